@@ -1,0 +1,47 @@
+"""Reading people's files, and writing ours so that an interruption leaves no half of one."""
+
+import os
+from pathlib import Path
+
+from stepcheck.errors import InputError
+
+MAX_FILE_BYTES = 10_000_000
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text of a file called `name`, with plain newlines."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if best is None or "\0" in str(best):
+        raise InputError(f"{name}: a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252")
+    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    return decode(read_bytes(path, limit), str(path))
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one move, making its folder if need be."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {(error.strerror or '').lower()}") from None
