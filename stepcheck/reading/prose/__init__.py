@@ -1,0 +1,1 @@
+"""Cues and givens that a document says in words."""

@@ -1,0 +1,76 @@
+"""What the words around a formula say about it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from stepcheck.reading.syntax.tree import Expr
+from stepcheck.span import Span
+
+
+class Cue(Enum):
+    CONDITION = auto()  # let, suppose, assume, if, such that, setting, subject to, given a model
+    DEFINITION = auto()  # define, denote, write, is defined as, "(say)"
+    GIVEN_BY = auto()  # "is given by", "the variance is": a definition or a result
+    WHERE = auto()  # where, with, here: it explains a name that was used before
+    CITED = auto()  # a known theorem or fact is quoted, in letters of its own
+    CONSEQUENCE = auto()  # thus, hence, we get, this becomes
+    GOAL = auto()  # show that, we want to prove: to be shown, and no premise
+    DENIED = auto()  # "it is not true that", "a common mistake is": the author does not claim it
+    NEW_SUBJECT = auto()  # the words since the last formula with a relation name something else
+
+
+class Quality(Enum):
+    SCALAR = auto()
+    VECTOR = auto()  # `sizes` is (n,) or empty
+    MATRIX = auto()  # `sizes` is (rows, columns) or empty
+    SQUARE = auto()
+    SYMMETRIC = auto()
+    SKEW_SYMMETRIC = auto()
+    DIAGONAL = auto()
+    POSITIVE_DEFINITE = auto()
+    POSITIVE_SEMIDEFINITE = auto()
+    INVERTIBLE = auto()
+    ORTHOGONAL = auto()  # of a matrix: Q'Q = QQ' = I
+    ORTHONORMAL_COLUMNS = auto()
+    IDEMPOTENT = auto()
+    IDENTITY = auto()
+    COVARIANCE_MATRIX = auto()  # `of` holds the random vector, if the text names it
+    FULL_RANK = auto()
+    UNIT = auto()  # a vector of length one
+    POSITIVE = auto()
+    NONNEGATIVE = auto()
+    NONZERO = auto()
+    INTEGER = auto()
+    CONSTANT = auto()  # not random
+    RANDOM = auto()  # "random variable" says only this; "random vector" also says VECTOR
+    INDEPENDENT = auto()  # the subjects of each other, or the members of one family
+    IDENTICALLY_DISTRIBUTED = auto()
+    UNCORRELATED = auto()
+    MEAN = auto()  # the expectation of `of`
+    VARIANCE = auto()
+    SAMPLE_MEAN = auto()  # of `of`, if the text names it; likewise the next two
+    SAMPLE_VARIANCE = auto()
+    SAMPLE_COVARIANCE = auto()
+    DENSITY = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A given in words. A subject is a formula, or the left side of one; lists are split into their names."""
+
+    subjects: tuple[Expr, ...]
+    quality: Quality
+    span: Span
+    words: str  # the phrase, to show where the given came from
+    sizes: tuple[Expr, ...] = ()
+    of: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """The reading of the prose at one formula."""
+
+    cues: frozenset[Cue] = frozenset()
+    said: tuple[Said, ...] = ()  # about subjects in this formula; a "where" says it after their use
+    cites: tuple[str, ...] = ()  # labels cited in the words that lead to the formula
+    is_size: bool = False  # the formula is only the "n × p" or "n" of a phrase

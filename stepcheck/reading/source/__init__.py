@@ -1,0 +1,1 @@
+"""From a file to its prose and formulas, with their places."""

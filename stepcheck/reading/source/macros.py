@@ -1,0 +1,5 @@
+"""Macros."""
+
+from collections.abc import Mapping
+
+Macros = Mapping[str, object]

@@ -1,0 +1,305 @@
+r"""The syntax tree: what a formula says, before any name has a meaning or a shape.
+
+Spellings are normalised here (`\leq` and `≤` are `\le`; `\text{Tr}` is the operator `tr`), while
+whatever depends on the givens is left open: `f(x)` is a `Product` of a name and a `Group`, and so are
+`\log x`, `\sum_i x_i y_i` and `a/bc`. Every node has a `span`, which equality and hashing ignore.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from typing import Literal
+
+from stepcheck.span import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    span: Span = field(compare=False, repr=False, kw_only=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Number(Node):
+    """Digits with at most one decimal point, as written: `12`, `0.50`, `.5`. A bold `1` or `0` is a `Name`."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Node):
+    r"""A letter (`x`, `\mu`, `\ell`), an upright word (`RSS`, font `rm`), or `0` or `1` in a font.
+
+    `font` is "", `bold`, `vec`, `underline`, `rm`, `sf`, `cal`, `bb`, `frak` or `scr`: the reals are
+    `Name("R", "bb")`. `accents` run from the inside out: `hat`, `bar`, `tilde`, `dot`, `ddot`, `check`,
+    `breve`, `acute`, `grave`, `mathring`. `\bar{x_1}` is read as `\bar{x}_1`.
+    """
+
+    text: str
+    font: str = ""
+    accents: tuple[str, ...] = ()
+
+    @property
+    def is_bold(self) -> bool:
+        """Whether the name is marked as a vector or matrix, in print's way or the blackboard's."""
+        return self.font in ("bold", "vec", "underline")
+
+
+@dataclass(frozen=True, slots=True)
+class Operator(Node):
+    r"""A known operator. Its limits are a `Scripted` around it; its operand follows in the `Product`.
+
+    Names: `sum prod int nabla partial d` (`\mathrm{d}`), `tr det rank diag vec adj`, `log` (also `\ln`),
+    `exp sin cos tan sinh cosh tanh arcsin arccos arctan sign`, `max min sup inf lim argmax argmin`,
+    `E Var Cov Corr P` (`\mathbb{E}`, `\mathrm{E}`, `\Pr`), and `Normal` (`\mathcal{N}`, `\mathrm{N}`).
+    The plain letters `E`, `V`, `N`, `P`, `d` and `e` are `Name`s. `letters` is not empty where the
+    operator was typed as bare letters, as in `tr(A)`, and holds them for the other reading.
+    """
+
+    name: str
+    letters: tuple[Name, ...] = field(default=(), compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol(Node):
+    r"""A sign that is not a name.
+
+    Between the factors of a `Product`: `\cdot \times * / \otimes \odot \oplus \circ \cup \cap \setminus`.
+    As an operand: `\dots` (any kind), `\infty`, `\emptyset`, `\%`, and `|` in `f|_{x=0}`.
+    Alone in a script or a slot: `*`, `+`, `-`, `\dagger`, `\perp`, `\cdot`, `\circ`.
+    """
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Text(Node):
+    r"""Words that stand for a quantity, as in `\frac{\text{sum of squares}}{n}`."""
+
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scripted(Node):
+    r"""A base with a subscript, a superscript or both, in whichever order they were typed.
+
+    `x_\alpha^{(i)}` has a `Group` as `sup`; `x_{ij}` a `Product` as `sub`; `\mu_{1|2}` a `Group` with no
+    bracket; `\sum_{i=1}^N` a `Chain`. `x^{*2}` is `(x^*)^2`.
+    """
+
+    base: Expr
+    sub: Expr | None = None
+    sup: Expr | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Transpose(Node):
+    r"""A transpose, outside any subscript or label: `x'_1`, `\mu^{(1)'}`, and `A^{-T}` as `(A^{-1})'`.
+
+    `mark` is `'` (which may also be a derivative or part of a name), `T` (the plain letter) or `\top`
+    (every other spelling). With the plain letter, `as_power` is the reading in which `T` is a number.
+    """
+
+    base: Expr
+    mark: str = field(default="'", compare=False)
+    as_power: Expr | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Accented(Node):
+    r"""An accent over more than a name: `\overline{xy}`, `\widehat{\sigma^2}`."""
+
+    accent: str
+    body: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Sum(Node):
+    r"""Terms with their signs (`+`, `-`, `\pm`, `\mp`), one sign a term. `-x` is a sum of one term."""
+
+    signs: tuple[str, ...]
+    terms: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Product(Node):
+    r"""Two or more things side by side, flat and in order, with any `Symbol` between them kept."""
+
+    factors: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Group(Node):
+    r"""Items in brackets, with the `separators` between them: `,` `;` `|` `\|` `:`.
+
+    `bracket` is `(`, `[`, `\{`, `|`, `\|`, `\langle`, `\lfloor`, `\lceil`, the intervals `(]` and `[)`,
+    "" for a bare list (`x, y`, `X_1|X_2`), or `{` for unseen braces that hold several things under one
+    script (`{AB}^T`). Sizing commands are gone. An item may be a `Chain`, as in `P(X > 0)`.
+    """
+
+    bracket: str
+    items: tuple[Expr, ...]
+    separators: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Fraction(Node):
+    r"""Any `\frac`, derivatives included: `\frac{\partial f}{\partial x}` has two `Product`s."""
+
+    numerator: Expr
+    denominator: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Root(Node):
+    body: Expr
+    index: Expr | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Binomial(Node):
+    top: Expr
+    bottom: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Factorial(Node):
+    body: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix(Node):
+    """Rows of equal length, with `Blank` for an empty cell. A `vmatrix` is a `Matrix` in a `|` group."""
+
+    rows: tuple[tuple[Expr, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Cases(Node):
+    """Values and their conditions. A condition is mostly a `Chain`, or `Text` such as "otherwise"."""
+
+    values: tuple[Expr, ...]
+    conditions: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Blank(Node):
+    """Nothing: the side before a relation that opens a row, or after one that ends a formula."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unparsed(Node):
+    """A whole side that is not understood. `culprit` is the part that `reason` speaks of."""
+
+    reason: str
+    culprit: Span = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Relation(Node):
+    r"""A relation sign.
+
+    `sign` is one of `= := =: \ne < > \le \ge \propto \sim \approx \equiv \in \notin \succ \succeq \prec
+    \preceq \subset \subseteq \supset \supseteq \to \gets \mapsto \perp \ll \gg \lessgtr`, or `\not` and one
+    of them. `\triangleq` and `\overset{def}{=}` are `:=`. `note` is what is written over or under the sign,
+    as plain text: `iid` and `ind` in any spelling, `!`, `?`, `d`, `(3)`. `cites` are the labels named there.
+    """
+
+    sign: str
+    note: str = ""
+    cites: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Chain(Node):
+    """`sides[0] relations[0] sides[1] ...`, with one side more than relations. There may be no relation."""
+
+    sides: tuple[Expr, ...]
+    relations: tuple[Relation, ...] = ()
+
+    @property
+    def continues(self) -> bool:
+        """Whether the chain opens with a relation, and so goes on from an earlier one."""
+        return bool(self.relations) and isinstance(self.sides[0], Blank)
+
+
+Expr = (
+    Number
+    | Name
+    | Operator
+    | Symbol
+    | Text
+    | Scripted
+    | Transpose
+    | Accented
+    | Sum
+    | Product
+    | Group
+    | Fraction
+    | Root
+    | Binomial
+    | Factorial
+    | Matrix
+    | Cases
+    | Blank
+    | Unparsed
+    | Chain
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Range(Node):
+    r"""The values of an index.
+
+    `i = 1, \dots, N`, `i = 1, 2`, `i \in \{1, \dots, N\}` and a trailing `1 \le i \le N` give `first` and
+    `last`. `\forall z \in S` gives `domain`, and `\forall i` only the index.
+    """
+
+    index: Expr
+    first: Expr | None = None
+    last: Expr | None = None
+    domain: Expr | None = None
+
+
+ConnectiveKind = Literal["implies", "iff", "implied by", "therefore", "because"]
+
+
+@dataclass(frozen=True, slots=True)
+class Connective(Node):
+    """An arrow or three dots that tie a clause to the one before, which may be in an earlier formula."""
+
+    kind: ConnectiveKind
+    cites: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Clause(Node):
+    r"""One statement of a formula: a row, or a part of one between commas, wide spaces, words or arrows.
+
+    Rows that break one expression are joined. A row that opens with a relation is a clause of its own.
+    A clause of nothing but ranges, words or an arrow has the chain `(Blank,)`.
+    """
+
+    chain: Chain
+    lead: Connective | None = None
+    prefix: Expr | None = None  # `R_1` in `R_1: a > b`
+    ranges: tuple[Range, ...] = ()
+    before: str = ""  # words in front, in lower case: "where", "and", "if", "subject to"
+    after: str = ""  # words behind that lead to no other clause: "(say)", "by symmetry"
+    row: int = 0  # counts the joined rows of the formula from 0
+    part: int = 0  # counts the clauses of the row from 0
+    bracketed: bool = False  # a remark in brackets, as in `\quad (A' = A)`
+    labels: tuple[str, ...] = ()  # the row's `\label`s and its tag: `7` for `\tag{7}` or `\quad (7)`
+    cites: tuple[str, ...] = ()  # labels cited beside the clause; see also `Relation.cites`
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """`node` and every node under it, parents first."""
+    pending: list[object] = [node]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Node):
+            yield value
+            pending.extend(getattr(value, each.name) for each in reversed(fields(value)) if each.compare)
+        elif isinstance(value, tuple):
+            pending.extend(reversed(value))
