@@ -1,0 +1,47 @@
+"""The command line. Each subcommand is loaded by name when it runs, so that `--help` is instant."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from stepcheck.errors import InputError
+
+_COMMANDS = {
+    "verify": "Prove derivations for every dimension and cross-check them by simulation.",
+    "report": "Write derivation reports in LaTeX, PDF or HTML.",
+    "check": "Check the mathematics of LaTeX and Markdown documents.",
+    "grade": "Mark a folder of submissions against a rubric.",
+    "solve": "Work a numerical discriminant analysis exercise.",
+}
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"stepcheck.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _BadInput(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="stepcheck")
+def main() -> None:
+    """Check matrix derivations for every dimension, and say which line is wrong."""

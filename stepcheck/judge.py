@@ -1,0 +1,86 @@
+"""The one way from a claim to a verdict: shapes, then proof and, independently, evidence."""
+
+from collections.abc import Sequence
+
+from stepcheck import evidence, proof
+from stepcheck.results.judgement import Judgement, Verdict
+from stepcheck.terms import (
+    Count,
+    Define,
+    Relation,
+    Statement,
+    as_dim,
+    conjuncts,
+    definitions,
+    free_names,
+    relevant,
+    substitute,
+    underlying_names,
+)
+
+
+class JudgesDisagree(Exception):
+    """A claim has both a proof and a counterexample: a fault in stepcheck, and never a verdict."""
+
+
+def judge(claim: Statement, givens: Sequence[Statement] = ()) -> Judgement:
+    used = tuple(relevant(claim, conjuncts(givens)))
+    if fault := _fault_in_definitions(used):
+        return Judgement(Verdict.UNCHECKED, fault, used=used)
+    claim, facts = _with_sizes_fixed(claim, used)
+    if claim.misfit:
+        return Judgement(Verdict.ILL_FORMED, claim.misfit.problem, misfit=claim.misfit, used=used)
+    for fact in facts:
+        if fact.misfit:
+            why = f"the given ${fact}$ is ill-formed: {fact.misfit.problem}"
+            return Judgement(Verdict.UNCHECKED, why, used=used)
+    try:
+        return _weigh(claim, facts, used)
+    except RecursionError:
+        return Judgement(Verdict.UNCHECKED, "it is nested too deeply", used=used)
+
+
+def _weigh(claim: Statement, facts: Sequence[Statement], used: tuple[Statement, ...]) -> Judgement:
+    attempt = proof.prove(claim, facts)
+    found = evidence.search(claim, facts, thorough=not isinstance(attempt, proof.Proof))
+    if isinstance(attempt, proof.Proof):
+        if found.counterexample is not None:
+            raise JudgesDisagree(f"{claim} has a proof, and the counterexample {found.counterexample}")
+        if not found.witnessed:
+            return Judgement(Verdict.UNCHECKED, found.why, used=used)
+        return Judgement(Verdict.PROVED, used=used, side_conditions=attempt.presumed, trials=found.trials)
+    if found.counterexample is not None:
+        return Judgement(Verdict.REFUTED, counterexample=found.counterexample, used=used)
+    if found.trials:
+        why = f"{attempt.why}; {found.why}"
+        return Judgement(Verdict.SUPPORTED, why, used=used, trials=found.trials)
+    return Judgement(Verdict.UNCHECKED, f"{attempt.why}; {found.why}", used=used)
+
+
+def _fault_in_definitions(givens: Sequence[Statement]) -> str | None:
+    defined = definitions(givens)
+    for given in givens:
+        if not isinstance(given, Define):
+            continue
+        if defined[given.name] != given:
+            return f"${given.subject}$ has two definitions"
+        if given.name in underlying_names(given.value, defined):
+            return f"the definition of ${given.subject}$ is circular"
+    return None
+
+
+def _with_sizes_fixed(claim: Statement, givens: Sequence[Statement]) -> tuple[Statement, list[Statement]]:
+    """Put in what a given such as p = 2 or N := N1 + N2 says of a size, in shapes too."""
+    for given in givens:
+        match given:
+            case Define(Count() as letter, value) | Relation(Count() as letter, "=", value):
+                try:
+                    as_dim(value)
+                except TypeError:
+                    continue
+                if letter not in free_names(value):
+                    # Its value is still a positive integer, which n := N - 2 does not show.
+                    rest = [*(other for other in givens if other is not given), value >= 1]
+                    fixed = [substitute(statement, {letter: value}) for statement in (claim, *rest)]
+                    return _with_sizes_fixed(fixed[0], fixed[1:])
+    return claim, list(givens)

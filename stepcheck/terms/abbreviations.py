@@ -1,0 +1,191 @@
+"""Notation that stands for other terms. Each `meaning` is trusted by both judges."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from stepcheck import terms
+from stepcheck.terms.algebra import Add, Det, Mul, Pow, Trace
+from stepcheck.terms.atoms import Number, Pi
+from stepcheck.terms.binders import Expectation
+from stepcheck.terms.functions import Exp, Indicator
+from stepcheck.terms.node import Abbreviation, DoesNotFit, Statement, Term, require_alike, require_scalars
+from stepcheck.terms.shapes import ONE, SCALAR, Shape
+
+_MINUS_ONE = Number(Fraction(-1))
+_HALF = Fraction(1, 2)
+
+
+@dataclass(eq=False, repr=False)
+class Neg(Abbreviation):
+    term: Term
+
+    def _shape(self) -> Shape:
+        return self.term.shape
+
+    @cached_property
+    def meaning(self) -> Term:
+        return Mul((_MINUS_ONE, self.term))
+
+
+@dataclass(eq=False, repr=False)
+class Div(Abbreviation):
+    numerator: Term
+    denominator: Term
+
+    def _shape(self) -> Shape:
+        require_scalars("a divisor", self.denominator)
+        return self.numerator.shape
+
+    @cached_property
+    def meaning(self) -> Term:
+        return Mul((self.numerator, Pow(self.denominator, _MINUS_ONE)))
+
+
+@dataclass(eq=False, repr=False)
+class Sqrt(Abbreviation):
+    argument: Term
+
+    def _shape(self) -> Shape:
+        if self.meaning.misfit:
+            raise DoesNotFit("a root needs a scalar or a square matrix", self.argument)
+        return self.argument.shape
+
+    @cached_property
+    def meaning(self) -> Term:
+        return self.argument**_HALF
+
+
+@dataclass(eq=False, repr=False)
+class Norm(Abbreviation):
+    """Euclidean for a vector, Frobenius for a matrix."""
+
+    argument: Term
+
+    @cached_property
+    def meaning(self) -> Term:
+        return Sqrt(Trace(self.argument.T * self.argument))
+
+
+@dataclass(eq=False, repr=False)
+class Covariance(Abbreviation):
+    left: Term
+    right: Term
+
+    def _shape(self) -> Shape:
+        for part in (self.left, self.right):
+            if part.shape.cols is not ONE:
+                raise DoesNotFit("a variance or covariance needs scalars or column vectors", part)
+        return Shape(self.left.shape.rows, self.right.shape.rows)
+
+    @cached_property
+    def meaning(self) -> Term:
+        return Expectation((self.left - Expectation(self.left)) * (self.right - Expectation(self.right)).T)
+
+
+@dataclass(eq=False, repr=False)
+class Variance(Abbreviation):
+    argument: Term
+
+    def _shape(self) -> Shape:
+        return Covariance(self.argument, self.argument)._shape()
+
+    @cached_property
+    def meaning(self) -> Term:
+        return Covariance(self.argument, self.argument)
+
+
+@dataclass(eq=False, repr=False)
+class Probability(Abbreviation):
+    event: Statement
+
+    @cached_property
+    def meaning(self) -> Term:
+        return Expectation(Indicator(self.event))
+
+
+@dataclass(eq=False, repr=False)
+class NormalDensity(Abbreviation):
+    point: Term
+    mean: Term
+    covariance: Term
+
+    def _shape(self) -> Shape:
+        require_alike("a point and the mean must have one shape", self.point, self.mean)
+        require_covariance_of(self.mean, self.covariance)
+        return SCALAR
+
+    @cached_property
+    def meaning(self) -> Term:
+        offset, size = self.point - self.mean, terms.as_term(self.point.shape.rows)
+        constant = (terms.as_term(2) * Pi()) ** -(size / 2) * Det(self.covariance) ** -_HALF
+        return constant * Exp(-(_HALF * offset.T * self.covariance.inv * offset))
+
+
+def require_covariance_of(mean: Term, covariance: Term) -> None:
+    if mean.shape.cols is not ONE or covariance.shape != (mean.shape.rows, mean.shape.rows):
+        raise DoesNotFit(
+            "a mean must be a column, and its covariance a square of that size", mean, covariance
+        )
+
+
+@dataclass(eq=False, repr=False)
+class Cases(Abbreviation):
+    """The value beside the first condition that holds, or else `otherwise`."""
+
+    branches: tuple[tuple[Term, Statement], ...]
+    otherwise: Term
+
+    def _shape(self) -> Shape:
+        return require_alike("all cases must have one shape", self.otherwise, *(v for v, _ in self.branches))
+
+    @cached_property
+    def meaning(self) -> Term:
+        value = self.otherwise
+        for branch, condition in reversed(self.branches):
+            value = Add((Indicator(condition) * branch, (1 - Indicator(condition)) * value))
+        return value
+
+
+@dataclass(eq=False, repr=False)
+class Max(Abbreviation):
+    left: Term
+    right: Term
+
+    def _shape(self) -> Shape:
+        return require_scalars("each argument of max", self.left, self.right)
+
+    @cached_property
+    def meaning(self) -> Term:
+        return Cases(((self.left, self.left >= self.right),), self.right)
+
+
+@dataclass(eq=False, repr=False)
+class Min(Abbreviation):
+    left: Term
+    right: Term
+
+    def _shape(self) -> Shape:
+        return require_scalars("each argument of min", self.left, self.right)
+
+    @cached_property
+    def meaning(self) -> Term:
+        return Cases(((self.right, self.left >= self.right),), self.left)
+
+
+@dataclass(eq=False, repr=False)
+class Between(Abbreviation):
+    """The region of an integral from `lower` to `upper`: 1 between them, or -1 if they are reversed."""
+
+    variable: Term
+    lower: Term
+    upper: Term
+
+    def _shape(self) -> Shape:
+        return require_scalars("the variable and each limit", self.variable, self.lower, self.upper)
+
+    @cached_property
+    def meaning(self) -> Term:
+        return Indicator(self.variable >= self.lower) - Indicator(self.variable >= self.upper)

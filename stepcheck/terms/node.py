@@ -1,0 +1,234 @@
+"""The base of every term and statement: a SymPy object that is kept as written.
+
+A node is a dataclass, so `match` takes it apart, and it is never changed once made. A term is born with
+its shape. If its parts do not fit it can still be printed, but it carries a `misfit`, and no judge sees it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeAlias
+
+import sympy
+
+from stepcheck import terms
+from stepcheck.terms.shapes import SCALAR, Misfit, Shape
+
+if TYPE_CHECKING:
+    from stepcheck.terms.statements import Relation
+
+TermLike: TypeAlias = "Term | int | Fraction | sympy.Basic"
+
+
+class DoesNotFit(Exception):
+    def __init__(self, problem: str, *parts: Term) -> None:
+        self.problem = problem
+        self.parts = parts
+
+
+class Node(sympy.Basic):  # type: ignore[misc]
+    __match_args__: ClassVar[tuple[str, ...]]
+    misfit: Misfit | None
+    children: tuple[Node, ...]
+
+    def __new__(cls, *values: Any, **named: Any) -> Self:
+        node: Self = sympy.Basic.__new__(cls)
+        return node
+
+    def __post_init__(self) -> None:
+        self.misfit = next((child.misfit for child in _nodes_in(self.fields) if child.misfit), None)
+        if self.misfit is None:
+            try:
+                self._fit()
+            except DoesNotFit as error:
+                self.misfit = Misfit(error.problem, self, error.parts)
+        self._key = self.fields
+        self._args = self.children = tuple(_nodes_in(self._key))
+        self._mhash = hash((type(self).__name__, self._key))
+
+    def _fit(self) -> None:
+        """Work out the shape, or raise `DoesNotFit`."""
+
+    @property
+    def fields(self) -> tuple[Any, ...]:
+        return tuple([getattr(self, name) for name in self.__match_args__])
+
+    def map(self, change: Callable[[Any], Node]) -> Self:
+        """This node with `change` applied to each child."""
+        changed = [change(child) for child in self.children]
+        if all(new is old for new, old in zip(changed, self.children, strict=True)):
+            return self
+        return self.func(*changed)
+
+    def func(self, *children: Node) -> Self:
+        """This node with other children. SymPy's `subs` and `xreplace` rebuild through it."""
+        supply = (child if isinstance(child, Node) else terms.as_term(child) for child in children)
+        return type(self)(*_refilled(self._key, supply))
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            type(other) is type(self) and self._mhash == other._mhash and self._key == other._key
+        )
+
+    def __hash__(self) -> int:
+        return self._mhash
+
+    def __iter__(self) -> NoReturn:
+        # Indexing gives entries and members, which would otherwise make a node endlessly iterable.
+        raise TypeError(f"{self} is not iterable")
+
+    @property
+    def free_symbols(self) -> set[Node]:
+        return set(terms.free_names(self))
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return type(self), self._key
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return self._key
+
+    def _latex(self, printer: Any = None) -> str:
+        from stepcheck.terms.latex import to_latex
+
+        return to_latex(self)
+
+    _sympystr = __repr__ = __str__ = _latex
+
+
+def _nodes_in(values: tuple[Any, ...]) -> Iterator[Node]:
+    for value in values:
+        if isinstance(value, Node):
+            yield value
+        elif type(value) is tuple:
+            yield from _nodes_in(value)
+
+
+def _refilled(value: Any, supply: Iterator[Node]) -> Any:
+    if isinstance(value, Node):
+        return next(supply)
+    if type(value) is tuple:
+        return tuple([_refilled(item, supply) for item in value])
+    return value
+
+
+class Statement(Node):
+    """Something that is true or false: a step's claim, or a given."""
+
+    def __bool__(self) -> bool:
+        raise TypeError("a statement has no truth value in Python; write 0 < q < 1 as two statements")
+
+
+class Term(Node, sympy.Expr):  # type: ignore[misc]
+    """A real matrix. A column vector has one column, and a 1×1 matrix is a scalar."""
+
+    shape: Shape
+    is_commutative = False
+    is_number = False
+    _op_priority = 100.0  # above SymPy's own, so that `sympy_expression * term` is ours to build
+
+    def __post_init__(self) -> None:
+        self.shape = SCALAR
+        super().__post_init__()
+
+    def _fit(self) -> None:
+        self.shape = self._shape()
+
+    def _shape(self) -> Shape:
+        return SCALAR
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape.is_scalar
+
+    @property
+    def T(self) -> Term:
+        return terms.Transpose(self)
+
+    @property
+    def inv(self) -> Term:
+        return self**-1
+
+    def __getitem__(self, place: TermLike | tuple[TermLike, TermLike]) -> Term:
+        row, col = place if isinstance(place, tuple) else (place, 1)
+        return terms.Entry(self, terms.as_term(row), terms.as_term(col))
+
+    def __neg__(self) -> Term:
+        return terms.Neg(self)
+
+    def __add__(self, other: TermLike) -> Term:
+        return terms.Add((*(self.terms if isinstance(self, terms.Add) else (self,)), terms.as_term(other)))
+
+    def __sub__(self, other: TermLike) -> Term:
+        return self + terms.Neg(terms.as_term(other))
+
+    def __mul__(self, other: TermLike) -> Term:
+        first = self.factors if isinstance(self, terms.Mul) else (self,)
+        return terms.Mul((*first, terms.as_term(other)))
+
+    def __truediv__(self, other: TermLike) -> Term:
+        return terms.Div(self, terms.as_term(other))
+
+    def __pow__(self, other: TermLike) -> Term:
+        return terms.Pow(self, terms.as_term(other))
+
+    def __abs__(self) -> Term:
+        return terms.Abs(self)
+
+    def __radd__(self, other: TermLike) -> Term:
+        return terms.as_term(other) + self
+
+    def __rsub__(self, other: TermLike) -> Term:
+        return terms.as_term(other) - self
+
+    def __rmul__(self, other: TermLike) -> Term:
+        return terms.as_term(other) * self
+
+    def __rtruediv__(self, other: TermLike) -> Term:
+        return terms.as_term(other) / self
+
+    def __rpow__(self, other: TermLike) -> Term:
+        return terms.as_term(other) ** self
+
+    __matmul__ = __mul__
+    __rmatmul__ = __rmul__
+
+    def __lt__(self, other: TermLike) -> Relation:
+        return terms.relate(self, "<", other)
+
+    def __le__(self, other: TermLike) -> Relation:
+        return terms.relate(self, "<=", other)
+
+    def __gt__(self, other: TermLike) -> Relation:
+        return terms.relate(self, ">", other)
+
+    def __ge__(self, other: TermLike) -> Relation:
+        return terms.relate(self, ">=", other)
+
+
+class Abbreviation(Term):
+    """Notation that stands for another term. It prints as written, and is judged by its `meaning`."""
+
+    @property
+    def meaning(self) -> Term:
+        raise NotImplementedError
+
+
+def require_scalars(role: str, *parts: Term) -> Shape:
+    for part in parts:
+        if not part.is_scalar:
+            raise DoesNotFit(f"{role} must be a scalar", part)
+    return SCALAR
+
+
+def require_square(role: str, part: Term) -> Shape:
+    if not part.shape.is_square:
+        raise DoesNotFit(f"{role} needs a square matrix", part)
+    return part.shape
+
+
+def require_alike(problem: str, first: Term, *others: Term) -> Shape:
+    for other in others:
+        if other.shape != first.shape:
+            raise DoesNotFit(problem, first, other)
+    return first.shape
