@@ -1,0 +1,148 @@
+"""Where a long formula may be broken. TeX and the browser, which know the widths, choose among the places."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from stepcheck.writing.mathematics.symbols import Symbol
+from stepcheck.writing.mathematics.tree import (
+    Fenced,
+    Fraction,
+    Grid,
+    Group,
+    Part,
+    Parts,
+    Root,
+    Scripted,
+    Styled,
+    Words,
+    is_infix,
+    kind,
+    parse,
+)
+
+WIDEST_UNBROKEN = 22.0
+"""In ems: about half a line."""
+_WIDEST_FRACTION = 42.0
+_WIDTHS = {"binary": 1.2, "relation": 1.35, "open": 0.4, "close": 0.4, "comma": 0.45, "large": 1.6}
+_RELATION, _SUM, _PRODUCT = 1, 2, 12
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """Half of a `Fenced` that has been taken apart, with its scripts."""
+
+    symbol: Symbol | None
+    opens: bool
+    tall: bool
+    below: Parts = ()
+    above: Parts = ()
+
+
+class Piece(NamedTuple):
+    cost: int
+    """How bad a break before it is: least before a relation, then a sum, and more inside brackets."""
+    parts: list[Part | Bracket]
+
+
+def width(parts: Parts) -> float:
+    """A rough width in ems."""
+    return sum(map(_width, parts))
+
+
+def is_short_side(latex: str) -> bool:
+    """Whether a chain's left side leaves room for the right sides beside it."""
+    return width(parse(latex)) <= 8
+
+
+def _width(part: Part) -> float:
+    match part:
+        case Symbol(_, character, symbol_kind):
+            return _WIDTHS.get(symbol_kind, (0.8 if character.isupper() else 0.53) * len(character))
+        case Words(text):
+            return 0.53 * len(text)
+        case Group(body) | Styled(_, body):
+            return width(body)
+        case Fraction(top, bottom):
+            return max(width(top), width(bottom)) + 0.3
+        case Root(body) | Fenced(_, body):
+            return width(body) + 1.3
+        case Scripted(base, below, above):
+            return _width(base) + 0.65 * max(width(below), width(above))
+        case Grid(rows):
+            return max(map(len, rows)) * (1 + max(width(cell) for row in rows for cell in row))
+
+
+def pieces(parts: Parts) -> list[Piece]:
+    found = [Piece(0, [])]
+    depth = 0
+    before: Part | None = None
+    for item in _opened(parts):
+        part = _stand_in(item) if isinstance(item, Bracket) else item
+        if before is not None and (cost := _cost(before, part)):
+            found.append(Piece(cost + 2 * min(depth, 4), []))
+        found[-1].parts.append(item)
+        depth = max(0, depth + (kind(part) == "open") - (kind(part) == "close"))
+        before = part
+    return found
+
+
+def _cost(before: Part, part: Part) -> int | None:
+    if kind(before) in ("open", "relation", "binary", "large", "function"):
+        return None
+    if is_infix(part, before):
+        return _RELATION if kind(part) == "relation" else _SUM
+    if kind(part) in ("close", "comma", "space"):
+        return None
+    if kind(before) == "comma" or isinstance(before, Words) or isinstance(part, Words):
+        return _PRODUCT if kind(part) == "function" and kind(before) != "comma" else _SUM
+    return _PRODUCT + 2 * (kind(before) != "close")
+
+
+def _stand_in(bracket: Bracket) -> Symbol:
+    return Symbol("", "", "open" if bracket.opens else "close")
+
+
+def _opened(parts: Parts) -> Iterator[Part | Bracket]:
+    """The parts, with wide brackets taken apart and a fraction that no line could hold set with a slash."""
+    for part in parts:
+        match part:
+            case _ if _width(part) <= WIDEST_UNBROKEN:
+                yield part
+            case Fenced(_, (Grid(),), _):
+                yield part
+            case Fenced(opening, body, closing):
+                yield from _between(opening, body, closing)
+            case Scripted(Fenced(opening, body, closing), below, above):
+                *inside, last = _between(opening, body, closing)
+                yield from inside
+                yield replace(last, below=below, above=above) if isinstance(last, Bracket) else last
+            case Group(body):
+                yield from _opened(body)
+            case Fraction(top, bottom) if _width(part) > _WIDEST_FRACTION:
+                left, right = Symbol(r"\{", "{", "open"), Symbol(r"\}", "}", "close")
+                yield from _between(left, top, right)
+                yield Symbol("/", "/", "other")
+                yield from _between(left, bottom, right)
+            case Words(text, "text"):
+                yield from (Words(text[start : start + 30]) for start in range(0, len(text), 30))
+            case _:
+                yield part
+
+
+def _between(opening: Symbol | None, body: Parts, closing: Symbol | None) -> Iterator[Part | Bracket]:
+    tall = any(map(_is_tall, body))
+    yield Bracket(opening, True, tall)
+    yield from _opened(body)
+    yield Bracket(closing, False, tall)
+
+
+def _is_tall(part: Part) -> bool:
+    match part:
+        case Scripted(base):
+            return _is_tall(base)
+        case Fraction():
+            return not part.small
+    return isinstance(part, Fenced | Grid) or kind(part) == "large"

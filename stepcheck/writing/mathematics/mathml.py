@@ -1,0 +1,151 @@
+"""Mathematics as MathML Core, which browsers typeset by themselves."""
+
+from collections.abc import Sequence
+from html import escape
+
+from stepcheck.writing.mathematics.breaking import Bracket, Piece, pieces, width
+from stepcheck.writing.mathematics.symbols import ACCENTS, Symbol
+from stepcheck.writing.mathematics.tree import (
+    PRIME,
+    Fenced,
+    Fraction,
+    Grid,
+    Group,
+    Part,
+    Parts,
+    Root,
+    Scripted,
+    Styled,
+    Words,
+    is_infix,
+    kind,
+    opens_bracket,
+    parse,
+)
+from stepcheck.writing.mathematics.unicode import in_font
+from stepcheck.writing.text import printable
+
+_SHORT = 9.0
+_THIN = '<mspace width="0.17em"></mspace>'
+_SPACES = {"\u2009": 0.17, " ": 0.3, "\u2003": 1, "\u2003\u2003": 2}
+
+
+def to_mathml(latex: str, display: bool = False) -> str:
+    """A browser never breaks a <math> element, so a long formula is several, nested by how well they bind."""
+    parts = parse(latex)
+    return _nested(pieces(parts) if width(parts) > _SHORT else [Piece(0, list(parts))], display)
+
+
+def _nested(run: Sequence[Piece], display: bool, follows: bool = False) -> str:
+    items = [item for piece in run for item in piece.parts]
+    if len(run) == 1 or width(tuple(item for item in items if not isinstance(item, Bracket))) <= _SHORT:
+        style = ' displaystyle="true"' if display else ""
+        return f"<math{style}>{_row(items, follows=follows)}</math>"
+    least = min(piece.cost for piece in run[1:])
+    starts = [place for place, piece in enumerate(run) if place == 0 or piece.cost == least]
+    groups = (run[start:end] for start, end in zip(starts, [*starts[1:], len(run)], strict=True))
+    inner = "<wbr>".join(_nested(group, display, follows or place > 0) for place, group in enumerate(groups))
+    return f'<span class="run">{inner}</span>'
+
+
+def _row(items: Sequence[Part | Bracket], font: str = "", tight: bool = False, follows: bool = False) -> str:
+    """`tight` is for scripts, where operators take no space; `follows` says that an operand stands before."""
+    written: list[str] = []
+    before: Part | None = Group(()) if follows else None
+    for item in items:
+        if isinstance(item, Bracket):
+            written.append(_bracket(item))
+            before = None if item.opens else Group(())
+            continue
+        element = _element(item, font, tight)
+        if is_infix(item, before) and not tight:
+            gap = f'<mspace width="{0.28 if kind(item) == "relation" else 0.22}em"></mspace>'
+            element = gap + element + gap
+        elif before is not None and _are_spaced(before, item) and not tight:
+            element = _THIN + element
+        written.append(element)
+        before = item
+    return f"<mrow>{''.join(written)}</mrow>"
+
+
+def _are_spaced(before: Part, part: Part) -> bool:
+    if kind(before) == "function":
+        return not opens_bracket(part)
+    if kind(part) in ("function", "large"):
+        return kind(before) not in ("open", "binary", "relation")
+    return kind(before) in ("comma", "large")
+
+
+def _element(part: Part, font: str, tight: bool) -> str:
+    def row(parts: Parts) -> str:
+        return _row(parts, font, tight)
+
+    match part:
+        case Symbol():
+            return _symbol(part, font)
+        case Words(text, role):
+            return f'<mtext class="{role}">{escape(printable(text)).replace(" ", "&nbsp;")}</mtext>'
+        case Group(body):
+            return row(body)
+        case Styled(r"\underline" | r"\overline" | r"\bar" as command, body):
+            return f'<mrow class="{command[1:]}">{row(body)}</mrow>'
+        case Styled(command, body) if command in ACCENTS:
+            accent = _operator(ACCENTS[command][1], 'stretchy="false"')
+            return f'<mover accent="true">{row(body)}{accent}</mover>'
+        case Styled(command, body):
+            return _row(body, command, tight)
+        case Fraction(top, bottom, small):
+            return f"<mfrac{' displaystyle=false' * small}>{row(top)}{row(bottom)}</mfrac>"
+        case Root(body, degree):
+            return f"<mroot>{row(body)}{row(degree)}</mroot>" if degree else f"<msqrt>{row(body)}</msqrt>"
+        case Scripted(base, below, above):
+            stacks = kind(base) == "relation" or getattr(base, "character", "") in (
+                "∑",
+                "∏",
+                "max",
+                "min",
+                "lim",
+            )
+            return _scripted(_element(base, font, tight), below, above, stacks)
+        case Fenced(opening, body, closing):
+            left, right = (_operator(s.character, 'stretchy="true"') if s else "" for s in (opening, closing))
+            return f"<mrow>{left}{row(body)}{right}</mrow>"
+        case Grid(rows, flush_left):
+            cells = ("".join(f"<mtd>{row(cell)}</mtd>" for cell in cells) for cells in rows)
+            return f"<mtable{' class=left' * flush_left}>{''.join(f'<mtr>{c}</mtr>' for c in cells)}</mtable>"
+
+
+def _symbol(symbol: Symbol, font: str) -> str:
+    text = "".join(in_font(letter, font) for letter in symbol.character) if font else symbol.character
+    match symbol.kind:
+        case "space":
+            return f'<mspace width="{_SPACES[symbol.character]}em"></mspace>'
+        case "digit":
+            return f"<mn>{text}</mn>"
+        case "letter" if font != r"\mathrm":
+            return f"<mi>{text}</mi>"
+        case "function" if text in ("max", "min", "lim"):
+            return _operator(text, 'movablelimits="true"')
+        case "letter" | "function" | "other" if symbol != PRIME:
+            return f'<mi mathvariant="normal">{escape(text)}</mi>'
+    return _operator(text, 'stretchy="false"')
+
+
+def _operator(text: str, attributes: str) -> str:
+    return f'<mo lspace="0" rspace="0" {attributes}>{escape(text)}</mo>'
+
+
+def _scripted(base: str, below: Parts, above: Parts, stacks: bool = False) -> str:
+    names = ("munder", "mover", "munderover") if stacks else ("msub", "msup", "msubsup")
+    scripts = [_row(script, tight=True) for script in (below, above) if script]
+    if not scripts:
+        return base
+    tag = names[2 if below and above else bool(above)]
+    return f"<{tag}>{base}{''.join(scripts)}</{tag}>"
+
+
+def _bracket(bracket: Bracket) -> str:
+    size = "2.4em" if bracket.tall else "1.2em"
+    sized = f'stretchy="true" symmetric="true" minsize="{size}" maxsize="{size}"'
+    sign = _operator(bracket.symbol.character if bracket.symbol else "", sized)
+    return _scripted(f"<mrow>{sign}<mspace></mspace></mrow>", bracket.below, bracket.above)

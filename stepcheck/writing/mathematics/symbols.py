@@ -1,0 +1,99 @@
+"""The allow-list: every command that may reach a report. All are in LaTeX itself, amsmath or amssymb."""
+
+from string import ascii_letters, digits
+from typing import Literal, NamedTuple
+
+Kind = Literal[
+    "letter", "digit", "other", "binary", "relation", "open", "close", "comma", "large", "function", "space"
+]
+
+
+class Symbol(NamedTuple):
+    tex: str
+    character: str
+    kind: Kind
+
+
+_COMMANDS: dict[Kind, str] = {
+    "letter": """alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι
+        kappa κ lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ
+        varphi φ chi χ psi ψ omega ω ell ℓ imath ı jmath ȷ""",
+    "other": """Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω infty ∞
+        partial ∂ nabla ∇ prime ′ top ⊤ bot ⊥ dagger † emptyset ∅ varnothing ∅ forall ∀ exists ∃ neg ¬
+        dots … ldots … cdots ⋯ vdots ⋮ ddots ⋱ vert | Vert ‖ | ‖ % % # # & & _ _ checkmark ✓ square □
+        blacksquare ■ hbar ℏ angle ∠ triangle △ backslash \\""",
+    "binary": """pm ± mp ∓ times × cdot ⋅ div ÷ ast ∗ star ⋆ circ ∘ bullet ∙ otimes ⊗ oplus ⊕ odot ⊙ cup ∪
+        cap ∩ setminus ∖ wedge ∧ land ∧ vee ∨ lor ∨ intercal ⊺""",
+    "relation": """le ≤ leq ≤ leqslant ⩽ ge ≥ geq ≥ geqslant ⩾ ne ≠ neq ≠ approx ≈ equiv ≡ sim ∼ simeq ≃ cong ≅
+        propto ∝ succ ≻ succeq ⪰ prec ≺ preceq ⪯ ll ≪ gg ≫ in ∈ notin ∉ ni ∋ subset ⊂ subseteq ⊆ supset ⊃
+        supseteq ⊇ mid ∣ perp ⟂ parallel ∥ to → rightarrow → leftarrow ← gets ← mapsto ↦ longrightarrow ⟶
+        leftrightarrow ↔ Rightarrow ⇒ Leftarrow ⇐ Leftrightarrow ⇔ Longrightarrow ⟹ implies ⟹
+        Longleftarrow ⟸ Longleftrightarrow ⟺ iff ⟺ therefore ∴ because ∵ triangleq ≜ doteq ≐ gtrless ≷
+        lessgtr ≶""",
+    "open": "{ { lbrace { lvert | lVert ‖ langle ⟨ lfloor ⌊ lceil ⌈",
+    "close": "} } rbrace } rvert | rVert ‖ rangle ⟩ rfloor ⌋ rceil ⌉",
+    "large": "sum ∑ prod ∏ int ∫ iint ∬ oint ∮ bigcup ⋃ bigcap ⋂",
+}
+_CHARACTERS: dict[Kind, str] = {
+    "letter": ascii_letters,
+    "digit": digits,
+    "other": "./!?|@",
+    "binary": "+",
+    "relation": "=<>:",
+    "open": "([",
+    "close": ")]",
+    "comma": ",;",
+}
+_FUNCTIONS = "log ln exp sin cos tan sinh cosh tanh arctan det dim ker arg max min sup inf lim Pr"
+_SPACES = {",": "\u2009", ":": "\u2009", ";": " ", " ": " ", "quad": "\u2003", "qquad": "\u2003\u2003"}
+
+
+def _symbols() -> dict[str, Symbol]:
+    found = [Symbol("-", "−", "binary"), Symbol("*", "∗", "binary"), Symbol(":=", ":=", "relation")]
+    found += [Symbol(letter, letter, kind) for kind, letters in _CHARACTERS.items() for letter in letters]
+    for kind, table in _COMMANDS.items():
+        words = table.split()
+        found += [
+            Symbol("\\" + name, shown, kind) for name, shown in zip(words[::2], words[1::2], strict=True)
+        ]
+    found += [Symbol("\\" + name, name, "function") for name in _FUNCTIONS.split()]
+    by_character = {s.character: s for s in reversed(found) if not s.character.isascii()}
+    found += [Symbol("\\" + name, space, "space") for name, space in _SPACES.items()]
+    symbols = by_character | {symbol.tex: symbol for symbol in found}
+    aliases = {"~": "\\ ", "·": r"\cdot", "µ": r"\mu", "≔": ":=", r"\coloneqq": ":=", r"\colon": ":"}
+    aliases |= {r"\lt": "<", r"\gt": ">", r"\dotsc": r"\dots", r"\dotsb": r"\cdots", "•": r"\bullet"}
+    return symbols | {alias: symbols[name] for alias, name in aliases.items()}
+
+
+SYMBOLS = _symbols()
+"""By how it is typed: as a command, or as a character."""
+
+DELIMITERS = frozenset("()[]{}|‖⟨⟩⌊⌋⌈⌉")
+
+ACCENTS = {
+    r"\bar": ("\u0304", "¯"),
+    r"\overline": ("\u0304", "‾"),
+    r"\hat": ("\u0302", "ˆ"),
+    r"\widehat": ("\u0302", "ˆ"),
+    r"\tilde": ("\u0303", "˜"),
+    r"\widetilde": ("\u0303", "˜"),
+    r"\dot": ("\u0307", "˙"),
+    r"\ddot": ("\u0308", "¨"),
+    r"\check": ("\u030c", "ˇ"),
+    r"\vec": ("\u20d7", "→"),
+    r"\underline": ("\u0332", "_"),
+}
+"""Each as a combining character, and standing alone."""
+
+FONTS = {
+    r"\mathbf": "BOLD",
+    r"\boldsymbol": "BOLD ITALIC",
+    r"\mathbb": "DOUBLE-STRUCK",
+    r"\mathcal": "SCRIPT",
+    r"\mathfrak": "FRAKTUR",
+    r"\mathsf": "SANS-SERIF",
+    r"\mathtt": "MONOSPACE",
+    r"\mathit": "ITALIC",
+    r"\mathrm": "",
+}
+"""Each with its name among Unicode's mathematical alphabets."""

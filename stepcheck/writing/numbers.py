@@ -1,0 +1,56 @@
+"""Numbers and matrices as LaTeX, and counts in words."""
+
+from collections.abc import Iterable
+from decimal import Context, Decimal
+from fractions import Fraction
+from math import isfinite, isnan
+
+from stepcheck.writing.page import Latex
+
+_LONGEST_EXACT = 10**12
+
+
+def number(value: float | Fraction | str, digits: int = 4) -> Latex:
+    """An integer or a short fraction exactly, a float to `digits` figures, and a string as leading digits."""
+    if isinstance(value, str):
+        return _scientific(value.rstrip(".…"), r"\ldots")
+    if isinstance(value, int | Fraction):
+        top, bottom = abs(value.numerator), value.denominator
+        if max(top, bottom) >= _LONGEST_EXACT:
+            return _leading_digits(Fraction(value))
+        return str(value) if bottom == 1 else rf"{'-' * (value < 0)}\tfrac{{{top}}}{{{bottom}}}"
+    if not isfinite(value):
+        return r"\text{undefined}" if isnan(value) else "-" * int(value < 0) + r"\infty"
+    if 10 ** (digits - 1) <= abs(value) < 1e7:
+        return f"{value:.0f}"
+    return _scientific(f"{value:#.{digits}g}".replace(".e", "e")) if value else "0"
+
+
+def _leading_digits(value: Fraction) -> Latex:
+    context = Context(prec=12, rounding="ROUND_DOWN", Emax=10**15, Emin=-(10**15))
+    # Only the top bits are converted, since turning a huge integer into digits takes quadratic time.
+    shift = value.numerator.bit_length() - value.denominator.bit_length() - 128
+    top, bottom = value.numerator << max(-shift, 0), value.denominator << max(shift, 0)
+    wide = Context(prec=60, Emax=context.Emax, Emin=context.Emin)
+    close = wide.multiply(Decimal(top // bottom), wide.power(2, shift))
+    rounded = Context(prec=30, Emax=context.Emax, Emin=context.Emin).plus(close)
+    return _scientific(f"{context.plus(rounded):g}", r"\ldots")
+
+
+def _scientific(text: str, more: str = "") -> Latex:
+    digits, _, exponent = text.partition("e")
+    return digits + more + (rf" \times 10^{{{int(exponent)}}}" if exponent.lstrip("+-").isdigit() else "")
+
+
+def matrix(rows: Iterable[Iterable[float | Fraction | str]], digits: int = 4) -> Latex:
+    """A matrix; a column is written as a transposed row, which takes less room."""
+    cells = [[number(entry, digits) for entry in row] for row in rows]
+    if all(len(row) == 1 for row in cells):
+        entries = [row[0] for row in cells]
+        return entries[0] if len(entries) == 1 else f"({', '.join(entries)})'"
+    body = r" \\ ".join(" & ".join(row) for row in cells)
+    return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

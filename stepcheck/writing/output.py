@@ -1,0 +1,80 @@
+"""Writing a page to a file, and compiling LaTeX to PDF."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from stepcheck.errors import InputError
+from stepcheck.files import write_file
+from stepcheck.writing.page import Page, figures_in
+from stepcheck.writing.render.html import to_html
+from stepcheck.writing.render.latex import figure_path, to_document
+
+SUFFIXES = (".tex", ".html", ".pdf")
+INSTALL_TEX = (
+    "pdflatex was not found, so the LaTeX is written but not compiled. Install TeX Live "
+    "(on Debian or Ubuntu: apt install texlive-latex-recommended), MacTeX or MiKTeX, or ask for HTML."
+)
+_SECONDS = 300
+
+
+class NoTex(InputError):
+    """There is no pdflatex. The message says what to install."""
+
+
+def save(page: Page, path: Path) -> None:
+    """Write it in the form that the suffix names. A PDF's .tex and figures are written first, beside it."""
+    match path.suffix.lower():
+        case ".html" | ".htm":
+            write_file(path, to_html(page))
+        case ".tex":
+            for figure in figures_in(page.blocks):
+                from stepcheck.writing.figures import draw
+
+                write_file(path.parent / figure_path(figure), draw(figure, "pdf"))
+            write_file(path, to_document(page))
+        case ".pdf":
+            save(page, path.with_suffix(".tex"))
+            compile_pdf(path.with_suffix(".tex"))
+        case _:
+            raise InputError(f"{path}: a report's name must end in {', '.join(SUFFIXES)}")
+
+
+def compile_pdf(source: Path) -> list[str]:
+    """Write the PDF beside `source`, and nothing else. Returns TeX's complaints of overfull lines."""
+    program = shutil.which("pdflatex")
+    if program is None:
+        raise NoTex(INSTALL_TEX)
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        # Under a fixed name, since TeX would read the characters of a file's name as commands.
+        text = source.read_text(encoding="utf-8")
+        (folder / "page.tex").write_text(text, encoding="utf-8")
+        for figure in re.findall(r"^\\plot\{(figures/[\w-]+\.pdf)\}", text, re.MULTILINE):
+            write_file(folder / figure, (source.parent / figure).read_bytes())
+        log = _run(program, folder, source)
+        for _ in range(2):
+            if re.search(r"Rerun LaTeX|Rerun to get|No file page\.toc", log):
+                log = _run(program, folder, source)
+        write_file(source.with_suffix(".pdf"), (folder / "page.pdf").read_bytes())
+    return re.findall(r"^Overfull .*", log, re.MULTILINE)
+
+
+def _run(program: str, folder: Path, source: Path) -> str:
+    command = [program, "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
+    confined = os.environ | {"openin_any": "p", "openout_any": "p"}
+    try:
+        run = subprocess.run(
+            command, cwd=folder, env=confined, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise InputError(f"{source}: pdflatex did not finish in {_SECONDS} seconds") from None
+    log = run.stdout.decode("ascii", "replace")
+    if run.returncode:
+        complaint = re.search(r"^! (.*)", log, re.MULTILINE)
+        advice = "; install texlive-latex-recommended" if ".sty' not found" in log else ""
+        raise InputError(f"{source}: pdflatex stopped: {complaint[1] if complaint else log[-200:]}{advice}")
+    return log

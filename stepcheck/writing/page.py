@@ -1,0 +1,170 @@
+"""A page, described once and rendered as LaTeX, as HTML or for a terminal.
+
+Every string is untrusted, and the renderers escape it. A `Text` is plain text with mathematics in $...$;
+pass names, paths and other text that holds no mathematics through `plain`. A `Latex` has no dollars.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from stepcheck.results.judgement import Verdict
+from stepcheck.results.simulation import Figure
+
+Text: TypeAlias = str
+Latex: TypeAlias = str
+Tone: TypeAlias = Literal["good", "bad", "likely", "neutral", "open"]
+
+SIGNS: dict[Tone, str] = {"good": "✓", "bad": "✗", "likely": "≈", "neutral": "□", "open": "?"}
+_TONES: dict[Verdict, Tone] = {
+    Verdict.PROVED: "good",
+    Verdict.REFUTED: "bad",
+    Verdict.ILL_FORMED: "bad",
+    Verdict.SUPPORTED: "likely",
+    Verdict.ASSUMED: "neutral",
+    Verdict.UNCHECKED: "open",
+}
+
+
+def plain(text: object) -> Text:
+    """Text in which a dollar is only a dollar."""
+    return str(text).replace("$", r"\$")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A sign with its word, so that colour is never the only cue."""
+
+    tone: Tone
+    word: Text
+
+    @staticmethod
+    def of(verdict: Verdict) -> Mark:
+        return Mark(_TONES[verdict], verdict.value)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    lead: Text = ""
+    """Bold opening words, with their own punctuation."""
+    style: Literal["normal", "quiet", "key"] = "normal"
+    """`quiet` is small print, and `key` is a shaded box for a result."""
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[Text]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A formula, broken over lines where it is long. With a sign and no `left` it continues the row above."""
+
+    left: Latex = ""
+    sign: Latex = ""
+    right: Latex = ""
+    reason: Text = ""
+    mark: Mark | None = None
+    below: Sequence[Block] = ()
+
+
+@dataclass(frozen=True)
+class Chain:
+    rows: Sequence[Row]
+
+    def runs(self) -> list[list[Row]]:
+        """Each row that starts afresh, with the rows that continue it."""
+        runs: list[list[Row]] = []
+        for row in self.rows:
+            if row.left or not row.sign or not runs:
+                runs.append([])
+            runs[-1].append(row)
+        return runs
+
+
+Cell: TypeAlias = Text | Mark
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Cell]]
+    align: str = ""
+    """`l` or `r` for each column; left where it stops short."""
+    caption: Text = ""
+
+    @property
+    def alignment(self) -> str:
+        return self.align.ljust(max(map(len, [self.header, *self.rows])), "l")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Lines of a file exactly as typed, with no mathematics in them."""
+
+    lines: Sequence[str]
+    first_line: int = 1
+    underline: tuple[int, int] | None = None
+    """The column at which it starts in the first line, and one past its end in the last, counted from 1."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class Details:
+    """Folded in a browser, and written out on paper and in a terminal unless it is `optional`."""
+
+    summary: Text
+    blocks: Sequence[Block]
+    unfolded: bool = False
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Card:
+    """One finding, erratum or slip, set apart under its own heading."""
+
+    title: Text
+    blocks: Sequence[Block]
+    mark: Mark | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    title: Text
+    blocks: Sequence[Block]
+    new_page: bool = False
+
+
+Block: TypeAlias = Paragraph | Bullets | Chain | Table | Source | Picture | Details | Card | Section
+
+
+@dataclass(frozen=True)
+class Page:
+    title: Text
+    blocks: Sequence[Block]
+    subtitle: Text = ""
+    contents: bool = False
+    """Whether the sections are numbered and listed."""
+
+
+def formula(latex: Latex) -> Chain:
+    """One displayed formula."""
+    return Chain([Row(right=latex)])
+
+
+def figures_in(blocks: Sequence[Block]) -> Iterator[Figure]:
+    for block in blocks:
+        match block:
+            case Picture(figure):
+                yield figure
+            case Details() | Card() | Section():
+                yield from figures_in(block.blocks)
+            case Chain(rows):
+                yield from figures_in([inner for row in rows for inner in row.below])

@@ -1,0 +1,171 @@
+"""Pages as HTML that needs no network and runs no script."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from functools import cache
+from html import escape
+from importlib.resources import files
+from itertools import count
+
+from stepcheck.writing import page
+from stepcheck.writing.mathematics.breaking import is_short_side
+from stepcheck.writing.mathematics.mathml import to_mathml
+from stepcheck.writing.page import SIGNS, Block, Mark, Text
+from stepcheck.writing.render.excerpt import shown_lines
+from stepcheck.writing.render.terminal import to_plain
+from stepcheck.writing.text import convert, printable
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+
+
+def to_html(content: page.Page) -> str:
+    """A whole file."""
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>{escape(to_plain(content.title))}</title>
+<style>
+body {{ margin: 0; background: #fff; }}
+{_style()}</style>
+</head>
+<body>
+<main class="stepcheck whole">
+{_Writer(content).article()}
+</main>
+</body>
+</html>
+"""
+
+
+def to_html_fragment(content: page.Page) -> str:
+    """For a notebook: its style touches nothing outside it."""
+    return f'<style>{_style()}</style>\n<div class="stepcheck">\n{_Writer(content).article()}\n</div>'
+
+
+@cache
+def _style() -> str:
+    return files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+
+
+def _text(text: Text) -> str:
+    return convert(text, lambda words: escape(printable(words)), to_mathml)
+
+
+def _mark(mark: Mark) -> str:
+    sign = f'<span class="sign" aria-hidden="true">{SIGNS[mark.tone]}</span>'
+    return f'<span class="mark {mark.tone}">{sign}{_text(mark.word)}</span>'
+
+
+class _Writer:
+    def __init__(self, content: page.Page) -> None:
+        self.content = content
+        self.chapters = count(1)
+        self.figures = count(1)
+
+    def article(self) -> str:
+        content = self.content
+        subtitle = f"<p>{_text(content.subtitle)}</p>" if content.subtitle else ""
+        written = [f"<header><h1>{_text(content.title)}</h1>{subtitle}</header>"]
+        if content.contents:
+            titles = [_text(block.title) for block in content.blocks if isinstance(block, page.Section)]
+            links = (
+                f'<li><a href="#section-{n}">{title}</a></li>' for n, title in enumerate(titles, start=1)
+            )
+            written.append(f'<nav aria-label="Contents"><ol>{"".join(links)}</ol></nav>')
+        return "\n".join([*written, self.blocks(content.blocks, 2)])
+
+    def blocks(self, blocks: Sequence[Block], level: int) -> str:
+        return "\n".join(self.block(block, level) for block in blocks)
+
+    def block(self, block: Block, level: int) -> str:
+        match block:
+            case page.Paragraph(text, lead, style):
+                opening = f"<strong>{_text(lead)}</strong> " if lead else ""
+                return f'<p class="{style}">{opening}{_text(text)}</p>'
+            case page.Bullets(items):
+                return f"<ul>{''.join(f'<li>{_text(item)}</li>' for item in items)}</ul>"
+            case page.Chain():
+                return "\n".join(self.run(run, level) for run in block.runs())
+            case page.Table():
+                return _table(block)
+            case page.Source():
+                return _source(block)
+            case page.Picture():
+                return self.picture(block)
+            case page.Details(summary, blocks, unfolded, optional):
+                opening = f"<details{' open' * unfolded}{' class=optional' * optional}>"
+                return f"{opening}<summary>{_text(summary)}</summary>{self.blocks(blocks, level)}</details>"
+            case page.Card(title, blocks, mark):
+                heading = _heading(_text(title) + (" " + _mark(mark) if mark else ""), level)
+                tone = mark.tone if mark else ""
+                return f'<article class="{tone}">{heading}{self.blocks(blocks, level + 1)}</article>'
+            case page.Section():
+                return self.section(block, level)
+
+    def section(self, section: page.Section, level: int) -> str:
+        title, attributes = _text(section.title), ' class="new-page"' * section.new_page
+        if self.content.contents and level == 2:
+            number = next(self.chapters)
+            title = f'<span class="number">{number}</span> {title}'
+            attributes += f' id="section-{number}"'
+        return f"<section{attributes}>{_heading(title, level)}\n{self.blocks(section.blocks, level + 1)}</section>"
+
+    def run(self, rows: Sequence[page.Row], level: int) -> str:
+        """A grid of left side, formula with its reason, and mark."""
+        left = rows[0].left
+        is_beside = len(rows) > 1 and is_short_side(left)
+        cells = []
+        if left and len(rows) > 1:
+            cells.append(f'<div class="{"left" if is_beside else "above"}">{to_mathml(left, True)}</div>')
+        for row in rows:
+            latex = f"{row.left if len(rows) == 1 else ''} {row.sign} {row.right}"
+            reason = f'<div class="reason">{_text(row.reason)}</div>' if row.reason else ""
+            cells.append(
+                f'<div class="step"><div class="formula">{to_mathml(latex, True)}</div>{reason}</div>'
+            )
+            if row.mark:
+                cells.append(f'<div class="verdict">{_mark(row.mark)}</div>')
+            if row.below:
+                cells.append(f'<div class="below">{self.blocks(row.below, level)}</div>')
+        return f'<div class="chain">{"".join(cells)}</div>'
+
+    def picture(self, picture: page.Picture) -> str:
+        from stepcheck.writing.figures import draw
+
+        figure = picture.figure
+        data = b64encode(draw(figure, "svg")).decode()
+        image = f'<img alt="{escape(to_plain(figure.caption))}" src="data:image/svg+xml;base64,{data}">'
+        caption = f"<strong>Figure {next(self.figures)}.</strong> {_text(figure.caption)}"
+        return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
+
+
+def _heading(html: str, level: int) -> str:
+    return f"<h{min(level, 6)}>{html}</h{min(level, 6)}>"
+
+
+def _table(table: page.Table) -> str:
+    def row(cells: Sequence[page.Cell], tag: str, scope: str = "") -> str:
+        written = (
+            f'<{tag} class="{side}"{scope}>{_mark(cell) if isinstance(cell, Mark) else _text(cell)}</{tag}>'
+            for cell, side in zip(cells, alignment, strict=False)
+        )
+        return f"<tr>{''.join(written)}</tr>\n"
+
+    alignment = table.alignment
+    caption = f"<caption>{_text(table.caption)}</caption>" if table.caption else ""
+    head = f"<thead>{row(table.header, 'th', ' scope=col')}</thead>" if table.header else ""
+    body = "".join(row(cells, "td") for cells in table.rows)
+    return f'<div class="table"><table>{caption}{head}<tbody>{body}</tbody></table></div>'
+
+
+def _source(source: page.Source) -> str:
+    lines = (
+        f'<span class="line">{number}</span>{escape(before)}'
+        + (f"<mark>{escape(guilty)}</mark>" if guilty else "")
+        + escape(after)
+        for number, before, guilty, after in shown_lines(source, 400)
+    )
+    return "<pre>" + "\n".join(lines) + "</pre>"

@@ -1,0 +1,153 @@
+"""Pages as LaTeX for pdflatex. The layout is in preamble.tex, where TeX measures and breaks the formulas."""
+
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+from textwrap import shorten
+
+from stepcheck.results.simulation import Figure
+from stepcheck.writing import page
+from stepcheck.writing.mathematics.breaking import is_short_side
+from stepcheck.writing.mathematics.tex import escape_source, escape_text, to_breakable_tex, to_tex
+from stepcheck.writing.page import Block, Mark, Text
+from stepcheck.writing.render.columns import fitted_tables
+from stepcheck.writing.render.excerpt import shown_lines
+from stepcheck.writing.text import convert
+
+_HEADINGS = ("section", "subsection", "subsubsection")
+
+
+def to_document(content: page.Page) -> str:
+    """A whole .tex file. It expects each figure at `figure_path`."""
+    preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
+    blocks = [_block(block, 0) for block in content.blocks]
+    if content.contents:
+        first = next((n for n, block in enumerate(content.blocks) if isinstance(block, page.Section)), 0)
+        blocks.insert(first, r"{\setlength{\parskip}{0pt}\tableofcontents}")
+    parts = [
+        "% Written by stepcheck. Changes are lost when it is written again.\n" + preamble,
+        rf"\setcounter{{secnumdepth}}{{{2 if content.contents else 0}}}",
+        rf"\hypersetup{{pdftitle={{{_bookmark(content.title)}}}}}",
+        r"\begin{document}",
+        rf"\pagetitle{{{_text(content.title)}}}{{{_text(content.subtitle)}}}{_running_head(content.title)}",
+        *blocks,
+        "\\end{document}\n",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def figure_path(figure: Figure) -> str:
+    return f"figures/{re.sub(r'[^A-Za-z0-9_-]+', '-', figure.name)}.pdf"
+
+
+def _text(text: Text) -> str:
+    return convert(text, escape_text, lambda latex: f"${to_breakable_tex(latex) or '{}'}$")
+
+
+def _bookmark(title: Text) -> str:
+    return " ".join(re.findall(r"[A-Za-z0-9,.:'()-]+", title.replace("–", "-")))
+
+
+def _running_head(title: Text) -> str:
+    head = _text(title) if len(title) <= 90 else shorten(_bookmark(title), 80, placeholder="...")
+    return rf"\markboth{{{head}}}{{}}"
+
+
+def _mark(mark: Mark) -> str:
+    return rf"\verdict{{{mark.tone}}}{{{_text(mark.word)}}}"
+
+
+def _blocks(blocks: Sequence[Block], level: int) -> str:
+    return "\n\n".join(filter(None, (_block(block, level) for block in blocks)))
+
+
+def _inset(blocks: Sequence[Block], level: int, size: str = "") -> str:
+    inner = _blocks(blocks, level)
+    return f"\\begin{{inset}}{size}\n{inner}\n\\end{{inset}}" if inner else ""
+
+
+def _block(block: Block, level: int) -> str:
+    match block:
+        case page.Paragraph(text, lead, style):
+            words = (rf"\textbf{{{_text(lead)}}} " if lead else "") + _text(text)
+            if style == "quiet":
+                return rf"{{\small\color{{quiet}}{words}\par}}"
+            return rf"\key{{{words}}}" if style == "key" else words
+        case page.Bullets(items) if items:
+            return "\n".join(
+                [r"\begin{bullets}", *(rf"\item{{}}{_text(i)}" for i in items), r"\end{bullets}"]
+            )
+        case page.Chain():
+            return "\n\\smallskip\n".join(_run(run, level) for run in block.runs())
+        case page.Table():
+            caption = [rf"{{\small {_text(block.caption)}\par}}\nopagebreak"] if block.caption else []
+            return "\n".join([*caption, *(_table(*fitted) for fitted in fitted_tables(block))])
+        case page.Source():
+            return _source(block)
+        case page.Picture(figure):
+            return rf"\plot{{{figure_path(figure)}}}{{{_text(figure.caption)}}}"
+        case page.Details(summary, blocks) if not block.optional:
+            return f"\\textit{{{_text(summary)}}}\\keepwithnext\n{_blocks(blocks, level)}"
+        case page.Card(title, blocks, mark):
+            return f"\\card{{{_text(title)}}}{{{_mark(mark) if mark else ''}}}\n{_blocks(blocks, level + 1)}"
+        case page.Section(title, blocks, new_page):
+            heading = (
+                rf"\{_HEADINGS[min(level, 2)]}{{\texorpdfstring{{{_text(title)}}}{{{_bookmark(title)}}}}}"
+            )
+            if new_page:
+                heading = rf"\clearpage{heading}{_running_head(title)}"
+            return f"{heading}\n{_blocks(blocks, level + 1)}"
+    return ""
+
+
+def _run(rows: Sequence[page.Row], level: int) -> str:
+    """Rows that share one left side, with their signs under one another."""
+    left = rows[0].left
+    is_beside = is_short_side(left)
+    lines = [rf"\alignafter{{{to_tex(left) if is_beside else ''}}}"]
+    if not is_beside and len(rows) > 1:
+        lines += [rf"\step{{}}{{{to_breakable_tex(left)}}}{{}}{{}}\nopagebreak", r"\alignafter{\quad}"]
+    for row in rows:
+        beside = to_tex(row.left) if is_beside else ""
+        start = row.left if not is_beside and len(rows) == 1 else "{}" * bool(row.sign)
+        formula = to_breakable_tex(f"{start} {row.sign} {row.right}") or "{}"
+        sign = rf"\sign{{{row.mark.tone}}}" if row.mark else ""
+        lines.append(f"\\step{{{beside}}}{{{formula}}}\n  {{{_reason(row)}}}{{{sign}}}")
+        lines.append(_inset(row.below, level, r"\small"))
+    return "\n".join(filter(None, lines))
+
+
+def _reason(row: page.Row) -> str:
+    """The reason, after the mark's word where a tick does not say it all."""
+    if row.mark is None or row.mark.tone == "good" or not row.mark.word:
+        return _text(row.reason)
+    word = rf"\textcolor{{{row.mark.tone}}}{{\textbf{{{_text(row.mark.word)}}}}}"
+    return f"{word}: {_text(row.reason)}" if row.reason else word
+
+
+def _table(table: page.Table, widths: Sequence[float] | None) -> str:
+    def row(cells: Sequence[page.Cell]) -> str:
+        return "{}" + " & ".join(_mark(c) if isinstance(c, Mark) else _text(c) for c in cells) + r" \\"
+
+    columns = table.alignment
+    if widths:
+        ragged = {"l": r"\raggedright", "r": r"\raggedleft"}
+        columns = "".join(
+            rf">{{{ragged[side]}\arraybackslash\hspace{{0pt}}}}p{{{size:.1f}em}}"
+            for side, size in zip(columns, widths, strict=True)
+        )
+    head = [row(table.header), r"\midrule"] if table.header else []
+    opening = rf"{{\small\begin{{longtable}}{{@{{}}{columns}@{{}}}}"
+    frame = [opening, r"\toprule", *head, r"\endhead", r"\bottomrule", r"\endfoot"]
+    return "\n".join([*frame, *map(row, table.rows), r"\end{longtable}}"])
+
+
+def _source(source: page.Source) -> str:
+    def chunks(text: str, command: str = "") -> list[str]:
+        return [f"{command}{{{escape_source(text[at : at + 8])}}}" for at in range(0, len(text), 8)]
+
+    lines = []
+    for number, before, guilty, after in shown_lines(source, 280):
+        body = r"\allowbreak".join([*chunks(before), *chunks(guilty, r"\guilty"), *chunks(after)])
+        lines.append(rf"\sourceline{{{escape_source(number)}}}{{{body}}}")
+    return "\n".join([r"\smallskip", *lines])

@@ -1,0 +1,187 @@
+"""Pages in a terminal. Colour only repeats what the signs and words say."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+import click
+
+from stepcheck.writing import page
+from stepcheck.writing.mathematics.unicode import to_unicode
+from stepcheck.writing.page import SIGNS, Block, Mark, Text
+from stepcheck.writing.render.excerpt import shown_lines
+from stepcheck.writing.text import columns, convert, printable
+
+_COLOURS = {"good": "green", "bad": "red", "likely": "cyan", "neutral": "blue", "open": "yellow"}
+_WIDEST = 120
+_TIE = "\u00a0"
+"""A space at which a line is broken only if it must be."""
+
+
+def show(content: page.Page | Sequence[Block], err: bool = False) -> None:
+    """Print it, in colour only on a terminal."""
+    width = min(max(shutil.get_terminal_size((_WIDEST, 0)).columns, 40), _WIDEST)
+    encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
+    text = to_terminal(content, width, colour=not os.environ.get("NO_COLOR"))
+    click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)
+
+
+def to_terminal(content: page.Page | Sequence[Block], width: int = _WIDEST, colour: bool = False) -> str:
+    if isinstance(content, page.Page):
+        subtitle = [page.Paragraph(content.subtitle, style="quiet")] if content.subtitle else []
+        content = [page.Section(content.title, [*subtitle, *content.blocks])]
+    text = "\n".join(line.rstrip() for line in _blocks(content, width))
+    return text if colour else click.unstyle(text)
+
+
+def to_plain(text: Text) -> str:
+    """One line with no control character in it, and its mathematics in Unicode."""
+    return printable(convert(text, str, to_unicode))
+
+
+def _tied(text: Text) -> str:
+    return convert(text, printable, lambda latex: _formula(latex).replace(" ", _TIE))
+
+
+def _formula(latex: str) -> str:
+    """With each sign tied to what follows it, so that a continued line starts with the sign."""
+    return re.sub(r"(?<!\S)([-−+=≤≥<>⇒⇔∝~·×]|:=) ", rf"\1{_TIE}", printable(to_unicode(latex)))
+
+
+def _width(text: str) -> int:
+    return columns(click.unstyle(text))
+
+
+def _wrapped(text: str, width: int, hanging: int = 0) -> list[str]:
+    lines = [""]
+    room = max(width - hanging, 10)
+    for word in _words(text, room):
+        if not lines[-1]:
+            lines[-1] = word
+        elif _width(lines[-1]) + 1 + _width(word) <= width:
+            lines[-1] += " " + word
+        else:
+            lines.append(" " * hanging + word)
+    return [line.replace(_TIE, " ") for line in lines]
+
+
+def _words(text: str, room: int) -> Iterable[str]:
+    for word in text.split(" "):
+        yield from word.split(_TIE) if _width(word) > room else [word]
+
+
+def _indented(lines: Iterable[str], indent: int) -> list[str]:
+    return [" " * indent + line for line in lines]
+
+
+def _dim(text: str) -> str:
+    return click.style(text, dim=True)
+
+
+def _bold(text: str) -> str:
+    return click.style(text, bold=True)
+
+
+def _mark(mark: Mark, worded: bool = True) -> str:
+    text = SIGNS[mark.tone] + (_TIE + _tied(mark.word) if worded and mark.word else "")
+    return click.style(text, fg=_COLOURS[mark.tone], bold=mark.tone == "bad")
+
+
+def _blocks(blocks: Sequence[Block], width: int, spaced: bool = True) -> list[str]:
+    lines: list[str] = []
+    for block in blocks:
+        if written := _block(block, width):
+            lines += [""] * (spaced and bool(lines)) + written
+    return lines
+
+
+def _block(block: Block, width: int) -> list[str]:
+    match block:
+        case page.Paragraph(text, lead, style):
+            opening = _bold(_tied(lead)) + " " if lead else ""
+            lines = _wrapped(opening + _tied(text), width, hanging=2 * bool(lead))
+            return list(map(_dim, lines)) if style == "quiet" else lines
+        case page.Bullets(items):
+            return [line for item in items for line in _wrapped(f"•{_TIE}{_tied(item)}", width, hanging=2)]
+        case page.Chain():
+            return [line for run in block.runs() for line in _run(run, width)]
+        case page.Table():
+            return _table(block, width)
+        case page.Source():
+            return _source(block, width)
+        case page.Details(summary, blocks) if not block.optional:
+            return [_bold(to_plain(summary) + ":"), *_indented(_blocks(blocks, width - 2, spaced=False), 2)]
+        case page.Card(title, blocks, mark):
+            heading = _wrapped((_mark(mark) + " " if mark else "") + _bold(_tied(title)), width, hanging=2)
+            return [*heading, *_indented(_blocks(blocks, width - 2, spaced=False), 2)]
+        case page.Section(title, blocks):
+            heading = _wrapped(_tied(title), width)
+            return [*map(_bold, heading), _dim("─" * max(map(_width, heading))), *_blocks(blocks, width)]
+    return []
+
+
+def _run(rows: Sequence[page.Row], width: int) -> list[str]:
+    """Rows that share one left side, with their signs under one another."""
+    left = _formula(rows[0].left)
+    stands_alone = len(rows) > 1 and _width(left) > width // 4
+    indent = 2 if stands_alone or not left else _width(left) + 1
+    lines = _indented(_wrapped(left, width - 2, hanging=2), 2) if stands_alone else []
+    for row in rows:
+        start = left + " " if row.left and not stands_alone else _TIE * indent * bool(row.sign)
+        sign = _formula(row.sign) + _TIE if row.sign else ""
+        hanging = indent + 2 if len(rows) > 1 else 4
+        first, *rest = _wrapped(start + sign + _formula(row.right), width - 2, hanging)
+        written = [(_mark(row.mark, worded=False) if row.mark else " ") + " " + first, *_indented(rest, 2)]
+        lines += _with_reason(written, row, width)
+        lines += _indented(_blocks(row.below, width - 4, spaced=False), 4)
+    return lines
+
+
+def _with_reason(lines: list[str], row: page.Row, width: int) -> list[str]:
+    word = [row.mark.word] if row.mark and row.mark.tone != "good" and row.mark.word else []
+    reason = _tied(": ".join(filter(None, [*word, row.reason])))
+    if not reason:
+        return lines
+    gap = width - _width(lines[-1]) - _width(reason)
+    if gap >= 3:
+        return [*lines[:-1], lines[-1] + " " * gap + _dim(reason.replace(_TIE, " "))]
+    return [*lines, *(" " * (width - _width(line)) + _dim(line) for line in _wrapped(reason, width - 8))]
+
+
+def _table(table: page.Table, width: int) -> list[str]:
+    body = [[_mark(cell) if isinstance(cell, Mark) else _tied(cell) for cell in row] for row in table.rows]
+    rows = [[_tied(title) for title in table.header], *body] if table.header else body
+    if not rows:
+        return []
+    sizes = [max(map(_width, column)) for column in zip_longest(*rows, fillvalue="")]
+    while sum(sizes) + 2 * (len(sizes) - 1) > width and max(sizes) > 16:
+        sizes[sizes.index(max(sizes))] -= 1
+    lines = [_table_row(row, sizes, table.alignment) for row in rows]
+    if table.header:
+        lines[0] = [*map(_bold, lines[0]), _dim("  ".join("─" * size for size in sizes))]
+    caption = _wrapped(_tied(table.caption), width) if table.caption else []
+    return [*caption, *(line for row in lines for line in row)]
+
+
+def _table_row(cells: Sequence[str], sizes: Sequence[int], alignment: str) -> list[str]:
+    wrapped = [_wrapped(cell, size) for cell, size in zip(cells, sizes, strict=False)]
+    return ["  ".join(map(_padded, line, sizes, alignment)) for line in zip_longest(*wrapped, fillvalue="")]
+
+
+def _padded(text: str, size: int, side: str) -> str:
+    padding = " " * (size - _width(text))
+    return padding + text if side == "r" else text + padding
+
+
+def _source(source: page.Source, width: int) -> list[str]:
+    margin = len(str(source.first_line + len(source.lines)))
+    lines = []
+    for number, before, guilty, after in shown_lines(source, width - margin - 3):
+        lines.append(_dim(f"{number:>{margin}} │ ") + before + guilty + after)
+        if guilty:
+            carets = click.style("^" * columns(guilty), fg="red", bold=True)
+            lines.append(_dim(" " * margin + " │ ") + " " * columns(before) + carets)
+    return lines
