@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from stepcheck.results.judgement import Judgement
+from stepcheck.results.judgement import Judgement, Verdict, exit_status
 from stepcheck.results.simulation import Check, Figure
 
 if TYPE_CHECKING:
@@ -19,7 +19,12 @@ class LinkResult:
     reason: str
     judgement: Judgement
     continues: bool = False
-    """Whether its left side is the right side of the link above."""
+    """Whether its left side, or its premise, is what the link above ended with."""
+    marks: float = 0
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.judgement.verdict
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,12 @@ class ErratumResult:
     explanation: str
     written: LinkResult
     corrected: LinkResult
+    givens: tuple[Statement, ...] = ()
+    """What is in force here, besides the givens of the whole derivation."""
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.written.verdict.is_wrong and self.corrected.verdict is Verdict.PROVED
 
 
 @dataclass(frozen=True)
@@ -50,3 +61,19 @@ class DerivationResult:
     errata: tuple[ErratumResult, ...] = ()
     checks: tuple[Check, ...] = ()
     figures: tuple[Figure, ...] = ()
+    source: str = ""
+    """Where the result stands in the notes."""
+
+    @property
+    def links(self) -> tuple[LinkResult, ...]:
+        return tuple(link for part in self.parts for link in part.links)
+
+    @property
+    def exit_status(self) -> int:
+        """1 if a step is wrong, a check disagrees or an erratum is not wrong; 3 if something is unchecked."""
+        if not all(check.passed for check in self.checks):
+            return 1
+        if not all(erratum.written.verdict.is_wrong for erratum in self.errata):
+            return 1
+        steps = (*self.links, *(erratum.corrected for erratum in self.errata))
+        return exit_status(step.verdict for step in steps)

@@ -1,0 +1,187 @@
+"""Links, and the two ways to string them together: a chain of terms and an argument between statements."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+from stepcheck.derivation.statements import StatementLike, as_statement
+from stepcheck.terms import (
+    Iff,
+    Implies,
+    Operator,
+    Proportional,
+    Relation,
+    Statement,
+    Term,
+    TermLike,
+    Var,
+    as_term,
+    relate,
+)
+
+Sign = Operator | Literal["propto"]
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """One step, with all that may be used to prove it."""
+
+    statement: Statement | None
+    """None for a cited theorem that is stated only in words."""
+    reason: str
+    givens: tuple[Statement, ...] = ()
+    lemmas: tuple[Lemma, ...] = ()
+    continues: bool = False
+    """Whether it starts where the link above ended."""
+    marks: float = 0
+    """What a student earns by reaching its right side. A link with marks is a milestone."""
+    theorem: str | None = None
+    """The name of the classical theorem that stands in for a proof."""
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """An earlier result, as it stood when it was named. So no link can rest on itself or on a later one."""
+
+    conclusion: Statement
+    links: tuple[Link, ...]
+
+
+@dataclass(eq=False)
+class Result:
+    """Links that lead to one conclusion."""
+
+    givens: tuple[Statement, ...]
+    name: str = ""
+    question: str = ""
+    """How an examiner would ask for it."""
+    links: list[Link] = field(default_factory=list)
+
+    @property
+    def conclusion(self) -> Statement:
+        if not self.links or (statement := self.links[-1].statement) is None:
+            raise ValueError("this result states nothing yet")
+        return statement
+
+    @property
+    def term(self) -> Term:
+        """The right side of the relation that it ends with."""
+        match self.conclusion:
+            case Relation(_, _, right) | Proportional(_, right):
+                return right
+            case Implies(_, Relation(_, _, right)) | Iff(_, Relation(_, _, right)):
+                return right
+        raise ValueError(f"the result {self.name!r} does not end with a term")
+
+    @property
+    def marks(self) -> float:
+        return sum(link.marks for link in self.links)
+
+    def add(self, statement: Statement, reason: str, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+        lemmas = tuple(earlier._as_lemma(self.givens) for earlier in using)
+        self.links.append(Link(statement, reason, self.givens, lemmas, bool(self.links), marks))
+        return self
+
+    def _as_lemma(self, in_force: tuple[Statement, ...]) -> Lemma:
+        for given in self.givens:
+            if given not in in_force:
+                raise ValueError(f"${self.conclusion}$ cannot be used here, since it rests on ${given}$")
+        return Lemma(self.conclusion, tuple(self.links))
+
+
+@dataclass(eq=False, kw_only=True)
+class Chain(Result):
+    """start = ... ≤ ... = end. Each method adds a link from the last line, and gives its reason.
+
+    `marks` makes the new line a milestone, and `using` names the earlier results that its proof may use.
+    """
+
+    start: Term
+    lines: list[Term] = field(default_factory=list)
+    """The right side of each link."""
+    relation: Sign = "="
+    """How the start stands to the last line."""
+    varying: tuple[Var, ...] = ()
+
+    def eq(self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+        return self._relate("=", line, reason, marks, using)
+
+    def le(self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+        return self._relate("<=", line, reason, marks, using)
+
+    def lt(self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+        return self._relate("<", line, reason, marks, using)
+
+    def ge(self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+        return self._relate(">=", line, reason, marks, using)
+
+    def gt(self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+        return self._relate(">", line, reason, marks, using)
+
+    def proportional(
+        self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()
+    ) -> Self:
+        return self._relate("propto", line, reason, marks, using)
+
+    @property
+    def conclusion(self) -> Statement:
+        if not self.lines:
+            raise ValueError("this chain has no link yet")
+        return self._statement(self.start, self.relation, self.lines[-1])
+
+    def _relate(self, sign: Sign, line: TermLike, reason: str, marks: float, using: Sequence[Result]) -> Self:
+        self.relation = _composed(self.relation, sign)
+        statement = self._statement([self.start, *self.lines][-1], sign, as_term(line))
+        self.lines.append(statement.right)
+        return self.add(statement, reason, marks, using)
+
+    def _statement(self, left: Term, sign: Sign, right: Term) -> Relation | Proportional:
+        return Proportional(left, right, self.varying) if sign == "propto" else relate(left, sign, right)
+
+
+def _composed(first: Sign, second: Sign) -> Sign:
+    if first in ("=", second) or first == f"{second}=":
+        return second
+    if second in ("=", f"{first}="):
+        return first
+    raise ValueError(f"a chain with both {first} and {second} concludes nothing")
+
+
+@dataclass(eq=False, kw_only=True)
+class Argument(Result):
+    """start ⇒ ... ⇔ ... ⇒ end. The start is a premise, and is not itself claimed."""
+
+    start: Statement
+    lines: list[Statement] = field(default_factory=list)
+    """The conclusion of each link."""
+
+    def implies(
+        self, line: StatementLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()
+    ) -> Self:
+        return self._infer(Implies, line, reason, marks, using)
+
+    def iff(
+        self, line: StatementLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()
+    ) -> Self:
+        return self._infer(Iff, line, reason, marks, using)
+
+    @property
+    def conclusion(self) -> Statement:
+        if not self.lines:
+            raise ValueError("this argument has no link yet")
+        is_reversible = all(isinstance(link.statement, Iff) for link in self.links)
+        return (Iff if is_reversible else Implies)(self.start, self.lines[-1])
+
+    def _infer(
+        self,
+        arrow: type[Implies | Iff],
+        line: StatementLike,
+        reason: str,
+        marks: float,
+        using: Sequence[Result],
+    ) -> Self:
+        statement = arrow([self.start, *self.lines][-1], as_statement(line))
+        self.lines.append(as_statement(line))
+        return self.add(statement, reason, marks, using)
