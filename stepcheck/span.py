@@ -19,8 +19,8 @@ class Span(NamedTuple):
     cell: int | None = None
 
     def to(self, last: "Span") -> "Span":
-        """From the start of this span to the end of `last`."""
-        return Span(self.path, self.line, self.column, last.end_line, last.end_column, self.cell)
+        """The least span that covers this one and `last`."""
+        return Span(self.path, *min(self[1:3], last[1:3]), *max(self[3:5], last[3:5]), self.cell)
 
     def __str__(self) -> str:
         cell = "" if self.cell is None else f":cell {self.cell}"

@@ -21,7 +21,7 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Number(Node):
-    """Digits with at most one decimal point, as written: `12`, `0.50`, `.5`. A bold `1` or `0` is a `Name`."""
+    """Digits with at most one decimal point, as written: `12`, `0.50`. A bold `1` or `0` is a `Name`."""
 
     text: str
 

@@ -1,0 +1,114 @@
+"""The record of a marked class. Text is plain, with mathematics in $...$."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from stepcheck.results.document import Step
+from stepcheck.terms import Node
+
+NO_MARKS = Fraction(0)
+
+
+def rounded(marks: Fraction) -> float | int:
+    """Marks as they are published: to two decimals, with a half rounded up."""
+    hundredths = int(marks * 100 + Fraction(1, 2))
+    return hundredths // 100 if hundredths % 100 == 0 else hundredths / 100
+
+
+@dataclass(frozen=True)
+class Slip:
+    kind: str
+    """Such as "sign". The class's errors are grouped by it."""
+    identity: str
+    """The same for all who made this very error."""
+    cost: Fraction
+
+
+@dataclass(frozen=True)
+class MarkedStep:
+    step: Step
+    on_route: bool
+    remark: str = ""
+    slip: Slip | None = None
+
+
+@dataclass(frozen=True)
+class StageMark:
+    """How a milestone, or the goal, fared."""
+
+    name: str
+    form: Node
+    marks: Fraction
+    outcome: Literal["reached", "followed through", "undecided", "not reached"]
+
+
+@dataclass(frozen=True)
+class Override:
+    score: Fraction
+    reason: str
+
+
+@dataclass(frozen=True)
+class QuestionMark:
+    question: str
+    out_of: Fraction
+    lowest: Fraction
+    highest: Fraction
+    summary: str
+    doubts: tuple[str, ...] = ()
+    """What a person must look at, where `lowest` and `highest` differ."""
+    stages: tuple[StageMark, ...] = ()
+    steps: tuple[MarkedStep, ...] = ()
+    override: Override | None = None
+
+    @property
+    def range(self) -> tuple[Fraction, Fraction]:
+        return (self.override.score,) * 2 if self.override else (self.lowest, self.highest)
+
+    @property
+    def score(self) -> Fraction | None:
+        lowest, highest = self.range
+        return lowest if lowest == highest else None
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    """No two students of a class have the same one."""
+    path: str
+    site_id: str | None = None
+    """Canvas's user number or Moodle's participant number, from the names of the exported files."""
+
+
+@dataclass(frozen=True)
+class Script:
+    """One student's marks."""
+
+    student: Student
+    questions: tuple[QuestionMark, ...]
+    override: Override | None = None
+    """Of the total."""
+
+    @property
+    def out_of(self) -> Fraction:
+        return sum((question.out_of for question in self.questions), NO_MARKS)
+
+    @property
+    def range(self) -> tuple[Fraction, Fraction]:
+        if self.override:
+            return self.override.score, self.override.score
+        lowest, highest = zip(*(question.range for question in self.questions), strict=True)
+        return sum(lowest, NO_MARKS), sum(highest, NO_MARKS)
+
+    @property
+    def score(self) -> Fraction | None:
+        lowest, highest = self.range
+        return lowest if lowest == highest else None
+
+    @property
+    def undecided(self) -> list[QuestionMark]:
+        """The questions that wait for a person."""
+        return [] if self.override else [question for question in self.questions if question.score is None]
