@@ -1,0 +1,97 @@
+"""The two kinds of number. Both live in NumPy arrays whose last two axes are a matrix's rows and columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import mpmath
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+mp = mpmath.MPContext()
+"""A context of our own, so that nobody else's precision changes, or changes ours."""
+mp.dps = 80
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """What NumPy's operators leave open. `exp`, `log` and `phi` work entry by entry."""
+
+    array: Callable[[Any], Array]
+    pi: Any
+    exp: Callable[[Array], Array]
+    log: Callable[[Array], Array]
+    phi: Callable[[Array], Array]
+    inverse: Callable[[Array], Array]
+    determinant: Callable[[Array], Array]
+
+
+def _double_phi(values: Array) -> Array:
+    from scipy.special import ndtr
+
+    return ndtr(values)
+
+
+DOUBLE = Arithmetic(
+    array=lambda values: np.asarray(values, dtype=float),
+    pi=np.pi,
+    exp=np.exp,
+    log=np.log,
+    phi=_double_phi,
+    inverse=np.linalg.inv,
+    determinant=np.linalg.det,
+)
+
+
+def _exactly(number: Any) -> Any:
+    if isinstance(number, Fraction):
+        return mp.mpf(number.numerator) / number.denominator
+    return mp.mpf(number)
+
+
+def _each_entry(function: Callable[[Any], Any]) -> Callable[[Any], Array]:
+    apply = np.frompyfunc(function, 1, 1)
+    return lambda values: np.asarray(apply(np.asarray(values, dtype=object)), dtype=object)
+
+
+PRECISE = Arithmetic(
+    array=_each_entry(_exactly),
+    pi=+mp.pi,
+    exp=_each_entry(mp.exp),
+    log=_each_entry(mp.log),
+    phi=_each_entry(mp.ncdf),
+    inverse=np.vectorize(
+        lambda matrix: np.array(mp.inverse(matrix.tolist()).tolist()), [object], signature="(n,n)->(n,n)"
+    ),
+    determinant=np.vectorize(lambda matrix: mp.det(matrix.tolist()), [object], signature="(n,n)->()"),
+)
+
+
+def product(left: Array, right: Array) -> Array:
+    """The matrix product over a batch, without one small library call for each of its members."""
+    result: Array
+    if left.shape[-2:] == (1, 1) or right.shape[-2:] == (1, 1) or left.shape[-1] == 1:
+        result = left * right
+    elif right.ndim == 2:
+        result = (left.reshape(-1, left.shape[-1]) @ right).reshape(*left.shape[:-1], right.shape[-1])
+    elif left.ndim == 2:
+        result = product(right.mT, left.T).mT
+    else:
+        result = left @ right
+    return result
+
+
+def sum_of_products(left: Array, right: Array) -> Array:
+    """The sum of left @ right over the first axis, as one product: N outer products are never held."""
+
+    def side_by_side(matrices: Array) -> Array:
+        moved = np.moveaxis(matrices, 0, -2)
+        return moved.reshape(*moved.shape[:-2], moved.shape[-2] * moved.shape[-1])
+
+    result: Array = side_by_side(left) @ side_by_side(right.mT).mT
+    return result
