@@ -5,10 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+DEFAULT_SAMPLES = 100_000
+LEAST_SAMPLES = 100
+FALSE_ALARM_RATE = 1e-4
+"""A bound on the chance that any check of a whole run fails although every term is right."""
+
 
 @dataclass(frozen=True)
 class Check:
-    """One comparison of a proved term with a value computed from first principles."""
+    """One comparison of a proved term with a value computed from first principles.
+
+    A Monte Carlo check has a standard error, a z-score and a p-value. The others have a relative error, and
+    show the worst of their `samples` cases.
+    """
 
     name: str
     """Plain text, with mathematics in $...$. So is `setting`."""
@@ -21,6 +30,9 @@ class Check:
     z_score: float | None = None
     relative_error: float | None = None
     samples: int = 0
+    p_value: float | None = None
+    must_differ: bool = False
+    """Whether it shows an erratum, and so passes only if the estimate is far from what was predicted."""
 
 
 @dataclass(frozen=True)
