@@ -15,7 +15,7 @@ Array: TypeAlias = NDArray[Any]
 
 mp = mpmath.MPContext()
 """A context of our own, so that nobody else's precision changes, or changes ours."""
-mp.dps = 80
+mp.dps = 70
 
 
 @dataclass(frozen=True)

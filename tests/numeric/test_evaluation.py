@@ -104,9 +104,9 @@ def test_an_integral_over_a_region_is_a_weighted_sum(arithmetic):
 
 def test_high_precision_keeps_what_doubles_lose():
     assert Scope([], {}, PRECISE)((1 + t.as_term(10) ** -40 - 1) * 10**40).item() == pytest.approx(
-        1, abs=1e-30
+        1, abs=1e-20
     )
-    assert mp.almosteq(Scope([], {}, PRECISE)(t.as_term(1) / 3).item() * 3, 1, 1e-70)
+    assert mp.almosteq(Scope([], {}, PRECISE)(t.as_term(1) / 3).item() * 3, 1, 1e-65)
 
 
 def test_a_scatter_matrix_never_holds_its_outer_products():

@@ -1,0 +1,77 @@
+"""Running a derivation's experiment: the one way to its checks and figures."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from derivations import NAMES
+from numeric.checks import Ledger
+from numeric.experiment import Experiment
+from numeric.principles import MpmathTools, SciPyTools
+from numeric.world import Setting, World
+from stepcheck.derivation import Derivation
+from stepcheck.errors import InputError
+from stepcheck.results.simulation import DEFAULT_SAMPLES, FALSE_ALARM_RATE, LEAST_SAMPLES, Check, Figure
+
+SETTINGS = (Setting(1, (6, 9), 0.8), Setting(3, (7, 11), 4.5), Setting(6, (16, 9), 2.5))
+PRECISE_SETTINGS = (Setting(2, (5, 3), 1.7, points=3), Setting(4, (4, 7), 3.2, condition=1e12, points=3))
+_CASES = 3
+_BATCH = 20_000
+# Half of the rate is left for what the tests' laws leave out: rounding, and a limit taken at a finite size.
+_RATE = FALSE_ALARM_RATE / 2 / len(NAMES)
+
+
+class CrossCheck(NamedTuple):
+    checks: tuple[Check, ...]
+    figures: tuple[Figure, ...]
+
+
+def experiment_for(name: str) -> Experiment:
+    experiment: Experiment = import_module(f"numeric.experiments.{name}").experiment
+    return experiment
+
+
+def cross_check(
+    derivation: Derivation,
+    *,
+    seed: int = 0,
+    samples: int | None = None,
+    progress: Callable[[float], None] = lambda amount: None,
+) -> CrossCheck:
+    """Compare a bundled derivation's terms with first principles. The amounts of progress add up to 1.
+
+    The result depends on the seed and the number of samples, and not on what else is run.
+    """
+    samples = DEFAULT_SAMPLES if samples is None else samples
+    if samples < LEAST_SAMPLES:
+        raise InputError(f"a simulation needs at least {LEAST_SAMPLES} samples, not {samples}")
+    if seed < 0:
+        raise InputError(f"a seed cannot be negative, as {seed} is")
+    if derivation.name not in NAMES:
+        progress(1)
+        return CrossCheck((), ())
+    experiment, ledger = experiment_for(derivation.name), Ledger()
+    cases, draws, picture = np.random.default_rng([crc32(derivation.name.encode()), seed]).spawn(3)
+    replicates = max(samples // experiment.cost, experiment.least)
+
+    def batches() -> Iterator[int]:
+        size = _BATCH // experiment.cost
+        for done in range(0, replicates, size):
+            yield (count := min(size, replicates - done))
+            progress(count / replicates / len(SETTINGS))
+
+    # A wrong term may overflow or take the root of a negative number. Its check then fails, and says so.
+    with np.errstate(all="ignore"):
+        for setting, rng in zip(SETTINGS, draws.spawn(len(SETTINGS)), strict=True):
+            world = World(setting, SciPyTools(), rng)
+            ledger.record(world, experiment.simulation(derivation, world, batches()))
+        worlds = [World(setting, SciPyTools(), cases) for setting in SETTINGS * _CASES]
+        for world in (*worlds, *(World(setting, MpmathTools(), cases) for setting in PRECISE_SETTINGS)):
+            ledger.record(world, experiment.identities(derivation, world))
+        figures = (experiment.figure(derivation, picture),) if experiment.figure else ()
+        return CrossCheck(ledger.checks(_RATE), figures)

@@ -1,0 +1,59 @@
+"""What an experiment is, and what it observes. Names are plain text, with mathematics in $...$."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from numeric.world import World
+from stepcheck.derivation import Derivation
+from stepcheck.evidence.sampling import Tally
+from stepcheck.results.simulation import Figure
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Two arrays that must agree but for rounding: one from first principles, one from a proved term."""
+
+    name: str
+    own: Any
+    predicted: Any
+    searched: bool = False
+    """Whether `own` comes from an optimiser, which stops short of full precision."""
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """Two rules that must put each point on the same side."""
+
+    name: str
+    own: Any
+    predicted: Any
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """One batch of draws. The batches of one name are added up and tested together."""
+
+    name: str
+    tally: Tally
+    must_differ: bool = False
+
+
+Observations: TypeAlias = Iterator[Identity | Decisions | Sampled]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    identities: Callable[[Derivation, World], Observations]
+    """One random case. It is run in double and in high precision, so it computes with `world.tools`."""
+    simulation: Callable[[Derivation, World, Iterator[int]], Observations]
+    """Run in double precision. It is given the size of each batch of replicates."""
+    figure: Callable[[Derivation, np.random.Generator], Figure] | None = None
+    cost: int = 1
+    """How many of the run's samples one replicate counts for: more than 1 if it draws whole data sets."""
+    least: int = 100
+    """The fewest replicates."""

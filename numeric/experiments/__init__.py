@@ -1,0 +1,1 @@
+"""One module for each bundled derivation, of the same name. Each holds an `experiment`."""

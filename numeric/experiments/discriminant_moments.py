@@ -1,0 +1,75 @@
+"""The moments and the law of the log density ratio, by simulation and by exact quadrature."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from numeric.curves import curve, histogram
+from numeric.experiment import Experiment, Identity, Observations, Sampled
+from numeric.principles import SciPyTools
+from numeric.world import Setting, World
+from stepcheck.derivation import Derivation, Result
+from stepcheck.evidence.sampling import NormalLaw, NormalMean, NormalVariance
+from stepcheck.results.simulation import Figure
+from stepcheck.terms import Distributed, Normal
+
+
+def normal_law(result: Result, world: World) -> tuple[Any, Any]:
+    """The mean and the variance of the normal law that a result states."""
+    match result.conclusion:
+        case Distributed(_, Normal(mean, variance)):
+            scope = world.scope(result)
+            return scope(mean), scope(variance)
+    raise ValueError(f"${result.conclusion}$ states no normal law")
+
+
+def identities(derivation: Derivation, world: World) -> Observations:
+    """Gauss–Hermite with three nodes an axis is exact to degree 5, so for the square of any quadratic."""
+    steps = np.array(list(product((-1, 0, 1), repeat=world.p)))
+    weights = world.array(np.where(steps, 1, 4).prod(axis=1)) / 6**world.p
+    offsets = (world.array(steps) * world.array(3) ** 0.5) @ world.root.T
+    for i in (1, 2):
+        values = world.log_ratio(world.means[i] + offsets)
+        mean = weights @ values
+        yield Identity(
+            rf"$E(U)$ under $\pi_{i}$, by quadrature", mean, world.predict(derivation[f"mean_{i}"])
+        )
+        yield Identity(
+            rf"$\operatorname{{Var}}(U)$ under $\pi_{i}$, by quadrature",
+            weights @ (values - mean) ** 2,
+            world.predict(derivation[f"variance_{i}"]),
+        )
+
+
+def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
+    for count in batches:
+        for i in (1, 2):
+            values, under = world.log_ratio(world.draw(i, count)), rf"under $\pi_{i}$"
+            mean, variance = (world.predict(derivation[f"{name}_{i}"]) for name in ("mean", "variance"))
+            yield Sampled(f"$E(U)$ {under}", NormalMean.of(values, mean))
+            yield Sampled(rf"$\operatorname{{Var}}(U)$ {under}", NormalVariance.of(values, variance))
+            law = normal_law(derivation[f"law_{i}"], world)
+            yield Sampled(f"Law of $U$ {under}, worst quantile", NormalLaw.of(values, *law))
+
+
+def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
+    world, draws = World(Setting(3, (7, 11), 4), SciPyTools(), rng), 20_000
+    grid, curves = np.linspace(-9, 9, 181), []
+    for i in (1, 2):
+        mean, variance = normal_law(derivation[f"law_{i}"], world)
+        curves += [
+            histogram(rf"simulated, $\pi_{i}$", world.log_ratio(world.draw(i, draws)), grid[::5], i - 1),
+            curve(rf"proved, $\pi_{i}$", "line", grid, stats.norm.pdf(grid, mean, variance**0.5), i - 1),
+        ]
+    caption = (
+        f"The proved densities of $U$ over histograms of the log density ratio at {draws:,} draws from each "
+        rf"population. Here $p = {world.p}$, and the squared Mahalanobis distance is "
+        rf"$\Delta = {world.setting.distance}$."
+    )
+    return Figure("discriminant_densities", caption, "$U$", "density", tuple(curves))
+
+
+experiment = Experiment(identities, simulation, figure)

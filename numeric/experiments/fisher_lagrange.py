@@ -1,0 +1,89 @@
+"""Fisher's direction and its criterion against a numerical search over all directions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from derivations.notation import l, lam
+from numeric.curves import curve
+from numeric.evaluation import Array
+from numeric.experiment import Experiment, Identity, Observations, Sampled
+from numeric.principles import SciPyTools
+from numeric.principles.samples import direction
+from numeric.world import Setting, World
+from stepcheck.derivation import Derivation
+from stepcheck.evidence.sampling import NormalVariance
+from stepcheck.results.simulation import Figure
+
+_MULTIPLIER = 1.75
+
+
+def _gap(world: World, vector: Array) -> Any:
+    return vector @ world.means[1] - vector @ world.means[2]
+
+
+def _variance(world: World, vector: Array) -> Any:
+    return ((vector @ world.root) ** 2).sum(axis=-1)
+
+
+def _best(world: World) -> Array:
+    difference = world.means[1] - world.means[2]
+    return world.tools.best_direction(np.outer(difference, difference), world.covariance)
+
+
+def identities(derivation: Derivation, world: World) -> Observations:
+    def criterion(vector: Array) -> Any:
+        return _gap(world, vector) ** 2 / _variance(world, vector)
+
+    def lagrangian(vector: Array) -> Any:
+        return _gap(world, vector) ** 2 - _MULTIPLIER * _variance(world, vector)
+
+    tried = world.normals(world.setting.points, world.p)
+    yield Identity("The criterion $Q$", criterion(tried), world.predict(derivation["criterion"], {l: tried}))
+    # A central difference of any step is exact for a quadratic.
+    axes = np.eye(world.p, dtype=int)
+    slope = (lagrangian(tried[:, None] + axes) - lagrangian(tried[:, None] - axes)) / 2
+    gradient = world.predict(derivation["gradient"], {l: tried, lam: _MULTIPLIER})
+    yield Identity("The gradient, by differences", slope, gradient)
+    best = _best(world)
+    proved = direction(world.predict(derivation["direction"]))
+    yield Identity("The best direction, by search", direction(best), proved, searched=True)
+    yield Identity("The greatest $Q$, by search", criterion(best), world.predict(derivation["maximum"]))
+
+
+def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
+    arbitrary, best = world.normals(world.p), _best(world)
+    variance = world.predict(derivation["denominator"], {l: arbitrary})
+    greatest = world.predict(derivation["maximum"])
+    for count in batches:
+        points = world.draw(1, count)
+        yield Sampled(
+            r"$\operatorname{Var}(l'X)$ for any $l$", NormalVariance.of(points @ arbitrary, variance)
+        )
+        # With the means one unit apart, the variance is the reciprocal of the criterion.
+        projected = points @ best / _gap(world, best)
+        yield Sampled("$1/Q$ for the best $l$", NormalVariance.of(projected, 1 / greatest))
+
+
+def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
+    world = World(Setting(2, (120, 120), 9), SciPyTools(), rng)
+    # A tilted cloud whose means are side by side shows best that l is not δ.
+    world.place({1: np.array([1.4, 0.0]), 2: np.array([-1.4, 0.0])}, np.array([[1.5, 0.0], [1.0, 0.7]]))
+    best = world.predict(derivation["direction"])
+    best = 3 * best / np.linalg.norm(best)
+    means, boundary = np.array([world.means[2], world.means[1]]), 1.6 * np.outer([-1, 1], [-best[1], best[0]])
+    curves = (
+        *(curve(rf"$\pi_{i + 1}$", "points", *sample.T, i) for i, sample in enumerate(world.samples())),
+        curve(r"$\delta$", "arrow", *means.T, 4),
+        curve(r"$l \propto \Sigma^{-1}\delta$", "arrow", *np.outer([0, 1], best).T, 2),
+        curve("$l'x$ constant", "dashed", *boundary.T, 2),
+    )
+    caption = (
+        r"Fisher's direction $l$ is not the difference $\delta$ of the means. It turns away from the axis along "
+        "which the populations vary most, so that the lines on which $l'x$ is constant pass between them."
+    )
+    return Figure("fisher_direction", caption, "$x_1$", "$x_2$", curves, equal_axes=True)
+
+
+experiment = Experiment(identities, simulation, figure)

@@ -1,0 +1,106 @@
+"""Two normal populations drawn at random for one setting, and draws from them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from derivations import notation as n
+from numeric.evaluation import Array, Scope
+from numeric.principles import Tools
+from stepcheck.derivation import Link, Result
+from stepcheck.terms import Iff, Implies, Proportional, Relation, Statement
+
+# A step that holds for any means and any S leaves them undefined. Here they are those of the samples.
+_STANDING = (*n.DISTANCE, *n.SIZES, *n.SAMPLES, n.DIFFERENCE, *n.SAMPLE_DISTANCE, *n.NEW_POINT)
+
+
+@dataclass(frozen=True)
+class Setting:
+    p: int
+    sizes: tuple[int, int]
+    distance: float
+    """The squared Mahalanobis distance."""
+    condition: float = 10
+    """Of the covariance matrix, if p > 1."""
+    points: int = 400
+    """At how many points an identity in x is tried at once."""
+
+
+class World:
+    """Populations are numbered 1 and 2. No scale is 1 and no two constants are equal, so no slip can hide."""
+
+    priors = (0.375, 0.625)
+    costs = (3.0, 1.25)
+    """Of misclassifying a member of each population: c(2|1) and c(1|2)."""
+
+    def __init__(self, setting: Setting, tools: Tools, rng: np.random.Generator) -> None:
+        self.setting, self.tools, self.rng = setting, tools, rng
+        self.p, self.sizes = setting.p, setting.sizes
+        self.array = tools.arithmetic.array
+        axes = np.linalg.qr(rng.standard_normal((self.p, self.p))).Q
+        root = self.array(axes * np.geomspace(1.6, 1.6 / setting.condition**0.5, self.p))
+        step = rng.standard_normal(self.p)
+        step *= setting.distance**0.5 / np.linalg.norm(step)
+        second = self.normals(self.p)
+        self.place({1: second + root @ self.array(step), 2: second}, root)
+
+    def place(self, means: dict[int, Array], root: Array) -> None:
+        """Choose the populations: their means, and a matrix that turns standard normals into deviations."""
+        self.means, self.root, self.covariance = means, root, root @ root.T
+
+    def normals(self, *shape: int) -> Array:
+        return self.array(self.rng.standard_normal(shape))
+
+    def draw(self, population: int, *shape: int) -> Array:
+        """Observations, each along the last axis."""
+        # With the observations along the rows, BLAS and the addition both run over long stretches.
+        columns = self.root @ self.normals(self.p, int(np.prod(shape)))
+        columns += self.means[population][:, None]
+        return np.moveaxis(columns.reshape(self.p, *shape), 0, -1)
+
+    def samples(self, *shape: int) -> tuple[Array, Array]:
+        return self.draw(1, *shape, self.sizes[0]), self.draw(2, *shape, self.sizes[1])
+
+    def points(self) -> Array:
+        return self.mixture(self.setting.points, 0.5)[0]
+
+    def mixture(self, count: int, prior: float) -> tuple[Array, Array]:
+        """Observations, and whether each is from the first population, as it is with probability `prior`."""
+        is_first = self.rng.random(count) < prior
+        return self.draw(2, count) + is_first[:, None] * (self.means[1] - self.means[2]), is_first
+
+    def log_density(self, population: int, points: Array) -> Array:
+        return self.tools.log_density(points, self.means[population], self.covariance)
+
+    def log_ratio(self, points: Array) -> Array:
+        return np.asarray(self.log_density(1, points) - self.log_density(2, points))
+
+    def scope(self, step: Result | Link, values: Mapping[Any, Any] | None = None) -> Scope:
+        """The step's own definitions, with these populations' parameters."""
+        parameters = {n.mu1: self.means[1], n.mu2: self.means[2], n.Sigma: self.covariance}
+        constants = zip(
+            (n.N1, n.N2, n.q1, n.q2, n.c21, n.c12), (*self.sizes, *self.priors, *self.costs), strict=True
+        )
+        known = {**parameters, **dict(constants), **(values or {})}
+        return Scope((*_STANDING, *step.givens), known, self.tools.arithmetic)
+
+    def predict(self, result: Result, values: Mapping[Any, Any] | None = None) -> Array:
+        """The value of the term that the result ends with."""
+        return self.scope(result, values)(last_relation(result.conclusion).right)
+
+    def decide(self, result: Result, values: Mapping[Any, Any]) -> Array:
+        """Where the relation that the result ends with holds."""
+        return self.scope(result, values)(last_relation(result.conclusion))
+
+
+def last_relation(statement: Statement | None) -> Relation | Proportional:
+    match statement:
+        case Relation() | Proportional():
+            return statement
+        case Iff(_, last) | Implies(_, last):
+            return last_relation(last)
+    raise ValueError(f"${statement}$ does not end with a relation")
