@@ -1,4 +1,4 @@
-"""The notes' notation. A name in capitals is a list of givens: definitions and standing hypotheses.
+"""The notes' notation. A name in capitals is a given, a list of them, or a side condition in words.
 
 The notes use some letters for several things. Here each has one meaning: Δ is the squared Mahalanobis
 distance (their α), l is Fisher's coefficient, and C is the scatter within the samples.
@@ -10,14 +10,21 @@ from stepcheck.terms import (
     Count,
     Define,
     Det,
+    Distributed,
     Exp,
-    Family,
+    ForAll,
     ForEvery,
     Function,
+    Independent,
     Index,
+    Indicator,
     Integral,
+    Log,
+    Normal,
+    Phi,
     Pi,
     Region,
+    Sqrt,
     Statement,
     Sum,
     Term,
@@ -30,7 +37,9 @@ from stepcheck.terms import (
     vector,
 )
 
-half = as_term(Fraction(1, 2))
+SHORT_NOTES = "discriminant-analysis.md"
+
+one, half = as_term(1), as_term(Fraction(1, 2))
 p = Count("p")
 x = vector("x", p)
 
@@ -38,6 +47,11 @@ x = vector("x", p)
 def form(v: Term, A: Term) -> Term:
     """The quadratic form v'A⁻¹v."""
     return v.T * A.inv * v
+
+
+def notes(lines: int | str, file: str = "classification.md") -> str:
+    """A place in the notes."""
+    return f"{file}, {'line' if isinstance(lines, int) else 'lines'} {lines}"
 
 
 def outer(v: Term) -> Term:
@@ -70,6 +84,19 @@ def partition(first: Region, second: Region) -> Statement:
     return ForEvery(equal(first(x) + second(x), 1), x)
 
 
+def bayes_regions(first: Term, second: Term) -> list[Statement]:
+    """R1 is where `first` is at least `second`, and R2 is the rest."""
+    return [Define(R1(x), Indicator(first >= second)), Define(R2(x), Indicator(first < second))]
+
+
+# The conditional risks of a procedure R and of a rival R*, and their expected losses.
+r1, r2 = scalar("r(1,R)"), scalar("r(2,R)")
+r1_star, r2_star = scalar("r(1,R^*)"), scalar("r(2,R^*)")
+L, L_star = scalar("L"), scalar("L^*")
+
+RISKS = [Define(r1, c21 * over(R2, p1(x))), Define(r2, c12 * over(R1, p2(x)))]
+RIVAL_RISKS = [Define(r1_star, c21 * over(R2_star, p1(x))), Define(r2_star, c12 * over(R1_star, p2(x)))]
+
 # Two populations with means μ1 and μ2 and one covariance matrix.
 mu1, mu2 = vector(r"\mu^{(1)}", p), vector(r"\mu^{(2)}", p)
 Sigma = matrix(r"\Sigma", p, p)
@@ -80,17 +107,28 @@ c = scalar("c")
 l = vector("l", p)
 lam = scalar(r"\lambda")
 
-DISTANCE = [definite(Sigma), Define(delta, mu1 - mu2), Define(Delta, form(delta, Sigma))]
-DISCRIMINANT = [*DISTANCE, Define(U, x.T * Sigma.inv * delta - half * (mu1 + mu2).T * Sigma.inv * delta)]
+DELTA = Define(delta, mu1 - mu2)
+DISTANCE = [definite(Sigma), DELTA, Define(Delta, form(delta, Sigma))]
+DISCRIMINANT = Define(U, x.T * Sigma.inv * delta - half * (mu1 + mu2).T * Sigma.inv * delta)
+BAYES_CUTOFF = Define(c, Log(q2 * c12 / (q1 * c21)))
 DELTA_IS_SQUARED = (
     r"$\Delta = \delta'\Sigma^{-1}\delta$ is the squared Mahalanobis distance, "
     r"which many books write $\Delta^2$."
 )
 
 
-def normal_density(mean: Term, covariance: Term = Sigma) -> Term:
-    constant = 1 / ((2 * Pi()) ** (p / 2) * Det(covariance) ** half)
-    return constant * Exp(-half * (x - mean).T * covariance.inv * (x - mean))
+def type_one(cutoff: Term) -> Term:
+    """The probability that the rule U ≥ cutoff misclassifies a member of π1."""
+    return Phi((cutoff - Delta / 2) / Sqrt(Delta))
+
+
+def type_two(cutoff: Term) -> Term:
+    return Phi(-((cutoff + Delta / 2) / Sqrt(Delta)))
+
+
+def normal_density(mean: Term) -> Term:
+    constant = 1 / ((2 * Pi()) ** (p / 2) * Det(Sigma) ** half)
+    return constant * Exp(-(half * (x - mean).T * Sigma.inv * (x - mean)))
 
 
 NORMAL_DENSITIES = [Define(p1(x), normal_density(mu1)), Define(p2(x), normal_density(mu2))]
@@ -109,29 +147,41 @@ V = scalar("V")
 
 def sum1(body: Term) -> Term:
     """The sum over the first sample."""
-    return Sum(body, alpha, as_term(1), N1)
+    return Sum(body, alpha, one, N1)
 
 
 def sum2(body: Term) -> Term:
     """The sum over the second sample."""
-    return Sum(body, alpha, as_term(1), N2)
+    return Sum(body, alpha, one, N2)
 
 
-def scatter(sample: Family, size: Count, centre: Term) -> Term:
-    return Sum(outer(sample[alpha] - centre), alpha, as_term(1), size)
+def scatter1(centre: Term) -> Term:
+    return sum1(outer(x1[alpha] - centre))
+
+
+def scatter2(centre: Term) -> Term:
+    return sum2(outer(x2[alpha] - centre))
 
 
 SIZES = [Define(n, N1 + N2 - 2), Define(k, N1 * N2 / (N1 + N2)), n > 0]
 MEANS = [Define(xbar1, sum1(x1[alpha]) / N1), Define(xbar2, sum2(x2[alpha]) / N2)]
 DIFFERENCE = Define(d, xbar1 - xbar2)
 POOLED_MEAN = Define(xbar, (N1 * xbar1 + N2 * xbar2) / (N1 + N2))
-WITHIN_SCATTER = Define(C, scatter(x1, N1, xbar1) + scatter(x2, N2, xbar2))
+WITHIN_SCATTER = Define(C, scatter1(xbar1) + scatter2(xbar2))
 POOLED_COVARIANCE = Define(S, C / n)
 SAMPLES = [*MEANS, WITHIN_SCATTER, POOLED_COVARIANCE]
+
+NORMAL_SAMPLES = [
+    definite(Sigma),
+    ForAll(Distributed(x1[alpha], Normal(mu1, Sigma)), alpha, one, N1),
+    ForAll(Distributed(x2[alpha], Normal(mu2, Sigma)), alpha, one, N2),
+    Independent((x1, x2)),
+]
 
 # Once the sums are done, a step holds for any two means and any positive definite S.
 SAMPLE_DISTANCE = [definite(S), Define(D2, form(d, S))]
 PLUG_IN = Define(V, x.T * S.inv * d - half * (xbar1 + xbar2).T * S.inv * d)
+D_IS_SQUARED = "$D^2 = d'S^{-1}d$ is the squared Mahalanobis distance between the sample means."
 S_IS_INVERTIBLE = (
     r"$S^{-1}$ and $C^{-1}$ need $N_1 + N_2 - 2 \ge p$, which for normal samples suffices with probability 1."
 )

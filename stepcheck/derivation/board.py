@@ -22,6 +22,7 @@ class Part:
     title: str
     givens: tuple[Statement, ...]
     """What is in force here, besides the givens of the whole derivation."""
+    text: str = ""
     results: list[Result] = field(default_factory=list)
 
     @property
@@ -39,6 +40,8 @@ class Erratum:
     written: Link
     corrected: Link
     part: Part
+    givens: tuple[Statement, ...]
+    """What is in force here, besides the givens of the whole derivation."""
 
 
 class Derivation:
@@ -70,9 +73,9 @@ class Derivation:
         self.parts: list[Part] = []
         self.errata: list[Erratum] = []
 
-    def part(self, title: str, givens: Iterable[StatementLike] = ()) -> None:
-        """Open a part. Its givens hold until the next one opens."""
-        self.parts.append(Part(title, _statements(givens)))
+    def part(self, title: str, givens: Iterable[StatementLike] = (), text: str = "") -> None:
+        """Open a part, with a sentence that leads into it. Its givens hold until the next one opens."""
+        self.parts.append(Part(title, _statements(givens), text))
 
     def chain(
         self, start: TermLike, name: str = "", *, question: str = "", varying: Sequence[Var] = ()
@@ -98,14 +101,28 @@ class Derivation:
         self._write(Result(self._in_force, links=[Link(stated, says, self._in_force, theorem=theorem)]))
 
     def error(
-        self, place: str, explanation: str, *, written: StatementLike, corrected: StatementLike
+        self,
+        place: str,
+        explanation: str,
+        *,
+        written: StatementLike,
+        corrected: StatementLike,
+        givens: Iterable[StatementLike] = (),
     ) -> None:
-        """Record wrong mathematics in the source, under the givens of the current part."""
-        self._erratum(place, "error", explanation, written, corrected)
+        """Record wrong mathematics in the source, under the givens of the current part and any others."""
+        self._erratum(place, "error", explanation, written, corrected, givens)
 
-    def slip(self, place: str, explanation: str, *, written: StatementLike, corrected: StatementLike) -> None:
+    def slip(
+        self,
+        place: str,
+        explanation: str,
+        *,
+        written: StatementLike,
+        corrected: StatementLike,
+        givens: Iterable[StatementLike] = (),
+    ) -> None:
         """Record a formula that was only miscopied."""
-        self._erratum(place, "slip", explanation, written, corrected)
+        self._erratum(place, "slip", explanation, written, corrected, givens)
 
     @property
     def results(self) -> list[Result]:
@@ -158,10 +175,12 @@ class Derivation:
         explanation: str,
         written: StatementLike,
         corrected: StatementLike,
+        givens: Iterable[StatementLike],
     ) -> None:
-        wrong = Link(as_statement(written), "as written", self._in_force)
-        right = Link(as_statement(corrected), "corrected", self._in_force)
-        self.errata.append(Erratum(place, kind, explanation, wrong, right, self._current_part))
+        local = _statements((*self._current_part.givens, *givens))
+        wrong = Link(as_statement(written), "as written", (*self.givens, *local))
+        right = Link(as_statement(corrected), "corrected", (*self.givens, *local))
+        self.errata.append(Erratum(place, kind, explanation, wrong, right, self._current_part, local))
 
 
 def _statements(values: Iterable[StatementLike]) -> tuple[Statement, ...]:

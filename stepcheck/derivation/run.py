@@ -26,7 +26,8 @@ def run(derivation: Derivation) -> DerivationResult:
         givens=derivation.givens,
         side_conditions=derivation.side_conditions,
         parts=tuple(
-            PartResult(part.title, part.givens, tuple(map(run_link, part.links))) for part in derivation.parts
+            PartResult(part.title, part.givens, tuple(map(run_link, part.links)), part.text)
+            for part in derivation.parts
         ),
         errata=tuple(map(run_erratum, derivation.errata)),
         source=derivation.source,
@@ -35,9 +36,7 @@ def run(derivation: Derivation) -> DerivationResult:
 
 def run_erratum(erratum: Erratum) -> ErratumResult:
     written, corrected = run_link(erratum.written), run_link(erratum.corrected)
-    return ErratumResult(
-        erratum.place, erratum.kind, erratum.explanation, written, corrected, erratum.part.givens
-    )
+    return ErratumResult(erratum.place, erratum.kind, erratum.explanation, written, corrected, erratum.givens)
 
 
 def run_link(link: Link) -> LinkResult:

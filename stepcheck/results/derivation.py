@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from stepcheck.results.display import Displayed
 from stepcheck.results.judgement import Judgement, Verdict, exit_status
 from stepcheck.results.simulation import Check, Figure
 
@@ -33,6 +34,8 @@ class PartResult:
     givens: tuple[Statement, ...]
     """What is in force here, besides the givens of the whole derivation."""
     links: tuple[LinkResult, ...]
+    text: str = ""
+    """A sentence or two that lead into the part."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class ErratumResult:
 
 
 @dataclass(frozen=True)
-class DerivationResult:
+class DerivationResult(Displayed):
     name: str
     title: str
     statement: str

@@ -1,0 +1,189 @@
+"""Fisher's discriminant: the stationary point by Lagrange, and that it is the maximum by Cauchy–Schwarz."""
+
+from derivations.notation import (
+    DELTA_IS_SQUARED,
+    DISTANCE,
+    SHORT_NOTES,
+    Delta,
+    Sigma,
+    c,
+    delta,
+    form,
+    half,
+    l,
+    lam,
+    mu1,
+    mu2,
+    notes,
+    outer,
+    p,
+    x,
+)
+from stepcheck.derivation import Derivation
+from stepcheck.terms import (
+    Define,
+    Distributed,
+    Expectation,
+    Gradient,
+    Moments,
+    Proportional,
+    Variance,
+    equal,
+    scalar,
+    unequal,
+    vector,
+)
+
+Q, phi, v, t, r = scalar("Q"), scalar(r"\phi"), scalar("v"), scalar("t"), vector("r", p)
+X1, X2 = vector("X^{(1)}", p), vector("X^{(2)}", p)
+W = Sigma.inv
+
+derivation = Derivation(
+    "fisher_lagrange",
+    "Fisher's linear discriminant",
+    statement=r"Of all linear functions $l'x$, the one that best separates the populations has "
+    r"$l \propto \Sigma^{-1}\delta$. Its criterion $Q$ is then $\Delta$, the squared Mahalanobis distance.",
+    givens=[*DISTANCE, Define(Q, (l.T * delta) ** 2 / (l.T * Sigma * l))],
+    side_conditions=[
+        DELTA_IS_SQUARED,
+        r"The means must differ and $l \ne 0$. Normality is not needed, only a common covariance matrix.",
+        r"Lagrange's method finds only stationary points. The other branch, $\delta'l = 0$ with "
+        r"$\lambda = 0$, is the minimum.",
+        "The criterion fixes $l$ only up to a non-zero scale. A rule for classifying needs a positive one.",
+    ],
+    source=f"{notes('300–355')}; {notes('25–61', SHORT_NOTES)}",
+)
+
+derivation.part(
+    "The criterion",
+    [Distributed(X1, Moments(mu1, Sigma)), Distributed(X2, Moments(mu2, Sigma))],
+    "Fisher's criterion is the squared difference between the means of $l'X$, divided by its variance.",
+)
+(
+    derivation.chain((Expectation(X1.T * l) - Expectation(X2.T * l)) ** 2, "numerator")
+    .eq((l.T * (mu1 - mu2)) ** 2, "the mean is linear")
+    .eq(l.T * delta * delta.T * l, "a scalar is its own transpose")
+)
+deviation = X1 - Expectation(X1)
+mean_square = Expectation((deviation.T * l) ** 2)
+(
+    derivation.chain(Variance(X1.T * l), "denominator")
+    .eq(Expectation((X1.T * l - Expectation(X1.T * l)) ** 2), "the mean square about the mean")
+    .eq(mean_square, "take out the factor $l$")
+    .eq(l.T * Expectation(outer(deviation)) * l, "constants leave the expectation")
+    .eq(l.T * Sigma * l, "the covariance matrix, which both populations share")
+)
+derivation.chain(Q, "criterion").eq(l.T * delta * delta.T * l / (l.T * Sigma * l), "their ratio")
+derivation.error(
+    notes(322),
+    r"Row times column is the scalar whose mean is $\operatorname{tr}\Sigma$. The covariance matrix "
+    r"is column times row.",
+    written=equal(mean_square, l.T * Expectation(deviation.T * deviation) * l),
+    corrected=equal(mean_square, l.T * Expectation(outer(deviation)) * l),
+)
+derivation.error(
+    notes("47–53", SHORT_NOTES),
+    r"The square is put on the vector $\delta$. It belongs on the scalar $l'\delta$.",
+    written=equal(
+        (l.T * mu1 - l.T * mu2) ** 2 / (l.T * Sigma * l), l.T * (mu1 - mu2) ** 2 / (l.T * Sigma * l)
+    ),
+    corrected=equal((l.T * mu1 - l.T * mu2) ** 2 / (l.T * Sigma * l), Q),
+)
+
+derivation.part(
+    "The stationary point",
+    [
+        Define(phi, l.T * delta * delta.T * l - lam * (l.T * Sigma * l - c)),
+        Define(v, delta.T * l),
+        unequal(v, 0),
+        unequal(lam, 0),
+    ],
+    r"Maximise the numerator with the denominator held at $c$, using a multiplier $\lambda$.",
+)
+slope = 2 * delta * delta.T * l - 2 * lam * Sigma * l
+(
+    derivation.chain(Gradient(phi, l), "gradient", question=r"Differentiate the Lagrangian $\phi$ in $l$.")
+    .eq(slope, "the gradient of $l'Al$ is $2Al$ for a symmetric $A$", marks=2)
+)  # fmt: skip
+stationary = equal(delta * delta.T * l, lam * Sigma * l)
+solved = equal(l, v / lam * W * delta)
+(
+    derivation.suppose(
+        equal(Gradient(phi, l), 0), "direction", question="Find the direction of the stationary $l$."
+    )
+    .iff(stationary, "halve the gradient", marks=1)
+    .iff(equal(v * delta, lam * Sigma * l), r"$\delta'l$ is the scalar $v$")
+    .iff(solved, r"multiply by $\Sigma^{-1}/\lambda$", marks=2)
+    .implies(Proportional(l, W * delta), r"$v/\lambda$ is a non-zero scalar", marks=1)
+)
+(
+    derivation.suppose(solved, "multiplier")
+    .implies(equal(v, v / lam * Delta), r"multiply by $\delta'$")
+    .implies(equal(lam, Delta), "cancel $v$: the multiplier is the squared Mahalanobis distance")
+)
+derivation.slip(
+    notes("339–343"),
+    r"One letter is used for both $l$ and $\delta$, and a transpose has moved.",
+    written=equal(Gradient(phi, l), 2 * delta.T * delta.T * l - 2 * lam * Sigma * l),
+    corrected=equal(Gradient(phi, l), slope),
+)
+
+derivation.part("It is the maximum", [unequal(l, 0)], "No direction does better than the stationary one.")
+(
+    derivation.chain(
+        Q, "maximum", question=r"Show that $Q$ never exceeds the squared Mahalanobis distance $\Delta$."
+    )
+    .eq(
+        (l.T * Sigma * (W * delta)) ** 2 / (l.T * Sigma * l),
+        r"write $l'\delta$ as an inner product in $\Sigma$",
+    )
+    .le(
+        (l.T * Sigma * l) * (form(delta, Sigma)) / (l.T * Sigma * l), "the Cauchy–Schwarz inequality", marks=3
+    )
+    .eq(Delta, "cancel the variance", marks=1)
+)
+
+derivation.part(
+    "Only that direction attains it",
+    [
+        unequal(l, 0),
+        unequal(delta, 0),
+        Define(t, l.T * delta / (l.T * Sigma * l)),
+        Define(r, delta - t * Sigma * l),
+    ],
+    r"The shortfall from $\Delta$ is the squared length of a residual $r$.",
+)
+(
+    derivation.suppose(equal(Q, Delta), "uniqueness")
+    .iff(equal(form(r, Sigma), 0), r"expanding gives $r'\Sigma^{-1}r = \Delta - Q$")
+    .iff(equal(delta, t * Sigma * l), r"$\Sigma^{-1}$ is positive definite, so $r = 0$")
+    .implies(Proportional(l, W * delta), r"$t \ne 0$, since $\delta \ne 0$")
+)
+
+derivation.part("The best discriminant", [unequal(delta, 0), Define(l, W * delta)], "Take the scale to be 1.")
+(
+    derivation.chain(Q, "attained")
+    .eq(Delta**2 / Delta, r"both $l'\delta$ and $l'\Sigma l$ are $\Delta$")
+    .eq(Delta, "the bound is attained")
+)
+derivation.chain(l.T * x, "discriminant").eq(
+    x.T * W * delta, "the part of the discriminant $U$ that depends on $x$"
+)
+derivation.error(
+    notes(355),
+    "A factor of one half appears. The direction is unchanged, but the line is not equal to the one above.",
+    written=equal(x.T * l, x.T * W * (half * (mu1 - mu2))),
+    corrected=equal(x.T * l, x.T * W * (mu1 - mu2)),
+)
+derivation.error(
+    notes(57, SHORT_NOTES),
+    "The difference of the means is transposed, so the product does not exist.",
+    written=equal(l, W * (mu1 - mu2).T),
+    corrected=equal(l, W * (mu1 - mu2)),
+)
+derivation.error(
+    notes(61, SHORT_NOTES),
+    "The factors are in the wrong order, which makes a matrix of a scalar.",
+    written=equal(l.T * x, W * (mu1 - mu2).T * x),
+    corrected=equal(l.T * x, (mu1 - mu2).T * W * x),
+)

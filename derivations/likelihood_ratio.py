@@ -1,0 +1,268 @@
+"""Classification as a test: does x belong with the first sample (H0) or with the second (H1)?"""
+
+from derivations.notation import (
+    MEANS,
+    N1,
+    N2,
+    NEW_POINT,
+    S_IS_INVERTIBLE,
+    WITHIN_SCATTER,
+    C,
+    Sigma,
+    a1,
+    a2,
+    alpha,
+    form,
+    half,
+    lam,
+    mu1,
+    mu2,
+    notes,
+    one,
+    outer,
+    p,
+    scatter1,
+    scatter2,
+    sum1,
+    sum2,
+    u1,
+    u2,
+    x,
+    x1,
+    x2,
+    xbar1,
+    xbar2,
+)
+from stepcheck.derivation import Derivation
+from stepcheck.terms import (
+    Cases,
+    Define,
+    Det,
+    Exp,
+    Gradient,
+    Iff,
+    Log,
+    Max,
+    Min,
+    NormalDensity,
+    Pi,
+    Product,
+    Term,
+    Trace,
+    Var,
+    definite,
+    equal,
+    matrix,
+    scalar,
+    vector,
+)
+
+M = N1 + N2 + 1
+A = matrix("A", p, p)
+L0, L1, lam0 = scalar("L_0"), scalar("L_1"), scalar(r"\lambda_0")
+Sigma0, Sigma1 = matrix(r"\hat{\Sigma}_{H_0}", p, p), matrix(r"\hat{\Sigma}_{H_1}", p, p)
+hat1, hat2 = vector(r"\hat{\mu}_{H_0}^{(1)}", p), vector(r"\hat{\mu}_{H_1}^{(2)}", p)
+W = Sigma.inv
+
+derivation = Derivation(
+    "likelihood_ratio",
+    "The likelihood-ratio criterion",
+    statement=r"Test $H_0$, that $x$ shares the mean of the first sample, against $H_1$, that it shares the "
+    r"mean of the second. The maximised likelihoods satisfy $(L_0/L_1)^{2/(N_1 + N_2 + 1)} = "
+    r"(1 + a_2 u_2'C^{-1}u_2)/(1 + a_1 u_1'C^{-1}u_1)$.",
+    givens=NEW_POINT,
+    side_conditions=[
+        "The observations are independent and normal, with one unknown covariance matrix.",
+        S_IS_INVERTIBLE,
+        r"The estimates of $\Sigma$ have the divisor $N_1 + N_2 + 1$, not the $N_1 + N_2 - 2$ of $S$.",
+        r"$\lambda = \min(1, L_0/L_1)$ has an atom at 1, so a threshold above 1 empties $R_1$. "
+        r"Unequal priors or costs need the ratio without its cap.",
+        r"The law of $\lambda$ under $H_0$ depends on the unknown squared Mahalanobis distance $\Delta$, and "
+        r"so does the threshold $\lambda_0$ of a given size.",
+    ],
+    source=notes("561–631"),
+)
+
+derivation.part(
+    "The likelihood",
+    [definite(Sigma), Define(A, scatter1(mu1) + outer(x - mu1) + scatter2(mu2))],
+    r"Under $H_0$ the data enter through $A$, their scatter about the means. Under $H_1$ the term in $x$ has "
+    r"$\mu^{(2)}$ for $\mu^{(1)}$.",
+)
+constant = (2 * Pi()) ** -(p * M / 2)
+exponents = sum1(form(x1[alpha] - mu1, Sigma)) + form(x - mu1, Sigma) + sum2(form(x2[alpha] - mu2, Sigma))
+(
+    derivation.chain(
+        Product(NormalDensity(x1[alpha], mu1, Sigma), alpha, one, N1)
+        * NormalDensity(x, mu1, Sigma)
+        * Product(NormalDensity(x2[alpha], mu2, Sigma), alpha, one, N2),
+        "likelihood",
+    )
+    .eq(constant * Det(Sigma) ** -(M / 2) * Exp(-(half * exponents)), "multiply the densities")
+    .eq(constant * Det(Sigma) ** -(M / 2) * Exp(-(half * Trace(W * A))), "a quadratic form is a trace")
+)
+
+
+def estimate(j: int, hypothesis: str, hat: Var, estimated: Var) -> None:
+    """The estimates when x joins sample j."""
+    size, mean, mu, a, u = ((N1, xbar1, mu1, a1, u1), (N2, xbar2, mu2, a2, u2))[j - 1]
+    scatter, other, other_mean, other_mu, other_size = (
+        (scatter1, scatter2, xbar2, mu2, N2),
+        (scatter2, scatter1, xbar1, mu1, N1),
+    )[j - 1]
+    under = hypothesis[-1]
+    joined = scatter(hat) + outer(x - hat)
+    derivation.part(
+        f"The estimates when $x$ joins sample {j}",
+        [
+            definite(Sigma),
+            *MEANS,
+            WITHIN_SCATTER,
+            Define(hat, (size * mean + x) / (size + 1)),
+            Define(estimated, (joined + other(other_mean)) / M),
+        ],
+        rf"Under ${hypothesis}$, whatever $\Sigma$ is, the best means are those that make "
+        r"$\operatorname{tr}(\Sigma^{-1}A)$ least.",
+    )
+    least = Trace(W * (joined + other(other_mean)))
+    (
+        derivation.chain(Trace(W * (scatter(mu) + outer(x - mu) + other(other_mu))), f"best_means_{under}")
+        .eq(
+            least + (size + 1) * form(hat - mu, Sigma) + other_size * form(other_mean - other_mu, Sigma),
+            "deviations from a group's own mean sum to 0",
+        )
+        .ge(least, "both forms are 0 at the estimates, and positive elsewhere")
+    )
+    derivation.chain(hat, f"mean_{under}").eq(mean - u / (size + 1), "the mean moves a little towards $x$")
+    shifted = scatter(mean) + size * outer(mean - hat)
+    weighted = scatter(mean) + size / (size + 1) ** 2 * outer(u) + size**2 / (size + 1) ** 2 * outer(u)
+    gathered = scatter(mean) + size / (size + 1) ** 2 * (1 + size) * outer(u)
+    marks = 1 if j == 1 else 0
+    (
+        derivation.chain(
+            joined, f"scatter_update_{under}", question=f"Find the scatter of sample {j} with $x$ added."
+        )
+        .eq(shifted + outer(x - hat), "measure the sample from its own mean", marks=2 * marks)
+        .eq(weighted, "put in the estimate of the mean", marks=2 * marks)
+        .eq(gathered, "take out the common factor")
+        .eq(scatter(mean) + a * outer(u), f"cancel $N_{j} + 1$", marks=marks)
+    )
+    derivation.chain(estimated, f"covariance_{under}").eq(
+        (C + a * outer(u)) / M, "add the other sample's scatter"
+    )
+    if j == 1:
+        derivation.error(
+            notes(589),
+            "The new point's own term is missing. The next line brings it back.",
+            written=equal(
+                shifted + outer(x - hat), scatter(mean) + size * outer(mean - (size * mean + x) / (size + 1))
+            ),
+            corrected=equal(shifted + outer(x - hat), weighted),
+        )
+        derivation.error(
+            notes(593),
+            "The denominator has lost its square. The square of $u_1$ is read as $u_1u_1'$.",
+            written=equal(weighted, scatter(mean) + size / (size + 1) * (1 + size) * outer(u)),
+            corrected=equal(weighted, gathered),
+        )
+        derivation.slip(
+            notes("583–605"),
+            "The estimate of the covariance matrix is labelled as the estimate of the mean.",
+            written=equal(hat, (C + a * outer(u)) / M),
+            corrected=equal(estimated, (C + a * outer(u)) / M),
+        )
+
+
+estimate(1, "H_0", hat1, Sigma0)
+estimate(2, "H_1", hat2, Sigma1)
+
+derivation.part("The estimate of the covariance matrix", [definite(Sigma), definite(A)])
+log_likelihood = -(M / 2 * Log(Det(Sigma))) - half * Trace(W * A)
+(
+    derivation.suppose(equal(Gradient(log_likelihood, Sigma), 0), "best_covariance")
+    .iff(equal(half * W * A * W, M / 2 * W), "differentiate the log likelihood")
+    .iff(equal(Sigma, A / M), r"multiply by $\Sigma$ on both sides")
+)
+derivation.cite(
+    "The log-determinant inequality",
+    r"$\log|B| \le \operatorname{tr} B - p$ for a positive definite $B$, so this stationary point is "
+    "the maximum",
+)
+
+
+def likelihood_at(estimated: Term) -> Term:
+    return constant * Det(estimated) ** -(M / 2) * Exp(-(half * Trace(estimated.inv * (M * estimated))))
+
+
+derivation.part(
+    "The maximised likelihoods",
+    [
+        definite(Sigma0),
+        definite(Sigma1),
+        Define(L0, likelihood_at(Sigma0)),
+        Define(L1, likelihood_at(Sigma1)),
+    ],
+    r"At the maximum $A$ is $N_1 + N_2 + 1$ times the estimate of $\Sigma$.",
+)
+for name, maximum, estimated in (("maximum_0", L0, Sigma0), ("maximum_1", L1, Sigma1)):
+    derivation.chain(maximum, name).eq(
+        constant * Det(estimated) ** -(M / 2) * Exp(-(p * M / 2)), "the trace of the identity is $p$"
+    )
+determinants = Det(Sigma1) / Det(Sigma0)
+(
+    derivation.chain(
+        (L0 / L1) ** (2 / M), "determinant_ratio", question="Reduce the ratio of the likelihoods."
+    )
+    .eq((determinants ** (M / 2)) ** (2 / M), "all but the determinants cancel", marks=1)
+    .eq(determinants, "the powers cancel", marks=1)
+)
+
+derivation.part(
+    "Two quadratic forms",
+    [definite(C), Define(Sigma0, (C + a1 * outer(u1)) / M), Define(Sigma1, (C + a2 * outer(u2)) / M)],
+)
+updated = Det(C + a2 * outer(u2)) / Det(C + a1 * outer(u1))
+forms = (1 + a2 * u2.T * C.inv * u2) / (1 + a1 * u1.T * C.inv * u1)
+(
+    derivation.chain(
+        determinants, "ratio", question="Reduce the ratio of determinants to two quadratic forms."
+    )
+    .eq(updated, "the divisors cancel", marks=1)
+    .eq(
+        Det(C) * (1 + a2 * u2.T * C.inv * u2) / (Det(C) * (1 + a1 * u1.T * C.inv * u1)),
+        "the matrix determinant lemma",
+    )
+    .eq(forms, "$|C|$ cancels", marks=3)
+)
+derivation.error(
+    notes(623),
+    "The transposes are on the wrong side, so the products do not exist.",
+    written=equal(updated, (1 + a2 * u2 * C.inv * u2.T) / (1 + a1 * u1 * C.inv * u1.T)),
+    corrected=equal(updated, forms),
+)
+
+derivation.part(
+    "The test",
+    [L0 > 0, L1 > 0, lam0 > 0, Define(lam, L0 / Max(L0, L1))],
+    r"Choose $\lambda_0$ so that $P(\lambda \le \lambda_0)$ under $H_0$ is the size of the test.",
+)
+(
+    derivation.chain(lam, "cap")
+    .eq(Cases(((one, L0 >= L1),), L0 / L1), "whichever likelihood is the larger")
+    .eq(Min(one, L0 / L1), "the ratio is capped at 1")
+)
+threshold = Iff(lam >= lam0, lam ** (2 / M) >= lam0 ** (2 / M))
+derivation.claim(threshold, "the region $R_1$: a positive power is increasing", "threshold")
+derivation.error(
+    notes("617–623"),
+    r"$\lambda$ is equated with the ratio of the likelihoods, which holds only where $L_0 \le L_1$.",
+    written=equal(lam, L0 / L1),
+    corrected=equal(lam, Min(one, L0 / L1)),
+)
+derivation.error(
+    notes("627–631"),
+    r"The size is set on $\lambda$, but a power of $\lambda$ is compared with the same $\lambda_0$. This is "
+    "the one error that changes a conclusion: the test does not have the size that is claimed.",
+    written=Iff(lam >= lam0, lam ** (2 / M) >= lam0),
+    corrected=threshold,
+)

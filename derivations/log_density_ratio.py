@@ -1,0 +1,121 @@
+"""From the two normal densities to the linear discriminant and its regions."""
+
+from derivations.notation import (
+    BAYES_CUTOFF,
+    COSTS,
+    DELTA,
+    DISCRIMINANT,
+    NORMAL_DENSITIES,
+    PRIORS,
+    Sigma,
+    U,
+    c,
+    c12,
+    c21,
+    form,
+    half,
+    k,
+    mu1,
+    mu2,
+    notes,
+    p,
+    p1,
+    p2,
+    q1,
+    q2,
+    x,
+)
+from stepcheck.derivation import Derivation
+from stepcheck.terms import Exp, Iff, Log, definite, equal, vector
+
+derivation = Derivation(
+    "log_density_ratio",
+    "The log density ratio is linear",
+    statement=r"For two normal populations with one covariance matrix, $\log(p_1(x)/p_2(x))$ is the linear "
+    r"discriminant $U$. The region $p_1(x)/p_2(x) \ge k$ is the half-space $U \ge \log k$.",
+    givens=[definite(Sigma), *NORMAL_DENSITIES, DELTA, DISCRIMINANT],
+    side_conditions=[
+        r"Both populations have the same $\Sigma$. With two covariance matrices the terms in "
+        r"$x'\Sigma^{-1}x$ do not cancel, and the boundary is quadratic.",
+        r"The logarithm needs a positive threshold $k$. Ties are given to $R_1$.",
+    ],
+    source=notes("179–222"),
+)
+W = Sigma.inv
+
+derivation.part("The ratio of the densities")
+gap = form(x - mu1, Sigma) - form(x - mu2, Sigma)
+expanded = (
+    x.T * W * x - x.T * W * mu1 - mu1.T * W * x + mu1.T * W * mu1
+    - x.T * W * x + x.T * W * mu2 + mu2.T * W * x - mu2.T * W * mu2
+)  # fmt: skip
+collected = Exp(-(half * (-(2 * x.T * W * mu1) + 2 * x.T * W * mu2 + form(mu1, Sigma) - form(mu2, Sigma))))
+linear = x.T * W * (mu1 - mu2)
+squares = half * (form(mu1, Sigma) - form(mu2, Sigma))
+crossed = form(mu1, Sigma) - mu1.T * W * mu2 + mu2.T * W * mu1 - form(mu2, Sigma)
+discriminant = linear - half * (mu1 + mu2).T * W * (mu1 - mu2)
+ratio = (
+    derivation.chain(
+        p1(x) / p2(x),
+        "ratio",
+        question="Show that the ratio of the densities is the exponential of a linear function.",
+    )
+    .eq(Exp(-(half * form(x - mu1, Sigma))) / Exp(-(half * form(x - mu2, Sigma))), "the constants cancel")
+    .eq(Exp(-(half * gap)), "subtract the exponents", marks=1)
+    .eq(Exp(-(half * expanded)), "expand both quadratic forms", marks=2)
+    .eq(collected, r"$x'\Sigma^{-1}x$ cancels, and a scalar is its own transpose", marks=2)
+    .eq(Exp(linear - squares), "collect the terms in $x$", marks=1)
+    .eq(Exp(linear - half * crossed), "add and subtract a cross term")
+    .eq(Exp(discriminant), "factor the constant", marks=2)
+)
+(
+    derivation.chain(Log(p1(x) / p2(x)), "log_ratio")
+    .eq(discriminant, "take logarithms")
+    .eq(U, "the definition of $U$")
+)
+derivation.error(
+    notes(194),
+    "The two quadratic forms in the means are added, where the line above subtracts them.",
+    written=equal(collected, Exp(linear - half * (form(mu1, Sigma) + form(mu2, Sigma)))),
+    corrected=equal(collected, Exp(linear - squares)),
+)
+derivation.slip(
+    notes("194–224"),
+    r"The observation $x$ is copied as $\alpha$.",
+    written=equal(collected, Exp(vector(r"\alpha", p).T * W * (mu1 - mu2) - squares)),
+    corrected=equal(collected, Exp(linear - squares)),
+)
+derivation.slip(
+    notes(224),
+    "The discriminant is divided by the vector $x$, which was probably an underline.",
+    written=equal(U, discriminant / x),
+    corrected=equal(U, discriminant),
+)
+
+derivation.part("The regions", [k > 0], r"Classify $x$ into $\pi_1$ when the ratio reaches a threshold $k$.")
+(
+    derivation.suppose(p1(x) / p2(x) >= k, "region", question="Deduce the region $R_1$ for a threshold $k$.")
+    .iff(Exp(discriminant) >= k, "the ratio above", marks=1)
+    .iff(discriminant >= Log(k), "the logarithm is increasing", marks=1)
+)
+derivation.claim(Iff(p1(x) / p2(x) < k, U < Log(k)), "$R_2$ is the rest of the space", "other_region")
+derivation.claim(Iff(p1(x) >= p2(x), U >= 0), r"the case $k = 1$, where $\log k = 0$", "equal_threshold")
+
+derivation.part(
+    "The Bayes cut-off",
+    [*PRIORS, *COSTS, BAYES_CUTOFF],
+    "The priors and costs of the Bayes rule fix the threshold.",
+)
+derivation.chain(c, "cutoff").eq(
+    Log(q2 / q1) + Log(c12 / c21), "priors and costs shift the cut-off separately"
+)
+(
+    derivation.suppose(c21 * q1 * p1(x) >= c12 * q2 * p2(x), "bayes_region")
+    .iff(p1(x) / p2(x) >= q2 * c12 / (q1 * c21), "divide by positive factors")
+    .iff(U >= c, "take logarithms")
+)
+(
+    derivation.chain(q1 * p1(x) / (q1 * p1(x) + q2 * p2(x)), "posterior")
+    .eq(q1 / (q1 + q2 * p2(x) / p1(x)), r"the posterior probability of $\pi_1$, divided through by $p_1(x)$")
+    .eq(q1 / (q1 + q2 * Exp(-U)), "the ratio above")
+)

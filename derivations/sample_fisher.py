@@ -1,0 +1,95 @@
+"""The ratio of the variation between the samples to that within is greatest at l ∝ S⁻¹d."""
+
+from derivations.notation import (
+    D2,
+    D_IS_SQUARED,
+    S_IS_INVERTIBLE,
+    SAMPLE_DISTANCE,
+    SIZES,
+    S,
+    c,
+    d,
+    form,
+    k,
+    l,
+    lam,
+    n,
+    notes,
+    x,
+)
+from stepcheck.derivation import Derivation
+from stepcheck.terms import Define, Gradient, Implies, Proportional, equal, scalar, unequal
+
+Q, phi, v = scalar("Q"), scalar(r"\phi"), scalar("v")
+
+derivation = Derivation(
+    "sample_fisher",
+    "Fisher's criterion in the samples",
+    statement=r"The mean square between the samples, divided by that within them, is "
+    r"$Q = k(l'd)^2/(l'Sl)$. It is greatest at $l \propto S^{-1}d$, where it equals $kD^2$.",
+    givens=[*SIZES, *SAMPLE_DISTANCE, Define(Q, k * (l.T * d) ** 2 / (l.T * S * l))],
+    side_conditions=[
+        D_IS_SQUARED + " So $kD^2$ is Hotelling's $T^2$.",
+        S_IS_INVERTIBLE,
+        r"The sample means must differ and $l \ne 0$. The stationary points with $d'l = 0$ are the minimum.",
+    ],
+    source=notes("387–477"),
+)
+
+derivation.part("The criterion", text="The two sums of squares have 1 and $n$ degrees of freedom.")
+(
+    derivation.chain(k * (l.T * d) ** 2 / (n * l.T * S * l / n), "criterion")
+    .eq(k * (l.T * d * d.T * l / (l.T * S * l)), "a scalar is its own transpose")
+    .eq(Q, "the criterion")
+)
+derivation.slip(
+    notes(445),
+    "The denominator is missing.",
+    written=equal(Q, k * (l.T * d) ** 2),
+    corrected=equal(Q, k * (l.T * d * d.T * l / (l.T * S * l))),
+)
+
+derivation.part(
+    "The stationary point",
+    [
+        Define(phi, l.T * d * d.T * l - lam * (l.T * S * l - c)),
+        Define(v, d.T * l),
+        unequal(v, 0),
+        unequal(lam, 0),
+    ],
+    r"Hold the denominator at $c$, with a multiplier $\lambda$.",
+)
+slope = 2 * d * d.T * l - 2 * lam * S * l
+(
+    derivation.suppose(
+        equal(Gradient(phi, l), 0), "direction", question="Find the direction of the stationary $l$."
+    )
+    .iff(equal(slope, 0), "differentiate both quadratic forms", marks=2)
+    .iff(equal(v * d, lam * S * l), "$d'l$ is the scalar $v$", marks=1)
+    .iff(equal(l, v / lam * S.inv * d), r"multiply by $S^{-1}/\lambda$", marks=1)
+    .implies(Proportional(l, S.inv * d), r"$v/\lambda$ is a non-zero scalar", marks=1)
+)
+derivation.slip(
+    notes("447–461"),
+    "One letter is used for both $l$ and $d$, and every factor is transposed.",
+    written=equal(Gradient(phi, l), 2 * d.T * d.T * l.T - 2 * lam * S * l),
+    corrected=equal(Gradient(phi, l), slope),
+)
+
+derivation.part("It is the maximum", [unequal(l, 0)])
+(
+    derivation.chain(Q, "maximum", question="Show that $Q$ never exceeds $kD^2$.")
+    .le(k * (l.T * S * l) * (form(d, S)) / (l.T * S * l), "the Cauchy–Schwarz inequality", marks=2)
+    .eq(k * D2, "cancel the mean square within", marks=1)
+)
+derivation.error(
+    notes("463–467"),
+    "In solving for $l$, the inverse of $S$ is lost.",
+    written=Implies(equal(v * d, lam * S * l), equal(l, v / lam * S * d)),
+    corrected=Implies(equal(v * d, lam * S * l), equal(l, v / lam * S.inv * d)),
+    givens=[unequal(lam, 0)],
+)
+
+derivation.part("The best discriminant", [unequal(d, 0), Define(l, S.inv * d)])
+derivation.chain(Q, "attained").eq(k * D2, "both $l'd$ and $l'Sl$ are $D^2$, so the bound is attained")
+derivation.chain(x.T * l, "discriminant").eq(x.T * S.inv * d, "the first term of the plug-in statistic $V$")

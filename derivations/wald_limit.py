@@ -1,0 +1,114 @@
+"""As the samples grow, the plug-in statistic V has the law of U."""
+
+from derivations.notation import (
+    DELTA_IS_SQUARED,
+    DIFFERENCE,
+    DISCRIMINANT,
+    DISTANCE,
+    MEANS,
+    N1,
+    N2,
+    NORMAL_SAMPLES,
+    PLUG_IN,
+    SAMPLE_DISTANCE,
+    Delta,
+    S,
+    Sigma,
+    U,
+    V,
+    d,
+    delta,
+    form,
+    half,
+    mu1,
+    mu2,
+    notes,
+    p,
+    x,
+    xbar1,
+    xbar2,
+)
+from stepcheck.derivation import Derivation
+from stepcheck.terms import Define, Distributed, Expectation, Normal, Variance, definite, equal, vector
+
+m, m_hat = vector("m", p), vector(r"\hat{m}", p)
+W = Sigma.inv
+
+derivation = Derivation(
+    "wald_limit",
+    "The limit of the plug-in statistic",
+    statement=r"As $N_1$ and $N_2$ grow, $V$ tends in law to $U$: to $N(\Delta/2, \Delta)$ under "
+    r"$\pi_1$ and to $N(-\Delta/2, \Delta)$ under $\pi_2$, where $\Delta$ is the squared Mahalanobis "
+    "distance (Wald).",
+    givens=[*DISTANCE, DIFFERENCE],
+    side_conditions=[
+        DELTA_IS_SQUARED,
+        "Both samples must grow while $p$ stays fixed, and $x$ is independent of them.",
+        r"$D^2 = d'S^{-1}d$ only estimates $\Delta$. It has no place in the limit.",
+    ],
+    source=notes("376–385"),
+)
+
+derivation.part("The estimates converge", [*NORMAL_SAMPLES, *MEANS])
+derivation.chain(Expectation(d), "mean_difference").eq(delta, "each sample mean is unbiased")
+(
+    derivation.chain(Variance(d), "variance_difference", question="Find the covariance matrix of $d$.")
+    .eq(Variance(xbar1) + Variance(xbar2), "the samples are independent", marks=1)
+    .eq((1 / N1 + 1 / N2) * Sigma, "which tends to 0", marks=1)
+)
+derivation.cite(
+    "The weak law of large numbers",
+    r"$\bar{x}^{(1)}$, $\bar{x}^{(2)}$ and $S$ tend in probability to $\mu^{(1)}$, $\mu^{(2)}$ and $\Sigma$",
+)
+
+MIDPOINTS = [Define(m, half * (mu1 + mu2)), Define(m_hat, half * (xbar1 + xbar2))]
+derivation.part(
+    "The difference vanishes",
+    [definite(S), DISCRIMINANT, PLUG_IN, *MIDPOINTS],
+    "Every term of $V - U$ has the error of one estimate as a factor.",
+)
+(
+    derivation.chain(V - U, "difference", question="Write $V - U$ in terms of the errors of the estimates.")
+    .eq((x - m_hat).T * S.inv * d - (x - m).T * W * delta, "measure $x$ from the midpoints", marks=1)
+    .eq(
+        (x - m_hat).T * (S.inv * d - W * delta) - (m_hat - m).T * W * delta,
+        "add and subtract a cross term",
+        marks=1,
+    )
+    .eq(
+        (x - m_hat).T * S.inv * (d - delta - (S - Sigma) * W * delta) - (m_hat - m).T * W * delta,
+        "take out the factor $S^{-1}$",
+        marks=1,
+    )
+)
+derivation.cite(
+    "The continuous mapping theorem", r"$S^{-1}$ tends to $\Sigma^{-1}$, so $V - U$ tends to 0 in probability"
+)
+derivation.cite("Slutsky's theorem", "$V = U + (V - U)$ has the limiting law of $U$")
+
+derivation.part(
+    "Before the limit",
+    [*SAMPLE_DISTANCE, DISCRIMINANT, PLUG_IN, *MIDPOINTS, Distributed(x, Normal(mu1, Sigma))],
+    r"With the samples held fixed and $x$ from $\pi_1$, $V$ is normal, but its moments are not yet "
+    "those of $U$.",
+)
+derivation.chain(Expectation(V), "conditional_mean").eq(
+    (mu1 - m_hat).T * S.inv * d, r"which tends to $\Delta/2$"
+)
+derivation.chain(Variance(V), "conditional_variance").eq(
+    d.T * S.inv * Sigma * S.inv * d, r"which tends to $\Delta$"
+)
+derivation.claim(Distributed(U, Normal(Delta / 2, Delta)), "the limiting law", "limit")
+derivation.error(
+    notes(385),
+    "The variance of the limit is given as the squared distance between the sample means, which only "
+    "estimates it.",
+    written=equal(Variance(U), form(d, S)),
+    corrected=equal(Variance(U), form(delta, Sigma)),
+)
+derivation.slip(
+    notes("382–383"),
+    "The squared distance has dropped out of the mean of the limit.",
+    written=equal(Expectation(U), half),
+    corrected=equal(Expectation(U), Delta / 2),
+)
