@@ -52,6 +52,8 @@ class Step:
     suggestion: Suggestion | None = None
     echoes: Span | None = None
     """The step whose slip also breaks this one. A person is shown one finding for both."""
+    missing_givens: tuple[str, ...] = ()
+    """The givens that would settle it, as lines of a given file."""
 
     @property
     def verdict(self) -> Verdict:

@@ -8,6 +8,8 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from stepcheck.results.display import Displayed
+
 if TYPE_CHECKING:
     from stepcheck.terms import Misfit, Node, Statement
 
@@ -52,7 +54,7 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Judgement(Displayed):
     verdict: Verdict
     why: str = ""
     """Why it is unchecked, supported or assumed. Plain text, with mathematics in $...$."""

@@ -8,6 +8,7 @@ from math import isfinite, isnan
 from stepcheck.writing.page import Latex
 
 _LONGEST_EXACT = 10**12
+_MOST_BITS = 2000
 
 
 def number(value: float | Fraction | str, digits: int = 4) -> Latex:
@@ -17,7 +18,7 @@ def number(value: float | Fraction | str, digits: int = 4) -> Latex:
     if isinstance(value, int | Fraction):
         top, bottom = abs(value.numerator), value.denominator
         if max(top, bottom) >= _LONGEST_EXACT:
-            return _leading_digits(Fraction(value))
+            return number(_leading_digits(Fraction(value)))
         return str(value) if bottom == 1 else rf"{'-' * (value < 0)}\tfrac{{{top}}}{{{bottom}}}"
     if not isfinite(value):
         return r"\text{undefined}" if isnan(value) else "-" * int(value < 0) + r"\infty"
@@ -26,7 +27,7 @@ def number(value: float | Fraction | str, digits: int = 4) -> Latex:
     return _scientific(f"{value:#.{digits}g}".replace(".e", "e")) if value else "0"
 
 
-def _leading_digits(value: Fraction) -> Latex:
+def _leading_digits(value: Fraction) -> str:
     context = Context(prec=12, rounding="ROUND_DOWN", Emax=10**15, Emin=-(10**15))
     # Only the top bits are converted, since turning a huge integer into digits takes quadratic time.
     shift = value.numerator.bit_length() - value.denominator.bit_length() - 128
@@ -34,7 +35,7 @@ def _leading_digits(value: Fraction) -> Latex:
     wide = Context(prec=60, Emax=context.Emax, Emin=context.Emin)
     close = wide.multiply(Decimal(top // bottom), wide.power(2, shift))
     rounded = Context(prec=30, Emax=context.Emax, Emin=context.Emin).plus(close)
-    return _scientific(f"{context.plus(rounded):g}", r"\ldots")
+    return f"{context.plus(rounded):g}"
 
 
 def _scientific(text: str, more: str = "") -> Latex:
@@ -54,3 +55,10 @@ def matrix(rows: Iterable[Iterable[float | Fraction | str]], digits: int = 4) ->
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def exact_text(entry: Fraction | str) -> str:
+    """An entry of a counterexample without LaTeX: exact, unless it is too long for Python to print."""
+    if isinstance(entry, str) or max(abs(entry.numerator), entry.denominator).bit_length() < _MOST_BITS:
+        return str(entry)
+    return _leading_digits(entry)

@@ -13,7 +13,6 @@ from stepcheck.writing.page import Page, figures_in
 from stepcheck.writing.render.html import to_html
 from stepcheck.writing.render.latex import figure_path, to_document
 
-SUFFIXES = (".tex", ".html", ".pdf")
 INSTALL_TEX = (
     "pdflatex was not found, so the LaTeX is written but not compiled. Install TeX Live "
     "(on Debian or Ubuntu: apt install texlive-latex-recommended), MacTeX or MiKTeX, or ask for HTML."
@@ -25,10 +24,16 @@ class NoTex(InputError):
     """There is no pdflatex. The message says what to install."""
 
 
+def require_report_name(path: Path) -> None:
+    if path.suffix.lower() not in (".tex", ".html", ".pdf"):
+        raise InputError(f"{path}: a report's name must end in .tex, .html or .pdf")
+
+
 def save(page: Page, path: Path) -> None:
     """Write it in the form that the suffix names. A PDF's .tex and figures are written first, beside it."""
+    require_report_name(path)
     match path.suffix.lower():
-        case ".html" | ".htm":
+        case ".html":
             write_file(path, to_html(page))
         case ".tex":
             for figure in figures_in(page.blocks):
@@ -39,8 +44,6 @@ def save(page: Page, path: Path) -> None:
         case ".pdf":
             save(page, path.with_suffix(".tex"))
             compile_pdf(path.with_suffix(".tex"))
-        case _:
-            raise InputError(f"{path}: a report's name must end in {', '.join(SUFFIXES)}")
 
 
 def compile_pdf(source: Path) -> list[str]:

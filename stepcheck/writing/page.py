@@ -33,6 +33,11 @@ def plain(text: object) -> Text:
     return str(text).replace("$", r"\$")
 
 
+def inline(latex: object) -> Text:
+    """A formula, or a term, within text."""
+    return f"${latex}$"
+
+
 @dataclass(frozen=True)
 class Mark:
     """A sign with its word, so that colour is never the only cue."""
@@ -69,6 +74,8 @@ class Row:
     reason: Text = ""
     mark: Mark | None = None
     below: Sequence[Block] = ()
+    words: Text = ""
+    """Text in place of a formula, such as a theorem that is only cited."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +124,13 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Together:
+    """Blocks with no empty line between them in a terminal."""
+
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
 class Details:
     """Folded in a browser, and written out on paper and in a terminal unless it is `optional`."""
 
@@ -133,6 +147,8 @@ class Card:
     title: Text
     blocks: Sequence[Block]
     mark: Mark | None = None
+    message: Text = ""
+    """What is the matter, in a few words. It follows the mark."""
 
 
 @dataclass(frozen=True)
@@ -142,7 +158,9 @@ class Section:
     new_page: bool = False
 
 
-Block: TypeAlias = Paragraph | Bullets | Chain | Table | Source | Picture | Details | Card | Section
+Block: TypeAlias = (
+    Paragraph | Bullets | Chain | Table | Source | Picture | Together | Details | Card | Section
+)
 
 
 @dataclass(frozen=True)
@@ -164,7 +182,7 @@ def figures_in(blocks: Sequence[Block]) -> Iterator[Figure]:
         match block:
             case Picture(figure):
                 yield figure
-            case Details() | Card() | Section():
+            case Together() | Details() | Card() | Section():
                 yield from figures_in(block.blocks)
             case Chain(rows):
                 yield from figures_in([inner for row in rows for inner in row.below])

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 _MATHEMATICS = re.compile(r"\\\$|\$((?:\\.|[^$\\])+)\$", re.DOTALL)
@@ -16,6 +16,17 @@ def convert(text: str, words: Callable[[str], str], mathematics: Callable[[str],
         mathematics(text[start + 1 : end - 1]) if place % 2 else words(text[start:end].replace(r"\$", "$"))
         for place, (start, end) in enumerate(pairwise(edges))
     )
+
+
+def sentence(text: str) -> str:
+    """With a capital and a full stop."""
+    start = text[:1].upper() if text[:1].isascii() else text[:1]
+    return start + text[1:] + "." * (bool(text) and text[-1] not in ".?!")
+
+
+def listed(items: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def printable(text: str) -> str:

@@ -24,12 +24,12 @@ _COMMANDS: dict[Kind, str] = {
         blacksquare ■ hbar ℏ angle ∠ triangle △ backslash \\""",
     "binary": """pm ± mp ∓ times × cdot ⋅ div ÷ ast ∗ star ⋆ circ ∘ bullet ∙ otimes ⊗ oplus ⊕ odot ⊙ cup ∪
         cap ∩ setminus ∖ wedge ∧ land ∧ vee ∨ lor ∨ intercal ⊺""",
-    "relation": """le ≤ leq ≤ leqslant ⩽ ge ≥ geq ≥ geqslant ⩾ ne ≠ neq ≠ approx ≈ equiv ≡ sim ∼ simeq ≃ cong ≅
+    "relation": """le ≤ leq ≤ leqslant ⩽ ge ≥ geq ≥ geqslant ⩾ ne ≠ neq ≠ approx ≈ equiv ≡ sim ∼ simeq ≃
         propto ∝ succ ≻ succeq ⪰ prec ≺ preceq ⪯ ll ≪ gg ≫ in ∈ notin ∉ ni ∋ subset ⊂ subseteq ⊆ supset ⊃
         supseteq ⊇ mid ∣ perp ⟂ parallel ∥ to → rightarrow → leftarrow ← gets ← mapsto ↦ longrightarrow ⟶
         leftrightarrow ↔ Rightarrow ⇒ Leftarrow ⇐ Leftrightarrow ⇔ Longrightarrow ⟹ implies ⟹
         Longleftarrow ⟸ Longleftrightarrow ⟺ iff ⟺ therefore ∴ because ∵ triangleq ≜ doteq ≐ gtrless ≷
-        lessgtr ≶""",
+        lessgtr ≶ cong ≅""",
     "open": "{ { lbrace { lvert | lVert ‖ langle ⟨ lfloor ⌊ lceil ⌈",
     "close": "} } rbrace } rvert | rVert ‖ rangle ⟩ rfloor ⌋ rceil ⌉",
     "large": "sum ∑ prod ∏ int ∫ iint ∬ oint ∮ bigcup ⋃ bigcap ⋂",

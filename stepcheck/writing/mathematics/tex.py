@@ -45,7 +45,8 @@ _TEXT = {
     "⁄": "/",
     "ℝ": r"\ensuremath{\mathbb{R}}",
 }
-_TEXT_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True))  # fmt: skip
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_TEXT_ACCENTS = dict(zip(_COMBINING, "`'^~=u.\"rHvc", strict=True))
 _LETTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 
 

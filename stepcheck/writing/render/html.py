@@ -13,7 +13,7 @@ from stepcheck.writing.mathematics.mathml import to_mathml
 from stepcheck.writing.page import SIGNS, Block, Mark, Text
 from stepcheck.writing.render.excerpt import shown_lines
 from stepcheck.writing.render.terminal import to_plain
-from stepcheck.writing.text import convert, printable
+from stepcheck.writing.text import convert, printable, sentence
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 
@@ -40,9 +40,11 @@ body {{ margin: 0; background: #fff; }}
 """
 
 
-def to_html_fragment(content: page.Page) -> str:
+def to_html_fragment(blocks: Sequence[Block]) -> str:
     """For a notebook: its style touches nothing outside it."""
-    return f'<style>{_style()}</style>\n<div class="stepcheck">\n{_Writer(content).article()}\n</div>'
+    body = _Writer(page.Page("", blocks)).blocks(blocks, 2)
+    # The two further classes keep a notebook's MathJax from reading dollars in the author's text.
+    return f'<style>{_style()}</style>\n<div class="stepcheck tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
 
 
 @cache
@@ -95,11 +97,14 @@ class _Writer:
                 return _source(block)
             case page.Picture():
                 return self.picture(block)
+            case page.Together(blocks):
+                return self.blocks(blocks, level)
             case page.Details(summary, blocks, unfolded, optional):
                 opening = f"<details{' open' * unfolded}{' class=optional' * optional}>"
                 return f"{opening}<summary>{_text(summary)}</summary>{self.blocks(blocks, level)}</details>"
-            case page.Card(title, blocks, mark):
+            case page.Card(title, blocks, mark, message):
                 heading = _heading(_text(title) + (" " + _mark(mark) if mark else ""), level)
+                heading += f"<p>{_text(sentence(message))}</p>" if message else ""
                 tone = mark.tone if mark else ""
                 return f'<article class="{tone}">{heading}{self.blocks(blocks, level + 1)}</article>'
             case page.Section():
@@ -111,7 +116,8 @@ class _Writer:
             number = next(self.chapters)
             title = f'<span class="number">{number}</span> {title}'
             attributes += f' id="section-{number}"'
-        return f"<section{attributes}>{_heading(title, level)}\n{self.blocks(section.blocks, level + 1)}</section>"
+        body = self.blocks(section.blocks, level + 1)
+        return f"<section{attributes}>{_heading(title, level)}\n{body}</section>"
 
     def run(self, rows: Sequence[page.Row], level: int) -> str:
         """A grid of left side, formula with its reason, and mark."""
@@ -123,9 +129,8 @@ class _Writer:
         for row in rows:
             latex = f"{row.left if len(rows) == 1 else ''} {row.sign} {row.right}"
             reason = f'<div class="reason">{_text(row.reason)}</div>' if row.reason else ""
-            cells.append(
-                f'<div class="step"><div class="formula">{to_mathml(latex, True)}</div>{reason}</div>'
-            )
+            formula = _text(row.words) or to_mathml(latex, True)
+            cells.append(f'<div class="step"><div class="formula">{formula}</div>{reason}</div>')
             if row.mark:
                 cells.append(f'<div class="verdict">{_mark(row.mark)}</div>')
             if row.below:

@@ -12,7 +12,7 @@ from stepcheck.writing.mathematics.tex import escape_source, escape_text, to_bre
 from stepcheck.writing.page import Block, Mark, Text
 from stepcheck.writing.render.columns import fitted_tables
 from stepcheck.writing.render.excerpt import shown_lines
-from stepcheck.writing.text import convert
+from stepcheck.writing.text import convert, sentence
 
 _HEADINGS = ("section", "subsection", "subsubsection")
 
@@ -86,9 +86,12 @@ def _block(block: Block, level: int) -> str:
             return _source(block)
         case page.Picture(figure):
             return rf"\plot{{{figure_path(figure)}}}{{{_text(figure.caption)}}}"
+        case page.Together(blocks):
+            return _blocks(blocks, level)
         case page.Details(summary, blocks) if not block.optional:
             return f"\\textit{{{_text(summary)}}}\\keepwithnext\n{_blocks(blocks, level)}"
-        case page.Card(title, blocks, mark):
+        case page.Card(title, blocks, mark, message):
+            blocks = [page.Paragraph(sentence(message)), *blocks]
             return f"\\card{{{_text(title)}}}{{{_mark(mark) if mark else ''}}}\n{_blocks(blocks, level + 1)}"
         case page.Section(title, blocks, new_page):
             heading = (
@@ -106,11 +109,16 @@ def _run(rows: Sequence[page.Row], level: int) -> str:
     is_beside = is_short_side(left)
     lines = [rf"\alignafter{{{to_tex(left) if is_beside else ''}}}"]
     if not is_beside and len(rows) > 1:
-        lines += [rf"\step{{}}{{{to_breakable_tex(left)}}}{{}}{{}}\nopagebreak", r"\alignafter{\quad}"]
+        lines += [
+            rf"\step{{}}{{$\displaystyle {to_breakable_tex(left)}$}}{{}}{{}}\nopagebreak",
+            r"\alignafter{\quad}",
+        ]
     for row in rows:
         beside = to_tex(row.left) if is_beside else ""
         start = row.left if not is_beside and len(rows) == 1 else "{}" * bool(row.sign)
-        formula = to_breakable_tex(f"{start} {row.sign} {row.right}") or "{}"
+        formula = (
+            _text(row.words) or rf"$\displaystyle {to_breakable_tex(f'{start} {row.sign} {row.right}')}$"
+        )
         sign = rf"\sign{{{row.mark.tone}}}" if row.mark else ""
         lines.append(f"\\step{{{beside}}}{{{formula}}}\n  {{{_reason(row)}}}{{{sign}}}")
         lines.append(_inset(row.below, level, r"\small"))

@@ -112,10 +112,14 @@ def _block(block: Block, width: int) -> list[str]:
             return _table(block, width)
         case page.Source():
             return _source(block, width)
+        case page.Together(blocks):
+            return _blocks(blocks, width, spaced=False)
         case page.Details(summary, blocks) if not block.optional:
             return [_bold(to_plain(summary) + ":"), *_indented(_blocks(blocks, width - 2, spaced=False), 2)]
-        case page.Card(title, blocks, mark):
-            heading = _wrapped((_mark(mark) + " " if mark else "") + _bold(_tied(title)), width, hanging=2)
+        case page.Card(title, blocks, mark, message):
+            # As a compiler begins a line, so that an editor can jump to the place.
+            parts = [_bold(_tied(title)), _mark(mark) if mark else "", _tied(message)]
+            heading = _wrapped(": ".join(filter(None, parts)), width, hanging=4)
             return [*heading, *_indented(_blocks(blocks, width - 2, spaced=False), 2)]
         case page.Section(title, blocks):
             heading = _wrapped(_tied(title), width)
@@ -133,7 +137,7 @@ def _run(rows: Sequence[page.Row], width: int) -> list[str]:
         start = left + " " if row.left and not stands_alone else _TIE * indent * bool(row.sign)
         sign = _formula(row.sign) + _TIE if row.sign else ""
         hanging = indent + 2 if len(rows) > 1 else 4
-        first, *rest = _wrapped(start + sign + _formula(row.right), width - 2, hanging)
+        first, *rest = _wrapped(start + sign + _formula(row.right) + _tied(row.words), width - 2, hanging)
         written = [(_mark(row.mark, worded=False) if row.mark else " ") + " " + first, *_indented(rest, 2)]
         lines += _with_reason(written, row, width)
         lines += _indented(_blocks(row.below, width - 4, spaced=False), 4)

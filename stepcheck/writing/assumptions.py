@@ -1,0 +1,65 @@
+"""What a derivation takes for granted: shapes, hypotheses, definitions and side conditions."""
+
+from collections.abc import Iterable, Sequence
+
+from stepcheck import terms as t
+from stepcheck.results.derivation import DerivationResult
+from stepcheck.terms.latex import size_latex
+from stepcheck.writing.judgement import formulas, statement_row
+from stepcheck.writing.page import Block, Bullets, Chain, Latex, Paragraph, Text, inline
+from stepcheck.writing.text import listed
+
+
+def assumptions(result: DerivationResult) -> list[Block]:
+    local = [given for part in result.parts for given in part.givens]
+    claims = [link.statement for link in result.links if link.statement is not None]
+    blocks: list[Block] = []
+    if shapes := _shapes([*result.givens, *local, *claims]):
+        blocks.append(Paragraph(shapes))
+    blocks += local_givens(result.givens)
+    conditions = list(result.side_conditions)
+    presumed = dict.fromkeys(each for link in result.links for each in link.judgement.side_conditions)
+    if unsaid := [each for each in presumed if each not in result.givens]:
+        conditions.append(f"By what they write, the steps presume {formulas(unsaid)}.")
+    return [*blocks, Bullets(conditions)] if conditions else blocks
+
+
+def local_givens(givens: Sequence[t.Statement]) -> list[Block]:
+    """The hypotheses in a sentence, and the definitions displayed."""
+    definitions = [given for given in givens if isinstance(given, t.Define)]
+    hypotheses = [inline(given) for given in givens if not isinstance(given, t.Define)]
+    words = [f"Suppose that {listed(hypotheses)}."] if hypotheses else []
+    if sum(len(str(definition)) for definition in definitions) < 90:
+        words += [f"Define {listed([inline(each) for each in definitions])}."] if definitions else []
+        return [Paragraph(" ".join(words))] if words else []
+    return [Paragraph(" ".join([*words, "Define"])), Chain([statement_row(each) for each in definitions])]
+
+
+def _shapes(statements: Sequence[t.Statement]) -> Text:
+    """The vectors and matrices that are not defined from others, and the sizes that are left free."""
+    defined = t.definitions(statements)
+    names = dict.fromkeys(name for each in statements for name in t.free_names(each) if name not in defined)
+    by_shape: dict[t.Shape, list[str]] = {}
+    for name in names:
+        if isinstance(name, t.Var | t.Family) and not name.size.is_scalar:
+            by_shape.setdefault(name.size, []).append(str(name))
+    spaces = [inline(rf"{', '.join(group)} \in {_space(shape)}") for shape, group in by_shape.items()]
+    sizes = _size_letters(by_shape, names)
+    words = [f"Here {listed(spaces)}."] if spaces else []
+    if sizes:
+        verb = "is any positive integer" if len(sizes) == 1 else "are any positive integers"
+        words.append(f"The size{'s' * (len(sizes) > 1)} {listed(sizes)} {verb} that the conditions allow.")
+    return " ".join(words)
+
+
+def _size_letters(shapes: Iterable[t.Shape], names: Iterable[t.Node]) -> list[Text]:
+    letters = [
+        letter.name for shape in shapes for size in shape for letter in sorted(size.free_symbols, key=str)
+    ]
+    letters += [name.name for name in names if isinstance(name, t.Count)]
+    return [inline(t.Count(letter)) for letter in dict.fromkeys(letters)]
+
+
+def _space(shape: t.Shape) -> Latex:
+    sizes = [shape.rows] if shape.cols is t.ONE else shape
+    return r"\mathbb{R}^{" + r" \times ".join(map(size_latex, sizes)) + "}"

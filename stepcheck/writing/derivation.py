@@ -1,0 +1,79 @@
+"""A verified derivation, as parts of a page."""
+
+from collections.abc import Sequence
+
+from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult, PartResult
+from stepcheck.results.judgement import Verdict
+from stepcheck.writing.assumptions import assumptions, local_givens
+from stepcheck.writing.checks import check_tables
+from stepcheck.writing.judgement import complaint, grounds, statement_row
+from stepcheck.writing.page import (
+    Block,
+    Card,
+    Chain,
+    Details,
+    Mark,
+    Paragraph,
+    Picture,
+    Row,
+    Section,
+    Text,
+    plain,
+)
+from stepcheck.writing.text import sentence
+
+_ERRATA = {"error": "Errata: mathematical errors", "slip": "Errata: slips of transcription"}
+
+
+def derivation_blocks(result: DerivationResult) -> list[Block]:
+    """Statement, assumptions, steps, cross-checks, figures and errata."""
+    blocks: list[Block] = []
+    if result.statement:
+        blocks.append(Paragraph(result.statement, lead="Result.", style="key"))
+    if stated := assumptions(result):
+        blocks.append(Section("Assumptions", stated))
+    blocks += [Section(part.title or "Derivation", part_blocks(part)) for part in result.parts]
+    if numbers := [*check_tables(result.checks), *map(Picture, result.figures)]:
+        blocks.append(Section("Numerical cross-check", numbers))
+    for kind, title in _ERRATA.items():
+        if cards := [erratum_card(erratum) for erratum in result.errata if erratum.kind == kind]:
+            blocks.append(Section(title, cards))
+    return blocks
+
+
+def part_blocks(part: PartResult) -> list[Block]:
+    opening = [Paragraph(part.text)] if part.text else []
+    return [*opening, *local_givens(part.givens), link_chain(part.links)]
+
+
+def link_chain(links: Sequence[LinkResult]) -> Chain:
+    return Chain(
+        [link_row(link, link.reason, link.continues and place > 0) for place, link in enumerate(links)]
+    )
+
+
+def link_row(link: LinkResult, reason: Text, continues: bool = False) -> Row:
+    mark, judgement = Mark.of(link.verdict), link.judgement
+    if link.statement is None:
+        return Row(reason=judgement.why, mark=mark, words=reason)
+    below: list[Block] = []
+    if link.verdict is Verdict.ASSUMED:
+        reason = reason if judgement.why in reason else "; ".join(filter(None, [judgement.why, reason]))
+    elif shown := grounds(judgement):
+        below = (
+            [Details(sentence(complaint(link.statement, judgement))[:-1], shown, unfolded=True)]
+            if link.verdict.is_wrong
+            else shown
+        )
+    return statement_row(link.statement, reason, mark, below, continues)
+
+
+def erratum_card(erratum: ErratumResult) -> Card:
+    rows = [link_row(erratum.written, "as written"), link_row(erratum.corrected, "corrected")]
+    givens = local_givens(erratum.givens)
+    blocks = [
+        Paragraph(sentence(erratum.explanation)),
+        *([Details("Givens", givens, optional=True)] if givens else []),
+        Chain(rows),
+    ]
+    return Card(plain(erratum.place), blocks, None if erratum.is_confirmed else Mark("bad", "not confirmed"))

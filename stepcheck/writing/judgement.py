@@ -1,0 +1,99 @@
+"""A statement and the grounds of its verdict, as parts of a page."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from stepcheck import terms as t
+from stepcheck.results.judgement import Counterexample, Judgement, Value, Verdict
+from stepcheck.terms.latex import sides, size_latex
+from stepcheck.writing.numbers import matrix
+from stepcheck.writing.page import Block, Mark, Paragraph, Row, Text, inline
+from stepcheck.writing.text import listed, sentence
+
+
+def statement_row(
+    statement: t.Statement,
+    reason: Text = "",
+    mark: Mark | None = None,
+    below: Sequence[Block] = (),
+    continues: bool = False,
+) -> Row:
+    """With `continues`, the left side is left out, since the row above ends with it."""
+    left, sign, right = sides(statement)
+    return Row("" if continues else left, sign, right, reason, mark, below)
+
+
+def grounds(judgement: Judgement) -> list[Block]:
+    """Why it is not simply proved, with the counterexample or the shapes."""
+    has_reason = judgement.why and judgement.misfit is None
+    return [*([Paragraph(sentence(judgement.why))] if has_reason else []), *evidence(judgement)]
+
+
+def evidence(judgement: Judgement) -> list[Block]:
+    if judgement.misfit is not None:
+        return [Paragraph(_shapes(judgement.misfit), lead="Shapes:")]
+    if judgement.counterexample is not None:
+        return _counterexample(judgement.counterexample, is_final=judgement.verdict.is_wrong)
+    return []
+
+
+def complaint(statement: t.Statement | None, judgement: Judgement) -> Text:
+    """What is the matter with a step, in a few words."""
+    if judgement.verdict is Verdict.ILL_FORMED:
+        return "the shapes do not fit" if judgement.misfit else judgement.why
+    if judgement.verdict is not Verdict.REFUTED:
+        return judgement.why
+    match None if statement is None else t.unquantified(statement):
+        case t.Relation(_, "=", _) | t.Define():
+            return "the two sides are not equal"
+        case t.Relation():
+            return "the inequality can fail"
+        case t.Proportional():
+            return "the two sides are not proportional"
+        case t.Distributed():
+            return "it does not have this law"
+        case t.Implies():
+            return "the conclusion does not follow"
+        case t.Iff():
+            return "the two statements are not equivalent"
+    return "the step is false"
+
+
+def tally(verdicts: Iterable[Verdict]) -> str:
+    """As in "12 proved, 1 refuted"."""
+    counts = Counter(verdicts)
+    return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
+
+
+def formulas(nodes: Iterable[object]) -> Text:
+    """Several statements in one line of text."""
+    return "; ".join(map(inline, nodes))
+
+
+def _shapes(misfit: t.Misfit) -> Text:
+    shapes = listed([f"{inline(part)} is {_shape(part.shape)}" for part in misfit.parts])
+    place = "" if isinstance(misfit.node, t.Statement) else f"in {inline(misfit.node)}, "
+    return f"{place}{shapes}, but {misfit.problem}." if shapes else f"{place}{misfit.problem}."
+
+
+def _shape(shape: t.Shape) -> Text:
+    if shape.is_scalar:
+        return "a scalar"
+    rows, cols = (f"({size_latex(size)})" if size.is_Add else size_latex(size) for size in shape)
+    return inline(rf"{rows} \times {cols}")
+
+
+def _counterexample(example: Counterexample, is_final: bool) -> list[Block]:
+    chosen = [f"{name} = {size}" for name, size in example.sizes]
+    chosen += [f"{name} = {matrix(value)}" for name, value in example.values]
+    lead = "Counterexample:" if is_final else "As read, it fails at:"
+    blocks: list[Block] = [Paragraph(", ".join(map(inline, chosen)), lead)] if chosen else []
+    blocks += [Paragraph(sentence(remark)) for remark in example.remarks]
+    if example.left is not None and example.right is not None:
+        left, right = _value(example.left), _value(example.right)
+        blocks.append(Paragraph(f"{left} on the left, {right} on the right", lead="Values:"))
+    return blocks
+
+
+def _value(value: Value) -> Text:
+    return inline(matrix(value))

@@ -1,0 +1,113 @@
+"""One step of a checked document, as parts of a page."""
+
+from collections.abc import Sequence
+
+from stepcheck import terms as t
+from stepcheck.results.document import Given, Step
+from stepcheck.results.judgement import Verdict
+from stepcheck.span import Span
+from stepcheck.writing.judgement import complaint, evidence, formulas, statement_row
+from stepcheck.writing.numbers import counted
+from stepcheck.writing.page import (
+    Block,
+    Bullets,
+    Chain,
+    Details,
+    Mark,
+    Paragraph,
+    Row,
+    Source,
+    Text,
+    inline,
+    plain,
+)
+from stepcheck.writing.text import sentence
+
+_ORIGINS = {
+    "explicit": "given",
+    "text": "picked up from the text",
+    "inferred": "inferred from use",
+    "earlier step": "an earlier step",
+}
+
+
+def place(span: Span, path: str | None = None) -> Text:
+    """As in "line 12". The file is named if it is not `path`."""
+    file = "" if path in (None, span.path) else f"{plain(span.path)}, "
+    return f"{file}{'' if span.cell is None else f'cell {span.cell}, '}line {span.line}"
+
+
+def source(step: Step) -> list[Block]:
+    """The author's lines, with the guilty part underlined."""
+    span = step.guilty or step.span
+    return [Source(step.excerpt, span.line, (span.column, span.end_column))] if step.excerpt else []
+
+
+def diagnosis(step: Step) -> list[Block]:
+    """The counterexample or the shapes, the difference of the sides, the notes and the help."""
+    blocks = evidence(step.judgement)
+    if step.difference is not None:
+        blocks.append(Paragraph(inline(step.difference), lead="Left − right:"))
+    blocks += [Paragraph(sentence(note), lead="Note:") for note in step.notes]
+    if step.missing_givens:
+        blocks.append(Paragraph(formulas(step.missing_givens), lead="Given to add, if it is meant:"))
+    if step.suggestion is not None:
+        advice = f"{step.suggestion.description.rstrip('.')}. The step is then proved."
+        blocks += [Paragraph(advice, lead="Suggestion:"), Chain([statement_row(step.suggestion.statement)])]
+    return blocks
+
+
+def basis(step: Step) -> list[Block]:
+    """What the verdict rests on."""
+    judgement = step.judgement
+    blocks: list[Block] = []
+    if step.givens:
+        blocks.append(Bullets([given_text(given, step.span.path) for given in step.givens]))
+    if judgement.side_conditions:
+        blocks.append(Paragraph(formulas(judgement.side_conditions), lead="Presumes:"))
+    if judgement.verdict is Verdict.PROVED and judgement.trials:
+        blocks.append(Paragraph(f"It also held on {counted(judgement.trials, 'numeric trial')}."))
+    return blocks
+
+
+def given_text(given: Given, path: str) -> Text:
+    return f"{inline(given.latex)} ({origin(given, path)})"
+
+
+def origin(given: Given, path: str) -> Text:
+    return _ORIGINS[given.origin] + (f", {place(given.span, path)}" if given.span else "")
+
+
+def step_row(step: Step, path: str | None = None, above: Step | None = None) -> Row:
+    """The step with its mark. What is wrong stands under it, and its source and givens unfold."""
+    below: list[Block] = []
+    message = complaint(step.statement, step.judgement)
+    if step.echoes is not None:
+        below.append(Paragraph(f"The same slip as at {place(step.echoes, path)}.", style="quiet"))
+    elif step.verdict.is_wrong:
+        summary = "Counterexample" if step.verdict is Verdict.REFUTED else "Shapes"
+        below.append(Details(sentence(message).rstrip(".") or summary, diagnosis(step), unfolded=True))
+    elif step.verdict is not Verdict.ASSUMED:
+        below += [*([Paragraph(sentence(message))] if message else []), *diagnosis(step)]
+    if hidden := [*source(step), *basis(step)]:
+        below.append(Details("Source and givens", hidden, optional=True))
+    reason = place(step.span, path)
+    if step.verdict is Verdict.ASSUMED and message:
+        reason = f"{message} ({reason})"
+    mark = Mark.of(step.verdict)
+    if step.statement is None:
+        return Row(right=step.text, reason=reason, mark=mark, below=below)
+    return statement_row(step.statement, reason, mark, below, _continues(step.statement, above))
+
+
+def step_chain(steps: Sequence[Step], path: str | None = None) -> Chain:
+    return Chain([step_row(step, path, above) for above, step in zip((None, *steps), steps, strict=False)])
+
+
+def _continues(statement: t.Statement, above: Step | None) -> bool:
+    links = t.Relation | t.Define | t.Proportional | t.Implies | t.Iff
+    if above is None or not isinstance(above.statement, links) or isinstance(statement, t.Define):
+        return False
+    return (
+        isinstance(statement, links | t.Distributed) and statement.children[0] == above.statement.children[1]
+    )

@@ -1,0 +1,91 @@
+"""What `verify` prints: a short table, or every step."""
+
+from collections.abc import Sequence
+
+from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult
+from stepcheck.results.judgement import Verdict
+from stepcheck.results.simulation import FALSE_ALARM_RATE, Check
+from stepcheck.writing.checks import check_tables
+from stepcheck.writing.derivation import derivation_blocks, erratum_card, link_row
+from stepcheck.writing.judgement import tally
+from stepcheck.writing.numbers import counted
+from stepcheck.writing.page import Block, Cell, Chain, Mark, Paragraph, Section, Table, Text, plain
+from stepcheck.writing.render.terminal import show, to_terminal
+
+
+def show_verification(results: Sequence[DerivationResult], every_step: bool = False) -> None:
+    blocks: list[Block] = []
+    for result in results:
+        if every_step:
+            blocks.append(Section(f"{plain(result.name)}: {result.title}", derivation_blocks(result)))
+        elif failures := _failures(result):
+            blocks.append(Section(plain(result.name), failures))
+    names = [plain(result.name) for result in results]
+    show([*blocks, overview(results, names), Paragraph(totals(results))])
+
+
+def describe(item: LinkResult | ErratumResult | Check) -> str:
+    return to_terminal(_blocks(item))
+
+
+def overview(results: Sequence[DerivationResult], names: Sequence[Text]) -> Table:
+    header = ["Derivation", "Steps proved", "Assumed", "Checks passed", "Errata confirmed", "Result"]
+    return Table(header, [[name, *_cells(each)] for name, each in zip(names, results, strict=True)], "lrrrr")
+
+
+def totals(results: Sequence[DerivationResult]) -> Text:
+    verdicts = [link.verdict for result in results for link in result.links]
+    checks = [check for result in results for check in result.checks]
+    errata = [erratum for result in results for erratum in result.errata]
+    words = [f"{counted(len(verdicts), 'step')}{': ' * bool(verdicts)}{tally(verdicts)}."]
+    if checks:
+        words.append(
+            f"{sum(check.passed for check in checks)} of {counted(len(checks), 'numerical check')} passed."
+        )
+    if errata:
+        confirmed = sum(erratum.is_confirmed for erratum in errata)
+        words.append(f"{confirmed} of {counted(len(errata), 'erratum', 'errata')} confirmed.")
+    if any(check.method == "monte carlo" for check in checks):
+        words.append(f"The chance of a false alarm in a whole run is at most {FALSE_ALARM_RATE:g}.")
+    return " ".join(words)
+
+
+def _cells(result: DerivationResult) -> list[Cell]:
+    verdicts = [link.verdict for link in result.links]
+    assumed = verdicts.count(Verdict.ASSUMED)
+    return [
+        _share([verdict is Verdict.PROVED for verdict in verdicts if verdict is not Verdict.ASSUMED]),
+        str(assumed or "–"),
+        _share([check.passed for check in result.checks]),
+        _share([erratum.is_confirmed for erratum in result.errata]),
+        _outcome(result),
+    ]
+
+
+def _share(passes: Sequence[bool]) -> Text:
+    return f"{sum(passes)}/{len(passes)}" if passes else "–"
+
+
+def _outcome(result: DerivationResult) -> Mark:
+    if result.exit_status:
+        return Mark("bad", "failed") if result.exit_status == 1 else Mark.of(Verdict.UNCHECKED)
+    verdicts = {link.verdict for link in (*result.links, *(each.corrected for each in result.errata))}
+    if Verdict.SUPPORTED in verdicts:
+        return Mark.of(Verdict.SUPPORTED)
+    return Mark("good", "verified") if Verdict.PROVED in verdicts else Mark.of(Verdict.ASSUMED)
+
+
+def _failures(result: DerivationResult) -> list[Block]:
+    links = [link for link in result.links if link.verdict not in (Verdict.PROVED, Verdict.ASSUMED)]
+    errata = [erratum for erratum in result.errata if not erratum.is_confirmed]
+    failed = check_tables([check for check in result.checks if not check.passed])
+    return [*(block for item in (*links, *errata) for block in _blocks(item)), *failed]
+
+
+def _blocks(item: LinkResult | ErratumResult | Check) -> list[Block]:
+    match item:
+        case LinkResult():
+            return [Chain([link_row(item, item.reason)])]
+        case ErratumResult():
+            return [erratum_card(item)]
+    return check_tables([item])
