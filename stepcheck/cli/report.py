@@ -1,0 +1,34 @@
+"""`stepcheck report`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from stepcheck.cli import verifying
+
+
+@click.command("report")
+@verifying.names_argument
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="reports",
+    show_default=True,
+    help="The folder to write in.",
+)
+@click.option("--pdf", is_flag=True, help="Compile the LaTeX too. Needs pdflatex.")
+@click.option("--html", is_flag=True, help="Write self-contained web pages too.")
+@verifying.seed_option
+@verifying.samples_option
+def command(names: tuple[str, ...], out: Path, pdf: bool, html: bool, seed: int, samples: int) -> None:
+    """Verify derivations, and write a LaTeX report on each and one on all.
+
+    With no NAME, reports on all the bundled derivations. A file is run as Python, so give only files that
+    you trust. The reports are written whatever the verdicts are, and the exit status is that of `verify`.
+    """
+    from stepcheck.writing.reports import write_reports
+
+    results = verifying.verified(verifying.choose(names), seed, samples)
+    write_reports(results, out, pdf=pdf, html=html)
+    sys.exit(verifying.worst_status(results))

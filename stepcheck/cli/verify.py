@@ -1,0 +1,33 @@
+"""`stepcheck verify`."""
+
+import sys
+
+import click
+
+from stepcheck.cli import verifying
+
+
+@click.command("verify")
+@verifying.names_argument
+@verifying.seed_option
+@verifying.samples_option
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+def command(names: tuple[str, ...], seed: int, samples: int, form: str) -> None:
+    """Prove derivations for every dimension and cross-check them by simulation.
+
+    With no NAME, verifies all the bundled derivations and prints a table. With names, or Python files of
+    your own, prints every step. A file is run as Python, so give only files that you trust.
+
+    Exits with 1 if a step is wrong, a simulation disagrees or an erratum is no longer refuted, and with 3
+    if a step is unchecked.
+    """
+    results = verifying.verified(verifying.choose(names), seed, samples)
+    if form == "json":
+        from stepcheck.writing.records import print_json, verification_record
+
+        print_json(verification_record(results))
+    else:
+        from stepcheck.writing.verification import show_verification
+
+        show_verification(results, every_step=bool(names))
+    sys.exit(verifying.worst_status(results))

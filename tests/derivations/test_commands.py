@@ -1,0 +1,181 @@
+"""`stepcheck verify` and `stepcheck report`."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from stepcheck.cli import main
+
+MODULE = """\
+from stepcheck.derivation import Derivation
+from stepcheck.terms import Count, matrix
+
+p = Count("p")
+A, B = matrix("A", p, p), matrix("B", p, p)
+derivation = Derivation("{name}")
+derivation.chain((A * B).T).eq({line}, "transpose a product")
+"""
+QUICK = ("--samples", "2000")
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+def module(file="mine.py", name="mine", line="B.T * A.T", more=""):
+    Path(file).parent.mkdir(exist_ok=True)
+    Path(file).write_text(MODULE.format(name=name, line=line) + more)
+    return file
+
+
+def record(*arguments):
+    return json.loads(run("verify", *arguments, "--format", "json").stdout)["derivations"]
+
+
+def test_json_lists_steps_and_checks():
+    (found,) = record("nearer_mean", *QUICK)
+    assert found["name"] == "nearer_mean"
+    assert {step["verdict"] for step in found["steps"]} == {"proved"}
+    assert {check["passed"] for check in found["checks"]} == {True}
+
+
+def test_a_named_derivation_shows_every_step():
+    result = run("verify", "nearer_mean", "nearer_mean", *QUICK)
+    assert result.exit_code == 0
+    assert result.stdout.count("a difference of two squares") == 1
+
+
+def test_no_name_shows_only_the_table(monkeypatch):
+    monkeypatch.setattr("derivations.NAMES", ("nearer_mean", "leave_one_out"))
+    result = run("verify", *QUICK)
+    assert result.exit_code == 0
+    assert "leave_one_out" in result.stdout
+    assert "a difference of two squares" not in result.stdout
+
+
+def test_the_seed_and_the_samples_decide_the_simulation():
+    first = record("nearer_mean", "--seed", "1", *QUICK)
+    assert first == record("nearer_mean", "--seed", "1", *QUICK)
+    assert first != record("nearer_mean", "--seed", "2", *QUICK)
+    assert first != record("nearer_mean", "--seed", "1", "--samples", "3000")
+
+
+def test_a_failed_simulation_fails_the_run(monkeypatch):
+    from numeric.crosscheck import cross_check
+
+    def disagreeing(*arguments, **options):
+        checks, figures = cross_check(*arguments, **options)
+        return (replace(checks[0], passed=False),), figures
+
+    monkeypatch.setattr("numeric.crosscheck.cross_check", disagreeing)
+    assert run("verify", "nearer_mean", *QUICK).exit_code == 1
+
+
+@pytest.mark.parametrize("command", ["verify", "report"])
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["fisher_lagrang"], "Did you mean fisher_lagrange?"),
+        (["Regression"], "Did you mean regression_coefficient?"),
+        (["nearer_mean", "zzz"], "no derivation called 'zzz'"),
+        (["notation"], "no derivation called"),
+        (["notes.tex"], "stepcheck check"),
+        (["missing.py"], "missing.py: no such file"),
+        (["--samples", "0"], "--samples"),
+        (["--seed", "-1"], "--seed"),
+    ],
+)
+def test_a_bad_call_is_explained(command, arguments, message):
+    result = run(command, *arguments)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict", "status"),
+    [("B.T * A.T", "proved", 0), ("A.T * B.T", "refuted", 1), ("A + 1", "ill-formed", 1)],
+)
+def test_a_module_of_ones_own(line, verdict, status):
+    assert run("verify", module(line=line)).exit_code == status
+    assert [step["verdict"] for step in record("mine.py")[0]["steps"]] == [verdict]
+
+
+def test_a_wrong_step_outranks_a_derivation_without_steps():
+    Path("bare.py").write_text("from stepcheck.derivation import Derivation\nd = Derivation('bare')\n")
+    assert run("verify", "bare.py").exit_code == 3
+    assert run("verify", "bare.py", module(line="A")).exit_code == 1
+
+
+def test_a_module_may_bear_a_bundled_name():
+    (found,) = record(module(name="fisher_lagrange"))
+    assert found["checks"] == []
+
+
+def test_what_a_module_prints_stays_out_of_the_json():
+    assert record(module(more="print('hello')\n"))[0]["name"] == "mine"
+
+
+def test_each_module_imports_its_own_neighbours():
+    for folder, line in (("right", "B.T * A.T"), ("wrong", "A.T * B.T")):
+        module(f"{folder}/shared.py", folder, line)
+        Path(folder, "main.py").write_text("from shared import derivation\n")
+    found = record("right/main.py", "wrong/main.py")
+    assert [each["steps"][0]["verdict"] for each in found] == ["proved", "refuted"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_module_saved_on_windows(encoding):
+    Path("Mine.PY").write_text(MODULE.format(name="mine", line="B.T * A.T"), encoding, newline="\r\n")
+    assert run("verify", "Mine.PY").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("derivation.chain(\n", "mine.py:8: not valid Python"),
+        ("derivation.chain(C)\n", "mine.py:8: NameError"),
+        ("derivation.claim(A == B, 'why')\n", "mine.py:8: TypeError"),
+        ("raise SystemExit(0)\n", "mine.py:8: SystemExit"),
+        ("del derivation\n", "holds no derivation"),
+        ("other = Derivation('Mine')\n", "a second derivation is called"),
+    ],
+)
+def test_a_broken_module_is_explained(more, message):
+    result = run("verify", module(more=more))
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_a_report_on_each_and_one_on_all():
+    assert run("report", "leave_one_out", module(), "--out", "out", "--html", *QUICK).exit_code == 0
+    written = {path.name for path in Path("out").iterdir()}
+    assert written == {
+        f"{name}.{suffix}" for name in ("all", "leave_one_out", "mine") for suffix in ("tex", "html")
+    }
+
+
+def test_a_wrong_derivation_is_still_reported():
+    assert run("report", module(line="A.T * B.T"), "--out", "out").exit_code == 1
+    assert "refuted" in Path("out/mine.tex").read_text()
+
+
+def test_without_tex_the_latex_is_written(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    result = run("report", module(), "--out", "out", "--pdf")
+    assert "texlive-latex-recommended" in result.stderr
+    assert Path("out/mine.tex").exists()
+
+
+def test_a_file_is_not_replaced_by_the_folder():
+    result = run("report", module(), "--out", "mine.py")
+    assert result.exit_code == 2
+    assert "Derivation" in Path("mine.py").read_text()

@@ -1,0 +1,61 @@
+"""One test for each step and each erratum. `pytest -k regression` picks those of one derivation."""
+
+import re
+
+import pytest
+
+import derivations
+from stepcheck.derivation.run import run_erratum, run_link
+from stepcheck.results.judgement import Verdict
+from stepcheck.writing.render.terminal import to_plain
+from stepcheck.writing.verification import describe
+from tests import explicit
+
+BUNDLED = [derivations.load(name) for name in derivations.NAMES]
+# Unequal sizes, so that N1 for N2 is noticed.
+SIZES = {"N_1": 2, "N_2": 3, "J": 3}
+
+
+def named(item, *parts):
+    """pytest escapes whatever is not ASCII, so an id keeps only the words and the plain symbols."""
+    words = (re.sub(r"[^A-Za-z0-9]+", "_", re.sub(r"\\(?=[a-zA-Z])", " ", part)).strip("_") for part in parts)
+    return pytest.param(item, id="-".join(words))
+
+
+STEPS = [
+    named(link, each.name, f"{number:02}", link.theorem or link.reason)
+    for each in BUNDLED
+    for number, link in enumerate(each.links, 1)
+]
+ERRATA = [
+    named(erratum, each.name, erratum.kind, erratum.place) for each in BUNDLED for erratum in each.errata
+]
+
+
+@pytest.mark.parametrize("link", STEPS)
+def test_step(link):
+    result = run_link(link)
+    if result.verdict is not (Verdict.ASSUMED if link.theorem else Verdict.PROVED):
+        pytest.fail(describe(result), pytrace=False)
+
+
+@pytest.mark.parametrize("erratum", ERRATA)
+def test_erratum(erratum):
+    result = run_erratum(erratum)
+    if not result.is_confirmed:
+        pytest.fail(describe(result), pytrace=False)
+    assert (result.written.judgement.counterexample or result.written.judgement.misfit) is not None
+
+
+@pytest.mark.parametrize("link", [step for step in STEPS if explicit.is_equation(step.values[0].statement)])
+def test_step_on_explicit_entries(link):
+    assert explicit.holds(link.statement, link.givens, sizes=SIZES), to_plain(f"${link.statement}$")
+
+
+@pytest.mark.parametrize(
+    "erratum", [each for each in ERRATA if explicit.is_equation(each.values[0].written.statement)]
+)
+def test_erratum_on_explicit_entries(erratum):
+    written, corrected = erratum.written, erratum.corrected
+    assert written.statement.misfit or not explicit.holds(written.statement, written.givens, sizes=SIZES)
+    assert explicit.holds(corrected.statement, corrected.givens, sizes=SIZES)
