@@ -8,6 +8,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from derivations import NAMES
 from numeric.checks import Ledger
@@ -21,7 +22,6 @@ from stepcheck.results.simulation import DEFAULT_SAMPLES, FALSE_ALARM_RATE, LEAS
 SETTINGS = (Setting(1, (6, 9), 0.8), Setting(3, (7, 11), 4.5), Setting(6, (16, 9), 2.5))
 PRECISE_SETTINGS = (Setting(2, (5, 3), 1.7, points=3), Setting(4, (4, 7), 3.2, condition=1e12, points=3))
 _CASES = 3
-_BATCH = 20_000
 # Half of the rate is left for what the tests' laws leave out: rounding, and a limit taken at a finite size.
 _RATE = FALSE_ALARM_RATE / 2 / len(NAMES)
 
@@ -57,16 +57,15 @@ def cross_check(
         return CrossCheck((), ())
     experiment, ledger = experiment_for(derivation.name), Ledger()
     cases, draws, picture = np.random.default_rng([crc32(derivation.name.encode()), seed]).spawn(3)
-    replicates = max(samples // experiment.cost, experiment.least)
 
     def batches() -> Iterator[int]:
-        size = _BATCH // experiment.cost
-        for done in range(0, replicates, size):
-            yield (count := min(size, replicates - done))
-            progress(count / replicates / len(SETTINGS))
+        for count in experiment.batches(samples):
+            yield count
+            progress(count / experiment.replicates(samples) / len(SETTINGS))
 
     # A wrong term may overflow or take the root of a negative number. Its check then fails, and says so.
-    with np.errstate(all="ignore"):
+    # The matrices are small, so further BLAS threads would only spin.
+    with np.errstate(all="ignore"), threadpool_limits(1):
         for setting, rng in zip(SETTINGS, draws.spawn(len(SETTINGS)), strict=True):
             world = World(setting, SciPyTools(), rng)
             ledger.record(world, experiment.simulation(derivation, world, batches()))

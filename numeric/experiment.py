@@ -13,6 +13,8 @@ from stepcheck.derivation import Derivation
 from stepcheck.evidence.sampling import Tally
 from stepcheck.results.simulation import Figure
 
+_BATCH = 20_000
+
 
 @dataclass(frozen=True)
 class Identity:
@@ -57,3 +59,10 @@ class Experiment:
     """How many of the run's samples one replicate counts for: more than 1 if it draws whole data sets."""
     least: int = 100
     """The fewest replicates."""
+
+    def replicates(self, samples: int) -> int:
+        return max(samples // self.cost, self.least)
+
+    def batches(self, samples: int) -> Iterator[int]:
+        total, size = self.replicates(samples), _BATCH // self.cost
+        return (min(size, total - done) for done in range(0, total, size))

@@ -11,6 +11,7 @@ import numpy as np
 from derivations import notation as n
 from numeric.evaluation import Array, Scope
 from numeric.principles import Tools
+from numeric.principles.samples import Totals
 from stepcheck.derivation import Link, Result
 from stepcheck.terms import Iff, Implies, Proportional, Relation, Statement
 
@@ -65,19 +66,49 @@ class World:
     def samples(self, *shape: int) -> tuple[Array, Array]:
         return self.draw(1, *shape, self.sizes[0]), self.draw(2, *shape, self.sizes[1])
 
+    def totals(self, count: int, sizes: tuple[int, int] | None = None) -> Totals:
+        """Pairs of samples as their sufficient statistics, at a cost that does not grow with their sizes.
+
+        A sample's mean is normal, and by Bartlett's decomposition the scatter is, independently, the square
+        of a triangle of normal and chi variables.
+        """
+        sizes, p = sizes or self.sizes, self.p
+        # The replicates run along the last axis, so that every step is over long stretches.
+        columns = np.zeros((p, p + 2, count))
+        columns[:, p:] = self.normals(p, 2, count)
+        columns[np.tril_indices(p, -1)] = self.normals(p * (p - 1) // 2, count)
+        for row in range(p):
+            columns[row, row] = np.sqrt(self.rng.chisquare(sum(sizes) - 2 - row, count))
+        columns = (self.root @ columns.reshape(p, -1)).reshape(columns.shape)
+        roots = np.sqrt(sizes)
+        columns[:, p:] += (np.column_stack([self.means[1], self.means[2]]) * roots)[..., None]
+        sums = (columns[:, p] * roots[0]).T, (columns[:, p + 1] * roots[1]).T
+        return Totals(sizes, sums, np.einsum("ikb,jkb->ijb", columns, columns).transpose(2, 0, 1))
+
     def points(self) -> Array:
         return self.mixture(self.setting.points, 0.5)[0]
 
     def mixture(self, count: int, prior: float) -> tuple[Array, Array]:
         """Observations, and whether each is from the first population, as it is with probability `prior`."""
         is_first = self.rng.random(count) < prior
-        return self.draw(2, count) + is_first[:, None] * (self.means[1] - self.means[2]), is_first
+        return self.draw(2, count) + np.outer(self.means[1] - self.means[2], is_first).T, is_first
 
     def log_density(self, population: int, points: Array) -> Array:
         return self.tools.log_density(points, self.means[population], self.covariance)
 
     def log_ratio(self, points: Array) -> Array:
         return np.asarray(self.log_density(1, points) - self.log_density(2, points))
+
+    def quick_log_ratio(self, points: Array) -> Array:
+        """The same for long runs: the constants cancel, which leaves the lengths of the standard normals."""
+        whitening = np.linalg.inv(self.root)
+        near, far = (whitening @ (points - self.means[i]).T for i in (1, 2))
+        return np.asarray((np.einsum("ij,ij->j", far, far) - np.einsum("ij,ij->j", near, near)) / 2)
+
+    def densities(self) -> dict[Any, Any]:
+        """The two densities, as the values of p1 and p2."""
+        exp = self.tools.arithmetic.exp
+        return {n.p1: lambda x: exp(self.log_density(1, x)), n.p2: lambda x: exp(self.log_density(2, x))}
 
     def scope(self, step: Result | Link, values: Mapping[Any, Any] | None = None) -> Scope:
         """The step's own definitions, with these populations' parameters."""

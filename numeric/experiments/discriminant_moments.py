@@ -45,14 +45,16 @@ def identities(derivation: Derivation, world: World) -> Observations:
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
+    means, variances = (
+        {i: world.predict(derivation[f"{name}_{i}"]) for i in (1, 2)} for name in ("mean", "variance")
+    )
+    laws = {i: normal_law(derivation[f"law_{i}"], world) for i in (1, 2)}
     for count in batches:
         for i in (1, 2):
-            values, under = world.log_ratio(world.draw(i, count)), rf"under $\pi_{i}$"
-            mean, variance = (world.predict(derivation[f"{name}_{i}"]) for name in ("mean", "variance"))
-            yield Sampled(f"$E(U)$ {under}", NormalMean.of(values, mean))
-            yield Sampled(rf"$\operatorname{{Var}}(U)$ {under}", NormalVariance.of(values, variance))
-            law = normal_law(derivation[f"law_{i}"], world)
-            yield Sampled(f"Law of $U$ {under}, worst quantile", NormalLaw.of(values, *law))
+            values, under = world.quick_log_ratio(world.draw(i, count)), rf"under $\pi_{i}$"
+            yield Sampled(f"$E(U)$ {under}", NormalMean.of(values, means[i]))
+            yield Sampled(rf"$\operatorname{{Var}}(U)$ {under}", NormalVariance.of(values, variances[i]))
+            yield Sampled(f"Law of $U$ {under}, worst quantile", NormalLaw.of(values, *laws[i]))
 
 
 def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:

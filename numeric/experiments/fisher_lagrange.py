@@ -49,13 +49,14 @@ def identities(derivation: Derivation, world: World) -> Observations:
     best = _best(world)
     proved = direction(world.predict(derivation["direction"]))
     yield Identity("The best direction, by search", direction(best), proved, searched=True)
-    yield Identity("The greatest $Q$, by search", criterion(best), world.predict(derivation["maximum"]))
+    yield Identity("The bound on $Q$, by search", criterion(best), world.predict(derivation["maximum"]))
+    yield Identity("$Q$ at the best $l$", criterion(best), world.predict(derivation["attained"]))
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
     arbitrary, best = world.normals(world.p), _best(world)
     variance = world.predict(derivation["denominator"], {l: arbitrary})
-    greatest = world.predict(derivation["maximum"])
+    greatest = world.predict(derivation["attained"])
     for count in batches:
         points = world.draw(1, count)
         yield Sampled(
@@ -80,8 +81,9 @@ def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
         curve("$l'x$ constant", "dashed", *boundary.T, 2),
     )
     caption = (
-        r"Fisher's direction $l$ is not the difference $\delta$ of the means. It turns away from the axis along "
-        "which the populations vary most, so that the lines on which $l'x$ is constant pass between them."
+        r"Fisher's direction $l$ is not the difference $\delta$ of the means. It turns away from the axis "
+        "along which the populations vary most, so that the lines on which $l'x$ is constant pass "
+        "between them."
     )
     return Figure("fisher_direction", caption, "$x_1$", "$x_2$", curves, equal_axes=True)
 

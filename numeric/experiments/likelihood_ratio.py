@@ -10,7 +10,7 @@ from derivations.likelihood_ratio import Sigma0, Sigma1, lam0
 from derivations.notation import lam, x, x1, x2
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.principles.samples import joined, log_likelihood_ratio, mean, scatter
+from numeric.principles.samples import mean, scatter
 from numeric.world import World, last_relation
 from stepcheck.derivation import Derivation, Link
 from stepcheck.evidence.sampling import CalibratedFrequency
@@ -26,13 +26,8 @@ def _case(world: World) -> dict[Any, Array]:
 
 def _groups(data: dict[Any, Array], hypothesis: int) -> list[Array]:
     groups = [data[x1], data[x2]]
-    groups[hypothesis] = joined(groups[hypothesis], data[x])
+    groups[hypothesis] = np.vstack([groups[hypothesis], data[x]])
     return groups
-
-
-def _proved_maximum(derivation: Derivation, world: World, data: dict[Any, Array], hypothesis: int) -> Array:
-    estimate = world.predict(derivation[f"covariance_{hypothesis}"], data)
-    return world.predict(derivation[f"maximum_{hypothesis}"], {(Sigma0, Sigma1)[hypothesis]: estimate})
 
 
 def identities(derivation: Derivation, world: World) -> Observations:
@@ -51,7 +46,8 @@ def identities(derivation: Derivation, world: World) -> Observations:
             (r"$\hat{\Sigma}$", "covariance", covariance),
         ):
             yield Identity(f"{name} {under}", own, world.predict(derivation[f"{result}_{h}"], data))
-        yield Identity(f"$L_{h}$", exp(maxima[h]), _proved_maximum(derivation, world, data, h))
+        greatest = world.predict(derivation[f"maximum_{h}"], {(Sigma0, Sigma1)[h]: covariance})
+        yield Identity(f"$L_{h}$", exp(maxima[h]), greatest)
     powered = exp((maxima[0] - maxima[1]) * 2 / total)
     determinants = world.predict(
         derivation["determinant_ratio"], {Sigma0: covariances[0], Sigma1: covariances[1]}
@@ -60,28 +56,33 @@ def identities(derivation: Derivation, world: World) -> Observations:
     yield Identity("Ratio of two quadratic forms", powered, world.predict(derivation["ratio"], data))
 
 
-def _searched_maximum(groups: list[Array]) -> float:
-    """The greatest log likelihood, over both means and a triangular root of the inverse covariance."""
+def _searched_covariance(groups: list[Array]) -> Array:
+    """Where the likelihood is greatest, over both means and a triangular root of the inverse covariance."""
     rows, p = np.concatenate(groups), groups[0].shape[-1]
     labels, triangle = np.repeat([0, 1], [len(group) for group in groups]), np.tril_indices(p)
 
-    def loss(parameters: Array) -> tuple[float, Array]:
+    def root_in(parameters: Array) -> Array:
         root = np.zeros((p, p))
         root[triangle] = parameters[2 * p :]
+        return root
+
+    def loss(parameters: Array) -> tuple[float, Array]:
+        root = root_in(parameters)
         deviations = rows - parameters[: 2 * p].reshape(2, p)[labels]
         standard = deviations @ root
-        value = (standard**2 + np.log(2 * np.pi)).sum() / 2 - len(rows) * np.log(abs(root.diagonal())).sum()
+        value = (standard**2).sum() / 2 - len(rows) * np.log(abs(root.diagonal())).sum()
         in_means = -np.eye(2)[labels].T @ standard @ root.T
         in_root = deviations.T @ standard - len(rows) * np.diag(1 / root.diagonal())
         return value, np.concatenate([in_means.ravel(), in_root[triangle]])
 
     start = np.concatenate([rows[0], rows[-1], np.eye(p)[triangle]])
-    return -float(optimize.minimize(loss, start, jac=True, method="BFGS").fun)
+    best = root_in(optimize.minimize(loss, start, jac=True, method="BFGS", options={"gtol": 1e-6}).x)
+    return np.linalg.inv(best @ best.T)
 
 
 def _null_ratios(world: World, count: int) -> Array:
     """λ = L0/max(L0, L1), when the new point does come from the first population."""
-    log_ratio = log_likelihood_ratio(world.tools, *world.samples(count), world.draw(1, count))
+    log_ratio = world.totals(count).log_likelihood_ratio(world.tools, world.draw(1, count))
     return np.asarray(np.exp(np.minimum(log_ratio, 0)))
 
 
@@ -95,16 +96,18 @@ def _rule_as_written(derivation: Derivation) -> Link:
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
     data = _case(world)
     for h in (0, 1):
-        proved = np.log(_proved_maximum(derivation, world, data, h))
-        yield Identity(
-            rf"$\log L_{h}$, by search", _searched_maximum(_groups(data, h)), proved, searched=True
+        found, proved = (
+            _searched_covariance(_groups(data, h)),
+            world.predict(derivation[f"covariance_{h}"], data),
         )
+        yield Identity(rf"$\hat{{\Sigma}}$ under $H_{h}$, by search", found, proved, searched=True)
     threshold = np.sort(_null_ratios(world, _PILOT))[_RANK - 1]
     corrected, written = derivation["threshold"].links[-1], _rule_as_written(derivation)
+    scope = world.scope(corrected, {lam0: threshold})
     for count in batches:
-        values = {lam: _null_ratios(world, count), lam0: threshold}
+        drawn = scope.where({lam: _null_ratios(world, count)})
         for name, rule in (("Size of the 5% test", corrected), ("Its size as written: not 5%", written)):
-            rejected = ~world.scope(rule, values)(last_relation(rule.statement))
+            rejected = ~drawn(last_relation(rule.statement))
             yield Sampled(name, CalibratedFrequency.of(rejected, _RANK, _PILOT), must_differ=rule is written)
 
 

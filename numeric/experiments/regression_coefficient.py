@@ -52,9 +52,9 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
     distance = median_sample_distance(world.p, world.sizes, world.setting.distance)
     median, response = world.predict(derivation["r_squared"], {D2: distance}), _dummy(world)
     for count in batches:
-        rows = np.concatenate(world.samples(count), axis=-2)
-        products = response @ rows
-        explained = np.vecdot(world.tools.solve(scatter(rows), products), products) / (response @ response)
+        totals = world.totals(count)
+        products = response[0] * totals.sums[0] + response[-1] * totals.sums[1]
+        explained = np.vecdot(world.tools.solve(totals.total, products), products) / (response @ response)
         yield Sampled("$R^2$ is below its predicted median", Frequency.of(explained <= median, 0.5))
 
 

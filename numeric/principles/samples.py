@@ -1,5 +1,9 @@
 """Statistics of samples, straight from their definitions. A sample's rows are its observations."""
 
+from __future__ import annotations
+
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import stats
 
@@ -28,17 +32,59 @@ def plug_in_log_ratio(tools: Tools, first: Array, second: Array, points: Array) 
     return np.asarray(own - other)
 
 
-def joined(sample: Array, point: Array) -> Array:
-    rows = np.broadcast_to(sample, (*point.shape[:-1], *sample.shape[-2:]))
-    return np.concatenate([rows, point[..., None, :]], axis=-2)
+@dataclass(frozen=True)
+class Totals:
+    """Two samples as their sufficient statistics: the sum of each, and the sum of xx' over both."""
+
+    sizes: tuple[int, int]
+    sums: tuple[Array, Array]
+    products: Array
+
+    @classmethod
+    def of(cls, first: Array, second: Array) -> Totals:
+        sums = first.sum(axis=-2), second.sum(axis=-2)
+        return cls((first.shape[-2], second.shape[-2]), sums, first.mT @ first + second.mT @ second)
+
+    @property
+    def means(self) -> tuple[Array, Array]:
+        return self.sums[0] / self.sizes[0], self.sums[1] / self.sizes[1]
+
+    @property
+    def within(self) -> Array:
+        """The scatter of each sample about its own mean."""
+        return self.products - _outer(self.sums[0], self.means[0]) - _outer(self.sums[1], self.means[1])
+
+    @property
+    def total(self) -> Array:
+        """The scatter of both about their common mean."""
+        both = self.sums[0] + self.sums[1]
+        return self.products - _outer(both, both / sum(self.sizes))
+
+    @property
+    def pooled_covariance(self) -> Array:
+        return self.within / (sum(self.sizes) - 2)
+
+    def joined(self, point: Array) -> tuple[Totals, Totals]:
+        """With the point added to the first sample, and with it added to the second."""
+        (size1, size2), (sum1, sum2), products = self.sizes, self.sums, self.products + _outer(point, point)
+        return (
+            Totals((size1 + 1, size2), (sum1 + point, sum2), products),
+            Totals((size1, size2 + 1), (sum1, sum2 + point), products),
+        )
+
+    def log_likelihood_ratio(self, tools: Tools, point: Array) -> Array:
+        """log(L0/L1): the point joins the first sample or the second, and all is estimated afresh."""
+        under_0, under_1 = (tools.log_determinant(totals.within) for totals in self.joined(point))
+        return np.asarray((under_1 - under_0) * (sum(self.sizes) + 1) / 2)
+
+    def plug_in(self, tools: Tools, point: Array) -> Array:
+        """The log ratio of the fitted densities: half the difference of the squared distances to the means."""
+        near, far = (point - centre for centre in self.means)
+        return np.asarray((tools.solve(self.pooled_covariance, far - near) * (far + near)).sum(axis=-1) / 2)
 
 
-def log_likelihood_ratio(tools: Tools, first: Array, second: Array, point: Array) -> Array:
-    """log(L0/L1): the point joins the first sample or the second, and all is estimated afresh."""
-    total = first.shape[-2] + second.shape[-2] + 1
-    under_0 = tools.log_determinant(scatter(joined(first, point), second))
-    under_1 = tools.log_determinant(scatter(first, joined(second, point)))
-    return np.asarray((under_1 - under_0) * total / 2)
+def _outer(column: Array, row: Array) -> Array:
+    return np.asarray(column[..., :, None] * row[..., None, :])
 
 
 def median_sample_distance(p: int, sizes: tuple[int, int], distance: float) -> float:
@@ -50,4 +96,4 @@ def median_sample_distance(p: int, sizes: tuple[int, int], distance: float) -> f
 
 def direction(vector: Array) -> Array:
     """What is left of a vector when its length and sign are forgotten: the projection on it."""
-    return np.asarray(np.outer(vector, vector) / (vector @ vector))
+    return np.asarray(_outer(vector, vector) / (vector @ vector))

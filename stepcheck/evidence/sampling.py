@@ -114,7 +114,7 @@ class _Moments(Tally):
     @staticmethod
     def _sums(values: NDArray[Any], centre: Any) -> tuple[int, float, float, float]:
         offsets = values.ravel() - float(centre)
-        return offsets.size, float(offsets.sum()), float(np.square(offsets).sum()), float(centre)
+        return offsets.size, float(offsets.sum()), float(offsets @ offsets), float(centre)
 
     def __add__(self, other: Self) -> Self:
         shift = other.centre - self.centre

@@ -1,0 +1,72 @@
+"""A space of a few cells, on each of which every density is constant.
+
+An integral over a region is then a finite sum, and the best procedure can be found by trying them all.
+Populations are numbered from 0 here, and a procedure is the population that it chooses in each cell.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from derivations.notation import p1, p2, x
+from numeric.evaluation import Array, Measure
+from numeric.world import World
+from stepcheck.evidence.sampling import BoundedMean
+from stepcheck.terms import Region
+
+_COUNT = 6
+
+
+class Cells:
+    def __init__(self, world: World, means: Sequence[Array], priors: Any, costs: Any) -> None:
+        """costs[i, j] is the cost of choosing i for a member of j. The densities are roughly normal ones."""
+        self._rng, self.priors, self.costs = world.rng, world.array(priors), world.array(costs)
+        self.centres = world.mixture(_COUNT, 0.5)[0]
+        logs = np.array([world.tools.log_density(self.centres, mean, world.covariance) for mean in means])
+        heights = world.tools.arithmetic.exp(logs)
+        volumes = 1 / heights.sum(axis=0)
+        self.masses = heights * volumes / (heights @ volumes)[:, None]
+        self.densities = self.masses / volumes
+        self.measure = Measure(self.centres, volumes)
+        self.procedures = np.array(list(product(range(len(means)), repeat=_COUNT)))
+
+    def locate(self, points: Array) -> Array:
+        return np.asarray(
+            abs((points[..., None, :] - self.centres).astype(float)).sum(axis=-1).argmin(axis=-1)
+        )
+
+    def risks(self, procedure: Array) -> Array:
+        """The expected cost under each population."""
+        return np.asarray((self.costs[procedure] * self.masses.T).sum(axis=-2))
+
+    def loss(self, procedure: Array) -> Array:
+        return self.risks(procedure) @ self.priors
+
+    def best(self) -> Array:
+        return np.asarray(self.procedures[self.loss(self.procedures).argmin()])
+
+    def rival(self) -> Array:
+        """A procedure that differs from the best in every other cell."""
+        return np.asarray((self.best() + np.arange(_COUNT) % 2) % len(self.priors))
+
+    def simulated_loss(self, procedure: Array, count: int, predicted: Any) -> BoundedMean:
+        """Draw a population and a cell, decide, and pay."""
+        chances = self.priors[:, None] * self.masses
+        populations, cells = np.divmod(self._rng.choice(chances.size, count, p=chances.ravel()), _COUNT)
+        return BoundedMean.of(self.costs[procedure[cells], populations], predicted, 0, self.costs.max())
+
+
+class TwoPopulations(Cells):
+    def __init__(self, world: World, costs: tuple[float, float]) -> None:
+        super().__init__(
+            world, [world.means[1], world.means[2]], world.priors, [[0, costs[1]], [costs[0], 0]]
+        )
+
+    def values(self, procedure: Array | None = None, regions: Sequence[Region] = ()) -> dict[Any, Any]:
+        """The space and its densities, and the procedure's regions under the given names."""
+        tables = {p1: self.densities[0], p2: self.densities[1]}
+        tables |= {region: procedure == choice for choice, region in enumerate(regions)}
+        functions = {name: lambda at, table=table: table[self.locate(at)] for name, table in tables.items()}
+        return {x: self.measure, **functions}

@@ -1,0 +1,57 @@
+"""The simplified rules against the likelihood ratio worked out afresh, for unequal and for equal sizes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from derivations.notation import N1, N2, S, x, xbar1, xbar2
+from numeric.evaluation import Array
+from numeric.experiment import Decisions, Experiment, Identity, Observations, Sampled
+from numeric.principles.samples import Totals
+from numeric.world import World
+from stepcheck.derivation import Derivation
+from stepcheck.evidence.sampling import Frequency
+
+
+def _cases(world: World) -> tuple[tuple[tuple[int, int], str, str, str], ...]:
+    """The sizes and what to call them, and the results that give their rule and their statistic."""
+    return (
+        (world.sizes, r"$N_1 \ne N_2$", "rule", "statistic"),
+        ((max(world.sizes), max(world.sizes)), "$N_1 = N_2$", "same_rule", "equal_sizes"),
+    )
+
+
+def _values(totals: Totals, points: Array) -> dict[Any, Any]:
+    known = (*totals.sizes, *totals.means, totals.pooled_covariance, points)
+    return dict(zip((N1, N2, xbar1, xbar2, S, x), known, strict=True))
+
+
+def identities(derivation: Derivation, world: World) -> Observations:
+    tools = world.tools
+    for sizes, label, rule, statistic in _cases(world):
+        totals, points = Totals.of(world.draw(1, sizes[0]), world.draw(2, sizes[1])), world.points()
+        values, before = _values(totals, points), tools.log_determinant(totals.within)
+        growth = [
+            tools.arithmetic.exp(tools.log_determinant(each.within) - before)
+            for each in totals.joined(points)
+        ]
+        own = (growth[1] - growth[0]) * (sum(sizes) - 2)
+        yield Identity(
+            f"The statistic, from determinants, {label}", own, world.predict(derivation[statistic], values)
+        )
+        yield Decisions(
+            rf"The rule is $L_0 \ge L_1$, {label}", own >= 0, world.decide(derivation[rule], values)
+        )
+
+
+def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
+    """Each rule gets data of its own. If they are one rule, a mistake by just one is as likely to be either's."""
+    for count in batches:
+        for sizes, label, rule, _ in _cases(world):
+            own = world.totals(count, sizes).log_likelihood_ratio(world.tools, world.draw(1, count)) >= 0
+            proved = world.decide(derivation[rule], _values(world.totals(count, sizes), world.draw(1, count)))
+            yield Sampled(
+                f"The rule's share of lone mistakes, {label}", Frequency.of(own[own != proved], 0.5)
+            )
+
+
+experiment = Experiment(identities, simulation, cost=20)

@@ -1,0 +1,49 @@
+"""The three sums of squares against a one-way analysis of variance of the projected observations."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from derivations.notation import S, d, l, x1, x2
+from numeric.evaluation import Array
+from numeric.experiment import Experiment, Identity, Observations, Sampled
+from numeric.world import World
+from stepcheck.derivation import Derivation
+from stepcheck.evidence.sampling import ChiSquareMean, NormalMean
+
+
+def _sums_of_squares(first: Array, second: Array) -> tuple[Array, Array, Array]:
+    """Total, within and between. The observations run along the last axis."""
+    values = np.concatenate([first, second], axis=-1)
+    groups = [np.broadcast_to(group.mean(axis=-1, keepdims=True), group.shape) for group in (first, second)]
+    fitted, overall = np.concatenate(groups, axis=-1), values.mean(axis=-1, keepdims=True)
+    total, within, between = (
+        (gap**2).sum(axis=-1) for gap in (values - overall, values - fitted, fitted - overall)
+    )
+    return total, within, between
+
+
+def identities(derivation: Derivation, world: World) -> Observations:
+    (first, second), tried = world.samples(), world.normals(world.setting.points, world.p)
+    data, sums = {x1: first, x2: second, l: tried}, _sums_of_squares(tried @ first.T, tried @ second.T)
+    for name, result, own in zip(
+        ("Total", "Within", "Between"), ("decomposition", "within", "between"), sums, strict=True
+    ):
+        yield Identity(f"{name} sum of squares", own, world.predict(derivation[result], data))
+
+
+def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
+    """One sum is linear in S, and the signed root of the other in d: their means are their values at Σ and δ."""
+    vector, difference = world.normals(world.p), world.means[1] - world.means[2]
+    at_means = {l: vector, S: world.covariance, d: difference}
+    mean_within = world.predict(derivation["within"], at_means)
+    mean_root = np.sign(vector @ difference) * np.sqrt(world.predict(derivation["between"], at_means))
+    for count in batches:
+        first, second = (sample @ vector for sample in world.samples(count))
+        _, within, between = _sums_of_squares(first, second)
+        yield Sampled("Sum of squares within", ChiSquareMean.of(within, mean_within, sum(world.sizes) - 2))
+        roots = np.sign(first.mean(axis=-1) - second.mean(axis=-1)) * np.sqrt(between)
+        yield Sampled("Signed root of the sum between", NormalMean.of(roots, mean_root))
+
+
+experiment = Experiment(identities, simulation, cost=10)

@@ -1,0 +1,113 @@
+"""An error planted in a proved term must be caught twice: by the judge, and by the numbers."""
+
+from copy import copy
+from dataclasses import replace
+
+import pytest
+
+import derivations
+from derivations.notation import N1, N2, C, Delta, S, Sigma, U, a1, a2, mu1, mu2, n
+from numeric.crosscheck import cross_check
+from stepcheck.derivation import Link, Result
+from stepcheck.judge import judge
+from stepcheck.results.judgement import Verdict
+from stepcheck.terms import Iff, Implies, definitions, substitute
+
+ANY_DERIVATION = {"a sign": lambda term, _: -term, "a factor 2": lambda term, _: 2 * term}
+
+
+def swap(old, new, inside=()):
+    """Put `new` for `old`, once the names `inside` which it stands are written out."""
+
+    def plant(term, givens):
+        written_out = substitute(term, {name: definitions(givens)[name].value for name in inside})
+        return written_out.xreplace({old: new})
+
+    return plant
+
+
+# The results about populations have no N, so their fourth error is the wrong population.
+NO_INVERSE, WRONG_MEAN = "Sigma for its inverse", "one mean for the other"
+PLANTED = {
+    ("log_density_ratio", "log_ratio"): {
+        NO_INVERSE: swap(Sigma.inv, Sigma, [U]),
+        WRONG_MEAN: swap(mu2, mu1, [U]),
+    },
+    ("discriminant_moments", "mean_1"): {NO_INVERSE: swap(Sigma.inv, Sigma, [Delta])},
+    ("discriminant_moments", "variance_2"): {NO_INVERSE: swap(Sigma.inv, Sigma, [Delta])},
+    ("fisher_lagrange", "attained"): {NO_INVERSE: swap(Sigma.inv, Sigma, [Delta])},
+    ("regression_coefficient", "coefficient"): {
+        "S for its inverse": swap(S.inv, S),
+        "n + 1 for n": swap(n, n + 1),
+    },
+    ("likelihood_ratio", "ratio"): {
+        "C for its inverse": swap(C.inv, C),
+        "N for N + 1 in the first weight": swap(N1 + 1, N1, [a1]),
+        "N for N + 1 in the second weight": swap(N2 + 1, N2, [a2]),
+    },
+}
+CASES = [
+    pytest.param(name, result, plant, id=f"{name}: {result}: {label}")
+    for (name, result), errors in PLANTED.items()
+    for label, plant in (ANY_DERIVATION | errors).items()
+] + [
+    pytest.param(name, result, plant, id=f"{name}: {result}: {label}")
+    for name, result, label, plant in [
+        ("fisher_lagrange", "direction", NO_INVERSE, swap(Sigma.inv, Sigma)),
+        ("fisher_lagrange", "gradient", "a sign", ANY_DERIVATION["a sign"]),
+        ("likelihood_ratio", "covariance_0", "N for N + 1 in the divisor", swap(N1 + N2 + 1, N1 + N2)),
+    ]
+]
+
+
+def with_error(result, plant):
+    def altered(statement):
+        *start, last = statement.children
+        is_nested = isinstance(statement, Iff | Implies)
+        return statement.func(*start, altered(last) if is_nested else plant(last, result.givens))
+
+    wrong = altered(result.conclusion)
+    assert wrong != result.conclusion
+    return Result(result.givens, result.name, links=[Link(wrong, "planted", result.givens)])
+
+
+def failures(name, result, plant, samples=5000):
+    derivation = copy(derivations.load(name))
+    derivation.parts = [
+        replace(part, results=[with_error(r, plant) if r.name == result else r for r in part.results])
+        for part in derivation.parts
+    ]
+    return [check for check in cross_check(derivation, samples=samples).checks if not check.passed]
+
+
+@pytest.mark.parametrize(("name", "result", "plant"), CASES)
+def test_the_judge_refutes(name, result, plant):
+    wrong = with_error(derivations.load(name)[result], plant)
+    assert judge(wrong.conclusion, wrong.givens).verdict is Verdict.REFUTED
+
+
+@pytest.mark.parametrize(("name", "result", "plant"), CASES)
+def test_the_simulation_rejects(name, result, plant):
+    expected = {"identity", "high precision"}
+    if result in ("mean_1", "variance_2", "attained"):
+        expected.add("monte carlo")
+    assert {check.method for check in failures(name, result, plant)} >= expected
+
+
+@pytest.mark.parametrize(
+    ("name", "result", "plant"),
+    [
+        ("log_density_ratio", "posterior", swap(U, -U)),
+        ("log_density_ratio", "posterior", swap(U, 2 * U)),
+        ("log_density_ratio", "posterior", swap(Sigma.inv, Sigma, [U])),
+        ("regression_coefficient", "r_squared", swap(n, n + 2)),
+        ("likelihood_ratio", "threshold", lambda term, _: term**2),
+    ],
+)
+def test_the_monte_carlo_checks_have_power_of_their_own(name, result, plant):
+    assert "monte carlo" in {check.method for check in failures(name, result, plant, samples=100_000)}
+
+
+def test_only_high_precision_sees_an_error_in_the_twentieth_digit():
+    found = failures("discriminant_moments", "mean_1", lambda term, _: term * (10**20 + 1) / 10**20)
+    assert [check.method for check in found] == ["high precision"]
