@@ -58,7 +58,7 @@ from stepcheck.terms import (
 )
 
 M = N1 + N2 + 1
-A = matrix("A", p, p)
+A, B = matrix("A", p, p), matrix("B", p, p)
 L0, L1, lam0 = scalar("L_0"), scalar("L_1"), scalar(r"\lambda_0")
 Sigma0, Sigma1 = matrix(r"\hat{\Sigma}_{H_0}", p, p), matrix(r"\hat{\Sigma}_{H_1}", p, p)
 hat1, hat2 = vector(r"\hat{\mu}_{H_0}^{(1)}", p), vector(r"\hat{\mu}_{H_1}^{(2)}", p)
@@ -176,16 +176,27 @@ def estimate(j: int, hypothesis: str, hat: Var, estimated: Var) -> None:
 estimate(1, "H_0", hat1, Sigma0)
 estimate(2, "H_1", hat2, Sigma1)
 
-derivation.part("The estimate of the covariance matrix", [definite(Sigma), definite(A)])
-log_likelihood = -(M / 2 * Log(Det(Sigma))) - half * Trace(W * A)
+
+def log_likelihood(covariance: Term) -> Term:
+    return -(M / 2 * Log(Det(covariance))) - half * Trace(covariance.inv * A)
+
+
+derivation.part(
+    "The estimate of the covariance matrix",
+    [definite(Sigma), definite(A), Define(B, W * A / M)],
+    "With the means at their estimates, $A$ is fixed. The log likelihood is written without its constant.",
+)
 (
-    derivation.suppose(equal(Gradient(log_likelihood, Sigma), 0), "best_covariance")
+    derivation.suppose(equal(Gradient(log_likelihood(Sigma), Sigma), 0), "best_covariance")
     .iff(equal(half * W * A * W, M / 2 * W), "differentiate the log likelihood")
     .iff(equal(Sigma, A / M), r"multiply by $\Sigma$ on both sides")
 )
+derivation.chain(log_likelihood(A / M) - log_likelihood(Sigma), "shortfall").eq(
+    M / 2 * (Trace(B) - p - Log(Det(B))), r"what any other $\Sigma$ loses"
+)
 derivation.cite(
     "The log-determinant inequality",
-    r"$\log|B| \le \operatorname{tr} B - p$ for a positive definite $B$, so this stationary point is "
+    r"$\log|B| \le \operatorname{tr} B - p$ when $B$ has positive eigenvalues, so the stationary point is "
     "the maximum",
 )
 

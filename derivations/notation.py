@@ -1,7 +1,7 @@
 """The notes' notation. A name in capitals is a given, a list of them, or a side condition in words.
 
-The notes use some letters for several things. Here each has one meaning: Δ is the squared Mahalanobis
-distance (their α), l is Fisher's coefficient, and C is the scatter within the samples.
+The notes use some letters for several things at once. Here Δ is the squared Mahalanobis distance (their α),
+l is Fisher's coefficient (their d), and C is the scatter within the samples.
 """
 
 from fractions import Fraction

@@ -51,7 +51,7 @@ from stepcheck.terms import (
 
 b, Q = vector("b", p), scalar("Q")
 y1, y2 = scalar("y^{(1)}"), scalar("y^{(2)}")
-T, B = matrix("T", p, p), matrix("B", p, p)
+T = matrix("T", p, p)
 N = N1 + N2
 e1, e2 = x1[alpha] - xbar, x2[alpha] - xbar
 
@@ -118,6 +118,9 @@ normal_equations = equal((n * S + k * d * d.T) * b, k * d)
     derivation.suppose(equal(Gradient(Q, b), 0), "normal_equations")
     .iff(equal(T * b, cross), "set the gradient to 0")
     .iff(normal_equations, "the two sums above")
+)
+derivation.chain(Gradient(Gradient(Q, b), b), "curvature").eq(
+    2 * T, "a scatter matrix is semidefinite, so a solution is a minimum"
 )
 derivation.slip(
     notes("505–541"),
