@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from stepcheck.results.display import Displayed
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 
@@ -32,7 +33,7 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Displayed):
     span: Span
     """The relation sign."""
     judgement: Judgement
@@ -65,7 +66,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class FileResult:
+class FileResult(Displayed):
     path: str
     steps: tuple[Step, ...] = ()
     givens: tuple[Given, ...] = ()

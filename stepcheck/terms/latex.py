@@ -162,6 +162,8 @@ def _algebra(node: t.Node) -> Printed | None:
             return Printed("-" + _at_least(Level.OPEN, term), Level.SIGNED)
         case t.Mul():
             return _product(node)
+        case t.Div(top, bottom) if _holds_series(top) and not _holds_series(bottom) and not node.misfit:
+            return _product(t.Mul((1 / bottom, top)))
         case t.Div(top, bottom):
             over, under = to_latex(top), to_latex(bottom)
             command = r"\tfrac" if over.isdigit() and under.isdigit() else r"\frac"
@@ -207,6 +209,11 @@ def _product(product: t.Mul) -> Printed:
             words.append(r"\cdot")
         words.append(word)
     return Printed(" ".join(words), level)
+
+
+def _holds_series(term: t.Term) -> bool:
+    """Such a numerator is printed after 1/N, where its limits have room."""
+    return isinstance(term, t.Series) or (isinstance(term, t.Add) and any(map(_holds_series, term.terms)))
 
 
 def _holds_matrices(factor: t.Term) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from stepcheck import terms as t
 from stepcheck.results.derivation import DerivationResult
 from stepcheck.terms.latex import size_latex
-from stepcheck.writing.judgement import formulas, statement_row
-from stepcheck.writing.page import Block, Bullets, Chain, Latex, Paragraph, Text, inline
+from stepcheck.writing.judgement import formulas
+from stepcheck.writing.page import Block, Bullets, Details, Formulas, Latex, Paragraph, Text, inline
 from stepcheck.writing.text import listed
 
 
@@ -21,28 +21,31 @@ def assumptions(result: DerivationResult) -> list[Block]:
     presumed = dict.fromkeys(each for link in result.links for each in link.judgement.side_conditions)
     if unsaid := [each for each in presumed if each not in result.givens]:
         conditions.append(f"By what they write, the steps presume {formulas(unsaid)}.")
-    return [*blocks, Bullets(conditions)] if conditions else blocks
+    return (
+        [*blocks, Details("Side conditions", [Bullets(conditions)], unfolded=True)] if conditions else blocks
+    )
 
 
 def local_givens(givens: Sequence[t.Statement]) -> list[Block]:
     """The hypotheses in a sentence, and the definitions displayed."""
-    definitions = [given for given in givens if isinstance(given, t.Define)]
+    definitions = [str(given) for given in givens if isinstance(given, t.Define)]
     hypotheses = [inline(given) for given in givens if not isinstance(given, t.Define)]
-    words = [f"Suppose that {listed(hypotheses)}."] if hypotheses else []
-    if sum(len(str(definition)) for definition in definitions) < 90:
-        words += [f"Define {listed([inline(each) for each in definitions])}."] if definitions else []
-        return [Paragraph(" ".join(words))] if words else []
-    return [Paragraph(" ".join([*words, "Define"])), Chain([statement_row(each) for each in definitions])]
+    if not definitions:
+        return [Paragraph(f"Suppose that {listed(hypotheses)}.")] if hypotheses else []
+    opening = f"Suppose that {listed(hypotheses)}, and define" if hypotheses else "Define"
+    return [Paragraph(opening), Formulas(definitions)]
 
 
 def _shapes(statements: Sequence[t.Statement]) -> Text:
     """The vectors and matrices that are not defined from others, and the sizes that are left free."""
     defined = t.definitions(statements)
-    names = dict.fromkeys(name for each in statements for name in t.free_names(each) if name not in defined)
+    parts = [part for statement in statements for part in t.walk(statement)]
+    members = {part.family: part for part in reversed(parts) if isinstance(part, t.Member)}
+    names = dict.fromkeys(part for part in parts if part not in defined)
     by_shape: dict[t.Shape, list[str]] = {}
     for name in names:
         if isinstance(name, t.Var | t.Family) and not name.size.is_scalar:
-            by_shape.setdefault(name.size, []).append(str(name))
+            by_shape.setdefault(name.size, []).append(str(members[name] if name in members else name))
     spaces = [inline(rf"{', '.join(group)} \in {_space(shape)}") for shape, group in by_shape.items()]
     sizes = _size_letters(by_shape, names)
     words = [f"Here {listed(spaces)}."] if spaces else []

@@ -6,12 +6,13 @@ from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkRe
 from stepcheck.results.judgement import Verdict
 from stepcheck.writing.assumptions import assumptions, local_givens
 from stepcheck.writing.checks import check_tables
-from stepcheck.writing.judgement import complaint, grounds, statement_row
+from stepcheck.writing.judgement import grounds, statement_row, unfolded
 from stepcheck.writing.page import (
     Block,
     Card,
     Chain,
     Details,
+    Formulas,
     Mark,
     Paragraph,
     Picture,
@@ -43,7 +44,9 @@ def derivation_blocks(result: DerivationResult) -> list[Block]:
 
 def part_blocks(part: PartResult) -> list[Block]:
     opening = [Paragraph(part.text)] if part.text else []
-    return [*opening, *local_givens(part.givens), link_chain(part.links)]
+    givens = local_givens(part.givens)
+    then = [Paragraph("Then")] if part.links and givens and isinstance(givens[-1], Formulas) else []
+    return [*opening, *givens, *then, link_chain(part.links)]
 
 
 def link_chain(links: Sequence[LinkResult]) -> Chain:
@@ -56,22 +59,20 @@ def link_row(link: LinkResult, reason: Text, continues: bool = False) -> Row:
     mark, judgement = Mark.of(link.verdict), link.judgement
     if link.statement is None:
         return Row(reason=judgement.why, mark=mark, words=reason)
-    below: list[Block] = []
+    below = grounds(judgement)
     if link.verdict is Verdict.ASSUMED:
-        reason = reason if judgement.why in reason else "; ".join(filter(None, [judgement.why, reason]))
-    elif shown := grounds(judgement):
-        below = (
-            [Details(sentence(complaint(link.statement, judgement))[:-1], shown, unfolded=True)]
-            if link.verdict.is_wrong
-            else shown
-        )
+        below = []
+        if judgement.why not in reason:
+            reason = f"{reason} ({judgement.why})" if reason else judgement.why
+    elif link.verdict.is_wrong:
+        below = [unfolded(link.statement, judgement, below)]
     return statement_row(link.statement, reason, mark, below, continues)
 
 
 def erratum_card(erratum: ErratumResult) -> Card:
     rows = [link_row(erratum.written, "as written"), link_row(erratum.corrected, "corrected")]
     givens = local_givens(erratum.givens)
-    blocks = [
+    blocks: list[Block] = [
         Paragraph(sentence(erratum.explanation)),
         *([Details("Givens", givens, optional=True)] if givens else []),
         Chain(rows),

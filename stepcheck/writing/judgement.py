@@ -7,8 +7,10 @@ from stepcheck import terms as t
 from stepcheck.results.judgement import Counterexample, Judgement, Value, Verdict
 from stepcheck.terms.latex import sides, size_latex
 from stepcheck.writing.numbers import matrix
-from stepcheck.writing.page import Block, Mark, Paragraph, Row, Text, inline
+from stepcheck.writing.page import Block, Details, Mark, Paragraph, Row, Text, inline
 from stepcheck.writing.text import listed, sentence
+
+_LONGEST_CONTEXT = 80
 
 
 def statement_row(
@@ -59,6 +61,11 @@ def complaint(statement: t.Statement | None, judgement: Judgement) -> Text:
     return "the step is false"
 
 
+def unfolded(statement: t.Statement | None, judgement: Judgement, blocks: Sequence[Block]) -> Details:
+    """The case against a wrong step, which a browser can fold away under the complaint."""
+    return Details(sentence(complaint(statement, judgement))[:-1], blocks, unfolded=True, titled=False)
+
+
 def tally(verdicts: Iterable[Verdict]) -> str:
     """As in "12 proved, 1 refuted"."""
     counts = Counter(verdicts)
@@ -72,7 +79,8 @@ def formulas(nodes: Iterable[object]) -> Text:
 
 def _shapes(misfit: t.Misfit) -> Text:
     shapes = listed([f"{inline(part)} is {_shape(part.shape)}" for part in misfit.parts])
-    place = "" if isinstance(misfit.node, t.Statement) else f"in {inline(misfit.node)}, "
+    is_shown = not isinstance(misfit.node, t.Statement) and len(str(misfit.node)) <= _LONGEST_CONTEXT
+    place = f"in {inline(misfit.node)}, " if is_shown else ""
     return f"{place}{shapes}, but {misfit.problem}." if shapes else f"{place}{misfit.problem}."
 
 

@@ -16,11 +16,8 @@ from stepcheck.writing.text import sentence
 def as_html(result: object) -> str:
     match result:
         case FileResult(error=None):
-            blocks = [
-                Paragraph(sentence(summary(result)), style="key"),
-                step_chain(result.steps, result.path),
-            ]
-            return to_html_fragment(blocks)
+            outcome = Paragraph(sentence(summary(result)), style="key")
+            return to_html_fragment([outcome, step_chain(result.steps, result.path)])
         case Step():
             return to_html_fragment([step_chain([result])])
     return to_html_fragment(_blocks(result))

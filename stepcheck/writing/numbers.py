@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
-from math import isfinite, isnan
+from math import isfinite, isnan, log10
 
 from stepcheck.writing.page import Latex
 
-_LONGEST_EXACT = 10**12
+_LONGEST_EXACT = 10**20
 _MOST_BITS = 2000
 
 
@@ -18,13 +18,16 @@ def number(value: float | Fraction | str, digits: int = 4) -> Latex:
     if isinstance(value, int | Fraction):
         top, bottom = abs(value.numerator), value.denominator
         if max(top, bottom) >= _LONGEST_EXACT:
+            power = round(log10(top) - log10(bottom))
+            if abs(power) < 1000 and abs(value) == Fraction(10) ** power:
+                return f"{'-' * (value < 0)}10^{{{power}}}"
             return number(_leading_digits(Fraction(value)))
         return str(value) if bottom == 1 else rf"{'-' * (value < 0)}\tfrac{{{top}}}{{{bottom}}}"
     if not isfinite(value):
         return r"\text{undefined}" if isnan(value) else "-" * int(value < 0) + r"\infty"
     if 10 ** (digits - 1) <= abs(value) < 1e7:
         return f"{value:.0f}"
-    return _scientific(f"{value:#.{digits}g}".replace(".e", "e")) if value else "0"
+    return _scientific(f"{value:#.{digits}g}".replace(".e", "e").rstrip(".")) if value else "0"
 
 
 def _leading_digits(value: Fraction) -> str:

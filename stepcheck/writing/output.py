@@ -18,6 +18,7 @@ INSTALL_TEX = (
     "(on Debian or Ubuntu: apt install texlive-latex-recommended), MacTeX or MiKTeX, or ask for HTML."
 )
 _SECONDS = 300
+_MOST_RUNS = 4
 
 
 class NoTex(InputError):
@@ -58,12 +59,22 @@ def compile_pdf(source: Path) -> list[str]:
         (folder / "page.tex").write_text(text, encoding="utf-8")
         for figure in re.findall(r"^\\plot\{(figures/[\w-]+\.pdf)\}", text, re.MULTILINE):
             write_file(folder / figure, (source.parent / figure).read_bytes())
-        log = _run(program, folder, source)
-        for _ in range(2):
-            if re.search(r"Rerun LaTeX|Rerun to get|No file page\.toc", log):
-                log = _run(program, folder, source)
+        log = _settled(program, folder, source)
         write_file(source.with_suffix(".pdf"), (folder / "page.pdf").read_bytes())
     return re.findall(r"^Overfull .*", log, re.MULTILINE)
+
+
+def _settled(program: str, folder: Path, source: Path) -> str:
+    """Run it until the tables' widths and the page numbers in the contents stop changing."""
+    contents = folder / "page.toc"
+    before = b""
+    for _ in range(_MOST_RUNS):
+        log = _run(program, folder, source)
+        after = contents.read_bytes() if contents.exists() else b""
+        if after == before and not re.search(r"Rerun\s+(?:LaTeX|to get)", log):
+            break
+        before = after
+    return log
 
 
 def _run(program: str, folder: Path, source: Path) -> str:

@@ -92,6 +92,13 @@ class Chain:
         return runs
 
 
+@dataclass(frozen=True)
+class Formulas:
+    """Displayed side by side, as many to a line as fit."""
+
+    items: Sequence[Latex]
+
+
 Cell: TypeAlias = Text | Mark
 
 
@@ -138,6 +145,8 @@ class Details:
     blocks: Sequence[Block]
     unfolded: bool = False
     optional: bool = False
+    titled: bool = True
+    """Whether the summary is written out too."""
 
 
 @dataclass(frozen=True)
@@ -159,7 +168,7 @@ class Section:
 
 
 Block: TypeAlias = (
-    Paragraph | Bullets | Chain | Table | Source | Picture | Together | Details | Card | Section
+    Paragraph | Bullets | Chain | Formulas | Table | Source | Picture | Together | Details | Card | Section
 )
 
 

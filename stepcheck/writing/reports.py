@@ -45,10 +45,11 @@ def derivation_page(result: DerivationResult) -> Page:
 
 def combined_page(results: Sequence[DerivationResult]) -> Page:
     titles = [result.title for result in results]
-    opening = [Paragraph(totals(results), style="key"), overview(results, titles), *_legend(results)]
+    opening = [Paragraph(totals(results), style="key"), *_legend(results)]
     chapters = [Section(result.title, _chapter(result), new_page=True) for result in results]
+    closing = Section("Summary", [overview(results, titles), Paragraph(totals(results))], new_page=True)
     subtitle = "Each step was checked by stepcheck, with every size left symbolic."
-    return Page("Verified derivations", [*opening, *chapters], subtitle, contents=True)
+    return Page("Verified derivations", [*opening, *chapters, closing], subtitle, contents=True)
 
 
 def _chapter(result: DerivationResult) -> list[Block]:

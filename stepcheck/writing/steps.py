@@ -6,7 +6,7 @@ from stepcheck import terms as t
 from stepcheck.results.document import Given, Step
 from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span
-from stepcheck.writing.judgement import complaint, evidence, formulas, statement_row
+from stepcheck.writing.judgement import complaint, evidence, formulas, statement_row, unfolded
 from stepcheck.writing.numbers import counted
 from stepcheck.writing.page import (
     Block,
@@ -50,7 +50,7 @@ def diagnosis(step: Step) -> list[Block]:
         blocks.append(Paragraph(inline(step.difference), lead="Left − right:"))
     blocks += [Paragraph(sentence(note), lead="Note:") for note in step.notes]
     if step.missing_givens:
-        blocks.append(Paragraph(formulas(step.missing_givens), lead="Given to add, if it is meant:"))
+        blocks.append(Paragraph(plain("; ".join(step.missing_givens)), lead="Given to add, if it is meant:"))
     if step.suggestion is not None:
         advice = f"{step.suggestion.description.rstrip('.')}. The step is then proved."
         blocks += [Paragraph(advice, lead="Suggestion:"), Chain([statement_row(step.suggestion.statement)])]
@@ -85,8 +85,7 @@ def step_row(step: Step, path: str | None = None, above: Step | None = None) -> 
     if step.echoes is not None:
         below.append(Paragraph(f"The same slip as at {place(step.echoes, path)}.", style="quiet"))
     elif step.verdict.is_wrong:
-        summary = "Counterexample" if step.verdict is Verdict.REFUTED else "Shapes"
-        below.append(Details(sentence(message).rstrip(".") or summary, diagnosis(step), unfolded=True))
+        below.append(unfolded(step.statement, step.judgement, diagnosis(step)))
     elif step.verdict is not Verdict.ASSUMED:
         below += [*([Paragraph(sentence(message))] if message else []), *diagnosis(step)]
     if hidden := [*source(step), *basis(step)]:

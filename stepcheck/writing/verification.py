@@ -29,7 +29,7 @@ def describe(item: LinkResult | ErratumResult | Check) -> str:
 
 
 def overview(results: Sequence[DerivationResult], names: Sequence[Text]) -> Table:
-    header = ["Derivation", "Steps proved", "Assumed", "Checks passed", "Errata confirmed", "Result"]
+    header = ["Derivation", "Proved", "Assumed", "Checks", "Errata", "Result"]
     return Table(header, [[name, *_cells(each)] for name, each in zip(names, results, strict=True)], "lrrrr")
 
 
@@ -79,7 +79,7 @@ def _failures(result: DerivationResult) -> list[Block]:
     links = [link for link in result.links if link.verdict not in (Verdict.PROVED, Verdict.ASSUMED)]
     errata = [erratum for erratum in result.errata if not erratum.is_confirmed]
     failed = check_tables([check for check in result.checks if not check.passed])
-    return [*(block for item in (*links, *errata) for block in _blocks(item)), *failed]
+    return [*(Chain([link_row(link, link.reason)]) for link in links), *map(erratum_card, errata), *failed]
 
 
 def _blocks(item: LinkResult | ErratumResult | Check) -> list[Block]:

@@ -18,6 +18,7 @@ from stepcheck.writing.mathematics.tree import (
     Scripted,
     Styled,
     Words,
+    is_arrow,
     is_infix,
     kind,
     parse,
@@ -27,7 +28,7 @@ WIDEST_UNBROKEN = 22.0
 """In ems: about half a line."""
 _WIDEST_FRACTION = 42.0
 _WIDTHS = {"binary": 1.2, "relation": 1.35, "open": 0.4, "close": 0.4, "comma": 0.45, "large": 1.6}
-_RELATION, _SUM, _PRODUCT = 1, 2, 12
+_CLAUSE, _RELATION, _SUM, _PRODUCT = 1, 3, 4, 14
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ def is_short_side(latex: str) -> bool:
 
 def _width(part: Part) -> float:
     match part:
+        case Symbol(_, character, "digit"):
+            return 0.51 * len(character) - 0.22 * character.count(".")
         case Symbol(_, character, symbol_kind):
             return _WIDTHS.get(symbol_kind, (0.8 if character.isupper() else 0.53) * len(character))
         case Words(text):
@@ -92,12 +95,16 @@ def pieces(parts: Parts) -> list[Piece]:
 def _cost(before: Part, part: Part) -> int | None:
     if kind(before) in ("open", "relation", "binary", "large", "function"):
         return None
+    if is_arrow(part):
+        return _CLAUSE
     if is_infix(part, before):
         return _RELATION if kind(part) == "relation" else _SUM
     if kind(part) in ("close", "comma", "space"):
         return None
-    if kind(before) == "comma" or isinstance(before, Words) or isinstance(part, Words):
-        return _PRODUCT if kind(part) == "function" and kind(before) != "comma" else _SUM
+    if isinstance(part, Words) and part.role == "text":
+        return _CLAUSE + 1
+    if kind(before) == "comma" or isinstance(before, Words):
+        return _SUM
     return _PRODUCT + 2 * (kind(before) != "close")
 
 

@@ -1,7 +1,8 @@
 """Mathematics as MathML Core, which browsers typeset by themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import pairwise
 
 from stepcheck.writing.mathematics.breaking import Bracket, Piece, pieces, width
 from stepcheck.writing.mathematics.symbols import ACCENTS, Symbol
@@ -17,6 +18,7 @@ from stepcheck.writing.mathematics.tree import (
     Scripted,
     Styled,
     Words,
+    is_arrow,
     is_infix,
     kind,
     opens_bracket,
@@ -25,33 +27,40 @@ from stepcheck.writing.mathematics.tree import (
 from stepcheck.writing.mathematics.unicode import in_font
 from stepcheck.writing.text import printable
 
-_SHORT = 9.0
+_SHORT = 16.0
+_STACKING = ("∑", "∏", "max", "min", "lim")
 _THIN = '<mspace width="0.17em"></mspace>'
 _SPACES = {"\u2009": 0.17, " ": 0.3, "\u2003": 1, "\u2003\u2003": 2}
 
 
 def to_mathml(latex: str, display: bool = False) -> str:
-    """A browser never breaks a <math> element, so a long formula is several, nested by how well they bind."""
+    """A browser never breaks a <math> element, so a long formula is several, cut where it binds least."""
     parts = parse(latex)
-    return _nested(pieces(parts) if width(parts) > _SHORT else [Piece(0, list(parts))], display)
+    style = ' displaystyle="true"' if display else ""
+    elements = []
+    before: Part | None = None
+    for items in _stretches(pieces(parts) if width(parts) > _SHORT else [Piece(0, list(parts))]):
+        elements.append(f"<math{style}>{_row(items, before=before)}</math>")
+        before = Group(()) if not items or isinstance(items[-1], Bracket) else items[-1]
+    return "<wbr>".join(elements)
 
 
-def _nested(run: Sequence[Piece], display: bool, follows: bool = False) -> str:
+def _stretches(run: Sequence[Piece]) -> Iterator[list[Part | Bracket]]:
     items = [item for piece in run for item in piece.parts]
     if len(run) == 1 or width(tuple(item for item in items if not isinstance(item, Bracket))) <= _SHORT:
-        style = ' displaystyle="true"' if display else ""
-        return f"<math{style}>{_row(items, follows=follows)}</math>"
+        yield items
+        return
     least = min(piece.cost for piece in run[1:])
     starts = [place for place, piece in enumerate(run) if place == 0 or piece.cost == least]
-    groups = (run[start:end] for start, end in zip(starts, [*starts[1:], len(run)], strict=True))
-    inner = "<wbr>".join(_nested(group, display, follows or place > 0) for place, group in enumerate(groups))
-    return f'<span class="run">{inner}</span>'
+    for start, end in pairwise([*starts, len(run)]):
+        yield from _stretches(run[start:end])
 
 
-def _row(items: Sequence[Part | Bracket], font: str = "", tight: bool = False, follows: bool = False) -> str:
-    """`tight` is for scripts, where operators take no space; `follows` says that an operand stands before."""
+def _row(
+    items: Sequence[Part | Bracket], font: str = "", tight: bool = False, before: Part | None = None
+) -> str:
+    """`tight` is for scripts, where operators take no space."""
     written: list[str] = []
-    before: Part | None = Group(()) if follows else None
     for item in items:
         if isinstance(item, Bracket):
             written.append(_bracket(item))
@@ -59,7 +68,8 @@ def _row(items: Sequence[Part | Bracket], font: str = "", tight: bool = False, f
             continue
         element = _element(item, font, tight)
         if is_infix(item, before) and not tight:
-            gap = f'<mspace width="{0.28 if kind(item) == "relation" else 0.22}em"></mspace>'
+            ems = 0.55 if is_arrow(item) else 0.28 if kind(item) == "relation" else 0.22
+            gap = f'<mspace width="{ems}em"></mspace>'
             element = gap + element + gap
         elif before is not None and _are_spaced(before, item) and not tight:
             element = _THIN + element
@@ -99,13 +109,7 @@ def _element(part: Part, font: str, tight: bool) -> str:
         case Root(body, degree):
             return f"<mroot>{row(body)}{row(degree)}</mroot>" if degree else f"<msqrt>{row(body)}</msqrt>"
         case Scripted(base, below, above):
-            stacks = kind(base) == "relation" or getattr(base, "character", "") in (
-                "∑",
-                "∏",
-                "max",
-                "min",
-                "lim",
-            )
+            stacks = kind(base) == "relation" or (isinstance(base, Symbol) and base.character in _STACKING)
             return _scripted(_element(base, font, tight), below, above, stacks)
         case Fenced(opening, body, closing):
             left, right = (_operator(s.character, 'stretchy="true"') if s else "" for s in (opening, closing))
@@ -126,7 +130,9 @@ def _symbol(symbol: Symbol, font: str) -> str:
             return f"<mi>{text}</mi>"
         case "function" if text in ("max", "min", "lim"):
             return _operator(text, 'movablelimits="true"')
-        case "letter" | "function" | "other" if symbol != PRIME:
+        case "other" if symbol == PRIME:
+            return _operator(text, 'class="prime"')
+        case "letter" | "function" | "other":
             return f'<mi mathvariant="normal">{escape(text)}</mi>'
     return _operator(text, 'stretchy="false"')
 

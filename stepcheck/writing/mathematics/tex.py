@@ -18,6 +18,7 @@ from stepcheck.writing.mathematics.tree import (
     Styled,
     Words,
     as_source,
+    is_arrow,
     parse,
 )
 from stepcheck.writing.text import printable
@@ -107,7 +108,7 @@ def to_breakable_tex(latex: str) -> str:
     for cost, items in pieces(parts):
         text = " ".join(_bracket(item) if isinstance(item, Bracket) else _fitted(item) for item in items)
         # Most places between factors are left out, to keep the source readable.
-        written.append(rf"\brk{{{cost}}}{text}" if cost and (cost < 12 or width(parts) > 12) else text)
+        written.append(rf"\brk{{{cost}}}{text}" if cost and (cost < 14 or width(parts) > 12) else text)
     return " ".join(written)
 
 
@@ -133,7 +134,7 @@ def _row(parts: Parts) -> str:
 def _part(part: Part) -> str:
     match part:
         case Symbol():
-            return part.tex
+            return rf"\;{part.tex}\;" if is_arrow(part) else part.tex
         case Words(text, "source"):
             return rf"\text{{\ttfamily {escape_source(text)}}}"
         case Words(text, "function") if text.isascii() and text.isalpha():

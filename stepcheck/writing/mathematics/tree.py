@@ -188,6 +188,8 @@ class _Parser:
             return Fenced(self.delimiter(), self.until(r"\right"), self.delimiter())
         if token.startswith(r"\begin") and token.endswith("}"):
             return self.grid(token[token.index("{") + 1 : -1])
+        if token[1:].isalpha() and self.pending[-1:] == ["{"]:
+            return Group((Words(token, "source"), SYMBOLS[r"\{"], *self.argument(), SYMBOLS[r"\}"]))
         return Words(token, "source" if token.isascii() else "text")
 
     def delimiter(self) -> Symbol | None:
@@ -244,6 +246,11 @@ def is_infix(part: Part, before: Part | None) -> bool:
     if kind(part) == "binary":
         return before is not None and kind(before) in ("letter", "digit", "other", "close", "space")
     return kind(part) == "relation"
+
+
+def is_arrow(part: Part) -> bool:
+    """Whether it joins two statements, and so takes more room than a relation within them."""
+    return isinstance(part, Symbol) and part.character in ("⇒", "⇐", "⇔")
 
 
 def opens_bracket(part: Part) -> bool:

@@ -24,7 +24,7 @@ from stepcheck.writing.mathematics.tree import (
 _RAISED = dict(zip("0123456789+−=()inkjTp′∗⊤⊺†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿᵏʲᵀᵖ′*ᵀᵀ†", strict=True))
 _LOWERED = dict(zip("0123456789+−=()aeijklmnprstx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₗₘₙₚᵣₛₜₓ", strict=True))
 _VULGAR = {"1/2": "½", "1/3": "⅓", "1/4": "¼", "3/4": "¾"}
-_COMMON = str.maketrans({"⋅": "·", "∼": "~", "∑": "∑", "\u2009": " ", "\u2003": " ", "∣": "|"})
+_COMMON = str.maketrans({"⋅": "·", "∼": "~", "\u2009": " ", "\u2003": " ", "∣": "|"})
 
 
 def to_unicode(latex: str) -> str:
@@ -47,6 +47,10 @@ def _line(parts: Parts) -> str:
     text = ""
     for before, part, after in zip((None, *parts), parts, (*parts[1:], None), strict=False):
         word = _word(part)
+        if isinstance(part, Root) and _is_operand(after) and not word.endswith(")"):
+            word = word.replace("√", "√(", 1) + ")"
+        if word[:1].isnumeric() and text[-1:].isdecimal():
+            word = "·" + word
         if isinstance(part, Fraction) and "/" in word and (_is_operand(after) or _ends_operand(before)):
             word = f"({word})"
         if is_infix(part, before):
@@ -97,8 +101,13 @@ def _word(part: Part) -> str:
 
 
 def _styled(command: str, text: str) -> str:
+    if (
+        command in ACCENTS
+        and sum(letter.isalpha() and unicodedata.category(letter) != "Lm" for letter in text) > 1
+    ):
+        return f"{command[1:].removeprefix('wide').replace('overline', 'bar')}({text})"
     if command in ACCENTS:
-        return "".join(letter + ACCENTS[command][0] * letter.isalnum() for letter in text)
+        return text[:1] + ACCENTS[command][0] + text[1:]
     if command == r"\mathbb":
         return "".join(in_font(letter, command) if letter in "CNQRZ" else letter for letter in text)
     return "𝟏" if text == "1" else text
@@ -123,5 +132,7 @@ def _script(parts: Parts, small: dict[str, str], sign: str) -> str:
     if all(letter in small for letter in text):
         return "".join(small[letter] for letter in text)
     label = text.rstrip("′")
-    is_one = len(label) == 1 or label.isalpha() or re.fullmatch(r"\([^()]*\)|\w[₀-₉]\*?", label)
+    is_one = (
+        len(label) == 1 or (label.isalpha() and sign == "_") or re.fullmatch(r"\([^()]*\)|\w[₀-₉]\*?", label)
+    )
     return sign + (label if is_one else f"({label})") + text[len(label) :]

@@ -29,6 +29,7 @@ def to_html(content: page.Page) -> str:
 <title>{escape(to_plain(content.title))}</title>
 <style>
 body {{ margin: 0; background: #fff; }}
+{_font()}
 {_style()}</style>
 </head>
 <body>
@@ -45,6 +46,13 @@ def to_html_fragment(blocks: Sequence[Block]) -> str:
     body = _Writer(page.Page("", blocks)).blocks(blocks, 2)
     # The two further classes keep a notebook's MathJax from reading dollars in the author's text.
     return f'<style>{_style()}</style>\n<div class="stepcheck tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
+
+
+@cache
+def _font() -> str:
+    """Few machines have a font with which a browser can stretch brackets, so the page brings its own."""
+    data = b64encode(files(__package__).joinpath("font/math.woff").read_bytes()).decode()
+    return f'@font-face {{ font-family: "Stepcheck Math"; src: url(data:font/woff;base64,{data}); }}'
 
 
 @cache
@@ -91,6 +99,9 @@ class _Writer:
                 return f"<ul>{''.join(f'<li>{_text(item)}</li>' for item in items)}</ul>"
             case page.Chain():
                 return "\n".join(self.run(run, level) for run in block.runs())
+            case page.Formulas(items):
+                cells = "".join(f'<div class="formula">{to_mathml(item, True)}</div>' for item in items)
+                return f'<div class="formulas">{cells}</div>'
             case page.Table():
                 return _table(block)
             case page.Source():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from importlib.resources import files
+from itertools import pairwise
 from textwrap import shorten
 
 from stepcheck.results.simulation import Figure
@@ -61,9 +62,9 @@ def _blocks(blocks: Sequence[Block], level: int) -> str:
     return "\n\n".join(filter(None, (_block(block, level) for block in blocks)))
 
 
-def _inset(blocks: Sequence[Block], level: int, size: str = "") -> str:
+def _inset(blocks: Sequence[Block], level: int) -> str:
     inner = _blocks(blocks, level)
-    return f"\\begin{{inset}}{size}\n{inner}\n\\end{{inset}}" if inner else ""
+    return f"\\begin{{inset}}\n{inner}\n\\end{{inset}}" if inner else ""
 
 
 def _block(block: Block, level: int) -> str:
@@ -77,16 +78,18 @@ def _block(block: Block, level: int) -> str:
             return "\n".join(
                 [r"\begin{bullets}", *(rf"\item{{}}{_text(i)}" for i in items), r"\end{bullets}"]
             )
-        case page.Chain():
-            return "\n\\smallskip\n".join(_run(run, level) for run in block.runs())
+        case page.Chain(rows) if rows:
+            return "\\nopagebreak\n" + "\n\\newrun\n".join(_run(run, level) for run in block.runs())
+        case page.Formulas(items) if items:
+            shown = "\n\\apart\n".join(map(_displayed, items))
+            return f"\\formulas{{{shown}}}"
         case page.Table():
-            caption = [rf"{{\small {_text(block.caption)}\par}}\nopagebreak"] if block.caption else []
-            return "\n".join([*caption, *(_table(*fitted) for fitted in fitted_tables(block))])
+            return "\n".join(_table(*fitted) for fitted in fitted_tables(block))
         case page.Source():
             return _source(block)
         case page.Picture(figure):
             return rf"\plot{{{figure_path(figure)}}}{{{_text(figure.caption)}}}"
-        case page.Together(blocks):
+        case page.Together(blocks) | page.Details(_, blocks, optional=False, titled=False):
             return _blocks(blocks, level)
         case page.Details(summary, blocks) if not block.optional:
             return f"\\textit{{{_text(summary)}}}\\keepwithnext\n{_blocks(blocks, level)}"
@@ -103,51 +106,57 @@ def _block(block: Block, level: int) -> str:
     return ""
 
 
+def _displayed(latex: str) -> str:
+    return rf"$\displaystyle {to_breakable_tex(latex)}$"
+
+
 def _run(rows: Sequence[page.Row], level: int) -> str:
     """Rows that share one left side, with their signs under one another."""
     left = rows[0].left
     is_beside = is_short_side(left)
     lines = [rf"\alignafter{{{to_tex(left) if is_beside else ''}}}"]
     if not is_beside and len(rows) > 1:
-        lines += [
-            rf"\step{{}}{{$\displaystyle {to_breakable_tex(left)}$}}{{}}{{}}\nopagebreak",
-            r"\alignafter{\quad}",
-        ]
+        lines += [rf"\step{{}}{{{_displayed(left)}}}{{}}{{}}\nopagebreak", r"\alignafter{\quad}"]
     for row in rows:
         beside = to_tex(row.left) if is_beside else ""
         start = row.left if not is_beside and len(rows) == 1 else "{}" * bool(row.sign)
-        formula = (
-            _text(row.words) or rf"$\displaystyle {to_breakable_tex(f'{start} {row.sign} {row.right}')}$"
-        )
+        formula = _text(row.words) or _displayed(f"{start} {row.sign} {row.right}")
         sign = rf"\sign{{{row.mark.tone}}}" if row.mark else ""
         lines.append(f"\\step{{{beside}}}{{{formula}}}\n  {{{_reason(row)}}}{{{sign}}}")
-        lines.append(_inset(row.below, level, r"\small"))
+        lines.append(_inset(row.below, level))
     return "\n".join(filter(None, lines))
 
 
 def _reason(row: page.Row) -> str:
-    """The reason, after the mark's word where a tick does not say it all."""
+    """The reason, and the mark's word where a tick does not say it all."""
     if row.mark is None or row.mark.tone == "good" or not row.mark.word:
         return _text(row.reason)
     word = rf"\textcolor{{{row.mark.tone}}}{{\textbf{{{_text(row.mark.word)}}}}}"
-    return f"{word}: {_text(row.reason)}" if row.reason else word
+    return rf"{_text(row.reason)}\quad{word}" if row.reason else word
 
 
-def _table(table: page.Table, widths: Sequence[float] | None) -> str:
-    def row(cells: Sequence[page.Cell]) -> str:
-        return "{}" + " & ".join(_mark(c) if isinstance(c, Mark) else _text(c) for c in cells) + r" \\"
+def _table(table: page.Table, widths: Sequence[float | None]) -> str:
+    def row(cells: Sequence[page.Cell], end: str = "") -> str:
+        return "{}" + " & ".join(_mark(c) if isinstance(c, Mark) else _text(c) for c in cells) + rf" \\{end}"
 
-    columns = table.alignment
-    if widths:
-        ragged = {"l": r"\raggedright", "r": r"\raggedleft"}
-        columns = "".join(
-            rf">{{{ragged[side]}\arraybackslash\hspace{{0pt}}}}p{{{size:.1f}em}}"
-            for side, size in zip(columns, widths, strict=True)
-        )
-    head = [row(table.header), r"\midrule"] if table.header else []
-    opening = rf"{{\small\begin{{longtable}}{{@{{}}{columns}@{{}}}}"
-    frame = [opening, r"\toprule", *head, r"\endhead", r"\bottomrule", r"\endfoot"]
-    return "\n".join([*frame, *map(row, table.rows), r"\end{longtable}}"])
+    columns = "".join(
+        side if size is None else f"{side.upper()}{{{size:.1f}em}}"
+        for side, size in zip(table.alignment, widths, strict=True)
+    )
+    head = [r"\toprule", *([row(table.header), r"\midrule"] if table.header else [])]
+    caption = [rf"\tablecaption{{{len(widths)}}}{{{_text(table.caption)}}}"] if table.caption else []
+    # Only a table of many columns is spread over the whole line.
+    margin, spread = (r"\LTright=0pt", r"\extracolsep{\fill}") if len(widths) > 3 else ("", "")
+    lines = [rf"{{\small{margin}\begin{{longtable}}{{@{{{spread}}}{columns}@{{}}}}"]
+    lines += [*caption, *head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot"]
+    is_grouped = any(cells[0] == "" for cells in table.rows)
+    for place, (cells, following) in enumerate(pairwise([*table.rows, None])):
+        # A page never ends within a group of rows, nor within three rows of either end of the table.
+        continues = following is not None and following[0] == ""
+        is_tied = continues or place < 2 or place >= len(table.rows) - 3
+        gap = "[3pt]" if is_grouped and following is not None and not continues else ""
+        lines.append(row(cells or (), "*" * is_tied + gap))
+    return "\n".join([*lines, r"\end{longtable}}"])
 
 
 def _source(source: page.Source) -> str:

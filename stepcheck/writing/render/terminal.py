@@ -108,11 +108,13 @@ def _block(block: Block, width: int) -> list[str]:
             return [line for item in items for line in _wrapped(f"•{_TIE}{_tied(item)}", width, hanging=2)]
         case page.Chain():
             return [line for run in block.runs() for line in _run(run, width)]
+        case page.Formulas(items):
+            return [line for item in items for line in _run([page.Row(right=item)], width)]
         case page.Table():
             return _table(block, width)
         case page.Source():
             return _source(block, width)
-        case page.Together(blocks):
+        case page.Together(blocks) | page.Details(_, blocks, optional=False, titled=False):
             return _blocks(blocks, width, spaced=False)
         case page.Details(summary, blocks) if not block.optional:
             return [_bold(to_plain(summary) + ":"), *_indented(_blocks(blocks, width - 2, spaced=False), 2)]

@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+import pytest
+
+from stepcheck.results.judgement import Judgement, Verdict
+from stepcheck.writing.verification import describe, show_verification
+from tests.writing.samples import CHECKS, DERIVATION, PROVED, REFUTED
+
+
+@pytest.fixture
+def shown(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
+
+    def show(result, every_step=False):
+        show_verification([result], every_step)
+        return " ".join(capsys.readouterr().out.split())
+
+    return show
+
+
+def with_first_step(judgement):
+    (part,) = DERIVATION.parts
+    links = (replace(part.links[0], judgement=judgement), *part.links[1:])
+    return replace(DERIVATION, parts=(replace(part, links=links),))
+
+
+def test_the_table_has_one_row_a_derivation_and_no_steps(shown):
+    text = shown(DERIVATION)
+    assert "square 2/2 1 2/2 1/1 ✓ verified" in text
+    assert "multiply out" not in text
+
+
+def test_every_step_is_shown_with_its_reason(shown):
+    text = shown(DERIVATION, every_step=True)
+    assert "✓ (x − y)′A(x − y) = x′Ax − x′Ay − y′Ax + y′Ay multiply out" in text
+    assert "✓ = x′Ax − 2x′Ay + y′Ay A is symmetric" in text
+    assert "□ Limits pass through sums. assumed: Slutsky" in text
+    assert "E(U) p = 3 2.250 2.229 0.015 −1.38 ✓ agrees" in text
+    assert "x, y ∈ ℝᵖ" in text
+
+
+def test_a_refuted_step_is_shown_with_the_table(shown):
+    text = shown(with_first_step(REFUTED))
+    assert "Counterexample: p = 1" in text
+    assert "square 1/2 1 2/2 1/1 ✗ failed" in text
+
+
+def test_a_supported_step_is_not_called_verified(shown):
+    text = shown(with_first_step(Judgement(Verdict.SUPPORTED, "no proof was found")))
+    assert "verified" not in text
+    assert "No proof was found." in text
+
+
+def test_an_erratum_that_is_no_longer_wrong_fails(shown):
+    (erratum,) = DERIVATION.errata
+    stale = replace(erratum, written=replace(erratum.written, judgement=PROVED))
+    text = shown(replace(DERIVATION, errata=(stale,)))
+    assert "line 6: ✗ not confirmed" in text
+    assert "0/1 ✗ failed" in text
+
+
+@pytest.mark.parametrize(
+    ("passed", "must_differ", "mark"),
+    [
+        (False, False, "✗ disagrees"),
+        (True, True, "✓ differs, as it should"),
+        (False, True, "✗ should differ"),
+    ],
+)
+def test_a_check_says_whether_it_agrees(passed, must_differ, mark):
+    assert mark in describe(replace(CHECKS[0], passed=passed, must_differ=must_differ))
