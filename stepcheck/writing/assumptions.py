@@ -40,12 +40,14 @@ def _shapes(statements: Sequence[t.Statement]) -> Text:
     """The vectors and matrices that are not defined from others, and the sizes that are left free."""
     defined = t.definitions(statements)
     parts = [part for statement in statements for part in t.walk(statement)]
-    members = {part.family: part for part in reversed(parts) if isinstance(part, t.Member)}
+    members: dict[t.Node, t.Node] = {
+        part.family: part for part in reversed(parts) if isinstance(part, t.Member)
+    }
     names = dict.fromkeys(part for part in parts if part not in defined)
     by_shape: dict[t.Shape, list[str]] = {}
     for name in names:
         if isinstance(name, t.Var | t.Family) and not name.size.is_scalar:
-            by_shape.setdefault(name.size, []).append(str(members[name] if name in members else name))
+            by_shape.setdefault(name.size, []).append(str(members.get(name, name)))
     spaces = [inline(rf"{', '.join(group)} \in {_space(shape)}") for shape, group in by_shape.items()]
     sizes = _size_letters(by_shape, names)
     words = [f"Here {listed(spaces)}."] if spaces else []

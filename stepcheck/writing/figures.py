@@ -29,6 +29,8 @@ _STYLE: Any = {
     "svg.hashsalt": "stepcheck",
     "text.usetex": False,
 }
+_LEGEND: Any = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "frameon": False, "fontsize": 9.5}
+_LEGEND_LETTERS = 86
 _UNDATED = {
     "pdf": {"CreationDate": None, "Producer": None},
     "svg": {"Date": None, "Type": None, "Format": None},
@@ -46,14 +48,16 @@ def draw(figure: Figure, form: Literal["pdf", "svg"]) -> bytes:
         if figure.equal_axes:
             axes.set_aspect("equal", adjustable="datalim")
         if labels := [curve.label for curve in figure.curves if curve.label]:
-            longest = max(len(convert(label, str, to_unicode)) for label in labels)
-            across = max(1, min(len(labels), 78 // (longest + 6)))
-            axes.legend(
-                loc="lower center", bbox_to_anchor=(0.5, 1), ncols=across, frameon=False, fontsize=9.5
-            )
+            axes.legend(ncols=_across(labels), **_LEGEND)
         data = BytesIO()
         canvas.savefig(data, format=form, bbox_inches="tight", metadata={"Creator": None, **_UNDATED[form]})
     return data.getvalue()
+
+
+def _across(labels: list[str]) -> int:
+    """How many entries of the legend stand side by side."""
+    lengths = [len(convert(label, str, to_unicode)) + 7 for label in labels]
+    return len(labels) if sum(lengths) <= _LEGEND_LETTERS else max(1, _LEGEND_LETTERS // max(lengths))
 
 
 def _plot(axes: Axes, curve: Curve) -> None:

@@ -43,9 +43,9 @@ TEXTS = [
     "a\u202eb\u2028c\udcff",
     "π Σ é ř 平均 🙂",
 ]
-_TAGS = """html head meta title style body main header h1 h2 h3 h4 p section article div span table thead tbody tr
-    th td details summary strong ul li pre mark wbr code math mrow mi mn mo mtext mspace msub msup msubsup
-    caption mover mtable mtr mtd"""
+_TAGS = """html head meta title style body main header h1 h2 h3 h4 p section article div span table thead
+    tbody tr th td caption details summary strong ul li pre mark wbr
+    math mrow mi mn mo mtext mspace msub msup msubsup mover mtable mtr mtd"""
 
 
 class Markup(HTMLParser):

@@ -130,9 +130,7 @@ def _symbol(symbol: Symbol, font: str) -> str:
             return f"<mi>{text}</mi>"
         case "function" if text in ("max", "min", "lim"):
             return _operator(text, 'movablelimits="true"')
-        case "other" if symbol == PRIME:
-            return _operator(text, 'class="prime"')
-        case "letter" | "function" | "other":
+        case "letter" | "function" | "other" if symbol != PRIME:
             return f'<mi mathvariant="normal">{escape(text)}</mi>'
     return _operator(text, 'stretchy="false"')
 
