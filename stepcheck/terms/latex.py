@@ -24,6 +24,7 @@ from stepcheck.terms.printed import (
 )
 
 _OPERATORS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "succ": r"\succ", "succeq": r"\succeq"}
+_SIMPLE_FRACTION = re.compile(r"(?:^|(?<=[+-] ))\\frac\{(\\?\w+)\}\{(\\?\w+)\}(?= [+-] |$)")
 _SPECIAL = {"sin": r"\sin", "cos": r"\cos", "gamma": r"\Gamma"}
 
 
@@ -42,6 +43,8 @@ def sides(statement: t.Statement) -> tuple[str, str, str]:
     match statement:
         case t.Relation(left, operator, right):
             return to_latex(left), _OPERATORS.get(operator, operator), to_latex(right)
+        case t.Define(t.Apply(t.Region(), (*_, point)) as region, t.Indicator(condition)):
+            return _region_name(region), ":=", enclosed(f"{point} : {condition}", r"\{", r"\}")
         case t.Define(subject, value):
             return to_latex(subject), ":=", to_latex(value)
         case t.Proportional(left, right):
@@ -165,7 +168,7 @@ def _algebra(node: t.Node) -> Printed | None:
         case t.Div(top, bottom) if _holds_series(top) and not _holds_series(bottom) and not node.misfit:
             return _product(t.Mul((1 / bottom, top)))
         case t.Div(top, bottom):
-            over, under = to_latex(top), to_latex(bottom)
+            over, under = _storey(top), _storey(bottom)
             command = r"\tfrac" if over.isdigit() and under.isdigit() else r"\frac"
             return Printed(f"{command}{{{over}}}{{{under}}}", Level.POWER)
         case t.Pow(base, exponent):
@@ -209,6 +212,12 @@ def _product(product: t.Mul) -> Printed:
             words.append(r"\cdot")
         words.append(word)
     return Printed(" ".join(words), level)
+
+
+def _storey(term: t.Term) -> str:
+    """A numerator or a denominator. A term of it such as a/2 takes a slash, not a second bar."""
+    text = to_latex(term)
+    return _SIMPLE_FRACTION.sub(r"\1/\2", text) if isinstance(term, t.Add) else text
 
 
 def _holds_series(term: t.Term) -> bool:

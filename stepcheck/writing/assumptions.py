@@ -28,12 +28,18 @@ def assumptions(result: DerivationResult) -> list[Block]:
 
 def local_givens(givens: Sequence[t.Statement]) -> list[Block]:
     """The hypotheses in a sentence, and the definitions displayed."""
-    definitions = [str(given) for given in givens if isinstance(given, t.Define)]
-    hypotheses = [inline(given) for given in givens if not isinstance(given, t.Define)]
-    if not definitions:
-        return [Paragraph(f"Suppose that {listed(hypotheses)}.")] if hypotheses else []
-    opening = f"Suppose that {listed(hypotheses)}, and define" if hypotheses else "Define"
-    return [Paragraph(opening), Formulas(definitions)]
+    defined = t.definitions(givens)
+    hypotheses = [given for given in givens if not isinstance(given, t.Define)]
+    # What is supposed of a defined name comes after its definition.
+    later = [given for given in hypotheses if any(name in defined for name in t.free_names(given))]
+    before = listed([inline(given) for given in hypotheses if given not in later])
+    if not defined:
+        return [Paragraph(f"Suppose that {before}.")] if before else []
+    return [
+        Paragraph(f"Suppose that {before}, and define" if before else "Define"),
+        Formulas([str(definition) for definition in defined.values()]),
+        *([Paragraph(f"and suppose that {listed([inline(given) for given in later])}.")] if later else []),
+    ]
 
 
 def _shapes(statements: Sequence[t.Statement]) -> Text:

@@ -6,23 +6,30 @@ from stepcheck.results.simulation import Check
 from stepcheck.writing.numbers import number
 from stepcheck.writing.page import Block, Cell, Mark, Table, Text, inline
 
-_EXACT = {
-    "identity": "Identities, on random data in double precision.",
-    "high precision": "Identities and tail probabilities, in high precision.",
-}
+_EXACT = {"identity": "Identities, in double precision", "high precision": "In high precision"}
 
 
 def check_tables(checks: Sequence[Check]) -> list[Block]:
     tables: list[Block] = []
     if simulated := [check for check in checks if check.method == "monte carlo"]:
-        header = ["Quantity", "Setting", "Predicted", "Estimate", "Std. error", "$z$", ""]
-        caption = f"Monte Carlo, with {_samples(simulated)} replicates a row."
-        tables.append(Table(header, _rows(simulated), "llrrrr", caption))
+        caption = f"Monte Carlo, with {_samples(simulated)} replicates a row"
+        tables.append(_table(simulated, ["Predicted", "Estimate", "Std. error", "$z$"], caption))
     for method, caption in _EXACT.items():
         if exact := [check for check in checks if check.method == method]:
-            header = ["Quantity", "Setting", "Predicted", "Computed", "Rel. error", ""]
-            tables.append(Table(header, _rows(exact), "llrrr", f"{caption} Each row is its worst case."))
+            figures = ["Predicted", "Computed", "Rel. error"]
+            tables.append(_table(exact, figures, f"{caption}, the worst case of each"))
     return tables
+
+
+def _table(checks: Sequence[Check], figures: Sequence[Text], caption: Text) -> Table:
+    """A setting that all rows share is said once, in the caption."""
+    rows = _rows(checks)
+    if len({check.setting for check in checks}) > 1:
+        return Table(["Quantity", "Setting", *figures, ""], rows, "ll" + "r" * len(figures), f"{caption}.")
+    rows = [[name, *rest] for name, _, *rest in rows]
+    return Table(
+        ["Quantity", *figures, ""], rows, "l" + "r" * len(figures), f"{caption}: {checks[0].setting}."
+    )
 
 
 def _samples(checks: Sequence[Check]) -> str:

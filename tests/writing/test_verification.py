@@ -35,7 +35,7 @@ def test_every_step_is_shown_with_its_reason(shown):
     assert "✓ (x − y)′A(x − y) = x′Ax − x′Ay − y′Ax + y′Ay multiply out" in text
     assert "✓ = x′Ax − 2x′Ay + y′Ay A is symmetric" in text
     assert "□ Limits pass through sums. assumed: Slutsky" in text
-    assert "E(U) p = 3 2.250 2.229 0.015 −1.38 ✓ agrees" in text
+    assert "E(U) 2.250 2.229 0.015 −1.38 ✓ agrees" in text
     assert "x, y ∈ ℝᵖ" in text
 
 

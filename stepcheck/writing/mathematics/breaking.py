@@ -50,7 +50,8 @@ class Piece(NamedTuple):
 
 def width(parts: Parts) -> float:
     """A rough width in ems."""
-    return sum(map(_width, parts))
+    is_signed = bool(parts) and kind(parts[0]) == "binary"
+    return sum(map(_width, parts)) - 0.4 * is_signed
 
 
 def is_short_side(latex: str) -> bool:

@@ -17,6 +17,7 @@ from stepcheck.writing.text import columns, convert, printable
 
 _COLOURS = {"good": "green", "bad": "red", "likely": "cyan", "neutral": "blue", "open": "yellow"}
 _WIDEST = 120
+_SIGN = "(?:[-−+=≤≥<>⇒⇔∝~]|:=)"
 _TIE = "\u00a0"
 """A space at which a line is broken only if it must be."""
 
@@ -47,8 +48,12 @@ def _tied(text: Text) -> str:
 
 
 def _formula(latex: str) -> str:
-    """With each sign tied to what follows it, so that a continued line starts with the sign."""
-    return re.sub(r"(?<!\S)([-−+=≤≥<>⇒⇔∝~·×]|:=) ", rf"\1{_TIE}", printable(to_unicode(latex)))
+    """Tied together, but for the space before each sign that is in no bracket."""
+    text, depth = "", 0
+    for word in printable(to_unicode(latex)).split(" "):
+        text += (" " if depth <= 0 and re.fullmatch(_SIGN, word) else _TIE) * bool(text) + word
+        depth += sum(map(word.count, "([{")) - sum(map(word.count, ")]}"))
+    return text
 
 
 def _width(text: str) -> int:
@@ -70,7 +75,8 @@ def _wrapped(text: str, width: int, hanging: int = 0) -> list[str]:
 
 def _words(text: str, room: int) -> Iterable[str]:
     for word in text.split(" "):
-        yield from word.split(_TIE) if _width(word) > room else [word]
+        for term in re.split(f"{_TIE}(?={_SIGN}{_TIE})", word) if _width(word) > room else [word]:
+            yield from term.split(_TIE) if _width(term) > room else [term]
 
 
 def _indented(lines: Iterable[str], indent: int) -> list[str]:
