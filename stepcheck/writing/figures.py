@@ -38,6 +38,7 @@ _UNDATED = {
 _MATHTEXT = {r"\tfrac": r"\frac", r"\le ": r"\leq ", r"\ge ": r"\geq ", r"\lvert": "|", r"\rvert": "|"}
 
 
+@lru_cache(maxsize=32)
 def draw(figure: Figure, form: Literal["pdf", "svg"]) -> bytes:
     with matplotlib.rc_context(_STYLE):
         canvas = Canvas(figsize=(5.8, 4.0 if figure.equal_axes else 3.2))

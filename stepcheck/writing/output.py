@@ -8,10 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from stepcheck.errors import InputError
-from stepcheck.files import write_file
+from stepcheck.files import read_bytes, write_file
 from stepcheck.writing.page import Page, figures_in
 from stepcheck.writing.render.html import to_html
-from stepcheck.writing.render.latex import figure_path, to_document
+from stepcheck.writing.render.latex import SIGNATURE, figure_path, to_document
 
 INSTALL_TEX = (
     "pdflatex was not found, so the LaTeX is written but not compiled. Install TeX Live "
@@ -19,6 +19,7 @@ INSTALL_TEX = (
 )
 _SECONDS = 300
 _MOST_RUNS = 4
+_LARGEST = 10**9
 
 
 class NoTex(InputError):
@@ -43,8 +44,15 @@ def save(page: Page, path: Path) -> None:
                 write_file(path.parent / figure_path(figure), draw(figure, "pdf"))
             write_file(path, to_document(page))
         case ".pdf":
+            _require_ours(path.with_suffix(".tex"))
             save(page, path.with_suffix(".tex"))
             compile_pdf(path.with_suffix(".tex"))
+
+
+def _require_ours(source: Path) -> None:
+    """Asking for notes.pdf must not replace the author's notes.tex."""
+    if source.is_file() and not read_bytes(source, _LARGEST).startswith(SIGNATURE.encode()):
+        raise InputError(f"{source}: the report's LaTeX would replace this file; give the PDF another name")
 
 
 def compile_pdf(source: Path) -> list[str]:

@@ -1,6 +1,9 @@
 """What `report` writes: a document for each derivation, and one for all."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 
 from stepcheck.results.derivation import DerivationResult
@@ -13,15 +16,14 @@ from stepcheck.writing.progress import progress
 from stepcheck.writing.render.terminal import show
 from stepcheck.writing.verification import overview, totals
 
-COMBINED = "all"
-
 
 def write_reports(
     results: Sequence[DerivationResult], out: Path, pdf: bool = False, html: bool = False
 ) -> None:
     pages = {result.name: derivation_page(result) for result in results}
     if len(results) > 1:
-        pages[COMBINED] = combined_page(results)
+        taken = {name.casefold() for name in pages}
+        pages[next(name for n in count() if (name := "all" + "_" * n) not in taken)] = combined_page(results)
     suffixes = [".tex", *[".html"] * html]
     with progress("Writing reports", len(pages)) as advance:
         for name, page in pages.items():
@@ -31,9 +33,9 @@ def write_reports(
     for suffix in suffixes:
         _announce(out, list(pages), suffix)
     if pdf:
-        with progress("Compiling", len(pages)) as advance:
-            for name in pages:
-                compile_pdf(out / f"{name}.tex")
+        sources = [out / f"{name}.tex" for name in reversed(pages)]
+        with progress("Compiling", len(pages)) as advance, ThreadPoolExecutor(os.cpu_count()) as pool:
+            for _ in pool.map(compile_pdf, sources):
                 advance(1)
         _announce(out, list(pages), ".pdf")
 

@@ -76,3 +76,15 @@ def test_a_report_of_an_unknown_kind_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"must end in \.tex, \.html or \.pdf"):
         save(annotated_page([DOCUMENT]), tmp_path / "report.docx")
     assert not list(tmp_path.iterdir())
+
+
+def test_asking_for_a_pdf_never_replaces_the_authors_latex(tmp_path):
+    (tmp_path / "notes.tex").write_text("mine")
+    with pytest.raises(InputError, match="would replace"):
+        save(annotated_page([DOCUMENT]), tmp_path / "notes.pdf")
+    assert (tmp_path / "notes.tex").read_text() == "mine"
+
+
+def test_a_derivation_called_all_keeps_its_own_report(tmp_path):
+    write_reports([replace(TWO[1], name="All"), TWO[1]], tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["All.tex", "all_.tex", "other.tex"]

@@ -15,6 +15,7 @@ from stepcheck.writing.render.columns import fitted_tables
 from stepcheck.writing.render.excerpt import shown_lines
 from stepcheck.writing.text import convert, sentence
 
+SIGNATURE = "% Written by stepcheck. Changes are lost when it is written again.\n"
 _HEADINGS = ("section", "subsection", "subsubsection")
 
 
@@ -26,7 +27,7 @@ def to_document(content: page.Page) -> str:
         first = next((n for n, block in enumerate(content.blocks) if isinstance(block, page.Section)), 0)
         blocks.insert(first, r"{\setlength{\parskip}{0pt}\tableofcontents}")
     parts = [
-        "% Written by stepcheck. Changes are lost when it is written again.\n" + preamble,
+        SIGNATURE + preamble,
         rf"\setcounter{{secnumdepth}}{{{2 if content.contents else 0}}}",
         rf"\hypersetup{{pdftitle={{{_bookmark(content.title)}}}}}",
         r"\begin{document}",
