@@ -1,0 +1,9 @@
+"""The second judge: it evaluates a claim, as written, on values that are built to satisfy the givens.
+
+It shares nothing with the prover but the terms. A counterexample is certain: exact, or enclosed in balls.
+"""
+
+from stepcheck.evidence.outcome import Evidence
+from stepcheck.evidence.searching import refutes, search
+
+__all__ = ["Evidence", "refutes", "search"]

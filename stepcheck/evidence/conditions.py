@@ -1,0 +1,103 @@
+"""The givens in one world, index by index and point by point, and whether they hold there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from stepcheck import terms as t
+from stepcheck.evidence import calculus, chance, numbers
+from stepcheck.evidence.evaluation import Reading, Scope
+from stepcheck.evidence.failures import Nonlinear, Undecided, Undefined
+from stepcheck.evidence.numbers import Truth
+from stepcheck.evidence.truth import holds, points_for
+from stepcheck.evidence.world import World
+from stepcheck.terms import Node, Statement
+
+
+@dataclass(frozen=True)
+class Condition:
+    statement: Statement
+    indices: tuple[tuple[Node, int], ...] = ()
+    points: tuple[tuple[t.Var, int | None], ...] = ()
+    """For each `ForEvery`, the number of a point of the world, or None for all points at once."""
+    doubt: str | None = None
+
+    @property
+    def is_equation(self) -> bool:
+        return isinstance(self.statement, t.Relation) and self.statement.operator == "="
+
+    def place(self, scope: Scope, surely: bool = True) -> Scope:
+        """The scope in which to evaluate it. Where means are taken, it must hold at every outcome."""
+        if surely and scope.world.problem.has_moments:
+            scope = scope.at_all_outcomes
+        for variable, number in self.points:
+            if number is None:
+                scope = calculus.dummies(scope, variable)[1]
+            else:
+                scope = calculus.with_value(scope, variable, scope.world.points[number][0])
+        return scope
+
+    def truth(self, scope: Scope) -> Truth:
+        try:
+            try:
+                found = holds(self.place(scope), self.statement, dict(self.indices))
+            except Nonlinear:
+                raise
+            except Undecided:
+                if not scope.world.problem.is_random(self.statement):
+                    raise
+                found = min(Truth.CLOSE, holds(self.place(scope, False), self.statement, dict(self.indices)))
+        except Undefined:
+            return Truth.FALSE
+        return Truth.TRUE if found and self in scope.world.met else found
+
+
+def fresh_scope(world: World) -> Scope:
+    return Scope(Reading(world))
+
+
+def conditions_in(scope: Scope) -> list[Condition]:
+    problem = scope.world.problem
+    found = [part for given in problem.conditions for part in _parts(scope, Condition(given))]
+    if problem.laws:
+        chance.laws(scope)
+        for law in scope.reading.memory.get("second laws", ()):
+            found.append(Condition(law.statement, tuple(law.indices.items())))
+    return found
+
+
+def _parts(scope: Scope, whole: Condition) -> Iterator[Condition]:
+    match whole.statement:
+        case t.ForAll(body) as binder:
+            for inner in scope.span(binder, dict(whole.indices)):
+                yield from _parts(scope, Condition(body, tuple(inner.items()), whole.points, whole.doubt))
+        case t.ForEvery(body, variable):
+            numbered, doubt = _where_to_try(scope, body, variable)
+            for number in numbered:
+                points = (*whole.points, (variable, number))
+                yield from _parts(scope, Condition(body, whole.indices, points, whole.doubt or doubt))
+        case _:
+            yield whole
+
+
+def _where_to_try(scope: Scope, body: Statement, variable: t.Var) -> tuple[list[int | None], str | None]:
+    """What holds of arbitrary functions at some points holds at all, if they repeat those values elsewhere."""
+    problem = scope.world.problem
+    uses = set(calculus.uses_of(variable, body, problem))
+    core = t.unquantified(body)
+    functions = {name for name in problem.names_in(body) if isinstance(name, t.Function)}
+    is_equation = isinstance(core, t.Relation) and core.operator == "="
+    if is_equation and uses == {"bare"} and not any(map(_is_beyond_polynomials, t.walk(core))):
+        return [None], None
+    formulas = {name for name in functions & problem.polynomial_functions if name not in problem.traits}
+    is_certain = uses <= {"argument"} and not formulas and not isinstance(body, t.ForEvery)
+    points = points_for(scope, variable)
+    if "bare" in uses:
+        points.append(numbers.zeros(*scope.world.measure(variable.size)))
+    doubt = None if is_certain else f"what is given for every ${variable}$ can be tried at some points only"
+    return [scope.world.point((point,)) for point in points], doubt
+
+
+def _is_beyond_polynomials(node: Node) -> bool:
+    return isinstance(node, t.ScalarFunction | t.Special | t.Apply | t.Div | t.Sqrt | t.Indicator | t.Cases)

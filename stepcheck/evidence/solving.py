@@ -1,0 +1,238 @@
+"""Changing the values of a world until the givens hold in it.
+
+A condition that fails becomes an equation: an inequality is given a slack. It is solved for one name, or
+for several in which it is linear, together with the equations that hold already.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from stepcheck import terms as t
+from stepcheck.evidence import numbers
+from stepcheck.evidence import polynomials as poly
+from stepcheck.evidence.conditions import Condition, fresh_scope
+from stepcheck.evidence.equations import find_root, solve_linear
+from stepcheck.evidence.evaluation import Scope
+from stepcheck.evidence.failures import Undecided, Undefined
+from stepcheck.evidence.numbers import Plain, Scalar
+from stepcheck.evidence.polynomials import Kind, Polynomial, Symbol, Value
+from stepcheck.evidence.traits import Form, name_of
+from stepcheck.evidence.world import FREE, Cell, World
+from stepcheck.terms import Node
+
+Direction = dict[Cell, Plain]
+"""A way to move some cells together."""
+
+_RIGID = {Form.ORTHONORMAL, Form.INVOLUTION, Form.WHOLE}
+
+
+def satisfy(world: World, conditions: Sequence[Condition], is_varied: bool) -> World | Condition:
+    """A world in which all the conditions hold, or else one that could not be met."""
+    scope = fresh_scope(world)
+    failing = [condition for condition in conditions if not condition.truth(scope)]
+    if not failing:
+        return world
+    solver = _Solver(world, conditions, is_varied)
+    standing = [condition for condition in conditions if condition not in failing]
+    for condition in solver.ordered(failing):
+        if not condition.truth(fresh_scope(solver.world)) and not solver.meet(condition, standing):
+            return condition
+        standing.append(condition)
+    return solver.world
+
+
+@dataclass
+class _Goal:
+    condition: Condition
+    slack: Plain
+    standing: Sequence[Condition]
+
+
+class _Solver:
+    def __init__(self, world: World, conditions: Sequence[Condition], is_varied: bool) -> None:
+        self.world, self.is_varied = world, is_varied
+        self.problem, self.random = world.problem, world.drawer.random
+        self.equations = [condition for condition in conditions if condition.is_equation]
+        self._names: dict[Node, set[Node]] = {}
+
+    def names(self, condition: Condition) -> set[Node]:
+        if condition.statement not in self._names:
+            direct = self.problem.names_in(condition.statement)
+            in_laws = [inner for name in direct for inner in self.problem.parameters.get(name, ())]
+            self._names[condition.statement] = {*direct, *in_laws}
+        return self._names[condition.statement]
+
+    def ordered(self, failing: list[Condition]) -> list[Condition]:
+        """Equations first. Of those, last comes one that gives the value of a name that the others lack."""
+        rest, last = [c for c in failing if c.is_equation], list[Condition]()
+        self.world.budget.spend(len(rest) ** 2 // 4)
+        while free := [c for c in rest if self._has_own_subject(c, rest)]:
+            last = free + last
+            rest = [condition for condition in rest if condition not in free]
+        return [*rest, *last, *(condition for condition in failing if not condition.is_equation)]
+
+    def _has_own_subject(self, condition: Condition, others: list[Condition]) -> bool:
+        rivals = [other for other in others if other.statement is not condition.statement]
+        return any(not any(name in self.names(rival) for rival in rivals) for name in _subjects(condition))
+
+    def meet(self, condition: Condition, standing: Sequence[Condition]) -> bool:
+        relation = condition.statement
+        if not isinstance(relation, t.Relation):
+            return False
+        goal = _Goal(condition, self._slack(relation), standing)
+        scope = fresh_scope(self.world)
+        try:
+            residual = _residual(scope, condition, goal.slack)
+        except (Undefined, Undecided):
+            return False
+        cells: dict[Node, list[Cell]] = {}
+        for cell in scope.reading.used:
+            if self.problem.traits.get(cell.name, FREE).forms.isdisjoint(_RIGID):
+                cells.setdefault(cell.name, []).append(cell)
+        names = self._by_promise(list(cells), condition)
+        if any(self._shift(goal, ways) for name in names for ways in self._ways(cells[name])):
+            return True
+        if len(names) > 1 and self._shift_together(goal, [self._basis(cells[name]) for name in names]):
+            return True
+        is_scalar = type(residual) is not Polynomial and numbers.is_scalar(residual)
+        return is_scalar and any(self._scale_to_root(goal, cells[name]) for name in names[:3])
+
+    def _slack(self, relation: t.Relation) -> Plain:
+        drawer, shape = self.world.drawer, self.world.measure(relation.left.shape)
+        if relation.operator == "=":
+            return numbers.zeros(*shape)
+        if relation.operator == "!=":
+            return numbers.multiply(drawer.positive(), numbers.unit(*shape, 0, 0))
+        gap = drawer.definite(shape[0], strictly=relation.operator in ("<", ">", "succ"))
+        if shape == (1, 1) and self.random.random() < 0.4:
+            gap /= self.random.choice((4, 100, 10**6) if self.is_varied else (4,))
+        return -gap if relation.operator.startswith("<") else gap
+
+    def _by_promise(self, names: list[Node], condition: Condition) -> list[Node]:
+        self.random.shuffle(names)
+        if self.is_varied:
+            return names
+        subjects = _subjects(condition)
+
+        def burden(name: Node) -> tuple[int, bool, bool]:
+            others = {other.statement for other in self.equations if name in self.names(other)}
+            return len(others), name not in subjects, name in self.problem.traits
+
+        return sorted(names, key=burden)
+
+    def _ways(self, cells: list[Cell]) -> Iterator[list[Direction]]:
+        scaling = {cell: self.world.cells[cell] for cell in cells}
+        if (
+            self.problem.traits.get(cells[0].name, FREE).is_cone
+            and len(numbers.entries(scaling[cells[0]])) * len(cells) > 1
+        ):
+            yield [scaling]
+        basis = self._basis(cells)
+        yield basis
+        if len(basis) > 1:
+            # A determinant is linear in one entry, and a product of members in one member.
+            yield basis[:1]
+
+    def _basis(self, cells: list[Cell]) -> list[Direction]:
+        basis = []
+        for cell in cells:
+            traits, (rows, cols) = (
+                self.problem.traits.get(cell.name, FREE),
+                numbers.size(self.world.cells[cell]),
+            )
+            mirror = 1 if traits.is_symmetric else -1 if Form.SKEW in traits.forms else 0
+            self.world.budget.spend((rows * cols) ** 2 // 8)
+            for row in range(rows):
+                for col in range(row if mirror and rows == cols else 0, cols):
+                    step = numbers.unit(rows, cols, row, col)
+                    basis.append(
+                        {cell: step + mirror * numbers.transpose(step) if mirror and rows == cols else step}
+                    )
+        self.random.shuffle(basis)
+        return basis
+
+    def _moved(self, directions: Sequence[Direction], amounts: Sequence[Value]) -> dict[Cell, Value]:
+        values: dict[Cell, Value] = {}
+        for direction, amount in zip(directions, amounts, strict=True):
+            for cell, step in direction.items():
+                values[cell] = poly.add(values.get(cell, self.world.cells[cell]), poly.multiply(amount, step))
+        return values
+
+    def _system(
+        self, goal: _Goal, directions: Sequence[Direction]
+    ) -> tuple[list[Symbol], dict[Condition, Value]] | None:
+        unknowns = [Symbol(Kind.UNKNOWN, self.world.budget) for _ in directions]
+        values = self._moved(directions, [unknown.value for unknown in unknowns])
+        scope, moved = fresh_scope(self.world.changed(values)), {cell.name for cell in values}
+        try:
+            residuals = {goal.condition: _residual(scope, goal.condition, goal.slack)}
+            for other in goal.standing:
+                if other.is_equation and not moved.isdisjoint(self.names(other)):
+                    residual = _residual(scope, other, None)
+                    if Kind.UNKNOWN in poly.kinds(residual):
+                        residuals[other] = residual
+        except (Undefined, Undecided):
+            return None
+        return unknowns, residuals
+
+    def _shift(self, goal: _Goal, directions: Sequence[Direction]) -> bool:
+        if (system := self._system(goal, directions)) is None:
+            return False
+        unknowns, residuals = system
+        if (solved := solve_linear(list(residuals.values()), unknowns, self.world.budget)) is None:
+            return False
+        amounts, is_certain = solved
+        return self._accept(goal, self._moved(directions, amounts), list(residuals) if is_certain else [])
+
+    def _shift_together(self, goal: _Goal, bases: list[list[Direction]]) -> bool:
+        together: list[Direction] = []
+        for basis in bases:
+            if self._system(goal, together + basis) is not None:
+                together += basis
+        return bool(together) and self._shift(goal, together)
+
+    def _scale_to_root(self, goal: _Goal, cells: list[Cell]) -> bool:
+        sizes = {cell: self.world.cells[cell] for cell in cells}
+        direction = {
+            c: numbers.unit(*numbers.size(v), 0, 0) if numbers.is_zero(v) else v for c, v in sizes.items()
+        }
+
+        def residual(amount: Scalar) -> Scalar:
+            scope = fresh_scope(self.world.changed(self._moved([direction], [amount])))
+            if type(value := _residual(scope, goal.condition, goal.slack)) is Polynomial:
+                raise Undecided
+            return value
+
+        root = find_root(residual)
+        return root is not None and self._accept(goal, self._moved([direction], [root]), [goal.condition])
+
+    def _accept(self, goal: _Goal, values: dict[Cell, Value], solved: list[Condition]) -> bool:
+        if any(isinstance(cell.name, t.Region) and value not in (0, 1) for cell, value in values.items()):
+            return False
+        world, moved = self.world.changed(values), {cell.name for cell in values}
+        untouched = (
+            c for c in self.world.met if isinstance(c, Condition) and moved.isdisjoint(self.names(c))
+        )
+        world.met = frozenset((*untouched, *(condition for condition in solved if condition.is_equation)))
+        scope = fresh_scope(world)
+        touched = (other for other in goal.standing if not moved.isdisjoint(self.names(other)))
+        try:
+            if not all(condition.truth(scope) for condition in (goal.condition, *touched)):
+                return False
+        except Undecided:
+            return False
+        self.world = world
+        return True
+
+
+def _subjects(condition: Condition) -> list[Node]:
+    return [name for side in condition.statement.children if (name := name_of(side)) is not None]
+
+
+def _residual(scope: Scope, condition: Condition, slack: Plain | None) -> Value:
+    inner, indices = condition.place(scope), dict(condition.indices)
+    left, right = (inner.value(side, indices) for side in condition.statement.children)
+    gap = poly.subtract(left, right)
+    return gap if slack is None else poly.subtract(gap, slack)

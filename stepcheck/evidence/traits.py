@@ -1,0 +1,136 @@
+"""What the givens say of a name by itself, such as that it is definite or lies between 0 and 1.
+
+Traits only guide the drawing of values. Every given is still checked on the values drawn.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from fractions import Fraction
+
+from stepcheck import terms as t
+from stepcheck.terms import Node, Statement, Term
+
+
+class Form(Enum):
+    DEFINITE = auto()
+    SEMIDEFINITE = auto()
+    SYMMETRIC = auto()
+    SKEW = auto()
+    ORTHONORMAL = auto()
+    IDEMPOTENT = auto()
+    INVOLUTION = auto()
+    WHOLE = auto()
+
+
+@dataclass
+class Traits:
+    forms: set[Form] = field(default_factory=set)
+    lower: Fraction | None = None
+    upper: Fraction | None = None
+    ends: list[Fraction] = field(default_factory=list)
+    """The bounds that may be reached."""
+
+    @property
+    def is_symmetric(self) -> bool:
+        return not self.forms.isdisjoint((Form.DEFINITE, Form.SEMIDEFINITE, Form.SYMMETRIC))
+
+    @property
+    def is_cone(self) -> bool:
+        """Whether scaling a value is much safer than shifting it."""
+        return self.lower is not None or not self.forms.isdisjoint((Form.DEFINITE, Form.SEMIDEFINITE))
+
+
+FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
+
+
+def name_of(term: Node) -> Node | None:
+    """The name of a lone variable, member or function value."""
+    if isinstance(term, t.Var):
+        return term
+    return term.children[0] if isinstance(term, t.Member | t.Apply) else None
+
+
+def traits_in(givens: Iterable[Statement]) -> defaultdict[Node, Traits]:
+    found: defaultdict[Node, Traits] = defaultdict(Traits)
+    for given in map(t.unquantified, givens):
+        if isinstance(given, t.Relation):
+            _note(found, given.left, given.operator, given.right)
+            if given.operator in FLIPPED:
+                _note(found, given.right, FLIPPED[given.operator], given.left)
+    return found
+
+
+def _note(found: defaultdict[Node, Traits], left: Term, operator: str, right: Term) -> None:
+    bound = _constant(right)
+    if operator == "=":
+        if (shaped := _form_in(left, right)) and (name := name_of(shaped[0])) is not None:
+            found[name].forms.add(shaped[1])
+    elif operator in ("succ", "succeq"):
+        for part in _definite_parts(left) if bound == 0 else (left, right):
+            if (name := name_of(part)) is not None:
+                found[name].forms.add(Form.DEFINITE if operator == "succ" else Form.SEMIDEFINITE)
+    elif operator != "!=" and bound is not None and (name := name_of(left)) is not None:
+        traits = found[name]
+        if operator.startswith(">"):
+            traits.lower = bound if traits.lower is None else max(bound, traits.lower)
+        else:
+            traits.upper = bound if traits.upper is None else min(bound, traits.upper)
+        if operator.endswith("="):
+            traits.ends.append(bound)
+
+
+def _definite_parts(term: Term) -> list[Term]:
+    """Parts that, if they are definite, tend to make the whole so."""
+    match term:
+        case t.Pow(base, exponent):
+            return [] if base.is_scalar and _constant(exponent) == 2 else _definite_parts(base)
+        case t.Div(numerator, denominator):
+            return _definite_parts(numerator) + _definite_parts(denominator)
+        case t.Neg(part):
+            return _definite_parts(part)
+        case t.Add(parts) | t.Mul(parts):
+            is_sandwich = isinstance(term, t.Mul) and sum(not part.is_scalar for part in parts) > 1
+            outer = {part.matrix for part in parts if is_sandwich and isinstance(part, t.Transpose)}
+            return [inner for part in parts if part not in outer for inner in _definite_parts(part)]
+        case t.Block(rows):
+            return [inner for k, row in enumerate(rows) if k < len(row) for inner in _definite_parts(row[k])]
+    return [term] if term.shape.is_square else []
+
+
+def _form_in(left: Term, right: Term) -> tuple[Term, Form] | None:
+    is_unit = isinstance(right, t.Identity) or _constant(right) == 1
+    match left:
+        case t.Transpose(a) if right == a:
+            return a, Form.SYMMETRIC
+        case t.Transpose(a) if right in (t.Neg(a), t.Neg(a).meaning):
+            return a, Form.SKEW
+        case t.Neg(t.Transpose(a)) if right == a:
+            return a, Form.SKEW
+        case t.Add((t.Transpose(a), b) | (b, t.Transpose(a))) if a == b and _constant(right) == 0:
+            return a, Form.SKEW
+        case t.Transpose(a) if isinstance(right, t.Pow) and right.base == a:
+            return a, Form.ORTHONORMAL
+        case t.Mul((t.Transpose(a), b) | (b, t.Transpose(a))) if a == b and (is_unit or right == a):
+            return a, Form.ORTHONORMAL if is_unit else Form.IDEMPOTENT
+        case t.Norm(a) | t.Pow(t.Norm(a)) if is_unit:
+            return a, Form.ORTHONORMAL
+        case t.Mul((a, b)) if a == b and (is_unit or right == a):
+            return a, Form.INVOLUTION if is_unit else Form.IDEMPOTENT
+        case t.Pow(a, t.Number(2)) if is_unit or right == a:
+            return a, Form.INVOLUTION if is_unit else Form.IDEMPOTENT
+    return None
+
+
+def _constant(term: Term) -> Fraction | None:
+    match term:
+        case t.Number(value):
+            return value
+        case t.Zero():
+            return Fraction(0)
+        case t.Neg(t.Number(value)):
+            return -value
+        case t.Div(t.Number(numerator), t.Number(denominator)) if denominator:
+            return numerator / denominator
+    return None

@@ -1,0 +1,176 @@
+"""One trial: check every given on a world's values, and then the claim."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from stepcheck import terms as t
+from stepcheck.evidence import calculus, numbers
+from stepcheck.evidence import polynomials as poly
+from stepcheck.evidence.conditions import Condition, conditions_in, fresh_scope
+from stepcheck.evidence.evaluation import Indices, Scope
+from stepcheck.evidence.failures import NoValue, OutsideDomain, Undecided, Undefined
+from stepcheck.evidence.numbers import Plain, Truth
+from stepcheck.evidence.solving import satisfy
+from stepcheck.evidence.truth import compare, features, holds, points_for, proportional
+from stepcheck.evidence.world import FREE, World
+from stepcheck.terms import Node, Statement
+
+_NEGATED: dict[str, t.Operator] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "="}
+
+
+class Unmet(NoValue):
+    def __init__(self, given: Statement) -> None:
+        super().__init__(f"no values were found that satisfy ${given}$ along with the other givens")
+
+
+class Lopsided(NoValue):
+    """A logarithm or a root leaves one side undefined, though the other has a value."""
+
+    def __init__(self, side: str, cause: OutsideDomain, scope: Scope) -> None:
+        super().__init__(f"on the {side} {cause}")
+        self.scope = scope
+
+
+@dataclass
+class Finding:
+    truth: Truth
+    sides: tuple[Plain, Plain] | None = None
+    places: list[tuple[Node, Plain]] = field(default_factory=list)
+    """The values of quantified names at which it fails."""
+    feature: str | None = None
+    """The moment that the sides are, if the claim is of a law."""
+    other: Scope | None = None
+    """The second world, which shows that the ratio of the sides is not constant."""
+
+
+@dataclass
+class Trial:
+    scope: Scope
+    finding: Finding
+    doubt: str | None
+    """Why it shows only that the givens can hold."""
+
+    @property
+    def refutes(self) -> bool:
+        return self.finding.truth is Truth.FALSE and self.doubt is None
+
+
+def attempt(world: World, is_varied: bool = False, is_aimed: bool = False) -> Trial:
+    """An aimed trial also solves for values at which an inequality in the claim fails."""
+    problem = world.problem
+    if any(isinstance(given, t.ForEvery) for given in problem.conditions):
+        _visit_points(world)
+    conditions = conditions_in(fresh_scope(world))
+    claim = problem.claim
+    if is_aimed and isinstance(claim, t.Relation) and claim.operator in _NEGATED:
+        conditions.append(Condition(t.Relation(claim.left, _NEGATED[claim.operator], claim.right)))
+    solved = satisfy(world, conditions, is_varied)
+    if isinstance(solved, Condition):
+        raise Unmet(solved.statement)
+    return examine(solved)
+
+
+def _visit_points(world: World) -> None:
+    """Find the points at which functions are taken, since what is given for every point must hold there."""
+    scope = fresh_scope(world)
+    for statement in (world.problem.claim, *world.problem.conditions):
+        try:
+            if not isinstance(statement, t.ForEvery) or statement is world.problem.claim:
+                _find(scope, statement, {})
+        except (Undefined, Undecided, Lopsided):
+            continue
+
+
+def examine(world: World) -> Trial:
+    scope = fresh_scope(world)
+    conditions = conditions_in(scope)
+    doubt = _verify(scope, conditions)
+    finding = _find(scope, world.problem.claim, {})
+    if any(condition.points for condition in conditions):
+        doubt = doubt or _verify(scope, conditions_in(scope))
+    return Trial(scope, finding, world.problem.doubt or scope.reading.doubt or doubt)
+
+
+def _verify(scope: Scope, conditions: list[Condition]) -> str | None:
+    doubt = None
+    for condition in conditions:
+        truth = condition.truth(scope)
+        if truth is Truth.FALSE:
+            raise Unmet(condition.statement)
+        if truth is Truth.CLOSE:
+            doubt = f"the given ${condition.statement}$ could not be met for certain"
+        doubt = doubt or condition.doubt
+    return doubt
+
+
+def _find(scope: Scope, claim: Statement, indices: Indices) -> Finding:
+    match claim:
+        case t.Relation():
+            left, right = _sides(scope, claim, indices)
+            return Finding(compare(left, claim.operator, right), (left, right))
+        case t.Proportional():
+            return _proportion(scope, claim, indices)
+        case t.Distributed():
+            for feature, found, stated in features(scope, claim, indices):
+                if not compare(found, "=", stated):
+                    return Finding(Truth.FALSE, (found, stated), feature=feature)
+            return Finding(Truth.TRUE)
+        case t.And(parts):
+            findings = ((_find(scope, part, indices), None) for part in parts)
+        case t.ForAll(body, index):
+            spanned = scope.span(claim, indices)
+            findings = ((_find(scope, body, i), (index, numbers.ONE * i[index])) for i in spanned)
+        case t.ForEvery(body, variable):
+            points = points_for(scope, variable)
+            findings = (
+                (_find(calculus.with_value(scope, variable, p), body, indices), (variable, p)) for p in points
+            )
+        case _:
+            if scope.world.problem.has_moments:
+                scope = scope.at_all_outcomes
+            return Finding(holds(scope, claim, indices))
+    for finding, place in findings:
+        if not finding.truth:
+            finding.places += [place] if place else []
+            return finding
+    return Finding(Truth.TRUE)
+
+
+def _sides(scope: Scope, claim: t.Relation | t.Proportional, indices: Indices) -> tuple[Plain, Plain]:
+    try:
+        left = scope.value(claim.left, indices)
+    except OutsideDomain as cause:
+        scope.value(claim.right, indices)
+        raise Lopsided("left", cause, scope) from None
+    try:
+        return left, scope.value(claim.right, indices)
+    except OutsideDomain as cause:
+        raise Lopsided("right", cause, scope) from None
+
+
+def _proportion(scope: Scope, claim: t.Proportional, indices: Indices) -> Finding:
+    """One multiple must serve this world, and another in which only the varying names differ."""
+    left, right = _sides(scope, claim, indices)
+    here = proportional(left, right)
+    if not here or not claim.varying:
+        return Finding(here, (left, right))
+    world = scope.world
+    moving = [cell for cell in world.cells if cell.name in claim.varying]
+    if not moving or scope.bound:
+        raise Undecided("nothing in the proportionality can be varied")
+    redrawn = {
+        cell: world.choice(
+            ("other", cell),
+            lambda cell=cell: world.drawer.draw(
+                *poly.size(world.cells[cell]), world.problem.traits.get(cell.name, FREE)
+            ),
+        )
+        for cell in moving
+    }
+    other = fresh_scope(world.changed(redrawn))
+    doubt = _verify(other, conditions_in(other))
+    second = _sides(other, claim, indices)
+    scope.reading.doubt = scope.reading.doubt or other.reading.doubt or doubt
+    both = proportional(poly.blocks([[left], [second[0]]]), poly.blocks([[right], [second[1]]]))
+    return Finding(both, (left, right), other=other)

@@ -1,0 +1,151 @@
+"""Whether a statement holds in a world. `FALSE` is always certain."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import prod
+
+from flint import fmpq
+
+from stepcheck import terms as t
+from stepcheck.evidence import calculus, moments, nonlinear, numbers
+from stepcheck.evidence import polynomials as poly
+from stepcheck.evidence.evaluation import Indices, Scope
+from stepcheck.evidence.failures import Undecided
+from stepcheck.evidence.numbers import ZERO, Plain, Truth
+from stepcheck.evidence.polynomials import Kind, Polynomial, Value
+from stepcheck.terms import Statement
+
+_FEW_TERMS = 16
+
+
+def every(truths: Iterable[Truth]) -> Truth:
+    weakest = Truth.TRUE
+    for truth in truths:
+        if truth is Truth.FALSE:
+            return truth
+        weakest = min(weakest, truth)
+    return weakest
+
+
+def holds(scope: Scope, statement: Statement, indices: Indices) -> Truth:
+    match statement:
+        case t.Relation(left, operator, right):
+            return compare(scope.value(left, indices), operator, scope.value(right, indices))
+        case t.And(parts):
+            return every(holds(scope, part, indices) for part in parts)
+        case t.ForAll(body):
+            return every(holds(scope, body, inner) for inner in scope.span(statement, indices))
+        case t.ForEvery(body, variable):
+            scopes = (calculus.with_value(scope, variable, at) for at in points_for(scope, variable))
+            return min(Truth.CLOSE, every(holds(inner, body, indices) for inner in scopes))
+        case t.Implies(premise, conclusion):
+            if not (assumed := holds(scope, premise, indices)):
+                return Truth.TRUE
+            return holds(scope, conclusion, indices) or (
+                Truth.FALSE if assumed is Truth.TRUE else Truth.CLOSE
+            )
+        case t.Iff(left, right):
+            return holds(scope, t.And((t.Implies(left, right), t.Implies(right, left))), indices)
+        case t.Proportional(left, right, ()):
+            return proportional(scope.value(left, indices), scope.value(right, indices))
+        case t.Distributed():
+            return every(
+                compare(found, "=", stated) for _, found, stated in features(scope, statement, indices)
+            )
+    raise Undecided(f"${statement}$ cannot be tried on numbers")
+
+
+def points_for(scope: Scope, variable: t.Var) -> list[Plain]:
+    """The finite space of the variable, and every other point of its shape that a function was taken at."""
+    world, shape = scope.world, scope.world.measure(variable.size)
+    points = calculus.atoms(scope, variable)
+    for argument in (argument for point in world.points for argument in point):
+        if numbers.size(argument) == shape and not any(numbers.equal(argument, known) for known in points):
+            points.append(argument)
+    return points
+
+
+def compare(left: Value, operator: str, right: Value) -> Truth:
+    if type(left) is Polynomial or type(right) is Polynomial:
+        return _surely(poly.subtract(left, right), operator)
+    if operator == "=":
+        return numbers.equal(left, right)
+    if operator in ("succ", "succeq"):
+        return numbers.definite(poly.subtract(left, right), strictly=operator == "succ")
+    same = numbers.equal(left, right)
+    if same is Truth.CLOSE and operator in ("!=", "<", ">"):
+        raise Undecided("the two sides are too close to tell apart")
+    if same:
+        return same if operator in ("<=", ">=") else Truth.FALSE
+    if operator == "!=":
+        return Truth.TRUE
+    return Truth.TRUE if (numbers.sign(left - right) > 0) == operator.startswith(">") else Truth.FALSE
+
+
+def _surely(gap: Value, operator: str) -> Truth:
+    """Whether gap stands in this relation to zero with probability 1."""
+    zero = numbers.zeros(*poly.size(gap))
+    if type(gap) is not Polynomial:
+        return compare(gap, operator, zero)
+    is_free = poly.kinds(gap) <= {Kind.COIN, Kind.NOISE, Kind.DUMMY}
+    if operator == "=" and is_free:
+        return every(numbers.equal(part, zero) for part in gap.terms.values())
+    if (coin := poly.first_symbol(Kind.COIN, gap)) is not None:
+        return every(_surely(face, operator) for face in poly.faces(gap, coin))
+    if is_free and any(not numbers.equal(part, zero) for monomial, part in gap.terms.items() if monomial):
+        if operator == "!=":
+            return Truth.TRUE
+        if gap.degree == 1:
+            return Truth.FALSE
+    nonlinear.beyond_reach(gap)
+
+
+def proportional(left: Value, right: Value) -> Truth:
+    if type(left) is Polynomial or type(right) is Polynomial:
+        nonlinear.beyond_reach(ZERO)
+    pairs = list(zip(numbers.entries(left), numbers.entries(right), strict=True))
+    zero = numbers.zeros(*numbers.size(left))
+    vanishing = numbers.equal(left, zero), numbers.equal(right, zero)
+    if Truth.CLOSE in vanishing:
+        raise Undecided("a side is too close to zero to tell")
+    if any(vanishing):
+        return every(vanishing)
+    a, b = next((a, b) for a, b in pairs if not numbers.equal(b, ZERO))
+    return every(numbers.equal(a * d, b * c) for c, d in pairs)
+
+
+def features(scope: Scope, claim: t.Distributed, indices: Indices) -> Iterable[tuple[str, Value, Value]]:
+    """What the subject has and what the law would have: the mean, the variance, then higher moments."""
+    inner, law = scope.at_all_outcomes, claim.law
+    subject = inner.value(claim.subject, indices)
+    stated = [inner.value(part, indices) for part in law.children]
+    if Polynomial in map(type, stated):
+        raise Undecided("a law has random parameters")
+    mean, spread = stated if isinstance(law, t.Moments) else (stated[0], 2 * stated[0])
+    yield "mean", moments.mean(subject), mean
+    yield "variance", moments.covariance(subject, subject), spread
+    if type(law) is t.Moments or type(subject) is not Polynomial:
+        return
+    is_normal = isinstance(law, t.Normal)
+    if is_normal and subject.degree == 1 and poly.kinds(subject) == {Kind.NOISE}:
+        return
+    for item in poly.entries(poly.subtract(subject, mean)):
+        if len(poly.terms_of(item)) <= _FEW_TERMS or is_normal:
+            square = poly.multiply(item, item)
+            yield (
+                "third central moment",
+                moments.mean(poly.multiply(square, item)),
+                ZERO if is_normal else 8 * mean,
+            )
+            if is_normal:
+                yield (
+                    "fourth central moment",
+                    moments.mean(poly.multiply(square, square)),
+                    3 * moments.mean(square) ** 2,
+                )
+    if poly.kinds(subject) == {Kind.COIN}:
+        chances = (coin.detail for coin in subject.symbols)
+        yield "chance of one outcome", prod(chances, start=fmpq(1)), ZERO
+    if is_normal or poly.kinds(subject) != {Kind.NOISE} or subject.degree != 2:
+        scope.reading.doubt = "only the first moments of the law could be tried"
