@@ -57,6 +57,11 @@ class Source:
         index = number - self._first_line
         return self.text[max(self._line_starts[index], 0) : self._line_starts[index + 1] - 1]
 
+    def line_start(self, number: int, length: int) -> str:
+        """The first characters of a line, which may be very long."""
+        start = max(self._line_starts[number - self._first_line], 0)
+        return self.text[start : start + length].partition("\n")[0]
+
     def excerpt(self, span: Span) -> str:
         """The text that `span` covers."""
         return self.text[self._offset(span.line, span.column) : self._offset(span.end_line, span.end_column)]

@@ -93,7 +93,9 @@ def _lone_bracket(pieces: Sequence[Piece], index: int) -> Piece:
     piece = pieces[index]
     if piece.kind is Kind.OPEN:
         return Piece(Kind.ERROR, f"{piece.text} is never closed", piece.span)
-    return Piece(Kind.ERROR, f"{piece.text} closes nothing", piece.span) if piece.kind is Kind.CLOSE else piece
+    return (
+        Piece(Kind.ERROR, f"{piece.text} closes nothing", piece.span) if piece.kind is Kind.CLOSE else piece
+    )
 
 
 def _lone_bar(pieces: Sequence[Piece], index: int) -> Piece:

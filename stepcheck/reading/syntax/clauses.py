@@ -110,7 +110,10 @@ def _words(markers: list[Piece]) -> str:
 def _cites(markers: list[Piece]) -> tuple[str, ...]:
     if not markers:
         return ()
-    return (*(each.text for each in markers if each.kind is Kind.CITE), *_NUMBER_CITED.findall(_words(markers)))
+    return (
+        *(each.text for each in markers if each.kind is Kind.CITE),
+        *_NUMBER_CITED.findall(_words(markers)),
+    )
 
 
 def _prefix(pieces: list[Piece]) -> tuple[Expr | None, list[Piece]]:

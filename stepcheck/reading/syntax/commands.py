@@ -20,7 +20,7 @@ from stepcheck.reading.syntax.pieces import (
     without_layout,
 )
 from stepcheck.reading.syntax.spelling import respell
-from stepcheck.reading.syntax.tokens import Token, environment_name, is_command, plain_text
+from stepcheck.reading.syntax.tokens import Fault, Token, environment_name, is_command, plain_text
 from stepcheck.reading.syntax.tree import Name, Number, Operator, Symbol
 
 # A handler is given the token just taken, and appends its pieces to those read so far.
@@ -64,6 +64,8 @@ def _handles(*texts: str) -> Callable[[Handler], Handler]:
 
 
 def _other(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    if isinstance(token, Fault):
+        raise NotUnderstood(token.text, token.span)
     if environment_name(token.text):
         _environment(cursor, token, pieces)
     elif is_command(token.text):
@@ -278,7 +280,9 @@ def _infix_fraction(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     top, bottom = pieces[:], _read(cursor.within(cursor.position, cursor.end))
     cursor.position = cursor.end
     span = (top[0].span if top else token.span).to(cursor.since(token))
-    pieces[:] = [Piece(Kind.COMMAND, "frac" if token.text == r"\over" else "binom", span, None, (top, bottom))]
+    pieces[:] = [
+        Piece(Kind.COMMAND, "frac" if token.text == r"\over" else "binom", span, None, (top, bottom))
+    ]
 
 
 @_handles(r"\pdv", r"\dv")
@@ -297,7 +301,11 @@ def _physics_derivative(cursor: Cursor, token: Token, pieces: list[Piece]) -> No
 @_handles(*known.FONTS)
 def _font(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     argument, font = cursor.argument(token), known.FONTS[token.text]
-    if font == "rm" and any(text in ("~", "\\ ", r"\;") for text in _texts(argument)) and argument.words().strip():
+    if (
+        font == "rm"
+        and any(text in ("~", "\\ ", r"\;") for text in _texts(argument))
+        and argument.words().strip()
+    ):
         pieces.append(atoms.words(argument.words(), "", cursor.since(token)))
         return
     if not (cursor.font == "bold" and font in ("rm", "it", "sf")):
@@ -338,7 +346,9 @@ def _text(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     text = cursor.argument(token)
     font = "bold" if token.text == r"\textbf" else cursor.font
     dollars = [i for i in range(text.position, text.end) if text.tokens[i].text in ("$", r"\(", r"\)")]
-    for count, (start, end) in enumerate(zip([text.position - 1, *dollars], [*dollars, text.end], strict=True)):
+    for count, (start, end) in enumerate(
+        zip([text.position - 1, *dollars], [*dollars, text.end], strict=True)
+    ):
         run = text.within(start + 1, end)
         run.font = font
         if count % 2:

@@ -7,7 +7,9 @@ from stepcheck.reading.syntax.tokens import Token, environment_name, plain_text
 from stepcheck.reading.syntax.vocabulary import ACCENTS, FONTS, TEXT_COMMANDS, VECTOR_MARKS
 from stepcheck.span import Span
 
-_ARGUMENT_COUNTS = dict.fromkeys([*ACCENTS, *FONTS, *TEXT_COMMANDS, *VECTOR_MARKS, r"\sqrt", r"\operatorname"], 1)
+_ARGUMENT_COUNTS = dict.fromkeys(
+    [*ACCENTS, *FONTS, *TEXT_COMMANDS, *VECTOR_MARKS, r"\sqrt", r"\operatorname"], 1
+)
 _ARGUMENT_COUNTS |= {r"\frac": 2, r"\binom": 2}
 _NEVER_ARGUMENTS = ("}", "&", "\\\\", "^", "_")
 

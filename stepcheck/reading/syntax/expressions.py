@@ -79,7 +79,9 @@ def _items(pieces: list[Piece], place: Span, depth: int) -> tuple[tuple[Expr, ..
 def _item(pieces: list[Piece], place: Span, depth: int) -> Expr:
     if not pieces:
         raise NotUnderstood("this is empty", place)
-    if len(pieces) == 1 and (pieces[0].kind in (Kind.SIGN, Kind.INFIX, Kind.STOP) or pieces[0].text == r"\perp"):
+    if len(pieces) == 1 and (
+        pieces[0].kind in (Kind.SIGN, Kind.INFIX, Kind.STOP) or pieces[0].text == r"\perp"
+    ):
         return Symbol(r"\cdot" if pieces[0].kind is Kind.STOP else pieces[0].text, span=pieces[0].span)
     if not has(pieces, Kind.RELATION):
         return _sum(pieces, depth)
@@ -236,7 +238,11 @@ def _cases(piece: Piece, depth: int) -> Cases:
         condition = [each for cell in others for each in cell]
         if condition and condition[0].kind is Kind.SEPARATOR:
             del condition[0]
-        if len(condition) > 1 and condition[0].kind is Kind.WORDS and condition[0].text in ("if", "for", "when"):
+        if (
+            len(condition) > 1
+            and condition[0].kind is Kind.WORDS
+            and condition[0].text in ("if", "for", "when")
+        ):
             del condition[0]
         values.append(_cell(value, piece.span, depth))
         conditions.append(_cell(condition, piece.span, depth))

@@ -193,7 +193,9 @@ def _with_lists(parts: list[Part]) -> list[Part]:
         if before is None or not listed or before.bracketed != part.bracketed:
             joins = False
         elif before.has_relation:
-            joins = _is_decimal_comma(before, part) or (not part.has_relation and (counting or _is_count(part)))
+            joins = _is_decimal_comma(before, part) or (
+                not part.has_relation and (counting or _is_count(part))
+            )
         else:
             relations = [piece.text for piece in part.pieces if piece.kind is Kind.RELATION]
             joins = not has(before.markers, Kind.QUANTIFIER) or relations[:1] in ([], [r"\in"], ["="])

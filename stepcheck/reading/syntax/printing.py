@@ -6,7 +6,14 @@ from collections.abc import Iterable
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.vocabulary import BRACKETS, CONNECTIVES, LETTERS, OPERATOR_LETTERS
 
-_FONTS = {"rm": "mathrm", "sf": "mathsf", "cal": "mathcal", "scr": "mathcal", "bb": "mathbb", "frak": "mathfrak"}
+_FONTS = {
+    "rm": "mathrm",
+    "sf": "mathsf",
+    "cal": "mathcal",
+    "scr": "mathcal",
+    "bb": "mathbb",
+    "frak": "mathfrak",
+}
 _COMMANDS = frozenset({"sum", "prod", "int", "nabla", "partial", "det", "log", "exp", "max", "min", "lim"})
 _ARROWS = {kind: command for command, kind in CONNECTIVES.items()}
 _UNSAFE = re.compile(r"[^A-Za-z0-9 .,;:!?()'*/+=-]")
@@ -104,7 +111,9 @@ def _base(node: tree.Expr) -> str:
 
 def _group(group: tree.Group) -> str:
     dividers = [{"|": r" \mid ", r"\|": r" \,\|\, "}.get(each, f"{each} ") for each in group.separators]
-    inside = "".join(to_latex(item) + divider for item, divider in zip(group.items, [*dividers, ""], strict=True))
+    inside = "".join(
+        to_latex(item) + divider for item, divider in zip(group.items, [*dividers, ""], strict=True)
+    )
     if group.bracket in ("", "{"):
         return f"{{{inside}}}" if group.bracket else inside
     if group.bracket in ("(]", "[)"):
@@ -123,7 +132,9 @@ def _table(environment: str, rows: Iterable[Iterable[tree.Expr]]) -> str:
 def _range(values: tree.Range) -> str:
     index = to_latex(values.index)
     if values.first:
-        return rf"{index} = {to_latex(values.first)}, \dots" + (f", {to_latex(values.last)}" if values.last else "")
+        return rf"{index} = {to_latex(values.first)}, \dots" + (
+            f", {to_latex(values.last)}" if values.last else ""
+        )
     return rf"\forall {index}" + (rf" \in {to_latex(values.domain)}" if values.domain else "")
 
 

@@ -21,7 +21,9 @@ def ranges_in(chain: Chain, quantified: bool, trailing: bool) -> tuple[Range, ..
     if bounds:
         return tuple(Range(index, *bounds, span=chain.span) for index in indices)
     if quantified and signs in ((), (r"\in",)):
-        return tuple(Range(index, domain=chain.sides[1] if signs else None, span=chain.span) for index in indices)
+        return tuple(
+            Range(index, domain=chain.sides[1] if signs else None, span=chain.span) for index in indices
+        )
     return ()
 
 

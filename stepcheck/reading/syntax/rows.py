@@ -103,7 +103,9 @@ def _tag(piece: Piece) -> str:
 def _start_of_leader(pieces: list[Piece], tag: int) -> int | None:
     """Where the spaces, dots or dashes that lead to a tag begin. None if it is a factor after all."""
     start = tag
-    while start and (pieces[start - 1].kind is Kind.GAP or pieces[start - 1].text in ("-", r"\dots", ".", ",")):
+    while start and (
+        pieces[start - 1].kind is Kind.GAP or pieces[start - 1].text in ("-", r"\dots", ".", ",")
+    ):
         start -= 1
     leader = [piece.text for piece in pieces[start:tag]]
     if not start or pieces[start - 1].kind in BINARIES or pieces[start - 1].text.lower() in ("by", "from"):

@@ -40,7 +40,9 @@ def typed_sign(cursor: Cursor, token: Token) -> Token:
 def relation(cursor: Cursor, token: Token) -> Piece:
     """A relation or an arrow, with whatever is written at its shoulder."""
     if token.text in CONNECTIVES:
-        return Piece(Kind.CONNECTIVE, token.text, token.span, Connective(CONNECTIVES[token.text], span=token.span))
+        return Piece(
+            Kind.CONNECTIVE, token.text, token.span, Connective(CONNECTIVES[token.text], span=token.span)
+        )
     while token.text == r"\perp" and (cursor.accept(r"\!") or cursor.accept(r"\perp")):
         pass
     piece = Piece(Kind.RELATION, token.text, token.span, Relation(token.text, span=token.span))

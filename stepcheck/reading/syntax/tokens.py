@@ -24,6 +24,12 @@ class Token(NamedTuple):
     span: Span
 
 
+class Fault(Token):
+    """Stands where something could not be read. Its text is the reason."""
+
+    __slots__ = ()
+
+
 def environment_name(text: str) -> str:
     r"""`align` for the token `\begin{align*}` or `\end{align*}`, and "" for any other token."""
     if text[-1] != "}" or not text.startswith((r"\begin", r"\end")):

@@ -31,9 +31,16 @@ FONTS = _meanings(
     }
 )
 FONT_SWITCHES = _meanings({"bold": "bf boldmath", "rm": "rm", "it": "it", "sf": "sf tt", "cal": "cal"})
-VECTOR_MARKS = _meanings({"vec": "vec overrightarrow va", "underline": "underline underbar utilde undertilde"})
+VECTOR_MARKS = _meanings(
+    {"vec": "vec overrightarrow va", "underline": "underline underbar utilde undertilde"}
+)
 ACCENTS = _meanings(
-    {"hat": "hat widehat", "bar": "bar overline widebar", "tilde": "tilde widetilde", "check": "check widecheck"}
+    {
+        "hat": "hat widehat",
+        "bar": "bar overline widebar",
+        "tilde": "tilde widetilde",
+        "check": "check widecheck",
+    }
     | {name: name for name in ("dot", "ddot", "breve", "acute", "grave", "mathring")}
 )
 TEXT_COMMANDS = _commands("text textrm textnormal textup textit textsf texttt textsc textbf emph mbox hbox")
@@ -63,7 +70,9 @@ OPERATOR_WORDS = _meanings(
 )
 OPERATOR_COMMANDS = {
     "\\" + word: name for word, name in OPERATOR_WORDS.items() if word not in ("d", "vec", "N", "P")
-} | _meanings({"sum": "sum", "prod": "prod", "int": "int", "nabla": "nabla grad", "partial": "partial", "d": "dd"})
+} | _meanings(
+    {"sum": "sum", "prod": "prod", "int": "int", "nabla": "nabla grad", "partial": "partial", "d": "dd"}
+)
 OPERATOR_LETTERS = {
     ("E", "bb"): "E",
     ("E", "rm"): "E",
