@@ -1,8 +1,11 @@
 """The simulations that `stepcheck verify` runs, beside a plain NumPy loop and beside their normals alone.
 
-Times are CPU time on one thread, the least of several interleaved rounds. Run: python -m benchmarks.simulation
+Times are CPU time on one thread, the least of several interleaved rounds. `observed` is the time to draw
+the normals of a replicate's observations. `drawn` is that of the normals that are really drawn, which are
+fewer where samples are drawn as their sufficient statistics.
 """
 
+import math
 import os
 import subprocess
 import sys
@@ -26,7 +29,7 @@ SAMPLES, LOOPED, ROUNDS = 400_000, 500, 5
 
 
 def _sample(world: World, population: int, *shape: int) -> Array:
-    return np.asarray(world.means[population] + world.rng.standard_normal((*shape, world.p)) @ world.root.T)
+    return np.asarray(world.means[population] + world.normals(*shape, world.p) @ world.root.T)
 
 
 def _scatter(rows: Array) -> Array:
@@ -44,10 +47,17 @@ def looped_discriminant(world: World) -> Any:
     return values
 
 
-def looped_plug_in(world: World) -> Any:
+def _looped_fit(world: World) -> tuple[Array, Array, Array]:
     first, second = _sample(world, 1, world.sizes[0]), _sample(world, 2, world.sizes[1])
-    pooled = (_scatter(first) + _scatter(second)) / (sum(world.sizes) - 2)
-    one, other = first.mean(axis=0), second.mean(axis=0)
+    return (
+        first.mean(axis=0),
+        second.mean(axis=0),
+        (_scatter(first) + _scatter(second)) / (sum(world.sizes) - 2),
+    )
+
+
+def looped_plug_in(world: World) -> Any:
+    one, other, pooled = _looped_fit(world)
     return (_sample(world, 1) - (one + other) / 2) @ np.linalg.solve(pooled, one - other)
 
 
@@ -66,11 +76,34 @@ def looped_likelihood_ratio(world: World) -> Any:
     return min(1, np.exp((under_1 - under_0) * (sum(world.sizes) + 1) / 2))
 
 
-LOOPS: dict[str, Callable[[World], Any]] = {
-    "discriminant_moments": looped_discriminant,
-    "plug_in_statistic": looped_plug_in,
-    "regression_coefficient": looped_regression,
-    "likelihood_ratio": looped_likelihood_ratio,
+def whole_experiment(name: str) -> Callable[[World], int]:
+    """A derivation's simulation, with its set-up and its tests. It returns the number of replicates."""
+    derivation, experiment = derivations.load(name), experiment_for(name)
+
+    def simulate(world: World) -> int:
+        ledger = Ledger()
+        ledger.record(world, experiment.simulation(derivation, world, experiment.batches(SAMPLES)))
+        if not all(check.passed for check in ledger.checks(1e-6)):
+            raise RuntimeError(f"a check of {name} fails")
+        return experiment.replicates(SAMPLES)
+
+    return simulate
+
+
+def plug_in_values(world: World) -> int:
+    """V from fresh samples, as the check of Wald's limit draws it."""
+    experiment = experiment_for("wald_limit")
+    for count in experiment.batches(SAMPLES):
+        world.totals(count).plug_in(world.tools, world.draw(1, count))
+    return experiment.replicates(SAMPLES)
+
+
+CASES: dict[str, tuple[Callable[[World], int], Callable[[World], Any]]] = {
+    "moments and law of U": (whole_experiment("discriminant_moments"), looped_discriminant),
+    "plug-in statistic V": (plug_in_values, looped_plug_in),
+    "regression R²": (whole_experiment("regression_coefficient"), looped_regression),
+    "size of the test": (whole_experiment("likelihood_ratio"), looped_likelihood_ratio),
+    "S is unbiased": (whole_experiment("plug_in_statistic"), _looped_fit),
 }
 
 
@@ -88,35 +121,26 @@ class RecordingWorld(World):
         return super().normals(*shape)
 
 
-def _seconds(work: Callable[[], Any]) -> float:
-    start = time.process_time()
-    work()
+def _draw(shapes: list[tuple[int, ...]]) -> float:
+    rng, start = np.random.default_rng(1), time.process_time()
+    for shape in shapes:
+        rng.standard_normal(shape)
     return time.process_time() - start
 
 
-def per_replicate(name: str, setting: Setting) -> tuple[float, float, float]:
-    """Microseconds for the whole simulation with its set-up and tests, for its normals, and for the loop."""
-    derivation, experiment = derivations.load(name), experiment_for(name)
-    replicates, rounds = experiment.replicates(SAMPLES), []
-
-    def simulate() -> None:
-        ledger = Ledger()
-        ledger.record(world, experiment.simulation(derivation, world, experiment.batches(SAMPLES)))
-        ledger.checks(1e-4)
-
-    def draw() -> None:
-        for shape in world.shapes:
-            world.rng.standard_normal(shape)
-
-    def loop() -> None:
-        for _ in range(LOOPED):
-            LOOPS[name](world)
-
-    for _ in range(ROUNDS):
-        world = RecordingWorld(setting)
-        rounds.append((_seconds(simulate) / replicates, _seconds(draw) / replicates, _seconds(loop) / LOOPED))
-    ours, normals, looped = 1e6 * np.min(rounds, axis=0)
-    return ours, normals, looped
+def one_round(simulate: Callable[[World], int], loop: Callable[[World], Any], setting: Setting) -> Array:
+    """Microseconds a replicate: ours, the loop's, the observed normals' and the drawn normals'."""
+    world, start = RecordingWorld(setting), time.process_time()
+    replicates = simulate(world)
+    ours, drawn = time.process_time() - start, _draw(world.shapes)
+    world.shapes.clear()
+    start = time.process_time()
+    for _ in range(LOOPED):
+        loop(world)
+    looped = (time.process_time() - start) / LOOPED
+    each = sum(map(math.prod, world.shapes)) // LOOPED
+    observed = _draw([(100_000,)] * 20) / 2e6 * each
+    return 1e6 * np.array([ours / replicates, looped, observed, drawn / replicates])
 
 
 def process(*arguments: str) -> tuple[float, float]:
@@ -147,17 +171,17 @@ def main() -> None:
     }.items():
         seconds, megabytes = process(*arguments)
         print(f"{label:52}{seconds:8.1f}{megabytes:6.0f}")
-    print(
-        f"\n{'µs a replicate':24}{'p':>3}{'N':>9}{'ours':>8}{'normals':>9}{'ratio':>7}{'loop':>8}{'speed-up':>10}"
-    )
+    headings = "".join(f"{word:>10}" for word in ("ours", "loop", "loop/ours", "/observed", "/drawn"))
+    print(f"\n{'µs a replicate':22}{'p':>3}{'N':>7}{headings}")
     with threadpool_limits(1):
-        for setting in SETTINGS:
-            for name in LOOPS:
-                ours, normals, looped = per_replicate(name, setting)
-                sizes = "+".join(map(str, setting.sizes))
+        for label, case in CASES.items():
+            for setting in SETTINGS:
+                ours, looped, observed, drawn = np.min(
+                    [one_round(*case, setting) for _ in range(ROUNDS)], axis=0
+                )
                 print(
-                    f"{name:24}{setting.p:3}{sizes:>9}{ours:8.2f}{normals:9.2f}{ours / normals:7.1f}"
-                    f"{looped:8.1f}{looped / ours:10.0f}"
+                    f"{label:22}{setting.p:3}{'+'.join(map(str, setting.sizes)):>7}{ours:10.2f}{looped:10.1f}"
+                    f"{looped / ours:10.0f}{ours / observed:10.1f}{ours / drawn:10.1f}"
                 )
 
 

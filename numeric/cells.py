@@ -2,6 +2,7 @@
 
 An integral over a region is then a finite sum, and the best procedure can be found by trying them all.
 Populations are numbered from 0 here, and a procedure is the population that it chooses in each cell.
+The rival is a procedure that differs from the best in every other cell.
 """
 
 from collections.abc import Sequence
@@ -31,6 +32,10 @@ class Cells:
         self.densities = self.masses / volumes
         self.measure = Measure(self.centres, volumes)
         self.procedures = np.array(list(product(range(len(means)), repeat=_COUNT)))
+        # Doubles are enough to tell which procedure is best.
+        paid = self.costs.astype(float)[self.procedures] * (self.masses.T * self.priors).astype(float)
+        self.best = self.procedures[paid.sum(axis=(1, 2)).argmin()]
+        self.rival = (self.best + np.arange(_COUNT) % 2) % len(means)
 
     def locate(self, points: Array) -> Array:
         return np.asarray(
@@ -43,13 +48,6 @@ class Cells:
 
     def loss(self, procedure: Array) -> Array:
         return self.risks(procedure) @ self.priors
-
-    def best(self) -> Array:
-        return np.asarray(self.procedures[self.loss(self.procedures).argmin()])
-
-    def rival(self) -> Array:
-        """A procedure that differs from the best in every other cell."""
-        return np.asarray((self.best() + np.arange(_COUNT) % 2) % len(self.priors))
 
     def simulated_loss(self, procedure: Array, count: int, predicted: Any) -> BoundedMean:
         """Draw a population and a cell, decide, and pay."""

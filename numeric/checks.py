@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from numeric.evaluation import PRECISE, mp
-from numeric.experiment import Decisions, Identity, Sampled
+from numeric.evaluation import PRECISE, CannotEvaluate, mp
+from numeric.experiment import Decisions, Identity, Observations, Sampled
 from numeric.world import Setting, World
 from stepcheck.results.simulation import Check
 
@@ -20,7 +19,15 @@ class Ledger:
         self._sampled: dict[tuple[str, Setting], Sampled] = {}
         self._compared: dict[tuple[str, bool], list[tuple[Setting, Check]]] = {}
 
-    def record(self, world: World, observations: Iterable[Identity | Decisions | Sampled]) -> None:
+    def record(self, world: World, observations: Observations) -> None:
+        try:
+            self._record(world, observations)
+        except (CannotEvaluate, ZeroDivisionError, np.linalg.LinAlgError) as error:
+            name = f"A term cannot be evaluated: {str(error) or 'it divides by zero'}"
+            check = Check(name, "", "identity", np.nan, np.nan, passed=False, relative_error=np.nan)
+            self._compared.setdefault((name, False), []).append((world.setting, check))
+
+    def _record(self, world: World, observations: Observations) -> None:
         is_precise = world.tools.arithmetic is PRECISE
         for seen in observations:
             if isinstance(seen, Sampled):
@@ -62,7 +69,7 @@ def _identity(seen: Identity, world: World) -> Check:
     """The error is relative to the largest entry, since one that is nearly 0 has no digits of its own."""
     own, predicted = np.asarray(seen.own), np.asarray(seen.predicted)
     if own.shape != predicted.shape:
-        raise ValueError(f"{seen.name}: shapes {own.shape} and {predicted.shape} cannot be compared")
+        raise CannotEvaluate(f"{seen.name} has the shape {predicted.shape}, not {own.shape}")
     own, predicted = own.ravel(), predicted.ravel()
     gaps = abs(own - predicted)
     worst = gaps.astype(float).argmax()  # a NaN counts as the greatest
@@ -88,5 +95,5 @@ def _worst(cases: list[tuple[Setting, Check]], is_precise: bool) -> Check:
     if is_precise:
         power = round(np.log10(max(setting.condition for setting, _ in cases)))
         text += rf", $\kappa(\Sigma)$ up to $10^{{{power}}}$"
-    method = "high precision" if is_precise else "identity"
-    return replace(worst, setting=text, method=method, samples=sum(check.samples for check in checks))  # type: ignore[arg-type]
+        worst = replace(worst, method="high precision")
+    return replace(worst, setting=text, samples=sum(check.samples for check in checks))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from derivations import notation as n
-from numeric.evaluation import Array, Scope
+from numeric.evaluation import Array, CannotEvaluate, Scope
 from numeric.principles import Tools
 from numeric.principles.samples import Totals
 from stepcheck.derivation import Link, Result
@@ -66,6 +66,17 @@ class World:
     def samples(self, *shape: int) -> tuple[Array, Array]:
         return self.draw(1, *shape, self.sizes[0]), self.draw(2, *shape, self.sizes[1])
 
+    def quadrature(self) -> tuple[Array, Array]:
+        """Pairs of samples over which the average of any quadratic is exactly its expectation.
+
+        In each, one of the standard normals behind the samples is moved up or down, and the rest are 0.
+        """
+        count = sum(self.sizes) * self.p
+        steps = np.kron(np.eye(sum(self.sizes), dtype=int), self.root.T * self.array(count) ** 0.5)
+        deviations = np.vstack([steps, -steps]).reshape(2 * count, -1, self.p)
+        first, second = np.split(deviations, [self.sizes[0]], axis=1)
+        return first + self.means[1], second + self.means[2]
+
     def totals(self, count: int, sizes: tuple[int, int] | None = None) -> Totals:
         """Pairs of samples as their sufficient statistics, at a cost that does not grow with their sizes.
 
@@ -121,6 +132,8 @@ class World:
 
     def predict(self, result: Result, values: Mapping[Any, Any] | None = None) -> Array:
         """The value of the term that the result ends with."""
+        if misfit := result.conclusion.misfit:
+            raise CannotEvaluate(f"${result.conclusion}$ is ill-formed: {misfit.problem}")
         return self.scope(result, values)(last_relation(result.conclusion).right)
 
     def decide(self, result: Result, values: Mapping[Any, Any]) -> Array:

@@ -24,8 +24,8 @@ class Arithmetic:
 
     array: Callable[[Any], Array]
     pi: Any
-    exp: Callable[[Array], Array]
-    log: Callable[[Array], Array]
+    exp: Callable[[Any], Array]
+    log: Callable[[Any], Array]
     phi: Callable[[Array], Array]
     inverse: Callable[[Array], Array]
     determinant: Callable[[Array], Array]

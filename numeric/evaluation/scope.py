@@ -107,7 +107,7 @@ class Scope:
                     pending += t.free_names(self._definitions[name])
         return found
 
-    def _value(self, term: t.Term) -> Array:
+    def _value(self, term: t.Term) -> Any:
         """Names, powers and sums are kept: they are costly, and much smaller than what they are made from."""
         if not isinstance(term, t.Var | t.Count | t.Pow | t.Det | t.Series):
             return self._work_out(term)
@@ -211,7 +211,7 @@ class Scope:
         for place, length in zip(places, members.shape[len(batch) : -2], strict=True):
             if place.size and not 0 <= place.min() <= place.max() < length:
                 raise CannotEvaluate(f"${family.name}$ has only {length} members")
-        return members[(*np.indices(batch, sparse=True), *places)]
+        return np.asarray(members[(*np.indices(batch, sparse=True), *places)])
 
     def _axes_under(self, binder: t.Term) -> tuple[int, ...]:
         """A unit axis for each axis of the batch, so that a bound variable can run along a new first one."""

@@ -12,7 +12,7 @@ from stepcheck.derivation import Derivation
 def identities(derivation: Derivation, world: World) -> Observations:
     cells, points = TwoPopulations(world, world.costs), world.points()
     least = world.predict(derivation["optimal"], cells.values())
-    yield Identity("Least loss of all procedures", cells.loss(cells.best()), least)
+    yield Identity("Least loss of all procedures", cells.loss(cells.best), least)
     densities = world.densities()
     # What it costs, on average, to turn the point away from each population.
     first, second = (
@@ -25,7 +25,7 @@ def identities(derivation: Derivation, world: World) -> Observations:
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
     cells = TwoPopulations(world, world.costs)
-    best, least = cells.best(), world.predict(derivation["optimal"], cells.values())
+    best, least = cells.best, world.predict(derivation["optimal"], cells.values())
     for count in batches:
         yield Sampled("Mean loss of the best procedure", cells.simulated_loss(best, count, least))
 

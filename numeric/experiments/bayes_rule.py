@@ -13,7 +13,7 @@ from stepcheck.derivation import Derivation
 
 def identities(derivation: Derivation, world: World) -> Observations:
     cells, points = TwoPopulations(world, (1, 1)), world.points()
-    least, rival = cells.loss(cells.best()), cells.rival()
+    least, rival = cells.loss(cells.best), cells.rival
     yield Identity(
         "Least error of all procedures", least, world.predict(derivation["optimal"], cells.values())
     )
@@ -26,7 +26,7 @@ def identities(derivation: Derivation, world: World) -> Observations:
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
     cells = TwoPopulations(world, (1, 1))
-    best, rival = cells.best(), cells.rival()
+    best, rival = cells.best, cells.rival
     least = world.predict(derivation["optimal"], cells.values())
     excess = world.predict(derivation["excess"], cells.values(rival, (R1_star, R2_star)))
     for count in batches:

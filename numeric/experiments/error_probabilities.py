@@ -33,7 +33,7 @@ class Errors:
         beyond = (cutoff - self._means[population]) / self._spread
         return self._world.tools.normal_tail(-beyond if population == 1 else beyond)
 
-    def risks(self, cutoff: Any) -> Array:
+    def risks(self, cutoff: Any) -> Any:
         return np.array([self._world.costs[i - 1] * self.chance(i, cutoff) for i in (1, 2)])
 
     def cost_densities(self, cutoff: Any) -> Array:
@@ -83,7 +83,7 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
 
 
 def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
-    world, draws = World(Setting(3, (7, 11), 4), SciPyTools(), rng), 20_000
+    world, draws = World(Setting(3, (7, 11), 4), SciPyTools(), rng), 100_000
     points, is_first = world.mixture(draws, world.priors[0])
     values, grid = world.log_ratio(points), np.linspace(-5, 5, 101)
     simulated = [_paid(world, values, is_first, cutoff).mean() for cutoff in grid[::5]]
@@ -92,15 +92,15 @@ def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
         for i in (0, 1)
     )
     curves = (
-        curve("proved", "line", grid, world.predict(derivation["expected_cost"], {c: grid})),
-        curve("simulated", "points", grid[::5], simulated),
-        *(curve(rf"from $\pi_{i}$", "dashed", grid, part, i) for i, part in enumerate(parts, 1)),
+        curve("proved", "line", grid, world.predict(derivation["expected_cost"], {c: grid}), 2),
+        curve("simulated", "points", grid[::5], simulated, 2),
+        *(curve(rf"from $\pi_{i}$", "dashed", grid, part, i - 1) for i, part in enumerate(parts, 1)),
         curve("Bayes cut-off", "vertical", [world.predict(derivation["best_cutoff"])], [], 4),
     )
     caption = (
         rf"The expected cost of the rule $U \ge c$, with the mean cost over {draws:,} draws. Here "
-        rf"$q_1 = {world.priors[0]:g}$, $c(2|1) = {world.costs[0]:g}$, $c(1|2) = {world.costs[1]:g}$, and the "
-        rf"squared Mahalanobis distance is $\Delta = {world.setting.distance}$."
+        rf"$q_1 = {world.priors[0]:g}$, $c(2|1) = {world.costs[0]:g}$, $c(1|2) = {world.costs[1]:g}$, "
+        rf"and the squared Mahalanobis distance is $\Delta = {world.setting.distance}$."
     )
     return Figure("expected_cost", caption, "cut-off $c$", "expected cost", curves)
 

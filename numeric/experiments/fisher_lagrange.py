@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from derivations.notation import l, lam
+from derivations.notation import l, lam, x
 from numeric.curves import curve
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
 from numeric.principles import SciPyTools
-from numeric.principles.samples import direction
+from numeric.principles.vectors import central_differences, direction
 from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
 from stepcheck.evidence.sampling import NormalVariance
@@ -40,17 +40,18 @@ def identities(derivation: Derivation, world: World) -> Observations:
         return _gap(world, vector) ** 2 - _MULTIPLIER * _variance(world, vector)
 
     tried = world.normals(world.setting.points, world.p)
+    for name, own in (("numerator", _gap(world, tried) ** 2), ("denominator", _variance(world, tried))):
+        yield Identity(f"The {name} of $Q$", own, world.predict(derivation[name], {l: tried}))
     yield Identity("The criterion $Q$", criterion(tried), world.predict(derivation["criterion"], {l: tried}))
-    # A central difference of any step is exact for a quadratic.
-    axes = np.eye(world.p, dtype=int)
-    slope = (lagrangian(tried[:, None] + axes) - lagrangian(tried[:, None] - axes)) / 2
     gradient = world.predict(derivation["gradient"], {l: tried, lam: _MULTIPLIER})
-    yield Identity("The gradient, by differences", slope, gradient)
+    yield Identity("The gradient, by differences", central_differences(lagrangian, tried), gradient)
     best = _best(world)
     proved = direction(world.predict(derivation["direction"]))
     yield Identity("The best direction, by search", direction(best), proved, searched=True)
     yield Identity("The bound on $Q$, by search", criterion(best), world.predict(derivation["maximum"]))
     yield Identity("$Q$ at the best $l$", criterion(best), world.predict(derivation["attained"]))
+    slopes = world.log_ratio(tried) - world.log_ratio(0 * tried[0])
+    yield Identity("The discriminant", slopes, world.predict(derivation["discriminant"], {x: tried}))
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
@@ -75,10 +76,13 @@ def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
     best = 3 * best / np.linalg.norm(best)
     means, boundary = np.array([world.means[2], world.means[1]]), 1.6 * np.outer([-1, 1], [-best[1], best[0]])
     curves = (
-        *(curve(rf"$\pi_{i + 1}$", "points", *sample.T, i) for i, sample in enumerate(world.samples())),
-        curve(r"$\delta$", "arrow", *means.T, 4),
-        curve(r"$l \propto \Sigma^{-1}\delta$", "arrow", *np.outer([0, 1], best).T, 2),
-        curve("$l'x$ constant", "dashed", *boundary.T, 2),
+        *(
+            curve(rf"$\pi_{i + 1}$", "points", sample[:, 0], sample[:, 1], i)
+            for i, sample in enumerate(world.samples())
+        ),
+        curve(r"$\delta$", "arrow", means[:, 0], means[:, 1], 4),
+        curve(r"$l \propto \Sigma^{-1}\delta$", "arrow", [0, best[0]], [0, best[1]], 2),
+        curve("$l'x$ constant", "dashed", boundary[:, 0], boundary[:, 1], 2),
     )
     caption = (
         r"Fisher's direction $l$ is not the difference $\delta$ of the means. It turns away from the axis "

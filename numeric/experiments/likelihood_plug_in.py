@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from derivations.notation import N1, N2, S, x, xbar1, xbar2
 from numeric.evaluation import Array
 from numeric.experiment import Decisions, Experiment, Identity, Observations, Sampled
@@ -41,10 +43,17 @@ def identities(derivation: Derivation, world: World) -> Observations:
         yield Decisions(
             rf"The rule is $L_0 \ge L_1$, {label}", own >= 0, world.decide(derivation[rule], values)
         )
+    # A point that is near a mean would leave few digits in the growth of the scatter.
+    totals, point = Totals.of(*world.samples()), world.draw(1) + 20
+    first, second = (
+        np.trace(after.within - totals.within) / ((centre - point) @ (centre - point))
+        for after, centre in zip(totals.joined(point), totals.means, strict=True)
+    )
+    yield Identity("Difference of the weights", second - first, world.predict(derivation["weights"]))
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
-    """Each rule gets data of its own. If they are one rule, a mistake by just one is as likely to be either's."""
+    """Each rule gets its own data. If they are one rule, a lone mistake is as likely to be either's."""
     for count in batches:
         for sizes, label, rule, _ in _cases(world):
             own = world.totals(count, sizes).log_likelihood_ratio(world.tools, world.draw(1, count)) >= 0

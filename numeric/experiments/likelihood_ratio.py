@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import optimize
 
-from derivations.likelihood_ratio import Sigma0, Sigma1, lam0
+from derivations.likelihood_ratio import L0, L1, A, Sigma0, Sigma1, lam0
 from derivations.notation import lam, x, x1, x2
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
@@ -54,6 +54,13 @@ def identities(derivation: Derivation, world: World) -> Observations:
     )
     yield Identity("Ratio of determinants", powered, determinants)
     yield Identity("Ratio of two quadratic forms", powered, world.predict(derivation["ratio"], data))
+    likelihoods = exp(np.array(maxima))
+    capped = world.predict(derivation["cap"], {L0: likelihoods, L1: likelihoods[::-1]})
+    yield Identity(r"$\lambda$, either way round", likelihoods / likelihoods.max(), capped)
+    groups = _groups(data, 0)
+    elsewhere = sum(tools.log_density(group, mean(group), world.covariance).sum() for group in groups)
+    shortfall = world.predict(derivation["shortfall"], {A: scatter(*groups)})
+    yield Identity(r"What another $\Sigma$ loses", maxima[0] - elsewhere, shortfall)
 
 
 def _searched_covariance(groups: list[Array]) -> Array:

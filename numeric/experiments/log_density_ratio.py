@@ -25,6 +25,8 @@ def identities(derivation: Derivation, world: World) -> Observations:
     yield Identity(
         "Posterior probability", first / (first + second), world.predict(derivation["posterior"], at)
     )
+    odds = world.array(world.priors[1] * world.costs[1]) / (world.priors[0] * world.costs[0])
+    yield Identity("The Bayes cut-off", world.tools.arithmetic.log(odds), world.predict(derivation["cutoff"]))
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:

@@ -26,10 +26,12 @@ def identities(derivation: Derivation, world: World) -> Observations:
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
     errors, scope = Errors(world), world.scope(derivation["balance"])
+
+    def imbalance(cutoff: float) -> float:
+        return abs(float(scope.where({c: cutoff})(derivation["balance"].term)))
+
     # This search needs no change of sign. A wrong term may have no root, and must then fail its checks.
-    root = optimize.root_scalar(
-        lambda cutoff: scope.where({c: cutoff})(derivation["balance"].term), x0=0, x1=1
-    ).root
+    root = optimize.minimize_scalar(imbalance, bounds=(-5, 5), options={"xatol": 1e-9}).x
     found = optimize.minimize_scalar(lambda cutoff: errors.risks(cutoff).max(), bracket=(-1, 1)).x
     yield Identity("The minimax $c$, by search", found, root, searched=True)
     for count in batches:

@@ -23,6 +23,12 @@ def identities(derivation: Derivation, world: World) -> Observations:
     projected = [(sample @ coefficient).mean() for sample in (first, second)]
     proved = [world.predict(derivation[name], data).item() for name in ("midpoint", "distance")]
     yield Identity("Midpoint and $D^2$", [sum(projected) / 2, projected[0] - projected[1]], proved)
+    nodes = world.quadrature()
+    for name, result, values in (
+        (r"\bar{x}^{(1)}", "unbiased_mean", mean(nodes[0])),
+        ("S", "unbiased_covariance", pooled_covariance(*nodes)),
+    ):
+        yield Identity(f"$E({name})$, by quadrature", values.mean(axis=0), world.predict(derivation[result]))
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:

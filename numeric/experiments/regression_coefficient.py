@@ -8,7 +8,8 @@ from derivations.notation import D2, x, x1, x2
 from derivations.regression_coefficient import b
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.principles.samples import mean, median_sample_distance, scatter
+from numeric.principles.samples import mean, median_sample_distance, plug_in_log_ratio, scatter
+from numeric.principles.vectors import central_differences
 from numeric.world import World
 from stepcheck.derivation import Derivation
 from stepcheck.evidence.sampling import Frequency
@@ -26,11 +27,18 @@ def identities(derivation: Derivation, world: World) -> Observations:
     data, centred = {x1: first, x2: second}, rows - mean(rows)
     yield Identity("Sum of products", response @ centred, world.predict(derivation["cross_product"], data))
     yield Identity("Total scatter", scatter(rows), world.predict(derivation["total_scatter"], data))
+
+    def slope(at: Array) -> Array:
+        def squares(coefficients: Array) -> Array:
+            return np.asarray(((response - coefficients @ centred.T) ** 2).sum(axis=-1))
+
+        return central_differences(squares, at)
+
     tried = world.normals(world.p)
+    gradient = world.predict(derivation["gradient"], {**data, b: tried})
+    yield Identity("The gradient, by differences", slope(tried), gradient)
     yield Identity(
-        "The gradient",
-        2 * (centred @ tried - response) @ centred,
-        world.predict(derivation["gradient"], {**data, b: tried}),
+        "The curvature", central_differences(slope, tried), world.predict(derivation["curvature"], data)
     )
     design = np.column_stack([world.array(np.ones(len(rows))), rows])
     fit = world.tools.least_squares(design, response)
@@ -39,12 +47,11 @@ def identities(derivation: Derivation, world: World) -> Observations:
     )
     explained = ((design @ fit) ** 2).sum() / (response @ response)
     yield Identity("$R^2$", explained, world.predict(derivation["r_squared"], data))
-    # The fitted value and the shifted V are proportional, so each is scaled by its greatest size.
-    fitted, shifted = (
-        points @ fit[1:] + fit[0],
-        world.predict(derivation["cutoff_shift"], {**data, x: points}),
-    )
-    yield Identity("Fitted values, up to scale", fitted / abs(fitted).max(), shifted / abs(shifted).max())
+    # The fitted values are put on the scale of V, by how much each changes from one mean to the other.
+    means = np.array([mean(first), mean(second)])
+    scale = np.diff(plug_in_log_ratio(world.tools, first, second, means)) / np.diff(means @ fit[1:])
+    shifted = world.predict(derivation["cutoff_shift"], {**data, x: points})
+    yield Identity("Fitted values, rescaled", (points @ fit[1:] + fit[0]) * scale, shifted)
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:

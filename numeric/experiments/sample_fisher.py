@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from derivations.notation import D2, l, x1, x2
+from derivations.notation import D2, l, x, x1, x2
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.principles.samples import direction, mean, median_sample_distance, pooled_covariance
+from numeric.principles.samples import mean, median_sample_distance, plug_in_log_ratio, pooled_covariance
+from numeric.principles.vectors import direction
 from numeric.world import World
 from stepcheck.derivation import Derivation
 from stepcheck.evidence.sampling import Frequency
@@ -30,6 +31,12 @@ def identities(derivation: Derivation, world: World) -> Observations:
     yield Identity("The best direction, by search", direction(best), direction(proved), searched=True)
     yield Identity("The bound on $Q$, by search", criterion(best), world.predict(derivation["maximum"], data))
     yield Identity("$Q$ at the best $l$", criterion(best), world.predict(derivation["attained"], data))
+    values = plug_in_log_ratio(world.tools, *samples, np.vstack([0 * tried[0], tried]))
+    yield Identity(
+        "The discriminant",
+        values[1:] - values[0],
+        world.predict(derivation["discriminant"], {**data, x: tried}),
+    )
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:

@@ -29,7 +29,7 @@ def _losses(
     derivation: Derivation, world: World, cells: Cells, values: dict[Any, Any]
 ) -> tuple[Array, Array]:
     """The proved loss of the rival procedure, and the proved least loss."""
-    rival = cells.rival()
+    rival = cells.rival
     region = {R: lambda choice, at: rival[cells.locate(at)] == choice.astype(int) - 1}
     scope = world.scope(derivation["loss"], {**values, **region, cost: _COSTS, x: cells.measure})
     cheapest = scope.where({i: _EACH, x: cells.centres})(h(i, x)).min(axis=0)
@@ -40,8 +40,8 @@ def _losses(
 def identities(derivation: Derivation, world: World) -> Observations:
     cells, means, values = _space(world)
     of_rival, least = _losses(derivation, world, cells, values)
-    yield Identity("Expected loss, cell by cell", cells.loss(cells.rival()), of_rival)
-    yield Identity("Least loss of all procedures", cells.loss(cells.best()), least)
+    yield Identity("Expected loss, cell by cell", cells.loss(cells.rival), of_rival)
+    yield Identity("Least loss of all procedures", cells.loss(cells.best), least)
     of_others = (1 - np.eye(3, dtype=int)) @ (cells.priors[:, None] * cells.densities)
     unit = world.predict(derivation["equal_costs"], {**values, i: _EACH, x: cells.centres})
     yield Identity("$h_i$ with equal costs", of_others, unit)
@@ -55,7 +55,7 @@ def identities(derivation: Derivation, world: World) -> Observations:
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
     cells, _, values = _space(world)
-    (of_rival, least), best, rival = _losses(derivation, world, cells, values), cells.best(), cells.rival()
+    (of_rival, least), best, rival = _losses(derivation, world, cells, values), cells.best, cells.rival
     for count in batches:
         yield Sampled("Mean loss of a procedure", cells.simulated_loss(rival, count, of_rival))
         yield Sampled("Mean loss of the best procedure", cells.simulated_loss(best, count, least))

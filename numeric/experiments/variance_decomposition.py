@@ -30,10 +30,11 @@ def identities(derivation: Derivation, world: World) -> Observations:
         ("Total", "Within", "Between"), ("decomposition", "within", "between"), sums, strict=True
     ):
         yield Identity(f"{name} sum of squares", own, world.predict(derivation[result], data))
+    yield Identity("Total, before it is reduced", sums[0], world.predict(derivation["total"], data))
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
-    """One sum is linear in S, and the signed root of the other in d: their means are their values at Σ and δ."""
+    """One sum is linear in S and the other's signed root in d, so their means are their values at Σ, δ."""
     vector, difference = world.normals(world.p), world.means[1] - world.means[2]
     at_means = {l: vector, S: world.covariance, d: difference}
     mean_within = world.predict(derivation["within"], at_means)

@@ -11,7 +11,7 @@ from numeric.curves import curve
 from numeric.experiment import Experiment, Identity, Observations, Sampled
 from numeric.experiments.discriminant_moments import normal_law
 from numeric.principles import SciPyTools
-from numeric.principles.samples import Totals, plug_in_log_ratio
+from numeric.principles.samples import Totals, mean, plug_in_log_ratio, scatter
 from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
 from stepcheck.evidence.sampling import NormalLaw, NormalMean, NormalVariance
@@ -32,6 +32,12 @@ def identities(derivation: Derivation, world: World) -> Observations:
     slopes = values[1 : world.p + 1] - values[0]
     proved = [world.predict(derivation[f"conditional_{name}"], data).item() for name in ("mean", "variance")]
     yield Identity("Mean and variance of $V$, given the samples", [values[0], slopes @ slopes], proved)
+    differences = np.subtract(*map(mean, world.quadrature()))
+    yield Identity("$E(d)$, by quadrature", mean(differences), world.predict(derivation["mean_difference"]))
+    variance = world.predict(derivation["variance_difference"])
+    yield Identity(
+        r"$\operatorname{Var}(d)$, by quadrature", scatter(differences) / len(differences), variance
+    )
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
@@ -59,16 +65,16 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
 
 def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
     world, draws = World(Setting(4, (6, 9), 4), SciPyTools(), rng), 20_000
-    (mean, variance), grid = normal_law(derivation["limit"], world), np.linspace(-8, 14, 111)
-    curves = [curve("$U$, proved", "line", grid, stats.norm.cdf(grid, mean, variance**0.5))]
+    (centre, variance), grid = normal_law(derivation["limit"], world), np.linspace(-8, 14, 111)
+    curves = [curve("$U$, proved", "line", grid, stats.norm.cdf(grid, centre, variance**0.5))]
     for group, sizes in enumerate(((4, 6), (10, 15), (100, 150)), 1):
         values = np.sort(world.totals(draws, sizes).plug_in(world.tools, world.draw(1, draws)))
         label = f"$V$, ${sizes[0]} + {sizes[1]}$"
         curves.append(curve(label, "dashed", grid, np.searchsorted(values, grid) / draws, group))
     caption = (
-        rf"The distribution function of $V$ under $\pi_1$ approaches that of $U$ as the sizes $N_1 + N_2$ grow. "
-        rf"Each curve comes from {draws:,} pairs of samples, with $p = {world.p}$ and the squared Mahalanobis "
-        rf"distance $\Delta = {world.setting.distance}$."
+        rf"The distribution function of $V$ under $\pi_1$ approaches that of $U$ as the sizes $N_1 + N_2$ "
+        rf"grow. Each curve comes from {draws:,} pairs of samples, with $p = {world.p}$ and the squared "
+        rf"Mahalanobis distance $\Delta = {world.setting.distance}$."
     )
     return Figure("wald_limit", caption, "$v$", r"$P(V \le v)$", tuple(curves))
 

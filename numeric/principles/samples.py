@@ -52,13 +52,14 @@ class Totals:
     @property
     def within(self) -> Array:
         """The scatter of each sample about its own mean."""
-        return self.products - _outer(self.sums[0], self.means[0]) - _outer(self.sums[1], self.means[1])
+        first, second = map(_outer, self.sums, self.means)
+        return np.asarray(self.products - first - second)
 
     @property
     def total(self) -> Array:
         """The scatter of both about their common mean."""
         both = self.sums[0] + self.sums[1]
-        return self.products - _outer(both, both / sum(self.sizes))
+        return np.asarray(self.products - _outer(both, both / sum(self.sizes)))
 
     @property
     def pooled_covariance(self) -> Array:
@@ -78,7 +79,7 @@ class Totals:
         return np.asarray((under_1 - under_0) * (sum(self.sizes) + 1) / 2)
 
     def plug_in(self, tools: Tools, point: Array) -> Array:
-        """The log ratio of the fitted densities: half the difference of the squared distances to the means."""
+        """The log ratio of the fitted densities: half the difference of two squared distances."""
         near, far = (point - centre for centre in self.means)
         return np.asarray((tools.solve(self.pooled_covariance, far - near) * (far + near)).sum(axis=-1) / 2)
 
@@ -92,8 +93,3 @@ def median_sample_distance(p: int, sizes: tuple[int, int], distance: float) -> f
     weight, degrees = 1 / (1 / sizes[0] + 1 / sizes[1]), sum(sizes) - 2
     ratio = stats.ncf.ppf(0.5, p, degrees - p + 1, weight * distance)
     return float(ratio * degrees * p / (degrees - p + 1) / weight)
-
-
-def direction(vector: Array) -> Array:
-    """What is left of a vector when its length and sign are forgotten: the projection on it."""
-    return np.asarray(_outer(vector, vector) / (vector @ vector))

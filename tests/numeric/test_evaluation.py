@@ -11,7 +11,7 @@ from numeric.evaluation import DOUBLE, PRECISE, CannotEvaluate, Measure, Scope, 
 from stepcheck import terms as t
 
 both = pytest.mark.parametrize("arithmetic", [DOUBLE, PRECISE], ids=["double", "precise"])
-GIVENS = [*n.SIZES, *n.SAMPLES, n.DIFFERENCE, n.PLUG_IN, *n.DISCRIMINANT, *n.NORMAL_DENSITIES]
+GIVENS = [*n.SIZES, *n.SAMPLES, n.DIFFERENCE, n.PLUG_IN, *n.DISTANCE, *n.NORMAL_DENSITIES]
 rng = np.random.default_rng(0)
 A, M = t.matrix("A", n.p, n.p), rng.normal(size=(3, 3))
 i, j = t.Index("i"), t.Index("j")
@@ -112,7 +112,7 @@ def test_high_precision_keeps_what_doubles_lose():
 def test_a_scatter_matrix_never_holds_its_outer_products():
     rows = rng.normal(size=(20_000, 30))
     tracemalloc.start()
-    scatter = Scope(GIVENS, {n.x1: rows, n.N1: len(rows)})(n.scatter(n.x1, n.N1, n.xbar1))
+    scatter = Scope(GIVENS, {n.x1: rows, n.N1: len(rows)})(n.scatter1(n.xbar1))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     np.testing.assert_allclose(scatter, np.cov(rows.T) * (len(rows) - 1), atol=1e-8)

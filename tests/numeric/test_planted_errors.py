@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 import derivations
-from derivations.notation import N1, N2, C, Delta, S, Sigma, U, a1, a2, mu1, mu2, n
+from derivations.notation import N1, N2, C, Delta, S, Sigma, U, a1, a2, half, mu1, mu2, n
 from numeric.crosscheck import cross_check
 from stepcheck.derivation import Link, Result
 from stepcheck.judge import judge
 from stepcheck.results.judgement import Verdict
-from stepcheck.terms import Iff, Implies, definitions, substitute
+from stepcheck.terms import Iff, Implies, Relation, definitions, substitute
 
 ANY_DERIVATION = {"a sign": lambda term, _: -term, "a factor 2": lambda term, _: 2 * term}
 
@@ -111,3 +111,34 @@ def test_the_monte_carlo_checks_have_power_of_their_own(name, result, plant):
 def test_only_high_precision_sees_an_error_in_the_twentieth_digit():
     found = failures("discriminant_moments", "mean_1", lambda term, _: term * (10**20 + 1) / 10**20)
     assert [check.method for check in found] == ["high precision"]
+
+
+EQUATIONS = [
+    (name, result.name)
+    for name in derivations.NAMES
+    for result in derivations.load(name).results
+    if result.name and isinstance(result.conclusion, Relation) and result.conclusion.operator == "="
+]
+# This one ends with a bare letter, which has only the value that it is given.
+EQUATIONS.remove(("minimax_rule", "least_favourable"))
+
+
+@pytest.mark.parametrize(("name", "result"), EQUATIONS)
+def test_no_equation_escapes_high_precision(name, result):
+    found = failures(name, result, ANY_DERIVATION["a factor 2"], samples=100)
+    assert "high precision" in {check.method for check in found}
+
+
+@pytest.mark.parametrize(
+    ("name", "result", "plant"),
+    [
+        ("discriminant_moments", "mean_1", lambda term, _: term + mu1),
+        ("discriminant_moments", "mean_1", lambda term, _: term * mu1),
+        ("discriminant_moments", "variance_1", lambda term, _: term / 0),
+        ("error_probabilities", "error_1", lambda term, _: (-term) ** half),
+        ("minimax_rule", "balance", lambda term, _: abs(term) + 1),
+        ("regression_coefficient", "coefficient", swap(S, 0 * S)),
+    ],
+)
+def test_a_term_without_a_value_fails_and_raises_nothing(name, result, plant):
+    assert failures(name, result, plant, samples=100)
