@@ -140,7 +140,7 @@ def one_round(simulate: Callable[[World], int], loop: Callable[[World], Any], se
     looped = (time.process_time() - start) / LOOPED
     each = sum(map(math.prod, world.shapes)) // LOOPED
     observed = _draw([(100_000,)] * 20) / 2e6 * each
-    return 1e6 * np.array([ours / replicates, looped, observed, drawn / replicates])
+    return np.multiply(1e6, [ours / replicates, looped, observed, drawn / replicates])
 
 
 def process(*arguments: str) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from stepcheck.derivation import Derivation
 from stepcheck.evidence.sampling import Tally
 from stepcheck.results.simulation import Figure
 
-_BATCH = 20_000
+_BATCH = 10_000
 
 
 @dataclass(frozen=True)

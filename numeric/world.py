@@ -113,8 +113,12 @@ class World:
     def quick_log_ratio(self, points: Array) -> Array:
         """The same for long runs: the constants cancel, which leaves the lengths of the standard normals."""
         whitening = np.linalg.inv(self.root)
-        near, far = (whitening @ (points - self.means[i]).T for i in (1, 2))
-        return np.asarray((np.einsum("ij,ij->j", far, far) - np.einsum("ij,ij->j", near, near)) / 2)
+        standard, squares = whitening @ points.T, []
+        # In place, from the origin to the first mean and on to the second: fresh memory is slow.
+        for step in (self.means[1], self.means[2] - self.means[1]):
+            standard -= (whitening @ step)[:, None]
+            squares.append(np.einsum("ij,ij->j", standard, standard))
+        return np.asarray((squares[1] - squares[0]) / 2)
 
     def densities(self) -> dict[Any, Any]:
         """The two densities, as the values of p1 and p2."""

@@ -201,7 +201,7 @@ class Scope:
     def _power(self, base: t.Term, exponent: t.Term) -> Array:
         power, matrix = self._integer(exponent), self._value(base)
         if power == 0:
-            return self._value(t.Identity(base.shape))
+            return np.asarray(self._value(t.Identity(base.shape)))
         return reduce(product, [self._arithmetic.inverse(matrix) if power < 0 else matrix] * abs(power))
 
     def _member(self, family: t.Family, indices: tuple[t.Term, ...]) -> Array:
