@@ -154,7 +154,7 @@ def _exact_integral(scope: Scope, term: t.Integral, indices: Indices) -> Value:
 
 
 def uses_of(variable: Node, node: Node, problem: Problem) -> Iterator[str]:
-    """How the variable occurs: as an arbitrary function's `argument`, `inside` one, `bare`, or in a `derivative`."""
+    """Each use: as an arbitrary function's `argument`, `inside` one, `bare`, or in a `derivative`."""
     if node == variable:
         yield "bare"
     elif node in problem.definitions:

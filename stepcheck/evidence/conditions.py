@@ -8,11 +8,16 @@ from dataclasses import dataclass
 from stepcheck import terms as t
 from stepcheck.evidence import calculus, chance, numbers
 from stepcheck.evidence.evaluation import Reading, Scope
-from stepcheck.evidence.failures import Nonlinear, Undecided, Undefined
+from stepcheck.evidence.failures import Nonlinear, NoValue, Undecided, Undefined
 from stepcheck.evidence.numbers import Truth
 from stepcheck.evidence.truth import holds, points_for
 from stepcheck.evidence.world import World
 from stepcheck.terms import Node, Statement
+
+
+class Unmet(NoValue):
+    def __init__(self, given: Statement) -> None:
+        super().__init__(f"no values were found that satisfy ${given}$ along with the other givens")
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ def _parts(scope: Scope, whole: Condition) -> Iterator[Condition]:
 
 
 def _where_to_try(scope: Scope, body: Statement, variable: t.Var) -> tuple[list[int | None], str | None]:
-    """What holds of arbitrary functions at some points holds at all, if they repeat those values elsewhere."""
+    """What holds of arbitrary functions at some points holds at all, if they repeat those values."""
     problem = scope.world.problem
     uses = set(calculus.uses_of(variable, body, problem))
     core = t.unquantified(body)

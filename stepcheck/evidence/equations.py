@@ -10,13 +10,13 @@ from stepcheck.evidence.failures import Budget, Exhausted, NoValue, Undecided
 from stepcheck.evidence.numbers import ONE, ZERO, Scalar
 from stepcheck.evidence.polynomials import Kind, Monomial, Symbol, Value
 
-_STARTS = [(ZERO, fmpq(1, 3)), (fmpq(-7, 8), fmpq(-3, 4)), (fmpq(3), fmpq(4)), (fmpq(-2), fmpq(-3))]
+_STARTS = [(ZERO, fmpq(1, 3)), (fmpq(-15, 16), fmpq(-7, 8)), (fmpq(-2), fmpq(-3))]
 
 
 def solve_linear(
     residuals: Sequence[Value], unknowns: Sequence[Symbol], budget: Budget
 ) -> tuple[list[Scalar], bool] | None:
-    """Values that make every residual zero, and whether that is certain. Later unknowns stay zero if they can."""
+    """Values that make every residual zero, and whether that is certain. Spare unknowns are zero."""
     rows = _rows(residuals, unknowns)
     budget.spend(len(rows) * len(unknowns) * min(len(rows), len(unknowns)) // 20)
     pivots: list[tuple[int, list[Scalar]]] = []
@@ -80,8 +80,10 @@ def find_root(function: Callable[[Scalar], Scalar]) -> Scalar | None:
 def _secant(function: Callable[[Scalar], Scalar], first: Scalar, second: Scalar) -> Scalar:
     before, now = arb(first).mid(), arb(second).mid()
     earlier = numbers.ball(function(before)).mid()
-    for _ in range(40):
+    for step in range(28):
         value = numbers.ball(function(now)).mid()
+        if step > 12 and not 16 * abs(value) < abs(earlier):
+            break
         if value == 0 or abs(now - before) < (abs(now) + 1) * arb(2) ** -200:
             return now
         before, now, earlier = now, (now - value * (now - before) / (value - earlier)).mid(), value

@@ -68,7 +68,9 @@ def _probability(steps: Monomial) -> Scalar:
             beyond_reach(step.value)
     first = steps[0].detail
     spread = covariance(first, first)
-    lowest, highest, others = [], [], []
+    lowest: list[Scalar] = []
+    highest: list[Scalar] = []
+    others = []
     for step in steps:
         shared, own = covariance(first, step.detail), covariance(step.detail, step.detail)
         if numbers.is_zero(shared):

@@ -12,6 +12,8 @@ from stepcheck.evidence.failures import Nonlinear, Undecided, Undefined
 from stepcheck.evidence.numbers import ONE, ZERO, Plain
 from stepcheck.evidence.polynomials import Kind, Polynomial, Symbol, Value, add, multiply
 
+Unary = Callable[[Value], Value]
+
 
 def beyond_reach(value: Value) -> NoReturn:
     if Kind.UNKNOWN in poly.kinds(value):
@@ -23,7 +25,7 @@ def _lifted(
     plain: Callable[[Plain], Value],
     change: Callable[[Value, Value], Value] | None,
     otherwise: Callable[[Polynomial], Value] = beyond_reach,
-) -> Callable[[Value], Value]:
+) -> Unary:
     """`change(a, b)` is the derivative at a in the direction b."""
 
     def function(value: Value) -> Value:
@@ -86,13 +88,15 @@ def _abs_change(point: Value, direction: Value) -> Value:
 
 
 inverse = _lifted(numbers.inverse, _inverse_change, lambda value: _power_of_exponential(value, -ONE))
-exp = _lifted(functions.exp, lambda a, b: multiply(exp(a), b), lambda value: _symbol_for(Kind.GROWTH, value))
+exp: Unary = _lifted(
+    functions.exp, lambda a, b: multiply(exp(a), b), lambda value: _symbol_for(Kind.GROWTH, value)
+)
 log = _lifted(functions.log, lambda a, b: multiply(inverse(a), b), _log_of_exponential)
 normal_cdf = _lifted(functions.normal_cdf, lambda a, b: multiply(_normal_density(a), b))
 sin = _lifted(functions.sin, lambda a, b: multiply(cos(a), b))
-cos = _lifted(functions.cos, lambda a, b: poly.negate(multiply(sin(a), b)))
+cos: Unary = _lifted(functions.cos, lambda a, b: poly.negate(multiply(sin(a), b)))
 _digamma = _lifted(lambda value: numbers.ball(value).digamma(), None)
-gamma = _lifted(functions.gamma, lambda a, b: multiply(multiply(gamma(a), _digamma(a)), b))
+gamma: Unary = _lifted(functions.gamma, lambda a, b: multiply(multiply(gamma(a), _digamma(a)), b))
 absolute = _lifted(abs, _abs_change)
 is_positive = _lifted(
     lambda value: fmpq(int(numbers.sign(value) > 0)), _flat, lambda value: _symbol_for(Kind.STEP, value)

@@ -19,7 +19,7 @@ from stepcheck.evidence.outcome import Evidence
 from stepcheck.evidence.problem import Problem, problems
 from stepcheck.evidence.shrinking import complexity, simplified
 from stepcheck.evidence.sizes import SizeChooser, Sizes
-from stepcheck.evidence.trial import Lopsided, Trial, Unmet, attempt
+from stepcheck.evidence.trial import Lopsided, Trial, attempt
 from stepcheck.evidence.world import World
 from stepcheck.terms import Statement
 
@@ -109,8 +109,7 @@ class _Search:
     def _try(self, wish: Sizes, style: Style, number: int, is_plain: bool = False) -> Trial | None:
         budget = Budget(_WORK_PER_TRIAL)
         try:
-            if (sizes := self.chooser.admissible(wish, self.random, budget)) is None:
-                raise Unmet(self.chooser.obstacle)
+            sizes = self.chooser.admissible(wish, self.random, budget)
             is_dependent = self.random.random() < 0.6 if number > 1 else number == 0
             world = World(self.problem, sizes, Drawer(self.random, style), budget, is_dependent, is_plain)
             trial = attempt(

@@ -57,7 +57,8 @@ def assignments(values: list[tuple[Node, Plain]]) -> str:
 def _term(scope: Scope, cell: Cell) -> Term:
     if isinstance(cell.name, t.Function):
         return t.Apply(cell.name, tuple(map(_literal, scope.world.points[cell.place[0]])))
-    return cell.name[cell.place] if cell.place else cell.name
+    term: Term = cell.name[cell.place] if cell.place else cell.name
+    return term
 
 
 def _literal(value: Plain) -> Term:
@@ -106,12 +107,16 @@ def _functions(scope: Scope) -> Iterator[str]:
         if parts and parts[0].part[0] == "power":
             s = t.Var("s")
             powers = zip(parts, ((), (s,), (s**2,)), strict=False)
-            formula = t.Add(tuple(t.Mul((_literal(world.cells[cell]), *power)) for cell, power in powers))
+            kept = [(c, power) for c, power in powers if not numbers.is_zero(world.cells[c])] or [
+                (parts[0], ())
+            ]
+            formula = t.Add(tuple(t.Mul((_literal(world.cells[cell]), *power)) for cell, power in kept))
             yield f"${function(s)} = {formula}$, where a vector counts as $s = x_1 + 2x_2 + \\dots$"
             continue
         for cell in parts:
+            slope = _latex(world.cells[cell])
             entries = " and ".join(str(k + 1) for k in cell.part if isinstance(k, int))
-            yield f"The derivative of ${_term(scope, cell)}$ in entry {entries} is ${_latex(world.cells[cell])}$."
+            yield f"The derivative of ${_term(scope, cell)}$ in entry {entries} is ${slope}$."
     if any(isinstance(n, t.Integral) for n in world.problem.nodes) and world.points:
         yield "Each point shown stands for a part of the space of volume 1. Elsewhere the integrands are 0."
 

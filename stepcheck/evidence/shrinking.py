@@ -38,7 +38,7 @@ def simplified(trial: Trial, budget: Budget) -> Trial:
     for _ in range(2):
         before = trial
         for cell in list(trial.scope.reading.used):
-            tried = []
+            tried: list[Plain] = []
             while budget.spent < budget.limit:
                 world = trial.scope.world
                 value = next((v for v in _simpler(world.cells[cell]) if not _is_among(v, tried)), None)

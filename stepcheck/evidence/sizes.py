@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from random import Random
 
 from stepcheck import terms as t
-from stepcheck.evidence.conditions import Condition, fresh_scope
+from stepcheck.evidence.conditions import Condition, Unmet, fresh_scope
 from stepcheck.evidence.drawing import GENERIC, Drawer
 from stepcheck.evidence.failures import Budget, Undefined
 from stepcheck.evidence.problem import Problem
@@ -15,6 +15,7 @@ from stepcheck.terms import Node, Statement, Term
 
 Sizes = dict[Node, int]
 _LARGEST_LITERAL = 2000
+_REPAIRS = 40
 
 
 class SizeChooser:
@@ -33,7 +34,6 @@ class SizeChooser:
         ]
         numbers = (n.value for part in (*stated, *places) for n in t.walk(part) if isinstance(n, t.Number))
         self.literals = sorted({int(number) for number in numbers if 2 < number < _LARGEST_LITERAL})
-        self.obstacle: Statement | None = None
 
     def _rank(self, letter: t.Count) -> int:
         """Dimensions come before numbers of rows and of observations, which usually must be larger."""
@@ -75,24 +75,22 @@ class SizeChooser:
     def scattered(self, random: Random, least: int, most: int) -> Sizes:
         return {letter: random.randint(least, most) for letter in self.letters}
 
-    def admissible(self, wish: Sizes, random: Random, budget: Budget) -> Sizes | None:
+    def admissible(self, wish: Sizes, random: Random, budget: Budget) -> Sizes:
         """Sizes that the givens allow, near to those wished for, and values for the free indices."""
         sizes, most = dict(wish), max(wish.values(), default=3)
         for index in self.indices:
             sizes[index] = random.randint(1, random.choice((min(wish.values(), default=3), most)))
         if self.literals and random.random() < 0.3:
             sizes.update({letter: max(sizes[letter], min(self.literals[-1], 12)) for letter in self.letters})
-        for attempt in range(60):
-            if not (self.rules or self.reaches):
-                return sizes
+        attempt = 0
+        while self.rules or self.reaches:
             scope = fresh_scope(World(self.problem, sizes, Drawer(random, GENERIC), budget))
             options = (*([rule] for rule in self.rules), *self.reaches)
             failed = next((o[0] for o in options if not any(Condition(s).truth(scope) for s in o)), None)
             if failed is None:
-                return sizes
-            self.obstacle = failed
-            if not (names := self.problem.names_in(failed)):
-                return None
+                break
+            if not (names := self.problem.names_in(failed)) or (attempt := attempt + 1) > _REPAIRS:
+                raise Unmet(failed)
             name = random.choice(names)
             nearby = [number + step for number in self.literals for step in (0, 1)]
             choices = [
@@ -110,7 +108,7 @@ class SizeChooser:
                 except Undefined:
                     pass
             sizes = {**sizes, name: max(value, 1) if isinstance(name, t.Count) else value}
-        return None
+        return sizes
 
 
 def _within(index: Term, binder: t.ForAll | t.Series) -> Statement:

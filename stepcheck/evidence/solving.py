@@ -7,12 +7,13 @@ for several in which it is linear, together with the equations that hold already
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stepcheck import terms as t
 from stepcheck.evidence import numbers
 from stepcheck.evidence import polynomials as poly
 from stepcheck.evidence.conditions import Condition, fresh_scope
+from stepcheck.evidence.drawing import FRACTIONS, Drawer
 from stepcheck.evidence.equations import find_root, solve_linear
 from stepcheck.evidence.evaluation import Scope
 from stepcheck.evidence.failures import Undecided, Undefined
@@ -20,7 +21,7 @@ from stepcheck.evidence.numbers import Plain, Scalar
 from stepcheck.evidence.polynomials import Kind, Polynomial, Symbol, Value
 from stepcheck.evidence.traits import Form, name_of
 from stepcheck.evidence.world import FREE, Cell, World
-from stepcheck.terms import Node
+from stepcheck.terms import Node, Term
 
 Direction = dict[Cell, Plain]
 """A way to move some cells together."""
@@ -92,12 +93,35 @@ class _Solver:
             if self.problem.traits.get(cell.name, FREE).forms.isdisjoint(_RIGID):
                 cells.setdefault(cell.name, []).append(cell)
         names = self._by_promise(list(cells), condition)
+        if not condition.is_equation and not self.is_varied and self._redraw(goal, list(cells.values())):
+            return True
         if any(self._shift(goal, ways) for name in names for ways in self._ways(cells[name])):
             return True
         if len(names) > 1 and self._shift_together(goal, [self._basis(cells[name]) for name in names]):
             return True
+        if not condition.is_equation:
+            return self._redraw(goal, list(cells.values()))
+        if any(self._zero_a_factor(goal, factor) for factor in _vanishing_factors(relation)):
+            return True
         is_scalar = type(residual) is not Polynomial and numbers.is_scalar(residual)
-        return is_scalar and any(self._scale_to_root(goal, cells[name]) for name in names[:3])
+        return is_scalar and any(self._scale_to_root(goal, cells[name]) for name in names[:2])
+
+    def _redraw(self, goal: _Goal, groups: list[list[Cell]]) -> bool:
+        """Try other values for one name at a time. Small ones often meet a bound that large ones do not."""
+        for attempt in range(6 if groups else 0):
+            drawer = Drawer(self.random, FRACTIONS) if attempt % 2 else self.world.drawer
+            values = {cell: self.world.redrawn(cell, drawer) for cell in self.random.choice(groups)}
+            if self._accept(goal, values, []):
+                return True
+        return False
+
+    def _zero_a_factor(self, goal: _Goal, factor: Term) -> bool:
+        before = self.world
+        if self.meet(replace(goal.condition, statement=t.equal(factor, 0)), goal.standing):
+            if goal.condition.truth(fresh_scope(self.world)):
+                return True
+            self.world = before
+        return False
 
     def _slack(self, relation: t.Relation) -> Plain:
         drawer, shape = self.world.drawer, self.world.measure(relation.left.shape)
@@ -225,6 +249,17 @@ class _Solver:
             return False
         self.world = world
         return True
+
+
+def _vanishing_factors(equation: t.Relation) -> Sequence[Term]:
+    """Parts of a side that is to be zero, as r is in r'Wr = 0, which has no simple root."""
+    if isinstance(equation.right, t.Zero) or equation.right == t.as_term(0):
+        match equation.left:
+            case t.Mul(factors):
+                return factors[-1:]
+            case t.Pow(part) | t.Norm(part) | t.Abs(part) | t.Sqrt(part) | t.Div(part) | t.Trace(part):
+                return [part]
+    return ()
 
 
 def _subjects(condition: Condition) -> list[Node]:

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from stepcheck import terms as t
 from stepcheck.evidence import calculus, numbers
 from stepcheck.evidence import polynomials as poly
-from stepcheck.evidence.conditions import Condition, conditions_in, fresh_scope
+from stepcheck.evidence.conditions import Condition, Unmet, conditions_in, fresh_scope
 from stepcheck.evidence.evaluation import Indices, Scope
 from stepcheck.evidence.failures import NoValue, OutsideDomain, Undecided, Undefined
 from stepcheck.evidence.numbers import Plain, Truth
 from stepcheck.evidence.solving import satisfy
 from stepcheck.evidence.truth import compare, features, holds, points_for, proportional
-from stepcheck.evidence.world import FREE, World
+from stepcheck.evidence.world import World
 from stepcheck.terms import Node, Statement
 
 _NEGATED: dict[str, t.Operator] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "="}
-
-
-class Unmet(NoValue):
-    def __init__(self, given: Statement) -> None:
-        super().__init__(f"no values were found that satisfy ${given}$ along with the other givens")
 
 
 class Lopsided(NoValue):
@@ -105,6 +102,7 @@ def _verify(scope: Scope, conditions: list[Condition]) -> str | None:
 
 
 def _find(scope: Scope, claim: Statement, indices: Indices) -> Finding:
+    findings: Iterator[tuple[Finding, tuple[Node, Plain] | None]]
     match claim:
         case t.Relation():
             left, right = _sides(scope, claim, indices)
@@ -160,13 +158,7 @@ def _proportion(scope: Scope, claim: t.Proportional, indices: Indices) -> Findin
     if not moving or scope.bound:
         raise Undecided("nothing in the proportionality can be varied")
     redrawn = {
-        cell: world.choice(
-            ("other", cell),
-            lambda cell=cell: world.drawer.draw(
-                *poly.size(world.cells[cell]), world.problem.traits.get(cell.name, FREE)
-            ),
-        )
-        for cell in moving
+        cell: world.choice(("other", cell), partial(world.redrawn, cell, world.drawer)) for cell in moving
     }
     other = fresh_scope(world.changed(redrawn))
     doubt = _verify(other, conditions_in(other))

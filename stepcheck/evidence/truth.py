@@ -98,7 +98,7 @@ def _surely(gap: Value, operator: str) -> Truth:
             return Truth.TRUE
         if gap.degree == 1:
             return Truth.FALSE
-    nonlinear.beyond_reach(gap)
+    return nonlinear.beyond_reach(gap)
 
 
 def proportional(left: Value, right: Value) -> Truth:

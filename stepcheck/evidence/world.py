@@ -51,6 +51,9 @@ class World:
             self.cells[cell] = self.drawer.draw(*shape, traits or self.problem.traits.get(cell.name, FREE))
         return self.cells[cell]
 
+    def redrawn(self, cell: Cell, drawer: Drawer) -> Plain:
+        return drawer.draw(*numbers.size(self.cells[cell]), self.problem.traits.get(cell.name, FREE))
+
     def choice(self, key: Hashable, draw: Callable[[], Any]) -> Any:
         if key not in self.choices:
             self.choices[key] = draw()

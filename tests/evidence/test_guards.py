@@ -1,0 +1,128 @@
+"""What the evaluator must not do: accuse on a guess, vouch for impossible givens, or run on."""
+
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+
+from stepcheck import terms as t
+from stepcheck.evidence import refutes, search
+from stepcheck.terms import Det, Exp, Log, Sqrt, definite, equal, unequal
+
+p, n, i = t.Count("p"), t.Count("n"), t.Index("i")
+a, b, U, V = map(t.scalar, "abUV")
+x, y, A, B = t.vector("x", p), t.vector("y", p), t.matrix("A", p, p), t.matrix("B", p, p)
+Z, w, f, rank = t.matrix("Z", n, p), t.family("w_{#1}"), t.Function("f"), t.Opaque("rank")
+zero, one, nine = map(t.as_term, (0, 1, 9))
+standard = t.Distributed(U, t.Normal(zero, one))
+
+IMPOSSIBLE = {
+    "signs": [a > 0, a < 0],
+    "a square": [equal(a**2, -1)],
+    "nearly equal": [equal(a, b), equal(a, b + Fraction(1, 10**40))],
+    "definite and skew": [definite(A), equal(A.T, -A)],
+    "definite and singular": [definite(A), equal(Det(A), 0)],
+    "too many orthonormal columns": [equal(Z.T * Z, t.identity(p)), n < p],
+    "sizes": [n > p, p > n],
+    "a negative variance": [t.Distributed(U, t.Normal(a, -one))],
+    "two laws": [standard, t.Distributed(U, t.Normal(one, one))],
+    "a wrong moment": [standard, equal(t.Expectation(U), 1)],
+    "a constant that is random": [standard, equal(a, U), equal(t.Expectation(a), a)],
+    "a negative density": [t.ForEvery(f(a) < 0, a), equal(t.Integral(f(a), a), 1)],
+    "a function at a point": [t.ForEvery(f(a) > 0, a), f(b) < 0],
+    "members": [t.ForAll(w[i] > 0, i, one, n), equal(t.Sum(w[i], i, one, n), 0)],
+}
+
+
+@pytest.mark.parametrize("name", IMPOSSIBLE)
+def test_impossible_givens_have_no_witness(name):
+    found = search(equal(a, a + 1), IMPOSSIBLE[name], thorough=False)
+    assert not found.witnessed
+    assert found.counterexample is None
+
+
+@pytest.mark.parametrize("side", [1 / (a - a), (x * x.T - x * x.T).inv[1, 1], x[p + 1], Log(-(a**2))])
+def test_a_side_that_never_exists_has_no_witness(side):
+    assert not search(equal(side, side), [], thorough=False).witnessed
+
+
+@pytest.mark.parametrize(
+    "claim", [equal(Log(a**2), 2 * Log(a)), equal(Sqrt(a) ** 2, a), equal(a, Exp(Log(a)))]
+)
+def test_a_side_outside_its_domain_is_neither_witnessed_nor_accused(claim):
+    found = search(claim, [unequal(a, 0)])
+    assert (found.witnessed, found.counterexample, found.trials) == (False, None, 0)
+    assert "$a = " in found.why
+
+
+UNSAFE = {
+    "an opaque function": ([], equal(rank(A), rank(A.T))),
+    "an opaque given": ([equal(rank(A), p)], unequal(Det(A), 0)),
+    "a shifted integral": ([], equal(t.Integral(f(a + b), a), t.Integral(f(a), a))),
+    "an integral with no closed form": ([], equal(t.Integral(Exp(-abs(a)), a), 2)),
+    "a given for every vector": ([t.ForEvery(x.T * A * x >= 0, x)], t.Trace(A) >= 0),
+    "a conditional law": ([standard, t.Distributed(V, t.Normal(U, one))], equal(t.Expectation(V), 0)),
+    "a derivative through an equation": ([equal(b, a**2)], equal(t.Gradient(b, a), 2 * a)),
+}
+
+
+@pytest.mark.parametrize("name", UNSAFE)
+def test_values_that_cannot_be_trusted_only_witness(name):
+    givens, claim = UNSAFE[name]
+    found = search(claim, givens)
+    assert (found.witnessed, found.counterexample, found.trials) == (True, None, 0)
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        nine**nine**nine**nine,
+        t.Sum(w[i], i, one, nine**9),
+        Exp(Exp(Exp(nine * 99))),
+        t.Trace(t.identity(10**6)),
+    ],
+)
+def test_what_is_too_large_is_given_up(side):
+    found = search(equal(side, a), [])
+    assert (found.counterexample, found.trials) == (None, 0)
+    assert "too large" in found.why
+
+
+def test_a_power_too_long_to_write_is_still_refuted():
+    assert refutes(equal(nine**nine**nine, nine**nine**nine * 2), [])
+
+
+def test_a_counterexample_is_small_and_its_sides_are_right():
+    found = search(equal(A * B, B * A), []).counterexample
+    assert found.sizes == ((p, 2),)
+    first, second = (dict(found.values)[name] for name in (A, B))
+    assert sum(abs(entry) for matrix in (first, second) for row in matrix for entry in row) == 2
+
+    def times(left, right):
+        return tuple(tuple(r[0] * right[0][k] + r[1] * right[1][k] for k in (0, 1)) for r in left)
+
+    assert (found.left, found.right) == (times(first, second), times(second, first))
+
+
+def test_sides_that_differ_late_are_shown_to_differ():
+    found = search(equal(t.Pi(), t.Pi() + Fraction(1, 10**20)), []).counterexample
+    assert found.left != found.right
+    assert found.left[0][0].startswith("3.14159265358979323846")
+
+
+def test_the_law_behind_a_counterexample_is_shown():
+    found = search(equal(t.Expectation(U**2), t.Expectation(U) ** 2), [t.Random(U)]).counterexample
+    assert [remark[:16] for remark in found.remarks] == ["With probability"] * 2
+
+
+def test_a_search_is_the_same_every_time():
+    claim = equal((A + B).inv, A.inv + B.inv)
+    assert search(claim, [definite(A)]) == search(claim, [definite(A)])
+
+
+def test_numpy_and_the_prover_are_not_imported():
+    code = (
+        "import sys, stepcheck.evidence; sys.exit('numpy' in sys.modules or 'stepcheck.proof' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
