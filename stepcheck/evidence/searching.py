@@ -17,6 +17,7 @@ from stepcheck.evidence.failures import Budget, Exhausted, NoValue
 from stepcheck.evidence.numbers import PRECISION, Truth
 from stepcheck.evidence.outcome import Evidence
 from stepcheck.evidence.problem import Problem, problems
+from stepcheck.evidence.rounding import is_rounded
 from stepcheck.evidence.shrinking import complexity, simplified
 from stepcheck.evidence.sizes import SizeChooser, Sizes
 from stepcheck.evidence.trial import Lopsided, Trial, attempt
@@ -47,6 +48,8 @@ def search(claim: Statement, facts: Sequence[Statement], thorough: bool = True) 
         for problem in problems(claim, facts):
             searches.append(found := _Search(problem))
             if (refuting := found.run(_THOROUGH if thorough else _CROSS_CHECK)) is not None:
+                if is_rounded(refuting.scope):
+                    return Evidence(None, True, 1, "it is right as rounded, to the digits printed")
                 return Evidence(showing.counterexample(found.smallest(refuting)), True, 0, "")
         return _summary(searches, thorough)
 
@@ -54,7 +57,8 @@ def search(claim: Statement, facts: Sequence[Statement], thorough: bool = True) 
 def refutes(claim: Statement, facts: Sequence[Statement]) -> bool:
     """Whether a few trials find a counterexample. True is certain; False says little."""
     with ctx.workprec(PRECISION):
-        return any(_Search(problem).run(_GLANCE) is not None for problem in problems(claim, facts))
+        found = (_Search(problem).run(_GLANCE) for problem in problems(claim, facts))
+        return any(trial is not None and not is_rounded(trial.scope) for trial in found)
 
 
 class _Search:
@@ -119,7 +123,8 @@ class _Search:
             self.lopsided = self.lopsided or (None if lopsided.scope.reading.doubt else lopsided)
             return None
         except NoValue as obstacle:
-            self.obstacles[str(obstacle)] += 1
+            # What stops a trial after the givens are met says more than a failure to meet them.
+            self.obstacles[str(obstacle)] += 1 if isinstance(obstacle, Unmet) else 10
             return None
         finally:
             self.spent += min(budget.spent, budget.limit) + 20
@@ -129,6 +134,10 @@ class _Search:
         elif trial.finding.truth is not Truth.FALSE:
             self.held.append(sizes)
         return trial
+
+    def stuck_at_one(self) -> t.Count | None:
+        """A size that was 1 on every trial. There, matrices commute and sums have one term."""
+        return next((n for n in self.chooser.letters if all(sizes[n] == 1 for sizes in self.held)), None)
 
     def smallest(self, trial: Trial) -> Trial:
         """Search again among small values at each smaller size, and then simplify entry by entry."""
@@ -166,6 +175,8 @@ def _summary(searches: list[_Search], thorough: bool) -> Evidence:
         return Evidence(None, witnessed, 0, f"it could not be tried on numbers: {weakest.doubt or obstacle}")
     if thorough and len(weakest.held) < ENOUGH_TO_SUPPORT:
         return Evidence(None, True, 0, f"it could be tried only {len(weakest.held)} times, and held")
+    if thorough and (stuck := weakest.stuck_at_one()) is not None:
+        return Evidence(None, True, 0, f"it could be tried only with ${stuck.name} = 1$, and held")
     letters = dict.fromkeys(name for sizes in held for name in sizes if isinstance(name, t.Count))
     ranges = [_range(letter, [sizes[letter] for sizes in held if letter in sizes]) for letter in letters]
     why = f"it held on {len(held)} trials" + (f", with {', '.join(ranges)}" if ranges else "")

@@ -93,6 +93,26 @@ def test_a_power_too_long_to_write_is_still_refuted():
     assert refutes(equal(nine**nine**nine, nine**nine**nine * 2), [])
 
 
+def decimal(digits):
+    return t.Number(Fraction(digits), len(digits.partition(".")[2]))
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "is_rounded"),
+    [
+        (one / 3, decimal("0.33"), True),
+        (-decimal("1.414"), -Sqrt(one + 1), True),
+        (one / 3 + one / 7, decimal("0.33") + decimal("0.14"), True),
+        (one * 2 / 3, decimal("0.66"), False),
+        (decimal("0.1") + decimal("0.2"), decimal("0.4"), False),
+        (a / 3, decimal("0.33") * a, False),
+    ],
+)
+def test_only_arithmetic_may_be_right_as_rounded(left, right, is_rounded):
+    found = search(equal(left, right), [])
+    assert ("rounded" in found.why, found.counterexample is None) == (is_rounded, is_rounded)
+
+
 def test_a_counterexample_is_small_and_its_sides_are_right():
     found = search(equal(A * B, B * A), []).counterexample
     assert found.sizes == ((p, 2),)
