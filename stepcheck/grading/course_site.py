@@ -55,7 +55,9 @@ class Export:
         for script, found in zip(scripts, places, strict=True):
             name = script.student.name
             if len(found) != 1:
-                notes.append(f"{name} is left out: {len(found) or 'no'} rows of {self._path.name} fit that name")
+                notes.append(
+                    f"{name} is left out: {len(found) or 'no'} rows of {self._path.name} fit that name"
+                )
             elif places.count(found) > 1:
                 notes.append(f"{name} is left out: another submission fits the same row of {self._path.name}")
             elif script.score is not None:
@@ -71,7 +73,9 @@ class Export:
             row[at] = row[at] or _comment(script)
         if out_of == script.out_of:
             return []
-        return [f"marks out of {rounded(script.out_of)} are scaled to the {rounded(out_of)} of {self._path.name}"]
+        return [
+            f"marks out of {rounded(script.out_of)} are scaled to the {rounded(out_of)} of {self._path.name}"
+        ]
 
     def _marks_column(self, wanted: str | None, title: str) -> int:
         if wanted is None and "grade" in self._headings:
@@ -86,12 +90,16 @@ class Export:
         found = named if wanted else [at for at in named if at in assignments] or assignments
         if len(found) != 1:
             choices = ", ".join(repr(self._header[at]) for at in assignments or range(len(self._header)))
-            problem = f"{len(found) or 'no'} columns " + (f"are called {wanted!r}" if wanted else "could be meant")
+            problem = f"{len(found) or 'no'} columns " + (
+                f"are called {wanted!r}" if wanted else "could be meant"
+            )
             raise InputError(f"{self._path}: {problem}. Give --column one of {choices}")
         return found[0]
 
     def _cell(self, row: list[str], *headings: str) -> str:
-        return next((row[self._headings.index(each)] for each in headings if each in self._headings), "").strip()
+        return next(
+            (row[self._headings.index(each)] for each in headings if each in self._headings), ""
+        ).strip()
 
     def _out_of(self, row: list[str]) -> Fraction | None:
         possible = (each[self._column] for each in self._rows if _plain(each[0]) == "points possible")

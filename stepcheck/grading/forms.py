@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from stepcheck.terms import (
@@ -67,6 +68,8 @@ class _Factor(NamedTuple):
 
 
 SUM, PRODUCT, CHAIN, TIMES, NAME, TRANSPOSE, POWER = "+", "*", "@", "times ", "name ", "'", "^"
+INVERSE = Form(f"{TIMES}-1", (Form(PRODUCT),))
+"""The exponent -1."""
 _UNIT = Fraction(1)
 _MIRRORED = {">": "<", ">=": "<="}
 _SPELLED_POWERS = (2, 3, 4)
@@ -82,11 +85,11 @@ class Forms:
     def __init__(self, *, loose: bool, symmetric: Iterable[Node] = ()) -> None:
         self._loose = loose
         self._symmetric = frozenset(symmetric)
-        self._known: dict[tuple[Term, bool], list[Summand]] = {}
+        self._known = lru_cache(maxsize=16384)(self._summands)
 
     def of(self, node: Node, transposed: bool = False) -> Form:
         if isinstance(node, Term):
-            return _sum(self.summands(node, transposed))
+            return as_sum(self.summands(node, transposed))
         if isinstance(node, Relation):
             return self._relation(node)
         if isinstance(node, Proportional):
@@ -94,10 +97,7 @@ class Forms:
         return self._by_fields(node)
 
     def summands(self, term: Term, transposed: bool = False) -> list[Summand]:
-        key = term, transposed and not term.is_scalar
-        if key not in self._known:
-            self._known[key] = self._summands(*key)
-        return self._known[key]
+        return self._known(term, transposed and not term.is_scalar)
 
     def _summands(self, term: Term, transposed: bool) -> list[Summand]:
         number, factors = self._factors(term, transposed)
@@ -167,7 +167,7 @@ class Forms:
         match term:
             case Add():
                 summands = self.summands(term, transposed)
-                return _without_content(summands) if self._loose else Summand(_sum(summands), _UNIT)
+                return without_content(summands) if self._loose else Summand(as_sum(summands), _UNIT)
             case Pow(base, exponent):
                 form = Form(POWER, (self.of(base, transposed), self.of(exponent)))
             case Series(body, index, first, last):
@@ -204,27 +204,28 @@ class Forms:
             sides = [self.of(left), self.of(right)]
             return Form(operator, tuple(sorted(sides) if is_symmetric else sides))
         moved = [Summand(form, -coefficient) for form, coefficient in self.summands(right)]
-        form, content = _without_content(self.summands(left) + moved)
+        form, content = without_content(self.summands(left) + moved)
         return Form(operator if is_symmetric or content > 0 else f"not {operator}", (form,))
 
 
-def cancelled(summands: list[Summand]) -> Form:
-    """The sum with like terms collected, so that what was added and taken away again is gone."""
-    totals: dict[Form, Fraction] = {}
-    for form, coefficient in summands:
-        totals[form] = totals.get(form, Fraction(0)) + coefficient
-    return _sum([Summand(form, total) for form, total in totals.items() if total])
+def summands_of(form: Form) -> list[Summand]:
+    return [
+        Summand(part.parts[0], Fraction(part.head.removeprefix(TIMES)))
+        if part.head.startswith(TIMES)
+        else Summand(part, _UNIT)
+        for part in (form.parts if form.head == SUM else (form,))
+    ]
 
 
-def _sum(summands: list[Summand]) -> Form:
+def as_sum(summands: list[Summand]) -> Form:
     parts = [form if number == 1 else Form(f"{TIMES}{number}", (form,)) for form, number in sorted(summands)]
     return parts[0] if len(parts) == 1 else Form(SUM, tuple(parts))
 
 
-def _without_content(summands: list[Summand]) -> Summand:
+def without_content(summands: list[Summand]) -> Summand:
     """The sum scaled so that its first coefficient is 1, and the number that was taken out."""
     content = min(summands).coefficient if summands else _UNIT
-    return Summand(_sum([Summand(form, number / content) for form, number in summands]), content)
+    return Summand(as_sum([Summand(form, number / content) for form, number in summands]), content)
 
 
 def _joined(head: str, factors: list[Summand]) -> Summand:

@@ -19,7 +19,19 @@ _CANVAS = re.compile(r"([^\W_A-Z]+)_(?:LATE_|late_)?([1-9]\d*)_(?:[1-9]\d*_.|(?:
 _MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_")
 _LITTER = re.compile(r"\..*|__MACOSX|Thumbs\.db|desktop\.ini|.*~", re.IGNORECASE | re.DOTALL)
 # What TeX needs or leaves behind. None of it is a student's answer.
-_TEX_SUPPORT = (".aux", ".bbl", ".bib", ".blg", ".bst", ".cls", ".fdb_latexmk", ".fls", ".log", ".out", ".sty")
+_TEX_SUPPORT = (
+    ".aux",
+    ".bbl",
+    ".bib",
+    ".blg",
+    ".bst",
+    ".cls",
+    ".fdb_latexmk",
+    ".fls",
+    ".log",
+    ".out",
+    ".sty",
+)
 _NO_ANSWER = (*_TEX_SUPPORT, ".synctex.gz", ".toc")
 
 

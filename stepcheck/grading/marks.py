@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 from stepcheck.results.document import Step
+from stepcheck.span import Span
 from stepcheck.terms import Node
 
 NO_MARKS = Fraction(0)
+Outcome = Literal["reached", "followed through", "passed over", "undecided", "not reached"]
+
+
+def at_line(span: Span) -> str:
+    return f"at line {span.line}" + ("" if span.cell is None else f" of cell {span.cell}")
 
 
 def rounded(marks: Fraction) -> float | int:
@@ -39,10 +46,11 @@ class MarkedStep:
 class StageMark:
     """How a milestone, or the goal, fared."""
 
-    name: str
     form: Node
     marks: Fraction
-    outcome: Literal["reached", "followed through", "undecided", "not reached"]
+    outcome: Outcome
+    span: Span | None = None
+    """The student's line that reaches it."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,8 @@ class QuestionMark:
     """What a person must look at, where `lowest` and `highest` differ."""
     stages: tuple[StageMark, ...] = ()
     steps: tuple[MarkedStep, ...] = ()
+    letters: Mapping[str, str] = field(default_factory=dict)
+    """What each of the student's own letters was read as."""
     override: Override | None = None
 
     @property
@@ -112,3 +122,9 @@ class Script:
     def undecided(self) -> list[QuestionMark]:
         """The questions that wait for a person."""
         return [] if self.override else [question for question in self.questions if question.score is None]
+
+    @property
+    def status(self) -> Literal["marked", "overridden", "to review"]:
+        if self.score is None:
+            return "to review"
+        return "overridden" if self.override or any(q.override for q in self.questions) else "marked"

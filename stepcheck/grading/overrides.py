@@ -55,7 +55,9 @@ def _records(path: Path) -> list[tuple[str, dict[str, str]]]:
             headings = [cell.lower() for cell in cells]
         elif headings:
             if any(cells[len(headings) :]):
-                raise InputError(f"{path}, row {row.number}: more cells than headings. Put quotes round a comma")
+                raise InputError(
+                    f"{path}, row {row.number}: more cells than headings. Put quotes round a comma"
+                )
             cells += [""] * len(headings)
             records.append((f"{path}, row {row.number}", dict(zip(headings, cells, strict=False))))
     if not headings:

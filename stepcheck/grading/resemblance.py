@@ -3,21 +3,27 @@
 from collections import Counter
 from functools import lru_cache
 
-from stepcheck.grading.forms import CHAIN, NAME, POWER, PRODUCT, SUM, TIMES, TRANSPOSE, Form
+from stepcheck.grading.forms import CHAIN, INVERSE, NAME, POWER, PRODUCT, SUM, TIMES, TRANSPOSE, Form
 
-_INVERSE = Form(f"{TIMES}-1", (Form(PRODUCT),))
+_COMPARISONS = ("<", "<=", "not <", "not <=")
 
 
 @lru_cache(maxsize=8192)
 def skeleton(form: Form, nameless: bool = False) -> Form:
     """The form without what a small slip changes: signs, numbers, transposes, inverses and order."""
-    is_inverse = form.head == POWER and form.parts[1] == _INVERSE
+    is_inverse = form.head == POWER and form.parts[1] == INVERSE
     if is_inverse or form.head == TRANSPOSE or form.head.startswith(TIMES):
         return skeleton(form.parts[0], nameless)
     if nameless and form.head.startswith(NAME):
         return Form(NAME)
     parts = [skeleton(part, nameless) for part in form.parts]
-    return Form(form.head, tuple(sorted(parts) if form.head in (SUM, PRODUCT, CHAIN, "=") else parts))
+    if form.head in (PRODUCT, CHAIN):
+        factors = [each for part in parts for each in (part.parts if part.head == PRODUCT else (part,))]
+        return factors[0] if len(factors) == 1 else Form(PRODUCT, tuple(sorted(factors)))
+    if form.head == SUM:
+        # Like terms count once, since a cross term may be written twice or doubled.
+        return Form(SUM, tuple(sorted(parts if nameless else set(parts))))
+    return Form("<" if form.head in _COMPARISONS else form.head, tuple(parts))
 
 
 def resemblance(first: Form, second: Form, nameless: bool = False) -> float:
@@ -26,20 +32,13 @@ def resemblance(first: Form, second: Form, nameless: bool = False) -> float:
     return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
 
 
-def shared_share(part: Form, whole: Form) -> float:
-    """How much of `whole`, counted in names, is the largest compound piece that `part` also has."""
-    pieces = set(part.walk())
-    shared = max((_names(piece) for piece in whole.walk() if piece in pieces), default=0)
-    return shared / _names(whole) if shared > 1 else 0.0
-
-
-def _names(form: Form) -> int:
-    return sum(not piece.parts for piece in form.walk())
+def names_in(form: Form) -> int:
+    return sum(piece.head.startswith(NAME) for piece in form.walk())
 
 
 @lru_cache(maxsize=8192)
 def _pieces(form: Form) -> Counter[object]:
-    """Each sub-form, and each operator with each of its operands' operators."""
-    pieces: Counter[object] = Counter(form.walk())
+    """Each compound sub-form, and each operator with each of its operands' operators."""
+    pieces: Counter[object] = Counter(piece for piece in form.walk() if piece.parts or piece is form)
     pieces.update((piece.head, part.head) for piece in form.walk() for part in piece.parts)
     return pieces

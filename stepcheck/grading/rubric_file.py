@@ -16,7 +16,7 @@ _QUOTES = "Write LaTeX between single quotes, as in '\\frac{1}{2}', where a back
 _RUBRIC_KEYS = ("question", "title", "aliases")
 _QUESTION_KEYS = (
     *("name", "marks", "given", "start", "goal", "milestones"),
-    *("text", "cite", "aliases", "milestone_marks", "slip_cost", "one_step"),
+    *("text", "cite", "aliases", "milestone_marks", "slip_cost", "one_step", "may_skip"),
 )
 
 
@@ -36,6 +36,7 @@ class WrittenQuestion:
     milestone_marks: tuple[Fraction, ...] | None
     slip_cost: Fraction | None
     one_step: bool
+    may_skip: bool
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,6 @@ def _question(table: "_Table", aliases: Mapping[str, str]) -> WrittenQuestion:
         raise table.fault("marks", "must be more than 0")
     milestones = table.formulas("milestones")
     slip_cost = table.values.get("slip_cost")
-    one_step = table.values.get("one_step", False)
-    if not isinstance(one_step, bool):
-        raise table.fault("one_step", "must be true or false")
     return WrittenQuestion(
         place=table.place,
         name=name,
@@ -90,7 +88,8 @@ def _question(table: "_Table", aliases: Mapping[str, str]) -> WrittenQuestion:
         aliases={**aliases, **table.aliases()},
         milestone_marks=_milestone_marks(table, len(milestones), marks),
         slip_cost=None if slip_cost is None else table.marks("slip_cost", slip_cost),
-        one_step=one_step,
+        one_step=table.switch("one_step"),
+        may_skip=table.switch("may_skip"),
     )
 
 
@@ -131,6 +130,11 @@ class _Table:
         if type(value) not in (str, int) or (default is None and not str(value).strip()):
             raise self.fault(key, "must be some text in quotes")
         return str(value).strip()
+
+    def switch(self, key: str) -> bool:
+        if not isinstance(value := self.values.get(key, False), bool):
+            raise self.fault(key, "must be true or false")
+        return value
 
     def marks(self, key: str, value: Any) -> Fraction:
         if type(value) not in (int, float) or not 0 <= value <= MAX_MARKS:

@@ -32,14 +32,19 @@ def local_givens(givens: Sequence[t.Statement]) -> list[Block]:
     hypotheses = [given for given in givens if not isinstance(given, t.Define)]
     # What is supposed of a defined name comes after its definition.
     later = [given for given in hypotheses if any(name in defined for name in t.free_names(given))]
-    before = listed([inline(given) for given in hypotheses if given not in later])
+    before = _supposed([given for given in hypotheses if given not in later])
     if not defined:
         return [Paragraph(f"Suppose that {before}.")] if before else []
     return [
         Paragraph(f"Suppose that {before}, and define" if before else "Define"),
         Formulas([str(definition) for definition in defined.values()]),
-        *([Paragraph(f"and suppose that {listed([inline(given) for given in later])}.")] if later else []),
+        *([Paragraph(f"and suppose that {_supposed(later)}.")] if later else []),
     ]
+
+
+def _supposed(givens: Sequence[t.Statement]) -> Text:
+    has_commas = any(isinstance(given, t.ForAll | t.Independent) for given in givens)
+    return formulas(givens) if has_commas else listed([inline(given) for given in givens])
 
 
 def _shapes(statements: Sequence[t.Statement]) -> Text:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult, PartResult
 from stepcheck.results.judgement import Verdict
+from stepcheck.terms import Statement
 from stepcheck.writing.assumptions import assumptions, local_givens
 from stepcheck.writing.checks import check_tables
 from stepcheck.writing.judgement import grounds, statement_row, unfolded
@@ -36,8 +37,9 @@ def derivation_blocks(result: DerivationResult) -> list[Block]:
     blocks += [Section(part.title or "Derivation", part_blocks(part)) for part in result.parts]
     if numbers := [*check_tables(result.checks), *map(Picture, result.figures)]:
         blocks.append(Section("Numerical cross-check", numbers))
+    stated_givens = [given for part in result.parts for given in part.givens]
     for kind, title in _ERRATA.items():
-        if cards := [erratum_card(erratum) for erratum in result.errata if erratum.kind == kind]:
+        if cards := [erratum_card(erratum, stated_givens) for erratum in result.errata if erratum.kind == kind]:
             blocks.append(Section(title, cards))
     return blocks
 
@@ -58,7 +60,7 @@ def link_chain(links: Sequence[LinkResult]) -> Chain:
 def link_row(link: LinkResult, reason: Text, continues: bool = False) -> Row:
     mark, judgement = Mark.of(link.verdict), link.judgement
     if link.statement is None:
-        return Row(reason=judgement.why, mark=mark, words=reason)
+        return Row(reason=judgement.why, mark=mark, words=sentence(reason))
     below = grounds(judgement)
     if link.verdict is Verdict.ASSUMED:
         below = []
@@ -69,12 +71,11 @@ def link_row(link: LinkResult, reason: Text, continues: bool = False) -> Row:
     return statement_row(link.statement, reason, mark, below, continues)
 
 
-def erratum_card(erratum: ErratumResult) -> Card:
-    rows = [link_row(erratum.written, "as written"), link_row(erratum.corrected, "corrected")]
-    givens = local_givens(erratum.givens)
-    blocks: list[Block] = [
-        Paragraph(sentence(erratum.explanation)),
-        *([Details("Givens", givens, optional=True)] if givens else []),
-        Chain(rows),
-    ]
+def erratum_card(erratum: ErratumResult, stated: Sequence[Statement] = ()) -> Card:
+    """Its givens are written out, unless the page has `stated` them already."""
+    blocks: list[Block] = [Paragraph(sentence(erratum.explanation))]
+    blocks += local_givens([given for given in erratum.givens if given not in stated])
+    if repeated := local_givens([given for given in erratum.givens if given in stated]):
+        blocks.append(Details("Givens", repeated, optional=True))
+    blocks.append(Chain([link_row(erratum.written, "as written"), link_row(erratum.corrected, "corrected")]))
     return Card(plain(erratum.place), blocks, None if erratum.is_confirmed else Mark("bad", "not confirmed"))

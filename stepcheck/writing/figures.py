@@ -43,8 +43,8 @@ def draw(figure: Figure, form: Literal["pdf", "svg"]) -> bytes:
     with matplotlib.rc_context(_STYLE):
         canvas = Canvas(figsize=(5.8, 4.0 if figure.equal_axes else 3.2))
         axes = canvas.add_axes((0.11, 0.14, 0.86, 0.82))
-        for curve in figure.curves:
-            _plot(axes, curve)
+        for place, curve in enumerate(figure.curves):
+            _plot(axes, curve, sum(other.style == curve.style for other in figure.curves[:place]))
         axes.set(xlabel=_label(figure.x_label), ylabel=_label(figure.y_label))
         if figure.equal_axes:
             axes.set_aspect("equal", adjustable="datalim")
@@ -61,32 +61,34 @@ def _across(labels: list[str]) -> int:
     return len(labels) if sum(lengths) <= _LEGEND_LETTERS else max(1, _LEGEND_LETTERS // max(lengths))
 
 
-def _plot(axes: Axes, curve: Curve) -> None:
+def _plot(axes: Axes, curve: Curve, rank: int) -> None:
+    """`rank` counts the earlier curves of its style, from which its dashes must differ."""
+
     def of_group(choices: Any) -> Any:
         return choices[curve.group % len(choices)]
 
-    colour = of_group(_COLOURS)
+    colour, dashes = of_group(_COLOURS), _DASHES[rank % len(_DASHES)]
     # Matplotlib leaves a label that starts with an underscore out of the legend.
     shared: dict[str, Any] = {"label": _label(curve.label).replace("_", " _", curve.label.startswith("_"))}
     match curve.style:
         case "line" | "dashed":
-            dashes = of_group(_DASHES) if curve.style == "line" else (0, (3 + 2 * (curve.group % 3), 2.5))
+            dashes = dashes if curve.style == "line" else (0, ((6, 3, 1, 10)[rank % 4], 2))
             axes.plot(curve.x, curve.y, color=colour, linestyle=dashes, linewidth=1.5, **shared)
         case "histogram":
             shared |= {"facecolor": (colour, 0.1), "edgecolor": (colour, 0.55), "hatch": of_group(_HATCHES)}
             axes.stairs(curve.y, curve.x, fill=True, linewidth=0.5, **shared)
         case "points":
-            shared |= {"markersize": 5.5 if len(curve.x) < 30 else 3.2, "markeredgewidth": 0.7}
+            shared |= {"markersize": 5.5 if len(curve.x) < 10 else 3.2, "markeredgewidth": 0.7}
             face = colour if len(curve.x) < 30 else "none"
             axes.plot(curve.x, curve.y, of_group(_MARKERS), color=colour, markerfacecolor=face, **shared)
         case "arrow":
-            axes.plot(curve.x, curve.y, color=colour, linestyle=of_group(_DASHES), linewidth=1.6, **shared)
+            axes.plot(curve.x, curve.y, color=colour, linestyle=dashes, linewidth=1.6, **shared)
             head = {"arrowstyle": "-|>", "color": colour, "linewidth": 0, "mutation_scale": 18, "shrinkB": 0}
             axes.annotate("", (curve.x[-1], curve.y[-1]), (curve.x[0], curve.y[0]), arrowprops=head)
         case "vertical":
             for place, x in enumerate(curve.x):
                 label = shared["label"] if place == 0 else ""
-                axes.axvline(x, color=colour, linestyle=of_group(_DASHES), linewidth=0.8, label=label)
+                axes.axvline(x, color=colour, linestyle=dashes, linewidth=0.8, label=label)
 
 
 def _label(text: str) -> str:

@@ -50,6 +50,15 @@ def test_long_formulas_reasons_and_tables_are_broken_to_fit(typeset):
     assert typeset(Page("Long", [Chain(rows), wide, wordy]))[1] == []
 
 
+def test_a_table_that_runs_over_a_page_repeats_its_header(typeset):
+    blocks = [
+        Section("Part", [Table(["Heading"], [["entry"]] * rows)], new_page=True) for rows in range(42, 54)
+    ]
+    pages = typeset(Page("Tables", blocks))[0].split("\f")
+    assert len(pages) > len(blocks) + 2
+    assert all("Heading" in page for page in pages if "entry" in page)
+
+
 def test_the_contents_give_the_pages_on_which_sections_start(typeset):
     sections = [Section(f"Chapter{n}", [], new_page=True) for n in range(70)]
     pages = typeset(Page("Book", sections, contents=True))[0].split("\f")

@@ -1,21 +1,23 @@
 """Pages as LaTeX for pdflatex. The layout is in preamble.tex, where TeX measures and breaks the formulas."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
-from itertools import pairwise
 from textwrap import shorten
 
 from stepcheck.results.simulation import Figure
 from stepcheck.writing import page
-from stepcheck.writing.mathematics.breaking import is_short_side
+from stepcheck.writing.mathematics.breaking import is_short_side, width
 from stepcheck.writing.mathematics.tex import escape_source, escape_text, to_breakable_tex, to_tex
+from stepcheck.writing.mathematics.tree import parse
 from stepcheck.writing.page import Block, Mark, Text
 from stepcheck.writing.render.columns import fitted_tables
 from stepcheck.writing.render.excerpt import shown_lines
 from stepcheck.writing.text import convert, sentence
 
 SIGNATURE = "% Written by stepcheck. Changes are lost when it is written again.\n"
+_MOST_UNBROKEN_ROWS = 14
+_WIDEST_SHARING_A_LINE = 26.0
 _HEADINGS = ("section", "subsection", "subsubsection")
 
 
@@ -82,8 +84,7 @@ def _block(block: Block, level: int) -> str:
         case page.Chain(rows) if rows:
             return "\\nopagebreak\n" + "\n\\newrun\n".join(_run(run, level) for run in block.runs())
         case page.Formulas(items) if items:
-            shown = "\n\\apart\n".join(map(_displayed, items))
-            return f"\\formulas{{{shown}}}"
+            return _formulas(items)
         case page.Table():
             return "\n".join(_table(*fitted) for fitted in fitted_tables(block))
         case page.Source():
@@ -109,6 +110,17 @@ def _block(block: Block, level: int) -> str:
 
 def _displayed(latex: str) -> str:
     return rf"$\displaystyle {to_breakable_tex(latex)}$"
+
+
+def _formulas(items: Sequence[str]) -> str:
+    """A narrow one is never broken, and a wide one has lines of its own."""
+    wide = [width(parse(item)) > _WIDEST_SHARING_A_LINE for item in items]
+    lines = []
+    for place, item in enumerate(items):
+        if place:
+            lines.append(r"\apart{-10000}" if wide[place] or wide[place - 1] else r"\apart{0}")
+        lines.append(_displayed(item) if wide[place] else rf"$\displaystyle\fit{{{to_tex(item)}}}$")
+    return "\\formulas{" + "\n".join(lines) + "}"
 
 
 def _run(rows: Sequence[page.Row], level: int) -> str:
@@ -150,14 +162,18 @@ def _table(table: page.Table, widths: Sequence[float | None]) -> str:
     margin, spread = (r"\LTright=0pt", r"\extracolsep{\fill}") if len(widths) > 3 else ("", "")
     lines = [rf"{{\small{margin}\begin{{longtable}}{{@{{{spread}}}{columns}@{{}}}}"]
     lines += [*caption, *head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot"]
-    is_grouped = any(cells[0] == "" for cells in table.rows)
-    for place, (cells, following) in enumerate(pairwise([*table.rows, None])):
-        # A page never ends within a group of rows, nor within three rows of either end of the table.
-        continues = following is not None and following[0] == ""
-        is_tied = continues or place < 2 or place >= len(table.rows) - 3
-        gap = "[3pt]" if is_grouped and following is not None and not continues else ""
-        lines.append(row(cells or (), "*" * is_tied + gap))
+    is_short = len(table.rows) <= _MOST_UNBROKEN_ROWS and not any(widths)
+    lines += [row(cells, end) for cells, end in zip(table.rows, _row_ends(table, is_short), strict=False)]
     return "\n".join([*lines, r"\end{longtable}}"])
+
+
+def _row_ends(table: page.Table, is_short: bool) -> Iterator[str]:
+    """A star where no page may end: in a short table, in a group of rows, and near either end."""
+    continues = [cells[0] == "" for cells in table.rows[1:]]
+    for place, is_continued in enumerate(continues):
+        is_tied = is_short or is_continued or place < 2 or place >= len(continues) - 2
+        yield "*" * is_tied + "[3pt]" * (any(continues) and not is_continued)
+    yield ""
 
 
 def _source(source: page.Source) -> str:

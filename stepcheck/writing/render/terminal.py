@@ -34,8 +34,7 @@ def to_terminal(content: page.Page | Sequence[Block], width: int = _WIDEST, colo
     if isinstance(content, page.Page):
         subtitle = [page.Paragraph(content.subtitle, style="quiet")] if content.subtitle else []
         content = [page.Section(content.title, [*subtitle, *content.blocks])]
-    text = "\n".join(line.rstrip() for line in _blocks(content, width))
-    return text if colour else click.unstyle(text)
+    return "\n".join((line if colour else click.unstyle(line)).rstrip() for line in _blocks(content, width))
 
 
 def to_plain(text: Text) -> str:

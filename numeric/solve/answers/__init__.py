@@ -1,0 +1,1 @@
+"""Students' numbers, checked against the key and against their own earlier stages."""

@@ -1,0 +1,54 @@
+"""What checking a file of answers finds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from numeric.evaluation import Array
+from numeric.solve.answers.ranges import Box
+
+
+class Verdict(Enum):
+    RIGHT = "right"
+    ROUNDED = "within rounding"
+    SCALED = "right up to scale"
+    FOLLOWS = "follows"
+    WRONG = "wrong"
+    UNCLEAR = "unclear"
+
+    @property
+    def is_right(self) -> bool:
+        return self in (Verdict.RIGHT, Verdict.ROUNDED, Verdict.SCALED)
+
+
+@dataclass(frozen=True)
+class Finding:
+    stage: str
+    stated: str
+    expected: Array | str
+    """The key, on the scale of the student's coefficient."""
+    verdict: Verdict
+    remark: str = ""
+    slip: str | None = None
+    allowed: Box | None = None
+    """What the student's own earlier stages give, with their rounding."""
+    scale: float | None = None
+
+
+@dataclass(frozen=True)
+class Marked:
+    student: str
+    findings: Sequence[Finding]
+
+
+@dataclass(frozen=True)
+class MarkedClass:
+    scripts: Sequence[Marked]
+    notes: Sequence[str]
+
+    @property
+    def exit_status(self) -> int:
+        verdicts = {finding.verdict for script in self.scripts for finding in script.findings}
+        return 1 if Verdict.WRONG in verdicts else 3 if Verdict.UNCLEAR in verdicts else 0

@@ -1,0 +1,227 @@
+"""A verdict on each of a student's numbers. A slip is charged once, and honest rounding never."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from numeric.solve.answers.findings import Finding, Marked, MarkedClass, Verdict
+from numeric.solve.answers.ranges import Box, scales_between
+from numeric.solve.answers.scheme import Scheme
+from numeric.solve.answers.sheet import Script, read_scripts
+from numeric.solve.answers.slips import Slip, divisor_ratios
+from numeric.solve.answers.stages import SCALE, Stage
+from numeric.solve.answers.stated import Choice, Numbers, stated_choice, stated_numbers
+from numeric.solve.key import Key
+from numeric.solve.rules import best
+from stepcheck.errors import InputError
+from stepcheck.writing.numbers import counted
+from stepcheck.writing.progress import progress
+from stepcheck.writing.text import listed
+
+MOST_VARIABLES = 20
+_TELLING_FIGURES = 3
+"""To so many figures, a number that matches a slip is that slip, and no accident of unseen rounding."""
+
+
+def check_answers(key: Key, path: Path | str) -> MarkedClass:
+    if len(key.fit.variables) > MOST_VARIABLES:
+        raise InputError(f"{path}: answers are checked for exercises of at most {MOST_VARIABLES} variables")
+    scheme = Scheme(key)
+    scripts, notes = read_scripts(Path(path), [name for name in scheme.stages if name != SCALE])
+    marked = []
+    with progress("Checking answers", len(scripts)) as advance:
+        for script in scripts:
+            marked.append(Marked(script.student, list(_Marker(scheme, script).findings())))
+            advance(1)
+    return MarkedClass(marked, notes)
+
+
+class _Route(NamedTuple):
+    """One way in which a stage may have been reached."""
+
+    boxes: Mapping[str, Box]
+    way: Slip | None = None
+    remark: str = ""
+
+
+class _Marker:
+    def __init__(self, scheme: Scheme, script: Script) -> None:
+        self.scheme, self.script = scheme, script
+        self.scale: dict[str, Box] = {}
+        self.stated: dict[str, Box] = {}
+        self.astray: set[str] = set()
+        """The stated stages that differ from the key, by their own fault or an earlier one's."""
+        self.unread: set[str] = set()
+        self.named: dict[str, str | None] = {}
+        """The slips that were named so far, with the stage at which each was charged, if it was."""
+
+    def findings(self) -> Iterator[Finding]:
+        for name, stage in self.scheme.stages.items():
+            if name in self.script.answers:
+                yield self._finding(stage, self.script.answers[name])
+
+    def _finding(self, stage: Stage, text: str) -> Finding:
+        name, classes = stage.name, self.scheme.key.fit.classes
+        key = self.scheme.range(name, {s: Box.around(box.centre) for s, box in self.scale.items()}).box.centre
+        answer: Choice | Numbers | None
+        if stage.kind == "class":
+            finding = Finding(
+                name, text, classes[best(key[None])[0]], Verdict.UNCLEAR, "not the name of a class"
+            )
+            answer = stated_choice(text, classes)
+        else:
+            finding = Finding(name, text, key, Verdict.UNCLEAR, f"not read as {counted(key.size, 'number')}")
+            answer = stated_numbers(text, key, stage.kind == "count")
+        if answer is None:
+            self.unread.add(name)
+            return finding
+        if stage.kind != "class" and (own := self.scheme.range(name, self._own(name))).is_bounded:
+            finding = replace(finding, allowed=own.box)
+        if stage.kind == "direction" and isinstance(answer, Numbers):
+            answer = self._tightest(name, answer)
+        finding = self._judged(stage, answer, replace(finding, remark=""))
+        if finding.slip and not self.named.get(finding.slip):
+            self.named[finding.slip] = name if finding.verdict is Verdict.WRONG else None
+        if isinstance(answer, Numbers):
+            self.stated[name] = answer.carried
+        if not finding.verdict.is_right:
+            self.astray.add(name)
+        return finding
+
+    def _tightest(self, name: str, answer: Numbers) -> Numbers:
+        """Whole numbers are exact if the vector has the right direction even so."""
+        exact = answer.with_whole_numbers_exact()
+        ranges = (self.scheme.range(name, boxes).box for boxes in ({}, self._own(name)))
+        return exact if any(scales_between(expected, exact.box) for expected in ranges) else answer
+
+    def _judged(self, stage: Stage, answer: Choice | Numbers, finding: Finding) -> Finding:
+        name = stage.name
+        if self._fits(name, answer, _Route(self.scale)):
+            is_odd = finding.allowed is not None and not answer.fits(finding.allowed)
+            remark = "though the stages above do not give it" * is_odd
+            return replace(finding, verdict=Verdict.RIGHT, remark=remark)
+        for route in self._shown_routes(name):
+            if self._fits(name, answer, route):
+                return self._accepted(finding, answer, route)
+        if stage.kind == "direction" and isinstance(answer, Numbers):
+            return self._direction(answer, finding)
+        slip = self._slip(name, answer)
+        if slip and (charged := self.named.get(slip.name)):
+            return replace(finding, verdict=Verdict.FOLLOWS, remark=f"from the slip in the {charged}")
+        if slip is None or answer.figures < _TELLING_FIGURES:
+            for route in self._unseen_routes(name):
+                if self._fits(name, answer, route):
+                    return self._accepted(finding, answer, route)
+        return self._unexplained(finding, answer, slip)
+
+    def _direction(self, answer: Numbers, finding: Finding) -> Finding:
+        """Where no route gives the vector itself, one may give a multiple of it."""
+        name = finding.stage
+        for routes in ([_Route({}), *self._shown_routes(name)], list(self._unseen_routes(name))):
+            for route in routes:
+                if self._fits(name, answer, route):
+                    return self._accepted(finding, answer, route)
+            for route in routes:
+                if scales := scales_between(self.scheme.range(name, route.boxes, route.way).box, answer.box):
+                    return self._scaled(finding, scales, route)
+        return self._unexplained(finding, answer, self._slip(name, answer))
+
+    def _scaled(self, finding: Finding, scales: Box, route: _Route) -> Finding:
+        scale = float(scales.centre)
+        follows = self._leans_on(finding.stage, route)
+        reference = "what the stages above give" if follows else "the key"
+        remarks = [f"{scale:.3g} times {reference}".replace("-", "−")]
+        if finding.stage == "coefficient":
+            self.scale = {SCALE: scales}
+            ratios = divisor_ratios(self.scheme.key)
+            divisors = (name for name, ratio in ratios.items() if scales.low <= ratio <= scales.high)
+            finding = replace(finding, slip=next(divisors, None))
+            remarks += ["so the rule is reversed"] * (scale < 0)
+        verdict = Verdict.FOLLOWS if follows else Verdict.SCALED
+        return replace(finding, verdict=verdict, remark=", ".join(remarks), scale=scale, allowed=None)
+
+    def _accepted(self, finding: Finding, answer: Choice | Numbers, route: _Route) -> Finding:
+        if sources := self._leans_on(finding.stage, route):
+            return replace(finding, verdict=Verdict.FOLLOWS, remark=f"from the student's {listed(sources)}")
+        remark = route.remark or ("the range of the score straddles the cut-off" * isinstance(answer, Choice))
+        allowed = self.scheme.range(finding.stage, route.boxes, route.way).box
+        if route.way or isinstance(answer, Choice):
+            return replace(finding, verdict=Verdict.ROUNDED, remark=remark, allowed=None)
+        if answer.figures >= _TELLING_FIGURES and (slip := self._slip(finding.stage, answer, exactly=True)):
+            remark = f"but it is also what this slip gives: {slip.name}"
+        return replace(finding, verdict=Verdict.ROUNDED, remark=remark, allowed=allowed)
+
+    def _unexplained(self, finding: Finding, answer: Choice | Numbers, slip: Slip | None) -> Finding:
+        name = finding.stage
+        key, own = self.scheme.range(name, self.scale), self.scheme.range(name, self._own(name))
+        if isinstance(answer, Numbers):
+            if answer.cut.meets(key.box) and (slip is None or answer.figures < _TELLING_FIGURES):
+                return replace(
+                    finding, verdict=Verdict.ROUNDED, remark="digits cut off, not rounded", allowed=None
+                )
+            if answer.loose.meets(key.box):
+                return replace(finding, remark="too few figures to tell")
+            if name == "cutoff" and answer.fits(self.scheme.range("threshold", {}).box):
+                return replace(finding, remark="the threshold of V, which leaves out the midpoint")
+        if slip:
+            return replace(finding, verdict=Verdict.WRONG, slip=slip.name)
+        if not own.is_bounded:
+            return replace(finding, remark="a matrix above is singular, or its rounding allows that")
+        if unread := sorted(self.unread & own.visited):
+            return replace(finding, remark=f"it may follow from the {listed(unread)}, which was not read")
+        return replace(finding, verdict=Verdict.WRONG)
+
+    def _fits(self, name: str, answer: Choice | Numbers, route: _Route) -> bool:
+        return answer.fits(self.scheme.range(name, route.boxes, route.way).box)
+
+    def _leans_on(self, name: str, route: _Route) -> list[str]:
+        """The student's stages that this route uses, and that are not right."""
+        visited = self.scheme.range(name, route.boxes, route.way).visited
+        own = (stage for stage, box in self.stated.items() if route.boxes.get(stage) is box)
+        return [stage for stage in own if stage in visited and stage in self.astray]
+
+    def _own(self, name: str) -> dict[str, Box]:
+        """The scale, and the stated stages that this one rests on, near or far."""
+        behind = self.scheme.range(name, {}).visited
+        return self.scale | {stage: box for stage, box in self.stated.items() if stage in behind}
+
+    def _sound(self, name: str) -> dict[str, Box]:
+        return {stage: box for stage, box in self._own(name).items() if stage not in self.astray}
+
+    def _shown_routes(self, name: str) -> Iterator[_Route]:
+        """From the right stages alone, and then from all. Some may be bypassed, as l is by D² = d′S⁻¹d."""
+        yield _Route(self._sound(name))
+        own = list(self._own(name).items())
+        for count in range(len(own), len(self.scale), -1):
+            yield _Route(dict(own[:count]))
+        for bypassed, _ in own[len(self.scale) : -1]:
+            yield _Route({stage: box for stage, box in own if stage != bypassed})
+
+    def _unseen_routes(self, name: str) -> Iterator[_Route]:
+        """With rounding that the script does not show."""
+        for boxes in (self._sound(name), self._own(name)):
+            if self.scheme.printed:
+                yield _Route(self.scheme.printed | boxes, remark="the exercise's own figures are rounded")
+            for way in self.scheme.roundings:
+                yield _Route(boxes, way, f"if the stages not shown were rounded to {way.name}")
+
+    def _slip(self, name: str, answer: Choice | Numbers, exactly: bool = False) -> Slip | None:
+        """One that the script has shown already is the likeliest."""
+        starts: tuple[Mapping[str, Box], ...]
+        starts = (self.scale, {}) if exactly else (self.scale, self._own(name), {})
+        if isinstance(answer, Choice):
+            # Almost any slip can turn an allocation, so only one that the stages shown leave room for counts.
+            starts = (self._own(name),)
+        for slip in sorted(self.scheme.slips, key=lambda slip: slip.name not in self.named):
+            for boxes in starts:
+                without = self.scheme.range(name, boxes)
+                if (without.visited - boxes.keys()).isdisjoint(slip.rules):
+                    continue
+                with_slip = self.scheme.range(name, boxes, slip).box
+                # A slip that changes nothing in this exercise explains nothing.
+                if answer.fits(with_slip) and not answer.fits(without.box):
+                    return slip
+        return None

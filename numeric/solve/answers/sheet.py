@@ -1,0 +1,117 @@
+"""A file of answers: a table with a row for each student, or TOML with a table for each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from numeric.solve.exercise import quoted
+from numeric.solve.reading import numbers
+from numeric.solve.reading.grid import read_grid
+from numeric.solve.reading.names import folded
+from numeric.solve.reading.numbers import DecimalMark, Printed
+from numeric.solve.reading.toml import as_line, read_toml
+from stepcheck.errors import InputError
+
+_OTHER_NAMES = {
+    "s": "covariance",
+    "pooled s": "covariance",
+    "pooled covariance": "covariance",
+    "inverse covariance": "inverse",
+    "s inverse": "inverse",
+    "coefficients": "coefficient",
+    "l": "coefficient",
+    "a": "coefficient",
+    "b": "regression",
+    "cut off": "cutoff",
+    "minimax cut off": "minimax cutoff",
+    "d": "distance",
+    "plug in error": "error",
+    "plugin error": "error",
+    "aper": "apparent rate",
+    "apparent error rate": "apparent rate",
+    "leave one out errors": "loo errors",
+    "loo error rate": "loo rate",
+}
+_NAMING = ("student", "name", "full name", "student name", "email", "email address", "student id", "id")
+
+
+@dataclass(frozen=True)
+class Script:
+    student: str
+    answers: dict[str, str]
+    """As typed, by stage. Blank ones are left out."""
+
+
+def read_scripts(path: Path, stages: Collection[str]) -> tuple[list[Script], list[str]]:
+    """The scripts, and notes on what was not checked."""
+    if path.suffix.lower() == ".toml":
+        tables = read_toml(path)
+        if not all(isinstance(table, dict) for table in tables.values()):
+            tables = {path.stem: tables}
+        rows = [(name, [(k, as_line(value)) for k, value in table.items()]) for name, table in tables.items()]
+        notes = []
+    else:
+        wanted = f"a stage of this exercise, such as {quoted(list(stages), most=8)}"
+        grid = read_grid(path, lambda cells: any(_stage_of(cell, stages) for cell in cells), wanted)
+        others = [place for place, name in enumerate(grid.header) if not _stage_of(name, stages)]
+        headings = [folded(name) for name in grid.header]
+        naming = next(
+            (headings.index(name) for name in _NAMING if name in headings), others[0] if others else None
+        )
+        rows, notes = [], grid.notes
+        for number, cells in grid.rows:
+            pairs = [
+                pair for place, pair in enumerate(zip(grid.header, cells, strict=True)) if place != naming
+            ]
+            rows.append(((naming is not None and cells[naming]) or f"row {number}", pairs))
+    unknown = dict.fromkeys(
+        name for _, pairs in rows for name, _ in pairs if name and not _stage_of(name, stages)
+    )
+    if unknown:
+        notes.append(f"Not checked, since this exercise has no such stage: {quoted(list(unknown))}.")
+    scripts = [Script(name, _gathered(pairs, stages, path)) for name, pairs in rows]
+    if not any(script.answers for script in scripts):
+        raise InputError(f"{path}: there is no answer to any of {quoted(list(stages), most=30)}")
+    return scripts, notes
+
+
+def _stage_of(heading: str, stages: Collection[str]) -> tuple[str, tuple[int, ...]] | None:
+    """The stage, and which of its entries if it is spread over columns, as in `coefficient 2`."""
+    text = re.sub(r"\bd ?(\^ ?2|2|squared)", "dsquared", folded(heading).replace("-", " "))
+    words = " ".join(re.findall(r"[^\W\d]+", text)).replace("dsquared", "d2")
+    places = re.findall(r"\d{1,6}", text)
+    name = _OTHER_NAMES.get(words, words)
+    for length in range(len(places), -1, -1):
+        if (stage := " ".join([name, *places[:length]])) in stages:
+            return stage, tuple(map(int, places[length:]))
+    # With one new point its number may be left out.
+    return (f"{name} 1", ()) if not places and f"{name} 1" in stages and f"{name} 2" not in stages else None
+
+
+def _gathered(pairs: Iterable[tuple[str, str]], stages: Collection[str], path: Path) -> dict[str, str]:
+    parts: dict[str, dict[tuple[int, ...], str]] = {}
+    for heading, text in pairs:
+        if found := _stage_of(heading, stages):
+            if found[1] in (entries := parts.setdefault(found[0], {})):
+                raise InputError(f"{path}: {heading!r} repeats the stage {found[0]!r}")
+            entries[found[1]] = text
+    joined = {
+        stage: "; ".join(text for _, text in sorted(entries.items()) if text)
+        for stage, entries in parts.items()
+    }
+    return {stage: text for stage, text in joined.items() if text}
+
+
+def numbers_in(text: str, count: int, decimal: DecimalMark) -> Sequence[Printed] | None:
+    """Commas part numbers or mark decimals: whichever gives as many numbers as the stage has."""
+    bare = re.sub(r" ?/ ?", "/", " ".join(text.split())).replace(" %", "%")
+    bare = re.sub(r"[\])]('|′|\^T)|[\[\]()]", " ", bare)
+    for separators in (r",?\s[\s;,]*|;[\s;,]*", r"[\s;,]+"):
+        entries = [numbers.printed(word, decimal) for word in re.split(separators, bare) if word]
+        read = [entry for entry in entries if entry is not None]
+        if len(read) == len(entries) == count:
+            return read
+    return None

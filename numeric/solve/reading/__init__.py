@@ -1,0 +1,1 @@
+"""Exercises as people save them: tables of data, summary statistics, and options."""

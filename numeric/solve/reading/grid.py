@@ -1,0 +1,160 @@
+"""The body of a table under its header, without titles, empty rows and footnotes, and its numbers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+
+from numeric.evaluation import Array
+from numeric.solve.exercise import quoted
+from numeric.solve.reading import numbers
+from numeric.solve.reading.names import folded, place_of
+from numeric.solve.reading.numbers import DecimalMark
+from stepcheck.errors import InputError
+from stepcheck.tables import Row, Table, read_tables
+
+_HEADER_WITHIN = 200
+
+
+@dataclass
+class Grid:
+    source: str
+    header: list[str]
+    rows: list[Row]
+    """Each as wide as the header, with its cells trimmed."""
+    separator: str | None
+    notes: list[str] = field(default_factory=list)
+
+    def column(self, place: int) -> list[str]:
+        return [row.cells[place] for row in self.rows]
+
+    def at(self, row: Row, place: int) -> str:
+        return f"{self.source}: row {row.number}, column {self.header[place]!r}"
+
+
+def read_grid(
+    path: Path, is_header: Callable[[list[str]], bool], wanted: str, sheet: str | None = None
+) -> Grid:
+    """The table under the first row that `is_header` accepts, on the one sheet that has such a row."""
+    tables = read_tables(path)
+    titles = [table.name.removeprefix(f"{path}, sheet ") for table in tables]
+    if sheet is not None and tables[0].name != str(path):
+        tables = [tables[place_of(sheet, titles, "sheet", str(path))]]
+    found = [(table, start) for table in tables if (start := _header_place(table, is_header)) is not None]
+    if not found:
+        widest = max(tables[0].rows[:_HEADER_WITHIN], key=lambda row: len(_filled(row)))
+        raise InputError(
+            f"{path}: no header has {wanted}. Row {widest.number} has {quoted(_filled(widest), 30)}."
+        )
+    grid = _body(*found[0])
+    if len(found) > 1:
+        grid.notes.append(f"Several sheets fit, and the first is used: {grid.source}.")
+    return grid
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell.strip() for cell in row.cells if cell.strip()]
+
+
+def _header_place(table: Table, is_header: Callable[[list[str]], bool]) -> int | None:
+    """The widest row that fits, since a line above the header may name a column too."""
+    rows = table.rows[:_HEADER_WITHIN]
+    fitting = [place for place, row in enumerate(rows) if is_header(_filled(row))]
+    if table.separator == " ":
+        # Here a title's words are cells, and can outnumber the columns.
+        width = Counter(len(_filled(row)) for row in rows if _filled(row)).most_common(1)[0][0]
+        fitting = [place for place in fitting if len(_filled(rows[place])) == width] or fitting
+    return max(fitting, key=lambda place: len(_filled(rows[place])), default=None)
+
+
+def _body(table: Table, start: int) -> Grid:
+    header = [" ".join(cell.split()) for cell in table.rows[start].cells]
+    while not header[-1]:
+        header.pop()
+    grid, width = Grid(table.name, header, [], table.separator), len(header)
+    for number, saved in table.rows[start + 1 :]:
+        cells = [cell.strip() for cell in saved]
+        if not any(cells) or _repeats(cells, header):
+            continue
+        if len(cells) != width:
+            if any(cells[width:]) and not cells[0].startswith("#"):
+                cause = " Is a decimal comma left unquoted?" if table.separator == "," else ""
+                raise InputError(
+                    f"{table.name}: row {number} has more cells than the header's {width}.{cause}"
+                )
+            cells = (cells + [""] * width)[:width]
+        grid.rows.append(Row(number, cells))
+    if not grid.rows:
+        raise InputError(f"{table.name}: there is nothing under the header in row {table.rows[start].number}")
+    return grid
+
+
+def _repeats(cells: list[str], header: list[str]) -> bool:
+    """Whether it is the header again, as where two files were joined."""
+    return all(folded(cell) == folded(name) for cell, name in zip(cells, header, strict=False) if name) and (
+        len(cells) >= len(header)
+    )
+
+
+def read_numbers(grid: Grid, places: Sequence[int], mark: DecimalMark | None) -> Array:
+    """These columns as floats. The decimal mark is `mark`, or the one that the numbers themselves show."""
+    columns = {place: grid.column(place) for place in places}
+    has_commas = any("," in "".join(cells) for cells in columns.values())
+    if not has_commas and mark != ",":
+        mark = "."
+    elif mark is None:
+        shown = numbers.marks_shown(numbers.tidied(cell) for cells in columns.values() for cell in set(cells))
+        if len(shown) == 1:
+            mark = shown.pop()
+        elif not shown and grid.separator == ";" and not any("." in "".join(c) for c in columns.values()):
+            mark = ","
+    return np.column_stack([_floats(grid, place, cells, mark) for place, cells in columns.items()])
+
+
+def _floats(grid: Grid, place: int, cells: list[str], mark: DecimalMark | None) -> Array:
+    # A number in a sheet always arrives with a point, whatever the cells of text around it use.
+    points_are_decimal = mark == "." or grid.separator is None
+    joined = "".join(cells)
+    if "_" not in joined and (points_are_decimal or (mark == "," and "." not in joined)):
+        with suppress(ValueError):
+            values = np.array(
+                [cell.replace(",", ".") for cell in cells] if mark == "," else cells, dtype=float
+            )
+            if np.isfinite(values).all():
+                return values
+    texts = [numbers.tidied(cell) for cell in cells]
+    if mark is None and len(shown := numbers.marks_shown(texts)) == 1:
+        mark = shown.pop()
+    in_percent = texts[0].endswith("%")
+    read = []
+    for row, text in zip(grid.rows, texts, strict=True):
+        try:
+            read.append(_float(text, "." if points_are_decimal and "," not in text else mark, in_percent))
+        except ValueError as problem:
+            raise InputError(f"{grid.at(row, place)}: {problem}") from None
+    if in_percent:
+        grid.notes.append(f"Column {grid.header[place]!r} is in percent, and 50% is read as 0.5.")
+    return np.array(read)
+
+
+def _float(text: str, mark: DecimalMark | None, in_percent: bool) -> float:
+    if text.casefold() in numbers.MISSING:
+        raise ValueError(
+            "the value is missing. Fill it in, delete the row, or leave the column out with --ignore."
+        )
+    if not (fitting := numbers.marks_that_fit(text)):
+        raise ValueError(f"{text[:60]!r} is not a number. Correct it, or leave the column out with --ignore.")
+    if mark is None and numbers.is_ambiguous(text):
+        raise ValueError(
+            f"{text} may be a decimal or thousands. Say which with --decimal point or --decimal comma."
+        )
+    if text.endswith("%") != in_percent:
+        raise ValueError("only some of this column's numbers are percentages")
+    value = Decimal(numbers.digits(text, mark if mark in fitting else fitting[0]))
+    return float(value.scaleb(-2 * in_percent))

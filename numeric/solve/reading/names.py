@@ -1,0 +1,33 @@
+"""Names of columns and classes, found whatever their letter case and spacing."""
+
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from numeric.solve.exercise import quoted
+from stepcheck.errors import InputError
+
+
+def matches(name: str, names: Sequence[str]) -> list[int]:
+    """Where a name stands: as it is spelled, or else whatever its letter case and spacing."""
+    exact = [place for place, known in enumerate(names) if known == name.strip()]
+    return exact or [place for place, known in enumerate(names) if folded(known) == folded(name)]
+
+
+def folded(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().replace("_", " ").split())
+
+
+def place_of(name: str, names: Sequence[str], kind: str, where: str) -> int:
+    found = matches(name, names)
+    if not found:
+        known = quoted([known for known in names if known], most=30)
+        raise InputError(f"{where}: there is no {kind} {name!r}, only {known}")
+    if len(found) > 1:
+        raise InputError(f"{where}: more than one {kind} is called {name!r}")
+    return found[0]
+
+
+def places_of(lists: Sequence[str], names: Sequence[str], kind: str, where: str) -> list[int]:
+    """For an option that is repeated, or has commas between names. A name may hold a comma itself."""
+    wanted = [name for text in lists for name in ([text] if matches(text, names) else text.split(","))]
+    return list(dict.fromkeys(place_of(name, names, kind, where) for name in wanted))

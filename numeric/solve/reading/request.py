@@ -1,0 +1,23 @@
+"""What is asked for beside the file, as it is typed on the command line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from numeric.solve.reading.numbers import DecimalMark
+
+
+@dataclass(frozen=True)
+class Request:
+    group: str | None = None
+    variables: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    classes: Sequence[str] = ()
+    sheet: str | None = None
+    decimal: DecimalMark | None = None
+    priors: str | None = None
+    costs: str | None = None
+    points: Sequence[str] = ()
+    new: Path | None = None

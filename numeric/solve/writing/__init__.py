@@ -1,0 +1,1 @@
+"""The key and the checked answers, as a page and as JSON."""

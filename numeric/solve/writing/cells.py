@@ -1,0 +1,73 @@
+"""Numbers on the page: rounded, and exact too where the fraction is short."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from numeric.evaluation import Array
+from stepcheck.writing.numbers import number
+from stepcheck.writing.page import Latex, Table, Text, inline, plain
+
+_LONGEST_FRACTION = 10**5
+
+
+@dataclass(frozen=True)
+class Cells:
+    digits: int
+
+    def latex(self, value: Any) -> Latex:
+        """A number that these digits hold exactly is written without trailing zeros."""
+        value = float(value) + 0.0
+        # A 5 that ends a decimal is rounded up, as by hand, wherever the nearest float lies.
+        nudged = value * (1 + 4e-16)
+        short = f"{value:.{self.digits}g}"
+        is_exact = "e" not in short and abs(float(short) - value) <= 1e-12 * abs(value)
+        return short if is_exact else number(nudged, self.digits)
+
+    def near_one(self, value: float) -> Latex:
+        """With figures enough to show how it differs from 1."""
+        zeros = max(0, -1 - int(np.log10(abs(value - 1)) // 1)) if 1e-12 < abs(value - 1) < 1 else 0
+        return Cells(min(max(self.digits, zeros + 3), 12)).latex(value)
+
+    def column(self, values: Array, exact: Array | None = None) -> list[Text]:
+        return list(map(self, values, _fractions(values, exact)))
+
+    def both(self, value: Any, exact: Any = None) -> Latex:
+        if not _is_short(exact):
+            return self.latex(value)
+        rounded = self.latex(exact)
+        if "times" not in rounded and Fraction(rounded) == exact:
+            return rounded
+        return rf"{number(exact)} \approx {rounded}"
+
+    def __call__(self, value: Any, exact: Any = None) -> Text:
+        return inline(self.both(value, exact))
+
+    def table(
+        self,
+        caption: Text,
+        columns: Sequence[Text],
+        rows: Sequence[str],
+        values: Array,
+        exact: Array | None = None,
+    ) -> Table:
+        fractions = _fractions(values, exact)
+        body = [
+            [plain(name), *map(self, row, exact_row)]
+            for name, row, exact_row in zip(rows, values, fractions, strict=True)
+        ]
+        return Table(["", *columns], body, "l" + "r" * len(columns), caption)
+
+
+def _is_short(exact: Any) -> bool:
+    return isinstance(exact, Fraction) and max(abs(exact.numerator), exact.denominator) < _LONGEST_FRACTION
+
+
+def _fractions(values: Array, exact: Array | None) -> Array:
+    """They are shown only if all are short. An exercise in decimals is not helped by a few."""
+    return exact if exact is not None and all(map(_is_short, exact.flat)) else np.full(values.shape, None)

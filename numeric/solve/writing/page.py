@@ -1,0 +1,83 @@
+"""The worked key as a page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from numeric.solve.exercise import Observations
+from numeric.solve.key import Key
+from numeric.solve.writing.cells import Cells
+from numeric.solve.writing.outcomes import error_blocks, point_blocks
+from numeric.solve.writing.rules import several_class_blocks, two_class_blocks
+from stepcheck.writing.numbers import counted
+from stepcheck.writing.page import Block, Bullets, Page, Paragraph, Section, Table, plain
+
+_WIDEST_NAMED = 4
+_WIDEST_BLOCK = 7
+
+
+def key_page(key: Key, digits: int = 4, picture: Sequence[Block] = (), more: Sequence[Block] = ()) -> Page:
+    cells, fit = Cells(digits), key.fit
+    rule = (
+        two_class_blocks(key, key.two_classes, cells) if key.two_classes else several_class_blocks(key, cells)
+    )
+    sections = [
+        Section("Classes", list(_classes(key, cells))),
+        Section("Estimates", list(_estimates(key, cells))),
+        Section("The rule", [*rule, *picture]),
+        Section("New points", list(point_blocks(key, cells))),
+        Section("Error rates", list(error_blocks(key, cells))),
+    ]
+    data = key.exercise.data
+    origin = (
+        counted(len(data.values), "observation") if isinstance(data, Observations) else "summary statistics"
+    )
+    return Page(
+        plain(f"Worked key: {key.exercise.title}".removesuffix(": ")),
+        [*(section for section in sections if section.blocks), *more],
+        f"{len(fit.classes)} classes, {counted(len(fit.variables), 'variable')}, {origin}",
+    )
+
+
+def _classes(key: Key, cells: Cells) -> Iterator[Block]:
+    fit, stakes = key.fit, key.exercise.stakes
+    columns = {
+        "": [rf"$\pi_{{{j}}}$" for j in range(1, len(fit.classes) + 1)],
+        "Class": list(map(plain, fit.classes)),
+        "Size": [] if fit.sizes is None else [f"{size:,}" for size in fit.sizes],
+        "Prior": list(map(cells, stakes.priors)),
+    }
+    highest = stakes.costs.max(axis=1)
+    is_simple = np.array_equal(stakes.costs, highest[:, None] * (stakes.costs > 0))
+    columns["Cost of misclassifying a member"] = list(map(cells, highest)) * is_simple
+    shown = {name: column for name, column in columns.items() if column}
+    yield Table(list(shown), list(zip(*shown.values(), strict=True)), "llrrr")
+    if not is_simple:
+        caption = "Costs, with a row for the true class and a column for the class chosen"
+        yield cells.table(caption, list(map(plain, fit.classes)), fit.classes, stakes.costs)
+    if key.notes:
+        yield Bullets(list(map(plain, key.notes)))
+
+
+def _estimates(key: Key, cells: Cells) -> Iterator[Block]:
+    fit, exact, width = key.fit, key.exact, len(key.fit.variables)
+    # A wide matrix is cut into blocks of columns, and its variables go by their numbers.
+    is_wide = width > _WIDEST_NAMED
+    labels = [str(place) for place in range(1, width + 1)] if is_wide else fit.variables
+    names = [f"{place}. {name}" if is_wide else name for place, name in enumerate(fit.variables, 1)]
+    classes = list(map(plain, fit.classes))
+    yield cells.table("Means", classes, names, fit.means.T, exact.fit.means.T if exact else None)
+    divisor = f"N - {len(classes)}" + f" = {fit.divisor}" * bool(fit.divisor)
+    pooled = f"The pooled covariance matrix $S$, with divisor ${divisor}$"
+    if width > 3 * _WIDEST_BLOCK:
+        yield Paragraph(f"{pooled}, and its inverse are in the JSON output.")
+        return
+    for caption, values, fractions in (
+        (pooled, fit.covariance, exact.fit.covariance if exact else None),
+        ("Its inverse $S^{-1}$", key.rounded.inverse, exact.inverse if exact else None),
+    ):
+        for block in np.array_split(np.arange(width), -(-width // _WIDEST_BLOCK)):
+            columns = [plain(labels[place]) for place in block]
+            yield cells.table(caption * (0 in block), columns, labels, values[:, block], fractions)

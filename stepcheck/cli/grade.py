@@ -1,0 +1,120 @@
+"""`stepcheck grade`."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from difflib import get_close_matches
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from stepcheck.errors import InputError
+
+if TYPE_CHECKING:
+    from stepcheck.grading.question import Rubric
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("grade")
+@click.argument("rubric")
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="marks",
+    show_default=True,
+    help="The folder to write in.",
+)
+@click.option(
+    "--question", "questions", multiple=True, metavar="NAME", help="Mark only this one. Repeatable."
+)
+@click.option("--overrides", type=_FILE, help="Your own marks.  [default: OUT/overrides.csv]")
+@click.option(
+    "--gradebook",
+    "--canvas",
+    "--moodle",
+    "export",
+    type=_FILE,
+    help="A Canvas or Moodle export to fill in a copy of.",
+)
+@click.option("--column", metavar="HEADING", help="The export's column for these marks.")
+@click.option("--html", is_flag=True, help="Write the feedback, and a page for the class, as web pages too.")
+@click.option("--pdf", is_flag=True, help="Write the feedback as PDF too. Needs pdflatex.")
+@click.option("--model-answer", is_flag=True, help="Show the model answer in the feedback.")
+@click.option("--single", is_flag=True, help="FOLDER is one student's, as on Gradescope.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 61), help="Worker processes.  [default: one a core, at most 8]"
+)
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+def command(
+    rubric: str,
+    folder: Path,
+    out: Path,
+    questions: tuple[str, ...],
+    overrides: Path | None,
+    export: Path | None,
+    column: str | None,
+    html: bool,
+    pdf: bool,
+    model_answer: bool,
+    single: bool,
+    jobs: int | None,
+    form: str,
+) -> None:
+    """Mark the submissions in FOLDER, or in a zip, against RUBRIC.
+
+    RUBRIC is a TOML file of questions, the name of a bundled derivation, or a Python file of your own with a
+    derivation. It is verified first. A mark that cannot be decided is left empty, with its lowest and highest
+    value, and is listed in OUT/review.csv. Exits with 0 whatever the marks are.
+    """
+    from stepcheck.writing.grading.exports import class_record
+    from stepcheck.writing.grading.overview import summary
+    from stepcheck.writing.grading.run import Options, grade
+    from stepcheck.writing.page import Paragraph
+    from stepcheck.writing.records import print_json
+    from stepcheck.writing.render.terminal import show
+
+    if column and not export:
+        raise click.UsageError("--column names a column of the export, so it needs --gradebook")
+    scheme = _only(_verified(rubric), questions)
+    workers = jobs or min(os.cpu_count() or 1, 8)
+    options = Options(overrides, export, column, html, pdf, model_answer, single, workers, (Path(rubric),))
+    graded = grade(scheme, folder, out, options)
+    if form == "json":
+        print_json(class_record(graded.scripts))
+    else:
+        show([*summary(graded.scripts, scheme), Paragraph(graded.written)])
+    if graded.notes:
+        show([Paragraph(note, lead="Note:") for note in graded.notes], err=True)
+
+
+def _verified(name: str) -> Rubric:
+    from stepcheck.cli.verifying import choose
+    from stepcheck.grading.rubric import UnsoundRubric, rubric_from, rubric_from_file
+    from stepcheck.writing.derivation import link_chain
+    from stepcheck.writing.render.terminal import show
+
+    is_bundled = name in import_module("derivations").NAMES
+    try:
+        if not is_bundled and not name.lower().endswith(".py") and (Path(name).suffix or Path(name).exists()):
+            return rubric_from_file(Path(name))
+        first, *others = choose([name])
+        if others:
+            raise InputError(f"{name}: holds several derivations, and a rubric is one")
+        return rubric_from(first.derivation)
+    except UnsoundRubric as error:
+        show([link_chain([error.link])], err=True)
+        raise
+
+
+def _only(rubric: Rubric, wanted: tuple[str, ...]) -> Rubric:
+    names = [question.name for question in rubric.questions]
+    for name in wanted:
+        if name not in names:
+            guess = "".join(f" Did you mean {close}?" for close in get_close_matches(name, names, n=1))
+            raise InputError(f"no question is called {name!r}.{guess} The rubric has: {', '.join(names)}")
+    return replace(rubric, questions=tuple(q for q in rubric.questions if q.name in wanted or not wanted))

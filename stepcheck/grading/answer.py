@@ -1,0 +1,110 @@
+"""The best that one piece of writing does on one question, and what else in it a person should see."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from stepcheck.grading.argument_routes import argument_routes
+from stepcheck.grading.chain_routes import chain_routes
+from stepcheck.grading.gauge import NEAR, SAME, START
+from stepcheck.grading.marks import at_line
+from stepcheck.grading.parts import Part
+from stepcheck.grading.scoring import Scored, nothing, score
+from stepcheck.grading.working import Route, Working
+from stepcheck.reading.notation import Line
+from stepcheck.span import Span
+from stepcheck.terms import Node, Term
+
+_MOST_DOUBTS = 4
+
+
+@dataclass(frozen=True)
+class Answer:
+    part: Part
+    working: Working
+    scored: Scored
+
+    @property
+    def spans(self) -> set[Span]:
+        """The lines that it is marked on."""
+        return {step.line.span for step in (*self.scored.route.hops, *self.scored.route.asides)}
+
+    @property
+    def is_full(self) -> bool:
+        return self.scored.lowest == self.working.question.marks
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        return _rank(self.scored)
+
+
+def answer(part: Part, working: Working) -> Answer:
+    start = working.question.start
+    routes = chain_routes(working) if isinstance(start, Term) else argument_routes(working)
+    attempts = [score(route, working) for route in routes]
+    best = max(attempts, key=_rank, default=nothing(Route(start), working, "No working on this was found."))
+    found = Answer(part, working, best)
+    for attempt in attempts:
+        found = widened(found, attempt)
+    if best.is_complete or best.route.fault:
+        return found
+    seen = {step.line.span for route in routes for step in (*route.hops, *best.route.asides)}
+    strays = [line for line in working.lines if line.span not in seen]
+    last = best.route.hops[-1].line.span if best.route.hops else None
+    return in_doubt(found, [*_doubts_from(strays, working), *part.unread(after=last)])
+
+
+def widened(best: Answer, other: Scored) -> Answer:
+    """With the chance that another attempt at the question is worth more."""
+    if other.highest <= best.scored.highest:
+        return best
+    doubts = [*best.scored.doubts, "There is more than one attempt.", *other.doubts]
+    return replace(best, scored=replace(best.scored, highest=other.highest, doubts=doubts))
+
+
+def in_doubt(found: Answer, doubts: list[str]) -> Answer:
+    """With the chance of full marks."""
+    if not doubts or found.is_full:
+        return found
+    doubts = list(dict.fromkeys([*found.scored.doubts, *doubts]))[:_MOST_DOUBTS]
+    return replace(found, scored=replace(found.scored, highest=found.working.question.marks, doubts=doubts))
+
+
+def _rank(scored: Scored) -> tuple[object, ...]:
+    return scored.lowest, scored.highest, len(scored.route.hops)
+
+
+def _doubts_from(strays: list[Line], working: Working) -> Iterator[str]:
+    """Lines on no route earn nothing, but those that cannot be read or that bear on the question might."""
+    bearing = None
+    for line in strays:
+        if not line.readings and line.definition is None:
+            yield f"The mathematics {at_line(line.span)} is not understood: {line.why}."
+        elif bearing is None and line.readings and _bears_on_question(line, working):
+            bearing = line
+            yield f"The working {at_line(line.span)} bears on the question, but no route from the start has it."
+
+
+def _bears_on_question(line: Line, working: Working) -> bool:
+    gauge = working.gauge
+    if line.left is None or line.right is None:
+        return False
+    if gauge.key(line.left) == gauge.key(line.right) or gauge.is_start(line.readings[0]):
+        return False
+    nodes: list[Node] = [line.readings[0], line.left, line.right]
+    if isinstance(working.question.start, Term) and any(gauge.has_start_inside(side) for side in nodes[1:]):
+        return any(_is_like_a_milestone(node, working) for node in nodes)
+    if gauge.is_large_part_of_start(line.left):
+        return True
+    is_strange = bool(working.strange_names(line.readings[0]))
+    return any(
+        _is_like_a_milestone(node, working)
+        or NEAR <= gauge.likeness(node, START) < SAME
+        or (is_strange and gauge.is_in_other_letters(node))
+        for node in nodes
+    )
+
+
+def _is_like_a_milestone(node: Node, working: Working) -> bool:
+    gauge = working.gauge
+    place = gauge.place(node)
+    return START < place < gauge.goal and gauge.likeness(node, place) >= NEAR and not gauge.is_goal(node)

@@ -1,0 +1,138 @@
+"""Routes from a premise to a conclusion: the student's statements, each judged from the one before."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from stepcheck.grading.gauge import AKIN, NEAR, START
+from stepcheck.grading.links import linked, sign_of
+from stepcheck.grading.working import Hop, Route, Working, unjudged
+from stepcheck.reading.notation import Line
+from stepcheck.reading.prose.context import Cue
+from stepcheck.terms import Implies, Number, Statement, Term, Zero
+
+_ARROWS = ("implies", "iff", "implied by", "continues")
+_BACKWARDS = "It works back from the result, which counts only if every step reverses"
+
+
+@dataclass(frozen=True)
+class _Said:
+    line: Line
+    readings: tuple[Statement, ...]
+    follows: bool
+    """Whether an arrow or a chain ties it to the statement before."""
+
+
+def argument_routes(working: Working) -> list[Route]:
+    """The premise is the question's, so it need not be written again."""
+    gauge, said = working.gauge, list(_statements(working))
+    work = [each for each in said if each.readings and _is_like_a_stage(each.readings[0], working)]
+    while work and gauge.is_goal(work[0].readings[0]):
+        goal, *work = work
+        rest = said[said.index(goal) + 1 :]
+        places = [gauge.place(each.readings[0]) for each in work if not gauge.is_goal(each.readings[0])]
+        if not places:
+            break
+        if Cue.GOAL not in goal.line.cues and (rest[0].follows or places[0] > places[-1]):
+            return [_backwards([goal, *rest], working)]
+        said = rest
+    route = _forwards(said, working)
+    return [route] if route.hops else []
+
+
+def _statements(working: Working) -> Iterator[_Said]:
+    """In a = b = c the second statement is a = c, unless the first is only an identity or c is 0."""
+    subject: Term | None = None
+    sign = "="
+    for line in working.lines:
+        own = sign_of(line.readings[0]) if line.readings else None
+        if line.position != "continues":
+            is_identity = own == "=" and working.as_written(line).state == "sound"
+            subject, sign = None if is_identity or own is None else line.left, own or "="
+            if line.definition is None:
+                yield _Said(line, line.readings, line.position in _ARROWS)
+        elif subject is None or own is None or line.right is None or _is_zero(line.right):
+            yield _Said(line, line.readings, subject is not None)
+        else:
+            sign = sign if own == "=" else own
+            yield _Said(line, (linked(subject, sign, line.right, line.readings[0]),), True)
+
+
+def _is_zero(term: Term) -> bool:
+    return isinstance(term, Zero) or (isinstance(term, Number) and term.value == 0)
+
+
+def _is_like_a_stage(statement: Statement, working: Working, least: float = NEAR) -> bool:
+    return working.gauge.likeness(statement, working.gauge.place(statement)) >= least
+
+
+def _forwards(said: Sequence[_Said], working: Working) -> Route:
+    start = working.question.start
+    assert isinstance(start, Statement)
+    route, bases = Route(start), [start]
+    is_on_route = False
+    for each in said:
+        is_tied = is_on_route and each.follows
+        if not each.readings:
+            hop = working.hop(each.line, None, ()) if is_tied else None
+        elif working.gauge.is_start(each.readings[0]) and not route.hops:
+            route.first, is_on_route = each.readings[0], True
+            continue
+        elif working.gauge.is_goal(route.tip) and not is_tied:
+            break
+        else:
+            hop = _consequence(each, route, bases, working, is_tied)
+        is_on_route = hop is not None
+        if hop is not None:
+            route.hops.append(hop)
+            if hop.state in ("slip", "inherited") and isinstance(hop.to, Statement):
+                bases.append(hop.to)
+            elif hop.state == "echo":
+                bases.pop()
+    return route
+
+
+def _consequence(
+    said: _Said, route: Route, bases: list[Statement], working: Working, is_tied: bool
+) -> Hop | None:
+    """`bases` are the premise and each slip since. None for a statement that is no part of the argument."""
+    statement = said.readings[0]
+    is_stage = _is_like_a_stage(statement, working)
+    if not (is_tied or is_stage):
+        if working.strange_names(statement) or working.as_written(said.line).state == "sound":
+            return None
+    elif not is_stage and working.holds(statement):
+        return None
+    premises = dict.fromkeys(each for each in (route.tip, bases[-1]) if isinstance(each, Statement))
+    claims = [Implies(premise, reading) for premise in premises for reading in said.readings]
+    hop = working.hop(said.line, statement, claims)
+    if hop.state == "sound":
+        return hop
+    if not (is_tied or is_stage or _is_like_a_stage(statement, working, AKIN)):
+        return None
+    if hop.state == "slip" and not (is_tied or is_stage):
+        return unjudged(hop, "it does not follow, but it may be a condition that was not meant to")
+    if route.hops and route.hops[-1].state == "slip" and working.holds(Implies(bases[-2], statement)):
+        return replace(hop, state="echo")
+    if hop.state == "slip" and bases[-1].misfit is not None:
+        return unjudged(hop, "it follows a line whose shapes do not fit")
+    return hop
+
+
+def _backwards(said: Sequence[_Said], working: Working) -> Route:
+    """`said` opens with the goal."""
+    gauge = working.gauge
+    end = next(
+        (at for at, each in enumerate(said) if each.readings and gauge.is_start(each.readings[0])), None
+    )
+    taken = list(said if end is None else said[: end + 1])
+    while len(taken) > 1 and taken[-1].readings and gauge.is_goal(taken[-1].readings[0]):
+        taken.pop()
+    route = _forwards([replace(each, follows=True) for each in reversed(taken)], working)
+    last = next((each.readings[0] for each in reversed(taken) if each.readings), route.first)
+    if any(hop.is_wrong for hop in route.hops):
+        route.fault = f"{_BACKWARDS}, and one does not."
+    elif end is None and gauge.place(last) != START:
+        route.fault = "It assumes the result, and does not arrive at the start."
+    elif not all(each.line.position in ("iff", "implied by") for each in taken[1:]):
+        route.doubt = f"{_BACKWARDS}. The answer does not say that they do."
+    return route

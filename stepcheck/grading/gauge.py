@@ -1,0 +1,144 @@
+"""Holding a student's line against the start, the milestones and the goal of one question."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from stepcheck.grading.forms import Form, Forms, Summand, summands_of, without_content
+from stepcheck.grading.padding import Effort, effort
+from stepcheck.grading.question import Question
+from stepcheck.grading.resemblance import names_in, resemblance, skeleton
+from stepcheck.grading.unfolding import Unfolding
+from stepcheck.terms import (
+    Define,
+    Node,
+    Proportional,
+    Relation,
+    Term,
+    Transpose,
+    Zero,
+    conjuncts,
+    equal,
+    free_names,
+    underlying_names,
+)
+
+# How alike two lines are. From SAME upwards they have one value.
+IDENTICAL, REARRANGED, SAME, BUT_FOR_A_SLIP, NEAR, AKIN = 5.0, 4.0, 3.0, 2.0, 0.7, 0.55
+START = -1
+"""The place of the start, before the stages."""
+
+
+class Gauge:
+    """A student's own definitions are always written out. The rubric's are where that shows a likeness."""
+
+    def __init__(self, question: Question, definitions: Sequence[Define] = ()) -> None:
+        self.question = question
+        self.goal = len(question.stages) - 1
+        """The place of the goal among the stages."""
+        self._exact, self._loose, self._rubric = _tools(question)
+        self.written_out = Unfolding(definitions)
+        """A line without the student's own abbreviations."""
+        self._forms = cache(self._forms_of)
+        self.likeness = cache(self._likeness)
+
+    def unfolded(self, node: Node) -> Node:
+        """A line without any abbreviation."""
+        return self._rubric(self.written_out(node))
+
+    def key(self, node: Node) -> Form:
+        """Equal for two lines that differ only in what a marker would overlook."""
+        return self._forms(node)[2]
+
+    def unscaled(self, term: Term) -> Summand:
+        """Its key without its numerical factor, and that factor."""
+        unfolded = self.unfolded(term)
+        assert isinstance(unfolded, Term)
+        return without_content(self._loose.summands(unfolded))
+
+    def is_start(self, node: Node | None) -> bool:
+        return node is not None and self.likeness(node, START) >= SAME
+
+    def is_goal(self, node: Node | None) -> bool:
+        if node is None or self.likeness(node, self.goal) < SAME:
+            return False
+        return self.likeness(node, self.goal) >= self.likeness(node, START)
+
+    def place(self, node: Node) -> int:
+        """The stage that the line is most like, or the start."""
+        return max(range(START, self.goal + 1), key=lambda place: self.likeness(node, place))
+
+    def form_at(self, place: int) -> Node:
+        return self.question.start if place == START else self.question.stages[place].form
+
+    def effort(self, node: Node) -> Effort:
+        return effort(self.key(node), self.key(self.question.start), self.key(self.question.goal))
+
+    def is_no_longer_than_goal(self, node: Node) -> bool:
+        return names_in(self.key(node)) <= names_in(self.key(self.question.goal))
+
+    def is_large_part_of_start(self, term: Term) -> bool:
+        start, part = skeleton(self.key(self.question.start)), skeleton(self.key(term))
+        return names_in(part) >= max(3, names_in(start) / 4) and part in start.walk()
+
+    def has_start_inside(self, node: Node) -> bool:
+        start = self.key(self.question.start)
+        line = self.key(node)
+        return start in line.walk() or {s.form for s in summands_of(start)} < {
+            s.form for s in summands_of(line)
+        }
+
+    def uses(self, node: Node, result: Term) -> bool:
+        """Whether the line has this term in it, or sets it to 0."""
+        return self.key(result) in self.key(node).walk() or self.key(node) == self.key(equal(result, 0))
+
+    def is_in_other_letters(self, node: Node) -> bool:
+        """Whether it has the build of the start or of a milestone, whatever its names."""
+        return any(
+            names_in(ours) > 3 and resemblance(ours, theirs, nameless=True) > 0.9
+            for place in range(START, self.goal)
+            for ours, theirs in zip(self._forms(node)[1:], self._forms(self.form_at(place))[1:], strict=True)
+        )
+
+    def names(self, node: Node) -> set[Node]:
+        """Those that are left when all definitions are written out."""
+        return set(free_names(self.unfolded(node)))
+
+    def _likeness(self, node: Node, place: int) -> float:
+        target = self.form_at(place)
+        if isinstance(target, Term) and isinstance(node, Relation | Proportional):
+            return max(self._between(side, target) for side in (node.left, node.right))
+        return self._between(node, target)
+
+    def _between(self, node: Node, target: Node) -> float:
+        if isinstance(node, Term) != isinstance(target, Term):
+            return 0
+        ours, theirs = self._forms(node), self._forms(target)
+        for grade, first, second in zip((IDENTICAL, REARRANGED, SAME), ours, theirs, strict=True):
+            if first == second:
+                return grade
+        folded, unfolded = resemblance(ours[1], theirs[1]), resemblance(ours[2], theirs[2])
+        return BUT_FOR_A_SLIP + folded / 2 if 1 in (folded, unfolded) else max(folded, unfolded)
+
+    def _forms_of(self, node: Node) -> tuple[Form, Form, Form]:
+        written = self.written_out(node)
+        return self._exact.of(written), self._loose.of(written), self._loose.of(self._rubric(written))
+
+
+@lru_cache(maxsize=64)
+def _tools(question: Question) -> tuple[Forms, Forms, Unfolding]:
+    givens = conjuncts(question.givens)
+    symmetric: list[Node] = []
+    for given in givens:
+        match given:
+            case Relation(matrix, "succ" | "succeq", Zero()):
+                symmetric.append(matrix)
+            case Relation(Transpose(first), "=", second) | Relation(second, "=", Transpose(first)):
+                symmetric += [first] * (first == second)
+    return Forms(loose=False), Forms(loose=True, symmetric=symmetric), Unfolding(givens)
+
+
+def names_of(question: Question) -> dict[Node, None]:
+    """The names that the question and its model answer use, and those that they are defined from."""
+    defined = _tools(question)[2].definitions
+    lines = [question.start, *(link.statement for link in question.model if link.statement is not None)]
+    return {name: None for line in lines for name in underlying_names(line, defined)}

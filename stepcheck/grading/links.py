@@ -1,0 +1,53 @@
+"""Links between two terms: their signs, and what the judge makes of them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import cast
+
+from stepcheck.judge import judge
+from stepcheck.results.judgement import Judgement, Verdict
+from stepcheck.terms import Node, Operator, Proportional, Relation, Statement, Term, relate
+
+PROPORTIONAL = "propto"
+_MIRRORED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=", PROPORTIONAL: PROPORTIONAL}
+
+
+def sign_of(link: Node) -> str | None:
+    """None for what no chain can pass through, such as a law or an inequation."""
+    if isinstance(link, Proportional):
+        return PROPORTIONAL
+    return link.operator if isinstance(link, Relation) and link.operator in _MIRRORED else None
+
+
+def mirrored(sign: str) -> str:
+    return _MIRRORED[sign]
+
+
+def implies(sign: str, weaker: str) -> bool:
+    """Whether a link with this sign may stand in a chain that is to show the `weaker` one."""
+    return sign in ("=", weaker) or (sign[0] in "<>" and sign[0] == weaker[0])
+
+
+def linked(left: Term, sign: str, right: Term, like: Node | None = None) -> Statement:
+    """A constant of proportionality is constant in the same names as that of `like`."""
+    if sign == PROPORTIONAL:
+        return Proportional(left, right, like.varying if isinstance(like, Proportional) else ())
+    return relate(left, cast(Operator, sign), right)
+
+
+def holds(judgement: Judgement) -> bool:
+    return judgement.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
+
+
+def judged(readings: Sequence[Statement], givens: tuple[Statement, ...]) -> tuple[Statement, Judgement]:
+    """The kindest verdict on the readings of one line, with the reading that has it."""
+    found = []
+    for reading in readings:
+        found.append((reading, _judged(reading, givens)))
+        if holds(found[-1][1]):
+            return found[-1]
+    return next((each for each in found if not each[1].verdict.is_wrong), found[0])
+
+
+# A class writes the same few lines again and again.
+_judged = lru_cache(maxsize=4096)(judge)

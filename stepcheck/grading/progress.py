@@ -1,0 +1,138 @@
+"""How far a route has come: which of its lines are the milestones and the goal, and whether it shows work."""
+
+from dataclasses import dataclass
+
+from stepcheck.grading.gauge import BUT_FOR_A_SLIP, NEAR, SAME, START, Gauge
+from stepcheck.grading.padding import Effort
+from stepcheck.grading.resemblance import names_in
+from stepcheck.grading.working import Route, Working
+from stepcheck.reading.notation import Line
+from stepcheck.terms import Node, Statement, Term, equal
+
+
+@dataclass(frozen=True)
+class Sighting:
+    form: Node
+    after: int
+    """How many hops lead to it."""
+    line: Line | None
+    is_aside: bool = False
+
+
+class Progress:
+    def __init__(self, route: Route, working: Working) -> None:
+        self._route, self._working, self._gauge = route, working, working.gauge
+        lines = [None, *(hop.line for hop in route.hops)]
+        self._on_route = [
+            Sighting(node, after, lines[after]) for after, node in enumerate(route.nodes) if node is not None
+        ]
+        self.end = self._goal()
+        """The line that is the goal, or what a slip has made of it."""
+        self.reached = self._milestones()
+        """By the stage's place."""
+        if self.end is not None:
+            self.reached[self._gauge.goal] = self.end
+
+    @property
+    def effort(self) -> Effort:
+        """Whether anything stands between the start and the goal."""
+        gauge, ends = self._gauge, (self._on_route[0], self.end)
+        for place, seen in self.reached.items():
+            if seen not in ends and gauge.likeness(seen.form, place) > _likeness_to_ends(seen.form, gauge):
+                return "work"
+        efforts = {self._effort_of(seen) for seen in self._on_route if seen not in ends}
+        efforts |= {"unclear" for node in self._route.nodes if node is None}
+        efforts |= {"unclear" for aside in self._route.asides if gauge.effort(aside.form) == "work"}
+        return "work" if "work" in efforts else "unclear" if "unclear" in efforts else "padding"
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether there is work after the last line that is known for a milestone. A last slip leads nowhere."""
+        hops, gauge = self._route.hops, self._gauge
+        known = {
+            seen.after: seen.form
+            for place, seen in self.reached.items()
+            if gauge.likeness(seen.form, place) >= BUT_FOR_A_SLIP or self.is_after_slip(seen)
+        }
+        last = max(known, default=0)
+        again = gauge.key(known.get(last, self._route.first))
+        rest = hops[last : len(hops) - (hops[-1].state == "slip" and gauge.goal > 0)] if hops else []
+        return any(hop.to is None or gauge.key(hop.to) != again for hop in rest)
+
+    def is_after_slip(self, seen: Sighting) -> bool:
+        states = [hop.state for hop in self._route.hops[: seen.after]]
+        return states.count("slip") + states.count("inherited") > states.count("echo")
+
+    def _effort_of(self, seen: Sighting) -> Effort:
+        if not self._route.hops[seen.after - 1].is_wrong:
+            return self._gauge.effort(seen.form)
+        if names_in(self._gauge.key(seen.form)) < 2 or self._gauge.likeness(seen.form, self._gauge.goal) >= 1:
+            return "padding"
+        return "unclear"
+
+    def _goal(self) -> Sighting | None:
+        gauge, lines = self._gauge, self._on_route[1:]
+        if exact := [seen for seen in lines if gauge.is_goal(seen.form)]:
+            return max(reversed(exact), key=lambda seen: gauge.likeness(seen.form, gauge.goal))
+        if not lines or lines[-1].after < len(self._route.hops):
+            return None
+        last = lines[-1]
+        likeness = gauge.likeness(last.form, gauge.goal)
+        if self.is_after_slip(last):
+            is_nearest = likeness == gauge.likeness(last.form, gauge.place(last.form))
+            return last if likeness >= BUT_FOR_A_SLIP or (likeness >= NEAR and is_nearest) else None
+        if gauge.question.may_skip and isinstance(last.form, Term):
+            # The answer in another form, if it is as simple and is not a milestone on the way.
+            is_milestone = gauge.likeness(last.form, gauge.place(last.form)) >= SAME
+            is_equal = self._working.holds(_equation(last.form, gauge))
+            return last if is_equal and gauge.is_no_longer_than_goal(last.form) and not is_milestone else None
+        return None
+
+    def _milestones(self) -> dict[int, Sighting]:
+        """The likest pairs first. No line stands for two milestones."""
+        sightings = [*self._on_route, *self._on_the_side()]
+        pairs = [
+            (place, seen)
+            for place in range(self._gauge.goal)
+            for seen in sightings
+            if self._fits(seen, place)
+        ]
+        pairs.sort(key=lambda pair: -self._gauge.likeness(pair[1].form, pair[0]))
+        found: dict[int, Sighting] = {}
+        for place, seen in pairs:
+            is_free = all(seen.form != other.form for other in found.values())
+            if place not in found and (is_free or self._gauge.likeness(seen.form, place) == SAME):
+                found[place] = seen
+        return found
+
+    def _on_the_side(self) -> list[Sighting]:
+        found = [Sighting(aside.form, aside.after, aside.line, True) for aside in self._route.asides]
+        # A milestone that is a true statement can be shown anywhere.
+        places = [at for at in range(self._gauge.goal) if isinstance(self._gauge.form_at(at), Statement)]
+        for line in self._working.lines if places else ():
+            for reading in line.readings[:1]:
+                is_milestone = any(self._gauge.likeness(reading, place) >= SAME for place in places)
+                if is_milestone and self._working.holds(reading):
+                    found.append(Sighting(reading, 0, line, True))
+        return found
+
+    def _fits(self, seen: Sighting, place: int) -> bool:
+        gauge = self._gauge
+        likeness = gauge.likeness(seen.form, place)
+        if likeness < max(NEAR, _likeness_to_ends(seen.form, gauge)):
+            return False
+        if likeness >= SAME:
+            return True
+        if seen is self._on_route[0] or seen is self.end or gauge.effort(seen.form) == "padding":
+            return False
+        return likeness == gauge.likeness(seen.form, gauge.place(seen.form))
+
+
+def _likeness_to_ends(node: Node, gauge: Gauge) -> float:
+    return max(gauge.likeness(node, START), gauge.likeness(node, gauge.goal))
+
+
+def _equation(term: Term, gauge: Gauge) -> Statement:
+    goal = gauge.question.goal
+    assert isinstance(goal, Term)
+    return equal(term, goal)

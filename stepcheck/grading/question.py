@@ -1,0 +1,63 @@
+"""A verified rubric: for each question, where to start, what to pass through and where to arrive."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from stepcheck.reading.notation import Notation
+from stepcheck.results.derivation import LinkResult
+from stepcheck.terms import Node, Statement
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A milestone, or the goal."""
+
+    form: Node
+    marks: Fraction
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    name: str
+    text: str
+    notation: Notation
+    start: Node
+    """A term, from which a chain leads to the goal, or a premise, from which the goal follows."""
+    sign: str
+    """How a term that is the start stands to the goal."""
+    stages: tuple[Stage, ...]
+    """The milestones, and then the goal."""
+    model: tuple[LinkResult, ...]
+    """The model answer, as it was verified."""
+    slip_cost: Fraction
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    one_step: bool = False
+    """Whether the bare answer is enough."""
+    may_skip: bool = False
+    """Whether a route that keeps to the milestones may pass over one here and there."""
+
+    @property
+    def givens(self) -> tuple[Statement, ...]:
+        return self.notation.givens
+
+    @property
+    def goal(self) -> Node:
+        return self.stages[-1].form
+
+    @property
+    def marks(self) -> Fraction:
+        return sum((stage.marks for stage in self.stages), Fraction(0))
+
+
+@dataclass(frozen=True)
+class Rubric:
+    title: str
+    questions: tuple[Question, ...]
+
+
+def usual_slip_cost(marks: Fraction) -> Fraction:
+    """One mark, but no more than a quarter of a very short question and no less than a tenth of a long one."""
+    return marks / 4 if marks < 3 else max(Fraction(1), marks / 10)

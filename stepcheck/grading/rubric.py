@@ -1,0 +1,213 @@
+"""Reading a rubric's mathematics and verifying it, before anyone is marked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+from stepcheck.derivation import Derivation
+from stepcheck.derivation.chains import Argument, Chain
+from stepcheck.derivation.run import run_link
+from stepcheck.errors import InputError
+from stepcheck.grading.gauge import IDENTICAL, START, Gauge
+from stepcheck.grading.links import holds, judged, linked, mirrored, sign_of
+from stepcheck.grading.question import Question, Rubric, Stage, usual_slip_cost
+from stepcheck.grading.rubric_file import WrittenQuestion, read_rubric_file
+from stepcheck.reading.notation import Notation
+from stepcheck.results.derivation import LinkResult
+from stepcheck.results.judgement import Judgement
+from stepcheck.terms import And, Implies, Node, Proportional, Relation, Statement, Term, conjuncts, equal
+
+
+class UnsoundRubric(InputError):
+    """A step of the model answer is wrong or cannot be checked. The writers can show why."""
+
+    def __init__(self, place: str, link: LinkResult) -> None:
+        verdict = "cannot be checked" if not link.verdict.is_wrong else f"is {link.verdict}"
+        super().__init__(f"{place} {verdict}, so nobody was marked")
+        self.link = link
+
+
+def rubric_from_file(path: Path) -> Rubric:
+    written = read_rubric_file(path)
+    return Rubric(written.title, tuple(_Builder(question).question() for question in written.questions))
+
+
+def rubric_from(derivation: Derivation) -> Rubric:
+    """The chains that carry marks. Their milestones are close together, so one here and there may be skipped."""
+    if not derivation.questions:
+        raise InputError(f"{derivation.name}: no step of it carries marks, so it is not a rubric")
+    questions = (_question_from(derivation, result, n) for n, result in enumerate(derivation.questions, 1))
+    return Rubric(derivation.title, tuple(questions))
+
+
+def _question_from(derivation: Derivation, result: Chain | Argument, number: int) -> Question:
+    name = result.name or str(number)
+    model = tuple(map(run_link, result.links))
+    for step, link in enumerate(model, 1):
+        if not holds(link.judgement):
+            raise UnsoundRubric(f"{derivation.name}: step {step} of {name}", link)
+    lines: Sequence[Node] = result.lines
+    marked = zip(lines, result.links, strict=True)
+    stages = tuple(Stage(line, Fraction(str(link.marks))) for line, link in marked if link.marks)
+    return Question(
+        name=name,
+        text=result.question,
+        notation=Notation.of(result.givens, [result.start, *lines]),
+        start=result.start,
+        sign=result.relation if isinstance(result, Chain) else "=",
+        stages=stages,
+        model=model,
+        slip_cost=usual_slip_cost(Fraction(str(result.marks))),
+        one_step=len(lines) == 1,
+        may_skip=True,
+    )
+
+
+class _Builder:
+    """A question is a chain if its start is a term and its goal a term or a relation with that start on one side.
+    Otherwise it is an argument."""
+
+    def __init__(self, written: WrittenQuestion) -> None:
+        self._written = written
+        self._notation = Notation([*written.given, *written.cite], written.place)
+        self._model: list[LinkResult] = []
+
+    def question(self) -> Question:
+        written = self._written
+        self._check_citations()
+        start, goal = self._read("the start", written.start), self._read("the goal", written.goal)
+        milestones = [self._read(f"milestone {n}", text) for n, text in enumerate(written.milestones, 1)]
+        if isinstance(start, Relation) and start.operator == "=" and self._is_identity(start):
+            # Such as Q = (y - Xb)'(y - Xb), which says what Q is and assumes nothing.
+            is_chained = isinstance(goal, Term) or (
+                sign_of(goal) is not None and goal.children[0] == start.left
+            )
+            if is_chained and isinstance(goal, Statement):
+                start, goal = start.right, goal.func(start.right, *goal.children[1:])
+            elif is_chained:
+                start = start.right
+        sign = "="
+        if isinstance(start, Term) and (chained := self._as_link(start, goal)):
+            sign, end = chained
+            forms = self._chain(start, sign, end, milestones, like=goal)
+        else:
+            start = equal(start, start) if isinstance(start, Term) else start
+            assert isinstance(start, Statement)
+            forms = self._argument(start, milestones, goal)
+        shares = written.milestone_marks or (written.marks / len(forms),) * len(milestones)
+        stages = tuple(map(Stage, forms, (*shares, written.marks - sum(shares))))
+        question = Question(
+            name=written.name,
+            text=written.text,
+            notation=self._notation,
+            start=start,
+            sign=sign,
+            stages=stages,
+            model=tuple(self._model),
+            slip_cost=usual_slip_cost(written.marks) if written.slip_cost is None else written.slip_cost,
+            aliases=written.aliases,
+            one_step=written.one_step,
+            may_skip=written.may_skip,
+        )
+        return self._without_repeats(question)
+
+    def _read(self, role: str, latex: str) -> Node:
+        node = self._notation.read(latex)
+        # Of a whole chain, the ends are what is meant.
+        if isinstance(node, And) and all(sign_of(part) == "=" for part in node.parts):
+            node = node.parts[0].func(node.parts[0].children[0], node.parts[-1].children[1])
+        if node.misfit:
+            raise InputError(f"{self._written.place}: {role} is ill-formed: {node.misfit.problem}: {latex}")
+        return node
+
+    def _check_citations(self) -> None:
+        if not self._written.cite:
+            return
+        givens = Notation(self._written.given, self._written.place).givens
+        for number, latex in enumerate(self._written.cite, 1):
+            cited = self._notation.read(latex)
+            for claim in conjuncts([cited]) if isinstance(cited, Statement) else ():
+                if (judgement := judged([claim], givens)[1]).verdict.is_wrong:
+                    raise self._unsound(f"cited result {number}", claim, judgement)
+
+    def _is_identity(self, statement: Statement) -> bool:
+        return holds(judged([statement], self._notation.givens)[1])
+
+    def _as_link(self, start: Term, line: Node) -> tuple[str, Term] | None:
+        """How the line says that the start stands to another term, and that term."""
+        if isinstance(line, Term):
+            return "=", line
+        if (sign := sign_of(line)) is None:
+            return None
+        assert isinstance(line, Relation | Proportional)
+        if line.right == start:
+            return mirrored(sign), line.left
+        is_start = line.left == start or (
+            line.left.shape == start.shape and self._is_identity(equal(start, line.left))
+        )
+        return (sign, line.right) if is_start else None
+
+    def _chain(self, start: Term, sign: str, goal: Term, milestones: list[Node], like: Node) -> list[Node]:
+        self._verify("the step from the start to the goal", [linked(start, sign, goal, like)], keep=False)
+        forms: list[Node] = []
+        last = start
+        for role, line in self._roles(milestones, goal):
+            if (chained := self._as_link(start, line)) is None:
+                assert isinstance(line, Statement)
+                forms.append(line)
+                self._verify(role, [line])
+                continue
+            links = [linked(last, each, chained[1], like) for each in dict.fromkeys((sign, "="))]
+            last = self._verify(f"the step to {role}", links[::-1], fallback=links[0]).children[1]
+            forms.append(last)
+        return forms
+
+    def _argument(self, start: Statement, milestones: list[Node], goal: Node) -> list[Node]:
+        if isinstance(goal, Term):
+            raise InputError(
+                f"{self._written.place}: the start is a statement, so the goal must be one too, such as an equation"
+            )
+        last = start
+        for role, line in self._roles(milestones, goal):
+            if isinstance(line, Statement):
+                self._verify(f"the step to {role}", [Implies(last, line), Implies(start, line)])
+                last = line
+        return [*milestones, goal]
+
+    @staticmethod
+    def _roles(milestones: list[Node], goal: Node) -> list[tuple[str, Node]]:
+        return [*((f"milestone {n}", line) for n, line in enumerate(milestones, 1)), ("the goal", goal)]
+
+    def _verify(
+        self, role: str, readings: list[Statement], keep: bool = True, fallback: Statement | None = None
+    ) -> Statement:
+        claim, judgement = judged(readings, self._notation.givens)
+        if not holds(judgement):
+            raise self._unsound(
+                role, *judged([claim if fallback is None else fallback], self._notation.givens)
+            )
+        if keep:
+            before = self._model[-1].statement if self._model else None
+            continues = before is not None and before.children[1:2] == claim.children[:1]
+            self._model.append(LinkResult(claim, "", judgement, continues))
+        return claim
+
+    def _unsound(self, role: str, claim: Statement, judgement: Judgement) -> UnsoundRubric:
+        return UnsoundRubric(f"{self._written.place}: {role}", LinkResult(claim, "", judgement))
+
+    def _without_repeats(self, question: Question) -> Question:
+        """A milestone that is the start, the goal or another milestone passes its marks to the next stage."""
+        gauge = Gauge(question)
+        if gauge.likeness(question.goal, START) == IDENTICAL:
+            raise InputError(f"{self._written.place}: the goal is the start, so there is nothing to derive")
+        stages: list[Stage] = []
+        carried = Fraction(0)
+        for place, stage in enumerate(question.stages):
+            others = (START, *range(place + 1, gauge.goal + 1))
+            if place < gauge.goal and any(gauge.likeness(stage.form, other) == IDENTICAL for other in others):
+                carried += stage.marks
+            else:
+                stages.append(replace(stage, marks=stage.marks + carried))
+                carried = Fraction(0)
+        return replace(question, stages=tuple(stages))

@@ -1,0 +1,147 @@
+"""Marking one student's submission."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stepcheck.grading.answer import Answer, answer, in_doubt, widened
+from stepcheck.grading.intake import Submission
+from stepcheck.grading.letters import read_working
+from stepcheck.grading.marks import NO_MARKS, QuestionMark, Script, Student
+from stepcheck.grading.parts import Part, headed, open_files
+from stepcheck.grading.question import Question, Rubric
+from stepcheck.grading.remarks import marked_steps
+from stepcheck.reading.source.document import Formula
+from stepcheck.span import Span
+from stepcheck.terms import Term
+
+MAX_RELATIONS = 1000
+
+
+def mark(submission: Submission, rubric: Rubric) -> Script:
+    files, unopened = open_files(submission.files)
+    formulas = [item for file in files for item in file.items if isinstance(item, Formula)]
+    if sum(len(clause.chain.relations) for each in formulas for clause in each.clauses) > MAX_RELATIONS:
+        return unmarked(
+            submission.student, rubric, [f"It has more than the limit of {MAX_RELATIONS:,} steps."]
+        )
+    if not files:
+        return unmarked(submission.student, rubric, unopened)
+    answers = _Paper(files, rubric.questions).answers()
+    taken = {span for found in answers for span in found.spans}
+    marks = []
+    for found in answers:
+        found = in_doubt(found, [*unopened, *_by_analogy(found, answers)])
+        question, scored = found.working.question, found.scored
+        is_alone = len(answers) == 1 or found.part not in files
+        marks.append(
+            QuestionMark(
+                question.name,
+                question.marks,
+                scored.lowest,
+                scored.highest,
+                scored.summary,
+                tuple(scored.doubts),
+                tuple(scored.stages),
+                marked_steps(found, others=taken if is_alone else None),
+                dict(found.working.aliases),
+            )
+        )
+    return Script(submission.student, tuple(marks))
+
+
+def unmarked(student: Student, rubric: Rubric, doubts: Sequence[str]) -> Script:
+    """All of it is left to a person."""
+    summary = "It could not be marked automatically."
+    marks = (
+        QuestionMark(q.name, q.marks, NO_MARKS, q.marks, summary, tuple(doubts)) for q in rubric.questions
+    )
+    return Script(student, tuple(marks))
+
+
+class _Paper:
+    """Headings help to find an answer, but one that stands under the wrong heading, or none, is found too."""
+
+    def __init__(self, files: Sequence[Part], questions: Sequence[Question]) -> None:
+        names = [question.name for question in questions]
+        self._questions = questions
+        self._sections = {file: headed(file, names) if len(names) > 1 else {} for file in files}
+
+    def answers(self) -> list[Answer]:
+        first = {question: self._attempts(question) for question in self._questions}
+        found = {question: _best(attempts) for question, attempts in first.items()}
+        taken: set[Span] = set()
+        # A line belongs to the question that it answers best.
+        for question in sorted(found, key=lambda each: -found[each].scored.lowest / each.marks):
+            if len(found) > 1 and not found[question].is_full:
+                inherited = _wrong_results(found, question)
+                attempts = [*first[question], *self._under_other_headings(question, found[question])]
+                found[question] = _best(
+                    [
+                        answer(self._own(each, found), each.working.apart_from(taken, inherited))
+                        for each in attempts
+                    ]
+                )
+            if found[question].scored.lowest:
+                taken |= found[question].spans
+        return list(found.values())
+
+    def _attempts(self, question: Question) -> list[Answer]:
+        parts = (sections.get(question.name, file) for file, sections in self._sections.items())
+        return [answer(part, read_working(part, question)) for part in parts]
+
+    def _under_other_headings(self, question: Question, found: Answer) -> list[Answer]:
+        """The whole of each file, where it has working that the question's own section lacks."""
+        if found.scored.is_complete:
+            return []
+        files = [file for file, sections in self._sections.items() if question.name in sections]
+        attempts = (answer(file, read_working(file, question)) for file in files)
+        return [
+            each for each in attempts if each.spans - found.spans and each.scored.lowest > found.scored.lowest
+        ]
+
+    def _own(self, attempt: Answer, found: dict[Question, Answer]) -> Part:
+        """What cannot be read in the section of another question that is answered there is no doubt here."""
+        sections = self._sections.get(attempt.part, {})
+        answered = [
+            sections[q.name] for q, each in found.items() if q.name in sections and each.scored.lowest
+        ]
+        theirs = {id(item) for section in answered for item in section.items}
+        if not theirs:
+            return attempt.part
+        return replace(
+            attempt.part, items=tuple(item for item in attempt.part.items if id(item) not in theirs)
+        )
+
+
+def _best(attempts: Sequence[Answer]) -> Answer:
+    best = max(attempts, key=lambda attempt: attempt.rank)
+    for attempt in attempts:
+        best = widened(best, attempt.scored)
+    return best
+
+
+def _wrong_results(found: dict[Question, Answer], question: Question) -> list[Term]:
+    """What the student got in place of the results of other questions, where this one builds on them."""
+    gauge = found[question].working.gauge
+    return [
+        wrong
+        for other, each in found.items()
+        if isinstance(other.goal, Term) and other.start != question.start
+        and isinstance(wrong := each.scored.route.tip, Term)
+        and each.scored.stages[-1].outcome == "followed through"
+        and any(gauge.uses(stage.form, other.goal) for stage in question.stages)
+    ]  # fmt: skip
+
+
+def _by_analogy(found: Answer, answers: Sequence[Answer]) -> list[str]:
+    """Whether "similarly" is enough is for a person to say."""
+    question = found.working.question
+    if found.scored.highest:
+        return []
+    is_stated = found.working.gauge.is_goal(found.scored.route.tip)
+    return [
+        f"It is not worked out, but {other.name}, which has the same start, is. Does that argument cover it?"
+        for each in answers
+        if each.scored.lowest and (other := each.working.question).start == question.start
+        if is_stated or other.goal == question.goal
+    ]

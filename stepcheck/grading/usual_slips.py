@@ -1,0 +1,108 @@
+"""The slips that students usually make, planted in the model answer. Only one that is refuted is listed."""
+
+from collections.abc import Callable, Iterator
+
+from stepcheck.grading.links import judged
+from stepcheck.grading.question import Question
+from stepcheck.results.derivation import LinkResult
+from stepcheck.terms import (
+    Add,
+    Div,
+    Iff,
+    Implies,
+    Mul,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Statement,
+    Term,
+    Transpose,
+    walk,
+)
+
+_MOST_SLIPS = 3
+_MOST_TRIES = 3
+
+
+def usual_slips(question: Question) -> list[LinkResult]:
+    """Each in a part of a milestone that the line before does not have, which is where the work is done."""
+    marked = sorted((link for link in question.model if link.marks), key=lambda link: -link.marks)
+    slips: list[LinkResult] = []
+    for description, slip in _SLIPS.items():
+        # Spread them over the milestones.
+        turn = len(slips) % max(len(marked), 1)
+        for link in (*marked[turn:], *marked[:turn]):
+            if (found := _refuted(link, slip, description, question)) is not None:
+                slips.append(found)
+                break
+        if len(slips) == _MOST_SLIPS:
+            break
+    return slips
+
+
+def _refuted(
+    link: LinkResult, slip: Callable[[Node], Node | None], description: str, question: Question
+) -> LinkResult | None:
+    assert link.statement is not None
+    before, after, *rest = link.statement.children
+    old = set(walk(before))
+    for _, wrong in zip(range(_MOST_TRIES), _planted(after, slip, old), strict=False):
+        is_inference = isinstance(before, Statement) and isinstance(link.statement, Iff | Implies)
+        claim = (Implies if is_inference else link.statement.func)(before, wrong, *rest)  # type: ignore[arg-type]
+        judgement = judged([claim], question.givens)[1]
+        if judgement.verdict.is_wrong:
+            return LinkResult(claim, description, judgement)
+    return None
+
+
+def _planted(node: Node, slip: Callable[[Node], Node | None], old: set[Node]) -> Iterator[Node]:
+    if (wrong := slip(node)) is not None:
+        yield wrong
+    for at, child in enumerate(node.children):
+        if child not in old or node not in old:
+            for wrong in _planted(child, slip, old) if child not in old or not child.children[1:] else ():
+                yield node.func(*node.children[:at], wrong, *node.children[at + 1 :])
+
+
+def _sign(node: Node) -> Node | None:
+    if not isinstance(node, Add):
+        return None
+    *first, last = node.terms
+    return Add((*first, last.term if isinstance(last, Neg) else Neg(last)))
+
+
+def _factor(node: Node) -> Node | None:
+    match node:
+        case Mul((Number(), only)) | Div(only, Number()):
+            return only
+        case Mul((Number(), *rest)):
+            return Mul(tuple(rest))
+        case Pow(base, Number(value)) if value == 2:
+            return base
+    return None
+
+
+def _inverse(node: Node) -> Node | None:
+    match node:
+        case Pow(base, Number(value)) if value == -1:
+            return base
+        case Div(numerator, denominator) if numerator.is_scalar and not isinstance(denominator, Number):
+            return Div(denominator, numerator)
+    return None
+
+
+def _transpose(node: Node) -> Node | None:
+    match node:
+        case Mul((*scalars, column, Transpose(same))) if same == column:
+            factors: tuple[Term, ...] = (*scalars, column.T, column)
+            return Mul(factors)
+    return None
+
+
+_SLIPS = {
+    "a sign is changed": _sign,
+    "a factor or a square is lost": _factor,
+    "an inverse is lost, or a ratio is upside down": _inverse,
+    "row times column is written for column times row": _transpose,
+}

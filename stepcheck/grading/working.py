@@ -1,0 +1,117 @@
+"""A student's lines on one question, and the routes that are made of them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from stepcheck.grading.gauge import Gauge, names_of
+from stepcheck.grading.links import holds, judged
+from stepcheck.grading.question import Question
+from stepcheck.reading.notation import Line
+from stepcheck.results.judgement import Judgement, Verdict
+from stepcheck.span import Span
+from stepcheck.terms import Count, Index, Node, Statement, Term, free_names
+
+State = Literal["sound", "slip", "echo", "inherited", "unknown", "gap"]
+"""An echo puts right the slip just before it, and an inherited slip was charged in another question. A gap is
+a true link that the student did not write."""
+
+
+@dataclass(frozen=True)
+class Hop:
+    """One step of a route. For a gap, `line` is the one at which the student takes up again."""
+
+    line: Line
+    to: Node | None
+    claim: Statement | None
+    judgement: Judgement
+    state: State
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.state in ("slip", "echo", "inherited")
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A line of the route as a calculation on the side would rewrite it."""
+
+    form: Node
+    after: int
+    """How many hops lead to the line."""
+    line: Line
+
+
+@dataclass
+class Route:
+    first: Node
+    hops: list[Hop] = field(default_factory=list)
+    asides: list[Aside] = field(default_factory=list)
+    doubt: str = ""
+    """Why it may earn nothing, whatever its lines are."""
+    fault: str = ""
+    """Why it earns nothing."""
+
+    @property
+    def nodes(self) -> list[Node | None]:
+        return [self.first, *(hop.to for hop in self.hops)]
+
+    @property
+    def tip(self) -> Node | None:
+        return self.hops[-1].to if self.hops else self.first
+
+
+class Working:
+    """Only the rubric's givens and the student's definitions of new names are in force."""
+
+    def __init__(self, question: Question, lines: Sequence[Line], aliases: Mapping[str, str]) -> None:
+        self.question = question
+        self.lines = lines
+        self.aliases = aliases
+        """The student's letters that were found to stand for the rubric's."""
+        self._inherited: Collection[Term] = ()
+        definitions = [line.definition for line in lines if line.definition is not None]
+        self.gauge = Gauge(question, definitions)
+        self.givens = (*question.givens, *definitions)
+        self.known = {*names_of(question), *(name for given in question.givens for name in free_names(given))}
+
+    def apart_from(self, taken: Collection[Span], inherited: Collection[Term]) -> Working:
+        """Without the lines that answer other questions, and with the wrong results that are carried from them."""
+        rest = copy(self)
+        rest.lines = [line for line in self.lines if line.span not in taken]
+        rest._inherited = inherited
+        return rest
+
+    def hop(self, line: Line, to: Node | None, readings: Sequence[Statement]) -> Hop:
+        if not readings:
+            why = line.why or "the line before it is not understood"
+            return Hop(line, to, None, Judgement(Verdict.UNCHECKED, why), "unknown")
+        claim, judgement = judged(readings, self.givens)
+        if judgement.verdict.is_wrong and (strange := self.strange_names(claim)):
+            why = f"the question does not say what ${strange[0]}$ is, and neither does the answer"
+            judgement = Judgement(Verdict.UNCHECKED, why)
+        state: State = "sound" if holds(judgement) else "slip" if judgement.verdict.is_wrong else "unknown"
+        if (
+            state == "slip"
+            and to is not None
+            and any(self.gauge.uses(to, wrong) for wrong in self._inherited)
+        ):
+            state = "inherited"
+        return Hop(line, to, claim, judgement, state)
+
+    def holds(self, claim: Statement) -> bool:
+        return claim.misfit is None and holds(judged([claim], self.givens)[1])
+
+    def as_written(self, line: Line) -> Hop:
+        return self.hop(line, line.right, line.readings)
+
+    def strange_names(self, node: Node) -> list[Node]:
+        names = (name for name in self.gauge.names(node) if name not in self.known)
+        return sorted((name for name in names if not isinstance(name, Index | Count)), key=str)
+
+
+def unjudged(hop: Hop, why: str) -> Hop:
+    return replace(hop, judgement=Judgement(Verdict.UNCHECKED, why), state="unknown")

@@ -1,0 +1,33 @@
+"""The ways in which a proof attempt ends early, and the work that it may spend."""
+
+from dataclasses import dataclass
+
+
+class GiveUp(Exception):
+    """No proof will be found. The message says why, in plain text with mathematics in $...$."""
+
+
+class OutOfWork(GiveUp):
+    pass
+
+
+class Contradiction(Exception):
+    """What has been assumed cannot all hold. That closes one case of a split, and proves nothing else."""
+
+
+@dataclass
+class Budget:
+    """Counted work, shared by all cases of one proof, so that a verdict is the same on every machine."""
+
+    left: int
+    names_made: int = 0
+
+    def spend(self, amount: int = 1) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise OutOfWork("the search for a proof reached its limit of work")
+
+    def new_name(self) -> str:
+        """No author's name starts with #, which LaTeX reserves."""
+        self.names_made += 1
+        return f"#n{self.names_made}"

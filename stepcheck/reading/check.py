@@ -1,0 +1,56 @@
+"""Checking a document: from its text and givens to a verdict for each step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from stepcheck.reading.given_file import GivenFile
+from stepcheck.reading.logic.deciding import Decider
+from stepcheck.reading.logic.explicit import ExplicitGivens
+from stepcheck.reading.logic.facts import Ledger
+from stepcheck.reading.logic.findings import as_step
+from stepcheck.reading.logic.links import events_of
+from stepcheck.reading.logic.walking import Walker
+from stepcheck.reading.meaning.lexicon import Lexicon
+from stepcheck.reading.meaning.usage import Usage
+from stepcheck.reading.prose.contexts import contexts
+from stepcheck.reading.source.document import Document, Formula, GivenComment
+from stepcheck.reading.source.loading import parse_document
+from stepcheck.reading.source.statements import parse_given_file
+from stepcheck.results.document import FileResult, Given, Step
+
+
+def check(
+    text: str, given: str | Sequence[str] = (), preamble: str = "", *, name: str | None = None
+) -> FileResult:
+    """Check LaTeX or Markdown. `given` is a list of statements, or the text of a file of givens.
+
+    The suffix of `name` says which format `text` is in; without a name that is guessed.
+    """
+    lines = given if isinstance(given, str) else "\n".join(given)
+    return check_document(parse_document(text, name, preamble), [GivenFile(lines)])
+
+
+def check_document(
+    document: Document, given: Sequence[GivenFile] = (), progress: Callable[[int, int], None] | None = None
+) -> FileResult:
+    """`progress` is told how much is done, and out of how much."""
+    lines = [line for file in given for line in parse_given_file(file.text, file.path, document.macros)]
+    written = [item for item in document.items if isinstance(item, Formula | GivenComment)]
+    prose = contexts(document)
+    sizes = [size for context in prose.values() for said in context.said for size in said.sizes]
+    usage = Usage((clause for each in (*lines, *written) for clause in each.clauses), sizes)
+    ledger = Ledger(Lexicon(usage))
+    orders = {id(item): place for place, item in enumerate(document.items)}
+    walker = Walker(Decider(ledger), ExplicitGivens(ledger, lines), document.path, orders)
+    walker.walk(events_of(document.items, prose), progress)
+    steps = tuple(as_step(document, each) for each in walker.decided)
+    return FileResult(document.path, steps, _all_givens(steps))
+
+
+def _all_givens(steps: Iterable[Step]) -> tuple[Given, ...]:
+    found: dict[str, Given] = {}
+    for step in steps:
+        for given in step.givens:
+            found.setdefault(given.latex, given)
+    return tuple(found.values())

@@ -1,0 +1,90 @@
+"""The verdict on an implication, and what stays in force after it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from stepcheck.reading.logic import claims
+from stepcheck.reading.logic.deciding import CITED, Decider
+from stepcheck.reading.logic.facts import Fact, Role
+from stepcheck.reading.logic.links import Arrow, Link
+from stepcheck.reading.logic.suspicion import weigh
+from stepcheck.reading.logic.trials import Trial, examine
+from stepcheck.reading.meaning.sheet import NotRead
+from stepcheck.reading.prose.context import Cue
+from stepcheck.results.judgement import Verdict
+
+
+def decide_arrow(decider: Decider, arrow: Arrow) -> Trial:
+    ledger, taker, first = decider.ledger, decider.taker, arrow.conclusion[0]
+    is_forward = arrow.connective.kind in ("implies", "therefore")
+    is_aside = Cue.CITED in first.cues or first.is_goal or arrow.premise[0].is_case
+    is_lasting = not is_aside and (first.formula.display or Cue.CONDITION in first.cues)
+    premise = decider.premise(arrow.premise[0].thread)
+    premise = [link for link in premise if link in arrow.premise]
+    if not is_forward:
+        premise = premise or arrow.premise[-1:]
+    supposed: list[Fact] = []
+    conclusion = list(arrow.conclusion)
+    for link in [link for link in premise if is_forward and link.sign == r"\sim" and link.left]:
+        supposed += taker.laws(link)
+        premise.remove(link)
+    subject = taker.definable(first, first.left, first.right) if is_forward else None
+    is_new = subject and not claims.is_among(ledger, subject.symbol, arrow.premise)
+    if subject and is_new and first.left and (is_aside or not taker.has_value(subject.symbol)):
+        if not is_aside and not ledger.is_constrained(subject.symbol.key):
+            trial = decider.definition(first, first.left, first.right)
+            if len(conclusion) == 1 or trial.verdict.is_wrong:
+                return _noted(decider, arrow, trial)
+            del conclusion[0]
+        elif is_aside and len(conclusion) > 1:
+            del conclusion[0]
+    if premise:
+        claim = claims.implication(ledger, arrow.connective.kind, premise, conclusion)
+    else:
+        claim = claims.together(conclusion)
+    claim = replace(claim, supposed=supposed)
+    trial = decider.tried(claim, conclusion[-1])
+    if Cue.CITED in first.cues and not trial.holds:
+        local = examine(ledger, replace(claim, is_local=True))
+        return _noted(decider, arrow, local if local.verdict is Verdict.PROVED else local.as_assumed(CITED))
+    if trial.verdict is Verdict.REFUTED and Cue.DENIED in first.cues:
+        trial = trial.as_assumed("the author does not claim it")
+    trial = _noted(decider, arrow, weigh(ledger, trial))
+    if is_lasting:
+        _carry_on(decider, arrow, trial)
+    return trial
+
+
+def _noted(decider: Decider, arrow: Arrow, trial: Trial) -> Trial:
+    for link in arrow.conclusion:
+        decider.note(link, trial)
+    return trial
+
+
+def _carry_on(decider: Decider, arrow: Arrow, trial: Trial) -> None:
+    """The start of a derivation is its condition, and what is soundly drawn from it may be used later."""
+    taker = decider.taker
+    start: list[Link] = [link for link in arrow.premise if link not in decider.trials]
+    is_supposed = (
+        Cue.CONDITION in arrow.premise[0].cues
+        or arrow.premise[0].clause.row != arrow.conclusion[0].clause.row
+    )
+    is_supposed |= any(decider.sets_to_zero(link) for link in start)
+    for link in start:
+        try:
+            taker.condition(link, Role.CONDITION if is_supposed else Role.DOUBTFUL)
+        except NotRead:
+            continue
+    for link in arrow.conclusion:
+        if trial.verdict is Verdict.PROVED and (is_supposed or not start):
+            decider.keep(link, trial)
+        elif (
+            trial.verdict is Verdict.UNCHECKED
+            and link.left
+            and (subject := taker.definable(link, link.left, link.right))
+            and not taker.has_value(subject.symbol)
+        ):
+            taker.define(link, link.left, link.right)
+        elif not trial.verdict.is_wrong:
+            taker.condition(link, Role.DOUBTFUL)

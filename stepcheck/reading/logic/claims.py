@@ -1,0 +1,109 @@
+"""The claims that links, stacked rows and arrows make."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stepcheck import terms
+from stepcheck.reading.logic.facts import Ledger
+from stepcheck.reading.logic.links import Link
+from stepcheck.reading.logic.statements import names_in
+from stepcheck.reading.logic.trials import Claim
+from stepcheck.reading.meaning import atoms
+from stepcheck.reading.meaning.inference import UNIT
+from stepcheck.reading.meaning.lexicon import Sort, Symbol
+from stepcheck.reading.meaning.relations import conjunction, relation, same_law
+from stepcheck.reading.meaning.sheet import Draft, NotRead, Sheet, combined
+from stepcheck.reading.syntax import tree
+
+
+def stated(sheet: Sheet, link: Link) -> Draft:
+    if link.left is None:
+        raise NotRead("it opens with a relation, and it is not clear what stands on its left")
+    if link.sign == r"\sim" and link.previous is not None and link.previous.sign == r"\sim":
+        return same_law(sheet, link.left, link.right)
+    return relation(sheet, link.left, link.sign, link.right)
+
+
+def _sides(links: Sequence[Link]) -> list[tree.Expr]:
+    return [side for link in links for side in (link.left, link.right) if side is not None]
+
+
+def claim_of(link: Link) -> Claim:
+    is_calculation = len(link.thread.links) > 1 and not link.is_goal
+    return Claim(
+        lambda sheet: stated(sheet, link),
+        _sides([link]),
+        link.ranges,
+        link.cites,
+        link.thread.head,
+        is_calculation,
+    )
+
+
+def between(link: Link, left: tree.Expr, right: tree.Expr) -> Claim:
+    """The same link with other sides."""
+    return claim_of(replace(link, left=left, right=right))
+
+
+def lone_side(link: Link, side: tree.Expr) -> Claim:
+    """For a look at the shapes of one side."""
+    return Claim(lambda sheet: sheet.read(side), [side], link.ranges)
+
+
+def implication(ledger: Ledger, kind: str, premise: Sequence[Link], conclusion: Sequence[Link]) -> Claim:
+    def write(sheet: Sheet) -> Draft:
+        before: set[str] = set()
+        after: set[str] = set()
+        with sheet.collecting(before):
+            first = conjunction([stated(sheet, link) for link in premise])
+        with sheet.collecting(after):
+            second = conjunction([stated(sheet, link) for link in conclusion])
+        for unknown, estimate in _solved_for(ledger, sheet, before, after):
+            old, new = atoms.named(sheet, unknown.name), atoms.named(sheet, estimate.name)
+            sheet.alike(old.pair, new.pair)
+            first = combined(
+                UNIT, lambda statement, a, b: terms.substitute(statement, {a: b}), first, old, new
+            )
+        if kind == "implied by":
+            first, second = second, first
+        return combined(UNIT, terms.Iff if kind == "iff" else terms.Implies, first, second)
+
+    last = conclusion[0]
+    ranges = next((link.ranges for link in (*conclusion, *premise) if link.ranges), ())
+    run = None if kind in ("implies", "therefore") else last.thread.run
+    return Claim(write, _sides([*premise, *conclusion]), ranges, last.cites, without_run=run)
+
+
+def _solved_for(
+    ledger: Ledger, sheet: Sheet, before: set[str], after: set[str]
+) -> list[tuple[Symbol, Symbol]]:
+    """An equation in β is solved by writing β̂ or β*, which is the same unknown."""
+    written = ledger.underlying({key: sheet.symbols[key] for key in before})
+    olds = [each for key, each in written.items() if key not in after and each.sort is Sort.VARIABLE]
+    news = [sheet.symbols[key] for key in sorted(after - written.keys() - ledger.lexicon.defined)]
+    return [(old, new) for new in news if new.sort is Sort.VARIABLE for old in olds if is_estimate(new, old)]
+
+
+def is_estimate(new: Symbol, old: Symbol) -> bool:
+    is_marked = (
+        new.name.name.accents == ("hat",) or bool(new.name.mark) or (new.name.slots and not old.name.slots)
+    )
+    is_same_place = not old.name.slots or old.name.slots == new.name.slots
+    return bool(is_marked) and new.letter == old.letter and not old.name.name.accents and is_same_place
+
+
+def is_among(ledger: Ledger, symbol: Symbol, links: Sequence[Link]) -> bool:
+    """Whether these links speak of the name, or of the unknown that it is the solution for."""
+    names = ledger.underlying(
+        {key: each for side in _sides(links) for key, each in names_in(ledger, side).items()}
+    )
+    return any(key == symbol.key or is_estimate(symbol, each) for key, each in names.items())
+
+
+def together(links: Sequence[Link]) -> Claim:
+    claim = claim_of(links[0])
+    return replace(
+        claim, write=lambda sheet: conjunction([stated(sheet, each) for each in links]), sides=_sides(links)
+    )

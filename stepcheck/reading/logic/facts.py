@@ -1,0 +1,240 @@
+"""What is in force at a place in a document, and which of it bears on a step."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Hashable, Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Literal
+
+from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
+from stepcheck.reading.meaning.names import SLOT
+from stepcheck.reading.meaning.sheet import Sheet
+from stepcheck.span import Span
+from stepcheck.terms import Statement
+
+MAX_DEFINITIONS = 60
+MAX_PER_NAME = 8
+MAX_CONDITIONS = 5
+
+Origin = Literal["explicit", "text", "inferred", "earlier step"]
+
+
+class Role(Enum):
+    SHAPE = auto()
+    DEFINITION = auto()
+    LAW = auto()
+    PROPERTY = auto()  # of a name, such as its sign: always passed to the judge
+    CONSTANT = auto()  # said not to be random
+    CONDITION = auto()  # passed to the judge when a step does not hold without it
+    DERIVED = auto()  # follows from conditions
+    DOUBTFUL = auto()  # the author may rely on it, but no proof may
+    UNREAD = auto()  # something is said of these names that is not understood
+
+
+_STANDING = (Role.SHAPE, Role.DEFINITION, Role.LAW, Role.PROPERTY, Role.CONSTANT)
+_ONE_EACH = (Role.SHAPE, Role.DEFINITION, Role.LAW)
+
+
+@dataclass(eq=False)
+class Fact:
+    sheet: Sheet
+    role: Role
+    origin: Origin
+    span: Span
+    subject: str = ""  # the key of the name that it is about, if it is about one
+    part: int = 0
+    run: object = None  # the stack of rows that it belongs to
+    last_paragraph: int | None = None  # for a case such as "if n = 1"
+    is_model: bool = False  # y = Xβ + ε, whose y stays fixed in a derivative
+    is_provisional: bool = False  # taken from a theorem's statement
+    in_theorem: bool = False  # supposed by the statement, and not only by its proof
+    is_withdrawn: bool = False
+    built: dict[Hashable, Statement] = field(default_factory=dict)
+
+    @property
+    def is_explicit(self) -> bool:
+        return self.origin == "explicit"
+
+
+@dataclass
+class Bearing:
+    """The facts that bear on one statement."""
+
+    names: dict[str, Symbol]
+    standing: list[Fact] = field(default_factory=list)
+    near: list[Fact] = field(default_factory=list)  # conditions on none but its own names
+    far: list[Fact] = field(default_factory=list)
+    doubtful: list[Fact] = field(default_factory=list)
+    unread: list[Fact] = field(default_factory=list)
+    is_cut_short: bool = False
+
+
+def quantities(symbols: Iterable[Symbol]) -> set[str]:
+    return {symbol.key for symbol in symbols if symbol.sort not in (Sort.COUNT, Sort.INDEX)}
+
+
+class Ledger:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.part = 0
+        self.paragraph = 0
+        self.in_proof = False
+        self.labelled: dict[str, list[Fact]] = defaultdict(list)
+        self._single: dict[tuple[str, Role, bool], Fact] = {}
+        self._about: dict[tuple[str, bool], list[Fact]] = defaultdict(list)
+        self._explicit: list[Fact] = []
+        self._recent: deque[Fact] = deque(maxlen=MAX_PER_NAME)
+
+    def get(self, key: str, role: Role) -> Fact | None:
+        """A name's shape, definition or law. An explicit one beats what the text says."""
+        return self._single.get((key, role, True)) or self._single.get((key, role, False))
+
+    def explicit_about(self, key: str) -> list[Fact]:
+        return [fact for fact in self._about.get((key, True), ()) if not fact.is_withdrawn]
+
+    def explicit_laws_on(self, key: str) -> list[Fact]:
+        laws = (fact for fact in self._explicit if fact.role is Role.LAW and not fact.is_withdrawn)
+        return [fact for fact in laws if key in fact.sheet.symbols]
+
+    def is_constrained(self, key: str) -> bool:
+        """Whether an equation in force ties this name to others."""
+        facts = (
+            fact
+            for fact in self._about.get((key, False), ())
+            if self.is_fresh(fact) and not fact.is_withdrawn
+        )
+        tying = (fact for fact in facts if fact.role in (Role.CONDITION, Role.DERIVED, Role.PROPERTY))
+        return any(len(fact.sheet.symbols) > 1 for fact in tying)
+
+    def close_cases(self, case: Fact) -> None:
+        """ "If x < 0" ends the case "if x > 0", but not the other links of its own statement."""
+        for key in case.sheet.symbols:
+            for fact in self._about.get((key, False), ()):
+                is_rival = fact.sheet.symbols.keys() == case.sheet.symbols.keys() and fact.run is not case.run
+                if is_rival and fact.last_paragraph is not None:
+                    fact.last_paragraph = -1
+
+    def withdraw_at(self, *spans: Span) -> None:
+        for fact in self._recent:
+            if fact.span in spans:
+                self.withdraw(fact)
+
+    def add(self, fact: Fact) -> Fact:
+        fact.part, fact.in_theorem = self.part, not self.in_proof
+        self._recent.append(fact)
+        if fact.is_explicit:
+            self._explicit.append(fact)
+        if fact.role in _ONE_EACH:
+            self._single[fact.subject, fact.role, fact.is_explicit] = fact
+            if fact.role is Role.DEFINITION:
+                self.lexicon.defined.add(fact.subject)
+            return fact
+        symbols = fact.sheet.symbols if fact.role in _STANDING else self.underlying(fact.sheet.symbols)
+        for key in [fact.subject] if fact.subject else quantities(symbols.values()) or symbols:
+            about = self._about[key, fact.is_explicit]
+            about.append(fact)
+            if not fact.is_explicit and len(about) > 4 * MAX_PER_NAME:
+                standing = [each for each in about if each.role in _STANDING][-MAX_PER_NAME:]
+                about[:] = dict.fromkeys([*standing, *about[-2 * MAX_PER_NAME :]])
+        return fact
+
+    def withdraw(self, fact: Fact | None) -> None:
+        if fact is None:
+            return
+        fact.is_withdrawn = True
+        if self._single.get((fact.subject, fact.role, fact.is_explicit)) is fact:
+            del self._single[fact.subject, fact.role, fact.is_explicit]
+            if self.get(fact.subject, Role.DEFINITION) is None:
+                self.lexicon.defined.discard(fact.subject)
+
+    def forget_explicit(self) -> None:
+        for fact in self._explicit:
+            self.withdraw(fact)
+            for key in fact.sheet.symbols:
+                self._about.pop((key, True), None)
+        self._explicit = []
+        self.lexicon.declared.clear()
+
+    def is_fresh(self, fact: Fact) -> bool:
+        """Whether it belongs to the present theorem, exercise or section, and its case is not closed."""
+        is_open = fact.last_paragraph is None or self.paragraph <= fact.last_paragraph
+        return fact.is_explicit or (fact.part == self.part and is_open)
+
+    def underlying(self, symbols: dict[str, Symbol], skipped: Collection[Fact] = ()) -> dict[str, Symbol]:
+        """These names, those in their definitions, and so on."""
+        found, pending, budget = dict(symbols), list(symbols), MAX_DEFINITIONS
+        while pending and budget:
+            fact = self.get(pending.pop(), Role.DEFINITION)
+            if fact is not None and fact not in skipped:
+                budget -= 1
+                pending += [key for key in fact.sheet.symbols if key not in found]
+                found = fact.sheet.symbols | found
+        return found
+
+    def bearing_on(
+        self, sheet: Sheet, cites: Iterable[str] = (), *, provisional: bool = True, without_run: object = None
+    ) -> Bearing:
+        bearing = Bearing(dict(sheet.symbols))
+        seen: set[Fact] = set()
+        others: list[Fact] = []
+
+        def is_usable(fact: Fact) -> bool:
+            is_moved = fact.subject in sheet.varied and fact.role is Role.DEFINITION
+            is_left_out = (fact.is_provisional and not provisional) or (
+                without_run and fact.run is without_run
+            )
+            return not (fact.is_withdrawn or is_moved or is_left_out or (fact.is_model and sheet.varied))
+
+        def reach(symbols: dict[str, Symbol], with_others: bool) -> None:
+            pending = list(symbols.values())
+            while pending:
+                for fact in self._facts_of(pending.pop(0)):
+                    if fact in seen or not is_usable(fact):
+                        continue
+                    seen.add(fact)
+                    if fact.role not in _STANDING or (
+                        fact.last_paragraph is not None and not self.is_fresh(fact)
+                    ):
+                        others.extend([fact] * with_others)
+                    elif len(bearing.standing) >= 2 * MAX_DEFINITIONS and fact.role is not Role.SHAPE:
+                        bearing.is_cut_short = True
+                    else:
+                        bearing.standing.append(fact)
+                        pending += fact.sheet.symbols.values()
+                        if with_others and fact.role is not Role.SHAPE:
+                            bearing.names = fact.sheet.symbols | bearing.names
+
+        reach(sheet.symbols, True)
+        cited = [
+            fact for label in cites for fact in self.labelled.get(label, ()) if fact.role not in _STANDING
+        ]
+        own = quantities(bearing.names.values())
+        for fact in dict.fromkeys([*cited, *sorted(others, key=lambda each: each.span[1:3], reverse=True)]):
+            if fact.role is Role.UNREAD:
+                bearing.unread.append(fact)
+            elif fact.role is Role.DOUBTFUL or not (self.is_fresh(fact) or fact in cited):
+                bearing.doubtful.append(fact)
+            elif is_usable(fact):
+                is_own = fact.role is Role.CONDITION and self.is_within(fact, own)
+                (bearing.near if is_own or fact in cited else bearing.far).append(fact)
+        del bearing.near[MAX_CONDITIONS:], bearing.far[MAX_CONDITIONS:], bearing.doubtful[MAX_CONDITIONS:]
+        for fact in (*bearing.near, *bearing.far, *bearing.doubtful):
+            reach(fact.sheet.symbols, False)
+        return bearing
+
+    def is_within(self, fact: Fact, keys: Collection[str]) -> bool:
+        """Whether the fact speaks of none but these names, once definitions are unfolded."""
+        names = quantities(self.underlying(fact.sheet.symbols).values())
+        return all(key in keys or key in self.lexicon.defined for key in names)
+
+    def _facts_of(self, symbol: Symbol) -> list[Fact]:
+        keys = [symbol.key]
+        if symbol.key not in self.lexicon.declared or symbol.sort is Sort.VARIABLE:
+            # x_i may be an entry of x.
+            keys.append(symbol.stem if symbol.name.slots else f"{symbol.stem}_{SLOT}")
+        found = [fact for key in keys for role in _ONE_EACH if (fact := self.get(key, role))]
+        return found + [
+            fact for key in keys for kind in (True, False) for fact in self._about.get((key, kind), ())
+        ]

@@ -1,0 +1,143 @@
+"""A decided step as its result record: what to underline, what it rested on, and what might mend it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from stepcheck import proof, terms
+from stepcheck.reading.logic.facts import Fact, Role
+from stepcheck.reading.logic.leeway import varying
+from stepcheck.reading.logic.posing import Problem
+from stepcheck.reading.logic.rescues import declaration
+from stepcheck.reading.logic.trials import Trial
+from stepcheck.reading.logic.walking import Decided
+from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.reading.source.document import Document
+from stepcheck.repair import suggest
+from stepcheck.results.document import Given, Step, Suggestion
+from stepcheck.results.judgement import Verdict
+from stepcheck.span import Span
+
+MAX_EXCERPT_LINES = 12
+_printed = lru_cache(maxsize=2048)(str)
+_declared = lru_cache(maxsize=2048)(declaration)
+
+
+def as_step(document: Document, decided: Decided) -> Step:
+    trial, problem = decided.trial, decided.trial.problem
+    statement = problem.claim if problem and isinstance(problem.claim, terms.Statement) else None
+    notes, guilty, difference, suggestion = list(dict.fromkeys(trial.notes)), trial.guilty, None, None
+    if problem is not None and trial.judgement.misfit:
+        guilty = _misfit_span(problem, trial.judgement.misfit)
+    elif problem is not None and trial.verdict is Verdict.REFUTED:
+        # The verdict does not depend on these, so a fault in them must not lose it.
+        with suppress(Exception):
+            difference = _difference(problem)
+            notes += _dropped_constant(trial, problem, difference)
+            suggestion = None if trial.echoes else suggest(problem.claim, list(problem.givens))
+        guilty = _changed_span(problem, suggestion)
+    if guilty is not None and (guilty.path, guilty.cell) != (decided.span.path, decided.span.cell):
+        guilty = None
+    source, shown = document.source(decided.span), guilty or decided.span
+    return Step(
+        decided.span,
+        trial.judgement,
+        statement,
+        source.excerpt(decided.extent),
+        guilty,
+        tuple(map(source.line, range(shown.line, min(shown.end_line, shown.line + MAX_EXCERPT_LINES) + 1))),
+        tuple(_givens(trial, problem)) if problem else (),
+        tuple(notes),
+        difference,
+        suggestion,
+        trial.echoes,
+        trial.missing,
+    )
+
+
+def _givens(trial: Trial, problem: Problem) -> Iterator[Given]:
+    used = [given for given in trial.judgement.used if given != terms.And(())]
+    names = {name for node in (problem.claim, *used) for name in terms.free_names(node)}
+    shapes: dict[str, Fact] = {fact.subject: fact for fact in problem.facts if fact.role is Role.SHAPE}
+    derived = terms.definitions(used)
+    for key, symbol in problem.symbols.items():
+        name = problem.setting.name(symbol)
+        if (
+            symbol.sort in (Sort.VARIABLE, Sort.FAMILY)
+            and name in names
+            and (key in shapes or name not in derived)
+        ):
+            fact = shapes.get(key)
+            yield Given(_declared(name), fact.origin if fact else "inferred", fact.span if fact else None)
+    for given in used:
+        fact = problem.givens.get(given)
+        yield Given(_printed(given), fact.origin if fact else "inferred", fact.span if fact else None)
+
+
+def _difference(problem: Problem) -> terms.Term | None:
+    claim = problem.claim
+    if isinstance(claim, terms.Relation) and claim.operator == "=":
+        return proof.simplify(claim.left - claim.right, list(problem.givens))
+    return None
+
+
+def _dropped_constant(trial: Trial, problem: Problem, difference: terms.Term | None) -> list[str]:
+    if difference is None or not difference.is_scalar or trial.claim is None:
+        return []
+    left_over = terms.underlying_names(difference, terms.definitions(problem.givens))
+    for names in varying(problem, trial.claim.head):
+        if not any(name in left_over for name in names):
+            listing = ", ".join(f"${name}$" for name in names)
+            return [f"loose notation: it holds up to an additive constant, as a function of {listing}"]
+    return []
+
+
+def _misfit_span(problem: Problem, misfit: terms.Misfit) -> Span | None:
+    spans = problem.setting.spans
+    if isinstance(misfit.node, terms.Statement | terms.Add) and misfit.parts[-1] in spans:
+        return spans[misfit.parts[-1]]
+    return spans.get(misfit.node) or next((spans[part] for part in misfit.parts if part in spans), None)
+
+
+def _changed_span(problem: Problem, suggestion: Suggestion | None) -> Span | None:
+    """The least part that the suggestion changes, or else that is new on the right."""
+    claim, spans = problem.claim, problem.setting.spans
+    if (
+        suggestion is not None
+        and type(suggestion.statement) is type(claim)
+        and _shares_a_side(claim, suggestion)
+    ):
+        path = _path_to_change(claim, suggestion.statement)
+    elif isinstance(claim, terms.Relation | terms.Proportional):
+        path = _path_to_change(claim.right, claim.left)
+    else:
+        path = list(claim.children[-1:])
+    found, within = None, None
+    for part in path:
+        span = spans.get(part)
+        if span is not None and (within is None or within.to(span) == within):
+            found = within = span
+    return found
+
+
+def _shares_a_side(claim: terms.Node, suggestion: Suggestion) -> bool:
+    return any(
+        ours == theirs for ours, theirs in zip(claim.children, suggestion.statement.children, strict=False)
+    )
+
+
+def _path_to_change(ours: terms.Node, theirs: terms.Node) -> list[terms.Node]:
+    path = [ours]
+    while type(ours) is type(theirs):
+        only_ours = list((Counter(ours.children) - Counter(theirs.children)).elements())
+        only_theirs = list((Counter(theirs.children) - Counter(ours.children)).elements())
+        if len(only_ours) != 1:
+            break
+        path.append(ours := only_ours[0])
+        if len(only_theirs) != 1:
+            break
+        theirs = only_theirs[0]
+    return path

@@ -1,0 +1,230 @@
+"""A claim and the facts that bear on it, given shapes together and built as terms."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from stepcheck import terms
+from stepcheck.reading.logic.facts import Fact, Ledger, Role
+from stepcheck.reading.meaning.inference import (
+    Kind,
+    Option,
+    OutOfTries,
+    Pair,
+    Rule,
+    Same,
+    Shapes,
+    closest,
+    pair_of,
+    search,
+)
+from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
+from stepcheck.reading.meaning.sheet import NotRead, Setting, Sheet
+from stepcheck.reading.meaning.sketching import blank
+from stepcheck.terms import Dim, Statement
+
+_ALL_KINDS = (Kind.MATRIX, Kind.COLUMN, Kind.ROW, Kind.SCALAR)
+_SHAPED = (Sort.VARIABLE, Sort.FAMILY, Sort.FUNCTION)
+
+
+class NoUsualShapes(NotRead):
+    """The shapes do not fit, but not all of them are stated."""
+
+
+@dataclass
+class Problem:
+    claim: Any
+    sheet: Sheet
+    setting: Setting
+    symbols: dict[str, Symbol]
+    facts: list[Fact]
+    givens: dict[Statement, Fact | None] = field(default_factory=dict)  # None where it is inferred
+    dropped: list[Fact] = field(default_factory=list)  # their shapes do not fit the claim's
+
+    def kinds(self) -> dict[str, Kind]:
+        pairs = {key: pair_of(key) for key, symbol in self.sheet.symbols.items() if symbol.sort in _SHAPED}
+        return {key: kind for key, pair in pairs.items() if (kind := self.setting.shapes.kind(pair))}
+
+
+def pose(ledger: Ledger, sheet: Sheet, facts: Sequence[Fact], scalars: Collection[str] = ()) -> Problem:
+    """The claim carries a misfit only if stated shapes cause it. `scalars` are names to take as such."""
+    lexicon = ledger.lexicon
+    forced = [Same(size, terms.ONE) for key in scalars for size in pair_of(key)]
+    fitting = _Fitting(lexicon, sheet, _fixed_sizes(facts), forced)
+    kept, dropped = list(facts), []
+    shapes = fitting.usual(kept)
+    if shapes is None:
+        kept = [fact for fact in facts if _is_binding(ledger, fact)]
+        if (shapes := fitting.usual(kept)) is None:
+            # A fact may have been made before a name in it was declared anew.
+            alone = replace(fitting, sheet=blank(lexicon))
+            declared = [fact for fact in kept if fact.role is Role.SHAPE]
+            kept = [fact for fact in kept if fact in declared or alone.usual([*declared, fact])]
+            shapes = fitting.usual(kept)
+        if shapes is None:
+            return _built(fitting, fitting.misfitting(kept), kept)
+        for fact in facts:
+            if fact not in kept and (wider := fitting.usual([*kept, fact])) is not None:
+                shapes = wider
+                kept.append(fact)
+        dropped = [fact for fact in facts if fact not in kept]
+    problem = _built(fitting, shapes, kept)
+    if problem.claim.misfit:
+        raise NoUsualShapes(f"no shapes were found that fit: {problem.claim.misfit.problem}")
+    return replace(problem, dropped=dropped)
+
+
+def _is_binding(ledger: Ledger, fact: Fact) -> bool:
+    """Whether a step that does not fit this fact is ill-formed."""
+    if fact.role is Role.SHAPE:
+        return ledger.is_fresh(fact)
+    if fact.role is not Role.DEFINITION or fact.is_explicit:
+        return fact.is_explicit
+    names = ledger.underlying(fact.sheet.symbols).values()
+    told = ledger.lexicon.declared.keys() | ledger.lexicon.defined
+    return ledger.is_fresh(fact) and all(each.key in told for each in names if each.sort in _SHAPED)
+
+
+def _fixed_sizes(facts: Iterable[Fact]) -> dict[Dim, Dim]:
+    fixed: dict[Dim, Dim] = {}
+    for fact in facts:
+        if fact.role is Role.DEFINITION and fact.sheet.symbols[fact.subject].sort is Sort.COUNT:
+            definition = Setting(Shapes({})).build(fact.sheet.draft)
+            try:
+                letter, value = definition.subject.dim, terms.as_dim(definition.value).xreplace(fixed)
+            except (TypeError, AttributeError):
+                continue
+            if value.is_integer and not value.is_nonpositive:
+                fixed = {name: size.xreplace({letter: value}) for name, size in fixed.items()} | {
+                    letter: value
+                }
+    return fixed
+
+
+@dataclass
+class _Fitting:
+    lexicon: Lexicon
+    sheet: Sheet
+    fixed: dict[Dim, Dim]
+    forced: Sequence[Rule]
+
+    def usual(self, facts: Sequence[Fact]) -> Shapes | None:
+        try:
+            return search(*self._start(facts, usual=True))
+        except OutOfTries:
+            return None
+
+    def misfitting(self, facts: Sequence[Fact]) -> Shapes:
+        try:
+            is_hopeless = search(*self._start(facts, usual=False)) is None
+        except OutOfTries:
+            is_hopeless = False
+        if not is_hopeless:
+            raise NoUsualShapes("the shapes do not fit unless a name has an unusual one, which is not stated")
+        return closest(*self._start(facts, usual=True))
+
+    def symbols(self, facts: Sequence[Fact]) -> dict[str, Symbol]:
+        found = dict(self.sheet.symbols)
+        for fact in facts:
+            for key, symbol in fact.sheet.symbols.items():
+                found.setdefault(key, symbol)
+        return found
+
+    def _start(self, facts: Sequence[Fact], *, usual: bool) -> tuple[Shapes, list[Option]]:
+        # Declarations come first, so that where shapes clash it is the step that does not fit.
+        sheets = [fact.sheet for fact in sorted(facts, key=lambda fact: fact.role is not Role.SHAPE)]
+        sheets.append(self.sheet)
+        shapes = Shapes(self.fixed)
+        shapes.add(self.forced)
+        defined = {fact.subject for fact in facts if fact.role is Role.DEFINITION}
+        for each in sheets:
+            shapes.add(each.rules)
+            for key, place, pair in each.arguments:
+                if key in defined:
+                    shapes.add(map(Same, pair, pair_of((key, place))))
+        symbols = self.symbols(facts)
+        arrays = set().union(*(each.arrays for each in sheets))
+        options = []
+        for symbol in sorted(symbols.values(), key=lambda each: self._firmness(each, symbols)):
+            pair = pair_of(symbol.key)
+            if symbol.sort in _SHAPED and not (shapes.is_stated(pair) and self._is_told(symbol)):
+                kinds = self.lexicon.likely_kinds(symbol, symbol.name.outline in arrays)
+                if self.whole_of(symbol, symbols) and symbol.name.outline not in self.lexicon.usage.arrays:
+                    kinds = (Kind.SCALAR, *kinds)
+                options.append(
+                    Option(pair, kinds if usual and not self._is_told(symbol) else (*kinds, *_ALL_KINDS))
+                )
+        options = [Option(pair, tuple(dict.fromkeys(kinds))) for pair, kinds in options]
+        return shapes, options + [option for each in sheets for option in each.flexible]
+
+    def _is_told(self, symbol: Symbol) -> bool:
+        return symbol.key in self.lexicon.declared or symbol.key in self.lexicon.stated
+
+    def _firmness(self, symbol: Symbol, symbols: dict[str, Symbol]) -> int:
+        return 5 if self.whole_of(symbol, symbols) else self.lexicon.firmness(symbol)
+
+    def whole_of(self, symbol: Symbol, symbols: dict[str, Symbol]) -> Symbol | None:
+        """The vector or matrix of which x_i or A_{12} could be an entry."""
+        name, lexicon = symbol.name, self.lexicon
+        whole = symbols.get(symbol.stem) if name.slots and not (name.is_raised or name.mark) else None
+        if whole is None or whole.sort is not Sort.VARIABLE or symbol.key in lexicon.defined:
+            return None
+        if symbol.sort is Sort.FAMILY:
+            is_all_indices = symbol.key.count("#") == len([*name.variants()][-1].slots) <= 2
+            is_apart = symbol.key in lexicon.declared and whole.key in lexicon.declared
+            return whole if is_all_indices and not is_apart else None
+        digits = symbol.key.partition("_")[2].strip("{}")
+        is_place = (
+            digits.isdigit() and "0" not in digits and len(digits) <= 2 and symbol.sort is Sort.VARIABLE
+        )
+        return whole if is_place and whole.key in lexicon.declared and not self._is_told(symbol) else None
+
+
+def _built(fitting: _Fitting, shapes: Shapes, facts: list[Fact]) -> Problem:
+    lexicon, sheet, symbols = fitting.lexicon, fitting.sheet, fitting.symbols(facts)
+    entries = _entries(fitting, shapes, symbols)
+    pairs: list[Pair] = [pair_of(key) for key, symbol in symbols.items() if symbol.sort in _SHAPED]
+    loose = [option.pair for each in (sheet, *(fact.sheet for fact in facts)) for option in each.flexible]
+    shapes.finish(
+        [size for pair in pairs for size in pair], [s for pair in loose for s in pair], lexicon.spare_sizes()
+    )
+    known = {fact.subject for fact in facts if fact.role is Role.DEFINITION} | lexicon.declared.keys()
+    setting = Setting(shapes, known, entries)
+    problem = Problem(None, sheet, setting, symbols, facts)
+    for fact in facts:
+        if fact.role not in (Role.SHAPE, Role.CONSTANT):
+            problem.givens.update(dict.fromkeys(terms.conjuncts([_statement(fact, setting)]), fact))
+    inferred = [setting.build(bound) for bound in sheet.bounds]
+    inferred += [
+        terms.Define(terms.as_term(size), terms.as_term(value)) for size, value in shapes.totals.items()
+    ]
+    problem.givens.update(dict.fromkeys(terms.conjuncts(inferred)))
+    setting.spans.clear()
+    problem.claim = setting.build(sheet.draft)
+    return problem
+
+
+def _entries(fitting: _Fitting, shapes: Shapes, symbols: dict[str, Symbol]) -> dict[str, Symbol]:
+    entries = {}
+    for key, symbol in symbols.items():
+        whole = fitting.whole_of(symbol, symbols)
+        if whole is not None and shapes.kind(pair_of(key)) is Kind.SCALAR:
+            count = len([*symbol.name.variants()][-1].slots)
+            if shapes.kind(pair_of(whole.key)) is (Kind.COLUMN if count == 1 else Kind.MATRIX):
+                entries[key] = whole
+                shapes.add(map(Same, pair_of(("entries", key))[:count], pair_of(whole.key)))
+    return entries
+
+
+def _statement(fact: Fact, setting: Setting) -> Statement:
+    sheet = fact.sheet
+    key = (
+        tuple(setting.shapes.shape(pair_of(name)) for name in sheet.symbols),
+        tuple(setting.shapes.shape(option.pair) for option in sheet.flexible),
+        tuple((name in setting.known, name in setting.entries) for name in sheet.symbols),
+    )
+    if key not in fact.built:
+        fact.built[key] = setting.build(sheet.draft)
+    return fact.built[key]

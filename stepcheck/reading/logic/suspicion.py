@@ -1,0 +1,125 @@
+"""When a counterexample shows the author wrong, and when it may only show a given to be missing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from stepcheck import terms
+from stepcheck.reading.logic.facts import Fact, Ledger, Role, quantities
+from stepcheck.reading.logic.leeway import has_constant
+from stepcheck.reading.logic.posing import Problem
+from stepcheck.reading.logic.rescues import rescue, sample_means
+from stepcheck.reading.logic.sides import is_balanced, is_pinned, one_sided, sides_of, symbols_of, unpinned
+from stepcheck.reading.logic.trials import Trial, under
+from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.repair import suggest
+from stepcheck.results.judgement import Verdict
+
+_RESTS_ON_MORE = (terms.Integral, terms.Gradient, terms.Proportional, terms.Iff, terms.Implies)
+
+
+def weigh(ledger: Ledger, trial: Trial, *, unless_a_slip: str = "") -> Trial:
+    """A refuted trial stays so only if nothing that the author may have meant would save it.
+
+    With `unless_a_slip`, it is unchecked for that reason unless one small edit makes it provable.
+    """
+    problem = trial.problem
+    if trial.verdict is not Verdict.REFUTED or problem is None:
+        return trial
+    if reason := _unknowns(ledger, trial):
+        return trial.as_unchecked(reason)
+    reason = unless_a_slip
+    if not is_pinned(ledger, problem):
+        if missing := rescue(ledger, trial):
+            return replace(
+                trial.as_unchecked("it holds only under a given that is not stated"), missing=missing
+            )
+        if doubtful := _needed_doubtful(ledger, trial):
+            return trial.as_unchecked(f"it rests on line {doubtful.span.line}, which is not established here")
+        reason = reason or _possibly_unsaid(ledger, trial)
+    if reason and not is_small_slip(ledger, problem):
+        return replace(trial.as_unchecked(reason), needs_a_sign_of_a_slip=True)
+    return trial
+
+
+def is_small_slip(ledger: Ledger, problem: Problem) -> bool:
+    symbols = (each for each in unpinned(ledger, problem, problem.claim) if each.sort is Sort.VARIABLE)
+    means = sample_means(problem, {symbol: problem.setting.name(symbol) for symbol in symbols})
+    return suggest(problem.claim, [*problem.givens, *means], small_only=True) is not None
+
+
+def _unknowns(ledger: Ledger, trial: Trial) -> str:
+    """What was not understood, and might matter."""
+    problem, bearing = trial.problem, trial.bearing
+    assert problem is not None and bearing is not None
+    defining = [fact.sheet for fact in problem.facts if fact.role is Role.DEFINITION]
+    if doubts := [doubt for sheet in (problem.sheet, *defining) for doubt in sheet.doubts]:
+        return f"it fails as it was read, but {doubts[0]}"
+    if trial.other_reading:
+        return f"it fails as it was read, but may hold if {trial.other_reading}"
+    if has_constant(problem):
+        return "it is not said what the constant may depend on"
+    if bearing.is_cut_short:
+        return "it rests on more definitions than are followed"
+    if dropped := [fact for fact in problem.dropped if ledger.is_fresh(fact)]:
+        return f"its shapes do not fit those of line {dropped[0].span.line}"
+    own, pinned = quantities(bearing.names.values()), is_pinned(ledger, problem)
+    for fact in bearing.unread:
+        if fact.subject and ledger.get(fact.subject, Role.LAW) and not problem.sheet.measures:
+            continue
+        is_about_it = fact.subject in own if fact.subject else ledger.is_within(fact, own)
+        if (is_about_it or not (pinned or is_balanced(ledger, problem))) and (
+            not pinned or ledger.is_fresh(fact)
+        ):
+            return f"it fails under what was understood, but line {fact.span.line} was not"
+    return ""
+
+
+def _needed_doubtful(ledger: Ledger, trial: Trial) -> Fact | None:
+    problem, bearing = trial.problem, trial.bearing
+    assert problem is not None and bearing is not None and trial.claim is not None
+    for facts in [*([fact] for fact in bearing.doubtful), *[bearing.doubtful] * (len(bearing.doubtful) > 1)]:
+        verdict = under(ledger, trial.claim, problem.sheet, bearing, problem.facts + facts).verdict
+        is_near = ledger.is_within(facts[0], quantities(bearing.names.values())) and len(facts) == 1
+        if verdict in (Verdict.PROVED, Verdict.SUPPORTED) or (verdict is Verdict.UNCHECKED and is_near):
+            return facts[0]
+    return None
+
+
+def _possibly_unsaid(ledger: Ledger, trial: Trial) -> str:
+    """Why a fact from elsewhere may be in use."""
+    problem = trial.problem
+    assert problem is not None and trial.claim is not None
+    if odd := one_sided(ledger, problem):
+        return f"${_shown(odd[0].latex)}$ is on one side only, and nothing says what it stands for"
+    if any(label not in ledger.labelled for label in trial.claim.cites):
+        return "it cites an equation that is not understood here"
+    defined = terms.definitions(problem.givens)
+    for pair in sides_of(problem.claim):
+        left, right = (set(terms.free_names(side)) for side in pair)
+        for symbol in symbols_of(problem, (left ^ right) & defined.keys()):
+            if (fact := ledger.get(symbol.key, Role.DEFINITION)) and not ledger.is_fresh(fact):
+                return f"${_shown(symbol.latex)}$ may have another meaning than on line {fact.span.line}"
+    parts = list(terms.walk(problem.claim))
+    if problem.sheet.measures or any(isinstance(part, _RESTS_ON_MORE) for part in parts):
+        return "it fails under the givens that were found, and may rest on others"
+    if any(isinstance(part, terms.Relation) and part.operator != "=" for part in parts):
+        return "it fails under the givens that were found, and may rest on others"
+    names = unpinned(ledger, problem, problem.claim)
+    for one in names:
+        for other in names:
+            is_kin = one.letter.lower() == other.letter.lower() and one.name.outline != other.name.outline
+            is_mean = "bar" in one.name.name.accents + other.name.name.accents and Sort.FAMILY in (
+                one.sort,
+                other.sort,
+            )
+            is_by_case = one.letter != other.letter and Sort.FAMILY not in (one.sort, other.sort)
+            if is_kin and not (is_mean or is_by_case):
+                return f"nothing says how ${_shown(one.latex)}$ and ${_shown(other.latex)}$ are related"
+    return ""
+
+
+def _shown(latex: str) -> str:
+    for place, letter in enumerate("ijkl", 1):
+        latex = latex.replace(f"#{place}", letter)
+    return latex

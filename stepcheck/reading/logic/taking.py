@@ -1,0 +1,177 @@
+"""Putting a link into force: as a definition, a law, a condition, or something that may be relied on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from stepcheck.reading.logic.claims import stated
+from stepcheck.reading.logic.facts import Fact, Ledger, Origin, Role, quantities
+from stepcheck.reading.logic.links import EQUALS, Link, Saying
+from stepcheck.reading.logic.statements import Recorder, names_in
+from stepcheck.reading.logic.wording import facts_in
+from stepcheck.reading.meaning.lexicon import Sort, Symbol
+from stepcheck.reading.meaning.names import bare, is_symbol, lone, split
+from stepcheck.reading.meaning.sheet import NotRead
+from stepcheck.reading.meaning.sketching import Subject
+from stepcheck.reading.prose.context import Cue
+from stepcheck.reading.syntax import tree
+
+
+@dataclass
+class Taker:
+    ledger: Ledger
+    taken: list[Fact] = field(default_factory=list)
+
+    def recorder(self, link: Link, origin: Origin = "text") -> Recorder:
+        return Recorder(self.ledger, origin, link.relation.span, link.ranges)
+
+    def subject(self, link: Link, side: tree.Expr | None) -> Subject | None:
+        """The name or function that `side` is, unless it is one that is built in."""
+        found = next((each for each, _ in self.recorder(link).subjects(side)), None) if side else None
+        if found and found.symbol.letter in ("I", r"\pi") and not found.symbol.name.name.accents:
+            is_integral = any(part == tree.Operator("int", span=part.span) for part in tree.walk(link.right))
+            is_own = found.symbol.sort is Sort.FUNCTION or (
+                found.symbol.letter == r"\pi" and found.symbol.name.slots
+            )
+            return found if is_integral or is_own or link.sign == ":=" else None
+        return found
+
+    def definable(self, link: Link, side: tree.Expr | None, value: tree.Expr | None) -> Subject | None:
+        """A lone name that does not occur in `value`. It may have a value already."""
+        subject = self.subject(link, side) if link.sign in EQUALS and value is not None else None
+        if subject is None or value is None:
+            return None
+        names = names_in(self.ledger, value, link.ranges)
+        old = self.ledger.get(subject.symbol.key, Role.DEFINITION)
+        return None if subject.symbol.key in self.ledger.underlying(names, [old] if old else []) else subject
+
+    def has_value(self, symbol: Symbol) -> bool:
+        ledger = self.ledger
+        old = ledger.get(symbol.key, Role.DEFINITION)
+        if old is not None:
+            return not old.is_provisional
+        if symbol.key not in ledger.lexicon.declared:
+            return False
+        tying = [*ledger.explicit_about(symbol.key), *ledger.explicit_laws_on(symbol.key)]
+        return any(len(quantities(fact.sheet.symbols.values())) > 1 for fact in tying)
+
+    def define(self, link: Link, name: tree.Expr, value: tree.Expr, origin: Origin = "text") -> list[Fact]:
+        recorder = self.recorder(link, origin)
+        subject = self.subject(link, name)
+        key = subject.symbol.key if subject else ""
+        old = self.ledger.get(key, Role.DEFINITION)
+        if old is not None and old.is_explicit:
+            return self.condition(link)
+        self.ledger.withdraw(old)
+        if (law := self.ledger.get(key, Role.LAW)) and (law.is_provisional or not self.ledger.is_fresh(law)):
+            self.ledger.withdraw(law)
+        try:
+            facts = recorder.definitions(name, value)
+        except NotRead:
+            facts = self._written_out(recorder, name, value) or [recorder.unread(name, subject=key)]
+        return self.put(link, facts)
+
+    def _written_out(self, recorder: Recorder, name: tree.Expr, value: tree.Expr) -> list[Fact]:
+        """x = (x_1, …, x_p)' says only that x is a vector of size p."""
+        base, whole = bare(value), lone(name)
+        if isinstance(base, tree.Matrix):
+            items = (
+                [cell for row in base.rows for cell in row]
+                if 1 in (len(base.rows), len(base.rows[0]))
+                else []
+            )
+        else:
+            items = list(base.items) if isinstance(base, tree.Group) else []
+        last = lone(items[-1]) if any(is_symbol(item, r"\dots") for item in items) else None
+        if not (whole and last and len(last.slots) == 1 and last.name.text == whole.name.text):
+            return []
+        is_set = isinstance(base, tree.Group) and base.bracket == r"\{"
+        if (
+            is_set
+            or last.outline in self.ledger.lexicon.usage.arrays
+            or self.ledger.lexicon.is_declared(whole)
+        ):
+            return [recorder.fact(Role.DERIVED, lambda sheet: sheet.draft)]
+        space = tree.Scripted(tree.Name("R", "bb", span=name.span), None, last.slots[0], span=name.span)
+        try:
+            return recorder.membership(name, space)
+        except NotRead:
+            return []
+
+    def condition(self, link: Link, role: Role = Role.CONDITION, origin: Origin = "text") -> list[Fact]:
+        recorder = self.recorder(link, origin)
+        try:
+            fact = recorder.fact(role, lambda sheet: stated(sheet, link))
+        except NotRead:
+            if role in (Role.DERIVED, Role.DOUBTFUL) and link.sign in EQUALS:
+                return []
+            fact = recorder.unread(*filter(None, (link.left, link.right)))
+        if role is Role.CONDITION:
+            for key in self.ledger.underlying(fact.sheet.symbols):
+                if (old := self.ledger.get(key, Role.DEFINITION)) and old.is_provisional:
+                    self.ledger.withdraw(old)
+        return self.put(link, [fact])
+
+    def laws(self, link: Link) -> list[Fact]:
+        assert link.left is not None
+        try:
+            return self.recorder(link).laws(link.left, link.relation, link.right)
+        except NotRead:
+            return [self.recorder(link).unread(link.left)]
+
+    def declaration(self, link: Link) -> None:
+        """A relation that is no step, such as x ∈ ℝᵖ or Σ ≻ 0."""
+        if link.left is None or Cue.DENIED in link.cues:
+            return
+        if link.sign == r"\in":
+            try:
+                self.put(link, self.recorder(link).membership(link.left, link.right))
+            except NotRead:
+                self.put(link, [self.recorder(link).unread(link.left)] * bool(split(link.left)))
+        elif link.sign in (r"\ne", r"\succ", r"\succeq", r"\prec", r"\preceq"):
+            is_property = split(link.left) is not None and not link.is_goal
+            is_supposed = Cue.CONDITION in link.cues or Cue.WHERE in link.cues
+            self.condition(
+                link, Role.PROPERTY if is_property else Role.CONDITION if is_supposed else Role.DOUBTFUL
+            )
+        elif link.sign == r"\perp":
+            self.put(link, [self.recorder(link).unread(link.left, link.right)])
+
+    def saying(self, saying: Saying) -> None:
+        recorder = Recorder(self.ledger, "text", saying.said.span)
+        try:
+            facts = list(facts_in(recorder, saying.said))
+        except NotRead:
+            facts = [recorder.unread(*saying.said.subjects)]
+        for fact in facts:
+            is_about_chance = fact.role is Role.PROPERTY and fact.subject
+            if saying.is_goal and fact.role in (Role.PROPERTY, Role.CONDITION) and not is_about_chance:
+                fact.role = Role.DOUBTFUL
+            self._add(fact)
+
+    def put(self, link: Link, facts: Sequence[Fact]) -> list[Fact]:
+        for fact in facts:
+            fact.run = link.thread.run
+            if link.is_case and fact.role is not Role.SHAPE:
+                fact.last_paragraph = link.paragraph + link.formula.display
+            self._add(fact)
+        self.cite(link, facts)
+        return list(facts)
+
+    def cite(self, link: Link, facts: Sequence[Fact] = ()) -> None:
+        for label in link.clause.labels or link.formula.labels:
+            self.ledger.labelled[label] += facts
+
+    def _add(self, fact: Fact) -> None:
+        ledger = self.ledger
+        if fact.role is Role.SHAPE:
+            if fact.subject in ledger.lexicon.declared and ledger.get(fact.subject, Role.SHAPE):
+                return
+            ledger.lexicon.stated.add(fact.subject)
+            ledger.lexicon.kinds.pop(fact.subject, None)
+            if (old := ledger.get(fact.subject, Role.DEFINITION)) and not ledger.is_fresh(old):
+                ledger.withdraw(old)
+        if fact.role in (Role.PROPERTY, Role.CONDITION) and fact.last_paragraph is not None:
+            ledger.close_cases(fact)
+        self.taken.append(ledger.add(fact))

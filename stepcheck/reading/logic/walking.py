@@ -1,0 +1,187 @@
+"""One pass over a document's events, which decides each step under what is then in force."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from stepcheck import terms
+from stepcheck.errors import InputError
+from stepcheck.reading.logic import claims
+from stepcheck.reading.logic.arrows import decide_arrow
+from stepcheck.reading.logic.deciding import Decider, internal_error
+from stepcheck.reading.logic.explicit import ExplicitGivens
+from stepcheck.reading.logic.facts import Role
+from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, Arrow, Event, Link, Saying
+from stepcheck.reading.logic.trials import Trial, examine, not_read
+from stepcheck.reading.meaning.sheet import NotRead
+from stepcheck.reading.source.document import Boundary, GivenComment, Unread
+from stepcheck.results.judgement import Verdict
+from stepcheck.span import Span
+
+_NEW_PARTS = ("heading", "theorem", "definition", "example", "exercise")
+
+
+@dataclass
+class Decided:
+    span: Span  # of the relation sign
+    extent: Span
+    trial: Trial
+    order: int
+
+
+class Walker:
+    def __init__(self, decider: Decider, explicit: ExplicitGivens, path: str, orders: dict[int, int]) -> None:
+        self._decider = decider
+        self._explicit = explicit
+        self._path = path
+        self._orders = orders
+        self._goals: list[tuple[Link, Decided | None]] = []
+        self._steps: dict[Link, Decided] = {}
+        self._comments: list[GivenComment] = []
+        self.decided: list[Decided] = []
+
+    def walk(self, events: Sequence[Event], progress: Callable[[int, int], None] | None) -> None:
+        for done, event in enumerate(events):
+            if isinstance(event, GivenComment):
+                self._comments.append(event)
+                continue
+            self._take_comments()
+            self._event(event)
+            if progress is not None:
+                progress(done + 1, len(events))
+        self._take_comments()
+        self._settle_goals()
+        self.decided.sort(key=lambda each: (each.order, each.span[1:3]))
+
+    def _take_comments(self) -> None:
+        comments, self._comments = self._comments, []
+        if comments:
+            self._move_to(comments[0].span)
+            for given, error in self._explicit.add_comments(comments):
+                trial = not_read(NotRead(f"this given cannot be used: {error.reason}", error.span))
+                self.decided.append(Decided(given.span, given.span, trial, self._orders[id(given)]))
+
+    def _move_to(self, span: Span) -> None:
+        if span.path == self._path:
+            self._explicit.move_to(span.line)
+
+    def _event(self, event: Link | Arrow | Saying | Boundary | Unread) -> None:
+        decider = self._decider
+        match event:
+            case Boundary(kind):
+                if kind in _NEW_PARTS or (kind == "end" and decider.ledger.in_proof):
+                    self._settle_goals()
+                if kind in _NEW_PARTS:
+                    decider.new_part()
+                decider.ledger.in_proof = kind == "proof" or (decider.ledger.in_proof and kind == "item")
+            case Unread(reason, span):
+                self.decided.append(
+                    Decided(span, span, not_read(NotRead(reason, span)), self._order_at(event))
+                )
+            case Saying():
+                self._move_to(event.said.span)
+                self._guarded(lambda: decider.taker.saying(event))
+            case Arrow(connective, premise, conclusion):
+                self._enter(conclusion[0])
+                trial = self._guarded(lambda: decide_arrow(decider, event))
+                extent = connective.span.to(conclusion[-1].right.span)
+                if premise[0].formula is conclusion[0].formula:
+                    extent = premise[-1].clause.span.to(extent)
+                self._record(conclusion[-1], trial, connective.span, extent)
+            case Link() if not event.in_arrow:
+                self._link(event)
+
+    def _order_at(self, unread: Unread) -> int:
+        return self._orders.get(id(unread), self.decided[-1].order if self.decided else 0)
+
+    def _enter(self, link: Link) -> None:
+        self._move_to(link.relation.span)
+        self._decider.ledger.paragraph = link.paragraph
+
+    def _guarded(self, work: Callable[[], Trial | None]) -> Trial | None:
+        """A fault in stepcheck costs one step, not the document."""
+        try:
+            return work()
+        except InputError:
+            raise
+        except NotRead as error:
+            return not_read(error)
+        except RecursionError:
+            return not_read(NotRead("it is nested too deeply"))
+        except Exception as error:
+            return internal_error(error)
+
+    def _link(self, link: Link) -> None:
+        decider = self._decider
+        self._enter(link)
+        if link.sign not in STEP_SIGNS:
+            self._guarded(lambda: decider.taker.declaration(link))
+        elif link.is_goal and not self._is_stipulation(link):
+            self._goals.append((link, None))
+            self._guarded(lambda: decider.taker.condition(link, Role.DOUBTFUL) and None)
+        else:
+            step = self._record(link, self._guarded(lambda: decider.decide(link)))
+            if link.is_goal and len(link.thread.links) == 1:
+                self._goals.append((link, step))
+            self._guarded(lambda: self._find_echo(link))
+
+    def _is_stipulation(self, link: Link) -> bool:
+        """Whether a theorem's statement gives a value or a law to a name that has none."""
+        taker = self._decider.taker
+        subject = taker.subject(link, link.left) if link.previous is None else None
+        if subject is None or taker.has_value(subject.symbol):
+            return False
+        if link.sign == r"\sim":
+            return self._decider.ledger.get(subject.symbol.key, Role.LAW) is None
+        return taker.definable(link, link.left, link.right) is not None
+
+    def _record(
+        self, link: Link, trial: Trial | None, span: Span | None = None, extent: Span | None = None
+    ) -> Decided:
+        assert trial is not None
+        sign = link.relation.span
+        if extent is None:
+            is_near = (
+                link.left is not None
+                and link.left.span[::5] == sign[::5]
+                and sign.line - link.left.span.end_line < 2
+            )
+            extent = (link.left.span if link.left and is_near else sign).to(link.right.span).to(sign)
+        step = Decided(span or sign, extent, trial, self._orders[id(link.formula)])
+        self._decider.trials.setdefault(link, trial)
+        self._steps[link] = step
+        self.decided.append(step)
+        return step
+
+    def _settle_goals(self) -> None:
+        """A theorem's statement is checked last, with the definitions that its proof has made."""
+        goals, self._goals = self._goals, []
+        for link, step in goals:
+            self._enter(link)
+            trial = self._guarded(lambda link=link, step=step: self._decider.settle(link, step is not None))  # type: ignore[misc]
+            if step is None:
+                self._record(link, trial)
+            elif trial is not None:
+                step.trial = trial
+
+    def _find_echo(self, link: Link) -> None:
+        """A wrong line that the next one repairs breaks two links, and is itself a sign of a slip."""
+        before, step = self._steps.get(link.previous) if link.previous else None, self._steps[link]
+        if before is None or link.previous is None or link.previous.left is None:
+            return
+        trials = before.trial, step.trial
+        if not all(trial.verdict.is_wrong or trial.needs_a_sign_of_a_slip for trial in trials):
+            return
+        if Verdict.ILL_FORMED in (trial.verdict for trial in trials):
+            misfit = step.trial.judgement.misfit
+            if misfit and before.trial.problem and misfit.node in terms.walk(before.trial.problem.claim):
+                step.trial.echoes = before.trial.echoes or before.span
+                return
+        if link.sign in EQUALS and link.previous.sign in EQUALS and before.trial.echoes is None:
+            if examine(self._decider.ledger, claims.between(link, link.previous.left, link.right)).holds:
+                for each in (before, step):
+                    if not each.trial.verdict.is_wrong:
+                        each.trial.judgement = replace(each.trial.judgement, verdict=Verdict.REFUTED, why="")
+                step.trial.echoes = before.span
+                self._decider.ledger.withdraw_at(before.span, step.span)

@@ -1,0 +1,160 @@
+"""Givens in words, such as "a symmetric n × n matrix", as facts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from stepcheck import terms
+from stepcheck.reading.logic.facts import Fact, Role
+from stepcheck.reading.logic.statements import ZERO, Recorder, independent, random
+from stepcheck.reading.meaning import atoms
+from stepcheck.reading.meaning.inference import UNIT, Pair, Same, Several
+from stepcheck.reading.meaning.names import SLOT, letters_in, lone, split
+from stepcheck.reading.meaning.sheet import Sheet
+from stepcheck.reading.meaning.usage import NOWHERE
+from stepcheck.reading.prose.context import Quality, Said
+from stepcheck.reading.syntax import tree
+from stepcheck.reading.syntax.printing import to_latex
+
+_ONE = tree.Number("1", span=NOWHERE)
+_IDENTITY = tree.Name("I", span=NOWHERE)
+_SHAPES = (Quality.SCALAR, Quality.VECTOR, Quality.MATRIX)
+_SIGNS = {
+    Quality.POSITIVE_DEFINITE: r"\succ",
+    Quality.POSITIVE_SEMIDEFINITE: r"\succeq",
+    Quality.COVARIANCE_MATRIX: r"\succeq",
+    Quality.POSITIVE: ">",
+    Quality.NONNEGATIVE: r"\ge",
+    Quality.NONZERO: r"\ne",
+}
+_MOMENTS = {Quality.MEAN: "E", Quality.VARIANCE: "Var", Quality.COVARIANCE_MATRIX: "Var"}
+_SAMPLE = (Quality.SAMPLE_MEAN, Quality.SAMPLE_VARIANCE, Quality.SAMPLE_COVARIANCE)
+_OF_NO_USE = (Quality.IDENTICALLY_DISTRIBUTED, Quality.DENSITY, Quality.FULL_RANK, Quality.SQUARE)
+
+
+def _times(*factors: tree.Expr) -> tree.Expr:
+    return tree.Product(factors, span=NOWHERE)
+
+
+def _applied(operator: str, *items: tree.Expr) -> tree.Expr:
+    group = tree.Group("(", items, (",",) * (len(items) - 1), span=NOWHERE)
+    return _times(tree.Operator(operator, span=NOWHERE), group)
+
+
+def _minus(left: tree.Expr, right: tree.Expr) -> tree.Expr:
+    return tree.Group("(", (tree.Sum(("+", "-"), (left, right), span=NOWHERE),), span=NOWHERE)
+
+
+def facts_in(recorder: Recorder, said: Said) -> Iterator[Fact]:
+    """It may raise `NotRead`."""
+    if said.quality is Quality.INDEPENDENT:
+        yield recorder.fact(Role.PROPERTY, independent(said.subjects))
+    elif said.quality is Quality.UNCORRELATED and len(said.subjects) == 2:
+        yield recorder.hypothesis(_applied("Cov", *said.subjects), "=", ZERO, Role.PROPERTY)
+    else:
+        for subject in said.subjects:
+            yield from _about(recorder, said, subject)
+
+
+def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Fact]:
+    quality, ledger = said.quality, recorder.ledger
+    subject = next((subject for subject, _ in recorder.subjects(node)), None) if split(node) else None
+    symbol = subject.symbol if subject else None
+    if symbol is not None and symbol.letter == "I" and not symbol.name.name.accents:
+        return
+    # What is said of a defined name or of a formula may be a claim, and is used only when needed.
+    role = Role.PROPERTY if symbol and symbol.key not in ledger.lexicon.defined else Role.CONDITION
+    if symbol is not None and quality in _SHAPES:
+        old = ledger.get(symbol.key, Role.SHAPE)
+        if said.sizes or old is None or not ledger.is_fresh(old):
+            yield recorder.shape(symbol, lambda sheet, pair: _state_shape(sheet, pair, said), {})
+    elif symbol is not None and quality is Quality.CONSTANT:
+        yield replace(recorder.shape(symbol, lambda *_: None, {}), role=Role.CONSTANT)
+    elif symbol is not None and quality is Quality.RANDOM:
+        if role is Role.PROPERTY:
+            yield recorder.fact(role, random(node), symbol.key)
+        is_scalar = "variable" in said.words and symbol.name.outline not in ledger.lexicon.usage.arrays
+        if is_scalar and ledger.get(symbol.key, Role.SHAPE) is None:
+            yield recorder.shape(symbol, lambda sheet, pair: sheet.alike(pair, UNIT), {})
+    elif quality in _SAMPLE:
+        yield from _sample_statistic(recorder, said, node)
+    elif relations := _relations(said, node):
+        yield from (recorder.hypothesis(*relation, role) for relation in relations)
+    elif quality not in (*_SHAPES, *_OF_NO_USE, *_MOMENTS, Quality.CONSTANT, Quality.RANDOM):
+        yield recorder.unread(node)
+        if quality is Quality.DIAGONAL:
+            yield recorder.hypothesis(tree.Transpose(node, span=node.span), "=", node, role)
+
+
+def _state_shape(sheet: Sheet, pair: Pair, said: Said) -> None:
+    if said.sizes or said.quality is Quality.SCALAR:
+        sheet.alike(pair, atoms.sized(sheet, said.sizes))
+    elif said.quality is Quality.VECTOR and "row" in said.words:
+        sheet.rules += Same(pair[0], terms.ONE), Several(pair[1])
+    elif said.quality is Quality.VECTOR:
+        sheet.rules += Several(pair[0]), Same(pair[1], terms.ONE)
+    else:
+        sheet.rules += Several(pair[0]), Several(pair[1])
+
+
+def _relations(said: Said, node: tree.Expr) -> list[tuple[tree.Expr, str, tree.Expr]]:
+    quality = said.quality
+    x = node if split(node) else tree.Group("(", (node,), span=node.span)
+    flipped = tree.Transpose(x, span=node.span)
+    found: list[tuple[tree.Expr, str, tree.Expr]] = []
+    if quality in _SIGNS:
+        found.append((x, _SIGNS[quality], ZERO))
+    if quality in _MOMENTS and len(said.of) == 1:
+        found.append((_applied(_MOMENTS[quality], said.of[0]), "=", x))
+    orthonormal = (_times(flipped, x), "=", _IDENTITY)
+    others: dict[Quality, list[tuple[tree.Expr, str, tree.Expr]]] = {
+        Quality.SYMMETRIC: [(flipped, "=", x)],
+        Quality.SKEW_SYMMETRIC: [(flipped, "=", tree.Sum(("-",), (x,), span=node.span))],
+        Quality.INVERTIBLE: [(_applied("det", node), r"\ne", ZERO)],
+        Quality.ORTHOGONAL: [
+            orthonormal,
+            (_times(x, flipped), "=", _IDENTITY),
+            (_applied("det", node), r"\ne", ZERO),
+        ],
+        Quality.ORTHONORMAL_COLUMNS: [orthonormal],
+        Quality.IDEMPOTENT: [(_times(x, x), "=", x)],
+        Quality.IDENTITY: [(x, "=", _IDENTITY)],
+        Quality.UNIT: [(_times(flipped, x), "=", _ONE)],
+    }
+    return found + others.get(quality, [])
+
+
+def _sample_statistic(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Fact]:
+    """x̄ is (1/n) Σ x_i. A sample variance or covariance has the divisor n - 1, though some use n."""
+    found = split(node)
+    named = [each.name for each in map(lone, said.of) if each]
+    if found and said.quality is Quality.SAMPLE_MEAN and not named:
+        named = [replace(found[0].name, accents=found[0].name.accents[:-1])]
+    usage = recorder.ledger.lexicon.usage
+    ranges = [usage.families.get(f"{to_latex(replace(name, font=''))}_{SLOT}") for name in named]
+    if not (found and named and all(ranges)) or (said.quality is Quality.SAMPLE_MEAN and found[0].slots):
+        yield recorder.unread(node)
+        return
+    first, last = (ranges[0] or [None])[0] or usage.range_of("i")
+    index = tree.Name("j" if "i" in letters_in(node) else "i", span=NOWHERE)
+    start = tree.Chain((index, first), (tree.Relation("=", span=NOWHERE),), span=NOWHERE)
+    sign = tree.Scripted(tree.Operator("sum", span=NOWHERE), start, last, span=NOWHERE)
+    members = [tree.Scripted(name, index, span=NOWHERE) for name in named]
+    if said.quality is Quality.SAMPLE_MEAN:
+        yield from recorder.definitions(
+            node, _times(tree.Fraction(_ONE, last, span=NOWHERE), sign, members[0])
+        )
+        return
+    means = [replace(name, accents=(*name.accents, "bar")) for name in named]
+    offsets = list(map(_minus, members, means))
+    share = tree.Fraction(_ONE, _minus(last, _ONE), span=NOWHERE)
+    for fact in recorder.definitions(
+        node, _times(share, sign, offsets[0], _second(offsets[-1], found[0].name))
+    ):
+        fact.sheet.doubts.append("the divisor of a sample variance is not said")
+        yield fact
+
+
+def _second(offset: tree.Expr, statistic: tree.Name) -> tree.Expr:
+    return tree.Transpose(offset, span=NOWHERE) if statistic.text.isupper() and statistic.is_bold else offset

@@ -1,0 +1,291 @@
+"""Finding shapes that fit.
+
+A product alone does not say which of its factors are scalars. So each name is tried as each of its kinds,
+the likeliest first, and sizes are then unified. Sizes that nothing ties together stay distinct.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+import sympy
+
+from stepcheck.terms import ONE, Dim, Shape
+
+MAX_TRIES = 1500
+
+Size = Hashable
+"""A `Dim`, or anything else as an unknown."""
+Pair = tuple[Size, Size]
+UNIT: Pair = (ONE, ONE)
+
+
+class Kind(Enum):
+    """Whether there are several rows, and several columns."""
+
+    SCALAR = (False, False)
+    COLUMN = (True, False)
+    ROW = (False, True)
+    MATRIX = (True, True)
+
+
+class Same(NamedTuple):
+    first: Size
+    second: Size
+
+
+class Several(NamedTuple):
+    size: Size
+
+
+class Times(NamedTuple):
+    factors: tuple[Pair, ...]
+    result: Pair
+
+
+class Slope(NamedTuple):
+    body: Pair
+    variable: Pair
+    result: Pair
+
+
+class Total(NamedTuple):
+    """The size of a partitioned matrix."""
+
+    parts: tuple[Size, ...]
+    whole: Size
+
+
+class Hint(NamedTuple):
+    """What `size` is if nothing else settles it."""
+
+    size: Size
+    likely: Size
+
+
+Rule = Same | Several | Times | Slope | Total | Hint
+
+
+class Option(NamedTuple):
+    pair: Pair
+    kinds: tuple[Kind, ...]
+
+
+class OutOfTries(Exception):
+    pass
+
+
+def pair_of(key: Hashable) -> Pair:
+    return (key, 0), (key, 1)
+
+
+def _is_stated(size: Size) -> bool:
+    return isinstance(size, sympy.Expr)
+
+
+class Shapes:
+    """A union-find over sizes. `clashes` counts the rules that could not be kept."""
+
+    def __init__(self, fixed: Mapping[Dim, Dim]) -> None:
+        self.fixed = fixed
+        self.clashes = 0
+        self.totals: dict[Dim, Dim] = {}
+        self._parent: dict[Size, Size] = {}
+        self._several: set[Size] = set()
+        self._waiting: list[Times | Slope] = []
+        self._last: list[Total | Hint] = []
+
+    def copy(self) -> Shapes:
+        other = Shapes(self.fixed)
+        other.clashes, other._last, other._waiting = self.clashes, self._last, self._waiting
+        other._parent, other._several = self._parent.copy(), self._several.copy()
+        return other
+
+    def add(self, rules: Iterable[Rule]) -> None:
+        for rule in rules:
+            if isinstance(rule, Same):
+                self._unify(*rule)
+            elif isinstance(rule, Several):
+                self._settle(rule.size, True)
+            elif isinstance(rule, Times | Slope):
+                self._waiting.append(rule)
+            else:
+                self._last.append(rule)
+                if isinstance(rule, Total):
+                    self._settle(rule.whole, True)
+        self._propagate()
+
+    def kind(self, pair: Pair) -> Kind | None:
+        rows, cols = self._is_several(pair[0]), self._is_several(pair[1])
+        return None if rows is None or cols is None else Kind((rows, cols))
+
+    def is_stated(self, pair: Pair) -> bool:
+        return _is_stated(self._root(pair[0])) and _is_stated(self._root(pair[1]))
+
+    def choose(self, pair: Pair, kind: Kind) -> Shapes:
+        chosen = self.copy()
+        for size, several in zip(pair, kind.value, strict=True):
+            chosen._settle(size, several)
+        if chosen.clashes == self.clashes:
+            chosen._propagate()
+        return chosen
+
+    def finish(self, sizes: Sequence[Size], flexible: Sequence[Size], letters: Iterator[Dim]) -> None:
+        """Give each unknown among `sizes` a letter of its own.
+
+        The size of an I that nothing touches is the only other size, if there is only one.
+        """
+        for hint in self._last:
+            if isinstance(hint, Hint) and not _is_stated(self._root(hint.size)):
+                likely = self._is_several(hint.likely)
+                if likely is not None and self._is_several(hint.size) in (None, likely):
+                    self._unify(*hint)
+        totals = [rule for rule in self._last if isinstance(rule, Total)]
+        self._align(totals)
+        wholes = {self._root(total.whole) for total in totals}
+        for size in sizes:
+            if self._root(size) not in wholes:
+                self._name(size, letters)
+        others = {self._root(size) for size in sizes} - {ONE}
+        for size in flexible:
+            if self._root(size) not in wholes:
+                self._name(size, iter(others) if len(others) == 1 else letters)
+        for total in totals:
+            for part in total.parts:
+                self._name(part, letters)
+            whole, value = self._root(total.whole), sum(map(self.dim, total.parts))
+            if isinstance(whole, sympy.Symbol) and whole not in value.free_symbols:
+                self.totals[whole] = value
+            else:
+                self._unify(whole, value)
+
+    def _align(self, totals: list[Total]) -> None:
+        """Matrices that must conform are taken to be partitioned alike."""
+        seen: dict[tuple[Size, int], Total] = {}
+        for total in totals:
+            first = seen.setdefault((self._root(total.whole), len(total.parts)), total)
+            for ours, theirs in zip(total.parts, first.parts, strict=True):
+                alike = self._is_several(ours) == self._is_several(theirs)
+                if alike and not self.is_stated((ours, theirs)):
+                    self._unify(ours, theirs)
+
+    def _name(self, size: Size, letters: Iterator[Dim]) -> None:
+        root = self._root(size)
+        if not _is_stated(root):
+            self._parent[root] = next(letters) if root in self._several else ONE
+
+    def dim(self, size: Size) -> Dim:
+        root = self._root(size)
+        if not isinstance(root, sympy.Expr):
+            return ONE
+        return root.xreplace(self.totals) if self.totals else root
+
+    def shape(self, pair: Pair) -> Shape:
+        return Shape(self.dim(pair[0]), self.dim(pair[1]))
+
+    def _root(self, size: Size) -> Size:
+        while size in self._parent:
+            size = self._parent[size]
+        return size.xreplace(self.fixed) if self.fixed and isinstance(size, sympy.Expr) else size
+
+    def _is_several(self, size: Size) -> bool | None:
+        root = self._root(size)
+        if _is_stated(root):
+            return root is not ONE
+        return True if root in self._several else None
+
+    def _settle(self, size: Size, several: bool) -> None:
+        if not several:
+            self._unify(size, ONE)
+        elif (root := self._root(size)) is ONE:
+            self.clashes += 1
+        else:
+            self._several.add(root)
+
+    def _unify(self, first: Size, second: Size) -> None:
+        first, second = self._root(first), self._root(second)
+        if first is second:
+            return
+        if _is_stated(first):
+            first, second = second, first
+        if _is_stated(first):
+            self.clashes += first != second
+        elif first in self._several and second is ONE:
+            self.clashes += 1
+        elif _is_stated(second) or first != second:
+            self._parent[first] = second
+            if first in self._several:
+                self._several.add(second)
+
+    def _propagate(self) -> None:
+        while True:
+            waiting = [rule for rule in self._waiting if not self._apply(rule)]
+            if len(waiting) == len(self._waiting):
+                return
+            self._waiting = waiting
+
+    def _apply(self, rule: Times | Slope) -> bool:
+        parts = rule.factors if isinstance(rule, Times) else (rule.body, rule.variable)
+        for rows, cols in parts:
+            if self._is_several(rows) is None or self._is_several(cols) is None:
+                return False
+        proper = [pair for pair in parts if not self._is_scalar(pair)]
+        if len(proper) < 2:
+            result = proper[0] if proper else UNIT
+        elif isinstance(rule, Times):
+            result = self._multiply(proper)
+        else:
+            self._unify(rule.body[1], ONE)
+            self._unify(rule.variable[1], ONE)
+            result = rule.variable[0], rule.body[0]
+        self._unify(rule.result[0], result[0])
+        self._unify(rule.result[1], result[1])
+        return True
+
+    def _is_scalar(self, pair: Pair) -> bool:
+        return self._root(pair[0]) is ONE and self._root(pair[1]) is ONE
+
+    def _multiply(self, factors: list[Pair]) -> Pair:
+        """As `Mul` does, where a run from a row to a column is a scalar."""
+        runs: list[Pair] = []
+        for rows, cols in factors:
+            if not runs or (self._is_several(runs[-1][1]) and not self._is_several(rows)):
+                runs.append((rows, cols))
+                continue
+            self._unify(runs[-1][1], rows)
+            runs[-1] = runs[-1][0], cols
+            if self._is_scalar(runs[-1]):
+                runs.pop()
+        self.clashes += len(runs) > 1
+        return runs[0] if runs else UNIT
+
+
+def search(start: Shapes, options: Sequence[Option]) -> Shapes | None:
+    """The first choice of kinds under which every rule holds. It raises `OutOfTries` if it cannot tell."""
+    pending: list[tuple[Shapes, int, Kind | None]] = [(start, 0, None)]
+    tries = 0
+    while pending:
+        shapes, position, kind = pending.pop()
+        if kind is not None:
+            if (tries := tries + 1) > MAX_TRIES + len(options):
+                raise OutOfTries
+            shapes, position = shapes.choose(options[position].pair, kind), position + 1
+        if shapes.clashes:
+            continue
+        while position < len(options) and shapes.kind(options[position].pair) in options[position].kinds:
+            position += 1
+        if position == len(options):
+            return shapes
+        if shapes.kind(options[position].pair) is None:
+            pending += [(shapes, position, kind) for kind in reversed(options[position].kinds)]
+    return None
+
+
+def closest(shapes: Shapes, options: Sequence[Option]) -> Shapes:
+    """Kinds that break few rules, so that terms which do not fit can be built and shown."""
+    for pair, kinds in options:
+        if shapes.kind(pair) is None:
+            shapes = min((shapes.choose(pair, kind) for kind in kinds), key=lambda chosen: chosen.clashes)
+    return shapes

@@ -1,0 +1,149 @@
+"""Sums and products over an index."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from stepcheck import terms
+from stepcheck.reading.meaning import atoms
+from stepcheck.reading.meaning.arithmetic import added, multiplied
+from stepcheck.reading.meaning.inference import UNIT
+from stepcheck.reading.meaning.names import (
+    factors_of,
+    is_symbol,
+    letters_in,
+    listed,
+    lone,
+    operator_of,
+    split,
+)
+from stepcheck.reading.meaning.sheet import Alternative, Draft, NotRead, Sheet, Strength, combined, constant
+from stepcheck.reading.meaning.usage import Limits, index_and_limits
+from stepcheck.reading.syntax import tree
+from stepcheck.reading.syntax.printing import to_latex
+
+MAX_UNROLLED_DEPTH = 3
+_REACH = Alternative(
+    "reach of a sum",
+    "a sum is read as ending at the next + or −",
+    "a sum is read as reaching over the terms after it",
+    Strength.UNUSUAL,
+)
+
+
+def series(sheet: Sheet, sign: tree.Expr, body: tree.Expr) -> Draft:
+    is_sum = operator_of(sign) == "sum"
+    index, limits = index_and_limits(sign)
+    sub = sign.sub if isinstance(sign, tree.Scripted) else None
+    if sub is not None and len(listed(sub)) > 1 and all(isinstance(i, tree.Name) for i in listed(sub)):
+        first, *others = listed(sub)
+        assert isinstance(sign, tree.Scripted) and isinstance(sub, tree.Group)
+        rest = (
+            others[0]
+            if len(others) == 1
+            else replace(sub, items=tuple(others), separators=sub.separators[1:])
+        )
+        inner = tree.Product((replace(sign, sub=rest), *factors_of(body)), span=body.span)
+        return series(sheet, replace(sign, sub=first), inner)
+    if sub is not None and index is None:
+        return _over_a_set(sheet, is_sum, sub, body)
+    letter = index.text if index else _implied_index(sheet, sign, body)
+    if letter not in _subscript_letters(body) and limits is None and letter not in ("i", "j"):
+        return _over_a_set(sheet, is_sum, tree.Name(letter, span=sign.span), body)
+    limits = limits or _implied_limits(sheet, letter, body)
+    values = limits.values(sheet.literals)
+    if values and sum(value is not None for value in sheet.literals.values()) < MAX_UNROLLED_DEPTH:
+        parts = []
+        for value in values:
+            with sheet.binding(letter, value):
+                parts.append(sheet.read(body))
+        return added(sheet, "+" * len(parts), parts) if is_sum else multiplied(sheet, parts)
+    return _symbolic(sheet, is_sum, letter, limits, body)
+
+
+def _symbolic(
+    sheet: Sheet, is_sum: bool, letter: str, limits: Limits, body: tree.Expr, weight: Draft | None = None
+) -> Draft:
+    first = atoms.index(sheet, limits.first, None)
+    if is_symbol(limits.last, r"\infty"):
+        # What holds for every partial sum holds in the limit, though not the other way round.
+        sheet.doubts.append("an infinite series is only compared term by term")
+        last = constant(terms.Count(r"\infty"))
+    else:
+        last = sheet.scalar(limits.last)
+    with sheet.binding(letter, None, limits):
+        term = sheet.read(body) if is_sum else sheet.scalar(body)
+    if weight is not None:
+        term = multiplied(sheet, [weight, term]) if is_sum else combined(UNIT, terms.Pow, term, weight)
+    kind = terms.Sum if is_sum else terms.Product
+    return combined(term.pair, kind, term, constant(terms.Index(letter)), first, last)
+
+
+def _subscript_letters(body: tree.Expr) -> list[str]:
+    found = (split(node) for node in tree.walk(body) if isinstance(node, tree.Scripted))
+    return [letter for name in found if name for slot in name[0].slots for letter in sorted(letters_in(slot))]
+
+
+def _implied_index(sheet: Sheet, sign: tree.Expr, body: tree.Expr) -> str:
+    for letter in _subscript_letters(body):
+        if letter in sheet.lexicon.usage.indices and letter not in sheet.literals:
+            return letter
+    raise NotRead("it is not said what this sum runs over", sign.span)
+
+
+def _implied_limits(sheet: Sheet, letter: str, body: tree.Expr) -> Limits:
+    """The range of a family in `body`, or else that which the letter has elsewhere, or else 1 to n."""
+    with sheet.binding(letter, None):
+        for node in tree.walk(body):
+            if isinstance(node, tree.Scripted) and (found := split(node)):
+                symbol, indices = sheet.lexicon.resolve(found[0], sheet.literals)
+                for index, limits in zip(indices, sheet.lexicon.limits(symbol), strict=False):
+                    if limits and to_latex(index) == letter:
+                        return limits
+    return sheet.lexicon.usage.range_of(letter)
+
+
+def _over_a_set(sheet: Sheet, is_sum: bool, sub: tree.Expr, body: tree.Expr) -> Draft:
+    """A sum over i ∈ S or i ≠ j is one over all i, with an unknown weight that is 0 or 1."""
+    subject = sub.sides[0] if isinstance(sub, tree.Chain) else sub
+    name = lone(subject)
+    if name is None or name.slots or name.name.text in sheet.literals:
+        raise NotRead(f"a sum over ${to_latex(sub)}$ is not understood", sub.span)
+    letter, span = name.name.text, sub.span
+    others = sorted(letters_in(sub) & sheet.literals.keys())
+    places = [constant(terms.Index(letter)), *(sheet.read(tree.Name(each, span=span)) for each in others)]
+    weight = atoms.opaque(sheet, rf"\mathbf{{1}}_{{{to_latex(sub)}}}", places)
+    limits = Limits(tree.Number("1", span=span), tree.Symbol(r"\infty", span=span))
+    return _symbolic(sheet, is_sum, letter, limits, body, weight)
+
+
+def with_reach(sheet: Sheet, node: tree.Sum) -> tree.Sum:
+    """Bring under a summation sign the terms after it that use its index."""
+    for place, term in enumerate(node.terms[:-1]):
+        factors = factors_of(term)
+        start = next((k for k, factor in enumerate(factors) if operator_of(factor) == "sum"), None)
+        index = None if start is None else index_and_limits(factors[start])[0]
+        if start is None or index is None or start + 1 == len(factors):
+            continue
+        later = node.terms[place + 1 :]
+        plain = next((k for k, each in enumerate(later) if _has_series(each)), len(later))
+        using = [k + 1 for k in range(plain) if index.text in _subscript_letters(later[k])]
+        taken = using[-1] if using and index.text not in sheet.literals else 0
+        if taken < plain and sheet.prefers(_REACH):
+            taken = plain
+        if taken:
+            span, end = term.span.to(later[taken - 1].span), place + taken + 1
+            inner = next(k for k in range(start, len(factors)) if operator_of(factors[k]) != "sum")
+            first = tree.Product(factors[inner:], span=span)
+            body = tree.Sum(("+", *node.signs[place + 1 : end]), (first, *later[:taken]), span=span)
+            whole = tree.Product((*factors[:inner], tree.Group("(", (body,), span=span)), span=span)
+            signs, parts = (
+                node.signs[: place + 1] + node.signs[end:],
+                (*node.terms[:place], whole, *later[taken:]),
+            )
+            return with_reach(sheet, tree.Sum(signs, parts, span=node.span))
+    return node
+
+
+def _has_series(term: tree.Expr) -> bool:
+    return any(isinstance(node, tree.Operator) and node.name in ("sum", "prod") for node in tree.walk(term))

@@ -1,0 +1,302 @@
+"""How a document and its givens use each name, from one look at all their formulas."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from typing import NamedTuple
+
+from stepcheck.reading.meaning.ellipsis import without_dots
+from stepcheck.reading.meaning.names import (
+    SLOT,
+    Decorated,
+    bare,
+    factors_of,
+    integer,
+    is_bracket,
+    letters_in,
+    listed,
+    lone,
+    operator_of,
+    split,
+)
+from stepcheck.reading.syntax import tree
+from stepcheck.reading.syntax.printing import to_latex
+from stepcheck.span import Span
+
+MAX_UNROLLED = 4
+NOWHERE = Span("", 0, 0, 0, 0)
+_COEFFICIENTS = (r"\beta", r"\theta")
+
+
+class Limits(NamedTuple):
+    first: tree.Expr
+    last: tree.Expr
+
+    def values(self, literals: Mapping[str, int | None] = {}) -> range | None:
+        """The values of an index that has so few that each is a label of its own, as in i = 1, 2."""
+        first, last = integer(self.first, literals), integer(self.last, literals)
+        if first is None or last is None or not 0 <= last - first < MAX_UNROLLED:
+            return None
+        return range(first, last + 1)
+
+
+Bound = Mapping[str, Limits | None]
+
+
+def index_and_limits(operator: tree.Expr) -> tuple[tree.Name | None, Limits | None]:
+    """What the scripts of a sum or product sign say."""
+    if not isinstance(operator, tree.Scripted):
+        return None, None
+    match operator.sub:
+        case tree.Name() as index:
+            one = tree.Number("1", span=index.span)
+            return index, Limits(one, operator.sup) if operator.sup else None
+        case tree.Chain((tree.Name() as index, first), (tree.Relation("="),)) if operator.sup:
+            return index, Limits(first, operator.sup)
+        case tree.Chain((first, tree.Name() as index, last), (tree.Relation(r"\le"), tree.Relation(r"\le"))):
+            return index, Limits(first, last)
+    return None, None
+
+
+def limits_of(values: tree.Range) -> Limits | None:
+    return Limits(values.first, values.last) if values.first and values.last else None
+
+
+def sizes_of(space: tree.Expr) -> tuple[tree.Expr, ...] | None:
+    r"""The n and p of `\mathbb{R}^{n \times p}`. None if `space` is no such space."""
+    base = bare(space)
+    if not (isinstance(base, tree.Name) and base.text == "R" and base.font in ("bb", "bold", "rm", "")):
+        return None
+    if not isinstance(space, tree.Scripted) or space.sup is None:
+        return () if base.font == "bb" else None
+    return None if isinstance(space.sup, tree.Symbol) and base.font != "bb" else crossed(space.sup)
+
+
+def crossed(node: tree.Expr) -> tuple[tree.Expr, ...]:
+    r"""The parts of `n \times p`."""
+    if isinstance(node, tree.Symbol):
+        return ()
+    runs: list[list[tree.Expr]] = [[]]
+    for factor in factors_of(node):
+        if isinstance(factor, tree.Symbol) and factor.text in (r"\times", "*"):
+            runs.append([])
+        else:
+            runs[-1].append(factor)
+    return tuple(run[0] if len(run) == 1 else tree.Product(tuple(run), span=node.span) for run in runs)
+
+
+class Usage:
+    """Most sets hold outlines. `families`, `counts`, `squares` and `apart` hold whole names."""
+
+    def __init__(self, clauses: Iterable[tree.Clause], sizes: Iterable[tree.Expr] = ()) -> None:
+        self.families: dict[str, tuple[Limits | None, ...]] = {}
+        self.indices: dict[str, Limits | None] = {"i": None, "j": None}
+        self.counts: set[str] = set()
+        self.letters: set[str] = set()
+        self.variables: set[str] = set()  # used with no bracket behind them
+        self.functions: set[str] = set()  # followed by a bracket that a product would not need
+        self.arrays: set[str] = set()  # transposed, bold, or under a trace, determinant or norm
+        self.scalars: set[str] = set()  # a divisor, an exponent or under a logarithm
+        self.averaged: set[str] = set()  # alone under an expectation or a variance
+        self.designs: set[str] = set()  # the X of Xβ
+        self.primed: set[str] = set()  # where x' stands beside x, as another point
+        self._powers: Counter[str] = Counter()
+        self._squared: Counter[str] = Counter()
+        self._equated: set[str] = set()
+        self._fonts: dict[str, set[bool]] = {}
+        for size in sizes:
+            self._count(size, {})
+        for clause in clauses:
+            self._clause(clause)
+        if any(None in ranges for ranges in self.families.values()) and not self.indices["i"]:
+            self.counts.add(self._sample_size)
+        self.apart = {name for name, fonts in self._fonts.items() if len(fonts) > 1}
+        self.squares = {name for name in self._equated if self._squared[name] == self._powers[name]}
+
+    def range_of(self, letter: str) -> Limits:
+        """The range that an index has elsewhere, or else from 1 to the usual letter for a sample's size."""
+        last = tree.Name(self._sample_size, span=NOWHERE)
+        return self.indices.get(letter) or Limits(tree.Number("1", span=NOWHERE), last)
+
+    @property
+    def _sample_size(self) -> str:
+        return "N" if "N" in self.variables and "n" not in self.variables else "n"
+
+    def _clause(self, clause: tree.Clause) -> None:
+        bound: dict[str, Limits | None] = {}
+        for values in clause.ranges:
+            if isinstance(values.index, tree.Name) and (
+                values.domain is None or sizes_of(values.domain) is None
+            ):
+                self._bind(values.index.text, limits_of(values), bound)
+        sides, relations = clause.chain.sides, clause.chain.relations
+        if relations and relations[0].sign in (r"\in", r"\sim"):
+            for subject in filter(None, map(lone, listed(sides[0]))):
+                self._fonts.setdefault(subject.outline, set()).add(subject.name.is_bold)
+                if sides[1] == tree.Name("N", "bb", span=clause.span):
+                    self.counts.add(subject.plain)
+        elif relations and relations[0].sign in ("=", ":=") and (found := split(sides[0])):
+            if integer(found[1]) == 2:
+                self._equated.add(found[0].plain)
+        for side in sides:
+            self._visit(side, bound)
+
+    def _bind(self, letter: str, limits: Limits | None, bound: dict[str, Limits | None]) -> None:
+        if limits:
+            self._count(limits.last, bound)
+            self._visit(limits.last, bound)
+        bound[letter] = limits
+        self.indices[letter] = self.indices.get(letter) or limits
+
+    def _count(self, size: tree.Expr, bound: Bound) -> None:
+        if name := lone(size):
+            if (
+                not any(letters_in(slot) & bound.keys() for slot in name.slots)
+                and name.name.text not in bound
+            ):
+                self.counts.add(name.plain)
+            elif len(name.slots) == 1 and (limits := bound.get(to_latex(name.slots[0]))):
+                self.counts.update(name.spelled([str(k)], bold=False) for k in limits.values() or ())
+        elif isinstance(size, tree.Sum | tree.Product | tree.Group):
+            for part in _children(size):
+                self._count(part, bound)
+
+    def _visit(self, node: tree.Expr, bound: Bound, applied: bool = False) -> None:
+        if (sizes := sizes_of(node)) is not None and (not sizes or _is_blackboard(node)):
+            for size in sizes:
+                self._count(size, bound)
+        elif found := split(node):
+            self._name(*found, bound, applied)
+        elif isinstance(node, tree.Product):
+            self._product(node.factors, dict(bound))
+        elif isinstance(node, tree.Sum) and (series := without_dots(node)) is not node:
+            self._visit(series, bound)
+        else:
+            match node:
+                case tree.Transpose(base) if not applied:
+                    self.arrays |= lone_terms(base)
+                case tree.Group(_, (first, second)) | tree.Sum(_, (first, second)) if _is_primed(
+                    first, second
+                ):
+                    self.primed |= lone_terms(first)
+                case tree.Group(r"\|", (inside,)):
+                    self.arrays |= lone_terms(inside)
+                case tree.Fraction(_, divisor) if operator_of(factors_of(divisor)[0]) not in ("partial", "d"):
+                    self.scalars |= lone_terms(divisor)
+            for part in _children(node):
+                self._visit(part, bound, applied and isinstance(node, tree.Transpose))
+
+    def _name(self, name: Decorated, power: tree.Expr | None, bound: Bound, applied: bool) -> None:
+        outline, letter = name.outline, name.name.text
+        self.letters.add(letter)
+        self._powers[name.plain] += 1
+        if not applied:
+            self.variables.add(outline)
+        if name.name.is_bold:
+            self.arrays.add(outline)
+        if power is not None:
+            self._squared[name.plain] += integer(power) == 2
+            self.scalars |= lone_terms(power)
+            self._visit(power, bound)
+        if len(name.slots) == 1 and (letter in ("I", "0", "1", r"\chi") or (letter == "N" and applied)):
+            for size in crossed(name.slots[0]):
+                self._count(size, bound)
+        elif name.slots:
+            self._family(name, bound)
+
+    def _family(self, name: Decorated, bound: Bound) -> None:
+        texts, ranges = [], []
+        for slot in name.slots:
+            index = min((letters_in(slot) & {*bound, "i", "j"}), default="")
+            limits = bound.get(index)
+            if not index or isinstance(slot, tree.Scripted | tree.Group) or (limits and limits.values()):
+                texts.append(to_latex(slot))
+            else:
+                texts.append(SLOT)
+                ranges.append(limits if isinstance(slot, tree.Name) else None)
+        if not ranges:
+            return
+        spellings = [texts]
+        for place, text in enumerate(texts):
+            if (limits := bound.get(text)) and (values := limits.values()):
+                spellings = [
+                    [*each[:place], str(k), *each[place + 1 :]] for each in spellings for k in values
+                ]
+        for each in spellings:
+            key = name.spelled(each, bold=False)
+            known = self.families.get(key, [None] * len(ranges))
+            self.families[key] = tuple(old or new for old, new in zip(known, ranges, strict=True))
+
+    def _product(self, factors: tuple[tree.Expr, ...], bound: dict[str, Limits | None]) -> None:
+        for factor, following in zip(factors, [*factors[1:], None], strict=True):
+            operator, name = operator_of(factor), lone(factor)
+            if operator in ("sum", "prod"):
+                index, limits = index_and_limits(factor)
+                if index is None and isinstance(factor, tree.Scripted) and isinstance(factor.sub, tree.Chain):
+                    index = factor.sub.sides[0] if isinstance(factor.sub.sides[0], tree.Name) else None
+                if index:
+                    self._bind(index.text, limits, bound)
+                continue
+            if operator == "Normal" and isinstance(factor, tree.Scripted) and factor.sub:
+                self._count(factor.sub, bound)
+            applied = following is not None and is_bracket(following)
+            self._visit(factor, bound, applied)
+            if following is None:
+                continue
+            operand = bare(following) if applied else following
+            items = operand.items if applied and isinstance(operand, tree.Group) else (operand,)
+            alone = {each.outline for each in map(lone, items) if each}
+            if operator in ("E", "Var", "Cov") or (name and name.name.text == "E" and applied):
+                self.averaged |= alone
+            elif operator in ("tr", "det", "rank"):
+                self.arrays |= alone
+            elif operator in ("log", "exp"):
+                self.scalars |= alone
+            elif name and applied and is_argument_list(following):
+                self.functions.add(name.outline)
+            elif name and (second := lone(following)) and second.name.text in _COEFFICIENTS:
+                self.designs.add(name.outline)
+
+
+def _is_primed(first: tree.Expr, second: tree.Expr) -> bool:
+    is_small = isinstance(first, tree.Name) and first.text.islower()
+    return is_small and isinstance(second, tree.Transpose) and second.mark == "'" and second.base == first
+
+
+def _is_blackboard(node: tree.Expr) -> bool:
+    base = bare(node)
+    return isinstance(base, tree.Name) and base.font == "bb"
+
+
+def is_argument_list(bracket: tree.Expr) -> bool:
+    """Whether the bracket holds a list, or one name or number, as that of a product would not."""
+    group = bare(bracket)
+    if not isinstance(group, tree.Group):
+        return False
+    return bool(
+        group.separators or lone(group.items[0]) or isinstance(group.items[0], tree.Number | tree.Chain)
+    )
+
+
+def lone_terms(node: tree.Expr) -> set[str]:
+    """The outlines of the names that stand alone as terms of `node`, and so have its shape."""
+    match node:
+        case tree.Group("(" | "[" | "{" | r"\{", (inside,)):
+            return lone_terms(inside)
+        case tree.Sum(_, terms):
+            return set().union(*map(lone_terms, terms))
+    name = lone(node)
+    return {name.outline} if name else set()
+
+
+def _children(node: tree.Node) -> list[tree.Expr]:
+    found, pending = [], [getattr(node, each.name) for each in fields(node) if each.compare]
+    while pending:
+        value = pending.pop(0)
+        if isinstance(value, tuple):
+            pending[:0] = value
+        elif isinstance(value, tree.Expr):
+            found.append(value)
+    return found

@@ -1,0 +1,64 @@
+"""The reading of the prose at each formula of a document."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from stepcheck.reading.prose.context import Context, Cue, Said
+from stepcheck.reading.prose.cues import governing_cues, has_relation
+from stepcheck.reading.prose.givens import Givens
+from stepcheck.reading.prose.sentences import FORMULA, Sentence, Word, sentences, words_of
+from stepcheck.reading.prose.subjects import names_new_subject
+from stepcheck.reading.source.document import Boundary, Document, Formula, Prose
+
+
+def contexts(document: Document) -> Mapping[Formula, Context]:
+    """Every formula of the document has one."""
+    cues: dict[Formula, frozenset[Cue]] = {}
+    said: defaultdict[Formula, list[Said]] = defaultdict(list)
+    sizes: set[Formula] = set()
+    turned, since_relation = False, list[str]()
+    for sentence in sentences(document):
+        governing = governing_cues(sentence.words) if any(word.formula for word in sentence.words) else []
+        givens = Givens(sentence, governing)
+        sizes |= givens.sizes
+        for formula, each in givens.said:
+            said[formula].append(each)
+        turned |= sentence.opens_part
+        for index, word in enumerate(sentence.words):
+            if word.formula:
+                said[word.formula].extend(_said_inside(word.formula, sentence, governing[index]))
+                cues[word.formula] = governing[index]
+            if word.formula and has_relation(word.formula):
+                if turned or names_new_subject(since_relation):
+                    cues[word.formula] |= {Cue.NEW_SUBJECT}
+                turned, since_relation = False, []
+            else:
+                since_relation.append(word.text)
+    return {
+        formula: Context(cues[formula], tuple(dict.fromkeys(said[formula])), cites, formula in sizes)
+        for formula, cites in _citations(document)
+    }
+
+
+def _said_inside(formula: Formula, sentence: Sentence, cues: frozenset[Cue]) -> Iterator[Said]:
+    r"""The givens in a formula's own words, as in `\quad A \text{ symmetric}`."""
+    for clause in formula.clauses:
+        if clause.after and not clause.chain.relations:
+            subject = Formula((replace(clause, before="", after=""),), False, clause.span)
+            words = [*words_of("with", clause.span), Word(FORMULA, FORMULA, clause.span, subject)]
+            words.extend(words_of(clause.after, clause.span))
+            givens = Givens(replace(sentence, words=words), [cues | {Cue.WHERE}] * len(words))
+            yield from (each for _, each in givens.said)
+
+
+def _citations(document: Document) -> Iterator[tuple[Formula, tuple[str, ...]]]:
+    """Each formula with the labels cited since the last one that states something."""
+    cites: tuple[str, ...] = ()
+    for item in document.items:
+        if isinstance(item, Prose):
+            cites = (*cites, *item.cites)[-20:]
+        elif isinstance(item, Formula):
+            yield item, cites
+        if isinstance(item, Boundary) or (isinstance(item, Formula) and item.display):
+            cites = ()

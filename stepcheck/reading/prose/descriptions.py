@@ -1,0 +1,144 @@
+"""Reading a description, such as "a symmetric n × n matrix with full rank", from a place in a sentence."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from stepcheck.reading.prose import lexicon
+from stepcheck.reading.prose.context import Quality
+from stepcheck.reading.prose.sentences import Word
+from stepcheck.reading.syntax.tree import Expr, Group, Name, Number, Product, Symbol
+
+_LONGEST_PHRASE = 4
+_LONGEST_DESCRIPTION = 14
+_UNKNOWN_WORDS = 2  # as in "design matrix" and "residual forming matrix"
+_TYPED_SIZE = re.compile(r"([A-Za-z])x([A-Za-z])")
+_TIMES = ("×", "x", "by")
+
+
+@dataclass(slots=True)
+class Description:
+    start: int
+    end: int
+    qualities: list[Quality] = field(default_factory=list)
+    sizes: tuple[Expr, ...] = ()
+    size_words: list[Word] = field(default_factory=list)
+    noun: tuple[str, ...] = ()
+    is_plural: bool = False
+    has_article: bool = False
+    is_qualified: bool = False  # by a word that is not known, such as "conditional" or "weighted"
+    is_row: bool = False
+
+
+def text_at(words: Sequence[Word], index: int) -> str:
+    return words[index].text if 0 <= index < len(words) else ""
+
+
+def phrase_at(words: Sequence[Word], index: int, phrases: lexicon.Phrases) -> tuple[str, ...]:
+    """The longest of `phrases` that begins at `index`."""
+    texts = tuple(word.text for word in words[index : index + _LONGEST_PHRASE])
+    return next((texts[:count] for count in range(len(texts), 0, -1) if texts[:count] in phrases), ())
+
+
+def is_unknown(text: str) -> bool:
+    return text.isalpha() and text not in lexicon.STOPS
+
+
+def describe(words: Sequence[Word], start: int) -> Description | None:
+    """Articles, adjectives and sizes up to a noun, if there is one. None if no description begins here."""
+    found = Description(start, start)
+    index, unknown = start, 0
+    while index < min(len(words), start + _LONGEST_DESCRIPTION):
+        text = words[index].text
+        adjective = phrase_at(words, index, lexicon.ADJECTIVES)
+        noun = max(phrase_at(words, index, lexicon.SINGULARS), phrase_at(words, index, lexicon.PLURALS), key=len)
+        if noun and len(noun) >= len(adjective) and not _modifies(words, index + len(noun), bool(adjective)):
+            found.noun, found.is_plural, found.is_qualified = noun, noun in lexicon.PLURALS, unknown > 0
+            found.qualities.extend((lexicon.PLURALS if found.is_plural else lexicon.SINGULARS)[noun])
+            found.end = index + len(noun)
+            return found
+        if (after_size := read_size(words, index, found)) > index:
+            index = found.end = after_size
+        elif adjective and not (unknown and found.end == start):
+            found.qualities.extend(lexicon.ADJECTIVES[adjective])
+            index = found.end = index + len(adjective)
+        elif found.end == start and not unknown and (text in lexicon.ARTICLES or text in lexicon.ADVERBS):
+            found.has_article |= text in lexicon.ARTICLES - lexicon.ADVERBS
+            index += 1
+        elif found.end > start and (text in lexicon.ADVERBS or _joins_adjectives(words, index)):
+            index += 1
+        elif is_unknown(text) and unknown < _UNKNOWN_WORDS:
+            found.is_row |= text == "row"
+            unknown, index = unknown + 1, index + 1
+        else:
+            break
+    if found.sizes and text_at(words, index) == "§":
+        found.end = index  # "the p × 1 regression effects β": the size is plain, whatever the noun
+    return found if found.end > start else None
+
+
+def _modifies(words: Sequence[Word], after: int, may_be_adjective: bool) -> bool:
+    """Whether a noun only qualifies the next, as in "weight matrix" and "constant symmetric matrix"."""
+    if phrase_at(words, after, lexicon.SINGULARS) or phrase_at(words, after, lexicon.PLURALS):
+        return True
+    return may_be_adjective and (is_unknown(text_at(words, after)) or _is_size(words, after))
+
+
+def _is_size(words: Sequence[Word], index: int) -> bool:
+    return read_size(words, index, Description(index, index)) > index
+
+
+def _joins_adjectives(words: Sequence[Word], index: int) -> bool:
+    if words[index].text not in (",", "and"):
+        return False
+    index += 1
+    while text_at(words, index) == "and" or text_at(words, index) in lexicon.ADVERBS:
+        index += 1
+    return bool(phrase_at(words, index, lexicon.ADJECTIVES))
+
+
+def read_size(words: Sequence[Word], index: int, found: Description) -> int:
+    """Put a size that is written at `index` into `found`, and give where it ends."""
+    if index >= len(words):
+        return index
+    word, first, following = words[index], size_of(words[index]), text_at(words, index + 1)
+    sizes: tuple[Expr, ...] = ()
+    length = 1
+    if pair := _pair(first):
+        sizes, length = pair, 1 + (following == "dimensional")
+    elif typed := _TYPED_SIZE.fullmatch(word.written):
+        sizes = tuple(Name(letter, span=word.span) for letter in typed.groups())
+    elif first and following in _TIMES and index + 2 < len(words) and (second := size_of(words[index + 2])):
+        sizes, length = (first, second), 3
+    elif first and following in ("dimensional", "dim", "variate", "component"):
+        sizes, length = (first,), 2
+    elif first and following in ("vector", "vectors") and word.text != "a":
+        sizes = (first,)
+    if not sizes or found.sizes:
+        return index
+    found.sizes, found.size_words = sizes, list(words[index : index + length])
+    return index + length
+
+
+def size_of(word: Word) -> Expr | None:
+    """What a word would be as a size: an inline formula without a relation, a letter or a number."""
+    if word.formula:
+        clauses = word.formula.clauses
+        is_bare = len(clauses) == 1 and not clauses[0].chain.relations and not word.formula.display
+        return clauses[0].chain.sides[0] if is_bare else None
+    if word.text.isascii() and word.text.isdigit() and len(word.text) < 6:
+        return Number(word.text, span=word.span)
+    is_letter = len(word.text) == 1 and word.text.isascii() and word.text.isalpha()
+    return Name(word.written, span=word.span) if is_letter else None
+
+
+def _pair(size: Expr | None) -> tuple[Expr, ...]:
+    match size:
+        case Group("(", (inside,)):
+            return _pair(inside)
+        case Product(factors):
+            crosses = [index for index, each in enumerate(factors) if each == Symbol(r"\times", span=each.span)]
+            if len(crosses) == 1:
+                halves = factors[: crosses[0]], factors[crosses[0] + 1 :]
+                return tuple(half[0] if len(half) == 1 else Product(half, span=size.span) for half in halves)
+    return ()

@@ -1,0 +1,120 @@
+"""The words that describe a quantity, and the qualities that each of them says."""
+
+from stepcheck.reading.prose.context import Quality as Q
+
+Phrases = dict[tuple[str, ...], tuple[Q, ...]]
+
+
+def _phrases(table: dict[str, tuple[Q, ...]]) -> Phrases:
+    return {tuple(phrase.split()): qualities for phrases, qualities in table.items() for phrase in phrases.split("|")}
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_IID = (Q.RANDOM, Q.INDEPENDENT, Q.IDENTICALLY_DISTRIBUTED)
+
+ADJECTIVES = _phrases(
+    {
+        "square": (Q.SQUARE,),
+        "symmetric|symmetrical|self adjoint": (Q.SYMMETRIC,),
+        "skew symmetric|antisymmetric|anti symmetric": (Q.SKEW_SYMMETRIC,),
+        "diagonal": (Q.DIAGONAL,),
+        "positive definite|pd|spd|pos def": (Q.POSITIVE_DEFINITE,),
+        "positive semidefinite|positive semi definite|psd|nonnegative definite|non negative definite"
+        "|semi positive definite": (Q.POSITIVE_SEMIDEFINITE,),
+        "invertible|nonsingular|non singular": (Q.INVERTIBLE,),
+        "orthogonal|orthonormal": (Q.ORTHOGONAL,),
+        "idempotent": (Q.IDEMPOTENT,),
+        "full rank|full column rank|full row rank": (Q.FULL_RANK,),
+        "unit|unit length|unit norm": (Q.UNIT,),
+        "positive": (Q.POSITIVE,),
+        "nonnegative|non negative": (Q.NONNEGATIVE,),
+        "nonzero|non zero|non null": (Q.NONZERO,),
+        "constant|fixed|deterministic|nonrandom|non random|nonstochastic|non stochastic": (Q.CONSTANT,),
+        "random|stochastic": (Q.RANDOM,),
+        "scalar": (Q.SCALAR,),
+        "independent|independently distributed": (Q.INDEPENDENT,),
+        "identically distributed": (Q.IDENTICALLY_DISTRIBUTED,),
+        "iid": _IID,
+        "uncorrelated|pairwise independent": (Q.UNCORRELATED,),
+        # These say nothing that is used, and must not be taken for the words that they hold.
+        "real|real valued|known|unknown|arbitrary|given|general|normal|gaussian|normally distributed|multivariate"
+        "|linearly independent|conditionally independent|negative definite|negative semidefinite|block diagonal"
+        "|negative semi definite|square integrable|upper triangular|lower triangular|triangular|finite|new"
+        "|continuous|discrete|observed|measured|corresponding|usual|common|same|true|population": (),
+    }
+)
+
+_SINGULAR_NOUNS = {
+    "matrix": (Q.MATRIX,),
+    "vector|column vector": (Q.VECTOR,),
+    "scalar|real number|number|real": (Q.SCALAR,),
+    "constant": (Q.CONSTANT,),
+    "integer|natural number": (Q.INTEGER,),
+    "identity matrix|unit matrix|identity": (Q.IDENTITY,),
+    "covariance matrix|variance covariance matrix|dispersion matrix|variance matrix": (Q.COVARIANCE_MATRIX,),
+    "cross covariance matrix|stochastic matrix": (Q.MATRIX,),
+    "precision matrix": (Q.POSITIVE_DEFINITE,),
+    "correlation matrix|gram matrix|scatter matrix|kernel matrix": (Q.POSITIVE_SEMIDEFINITE,),
+    "projection matrix|projector": (Q.IDEMPOTENT,),
+    "orthogonal projection|orthogonal projection matrix|orthogonal projector": (Q.IDEMPOTENT, Q.SYMMETRIC),
+    "rotation matrix|permutation matrix": (Q.ORTHOGONAL,),
+    "eigenvector": (Q.VECTOR, Q.NONZERO),
+    "eigenvalue|lagrange multiplier": (),
+    "mean|expectation|expected value": (Q.MEAN,),
+    "mean vector": (Q.MEAN, Q.VECTOR),
+    "variance": (Q.VARIANCE,),
+    "covariance": (Q.COVARIANCE_MATRIX,),
+    "sample mean|sample average|average|arithmetic mean|empirical mean": (Q.SAMPLE_MEAN,),
+    "sample mean vector": (Q.SAMPLE_MEAN, Q.VECTOR),
+    "sample variance": (Q.SAMPLE_VARIANCE,),
+    "sample covariance": (Q.SAMPLE_COVARIANCE,),
+    "sample covariance matrix": (Q.SAMPLE_COVARIANCE, Q.POSITIVE_SEMIDEFINITE),
+    "density|density function|pdf|probability density|probability density function": (Q.DENSITY,),
+    "random sample": _IID,
+    "rv": (Q.RANDOM,),
+    "variable|quantity|parameter|observation|error|weight|coefficient|draw|sample|noise|point": (),
+}
+
+
+def _plural(noun: tuple[str, ...]) -> tuple[str, ...]:
+    last = noun[-1]
+    return (*noun[:-1], last[:-2] + "ices" if last == "matrix" else last[:-1] + "ies" if last[-1] == "y" else last + "s")
+
+
+SINGULARS = _phrases(_SINGULAR_NOUNS)
+PLURALS = {_plural(noun): qualities for noun, qualities in SINGULARS.items()}
+
+POSSESSIONS = _phrases(
+    {
+        "full rank|full column rank|full row rank|linearly independent columns": (Q.FULL_RANK,),
+        "orthonormal columns": (Q.ORTHONORMAL_COLUMNS,),
+        "unit length|unit norm|length one|norm one": (Q.UNIT,),
+        "an inverse": (Q.INVERTIBLE,),
+    }
+)
+"""What follows "has", "with" or "is of"."""
+
+SHAPES = frozenset({Q.SCALAR, Q.VECTOR, Q.MATRIX, Q.SQUARE, Q.RANDOM})
+MOMENTS = frozenset({Q.MEAN, Q.VARIANCE, Q.COVARIANCE_MATRIX})
+STATISTICS = frozenset({Q.SAMPLE_MEAN, Q.SAMPLE_VARIANCE, Q.SAMPLE_COVARIANCE})
+MUTUAL = frozenset({Q.INDEPENDENT, Q.UNCORRELATED, Q.IDENTICALLY_DISTRIBUTED})
+
+ARTICLES = _words("a an the any some each every all two three another its their our this")
+ADVERBS = _words(
+    "also both each all again always clearly thus hence therefore then now just strictly mutually jointly"
+    " necessarily obviously statistically still simply"
+)
+PREPOSITIONS = _words("of in by to on from between than into onto over about under across along at")
+STOPS = (
+    PREPOSITIONS
+    | ARTICLES
+    | _words(
+        """and or but with without for so such that which whose where when while if iff then we it is are be was has
+        have as not no non nor neither never since because whether ie eg st respectively let too here there gives
+        yields times plus minus almost nearly approximately asymptotically only can may must will using"""
+    )
+)
+"""Words that end a description. Any other unknown word may be a noun that the description belongs to."""

@@ -1,0 +1,77 @@
+"""A document as sentences, in which each formula is one word."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from stepcheck.reading.source.document import Boundary, Document, Formula, Prose
+from stepcheck.span import Span
+
+FORMULA = "§"
+"""The text of a word that is a formula."""
+
+_BREAK = "\n\n"
+_WORD = re.compile(r"\n\n|\(ref\)|(?:[A-Za-z]\.){2,}[A-Za-z]?|[^\W\d_]+(?:['’]s)?|\d+|[^\s§–-]")
+_ABBREVIATIONS = frozenset("eq eqn eqs cf resp prob var dist fig sec thm def no vs viz pp al ie".split())  # noqa: SIM905
+
+
+class Word(NamedTuple):
+    text: str  # in lower case, and without the dots of an abbreviation
+    written: str
+    span: Span
+    formula: Formula | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    words: list[Word]
+    in_theorem: bool
+    opens_part: bool  # it is the first after a heading or the like
+
+
+def words_of(text: str, span: Span) -> Iterator[Word]:
+    for written in _WORD.findall(text):
+        yield Word(written.lower().replace(".", "").replace("’", "'") or ".", written, span)
+
+
+def sentences(document: Document) -> Iterator[Sentence]:
+    words: list[Word] = []
+    in_theorem = False
+    for item in document.items:
+        if isinstance(item, Prose):
+            words.extend(words_of(item.text, item.span))
+        elif isinstance(item, Formula):
+            words.append(Word(FORMULA, FORMULA, item.span, item))
+        elif isinstance(item, Boundary):
+            yield from _split(words, in_theorem)
+            words = []
+            in_theorem = in_theorem if item.kind == "item" else item.kind == "theorem"
+    yield from _split(words, in_theorem)
+
+
+def _split(words: list[Word], in_theorem: bool) -> Iterator[Sentence]:
+    current: list[Word] = []
+    broken, first = False, True
+    for word in words:
+        if word.text == _BREAK:
+            broken = True
+            continue
+        if current and _begins_sentence(current, word, broken):
+            yield Sentence(current, in_theorem, first)
+            current, first = [], False
+        current.append(word)
+        broken = False
+    if current:
+        yield Sentence(current, in_theorem, first)
+
+
+def _begins_sentence(before: list[Word], word: Word, broken: bool) -> bool:
+    last = before[-1]
+    if word.formula and word.formula.display:
+        return False  # even a full stop may introduce a display
+    if last.text in (".", "?", "!"):
+        return broken or len(before) < 2 or before[-2].text not in _ABBREVIATIONS
+    if last.formula and (last.formula.display or broken):
+        return word.written[0].isupper()
+    return broken and not word.formula

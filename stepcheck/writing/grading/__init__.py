@@ -1,0 +1,1 @@
+"""Feedback sheets, the class's overview, gradebooks and marking schemes."""

@@ -1,0 +1,140 @@
+"""The marks for other programs: CSV tables, JSON, and Gradescope's results."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from stepcheck.grading.cells import as_csv
+from stepcheck.grading.classwide import common_errors
+from stepcheck.grading.marks import MarkedStep, Override, QuestionMark, Script, rounded
+from stepcheck.grading.overrides import HEADINGS
+from stepcheck.writing.grading.wording import total
+from stepcheck.writing.records import Record, step_record
+from stepcheck.writing.render.terminal import to_plain
+
+
+def gradebook(scripts: Sequence[Script]) -> str:
+    """A mark that is undecided is an empty cell."""
+    names = [question.question for question in scripts[0].questions]
+    header = ["student", "score", "max_score", "lowest", "highest", "status", *names, "path"]
+    rows = [
+        [
+            s.student.name,
+            *_marks(s).values(),
+            s.status,
+            *(_score(q.score) for q in s.questions),
+            s.student.path,
+        ]
+        for s in scripts
+    ]
+    return as_csv([header, *rows])
+
+
+def review_list(scripts: Sequence[Script]) -> str:
+    """Its first columns are those of the overrides, so that a row can be filled in and moved there."""
+    rows = [
+        [s.student.name, q.question, None, None, *map(rounded, (*q.range, q.out_of)), _why(q), s.student.path]
+        for s in scripts
+        for q in s.undecided
+    ]
+    return as_csv([[*HEADINGS, "lowest", "highest", "max_score", "why", "path"], *rows])
+
+
+def error_list(scripts: Sequence[Script]) -> str:
+    rows = [
+        [
+            error.kind,
+            len(error.students),
+            error.question,
+            str(error.example.statement),
+            "; ".join(error.students),
+        ]
+        for error in common_errors(scripts)
+    ]
+    return as_csv([["kind", "count", "question", "step", "students"], *rows])
+
+
+def class_record(scripts: Sequence[Script]) -> Record:
+    errors = [
+        {"kind": e.kind, "count": len(e.students), "question": e.question, "step": str(e.example.statement)}
+        | {"students": e.students}
+        for e in common_errors(scripts)
+    ]
+    return {"submissions": [_script(script) for script in scripts], "errors": errors}
+
+
+def gradescope(script: Script, feedback: Sequence[str]) -> Record:
+    """Gradescope has no pending mark, so an undecided one is its lowest value, hidden until publication."""
+    is_final = script.score is not None
+    visibility = "visible" if is_final else "after_published"
+    tests = [
+        {
+            "name": question.question,
+            "number": str(number),
+            "score": rounded(question.range[0]),
+            "max_score": rounded(question.out_of),
+            "output": text,
+            "output_format": "text",
+            "visibility": visibility,
+            "extra_data": _marks(question),
+        }
+        for number, (question, text) in enumerate(zip(script.questions, feedback, strict=True), 1)
+    ]
+    return {
+        "score": rounded(script.range[0]),
+        "output": total(script),
+        "output_format": "text",
+        "visibility": visibility,
+        "stdout_visibility": "hidden",
+        "extra_data": {"needs_review": not is_final} | _marks(script),
+        "tests": tests,
+    }
+
+
+def _script(script: Script) -> Record:
+    return (
+        {"path": script.student.path, "student": script.student.name}
+        | _marks(script)
+        | {"status": script.status, "override": _override(script.override)}
+        | {"questions": [_question(question) for question in script.questions]}
+    )
+
+
+def _question(question: QuestionMark) -> Record:
+    stages = [
+        {"marks": rounded(stage.marks), "outcome": stage.outcome, "line": stage.span and stage.span.line}
+        for stage in question.stages
+    ]
+    return (
+        {"name": question.question}
+        | _marks(question)
+        | {"summary": question.summary, "review": list(question.doubts) if question.score is None else []}
+        | {"override": _override(question.override), "letters": dict(question.letters)}
+        | {"stages": stages, "steps": [_step(step) for step in question.steps]}
+    )
+
+
+def _step(marked: MarkedStep) -> Record:
+    slip = marked.slip and {"kind": marked.slip.kind, "cost": rounded(marked.slip.cost)}
+    return step_record(marked.step) | {"on_route": marked.on_route, "slip": slip}
+
+
+def _marks(marked: Script | QuestionMark) -> Record:
+    lowest, highest = map(rounded, marked.range)
+    return {
+        "score": _score(marked.score),
+        "max_score": rounded(marked.out_of),
+        "lowest": lowest,
+        "highest": highest,
+    }
+
+
+def _score(score: Fraction | None) -> float | None:
+    return None if score is None else rounded(score)
+
+
+def _override(override: Override | None) -> Record | None:
+    return None if override is None else {"score": rounded(override.score), "reason": override.reason}
+
+
+def _why(question: QuestionMark) -> str:
+    return to_plain(" ".join(question.doubts))

@@ -1,0 +1,63 @@
+"""Marking each student and writing their own files, side by side in worker processes."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from stepcheck.files import write_file
+from stepcheck.grading.intake import Submission
+from stepcheck.grading.marks import Script
+from stepcheck.grading.overrides import Overrides
+from stepcheck.grading.question import Rubric
+from stepcheck.grading.script import mark, unmarked
+from stepcheck.grading.workers import run_each
+from stepcheck.writing.grading.exports import gradescope
+from stepcheck.writing.grading.feedback import feedback_page
+from stepcheck.writing.output import save
+from stepcheck.writing.page import Page, Section, plain
+from stepcheck.writing.progress import progress
+from stepcheck.writing.render.terminal import to_terminal
+
+
+@dataclass(frozen=True)
+class Sheets:
+    rubric: Rubric
+    overrides: Overrides
+    folder: Path
+    file_names: Mapping[str, str]
+    suffixes: Sequence[str]
+    """The forms of feedback besides plain text."""
+    model_answer: bool
+    is_single: bool
+
+    def mark_all(self, submissions: Sequence[Submission], workers: int) -> list[Script]:
+        scripts: dict[int, Script] = {}
+        with progress("Marking", len(submissions)) as advance:
+            for number, result in run_each(self._mark, submissions, workers):
+                if isinstance(result, Exception):
+                    cause = (
+                        result if isinstance(result, TimeoutError) else f"an internal {type(result).__name__}"
+                    )
+                    doubt = f"stepcheck could not mark it: {plain(cause)}."
+                    result = self._written(unmarked(submissions[number].student, self.rubric, [doubt]))
+                scripts[number] = result
+                advance(1)
+        return [scripts[number] for number in range(len(submissions))]
+
+    def _mark(self, submission: Submission) -> Script:
+        return self._written(mark(submission, self.rubric))
+
+    def _written(self, script: Script) -> Script:
+        script = self.overrides.applied_to(script)
+        name = self.file_names[script.student.name]
+        page = feedback_page(script, self.rubric, self.model_answer)
+        opening = [block for block in page.blocks if not isinstance(block, Section)]
+        questions = [to_terminal([block]) for block in page.blocks if isinstance(block, Section)]
+        text = "\n\n".join([to_terminal(Page(page.title, opening, page.subtitle)), *questions])
+        write_file(self.folder / "feedback" / f"{name}.txt", text + "\n")
+        for suffix in self.suffixes:
+            save(page, self.folder / "feedback" / f"{name}{suffix}")
+        place = self.folder if self.is_single else self.folder / "gradescope" / name
+        write_file(place / "results.json", json.dumps(gradescope(script, questions), indent=2))
+        return script

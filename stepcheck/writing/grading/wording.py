@@ -1,0 +1,53 @@
+"""Marks and questions in words, the same on every sheet."""
+
+from fractions import Fraction
+
+from stepcheck.grading.marks import QuestionMark, Script, rounded
+from stepcheck.grading.question import Question
+from stepcheck.terms import Relation, Term
+from stepcheck.writing.page import Text, inline
+from stepcheck.writing.text import sentence
+
+_SIGNS = {"=": "=", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "propto": r"\propto"}
+_KINDS = {
+    "sign": "a sign",
+    "factor": "a factor",
+    "transpose": "a transpose",
+    "inverse": "an inverse",
+    "order": "the order of factors",
+    "shapes": "shapes that do not fit",
+    "other": "other false steps",
+}
+
+
+def marks(amount: Fraction) -> str:
+    return f"{rounded(amount)} mark{'s' * (amount != 1)}"
+
+
+def mark_range(marked: Script | QuestionMark) -> str:
+    lowest, highest = map(rounded, marked.range)
+    return str(lowest) if marked.score is not None else f"{lowest} to {highest}"
+
+
+def out_of(marked: Script | QuestionMark) -> str:
+    return f"{mark_range(marked)} out of {rounded(marked.out_of)}"
+
+
+def total(script: Script) -> str:
+    return f"{out_of(script)}." + " This is not final: a person will look at your work." * (
+        script.score is None
+    )
+
+
+def kind_of_error(kind: str) -> str:
+    return sentence(_KINDS.get(kind, kind))[:-1]
+
+
+def task(question: Question) -> Text:
+    """What is to be shown."""
+    start, goal = question.start, question.goal
+    if isinstance(start, Term):
+        return f"Show that {inline(f'{start} {_SIGNS[question.sign]} {goal}')}."
+    if isinstance(start, Relation) and start.left == start.right:
+        return f"Show that {inline(goal)}."
+    return f"From {inline(start)}, show that {inline(goal)}."
