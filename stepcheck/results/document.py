@@ -30,6 +30,8 @@ class Suggestion:
     """Plain text, with mathematics in $...$."""
     statement: Statement
     """The corrected step, or the hypothesis to add."""
+    kind: str = "other"
+    """What is changed: sign, factor, transpose, inverse, order, term, name, power, direction or hypothesis."""
 
 
 @dataclass(frozen=True)
