@@ -12,6 +12,7 @@ from flint import ctx
 
 from stepcheck import terms as t
 from stepcheck.evidence import drawing, showing
+from stepcheck.evidence.conditions import Unmet
 from stepcheck.evidence.drawing import BINARY, GENERIC, POSITIVE, SMALL, Drawer, Style
 from stepcheck.evidence.failures import Budget, Exhausted, NoValue
 from stepcheck.evidence.numbers import PRECISION, Truth
