@@ -71,7 +71,9 @@ _PHRASES = {
     "reason": r"since|because|but|however|using|expanding|rearranging|simplifying|multiplying|differentiating",
 }
 _PHRASE = re.compile(
-    "(?<![^ ])(?:" + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PHRASES.items()) + ")(?:(?= )|(?<= ))"
+    "(?<![^ ])(?:"
+    + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PHRASES.items())
+    + ")(?:(?= )|(?<= ))"
 )
 _CUES = {
     "denied": Cue.DENIED,
@@ -86,12 +88,16 @@ _CUES = {
     "consequence": Cue.CONSEQUENCE,
 }
 _AFTERWARDS = {
-    Cue.DEFINITION: re.compile(r"(?:[,(] )?say(?: \)| [,.]| $)|(?:is|are) (?:called|known as)|(?:be|defines) the "),
+    Cue.DEFINITION: re.compile(
+        r"(?:[,(] )?say(?: \)| [,.]| $)|(?:is|are) (?:called|known as)|(?:be|defines) the "
+    ),
     Cue.DENIED: re.compile(
         r"(?:[,(] )?(?:which |this )?(?:is (?:generally |in general |clearly )?(?:false|wrong|incorrect|not true|not valid)"
         r"|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong)"
     ),
-    Cue.CONDITION: re.compile(r"(?:holds |is true )?(?:if and only if|iff|only if|only when|exactly when|by assumption) "),
+    Cue.CONDITION: re.compile(
+        r"(?:holds |is true )?(?:if and only if|iff|only if|only when|exactly when|by assumption) "
+    ),
     Cue.GOAL: re.compile(r"\? "),
 }
 _LOOKAHEAD = 8
@@ -135,7 +141,9 @@ class _State:
         self._has_formula = False
 
     def cues(self) -> frozenset[Cue]:
-        return frozenset({_CUES[name] for name in (self._phrase, self._outer) if name in _CUES} | self._lasting)
+        return frozenset(
+            {_CUES[name] for name in (self._phrase, self._outer) if name in _CUES} | self._lasting
+        )
 
     def meet(self, phrase: str) -> None:
         if phrase in ("denied", "goal", "stationary"):
@@ -149,7 +157,9 @@ class _State:
 
     def pause(self, following: list[str]) -> None:
         """A comma ends an "if" or a citation, unless a list of formulas goes on after it."""
-        lists = following[:1] == ["and"] or (following[:1] == [FORMULA] and following[1:2] in ([","], ["and"]))
+        lists = following[:1] == ["and"] or (
+            following[:1] == [FORMULA] and following[1:2] in ([","], ["and"])
+        )
         if {self._phrase, self._outer} & {"provided", "cited"} and self._has_formula and not lists:
             self._phrase = self._outer = ""
 

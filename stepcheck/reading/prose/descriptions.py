@@ -51,7 +51,9 @@ def describe(words: Sequence[Word], start: int) -> Description | None:
     while index < min(len(words), start + _LONGEST_DESCRIPTION):
         text = words[index].text
         adjective = phrase_at(words, index, lexicon.ADJECTIVES)
-        noun = max(phrase_at(words, index, lexicon.SINGULARS), phrase_at(words, index, lexicon.PLURALS), key=len)
+        noun = max(
+            phrase_at(words, index, lexicon.SINGULARS), phrase_at(words, index, lexicon.PLURALS), key=len
+        )
         if noun and len(noun) >= len(adjective) and not _modifies(words, index + len(noun), bool(adjective)):
             found.noun, found.is_plural, found.is_qualified = noun, noun in lexicon.PLURALS, unknown > 0
             found.qualities.extend((lexicon.PLURALS if found.is_plural else lexicon.SINGULARS)[noun])
@@ -137,7 +139,9 @@ def _pair(size: Expr | None) -> tuple[Expr, ...]:
         case Group("(", (inside,)):
             return _pair(inside)
         case Product(factors):
-            crosses = [index for index, each in enumerate(factors) if each == Symbol(r"\times", span=each.span)]
+            crosses = [
+                index for index, each in enumerate(factors) if each == Symbol(r"\times", span=each.span)
+            ]
             if len(crosses) == 1:
                 halves = factors[: crosses[0]], factors[crosses[0] + 1 :]
                 return tuple(half[0] if len(half) == 1 else Product(half, span=size.span) for half in halves)

@@ -83,10 +83,21 @@ class Givens:
 
     def _bare_predicate(self, index: int) -> int:
         """Read "with A symmetric" and "for A, B positive definite"."""
-        if not phrase_at(self._words, index + 1, lexicon.ADJECTIVES) and text_at(self._words, index + 1) not in ("a", "an"):
+        if not phrase_at(self._words, index + 1, lexicon.ADJECTIVES) and text_at(
+            self._words, index + 1
+        ) not in ("a", "an"):
             return index
         first, subjects = list_up_to(self._words, index)
-        if text_at(self._words, first - 1) not in ("with", "for", "and", "assume", "assuming", "(", "take", ","):
+        if text_at(self._words, first - 1) not in (
+            "with",
+            "for",
+            "and",
+            "assume",
+            "assuming",
+            "(",
+            "take",
+            ",",
+        ):
             return index
         return self._complement(subjects, index + 1, first)
 
@@ -162,7 +173,10 @@ class Givens:
         elif sorted(texts) in (["mean", "zero"], ["0", "mean"]) and self._is_asserted(first, is_claim=True):
             owners = tuple(name for subject in subjects for name in subjects_of(subject))
             zero = Number("0", span=words[index].span)
-            self._add(subjects[-1], Said((zero,), Quality.MEAN, zero.span, self._phrase(first, index + 2), of=owners))
+            self._add(
+                subjects[-1],
+                Said((zero,), Quality.MEAN, zero.span, self._phrase(first, index + 2), of=owners),
+            )
             return index + 2
         self._say(subjects, found, first, found.end, is_claim=True)
         return found.end
@@ -170,7 +184,11 @@ class Givens:
     def _apposition(self, index: int) -> int:
         """Read "the symmetric matrix A". It ends before its last name, which may be the subject of a verb."""
         words = self._words
-        if words[index].text == "with" and self._owners and (end := self._possessions(self._owners, index + 1, index)) > index + 1:
+        if (
+            words[index].text == "with"
+            and self._owners
+            and (end := self._possessions(self._owners, index + 1, index)) > index + 1
+        ):
             return end
         if text_at(words, index - 1) in _DOUBTS:
             found = describe(words, index)
@@ -178,9 +196,17 @@ class Givens:
         found = describe(words, index)
         if not found or text_at(words, found.end) != FORMULA:
             return found.end if found and found.noun else index
-        if not found.noun and not found.sizes and (self._is_display(found.end) or text_at(words, index - 1) in _VERBS):
+        if (
+            not found.noun
+            and not found.sizes
+            and (self._is_display(found.end) or text_at(words, index - 1) in _VERBS)
+        ):
             return found.end
-        last, subjects = list_from(words, found.end) if found.is_plural or not found.noun else (found.end, [words[found.end]])
+        last, subjects = (
+            list_from(words, found.end)
+            if found.is_plural or not found.noun
+            else (found.end, [words[found.end]])
+        )
         if self._is_display(last) and not all(_is_named(name) for name in subjects_of(words[last])):
             return last
         if found.noun == ("identity",):  # more often an equation than a matrix
@@ -205,7 +231,13 @@ class Givens:
         return not (is_claim and is_goal) or bool(cues & _PREMISES)
 
     def _say(
-        self, subjects: list[Word], found: Description, first: int, end: int, is_claim: bool, owners: Sequence[Word] = ()
+        self,
+        subjects: list[Word],
+        found: Description,
+        first: int,
+        end: int,
+        is_claim: bool,
+        owners: Sequence[Word] = (),
     ) -> None:
         self.sizes.update(word.formula for word in found.size_words if word.formula)
         link, others = self._others(found)
@@ -221,7 +253,11 @@ class Givens:
                     self._add(subjects[-1], Said(group, quality, subjects[-1].span, phrase))
                 continue
             takes_owner = quality in lexicon.MOMENTS | lexicon.STATISTICS | {Quality.DENSITY}
-            of = tuple(name for owner in (others or owners) for name in subjects_of(owner)) if takes_owner else ()
+            of = (
+                tuple(name for owner in (others or owners) for name in subjects_of(owner))
+                if takes_owner
+                else ()
+            )
             for subject in subjects:
                 self._add(subject, Said(subjects_of(subject), quality, subject.span, phrase, sizes, of))
 
@@ -229,7 +265,17 @@ class Givens:
         """The "of X and Y" after a description: its preposition and its formulas."""
         link = text_at(self._words, found.end)
         start = found.end + 1 + (text_at(self._words, found.end + 1) == "the")
-        if link not in ("of", "between", "with", "from", "to", "given", "under", "conditional", "conditionally"):
+        if link not in (
+            "of",
+            "between",
+            "with",
+            "from",
+            "to",
+            "given",
+            "under",
+            "conditional",
+            "conditionally",
+        ):
             return "", []
         if text_at(self._words, start) != FORMULA:
             return link, []

@@ -6,7 +6,11 @@ Phrases = dict[tuple[str, ...], tuple[Q, ...]]
 
 
 def _phrases(table: dict[str, tuple[Q, ...]]) -> Phrases:
-    return {tuple(phrase.split()): qualities for phrases, qualities in table.items() for phrase in phrases.split("|")}
+    return {
+        tuple(phrase.split()): qualities
+        for phrases, qualities in table.items()
+        for phrase in phrases.split("|")
+    }
 
 
 def _words(text: str) -> frozenset[str]:
@@ -81,7 +85,10 @@ _SINGULAR_NOUNS = {
 
 def _plural(noun: tuple[str, ...]) -> tuple[str, ...]:
     last = noun[-1]
-    return (*noun[:-1], last[:-2] + "ices" if last == "matrix" else last[:-1] + "ies" if last[-1] == "y" else last + "s")
+    return (
+        *noun[:-1],
+        last[:-2] + "ices" if last == "matrix" else last[:-1] + "ies" if last[-1] == "y" else last + "s",
+    )
 
 
 SINGULARS = _phrases(_SINGULAR_NOUNS)

@@ -18,7 +18,9 @@ def subjects_of(word: Word) -> tuple[Expr, ...]:
         return ()
     clauses = word.formula.clauses[:1] if word.formula.display else word.formula.clauses
     sides = [clause.chain.sides[0] for clause in clauses if not clause.before]
-    return tuple(name for side in sides for name in _members(side) if not isinstance(name, Blank | Unparsed | Symbol))
+    return tuple(
+        name for side in sides for name in _members(side) if not isinstance(name, Blank | Unparsed | Symbol)
+    )
 
 
 def _members(side: Expr) -> tuple[Expr, ...]:
@@ -31,7 +33,14 @@ def list_up_to(words: Sequence[Word], last: int) -> tuple[int, list[Word]]:
     members, first = [words[last]], last
     while len(members) < _LONGEST_LIST and (joiner := _joiner(words, first, -1)):
         earlier = first - len(joiner) - 1
-        opens_clause = joiner == (",",) and text_at(words, earlier - 1) in ("for", "all", "any", "if", "since", "given")
+        opens_clause = joiner == (",",) and text_at(words, earlier - 1) in (
+            "for",
+            "all",
+            "any",
+            "if",
+            "since",
+            "given",
+        )
         if _is_equation(words[earlier]) != _is_equation(words[last]) and text_at(words, earlier - 1) != "let":
             break
         if opens_clause and (len(members) > 1 or _is_equation(words[earlier])):
@@ -47,7 +56,9 @@ def list_from(words: Sequence[Word], first: int) -> tuple[int, list[Word]]:
     closed = first, 1  # a list is sure only up to its "and": a comma may open the next clause
     while len(members) < _LONGEST_LIST and (joiner := _joiner(words, last, 1)):
         last += len(joiner) + 1
-        if text_at(words, last + 1) in _NEXT_STATEMENT or (_is_equation(words[last]) and not _is_equation(words[first])):
+        if text_at(words, last + 1) in _NEXT_STATEMENT or (
+            _is_equation(words[last]) and not _is_equation(words[first])
+        ):
             break
         members.append(words[last])
         if "and" in joiner or not _is_equation(words[last]):
@@ -61,7 +72,9 @@ def _is_equation(word: Word) -> bool:
     formula = word.formula
     if formula is None or not has_relation(formula):
         return False
-    return formula.display or any(each.sign != r"\in" for clause in formula.clauses for each in clause.chain.relations)
+    return formula.display or any(
+        each.sign != r"\in" for clause in formula.clauses for each in clause.chain.relations
+    )
 
 
 def _joiner(words: Sequence[Word], index: int, step: int) -> tuple[str, ...]:

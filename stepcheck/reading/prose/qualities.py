@@ -5,10 +5,18 @@ from stepcheck.reading.prose.context import Quality
 from stepcheck.reading.prose.descriptions import Description
 from stepcheck.reading.syntax.tree import Expr, Name, Number, walk
 
-_OF_MATRICES = {Quality.IDENTITY, Quality.COVARIANCE_MATRIX, Quality.SYMMETRIC, Quality.SQUARE, Quality.DENSITY}
+_OF_MATRICES = {
+    Quality.IDENTITY,
+    Quality.COVARIANCE_MATRIX,
+    Quality.SYMMETRIC,
+    Quality.SQUARE,
+    Quality.DENSITY,
+}
 
 
-def qualities_of(found: Description, link: str, others: int, names: list[Expr]) -> list[tuple[Quality, tuple[Expr, ...]]]:
+def qualities_of(
+    found: Description, link: str, others: int, names: list[Expr]
+) -> list[tuple[Quality, tuple[Expr, ...]]]:
     """Each quality with its sizes. `link` is the preposition after the description, before `others` formulas."""
     qualities = dict.fromkeys(found.qualities)
     unsafe: set[Quality] = set()
@@ -19,7 +27,9 @@ def qualities_of(found: Description, link: str, others: int, names: list[Expr]) 
         unsafe.add(Quality.COVARIANCE_MATRIX)
     if Quality.VECTOR in qualities or link == "to" or (len(names) > 1 and not is_matrix):
         unsafe.add(Quality.ORTHOGONAL)
-    if link in ("given", "under", "conditional", "conditionally") or (link == "of" and not others and not found.noun):
+    if link in ("given", "under", "conditional", "conditionally") or (
+        link == "of" and not others and not found.noun
+    ):
         unsafe |= lexicon.MUTUAL
     if is_matrix:
         unsafe |= {Quality.UNIT, Quality.POSITIVE, Quality.NONNEGATIVE, Quality.SCALAR}

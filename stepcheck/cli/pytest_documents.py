@@ -1,0 +1,92 @@
+"""Documents as pytest's files, and their steps as its tests."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from stepcheck.errors import InputError
+from stepcheck.reading.files import FileChecker
+from stepcheck.reading.source import SUFFIXES
+from stepcheck.results.document import Step
+from stepcheck.results.judgement import Verdict
+from stepcheck.writing.findings import describe, summary
+from stepcheck.writing.render.terminal import to_plain
+from stepcheck.writing.text import printable
+
+
+class Documents:
+    """The plug-in that `--stepcheck` turns on."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        preamble = config.getoption("stepcheck_preamble")
+        try:
+            self._checker = FileChecker(
+                [Path(name) for name in config.getoption("stepcheck_given")],
+                Path(preamble) if preamble else None,
+            )
+        except InputError as error:
+            raise pytest.UsageError(printable(str(error))) from None
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> DocumentFile | None:
+        if file_path.suffix.lower() not in SUFFIXES:
+            return None
+        return DocumentFile.from_parent(parent, path=file_path, checker=self._checker)
+
+
+class DocumentFile(pytest.File):
+    def __init__(self, *, checker: FileChecker, **node: Any) -> None:
+        super().__init__(**node)
+        self._checker = checker
+
+    def collect(self) -> Iterator[pytest.Item]:
+        here = Path.cwd()
+        result = self._checker.check(
+            self.path.relative_to(here) if self.path.is_relative_to(here) else self.path
+        )
+        if result.error is not None:
+            yield NoSteps.from_parent(self, name="readable", why=printable(result.error))
+        elif not result.steps and self.session.isinitpath(self.path):
+            yield NoSteps.from_parent(self, name="has_steps", why=to_plain(summary(result)))
+        seen: Counter[str] = Counter()
+        for step in result.steps:
+            span = step.span
+            name = f"line_{span.line}" if span.cell is None else f"cell_{span.cell}_line_{span.line}"
+            if span.path != result.path:
+                name = f"{printable(Path(span.path).stem)}_{name}"
+            seen[name] += 1
+            yield StepTest.from_parent(self, name=name + f"_step_{seen[name]}" * (seen[name] > 1), step=step)
+
+
+class NoSteps(pytest.Item):
+    """A document that cannot be read, or was named and has nothing to check, must not pass in silence."""
+
+    def __init__(self, *, why: str, **node: Any) -> None:
+        super().__init__(**node)
+        self._why = why
+
+    def runtest(self) -> None:
+        pytest.fail(self._why, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.nodeid
+
+
+class StepTest(pytest.Item):
+    def __init__(self, *, step: Step, **node: Any) -> None:
+        super().__init__(**node)
+        self._step = step
+        self.user_properties.append(("verdict", step.verdict.value))
+        if step.verdict is Verdict.UNCHECKED and not self.config.getoption("stepcheck_strict"):
+            self.add_marker(pytest.mark.skip(reason=f"unchecked: {to_plain(step.judgement.why)}"))
+
+    def runtest(self) -> None:
+        if self._step.verdict.is_wrong or self._step.verdict is Verdict.UNCHECKED:
+            pytest.fail(describe(self._step), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return Path(self._step.span.path).absolute(), self._step.line - 1, self.nodeid

@@ -1,0 +1,79 @@
+"""The changes that might mend a claim, in the order in which they are worth trying."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from stepcheck import proof
+from stepcheck import terms as t
+from stepcheck.repair.edits import Edit, Editor, Stock, negated
+from stepcheck.repair.sites import Site, conclusion, term_sites
+
+_REVERSED: dict[str, t.Operator] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_WEAKENED: dict[str, t.Operator] = {"<": "<=", ">": ">=", "succ": "succeq"}
+_LONGEST_MISSING_TERM = 16
+
+
+class Proposal(NamedTuple):
+    kind: str
+    site: Site
+    edit: Edit
+    claim: t.Statement
+    """The claim after the edit."""
+
+    @property
+    def description(self) -> str:
+        return self.edit.wording.format(old=self.site.node, new=self.edit.new, part=self.edit.part)
+
+    @property
+    def is_trivial(self) -> bool:
+        """Whether it only makes the claim repeat itself, as AB = AB does for AB = BA."""
+        parts = (self.claim, conclusion(self.claim).node)
+        return any(len(part.children) == 2 and len(set(part.children)) == 1 for part in parts)
+
+
+def _proposal(kind: str, site: Site, edit: Edit) -> Proposal:
+    return Proposal(kind, site, edit, site.filled(edit.new))
+
+
+def edited(claim: t.Statement, editors: Sequence[tuple[str, Editor]]) -> Iterator[Proposal]:
+    """The right side is the new line, so it is tried before the left."""
+    stock, whole = Stock.of(claim), conclusion(claim)
+    for place in reversed(range(len(whole.node.children))):
+        sites = list(term_sites(whole.child(place)))
+        for kind, editor in editors:
+            for site in sites:
+                assert isinstance(site.node, t.Term)
+                yield from (_proposal(kind, site, edit) for edit in editor(site.node, site, stock))
+
+
+def redirected(claim: t.Statement) -> Iterator[Proposal]:
+    site = conclusion(claim)
+    if isinstance(relation := site.node, t.Relation) and relation.operator in _REVERSED:
+        new = t.Relation(relation.left, _REVERSED[relation.operator], relation.right)
+        yield _proposal("direction", site, Edit(new, "reverse the inequality"))
+
+
+def weakened(claim: t.Statement) -> Iterator[Proposal]:
+    site = conclusion(claim)
+    if isinstance(relation := site.node, t.Relation) and relation.operator in _WEAKENED:
+        new = t.Relation(relation.left, _WEAKENED[relation.operator], relation.right)
+        yield _proposal("direction", site, Edit(new, "allow equality"))
+    if isinstance(claim, t.Iff):
+        for new_claim in (t.Implies(claim.left, claim.right), t.Implies(claim.right, claim.left)):
+            yield _proposal("direction", Site(claim), Edit(new_claim, "claim one direction only"))
+
+
+def completed(claim: t.Statement, givens: Sequence[t.Statement]) -> Iterator[Proposal]:
+    """Add the difference of the sides, if it is one short term."""
+    whole = conclusion(claim)
+    if not isinstance(relation := whole.node, t.Relation) or relation.operator != "=" or relation.misfit:
+        return
+    gap = proof.simplify(relation.left - relation.right, list(givens))
+    if gap is None or isinstance(gap, t.Add) or isinstance(negated(gap), t.Add):
+        return
+    if sum(1 for _ in t.walk(gap)) <= _LONGEST_MISSING_TERM:
+        yield _proposal(
+            "term", whole.child(1), Edit(relation.right + gap, "a term is missing: add ${part}$", gap)
+        )
