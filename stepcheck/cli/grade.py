@@ -14,7 +14,7 @@ import click
 from stepcheck.errors import InputError
 
 if TYPE_CHECKING:
-    from stepcheck.grading.question import Rubric
+    from stepcheck.grading.rubrics.question import Rubric
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -94,7 +94,7 @@ def command(
 
 def _verified(name: str) -> Rubric:
     from stepcheck.cli.verifying import choose
-    from stepcheck.grading.rubric import UnsoundRubric, rubric_from, rubric_from_file
+    from stepcheck.grading.rubrics.building import UnsoundRubric, rubric_from, rubric_from_file
     from stepcheck.writing.derivation import link_chain
     from stepcheck.writing.render.terminal import show
 

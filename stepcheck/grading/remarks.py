@@ -4,10 +4,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from hashlib import sha256
 
-from stepcheck.grading.answer import Answer
 from stepcheck.grading.marks import NO_MARKS, MarkedStep, Slip
-from stepcheck.grading.working import Hop
-from stepcheck.reading.notation import Line
+from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.routes.answer import Answer
+from stepcheck.grading.routes.working import Hop
 from stepcheck.repair import suggest
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Judgement, Verdict

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from stepcheck.grading.answer import Answer, answer, in_doubt, widened
-from stepcheck.grading.intake import Submission
-from stepcheck.grading.letters import read_working
 from stepcheck.grading.marks import NO_MARKS, QuestionMark, Script, Student
-from stepcheck.grading.parts import Part, headed, open_files
-from stepcheck.grading.question import Question, Rubric
 from stepcheck.grading.remarks import marked_steps
+from stepcheck.grading.routes.answer import Answer, answer, in_doubt, widened
+from stepcheck.grading.routes.letters import read_working
+from stepcheck.grading.rubrics.question import Question, Rubric
+from stepcheck.grading.submissions.intake import Submission
+from stepcheck.grading.submissions.parts import Part, headed, open_files
 from stepcheck.reading.source.document import Formula
 from stepcheck.span import Span
 from stepcheck.terms import Term

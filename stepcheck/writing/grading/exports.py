@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from stepcheck.grading.cells import as_csv
 from stepcheck.grading.classwide import common_errors
+from stepcheck.grading.gradebooks.cells import as_csv
+from stepcheck.grading.gradebooks.overrides import HEADINGS
 from stepcheck.grading.marks import MarkedStep, Override, QuestionMark, Script, rounded
-from stepcheck.grading.overrides import HEADINGS
 from stepcheck.writing.grading.wording import total
 from stepcheck.writing.records import Record, step_record
 from stepcheck.writing.render.terminal import to_plain

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stepcheck.grading.marks import MarkedStep, Override, QuestionMark, Script, StageMark, rounded
-from stepcheck.grading.question import Question, Rubric
+from stepcheck.grading.rubrics.question import Question, Rubric
 from stepcheck.results.document import Step
 from stepcheck.writing.derivation import link_chain
 from stepcheck.writing.grading.wording import mark_range, marks, out_of, task, total

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stepcheck.grading.classwide import CommonError, by_kind, common_errors, mean
 from stepcheck.grading.marks import QuestionMark, Script, rounded
-from stepcheck.grading.question import Rubric
+from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.writing.derivation import link_chain
 from stepcheck.writing.grading.feedback import working_chain
 from stepcheck.writing.grading.wording import kind_of_error, mark_range, out_of, task

@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 
 from stepcheck.errors import InputError
 from stepcheck.files import write_file
-from stepcheck.grading.cells import as_csv
-from stepcheck.grading.course_site import Export
-from stepcheck.grading.intake import Intake
+from stepcheck.grading.gradebooks.cells import as_csv
+from stepcheck.grading.gradebooks.course_site import Export
+from stepcheck.grading.gradebooks.overrides import HEADINGS, Overrides, read_overrides
 from stepcheck.grading.marks import Script
-from stepcheck.grading.overrides import HEADINGS, Overrides, read_overrides
-from stepcheck.grading.question import Rubric
+from stepcheck.grading.rubrics.question import Rubric
+from stepcheck.grading.submissions.intake import Intake
 from stepcheck.writing.grading.exports import error_list, gradebook, review_list
 from stepcheck.writing.grading.folder import OutputFolder, file_names
 from stepcheck.writing.grading.overview import class_page

@@ -7,9 +7,9 @@ from pathlib import Path
 from stepcheck.derivation import Derivation
 from stepcheck.derivation.run import run_erratum
 from stepcheck.grading.marks import rounded
-from stepcheck.grading.question import Question, Rubric
-from stepcheck.grading.rubric import rubric_from
-from stepcheck.grading.usual_slips import usual_slips
+from stepcheck.grading.rubrics.building import rubric_from
+from stepcheck.grading.rubrics.question import Question, Rubric
+from stepcheck.grading.rubrics.usual_slips import usual_slips
 from stepcheck.results.derivation import LinkResult
 from stepcheck.terms import And, relevant
 from stepcheck.writing.assumptions import local_givens

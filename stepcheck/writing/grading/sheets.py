@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stepcheck.files import write_file
-from stepcheck.grading.intake import Submission
+from stepcheck.grading.gradebooks.overrides import Overrides
 from stepcheck.grading.marks import Script
-from stepcheck.grading.overrides import Overrides
-from stepcheck.grading.question import Rubric
+from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.script import mark, unmarked
+from stepcheck.grading.submissions.intake import Submission
 from stepcheck.grading.workers import run_each
 from stepcheck.writing.grading.exports import gradescope
 from stepcheck.writing.grading.feedback import feedback_page

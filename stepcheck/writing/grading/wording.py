@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from stepcheck.grading.marks import QuestionMark, Script, rounded
-from stepcheck.grading.question import Question
+from stepcheck.grading.rubrics.question import Question
 from stepcheck.terms import Relation, Term
 from stepcheck.writing.page import Text, inline
 from stepcheck.writing.text import sentence

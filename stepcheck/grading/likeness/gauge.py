@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from stepcheck.grading.forms import Form, Forms, Summand, summands_of, without_content
-from stepcheck.grading.padding import Effort, effort
-from stepcheck.grading.question import Question
-from stepcheck.grading.resemblance import names_in, resemblance, skeleton
-from stepcheck.grading.unfolding import Unfolding
+from stepcheck.grading.likeness.forms import Form, Forms, Summand, summands_of, without_content
+from stepcheck.grading.likeness.padding import Effort, effort
+from stepcheck.grading.likeness.resemblance import names_in, resemblance, skeleton
+from stepcheck.grading.likeness.unfolding import Unfolding
+from stepcheck.grading.rubrics.question import Question
 from stepcheck.terms import (
     Define,
     Node,

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Literal
 
-from stepcheck.grading.forms import (
+from stepcheck.grading.likeness.forms import (
     CHAIN,
     INVERSE,
     NAME,

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from stepcheck.errors import InputError
-from stepcheck.grading.archive import Unpacker
 from stepcheck.grading.marks import Student
+from stepcheck.grading.submissions.archive import Unpacker
 from stepcheck.reading.source import SUFFIXES
 
 MAX_FILES = 200

@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 
 from stepcheck.errors import InputError
-from stepcheck.grading.cells import as_csv, number_in
+from stepcheck.grading.gradebooks.cells import as_csv, number_in
 from stepcheck.grading.marks import Script, Student, rounded
 from stepcheck.tables import read_table
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from stepcheck.errors import InputError
-from stepcheck.grading.cells import as_text, number_in
+from stepcheck.grading.gradebooks.cells import as_text, number_in
 from stepcheck.grading.marks import Override, Script, Student, rounded
-from stepcheck.grading.question import Question
+from stepcheck.grading.rubrics.question import Question
 from stepcheck.tables import read_table
 
 HEADINGS = ("student", "question", "score", "reason")

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 
-from stepcheck.grading.forms import CHAIN, INVERSE, NAME, POWER, PRODUCT, SUM, TIMES, TRANSPOSE, Form
+from stepcheck.grading.likeness.forms import CHAIN, INVERSE, NAME, POWER, PRODUCT, SUM, TIMES, TRANSPOSE, Form
 
 _COMPARISONS = ("<", "<=", "not <", "not <=")
 

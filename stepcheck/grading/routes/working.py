@@ -7,10 +7,10 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from stepcheck.grading.gauge import Gauge, names_of
+from stepcheck.grading.likeness.gauge import Gauge, names_of
 from stepcheck.grading.links import holds, judged
-from stepcheck.grading.question import Question
-from stepcheck.reading.notation import Line
+from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.rubrics.question import Question
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 from stepcheck.terms import Count, Index, Node, Statement, Term, free_names

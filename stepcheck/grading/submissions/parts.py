@@ -1,13 +1,17 @@
 """A student's files as documents, and the part of each that is headed as the answer to a question."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from stepcheck.errors import InputError
-from stepcheck.grading.intake import HandedIn
 from stepcheck.grading.marks import at_line
+from stepcheck.grading.notation.lines import Transcript
+from stepcheck.grading.submissions.intake import HandedIn
+from stepcheck.reading.prose.context import Context
+from stepcheck.reading.prose.contexts import contexts
 from stepcheck.reading.source import SUFFIXES
 from stepcheck.reading.source.document import Boundary, Document, Formula, Item, Prose, Unread
 from stepcheck.reading.source.loading import read_document
@@ -26,7 +30,12 @@ class Part:
     name: str
     """Of the file, as the student knows it."""
     document: Document
+    contexts: Mapping[Formula, Context]
     items: tuple[Item, ...]
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        return Transcript(self.document, self.items, self.contexts)
 
     def unread(self, after: Span | None) -> Iterator[str]:
         """What may be an answer, but is not a line of mathematics. `after` is where the known working ends."""
@@ -59,7 +68,7 @@ def open_files(files: Sequence[HandedIn]) -> tuple[list[Part], list[str]]:
             except InputError as error:
                 doubts.append(f"{str(error).replace(str(file.path), file.name)}.")
             else:
-                parts.append(Part(file.name, document, document.items))
+                parts.append(Part(file.name, document, contexts(document), document.items))
         elif suffix not in (".pdf", ".html") or file.path.stem not in sources:
             doubts.append(f"{file.name} is not read: only LaTeX, Markdown and notebooks are.")
     inputs = {Path(path) for part in parts for path, _ in part.document.sources if path != part.document.path}
@@ -78,7 +87,7 @@ def headed(whole: Part, names: Sequence[str]) -> dict[str, Part]:
         if (name := _question_headed(item, names)) is not None:
             current = sections.setdefault(name, [])
         current.append(item)
-    return {name: Part(whole.name, whole.document, (*opening, *items)) for name, items in sections.items()}
+    return {name: replace(whole, items=(*opening, *items)) for name, items in sections.items()}
 
 
 def _question_headed(item: Item, names: Sequence[str]) -> str | None:

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from stepcheck.grading.gauge import SAME, START, names_of
-from stepcheck.grading.parts import Part
-from stepcheck.grading.question import Question
-from stepcheck.grading.working import Working
+from stepcheck.grading.likeness.gauge import SAME, START, names_of
+from stepcheck.grading.routes.working import Working
+from stepcheck.grading.rubrics.question import Question
+from stepcheck.grading.submissions.parts import Part
 from stepcheck.reading.prose.context import Cue
 from stepcheck.terms import (
     Count,
@@ -51,7 +51,7 @@ class _Reading:
 
 def read_working(part: Part, question: Question) -> Working:
     def read(aliases: Mapping[str, str]) -> _Reading:
-        lines = question.notation.lines(part.document, part.items, {**question.aliases, **aliases})
+        lines = part.transcript.lines(question.notation, {**question.aliases, **aliases})
         return _reading(Working(question, lines, aliases))
 
     first = read({})

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from stepcheck.grading.argument_routes import argument_routes
-from stepcheck.grading.chain_routes import chain_routes
-from stepcheck.grading.gauge import NEAR, SAME, START
+from stepcheck.grading.likeness.gauge import NEAR, SAME, START
 from stepcheck.grading.marks import at_line
-from stepcheck.grading.parts import Part
-from stepcheck.grading.scoring import Scored, nothing, score
-from stepcheck.grading.working import Route, Working
-from stepcheck.reading.notation import Line
+from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.routes.argument_routes import argument_routes
+from stepcheck.grading.routes.chain_routes import chain_routes
+from stepcheck.grading.routes.scoring import Scored, nothing, score
+from stepcheck.grading.routes.working import Route, Working
+from stepcheck.grading.submissions.parts import Part
 from stepcheck.span import Span
 from stepcheck.terms import Node, Term
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from stepcheck.grading.asides import asides
-from stepcheck.grading.forms import Form
-from stepcheck.grading.gauge import NEAR, START
+from stepcheck.grading.likeness.forms import Form
+from stepcheck.grading.likeness.gauge import NEAR, START
 from stepcheck.grading.links import implies, linked, mirrored, sign_of
-from stepcheck.grading.working import Hop, Route, Working, unjudged
-from stepcheck.reading.notation import Line
+from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.routes.asides import asides
+from stepcheck.grading.routes.working import Hop, Route, Working, unjudged
 from stepcheck.terms import Node, Statement, Term
 
 MAX_ROUTES = 12

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
 
-from stepcheck.grading.gauge import SAME
+from stepcheck.grading.likeness.gauge import SAME
 from stepcheck.grading.marks import NO_MARKS, Outcome, StageMark, at_line
-from stepcheck.grading.progress import Progress
-from stepcheck.grading.working import Hop, Route, Working
+from stepcheck.grading.routes.progress import Progress
+from stepcheck.grading.routes.working import Hop, Route, Working
 from stepcheck.terms import Proportional
 
 MOST_SLIPS = 3

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from stepcheck.grading.forms import Form
-from stepcheck.grading.working import Aside, Route, Working
-from stepcheck.reading.notation import Line
+from stepcheck.grading.likeness.forms import Form
+from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.routes.working import Aside, Route, Working
 from stepcheck.terms import Node, Term
 
 _MOST_STAGES = 8

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from stepcheck.grading.gauge import BUT_FOR_A_SLIP, NEAR, SAME, START, Gauge
-from stepcheck.grading.padding import Effort
-from stepcheck.grading.resemblance import names_in
-from stepcheck.grading.working import Route, Working
-from stepcheck.reading.notation import Line
+from stepcheck.grading.likeness.gauge import BUT_FOR_A_SLIP, NEAR, SAME, START, Gauge
+from stepcheck.grading.likeness.padding import Effort
+from stepcheck.grading.likeness.resemblance import names_in
+from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.routes.working import Route, Working
 from stepcheck.terms import Node, Statement, Term, equal
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from stepcheck.reading.notation import Notation
+from stepcheck.grading.notation.names import Notation
 from stepcheck.results.derivation import LinkResult
 from stepcheck.terms import Node, Statement
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from stepcheck.grading.links import judged
-from stepcheck.grading.question import Question
+from stepcheck.grading.rubrics.question import Question
 from stepcheck.results.derivation import LinkResult
 from stepcheck.terms import (
     Add,

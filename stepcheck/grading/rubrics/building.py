@@ -9,14 +9,15 @@ from stepcheck.derivation import Derivation
 from stepcheck.derivation.chains import Argument, Chain
 from stepcheck.derivation.run import run_link
 from stepcheck.errors import InputError
-from stepcheck.grading.gauge import IDENTICAL, START, Gauge
+from stepcheck.grading.likeness.gauge import IDENTICAL, START, Gauge
 from stepcheck.grading.links import holds, judged, linked, mirrored, sign_of
-from stepcheck.grading.question import Question, Rubric, Stage, usual_slip_cost
-from stepcheck.grading.rubric_file import WrittenQuestion, read_rubric_file
-from stepcheck.reading.notation import Notation
+from stepcheck.grading.notation.names import Notation
+from stepcheck.grading.notation.written import read_question
+from stepcheck.grading.rubrics.file import WrittenQuestion, read_rubric_file
+from stepcheck.grading.rubrics.question import Question, Rubric, Stage, usual_slip_cost
 from stepcheck.results.derivation import LinkResult
 from stepcheck.results.judgement import Judgement
-from stepcheck.terms import And, Implies, Node, Proportional, Relation, Statement, Term, conjuncts, equal
+from stepcheck.terms import Implies, Node, Proportional, Relation, Statement, Term, equal
 
 
 class UnsoundRubric(InputError):
@@ -70,14 +71,15 @@ class _Builder:
 
     def __init__(self, written: WrittenQuestion) -> None:
         self._written = written
-        self._notation = Notation([*written.given, *written.cite], written.place)
+        lines = {"the start": written.start, "the goal": written.goal}
+        lines |= {f"milestone {n}": latex for n, latex in enumerate(written.milestones, 1)}
+        self._notation, self._lines = read_question([*written.given, *written.cite], lines, written.place)
         self._model: list[LinkResult] = []
 
     def question(self) -> Question:
         written = self._written
         self._check_citations()
-        start, goal = self._read("the start", written.start), self._read("the goal", written.goal)
-        milestones = [self._read(f"milestone {n}", text) for n, text in enumerate(written.milestones, 1)]
+        start, goal, *milestones = self._lines
         if isinstance(start, Relation) and start.operator == "=" and self._is_identity(start):
             # Such as Q = (y - Xb)'(y - Xb), which says what Q is and assumes nothing.
             is_chained = isinstance(goal, Term) or (
@@ -112,24 +114,15 @@ class _Builder:
         )
         return self._without_repeats(question)
 
-    def _read(self, role: str, latex: str) -> Node:
-        node = self._notation.read(latex)
-        # Of a whole chain, the ends are what is meant.
-        if isinstance(node, And) and all(sign_of(part) == "=" for part in node.parts):
-            node = node.parts[0].func(node.parts[0].children[0], node.parts[-1].children[1])
-        if node.misfit:
-            raise InputError(f"{self._written.place}: {role} is ill-formed: {node.misfit.problem}: {latex}")
-        return node
-
     def _check_citations(self) -> None:
-        if not self._written.cite:
-            return
-        givens = Notation(self._written.given, self._written.place).givens
-        for number, latex in enumerate(self._written.cite, 1):
-            cited = self._notation.read(latex)
-            for claim in conjuncts([cited]) if isinstance(cited, Statement) else ():
-                if (judgement := judged([claim], givens)[1]).verdict.is_wrong:
-                    raise self._unsound(f"cited result {number}", claim, judgement)
+        """A cited result need not be provable here, but it must not be false."""
+        written = self._written
+        for number, latex in enumerate(written.cite, 1):
+            role = f"cited result {number}"
+            notation, (cited,) = read_question(written.given, {role: latex}, written.place)
+            assert isinstance(cited, Statement)
+            if (judgement := judged([cited], notation.givens)[1]).verdict.is_wrong:
+                raise self._unsound(role, cited, judgement)
 
     def _is_identity(self, statement: Statement) -> bool:
         return holds(judged([statement], self._notation.givens)[1])

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from stepcheck.grading.gauge import AKIN, NEAR, START
+from stepcheck.grading.likeness.gauge import AKIN, NEAR, START
 from stepcheck.grading.links import linked, sign_of
-from stepcheck.grading.working import Hop, Route, Working, unjudged
-from stepcheck.reading.notation import Line
+from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.routes.working import Hop, Route, Working, unjudged
 from stepcheck.reading.prose.context import Cue
 from stepcheck.terms import Implies, Number, Statement, Term, Zero
 

@@ -1,0 +1,207 @@
+"""An answer as lines in the rubric's terms. Of all that a student supposes, only definitions are kept."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from stepcheck.grading.notation.names import Named, Notation
+from stepcheck.grading.notation.vocabulary import Vocabulary, usage_of
+from stepcheck.reading.logic.claims import stated
+from stepcheck.reading.logic.facts import Role
+from stepcheck.reading.logic.leeway import proportional_readings
+from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, events_of
+from stepcheck.reading.logic.statements import Recorder, names_in
+from stepcheck.reading.meaning.sheet import NotRead, Strength
+from stepcheck.reading.prose.context import Context, Cue
+from stepcheck.reading.source.document import Document, Formula, GivenComment, Item
+from stepcheck.reading.syntax import tree
+from stepcheck.span import Span
+from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, equal, fresh
+
+Position = Literal["opens", "continues", "implies", "iff", "implied by"]
+_ARROWS: dict[str, Position] = {"iff": "iff", "implied by": "implied by"}
+_MOST_READINGS = 4
+_FAINT_SIGNS = (r"\approx", r"\to")
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """One link of a chain, or one statement."""
+
+    span: Span
+    """Of its relation sign."""
+    extent: Span
+    text: str
+    position: Position
+    cues: frozenset[Cue]
+    left: Term | None = None
+    right: Term | None = None
+    readings: tuple[Statement, ...] = ()
+    """The usual one first. There is none if it is not understood."""
+    definition: Define | None = None
+    why: str = ""
+    """Why it is not understood."""
+    doubt: str = ""
+    """Why a counterexample would not show the student wrong."""
+
+
+class Transcript:
+    """The links of a piece of writing, which can be read under one guess at its letters after another."""
+
+    def __init__(
+        self, document: Document, items: Sequence[Item], contexts: Mapping[Formula, Context]
+    ) -> None:
+        self._document = document
+        self._links: dict[Link, Position] = {}
+        commented = {item: _as_definitions(item) for item in items if isinstance(item, GivenComment)}
+        contexts = {**contexts, **dict.fromkeys(commented.values(), Context(frozenset({Cue.DEFINITION})))}
+        kept = [commented[item] if isinstance(item, GivenComment) else item for item in items]
+        self._clauses = [clause for item in kept if isinstance(item, Formula) for clause in item.clauses]
+        for event in events_of(kept, contexts):
+            if isinstance(event, Link):
+                self._add(event, "opens")
+            elif isinstance(event, Arrow):
+                for link in event.conclusion:
+                    self._add(link, _ARROWS.get(event.connective.kind, "implies"))
+
+    def _add(self, link: Link, position: Position) -> None:
+        if link.sign in (*STEP_SIGNS, *_FAINT_SIGNS) and Cue.DENIED not in link.cues:
+            self._links[link] = position if link.previous is None else "continues"
+
+    def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[Line]:
+        reader = _Reader(Vocabulary(notation, usage_of(notation, self._clauses), aliases))
+        # A name may be used before it is defined, and has the same shape there.
+        defining = {link: reader.define(link) for link in self._links}
+        runs: list[list[list[Line]]] = []
+        for link, position in self._links.items():
+            blank = self._blank(link, position)
+            if definitions := defining[link] or reader.define_again(link):
+                lines = [_defining(blank, *each) for each in definitions]
+            else:
+                lines = reader.read(link, blank)
+            if position == "continues" and runs and len(runs[-1][-1]) == len(lines):
+                runs[-1].append(lines)
+            else:
+                runs.append([lines])
+        # A chain about μ_i is one chain about μ_1 and then one about μ_2.
+        return [line for run in runs for chain in zip(*run, strict=True) for line in chain]
+
+    def _blank(self, link: Link, position: Position) -> Line:
+        sign = link.relation.span
+        is_whole = link.left is not None and link.previous is None and link.left.span[::5] == sign[::5]
+        extent = (link.left.span if link.left and is_whole else sign).to(link.right.span)
+        cues = link.cues | {Cue.GOAL} if link.is_goal else link.cues
+        return Line(sign, extent, self._document.source(extent).excerpt(extent), position, cues)
+
+
+def _as_definitions(comment: GivenComment) -> Formula:
+    """A `given:` comment may define a name, and nothing else that it says is used."""
+    signs = ([relation.sign for relation in clause.chain.relations] for clause in comment.clauses)
+    clauses = (clause for clause, each in zip(comment.clauses, signs, strict=True) if each == [":="])
+    return Formula(tuple(clauses), False, comment.span)
+
+
+def _defining(blank: Line, definition: Define, is_reversed: bool) -> Line:
+    left, right = definition.children[::-1] if is_reversed else definition.children
+    assert isinstance(left, Term) and isinstance(right, Term)
+    return replace(blank, left=left, right=right, readings=(equal(left, right),), definition=definition)
+
+
+class _Reader:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._own: dict[str, Named] = {}
+        """The names that the student has defined."""
+
+    def define(self, link: Link) -> list[tuple[Define, bool]]:
+        """The definitions of new names that the link makes, each with whether the name is on the right."""
+        if link.sign not in EQUALS or link.left is None:
+            return []
+        found = [] if link.previous else self._definitions(link, link.left, link.right)
+        is_named = link.sign in (":=", "=:") or link.previous is not None or bool(link.cues & STIPULATING)
+        if found or not is_named or link.is_goal:
+            return [(each, False) for each in found]
+        return [(each, True) for each in self._definitions(link, link.right, link.left)]
+
+    def define_again(self, link: Link) -> list[tuple[Define, bool]]:
+        """After "let", a name that the student has defined takes a new meaning."""
+        if link.left is None or link.previous or not (link.sign == ":=" or Cue.DEFINITION in link.cues):
+            return []
+        keys = [subject.symbol.key for subject, _ in self._recorder(link).subjects(link.left)]
+        old = self._own.get(keys[0]) if len(keys) == 1 else None
+        if not isinstance(old, Var) or keys[0] in names_in(self._vocabulary.ledger, link.right):
+            return []
+        self._vocabulary.release(keys[0], fresh(old, old, *self._vocabulary.bound.values()).name)
+        return self.define(link)
+
+    def _recorder(self, link: Link) -> Recorder:
+        return Recorder(self._vocabulary.ledger, "explicit", link.relation.span, link.ranges)
+
+    def _definitions(self, link: Link, name: tree.Expr, value: tree.Expr) -> list[Define]:
+        vocabulary, recorder = self._vocabulary, self._recorder(link)
+        try:
+            symbols = [subject.symbol for subject, _ in recorder.subjects(name)]
+            if not symbols or any(each.key in vocabulary.bound or each.letter == "I" for each in symbols):
+                return []
+            if not names_in(vocabulary.ledger, value, link.ranges).keys().isdisjoint(s.key for s in symbols):
+                return []
+            facts = recorder.definitions(name, value)
+            found = [vocabulary.posed(fact.sheet).claim for fact in facts if fact.role is Role.DEFINITION]
+        except (NotRead, RecursionError):
+            return []
+        if len(found) != len(symbols) or not all(isinstance(each, Define) for each in found):
+            return []
+        if any(each.misfit or each.name in vocabulary.names for each in found):
+            return []
+        for symbol, definition in zip(symbols, found, strict=True):
+            self._own[symbol.key] = definition.name
+            vocabulary.bind(symbol.key, definition.name)
+        return found
+
+    def read(self, link: Link, blank: Line) -> list[Line]:
+        """One line, or one for each label that an index in it stands for."""
+        try:
+            readings, doubt = self._readings(link)
+        except (NotRead, RecursionError) as error:
+            why = error.reason if isinstance(error, NotRead) else "it is nested too deeply"
+            return [replace(blank, left=self._side(link.left), right=self._side(link.right), why=why)]
+        parts = [conjuncts([each]) if isinstance(each, And) else [each] for each in readings]
+        lines = []
+        for each in zip(*(some for some in parts if len(some) == len(parts[0])), strict=True):
+            left, right = (side if isinstance(side, Term) else None for side in each[0].children[:2])
+            lines.append(replace(blank, left=left, right=right, readings=each, doubt=doubt))
+        return lines
+
+    def _readings(self, link: Link) -> tuple[list[Statement], str]:
+        """Those whose shapes fit, or else the usual one."""
+        usual = self._vocabulary.sketched(lambda sheet: stated(sheet, link), link.ranges)
+        others = [each.key for each in usual.alternatives.values() if each.strength is not Strength.LOOSE]
+        readings: list[Statement] = []
+        failure = None
+        for chosen in [(), *((key,) for key in others[:_MOST_READINGS]), *[others] * (len(others) > 1)]:
+            try:
+                sheet = (
+                    self._vocabulary.sketched(lambda s: stated(s, link), link.ranges, chosen)
+                    if chosen
+                    else usual
+                )
+                problem = self._vocabulary.posed(sheet)
+            except NotRead as error:
+                failure = failure or error
+            else:
+                readings += [claim for claim, _ in proportional_readings(problem, link.thread.head)]
+        fitting = [each for each in dict.fromkeys(readings) if each.misfit is None]
+        if failure and not fitting:
+            raise failure
+        return fitting or readings[:1], next(iter(usual.doubts), "")
+
+    def _side(self, side: tree.Expr | None) -> Term | None:
+        if side is None:
+            return None
+        try:
+            term = self._vocabulary.posed(self._vocabulary.sketched(lambda sheet: sheet.read(side))).claim
+        except (NotRead, RecursionError):
+            return None
+        return term if isinstance(term, Term) else None

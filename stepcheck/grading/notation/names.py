@@ -1,0 +1,64 @@
+"""A question's notation: its givens, and the term that each of its names stands for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from stepcheck.reading.meaning.lexicon import Lexicon
+from stepcheck.reading.meaning.names import split
+from stepcheck.reading.meaning.sketching import subject_of
+from stepcheck.reading.meaning.usage import Usage
+from stepcheck.reading.source.statements import parse_latex
+from stepcheck.reading.syntax import tree
+from stepcheck.terms import Count, Family, Function, Node, Statement, Var, free_names
+
+Named = Var | Count | Family | Function
+
+
+@dataclass(frozen=True, eq=False)
+class Notation:
+    givens: tuple[Statement, ...]
+    names: tuple[Named, ...]
+    clauses: tuple[tree.Clause, ...]
+    """The rubric's formulas, which show how its names are used: the range of an index, say."""
+
+    @staticmethod
+    def of(givens: Sequence[Statement], lines: Sequence[Node]) -> Notation:
+        """That of a derivation."""
+        nodes = (*givens, *lines)
+        clauses = tuple(clause for node in nodes for clause in _printed(node))
+        return Notation(tuple(givens), names_in(nodes), clauses)
+
+
+@lru_cache(maxsize=1024)
+def _printed(node: Node) -> tuple[tree.Clause, ...]:
+    return parse_latex(str(node))
+
+
+def names_in(nodes: Iterable[Node]) -> tuple[Named, ...]:
+    found = (name for node in nodes for name in free_names(node) if isinstance(name, Named))
+    return tuple(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=4096)
+def key_of(latex: str, apart: frozenset[str] = frozenset()) -> str | None:
+    """What the reader files a name under, however it is typed. `apart` are those whose bold is another name."""
+    clauses = parse_latex(re.sub(r"#(\d)", lambda slot: " " + "ij"[slot[1] != "1"], latex))
+    if len(clauses) != 1 or clauses[0].chain.relations or not (found := split(clauses[0].chain.sides[0])):
+        return None
+    lexicon = Lexicon(Usage(clauses))
+    lexicon.usage.apart, lexicon.usage.squares = set(apart), {found[0].plain}
+    subject = subject_of(lexicon, clauses[0].chain.sides[0])
+    return subject and subject.symbol.key
+
+
+def by_spelling(names: Iterable[Named]) -> Mapping[str, Named]:
+    return {spelling(name.name): name for name in names}
+
+
+def spelling(latex: str) -> str:
+    """Without what does not show in print."""
+    return re.sub(r"[{}\s]|\\left|\\right", "", latex.replace(r"\mid", "|"))

@@ -1,0 +1,131 @@
+"""An answer's names, bound to the rubric's terms and to those that the student defines."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from stepcheck.grading.notation.names import Named, Notation, by_spelling, key_of, spelling
+from stepcheck.reading.logic.facts import Fact, Ledger
+from stepcheck.reading.logic.posing import Problem, pose
+from stepcheck.reading.logic.statements import Recorder
+from stepcheck.reading.meaning.functions import CALL
+from stepcheck.reading.meaning.lexicon import Lexicon, Literals, Sort, Symbol
+from stepcheck.reading.meaning.names import Decorated
+from stepcheck.reading.meaning.sheet import Sheet
+from stepcheck.reading.meaning.sketching import Write, sketch
+from stepcheck.reading.meaning.usage import NOWHERE, Usage
+from stepcheck.reading.syntax import tree
+from stepcheck.terms import Apply, Count, Family, Function, Node, Pow, Sqrt, Var, as_term, free_names
+
+_TWO = as_term(2)
+
+
+def usage_of(notation: Notation, clauses: Iterable[tree.Clause]) -> Usage:
+    """Only the rubric can make a bold letter another name than the plain one."""
+    ours, usage = Usage(notation.clauses), Usage((*notation.clauses, *clauses))
+    usage.apart, usage.squares = ours.apart, usage.squares | ours.squares
+    return usage
+
+
+class Vocabulary(Lexicon):
+    """`aliases` give a student's name the meaning of one of the rubric's, or else only another spelling.
+
+    One from `a^2` to `a` says that the student's `a` is the root of the rubric's.
+    """
+
+    def __init__(self, notation: Notation, usage: Usage, aliases: Mapping[str, str]) -> None:
+        super().__init__(usage)
+        self.ledger = Ledger(self)
+        self.bound: dict[str, Named] = {}
+        self.names = frozenset(notation.names)
+        self._ours = by_spelling(notation.names)
+        self._respelled: dict[str, str] = {}
+        self._roots: set[Node] = set()
+        self._shapes: dict[str, Fact] = {}
+        apart = frozenset(usage.apart)
+        keyed = {key: name for name in notation.names if (key := key_of(name.name, apart))}
+        for key, name in keyed.items():
+            self.bind(key, name)
+        for theirs, ours in aliases.items():
+            key, name = key_of(theirs, apart), keyed.get(key_of(ours, apart) or "")
+            if name is not None and theirs == f"{ours}^2":
+                self._roots.add(name)
+            elif key and name is not None:
+                self.bind(key, name)
+            elif key:
+                self.release(key, ours)
+
+    def bind(self, key: str, name: Named) -> None:
+        key = key.removesuffix(CALL) + CALL if isinstance(name, Function) and "(" not in key[:-2] else key
+        self.bound[key], self.declared[key] = name, _sort_of(name)
+        self._shapes.pop(key, None)
+
+    def release(self, key: str, latex: str) -> None:
+        """Let the name stand for something new, spelled as `latex`."""
+        self.bound.pop(key, None)
+        self.declared.pop(key, None)
+        self._respelled[key] = latex
+
+    def resolve(
+        self, name: Decorated, literals: Literals, call: str = ""
+    ) -> tuple[Symbol, tuple[tree.Expr, ...]]:
+        symbol, indices = super().resolve(name, literals, call)
+        latex = self.bound[symbol.key].name if symbol.key in self.bound else self._respelled.get(symbol.key)
+        return symbol if latex in (None, symbol.latex) else replace(symbol, latex=latex), indices
+
+    def sketched(
+        self,
+        write: Write,
+        ranges: Sequence[tree.Range] = (),
+        chosen: Collection[Hashable] = (),
+    ) -> Sheet:
+        return sketch(self, write, ranges, chosen=chosen)
+
+    def posed(self, sheet: Sheet) -> Problem:
+        """With the shapes of the bound names, and in the rubric's own terms."""
+        symbols = {key: each for key, each in sheet.symbols.items() if key in self.bound}
+        problem = pose(
+            self.ledger, sheet, [self._shape(each) for each in (*symbols.values(), *self._wholes(sheet))]
+        )
+        strangers = {name for name in free_names(problem.claim) if name not in self.bound.values()}
+        if self._roots or strangers:
+            problem.claim = self._in_our_terms(problem.claim)
+        return problem
+
+    def _wholes(self, sheet: Sheet) -> list[Symbol]:
+        """The bound vectors and matrices whose entries the sheet may have, as x for x_i."""
+        parts = (each for key, each in sheet.symbols.items() if key not in self.bound and each.name.slots)
+        stems = (self.resolve(Decorated(each.name.name), {})[0] for each in parts if "#" in each.key)
+        return [each for each in stems if isinstance(self.bound.get(each.key), Var)]
+
+    def _shape(self, symbol: Symbol) -> Fact:
+        if symbol.key not in self._shapes:
+            name = self.bound[symbol.key]
+            size = name.shape if isinstance(name, Count) else name.size
+            self._shapes[symbol.key] = Recorder(self.ledger, "explicit", NOWHERE).shape(
+                symbol, lambda sheet, pair: sheet.alike(pair, size), {}
+            )
+        return self._shapes[symbol.key]
+
+    def _in_our_terms(self, node: Node) -> Any:
+        """The reader does not know that a region or a cost such as c(2|1) is one of the rubric's names."""
+        if isinstance(node, Pow) and node.base in self._roots and node.exponent == _TWO:
+            return node.base
+        if isinstance(node, Var) and node in self._roots:
+            return Sqrt(node)
+        if isinstance(node, Function):
+            ours = self._ours.get(spelling(node.name))
+            return ours if isinstance(ours, Function) and ours.size == node.size else node
+        if isinstance(node, Var | Apply) and isinstance(ours := self._ours.get(spelling(str(node))), Var):
+            return ours if ours.shape == node.shape and key_of(ours.name) is None else node
+        return node.map(self._in_our_terms)
+
+
+def _sort_of(name: Named) -> Sort:
+    if isinstance(name, Function):
+        return Sort.FUNCTION
+    return (
+        Sort.COUNT if isinstance(name, Count) else Sort.FAMILY if isinstance(name, Family) else Sort.VARIABLE
+    )

@@ -1,0 +1,108 @@
+"""Reading the LaTeX of a rubric's question. It is read as a whole, so that each name has one shape."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from stepcheck.errors import InputError
+from stepcheck.grading.notation.names import Notation, names_in
+from stepcheck.reading.logic import randomness
+from stepcheck.reading.logic.explicit import ExplicitGivens
+from stepcheck.reading.logic.facts import Fact, Ledger, Role
+from stepcheck.reading.logic.leeway import proportional_readings
+from stepcheck.reading.logic.posing import Problem, pose
+from stepcheck.reading.meaning.inference import UNIT
+from stepcheck.reading.meaning.lexicon import Lexicon, Sort
+from stepcheck.reading.meaning.relations import relation
+from stepcheck.reading.meaning.sheet import Draft, NotRead, Sheet, combined
+from stepcheck.reading.meaning.sketching import sketch
+from stepcheck.reading.meaning.usage import Usage
+from stepcheck.reading.source.document import GivenComment
+from stepcheck.reading.source.statements import parse_latex
+from stepcheck.reading.syntax import tree
+from stepcheck.terms import And, Node
+
+
+def read_question(givens: Sequence[str], lines: Mapping[str, str], place: str) -> tuple[Notation, list[Node]]:
+    """`lines` are by their role, such as "the start". Of a whole chain, the ends are what is meant."""
+    stated = {f"the given {latex}": _parsed(latex, f"{place}: a given") for latex in givens}
+    written = {role: _one(latex, f"{place}: {role}") for role, latex in lines.items()}
+    clauses = (*(clause for each in stated.values() for clause in each), *written.values())
+    ledger = Ledger(Lexicon(Usage(clauses)))
+    comments = [GivenComment(each, role, each[0].span) for role, each in stated.items()]
+    for given, error in ExplicitGivens(ledger, ()).add_comments(comments):
+        raise InputError(f"{place}: {given.text} cannot be used: {error.reason}")
+    facts = _facts(ledger)
+    # Each alone first, so that a message can say which line is at fault.
+    for some in (*({role: clause} for role, clause in written.items()), written):
+        role = next(iter(some)) if len(some) == 1 else "the question"
+        try:
+            problem = _posed(ledger, list(some.values()), facts)
+        except NotRead as error:
+            raise InputError(f"{place}: {role} is not understood: {error.reason}") from None
+        if problem.claim.misfit:
+            raise InputError(f"{place}: {role} is ill-formed: {_misfit(problem.claim)}")
+    nodes = [
+        next(proportional_readings(replace(problem, claim=node), clause.chain.sides[0]))[0]
+        for node, clause in zip(problem.claim.parts, written.values(), strict=True)
+    ]
+    symbols = (each for key, each in problem.symbols.items() if key not in problem.setting.entries)
+    declared = [problem.setting.name(each) for each in symbols if each.sort is not Sort.INDEX]
+    return Notation(tuple(problem.givens), names_in([*declared, *problem.givens, *nodes]), clauses), nodes
+
+
+def _parsed(latex: str, place: str) -> tuple[tree.Clause, ...]:
+    if not (clauses := parse_latex(latex)):
+        raise InputError(f"{place} holds no mathematics: {latex}")
+    return clauses
+
+
+def _one(latex: str, place: str) -> tree.Clause:
+    first, *others = _parsed(latex, place)
+    if others:
+        raise InputError(f"{place} must be one expression or one statement: {latex}")
+    if first.chain.continues and len(first.chain.sides) == 2:
+        return replace(first, chain=replace(first.chain, sides=first.chain.sides[1:], relations=()))
+    return first
+
+
+def _facts(ledger: Ledger) -> list[Fact]:
+    """All the givens, since another route may use one that the model answer does not."""
+    facts = (
+        fact
+        for key in ledger.lexicon.declared
+        for fact in (
+            *(ledger.get(key, role) for role in (Role.SHAPE, Role.DEFINITION, Role.LAW)),
+            *ledger.explicit_about(key),
+        )
+    )
+    return [fact for fact in dict.fromkeys(facts) if fact is not None]
+
+
+def _posed(ledger: Ledger, clauses: Sequence[tree.Clause], facts: Sequence[Fact]) -> Problem:
+    def write(sheet: Sheet) -> Draft:
+        drafts = [_draft(sheet, clause.chain) for clause in clauses]
+        terms = [draft for draft, clause in zip(drafts, clauses, strict=True) if not clause.chain.relations]
+        for draft in terms[1:]:
+            if not ledger.lexicon.declared.keys() >= sheet.symbols.keys():
+                sheet.alike(terms[0].pair, draft.pair)
+        return combined(UNIT, lambda *nodes: And(nodes), *drafts)
+
+    problem = pose(ledger, sketch(ledger.lexicon, write), facts)
+    if problem.claim.children and all(isinstance(part, And) for part in problem.claim.children):
+        raise NotRead("an index in it stands for several labels. Write one of them")
+    randomness.complete(ledger, problem)
+    return problem
+
+
+def _draft(sheet: Sheet, chain: tree.Chain) -> Draft:
+    if not chain.relations:
+        return sheet.read(chain.sides[0])
+    signs = [each.sign for each in chain.relations]
+    sign = next((each for each in signs if each != "="), "=")
+    return relation(sheet, chain.sides[0], sign, chain.sides[-1])
+
+
+def _misfit(node: Node) -> str:
+    assert node.misfit is not None
+    shapes = " and ".join(f"{part} is {part.shape}" for part in node.misfit.parts)
+    return f"{node.misfit.problem}, but {shapes}"
