@@ -90,7 +90,7 @@ def _sheets(data: bytes, name: str) -> list[Table]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            title: workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            title: workbook.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
             for title in workbook.sheet_names
         }
     except CalamineError as error:

@@ -71,7 +71,7 @@ def test_a_right_script(marked):
         ({"cutoff": "-11.45"}, "the costs ignored"),
         ({"cutoff": "-10.98"}, "a logarithm to base 10"),
         ({"d2": "2.56"}, "D for D²"),
-        ({"error_1": "0.000951"}, "D² for D"),
+        ({"error_1": "0.000952"}, "D² for D"),
         ({"midpoint": "-22.91"}, "the midpoint without its half"),
         ({"inverse": "2.222 -1 -1 2.222"}, "the inverse not divided by the determinant"),
         ({"coefficient": "-1 1", "cutoff": "-10.36"}, "the cut-off not scaled like the coefficient"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from numeric.solve.answers.ranges import Box, scales_between
 from numeric.solve.answers.scheme import Scheme
 from numeric.solve.answers.sheet import Script, read_scripts
 from numeric.solve.answers.slips import Slip, divisor_ratios
-from numeric.solve.answers.stages import SCALE, Stage
+from numeric.solve.answers.stages import DEVIATES, SCALE, Stage
 from numeric.solve.answers.stated import Choice, Numbers, stated_choice, stated_numbers
 from numeric.solve.key import Key
 from numeric.solve.rules import best
@@ -24,13 +25,17 @@ from stepcheck.writing.text import listed
 MOST_VARIABLES = 20
 _TELLING_FIGURES = 3
 """To so many figures, a number that matches a slip is that slip, and no accident of unseen rounding."""
+_TRUSTED = 0.01
+"""The share by which rounding of an unknown kind may move an answer before a person has to look at it."""
 
 
 def check_answers(key: Key, path: Path | str) -> MarkedClass:
     if len(key.fit.variables) > MOST_VARIABLES:
         raise InputError(f"{path}: answers are checked for exercises of at most {MOST_VARIABLES} variables")
     scheme = Scheme(key)
-    scripts, notes = read_scripts(Path(path), [name for name in scheme.stages if name != SCALE])
+    scripts, notes = read_scripts(
+        Path(path), [name for name in scheme.stages if name not in (SCALE, DEVIATES)]
+    )
     marked = []
     with progress("Checking answers", len(scripts)) as advance:
         for script in scripts:
@@ -45,6 +50,8 @@ class _Route(NamedTuple):
     boxes: Mapping[str, Box]
     way: Slip | None = None
     remark: str = ""
+    is_blurred: bool = False
+    """Whether each stage on the way may have been rounded a little, in any manner."""
 
 
 class _Marker:
@@ -54,14 +61,17 @@ class _Marker:
         self.stated: dict[str, Box] = {}
         self.astray: set[str] = set()
         """The stated stages that differ from the key, by their own fault or an earlier one's."""
-        self.unread: set[str] = set()
+        self.unclear: set[str] = set()
         self.named: dict[str, str | None] = {}
         """The slips that were named so far, with the stage at which each was charged, if it was."""
 
     def findings(self) -> Iterator[Finding]:
         for name, stage in self.scheme.stages.items():
             if name in self.script.answers:
-                yield self._finding(stage, self.script.answers[name])
+                finding = self._finding(stage, self.script.answers[name])
+                if finding.verdict is Verdict.UNCLEAR:
+                    self.unclear.add(name)
+                yield finding
 
     def _finding(self, stage: Stage, text: str) -> Finding:
         name, classes = stage.name, self.scheme.key.fit.classes
@@ -76,7 +86,6 @@ class _Marker:
             finding = Finding(name, text, key, Verdict.UNCLEAR, f"not read as {counted(key.size, 'number')}")
             answer = stated_numbers(text, key, stage.kind == "count")
         if answer is None:
-            self.unread.add(name)
             return finding
         if stage.kind != "class" and (own := self.scheme.range(name, self._own(name))).is_bounded:
             finding = replace(finding, allowed=own.box)
@@ -111,21 +120,22 @@ class _Marker:
         slip = self._slip(name, answer)
         if slip and (charged := self.named.get(slip.name)):
             return replace(finding, verdict=Verdict.FOLLOWS, remark=f"from the slip in the {charged}")
-        if slip is None or answer.figures < _TELLING_FIGURES:
-            for route in self._unseen_routes(name):
-                if self._fits(name, answer, route):
-                    return self._accepted(finding, answer, route)
+        is_telling = slip is not None and answer.figures >= _TELLING_FIGURES
+        for route in chain(() if is_telling else self._unseen_routes(name), self._blurred_routes(name)):
+            if self._fits(name, answer, route):
+                return self._accepted(finding, answer, route)
         return self._unexplained(finding, answer, slip)
 
     def _direction(self, answer: Numbers, finding: Finding) -> Finding:
         """Where no route gives the vector itself, one may give a multiple of it."""
         name = finding.stage
-        for routes in ([_Route({}), *self._shown_routes(name)], list(self._unseen_routes(name))):
+        blurred = list(self._blurred_routes(name))
+        for routes in ([_Route({}), *self._shown_routes(name), *blurred], list(self._unseen_routes(name))):
             for route in routes:
                 if self._fits(name, answer, route):
                     return self._accepted(finding, answer, route)
             for route in routes:
-                if scales := scales_between(self.scheme.range(name, route.boxes, route.way).box, answer.box):
+                if scales := scales_between(self._box(name, route), answer.box):
                     return self._scaled(finding, scales, route)
         return self._unexplained(finding, answer, self._slip(name, answer))
 
@@ -147,7 +157,7 @@ class _Marker:
         if sources := self._leans_on(finding.stage, route):
             return replace(finding, verdict=Verdict.FOLLOWS, remark=f"from the student's {listed(sources)}")
         remark = route.remark or ("the range of the score straddles the cut-off" * isinstance(answer, Choice))
-        allowed = self.scheme.range(finding.stage, route.boxes, route.way).box
+        allowed = None if route.is_blurred else self._box(finding.stage, route)
         if route.way or isinstance(answer, Choice):
             return replace(finding, verdict=Verdict.ROUNDED, remark=remark, allowed=None)
         if answer.figures >= _TELLING_FIGURES and (slip := self._slip(finding.stage, answer, exactly=True)):
@@ -168,14 +178,25 @@ class _Marker:
                 return replace(finding, remark="the threshold of V, which leaves out the midpoint")
         if slip:
             return replace(finding, verdict=Verdict.WRONG, slip=slip.name)
+        is_direction = self.scheme.stages[name].kind == "direction"
+        for route in self._blurred_routes(name):
+            reach = self.scheme.reach(name, route.boxes)
+            if answer.fits(reach) or (
+                is_direction and isinstance(answer, Numbers) and scales_between(reach, answer.box)
+            ):
+                return replace(finding, remark="coarse rounding of the stages not shown could give it")
         if not own.is_bounded:
             return replace(finding, remark="a matrix above is singular, or its rounding allows that")
-        if unread := sorted(self.unread & own.visited):
-            return replace(finding, remark=f"it may follow from the {listed(unread)}, which was not read")
+        if unclear := sorted(self.unclear & own.visited):
+            return replace(finding, remark=f"it may follow from the {listed(unclear)}, left unclear above")
         return replace(finding, verdict=Verdict.WRONG)
 
     def _fits(self, name: str, answer: Choice | Numbers, route: _Route) -> bool:
-        return answer.fits(self.scheme.range(name, route.boxes, route.way).box)
+        return answer.fits(self._box(name, route))
+
+    def _box(self, name: str, route: _Route) -> Box:
+        box = self.scheme.range(name, route.boxes, route.way).box
+        return self.scheme.reach(name, route.boxes).near(box, _TRUSTED) if route.is_blurred else box
 
     def _leans_on(self, name: str, route: _Route) -> list[str]:
         """The student's stages that this route uses, and that are not right."""
@@ -206,7 +227,11 @@ class _Marker:
             if self.scheme.printed:
                 yield _Route(self.scheme.printed | boxes, remark="the exercise's own figures are rounded")
             for way in self.scheme.roundings:
-                yield _Route(boxes, way, f"if the stages not shown were rounded to {way.name}")
+                yield _Route(boxes, way, f"if {way.name}")
+
+    def _blurred_routes(self, name: str) -> Iterator[_Route]:
+        for route in (*self._shown_routes(name), _Route(self.scale)):
+            yield _Route(route.boxes, remark="if the stages not shown were rounded", is_blurred=True)
 
     def _slip(self, name: str, answer: Choice | Numbers, exactly: bool = False) -> Slip | None:
         """One that the script has shown already is the likeliest."""

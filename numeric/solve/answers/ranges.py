@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from numeric.evaluation import Array
-from numeric.solve.answers.stages import Get, Rule, Stage
+from numeric.solve.answers.stages import Get, Rule
 
 _NOISE = 1e-9
 
@@ -29,6 +29,11 @@ class Box(NamedTuple):
         """By what floating point may have cost."""
         slack = _NOISE * np.maximum(abs(self.low), abs(self.high)) + 1e-13 * abs(self.high).max()
         return Box(self.low - slack, self.high + slack)
+
+    def near(self, other: Box, share: float) -> Box:
+        """The part that lies within this share of the other's largest entry from it."""
+        margin = share * abs(other.centre).max()
+        return Box(np.maximum(self.low, other.low - margin), np.minimum(self.high, other.high + margin))
 
     def meets(self, other: Box) -> bool:
         return bool(np.all((self.low <= other.high) & (other.low <= self.high)))
@@ -56,7 +61,7 @@ def working(rules: Mapping[str, Rule], stated: Mapping[str, Array]) -> tuple[Get
 
 
 def range_of(
-    name: str, stages: Mapping[str, Stage], rules: Mapping[str, Rule], boxes: Mapping[str, Box]
+    name: str, matrices: Collection[str], rules: Mapping[str, Rule], boxes: Mapping[str, Box]
 ) -> Range:
     """Each entry is taken to the corners towards which it rises and falls.
 
@@ -73,9 +78,7 @@ def range_of(
     for stage, box in boxes.items():
         if stage in visited and np.any(box.high > box.low):
             places = np.arange(box.low.size).reshape(box.low.shape)
-            moving[stage] = count + (
-                np.minimum(places, places.T) if stages[stage].kind == "matrix" else places
-            )
+            moving[stage] = count + (np.minimum(places, places.T) if stage in matrices else places)
             count += places.size
     if not moving:
         return Range(Box.around(centre).widened(), visited)
@@ -84,9 +87,10 @@ def range_of(
         stated = {stage: box.centre for stage, box in boxes.items()}
         for stage, places in moving.items():
             stated[stage] = stated[stage] + corners[:, places] * (boxes[stage].high - boxes[stage].low) / 2
-            if stages[stage].kind == "matrix" and np.ptp(np.linalg.slogdet(stated[stage]).sign):
-                raise np.linalg.LinAlgError
-        return np.broadcast_to(working(rules, stated)[0](name), (len(corners), *centre.shape))
+        moved = working(rules, stated)[0]
+        if any(np.ptp(np.linalg.slogdet(moved(stage)).sign) for stage in visited & {"covariance", "inverse"}):
+            raise np.linalg.LinAlgError
+        return np.broadcast_to(moved(name), (len(corners), *centre.shape))
 
     try:
         faces = at(np.vstack([np.eye(count), -np.eye(count)]))

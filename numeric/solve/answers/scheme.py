@@ -10,8 +10,10 @@ import numpy as np
 from numeric.evaluation import Array
 from numeric.solve.answers.ranges import Box, Range, range_of, working
 from numeric.solve.answers.slips import Slip, slips_of
-from numeric.solve.answers.stages import SCALE, Rule, stages_of
+from numeric.solve.answers.stages import DEVIATES, SCALE, Get, Rule, stages_of
 from numeric.solve.key import Key
+
+_NEVER_ROUNDED = ("class", "count")
 
 
 class Scheme:
@@ -19,10 +21,22 @@ class Scheme:
         self.key = key
         self.stages = stages_of(key)
         self._rules = {name: stage.rule for name, stage in self.stages.items()}
+        self._rules |= {_error_of(name): lambda get: 0.0 for name in self.stages}
+        self._rounded = [
+            name for name, stage in self.stages.items() if name != SCALE and stage.kind not in _NEVER_ROUNDED
+        ]
+        self._matrices = {
+            spelling
+            for name, stage in self.stages.items()
+            if stage.kind == "matrix"
+            for spelling in (name, _error_of(name))
+        }
         self.value = working(self._rules, {})[0]
         self.slips = slips_of(key, self.stages)
         self.roundings = self._roundings()
         self.printed = self._printed()
+        self._errors = {name: self._rounding_error(name) for name in self._rounded}
+        self._blur = Slip("any rounding", {name: partial(self._with_error, name) for name in self._rounded})
         self._known: dict[object, Range] = {}
 
     def range(self, name: str, boxes: Mapping[str, Box], way: Slip | None = None) -> Range:
@@ -30,8 +44,26 @@ class Scheme:
         stated = tuple((stage, box.low.tobytes(), box.high.tobytes()) for stage, box in boxes.items())
         if (name, stated, way) not in self._known:
             rules = {**self._rules, **(way.rules if way else {})}
-            self._known[name, stated, way] = range_of(name, self.stages, rules, boxes)
+            self._known[name, stated, way] = range_of(name, self._matrices, rules, boxes)
         return self._known[name, stated, way]
+
+    def reach(self, name: str, boxes: Mapping[str, Box]) -> Box:
+        """Its range if each stage between these and it was rounded too, in any mixture of precisions."""
+        between = sorted((self.range(name, boxes).visited & self._errors.keys()) - boxes.keys() - {name})
+        errors = {_error_of(stage): self._errors[stage] for stage in between}
+        return self.range(name, {**boxes, **errors}, self._blur).box
+
+    def _with_error(self, name: str, get: Get) -> Array:
+        return np.asarray(self._rules[name](get) + get(_error_of(name)))
+
+    def _rounding_error(self, name: str) -> Box:
+        """From three figures, or from two decimals where that leaves two figures."""
+        values = np.nan_to_num(self.value(name), posinf=0, neginf=0)
+        unit = np.maximum(_unit(values, 3), 0.01 * (name == DEVIATES or abs(values).max() >= 0.1))
+        error = abs(values - np.round(values / unit) * unit)
+        # An estimate's error is known, but a later stage starts from numbers that are already a little off.
+        half = error if _is_estimate(name) else np.where(error > 1e-9 * unit, unit / 2, 0)
+        return Box.around(np.zeros(values.shape), half)
 
     def _printed(self) -> dict[str, Box]:
         """The figures of a summary, which were rounded from data that a student may have had."""
@@ -40,18 +72,30 @@ class Scheme:
         return {name: Box.around(self.value(name), half) for name, half in halves.items() if half.any()}
 
     def _roundings(self) -> list[Slip]:
-        """How stages that a student does not show may have been rounded: all, or only the estimates."""
+        """The usual ways to round the stages that are not shown: all alike, or only the estimates."""
         ways: dict[str, Callable[[Array], Array]] = {
             **{f"{count} decimals": partial(_to_decimals, count=count) for count in (4, 3, 2)},
             **{f"{count} figures": partial(_to_figures, count=count) for count in (4, 3)},
         }
-        every = [name for name, stage in self.stages.items() if name != SCALE and stage.kind != "class"]
-        estimates = [name for name in every if name.startswith(("mean", "covariance"))]
+        choices = [
+            (f"the stages not shown were rounded to {way}", names, rounding)
+            for way, rounding in ways.items()
+            for names in (list(filter(_is_estimate, self._rounded)), self._rounded)
+        ]
+        if DEVIATES in self.stages:
+            choices.insert(0, ("Φ was read from a table", [DEVIATES], ways["2 decimals"]))
         return [
             Slip(way, {name: _then(self._rules[name], rounding) for name in names})
-            for way, rounding in ways.items()
-            for names in (estimates, every)
+            for way, names, rounding in choices
         ]
+
+
+def _error_of(name: str) -> str:
+    return f"rounding error of {name}"
+
+
+def _is_estimate(name: str) -> bool:
+    return name.startswith(("mean", "covariance"))
 
 
 def _then(rule: Rule, rounding: Callable[[Array], Array]) -> Rule:
@@ -63,5 +107,10 @@ def _to_decimals(values: Array, count: int) -> Array:
 
 
 def _to_figures(values: Array, count: int) -> Array:
-    unit = 10.0 ** (np.floor(np.log10(np.where(values == 0, 1, abs(values)))) + 1 - count)
+    unit = _unit(values, count)
     return np.asarray(np.round(values / unit) * unit)
+
+
+def _unit(values: Array, figures: int) -> Array:
+    """Of the last of so many significant figures."""
+    return np.asarray(10.0 ** (np.floor(np.log10(np.where(values == 0, 1, abs(values)))) + 1 - figures))

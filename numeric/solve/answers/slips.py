@@ -11,8 +11,7 @@ import numpy as np
 from derivations.notation import c12, c21, q1, q2
 from numeric.evaluation import Array
 from numeric.solve import formulas
-from numeric.solve.answers.stages import SCALE, Get, Rule, Stage, threshold_used
-from numeric.solve.error_rates import two_class_errors
+from numeric.solve.answers.stages import DEVIATES, SCALE, Get, Rule, Stage, deviates_at
 from numeric.solve.key import Key
 from numeric.solve.rules import pair_stakes
 
@@ -95,15 +94,11 @@ def _thresholds(key: Key) -> Iterator[Slip]:
 
 
 def _distances(stages: Mapping[str, Stage]) -> Iterator[Slip]:
-    def errors_at(distance: Rule) -> dict[str, Rule]:
-        return {
-            "error 1": lambda get: two_class_errors(distance(get), threshold_used(get))[..., 0],
-            "error 2": lambda get: two_class_errors(distance(get), threshold_used(get))[..., 1],
-        }
-
     yield Slip("D for D²", {"d2": lambda get: np.sqrt(stages["d2"].rule(get))})
-    yield Slip("D² for D", {"distance": lambda get: get("d2"), **errors_at(lambda get: get("d2") ** 2)})
-    yield Slip("D for D/2", errors_at(lambda get: 4 * get("d2")))
+    yield Slip(
+        "D² for D", {"distance": lambda get: get("d2"), DEVIATES: deviates_at(lambda get: get("d2") ** 2)}
+    )
+    yield Slip("D for D/2", {DEVIATES: deviates_at(lambda get: 4 * get("d2"))})
     yield Slip(
         "the Euclidean distance", {"d2": lambda get: ((get("mean 1") - get("mean 2")) ** 2).sum(axis=-1)}
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from derivations import several_populations as several
 from derivations.notation import N1, N2, S, Sigma, U, d, l, q1, q2, x, xbar1, xbar2
@@ -21,6 +22,8 @@ Rule: TypeAlias = Callable[[Get], Any]
 
 SCALE = "scale"
 """The student's coefficient over the key's. Midpoint, cut-off and scores must be scaled alike."""
+DEVIATES = "deviates"
+"""Where Φ is taken for the two error rates. No student states them, but a printed table rounds them."""
 MOST_POINTS = 100
 _MOST_RECOUNTED = 2000
 
@@ -61,9 +64,9 @@ def _projection(get: Get) -> dict[Any, Array]:
     return {l: get("coefficient"), xbar1: get("mean 1"), xbar2: get("mean 2")}
 
 
-def threshold_used(get: Get) -> Array:
-    """Read back from the cut-off, so that the error rates of a student's own rule follow from it."""
-    return np.asarray((get("cutoff") - get("midpoint")) / get(SCALE))
+def deviates_at(distance: Rule) -> Rule:
+    """The threshold is read back from the cut-off, so that the error rates of a student's rule follow."""
+    return lambda get: ndtri(two_class_errors(distance(get), (get("cutoff") - get("midpoint")) / get(SCALE)))
 
 
 def _points(key: Key) -> Iterator[tuple[int, Array]]:
@@ -72,9 +75,6 @@ def _points(key: Key) -> Iterator[tuple[int, Array]]:
 
 def _two_classes(key: Key, two: TwoClasses) -> Iterator[Stage]:
     stakes, sizes = key.exercise.stakes, key.fit.sizes
-
-    def errors(get: Get) -> Array:
-        return two_class_errors(get("d2"), threshold_used(get))
 
     def regression(get: Get) -> Array:
         assert sizes is not None
@@ -95,8 +95,9 @@ def _two_classes(key: Key, two: TwoClasses) -> Iterator[Stage]:
     yield Stage("minimax cutoff", lambda get: get("midpoint") + get(SCALE) * two.minimax_threshold)
     for number, point in _points(key):
         yield from _two_class_point(key, number, point)
-    yield Stage("error 1", lambda get: errors(get)[..., 0])
-    yield Stage("error 2", lambda get: errors(get)[..., 1])
+    yield Stage(DEVIATES, deviates_at(lambda get: get("d2")))
+    yield Stage("error 1", lambda get: ndtr(get(DEVIATES)[..., 0]))
+    yield Stage("error 2", lambda get: ndtr(get(DEVIATES)[..., 1]))
     yield Stage("error", lambda get: stakes.priors[0] * get("error 1") + stakes.priors[1] * get("error 2"))
 
 
