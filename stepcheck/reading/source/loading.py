@@ -19,7 +19,7 @@ from stepcheck.span import Source
 MAX_NOTEBOOK_BYTES = 100_000_000
 """A notebook's pictures count towards its size. Its text has the limit of any other document."""
 
-_LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
+_LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw")
 _LOOKS_LIKE_LATEX = re.compile(r"^[ \t]*+(?:%|\\(?:documentclass|begin\{document|section))", re.MULTILINE)
 
 

@@ -75,6 +75,7 @@ _USUAL: Macros = {
     r"\vqty": paired(("|",), ("|",)),
     r"\set": paired((r"\{",), (r"\}",)),
     r"\innerproduct": paired((r"\langle",), (r"\rangle",), (0, ",", 1), 2),
+    r"\braket": paired((r"\langle",), (r"\rangle",)),
     r"\pmqty": Macro(body_of(r"\begin{pmatrix}#1\end{pmatrix}"), (Parameter(),)),
     r"\bmqty": Macro(body_of(r"\begin{bmatrix}#1\end{bmatrix}"), (Parameter(),)),
     r"\vmqty": Macro(body_of(r"\begin{vmatrix}#1\end{vmatrix}"), (Parameter(),)),

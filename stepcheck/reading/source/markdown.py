@@ -24,6 +24,7 @@ _MARKUP = {
     "item": r"^(?P<indent>[ \t]*+)(?P<bullet>[-*+]|\d{1,3}[.)]|\(?[a-z]\)|\([ivx]{1,4}\))[ \t]",
     "indented": r"(?<=\n\n)(?: {4}|\t)(?=[ \t]*+\S)",
     "comment": r"<!--",
+    "role": r"\{math\}`(?P<latex>[^`\n]++)`",
     "code": r"`+",
     "html_code": r"<(?P<element>pre|code|script|style)\b[^<>\n]*>",
     "citation": r"\\@ref\((?P<bookdown>[\w:.-]+)\)|(?<!\w)@(?P<quarto>eq-[\w-]*\w)",
@@ -41,6 +42,7 @@ _INLINE = re.compile(r"((?:[^$\\\n]|\\.|\n(?![ \t]*\n))*+)(\$?)", re.DOTALL)
 _SIGN_OF_MATHEMATICS = re.compile(r"[\\^_]")
 _SIGN_OF_RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|sim|propto)\b")
 _WORDS = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}[,.;]?\s+[A-Za-z]{2}")
+_DIRECTIVE_OPTION = re.compile(r"^:\w+:.*", re.MULTILINE)
 _MAX_CODE_SPAN = 2000
 
 
@@ -87,6 +89,8 @@ class MarkdownScanner(LatexScanner):
                 end = stream.text.find(match[0], match.end(), match.end() + _MAX_CODE_SPAN)
                 if end >= 0 and "\n\n" not in stream.text[match.end() : end]:
                     stream.position = end + len(match[0])
+            case "role":
+                self._inline(*match.span("latex"))
             case "html_code":
                 stream.skip_past(f"</{match['element']}>")
             case "citation":
@@ -110,13 +114,19 @@ class MarkdownScanner(LatexScanner):
         language = match["language"].strip(" {}")
         if end and language in ("math", "=latex", "=tex"):
             line = self.source.span(match.end(), match.end()).line
-            inside = stream.text[match.end() : end.start()]
+            inside = _DIRECTIVE_OPTION.sub("", stream.text[match.end() : end.start()])
             piece = Source(
                 self.source.path, f"$${inside}$$" if language == "math" else inside, self.source.cell, line
             )
             LatexScanner(piece, replace(self.reading, sources={})).scan()
         stream.position = end.end() if end else len(stream.text)
         self.items.add_words("\n\n", self.source.span(*match.span()))
+
+    def _inline(self, start: int, end: int) -> None:
+        """Read mathematics that stands between backticks."""
+        span = self.source.span(start, end)
+        piece = Source(span.path, f"${self.stream.text[start:end]}$", span.cell, span.line, span.column - 1)
+        LatexScanner(piece, replace(self.reading, sources={})).scan()
 
     def _indented(self, start: int) -> None:
         """Indented lines are code, unless they belong to a list or plainly open a display."""
@@ -136,9 +146,7 @@ class MarkdownScanner(LatexScanner):
         if stream.pending or not ahead or not ahead[1]:
             super().dollar(token)
         elif ahead[2] and ahead[1][0] == ahead[1][-1] == "`":  # GitHub's $`...`$
-            span = self.source.span(ahead.start() + 1, ahead.end() - 2)
-            piece = Source(span.path, f"${ahead[1][1:-1]}$", span.cell, span.line, span.column - 1)
-            LatexScanner(piece, replace(self.reading, sources={})).scan()
+            self._inline(ahead.start() + 1, ahead.end() - 2)
             stream.position = ahead.end()
         elif ahead[2] and not _is_money(ahead[1], stream.text[ahead.end() : ahead.end() + 1]):
             super().dollar(token)

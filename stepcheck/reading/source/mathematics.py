@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from stepcheck.reading.source.definitions import DEFINERS, define
 from stepcheck.reading.source.macros import Expander
@@ -52,6 +53,10 @@ def collect(
                 stream.position = marks.end()
         elif text in DEFINERS:
             define(token, stream, expander)
+            continue
+        elif text == r"\ifmmode":
+            branches = stream.until(r"\fi")[:-1]
+            stream.push(list(takewhile(lambda each: each.text != r"\else", branches)))
             continue
         elif closer and text in _NEVER_INSIDE:
             stream.unread([token])

@@ -30,7 +30,8 @@ _HEADINGS = {
 _INPUTS = _commands("input include subfile import subimport usepackage RequirePackage documentclass")
 _WITHOUT_PROSE = _commands(
     """label cite citep citet url href includegraphics vspace hspace color textcolor bibliography pageref
-    bibliographystyle pagestyle thispagestyle setlength setcounter index sout hypersetup lstset tikzset"""
+    bibliographystyle pagestyle thispagestyle setlength setcounter index sout hypersetup lstset tikzset
+    Sexpr code texttt"""
 )
 _INLINE_CODE = _commands("verb lstinline mintinline")
 _CODE = frozenset(
@@ -57,8 +58,8 @@ class Reading:
 class LatexScanner:
     markdown = False
     special = re.compile(
-        rf"(?P<run_in>^[ \t]*+(?:\\noindent\s*+)?(?:\\(?:textbf|textit|emph|textsc|underline)\{{|\{{\\(?:bf|it) )"
-        rf"(?P<title>{RUN_IN_HEADING})[.:]?\}}[.:]?)|(?P<comment>%)|[\\${{}}~]",
+        r"(?P<run_in>^[ \t]*+(?:\\noindent\s*+)?(?:\\(?:text(?:bf|it|sc)|emph|underline)\{|\{\\(?:bf|it) )"
+        rf"(?P<title>{RUN_IN_HEADING})[.:]?\}}[.:]?)|(?P<comment>%)|(?P<chunk>^[ \t]*+<<.*>>=)|[\\${{}}~]",
         re.MULTILINE,
     )
 
@@ -99,6 +100,8 @@ class LatexScanner:
         """Step over the match of a named group of `special`."""
         if match.lastgroup == "comment":
             self.stream.skip_comment()
+        elif match.lastgroup == "chunk":  # R code, in Sweave and knitr
+            self.stream.skip_past("\n@")
         else:
             self.stream.position = match.end()
             self.part(match["title"], self.source.span(*match.span()))

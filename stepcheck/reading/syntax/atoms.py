@@ -3,10 +3,11 @@
 import re
 
 from stepcheck.reading.syntax.cursor import Cursor
-from stepcheck.reading.syntax.pieces import Kind, NotUnderstood, Piece
+from stepcheck.reading.syntax.pieces import POSTFIXES, Kind, NotUnderstood, Piece
 from stepcheck.reading.syntax.tokens import Token
 from stepcheck.reading.syntax.tree import Name, Number, Operator, Text
 from stepcheck.reading.syntax.vocabulary import (
+    LETTERS,
     LINKING_WORDS,
     OPERATOR_LETTERS,
     OPERATOR_WORDS,
@@ -23,6 +24,11 @@ LATIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 _ONE_WORD = re.compile(r"[A-Za-z][A-Za-z0-9.-]*")
 _ENGLISH_WORD = re.compile(r"(?=.{0,3}[aeiou])[A-Za-z][a-z]{4,}")
 _BARE_LINKING_WORDS = frozenset({"and", "for", "where", "with", "since", "then", "hence", "thus", "when"})
+# No one writes these letters as a product.
+_BARE_NAMES = frozenset(
+    "RSS SSE SSR SST TSS ESS MSE MSR RMSE ELBO AIC BIC VIF bias Bias loss Loss cost Cost risk Risk".split()  # noqa: SIM905
+)
+_EXPONENT_NOTATION = re.compile(r"[eE][-+]?\d")
 _NEED_NO_BRACKET = frozenset({"log", "ln", "exp", "det", "sin", "cos", "tan"})
 
 
@@ -52,8 +58,8 @@ def words(text: str, font: str, span: Span) -> Piece:
     return Piece(Kind.WORDS, phrase, span, node)
 
 
-def letters(cursor: Cursor, first: Token) -> list[Piece]:
-    """A run of Latin letters: a product, unless its font or its spelling makes it one word."""
+def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
+    """A run of Latin letters: a product, unless its font, its spelling or a wide space makes it one word."""
     if cursor.at() not in LATIN:
         return [letter(first.text, cursor.font, first.span)]
     run = [first]
@@ -61,11 +67,18 @@ def letters(cursor: Cursor, first: Token) -> list[Piece]:
         run.append(cursor.take())
     word, span = "".join(token.text for token in run), cursor.since(first)
     upright = cursor.font in ("rm", "it", "sf", "cal")
-    if word in _BARE_LINKING_WORDS or (upright and word in LINKING_WORDS):
+    if word in _BARE_LINKING_WORDS or ((upright or (is_apart and not cursor.font)) and word in LINKING_WORDS):
         return [words(word, "", span)]
+    if word == "const" and cursor.at() == ".":
+        cursor.take()
     if upright and len(word) == 2 and word[0] == "d":
         return [letter("d", "rm", first.span), letter(word[1], "", run[1].span)]
-    if upright or (cursor.font and word in OPERATOR_WORDS) or _ENGLISH_WORD.fullmatch(word):
+    if (
+        upright
+        or (cursor.font and word in OPERATOR_WORDS)
+        or word in _BARE_NAMES
+        or _ENGLISH_WORD.fullmatch(word)
+    ):
         return [upright_word(word, span)]
     if word in OPERATOR_WORDS and _operand_follows(cursor, word):
         names = tuple(Name(token.text, span=token.span) for token in run)
@@ -77,7 +90,10 @@ def _operand_follows(cursor: Cursor, word: str) -> bool:
     following = cursor.at(1) if cursor.at().isspace() else cursor.at()
     if word in _NEED_NO_BRACKET:
         return following not in ("", ")", ",", "^") and following not in RELATIONS and following not in SIGNS
-    return following in ("(", "[", r"\{") or SIZES.get(following) in ("", "open")
+    is_spaced = following == r"\," or (
+        cursor.at().isspace() and (following.isupper() or following in LETTERS)
+    )
+    return following in ("(", "[", r"\{") or SIZES.get(following) in ("", "open") or is_spaced
 
 
 def number(cursor: Cursor, first: Token) -> Piece:
@@ -96,6 +112,10 @@ def number(cursor: Cursor, first: Token) -> Piece:
     text, span = "".join(digits), cursor.since(first)
     if len(text) > MAX_DIGITS:
         raise NotUnderstood(f"a number longer than the limit of {MAX_DIGITS} digits", span)
+    if _EXPONENT_NOTATION.match(cursor.at() + cursor.at(1) + cursor.at(2)):
+        raise NotUnderstood(
+            rf"{text[:20]}{cursor.at()} may begin a power of ten; write \times 10^{{...}}", span
+        )
     if text in ("0", "1") and cursor.font in ("bold", "bb"):
         return Piece(Kind.ATOM, text, span, Name(text, cursor.font, span=span))
     return Piece(Kind.ATOM, text, span, Number(text, span=span))
@@ -110,3 +130,13 @@ def _thousands_separator(cursor: Cursor) -> int:
     else:
         return 0
     return width if [cursor.at(width + k) in DIGITS for k in range(4)] == [True, True, True, False] else 0
+
+
+def marked(pieces: list[Piece], font: str) -> list[Piece]:
+    """Mark one name as a vector. A line under anything longer only stresses it."""
+    if not pieces or any(piece.kind not in POSTFIXES for piece in pieces[1:]):
+        return pieces
+    first = pieces[0]
+    if isinstance(first.node, Name) or (isinstance(first.node, Number) and first.text in ("0", "1")):
+        return [first._replace(node=Name(first.text, font, span=first.span)), *pieces[1:]]
+    return pieces

@@ -65,6 +65,9 @@ class Cursor:
     def rest(self) -> list[Token]:
         return self.tokens[self.position : self.end]
 
+    def texts(self) -> list[str]:
+        return [token.text for token in self.rest()]
+
     def words(self) -> str:
         return plain_text(self.rest())
 

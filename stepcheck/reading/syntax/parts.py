@@ -38,7 +38,7 @@ class Part:
 
 def split_row(pieces: list[Piece], bracketed: bool = False) -> list[Part]:
     """The parts of a row in order. Markers with nothing after them make a part without pieces."""
-    pieces = _with_arrows(pieces)
+    pieces = _with_arrows(_without_margin_note(pieces))
     parts = [Part(bracketed=bracketed)]
     for index, (piece, following) in enumerate(zip(pieces, _following(pieces), strict=True)):
         part = parts[-1]
@@ -64,6 +64,24 @@ def _following(pieces: list[Piece]) -> list[Piece | None]:
         if piece.kind not in (Kind.GAP, Kind.ROW):
             upcoming = piece
     return result[::-1]
+
+
+def _without_margin_note(pieces: list[Piece]) -> list[Piece]:
+    r"""Drop the arrow of `\quad \leftarrow \text{expand}`, and the whole of `\quad | \cdot 2`."""
+    for index, (before, piece, after) in enumerate(zip(pieces, pieces[1:], pieces[2:], strict=False), 1):
+        if before.kind is not Kind.GAP or before.text == "narrow":
+            continue
+        if piece[:2] == (Kind.RELATION, r"\gets") and has(
+            without_layout(pieces[index + 1 :])[:1], Kind.WORDS
+        ):
+            return [*pieces[:index], *pieces[index + 1 :]]
+        if (
+            piece.kind is Kind.SEPARATOR
+            and piece.text in ("|", r"\|")
+            and after.kind in (Kind.SIGN, Kind.INFIX)
+        ):
+            return pieces[:index]
+    return pieces
 
 
 def _with_arrows(pieces: list[Piece]) -> list[Piece]:
@@ -172,8 +190,10 @@ def _rejoined(parts: list[Part]) -> list[Part]:
 
 
 def _is_names(part: Part) -> bool:
-    first, *others = without_layout(part.pieces)
-    return isinstance(first.node, Name) and all(piece.kind is Kind.SCRIPT for piece in others)
+    pieces = without_layout(part.pieces)
+    return (
+        bool(pieces) and isinstance(pieces[0].node, Name) and all(p.kind is Kind.SCRIPT for p in pieces[1:])
+    )
 
 
 def _is_count(part: Part) -> bool:

@@ -79,10 +79,10 @@ def _aligned_at_relation(row: list[Piece]) -> bool:
 def _without_tags(pieces: list[Piece]) -> Row:
     labels = [piece.text for piece in pieces if piece.kind is Kind.LABEL]
     pieces = [piece for piece in pieces if piece.kind is not Kind.LABEL]
-    if len(pieces) > 2 and (tag := _tag(pieces[0])) and pieces[1].text == "wide":
-        if without_layout(pieces[1:6])[:1] and without_layout(pieces[1:6])[0].kind not in BINARIES:
-            labels.append(tag)
-            pieces = pieces[1:]
+    is_set_off = len(pieces) > 2 and pieces[1].text == "wide"
+    if is_set_off and (tag := _tag(pieces[0])) and not has(without_layout(pieces[1:6])[:1], *BINARIES):
+        labels.append(tag)
+        pieces = pieces[1:]
     end = len(pieces)
     while end and pieces[end - 1].kind in (Kind.GAP, Kind.STOP, Kind.SEPARATOR):
         end -= 1

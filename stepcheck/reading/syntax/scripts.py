@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from stepcheck.reading.syntax.brackets import nest
 from stepcheck.reading.syntax.pieces import MAX_NESTING, TOO_DEEP, Kind, NotUnderstood, Piece, without_layout
 from stepcheck.reading.syntax.tree import (
+    Chain,
     Expr,
     Factorial,
     Group,
@@ -48,7 +49,8 @@ def with_scripts(base: Expr, postfixes: Sequence[Piece], parse: Parse) -> Expr:
         elif isinstance(node, Scripted) and node is not base:
             raise NotUnderstood("two subscripts on one symbol", piece.span)
         elif piece.arguments[0]:
-            node = _attach(node, parse(nest(piece.arguments[0]), piece.span), None, base.span.to(piece.span))
+            lower = parse(_with_placeholders(nest(piece.arguments[0])), piece.span)
+            node = _attach(_big_operator(node, lower), lower, None, base.span.to(piece.span))
     if sum(bool(each.script) and not each.is_label for each in raised) > 1:
         raise NotUnderstood("two superscripts on one symbol", span)
     if any(each.mark == "T" for each in raised):
@@ -60,6 +62,32 @@ def with_scripts(base: Expr, postfixes: Sequence[Piece], parse: Parse) -> Expr:
         else:
             node = _attach(node, None, each.script, span)
     return node
+
+
+def _with_placeholders(inside: list[Piece]) -> list[Piece]:
+    r"""In a subscript such as `i\cdot`, `..` or `++`, a dot or a plus holds the place of an index."""
+    if len(inside) == 1 and inside[0].text == r"\dots":
+        inside = [inside[0]._replace(kind=Kind.STOP)] * 2
+    ends = (*inside[:1], *inside[-1:])
+    if not any(_is_dot(piece) for piece in ends) and inside[-1].text != "+":
+        return inside
+    return [
+        Piece(Kind.ATOM, text, piece.span, Symbol(text, span=piece.span))
+        if (text := r"\cdot" if _is_dot(piece) else "+" * (piece.text == "+"))
+        else piece
+        for piece in inside
+    ]
+
+
+def _is_dot(piece: Piece) -> bool:
+    return piece.kind is Kind.STOP or piece[:2] == (Kind.INFIX, r"\cdot")
+
+
+def _big_operator(base: Expr, lower: Expr) -> Expr:
+    r"""`\Sigma_{i=1}^n` is a sum."""
+    if isinstance(base, Name) and isinstance(lower, Chain) and base.text in (r"\Sigma", r"\Pi"):
+        return Operator("sum" if base.text == r"\Sigma" else "prod", span=base.span)
+    return base
 
 
 def _power_reading(base: Expr, upper: Piece, parse: Parse, span: Span) -> Expr | None:
@@ -84,6 +112,8 @@ def _raised(base: Expr, piece: Piece, parse: Parse, depth: int = 0) -> list[_Rai
     inside = without_layout(nest(piece.arguments[0]))
     if not inside:
         return []
+    if len(inside) == 1 and inside[0][:2] == (Kind.SCRIPT, "^") and depth < 2:  # raised twice, to be smaller
+        return _raised(base, inside[0], parse, depth + 1)
     if isinstance(base, Operator) or (isinstance(base, Name) and base.font == "bb" and base.text.isalpha()):
         return [_Raised(parse(inside, piece.span))]  # limits and sizes
     if len(inside) <= 6 and depth < 2 and (parts := _decorations(base, inside, parse, depth)):
@@ -109,8 +139,16 @@ def _decorations(base: Expr, inside: list[Piece], parse: Parse, depth: int) -> l
         if (first.text == "*" and len(rest) <= 2) or (len(rest) == 1 and isinstance(rest[0].node, Number)):
             return [*label, _Raised(parse(rest, first.span))]
     *power, last = inside
+    if power and last[:2] == (Kind.SCRIPT, "^"):  # `-1^T` and `T^{-1}`
+        outer = _raised(base, last, parse, depth + 1)
+        if len(power) == 1 and _mark(first):
+            return [_Raised(mark=_mark(first)), *outer]
+        if all(each.mark for each in outer) and all(map(_is_numeric, power)):
+            return [_Raised(parse(power, first.span)), *outer]
     if not _mark(last):
         return None
+    if [piece.text for piece in power] == ["+"]:
+        return [_Raised(parse(power, first.span), is_label=True), _Raised(mark=_mark(last))]
     if [piece.text for piece in power] == ["-"]:
         minus_one = Sum(("-",), (Number("1", span=first.span),), span=first.span)
         return [_Raised(minus_one), _Raised(mark=_mark(last))]

@@ -21,7 +21,7 @@ _TYPED = {
 }
 _DEFINING_NOTES = frozenset({"def", "df", "defn", "definition", r"\Delta", r"\triangle", r"\vartriangle"})
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
-_ROW_SKIP = re.compile(r"\s*-?[\d.]*\s*(pt|em|ex|mm|cm|in)?\s*")
+_ROW_SKIP = re.compile(r"\s*-?[\d.]*\s*(?:pt|em|ex|mm|cm|in|\\jot|\\\w*skip\w*)\s*")
 
 
 def typed_sign(cursor: Cursor, token: Token) -> Token:
@@ -126,7 +126,7 @@ def row_break(cursor: Cursor, token: Token) -> Piece:
         cursor.take()
     start = cursor.position
     if cursor.peek() == "[" and (end := cursor.partner(cursor.position)) and end - cursor.position < 16:
-        skip = _ROW_SKIP.fullmatch(cursor.within(cursor.position + 1, end).words())
-        start = end + 1 if skip and (skip[1] or cursor.at(end - cursor.position - 1) == r"\jot") else start
+        inside = "".join(each.text for each in cursor.within(cursor.position + 1, end).rest())
+        start = end + 1 if _ROW_SKIP.fullmatch(inside) else start
     cursor.position = start
     return Piece(Kind.ROW, "", token.span)

@@ -66,7 +66,7 @@ class Symbol(Node):
 
     Between the factors of a `Product`: `\cdot \times * / \otimes \odot \oplus \circ \cup \cap \setminus`.
     As an operand: `\dots` (any kind), `\infty`, `\emptyset`, `\%`, and `|` in `f|_{x=0}`.
-    Alone in a script or a slot: `*`, `+`, `-`, `\dagger`, `\perp`, `\cdot`, `\circ`.
+    In a script or a slot: `*`, `+`, `-`, `\dagger`, `\perp`, `\cdot`, `\circ`.
     """
 
     text: str

@@ -119,7 +119,7 @@ CITATIONS = _commands("eqref ref cref Cref autoref")
 UNSEEN = _commands(
     """, ! > / - thinspace negthinspace negmedspace displaystyle textstyle scriptstyle scriptscriptstyle limits
     nolimits nonumber notag allowbreak displaybreak relax protect mathstrut strut hline qedhere qed square
-    blacksquare Box checkmark tiny scriptsize footnotesize small normalsize large Large centering xspace"""
+    blacksquare Box checkmark IEEEnonumber IEEEyesnumber tiny scriptsize footnotesize small normalsize large Large centering xspace"""
 )
 WRAPPERS = _commands(
     """boxed Aboxed fbox ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner mathnormal smash
@@ -141,5 +141,5 @@ ENVIRONMENTS_WITH_ARGUMENT = frozenset({"array", "alignat", "alignedat", "IEEEeq
 LINKING_WORDS = frozenset(
     """and or but where with when whenever if iff unless for since because as by from using via so thus hence
     then therefore implies say such subject s.t st i.e ie e.g is are was has let given under on in at which that
-    otherwise else provided assuming while whence also now here gives a.s a.e""".split()  # noqa: SIM905
+    otherwise else provided assuming while whence also now here gives a.s a.e QED qed""".split()  # noqa: SIM905
 )

@@ -1,0 +1,89 @@
+"""Brackets, braces and environments."""
+
+from dataclasses import replace
+
+from stepcheck.reading.syntax import signs
+from stepcheck.reading.syntax import vocabulary as known
+from stepcheck.reading.syntax.brackets import nest
+from stepcheck.reading.syntax.commands.dispatch import handles, read
+from stepcheck.reading.syntax.cursor import Cursor
+from stepcheck.reading.syntax.pieces import (
+    Kind,
+    NotUnderstood,
+    Piece,
+    has,
+    without_layout,
+)
+from stepcheck.reading.syntax.tokens import Token, environment_name
+
+
+@handles(*known.SIZES, *known.BRACKETS, *known.BRACKETS.values(), "|", r"\|", r"\mid")
+def _bracket(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    if token.text == r"\left" and (rows := _braced_rows(cursor)):
+        _cases(read(rows), Token(token.text, cursor.since(token)), pieces)
+    elif (
+        token.text == "(" and cursor.at() == r"\#" and cursor.partner(cursor.position - 1)
+    ):  # bookdown's label
+        pieces.append(Piece(Kind.LABEL, cursor.enclosed().words().removeprefix("#"), token.span))
+    else:
+        pieces.extend(signs.bracket(cursor, token))
+
+
+def _braced_rows(cursor: Cursor) -> Cursor | None:
+    r"""The rows of an environment that has a brace on one side, as in `\left\{ ... \right.`."""
+    for opener, closer in ((r"\{", "."), (".", r"\}")):
+        ahead = replace(cursor)
+        if ahead.accept(opener) and ahead.peek().startswith(r"\begin{") and ahead.partner(ahead.position):
+            rows = _environment_body(ahead, ahead.take())
+            if ahead.accept(r"\right", closer):
+                cursor.position = ahead.position
+                return rows
+    return None
+
+
+def _environment_body(cursor: Cursor, token: Token) -> Cursor:
+    body = cursor.enclosed()
+    if body.at() == "[" and body.at(1) in ("t", "b", "c", "l", "r") and body.at(2) == "]":
+        body.optional()
+    if environment_name(token.text) in known.ENVIRONMENTS_WITH_ARGUMENT:
+        body.argument(token)
+    return body
+
+
+@handles(r"\begin{}")
+def _environment(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    name = environment_name(token.text).replace("small", "")
+    if token.text.startswith(r"\end"):
+        raise NotUnderstood(f"{token.text} closes nothing", token.span)
+    body = read(_environment_body(cursor, token))
+    span = cursor.since(token)
+    if name in known.CASES_ENVIRONMENTS:
+        _cases(body, Token(name, span), pieces)
+    elif name in known.DISPLAY_ENVIRONMENTS or (name in ("array", "matrix") and has(body, Kind.RELATION)):
+        pieces.extend(body)
+    elif name in known.MATRIX_ENVIRONMENTS:
+        matrix = Piece(Kind.COMMAND, "matrix", span, arguments=(body,))
+        bars = {"vmatrix": "|", "Vmatrix": r"\|"}.get(name)
+        pieces.append(Piece(Kind.GROUP, bars, span, arguments=([matrix],)) if bars else matrix)
+    else:
+        raise NotUnderstood(f"the environment {name} is not known", token.span)
+
+
+def _cases(body: list[Piece], token: Token, pieces: list[Piece]) -> None:
+    """Cases where they are a value; else a system of statements, one to a row."""
+    before = without_layout(pieces[-4:])
+    if before and before[-1].kind in (Kind.RELATION, Kind.SIGN, Kind.INFIX, Kind.ATOM, Kind.OPEN):
+        pieces.append(Piece(Kind.COMMAND, "cases", token.span, arguments=(body,)))
+    else:
+        pieces.extend([*body, Piece(Kind.ROW, "", token.span)])
+
+
+@handles("{")
+def _braces(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    inside = read(cursor.enclosed())
+    span = cursor.since(token)
+    balanced = sum((piece.kind is Kind.OPEN) - (piece.kind is Kind.CLOSE) for piece in inside) == 0
+    if len(inside) > 1 and cursor.peek() in ("^", "_", "'") and balanced and not has(inside, Kind.RELATION):
+        pieces.append(Piece(Kind.GROUP, "{", span, arguments=(nest(inside),)))
+    else:
+        pieces.extend(inside)
