@@ -112,7 +112,9 @@ def dummies(scope: Scope, variable: t.Var) -> tuple[list[Symbol], Scope]:
 def atoms(scope: Scope, variable: t.Var) -> list[Plain]:
     """The points of the finite space that stands for all values of the variable. Each has measure 1."""
     world, shape = scope.world, scope.world.measure(variable.size)
-    first = world.choice(("atoms", shape), lambda: world.drawer.draw(*shape, FREE))
+    first = world.choice(
+        ("atoms", shape), lambda: numbers.zeros(*shape) if world.is_plain else world.drawer.draw(*shape, FREE)
+    )
     steps = (0, 1) if world.is_plain else (0, 1, -2)
     return [first + numbers.matrix(*shape, [step] * (shape[0] * shape[1])) for step in steps]
 

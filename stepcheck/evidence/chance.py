@@ -19,6 +19,7 @@ from stepcheck.evidence.problem import subjects_of
 from stepcheck.evidence.world import FREE, Cell
 from stepcheck.terms import Statement
 
+_HIGHS = (1, 2, -1, -2, 3)
 _CHANCES = (fmpq(1, 2), fmpq(1, 3), fmpq(1, 4), fmpq(2, 3), fmpq(1, 5))
 
 
@@ -208,7 +209,11 @@ def _source(scope: Scope, key: Hashable, variance: Scalar, is_normal: bool) -> V
     if is_normal:
         return Symbol(Kind.NOISE, world.budget, variance).value
     # Two values, a and -variance/a: skewed, unless a² is the variance.
-    high = fmpq(world.choice(("high", key), lambda: world.drawer.random.choice((1, 2, -1, -2, 3))))
+    high = fmpq(
+        world.choice(
+            ("high", key), lambda: world.drawer.random.choice(_HIGHS[: 2 if world.is_plain else None])
+        )
+    )
     return poly.by_face(
         _coin(scope, ("two values", key), variance / (high * high + variance)), -variance / high, high
     )

@@ -17,7 +17,10 @@ from stepcheck.terms import Node, Statement
 
 class Unmet(NoValue):
     def __init__(self, given: Statement) -> None:
-        super().__init__(f"no values were found that satisfy ${given}$ along with the other givens")
+        self.given = given
+
+    def __str__(self) -> str:
+        return f"no values were found that satisfy ${self.given}$ along with the other givens"
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ def _pool(*items: int | tuple[int, int]) -> tuple[Scalar, ...]:
 BINARY = Style(_pool(0, 1, 1), edges=0.3)
 SMALL = Style(_pool(0, 0, 1, 1, -1, 2), edges=0.3)
 POSITIVE = Style(_pool(1, 2, 3, 4, 5))
+NEGATIVE = Style(_pool(-1, -2, -3, -5))
 GENERIC = Style(_pool(-7, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6, 7))
 SINGULAR = Style(GENERIC.pool, edges=0.6)
 FRACTIONS = Style(_pool(*((k, d) for k in (-3, -2, -1, 1, 2, 3) for d in (2, 5, 7))))

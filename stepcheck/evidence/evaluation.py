@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Any, TypeAlias
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpq_mat
 
 from stepcheck import terms as t
 from stepcheck.evidence import nonlinear, numbers
@@ -24,7 +24,7 @@ Indices: TypeAlias = Mapping[Node, int]
 Rule: TypeAlias = Callable[["Scope", Any, Indices], Value]
 
 RULES: dict[type, Rule] = {}
-_REMEMBERED = (t.Sum, t.Product, t.Expectation, t.Covariance, t.Pow, t.Det, t.Integral, t.Gradient)
+_COSTLY = {t.Sum, t.Product, t.Expectation, t.Covariance, t.Pow, t.Det, t.Integral, t.Gradient}
 
 
 def rule(*kinds: type) -> Callable[[Rule], Rule]:
@@ -76,16 +76,21 @@ class Scope:
         return Scope(self.reading, True, self._parent and self._parent.at_all_outcomes, self._bind)
 
     def value(self, term: Term, indices: Indices) -> Value:
-        self.world.budget.spend(1)
         kind = type(term)
-        if kind not in _REMEMBERED:
-            return RULES.get(kind, _meaning)(self, term, indices)
-        key = (term, *[indices.get(name) for name in t.free_names(term)]) if indices else term
-        if key not in self._known:
-            self._known[key] = RULES[kind](self, term, indices)
-        return self._known[key]
+        key: Hashable = term
+        if indices and kind is not t.Var:
+            if kind not in _COSTLY:
+                self.world.budget.spend(1)
+                return RULES.get(kind, _meaning)(self, term, indices)
+            key = (term, *[indices.get(name) for name in t.free_names(term)])
+        if (known := self._known.get(key)) is None:
+            self.world.budget.spend(1)
+            known = self._known[key] = RULES.get(kind, _meaning)(self, term, indices)
+        return known
 
     def whole(self, term: Term, indices: Indices) -> int:
+        if (index := indices.get(term)) is not None:
+            return index
         value = self.value(term, indices)
         if type(value) is Polynomial:
             nonlinear.beyond_reach(value)
@@ -111,20 +116,23 @@ class Scope:
         return self.world.cell(cell, self.world.measure(cell.name.size), traits) if known is None else known
 
     def named(self, cell: Cell) -> Value:
-        if cell in self.bound:
+        if self.bound and cell in self.bound:
             return self.bound[cell]
-        if cell not in self._known:
+        if (known := self._known.get(cell)) is None:
             problem = self.world.problem
             if (definition := problem.definitions.get(cell.name)) is not None:
-                self._known[cell] = self.value(definition.value, self._parameters(definition, cell.place))
-            elif cell.name in problem.random:
-                self._known[cell] = RULES[t.Random](self, cell, {})
+                known = self.value(definition.value, self._parameters(definition, cell.place))
+            elif problem.random and cell.name in problem.random:
+                known = RULES[t.Random](self, cell, {})
             else:
-                self._known[cell] = self.read(cell)
-        return self._known[cell]
+                known = self.read(cell)
+            self._known[cell] = known
+        return known
 
     def _parameters(self, definition: t.Define, place: tuple[int, ...]) -> Indices:
         parameters = definition.parameters
+        if not parameters and not place:
+            return {}
         if len(parameters) != len(place) or not all(isinstance(name, t.Index) for name in parameters):
             raise Undecided(f"the definition of ${definition.subject}$ does not cover every member")
         return dict(zip(parameters, place, strict=True))
@@ -182,10 +190,13 @@ def _product(scope: Scope, factors: list[Value]) -> Value:
 
 def _tamed(scope: Scope, value: Value) -> Value:
     """Charge for long numbers and large matrices, and let a ball stand in for very long numbers."""
-    if type(value) is Polynomial or not numbers.is_exact(value):
+    if type(value) is fmpq:
+        rows, cols, length = 1, 1, value.height_bits()
+    elif type(value) is fmpq_mat:
+        rows, cols = value.nrows(), value.ncols()
+        length = (value[0, 0] + value[rows - 1, cols - 1]).height_bits()
+    else:
         return value
-    rows, cols = numbers.size(value)
-    length = (value if rows * cols == 1 else value[0, 0] + value[rows - 1, cols - 1]).height_bits()
     if length > 500 or rows > 8:
         scope.world.budget.spend(rows * cols * (rows + length // 20) // 16)
     return numbers.ball(value) if length > numbers.MOST_BITS else value

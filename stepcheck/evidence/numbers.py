@@ -23,6 +23,7 @@ MOST_BITS = 40_000
 ZERO, ONE = fmpq(0), fmpq(1)
 _TINY = arb(2) ** -100
 _MATRICES = (fmpq_mat, arb_mat)
+_EXACT = (fmpq, fmpq_mat)
 _TOO_CLOSE = "a value is too close to zero to tell its sign"
 
 
@@ -38,7 +39,7 @@ def is_scalar(value: Plain) -> bool:
 
 
 def is_exact(value: Plain) -> bool:
-    return type(value) is fmpq or type(value) is fmpq_mat
+    return type(value) in _EXACT
 
 
 def size(value: Plain) -> tuple[int, int]:
@@ -71,7 +72,9 @@ def unit(rows: int, cols: int, row: int, col: int) -> Plain:
 
 def diagonal(items: Sequence[Scalar | int]) -> Plain:
     order = len(items)
-    return matrix(order, order, [items[i] if i == j else 0 for i in range(order) for j in range(order)])
+    flat: list[Scalar | int] = [0] * order**2
+    flat[:: order + 1] = items
+    return matrix(order, order, flat)
 
 
 def identity(order: int) -> Plain:
@@ -93,7 +96,7 @@ def add(left: Plain, right: Plain) -> Plain:
 
 
 def multiply(left: Plain, right: Plain) -> Plain:
-    if is_exact(left) and is_exact(right):
+    if type(left) in _EXACT and type(right) in _EXACT:
         product = left * right
         if type(product) is fmpq:
             return product if product.height_bits() < MOST_BITS else arb(product)
@@ -185,6 +188,10 @@ def decompose(value: Plain) -> tuple[Plain, list[Scalar]] | None:
 
 def definite(value: Plain, strictly: bool) -> Truth:
     symmetric = equal(value, transpose(value))
+    if symmetric and type(value) is fmpq_mat:
+        # All the roots are real, so by Descartes' rule none is negative just if the signs alternate.
+        coefficients = (-value).charpoly().coeffs()
+        return Truth.TRUE if min(coefficients) >= 0 and (coefficients[0] or not strictly) else Truth.FALSE
     factors = decompose(value) if symmetric else None
     if factors is None or (strictly and any(map(is_zero, factors[1]))):
         return Truth.FALSE

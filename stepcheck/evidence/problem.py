@@ -10,23 +10,25 @@ from stepcheck.evidence.traits import Form, name_of, traits_in
 from stepcheck.terms import Node, Statement, Term
 
 _MOMENTS = (t.Expectation, t.Covariance, t.Variance, t.Probability)
+_COUNTING = {t.Sum: 2, t.Product: 2, t.ForAll: 2, t.Member: 1, t.Entry: 1, t.ChiSquare: 0, t.Region: 0}
+"""For each kind of node, where the children that are whole numbers begin."""
 OPAQUE = "it involves a function whose meaning stepcheck does not know"
 
 
 def problems(claim: Statement, givens: Sequence[Statement]) -> list[Problem]:
     """The claim as conclusions under premises. It is true when all of them are."""
-    return [Problem(conclusion, givens, premises) for premises, conclusion in _cases(claim, (), givens)]
+    return [Problem(conclusion, givens, premises) for premises, conclusion in cases(claim)]
 
 
-def _cases(
-    claim: Statement, premises: tuple[Statement, ...], givens: Sequence[Statement]
+def cases(
+    claim: Statement, premises: tuple[Statement, ...] = ()
 ) -> Iterator[tuple[tuple[Statement, ...], Statement]]:
     match claim:
         case t.Implies(premise, conclusion):
-            yield from _cases(conclusion, (*premises, premise), givens)
+            yield from cases(conclusion, (*premises, premise))
         case t.Iff(left, right):
-            yield from _cases(right, (*premises, left), givens)
-            yield from _cases(left, (*premises, right), givens)
+            yield from cases(right, (*premises, left))
+            yield from cases(left, (*premises, right))
         case t.Define(subject, value):
             yield premises, t.Relation(subject, "=", value)
         case _:
@@ -49,19 +51,27 @@ class Problem:
         self.conditions: list[Statement] = []
         for given in stated:
             self._sort(given)
-        self.nodes = self._reached([claim, *stated])
-        self.has_moments = any(isinstance(node, _MOMENTS) for node in self.nodes) or any(
-            isinstance(node, t.Distributed) for part in (claim, *self.conditions) for node in t.walk(part)
+        self.nodes = _reached([claim, *stated])
+        self.kinds = set(map(type, self.nodes))
+        self.has_moments = not self.kinds.isdisjoint(_MOMENTS) or (
+            t.Distributed in self.kinds and t.Distributed in map(type, _reached([claim, *self.conditions]))
         )
         if self.random and self.has_moments:
             self._make_laws_of_moments()
         self.traits = traits_in(self.conditions)
-        self._note_whole_numbers()
-        self._note_doubts()
+        if not self.kinds.isdisjoint(_COUNTING):
+            self._note_whole_numbers()
+        if t.Gradient in self.kinds:
+            self._note_doubts()
 
     def names_in(self, node: Node) -> list[Node]:
         """The undefined names on which a node depends."""
         return [name for name in t.underlying_names(node, self.definitions) if name not in self.definitions]
+
+    def unfolded(self, node: Node) -> list[Node]:
+        """Everything inside a node, and inside the definitions that it uses."""
+        names = t.underlying_names(node, self.definitions)
+        return _reached([node, *(self.definitions[name] for name in names if name in self.definitions)])
 
     def is_random(self, node: Node) -> bool:
         """Whether it depends on chance. A mean does not."""
@@ -82,15 +92,6 @@ class Problem:
             or (has_noise and isinstance(node, _MOMENTS))
         ]
         return {name for place in places for name in self.names_in(place) if isinstance(name, t.Function)}
-
-    def _reached(self, statements: Sequence[Node]) -> list[Node]:
-        found: dict[Node, None] = {}
-        pending = list(reversed(statements))
-        while pending:
-            if (node := pending.pop()) not in found:
-                found[node] = None
-                pending += reversed(node.children)
-        return list(found)
 
     def _sort(self, given: Statement) -> None:
         core = t.unquantified(given)
@@ -135,7 +136,7 @@ class Problem:
     def _sort_law(self, given: Statement, core: t.Distributed) -> None:
         law, subjects = core.law, subjects_of(core.subject)
         if self.is_random(law):
-            if any(isinstance(n, (*_MOMENTS, t.Distributed)) for n in self._reached(self._unfolded_claim())):
+            if any(isinstance(n, (*_MOMENTS, t.Distributed)) for n in self.unfolded(self.claim)):
                 self.doubt = "a law has random parameters"
             return
         if isinstance(law, t.Moments):
@@ -149,10 +150,6 @@ class Problem:
             self.conditions.append(requantified(given, t.equal(t.Expectation(core.subject), law.mean)))
             self.conditions.append(requantified(given, t.equal(t.Variance(core.subject), law.covariance)))
         self.conditions.append(given)
-
-    def _unfolded_claim(self) -> list[Node]:
-        names = t.underlying_names(self.claim, self.definitions)
-        return [self.claim, *(self.definitions[name] for name in names if name in self.definitions)]
 
     def _make_laws_of_moments(self) -> None:
         """A given variance is quadratic in a name's values, so it is built in and not solved for."""
@@ -195,20 +192,15 @@ class Problem:
         return found
 
     def _note_whole_numbers(self) -> None:
+        counted: set[Node] = set()
         for node in self.nodes:
-            if isinstance(node, t.Series | t.ForAll):
-                counted: Sequence[Node] = (node.first, node.last)
-            elif isinstance(node, t.Member | t.Entry):
-                counted = node.children[1:]
-            elif isinstance(node, t.ChiSquare):
-                counted = node.children
-            else:
-                if isinstance(node, t.Region):
-                    self.traits[node].forms.add(Form.IDEMPOTENT)
-                continue
-            for name in (name for part in counted for name in self.names_in(part)):
-                if isinstance(name, t.Var | t.Family) and name.size.is_scalar:
-                    self.traits[name].forms.add(Form.WHOLE)
+            if (place := _COUNTING.get(type(node))) is not None:
+                counted.update(node.children[place:])
+            if type(node) is t.Region:
+                self.traits[node].forms.add(Form.IDEMPOTENT)
+        for name in (name for part in counted for name in self.names_in(part)):
+            if isinstance(name, t.Var | t.Family) and name.size.is_scalar:
+                self.traits[name].forms.add(Form.WHOLE)
 
     def _note_doubts(self) -> None:
         """A derivative holds every other name still, which is not meant where a given ties them."""
@@ -216,13 +208,36 @@ class Problem:
             if isinstance(node, t.Gradient):
                 moving, inside = set(t.free_names(node.variable)[:1]), self.names_in(node.body)
                 ties = [self.parameters.get(name, []) for name in inside if self.has_moments]
+                others = set(inside) - moving
                 for given in map(t.unquantified, self.conditions):
                     if isinstance(given, t.Relation) and given.operator == "=":
-                        name = name_of(given.left)
-                        if name in inside and name not in moving:
-                            ties.append(self.names_in(given.right))
+                        ties += self._ties(given, others, node.variable)
                 if any(moving.intersection(names) for names in ties):
                     self.doubt = f"a given makes another name depend on ${node.variable}$"
+
+    def _ties(self, equation: t.Relation, others: set[Node], variable: Term) -> list[list[Node]]:
+        """The names on which the equation may be meant to make one of `others` depend."""
+        if name_of(equation.left) in others:
+            return [self.names_in(equation.right)]
+        if equation.left == variable or t.Gradient in map(type, self.unfolded(equation)):
+            return []
+        names = self.names_in(equation)
+        is_curve = variable.is_scalar and all(isinstance(name, t.Var) and name.is_scalar for name in names)
+        return (
+            [names] if name_of(equation.right) in others or (is_curve and others.intersection(names)) else []
+        )
+
+
+def _reached(statements: Sequence[Node]) -> list[Node]:
+    """Their parts, outermost first. A part that is shared is looked into once."""
+    found: dict[int, Node] = {}
+    pending = list(reversed(statements))
+    while pending:
+        node = pending.pop()
+        if id(node) not in found:
+            found[id(node)] = node
+            pending += node.children[::-1]
+    return list(dict.fromkeys(found.values()))
 
 
 def subjects_of(subject: Node) -> list[Term]:

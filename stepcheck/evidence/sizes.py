@@ -22,28 +22,30 @@ class SizeChooser:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         statements = (problem.claim, *problem.conditions, *problem.laws)
-        names = dict.fromkeys(name for part in statements for name in problem.names_in(part))
+        mentioned = [problem.names_in(part) for part in statements]
+        names = dict.fromkeys(name for part in mentioned for name in part)
         self.indices = [name for name in names if isinstance(name, t.Index)]
-        self.letters = sorted((name for name in names if isinstance(name, t.Count)), key=self._rank)
-        self.rules = [given for given in problem.conditions if self._is_about_sizes(given)]
-        self.reaches = list(self._presumptions())
+        self.letters = [name for name in names if isinstance(name, t.Count)]
+        if len(self.letters) > 1:
+            self.letters.sort(key=self._rank)
+        self.rules = [
+            given
+            for given, part in zip(problem.conditions, mentioned[1:], strict=False)
+            if all(isinstance(name, t.Count | t.Index) for name in part)
+        ]
+        self.reaches = list(self._presumptions()) if t.Member in problem.kinds else []
         """Of each list, one statement at least is presumed to hold."""
         stated = [*self.rules, *(statement for options in self.reaches for statement in options)]
-        places = [
-            part for node in problem.nodes if isinstance(node, t.Entry) for part in (node.row, node.col)
-        ]
+        places = [part for node in problem.nodes if type(node) is t.Entry for part in (node.row, node.col)]
         numbers = (n.value for part in (*stated, *places) for n in t.walk(part) if isinstance(n, t.Number))
         self.literals = sorted({int(number) for number in numbers if 2 < number < _LARGEST_LITERAL})
 
     def _rank(self, letter: t.Count) -> int:
         """Dimensions come before numbers of rows and of observations, which usually must be larger."""
-        shapes = [n.size for n in self.problem.nodes if isinstance(n, t.Var | t.Family)]
+        shapes = [n.size for n in self.problem.nodes if type(n) in (t.Var, t.Family)]
         if not any(letter.dim in shape for shape in shapes):
             return 2
         return int(any(s.rows == letter.dim and not s.is_square and s.cols is not t.ONE for s in shapes))
-
-    def _is_about_sizes(self, given: Node) -> bool:
-        return all(isinstance(name, t.Count | t.Index) for name in self.problem.names_in(given))
 
     def _presumptions(self) -> Iterator[list[Statement]]:
         """A member with a literal or a free index is presumed to lie in a range of its family."""

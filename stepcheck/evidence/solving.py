@@ -6,18 +6,18 @@ for several in which it is linear, together with the equations that hold already
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from stepcheck import terms as t
 from stepcheck.evidence import numbers
 from stepcheck.evidence import polynomials as poly
-from stepcheck.evidence.conditions import Condition, fresh_scope
+from stepcheck.evidence.conditions import Condition, Unmet, fresh_scope
 from stepcheck.evidence.drawing import FRACTIONS, Drawer
 from stepcheck.evidence.equations import find_root, solve_linear
 from stepcheck.evidence.evaluation import Scope
 from stepcheck.evidence.failures import Undecided, Undefined
-from stepcheck.evidence.numbers import Plain, Scalar
+from stepcheck.evidence.numbers import Plain, Scalar, Truth
 from stepcheck.evidence.polynomials import Kind, Polynomial, Symbol, Value
 from stepcheck.evidence.traits import Form, name_of
 from stepcheck.evidence.world import FREE, Cell, World
@@ -29,17 +29,14 @@ Direction = dict[Cell, Plain]
 _RIGID = {Form.ORTHONORMAL, Form.INVOLUTION, Form.WHOLE}
 
 
-def satisfy(world: World, conditions: Sequence[Condition], is_varied: bool) -> World | Condition:
-    """A world in which all the conditions hold, or else one that could not be met."""
-    scope = fresh_scope(world)
-    failing = [condition for condition in conditions if not condition.truth(scope)]
-    if not failing:
-        return world
-    solver = _Solver(world, conditions, is_varied)
-    standing = [condition for condition in conditions if condition not in failing]
-    for condition in solver.ordered(failing):
-        if not condition.truth(fresh_scope(solver.world)) and not solver.meet(condition, standing):
-            return condition
+def satisfy(world: World, truths: Mapping[Condition, Truth], is_varied: bool) -> World:
+    """A world in which all the conditions hold. `truths` says which of them do in this one."""
+    solver = _Solver(world, list(truths), is_varied)
+    standing = [condition for condition, truth in truths.items() if truth]
+    for condition in solver.ordered([condition for condition, truth in truths.items() if not truth]):
+        is_met = solver.world is not world and condition.truth(fresh_scope(solver.world))
+        if not is_met and not solver.meet(condition, standing):
+            raise Unmet(condition.statement)
         standing.append(condition)
     return solver.world
 
@@ -93,8 +90,16 @@ class _Solver:
             if self.problem.traits.get(cell.name, FREE).forms.isdisjoint(_RIGID):
                 cells.setdefault(cell.name, []).append(cell)
         names = self._by_promise(list(cells), condition)
+        for name in self._differentiated(relation):
+            if name in cells and self._secant_step(goal, self._basis(cells[name])):
+                return True
         if not condition.is_equation and not self.is_varied and self._redraw(goal, list(cells.values())):
             return True
+        if len(names) > 1 and all(self.problem.traits.get(name, FREE).is_cone for name in names):
+            # Shares that must add up to 1 stay positive if they are scaled together.
+            scaling = {cell: self.world.cells[cell] for name in names for cell in cells[name]}
+            if condition.is_equation and self._shift(goal, [scaling]):
+                return True
         if any(self._shift(goal, ways) for name in names for ways in self._ways(cells[name])):
             return True
         if len(names) > 1 and self._shift_together(goal, [self._basis(cells[name]) for name in names]):
@@ -105,6 +110,11 @@ class _Solver:
             return True
         is_scalar = type(residual) is not Polynomial and numbers.is_scalar(residual)
         return is_scalar and any(self._scale_to_root(goal, cells[name]) for name in names[:2])
+
+    def _differentiated(self, relation: t.Relation) -> Iterator[Node | None]:
+        for node in self.problem.unfolded(relation):
+            if isinstance(node, t.Gradient):
+                yield name_of(node.variable.matrix if isinstance(node.variable, t.Entry) else node.variable)
 
     def _redraw(self, goal: _Goal, groups: list[list[Cell]]) -> bool:
         """Try other values for one name at a time. Small ones often meet a bound that large ones do not."""
@@ -200,6 +210,20 @@ class _Solver:
         except (Undefined, Undecided):
             return None
         return unknowns, residuals
+
+    def _secant_step(self, goal: _Goal, directions: Sequence[Direction]) -> bool:
+        """Solve as if it were linear. The gradient of a square is, though the square is not."""
+        unknowns = [Symbol(Kind.UNKNOWN, self.world.budget) for _ in directions]
+        try:
+            total = here = _residual(fresh_scope(self.world), goal.condition, goal.slack)
+            for unknown, direction in zip(unknowns, directions, strict=True):
+                moved = fresh_scope(self.world.changed(self._moved([direction], [numbers.ONE])))
+                change = poly.subtract(_residual(moved, goal.condition, goal.slack), here)
+                total = poly.add(total, poly.multiply(unknown.value, change))
+        except (Undefined, Undecided):
+            return False
+        solved = solve_linear([total], unknowns, self.world.budget)
+        return solved is not None and self._accept(goal, self._moved(directions, solved[0]), [])
 
     def _shift(self, goal: _Goal, directions: Sequence[Direction]) -> bool:
         if (system := self._system(goal, directions)) is None:

@@ -58,14 +58,14 @@ def attempt(world: World, is_varied: bool = False, is_aimed: bool = False) -> Tr
     problem = world.problem
     if any(isinstance(given, t.ForEvery) for given in problem.conditions):
         _visit_points(world)
-    conditions = conditions_in(fresh_scope(world))
-    claim = problem.claim
+    scope = fresh_scope(world)
+    conditions, claim = conditions_in(scope), problem.claim
     if is_aimed and isinstance(claim, t.Relation) and claim.operator in _NEGATED:
         conditions.append(Condition(t.Relation(claim.left, _NEGATED[claim.operator], claim.right)))
-    solved = satisfy(world, conditions, is_varied)
-    if isinstance(solved, Condition):
-        raise Unmet(solved.statement)
-    return examine(solved)
+    truths = {condition: condition.truth(scope) for condition in conditions}
+    if all(truths.values()) and not is_aimed:
+        return _concluded(scope, truths)
+    return examine(satisfy(world, truths, is_varied))
 
 
 def _visit_points(world: World) -> None:
@@ -74,34 +74,43 @@ def _visit_points(world: World) -> None:
     for statement in (world.problem.claim, *world.problem.conditions):
         try:
             if not isinstance(statement, t.ForEvery) or statement is world.problem.claim:
-                _find(scope, statement, {})
+                find(scope, statement, {})
         except (Undefined, Undecided, Lopsided):
             continue
 
 
 def examine(world: World) -> Trial:
     scope = fresh_scope(world)
-    conditions = conditions_in(scope)
-    doubt = _verify(scope, conditions)
-    finding = _find(scope, world.problem.claim, {})
-    if any(condition.points for condition in conditions):
-        doubt = doubt or _verify(scope, conditions_in(scope))
-    return Trial(scope, finding, world.problem.doubt or scope.reading.doubt or doubt)
+    return _concluded(scope, _verified(scope))
 
 
-def _verify(scope: Scope, conditions: list[Condition]) -> str | None:
-    doubt = None
-    for condition in conditions:
-        truth = condition.truth(scope)
-        if truth is Truth.FALSE:
+def _concluded(scope: Scope, truths: dict[Condition, Truth]) -> Trial:
+    world = scope.world
+    finding = find(scope, world.problem.claim, {})
+    if any(condition.points for condition in truths):
+        truths = _verified(scope)
+    return Trial(scope, finding, world.problem.doubt or scope.reading.doubt or _doubt_in(truths))
+
+
+def _verified(scope: Scope) -> dict[Condition, Truth]:
+    truths = {}
+    for condition in conditions_in(scope):
+        truths[condition] = condition.truth(scope)
+        if not truths[condition]:
             raise Unmet(condition.statement)
+    return truths
+
+
+def _doubt_in(truths: dict[Condition, Truth]) -> str | None:
+    for condition, truth in truths.items():
         if truth is Truth.CLOSE:
-            doubt = f"the given ${condition.statement}$ could not be met for certain"
-        doubt = doubt or condition.doubt
-    return doubt
+            return f"the given ${condition.statement}$ could not be met for certain"
+        if condition.doubt:
+            return condition.doubt
+    return None
 
 
-def _find(scope: Scope, claim: Statement, indices: Indices) -> Finding:
+def find(scope: Scope, claim: Statement, indices: Indices) -> Finding:
     findings: Iterator[tuple[Finding, tuple[Node, Plain] | None]]
     match claim:
         case t.Relation():
@@ -115,14 +124,14 @@ def _find(scope: Scope, claim: Statement, indices: Indices) -> Finding:
                     return Finding(Truth.FALSE, (found, stated), feature=feature)
             return Finding(Truth.TRUE)
         case t.And(parts):
-            findings = ((_find(scope, part, indices), None) for part in parts)
+            findings = ((find(scope, part, indices), None) for part in parts)
         case t.ForAll(body, index):
             spanned = scope.span(claim, indices)
-            findings = ((_find(scope, body, i), (index, numbers.ONE * i[index])) for i in spanned)
+            findings = ((find(scope, body, i), (index, numbers.ONE * i[index])) for i in spanned)
         case t.ForEvery(body, variable):
             points = points_for(scope, variable)
             findings = (
-                (_find(calculus.with_value(scope, variable, p), body, indices), (variable, p)) for p in points
+                (find(calculus.with_value(scope, variable, p), body, indices), (variable, p)) for p in points
             )
         case _:
             if scope.world.problem.has_moments:
@@ -161,7 +170,7 @@ def _proportion(scope: Scope, claim: t.Proportional, indices: Indices) -> Findin
         cell: world.choice(("other", cell), partial(world.redrawn, cell, world.drawer)) for cell in moving
     }
     other = fresh_scope(world.changed(redrawn))
-    doubt = _verify(other, conditions_in(other))
+    doubt = _doubt_in(_verified(other))
     second = _sides(other, claim, indices)
     scope.reading.doubt = scope.reading.doubt or other.reading.doubt or doubt
     both = proportional(poly.blocks([[left], [second[0]]]), poly.blocks([[right], [second[1]]]))

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from stepcheck.evidence import numbers
 from stepcheck.evidence.drawing import Drawer
-from stepcheck.evidence.failures import Budget, Undefined
+from stepcheck.evidence.failures import Budget, Undecided, Undefined
 from stepcheck.evidence.numbers import Plain
 from stepcheck.evidence.polynomials import Value
 from stepcheck.evidence.problem import Problem
 from stepcheck.evidence.traits import Traits
-from stepcheck.terms import Count, Dim, Node, Shape
+from stepcheck.terms import ONE, Count, Dim, Node, Shape
 
 FREE = Traits()
 
@@ -46,10 +47,11 @@ class World:
     """Equations that hold by the way their irrational solutions were found, which balls cannot show."""
 
     def cell(self, cell: Cell, shape: tuple[int, int], traits: Traits | None = None) -> Value:
-        if cell not in self.cells:
+        if (value := self.cells.get(cell)) is None:
             self.budget.spend(4 + shape[0] * shape[1] * (1 + min(shape) // 16))
-            self.cells[cell] = self.drawer.draw(*shape, traits or self.problem.traits.get(cell.name, FREE))
-        return self.cells[cell]
+            traits = traits or self.problem.traits.get(cell.name, FREE)
+            value = self.cells[cell] = self.drawer.draw(*shape, traits)
+        return value
 
     def redrawn(self, cell: Cell, drawer: Drawer) -> Plain:
         return drawer.draw(*numbers.size(self.cells[cell]), self.problem.traits.get(cell.name, FREE))
@@ -79,9 +81,21 @@ class World:
         return rows, cols
 
     def _length(self, dim: Dim) -> int:
+        if dim is ONE:
+            return 1
+        if dim.is_Symbol:
+            return self._size(dim)
         if dim not in self.choices:
-            value = dim.xreplace({letter: self.sizes[Count(letter.name)] for letter in dim.free_symbols})
+            value = dim.xreplace({symbol: self._size(symbol) for symbol in dim.free_symbols})
             if value != int(value) or value < 1:
                 raise Undefined("a size is not a positive integer")
             self.choices[dim] = int(value)
         return int(self.choices[dim])
+
+    def _size(self, symbol: Dim) -> int:
+        if (size := self.sizes.get(_letter(symbol.name))) is None:
+            raise Undecided(f"the size ${symbol.name}$ depends on other values")
+        return size
+
+
+_letter = lru_cache(maxsize=256)(Count)

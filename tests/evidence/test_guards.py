@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from stepcheck import terms as t
-from stepcheck.evidence import refutes, search
+from stepcheck.evidence import refutes, search, sieve
 from stepcheck.terms import Det, Exp, Log, Sqrt, definite, equal, unequal
 
 p, n, i = t.Count("p"), t.Count("n"), t.Index("i")
@@ -63,6 +63,8 @@ UNSAFE = {
     "an integral with no closed form": ([], equal(t.Integral(Exp(-abs(a)), a), 2)),
     "a given for every vector": ([t.ForEvery(x.T * A * x >= 0, x)], t.Trace(A) >= 0),
     "a conditional law": ([standard, t.Distributed(V, t.Normal(U, one))], equal(t.Expectation(V), 0)),
+    "a derivative along a curve": ([equal(a**2 + b**2, 1)], equal(t.Gradient(b, a), -a / b)),
+    "a derivative through a reversed equation": ([equal(A * x, y)], equal(t.Gradient(y, x), A.T)),
     "a derivative through an equation": ([equal(b, a**2)], equal(t.Gradient(b, a), 2 * a)),
 }
 
@@ -134,6 +136,29 @@ def test_sides_that_differ_late_are_shown_to_differ():
 def test_the_law_behind_a_counterexample_is_shown():
     found = search(equal(t.Expectation(U**2), t.Expectation(U) ** 2), [t.Random(U)]).counterexample
     assert [remark[:16] for remark in found.remarks] == ["With probability"] * 2
+
+
+def test_givens_that_tie_names_are_still_met_by_small_numbers():
+    found = search(equal(a * b, 1), [a > 0, b > 0, equal(a + b, 1)]).counterexample
+    assert dict(found.values) == {a: ((Fraction(1, 2),),), b: ((Fraction(1, 2),),)}
+
+
+def test_a_stationary_point_is_found_at_every_size():
+    residual = t.vector("z", n) - Z * x
+    stationary = equal(t.Gradient(residual.T * residual, x), 0)
+    assert search(t.Implies(stationary, equal(Z.T * residual, 0)), []).trials
+    assert refutes(t.Implies(stationary, equal(residual, 0)), [])
+
+
+def test_a_sieve_drops_false_variants_and_keeps_true_ones():
+    fails = sieve(equal((A * B).T, A.T * B.T), [])
+    assert fails(equal((A * B).T, -(A.T * B.T)))
+    assert not fails(equal((A * B).T, B.T * A.T))
+    assert not fails(equal(t.Trace(Z.T * Z), 0))
+    fails = sieve(t.Implies(equal(2 * a, b), equal(a, 2 * b)), [])
+    assert fails(t.Implies(equal(2 * a, b), equal(a, b)))
+    assert not fails(t.Implies(equal(2 * a, b), equal(a, b / 2)))
+    assert not fails(t.Implies(equal(a, b), equal(2 * a, 2 * b)))
 
 
 def test_a_search_is_the_same_every_time():

@@ -1,0 +1,135 @@
+"""The plan of trials for one conclusion: which sizes, which kinds of values, and when to stop."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import cycle, islice
+from random import Random
+from typing import NamedTuple
+
+from stepcheck import terms as t
+from stepcheck.evidence import drawing
+from stepcheck.evidence.conditions import Unmet
+from stepcheck.evidence.drawing import BINARY, GENERIC, NEGATIVE, POSITIVE, SMALL, Drawer, Style
+from stepcheck.evidence.failures import Budget, Exhausted, NoValue
+from stepcheck.evidence.numbers import Truth
+from stepcheck.evidence.problem import Problem
+from stepcheck.evidence.sizes import SizeChooser, Sizes
+from stepcheck.evidence.trial import Lopsided, Trial, attempt
+from stepcheck.evidence.world import World
+
+WORK_PER_TRIAL = 60_000
+_STYLES = (GENERIC, SMALL, drawing.SINGULAR, drawing.FRACTIONS, BINARY, POSITIVE, SMALL, drawing.EXTREME)
+_PIECEWISE = {t.Abs, t.Log, t.Sqrt, t.Indicator, t.Probability, t.Cases, t.Max, t.Min, t.Norm}
+
+
+class Effort(NamedTuple):
+    trials: int
+    """Stop when the claim has held this often."""
+    attempts: int
+    work: int
+    work_once_witnessed: int
+
+
+GLANCE = Effort(8, 24, 30_000, 30_000)
+THOROUGH = Effort(48, 160, 250_000, 250_000)
+
+
+class Hunt:
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.chooser = problem, SizeChooser(problem)
+        self.random = Random(0)
+        self.spent = 0
+        self.held: list[Sizes] = []
+        self.witnesses: list[Sizes] = []
+        self.doubt: str | None = None
+        self.lopsided: Lopsided | None = None
+        self.obstacles: list[NoValue] = []
+
+    def cross_check(self, is_witnessed: bool) -> Effort:
+        """A false identity of rational functions fails nearly everywhere. Other claims fail in places."""
+        problem = self.problem
+        is_rational = (
+            isinstance(problem.claim, t.Relation)
+            and problem.claim.operator == "="
+            and problem.kinds.isdisjoint(_PIECEWISE)
+            and not any(type(node) is t.Pow and not _is_whole(node.exponent) for node in problem.nodes)
+        )
+        return Effort(1 if is_rational else 4, 2 if is_witnessed else 120, 150_000, 400)
+
+    def counterexamples(self, effort: Effort) -> Iterator[Trial]:
+        for number, (wish, style) in enumerate(islice(self._plan(), effort.attempts)):
+            trial = self.try_once(wish, style, number)
+            if trial is not None and trial.refutes:
+                yield trial
+            if self._is_done(effort):
+                return
+
+    def _is_done(self, effort: Effort) -> bool:
+        if self.spent > (effort.work_once_witnessed if self.witnesses else effort.work):
+            return True
+        if self.witnesses and self.problem.doubt:
+            return True
+        return len(self.held) >= effort.trials or (not self.held and len(self.witnesses) >= 6)
+
+    def _plan(self) -> Iterator[tuple[Sizes, Style]]:
+        chooser, random = self.chooser, self.random
+        is_costly = self.problem.has_moments or len(chooser.letters) > 3
+        yield chooser.rising(2, step=0 if is_costly else 1), GENERIC
+        yield chooser.rising(1 if is_costly else 2), SMALL if self.witnesses else POSITIVE
+        yield chooser.rising(1, step=0), NEGATIVE if self.witnesses else POSITIVE
+        yield chooser.rising(2 if is_costly else 3), GENERIC
+        yield chooser.rising(1, step=0), SMALL
+        for number, style in enumerate(cycle(_STYLES)):
+            if number % 8 == 0 and number < 32 and (self.witnesses or number == 0):
+                # An identity can hold at every small size, and one of high degree at more of them.
+                least = 4 + number // 8 if not is_costly or number < 16 else 3
+                yield chooser.rising(least, step=0 if is_costly else 1), style
+            elif number % 3 == 2 and self.witnesses:
+                yield random.choice(self.witnesses), style
+            elif number % 5 == 4:
+                yield chooser.rising(random.randint(1, 2), step=random.randint(1, 3)), style
+            else:
+                most = random.choice((2, 3) if is_costly else (2, 3, 4, 5))
+                yield chooser.scattered(random, 1, most), style
+
+    def try_once(self, wish: Sizes, style: Style, number: int, is_plain: bool = False) -> Trial | None:
+        budget = Budget(WORK_PER_TRIAL)
+        try:
+            sizes = self.chooser.admissible(wish, self.random, budget)
+            is_dependent = self.random.random() < 0.6 if number > 1 else number == 0
+            world = World(self.problem, sizes, Drawer(self.random, style), budget, is_dependent, is_plain)
+            is_aimed = bool(self.witnesses) and number % 3 == 0
+            trial = attempt(world, is_varied=number % 2 == 1, is_aimed=is_aimed)
+        except Lopsided as lopsided:
+            self.lopsided = self.lopsided or (None if lopsided.scope.reading.doubt else lopsided)
+            return None
+        except NoValue as obstacle:
+            self.obstacles.append(obstacle.with_traceback(None))
+            return None
+        finally:
+            self.spent += min(budget.spent, budget.limit) + 20
+        self.witnesses.append(sizes)
+        if trial.doubt is not None:
+            self.doubt = trial.doubt
+        elif trial.finding.truth is not Truth.FALSE:
+            self.held.append(sizes)
+        return trial
+
+    def obstacle(self) -> str:
+        """Why no trial counted. What stops one after the givens are met says more than a failure to meet them."""
+        weights: Counter[str] = Counter()
+        for obstacle in self.obstacles:
+            weights[str(obstacle)] += 1 if isinstance(obstacle, Unmet) else 10
+        return self.doubt or next((why for why, _ in weights.most_common() if why), str(Exhausted()))
+
+    def stuck_at_one(self) -> t.Count | None:
+        """A size that was 1 on every trial. There, matrices commute and sums have one term."""
+        return next((n for n in self.chooser.letters if all(sizes[n] == 1 for sizes in self.held)), None)
+
+
+def _is_whole(exponent: t.Term) -> bool:
+    if isinstance(exponent, t.Neg):
+        return _is_whole(exponent.term)
+    return isinstance(exponent, t.Number) and exponent.value.denominator == 1
