@@ -118,7 +118,7 @@ class Hunt:
         return trial
 
     def obstacle(self) -> str:
-        """Why no trial counted. What stops one after the givens are met says more than a failure to meet them."""
+        """Why no trial counted. What stops one after the givens are met says the most."""
         weights: Counter[str] = Counter()
         for obstacle in self.obstacles:
             weights[str(obstacle)] += 1 if isinstance(obstacle, Unmet) else 10

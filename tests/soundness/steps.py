@@ -1,0 +1,34 @@
+"""The true steps of the bundled derivations and of the labelled cases, as terms."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import derivations
+from stepcheck.reading.check import check
+from tests.soundness.pairs import Pair
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+@cache
+def true_steps():
+    return dict(_of_derivations()) | dict(_of_cases())
+
+
+def _of_derivations():
+    for name in derivations.NAMES:
+        derivation = derivations.load(name)
+        for number, link in enumerate([*derivation.links, *(each.corrected for each in derivation.errata)]):
+            if link.statement is not None and link.theorem is None:
+                givens = [*link.givens, *(lemma.conclusion for lemma in link.lemmas)]
+                yield f"{name} {number}", Pair(link.statement, givens)
+
+
+def _of_cases():
+    for path in sorted(CASES.glob("*.jsonl")):
+        for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            if case["expect"] == "true":
+                [step] = check(rf"\[ {case['claim']} \]", case["given"]).steps
+                if step.statement is not None:
+                    yield case["id"], Pair(step.statement, list(step.judgement.used))
