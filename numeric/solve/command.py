@@ -6,6 +6,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from numeric.solve.answers.marking import check_answers
 from numeric.solve.key import solve
 from numeric.solve.reading.exercise import read_exercise
@@ -21,7 +23,9 @@ def run(
     data: Path, answers: Path | None, reports: list[Path], as_json: bool, digits: int, **options: Any
 ) -> int:
     """Returns the exit status."""
-    key = solve(read_exercise(data, **options))
+    # The matrices are small, so further BLAS threads would only spin.
+    with threadpool_limits(1):
+        key = solve(read_exercise(data, **options))
     marked = check_answers(key, answers) if answers else None
     more = [answers_section(marked, digits)] if marked else []
     for report in reports:

@@ -20,7 +20,9 @@ _ILL_CONDITIONED = 1e7
 
 def estimated(data: Observations | Statistics, arithmetic: Arithmetic = formulas.FLOATS) -> Statistics:
     if isinstance(data, Statistics):
-        return replace(data, means=arithmetic.array(data.means), covariance=arithmetic.array(data.covariance))
+        means, pooled = map(arithmetic.array, (data.means, data.covariance))
+        each = None if data.class_covariances is None else arithmetic.array(data.class_covariances)
+        return replace(data, means=means, covariance=pooled, class_covariances=each)
     means, scatters = means_and_scatters(data.values, data.groups, len(data.classes), arithmetic)
     pooled = formulas.POOLED({C: scatters.sum(axis=0), n: len(data.values) - len(data.classes)}, arithmetic)
     each = formulas.POOLED({C: scatters, n: data.sizes - 1}, arithmetic)

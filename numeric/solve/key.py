@@ -104,6 +104,14 @@ class Key:
         """The first two classes."""
         return self.rounded.pairs[0]
 
+    def _repr_html_(self) -> str:
+        """For a notebook. The writers are built on the key, so they are loaded only now."""
+        from numeric.solve.writing.page import key_page
+        from numeric.solve.writing.plots import pictures
+        from stepcheck.writing.render.html import to_html_fragment
+
+        return to_html_fragment(key_page(self, picture=pictures(self, "key")).blocks)
+
 
 def solve(exercise: Exercise) -> Key:
     data, stakes = exercise.data, exercise.stakes

@@ -69,10 +69,8 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_column(tmp_path, saved, 
         links = "".join(
             f'<Relationship Id="r{n}" Type="{kind}/worksheet" Target="worksheets/{n}.xml"/>' for n in (1, 2)
         )
-        book.writestr(
-            "_rels/.rels",
-            f'<Relationships><Relationship Id="b" Type="{kind}/officeDocument" Target="xl/workbook.xml"/></Relationships>',
-        )
+        main = f'<Relationship Id="b" Type="{kind}/officeDocument" Target="xl/workbook.xml"/>'
+        book.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
         book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{kind}"><sheets>{sheets}</sheets></workbook>')
         book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
         for n, lines in ((1, ["Read me"]), (2, ["Fish", *LINES])):

@@ -38,6 +38,8 @@ def summary(top=POOLED, first="", second=""):
 def test_each_form_gives_the_key_of_the_data(saved, record, text):
     options = ["--costs", "1,2", "--point", "4,2"]
     found, expected = record(saved(text, "s.toml"), *options), record(saved(DATA), "--group", "g", *options)
+    if "\ncovariance" not in text:
+        expected["exact"]["class_covariances"] = None
     assert found["exact"] == expected["exact"]
     assert_allclose(found["regression"]["coefficient"], expected["regression"]["coefficient"])
     assert_allclose(found["points"][0]["determinant_ratios"], expected["points"][0]["determinant_ratios"])

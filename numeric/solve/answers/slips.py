@@ -55,9 +55,7 @@ def _divisors(key: Key) -> Iterator[Slip]:
     for name, ratio in divisor_ratios(key).items():
         yield _slip(name, "covariance", key.fit.covariance / ratio)
     if (each := key.fit.class_covariances) is not None:
-        yield _slip(
-            "the class covariances averaged without their weights", "covariance", each.astype(float).mean(0)
-        )
+        yield _slip("the class covariances averaged without their weights", "covariance", each.mean(0))
 
 
 def _inverses() -> Iterator[Slip]:

@@ -78,9 +78,11 @@ def _body(table: Table, start: int) -> Grid:
     while not header[-1]:
         header.pop()
     grid, width = Grid(table.name, header, [], table.separator), len(header)
+    last = header[-1].casefold()[:1]
     for number, saved in table.rows[start + 1 :]:
-        cells = [cell.strip() for cell in saved]
-        if not any(cells) or _repeats(cells, header):
+        cells = list(map(str.strip, saved))
+        may_repeat = len(cells) >= width and cells[width - 1][:1].casefold() == last
+        if not any(cells) or (may_repeat and _repeats(cells, header)):
             continue
         if len(cells) != width:
             if any(cells[width:]) and not cells[0].startswith("#"):
@@ -97,9 +99,7 @@ def _body(table: Table, start: int) -> Grid:
 
 def _repeats(cells: list[str], header: list[str]) -> bool:
     """Whether it is the header again, as where two files were joined."""
-    return all(folded(cell) == folded(name) for cell, name in zip(cells, header, strict=False) if name) and (
-        len(cells) >= len(header)
-    )
+    return all(folded(cell) == folded(name) for cell, name in zip(cells, header, strict=False) if name)
 
 
 def read_numbers(grid: Grid, places: Sequence[int], mark: DecimalMark | None) -> Array:

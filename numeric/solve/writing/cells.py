@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -14,6 +14,7 @@ from stepcheck.writing.numbers import number
 from stepcheck.writing.page import Latex, Table, Text, inline, plain
 
 _LONGEST_FRACTION = 10**5
+_MOST_COLUMNS = 7
 
 
 @dataclass(frozen=True)
@@ -43,25 +44,34 @@ class Cells:
         rounded = self.latex(exact)
         if "times" not in rounded and Fraction(rounded) == exact:
             return rounded
+        if 10**6 % exact.denominator == 0:
+            return f"{float(exact):.6f}".rstrip("0").rstrip(".")
         return rf"{number(exact)} \approx {rounded}"
 
     def __call__(self, value: Any, exact: Any = None) -> Text:
         return inline(self.both(value, exact))
 
-    def table(
+    def tables(
         self,
         caption: Text,
         columns: Sequence[Text],
         rows: Sequence[str],
         values: Array,
         exact: Array | None = None,
-    ) -> Table:
+    ) -> Iterator[Table]:
         fractions = _fractions(values, exact)
-        body = [
-            [plain(name), *map(self, row, exact_row)]
-            for name, row, exact_row in zip(rows, values, fractions, strict=True)
-        ]
-        return Table(["", *columns], body, "l" + "r" * len(columns), caption)
+        body = [list(map(self, *row)) for row in zip(values, fractions, strict=True)]
+        return in_blocks(caption, "", columns, rows, body)
+
+
+def in_blocks(
+    caption: Text, corner: Text, columns: Sequence[Text], rows: Sequence[str], body: Sequence[Sequence[Text]]
+) -> Iterator[Table]:
+    """A table of numbers with named rows, cut into blocks of columns that fit a page."""
+    for block in np.array_split(np.arange(len(columns)), -(-len(columns) // _MOST_COLUMNS)):
+        cut = slice(block[0], block[-1] + 1)
+        lines = [[plain(name), *row[cut]] for name, row in zip(rows, body, strict=True)]
+        yield Table([corner, *columns[cut]], lines, "l" + "r" * len(block), "" if block[0] else caption)
 
 
 def _is_short(exact: Any) -> bool:

@@ -8,7 +8,7 @@ from numeric.solve import formulas
 from numeric.solve.error_rates import CountedErrors
 from numeric.solve.exercise import Observations
 from numeric.solve.key import Key
-from numeric.solve.writing.cells import Cells
+from numeric.solve.writing.cells import Cells, in_blocks
 from stepcheck.writing.page import Block, Paragraph, Table, Text, inline, plain
 from stepcheck.writing.text import listed
 
@@ -21,7 +21,7 @@ def point_blocks(key: Key, cells: Cells) -> Iterator[Block]:
     if not points:
         return
     shown = slice(len(points))
-    names = [point.name for point in points]
+    names, headings = [point.name for point in points], list(map(plain, classes))
     columns: dict[Text, list[Text]] = {
         "Point": list(map(plain, names)),
         "$x$": [", ".join(inline(f"{value:.10g}") for value in point.values) for point in points],
@@ -35,8 +35,8 @@ def point_blocks(key: Key, cells: Cells) -> Iterator[Block]:
     columns |= {rule: [plain(classes[n]) for n in to[shown]] for rule, to in rules.items() if to is not None}
     yield Table(list(columns), list(zip(*columns.values(), strict=True)), alignment, "Allocations")
     if not key.two_classes:
-        yield cells.table("Linear scores", list(map(plain, classes)), names, found.scores[shown])
-    yield cells.table("Posterior probabilities", list(map(plain, classes)), names, found.posteriors[shown])
+        yield from cells.tables("Linear scores", headings, names, found.scores[shown])
+    yield from cells.tables("Posterior probabilities", headings, names, found.posteriors[shown])
     if more := len(key.exercise.points) - len(points):
         yield Paragraph(f"The other {more:,} points are in the JSON output.", style="quiet")
 
@@ -57,11 +57,8 @@ def error_blocks(key: Key, cells: Cells) -> Iterator[Block]:
     yield Paragraph(_about_plug_in(key, cells))
     for name, errors in counts.items():
         if errors and isinstance(key.exercise.data, Observations):
-            body = [
-                [true, *(f"{n:,}" for n in row)] for true, row in zip(names, errors.confusion, strict=True)
-            ]
-            caption = f"{name} allocations"
-            yield Table(["True class", *names], body, "l" + "r" * len(names), caption)
+            body = [[f"{n:,}" for n in row] for row in errors.confusion]
+            yield from in_blocks(f"{name} allocations", "True class", names, key.fit.classes, body)
             if errors.count:
                 yield Paragraph(plain(_mistaken(key.exercise.data, errors)), style="quiet")
 

@@ -6,16 +6,17 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from numeric.solve.exercise import Observations
+from numeric.evaluation import Array
+from numeric.solve.exercise import Observations, Statistics
 from numeric.solve.key import Key
 from numeric.solve.writing.cells import Cells
 from numeric.solve.writing.outcomes import error_blocks, point_blocks
 from numeric.solve.writing.rules import several_class_blocks, two_class_blocks
 from stepcheck.writing.numbers import counted
-from stepcheck.writing.page import Block, Bullets, Page, Paragraph, Section, Table, plain
+from stepcheck.writing.page import Block, Bullets, Page, Paragraph, Section, Table, Text, plain
 
 _WIDEST_NAMED = 4
-_WIDEST_BLOCK = 7
+_WIDEST_SHOWN = 21
 
 
 def key_page(key: Key, digits: int = 4, picture: Sequence[Block] = (), more: Sequence[Block] = ()) -> Page:
@@ -56,28 +57,41 @@ def _classes(key: Key, cells: Cells) -> Iterator[Block]:
     yield Table(list(shown), list(zip(*shown.values(), strict=True)), "llrrr")
     if not is_simple:
         caption = "Costs, with a row for the true class and a column for the class chosen"
-        yield cells.table(caption, list(map(plain, fit.classes)), fit.classes, stakes.costs)
+        yield from cells.tables(caption, list(map(plain, fit.classes)), fit.classes, stakes.costs)
     if key.notes:
         yield Bullets(list(map(plain, key.notes)))
 
 
 def _estimates(key: Key, cells: Cells) -> Iterator[Block]:
     fit, exact, width = key.fit, key.exact, len(key.fit.variables)
-    # A wide matrix is cut into blocks of columns, and its variables go by their numbers.
+    # The variables of a wide matrix go by their numbers.
     is_wide = width > _WIDEST_NAMED
     labels = [str(place) for place in range(1, width + 1)] if is_wide else fit.variables
     names = [f"{place}. {name}" if is_wide else name for place, name in enumerate(fit.variables, 1)]
-    classes = list(map(plain, fit.classes))
-    yield cells.table("Means", classes, names, fit.means.T, exact.fit.means.T if exact else None)
-    divisor = f"N - {len(classes)}" + f" = {fit.divisor}" * bool(fit.divisor)
+    headings = [*map(plain, fit.classes), *["Difference $d$"] * bool(key.two_classes)]
+    yield from cells.tables("Means", headings, names, _means(fit), _means(exact.fit) if exact else None)
+    divisor = f"N - {len(fit.classes)}" + f" = {fit.divisor}" * bool(fit.divisor)
     pooled = f"The pooled covariance matrix $S$, with divisor ${divisor}$"
-    if width > 3 * _WIDEST_BLOCK:
+    if width > _WIDEST_SHOWN:
         yield Paragraph(f"{pooled}, and its inverse are in the JSON output.")
         return
-    for caption, values, fractions in (
+    matrices = [
+        *(_class_covariances(exact.fit) if exact else ()),
         (pooled, fit.covariance, exact.fit.covariance if exact else None),
         ("Its inverse $S^{-1}$", key.rounded.inverse, exact.inverse if exact else None),
-    ):
-        for block in np.array_split(np.arange(width), -(-width // _WIDEST_BLOCK)):
-            columns = [plain(labels[place]) for place in block]
-            yield cells.table(caption * (0 in block), columns, labels, values[:, block], fractions)
+    ]
+    for caption, values, fractions in matrices:
+        yield from cells.tables(caption, list(map(plain, labels)), labels, values, fractions)
+
+
+def _means(fit: Statistics) -> Array:
+    """A column for each class, and one for the difference of two."""
+    columns = [*fit.means, fit.means[0] - fit.means[1]] if len(fit.classes) == 2 else list(fit.means)
+    return np.column_stack(columns)
+
+
+def _class_covariances(exact: Statistics) -> Iterator[tuple[Text, Array, Array]]:
+    """They are a stage only where the exercise is worked by hand."""
+    if exact.class_covariances is not None and exact.sizes is not None:
+        for name, size, matrix in zip(exact.classes, exact.sizes, exact.class_covariances, strict=True):
+            yield f"The covariance matrix of {plain(name)}, with divisor {size - 1}", matrix, matrix

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.stats import norm
 
 from numeric.curves import curve, histogram
 from numeric.evaluation import Array
@@ -44,10 +43,12 @@ def _along_a_line(key: Key, name: str) -> Figure:
     direction = key.pair.coefficient if two else np.ones(1)
     spread = np.sqrt(direction @ fit.covariance @ direction)
     centres = fit.means @ direction
+    standard = np.linspace(-3.5, 3.5, 141)
+    density = np.exp(-(standard**2) / 2) / (spread * np.sqrt(2 * np.pi))
     curves: list[Curve] = []
     for group, (label, centre) in enumerate(zip(map(plain, fit.classes), centres, strict=True)):
-        places = centre + spread * np.linspace(-3.5, 3.5, 141)
-        curves.append(curve(label, "line", places, norm.pdf(places, centre, spread), group))
+        places = centre + spread * standard
+        curves.append(curve(label, "line", places, density, group))
         scores = _members(key, group) @ direction
         if len(scores) >= _LEAST_FOR_HISTOGRAM:
             curves.append(histogram("", scores, places[:: 10 if len(scores) < 500 else 4], group))
@@ -96,10 +97,11 @@ def _in_a_plane(key: Key, name: str) -> Figure:
     if len(new := _new_points(key)):
         curves.append(_points("new points", (new - origin) @ axes, len(fit.classes)))
     seen = np.concatenate([np.column_stack([each.x, each.y]) for each in curves])
-    curves += _boundaries(key, seen.min(axis=0), seen.max(axis=0), origin, back)
-    caption += (
-        ", with the plug-in rule's boundaries there. Each ellipse is at Mahalanobis distance 2 from its mean."
-    )
+    if edges := list(_boundaries(key, seen.min(axis=0), seen.max(axis=0), origin, back)):
+        # One curve with gaps, so that all the edges are drawn alike.
+        x, y = np.vstack([part for edge in edges for part in (edge, [np.nan, np.nan])]).T
+        curves.append(curve("boundary", "line", x, y, 10))
+    caption += ", with the plug-in rule's regions. Each ellipse is at Mahalanobis distance 2 from its mean."
     return Figure(name, caption, labels[0], labels[1], tuple(curves))
 
 
@@ -107,21 +109,16 @@ def _points(label: str, places: Array, group: int) -> Curve:
     return curve(label, "points", places[:, 0], places[:, 1], group)
 
 
-def _boundaries(key: Key, low: Array, high: Array, origin: Array, back: Array) -> Iterator[Curve]:
+def _boundaries(key: Key, low: Array, high: Array, origin: Array, back: Array) -> Iterator[Array]:
     """Traced on a grid, since unequal costs can bend them."""
     from contourpy import contour_generator
 
     across, up = np.meshgrid(*np.linspace(low, high, 201).T)
     points = origin + np.column_stack([across.ravel(), up.ravel()]) @ back
     merit = rules.merits(rules.log_ratios(key.fit, points), key.exercise.stakes)
-    label = "boundary"
     for group in range(len(key.fit.classes) - 1):
         # Against the later classes only, and hidden under the earlier, so that no edge is drawn twice.
         margin = merit[:, group] - merit[:, group + 1 :].max(axis=1)
         hidden = (merit.argmax(axis=1) < group).reshape(across.shape)
-        for line in contour_generator(
-            across, up, np.ma.array(margin.reshape(across.shape), mask=hidden)
-        ).lines(0):
-            x, y = np.asarray(line).T
-            yield curve(label, "line", x, y, 10)
-            label = ""
+        heights = np.ma.array(margin.reshape(across.shape), mask=hidden)
+        yield from map(np.asarray, contour_generator(across, up, heights).lines(0))

@@ -56,6 +56,7 @@ def key_record(key: Key, answers: MarkedClass | None = None) -> dict[str, Any]:
 def _algebra(algebra: Algebra) -> dict[str, Any]:
     return {
         "means": algebra.fit.means,
+        "class_covariances": algebra.fit.class_covariances,
         "pooled_covariance": algebra.fit.covariance,
         "inverse_covariance": algebra.inverse,
         "pairs": [_pair(pair, algebra.fit.classes) for pair in algebra.pairs],

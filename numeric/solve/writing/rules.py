@@ -12,6 +12,8 @@ from numeric.solve.key import Key, TwoClasses
 from numeric.solve.writing.cells import Cells
 from stepcheck.writing.page import Block, Bullets, Chain, Paragraph, Row, Table, inline, plain
 
+_MOST_PAIR_ENTRIES = 300
+
 
 def two_class_blocks(key: Key, two: TwoClasses, cells: Cells) -> Iterator[Block]:
     yield from _routes(key, two, cells)
@@ -75,12 +77,12 @@ def _cutoff(key: Key, cells: Cells) -> Chain:
 
 
 def several_class_blocks(key: Key, cells: Cells) -> Iterator[Block]:
-    fit, stakes, pairs = key.fit, key.exercise.stakes, key.rounded.pairs
+    fit, stakes = key.fit, key.exercise.stakes
     yield Paragraph("With the means and $S$ for the parameters, the linear score of class $i$ is")
     yield Chain([Row("s_i(x)", "=", str(formulas.LINEAR_SCORE.term))])
     values = np.vstack([key.class_coefficients.T, key.class_constants, np.log(stakes.priors)])
     rows = [*fit.variables, "constant", "log of the prior"]
-    yield cells.table("The terms of each score", list(map(plain, fit.classes)), rows, values)
+    yield from cells.tables("The terms of each score", list(map(plain, fit.classes)), rows, values)
     choice = (
         "with the greatest score"
         if stakes.has_equal_costs
@@ -93,8 +95,15 @@ def several_class_blocks(key: Key, cells: Cells) -> Iterator[Block]:
             "data when $x$ joins that class.",
             "Likelihood-ratio rule.",
         )
+    yield _pairs(key, cells)
+
+
+def _pairs(key: Key, cells: Cells) -> Block:
+    fit, pairs = key.fit, key.rounded.pairs
+    if len(pairs) * len(fit.variables) > _MOST_PAIR_ENTRIES:
+        return Paragraph("The discriminant and the distance of each pair of classes are in the JSON output.")
     exact = key.exact.pairs if key.exact else [None] * len(pairs)
-    yield Table(
+    return Table(
         ["First", "Second", "$D^2$", "Cut-off", "Coefficient $l$"],
         [
             [
