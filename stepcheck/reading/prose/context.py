@@ -9,6 +9,7 @@ from stepcheck.span import Span
 
 class Cue(Enum):
     CONDITION = auto()  # let, suppose, assume, if, such that, setting, subject to, given a model
+    CASE = auto()  # a CONDITION that holds only for the moment: if, when, for, at
     DEFINITION = auto()  # define, denote, write, is defined as, "(say)"
     GIVEN_BY = auto()  # "is given by", "the variance is": a definition or a result
     WHERE = auto()  # where, with, here: it explains a name that was used before
@@ -52,6 +53,11 @@ class Quality(Enum):
     SAMPLE_VARIANCE = auto()
     SAMPLE_COVARIANCE = auto()
     DENSITY = auto()
+    PERPENDICULAR = auto()  # vectors, to each other
+    ONES = auto()  # every entry is 1
+    CENTRED = auto()  # of mean zero; it is said as a MEAN of 0
+    NORMAL = auto()  # `of` holds the mean and the covariance
+    OTHER = auto()  # a property that no statement expresses, such as "triangular"
 
 
 @dataclass(frozen=True, slots=True)

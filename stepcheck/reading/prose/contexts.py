@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from stepcheck.reading.prose.context import Context, Cue, Said
 from stepcheck.reading.prose.cues import governing_cues, has_relation
-from stepcheck.reading.prose.givens import Givens
+from stepcheck.reading.prose.givens import givens_in
 from stepcheck.reading.prose.sentences import FORMULA, Sentence, Word, sentences, words_of
 from stepcheck.reading.prose.subjects import names_new_subject
 from stepcheck.reading.source.document import Boundary, Document, Formula, Prose
@@ -20,7 +20,7 @@ def contexts(document: Document) -> Mapping[Formula, Context]:
     turned, since_relation = False, list[str]()
     for sentence in sentences(document):
         governing = governing_cues(sentence.words) if any(word.formula for word in sentence.words) else []
-        givens = Givens(sentence, governing)
+        givens = givens_in(sentence, governing)
         sizes |= givens.sizes
         for formula, each in givens.said:
             said[formula].append(each)
@@ -48,7 +48,7 @@ def _said_inside(formula: Formula, sentence: Sentence, cues: frozenset[Cue]) -> 
             subject = Formula((replace(clause, before="", after=""),), False, clause.span)
             words = [*words_of("with", clause.span), Word(FORMULA, FORMULA, clause.span, subject)]
             words.extend(words_of(clause.after, clause.span))
-            givens = Givens(replace(sentence, words=words), [cues | {Cue.WHERE}] * len(words))
+            givens = givens_in(replace(sentence, words=words), [cues | {Cue.WHERE}] * len(words))
             yield from (each for _, each in givens.said)
 
 

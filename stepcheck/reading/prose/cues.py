@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from stepcheck.reading.prose.context import Cue
@@ -18,9 +19,14 @@ _FEW_WORDS = r"(?:[^ ,:;]+ ){0,8}?"
 # Each kind of phrase, most telling first: of two that begin at the same word, the first is taken.
 _PHRASES = {
     "denied": (
-        r"not (?:true|the case|hold|follow|imply|mean|claim|have|conclude|write|say)|false that|wrongly|mistakenly"
-        r"|incorrectly|erroneously|(?:common|frequent|typical|classic|tempting) (?:mistake|error|slip|pitfall)"
-        r"|misconception|tempt(?:ing|ed) to|cannot (?:write|say|conclude|claim)|(?:might|may) (?:think|guess|expect)"
+        r"not (?:true|the case|hold|follow|imply|mean|claim|have|conclude|write|say)|false that|wrongly"
+        r"|mistakenly|incorrectly|erroneously|misconception|tempt(?:ing|ed) to"
+        r"|(?:common|frequent|typical|classic|tempting) (?:mistake|error|slip|pitfall)"
+        r"|cannot (?:write|say|conclude|claim)|(?:might|may) (?:think|guess|expect)"
+    ),
+    "unsupposed": (
+        r"not (?:assume|require|need|suppose|know)|without (?:assuming|requiring)|no need"
+        r"|even (?:if|when)|whether or not"
     ),
     "goal": (
         r"(?:^|(?<=to )|(?<=will )|(?<=shall )|(?<=now )|(?<=us )|(?<=must )|(?<=and )|(?<=then )|(?<=hence )"
@@ -38,37 +44,44 @@ _PHRASES = {
     "plain": r"(?:let us|let's)(?! (?:now |first |also )?(?:assume|suppose|say|take|set|put|consider))",
     "cited": (
         rf"{_LAW} {_SOME_WORDS}(?:states?|says?|asserts?|tells us|reads)|facts? that|well known|known that"
-        rf"|(?:recall|use|uses|used|using|apply|applying|need|invoke|invoking|remember|from|by|with|via|and) "
+        r"|(?:recall|use|uses|used|using|apply|applying|need|invoke|invoking|remember|from|by|with|via|and) "
         rf"{_SOME_WORDS}{_LAW}(?= {_SOME_WORDS}(?:: |\( )?§)"
-        rf"|(?:using|use|due to|recall) the (?!definition|constraint|assumption|condition|notation|substitution)"
+        r"|(?:using|use|due to|recall) the (?!definition|constraint|assumption|condition|notation|substitut)"
         rf"{_SOME_WORDS}(?=(?:: )?§§)"
         r"|the (?:inverse|determinant|trace|transpose) of an? (?:\w+ ){1,3}is(?: given by)?"
     ),
     "definition": (
-        r"(?:is|are|be) (?:defined|denoted)(?: as| by| to be)?|(?<!by )(?<!well )defin(?:e|es|ed|ing)|denot(?:e|es|ing)"
-        r"|(?<!can )(?<!may )(?<!then )write|writing|abbreviat(?:e|ing)|introduc(?:e|ing)|call|shorthand|notation"
+        r"(?:is|are|be) (?:defined|denoted)(?: as| by| to be)?|(?<!by )(?<!well )defin(?:e|es|ed|ing)"
+        r"|denot(?:e|es|ing)|(?<!can )(?<!may )(?<!then )write|writing|abbreviat(?:e|ing)|introduc(?:e|ing)"
+        r"|call|shorthand|notation"
     ),
     "supposed": (
-        r"let|letting|suppose|supposing|assume|assumes|assumed|assuming|assumptions?|hypothesis|given(?! by| as| in)"
-        r"|such that|st|subject to|satisf(?:y|ies|ying)|constraints?|constrained|conditions?|requir(?:e|es|ing)"
-        r"|impos(?:e|ing)|choose|choosing|chosen|pick|fix|fixing|model(?= (?:is |: )?§)|solves?(?= (?:: )?§)"
-        r"|solutions? (?:of|to)(?= §)|(?:take|taking|set|put|substitute|substituting)(?= §(?!§))"
-        r"|(?:consider|solving)(?= §(?!§))|(?:consider|solve|solving) (?:the|a|an) (?:\w+ ){0,3}"
-        r"(?:model|system|equation|problem|case|constraint)s?|without loss of generality|wlog"
+        r"let|letting|suppose|supposing|assume|assumes|assumed|assuming|assumptions?|hypothesis"
+        r"|(?:^|(?<=are )|(?<=[,:)] ))given(?! by| as| in| the (?:\w+ ){0,3}§ ,)|given (?:that|(?=§))"
+        r"|such that(?! we)|st|subject to|satisf(?:y|ies|ying)|constraints?|constrained|conditions?"
+        r"|requir(?:e|es|ing)|impos(?:e|ing)|choose|choosing|chosen|pick|fix|fixing|model(?= (?:is |: )?§)"
+        r"|solves?(?= (?:: )?§)|solutions? (?:of|to)(?= §)"
+        r"|(?:take|taking|set|put|substitute|substituting|consider|solving)(?= §(?!§))"
+        r"|(?:consider|solve|solving) (?:the|a|an) (?:\w+ ){0,3}(?:model|system|equation|problem|constraint)s?"
+        r"|without loss of generality|wlog"
     ),
     "provided": (
         r"if|iff|when|whenever|unless|provided|in case|case(?: where| that| of)?|as long as|setting|putting"
         r"|(?:for|at|under|as)(?= (?:all |any |each |every |some )?§(?!§))"
     ),
-    "where": r"where|with(?! respect| this| these| that| \(ref\))|here|in which",
+    "where": r"where|here|in which",
+    "with": r"with(?= (?:: )?§| (?!respect|this|these|that)(?:[\w]+ ){1,3}§(?!§))",
+    "restated": r"ie|that is|so that|in other words",
     "given_by": r"given (?:by|as)|(?:is|are)(?= (?:then |now |simply |just )?(?:: )?§)|recall(?: that)?",
     "consequence": (
         r"then|thus|hence|therefore|so|ergo|consequently|whence|follows|impl(?:y|ies|ying)|giv(?:es?|ing)"
         r"|yield(?:s|ing)?|becomes?|leads? to|(?:reduces?|simplif(?:y|ies)) to|gets?|obtains?|arrive|finds?"
         r"|we (?:\w+ )?(?:have|see|conclude|know|can|note|observe)|one has|(?:note|notice|observe) that|means"
-        r"|(?:re)?written|expressed|equivalently|equivalent to|ie|that is|shows"
+        r"|(?:re)?written|expressed|equivalently|equivalent to|shows"
     ),
-    "reason": r"since|because|but|however|using|expanding|rearranging|simplifying|multiplying|differentiating",
+    "reason": (
+        r"since|because|but|however|using|expanding|rearranging|simplifying|multiplying|differentiating"
+    ),
 }
 _PHRASE = re.compile(
     "(?<![^ ])(?:"
@@ -76,24 +89,26 @@ _PHRASE = re.compile(
     + ")(?:(?= )|(?<= ))"
 )
 _CUES = {
-    "denied": Cue.DENIED,
-    "goal": Cue.GOAL,
-    "stationary": Cue.CONDITION,
-    "supposed": Cue.CONDITION,
-    "provided": Cue.CONDITION,
-    "cited": Cue.CITED,
-    "definition": Cue.DEFINITION,
-    "where": Cue.WHERE,
-    "given_by": Cue.GIVEN_BY,
-    "consequence": Cue.CONSEQUENCE,
+    "denied": {Cue.DENIED},
+    "unsupposed": {Cue.DENIED},
+    "goal": {Cue.GOAL},
+    "stationary": {Cue.CONDITION},
+    "supposed": {Cue.CONDITION},
+    "provided": {Cue.CONDITION, Cue.CASE},
+    "cited": {Cue.CITED},
+    "definition": {Cue.DEFINITION},
+    "where": {Cue.WHERE},
+    "with": {Cue.WHERE},
+    "given_by": {Cue.GIVEN_BY},
+    "consequence": {Cue.CONSEQUENCE},
 }
 _AFTERWARDS = {
     Cue.DEFINITION: re.compile(
         r"(?:[,(] )?say(?: \)| [,.]| $)|(?:is|are) (?:called|known as)|(?:be|defines) the "
     ),
     Cue.DENIED: re.compile(
-        r"(?:[,(] )?(?:which |this )?(?:is (?:generally |in general |clearly )?(?:false|wrong|incorrect|not true|not valid)"
-        r"|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong)"
+        r"(?:[,(] )?(?:which |this )?(?:is (?:generally |in general |clearly )?"
+        r"(?:false|wrong|incorrect|not true|not valid)|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong)"
     ),
     Cue.CONDITION: re.compile(
         r"(?:holds |is true )?(?:if and only if|iff|only if|only when|exactly when|by assumption) "
@@ -101,6 +116,8 @@ _AFTERWARDS = {
     Cue.GOAL: re.compile(r"\? "),
 }
 _LOOKAHEAD = 8
+_POINTS_AHEAD = frozenset({"following", "follows", "follow", "below", "way", "model", "system"})
+_GOES_ON = frozenset({"and", "be", "denote", "with", "where", "as", ","})
 
 
 def has_relation(formula: Formula) -> bool:
@@ -112,18 +129,26 @@ def governing_cues(words: Sequence[Word]) -> list[frozenset[Cue]]:
     texts = [FORMULA * 2 if word.formula and word.formula.display else word.text for word in words]
     starts = accumulate((len(text) + 1 for text in texts), initial=0)
     phrases = {match.start(): match.lastgroup or "" for match in _PHRASE.finditer(" ".join(texts) + " ")}
-    state = _State()
+    states = [_State()]  # and one for each open bracket
     cues = []
     for index, (word, start) in enumerate(zip(words, starts, strict=False)):
+        following = texts[index + 1 : index + 1 + _LOOKAHEAD]
+        if word.text == "(":
+            states.append(replace(states[-1]))
+        elif word.text == ")" and len(states) > 1:
+            states.pop()
+        state = states[-1]
+        if index and (above := words[index - 1].formula):
+            state.go_on(above, word)
         if start in phrases:
             state.meet(phrases[start])
-        elif word.text in (",", ";", ":"):
-            state.pause([each.text for each in words[index + 1 : index + 4]])
-        elif index and word.formula and words[index - 1].formula:
-            state.run_on()
+        elif word.text in (",", ";", ":", "that"):
+            state.pause(following)
+        elif word.text == "." and not _POINTS_AHEAD.intersection(texts[max(index - _LOOKAHEAD, 0) : index]):
+            state = states[-1] = _State(lasting=state.lasting)
         cues.append(state.cues())
         if word.formula:
-            cues[-1] |= _said_afterwards(texts[index + 1 : index + 1 + _LOOKAHEAD])
+            cues[-1] |= _said_afterwards(following)
             state.pass_formula(word.formula)
     return cues
 
@@ -133,45 +158,60 @@ def _said_afterwards(texts: list[str]) -> set[Cue]:
     return {cue for cue, pattern in _AFTERWARDS.items() if pattern.match(following)}
 
 
+@dataclass
 class _State:
-    def __init__(self) -> None:
-        self._phrase = ""
-        self._outer = ""  # the supposition that a "with" or a "where" goes on with
-        self._lasting: set[Cue] = set()  # these outlive the phrases that follow them
-        self._has_formula = False
+    phrase: str = ""
+    outer: str = ""  # the supposition that a "with" or a "where" goes on with
+    lasting: frozenset[Cue] = frozenset()  # these outlive the phrases that follow them
+    has_formula: bool = False
+    has_relation: bool = False
 
     def cues(self) -> frozenset[Cue]:
-        return frozenset(
-            {_CUES[name] for name in (self._phrase, self._outer) if name in _CUES} | self._lasting
-        )
+        return self.lasting.union(_CUES.get(self.phrase, ()), _CUES.get(self.outer, ()))
 
     def meet(self, phrase: str) -> None:
+        if phrase == "restated":
+            # "Let A be symmetric, so that A' = A" is still the supposition.
+            if {self.phrase, self.outer} & {"supposed", "provided", "where"} and not self.has_relation:
+                return
+            phrase = "consequence"
         if phrase in ("denied", "goal", "stationary"):
-            self._lasting.add(_CUES[phrase])
-        explains = phrase in ("where", "given_by", "definition")
-        if not explains:
-            self._outer = ""
-        elif self._phrase in ("supposed", "provided", "where", "cited") and not self._outer:
-            self._outer = self._phrase
-        self._phrase, self._has_formula = phrase, False
+            self.lasting |= _CUES[phrase]
+        if phrase not in ("where", "with", "given_by", "definition"):
+            self.outer, self.has_relation = "", False
+        elif self.phrase in ("supposed", "provided", "where", "cited", "unsupposed") and not self.outer:
+            self.outer = self.phrase
+        self.phrase, self.has_formula = phrase, False
 
     def pause(self, following: list[str]) -> None:
-        """A comma ends an "if" or a citation, unless a list of formulas goes on after it."""
+        """A comma ends an "if", a "with" or a citation, unless a list of formulas goes on after it."""
         lists = following[:1] == ["and"] or (
             following[:1] == [FORMULA] and following[1:2] in ([","], ["and"])
         )
-        if {self._phrase, self._outer} & {"provided", "cited"} and self._has_formula and not lists:
-            self._phrase = self._outer = ""
+        if lists or not self.has_formula:
+            return
+        if {self.phrase, self.outer} & {"provided", "cited", "unsupposed"}:
+            self.phrase = self.outer = ""
+        elif self.phrase == "with":
+            self.phrase, self.outer = self.outer, ""
 
-    def run_on(self) -> None:
-        """A formula right under another is no longer under its "suppose"."""
-        if self._phrase not in ("where", "definition"):
-            self._phrase = ""
-        self._outer = ""
+    def go_on(self, above: Formula, word: Word) -> None:
+        """A cue ends with its display, or with a formula right under another, unless it lists definitions."""
+        if word.formula:
+            is_next_link = has_relation(above) and word.formula.clauses[0].chain.continues
+            is_listing = self.phrase in ("where", "definition") or (
+                self.phrase == "with" and has_relation(above)
+            )
+            if is_next_link or not is_listing:
+                self.phrase = ""
+            self.outer = ""
+        elif above.display and word.text not in _GOES_ON:
+            self.phrase = self.outer = ""
 
     def pass_formula(self, formula: Formula) -> None:
-        self._has_formula = True
+        self.has_formula = True
         if has_relation(formula):
-            self._lasting.discard(Cue.CONDITION)
-            if self._phrase in ("denied", "consequence") or formula.display:
-                self._lasting.discard(Cue.DENIED)
+            self.has_relation = True
+            self.lasting -= {Cue.CONDITION}
+            if self.phrase in ("denied", "consequence") or formula.display:
+                self.lasting -= {Cue.DENIED}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Quality
 from stepcheck.reading.prose.sentences import Word
-from stepcheck.reading.syntax.tree import Expr, Group, Name, Number, Product, Symbol
+from stepcheck.reading.syntax.tree import Expr, Group, Name, Number, Product, Scripted, Symbol
 
 _LONGEST_PHRASE = 4
 _LONGEST_DESCRIPTION = 14
@@ -34,9 +34,13 @@ def text_at(words: Sequence[Word], index: int) -> str:
     return words[index].text if 0 <= index < len(words) else ""
 
 
+def texts_at(words: Sequence[Word], index: int, count: int) -> list[str]:
+    return [word.text for word in words[index : index + count]]
+
+
 def phrase_at(words: Sequence[Word], index: int, phrases: lexicon.Phrases) -> tuple[str, ...]:
     """The longest of `phrases` that begins at `index`."""
-    texts = tuple(word.text for word in words[index : index + _LONGEST_PHRASE])
+    texts = tuple(texts_at(words, index, _LONGEST_PHRASE))
     return next((texts[:count] for count in range(len(texts), 0, -1) if texts[:count] in phrases), ())
 
 
@@ -59,16 +63,21 @@ def describe(words: Sequence[Word], start: int) -> Description | None:
             found.qualities.extend((lexicon.PLURALS if found.is_plural else lexicon.SINGULARS)[noun])
             found.end = index + len(noun)
             return found
+        if text == "given" and found.qualities and not found.has_article:  # "independent given Z"
+            break
         if (after_size := read_size(words, index, found)) > index:
             index = found.end = after_size
-        elif adjective and not (unknown and found.end == start):
+        elif adjective and not (unknown and _changes_meaning(words, index - 1, found)):
             found.qualities.extend(lexicon.ADJECTIVES[adjective])
-            index = found.end = index + len(adjective)
+            index = index + len(adjective)
+            found.end = found.end if unknown and found.end == start else index
         elif found.end == start and not unknown and (text in lexicon.ARTICLES or text in lexicon.ADVERBS):
             found.has_article |= text in lexicon.ARTICLES - lexicon.ADVERBS
             index += 1
         elif found.end > start and (text in lexicon.ADVERBS or _joins_adjectives(words, index)):
             index += 1
+        elif texts_at(words, index, 2) == ["(", "not"] and ")" in (aside := texts_at(words, index, 7)):
+            index += aside.index(")") + 1
         elif is_unknown(text) and unknown < _UNKNOWN_WORDS:
             found.is_row |= text == "row"
             unknown, index = unknown + 1, index + 1
@@ -83,7 +92,18 @@ def _modifies(words: Sequence[Word], after: int, may_be_adjective: bool) -> bool
     """Whether a noun only qualifies the next, as in "weight matrix" and "constant symmetric matrix"."""
     if phrase_at(words, after, lexicon.SINGULARS) or phrase_at(words, after, lexicon.PLURALS):
         return True
-    return may_be_adjective and (is_unknown(text_at(words, after)) or _is_size(words, after))
+    if not may_be_adjective or after >= len(words):
+        return False
+    is_listed = words[after - 1].text == "real" and _joins_adjectives(words, after)
+    return is_listed or is_unknown(words[after].text) or _is_size(words, after)
+
+
+def _changes_meaning(words: Sequence[Word], index: int, found: Description) -> bool:
+    """Whether an unknown word may change the adjective after it. In "a large square matrix" it does not."""
+    text = words[index].text
+    return (
+        text.endswith("ly") or text in lexicon.CHANGES_MEANING or not (found.has_article or found.qualities)
+    )
 
 
 def _is_size(words: Sequence[Word], index: int) -> bool:
@@ -110,7 +130,7 @@ def read_size(words: Sequence[Word], index: int, found: Description) -> int:
         sizes, length = pair, 1 + (following == "dimensional")
     elif typed := _TYPED_SIZE.fullmatch(word.written):
         sizes = tuple(Name(letter, span=word.span) for letter in typed.groups())
-    elif first and following in _TIMES and index + 2 < len(words) and (second := size_of(words[index + 2])):
+    elif first and following in _TIMES and (second := _second_size(words, index + 2)):
         sizes, length = (first, second), 3
     elif first and following in ("dimensional", "dim", "variate", "component"):
         sizes, length = (first,), 2
@@ -120,6 +140,36 @@ def read_size(words: Sequence[Word], index: int, found: Description) -> int:
         return index
     found.sizes, found.size_words = sizes, list(words[index : index + length])
     return index + length
+
+
+def _second_size(words: Sequence[Word], index: int) -> Expr | None:
+    return None if text_at(words, index) in ("", "a") else size_of(words[index])
+
+
+def read_measure(words: Sequence[Word], index: int, noun: Description) -> Description | None:
+    """The size after "of size" or "of length". A matrix of order n is square."""
+    found = Description(index, index, is_row=noun.is_row)
+    found.end = read_size(words, index, found)
+    is_matrix = "matri" in "".join(noun.noun) or Quality.IDENTITY in noun.qualities
+    if (
+        not found.sizes
+        and (is_matrix or Quality.VECTOR in noun.qualities)
+        and (size := _second_size(words, index))
+    ):
+        found.sizes, found.size_words, found.end = (size,) * (1 + is_matrix), [words[index]], index + 1
+    return found if found.sizes else None
+
+
+def read_space(words: Sequence[Word], index: int) -> Description | None:
+    """The size in "a vector in ℝⁿ"."""
+    match _second_size(words, index):
+        case Scripted(Name("R", "bb" | "bold"), None, size) if size:
+            return Description(index, index + 1, sizes=_pair(size) or (size,), size_words=[words[index]])
+    return None
+
+
+def is_size_pair(word: Word) -> bool:
+    return bool(_pair(size_of(word)))
 
 
 def size_of(word: Word) -> Expr | None:

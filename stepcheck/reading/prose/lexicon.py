@@ -13,7 +13,7 @@ def _phrases(table: dict[str, tuple[Q, ...]]) -> Phrases:
     }
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -27,9 +27,10 @@ ADJECTIVES = _phrases(
         "diagonal": (Q.DIAGONAL,),
         "positive definite|pd|spd|pos def": (Q.POSITIVE_DEFINITE,),
         "positive semidefinite|positive semi definite|psd|nonnegative definite|non negative definite"
-        "|semi positive definite": (Q.POSITIVE_SEMIDEFINITE,),
+        "|semi positive definite|nnd": (Q.POSITIVE_SEMIDEFINITE,),
         "invertible|nonsingular|non singular": (Q.INVERTIBLE,),
         "orthogonal|orthonormal": (Q.ORTHOGONAL,),
+        "perpendicular": (Q.PERPENDICULAR,),
         "idempotent": (Q.IDEMPOTENT,),
         "full rank|full column rank|full row rank": (Q.FULL_RANK,),
         "unit|unit length|unit norm": (Q.UNIT,),
@@ -42,14 +43,21 @@ ADJECTIVES = _phrases(
         "independent|independently distributed": (Q.INDEPENDENT,),
         "identically distributed": (Q.IDENTICALLY_DISTRIBUTED,),
         "iid": _IID,
-        "uncorrelated|pairwise independent": (Q.UNCORRELATED,),
+        "uncorrelated|pairwise independent|pairwise uncorrelated": (Q.UNCORRELATED,),
+        "zero mean|mean zero": (Q.CENTRED,),
+        "normal|gaussian|normally distributed": (Q.NORMAL,),
+        "negative definite|negative semidefinite|negative semi definite|block diagonal|singular|negative"
+        "|upper triangular|lower triangular|unit lower triangular|unit upper triangular|triangular"
+        "|centered|centred|standardized|standardised|normalized|normalised|nilpotent": (Q.OTHER,),
         # These say nothing that is used, and must not be taken for the words that they hold.
-        "real|real valued|known|unknown|arbitrary|given|general|normal|gaussian|normally distributed|multivariate"
-        "|linearly independent|conditionally independent|negative definite|negative semidefinite|block diagonal"
-        "|negative semi definite|square integrable|upper triangular|lower triangular|triangular|finite|new"
-        "|continuous|discrete|observed|measured|corresponding|usual|common|same|true|population": (),
+        "real|real valued|known|unknown|arbitrary|given|general|multivariate|linearly independent|finite"
+        "|conditionally independent|square integrable|new|continuous|discrete|observed|measured|usual"
+        "|corresponding|common|same|true|population|standard|fixed effect|fixed effects|random effect"
+        "|random effects|fixed point|distributed": (),
     }
 )
+CHANGES_MEANING = word_set("semi quasi pseudo anti skew block piecewise pairwise un sub near half")
+"""Before an adjective, as most adverbs do too."""
 
 _SINGULAR_NOUNS = {
     "matrix": (Q.MATRIX,),
@@ -79,16 +87,14 @@ _SINGULAR_NOUNS = {
     "density|density function|pdf|probability density|probability density function": (Q.DENSITY,),
     "random sample": _IID,
     "rv": (Q.RANDOM,),
-    "variable|quantity|parameter|observation|error|weight|coefficient|draw|sample|noise|point": (),
+    "variable|quantity|parameter|observation|error|weight|coefficient|draw|sample|noise|point|term": (),
 }
 
 
 def _plural(noun: tuple[str, ...]) -> tuple[str, ...]:
     last = noun[-1]
-    return (
-        *noun[:-1],
-        last[:-2] + "ices" if last == "matrix" else last[:-1] + "ies" if last[-1] == "y" else last + "s",
-    )
+    stem = last[:-2] + "ice" if last == "matrix" else last[:-1] + "ie" if last[-1] == "y" else last
+    return (*noun[:-1], stem + "s")
 
 
 SINGULARS = _phrases(_SINGULAR_NOUNS)
@@ -100,28 +106,44 @@ POSSESSIONS = _phrases(
         "orthonormal columns": (Q.ORTHONORMAL_COLUMNS,),
         "unit length|unit norm|length one|norm one": (Q.UNIT,),
         "an inverse": (Q.INVERTIBLE,),
+        "constants|known constants|fixed constants": (Q.CONSTANT,),
+        "ones|all ones|1's|1 s": (Q.ONES,),
+        "zero mean|zero means|mean zero|mean 0|expectation zero|zero expectation": (Q.CENTRED,),
     }
 )
-"""What follows "has", "with" or "is of"."""
+"""What follows "has", "with" or "of"."""
+
+PROPERTIES = _phrases(
+    {
+        "symmetry": (Q.SYMMETRIC,),
+        "independence": (Q.INDEPENDENT,),
+        "orthogonality": (Q.ORTHOGONAL,),
+        "idempotence|idempotency": (Q.IDEMPOTENT,),
+        "invertibility|nonsingularity": (Q.INVERTIBLE,),
+        "positive definiteness": (Q.POSITIVE_DEFINITE,),
+    }
+)
+"""As in "by the symmetry of A"."""
 
 SHAPES = frozenset({Q.SCALAR, Q.VECTOR, Q.MATRIX, Q.SQUARE, Q.RANDOM})
 MOMENTS = frozenset({Q.MEAN, Q.VARIANCE, Q.COVARIANCE_MATRIX})
 STATISTICS = frozenset({Q.SAMPLE_MEAN, Q.SAMPLE_VARIANCE, Q.SAMPLE_COVARIANCE})
-MUTUAL = frozenset({Q.INDEPENDENT, Q.UNCORRELATED, Q.IDENTICALLY_DISTRIBUTED})
+MUTUAL = frozenset({Q.INDEPENDENT, Q.UNCORRELATED, Q.IDENTICALLY_DISTRIBUTED, Q.PERPENDICULAR})
 
-ARTICLES = _words("a an the any some each every all two three another its their our this")
-ADVERBS = _words(
+ARTICLES = word_set("a an the any some each every all two three another its their our this")
+ADVERBS = word_set(
     "also both each all again always clearly thus hence therefore then now just strictly mutually jointly"
     " necessarily obviously statistically still simply"
 )
-PREPOSITIONS = _words("of in by to on from between than into onto over about under across along at")
+PREPOSITIONS = word_set("of in by to on from between than into onto over about under across along at")
 STOPS = (
     PREPOSITIONS
     | ARTICLES
-    | _words(
-        """and or but with without for so such that which whose where when while if iff then we it is are be was has
-        have as not no non nor neither never since because whether ie eg st respectively let too here there gives
-        yields times plus minus almost nearly approximately asymptotically only can may must will using"""
+    | word_set(
+        """and or but with without for so such that which whose where when while if iff then we it is are be
+        was has have as not no non nor neither never since because whether ie eg st respectively let too here
+        there gives yields times plus minus almost nearly approximately asymptotically only can may must will
+        using having being called either"""
     )
 )
 """Words that end a description. Any other unknown word may be a noun that the description belongs to."""

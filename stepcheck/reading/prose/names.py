@@ -1,26 +1,36 @@
 """The quantities that a sentence speaks of: lists of formulas, and the names in each."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from stepcheck.reading.prose.cues import has_relation
-from stepcheck.reading.prose.descriptions import text_at
+from stepcheck.reading.prose.descriptions import is_size_pair, read_space, text_at
 from stepcheck.reading.prose.sentences import FORMULA, Word
-from stepcheck.reading.syntax.tree import Blank, Expr, Group, Symbol, Unparsed
+from stepcheck.reading.syntax.tree import Blank, Expr, Group, Name, Number, Scripted, Symbol, Unparsed, walk
 
 _LONGEST_LIST = 12
-_JOINERS = ((",", "and"), ("and",), (",",), (",", ".", ".", ".", ","), (",", "…", ","))
+_DOTS = ((",", ".", ".", ".", ","), (",", "…", ","), (",", ","))
+_JOINERS = ((",", "and"), ("and",), (",",), *_DOTS)
 _NEXT_STATEMENT = ("is", "has", "denotes", "a", "an", "the")
+_OPENS_CLAUSE = ("for", "all", "any", "if", "since", "given")
 
 
 def subjects_of(word: Word) -> tuple[Expr, ...]:
     """A formula itself, or the left side of its first relation. A list is split into its members."""
     if not word.formula:
         return ()
+    if word.stands_for:
+        return (word.stands_for,)
     clauses = word.formula.clauses[:1] if word.formula.display else word.formula.clauses
     sides = [clause.chain.sides[0] for clause in clauses if not clause.before]
-    return tuple(
-        name for side in sides for name in _members(side) if not isinstance(name, Blank | Unparsed | Symbol)
-    )
+    names = [name for side in sides for name in _members(side)]
+    if any(name == Symbol(r"\dots", span=name.span) for name in names) and (member := _any_member(names)):
+        return (member,)
+    return tuple(name for name in names if not isinstance(name, Blank | Unparsed | Symbol))
+
+
+def names_in(words: Sequence[Word]) -> tuple[Expr, ...]:
+    return tuple(name for word in words for name in subjects_of(word))
 
 
 def _members(side: Expr) -> tuple[Expr, ...]:
@@ -28,26 +38,42 @@ def _members(side: Expr) -> tuple[Expr, ...]:
     return side.items if isinstance(side, Group) and is_list else (side,)
 
 
+def _any_member(names: Sequence[Expr]) -> Expr | None:
+    """X_i, for the list X_1, …, X_n."""
+    first, last = names[0], names[-1]
+    if not (isinstance(first, Scripted) and isinstance(last, Scripted) and isinstance(first.sub, Number)):
+        return None
+    if (first.base, first.sup) != (last.base, last.sup):
+        return None
+    taken = {node.text for node in walk(last) if isinstance(node, Name)}
+    return replace(last, sub=Name("j" if "i" in taken else "i", span=last.span))
+
+
 def list_up_to(words: Sequence[Word], last: int) -> tuple[int, list[Word]]:
     """The list of formulas that ends at `last`, and where it begins."""
-    members, first = [words[last]], last
+    members, first, is_dotted = [words[last]], last, False
     while len(members) < _LONGEST_LIST and (joiner := _joiner(words, first, -1)):
         earlier = first - len(joiner) - 1
-        opens_clause = joiner == (",",) and text_at(words, earlier - 1) in (
-            "for",
-            "all",
-            "any",
-            "if",
-            "since",
-            "given",
-        )
-        if _is_equation(words[earlier]) != _is_equation(words[last]) and text_at(words, earlier - 1) != "let":
+        before = text_at(words, earlier - 1)
+        if before in ("is", "be", "are") or is_size_pair(words[earlier]) or read_space(words, earlier):
             break
-        if opens_clause and (len(members) > 1 or _is_equation(words[earlier])):
+        if _is_equation(words[earlier]) != _is_equation(words[last]) and before != "let":
+            break
+        if (
+            joiner == (",",)
+            and before in _OPENS_CLAUSE
+            and (len(members) > 1 or _is_equation(words[earlier]))
+        ):
             break
         members.insert(0, words[earlier])
-        first = earlier
-    return first, members
+        first, is_dotted = earlier, is_dotted or joiner in _DOTS
+    return first, _as_family(members) if is_dotted else members
+
+
+def _as_family(members: list[Word]) -> list[Word]:
+    """One word for `$X_1$, …, $X_n$`. It keeps the last formula, to which what is said belongs."""
+    member = _any_member(names_in(members) or [Blank(span=members[0].span)])
+    return [members[-1]._replace(stands_for=member)] if member else members
 
 
 def list_from(words: Sequence[Word], first: int) -> tuple[int, list[Word]]:
@@ -56,12 +82,13 @@ def list_from(words: Sequence[Word], first: int) -> tuple[int, list[Word]]:
     closed = first, 1  # a list is sure only up to its "and": a comma may open the next clause
     while len(members) < _LONGEST_LIST and (joiner := _joiner(words, last, 1)):
         last += len(joiner) + 1
-        if text_at(words, last + 1) in _NEXT_STATEMENT or (
-            _is_equation(words[last]) and not _is_equation(words[first])
-        ):
+        is_equation = _is_equation(words[last])
+        if text_at(words, last + 1) in _NEXT_STATEMENT or (is_equation and not _is_equation(words[first])):
             break
         members.append(words[last])
-        if "and" in joiner or not _is_equation(words[last]):
+        if joiner in _DOTS:
+            return last, _as_family(members)
+        if "and" in joiner or not is_equation:
             closed = last, len(members)
         if "and" in joiner:
             break
@@ -72,9 +99,8 @@ def _is_equation(word: Word) -> bool:
     formula = word.formula
     if formula is None or not has_relation(formula):
         return False
-    return formula.display or any(
-        each.sign != r"\in" for clause in formula.clauses for each in clause.chain.relations
-    )
+    signs = (relation.sign for clause in formula.clauses for relation in clause.chain.relations)
+    return formula.display or any(sign != r"\in" for sign in signs)
 
 
 def _joiner(words: Sequence[Word], index: int, step: int) -> tuple[str, ...]:

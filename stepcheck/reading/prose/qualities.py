@@ -1,47 +1,73 @@
 """What a description may safely be taken to say."""
 
+from collections.abc import Sequence
+
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Quality
 from stepcheck.reading.prose.descriptions import Description
 from stepcheck.reading.syntax.tree import Expr, Name, Number, walk
 
-_OF_MATRICES = {
+Sized = tuple[Quality, tuple[Expr, ...]]
+
+_NO_VECTORS = {
     Quality.IDENTITY,
     Quality.COVARIANCE_MATRIX,
     Quality.SYMMETRIC,
     Quality.SQUARE,
     Quality.DENSITY,
 }
+_SELDOM_RANDOM = lexicon.word_set(r"c C k K n N p i j t \theta \beta \mu \sigma \lambda \Sigma \alpha")
 
 
-def qualities_of(
-    found: Description, link: str, others: int, names: list[Expr]
-) -> list[tuple[Quality, tuple[Expr, ...]]]:
-    """Each quality with its sizes. `link` is the preposition after the description, before `others` formulas."""
-    qualities = dict.fromkeys(found.qualities)
-    unsafe: set[Quality] = set()
-    if found.is_qualified:
-        unsafe |= (lexicon.MOMENTS | lexicon.STATISTICS | {Quality.IDENTITY}) - {Quality.COVARIANCE_MATRIX}
-    is_matrix = "matri" in "".join(found.noun)
-    if others > 1 or link == "between" or (found.is_qualified and (others or not is_matrix)):
-        unsafe.add(Quality.COVARIANCE_MATRIX)
-    if Quality.VECTOR in qualities or link == "to" or (len(names) > 1 and not is_matrix):
-        unsafe.add(Quality.ORTHOGONAL)
-    if link in ("given", "under", "conditional", "conditionally") or (
-        link == "of" and not others and not found.noun
-    ):
-        unsafe |= lexicon.MUTUAL
-    if is_matrix:
-        unsafe |= {Quality.UNIT, Quality.POSITIVE, Quality.NONNEGATIVE, Quality.SCALAR}
-    if not found.noun and link in ("with", "under"):  # "constant with respect to x"
-        unsafe.add(Quality.CONSTANT)
-    kept = [quality for quality in qualities if quality not in unsafe | {Quality.VECTOR, Quality.MATRIX}]
+def qualities_of(found: Description, link: str, names: Sequence[Expr], others: Sequence[Expr]) -> list[Sized]:
+    """Each quality with its sizes. `link` is the preposition after the description, before `others`."""
+    is_matrix = "matri" in "".join(found.noun) or len(found.sizes) == 2
+    unsafe = _unsafe(found, link, others, is_matrix) | {Quality.VECTOR, Quality.MATRIX, Quality.NORMAL}
+    if others and any(map(_is_seldom_random, (*names, *others))):  # "c is independent of x"
+        unsafe.add(Quality.INDEPENDENT)
+    meant = {}
     if any(isinstance(node, Name) and "bar" in node.accents for name in names for node in walk(name)):
-        kept = [Quality.SAMPLE_MEAN if quality is Quality.MEAN else quality for quality in kept]
+        meant[Quality.MEAN] = Quality.SAMPLE_MEAN
+    if not is_matrix and (link == "to" or Quality.VECTOR in found.qualities or any(map(_is_small, names))):
+        meant[Quality.ORTHOGONAL] = Quality.PERPENDICULAR if len(names) + len(others) > 1 else Quality.OTHER
+    elif not is_matrix and len(names) > 1:
+        meant[Quality.ORTHOGONAL] = Quality.OTHER
+    kept = dict.fromkeys(meant.get(quality, quality) for quality in found.qualities if quality not in unsafe)
     return [*_shape(found, is_matrix), *((quality, ()) for quality in kept)]
 
 
-def _shape(found: Description, is_matrix: bool) -> list[tuple[Quality, tuple[Expr, ...]]]:
+def _unsafe(found: Description, link: str, others: Sequence[Expr], is_matrix: bool) -> set[Quality]:
+    unsafe: set[Quality] = set()
+    if found.is_qualified:
+        unsafe |= (lexicon.MOMENTS | lexicon.STATISTICS | {Quality.IDENTITY}) - {Quality.COVARIANCE_MATRIX}
+    if len(others) > 1 or link == "between" or (found.is_qualified and (others or not is_matrix)):
+        unsafe.add(Quality.COVARIANCE_MATRIX)
+    if link in ("given", "under", "conditional", "conditionally"):
+        unsafe |= lexicon.MUTUAL | lexicon.MOMENTS | {Quality.CENTRED}
+    if link in ("of", "with", "from", "to") and not others and not found.noun:  # "independent of the data"
+        unsafe |= lexicon.MUTUAL if link != "with" else {Quality.CONSTANT}
+        unsafe |= {Quality.ORTHOGONAL} if link == "to" else set()
+    if found.noun[-1:] in (("variable",), ("variables",)) and Quality.RANDOM not in found.qualities:
+        unsafe.add(Quality.INDEPENDENT)  # a regressor
+    if is_matrix:
+        unsafe |= {Quality.UNIT, Quality.POSITIVE, Quality.NONNEGATIVE, Quality.SCALAR}
+    return unsafe
+
+
+def _letter(name: Expr) -> Name | None:
+    base = getattr(name, "base", name)
+    return base if isinstance(base, Name) else None
+
+
+def _is_seldom_random(name: Expr) -> bool:
+    return bool((letter := _letter(name)) and not letter.accents and letter.text in _SELDOM_RANDOM)
+
+
+def _is_small(name: Expr) -> bool:
+    return bool((letter := _letter(name)) and letter.text.islower())
+
+
+def _shape(found: Description, is_matrix: bool) -> list[Sized]:
     sizes = found.sizes
     if len(sizes) == 2:
         is_column = isinstance(sizes[1], Number) and sizes[1].text == "1"
@@ -50,5 +76,5 @@ def _shape(found: Description, is_matrix: bool) -> list[tuple[Quality, tuple[Exp
         return [(Quality.MATRIX, ())]
     if found.is_row:
         return [(Quality.MATRIX, (Number("1", span=sizes[0].span), *sizes))] if sizes else []
-    is_vector = Quality.VECTOR in found.qualities or (bool(sizes) and not set(found.qualities) & _OF_MATRICES)
+    is_vector = Quality.VECTOR in found.qualities or (bool(sizes) and not set(found.qualities) & _NO_VECTORS)
     return [(Quality.VECTOR, sizes)] if is_vector else []

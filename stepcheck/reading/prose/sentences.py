@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stepcheck.reading.source.document import Boundary, Document, Formula, Prose
+from stepcheck.reading.syntax.tree import Expr
 from stepcheck.span import Span
 
 FORMULA = "§"
@@ -21,6 +22,7 @@ class Word(NamedTuple):
     written: str
     span: Span
     formula: Formula | None = None
+    stands_for: Expr | None = None  # X_i, where the formula ends the list X_1, …, X_n
 
 
 @dataclass(frozen=True, slots=True)
