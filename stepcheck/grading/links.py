@@ -4,11 +4,26 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import cast
 
+from stepcheck.evidence import refutes
 from stepcheck.judge import judge
+from stepcheck.repair import suggest
 from stepcheck.results.judgement import Judgement, Verdict
-from stepcheck.terms import Node, Operator, Proportional, Relation, Statement, Term, relate
+from stepcheck.terms import (
+    Node,
+    Number,
+    Operator,
+    Proportional,
+    Relation,
+    Statement,
+    Term,
+    Zero,
+    conjuncts,
+    relate,
+    relevant,
+)
 
 PROPORTIONAL = "propto"
+SMALL_SLIPS = ("sign", "factor", "transpose", "inverse", "order", "power", "name")
 _MIRRORED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=", PROPORTIONAL: PROPORTIONAL}
 
 
@@ -35,6 +50,10 @@ def linked(left: Term, sign: str, right: Term, like: Node | None = None) -> Stat
     return relate(left, cast(Operator, sign), right)
 
 
+def is_zero(term: Node | None) -> bool:
+    return isinstance(term, Zero) or (isinstance(term, Number) and term.value == 0)
+
+
 def holds(judgement: Judgement) -> bool:
     return judgement.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
 
@@ -49,5 +68,14 @@ def judged(readings: Sequence[Statement], givens: tuple[Statement, ...]) -> tupl
     return next((each for each in found if not each[1].verdict.is_wrong), found[0])
 
 
+@lru_cache(maxsize=16384)
+def is_true(claim: Statement, givens: tuple[Statement, ...]) -> bool:
+    """For a link that is only tried. Most are false, and need no counterexample that a student can check."""
+    if claim.misfit is not None or refutes(claim, relevant(claim, conjuncts(givens))):
+        return False
+    return holds(_judged(claim, givens))
+
+
 # A class writes the same few lines again and again.
 _judged = lru_cache(maxsize=4096)(judge)
+repaired = lru_cache(maxsize=1024)(suggest)

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from hashlib import sha256
 
+from stepcheck.grading.links import repaired
 from stepcheck.grading.marks import NO_MARKS, MarkedStep, Slip
 from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.routes.answer import Answer
 from stepcheck.grading.routes.working import Hop
-from stepcheck.repair import suggest
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
@@ -18,6 +18,7 @@ _MOST_OTHER_LINES = 60
 _REMARKS = {
     "echo": "This puts the slip above right, and costs nothing more.",
     "inherited": "This carries a result from another question, whose slip is not charged again.",
+    "carried": "This repeats the fault of the line above, and costs nothing more.",
     "gap": "This link is true, but it is not written.",
 }
 
@@ -42,7 +43,7 @@ def _on_route(found: Answer, number: int, hop: Hop) -> MarkedStep:
         if hop.state == "echo":
             step = replace(step, echoes=_shown(found, found.scored.route.hops[number - 1].line.span))
         return MarkedStep(step, True, _REMARKS.get(hop.state, ""))
-    suggestion = suggest(hop.claim, found.working.givens)
+    suggestion = repaired(hop.claim, found.working.givens)
     kind = "shapes" if hop.judgement.misfit else suggestion.kind if suggestion else "other"
     slip = Slip(kind, _identity(found, hop), found.scored.costs.get(number, NO_MARKS))
     return MarkedStep(replace(step, suggestion=suggestion), True, slip=slip)

@@ -11,7 +11,6 @@ from stepcheck.grading.rubrics.question import Question, Rubric
 from stepcheck.grading.submissions.intake import Submission
 from stepcheck.grading.submissions.parts import Part, headed, open_files
 from stepcheck.reading.source.document import Formula
-from stepcheck.span import Span
 from stepcheck.terms import Term
 
 MAX_RELATIONS = 1000
@@ -27,11 +26,11 @@ def mark(submission: Submission, rubric: Rubric) -> Script:
     if not files:
         return unmarked(submission.student, rubric, unopened)
     answers = _Paper(files, rubric.questions).answers()
-    taken = {span for found in answers for span in found.spans}
+    taken = {span for found in answers.values() for span in found.spans}
     marks = []
-    for found in answers:
-        found = in_doubt(found, [*unopened, *_by_analogy(found, answers)])
-        question, scored = found.working.question, found.scored
+    for question, found in answers.items():
+        found = in_doubt(found, [*unopened, *_by_analogy(question, answers)])
+        scored = found.scored
         is_alone = len(answers) == 1 or found.part not in files
         marks.append(
             QuestionMark(
@@ -66,24 +65,26 @@ class _Paper:
         self._questions = questions
         self._sections = {file: headed(file, names) if len(names) > 1 else {} for file in files}
 
-    def answers(self) -> list[Answer]:
+    def answers(self) -> dict[Question, Answer]:
         first = {question: self._attempts(question) for question in self._questions}
         found = {question: _best(attempts) for question, attempts in first.items()}
-        taken: set[Span] = set()
+        settled: list[Answer] = []
         # A line belongs to the question that it answers best.
-        for question in sorted(found, key=lambda each: -found[each].scored.lowest / each.marks):
-            if len(found) > 1 and not found[question].is_full:
+        for question in sorted(found, key=lambda each: _claim(found[each])):
+            if len(found) > 1 and (not found[question].is_full or _is_borrowed(found[question], settled)):
+                taken = {span for each in settled for span in each.spans}
                 inherited = _wrong_results(found, question)
+                asked = replace(question, one_step=True) if _is_corollary(question, found) else question
                 attempts = [*first[question], *self._under_other_headings(question, found[question])]
                 found[question] = _best(
                     [
-                        answer(self._own(each, found), each.working.apart_from(taken, inherited))
+                        answer(self._own(each, found), each.working.on(asked).apart_from(taken, inherited))
                         for each in attempts
                     ]
                 )
-            if found[question].scored.lowest:
-                taken |= found[question].spans
-        return list(found.values())
+            if found[question].scored.lowest or found[question].is_only_stated:
+                settled.append(found[question])
+        return found
 
     def _attempts(self, question: Question) -> list[Answer]:
         parts = (sections.get(question.name, file) for file, sections in self._sections.items())
@@ -120,28 +121,55 @@ def _best(attempts: Sequence[Answer]) -> Answer:
     return best
 
 
+def _claim(found: Answer) -> tuple[object, ...]:
+    """The strongest first."""
+    share = found.scored.lowest / found.working.question.marks
+    return -share, not found.is_only_stated, len(found.working.aliases)
+
+
+def _is_borrowed(found: Answer, settled: Sequence[Answer]) -> bool:
+    """One argument may answer two questions, but only if its letters mean the same in both."""
+    return any(
+        other.working.aliases.get(theirs, theirs if theirs in names else ours) != ours
+        for other in settled
+        if other.spans & found.spans
+        for names in [{name.name for name in other.working.question.notation.names}]
+        for theirs, ours in found.working.aliases.items()
+    )
+
+
+def _builds_on(question: Question, other: Question, found: dict[Question, Answer]) -> bool:
+    gauge, result = found[question].working.gauge, other.goal
+    is_result = isinstance(result, Term) and other.start != question.start
+    return is_result and any(gauge.uses(stage.form, result) for stage in question.stages)
+
+
+def _is_corollary(question: Question, found: dict[Question, Answer]) -> bool:
+    """Whether it is one step from a result that the student has derived. Its own milestone is then that result."""
+    derived = (other for other, each in found.items() if each.scored.is_complete and each.scored.lowest)
+    is_short = question.may_skip and len(question.model) <= 2
+    return is_short and any(_builds_on(question, other, found) for other in derived)
+
+
 def _wrong_results(found: dict[Question, Answer], question: Question) -> list[Term]:
     """What the student got in place of the results of other questions, where this one builds on them."""
-    gauge = found[question].working.gauge
     return [
         wrong
         for other, each in found.items()
-        if isinstance(other.goal, Term) and other.start != question.start
-        and isinstance(wrong := each.scored.route.tip, Term)
+        if isinstance(wrong := each.scored.route.tip, Term)
         and each.scored.stages[-1].outcome == "followed through"
-        and any(gauge.uses(stage.form, other.goal) for stage in question.stages)
-    ]  # fmt: skip
+        and _builds_on(question, other, found)
+    ]
 
 
-def _by_analogy(found: Answer, answers: Sequence[Answer]) -> list[str]:
+def _by_analogy(question: Question, answers: dict[Question, Answer]) -> list[str]:
     """Whether "similarly" is enough is for a person to say."""
-    question = found.working.question
+    found = answers[question]
     if found.scored.highest:
         return []
-    is_stated = found.working.gauge.is_goal(found.scored.route.tip)
     return [
         f"It is not worked out, but {other.name}, which has the same start, is. Does that argument cover it?"
-        for each in answers
-        if each.scored.lowest and (other := each.working.question).start == question.start
-        if is_stated or other.goal == question.goal
+        for other, each in answers.items()
+        if each.scored.lowest and other.start == question.start
+        if found.is_only_stated or other.goal == question.goal
     ]

@@ -1,10 +1,13 @@
 """Holding a student's line against the start, the milestones and the goal of one question."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cache, lru_cache
 
 from stepcheck.grading.likeness.forms import Form, Forms, Summand, summands_of, without_content
-from stepcheck.grading.likeness.padding import Effort, effort
+from stepcheck.grading.likeness.padding import Effort, effort, multiplied_out
 from stepcheck.grading.likeness.resemblance import names_in, resemblance, skeleton
 from stepcheck.grading.likeness.unfolding import Unfolding
 from stepcheck.grading.rubrics.question import Question
@@ -41,6 +44,12 @@ class Gauge:
         self._forms = cache(self._forms_of)
         self.likeness = cache(self._likeness)
 
+    def on(self, question: Question) -> Gauge:
+        """For another guise of the question."""
+        other = copy(self)
+        other.question, other.likeness = question, cache(other._likeness)
+        return other
+
     def unfolded(self, node: Node) -> Node:
         """A line without any abbreviation."""
         return self._rubric(self.written_out(node))
@@ -71,7 +80,18 @@ class Gauge:
         return self.question.start if place == START else self.question.stages[place].form
 
     def effort(self, node: Node) -> Effort:
-        return effort(self.key(node), self.key(self.question.start), self.key(self.question.goal))
+        question = self.question
+        start, goal = self.key(question.start), self.key(question.goal)
+        if not isinstance(question.start, Term) or question.sign != "=":
+            return effort(self.key(node), start, goal)
+        return effort(self.key(node), start, goal, self.key(multiplied_out(self.unfolded(question.start))))
+
+    def pairs_of_one_build(self, node: Node, place: int) -> Iterator[tuple[Form, Form]]:
+        """The forms of the line and of a stage that differ only in their names and signs."""
+        ours = [form for form in self._forms(self.form_at(place))[1:] if names_in(form) > 1]
+        for theirs in dict.fromkeys((self._loose.of(node), *self._forms(node)[1:])) if ours else ():
+            build = skeleton(skeleton(theirs), nameless=True)
+            yield from ((theirs, form) for form in ours if skeleton(skeleton(form), nameless=True) == build)
 
     def is_no_longer_than_goal(self, node: Node) -> bool:
         return names_in(self.key(node)) <= names_in(self.key(self.question.goal))

@@ -1,8 +1,9 @@
 """Telling work from padding: the start or the goal again, with something put in that cancels."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import product
+from math import prod
 from typing import Literal
 
 from stepcheck.grading.likeness.forms import (
@@ -18,25 +19,75 @@ from stepcheck.grading.likeness.forms import (
     as_sum,
     summands_of,
 )
+from stepcheck.grading.likeness.resemblance import names_in
+from stepcheck.terms import Add, Div, Mul, Neg, Node, Number, Pow, Term, Transpose
 
 Effort = Literal["work", "unclear", "padding"]
 _MOST_MONOMIALS = 2000
+_MOST_TERMS = 64
 
 
-def effort(line: Form, start: Form, goal: Form) -> Effort:
-    """Terms also cancel in honest work, as when brackets are multiplied out. That is never called padding."""
+def effort(line: Form, start: Form, goal: Form, expansion: Form | None = None) -> Effort:
+    """Terms also cancel in honest work, as when brackets are multiplied out. That is never called padding.
+
+    `expansion` is the start multiplied out. It is given where all three have one value.
+    """
     if line in (start, goal):
         return "padding"
+    if expansion is not None and _by_sign(line) == _by_sign(expansion) != _by_sign(goal):
+        return "work" if _by_sign(line) != _by_sign(start) else "padding"
     for end in (start, goal):
-        if _trimmed(line) != _trimmed(end):
-            continue
-        if (added := _added_to(end, line)) is None:
+        is_trimmed = trimmed(line) == trimmed(end)
+        added = _added_to(end, line) if is_trimmed or (expansion is not None and names_in(end)) else None
+        if added is not None:
+            monomials = _monomials(start)
+            is_foreign = any(monomials.isdisjoint(_monomials(summand.form)) for summand in added)
+            return "padding" if is_foreign or end is start else "unclear"
+        if is_trimmed and end is start and names_in(line) > names_in(start):
+            return "padding"
+        if is_trimmed:
             # Whether like terms were collected or something cancelled, if the end is not there to see.
             return "work" if _is_collecting(line, end) else "unclear"
-        multiplied_out = _monomials(start)
-        is_foreign = any(multiplied_out.isdisjoint(_monomials(summand.form)) for summand in added)
-        return "padding" if is_foreign or end is start else "unclear"
+        if expansion is not None and _is_wrapped(end, line):
+            return "padding"
     return "work"
+
+
+def multiplied_out(node: Node) -> Node:
+    """Without collecting any terms."""
+    return Add(tuple(_terms(node))) if isinstance(node, Term) else node
+
+
+def _terms(term: Term) -> list[Term]:
+    match term:
+        case Add(parts):
+            return [each for part in parts for each in _terms(part)]
+        case Neg() | Div():
+            return _terms(term.meaning)
+        case Transpose(matrix):
+            return [each.T for each in _terms(matrix)]
+        case Pow(base, Number(power)) if power in (2, 3):
+            return _terms(Mul((base,) * int(power)))
+        case Mul(factors):
+            sums = [_terms(factor) for factor in factors]
+            if prod(map(len, sums)) <= _MOST_TERMS:
+                return [Mul(each) if each[1:] else each[0] for each in product(*sums)]
+    return [term]
+
+
+def _by_sign(form: Form) -> dict[tuple[Form, bool], Fraction]:
+    """Like terms collected, but none cancelled."""
+    totals: dict[tuple[Form, bool], Fraction] = defaultdict(Fraction)
+    for term, coefficient in summands_of(form):
+        totals[term, coefficient > 0] += coefficient
+    return totals
+
+
+def _is_wrapped(end: Form, line: Form) -> bool:
+    """As in the trace of a scalar, or its first power."""
+    return line.head in ("Trace", POWER, "Det", "Abs") and (
+        line.parts[0] == end or _is_wrapped(end, line.parts[0])
+    )
 
 
 def _added_to(end: Form, line: Form) -> list[Summand] | None:
@@ -52,15 +103,15 @@ def _is_collecting(line: Form, end: Form) -> bool:
     return len(terms) > 1 and all(summand.form in terms for summand in summands_of(end))
 
 
-def _trimmed(form: Form) -> Form:
+def trimmed(form: Form) -> Form:
     """With like terms collected, and each factor gone that stands beside its inverse."""
     if form.head == SUM or form.head.startswith(TIMES):
         totals: dict[Form, Fraction] = {}
         for part, outer in summands_of(form):
-            for term, inner in summands_of(_trimmed(part)):
+            for term, inner in summands_of(trimmed(part)):
                 totals[term] = totals.get(term, Fraction(0)) + outer * inner
         return as_sum([Summand(term, total) for term, total in totals.items() if total])
-    parts = [_trimmed(part) for part in form.parts]
+    parts = [trimmed(part) for part in form.parts]
     if form.head in (PRODUCT, CHAIN):
         kept: list[Form] = []
         for part in parts:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,7 +11,7 @@ from stepcheck.grading.notation.vocabulary import Vocabulary, usage_of
 from stepcheck.reading.logic.claims import stated
 from stepcheck.reading.logic.facts import Role
 from stepcheck.reading.logic.leeway import proportional_readings
-from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, events_of
+from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, Thread, events_of
 from stepcheck.reading.logic.statements import Recorder, names_in
 from stepcheck.reading.meaning.sheet import NotRead, Strength
 from stepcheck.reading.prose.context import Context, Cue
@@ -20,9 +20,12 @@ from stepcheck.reading.syntax import tree
 from stepcheck.span import Span
 from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, equal, fresh
 
-Position = Literal["opens", "continues", "implies", "iff", "implied by"]
+Position = Literal["opens", "continues", "implies", "iff", "implied by", "alone"]
+"""What stands `alone` is an expression with no relation sign. It has a left side only."""
 _ARROWS: dict[str, Position] = {"iff": "iff", "implied by": "implied by"}
 _MOST_READINGS = 4
+_NAMES_OF_A_LINE = 3
+_UNCLEAR_LEFT = "it opens with a relation, and may not go on from the line above"
 _FAINT_SIGNS = (r"\approx", r"\to")
 
 
@@ -54,39 +57,51 @@ class Transcript:
         self, document: Document, items: Sequence[Item], contexts: Mapping[Formula, Context]
     ) -> None:
         self._document = document
-        self._links: dict[Link, Position] = {}
+        self._threads: dict[Thread, dict[Link, Position]] = {}
         commented = {item: _as_definitions(item) for item in items if isinstance(item, GivenComment)}
         contexts = {**contexts, **dict.fromkeys(commented.values(), Context(frozenset({Cue.DEFINITION})))}
         kept = [commented[item] if isinstance(item, GivenComment) else item for item in items]
-        self._clauses = [clause for item in kept if isinstance(item, Formula) for clause in item.clauses]
+        formulas = [item for item in kept if isinstance(item, Formula)]
+        self._clauses = [clause for formula in formulas for clause in formula.clauses]
         for event in events_of(kept, contexts):
             if isinstance(event, Link):
                 self._add(event, "opens")
             elif isinstance(event, Arrow):
                 for link in event.conclusion:
                     self._add(link, _ARROWS.get(event.connective.kind, "implies"))
+        heads = {id(thread.head) for thread in self._threads}
+        self._alone = [
+            side for formula in formulas for side in _expressions(formula) if id(side) not in heads
+        ]
 
     def _add(self, link: Link, position: Position) -> None:
         if link.sign in (*STEP_SIGNS, *_FAINT_SIGNS) and Cue.DENIED not in link.cues:
-            self._links[link] = position if link.previous is None else "continues"
+            self._threads.setdefault(link.thread, {})[link] = "continues" if link.previous else position
 
     def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[Line]:
+        """Each chain in one piece, whatever remarks stand between its rows."""
         reader = _Reader(Vocabulary(notation, usage_of(notation, self._clauses), aliases))
         # A name may be used before it is defined, and has the same shape there.
-        defining = {link: reader.define(link) for link in self._links}
+        defining = {link: reader.define(link) for links in self._threads.values() for link in links}
         runs: list[list[list[Line]]] = []
-        for link, position in self._links.items():
+        above: tree.Expr | None = None
+        for link, position in (each for links in self._threads.values() for each in links.items()):
             blank = self._blank(link, position)
             if definitions := defining[link] or reader.define_again(link):
                 lines = [_defining(blank, *each) for each in definitions]
+            elif link.left is None and above is not None:
+                lines = reader.read(replace(link, left=above), replace(blank, doubt=_UNCLEAR_LEFT))
             else:
                 lines = reader.read(link, blank)
+            above = link.right if link.formula.display else above
             if position == "continues" and runs and len(runs[-1][-1]) == len(lines):
                 runs[-1].append(lines)
             else:
                 runs.append([lines])
         # A chain about μ_i is one chain about μ_1 and then one about μ_2.
-        return [line for run in runs for chain in zip(*run, strict=True) for line in chain]
+        chains = [line for run in runs for chain in zip(*run, strict=True) for line in chain]
+        alone = (Line(s.span, s.span, "", "alone", frozenset(), reader.side(s)) for s in self._alone)
+        return [*chains, *alone]
 
     def _blank(self, link: Link, position: Position) -> Line:
         sign = link.relation.span
@@ -101,6 +116,14 @@ def _as_definitions(comment: GivenComment) -> Formula:
     signs = ([relation.sign for relation in clause.chain.relations] for clause in comment.clauses)
     clauses = (clause for clause, each in zip(comment.clauses, signs, strict=True) if each == [":="])
     return Formula(tuple(clauses), False, comment.span)
+
+
+def _expressions(formula: Formula) -> Iterator[tree.Expr]:
+    """Those that have no relation sign, and are long enough to be a line of working."""
+    for clause in formula.clauses:
+        names = (node for node in tree.walk(clause.chain) if isinstance(node, tree.Name | tree.Unparsed))
+        if not clause.chain.relations and len(list(names)) >= _NAMES_OF_A_LINE:
+            yield clause.chain.sides[0]
 
 
 def _defining(blank: Line, definition: Define, is_reversed: bool) -> Line:
@@ -148,7 +171,7 @@ class _Reader:
             if not names_in(vocabulary.ledger, value, link.ranges).keys().isdisjoint(s.key for s in symbols):
                 return []
             facts = recorder.definitions(name, value)
-            found = [vocabulary.posed(fact.sheet).claim for fact in facts if fact.role is Role.DEFINITION]
+            found = [vocabulary.definition(fact.sheet) for fact in facts if fact.role is Role.DEFINITION]
         except (NotRead, RecursionError):
             return []
         if len(found) != len(symbols) or not all(isinstance(each, Define) for each in found):
@@ -166,12 +189,12 @@ class _Reader:
             readings, doubt = self._readings(link)
         except (NotRead, RecursionError) as error:
             why = error.reason if isinstance(error, NotRead) else "it is nested too deeply"
-            return [replace(blank, left=self._side(link.left), right=self._side(link.right), why=why)]
+            return [replace(blank, left=self.side(link.left), right=self.side(link.right), why=why)]
         parts = [conjuncts([each]) if isinstance(each, And) else [each] for each in readings]
         lines = []
         for each in zip(*(some for some in parts if len(some) == len(parts[0])), strict=True):
             left, right = (side if isinstance(side, Term) else None for side in each[0].children[:2])
-            lines.append(replace(blank, left=left, right=right, readings=each, doubt=doubt))
+            lines.append(replace(blank, left=left, right=right, readings=each, doubt=blank.doubt or doubt))
         return lines
 
     def _readings(self, link: Link) -> tuple[list[Statement], str]:
@@ -197,7 +220,7 @@ class _Reader:
             raise failure
         return fitting or readings[:1], next(iter(usual.doubts), "")
 
-    def _side(self, side: tree.Expr | None) -> Term | None:
+    def side(self, side: tree.Expr | None) -> Term | None:
         if side is None:
             return None
         try:

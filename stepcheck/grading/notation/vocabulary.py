@@ -17,7 +17,20 @@ from stepcheck.reading.meaning.sheet import Sheet
 from stepcheck.reading.meaning.sketching import Write, sketch
 from stepcheck.reading.meaning.usage import NOWHERE, Usage
 from stepcheck.reading.syntax import tree
-from stepcheck.terms import Apply, Count, Family, Function, Node, Pow, Sqrt, Var, as_term, free_names
+from stepcheck.terms import (
+    Apply,
+    Count,
+    Define,
+    Family,
+    Function,
+    Node,
+    Opaque,
+    Pow,
+    Sqrt,
+    Var,
+    as_term,
+    free_names,
+)
 
 _TWO = as_term(2)
 
@@ -93,6 +106,14 @@ class Vocabulary(Lexicon):
         if self._roots or strangers:
             problem.claim = self._in_our_terms(problem.claim)
         return problem
+
+    def definition(self, sheet: Sheet) -> Any:
+        """A definition. The function that it defines is no longer an unknown one."""
+        claim = self.posed(sheet).claim
+        if isinstance(claim, Define) and isinstance(claim.name, Opaque):
+            function = Function(claim.name.name, claim.name.size)
+            return Define(function(*claim.parameters), claim.value)
+        return claim
 
     def _wholes(self, sheet: Sheet) -> list[Symbol]:
         """The bound vectors and matrices whose entries the sheet may have, as x for x_i."""

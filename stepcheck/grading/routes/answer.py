@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from stepcheck.grading.likeness.gauge import NEAR, SAME, START
+from stepcheck.grading.likeness.gauge import AKIN, NEAR, SAME, START
 from stepcheck.grading.marks import at_line
 from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.routes.argument_routes import argument_routes
@@ -26,31 +26,39 @@ class Answer:
     @property
     def spans(self) -> set[Span]:
         """The lines that it is marked on."""
-        return {step.line.span for step in (*self.scored.route.hops, *self.scored.route.asides)}
+        route = self.scored.route
+        lines = (route.opening, *(step.line for step in (*route.hops, *route.asides)))
+        return {line.span for line in lines if line is not None}
 
     @property
     def is_full(self) -> bool:
         return self.scored.lowest == self.working.question.marks
 
     @property
+    def is_only_stated(self) -> bool:
+        return not self.scored.lowest and self.working.gauge.is_goal(self.scored.route.tip)
+
+    @property
     def rank(self) -> tuple[object, ...]:
-        return _rank(self.scored)
+        return self.scored.lowest, self.scored.highest, len(self.scored.route.hops)
 
 
 def answer(part: Part, working: Working) -> Answer:
-    start = working.question.start
-    routes = chain_routes(working) if isinstance(start, Term) else argument_routes(working)
-    attempts = [score(route, working) for route in routes]
-    best = max(attempts, key=_rank, default=nothing(Route(start), working, "No working on this was found."))
-    found = Answer(part, working, best)
+    attempts: list[Answer] = []
+    for guise in working.guises:
+        routes = chain_routes(guise) if isinstance(guise.question.start, Term) else argument_routes(guise)
+        attempts += [Answer(part, guise, score(route, guise)) for route in routes]
+        if any(attempt.is_full for attempt in attempts):
+            break
+    blank = nothing(Route(working.question.start), working, "No working on this was found.")
+    found = max(attempts, key=lambda attempt: attempt.rank, default=Answer(part, working, blank))
     for attempt in attempts:
-        found = widened(found, attempt)
-    if best.is_complete or best.route.fault:
+        found = widened(found, attempt.scored)
+    if found.scored.is_complete or found.scored.route.fault:
         return found
-    seen = {step.line.span for route in routes for step in (*route.hops, *best.route.asides)}
+    seen = found.spans.union(hop.line.span for attempt in attempts for hop in attempt.scored.route.hops)
     strays = [line for line in working.lines if line.span not in seen]
-    last = best.route.hops[-1].line.span if best.route.hops else None
-    return in_doubt(found, [*_doubts_from(strays, working), *part.unread(after=last)])
+    return in_doubt(found, [*_doubts_from(strays, working), *_loose_lines(working), *part.unread()])
 
 
 def widened(best: Answer, other: Scored) -> Answer:
@@ -69,8 +77,15 @@ def in_doubt(found: Answer, doubts: list[str]) -> Answer:
     return replace(found, scored=replace(found.scored, highest=found.working.question.marks, doubts=doubts))
 
 
-def _rank(scored: Scored) -> tuple[object, ...]:
-    return scored.lowest, scored.highest, len(scored.route.hops)
+def _loose_lines(working: Working) -> Iterator[str]:
+    gauge = working.gauge
+    for line in working.loose:
+        term = line.left
+        if term is None or (
+            not (gauge.is_start(term) or gauge.is_goal(term))
+            and gauge.likeness(term, gauge.place(term)) >= AKIN
+        ):
+            yield f"The formula {at_line(line.span)} has no relation sign, so it is not a step."
 
 
 def _doubts_from(strays: list[Line], working: Working) -> Iterator[str]:

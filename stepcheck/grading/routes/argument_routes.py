@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from stepcheck.grading.likeness.gauge import AKIN, NEAR, START
-from stepcheck.grading.links import linked, sign_of
+from stepcheck.grading.links import is_zero, linked, sign_of
 from stepcheck.grading.notation.lines import Line
-from stepcheck.grading.routes.working import Hop, Route, Working, unjudged
+from stepcheck.grading.routes.working import Hop, Route, Working, after_misfit, unjudged
 from stepcheck.reading.prose.context import Cue
-from stepcheck.terms import Implies, Number, Statement, Term, Zero
+from stepcheck.terms import Implies, Statement, Term
 
 _ARROWS = ("implies", "iff", "implied by", "continues")
 _BACKWARDS = "It works back from the result, which counts only if every step reverses"
@@ -26,16 +26,20 @@ def argument_routes(working: Working) -> list[Route]:
     """The premise is the question's, so it need not be written again."""
     gauge, said = working.gauge, list(_statements(working))
     work = [each for each in said if each.readings and _is_like_a_stage(each.readings[0], working)]
+    is_supposed = False
     while work and gauge.is_goal(work[0].readings[0]):
         goal, *work = work
         rest = said[said.index(goal) + 1 :]
         places = [gauge.place(each.readings[0]) for each in work if not gauge.is_goal(each.readings[0])]
         if not places:
             break
-        if Cue.GOAL not in goal.line.cues and (rest[0].follows or places[0] > places[-1]):
+        is_restated = any(gauge.is_start(each.readings[0]) for each in work[:1]) and not rest[0].follows
+        if Cue.GOAL not in goal.line.cues and not is_restated and (rest[0].follows or places[0] > places[-1]):
             return [_backwards([goal, *rest], working)]
-        said = rest
+        said, is_supposed = rest, is_supposed or Cue.GOAL not in goal.line.cues
     route = _forwards(said, working)
+    if is_supposed and route.opening is None:
+        route.fault = "It starts from the result, and not from what is given."
     return [route] if route.hops else []
 
 
@@ -50,15 +54,11 @@ def _statements(working: Working) -> Iterator[_Said]:
             subject, sign = None if is_identity or own is None else line.left, own or "="
             if line.definition is None:
                 yield _Said(line, line.readings, line.position in _ARROWS)
-        elif subject is None or own is None or line.right is None or _is_zero(line.right):
+        elif subject is None or own is None or line.right is None or is_zero(line.right):
             yield _Said(line, line.readings, subject is not None)
         else:
             sign = sign if own == "=" else own
             yield _Said(line, (linked(subject, sign, line.right, line.readings[0]),), True)
-
-
-def _is_zero(term: Term) -> bool:
-    return isinstance(term, Zero) or (isinstance(term, Number) and term.value == 0)
 
 
 def _is_like_a_stage(statement: Statement, working: Working, least: float = NEAR) -> bool:
@@ -75,7 +75,7 @@ def _forwards(said: Sequence[_Said], working: Working) -> Route:
         if not each.readings:
             hop = working.hop(each.line, None, ()) if is_tied else None
         elif working.gauge.is_start(each.readings[0]) and not route.hops:
-            route.first, is_on_route = each.readings[0], True
+            route.first, route.opening, is_on_route = each.readings[0], each.line, True
             continue
         elif working.gauge.is_goal(route.tip) and not is_tied:
             break
@@ -97,10 +97,10 @@ def _consequence(
     """`bases` are the premise and each slip since. None for a statement that is no part of the argument."""
     statement = said.readings[0]
     is_stage = _is_like_a_stage(statement, working)
-    if not (is_tied or is_stage):
-        if working.strange_names(statement) or working.as_written(said.line).state == "sound":
-            return None
-    elif not is_stage and working.holds(statement):
+    if not (is_tied or is_stage) and working.strange_names(statement):
+        return None
+    # What is true anyway follows from anything, so it is a step only towards a goal that is true anyway.
+    if any(map(working.holds, said.readings)) and not (is_stage and _is_goal_true(working)):
         return None
     premises = dict.fromkeys(each for each in (route.tip, bases[-1]) if isinstance(each, Statement))
     claims = [Implies(premise, reading) for premise in premises for reading in said.readings]
@@ -113,9 +113,12 @@ def _consequence(
         return unjudged(hop, "it does not follow, but it may be a condition that was not meant to")
     if route.hops and route.hops[-1].state == "slip" and working.holds(Implies(bases[-2], statement)):
         return replace(hop, state="echo")
-    if hop.state == "slip" and bases[-1].misfit is not None:
-        return unjudged(hop, "it follows a line whose shapes do not fit")
-    return hop
+    return after_misfit(hop, bases[-1])
+
+
+def _is_goal_true(working: Working) -> bool:
+    goal = working.question.goal
+    return isinstance(goal, Statement) and working.holds(goal)
 
 
 def _backwards(said: Sequence[_Said], working: Working) -> Route:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from stepcheck.grading.likeness.forms import Form
 from stepcheck.grading.likeness.gauge import NEAR, START
-from stepcheck.grading.links import implies, linked, mirrored, sign_of
+from stepcheck.grading.links import implies, is_zero, linked, mirrored, sign_of
 from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.routes.asides import asides
-from stepcheck.grading.routes.working import Hop, Route, Working, unjudged
+from stepcheck.grading.routes.working import Hop, Route, Working, after_misfit
 from stepcheck.terms import Node, Statement, Term
 
 MAX_ROUTES = 12
@@ -37,7 +37,7 @@ def chain_routes(working: Working) -> list[Route]:
     """One for each attempt. A chain that only equals the start, without saying so, opens one with a gap."""
     chains = _chains(working.lines)
     free, routes = list(chains), []
-    for with_gap in (False, True):
+    for with_gap in (False,) if working.question.needs_start else (False, True):
         for chain in chains:
             if len(routes) == MAX_ROUTES or not any(chain is other for other in free):
                 continue
@@ -87,14 +87,13 @@ class _Walk:
     def open_across_gap(self, chain: _Chain) -> bool:
         if not self._bridge_gap(chain):
             return False
-        head = self.route.hops[0].to
-        if (
-            head is not None
-            and self._gauge.place(head) == START
-            and self._gauge.likeness(head, START) >= NEAR
-        ):
-            self.route = Route(head, self.route.hops[1:])
+        gap, gauge = self.route.hops[0], self._gauge
+        assert gap.to is not None
+        if gauge.place(gap.to) == START and gauge.likeness(gap.to, START) >= NEAR:
+            self.route = Route(gap.to, self.route.hops[1:])
             del self._signs[0]
+        elif any(gauge.is_start(line.left) for line in self._working.loose):
+            self.route.hops[0] = replace(gap, state="sound")
         return True
 
     def go_on(self, last: _Chain) -> None:
@@ -113,8 +112,18 @@ class _Walk:
                     break
                 chain = bridged
             last = chain
+        self._without_sequel()
         if not all(implies(sign, self._working.question.sign) for sign in self._signs):
             self.route.doubt = "The relation signs of the chain do not add up to the one that is asked for."
+
+    def _without_sequel(self) -> None:
+        """A chain that has reached the goal may go on to set it to 0, or to compare it with something."""
+        hops = self.route.hops
+        for at, hop in enumerate(hops[1:], 1):
+            is_condition = self._signs[at] != "=" or is_zero(hop.to)
+            if is_condition and self._gauge.is_goal(hops[at - 1].to):
+                del hops[at:], self._signs[at:]
+                return
 
     def _entry(self, chain: _Chain) -> tuple[int, _Chain] | None:
         """The latest line of the route that the chain has, and the chain's links from there."""
@@ -172,16 +181,23 @@ class _Walk:
         return (from_tip, *readings) if is_sound else (from_tip,)
 
     def _bridge_gap(self, chain: _Chain) -> bool:
-        tip, head = self.route.tip, chain[0].origin
-        if not isinstance(tip, Term) or head is None or self._working.strange_names(head):
+        # The chain may open with the student's own words for what it is about, such as log f(x | π).
+        known = (
+            at
+            for at, link in enumerate(chain[:2])
+            if link.origin is not None and not self._working.strange_names(link.origin)
+        )
+        links = chain[next(known, len(chain)) :]
+        tip, head = self.route.tip, links[0].origin if links else None
+        if not isinstance(tip, Term) or head is None:
             return False
         # A definition or a rubric's own identity may equal the route without being a part of it.
         if len(chain) == 1 and self._key(head) == self._key(chain[0].to):
             return False
         if not self._working.holds(claim := linked(tip, "=", head)):
             return False
-        self._add(replace(self._working.hop(chain[0].line, head, [claim]), state="gap"), "=")
-        self._take(chain, len(self.route.hops), chain)
+        self._add(replace(self._working.hop(links[0].line, head, [claim]), state="gap"), "=")
+        self._take(chain, len(self.route.hops), links)
         return True
 
     def _add(self, hop: Hop, sign: str) -> None:
@@ -192,11 +208,11 @@ class _Walk:
         self._signs.append(sign)
 
     def _after_slip(self, hop: Hop, sign: str) -> Hop:
-        before, wrong = self.route.nodes[-2:]
-        if isinstance(before, Term) and isinstance(hop.to, Term) and self.route.hops[-1].state == "slip":
+        hops = self.route.hops
+        slip = max(at for at, each in enumerate(hops) if each.state != "carried")
+        before, wrong = self.route.nodes[slip], self.route.tip
+        if isinstance(before, Term) and isinstance(hop.to, Term) and hops[slip].state == "slip":
             across = sign if sign != "=" else self._signs[-1]
             if self._working.holds(linked(before, across, hop.to, hop.claim)):
                 return replace(hop, state="echo")
-        if wrong is not None and hop.judgement.misfit is not None:
-            return unjudged(hop, "it follows a line whose shapes do not fit")
-        return hop
+        return after_misfit(hop, wrong)

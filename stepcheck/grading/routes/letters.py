@@ -1,167 +1,184 @@
 """Reading an answer in the student's own letters.
 
-A letter is taken for one of the rubric's only if the answer never uses that one, and only if lines of the
-rubric then appear in the answer. Renaming throughout cannot make a false step true.
+Letters are taken for the rubric's only if more of the rubric's lines then appear in the answer. They are renamed
+throughout, and every step is judged afterwards, so a wrong guess cannot earn marks.
 """
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import islice
 
-from stepcheck.grading.likeness.gauge import SAME, START, names_of
+from stepcheck.grading.likeness.gauge import NEAR, SAME, START, names_of
+from stepcheck.grading.likeness.renaming import renamings
+from stepcheck.grading.notation.names import Named
+from stepcheck.grading.notation.spellings import by_letter, is_estimate, spelled_alike
 from stepcheck.grading.routes.working import Working
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.submissions.parts import Part
 from stepcheck.reading.prose.context import Cue
-from stepcheck.terms import (
-    Count,
-    Family,
-    Function,
-    Node,
-    Number,
-    Pow,
-    Var,
-    definitions,
-    free_names,
-    fresh,
-    walk,
-)
+from stepcheck.terms import Node, Pow, Statement, Var, as_term, definitions, free_names, fresh, walk
 
-_MOST_LETTERS = 5
-_ACCENT = re.compile(r"\\(bar|hat|tilde)\b")
-_LETTER = re.compile(r"\\(?!bar|hat|tilde|math|bold|vec|underline|text)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]")
+Aliases = Mapping[str, str]
+_MOST_ROUNDS = 5
+_MOST_GUESSES = 8
 _NAMING = frozenset({Cue.DEFINITION, Cue.WHERE, Cue.CONDITION})
-
-
-class _Spelling(NamedTuple):
-    letter: str
-    accents: str
-    labels: str
-    """Its digits, with # for each index."""
 
 
 @dataclass(frozen=True)
 class _Reading:
     working: Working
-    found: int
-    """How many of the rubric's lines it has."""
-    closeness: float
+    likeness: list[float]
+    """Of the answer's likest line to the start and to each stage."""
+
+    @property
+    def found(self) -> int:
+        return sum(each >= SAME for each in self.likeness)
+
+    @property
+    def fit(self) -> tuple[int, float]:
+        return self.found, sum(min(each, SAME) for each in self.likeness)
 
 
 def read_working(part: Part, question: Question) -> Working:
-    def read(aliases: Mapping[str, str]) -> _Reading:
-        lines = part.transcript.lines(question.notation, {**question.aliases, **aliases})
-        return _reading(Working(question, lines, aliases))
+    return _Guesser(part, question).working()
 
-    first = read({})
-    if own := _redefined(first.working):
-        first = read(own)
-    if first.found == len(question.stages) + 1:
-        return first.working
-    best = first
-    for guess in (_spelled_alike, _squared):
-        if more := guess(best.working):
-            best = max(best, read({**best.working.aliases, **more}), key=_fit)
-    for letter in list(_by_letter(_unexplained(best.working)))[:_MOST_LETTERS]:
-        theirs = _by_letter(_unexplained(best.working)).get(letter, {})
-        guesses = [
-            {name: ours[labels] for labels, name in theirs.items()}
-            for ours in _by_letter(_unused(best.working)).values()
-            if theirs and theirs.keys() <= ours.keys()
+
+class _Guesser:
+    def __init__(self, part: Part, question: Question) -> None:
+        self._part, self._question = part, question
+
+    def working(self) -> Working:
+        first = self._read({})
+        best = first
+        if alike := spelled_alike(_unexplained(first.working), _unused(first.working)):
+            best = max(self._read(alike), first, key=lambda reading: reading.fit)
+        if own := _redefined(best.working):
+            best = self._read({**best.working.aliases, **own})
+        if best.likeness[0] < SAME:
+            best = self._improved(best, first, _with_the_start(first.working))
+        for _ in range(_MOST_ROUNDS):
+            before = best
+            for guess in (_estimates, _with_a_line, _one_letter):
+                if best is before and _unexplained(best.working):
+                    best = self._improved(best, best, guess(best.working))
+            if best is before:
+                break
+        return self._with_squares(best.working)
+
+    def _read(self, aliases: Aliases) -> _Reading:
+        lines = self._part.transcript.lines(self._question.notation, {**self._question.aliases, **aliases})
+        working = Working(self._question, lines, aliases)
+        nodes = _nodes(working)
+        likeness = [
+            max((each.gauge.likeness(node, place) for each in working.guises for node in nodes), default=0)
+            for place in range(START, working.gauge.goal + 1)
         ]
-        best = max([best, *(read({**best.working.aliases, **guess}) for guess in guesses)], key=_fit)
-    return (best if best.found > first.found else first).working
+        return _Reading(working, likeness)
+
+    def _improved(self, best: _Reading, base: _Reading, guesses: Iterable[Aliases]) -> _Reading:
+        distinct = {frozenset(guess.items()): guess for guess in islice(guesses, 8 * _MOST_GUESSES) if guess}
+        readings = (self._read({**base.working.aliases, **guess}) for guess in distinct.values())
+        other = max(islice(readings, _MOST_GUESSES), key=lambda reading: reading.fit, default=best)
+        is_better = other.found > best.found or (other.fit > best.fit and best.found > 0)
+        return other if is_better else best
+
+    def _with_squares(self, working: Working) -> Working:
+        """Books differ on whether a letter is a distance or its square. The answer's lines show which is meant."""
+        defined = definitions(self._question.givens)
+        for name in (name for name in defined if isinstance(name, Var) and name.is_scalar):
+            square = Pow(name, as_term(2))
+            places = [
+                at for at, line in enumerate(working.lines) if any(square in walk(r) for r in line.readings)
+            ]
+            if any(working.as_written(working.lines[at]).is_wrong for at in places):
+                other = self._read({**working.aliases, f"{name.name}^2": name.name}).working
+                if _sound_lines(other) > _sound_lines(working):
+                    working = other
+        return working
 
 
-def _fit(reading: _Reading) -> tuple[int, float]:
-    return reading.found, reading.closeness
+def _sound_lines(working: Working) -> int:
+    return sum(working.holds(line.readings[0]) for line in working.lines if line.readings)
 
 
-def _reading(working: Working) -> _Reading:
-    nodes = {node for line in working.lines for node in (line.left, line.right, *line.readings[:1])}
-    gauge = working.gauge
-    nearest = [
-        max((gauge.likeness(node, place) for node in nodes if node is not None), default=0)
-        for place in range(START, gauge.goal + 1)
-    ]
-    return _Reading(
-        working, sum(likeness >= SAME for likeness in nearest), sum(min(x, SAME) for x in nearest)
-    )
+def _nodes(working: Working) -> list[Node]:
+    lines = (*working.lines, *working.loose)
+    nodes = (node for line in lines for node in (line.left, line.right, *line.readings[:1]))
+    return [node for node in dict.fromkeys(nodes) if node is not None]
 
 
-def _written(working: Working) -> list[Node]:
-    return [side for line in working.lines for side in (line.left, line.right) if side is not None]
-
-
-def _names(nodes: Iterable[Node]) -> list[str]:
+def _names(nodes: Iterable[Node | None]) -> list[str]:
     """In order of appearance. A size that is only part of a shape is not written."""
-    parts = (part for node in nodes for part in walk(node))
-    return list(
-        dict.fromkeys(part.name for part in parts if isinstance(part, Var | Count | Family | Function))
-    )
+    parts = (part for node in nodes if node is not None for part in walk(node))
+    return list(dict.fromkeys(part.name for part in parts if isinstance(part, Named)))
 
 
 def _unexplained(working: Working) -> list[str]:
-    """The names that the rubric lacks and that the student does not define before using them."""
-    explained, used = set(_names(working.known)) | set(working.aliases.values()), set[str]()
+    """The names that the rubric lacks, and that the student does not introduce by a definition."""
+    explained, used = {*_names(working.known), *working.aliases.values()}, set[str]()
     for line in working.lines:
         if line.definition is not None:
             name = _names([line.definition.name])[0]
-            explained |= {name} if name not in used or Cue.WHERE in line.cues else set()
-        used.update(_names(side for side in (line.left, line.right) if side is not None))
-    return [name for name in _names(_written(working)) if name not in explained]
+            is_result = name in used or (
+                isinstance(working.question.start, Statement) and not line.cues & _NAMING
+            )
+            explained |= {name} if not is_result or Cue.WHERE in line.cues else set()
+        used.update(_names([line.left, line.right]))
+    return [name for name in _names(_nodes(working)) if name not in explained]
 
 
 def _unused(working: Working) -> list[str]:
-    used = {*_names(_written(working)), *working.aliases.values()}
+    used = {*_names(_nodes(working)), *working.aliases.values()}
     return [name for name in _names(names_of(working.question)) if name not in used]
 
 
-def _spelling(name: str) -> _Spelling:
-    letter = found[0] if (found := _LETTER.search(name)) else name
-    labels = sorted(re.findall(r"#|(?<!#)\d", name))
-    return _Spelling("l" if letter == r"\ell" else letter, "".join(_ACCENT.findall(name)), "".join(labels))
+def _matches(working: Working, places: Iterable[int]) -> Iterator[Aliases]:
+    """The changes of letters that give one of the student's lines the build of one of these, the least first."""
+    found = (
+        {old: new for old, new in renaming.items() if old != new}
+        for place in places
+        for guise in working.guises
+        for node in _nodes(working)
+        for theirs, ours in guise.gauge.pairs_of_one_build(node, place)
+        for renaming in renamings(theirs, ours)
+    )
+    return iter(sorted(found, key=len))
 
 
-def _spelled_alike(working: Working) -> dict[str, str]:
-    """Such as n_1 for N_1, and a label below for one above."""
-    unused = {name: _spelling(name) for name in _unused(working)}
-    aliases: dict[str, str] = {}
-    for name in _unexplained(working):
-        letter, *rest = _spelling(name)
-        for spellings in ([letter], [letter.lower(), letter.upper(), letter.title()]):
-            alike = [
-                ours for ours, (first, *others) in unused.items() if first in spellings and others == rest
-            ]
-            if len(alike) == 1 and alike[0] not in aliases.values():
-                aliases[name] = alike[0]
-                break
-    return aliases
+def _with_the_start(working: Working) -> Iterator[Aliases]:
+    """Here the student may also use a letter of the rubric for another of its quantities."""
+    theirs, unused, ours = set(_unexplained(working)), set(_unused(working)), set(_names(working.known))
+    for guess in _matches(working, [START]) if theirs else ():
+        is_free = all(new in unused or new in guess for new in guess.values())
+        if is_free and theirs & guess.keys() and guess.keys() <= theirs | ours:
+            yield guess
 
 
-def _squared(working: Working) -> dict[str, str]:
-    """Books differ on whether a letter is a distance or its square."""
-    defined = definitions(working.question.givens)
-    return {
-        f"{part.base.name}^2": part.base.name
-        for node in _written(working)
-        for part in walk(node)
-        if isinstance(part, Pow)
-        and isinstance(part.base, Var)
-        and part.base in defined
-        and part.base.is_scalar
-        if isinstance(part.exponent, Number) and part.exponent.value == 2
-        if any(line.left == part and Cue.GOAL not in line.cues for line in working.lines)
-    }
+def _with_a_line(working: Working) -> Iterator[Aliases]:
+    theirs, unused = set(_unexplained(working)), set(_unused(working))
+    for guess in _matches(working, range(START, working.gauge.goal + 1)) if unused else ():
+        if guess.keys() <= theirs and set(guess.values()) <= unused:
+            yield guess
 
 
-def _by_letter(names: Iterable[str]) -> dict[tuple[str, str], dict[str, str]]:
-    groups: dict[tuple[str, str], dict[str, str]] = {}
-    for name in names:
-        letter, accents, labels = _spelling(name)
-        groups.setdefault((letter, accents + "+" * bool(labels)), {}).setdefault(labels, name)
-    return groups
+def _one_letter(working: Working) -> Iterator[Aliases]:
+    """For a letter in a line that is nearly one of the rubric's."""
+    gauge, unexplained = working.gauge, _unexplained(working)
+    near = _names(node for node in _nodes(working) if gauge.likeness(node, gauge.place(node)) >= NEAR / 2)
+    # To call any letter the start would make a line seem to be found.
+    unused = [name for name in _unused(working) if name != str(working.question.start)]
+    for theirs in by_letter(name for name in unexplained if name in near):
+        for ours in by_letter(unused):
+            if theirs.keys() <= ours.keys():
+                yield {name: ours[labels] for labels, name in theirs.items()}
+
+
+def _estimates(working: Working) -> Iterator[Aliases]:
+    """An equation in β is solved by writing β̂ or β*, which is the same unknown."""
+    goal = working.question.goal
+    if isinstance(goal, Statement) and isinstance(unknown := goal.children[0], Var):
+        theirs = next((old for old, new in working.aliases.items() if new == unknown.name), unknown.name)
+        yield {name: unknown.name for name in _unexplained(working) if is_estimate(name, theirs)}
 
 
 def _redefined(working: Working) -> dict[str, str]:
@@ -179,7 +196,7 @@ def _redefined(working: Working) -> dict[str, str]:
             is_spare = name not in names_of(question) and name not in seen
             may_be_own = is_spare or (is_naming and (name in defined or name not in asked))
             is_new = name not in free_names(value) and not working.gauge.is_start(name)
-            if may_be_own and is_new and working.as_written(line).state != "sound":
-                aliases[name.name] = fresh(name, *working.known, *_written(working)).name
+            if may_be_own and is_new and not any(map(working.holds, line.readings)):
+                aliases[name.name] = fresh(name, *working.known, *_nodes(working)).name
         seen.update(each for side in (name, value) if side is not None for each in free_names(side))
     return aliases

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from stepcheck.grading.likeness.gauge import BUT_FOR_A_SLIP, NEAR, SAME, START, Gauge
-from stepcheck.grading.likeness.padding import Effort
+from stepcheck.grading.likeness.gauge import AKIN, BUT_FOR_A_SLIP, NEAR, SAME, START, Gauge
+from stepcheck.grading.likeness.padding import Effort, trimmed
 from stepcheck.grading.likeness.resemblance import names_in
+from stepcheck.grading.links import SMALL_SLIPS, repaired
 from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.routes.working import Route, Working
 from stepcheck.terms import Node, Statement, Term, equal
@@ -42,8 +43,18 @@ class Progress:
                 return "work"
         efforts = {self._effort_of(seen) for seen in self._on_route if seen not in ends}
         efforts |= {"unclear" for node in self._route.nodes if node is None}
-        efforts |= {"unclear" for aside in self._route.asides if gauge.effort(aside.form) == "work"}
+        efforts |= {gauge.effort(aside.form) for aside in self._route.asides if aside.after == 0}
         return "work" if "work" in efforts else "unclear" if "unclear" in efforts else "padding"
+
+    @property
+    def lines_of_work(self) -> int:
+        """How many different lines, between the start and the goal, are work."""
+        last = len(self._route.hops) if self.end is None else self.end.after - 1
+        lines = [
+            seen for seen in self._on_route[1:] if seen.after <= last and self._effort_of(seen) == "work"
+        ]
+        forms = [*(seen.form for seen in lines), *(aside.form for aside in self._route.asides)]
+        return len({trimmed(self._gauge.key(form)) for form in forms})
 
     @property
     def goes_on(self) -> bool:
@@ -64,11 +75,26 @@ class Progress:
         return states.count("slip") + states.count("inherited") > states.count("echo")
 
     def _effort_of(self, seen: Sighting) -> Effort:
-        if not self._route.hops[seen.after - 1].is_wrong:
-            return self._gauge.effort(seen.form)
-        if names_in(self._gauge.key(seen.form)) < 2 or self._gauge.likeness(seen.form, self._gauge.goal) >= 1:
+        gauge, hop = self._gauge, self._route.hops[seen.after - 1]
+        if not hop.is_wrong:
+            return gauge.effort(seen.form)
+        if names_in(gauge.key(seen.form)) < 2 or gauge.likeness(seen.form, gauge.goal) >= 1:
             return "padding"
-        return "unclear"
+        # A line with a small slip in it is as much work as it would be without.
+        if (
+            hop.state == "slip"
+            and hop.claim is not None
+            and (meant := repaired(hop.claim, self._working.givens))
+        ):
+            lines = (side for side in meant.statement.children[:2] if side not in hop.claim.children)
+            if meant.kind in SMALL_SLIPS and (line := next(lines, None)) is not None:
+                return gauge.effort(line)
+        is_all_wrong = all(each.is_wrong for each in self._route.hops)
+        return (
+            "padding"
+            if is_all_wrong and gauge.likeness(seen.form, gauge.place(seen.form)) < AKIN
+            else "unclear"
+        )
 
     def _goal(self) -> Sighting | None:
         gauge, lines = self._gauge, self._on_route[1:]

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import pairwise
 
 from stepcheck.grading.likeness.gauge import SAME
 from stepcheck.grading.marks import NO_MARKS, Outcome, StageMark, at_line
@@ -87,15 +86,17 @@ class _Scorer:
                 outcomes.append("followed through")
             else:
                 outcomes.append("reached")
+        if self._question.one_step and progress.end:
+            return ["passed over" if outcome == "undecided" else outcome for outcome in outcomes]
         return self._with_skips(outcomes) if self._question.may_skip else outcomes
 
     def _with_skips(self, outcomes: list[Outcome]) -> list[Outcome]:
-        """Single milestones may be passed over, if at least half of them are reached."""
-        passed = [
-            place for place in range(max(self._progress.reached, default=0)) if outcomes[place] == "undecided"
-        ]
+        """Milestones may be passed over by a route that has a line of work for every two of them."""
+        furthest = max(self._progress.reached, default=0)
+        passed = [place for place in range(furthest) if outcomes[place] == "undecided"]
         reached = sum(place < self._goal for place in self._progress.reached)
-        if len(passed) > reached or any(second == first + 1 for first, second in pairwise(passed)):
+        work = max(reached, self._progress.lines_of_work) if self._progress.end else reached
+        if 2 * work < furthest:
             return outcomes
         return ["passed over" if place in passed else outcome for place, outcome in enumerate(outcomes)]
 
@@ -134,7 +135,7 @@ class _Scorer:
             if hop.state == "unknown" and not _shares_unread_line(before, hop):
                 self._doubts.append(f"The step {at_line(hop.line.span)} is unchecked: {hop.judgement.why}.")
                 lowest -= self._question.slip_cost
-            elif hop.state == "gap" and not self._question.may_skip:
+            elif hop.state == "gap" and not self._question.may_skip and not self._is_restated(number):
                 self._doubts.append(
                     f"Nothing ties the working {at_line(hop.line.span)} to what comes before."
                 )
@@ -153,6 +154,11 @@ class _Scorer:
             self._doubts.append(self._route.doubt)
             return NO_MARKS
         return lowest
+
+    def _is_restated(self, gap: int) -> bool:
+        """Whether the gap only writes the start in another way, with all of the milestones still to come."""
+        first = self._progress.reached.get(0)
+        return gap == 0 and self._goal > 0 and first is not None and first.after > 1
 
     def _with_missing_stages(self, lowest: Fraction) -> Fraction:
         undecided = [place for place, outcome in enumerate(self._outcomes) if outcome == "undecided"]

@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from stepcheck.grading.likeness.gauge import Gauge, names_of
-from stepcheck.grading.links import holds, judged
+from stepcheck.grading.links import holds, is_true, judged
 from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.rubrics.guises import guises
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
-from stepcheck.terms import Count, Index, Node, Statement, Term, free_names
+from stepcheck.terms import Count, Index, Node, Statement, Term
 
-State = Literal["sound", "slip", "echo", "inherited", "unknown", "gap"]
-"""An echo puts right the slip just before it, and an inherited slip was charged in another question. A gap is
-a true link that the student did not write."""
+State = Literal["sound", "slip", "echo", "inherited", "carried", "unknown", "gap"]
+"""An echo puts right the slip just before it. An inherited slip was charged in another question, and a carried
+one is the misfit of the line above. A gap is a true link that the student did not write."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Hop:
 
     @property
     def is_wrong(self) -> bool:
-        return self.state in ("slip", "echo", "inherited")
+        return self.state in ("slip", "echo", "inherited", "carried")
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Route:
     first: Node
     hops: list[Hop] = field(default_factory=list)
     asides: list[Aside] = field(default_factory=list)
+    opening: Line | None = None
+    """The line that states the premise."""
     doubt: str = ""
     """Why it may earn nothing, whatever its lines are."""
     fault: str = ""
@@ -69,18 +73,34 @@ class Working:
 
     def __init__(self, question: Question, lines: Sequence[Line], aliases: Mapping[str, str]) -> None:
         self.question = question
-        self.lines = lines
+        self.lines = [line for line in lines if line.position != "alone"]
+        self.loose = [line for line in lines if line.position == "alone"]
         self.aliases = aliases
         """The student's letters that were found to stand for the rubric's."""
         self._inherited: Collection[Term] = ()
-        definitions = [line.definition for line in lines if line.definition is not None]
-        self.gauge = Gauge(question, definitions)
-        self.givens = (*question.givens, *definitions)
-        self.known = {*names_of(question), *(name for given in question.givens for name in free_names(given))}
+        self._definitions = [line.definition for line in lines if line.definition is not None]
+        self.gauge = Gauge(question, self._definitions)
+        self.givens = (*question.givens, *self._definitions)
+        self.known = {*names_of(question), *question.notation.names}
+
+    @cached_property
+    def guises(self) -> list[Working]:
+        """The same lines as an answer to each question that is as good."""
+        return [self, *(self.on(guise) for guise in guises(self.question)[1:])]
+
+    def on(self, question: Question) -> Working:
+        other = self._copy()
+        other.question, other.gauge = question, self.gauge.on(question)
+        return other
+
+    def _copy(self) -> Working:
+        other = copy(self)
+        vars(other).pop("guises", None)
+        return other
 
     def apart_from(self, taken: Collection[Span], inherited: Collection[Term]) -> Working:
         """Without the lines that answer other questions, and with the wrong results that are carried from them."""
-        rest = copy(self)
+        rest = self._copy()
         rest.lines = [line for line in self.lines if line.span not in taken]
         rest._inherited = inherited
         return rest
@@ -93,6 +113,8 @@ class Working:
         if judgement.verdict.is_wrong and (strange := self.strange_names(claim)):
             why = f"the question does not say what ${strange[0]}$ is, and neither does the answer"
             judgement = Judgement(Verdict.UNCHECKED, why)
+        elif judgement.verdict is Verdict.REFUTED and line.doubt:
+            judgement = Judgement(Verdict.UNCHECKED, line.doubt)
         state: State = "sound" if holds(judgement) else "slip" if judgement.verdict.is_wrong else "unknown"
         if (
             state == "slip"
@@ -103,7 +125,7 @@ class Working:
         return Hop(line, to, claim, judgement, state)
 
     def holds(self, claim: Statement) -> bool:
-        return claim.misfit is None and holds(judged([claim], self.givens)[1])
+        return is_true(claim, self.givens)
 
     def as_written(self, line: Line) -> Hop:
         return self.hop(line, line.right, line.readings)
@@ -111,6 +133,15 @@ class Working:
     def strange_names(self, node: Node) -> list[Node]:
         names = (name for name in self.gauge.names(node) if name not in self.known)
         return sorted((name for name in names if not isinstance(name, Index | Count)), key=str)
+
+
+def after_misfit(hop: Hop, above: Node | None) -> Hop:
+    """No step can be judged from a line whose shapes do not fit, but one that only repeats the fault is known."""
+    if hop.state != "slip" or above is None or hop.judgement.misfit is None or above.misfit is None:
+        return hop
+    if hop.to is not None and hop.to.misfit is not None and hop.to.misfit.parts == above.misfit.parts:
+        return replace(hop, state="carried")
+    return unjudged(hop, "it follows a line whose shapes do not fit")
 
 
 def unjudged(hop: Hop, why: str) -> Hop:

@@ -37,7 +37,9 @@ class Question:
     one_step: bool = False
     """Whether the bare answer is enough."""
     may_skip: bool = False
-    """Whether a route that keeps to the milestones may pass over one here and there."""
+    """Whether a complete route that shows enough work may pass over milestones."""
+    needs_start: bool = False
+    """Whether a route must have the start itself, since too much else is equal to it."""
 
     @property
     def givens(self) -> tuple[Statement, ...]:

@@ -15,14 +15,11 @@ from stepcheck.reading.prose.contexts import contexts
 from stepcheck.reading.source import SUFFIXES
 from stepcheck.reading.source.document import Boundary, Document, Formula, Item, Prose, Unread
 from stepcheck.reading.source.loading import read_document
-from stepcheck.reading.syntax import tree
-from stepcheck.span import Span
 
 _PICTURE = re.compile(r"^[^%\n]*\\include(?:graphics|pdf)\b|!\[[^\]\n]{0,200}\][(\[]|<img\b", re.MULTILINE)
 _NUMBERED = re.compile(r"(?:(?:question|problem|exercise|task|part|answer|solution|to|q) ?)*(\d+)(?: |$)")
 _RUN_IN = re.compile(r"(?:^|\n\n)\W{0,4}((?:q|question|problem|exercise) ?\d+[a-z]?)\b", re.IGNORECASE)
 _WORDS_OF_AN_ARGUMENT = 60
-_NAMES_OF_A_LINE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,16 +34,14 @@ class Part:
     def transcript(self) -> Transcript:
         return Transcript(self.document, self.items, self.contexts)
 
-    def unread(self, after: Span | None) -> Iterator[str]:
-        """What may be an answer, but is not a line of mathematics. `after` is where the known working ends."""
+    def unread(self) -> Iterator[str]:
+        """What may be an answer, but is not mathematics that is read."""
         prose = " ".join(item.text for item in self.items if isinstance(item, Prose))
         for item in self.items:
             if isinstance(item, Unread):
                 yield f"Something {at_line(item.span)} is not read: {_plain(item.reason)}."
             elif isinstance(item, Prose) and re.search("[=≤≥∝]", item.text):
                 yield f"The text {at_line(item.span)} has mathematics that is not marked as such."
-            elif isinstance(item, Formula) and _is_loose_line(item, after):
-                yield f"The formula {at_line(item.span)} has no relation sign, so it is not a step."
         if any(_PICTURE.search(source.text) for source in self.document.sources.values()):
             yield f"{_plain(self.name)} has a picture, which is not read."
         if not any(_has_relation(item) for item in self.items) and len(prose.split()) > _WORDS_OF_AN_ARGUMENT:
@@ -113,20 +108,6 @@ def _words(title: str) -> str:
 
 def _has_relation(item: Item) -> bool:
     return isinstance(item, Formula) and any(clause.chain.relations for clause in item.clauses)
-
-
-def _is_loose_line(formula: Formula, after: Span | None) -> bool:
-    """A displayed expression, or a long one in the words that follow the working."""
-    is_later = after is not None and (formula.span.cell or 0, formula.span.line) >= (
-        after.cell or 0,
-        after.line,
-    )
-    return (formula.display or is_later) and any(
-        not clause.chain.relations
-        and sum(isinstance(node, tree.Name | tree.Unparsed) for node in tree.walk(clause.chain))
-        >= _NAMES_OF_A_LINE
-        for clause in formula.clauses
-    )
 
 
 def _plain(text: str) -> str:

@@ -1,0 +1,48 @@
+"""Names that look alike."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+_ACCENT = re.compile(r"\\(bar|hat|tilde)\b")
+_LETTER = re.compile(r"\\(?!bar|hat|tilde|math|bold|vec|underline|text)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]")
+
+
+class _Spelling(NamedTuple):
+    letter: str
+    accents: str
+    labels: str
+    """Its digits, with # for each index."""
+
+
+def _spelling(name: str) -> _Spelling:
+    letter = found[0] if (found := _LETTER.search(name)) else name
+    labels = sorted(re.findall(r"#|(?<!#)\d", name))
+    return _Spelling("l" if letter == r"\ell" else letter, "".join(_ACCENT.findall(name)), "".join(labels))
+
+
+def spelled_alike(theirs: Iterable[str], ours: Sequence[str]) -> dict[str, str]:
+    """Such as n_1 for N_1, and a label below for one above."""
+    aliases: dict[str, str] = {}
+    for name in theirs:
+        letter, *rest = _spelling(name)
+        for letters in ([letter], [letter.lower(), letter.upper(), letter.title()]):
+            alike = [each for each in ours if _spelling(each) in [(one, *rest) for one in letters]]
+            if len(alike) == 1 and alike[0] not in aliases.values():
+                aliases[name] = alike[0]
+                break
+    return aliases
+
+
+def by_letter(names: Iterable[str]) -> list[dict[str, str]]:
+    """The names that differ only in their labels, as m_1 and m_2 do, each under its labels."""
+    groups: dict[tuple[str, str, bool], dict[str, str]] = {}
+    for name in names:
+        letter, accents, labels = _spelling(name)
+        groups.setdefault((letter, accents, bool(labels)), {}).setdefault(labels, name)
+    return list(groups.values())
+
+
+def is_estimate(name: str, unknown: str) -> bool:
+    """Whether it is the unknown's letter with a hat, a star or a word on it."""
+    return name != unknown and _spelling(name).letter == _spelling(unknown).letter and "#" not in name
