@@ -203,7 +203,7 @@ SLIPS: tuple[tuple[str, Editor], ...] = (
     ("factor", factors),
     ("power", powers),
 )
-"""Edits that no unsaid fact would explain, so that one which works is a sign of a slip. The likeliest are first."""
+"""Edits that no unsaid fact would explain: one that works is a sign of a slip. The likeliest are first."""
 
 OTHER_EDITS: tuple[tuple[str, Editor], ...] = (
     ("name", names),

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 
 from stepcheck import evidence
@@ -40,6 +40,14 @@ class _Search:
         self.size = sum(1 for _ in islice(t.walk(claim), MAX_NODES + 1))
         self._fails: dict[t.Statement, bool] = {claim: True}
 
+    @cached_property
+    def _is_refuted(self) -> Callable[[t.Statement], bool]:
+        """A cheap test, which is certain when it says so."""
+        if self.claim.misfit:
+            return lambda variant: evidence.refutes(variant, self.givens)
+        fails = evidence.sieve(self.claim, self.givens)
+        return lambda variant: fails(variant) or evidence.refutes(variant, self.givens)
+
     def slip(self) -> Suggestion | None:
         edits = (each for each in edited(self.claim, SLIPS) if not each.is_trivial)
         return self._first(redirected(self.claim)) or self._first(filter(self._is_exact, self._likely(edits)))
@@ -69,7 +77,7 @@ class _Search:
         for proposal in islice(proposals, _MOST_TRIALS // self.size):
             mended = proposal.claim
             if mended not in self._fails:
-                self._fails[mended] = bool(mended.misfit) or evidence.refutes(mended, self.givens)
+                self._fails[mended] = bool(mended.misfit) or self._is_refuted(mended)
             if not self._fails[mended]:
                 yield proposal
 

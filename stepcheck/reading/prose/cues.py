@@ -62,7 +62,8 @@ _PHRASES = {
         r"|requir(?:e|es|ing)|impos(?:e|ing)|choose|choosing|chosen|pick|fix|fixing|model(?= (?:is |: )?§)"
         r"|solves?(?= (?:: )?§)|solutions? (?:of|to)(?= §)"
         r"|(?:take|taking|set|put|substitute|substituting|consider|solving)(?= §(?!§))"
-        r"|(?:consider|solve|solving) (?:the|a|an) (?:\w+ ){0,3}(?:model|system|equation|problem|constraint)s?"
+        r"|(?:consider|solve|solving) (?:the|a|an) (?:\w+ ){0,3}"
+        r"(?:model|system|equation|problem|constraint)s?"
         r"|without loss of generality|wlog"
     ),
     "provided": (
@@ -108,7 +109,8 @@ _AFTERWARDS = {
     ),
     Cue.DENIED: re.compile(
         r"(?:[,(] )?(?:which |this )?(?:is (?:generally |in general |clearly )?"
-        r"(?:false|wrong|incorrect|not true|not valid)|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong)"
+        r"(?:false|wrong|incorrect|not true|not valid)"
+        r"|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong)"
     ),
     Cue.CONDITION: re.compile(
         r"(?:holds |is true )?(?:if and only if|iff|only if|only when|exactly when|by assumption) "

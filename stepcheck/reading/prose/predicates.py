@@ -1,4 +1,4 @@
-"""What is said after a subject: "is symmetric and has full rank", "of size n", "with mean μ and variance σ²"."""
+"""What is said after a subject: "is symmetric and has full rank", "with mean μ and variance σ²"."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ _MODALS = lexicon.word_set("must to will also both each all")
 _PASSIVES = lexicon.word_set("assumed taken treated regarded supposed known required considered chosen")
 _MEASURES = lexicon.word_set("size sizes dimension dimensions order length shape")
 _LAWS = lexicon.word_set("distribution population law")
-_RESTRICTS = lexicon.word_set("or if iff when whenever provided unless only except on about around at")
+_RESTRICTS = lexicon.word_set("or if iff when whenever provided unless only except on about around at where")
 _LONGEST_ASIDE = 8
 
 
@@ -130,7 +130,7 @@ class Predicate:
     def _stands_alone(self, found: Description) -> bool:
         """Whether a description is whole, unlike the "a positive" of "a positive multiple"."""
         following = text_at(self._words, found.end)
-        if following in _RESTRICTS and (following not in ("on", "at") or not found.noun):
+        if following in _RESTRICTS and (following not in ("on", "at", "where") or not found.noun):
             return False
         if following == FORMULA and found.noun and not _is_display(self._words[found.end]):
             return False

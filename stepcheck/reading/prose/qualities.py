@@ -25,6 +25,9 @@ def qualities_of(found: Description, link: str, names: Sequence[Expr], others: S
     unsafe = _unsafe(found, link, others, is_matrix) | {Quality.VECTOR, Quality.MATRIX, Quality.NORMAL}
     if others and any(map(_is_seldom_random, (*names, *others))):  # "c is independent of x"
         unsafe.add(Quality.INDEPENDENT)
+    is_oblong = len(set(found.sizes)) == 2
+    if found.noun[:1] == ("projection",) and (is_oblong or not all(map(_is_projector, names))):
+        unsafe.add(Quality.IDEMPOTENT)  # it may project onto fewer coordinates
     meant = {}
     if any(isinstance(node, Name) and "bar" in node.accents for name in names for node in walk(name)):
         meant[Quality.MEAN] = Quality.SAMPLE_MEAN
@@ -45,8 +48,7 @@ def _unsafe(found: Description, link: str, others: Sequence[Expr], is_matrix: bo
     if link in ("given", "under", "conditional", "conditionally"):
         unsafe |= lexicon.MUTUAL | lexicon.MOMENTS | {Quality.CENTRED}
     if link in ("of", "with", "from", "to") and not others and not found.noun:  # "independent of the data"
-        unsafe |= lexicon.MUTUAL if link != "with" else {Quality.CONSTANT}
-        unsafe |= {Quality.ORTHOGONAL} if link == "to" else set()
+        unsafe |= lexicon.MUTUAL | {Quality.CONSTANT, Quality.ORTHOGONAL}
     if found.noun[-1:] in (("variable",), ("variables",)) and Quality.RANDOM not in found.qualities:
         unsafe.add(Quality.INDEPENDENT)  # a regressor
     if is_matrix:
@@ -61,6 +63,10 @@ def _letter(name: Expr) -> Name | None:
 
 def _is_seldom_random(name: Expr) -> bool:
     return bool((letter := _letter(name)) and not letter.accents and letter.text in _SELDOM_RANDOM)
+
+
+def _is_projector(name: Expr) -> bool:
+    return bool((letter := _letter(name)) and letter.text in (*"HMPQ", r"\Pi"))
 
 
 def _is_small(name: Expr) -> bool:

@@ -36,7 +36,7 @@ class Sayings:
         is_claim: bool,
         owners: Sequence[Word] = (),
     ) -> None:
-        """`first` is where the phrase begins. A claim has a verb. `owners` are those whose moments these are."""
+        """The phrase begins at `first`. A claim has a verb. `owners` are those whose moments these are."""
         self.sizes.update(word.formula for word in found.size_words if word.formula)
         link, others = self._others(found)
         names, related = names_in(subjects), names_in(others)
@@ -45,7 +45,9 @@ class Sayings:
             if not self.is_asserted(first, is_claim, quality):
                 continue
             if quality in lexicon.MUTUAL:
-                for group in [(name, other) for name in names for other in related] or [names]:
+                for group in [(name, other) for name in names for other in related if not found.noun] or [
+                    names
+                ]:
                     self.add(subjects[-1], Said(group, quality, subjects[-1].span, phrase))
             elif quality is Quality.CENTRED:
                 for name in names:
@@ -74,7 +76,10 @@ class Sayings:
         start = found.end + 1 + (text_at(self.words, found.end + 1) == "the")
         if link not in _LINKS:
             return "", []
-        return link, list_from(self.words, start)[1] if text_at(self.words, start) == FORMULA else []
+        if text_at(self.words, start) == FORMULA:
+            return link, list_from(self.words, start)[1]
+        has_object = link != "with" or text_at(self.words, found.end + 1) in ("the", "respect", "all", "any")
+        return link if has_object else "", []
 
     def _phrase(self, start: int, end: int) -> str:
         shown = " ".join(_shown(word) for word in self.words[start : min(end, start + _LONGEST_PHRASE)])

@@ -59,7 +59,7 @@ def with_parameters(texts: list[str]) -> Body:
 
 
 def paired(opener: Body, closer: Body, inside: Body = (0,), count: int = 1) -> Macro:
-    r"""Brackets around arguments, which take a star or a size as mathtools' do: `\norm*{x}`, `\abs[\big]{x}`."""
+    r"""Brackets around arguments, with mathtools' star or size: `\norm*{x}`, `\abs[\big]{x}`."""
     shifted = tuple(part + 2 if isinstance(part, int) else part for part in inside)
     parameters = (Parameter("star"), Parameter("optional"), *[Parameter()] * count)
     return Macro((r"\left", *opener, " ", *shifted, r"\right", *closer), parameters)

@@ -31,7 +31,7 @@ class GivenLine:
 def parse_latex(
     latex: str, macros: Macros | None = None, path: str = "<text>", line: int = 1
 ) -> tuple[Clause, ...]:
-    """Never fails: what is not understood is an `Unparsed` node. Dollars around the mathematics are allowed."""
+    """Never fails: what is not understood is an `Unparsed` node. Dollars around it are allowed."""
     return parse_source(Source(path, latex, line=line), Expander(macros))
 
 

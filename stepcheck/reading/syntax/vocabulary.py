@@ -117,13 +117,15 @@ CITATIONS = _commands("eqref ref cref Cref autoref")
 
 # Commands that change only the look: alone, around an argument that stays, or with one that goes.
 UNSEEN = _commands(
-    """, ! > / - thinspace negthinspace negmedspace displaystyle textstyle scriptstyle scriptscriptstyle limits
-    nolimits nonumber notag allowbreak displaybreak relax protect mathstrut strut hline qedhere qed square
-    blacksquare Box checkmark IEEEnonumber IEEEyesnumber tiny scriptsize footnotesize small normalsize large Large centering xspace"""
+    """, ! > / - thinspace negthinspace negmedspace displaystyle textstyle scriptstyle scriptscriptstyle
+    limits nolimits nonumber notag allowbreak displaybreak relax protect mathstrut strut hline qedhere qed
+    square blacksquare Box checkmark IEEEnonumber IEEEyesnumber tiny scriptsize footnotesize small
+    normalsize large Large centering xspace"""
 )
 WRAPPERS = _commands(
-    """boxed Aboxed fbox ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner mathnormal smash
-    mathclap mathllap mathrlap lefteqn shoveleft shoveright cancel bcancel xcancel smashoperator cramped"""
+    """boxed Aboxed fbox ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner mathnormal
+    smash mathclap mathllap mathrlap lefteqn shoveleft shoveright cancel bcancel xcancel smashoperator
+    cramped"""
 )
 DISCARDED = _commands("color vphantom vspace cline noalign footnote require")
 NARROW_SPACES = _commands("; : enspace space medspace thickspace") | {"~", "\\ ", "\\\n"}
@@ -139,7 +141,8 @@ ENVIRONMENTS_WITH_ARGUMENT = frozenset({"array", "alignat", "alignedat", "IEEEeq
 
 # Words that join statements or comment on one, and so are no quantity.
 LINKING_WORDS = frozenset(
-    """and or but where with when whenever if iff unless for since because as by from using via so thus hence
-    then therefore implies say such subject s.t st i.e ie e.g is are was has let given under on in at which that
-    otherwise else provided assuming while whence also now here gives a.s a.e QED qed""".split()  # noqa: SIM905
+    """and or but where with when whenever if iff unless for since because as by from using
+    via so thus hence then therefore implies say such subject s.t st i.e ie e.g is are was
+    has let given under on in at which that otherwise else provided assuming while whence
+    also now here gives a.s a.e QED qed""".split()  # noqa: SIM905
 )
