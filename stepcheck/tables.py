@@ -33,6 +33,8 @@ class Table:
     """Every row as saved: empty ones are kept, and cells are neither trimmed nor padded."""
     separator: str | None
     """What a text file has between cells. None for a spreadsheet."""
+    texts: frozenset[str] = frozenset()
+    """The cells, trimmed, that a spreadsheet holds as text. Its numbers always have a decimal point."""
 
 
 def read_table(path: Path) -> Table:
@@ -100,6 +102,7 @@ def _sheets(data: bytes, name: str) -> list[Table]:
             f"{name}, sheet {title}" if len(sheets) > 1 else name,
             [Row(number, [_text(value) for value in values]) for number, values in enumerate(grid, 1)],
             None,
+            frozenset(value.strip() for values in grid for value in values if isinstance(value, str)),
         )
         for title, grid in sheets.items()
     ]

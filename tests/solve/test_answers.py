@@ -177,10 +177,10 @@ def test_honest_rounding_is_never_wrong(saved, record, shown):
             for row in rows
         ]
         scripts = []
-        for decimals in (2, 3, 4):
+        for decimals, in_inverse in ((2, 2), (3, 3), (4, 4), (3, 9), (4, 3)):
             one, two = np.round([first.mean(axis=0), second.mean(axis=0)], decimals)
             pooled = np.round((np.cov(first.T) + np.cov(second.T)) / 2, decimals)
-            l = np.round(np.round(np.linalg.inv(pooled), decimals) @ (one - two), decimals)
+            l = np.round(np.round(np.linalg.inv(pooled), in_inverse) @ (one - two), decimals)
             d2, cutoff = np.round([l @ (one - two), l @ (one + two) / 2], decimals)
             stages = {"mean 1": one, "mean 2": two, "S": pooled, "l": l, "cutoff": cutoff, "d2": d2}
             stages["error"] = norm.cdf(-np.sqrt(d2) / 2)
@@ -197,6 +197,34 @@ def test_honest_rounding_is_never_wrong(saved, record, shown):
             "within rounding",
             "right up to scale",
         }
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {"d2": "D^2 = 72/11 ≈ 6.55."},
+        {"cutoff": "(10.36)"},
+        {"error_2": "4.376 × 10⁻²"},
+        {"error_2": "4.376*10^(-2)"},
+        {"allocation": "Shade."},
+    ],
+)
+def test_an_answer_is_read_as_students_write_it(marked, answers):
+    assert verdicts(marked(**answers)) == ["right"]
+
+
+def test_an_error_rate_may_come_from_a_printed_table(marked):
+    finding = marked(SEEDLINGS[:3], d2="6.5455", error_1=f"{norm.cdf(-1.28):.5f}")["error 1"]
+    assert (finding["verdict"], finding["remark"]) == ("within rounding", "if Φ was read from a table")
+
+
+def test_the_further_an_answer_without_working_is_off_the_less_rounding_excuses_it(marked):
+    found = [marked(d2=d2)["d2"]["verdict"] for d2 in ("6.5800", "6.6200", "6.8000")]
+    assert found == ["within rounding", "unclear", "wrong"]
+
+
+def test_what_rests_on_an_unclear_stage_is_not_called_wrong(marked):
+    assert verdicts(marked(cutoff="see sheet", allocation="sun")) == ["unclear", "unclear"]
 
 
 def test_several_classes(saved, marked):

@@ -47,7 +47,12 @@ SAME = {
     "numbered": with_column("ID", lambda n: 100 + n),
     "numbered by class": with_column("Sample no.", lambda n: n % 4),
     "index without a heading": with_column("", lambda n: n - 1),
+    "from R": with_column("", lambda n: f'"{n}"')[1:].replace(",", " "),
     "named": with_column("fish", lambda n: f"F{n}"),
+    "dates": with_column("caught", lambda n: f"{n}.3.2024"),
+    "dates as serial numbers": with_column("Date", lambda n: 45000 + n * n),
+    "totals": CLEAN + "Total,7993.5,19.375\nMean,1141.9,2.8\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
     "remarks": with_column("remark", lambda n: "thin" * (n == 2)),
 }
 
@@ -58,9 +63,11 @@ def test_another_way_to_save_it_changes_nothing(saved, record, name):
     assert numbers_of(record(saved(SAME[name]), "--group", "kind")) == numbers_of(clean)
 
 
-def test_a_workbook_is_read_from_the_sheet_that_has_the_column(tmp_path, saved, record):
+@pytest.mark.parametrize("typed", [{}, {"1204.5": "1.204,5", "1122": "1.122"}])
+def test_a_workbook_is_read_from_the_sheet_that_has_the_column(tmp_path, saved, record, typed):
     def cell(text):
-        is_number = re.fullmatch(r"[-\d.]+", text)
+        is_number = re.fullmatch(r"[-\d.]+", text) and text not in typed
+        text = typed.get(text, text)
         return f"<c><v>{text}</v></c>" if is_number else f'<c t="inlineStr"><is><t>{text}</t></is></c>'
 
     with zipfile.ZipFile(tmp_path / "fish.xlsx", "w") as book:
@@ -111,7 +118,12 @@ def test_an_ambiguous_comma_is_asked_about(saved, record, refusal):
     assert record(path, "--group", "g", "--decimal", "comma")["means"][1] == pytest.approx([2.3])
 
 
+def test_a_class_may_be_called_average(saved, record):
+    assert record(saved(CLEAN.replace("farm", "average")), "--group", "kind")["sizes"] == [4, 3]
+
+
 REFUSED = [
+    ("kind;x\na;990\na;1.204\nb;1.310\nb;1.500\n", "row 3, column 'x': 1.204 may be a decimal or thousands"),
     (CLEAN.replace("1122", ""), "row 4, column 'mass': the value is missing"),
     (CLEAN.replace("1122", "NaN"), "row 4, column 'mass': the value is missing"),
     (CLEAN.replace("1105,3.5", ","), "row 8, column 'mass': the value is missing"),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from numeric.solve import read_exercise, solve
 from stepcheck.writing.output import compile_pdf
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "exercise"
@@ -25,6 +26,17 @@ def test_the_terminal_shows_each_stage_exact_and_rounded(run):
         "P04 and P06",
     ):
         assert text in output
+
+
+def test_a_key_shows_itself_in_a_notebook():
+    assert "Choose repaid when" in solve(read_exercise(EXAMPLES / "loans.toml"))._repr_html_()
+
+
+def test_many_classes_fit_the_terminal(saved, run):
+    rows = "".join(f"class{j},{j + n % 3},{n * j % 5}\n" for j in range(20) for n in range(4))
+    lines = run(saved("g,x,y\n" + rows), "--group", "g").output.splitlines()
+    assert max(map(len, lines)) <= 120
+    assert sum("class19" in line for line in lines if line.startswith("True class")) == 2
 
 
 def test_names_stay_text(tmp_path, saved, run):

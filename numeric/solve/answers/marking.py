@@ -176,7 +176,8 @@ class _Marker:
                 return replace(finding, remark="too few figures to tell")
             if name == "cutoff" and answer.fits(self.scheme.range("threshold", {}).box):
                 return replace(finding, remark="the threshold of V, which leaves out the midpoint")
-        if slip:
+        unclear = sorted(self.unclear & own.visited)
+        if slip and not (unclear and isinstance(answer, Choice)):
             return replace(finding, verdict=Verdict.WRONG, slip=slip.name)
         is_direction = self.scheme.stages[name].kind == "direction"
         for route in self._blurred_routes(name):
@@ -187,7 +188,7 @@ class _Marker:
                 return replace(finding, remark="coarse rounding of the stages not shown could give it")
         if not own.is_bounded:
             return replace(finding, remark="a matrix above is singular, or its rounding allows that")
-        if unclear := sorted(self.unclear & own.visited):
+        if unclear:
             return replace(finding, remark=f"it may follow from the {listed(unclear)}, left unclear above")
         return replace(finding, verdict=Verdict.WRONG)
 

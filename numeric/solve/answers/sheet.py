@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from numeric.solve.exercise import quoted
 from numeric.solve.reading import numbers
@@ -35,6 +36,7 @@ _OTHER_NAMES = {
     "leave one out errors": "loo errors",
     "loo error rate": "loo rate",
 }
+_POWER_OF_TEN = re.compile(r" ?[×x*·] ?10(?:\^[({]?([-−]?[0-9]+)[)}]?|(⁻?[⁰¹²³⁴-⁹]+))")
 _NAMING = ("student", "name", "full name", "student name", "email", "email address", "student id", "id")
 
 
@@ -105,9 +107,15 @@ def _gathered(pairs: Iterable[tuple[str, str]], stages: Collection[str], path: P
     return {stage: text for stage, text in joined.items() if text}
 
 
+def conclusion(text: str) -> str:
+    """Of an answer such as `D² = 72/11 ≈ 6.55.`, what follows the last sign."""
+    return re.split("[=≈]", text)[-1].strip().removesuffix(".")
+
+
 def numbers_in(text: str, count: int, decimal: DecimalMark) -> Sequence[Printed] | None:
     """Commas part numbers or mark decimals: whichever gives as many numbers as the stage has."""
-    bare = re.sub(r" ?/ ?", "/", " ".join(text.split())).replace(" %", "%")
+    bare = re.sub(r" ?/ ?", "/", " ".join(conclusion(text).split())).replace(" %", "%")
+    bare = _POWER_OF_TEN.sub(lambda power: "e" + normalize("NFKC", power[1] or power[2]), bare)
     bare = re.sub(r"[\])]('|′|\^T)|[\[\]()]", " ", bare)
     for separators in (r",?\s[\s;,]*|;[\s;,]*", r"[\s;,]+"):
         entries = [numbers.printed(word, decimal) for word in re.split(separators, bare) if word]

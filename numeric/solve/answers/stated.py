@@ -10,8 +10,9 @@ import numpy as np
 
 from numeric.evaluation import Array
 from numeric.solve.answers.ranges import Box
-from numeric.solve.answers.sheet import numbers_in
+from numeric.solve.answers.sheet import conclusion, numbers_in
 from numeric.solve.reading.names import folded, matches
+from numeric.solve.reading.numbers import printed
 from numeric.solve.rules import TIE
 
 _COARSE = 0.05
@@ -53,6 +54,8 @@ class Choice:
 def stated_numbers(text: str, key: Array, is_count: bool) -> Numbers | None:
     """1,234 is a decimal or thousands, whichever is nearer to the key in size."""
     readings = [entries for mark in (".", ",") if (entries := numbers_in(text, key.size, mark))]
+    if key.size == 1 and key.item() < 0 and text.startswith("(") and (negative := printed(text)):
+        readings = [[negative]]  # as a spreadsheet may show it
     if not readings:
         return None
     sizes = [[abs(float(entry.value)) for entry in entries] for entries in readings]
@@ -76,9 +79,9 @@ def stated_numbers(text: str, key: Array, is_count: bool) -> Numbers | None:
 
 def stated_choice(text: str, classes: Sequence[str]) -> Choice | None:
     """By name, or by number as in 2, π2 or population 2. A bare number is a name if any class has one."""
-    if len(found := matches(text, classes)) == 1:
+    if len(found := matches(text, classes) or matches(conclusion(text), classes)) == 1:
         return Choice(found[0])
-    numbered = re.fullmatch(r"(?:(π|pi|population|class|group|r) ?)?([0-9]{1,3})", folded(text))
+    numbered = re.fullmatch(r"(?:(π|pi|population|class|group|r) ?)?([0-9]{1,3})", folded(conclusion(text)))
     if numbered and (numbered[1] in ("π", "pi") or not any(name.isdigit() for name in classes)):
         return Choice(int(numbered[2]) - 1) if 1 <= int(numbered[2]) <= len(classes) else None
     return None

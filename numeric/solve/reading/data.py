@@ -22,6 +22,7 @@ _NUMBERING = re.compile(
     r"\.? ?(id|no|nr|number|#)"
 )
 _MEASUREMENT = re.compile(r"[-+<>~≈($€£¥' ]*[.,]?\d")
+_DATE = re.compile(r"\d{1,4}([-/. ])(\d{1,2}|[^\W\d]{3,9})\1\d{1,4}([ T]\d\d?:.*)?")
 
 
 def read_observations(path: Path, request: Request) -> tuple[Observations, list[str]]:
@@ -108,7 +109,9 @@ def _variables(grid: Grid, group: int, request: Request) -> tuple[list[int], int
         if place == group or place in asked or (not any(cells := grid.column(place)) and not name):
             continue
         is_text = not any(_MEASUREMENT.match(numbers.tidied(cell)) for cell in cells)
-        if _names_rows(name, cells, is_text):
+        if not is_text and ("date" in folded(name).split() or all(map(_DATE.fullmatch, filter(None, cells)))):
+            reason = "holds dates"
+        elif _names_rows(name, cells, is_text):
             naming.append(place)
             reason = "names the rows"
         elif is_text:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +22,9 @@ from stepcheck.errors import InputError
 from stepcheck.tables import Row, Table, read_tables
 
 _HEADER_WITHIN = 200
+_SUMMARY = re.compile(r"(grand |overall )?(totals?|sum|means?|average|median|sd|stdev|variance):?")
+_HUNDREDS = re.compile(r"-?[1-9]\d\d")
+_THOUSANDS = re.compile(r"-?[1-9]\d?\.\d{3}")
 
 
 @dataclass
@@ -28,11 +33,15 @@ class Grid:
     header: list[str]
     rows: list[Row]
     """Each as wide as the header, with its cells trimmed."""
-    separator: str | None
+    table: Table
     notes: list[str] = field(default_factory=list)
 
     def column(self, place: int) -> list[str]:
         return [row.cells[place] for row in self.rows]
+
+    def is_text(self, cell: str) -> bool:
+        """If not, a spreadsheet holds it as a number, and its point is a decimal point."""
+        return self.table.separator is not None or cell in self.table.texts
 
     def at(self, row: Row, place: int) -> str:
         return f"{self.source}: row {row.number}, column {self.header[place]!r}"
@@ -73,16 +82,27 @@ def _header_place(table: Table, is_header: Callable[[list[str]], bool]) -> int |
     return max(fitting, key=lambda place: len(_filled(rows[place])), default=None)
 
 
-def _body(table: Table, start: int) -> Grid:
+def _headings(table: Table, start: int) -> list[str]:
     header = [" ".join(cell.split()) for cell in table.rows[start].cells]
     while not header[-1]:
         header.pop()
-    grid, width = Grid(table.name, header, [], table.separator), len(header)
+    # R's write.table numbers the rows under no heading, and leaves no gap for one.
+    below = [row.cells for row in table.rows[start + 1 : start + _HEADER_WITHIN] if any(row.cells)]
+    is_numbered = all(
+        len(cells) == len(table.rows[start].cells) + 1 and cells[-1] and cells[0] == str(number)
+        for number, cells in enumerate(below, 1)
+    )
+    return ["", *header] if is_numbered and table.separator != "," else header
+
+
+def _body(table: Table, start: int) -> Grid:
+    header = _headings(table, start)
+    grid, width = Grid(table.name, header, [], table), len(header)
     last = header[-1].casefold()[:1]
     for number, saved in table.rows[start + 1 :]:
         cells = list(map(str.strip, saved))
         may_repeat = len(cells) >= width and cells[width - 1][:1].casefold() == last
-        if not any(cells) or (may_repeat and _repeats(cells, header)):
+        if not any(cells) or cells[0].startswith("```") or (may_repeat and _repeats(cells, header)):
             continue
         if len(cells) != width:
             if any(cells[width:]) and not cells[0].startswith("#"):
@@ -94,7 +114,17 @@ def _body(table: Table, start: int) -> Grid:
         grid.rows.append(Row(number, cells))
     if not grid.rows:
         raise InputError(f"{table.name}: there is nothing under the header in row {table.rows[start].number}")
+    _drop_summaries(grid)
     return grid
+
+
+def _drop_summaries(grid: Grid) -> None:
+    """Totals and means under the data. A class may be called `average`, but then in more rows than one."""
+    while len(grid.rows) > 1:
+        place, label = next(pair for pair in enumerate(grid.rows[-1].cells) if pair[1])
+        if not _SUMMARY.fullmatch(folded(label)) or grid.column(place).count(label) > 1:
+            return
+        grid.notes.append(f"Row {grid.rows.pop().number} is headed {label!r}, and is left out.")
 
 
 def _repeats(cells: list[str], header: list[str]) -> bool:
@@ -105,23 +135,27 @@ def _repeats(cells: list[str], header: list[str]) -> bool:
 def read_numbers(grid: Grid, places: Sequence[int], mark: DecimalMark | None) -> Array:
     """These columns as floats. The decimal mark is `mark`, or the one that the numbers themselves show."""
     columns = {place: grid.column(place) for place in places}
-    has_commas = any("," in "".join(cells) for cells in columns.values())
-    if not has_commas and mark != ",":
-        mark = "."
+    marks = dict.fromkeys(columns, mark)
+    if mark is None and not any("," in "".join(cells) for cells in columns.values()):
+        marks = {place: None if _may_be_thousands(cells) else "." for place, cells in columns.items()}
     elif mark is None:
-        shown = numbers.marks_shown(numbers.tidied(cell) for cells in columns.values() for cell in set(cells))
-        if len(shown) == 1:
-            mark = shown.pop()
-        elif not shown and grid.separator == ";" and not any("." in "".join(c) for c in columns.values()):
-            mark = ","
-    return np.column_stack([_floats(grid, place, cells, mark) for place, cells in columns.items()])
+        texts = set(filter(grid.is_text, chain(*columns.values())))
+        shown = numbers.marks_shown(map(numbers.tidied, texts))
+        if not shown and grid.table.separator == ";" and "." not in "".join(texts):
+            shown = {","}
+        marks = dict.fromkeys(columns, shown.pop() if len(shown) == 1 else None)
+    return np.column_stack([_floats(grid, place, cells, marks[place]) for place, cells in columns.items()])
+
+
+def _may_be_thousands(cells: Sequence[str]) -> bool:
+    """As where 1.204 stands beside 990."""
+    fit = all(_HUNDREDS.fullmatch(cell) or _THOUSANDS.fullmatch(cell) for cell in cells)
+    return fit and any(map(_HUNDREDS.fullmatch, cells))
 
 
 def _floats(grid: Grid, place: int, cells: list[str], mark: DecimalMark | None) -> Array:
-    # A number in a sheet always arrives with a point, whatever the cells of text around it use.
-    points_are_decimal = mark == "." or grid.separator is None
     joined = "".join(cells)
-    if "_" not in joined and (points_are_decimal or (mark == "," and "." not in joined)):
+    if "_" not in joined and (mark == "." or (mark == "," and "." not in joined)):
         with suppress(ValueError):
             values = np.array(
                 [cell.replace(",", ".") for cell in cells] if mark == "," else cells, dtype=float
@@ -129,13 +163,13 @@ def _floats(grid: Grid, place: int, cells: list[str], mark: DecimalMark | None) 
             if np.isfinite(values).all():
                 return values
     texts = [numbers.tidied(cell) for cell in cells]
-    if mark is None and len(shown := numbers.marks_shown(texts)) == 1:
+    if mark is None and len(shown := numbers.marks_shown(filter(grid.is_text, texts))) == 1:
         mark = shown.pop()
     in_percent = texts[0].endswith("%")
     read = []
-    for row, text in zip(grid.rows, texts, strict=True):
+    for row, cell, text in zip(grid.rows, cells, texts, strict=True):
         try:
-            read.append(_float(text, "." if points_are_decimal and "," not in text else mark, in_percent))
+            read.append(_float(text, mark if grid.is_text(cell) else ".", in_percent))
         except ValueError as problem:
             raise InputError(f"{grid.at(row, place)}: {problem}") from None
     if in_percent:

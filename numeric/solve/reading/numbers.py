@@ -14,7 +14,7 @@ MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "null", "?", ".", "-", "--", "–", "—", "#n/a", "missing"}
 )
 
-_PLAIN_SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'"} | dict.fromkeys("\u00a0\u202f\u2009", " "))
+_PLAIN_SIGNS = str.maketrans("−–’\u00a0\u202f\u2009＋，－．０１２３４５６７８９", "--'   +,-.0123456789")
 _ORNAMENTS = re.compile(r"^'|^([-+]?)[$€£¥] ?| ?[$€£¥]$")
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 

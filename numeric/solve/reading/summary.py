@@ -71,10 +71,13 @@ def read_statistics(summary: Mapping[str, Any], source: str) -> Statistics:
 def _sizes(tables: Sequence[Mapping[str, Any]], places: Sequence[str]) -> Array | None:
     if not any("size" in table for table in tables):
         return None
+    sizes = []
     for table, where in zip(tables, places, strict=True):
-        if type(size := table.get("size")) is not int or not 2 <= size <= _LARGEST_SIZE:
+        size = printed(str(table.get("size")))
+        if size is None or size.value.denominator != 1 or not 2 <= size.value <= _LARGEST_SIZE:
             raise InputError(f"{where}: size must be a whole number from 2 to {_LARGEST_SIZE:.0e}")
-    return np.array([table["size"] for table in tables])
+        sizes.append(int(size.value))
+    return np.array(sizes)
 
 
 def _array(value: Any, shape: tuple[int, ...], where: str) -> tuple[Array, Array]:
