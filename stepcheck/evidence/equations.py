@@ -93,6 +93,9 @@ def _secant(function: Callable[[Scalar], Scalar], first: Scalar, second: Scalar)
 
 
 def _nearby_fraction(value: Scalar) -> Scalar | None:
+    if abs(value) < 1e-40:
+        # flint would shift by its exponent, which may have a dozen digits.
+        return ZERO
     denominator = 5040**2
     whole = (value * denominator + arb(0, 1e-30)).unique_fmpz()
     return None if whole is None else fmpq(whole, denominator)
