@@ -27,7 +27,8 @@ def marked_steps(found: Answer, others: Collection[Span] | None) -> tuple[Marked
     """The route in its own order, and then the lines that are on no route. With `others` None, only the route."""
     route = found.scored.route
     steps = [_on_route(found, number, hop) for number, hop in enumerate(route.hops)]
-    on_route, aside = {hop.line.span for hop in route.hops}, {each.line.span for each in route.asides}
+    aside = {each.line.span for each in route.asides}
+    on_route = found.spans - aside
     rest = [
         line
         for line in found.working.lines

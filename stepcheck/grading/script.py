@@ -72,7 +72,9 @@ class _Paper:
         # A line belongs to the question that it answers best.
         for question in sorted(found, key=lambda each: _claim(found[each])):
             if len(found) > 1 and (not found[question].is_full or _is_borrowed(found[question], settled)):
-                taken = {span for each in settled for span in each.spans}
+                rivals = (each for each in found.values() if each.has_a_claim)
+                taken = {span for each in rivals for span in each.spans} - found[question].spans
+                taken.update(span for each in settled for span in each.spans)
                 inherited = _wrong_results(found, question)
                 asked = replace(question, one_step=True) if _is_corollary(question, found) else question
                 attempts = [*first[question], *self._under_other_headings(question, found[question])]
@@ -82,7 +84,7 @@ class _Paper:
                         for each in attempts
                     ]
                 )
-            if found[question].scored.lowest or found[question].is_only_stated:
+            if found[question].has_a_claim:
                 settled.append(found[question])
         return found
 

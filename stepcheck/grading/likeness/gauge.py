@@ -26,7 +26,7 @@ from stepcheck.terms import (
 )
 
 # How alike two lines are. From SAME upwards they have one value.
-IDENTICAL, REARRANGED, SAME, BUT_FOR_A_SLIP, NEAR, AKIN = 5.0, 4.0, 3.0, 2.0, 0.7, 0.55
+IDENTICAL, SIDE_BY_SIDE, REARRANGED, SAME, BUT_FOR_A_SLIP, NEAR, AKIN = 5.0, 4.5, 4.0, 3.0, 2.0, 0.7, 0.55
 START = -1
 """The place of the start, before the stages."""
 
@@ -70,7 +70,10 @@ class Gauge:
     def is_goal(self, node: Node | None) -> bool:
         if node is None or self.likeness(node, self.goal) < SAME:
             return False
-        return self.likeness(node, self.goal) >= self.likeness(node, START)
+        likeness = self.likeness(node, self.goal)
+        # The rubric may ask for a last rearrangement, though never for a mere abbreviation.
+        rivals = range(START, self.goal if likeness > SAME else 0)
+        return all(likeness >= self.likeness(node, place) for place in rivals)
 
     def place(self, node: Node) -> int:
         """The stage that the line is most like, or the start."""
@@ -79,8 +82,19 @@ class Gauge:
     def form_at(self, place: int) -> Node:
         return self.question.start if place == START else self.question.stages[place].form
 
+    @property
+    def slight(self) -> list[int]:
+        """The milestones that only rearrange the start or the goal."""
+        ends = (START, self.goal)
+        return [
+            at for at in range(self.goal) if any(self.likeness(self.form_at(at), end) >= SAME for end in ends)
+        ]
+
     def effort(self, node: Node) -> Effort:
         question = self.question
+        is_rewritten = max(self.likeness(node, START), self.likeness(node, self.goal)) < IDENTICAL
+        if is_rewritten and any(self.likeness(node, place) >= REARRANGED for place in self.slight):
+            return "unclear"
         start, goal = self.key(question.start), self.key(question.goal)
         if not isinstance(question.start, Term) or question.sign != "=":
             return effort(self.key(node), start, goal)
@@ -135,9 +149,15 @@ class Gauge:
         ours, theirs = self._forms(node), self._forms(target)
         for grade, first, second in zip((IDENTICAL, REARRANGED, SAME), ours, theirs, strict=True):
             if first == second:
-                return grade
+                is_sided = grade == REARRANGED and self._sides(node) == self._sides(target) != []
+                return SIDE_BY_SIDE if is_sided else grade
         folded, unfolded = resemblance(ours[1], theirs[1]), resemblance(ours[2], theirs[2])
         return BUT_FOR_A_SLIP + folded / 2 if 1 in (folded, unfolded) else max(folded, unfolded)
+
+    def _sides(self, node: Node) -> list[Form]:
+        """Of a relation, without their numerical factors."""
+        sides = (node.left, node.right) if isinstance(node, Relation) else ()
+        return sorted(self.unscaled(side).form for side in sides)
 
     def _forms_of(self, node: Node) -> tuple[Form, Form, Form]:
         written = self.written_out(node)

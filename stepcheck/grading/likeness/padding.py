@@ -43,8 +43,8 @@ def effort(line: Form, start: Form, goal: Form, expansion: Form | None = None) -
             monomials = _monomials(start)
             is_foreign = any(monomials.isdisjoint(_monomials(summand.form)) for summand in added)
             return "padding" if is_foreign or end is start else "unclear"
-        if is_trimmed and end is start and names_in(line) > names_in(start):
-            return "padding"
+        if is_trimmed and end is start and names_in(line) != names_in(start):
+            return "padding" if names_in(line) > names_in(start) else "work"
         if is_trimmed:
             # Whether like terms were collected or something cancelled, if the end is not there to see.
             return "work" if _is_collecting(line, end) else "unclear"

@@ -69,6 +69,10 @@ class Transcript:
             elif isinstance(event, Arrow):
                 for link in event.conclusion:
                     self._add(link, _ARROWS.get(event.connective.kind, "implies"))
+        order = {id(clause): place for place, clause in enumerate(self._clauses)}
+        self._threads = dict(
+            sorted(self._threads.items(), key=lambda each: order[id(each[0].links[0].clause)])
+        )
         heads = {id(thread.head) for thread in self._threads}
         self._alone = [
             side for formula in formulas for side in _expressions(formula) if id(side) not in heads

@@ -39,6 +39,11 @@ class Answer:
         return not self.scored.lowest and self.working.gauge.is_goal(self.scored.route.tip)
 
     @property
+    def has_a_claim(self) -> bool:
+        """Whether its lines are surely about this question."""
+        return bool(self.scored.lowest) or self.is_only_stated
+
+    @property
     def rank(self) -> tuple[object, ...]:
         return self.scored.lowest, self.scored.highest, len(self.scored.route.hops)
 
@@ -74,7 +79,12 @@ def in_doubt(found: Answer, doubts: list[str]) -> Answer:
     if not doubts or found.is_full:
         return found
     doubts = list(dict.fromkeys([*found.scored.doubts, *doubts]))[:_MOST_DOUBTS]
-    return replace(found, scored=replace(found.scored, highest=found.working.question.marks, doubts=doubts))
+    stages = [
+        replace(s, outcome="undecided") if s.outcome == "not reached" else s for s in found.scored.stages
+    ]
+    summary = found.scored.summary if found.scored.route.hops else "No working that can be marked was found."
+    scored = replace(found.scored, highest=found.working.question.marks, doubts=doubts)
+    return replace(found, scored=replace(scored, stages=stages, summary=summary))
 
 
 def _loose_lines(working: Working) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from stepcheck.grading.likeness.gauge import AKIN, NEAR, START
+from stepcheck.grading.likeness.gauge import AKIN, IDENTICAL, NEAR, START
 from stepcheck.grading.links import is_zero, linked, sign_of
 from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.routes.working import Hop, Route, Working, after_misfit, unjudged
@@ -74,8 +74,8 @@ def _forwards(said: Sequence[_Said], working: Working) -> Route:
         is_tied = is_on_route and each.follows
         if not each.readings:
             hop = working.hop(each.line, None, ()) if is_tied else None
-        elif working.gauge.is_start(each.readings[0]) and not route.hops:
-            route.first, route.opening, is_on_route = each.readings[0], each.line, True
+        elif not route.hops and _is_premise(each.readings[0], route, working):
+            route.first, route.opening, is_on_route = each.readings[0], route.opening or each.line, True
             continue
         elif working.gauge.is_goal(route.tip) and not is_tied:
             break
@@ -89,6 +89,13 @@ def _forwards(said: Sequence[_Said], working: Working) -> Route:
             elif hop.state == "echo":
                 bases.pop()
     return route
+
+
+def _is_premise(statement: Statement, route: Route, working: Working) -> bool:
+    gauge = working.gauge
+    if route.opening is not None and gauge.slight:
+        return gauge.likeness(statement, START) == IDENTICAL
+    return gauge.is_start(statement) and gauge.place(statement) == START
 
 
 def _consequence(

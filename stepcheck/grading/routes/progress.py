@@ -1,6 +1,7 @@
 """How far a route has come: which of its lines are the milestones and the goal, and whether it shows work."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from stepcheck.grading.likeness.gauge import AKIN, BUT_FOR_A_SLIP, NEAR, SAME, START, Gauge
 from stepcheck.grading.likeness.padding import Effort, trimmed
@@ -34,7 +35,7 @@ class Progress:
         if self.end is not None:
             self.reached[self._gauge.goal] = self.end
 
-    @property
+    @cached_property
     def effort(self) -> Effort:
         """Whether anything stands between the start and the goal."""
         gauge, ends = self._gauge, (self._on_route[0], self.end)

@@ -81,7 +81,14 @@ class _Scorer:
         outcomes: list[Outcome] = []
         for place in range(self._goal + 1):
             if (seen := progress.reached.get(place)) is None:
-                outcomes.append("undecided" if place < furthest or is_open else "not reached")
+                is_slight = place < furthest and place in gauge.slight and progress.effort == "work"
+                outcomes.append(
+                    "passed over"
+                    if is_slight
+                    else "undecided"
+                    if place < furthest or is_open
+                    else "not reached"
+                )
             elif progress.is_after_slip(seen) and gauge.likeness(seen.form, place) < SAME:
                 outcomes.append("followed through")
             else:
@@ -127,7 +134,6 @@ class _Scorer:
 
     def _lowest(self, lowest: Fraction) -> Fraction:
         """What is earned however each doubt is settled. It notes the doubts."""
-        lowest = self._with_missing_stages(lowest)
         end = self._progress.end
         for before, (number, hop) in zip([None, *self._counted], enumerate(self._counted), strict=False):
             if end is not None and number >= end.after:
@@ -140,6 +146,7 @@ class _Scorer:
                     f"Nothing ties the working {at_line(hop.line.span)} to what comes before."
                 )
                 lowest = min(lowest, self._earned_by(number, self._goal))
+        lowest = self._with_missing_stages(lowest)
         slips = [number for number, hop in enumerate(self._counted) if hop.state == "slip"]
         if len(slips) > MOST_SLIPS:
             self._doubts.append(f"{len(slips)} steps fail. The notation may have been misread.")

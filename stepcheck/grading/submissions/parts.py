@@ -39,7 +39,7 @@ class Part:
         prose = " ".join(item.text for item in self.items if isinstance(item, Prose))
         for item in self.items:
             if isinstance(item, Unread):
-                yield f"Something {at_line(item.span)} is not read: {_plain(item.reason)}."
+                yield f"Something {at_line(item.span)} is left out: {_plain(item.reason)}."
             elif isinstance(item, Prose) and re.search("[=≤≥∝]", item.text):
                 yield f"The text {at_line(item.span)} has mathematics that is not marked as such."
         if any(_PICTURE.search(source.text) for source in self.document.sources.values()):

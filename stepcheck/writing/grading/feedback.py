@@ -58,7 +58,7 @@ def question_blocks(marked: QuestionMark, question: Question, model_answer: bool
         )
     if route := [step for step in marked.steps if step.on_route]:
         blocks.append(working_chain(route))
-    if marked.override is None and marked.highest > 0 and marked.stages:
+    if marked.override is None and marked.highest > 0 and route:
         blocks.append(_account(marked))
     if others := [step for step in marked.steps if not step.on_route]:
         blocks.append(

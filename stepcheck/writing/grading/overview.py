@@ -77,7 +77,7 @@ def _marks(scripts: Sequence[Script], rubric: Rubric) -> Table:
     rows: list[list[Cell]] = [
         [
             plain(s.student.name),
-            *(mark_range(s.questions[at]) for at in shown),
+            *("" if s.override else mark_range(s.questions[at]) for at in shown),
             mark_range(s),
             Mark(_TONES[s.status], s.status),
         ]

@@ -15,6 +15,12 @@ _KINDS = {
     "transpose": "a transpose",
     "inverse": "an inverse",
     "order": "the order of factors",
+    "power": "a power",
+    "direction": "the direction of an inequality",
+    "term": "a missing or extra term",
+    "name": "one letter for another",
+    "operator": "a missing or wrong operator",
+    "hypothesis": "a hypothesis that is not given",
     "shapes": "shapes that do not fit",
     "other": "other false steps",
 }
