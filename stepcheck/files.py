@@ -23,7 +23,9 @@ def decode(data: bytes, name: str) -> str:
     """The text of a file called `name`, with plain newlines."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # A guess from how the letters look takes a lone − for Windows-1252. Shown one byte, it goes by what decodes.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    best = from_bytes(data, cp_isolation=encodings, steps=1, chunk_size=1, threshold=100).best()
     if best is None or "\0" in str(best):
         raise InputError(f"{name}: a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252")
     return str(best).replace("\r\n", "\n").replace("\r", "\n")

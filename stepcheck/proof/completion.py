@@ -44,10 +44,9 @@ def _withdrawn(ctx: Context, left: str) -> Form:
 
 def state_rule(ctx: Context, left: str, right: Form) -> None:
     ctx.rules[left] = right
-    ctx.equations_learnt += 1
     ctx.rewritten.clear()
     ctx.traces.clear()
-    ctx.found_signs.clear()
+    ctx.learn()
 
 
 def complete(ctx: Context) -> None:

@@ -14,7 +14,7 @@ from typing import Literal, TypeAlias
 from stepcheck.proof.ratio import Poly, Ratio, Ring
 from stepcheck.proof.stops import Budget
 from stepcheck.proof.words import Alphabet
-from stepcheck.terms import Dim, Node, Shape, Statement, Term, free_names
+from stepcheck.terms import ChiSquare, Dim, Moments, Node, Shape, Statement, Term, Var, free_names
 
 Form: TypeAlias = dict[str, Ratio]
 """The normal form of a matrix: its words, each with a coefficient. A scalar has only the empty word."""
@@ -74,34 +74,54 @@ class Context:
         self.solved: dict[int, tuple[int, Ratio]] = {}
         """g -> (k, value) says that g to the power k is the value."""
         self.vanishing: list[Poly] = []
-        self.equations_learnt = 0
+        self.things_learnt = 0
 
         self.signs: dict[str, tuple[Poly, int]] = {}
         """The signs that a monic polynomial can have."""
         self.semidefinite: list[tuple[Form, Dim]] = []
-        self.nonzero: list[tuple[Form, Shape]] = []
+        self.nonzero: list[Form] = []
+        self.written: list[tuple[Form, Form, Dim, bool]] = []
+        """Sums and expectations as written: the body, the value, their size, and whether there may be no term."""
         self.symmetric: set[Node] = set()
         self.partitions: dict[Dim, tuple[Dim, ...]] = {}
 
-        self.facts: list[Statement] = []
         self.conditional: list[Statement] = []
         """Quantified facts and implications, which wait until they apply."""
         self.witnesses: list[Term] = []
         """The indices and points at which quantified facts are used."""
         self.is_instantiating = False
+        self.assumed: set[Statement] = set()
         self.random: set[Node] = set()
+        self.independent: list[set[Node]] = []
+        self.laws: dict[Term, Moments | ChiSquare] = {}
         self.dummies: dict[Hashable, Term] = {}
-        self.cuts: list[Term] = []
-        """The places where some sum's range begins or ends."""
+        self.probes: dict[Shape, Var] = {}
+        """Names of which nothing is ever known."""
         self.doubts: list[Cases] = []
-        self.seeks_contradiction = False
+        self.is_thorough = False
+        """Set once the quick attempt has failed: searches then go on after their first success."""
 
         self.forms: dict[Node, Form] = {}
+        self.means: dict[Term, Form] = {}
         self.rewritten: dict[str, Form] = {}
         self.traces: dict[str, Ratio] = {}
         self.determinants: dict[Hashable, Ratio] = {}
         self.found_signs: dict[Hashable, int] = {}
-        self.sign_effort = 0
+        self.asking: set[Hashable] = set()
+        """The questions of sign that are being answered, so that none waits on itself."""
+        self.sign_effort: int | None = None
+
+    def learn(self) -> None:
+        """Something is new, so a sign that was found before may now be sharpened."""
+        self.things_learnt += 1
+        self.found_signs.clear()
+
+    def forget_forms(self) -> None:
+        """They are still true, but may now be simpler."""
+        self.forms.clear()
+        self.means.clear()
+        self.determinants.clear()
+        self.assumed.clear()
 
     def of_kind(self, *kinds: Kind) -> list[Atom]:
         return [atom for (kind, _), atoms in self.atoms.items() if kind in kinds for atom in atoms]

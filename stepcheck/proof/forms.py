@@ -6,12 +6,12 @@ A piece of a word that is 1×1 is a scalar, equal to its trace, and moves into t
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import reduce
 
-from stepcheck.proof import atoms, normal, scalars, spelling
+from stepcheck.proof import atoms, normal, scalars, signs, spelling
 from stepcheck.proof.context import Atom, Context, Form
-from stepcheck.proof.ratio import Ratio
+from stepcheck.proof.ratio import Ratio, leading
 from stepcheck.terms import ONE, Dim, Term, Trace
 
 
@@ -72,6 +72,32 @@ def are_equal(ctx: Context, first: Form, second: Form) -> bool:
 
 def is_symmetric(ctx: Context, form: Form) -> bool:
     return are_equal(ctx, form, transpose(ctx, form))
+
+
+def key(form: Form) -> Hashable:
+    return frozenset([(word, str(value)) for word, value in form.items()])
+
+
+def multiple(ctx: Context, form: Form, other: Form) -> Ratio | None:
+    """A scalar c with form = c other."""
+    if not form or form.keys() != other.keys():
+        return None
+    word = next(iter(form))
+    quotient = form[word] / other[word]
+    if signs.is_nonzero(ctx, Ratio(quotient.den), signs.DEEP) and are_equal(
+        ctx, form, scale(other, quotient)
+    ):
+        return scalars.tidy(ctx, quotient)
+    return None
+
+
+def primitive(ctx: Context, form: Form) -> tuple[Ratio, Form]:
+    """(c, rest) with form = c rest, where the coefficients of `rest` are polynomials with no common factor."""
+    top = reduce(lambda a, b: a.gcd(b), (value.num for value in form.values()))
+    bottom = reduce(lambda a, b: a * (b / a.gcd(b)), (value.den for value in form.values()))
+    content = Ratio(top) / Ratio(bottom)
+    content *= leading((form[min(form, key=ctx.alphabet.order)] / content).num)
+    return content, {word: value / content for word, value in form.items()}
 
 
 def _rewrite(ctx: Context, items: Iterable[tuple[str, Ratio]]) -> Form:

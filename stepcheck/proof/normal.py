@@ -147,7 +147,7 @@ def _compute(ctx: Context, term: Term) -> Form | Ratio:
         case Sum() | Product():
             return sums.of_series(ctx, term)
         case Expectation(body):
-            return expectations.of_form(ctx, of(ctx, body), term.shape)
+            return expectations.of_term(ctx, body)
         case Integral():
             return integrals.of_term(ctx, term)
     raise GiveUp(f"the prover has no law for ${term}$")

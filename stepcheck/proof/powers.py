@@ -69,7 +69,7 @@ def _whole_power(ctx: Context, base: Ratio, exponent: int) -> Ratio:
     if base.is_zero:
         return base
     result = ctx.ring.number(-1 if leading(base.num) < 0 and exponent % 2 else 1)
-    for factor, times in _factored(ctx, base):
+    for factor, times in factored(ctx, base):
         large = _unsimplified_power(ctx, factor, ctx.ring.number(abs(times) * exponent))
         result *= large if times > 0 else reciprocal(ctx, large)
     return result
@@ -78,7 +78,7 @@ def _whole_power(ctx: Context, base: Ratio, exponent: int) -> Ratio:
 def _signed_power(ctx: Context, base: Ratio, exponent: Ratio) -> Ratio:
     """An integer power, whose base may have any sign: (ab)^n = a^n b^n."""
     result, is_negative = ctx.one, leading(base.num) < 0
-    for factor, times in _factored(ctx, base):
+    for factor, times in factored(ctx, base):
         possible = signs.sign(ctx, factor)
         if possible in (signs.POSITIVE, signs.NEGATIVE):
             result *= exp(ctx, exponent * times * log(ctx, factor))
@@ -105,7 +105,7 @@ def _parity(ctx: Context, exponent: Ratio) -> Ratio:
     return result
 
 
-def _factored(ctx: Context, value: Ratio) -> list[tuple[Ratio, int]]:
+def factored(ctx: Context, value: Ratio) -> list[tuple[Ratio, int]]:
     """Primes, an exponential and monic polynomials, whose product is the value or its negative."""
     found: list[tuple[Ratio, int]] = []
     if least := _least_exponent(ctx, value.num):
@@ -129,12 +129,14 @@ def of_absolute(ctx: Context, value: Ratio, exponent: Fraction | int) -> Ratio:
         signs.restrict(ctx, value, signs.NONZERO)
     if exponent == 1 and (side := signs.side(signs.sign(ctx, value))):
         return value * side
-    factors = _factored(ctx, value)
+    factors = factored(ctx, value)
     return prod((_of_factor(ctx, f, Fraction(exponent) * times) for f, times in factors), start=ctx.one)
 
 
 def _of_factor(ctx: Context, factor: Ratio, exponent: Fraction) -> Ratio:
     atom = ctx.atom_of(factor.num)
+    if atom and atom.kind == "parity":
+        return ctx.one
     if atom and atom.kind == "exp":
         return exp(ctx, atom.argument * exponent)
     if atom and atom.kind == "root":
@@ -156,13 +158,13 @@ def _of_factor(ctx: Context, factor: Ratio, exponent: Fraction) -> Ratio:
 def log(ctx: Context, value: Ratio) -> Ratio:
     """log|value|, for a value that is known not to be zero."""
     signs.restrict(ctx, value, signs.NONZERO)
-    return sum((_log_of_factor(ctx, f) * times for f, times in _factored(ctx, value)), ctx.zero)
+    return sum((_log_of_factor(ctx, f) * times for f, times in factored(ctx, value)), ctx.zero)
 
 
 def _log_of_factor(ctx: Context, factor: Ratio) -> Ratio:
     atom = ctx.atom_of(factor.num)
-    if atom and atom.kind == "exp":
-        return atom.argument
+    if atom and atom.kind in ("exp", "parity"):
+        return atom.argument if atom.kind == "exp" else ctx.zero
     if atom and atom.kind == "root":
         assert isinstance(atom.label, Fraction)
         return log(ctx, atom.argument) * atom.label

@@ -68,8 +68,7 @@ def equate(ctx: Context, value: Ratio) -> None:
     factors = [f for f, _ in ctx.ring.factors(poly) if not signs.is_nonzero(ctx, Ratio(f))]
     if not factors:
         raise Contradiction
-    ctx.equations_learnt += 1
-    ctx.found_signs.clear()
+    ctx.learn()
     if len(factors) > 1:
         ctx.doubts.append(tuple(equal(spelling.of_scalar(ctx, Ratio(f)), 0) for f in factors))
     poly = factors[0]

@@ -59,7 +59,7 @@ from stepcheck.terms.givens import (
     unquantified,
     with_independence,
 )
-from stepcheck.terms.names import binding, free_names, fresh, substitute, walk
+from stepcheck.terms.names import binding, free_names, fresh, replace, substitute, walk
 from stepcheck.terms.node import Abbreviation, Node, Statement, Term, TermLike
 from stepcheck.terms.shapes import ONE, SCALAR, Dim, Misfit, Shape
 from stepcheck.terms.statements import (
@@ -171,6 +171,7 @@ __all__ = [
     "random_names",
     "relate",
     "relevant",
+    "replace",
     "scalar",
     "semidefinite",
     "shape",

@@ -87,6 +87,15 @@ def substitute(node: N, values: Mapping[Any, Node]) -> N:
     )
 
 
+def replace(node: N, old: Node, new: Node) -> N:
+    """Put `new` wherever `old` stands, except under a binder of one of their names."""
+    if node == old:
+        return cast(N, new)
+    if any(name in free_names(old) or name in free_names(new) for name in binding(node)[0]):
+        return node
+    return node.map(lambda child: replace(child, old, new))
+
+
 def _disturbs(name: Node, values: Mapping[Any, Node]) -> bool:
     return name in values or any(name in free_names(value) for value in values.values())
 

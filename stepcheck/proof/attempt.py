@@ -1,0 +1,134 @@
+"""One attempt at one claim: rounds of learning from the facts, and then splitting into cases."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from stepcheck.proof import blocks, chance, completion, facts, goals, normal, signs, spelling, sums
+from stepcheck.proof.context import Cases, Context
+from stepcheck.proof.ratio import OutOfGenerators
+from stepcheck.proof.stops import Budget, Contradiction, OutOfWork
+from stepcheck.proof.unfolding import AVERAGES
+from stepcheck.terms import (
+    Distributed,
+    Independent,
+    Moments,
+    Node,
+    Relation,
+    Statement,
+    Term,
+    Transpose,
+    Var,
+    Zero,
+    equal,
+    free_names,
+    random_names,
+    unequal,
+    walk,
+)
+
+T = TypeVar("T")
+_CAPACITIES = (24, 64, 200, 600)
+_ROUNDS = 6
+_DOUBTS_TRIED = 3
+
+
+def in_context(known: Sequence[Statement], subject: Node, budget: Budget, work: Callable[[Context], T]) -> T:
+    """Do the work with the facts assumed, starting again with more room if it needs more atoms."""
+    for capacity in _CAPACITIES:
+        try:
+            return work(_prepared(Context(budget, capacity), known, subject))
+        except OutOfGenerators:
+            continue
+    raise OutOfWork("it has too many different parts")
+
+
+def _prepared(ctx: Context, known: Sequence[Statement], subject: Node) -> Context:
+    # Without an expectation or a claim about a law, a random name is one more unknown.
+    parts = (part for node in (subject, *known) for part in walk(node))
+    if (random := random_names(known)) and (
+        isinstance(subject, Distributed) or any(isinstance(part, AVERAGES) for part in parts)
+    ):
+        ctx.random = set(random)
+    for fact in known:
+        match fact:
+            case Independent(subjects):
+                ctx.independent.append(set(subjects))
+            case Relation(Var() as name, "succ" | "succeq", Zero()) | Distributed(
+                _, Moments(_, Var() as name)
+            ):
+                ctx.symmetric.add(name)
+            case Relation(Var() as name, "=", Transpose(other)) | Relation(
+                Transpose(other), "=", Var() as name
+            ):
+                ctx.symmetric.update([name] if name == other else [])
+    for fact in known:
+        facts.assume(ctx, fact)
+    return ctx
+
+
+def follows(claim: Statement, known: Sequence[Statement], budget: Budget, splits: int) -> bool:
+    """Raises `Contradiction` if the facts cannot all hold."""
+    doubts = in_context(known, claim, budget, lambda ctx: _rounds(ctx, claim, known))
+    if doubts is None:
+        return True
+    return splits > 0 and any(
+        all(_follows_in_case(claim, [case, *known], budget, splits - 1) for case in cases)
+        for cases in doubts[:_DOUBTS_TRIED]
+    )
+
+
+def _follows_in_case(claim: Statement, known: Sequence[Statement], budget: Budget, splits: int) -> bool:
+    try:
+        return follows(claim, known, budget, splits)
+    except Contradiction:
+        return True
+
+
+def _rounds(ctx: Context, claim: Statement, known: Sequence[Statement]) -> list[Cases] | None:
+    """None if the claim holds, and otherwise the splits that may help."""
+    if goals.holds(ctx, claim):
+        return None
+    for done in range(_ROUNDS):
+        before = ctx.things_learnt
+        completion.complete(ctx)
+        if goals.holds(ctx, claim):
+            return None
+        ctx.is_thorough = True
+        ctx.found_signs.clear()
+        blocks.relate(ctx)
+        sums.relate(ctx)
+        ctx.forget_forms()
+        for fact in known:
+            facts.assume(ctx, fact)
+        if goals.holds(ctx, claim):
+            return None
+        if ctx.things_learnt == before and done:
+            break
+    doubts = (
+        cases for cases in dict.fromkeys(_doubts(ctx, claim)) if not any(case in known for case in cases)
+    )
+    return [cases for cases in doubts if all(_is_fixed(ctx, case) for case in cases)]
+
+
+def _is_fixed(ctx: Context, case: Statement) -> bool:
+    """Each case must hold or fail for all values of the dummies at once, and for all outcomes."""
+    return not chance.sources(ctx, case) and set(free_names(case)).isdisjoint(
+        [*ctx.dummies.values(), *ctx.probes.values()]
+    )
+
+
+def _doubts(ctx: Context, claim: Statement) -> Iterator[Cases]:
+    if isinstance(claim, Relation):
+        for atom in ctx.atoms_in(normal.difference(ctx, claim.left, claim.right)):
+            if atom.kind in ("root", "power", "is zero", "is positive") and "" in atom.form:
+                inside: Term = spelling.of_scalar(ctx, atom.argument)
+                if not signs.side(possible := signs.sign(ctx, atom.argument)) and atom.kind != "is zero":
+                    yield inside > 0, inside <= 0
+                elif possible & signs.ZERO:
+                    yield unequal(inside, 0), equal(inside, 0)
+    completion.doubtful_coefficients(ctx)
+    yield from reversed(ctx.doubts)
+    if isinstance(claim, Relation) and (claim.left.is_scalar or claim.operator in ("=", "!=")):
+        yield goals.negation(claim), claim

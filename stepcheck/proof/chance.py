@@ -1,0 +1,82 @@
+"""What is random, by which law, and what is independent of what."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from stepcheck.proof import facts, normal, signs, spelling
+from stepcheck.proof.context import Context
+from stepcheck.terms import (
+    ChiSquare,
+    Distributed,
+    Expectation,
+    Family,
+    Member,
+    Moments,
+    Node,
+    Var,
+    Variance,
+    binding,
+    equal,
+    free_names,
+    semidefinite,
+)
+
+
+def sources(ctx: Context, node: Node) -> list[Node]:
+    """The random names and members on which a value depends. A family stands for any of its members."""
+    if ctx.random.isdisjoint(free_names(node)):
+        return []
+    match node:
+        case Expectation():
+            return []
+        case Var() | Family():
+            return [node]
+        case Member(_, indices) if not any(sources(ctx, index) for index in indices):
+            return [node]
+    bound = set(binding(node)[0])
+    found = [source for child in node.children for source in sources(ctx, child)]
+    return list(
+        dict.fromkeys(s.family if isinstance(s, Member) and bound & set(free_names(s)) else s for s in found)
+    )
+
+
+def name_of(source: Node) -> Node:
+    return source.family if isinstance(source, Member) else source
+
+
+def are_independent(ctx: Context, group: Iterable[Node]) -> bool:
+    """Whether different names among these, and different members of their families, are independent."""
+    names = {name_of(source) for source in group}
+    return any(names <= stated for stated in ctx.independent)
+
+
+def law_of(ctx: Context, source: Node) -> Moments | ChiSquare | None:
+    if isinstance(source, Member):
+        for index in source.indices:
+            facts.meet(ctx, index)
+        source = _canonical(ctx, source)
+    return ctx.laws.get(source) if isinstance(source, Var | Member) else None
+
+
+def _canonical(ctx: Context, member: Member) -> Member:
+    return Member(
+        member.family, tuple(spelling.of_scalar(ctx, normal.scalar(ctx, i)) for i in member.indices)
+    )
+
+
+def assume(ctx: Context, given: Distributed) -> None:
+    """A law whose parameters are random is one given other names, which is not handled."""
+    subject, law = given.subject, given.law
+    if isinstance(law, Moments):
+        facts.assume(ctx, semidefinite(law.covariance))
+        mean, covariance = law.mean, law.covariance
+    else:
+        signs.restrict(ctx, normal.scalar(ctx, subject), signs.NONNEGATIVE)
+        mean, covariance = law.degrees, 2 * law.degrees
+    if not ctx.random or sources(ctx, law):
+        return
+    subject = _canonical(ctx, subject) if isinstance(subject, Member) else subject
+    if ctx.laws.setdefault(subject, law) != law or sources(ctx, subject) != [subject]:
+        facts.assume(ctx, equal(Expectation(subject), mean))
+        facts.assume(ctx, equal(Variance(subject), covariance))

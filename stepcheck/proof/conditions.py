@@ -1,0 +1,128 @@
+"""What a term needs in order to have a value.
+
+A divisor, an inverse, an entry and the range of a sum are *presumed* to be in order, and are listed.
+The *domain* of a logarithm or a root is not: the other side of the step must need it too.
+Whatever stands in one of several cases is *owed*: it must follow from the givens.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from stepcheck.proof.derivatives import literal
+from stepcheck.terms import (
+    Abbreviation,
+    Add,
+    At,
+    Cases,
+    Count,
+    Covariance,
+    Det,
+    Entry,
+    ForAll,
+    ForEvery,
+    Implies,
+    Index,
+    Integral,
+    Log,
+    Mul,
+    Neg,
+    Node,
+    Norm,
+    NormalDensity,
+    Pow,
+    Series,
+    Special,
+    Statement,
+    Term,
+    Variance,
+    as_term,
+    definite,
+    free_names,
+    semidefinite,
+    substitute,
+    unequal,
+)
+
+
+class Condition(NamedTuple):
+    role: Literal["divisor", "range", "domain", "owed"]
+    statement: Statement
+
+
+def is_partial(term: Term, variable: Node | None = None) -> bool:
+    """Whether it may fail to have a value, for some value of the variable if one is named."""
+    needs = (need.statement for need in of(term) if need.role != "range")
+    return any(variable is None or variable in free_names(statement) for statement in needs)
+
+
+@lru_cache(maxsize=65536)
+def of(node: Node) -> tuple[Condition, ...]:
+    """Innermost first, so that each can be read once those before it hold."""
+    return tuple(dict.fromkeys(_all(node)))
+
+
+def _all(node: Node) -> Iterator[Condition]:
+    match node:
+        case Cases(branches, otherwise):
+            for value, condition in branches:
+                yield from of(condition)
+                yield from (Condition("owed", need.statement) for need in of(value))
+            yield from (Condition("owed", need.statement) for need in of(otherwise))
+        case Series() | ForAll():
+            yield from (*of(node.first), *of(node.last))
+            if isinstance(node, Series) and not (node.first == as_term(1) and isinstance(node.last, Count)):
+                yield Condition("range", node.last >= node.first - 1)
+            for role, need in of(node.body):
+                is_bound = node.index in free_names(need) or not isinstance(node.last, Count)
+                yield Condition(role, ForAll(need, node.index, node.first, node.last) if is_bound else need)
+        case Integral() | ForEvery():
+            region = node.region if isinstance(node, Integral) else None
+            yield from () if region is None else of(region)
+            for role, need in of(node.body):
+                if node.variable in free_names(need):
+                    need = ForEvery(
+                        need if region is None else Implies(unequal(region, 0), need), node.variable
+                    )
+                yield Condition(role, need)
+        case At(body, variable, value):
+            yield from of(value)
+            yield from (Condition(role, substitute(need, {variable: value})) for role, need in of(body))
+        case NormalDensity():
+            yield from (need for child in node.children for need in of(child))
+            yield Condition("divisor", definite(node.covariance))
+        case Abbreviation() if not isinstance(node, Norm | Neg | Variance | Covariance):
+            yield from of(node.meaning)
+        case _:
+            yield from (need for child in node.children for need in of(child))
+            yield from _own(node)
+
+
+def _own(node: Node) -> Iterator[Condition]:
+    match node:
+        case Log(argument):
+            yield Condition("domain", argument > 0)
+        case Special("gamma", argument):
+            yield Condition("domain", argument > 0)
+        case Entry(matrix, row, col):
+            for index, size in zip((row, col), matrix.shape, strict=True):
+                if index != as_term(1):
+                    yield from (Condition("range", index >= 1), Condition("range", index <= as_term(size)))
+        case Pow(base, exponent):
+            number = literal(exponent)
+            exists = unequal(base if base.is_scalar else Det(base), 0)
+            if not (_is_integer(exponent) if number is None else number.denominator == 1):
+                yield Condition("domain", base >= 0 if base.is_scalar else semidefinite(base))
+            if number is None:
+                yield Condition("divisor", Implies(exponent < 0, exists))
+            elif number < 0 and not literal(base):
+                yield Condition("divisor", exists)
+
+
+def _is_integer(term: Node) -> bool:
+    if isinstance(term, Add | Mul | Neg):
+        return all(_is_integer(child) for child in term.children)
+    number = literal(term) if isinstance(term, Term) else None
+    return isinstance(term, Count | Index) or (number is not None and number.denominator == 1)

@@ -1,0 +1,223 @@
+"""Expectations. They are linear, pass inside sums, and are taken over one independent source at a time.
+
+E[(X - μ)·∇f] = E[tr Σ∇²f] for normal X (Stein), and for any law if f has degree 2 at most
+E exp Y = exp(EY + Var Y / 2) and P(Y > 0) = Φ(EY / √Var Y) for normal Y
+E X^k = n(n + 2)...(n + 2k - 2) for a chi-square with n degrees of freedom
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import prod
+
+from stepcheck.proof import (
+    binders,
+    chance,
+    forms,
+    functions,
+    laws,
+    monomials,
+    normal,
+    powers,
+    signs,
+    spelling,
+)
+from stepcheck.proof.context import Context, Form
+from stepcheck.proof.ratio import Ratio
+from stepcheck.terms import (
+    And,
+    ChiSquare,
+    Div,
+    Expectation,
+    Family,
+    Index,
+    Indicator,
+    Member,
+    Moments,
+    Mul,
+    Neg,
+    Node,
+    Normal,
+    Number,
+    Pow,
+    Shape,
+    Sum,
+    Term,
+    Trace,
+    Transpose,
+    Var,
+    Variance,
+    equal,
+    replace,
+    substitute,
+)
+
+
+def of_term(ctx: Context, body: Term) -> Form:
+    inside = normal.matrix(ctx, body)
+    return binders.note_written(ctx, inside, of_form(ctx, inside), body.shape, may_vanish=False)
+
+
+def of_form(ctx: Context, form: Form) -> Form:
+    return monomials.linear(
+        ctx,
+        forms.reduced(ctx, form),
+        lambda atom: bool(chance.sources(ctx, atom.term)),
+        lambda core, shape: _of_core(ctx, core, shape),
+    )
+
+
+def _of_core(ctx: Context, core: Form, shape: Shape) -> Form:
+    term = spelling.of_form(ctx, core, shape)
+    if term not in ctx.means:
+        found = _computed(ctx, core, term)
+        ctx.means[term] = (
+            binders.atom(ctx, "expectation", None, core, shape, Expectation) if found is None else found
+        )
+    return ctx.means[term]
+
+
+def _computed(ctx: Context, core: Form, term: Term) -> Form | None:
+    sources = chance.sources(ctx, term)
+    if not sources:
+        return core
+
+    def is_random_sum(part: Term) -> bool:
+        return (
+            isinstance(part, Sum)
+            and bool(chance.sources(ctx, part.body))
+            and not chance.sources(ctx, part.first + part.last)
+        )
+
+    for series, put in binders.openings(term, is_random_sum):
+        assert isinstance(series, Sum)
+        index = Index(ctx.budget.new_name())
+        body = put(substitute(series.body, {series.index: index}))
+        return normal.of(ctx, Sum(Expectation(body), index, series.first, series.last))
+    if len(sources) == 1 or chance.are_independent(ctx, sources):
+        for source in sources:
+            if (found := _over(ctx, core, term, source, [s for s in sources if s != source])) is not None:
+                return found
+    return _of_normal_function(ctx, core)
+
+
+def _over(ctx: Context, core: Form, term: Term, source: Node, others: list[Node]) -> Form | None:
+    """Average over one source. Another member of its family is either the same one or independent of it."""
+    siblings = [other for other in others if chance.name_of(other) == chance.name_of(source)]
+    if siblings and any(isinstance(member, Family) for member in (source, *siblings)):
+        return None
+    apart = _over_independent(ctx, core, term, source, bool(others))
+    for sibling in siblings if apart is not None else ():
+        assert isinstance(source, Member) and isinstance(sibling, Member) and apart is not None
+        if len(source.indices) != len(sibling.indices):
+            return None
+        pairs = zip(source.indices, sibling.indices, strict=True)
+        same = normal.scalar(ctx, Indicator(And(tuple(equal(i, j) for i, j in pairs))))
+        if not same.is_zero:
+            together = normal.of(ctx, Expectation(replace(term, sibling, source)))
+            apart = forms.add(forms.scale(together, same), forms.scale(apart, ctx.one - same))
+    return apart
+
+
+def _over_independent(ctx: Context, core: Form, term: Term, source: Node, has_company: bool) -> Form | None:
+    def depends(part: Term) -> bool:
+        return source in chance.sources(ctx, part)
+
+    law = chance.law_of(ctx, source)
+    if isinstance(law, Moments) and isinstance(source, Term):
+        highest = None if isinstance(law, Normal) else 2
+        if (lower := lowered(ctx, term, source, law, depends, highest)) is not None:
+            return of_form(ctx, lower)
+    if not has_company:
+        return _of_chi_square(ctx, core, source, law) if isinstance(law, ChiSquare) else None
+    pieces = monomials.pieces(ctx, core, lambda atom: depends(atom.term))
+    inner = [spelling.of_form(ctx, piece.core, piece.shape(ctx)) for piece in pieces]
+    if any(chance.sources(ctx, part) != [source] for part in inner):
+        return None
+    averaged = [
+        piece.around(ctx, normal.of(ctx, Expectation(part)))
+        for piece, part in zip(pieces, inner, strict=True)
+    ]
+    return of_form(ctx, forms.add(*averaged))
+
+
+def lowered(
+    ctx: Context,
+    monomial: Term,
+    variable: Term,
+    law: Moments,
+    depends: Callable[[Term], bool],
+    highest: int | None,
+) -> Form | None:
+    """A polynomial of lower degree with the same mean.
+
+    With f(X + Z) = f(X) + f₁(Z) + f₂(Z, Z) + ... and f of degree n in X, Euler's and Stein's identities give
+    n E f = E f₁(μ) + 2 E f₂(Z, Z), with Σ put for ZZ'.
+    """
+    probe = ctx.probes.setdefault(variable.shape, Var(ctx.budget.new_name(), variable.shape))
+    moved = _moved(monomial, variable, variable + probe, depends)
+    if moved is None or not moved[1] or (highest is not None and moved[1] > highest):
+        return None
+    values = [
+        (probe, law.mean),
+        (probe * probe.T, 2 * law.covariance),
+        (probe.T * probe, 2 * Trace(law.covariance)),
+    ]
+    values.append((probe.T, law.mean.T))
+    known = {forms.key(normal.of(ctx, core)): normal.of(ctx, value) for core, value in values}
+    parts = monomials.linear(
+        ctx,
+        normal.of(ctx, moved[0]),
+        lambda atom: probe in atom.names,
+        lambda core, _: known.get(forms.key(core), {}),
+    )
+    return forms.scale(parts, ctx.ring.number(Fraction(1, moved[1])))
+
+
+def _moved(term: Term, old: Term, new: Term, depends: Callable[[Term], bool]) -> tuple[Term, int] | None:
+    """The monomial with `new` for `old`, and its degree in it. None if it is no polynomial in it."""
+    if term == old or not depends(term):
+        return (new, 1) if term == old else (term, 0)
+    match term:
+        case Pow(_, Number(value)) if value.denominator == 1 and value > 0:
+            power = int(value)
+        case Div(_, denominator) if not depends(denominator):
+            power = 1
+        case Mul() | Trace() | Transpose() | Neg():
+            power = 1
+        case _:
+            return None
+    children = [_moved(child, old, new, depends) for child in term.children if isinstance(child, Term)]
+    parts = [child for child in children if child is not None]
+    if len(parts) < len(children):
+        return None
+    return term.func(*(part for part, _ in parts)), power * sum(degree for _, degree in parts)
+
+
+def _of_chi_square(ctx: Context, core: Form, source: Node, law: ChiSquare) -> Form | None:
+    assert isinstance(source, Term)
+    scalar = core.get("", ctx.zero)
+    degree = int(scalar.num.total_degree())
+    if degree < 1 or scalar != normal.scalar(ctx, source) ** degree:
+        return None
+    return forms.of_scalar(
+        prod((normal.scalar(ctx, law.degrees) + 2 * k for k in range(degree)), start=ctx.one)
+    )
+
+
+def _of_normal_function(ctx: Context, core: Form) -> Form | None:
+    scalar = core.get("", ctx.zero)
+    atom = ctx.atom_of(scalar.num) if scalar.den.is_one() else None
+    if atom is None or atom.kind not in ("exp", "is positive", "is zero"):
+        return None
+    inside = spelling.of_scalar(ctx, atom.argument)
+    if not laws.is_normal(ctx, inside):
+        return None
+    mean, variance = normal.scalar(ctx, Expectation(inside)), normal.scalar(ctx, Variance(inside))
+    if atom.kind == "exp":
+        return {"": powers.exp(ctx, mean + variance * Fraction(1, 2))}
+    if not signs.is_nonzero(ctx, variance, signs.DEEP):
+        return None
+    standard: Ratio = mean * powers.of_absolute(ctx, variance, Fraction(-1, 2))
+    return {} if atom.kind == "is zero" else forms.of_scalar(functions.phi(ctx, standard))

@@ -1,0 +1,194 @@
+"""Taking a statement as true."""
+
+from __future__ import annotations
+
+from stepcheck.proof import (
+    blocks,
+    chance,
+    completion,
+    determinants,
+    forms,
+    goals,
+    inequalities,
+    matrix_powers,
+    monotone,
+    normal,
+    scalars,
+    signs,
+)
+from stepcheck.proof.context import Context, Form
+from stepcheck.proof.stops import Contradiction
+from stepcheck.proof.unfolding import AVERAGES
+from stepcheck.terms import (
+    Abs,
+    And,
+    Det,
+    Distributed,
+    Div,
+    ForAll,
+    ForEvery,
+    Iff,
+    Implies,
+    Mul,
+    Neg,
+    Norm,
+    Number,
+    Pow,
+    Relation,
+    Shape,
+    Statement,
+    Term,
+    Trace,
+    Transpose,
+    substitute,
+    walk,
+)
+
+_MOST_WITNESSES = 24
+
+
+def assume(ctx: Context, fact: Statement) -> None:
+    """Any statement may be passed over: that loses proofs, and makes no false one."""
+    if fact in ctx.assumed:
+        return
+    ctx.assumed.add(fact)
+    match fact:
+        case And(parts):
+            for part in parts:
+                assume(ctx, part)
+        case Iff(left, right):
+            assume(ctx, And((Implies(left, right), Implies(right, left))))
+        case Implies(premise, conclusion):
+            if goals.holds(ctx, premise):
+                assume(ctx, conclusion)
+            elif isinstance(premise, Relation) and premise.left.is_scalar:
+                ctx.doubts.append((premise, goals.negation(premise)))
+        case ForAll() | ForEvery():
+            if fact not in ctx.conditional:
+                ctx.conditional.append(fact)
+            for witness in [*ctx.witnesses, *([fact.first] if isinstance(fact, ForAll) else [])]:
+                _instantiate(ctx, fact, witness)
+        case Distributed():
+            chance.assume(ctx, fact)
+        case Relation(left, _, _):
+            (_assume_of_scalars if left.is_scalar else _assume_of_matrices)(ctx, fact)
+
+
+def meet(ctx: Context, witness: Term) -> None:
+    """Use the quantified facts at this index or point. What they mention in turn is not followed up."""
+    if ctx.is_instantiating or witness in ctx.witnesses or len(ctx.witnesses) >= _MOST_WITNESSES:
+        return
+    ctx.witnesses.append(witness)
+    for fact in list(ctx.conditional):
+        _instantiate(ctx, fact, witness)
+
+
+def _instantiate(ctx: Context, fact: ForAll | ForEvery, witness: Term) -> None:
+    if chance.sources(ctx, witness) and any(
+        isinstance(part, (*AVERAGES, Distributed)) for part in walk(fact)
+    ):
+        return
+    was_instantiating, ctx.is_instantiating = ctx.is_instantiating, True
+    try:
+        if isinstance(fact, ForEvery):
+            if witness.shape == fact.variable.shape:
+                assume(ctx, substitute(fact.body, {fact.variable: witness}))
+        elif witness.is_scalar and scalars.is_integer(ctx, normal.scalar(ctx, witness)):
+            margins = (normal.scalar(ctx, margin) for margin in (witness - fact.first, fact.last - witness))
+            if all(not signs.sign(ctx, margin, 2) & signs.NEGATIVE for margin in margins):
+                assume(ctx, substitute(fact.body, {fact.index: witness}))
+    finally:
+        ctx.is_instantiating = was_instantiating
+
+
+def _assume_of_scalars(ctx: Context, fact: Relation) -> None:
+    allowed = signs.MEANING[fact.operator]
+    for side, other, possible in (
+        (fact.left, fact.right, allowed),
+        (fact.right, fact.left, signs.flipped(allowed)),
+    ):
+        if isinstance(other, Number) and not possible & signs.sign(ctx, ctx.ring.number(-other.value)):
+            _assume_nonzero(ctx, side)
+            if isinstance(side, Det) and other.value == 0 and allowed == signs.NONZERO:
+                return
+    value = normal.difference(ctx, fact.left, fact.right).get("", ctx.zero)
+    for variant in [value, *monotone.with_same_sign(ctx, value)]:
+        if ctx.is_thorough:
+            if inequalities.refutes(ctx, variant, allowed):
+                raise Contradiction
+            allowed &= signs.sign(ctx, variant)
+        signs.restrict(ctx, variant, allowed)
+
+
+def _assume_nonzero(ctx: Context, term: Term) -> None:
+    """No factor of a product that is not 0 is 0, and a matrix whose determinant is not 0 has an inverse."""
+    match term:
+        case Det(matrix):
+            matrix_powers.inverse(ctx, normal.matrix(ctx, matrix), matrix.shape.rows)
+        case Mul(factors):
+            for factor in factors:
+                _assume_nonzero(ctx, factor)
+        case Transpose(inner) | Trace(inner) | Neg(inner) | Norm(inner) | Abs(inner) | Div(inner):
+            _assume_nonzero(ctx, inner)
+        case Pow(inner, Number(value)) if value > 0:
+            _assume_nonzero(ctx, inner)
+    if not term.is_scalar:
+        form = normal.matrix(ctx, term)
+        if not form:
+            raise Contradiction
+        for side in (form, forms.transpose(ctx, form)):
+            if side not in ctx.nonzero:
+                ctx.nonzero.append(side)
+                ctx.learn()
+
+
+def _assume_of_matrices(ctx: Context, fact: Relation) -> None:
+    form, shape = normal.difference(ctx, fact.left, fact.right), fact.left.shape
+    if fact.operator == "!=":
+        _assume_nonzero(ctx, fact.left if not normal.of(ctx, fact.right) else fact.left - fact.right)
+    elif fact.operator == "=":
+        _assume_zero(ctx, form, shape)
+        if shape.is_square and ctx.of_kind("determinant"):
+            scalars.equate(ctx, normal.scalar(ctx, Det(fact.left) - Det(fact.right)))
+    else:
+        _assume_zero(ctx, forms.subtract(form, forms.transpose(ctx, form)), shape)
+        _assume_semidefinite(ctx, forms.reduced(ctx, form), shape, signs.MEANING[fact.operator])
+
+
+def _assume_zero(ctx: Context, form: Form, shape: Shape) -> None:
+    if not form:
+        return
+    if ctx.partitions.keys() & set(shape) and any(
+        word and ctx.letters[word[0]].kind == "block" for word in form
+    ):
+        for row in blocks.split(ctx, form, shape):
+            for block in row:
+                completion.equate(ctx, block)
+        return
+    completion.equate(ctx, form)
+    word = max(form, key=len)
+    if len(form) == 2 and "" in form and signs.is_nonzero(ctx, form[""]):
+        # AB = cI gives BA = cI, for square A and B.
+        pieces = ctx.alphabet.cut(word, shape.rows)
+        for at in range(1, len(pieces)):
+            completion.equate(ctx, {"".join(pieces[at:] + pieces[:at]): form[word], "": form[""]})
+
+
+def _assume_semidefinite(ctx: Context, form: Form, shape: Shape, allowed: int) -> None:
+    size = shape.rows
+    if not any(form):
+        signs.restrict(ctx, form.get("", ctx.zero), allowed)
+        return
+    if (form, size) not in ctx.semidefinite:
+        ctx.semidefinite.append((form, size))
+        ctx.learn()
+    if (grid := blocks.as_grid(ctx, form, size)) is not None:
+        parts = blocks.parts_of(ctx, size)
+        for at, part in enumerate(parts):
+            _assume_semidefinite(ctx, grid[at][at], Shape(part, part), allowed)
+        if found := blocks.pivot(ctx, grid, size):
+            part = parts[1 - found[0]]
+            _assume_semidefinite(ctx, found[2], Shape(part, part), allowed)
+        signs.restrict(ctx, determinants.of_form(ctx, form, size), allowed)
+    if allowed == signs.POSITIVE:
+        matrix_powers.inverse(ctx, form, size)

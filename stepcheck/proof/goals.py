@@ -1,0 +1,97 @@
+"""Whether a claim follows from what is known in one case."""
+
+from __future__ import annotations
+
+from stepcheck.proof import (
+    binders,
+    blocks,
+    definiteness,
+    forms,
+    laws,
+    matrix_powers,
+    normal,
+    scalars,
+    signs,
+    spelling,
+)
+from stepcheck.proof.context import Context, Form
+from stepcheck.terms import And, Distributed, Operator, Proportional, Relation, Shape, Statement, free_names
+
+_OPPOSITE: dict[str, Operator] = {
+    "=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "succ": "<=", "succeq": "<",
+}  # fmt: skip
+
+
+def negation(relation: Relation) -> Relation:
+    """Of any relation but definiteness of matrices."""
+    return Relation(relation.left, _OPPOSITE[relation.operator], relation.right)
+
+
+def holds(ctx: Context, claim: Statement) -> bool:
+    match claim:
+        case And(parts):
+            return all(holds(ctx, part) for part in parts)
+        case Relation(left, "=", right):
+            return _is_zero(ctx, normal.difference(ctx, left, right), left.shape, 2 if ctx.is_thorough else 0)
+        case Relation(left, operator, right):
+            form, allowed = normal.difference(ctx, left, right), signs.MEANING[operator]
+            if left.is_scalar:
+                value = form.get("", ctx.zero)
+                return any(
+                    not signs.sign(ctx, value, depth) & ~allowed for depth in (signs.SHALLOW, signs.DEEP)
+                )
+            if operator == "!=":
+                return definiteness.is_nonzero(ctx, form)
+            return not definiteness.of_form(ctx, form, left.shape.rows) & ~allowed
+        case Proportional():
+            return _is_proportional(ctx, claim)
+        case Distributed():
+            remaining = laws.equations(ctx, claim)
+            return remaining is not None and all(holds(ctx, equation) for equation in remaining)
+    return False
+
+
+def _is_zero(ctx: Context, form: Form, shape: Shape, effort: int) -> bool:
+    form = forms.reduced(ctx, form)
+    if not form:
+        return True
+    if ctx.partitions.keys() & set(shape):
+        heights, widths = (blocks.parts_of(ctx, size) for size in shape)
+        rows = zip(blocks.split(ctx, form, shape), heights, strict=True)
+        if all(
+            _is_zero(ctx, b, Shape(h, w), effort) for row, h in rows for b, w in zip(row, widths, strict=True)
+        ):
+            return True
+    if not effort:
+        return False
+    if any(forms.multiple(ctx, form, forms.reduced(ctx, zero)) for zero in list(ctx.unoriented)):
+        return True
+    if any(not inside and not outside for _, inside, outside in binders.pointwise(ctx, form, shape)):
+        return True
+    if not any(form):
+        return signs.sign(ctx, form[""]) == signs.ZERO
+    # A matrix is 0 if its squares add up to 0, or if an invertible matrix times it is 0.
+    if len(form) <= 4 and scalars.is_zero(
+        ctx, forms.trace(ctx, forms.multiply(ctx, forms.transpose(ctx, form), form), shape.cols)
+    ):
+        return True
+    for side, size in ((form, shape), (forms.transpose(ctx, form), shape.transposed)):
+        for first in dict.fromkeys(
+            word[0] for word in side if word and ctx.letters[word[0]].kind == "inverse"
+        ):
+            undone = matrix_powers.inverse(ctx, {first: ctx.one}, size.rows)
+            if _is_zero(ctx, forms.multiply(ctx, undone, side), size, effort - 1):
+                return True
+    return False
+
+
+def _is_proportional(ctx: Context, claim: Proportional) -> bool:
+    """`varying` has been widened to every name that a given ties to one of them."""
+    left, right = normal.matrix(ctx, claim.left), normal.matrix(ctx, claim.right)
+    if not left and not right:
+        return True
+    multiple = forms.multiple(ctx, left, right)
+    if multiple is None or not signs.is_nonzero(ctx, multiple, signs.DEEP):
+        return False
+    names = set(free_names(spelling.of_scalar(ctx, multiple)))
+    return names.isdisjoint(claim.varying) and (not claim.varying or names.isdisjoint(ctx.dummies.values()))

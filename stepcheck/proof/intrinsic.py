@@ -1,0 +1,68 @@
+"""The sign that each kind of atom has by its nature."""
+
+from __future__ import annotations
+
+from stepcheck.proof import definiteness, matrix_powers, signs, sums
+from stepcheck.proof.context import Atom, Context
+from stepcheck.proof.ratio import Ratio
+from stepcheck.terms import Det, Number, Series
+
+
+def sign(ctx: Context, atom: Atom) -> int:
+    def shallow(value: Ratio) -> int:
+        return signs.sign(ctx, value, signs.SHALLOW)
+
+    match atom.kind:
+        case "exp":
+            return signs.POSITIVE
+        case "parity":
+            return signs.NONZERO
+        case "root":
+            return signs.raised(signs.sign(ctx, atom.argument), 2)
+        case "power" if isinstance(atom.label, Number):
+            return signs.raised(shallow(atom.argument), int(atom.label.value))
+        case "power" | "product":
+            base = shallow(atom.argument)
+            return base | signs.POSITIVE
+        case "log" if shallow(atom.argument) == signs.POSITIVE:
+            return shallow(atom.argument - 1)
+        case "gamma":
+            return signs.POSITIVE if shallow(atom.argument) == signs.POSITIVE else signs.NONZERO
+        case "trace":
+            assert isinstance(atom.label, str)
+            return _of_trace(ctx, atom.label)
+        case "determinant":
+            assert isinstance(atom.term, Det)
+            matrix, size = atom.arguments[0], atom.term.matrix.shape.rows
+            possible = definiteness.of_form(ctx, matrix, size)
+            return (
+                possible
+                if matrix_powers.known_inverse(ctx, matrix, size) is None
+                else possible & signs.NONZERO
+            )
+        case "sum" | "expectation" | "integral":
+            return accumulated(ctx, atom, shallow(atom.argument))
+    return signs.ANY
+
+
+def accumulated(ctx: Context, binder: Atom, pointwise: int) -> int:
+    """The sign of a sum, expectation or integral, from the sign of what it adds up."""
+    series = binder.term
+    may_vanish = binder.kind == "integral" or (isinstance(series, Series) and sums.may_be_empty(ctx, series))
+    return signs.plus(pointwise, pointwise) | (signs.ZERO if may_vanish else 0)
+
+
+def _of_trace(ctx: Context, word: str) -> int:
+    """tr u'Ku >= 0 and tr KL >= 0 for semidefinite K and L, strictly if they are definite and u is not 0."""
+    alphabet, possible = ctx.alphabet, signs.ANY
+    for turn in dict.fromkeys(alphabet.with_equal_trace(word)):
+        for middle, outer in alphabet.halves(turn):
+            inside = definiteness.of_word(ctx, middle)
+            if inside == signs.POSITIVE and (not outer or definiteness.is_nonzero(ctx, {outer: ctx.one})):
+                return signs.POSITIVE
+            if inside != signs.ANY:
+                possible = signs.NONNEGATIVE
+        for at in range(1, len(turn)):
+            first, second = (definiteness.of_word(ctx, part) for part in (turn[:at], turn[at:]))
+            possible &= signs.times(first, second)
+    return possible

@@ -1,0 +1,145 @@
+"""Claims that something has a normal or a chi-square law.
+
+An affine function of independent normals is normal.
+X'AX + 2b'X + c is a chi-square if it is (X - μ)'A(X - μ) and ΣAΣAΣ = ΣAΣ; it has tr AΣ degrees of freedom.
+Independent chi-squares add.
+"""
+
+from __future__ import annotations
+
+from stepcheck.proof import chance, derivatives, forms, monomials, normal, spelling, sums
+from stepcheck.proof.context import Context
+from stepcheck.proof.ratio import Ratio
+from stepcheck.terms import (
+    ONE,
+    Add,
+    ChiSquare,
+    Distributed,
+    Div,
+    Expectation,
+    Member,
+    Moments,
+    Mul,
+    Node,
+    Normal,
+    Statement,
+    Sum,
+    Term,
+    Trace,
+    Transpose,
+    Var,
+    Variance,
+    equal,
+    free_names,
+    replace,
+    walk,
+)
+
+
+def equations(ctx: Context, claim: Distributed) -> list[Statement] | None:
+    """What is left to show once the kind of law is established."""
+    subject, law = claim.subject, claim.law
+    if chance.sources(ctx, law):
+        return None
+    if isinstance(law, Moments):
+        if isinstance(law, Normal) and not is_normal(ctx, subject):
+            return None
+        return [equal(Expectation(subject), law.mean), equal(Variance(subject), law.covariance)]
+    degrees = _degrees(ctx, subject)
+    return None if degrees is None else [equal(spelling.of_scalar(ctx, degrees), law.degrees)]
+
+
+def _random_parts(ctx: Context, term: Term) -> list[tuple[monomials.Piece, Term]]:
+    pieces = monomials.pieces(
+        ctx, normal.matrix(ctx, term), lambda atom: bool(chance.sources(ctx, atom.term))
+    )
+    parts = [(piece, spelling.of_form(ctx, piece.core, piece.shape(ctx))) for piece in pieces]
+    return [(piece, core) for piece, core in parts if chance.sources(ctx, core)]
+
+
+def is_normal(ctx: Context, term: Term) -> bool:
+    found = _normal_sources(ctx, term)
+    if found is not None and (len(set(found)) <= 1 or chance.are_independent(ctx, found)):
+        return True
+    return any(
+        isinstance(law, Normal) and _is_affine_in(ctx, term, subject)
+        for subject, law in list(ctx.laws.items())
+    )
+
+
+def _normal_sources(ctx: Context, term: Term) -> list[Node] | None:
+    """The normal sources in which the term is affine."""
+    found: list[Node] = []
+    for _, core in _random_parts(ctx, term):
+        core = core.matrix if isinstance(core, Transpose) else core
+        if isinstance(core, Sum) and (inner := _normal_sources(ctx, core.body)) is not None:
+            found += [*inner, *chance.sources(ctx, core)]
+        elif chance.sources(ctx, core) == [core] and isinstance(chance.law_of(ctx, core), Normal):
+            found.append(core)
+        else:
+            return None
+    return found
+
+
+def _is_affine_in(ctx: Context, term: Term, subject: Term) -> bool:
+    def random_part(whole: Term) -> dict[str, Ratio]:
+        return forms.add(*(piece.around(ctx, piece.core) for piece, _ in _random_parts(ctx, whole)))
+
+    multiple = forms.multiple(ctx, random_part(term), random_part(subject))
+    return multiple is not None and not chance.sources(ctx, spelling.of_scalar(ctx, multiple))
+
+
+def _degrees(ctx: Context, term: Term) -> Ratio | None:
+    """The degrees of freedom, if the term has a chi-square law."""
+    for subject, law in list(ctx.laws.items()):
+        if isinstance(law, ChiSquare) and not normal.difference(ctx, term, subject):
+            return normal.scalar(ctx, law.degrees)
+    sources = chance.sources(ctx, term)
+    if len(sources) > 1 and not chance.are_independent(ctx, sources):
+        return None
+    return _of_independent_parts(ctx, term) or _of_quadratic_form(ctx, term)
+
+
+def _of_independent_parts(ctx: Context, term: Term) -> Ratio | None:
+    match term:
+        case Add(parts):
+            names = [{chance.name_of(source) for source in chance.sources(ctx, part)} for part in parts]
+            if sum(map(len, names)) == len(set().union(*names)):
+                degrees = [value for part in parts if (value := _degrees(ctx, part))]
+                return sum(degrees, ctx.zero) if len(degrees) == len(parts) else None
+        case Sum() if not sums.may_be_empty(ctx, term):
+            series = sums.with_dummy(ctx, term)
+            sources = chance.sources(ctx, series.body)
+            own = all(isinstance(source, Member) and source.indices == (series.index,) for source in sources)
+            if own and chance.are_independent(ctx, sources) and (each := _degrees(ctx, series.body)):
+                return normal.scalar(ctx, series.func(spelling.of_scalar(ctx, each), *series.children[1:]))
+        case Div(Sum() as series, scale) | Mul((scale, Sum() as series)) if not chance.sources(ctx, scale):
+            inside = term.func(*(series.body if child is series else child for child in term.children))
+            return _of_independent_parts(ctx, series.func(inside, *series.children[1:]))
+        case Member():
+            law = chance.law_of(ctx, term)
+            return normal.scalar(ctx, law.degrees) if isinstance(law, ChiSquare) else None
+    return None
+
+
+def _of_quadratic_form(ctx: Context, term: Term) -> Ratio | None:
+    """Each random part of the term is tried as the normal variable."""
+    for part in dict.fromkeys(walk(term)):
+        if not isinstance(part, Var | Member | Add | Sum) or part.shape.cols is not ONE or part == term:
+            continue
+        if not set(free_names(part)) <= set(free_names(term)) or not chance.sources(ctx, part):
+            continue
+        variable = Var(ctx.budget.new_name(), part.shape)
+        abstract = replace(term, part, variable)
+        if chance.sources(ctx, abstract) or not is_normal(ctx, part):
+            continue
+        curvature = derivatives.gradient(derivatives.gradient(abstract, variable), variable) / 2
+        weight = spelling.of_form(ctx, normal.matrix(ctx, curvature), curvature.shape)
+        centred, covariance = part - Expectation(part), Variance(part)
+        spread = covariance * weight * covariance
+        if variable not in free_names(weight) and not (
+            normal.difference(ctx, term, centred.T * weight * centred)
+            or normal.difference(ctx, spread * weight * covariance, spread)
+        ):
+            return normal.scalar(ctx, Trace(weight * covariance))
+    return None

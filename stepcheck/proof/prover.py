@@ -1,0 +1,218 @@
+"""The only maker of proofs: the logic of a claim, and what it presumes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from stepcheck.proof import attempt, conditions, goals, matrix_powers, normal, restating, sums
+from stepcheck.proof.context import Context
+from stepcheck.proof.stops import Budget, Contradiction, GiveUp
+from stepcheck.proof.unfolding import Unfolder
+from stepcheck.terms import (
+    And,
+    Count,
+    Define,
+    Det,
+    ForAll,
+    ForEvery,
+    Iff,
+    Implies,
+    Index,
+    Member,
+    Node,
+    Number,
+    Proportional,
+    Relation,
+    Statement,
+    Sum,
+    Var,
+    conjuncts,
+    free_names,
+    substitute,
+    walk,
+)
+
+WORK = 120_000
+_SPLITS = 3
+
+
+@dataclass(frozen=True)
+class Proof:
+    presumed: tuple[Statement, ...]
+    """What the claim presumes by writing it, beyond the givens."""
+
+
+@dataclass(frozen=True)
+class NoProof:
+    why: str
+
+
+def prove(claim: Statement, givens: Sequence[Statement], work: int = WORK) -> Proof | NoProof:
+    """The givens have no circular definition, and all shapes fit."""
+    try:
+        prover = Prover(givens, Budget(work))
+        prover.show(prover.unfolder.unfolded(claim), prover.known)
+        return Proof(prover.presumed(claim))
+    except GiveUp as reason:
+        return NoProof(str(reason))
+    except Contradiction:
+        return NoProof("the givens, with what the step presumes, cannot all hold")
+    except RecursionError:
+        return NoProof("the search for a proof went too deep")
+
+
+class Prover:
+    def __init__(self, givens: Sequence[Statement], budget: Budget) -> None:
+        self.budget = budget
+        self.unfolder = Unfolder(givens, budget)
+        self.known: list[Statement] = []
+        for given in conjuncts(givens):
+            if not isinstance(given, Define):
+                self.known += self.as_facts(self.unfolder.unfolded(given), self.known)
+
+    def as_facts(self, statement: Statement, known: Sequence[Statement]) -> list[Statement]:
+        """A statement that is taken as true has a value, so its parts lie in their domains."""
+        try:
+            plain = self.unfolder.computed(statement)
+            needs = [] if isinstance(statement, Implies | Iff) else self._needs(statement)
+            self._settle(needs, known)
+        except GiveUp:
+            return []
+        if any(isinstance(part, Implies | Iff) and conditions.of(part) for part in walk(plain)):
+            return []
+        return [*(need.statement for need in needs if need.role != "owed"), *conjuncts([plain])]
+
+    def _needs(self, node: Node) -> list[conditions.Condition]:
+        """Those of a gradient's body, and those of the formula that it works out to."""
+        written = [conditions.Condition(role, self.unfolder.computed(s)) for role, s in conditions.of(node)]
+        return list(dict.fromkeys([*written, *conditions.of(self.unfolder.computed(node))]))
+
+    def _settle(self, needs: Sequence[conditions.Condition], known: Sequence[Statement]) -> None:
+        for need in needs:
+            if need.role == "owed" and not self._follows(need.statement, known):
+                raise GiveUp(f"one of its cases needs ${need.statement}$")
+
+    def show(self, claim: Statement, known: Sequence[Statement]) -> None:
+        """Returns only if the claim follows."""
+        match claim:
+            case And(parts):
+                for part in parts:
+                    self.show(part, known)
+            case Iff(left, right):
+                self.show(And((Implies(left, right), Implies(right, left))), known)
+            case Implies(premise, conclusion):
+                known = [*known, *self.as_facts(premise, known)]
+                needs = self._needs(conclusion)
+                self._require(needs, [*known, *self._presumptions(needs)], "the conclusion")
+                self.show(conclusion, known)
+            case ForAll() | ForEvery():
+                body, bounds = self._for_one(claim)
+                self.show(body, [*known, *bounds])
+            case _:
+                self._show_relation(claim, known)
+
+    def _for_one(self, claim: ForAll | ForEvery) -> tuple[Statement, list[Statement]]:
+        if isinstance(claim, ForEvery):
+            return substitute(
+                claim.body, {claim.variable: Var(self.budget.new_name(), claim.variable.shape)}
+            ), []
+        index = Index(self.budget.new_name())
+        return substitute(claim.body, {claim.index: index}), [index >= claim.first, index <= claim.last]
+
+    def _show_relation(self, claim: Statement, known: Sequence[Statement]) -> None:
+        needs = self._needs(claim)
+        self._settle(needs, known)
+        known = [*known, *self._presumptions(needs), *_reached(claim, known)]
+        domains = [need.statement for need in needs if need.role == "domain"]
+        if not self._follows(self.unfolder.computed(claim), [*known, *domains], _SPLITS):
+            raise GiveUp("no proof was found")
+        sides = [self._needs(side) for side in claim.children[:2]]
+        for own, other in (sides, sides[::-1]) if domains else ():
+            granted = [need.statement for need in other if need.role == "domain"]
+            self._require(own, [*known, *granted], "one side")
+
+    def _presumptions(self, needs: Sequence[conditions.Condition]) -> list[Statement]:
+        return [need.statement for need in needs if need.role in ("divisor", "range")]
+
+    def _require(self, needs: Sequence[conditions.Condition], known: Sequence[Statement], what: str) -> None:
+        for need in needs:
+            if need.role == "domain" and not self._follows(need.statement, known):
+                shown = "" if "#" in str(need.statement) else f" ${need.statement}$"
+                raise GiveUp(
+                    f"{what} has a value only if{shown or ' a condition holds'}, which does not follow"
+                )
+
+    def _follows(self, claim: Statement, known: Sequence[Statement], splits: int = 1) -> bool:
+        if claim in known:
+            return True
+        if isinstance(claim, ForAll | ForEvery):
+            body, bounds = self._for_one(claim)
+            return self._follows(body, [*known, *bounds], splits)
+        if isinstance(claim, Implies):
+            return self._follows(claim.conclusion, [*known, claim.premise], splits)
+        claim, known = restating.eliminated(*restating.without_proportions(claim, known, self.budget))
+        known = sorted(dict.fromkeys(known), key=_lateness)
+        splits = 0 if isinstance(claim, Proportional) and claim.varying else splits
+        return (
+            attempt.follows(claim, known, self.budget, 0)
+            or any(
+                attempt.follows(*other, self.budget, 0)
+                for other in restating.alternatives(claim, known, self.budget)
+            )
+            or (splits > 0 and attempt.follows(claim, known, self.budget, splits))
+        )
+
+    def presumed(self, claim: Statement) -> tuple[Statement, ...]:
+        """In the author's own names where the claim shows them, and without those that the givens settle."""
+        written = {self.unfolder.unfolded(need.statement): need.statement for need in conditions.of(claim)}
+        needs = [need.statement for need in self._needs(self.unfolder.unfolded(claim)) if need.role != "owed"]
+        needs = [need for need in needs if need not in self.known and "#" not in str(written.get(need, need))]
+        if not needs:
+            return ()
+
+        def unsettled(ctx: Context) -> tuple[Statement, ...]:
+            return tuple(written.get(need, need) for need in needs if not _is_evident(ctx, need))
+
+        try:
+            return attempt.in_context(
+                sorted(self.known, key=_lateness), claim, Budget(WORK, self.budget.names_made), unsettled
+            )
+        except (GiveUp, Contradiction):
+            return tuple(written.get(need, need) for need in needs)
+
+
+def _is_evident(ctx: Context, need: Statement) -> bool:
+    match need:
+        case Implies(premise, conclusion):
+            return _is_evident(ctx, conclusion) or (
+                isinstance(premise, Relation) and goals.holds(ctx, goals.negation(premise))
+            )
+        case ForAll(body, index, first, last):
+            series = sums.with_dummy(ctx, Sum(first, index, first, last))
+            return _is_evident(ctx, substitute(body, {index: series.index}))
+        case ForEvery(body):
+            return _is_evident(ctx, body)
+        case Relation(Det(matrix), "!="):
+            return (
+                matrix_powers.inverse_if_any(ctx, normal.matrix(ctx, matrix), matrix.shape.rows) is not None
+            )
+    return goals.holds(ctx, need)
+
+
+def _lateness(fact: Statement) -> int:
+    """Small facts first, since they help to read the large ones, and laws and quantified facts before all."""
+    return 0 if isinstance(fact, ForAll | ForEvery) else sum(1 for _ in walk(fact))
+
+
+def _reached(claim: Statement, known: Sequence[Statement]) -> list[Statement]:
+    """Writing x_2 presumes that the family x_1, ..., x_N has that many members."""
+    found: list[Statement] = []
+    for member in (part for part in walk(claim) if isinstance(part, Member)):
+        ranges = {
+            (f.first, f.last) for f in known if isinstance(f, ForAll) and member.family in free_names(f)
+        }
+        if len(ranges) == len(member.indices) == 1 and isinstance(member.indices[0], Number):
+            ((_, last),) = ranges
+            found += [last >= member.indices[0]] if isinstance(last, Count) else []
+    return found

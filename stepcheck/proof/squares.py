@@ -1,0 +1,114 @@
+"""Completing the square, in a scalar, in a vector, or in a product that ends a word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from stepcheck.proof import definiteness, forms, inequalities, matrix_powers, monomials, signs
+from stepcheck.proof.context import Context, Form
+from stepcheck.proof.ratio import Poly, Ratio, coefficients, generators
+from stepcheck.terms import ONE
+
+_HALF = Fraction(1, 2)
+
+
+def of_scalar(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
+    """Each yields the signs that the polynomial can have."""
+    traces = {i: word for i in generators(poly) if isinstance(word := ctx.generators[i].label, str)}
+    traces = {i: word for i, word in traces.items() if ctx.generators[i].kind == "trace"}
+    yield from _in_a_word(ctx, poly, traces, depth)
+    vectors = {ctx.letters[letter]: None for word in traces.values() for letter in word}
+    for atom in vectors:
+        (letter,) = atom.form
+        if ONE in ctx.alphabet.shapes[letter]:
+            yield from _in_a_vector(ctx, poly, letter, depth)
+    for index in generators(poly):
+        if poly.degrees()[index] == 2:
+            yield _in_a_scalar(ctx, poly, index, depth)
+
+
+def _in_a_scalar(ctx: Context, poly: Poly, index: int, depth: int) -> int:
+    """ax² + bx + c >= 0 if a >= 0, c >= 0 and 4ac >= b². If a > 0, the last implies the second."""
+    c, b, a = (Ratio(part) for part in coefficients(poly, index))
+    top = inequalities.lower(ctx, a, depth - 1)
+    if top & signs.NEGATIVE or (top & signs.ZERO and inequalities.lower(ctx, c, depth - 1) & signs.NEGATIVE):
+        return signs.ANY
+    root = signs.sign(ctx, a * ctx.ring.generator(index) * 2 + b, signs.SHALLOW)
+    square = signs.raised(root, 2) | top & signs.ZERO
+    return signs.plus(square, inequalities.lower(ctx, a * c * 4 - b * b, depth))
+
+
+def _in_a_word(ctx: Context, poly: Poly, traces: dict[int, str], depth: int) -> Iterator[int]:
+    """Take away a tr (u + w)'K(u + w), where a tr u'Ku is a term and w cancels the terms in u'K."""
+    alphabet = ctx.alphabet
+    linear = {i: Ratio(poly.derivative(i)) for i in traces if poly.degrees()[i] == 1}
+    for index in sorted(linear, key=lambda i: alphabet.order(traces[i]), reverse=True):
+        halves = [
+            half for turn in dict.fromkeys(alphabet.with_equal_trace(traces[index]))
+            for half in alphabet.halves(turn) if half[1] and definiteness.of_word(ctx, half[0]) != signs.ANY
+        ]  # fmt: skip
+        if not halves or signs.sign(ctx, linear[index], signs.SHALLOW) != signs.POSITIVE:
+            continue
+        for middle, outer in halves[::-1][:3]:
+            start, others = alphabet.transposed(outer), {}
+            for other, value in linear.items():
+                turns = [turn for turn in alphabet.with_equal_trace(traces[other]) if turn.startswith(start)]
+                if other != index and turns:
+                    others[max(turns, key=lambda turn: turn.startswith(start + middle))] = value * _HALF
+            root = root_of_square(ctx, middle, outer, others, linear[index])
+            square = forms.trace(ctx, congruent(ctx, {middle: ctx.one}, root), alphabet.cols(outer))
+            is_strict = definiteness.of_word(ctx, middle) == signs.POSITIVE and definiteness.is_nonzero(
+                ctx, root
+            )
+            if len(root) > 1 or len(poly) > 1:
+                rest = inequalities.lower(ctx, Ratio(poly) - linear[index] * square, depth)
+                yield signs.plus(signs.POSITIVE if is_strict else signs.NONNEGATIVE, rest)
+        return
+
+
+def root_of_square(ctx: Context, middle: str, outer: str, others: Form, scale: Ratio) -> Form:
+    """u + w, such that scale u'Kw is the part of `others` that starts with u'. K is the middle word."""
+    start, root = ctx.alphabet.transposed(outer), {outer: ctx.one}
+    inverse = matrix_powers.known_inverse(ctx, {middle: ctx.one}, ctx.alphabet.rows(outer))
+    for word, value in others.items():
+        if word.startswith(start + middle):
+            root = forms.add(root, {word[len(start + middle) :]: value / scale})
+        elif word.startswith(start) and inverse is not None:
+            root = forms.add(root, forms.multiply(ctx, inverse, {word[len(start) :]: value / scale}))
+    return root
+
+
+def congruent(ctx: Context, middle: Form, outer: Form) -> Form:
+    return forms.multiply(ctx, forms.transpose(ctx, outer), middle, outer)
+
+
+def _in_a_vector(ctx: Context, poly: Poly, letter: str, depth: int) -> Iterator[int]:
+    """x'Mx + 2b'x + c = (x + w)'M(x + w) + c - w'Mw, where Mw = b."""
+    column = letter if ctx.alphabet.cols(letter) is ONE else ctx.alphabet.transposed(letter)
+    size = ctx.alphabet.rows(column)
+    if (parts := monomials.quadratic_in(ctx, Ratio(poly), column)) is None or not parts[0]:
+        return
+    middle, linear = parts
+    inside = definiteness.of_form(ctx, middle, size)
+    if inside == signs.ANY:
+        return
+    root: Form = {column: ctx.one}
+    if linear:
+        inverse = matrix_powers.inverse_if_any(ctx, middle, size)
+        shift = _solution(ctx, middle, linear) if inverse is None else forms.multiply(ctx, inverse, linear)
+        root = forms.add(root, shift)
+    rest = Ratio(poly) - congruent(ctx, middle, root).get("", ctx.zero)
+    is_strict = inside == signs.POSITIVE and definiteness.is_nonzero(ctx, root)
+    yield signs.plus(signs.POSITIVE if is_strict else signs.NONNEGATIVE, inequalities.lower(ctx, rest, depth))
+
+
+def _solution(ctx: Context, matrix: Form, target: Form) -> Form:
+    """A guess at w with Mw = target, read off the words of the target that start with M's heaviest."""
+    head = max(matrix, key=ctx.alphabet.order)
+    quotients = {
+        word[len(head) :]: value / matrix[head] for word, value in target.items() if word.startswith(head)
+    }
+    return {
+        word: value for word, value in quotients.items() if word and signs.is_nonzero(ctx, Ratio(value.den))
+    }

@@ -1,0 +1,217 @@
+"""Sums and products with symbolic limits. The limits are integers, and last >= first - 1.
+
+Σ 1 = its length     Σ i^k by telescoping     Σ_i 1[i = t] f(i) = f(t)     Σ e_i e_i' = I     Σ e_i = 1
+Π c = c^length       Π f = exp Σ log f for positive f
+Between sums: a range is cut in two, an index is shifted, and two sums change places.
+"""
+
+from __future__ import annotations
+
+from math import comb, prod
+
+from stepcheck.proof import (
+    atoms,
+    binders,
+    blocks,
+    chance,
+    completion,
+    conditions,
+    facts,
+    forms,
+    monomials,
+    normal,
+    powers,
+    scalars,
+    signs,
+    spelling,
+)
+from stepcheck.proof.context import Atom, Context, Form
+from stepcheck.proof.ratio import Ratio, leading
+from stepcheck.terms import (
+    And,
+    Index,
+    Indicator,
+    Member,
+    Product,
+    Series,
+    Shape,
+    Sum,
+    Term,
+    equal,
+    free_names,
+    substitute,
+    walk,
+)
+
+_LONGEST_UNROLLED = 30
+
+
+def length(ctx: Context, series: Series) -> Ratio:
+    return normal.scalar(ctx, series.last) - normal.scalar(ctx, series.first) + 1
+
+
+def may_be_empty(ctx: Context, series: Series) -> bool:
+    return not signs.is_nonzero(ctx, length(ctx, series), signs.DEEP)
+
+
+def of_series(ctx: Context, term: Series) -> Form:
+    first = normal.scalar(ctx, term.first)
+    terms = scalars.tidy(ctx, length(ctx, term)).number
+    if chance.sources(ctx, term.first + term.last) or (terms is not None and (terms < 0 or terms % 1)):
+        return atoms.opaque(ctx, term)
+    if terms is not None and terms <= _LONGEST_UNROLLED:
+        each = [_at(ctx, term, first + k) for k in range(int(terms))]
+        return forms.add(*each) if isinstance(term, Sum) else forms.multiply(ctx, {"": ctx.one}, *each)
+    is_safe = not may_be_empty(ctx, term)
+    series = with_dummy(ctx, term)
+    if not is_safe:
+        ctx.doubts.append((series.last >= series.first, equal(series.last, series.first - 1)))
+        if conditions.is_partial(series.body):
+            # Its body need not exist if there are no terms, so nothing may be learnt from it.
+            return atoms.opaque(ctx, series)
+    body = normal.matrix(ctx, series.body)
+    if isinstance(series, Product):
+        return forms.of_scalar(_product(ctx, series, body.get("", ctx.zero)))
+    value = monomials.linear(
+        ctx, body, lambda atom: series.index in atom.names, lambda core, shape: _sum(ctx, series, core, shape)
+    )
+    return binders.note_written(ctx, body, value, term.shape, may_vanish=not is_safe)
+
+
+def _at(ctx: Context, series: Series, place: Ratio) -> Form:
+    return normal.of(ctx, substitute(series.body, {series.index: spelling.of_scalar(ctx, place)}))
+
+
+def with_dummy(ctx: Context, series: Series) -> Series:
+    """The dummy's bounds are facts only if there is a term, or they would say that there is one."""
+    first, last = normal.scalar(ctx, series.first), normal.scalar(ctx, series.last)
+    index = binders.dummy(ctx, (str(first), str(last)), series, Index)
+    assert isinstance(index, Index)
+    if not may_be_empty(ctx, series):
+        place = normal.scalar(ctx, index)
+        signs.restrict(ctx, place - first, signs.NONNEGATIVE)
+        signs.restrict(ctx, last - place, signs.NONNEGATIVE)
+        signs.restrict(ctx, place - first + 1, signs.POSITIVE)
+        facts.meet(ctx, index)
+    limits = spelling.of_scalar(ctx, first), spelling.of_scalar(ctx, last)
+    return type(series)(substitute(series.body, {series.index: index}), index, *limits)
+
+
+def _sum(ctx: Context, series: Series, core: Form, shape: Shape) -> Form:
+    ((word, scalar),) = core.items()
+    if not word and scalar == ctx.one:
+        return forms.of_scalar(length(ctx, series))
+    place = normal.scalar(ctx, series.index)
+    if not word and scalar == place ** (degree := int(scalar.num.total_degree())):
+        return forms.of_scalar(_of_power(ctx, series, degree))
+    if scalar == ctx.one and (whole := blocks.sum_of_units(ctx, word, series)) is not None:
+        return whole
+    series = Sum(spelling.of_form(ctx, core, shape), series.index, series.first, series.last)
+    if (single := _single_term(ctx, series, scalar)) is not None:
+        return single
+    scope = tuple(str(normal.scalar(ctx, limit)) for limit in (series.first, series.last))
+    if binders.dummy(ctx, scope, series, Index) != series.index:
+        return normal.of(ctx, series)
+    return binders.atom(
+        ctx, "sum", series.index, core, shape, lambda body: series.func(body, *series.children[1:])
+    )
+
+
+def _of_power(ctx: Context, series: Series, degree: int) -> Ratio:
+    """(i + 1)^(k+1) - i^(k+1) telescopes."""
+    first, beyond = normal.scalar(ctx, series.first), normal.scalar(ctx, series.last) + 1
+    found: list[Ratio] = []
+    for k in range(degree + 1):
+        ctx.budget.spend(k * k)
+        lower = sum((value * comb(k + 1, j) for j, value in enumerate(found)), ctx.zero)
+        found.append((beyond ** (k + 1) - first ** (k + 1) - lower) / ctx.ring.number(k + 1))
+    return found[-1]
+
+
+def _single_term(ctx: Context, series: Sum, scalar: Ratio) -> Form | None:
+    """If a factor is 1 at a single index and 0 at all others."""
+    place = normal.scalar(ctx, series.index)
+    for atom in ctx.atoms_in({"": Ratio(scalar.num)}):
+        if atom.kind != "is zero" or series.index not in atom.names:
+            continue
+        for where in (place - atom.argument, place + atom.argument):
+            spelt = spelling.of_scalar(ctx, where)
+            if scalars.is_integer(ctx, where) and series.index not in free_names(spelt):
+                is_inside = normal.scalar(ctx, Indicator(And((spelt >= series.first, spelt <= series.last))))
+                if is_inside == ctx.one or not conditions.is_partial(series.body):
+                    return forms.scale(_at(ctx, series, where), is_inside)
+    return None
+
+
+def _product(ctx: Context, series: Product, body: Ratio) -> Ratio:
+    terms = length(ctx, series)
+    if body.is_zero or not scalars.is_integer(ctx, terms):
+        return atoms.opaque(ctx, series)[""]
+
+    def over(kind: type[Series], value: Ratio) -> Series:
+        return kind(spelling.of_scalar(ctx, value), series.index, series.first, series.last)
+
+    constant, found = ctx.ring.number(1 if leading(body.num) > 0 else -1), []
+    for factor, times in powers.factored(ctx, body):
+        possible = signs.sign(ctx, factor)
+        if series.index not in free_names(spelling.of_scalar(ctx, factor)):
+            constant *= factor**times
+        elif possible in (signs.POSITIVE, signs.NEGATIVE):
+            constant *= signs.side(possible) ** (times % 2)
+            found.append(powers.exp(ctx, normal.scalar(ctx, over(Sum, powers.log(ctx, factor))) * times))
+        else:
+            whole = over(Product, factor)
+            made = Atom("product", series.index, ({"": factor},), lambda whole=whole: whole)  # type: ignore[misc]
+            found.append(powers.power(ctx, atoms.intern(ctx, made)[""], ctx.ring.number(times)))
+    return prod(found, start=powers.power(ctx, constant, terms))
+
+
+def relate(ctx: Context) -> None:
+    """One round of the laws that hold between different sums."""
+    known = [atom.term for atom in ctx.of_kind("sum", "product") if isinstance(atom.term, Series)]
+    cuts = list(dict.fromkeys(cut for series in known for cut in (series.first - 1, series.last)))
+    for series in known:
+        for other in (*_cut(ctx, series, cuts), *_shifted(ctx, series), *_exchanged(ctx, series)):
+            completion.equate(ctx, normal.difference(ctx, series, other))
+
+
+def _cut(ctx: Context, series: Series, cuts: list[Term]) -> list[Term]:
+    for cut in cuts:
+        head = series.func(series.body, series.index, series.first, cut)
+        tail = series.func(series.body, series.index, cut + 1, series.last)
+        lengths = [signs.sign(ctx, length(ctx, part), 1) for part in (head, tail)]
+        is_closed = not set(free_names(cut)).intersection(ctx.dummies.values()) - set(free_names(series))
+        if is_closed and all(possible in (signs.POSITIVE, signs.NONNEGATIVE) for possible in lengths):
+            return [head + tail if isinstance(series, Sum) else head * tail]
+    return []
+
+
+def _shifted(ctx: Context, series: Series) -> list[Term]:
+    """With the index moved so that the first member that has it has it plainly."""
+    places = [i for part in walk(series.body) if isinstance(part, Member) for i in part.indices]
+    places = [place for place in places if series.index in free_names(place)]
+    if (
+        not places
+        or series.index in places
+        or not set(free_names(places[0])) <= {series.index, *free_names(series)}
+    ):
+        return []
+    shift = normal.scalar(ctx, places[0] - series.index)
+    by = spelling.of_scalar(ctx, shift)
+    if not scalars.is_integer(ctx, shift) or series.index in free_names(by):
+        return []
+    body = substitute(series.body, {series.index: series.index - by})
+    return [series.func(body, series.index, series.first + by, series.last + by)]
+
+
+def _exchanged(ctx: Context, series: Series) -> list[Term]:
+    def is_rectangular(part: Term) -> bool:
+        return isinstance(part, Sum) and series.index not in free_names(part.first + part.last)
+
+    found: list[Term] = []
+    for inner, put in binders.openings(series.body, is_rectangular) if isinstance(series, Sum) else ():
+        assert isinstance(inner, Sum)
+        index = Index(f"{inner.index.name}{series.index.name}")
+        body = put(substitute(inner.body, {inner.index: index}))
+        found.append(Sum(series.func(body, *series.children[1:]), index, inner.first, inner.last))
+    return found

@@ -1,0 +1,129 @@
+"""Putting in definitions, and then working out gradients and values at a point."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeVar, cast
+
+from stepcheck.proof import derivatives
+from stepcheck.proof.stops import Budget, GiveUp
+from stepcheck.terms import (
+    Apply,
+    At,
+    Count,
+    Covariance,
+    Define,
+    Entry,
+    Expectation,
+    ForAll,
+    Gradient,
+    Index,
+    Member,
+    Node,
+    Probability,
+    Series,
+    Statement,
+    Var,
+    Variance,
+    binding,
+    definitions,
+    free_names,
+    random_names,
+    substitute,
+    underlying_names,
+    walk,
+)
+
+N = TypeVar("N", bound=Node)
+AVERAGES = (Expectation, Covariance, Variance, Probability)
+
+
+class Unfolder:
+    def __init__(self, givens: Sequence[Statement], budget: Budget) -> None:
+        self._defined = definitions(givens)
+        self._budget = budget
+        self._done: dict[tuple[Node, frozenset[Node]], Node] = {}
+        self._sizes: dict[Node, int] = {}
+        self._random = set(random_names(givens))
+        mentioned = [set(underlying_names(g, self._defined)) for g in givens if not isinstance(g, Define)]
+        self._in_laws = {name for names in mentioned if names & self._random for name in names}
+        """The names on which the law of something random may depend."""
+
+    def unfolded(self, node: N, held: frozenset[Node] = frozenset()) -> N:
+        """With no defined name left, except those `held`: the variables of the binders around it."""
+        if self._defined.keys().isdisjoint(free_names(node)):
+            return node
+        if (node, held) not in self._done:
+            self._done[node, held] = result = self._unfolded(node, held)
+            self._budget.spend(self._size(result) // 50)
+        return cast(N, self._done[node, held])
+
+    def _size(self, node: Node) -> int:
+        """As a tree, which definitions that double at each level would make enormous."""
+        if node not in self._sizes:
+            self._sizes[node] = 1 + sum(map(self._size, node.children))
+        return self._sizes[node]
+
+    def _unfolded(self, node: Node, held: frozenset[Node]) -> Node:
+        head = node.children[0] if isinstance(node, Member | Apply) else node
+        if head in self._defined and head not in held:
+            return self._applied(self._defined[head], node, held)
+        if isinstance(node, Gradient):
+            variable = node.variable.matrix if isinstance(node.variable, Entry) else node.variable
+            name = variable.family if isinstance(variable, Member) else variable
+            if name in self._defined and name not in held:
+                if not isinstance(name, Var):
+                    raise GiveUp(f"it differentiates in ${node.variable}$, which is itself defined")
+                return At(self.unfolded(node, held | {name}), name, self.unfolded(name, held))
+        bound, scope = binding(node)
+        if isinstance(node, Series | ForAll) and any(
+            node.index in free_names(d) for d in self._defined.values()
+        ):
+            # An index that a definition mentions freely is not this one.
+            index = Index(self._budget.new_name())
+            node = node.func(substitute(node.body, {node.index: index}), index, node.first, node.last)
+        if not bound:
+            return node.map(lambda child: self.unfolded(child, held))
+        parts = zip(node.__match_args__, node.fields, strict=True)
+        return type(node)(*(
+            part if part is None else self.unfolded(part, held | set(bound) if field in scope else held)
+            for field, part in parts
+        ))  # fmt: skip
+
+    def _applied(self, definition: Define, node: Node, held: frozenset[Node]) -> Node:
+        arguments = [self.unfolded(argument, held) for argument in node.children[1:]]
+        parameters = definition.parameters
+        shapes = [[getattr(part, "shape", None) for part in side] for side in (parameters, arguments)]
+        if shapes[0] != shapes[1] or not all(isinstance(parameter, Var | Index) for parameter in parameters):
+            raise GiveUp(f"${node}$ does not match the definition of ${definition.subject}$")
+        value = self.unfolded(definition.value, held | set(parameters))
+        return self._put(value, dict(zip(parameters, arguments, strict=True)))
+
+    def _put(self, node: Node, values: dict[Node, Node]) -> Node:
+        """A random argument would be averaged over by an expectation that it was put into."""
+        moved = {
+            name
+            for name, value in values.items()
+            if value != name and self._random.intersection(free_names(value))
+        }
+        if moved and any(
+            isinstance(part, AVERAGES) and moved.intersection(free_names(part)) for part in walk(node)
+        ):
+            raise GiveUp("a random argument is put inside an expectation")
+        return substitute(node, values)
+
+    def computed(self, node: N) -> N:
+        """With no gradient and no `At` left."""
+        if not any(isinstance(part, Gradient | At) for part in walk(node)):
+            return node
+        node = node.map(self.computed)
+        if isinstance(node, At):
+            return cast(N, self._put(node.body, {node.variable: node.value}))
+        if not isinstance(node, Gradient):
+            return node
+        moving = self._in_laws.intersection(
+            name for name in free_names(node.variable) if not isinstance(name, Count | Index)
+        )
+        if moving and any(isinstance(part, AVERAGES) for part in walk(node.body)):
+            raise GiveUp(f"the law under an expectation may depend on ${node.variable}$")
+        return cast(N, derivatives.gradient(node.body, node.variable))
