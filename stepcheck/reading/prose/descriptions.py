@@ -40,6 +40,8 @@ def texts_at(words: Sequence[Word], index: int, count: int) -> list[str]:
 
 def phrase_at(words: Sequence[Word], index: int, phrases: lexicon.Phrases) -> tuple[str, ...]:
     """The longest of `phrases` that begins at `index`."""
+    if text_at(words, index) not in lexicon.OPENERS:
+        return ()
     texts = tuple(texts_at(words, index, _LONGEST_PHRASE))
     return next((texts[:count] for count in range(len(texts), 0, -1) if texts[:count] in phrases), ())
 

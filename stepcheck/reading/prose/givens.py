@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stepcheck.reading.prose import lexicon
-from stepcheck.reading.prose.context import Cue, Quality
+from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.prose.descriptions import (
     Description,
     describe,
@@ -24,20 +24,20 @@ _SINGULAR_VERBS = lexicon.word_set("is denotes represents has follows")
 _DOUBTS = lexicon.word_set("not no non nor neither never unless without or")
 _BEFORE_BARE_SUBJECT = lexicon.word_set("with for and assume assuming ( take , by")
 _TREATS = lexicon.word_set("treat treating regard regarding")
-_OF_COLUMNS = {
-    ("orthonormal",): (Quality.ORTHONORMAL_COLUMNS,),
-    ("linearly", "independent"): (Quality.FULL_RANK,),
-}
+_REACH = 12
+"""How many words before its formula a phrase may begin."""
 
 
 def givens_in(sentence: Sentence, cues: Sequence[frozenset[Cue]]) -> Sayings:
     """`cues` are those of each word."""
     sayings = Sayings(sentence, cues)
     words = sentence.words
-    if any(word.formula for word in words) and words[-1].text != "?":
-        finder, index = _Finder(sayings), 0
-        while index < len(words):
-            index = max(finder.read(index), index + 1)
+    finder, index = _Finder(sayings), 0
+    for place, word in enumerate(words):
+        if word.formula and words[-1].text != "?":
+            index = max(index, place - _REACH)
+            while index <= place:
+                index = max(finder.read(index), index + 1)
     return sayings
 
 
@@ -61,6 +61,10 @@ class _Finder:
             return index
         aside, after = self._aside(index + 1)
         verb, end = verb_at(words, after + 2 * (texts_at(words, after, 2) == [",", "which"]))
+        following = text_at(words, after)
+        is_bare = following in ("a", "an", "the") or bool(phrase_at(words, after, lexicon.ADJECTIVES))
+        if not (verb or aside or is_bare or following == "as"):
+            return index
         is_single = verb in _SINGULAR_VERBS or text_at(words, after) == "must"
         first, subjects = (index, [words[index]]) if is_single else list_up_to(words, index)
         predicate = Predicate(self._sayings, subjects, first, is_claim=True)
@@ -68,10 +72,9 @@ class _Finder:
             Predicate(self._sayings, subjects[-1:], index, is_claim=False).described(aside)
         if verb:
             return after if self._is_object(first) else predicate.after_verb(end)
-        before, following = text_at(words, first - 1), text_at(words, after)
+        before = text_at(words, first - 1)
         if before in _TREATS and following == "as":
             return predicate.after_verb(after + 1)
-        is_bare = following in ("a", "an", "the") or bool(phrase_at(words, after, lexicon.ADJECTIVES))
         if is_bare and before in _BEFORE_BARE_SUBJECT and (following != "the" or self._is_naming(first)):
             return predicate.after_verb(after)
         return after if aside else index
@@ -120,8 +123,8 @@ class _Finder:
         words = self._words
         if texts_at(words, index, 4) != ["columns", "of", FORMULA, "are"]:
             return index
-        phrase = phrase_at(words, index + 4, _OF_COLUMNS)
-        found = Description(index, index + 4 + len(phrase), list(_OF_COLUMNS.get(phrase, ())))
+        phrase = phrase_at(words, index + 4, lexicon.COLUMNS)
+        found = Description(index, index + 4 + len(phrase), list(lexicon.COLUMNS.get(phrase, ())))
         self._sayings.say([words[index + 2]], found, index, is_claim=True)
         return found.end
 
@@ -142,7 +145,7 @@ class _Finder:
         end = predicate.rest(last + 1)
         verb, after = verb_at(words, end)
         if end > last + 1 and verb and not self._is_object(index):
-            return Predicate(self._sayings, subjects, index, is_claim=True).after_verb(after)
+            return predicate.after_verb(after)
         return end if end > last + 1 else last
 
     def _describes(self, found: Description, last: int) -> bool:

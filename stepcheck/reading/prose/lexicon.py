@@ -125,6 +125,15 @@ PROPERTIES = _phrases(
 )
 """As in "by the symmetry of A"."""
 
+COLUMNS = _phrases({"orthonormal": (Q.ORTHONORMAL_COLUMNS,), "linearly independent": (Q.FULL_RANK,)})
+"""What follows "the columns of A are"."""
+
+OPENERS = frozenset(
+    phrase[0]
+    for table in (ADJECTIVES, SINGULARS, PLURALS, POSSESSIONS, PROPERTIES, COLUMNS)
+    for phrase in table
+)
+
 SHAPES = frozenset({Q.SCALAR, Q.VECTOR, Q.MATRIX, Q.SQUARE, Q.RANDOM})
 MOMENTS = frozenset({Q.MEAN, Q.VARIANCE, Q.COVARIANCE_MATRIX})
 STATISTICS = frozenset({Q.SAMPLE_MEAN, Q.SAMPLE_VARIANCE, Q.SAMPLE_COVARIANCE})

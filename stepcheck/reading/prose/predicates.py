@@ -58,12 +58,16 @@ class Predicate:
 
     def after_verb(self, index: int) -> int:
         """Read from the end of a verb, and give where the predicate ends."""
+        return self.rest(self._after_verb(index))
+
+    def _after_verb(self, index: int) -> int:
+        self._is_claim = True
         verb = text_at(self._words, index - 1)
         if verb in _HAVING or text_at(self._words, index) == "of":
             end = self._possessions(index + (verb not in _HAVING))
         else:
             end = index if verb in _FOLLOWING else self._complement(index)
-        return self.rest(max(end, index))
+        return max(end, index)
 
     def described(self, found: Description, subjects: Sequence[Word] = ()) -> None:
         self._is_normal |= Quality.NORMAL in found.qualities
@@ -90,7 +94,7 @@ class Predicate:
         if text in ("and", "which", "that") and (self._is_claim or text != "and"):
             verb, end = verb_at(words, start + 1)
             if verb:
-                return Predicate(self._sayings, self._subjects, self._first, True).after_verb(end)
+                return self._after_verb(end)
         if text == "and" and text_at(words, index) == "(":
             return end if (end := self._complement(start + 1)) > start + 1 else index
         if text in ("independent", "uncorrelated") and text_at(words, start + 1) in ("of", "with"):

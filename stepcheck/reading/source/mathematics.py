@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 from stepcheck.reading.source.definitions import DEFINERS, define
 from stepcheck.reading.source.macros import Expander
@@ -37,6 +36,7 @@ def collect(
     inline = closer in ("$", r"\)")
     text_depth = 0  # the braces open within a `\text`, where a dollar closes nothing
     wants_text = False
+    open_branches = 0  # of `\ifmmode`, which is true here
     while token := expander.take(stream):
         text = token.text
         if not text_depth and (last := _closing(token, closer, stream)):
@@ -55,8 +55,12 @@ def collect(
             define(token, stream, expander)
             continue
         elif text == r"\ifmmode":
-            branches = stream.until(r"\fi")[:-1]
-            stream.push(list(takewhile(lambda each: each.text != r"\else", branches)))
+            open_branches += 1
+            continue
+        elif open_branches and text in (r"\else", r"\fi"):
+            open_branches -= 1
+            if text == r"\else":
+                stream.until(r"\fi")
             continue
         elif closer and text in _NEVER_INSIDE:
             stream.unread([token])

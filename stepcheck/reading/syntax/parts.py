@@ -16,6 +16,7 @@ from stepcheck.reading.syntax.pieces import (
 from stepcheck.reading.syntax.tree import Connective, ConnectiveKind, Name, Number
 from stepcheck.reading.syntax.vocabulary import LINKING_WORDS
 
+_MOST_GAPS = 40
 _WORDED_ARROWS: dict[str, ConnectiveKind] = {"iff": "iff", "if and only if": "iff", "implies": "implies"}
 
 
@@ -100,7 +101,8 @@ def _with_arrows(pieces: list[Piece]) -> list[Piece]:
 
 
 def _last(part: Part) -> Piece | None:
-    return next((piece for piece in reversed(part.pieces) if piece.kind not in (Kind.GAP, Kind.ROW)), None)
+    nearby = reversed(part.pieces[-_MOST_GAPS:])
+    return next((piece for piece in nearby if piece.kind not in (Kind.GAP, Kind.ROW)), None)
 
 
 def _is_linking(piece: Piece) -> bool:
