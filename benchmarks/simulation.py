@@ -6,9 +6,6 @@ fewer where samples are drawn as their sufficient statistics.
 """
 
 import math
-import os
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +14,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import derivations
+from benchmarks.process import run_python
 from numeric.checks import Ledger
 from numeric.crosscheck import experiment_for
 from numeric.evaluation import Array
@@ -143,15 +141,6 @@ def one_round(simulate: Callable[[World], int], loop: Callable[[World], Any], se
     return np.multiply(1e6, [ours / replicates, looped, observed, drawn / replicates])
 
 
-def process(*arguments: str) -> tuple[float, float]:
-    """CPU seconds and peak megabytes of a fresh Python process."""
-    child = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise RuntimeError(f"{' '.join(arguments)} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-
-
 def _all_experiments(samples: int) -> tuple[str, str]:
     return "-c", (
         "import derivations; from numeric.crosscheck import cross_check\n"
@@ -169,8 +158,8 @@ def main() -> None:
         "stepcheck verify, proofs included": ("-m", "stepcheck", "verify"),
         "pytest: one test for each simulation": ("-m", "pytest", "-q", "tests/numeric/test_simulations.py"),
     }.items():
-        seconds, megabytes = process(*arguments)
-        print(f"{label:52}{seconds:8.1f}{megabytes:6.0f}")
+        cost = run_python(*arguments)
+        print(f"{label:52}{cost.cpu:8.1f}{cost.megabytes:6.0f}")
     headings = "".join(f"{word:>10}" for word in ("ours", "loop", "loop/ours", "/observed", "/drawn"))
     print(f"\n{'µs a replicate':22}{'p':>3}{'N':>7}{headings}")
     with threadpool_limits(1):

@@ -11,6 +11,7 @@ from stepcheck.errors import InputError
 from stepcheck.files import decode, read_bytes
 
 MAX_TABLE_BYTES = 100_000_000
+MAX_WORKBOOK_CELLS = 5_000_000
 SPREADSHEETS = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
 
 _SEPARATORS = ",;\t|"
@@ -91,10 +92,16 @@ def _sheets(data: bytes, name: str) -> list[Table]:
 
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {
-            title: workbook.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
-            for title in workbook.sheet_names
-        }
+        sheets, cells = {}, 0
+        for title in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
+            height, width = (last + 1 for last in sheet.end or (0, 0))
+            if (cells := cells + height * width) > MAX_WORKBOOK_CELLS:
+                raise InputError(
+                    f"{name}: sheet {title} reaches row {height:,} and column {width:,}, and the limit is "
+                    f"{MAX_WORKBOOK_CELLS:,} cells. Delete any stray cell there, or save the sheet as CSV."
+                )
+            sheets[title] = sheet.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise InputError(f"{name}: not a spreadsheet that can be read ({error})") from None
     return [

@@ -80,7 +80,7 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_column(tmp_path, saved, 
         book.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
         book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{kind}"><sheets>{sheets}</sheets></workbook>')
         book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
-        for n, lines in ((1, ["Read me"]), (2, ["Fish", *LINES])):
+        for n, lines in ((1, ["Read me"]), (2, ["Fish", *LINES[:-1], LINES[-1] + ",,weighed twice"])):
             rows = "".join(f"<row>{''.join(map(cell, line.split(',')))}</row>" for line in lines)
             book.writestr(f"xl/worksheets/{n}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
     clean = record(saved(CLEAN), "--group", "kind")

@@ -100,7 +100,8 @@ def _body(table: Table, start: int) -> Grid:
     grid, width = Grid(table.name, header, [], table), len(header)
     last = header[-1].casefold()[:1]
     for number, saved in table.rows[start + 1 :]:
-        cells = list(map(str.strip, saved))
+        # A sheet's cells cannot slip sideways, so what stands beside its table is only a remark.
+        cells = list(map(str.strip, saved if table.separator else saved[:width]))
         may_repeat = len(cells) >= width and cells[width - 1][:1].casefold() == last
         if not any(cells) or cells[0].startswith("```") or (may_repeat and _repeats(cells, header)):
             continue
