@@ -156,6 +156,8 @@ def _words_divide(piece: Piece, part: Part, following: Piece | None) -> bool:
     if after in (*BINARIES, *POSTFIXES):
         return False
     if isinstance(piece.node, Name):  # one word is a name, unless it stands quite alone
+        if last and not part.has_relation:  # or ends a phrase, as in `A \text{ symmetric}`
+            return piece.text.islower() and after in (None, Kind.SEPARATOR, Kind.STOP, Kind.CONNECTIVE)
         return last is None and bool(part.markers) and after is not Kind.GROUP and after is not Kind.ATOM
     return last is None or not part.has_relation
 

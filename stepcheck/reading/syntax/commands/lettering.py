@@ -61,7 +61,7 @@ def _vector_mark(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 def _text(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     """Words, and any mathematics between dollars among them."""
     text = cursor.argument(token)
-    font = "bold" if token.text == r"\textbf" else cursor.font
+    font = "bold" if token.text == r"\textbf" or text.peek() == r"\boldmath" else cursor.font
     dollars = [i for i in range(text.position, text.end) if text.tokens[i].text in ("$", r"\(", r"\)")]
     for count, (start, end) in enumerate(
         zip([text.position - 1, *dollars], [*dollars, text.end], strict=True)

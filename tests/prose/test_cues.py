@@ -1,0 +1,51 @@
+"""Which words govern an equation: each expectation lists the cues of each equation in turn."""
+
+import pytest
+
+from stepcheck.reading.prose.context import Cue
+from stepcheck.reading.prose.contexts import contexts
+from stepcheck.reading.prose.cues import has_relation
+from stepcheck.reading.source.loading import parse_document
+
+CUES = r"""
+Let $a = b$ and $c = d$. Then $e = f$. → condition condition consequence
+If $a = b$, $c = d$. → case+condition -
+Define \[a = b\] which can be developed into \[a = c\] → definition -
+We get \[a = b\] where $c = d$. → consequence where
+Given a model \[a = b\] the estimates are given by \[c = d\] → condition given_by
+Setting the derivative to zero gives \[a = b\] and so \[c = d\] → condition+consequence consequence
+Choose $l$ so that $l'Sl = 1$. → condition
+Let $u = x - m$, so that $x = u + m$. → condition consequence
+Multiplying with $W$, \[Wa = Wb\] → -
+It is the product of $X$ with itself: \[a = b\] → -
+This holds (where $c = d$): \[a = b\] → where -
+where \[a = b\] \[= c\] → where -
+Show that $a = b$. → goal
+It is not true that $ab = ba$. → denied
+$ab = ba$ does not hold. → denied
+Using the identity $a = b$, we have \[c = d\] → cited consequence
+"""
+
+
+def read(text):
+    found = contexts(parse_document(text, "a.tex"))
+    return [context for formula, context in found.items() if has_relation(formula)]
+
+
+@pytest.mark.parametrize("row", CUES.strip().split("\n"))
+def test_cues(row):
+    text, expected = row.split(" → ")
+    names = [sorted(cue.name.lower() for cue in each.cues - {Cue.NEW_SUBJECT}) for each in read(text)]
+    assert " ".join("+".join(each) or "-" for each in names) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "is_new"),
+    [("which, since $A$ is symmetric, equals", False), ("and the denominator is", True), ("", False)],
+)
+def test_words_between_two_rows_may_name_a_new_subject(words, is_new):
+    assert (Cue.NEW_SUBJECT in read(rf"\[a = b\] {words} \[= c\]")[1].cues) is is_new
+
+
+def test_a_citation_leads_to_the_next_formula():
+    assert read(r"By \eqref{one} and (2), \[a = b\]")[0].cites == ("one", "2")

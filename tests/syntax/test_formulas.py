@@ -1,0 +1,117 @@
+"""Formulas as they are typed, and the one tree that each spelling comes to."""
+
+import pytest
+
+from stepcheck.reading.source.statements import parse_latex
+from stepcheck.reading.syntax import tree
+from stepcheck.reading.syntax.printing import to_latex
+
+
+def chains(latex):
+    return [clause.chain for clause in parse_latex(latex)]
+
+
+def printed(latex):
+    return [to_latex(clause.chain) for clause in parse_latex(latex)]
+
+
+def reasons(latex):
+    nodes = [node for clause in parse_latex(latex) for node in tree.walk(clause)]
+    return [node.reason for node in nodes if isinstance(node, tree.Unparsed)]
+
+
+SPELLINGS = {
+    "A'": r"A^T ¦ A^\top ¦ A^{\mathsf T} ¦ A^{\intercal} ¦ A^{\rm T} ¦ A^\text{T} ¦ A^{\prime} ¦ Aᵀ ¦ A′"
+    r" ¦ A^{\mkern-1.5mu\mathsf{T}} ¦ A^{\!\top} ¦ A^{{}^\top} ¦ {A}^{T} ¦ A^{'}",
+    "(A^{-1})": r"\left(A^{-1}\right) ¦ \bigl(A^-1\bigr) ¦ (A⁻¹)",
+    "{A^{-1}}'": r"A^{-T} ¦ A^{-\top} ¦ A^{-1\top} ¦ A^{-1^T}",
+    "{A'}^{-1}": r"A'^{-1} ¦ A^{T^{-1}}",
+    r"{\mu^{(1)}}'": r"\mu^{(1)'} ¦ \mu^{(1)\prime} ¦ \mu^{(1)T} ¦ \mu^{(1)^T} ¦ \mu^{(1)}{}^\top ¦ μ⁽¹⁾′",
+    r"\bar{x}_1": r"\overline{x}_1 ¦ \bar{x_1} ¦ \bar x_{1} ¦ x̄₁",
+    r"\mathbf{x}": r"\boldsymbol x ¦ \bm{x} ¦ {\bf x} ¦ \textbf{x} ¦ \pmb{x} ¦ 𝐱 ¦ \mbox{\boldmath$x$}",
+    r"\mathbf{X}\mathbf{y}": r"\mathbf{Xy} ¦ \textbf{Xy}",
+    r"\hat{\bm\beta}": r"\bm{\hat\beta} ¦ \widehat{\boldsymbol{\beta}}",
+    r"\frac{1}{2}": r"\frac12 ¦ \tfrac{1}{2} ¦ \dfrac 1 2 ¦ {1 \over 2} ¦ ½",
+    r"\operatorname{tr}(A)": r"\mathrm{Tr}(A) ¦ \text{trace}(A) ¦ tr(A) ¦ \tr(A) ¦ {\rm tr}\,(A)",
+    r"\operatorname{tr} A": "tr A",
+    r"\operatorname{Var}(X)": r"Var(X) ¦ \mathbb{V}(X) ¦ \mathbb{V}ar(X) ¦ \mathbb{V}\mathrm{ar}(X)",
+    r"\mathbb{E}[X]": r"\mathrm{E}\left[X\right] ¦ \E[X] ¦ \operatorname{E}[X] ¦ 𝔼[X] ¦ \mathop{\mathbb E}[X]",
+    r"\|x\|": r"\lVert x \rVert ¦ ||x|| ¦ \left\| x \right\| ¦ \norm{x} ¦ ‖x‖ ¦ \big\Vert x \big\Vert",
+    "|A|": r"\lvert A \rvert ¦ \left| A \right| ¦ \abs{A} ¦ \vert A \vert",
+    r"\langle x, y \rangle": r"\left< x, y \right> ¦ \braket{x, y} ¦ ⟨x, y⟩ ¦ <x, y>",
+    r"\sum_{i=1}^n x_i": r"\sum\limits_{i=1}^{n} x_i ¦ \sum^n_{i=1} x_i ¦ \Sigma_{i=1}^n x_i ¦ ∑_{i=1}^n xᵢ",
+    r"\frac{\partial f}{\partial x}": r"\pdv{f}{x} ¦ \frac{∂f}{∂x}",
+    r"\mathrm{RSS}": r"RSS ¦ \text{RSS} ¦ \operatorname{RSS} ¦ \mathit{RSS}",
+    r"y_{i\cdot}": r"y_{i.} ¦ y_{i\bullet}",
+    r"a \le b": r"a \leq b ¦ a \leqslant b ¦ a <= b ¦ a ≤ b",
+    "a := b": r"a \coloneqq b ¦ a \triangleq b ¦ a \overset{\text{def}}{=} b ¦ a \stackrel{\Delta}{=} b",
+    "a = b + c": r"a &=& b + c ¦ a \;=\; b \,+\, c. ¦ a = b \\ &\quad + c ¦ a = b + \\ + c ¦ \boxed{a = b + c}"
+    r" ¦ a = \underbrace{b + c}_{d} ¦ a = {\color{red} b} + c \label{x} \nonumber ¦ a = b + c \qquad (3)"
+    r" ¦ a = b + c \quad \text{by linearity} ¦ a = b + c \quad QED ¦ a = b + c \quad | \cdot 2"
+    r" ¦ a = b + c \quad \leftarrow \text{expand} ¦ a \\[2mm] = b + c ¦ (\#eq:x) a = b + c",
+    "(a + b)": r"\left( a \right. \\ \left. + b \right)",
+    r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}": r"\begin{bmatrix} a & b \\ c & d \\ \end{bmatrix}",
+}
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [(usual, other) for usual, others in SPELLINGS.items() for other in others.split(" ¦ ")],
+)
+def test_spellings_give_one_tree(usual, other):
+    assert not reasons(usual)
+    assert chains(other) == chains(usual)
+
+
+@pytest.mark.parametrize(
+    ("latex", "clauses"),
+    [
+        (r"a = b, \quad c = d", ["a = b", "c = d"]),
+        (r"a &= b \\ &= c", ["a = b", "= c"]),
+        (r"a &= b & c &= d", ["a = b", "c = d"]),
+        (r"a = b \\ -c = d", ["a = b", "-c = d"]),
+        (r"a &= b \\ &\quad - c \\ &= d", ["a = b - c = d"]),
+        (r"a = b \quad (\because A' = A)", ["a = b", "A' = A"]),
+        (r"x, y \in \mathbb{R}^p", [r"x, y \in \mathbb{R}^{p}"]),
+        (r"|a|b|c| = p(y|x)", [r"\left| a \right| b \left| c \right| = p (y \mid x)"]),
+        (r"x^{(i)} = x^i + x^{-1}", ["x^{(i)} = x^{i} + x^{-1}"]),
+    ],
+)
+def test_a_formula_is_divided_into_its_statements(latex, clauses):
+    assert printed(latex) == clauses
+
+
+def test_ranges_labels_and_arrows_belong_to_their_clause():
+    first, second = parse_latex(r"x_i = 0, \; i = 1, \dots, n \tag{2} \\ \Rightarrow y = 0")
+    (values,) = first.ranges
+    assert [to_latex(part) for part in (values.index, values.first, values.last)] == ["i", "1", "n"]
+    assert (first.labels, first.lead, second.lead.kind) == (("2",), None, "implies")
+
+
+@pytest.mark.parametrize(
+    ("side", "reason"),
+    [
+        (r"\mystery{a, b}", r"the command \mystery is not known"),
+        ("(x + y", "( is never closed"),
+        ("x^12", "several digits needs braces"),
+        ("1e-3", "power of ten"),
+        (r"2 \underbrace{x + y}_{z}", "may or may not stand for brackets"),
+        (r"w - \underbrace{x + y}_{z}", "may or may not stand for brackets"),
+        ("|2|x| + 1|", "| has nothing on one side"),
+        ("x +", "nothing follows +"),
+    ],
+)
+def test_what_is_unclear_is_not_guessed_and_costs_only_its_side(side, reason):
+    (chain,) = chains(f"a = b = {side}")
+    assert [to_latex(each) for each in chain.sides[:2]] == ["a", "b"]
+    assert reason in chain.sides[2].reason
+
+
+def test_a_relation_keeps_its_place():
+    (clause,) = parse_latex("a\n  \\le b")
+    assert clause.chain.relations[0].span[1:5] == (2, 3, 2, 6)
+
+
+@pytest.mark.parametrize("latex", SPELLINGS)
+def test_a_printed_tree_is_read_back(latex):
+    assert chains(printed(latex)[0]) == chains(latex)
