@@ -41,7 +41,9 @@ def judge(claim: Statement, givens: Sequence[Statement] = ()) -> Judgement:
 
 
 def _weigh(claim: Statement, facts: Sequence[Statement], used: tuple[Statement, ...]) -> Judgement:
-    attempt = proof.prove(claim, facts)
+    attempt = proof.prove(claim, facts, thorough=False)
+    if isinstance(attempt, proof.NoProof) and not evidence.refutes(claim, facts):
+        attempt = proof.prove(claim, facts)
     found = evidence.search(claim, facts, thorough=not isinstance(attempt, proof.Proof))
     if isinstance(attempt, proof.Proof):
         if found.counterexample is not None:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from stepcheck.proof import blocks, chance, completion, facts, goals, normal, signs, spelling, sums
 from stepcheck.proof.context import Cases, Context
 from stepcheck.proof.ratio import OutOfGenerators
-from stepcheck.proof.stops import Budget, Contradiction, OutOfWork
+from stepcheck.proof.stops import Budget, Contradiction, GiveUp, OutOfWork
 from stepcheck.proof.unfolding import AVERAGES
 from stepcheck.terms import (
     Distributed,
@@ -95,6 +95,8 @@ def _rounds(ctx: Context, claim: Statement, known: Sequence[Statement]) -> list[
         completion.complete(ctx)
         if goals.holds(ctx, claim):
             return None
+        if not ctx.budget.is_thorough:
+            raise GiveUp("no proof was found")
         ctx.is_thorough = True
         ctx.found_signs.clear()
         blocks.relate(ctx)

@@ -34,6 +34,7 @@ from stepcheck.terms import (
 )
 
 WORK = 120_000
+_QUICK_WORK = 6_000
 _SPLITS = 3
 
 
@@ -48,10 +49,10 @@ class NoProof:
     why: str
 
 
-def prove(claim: Statement, givens: Sequence[Statement], work: int = WORK) -> Proof | NoProof:
+def prove(claim: Statement, givens: Sequence[Statement], work: int = WORK, *, thorough: bool = True) -> Proof | NoProof:
     """The givens have no circular definition, and all shapes fit."""
     try:
-        prover = Prover(givens, Budget(work))
+        prover = Prover(givens, Budget(work if thorough else min(work, _QUICK_WORK), thorough))
         prover.show(prover.unfolder.unfolded(claim), prover.known)
         return Proof(prover.presumed(claim))
     except GiveUp as reason:
@@ -176,7 +177,7 @@ class Prover:
 
         try:
             return attempt.in_context(
-                sorted(self.known, key=_lateness), claim, Budget(WORK, self.budget.names_made), unsettled
+                sorted(self.known, key=_lateness), claim, Budget(_QUICK_WORK, names_made=self.budget.names_made), unsettled
             )
         except (GiveUp, Contradiction):
             return tuple(written.get(need, need) for need in needs)

@@ -20,6 +20,8 @@ class Budget:
     """Counted work, shared by all cases of one proof, so that a verdict is the same on every machine."""
 
     left: int
+    is_thorough: bool = True
+    """Whether to go on once the normal form, with one round of completion, has failed."""
     names_made: int = 0
 
     def spend(self, amount: int = 1) -> None:

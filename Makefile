@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: verify test lint reports benchmark
+
+verify: .venv/with-test
+	$(BIN)/stepcheck verify
+
+test: .venv/with-test
+	$(BIN)/pytest
+
+lint: .venv/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+reports: .venv/with-test
+	$(BIN)/stepcheck report --out reports --pdf
+
+benchmark: .venv/with-benchmark
+	$(BIN)/python -m benchmarks
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.PRECIOUS: .venv/with-%
+.venv/with-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	touch $@
