@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from benchmarks.process import ROOT, run_python
 
@@ -19,7 +20,7 @@ SEEDLINGS = (EXAMPLES / "seedlings.csv", "--group", "site", "--costs", "1,3", "-
 SHAPES = ((200, 3, 2), (2000, 5, 2), (2000, 20, 4), (100_000, 10, 2), (100_000, 10, 4))
 """Rows, variables and classes."""
 MOST_REFITTED = 2000
-STUDENTS = 300
+STUDENTS = 120
 
 Value = TypeVar("Value")
 
@@ -63,10 +64,11 @@ def time_commands(folder: Path) -> None:
 def timed(work: Callable[[], Value], rounds: int) -> tuple[float, Value]:
     """The least number of milliseconds, and the result."""
     times = []
-    for _ in range(rounds):
-        start = time.process_time()
-        result = work()
-        times.append(1000 * (time.process_time() - start))
+    with threadpool_limits(1):
+        for _ in range(rounds):
+            start = time.process_time()
+            result = work()
+            times.append(1000 * (time.process_time() - start))
     return min(times), result
 
 
@@ -90,14 +92,11 @@ def time_leave_one_out(rows: int, width: int, count: int) -> None:
 
 
 def main() -> None:
-    from threadpoolctl import threadpool_limits
-
     with TemporaryDirectory() as folder:
         time_commands(Path(folder))
     print(f"\n{'rows':>8}{'p':>4}{'J':>4}{'ours ms':>10}{'refitting ms':>14}{'ratio':>8}{'disputed':>10}")
     for shape in SHAPES:
-        with threadpool_limits(1):
-            time_leave_one_out(*shape)
+        time_leave_one_out(*shape)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -32,9 +33,8 @@ class Arithmetic:
 
 
 def _double_phi(values: Array) -> Array:
-    from scipy.special import ndtr
-
-    return ndtr(values)
+    """Not SciPy's, which is slow to import, and which the experiments use for their own side."""
+    return np.asarray(np.frompyfunc(math.erfc, 1, 1)(-values / math.sqrt(2)) / 2, dtype=float)
 
 
 DOUBLE = Arithmetic(

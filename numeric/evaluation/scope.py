@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,14 @@ _COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+
+
+_as_term = lru_cache(t.as_term)
+
+
+@lru_cache
+def _definitions(givens: tuple[t.Statement, ...]) -> Mapping[Any, t.Define]:
+    return t.definitions(t.conjuncts(givens))
 
 
 class CannotEvaluate(Exception):
@@ -51,7 +59,7 @@ class Scope:
     def __init__(
         self, givens: Iterable[t.Statement], values: Mapping[Any, Any], arithmetic: Arithmetic = DOUBLE
     ) -> None:
-        self._definitions = t.definitions(t.conjuncts(givens))
+        self._definitions = _definitions(tuple(givens))
         self._arithmetic = arithmetic
         self._values: dict[t.Node, Any] = {}
         self._known: dict[t.Node, Array] = {}
@@ -76,7 +84,7 @@ class Scope:
 
     def _read(self, values: Mapping[Any, Any]) -> dict[t.Node, Any]:
         read: dict[t.Node, Any] = {}
-        sizes: dict[t.Node, int] = {}
+        sizes: dict[t.Dim, int] = {}
         for name, value in values.items():
             if isinstance(name, t.Function) or isinstance(value, Measure):
                 read[name] = value
@@ -87,11 +95,12 @@ class Scope:
                 raise CannotEvaluate(f"the value of ${name.name}$ has too few axes")
             read[name] = _with_unit_axes(array, shape)
             for size, length in zip(shape, read[name].shape[-2:], strict=True):
-                if size.is_Symbol and sizes.setdefault(t.as_term(size), length) != length:
+                if size.is_Symbol and sizes.setdefault(size, length) != length:
                     raise CannotEvaluate(
                         f"the value of ${name.name}$ does not agree with the others on ${size}$"
                     )
-        return {name: self._number(size) for name, size in sizes.items() if name not in self._values} | read
+        letters = {_as_term(size): length for size, length in sizes.items()}
+        return {name: self._number(size) for name, size in letters.items() if name not in self._values} | read
 
     def _number(self, value: Any) -> Array:
         return self._arithmetic.array([[value]])
@@ -254,13 +263,11 @@ def _indices_of(name: t.Node) -> int:
     return max(1, len(set(re.findall(r"#\d", name.name)))) if isinstance(name, t.Family) else 0
 
 
-def _unit_axes(shape: t.Shape) -> tuple[int, ...]:
-    return tuple(axis for axis, size in zip((-2, -1), shape, strict=True) if size is t.ONE)
-
-
 def _with_unit_axes(array: Array, shape: t.Shape) -> Array:
-    return np.expand_dims(array, _unit_axes(shape))
+    rows, cols = shape
+    return array[..., None if rows is t.ONE else slice(None), None if cols is t.ONE else slice(None)]
 
 
 def _without_unit_axes(array: Array, shape: t.Shape) -> Array:
-    return array.squeeze(_unit_axes(shape))
+    rows, cols = shape
+    return array[..., 0 if rows is t.ONE else slice(None), 0 if cols is t.ONE else slice(None)]

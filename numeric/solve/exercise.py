@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -54,7 +54,7 @@ class Observations:
     names: Sequence[str] | None = None
 
     @staticmethod
-    def of(values: ArrayLike, labels: Sequence[object], variables: Sequence[str] = ()) -> Observations:
+    def of(values: ArrayLike, labels: Collection[object], variables: Sequence[str] = ()) -> Observations:
         """From an array with a row for each observation. Classes are in order of first appearance."""
         table, places = np.asarray(values, dtype=float), dict[str, int]()
         if table.ndim != 2 or len(table) != len(labels) or len(variables) not in (0, table.shape[1]):

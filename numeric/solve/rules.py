@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from derivations import several_populations as several
 from derivations.notation import N1, N2, C, Delta, S, U, c, c12, c21, q1, q2, x, xbar1, xbar2
@@ -38,9 +37,15 @@ def likelihood_ratios(fit: Statistics, points: Array) -> Array:
     return np.column_stack([formulas.LIKELIHOOD_RATIO(values | {xbar1: m, N1: size}) for m, size in classes])
 
 
+def _densities(ratios: Array) -> Array:
+    """Each point's are divided by their greatest, which may be too small for a float."""
+    return np.asarray(np.exp(ratios - ratios.max(axis=1, keepdims=True)))
+
+
 def posteriors(ratios: Array, stakes: Stakes) -> Array:
     if len(stakes.priors) > 2:
-        return np.asarray(softmax(ratios + np.log(stakes.priors), axis=1))
+        weights = stakes.priors * _densities(ratios)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
     statistic = ratios[:, 0] - ratios[:, 1]
     first = formulas.POSTERIOR(pair_stakes(stakes) | {U: statistic})
     return np.column_stack([first, formulas.POSTERIOR(pair_stakes(stakes, 1, 0) | {U: -statistic})])
@@ -53,7 +58,7 @@ def merits(ratios: Array, stakes: Stakes) -> Array:
         return np.asarray(ratios - [formulas.THRESHOLD(pair_stakes(stakes)), 0])
     if stakes.has_equal_costs:
         return np.asarray(ratios + np.log(stakes.priors))
-    densities = np.exp(ratios - ratios.max(axis=1, keepdims=True)).T
+    densities = _densities(ratios).T
     values = {
         several.J: count,
         several.q: stakes.priors,
@@ -78,7 +83,6 @@ def minimax_threshold(distance: float, stakes: Stakes) -> float:
     """The root of the difference of the two risks. They can both be too small for a float."""
     if stakes.has_equal_costs:
         return 0.0
-    from scipy.optimize import bisect
 
     def side(threshold: float) -> float:
         values = pair_stakes(stakes) | {Delta: distance, c: threshold}
@@ -87,4 +91,4 @@ def minimax_threshold(distance: float, stakes: Stakes) -> float:
     reach = 1.0
     while side(-reach) == side(reach):
         reach *= 4
-    return float(bisect(side, -reach, reach, xtol=1e-14))
+    return float(mp.findroot(side, (-reach, reach), solver="bisect", tol=1e-16, maxsteps=2000, verify=False))

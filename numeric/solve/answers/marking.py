@@ -244,8 +244,6 @@ class _Marker:
         for slip in sorted(self.scheme.slips, key=lambda slip: slip.name not in self.named):
             for boxes in starts:
                 without = self.scheme.range(name, boxes)
-                if (without.visited - boxes.keys()).isdisjoint(slip.rules):
-                    continue
                 with_slip = self.scheme.range(name, boxes, slip).box
                 # A slip that changes nothing in this exercise explains nothing.
                 if answer.fits(with_slip) and not answer.fits(without.box):

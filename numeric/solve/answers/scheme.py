@@ -41,6 +41,8 @@ class Scheme:
 
     def range(self, name: str, boxes: Mapping[str, Box], way: Slip | None = None) -> Range:
         """Of a stage, from these earlier ones. Students share most of these, so each is worked out once."""
+        if way and (self.range(name, boxes).visited - boxes.keys()).isdisjoint(way.rules):
+            way = None
         stated = tuple((stage, box.low.tobytes(), box.high.tobytes()) for stage, box in boxes.items())
         if (name, stated, way) not in self._known:
             rules = {**self._rules, **(way.rules if way else {})}

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
 from derivations import several_populations as several
 from derivations.notation import N1, N2, S, Sigma, U, d, l, q1, q2, x, xbar1, xbar2
-from numeric.evaluation import Array
+from numeric.evaluation import DOUBLE, Array
 from numeric.solve import formulas, rules
 from numeric.solve.error_rates import two_class_errors
 from numeric.solve.exercise import Observations
@@ -66,6 +65,8 @@ def _projection(get: Get) -> dict[Any, Array]:
 
 def deviates_at(distance: Rule) -> Rule:
     """The threshold is read back from the cut-off, so that the error rates of a student's rule follow."""
+    from scipy.special import ndtri
+
     return lambda get: ndtri(two_class_errors(distance(get), (get("cutoff") - get("midpoint")) / get(SCALE)))
 
 
@@ -96,8 +97,8 @@ def _two_classes(key: Key, two: TwoClasses) -> Iterator[Stage]:
     for number, point in _points(key):
         yield from _two_class_point(key, number, point)
     yield Stage(DEVIATES, deviates_at(lambda get: get("d2")))
-    yield Stage("error 1", lambda get: ndtr(get(DEVIATES)[..., 0]))
-    yield Stage("error 2", lambda get: ndtr(get(DEVIATES)[..., 1]))
+    yield Stage("error 1", lambda get: DOUBLE.phi(get(DEVIATES)[..., 0]))
+    yield Stage("error 2", lambda get: DOUBLE.phi(get(DEVIATES)[..., 1]))
     yield Stage("error", lambda get: stakes.priors[0] * get("error 1") + stakes.priors[1] * get("error 2"))
 
 

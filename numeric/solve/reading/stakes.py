@@ -28,7 +28,7 @@ def read_priors(text: str, data: Observations | Statistics, where: str) -> Array
     if min(prior.value for prior in priors) <= 0:
         raise InputError(f"{where}: a prior must be above 0; to leave a class out, use --classes")
     # 0.33, 0.33, 0.33 is meant as thirds, but 0.3, 0.6 is a slip.
-    if abs(total - 1) > sum(min(float(prior.half_unit), 0.005) for prior in priors) * 0.99:
+    if abs(float(total - 1)) > sum(min(float(prior.half_unit), 0.005) for prior in priors) * 0.99:
         raise InputError(f"{where}: the priors add up to {float(total):g}, not 1")
     return np.array([float(prior.value / total) for prior in priors])
 
