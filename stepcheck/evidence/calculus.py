@@ -131,13 +131,28 @@ def _integral(scope: Scope, term: t.Integral, indices: Indices) -> Value:
             raise
         except Undecided:
             scope.reading.doubt = "an integral has no closed form that stepcheck knows"
-    elif uses & {"inside", "derivative"} or not _vanishes(term.body, term.variable, problem):
+    elif not _fits_a_finite_space(term, integrand, uses, problem):
         scope.reading.doubt = "an integral cannot be tried on a finite space"
     values = [
         with_value(scope, term.variable, atom).value(integrand, indices)
         for atom in atoms(scope, term.variable)
     ]
     return reduce(poly.add, values)
+
+
+def _fits_a_finite_space(term: t.Integral, integrand: Term, uses: set[str], problem: Problem) -> bool:
+    """Whether a claim that fails on a few points of mass also fails on narrow bumps around them."""
+    if uses & {"inside", "derivative"} or not _vanishes(term.body, term.variable, problem):
+        return False
+    if not problem.polynomial_functions.isdisjoint(problem.names_in(integrand)):
+        return False
+    if "bare" not in uses:
+        return True
+    # A point of mass can sit on a jump, or make a variance zero, which a bump cannot.
+    claim = problem.claim
+    is_closed = isinstance(claim, t.Relation) and claim.operator in ("=", "<=", ">=", "succeq")
+    jumps = (node for node in problem.unfolded(integrand) if isinstance(node, t.Relation | t.Max | t.Min))
+    return is_closed and not any("bare" in uses_of(term.variable, jump, problem) for jump in jumps)
 
 
 def _exact_integral(scope: Scope, term: t.Integral, indices: Indices) -> Value:

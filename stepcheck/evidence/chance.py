@@ -15,7 +15,7 @@ from stepcheck.evidence.evaluation import Indices, Scope, rule
 from stepcheck.evidence.failures import Undecided, Undefined
 from stepcheck.evidence.numbers import ZERO, Scalar
 from stepcheck.evidence.polynomials import Kind, Polynomial, Symbol, Value
-from stepcheck.evidence.problem import subjects_of
+from stepcheck.evidence.restating import subjects_of
 from stepcheck.evidence.world import FREE, Cell
 from stepcheck.terms import Statement
 
@@ -90,7 +90,8 @@ def _borrowed(scope: Scope, cell: Cell) -> Value:
     world = scope.world
     total = numbers.zeros(*world.measure(cell.name.size))
     if _is_shared(scope, cell) and cell.name not in world.problem.traits:
-        items = [item for other in list(laws(scope))[:3] for item in poly.entries(scope.named(other))]
+        lenders = sorted(laws(scope), key=lambda other: other.place != cell.place)[:3]
+        items = [item for other in lenders for item in poly.entries(scope.named(other))]
         for k, item in enumerate(items):
             total = poly.add(total, poly.multiply(item, scope.read(cell._replace(part=("slope", k)))))
     return total
@@ -155,8 +156,14 @@ def _vector(scope: Scope, law: Law, everywhere: bool) -> Value:
         scope.world.budget.spend(degrees)
         if not everywhere:
             return scope.world.choice((owner, "value"), scope.world.drawer.positive)
-        noises = [Symbol(Kind.NOISE, scope.world.budget, numbers.ONE) for _ in range(degrees)]
-        return poly.collect([((noise, noise), numbers.ONE) for noise in noises], (1, 1))
+        # One square is always its own, so that any values at all can occur together.
+        noises = [_source(scope, owner, numbers.ONE, True)]
+        for k in range(1, degrees):
+            is_shared = _is_shared(scope, owner)
+            noises.append(
+                _shared(scope, ("square", k), True) if is_shared else _source(scope, k, numbers.ONE, True)
+            )
+        return reduce(poly.add, [poly.multiply(noise, noise) for noise in noises])
     spread = scope.value(stated.covariance, law.indices)
     if type(spread) is Polynomial:
         nonlinear.beyond_reach(spread)
@@ -188,20 +195,21 @@ def _scatter(scope: Scope, law: Law, row: int, variance: Scalar, is_normal: bool
     if is_shared:
         # Each shared source serves one row of a law, in an order that differs from law to law.
         turn = world.choice((owner, "turn"), lambda: world.drawer.random.randrange(2))
-        key = (
-            "shared",
-            is_normal,
-            row ^ turn if row < 2 <= world.measure(law.statement.subject.shape)[0] else row,
-        )
-        if key not in scope.reading.memory:
-            scope.reading.memory[key] = _source(scope, key, numbers.ONE, is_normal)
+        place = row ^ turn if row < 2 <= world.measure(law.statement.subject.shape)[0] else row
         weight = fmpq(world.choice((owner, row, "sign"), lambda: world.drawer.random.choice((1, 1, -1))))
         while not weight * weight < variance:
             world.budget.spend(1)
             weight /= 2
-        parts.append(poly.multiply(weight, scope.reading.memory[key]))
+        parts.append(poly.multiply(weight, _shared(scope, place, is_normal)))
         variance = variance - weight * weight
     return reduce(poly.add, parts, _source(scope, (owner, row), variance, is_normal))
+
+
+def _shared(scope: Scope, place: Hashable, is_normal: bool) -> Value:
+    key = ("shared", is_normal, place)
+    if key not in scope.reading.memory:
+        scope.reading.memory[key] = _source(scope, key, numbers.ONE, is_normal)
+    return scope.reading.memory[key]
 
 
 def _source(scope: Scope, key: Hashable, variance: Scalar, is_normal: bool) -> Value:

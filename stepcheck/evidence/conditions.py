@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stepcheck import terms as t
 from stepcheck.evidence import calculus, chance, numbers
@@ -30,6 +30,7 @@ class Condition:
     points: tuple[tuple[t.Var, int | None], ...] = ()
     """For each `ForEvery`, the number of a point of the world, or None for all points at once."""
     doubt: str | None = None
+    is_event: bool = False
 
     @property
     def is_equation(self) -> bool:
@@ -37,7 +38,7 @@ class Condition:
 
     def place(self, scope: Scope, surely: bool = True) -> Scope:
         """The scope in which to evaluate it. Where means are taken, it must hold at every outcome."""
-        if surely and scope.world.problem.has_moments:
+        if surely and not self.is_event and scope.world.problem.has_moments:
             scope = scope.at_all_outcomes
         for variable, number in self.points:
             if number is None:
@@ -67,7 +68,8 @@ def fresh_scope(world: World) -> Scope:
 
 def conditions_in(scope: Scope) -> list[Condition]:
     problem = scope.world.problem
-    found = [part for given in problem.conditions for part in _parts(scope, Condition(given))]
+    wholes = (Condition(given, is_event=given in problem.events) for given in problem.conditions)
+    found = [part for whole in wholes for part in _parts(scope, whole)]
     if problem.laws:
         chance.laws(scope)
         for law in scope.reading.memory.get("second laws", ()):
@@ -79,12 +81,14 @@ def _parts(scope: Scope, whole: Condition) -> Iterator[Condition]:
     match whole.statement:
         case t.ForAll(body) as binder:
             for inner in scope.span(binder, dict(whole.indices)):
-                yield from _parts(scope, Condition(body, tuple(inner.items()), whole.points, whole.doubt))
+                yield from _parts(scope, replace(whole, statement=body, indices=tuple(inner.items())))
         case t.ForEvery(body, variable):
             numbered, doubt = _where_to_try(scope, body, variable)
             for number in numbered:
                 points = (*whole.points, (variable, number))
-                yield from _parts(scope, Condition(body, whole.indices, points, whole.doubt or doubt))
+                yield from _parts(
+                    scope, replace(whole, statement=body, points=points, doubt=whole.doubt or doubt)
+                )
         case _:
             yield whole
 

@@ -59,6 +59,10 @@ class Drawer:
         if Form.INVOLUTION in forms or (Form.ORTHONORMAL in forms and traits.is_symmetric):
             is_symmetric = traits.is_symmetric or Form.ORTHONORMAL in forms
             return numbers.identity(rows) - 2 * self._projection(rows, is_symmetric)
+        if Form.NILPOTENT in forms:
+            corner = numbers.unit(rows, rows, 0, rows - 1) * int(rows > 1 and len(forms) == 1)
+            basis = self._orthogonal(rows)
+            return multiply(multiply(transpose(basis), corner), basis)
         if Form.ORTHONORMAL in forms:
             whole = numbers.table(self._orthogonal(max(rows, cols)))
             return numbers.matrix(rows, cols, [item for line in whole[:rows] for item in line[:cols]])

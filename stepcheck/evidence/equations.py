@@ -1,16 +1,52 @@
-"""Solving for chosen cells: linear systems exactly, and one scalar equation by enclosing a root."""
+"""Solving for chosen cells: by assignment, linear systems exactly, and one scalar equation by enclosing a root."""
 
 from collections.abc import Callable, Sequence
 
 from flint import arb, fmpq
 
+from stepcheck import terms as t
 from stepcheck.evidence import numbers
 from stepcheck.evidence import polynomials as poly
+from stepcheck.evidence.evaluation import Indices, Scope
 from stepcheck.evidence.failures import Budget, Exhausted, NoValue, Undecided
-from stepcheck.evidence.numbers import ONE, ZERO, Scalar
+from stepcheck.evidence.numbers import ONE, ZERO, Plain, Scalar
 from stepcheck.evidence.polynomials import Kind, Monomial, Symbol, Value
+from stepcheck.evidence.world import Cell
+from stepcheck.terms import Term
 
 _STARTS = [(ZERO, fmpq(1, 3)), (fmpq(-15, 16), fmpq(-7, 8)), (fmpq(-2), fmpq(-3))]
+
+
+def assignment(scope: Scope, side: Term, value: Plain, indices: Indices) -> dict[Cell, Value] | None:
+    """Values for the names in `side` that should give it this value, if it only arranges them."""
+    problem = scope.world.problem
+    match side:
+        case t.Var() if side in problem.definitions:
+            return assignment(scope, problem.definitions[side].value, value, {})
+        case t.Var() | t.Member():
+            cell = scope.cell_of(side, indices)
+            is_free = (
+                cell in scope.world.cells and cell not in scope.bound and cell.name not in problem.random
+            )
+            return {cell: value} if is_free else None
+        case t.Transpose(inner):
+            return assignment(scope, inner, numbers.transpose(value), indices)
+        case t.Block(rows):
+            found: dict[Cell, Value] = {}
+            lines = numbers.table(value)
+            for row in rows:
+                height, start = scope.world.measure(row[0].shape)[0], 0
+                for block in row:
+                    width = scope.world.measure(block.shape)[1]
+                    items = [item for line in lines[:height] for item in line[start : start + width]]
+                    if (
+                        part := assignment(scope, block, numbers.matrix(height, width, items), indices)
+                    ) is None:
+                        return None
+                    found, start = found | part, start + width
+                lines = lines[height:]
+            return found
+    return None
 
 
 def solve_linear(

@@ -33,7 +33,7 @@ class Effort(NamedTuple):
 
 
 GLANCE = Effort(8, 24, 30_000, 30_000)
-THOROUGH = Effort(48, 160, 250_000, 250_000)
+THOROUGH = Effort(48, 160, 80_000, 200_000)
 
 
 class Hunt:
@@ -56,7 +56,7 @@ class Hunt:
             and problem.kinds.isdisjoint(_PIECEWISE)
             and not any(type(node) is t.Pow and not _is_whole(node.exponent) for node in problem.nodes)
         )
-        return Effort(1 if is_rational else 4, 2 if is_witnessed else 120, 150_000, 400)
+        return Effort(1 if is_rational else 4, 2 if is_witnessed else 80, 80_000, 400)
 
     def counterexamples(self, effort: Effort) -> Iterator[Trial]:
         for number, (wish, style) in enumerate(islice(self._plan(), effort.attempts)):
@@ -69,7 +69,7 @@ class Hunt:
     def _is_done(self, effort: Effort) -> bool:
         if self.spent > (effort.work_once_witnessed if self.witnesses else effort.work):
             return True
-        if self.witnesses and self.problem.doubt:
+        if (self.witnesses and self.problem.doubt) or (len(self.held) >= 16 and self.spent > 30_000):
             return True
         return len(self.held) >= effort.trials or (not self.held and len(self.witnesses) >= 6)
 
@@ -91,7 +91,7 @@ class Hunt:
             elif number % 5 == 4:
                 yield chooser.rising(random.randint(1, 2), step=random.randint(1, 3)), style
             else:
-                most = random.choice((2, 3) if is_costly else (2, 3, 4, 5))
+                most = random.choice((2, 3) if is_costly or not self.witnesses else (2, 3, 4, 5))
                 yield chooser.scattered(random, 1, most), style
 
     def try_once(self, wish: Sizes, style: Style, number: int, is_plain: bool = False) -> Trial | None:

@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from stepcheck import terms as t
+from stepcheck.evidence.restating import requantified, restated, subjects_of
 from stepcheck.evidence.traits import Form, name_of, traits_in
 from stepcheck.terms import Node, Statement, Term
 
 _MOMENTS = (t.Expectation, t.Covariance, t.Variance, t.Probability)
+_CAPTURING = (t.Gradient, t.Integral, t.At, t.ForEvery, t.Apply)
+"""These see inside a definition, but not inside an equation."""
 _COUNTING = {t.Sum: 2, t.Product: 2, t.ForAll: 2, t.Member: 1, t.Entry: 1, t.ChiSquare: 0, t.Region: 0}
 """For each kind of node, where the children that are whole numbers begin."""
 OPAQUE = "it involves a function whose meaning stepcheck does not know"
@@ -41,9 +44,21 @@ class Problem:
         self.premises = tuple(premises)
         self.doubt: str | None = None
         """Why no trial may refute or support the claim, though it may show that the givens can hold."""
-        self.hidden: set[Node] = set()
         stated = t.conjuncts([*givens, *premises])
+        self.nodes = _reached([claim, *stated])
+        self.kinds = set(map(type, self.nodes))
         self.definitions = t.definitions(stated)
+        self.events: set[Statement] = set()
+        """Premises about one outcome, as in U > c ⇒ V > d. Every other condition holds at all outcomes."""
+        if not self.kinds.isdisjoint((t.Random, t.Distributed, t.Independent)):
+            is_about_laws = self._mentions_laws(t.And((claim, *premises)))
+            self.events = set() if is_about_laws else set(t.conjuncts(premises))
+            may_define = (is_about_laws or not self.kinds.isdisjoint(_MOMENTS)) and self.kinds.isdisjoint(
+                _CAPTURING
+            )
+            sure = restated([given for given in stated if given not in self.events], may_define)
+            stated = [*sure, *(given for given in stated if given in self.events)]
+            self.definitions = t.definitions(stated)
         self.random = {name for name in t.random_names(stated) if name not in self.definitions}
         self.independent = {name for s in stated if isinstance(s, t.Independent) for name in s.subjects}
         self.laws: list[Statement] = []
@@ -51,13 +66,9 @@ class Problem:
         self.conditions: list[Statement] = []
         for given in stated:
             self._sort(given)
-        self.nodes = _reached([claim, *stated])
-        self.kinds = set(map(type, self.nodes))
         self.has_moments = not self.kinds.isdisjoint(_MOMENTS) or (
             t.Distributed in self.kinds and t.Distributed in map(type, _reached([claim, *self.conditions]))
         )
-        if self.random and self.has_moments:
-            self._make_laws_of_moments()
         self.traits = traits_in(self.conditions)
         if not self.kinds.isdisjoint(_COUNTING):
             self._note_whole_numbers()
@@ -72,6 +83,9 @@ class Problem:
         """Everything inside a node, and inside the definitions that it uses."""
         names = t.underlying_names(node, self.definitions)
         return _reached([node, *(self.definitions[name] for name in names if name in self.definitions)])
+
+    def _mentions_laws(self, statement: Statement) -> bool:
+        return any(isinstance(node, (*_MOMENTS, t.Distributed)) for node in self.unfolded(statement))
 
     def is_random(self, node: Node) -> bool:
         """Whether it depends on chance. A mean does not."""
@@ -105,7 +119,7 @@ class Problem:
             case t.Distributed():
                 self._sort_law(given, core)
             case t.Proportional(left, right, varying):
-                factor = self._hidden_scalar()
+                factor = t.Var(f"hidden factor {len(self.conditions)}")
                 self.conditions.append(t.unequal(factor, 0))
                 scaled = requantified(given, t.Relation(left, "=", t.Mul((factor, right))))
                 for name in varying:
@@ -136,13 +150,13 @@ class Problem:
     def _sort_law(self, given: Statement, core: t.Distributed) -> None:
         law, subjects = core.law, subjects_of(core.subject)
         if self.is_random(law):
-            if any(isinstance(n, (*_MOMENTS, t.Distributed)) for n in self.unfolded(self.claim)):
+            if self._mentions_laws(self.claim):
                 self.doubt = "a law has random parameters"
             return
         if isinstance(law, t.Moments):
             self.conditions.append(requantified(given, t.semidefinite(law.covariance)))
-        is_taken = any(core.subject == t.unquantified(other).children[0] for other in self.laws)
-        is_taken = is_taken and not isinstance(core.subject, t.Member)
+        taken = {part for other in self.laws for part in subjects_of(t.unquantified(other).children[0])}
+        is_taken = any(isinstance(part, t.Var) and part in taken for part in subjects)
         if subjects and not is_taken and all(name_of(part) in self.random for part in subjects):
             self.laws.append(given)
             return
@@ -150,37 +164,6 @@ class Problem:
             self.conditions.append(requantified(given, t.equal(t.Expectation(core.subject), law.mean)))
             self.conditions.append(requantified(given, t.equal(t.Variance(core.subject), law.covariance)))
         self.conditions.append(given)
-
-    def _make_laws_of_moments(self) -> None:
-        """A given variance is quadratic in a name's values, so it is built in and not solved for."""
-        lawful = {name_of(part) for law in self.laws for part in subjects_of(t.unquantified(law).children[0])}
-        for given in list(self.conditions):
-            match t.unquantified(given):
-                case t.Relation(moment, "=", value) if (subject := _subject_of_variance(moment)) is not None:
-                    pass
-                case t.Relation(value, "=", moment) if (subject := _subject_of_variance(moment)) is not None:
-                    pass
-                case _:
-                    continue
-            name = name_of(subject)
-            if name in self.random - lawful and self.random.isdisjoint(self.names_in(value)):
-                lawful.add(name)
-                centre = self._hidden_like(subject)
-                self.laws.append(requantified(given, t.Distributed(subject, t.Moments(centre, value))))
-                self.conditions.insert(0, requantified(given, t.semidefinite(value)))
-
-    def _hidden_scalar(self) -> Term:
-        return self._hidden_like(t.Var("c"))
-
-    def _hidden_like(self, subject: Term) -> Term:
-        """A new name for the mean or the multiple of `subject`, which no counterexample shows."""
-        letters = f"hidden {len(self.hidden)}"
-        if isinstance(subject, t.Member):
-            family = t.Family(letters, subject.shape)
-            self.hidden.add(family)
-            return t.Member(family, subject.indices)
-        self.hidden.add(name := t.Var(letters, subject.shape))
-        return name
 
     @cached_property
     def parameters(self) -> dict[Node, list[Node]]:
@@ -238,26 +221,3 @@ def _reached(statements: Sequence[Node]) -> list[Node]:
             found[id(node)] = node
             pending += node.children[::-1]
     return list(dict.fromkeys(found.values()))
-
-
-def subjects_of(subject: Node) -> list[Term]:
-    """The names or members that a law is about: one, or several stacked in a column."""
-    parts = [row[0] for row in subject.rows] if isinstance(subject, t.Block) else [subject]
-    lone: list[Term] = [part for part in parts if isinstance(part, t.Var | t.Member)]
-    return lone if len(set(lone)) == len(parts) else []
-
-
-def requantified(given: Statement, core: Statement) -> Statement:
-    """`core` under the quantifiers of `given`."""
-    if isinstance(given, t.ForAll | t.ForEvery):
-        return type(given)(requantified(given.body, core), *given.fields[1:])
-    return core
-
-
-def _subject_of_variance(term: Term) -> Term | None:
-    match term:
-        case t.Variance(subject):
-            return subject
-        case t.Covariance(subject, other) if subject == other:
-            return subject
-    return None

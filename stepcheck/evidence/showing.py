@@ -123,7 +123,8 @@ def _functions(scope: Scope) -> Iterator[str]:
 
 def _laws(scope: Scope) -> Iterator[str]:
     """The joint law of the random names, as far as the givens do not fix it."""
-    random = scope.reading.memory.get("random", {})
+    written = set(scope.world.problem.nodes)
+    random = {cell: v for cell, v in scope.reading.memory.get("random", {}).items() if cell.name in written}
     normal = [c for c, v in random.items() if poly.kinds(v) == {Kind.NOISE} and c in chance.laws(scope)]
     shown = [c for c in random if c not in normal]
     if any(Kind.NOISE in poly.kinds(random[cell]) for cell in shown):

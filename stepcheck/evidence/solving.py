@@ -6,6 +6,7 @@ for several in which it is linear, together with the equations that hold already
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,7 +15,7 @@ from stepcheck.evidence import numbers
 from stepcheck.evidence import polynomials as poly
 from stepcheck.evidence.conditions import Condition, Unmet, fresh_scope
 from stepcheck.evidence.drawing import FRACTIONS, Drawer
-from stepcheck.evidence.equations import find_root, solve_linear
+from stepcheck.evidence.equations import assignment, find_root, solve_linear
 from stepcheck.evidence.evaluation import Scope
 from stepcheck.evidence.failures import Undecided, Undefined
 from stepcheck.evidence.numbers import Plain, Scalar, Truth
@@ -32,12 +33,25 @@ _RIGID = {Form.ORTHONORMAL, Form.INVOLUTION, Form.WHOLE}
 def satisfy(world: World, truths: Mapping[Condition, Truth], is_varied: bool) -> World:
     """A world in which all the conditions hold. `truths` says which of them do in this one."""
     solver = _Solver(world, list(truths), is_varied)
-    standing = [condition for condition, truth in truths.items() if truth]
-    for condition in solver.ordered([condition for condition, truth in truths.items() if not truth]):
-        is_met = solver.world is not world and condition.truth(fresh_scope(solver.world))
-        if not is_met and not solver.meet(condition, standing):
+    tangled, loose = solver.untangled()
+    standing = [condition for condition in tangled if truths[condition]]
+
+    def settle(condition: Condition) -> bool:
+        truth = truths[condition] if solver.world is world else condition.truth(fresh_scope(solver.world))
+        if is_met := bool(truth) or solver.meet(condition, standing):
+            standing.append(condition)
+        return is_met
+
+    # One that cannot be met may come true along with the others, as symmetry does with definiteness.
+    postponed: list[tuple[Condition, World]] = []
+    for condition in solver.ordered([condition for condition in tangled if not truths[condition]]):
+        if not settle(condition):
+            postponed.append((condition, solver.world))
+            if len(postponed) > 1:
+                raise Unmet(condition.statement)
+    for condition, before in (*postponed, *((condition, None) for condition in loose)):
+        if solver.world is before or not settle(condition):
             raise Unmet(condition.statement)
-        standing.append(condition)
     return solver.world
 
 
@@ -52,6 +66,7 @@ class _Solver:
     def __init__(self, world: World, conditions: Sequence[Condition], is_varied: bool) -> None:
         self.world, self.is_varied = world, is_varied
         self.problem, self.random = world.problem, world.drawer.random
+        self.conditions = conditions
         self.equations = [condition for condition in conditions if condition.is_equation]
         self._names: dict[Node, set[Node]] = {}
 
@@ -62,6 +77,22 @@ class _Solver:
             self._names[condition.statement] = {*direct, *in_laws}
         return self._names[condition.statement]
 
+    def untangled(self) -> tuple[list[Condition], list[Condition]]:
+        """The conditions to meet first, and then equations that each have a name which all before them lack."""
+        rest = {condition.statement: condition for condition in self.conditions}
+        loose: list[Node] = []
+        while True:
+            self.world.budget.spend(len(rest))
+            uses = Counter(name for condition in rest.values() for name in self.names(condition))
+            private = {name for name, times in uses.items() if times == 1 and self._can_move(name)}
+            found = [s for s, c in rest.items() if c.is_equation and not private.isdisjoint(self.names(c))]
+            if not found:
+                break
+            loose = found + loose
+            rest = {statement: condition for statement, condition in rest.items() if statement not in found}
+        tangled = [condition for condition in self.conditions if condition.statement in rest]
+        return tangled, [c for statement in loose for c in self.equations if c.statement == statement]
+
     def ordered(self, failing: list[Condition]) -> list[Condition]:
         """Equations first. Of those, last comes one that gives the value of a name that the others lack."""
         rest, last = [c for c in failing if c.is_equation], list[Condition]()
@@ -71,9 +102,14 @@ class _Solver:
             rest = [condition for condition in rest if condition not in free]
         return [*rest, *last, *(condition for condition in failing if not condition.is_equation)]
 
-    def _has_own_subject(self, condition: Condition, others: list[Condition]) -> bool:
+    def _has_own_subject(self, condition: Condition, others: Sequence[Condition]) -> bool:
         rivals = [other for other in others if other.statement is not condition.statement]
-        return any(not any(name in self.names(rival) for rival in rivals) for name in _subjects(condition))
+        subjects = filter(self._can_move, _subjects(condition))
+        return any(not any(name in self.names(rival) for rival in rivals) for name in subjects)
+
+    def _can_move(self, name: Node) -> bool:
+        is_bound_by_law = self.problem.has_moments and name in self.problem.parameters
+        return not is_bound_by_law and not isinstance(name, t.Count | t.Index)
 
     def meet(self, condition: Condition, standing: Sequence[Condition]) -> bool:
         relation = condition.statement
@@ -85,6 +121,8 @@ class _Solver:
             residual = _residual(scope, condition, goal.slack)
         except (Undefined, Undecided):
             return False
+        if (not self.is_varied or self._is_private(condition)) and self._assign(goal, relation, scope):
+            return True
         cells: dict[Node, list[Cell]] = {}
         for cell in scope.reading.used:
             if self.problem.traits.get(cell.name, FREE).forms.isdisjoint(_RIGID):
@@ -110,6 +148,28 @@ class _Solver:
             return True
         is_scalar = type(residual) is not Polynomial and numbers.is_scalar(residual)
         return is_scalar and any(self._scale_to_root(goal, cells[name]) for name in names[:2])
+
+    def _is_private(self, condition: Condition) -> bool:
+        """Whether a side is a name that no other given mentions, so that solving for it loses nothing."""
+        return condition.is_equation and self._has_own_subject(condition, self.conditions)
+
+    def _assign(self, goal: _Goal, relation: t.Relation, scope: Scope) -> bool:
+        """Give a side that is a name, or a matrix of names, the value that it must have."""
+        scope, indices = goal.condition.place(scope), dict(goal.condition.indices)
+        left, right = (scope.value(side, indices) for side in (relation.left, relation.right))
+        wanted = (
+            (relation.left, poly.add(right, goal.slack)),
+            (relation.right, poly.subtract(left, goal.slack)),
+        )
+        for side, value in wanted:
+            values = None if type(value) is Polynomial else assignment(scope, side, value, indices)
+            # An irrational value is certain only if the other side does not move with it.
+            other = relation.right if side is relation.left else relation.left
+            if values and {cell.name for cell in values}.isdisjoint(self.problem.names_in(other)):
+                is_lone = len(values) == 1 and name_of(side) == next(iter(values)).name
+                if self._accept(goal, values, [goal.condition] if is_lone else []):
+                    return True
+        return False
 
     def _differentiated(self, relation: t.Relation) -> Iterator[Node | None]:
         for node in self.problem.unfolded(relation):

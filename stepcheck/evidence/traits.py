@@ -21,6 +21,7 @@ class Form(Enum):
     ORTHONORMAL = auto()
     IDEMPOTENT = auto()
     INVOLUTION = auto()
+    NILPOTENT = auto()
     WHOLE = auto()
 
 
@@ -118,6 +119,10 @@ def _form_in(left: Term, right: Term) -> tuple[Term, Form] | None:
             return a, Form.ORTHONORMAL
         case t.Mul((a, b)) if a == b and (is_unit or right == a):
             return a, Form.INVOLUTION if is_unit else Form.IDEMPOTENT
+        case t.Mul((a, b)) if a == b and _constant(right) == 0:
+            return a, Form.NILPOTENT
+        case t.Pow(a, t.Number(exponent)) if exponent > 1 and _constant(right) == 0:
+            return a, Form.NILPOTENT
         case t.Pow(a, t.Number(2)) if is_unit or right == a:
             return a, Form.INVOLUTION if is_unit else Form.IDEMPOTENT
     return None

@@ -61,7 +61,8 @@ def attempt(world: World, is_varied: bool = False, is_aimed: bool = False) -> Tr
     scope = fresh_scope(world)
     conditions, claim = conditions_in(scope), problem.claim
     if is_aimed and isinstance(claim, t.Relation) and claim.operator in _NEGATED:
-        conditions.append(Condition(t.Relation(claim.left, _NEGATED[claim.operator], claim.right)))
+        negated = t.Relation(claim.left, _NEGATED[claim.operator], claim.right)
+        conditions.append(Condition(negated, is_event=True))
     truths = {condition: condition.truth(scope) for condition in conditions}
     if all(truths.values()) and not is_aimed:
         return _concluded(scope, truths)
@@ -169,6 +170,8 @@ def _proportion(scope: Scope, claim: t.Proportional, indices: Indices) -> Findin
     redrawn = {
         cell: world.choice(("other", cell), partial(world.redrawn, cell, world.drawer)) for cell in moving
     }
+    if all(numbers.equal(value, world.cells[cell]) for cell, value in redrawn.items()):
+        raise Undecided("nothing in the proportionality can be varied")
     other = fresh_scope(world.changed(redrawn))
     doubt = _doubt_in(_verified(other))
     second = _sides(other, claim, indices)

@@ -63,6 +63,13 @@ UNSAFE = {
     "an integral with no closed form": ([], equal(t.Integral(Exp(-abs(a)), a), 2)),
     "a given for every vector": ([t.ForEvery(x.T * A * x >= 0, x)], t.Trace(A) >= 0),
     "a conditional law": ([standard, t.Distributed(V, t.Normal(U, one))], equal(t.Expectation(V), 0)),
+    "a moving limit": ([], equal(t.Gradient(t.Integral(f(a), a, t.Indicator(a < b)), b), f(b))),
+    "a limit that is a point": ([], equal(*(t.Integral(f(a), a, t.Indicator(r)) for r in (a < 0, a <= 0)))),
+    "the spread of a density": ([t.ForEvery(f(a) > 0, a)], t.Integral(a**2 * f(a), a) > 0),
+    "two kinds of integral": (
+        [],
+        equal(t.Integral(f(a), a, t.Between(a, zero, b)), t.Integral(f(a) * t.Between(a, zero, b), a)),
+    ),
     "a derivative along a curve": ([equal(a**2 + b**2, 1)], equal(t.Gradient(b, a), -a / b)),
     "a derivative through a reversed equation": ([equal(A * x, y)], equal(t.Gradient(y, x), A.T)),
     "a derivative through an equation": ([equal(b, a**2)], equal(t.Gradient(b, a), 2 * a)),

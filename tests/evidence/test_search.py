@@ -45,6 +45,8 @@ SAMPLE = [definite(S), each(normal(xs[i])), t.Independent((xs,)), t.Define(y, to
 DENSITY = [t.ForEvery(f(x) >= 0, x), equal(t.Integral(f(x), x), 1), t.ForEvery(equal(R(x) + Q(x), 1), x)]
 RANDOM = [t.Random(U), t.Random(V)]
 STACKED = t.Distributed(t.Block(((X,), (Y,))), t.Normal(t.Block(((mu,), (l,))), t.Block(((A, C), (C.T, B)))))
+WHOLE = t.matrix("W", 2 * p, 2 * p)
+INVERSE = tuple(tuple(t.matrix(f"W^{{{row}{col}}}", p, p) for col in "12") for row in "12")
 quadratic = X.T * A * X
 commutator = A * B - B * A
 
@@ -197,6 +199,42 @@ PAIRS = {
         [t.Random(X), t.Random(Y), equal(E(X), mu), equal(Var(X), s**2 * I), equal(t.Covariance(X, Y), C)],
         equal(t.Covariance(X + Y, X), s**2 * I + C.T),
         equal(t.Covariance(X + Y, X), s**2 * I + C),
+    ),
+    "moments that are numbers": (
+        [*RANDOM, equal(Var(U), 4), equal(E(V), 1), equal(E(V**2), 10), equal(t.Covariance(U, V), 5)],
+        equal(Var(U + V), 23),
+        equal(Var(U - V), 13),
+    ),
+    "correlated normals": (
+        [normal(U, a, one), normal(V, b, one), equal(t.Covariance(U, V), Fraction(9, 10))],
+        equal(Var(U - V), Fraction(1, 5)),
+        equal(Var(U + V), 2),
+    ),
+    "dependent chi-squares": (
+        [t.Distributed(name, t.ChiSquare(n)) for name in (U, V)],
+        equal(E(U + V), 2 * n),
+        equal(Var(U + V), 4 * n),
+    ),
+    "a model and its consequence": (
+        [*GAUSSIAN, equal(Y, X + l), normal(Y, mu + l)],
+        equal(t.Covariance(X, Y), S),
+        equal(Var(X + Y), 2 * S),
+    ),
+    "the law of a residual": (
+        [t.Random(Y), definite(S), t.Define(X, Y - l), normal(X)],
+        equal(E(Y), mu + l),
+        equal(E(Y), l),
+    ),
+    "nilpotent": ([equal(A * A, 0)], equal(Trace(A), 0), equal(A, 0)),
+    "a partitioned inverse": (
+        [t.Define(WHOLE, t.Block(((A, B), (C, S)))), definite(WHOLE), equal(WHOLE.inv, t.Block(INVERSE))],
+        equal(INVERSE[0][0], (A - B * S.inv * C).inv),
+        equal(INVERSE[0][0], A.inv),
+    ),
+    "events": (
+        [normal(U, a, one), equal(b, E(U))],
+        t.Iff(c <= U, U - b >= c - a),
+        t.Iff(c <= U, U - b >= c + a),
     ),
     "Jensen": ([t.Random(U), U > 0], E(Log(U)) <= Log(E(U)), equal(E(1 / U), 1 / E(U))),
     "normal event": (
