@@ -122,9 +122,9 @@ class Forms:
                 for value, _ in found:
                     number *= value
                 return number, [factor for _, factors in found for factor in factors]
-            case Pow(Number(value), Number(power)) if power == -1 and value != 0:
+            case Pow(Number(value)) if exponent_of(term) == -1 and value != 0:
                 return 1 / value, []
-            case Pow(Mul(parts), Number(power)) if power == -1 and all(part.is_scalar for part in parts):
+            case Pow(Mul(parts)) if exponent_of(term) == -1 and all(part.is_scalar for part in parts):
                 return self._factors(Mul(tuple(part.inv for part in parts)), False)
             case Neg() | Div() | Sqrt():
                 return self._factors(term.meaning, transposed)
@@ -228,6 +228,15 @@ def without_content(summands: list[Summand]) -> Summand:
     return Summand(as_sum([Summand(form, number / content) for form, number in summands]), content)
 
 
+def exponent_of(power: Pow) -> Fraction | None:
+    match power.exponent:
+        case Number(value):
+            return value
+        case Neg(Number(value)):
+            return -value
+    return None
+
+
 def _joined(head: str, factors: list[Summand]) -> Summand:
     number = _UNIT
     for factor in factors:
@@ -244,4 +253,4 @@ def _rotations(form: Form) -> list[Form]:
 
 def _has_no_power(term: Term) -> bool:
     """Spelling out a tower of powers would take exponentially long."""
-    return not any(isinstance(part, Pow) and part.exponent != Number(-_UNIT) for part in walk(term))
+    return not any(isinstance(part, Pow) and exponent_of(part) != -1 for part in walk(term))

@@ -12,6 +12,7 @@ from stepcheck.grading.likeness.resemblance import names_in, resemblance, skelet
 from stepcheck.grading.likeness.unfolding import Unfolding
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.terms import (
+    ONE,
     Define,
     Node,
     Proportional,
@@ -26,7 +27,8 @@ from stepcheck.terms import (
 )
 
 # How alike two lines are. From SAME upwards they have one value.
-IDENTICAL, SIDE_BY_SIDE, REARRANGED, SAME, BUT_FOR_A_SLIP, NEAR, AKIN = 5.0, 4.5, 4.0, 3.0, 2.0, 0.7, 0.55
+IDENTICAL, SIDE_BY_SIDE, REARRANGED, SAME = 5.0, 4.5, 4.0, 3.0
+BUT_FOR_A_SLIP, NEAR, AKIN, FAINT = 2.0, 0.7, 0.55, 0.35
 START = -1
 """The place of the start, before the stages."""
 
@@ -160,8 +162,15 @@ class Gauge:
         return sorted(self.unscaled(side).form for side in sides)
 
     def _forms_of(self, node: Node) -> tuple[Form, Form, Form]:
-        written = self.written_out(node)
+        written, start = self.written_out(node), self.question.start
+        # Some write a gradient as a row.
+        if isinstance(written, Term) and isinstance(start, Term) and _is_row_for(written, start):
+            written = written.T
         return self._exact.of(written), self._loose.of(written), self._loose.of(self._rubric(written))
+
+
+def _is_row_for(term: Term, column: Term) -> bool:
+    return column.shape.cols is ONE and not column.is_scalar and term.shape == (ONE, column.shape.rows)
 
 
 @lru_cache(maxsize=64)

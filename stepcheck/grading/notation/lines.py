@@ -22,7 +22,7 @@ from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, equal,
 
 Position = Literal["opens", "continues", "implies", "iff", "implied by", "alone"]
 """What stands `alone` is an expression with no relation sign. It has a left side only."""
-_ARROWS: dict[str, Position] = {"iff": "iff", "implied by": "implied by"}
+ARROWS: tuple[Position, ...] = ("implies", "iff", "implied by")
 _MOST_READINGS = 4
 _NAMES_OF_A_LINE = 3
 _UNCLEAR_LEFT = "it opens with a relation, and may not go on from the line above"
@@ -68,7 +68,7 @@ class Transcript:
                 self._add(event, "opens")
             elif isinstance(event, Arrow):
                 for link in event.conclusion:
-                    self._add(link, _ARROWS.get(event.connective.kind, "implies"))
+                    self._add(link, next((a for a in ARROWS if a == event.connective.kind), "implies"))
         order = {id(clause): place for place, clause in enumerate(self._clauses)}
         self._threads = dict(
             sorted(self._threads.items(), key=lambda each: order[id(each[0].links[0].clause)])
@@ -184,7 +184,7 @@ class _Reader:
             return []
         for symbol, definition in zip(symbols, found, strict=True):
             self._own[symbol.key] = definition.name
-            vocabulary.bind(symbol.key, definition.name)
+            vocabulary.bind_defined(symbol.key, definition)
         return found
 
     def read(self, link: Link, blank: Line) -> list[Line]:

@@ -45,4 +45,9 @@ def by_letter(names: Iterable[str]) -> list[dict[str, str]]:
 
 def is_estimate(name: str, unknown: str) -> bool:
     """Whether it is the unknown's letter with a hat, a star or a word on it."""
-    return name != unknown and _spelling(name).letter == _spelling(unknown).letter and "#" not in name
+    ours, theirs = _spelling(unknown), _spelling(name)
+    return (
+        name != unknown
+        and (theirs.letter, theirs.labels) == (ours.letter, ours.labels)
+        and theirs.accents != "bar"
+    )

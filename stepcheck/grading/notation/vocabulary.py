@@ -27,6 +27,7 @@ from stepcheck.terms import (
     Opaque,
     Pow,
     Sqrt,
+    Term,
     Var,
     as_term,
     free_names,
@@ -55,7 +56,7 @@ class Vocabulary(Lexicon):
         self.names = frozenset(notation.names)
         self._ours = by_spelling(notation.names)
         self._respelled: dict[str, str] = {}
-        self._roots: set[Node] = set()
+        self._values: dict[Node, Term] = {}
         self._shapes: dict[str, Fact] = {}
         apart = frozenset(usage.apart)
         keyed = {key: name for name in notation.names if (key := key_of(name.name, apart))}
@@ -63,8 +64,8 @@ class Vocabulary(Lexicon):
             self.bind(key, name)
         for theirs, ours in aliases.items():
             key, name = key_of(theirs, apart), keyed.get(key_of(ours, apart) or "")
-            if name is not None and theirs == f"{ours}^2":
-                self._roots.add(name)
+            if isinstance(name, Var) and theirs == f"{ours}^2":
+                self._values[name] = Sqrt(name)
             elif key and name is not None:
                 self.bind(key, name)
             elif key:
@@ -74,6 +75,15 @@ class Vocabulary(Lexicon):
         key = key.removesuffix(CALL) + CALL if isinstance(name, Function) and "(" not in key[:-2] else key
         self.bound[key], self.declared[key] = name, _sort_of(name)
         self._shapes.pop(key, None)
+
+    def bind_defined(self, key: str, definition: Define) -> None:
+        """A function's letter alone, as in ∂f/∂x, stands for its value at its own parameters."""
+        name = definition.name
+        assert isinstance(name, Named)
+        self.bind(key, name)
+        if isinstance(name, Function) and key.removesuffix(CALL) not in self.bound:
+            self.bind(key.removesuffix(CALL), letter := Var(name.name, name.size))
+            self._values[letter] = definition.subject
 
     def release(self, key: str, latex: str) -> None:
         """Let the name stand for something new, spelled as `latex`."""
@@ -103,7 +113,7 @@ class Vocabulary(Lexicon):
             self.ledger, sheet, [self._shape(each) for each in (*symbols.values(), *self._wholes(sheet))]
         )
         strangers = {name for name in free_names(problem.claim) if name not in self.bound.values()}
-        if self._roots or strangers:
+        if self._values or strangers:
             problem.claim = self._in_our_terms(problem.claim)
         return problem
 
@@ -112,7 +122,7 @@ class Vocabulary(Lexicon):
         claim = self.posed(sheet).claim
         if isinstance(claim, Define) and isinstance(claim.name, Opaque):
             function = Function(claim.name.name, claim.name.size)
-            return Define(function(*claim.parameters), claim.value)
+            claim = Define(function(*claim.parameters), claim.value)
         return claim
 
     def _wholes(self, sheet: Sheet) -> list[Symbol]:
@@ -132,10 +142,10 @@ class Vocabulary(Lexicon):
 
     def _in_our_terms(self, node: Node) -> Any:
         """The reader does not know that a region or a cost such as c(2|1) is one of the rubric's names."""
-        if isinstance(node, Pow) and node.base in self._roots and node.exponent == _TWO:
+        if isinstance(node, Pow) and node.exponent == _TWO and self._values.get(node.base) == Sqrt(node.base):
             return node.base
-        if isinstance(node, Var) and node in self._roots:
-            return Sqrt(node)
+        if node in self._values:
+            return self._values[node]
         if isinstance(node, Function):
             ours = self._ours.get(spelling(node.name))
             return ours if isinstance(ours, Function) and ours.size == node.size else node

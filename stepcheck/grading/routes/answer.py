@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from stepcheck.grading.likeness.gauge import AKIN, NEAR, SAME, START
 from stepcheck.grading.marks import at_line
-from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.notation.lines import ARROWS, Line
 from stepcheck.grading.routes.argument_routes import argument_routes
 from stepcheck.grading.routes.chain_routes import chain_routes
 from stepcheck.grading.routes.scoring import Scored, nothing, score
@@ -27,7 +28,8 @@ class Answer:
     def spans(self) -> set[Span]:
         """The lines that it is marked on."""
         route = self.scored.route
-        lines = (route.opening, *(step.line for step in (*route.hops, *route.asides)))
+        written = (hop for hop in route.hops if hop.state != "gap")
+        lines = (route.opening, *(step.line for step in (*written, *route.asides)))
         return {line.span for line in lines if line is not None}
 
     @property
@@ -63,7 +65,10 @@ def answer(part: Part, working: Working) -> Answer:
         return found
     seen = found.spans.union(hop.line.span for attempt in attempts for hop in attempt.scored.route.hops)
     strays = [line for line in working.lines if line.span not in seen]
-    return in_doubt(found, [*_doubts_from(strays, working), *_loose_lines(working), *part.unread()])
+    return in_doubt(
+        found,
+        [*_doubts_from(strays, working), *_arrows(found, strays), *_loose_lines(working), *part.unread()],
+    )
 
 
 def widened(best: Answer, other: Scored) -> Answer:
@@ -85,6 +90,24 @@ def in_doubt(found: Answer, doubts: list[str]) -> Answer:
     summary = found.scored.summary if found.scored.route.hops else "No working that can be marked was found."
     scored = replace(found.scored, highest=found.working.question.marks, doubts=doubts)
     return replace(found, scored=replace(scored, stages=stages, summary=summary))
+
+
+def _arrows(found: Answer, strays: list[Line]) -> Iterator[str]:
+    """A result that is only stated may be tied by an arrow to an argument of another kind."""
+    gauge = found.working.gauge
+    for above, line in pairwise(found.working.lines if found.is_only_stated else ()):
+        for stated, other in ((above, line), (line, above)) if line.position in ARROWS else ():
+            sides = [side for side in (other.left, other.right) if side is not None]
+            is_work = len(set(map(gauge.key, sides))) > 1 and any(
+                gauge.effort(side) == "work" for side in sides
+            )
+            if (
+                stated.span in found.spans
+                and other in strays
+                and is_work
+                and isinstance(gauge.question.goal, Term)
+            ):
+                yield f"The result is tied to the statement {at_line(other.span)}. Does that derive it?"
 
 
 def _loose_lines(working: Working) -> Iterator[str]:

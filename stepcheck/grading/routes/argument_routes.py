@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 
 from stepcheck.grading.likeness.gauge import AKIN, IDENTICAL, NEAR, START
 from stepcheck.grading.links import is_zero, linked, sign_of
-from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.notation.lines import ARROWS, Line
 from stepcheck.grading.routes.working import Hop, Route, Working, after_misfit, unjudged
 from stepcheck.reading.prose.context import Cue
 from stepcheck.terms import Implies, Statement, Term
 
-_ARROWS = ("implies", "iff", "implied by", "continues")
 _BACKWARDS = "It works back from the result, which counts only if every step reverses"
 
 
@@ -53,7 +52,7 @@ def _statements(working: Working) -> Iterator[_Said]:
             is_identity = own == "=" and working.as_written(line).state == "sound"
             subject, sign = None if is_identity or own is None else line.left, own or "="
             if line.definition is None:
-                yield _Said(line, line.readings, line.position in _ARROWS)
+                yield _Said(line, line.readings, line.position in ARROWS)
         elif subject is None or own is None or line.right is None or is_zero(line.right):
             yield _Said(line, line.readings, subject is not None)
         else:

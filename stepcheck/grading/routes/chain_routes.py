@@ -10,6 +10,7 @@ from stepcheck.grading.likeness.gauge import NEAR, START
 from stepcheck.grading.links import implies, is_zero, linked, mirrored, sign_of
 from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.routes.asides import asides
+from stepcheck.grading.routes.reductions import with_reductions
 from stepcheck.grading.routes.working import Hop, Route, Working, after_misfit
 from stepcheck.terms import Node, Statement, Term
 
@@ -35,7 +36,7 @@ _Chain = tuple[_Link, ...]
 
 def chain_routes(working: Working) -> list[Route]:
     """One for each attempt. A chain that only equals the start, without saying so, opens one with a gap."""
-    chains = _chains(working.lines)
+    chains = _chains(with_reductions(working))
     free, routes = list(chains), []
     for with_gap in (False,) if working.question.needs_start else (False, True):
         for chain in chains:

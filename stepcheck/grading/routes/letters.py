@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from stepcheck.grading.likeness.gauge import NEAR, SAME, START, names_of
+from stepcheck.grading.likeness.gauge import FAINT, SAME, START, names_of
 from stepcheck.grading.likeness.renaming import renamings
+from stepcheck.grading.links import is_zero
 from stepcheck.grading.notation.names import Named
 from stepcheck.grading.notation.spellings import by_letter, is_estimate, spelled_alike
 from stepcheck.grading.routes.working import Working
@@ -70,7 +71,15 @@ class _Guesser:
         working = Working(self._question, lines, aliases)
         nodes = _nodes(working)
         likeness = [
-            max((each.gauge.likeness(node, place) for each in working.guises for node in nodes), default=0)
+            max(
+                (
+                    each.gauge.likeness(node, place)
+                    for each in working.guises
+                    if not is_zero(each.gauge.form_at(place)) or each is working
+                    for node in nodes
+                ),
+                default=0,
+            )
             for place in range(START, working.gauge.goal + 1)
         ]
         return _Reading(working, likeness)
@@ -164,7 +173,7 @@ def _with_a_line(working: Working) -> Iterator[Aliases]:
 def _one_letter(working: Working) -> Iterator[Aliases]:
     """For a letter in a line that is nearly one of the rubric's."""
     gauge, unexplained = working.gauge, _unexplained(working)
-    near = _names(node for node in _nodes(working) if gauge.likeness(node, gauge.place(node)) >= NEAR / 2)
+    near = _names(node for node in _nodes(working) if gauge.likeness(node, gauge.place(node)) >= FAINT)
     # To call any letter the start would make a line seem to be found.
     unused = [name for name in _unused(working) if name != str(working.question.start)]
     for theirs in by_letter(name for name in unexplained if name in near):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from stepcheck.grading.likeness.gauge import AKIN, BUT_FOR_A_SLIP, NEAR, SAME, START, Gauge
+from stepcheck.grading.likeness.gauge import AKIN, BUT_FOR_A_SLIP, FAINT, NEAR, SAME, START, Gauge
 from stepcheck.grading.likeness.padding import Effort, trimmed
 from stepcheck.grading.likeness.resemblance import names_in
 from stepcheck.grading.links import SMALL_SLIPS, repaired
@@ -124,12 +124,28 @@ class Progress:
             for seen in sightings
             if self._fits(seen, place)
         ]
-        pairs.sort(key=lambda pair: -self._gauge.likeness(pair[1].form, pair[0]))
+        pairs.sort(key=lambda pair: (-self._gauge.likeness(pair[1].form, pair[0]), pair[1].line is None))
         found: dict[int, Sighting] = {}
         for place, seen in pairs:
             is_free = all(seen.form != other.form for other in found.values())
             if place not in found and (is_free or self._gauge.likeness(seen.form, place) == SAME):
                 found[place] = seen
+        return self._with_spoilt(found)
+
+    def _with_spoilt(self, found: dict[int, Sighting]) -> dict[int, Sighting]:
+        """A large slip leaves lines that only their place in the route shows to be milestones."""
+        gauge = self._gauge
+        last = len(self._route.hops) if self.end is None else self.end.after
+        for place in (place for place in range(gauge.goal) if place not in found):
+            low = max((seen.after for at, seen in found.items() if at < place), default=0)
+            high = min((seen.after for at, seen in found.items() if at > place), default=last)
+            between = (
+                seen for seen in self._on_route if low < seen.after < high and self.is_after_slip(seen)
+            )
+            for seen in between:
+                if gauge.likeness(seen.form, place) >= FAINT and gauge.effort(seen.form) == "work":
+                    found[place] = seen
+                    break
         return found
 
     def _on_the_side(self) -> list[Sighting]:

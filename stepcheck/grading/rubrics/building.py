@@ -12,12 +12,26 @@ from stepcheck.errors import InputError
 from stepcheck.grading.likeness.gauge import IDENTICAL, START, Gauge
 from stepcheck.grading.links import holds, judged, linked, mirrored, sign_of
 from stepcheck.grading.notation.names import Notation
+from stepcheck.grading.notation.spellings import is_estimate
 from stepcheck.grading.notation.written import read_question
 from stepcheck.grading.rubrics.file import WrittenQuestion, read_rubric_file
 from stepcheck.grading.rubrics.question import Question, Rubric, Stage, usual_slip_cost
 from stepcheck.results.derivation import LinkResult
 from stepcheck.results.judgement import Judgement
-from stepcheck.terms import Implies, Node, Proportional, Relation, Statement, Term, equal
+from stepcheck.terms import (
+    Implies,
+    Node,
+    Proportional,
+    Relation,
+    Statement,
+    Term,
+    Var,
+    definitions,
+    equal,
+    free_names,
+    substitute,
+    underlying_names,
+)
 
 
 class UnsoundRubric(InputError):
@@ -79,7 +93,8 @@ class _Builder:
     def question(self) -> Question:
         written = self._written
         self._check_citations()
-        start, goal, *milestones = self._lines
+        solved = self._solved_for()
+        start, goal, *milestones = (substitute(line, solved) for line in self._lines)
         if isinstance(start, Relation) and start.operator == "=" and self._is_identity(start):
             # Such as Q = (y - Xb)'(y - Xb), which says what Q is and assumes nothing.
             is_chained = isinstance(goal, Term) or (
@@ -108,11 +123,27 @@ class _Builder:
             stages=stages,
             model=tuple(self._model),
             slip_cost=usual_slip_cost(written.marks) if written.slip_cost is None else written.slip_cost,
-            aliases=written.aliases,
+            aliases={new.name: old.name for new, old in solved.items()} | dict(written.aliases),
             one_step=written.one_step,
             may_skip=written.may_skip,
         )
         return self._without_repeats(question)
+
+    def _solved_for(self) -> dict[Var, Var]:
+        """An equation in β may be solved by a goal in β̂, which is then the same unknown."""
+        start, goal, *_ = self._lines
+        solution = goal.children[0] if isinstance(start, Statement) and goal.children else None
+        givens = self._notation.givens
+        names = underlying_names(start, definitions(givens))
+        if (
+            not isinstance(solution, Var)
+            or solution in names
+            or any(solution in free_names(g) for g in givens)
+        ):
+            return {}
+        unknowns = (name for name in names if isinstance(name, Var) and name.shape == solution.shape)
+        unknown = next((name for name in unknowns if is_estimate(solution.name, name.name)), None)
+        return {} if unknown is None else {solution: unknown}
 
     def _check_citations(self) -> None:
         """A cited result need not be provable here, but it must not be false."""

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from stepcheck.grading.likeness.forms import exponent_of
 from stepcheck.grading.links import PROPORTIONAL, mirrored
 from stepcheck.grading.rubrics.question import Question
-from stepcheck.terms import Exp, Gradient, Log, Pow, Term, Zero, as_term, identity, walk
+from stepcheck.terms import Exp, Log, Pow, Term, Zero, as_term, identity
 
 
 @lru_cache(maxsize=64)
@@ -23,13 +24,11 @@ def _others(question: Question) -> Iterator[Question]:
         yield _mapped(question, lambda term: term.children[0] if isinstance(term, Exp) else Log(term))
     if isinstance(start, Log):
         yield _mapped(question, lambda term: term.children[0] if isinstance(term, Log) else Exp(term))
-    if not start.is_scalar and any(isinstance(part, Gradient) for part in walk(start)):
-        yield _mapped(question, lambda term: term.T)
     zero = as_term(0) if start.is_scalar else Zero(start.shape)
     yield _towards(zero, _mapped(question, lambda term: term - goal))
     yield _towards(zero, replace(_mapped(question, lambda term: goal - term), sign=mirrored(question.sign)))
     for inverse, other in ((start, goal), (goal, start)):
-        if isinstance(inverse, Pow) and inverse.exponent == as_term(-1) and question.sign == "=":
+        if isinstance(inverse, Pow) and exponent_of(inverse) == -1 and question.sign == "=":
             unit = as_term(1) if start.is_scalar else identity(start.shape.rows)
             for product in (inverse.base * other, other * inverse.base):
                 yield _towards(unit, replace(question, start=product))
