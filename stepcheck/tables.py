@@ -38,25 +38,28 @@ class Table:
     """The cells, trimmed, that a spreadsheet holds as text. Its numbers always have a decimal point."""
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, verbatim: bool = False) -> Table:
     """The table of a text file, or the first sheet of a workbook that has anything in it."""
-    return read_tables(path)[0]
+    return read_tables(path, verbatim)[0]
 
 
-def read_tables(path: Path) -> list[Table]:
-    """The table of a text file, or every sheet of a workbook that has anything in it."""
+def read_tables(path: Path, verbatim: bool = False) -> list[Table]:
+    """The table of a text file, or every sheet of a workbook that has anything in it.
+
+    Spaces before a cell are dropped, so that a quotation mark may follow them, unless it is read `verbatim`.
+    """
     data = read_bytes(path, MAX_TABLE_BYTES)
     if path.suffix.lower() in SPREADSHEETS:
         tables = _sheets(data, str(path))
     else:
-        tables = [_text_table(decode(data, str(path)), str(path))]
+        tables = [_text_table(decode(data, str(path)), str(path), verbatim)]
     filled = [table for table in tables if any(cell.strip() for row in table.rows for cell in row.cells)]
     if not filled:
         raise InputError(f"{path}: the file is empty")
     return filled
 
 
-def _text_table(text: str, name: str) -> Table:
+def _text_table(text: str, name: str, verbatim: bool) -> Table:
     rows: list[Row] = []
     lines = io.StringIO(text)
     if named := _NAMED_SEPARATOR.match(text):
@@ -64,7 +67,7 @@ def _text_table(text: str, name: str) -> Table:
         lines.readline()
     else:
         separator, skipped = _separator(text), 0
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=not verbatim)
     start = skipped + 1
     try:
         for cells in reader:

@@ -20,6 +20,11 @@ def test_decimal_commas_are_not_separators(tmp_path):
     assert table_of(tmp_path, "a;b\n1,5;2,5\n3,5;4,5\n").rows[1].cells == ["1,5", "2,5"]
 
 
+def test_spaces_before_a_cell_are_kept_on_request(tmp_path):
+    assert table_of(tmp_path, 'a, "b,c"\n  d,e\n').rows[0].cells == ["a", "b,c"]
+    assert read_table(tmp_path / "table.csv", verbatim=True).rows[1].cells == ["  d", "e"]
+
+
 def test_a_row_has_the_number_of_its_first_line(tmp_path):
     table = table_of(tmp_path, 'sep=;\na;b\n\n"two\nlines";1\nlast;2\n')
     assert [row.number for row in table.rows] == [2, 3, 4, 6]
