@@ -68,9 +68,11 @@ def _prepared(ctx: Context, known: Sequence[Statement], subject: Node) -> Contex
     return ctx
 
 
-def follows(claim: Statement, known: Sequence[Statement], budget: Budget, splits: int) -> bool:
+def follows(
+    claim: Statement, known: Sequence[Statement], budget: Budget, splits: int, is_a_case: bool = False
+) -> bool:
     """Raises `Contradiction` if the facts cannot all hold."""
-    doubts = in_context(known, claim, budget, lambda ctx: _rounds(ctx, claim, known))
+    doubts = in_context(known, claim, budget, lambda ctx: _rounds(ctx, claim, known, is_a_case))
     if doubts is None:
         return True
     return splits > 0 and any(
@@ -81,12 +83,14 @@ def follows(claim: Statement, known: Sequence[Statement], budget: Budget, splits
 
 def _follows_in_case(claim: Statement, known: Sequence[Statement], budget: Budget, splits: int) -> bool:
     try:
-        return follows(claim, known, budget, splits)
+        return follows(claim, known, budget, splits, is_a_case=True)
     except Contradiction:
         return True
 
 
-def _rounds(ctx: Context, claim: Statement, known: Sequence[Statement]) -> list[Cases] | None:
+def _rounds(
+    ctx: Context, claim: Statement, known: Sequence[Statement], is_a_case: bool
+) -> list[Cases] | None:
     """None if the claim holds, and otherwise the splits that may help."""
     if goals.holds(ctx, claim):
         return None
@@ -108,6 +112,7 @@ def _rounds(ctx: Context, claim: Statement, known: Sequence[Statement]) -> list[
             return None
         if ctx.things_learnt == before and done:
             break
+    facts.contradict(ctx, known if is_a_case else ())
     doubts = (
         cases for cases in dict.fromkeys(_doubts(ctx, claim)) if not any(case in known for case in cases)
     )

@@ -119,7 +119,7 @@ def entry(ctx: Context, term: Entry) -> Form:
         units.append(selector(ctx, Shape(size, ONE), normal.scalar(ctx, index) - 1))
     value = forms.multiply(ctx, forms.transpose(ctx, units[0]), normal.of(ctx, term.matrix), units[1])
     for index in (term.row, term.col):
-        facts.meet(ctx, index)
+        facts.meet(ctx, index, term.matrix)
     return value
 
 

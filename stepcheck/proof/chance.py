@@ -54,7 +54,7 @@ def are_independent(ctx: Context, group: Iterable[Node]) -> bool:
 def law_of(ctx: Context, source: Node) -> Moments | ChiSquare | None:
     if isinstance(source, Member):
         for index in source.indices:
-            facts.meet(ctx, index)
+            facts.meet(ctx, index, source.family)
         source = _canonical(ctx, source)
     return ctx.laws.get(source) if isinstance(source, Var | Member) else None
 

@@ -87,8 +87,8 @@ class Context:
 
         self.conditional: list[Statement] = []
         """Quantified facts and implications, which wait until they apply."""
-        self.witnesses: list[Term] = []
-        """The indices and points at which quantified facts are used."""
+        self.witnesses: dict[Term, set[Node]] = {}
+        """The indices and points at which quantified facts are used, each with the names that call for it."""
         self.is_instantiating = False
         self.assumed: set[Statement] = set()
         self.random: set[Node] = set()

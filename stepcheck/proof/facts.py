@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from stepcheck.proof import (
     blocks,
     chance,
@@ -22,6 +24,7 @@ from stepcheck.proof.unfolding import AVERAGES
 from stepcheck.terms import (
     Abs,
     And,
+    Count,
     Det,
     Distributed,
     Div,
@@ -31,6 +34,7 @@ from stepcheck.terms import (
     Implies,
     Mul,
     Neg,
+    Node,
     Norm,
     Number,
     Pow,
@@ -40,6 +44,7 @@ from stepcheck.terms import (
     Term,
     Trace,
     Transpose,
+    free_names,
     substitute,
     walk,
 )
@@ -59,28 +64,46 @@ def assume(ctx: Context, fact: Statement) -> None:
         case Iff(left, right):
             assume(ctx, And((Implies(left, right), Implies(right, left))))
         case Implies(premise, conclusion):
-            if goals.holds(ctx, premise):
-                assume(ctx, conclusion)
-            elif isinstance(premise, Relation) and premise.left.is_scalar:
-                ctx.doubts.append((premise, goals.negation(premise)))
+            _assume_if(ctx, premise, conclusion)
         case ForAll() | ForEvery():
             if fact not in ctx.conditional:
                 ctx.conditional.append(fact)
-            for witness in [*ctx.witnesses, *([fact.first] if isinstance(fact, ForAll) else [])]:
-                _instantiate(ctx, fact, witness)
+            for witness, names in list(ctx.witnesses.items()):
+                if not names.isdisjoint(free_names(fact)):
+                    _instantiate(ctx, fact, witness)
+            if isinstance(fact, ForAll) and ctx.is_thorough:
+                _instantiate(ctx, fact, fact.first)
         case Distributed():
             chance.assume(ctx, fact)
         case Relation(left, _, _):
             (_assume_of_scalars if left.is_scalar else _assume_of_matrices)(ctx, fact)
 
 
-def meet(ctx: Context, witness: Term) -> None:
-    """Use the quantified facts at this index or point. What they mention in turn is not followed up."""
-    if ctx.is_instantiating or witness in ctx.witnesses or len(ctx.witnesses) >= _MOST_WITNESSES:
+def _assume_if(ctx: Context, premise: Statement, conclusion: Statement) -> None:
+    is_comparison = isinstance(premise, Relation) and premise.left.is_scalar
+    if isinstance(premise, Relation) and is_comparison:
+        value = normal.scalar(ctx, premise.left - premise.right)
+        if not signs.sign(ctx, value, signs.SHALLOW) & signs.MEANING[premise.operator]:
+            return
+    if goals.holds(ctx, premise):
+        assume(ctx, conclusion)
+    elif isinstance(premise, Relation) and is_comparison:
+        ctx.doubts.append((premise, goals.negation(premise)))
+
+
+def meet(ctx: Context, witness: Term, subject: Node) -> None:
+    """Use at this index or point the quantified facts that share a name with `subject`.
+
+    An index that first appears in such a fact, as i + 1 may, is not followed up.
+    """
+    if witness not in ctx.witnesses and (ctx.is_instantiating or len(ctx.witnesses) >= _MOST_WITNESSES):
         return
-    ctx.witnesses.append(witness)
-    for fact in list(ctx.conditional):
-        _instantiate(ctx, fact, witness)
+    met = ctx.witnesses.setdefault(witness, set())
+    if new := {name for name in free_names(subject) if not isinstance(name, Count)} - met:
+        met |= new
+        for fact in list(ctx.conditional):
+            if not new.isdisjoint(free_names(fact)):
+                _instantiate(ctx, fact, witness)
 
 
 def _instantiate(ctx: Context, fact: ForAll | ForEvery, witness: Term) -> None:
@@ -112,12 +135,23 @@ def _assume_of_scalars(ctx: Context, fact: Relation) -> None:
             if isinstance(side, Det) and other.value == 0 and allowed == signs.NONZERO:
                 return
     value = normal.difference(ctx, fact.left, fact.right).get("", ctx.zero)
-    for variant in [value, *monotone.with_same_sign(ctx, value)]:
-        if ctx.is_thorough:
-            if inequalities.refutes(ctx, variant, allowed):
-                raise Contradiction
-            allowed &= signs.sign(ctx, variant)
+    if allowed not in (signs.ZERO, signs.NONZERO):
+        inequalities.settle_factors(ctx, value)
+    if ctx.is_thorough and allowed in (signs.NONNEGATIVE, signs.NONPOSITIVE) and value.num.total_degree() > 1:
+        allowed &= signs.sign(ctx, value, 1)
+    variants = list(monotone.with_same_sign(ctx, value))
+    variants += [other for variant in variants for other in monotone.with_same_sign(ctx, variant)]
+    for variant in [value, *variants]:
         signs.restrict(ctx, variant, allowed)
+
+
+def contradict(ctx: Context, known: Sequence[Statement]) -> None:
+    """Search for a fact about scalars that the others refute."""
+    for fact in known:
+        if isinstance(fact, Relation) and fact.left.is_scalar:
+            value = normal.difference(ctx, fact.left, fact.right).get("", ctx.zero)
+            if inequalities.refutes(ctx, value, signs.MEANING[fact.operator]):
+                raise Contradiction
 
 
 def _assume_nonzero(ctx: Context, term: Term) -> None:

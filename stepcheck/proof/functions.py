@@ -104,13 +104,13 @@ def is_zero(ctx: Context, value: Ratio) -> Ratio:
     if possible == signs.ZERO or not possible & signs.ZERO:
         return ctx.one if possible == signs.ZERO else ctx.zero
     core = signs.core(ctx, Ratio(value.num))
-    return atoms.function(
-        ctx,
-        "is zero",
-        core * (1 / leading(core.num)),
-        lambda term: Indicator(equal(term, 0)),
-        on_new=lambda new: state_zero_or_one(ctx, new),
-    )
+    core *= 1 / leading(core.num)
+
+    def state_laws(new: Ratio) -> None:
+        state_zero_or_one(ctx, new)
+        ctx.vanishing.append((new * core).num)
+
+    return atoms.function(ctx, "is zero", core, lambda term: Indicator(equal(term, 0)), on_new=state_laws)
 
 
 def _is_positive(ctx: Context, value: Ratio) -> Ratio:

@@ -7,16 +7,29 @@ from stepcheck.proof import (
     blocks,
     definiteness,
     forms,
+    inequalities,
     laws,
     matrix_powers,
     normal,
     scalars,
     signs,
     spelling,
+    squares,
 )
 from stepcheck.proof.context import Context, Form
-from stepcheck.terms import And, Distributed, Operator, Proportional, Relation, Shape, Statement, free_names
+from stepcheck.terms import (
+    And,
+    Dim,
+    Distributed,
+    Operator,
+    Proportional,
+    Relation,
+    Shape,
+    Statement,
+    free_names,
+)
 
+_MOST_WORDS_SQUARED = 8
 _OPPOSITE: dict[str, Operator] = {
     "=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "succ": "<=", "succeq": "<",
 }  # fmt: skip
@@ -36,10 +49,7 @@ def holds(ctx: Context, claim: Statement) -> bool:
         case Relation(left, operator, right):
             form, allowed = normal.difference(ctx, left, right), signs.MEANING[operator]
             if left.is_scalar:
-                value = form.get("", ctx.zero)
-                return any(
-                    not signs.sign(ctx, value, depth) & ~allowed for depth in (signs.SHALLOW, signs.DEEP)
-                )
+                return inequalities.shows(ctx, form.get("", ctx.zero), allowed)
             if operator == "!=":
                 return definiteness.is_nonzero(ctx, form)
             return not definiteness.of_form(ctx, form, left.shape.rows) & ~allowed
@@ -71,10 +81,9 @@ def _is_zero(ctx: Context, form: Form, shape: Shape, effort: int) -> bool:
     if not any(form):
         return signs.sign(ctx, form[""]) == signs.ZERO
     # A matrix is 0 if its squares add up to 0, or if an invertible matrix times it is 0.
-    if len(form) <= 4 and scalars.is_zero(
-        ctx, forms.trace(ctx, forms.multiply(ctx, forms.transpose(ctx, form), form), shape.cols)
-    ):
-        return True
+    for weight in _definite_matrices(ctx, shape.rows) if len(form) <= _MOST_WORDS_SQUARED else ():
+        if scalars.is_zero(ctx, forms.trace(ctx, squares.congruent(ctx, weight, form), shape.cols)):
+            return True
     for side, size in ((form, shape), (forms.transpose(ctx, form), shape.transposed)):
         for first in dict.fromkeys(
             word[0] for word in side if word and ctx.letters[word[0]].kind == "inverse"
@@ -83,6 +92,14 @@ def _is_zero(ctx: Context, form: Form, shape: Shape, effort: int) -> bool:
             if _is_zero(ctx, forms.multiply(ctx, undone, side), size, effort - 1):
                 return True
     return False
+
+
+def _definite_matrices(ctx: Context, size: Dim) -> list[Form]:
+    found: list[Form] = [{"": ctx.one}]
+    for known, known_size in list(ctx.semidefinite):
+        if known_size == size and (inverse := matrix_powers.known_inverse(ctx, known, size)) is not None:
+            found += [known, inverse]
+    return found
 
 
 def _is_proportional(ctx: Context, claim: Proportional) -> bool:

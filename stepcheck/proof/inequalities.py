@@ -7,72 +7,107 @@ is computed by the normal form, so a poor guess costs work and never gives a wro
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 
 from stepcheck.proof import binders, monotone, scalars, signs, squares
 from stepcheck.proof.context import Context
-from stepcheck.proof.ratio import Poly, Ratio, generators, monomials
+from stepcheck.proof.ratio import Poly, Ratio, coefficients, generators, monomials
+from stepcheck.proof.stops import Contradiction
 
-_STEPS_A_SEARCH = 60
+_MOST_GUESSES = 16
+_STEPS = {1: 6, 2: 15, 3: 40}
+"""How many values a search of each depth may examine."""
 
 
-def search(ctx: Context, value: Ratio, depth: int) -> int:
-    """The signs that a polynomial can have, after a search from each side."""
-    key = str(value.num), depth
-    if key in ctx.found_signs or key in ctx.asking:
-        return ctx.found_signs.get(key, signs.ANY)
-    is_outermost = ctx.sign_effort is None
-    ctx.asking.add(key)
-    try:
-        if is_outermost:
-            binders.draw_signs(ctx)
-        possible = signs.ANY
-        for reach, side in [(reach, side) for reach in sorted({1, depth}) for side in (1, -1)]:
+def search(ctx: Context, value: Ratio, depth: int, sides: tuple[int, ...] = (1, -1)) -> int:
+    """The signs that a polynomial can have, after a search for a bound from each side."""
+    possible = signs.ANY
+    with _effort(ctx, depth) as is_outermost:
+        for reach, side in [(reach, side) for reach in sorted({1, depth}) for side in sides]:
             if is_outermost:
-                ctx.sign_effort = _STEPS_A_SEARCH
+                ctx.sign_effort = _STEPS[reach]
             found = lower(ctx, value * side, reach)
             possible &= found if side > 0 else signs.flipped(found)
             if signs.is_settled(possible) or (signs.side(possible) and not ctx.is_thorough):
                 break
-    finally:
-        ctx.asking.discard(key)
-        if is_outermost:
-            ctx.sign_effort = None
-    if is_outermost:
-        ctx.found_signs[key] = possible
+    if is_outermost and possible != signs.ANY and value.number is None:
+        signs.record(ctx, value.num, possible)
     return possible
+
+
+@contextmanager
+def _effort(ctx: Context, depth: int) -> Iterator[bool]:
+    """A search that another one starts shares its steps."""
+    if ctx.sign_effort is not None:
+        yield False
+        return
+    binders.draw_signs(ctx)
+    ctx.sign_effort = _STEPS[depth]
+    try:
+        yield True
+    finally:
+        ctx.sign_effort = None
+
+
+def settle_factors(ctx: Context, value: Ratio) -> None:
+    """Look for the sign of each factor, so that a fact and a goal that differ by positive ones meet."""
+    factors = ctx.ring.factors(signs.core(ctx, scalars.tidy(ctx, value)).num)
+    for factor, _ in factors if len(factors) > 1 else ():
+        signs.sign(ctx, Ratio(factor), signs.DEEP if ctx.is_thorough else 1)
+
+
+def shows(ctx: Context, value: Ratio, allowed: int) -> bool:
+    """Whether the value has one of these signs."""
+    if not signs.sign(ctx, value, signs.SHALLOW) & ~allowed:
+        return True
+    settle_factors(ctx, value)
+    possible = signs.sign(ctx, value, signs.SHALLOW)
+    if possible & ~allowed and not signs.is_settled(possible):
+        sides = (side,) if allowed != signs.ZERO and (side := signs.side(allowed)) else (1, -1)
+        possible &= search(ctx, signs.core(ctx, scalars.tidy(ctx, value)), signs.DEEP, sides)
+    return not possible & ~allowed
 
 
 def refutes(ctx: Context, value: Ratio, allowed: int) -> bool:
     """Whether a search shows that the value has none of these signs, even if the table says that it has."""
     value = signs.core(ctx, scalars.tidy(ctx, value))
-    if value.number is not None:
-        return not signs.sign(ctx, value) & allowed
-    binders.draw_signs(ctx)
-    for side, wanted in ((1, allowed), (-1, signs.flipped(allowed))):
+    for side, wanted in ((1, allowed), (-1, signs.flipped(allowed))) if value.number is None else ():
         if not wanted & signs.POSITIVE:
-            ctx.sign_effort = _STEPS_A_SEARCH
-            found = [*_arguments(ctx, (value * side).num, signs.DEEP)]
-            ctx.sign_effort = None
-            if any(not possible & wanted for possible in found):
-                return True
+            with _effort(ctx, signs.DEEP):
+                if any(not possible & wanted for possible in _arguments(ctx, (value * side).num, signs.DEEP)):
+                    return True
     return False
 
 
 def lower(ctx: Context, value: Ratio, depth: int) -> int:
     """The signs that the value can have, after a search for a lower bound."""
-    possible = signs.sign(ctx, value, signs.SHALLOW)
     if ctx.sign_effort is None:
         return signs.sign(ctx, value, depth)
+    possible = signs.sign(ctx, value, signs.SHALLOW)
     if signs.is_settled(possible) or depth <= 0 or ctx.sign_effort <= 0:
         return possible
+    poly = signs.core(ctx, scalars.tidy(ctx, value)).num
+    question = "lower", str(poly / abs(poly.leading_coefficient()))
+    if question in ctx.asking or (question, depth) in ctx.found_signs:
+        return possible & ctx.found_signs.get((question, depth), signs.ANY)
     ctx.sign_effort -= 1
-    ctx.budget.spend(10)
-    for found in _arguments(ctx, signs.core(ctx, scalars.tidy(ctx, value)).num, depth):
-        possible &= found
-        if signs.is_settled(possible) or not possible or ctx.sign_effort <= 0:
-            break
-    return possible or signs.ZERO
+    ctx.budget.spend(20 + len(poly))
+    ctx.asking.add(question)
+    try:
+        for found in _arguments(ctx, poly, depth):
+            possible &= found
+            if not possible:
+                raise Contradiction
+            if signs.is_settled(possible) or ctx.sign_effort <= 0:
+                break
+            if not possible & signs.NEGATIVE and not ctx.is_thorough:
+                break
+    finally:
+        ctx.asking.discard(question)
+    if ctx.sign_effort > 0:
+        ctx.found_signs[question, depth] = possible
+    return possible
 
 
 def _arguments(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
@@ -86,7 +121,31 @@ def _arguments(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
     for bound in monotone.lower_bounds(ctx, poly):
         yield signs.plus(lower(ctx, bound, depth), signs.NONNEGATIVE)
     yield from binders.pointwise_signs(ctx, Ratio(poly), depth)
+    yield from _by_indicator(ctx, poly, depth)
+    if ctx.is_thorough:
+        monotone.compare_values(ctx, poly)
     yield from _by_known_inequalities(ctx, poly, depth)
+
+
+def _by_indicator(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
+    """Where an indicator is 1 and where it is 0, using in each place what it says of its argument."""
+    kinds = ("is positive", "is zero", "region")
+    for index in sorted(
+        (i for i in generators(poly) if ctx.generators[i].kind in kinds),
+        key=lambda i: kinds.index(ctx.generators[i].kind),
+    )[:1]:
+        atom, parts = ctx.generators[index], coefficients(poly, index)
+        where_one = signs.POSITIVE if atom.kind == "is positive" else signs.ZERO
+        possible = 0
+        for value, said in ((sum(parts[1:], parts[0]), where_one), (parts[0], signs.ANY ^ where_one)):
+            if atom.kind == "region":
+                possible |= lower(ctx, Ratio(value), depth)
+            else:
+                multiple, rest = divmod(value, atom.argument.num)
+                scale = lower(ctx, Ratio(multiple) * (-1 if said == signs.NONPOSITIVE else 1), depth)
+                product = signs.times(scale, signs.flipped(said) if said == signs.NONPOSITIVE else said)
+                possible |= signs.plus(product, lower(ctx, Ratio(rest), depth)) & lower(ctx, Ratio(value), 0)
+        yield possible
 
 
 def _by_known_inequalities(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
@@ -98,22 +157,35 @@ def _by_known_inequalities(ctx: Context, poly: Poly, depth: int) -> Iterator[int
         and not mentioned.isdisjoint(generators(fact))
     ]  # fmt: skip
     known.sort(key=lambda pair: (len(set(generators(pair[0])) - mentioned), -len(pair[0])))
-    guesses = [(fact, possible, m) for fact, possible in known for m in _multipliers(ctx, poly, fact)]
+    terms = zip(monomials(poly), signs.of_terms(ctx, poly), strict=True) if known else ()
+    doubtful = sum(
+        (ctx.ring.monomial(*term) for term, possible in terms if possible & signs.NEGATIVE), ctx.zero
+    ).num
+    guesses = [
+        (fact, possible, m) for fact, possible in known for m in _multipliers(ctx, poly, doubtful, fact)
+    ]
+    guesses.sort(key=lambda guess: len(poly - guess[2] * guess[0]))
+    ctx.budget.spend(2 * len(guesses))
     for reach in sorted({0, depth - 1}):
-        for fact, possible, multiplier in guesses:
-            scale = lower(ctx, Ratio(multiplier), reach)
+        for fact, possible, multiplier in guesses[:_MOST_GUESSES]:
+            scale = lower(ctx, Ratio(multiplier), reach if len(multiplier) > 1 else 0)
             if not scale & signs.NEGATIVE:
                 rest = lower(ctx, Ratio(poly - multiplier * fact), reach)
                 yield signs.plus(signs.times(scale, possible), rest)
 
 
-def _multipliers(ctx: Context, poly: Poly, fact: Poly) -> list[Poly]:
-    """Guesses: the quotient, and whatever cancels one term of the fact."""
+def _multipliers(ctx: Context, poly: Poly, doubtful: Poly, fact: Poly) -> list[Poly]:
+    """Guesses: the quotient, and whatever makes one term of the fact cancel terms that may be negative."""
     found = [poly // fact]
-    for coefficient, powers in monomials(fact):
-        if powers:
-            quotient = poly // ctx.ring.monomial(coefficient, powers).num
-            found.append(quotient)
-            if 1 < len(quotient) <= 3:
-                found += [ctx.ring.monomial(*term).num for term in monomials(quotient)]
-    return [guess for at, guess in enumerate(found) if not guess.is_zero() and guess not in found[:at]]
+    for term in monomials(fact):
+        quotient = (poly if doubtful.is_zero() else doubtful) // ctx.ring.monomial(*term).num
+        found.append(quotient)
+        if 1 < len(quotient) <= 3:
+            found += [ctx.ring.monomial(*part).num for part in monomials(quotient)]
+    found = [
+        guess
+        for guess in found
+        if len(guess) > 1 or not guess.is_constant() or guess.leading_coefficient() > 0
+    ]
+    found = [guess for at, guess in enumerate(found) if not guess.is_zero() and guess not in found[:at]]
+    return [guess for guess in found if len(poly - guess * fact) <= len(poly) + 1]

@@ -46,7 +46,7 @@ def of_term(ctx: Context, term: Integral) -> Form:
         scope = substitute(term.region, {term.variable: Var("#", shape)})
     variable = binders.dummy(ctx, (shape, scope), term, lambda name: Var(name, shape))
     assert isinstance(variable, Var)
-    facts.meet(ctx, variable)
+    facts.meet(ctx, variable, term)
     body = substitute(term.body, {term.variable: variable})
     region = None if term.region is None else substitute(term.region, {term.variable: variable})
     if isinstance(region, Between) and (found := _of_polynomial(ctx, body, region, variable)) is not None:

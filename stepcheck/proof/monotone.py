@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import combinations
 
 from stepcheck.proof import powers, scalars, signs
 from stepcheck.proof.context import Context, Kind
@@ -114,3 +115,20 @@ def lower_bounds(ctx: Context, poly: Poly) -> Iterator[Ratio]:
             for larger, smaller in (around, around[::-1]):
                 if not signs.sign(ctx, larger, signs.SHALLOW) & signs.NEGATIVE:
                     yield scalars.tidy(ctx, larger * larger - smaller * smaller)
+
+
+def compare_values(ctx: Context, poly: Poly) -> None:
+    """Enter in the table the order of two values of one increasing function, where that of the arguments is known."""
+    found = [ctx.generators[index] for index in _of_kind(ctx, Ratio(poly), "exp", "log", "root", "phi")]
+    for first, second in combinations(found, 2):
+        if (first.kind, first.label) != (second.kind, second.label):
+            continue
+        arguments = (first.argument, second.argument)
+        if first.kind in ("exp", "phi") or all(
+            not signs.sign(ctx, x, signs.SHALLOW) & signs.NEGATIVE for x in arguments
+        ):
+            pairs = [(second.form[""], second.argument)]
+            pairs += [(ctx.one - second.form[""], -second.argument)] if first.kind == "phi" else []
+            for value, argument in pairs:
+                if signs.side(possible := signs.sign(ctx, first.argument - argument, 1)):
+                    signs.record(ctx, (first.form[""] - value).num, possible)

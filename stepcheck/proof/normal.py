@@ -180,5 +180,5 @@ def _applied(ctx: Context, term: Member | Apply) -> Form:
     if kind == "region":
         functions.state_zero_or_one(ctx, atom.form[""])
     for argument in spelt:
-        facts.meet(ctx, argument)
+        facts.meet(ctx, argument, head)
     return atom.form

@@ -147,6 +147,8 @@ def _of_factor(ctx: Context, factor: Ratio, exponent: Fraction) -> Ratio:
     whole = _whole_power(ctx, factor * (side or 1), int(exponent - rest))
     if not rest:
         return whole
+    if rest == 1 and (is_positive := atoms.find(ctx, "is positive", None, ({"": factor},))):
+        return whole * factor * (is_positive.form[""] * 2 - 1)
 
     def describe(term: Term) -> Term:
         size = term if side == 1 else Abs(term)

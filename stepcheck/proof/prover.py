@@ -49,7 +49,9 @@ class NoProof:
     why: str
 
 
-def prove(claim: Statement, givens: Sequence[Statement], work: int = WORK, *, thorough: bool = True) -> Proof | NoProof:
+def prove(
+    claim: Statement, givens: Sequence[Statement], work: int = WORK, *, thorough: bool = True
+) -> Proof | NoProof:
     """The givens have no circular definition, and all shapes fit."""
     try:
         prover = Prover(givens, Budget(work if thorough else min(work, _QUICK_WORK), thorough))
@@ -177,7 +179,10 @@ class Prover:
 
         try:
             return attempt.in_context(
-                sorted(self.known, key=_lateness), claim, Budget(_QUICK_WORK, names_made=self.budget.names_made), unsettled
+                sorted(self.known, key=_lateness),
+                claim,
+                Budget(_QUICK_WORK, names_made=self.budget.names_made),
+                unsettled,
             )
         except (GiveUp, Contradiction):
             return tuple(written.get(need, need) for need in needs)

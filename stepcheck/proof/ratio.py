@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import compress, count
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -112,13 +113,12 @@ def leading(poly: Poly) -> Fraction:
 
 
 def generators(poly: Poly) -> list[int]:
-    return [] if poly.is_constant() else [index for index, degree in enumerate(poly.degrees()) if degree]
+    return [] if poly.is_constant() else list(compress(count(), poly.degrees()))
 
 
 def monomials(poly: Poly) -> Iterator[tuple[Fraction, Powers]]:
-    used = generators(poly)
     for exponents, coefficient in zip(poly.monoms(), poly.coeffs(), strict=True):
-        yield fraction(coefficient), tuple([(i, int(exponents[i])) for i in used if exponents[i]])
+        yield fraction(coefficient), tuple([(i, int(exponents[i])) for i in compress(count(), exponents)])
 
 
 def coefficients(poly: Poly, generator: int) -> list[Poly]:

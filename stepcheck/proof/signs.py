@@ -66,7 +66,11 @@ def sign(ctx: Context, value: Ratio, depth: int = DEEP) -> int:
         if not is_settled(possible):
             possible &= _of_polynomial(ctx, core(ctx, value).num)
     if depth > SHALLOW and not is_settled(possible):
-        possible &= inequalities.search(ctx, core(ctx, value), depth)
+        key = str(rest := core(ctx, value)), depth
+        found = ctx.found_signs.get(key) or inequalities.search(ctx, rest, depth)
+        if ctx.sign_effort is None:
+            ctx.found_signs[key] = found
+        possible &= found
     if not possible:
         raise Contradiction
     return possible

@@ -2,7 +2,7 @@
 
 Σ 1 = its length     Σ i^k by telescoping     Σ_i 1[i = t] f(i) = f(t)     Σ e_i e_i' = I     Σ e_i = 1
 Π c = c^length       Π f = exp Σ log f for positive f
-Between sums: a range is cut in two, an index is shifted, and two sums change places.
+Between sums: a range is cut in two, an index is shifted, and a sum changes places with a sum or an integral.
 """
 
 from __future__ import annotations
@@ -16,7 +16,6 @@ from stepcheck.proof import (
     chance,
     completion,
     conditions,
-    facts,
     forms,
     monomials,
     normal,
@@ -31,14 +30,17 @@ from stepcheck.terms import (
     And,
     Index,
     Indicator,
+    Integral,
     Member,
     Product,
     Series,
     Shape,
     Sum,
     Term,
+    Var,
     equal,
     free_names,
+    fresh,
     substitute,
     walk,
 )
@@ -91,8 +93,6 @@ def with_dummy(ctx: Context, series: Series) -> Series:
         place = normal.scalar(ctx, index)
         signs.restrict(ctx, place - first, signs.NONNEGATIVE)
         signs.restrict(ctx, last - place, signs.NONNEGATIVE)
-        signs.restrict(ctx, place - first + 1, signs.POSITIVE)
-        facts.meet(ctx, index)
     limits = spelling.of_scalar(ctx, first), spelling.of_scalar(ctx, last)
     return type(series)(substitute(series.body, {series.index: index}), index, *limits)
 
@@ -205,13 +205,17 @@ def _shifted(ctx: Context, series: Series) -> list[Term]:
 
 
 def _exchanged(ctx: Context, series: Series) -> list[Term]:
-    def is_rectangular(part: Term) -> bool:
-        return isinstance(part, Sum) and series.index not in free_names(part.first + part.last)
+    """With the sum moved inside another sum, or inside an integral."""
+
+    def can_enter(part: Term) -> bool:
+        is_rectangular = isinstance(part, Sum) and series.index not in free_names(part.first + part.last)
+        return is_rectangular or (isinstance(part, Integral) and part.region is None)
 
     found: list[Term] = []
-    for inner, put in binders.openings(series.body, is_rectangular) if isinstance(series, Sum) else ():
-        assert isinstance(inner, Sum)
-        index = Index(f"{inner.index.name}{series.index.name}")
-        body = put(substitute(inner.body, {inner.index: index}))
-        found.append(Sum(series.func(body, *series.children[1:]), index, inner.first, inner.last))
+    for inner, put in binders.openings(series.body, can_enter) if isinstance(series, Sum) else ():
+        old_body, bound, *limits = inner.children
+        assert isinstance(old_body, Term) and isinstance(bound, Index | Var)
+        renamed = fresh(bound, series)
+        body = series.func(put(substitute(old_body, {bound: renamed})), *series.children[1:])
+        found.append(inner.func(body, renamed, *limits))
     return found
