@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
@@ -34,11 +33,12 @@ class Stock(NamedTuple):
         parts = [
             part for part in dict.fromkeys(t.walk(claim)) if isinstance(part, t.Term) and not part.misfit
         ]
-        names: list[t.Term] = [part for part in parts if isinstance(part, t.Var | t.Member | t.Count)]
+        names: list[t.Term] = [part for part in parts if isinstance(part, t.Var | t.Member)]
+        sizes = [name for name in t.free_names(claim) if isinstance(name, t.Count)][:_MOST_NAMES]
         return cls(
-            [name for name in t.free_names(claim) if isinstance(name, t.Count)][:_MOST_NAMES],
-            [name for name in names if name.is_scalar and not isinstance(name, t.Count)][:_MOST_NAMES],
-            names[: 2 * _MOST_NAMES],
+            sizes,
+            [name for name in names if name.is_scalar][:_MOST_NAMES],
+            [*names[: 2 * _MOST_NAMES], *sizes],
             list(dict.fromkeys(part.shape for part in parts if part.shape.is_square and not part.is_scalar)),
         )
 
@@ -48,11 +48,7 @@ Editor = Callable[[t.Term, Site, Stock], Iterator[Edit]]
 
 def _is_summand(site: Site) -> bool:
     """Whether it is a whole product. A sign or a factor is tried once for a product, not at each factor."""
-    around = site.around
-    is_numerator = isinstance(around, t.Div) and site.place == 0
-    return not (
-        isinstance(around, t.Mul | t.Neg | t.Transpose) or is_numerator or isinstance(site.node, t.Zero)
-    )
+    return not (isinstance(site.around, t.Mul | t.Neg | t.Div | t.Transpose) or isinstance(site.node, t.Zero))
 
 
 def negated(term: t.Term) -> t.Term:
@@ -93,7 +89,8 @@ def numbers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
             yield Edit(numerator)
         case t.Number(value, None) if value and not _is_exponent(site):
             for other in dict.fromkeys((value * 2, value / 2, value + 1, value - 1)):
-                if other and (other.denominator == 1 or value.denominator > 1):
+                is_needless = other == 0 or (other == 1 and isinstance(site.around, t.Mul))
+                if not is_needless and (other.denominator == 1 or value.denominator > 1):
                     yield Edit(t.Number(other))
         case t.Count():
             yield from (Edit(term - 1), Edit(term + 1))
@@ -101,7 +98,7 @@ def numbers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
 
 def factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     """A factor that is missing."""
-    if not _is_summand(site) or _is_inverse(site.around):
+    if not _is_summand(site) or _is_inverse(site.around) or (_is_exponent(site) and not term.children):
         return
     for factor in (t.as_term(2), *stock.sizes, *stock.scalars):
         for each in (factor, 1 / factor):
@@ -128,14 +125,23 @@ def _is_inverse(node: t.Node | None) -> bool:
     return isinstance(node, t.Pow) and node.exponent in (t.as_term(-1), -t.as_term(1))
 
 
+def _is_set_to_identity(site: Site) -> bool:
+    """Inverting one side of QQ' = I would only smuggle in that the inverse exists."""
+    return isinstance(site.around, t.Relation) and t.Identity in map(type, site.around.children)
+
+
 def inverses(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     if isinstance(term, t.Pow) and _is_inverse(term):
         yield Edit(term.base, "remove the inverse from ${old}$")
     elif isinstance(term, t.Div) and term.is_scalar:
         is_reciprocal = term.numerator == t.as_term(1)
         yield Edit(term.denominator if is_reciprocal else term.denominator / term.numerator)
-    elif term.shape.is_square and not (
-        _is_inverse(site.around) or _is_exponent(site) or isinstance(term, t.Constant | t.Neg | t.Number)
+    elif (
+        term.shape.is_square
+        and not _is_set_to_identity(site)
+        and not (
+            _is_inverse(site.around) or _is_exponent(site) or isinstance(term, t.Constant | t.Neg | t.Number)
+        )
     ):
         yield Edit(term.inv, "invert ${old}$")
 
@@ -159,7 +165,7 @@ def powers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
             yield Edit(argument)
         case t.Number(value) if _is_exponent(site):
             yield from (Edit(t.Number(other)) for other in (value + 1, value - 1) if other not in (0, 1))
-        case t.Number(Fraction(numerator=0 | 1)) | t.Neg():
+        case t.Number() | t.Neg():
             pass
         case _ if term.is_scalar and not _is_exponent(site) and not isinstance(site.around, t.Pow):
             yield from (Edit(term**exponent) for exponent in (2, *stock.sizes))
@@ -200,8 +206,8 @@ SLIPS: tuple[tuple[str, Editor], ...] = (
     ("order", orders),
     ("factor", numbers),
     ("inverse", inverses),
-    ("factor", factors),
     ("power", powers),
+    ("factor", factors),
 )
 """Edits that no unsaid fact would explain: one that works is a sign of a slip. The likeliest are first."""
 

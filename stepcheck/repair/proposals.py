@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stepcheck import proof
 from stepcheck import terms as t
-from stepcheck.repair.edits import Edit, Editor, Stock, negated
+from stepcheck.repair.edits import Edit, Editor, Stock
 from stepcheck.repair.sites import Site, conclusion, term_sites
 
 _REVERSED: dict[str, t.Operator] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -40,7 +40,9 @@ def _proposal(kind: str, site: Site, edit: Edit) -> Proposal:
 def edited(claim: t.Statement, editors: Sequence[tuple[str, Editor]]) -> Iterator[Proposal]:
     """The right side is the new line, so it is tried before the left."""
     stock, whole = Stock.of(claim), conclusion(claim)
-    for place in reversed(range(len(whole.node.children))):
+    places = range(len(whole.node.children))
+    is_costly = isinstance(getattr(whole.node, "law", None), t.ChiSquare)  # each trial needs high moments
+    for place in reversed(places[1:] if is_costly else places):
         sites = list(term_sites(whole.child(place)))
         for kind, editor in editors:
             for site in sites:
@@ -65,15 +67,17 @@ def weakened(claim: t.Statement) -> Iterator[Proposal]:
             yield _proposal("direction", Site(claim), Edit(new_claim, "claim one direction only"))
 
 
+def _is_sum(term: t.Term) -> bool:
+    return _is_sum(term.fields[0]) if isinstance(term, t.Neg | t.Div) else isinstance(term, t.Add)
+
+
 def completed(claim: t.Statement, givens: Sequence[t.Statement]) -> Iterator[Proposal]:
     """Add the difference of the sides, if it is one short term."""
     whole = conclusion(claim)
     if not isinstance(relation := whole.node, t.Relation) or relation.operator != "=" or relation.misfit:
         return
     gap = proof.simplify(relation.left - relation.right, list(givens))
-    if gap is None or isinstance(gap, t.Add) or isinstance(negated(gap), t.Add):
-        return
-    if sum(1 for _ in t.walk(gap)) <= _LONGEST_MISSING_TERM:
+    if gap is not None and not _is_sum(gap) and sum(1 for _ in t.walk(gap)) <= _LONGEST_MISSING_TERM:
         yield _proposal(
             "term", whole.child(1), Edit(relation.right + gap, "a term is missing: add ${part}$", gap)
         )
