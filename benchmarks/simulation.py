@@ -92,7 +92,7 @@ def plug_in_values(world: World) -> int:
     """V from fresh samples, as the check of Wald's limit draws it."""
     experiment = experiment_for("wald_limit")
     for count in experiment.batches(SAMPLES):
-        world.totals(count).plug_in(world.tools, world.draw(1, count))
+        world.totals(count).plug_in(world.draw(1, count))
     return experiment.replicates(SAMPLES)
 
 

@@ -83,18 +83,21 @@ class World:
         A sample's mean is normal, and by Bartlett's decomposition the scatter is, independently, the square
         of a triangle of normal and chi variables.
         """
-        sizes, p = sizes or self.sizes, self.p
+        sizes, p, lower = sizes or self.sizes, self.p, np.linalg.cholesky(self.covariance)
         # The replicates run along the last axis, so that every step is over long stretches.
-        columns = np.zeros((p, p + 2, count))
-        columns[:, p:] = self.normals(p, 2, count)
-        columns[np.tril_indices(p, -1)] = self.normals(p * (p - 1) // 2, count)
-        for row in range(p):
-            columns[row, row] = np.sqrt(self.rng.chisquare(sum(sizes) - 2 - row, count))
-        columns = (self.root @ columns.reshape(p, -1)).reshape(columns.shape)
-        roots = np.sqrt(sizes)
-        columns[:, p:] += (np.column_stack([self.means[1], self.means[2]]) * roots)[..., None]
-        sums = (columns[:, p] * roots[0]).T, (columns[:, p + 1] * roots[1]).T
-        return Totals(sizes, sums, np.einsum("ikb,jkb->ijb", columns, columns).transpose(2, 0, 1))
+        columns = np.zeros((p + 2, p, count))
+        for i, size in enumerate(sizes):
+            columns[i] = lower @ self.normals(p, count) + self.means[i + 1][:, None] * size**0.5
+        for j in range(p):
+            chi = np.sqrt(self.rng.chisquare(sum(sizes) - 2 - j, count))
+            np.matmul(lower[j:, j:], np.vstack([chi, self.normals(p - j - 1, count)]), out=columns[j + 2, j:])
+        products = np.empty((p, p, count))
+        for j in range(p):
+            # Row j of the triangle ends at its diagonal.
+            np.einsum("kb,kib->ib", columns[: j + 3, j], columns[: j + 3, j:], out=products[j, j:])
+            products[j + 1 :, j] = products[j, j + 1 :]
+        first, second = ((columns[i] * size**0.5).T for i, size in enumerate(sizes))
+        return Totals(sizes, (first, second), products.transpose(2, 0, 1))
 
     def points(self) -> Array:
         return self.mixture(self.setting.points, 0.5)[0]

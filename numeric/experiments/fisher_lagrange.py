@@ -57,7 +57,8 @@ def identities(derivation: Derivation, world: World) -> Observations:
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
     arbitrary, best = world.normals(world.p), _best(world)
     variance = world.predict(derivation["denominator"], {l: arbitrary})
-    greatest = world.predict(derivation["attained"])
+    greatest, proved = world.predict(derivation["attained"]), world.predict(derivation["direction"])
+    least = _variance(world, best) / _gap(world, best) ** 2
     for count in batches:
         points = world.draw(1, count)
         yield Sampled(
@@ -66,6 +67,8 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
         # With the means one unit apart, the variance is the reciprocal of the criterion.
         projected = points @ best / _gap(world, best)
         yield Sampled("$1/Q$ for the best $l$", NormalVariance.of(projected, 1 / greatest))
+        projected = points @ proved / _gap(world, proved)
+        yield Sampled("$1/Q$ for the proved $l$, against a search", NormalVariance.of(projected, least))
 
 
 def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:

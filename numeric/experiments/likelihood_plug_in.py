@@ -56,7 +56,7 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
     """Each rule gets its own data. If they are one rule, a lone mistake is as likely to be either's."""
     for count in batches:
         for sizes, label, rule, _ in _cases(world):
-            own = world.totals(count, sizes).log_likelihood_ratio(world.tools, world.draw(1, count)) >= 0
+            own = world.totals(count, sizes).log_likelihood_ratio(world.draw(1, count)) >= 0
             proved = world.decide(derivation[rule], _values(world.totals(count, sizes), world.draw(1, count)))
             yield Sampled(
                 f"The rule's share of lone mistakes, {label}", Frequency.of(own[own != proved], 0.5)

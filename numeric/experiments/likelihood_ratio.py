@@ -7,13 +7,13 @@ import numpy as np
 from scipy import optimize
 
 from derivations.likelihood_ratio import L0, L1, A, Sigma0, Sigma1, lam0
-from derivations.notation import lam, x, x1, x2
+from derivations.notation import C, lam, x, x1, x2, xbar1, xbar2
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
 from numeric.principles.samples import mean, scatter
 from numeric.world import World, last_relation
 from stepcheck.derivation import Derivation, Link
-from stepcheck.evidence.sampling import CalibratedFrequency
+from stepcheck.evidence.sampling import CalibratedFrequency, Frequency
 
 # The 200th least of 3,999 draws cuts off 5% on average.
 _PILOT, _RANK = 3999, 200
@@ -87,9 +87,8 @@ def _searched_covariance(groups: list[Array]) -> Array:
     return np.linalg.inv(best @ best.T)
 
 
-def _null_ratios(world: World, count: int) -> Array:
-    """λ = L0/max(L0, L1), when the new point does come from the first population."""
-    log_ratio = world.totals(count).log_likelihood_ratio(world.tools, world.draw(1, count))
+def _capped(log_ratio: Array) -> Array:
+    """λ = L0/max(L0, L1)."""
     return np.asarray(np.exp(np.minimum(log_ratio, 0)))
 
 
@@ -108,11 +107,20 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
             world.predict(derivation[f"covariance_{h}"], data),
         )
         yield Identity(rf"$\hat{{\Sigma}}$ under $H_{h}$, by search", found, proved, searched=True)
-    threshold = np.sort(_null_ratios(world, _PILOT))[_RANK - 1]
+    # Throughout, the new point does come from the first population.
+    pilot = world.totals(_PILOT).log_likelihood_ratio(world.draw(1, _PILOT))
+    threshold = np.sort(_capped(pilot))[_RANK - 1]
     corrected, written = derivation["threshold"].links[-1], _rule_as_written(derivation)
     scope = world.scope(corrected, {lam0: threshold})
     for count in batches:
-        drawn = scope.where({lam: _null_ratios(world, count)})
+        totals, point, half = world.totals(count), world.draw(1, count), count // 2
+        log_ratio = totals.log_likelihood_ratio(point)
+        # The proved ratio gets cases of its own. If it has the same law, it is the greater half the time.
+        cases = zip((xbar1, xbar2, C, x), (*totals.means, totals.within, point), strict=True)
+        ratio = world.predict(derivation["ratio"], {name: values[:half] for name, values in cases})
+        is_greater = ratio > np.exp(log_ratio[count - half :] * 2 / (sum(world.sizes) + 1))
+        yield Sampled("The proved ratio exceeds that of another case", Frequency.of(is_greater, 0.5))
+        drawn = scope.where({lam: _capped(log_ratio)})
         for name, rule in (("Size of the 5% test", corrected), ("Its size as written: not 5%", written)):
             rejected = ~drawn(last_relation(rule.statement))
             yield Sampled(name, CalibratedFrequency.of(rejected, _RANK, _PILOT), must_differ=rule is written)

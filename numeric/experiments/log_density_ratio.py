@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from derivations.notation import k, x
+from derivations.notation import U, k, x
 from numeric.experiment import Decisions, Experiment, Identity, Observations, Sampled
 from numeric.world import World
 from stepcheck.derivation import Derivation
@@ -33,7 +33,8 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
     """No density is used. If U is the log ratio, its posterior is the real share of π1 in any region."""
     for count in batches:
         points, is_first = world.mixture(count, world.priors[0])
-        posterior = world.predict(derivation["posterior"], {x: points})
+        discriminant = world.predict(derivation["log_ratio"], {x: points})
+        posterior = world.predict(derivation["posterior"], {U: discriminant})
         yield Sampled("Mean posterior, against the prior", BoundedMean.of(posterior, world.priors[0], 0, 1))
         excess = (is_first - posterior) * world.decide(derivation["equal_threshold"], {x: points})
         yield Sampled(r"Share of $\pi_1$ in $R_1$ beyond the posterior", BoundedMean.of(excess, 0, -1, 1))

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from derivations.notation import D2, x, x1, x2
+from derivations.notation import D2, S, x, x1, x2, xbar1, xbar2
 from derivations.regression_coefficient import b
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
+from numeric.principles.batches import inverse_forms
 from numeric.principles.samples import mean, median_sample_distance, plug_in_log_ratio, scatter
 from numeric.principles.vectors import central_differences
 from numeric.world import World
@@ -61,8 +62,14 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
     for count in batches:
         totals = world.totals(count)
         products = response[0] * totals.sums[0] + response[-1] * totals.sums[1]
-        explained = np.vecdot(world.tools.solve(totals.total, products), products) / (response @ response)
+        explained = inverse_forms(totals.total, products)[0] / (response @ response)
         yield Sampled("$R^2$ is below its predicted median", Frequency.of(explained <= median, 0.5))
+        # The proved b gets data sets of its own. If it is least squares, either does better half the time.
+        half, (first, second) = count // 2, totals.means
+        data = {xbar1: first[:half], xbar2: second[:half], S: totals.pooled_covariance[:half]}
+        proved = np.vecdot(world.predict(derivation["coefficient"], data), products[:half])
+        is_higher = proved / (response @ response) > explained[count - half :]
+        yield Sampled("The proved $b$ explains more than another fit", Frequency.of(is_higher, 0.5))
 
 
 experiment = Experiment(identities, simulation, cost=10)

@@ -8,6 +8,7 @@ import numpy as np
 from derivations.notation import D2, l, x, x1, x2
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
+from numeric.principles.batches import inverse_forms
 from numeric.principles.samples import mean, median_sample_distance, plug_in_log_ratio, pooled_covariance
 from numeric.principles.vectors import direction
 from numeric.world import World
@@ -44,8 +45,10 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
     median = world.predict(derivation["maximum"], {D2: distance})
     for count in batches:
         totals = world.totals(count)
+        overall = (totals.sums[0] + totals.sums[1]) / sum(world.sizes)
         # The greatest ratio is the greatest eigenvalue, which for a matrix of rank one is its trace.
-        greatest = np.linalg.trace(np.linalg.solve(totals.pooled_covariance, totals.total - totals.within))
+        forms = inverse_forms(totals.pooled_covariance, *(centre - overall for centre in totals.means))
+        greatest = np.dot(world.sizes, forms)
         yield Sampled("The greatest $Q$ is below its predicted median", Frequency.of(greatest <= median, 0.5))
 
 

@@ -11,7 +11,7 @@ from numeric.curves import curve
 from numeric.experiment import Experiment, Identity, Observations, Sampled
 from numeric.experiments.discriminant_moments import normal_law
 from numeric.principles import SciPyTools
-from numeric.principles.samples import Totals, mean, plug_in_log_ratio, scatter
+from numeric.principles.samples import mean, plug_in_log_ratio, scatter
 from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
 from stepcheck.evidence.sampling import NormalLaw, NormalMean, NormalVariance
@@ -47,19 +47,17 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
     other = derivations.load("discriminant_moments")["law_2"]
     limits = {1: normal_law(derivation["limit"], world), 2: normal_law(other, world)}
     for count in batches:
-        totals = Totals.of(*world.samples(count))
+        totals = world.totals(count)
         first, second = totals.means
         yield Sampled("$E(l'd)$", NormalMean.of((first - second) @ l, centre))
         yield Sampled(r"$\operatorname{Var}(l'd)$", NormalVariance.of((first - second) @ l, variance))
         scope = given_samples.where({xbar1: first, xbar2: second, S: totals.pooled_covariance})
-        centred = totals.plug_in(world.tools, world.draw(1, count)) - scope(
-            derivation["conditional_mean"].term
-        )
+        centred = totals.plug_in(world.draw(1, count)) - scope(derivation["conditional_mean"].term)
         standard = centred / np.sqrt(scope(derivation["conditional_variance"].term))
         yield Sampled("Law of $V$ given the samples, worst quantile", NormalLaw.of(standard, 0, 1))
         vast = world.totals(count, _VAST)
         for i, law in limits.items():
-            values = vast.plug_in(world.tools, world.draw(i, count))
+            values = vast.plug_in(world.draw(i, count))
             yield Sampled(rf"Limit of $V$ under $\pi_{i}$, worst quantile", NormalLaw.of(values, *law))
 
 
@@ -68,7 +66,7 @@ def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
     (centre, variance), grid = normal_law(derivation["limit"], world), np.linspace(-8, 14, 111)
     curves = [curve("$U$, proved", "line", grid, stats.norm.cdf(grid, centre, variance**0.5))]
     for group, sizes in enumerate(((4, 6), (10, 15), (100, 150)), 1):
-        values = np.sort(world.totals(draws, sizes).plug_in(world.tools, world.draw(1, draws)))
+        values = np.sort(world.totals(draws, sizes).plug_in(world.draw(1, draws)))
         label = f"$V$, ${sizes[0]} + {sizes[1]}$"
         curves.append(curve(label, "dashed", grid, np.searchsorted(values, grid) / draws, group))
     caption = (

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import stats
 
 from numeric.evaluation import Array
+from numeric.principles.batches import inverse_forms, log_determinants
 from numeric.principles.tools import Tools
 
 
@@ -34,7 +35,10 @@ def plug_in_log_ratio(tools: Tools, first: Array, second: Array, points: Array) 
 
 @dataclass(frozen=True)
 class Totals:
-    """Two samples as their sufficient statistics: the sum of each, and the sum of xx' over both."""
+    """Two samples as their sufficient statistics: the sum of each, and the sum of xx' over both.
+
+    `log_likelihood_ratio` and `plug_in` are for a batch of them in double precision.
+    """
 
     sizes: tuple[int, int]
     sums: tuple[Array, Array]
@@ -73,15 +77,15 @@ class Totals:
             Totals((size1, size2 + 1), (sum1, sum2 + point), products),
         )
 
-    def log_likelihood_ratio(self, tools: Tools, point: Array) -> Array:
+    def log_likelihood_ratio(self, point: Array) -> Array:
         """log(L0/L1): the point joins the first sample or the second, and all is estimated afresh."""
-        under_0, under_1 = (tools.log_determinant(totals.within) for totals in self.joined(point))
+        under_0, under_1 = (log_determinants(totals.within) for totals in self.joined(point))
         return np.asarray((under_1 - under_0) * (sum(self.sizes) + 1) / 2)
 
-    def plug_in(self, tools: Tools, point: Array) -> Array:
+    def plug_in(self, point: Array) -> Array:
         """The log ratio of the fitted densities: half the difference of two squared distances."""
-        near, far = (point - centre for centre in self.means)
-        return np.asarray((tools.solve(self.pooled_covariance, far - near) * (far + near)).sum(axis=-1) / 2)
+        near, far = inverse_forms(self.within, *(point - centre for centre in self.means))
+        return np.asarray((far - near) * (sum(self.sizes) - 2) / 2)
 
 
 def _outer(column: Array, row: Array) -> Array:

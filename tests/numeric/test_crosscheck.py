@@ -10,6 +10,7 @@ import derivations
 from numeric import checks as judged
 from numeric.crosscheck import SETTINGS, cross_check
 from numeric.principles import MpmathTools, SciPyTools
+from numeric.principles.batches import log_determinants
 from numeric.principles.samples import Totals, plug_in_log_ratio
 from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
@@ -35,6 +36,11 @@ def test_every_sample_that_is_asked_for_is_drawn_and_shrinks_the_error():
     few, many = (sampled(run("nearer_mean", samples=samples))[0] for samples in (501, 50_100))
     assert (few.samples, many.samples) == (501, 50_100)
     assert few.standard_error / many.standard_error == pytest.approx(10, rel=0.15)
+
+
+@pytest.mark.parametrize("name", ["regression_coefficient", "likelihood_ratio"])
+def test_a_last_batch_of_one_is_no_trouble(name):
+    assert all(check.passed for check in run(name, samples=10_010).checks)
 
 
 @pytest.mark.parametrize("name", ["nearer_mean", "likelihood_ratio"])
@@ -72,7 +78,6 @@ def test_memory_does_not_grow_with_the_samples(name):
 
 
 def test_the_levels_of_all_tests_add_up_to_less_than_the_stated_rate(monkeypatch):
-
     levels, tested = [], judged._tested
     monkeypatch.setattr(judged, "_tested", lambda *given: levels.append(given[-1]) or tested(*given))
     for name in derivations.NAMES:
@@ -101,7 +106,7 @@ def test_sufficient_statistics_have_the_law_of_those_of_real_rows(setting):
         lambda totals: world.tools.log_determinant(totals.within),
         lambda totals: totals.within[:, 0, -1],
         lambda totals: totals.sums[0][:, 0] - totals.sums[1][:, -1],
-        lambda totals: totals.plug_in(world.tools, world.means[1]),
+        lambda totals: totals.plug_in(world.means[1]),
     ):
         assert stats.ks_2samp(statistic(direct), statistic(from_rows)).pvalue > 1e-3
 
@@ -109,10 +114,12 @@ def test_sufficient_statistics_have_the_law_of_those_of_real_rows(setting):
 @pytest.mark.parametrize("setting", SETTINGS, ids=lambda setting: f"p={setting.p}")
 def test_the_quick_statistics_are_those_of_scipys_densities(setting):
     world = World(setting, SciPyTools(), np.random.default_rng(0))
-    samples, points = world.samples(), world.points()
+    samples, points = world.samples(5), world.draw(1, 5)
     np.testing.assert_allclose(world.quick_log_ratio(points), world.log_ratio(points), atol=1e-10)
-    fitted = plug_in_log_ratio(world.tools, *samples, points)
-    np.testing.assert_allclose(Totals.of(*samples).plug_in(world.tools, points), fitted, atol=1e-10)
+    fitted = [plug_in_log_ratio(world.tools, *case) for case in zip(*samples, points, strict=True)]
+    np.testing.assert_allclose(Totals.of(*samples).plug_in(points), fitted, atol=1e-10)
+    scatters = Totals.of(*samples).within
+    np.testing.assert_allclose(log_determinants(scatters), np.linalg.slogdet(scatters).logabsdet)
 
 
 def test_the_ill_conditioned_world_is_as_hard_as_it_says():

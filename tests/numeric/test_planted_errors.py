@@ -10,8 +10,9 @@ from derivations.notation import N1, N2, C, Delta, S, Sigma, U, a1, a2, half, mu
 from numeric.crosscheck import cross_check
 from stepcheck.derivation import Link, Result
 from stepcheck.judge import judge
+from stepcheck.proof import Proof, prove
 from stepcheck.results.judgement import Verdict
-from stepcheck.terms import Iff, Implies, Relation, definitions, substitute
+from stepcheck.terms import Iff, Implies, Relation, conjuncts, definitions, substitute
 
 ANY_DERIVATION = {"a sign": lambda term, _: -term, "a factor 2": lambda term, _: 2 * term}
 
@@ -81,8 +82,9 @@ def failures(name, result, plant, samples=5000):
 
 
 @pytest.mark.parametrize(("name", "result", "plant"), CASES)
-def test_the_judge_refutes(name, result, plant):
+def test_the_prover_rejects_and_a_counterexample_is_found(name, result, plant):
     wrong = with_error(derivations.load(name)[result], plant)
+    assert not isinstance(prove(wrong.conclusion, conjuncts(wrong.givens)), Proof)
     assert judge(wrong.conclusion, wrong.givens).verdict is Verdict.REFUTED
 
 
