@@ -4,16 +4,16 @@ Each answer has 20 steps on four questions. Students differ in their letters, in
 which way round they write each scalar product, and about one answer in five has a slip.
 """
 
+import csv
 import json
-import os
 import random
 import re
-import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from benchmarks.process import run_python
 
 Line = Sequence[tuple[str, str]]
 """Terms, each a coefficient and a product in which `.` stands for a transpose."""
@@ -121,27 +121,17 @@ def _write_class(folder: Path, students: int) -> list[int]:
     return [mark for _, mark in answers]
 
 
-def _graded(folder: Path) -> tuple[list[float | None], float, float, float]:
-    """The marks, the seconds on the clock and of all processors, and the megabytes of the largest process."""
-    command = ["grade", "rubric.toml", "class", "--jobs", "2", "--format", "json"]
-    started = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, "-m", "stepcheck", *command], cwd=folder, stdout=subprocess.PIPE
-    ) as run:
-        assert run.stdout is not None
-        scores = [each["score"] for each in json.load(run.stdout)["submissions"]]
-        usage = os.wait4(run.pid, 0)[2]
-    return scores, time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3
-
-
 def main(sizes: Sequence[int] = (1, 300)) -> None:
-    print("students  seconds  processor seconds  largest of 3 processes  marks as planted")
+    print("students  wall s  CPU s  peak MB of each of 3 processes  marked as planted")
     for students in sizes:
         with TemporaryDirectory() as name:
-            expected = _write_class(Path(name), students)
-            scores, seconds, busy, memory = _graded(Path(name))
-        right = sum(score == mark for score, mark in zip(scores, expected, strict=True))
-        print(f"{students:8}  {seconds:7.1f}  {busy:17.1f}  {memory:19.0f} MB  {right:16}")
+            folder = Path(name)
+            expected = _write_class(folder, students)
+            files = (folder / "rubric.toml", folder / "class", "--out", folder / "marks")
+            cost = run_python("-m", "stepcheck", "grade", *files, "--jobs", 2)
+            rows = csv.DictReader((folder / "marks" / "gradebook.csv").read_text().splitlines())
+        right = sum(row["score"] == str(mark) for row, mark in zip(rows, expected, strict=True))
+        print(f"{students:8}  {cost.wall:6.1f}  {cost.cpu:5.1f}  {cost.megabytes:30.0f}  {right:17}")
 
 
 if __name__ == "__main__":

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from copy import copy
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache
 
 from stepcheck.grading.likeness.forms import Form, Forms, Summand, summands_of, without_content
 from stepcheck.grading.likeness.padding import Effort, effort, multiplied_out
@@ -17,6 +16,7 @@ from stepcheck.terms import (
     Node,
     Proportional,
     Relation,
+    Statement,
     Term,
     Transpose,
     Zero,
@@ -29,6 +29,7 @@ from stepcheck.terms import (
 # How alike two lines are. From SAME upwards they have one value.
 IDENTICAL, SIDE_BY_SIDE, REARRANGED, SAME = 5.0, 4.5, 4.0, 3.0
 BUT_FOR_A_SLIP, NEAR, AKIN, FAINT = 2.0, 0.7, 0.55, 0.35
+_REMEMBERED = 512
 START = -1
 """The place of the start, before the stages."""
 
@@ -40,17 +41,11 @@ class Gauge:
         self.question = question
         self.goal = len(question.stages) - 1
         """The place of the goal among the stages."""
-        self._exact, self._loose, self._rubric = _tools(question)
+        self._exact, self._loose, self._rubric = _tools(question.givens)
         self.written_out = Unfolding(definitions)
         """A line without the student's own abbreviations."""
-        self._forms = cache(self._forms_of)
-        self.likeness = cache(self._likeness)
-
-    def on(self, question: Question) -> Gauge:
-        """For another guise of the question."""
-        other = copy(self)
-        other.question, other.likeness = question, cache(other._likeness)
-        return other
+        self._forms = lru_cache(_REMEMBERED)(self._forms_of)
+        self.likeness = lru_cache(_REMEMBERED)(self._likeness)
 
     def unfolded(self, node: Node) -> Node:
         """A line without any abbreviation."""
@@ -84,7 +79,7 @@ class Gauge:
     def form_at(self, place: int) -> Node:
         return self.question.start if place == START else self.question.stages[place].form
 
-    @property
+    @cached_property
     def slight(self) -> list[int]:
         """The milestones that only rearrange the start or the goal."""
         ends = (START, self.goal)
@@ -169,13 +164,16 @@ class Gauge:
         return self._exact.of(written), self._loose.of(written), self._loose.of(self._rubric(written))
 
 
+gauge_for = lru_cache(maxsize=128)(Gauge)
+
+
 def _is_row_for(term: Term, column: Term) -> bool:
     return column.shape.cols is ONE and not column.is_scalar and term.shape == (ONE, column.shape.rows)
 
 
 @lru_cache(maxsize=64)
-def _tools(question: Question) -> tuple[Forms, Forms, Unfolding]:
-    givens = conjuncts(question.givens)
+def _tools(stated: tuple[Statement, ...]) -> tuple[Forms, Forms, Unfolding]:
+    givens = conjuncts(stated)
     symmetric: list[Node] = []
     for given in givens:
         match given:
@@ -186,8 +184,9 @@ def _tools(question: Question) -> tuple[Forms, Forms, Unfolding]:
     return Forms(loose=False), Forms(loose=True, symmetric=symmetric), Unfolding(givens)
 
 
+@lru_cache(maxsize=128)
 def names_of(question: Question) -> dict[Node, None]:
     """The names that the question and its model answer use, and those that they are defined from."""
-    defined = _tools(question)[2].definitions
+    defined = _tools(question.givens)[2].definitions
     lines = [question.start, *(link.statement for link in question.model if link.statement is not None)]
     return {name: None for line in lines for name in underlying_names(line, defined)}

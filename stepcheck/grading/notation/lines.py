@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from stepcheck.grading.notation.names import Named, Notation
-from stepcheck.grading.notation.vocabulary import Vocabulary, usage_of
+from stepcheck.grading.notation.plain import plain_relation
+from stepcheck.grading.notation.vocabulary import Vocabulary
 from stepcheck.reading.logic.claims import stated
 from stepcheck.reading.logic.facts import Role
 from stepcheck.reading.logic.leeway import proportional_readings
 from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, Thread, events_of
 from stepcheck.reading.logic.statements import Recorder, names_in
 from stepcheck.reading.meaning.sheet import NotRead, Strength
+from stepcheck.reading.meaning.usage import Usage
 from stepcheck.reading.prose.context import Context, Cue
 from stepcheck.reading.source.document import Document, Formula, GivenComment, Item
 from stepcheck.reading.syntax import tree
@@ -62,14 +64,15 @@ class Transcript:
         contexts = {**contexts, **dict.fromkeys(commented.values(), Context(frozenset({Cue.DEFINITION})))}
         kept = [commented[item] if isinstance(item, GivenComment) else item for item in items]
         formulas = [item for item in kept if isinstance(item, Formula)]
-        self._clauses = [clause for formula in formulas for clause in formula.clauses]
+        clauses = [clause for formula in formulas for clause in formula.clauses]
+        self._usage = Usage(clauses)
         for event in events_of(kept, contexts):
             if isinstance(event, Link):
                 self._add(event, "opens")
             elif isinstance(event, Arrow):
                 for link in event.conclusion:
                     self._add(link, next((a for a in ARROWS if a == event.connective.kind), "implies"))
-        order = {id(clause): place for place, clause in enumerate(self._clauses)}
+        order = {id(clause): place for place, clause in enumerate(clauses)}
         self._threads = dict(
             sorted(self._threads.items(), key=lambda each: order[id(each[0].links[0].clause)])
         )
@@ -84,7 +87,7 @@ class Transcript:
 
     def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[Line]:
         """Each chain in one piece, whatever remarks stand between its rows."""
-        reader = _Reader(Vocabulary(notation, usage_of(notation, self._clauses), aliases))
+        reader = _Reader(Vocabulary(notation, self._usage, aliases))
         # A name may be used before it is defined, and has the same shape there.
         defining = {link: reader.define(link) for links in self._threads.values() for link in links}
         runs: list[list[list[Line]]] = []
@@ -203,6 +206,8 @@ class _Reader:
 
     def _readings(self, link: Link) -> tuple[list[Statement], str]:
         """Those whose shapes fit, or else the usual one."""
+        if (plain := plain_relation(link, self._vocabulary)) is not None:
+            return [plain], ""
         usual = self._vocabulary.sketched(lambda sheet: stated(sheet, link), link.ranges)
         others = [each.key for each in usual.alternatives.values() if each.strength is not Strength.LOOSE]
         readings: list[Statement] = []

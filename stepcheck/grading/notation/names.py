@@ -22,15 +22,15 @@ Named = Var | Count | Family | Function
 class Notation:
     givens: tuple[Statement, ...]
     names: tuple[Named, ...]
-    clauses: tuple[tree.Clause, ...]
-    """The rubric's formulas, which show how its names are used: the range of an index, say."""
+    usage: Usage
+    """How the rubric uses them: the range of an index, say."""
 
     @staticmethod
     def of(givens: Sequence[Statement], lines: Sequence[Node]) -> Notation:
         """That of a derivation."""
         nodes = (*givens, *lines)
         clauses = tuple(clause for node in nodes for clause in _printed(node))
-        return Notation(tuple(givens), names_in(nodes), clauses)
+        return Notation(tuple(givens), names_in(nodes), Usage(clauses))
 
 
 @lru_cache(maxsize=1024)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -36,10 +37,15 @@ from stepcheck.terms import (
 _TWO = as_term(2)
 
 
-def usage_of(notation: Notation, clauses: Iterable[tree.Clause]) -> Usage:
-    """Only the rubric can make a bold letter another name than the plain one."""
-    ours, usage = Usage(notation.clauses), Usage((*notation.clauses, *clauses))
-    usage.apart, usage.squares = ours.apart, usage.squares | ours.squares
+def _joined(ours: Usage, theirs: Usage) -> Usage:
+    """Only the rubric can make a bold or a primed letter another name than the plain one."""
+    usage = copy(theirs)
+    usage.apart, usage.primed = ours.apart, ours.primed
+    usage.squares, usage.counts = theirs.squares | ours.squares, theirs.counts | ours.counts
+    usage.letters, usage.families = theirs.letters | ours.letters, theirs.families | ours.families
+    usage.indices = {
+        key: theirs.indices.get(key) or ours.indices.get(key) for key in theirs.indices | ours.indices
+    }
     return usage
 
 
@@ -50,7 +56,8 @@ class Vocabulary(Lexicon):
     """
 
     def __init__(self, notation: Notation, usage: Usage, aliases: Mapping[str, str]) -> None:
-        super().__init__(usage)
+        super().__init__(_joined(notation.usage, usage))
+        self._notation = notation
         self.ledger = Ledger(self)
         self.bound: dict[str, Named] = {}
         self.names = frozenset(notation.names)
@@ -58,7 +65,7 @@ class Vocabulary(Lexicon):
         self._respelled: dict[str, str] = {}
         self._values: dict[Node, Term] = {}
         self._shapes: dict[str, Fact] = {}
-        apart = frozenset(usage.apart)
+        apart = frozenset(self.usage.apart)
         keyed = {key: name for name in notation.names if (key := key_of(name.name, apart))}
         for key, name in keyed.items():
             self.bind(key, name)
@@ -70,6 +77,11 @@ class Vocabulary(Lexicon):
                 self.bind(key, name)
             elif key:
                 self.release(key, ours)
+
+    @property
+    def meanings(self) -> Hashable:
+        """Equal for two answers in which each bound name means the same."""
+        return self._notation, tuple(self.bound.items()), tuple(self._values.items())
 
     def bind(self, key: str, name: Named) -> None:
         key = key.removesuffix(CALL) + CALL if isinstance(name, Function) and "(" not in key[:-2] else key

@@ -47,7 +47,9 @@ def read_question(givens: Sequence[str], lines: Mapping[str, str], place: str) -
     ]
     symbols = (each for key, each in problem.symbols.items() if key not in problem.setting.entries)
     declared = [problem.setting.name(each) for each in symbols if each.sort is not Sort.INDEX]
-    return Notation(tuple(problem.givens), names_in([*declared, *problem.givens, *nodes]), clauses), nodes
+    return Notation(
+        tuple(problem.givens), names_in([*declared, *problem.givens, *nodes]), ledger.lexicon.usage
+    ), nodes
 
 
 def _parsed(latex: str, place: str) -> tuple[tree.Clause, ...]:

@@ -6,6 +6,7 @@ throughout, and every step is judged afterwards, so a wrong guess cannot earn ma
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from stepcheck.grading.likeness.gauge import FAINT, SAME, START, names_of
@@ -51,6 +52,8 @@ class _Guesser:
     def working(self) -> Working:
         first = self._read({})
         best = first
+        if not _unexplained(first.working) and not _redefined(first.working):
+            return self._with_squares(first.working)
         if alike := spelled_alike(_unexplained(first.working), _unused(first.working)):
             best = max(self._read(alike), first, key=lambda reading: reading.fit)
         if own := _redefined(best.working):
@@ -69,19 +72,11 @@ class _Guesser:
     def _read(self, aliases: Aliases) -> _Reading:
         lines = self._part.transcript.lines(self._question.notation, {**self._question.aliases, **aliases})
         working = Working(self._question, lines, aliases)
-        nodes = _nodes(working)
-        likeness = [
-            max(
-                (
-                    each.gauge.likeness(node, place)
-                    for each in working.guises
-                    if not is_zero(each.gauge.form_at(place)) or each is working
-                    for node in nodes
-                ),
-                default=0,
-            )
-            for place in range(START, working.gauge.goal + 1)
-        ]
+        nodes, likeness = _nodes(working), [0.0] * (working.gauge.goal + 2)
+        for gauge in (each.gauge for each in working.guises):
+            for at, place in enumerate(range(START, gauge.goal + 1)):
+                if likeness[at] < SAME and (gauge is working.gauge or not is_zero(gauge.form_at(place))):
+                    likeness[at] = max([likeness[at], *(gauge.likeness(node, place) for node in nodes)])
         return _Reading(working, likeness)
 
     def _improved(self, best: _Reading, base: _Reading, guesses: Iterable[Aliases]) -> _Reading:
@@ -118,8 +113,12 @@ def _nodes(working: Working) -> list[Node]:
 
 def _names(nodes: Iterable[Node | None]) -> list[str]:
     """In order of appearance. A size that is only part of a shape is not written."""
-    parts = (part for node in nodes if node is not None for part in walk(node))
-    return list(dict.fromkeys(part.name for part in parts if isinstance(part, Named)))
+    return list(dict.fromkeys(name for node in nodes if node is not None for name in _written(node)))
+
+
+@lru_cache(maxsize=8192)
+def _written(node: Node) -> tuple[str, ...]:
+    return (node.name,) if isinstance(node, Named) else tuple(_names(node.children))
 
 
 def _unexplained(working: Working) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from stepcheck.grading.likeness.gauge import Gauge, names_of
+from stepcheck.grading.likeness.gauge import gauge_for, names_of
 from stepcheck.grading.links import holds, is_true, judged
 from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.rubrics.guises import guises
@@ -78,8 +78,8 @@ class Working:
         self.aliases = aliases
         """The student's letters that were found to stand for the rubric's."""
         self._inherited: Collection[Term] = ()
-        self._definitions = [line.definition for line in lines if line.definition is not None]
-        self.gauge = Gauge(question, self._definitions)
+        self._definitions = tuple(line.definition for line in lines if line.definition is not None)
+        self.gauge = gauge_for(question, self._definitions)
         self.givens = (*question.givens, *self._definitions)
         self.known = {*names_of(question), *question.notation.names}
 
@@ -90,7 +90,7 @@ class Working:
 
     def on(self, question: Question) -> Working:
         other = self._copy()
-        other.question, other.gauge = question, self.gauge.on(question)
+        other.question, other.gauge = question, gauge_for(question, self._definitions)
         return other
 
     def _copy(self) -> Working:
