@@ -44,15 +44,16 @@ def save(page: Page, path: Path) -> None:
                 write_file(path.parent / figure_path(figure), draw(figure, "pdf"))
             write_file(path, to_document(page))
         case ".pdf":
-            _require_ours(path.with_suffix(".tex"))
+            require_ours(path.with_suffix(".tex"))
             save(page, path.with_suffix(".tex"))
             compile_pdf(path.with_suffix(".tex"))
 
 
-def _require_ours(source: Path) -> None:
-    """Asking for notes.pdf must not replace the author's notes.tex."""
-    if source.is_file() and not read_bytes(source, _LARGEST).startswith(SIGNATURE.encode()):
-        raise InputError(f"{source}: the report's LaTeX would replace this file; give the PDF another name")
+def require_ours(source: Path) -> None:
+    """Asking for a report called notes.tex or notes.pdf must not replace the author's notes.tex."""
+    text = read_bytes(source, _LARGEST) if source.is_file() else b""
+    if text and not text.startswith(SIGNATURE.strip().encode()):
+        raise InputError(f"{source}: the report would replace this file; give the report another name")
 
 
 def compile_pdf(source: Path) -> list[str]:
