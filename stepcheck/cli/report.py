@@ -19,14 +19,22 @@ from stepcheck.cli import verifying
 )
 @click.option("--pdf", is_flag=True, help="Compile the LaTeX too. Needs pdflatex.")
 @click.option("--html", is_flag=True, help="Write self-contained web pages too.")
+@click.option("--marking", is_flag=True, help="Write marking schemes, in place of the reports.")
 @verifying.seed_option
 @verifying.samples_option
-def command(names: tuple[str, ...], out: Path, pdf: bool, html: bool, seed: int, samples: int) -> None:
+def command(
+    names: tuple[str, ...], out: Path, pdf: bool, html: bool, marking: bool, seed: int, samples: int
+) -> None:
     """Verify derivations, and write a LaTeX report on each and one on all.
 
     With no NAME, reports on all the bundled derivations. A file is run as Python, so give only files that
     you trust. The reports are written whatever the verdicts are, and the exit status is that of `verify`.
     """
+    if marking:
+        from stepcheck.writing.grading.scheme import write_schemes
+
+        write_schemes([each.derivation for each in verifying.choose(names)], out, pdf=pdf, html=html)
+        return
     from stepcheck.writing.reports import write_reports
 
     results = verifying.verified(verifying.choose(names), seed, samples)
