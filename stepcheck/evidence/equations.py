@@ -1,4 +1,4 @@
-"""Solving for chosen cells: by assignment, linear systems exactly, and one scalar equation by enclosing a root."""
+"""Solving for chosen cells: by assignment, as a linear system, or by enclosing a scalar root."""
 
 from collections.abc import Callable, Sequence
 

@@ -56,7 +56,7 @@ class Hunt:
             and problem.kinds.isdisjoint(_PIECEWISE)
             and not any(type(node) is t.Pow and not _is_whole(node.exponent) for node in problem.nodes)
         )
-        return Effort(1 if is_rational else 4, 2 if is_witnessed else 80, 80_000, 400)
+        return Effort(1 if is_rational else 12, 2 if is_witnessed else 80, 80_000, 400)
 
     def counterexamples(self, effort: Effort) -> Iterator[Trial]:
         for number, (wish, style) in enumerate(islice(self._plan(), effort.attempts)):

@@ -115,7 +115,9 @@ class Problem:
             case t.Define(subject, value):
                 self.definitions.setdefault(core.name, core)
             case t.Random() | t.Independent():
-                pass
+                for name in core.children:
+                    if name in self.definitions and not self.is_random(name):
+                        self.doubt = f"${self.definitions[name].subject}$ is random, but nothing in its definition is said to be"
             case t.Distributed():
                 self._sort_law(given, core)
             case t.Proportional(left, right, varying):

@@ -78,7 +78,7 @@ class _Solver:
         return self._names[condition.statement]
 
     def untangled(self) -> tuple[list[Condition], list[Condition]]:
-        """The conditions to meet first, and then equations that each have a name which all before them lack."""
+        """The conditions to meet first, then equations that each have a name which all earlier ones lack."""
         rest = {condition.statement: condition for condition in self.conditions}
         loose: list[Node] = []
         while True:

@@ -1,12 +1,14 @@
-"""The long run: `python -m tests.soundness --pairs 100000`. It exits 1 if it finds a fault."""
+"""The long run: `python -m tests.soundness --pairs 100000 --mutants 20`. It exits 1 if it finds a fault."""
 
 import sys
-from collections import Counter
+from functools import partial
 
 import click
-from tests.soundness.steps import true_steps
+from rich.console import Console
+from rich.progress import track
 
 from tests.soundness import pairs
+from tests.soundness.steps import mutants_of_true_steps
 
 
 @click.command()
@@ -14,24 +16,10 @@ from tests.soundness import pairs
 @click.option("--mutants", default=0, help="How many mutants of each true step of the derivations and cases.")
 @click.option("--seed", default=0, help="The first seed. Each pair has its own, which a fault prints.")
 def main(count, mutants, seed):
-    tally = Counter()
-
-    def record(label, pair):
-        try:
-            result = pairs.outcome(pair)
-        except Exception as error:
-            result = f"FAULT: {type(error).__name__}"
-        tally[result] += 1
-        if result.startswith("FAULT"):
-            click.echo(f"{label}: {result}\n    {pair}")
-        if tally.total() % 5000 == 0:
-            click.echo(f"{tally.total()} judged", err=True)
-
-    for number in range(seed, seed + count):
-        record(f"seed {number}", pairs.generated(number))
-    for name, step in true_steps().items() if mutants else ():
-        for number in range(seed, seed + mutants):
-            record(f"{name}, seed {number}", pairs.mutant(step, f"{name} {number}"))
+    jobs = [(f"seed {number}", partial(pairs.generated, number)) for number in range(seed, seed + count)]
+    jobs += mutants_of_true_steps(range(seed, seed + mutants)) if mutants else []
+    terminal = Console(stderr=True)
+    tally = pairs.run(track(jobs, "Judging", console=terminal, disable=not terminal.is_terminal), click.echo)
     for result, times in tally.most_common():
         click.echo(f"{times:8} {result}")
     sys.exit(any(result.startswith("FAULT") for result in tally))

@@ -13,6 +13,9 @@ x, y, X, Y, mu = (t.vector(name, p) for name in ("x", "y", "X", "Y", r"\mu"))
 A, B, S = (t.matrix(name, p, p) for name in "ABS")
 u, W, Z, M = t.vector("u", n), t.matrix("W", n, n), t.matrix("Z", n, p), t.matrix("M", n, p)
 w, v, T = t.family("w_{#1}"), t.family("v_{#1}", p), t.family("T_{#1}")
+k = t.Index("k")
+d, m, D, z, h = t.scalar("d"), t.vector("m", p), t.matrix("D", p, p), t.family("z_{#1}"), t.Function("h")
+"""These may be defined, from the others."""
 f, g, R, Q = t.Function("f"), t.Function("g"), t.Region("R"), t.Region("Q")
 mystery = t.Opaque(r"\operatorname{rank}")
 
@@ -69,11 +72,12 @@ _OPTIONS = [
     [[t.definite(S)], [t.definite(S)], [t.semidefinite(S)]],
     [[], [], [t.unequal(x, 0)], [t.equal(x.T * x, 1)]],
     [[], [], [], [t.equal(Z.T * Z, t.identity(p))]],
-    [[], [each(w[i] > 0)], [each(w[i] >= 0), t.equal(t.Sum(w[i], i, ONE, N), 1)]],
+    [[], [each(w[i] > 0)], [each(w[i] >= 0), t.equal(t.Sum(w[i], i, ONE, N), 1)]] * 2
+    + [[t.ForAll(w[i] > a, i, number(2), N)], [each(t.equal(w[i] ** 2, w[i]))], [w[k] > 0], [each(w[i] < 0)]],
     _laws(X, mu, S),
     _laws(Y, t.Zero(COLUMN), t.identity(p)),
     _laws(U, a, ONE),
-    _laws(V, t.as_term(0), t.as_term(4)),
+    [*_laws(V, t.as_term(0), t.as_term(4)), [t.Distributed(V, t.ChiSquare(n))]],
     [[each(t.Distributed(T[i], law(b, ONE)))] for law in (t.Normal, t.Moments)],
     [[], [t.Independent((X, Y, U, V, T))], [t.Independent((X, U)), t.Independent((T,))]],
     [[], [t.ForEvery(t.equal(R(s) + Q(s), 1), s), t.ForEvery(f(s) >= 0, s), t.equal(t.Integral(f(s), s), 1)]],
@@ -91,15 +95,42 @@ _OPTIONS = [
         [a < b],
         [n > p],
         [t.equal(p, 2)],
+        [t.equal(N, 2)],
+        [t.equal(n, p + 1)],
+        [k >= 1, k <= N],
+        [t.equal(y, A * x)],
+        [t.equal(A * A, 0)],
+        [t.definite(A - B)],
+        [t.Det(A) > 0],
+        [t.Proportional(x, y)],
+        [t.equal(U * V, 0)],
+        [U > 0],
     ],
 ]
 
 
 class Maker(Random):
-    """`scope` holds what a term may mention besides: indices, random names, a variable of integration."""
+    """`scope` holds what a term may mention besides: indices, variables, "random" or "defined" names."""
 
     def givens(self):
         return [given for options in _OPTIONS for given in self.choice(options)]
+
+    def definitions(self):
+        """Their values may have a free index, or a name that a gradient or an integral captures."""
+        values = [self.term(name.shape, 1, self.choice(((), (), (i,), (a,)))) for name in (d, m, D)]
+        values[1] = self.choice((values[1], t.Sum(v[i], i, ONE, N) / N))
+        values += [self.term(SCALAR, 2, (j,)), self.term(SCALAR, 2, (b,))]
+        return list(map(t.Define, (d, m, D, z[j], h(b)), values))
+
+    def relation(self, depth, scope=()):
+        shape = self.choice((SCALAR, SCALAR, SCALAR, SCALAR, COLUMN, SQUARE))
+        signs = {
+            SCALAR: ("=", "!=", "<", "<=", ">", ">="),
+            COLUMN: ("=", "!="),
+            SQUARE: ("=", "succ", "succeq"),
+        }
+        other = self.term(shape, depth - 1, scope) if self.random() < 0.5 else 0
+        return t.relate(self.term(shape, depth, scope), self.choice(signs[shape]), other)
 
     def shape(self):
         return self.choice((SCALAR, SCALAR, SCALAR, COLUMN, COLUMN, SQUARE, SQUARE, TALL))
@@ -113,10 +144,17 @@ class Maker(Random):
             options += [T[index]] * 3 if shape == SCALAR and "random" in scope else []
         options += RANDOM.get(shape, ()) * 2 if "random" in scope else ()
         options += [name for name in scope if isinstance(name, t.Var) and name.shape == shape] * 3
+        if "defined" in scope:
+            index = next((name for name in scope if isinstance(name, t.Index)), k)
+            options += {SCALAR: [d, z[index], h(self.choice(options))], COLUMN: [m, m], SQUARE: [D]}.get(
+                shape, []
+            )
         if self.random() < 0.85:
             return self.choice(options)
         if shape == SCALAR:
-            return self.choice((*map(number, (0, 1, 2, -1, 3, "1/2")), p, N, t.Pi(), w[1], w[2], w[N]))
+            return self.choice(
+                (*map(number, (0, 1, 2, -1, 3, "1/2")), p, N, t.Pi(), w[1], w[2], w[N], w[k], k)
+            )
         return self.choice((t.Zero, t.Ones, *[t.Identity] * 4 * shape.is_square))(shape)
 
     def term(self, shape, depth, scope=()):
@@ -148,7 +186,9 @@ class Maker(Random):
         return self.choice(options)()
 
     def limits(self):
-        return self.choice([(ONE, N)] * 6 + [(ONE, N + 1), (number(2), N), (ONE, number(2)), (ONE, N - 1)])
+        return self.choice(
+            [(ONE, N)] * 6 + [(ONE, N + 1), (number(2), N), (ONE, number(2)), (ONE, N - 1), (ONE, n)]
+        )
 
     def _rarer(self, shape, part, index):
         variable = self.choice(NAMES.get(shape, (None,)))
@@ -177,6 +217,15 @@ class Maker(Random):
             lambda: part() ** self.choice((number("1/2"), number("-1/2"), number("1/3"), p, N / 2, b)),
             lambda: t.Norm(part(self.shape())),
             lambda: part(SQUARE)[self.choice((1, 2)), self.choice((1, p))],
+            lambda: part(COLUMN)[self.choice((1, k, p))],
+            lambda: t.Sum(
+                t.Indicator(t.equal(index, self.choice((k, 1, N)))) * part(SCALAR, index),
+                index,
+                *self.limits(),
+            ),
+            lambda: t.Sum(t.Sum(part(SCALAR, i, j), j, ONE, self.choice((i, i - 1, N))), i, ONE, N),
+            lambda: t.Gradient(part(SCALAR, index), w[self.choice((1, k))]),
+            lambda: t.Integral(part(SCALAR, s) * t.NormalDensity(s, part(), number(2)), s),
             lambda: t.Sum(part(COLUMN)[index] * part(COLUMN)[index], index, ONE, p),
             lambda: t.Product(part(SCALAR, index), index, *self.limits()),
             lambda: self.choice((t.Max, t.Min))(part(), part()),

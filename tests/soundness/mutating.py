@@ -6,11 +6,11 @@ _SIGNS = {"=": ["<"], "!=": [">"], "<": [">"], "<=": ["<", ">="], ">": ["<"], ">
 _WEAKER = {">": [">=", "!="], "<": ["<=", "!="], "succ": ["succeq"], ">=": ["!="], "=": ["!="]}
 
 
-def replaced(node, values):
+def filled(node, values):
     """Unlike substitution, this lets a sum capture an index, which holes rely on."""
     if node in values:
         return values[node]
-    return node.map(lambda child: replaced(child, values))
+    return node.map(lambda child: filled(child, values))
 
 
 def changed_once(node, random, variants):

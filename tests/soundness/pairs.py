@@ -1,14 +1,17 @@
-"""One seeded pair of sides with its givens, and what the two judges make of it."""
+"""One seeded claim with its givens, and what the two judges make of it."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from stepcheck import evidence
+from stepcheck import evidence, proof
 from stepcheck import terms as t
-from stepcheck.judge import JudgesDisagree, judge
-from stepcheck.results.judgement import Verdict
+from stepcheck.judge import _with_sizes_fixed
 from tests.soundness import laws
 from tests.soundness.generating import Maker
-from tests.soundness.mutating import changed_once, rearrangements, replaced, slips, weakened
+from tests.soundness.mutating import changed_once, filled, rearrangements, slips, weakened
+
+WORK = 12_000
+"""For the prover. It reaches every kind of search, and spares the long ones that end in nothing."""
 
 
 class Pair(NamedTuple):
@@ -23,25 +26,57 @@ class Pair(NamedTuple):
 
 def generated(seed):
     maker = Maker(seed)
-    kind = maker.choice(("valid", "valid", "mutated", "mutated", "tempting", "tempting", "statement"))
-    if kind == "statement":
-        claim = _filled(maker.choice(laws.STATEMENTS), maker)
-    else:
-        left, right = maker.choice(laws.TEMPTING if kind == "tempting" else laws.VALID)
-        claim = _in_context(_filled(t.Relation(left, "=", right), maker), maker)
-        for _ in range(maker.randrange(3)):
-            claim = changed_once(claim, maker, rearrangements)
-    if kind == "mutated":
-        claim = changed_once(claim, maker, slips)
-    return Pair(claim, t.relevant(claim, maker.givens()), kind == "valid")
+    givens, scope = maker.givens(), ("defined",) if maker.random() < 0.25 else ()
+    givens += maker.definitions() if scope else []
+    kind = maker.choice((_valid, _mutated, _tempting, _statement, _normal_form, _normal_form, _consequence))
+    claim = kind(maker, givens, scope)
+    return Pair(claim, t.relevant(claim, givens), kind is _valid)
 
 
-def _filled(law, maker):
+def _valid(maker, givens, scope, table=laws.VALID):
+    left, right = maker.choice(table)
+    claim = _in_context(_instance(t.Relation(left, "=", right), maker, scope), maker)
+    for _ in range(maker.randrange(3)):
+        claim = changed_once(claim, maker, rearrangements)
+    return claim
+
+
+def _mutated(maker, givens, scope):
+    return changed_once(_valid(maker, givens, scope), maker, slips)
+
+
+def _tempting(maker, givens, scope):
+    return _valid(maker, givens, scope, laws.TEMPTING)
+
+
+def _statement(maker, givens, scope):
+    return _instance(maker.choice(laws.STATEMENTS), maker, scope)
+
+
+def _normal_form(maker, givens, scope):
+    """A term against what the prover makes of it, so that every slip of the prover's is a false claim."""
+    term = maker.term(maker.shape(), maker.choice((2, 3, 3)), scope)
+    return t.Relation(term, "=", proof.simplify(term, givens) or term)
+
+
+def _consequence(maker, givens, scope):
+    """A sign, a consequence of a small premise, or the premise with one operation done to both sides."""
+    premise = maker.relation(maker.choice((1, 2)), scope)
+    if maker.random() < 0.3:
+        return premise
+    if maker.random() < 0.3:
+        return t.Implies(premise, changed_once(premise, maker, slips))
+    hole = t.Var("?", premise.left.shape)
+    context = maker.term(hole.shape, maker.randint(1, 2), (hole, hole))
+    left, right = (filled(context, {hole: side}) for side in (premise.left, premise.right))
+    return maker.choice((t.Implies, t.Iff))(premise, t.Relation(left, premise.operator, right))
+
+
+def _instance(law, maker, scope):
     depths = maker.choice(((0,), (0, 1), (0, 1, 1, 2)))
-    holes = dict.fromkeys(node for node in t.walk(law) if node in laws.HOLES)
-    return replaced(
-        law, {h: maker.term(laws.HOLES[h][0], maker.choice(depths), laws.HOLES[h][1]) for h in holes}
-    )
+    holes = {node: laws.HOLES[node] for node in t.walk(law) if node in laws.HOLES}
+    values = {h: maker.term(shape, maker.choice(depths), (*own, *scope)) for h, (shape, own) in holes.items()}
+    return filled(law, values)
 
 
 def _in_context(equation, maker):
@@ -51,9 +86,7 @@ def _in_context(equation, maker):
     moves = any(isinstance(node, t.Gradient | t.At) for node in t.walk(context))
     if hole not in t.walk(context) or moves:
         return equation
-    return t.Relation(
-        replaced(context, {hole: equation.left}), "=", replaced(context, {hole: equation.right})
-    )
+    return t.Relation(filled(context, {hole: equation.left}), "=", filled(context, {hole: equation.right}))
 
 
 def mutant(step, seed):
@@ -66,17 +99,32 @@ def mutant(step, seed):
 
 
 def outcome(pair):
-    """The verdict, or a fault. A proof is searched as hard as a claim without one."""
-    try:
-        verdict = judge(pair.claim, pair.givens).verdict
-    except JudgesDisagree:
+    """The prover is asked first and alone, and a proof is searched as hard as a claim without one."""
+    claim, facts = _with_sizes_fixed(pair.claim, pair.givens)
+    if any(part.misfit for part in (claim, *facts)):
+        return "ill-formed"
+    if not isinstance(proof.prove(claim, facts, WORK), proof.Proof):
+        if not evidence.refutes(claim, facts):
+            return "neither proved nor refuted"
+        return "FAULT: a valid law was refuted" if pair.is_valid else "refuted"
+    found = evidence.search(claim, facts)
+    if found.counterexample is not None:
         return "FAULT: a proof and a counterexample"
-    if verdict is Verdict.REFUTED and pair.is_valid:
-        return "FAULT: a valid law was refuted"
-    if verdict is Verdict.PROVED and not pair.is_valid:
-        found = evidence.search(pair.claim, pair.givens)
-        if found.counterexample is not None:
-            return "FAULT: a proof and a counterexample"
-        if "other side" in found.why:
-            return "FAULT: a proof, though one side can be undefined"
-    return str(verdict)
+    if "other side" in found.why:
+        return "FAULT: a proof, though one side can be undefined"
+    return "proved, and held on numbers" if found.trials else "proved, with too few trials to tell"
+
+
+def run(pairs, report):
+    """`pairs` gives a label and a maker for each. Returns how often each outcome came."""
+    tally = Counter()
+    for label, make in pairs:
+        pair = None
+        try:
+            result = outcome(pair := make())
+        except Exception as error:
+            result = f"FAULT: {type(error).__name__}"
+        tally[result] += 1
+        if result.startswith("FAULT"):
+            report(f"{label}: {result}\n    {pair}")
+    return tally

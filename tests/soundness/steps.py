@@ -1,19 +1,22 @@
 """The true steps of the bundled derivations and of the labelled cases, as terms."""
 
 import json
-from functools import cache
+from functools import partial
 from pathlib import Path
 
 import derivations
 from stepcheck.reading.check import check
-from tests.soundness.pairs import Pair
+from tests.soundness.pairs import Pair, mutant
 
 CASES = Path(__file__).parents[1] / "cases"
 
 
-@cache
-def true_steps():
-    return dict(_of_derivations()) | dict(_of_cases())
+def mutants_of_true_steps(seeds):
+    """A label and a maker for each."""
+    labelled = [
+        (f"{name}, seed {seed}", step) for name, step in (*_of_derivations(), *_of_cases()) for seed in seeds
+    ]
+    return [(label, partial(mutant, step, label)) for label, step in labelled]
 
 
 def _of_derivations():

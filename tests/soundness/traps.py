@@ -124,6 +124,11 @@ SIGNS = [
     [equal(Log(product(w[i])), total(Log(abs(w[i]))))],
     [equal(Gradient(abs(a), a), 1)],
     [t.Special("gamma", a) > 0],
+    [equal(abs(t.Special("gamma", a)), t.Special("gamma", a))],
+    [equal((A**b).T, A**b)],
+    [equal(a**b, c), a >= 0],
+    [unequal(Gradient(product(w[i]), w[1]), 0)],
+    [Gradient(abs(a) ** 3, a) ** 2 > 0],
     [equal(t.Special("sin", a), 0), equal(t.Special("cos", a), 1)],
     [Trace(A * A) >= 0],
     [semidefinite(A), semidefinite(B), semidefinite(S), Trace(A * B * S) >= 0],
@@ -139,6 +144,8 @@ BRANCHES = [
     [equal(a * x, a * y), equal(x, y)],
     [equal(a * A, b * B), t.Proportional(A, B)],
     [t.Proportional(a * x, x)],
+    [t.Proportional(x, a * x)],
+    [t.Proportional(a * x + a * b * y, b * x + b**2 * y)],
     [t.Proportional(a * Exp(b), Exp(b), (b,))],
     [t.Proportional(b * Exp(b), Exp(b), (b,))],
     [b > 0, t.Proportional(b * x, x, (b,))],
@@ -184,6 +191,10 @@ INDICES = [
     [equal(Gradient(total(w[i]), w[N + 1]), 1)],
     [equal(Gradient(w[1] * w[N], w[1]), w[N])],
     [unequal(w[1], w[N])],
+    [total((v[i] - x).T * (v[i] - x)) <= total(v[i] - x).T * total(v[i] - x)],
+    [total(y.T * (v[i] - x)) ** 2 >= N * total((y.T * (v[i] - x)) ** 2)],
+    [equal(t.Sum(t.Indicator(equal(i, k)) * I[i, i], i, ONE, p), 1)],
+    [t.ForAll(w[i + 1] > 0, i, ONE, N), equal(w[2] * t.Indicator(N > 1), w[2])],
 ]
 
 EMPTY_RANGES = [
@@ -258,6 +269,11 @@ CHANCE = [
     [STANDARD[0], normal(V, U, 1), equal(E(V), U)],
     [STANDARD[0], normal(V, U, 1), equal(Var(V), 1)],
     [STANDARD[0], t.Distributed(V, t.Moments(zero, ONE)), t.Independent((U, V)), normal(U + V, 0, 2)],
+    [normal(U, t.Cases(((1 / a, a > 0),), zero), 1), equal(Var(U), 0)],
+    [normal(U, Gradient(t.Max(a, b), a), 1), equal(Var(U), 0)],
+    [t.Random(b), t.Define(b, 2 * U), equal(Var(b), 0)],
+    [t.Independent((b, V)), t.Define(b, 2 * U), equal(E(b**2), E(b) ** 2)],
+    [normal(U, a, 1), E(Exp(f(U))) > 0, t.Proportional(E(Exp(f(U))) * Exp(a), Exp(a), (a,))],
     [normal(U**3, 0, 1), equal(E(U**2), 1)],
     [normal(U + V, 0, 1), equal(E(U), 0)],
     [t.Distributed(U, t.ChiSquare(n)), t.Distributed(2 * U, t.ChiSquare(2 * n))],
@@ -289,6 +305,12 @@ INTEGRALS = [
     [equal(t.Integral(f(2 * s), s), t.Integral(f(s), s))],
     [equal(t.Integral(f(a * s), s), t.Integral(f(s), s) / a)],
     [equal(over(R, f(s + 1)), over(R, f(s)))],
+    [
+        equal(
+            t.Integral(t.Special("sin", s) / s, s) + f(a) * t.Indicator(equal(a, 0)),
+            t.Integral(t.Special("sin", s) / s, s),
+        )
+    ],
     [equal(between(ONE, a, b), abs(b - a))],
     [equal(between(s**-2, -1, 1), -2)],
     [equal(t.Integral(Exp(-(a**2) * s**2), s), Sqrt(t.Pi()) / a)],
