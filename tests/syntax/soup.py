@@ -2,38 +2,34 @@
 
 from random import Random
 
-MATHEMATICS = [
-    *"xyABIENdeTtij0129=====+++--*/^^__''{{}}(())[]||&,,;:.!<>~%#",
-    *r"""\Sigma \mu \bar \hat \mathbf \mathrm \mathbb \text \operatorname \frac \sqrt \sum \prod \int \left \right
-    \big \| \{ \} \, \; \quad \qquad \\ \\ \le \ge \ne \in \sim \propto \succ \approx \to \Rightarrow \iff \therefore
-    \because \forall \dots \cdot \times \top \mid \partial \nabla \log \exp \det \max \arg \not \over \overset
-    \underset \underbrace \substack \label \tag \eqref \phantom \pdv \qty \abs \norm \langle \rangle \binom
-    \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \begin{aligned} \end{aligned} \begin{array} \end{array}
-    ^{-1} ^{(1)} ^T _i _{ij} _{i=1}^n \mathbb{R}^p \text{where} \text{and} \text{(say)} \text{if} \text{} \text{a~b}
-    i=1,\dots,n (x+y) f(x) E[X] tr(A) N(0,1) x'Ax := (1) \unknown Σ μ ′ ² ₁ ½ √ x̄ ≤ ∑""".split(),  # noqa: SIM905
-    " ",
-    " ",
-    "\n",
-]
-MARKUP = [
-    *r"""$ $ $ $$ $$ \[ \] \( \) \begin{align} \end{align} \begin{equation*} \end{equation*} \begin{proof} \end{proof}
-    \begin{theorem} \end{theorem} \newcommand \def \let \DeclareMathOperator \newenvironment \NewDocumentCommand
-    \a \b #1 [1] \input \section \item \verb \iffalse \fi \intertext \ensuremath \newtheorem \footnote \cite
-    \begin{verbatim} ``` ` <!-- --> %given: <!--given: ** ## --- ::: > <br> [a](b) \\[ \\] $` `$ <<a>>= @""".split(),  # noqa: SIM905
-    "\n",
-    "\n\n",
-    "\n\n    ",
-]
-WORDS = """let be a an the is are and with where of symmetric matrix vector mean variance covariance independent
-random positive definite not if then has size by respectively given such that , . : ( ) $A$ $x$ $n$ $n\\times~p$
-$X,Y$ $x_1,\\dots,x_n$ $\\bar{x}$ $$y=Ax$$ $a=b$ $x\\in\\mathbb{R}^n$ -dimensional sample zero""".split()  # noqa: SIM905
+_MATHEMATICS = r"""
+\Sigma \mu \bar \hat \mathbf \mathrm \mathbb \text \operatorname \frac \sqrt \sum \prod \int \left \right \big
+\| \{ \} \, \; \quad \qquad \\ \\ \le \ge \ne \in \sim \propto \succ \approx \to \Rightarrow \iff \therefore
+\because \forall \dots \cdot \times \top \mid \partial \nabla \log \exp \det \max \arg \not \over \overset
+\underset \underbrace \substack \label \tag \eqref \phantom \pdv \qty \abs \norm \langle \rangle \binom \kern
+\begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \begin{aligned} \end{aligned} \begin{array} \mbox
+\end{array} ^{-1} ^{(1)} ^T _i _{ij} _{i=1}^n \mathbb{R}^p \text{where} \text{and} \text{(say)} \text{if}
+\text{} \text{a~b} i=1,\dots,n (x+y) f(x) E[X] tr(A) N(0,1) x'Ax := (1) \unknown Σ μ ′ ² ₁ ½ √ x̄ ≤ ∑ \fbox
+\ifmmode \else \mathchoice \gets \#
+"""
+_MARKUP = r"""
+$ $ $ $$ $$ \[ \] \( \) \begin{align} \end{align} \begin{equation*} \end{equation*} \begin{proof} \end{proof}
+\begin{theorem} \end{theorem} \newcommand \def \let \DeclareMathOperator \newenvironment \NewDocumentCommand
+\a \b #1 [1] \input \section \item \verb \iffalse \fi \intertext \ensuremath \newtheorem \footnote \cite
+\begin{verbatim} ``` ` <!-- --> %given: <!--given: ** ## --- ::: > <br> [a](b) \\[ \\] $` `$ <<a>>= @ {math}`
+"""
+_WORDS = r"""
+let be a an the is are and with where of symmetric matrix vector mean variance covariance independent random
+positive definite not if then has size by respectively given such that , . : ( ) $A$ $x$ $n$ $n\times{}p$
+$X,Y$ $x_1,\dots,x_n$ $\bar{x}$ $$y=Ax$$ $a=b$ $x\in\mathbb{R}^n$ -dimensional sample zero normal columns
+"""
+MATHEMATICS = [*"xyABIENdeTtij0129=====+++--*/^^__''{{}}(())[]||&,,;:.!<>~%#  \n", *_MATHEMATICS.split()]
+MARKUP = [*_MARKUP.split(), "\n", "\n\n", "\n\n    "]
 
 
 def soup(random: Random, fragments: list[str], most: int, glue: str = "") -> str:
-    return glue.join(
-        each + " " * (each[0] == "\\" and each[-1].isalpha())
-        for each in random.choices(fragments, k=random.randint(1, most))
-    )
+    chosen = random.choices(fragments, k=random.randint(1, most))
+    return glue.join(each + " " * (each[0] == "\\" and each[-1].isalpha()) for each in chosen)
 
 
 def damaged(random: Random, text: str) -> str:
@@ -49,7 +45,7 @@ def document(random: Random) -> str:
         lambda: f"$${soup(random, MATHEMATICS, 14)}$$",
         lambda: f"\\[{soup(random, MATHEMATICS, 4)} = {soup(random, MATHEMATICS, 4)}\\]",
         lambda: soup(random, MATHEMATICS[:40] + MARKUP * 2, 12),
-        lambda: soup(random, WORDS, 14, " "),
+        lambda: soup(random, _WORDS.split(), 14, " "),
         lambda: f"\n% given: {soup(random, MATHEMATICS, 6)}\n",
     ]
     return "\n".join(random.choice(parts)() for _ in range(random.randint(1, 3)))

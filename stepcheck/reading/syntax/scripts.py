@@ -49,7 +49,7 @@ def with_scripts(base: Expr, postfixes: Sequence[Piece], parse: Parse) -> Expr:
         elif isinstance(node, Scripted) and node is not base:
             raise NotUnderstood("two subscripts on one symbol", piece.span)
         elif piece.arguments[0]:
-            lower = parse(_with_placeholders(nest(piece.arguments[0])), piece.span)
+            lower = parse(_indices(nest(piece.arguments[0])), piece.span)
             node = _attach(_big_operator(node, lower), lower, None, base.span.to(piece.span))
     if sum(bool(each.script) and not each.is_label for each in raised) > 1:
         raise NotUnderstood("two superscripts on one symbol", span)
@@ -64,10 +64,12 @@ def with_scripts(base: Expr, postfixes: Sequence[Piece], parse: Parse) -> Expr:
     return node
 
 
-def _with_placeholders(inside: list[Piece]) -> list[Piece]:
-    r"""In a subscript such as `i\cdot`, `..` or `++`, a dot or a plus holds the place of an index."""
+def _indices(inside: list[Piece]) -> list[Piece]:
+    r"""A subscript's indices. In `i\cdot`, `..` or `++`, a dot or a plus holds the place of one."""
     if len(inside) == 1 and inside[0].text == r"\dots":
         inside = [inside[0]._replace(kind=Kind.STOP)] * 2
+    if len(inside) == 2 and all(isinstance(piece.node, Number) for piece in inside):  # `A_{1 2}`
+        return [inside[0], Piece(Kind.SEPARATOR, ",", inside[1].span), inside[1]]
     ends = (*inside[:1], *inside[-1:])
     if not any(_is_dot(piece) for piece in ends) and inside[-1].text != "+":
         return inside

@@ -8,10 +8,12 @@ from stepcheck.reading.syntax.brackets import nest
 from stepcheck.reading.syntax.commands.dispatch import handles, read
 from stepcheck.reading.syntax.cursor import Cursor
 from stepcheck.reading.syntax.pieces import (
+    BINARIES,
     Kind,
     NotUnderstood,
     Piece,
     has,
+    split,
     without_layout,
 )
 from stepcheck.reading.syntax.tokens import Token, environment_name
@@ -72,10 +74,18 @@ def _environment(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 def _cases(body: list[Piece], token: Token, pieces: list[Piece]) -> None:
     """Cases where they are a value; else a system of statements, one to a row."""
     before = without_layout(pieces[-4:])
-    if before and before[-1].kind in (Kind.RELATION, Kind.SIGN, Kind.INFIX, Kind.ATOM, Kind.OPEN):
+    if has(before[-1:], *BINARIES, Kind.ATOM, Kind.OPEN) or _opens_with_value(body):
         pieces.append(Piece(Kind.COMMAND, "cases", token.span, arguments=(body,)))
     else:
         pieces.extend([*body, Piece(Kind.ROW, "", token.span)])
+
+
+def _opens_with_value(body: list[Piece]) -> bool:
+    """Whether the first row is a value and its condition, and no equation that is aligned at its sign."""
+    row = split(body, lambda piece: piece.kind is Kind.ROW)[0][0]
+    value, *others = split(row, lambda piece: piece[:2] == (Kind.GAP, "&"))[0]
+    condition = without_layout([piece for cell in others for piece in cell])
+    return bool(value and condition) and not has([*value, condition[0]], Kind.RELATION)
 
 
 @handles("{")

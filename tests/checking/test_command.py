@@ -1,0 +1,114 @@
+"""`stepcheck check`: its options, its exit statuses and what it does with files that it cannot use."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+SLIP = str(Path(__file__).parents[2] / "examples" / "slip.tex")
+RIGHT = r"\[ (AB)' = B'A' \]"
+WRONG = "% given: a, b \\in \\mathbb{R}\n\\[ (a + b)^2 = a^2 + ab + b^2 \\]"
+UNREAD = r"\[ \mystery{a} = b \]"
+NEEDS_SYMMETRY = "\\[ x'Ay = y'Ax \\]\n"
+
+
+@pytest.mark.parametrize(
+    ("texts", "status"),
+    [
+        ([RIGHT], 0),
+        ([WRONG], 1),
+        ([UNREAD], 3),
+        (["Only words."], 3),
+        ([""], 3),
+        ([RIGHT, ""], 3),
+        ([UNREAD, WRONG], 1),
+        ([WRONG, b"\x00\x01\xff"], 2),
+    ],
+)
+def test_exit_status(write, run, texts, status):
+    assert run(*(write(f"{number}.tex", text) for number, text in enumerate(texts))).exit_code == status
+
+
+def test_the_example_has_one_finding_with_its_repair(run):
+    output = run(SLIP).stdout
+    assert "slip.tex:9:17: ✗ refuted" in output
+    assert "write −2b′X′y for −b′X′y" in output
+    assert "1 finding, at line 9" in output
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("gone.tex", None, "no such file"),
+        (".", None, "directory"),
+        ("scan.tex", b"%PDF\x00\x01\xff\xfe\x00", "binary"),
+        ("broken.ipynb", "{", "not a Jupyter notebook"),
+    ],
+)
+def test_an_unreadable_file_is_named_and_the_others_are_checked(write, run, name, content, cause):
+    good = write("good.tex", RIGHT)
+    if content:
+        write(name, content)
+    bad, checked = json.loads(run(name, good, "--format", "json").stdout)["files"]
+    assert cause in bad["error"]
+    assert [step["verdict"] for step in checked["steps"]] == ["proved"]
+    assert cause in run(name, good).stderr
+
+
+def test_an_empty_file_is_said_to_be_empty(write, run):
+    assert "empty" in run(write("a.tex", " \n")).stdout
+
+
+def test_givens_hold_for_their_lines_only(write, verdicts):
+    shapes = write("shapes.given", "x, y \\in \\mathbb{R}^p\nA \\in \\mathbb{R}^{p \\times p}\n")
+    scoped = write("scoped.given", "[lines 1-1]\nA' = A\n")
+    notes = write("a.tex", NEEDS_SYMMETRY + "\\[ 2x'Ay = 2y'Ax \\]")
+    assert verdicts(notes, "--given", shapes, "--given", scoped)[0] == (1, "proved")
+    assert verdicts(notes, "--given", shapes) == [(1, "refuted"), (2, "refuted")]
+
+
+@pytest.mark.parametrize("option", ["--given", "--preamble"])
+def test_a_missing_given_file_or_preamble_stops_the_run(write, run, option):
+    result = run(write("a.tex", RIGHT), option, "gone")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "gone: no such file" in result.stderr
+
+
+def test_a_preamble_gives_macros(write, verdicts):
+    notes = write("a.md", r"$(AB)\tp = B\tp A\tp$")
+    assert verdicts(notes) == [(1, "unchecked")]
+    assert verdicts(notes, "--preamble", write("m.tex", r"\newcommand{\tp}{^\top}")) == [(1, "proved")]
+
+
+def test_explain_shows_proved_steps_and_their_givens(run):
+    assert "✓ proved" not in run(SLIP).stdout
+    assert "X ∈ ℝ^(n×p) (picked up from the text, line 4)" in run(SLIP, "--explain").stdout
+
+
+def test_suggested_givens_can_be_given_back(write, run, verdicts):
+    suggested = run(SLIP, "--suggest-givens").stdout
+    assert r"X \in \mathbb{R}^{n \times p}" in suggested
+    assert verdicts(SLIP, "--given", write("slip.given", suggested))[-3:] == verdicts(SLIP)[-3:]
+
+
+@pytest.mark.parametrize(("name", "start"), [("out/r.tex", "%"), ("out/r.html", "<!doctype html")])
+def test_a_report_is_written_and_may_be_written_again(write, run, name, start):
+    notes = write("a.tex", WRONG)
+    assert [run(notes, "--report", name).exit_code for _ in range(2)] == [1, 1]
+    text = Path(name).read_text()
+    assert text.lower().startswith(start)
+    assert "refuted" in text
+
+
+@pytest.mark.parametrize("report", ["a.tex", "./a.tex", "other.tex", "other.pdf", "r.docx"])
+def test_a_report_never_replaces_a_document(write, run, report):
+    write("other.tex", RIGHT)
+    assert run(write("a.tex", RIGHT), "--report", report).exit_code == 2
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"a.tex": RIGHT, "other.tex": RIGHT}
+
+
+def test_a_step_in_a_notebook_has_its_cell(write, run):
+    cells = [{"cell_type": "code", "source": "1"}, {"cell_type": "markdown", "source": f"Words\n{RIGHT}"}]
+    result = run(write("a.ipynb", json.dumps({"cells": cells})), "--format", "json")
+    (step,) = json.loads(result.stdout)["files"][0]["steps"]
+    assert (step["cell"], step["line"], step["verdict"]) == (2, 2, "proved")
