@@ -14,6 +14,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import derivations
+from benchmarks import loops
 from benchmarks.process import run_python
 from numeric.checks import Ledger
 from numeric.crosscheck import experiment_for
@@ -23,55 +24,7 @@ from numeric.world import Setting, World
 
 # None of these is a setting of `verify`.
 SETTINGS = (Setting(2, (8, 5), 1.5), Setting(4, (50, 50), 3), Setting(10, (40, 70), 2))
-SAMPLES, LOOPED, ROUNDS = 400_000, 500, 5
-
-
-def _sample(world: World, population: int, *shape: int) -> Array:
-    return np.asarray(world.means[population] + world.normals(*shape, world.p) @ world.root.T)
-
-
-def _scatter(rows: Array) -> Array:
-    centred = rows - rows.mean(axis=0)
-    return np.asarray(centred.T @ centred)
-
-
-def looped_discriminant(world: World) -> Any:
-    values = []
-    for population in (1, 2):
-        point = _sample(world, population)
-        near, far = point - world.means[1], point - world.means[2]
-        solve = np.linalg.solve
-        values.append((far @ solve(world.covariance, far) - near @ solve(world.covariance, near)) / 2)
-    return values
-
-
-def _looped_fit(world: World) -> tuple[Array, Array, Array]:
-    first, second = _sample(world, 1, world.sizes[0]), _sample(world, 2, world.sizes[1])
-    return (
-        first.mean(axis=0),
-        second.mean(axis=0),
-        (_scatter(first) + _scatter(second)) / (sum(world.sizes) - 2),
-    )
-
-
-def looped_plug_in(world: World) -> Any:
-    one, other, pooled = _looped_fit(world)
-    return (_sample(world, 1) - (one + other) / 2) @ np.linalg.solve(pooled, one - other)
-
-
-def looped_regression(world: World) -> Any:
-    rows = np.vstack([_sample(world, 1, world.sizes[0]), _sample(world, 2, world.sizes[1])])
-    response = np.repeat([1.0, 0.0], world.sizes)
-    residual = np.linalg.lstsq(np.column_stack([np.ones(len(rows)), rows]), response)[1]
-    return 1 - residual / (response.var() * len(rows))
-
-
-def looped_likelihood_ratio(world: World) -> Any:
-    first, second = _sample(world, 1, world.sizes[0]), _sample(world, 2, world.sizes[1])
-    point = _sample(world, 1)
-    under_0 = np.linalg.slogdet(_scatter(np.vstack([first, point])) + _scatter(second))[1]
-    under_1 = np.linalg.slogdet(_scatter(first) + _scatter(np.vstack([second, point])))[1]
-    return min(1, np.exp((under_1 - under_0) * (sum(world.sizes) + 1) / 2))
+SAMPLES, LOOPED, ROUNDS = 400_000, 500, 3
 
 
 def whole_experiment(name: str) -> Callable[[World], int]:
@@ -97,11 +50,13 @@ def plug_in_values(world: World) -> int:
 
 
 CASES: dict[str, tuple[Callable[[World], int], Callable[[World], Any]]] = {
-    "moments and law of U": (whole_experiment("discriminant_moments"), looped_discriminant),
-    "plug-in statistic V": (plug_in_values, looped_plug_in),
-    "regression R²": (whole_experiment("regression_coefficient"), looped_regression),
-    "size of the test": (whole_experiment("likelihood_ratio"), looped_likelihood_ratio),
-    "S is unbiased": (whole_experiment("plug_in_statistic"), _looped_fit),
+    "posterior from U": (whole_experiment("log_density_ratio"), loops.posterior),
+    "moments and law of U": (whole_experiment("discriminant_moments"), loops.discriminant),
+    "Fisher's criterion": (whole_experiment("fisher_lagrange"), loops.projections),
+    "regression": (whole_experiment("regression_coefficient"), loops.regression),
+    "likelihood ratio": (whole_experiment("likelihood_ratio"), loops.likelihood_ratio),
+    "plug-in statistic V": (plug_in_values, loops.plug_in),
+    "S, from real rows": (whole_experiment("plug_in_statistic"), loops.fit),
 }
 
 
@@ -152,10 +107,8 @@ def main() -> None:
     # First, because a child's peak memory starts from its parent's.
     print(f"{'whole process, with imports':52}{'CPU s':>8}{'MB':>6}")
     for label, arguments in {
-        "Python: every experiment, 100 samples": _all_experiments(100),
         "Python: every experiment, 100,000 samples": _all_experiments(100_000),
-        "Python: every experiment, 2,000,000 samples": _all_experiments(2_000_000),
-        "stepcheck verify, proofs included": ("-m", "stepcheck", "verify"),
+        "Python: every experiment, 1,000,000 samples": _all_experiments(1_000_000),
         "pytest: one test for each simulation": ("-m", "pytest", "-q", "tests/numeric/test_simulations.py"),
     }.items():
         cost = run_python(*arguments)

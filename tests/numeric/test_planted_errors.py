@@ -88,12 +88,20 @@ def test_the_prover_rejects_and_a_counterexample_is_found(name, result, plant):
     assert judge(wrong.conclusion, wrong.givens).verdict is Verdict.REFUTED
 
 
+@pytest.mark.parametrize(("name", "result"), sorted({case.values[:2] for case in CASES}))
+def test_without_the_error_the_same_claim_is_proved(name, result):
+    right = derivations.load(name)[result]
+    assert judge(right.conclusion, right.givens).verdict is Verdict.PROVED
+
+
 @pytest.mark.parametrize(("name", "result", "plant"), CASES)
-def test_the_simulation_rejects(name, result, plant):
+def test_the_simulation_rejects(request, name, result, plant):
     expected = {"identity", "high precision"}
-    if result in ("mean_1", "variance_2", "attained"):
+    # No Monte Carlo check rests on these two intermediate results.
+    if result not in ("gradient", "covariance_0"):
         expected.add("monte carlo")
-    assert {check.method for check in failures(name, result, plant)} >= expected
+    samples = 600_000 if "+ 1" in request.node.name else 30_000
+    assert {check.method for check in failures(name, result, plant, samples)} >= expected
 
 
 @pytest.mark.parametrize(
