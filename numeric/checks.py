@@ -15,7 +15,8 @@ from stepcheck.results.simulation import Check
 class Ledger:
     """Keeps a running tally for each Monte Carlo check, and the worst case of each other one."""
 
-    def __init__(self) -> None:
+    def __init__(self, draws_samples: bool = False) -> None:
+        self._draws_samples = draws_samples
         self._sampled: dict[tuple[str, Setting], Sampled] = {}
         self._compared: dict[tuple[str, bool], list[tuple[Setting, Check]]] = {}
 
@@ -43,16 +44,24 @@ class Ledger:
         names = [name for name, _ in self._sampled]
         sampled = sorted(self._sampled.items(), key=lambda item: names.index(item[0][0]))
         return (
-            *(_tested(seen, setting, false_alarm_rate / len(sampled)) for (_, setting), seen in sampled),
+            *(
+                _tested(seen, self._described(setting), false_alarm_rate / len(sampled))
+                for (_, setting), seen in sampled
+            ),
             *(_worst(cases, is_precise) for (_, is_precise), cases in self._compared.items()),
         )
 
+    def _described(self, setting: Setting) -> str:
+        first, second = setting.sizes
+        detail = f"N = {first} + {second}" if self._draws_samples else rf"\Delta = {setting.distance:g}"
+        return f"$p = {setting.p}$, ${detail}$"
 
-def _tested(seen: Sampled, setting: Setting, level: float) -> Check:
+
+def _tested(seen: Sampled, setting: str, level: float) -> Check:
     found = seen.tally.estimate()
     return Check(
         seen.name,
-        f"$p = {setting.p}$",
+        setting,
         "monte carlo",
         found.predicted,
         found.value,

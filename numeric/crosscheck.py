@@ -55,7 +55,8 @@ def cross_check(
     if derivation.name not in NAMES:
         progress(1)
         return CrossCheck((), ())
-    experiment, ledger = experiment_for(derivation.name), Ledger()
+    experiment = experiment_for(derivation.name)
+    ledger = Ledger(draws_samples=experiment.cost > 1)
     cases, draws, picture = np.random.default_rng([crc32(derivation.name.encode()), seed]).spawn(3)
 
     def batches() -> Iterator[int]:

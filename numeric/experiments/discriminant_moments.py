@@ -35,7 +35,9 @@ def identities(derivation: Derivation, world: World) -> Observations:
         values = world.log_ratio(world.means[i] + offsets)
         mean = weights @ values
         yield Identity(
-            rf"$E(U)$ under $\pi_{i}$, by quadrature", mean, world.predict(derivation[f"mean_{i}"])
+            rf"$\operatorname{{E}}(U)$ under $\pi_{i}$, by quadrature",
+            mean,
+            world.predict(derivation[f"mean_{i}"]),
         )
         yield Identity(
             rf"$\operatorname{{Var}}(U)$ under $\pi_{i}$, by quadrature",
@@ -52,7 +54,7 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
     for count in batches:
         for i in (1, 2):
             values, under = world.quick_log_ratio(world.draw(i, count)), rf"under $\pi_{i}$"
-            yield Sampled(f"$E(U)$ {under}", NormalMean.of(values, means[i]))
+            yield Sampled(rf"$\operatorname{{E}}(U)$ {under}", NormalMean.of(values, means[i]))
             yield Sampled(rf"$\operatorname{{Var}}(U)$ {under}", NormalVariance.of(values, variances[i]))
             yield Sampled(f"Law of $U$ {under}, worst quantile", NormalLaw.of(values, *laws[i]))
 

@@ -119,9 +119,12 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
         cases = zip((xbar1, xbar2, C, x), (*totals.means, totals.within, point), strict=True)
         ratio = world.predict(derivation["ratio"], {name: values[:half] for name, values in cases})
         is_greater = ratio > np.exp(log_ratio[count - half :] * 2 / (sum(world.sizes) + 1))
-        yield Sampled("The proved ratio exceeds that of another case", Frequency.of(is_greater, 0.5))
+        yield Sampled("The proved ratio exceeds another case's", Frequency.of(is_greater, 0.5))
         drawn = scope.where({lam: _capped(log_ratio)})
-        for name, rule in (("Size of the 5% test", corrected), ("Its size as written: not 5%", written)):
+        for name, rule in (
+            ("Size of the 5% test", corrected),
+            ("Its size with the threshold as written", written),
+        ):
             rejected = ~drawn(last_relation(rule.statement))
             yield Sampled(name, CalibratedFrequency.of(rejected, _RANK, _PILOT), must_differ=rule is written)
 

@@ -28,7 +28,11 @@ def identities(derivation: Derivation, world: World) -> Observations:
         (r"\bar{x}^{(1)}", "unbiased_mean", mean(nodes[0])),
         ("S", "unbiased_covariance", pooled_covariance(*nodes)),
     ):
-        yield Identity(f"$E({name})$, by quadrature", values.mean(axis=0), world.predict(derivation[result]))
+        yield Identity(
+            rf"$\operatorname{{E}}({name})$, by quadrature",
+            values.mean(axis=0),
+            world.predict(derivation[result]),
+        )
 
 
 def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
@@ -37,9 +41,10 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
     variance = l @ world.predict(derivation["unbiased_covariance"]) @ l
     for count in batches:
         first, second = world.samples(count)
-        yield Sampled(r"$E(l'\bar{x}^{(1)})$", NormalMean.of(mean(first) @ l, centre))
+        yield Sampled(r"$\operatorname{E}(l'\bar{x}^{(1)})$", NormalMean.of(mean(first) @ l, centre))
         yield Sampled(
-            "$E(l'Sl)$", ChiSquareMean.of(pooled_covariance(first, second) @ l @ l, variance, degrees)
+            r"$\operatorname{E}(l'Sl)$",
+            ChiSquareMean.of(pooled_covariance(first, second) @ l @ l, variance, degrees),
         )
 
 

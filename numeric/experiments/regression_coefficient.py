@@ -69,7 +69,7 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
         data = {xbar1: first[:half], xbar2: second[:half], S: totals.pooled_covariance[:half]}
         proved = np.vecdot(world.predict(derivation["coefficient"], data), products[:half])
         is_higher = proved / (response @ response) > explained[count - half :]
-        yield Sampled("The proved $b$ explains more than another fit", Frequency.of(is_higher, 0.5))
+        yield Sampled("The proved $b$ beats another data set's fit", Frequency.of(is_higher, 0.5))
 
 
 experiment = Experiment(identities, simulation, cost=10)

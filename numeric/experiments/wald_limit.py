@@ -33,7 +33,11 @@ def identities(derivation: Derivation, world: World) -> Observations:
     proved = [world.predict(derivation[f"conditional_{name}"], data).item() for name in ("mean", "variance")]
     yield Identity("Mean and variance of $V$, given the samples", [values[0], slopes @ slopes], proved)
     differences = np.subtract(*map(mean, world.quadrature()))
-    yield Identity("$E(d)$, by quadrature", mean(differences), world.predict(derivation["mean_difference"]))
+    yield Identity(
+        r"$\operatorname{E}(d)$, by quadrature",
+        mean(differences),
+        world.predict(derivation["mean_difference"]),
+    )
     variance = world.predict(derivation["variance_difference"])
     yield Identity(
         r"$\operatorname{Var}(d)$, by quadrature", scatter(differences) / len(differences), variance
@@ -49,7 +53,7 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
     for count in batches:
         totals = world.totals(count)
         first, second = totals.means
-        yield Sampled("$E(l'd)$", NormalMean.of((first - second) @ l, centre))
+        yield Sampled(r"$\operatorname{E}(l'd)$", NormalMean.of((first - second) @ l, centre))
         yield Sampled(r"$\operatorname{Var}(l'd)$", NormalVariance.of((first - second) @ l, variance))
         scope = given_samples.where({xbar1: first, xbar2: second, S: totals.pooled_covariance})
         centred = totals.plug_in(world.draw(1, count)) - scope(derivation["conditional_mean"].term)

@@ -46,6 +46,6 @@ def test_every_method_is_used_at_several_dimensions(name):
 
 
 def test_the_likelihood_ratio_threshold_as_written_almost_never_rejects():
-    sizes = [check for check in checks_of("likelihood_ratio") if "5%" in check.name]
+    sizes = [check for check in checks_of("likelihood_ratio") if "size" in check.name.lower()]
     assert [check.estimate < 0.002 for check in sizes if check.must_differ] == [True] * 3
     assert [0.035 < check.estimate < 0.065 for check in sizes if not check.must_differ] == [True] * 3
