@@ -14,10 +14,11 @@ from derivations.notation import (
     mu2,
     notes,
     outer,
+    p,
     x,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Distributed, Expectation, Normal, Term, Variance, equal
+from stepcheck.terms import Distributed, Expectation, Normal, Term, Variance, equal, vector
 
 derivation = Derivation(
     "discriminant_moments",
@@ -82,6 +83,26 @@ def under(i: int, mean: Term, other: Term, expected: Term) -> None:
             r"The constant $\delta$ stands for the random factor $x - \mu^{(1)}$.",
             written=equal(delta.T * W * Expectation(outer(delta)) * W * delta, sandwich),
             corrected=equal(moment, sandwich),
+        )
+        derivation.slip(
+            notes(226),
+            "The mean has lost its label, so it is that of neither population.",
+            written=equal(Expectation(x), vector(r"\mu", p)),
+            corrected=equal(Expectation(x), mean),
+        )
+    else:
+        derivation.slip(
+            notes(289),
+            "The square stands outside the bracket. The mean of the square is meant, not the square of the "
+            "mean.",
+            written=equal(Variance(U), Expectation(centred) ** 2),
+            corrected=equal(Variance(U), Expectation(centred**2)),
+        )
+        derivation.slip(
+            notes("295–298"),
+            r"The squared distance is copied as $d$, the notes' letter for the vector $\delta$.",
+            written=equal(form(delta, Sigma), delta),
+            corrected=equal(form(delta, Sigma), Delta),
         )
 
 

@@ -6,6 +6,7 @@ from derivations.notation import (
     DELTA_IS_SQUARED,
     DISCRIMINANT,
     DISTANCE,
+    NOT_IN_THE_NOTES,
     PRIORS,
     Delta,
     L,
@@ -51,7 +52,7 @@ derivation = Derivation(
         DELTA_IS_SQUARED,
         "The populations are normal, with known parameters and different means.",
     ],
-    source="not in the notes",
+    source=NOT_IN_THE_NOTES,
 )
 DISTINCT = [*DISTANCE, DISCRIMINANT, unequal(delta, 0)]
 root = Sqrt(Delta)

@@ -24,7 +24,7 @@ from derivations.notation import (
     x,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import And, Define, Implies, Integral, equal, scalar
+from stepcheck.terms import And, Define, Implies, equal, scalar
 
 P11, P21 = scalar("P(1|1,R)"), scalar("P(2|1,R)")
 P22, P12 = scalar("P(2|2,R)"), scalar("P(1|2,R)")
@@ -60,8 +60,8 @@ derivation.part(
     derivation.chain(
         P11 + P21, "total_1", question=r"Show that the two probabilities under $\pi_1$ add to 1."
     )
-    .eq(Integral(p1(x), x), "the two regions make up the space", marks=1)
-    .eq(1, "$p_1$ is a density", marks=1)
+    .eq(over(R1, p1(x)) + over(R2, p1(x)), "each is the mass of $p_1$ in a region", marks=1)
+    .eq(1, "the two regions make up the space, and $p_1$ is a density", marks=1)
 )
 derivation.chain(P22 + P12, "total_2").eq(1, r"likewise under $\pi_2$")
 weighted = q1 * c21 * P21 + q2 * c12 * P12
@@ -70,7 +70,7 @@ weighted = q1 * c21 * P21 + q2 * c12 * P12
     .eq(weighted, "weight each risk by its prior", marks=1)
     .eq(
         q1 * c21 * over(R2, p1(x)) + q2 * c12 * over(R1, p2(x)),
-        "each mistake is a fall in the wrong region",
+        "a mistake is made when $x$ falls in the other region",
         marks=2,
     )
 )

@@ -25,7 +25,9 @@ from stepcheck.terms import (
     Distributed,
     Expectation,
     Gradient,
+    Implies,
     Moments,
+    Mul,
     Proportional,
     Variance,
     equal,
@@ -74,6 +76,18 @@ mean_square = Expectation((deviation.T * l) ** 2)
     .eq(l.T * Sigma * l, "the covariance matrix, which both populations share")
 )
 derivation.chain(Q, "criterion").eq(l.T * delta * delta.T * l / (l.T * Sigma * l), "their ratio")
+derivation.slip(
+    notes("312–333"),
+    r"One letter, $d$, is used for both $l$ and $\delta$, so the criterion no longer depends on $l$.",
+    written=equal(Q, delta.T * delta * delta.T * delta / (delta.T * Sigma * delta)),
+    corrected=equal(Q, l.T * delta * delta.T * l / (l.T * Sigma * l)),
+)
+derivation.slip(
+    notes(321),
+    "The square stands outside the bracket. The mean of the square is meant, not the square of the mean.",
+    written=equal(Variance(X1.T * l), Expectation(deviation.T * l) ** 2),
+    corrected=equal(Variance(X1.T * l), mean_square),
+)
 derivation.error(
     notes(322),
     r"Row times column is the scalar whose mean is $\operatorname{tr}\Sigma$. The covariance matrix "
@@ -127,6 +141,12 @@ derivation.slip(
     written=equal(Gradient(phi, l), 2 * delta.T * delta.T * l - 2 * lam * Sigma * l),
     corrected=equal(Gradient(phi, l), slope),
 )
+derivation.slip(
+    notes("345–349"),
+    r"With one letter for $l$ and $\delta$, the solution says that $\delta$ is an eigenvector of $\Sigma$.",
+    written=Implies(stationary, equal(delta, v / lam * W * delta)),
+    corrected=Implies(stationary, solved),
+)
 
 derivation.part("It is the maximum", [unequal(l, 0)], "No direction does better than the stationary one.")
 (
@@ -138,7 +158,9 @@ derivation.part("It is the maximum", [unequal(l, 0)], "No direction does better 
         r"write $l'\delta$ as an inner product in $\Sigma$",
     )
     .le(
-        (l.T * Sigma * l) * (form(delta, Sigma)) / (l.T * Sigma * l), "the Cauchy–Schwarz inequality", marks=3
+        Mul((l.T * Sigma * l, form(delta, Sigma))) / (l.T * Sigma * l),
+        "the Cauchy–Schwarz inequality",
+        marks=3,
     )
     .eq(Delta, "cancel the variance", marks=1)
 )
@@ -160,7 +182,11 @@ derivation.part(
     .implies(Proportional(l, W * delta), r"$t \ne 0$, since $\delta \ne 0$")
 )
 
-derivation.part("The best discriminant", [unequal(delta, 0), Define(l, W * delta)], "Take the scale to be 1.")
+derivation.part(
+    "The best discriminant",
+    [unequal(delta, 0), Define(l, W * delta)],
+    "Any multiple would do. Take the scale to be 1.",
+)
 (
     derivation.chain(Q, "attained")
     .eq(Delta**2 / Delta, r"both $l'\delta$ and $l'\Sigma l$ are $\Delta$")
@@ -168,6 +194,12 @@ derivation.part("The best discriminant", [unequal(delta, 0), Define(l, W * delta
 )
 derivation.chain(l.T * x, "discriminant").eq(
     x.T * W * delta, "the part of the discriminant $U$ that depends on $x$"
+)
+derivation.slip(
+    notes("349–353"),
+    r"The coefficient $l$ is again copied with the letter of $\delta$.",
+    written=equal(x.T * delta, x.T * W * delta),
+    corrected=equal(x.T * l, x.T * W * delta),
 )
 derivation.error(
     notes(355),

@@ -1,6 +1,6 @@
 """Leaving one observation out changes the scatter by rank one, so nothing need be refitted."""
 
-from derivations.notation import C, alpha, form, one, outer, p, x, xbar
+from derivations.notation import NOT_IN_THE_NOTES, C, alpha, form, one, outer, p, x, xbar
 from stepcheck.derivation import Derivation
 from stepcheck.terms import Count, Define, Sum, Term, definite, family, matrix, scalar, vector
 
@@ -22,7 +22,7 @@ derivation = Derivation(
         "The pooled covariance matrix without $x$ has one degree of freedom fewer, so a squared Mahalanobis "
         "distance is that number of degrees of freedom times a form below.",
     ],
-    source="not in the notes",
+    source=NOT_IN_THE_NOTES,
 )
 
 

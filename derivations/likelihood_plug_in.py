@@ -5,6 +5,7 @@ from derivations.notation import (
     N1,
     N2,
     NEW_POINT,
+    NOT_IN_THE_NOTES,
     PLUG_IN,
     S_IS_INVERTIBLE,
     SIZES,
@@ -32,7 +33,7 @@ derivation = Derivation(
         "The two rules agree at every $x$ when $N_1 = N_2$, the threshold is 1 and the cut-off is 0.",
         S_IS_INVERTIBLE,
     ],
-    source="not in the notes",
+    source=NOT_IN_THE_NOTES,
 )
 first, second = form(u1, S), form(u2, S)
 favours_first = (1 + a2 * u2.T * C.inv * u2) / (1 + a1 * u1.T * C.inv * u1) >= 1

@@ -12,6 +12,7 @@ from derivations.notation import (
     a1,
     a2,
     alpha,
+    c,
     form,
     half,
     lam,
@@ -39,8 +40,10 @@ from stepcheck.terms import (
     Define,
     Det,
     Exp,
+    Function,
     Gradient,
     Iff,
+    Implies,
     Log,
     Max,
     Min,
@@ -62,6 +65,7 @@ A, B = matrix("A", p, p), matrix("B", p, p)
 L0, L1, lam0 = scalar("L_0"), scalar("L_1"), scalar(r"\lambda_0")
 Sigma0, Sigma1 = matrix(r"\hat{\Sigma}_{H_0}", p, p), matrix(r"\hat{\Sigma}_{H_1}", p, p)
 hat1, hat2 = vector(r"\hat{\mu}_{H_0}^{(1)}", p), vector(r"\hat{\mu}_{H_1}^{(2)}", p)
+log_likelihood = Function(r"\ell")
 W = Sigma.inv
 
 derivation = Derivation(
@@ -120,13 +124,14 @@ def estimate(j: int, hypothesis: str, hat: Var, estimated: Var) -> None:
             WITHIN_SCATTER,
             Define(hat, (size * mean + x) / (size + 1)),
             Define(estimated, (joined + other(other_mean)) / M),
+            Define(A, scatter(mu) + outer(x - mu) + other(other_mu)),
         ],
         rf"Under ${hypothesis}$, whatever $\Sigma$ is, the best means are those that make "
         r"$\operatorname{tr}(\Sigma^{-1}A)$ least.",
     )
-    least = Trace(W * (joined + other(other_mean)))
+    least = M * Trace(W * estimated)
     (
-        derivation.chain(Trace(W * (scatter(mu) + outer(x - mu) + other(other_mu))), f"best_means_{under}")
+        derivation.chain(Trace(W * A), f"best_means_{under}")
         .eq(
             least + (size + 1) * form(hat - mu, Sigma) + other_size * form(other_mean - other_mu, Sigma),
             "deviations from a group's own mean sum to 0",
@@ -171,20 +176,27 @@ def estimate(j: int, hypothesis: str, hat: Var, estimated: Var) -> None:
             written=equal(hat, (C + a * outer(u)) / M),
             corrected=equal(estimated, (C + a * outer(u)) / M),
         )
+        derivation.slip(
+            notes("605–607"),
+            "The scatter matrix $C$ is copied as $c$, which elsewhere is a number.",
+            written=equal(estimated, (c + a * outer(u)) / M),
+            corrected=equal(estimated, (C + a * outer(u)) / M),
+        )
 
 
 estimate(1, "H_0", hat1, Sigma0)
 estimate(2, "H_1", hat2, Sigma1)
 
-
-def log_likelihood(covariance: Term) -> Term:
-    return -(M / 2 * Log(Det(covariance))) - half * Trace(covariance.inv * A)
-
-
 derivation.part(
     "The estimate of the covariance matrix",
-    [definite(Sigma), definite(A), Define(B, W * A / M)],
-    "With the means at their estimates, $A$ is fixed. The log likelihood is written without its constant.",
+    [
+        definite(Sigma),
+        definite(A),
+        Define(log_likelihood(Sigma), -(M / 2 * Log(Det(Sigma))) - half * Trace(W * A)),
+        Define(B, W * A / M),
+    ],
+    r"With the means at their estimates, $A$ is fixed. The log likelihood $\ell$ is written without "
+    "its constant.",
 )
 (
     derivation.suppose(equal(Gradient(log_likelihood(Sigma), Sigma), 0), "best_covariance")
@@ -264,6 +276,12 @@ derivation.part(
 )
 threshold = Iff(lam >= lam0, lam ** (2 / M) >= lam0 ** (2 / M))
 derivation.claim(threshold, "the region $R_1$: a positive power is increasing", "threshold")
+derivation.slip(
+    notes(617),
+    "The ratio has a spurious factor, with a likelihood $L_2$ that the notes do not have.",
+    written=Implies(L0 <= L1, equal(lam, scalar("L_2") * L0 / (L1 * L1))),
+    corrected=Implies(L0 <= L1, equal(lam, L0 / L1)),
+)
 derivation.error(
     notes("617–623"),
     r"$\lambda$ is equated with the ratio of the likelihoods, which holds only where $L_0 \le L_1$.",
@@ -273,7 +291,8 @@ derivation.error(
 derivation.error(
     notes("627–631"),
     r"The size is set on $\lambda$, but a power of $\lambda$ is compared with the same $\lambda_0$. This is "
-    "the one error that changes a conclusion: the test does not have the size that is claimed.",
+    "the one error that changes a conclusion: the test does not have the size that is claimed. The Monte "
+    "Carlo table gives the simulated size of both rules.",
     written=Iff(lam >= lam0, lam ** (2 / M) >= lam0),
     corrected=threshold,
 )

@@ -25,7 +25,9 @@ from derivations.notation import (
     mu2,
     n,
     notes,
+    one,
     outer,
+    p,
     scatter1,
     scatter2,
     sum1,
@@ -37,14 +39,14 @@ from derivations.notation import (
     xbar2,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Define, Expectation, Iff
+from stepcheck.terms import Define, Expectation, Iff, Index, Sum, as_term, equal, family
 
 derivation = Derivation(
     "plug_in_statistic",
     "The plug-in statistic",
     statement=r"With the parameters unknown, put the unbiased estimates $\bar{x}^{(1)}$, $\bar{x}^{(2)}$ "
-    r"and $S$ into $U$. The result $V$ is positive where $x$ is nearer to the first sample's mean, in the "
-    "metric of $S$.",
+    r"and $S$ into $U$. The result $V = x'S^{-1}d - \tfrac12 (\bar{x}^{(1)} + \bar{x}^{(2)})'S^{-1}d$ is "
+    "positive where $x$ is nearer to the first sample's mean, in the metric of $S$.",
     givens=[*SIZES, DIFFERENCE],
     side_conditions=[
         S_IS_INVERTIBLE,
@@ -70,6 +72,15 @@ about_means = scatter1(mu1) - N1 * outer(xbar1 - mu1) + scatter2(mu2) - N2 * out
         (N1 * Sigma - Sigma + N2 * Sigma - Sigma) / n, r"a mean of $N_i$ has covariance $\Sigma/N_i$", marks=2
     )
     .eq(Sigma, "this is why the divisor is $N_1 + N_2 - 2$")
+)
+
+i = Index("i")
+scatter = family("C_{#1}", p, p)
+derivation.slip(
+    notes(365),
+    "The outer sum runs to $N_1$. It runs over the two samples, whose scatters are here $C_1$ and $C_2$.",
+    written=equal(Sum(scatter[i], i, one, N1) / n, (scatter[1] + scatter[2]) / n),
+    corrected=equal(Sum(scatter[i], i, one, as_term(2)) / n, (scatter[1] + scatter[2]) / n),
 )
 
 derivation.part("The statistic", [*SAMPLE_DISTANCE, PLUG_IN, *NEW_POINT[:2], Define(l, S.inv * d)])

@@ -46,6 +46,7 @@ from stepcheck.terms import (
     family,
     matrix,
     scalar,
+    semidefinite,
     vector,
 )
 
@@ -119,9 +120,8 @@ normal_equations = equal((n * S + k * d * d.T) * b, k * d)
     .iff(equal(T * b, cross), "set the gradient to 0")
     .iff(normal_equations, "the two sums above")
 )
-derivation.chain(Gradient(Gradient(Q, b), b), "curvature").eq(
-    2 * T, "a scatter matrix is semidefinite, so a solution is a minimum"
-)
+derivation.chain(Gradient(Gradient(Q, b), b), "curvature").eq(2 * T, "differentiate again")
+derivation.claim(semidefinite(T), "a sum of squares, so a solution is a minimum", "minimum")
 derivation.slip(
     notes("505–541"),
     "A vector is squared, where its product with its own transpose is meant.",

@@ -3,6 +3,7 @@
 from derivations.notation import (
     D2,
     D_IS_SQUARED,
+    DIFFERENCE,
     S_IS_INVERTIBLE,
     SAMPLE_DISTANCE,
     SIZES,
@@ -16,11 +17,14 @@ from derivations.notation import (
     n,
     notes,
     x,
+    xbar1,
+    xbar2,
 )
 from stepcheck.derivation import Derivation
 from stepcheck.terms import Define, Gradient, Implies, Proportional, equal, scalar, unequal
 
 Q, phi, v = scalar("Q"), scalar(r"\phi"), scalar("v")
+between, within = scalar("B"), scalar("W")
 
 derivation = Derivation(
     "sample_fisher",
@@ -36,9 +40,13 @@ derivation = Derivation(
     source=notes("387–477"),
 )
 
-derivation.part("The criterion", text="The two sums of squares have 1 and $n$ degrees of freedom.")
+derivation.part(
+    "The criterion",
+    [Define(between, k * (l.T * d) ** 2), Define(within, n * l.T * S * l), unequal(l, 0)],
+    "The sums of squares between and within the samples have 1 and $n$ degrees of freedom.",
+)
 (
-    derivation.chain(k * (l.T * d) ** 2 / (n * l.T * S * l / n), "criterion")
+    derivation.chain(between / (within / n), "criterion")
     .eq(k * (l.T * d * d.T * l / (l.T * S * l)), "a scalar is its own transpose")
     .eq(Q, "the criterion")
 )
@@ -68,6 +76,19 @@ slope = 2 * d * d.T * l - 2 * lam * S * l
     .iff(equal(v * d, lam * S * l), "$d'l$ is the scalar $v$", marks=1)
     .iff(equal(l, v / lam * S.inv * d), r"multiply by $S^{-1}/\lambda$", marks=1)
     .implies(Proportional(l, S.inv * d), r"$v/\lambda$ is a non-zero scalar", marks=1)
+)
+derivation.slip(
+    notes(449),
+    "The difference of the means is transposed, so it is no longer a column.",
+    written=equal(d, (xbar1 - xbar2).T),
+    corrected=equal(d, xbar1 - xbar2),
+    givens=[DIFFERENCE],
+)
+derivation.slip(
+    notes(457),
+    "With one letter for $l$ and $d$, the equation for the stationary point has no $l$ in it.",
+    written=Implies(equal(slope, 0), equal(d, lam * S * d / (d.T * d))),
+    corrected=Implies(equal(slope, 0), equal(d, lam * S * l / (d.T * l))),
 )
 derivation.slip(
     notes("447–461"),

@@ -29,7 +29,17 @@ from derivations.notation import (
     xbar2,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Define, Distributed, Expectation, Normal, Variance, definite, equal, vector
+from stepcheck.terms import (
+    Define,
+    Distributed,
+    Expectation,
+    Normal,
+    Variance,
+    definite,
+    equal,
+    unequal,
+    vector,
+)
 
 m, m_hat = vector("m", p), vector(r"\hat{m}", p)
 W = Sigma.inv
@@ -40,7 +50,7 @@ derivation = Derivation(
     statement=r"As $N_1$ and $N_2$ grow, $V$ tends in law to $U$: to $N(\Delta/2, \Delta)$ under "
     r"$\pi_1$ and to $N(-\Delta/2, \Delta)$ under $\pi_2$, where $\Delta$ is the squared Mahalanobis "
     "distance (Wald).",
-    givens=[*DISTANCE, DIFFERENCE],
+    givens=[*DISTANCE, DIFFERENCE, unequal(delta, 0)],
     side_conditions=[
         DELTA_IS_SQUARED,
         "Both samples must grow while $p$ stays fixed, and $x$ is independent of them.",

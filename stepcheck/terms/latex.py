@@ -222,7 +222,9 @@ def _storey(term: t.Term) -> str:
 
 def _holds_series(term: t.Term) -> bool:
     """Such a numerator is printed after 1/N, where its limits have room."""
-    return isinstance(term, t.Series) or (isinstance(term, t.Add) and any(map(_holds_series, term.terms)))
+    if isinstance(term, t.Add | t.Expectation):
+        return any(isinstance(child, t.Term) and _holds_series(child) for child in term.children)
+    return isinstance(term, t.Series)
 
 
 def _holds_matrices(factor: t.Term) -> bool:

@@ -4,68 +4,102 @@ from collections.abc import Iterable, Sequence
 
 from stepcheck import terms as t
 from stepcheck.results.derivation import DerivationResult
-from stepcheck.terms.latex import size_latex
-from stepcheck.writing.judgement import formulas
+from stepcheck.terms.latex import sides, size_latex
+from stepcheck.writing.mathematics.breaking import width
+from stepcheck.writing.mathematics.tree import parse
 from stepcheck.writing.page import Block, Bullets, Details, Formulas, Latex, Paragraph, Text, inline
-from stepcheck.writing.text import listed
+from stepcheck.writing.text import listed, sentence
+
+_WIDEST_INLINE = 11.0
 
 
 def assumptions(result: DerivationResult) -> list[Block]:
-    local = [given for part in result.parts for given in part.givens]
-    claims = [link.statement for link in result.links if link.statement is not None]
-    blocks: list[Block] = []
-    if shapes := _shapes([*result.givens, *local, *claims]):
-        blocks.append(Paragraph(shapes))
-    blocks += local_givens(result.givens)
+    shapes = _shapes(_free_parts(result))
+    blocks = [*([Paragraph(shapes)] if shapes else []), *local_givens(result.givens)]
     conditions = list(result.side_conditions)
     presumed = dict.fromkeys(each for link in result.links for each in link.judgement.side_conditions)
     if unsaid := [each for each in presumed if each not in result.givens]:
-        conditions.append(f"By what they write, the steps presume {formulas(unsaid)}.")
+        conditions.append(f"By what they write, the steps presume {_supposed(unsaid)}.")
     return (
         [*blocks, Details("Side conditions", [Bullets(conditions)], unfolded=True)] if conditions else blocks
     )
 
 
-def local_givens(givens: Sequence[t.Statement]) -> list[Block]:
-    """The hypotheses in a sentence, and the definitions displayed."""
-    defined = t.definitions(givens)
+def local_givens(givens: Sequence[t.Statement], above: Sequence[t.Statement] = ()) -> list[Block]:
+    """The hypotheses in a sentence, and the definitions displayed. Those made `above` are only named."""
+    definitions = t.definitions(givens)
+    latest = {each.name: each for each in above if isinstance(each, t.Define)}
+    kept = [inline(sides(each)[0]) for name, each in definitions.items() if latest.get(name) == each]
+    new = {name: str(each) for name, each in definitions.items() if latest.get(name) != each}
     hypotheses = [given for given in givens if not isinstance(given, t.Define)]
     # What is supposed of a defined name comes after its definition.
-    later = [given for given in hypotheses if any(name in defined for name in t.free_names(given))]
+    later = [given for given in hypotheses if any(name in new for name in t.free_names(given))]
     before = _supposed([given for given in hypotheses if given not in later])
-    if not defined:
-        return [Paragraph(f"Suppose that {before}.")] if before else []
-    return [
-        Paragraph(f"Suppose that {before}, and define" if before else "Define"),
-        Formulas([str(definition) for definition in defined.values()]),
-        *([Paragraph(f"and suppose that {_supposed(later)}.")] if later else []),
-    ]
+    clauses = [f"keep {listed(kept)} as above"] * bool(kept) + [f"suppose that {before}"] * bool(before)
+    after = [f"suppose that {_supposed(later)}"] * bool(later)
+    formulas = list(new.values())
+    if sum(width(parse(formula)) for formula in formulas) <= _WIDEST_INLINE:
+        defining = [f"define {listed(list(map(inline, formulas)))}"] * bool(formulas)
+        words = _clauses([*clauses, *defining, *after])
+        return [Paragraph(sentence(words))] if words else []
+    opening = Paragraph(sentence(_clauses([*clauses, "define"]))[:-1])
+    return [opening, Formulas(formulas), *(Paragraph(f"and {each}.") for each in after)]
+
+
+def _clauses(clauses: Sequence[Text]) -> Text:
+    return ", and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))
 
 
 def _supposed(givens: Sequence[t.Statement]) -> Text:
+    members = _members([part for given in givens for part in t.walk(given)])
+
+    def worded(given: t.Statement) -> Text:
+        match given:
+            case t.ForAll(body, index, first, last):
+                return f"{worded(body)} for " + inline(rf"{index} = {first}, \dots, {last}")
+            case t.Independent((_, _, *_) as subjects):
+                names = [inline(members.get(subject, subject)) for subject in subjects]
+                return (
+                    f"{'all the ' * any(each in members for each in subjects)}{listed(names)} are independent"
+                )
+        return inline(given)
+
+    items = [worded(given) for given in givens]
     has_commas = any(isinstance(given, t.ForAll | t.Independent) for given in givens)
-    return formulas(givens) if has_commas else listed([inline(given) for given in givens])
+    return "; ".join(items) if has_commas else listed(items)
 
 
-def _shapes(statements: Sequence[t.Statement]) -> Text:
-    """The vectors and matrices that are not defined from others, and the sizes that are left free."""
-    defined = t.definitions(statements)
-    parts = [part for statement in statements for part in t.walk(statement)]
-    members: dict[t.Node, t.Node] = {
-        part.family: part for part in reversed(parts) if isinstance(part, t.Member)
-    }
-    names = dict.fromkeys(part for part in parts if part not in defined)
+def _members(parts: Sequence[t.Node]) -> dict[t.Node, t.Node]:
+    """The first member of each family, which shows the author's own index letter."""
+    return {part.family: part for part in reversed(parts) if isinstance(part, t.Member)}
+
+
+def _free_parts(result: DerivationResult) -> list[t.Node]:
+    """Every part of every statement, but the names that are defined where they occur."""
+    found: list[t.Node] = []
+    for part in result.parts:
+        givens = (*result.givens, *part.givens)
+        defined = t.definitions(givens)
+        claims = [link.statement for link in part.links if link.statement is not None]
+        found += [
+            node for statement in (*givens, *claims) for node in t.walk(statement) if node not in defined
+        ]
+    return found
+
+
+def _shapes(parts: Sequence[t.Node]) -> Text:
+    """The vectors and matrices among them, and the sizes that are left free."""
+    members, names = _members(parts), dict.fromkeys(parts)
     by_shape: dict[t.Shape, list[str]] = {}
     for name in names:
         if isinstance(name, t.Var | t.Family) and not name.size.is_scalar:
             by_shape.setdefault(name.size, []).append(str(members.get(name, name)))
     spaces = [inline(rf"{', '.join(group)} \in {_space(shape)}") for shape, group in by_shape.items()]
     sizes = _size_letters(by_shape, names)
-    words = [f"Here {listed(spaces)}."] if spaces else []
-    if sizes:
-        verb = "is any positive integer" if len(sizes) == 1 else "are any positive integers"
-        words.append(f"The size{'s' * (len(sizes) > 1)} {listed(sizes)} {verb} that the conditions allow.")
-    return " ".join(words)
+    for_any = f"for any size{'s' * (len(sizes) > 1)} {listed(sizes)} that the conditions allow"
+    if not spaces:
+        return f"The steps are judged {for_any}." if sizes else ""
+    return f"Here {listed(spaces)}{f', {for_any}' * bool(sizes)}."
 
 
 def _size_letters(shapes: Iterable[t.Shape], names: Iterable[t.Node]) -> list[Text]:

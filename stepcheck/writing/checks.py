@@ -6,30 +6,59 @@ from stepcheck.results.simulation import Check
 from stepcheck.writing.numbers import number
 from stepcheck.writing.page import Block, Cell, Mark, Table, Text, inline
 
-_EXACT = {"identity": "Identities, in double precision", "high precision": "In high precision"}
+_PRECISIONS = {"identity": "double precision", "high precision": "high precision"}
 
 
 def check_tables(checks: Sequence[Check]) -> list[Block]:
-    tables: list[Block] = []
-    if simulated := [check for check in checks if check.method == "monte carlo"]:
-        caption = f"Monte Carlo, with {_samples(simulated)} replicates a row"
-        tables.append(_table(simulated, ["Predicted", "Estimate", "Std. error", "$z$"], caption))
-    for method, caption in _EXACT.items():
-        if exact := [check for check in checks if check.method == method]:
-            figures = ["Predicted", "Computed", "Rel. error"]
-            tables.append(_table(exact, figures, f"{caption}, the worst case of each"))
-    return tables
+    simulated = [check for check in checks if check.method == "monte carlo"]
+    exact = [check for check in checks if check.method != "monte carlo"]
+    return [*([_simulations(simulated)] if simulated else []), *([_identities(exact)] if exact else [])]
 
 
-def _table(checks: Sequence[Check], figures: Sequence[Text], caption: Text) -> Table:
-    """A setting that all rows share is said once, in the caption."""
-    rows = _rows(checks)
-    if len({check.setting for check in checks}) > 1:
-        return Table(["Quantity", "Setting", *figures, ""], rows, "ll" + "r" * len(figures), f"{caption}.")
-    rows = [[name, *rest] for name, _, *rest in rows]
-    return Table(
-        ["Quantity", *figures, ""], rows, "l" + "r" * len(figures), f"{caption}: {checks[0].setting}."
-    )
+def _simulations(checks: Sequence[Check]) -> Table:
+    """The rows of one quantity stand together, and the first names it."""
+    rows: list[list[Cell]] = [
+        ["" if place else name, check.setting, *_values(check), *_spread(check), _mark(check)]
+        for name, group in _by_name(checks).items()
+        for place, check in enumerate(group)
+    ]
+    caption = f"Monte Carlo, with {_samples(checks)} replicates a row."
+    if any(r"\Delta" in check.setting for check in checks):
+        caption += r" $\Delta$ is the squared Mahalanobis distance."
+    header = ["Quantity", "Setting", "Predicted", "Estimate", "Std. error", "$z$", ""]
+    return Table(header, rows, "llrrrr", caption)
+
+
+def _identities(checks: Sequence[Check]) -> Table:
+    """A row for each quantity, with its error in each precision. If one fails, its values are shown."""
+    methods = [method for method in _PRECISIONS if any(check.method == method for check in checks)]
+    rows: list[list[Cell]] = []
+    for name, group in _by_name(checks).items():
+        shown = min(group, key=lambda check: check.passed)
+        errors = {check.method: _number(check.relative_error, 1) for check in group}
+        rows.append([name, *_values(shown), *(errors.get(method, "–") for method in methods), _mark(shown)])
+    settings = [f"in {_PRECISIONS[method]}{_settings(checks, method)}" for method in methods]
+    caption = f"Computed from first principles, with the worst relative error {' and '.join(settings)}."
+    header = [
+        "Quantity",
+        "Predicted",
+        "Computed",
+        *(f"Error, {_PRECISIONS[m].split()[0]}" for m in methods),
+        "",
+    ]
+    return Table(header, rows, "lrr" + "r" * len(methods), caption)
+
+
+def _settings(checks: Sequence[Check], method: str) -> Text:
+    settings = dict.fromkeys(check.setting for check in checks if check.method == method and check.setting)
+    return f" ({'; '.join(settings)})" if settings else ""
+
+
+def _by_name(checks: Sequence[Check]) -> dict[str, list[Check]]:
+    groups: dict[str, list[Check]] = {}
+    for check in checks:
+        groups.setdefault(check.name, []).append(check)
+    return groups
 
 
 def _samples(checks: Sequence[Check]) -> str:
@@ -37,28 +66,13 @@ def _samples(checks: Sequence[Check]) -> str:
     return f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1)
 
 
-def _rows(checks: Sequence[Check]) -> list[list[Cell]]:
-    """The rows of one quantity stand together, and the first names it."""
-    by_name: dict[str, list[Check]] = {}
-    for check in checks:
-        by_name.setdefault(check.name, []).append(check)
-    return [
-        ["" if place else name, check.setting, *_figures(check), _mark(check)]
-        for name, group in by_name.items()
-        for place, check in enumerate(group)
-    ]
+def _values(check: Check) -> list[Text]:
+    return [_number(check.predicted, 4), _number(check.estimate, 4)]
 
 
-def _figures(check: Check) -> list[Text]:
-    values = [_number(check.predicted, 4), _number(check.estimate, 4)]
-    if check.method != "monte carlo":
-        return [*values, _number(check.relative_error, 1)]
+def _spread(check: Check) -> list[Text]:
     z = check.z_score
-    return [
-        *values,
-        _number(check.standard_error, 2),
-        inline(f"{z:.2f}") if z and abs(z) < 1e3 else _number(z, 3),
-    ]
+    return [_number(check.standard_error, 2), inline(f"{z:.2f}") if z and abs(z) < 1e3 else _number(z, 3)]
 
 
 def _number(value: float | None, digits: int) -> Text:
@@ -67,5 +81,5 @@ def _number(value: float | None, digits: int) -> Text:
 
 def _mark(check: Check) -> Mark:
     if check.must_differ:
-        return Mark("good", "differs, as it should") if check.passed else Mark("bad", "should differ")
+        return Mark("good", "shows the error") if check.passed else Mark("bad", "should differ")
     return Mark("good", "agrees") if check.passed else Mark("bad", "disagrees")

@@ -34,20 +34,26 @@ def derivation_blocks(result: DerivationResult) -> list[Block]:
         blocks.append(Paragraph(result.statement, lead="Result.", style="key"))
     if stated := assumptions(result):
         blocks.append(Section("Assumptions", stated))
-    blocks += [Section(part.title or "Derivation", part_blocks(part)) for part in result.parts]
+    stated_givens: list[Statement] = []
+    for part in result.parts:
+        blocks.append(Section(part.title or "Derivation", _part_blocks(part, stated_givens)))
+        stated_givens += part.givens
     if numbers := [*check_tables(result.checks), *map(Picture, result.figures)]:
         blocks.append(Section("Numerical cross-check", numbers))
-    stated_givens = [given for part in result.parts for given in part.givens]
     for kind, title in _ERRATA.items():
-        if cards := [erratum_card(erratum, stated_givens) for erratum in result.errata if erratum.kind == kind]:
+        if cards := [
+            erratum_card(erratum, stated_givens) for erratum in result.errata if erratum.kind == kind
+        ]:
             blocks.append(Section(title, cards))
     return blocks
 
 
-def part_blocks(part: PartResult) -> list[Block]:
+def _part_blocks(part: PartResult, above: Sequence[Statement]) -> list[Block]:
     opening = [Paragraph(part.text)] if part.text else []
-    givens = local_givens(part.givens)
+    givens = local_givens(part.givens, above)
     then = [Paragraph("Then")] if part.links and givens and isinstance(givens[-1], Formulas) else []
+    if opening and givens and isinstance(first := givens[0], Paragraph):
+        opening, givens = [Paragraph(f"{part.text} {first.text}")], givens[1:]
     return [*opening, *givens, *then, link_chain(part.links)]
 
 

@@ -24,6 +24,7 @@ _STYLE: Any = {
     "mathtext.fontset": "cm",
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "axes.labelpad": 7,
     "axes.linewidth": 0.6,
     "hatch.linewidth": 0.35,
     "svg.hashsalt": "stepcheck",

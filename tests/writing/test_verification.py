@@ -63,7 +63,7 @@ def test_an_erratum_that_is_no_longer_wrong_fails(shown):
     ("passed", "must_differ", "mark"),
     [
         (False, False, "✗ disagrees"),
-        (True, True, "✓ differs, as it should"),
+        (True, True, "✓ shows the error"),
         (False, True, "✗ should differ"),
     ],
 )

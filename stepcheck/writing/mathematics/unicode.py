@@ -51,7 +51,7 @@ def _line(parts: Parts) -> str:
             word = word.replace("√", "√(", 1) + ")"
         if word[:1].isnumeric() and text[-1:].isdecimal():
             word = "·" + word
-        if isinstance(part, Fraction) and "/" in word and (_is_operand(after) or _ends_operand(before)):
+        if isinstance(part, Fraction) and "/" in word and (_is_operand(after) or _binds(before)):
             word = f"({word})"
         if is_infix(part, before):
             word = f" {word} "
@@ -70,6 +70,11 @@ def _is_operand(part: Part | None) -> bool:
 
 def _ends_operand(part: Part | None) -> bool:
     return part is not None and kind(part) in ("letter", "digit", "other", "close")
+
+
+def _binds(part: Part | None) -> bool:
+    """Whether it would seem to take only the numerator of a fraction that follows it."""
+    return _ends_operand(part) or (part is not None and kind(part) == "function")
 
 
 def _word(part: Part) -> str:
