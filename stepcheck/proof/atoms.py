@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from stepcheck.proof import forms, spelling
 from stepcheck.proof.context import Atom, Context, Form, Kind
 from stepcheck.proof.ratio import Ratio
+from stepcheck.proof.words import Weight
 from stepcheck.terms import SCALAR, Shape, Term
 
 
@@ -21,7 +22,7 @@ def find(ctx: Context, kind: Kind, label: Hashable, arguments: tuple[Form, ...] 
     return None
 
 
-def make(ctx: Context, atom: Atom, shape: Shape = SCALAR, *, symmetric: bool = False) -> Atom:
+def make(ctx: Context, atom: Atom, shape: Shape = SCALAR, *, symmetric: bool = False, weight: Weight = "plain") -> Atom:
     ctx.budget.spend(5)
     ctx.atoms.setdefault((atom.kind, atom.label), []).append(atom)
     if shape.is_scalar:
@@ -31,7 +32,7 @@ def make(ctx: Context, atom: Atom, shape: Shape = SCALAR, *, symmetric: bool = F
         if atom.kind in ("exp", "root"):
             ctx.merging.add(index)
     else:
-        letter = ctx.alphabet.new_letter(shape, symmetric=symmetric, light=atom.kind == "matrix root")
+        letter = ctx.alphabet.new_letter(shape, symmetric=symmetric, weight=weight)
         ctx.letters[letter] = ctx.letters[ctx.alphabet.transposed(letter)] = atom
         atom.form = {letter: ctx.one}
     return atom

@@ -23,9 +23,9 @@ from stepcheck.terms import (
     Zero,
     equal,
     free_names,
+    kinds_in,
     random_names,
     unequal,
-    walk,
 )
 
 T = TypeVar("T")
@@ -46,11 +46,10 @@ def in_context(known: Sequence[Statement], subject: Node, budget: Budget, work: 
 
 def _prepared(ctx: Context, known: Sequence[Statement], subject: Node) -> Context:
     # Without an expectation or a claim about a law, a random name is one more unknown.
-    parts = (part for node in (subject, *known) for part in walk(node))
-    if (random := random_names(known)) and (
-        isinstance(subject, Distributed) or any(isinstance(part, AVERAGES) for part in parts)
+    if isinstance(subject, Distributed) or any(
+        kinds_in(node).intersection(AVERAGES) for node in (subject, *known)
     ):
-        ctx.random = set(random)
+        ctx.random = set(random_names(known))
     for fact in known:
         match fact:
             case Independent(subjects):

@@ -7,7 +7,7 @@ Whatever stands in one of several cases is *owed*: it must follow from the given
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -20,7 +20,9 @@ from stepcheck.terms import (
     Count,
     Covariance,
     Det,
+    Div,
     Entry,
+    Exp,
     ForAll,
     ForEvery,
     Implies,
@@ -32,9 +34,13 @@ from stepcheck.terms import (
     Node,
     Norm,
     NormalDensity,
+    Number,
+    Pi,
     Pow,
+    Relation,
     Series,
     Special,
+    Sqrt,
     Statement,
     Term,
     Variance,
@@ -126,3 +132,32 @@ def _is_integer(term: Node) -> bool:
         return all(_is_integer(child) for child in term.children)
     number = literal(term) if isinstance(term, Term) else None
     return isinstance(term, Count | Index) or (number is not None and number.denominator == 1)
+
+
+def is_plain(need: Statement, known: Collection[Statement]) -> bool:
+    """Whether it holds on the face of it, as N + 1 > 0 does. Most do, and this spares them the normal form."""
+    match need:
+        case Relation(left, ">" | ">=" | "!=", Number(0)):
+            return _is_positive(left, known)
+        case Implies(_, conclusion):
+            return is_plain(conclusion, known)
+    return False
+
+
+def _is_positive(term: Term, known: Collection[Statement]) -> bool:
+    match term:
+        case Number(value):
+            return value > 0
+        case Count() | Pi() | Exp():
+            return True
+        case Add() | Mul() | Div() | Sqrt():
+            parts = (
+                isinstance(part, Term) and part.is_scalar and _is_positive(part, known)
+                for part in term.children
+            )
+            return all(parts) or (term > 0) in known
+        case Pow(base):
+            return _is_positive(base, known)
+        case Det(matrix):
+            return definite(matrix) in known
+    return (term > 0) in known

@@ -18,6 +18,7 @@ from stepcheck.terms import (
     equal,
     fresh,
     relevant,
+    size_of,
     substitute,
     walk,
 )
@@ -31,7 +32,7 @@ def simplify(term: Term, givens: Sequence[Statement]) -> Term | None:
     defined = definitions(givens)
     options = [[given for given in givens if given not in defined.values()]] * bool(defined) + [list(givens)]
     found = [result for option in options if (result := _simplified(term, option)) is not None]
-    return min(found, key=lambda result: sum(1 for _ in walk(result)), default=None)
+    return min(found, key=size_of, default=None)
 
 
 def _simplified(term: Term, givens: Sequence[Statement]) -> Term | None:

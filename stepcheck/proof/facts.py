@@ -45,8 +45,8 @@ from stepcheck.terms import (
     Trace,
     Transpose,
     free_names,
+    kinds_in,
     substitute,
-    walk,
 )
 
 _MOST_WITNESSES = 24
@@ -107,9 +107,7 @@ def meet(ctx: Context, witness: Term, subject: Node) -> None:
 
 
 def _instantiate(ctx: Context, fact: ForAll | ForEvery, witness: Term) -> None:
-    if chance.sources(ctx, witness) and any(
-        isinstance(part, (*AVERAGES, Distributed)) for part in walk(fact)
-    ):
+    if chance.sources(ctx, witness) and kinds_in(fact).intersection((*AVERAGES, Distributed)):
         return
     was_instantiating, ctx.is_instantiating = ctx.is_instantiating, True
     try:

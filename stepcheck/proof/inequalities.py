@@ -15,7 +15,7 @@ from stepcheck.proof.context import Context
 from stepcheck.proof.ratio import Poly, Ratio, coefficients, generators, monomials
 from stepcheck.proof.stops import Contradiction
 
-_MOST_GUESSES = 16
+_GUESSES_A_LEVEL = 5
 _STEPS = {1: 6, 2: 15, 3: 40}
 """How many values a search of each depth may examine."""
 
@@ -167,7 +167,7 @@ def _by_known_inequalities(ctx: Context, poly: Poly, depth: int) -> Iterator[int
     guesses.sort(key=lambda guess: len(poly - guess[2] * guess[0]))
     ctx.budget.spend(2 * len(guesses))
     for reach in sorted({0, depth - 1}):
-        for fact, possible, multiplier in guesses[:_MOST_GUESSES]:
+        for fact, possible, multiplier in guesses[: _GUESSES_A_LEVEL * depth]:
             scale = lower(ctx, Ratio(multiplier), reach if len(multiplier) > 1 else 0)
             if not scale & signs.NEGATIVE:
                 rest = lower(ctx, Ratio(poly - multiplier * fact), reach)

@@ -60,7 +60,7 @@ def _root(ctx: Context, form: Form, size: Dim) -> Form:
     shape = Shape(size, size)
     if (found := atoms.find(ctx, "matrix root", size, (form,))) is None:
         made = Atom("matrix root", size, (form,), lambda: Sqrt(spelling.of_form(ctx, form, shape)))
-        found = atoms.make(ctx, made, shape, symmetric=True)
+        found = atoms.make(ctx, made, shape, symmetric=True, weight="light")
         completion.equate(ctx, forms.subtract(forms.multiply(ctx, found.form, found.form), form))
         completion.complete(ctx)
     return found.form
@@ -251,7 +251,8 @@ def _new_inverse(ctx: Context, form: Form, size: Dim) -> Form:
         raise GiveUp("it inverts a matrix of low rank, which has an inverse at small sizes only")
     shape = Shape(size, size)
     made = Atom("inverse", size, (form,), lambda: spelling.of_form(ctx, form, shape).inv)
-    letter = atoms.make(ctx, made, shape, symmetric=forms.is_symmetric(ctx, form)).form
+    is_symmetric = forms.is_symmetric(ctx, form)
+    letter = atoms.make(ctx, made, shape, symmetric=is_symmetric, weight="heavy" if len(form) > 1 else "plain").form
     for product in (forms.multiply(ctx, letter, form), forms.multiply(ctx, form, letter)):
         completion.equate(ctx, forms.subtract(product, {"": ctx.one}))
     return letter

@@ -193,13 +193,13 @@ def exp(ctx: Context, argument: Ratio) -> Ratio:
 
 def merged(ctx: Context, poly: Poly) -> Ratio | None:
     """With one exponential, and one root of each factor, in each monomial. None if that is so already."""
-    total, changed = ctx.zero, False
+    changes = []
     for coefficient, powers in monomials(poly):
-        special = tuple(pair for pair in powers if pair[0] in ctx.merging)
-        if together := _merged_monomial(ctx, special):
-            changed, powers = True, tuple(pair for pair in powers if pair[0] not in ctx.merging)
-        total += ctx.ring.monomial(coefficient, powers) * (together or 1)
-    return total if changed else None
+        special = tuple([pair for pair in powers if pair[0] in ctx.merging])
+        if sum([times for _, times in special]) > 1 and (together := _merged_monomial(ctx, special)):
+            rest = ctx.ring.monomial(coefficient, tuple([pair for pair in powers if pair not in special]))
+            changes.append(rest * together - ctx.ring.monomial(coefficient, powers))
+    return sum(changes, Ratio(poly)) if changes else None
 
 
 def _merged_monomial(ctx: Context, powers: Powers) -> Ratio | None:

@@ -29,6 +29,8 @@ from stepcheck.terms import (
     Var,
     conjuncts,
     free_names,
+    kinds_in,
+    size_of,
     substitute,
     walk,
 )
@@ -82,14 +84,15 @@ class Prover:
             self._settle(needs, known)
         except GiveUp:
             return []
-        if any(isinstance(part, Implies | Iff) and conditions.of(part) for part in walk(plain)):
+        if kinds_in(plain) & {Implies, Iff} and conditions.of(plain):
             return []
         return [*(need.statement for need in needs if need.role != "owed"), *conjuncts([plain])]
 
     def _needs(self, node: Node) -> list[conditions.Condition]:
         """Those of a gradient's body, and those of the formula that it works out to."""
         written = [conditions.Condition(role, self.unfolder.computed(s)) for role, s in conditions.of(node)]
-        return list(dict.fromkeys([*written, *conditions.of(self.unfolder.computed(node))]))
+        needs = dict.fromkeys([*written, *conditions.of(self.unfolder.computed(node))])
+        return [need for need in needs if not conditions.is_plain(need.statement, self.known)]
 
     def _settle(self, needs: Sequence[conditions.Condition], known: Sequence[Statement]) -> None:
         for need in needs:
@@ -208,13 +211,15 @@ def _is_evident(ctx: Context, need: Statement) -> bool:
 
 def _lateness(fact: Statement) -> int:
     """Small facts first, since they help to read the large ones, and laws and quantified facts before all."""
-    return 0 if isinstance(fact, ForAll | ForEvery) else sum(1 for _ in walk(fact))
+    return 0 if isinstance(fact, ForAll | ForEvery) else size_of(fact)
 
 
 def _reached(claim: Statement, known: Sequence[Statement]) -> list[Statement]:
     """Writing x_2 presumes that the family x_1, ..., x_N has that many members."""
     found: list[Statement] = []
-    for member in (part for part in walk(claim) if isinstance(part, Member)):
+    for member in (
+        (part for part in walk(claim) if isinstance(part, Member)) if Member in kinds_in(claim) else ()
+    ):
         ranges = {
             (f.first, f.last) for f in known if isinstance(f, ForAll) and member.family in free_names(f)
         }

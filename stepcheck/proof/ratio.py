@@ -18,7 +18,7 @@ Poly: TypeAlias = fmpq_mpoly
 Powers: TypeAlias = tuple[tuple[int, int], ...]
 """A monomial: each generator with its exponent."""
 
-_MOST_PRODUCTS = 400_000
+_MOST_PRODUCTS = 100_000
 _MOST_BITS = 200_000
 _MOST_TERMS_TO_FACTOR = 300
 
@@ -39,6 +39,8 @@ class Ratio:
     def __add__(self, other: Ratio | int) -> Ratio:
         if not isinstance(other, Ratio):
             return Ratio(self.num + self.den * other, self.den)
+        if other.den.is_one():
+            return Ratio(self.num + (other.num if self.den.is_one() else other.num * self.den), self.den)
         if self.den == other.den:
             return _lowest(self.num + other.num, self.den)
         top = _product(self.num, other.den) + _product(other.num, self.den)
@@ -53,6 +55,8 @@ class Ratio:
     def __mul__(self, other: Ratio | int | Fraction) -> Ratio:
         if not isinstance(other, Ratio):
             return _lowest(self.num * fmpq(other.numerator, other.denominator), self.den)
+        if other.den.is_one() and (self.den.is_one() or (other.num.is_constant() and not other.is_zero)):
+            return Ratio(_product(self.num, other.num), self.den)
         return _lowest(_product(self.num, other.num), _product(self.den, other.den))
 
     def __truediv__(self, other: Ratio) -> Ratio:
@@ -79,8 +83,12 @@ class Ratio:
         return self.num.is_zero()
 
     @property
+    def is_number(self) -> bool:
+        return self.num.is_constant() and self.den.is_one()
+
+    @property
     def number(self) -> Fraction | None:
-        if not (self.den.is_one() and self.num.is_constant()):
+        if not self.is_number:
             return None
         return Fraction(0) if self.is_zero else leading(self.num)
 
@@ -105,7 +113,7 @@ def _lowest(num: Poly, den: Poly) -> Ratio:
 
 
 def fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
+    return Fraction(int(value.p)) if value.q == 1 else Fraction(int(value.p), int(value.q))
 
 
 def leading(poly: Poly) -> Fraction:
@@ -136,6 +144,7 @@ class Ring:
     def __init__(self, capacity: int) -> None:
         self._flint = fmpq_mpoly_ctx.get(("g", capacity), "lex")
         self._unused = capacity
+        self._unit = self._flint.constant(1)
         self._factored: dict[str, list[tuple[Poly, int]]] = {}
         self.zero, self.one = self.number(0), self.number(1)
 
@@ -146,7 +155,7 @@ class Ring:
         return self._unused
 
     def number(self, value: int | Fraction) -> Ratio:
-        return Ratio(self._flint.constant(fmpq(value.numerator, value.denominator)))
+        return Ratio(self._flint.constant(fmpq(value.numerator, value.denominator)), self._unit)
 
     def generator(self, index: int) -> Ratio:
         return Ratio(self._flint.gen(index), self.one.den)

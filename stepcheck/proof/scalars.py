@@ -11,7 +11,7 @@ from stepcheck.terms import equal
 
 def tidy(ctx: Context, value: Ratio) -> Ratio:
     """The same value, with solved generators put in and with exponentials and roots merged."""
-    if not (ctx.solved or ctx.merging or ctx.vanishing) or value.number is not None:
+    if not (ctx.solved or ctx.merging or ctx.vanishing) or value.is_number:
         return value
     value = _settled(ctx, value)
     if ctx.merging and not value.den.is_one() and (unit := powers.clearing_unit(ctx, value.den)):
@@ -29,7 +29,7 @@ def _settled(ctx: Context, value: Ratio) -> Ratio:
         top, bottom = _step(ctx, value.num), _step(ctx, value.den)
         if top is None and bottom is None:
             return value
-        ctx.budget.spend(2 + len(value.num) // 4)
+        ctx.budget.spend(2 + len(value.num))
         value = _quotient(top or Ratio(value.num), bottom or Ratio(value.den))
 
 
@@ -42,6 +42,7 @@ def _quotient(top: Ratio, bottom: Ratio) -> Ratio:
 def _step(ctx: Context, poly: Poly) -> Ratio | None:
     if poly.is_constant():
         return None
+    ctx.budget.spend(len(poly) // 8)
     degrees = poly.degrees()
     for index, (degree, value) in ctx.solved.items():
         if degrees[index] >= degree:
@@ -50,7 +51,7 @@ def _step(ctx: Context, poly: Poly) -> Ratio | None:
                 if not coefficient.is_zero():
                     total += Ratio(coefficient) * value ** (k // degree) * lower ** (k % degree)
             return total
-    if any(degrees[index] for index in ctx.merging) and (merged := powers.merged(ctx, poly)):
+    if sum([degrees[index] for index in ctx.merging]) > 1 and (merged := powers.merged(ctx, poly)):
         return merged
     for zero in ctx.vanishing:
         quotient, remainder = divmod(poly, zero)

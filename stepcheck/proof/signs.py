@@ -66,6 +66,7 @@ def sign(ctx: Context, value: Ratio, depth: int = DEEP) -> int:
         if not is_settled(possible):
             possible &= _of_polynomial(ctx, core(ctx, value).num)
     if depth > SHALLOW and not is_settled(possible):
+        depth = depth if ctx.is_thorough or ctx.sign_effort is not None else 1
         key = str(rest := core(ctx, value)), depth
         found = ctx.found_signs.get(key) or inequalities.search(ctx, rest, depth)
         if ctx.sign_effort is None:
@@ -91,7 +92,7 @@ def _of_monic(ctx: Context, poly: Poly) -> int:
     possible = ctx.signs[key][1] if key in ctx.signs else ANY
     if key in ctx.asking or is_settled(possible):
         return possible
-    ctx.budget.spend(1 + len(poly) // 4)
+    ctx.budget.spend(1 + len(poly))
     ctx.asking.add(key)
     try:
         atom = ctx.atom_of(poly)
@@ -112,12 +113,16 @@ def _by_parts(ctx: Context, poly: Poly) -> int:
     return possible & reduce(times, factors) & _of_polynomial(ctx, core(ctx, Ratio(poly)).num)
 
 
+def _of_generator(ctx: Context, index: int) -> int:
+    return ctx.found_signs.get(f"g{index}") or _of_monic(ctx, ctx.ring.generator(index).num)
+
+
 def of_terms(ctx: Context, poly: Poly) -> list[int]:
     found = []
     for coefficient, powers in monomials(poly):
         possible = POSITIVE if coefficient > 0 else NEGATIVE
         for index, exponent in powers:
-            possible = times(possible, raised(_of_monic(ctx, ctx.ring.generator(index).num), exponent))
+            possible = times(possible, raised(_of_generator(ctx, index), exponent))
         found.append(possible)
     return found
 

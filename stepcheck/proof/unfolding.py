@@ -28,7 +28,9 @@ from stepcheck.terms import (
     binding,
     definitions,
     free_names,
+    kinds_in,
     random_names,
+    size_of,
     substitute,
     underlying_names,
     walk,
@@ -43,7 +45,6 @@ class Unfolder:
         self._defined = definitions(givens)
         self._budget = budget
         self._done: dict[tuple[Node, frozenset[Node]], Node] = {}
-        self._sizes: dict[Node, int] = {}
         self._random = set(random_names(givens))
         mentioned = [set(underlying_names(g, self._defined)) for g in givens if not isinstance(g, Define)]
         self._in_laws = {name for names in mentioned if names & self._random for name in names}
@@ -55,14 +56,8 @@ class Unfolder:
             return node
         if (node, held) not in self._done:
             self._done[node, held] = result = self._unfolded(node, held)
-            self._budget.spend(self._size(result) // 50)
+            self._budget.spend(size_of(result) // 50)
         return cast(N, self._done[node, held])
-
-    def _size(self, node: Node) -> int:
-        """As a tree, which definitions that double at each level would make enormous."""
-        if node not in self._sizes:
-            self._sizes[node] = 1 + sum(map(self._size, node.children))
-        return self._sizes[node]
 
     def _unfolded(self, node: Node, held: frozenset[Node]) -> Node:
         head = node.children[0] if isinstance(node, Member | Apply) else node
@@ -114,7 +109,7 @@ class Unfolder:
 
     def computed(self, node: N) -> N:
         """With no gradient and no `At` left."""
-        if not any(isinstance(part, Gradient | At) for part in walk(node)):
+        if kinds_in(node).isdisjoint((Gradient, At)):
             return node
         node = node.map(self.computed)
         if isinstance(node, At):
@@ -124,6 +119,6 @@ class Unfolder:
         moving = self._in_laws.intersection(
             name for name in free_names(node.variable) if not isinstance(name, Count | Index)
         )
-        if moving and any(isinstance(part, AVERAGES) for part in walk(node.body)):
+        if moving and not kinds_in(node.body).isdisjoint(AVERAGES):
             raise GiveUp(f"the law under an expectation may depend on ${node.variable}$")
         return cast(N, derivatives.gradient(node.body, node.variable))

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Literal, TypeAlias
+
 from stepcheck.terms import ONE, Dim, Shape
+
+Weight: TypeAlias = Literal["light", "plain", "heavy"]
 
 
 class Alphabet:
@@ -11,13 +15,19 @@ class Alphabet:
         self._partners: dict[int, int] = {}
         self._weights: dict[str, int] = {}
 
-    def new_letter(self, shape: Shape, *, symmetric: bool, light: bool) -> str:
-        """Rules rewrite heavy words to light ones. A matrix outweighs two light letters, such as vectors."""
+    def new_letter(self, shape: Shape, *, symmetric: bool, weight: Weight) -> str:
+        """Rules rewrite heavy words to light ones.
+
+        A plain matrix outweighs two light letters, such as vectors. A heavy letter outweighs any short word
+        of earlier ones, so that it is eliminated where they can express it.
+        """
         code = 0x100 + 2 * len(self.shapes)
         partner = code if symmetric else code + 1
         self._partners[code], self._partners[partner] = partner, code
         self.shapes[chr(code)], self.shapes[chr(partner)] = shape, shape.transposed
-        self._weights[chr(code)] = self._weights[chr(partner)] = 1 if light or ONE in shape else 3
+        size = 1 if weight == "light" or ONE in shape else 3
+        size = 3 * max(self._weights.values()) + 30 if weight == "heavy" else size
+        self._weights[chr(code)] = self._weights[chr(partner)] = size
         return chr(code)
 
     def transposed(self, word: str) -> str:

@@ -59,7 +59,7 @@ from stepcheck.terms.givens import (
     unquantified,
     with_independence,
 )
-from stepcheck.terms.names import binding, free_names, fresh, replace, substitute, walk
+from stepcheck.terms.names import binding, free_names, fresh, kinds_in, replace, size_of, substitute, walk
 from stepcheck.terms.node import Abbreviation, Node, Statement, Term, TermLike
 from stepcheck.terms.shapes import ONE, SCALAR, Dim, Misfit, Shape
 from stepcheck.terms.statements import (
@@ -167,6 +167,7 @@ __all__ = [
     "free_names",
     "fresh",
     "identity",
+    "kinds_in",
     "matrix",
     "random_names",
     "relate",
@@ -175,6 +176,7 @@ __all__ = [
     "scalar",
     "semidefinite",
     "shape",
+    "size_of",
     "substitute",
     "underlying_names",
     "unequal",

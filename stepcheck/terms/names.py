@@ -26,6 +26,18 @@ def walk(node: Node) -> Iterator[Node]:
         pending.extend(reversed(current.children))
 
 
+@lru_cache(maxsize=65536)
+def kinds_in(node: Node) -> frozenset[type]:
+    """The classes of the node and of everything inside it."""
+    return frozenset({type(node)}).union(*map(kinds_in, node.children))
+
+
+@lru_cache(maxsize=65536)
+def size_of(node: Node) -> int:
+    """How many nodes it has as a tree, in which a part that is shared counts each time."""
+    return 1 + sum(map(size_of, node.children))
+
+
 def binding(node: Node) -> tuple[tuple[Node, ...], tuple[str, ...]]:
     """The names that `node` binds, and the fields in which they are bound."""
     match node:
