@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
+import signal
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -18,6 +21,10 @@ from stepcheck.writing.progress import progress
 if TYPE_CHECKING:
     from stepcheck.derivation import Derivation
     from stepcheck.results.derivation import DerivationResult
+
+_MOST_WORKERS = 3
+_SHARE_OF_A_WORKER = 2
+_QUIET_INTERRUPT = (signal.SIGINT, signal.SIG_DFL)
 
 names_argument = click.argument("names", nargs=-1, metavar="[NAME | FILE.py]...")
 seed_option = click.option(
@@ -50,8 +57,27 @@ def choose(names: Sequence[str]) -> list[Chosen]:
 
 
 def verified(chosen: Sequence[Chosen], seed: int, samples: int) -> list[DerivationResult]:
-    with progress("Verifying", 2 * len(chosen)) as advance:
-        return [_verified(each, seed, samples, advance) for each in chosen]
+    """Where there are many, other processes prove the bundled derivations while this one simulates them."""
+    bundled = [each.derivation for each in chosen if each.is_bundled]
+    workers = min((os.cpu_count() or 1), _MOST_WORKERS, len(bundled) // _SHARE_OF_A_WORKER)
+    with ExitStack() as stack:
+        proofs = {}
+        if workers > 1:
+            from concurrent.futures import ProcessPoolExecutor
+
+            pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=_QUIET_INTERRUPT)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            proofs = {each: pool.submit(_proved, each.name).result for each in bundled}
+        advance = stack.enter_context(progress("Verifying", len(bundled) + len(chosen)))
+        numbers = {each: _cross_checked(each, seed, samples, advance) for each in bundled}
+        results = []
+        for derivation, _ in chosen:
+            checks, figures = numbers.get(derivation, ((), ()))
+            results.append(
+                replace(proofs.get(derivation, derivation.verify)(), checks=checks, figures=figures)
+            )
+            advance(1)
+        return results
 
 
 def worst_status(results: Sequence[DerivationResult]) -> int:
@@ -59,15 +85,15 @@ def worst_status(results: Sequence[DerivationResult]) -> int:
     return 1 if 1 in statuses else max(statuses)
 
 
-def _verified(chosen: Chosen, seed: int, samples: int, advance: Callable[[float], None]) -> DerivationResult:
-    result = chosen.derivation.verify()
-    advance(1)
-    if not chosen.is_bundled:
-        advance(1)
-        return result
-    cross_check = import_module("numeric.crosscheck").cross_check
-    checks, figures = cross_check(chosen.derivation, seed=seed, samples=samples, progress=advance)
-    return replace(result, checks=checks, figures=figures)
+def _proved(name: str) -> DerivationResult:
+    derivation: Derivation = import_module("derivations").load(name)
+    return derivation.verify()
+
+
+def _cross_checked(derivation: Derivation, seed: int, samples: int, advance: Callable[[float], None]) -> Any:
+    return import_module("numeric.crosscheck").cross_check(
+        derivation, seed=seed, samples=samples, progress=advance
+    )
 
 
 def _load(name: str) -> list[Chosen]:

@@ -4,14 +4,18 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from stepcheck.errors import InputError
 from stepcheck.files import read_bytes, write_file
-from stepcheck.writing.page import Page, figures_in
+from stepcheck.writing.page import Page, Paragraph, figures_in, plain
+from stepcheck.writing.progress import progress
 from stepcheck.writing.render.html import to_html
 from stepcheck.writing.render.latex import SIGNATURE, figure_path, to_document
+from stepcheck.writing.render.terminal import show
 
 INSTALL_TEX = (
     "pdflatex was not found, so the LaTeX is written but not compiled. Install TeX Live "
@@ -49,11 +53,34 @@ def save(page: Page, path: Path) -> None:
             compile_pdf(path.with_suffix(".tex"))
 
 
+def save_all(pages: Mapping[str, Page], out: Path, pdf: bool = False, html: bool = False) -> None:
+    """Write each as NAME.tex in the folder, and in the other forms asked for, and say so."""
+    sources = [out / f"{name}.tex" for name in pages]
+    for source in sources:
+        require_ours(source)
+    for suffix in (".tex", *[".html"] * html):
+        with progress("Writing", len(pages)) as advance:
+            for source, page in zip(sources, pages.values(), strict=True):
+                save(page, source.with_suffix(suffix))
+                advance(1)
+        _announce(sources, suffix)
+    if pdf:
+        with progress("Compiling", len(pages)) as advance, ThreadPoolExecutor(os.cpu_count()) as pool:
+            for _ in pool.map(compile_pdf, sources):
+                advance(1)
+        _announce(sources, ".pdf")
+
+
+def _announce(sources: Sequence[Path], suffix: str) -> None:
+    others = f", and {len(sources) - 1} more beside it" * (len(sources) > 1)
+    show([Paragraph(plain(f"Wrote {sources[0].with_suffix(suffix)}{others}."))])
+
+
 def require_ours(source: Path) -> None:
-    """Asking for a report called notes.tex or notes.pdf must not replace the author's notes.tex."""
+    """A report called notes.tex or notes.pdf must not replace the author's notes.tex."""
     text = read_bytes(source, _LARGEST) if source.is_file() else b""
     if text and not text.startswith(SIGNATURE.strip().encode()):
-        raise InputError(f"{source}: the report would replace this file; give the report another name")
+        raise InputError(f"{source}: the report would replace this file; write it somewhere else")
 
 
 def compile_pdf(source: Path) -> list[str]:

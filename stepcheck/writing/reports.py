@@ -1,20 +1,25 @@
 """What `report` writes: a document for each derivation, and one for all."""
 
-import os
+import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
 from stepcheck.results.derivation import DerivationResult
 from stepcheck.writing.derivation import derivation_blocks
 from stepcheck.writing.legend import legend
-from stepcheck.writing.numbers import counted
-from stepcheck.writing.output import compile_pdf, save
-from stepcheck.writing.page import Block, Page, Paragraph, Section, plain
-from stepcheck.writing.progress import progress
-from stepcheck.writing.render.terminal import show
+from stepcheck.writing.output import save_all
+from stepcheck.writing.page import Block, Cell, Mark, Page, Paragraph, Section, Table, plain
+from stepcheck.writing.text import sentence
 from stepcheck.writing.verification import overview, totals
+
+_READING = (
+    "Each step has its reason and a mark at the right. The step is judged, and the reason is for the reader."
+)
+_CROSS_CHECKS = (
+    " In a numerical cross-check, the predicted value is the proved formula, evaluated, and the other comes "
+    "from first principles. $z$ is their difference in standard errors."
+)
 
 
 def write_reports(
@@ -23,21 +28,9 @@ def write_reports(
     pages = {result.name: derivation_page(result) for result in results}
     if len(results) > 1:
         taken = {name.casefold() for name in pages}
-        pages[next(name for n in count() if (name := "all" + "_" * n) not in taken)] = combined_page(results)
-    suffixes = [".tex", *[".html"] * html]
-    with progress("Writing reports", len(pages)) as advance:
-        for name, page in pages.items():
-            for suffix in suffixes:
-                save(page, out / f"{name}{suffix}")
-            advance(1)
-    for suffix in suffixes:
-        _announce(out, list(pages), suffix)
-    if pdf:
-        sources = [out / f"{name}.tex" for name in reversed(pages)]
-        with progress("Compiling", len(pages)) as advance, ThreadPoolExecutor(os.cpu_count()) as pool:
-            for _ in pool.map(compile_pdf, sources):
-                advance(1)
-        _announce(out, list(pages), ".pdf")
+        name = next(name for n in count() if (name := "all" + "_" * n) not in taken)
+        pages = {name: combined_page(results)} | pages
+    save_all(pages, out, pdf=pdf, html=html)
 
 
 def derivation_page(result: DerivationResult) -> Page:
@@ -47,11 +40,36 @@ def derivation_page(result: DerivationResult) -> Page:
 
 def combined_page(results: Sequence[DerivationResult]) -> Page:
     titles = [result.title for result in results]
-    opening = [Paragraph(totals(results), style="key"), *_legend(results)]
+    reading = _READING + _CROSS_CHECKS * any(result.checks for result in results)
+    opening = [Paragraph(totals(results), style="key"), Paragraph(reading), *_legend(results)]
     chapters = [Section(result.title, _chapter(result), new_page=True) for result in results]
-    closing = Section("Summary", [overview(results, titles), Paragraph(totals(results))], new_page=True)
-    subtitle = "Each step was checked by stepcheck, with every size left symbolic."
-    return Page("Verified derivations", [*opening, *chapters, closing], subtitle, contents=True)
+    closing = [Section("Summary", [overview(results, titles), Paragraph(totals(results))], new_page=True)]
+    if rows := _errata_rows(results):
+        index = Table(["Place", "Kind", "What is wrong", "Section"], rows, "lllr")
+        closing.append(Section("Index of errata", [index]))
+    subtitle = "Checked and typeset by stepcheck, from the same terms."
+    return Page("Verified derivations", [*opening, *chapters, *closing], subtitle, contents=True)
+
+
+def _errata_rows(results: Sequence[DerivationResult]) -> list[list[Cell]]:
+    """In the order of the source, so that it can be corrected from top to bottom."""
+    errata = [(erratum, number) for number, result in enumerate(results, 1) for erratum in result.errata]
+    errata.sort(key=lambda found: _position(found[0].place))
+    return [
+        [
+            plain(erratum.place),
+            erratum.kind if erratum.is_confirmed else Mark("bad", "not confirmed"),
+            sentence(erratum.explanation),
+            str(number),
+        ]
+        for erratum, number in errata
+    ]
+
+
+def _position(place: str) -> tuple[str, list[int]]:
+    """Of a place such as "notes.md, lines 8–12": the file, then the numbers."""
+    file, _, within = place.rpartition(",")
+    return file, [int(number) for number in re.findall(r"[0-9]{1,9}", within)]
 
 
 def _chapter(result: DerivationResult) -> list[Block]:
@@ -62,8 +80,3 @@ def _chapter(result: DerivationResult) -> list[Block]:
 def _legend(results: Sequence[DerivationResult]) -> list[Block]:
     errata = [link for result in results for each in result.errata for link in (each.written, each.corrected)]
     return legend(link.verdict for link in (*errata, *(link for result in results for link in result.links)))
-
-
-def _announce(out: Path, names: Sequence[str], suffix: str) -> None:
-    others = f", and {counted(len(names) - 1, 'report')} beside it" * (len(names) > 1)
-    show([Paragraph(plain(f"Wrote {out / (names[-1] + suffix)}{others}."))])

@@ -14,6 +14,7 @@ from stepcheck.writing.text import convert
 # In ems of the tables' type.
 _LINE = 48.0
 _GAP = 1.1
+_SPACE = 0.35
 _LONGEST_WORD = 13.0
 _NARROW = 0.3
 
@@ -24,7 +25,7 @@ def fitted_tables(table: Table) -> Iterator[tuple[Table, list[float | None]]]:
     if not columns:
         return
     words = [[_word_widths(cell) for cell in column] for column in columns]
-    most = [max(sum(cell) + 0.35 * (len(cell) - 1) for cell in column) for column in words]
+    most = [max(sum(cell) + _SPACE * (len(cell) - 1) for cell in column) for column in words]
     least = [min(max(max(cell) for cell in column), _LONGEST_WORD) for column in words]
     caption = table.caption
     for chosen in _groups(least):
@@ -33,6 +34,16 @@ def fitted_tables(table: Table) -> Iterator[tuple[Table, list[float | None]]]:
         part = Table([str(title) for title in header] if table.header else [], rows, alignment, caption)
         yield part, _shared([least[n] for n in chosen], [most[n] for n in chosen])
         caption = ""
+
+
+def lines_in(cell: Cell, room: float) -> int:
+    """How many lines it takes in a column that wide."""
+    lines, left = 1, room
+    for word in _word_widths(cell):
+        if word > left:
+            lines, left = lines + ceil(word / room), room
+        left -= word + _SPACE
+    return lines
 
 
 def _groups(least: Sequence[float]) -> list[list[int]]:

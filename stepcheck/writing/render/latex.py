@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from itertools import takewhile
 from textwrap import shorten
 
 from stepcheck.results.simulation import Figure
@@ -11,7 +12,7 @@ from stepcheck.writing.mathematics.breaking import is_short_side, width
 from stepcheck.writing.mathematics.tex import escape_source, escape_text, to_breakable_tex, to_tex
 from stepcheck.writing.mathematics.tree import parse
 from stepcheck.writing.page import Block, Mark, Text
-from stepcheck.writing.render.columns import fitted_tables
+from stepcheck.writing.render.columns import fitted_tables, lines_in
 from stepcheck.writing.render.excerpt import shown_lines
 from stepcheck.writing.text import convert, sentence
 
@@ -96,8 +97,10 @@ def _block(block: Block, level: int) -> str:
         case page.Details(summary, blocks) if not block.optional:
             return f"\\textit{{{_text(summary)}}}\\keepwithnext\n{_blocks(blocks, level)}"
         case page.Card(title, blocks, mark, message):
-            blocks = [page.Paragraph(sentence(message)), *blocks]
-            return f"\\card{{{_text(title)}}}{{{_mark(mark) if mark else ''}}}\n{_blocks(blocks, level + 1)}"
+            body = _blocks([page.Paragraph(sentence(message)), *blocks], level + 1)
+            card = f"\\card{{{_text(title)}}}{{{_mark(mark) if mark else ''}}}\n{body}"
+            # A long table cannot stand in a box.
+            return card if r"\begin{longtable}" in body else f"\\begin{{whole}}\n{card}\n\\end{{whole}}"
         case page.Section(title, blocks, new_page):
             heading = (
                 rf"\{_HEADINGS[min(level, 2)]}{{\texorpdfstring{{{_text(title)}}}{{{_bookmark(title)}}}}}"
@@ -149,8 +152,9 @@ def _reason(row: page.Row) -> str:
 
 
 def _table(table: page.Table, widths: Sequence[float | None]) -> str:
-    def row(cells: Sequence[page.Cell], end: str = "") -> str:
-        return "{}" + " & ".join(_mark(c) if isinstance(c, Mark) else _text(c) for c in cells) + rf" \\{end}"
+    def row(cells: Sequence[page.Cell], end: str = "", hangs: bool = False) -> str:
+        first, *rest = (_mark(cell) if isinstance(cell, Mark) else _text(cell) for cell in cells)
+        return " & ".join([rf"\hanging{{{first}}}" if hangs else "{}" + first, *rest]) + rf" \\{end}"
 
     columns = "".join(
         side if size is None else f"{side.upper()}{{{size:.1f}em}}"
@@ -161,10 +165,23 @@ def _table(table: page.Table, widths: Sequence[float | None]) -> str:
     # Only a table of many columns is spread over the whole line.
     margin, spread = (r"\LTright=0pt", r"\extracolsep{\fill}") if len(widths) > 3 else ("", "")
     lines = [rf"{{\small{margin}\begin{{longtable}}{{@{{{spread}}}{columns}@{{}}}}"]
-    lines += [*caption, *head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot"]
+    lines += [*caption, *head, r"\endfirsthead", *head, r"\endhead"]
     is_short = len(table.rows) <= _MOST_UNBROKEN_ROWS and not any(widths)
-    lines += [row(cells, end) for cells, end in zip(table.rows, _row_ends(table, is_short), strict=False)]
-    return "\n".join([*lines, r"\end{longtable}}"])
+    for place, (cells, end) in enumerate(zip(table.rows, _row_ends(table, is_short), strict=False)):
+        lines.append(row(cells, end, _hangs(table.rows, place, widths[0])))
+    # The last rule is no foot, which could push the last rows to a page without the header.
+    return "\n".join([*lines, r"\bottomrule", r"\end{longtable}}"])
+
+
+def _hangs(rows: Sequence[Sequence[page.Cell]], place: int, room: float | None) -> bool:
+    """Whether a first cell that wraps can run on into the empty cells under it."""
+    empty = sum(1 for _ in takewhile(lambda cells: cells[0] == "", rows[place + 1 : place + 4]))
+    return (
+        room is not None
+        and empty > 0
+        and rows[place][0] != ""
+        and lines_in(rows[place][0], room) <= 1 + empty
+    )
 
 
 def _row_ends(table: page.Table, is_short: bool) -> Iterator[str]:
@@ -173,7 +190,7 @@ def _row_ends(table: page.Table, is_short: bool) -> Iterator[str]:
     for place, is_continued in enumerate(continues):
         is_tied = is_short or is_continued or place < 2 or place >= len(continues) - 2
         yield "*" * is_tied + "[3pt]" * (any(continues) and not is_continued)
-    yield ""
+    yield "*"
 
 
 def _source(source: page.Source) -> str:
