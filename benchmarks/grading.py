@@ -1,7 +1,7 @@
 """Time `stepcheck grade` on a generated class: `python -m benchmarks.grading [STUDENTS]`.
 
-Each answer has 20 steps on four questions. Students differ in their letters, in the order of their terms and in
-which way round they write each scalar product, and about one answer in five has a slip.
+Each answer has 20 steps on four questions. Students differ in their letters, the order of their terms and
+in which way round they write each scalar product, and about one answer in five has a slip.
 """
 
 import csv

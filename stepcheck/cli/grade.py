@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 from difflib import get_close_matches
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -71,6 +70,7 @@ def command(
     derivation. It is verified first. A mark that cannot be decided is left empty, with its lowest and highest
     value, and is listed in OUT/review.csv. Exits with 0 whatever the marks are.
     """
+    from stepcheck.cli.rubrics import verified_rubrics
     from stepcheck.writing.grading.exports import class_record
     from stepcheck.writing.grading.overview import summary
     from stepcheck.writing.grading.run import Options, grade
@@ -80,7 +80,10 @@ def command(
 
     if column and not export:
         raise click.UsageError("--column names a column of the export, so it needs --gradebook")
-    scheme = _only(_verified(rubric), questions)
+    scheme, *others = verified_rubrics([rubric])
+    if others:
+        raise InputError(f"{rubric}: holds several derivations, and a rubric is one")
+    scheme = _only(scheme, questions)
     workers = jobs or min(os.cpu_count() or 1, 8)
     options = Options(overrides, export, column, html, pdf, model_answer, single, workers, (Path(rubric),))
     graded = grade(scheme, folder, out, options)
@@ -90,25 +93,6 @@ def command(
         show([*summary(graded.scripts, scheme), Paragraph(graded.written)])
     if graded.notes:
         show([Paragraph(note, lead="Note:") for note in graded.notes], err=True)
-
-
-def _verified(name: str) -> Rubric:
-    from stepcheck.cli.verifying import choose
-    from stepcheck.grading.rubrics.building import UnsoundRubric, rubric_from, rubric_from_file
-    from stepcheck.writing.derivation import link_chain
-    from stepcheck.writing.render.terminal import show
-
-    is_bundled = name in import_module("derivations").NAMES
-    try:
-        if not is_bundled and not name.lower().endswith(".py") and (Path(name).suffix or Path(name).exists()):
-            return rubric_from_file(Path(name))
-        first, *others = choose([name])
-        if others:
-            raise InputError(f"{name}: holds several derivations, and a rubric is one")
-        return rubric_from(first.derivation)
-    except UnsoundRubric as error:
-        show([link_chain([error.link])], err=True)
-        raise
 
 
 def _only(rubric: Rubric, wanted: tuple[str, ...]) -> Rubric:

@@ -1,12 +1,14 @@
 """Links between two terms: their signs, and what the judge makes of them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import cast
 
 from stepcheck.evidence import refutes
 from stepcheck.judge import judge
 from stepcheck.repair import suggest
+from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.terms import (
     Node,
@@ -23,7 +25,6 @@ from stepcheck.terms import (
 )
 
 PROPORTIONAL = "propto"
-SMALL_SLIPS = ("sign", "factor", "transpose", "inverse", "order", "power", "name")
 _MIRRORED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=", PROPORTIONAL: PROPORTIONAL}
 
 
@@ -71,11 +72,24 @@ def judged(readings: Sequence[Statement], givens: tuple[Statement, ...]) -> tupl
 @lru_cache(maxsize=16384)
 def is_true(claim: Statement, givens: tuple[Statement, ...]) -> bool:
     """For a link that is only tried. Most are false, and need no counterexample that a student can check."""
-    if claim.misfit is not None or refutes(claim, relevant(claim, conjuncts(givens))):
-        return False
+    with suppress(Exception):
+        if claim.misfit is not None or refutes(claim, relevant(claim, conjuncts(givens))):
+            return False
     return holds(_judged(claim, givens))
 
 
-# A class writes the same few lines again and again.
-_judged = lru_cache(maxsize=4096)(judge)
-repaired = lru_cache(maxsize=1024)(suggest)
+@lru_cache(maxsize=4096)
+def _judged(claim: Statement, givens: tuple[Statement, ...]) -> Judgement:
+    """A class writes the same few lines again and again. A fault in stepcheck leaves one step to a person."""
+    try:
+        return judge(claim, givens)
+    except Exception as error:
+        return Judgement(Verdict.UNCHECKED, f"stepcheck failed on it ({type(error).__name__})")
+
+
+@lru_cache(maxsize=1024)
+def repaired(claim: Statement, givens: tuple[Statement, ...], small_only: bool = False) -> Suggestion | None:
+    """A fault in the search for a hint must not undo a mark."""
+    with suppress(Exception):
+        return suggest(claim, givens, small_only)
+    return None

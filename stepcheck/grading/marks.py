@@ -75,6 +75,10 @@ class QuestionMark:
     override: Override | None = None
 
     @property
+    def is_attempted(self) -> bool:
+        return any(step.on_route for step in self.steps)
+
+    @property
     def range(self) -> tuple[Fraction, Fraction]:
         return (self.override.score,) * 2 if self.override else (self.lowest, self.highest)
 

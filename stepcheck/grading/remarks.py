@@ -24,7 +24,7 @@ _REMARKS = {
 
 
 def marked_steps(found: Answer, others: Collection[Span] | None) -> tuple[MarkedStep, ...]:
-    """The route in its own order, and then the lines that are on no route. With `others` None, only the route."""
+    """The route in its own order, and then the other lines. With `others` None, only those that it uses."""
     route = found.scored.route
     steps = [_on_route(found, number, hop) for number, hop in enumerate(route.hops)]
     aside = {each.line.span for each in route.asides}

@@ -147,7 +147,7 @@ def _builds_on(question: Question, other: Question, found: dict[Question, Answer
 
 
 def _is_corollary(question: Question, found: dict[Question, Answer]) -> bool:
-    """Whether it is one step from a result that the student has derived. Its own milestone is then that result."""
+    """Whether it is one step from a result that the student has derived."""
     derived = (other for other, each in found.items() if each.scored.is_complete and each.scored.lowest)
     is_short = question.may_skip and len(question.model) <= 2
     return is_short and any(_builds_on(question, other, found) for other in derived)

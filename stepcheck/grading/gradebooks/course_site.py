@@ -31,14 +31,14 @@ class Export:
     """Only the marks' column and Moodle's feedback change. A mark that is undecided leaves its cell alone."""
 
     def __init__(self, path: Path, column: str | None, title: str) -> None:
-        table = read_table(path)
+        table = read_table(path, verbatim=True)
         self._path = path
         self._separator = table.separator or ","
         rows = [row.cells for row in table.rows if any(cell.strip() for cell in row.cells)]
         top = next((at for at, row in enumerate(rows) if _is_header(row, column)), None)
         if top is None:
             raise InputError(
-                f"{path}: not a Canvas or Moodle export: no row has the headings Student and ID, or Identifier, "
+                f"{path}: not a Canvas or Moodle export: no row has the headings Student and ID, Identifier, "
                 "or Email address. If its headings are translated, name the marks' column with --column"
             )
         self._header = rows[top]

@@ -27,7 +27,7 @@ class Overrides:
 
 
 def read_overrides(path: Path, students: Sequence[Student], questions: Sequence[Question]) -> Overrides:
-    """A row with no score is passed over, so rows of the review list can be pasted in before they are decided."""
+    """A row with no score is passed over, so the review list can be pasted in before it is decided."""
     marks: dict[tuple[str, str | None], Override] = {}
     out_of: dict[str | None, Fraction] = {question.name: question.marks for question in questions}
     out_of[None] = sum(out_of.values(), Fraction(0))

@@ -1,1 +1,1 @@
-"""How like a student's line is to a line of the rubric. All lines of a chain have one value, so forms decide."""
+"""How like a student's line is to a line of the rubric. Their forms decide, not their values."""

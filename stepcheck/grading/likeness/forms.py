@@ -1,7 +1,7 @@
 """The form of a line: how it is written, apart from what a marker would overlook.
 
-All the lines of a chain have one value, so only their forms show how far a student has come. Brackets are never
-multiplied out and like terms are never collected. Lines of one form do have one value.
+All the lines of a chain have one value, so only their forms show how far a student has come. Brackets are
+never multiplied out and like terms are never collected. Lines of one form do have one value.
 """
 
 from __future__ import annotations

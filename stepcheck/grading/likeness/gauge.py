@@ -87,9 +87,18 @@ class Gauge:
             at for at in range(self.goal) if any(self.likeness(self.form_at(at), end) >= SAME for end in ends)
         ]
 
+    @cached_property
+    def _model_lines(self) -> list[Node]:
+        """Those between the start and the goal, whether or not they carry marks."""
+        links = [link.statement for link in self.question.model[:-1] if link.statement is not None]
+        return [link.children[1] for link in links]
+
     def effort(self, node: Node) -> Effort:
         question = self.question
-        is_rewritten = max(self.likeness(node, START), self.likeness(node, self.goal)) < IDENTICAL
+        to_ends = max(self.likeness(node, START), self.likeness(node, self.goal))
+        if any(self._between(node, line) > max(to_ends, SAME) for line in self._model_lines):
+            return "work"
+        is_rewritten = to_ends < IDENTICAL
         if is_rewritten and any(self.likeness(node, place) >= REARRANGED for place in self.slight):
             return "unclear"
         start, goal = self.key(question.start), self.key(question.goal)

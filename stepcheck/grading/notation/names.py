@@ -13,7 +13,7 @@ from stepcheck.reading.meaning.sketching import subject_of
 from stepcheck.reading.meaning.usage import Usage
 from stepcheck.reading.source.statements import parse_latex
 from stepcheck.reading.syntax import tree
-from stepcheck.terms import Count, Family, Function, Node, Statement, Var, free_names
+from stepcheck.terms import Count, Family, Function, Node, Statement, Var, free_names, walk
 
 Named = Var | Count | Family | Function
 
@@ -39,13 +39,13 @@ def _printed(node: Node) -> tuple[tree.Clause, ...]:
 
 
 def names_in(nodes: Iterable[Node]) -> tuple[Named, ...]:
-    found = (name for node in nodes for name in free_names(node) if isinstance(name, Named))
+    found = (name for node in nodes for name in (*free_names(node), *walk(node)) if isinstance(name, Named))
     return tuple(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=4096)
 def key_of(latex: str, apart: frozenset[str] = frozenset()) -> str | None:
-    """What the reader files a name under, however it is typed. `apart` are those whose bold is another name."""
+    """What the reader files a name under, however it is typed. `apart` are those whose bold is another."""
     clauses = parse_latex(re.sub(r"#(\d)", lambda slot: " " + "ij"[slot[1] != "1"], latex))
     if len(clauses) != 1 or clauses[0].chain.relations or not (found := split(clauses[0].chain.sides[0])):
         return None

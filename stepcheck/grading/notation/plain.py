@@ -1,4 +1,4 @@
-"""A quick way to read plain algebra. A class writes the same few terms again and again, so each is read once."""
+"""A quick way to read plain algebra. A class writes the same few terms, so each is read once."""
 
 from collections.abc import Hashable
 from functools import lru_cache

@@ -129,7 +129,7 @@ def _doubts_from(strays: list[Line], working: Working) -> Iterator[str]:
             yield f"The mathematics {at_line(line.span)} is not understood: {line.why}."
         elif bearing is None and line.readings and _bears_on_question(line, working):
             bearing = line
-            yield f"The working {at_line(line.span)} bears on the question, but no route from the start has it."
+            yield f"The working {at_line(line.span)} bears on the question, but is not tied to its start."
 
 
 def _bears_on_question(line: Line, working: Working) -> bool:

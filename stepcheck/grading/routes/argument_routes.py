@@ -92,7 +92,7 @@ def _forwards(said: Sequence[_Said], working: Working) -> Route:
 
 def _is_premise(statement: Statement, route: Route, working: Working) -> bool:
     gauge = working.gauge
-    if route.opening is not None and gauge.slight:
+    if route.opening is not None:
         return gauge.likeness(statement, START) == IDENTICAL
     return gauge.is_start(statement) and gauge.place(statement) == START
 

@@ -1,7 +1,7 @@
 """Reading an answer in the student's own letters.
 
-Letters are taken for the rubric's only if more of the rubric's lines then appear in the answer. They are renamed
-throughout, and every step is judged afterwards, so a wrong guess cannot earn marks.
+Letters are taken for the rubric's only if more of the rubric's lines then appear in the answer. They are
+renamed throughout, and every step is judged afterwards, so a wrong guess cannot make a false step true.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -87,7 +87,7 @@ class _Guesser:
         return other if is_better else best
 
     def _with_squares(self, working: Working) -> Working:
-        """Books differ on whether a letter is a distance or its square. The answer's lines show which is meant."""
+        """Books differ on whether a letter is a distance or its square. The answer shows which is meant."""
         defined = definitions(self._question.givens)
         for name in (name for name in defined if isinstance(name, Var) and name.is_scalar):
             square = Pow(name, as_term(2))
@@ -141,7 +141,7 @@ def _unused(working: Working) -> list[str]:
 
 
 def _matches(working: Working, places: Iterable[int]) -> Iterator[Aliases]:
-    """The changes of letters that give one of the student's lines the build of one of these, the least first."""
+    """The changes of letters that give a line of the answer the build of one of these, the least first."""
     found = (
         {old: new for old, new in renaming.items() if old != new}
         for place in places

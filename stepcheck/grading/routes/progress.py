@@ -6,7 +6,7 @@ from functools import cached_property
 from stepcheck.grading.likeness.gauge import AKIN, BUT_FOR_A_SLIP, FAINT, NEAR, SAME, START, Gauge
 from stepcheck.grading.likeness.padding import Effort, trimmed
 from stepcheck.grading.likeness.resemblance import names_in
-from stepcheck.grading.links import SMALL_SLIPS, repaired
+from stepcheck.grading.links import repaired
 from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.routes.working import Route, Working
 from stepcheck.terms import Node, Statement, Term, equal
@@ -42,7 +42,12 @@ class Progress:
         for place, seen in self.reached.items():
             if seen not in ends and gauge.likeness(seen.form, place) > _likeness_to_ends(seen.form, gauge):
                 return "work"
-        efforts = {self._effort_of(seen) for seen in self._on_route if seen not in ends}
+        between = [seen for seen in self._on_route if seen not in ends]
+        efforts = set[Effort]()
+        # Wrong lines last, since it takes a search to say what they should have been.
+        for seen in sorted(between, key=lambda seen: self._route.hops[seen.after - 1].is_wrong):
+            if "work" not in efforts:
+                efforts.add(self._effort_of(seen))
         efforts |= {"unclear" for node in self._route.nodes if node is None}
         efforts |= {gauge.effort(aside.form) for aside in self._route.asides if aside.after == 0}
         return "work" if "work" in efforts else "unclear" if "unclear" in efforts else "padding"
@@ -51,15 +56,14 @@ class Progress:
     def lines_of_work(self) -> int:
         """How many different lines, between the start and the goal, are work."""
         last = len(self._route.hops) if self.end is None else self.end.after - 1
-        lines = [
-            seen for seen in self._on_route[1:] if seen.after <= last and self._effort_of(seen) == "work"
-        ]
+        sound = (seen for seen in self._on_route[1:] if not self._route.hops[seen.after - 1].is_wrong)
+        lines = [seen for seen in sound if seen.after <= last and self._gauge.effort(seen.form) == "work"]
         forms = [*(seen.form for seen in lines), *(aside.form for aside in self._route.asides)]
         return len({trimmed(self._gauge.key(form)) for form in forms})
 
     @property
     def goes_on(self) -> bool:
-        """Whether there is work after the last line that is known for a milestone. A last slip leads nowhere."""
+        """Whether there is work after the last line that is a milestone. A last slip leads nowhere."""
         hops, gauge = self._route.hops, self._gauge
         known = {
             seen.after: seen.form
@@ -85,10 +89,10 @@ class Progress:
         if (
             hop.state == "slip"
             and hop.claim is not None
-            and (meant := repaired(hop.claim, self._working.givens))
+            and (meant := repaired(hop.claim, self._working.givens, small_only=True))
         ):
             lines = (side for side in meant.statement.children[:2] if side not in hop.claim.children)
-            if meant.kind in SMALL_SLIPS and (line := next(lines, None)) is not None:
+            if (line := next(lines, None)) is not None:
                 return gauge.effort(line)
         is_all_wrong = all(each.is_wrong for each in self._route.hops)
         return (

@@ -1,4 +1,4 @@
-"""A claim may be worked on as a whole, one statement after another. This writes such an argument as a chain."""
+"""A claim may be worked on as a whole, one statement after another. Here that is written as a chain."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

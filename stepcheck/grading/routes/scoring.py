@@ -197,7 +197,8 @@ class _Scorer:
         with_slips = f", with {counts.get(slips, f'{slips} slips')}" if slips else ""
         if self._progress.end is None:
             is_open = "undecided" in self._outcomes
-            return f"The working {'is not seen to reach' if is_open else 'stops short of'} the result{with_slips}."
+            verb = "is not seen to reach" if is_open else "stops short of"
+            return f"The working {verb} the result{with_slips}."
         if slips:
             return f"The working is complete{with_slips}."
         is_clean = "undecided" not in self._outcomes and not self._doubts

@@ -18,8 +18,8 @@ from stepcheck.span import Span
 from stepcheck.terms import Count, Index, Node, Statement, Term
 
 State = Literal["sound", "slip", "echo", "inherited", "carried", "unknown", "gap"]
-"""An echo puts right the slip just before it. An inherited slip was charged in another question, and a carried
-one is the misfit of the line above. A gap is a true link that the student did not write."""
+"""An echo puts right the slip just before it. An inherited slip was charged in another question, and a
+carried one is the misfit of the line above. A gap is a true link that the student did not write."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Working:
         return other
 
     def apart_from(self, taken: Collection[Span], inherited: Collection[Term]) -> Working:
-        """Without the lines that answer other questions, and with the wrong results that are carried from them."""
+        """Without the lines that answer other questions, and with the wrong results carried from them."""
         rest = self._copy()
         rest.lines = [line for line in self.lines if line.span not in taken]
         rest._inherited = inherited
@@ -136,7 +136,7 @@ class Working:
 
 
 def after_misfit(hop: Hop, above: Node | None) -> Hop:
-    """No step can be judged from a line whose shapes do not fit, but one that only repeats the fault is known."""
+    """No step can be judged from a line whose shapes do not fit, unless it only repeats the fault."""
     if hop.state != "slip" or above is None or hop.judgement.misfit is None or above.misfit is None:
         return hop
     if hop.to is not None and hop.to.misfit is not None and hop.to.misfit.parts == above.misfit.parts:

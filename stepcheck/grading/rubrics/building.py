@@ -39,21 +39,25 @@ class UnsoundRubric(InputError):
 
     def __init__(self, place: str, link: LinkResult) -> None:
         verdict = "cannot be checked" if not link.verdict.is_wrong else f"is {link.verdict}"
-        super().__init__(f"{place} {verdict}, so nobody was marked")
+        super().__init__(f"{place} {verdict}, so nothing was marked or written")
         self.link = link
 
 
 def rubric_from_file(path: Path) -> Rubric:
     written = read_rubric_file(path)
-    return Rubric(written.title, tuple(_Builder(question).question() for question in written.questions))
+    return Rubric(
+        path.stem, written.title, tuple(_Builder(question).question() for question in written.questions)
+    )
 
 
 def rubric_from(derivation: Derivation) -> Rubric:
-    """The chains that carry marks. Their milestones are close together, so one here and there may be skipped."""
+    """The chains that carry marks. Their milestones are close together, so some may be passed over."""
     if not derivation.questions:
         raise InputError(f"{derivation.name}: no step of it carries marks, so it is not a rubric")
     questions = (_question_from(derivation, result, n) for n, result in enumerate(derivation.questions, 1))
-    return Rubric(derivation.title, tuple(questions))
+    return Rubric(
+        derivation.name, derivation.title, tuple(questions), derivation.statement, tuple(derivation.errata)
+    )
 
 
 def _question_from(derivation: Derivation, result: Chain | Argument, number: int) -> Question:
@@ -80,8 +84,8 @@ def _question_from(derivation: Derivation, result: Chain | Argument, number: int
 
 
 class _Builder:
-    """A question is a chain if its start is a term and its goal a term or a relation with that start on one side.
-    Otherwise it is an argument."""
+    """A question is a chain if its start is a term, and its goal a term or a relation with that start on one
+    side. Otherwise it is an argument."""
 
     def __init__(self, written: WrittenQuestion) -> None:
         self._written = written
@@ -189,9 +193,7 @@ class _Builder:
 
     def _argument(self, start: Statement, milestones: list[Node], goal: Node) -> list[Node]:
         if isinstance(goal, Term):
-            raise InputError(
-                f"{self._written.place}: the start is a statement, so the goal must be one too, such as an equation"
-            )
+            raise InputError(f"{self._written.place}: the start is a statement, so the goal must be one too")
         last = start
         for role, line in self._roles(milestones, goal):
             if isinstance(line, Statement):
@@ -234,4 +236,10 @@ class _Builder:
             else:
                 stages.append(replace(stage, marks=stage.marks + carried))
                 carried = Fraction(0)
-        return replace(question, stages=tuple(stages))
+        worth = {stage.form: float(stage.marks) for stage in stages}
+        model = (
+            replace(link, marks=worth.pop(link.statement, 0) or worth.pop(link.statement.children[1], 0))
+            for link in question.model
+            if link.statement is not None
+        )
+        return replace(question, stages=tuple(stages), model=tuple(model))

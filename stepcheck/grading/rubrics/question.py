@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from stepcheck.derivation.board import Erratum
 from stepcheck.grading.notation.names import Notation
 from stepcheck.results.derivation import LinkResult
 from stepcheck.terms import Node, Statement
@@ -56,10 +57,13 @@ class Question:
 
 @dataclass(frozen=True)
 class Rubric:
+    name: str
     title: str
     questions: tuple[Question, ...]
+    statement: str = ""
+    errata: tuple[Erratum, ...] = ()
 
 
 def usual_slip_cost(marks: Fraction) -> Fraction:
-    """One mark, but no more than a quarter of a very short question and no less than a tenth of a long one."""
+    """One mark, but a quarter of a very short question and a tenth of a long one."""
     return marks / 4 if marks < 3 else max(Fraction(1), marks / 10)

@@ -26,7 +26,7 @@ def gradebook(scripts: Sequence[Script]) -> str:
         ]
         for s in scripts
     ]
-    return as_csv([header, *rows])
+    return _for_a_spreadsheet([header, *rows])
 
 
 def review_list(scripts: Sequence[Script]) -> str:
@@ -36,7 +36,7 @@ def review_list(scripts: Sequence[Script]) -> str:
         for s in scripts
         for q in s.undecided
     ]
-    return as_csv([[*HEADINGS, "lowest", "highest", "max_score", "why", "path"], *rows])
+    return _for_a_spreadsheet([[*HEADINGS, "lowest", "highest", "max_score", "why", "path"], *rows])
 
 
 def error_list(scripts: Sequence[Script]) -> str:
@@ -50,7 +50,7 @@ def error_list(scripts: Sequence[Script]) -> str:
         ]
         for error in common_errors(scripts)
     ]
-    return as_csv([["kind", "count", "question", "step", "students"], *rows])
+    return _for_a_spreadsheet([["kind", "count", "question", "step", "students"], *rows])
 
 
 def class_record(scripts: Sequence[Script]) -> Record:
@@ -88,6 +88,12 @@ def gradescope(script: Script, feedback: Sequence[str]) -> Record:
         "extra_data": {"needs_review": not is_final} | _marks(script),
         "tests": tests,
     }
+
+
+def _for_a_spreadsheet(rows: Sequence[Sequence[object]]) -> str:
+    """Excel reads a name with an accent rightly only after a byte order mark."""
+    text = as_csv(rows)
+    return text if text.isascii() else "\ufeff" + text
 
 
 def _script(script: Script) -> Record:

@@ -1,4 +1,4 @@
-"""The output folder. A rerun replaces what the last one wrote, and keeps whatever a person wrote or changed."""
+"""The output folder. A rerun replaces what the last one wrote, and keeps what a person wrote or changed."""
 
 import json
 import re

@@ -94,7 +94,11 @@ def _review(scripts: Sequence[Script]) -> list[Block]:
         for question in script.undecided
     ]
     cards += [
-        Card(plain(script.student.name), [Bullets(script.undecided[0].doubts)], Mark("open", out_of(script)))
+        Card(
+            plain(script.student.name),
+            [Bullets(script.undecided[0].doubts), _file(script)],
+            Mark("open", out_of(script)),
+        )
         for script in scripts
         if _is_unopened(script)
     ]
@@ -104,12 +108,16 @@ def _review(scripts: Sequence[Script]) -> list[Block]:
     return [Paragraph(advice), *cards] if cards else [Paragraph("Every mark is decided.")]
 
 
+def _file(script: Script) -> Paragraph:
+    return Paragraph(plain(script.student.path), style="quiet")
+
+
 def _is_unopened(script: Script) -> bool:
     return bool(script.undecided) and not any(question.stages for question in script.questions)
 
 
 def _review_card(script: Script, question: QuestionMark) -> Card:
-    blocks: list[Block] = [Bullets(question.doubts)]
+    blocks: list[Block] = [Bullets(question.doubts), _file(script)]
     if question.steps:
         blocks.append(Details("The working, as it was read", [working_chain(question.steps)]))
     return Card(plain(f"{script.student.name}, {question.question}"), blocks, Mark("open", out_of(question)))
@@ -153,6 +161,6 @@ def _questions(scripts: Sequence[Script], rubric: Rubric) -> list[Block]:
         average = mean([script.questions[at].score for script in scripts])
         title = plain(question.name) + ("" if average is None else f": mean {rounded(average)}")
         model = link_chain(question.model)
-        blocks: list[Block] = [Paragraph(task(question)), Details("The verified model answer", [model])]
+        blocks: list[Block] = [*task(question), Details("The verified model answer", [model])]
         cards.append(Card(f"{title} out of {rounded(question.marks)}", blocks))
     return cards

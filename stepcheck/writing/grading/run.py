@@ -65,6 +65,12 @@ def grade(rubric: Rubric, source: Path, out: Path, options: Options) -> Graded:
         names = file_names([student.name for student in students])
         sheets = Sheets(rubric, overrides, draft, names, suffixes, options.model_answer, options.single)
         scripts = sheets.mark_all(submissions, options.workers)
+        if has_tex and (
+            failed := [s for s in names if not (draft / "feedback" / f"{names[s]}.pdf").exists()]
+        ):
+            notes.append(
+                f"pdflatex failed on the feedback for {listed(failed)}, so only its LaTeX is written"
+            )
         tables = {
             "gradebook": gradebook(scripts),
             "review": review_list(scripts),
@@ -81,10 +87,18 @@ def grade(rubric: Rubric, source: Path, out: Path, options: Options) -> Graded:
         written = [entry.name + "/" * entry.is_dir() for entry in sorted(draft.iterdir())]
         folder = OutputFolder(out)
         folder.publish(draft)
-    notes += [
-        f"a file had been changed since the last run. It is kept as {copy}, but marks are read only from {overrides_file}"
-        for copy in folder.kept
-    ]
+    notes += [f"a file that you had changed is kept as {copy}" for copy in folder.kept]
+    notes += [f"your own marks are read only from {overrides_file}"] * bool(folder.kept)
+    notes += _not_set(scripts)
     return Graded(
         scripts, plain(f"Wrote {listed(written)} in {out}."), [plain(sentence(note)) for note in notes]
     )
+
+
+def _not_set(scripts: Sequence[Script]) -> list[str]:
+    """A rubric may have more questions than the class was asked."""
+    answers = list(zip(*(script.questions for script in scripts), strict=True))
+    missed = [each[0].question for each in answers if not any(q.is_attempted for q in each)]
+    if not 0 < len(missed) < len(answers):
+        return []
+    return [f"nobody answers {listed(missed)}. If that was not set, name what was with --question"]

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from stepcheck.derivation import Derivation
 from stepcheck.derivation.run import run_erratum
 from stepcheck.grading.marks import rounded
-from stepcheck.grading.rubrics.building import rubric_from
 from stepcheck.grading.rubrics.question import Question, Rubric
 from stepcheck.grading.rubrics.usual_slips import usual_slips
 from stepcheck.results.derivation import LinkResult
@@ -34,52 +32,52 @@ from stepcheck.writing.progress import progress
 from stepcheck.writing.render.terminal import show
 
 _RULES = (
-    "Give a milestone's marks when the script reaches that line, in any notation, by an unbroken path from the start.",
-    "Charge a slip once, and judge later lines from the student's own line. Two slips that cancel are still two.",
+    "Give a milestone's marks when an unbroken path from the start reaches that line, in any notation.",
+    "Charge a slip once, and judge later lines from the student's own. Two slips that cancel are still two.",
     "Give nothing for assuming the result, for one leap to it, or for true lines that lead nowhere.",
     "Another sound route that shows as much work earns the same marks.",
 )
 
 
-def write_schemes(
-    derivations: Sequence[Derivation], out: Path, pdf: bool = False, html: bool = False
-) -> None:
-    """A scheme whose model answer is not verified is refused, before any is written."""
-    with progress("Writing marking schemes", len(derivations)) as advance:
+def write_schemes(rubrics: Sequence[Rubric], out: Path, pdf: bool = False, html: bool = False) -> None:
+    with progress("Writing marking schemes", len(rubrics)) as advance:
         pages = {}
-        for derivation in derivations:
-            pages[out / f"{derivation.name}-marking"] = scheme_page(derivation)
+        for rubric in rubrics:
+            pages[f"{out / rubric.name}-marking"] = scheme_page(rubric)
             advance(1)
     for suffix in (".tex", *[".html"] * html, *[".pdf"] * pdf):
         for stem, page in pages.items():
             if suffix == ".pdf":
-                compile_pdf(stem.with_suffix(".tex"))
+                compile_pdf(Path(f"{stem}.tex"))
             else:
-                save(page, stem.with_suffix(suffix))
+                save(page, Path(stem + suffix))
         others = f", and {len(pages) - 1} more beside it" * (len(pages) > 1)
         show([Paragraph(plain(f"Wrote {next(iter(pages))}{suffix}{others}."))])
 
 
-def scheme_page(derivation: Derivation) -> Page:
-    rubric = rubric_from(derivation)
-    blocks: list[Block] = [Paragraph(derivation.statement, lead="Result.", style="key")] * bool(
-        derivation.statement
+def scheme_page(rubric: Rubric) -> Page:
+    blocks: list[Block] = (
+        [Paragraph(rubric.statement, lead="Result.", style="key")] if rubric.statement else []
     )
     blocks += [_tally(rubric), Bullets(_RULES)]
     for number, question in enumerate(rubric.questions, 1):
         title = f"{number}. {plain(question.name)} ({marks(question.marks)})"
         blocks.append(Section(title, _question_blocks(question)))
-    if errata := [erratum_card(each) for each in map(run_erratum, derivation.errata) if each.is_confirmed]:
+    if errata := [erratum_card(each) for each in map(run_erratum, rubric.errata) if each.is_confirmed]:
         advice = "A student who copies from the source may repeat one of these. Each is one slip."
         blocks.append(Section("Slips that are in the source", [Paragraph(advice), *errata]))
     total = sum((question.marks for question in rubric.questions), Fraction(0))
-    return Page(f"Marking scheme: {derivation.title}", blocks, f"{marks(total)} in all")
+    return Page(f"Marking scheme: {rubric.title}", blocks, f"{marks(total)} in all")
 
 
 def _tally(rubric: Rubric) -> Table:
     rows = [
-        [f"{number}. {plain(q.name)}", " + ".join(str(rounded(stage.marks)) for stage in q.stages)]
-        + [str(rounded(q.marks)), str(rounded(q.slip_cost))]
+        [
+            f"{number}. {plain(q.name)}",
+            " + ".join(str(rounded(stage.marks)) for stage in q.stages),
+            str(rounded(q.marks)),
+            str(rounded(q.slip_cost)),
+        ]
         for number, q in enumerate(rubric.questions, 1)
     ]
     return Table(["Question", "Milestones", "Marks", "Cost of a slip"], rows, align="lrrr")
@@ -88,8 +86,9 @@ def _tally(rubric: Rubric) -> Table:
 def _question_blocks(question: Question) -> list[Block]:
     claims = And(tuple(link.statement for link in question.model if link.statement is not None))
     blocks: list[Block] = [
+        Paragraph(question.text, lead="Question."),
         *local_givens(relevant(claims, question.givens)),
-        Paragraph(f"{question.text} {task(question)}".strip(), lead="Question."),
+        *task(question),
         Paragraph("", lead="Model answer."),
         Chain([_model_row(link, place) for place, link in enumerate(question.model)]),
     ]
@@ -100,6 +99,6 @@ def _question_blocks(question: Question) -> list[Block]:
 
 def _model_row(link: LinkResult, place: int) -> Row:
     assert link.statement is not None
-    mark = Mark("good", marks(Fraction(str(link.marks)))) if link.marks else None
-    reason = f"[{marks(Fraction(str(link.marks)))}] {link.reason}" if link.marks else link.reason
-    return statement_row(link.statement, reason, mark, continues=link.continues and place > 0)
+    # Its sign is a box, for the marker to tick.
+    mark = Mark("neutral", marks(Fraction(str(link.marks)))) if link.marks else None
+    return statement_row(link.statement, link.reason, mark, continues=link.continues and place > 0)

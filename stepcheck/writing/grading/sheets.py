@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from stepcheck.errors import InputError
 from stepcheck.files import write_file
 from stepcheck.grading.gradebooks.overrides import Overrides
 from stepcheck.grading.marks import Script
@@ -57,7 +59,9 @@ class Sheets:
         text = "\n\n".join([to_terminal(Page(page.title, opening, page.subtitle)), *questions])
         write_file(self.folder / "feedback" / f"{name}.txt", text + "\n")
         for suffix in self.suffixes:
-            save(page, self.folder / "feedback" / f"{name}{suffix}")
+            # If TeX fails, the mark stands and the LaTeX is there. The run says which PDFs are missing.
+            with suppress(InputError) if suffix == ".pdf" else nullcontext():
+                save(page, self.folder / "feedback" / f"{name}{suffix}")
         place = self.folder if self.is_single else self.folder / "gradescope" / name
         write_file(place / "results.json", json.dumps(gradescope(script, questions), indent=2))
         return script

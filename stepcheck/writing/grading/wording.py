@@ -2,13 +2,14 @@
 
 from fractions import Fraction
 
+from stepcheck.grading.links import linked
 from stepcheck.grading.marks import QuestionMark, Script, rounded
 from stepcheck.grading.rubrics.question import Question
-from stepcheck.terms import Relation, Term
-from stepcheck.writing.page import Text, inline
+from stepcheck.terms import Relation, Statement, Term
+from stepcheck.writing.judgement import statement_row
+from stepcheck.writing.page import Block, Chain, Paragraph, inline
 from stepcheck.writing.text import sentence
 
-_SIGNS = {"=": "=", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "propto": r"\propto"}
 _KINDS = {
     "sign": "a sign",
     "factor": "a factor",
@@ -49,11 +50,13 @@ def kind_of_error(kind: str) -> str:
     return sentence(_KINDS.get(kind, kind))[:-1]
 
 
-def task(question: Question) -> Text:
+def task(question: Question) -> list[Block]:
     """What is to be shown."""
     start, goal = question.start, question.goal
     if isinstance(start, Term):
-        return f"Show that {inline(f'{start} {_SIGNS[question.sign]} {goal}')}."
-    if isinstance(start, Relation) and start.left == start.right:
-        return f"Show that {inline(goal)}."
-    return f"From {inline(start)}, show that {inline(goal)}."
+        assert isinstance(goal, Term)
+        return [Paragraph("Show that"), Chain([statement_row(linked(start, question.sign, goal))])]
+    assert isinstance(goal, Statement)
+    is_trivial = isinstance(start, Relation) and start.left == start.right
+    lead = "Show that" if is_trivial else f"From {inline(start)}, show that"
+    return [Paragraph(lead), Chain([statement_row(goal)])]
