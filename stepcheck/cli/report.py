@@ -19,7 +19,7 @@ from stepcheck.cli import verifying
 )
 @click.option("--pdf", is_flag=True, help="Compile the LaTeX too. Needs pdflatex.")
 @click.option("--html", is_flag=True, help="Write self-contained web pages too.")
-@click.option("--marking", is_flag=True, help="Write marking schemes, in place of the reports.")
+@click.option("--marking", is_flag=True, help="Write marking schemes, in place of the reports. Takes TOML rubrics too.")
 @verifying.seed_option
 @verifying.samples_option
 def command(
@@ -31,9 +31,10 @@ def command(
     you trust. The reports are written whatever the verdicts are, and the exit status is that of `verify`.
     """
     if marking:
+        from stepcheck.cli.rubrics import verified_rubrics
         from stepcheck.writing.grading.scheme import write_schemes
 
-        write_schemes([each.derivation for each in verifying.choose(names)], out, pdf=pdf, html=html)
+        write_schemes(verified_rubrics(names), out, pdf=pdf, html=html)
         return
     from stepcheck.writing.reports import write_reports
 
