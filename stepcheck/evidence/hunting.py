@@ -32,7 +32,7 @@ class Effort(NamedTuple):
     work_once_witnessed: int
 
 
-GLANCE = Effort(8, 24, 30_000, 30_000)
+GLANCE = Effort(8, 24, 20_000, 6_000)
 THOROUGH = Effort(48, 160, 80_000, 200_000)
 
 

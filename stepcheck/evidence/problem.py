@@ -116,8 +116,8 @@ class Problem:
                 self.definitions.setdefault(core.name, core)
             case t.Random() | t.Independent():
                 for name in core.children:
-                    if name in self.definitions and not self.is_random(name):
-                        self.doubt = f"${self.definitions[name].subject}$ is random, but nothing in its definition is said to be"
+                    if (definition := self.definitions.get(name)) is not None and not self.is_random(name):
+                        self.doubt = f"${definition.subject}$ is random, but no name in its definition is"
             case t.Distributed():
                 self._sort_law(given, core)
             case t.Proportional(left, right, varying):

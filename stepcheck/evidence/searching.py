@@ -9,7 +9,7 @@ from flint import ctx
 
 from stepcheck import terms as t
 from stepcheck.evidence import showing
-from stepcheck.evidence.failures import NoValue
+from stepcheck.evidence.failures import Exhausted, NoValue
 from stepcheck.evidence.hunting import GLANCE, THOROUGH, Hunt
 from stepcheck.evidence.numbers import PRECISION, Truth
 from stepcheck.evidence.outcome import Evidence
@@ -21,6 +21,7 @@ from stepcheck.evidence.truth import every, holds
 from stepcheck.terms import Statement
 
 ENOUGH_TO_SUPPORT = 8
+_WORK_PER_SIEVE = 60_000
 
 
 def search(claim: Statement, facts: Sequence[Statement], thorough: bool = True) -> Evidence:
@@ -48,7 +49,8 @@ def refutes(claim: Statement, facts: Sequence[Statement]) -> bool:
 def sieve(claim: Statement, facts: Sequence[Statement]) -> Callable[[Statement], bool]:
     """A quick test of whether a variant of a false claim fails at values that refute the claim itself.
 
-    It is for discarding candidates, and never for accusing: the variant's own presumptions are not looked at.
+    It is for discarding candidates, not for accusing: a variant's own presumptions are not looked at,
+    and once its work is spent every variant fails.
     """
     with ctx.workprec(PRECISION):
         kept = [
@@ -57,9 +59,15 @@ def sieve(claim: Statement, facts: Sequence[Statement]) -> Callable[[Statement],
             for trial in islice(Hunt(problem).counterexamples(GLANCE), 2)
         ]
 
+    for trial in kept:
+        trial.scope.world.budget.spent, trial.scope.world.budget.limit = 0, _WORK_PER_SIEVE
+
     def fails(variant: Statement) -> bool:
-        with ctx.workprec(PRECISION):
-            return not variant.misfit and any(_fails_in(trial, variant) for trial in kept)
+        try:
+            with ctx.workprec(PRECISION):
+                return not variant.misfit and any(_fails_in(trial, variant) for trial in kept)
+        except Exhausted:
+            return True
 
     return fails
 
@@ -69,7 +77,6 @@ def _fails_in(trial: Trial, variant: Statement) -> bool:
     counted = (name for name in t.free_names(variant) if isinstance(name, t.Count | t.Index))
     if not all(name in world.sizes or name in world.problem.definitions for name in counted):
         return False
-    world.budget.spent = 0
     try:
         return any(
             every(holds(scope, premise, {}) for premise in premises) is Truth.TRUE
@@ -77,6 +84,8 @@ def _fails_in(trial: Trial, variant: Statement) -> bool:
             and scope.reading.doubt is None
             for premises, conclusion in cases(variant)
         )
+    except Exhausted:
+        raise
     except NoValue:
         return False
 

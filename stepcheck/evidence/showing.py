@@ -70,6 +70,11 @@ def _latex(value: Plain) -> str:
     return str(_literal(value))
 
 
+def _in_line(value: Plain) -> str:
+    rows, cols = numbers.size(value)
+    return f"({', '.join(map(_latex, numbers.entries(value)))})'" if rows > cols == 1 else _latex(value)
+
+
 def _shown(value: Plain, digits: int = 6) -> Value:
     return tuple(tuple(_entry(item, digits) for item in row) for row in numbers.table(value))
 
@@ -158,10 +163,21 @@ def _outcomes(finite: dict[Term, poly.Value], coins: list[poly.Symbol]) -> Itera
         for coin, face in zip(coins, faces, strict=True):
             values = {name: poly.faces(value, coin)[face] for name, value in values.items()}
         weights = (coin.detail if face else 1 - coin.detail for coin, face in zip(coins, faces, strict=True))
-        text = assignments(list(values.items()))
+        text = ", ".join(map(_in_line, values.values()))
+        text = text if len(finite) == 1 else f"({text})"
         chances[text] = chances.get(text, 0) + prod(weights, start=numbers.ONE)
-    for text, probability in chances.items():
-        yield f"With probability ${_latex(probability)}$: {text}."
+    if not chances:
+        return
+    *first, last = (f"${text}$" for text in chances)
+    names = ", ".join(map(str, finite))
+    subject = f"${names}$" if len(finite) == 1 else f"$({names})$"
+    shares = [f"${_latex(probability)}$" for probability in chances.values()]
+    if not first:
+        yield f"{subject} is always {last}."
+    elif len(set(shares)) == 1:
+        yield f"{subject} is {', '.join(first)} or {last}, each with probability {shares[0]}."
+    else:
+        yield f"{subject} is {', '.join(first)} or {last}, with probabilities {', '.join(shares[:-1])} and {shares[-1]}."
 
 
 def _in_sources(name: Term, value: poly.Value, sources: list[poly.Symbol]) -> str:

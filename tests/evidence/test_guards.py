@@ -1,5 +1,6 @@
 """What the evaluator must not do: accuse on a guess, vouch for impossible givens, or run on."""
 
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -142,7 +143,8 @@ def test_sides_that_differ_late_are_shown_to_differ():
 
 def test_the_law_behind_a_counterexample_is_shown():
     found = search(equal(t.Expectation(U**2), t.Expectation(U) ** 2), [t.Random(U)]).counterexample
-    assert [remark[:16] for remark in found.remarks] == ["With probability"] * 2
+    [remark] = found.remarks
+    assert re.fullmatch(r"\$U\$ is \$[01]\$ or \$[01]\$, (each )?with probabilit.*", remark)
 
 
 def test_givens_that_tie_names_are_still_met_by_small_numbers():

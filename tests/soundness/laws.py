@@ -72,6 +72,9 @@ VALID = [
     (Det(I + Z.T * M), Det(In + M * Z.T)),
     (Det(A + x * y.T), Det(A) * (1 + y.T * A.inv * x)),
     (Det(t.Block(((A, x), (y.T, a)))), Det(A) * (a - y.T * A.inv * x)),
+    (Trace(t.Block(((A, x), (y.T, a))).inv), Trace((A - x * y.T / a).inv) + 1 / (a - y.T * A.inv * x)),
+    (t.Block(((A, B),)) * t.Block(((x,), (y,))), A * x + B * y),
+    (Sum(x[i] * y[i], i, ONE, p), y.T * x),
     (t.Norm(x + y) ** 2, x.T * x + 2 * x.T * y + y.T * y),
     (Exp(a + b), Exp(a) * Exp(b)),
     (Log(Exp(a)), a),
@@ -180,6 +183,36 @@ TEMPTING = [
     (over(g.R, a * g.f(s)) + over(g.Q, a * g.f(s)), a),
     (over(g.R, g.f(s) * g.g(s)), over(g.R, g.f(s)) * over(g.R, g.g(s))),
 ]
+
+BOUNDS = [
+    (a - b) ** 2 + c**2 >= 0,
+    (a + b) ** 2 >= 4 * a * b,
+    a**2 + b**2 + c**2 >= a * b + b * c + c * a,
+    abs(a + b) <= abs(a) + abs(b),
+    Sqrt(a**2 + b**2) >= a,
+    Exp(a) >= 1 + a,
+    Log(1 + a**2) <= a**2,
+    t.Phi(a + b**2) >= t.Phi(a),
+    t.Max(a, b) >= (a + b) / 2,
+    (x - y).T * g.S * (x - y) >= 0,
+    (x.T * y) ** 2 <= (x.T * g.S * x) * (y.T * g.S.inv * y),
+    x.T * (g.S + y * y.T).inv * x <= x.T * g.S.inv * x,
+    Trace((A - B).T * (A - B)) >= 0,
+    Det(g.S + x * x.T) >= Det(g.S),
+    total(w) ** 2 <= N * total(w**2),
+    total((v - x).T * (v - x)) >= 0,
+    total(Exp(w)) > 0,
+    E(U) ** 2 <= E(U**2),
+    Cov(U, V) ** 2 <= Var(U) * Var(V),
+    t.Probability(a > U) <= 1,
+    over(g.R, a**2 * g.f(s)) <= a**2,
+    t.semidefinite((A + B).T * g.S * (A + B)),
+    t.semidefinite(In - Z * (Z.T * Z).inv * Z.T),
+    t.semidefinite(x.T * g.S.inv * x * g.S - x * x.T),
+    t.semidefinite(t.Block(((g.S, x), (x.T, x.T * g.S.inv * x + a**2)))),
+    t.definite(I + Z.T * Z),
+]
+"""True, or true under the commonest givens. A slip makes one nearly true."""
 
 _CONSEQUENCES = [
     (equal(a * c, b * c), equal(a, b)),

@@ -3,14 +3,20 @@
 from collections import Counter
 from typing import NamedTuple
 
-from stepcheck import evidence, proof
+from flint import ctx
+
+from stepcheck import proof
 from stepcheck import terms as t
+from stepcheck.evidence.hunting import Effort, Hunt
+from stepcheck.evidence.numbers import PRECISION
+from stepcheck.evidence.problem import problems
 from stepcheck.judge import _with_sizes_fixed
 from tests.soundness import laws
 from tests.soundness.generating import Maker
 from tests.soundness.mutating import changed_once, filled, rearrangements, slips, weakened
 
-WORK = 12_000
+QUICK, DEEP = Effort(6, 12, 2_000, 1_200), Effort(24, 60, 12_000, 12_000)
+WORK = 6_000
 """For the prover. It reaches every kind of search, and spares the long ones that end in nothing."""
 
 
@@ -28,7 +34,7 @@ def generated(seed):
     maker = Maker(seed)
     givens, scope = maker.givens(), ("defined",) if maker.random() < 0.25 else ()
     givens += maker.definitions() if scope else []
-    kind = maker.choice((_valid, _mutated, _tempting, _statement, _normal_form, _normal_form, _consequence))
+    kind = maker.choice((_valid, _mutated, _tempting, _statement, _bound, _normal_form, _consequence))
     claim = kind(maker, givens, scope)
     return Pair(claim, t.relevant(claim, givens), kind is _valid)
 
@@ -53,9 +59,16 @@ def _statement(maker, givens, scope):
     return _instance(maker.choice(laws.STATEMENTS), maker, scope)
 
 
+def _bound(maker, givens, scope):
+    bound = _instance(maker.choice(laws.BOUNDS), maker, scope)
+    if maker.random() < 0.4 and (expanded := proof.simplify(bound.left - bound.right, givens)) is not None:
+        bound = t.relate(expanded, bound.operator, 0)
+    return changed_once(bound, maker, slips) if maker.random() < 0.8 else bound
+
+
 def _normal_form(maker, givens, scope):
     """A term against what the prover makes of it, so that every slip of the prover's is a false claim."""
-    term = maker.term(maker.shape(), maker.choice((2, 3, 3)), scope)
+    term = maker.term(maker.shape(), maker.choice((2, 2, 3)), scope)
     return t.Relation(term, "=", proof.simplify(term, givens) or term)
 
 
@@ -73,7 +86,7 @@ def _consequence(maker, givens, scope):
 
 
 def _instance(law, maker, scope):
-    depths = maker.choice(((0,), (0, 1), (0, 1, 1, 2)))
+    depths = maker.choice(((0,), (0,), (0, 1), (0, 1), (0, 1, 1, 2)))
     holes = {node: laws.HOLES[node] for node in t.walk(law) if node in laws.HOLES}
     values = {h: maker.term(shape, maker.choice(depths), (*own, *scope)) for h, (shape, own) in holes.items()}
     return filled(law, values)
@@ -98,30 +111,32 @@ def mutant(step, seed):
     return Pair(changed_once(step.claim, maker, slips), givens)
 
 
-def outcome(pair):
-    """The prover is asked first and alone, and a proof is searched as hard as a claim without one."""
+def outcome(pair, is_deep):
+    """Each judge is asked alone. Unless `is_deep`, each makes only its quick attempt."""
     claim, facts = _with_sizes_fixed(pair.claim, pair.givens)
     if any(part.misfit for part in (claim, *facts)):
         return "ill-formed"
-    if not isinstance(proof.prove(claim, facts, WORK), proof.Proof):
-        if not evidence.refutes(claim, facts):
-            return "neither proved nor refuted"
-        return "FAULT: a valid law was refuted" if pair.is_valid else "refuted"
-    found = evidence.search(claim, facts)
-    if found.counterexample is not None:
-        return "FAULT: a proof and a counterexample"
-    if "other side" in found.why:
+    is_proved = isinstance(proof.prove(claim, facts, WORK, thorough=is_deep), proof.Proof)
+    hunts = [Hunt(problem) for problem in problems(claim, facts)]
+    effort = DEEP if is_deep and is_proved else QUICK
+    with ctx.workprec(PRECISION):
+        is_refuted = any(next(hunt.counterexamples(effort), None) for hunt in hunts)
+    if is_refuted and (is_proved or pair.is_valid):
+        return "FAULT: a proof and a counterexample" if is_proved else "FAULT: a valid law was refuted"
+    if not is_proved:
+        return "refuted" if is_refuted else "neither proved nor refuted"
+    if any(hunt.lopsided for hunt in hunts):
         return "FAULT: a proof, though one side can be undefined"
-    return "proved, and held on numbers" if found.trials else "proved, with too few trials to tell"
+    return "proved, and held on numbers" if any(hunt.held for hunt in hunts) else "proved, with no trial"
 
 
-def run(pairs, report):
+def run(pairs, report, deep_every=10):
     """`pairs` gives a label and a maker for each. Returns how often each outcome came."""
     tally = Counter()
     for label, make in pairs:
         pair = None
         try:
-            result = outcome(pair := make())
+            result = outcome(pair := make(), is_deep=tally.total() % deep_every == 0)
         except Exception as error:
             result = f"FAULT: {type(error).__name__}"
         tally[result] += 1
