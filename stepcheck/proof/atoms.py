@@ -22,7 +22,9 @@ def find(ctx: Context, kind: Kind, label: Hashable, arguments: tuple[Form, ...] 
     return None
 
 
-def make(ctx: Context, atom: Atom, shape: Shape = SCALAR, *, symmetric: bool = False, weight: Weight = "plain") -> Atom:
+def make(
+    ctx: Context, atom: Atom, shape: Shape = SCALAR, *, symmetric: bool = False, weight: Weight = "plain"
+) -> Atom:
     ctx.budget.spend(5)
     ctx.atoms.setdefault((atom.kind, atom.label), []).append(atom)
     if shape.is_scalar:

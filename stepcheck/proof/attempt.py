@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from stepcheck.proof import blocks, chance, completion, facts, goals, normal, signs, spelling, sums
+from stepcheck.proof import blocks, chance, completion, facts, functions, goals, normal, signs, spelling, sums
 from stepcheck.proof.context import Cases, Context
 from stepcheck.proof.ratio import OutOfGenerators
 from stepcheck.proof.stops import Budget, Contradiction, GiveUp, OutOfWork
@@ -26,6 +26,7 @@ from stepcheck.terms import (
     kinds_in,
     random_names,
     unequal,
+    unquantified,
 )
 
 T = TypeVar("T")
@@ -82,7 +83,7 @@ def follows(
 
 def _follows_in_case(claim: Statement, known: Sequence[Statement], budget: Budget, splits: int) -> bool:
     try:
-        return follows(claim, known, budget, splits, is_a_case=True)
+        return claim in known or follows(claim, known, budget, splits, is_a_case=True)
     except Contradiction:
         return True
 
@@ -104,6 +105,7 @@ def _rounds(
         ctx.found_signs.clear()
         blocks.relate(ctx)
         sums.relate(ctx)
+        functions.relate(ctx)
         ctx.forget_forms()
         for fact in known:
             facts.assume(ctx, fact)
@@ -113,7 +115,9 @@ def _rounds(
             break
     facts.contradict(ctx, known if is_a_case else ())
     doubts = (
-        cases for cases in dict.fromkeys(_doubts(ctx, claim)) if not any(case in known for case in cases)
+        cases
+        for cases in dict.fromkeys(_doubts(ctx, claim, known))
+        if not any(case in known for case in cases)
     )
     return [cases for cases in doubts if all(_is_fixed(ctx, case) for case in cases)]
 
@@ -125,7 +129,7 @@ def _is_fixed(ctx: Context, case: Statement) -> bool:
     )
 
 
-def _doubts(ctx: Context, claim: Statement) -> Iterator[Cases]:
+def _doubts(ctx: Context, claim: Statement, known: Sequence[Statement]) -> Iterator[Cases]:
     if isinstance(claim, Relation):
         for atom in ctx.atoms_in(normal.difference(ctx, claim.left, claim.right)):
             if atom.kind in ("root", "power", "is zero", "is positive") and "" in atom.form:
@@ -137,4 +141,7 @@ def _doubts(ctx: Context, claim: Statement) -> Iterator[Cases]:
     completion.doubtful_coefficients(ctx)
     yield from reversed(ctx.doubts)
     if isinstance(claim, Relation) and (claim.left.is_scalar or claim.operator in ("=", "!=")):
-        yield goals.negation(claim), claim
+        # To deny an equation leads nowhere unless some fact is one, or may be.
+        operators = {fact.operator for fact in map(unquantified, known) if isinstance(fact, Relation)}
+        if claim.operator != "=" or operators & {"=", "<=", ">="}:
+            yield goals.negation(claim), claim

@@ -12,6 +12,7 @@ from stepcheck.proof import (
     forms,
     inequalities,
     intrinsic,
+    monotone,
     normal,
     signs,
     spelling,
@@ -144,6 +145,13 @@ def pointwise_signs(ctx: Context, value: Ratio, depth: int) -> Iterator[int]:
         if not each & signs.NEGATIVE:
             rest = inequalities.lower(ctx, outside.get("", ctx.zero), depth - 1)
             yield signs.plus(intrinsic.accumulated(ctx, binder, each), rest)
+        elif (body := inside.get("", ctx.zero)).den.is_one():
+            for bound in monotone.tangents(ctx, body.num):
+                total = binder.term.func(spelling.of_scalar(ctx, bound), *binder.term.children[1:])
+                rest = inequalities.lower(
+                    ctx, normal.scalar(ctx, total) + outside.get("", ctx.zero), depth - 1
+                )
+                yield signs.plus(rest, signs.NONNEGATIVE)
 
 
 def note_written(ctx: Context, body: Form, value: Form, shape: Shape, *, may_vanish: bool) -> Form:

@@ -3,13 +3,14 @@
 A divisor, an inverse, an entry and the range of a sum are *presumed* to be in order, and are listed.
 The *domain* of a logarithm or a root is not: the other side of the step must need it too.
 Whatever stands in one of several cases is *owed*: it must follow from the givens.
+For x^a it is *enough* that x >= 0. That is asked like a domain, but never assumed, since a may be an integer.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from stepcheck.proof.derivatives import literal
 from stepcheck.terms import (
@@ -52,10 +53,16 @@ from stepcheck.terms import (
     unequal,
 )
 
+Role: TypeAlias = Literal["divisor", "range", "domain", "enough", "owed"]
+
 
 class Condition(NamedTuple):
-    role: Literal["divisor", "range", "domain", "owed"]
+    role: Role
     statement: Statement
+
+
+def of_role(needs: Iterable[Condition], *roles: Role) -> list[Statement]:
+    return [need.statement for need in needs if need.role in roles]
 
 
 def is_partial(term: Term, variable: Node | None = None) -> bool:
@@ -111,7 +118,7 @@ def _own(node: Node) -> Iterator[Condition]:
         case Log(argument):
             yield Condition("domain", argument > 0)
         case Special("gamma", argument):
-            yield Condition("domain", argument > 0)
+            yield Condition("enough", argument > 0)
         case Entry(matrix, row, col):
             for index, size in zip((row, col), matrix.shape, strict=True):
                 if index != as_term(1):
@@ -120,7 +127,10 @@ def _own(node: Node) -> Iterator[Condition]:
             number = literal(exponent)
             exists = unequal(base if base.is_scalar else Det(base), 0)
             if not (_is_integer(exponent) if number is None else number.denominator == 1):
-                yield Condition("domain", base >= 0 if base.is_scalar else semidefinite(base))
+                yield Condition(
+                    "enough" if number is None else "domain",
+                    base >= 0 if base.is_scalar else semidefinite(base),
+                )
             if number is None:
                 yield Condition("divisor", Implies(exponent < 0, exists))
             elif number < 0 and not literal(base):
@@ -141,6 +151,8 @@ def is_plain(need: Statement, known: Collection[Statement]) -> bool:
             return _is_positive(left, known)
         case Implies(_, conclusion):
             return is_plain(conclusion, known)
+        case ForAll(body, index):
+            return is_plain(body, [fact for fact in known if index not in free_names(fact)])
     return False
 
 

@@ -71,6 +71,14 @@ def _arguments(ctx: Context, form: Form, size: Dim, depth: int) -> Iterator[int]
         yield from _by_square(ctx, form, size, depth)
         yield from _by_trace(ctx, form, size, depth)
         yield blocks.definiteness_of(ctx, form, size)
+        yield from _by_clearing(ctx, form, size, depth)
+
+
+def _by_clearing(ctx: Context, form: Form, size: Dim, depth: int) -> Iterator[int]:
+    """M'FM is as definite as F, where M is the matrix whose inverse is a word of F."""
+    for word in form:
+        if len(word) == 1 and ctx.letters[word].kind == "inverse" and len(ctx.letters[word].arguments[0]) > 1:
+            yield of_form(ctx, squares.congruent(ctx, form, ctx.letters[word].arguments[0]), size, depth - 1)
 
 
 def _of_one_word(ctx: Context, word: str, coefficient: Ratio) -> Iterator[int]:

@@ -1,7 +1,7 @@
 """Gradients, term by term, by the chain rule run backwards.
 
 `_pulled(term, weight)` is the gradient of tr(weight' term), with the weight held fixed. A derivative that
-would divide by zero, as that of |x| or √x does at 0, is written with its divisor, and so presumes it away.
+would divide by zero, as that of |x| or √x does at 0, is written with its divisor, which `prover` then owes.
 """
 
 from __future__ import annotations
@@ -62,7 +62,7 @@ class Adjugate(Function):
     """The transposed matrix of cofactors."""
 
 
-def is_polynomial(term: Node, variable: Var) -> bool:
+def is_polynomial(term: Node, variable: Node) -> bool:
     match term:
         case _ if term == variable or variable not in free_names(term):
             return True
@@ -216,6 +216,8 @@ def _of_power(term: Term, base: Term, exponent: Term, weight: Term, name: Node) 
         return [(spelling.product([base if number > 0 else base.inv] * abs(int(number))), weight)]
     if number is not None and number % 2 == 0 and isinstance(base, Abs):
         return [(base.argument**number, weight)]
+    if number is not None and number > 2 and isinstance(base, Abs):
+        return [(base.argument, weight * number * base.argument * base ** (number - 2))]
     if number is not None and isinstance(base, Pow) and literal(base.exponent) == Fraction(1, 2):
         return [(base.base ** (number / 2), weight)]
     if number is not None:

@@ -50,10 +50,14 @@ def multiply(ctx: Context, *factors: Form) -> Form:
     """The caller sees to it that they conform, or are scalars."""
 
     def times(first: Form, second: Form) -> Form:
-        ctx.budget.spend(len(first) * len(second))
+        ctx.budget.spend(len(first) * len(second) + _terms(first) * _terms(second) // 4)
         return _rewrite(ctx, ((u + v, a * b) for u, a in first.items() for v, b in second.items()))
 
     return reduce(times, factors)
+
+
+def _terms(form: Form) -> int:
+    return sum([len(value.num) + 4 * (len(value.den) - 1) for value in form.values()])
 
 
 def sandwich(ctx: Context, before: str, form: Form, after: str) -> Form:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from itertools import permutations
 from math import prod
 from typing import Literal
 
@@ -108,7 +109,7 @@ def is_zero(ctx: Context, value: Ratio) -> Ratio:
 
     def state_laws(new: Ratio) -> None:
         state_zero_or_one(ctx, new)
-        ctx.vanishing.append((new * core).num)
+        scalars.state_vanishing(ctx, new * core)
 
     return atoms.function(ctx, "is zero", core, lambda term: Indicator(equal(term, 0)), on_new=state_laws)
 
@@ -122,8 +123,7 @@ def _is_positive(ctx: Context, value: Ratio) -> Ratio:
 
     def state_laws(new: Ratio) -> None:
         state_zero_or_one(ctx, new)
-        if not (both := new * is_zero(ctx, core)).is_zero:
-            ctx.vanishing.append(both.num)
+        scalars.state_vanishing(ctx, new * is_zero(ctx, core))
 
     return atoms.function(ctx, "is positive", core, lambda term: Indicator(term > 0), on_new=state_laws)
 
@@ -133,3 +133,16 @@ def state_zero_or_one(ctx: Context, value: Ratio) -> None:
         scalars.state_square(ctx, value, value)
     signs.record(ctx, value.num, signs.NONNEGATIVE)
     signs.record(ctx, (value - 1).num, signs.NONPOSITIVE)
+
+
+def relate(ctx: Context) -> None:
+    """If f >= g, then g > 0 implies f > 0, and so on: some products of two indicators are 0."""
+    found = ctx.of_kind("is positive", "is zero")
+    for first, second in permutations(found, 2):
+        if not set(first.argument.generators) & set(second.argument.generators):
+            continue
+        gap = signs.sign(ctx, first.argument - second.argument, signs.SHALLOW)
+        possible = signs.plus(gap, signs.POSITIVE if second.kind == "is positive" else signs.ZERO)
+        said = signs.POSITIVE if first.kind == "is positive" else signs.ZERO
+        if possible == said or not possible & said:
+            scalars.state_vanishing(ctx, second.form[""] * (first.form[""] - int(possible == said)))

@@ -79,7 +79,7 @@ def _is_zero(ctx: Context, form: Form, shape: Shape, effort: int) -> bool:
     if any(not inside and not outside for _, inside, outside in binders.pointwise(ctx, form, shape)):
         return True
     if not any(form):
-        return signs.sign(ctx, form[""]) == signs.ZERO
+        return signs.sign(ctx, form[""], 1) == signs.ZERO
     # A matrix is 0 if its squares add up to 0, or if an invertible matrix times it is 0.
     for weight in _definite_matrices(ctx, shape.rows) if len(form) <= _MOST_WORDS_SQUARED else ():
         if scalars.is_zero(ctx, forms.trace(ctx, squares.congruent(ctx, weight, form), shape.cols)):

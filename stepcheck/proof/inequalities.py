@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
+from itertools import chain
 
 from stepcheck.proof import binders, monotone, scalars, signs, squares
 from stepcheck.proof.context import Context
@@ -118,7 +119,7 @@ def _arguments(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
     yield from squares.of_scalar(ctx, poly, depth)
     for variant in monotone.with_same_sign(ctx, Ratio(poly)):
         yield lower(ctx, variant, depth if len(variant.generators) < len(generators(poly)) else depth - 1)
-    for bound in monotone.lower_bounds(ctx, poly):
+    for bound in chain(monotone.tangents(ctx, poly), monotone.squared(ctx, poly)):
         yield signs.plus(lower(ctx, bound, depth), signs.NONNEGATIVE)
     yield from binders.pointwise_signs(ctx, Ratio(poly), depth)
     yield from _by_indicator(ctx, poly, depth)

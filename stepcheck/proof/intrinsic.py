@@ -55,6 +55,7 @@ def accumulated(ctx: Context, binder: Atom, pointwise: int) -> int:
 def _of_trace(ctx: Context, word: str) -> int:
     """tr u'Ku >= 0 and tr KL >= 0 for semidefinite K and L, strictly if they are definite and u is not 0."""
     alphabet, possible = ctx.alphabet, signs.ANY
+    ctx.budget.spend(len(word) ** 2)
     for turn in dict.fromkeys(alphabet.with_equal_trace(word)):
         for middle, outer in alphabet.halves(turn):
             inside = definiteness.of_word(ctx, middle)
@@ -63,6 +64,6 @@ def _of_trace(ctx: Context, word: str) -> int:
             if inside != signs.ANY:
                 possible = signs.NONNEGATIVE
         for at in range(1, len(turn)):
-            first, second = (definiteness.of_word(ctx, part) for part in (turn[:at], turn[at:]))
-            possible &= signs.times(first, second)
+            if (first := definiteness.of_word(ctx, turn[:at])) != signs.ANY:
+                possible &= signs.times(first, definiteness.of_word(ctx, turn[at:]))
     return possible

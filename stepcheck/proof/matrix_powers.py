@@ -114,6 +114,12 @@ def _as_before(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form |
     flipped = forms.transpose(ctx, form)
     if flipped != form and (found := atoms.find(ctx, "inverse", size, (flipped,))):
         return forms.transpose(ctx, found.form)
+    for atom in ctx.atoms.get(("inverse", size), ()):
+        # An inverse that the rules have expressed by other letters.
+        if next(iter(atom.form)) in ctx.rules and (
+            multiple := forms.multiple(ctx, forms.reduced(ctx, atom.form), form)
+        ):
+            return forms.scale(atom.arguments[0], multiple)
     return None
 
 
@@ -252,7 +258,9 @@ def _new_inverse(ctx: Context, form: Form, size: Dim) -> Form:
     shape = Shape(size, size)
     made = Atom("inverse", size, (form,), lambda: spelling.of_form(ctx, form, shape).inv)
     is_symmetric = forms.is_symmetric(ctx, form)
-    letter = atoms.make(ctx, made, shape, symmetric=is_symmetric, weight="heavy" if len(form) > 1 else "plain").form
+    letter = atoms.make(
+        ctx, made, shape, symmetric=is_symmetric, weight="heavy" if len(form) > 1 else "plain"
+    ).form
     for product in (forms.multiply(ctx, letter, form), forms.multiply(ctx, form, letter)):
         completion.equate(ctx, forms.subtract(product, {"": ctx.one}))
     return letter

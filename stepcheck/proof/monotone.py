@@ -8,7 +8,7 @@ from itertools import combinations
 
 from stepcheck.proof import powers, scalars, signs
 from stepcheck.proof.context import Context, Kind
-from stepcheck.proof.ratio import Poly, Ratio, coefficients, generators
+from stepcheck.proof.ratio import Poly, Ratio, coefficients
 
 
 def with_same_sign(ctx: Context, value: Ratio) -> Iterator[Ratio]:
@@ -97,21 +97,23 @@ def _inside_phi(ctx: Context, poly: Poly) -> Ratio | None:
     return None
 
 
-def lower_bounds(ctx: Context, poly: Poly) -> Iterator[Ratio]:
-    """Values such that, where one is positive or zero, so is the polynomial."""
+def tangents(ctx: Context, poly: Poly) -> Iterator[Ratio]:
+    """Lower bounds, from 1 - 1/y <= log y <= y - 1 and exp x >= 1 + x."""
     if parts := _logarithms_in(ctx, poly):
         scale, total, rest = parts
         if side := signs.side(signs.sign(ctx, scale, signs.SHALLOW)):
-            # 1 - 1/y <= log y <= y - 1
             yield rest + scale * (ctx.one - powers.exp(ctx, total * -side)) * side
-    for index in generators(poly):
-        atom = ctx.generators[index]
-        if atom.kind == "exp" and poly.degrees()[index] == 1:
+    for index in _of_kind(ctx, Ratio(poly), "exp"):
+        if poly.degrees()[index] == 1:
             others, multiple = (Ratio(part) for part in coefficients(poly, index))
             if not signs.sign(ctx, multiple, signs.SHALLOW) & signs.NEGATIVE:
-                yield others + multiple * (atom.argument + 1)
-        elif atom.kind == "root" and (around := _around_root(ctx, poly, index)):
-            # a + b >= 0 if a >= 0 and a² >= b², whatever the sign of b.
+                yield others + multiple * (ctx.generators[index].argument + 1)
+
+
+def squared(ctx: Context, poly: Poly) -> Iterator[Ratio]:
+    """a² - b² for poly = a + b with a >= 0. Where it is positive, or not negative, so is the polynomial."""
+    for index in _of_kind(ctx, Ratio(poly), "root"):
+        if around := _around_root(ctx, poly, index):
             for larger, smaller in (around, around[::-1]):
                 if not signs.sign(ctx, larger, signs.SHALLOW) & signs.NEGATIVE:
                     yield scalars.tidy(ctx, larger * larger - smaller * smaller)

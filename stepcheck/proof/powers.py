@@ -41,11 +41,7 @@ def power(ctx: Context, base: Ratio, exponent: Ratio) -> Ratio:
         return functions.is_zero(ctx, exponent)
     if scalars.is_integer(ctx, exponent):
         return _signed_power(ctx, base, exponent)
-    return _power_of_nonnegative(ctx, base, exponent)
-
-
-def _power_of_nonnegative(ctx: Context, base: Ratio, exponent: Ratio) -> Ratio:
-    if signs.is_nonzero(ctx, base, signs.DEEP):
+    if signs.sign(ctx, base) == signs.POSITIVE:
         return exp(ctx, exponent * log(ctx, base))
     return _unsimplified_power(ctx, base, exponent)
 
@@ -83,11 +79,30 @@ def _signed_power(ctx: Context, base: Ratio, exponent: Ratio) -> Ratio:
         if possible in (signs.POSITIVE, signs.NEGATIVE):
             result *= exp(ctx, exponent * times * log(ctx, factor))
             is_negative ^= possible == signs.NEGATIVE and times % 2 == 1
-        elif signs.sign(ctx, exponent) & signs.NEGATIVE and not signs.is_nonzero(ctx, factor):
-            result *= _unsimplified_power(ctx, factor, exponent * times)
         else:
-            result *= _whole_power(ctx, _unsimplified_power(ctx, factor, exponent), times)
+            result *= _whole_power(ctx, _by_summands(ctx, factor, exponent), times)
     return result * _parity(ctx, exponent) if is_negative else result
+
+
+def _by_summands(ctx: Context, factor: Ratio, exponent: Ratio) -> Ratio:
+    """f^(m + n) = f^m f^n, unless f may be 0 and m or n negative. A size N counts as (N - 1) + 1."""
+    is_free = signs.is_nonzero(ctx, factor)
+    parts, whole = [], 0
+    for coefficient, powers in monomials(exponent.num):
+        summand = ctx.ring.monomial(1, powers)
+        if not signs.sign(ctx, summand - 1, signs.SHALLOW) & signs.NEGATIVE:
+            summand, whole = summand - 1, whole + int(coefficient)
+        if (
+            not is_free
+            and powers
+            and (coefficient < 0 or signs.sign(ctx, summand, signs.SHALLOW) & signs.NEGATIVE)
+        ):
+            return _unsimplified_power(ctx, factor, exponent)
+        parts += [(summand, int(coefficient))] if powers else []
+    if whole < 0 and not is_free:
+        return _unsimplified_power(ctx, factor, exponent)
+    each = (_whole_power(ctx, _unsimplified_power(ctx, factor, summand), times) for summand, times in parts)
+    return prod(each, start=_whole_power(ctx, factor, whole))
 
 
 def _parity(ctx: Context, exponent: Ratio) -> Ratio:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stepcheck.proof import attempt, conditions, goals, matrix_powers, normal, restating, sums
+from stepcheck.proof.conditions import Condition
 from stepcheck.proof.context import Context
 from stepcheck.proof.stops import Budget, Contradiction, GiveUp
 from stepcheck.proof.unfolding import Unfolder
@@ -23,13 +24,14 @@ from stepcheck.terms import (
     Node,
     Number,
     Proportional,
+    Random,
     Relation,
     Statement,
     Sum,
     Var,
     conjuncts,
-    free_names,
     kinds_in,
+    random_names,
     size_of,
     substitute,
     walk,
@@ -78,26 +80,27 @@ class Prover:
 
     def as_facts(self, statement: Statement, known: Sequence[Statement]) -> list[Statement]:
         """A statement that is taken as true has a value, so its parts lie in their domains."""
+        found: list[Statement] = [Random(name) for name in random_names([statement])]
         try:
             plain = self.unfolder.computed(statement)
-            needs = [] if isinstance(statement, Implies | Iff) else self._needs(statement)
-            self._settle(needs, known)
+            if kinds_in(plain) & {Implies, Iff} and conditions.of(plain):
+                return found
+            needs = self._needs(statement)
+            granted = conditions.of_role(needs, "divisor", "range", "domain")
+            self._require(conditions.of_role(needs, "owed"), [*known, *granted], "it")
         except GiveUp:
-            return []
-        if kinds_in(plain) & {Implies, Iff} and conditions.of(plain):
-            return []
-        return [*(need.statement for need in needs if need.role != "owed"), *conjuncts([plain])]
+            return found
+        return [*found, *granted, *conjuncts([plain])]
 
-    def _needs(self, node: Node) -> list[conditions.Condition]:
-        """Those of a gradient's body, and those of the formula that it works out to."""
-        written = [conditions.Condition(role, self.unfolder.computed(s)) for role, s in conditions.of(node)]
-        needs = dict.fromkeys([*written, *conditions.of(self.unfolder.computed(node))])
-        return [need for need in needs if not conditions.is_plain(need.statement, self.known)]
-
-    def _settle(self, needs: Sequence[conditions.Condition], known: Sequence[Statement]) -> None:
-        for need in needs:
-            if need.role == "owed" and not self._follows(need.statement, known):
-                raise GiveUp(f"one of its cases needs ${need.statement}$")
+    def _needs(self, node: Node) -> list[Condition]:
+        """The formula for a gradient may need more than the gradient does. That is owed, and never presumed."""
+        needs = {self.unfolder.computed(statement): role for role, statement in conditions.of(node)[::-1]}
+        needs = dict(reversed(needs.items()))
+        for role, statement in conditions.of(self.unfolder.computed(node)):
+            needs.setdefault(statement, "range" if role == "range" else "owed")
+        return [
+            Condition(role, need) for need, role in needs.items() if not conditions.is_plain(need, self.known)
+        ]
 
     def show(self, claim: Statement, known: Sequence[Statement]) -> None:
         """Returns only if the claim follows."""
@@ -110,7 +113,10 @@ class Prover:
             case Implies(premise, conclusion):
                 known = [*known, *self.as_facts(premise, known)]
                 needs = self._needs(conclusion)
-                self._require(needs, [*known, *self._presumptions(needs)], "the conclusion")
+                granted = conditions.of_role(needs, "divisor", "range")
+                self._require(
+                    conditions.of_role(needs, "domain", "enough"), [*known, *granted], "the conclusion"
+                )
                 self.show(conclusion, known)
             case ForAll() | ForEvery():
                 body, bounds = self._for_one(claim)
@@ -128,25 +134,22 @@ class Prover:
 
     def _show_relation(self, claim: Statement, known: Sequence[Statement]) -> None:
         needs = self._needs(claim)
-        self._settle(needs, known)
-        known = [*known, *self._presumptions(needs), *_reached(claim, known)]
-        domains = [need.statement for need in needs if need.role == "domain"]
-        if not self._follows(self.unfolder.computed(claim), [*known, *domains], _SPLITS):
+        known = [*known, *conditions.of_role(needs, "divisor", "range"), *_reached(claim, known)]
+        with_domains = [*known, *conditions.of_role(needs, "domain")]
+        self._require(conditions.of_role(needs, "owed"), with_domains, "a derivative or a case in it")
+        if not self._follows(self.unfolder.computed(claim), with_domains, _SPLITS):
             raise GiveUp("no proof was found")
         sides = [self._needs(side) for side in claim.children[:2]]
-        for own, other in (sides, sides[::-1]) if domains else ():
-            granted = [need.statement for need in other if need.role == "domain"]
-            self._require(own, [*known, *granted], "one side")
+        for own, other in (sides, sides[::-1]):
+            unshared = conditions.of_role([need for need in own if need not in other], "domain", "enough")
+            self._require(unshared, [*known, *conditions.of_role(other, "domain")], "one side")
 
-    def _presumptions(self, needs: Sequence[conditions.Condition]) -> list[Statement]:
-        return [need.statement for need in needs if need.role in ("divisor", "range")]
-
-    def _require(self, needs: Sequence[conditions.Condition], known: Sequence[Statement], what: str) -> None:
+    def _require(self, needs: Sequence[Statement], known: Sequence[Statement], what: str) -> None:
         for need in needs:
-            if need.role == "domain" and not self._follows(need.statement, known):
-                shown = "" if "#" in str(need.statement) else f" ${need.statement}$"
+            if not self._follows(need, known):
+                shown = "a condition" if "#" in str(need) else f"${need}$"
                 raise GiveUp(
-                    f"{what} has a value only if{shown or ' a condition holds'}, which does not follow"
+                    f"{what} needs {shown} to have a value, and that does not follow from the givens"
                 )
 
     def _follows(self, claim: Statement, known: Sequence[Statement], splits: int = 1) -> bool:
@@ -172,7 +175,7 @@ class Prover:
     def presumed(self, claim: Statement) -> tuple[Statement, ...]:
         """In the author's own names where the claim shows them, and without those that the givens settle."""
         written = {self.unfolder.unfolded(need.statement): need.statement for need in conditions.of(claim)}
-        needs = [need.statement for need in self._needs(self.unfolder.unfolded(claim)) if need.role != "owed"]
+        needs = conditions.of_role(self._needs(self.unfolder.unfolded(claim)), "divisor", "range", "domain")
         needs = [need for need in needs if need not in self.known and "#" not in str(written.get(need, need))]
         if not needs:
             return ()
@@ -221,7 +224,9 @@ def _reached(claim: Statement, known: Sequence[Statement]) -> list[Statement]:
         (part for part in walk(claim) if isinstance(part, Member)) if Member in kinds_in(claim) else ()
     ):
         ranges = {
-            (f.first, f.last) for f in known if isinstance(f, ForAll) and member.family in free_names(f)
+            (f.first, f.last)
+            for f in known
+            if isinstance(f, ForAll) and Member(member.family, (f.index,)) in list(walk(f))
         }
         if len(ranges) == len(member.indices) == 1 and isinstance(member.indices[0], Number):
             ((_, last),) = ranges

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from stepcheck.proof import classical
 from stepcheck.proof.stops import Budget
 from stepcheck.terms import (
     ONE,
@@ -12,6 +13,7 @@ from stepcheck.terms import (
     Block,
     Count,
     Dim,
+    Distributed,
     Proportional,
     Relation,
     Shape,
@@ -36,7 +38,13 @@ def without_proportions(claim: Statement, known: Sequence[Statement], budget: Bu
     varying = set(claim.varying) if isinstance(claim, Proportional) else set()
     random = set(random_names(known))
     if varying:
-        equations = [f for f in known if any(isinstance(p, Relation) and p.operator == "=" for p in walk(f))]
+        equations = [
+            f
+            for f in known
+            if any(
+                isinstance(p, Distributed) or (isinstance(p, Relation) and p.operator == "=") for p in walk(f)
+            )
+        ]
         for _ in equations:
             for names in ({n for n in free_names(fact) if not isinstance(n, Count)} for fact in equations):
                 varying |= names if names & varying else set()
@@ -70,6 +78,12 @@ def alternatives(claim: Statement, known: Sequence[Statement], budget: Budget) -
     whole = And((claim, *known))
     if isinstance(claim, Proportional) and claim.varying:
         return
+    if (
+        isinstance(claim, Relation)
+        and claim.operator in ("<", "<=", ">", ">=")
+        and (found := classical.about(whole))
+    ):
+        yield claim, [*known, *found]
     if not random_names(known) and isinstance(claim, Relation) and claim.operator not in ("=", "!="):
         yield from _changed(whole, _generalised(whole, claim, budget))
     names = [name for name in free_names(whole) if isinstance(name, Var) and name not in random_names(known)]

@@ -129,6 +129,12 @@ def state_square(ctx: Context, generator: Ratio, square: Ratio) -> None:
     ctx.solved[generator.generators[0]] = 2, square
 
 
+def state_vanishing(ctx: Context, value: Ratio) -> None:
+    """A law of indicators: a product that is 0, though neither factor need be."""
+    if not (value := tidy(ctx, value)).is_zero:
+        ctx.vanishing.append(value.num)
+
+
 def is_integer(ctx: Context, value: Ratio) -> bool:
     return (
         value.den.is_one()

@@ -57,14 +57,28 @@ def _in_a_word(ctx: Context, poly: Poly, traces: dict[int, str], depth: int) -> 
                 if other != index and turns:
                     others[max(turns, key=lambda turn: turn.startswith(start + middle))] = value * _HALF
             root = root_of_square(ctx, middle, outer, others, linear[index])
+            ctx.budget.spend(10 * len(root) ** 2)
             square = forms.trace(ctx, congruent(ctx, {middle: ctx.one}, root), alphabet.cols(outer))
             is_strict = definiteness.of_word(ctx, middle) == signs.POSITIVE and definiteness.is_nonzero(
                 ctx, root
             )
-            if len(root) > 1 or len(poly) > 1:
-                rest = inequalities.lower(ctx, Ratio(poly) - linear[index] * square, depth)
+            if (len(root) > 1 or len(poly) > 1) and _longest(ctx, square) <= max(
+                map(len, traces.values())
+            ) + 2:
+                rest = inequalities.lower(
+                    ctx,
+                    Ratio(poly) - linear[index] * square,
+                    depth - (_longest(ctx, square) > max(map(len, traces.values()))),
+                )
                 yield signs.plus(signs.POSITIVE if is_strict else signs.NONNEGATIVE, rest)
         return
+
+
+def _longest(ctx: Context, value: Ratio) -> int:
+    """Squares that bring in ever longer words lead nowhere."""
+    return max(
+        (len(word) for atom in ctx.atoms_in({"": value}) if isinstance(word := atom.label, str)), default=0
+    )
 
 
 def root_of_square(ctx: Context, middle: str, outer: str, others: Form, scale: Ratio) -> Form:

@@ -1,6 +1,6 @@
 """Sums and products with symbolic limits. The limits are integers, and last >= first - 1.
 
-Σ 1 = its length     Σ i^k by telescoping     Σ_i 1[i = t] f(i) = f(t)     Σ e_i e_i' = I     Σ e_i = 1
+Σ 1 = its length     Σ i^k and Σ r^i by telescoping     Σ_i 1[i = t] f(i) = f(t)     Σ e_i e_i' = I     Σ e_i = 1
 Π c = c^length       Π f = exp Σ log f for positive f
 Between sums: a range is cut in two, an index is shifted, and a sum changes places with a sum or an integral.
 """
@@ -16,6 +16,7 @@ from stepcheck.proof import (
     chance,
     completion,
     conditions,
+    derivatives,
     forms,
     monomials,
     normal,
@@ -109,6 +110,8 @@ def _sum(ctx: Context, series: Series, core: Form, shape: Shape) -> Form:
     series = Sum(spelling.of_form(ctx, core, shape), series.index, series.first, series.last)
     if (single := _single_term(ctx, series, scalar)) is not None:
         return single
+    if not word and (geometric := _geometric(ctx, series, scalar)) is not None:
+        return forms.of_scalar(geometric)
     scope = tuple(str(normal.scalar(ctx, limit)) for limit in (series.first, series.last))
     if binders.dummy(ctx, scope, series, Index) != series.index:
         return normal.of(ctx, series)
@@ -141,6 +144,29 @@ def _single_term(ctx: Context, series: Sum, scalar: Ratio) -> Form | None:
                 if is_inside == ctx.one or not conditions.is_partial(series.body):
                     return forms.scale(_at(ctx, series, where), is_inside)
     return None
+
+
+def _geometric(ctx: Context, series: Sum, scalar: Ratio) -> Ratio | None:
+    """If each term is r times the one before, and r is not 1."""
+    kinds = {atom.kind for atom in ctx.atoms_in({"": scalar})}
+    if (
+        not kinds <= {"exp", "power", "parity"}
+        or not scalar.den.is_one()
+        or not all(
+            derivatives.is_polynomial(spelling.of_scalar(ctx, atom.argument), series.index)
+            for atom in ctx.atoms_in({"": scalar})
+        )
+    ):
+        return None
+    ratio = forms.multiple(
+        ctx, forms.reduced(ctx, _at(ctx, series, normal.scalar(ctx, series.index) + 1)), {"": scalar}
+    )
+    if ratio is None or series.index in free_names(spelling.of_scalar(ctx, ratio)):
+        return None
+    if not signs.is_nonzero(ctx, ratio - 1, signs.DEEP):
+        return None
+    start = _at(ctx, series, normal.scalar(ctx, series.first)).get("", ctx.zero)
+    return start * (powers.power(ctx, ratio, length(ctx, series)) - 1) * powers.reciprocal(ctx, ratio - 1)
 
 
 def _product(ctx: Context, series: Product, body: Ratio) -> Ratio:

@@ -21,11 +21,13 @@ from stepcheck.terms import (
     Member,
     Node,
     Probability,
+    Relation,
     Series,
     Statement,
     Var,
     Variance,
     binding,
+    conjuncts,
     definitions,
     free_names,
     kinds_in,
@@ -33,6 +35,7 @@ from stepcheck.terms import (
     size_of,
     substitute,
     underlying_names,
+    unquantified,
     walk,
 )
 
@@ -49,6 +52,15 @@ class Unfolder:
         mentioned = [set(underlying_names(g, self._defined)) for g in givens if not isinstance(g, Define)]
         self._in_laws = {name for names in mentioned if names & self._random for name in names}
         """The names on which the law of something random may depend."""
+        equations = [
+            g for g in map(unquantified, conjuncts(givens)) if isinstance(g, Relation) and g.operator == "="
+        ]
+        self._equated = [
+            (name.family if isinstance(name, Member) else name, value)
+            for equation in equations
+            for name, value in (equation.children, equation.children[::-1])
+            if isinstance(name, Var | Member)
+        ]
 
     def unfolded(self, node: N, held: frozenset[Node] = frozenset()) -> N:
         """With no defined name left, except those `held`: the variables of the binders around it."""
@@ -116,9 +128,19 @@ class Unfolder:
             return cast(N, self._put(node.body, {node.variable: node.value}))
         if not isinstance(node, Gradient):
             return node
-        moving = self._in_laws.intersection(
-            name for name in free_names(node.variable) if not isinstance(name, Count | Index)
-        )
-        if moving and not kinds_in(node.body).isdisjoint(AVERAGES):
+        variables = {name for name in free_names(node.variable) if not isinstance(name, Count | Index)}
+        if variables & self._in_laws and not kinds_in(node.body).isdisjoint(AVERAGES):
             raise GiveUp(f"the law under an expectation may depend on ${node.variable}$")
-        return cast(N, derivatives.gradient(node.body, node.variable))
+        inside = set(free_names(node.body))
+        for name, value in self._equated:
+            if (
+                name in inside
+                and name not in variables
+                and not variables.isdisjoint(underlying_names(value, self._defined))
+            ):
+                raise GiveUp(
+                    f"a given ties ${name}$ to ${node.variable}$, so it may not be held fixed; define it with :="
+                )
+        result = derivatives.gradient(node.body, node.variable)
+        self._budget.spend(size_of(result) // 10)
+        return cast(N, result)

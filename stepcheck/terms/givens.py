@@ -42,13 +42,17 @@ def random_names(givens: Iterable[Statement]) -> tuple[Var | Family, ...]:
     found: list[Var | Family] = []
     for given in conjuncts(givens):
         match unquantified(given):
-            case Random(name) | Distributed(Var() as name) | Distributed(Member(name)):
-                found.append(name)
-            case Distributed(subject):
-                found += [name for name in free_names(subject) if isinstance(name, Var | Family)]
+            case Distributed(subject) | Random(subject):
+                found += _names_of(subject)
             case Independent(subjects):
-                found += subjects
+                found += [name for subject in subjects for name in _names_of(subject)]
     return tuple(dict.fromkeys(found))
+
+
+def _names_of(subject: Node) -> list[Var | Family]:
+    if isinstance(subject, Member):
+        return [subject.family]
+    return [name for name in free_names(subject) if isinstance(name, Var | Family)]
 
 
 def underlying_names(node: Node, defined: dict[Node, Define]) -> dict[Node, None]:
@@ -75,7 +79,7 @@ def relevant(claim: Statement, givens: Sequence[Statement]) -> list[Statement]:
         for given in givens
         if not isinstance(given, Define | Independent)
     }
-    while tied := [given for given, names in waiting.items() if _is_tied(names, reached)]:
+    while tied := [given for given, names in waiting.items() if _is_tied(names, reached, defined)]:
         for given in tied:
             reached.update(waiting.pop(given))
     kept: list[Statement] = []
@@ -88,8 +92,8 @@ def relevant(claim: Statement, givens: Sequence[Statement]) -> list[Statement]:
     return kept
 
 
-def _is_tied(names: dict[Node, None], reached: dict[Node, None]) -> bool:
-    ties = [name for name in names if not isinstance(name, Count)] or list(names)
+def _is_tied(names: dict[Node, None], reached: dict[Node, None], defined: dict[Node, Define]) -> bool:
+    ties = [name for name in names if not isinstance(name, Count) and name not in defined] or list(names)
     return not ties or any(name in reached for name in ties)
 
 
