@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from stepcheck.errors import InputError
+from stepcheck.files import read_text
 
 if TYPE_CHECKING:
     from stepcheck.results.document import FileResult
@@ -56,6 +58,8 @@ def command(
     if report:
         _require_safe(report, [*files, *givens, *filter(None, [preamble])])
     results = _checked(list(dict.fromkeys(files)), givens, preamble)
+    for path in filter(_is_empty, files):
+        click.echo(f"{click.format_filename(path)}: the file is empty.", err=True)
     _show(results, form, explain, suggest_givens)
     if report and any(result.error is None for result in results):
         from stepcheck.writing.annotated import annotated_page
@@ -77,6 +81,12 @@ def _require_safe(report: Path, inputs: Sequence[Path]) -> None:
         )
     if report.suffix.lower() != ".html":
         require_ours(report.with_suffix(".tex") if report.suffix.lower() == ".pdf" else report)
+
+
+def _is_empty(path: Path) -> bool:
+    with suppress(InputError, OSError):
+        return path.is_file() and not read_text(path, limit=1000).strip()
+    return False
 
 
 def _checked(files: Sequence[Path], givens: Sequence[Path], preamble: Path | None) -> list[FileResult]:

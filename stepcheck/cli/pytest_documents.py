@@ -73,7 +73,7 @@ class NoSteps(pytest.Item):
         pytest.fail(self._why, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self.nodeid
+        return self.path, 0, f"{self.name} of {self.path.name}"
 
 
 class StepTest(pytest.Item):
@@ -89,4 +89,4 @@ class StepTest(pytest.Item):
             pytest.fail(describe(self._step), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return Path(self._step.span.path).absolute(), self._step.line - 1, self.nodeid
+        return Path(self._step.span.path).absolute(), self._step.line - 1, f"{self.name} of {self.path.name}"

@@ -76,8 +76,8 @@ class _Search:
     ) -> Suggestion | None:
         tried = islice(proposals, _MOST_WORK // self.size)
         likely = (each for each in tried if not each.claim.misfit and not self._fails(each.claim))
-        for proposal in islice(likely, _MOST_PROOFS):
-            if _is_proved(proposal.claim, self.givens) and is_wanted(proposal):
+        for number, proposal in enumerate(islice(likely, _MOST_PROOFS)):
+            if _is_proved(proposal.claim, self.givens, thorough=number == 0) and is_wanted(proposal):
                 return Suggestion(proposal.description, proposal.claim, proposal.kind)
         return None
 
@@ -87,18 +87,17 @@ class _Search:
         sides = set(self.claim.children)
         new = (each for each in hypotheses(self.claim, self.givens) if set(each.children) != sides)
         for hypothesis in islice(new, _MOST_HYPOTHESES):
-            if _is_proved(self.claim, (*self.givens, *t.conjuncts([hypothesis]))):
+            if _is_proved(self.claim, (*self.givens, *t.conjuncts([hypothesis])), thorough=False):
                 return Suggestion(f"add the given ${hypothesis}$, if it is meant", hypothesis, "hypothesis")
         return None
 
 
-def _is_proved(claim: t.Statement, givens: tuple[t.Statement, ...]) -> bool:
+def _is_proved(claim: t.Statement, givens: tuple[t.Statement, ...], thorough: bool) -> bool:
     """The cheapest tests come first: the judge searches long for a counterexample to what has no proof."""
     if evidence.refutes(claim, givens):
         return False
-    return (
-        isinstance(proof.prove(claim, givens), proof.Proof) and judge(claim, givens).verdict is Verdict.PROVED
-    )
+    attempt = proof.prove(claim, givens, thorough=thorough)
+    return isinstance(attempt, proof.Proof) and judge(claim, givens).verdict is Verdict.PROVED
 
 
 # A step is asked about twice: whether it is a slip, and then how to mend it.

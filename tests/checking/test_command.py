@@ -9,7 +9,6 @@ SLIP = str(Path(__file__).parents[2] / "examples" / "slip.tex")
 RIGHT = r"\[ (AB)' = B'A' \]"
 WRONG = "% given: a, b \\in \\mathbb{R}\n\\[ (a + b)^2 = a^2 + ab + b^2 \\]"
 UNREAD = r"\[ \mystery{a} = b \]"
-NEEDS_SYMMETRY = "\\[ x'Ay = y'Ax \\]\n"
 
 
 @pytest.mark.parametrize(
@@ -56,15 +55,15 @@ def test_an_unreadable_file_is_named_and_the_others_are_checked(write, run, name
 
 
 def test_an_empty_file_is_said_to_be_empty(write, run):
-    assert "empty" in run(write("a.tex", " \n")).stdout
+    assert "empty" in run(write("a.tex", " \n")).stderr
 
 
 def test_givens_hold_for_their_lines_only(write, verdicts):
     shapes = write("shapes.given", "x, y \\in \\mathbb{R}^p\nA \\in \\mathbb{R}^{p \\times p}\n")
     scoped = write("scoped.given", "[lines 1-1]\nA' = A\n")
-    notes = write("a.tex", NEEDS_SYMMETRY + "\\[ 2x'Ay = 2y'Ax \\]")
-    assert verdicts(notes, "--given", shapes, "--given", scoped)[0] == (1, "proved")
-    assert verdicts(notes, "--given", shapes) == [(1, "refuted"), (2, "refuted")]
+    notes = write("a.tex", "\\[ x'Ay = y'Ax \\]\n\nAnother matter: $x'A = (Ax)'$.")
+    assert verdicts(notes, "--given", shapes, "--given", scoped) == [(1, "proved"), (3, "refuted")]
+    assert verdicts(notes, "--given", shapes) == [(1, "refuted"), (3, "refuted")]
 
 
 @pytest.mark.parametrize("option", ["--given", "--preamble"])

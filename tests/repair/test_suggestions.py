@@ -2,6 +2,7 @@
 
 import pytest
 
+from stepcheck import proof
 from stepcheck import terms as t
 from stepcheck.judge import judge
 from stepcheck.repair import suggest
@@ -91,7 +92,5 @@ def test_nothing_is_offered_for_a_false_law(claim):
 
 
 def test_an_edit_that_only_holds_on_numbers_is_not_offered(monkeypatch):
-    from stepcheck import proof
-
-    monkeypatch.setattr(proof, "prove", lambda claim, facts: proof.NoProof("not tried"))
+    monkeypatch.setattr(proof, "prove", lambda *_, **__: proof.NoProof("not tried"))
     assert suggest(t.equal((a - c) ** 2, a**2 - 2 * a * c - c**2), []) is None

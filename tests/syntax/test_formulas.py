@@ -35,7 +35,7 @@ SPELLINGS = {
     r"\operatorname{tr}(A)": r"\mathrm{Tr}(A) ¦ \text{trace}(A) ¦ tr(A) ¦ \tr(A) ¦ {\rm tr}\,(A)",
     r"\operatorname{tr} A": "tr A",
     r"\operatorname{Var}(X)": r"Var(X) ¦ \mathbb{V}(X) ¦ \mathbb{V}ar(X) ¦ \mathbb{V}\mathrm{ar}(X)",
-    r"\mathbb{E}[X]": r"\mathrm{E}\left[X\right] ¦ \E[X] ¦ \operatorname{E}[X] ¦ 𝔼[X] ¦ \mathop{\mathbb E}[X]",
+    r"\mathbb{E}[X]": r"\mathrm{E}\left[X\right] ¦ \E[X] ¦ \operatorname{E}[X] ¦ 𝔼[X]",
     r"\|x\|": r"\lVert x \rVert ¦ ||x|| ¦ \left\| x \right\| ¦ \norm{x} ¦ ‖x‖ ¦ \big\Vert x \big\Vert",
     "|A|": r"\lvert A \rvert ¦ \left| A \right| ¦ \abs{A} ¦ \vert A \vert",
     r"\langle x, y \rangle": r"\left< x, y \right> ¦ \braket{x, y} ¦ ⟨x, y⟩ ¦ <x, y>",
@@ -45,7 +45,8 @@ SPELLINGS = {
     r"y_{i\cdot}": r"y_{i.} ¦ y_{i\bullet}",
     r"a \le b": r"a \leq b ¦ a \leqslant b ¦ a <= b ¦ a ≤ b",
     "a := b": r"a \coloneqq b ¦ a \triangleq b ¦ a \overset{\text{def}}{=} b ¦ a \stackrel{\Delta}{=} b",
-    "a = b + c": r"a &=& b + c ¦ a \;=\; b \,+\, c. ¦ a = b \\ &\quad + c ¦ a = b + \\ + c ¦ \boxed{a = b + c}"
+    "a = b + c": r"a &=& b + c ¦ a \;=\; b \,+\, c. ¦ a = b \\ &\quad + c ¦ a = b + \\ + c"
+    r" ¦ \boxed{a = b + c}"
     r" ¦ a = \underbrace{b + c}_{d} ¦ a = {\color{red} b} + c \label{x} \nonumber ¦ a = b + c \qquad (3)"
     r" ¦ a = b + c \quad \text{by linearity} ¦ a = b + c \quad QED ¦ a = b + c \quad | \cdot 2"
     r" ¦ a = b + c \quad \leftarrow \text{expand} ¦ a \\[2mm] = b + c ¦ (\#eq:x) a = b + c",

@@ -32,5 +32,5 @@ def test_any_text_is_checked_without_a_fault():
         random = Random(seed)
         text = document(random) if seed % 4 else damaged(random, SOUND)
         for step in check(text.replace("~", "\x1b"), name=random.choice(["a.tex", "a.md"])).steps:
-            assert "fault in stepcheck" not in step.judgement.why, text
+            assert "stepcheck failed" not in step.judgement.why, text
             assert "\x1b" not in describe(step), text

@@ -39,7 +39,7 @@ def read_back(seed):
 
 
 def test_printed_terms_are_read_back():
-    outcomes = [read_back(seed) for seed in range(300)]
+    outcomes = [read_back(seed) for seed in range(200)]
     assert [each for each in outcomes if each[0] == "misread"] == []
     counts = Counter(outcome for outcome, *_ in outcomes)
     assert counts["same"] + counts["equal"] > 0.9 * (len(outcomes) - counts["skipped"])

@@ -1,0 +1,79 @@
+"""How long `check` takes: a step from text to verdict, each interface, and documents of growing length."""
+
+import json
+import statistics
+import time
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from benchmarks.verifying import ROOT, time_command
+from stepcheck import check
+
+_LETTERS = "abcfghkmqrsuvwxyz"
+_PARAGRAPHS = (
+    r"""Let $A$ be a symmetric $p \times p$ matrix. Then
+\begin{align*}
+  (@u - #@v)'A(@u - #@v) &= @u'A@u - #@u'A@v - #@v'A@u + #^2 @v'A@v \\
+    &= @u'A@u - 2 \cdot #@u'A@v + #^2 @v'A@v.
+\end{align*}""",
+    r"""The trace is cyclic, so
+\[ \operatorname{tr}(B(@u + #@v)@u') = @u'B(@u + #@v) = @u'B@u + #@u'B@v. \]""",
+    r"""Differentiating,
+\[ \nabla_{@u} (@v - #X@u)'(@v - #X@u) = -2 \cdot #X'(@v - #X@u) = 2 \cdot #X'(#X@u - @v). \]""",
+)
+
+
+def notes(steps: int) -> str:
+    """Made-up notes in which no two steps are the same, so that nothing is answered from a cache."""
+    random, sections = Random(steps), []
+    for number in range(steps // 2):
+        u, v = random.sample(_LETTERS, 2)
+        text = random.choice(_PARAGRAPHS).replace("@u", f" {u}").replace("@v", f" {v}")
+        sections.append(f"\\section{{Part}}\n{text.replace('#', str(steps + number))}")
+    return "\n\n".join(sections)
+
+
+def time_cases() -> None:
+    """Each labelled case once, with the search for a repair where it is wrong."""
+    paths = sorted((ROOT / "tests" / "cases").glob("*.jsonl"))
+    times = []
+    for case in (json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()):
+        start = time.process_time()
+        check(rf"\[ {case['claim']} \]", case["given"])
+        times.append((1000 * (time.process_time() - start), case["id"]))
+    median, (slowest, where) = statistics.median(ms for ms, _ in times), max(times)
+    print(f"Text to verdict: {len(times)} cases, median {median:.1f} ms, slowest {slowest:.0f} ms ({where})")
+
+
+def time_growth() -> None:
+    for steps in (200, 2000):
+        text, start = notes(steps), time.process_time()
+        found = check(text, name="notes.tex").steps
+        seconds, proved = time.process_time() - start, sum(step.verdict == "proved" for step in found)
+        print(
+            f"{len(found):5} steps, {proved:5} proved: {seconds:5.1f} s, {1000 * seconds / steps:.1f} ms a step"
+        )
+
+
+def main() -> None:
+    print(" wall s   CPU s  peak MB  exit  command")
+    with TemporaryDirectory() as folder:
+        long = Path(folder) / "200-steps.tex"
+        long.write_text(notes(200))
+        for words in (
+            ("sympy.abc",),
+            ("stepcheck", "check", "--help"),
+            ("stepcheck", "check", "examples/slip.tex"),
+            ("stepcheck", "check", str(long)),
+            ("stepcheck", "check", str(long), "--report", str(long.with_suffix(".html"))),
+            ("pytest", "-q", "--stepcheck", str(long)),
+        ):
+            time_command(words)
+    check("$a = a$")  # load everything first
+    time_cases()
+    time_growth()
+
+
+if __name__ == "__main__":
+    main()
