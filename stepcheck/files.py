@@ -23,7 +23,7 @@ def decode(data: bytes, name: str) -> str:
     """The text of a file called `name`, with plain newlines."""
     from charset_normalizer import from_bytes
 
-    # A guess from how the letters look takes a lone − for Windows-1252. Shown one byte, it goes by what decodes.
+    # A guess from the look of the text takes a lone − for Windows-1252. Shown one byte, it only decodes.
     encodings = ["utf_8", "utf_16", "cp1252"]
     best = from_bytes(data, cp_isolation=encodings, steps=1, chunk_size=1, threshold=100).best()
     if best is None or "\0" in str(best):

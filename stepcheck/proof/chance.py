@@ -73,7 +73,7 @@ def assume(ctx: Context, given: Distributed) -> None:
         mean, covariance = law.mean, law.covariance
     else:
         signs.restrict(ctx, normal.scalar(ctx, subject), signs.NONNEGATIVE)
-        mean, covariance = law.degrees, 2 * law.degrees
+        mean, covariance = law.degrees, law.degrees * 2
     if not ctx.random or sources(ctx, law):
         return
     subject = _canonical(ctx, subject) if isinstance(subject, Member) else subject

@@ -15,6 +15,7 @@ from stepcheck.terms import (
     Identity,
     Log,
     Moments,
+    Mul,
     Node,
     Number,
     Pow,
@@ -39,10 +40,8 @@ def about(problem: And) -> list[Statement]:
     """The problem is a claim, followed by its facts."""
     claim, *facts = problem.parts
     names = set(free_names(problem))
-    parts = [
-        part for part in dict.fromkeys(walk(And((claim, *(f for f in facts if isinstance(f, Relation | Distributed))))))
-        if names.issuperset(free_names(part))
-    ]  # fmt: skip
+    written = And((claim, *(fact for fact in facts if isinstance(fact, Relation | Distributed))))
+    parts = [part for part in dict.fromkeys(walk(written)) if names.issuperset(free_names(part))]
     found = [_of_sums(parts), _of_moments(parts), _of_definite_matrices(claim, facts)]
     return [lemma for kind in found for lemma in islice(kind, _MOST_OF_A_KIND)]
 
@@ -57,7 +56,11 @@ def _root(term: Term) -> Term | None:
 def _of_sums(parts: list[Node]) -> Iterator[Statement]:
     """Cauchy-Schwarz: (Σ uv)² <= Σ u² Σ v², also with v = 1."""
     squares = [
-        (part, root) for part in parts if isinstance(part, Sum) and (root := _root(part.body)) is not None
+        (part.func(factor, *part.children[1:]), root)
+        for part in parts
+        if isinstance(part, Sum)
+        for factor in (part.body.factors if isinstance(part.body, Mul) else [part.body])
+        if (root := _root(factor)) is not None
     ]
     for series, u in squares:
         yield series.func(u, *series.children[1:]) ** 2 <= series * (series.last - series.first + 1)

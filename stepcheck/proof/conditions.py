@@ -145,7 +145,7 @@ def _is_integer(term: Node) -> bool:
 
 
 def is_plain(need: Statement, known: Collection[Statement]) -> bool:
-    """Whether it holds on the face of it, as N + 1 > 0 does. Most do, and this spares them the normal form."""
+    """Whether it holds on the face of it, as N + 1 > 0 does. That spares most the normal form."""
     match need:
         case Relation(left, ">" | ">=" | "!=", Number(0)):
             return _is_positive(left, known)

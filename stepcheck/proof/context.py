@@ -81,7 +81,7 @@ class Context:
         self.semidefinite: list[tuple[Form, Dim]] = []
         self.nonzero: list[Form] = []
         self.written: list[tuple[Form, Form, Dim, bool]] = []
-        """Sums and expectations as written: the body, the value, their size, and whether there may be no term."""
+        """Sums and means as written: the body, the value, their size, and whether there may be no term."""
         self.symmetric: set[Node] = set()
         self.partitions: dict[Dim, tuple[Dim, ...]] = {}
 

@@ -163,11 +163,11 @@ def _by_trace(ctx: Context, form: Form, size: Dim, depth: int) -> Iterator[int]:
             continue
         scale, weight = forms.primitive(ctx, whole)
         taken = forms.subtract(whole, form)
-        if taken and of_form(ctx, weight, size, depth - 1) == signs.POSITIVE:
-            if of_form(ctx, taken, size, depth - 1) != signs.ANY:
-                inverse = matrix_powers.inverse(ctx, weight, size)
-                margin = scale - forms.trace(ctx, forms.multiply(ctx, inverse, taken), size)
-                yield of_form(ctx, forms.of_scalar(margin), ONE)
+        is_definite = bool(taken) and of_form(ctx, weight, size, depth - 1) == signs.POSITIVE
+        if is_definite and of_form(ctx, taken, size, depth - 1) != signs.ANY:
+            inverse = matrix_powers.inverse(ctx, weight, size)
+            margin = scale - forms.trace(ctx, forms.multiply(ctx, inverse, taken), size)
+            yield of_form(ctx, forms.of_scalar(margin), ONE)
 
 
 def is_nonzero(ctx: Context, form: Form) -> bool:
@@ -181,7 +181,7 @@ def is_nonzero(ctx: Context, form: Form) -> bool:
             return True
     for side in (form, forms.transpose(ctx, form)):
         first = next(iter(side))[:1]
-        if first and _is_square(ctx, first) and all(word.startswith(first) for word in side):
-            if matrix_powers.known_inverse(ctx, {first: ctx.one}, ctx.alphabet.rows(first)) is not None:
-                return is_nonzero(ctx, {word[1:]: value for word, value in side.items()})
+        is_factor = first and _is_square(ctx, first) and all(word.startswith(first) for word in side)
+        if is_factor and matrix_powers.known_inverse(ctx, {first: ctx.one}, ctx.alphabet.rows(first)):
+            return is_nonzero(ctx, {word[1:]: value for word, value in side.items()})
     return False

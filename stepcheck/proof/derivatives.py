@@ -77,7 +77,7 @@ def is_polynomial(term: Node, variable: Node) -> bool:
 def gradient(body: Term, variable: Term) -> Term:
     """The body has no gradient in it, and no expectation whose law depends on the variable."""
     if not body.is_scalar:
-        # One entry at a time, along the columns first: Σ_j ∇(body e_j) e_j', or for a column Σ_i ∇(e_i' body) e_i'.
+        # Column by column, Σ_j ∇(body e_j) e_j', and a column entry by entry, Σ_i ∇(e_i' body) e_i'.
         size = body.shape.rows if body.shape.cols is ONE else body.shape.cols
         index = _unused_index(body, variable)
         unit = blocks.selector_term(Shape(size, ONE), index - 1)

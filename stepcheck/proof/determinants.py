@@ -76,9 +76,8 @@ def _directly(ctx: Context, form: Form, size: Dim) -> Ratio | None:
             return of_form(ctx, {first[0]: ctx.one}, size) * of_form(ctx, rest, size)
     if len(form) == 1:
         return _of_word(ctx, next(iter(form)), size)
-    if update := matrix_powers.as_update(ctx, form, size):
-        if update.columns:
-            return of_form(ctx, update.base, size) * of_entries(ctx, update.capacitance(ctx))
+    if (update := matrix_powers.as_update(ctx, form, size)) and update.columns:
+        return of_form(ctx, update.base, size) * of_entries(ctx, update.capacitance(ctx))
     return None
 
 
@@ -150,10 +149,10 @@ def _moves(ctx: Context, form: Form, size: Dim) -> Iterator[tuple[Ratio, Form, D
         yield powers.power(ctx, form[""], normal.of_size(ctx, size - inner)), turned, inner
     for piece in dict.fromkeys(ctx.alphabet.cut(word, size)[0] for word in words):
         factor = {piece: ctx.one}
-        if (inverse := matrix_powers.known_inverse(ctx, factor, size)) is not None:
-            if ctx.letters[piece[0]].kind == "inverse" or piece in form or len(words) < len(form):
-                if (size, forms.key(factor)) not in ctx.asking:
-                    yield _of_factor(ctx, factor, size), forms.multiply(ctx, inverse, form), size
+        is_promising = ctx.letters[piece[0]].kind == "inverse" or piece in form or "" in form
+        is_free = is_promising and (size, forms.key(factor)) not in ctx.asking
+        if is_free and (inverse := matrix_powers.known_inverse(ctx, factor, size)):
+            yield _of_factor(ctx, factor, size), forms.multiply(ctx, inverse, form), size
 
 
 def _of_factor(ctx: Context, factor: Form, size: Dim) -> Ratio:

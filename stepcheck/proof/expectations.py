@@ -161,8 +161,8 @@ def lowered(
         return None
     values = [
         (probe, law.mean),
-        (probe * probe.T, 2 * law.covariance),
-        (probe.T * probe, 2 * Trace(law.covariance)),
+        (probe * probe.T, law.covariance * 2),
+        (probe.T * probe, Trace(law.covariance) * 2),
     ]
     values.append((probe.T, law.mean.T))
     known = {forms.key(normal.of(ctx, core)): normal.of(ctx, value) for core, value in values}

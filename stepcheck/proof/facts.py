@@ -44,6 +44,7 @@ from stepcheck.terms import (
     Term,
     Trace,
     Transpose,
+    Var,
     free_names,
     kinds_in,
     substitute,
@@ -137,9 +138,10 @@ def _assume_of_scalars(ctx: Context, fact: Relation) -> None:
         inequalities.settle_factors(ctx, value)
     if ctx.is_thorough and allowed in (signs.NONNEGATIVE, signs.NONPOSITIVE) and value.num.total_degree() > 1:
         allowed &= signs.sign(ctx, value, 1)
-    variants = list(monotone.with_same_sign(ctx, value))
+    is_solved = allowed == signs.ZERO and any(isinstance(side, Var) for side in fact.children)
+    variants = [] if is_solved else list(monotone.with_same_sign(ctx, value))
     variants += [other for variant in variants for other in monotone.with_same_sign(ctx, variant)]
-    for variant in [value, *variants]:
+    for variant in [*variants, value] if allowed == signs.ZERO else [value, *variants]:
         signs.restrict(ctx, variant, allowed)
 
 

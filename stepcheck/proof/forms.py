@@ -96,7 +96,7 @@ def multiple(ctx: Context, form: Form, other: Form) -> Ratio | None:
 
 
 def primitive(ctx: Context, form: Form) -> tuple[Ratio, Form]:
-    """(c, rest) with form = c rest, where the coefficients of `rest` are polynomials with no common factor."""
+    """(c, rest) with form = c rest, where the coefficients of `rest` are coprime polynomials."""
     top = reduce(lambda a, b: a.gcd(b), (value.num for value in form.values()))
     bottom = reduce(lambda a, b: a * (b / a.gcd(b)), (value.den for value in form.values()))
     content = Ratio(top) / Ratio(bottom)

@@ -93,7 +93,7 @@ def _of_gaussian(ctx: Context, core: Form, shape: Shape, variable: Var) -> Form 
     peak = precision.inv * substitute(slope, {variable: spelling.zero(variable.shape)})
     rest = forms.scale(core, weight**-1)
     if rest == {"": ctx.one}:
-        scale = (2 * Pi()) ** (as_term(size) / 2) * Det(precision) ** Fraction(-1, 2)
+        scale = (as_term(2) * Pi()) ** (as_term(size) / 2) * Det(precision) ** Fraction(-1, 2)
         return normal.of(ctx, scale * Exp(substitute(exponent, {variable: peak})))
     monomial, law = spelling.of_form(ctx, rest, shape), Normal(peak, precision.inv)
     lower = expectations.lowered(

@@ -22,7 +22,7 @@ Varies: TypeAlias = Callable[[Atom], bool]
 
 @dataclass
 class Piece:
-    """constant × before × (scalar × word) × after, or with `closing`, before × tr(scalar × word × closing)."""
+    """constant × before × core × after, or with `closing`, constant × before × tr(core × closing)."""
 
     constant: Ratio
     scalar: Ratio
@@ -64,7 +64,7 @@ def pieces(ctx: Context, form: Form, varies: Varies) -> list[Piece]:
 
 
 def _separated(ctx: Context, value: Ratio, varies: Varies) -> Iterator[tuple[Ratio, Ratio]]:
-    """Pairs of a constant and a monomial over a denominator that varies, whose products add up to the value."""
+    """The value as a sum of products: each of a constant, and a monomial over a denominator that varies."""
     varying = {index for index in value.generators if varies(ctx.generators[index])}
     if not varying:
         yield value, ctx.one

@@ -120,7 +120,7 @@ def squared(ctx: Context, poly: Poly) -> Iterator[Ratio]:
 
 
 def compare_values(ctx: Context, poly: Poly) -> None:
-    """Enter in the table the order of two values of one increasing function, where that of the arguments is known."""
+    """Enter in the table the order of two values of an increasing function, from that of the arguments."""
     found = [ctx.generators[index] for index in _of_kind(ctx, Ratio(poly), "exp", "log", "root", "phi")]
     for first, second in combinations(found, 2):
         if (first.kind, first.label) != (second.kind, second.label):

@@ -37,7 +37,7 @@ from stepcheck.terms import (
     walk,
 )
 
-WORK = 120_000
+WORK = 50_000
 _QUICK_WORK = 6_000
 _SPLITS = 3
 
@@ -83,7 +83,7 @@ class Prover:
         found: list[Statement] = [Random(name) for name in random_names([statement])]
         try:
             plain = self.unfolder.computed(statement)
-            if kinds_in(plain) & {Implies, Iff} and conditions.of(plain):
+            if not kinds_in(plain).isdisjoint((Implies, Iff)) and conditions.of(plain):
                 return found
             needs = self._needs(statement)
             granted = conditions.of_role(needs, "divisor", "range", "domain")
@@ -93,7 +93,7 @@ class Prover:
         return [*found, *granted, *conjuncts([plain])]
 
     def _needs(self, node: Node) -> list[Condition]:
-        """The formula for a gradient may need more than the gradient does. That is owed, and never presumed."""
+        """A gradient's formula may need more than the gradient does. That is owed, never presumed."""
         needs = {self.unfolder.computed(statement): role for role, statement in conditions.of(node)[::-1]}
         needs = dict(reversed(needs.items()))
         for role, statement in conditions.of(self.unfolder.computed(node)):

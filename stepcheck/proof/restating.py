@@ -11,9 +11,9 @@ from stepcheck.terms import (
     Add,
     And,
     Block,
-    Count,
     Dim,
     Distributed,
+    Family,
     Proportional,
     Relation,
     Shape,
@@ -34,30 +34,31 @@ _LARGEST_WRITTEN_OUT = 4
 
 
 def without_proportions(claim: Statement, known: Sequence[Statement], budget: Budget) -> Problem:
-    """A given proportion gets a name for its constant. In a claimed one, what is tied to what varies, varies."""
+    """A given proportion gets a name for its constant, if that is constant in all that the claim varies."""
     varying = set(claim.varying) if isinstance(claim, Proportional) else set()
-    random = set(random_names(known))
-    if varying:
-        equations = [
-            f
-            for f in known
-            if any(
-                isinstance(p, Distributed) or (isinstance(p, Relation) and p.operator == "=") for p in walk(f)
-            )
-        ]
-        for _ in equations:
-            for names in ({n for n in free_names(fact) if not isinstance(n, Count)} for fact in equations):
-                varying |= names if names & varying else set()
-        assert isinstance(claim, Proportional)
-        stated, claim = set(claim.varying), Proportional(claim.left, claim.right, tuple(varying))  # type: ignore[arg-type]
     restated = []
     for fact in known:
         if not isinstance(fact, Proportional):
             restated.append(fact)
-        elif (not varying or stated <= set(fact.varying)) and random.isdisjoint(free_names(fact)):
+        elif varying <= set(fact.varying) and set(random_names(known)).isdisjoint(free_names(fact)):
             constant = Var(budget.new_name())
             restated += [unequal(constant, 0), equal(fact.left, constant * fact.right)]
+    if isinstance(claim, Proportional) and varying:
+        claim = Proportional(claim.left, claim.right, _tied_to(varying, known))
     return claim, restated
+
+
+def _tied_to(names: set[Var | Family], known: Sequence[Statement]) -> tuple[Var | Family, ...]:
+    """What an equation or a law ties to a name that varies may vary too."""
+
+    def is_tie(part: Node) -> bool:
+        return isinstance(part, Distributed) or (isinstance(part, Relation) and part.operator == "=")
+
+    ties = [free_names(fact) for fact in known if any(map(is_tie, walk(fact)))]
+    groups = [{name for name in tie if isinstance(name, Var | Family)} for tie in ties]
+    for _ in groups:
+        names = names.union(*(group for group in groups if group & names))
+    return tuple(names)
 
 
 def eliminated(claim: Statement, known: Sequence[Statement]) -> Problem:
@@ -113,6 +114,8 @@ def _written_out(name: Var) -> Term | None:
     heights, widths = parts(name.shape.rows), parts(name.shape.cols)
     if len(heights) * len(widths) == 1:
         return None
-    return Block(tuple(
-        tuple(Var(f"#{i},{j} {name.name}", Shape(h, w)) for j, w in enumerate(widths)) for i, h in enumerate(heights)
-    ))  # fmt: skip
+    rows = (
+        tuple(Var(f"#{i},{j} {name.name}", Shape(height, width)) for j, width in enumerate(widths))
+        for i, height in enumerate(heights)
+    )
+    return Block(tuple(rows))

@@ -77,7 +77,11 @@ def equate(ctx: Context, value: Ratio) -> None:
         poly *= factor
     for index in sorted(generators(poly), key=lambda index: _reluctance(ctx, poly, index)):
         *lower, top = coefficients(poly, index)
-        if _may_solve(ctx, index, len(lower)) and signs.is_nonzero(ctx, Ratio(top)):
+        if (
+            _may_solve(ctx, index, len(lower))
+            and not _is_nested(ctx, index, poly)
+            and signs.is_nonzero(ctx, Ratio(top))
+        ):
             highest = ctx.ring.generator(index) ** len(lower)
             _solve(ctx, index, len(lower), highest - Ratio(poly) / Ratio(top))
             return
@@ -104,6 +108,20 @@ def _may_solve(ctx: Context, index: int, degree: int) -> bool:
         return False
     others = (value for other, (k, value) in ctx.solved.items() if k > 1 and other != index)
     return degree == 1 or not any(index in value.generators for value in others)
+
+
+def _is_nested(ctx: Context, index: int, poly: Poly) -> bool:
+    """Whether the generator stands inside an exponential or a root, which would bring it back."""
+    pending = [other for other in generators(poly) if other in ctx.merging]
+    seen: set[int] = set()
+    while pending:
+        current = pending.pop()
+        inside = [value for form in ctx.generators[current].arguments for value in form.values()]
+        inside += [ctx.solved[current][1]] if current in ctx.solved else []
+        new = {other for value in inside for other in value.generators} - seen
+        seen |= new
+        pending += new
+    return index in seen
 
 
 def _solve(ctx: Context, index: int, degree: int, value: Ratio) -> None:

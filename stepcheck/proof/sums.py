@@ -1,7 +1,7 @@
 """Sums and products with symbolic limits. The limits are integers, and last >= first - 1.
 
-Σ 1 = its length     Σ i^k and Σ r^i by telescoping     Σ_i 1[i = t] f(i) = f(t)     Σ e_i e_i' = I     Σ e_i = 1
-Π c = c^length       Π f = exp Σ log f for positive f
+Σ 1 = its length     Σ i^k and Σ r^i by telescoping     Σ_i 1[i = t] f(i) = f(t)
+Σ e_i e_i' = I       Σ e_i = 1       Π c = c^length       Π f = exp Σ log f for positive f
 Between sums: a range is cut in two, an index is shifted, and a sum changes places with a sum or an integral.
 """
 

@@ -139,7 +139,7 @@ class Unfolder:
                 and not variables.isdisjoint(underlying_names(value, self._defined))
             ):
                 raise GiveUp(
-                    f"a given ties ${name}$ to ${node.variable}$, so it may not be held fixed; define it with :="
+                    f"a given ties ${name}$ to ${node.variable}$, so it cannot be held fixed; use :="
                 )
         result = derivatives.gradient(node.body, node.variable)
         self._budget.spend(size_of(result) // 10)
