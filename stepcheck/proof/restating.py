@@ -14,6 +14,7 @@ from stepcheck.terms import (
     Dim,
     Distributed,
     Family,
+    Node,
     Proportional,
     Relation,
     Shape,
