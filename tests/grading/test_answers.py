@@ -1,7 +1,7 @@
 """Model-written answers, each with the model-labelled mark that it should get.
 
-In answers/NAME.tex a line `%%% label: mark` starts an answer to NAME.toml, or to the bundled derivation NAME. What
-stands before the first is in all of them. A mark is a number, a range, `review`, or `below` a number.
+In answers/NAME.tex a line `%%% label: mark` starts an answer to NAME.toml, or to the derivation NAME.
+What stands before the first is in all of them. A mark is a number, a range, `review`, or `below` a number.
 """
 
 import re

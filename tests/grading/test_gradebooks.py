@@ -12,7 +12,8 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Homework (12)
 "Sato, Cy",703,s3,csato,A,3,1
 "Absent, Di",704,s4,dabsent,A,2,
 """
-MOODLE = """Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments
+MOODLE = """\
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments
 Participant 11,Ann Lee,ann@example.org,Submitted,,100.00,-,
 Participant 12,Bo Park,bo@example.org,Submitted,,100.00,-,See me
 """
@@ -161,7 +162,8 @@ def test_a_mark_typed_into_the_review_list_is_an_override(three):
     review = three.out / "review.csv"
     review.write_text(review.read_text().replace("satocy,Q1,,", "satocy,Q1,2,Half is there"))
     assert three.scores()["satocy"] == three.scores()["satocy"] == 2
-    assert rows(three.out / "overrides.csv")[1] == ["satocy", "Q1", "2", "Half is there"]
+    assert rows(review)[1][:4] == ["satocy", "Q1", "2", "Half is there"]
+    assert not [name for name in three.written() if "kept" in name]
 
 
 def test_a_file_that_the_instructor_changed_is_kept(three):

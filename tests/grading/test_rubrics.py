@@ -10,7 +10,7 @@ from stepcheck.grading.rubrics.building import rubric_from_file
     [
         ("goal = '4ab'", "goal = '2ab'", "question 1 (Q1): the step from the start to the goal is refuted"),
         ("- 2ab + b^2)", "- ab + b^2)", "the step to milestone 1 is refuted"),
-        ("goal = '4ab'", "goal = '(a+b)^2 - (b-a)^2'", "nothing to derive"),
+        ("goal = '4ab'", "goal = '(b+a)^2 - (a-b)^2'", "nothing to derive"),
         ("goal = '4ab'", r"goal = '\mystery{a}'", "the goal is not understood"),
         (r"a, b \in \mathbb{R}", r"a, b \in \mathbb{R}^p", "the start is ill-formed"),
         (r"'a, b \in \mathbb{R}'", "'a > 0', 'b > a', 'b < 0'", "cannot be checked"),

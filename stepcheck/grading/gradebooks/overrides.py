@@ -1,4 +1,4 @@
-"""The instructor's own marks: a table that every run reads and none rewrites."""
+"""The instructor's own marks: those in a table that no run rewrites, and those typed into the review list."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,12 +13,15 @@ from stepcheck.grading.rubrics.question import Question
 from stepcheck.tables import read_table
 
 HEADINGS = ("student", "question", "score", "reason")
+REVIEW_HEADINGS = (*HEADINGS, "lowest", "highest", "max_score", "why", "path")
 
 
 @dataclass(frozen=True)
 class Overrides:
     marks: dict[tuple[str, str | None], Override]
     """By student and question. With no question it is the student's total."""
+    is_whole: bool = True
+    """Whether the table holds nothing else that a person wrote."""
 
     def applied_to(self, script: Script) -> Script:
         name = script.student.name
@@ -27,11 +30,12 @@ class Overrides:
 
 
 def read_overrides(path: Path, students: Sequence[Student], questions: Sequence[Question]) -> Overrides:
-    """A row with no score is passed over, so the review list can be pasted in before it is decided."""
+    """A row with no score is passed over."""
     marks: dict[tuple[str, str | None], Override] = {}
     out_of: dict[str | None, Fraction] = {question.name: question.marks for question in questions}
     out_of[None] = sum(out_of.values(), Fraction(0))
-    for place, row in _records(path):
+    records = _records(path)
+    for place, row in records:
         if not row["score"]:
             continue
         student = _one_of([each.name for each in students], row["student"], f"{place}: no student")
@@ -43,7 +47,10 @@ def read_overrides(path: Path, students: Sequence[Student], questions: Sequence[
         override = Override(score, row.get("reason", ""))
         if marks.setdefault((student, question), override).score != score:
             raise InputError(f"{place}: an earlier row gives {student} another score for this")
-    return Overrides(marks)
+    is_whole = all(
+        row.keys() <= {*REVIEW_HEADINGS} and (row["score"] or not row.get("reason")) for _, row in records
+    )
+    return Overrides(marks, is_whole)
 
 
 def _records(path: Path) -> list[tuple[str, dict[str, str]]]:

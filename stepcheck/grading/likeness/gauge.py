@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from stepcheck.grading.likeness.forms import Form, Forms, Summand, summands_of, without_content
-from stepcheck.grading.likeness.padding import Effort, effort, multiplied_out
+from stepcheck.grading.likeness.padding import Effort, effort, multiplied_out, trimmed
 from stepcheck.grading.likeness.resemblance import names_in, resemblance, skeleton
 from stepcheck.grading.likeness.unfolding import Unfolding
 from stepcheck.grading.rubrics.question import Question
@@ -72,6 +72,12 @@ class Gauge:
         rivals = range(START, self.goal if likeness > SAME else 0)
         return all(likeness >= self.likeness(node, place) for place in rivals)
 
+    def is_last_word(self, node: Node | None) -> bool:
+        """Whether it is the goal, and not a milestone that the goal only abbreviates or writes out."""
+        if node is None or not self.is_goal(node):
+            return False
+        return self.likeness(node, self.goal) == self.likeness(node, self.place(node))
+
     def place(self, node: Node) -> int:
         """The stage that the line is most like, or the start."""
         return max(range(START, self.goal + 1), key=lambda place: self.likeness(node, place))
@@ -102,6 +108,13 @@ class Gauge:
         if is_rewritten and any(self.likeness(node, place) >= REARRANGED for place in self.slight):
             return "unclear"
         start, goal = self.key(question.start), self.key(question.goal)
+        if is_rewritten and trimmed(start) == trimmed(goal):
+            # So little is asked that a rearrangement is all the work there is, if it brings nothing in.
+            sizes = [_size(self._forms(line)[0]) for line in (question.start, question.goal)]
+            if all(
+                ours <= max(theirs) for ours, *theirs in zip(_size(self._forms(node)[0]), *sizes, strict=True)
+            ):
+                return "work"
         if not isinstance(question.start, Term) or question.sign != "=":
             return effort(self.key(node), start, goal)
         return effort(self.key(node), start, goal, self.key(multiplied_out(self.unfolded(question.start))))
@@ -174,6 +187,10 @@ class Gauge:
 
 
 gauge_for = lru_cache(maxsize=128)(Gauge)
+
+
+def _size(form: Form) -> tuple[int, int]:
+    return names_in(form), len(summands_of(form))
 
 
 def _is_row_for(term: Term, column: Term) -> bool:

@@ -19,12 +19,13 @@ from stepcheck.grading.likeness.forms import (
     as_sum,
     summands_of,
 )
-from stepcheck.grading.likeness.resemblance import names_in
+from stepcheck.grading.likeness.resemblance import names_in, skeleton
 from stepcheck.terms import Add, Div, Mul, Neg, Node, Number, Pow, Term, Transpose
 
 Effort = Literal["work", "unclear", "padding"]
 _MOST_MONOMIALS = 2000
 _MOST_TERMS = 64
+_WRAPPERS = frozenset({"Trace", "Det", "Abs", "Log", "Exp", POWER})
 
 
 def effort(line: Form, start: Form, goal: Form, expansion: Form | None = None) -> Effort:
@@ -36,8 +37,10 @@ def effort(line: Form, start: Form, goal: Form, expansion: Form | None = None) -
         return "padding"
     if expansion is not None and _by_sign(line) == _by_sign(expansion) != _by_sign(goal):
         return "work" if _by_sign(line) != _by_sign(start) else "padding"
+    if expansion is not None and _is_only_the_ends(line, start, goal):
+        return "padding"
     for end in (start, goal):
-        is_trimmed = trimmed(line) == trimmed(end)
+        is_trimmed = _is_trimmed_to(end, line)
         added = _added_to(end, line) if is_trimmed or (expansion is not None and names_in(end)) else None
         if added is not None:
             monomials = _monomials(start)
@@ -48,9 +51,27 @@ def effort(line: Form, start: Form, goal: Form, expansion: Form | None = None) -
         if is_trimmed:
             # Whether like terms were collected or something cancelled, if the end is not there to see.
             return "work" if _is_collecting(line, end) else "unclear"
-        if expansion is not None and _is_wrapped(end, line):
-            return "padding"
     return "work"
+
+
+def _is_trimmed_to(end: Form, line: Form) -> bool:
+    """Where something cancels inside a bracket, the order and the signs of the factors may change with it."""
+    short = trimmed(line)
+    return short == trimmed(end) or (
+        names_in(short) < names_in(line) and skeleton(short) == skeleton(trimmed(end))
+    )
+
+
+def _is_only_the_ends(line: Form, start: Form, goal: Form) -> bool:
+    """Whether it is a mixture of the two, or one of them under a function that neither has, such as a trace."""
+    terms, first, last = ({summand.form for summand in summands_of(form)} for form in (line, start, goal))
+    if first < terms <= first | last:
+        return True
+    heads = {part.head for end in (start, goal) for part in end.walk()}
+    while line.head in _WRAPPERS - heads:
+        if (line := line.parts[0]) in (start, goal):
+            return True
+    return False
 
 
 def multiplied_out(node: Node) -> Node:
@@ -81,13 +102,6 @@ def _by_sign(form: Form) -> dict[tuple[Form, bool], Fraction]:
     for term, coefficient in summands_of(form):
         totals[term, coefficient > 0] += coefficient
     return totals
-
-
-def _is_wrapped(end: Form, line: Form) -> bool:
-    """As in the trace of a scalar, or its first power."""
-    return line.head in ("Trace", POWER, "Det", "Abs") and (
-        line.parts[0] == end or _is_wrapped(end, line.parts[0])
-    )
 
 
 def _added_to(end: Form, line: Form) -> list[Summand] | None:

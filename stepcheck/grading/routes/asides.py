@@ -33,9 +33,9 @@ def asides(route: Route, chains: Sequence[Sequence[Line]], working: Working) -> 
         may_slip = any(hop.state == "slip" for hop in route.hops[after : after + 1])
         for stage in range(stages):
             rewriter = _Rewriter(working, rewrites, stage, may_slip)
-            form = gauge.written_out(node).map(rewriter)
+            form = rewriter.inside(gauge.written_out(node))
             if not rewriter.used:
-                form = gauge.unfolded(node).map(rewriter)
+                form = rewriter.inside(gauge.unfolded(node))
             if not rewriter.used:
                 break
             found += [Aside(form, after, line) for line in rewriter.used]
@@ -47,6 +47,14 @@ class _Rewriter:
         self._states = ("sound", "slip") if may_slip else ("sound",)
         self._working, self._rewrites, self._stage = working, rewrites, stage
         self.used: list[Line] = []
+
+    def inside(self, line: Node) -> Node:
+        """A chain about the line itself is a route of its own, unless it is about a multiple of the line."""
+        if isinstance(line, Term):
+            form, scale = self._working.gauge.unscaled(line)
+            if any(own != scale for _, own in self._rewrites.get(form, [])[:1]):
+                return self(line)
+        return line.map(self)
 
     def __call__(self, node: Node) -> Node:
         if not isinstance(node, Term):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from stepcheck.terms import Node, Statement, Term
 
 MAX_ROUTES = 12
 _MOST_GAPS_TRIED = 12
+_LEFT_SIDE = re.compile(r"^\\\w+\{l\W*h\W*s\W*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -93,13 +95,13 @@ class _Walk:
         if gauge.place(gap.to) == START and gauge.likeness(gap.to, START) >= NEAR:
             self.route = Route(gap.to, self.route.hops[1:])
             del self._signs[0]
-        elif any(gauge.is_start(line.left) for line in self._working.loose):
+        elif _LEFT_SIDE.search(str(gap.to)) or any(gauge.is_start(line.left) for line in self._working.loose):
             self.route.hops[0] = replace(gap, state="sound")
         return True
 
     def go_on(self, last: _Chain) -> None:
         """Join whatever takes up from a line of the route, what was written next before what was earlier."""
-        while not self._gauge.is_goal(self.route.tip):
+        while not self._gauge.is_last_word(self.route.tip):
             later = [chain for chain in self._free if chain[0].number > last[0].number]
             earlier = [chain for chain in self._free if chain[0].number < last[0].number]
             for chain in (*later, *earlier):

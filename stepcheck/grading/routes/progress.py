@@ -73,6 +73,8 @@ class Progress:
         last = max(known, default=0)
         again = gauge.key(known.get(last, self._route.first))
         rest = hops[last : len(hops) - (hops[-1].state == "slip" and gauge.goal > 0)] if hops else []
+        if any(aside.after == len(hops) and gauge.is_goal(aside.form) for aside in self._route.asides):
+            return True
         return any(hop.to is None or gauge.key(hop.to) != again for hop in rest)
 
     def is_after_slip(self, seen: Sighting) -> bool:
@@ -83,7 +85,7 @@ class Progress:
         gauge, hop = self._gauge, self._route.hops[seen.after - 1]
         if not hop.is_wrong:
             return gauge.effort(seen.form)
-        if names_in(gauge.key(seen.form)) < 2 or gauge.likeness(seen.form, gauge.goal) >= 1:
+        if names_in(gauge.key(seen.form)) < 2:
             return "padding"
         # A line with a small slip in it is as much work as it would be without.
         if (
@@ -94,6 +96,8 @@ class Progress:
             lines = (side for side in meant.statement.children[:2] if side not in hop.claim.children)
             if (line := next(lines, None)) is not None:
                 return gauge.effort(line)
+        if gauge.likeness(seen.form, gauge.goal) >= BUT_FOR_A_SLIP:
+            return "padding"
         is_all_wrong = all(each.is_wrong for each in self._route.hops)
         return (
             "padding"
@@ -103,7 +107,8 @@ class Progress:
 
     def _goal(self) -> Sighting | None:
         gauge, lines = self._gauge, self._on_route[1:]
-        if exact := [seen for seen in lines if gauge.is_goal(seen.form)]:
+        is_goal = gauge.is_goal if lines[1:] else gauge.is_last_word
+        if exact := [seen for seen in lines if is_goal(seen.form)]:
             return max(reversed(exact), key=lambda seen: gauge.likeness(seen.form, gauge.goal))
         if not lines or lines[-1].after < len(self._route.hops):
             return None

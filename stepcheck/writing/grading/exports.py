@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from stepcheck.grading.classwide import common_errors
 from stepcheck.grading.gradebooks.cells import as_csv
-from stepcheck.grading.gradebooks.overrides import HEADINGS
+from stepcheck.grading.gradebooks.overrides import REVIEW_HEADINGS, Overrides
 from stepcheck.grading.marks import MarkedStep, Override, QuestionMark, Script, rounded
 from stepcheck.writing.grading.wording import total
 from stepcheck.writing.records import Record, step_record
@@ -29,14 +29,23 @@ def gradebook(scripts: Sequence[Script]) -> str:
     return _for_a_spreadsheet([header, *rows])
 
 
-def review_list(scripts: Sequence[Script]) -> str:
-    """Its first columns are those of the overrides, so that a row can be filled in and moved there."""
-    rows = [
-        [s.student.name, q.question, None, None, *map(rounded, (*q.range, q.out_of)), _why(q), s.student.path]
-        for s in scripts
-        for q in s.undecided
-    ]
-    return _for_a_spreadsheet([[*HEADINGS, "lowest", "highest", "max_score", "why", "path"], *rows])
+def review_list(scripts: Sequence[Script], typed: Overrides) -> str:
+    """The marks that were `typed` into the last list stay in this one."""
+    rows: list[list[object]] = []
+    for script in scripts:
+        name, path = script.student.name, script.student.path
+        for each in script.questions:
+            own = typed.marks.get((name, each.question))
+            if own or each in script.undecided:
+                bounds = map(rounded, (each.lowest, each.highest, each.out_of))
+                rows.append([name, each.question, *_typed(own), *bounds, _why(each), path])
+        if own := typed.marks.get((name, None)):
+            rows.append([name, None, *_typed(own), None, None, rounded(script.out_of), None, path])
+    return _for_a_spreadsheet([REVIEW_HEADINGS, *rows])
+
+
+def _typed(override: Override | None) -> tuple[float | None, str | None]:
+    return (rounded(override.score), override.reason) if override else (None, None)
 
 
 def error_list(scripts: Sequence[Script]) -> str:

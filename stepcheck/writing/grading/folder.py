@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from hashlib import sha256
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -22,14 +22,17 @@ class OutputFolder:
         self.kept: list[Path] = []
         """The copies of files that a person had changed."""
 
-    def publish(self, draft: Path) -> None:
-        """Move in each file of the finished `draft`, and remove what is left from the last run."""
+    def publish(self, draft: Path, carried: Collection[str] = ()) -> None:
+        """Move in each file of the finished `draft`, and remove what is left from the last run.
+
+        The changes to the files in `carried` are in the draft, so no copy of those is kept.
+        """
         before = self._ledger()
         files = {
             file.relative_to(draft).as_posix(): file for file in sorted(draft.rglob("*")) if file.is_file()
         }
         now = {name: _digest(file) for name, file in files.items()}
-        for name in files:
+        for name in sorted(files.keys() - carried):
             target = self.path / name
             if target.is_file() and _digest(target) not in (now[name], *before.get(name, ())):
                 self._keep(target)

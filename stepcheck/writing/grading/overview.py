@@ -102,9 +102,7 @@ def _review(scripts: Sequence[Script]) -> list[Block]:
         for script in scripts
         if _is_unopened(script)
     ]
-    advice = (
-        "Enter each mark in overrides.csv, as student, question, score and reason, and run the command again."
-    )
+    advice = "Type each mark into review.csv, with a reason if you wish, and run the command again."
     return [Paragraph(advice), *cards] if cards else [Paragraph("Every mark is decided.")]
 
 

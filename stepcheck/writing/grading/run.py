@@ -22,6 +22,8 @@ from stepcheck.writing.output import INSTALL_TEX, save
 from stepcheck.writing.page import Text, plain
 from stepcheck.writing.text import listed, sentence
 
+OVERRIDES, REVIEW = "overrides.csv", "review.csv"
+
 
 @dataclass(frozen=True)
 class Options:
@@ -48,51 +50,55 @@ def grade(rubric: Rubric, source: Path, out: Path, options: Options) -> Graded:
     if out.resolve() == source.resolve():
         raise InputError(f"{out}: the marks would be mixed with the submissions. Give --out another folder")
     export = Export(options.export, options.column, rubric.title) if options.export else None
-    overrides_file = options.overrides or out / "overrides.csv"
-    own = [out, overrides_file, *options.own_files, *filter(None, [options.export])]
-    has_tex = options.pdf and shutil.which("pdflatex") is not None
-    notes = [INSTALL_TEX] if options.pdf and not has_tex else []
+    own_table = options.overrides or out / OVERRIDES
+    own_files = [out, own_table, *options.own_files, *filter(None, [options.export])]
     with TemporaryDirectory(prefix="stepcheck-") as name:
-        intake, draft = Intake(Path(name, "unpacked"), own), Path(name, "draft")
+        intake, draft = Intake(Path(name, "unpacked"), own_files), Path(name, "draft")
         submissions = [intake.one_student(source)] if options.single else intake.whole_class(source)
         students = [submission.student for submission in submissions]
-        if options.overrides or overrides_file.exists():
-            overrides = read_overrides(overrides_file, students, rubric.questions)
-        else:
-            overrides = Overrides({})
-            write_file(overrides_file, as_csv([HEADINGS]))
-        suffixes = [".html"] * options.html + [".pdf" if has_tex else ".tex"] * options.pdf
+        own, typed = (
+            read_overrides(path, students, rubric.questions)
+            if path.exists() or path == options.overrides
+            else Overrides({})
+            for path in (own_table, out / REVIEW)
+        )
+        if not own_table.exists():
+            write_file(own_table, as_csv([HEADINGS]))
         names = file_names([student.name for student in students])
-        sheets = Sheets(rubric, overrides, draft, names, suffixes, options.model_answer, options.single)
+        overrides = Overrides(typed.marks | own.marks)
+        sheets = Sheets(
+            rubric, overrides, draft, names, _suffixes(options), options.model_answer, options.single
+        )
         scripts = sheets.mark_all(submissions, options.workers)
-        if has_tex and (
-            failed := [s for s in names if not (draft / "feedback" / f"{names[s]}.pdf").exists()]
-        ):
-            notes.append(
-                f"pdflatex failed on the feedback for {listed(failed)}, so only its LaTeX is written"
-            )
-        tables = {
-            "gradebook": gradebook(scripts),
-            "review": review_list(scripts),
-            "errors": error_list(scripts),
-        }
-        if export is not None:
-            filled = export.filled(scripts)
-            tables[export.site] = filled.text
-            notes += filled.notes
-        for table, text in tables.items():
-            write_file(draft / f"{table}.csv", text)
+        notes = [*_write_tables(scripts, typed, export, draft), *_not_set(scripts)]
         if options.html:
             save(class_page(scripts, rubric), draft / "class.html")
         written = [entry.name + "/" * entry.is_dir() for entry in sorted(draft.iterdir())]
+        failed = sheets.without_pdf() if ".pdf" in sheets.suffixes else []
         folder = OutputFolder(out)
-        folder.publish(draft)
-    notes += [f"a file that you had changed is kept as {copy}" for copy in folder.kept]
-    notes += [f"your own marks are read only from {overrides_file}"] * bool(folder.kept)
-    notes += _not_set(scripts)
-    return Graded(
-        scripts, plain(f"Wrote {listed(written)} in {out}."), [plain(sentence(note)) for note in notes]
-    )
+        folder.publish(draft, carried=[REVIEW] * typed.is_whole)
+    notes += [f"a file that you had changed is replaced. Yours is kept as {copy}" for copy in folder.kept]
+    notes += [f"TeX failed on the feedback for {listed(failed)}, so it has no PDF"] * bool(failed)
+    notes = [*map(sentence, notes), *[INSTALL_TEX] * (".tex" in sheets.suffixes)]
+    return Graded(scripts, plain(f"Wrote {listed(written)} in {out}."), [plain(note) for note in notes])
+
+
+def _suffixes(options: Options) -> list[str]:
+    return [".html"] * options.html + [".pdf" if shutil.which("pdflatex") else ".tex"] * options.pdf
+
+
+def _write_tables(
+    scripts: Sequence[Script], typed: Overrides, export: Export | None, draft: Path
+) -> Sequence[str]:
+    """Returns what the instructor should know before uploading the export."""
+    write_file(draft / "gradebook.csv", gradebook(scripts))
+    write_file(draft / REVIEW, review_list(scripts, typed))
+    write_file(draft / "errors.csv", error_list(scripts))
+    if export is None:
+        return ()
+    filled = export.filled(scripts)
+    write_file(draft / f"{export.site}.csv", filled.text)
+    return filled.notes
 
 
 def _not_set(scripts: Sequence[Script]) -> list[str]:

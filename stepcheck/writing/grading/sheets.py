@@ -47,6 +47,12 @@ class Sheets:
                 advance(1)
         return [scripts[number] for number in range(len(submissions))]
 
+    def without_pdf(self) -> list[str]:
+        files = {
+            student: self.folder / "feedback" / f"{name}.pdf" for student, name in self.file_names.items()
+        }
+        return [student for student, file in files.items() if not file.exists()]
+
     def _mark(self, submission: Submission) -> Script:
         return self._written(mark(submission, self.rubric))
 
