@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from stepcheck.reading.given_file import GivenFile
-from stepcheck.reading.logic.deciding import Decider
+from stepcheck.reading.deciding.state import State
 from stepcheck.reading.logic.explicit import ExplicitGivens
 from stepcheck.reading.logic.facts import Ledger
-from stepcheck.reading.logic.findings import as_step
+from stepcheck.reading.deciding.findings import as_step
 from stepcheck.reading.logic.links import events_of
-from stepcheck.reading.logic.walking import Walker
+from stepcheck.reading.deciding.walking import Walker
 from stepcheck.reading.meaning.lexicon import Lexicon
 from stepcheck.reading.meaning.usage import Usage
 from stepcheck.reading.prose.contexts import contexts
@@ -42,7 +42,7 @@ def check_document(
     usage = Usage((clause for each in (*lines, *written) for clause in each.clauses), sizes)
     ledger = Ledger(Lexicon(usage))
     orders = {id(item): place for place, item in enumerate(document.items)}
-    walker = Walker(Decider(ledger), ExplicitGivens(ledger, lines), document.path, orders)
+    walker = Walker(State(ledger), ExplicitGivens(ledger, lines), document.path, orders)
     walker.walk(events_of(document.items, prose), progress)
     steps = tuple(as_step(document, each) for each in walker.decided)
     return FileResult(document.path, steps, _all_givens(steps))

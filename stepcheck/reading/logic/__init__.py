@@ -1,1 +1,1 @@
-"""From formulas to verdicts: what is a step, what is in force, and when a step may be accused."""
+"""What is in force at each place in a document, and putting one claim to the judge under it."""

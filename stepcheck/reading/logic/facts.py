@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
 
+from stepcheck.reading.meaning.inference import Shapes, pair_of
 from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
 from stepcheck.reading.meaning.names import SLOT
 from stepcheck.reading.meaning.sheet import Sheet
@@ -85,7 +86,37 @@ class Ledger:
         self._single: dict[tuple[str, Role, bool], Fact] = {}
         self._about: dict[tuple[str, bool], list[Fact]] = defaultdict(list)
         self._explicit: list[Fact] = []
+        self._solved: list[Fact] = []
+        self.covariances: dict[str, bool] = {}  # names used in one, and whether it had to be definite
         self._recent: deque[Fact] = deque(maxlen=MAX_PER_NAME)
+
+    def new_part(self) -> None:
+        """A value that was solved for belongs to its own problem."""
+        self.part += 1
+        self.lexicon.kinds.clear()
+        self.lexicon.shapes.clear()
+        for fact in self._solved:
+            self.withdraw(fact)
+        self._solved.clear()
+
+    def learn(self, sheet: Sheet, shapes: Shapes) -> None:
+        """Remember how a sound step uses its names."""
+        lexicon = self.lexicon
+        for key, symbol in sheet.symbols.items():
+            if symbol.sort not in (Sort.COUNT, Sort.INDEX) and (kind := shapes.kind(pair_of(key))):
+                lexicon.kinds[key] = kind
+                shape = shapes.shape(pair_of(key))
+                if not any(size.free_symbols & shapes.invented for size in shape):
+                    lexicon.shapes[key] = shape
+
+    def is_mentioned(self, key: str) -> bool:
+        """Whether the text of this part has said anything of the name."""
+        return any(self.is_fresh(fact) and fact.role in _STANDING for fact in self._about.get((key, False), ()))
+
+    def forget_unread(self, key: str) -> None:
+        for fact in self._about.get((key, False), ()):
+            if fact.role is Role.UNREAD:
+                self.withdraw(fact)
 
     def get(self, key: str, role: Role) -> Fact | None:
         """A name's shape, definition or law. An explicit one beats what the text says."""
@@ -103,7 +134,7 @@ class Ledger:
         facts = (
             fact
             for fact in self._about.get((key, False), ())
-            if self.is_fresh(fact) and not fact.is_withdrawn
+            if self.is_fresh(fact) and not (fact.is_withdrawn or fact.is_provisional)
         )
         tying = (fact for fact in facts if fact.role in (Role.CONDITION, Role.DERIVED, Role.PROPERTY))
         return any(len(fact.sheet.symbols) > 1 for fact in tying)
@@ -126,6 +157,11 @@ class Ledger:
         self._recent.append(fact)
         if fact.is_explicit:
             self._explicit.append(fact)
+        if fact.role is Role.DEFINITION and fact.origin == "earlier step":
+            self._solved.append(fact)
+        if fact.role is not Role.DOUBTFUL:
+            for key, is_definite in fact.sheet.covariances.items():
+                self.covariances[key] = is_definite or self.covariances.get(key, False)
         if fact.role in _ONE_EACH:
             self._single[fact.subject, fact.role, fact.is_explicit] = fact
             if fact.role is Role.DEFINITION:

@@ -14,7 +14,9 @@ from stepcheck.reading.syntax import tree
 STEP_SIGNS = ("=", ":=", "=:", r"\equiv", "<", ">", r"\le", r"\ge", r"\propto", r"\sim")
 EQUALS = ("=", ":=", "=:", r"\equiv")
 STIPULATING = frozenset({Cue.CONDITION, Cue.DEFINITION, Cue.WHERE})
+QUOTING = frozenset({Cue.CITED, Cue.GIVEN_BY})
 
+_REMEMBERED_LINKS = 30
 _WORDS = re.compile(r"[^\W\d_]{2}")
 _NEW_PARAGRAPH = re.compile(r"\n\s*\n\W*[A-Z]")
 _CASE = re.compile(r"\b(if|when|whenever|for|at|case|unless|otherwise)\b[^.;]*$", re.IGNORECASE)
@@ -63,6 +65,15 @@ class Link:
         return self.relation.sign
 
     @property
+    def earlier(self) -> list[Link]:
+        """The links before it in its chain, or the last of them in a long one."""
+        found, link = [], self.previous
+        while link is not None and len(found) < _REMEMBERED_LINKS:
+            found.append(link)
+            link = link.previous
+        return found[::-1]
+
+    @property
     def ranges(self) -> tuple[tree.Range, ...]:
         rows = (self.clause, self.thread.links[0].clause, self.thread.links[-1].clause)
         return next((clause.ranges for clause in rows if clause.ranges), ())
@@ -80,6 +91,7 @@ class Saying:
     said: Said
     is_goal: bool
     is_where: bool
+    last_paragraph: int | None  # for a case, such as "if A is symmetric"
 
 
 Event = Link | Arrow | Saying | Boundary | GivenComment | Unread
@@ -128,8 +140,9 @@ class _Finder:
         is_goal = Cue.GOAL in context.cues or (self._in_theorem and not context.cues & STIPULATING)
         if not is_where and any(clause.chain.relations for clause in formula.clauses):
             self._host = len(self.events)
+        last = self._paragraph if Cue.CASE in context.cues and not self._in_theorem else None
         for said in context.said:
-            self._add(Saying(said, is_goal, is_where), hoisted=is_where)
+            self._add(Saying(said, is_goal, is_where, last), hoisted=is_where)
         self._columns = {}
         for clause in formula.clauses:
             self._arrow = clause.lead or self._arrow
@@ -165,7 +178,7 @@ class _Finder:
         is_aside = (
             clause.prefix is None and bool(own) and (clause.part > 0 or Cue.CITED in own or clause.row > 0)
         )
-        is_case = clause.prefix is not None or bool(_CASE.search(clause.before or self._words))
+        is_case = clause.prefix is not None or bool(_CASE.search(clause.before)) or Cue.CASE in context.cues
         is_case &= Cue.WHERE not in own | context.cues and not self._in_theorem
         cues = frozenset(own if is_aside else own | context.cues)
         earlier = self._continued(formula) if arrow else self._thread

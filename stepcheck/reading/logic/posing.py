@@ -9,6 +9,7 @@ from typing import Any
 from stepcheck import terms
 from stepcheck.reading.logic.facts import Fact, Ledger, Role
 from stepcheck.reading.meaning.inference import (
+    Hint,
     Kind,
     Option,
     OutOfTries,
@@ -21,6 +22,7 @@ from stepcheck.reading.meaning.inference import (
     search,
 )
 from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
+from stepcheck.reading.meaning.names import integer
 from stepcheck.reading.meaning.sheet import NotRead, Setting, Sheet
 from stepcheck.reading.meaning.sketching import blank
 from stepcheck.terms import Dim, Statement
@@ -42,10 +44,6 @@ class Problem:
     facts: list[Fact]
     givens: dict[Statement, Fact | None] = field(default_factory=dict)  # None where it is inferred
     dropped: list[Fact] = field(default_factory=list)  # their shapes do not fit the claim's
-
-    def kinds(self) -> dict[str, Kind]:
-        pairs = {key: pair_of(key) for key, symbol in self.sheet.symbols.items() if symbol.sort in _SHAPED}
-        return {key: kind for key, pair in pairs.items() if (kind := self.setting.shapes.kind(pair))}
 
 
 def pose(ledger: Ledger, sheet: Sheet, facts: Sequence[Fact], scalars: Collection[str] = ()) -> Problem:
@@ -174,7 +172,8 @@ class _Fitting:
         if symbol.sort is Sort.FAMILY:
             is_all_indices = symbol.key.count("#") == len([*name.variants()][-1].slots) <= 2
             is_apart = symbol.key in lexicon.declared and whole.key in lexicon.declared
-            return whole if is_all_indices and not is_apart else None
+            is_from_zero = any(limits and integer(limits.first) == 0 for limits in lexicon.limits(symbol))
+            return whole if is_all_indices and not (is_apart or is_from_zero) else None
         digits = symbol.key.partition("_")[2].strip("{}")
         is_place = (
             digits.isdigit() and "0" not in digits and len(digits) <= 2 and symbol.sort is Sort.VARIABLE
@@ -187,11 +186,15 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Fact]) -> Problem:
     entries = _entries(fitting, shapes, symbols)
     pairs: list[Pair] = [pair_of(key) for key, symbol in symbols.items() if symbol.sort in _SHAPED]
     loose = [option.pair for each in (sheet, *(fact.sheet for fact in facts)) for option in each.flexible]
+    for key in symbols:
+        # A value x of a random X has its shape.
+        if known := lexicon.shapes.get(key) or lexicon.shapes.get(key.upper() if len(key) == 1 else ""):
+            shapes.add(map(Hint, pair_of(key), known))
     shapes.finish(
         [size for pair in pairs for size in pair], [s for pair in loose for s in pair], lexicon.spare_sizes()
     )
-    known = {fact.subject for fact in facts if fact.role is Role.DEFINITION} | lexicon.declared.keys()
-    setting = Setting(shapes, known, entries)
+    told = {fact.subject for fact in facts if fact.role is Role.DEFINITION} | lexicon.declared.keys()
+    setting = Setting(shapes, told, entries)
     problem = Problem(None, sheet, setting, symbols, facts)
     for fact in facts:
         if fact.role not in (Role.SHAPE, Role.CONSTANT):

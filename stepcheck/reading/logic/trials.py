@@ -56,6 +56,10 @@ class Trial:
     needs_a_sign_of_a_slip: bool = False
     echoes: Span | None = None
 
+    @staticmethod
+    def assumed(why: str) -> Trial:
+        return Trial(Judgement(Verdict.ASSUMED, why))
+
     @property
     def verdict(self) -> Verdict:
         return self.judgement.verdict

@@ -92,6 +92,7 @@ class Shapes:
         self.fixed = fixed
         self.clashes = 0
         self.totals: dict[Dim, Dim] = {}
+        self.invented: set[Dim] = set()  # the letters given to sizes that nothing states
         self._parent: dict[Size, Size] = {}
         self._several: set[Size] = set()
         self._waiting: list[Times | Slope] = []
@@ -137,6 +138,7 @@ class Shapes:
 
         The size of an I that nothing touches is the only other size, if there is only one.
         """
+        letters = map(self._invent, letters)
         for hint in self._last:
             if isinstance(hint, Hint) and not _is_stated(self._root(hint.size)):
                 likely = self._is_several(hint.likely)
@@ -160,6 +162,10 @@ class Shapes:
                 self.totals[whole] = value
             else:
                 self._unify(whole, value)
+
+    def _invent(self, letter: Dim) -> Dim:
+        self.invented.add(letter)
+        return letter
 
     def _align(self, totals: list[Total]) -> None:
         """Matrices that must conform are taken to be partitioned alike."""

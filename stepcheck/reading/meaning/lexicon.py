@@ -12,7 +12,7 @@ from stepcheck.reading.meaning.names import SLOT, Decorated, integer, letters_in
 from stepcheck.reading.meaning.usage import Limits, Usage
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
-from stepcheck.terms import Count, Dim
+from stepcheck.terms import Count, Dim, Shape
 
 Literals = Mapping[str, int | None]
 """The index letters that are bound, each with its value if it has one."""
@@ -62,6 +62,8 @@ class Lexicon:
         self.defined: set[str] = set()
         self.stated: set[str] = set()  # given a shape by the text
         self.kinds: dict[str, Kind] = {}  # as each name was last used in a sound step
+        self.shapes: dict[str, Shape] = {}  # likewise, where all its sizes were the document's own
+        self._arities: dict[str, int] = {}
         self._spellings: dict[str, str] = {}
 
     def is_declared(self, name: Decorated) -> bool:
@@ -87,6 +89,13 @@ class Lexicon:
             self._spellings[key] = name.spelled(slots, bold=True)
         sort = Sort.FUNCTION if call else Sort.FAMILY if places else self._sort(key, name)
         return Symbol(key, self._spellings[key], sort, name), tuple(name.slots[k] for k in places)
+
+    def is_first_arity(self, key: str, count: int) -> bool:
+        return self._arities.setdefault(key, count) == count
+
+    def spelling(self, key: str, usual: str, otherwise: str) -> str:
+        """How a function prints: in the usual way, unless another one prints so."""
+        return usual if self._spellings.setdefault(usual, key) == key else otherwise
 
     def _aliased(self, name: Decorated, literals: Literals) -> Decorated:
         if not self.aliases:

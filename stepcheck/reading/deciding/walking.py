@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from stepcheck import terms
 from stepcheck.errors import InputError
 from stepcheck.reading.logic import claims
-from stepcheck.reading.logic.arrows import decide_arrow
-from stepcheck.reading.logic.deciding import Decider, internal_error
+from stepcheck.reading.deciding.arrows import decide_arrow
+from stepcheck.reading.deciding.chains import decide_inner
+from stepcheck.reading.deciding.goals import decide_goal, is_stipulation
+from stepcheck.reading.deciding.openings import decide_opening
+from stepcheck.reading.deciding.state import State
 from stepcheck.reading.logic.explicit import ExplicitGivens
-from stepcheck.reading.logic.facts import Role
 from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, Arrow, Event, Link, Saying
 from stepcheck.reading.logic.trials import Trial, examine, not_read
 from stepcheck.reading.meaning.sheet import NotRead
 from stepcheck.reading.source.document import Boundary, GivenComment, Unread
-from stepcheck.results.judgement import Verdict
+from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 
 _NEW_PARTS = ("heading", "theorem", "definition", "example", "exercise")
@@ -31,8 +34,8 @@ class Decided:
 
 
 class Walker:
-    def __init__(self, decider: Decider, explicit: ExplicitGivens, path: str, orders: dict[int, int]) -> None:
-        self._decider = decider
+    def __init__(self, state: State, explicit: ExplicitGivens, path: str, orders: dict[int, int]) -> None:
+        self._state = state
         self._explicit = explicit
         self._path = path
         self._orders = orders
@@ -67,24 +70,24 @@ class Walker:
             self._explicit.move_to(span.line)
 
     def _event(self, event: Link | Arrow | Saying | Boundary | Unread) -> None:
-        decider = self._decider
+        state = self._state
         match event:
             case Boundary(kind):
-                if kind in _NEW_PARTS or (kind == "end" and decider.ledger.in_proof):
+                if kind in _NEW_PARTS or (kind == "end" and state.ledger.in_proof):
                     self._settle_goals()
                 if kind in _NEW_PARTS:
-                    decider.new_part()
-                decider.ledger.in_proof = kind == "proof" or (decider.ledger.in_proof and kind == "item")
+                    state.new_part()
+                state.ledger.in_proof = kind == "proof" or (state.ledger.in_proof and kind == "item")
             case Unread(reason, span):
                 self.decided.append(
                     Decided(span, span, not_read(NotRead(reason, span)), self._order_at(event))
                 )
             case Saying():
                 self._move_to(event.said.span)
-                self._guarded(lambda: decider.taker.saying(event))
+                self._guarded(lambda: state.taker.saying(event))
             case Arrow(connective, premise, conclusion):
                 self._enter(conclusion[0])
-                trial = self._guarded(lambda: decide_arrow(decider, event))
+                trial = self._guarded(lambda: decide_arrow(state, event))
                 extent = connective.span.to(conclusion[-1].right.span)
                 if premise[0].formula is conclusion[0].formula:
                     extent = premise[-1].clause.span.to(extent)
@@ -97,7 +100,7 @@ class Walker:
 
     def _enter(self, link: Link) -> None:
         self._move_to(link.relation.span)
-        self._decider.ledger.paragraph = link.paragraph
+        self._state.ledger.paragraph = link.paragraph
 
     def _guarded(self, work: Callable[[], Trial | None]) -> Trial | None:
         """A fault in stepcheck costs one step, not the document."""
@@ -113,28 +116,23 @@ class Walker:
             return internal_error(error)
 
     def _link(self, link: Link) -> None:
-        decider = self._decider
+        state = self._state
         self._enter(link)
         if link.sign not in STEP_SIGNS:
-            self._guarded(lambda: decider.taker.declaration(link))
-        elif link.is_goal and not self._is_stipulation(link):
+            self._guarded(lambda: state.taker.declaration(link))
+        elif link.is_goal and not is_stipulation(state, link):
             self._goals.append((link, None))
-            self._guarded(lambda: decider.taker.condition(link, Role.DOUBTFUL) and None)
+            self._guarded(lambda: state.doubt(link, Trial.assumed("a goal")))
         else:
-            step = self._record(link, self._guarded(lambda: decider.decide(link)))
+            step = self._record(link, self._guarded(lambda: self._decide(link)))
             if link.is_goal and len(link.thread.links) == 1:
                 self._goals.append((link, step))
             self._guarded(lambda: self._find_echo(link))
 
-    def _is_stipulation(self, link: Link) -> bool:
-        """Whether a theorem's statement gives a value or a law to a name that has none."""
-        taker = self._decider.taker
-        subject = taker.subject(link, link.left) if link.previous is None else None
-        if subject is None or taker.has_value(subject.symbol):
-            return False
-        if link.sign == r"\sim":
-            return self._decider.ledger.get(subject.symbol.key, Role.LAW) is None
-        return taker.definable(link, link.left, link.right) is not None
+    def _decide(self, link: Link) -> Trial:
+        trial = (decide_opening if link.previous is None else decide_inner)(self._state, link)
+        self._state.note(link, trial)
+        return trial
 
     def _record(
         self, link: Link, trial: Trial | None, span: Span | None = None, extent: Span | None = None
@@ -149,7 +147,7 @@ class Walker:
             )
             extent = (link.left.span if link.left and is_near else sign).to(link.right.span).to(sign)
         step = Decided(span or sign, extent, trial, self._orders[id(link.formula)])
-        self._decider.trials.setdefault(link, trial)
+        self._state.trials.setdefault(link, trial)
         self._steps[link] = step
         self.decided.append(step)
         return step
@@ -159,7 +157,7 @@ class Walker:
         goals, self._goals = self._goals, []
         for link, step in goals:
             self._enter(link)
-            trial = self._guarded(lambda link=link, step=step: self._decider.settle(link, step is not None))  # type: ignore[misc]
+            trial = self._guarded(partial(decide_goal, self._state, link, step is not None))
             if step is None:
                 self._record(link, trial)
             elif trial is not None:
@@ -179,9 +177,13 @@ class Walker:
                 step.trial.echoes = before.trial.echoes or before.span
                 return
         if link.sign in EQUALS and link.previous.sign in EQUALS and before.trial.echoes is None:
-            if examine(self._decider.ledger, claims.between(link, link.previous.left, link.right)).holds:
+            if examine(self._state.ledger, claims.between(link, link.previous.left, link.right)).holds:
                 for each in (before, step):
                     if not each.trial.verdict.is_wrong:
                         each.trial.judgement = replace(each.trial.judgement, verdict=Verdict.REFUTED, why="")
                 step.trial.echoes = before.span
-                self._decider.ledger.withdraw_at(before.span, step.span)
+                self._state.ledger.withdraw_at(before.span, step.span)
+
+
+def internal_error(error: Exception) -> Trial:
+    return Trial(Judgement(Verdict.UNCHECKED, f"stepcheck failed on this step ({type(error).__name__})"))

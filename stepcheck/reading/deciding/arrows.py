@@ -5,22 +5,23 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stepcheck.reading.logic import claims
-from stepcheck.reading.logic.deciding import CITED, Decider
+from stepcheck.reading.deciding.patterns import sets_to_zero
+from stepcheck.reading.deciding.state import CITED, DENIED, State
 from stepcheck.reading.logic.facts import Fact, Role
 from stepcheck.reading.logic.links import Arrow, Link
-from stepcheck.reading.logic.suspicion import weigh
-from stepcheck.reading.logic.trials import Trial, examine
+from stepcheck.reading.deciding.suspicion import weigh
+from stepcheck.reading.logic.trials import Trial
 from stepcheck.reading.meaning.sheet import NotRead
 from stepcheck.reading.prose.context import Cue
 from stepcheck.results.judgement import Verdict
 
 
-def decide_arrow(decider: Decider, arrow: Arrow) -> Trial:
-    ledger, taker, first = decider.ledger, decider.taker, arrow.conclusion[0]
+def decide_arrow(state: State, arrow: Arrow) -> Trial:
+    ledger, taker, first = state.ledger, state.taker, arrow.conclusion[0]
     is_forward = arrow.connective.kind in ("implies", "therefore")
     is_aside = Cue.CITED in first.cues or first.is_goal or arrow.premise[0].is_case
     is_lasting = not is_aside and (first.formula.display or Cue.CONDITION in first.cues)
-    premise = decider.premise(arrow.premise[0].thread)
+    premise = state.premise(arrow.premise[0].thread)
     premise = [link for link in premise if link in arrow.premise]
     if not is_forward:
         premise = premise or arrow.premise[-1:]
@@ -33,9 +34,9 @@ def decide_arrow(decider: Decider, arrow: Arrow) -> Trial:
     is_new = subject and not claims.is_among(ledger, subject.symbol, arrow.premise)
     if subject and is_new and first.left and (is_aside or not taker.has_value(subject.symbol)):
         if not is_aside and not ledger.is_constrained(subject.symbol.key):
-            trial = decider.definition(first, first.left, first.right)
+            trial = state.define(first, first.left, first.right)
             if len(conclusion) == 1 or trial.verdict.is_wrong:
-                return _noted(decider, arrow, trial)
+                return _noted(state, arrow, trial)
             del conclusion[0]
         elif is_aside and len(conclusion) > 1:
             del conclusion[0]
@@ -44,33 +45,33 @@ def decide_arrow(decider: Decider, arrow: Arrow) -> Trial:
     else:
         claim = claims.together(conclusion)
     claim = replace(claim, supposed=supposed)
-    trial = decider.tried(claim, conclusion[-1])
+    trial = state.tried(claim, conclusion[-1])
     if Cue.CITED in first.cues and not trial.holds:
-        local = examine(ledger, replace(claim, is_local=True))
-        return _noted(decider, arrow, local if local.verdict is Verdict.PROVED else local.as_assumed(CITED))
+        local = state.local(claim)
+        return _noted(state, arrow, local if local.verdict is Verdict.PROVED else local.as_assumed(CITED))
     if trial.verdict is Verdict.REFUTED and Cue.DENIED in first.cues:
-        trial = trial.as_assumed("the author does not claim it")
-    trial = _noted(decider, arrow, weigh(ledger, trial))
+        trial = trial.as_assumed(DENIED)
+    trial = _noted(state, arrow, weigh(ledger, trial))
     if is_lasting:
-        _carry_on(decider, arrow, trial)
+        _carry_on(state, arrow, trial)
     return trial
 
 
-def _noted(decider: Decider, arrow: Arrow, trial: Trial) -> Trial:
+def _noted(state: State, arrow: Arrow, trial: Trial) -> Trial:
     for link in arrow.conclusion:
-        decider.note(link, trial)
+        state.note(link, trial)
     return trial
 
 
-def _carry_on(decider: Decider, arrow: Arrow, trial: Trial) -> None:
+def _carry_on(state: State, arrow: Arrow, trial: Trial) -> None:
     """The start of a derivation is its condition, and what is soundly drawn from it may be used later."""
-    taker = decider.taker
-    start: list[Link] = [link for link in arrow.premise if link not in decider.trials]
+    taker = state.taker
+    start: list[Link] = [link for link in arrow.premise if link not in state.trials]
     is_supposed = (
         Cue.CONDITION in arrow.premise[0].cues
         or arrow.premise[0].clause.row != arrow.conclusion[0].clause.row
     )
-    is_supposed |= any(decider.sets_to_zero(link) for link in start)
+    is_supposed |= any(sets_to_zero(link) for link in start)
     for link in start:
         try:
             taker.condition(link, Role.CONDITION if is_supposed else Role.DOUBTFUL)
@@ -78,7 +79,7 @@ def _carry_on(decider: Decider, arrow: Arrow, trial: Trial) -> None:
             continue
     for link in arrow.conclusion:
         if trial.verdict is Verdict.PROVED and (is_supposed or not start):
-            decider.keep(link, trial)
+            state.keep(link, trial)
         elif (
             trial.verdict is Verdict.UNCHECKED
             and link.left

@@ -8,7 +8,7 @@ from stepcheck import terms
 from stepcheck.reading.logic.facts import Fact, Ledger, Role, quantities
 from stepcheck.reading.logic.leeway import has_constant
 from stepcheck.reading.logic.posing import Problem
-from stepcheck.reading.logic.rescues import rescue, sample_means
+from stepcheck.reading.deciding.rescues import rescue, sample_means
 from stepcheck.reading.logic.sides import is_balanced, is_pinned, one_sided, sides_of, symbols_of, unpinned
 from stepcheck.reading.logic.trials import Trial, under
 from stepcheck.reading.meaning.lexicon import Sort

@@ -11,9 +11,9 @@ from stepcheck import proof, terms
 from stepcheck.reading.logic.facts import Fact, Role
 from stepcheck.reading.logic.leeway import varying
 from stepcheck.reading.logic.posing import Problem
-from stepcheck.reading.logic.rescues import declaration
+from stepcheck.reading.deciding.rescues import declaration
 from stepcheck.reading.logic.trials import Trial
-from stepcheck.reading.logic.walking import Decided
+from stepcheck.reading.deciding.walking import Decided
 from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.source.document import Document
 from stepcheck.repair import suggest

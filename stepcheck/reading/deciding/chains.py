@@ -1,0 +1,86 @@
+"""The inner links of a chain, which are identities under what is in force unless they name or suppose."""
+
+from __future__ import annotations
+
+from stepcheck.reading.deciding.patterns import sets_to_zero
+from stepcheck.reading.deciding.state import DENIED, State
+from stepcheck.reading.deciding.suspicion import weigh
+from stepcheck.reading.logic import claims
+from stepcheck.reading.logic.links import EQUALS, Link
+from stepcheck.reading.logic.sides import is_balanced
+from stepcheck.reading.logic.statements import names_in
+from stepcheck.reading.logic.trials import Trial
+from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.reading.meaning.sketching import Subject
+from stepcheck.reading.prose.context import Cue
+from stepcheck.reading.syntax import tree
+from stepcheck.results.judgement import Verdict
+
+
+def decide_inner(state: State, link: Link) -> Trial:
+    if link.left is not None and state.names_a_new_value(link):
+        return state.define(link, link.right, link.left)
+    is_second = link.previous in state.defining and link.previous is link.thread.links[0]
+    subject = state.taker.definable(link, link.left, link.right) if is_second else None
+    if subject and link.left and not state.is_tied(link, subject):
+        return state.define(link, link.left, link.right)
+    trial = state.tried(claims.claim_of(link), link)
+    completes = _completes_a_definition(state, link)
+    if not trial.holds and trial.verdict is not Verdict.ILL_FORMED:
+        if _is_supposed(state, link, trial):
+            trial = state.suppose(link, trial)
+        elif Cue.DENIED in link.cues:
+            trial = trial.as_assumed(DENIED)
+        else:
+            trial = state.doubt(link, weigh(state.ledger, trial))
+    if link.thread.head is not None and (completes or _advances(state, link, trial)):
+        state.taker.define(link, link.thread.head, link.right)
+    return trial
+
+
+def _is_supposed(state: State, link: Link, trial: Trial) -> bool:
+    is_named = "say" in link.clause.after and link.right is link.clause.chain.sides[-1]
+    if link.relation.note == "!" or is_named or sets_to_zero(link):
+        return True
+    problem = trial.problem
+    if problem is None or link is not link.thread.links[-1] or is_balanced(state.ledger, problem):
+        return False
+    return bool(link.cues & {Cue.CONDITION, Cue.DEFINITION})
+
+
+def _defined_by_the_chain(state: State, link: Link) -> Subject | None:
+    if link.thread.links[0] not in state.defining or link.sign not in EQUALS:
+        return None
+    subject = state.taker.definable(link, link.thread.head, link.right)
+    return subject if subject and all(each.sign in EQUALS for each in link.earlier) else None
+
+
+def _completes_a_definition(state: State, link: Link) -> bool:
+    """In RSS(β) = ε'ε = (y - Xβ)'(y - Xβ), only the last side shows the function."""
+    subject = _defined_by_the_chain(state, link)
+    if subject is None or subject.symbol.key in state.ledger.lexicon.defined:
+        return False
+    return not subject.parameters or bool(names_in(state.ledger, link.right).keys() & set(subject.parameters))
+
+
+def _advances(state: State, link: Link, trial: Trial) -> bool:
+    """A defined name takes the chain's last form, if that is free of a mean or of an unknown function.
+
+    It does so even if the link is not established, since the author goes on from that form.
+    """
+    if link is not link.thread.links[-1] or trial.problem is None:
+        return False
+    subject = _defined_by_the_chain(state, link)
+    if subject is None or any(map(state.is_wrong, link.earlier)) or trial.verdict.is_wrong:
+        return False
+    is_sound = all(state.trials[each].verdict is Verdict.PROVED for each in link.earlier[1:])
+    if is_sound and trial.verdict is Verdict.PROVED:
+        return subject.symbol.sort is Sort.FUNCTION and bool(trial.problem.sheet.measures)
+    return _is_known(state, link.right, link) and not _is_known(state, link.thread.links[0].right, link)
+
+
+def _is_known(state: State, side: tree.Expr, link: Link) -> bool:
+    ledger = state.ledger
+    names = ledger.underlying(names_in(ledger, side, link.ranges)).values()
+    told = ledger.lexicon.defined | ledger.lexicon.declared.keys()
+    return all(each.sort is not Sort.FUNCTION or each.key in told for each in names)

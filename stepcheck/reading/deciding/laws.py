@@ -1,0 +1,55 @@
+"""A statement such as X ~ N(μ, Σ): supposed of a name that has no law yet, and otherwise a claim."""
+
+from __future__ import annotations
+
+from stepcheck.reading.deciding.state import State
+from stepcheck.reading.deciding.suspicion import weigh
+from stepcheck.reading.logic import claims
+from stepcheck.reading.logic.facts import Fact, Role
+from stepcheck.reading.logic.links import QUOTING, STIPULATING, Link
+from stepcheck.reading.logic.trials import Trial, examine
+from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.reading.meaning.names import listed, split
+from stepcheck.reading.prose.context import Cue
+from stepcheck.reading.syntax import tree
+from stepcheck.results.judgement import Verdict
+
+_SUPPOSED = "a law that is supposed"
+
+
+def decide_law(state: State, link: Link) -> Trial:
+    subjects = listed(link.left) if link.left else ()
+    if isinstance(link.left, tree.Group) and "|" in link.left.separators:
+        return Trial.assumed("a conditional law, which is recorded and not used")
+    known = _laws_and_values(state, link)
+    if subjects and not known and all(split(node) or isinstance(node, tree.Symbol) for node in subjects):
+        trial = examine(state.ledger, claims.claim_of(link), shapes_only=True)
+    else:
+        trial = state.tried(claims.claim_of(link), link)
+        is_stipulated = bool(link.cues & STIPULATING) or link.relation.note in ("iid", "ind")
+        is_quoted = bool(link.cues & QUOTING) and trial.verdict is not Verdict.REFUTED
+        if trial.holds or not (is_stipulated or is_quoted or _may_be_joint(link, trial)):
+            return state.doubt(link, weigh(state.ledger, trial))
+    if _may_be_joint(link, trial):
+        return Trial.assumed(_SUPPOSED)
+    if trial.verdict is Verdict.ILL_FORMED and Cue.CITED not in link.cues:
+        return trial
+    if any(fact.role is Role.DEFINITION for fact in known):
+        return state.doubt(link, trial.as_assumed(_SUPPOSED))
+    for fact in state.taker.put(link, state.taker.laws(link)) if subjects else ():
+        fact.is_provisional = link.is_goal
+    return trial.as_assumed(_SUPPOSED)
+
+
+def _may_be_joint(link: Link, trial: Trial) -> bool:
+    """X_1, X_2 ~ N(μ, Σ) may give the law of the two together."""
+    return link.left is not None and len(listed(link.left)) > 1 and trial.verdict is Verdict.ILL_FORMED
+
+
+def _laws_and_values(state: State, link: Link) -> list[Fact]:
+    """What already settles the law of the subjects, or of the vector that they are entries of."""
+    subjects = (state.taker.subject(link, node) for node in (listed(link.left) if link.left else ()))
+    symbols = [subject.symbol for subject in subjects if subject]
+    keys = [symbol.key for symbol in symbols] + [each.stem for each in symbols if each.sort is Sort.FAMILY]
+    facts = (state.ledger.get(key, role) for key in keys for role in (Role.LAW, Role.DEFINITION))
+    return [fact for fact in facts if fact and state.ledger.is_fresh(fact) and not fact.is_provisional]

@@ -1,0 +1,176 @@
+"""The equation that opens a chain: an identity, a definition, a condition, or a mistake."""
+
+from __future__ import annotations
+
+from stepcheck import terms
+from stepcheck.reading.deciding import patterns, stacks
+from stepcheck.reading.deciding.laws import decide_law
+from stepcheck.reading.deciding.state import CITED, CONDITION, DENIED, NO_IDENTITY, State
+from stepcheck.reading.deciding.suspicion import weigh
+from stepcheck.reading.logic import claims
+from stepcheck.reading.logic.facts import Ledger, Role, quantities
+from stepcheck.reading.logic.links import EQUALS, QUOTING, STIPULATING, Link
+from stepcheck.reading.logic.posing import Problem
+from stepcheck.reading.logic.sides import is_balanced, is_pinned, unpinned
+from stepcheck.reading.logic.statements import names_in
+from stepcheck.reading.logic.trials import Trial, examine
+from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.reading.meaning.names import split
+from stepcheck.reading.meaning.sketching import Subject
+from stepcheck.reading.prose.context import Cue
+from stepcheck.reading.syntax import tree
+from stepcheck.results.judgement import Verdict
+
+
+def decide_opening(state: State, link: Link) -> Trial:
+    if link.sign == r"\sim":
+        return decide_law(state, link)
+    if link.sign == ":=" and patterns.is_update(link):
+        return _update(state, link)
+    subject = state.taker.definable(link, link.left, link.right) if link.sign != "=:" else None
+    if link.left is not None and subject and not state.is_tied(link, subject):
+        return state.define(link, link.left, link.right)
+    if subject is None and link.left is not None and state.names_a_new_value(link):
+        return state.define(link, link.right, link.left)
+    trial = state.tried(claims.claim_of(link), link)
+    if Cue.CITED in link.cues and not trial.holds and subject is None:
+        return _cited(state, link, trial)
+    if trial.verdict is not Verdict.PROVED and (drawn := stacks.from_above(state, link, trial)):
+        trial = drawn
+    elif not trial.holds and (trial.verdict is not Verdict.ILL_FORMED or _is_redefined(state, link, subject)):
+        if Cue.DENIED in link.cues:
+            return trial.as_assumed(DENIED)
+        return _for_a_name(state, link, subject, trial) if subject else _not_an_identity(state, link, trial)
+    state.keep(link, trial)
+    return state.doubt(link, trial)
+
+
+def _update(state: State, link: Link) -> Trial:
+    shapes = examine(state.ledger, claims.claim_of(link), shapes_only=True)
+    return shapes if shapes.verdict is Verdict.ILL_FORMED else shapes.as_assumed("an update")
+
+
+def _cited(state: State, link: Link, trial: Trial) -> Trial:
+    local, problem = state.local(claims.claim_of(link)), trial.problem
+    if local.verdict is Verdict.PROVED:
+        return local
+    if problem is None or trial.verdict is Verdict.ILL_FORMED:
+        trial, is_about_ours = trial if _is_a_false_reason(state, link, trial, local) else local, False
+    else:
+        names = quantities(problem.sheet.symbols.values())
+        is_about_ours = bool(names & state.seen) and not is_balanced(state.ledger, problem)
+    if _is_a_false_reason(state, link, trial, local):
+        return trial
+    return state.suppose(link, trial, CITED) if is_about_ours else state.doubt(link, trial.as_assumed(CITED))
+
+
+def _is_a_false_reason(state: State, link: Link, trial: Trial, local: Trial) -> bool:
+    """A reason beside a step is in that step's letters, and is wrong if the givens pin them down."""
+    is_beside = link.clause.bracketed or bool(link.clause.lead or link.clause.before)
+    if not (is_beside and trial.verdict.is_wrong and local.verdict.is_wrong):
+        return False
+    return trial.problem is not None and is_pinned(state.ledger, trial.problem)
+
+
+def _is_redefined(state: State, link: Link, subject: Subject | None) -> bool:
+    old = state.ledger.get(subject.symbol.key, Role.DEFINITION) if subject else None
+    if old is None or old.is_explicit:
+        return False
+    is_assignment = not old.sheet.symbols.keys() - {old.subject} and patterns.is_literal(link.right)
+    is_assignment &= not link.thread.is_stacked
+    return not state.ledger.is_fresh(old) or bool(link.cues & STIPULATING) or is_assignment
+
+
+def _for_a_name(state: State, link: Link, subject: Subject, trial: Trial) -> Trial:
+    """An equation with a lone name on its left that does not follow from what is in force."""
+    assert link.left is not None
+    ledger = state.ledger
+    if not state.taker.has_value(subject.symbol):
+        is_derived = Cue.CONSEQUENCE in link.cues and not link.cues & STIPULATING
+        if is_derived and trial.bearing and (trial.bearing.near or trial.bearing.far):
+            weighed = weigh(ledger, trial, unless_a_slip=NO_IDENTITY)
+            if weighed.verdict.is_wrong:
+                return weighed
+        return state.define(link, link.left, link.right)
+    if _is_redefined(state, link, subject):
+        return state.define(link, link.left, link.right)
+    if Cue.CONDITION in link.cues:
+        return state.suppose(link, trial)
+    if (continued := stacks.continued(state, link)) and continued.holds:
+        return continued
+    trial = weigh(ledger, trial)
+    if trial.verdict.is_wrong or continued:
+        return trial if trial.verdict.is_wrong or continued is None else continued
+    old = ledger.get(subject.symbol.key, Role.DEFINITION)
+    is_open = old is not None and not old.is_explicit and not link.is_goal and not trial.missing
+    if is_open and (link.cues & QUOTING or (trial.problem and _replaces_an_unknown(trial.problem))):
+        return state.define(link, link.left, link.right, "taken as the value of this name")
+    return state.doubt(link, trial)
+
+
+def _replaces_an_unknown(problem: Problem) -> bool:
+    defined = terms.definitions(problem.givens)
+    left, right = (terms.underlying_names(side, defined) for side in problem.claim.children[:2])
+    return any(isinstance(name, terms.Opaque) and name not in right for name in left)
+
+
+def _not_an_identity(state: State, link: Link, trial: Trial) -> Trial:
+    ledger, problem = state.ledger, trial.problem
+    is_worked_out = patterns.is_derivative(link.left) and not patterns.is_zero(link.right)
+    if link.cues & STIPULATING and not is_worked_out:
+        return state.suppose(link, trial)
+    if not link.is_goal and not is_worked_out and (_is_stationary(ledger, link) or stacks.is_built_on(state, link, trial)):
+        return state.suppose(link, trial)
+    is_value = not link.is_goal and _is_a_value(ledger, link, trial)
+    is_settled = problem is not None and is_pinned(ledger, problem) and trial.verdict is Verdict.REFUTED
+    if is_settled and (link.formula.display or not is_value):
+        return state.doubt(link, weigh(ledger, trial))
+    if continued := stacks.continued(state, link):
+        return continued
+    if is_value:
+        return state.suppose(link, trial, "taken as a value" if link.sign in EQUALS else CONDITION)
+    if patterns.is_update(link):
+        return trial.as_assumed("an update")
+    if problem is not None and (is_worked_out or looks_like_an_identity(ledger, link, problem)):
+        trial = weigh(ledger, trial, unless_a_slip=NO_IDENTITY)
+    elif problem is not None and trial.verdict is Verdict.REFUTED:
+        weighed = weigh(ledger, trial) if is_balanced(ledger, problem) else trial.as_unchecked(NO_IDENTITY)
+        trial = weighed if weighed.missing else trial.as_unchecked(NO_IDENTITY)
+        trial.needs_a_sign_of_a_slip = weighed.verdict.is_wrong
+    return state.doubt(link, trial)
+
+
+def _is_stationary(ledger: Ledger, link: Link) -> bool:
+    """∂Q/∂b = 0, for a Q that the text names."""
+    if link.left is None or not patterns.sets_to_zero(link) or not patterns.is_derivative(link.left):
+        return False
+    return any(key not in ledger.lexicon.declared for key in quantities(names_in(ledger, link.left).values()))
+
+
+def looks_like_an_identity(ledger: Ledger, link: Link, problem: Problem) -> bool:
+    """Every name is declared by the text or has a law, and none is on one side only."""
+    told = [
+        each.sort is Sort.COUNT or any(ledger.get(each.key, role) for role in (Role.SHAPE, Role.LAW))
+        for each in unpinned(ledger, problem, problem.claim)
+    ]
+    is_of_moments = bool(problem.sheet.measures) and any(fact.role is Role.LAW for fact in problem.facts)
+    return link.formula.display and (is_of_moments or (all(told) and is_balanced(ledger, problem)))
+
+
+def _is_a_value(ledger: Ledger, link: Link, trial: Trial) -> bool:
+    """As in c > 0, σ² = 4, or E(X) = μ for an X without a law."""
+    if link.left is None or trial.problem is None:
+        return False
+    lexicon = ledger.lexicon
+    names = names_in(ledger, link.left, link.ranges)
+    is_number = not names and link.sign not in EQUALS and split(link.right) is not None
+    if is_number or (split(link.left) and not names.keys() & lexicon.defined):
+        others = names_in(ledger, link.right, link.ranges).keys()
+        return not others & names.keys() and (not link.formula.display or link.sign in EQUALS or not others)
+    is_of_moments = any(map(patterns.is_moment, tree.walk(link.right)))
+    if not patterns.is_moment(link.left) or link.sign not in EQUALS or is_of_moments:
+        return False
+    laws = [fact for key in ledger.underlying(names) if (fact := ledger.get(key, Role.LAW))]
+    stated = (given for given, fact in trial.problem.givens.items() if fact in laws)
+    is_known = any(not isinstance(given, terms.Random) for given in stated)
+    return not is_known and (not names.keys() & lexicon.defined or bool(link.cues & QUOTING))

@@ -1,0 +1,55 @@
+"""What the look of a link says about it, before it is judged."""
+
+from __future__ import annotations
+
+from stepcheck.reading.logic.links import EQUALS, Link
+from stepcheck.reading.meaning.names import bare, factors_of, integer, lone, operator_of
+from stepcheck.reading.syntax import tree
+
+
+def is_literal(node: tree.Expr) -> bool:
+    return not any(isinstance(part, tree.Name | tree.Product | tree.Operator) for part in tree.walk(node))
+
+
+def is_zero(node: tree.Expr | None) -> bool:
+    name = lone(node) if node else None
+    return integer(node) == 0 or (name is not None and name.name.text == "0")
+
+
+def is_moment(node: tree.Node | None) -> bool:
+    if not isinstance(node, tree.Product):
+        return False
+    name = lone(node.factors[0])
+    is_letter = name is not None and name.name.text in ("E", "V") and isinstance(node.factors[1], tree.Group)
+    return is_letter or any(operator_of(factor) in ("E", "Var", "Cov") for factor in node.factors)
+
+
+def is_derivative(node: tree.Expr | None) -> bool:
+    if node is None:
+        return False
+    parts = (part for part in tree.walk(node) if isinstance(part, tree.Operator))
+    if any(part.name in ("partial", "nabla") for part in parts):
+        return True
+    match factors_of(node):
+        case (tree.Fraction(top, bottom), *_):
+            signs = (bare(factors_of(part)[0]) for part in (top, bottom))
+            return all(operator_of(sign) == "d" or sign == tree.Name("d", span=sign.span) for sign in signs)
+        case (tree.Transpose(mark="'"), tree.Group(items=(point,))):
+            return lone(point) is not None
+    return False
+
+
+def sets_to_zero(link: Link) -> bool:
+    """∂L/∂β = 2X'Xβ - 2X'y = 0, or any chain that ends in 0 and is then solved."""
+    below = link.thread.below
+    has_sequel = below is not None and below.is_stacked and below.links[0].in_arrow
+    return is_zero(link.right) and link.sign in EQUALS and (is_derivative(link.thread.head) or has_sequel)
+
+
+def is_update(link: Link) -> bool:
+    """θ := θ - α ∇J(θ), which says what to do and not what is so."""
+    if link.left is None or lone(link.left) is None or link.sign not in EQUALS:
+        return False
+    if link.sign == ":=":
+        return link.left in tree.walk(link.right)
+    return isinstance(link.right, tree.Sum) and len(link.right.terms) == 2 and link.right.terms[0] == link.left

@@ -1,0 +1,85 @@
+"""Equations stacked under others, and chains that are taken up again."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from stepcheck.reading.deciding.state import NO_IDENTITY, State
+from stepcheck.reading.deciding.suspicion import is_small_slip, weigh
+from stepcheck.reading.logic import claims
+from stepcheck.reading.logic.facts import quantities
+from stepcheck.reading.logic.links import EQUALS, STIPULATING, Link
+from stepcheck.reading.logic.sides import is_balanced
+from stepcheck.reading.logic.statements import names_in
+from stepcheck.reading.logic.trials import Trial, examine
+from stepcheck.results.judgement import Verdict
+
+
+def from_above(state: State, link: Link, trial: Trial) -> Trial | None:
+    """A stacked row as a consequence of the row above. None if it is not to be read as one."""
+    thread, ledger = link.thread, state.ledger
+    premise = state.premise(thread.above) if thread.above and not link.is_goal else []
+    if not premise or trial.problem is None or trial.verdict is Verdict.ILL_FORMED:
+        return None
+    last = premise[-1]
+    above = state.trials.get(last)
+    if above is None or (last.left, last.right) == (link.left, link.right):
+        return None
+    is_in_a_run = thread.is_stacked and last.formula is link.formula and not is_balanced(ledger, trial.problem)
+    is_sound = above.verdict in (Verdict.PROVED, Verdict.ASSUMED)
+    if not is_sound and not (is_in_a_run and (last.thread.is_stacked or not above.verdict.is_wrong)):
+        return None
+    drawn = examine(ledger, claims.implication(ledger, "implies", premise, [link]))
+    if drawn.holds:
+        return drawn
+    if not thread.is_stacked or drawn.verdict is not Verdict.REFUTED or drawn.problem is None:
+        return None
+    sides = (side for each in premise for side in (each.left, each.right) if side)
+    earlier = {key for side in sides for key in names_in(ledger, side)}
+    subject = state.taker.definable(link, link.left, link.right)
+    is_new = subject is not None and not claims.is_among(ledger, subject.symbol, premise)
+    if is_new or not earlier & trial.problem.sheet.symbols.keys():
+        return None
+    # Rows under a supposition may be a list of conditions, and not a derivation.
+    may_be_listed = not last.thread.is_stacked or above.verdict is not Verdict.PROVED
+    if may_be_listed and subject is None and not is_small_slip(ledger, drawn.problem):
+        return None if link.cues & STIPULATING else weigh(ledger, drawn, unless_a_slip=NO_IDENTITY)
+    return weigh(ledger, drawn)
+
+
+def is_built_on(state: State, link: Link, trial: Trial) -> bool:
+    """Whether the row below is derived from this one, which makes this one a condition."""
+    below, ledger, problem = link.thread.below, state.ledger, trial.problem
+    if below is None or not below.links or len(link.thread.links) > 1:
+        return False
+    row = below.links[0]
+    if (row.left, row.right) == (link.left, link.right) and not below.below:
+        return False
+    if row.in_arrow:
+        return problem is None or not is_balanced(ledger, problem) or _follows(state, link, row)
+    alone = examine(ledger, claims.claim_of(row)) if problem else None
+    if problem is None or alone is None or alone.holds or alone.problem is None:
+        return False
+    ours, theirs = (
+        quantities(ledger.underlying(each.sheet.symbols).values()) for each in (problem, alone.problem)
+    )
+    is_open = not is_balanced(ledger, problem) and not is_balanced(ledger, alone.problem)
+    is_alike = theirs <= ours and len(theirs) > 1 and row.formula is link.formula
+    return (is_open and is_alike) or _follows(state, link, row)
+
+
+def _follows(state: State, link: Link, row: Link) -> bool:
+    return examine(state.ledger, claims.implication(state.ledger, "implies", [link], [row])).holds
+
+
+def continued(state: State, link: Link) -> Trial | None:
+    """A chain that is taken up again by repeating its head goes on from its last side."""
+    last = state.reached.get(link.left) if link.left is not None and link.sign in EQUALS else None
+    if last is None or last.right == link.right or link.is_goal or (last in state.defining and not last.previous):
+        return None
+    trial = examine(state.ledger, replace(claims.between(link, last.right, link.right), uses_provisional=True))
+    trial = weigh(state.ledger, trial, unless_a_slip=NO_IDENTITY)
+    if not (trial.holds or trial.verdict is Verdict.REFUTED):
+        return None
+    trial.notes.append(f"read as going on from the last side on line {last.right.span.line}")
+    return trial
