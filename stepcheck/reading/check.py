@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from stepcheck.reading.given_file import GivenFile
+from stepcheck.reading.deciding.findings import as_step
 from stepcheck.reading.deciding.state import State
+from stepcheck.reading.deciding.walking import Walker
+from stepcheck.reading.given_file import GivenFile
 from stepcheck.reading.logic.explicit import ExplicitGivens
 from stepcheck.reading.logic.facts import Ledger
-from stepcheck.reading.deciding.findings import as_step
 from stepcheck.reading.logic.links import events_of
-from stepcheck.reading.deciding.walking import Walker
 from stepcheck.reading.meaning.lexicon import Lexicon
 from stepcheck.reading.meaning.usage import Usage
 from stepcheck.reading.prose.contexts import contexts

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from stepcheck.reading.logic import claims
 from stepcheck.reading.deciding.patterns import sets_to_zero
 from stepcheck.reading.deciding.state import CITED, DENIED, State
+from stepcheck.reading.deciding.suspicion import weigh
+from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import Fact, Role
 from stepcheck.reading.logic.links import Arrow, Link
-from stepcheck.reading.deciding.suspicion import weigh
 from stepcheck.reading.logic.trials import Trial
 from stepcheck.reading.meaning.sheet import NotRead
 from stepcheck.reading.prose.context import Cue

@@ -8,12 +8,12 @@ from contextlib import suppress
 from functools import lru_cache
 
 from stepcheck import proof, terms
+from stepcheck.reading.deciding.rescues import declaration
+from stepcheck.reading.deciding.walking import Decided
 from stepcheck.reading.logic.facts import Fact, Role
 from stepcheck.reading.logic.leeway import varying
 from stepcheck.reading.logic.posing import Problem
-from stepcheck.reading.deciding.rescues import declaration
 from stepcheck.reading.logic.trials import Trial
-from stepcheck.reading.deciding.walking import Decided
 from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.source.document import Document
 from stepcheck.repair import suggest
@@ -32,6 +32,9 @@ def as_step(document: Document, decided: Decided) -> Step:
     notes, guilty, difference, suggestion = list(dict.fromkeys(trial.notes)), trial.guilty, None, None
     if problem is not None and trial.judgement.misfit:
         guilty = _misfit_span(problem, trial.judgement.misfit)
+        if statement is not None and not trial.echoes:
+            with suppress(Exception):
+                suggestion = suggest(statement, list(problem.givens))
     elif problem is not None and trial.verdict is Verdict.REFUTED:
         # The verdict does not depend on these, so a fault in them must not lose it.
         with suppress(Exception):

@@ -119,7 +119,11 @@ def _not_an_identity(state: State, link: Link, trial: Trial) -> Trial:
     is_worked_out = patterns.is_derivative(link.left) and not patterns.is_zero(link.right)
     if link.cues & STIPULATING and not is_worked_out:
         return state.suppose(link, trial)
-    if not link.is_goal and not is_worked_out and (_is_stationary(ledger, link) or stacks.is_built_on(state, link, trial)):
+    if (
+        not link.is_goal
+        and not is_worked_out
+        and (_is_stationary(ledger, link) or stacks.is_built_on(state, link, trial))
+    ):
         return state.suppose(link, trial)
     is_value = not link.is_goal and _is_a_value(ledger, link, trial)
     is_settled = problem is not None and is_pinned(ledger, problem) and trial.verdict is Verdict.REFUTED

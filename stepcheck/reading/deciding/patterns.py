@@ -52,4 +52,6 @@ def is_update(link: Link) -> bool:
         return False
     if link.sign == ":=":
         return link.left in tree.walk(link.right)
-    return isinstance(link.right, tree.Sum) and len(link.right.terms) == 2 and link.right.terms[0] == link.left
+    return (
+        isinstance(link.right, tree.Sum) and len(link.right.terms) == 2 and link.right.terms[0] == link.left
+    )

@@ -7,9 +7,11 @@ from itertools import combinations
 
 from stepcheck import terms
 from stepcheck.reading.logic.facts import Ledger, Role
+from stepcheck.reading.logic.instances import instances
+from stepcheck.reading.logic.judging import glanced, judged
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.logic.sides import unpinned
-from stepcheck.reading.logic.trials import Trial, judged, under
+from stepcheck.reading.logic.trials import Trial, under
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.reading.meaning.names import stem
 from stepcheck.results.judgement import Verdict
@@ -41,7 +43,10 @@ def rescue(ledger: Ledger, trial: Trial) -> tuple[str, ...]:
 
 def _holds(problem: Problem, extra: Sequence[Statement], without: Sequence[Statement] = ()) -> bool:
     givens = (*(given for given in problem.givens if given not in without), *extra)
-    return judged(problem.claim, givens).verdict in (Verdict.PROVED, Verdict.SUPPORTED)
+    verdict = glanced(problem.claim, givens).verdict
+    if verdict is Verdict.UNCHECKED:
+        verdict = judged(problem.claim, givens).verdict
+    return verdict in (Verdict.PROVED, Verdict.SUPPORTED)
 
 
 def sample_means(problem: Problem, named: dict[Symbol, terms.Var | terms.Family]) -> list[Statement]:
@@ -79,6 +84,14 @@ def _candidates(problem: Problem, named: dict[Symbol, terms.Var | terms.Family])
     scalars = {symbol: x for symbol, x in plain.items() if x.is_scalar}
     random = tuple(name for name in terms.random_names(problem.givens) if name in named.values())
     symmetric: list[Statement] = [terms.equal(x.T, x) for x in squares] + _mirrored_blocks(matrices)
+    members = [
+        (instance, instance.part)
+        for written in (problem.claim, *terms.definitions(problem.givens).values())
+        for instance in instances(written)
+        if isinstance(instance.part, terms.Member) and instance.part.family in named.values()
+        if instance.part.shape.is_square and instance.part.family not in random
+    ]
+    symmetric += dict.fromkeys(at.everywhere(terms.equal(x.T, x)) for at, x in members if not x.is_scalar)
     yield []
     if symmetric:
         yield symmetric
@@ -92,9 +105,7 @@ def _candidates(problem: Problem, named: dict[Symbol, terms.Var | terms.Family])
             terms.unequal(x, 0) for x in plain.values() if x not in (*matrices.values(), *scalars.values())
         ]
         positive += [x < 1 for symbol, x in scalars.items() if symbol.letter in _WEIGHTS]
-    for part in terms.walk(problem.claim):
-        if isinstance(part, terms.Series):
-            positive += [terms.ForAll(x > 0, *part.fields[1:]) for x in _members(part, named)]
+    positive += dict.fromkeys(at.everywhere(x > 0 if x.is_scalar else terms.definite(x)) for at, x in members)
     if positive:
         yield [*positive, *_mirrored_blocks(matrices)]
     if problem.sheet.measures and random:
@@ -160,7 +171,9 @@ def _as_scalars(
     ]
     for chosen in [*([symbol] for symbol in loose[:3] if len(loose) > 1), *[loose] * bool(loose)]:
         keys = [symbol.key for symbol in chosen]
-        if under(ledger, trial.claim, problem.sheet, trial.bearing, problem.facts, scalars=keys).holds:
+        if under(
+            ledger, trial.claim, problem.sheet, trial.bearing, problem.facts, scalars=keys, quick=True
+        ).holds:
             return tuple(declaration(type(named[symbol])(symbol.latex)) for symbol in chosen)
     return ()
 

@@ -25,7 +25,9 @@ def from_above(state: State, link: Link, trial: Trial) -> Trial | None:
     above = state.trials.get(last)
     if above is None or (last.left, last.right) == (link.left, link.right):
         return None
-    is_in_a_run = thread.is_stacked and last.formula is link.formula and not is_balanced(ledger, trial.problem)
+    is_in_a_run = (
+        thread.is_stacked and last.formula is link.formula and not is_balanced(ledger, trial.problem)
+    )
     is_sound = above.verdict in (Verdict.PROVED, Verdict.ASSUMED)
     if not is_sound and not (is_in_a_run and (last.thread.is_stacked or not above.verdict.is_wrong)):
         return None
@@ -75,9 +77,16 @@ def _follows(state: State, link: Link, row: Link) -> bool:
 def continued(state: State, link: Link) -> Trial | None:
     """A chain that is taken up again by repeating its head goes on from its last side."""
     last = state.reached.get(link.left) if link.left is not None and link.sign in EQUALS else None
-    if last is None or last.right == link.right or link.is_goal or (last in state.defining and not last.previous):
+    if (
+        last is None
+        or last.right == link.right
+        or link.is_goal
+        or (last in state.defining and not last.previous)
+    ):
         return None
-    trial = examine(state.ledger, replace(claims.between(link, last.right, link.right), uses_provisional=True))
+    trial = examine(
+        state.ledger, replace(claims.between(link, last.right, link.right), uses_provisional=True)
+    )
     trial = weigh(state.ledger, trial, unless_a_slip=NO_IDENTITY)
     if not (trial.holds or trial.verdict is Verdict.REFUTED):
         return None

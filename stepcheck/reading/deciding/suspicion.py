@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
+from itertools import combinations
 
 from stepcheck import terms
+from stepcheck.reading.deciding.rescues import rescue, sample_means
 from stepcheck.reading.logic.facts import Fact, Ledger, Role, quantities
 from stepcheck.reading.logic.leeway import has_constant
 from stepcheck.reading.logic.posing import Problem
-from stepcheck.reading.deciding.rescues import rescue, sample_means
 from stepcheck.reading.logic.sides import is_balanced, is_pinned, one_sided, sides_of, symbols_of, unpinned
 from stepcheck.reading.logic.trials import Trial, under
-from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.repair import suggest
 from stepcheck.results.judgement import Verdict
 
+_MOST_COMPARED = 40
 _RESTS_ON_MORE = (terms.Integral, terms.Gradient, terms.Proportional, terms.Iff, terms.Implies)
 
 
@@ -52,7 +55,10 @@ def _unknowns(ledger: Ledger, trial: Trial) -> str:
     """What was not understood, and might matter."""
     problem, bearing = trial.problem, trial.bearing
     assert problem is not None and bearing is not None
-    defining = [fact.sheet for fact in problem.facts if fact.role is Role.DEFINITION]
+    reached = ledger.underlying(problem.sheet.symbols)
+    defining = [
+        each.sheet for each in problem.facts if each.role is Role.DEFINITION and each.subject in reached
+    ]
     if doubts := [doubt for sheet in (problem.sheet, *defining) for doubt in sheet.doubts]:
         return f"it fails as it was read, but {doubts[0]}"
     if trial.other_reading:
@@ -79,8 +85,11 @@ def _needed_doubtful(ledger: Ledger, trial: Trial) -> Fact | None:
     problem, bearing = trial.problem, trial.bearing
     assert problem is not None and bearing is not None and trial.claim is not None
     for facts in [*([fact] for fact in bearing.doubtful), *[bearing.doubtful] * (len(bearing.doubtful) > 1)]:
-        verdict = under(ledger, trial.claim, problem.sheet, bearing, problem.facts + facts).verdict
+        attempt = partial(under, ledger, trial.claim, problem.sheet, bearing, problem.facts + facts)
         is_near = ledger.is_within(facts[0], quantities(bearing.names.values())) and len(facts) == 1
+        verdict = attempt(quick=True).verdict
+        if verdict is Verdict.UNCHECKED and not is_near:
+            verdict = attempt().verdict
         if verdict in (Verdict.PROVED, Verdict.SUPPORTED) or (verdict is Verdict.UNCHECKED and is_near):
             return facts[0]
     return None
@@ -105,18 +114,19 @@ def _possibly_unsaid(ledger: Ledger, trial: Trial) -> str:
         return "it fails under the givens that were found, and may rest on others"
     if any(isinstance(part, terms.Relation) and part.operator != "=" for part in parts):
         return "it fails under the givens that were found, and may rest on others"
-    names = unpinned(ledger, problem, problem.claim)
-    for one in names:
-        for other in names:
-            is_kin = one.letter.lower() == other.letter.lower() and one.name.outline != other.name.outline
-            is_mean = "bar" in one.name.name.accents + other.name.name.accents and Sort.FAMILY in (
-                one.sort,
-                other.sort,
-            )
-            is_by_case = one.letter != other.letter and Sort.FAMILY not in (one.sort, other.sort)
-            if is_kin and not (is_mean or is_by_case):
-                return f"nothing says how ${_shown(one.latex)}$ and ${_shown(other.latex)}$ are related"
+    for one, other in combinations(unpinned(ledger, problem, problem.claim)[:_MOST_COMPARED], 2):
+        if _are_kin(one, other):
+            return f"nothing says how ${_shown(one.latex)}$ and ${_shown(other.latex)}$ are related"
     return ""
+
+
+def _are_kin(one: Symbol, other: Symbol) -> bool:
+    """As x_i and X, or β and its estimate. A bar is not counted: it has been tried as the mean."""
+    has_family = Sort.FAMILY in (one.sort, other.sort)
+    if one.letter.lower() != other.letter.lower() or one.name.outline == other.name.outline:
+        return False
+    is_mean = has_family and "bar" in one.name.name.accents + other.name.name.accents
+    return not is_mean and (has_family or one.letter == other.letter)
 
 
 def _shown(latex: str) -> str:

@@ -8,12 +8,12 @@ from functools import partial
 
 from stepcheck import terms
 from stepcheck.errors import InputError
-from stepcheck.reading.logic import claims
 from stepcheck.reading.deciding.arrows import decide_arrow
 from stepcheck.reading.deciding.chains import decide_inner
 from stepcheck.reading.deciding.goals import decide_goal, is_stipulation
 from stepcheck.reading.deciding.openings import decide_opening
 from stepcheck.reading.deciding.state import State
+from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.explicit import ExplicitGivens
 from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, Arrow, Event, Link, Saying
 from stepcheck.reading.logic.trials import Trial, examine, not_read

@@ -137,6 +137,8 @@ class ExplicitGivens:
         for key, symbol in fact.sheet.symbols.items():
             if fact.role is not Role.DEFINITION or key == fact.subject or symbol.sort is Sort.COUNT:
                 ledger.lexicon.declared.setdefault(key, symbol.sort)
+        if fact.role is Role.SHAPE:
+            ledger.forget_unread(fact.subject)
         if fact.role is Role.UNREAD:
             fact.origin = "text"
         elif fact.role is not Role.SHAPE:

@@ -51,6 +51,7 @@ class Fact:
     is_model: bool = False  # y = Xβ + ε, whose y stays fixed in a derivative
     is_provisional: bool = False  # taken from a theorem's statement
     in_theorem: bool = False  # supposed by the statement, and not only by its proof
+    topic: Hashable = None  # such as the mean of X: a later fact on it replaces this one
     is_withdrawn: bool = False
     built: dict[Hashable, Statement] = field(default_factory=dict)
 
@@ -86,6 +87,7 @@ class Ledger:
         self._single: dict[tuple[str, Role, bool], Fact] = {}
         self._about: dict[tuple[str, bool], list[Fact]] = defaultdict(list)
         self._explicit: list[Fact] = []
+        self._topics: dict[Hashable, Fact] = {}
         self._solved: list[Fact] = []
         self.covariances: dict[str, bool] = {}  # names used in one, and whether it had to be definite
         self._recent: deque[Fact] = deque(maxlen=MAX_PER_NAME)
@@ -111,7 +113,9 @@ class Ledger:
 
     def is_mentioned(self, key: str) -> bool:
         """Whether the text of this part has said anything of the name."""
-        return any(self.is_fresh(fact) and fact.role in _STANDING for fact in self._about.get((key, False), ()))
+        return any(
+            self.is_fresh(fact) and fact.role in _STANDING for fact in self._about.get((key, False), ())
+        )
 
     def forget_unread(self, key: str) -> None:
         for fact in self._about.get((key, False), ()):
@@ -157,6 +161,9 @@ class Ledger:
         self._recent.append(fact)
         if fact.is_explicit:
             self._explicit.append(fact)
+        if fact.topic is not None:
+            self.withdraw(self._topics.get(fact.topic))
+            self._topics[fact.topic] = fact
         if fact.role is Role.DEFINITION and fact.origin == "earlier step":
             self._solved.append(fact)
         if fact.role is not Role.DOUBTFUL:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from stepcheck import terms
@@ -25,6 +26,7 @@ from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
 from stepcheck.reading.meaning.names import integer
 from stepcheck.reading.meaning.sheet import NotRead, Setting, Sheet
 from stepcheck.reading.meaning.sketching import blank
+from stepcheck.reading.syntax.printing import to_latex
 from stepcheck.terms import Dim, Statement
 
 _ALL_KINDS = (Kind.MATRIX, Kind.COLUMN, Kind.ROW, Kind.SCALAR)
@@ -46,11 +48,16 @@ class Problem:
     dropped: list[Fact] = field(default_factory=list)  # their shapes do not fit the claim's
 
 
-def pose(ledger: Ledger, sheet: Sheet, facts: Sequence[Fact], scalars: Collection[str] = ()) -> Problem:
-    """The claim carries a misfit only if stated shapes cause it. `scalars` are names to take as such."""
+def pose(
+    ledger: Ledger, sheet: Sheet, facts: Sequence[Fact], scalars: Collection[str] = (), size: str = ""
+) -> Problem:
+    """The claim carries a misfit only if stated shapes cause it.
+
+    `scalars` are names to take as such, and `size` is a letter to take for the size that nothing states.
+    """
     lexicon = ledger.lexicon
-    forced = [Same(size, terms.ONE) for key in scalars for size in pair_of(key)]
-    fitting = _Fitting(lexicon, sheet, _fixed_sizes(facts), forced)
+    forced = [Same(each, terms.ONE) for key in scalars for each in pair_of(key)]
+    fitting = _Fitting(lexicon, sheet, _fixed_sizes(facts), forced, size)
     kept, dropped = list(facts), []
     shapes = fitting.usual(kept)
     if shapes is None:
@@ -107,6 +114,7 @@ class _Fitting:
     sheet: Sheet
     fixed: dict[Dim, Dim]
     forced: Sequence[Rule]
+    size: str
 
     def usual(self, facts: Sequence[Fact]) -> Shapes | None:
         try:
@@ -174,10 +182,9 @@ class _Fitting:
             is_apart = symbol.key in lexicon.declared and whole.key in lexicon.declared
             is_from_zero = any(limits and integer(limits.first) == 0 for limits in lexicon.limits(symbol))
             return whole if is_all_indices and not (is_apart or is_from_zero) else None
-        digits = symbol.key.partition("_")[2].strip("{}")
-        is_place = (
-            digits.isdigit() and "0" not in digits and len(digits) <= 2 and symbol.sort is Sort.VARIABLE
-        )
+        places = [to_latex(slot) for slot in [*name.variants()][-1].slots]
+        is_place = len(places) <= 2 and symbol.sort is Sort.VARIABLE
+        is_place &= all(each in lexicon.usage.counts or (each.isdigit() and int(each) > 0) for each in places)
         return whole if is_place and whole.key in lexicon.declared and not self._is_told(symbol) else None
 
 
@@ -190,11 +197,11 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Fact]) -> Problem:
         # A value x of a random X has its shape.
         if known := lexicon.shapes.get(key) or lexicon.shapes.get(key.upper() if len(key) == 1 else ""):
             shapes.add(map(Hint, pair_of(key), known))
-    shapes.finish(
-        [size for pair in pairs for size in pair], [s for pair in loose for s in pair], lexicon.spare_sizes()
-    )
+    letters = chain([terms.Count(fitting.size).dim] * bool(fitting.size), lexicon.spare_sizes())
+    shapes.finish([size for pair in pairs for size in pair], [s for pair in loose for s in pair], letters)
+    shapes.invented.discard(terms.Count(fitting.size).dim)
     told = {fact.subject for fact in facts if fact.role is Role.DEFINITION} | lexicon.declared.keys()
-    setting = Setting(shapes, told, entries)
+    setting = Setting(shapes, told, entries, fitting.size)
     problem = Problem(None, sheet, setting, symbols, facts)
     for fact in facts:
         if fact.role not in (Role.SHAPE, Role.CONSTANT):
@@ -227,6 +234,7 @@ def _statement(fact: Fact, setting: Setting) -> Statement:
         tuple(setting.shapes.shape(pair_of(name)) for name in sheet.symbols),
         tuple(setting.shapes.shape(option.pair) for option in sheet.flexible),
         tuple((name in setting.known, name in setting.entries) for name in sheet.symbols),
+        setting.size,
     )
     if key not in fact.built:
         fact.built[key] = setting.build(sheet.draft)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from stepcheck import terms
 from stepcheck.reading.logic.facts import Ledger, Role
+from stepcheck.reading.logic.instances import inlined
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.reading.meaning.sheet import NotRead
@@ -22,11 +23,34 @@ def complete(ledger: Ledger, problem: Problem) -> None:
         for given in terms.with_independence(explicit)[len(explicit) :]:
             problem.givens[given] = None
         problem.givens.update(dict.fromkeys(map(terms.Random, _unsaid_random_names(ledger, problem))))
-    for sheet in sheets:
-        for key, is_definite in sheet.covariances.items():
-            if key not in problem.setting.entries and problem.symbols[key].sort is Sort.VARIABLE:
-                _add_covariance(problem, problem.setting.name(problem.symbols[key]), is_definite)
+        _write_out_means_of_arguments(problem)
+    told = ledger.lexicon.declared.keys() | ledger.lexicon.defined
+    remembered = {
+        key: ledger.covariances[key] for key in problem.symbols.keys() - told if key in ledger.covariances
+    }
+    for covariances in (*(sheet.covariances for sheet in sheets), dict(sorted(remembered.items()))):
+        for key, is_definite in covariances.items():
+            symbol = problem.symbols.get(key)
+            if symbol and key not in problem.setting.entries and symbol.sort is Sort.VARIABLE:
+                _add_covariance(problem, problem.setting.name(symbol), is_definite)
     _sharpen_semidefinite(problem)
+
+
+def _write_out_means_of_arguments(problem: Problem) -> None:
+    """With Σ(X) defined as a mean over X, Σ(AX) is that mean with AX in place of X."""
+    random = terms.random_names(problem.givens)
+    defined = terms.definitions(problem.givens)
+    means = {
+        name: definition
+        for name, definition in defined.items()
+        if any(parameter in random for parameter in definition.parameters)
+        and (fact := problem.givens[definition]) is not None
+        and fact.sheet.measures
+    }
+    if means and not any(name in terms.underlying_names(means[name].value, defined) for name in means):
+        problem.claim = inlined(problem.claim, means)
+        kept = ((given, fact) for given, fact in problem.givens.items() if given not in means.values())
+        problem.givens = {inlined(given, means): fact for given, fact in kept}
 
 
 def _keep_one_measure(problem: Problem) -> None:
@@ -80,16 +104,18 @@ def _looks_random(ledger: Ledger, symbol: Symbol, has_laws: bool) -> bool:
 
 
 def _add_covariance(problem: Problem, matrix: terms.Var, is_definite: bool) -> None:
-    if matrix in terms.definitions(problem.givens) and not is_definite:
+    if not matrix.shape.is_square or (matrix in terms.definitions(problem.givens) and not is_definite):
         return
     strict = matrix > 0 if matrix.is_scalar else terms.definite(matrix)
     weak = matrix >= 0 if matrix.is_scalar else terms.semidefinite(matrix)
     if strict not in problem.givens:
         problem.givens.setdefault(strict if is_definite else weak, None)
+        if is_definite and weak in problem.givens and problem.givens[weak] is None:
+            del problem.givens[weak]
 
 
 def _sharpen_semidefinite(problem: Problem) -> None:
-    """A semidefinite matrix whose inverse is written is definite."""
+    """A semidefinite matrix whose inverse or log determinant is written is definite."""
     weak = [
         given
         for given in problem.givens
@@ -102,8 +128,10 @@ def _sharpen_semidefinite(problem: Problem) -> None:
     defined = terms.definitions(problem.givens)
     reached = terms.underlying_names(problem.claim, defined)
     written: list[Statement] = [problem.claim, *(defined[name] for name in reached if name in defined)]
-    powers = (part for each in written for part in terms.walk(each) if isinstance(part, terms.Pow))
-    inverted = {power.base for power in powers if _is_negative(power.exponent)}
+    parts = [part for each in written for part in terms.walk(each)]
+    inverted = {part.base for part in parts if isinstance(part, terms.Pow) and _is_negative(part.exponent)}
+    logged = (inner for part in parts if isinstance(part, terms.Log) for inner in terms.walk(part))
+    inverted |= {part.matrix for part in logged if isinstance(part, terms.Det)}
     for given in weak:
         if given.left in inverted:
             problem.givens.setdefault(terms.definite(given.left), problem.givens.pop(given))

@@ -10,7 +10,7 @@ from stepcheck.reading.logic.facts import Fact, Ledger, Origin, Role, quantities
 from stepcheck.reading.meaning import atoms, functions
 from stepcheck.reading.meaning.inference import UNIT, Pair, pair_of
 from stepcheck.reading.meaning.lexicon import Literals, Sort, Symbol
-from stepcheck.reading.meaning.moments import UnknownLaw
+from stepcheck.reading.meaning.moments import UnknownLaw, note_covariance
 from stepcheck.reading.meaning.names import bare, is_symbol, listed, lone, split
 from stepcheck.reading.meaning.relations import conjunction, relation
 from stepcheck.reading.meaning.sheet import Draft, NotRead, Setting, Sheet, combined
@@ -125,6 +125,8 @@ class Recorder:
                     lexicon.defined.discard(key)
             fact.is_model = self._is_model(right)
             facts.append(fact)
+        if len({fact.subject for fact in facts}) < len(facts) or any(map(_has_several_values, facts)):
+            raise NotRead("its value depends on an index that its name does not have", left.span)
         return facts
 
     def _shows_its_parameters(self, subject: Subject, value: Sheet) -> bool:
@@ -151,11 +153,17 @@ class Recorder:
                     facts.append(self.fact(role, _law(node, right, is_independent), key, literals))
                 except UnknownLaw:
                     facts += [self.fact(role, random(node), key, literals), self.unread(node, subject=key)]
+                    for spread in _matrix_normal_covariances(right):
+                        note_covariance(facts[-2].sheet, spread, definite=False)
             if not named and not is_symbol(node, r"\dots"):
                 facts.append(self.hypothesis(node, r"\sim", right, Role.PROPERTY))
         if is_independent or (self.origin != "explicit" and sign.note == "iid"):
             facts.append(self.fact(Role.PROPERTY, independent(listed(left))))
         return facts
+
+
+def _has_several_values(fact: Fact) -> bool:
+    return fact.role is Role.DEFINITION and fact.sheet.labellings > 1
 
 
 def _equation(sheet: Sheet, left: tree.Expr, right: tree.Expr) -> Draft:
@@ -193,6 +201,14 @@ def _law(subject: tree.Expr, law: tree.Expr, is_independent: bool) -> Write:
         return stated
 
     return lambda sheet: combined(UNIT, joint, relation(sheet, subject, r"\sim", law))
+
+
+def _matrix_normal_covariances(law: tree.Expr) -> tuple[tree.Expr, ...]:
+    match law:
+        case tree.Product((*name, tree.Group("(", (_, rows, columns)))):
+            if "".join(getattr(part, "text", "") for part in name) == "MN":
+                return rows, columns
+    return ()
 
 
 def _name_of(term: terms.Term) -> terms.Var | terms.Family:

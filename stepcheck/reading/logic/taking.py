@@ -84,7 +84,9 @@ class Taker:
         else:
             items = list(base.items) if isinstance(base, tree.Group) else []
         last = lone(items[-1]) if any(is_symbol(item, r"\dots") for item in items) else None
-        if not (whole and last and len(last.slots) == 1 and last.name.text == whole.name.text):
+        if not (
+            whole and last and len(last.slots) == 1 and last.name.text.lower() == whole.name.text.lower()
+        ):
             return []
         is_set = isinstance(base, tree.Group) and base.bracket == r"\{"
         if (
@@ -107,6 +109,8 @@ class Taker:
             if role in (Role.DERIVED, Role.DOUBTFUL) and link.sign in EQUALS:
                 return []
             fact = recorder.unread(*filter(None, (link.left, link.right)))
+        if role is Role.PROPERTY and link.sign in EQUALS:
+            fact.topic = link.left
         if role is Role.CONDITION:
             for key in self.ledger.underlying(fact.sheet.symbols):
                 if (old := self.ledger.get(key, Role.DEFINITION)) and old.is_provisional:
@@ -148,6 +152,8 @@ class Taker:
             is_about_chance = fact.role is Role.PROPERTY and fact.subject
             if saying.is_goal and fact.role in (Role.PROPERTY, Role.CONDITION) and not is_about_chance:
                 fact.role = Role.DOUBTFUL
+            if fact.role in (Role.PROPERTY, Role.CONDITION):
+                fact.last_paragraph, fact.run = saying.last_paragraph, saying.said.span
             self._add(fact)
 
     def put(self, link: Link, facts: Sequence[Fact]) -> list[Fact]:

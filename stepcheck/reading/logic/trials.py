@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import combinations, islice
+from functools import partial
+from itertools import combinations, islice, pairwise
 
 from stepcheck import terms
-from stepcheck.judge import judge
 from stepcheck.reading.logic import randomness
+from stepcheck.reading.logic.domains import domain_conditions
 from stepcheck.reading.logic.facts import Bearing, Fact, Ledger, Role
-from stepcheck.reading.logic.leeway import proportional_readings, rounded, up_to_a_constant
+from stepcheck.reading.logic.judging import verdict_on
 from stepcheck.reading.logic.posing import NoUsualShapes, Problem, pose
 from stepcheck.reading.logic.sides import is_balanced, symbols_of
+from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.reading.meaning.names import factors_of, is_bracket, lone
 from stepcheck.reading.meaning.sheet import Alternative, NotRead, Sheet, Strength
 from stepcheck.reading.meaning.sketching import Write, sketch
 from stepcheck.reading.syntax import tree
@@ -22,9 +24,7 @@ from stepcheck.span import Span
 from stepcheck.terms import Statement
 
 MAX_READINGS = 8
-_CALCULUS = (terms.Gradient, terms.Integral, terms.At, terms.Proportional)
-
-judged = lru_cache(maxsize=512)(judge)
+_SIZE_LETTERS = frozenset("npdkmDNKM")
 
 
 @dataclass(frozen=True)
@@ -94,10 +94,11 @@ def examine(ledger: Ledger, claim: Claim, *, shapes_only: bool = False) -> Trial
     if usual.holds or (shapes_only and fits):
         usual.notes += [each.usual for each in sheet.alternatives.values() if _is_worth_telling(each)]
         return usual
+    quick = fits and usual.verdict is not Verdict.REFUTED
     for chosen in _other_readings(sheet, fits):
         keys = {each.key for each in chosen}
         try:
-            other = _attempt(ledger, claim, _sketched(ledger, claim, keys), shapes_only)
+            other = _attempt(ledger, claim, _sketched(ledger, claim, keys), shapes_only, quick)
         except NotRead:
             continue
         if other.verdict is Verdict.ILL_FORMED or other.problem is None:
@@ -143,7 +144,7 @@ def _sketched(ledger: Ledger, claim: Claim, chosen: Collection[Hashable]) -> She
     return sketch(ledger.lexicon, claim.write, claim.ranges, chosen=chosen, written=claim.sides)
 
 
-def _attempt(ledger: Ledger, claim: Claim, sheet: Sheet, shapes_only: bool) -> Trial:
+def _attempt(ledger: Ledger, claim: Claim, sheet: Sheet, shapes_only: bool, quick: bool = False) -> Trial:
     if claim.is_local:
         bearing = Bearing(sheet.symbols)
     else:
@@ -155,35 +156,95 @@ def _attempt(ledger: Ledger, claim: Claim, sheet: Sheet, shapes_only: bool) -> T
         f for f in bearing.standing if f.subject not in replaced or f.role not in (Role.LAW, Role.DEFINITION)
     ]
     bearing.standing = [*kept, *claim.supposed]
-    best = under(ledger, claim, sheet, bearing, bearing.standing, shapes_only)
+    tiers = [bearing.standing]
+    if claim.uses_conditions and not shapes_only:
+        tiers += [bearing.standing + bearing.near] * bool(bearing.near)
+        tiers += [bearing.standing + bearing.near + bearing.far] * bool(bearing.far)
+    attempt = partial(under, ledger, claim, sheet, bearing)
+    best = attempt(tiers[0], shapes_only=shapes_only, quick=quick or len(tiers) > 1)
     if shapes_only or best.problem is None or best.verdict in (Verdict.PROVED, Verdict.ILL_FORMED):
         return best
-    balanced = is_balanced(ledger, best.problem)
-    for conditions, decides in (
-        (bearing.near, True),
-        (bearing.far and bearing.near + bearing.far, not balanced),
-    ):
-        if conditions and claim.uses_conditions:
-            trial = under(ledger, claim, sheet, bearing, bearing.standing + conditions)
-            if trial.verdict is Verdict.PROVED:
+    if len(tiers) > 1:
+        best = _with_conditions(ledger, attempt, tiers, best, quick)
+    return best if quick or best.verdict is Verdict.PROVED else _with_inferences(ledger, attempt, best)
+
+
+def _with_conditions(
+    ledger: Ledger, attempt: Callable[..., Trial], tiers: list[list[Fact]], first: Trial, quick: bool
+) -> Trial:
+    """The fewest conditions under which it is proved, or else the verdict under those that bear on it."""
+    assert first.problem is not None and first.bearing is not None
+    glances = [first]
+    for facts in tiers[1:]:
+        glances.append(attempt(facts, quick=True))
+        if glances[-1].verdict is Verdict.PROVED:
+            return glances[-1]
+    # Conditions on other names too may explain a name that comes from nowhere, but seldom an identity.
+    deciding = len(tiers) - 1 - bool(first.bearing.far and is_balanced(ledger, first.problem))
+    if quick:
+        return glances[deciding]
+    for place, facts in enumerate(tiers):
+        if glances[place].verdict is not Verdict.REFUTED and glances[place].problem is not None:
+            trial = attempt(facts)
+            if trial.verdict is Verdict.PROVED or (
+                trial.verdict is not Verdict.REFUTED and place <= deciding
+            ):
                 return trial
-            if decides and trial.problem is not None and not best.holds:
-                best = trial
-    if best.verdict is not Verdict.REFUTED and _is_plain_algebra(best, sheet):
-        # Unfolded definitions can bury a step that holds whatever the names stand for.
-        general = [fact for fact in bearing.standing if fact.role not in (Role.DEFINITION, Role.LAW)]
-        if len(general) < len(bearing.standing):
-            trial = under(ledger, claim, sheet, bearing, general + bearing.near * claim.uses_conditions)
-            if trial.verdict is Verdict.PROVED:
-                return trial
+    return attempt(tiers[deciding if glances[deciding].problem else 0])
+
+
+def _with_inferences(ledger: Ledger, attempt: Callable[..., Trial], best: Trial) -> Trial:
+    """What use implies: the n of (2π)ⁿ|Σ| is the size of Σ, and a likelihood's logarithms have values."""
+    problem = best.problem
+    if problem is None or best.claim is None:
+        return best
+    needs_values = _is_about_a_function(best.claim.head) and bool(_undeclared_domain(ledger, problem))
+    for letter in _size_letters(ledger, problem):
+        trial: Trial = attempt(problem.facts, size=letter, in_domain=needs_values, quick=True)
+        if trial.verdict is Verdict.UNCHECKED:
+            trial = attempt(problem.facts, size=letter, in_domain=needs_values)
+        if trial.verdict is Verdict.PROVED:
+            return trial
+    if needs_values and best.verdict is not Verdict.REFUTED:
+        trial = attempt(problem.facts, in_domain=True)
+        return trial if trial.verdict is not Verdict.UNCHECKED else best
     return best
 
 
-def _is_plain_algebra(trial: Trial, sheet: Sheet) -> bool:
-    assert trial.problem is not None
-    return not sheet.measures and not any(
-        isinstance(part, _CALCULUS) for part in terms.walk(trial.problem.claim)
+def _is_about_a_function(head: tree.Expr | None) -> bool:
+    """Whether a chain works out a named quantity such as ℓ(θ), and does not state a law of logarithms."""
+    if head is None or isinstance(head, tree.Name):
+        return head is not None and (head.text in ("L", r"\ell") or head.font == "rm")
+    products = (factors_of(part) for part in tree.walk(head) if isinstance(part, tree.Product))
+    calls = any(lone(a) and is_bracket(b) for factors in products for a, b in pairwise(factors))
+    return calls or any(
+        isinstance(part, tree.Name) and part.text in ("L", r"\ell") for part in tree.walk(head)
     )
+
+
+def _undeclared_domain(ledger: Ledger, problem: Problem) -> list[Statement]:
+    def is_open(condition: Statement) -> bool:
+        names = symbols_of(problem, terms.free_names(condition))
+        return not any(each.key in ledger.lexicon.declared and each.sort is not Sort.COUNT for each in names)
+
+    return list(filter(is_open, domain_conditions(problem)))
+
+
+def _size_letters(ledger: Ledger, problem: Problem) -> list[str]:
+    """The letters that may be the one size which nothing states."""
+    names = terms.underlying_names(problem.claim, terms.definitions(problem.givens))
+    invented = problem.setting.shapes.invented
+    if sum(isinstance(name, terms.Count) and name.dim in invented for name in names) != 1:
+        return []
+    lexicon = ledger.lexicon
+    sizes = {size for name in names for size in getattr(name, "size", ())}
+    return [
+        each.key
+        for each in symbols_of(problem, names)
+        if each.key in _SIZE_LETTERS - lexicon.usage.limits - lexicon.defined - lexicon.declared.keys()
+        and terms.Count(each.latex).dim not in sizes
+        and problem.setting.name(each).is_scalar
+    ][:2]
 
 
 def under(
@@ -192,12 +253,16 @@ def under(
     sheet: Sheet,
     bearing: Bearing,
     facts: Sequence[Fact],
+    *,
     shapes_only: bool = False,
+    quick: bool = False,
     scalars: Collection[str] = (),
+    size: str = "",
+    in_domain: bool = False,
 ) -> Trial:
-    """One reading under one set of facts."""
+    """One reading under one set of facts. See `pose` for `scalars` and `size`."""
     try:
-        problem = pose(ledger, sheet, facts, scalars)
+        problem = pose(ledger, sheet, facts, scalars, size)
         trial = Trial(Judgement(Verdict.UNCHECKED), claim, problem, bearing)
         if misfit := problem.claim.misfit:
             return replace(trial, judgement=Judgement(Verdict.ILL_FORMED, misfit.problem, misfit=misfit))
@@ -208,18 +273,9 @@ def under(
         return replace(not_read(error, claim), bearing=bearing)
     if sheet.varied and (hidden := _hidden_dependence(ledger, problem)):
         return trial.as_unchecked(hidden)
-    givens = tuple(problem.givens)
-    for statement, note in proportional_readings(problem, claim.head):
-        problem.claim, trial.judgement = statement, judged(statement, givens)
-        trial.notes = [note] * bool(note)
-        if trial.holds:
-            break
-    if trial.verdict is not Verdict.PROVED:
-        if (found := up_to_a_constant(problem, claim.head)) and judged(
-            found[0], givens
-        ).verdict is Verdict.PROVED:
-            return replace(trial, judgement=judged(found[0], givens), notes=[found[1]])
-        trial.judgement = rounded(problem.claim, givens, trial.judgement)
+    if in_domain:
+        problem.givens.update(dict.fromkeys(_undeclared_domain(ledger, problem)))
+    trial.judgement, trial.notes = verdict_on(problem, claim.head, quick=quick)
     return trial
 
 

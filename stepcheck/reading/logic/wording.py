@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 from stepcheck import terms
 from stepcheck.reading.logic.facts import Fact, Role
@@ -17,6 +18,7 @@ from stepcheck.reading.prose.context import Quality, Said
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 
+_MOST_PAIRED = 4
 _ONE = tree.Number("1", span=NOWHERE)
 _IDENTITY = tree.Name("I", span=NOWHERE)
 _SHAPES = (Quality.SCALAR, Quality.VECTOR, Quality.MATRIX)
@@ -37,6 +39,10 @@ def _times(*factors: tree.Expr) -> tree.Expr:
     return tree.Product(factors, span=NOWHERE)
 
 
+def _enclosed(node: tree.Expr) -> tree.Expr:
+    return node if split(node) or isinstance(node, tree.Number) else tree.Group("(", (node,), span=node.span)
+
+
 def _applied(operator: str, *items: tree.Expr) -> tree.Expr:
     group = tree.Group("(", items, (",",) * (len(items) - 1), span=NOWHERE)
     return _times(tree.Operator(operator, span=NOWHERE), group)
@@ -50,6 +56,10 @@ def facts_in(recorder: Recorder, said: Said) -> Iterator[Fact]:
     """It may raise `NotRead`."""
     if said.quality is Quality.INDEPENDENT:
         yield recorder.fact(Role.PROPERTY, independent(said.subjects))
+    elif said.quality is Quality.PERPENDICULAR and len(said.subjects) > 1:
+        for one, other in combinations(said.subjects[:_MOST_PAIRED], 2):
+            product = _times(tree.Transpose(_enclosed(one), span=one.span), _enclosed(other))
+            yield recorder.hypothesis(product, "=", ZERO, Role.CONDITION)
     elif said.quality is Quality.UNCORRELATED and len(said.subjects) == 2:
         yield recorder.hypothesis(_applied("Cov", *said.subjects), "=", ZERO, Role.PROPERTY)
     else:
@@ -77,10 +87,23 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Fact]:
         is_scalar = "variable" in said.words and symbol.name.outline not in ledger.lexicon.usage.arrays
         if is_scalar and ledger.get(symbol.key, Role.SHAPE) is None:
             yield recorder.shape(symbol, lambda sheet, pair: sheet.alike(pair, UNIT), {})
+    elif symbol is not None and quality is Quality.NORMAL and len(said.of) == 2:
+        if symbol.key not in ledger.lexicon.defined:
+            yield from recorder.laws(
+                node, tree.Relation(r"\sim", span=node.span), _applied("Normal", *said.of)
+            )
+    elif symbol is not None and quality is Quality.ONES:
+        if symbol.letter != "1":
+            yield from recorder.definitions(node, tree.Name("1", "bold", span=NOWHERE))
     elif quality in _SAMPLE:
         yield from _sample_statistic(recorder, said, node)
     elif relations := _relations(said, node):
-        yield from (recorder.hypothesis(*relation, role) for relation in relations)
+        for left, sign, right in relations:
+            is_moment = quality in _MOMENTS and sign == "="
+            fact = recorder.hypothesis(
+                left, sign, right, Role.PROPERTY if is_moment and symbol is None else role
+            )
+            yield replace(fact, topic=left) if is_moment else fact
     elif quality not in (*_SHAPES, *_OF_NO_USE, *_MOMENTS, Quality.CONSTANT, Quality.RANDOM):
         yield recorder.unread(node)
         if quality is Quality.DIAGONAL:
@@ -100,7 +123,7 @@ def _state_shape(sheet: Sheet, pair: Pair, said: Said) -> None:
 
 def _relations(said: Said, node: tree.Expr) -> list[tuple[tree.Expr, str, tree.Expr]]:
     quality = said.quality
-    x = node if split(node) else tree.Group("(", (node,), span=node.span)
+    x = _enclosed(node)
     flipped = tree.Transpose(x, span=node.span)
     found: list[tuple[tree.Expr, str, tree.Expr]] = []
     if quality in _SIGNS:

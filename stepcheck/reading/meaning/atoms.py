@@ -123,7 +123,8 @@ def _variable(sheet: Sheet, symbol: Symbol, pair: Pair) -> Draft:
         if (whole := setting.entries.get(symbol.key)) is None:
             variable: terms.Term = setting.name(symbol)
             return variable
-        places = [terms.as_term(int(digit)) for digit in to_latex(symbol.name.slots[0]) + "1"]
+        texts = [*map(to_latex, [*symbol.name.variants()][-1].slots), "1"]
+        places = [terms.as_term(int(text)) if text.isdigit() else terms.Count(text) for text in texts]
         return terms.Entry(setting.name(whole), places[0], places[1])
 
     return Draft(pair, make)
@@ -177,7 +178,7 @@ def index(sheet: Sheet, node: tree.Expr, limits: Limits | None) -> Draft:
 def _built_in(sheet: Sheet, name: Decorated) -> Draft | None:
     letter = name.name.text
     if letter == r"\pi":
-        is_probability = r"\pi" in sheet.lexicon.usage.averaged
+        is_probability = r"\pi" in sheet.lexicon.usage.proportions
         return None if name.slots or name.name.is_bold or is_probability else constant(terms.Pi())
     sizes = _subscript_sizes(sheet, name)
     if sizes is None:

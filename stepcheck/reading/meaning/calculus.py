@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from stepcheck import terms
 from stepcheck.reading.meaning.arithmetic import added, transposed
+from stepcheck.reading.meaning.functions import root_of
 from stepcheck.reading.meaning.inference import UNIT, Same, Slope
 from stepcheck.reading.meaning.names import (
     bare,
@@ -20,6 +21,7 @@ from stepcheck.reading.meaning.names import (
     operator_of,
     split,
 )
+from stepcheck.reading.meaning.relations import square_name
 from stepcheck.reading.meaning.sheet import (
     Alternative,
     Draft,
@@ -103,15 +105,18 @@ def derivative(sheet: Sheet, body: tree.Expr, variables: Sequence[tree.Expr]) ->
             draft = transposed(draft)
     if point is None:
         return draft
+    if (found := split(variables[0])) and found[1] is not None and not square_name(sheet.lexicon, *found):
+        variable, point = sheet.read(root_of(sheet, variables[0])), root_of(sheet, point)
     return _at(sheet, draft, variable, sheet.read(point))
 
 
 def _estimate_replaced(body: tree.Expr, variable: tree.Expr) -> tuple[tree.Expr, tree.Expr | None]:
     """The derivative of f(β̂) in β is that of f(β), at β̂."""
-    match body, lone(variable):
-        case tree.Product((head, tree.Group("(", items) as group)), name if name and variable not in items:
+    match body, split(variable):
+        case tree.Product((head, tree.Group("(", items) as group)), (name, power) if variable not in items:
             for item in items:
-                if (other := lone(item)) and other.name.text == name.name.text and other.slots == name.slots:
+                other, its_power = split(item) or (None, None)
+                if other and (other.name.text, other.slots, its_power) == (name.name.text, name.slots, power):
                     arguments = tuple(variable if each is item else each for each in items)
                     return replace(body, factors=(head, replace(group, items=arguments))), item
     return body, None

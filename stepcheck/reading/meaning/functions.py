@@ -9,7 +9,8 @@ from stepcheck.reading.meaning import atoms
 from stepcheck.reading.meaning.arithmetic import raised, transposed
 from stepcheck.reading.meaning.inference import UNIT
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
-from stepcheck.reading.meaning.names import Decorated, bare, letters_in, lone, split
+from stepcheck.reading.meaning.names import Decorated, bare, integer, letters_in, lone, split
+from stepcheck.reading.meaning.relations import square_name
 from stepcheck.reading.meaning.sheet import Alternative, Draft, Setting, Sheet, Strength
 from stepcheck.reading.meaning.usage import is_argument_list
 from stepcheck.reading.syntax import tree
@@ -93,8 +94,13 @@ def signature(
     """
     symbol, indices = atoms.resolved(sheet, name, CALL)
     is_density = name.name.text in _DENSITIES and symbol.key not in sheet.lexicon.declared
+    group = replace(group, items=tuple(_argument(sheet, name, *each) for each in enumerate(group.items)))
     is_plain = set(group.separators) <= {",", ";"} and not any(isinstance(i, tree.Chain) for i in group.items)
     if is_plain and not is_density:
+        count = len(group.items)
+        if not sheet.lexicon.is_first_arity(symbol.key, count) and symbol.key not in sheet.lexicon.declared:
+            slots = ", ".join(f"#{len(indices) + k + 1}" for k in range(count))
+            symbol = replace(symbol, key=f"{count} {symbol.key}", latex=f"{symbol.latex}({slots})")
         return symbol, list(indices), list(group.items)
     arguments: list[tree.Expr] = []
     shown, keyed = "", ""
@@ -111,7 +117,27 @@ def signature(
             shown, keyed = shown + to_latex(item) + divider, keyed + to_latex(item) + divider
     key = f"{symbol.key.removesuffix(CALL)}({keyed})"
     sort = Sort.FUNCTION if arguments or indices else Sort.VARIABLE
-    return Symbol(key, f"{symbol.latex}({shown})", sort, name), list(indices), arguments
+    labelled = f"{{{symbol.latex}}}_{{{keyed.replace('#', '')}}}({shown})"
+    latex = sheet.lexicon.spelling(key, f"{symbol.latex}({shown})", labelled)
+    return Symbol(key, latex, sort, name), list(indices), arguments
+
+
+def _argument(sheet: Sheet, function: Decorated, place: int, item: tree.Expr) -> tree.Expr:
+    """A function that is defined as one of σ² is read as one of σ."""
+    usage = sheet.lexicon.usage
+    parameter = usage.variances.get((function.outline, place))
+    if parameter is None or parameter in usage.squares:
+        return item
+    is_squared = (found := split(item)) is not None and integer(found[1]) == 2
+    return root_of(sheet, item) if is_squared or function.name.text not in _DENSITIES else item
+
+
+def root_of(sheet: Sheet, square: tree.Expr) -> tree.Expr:
+    found = split(square)
+    if found and isinstance(square, tree.Scripted) and integer(found[1]) == 2:
+        if not square_name(sheet.lexicon, *found):
+            return replace(square, sup=None) if square.sub else square.base
+    return tree.Root(square, span=square.span)
 
 
 def _names_in(item: tree.Expr) -> list[tree.Expr]:

@@ -9,6 +9,7 @@ from stepcheck.reading.meaning import atoms, relations
 from stepcheck.reading.meaning.inference import UNIT, Same
 from stepcheck.reading.meaning.names import bare, factors_of, integer, is_bracket, lone, operator_of, split
 from stepcheck.reading.meaning.sheet import Draft, NotRead, Sheet, combined
+from stepcheck.reading.meaning.usage import SPREADS
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 
@@ -73,11 +74,27 @@ def _parameters(
     rows = centre.pair[0]
     sheet.alike(centre.pair, (rows, terms.ONE))
     sheet.alike(spread.pair, (rows, rows))
-    if name := lone(covariance):
-        key = sheet.lexicon.resolve(name, sheet.literals)[0].key
-        if key in sheet.symbols:
-            sheet.covariances[key] = definite or sheet.covariances.get(key, False)
+    note_covariance(sheet, covariance, definite=definite)
     return centre, spread
+
+
+def note_covariance(sheet: Sheet, node: tree.Expr, *, definite: bool) -> None:
+    """Each name in Σ, σ²V or (τΛ)⁻¹ is positive or semidefinite."""
+    if isinstance(node, tree.Scripted) and isinstance(node.base, tree.Group) and integer(node.sup) == -1:
+        node, definite = node.base.items[0], True
+    found = [split(factor) for factor in factors_of(node)]
+    names = [
+        each for each in found if each and (each[0].name.text in SPREADS or integer(each[1]) in (None, -1))
+    ]
+    if len(names) < len(found) or sum(not name.name.text.islower() for name, _ in names) > 1:
+        return
+    for name, power in names:
+        key = sheet.lexicon.resolve(
+            relations.square_name(sheet.lexicon, name, power) or name, sheet.literals
+        )[0].key
+        if name.name.text != "I" and (lone(node) or key not in sheet.lexicon.declared):
+            is_strict = definite or power is not None or (name.name.text.islower() and not lone(node))
+            sheet.covariances[key] = is_strict or sheet.covariances.get(key, False)
 
 
 def density(sheet: Sheet, point: tree.Expr, mean: tree.Expr, covariance: tree.Expr) -> Draft:

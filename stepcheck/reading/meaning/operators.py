@@ -51,7 +51,8 @@ def spelled_by(sheet: Sheet, head: tree.Expr, rest: Sequence[tree.Expr]) -> str:
     if operator == "P":
         is_event = isinstance(bracket, tree.Group) and isinstance(bracket.items[0], tree.Chain)
         return operator if is_event and has_bracket else ""
-    if not atoms.is_built_in(sheet, name) or (name.slots and operator in _SCALAR):
+    is_labelled_mean = operator == "E" and name.slots and has_bracket and not lexicon.is_declared(name)
+    if not (is_labelled_mean or atoms.is_built_in(sheet, name)) or (name.slots and operator in _SCALAR):
         return ""
     if operator == "E":
         is_matrix = name.outline in lexicon.usage.arrays and not name.name.is_bold

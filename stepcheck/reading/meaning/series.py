@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from stepcheck import terms
 from stepcheck.reading.meaning import atoms
 from stepcheck.reading.meaning.arithmetic import added, multiplied
@@ -12,13 +10,12 @@ from stepcheck.reading.meaning.names import (
     factors_of,
     is_symbol,
     letters_in,
-    listed,
     lone,
     operator_of,
     split,
 )
 from stepcheck.reading.meaning.sheet import Alternative, Draft, NotRead, Sheet, Strength, combined, constant
-from stepcheck.reading.meaning.usage import Limits, index_and_limits
+from stepcheck.reading.meaning.usage import Limits, index_and_limits, one_sign_an_index
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 
@@ -35,16 +32,9 @@ def series(sheet: Sheet, sign: tree.Expr, body: tree.Expr) -> Draft:
     is_sum = operator_of(sign) == "sum"
     index, limits = index_and_limits(sign)
     sub = sign.sub if isinstance(sign, tree.Scripted) else None
-    if sub is not None and len(listed(sub)) > 1 and all(isinstance(i, tree.Name) for i in listed(sub)):
-        first, *others = listed(sub)
-        assert isinstance(sign, tree.Scripted) and isinstance(sub, tree.Group)
-        rest = (
-            others[0]
-            if len(others) == 1
-            else replace(sub, items=tuple(others), separators=sub.separators[1:])
-        )
-        inner = tree.Product((replace(sign, sub=rest), *factors_of(body)), span=body.span)
-        return series(sheet, replace(sign, sub=first), inner)
+    first, *others = one_sign_an_index(sign)
+    if others:
+        return series(sheet, first, tree.Product((*others, *factors_of(body)), span=body.span))
     if sub is not None and index is None:
         return _over_a_set(sheet, is_sum, sub, body)
     letter = index.text if index else _implied_index(sheet, sign, body)

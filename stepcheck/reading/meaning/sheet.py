@@ -43,9 +43,8 @@ class Setting:
 
     shapes: Shapes
     known: Collection[str] = ()  # the functions that are declared or defined
-    entries: Mapping[str, Symbol] = field(
-        default_factory=dict
-    )  # for x_i, the vector x that it is an entry of
+    entries: Mapping[str, Symbol] = field(default_factory=dict)  # for x_i, the x that it is an entry of
+    size: str = ""  # a name that is taken for a size letter
     spans: dict[terms.Node, Span] = field(default_factory=dict)
 
     def build(self, draft: Draft) -> Any:
@@ -55,7 +54,7 @@ class Setting:
         return node
 
     def name(self, symbol: Symbol) -> Any:
-        if symbol.sort is Sort.COUNT:
+        if symbol.sort is Sort.COUNT or symbol.key == self.size:
             return terms.Count(symbol.latex)
         if symbol.sort is Sort.INDEX:
             return terms.Index(symbol.latex)
@@ -107,10 +106,11 @@ class Sheet:
         self.measures: set[tuple[str, str]] = set()  # the subscript and the condition of each expectation
         self.held: set[str] = set()  # the keys of names that an expectation is conditional on
         self.varied: set[str] = set()  # the keys of the variables of derivatives
-        self.covariances: dict[str, bool] = {}  # names used as one, and whether it must be definite
+        self.covariances: dict[str, bool] = {}  # names used in one, and whether it must be definite
         self.doubts: list[str] = []  # why a counterexample would not show the author wrong
         self.written: Sequence[tree.Node] = ()  # the sides of the statement
         self.bounds: list[Draft] = []  # the ranges of the free indices of a claim
+        self.labellings = 1  # how many times it was read, with other values of its indices
         self._reader = reader
         self._chosen = chosen
 

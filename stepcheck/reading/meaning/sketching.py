@@ -10,7 +10,7 @@ from stepcheck import terms
 from stepcheck.reading.meaning import atoms, expressions, functions
 from stepcheck.reading.meaning.inference import UNIT
 from stepcheck.reading.meaning.lexicon import Lexicon, Literals, Sort, Symbol
-from stepcheck.reading.meaning.names import bare, is_bracket, lone, operator_of, split
+from stepcheck.reading.meaning.names import Decorated, bare, is_bracket, lone, operator_of, split
 from stepcheck.reading.meaning.relations import conjunction, square_name
 from stepcheck.reading.meaning.sheet import Draft, NotRead, Sheet, combined, constant
 from stepcheck.reading.meaning.usage import limits_of, sizes_of
@@ -61,7 +61,7 @@ def sketch(
             raise NotRead("it has too many free indices") from None
         labels = [{**literals, found.letter: value} for literals in labels for value in found.values]
         return sketch(lexicon, write, ranges, labels=labels, chosen=chosen, written=written, is_fact=is_fact)
-    sheet.draft = conjunction(parts)
+    sheet.draft, sheet.labellings = conjunction(parts), len(parts)
     return sheet
 
 
@@ -120,8 +120,8 @@ class Subject:
 def subject_of(lexicon: Lexicon, node: tree.Expr, literals: Literals = {}) -> Subject | None:
     sheet = blank(lexicon)
     sheet.literals = dict(literals)
-    if found := split(node):
-        name = found[0] if found[1] is None else square_name(lexicon, *found)
+    if split(node):
+        name = _plain_name(lexicon, node)
         if name is None or name.name.text in ("0", "1", *literals) or name.name.font == "bb":
             return None
         symbol, indices = lexicon.resolve(name, literals)
@@ -137,12 +137,21 @@ def subject_of(lexicon: Lexicon, node: tree.Expr, literals: Literals = {}) -> Su
                 symbol, indices, arguments = functions.signature(sheet, name, group)
             except atoms.LabelsFound:
                 return None
-            keys = [lexicon.resolve(each, literals)[0] for each in map(lone, arguments) if each]
+            names = (_plain_name(lexicon, argument) for argument in arguments)
+            keys = [lexicon.resolve(each, literals)[0] for each in names if each]
             is_general = len({each.key for each in keys if each.sort is not Sort.FAMILY}) == len(arguments)
-            return Subject(
-                symbol, tuple(each.key for each in keys), is_general and _are_letters(lexicon, indices)
-            )
+            is_variable = lexicon.resolve(name, literals)[0].key in lexicon.declared
+            is_call = functions.is_function(sheet, head, group) or operator_of(head) == "P"
+            if not is_call and (is_variable or not is_general):
+                return None
+            parameters = tuple(each.key for each in keys)
+            return Subject(symbol, parameters, is_general and _are_letters(lexicon, indices))
     return None
+
+
+def _plain_name(lexicon: Lexicon, node: tree.Expr) -> Decorated | None:
+    found = split(node)
+    return found and (found[0] if found[1] is None else square_name(lexicon, *found))
 
 
 def _is_operator_letter(lexicon: Lexicon, letter: str, group: tree.Group) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import NamedTuple
 
 from stepcheck.reading.meaning.ellipsis import without_dots
@@ -27,6 +27,7 @@ from stepcheck.span import Span
 
 MAX_UNROLLED = 4
 NOWHERE = Span("", 0, 0, 0, 0)
+SPREADS = (r"\sigma", r"\tau", "s")
 _COEFFICIENTS = (r"\beta", r"\theta")
 
 
@@ -58,6 +59,20 @@ def index_and_limits(operator: tree.Expr) -> tuple[tree.Name | None, Limits | No
         case tree.Chain((first, tree.Name() as index, last), (tree.Relation(r"\le"), tree.Relation(r"\le"))):
             return index, Limits(first, last)
     return None, None
+
+
+def one_sign_an_index(sign: tree.Expr) -> list[tree.Expr]:
+    """A sum over i, j, or over i, j = 1 to n, as a sum of sums."""
+    if not isinstance(sign, tree.Scripted) or sign.sub is None:
+        return [sign]
+    *others, last = listed(sign.sub)
+    if isinstance(last, tree.Chain) and len(last.sides) == 2 and last.relations[0].sign == "=":
+        indices = [*others, *listed(last.sides[0])]
+        subs: list[tree.Expr] = [replace(last, sides=(index, last.sides[1])) for index in indices]
+    else:
+        subs = indices = [*others, last]
+    are_letters = all(isinstance(index, tree.Name) for index in indices)
+    return [replace(sign, sub=sub) for sub in subs] if are_letters else [sign]
 
 
 def limits_of(values: tree.Range) -> Limits | None:
@@ -102,6 +117,9 @@ class Usage:
         self.averaged: set[str] = set()  # alone under an expectation or a variance
         self.designs: set[str] = set()  # the X of Xβ
         self.primed: set[str] = set()  # where x' stands beside x, as another point
+        self.limits: set[str] = set()  # the letters in the last value of an index
+        self.proportions: set[str] = set()  # taken from 1, as a probability is
+        self.variances: dict[tuple[str, int], str] = {}  # for f and a place, the σ of f(μ, σ²) = …
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
         self._equated: set[str] = set()
@@ -140,11 +158,21 @@ class Usage:
         elif relations and relations[0].sign in ("=", ":=") and (found := split(sides[0])):
             if integer(found[1]) == 2:
                 self._equated.add(found[0].plain)
+        elif relations and relations[0].sign in ("=", ":="):
+            self._parameters(sides[0])
         for side in sides:
             self._visit(side, bound)
 
+    def _parameters(self, left: tree.Expr) -> None:
+        match left:
+            case tree.Product((head, tree.Group("(", items))) if function := lone(head):
+                for place, found in enumerate(map(split, items)):
+                    if found and integer(found[1]) == 2 and found[0].name.text in SPREADS:
+                        self.variances.setdefault((function.outline, place), found[0].plain)
+
     def _bind(self, letter: str, limits: Limits | None, bound: dict[str, Limits | None]) -> None:
         if limits:
+            self.limits |= letters_in(limits.last)
             self._count(limits.last, bound)
             self._visit(limits.last, bound)
         bound[letter] = limits
@@ -181,6 +209,12 @@ class Usage:
                     first, second
                 ):
                     self.primed |= lone_terms(first)
+                case tree.Sum(("+", "-"), (tree.Number("1"), share)):
+                    self.proportions |= lone_terms(share)
+                    self.scalars |= lone_terms(share)
+                case tree.Matrix(rows) if len(rows) > 1 and len(rows[0]) > 1:
+                    cells = filter(None, (lone(cell) for row in rows for cell in row))
+                    self.scalars |= {cell.outline for cell in cells if cell.name.text.islower()}
                 case tree.Group(r"\|", (inside,)):
                     self.arrays |= lone_terms(inside)
                 case tree.Fraction(_, divisor) if operator_of(factors_of(divisor)[0]) not in ("partial", "d"):
@@ -233,11 +267,12 @@ class Usage:
         for factor, following in zip(factors, [*factors[1:], None], strict=True):
             operator, name = operator_of(factor), lone(factor)
             if operator in ("sum", "prod"):
-                index, limits = index_and_limits(factor)
-                if index is None and isinstance(factor, tree.Scripted) and isinstance(factor.sub, tree.Chain):
-                    index = factor.sub.sides[0] if isinstance(factor.sub.sides[0], tree.Name) else None
-                if index:
-                    self._bind(index.text, limits, bound)
+                for sign in one_sign_an_index(factor):
+                    index, limits = index_and_limits(sign)
+                    if index is None and isinstance(sign, tree.Scripted) and isinstance(sign.sub, tree.Chain):
+                        index = sign.sub.sides[0] if isinstance(sign.sub.sides[0], tree.Name) else None
+                    if index:
+                        self._bind(index.text, limits, bound)
                 continue
             if operator == "Normal" and isinstance(factor, tree.Scripted) and factor.sub:
                 self._count(factor.sub, bound)
