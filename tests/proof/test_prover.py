@@ -1,0 +1,80 @@
+"""What a proof presumes, when there is none, and how the two judges are weighed."""
+
+import pytest
+
+from stepcheck import judge as judging
+from stepcheck.judge import JudgesDisagree, judge
+from stepcheck.proof import NoProof, Proof, prove, simplify
+from stepcheck.terms import (
+    Count,
+    Define,
+    Det,
+    Exp,
+    Gradient,
+    Log,
+    definite,
+    equal,
+    identity,
+    matrix,
+    scalar,
+    unequal,
+    vector,
+)
+
+p, N1, N2 = Count("p"), Count("N_1"), Count("N_2")
+A, B = matrix("A", p, p), matrix("B", p, p)
+x, y, d = vector("x", p), vector("y", p), vector("d", p)
+a, b, n = scalar("a"), scalar("b"), scalar("n")
+
+
+def test_a_cancelled_divisor_and_inverse_are_still_listed():
+    assert prove(equal(a / a, 1), []) == Proof((unequal(a, 0),))
+    assert prove(equal(A * A.inv, identity(p)), []) == Proof((unequal(Det(A), 0),))
+
+
+def test_what_the_givens_settle_is_not_listed():
+    assert prove(equal(A * A.inv / (1 + a**2) * (1 + a**2), identity(p)), [definite(A)]) == Proof(())
+
+
+def test_a_side_condition_keeps_the_authors_names():
+    assert prove(equal(n / n, 1), [Define(n, a - b)]) == Proof((unequal(n, 0),))
+
+
+def test_a_domain_that_one_side_lacks_is_named():
+    attempt = prove(equal(Exp(Log(a)), a), [])
+    assert isinstance(attempt, NoProof)
+    assert "a > 0" in attempt.why
+
+
+def test_nothing_follows_from_contradictory_givens():
+    assert prove(equal(a, a), [a > 1, a < 1]) == NoProof(
+        "the givens, with what the step presumes, cannot all hold"
+    )
+
+
+def test_work_is_counted_so_that_an_explosion_stops():
+    many_derivatives = Exp(a**2)
+    for _ in range(40):
+        many_derivatives = Gradient(many_derivatives, a)
+    for claim in (equal((A + B) ** 30, (B + A) ** 29 * (A + B)), equal(many_derivatives, 0)):
+        assert prove(claim, []) == NoProof("the search for a proof reached its limit of work")
+
+
+def test_a_difference_is_shown_in_the_authors_names():
+    difference = simplify((x + y).T * (x + y) - x.T * x - y.T * y, [])
+    assert str(difference) in ("2 x' y", "2 y' x")
+    assert simplify(2 * x - 2 * y - d, [Define(d, x - y)]) == d
+
+
+def test_a_given_about_a_defined_size_bears_on_the_sizes():
+    assert judge(N1 + N2 > 2, [Define(n, N1 + N2 - 2), n > 0]).verdict == "proved"
+
+
+def test_a_circular_definition_decides_nothing():
+    assert judge(equal(a, b + 1), [Define(a, b + 1), Define(b, a)]).verdict == "unchecked"
+
+
+def test_a_false_proof_is_an_error_and_never_a_verdict(monkeypatch):
+    monkeypatch.setattr(judging.proof, "prove", lambda *_, **__: Proof(()))
+    with pytest.raises(JudgesDisagree):
+        judge(equal(A * B, B * A))
