@@ -7,8 +7,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from benchmarks.verifying import ROOT, time_command
-from stepcheck import check
+import stepcheck
+from benchmarks.process import ROOT, run_python
 
 _LETTERS = "abcfghkmqrsuvwxyz"
 _PARAGRAPHS = (
@@ -40,7 +40,7 @@ def time_cases() -> None:
     times = []
     for case in (json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()):
         start = time.process_time()
-        check(rf"\[ {case['claim']} \]", case["given"])
+        stepcheck.check(rf"\[ {case['claim']} \]", case["given"])
         times.append((1000 * (time.process_time() - start), case["id"]))
     median, (slowest, where) = statistics.median(ms for ms, _ in times), max(times)
     print(f"Text to verdict: {len(times)} cases, median {median:.1f} ms, slowest {slowest:.0f} ms ({where})")
@@ -49,28 +49,32 @@ def time_cases() -> None:
 def time_growth() -> None:
     for steps in (200, 2000):
         text, start = notes(steps), time.process_time()
-        found = check(text, name="notes.tex").steps
+        found = stepcheck.check(text, name="notes.tex").steps
         seconds, proved = time.process_time() - start, sum(step.verdict == "proved" for step in found)
-        print(
-            f"{len(found):5} steps, {proved:5} proved: {seconds:5.1f} s, {1000 * seconds / steps:.1f} ms a step"
-        )
+        print(f"{len(found):5} steps, {proved:5} proved: {1000 * seconds / steps:.1f} ms a step")
+
+
+def time_commands() -> None:
+    print(" wall s   CPU s  peak MB  command")
+    with TemporaryDirectory() as folder:
+        long = Path(folder) / "notes.tex"
+        long.write_text(notes(200))
+        command = ("-m", "stepcheck", "check")
+        for label, arguments, status in (
+            ("import sympy, for scale", ("-c", "import sympy"), 0),
+            ("check --help", (*command, "--help"), 0),
+            ("check examples/slip.tex", (*command, "examples/slip.tex"), 1),
+            ("check, 200 steps", (*command, long), 0),
+            ("check --report, 200 steps", (*command, long, "--report", long.with_suffix(".html")), 0),
+            ("pytest --stepcheck, 200 steps", ("-m", "pytest", "-q", "--stepcheck", long), 0),
+        ):
+            wall, cpu, megabytes = run_python(*arguments, statuses=(status,))
+            print(f"{wall:7.1f} {cpu:7.1f} {megabytes:8.0f}  {label}")
 
 
 def main() -> None:
-    print(" wall s   CPU s  peak MB  exit  command")
-    with TemporaryDirectory() as folder:
-        long = Path(folder) / "200-steps.tex"
-        long.write_text(notes(200))
-        for words in (
-            ("sympy.abc",),
-            ("stepcheck", "check", "--help"),
-            ("stepcheck", "check", "examples/slip.tex"),
-            ("stepcheck", "check", str(long)),
-            ("stepcheck", "check", str(long), "--report", str(long.with_suffix(".html"))),
-            ("pytest", "-q", "--stepcheck", str(long)),
-        ):
-            time_command(words)
-    check("$a = a$")  # load everything first
+    time_commands()
+    stepcheck.check("$a = a$")  # load everything first
     time_cases()
     time_growth()
 
