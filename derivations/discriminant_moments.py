@@ -4,6 +4,7 @@ from derivations.notation import (
     DELTA_IS_SQUARED,
     DISCRIMINANT,
     DISTANCE,
+    SQUARE_OF_THE_MEAN,
     Delta,
     Sigma,
     U,
@@ -93,8 +94,7 @@ def under(i: int, mean: Term, other: Term, expected: Term) -> None:
     else:
         derivation.slip(
             notes(289),
-            "The square stands outside the bracket. The mean of the square is meant, not the square of the "
-            "mean.",
+            SQUARE_OF_THE_MEAN,
             written=equal(Variance(U), Expectation(centred) ** 2),
             corrected=equal(Variance(U), Expectation(centred**2)),
         )

@@ -4,6 +4,7 @@ from derivations.notation import (
     DELTA_IS_SQUARED,
     DISTANCE,
     SHORT_NOTES,
+    SQUARE_OF_THE_MEAN,
     Delta,
     Sigma,
     c,
@@ -84,7 +85,7 @@ derivation.slip(
 )
 derivation.slip(
     notes(321),
-    "The square stands outside the bracket. The mean of the square is meant, not the square of the mean.",
+    SQUARE_OF_THE_MEAN,
     written=equal(Variance(X1.T * l), Expectation(deviation.T * l) ** 2),
     corrected=equal(Variance(X1.T * l), mean_square),
 )

@@ -39,6 +39,7 @@ from stepcheck.terms import (
 
 SHORT_NOTES = "discriminant-analysis.md"
 NOT_IN_THE_NOTES = "An addition: the notes do not derive it."
+SQUARE_OF_THE_MEAN = "The square stands outside the bracket, where the mean of the square is meant."
 
 one, half = as_term(1), as_term(Fraction(1, 2))
 p = Count("p")

@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 
-from stepcheck.results.document import FileResult
+from stepcheck.results.document import FileResult, Step
 from stepcheck.writing.findings import summary, with_echoes
-from stepcheck.writing.judgement import complaint
+from stepcheck.writing.judgement import complaint, shapes
 from stepcheck.writing.legend import legend
 from stepcheck.writing.page import Block, Bullets, Cell, Details, Mark, Page, Paragraph, Section, Table, plain
 from stepcheck.writing.steps import given_text, place, step_chain
 from stepcheck.writing.text import sentence
 
 _SUBTITLE = "Checked by stepcheck. Each step is shown as it was read."
+_HEADER = ["Place", "Verdict", "What is the matter"]
 
 
 def annotated_page(files: Sequence[FileResult]) -> Page:
     key = legend(step.verdict for file in files for step in file.steps)
     if len(files) == 1:
-        return Page(plain(files[0].path), [_outcome(files[0]), *key, *_sections(files[0])], _SUBTITLE)
+        return Page(plain(files[0].path), [_outcome(files[0]), *key, *_sections(files[0], 1)], _SUBTITLE)
     overview = Table(["File", "Result"], [[plain(file.path), _outcome(file).text] for file in files])
-    chapters = [Section(plain(file.path), [_outcome(file), *_sections(file)]) for file in files]
+    chapters = [
+        Section(plain(file.path), [_outcome(file), *_sections(file, n)]) for n, file in enumerate(files, 1)
+    ]
     return Page("Checked documents", [overview, *key, *chapters], _SUBTITLE, contents=True)
 
 
@@ -26,27 +29,25 @@ def _outcome(file: FileResult) -> Paragraph:
     return Paragraph(sentence(summary(file)) if file.error is None else plain(file.error), style="key")
 
 
-def _sections(file: FileResult) -> list[Block]:
+def _sections(file: FileResult, number: int) -> list[Block]:
     sections: list[Block] = []
-    if rows := _finding_rows(file):
-        sections.append(Section("Findings", [Table(["Place", "Verdict", "What is the matter"], rows)]))
+    wrong = [step for step, _ in with_echoes(file.steps) if step.verdict.is_wrong]
+    anchors = {step.span: f"finding-{number}-{count}" for count, step in enumerate(wrong, 1)}
+    if wrong:
+        rows = [_finding(step, file.path) for step in wrong]
+        targets = [anchors[step.span] for step in wrong]
+        sections.append(Section("Findings", [Table(_HEADER, rows, targets=targets)]))
     if file.steps:
-        sections.append(Section("Every step", [step_chain(file.steps, file.path)]))
-    if file.givens:
-        givens = Bullets([given_text(given, file.path) for given in file.givens])
-        sections.append(Section("Givens", [Details("What was in force, and where it came from", [givens])]))
+        sections.append(Section("Every step", [step_chain(file.steps, file.path, anchors)]))
+    # An earlier step stands above, and is named under each step that used it.
+    if givens := [given_text(given, file.path) for given in file.givens if given.origin != "earlier step"]:
+        sections.append(Section("Givens", [Details("What was in force, and its source", [Bullets(givens)])]))
     return sections
 
 
-def _finding_rows(file: FileResult) -> list[list[Cell]]:
-    rows: list[list[Cell]] = []
-    for step, _ in with_echoes(file.steps):
-        if step.verdict.is_wrong:
-            words = [complaint(step.statement, step.judgement)]
-            if step.judgement.misfit is not None:
-                words = [step.judgement.misfit.problem]
-            if step.suggestion is not None:
-                words.append(f"suggestion: {step.suggestion.description}")
-            where = place(step.guilty or step.span, file.path)
-            rows.append([where, Mark.of(step.verdict), " ".join(map(sentence, words))])
-    return rows
+def _finding(step: Step, path: str) -> list[Cell]:
+    misfit = step.judgement.misfit
+    words = sentence(complaint(step.statement, step.judgement) if misfit is None else shapes(misfit))
+    if step.suggestion is not None:
+        words += f" Suggestion: {step.suggestion.description.rstrip('.')}."
+    return [place(step.guilty or step.span, path), Mark.of(step.verdict), words]

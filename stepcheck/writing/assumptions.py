@@ -38,12 +38,17 @@ def local_givens(givens: Sequence[t.Statement], above: Sequence[t.Statement] = (
     clauses = [f"keep {listed(kept)} as above"] * bool(kept) + [f"suppose that {before}"] * bool(before)
     after = [f"suppose that {_supposed(later)}"] * bool(later)
     formulas = list(new.values())
-    if sum(width(parse(formula)) for formula in formulas) <= _WIDEST_INLINE:
+    if _fit_in_a_sentence(formulas):
         defining = [f"define {listed(list(map(inline, formulas)))}"] * bool(formulas)
         words = _clauses([*clauses, *defining, *after])
         return [Paragraph(sentence(words))] if words else []
     opening = Paragraph(sentence(_clauses([*clauses, "define"]))[:-1])
     return [opening, Formulas(formulas), *(Paragraph(f"and {each}.") for each in after)]
+
+
+def _fit_in_a_sentence(formulas: Sequence[Latex]) -> bool:
+    is_tall = any(command in formula for formula in formulas for command in (r"\frac", r"\begin"))
+    return not is_tall and sum(width(parse(formula)) for formula in formulas) <= _WIDEST_INLINE
 
 
 def _clauses(clauses: Sequence[Text]) -> Text:
@@ -94,7 +99,7 @@ def _shapes(parts: Sequence[t.Node]) -> Text:
     for name in names:
         if isinstance(name, t.Var | t.Family) and not name.size.is_scalar:
             by_shape.setdefault(name.size, []).append(str(members.get(name, name)))
-    spaces = [inline(rf"{', '.join(group)} \in {_space(shape)}") for shape, group in by_shape.items()]
+    spaces = [inline(rf"{', '.join(sorted(group))} \in {_space(shape)}") for shape, group in by_shape.items()]
     sizes = _size_letters(by_shape, names)
     for_any = f"for any size{'s' * (len(sizes) > 1)} {listed(sizes)} that the conditions allow"
     if not spaces:

@@ -1,5 +1,6 @@
 """A verified derivation, as parts of a page."""
 
+import re
 from collections.abc import Sequence
 
 from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult, PartResult
@@ -40,12 +41,17 @@ def derivation_blocks(result: DerivationResult) -> list[Block]:
         stated_givens += part.givens
     if numbers := [*check_tables(result.checks), *map(Picture, result.figures)]:
         blocks.append(Section("Numerical cross-check", numbers))
+    errata = sorted(result.errata, key=lambda erratum: position(erratum.place))
     for kind, title in _ERRATA.items():
-        if cards := [
-            erratum_card(erratum, stated_givens) for erratum in result.errata if erratum.kind == kind
-        ]:
+        if cards := [erratum_card(erratum, stated_givens) for erratum in errata if erratum.kind == kind]:
             blocks.append(Section(title, cards))
     return blocks
+
+
+def position(place: str) -> tuple[str, list[int]]:
+    """Of a place such as "notes.md, lines 8–12": the file, then the numbers."""
+    file, _, lines = place.rpartition(", ")
+    return file, [int(number) for number in re.findall(r"[0-9]{1,9}", lines)]
 
 
 def _part_blocks(part: PartResult, above: Sequence[Statement]) -> list[Block]:

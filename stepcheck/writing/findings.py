@@ -1,6 +1,5 @@
 """What `check` prints: one finding for each slip, in the manner of a compiler, and a summary."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from stepcheck.results.document import FileResult, Step
@@ -45,17 +44,21 @@ def findings(files: Sequence[FileResult], explain: bool = False) -> list[Block]:
 
 def with_echoes(steps: Sequence[Step]) -> list[tuple[Step, list[Step]]]:
     """Each step, with the later ones that only its slip breaks. Those do not come again."""
-    roots: dict[Span, Span] = {}
-    echoes: dict[Span, list[Step]] = defaultdict(list)
+    echoes_at: dict[Span | None, list[Step]] = {}
     found = []
     for step in steps:
-        if step.echoes in roots:
-            roots[step.span] = roots[step.echoes]
-            echoes[roots[step.span]].append(step)
-            continue
+        echoes = echoes_at.get(step.echoes)
+        if echoes is None and step.verdict is Verdict.ILL_FORMED:
+            # An ill-formed side of two links is underlined in both.
+            echoes = echoes_at.get(step.guilty)
+        if echoes is None:
+            found.append((step, echoes := []))
+        else:
+            echoes.append(step)
         if step.verdict.is_wrong:
-            roots[step.span] = step.span
-        found.append((step, echoes[step.span] if step.verdict.is_wrong else []))
+            echoes_at[step.span] = echoes
+        if step.verdict is Verdict.ILL_FORMED and step.guilty is not None:
+            echoes_at[step.guilty] = echoes
     return found
 
 
@@ -64,9 +67,10 @@ def finding(step: Step, echoes: Sequence[Step] = (), explain: bool = False) -> C
     if explain and step.statement is not None:
         blocks.append(Paragraph(inline(step.statement), lead="Read as:"))
     blocks += diagnosis(step)
-    if echoes:
-        places = listed([place(echo.span, step.span.path) for echo in echoes])
-        blocks.append(Paragraph(f"The same slip breaks the step at {places}.", lead="Note:"))
+    here = place(step.guilty or step.span, step.span.path)
+    places = dict.fromkeys(place(echo.span, step.span.path) for echo in echoes)
+    if elsewhere := [each for each in places if each != here]:
+        blocks.append(Paragraph(f"The same slip breaks the step at {listed(elsewhere)}.", lead="Note:"))
     if explain:
         blocks += basis(step)
     message = complaint(step.statement, step.judgement)

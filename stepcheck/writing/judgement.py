@@ -33,7 +33,7 @@ def grounds(judgement: Judgement) -> list[Block]:
 
 def evidence(judgement: Judgement) -> list[Block]:
     if judgement.misfit is not None:
-        return [Paragraph(_shapes(judgement.misfit), lead="Shapes:")]
+        return [Paragraph(shapes(judgement.misfit), lead="Shapes:")]
     if judgement.counterexample is not None:
         return _counterexample(judgement.counterexample, is_final=judgement.verdict.is_wrong)
     return []
@@ -77,11 +77,11 @@ def formulas(nodes: Iterable[object]) -> Text:
     return "; ".join(map(inline, nodes))
 
 
-def _shapes(misfit: t.Misfit) -> Text:
-    shapes = listed([f"{inline(part)} is {_shape(part.shape)}" for part in misfit.parts])
+def shapes(misfit: t.Misfit) -> Text:
+    sizes = listed([f"{inline(part)} is {_shape(part.shape)}" for part in dict.fromkeys(misfit.parts)])
     is_shown = not isinstance(misfit.node, t.Statement) and len(str(misfit.node)) <= _LONGEST_CONTEXT
-    place = f"in {inline(misfit.node)}, " if is_shown else ""
-    return f"{place}{shapes}, but {misfit.problem}." if shapes else f"{place}{misfit.problem}."
+    place = f" (in {inline(misfit.node)})" if is_shown else ""
+    return f"{sizes}, but {misfit.problem}{place}." if sizes else f"{misfit.problem}{place}."
 
 
 def _shape(shape: t.Shape) -> Text:

@@ -76,6 +76,8 @@ class Row:
     below: Sequence[Block] = ()
     words: Text = ""
     """Text in place of a formula, such as a theorem that is only cited."""
+    anchor: str = ""
+    """A name by which a table can lead to it."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,8 @@ class Table:
     align: str = ""
     """`l` or `r` for each column; left where it stops short."""
     caption: Text = ""
+    targets: Sequence[str] = ()
+    """In a browser, the anchor to which each row's first cell leads."""
 
     @property
     def alignment(self) -> str:
@@ -179,6 +183,16 @@ class Page:
     subtitle: Text = ""
     contents: bool = False
     """Whether the sections are numbered and listed."""
+
+    @property
+    def first_section(self) -> int:
+        """Its place among the blocks. The contents stand before it."""
+        return next((n for n, block in enumerate(self.blocks) if isinstance(block, Section)), 0)
+
+
+def section_anchor(number: int) -> str:
+    """Of a section that is listed in the contents."""
+    return f"section-{number}"
 
 
 def formula(latex: Latex) -> Chain:

@@ -1,15 +1,14 @@
 """What `report` writes: a document for each derivation, and one for all."""
 
-import re
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 from stepcheck.results.derivation import DerivationResult
-from stepcheck.writing.derivation import derivation_blocks
+from stepcheck.writing.derivation import derivation_blocks, position
 from stepcheck.writing.legend import legend
 from stepcheck.writing.output import save_all
-from stepcheck.writing.page import Block, Cell, Mark, Page, Paragraph, Section, Table, plain
+from stepcheck.writing.page import Block, Cell, Mark, Page, Paragraph, Section, Table, plain, section_anchor
 from stepcheck.writing.text import sentence
 from stepcheck.writing.verification import overview, totals
 
@@ -42,34 +41,31 @@ def combined_page(results: Sequence[DerivationResult]) -> Page:
     titles = [result.title for result in results]
     reading = _READING + _CROSS_CHECKS * any(result.checks for result in results)
     opening = [Paragraph(totals(results), style="key"), Paragraph(reading), *_legend(results)]
-    chapters = [Section(result.title, _chapter(result), new_page=True) for result in results]
-    closing = [Section("Summary", [overview(results, titles), Paragraph(totals(results))], new_page=True)]
-    if rows := _errata_rows(results):
-        index = Table(["Place", "Kind", "What is wrong", "Section"], rows, "lllr")
-        closing.append(Section("Index of errata", [index]))
+    chapters = [Section(result.title, _chapter(result), new_page=result is results[0]) for result in results]
+    closing = [Section("Summary", [overview(results, titles), Paragraph(totals(results))])]
+    if index := _errata_index(results):
+        closing.append(Section("Index of errata", index))
     subtitle = "Checked and typeset by stepcheck, from the same terms."
     return Page("Verified derivations", [*opening, *chapters, *closing], subtitle, contents=True)
 
 
-def _errata_rows(results: Sequence[DerivationResult]) -> list[list[Cell]]:
-    """In the order of the source, so that it can be corrected from top to bottom."""
+def _errata_index(results: Sequence[DerivationResult]) -> list[Block]:
+    """A table for each source, in its own order, so that it can be corrected from top to bottom."""
     errata = [(erratum, number) for number, result in enumerate(results, 1) for erratum in result.errata]
-    errata.sort(key=lambda found: _position(found[0].place))
-    return [
-        [
-            plain(erratum.place),
-            erratum.kind if erratum.is_confirmed else Mark("bad", "not confirmed"),
-            sentence(erratum.explanation),
-            str(number),
-        ]
-        for erratum, number in errata
-    ]
-
-
-def _position(place: str) -> tuple[str, list[int]]:
-    """Of a place such as "notes.md, lines 8–12": the file, then the numbers."""
-    file, _, within = place.rpartition(",")
-    return file, [int(number) for number in re.findall(r"[0-9]{1,9}", within)]
+    errata.sort(key=lambda found: position(found[0].place))
+    tables: list[Block] = []
+    for file, group in groupby(errata, lambda found: position(found[0].place)[0]):
+        rows: list[list[Cell]] = []
+        targets = []
+        for erratum, number in group:
+            kind = erratum.kind if erratum.is_confirmed else Mark("bad", "not confirmed")
+            lines = erratum.place.removeprefix(f"{file}, ")
+            rows.append([plain(lines), kind, sentence(erratum.explanation), str(number)])
+            targets.append(section_anchor(number))
+        tables.append(
+            Table(["Place", "Kind", "What is wrong", "Section"], rows, "lllr", plain(file), targets)
+        )
+    return tables
 
 
 def _chapter(result: DerivationResult) -> list[Block]:

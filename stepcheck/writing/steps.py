@@ -1,6 +1,7 @@
 """One step of a checked document, as parts of a page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from stepcheck import terms as t
 from stepcheck.results.document import Given, Step
@@ -48,13 +49,19 @@ def diagnosis(step: Step) -> list[Block]:
     blocks = evidence(step.judgement)
     if step.difference is not None:
         blocks.append(Paragraph(inline(step.difference), lead="Left − right:"))
-    blocks += [Paragraph(sentence(note), lead="Note:") for note in step.notes]
+    blocks += [_note(note, step.verdict) for note in step.notes]
     if step.missing_givens:
         blocks.append(Paragraph(plain("; ".join(step.missing_givens)), lead="Given to add, if it is meant:"))
     if step.suggestion is not None:
         advice = f"{step.suggestion.description.rstrip('.')}. The step is then proved."
         blocks += [Paragraph(advice, lead="Suggestion:"), Chain([statement_row(step.suggestion.statement)])]
     return blocks
+
+
+def _note(note: Text, verdict: Verdict) -> Paragraph:
+    if verdict is Verdict.PROVED:
+        return Paragraph(sentence(note), style="quiet")
+    return Paragraph(sentence(note), lead="Note:")
 
 
 def basis(step: Step) -> list[Block]:
@@ -85,11 +92,12 @@ def step_row(step: Step, path: str | None = None, above: Step | None = None) -> 
     if step.echoes is not None:
         below.append(Paragraph(f"The same slip as at {place(step.echoes, path)}.", style="quiet"))
     elif step.verdict.is_wrong:
-        below.append(unfolded(step.statement, step.judgement, diagnosis(step)))
+        below.append(unfolded(step.statement, step.judgement, [*source(step), *diagnosis(step)]))
     elif step.verdict is not Verdict.ASSUMED:
         below += [*([Paragraph(sentence(message))] if message else []), *diagnosis(step)]
-    if hidden := [*source(step), *basis(step)]:
-        below.append(Details("Source and givens", hidden, optional=True))
+    shows_source = step.verdict.is_wrong and step.echoes is None
+    if hidden := [*([] if shows_source else source(step)), *basis(step)]:
+        below.append(Details("Givens" if shows_source else "Source and givens", hidden, optional=True))
     reason = place(step.span, path)
     if step.verdict is Verdict.ASSUMED and message:
         reason = f"{message} ({reason})"
@@ -99,8 +107,15 @@ def step_row(step: Step, path: str | None = None, above: Step | None = None) -> 
     return statement_row(step.statement, reason, mark, below, _continues(step.statement, above))
 
 
-def step_chain(steps: Sequence[Step], path: str | None = None) -> Chain:
-    return Chain([step_row(step, path, above) for above, step in zip((None, *steps), steps, strict=False)])
+def step_chain(
+    steps: Sequence[Step], path: str | None = None, anchors: Mapping[Span, str] | None = None
+) -> Chain:
+    return Chain(
+        [
+            replace(step_row(step, path, above), anchor=(anchors or {}).get(step.span, ""))
+            for above, step in zip((None, *steps), steps, strict=False)
+        ]
+    )
 
 
 def _continues(statement: t.Statement, above: Step | None) -> bool:

@@ -53,7 +53,7 @@ def test_an_echo_of_a_step_that_is_not_reported_is_a_finding_itself():
 
 
 def test_an_ill_formed_step_names_the_part_and_both_shapes():
-    assert "Shapes: in xy, x is p × 1 and y is p × 1, but" in shown(DOCUMENT.steps[3])
+    assert "x is p × 1 and y is p × 1, but the inner sizes of a product must agree (in xy)." in shown(DOCUMENT.steps[3])
 
 
 def test_an_unchecked_step_gives_its_reason_and_the_given_to_add():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
-from itertools import count
+from itertools import count, zip_longest
 
 from stepcheck.writing import page
 from stepcheck.writing.mathematics.breaking import is_short_side
@@ -78,14 +78,17 @@ class _Writer:
     def article(self) -> str:
         content = self.content
         subtitle = f"<p>{_text(content.subtitle)}</p>" if content.subtitle else ""
-        written = [f"<header><h1>{_text(content.title)}</h1>{subtitle}</header>"]
+        written = [self.block(block, 2) for block in content.blocks]
         if content.contents:
             titles = [_text(block.title) for block in content.blocks if isinstance(block, page.Section)]
             links = (
-                f'<li><a href="#section-{n}">{title}</a></li>' for n, title in enumerate(titles, start=1)
+                f'<li><a href="#{page.section_anchor(n)}">{title}</a></li>'
+                for n, title in enumerate(titles, start=1)
             )
-            written.append(f'<nav aria-label="Contents"><ol>{"".join(links)}</ol></nav>')
-        return "\n".join([*written, self.blocks(content.blocks, 2)])
+            written.insert(
+                content.first_section, f'<nav aria-label="Contents"><ol>{"".join(links)}</ol></nav>'
+            )
+        return "\n".join([f"<header><h1>{_text(content.title)}</h1>{subtitle}</header>", *written])
 
     def blocks(self, blocks: Sequence[Block], level: int) -> str:
         return "\n".join(self.block(block, level) for block in blocks)
@@ -126,7 +129,7 @@ class _Writer:
         if self.content.contents and level == 2:
             number = next(self.chapters)
             title = f'<span class="number">{number}</span> {title}'
-            attributes += f' id="section-{number}"'
+            attributes += f' id="{page.section_anchor(number)}"'
         body = self.blocks(section.blocks, level + 1)
         return f"<section{attributes}>{_heading(title, level)}\n{body}</section>"
 
@@ -141,7 +144,8 @@ class _Writer:
             latex = f"{row.left if len(rows) == 1 else ''} {row.sign} {row.right}"
             reason = f'<div class="reason">{_text(row.reason)}</div>' if row.reason else ""
             formula = _text(row.words) or to_mathml(latex, True)
-            cells.append(f'<div class="step"><div class="formula">{formula}</div>{reason}</div>')
+            anchor = f' id="{escape(row.anchor)}"' if row.anchor else ""
+            cells.append(f'<div class="step"{anchor}><div class="formula">{formula}</div>{reason}</div>')
             if row.mark:
                 cells.append(f'<div class="verdict">{_mark(row.mark)}</div>')
             if row.below:
@@ -163,17 +167,22 @@ def _heading(html: str, level: int) -> str:
 
 
 def _table(table: page.Table) -> str:
-    def row(cells: Sequence[page.Cell], tag: str, scope: str = "") -> str:
+    def row(cells: Sequence[page.Cell], tag: str, scope: str = "", target: str = "") -> str:
+        contents = [_mark(cell) if isinstance(cell, Mark) else _text(cell) for cell in cells]
+        if target:
+            contents[0] = f'<a href="#{escape(target)}">{contents[0]}</a>'
         written = (
-            f'<{tag} class="{side}"{scope}>{_mark(cell) if isinstance(cell, Mark) else _text(cell)}</{tag}>'
-            for cell, side in zip(cells, alignment, strict=False)
+            f'<{tag} class="{side}"{scope}>{content}</{tag}>'
+            for content, side in zip(contents, alignment, strict=False)
         )
         return f"<tr>{''.join(written)}</tr>\n"
 
     alignment = table.alignment
     caption = f"<caption>{_text(table.caption)}</caption>" if table.caption else ""
     head = f"<thead>{row(table.header, 'th', ' scope=col')}</thead>" if table.header else ""
-    body = "".join(row(cells, "td") for cells in table.rows)
+    body = "".join(
+        row(cells, "td", "", target or "") for cells, target in zip_longest(table.rows, table.targets)
+    )
     return f'<div class="table"><table>{caption}{head}<tbody>{body}</tbody></table></div>'
 
 

@@ -25,10 +25,9 @@ _HEADINGS = ("section", "subsection", "subsubsection")
 def to_document(content: page.Page) -> str:
     """A whole .tex file. It expects each figure at `figure_path`."""
     preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
-    blocks = [_block(block, 0) for block in content.blocks]
+    blocks = [_chapter(block) if content.contents else _block(block, 0) for block in content.blocks]
     if content.contents:
-        first = next((n for n, block in enumerate(content.blocks) if isinstance(block, page.Section)), 0)
-        blocks.insert(first, r"{\setlength{\parskip}{0pt}\tableofcontents}")
+        blocks.insert(content.first_section, r"{\setlength{\parskip}{0pt}\tableofcontents}")
     parts = [
         SIGNATURE + preamble,
         rf"\setcounter{{secnumdepth}}{{{2 if content.contents else 0}}}",
@@ -43,6 +42,22 @@ def to_document(content: page.Page) -> str:
 
 def figure_path(figure: Figure) -> str:
     return f"figures/{re.sub(r'[^A-Za-z0-9_-]+', '-', figure.name)}.pdf"
+
+
+def _chapter(block: Block) -> str:
+    """A listed section goes on where the last one ended, if that leaves it room to get started."""
+    if isinstance(block, page.Section) and not block.new_page:
+        return _section(block, 0, r"\chapterroom")
+    return _block(block, 0)
+
+
+def _section(section: page.Section, level: int, opening: str) -> str:
+    """One with an opening gives its title to the running head."""
+    title = section.title
+    heading = rf"\{_HEADINGS[min(level, 2)]}{{\texorpdfstring{{{_text(title)}}}{{{_bookmark(title)}}}}}"
+    return (
+        f"{opening}{heading}{_running_head(title) if opening else ''}\n{_blocks(section.blocks, level + 1)}"
+    )
 
 
 def _text(text: Text) -> str:
@@ -101,13 +116,8 @@ def _block(block: Block, level: int) -> str:
             card = f"\\card{{{_text(title)}}}{{{_mark(mark) if mark else ''}}}\n{body}"
             # A long table cannot stand in a box.
             return card if r"\begin{longtable}" in body else f"\\begin{{whole}}\n{card}\n\\end{{whole}}"
-        case page.Section(title, blocks, new_page):
-            heading = (
-                rf"\{_HEADINGS[min(level, 2)]}{{\texorpdfstring{{{_text(title)}}}{{{_bookmark(title)}}}}}"
-            )
-            if new_page:
-                heading = rf"\clearpage{heading}{_running_head(title)}"
-            return f"{heading}\n{_blocks(blocks, level + 1)}"
+        case page.Section():
+            return _section(block, level, r"\clearpage" * block.new_page)
     return ""
 
 
@@ -133,7 +143,9 @@ def _run(rows: Sequence[page.Row], level: int) -> str:
     lines = [rf"\alignafter{{{to_tex(left) if is_beside else ''}}}"]
     if not is_beside and len(rows) > 1:
         lines += [rf"\step{{}}{{{_displayed(left)}}}{{}}{{}}\nopagebreak", r"\alignafter{\quad}"]
-    for row in rows:
+    for place, row in enumerate(rows):
+        if place in (1, len(rows) - 1) and place:
+            lines.append(r"\nopagebreak")
         beside = to_tex(row.left) if is_beside else ""
         start = row.left if not is_beside and len(rows) == 1 else "{}" * bool(row.sign)
         formula = _text(row.words) or _displayed(f"{start} {row.sign} {row.right}")
