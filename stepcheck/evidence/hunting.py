@@ -100,7 +100,7 @@ class Hunt:
             sizes = self.chooser.admissible(wish, self.random, budget)
             is_dependent = self.random.random() < 0.6 if number > 1 else number == 0
             world = World(self.problem, sizes, Drawer(self.random, style), budget, is_dependent, is_plain)
-            is_aimed = bool(self.witnesses) and number % 3 == 0
+            is_aimed = bool(self.witnesses) and number % (2 if self.problem.premises else 3) == 0
             trial = attempt(world, is_varied=number % 2 == 1, is_aimed=is_aimed)
         except Lopsided as lopsided:
             self.lopsided = self.lopsided or (None if lopsided.scope.reading.doubt else lopsided)

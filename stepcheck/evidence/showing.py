@@ -177,7 +177,8 @@ def _outcomes(finite: dict[Term, poly.Value], coins: list[poly.Symbol]) -> Itera
     elif len(set(shares)) == 1:
         yield f"{subject} is {', '.join(first)} or {last}, each with probability {shares[0]}."
     else:
-        yield f"{subject} is {', '.join(first)} or {last}, with probabilities {', '.join(shares[:-1])} and {shares[-1]}."
+        listed = f"{', '.join(shares[:-1])} and {shares[-1]}"
+        yield f"{subject} is {', '.join(first)} or {last}, with probabilities {listed}."
 
 
 def _in_sources(name: Term, value: poly.Value, sources: list[poly.Symbol]) -> str:

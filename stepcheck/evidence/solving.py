@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from flint import fmpq
+
 from stepcheck import terms as t
 from stepcheck.evidence import numbers
 from stepcheck.evidence import polynomials as poly
@@ -27,6 +29,7 @@ from stepcheck.terms import Node, Term
 Direction = dict[Cell, Plain]
 """A way to move some cells together."""
 
+_SHARES = (fmpq(1), fmpq(1, 10), fmpq(1, 100))
 _RIGID = {Form.ORTHONORMAL, Form.INVOLUTION, Form.WHOLE}
 
 
@@ -156,18 +159,17 @@ class _Solver:
     def _assign(self, goal: _Goal, relation: t.Relation, scope: Scope) -> bool:
         """Give a side that is a name, or a matrix of names, the value that it must have."""
         scope, indices = goal.condition.place(scope), dict(goal.condition.indices)
-        left, right = (scope.value(side, indices) for side in (relation.left, relation.right))
-        wanted = (
-            (relation.left, poly.add(right, goal.slack)),
-            (relation.right, poly.subtract(left, goal.slack)),
-        )
-        for side, value in wanted:
-            values = None if type(value) is Polynomial else assignment(scope, side, value, indices)
-            # An irrational value is certain only if the other side does not move with it.
-            other = relation.right if side is relation.left else relation.left
-            if values and {cell.name for cell in values}.isdisjoint(self.problem.names_in(other)):
-                is_lone = len(values) == 1 and name_of(side) == next(iter(values)).name
-                if self._accept(goal, values, [goal.condition] if is_lone else []):
+        for side, other, sign in ((relation.left, relation.right, 1), (relation.right, relation.left, -1)):
+            # Between two bounds there may be little room.
+            for share in _SHARES[: 1 if goal.condition.is_equation else None]:
+                value = poly.add(scope.value(other, indices), goal.slack * (sign * share))
+                values = None if type(value) is Polynomial else assignment(scope, side, value, indices)
+                names = {cell.name for cell in values or ()}
+                if not values or not names.isdisjoint(self.problem.names_in(other)):
+                    break
+                # Even an irrational value is then certain to meet the equation.
+                solved = [goal.condition] if names == {name_of(side)} else []
+                if self._accept(goal, values, solved):
                     return True
         return False
 

@@ -159,6 +159,11 @@ def test_a_stationary_point_is_found_at_every_size():
     assert refutes(t.Implies(stationary, equal(residual, 0)), [])
 
 
+def test_a_glance_finds_the_gap_between_two_thresholds():
+    ratio = U / t.Max(U, V)
+    assert refutes(t.Iff(ratio >= a, ratio ** (2 / (n + p + 1)) >= a), [U > 0, V > 0, a > 0])
+
+
 def test_a_sieve_drops_false_variants_and_keeps_true_ones():
     fails = sieve(equal((A * B).T, A.T * B.T), [])
     assert fails(equal((A * B).T, -(A.T * B.T)))

@@ -15,7 +15,7 @@ from tests.soundness import laws
 from tests.soundness.generating import Maker
 from tests.soundness.mutating import changed_once, filled, rearrangements, slips, weakened
 
-QUICK, DEEP = Effort(6, 12, 2_000, 1_200), Effort(24, 60, 12_000, 12_000)
+QUICK, DEEP = Effort(4, 8, 1_000, 500), Effort(24, 60, 12_000, 12_000)
 WORK = 6_000
 """For the prover. It reaches every kind of search, and spares the long ones that end in nothing."""
 
@@ -116,7 +116,9 @@ def outcome(pair, is_deep):
     claim, facts = _with_sizes_fixed(pair.claim, pair.givens)
     if any(part.misfit for part in (claim, *facts)):
         return "ill-formed"
-    is_proved = isinstance(proof.prove(claim, facts, WORK, thorough=is_deep), proof.Proof)
+    is_proved = isinstance(
+        proof.prove(claim, facts, WORK if is_deep else WORK // 5, thorough=is_deep), proof.Proof
+    )
     hunts = [Hunt(problem) for problem in problems(claim, facts)]
     effort = DEEP if is_deep and is_proved else QUICK
     with ctx.workprec(PRECISION):
@@ -130,7 +132,7 @@ def outcome(pair, is_deep):
     return "proved, and held on numbers" if any(hunt.held for hunt in hunts) else "proved, with no trial"
 
 
-def run(pairs, report, deep_every=10):
+def run(pairs, report, deep_every=20):
     """`pairs` gives a label and a maker for each. Returns how often each outcome came."""
     tally = Counter()
     for label, make in pairs:

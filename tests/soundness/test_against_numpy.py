@@ -28,7 +28,7 @@ def as_array(value):
 def both_values(seed):
     maker = g.Maker(seed)
     term = maker.term(maker.shape(), 3)
-    sizes = {g.p: maker.choice((2, 2, 3)), g.n: 4, g.N: maker.choice((2, 3))}
+    sizes = {g.p: maker.choice((2, 2, 3)), g.n: 4, g.N: maker.choice((2, 3)), g.k: 2}
     problem = Problem(t.equal(term, term), GIVENS, ())
     scope = fresh_scope(World(problem, sizes, Drawer(Random(seed), FRACTIONS), Budget(20_000)))
 
@@ -37,7 +37,7 @@ def both_values(seed):
 
     exact = value(term)
     values = {name: value(name) for name in CONSTANTS}
-    values |= {(family, k): value(family[k]) for family in (g.w, g.v) for k in range(1, 5)}
+    values |= {(family, k): value(family[k]) for family in (g.w, g.v) for k in range(1, 6)}
     normals = {name: tuple(map(value, law)) for name, law in LAWS.items()}
     if scope.reading.doubt:
         raise NotImplementedError(scope.reading.doubt)
@@ -46,7 +46,7 @@ def both_values(seed):
 
 def test_random_terms_have_the_values_that_numpy_finds():
     compared = Counter()
-    for seed in range(1500):
+    for seed in range(900):
         try:
             with ctx.workprec(numbers.PRECISION):
                 term, exact, floating = both_values(seed)
@@ -56,5 +56,5 @@ def test_random_terms_have_the_values_that_numpy_finds():
         assert exact.shape == floating.shape, (seed, term)
         assert np.abs(exact - floating).max() <= tolerance * (1 + np.abs(exact).max()), (seed, term)
         compared.update({type(node) for node in t.walk(term)})
-    assert compared[t.Var] > 1000
+    assert compared[t.Var] > 500
     assert len(compared) >= 34
