@@ -2,14 +2,15 @@
 
 import gc
 import sys
+from collections import Counter
 from functools import partial
 
 import click
-from rich.console import Console
-from rich.progress import track
 
 from tests.soundness import pairs
 from tests.soundness.steps import mutants_of_true_steps
+
+BATCH = 5000
 
 
 @click.command()
@@ -21,8 +22,10 @@ def main(count, mutants, seed):
     jobs += [(f"seed {number}", partial(pairs.generated, number)) for number in range(seed, seed + count)]
     # The caches of terms are large and hold no garbage, so frequent collections are wasted.
     gc.set_threshold(100_000)
-    terminal = Console(stderr=True)
-    tally = pairs.run(track(jobs, "Judging", console=terminal, disable=not terminal.is_terminal), click.echo)
+    tally = Counter()
+    for start in range(0, len(jobs), BATCH):
+        tally += pairs.run(jobs[start : start + BATCH], click.echo)
+        click.echo(f"{tally.total()} of {len(jobs)}: {dict(tally)}", err=True)
     for result, times in tally.most_common():
         click.echo(f"{times:8} {result}")
     sys.exit(any(result.startswith("FAULT") for result in tally))
