@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from stepcheck.proof import blocks, chance, completion, facts, functions, goals, normal, signs, spelling, sums
+from stepcheck.proof import (
+    blocks,
+    chance,
+    completion,
+    facts,
+    functions,
+    goals,
+    normal,
+    series,
+    signs,
+    spelling,
+    squares,
+)
 from stepcheck.proof.context import Cases, Context
 from stepcheck.proof.ratio import OutOfGenerators
 from stepcheck.proof.stops import Budget, Contradiction, GiveUp, OutOfWork
@@ -103,9 +115,8 @@ def _rounds(
             raise GiveUp("no proof was found")
         ctx.is_thorough = True
         ctx.found_signs.clear()
-        blocks.relate(ctx)
-        sums.relate(ctx)
-        functions.relate(ctx)
+        for relate in (blocks.relate, series.relate, functions.relate, squares.relate):
+            relate(ctx)
         ctx.forget_forms()
         for fact in known:
             facts.assume(ctx, fact)

@@ -168,6 +168,5 @@ def draw_signs(ctx: Context) -> None:
         possible = definiteness.of_form(ctx, body, size)
         if possible != signs.ANY and size == 1:
             signs.restrict(ctx, value[""], possible | (signs.ZERO if may_vanish else 0))
-        elif possible != signs.ANY and (value, size) not in ctx.semidefinite:
-            ctx.semidefinite.append((value, size))
-            ctx.learn()
+        elif possible != signs.ANY:
+            definiteness.record(ctx, value, size)

@@ -4,6 +4,7 @@ A divisor, an inverse, an entry and the range of a sum are *presumed* to be in o
 The *domain* of a logarithm or a root is not: the other side of the step must need it too.
 Whatever stands in one of several cases is *owed*: it must follow from the givens.
 For x^a it is *enough* that x >= 0. That is asked like a domain, but never assumed, since a may be an integer.
+A divisor in an *integrand* may vanish at some points. That the integral exists is all that is presumed.
 """
 
 from __future__ import annotations
@@ -16,7 +17,9 @@ from stepcheck.proof.derivatives import literal
 from stepcheck.terms import (
     Abbreviation,
     Add,
+    And,
     At,
+    Between,
     Cases,
     Count,
     Covariance,
@@ -28,6 +31,7 @@ from stepcheck.terms import (
     ForEvery,
     Implies,
     Index,
+    Indicator,
     Integral,
     Log,
     Mul,
@@ -53,7 +57,7 @@ from stepcheck.terms import (
     unequal,
 )
 
-Role: TypeAlias = Literal["divisor", "range", "domain", "enough", "owed"]
+Role: TypeAlias = Literal["divisor", "range", "domain", "enough", "owed", "integrand"]
 
 
 class Condition(NamedTuple):
@@ -96,9 +100,8 @@ def _all(node: Node) -> Iterator[Condition]:
             yield from () if region is None else of(region)
             for role, need in of(node.body):
                 if node.variable in free_names(need):
-                    need = ForEvery(
-                        need if region is None else Implies(unequal(region, 0), need), node.variable
-                    )
+                    need = ForEvery(need if region is None else Implies(_within(region), need), node.variable)
+                    role = "integrand" if role == "divisor" and isinstance(node, Integral) else role
                 yield Condition(role, need)
         case At(body, variable, value):
             yield from of(value)
@@ -111,6 +114,15 @@ def _all(node: Node) -> Iterator[Condition]:
         case _:
             yield from (need for child in node.children for need in of(child))
             yield from _own(node)
+
+
+def _within(region: Term) -> Statement:
+    match region:
+        case Indicator(condition):
+            return condition
+        case Between(variable, Number(lower) as first, Number(upper) as last) if lower < upper:
+            return And((variable > first, variable < last))
+    return unequal(region, 0)
 
 
 def _own(node: Node) -> Iterator[Condition]:

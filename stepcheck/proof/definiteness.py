@@ -13,6 +13,13 @@ from stepcheck.terms import ONE, Dim
 _DEPTH = 3
 
 
+def record(ctx: Context, form: Form, size: Dim) -> None:
+    """Learn that the matrix is semidefinite."""
+    if form and (form, size) not in ctx.semidefinite:
+        ctx.semidefinite.append((form, size))
+        ctx.learn()
+
+
 def of_word(ctx: Context, word: str) -> int:
     if not word:
         return signs.POSITIVE

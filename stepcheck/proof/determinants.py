@@ -10,10 +10,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import prod
 
-from stepcheck.proof import atoms, blocks, definiteness, forms, matrix_powers, normal, powers, signs, spelling
+from stepcheck.proof import (
+    atoms,
+    blocks,
+    definiteness,
+    forms,
+    matrix_powers,
+    normal,
+    powers,
+    scalars,
+    signs,
+    spelling,
+)
 from stepcheck.proof.context import Atom, Context, Form
 from stepcheck.proof.ratio import Ratio
-from stepcheck.terms import ONE, Det, Dim, Mul, Number, Pow, Shape, Term, Transpose
+from stepcheck.terms import ONE, Det, Dim, Mul, Pow, Shape, Term, Transpose
 
 _LARGEST_SEARCH = 30
 
@@ -24,8 +35,8 @@ def of_term(ctx: Context, term: Term) -> Ratio:
     match term:
         case Transpose(inner):
             return of_term(ctx, inner)
-        case Pow(base, Number(value)) if value.denominator == 1:
-            return powers.power(ctx, of_term(ctx, base), ctx.ring.number(value))
+        case Pow(base, exponent) if scalars.is_integer(ctx, normal.scalar(ctx, exponent)):
+            return powers.power(ctx, of_term(ctx, base), normal.scalar(ctx, exponent))
         case Mul(factors) if not term.is_scalar and all(
             f.is_scalar or f.shape == term.shape for f in factors
         ):

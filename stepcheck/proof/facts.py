@@ -8,6 +8,7 @@ from stepcheck.proof import (
     blocks,
     chance,
     completion,
+    definiteness,
     determinants,
     forms,
     goals,
@@ -213,9 +214,7 @@ def _assume_semidefinite(ctx: Context, form: Form, shape: Shape, allowed: int) -
     if not any(form):
         signs.restrict(ctx, form.get("", ctx.zero), allowed)
         return
-    if (form, size) not in ctx.semidefinite:
-        ctx.semidefinite.append((form, size))
-        ctx.learn()
+    definiteness.record(ctx, form, size)
     if (grid := blocks.as_grid(ctx, form, size)) is not None:
         parts = blocks.parts_of(ctx, size)
         for at, part in enumerate(parts):

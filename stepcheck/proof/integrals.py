@@ -1,6 +1,5 @@
 """Integrals. They are linear, and a region is a factor that is 0 or 1.
 
-∫ x^k from a to b = (b^(k+1) - a^(k+1)) / (k + 1)
 ∫ f(x) exp q(x) = (2π)^(p/2) |H|^(-1/2) exp q(m) E f(X), if q has Hessian -H ≺ 0 and peak m, and X ~ N(m, H⁻¹)
 """
 
@@ -16,6 +15,7 @@ from stepcheck.proof import (
     expectations,
     facts,
     forms,
+    intervals,
     monomials,
     normal,
     signs,
@@ -24,14 +24,12 @@ from stepcheck.proof import (
 from stepcheck.proof.context import Context, Form
 from stepcheck.terms import (
     ONE,
-    Between,
     Det,
     Exp,
     Integral,
     Normal,
     Pi,
     Shape,
-    Term,
     Var,
     as_term,
     free_names,
@@ -40,19 +38,29 @@ from stepcheck.terms import (
 
 
 def of_term(ctx: Context, term: Integral) -> Form:
+    is_partial = conditions.is_partial(term.body, term.variable)
+    if (found := intervals.of_term(ctx, term, is_partial)) is not None:
+        return found
     # A divisor is presumed not to be zero within the region only, so such a body gets a dummy of its own.
-    shape, scope = term.variable.shape, None
-    if term.region is not None and conditions.is_partial(term.body, term.variable):
-        scope = substitute(term.region, {term.variable: Var("#", shape)})
-    variable = binders.dummy(ctx, (shape, scope), term, lambda name: Var(name, shape))
+    term = with_dummy(ctx, term, "own" if is_partial and term.region is not None else None)
+    inside = normal.matrix(ctx, term.body if term.region is None else term.region * term.body)
+    return binders.note_written(
+        ctx, inside, _of_form(ctx, inside, term.variable), term.shape, may_vanish=True
+    )
+
+
+def with_dummy(ctx: Context, term: Integral, purpose: str | None) -> Integral:
+    """A dummy that has a purpose belongs to one region."""
+    shape = term.variable.shape
+    region = (
+        substitute(term.region, {term.variable: Var("#", shape)})
+        if purpose and term.region is not None
+        else None
+    )
+    variable = binders.dummy(ctx, (shape, purpose, region), term, lambda name: Var(name, shape))
     assert isinstance(variable, Var)
     facts.meet(ctx, variable, term)
-    body = substitute(term.body, {term.variable: variable})
-    region = None if term.region is None else substitute(term.region, {term.variable: variable})
-    if isinstance(region, Between) and (found := _of_polynomial(ctx, body, region, variable)) is not None:
-        return found
-    inside = normal.matrix(ctx, body if region is None else region * body)
-    return binders.note_written(ctx, inside, _of_form(ctx, inside, variable), term.shape, may_vanish=True)
+    return term.func(*(substitute(part, {term.variable: variable}) for part in term.children))
 
 
 def _of_form(ctx: Context, form: Form, variable: Var) -> Form:
@@ -63,18 +71,6 @@ def _of_form(ctx: Context, form: Form, variable: Var) -> Form:
         return found
 
     return monomials.linear(ctx, forms.reduced(ctx, form), lambda atom: variable in atom.names, of_core)
-
-
-def _of_polynomial(ctx: Context, body: Term, region: Between, variable: Var) -> Form | None:
-    if region.variable != variable or variable in free_names(region.lower + region.upper):
-        return None
-    total = []
-    for piece in monomials.pieces(ctx, normal.matrix(ctx, body), lambda atom: variable in atom.names):
-        power = int(piece.scalar.num.total_degree()) + 1
-        if piece.word or piece.scalar != normal.scalar(ctx, variable) ** (power - 1):
-            return None
-        total.append(piece.around(ctx, normal.of(ctx, (region.upper**power - region.lower**power) / power)))
-    return forms.add(*total)
 
 
 def _of_gaussian(ctx: Context, core: Form, shape: Shape, variable: Var) -> Form | None:

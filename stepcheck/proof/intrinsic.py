@@ -30,7 +30,7 @@ def sign(ctx: Context, atom: Atom) -> int:
             return signs.POSITIVE if shallow(atom.argument) == signs.POSITIVE else signs.NONZERO
         case "trace":
             assert isinstance(atom.label, str)
-            return _of_trace(ctx, atom.label)
+            return of_trace(ctx, atom.label)
         case "determinant":
             assert isinstance(atom.term, Det)
             matrix, size = atom.arguments[0], atom.term.matrix.shape.rows
@@ -52,7 +52,7 @@ def accumulated(ctx: Context, binder: Atom, pointwise: int) -> int:
     return signs.plus(pointwise, pointwise) | (signs.ZERO if may_vanish else 0)
 
 
-def _of_trace(ctx: Context, word: str) -> int:
+def of_trace(ctx: Context, word: str) -> int:
     """tr u'Ku >= 0 and tr KL >= 0 for semidefinite K and L, strictly if they are definite and u is not 0."""
     alphabet, possible = ctx.alphabet, signs.ANY
     ctx.budget.spend(len(word) ** 2)

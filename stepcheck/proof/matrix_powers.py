@@ -19,6 +19,7 @@ from stepcheck.proof import (
     forms,
     normal,
     powers,
+    scalars,
     signs,
     spelling,
 )
@@ -34,11 +35,7 @@ _HIGHEST_RANK = 4
 def of_term(ctx: Context, base: Term, exponent: Ratio) -> Form:
     form, size, number = normal.matrix(ctx, base), base.shape.rows, exponent.number
     if number is None or number.denominator > 2 or abs(number) > _HIGHEST_EXPANDED:
-        spelt = spelling.of_scalar(ctx, exponent)
-        made = Atom(
-            "opaque", (spelt, size), (form,), lambda: spelling.of_form(ctx, form, base.shape) ** spelt
-        )
-        return atoms.intern(ctx, made, base.shape, symmetric=forms.is_symmetric(ctx, form))
+        return _unexpanded(ctx, form, base.shape, exponent)
     if number.denominator == 2:
         if number < 0:
             inverse(ctx, form, size)
@@ -46,6 +43,25 @@ def of_term(ctx: Context, base: Term, exponent: Ratio) -> Form:
     if number < 0:
         form = inverse(ctx, form, size)
     return forms.multiply(ctx, {"": ctx.one}, *[form] * abs(int(number)))
+
+
+def _unexpanded(ctx: Context, form: Form, shape: Shape, exponent: Ratio) -> Form:
+    """An integer power is a letter that commutes with its base, and A^(n+1) = A^n A for n >= 0."""
+    is_integer = scalars.is_integer(ctx, exponent)
+    if (
+        is_integer
+        and not exponent.is_number
+        and not signs.sign(ctx, exponent - 1, signs.SHALLOW) & signs.NEGATIVE
+    ):
+        return forms.multiply(ctx, _unexpanded(ctx, form, shape, exponent - 1), form)
+    spelt = spelling.of_scalar(ctx, exponent)
+    made = Atom("opaque", (spelt, shape), (form,), lambda: spelling.of_form(ctx, form, shape) ** spelt)
+    letter = atoms.intern(ctx, made, shape, symmetric=forms.is_symmetric(ctx, form))
+    if is_integer:
+        completion.equate(
+            ctx, forms.subtract(forms.multiply(ctx, letter, form), forms.multiply(ctx, form, letter))
+        )
+    return letter
 
 
 def _root(ctx: Context, form: Form, size: Dim) -> Form:

@@ -97,7 +97,7 @@ class Prover:
         needs = {self.unfolder.computed(statement): role for role, statement in conditions.of(node)[::-1]}
         needs = dict(reversed(needs.items()))
         for role, statement in conditions.of(self.unfolder.computed(node)):
-            needs.setdefault(statement, "range" if role == "range" else "owed")
+            needs.setdefault(statement, role if role in ("range", "integrand") else "owed")
         return [
             Condition(role, need) for need, role in needs.items() if not conditions.is_plain(need, self.known)
         ]

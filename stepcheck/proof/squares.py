@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 
-from stepcheck.proof import definiteness, forms, inequalities, matrix_powers, monomials, signs
+from stepcheck.proof import definiteness, forms, inequalities, intrinsic, matrix_powers, monomials, signs
 from stepcheck.proof.context import Context, Form
 from stepcheck.proof.ratio import Poly, Ratio, coefficients, generators
 from stepcheck.terms import ONE
 
 _HALF = Fraction(1, 2)
+_MOST_TRACES_COMPARED = 5
 
 
 def of_scalar(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
@@ -18,6 +20,9 @@ def of_scalar(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
     traces = {i: word for i in generators(poly) if isinstance(word := ctx.generators[i].label, str)}
     traces = {i: word for i, word in traces.items() if ctx.generators[i].kind == "trace"}
     yield from _in_a_word(ctx, poly, traces, depth)
+    if ctx.is_thorough:
+        yield from _by_known_matrices(ctx, poly, traces, depth)
+        _compare_traces(ctx, list(traces.values())[:_MOST_TRACES_COMPARED])
     vectors = {ctx.letters[letter]: None for word in traces.values() for letter in word}
     for atom in vectors:
         (letter,) = atom.form
@@ -39,15 +44,88 @@ def _in_a_scalar(ctx: Context, poly: Poly, index: int, depth: int) -> int:
     return signs.plus(square, inequalities.lower(ctx, a * c * 4 - b * b, depth))
 
 
+def _halves(ctx: Context, trace: str) -> list[tuple[str, str]]:
+    """Each (K, u) with K semidefinite, for which the trace is that of u'Ku."""
+    turns = dict.fromkeys(ctx.alphabet.with_equal_trace(trace))
+    found = (half for turn in turns for half in ctx.alphabet.halves(turn))
+    return [half for half in found if definiteness.of_word(ctx, half[0]) != signs.ANY]
+
+
+def _by_known_matrices(ctx: Context, poly: Poly, traces: dict[int, str], depth: int) -> Iterator[int]:
+    """Take away a tr u'Fu, where a tr u'Ku is a term and K is a word of a semidefinite F."""
+    for index, trace in traces.items():
+        scale = Ratio(poly.derivative(index))
+        if poly.degrees()[index] == 1 and signs.sign(ctx, scale, signs.SHALLOW) == signs.POSITIVE:
+            for (middle, outer), (known, size) in product(_halves(ctx, trace), list(ctx.semidefinite)):
+                if (
+                    outer
+                    and size == ctx.alphabet.rows(outer)
+                    and len(known) > 1
+                    and known.get(middle) == ctx.one
+                ):
+                    square = forms.trace(
+                        ctx, congruent(ctx, known, {outer: ctx.one}), ctx.alphabet.cols(outer)
+                    )
+                    yield signs.plus(
+                        signs.NONNEGATIVE, inequalities.lower(ctx, Ratio(poly) - scale * square, depth - 1)
+                    )
+
+
+def _compare_traces(ctx: Context, traces: list[str]) -> None:
+    """Enter in the table (tr u'Kv)² <= tr u'Ku tr v'Kv, also with v = I, and tr KL <= tr K tr L."""
+    alphabet = ctx.alphabet
+    halves = dict.fromkeys(half for trace in traces for half in _halves(ctx, trace))
+    margins = []
+    for (middle, u), (other_middle, v) in product(halves, [*halves, *((k, "") for k, _ in halves)]):
+        size = alphabet.cols(u or middle)
+        first, second = alphabet.transposed(u) + middle, alphabet.transposed(v) + other_middle
+        if not u and not v and other_middle and size == alphabet.cols(other_middle):
+            each = [forms.trace_of_word(ctx, word, size) for word in (first, second, first + second)]
+            margins.append(each[0] * each[1] - each[2])
+        elif (
+            u > v
+            and middle == other_middle
+            and (alphabet.rows(u), size) == ((alphabet.rows(v), alphabet.cols(v)) if v else (size, size))
+        ):
+            each = [forms.trace_of_word(ctx, word, size) for word in (first + u, second + v, first + v)]
+            margins.append(each[0] * each[1] - each[2] ** 2)
+    for margin in margins:
+        signs.restrict(ctx, margin, signs.NONNEGATIVE)
+
+
+def relate(ctx: Context) -> None:
+    """One round of the signs that follow from rules and from inverses."""
+    alphabet = ctx.alphabet
+    for left, right in list(ctx.rules.items()):
+        # Where Av has been rewritten, v'Av keeps its sign.
+        if len(left) > 1 and alphabet.cols(left) is ONE and alphabet.rows(left) == alphabet.rows(left[-1]):
+            row = alphabet.transposed(left[-1])
+            value = forms.sandwich(ctx, row, right, "").get("", ctx.zero)
+            signs.restrict(ctx, value, intrinsic.of_trace(ctx, row + left))
+    for atom in ctx.of_kind("inverse"):
+        for middle, outer in (
+            alphabet.halves(next(iter(atom.arguments[0]))) if len(atom.arguments[0]) == 1 else ()
+        ):
+            # K⁻¹ - X(X'KX)⁻¹X' is semidefinite, for definite K.
+            if (
+                outer
+                and atom.arguments[0].get(alphabet.transposed(outer) + middle + outer) == ctx.one
+                and definiteness.of_word(ctx, middle) == signs.POSITIVE
+            ):
+                size = alphabet.rows(outer)
+                whole = matrix_powers.inverse(ctx, {middle: ctx.one}, size)
+                rest = forms.subtract(
+                    whole, forms.sandwich(ctx, outer, atom.form, alphabet.transposed(outer))
+                )
+                definiteness.record(ctx, rest, size)
+
+
 def _in_a_word(ctx: Context, poly: Poly, traces: dict[int, str], depth: int) -> Iterator[int]:
     """Take away a tr (u + w)'K(u + w), where a tr u'Ku is a term and w cancels the terms in u'K."""
     alphabet = ctx.alphabet
     linear = {i: Ratio(poly.derivative(i)) for i in traces if poly.degrees()[i] == 1}
     for index in sorted(linear, key=lambda i: alphabet.order(traces[i]), reverse=True):
-        halves = [
-            half for turn in dict.fromkeys(alphabet.with_equal_trace(traces[index]))
-            for half in alphabet.halves(turn) if half[1] and definiteness.of_word(ctx, half[0]) != signs.ANY
-        ]  # fmt: skip
+        halves = [half for half in _halves(ctx, traces[index]) if half[1]]
         if not halves or signs.sign(ctx, linear[index], signs.SHALLOW) != signs.POSITIVE:
             continue
         for middle, outer in halves[::-1][:3]:

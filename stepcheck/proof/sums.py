@@ -2,7 +2,6 @@
 
 Σ 1 = its length     Σ i^k and Σ r^i by telescoping     Σ_i 1[i = t] f(i) = f(t)
 Σ e_i e_i' = I       Σ e_i = 1       Π c = c^length       Π f = exp Σ log f for positive f
-Between sums: a range is cut in two, an index is shifted, and a sum changes places with a sum or an integral.
 """
 
 from __future__ import annotations
@@ -14,7 +13,6 @@ from stepcheck.proof import (
     binders,
     blocks,
     chance,
-    completion,
     conditions,
     derivatives,
     forms,
@@ -31,19 +29,13 @@ from stepcheck.terms import (
     And,
     Index,
     Indicator,
-    Integral,
-    Member,
     Product,
     Series,
     Shape,
     Sum,
-    Term,
-    Var,
     equal,
     free_names,
-    fresh,
     substitute,
-    walk,
 )
 
 _LONGEST_UNROLLED = 30
@@ -190,58 +182,3 @@ def _product(ctx: Context, series: Product, body: Ratio) -> Ratio:
             made = Atom("product", series.index, ({"": factor},), lambda whole=whole: whole)  # type: ignore[misc]
             found.append(powers.power(ctx, atoms.intern(ctx, made)[""], ctx.ring.number(times)))
     return prod(found, start=powers.power(ctx, constant, terms))
-
-
-def relate(ctx: Context) -> None:
-    """One round of the laws that hold between different sums."""
-    known = [atom.term for atom in ctx.of_kind("sum", "product") if isinstance(atom.term, Series)]
-    cuts = list(dict.fromkeys(cut for series in known for cut in (series.first - 1, series.last)))
-    for series in known:
-        for other in (*_cut(ctx, series, cuts), *_shifted(ctx, series), *_exchanged(ctx, series)):
-            completion.equate(ctx, normal.difference(ctx, series, other))
-
-
-def _cut(ctx: Context, series: Series, cuts: list[Term]) -> list[Term]:
-    for cut in cuts:
-        head = series.func(series.body, series.index, series.first, cut)
-        tail = series.func(series.body, series.index, cut + 1, series.last)
-        lengths = [signs.sign(ctx, length(ctx, part), 1) for part in (head, tail)]
-        is_closed = not set(free_names(cut)).intersection(ctx.dummies.values()) - set(free_names(series))
-        if is_closed and all(possible in (signs.POSITIVE, signs.NONNEGATIVE) for possible in lengths):
-            return [head + tail if isinstance(series, Sum) else head * tail]
-    return []
-
-
-def _shifted(ctx: Context, series: Series) -> list[Term]:
-    """With the index moved so that the first member that has it has it plainly."""
-    places = [i for part in walk(series.body) if isinstance(part, Member) for i in part.indices]
-    places = [place for place in places if series.index in free_names(place)]
-    if (
-        not places
-        or series.index in places
-        or not set(free_names(places[0])) <= {series.index, *free_names(series)}
-    ):
-        return []
-    shift = normal.scalar(ctx, places[0] - series.index)
-    by = spelling.of_scalar(ctx, shift)
-    if not scalars.is_integer(ctx, shift) or series.index in free_names(by):
-        return []
-    body = substitute(series.body, {series.index: series.index - by})
-    return [series.func(body, series.index, series.first + by, series.last + by)]
-
-
-def _exchanged(ctx: Context, series: Series) -> list[Term]:
-    """With the sum moved inside another sum, or inside an integral."""
-
-    def can_enter(part: Term) -> bool:
-        is_rectangular = isinstance(part, Sum) and series.index not in free_names(part.first + part.last)
-        return is_rectangular or (isinstance(part, Integral) and part.region is None)
-
-    found: list[Term] = []
-    for inner, put in binders.openings(series.body, can_enter) if isinstance(series, Sum) else ():
-        old_body, bound, *limits = inner.children
-        assert isinstance(old_body, Term) and isinstance(bound, Index | Var)
-        renamed = fresh(bound, series)
-        body = series.func(put(substitute(old_body, {bound: renamed})), *series.children[1:])
-        found.append(inner.func(body, renamed, *limits))
-    return found

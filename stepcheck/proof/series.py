@@ -1,0 +1,131 @@
+"""The laws that hold between different sums, or different products.
+
+A range is cut in two, an index is shifted, a sum changes places with a sum or an integral, a triangle becomes
+a square with an indicator, and an entry is taken term by term.
+"""
+
+from __future__ import annotations
+
+from stepcheck.proof import binders, completion, conditions, normal, scalars, signs, spelling, sums
+from stepcheck.proof.context import Context
+from stepcheck.terms import (
+    ONE,
+    Index,
+    Indicator,
+    Integral,
+    Member,
+    Series,
+    Sum,
+    Term,
+    Var,
+    free_names,
+    fresh,
+    substitute,
+    walk,
+)
+
+
+def relate(ctx: Context) -> None:
+    """One round of the laws that hold between different sums."""
+    known = [atom.term for atom in ctx.of_kind("sum", "product") if isinstance(atom.term, Series)]
+    cuts = list(dict.fromkeys(cut for series in known for cut in (series.first - 1, series.last)))
+    for series in known:
+        for other in (
+            *_cut(ctx, series, cuts),
+            *_shifted(ctx, series),
+            *_exchanged(ctx, series),
+            *_squared_off(ctx, series),
+        ):
+            completion.equate(ctx, normal.difference(ctx, series, other))
+        if isinstance(series, Sum):
+            _take_entries(ctx, series)
+
+
+def _cut(ctx: Context, series: Series, cuts: list[Term]) -> list[Term]:
+    for cut in cuts:
+        head = series.func(series.body, series.index, series.first, cut)
+        tail = series.func(series.body, series.index, cut + 1, series.last)
+        lengths = [signs.sign(ctx, sums.length(ctx, part), 1) for part in (head, tail)]
+        is_closed = not set(free_names(cut)).intersection(ctx.dummies.values()) - set(free_names(series))
+        if is_closed and all(possible in (signs.POSITIVE, signs.NONNEGATIVE) for possible in lengths):
+            return [head + tail if isinstance(series, Sum) else head * tail]
+    return []
+
+
+def _shifted(ctx: Context, series: Series) -> list[Term]:
+    """With the index moved so that the first member that has it has it plainly."""
+    places = [i for part in walk(series.body) if isinstance(part, Member) for i in part.indices]
+    places = [place for place in places if series.index in free_names(place)]
+    if (
+        not places
+        or series.index in places
+        or not set(free_names(places[0])) <= {series.index, *free_names(series)}
+    ):
+        return []
+    shift = normal.scalar(ctx, places[0] - series.index)
+    by = spelling.of_scalar(ctx, shift)
+    if not scalars.is_integer(ctx, shift) or series.index in free_names(by):
+        return []
+    body = substitute(series.body, {series.index: series.index - by})
+    return [series.func(body, series.index, series.first + by, series.last + by)]
+
+
+def _exchanged(ctx: Context, series: Series) -> list[Term]:
+    """With the sum moved inside another sum, or inside an integral."""
+
+    def can_enter(part: Term) -> bool:
+        is_rectangular = isinstance(part, Sum) and series.index not in free_names(part.first + part.last)
+        return is_rectangular or (isinstance(part, Integral) and part.region is None)
+
+    found: list[Term] = []
+    for inner, put in binders.openings(series.body, can_enter) if isinstance(series, Sum) else ():
+        old_body, bound, *limits = inner.children
+        assert isinstance(old_body, Term) and isinstance(bound, Index | Var)
+        renamed = fresh(bound, series)
+        body = series.func(put(substitute(old_body, {bound: renamed})), *series.children[1:])
+        found.append(inner.func(body, renamed, *limits))
+    return found
+
+
+def _squared_off(ctx: Context, series: Series) -> list[Term]:
+    """Σ_i Σ_{j<i} f = Σ_i Σ_j 1[j < i] f, and likewise for j > i."""
+
+    def is_triangular(part: Term) -> bool:
+        limits = (
+            (part.first, part.last) if isinstance(part, Sum) and not conditions.is_partial(part.body) else ()
+        )
+        return sum(series.index in free_names(limit) for limit in limits) == 1
+
+    found: list[Term] = []
+    for inner, put in binders.openings(series.body, is_triangular) if isinstance(series, Sum) else ():
+        assert isinstance(inner, Sum)
+        if series.index in free_names(inner.last):
+            first, last, inside, margin = (
+                inner.first,
+                series.last,
+                inner.index < inner.last + 1,
+                series.last - inner.last,
+            )
+        else:
+            first, last, inside, margin = (
+                series.first,
+                inner.last,
+                inner.index > inner.first - 1,
+                inner.first - series.first,
+            )
+        if (
+            scalars.is_integer(ctx, normal.scalar(ctx, inner.last - inner.first))
+            and not signs.sign(ctx, normal.scalar(ctx, margin)) & signs.NEGATIVE
+        ):
+            square = Sum(Indicator(inside) * inner.body, inner.index, first, last)
+            found.append(series.func(put(square), *series.children[1:]))
+    return found
+
+
+def _take_entries(ctx: Context, series: Sum) -> None:
+    """e_k' Σ f(j) e_j = Σ f(j) e_k'e_j."""
+    units = [atom for atom in ctx.of_kind("block") if atom.term.shape == (series.shape.rows, ONE)]
+    if any(series.index in unit.names and unit.term in list(walk(series.body)) for unit in units):
+        for row in (unit.term.T for unit in units if unit.names.isdisjoint(ctx.dummies.values())):
+            inside = series.func(row * series.body, *series.children[1:])
+            completion.equate(ctx, normal.difference(ctx, row * series, inside))
