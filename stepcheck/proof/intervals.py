@@ -62,7 +62,10 @@ def _closed_form(ctx: Context, core: Ratio, x: Var, ends: list[Term]) -> Term | 
     power = int(core.num.total_degree()) + 1
     if len(ends) == 2 and core == normal.scalar(ctx, x) ** (power - 1):
         return (ends[1] ** power - ends[0] ** power) / power
-    if signs.sign(ctx, core, signs.SHALLOW) != signs.POSITIVE:
+    possible = signs.sign(ctx, core, signs.SHALLOW)
+    if possible == signs.NEGATIVE:
+        return None if (opposite := _closed_form(ctx, -core, x, ends)) is None else -opposite
+    if possible != signs.POSITIVE:
         return None
     logarithm = powers.log(ctx, core)
     if (found := _coefficients(ctx, logarithm, x, [x])) and signs.is_nonzero(
