@@ -21,8 +21,8 @@ def decide_arrow(state: State, arrow: Arrow) -> Trial:
     is_forward = arrow.connective.kind in ("implies", "therefore")
     is_aside = Cue.CITED in first.cues or first.is_goal or arrow.premise[0].is_case
     is_lasting = not is_aside and (first.formula.display or Cue.CONDITION in first.cues)
-    premise = state.premise(arrow.premise[0].thread)
-    premise = [link for link in premise if link in arrow.premise]
+    threads = dict.fromkeys(link.thread for link in arrow.premise)
+    premise = [link for thread in threads for link in state.premise(thread) if link in arrow.premise]
     if not is_forward:
         premise = premise or arrow.premise[-1:]
     supposed: list[Fact] = []
@@ -52,7 +52,7 @@ def decide_arrow(state: State, arrow: Arrow) -> Trial:
     if trial.verdict is Verdict.REFUTED and Cue.DENIED in first.cues:
         trial = trial.as_assumed(DENIED)
     trial = _noted(state, arrow, weigh(ledger, trial))
-    if is_lasting:
+    if is_lasting and not any(link.is_alternative for link in (*arrow.premise, *arrow.conclusion)):
         _carry_on(state, arrow, trial)
     return trial
 

@@ -14,7 +14,6 @@ from stepcheck.reading.logic.facts import Fact, Role
 from stepcheck.reading.logic.leeway import varying
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.logic.trials import Trial
-from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.source.document import Document
 from stepcheck.repair import suggest
 from stepcheck.results.document import Given, Step, Suggestion
@@ -41,6 +40,8 @@ def as_step(document: Document, decided: Decided) -> Step:
             difference = _difference(problem)
             notes += _dropped_constant(trial, problem, difference)
             suggestion = None if trial.echoes else suggest(problem.claim, list(problem.givens))
+        if decided.has_a_sound_left and suggestion and _changes_the_left(problem.claim, suggestion):
+            suggestion = None
         guilty = _changed_span(problem, suggestion)
     if guilty is not None and (guilty.path, guilty.cell) != (decided.span.path, decided.span.cell):
         guilty = None
@@ -69,7 +70,7 @@ def _givens(trial: Trial, problem: Problem) -> Iterator[Given]:
     for key, symbol in problem.symbols.items():
         name = problem.setting.name(symbol)
         if (
-            symbol.sort in (Sort.VARIABLE, Sort.FAMILY)
+            isinstance(name, terms.Var | terms.Family)
             and name in names
             and (key in shapes or name not in derived)
         ):
@@ -83,7 +84,8 @@ def _givens(trial: Trial, problem: Problem) -> Iterator[Given]:
 def _difference(problem: Problem) -> terms.Term | None:
     claim = problem.claim
     if isinstance(claim, terms.Relation) and claim.operator == "=":
-        return proof.simplify(claim.left - claim.right, list(problem.givens))
+        difference = proof.simplify(claim.left - claim.right, list(problem.givens))
+        return None if isinstance(difference, terms.Zero) or difference == terms.as_term(0) else difference
     return None
 
 
@@ -124,6 +126,11 @@ def _changed_span(problem: Problem, suggestion: Suggestion | None) -> Span | Non
         if span is not None and (within is None or within.to(span) == within):
             found = within = span
     return found
+
+
+def _changes_the_left(claim: terms.Node, suggestion: Suggestion) -> bool:
+    mended = suggestion.statement
+    return suggestion.kind != "hypothesis" and mended.children[:1] != claim.children[:1]
 
 
 def _shares_a_side(claim: terms.Node, suggestion: Suggestion) -> bool:

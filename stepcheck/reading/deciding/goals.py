@@ -18,7 +18,12 @@ from stepcheck.results.judgement import Verdict
 def is_stipulation(state: State, link: Link) -> bool:
     """Whether the statement gives a value or a law to a name that has none."""
     subject = state.taker.subject(link, link.left) if link.previous is None else None
-    if subject is None or not subject.is_general or state.taker.has_value(subject.symbol):
+    if subject is None or not subject.is_general:
+        return False
+    old = state.ledger.get(subject.symbol.key, Role.DEFINITION)
+    if state.taker.has_value(subject.symbol) and (
+        old is None or state.ledger.is_fresh(old) or link.sign == r"\sim"
+    ):
         return False
     if link.sign == r"\sim":
         return state.ledger.get(subject.symbol.key, Role.LAW) is None

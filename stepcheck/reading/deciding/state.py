@@ -71,10 +71,11 @@ class State:
         assert subject is not None
         key, lexicon = subject.symbol.key, self.ledger.lexicon
         is_told = key in lexicon.declared
-        claim = claims.claim_of(link) if is_told else claims.lone_side(link, value)
-        shapes = examine(self.ledger, claim, shapes_only=True)
+        read = shapes = examine(self.ledger, claims.claim_of(link), shapes_only=True)
+        if not is_told and (read.problem is None or read.verdict.is_wrong):
+            shapes = examine(self.ledger, claims.lone_side(link, value), shapes_only=True)
         if shapes.verdict is Verdict.ILL_FORMED or any(map(self._is_ill_formed, link.earlier)):
-            self.taker.put(link, [self.taker.recorder(link).unread(name, subject=key)] * (not is_told))
+            self.taker.put(link, [self.taker.recorder(link).unread(name, subject=key)])
             return shapes if shapes.verdict is Verdict.ILL_FORMED else shapes.as_assumed(why)
         if link.is_case and not link.formula.display and key in self.seen | lexicon.usage.counts:
             self.taker.condition(link)
@@ -84,7 +85,8 @@ class State:
         self.seen.add(key)
         for fact in self.taker.define(link, name, value):
             fact.is_provisional = link.is_goal and len(link.thread.links) == 1
-        read = shapes if is_told else examine(self.ledger, claims.claim_of(link), shapes_only=True)
+        if read is not shapes or subject.symbol.sort is Sort.FUNCTION:
+            read = examine(self.ledger, claims.claim_of(link), shapes_only=True)
         return (Trial(read.judgement) if read.verdict.is_wrong else read).as_assumed(why)
 
     def _is_ill_formed(self, link: Link) -> bool:

@@ -31,6 +31,7 @@ class Decided:
     extent: Span
     trial: Trial
     order: int
+    has_a_sound_left: bool = False  # the link before it is proved
 
 
 class Walker:
@@ -146,7 +147,9 @@ class Walker:
                 and sign.line - link.left.span.end_line < 2
             )
             extent = (link.left.span if link.left and is_near else sign).to(link.right.span).to(sign)
-        step = Decided(span or sign, extent, trial, self._orders[id(link.formula)])
+        before = self._steps.get(link.previous) if link.previous and span is None else None
+        is_sound = before is not None and before.trial.verdict is Verdict.PROVED
+        step = Decided(span or sign, extent, trial, self._orders[id(link.formula)], is_sound)
         self._state.trials.setdefault(link, trial)
         self._steps[link] = step
         self.decided.append(step)

@@ -26,6 +26,32 @@ def stated(sheet: Sheet, link: Link) -> Draft:
     return relation(sheet, link.left, link.sign, link.right)
 
 
+def _joined(sheet: Sheet, links: Sequence[Link]) -> Draft:
+    """All of the links, or with "or" between them, any one."""
+    parts = [stated(sheet, link) for link in links]
+    if not any(link.is_alternative for link in links):
+        return conjunction(parts)
+    if not all(link.is_alternative for link in links[1:]):
+        raise NotRead('"and" and "or" together are not understood', links[0].relation.span)
+    return combined(UNIT, _either, *parts)
+
+
+def _either(*statements: terms.Statement) -> terms.Statement:
+    """A product that is zero just when one of them holds."""
+    factors = []
+    for statement in statements:
+        if not isinstance(statement, terms.Relation) or statement.operator in ("succ", "succeq"):
+            raise NotRead('"or" is understood only between equations and inequalities')
+        gap = statement.left - statement.right
+        if statement.operator == "=":
+            factors.append(gap if gap.is_scalar else terms.Trace(gap.T * gap))
+        elif gap.is_scalar:
+            factors.append(1 - terms.Indicator(statement))
+        else:
+            raise NotRead('"or" is understood only between equations and inequalities')
+    return terms.equal(terms.Mul(tuple(factors)), 0)
+
+
 def _sides(links: Sequence[Link]) -> list[tree.Expr]:
     return [side for link in links for side in (link.left, link.right) if side is not None]
 
@@ -57,9 +83,9 @@ def implication(ledger: Ledger, kind: str, premise: Sequence[Link], conclusion: 
         before: set[str] = set()
         after: set[str] = set()
         with sheet.collecting(before):
-            first = conjunction([stated(sheet, link) for link in premise])
+            first = _joined(sheet, premise)
         with sheet.collecting(after):
-            second = conjunction([stated(sheet, link) for link in conclusion])
+            second = _joined(sheet, conclusion)
         for unknown, estimate in _solved_for(ledger, sheet, before, after):
             old, new = atoms.named(sheet, unknown.name), atoms.named(sheet, estimate.name)
             sheet.alike(old.pair, new.pair)
@@ -104,6 +130,4 @@ def is_among(ledger: Ledger, symbol: Symbol, links: Sequence[Link]) -> bool:
 
 def together(links: Sequence[Link]) -> Claim:
     claim = claim_of(links[0])
-    return replace(
-        claim, write=lambda sheet: conjunction([stated(sheet, each) for each in links]), sides=_sides(links)
-    )
+    return replace(claim, write=lambda sheet: _joined(sheet, links), sides=_sides(links))

@@ -117,6 +117,19 @@ class Ledger:
             self.is_fresh(fact) and fact.role in _STANDING for fact in self._about.get((key, False), ())
         )
 
+    def introduce(self, symbol: Symbol) -> None:
+        """A name that is described anew in a later part may no longer mean what it did."""
+        keys = [symbol.key, symbol.stem if symbol.sort is Sort.FAMILY else f"{symbol.key}_{SLOT}"]
+        for key in keys:
+            for role in _ONE_EACH:
+                if (fact := self._single.get((key, role, False))) and fact.part != self.part:
+                    self.withdraw(fact)
+            for fact in self._about.get((key, False), ()):
+                if fact.part != self.part and fact.role is Role.PROPERTY:
+                    fact.role = Role.DOUBTFUL
+                elif fact.part != self.part:
+                    self.withdraw(fact)
+
     def forget_unread(self, key: str) -> None:
         for fact in self._about.get((key, False), ()):
             if fact.role is Role.UNREAD:
@@ -191,6 +204,8 @@ class Ledger:
             del self._single[fact.subject, fact.role, fact.is_explicit]
             if self.get(fact.subject, Role.DEFINITION) is None:
                 self.lexicon.defined.discard(fact.subject)
+            if fact.role is Role.SHAPE:
+                self.lexicon.stated.discard(fact.subject)
 
     def forget_explicit(self) -> None:
         for fact in self._explicit:
@@ -217,9 +232,17 @@ class Ledger:
         return found
 
     def bearing_on(
-        self, sheet: Sheet, cites: Iterable[str] = (), *, provisional: bool = True, without_run: object = None
+        self,
+        sheet: Sheet,
+        cites: Iterable[str] = (),
+        *,
+        provisional: bool = True,
+        without_run: object = None,
+        shallow: bool = False,
     ) -> Bearing:
+        """`shallow` follows fewer definitions, which is enough to find shapes."""
         bearing = Bearing(dict(sheet.symbols))
+        most = 2 * (MAX_PER_NAME if shallow else MAX_DEFINITIONS)
         seen: set[Fact] = set()
         others: list[Fact] = []
 
@@ -241,7 +264,7 @@ class Ledger:
                         fact.last_paragraph is not None and not self.is_fresh(fact)
                     ):
                         others.extend([fact] * with_others)
-                    elif len(bearing.standing) >= 2 * MAX_DEFINITIONS and fact.role is not Role.SHAPE:
+                    elif len(bearing.standing) >= most and fact.role is not Role.SHAPE:
                         bearing.is_cut_short = True
                     else:
                         bearing.standing.append(fact)

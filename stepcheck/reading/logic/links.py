@@ -65,6 +65,11 @@ class Link:
         return self.relation.sign
 
     @property
+    def is_alternative(self) -> bool:
+        """Whether an "or" stands between it and the statement before it in its row."""
+        return self.clause.part > 0 and self.clause.before == "or" and self.previous is None
+
+    @property
     def earlier(self) -> list[Link]:
         """The links before it in its chain, or the last of them in a long one."""
         found, link = [], self.previous
@@ -117,6 +122,8 @@ class _Finder:
         self._displayed: Thread | None = None
         self._columns: dict[int, Thread] = {}
         self._arrow: tree.Connective | None = None
+        self._row: list[Link] = []  # the statements of this row since its last arrow
+        self._concluding: Arrow | None = None  # that arrow
         self._words = ""  # since `_thread` last grew
         self._paragraph = 0
         self._in_theorem = False
@@ -145,6 +152,8 @@ class _Finder:
             self._add(Saying(said, is_goal, is_where, last), hoisted=is_where)
         self._columns = {}
         for clause in formula.clauses:
+            if not clause.part:
+                self._row, self._concluding = [], None
             self._arrow = clause.lead or self._arrow
             if clause.chain.relations:
                 self._statement(clause, formula, context, is_goal)
@@ -209,7 +218,13 @@ class _Finder:
         links = thread.links[start:]
         if arrow and earlier and earlier.links and not start and thread.head is not None:
             self._implication(arrow, earlier, links)
+        elif self._concluding and clause.before in ("and", "or") and not start:
+            self._concluding.conclusion += links
+            self._row += links
+            for link in links:
+                link.in_arrow = True
         else:
+            self._row += [link for link in links if link.sign != r"\in" and Cue.WHERE not in own]
             for link in links:
                 self._add(link, hoisted=Cue.WHERE in link.cues and link.previous is None)
         if not is_aside:
@@ -255,9 +270,11 @@ class _Finder:
         thread.above, earlier.below, thread.run, thread.is_stacked = earlier, thread, earlier.run, True
         is_inner = earlier.formula is thread.formula and not earlier.is_stacked
         is_same_row = earlier.links[0].clause.row == conclusion[0].clause.row
+        premise = list(dict.fromkeys([*self._row, *earlier.links]))
         if is_inner and (is_same_row or len(earlier.links) == 1):
-            for link in earlier.links:
+            for link in premise:
                 link.in_arrow = True
         for link in conclusion:
             link.in_arrow = True
-        self.events.append(Arrow(connective, list(earlier.links), conclusion))
+        self._row, self._concluding = list(conclusion), Arrow(connective, premise, list(conclusion))
+        self.events.append(self._concluding)

@@ -23,7 +23,6 @@ from stepcheck.reading.meaning.inference import (
     search,
 )
 from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
-from stepcheck.reading.meaning.names import integer
 from stepcheck.reading.meaning.sheet import NotRead, Setting, Sheet
 from stepcheck.reading.meaning.sketching import blank
 from stepcheck.reading.syntax.printing import to_latex
@@ -180,8 +179,7 @@ class _Fitting:
         if symbol.sort is Sort.FAMILY:
             is_all_indices = symbol.key.count("#") == len([*name.variants()][-1].slots) <= 2
             is_apart = symbol.key in lexicon.declared and whole.key in lexicon.declared
-            is_from_zero = any(limits and integer(limits.first) == 0 for limits in lexicon.limits(symbol))
-            return whole if is_all_indices and not (is_apart or is_from_zero) else None
+            return whole if is_all_indices and not is_apart else None
         places = [to_latex(slot) for slot in [*name.variants()][-1].slots]
         is_place = len(places) <= 2 and symbol.sort is Sort.VARIABLE
         is_place &= all(each in lexicon.usage.counts or (each.isdigit() and int(each) > 0) for each in places)

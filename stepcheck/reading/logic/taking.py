@@ -14,7 +14,7 @@ from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.reading.meaning.names import bare, is_symbol, lone, split
 from stepcheck.reading.meaning.sheet import NotRead
 from stepcheck.reading.meaning.sketching import Subject
-from stepcheck.reading.prose.context import Cue
+from stepcheck.reading.prose.context import Cue, Quality
 from stepcheck.reading.syntax import tree
 
 
@@ -64,7 +64,7 @@ class Taker:
         if old is not None and old.is_explicit:
             return self.condition(link)
         self.ledger.withdraw(old)
-        if (law := self.ledger.get(key, Role.LAW)) and (law.is_provisional or not self.ledger.is_fresh(law)):
+        if (law := self.ledger.get(key, Role.LAW)) and law.is_provisional:
             self.ledger.withdraw(law)
         try:
             facts = recorder.definitions(name, value)
@@ -144,6 +144,9 @@ class Taker:
 
     def saying(self, saying: Saying) -> None:
         recorder = Recorder(self.ledger, "text", saying.said.span)
+        if saying.said.quality is Quality.RANDOM:
+            for subject, _ in (each for node in saying.said.subjects for each in recorder.subjects(node)):
+                self.ledger.introduce(subject.symbol)
         try:
             facts = list(facts_in(recorder, saying.said))
         except NotRead:
@@ -171,13 +174,13 @@ class Taker:
 
     def _add(self, fact: Fact) -> None:
         ledger = self.ledger
+        if fact.subject in fact.sheet.symbols and fact.role is not Role.UNREAD:
+            ledger.introduce(fact.sheet.symbols[fact.subject])
         if fact.role is Role.SHAPE:
             if fact.subject in ledger.lexicon.declared and ledger.get(fact.subject, Role.SHAPE):
                 return
             ledger.lexicon.stated.add(fact.subject)
             ledger.lexicon.kinds.pop(fact.subject, None)
-            if (old := ledger.get(fact.subject, Role.DEFINITION)) and not ledger.is_fresh(old):
-                ledger.withdraw(old)
         if fact.role in (Role.PROPERTY, Role.CONDITION) and fact.last_paragraph is not None:
             ledger.close_cases(fact)
         self.taken.append(ledger.add(fact))

@@ -13,7 +13,7 @@ from stepcheck.reading.logic.domains import domain_conditions
 from stepcheck.reading.logic.facts import Bearing, Fact, Ledger, Role
 from stepcheck.reading.logic.judging import verdict_on
 from stepcheck.reading.logic.posing import NoUsualShapes, Problem, pose
-from stepcheck.reading.logic.sides import is_balanced, symbols_of
+from stepcheck.reading.logic.sides import is_balanced, is_pinned, symbols_of
 from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.meaning.names import factors_of, is_bracket, lone
 from stepcheck.reading.meaning.sheet import Alternative, NotRead, Sheet, Strength
@@ -24,6 +24,18 @@ from stepcheck.span import Span
 from stepcheck.terms import Statement
 
 MAX_READINGS = 8
+_OF_SCALARS = (
+    terms.ScalarFunction,
+    terms.Special,
+    terms.Div,
+    terms.Sqrt,
+    terms.Max,
+    terms.Min,
+    terms.Variance,
+    terms.Covariance,
+    terms.Gradient,
+    terms.Det,
+)
 _SIZE_LETTERS = frozenset("npdkmDNKM")
 
 
@@ -96,6 +108,8 @@ def examine(ledger: Ledger, claim: Claim, *, shapes_only: bool = False) -> Trial
         return usual
     quick = fits and usual.verdict is not Verdict.REFUTED
     for chosen in _other_readings(sheet, fits):
+        if quick and (len(chosen) > 1 or chosen[0].strength is not Strength.COMMON):
+            continue
         keys = {each.key for each in chosen}
         try:
             other = _attempt(ledger, claim, _sketched(ledger, claim, keys), shapes_only, quick)
@@ -118,9 +132,24 @@ def examine(ledger: Ledger, claim: Claim, *, shapes_only: bool = False) -> Trial
             usual.other_reading = reading
     if usual.verdict.is_wrong:
         usual.notes += [each.usual for each in sheet.alternatives.values() if each.usual]
+    if usual.judgement.misfit and usual.problem and _may_be_entrywise(usual.judgement.misfit):
+        if not is_pinned(ledger, usual.problem):
+            return usual.as_unchecked(f"{usual.judgement.why}, unless it is meant entry by entry")
     if usual.verdict is Verdict.ILL_FORMED and usual.other_reading:
         return usual.as_unchecked(f"its shapes fit only if {usual.other_reading}")
     return usual
+
+
+def _may_be_entrywise(misfit: terms.Misfit) -> bool:
+    """As in x ≥ 0, exp(x) or x / y for vectors."""
+    match misfit.node:
+        case terms.Relation(left, operator, right):
+            return operator not in ("=", "!=") and (
+                left.shape == right.shape or left.is_scalar or right.is_scalar
+            )
+        case terms.Pow(_, exponent):
+            return not exponent.is_scalar
+    return isinstance(misfit.node, _OF_SCALARS)
 
 
 def _is_worth_telling(alternative: Alternative) -> bool:
@@ -149,7 +178,11 @@ def _attempt(ledger: Ledger, claim: Claim, sheet: Sheet, shapes_only: bool, quic
         bearing = Bearing(sheet.symbols)
     else:
         bearing = ledger.bearing_on(
-            sheet, claim.cites, provisional=claim.uses_provisional, without_run=claim.without_run
+            sheet,
+            claim.cites,
+            provisional=claim.uses_provisional,
+            without_run=claim.without_run,
+            shallow=shapes_only,
         )
     replaced = {fact.subject for fact in claim.supposed}
     kept = [
@@ -161,16 +194,18 @@ def _attempt(ledger: Ledger, claim: Claim, sheet: Sheet, shapes_only: bool, quic
         tiers += [bearing.standing + bearing.near] * bool(bearing.near)
         tiers += [bearing.standing + bearing.near + bearing.far] * bool(bearing.far)
     attempt = partial(under, ledger, claim, sheet, bearing)
-    best = attempt(tiers[0], shapes_only=shapes_only, quick=quick or len(tiers) > 1)
+    if quick and not shapes_only:
+        return attempt(tiers[-1], quick=True)
+    best = attempt(tiers[0], shapes_only=shapes_only, quick=len(tiers) > 1)
     if shapes_only or best.problem is None or best.verdict in (Verdict.PROVED, Verdict.ILL_FORMED):
         return best
     if len(tiers) > 1:
-        best = _with_conditions(ledger, attempt, tiers, best, quick)
-    return best if quick or best.verdict is Verdict.PROVED else _with_inferences(ledger, attempt, best)
+        best = _with_conditions(ledger, attempt, tiers, best)
+    return best if best.verdict is Verdict.PROVED else _with_inferences(ledger, attempt, best)
 
 
 def _with_conditions(
-    ledger: Ledger, attempt: Callable[..., Trial], tiers: list[list[Fact]], first: Trial, quick: bool
+    ledger: Ledger, attempt: Callable[..., Trial], tiers: list[list[Fact]], first: Trial
 ) -> Trial:
     """The fewest conditions under which it is proved, or else the verdict under those that bear on it."""
     assert first.problem is not None and first.bearing is not None
@@ -181,8 +216,6 @@ def _with_conditions(
             return glances[-1]
     # Conditions on other names too may explain a name that comes from nowhere, but seldom an identity.
     deciding = len(tiers) - 1 - bool(first.bearing.far and is_balanced(ledger, first.problem))
-    if quick:
-        return glances[deciding]
     for place, facts in enumerate(tiers):
         if glances[place].verdict is not Verdict.REFUTED and glances[place].problem is not None:
             trial = attempt(facts)

@@ -112,6 +112,10 @@ def named(sheet: Sheet, name: Decorated) -> Draft:
     def make(setting: Setting) -> terms.Term:
         values = tuple(setting.build(place) for place in places)
         if (whole := setting.entries.get(symbol.key)) is not None:
+            # Entries are counted from 1, though the document may count from 0.
+            values = tuple(
+                value + 1 if _starts_at_zero(sheet, symbol, k) else value for k, value in enumerate(values)
+            )
             return terms.Entry(setting.name(whole), values[0], values[1] if values[1:] else terms.as_term(1))
         return terms.Member(setting.name(symbol), values)
 
@@ -143,9 +147,16 @@ def read_indices(sheet: Sheet, symbol: Symbol, indices: Sequence[tree.Expr]) -> 
         limits = ranges[place] if place < len(ranges) else None
         drafts.append(index(sheet, node, limits))
         limits = sheet.bound_limits.get(to_latex(node)) or limits
-        if place < 2 and limits and integer(limits.first) == 1 and (last := _plain_size(sheet, limits)):
-            sheet.rules.append(Hint(pair_of(("entries", symbol.key))[place], last))
+        if place < 2 and limits and integer(limits.first) in (0, 1) and (last := _plain_size(sheet, limits)):
+            count = last + int(_starts_at_zero(sheet, symbol, place))
+            sheet.rules.append(Hint(pair_of(("entries", symbol.key))[place], count))
     return drafts
+
+
+def _starts_at_zero(sheet: Sheet, symbol: Symbol, place: int) -> bool:
+    return any(
+        limits and integer(limits.first) == 0 for limits in sheet.lexicon.limits(symbol)[place : place + 1]
+    )
 
 
 def _plain_size(sheet: Sheet, limits: Limits) -> terms.Dim | None:

@@ -40,6 +40,8 @@ def is_function(sheet: Sheet, head: tree.Expr, bracket: tree.Expr) -> bool:
     is_variable, is_called = name.outline in usage.variables, name.outline in usage.functions
     if isinstance(head, tree.Transpose) or found[1] is not None:
         return not is_variable and (is_called or name.name.text in _USUAL_FUNCTIONS)
+    if is_variable and isinstance(bracket, tree.Transpose) and not is_called:
+        return False
     if is_argument_list(group) and group.bracket == "(":
         usual = (
             not (is_variable and isinstance(group.items[0], tree.Number)) and symbol.sort is not Sort.COUNT

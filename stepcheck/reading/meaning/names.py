@@ -12,6 +12,7 @@ from stepcheck.reading.syntax.printing import to_latex
 
 SLOT = "#"
 _ONE_TOKEN = re.compile(r"\w|#\d?|\\[a-zA-Z]+")
+_LABELS = ("new", "old", "true", "obs", "test", "train", "ridge", "lasso", "opt", "max", "min", "ols", "mle")
 _BLOCK_LABELS = ("11", "12", "21", "22")
 
 
@@ -96,11 +97,16 @@ def _with_superscript(name: Decorated, sup: tree.Expr | None) -> tuple[Decorated
             return replace(name, mark=name.mark + to_latex(sup)), None
         case tree.Name(text, "rm") if len(text) > 1:
             return replace(name, mark=name.mark + to_latex(sup)), None
-        case tree.Product(factors) if name.name.accents and _is_word(factors):
+        case tree.Product(factors) if _is_word(factors) and (name.name.accents or _is_label(name, factors)):
             return replace(name, mark=name.mark + to_latex(sup).replace(" ", "")), None
         case tree.Number(text) if text in _BLOCK_LABELS and name.name.text in (r"\Sigma", r"\Omega"):
             return replace(name, mark=text), None
     return name, sup
+
+
+def _is_label(name: Decorated, letters: Sequence[tree.Expr]) -> bool:
+    word = "".join(map(to_latex, letters))
+    return name.name.text != "e" and (word.isupper() or word in _LABELS)
 
 
 def _is_count(item: tree.Expr) -> bool:

@@ -289,7 +289,9 @@ class Usage:
                 self.arrays |= alone
             elif operator in ("log", "exp"):
                 self.scalars |= alone
-            elif name and applied and is_argument_list(following):
+            elif (
+                name and applied and is_argument_list(following) and not isinstance(following, tree.Transpose)
+            ):
                 self.functions.add(name.outline)
             elif name and (second := lone(following)) and second.name.text in _COEFFICIENTS:
                 self.designs.add(name.outline)
