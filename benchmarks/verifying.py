@@ -1,28 +1,23 @@
 """How long the bundled derivations take: a proof step, and the whole of `verify` and `report`."""
 
-import os
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import derivations
+from benchmarks.process import run_python
 from stepcheck.judge import judge
 from stepcheck.proof import prove
 from stepcheck.terms import Statement, conjuncts, relevant
 
-ROOT = Path(__file__).resolve().parent.parent
 COMMANDS = (
     ("stepcheck", "verify"),
-    ("stepcheck", "verify", "--samples", "1000000"),
+    ("stepcheck", "verify", "discriminant_moments", "--samples", "5000000"),
     ("stepcheck", "verify", "fisher_lagrange"),
     ("stepcheck", "verify", "examples/ridge.py"),
-    ("stepcheck", "report", "--out", "OUT"),
     ("stepcheck", "report", "--out", "OUT", "--html", "--pdf"),
-    ("pytest", "-q", "tests/derivations/test_steps.py", "-k", "not explicit"),
+    ("pytest", "-q", "tests/derivations/test_steps.py", "-k", "regression"),
 )
 
 
@@ -41,19 +36,13 @@ def time_steps(label: str, decide: Callable[[Statement, list[Statement]], object
 
 def time_command(words: tuple[str, ...]) -> None:
     with TemporaryDirectory() as out:
-        command = [sys.executable, "-m", *(out if word == "OUT" else word for word in words)]
-        start = time.perf_counter()
-        with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        wall, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    exit_status = os.waitstatus_to_exitcode(status)
-    print(f"{wall:7.1f} {cpu:7.1f} {megabytes:8.0f} {exit_status:5}  {' '.join(words)}")
+        cost = run_python("-m", *(out if word == "OUT" else word for word in words))
+    print(f"{cost.wall:7.1f} {cost.cpu:7.1f} {cost.megabytes:8.0f}  {' '.join(words)}")
 
 
 def main() -> None:
     # First, while this process is small: a child's peak memory starts from its parent's.
-    print(" wall s   CPU s  peak MB  exit  command")
+    print(" wall s   CPU s  peak MB  command")
     for words in COMMANDS:
         time_command(words)
     time_steps("Proof", prove)

@@ -7,6 +7,7 @@ import pytest
 import derivations
 from derivations.notation import Delta
 from stepcheck.terms import free_names
+from stepcheck.writing.derivation import position
 
 every_derivation = pytest.mark.parametrize(
     "derivation", [derivations.load(name) for name in derivations.NAMES], ids=derivations.NAMES
@@ -52,3 +53,12 @@ def test_no_step_repeats_its_line(derivation):
     for link in derivation.links:
         if link.statement is not None:
             assert link.statement.children[0] != link.statement.children[-1], link.reason
+
+
+def test_every_mathematical_error_of_the_notes_is_recorded():
+    errata = [erratum for name in derivations.NAMES for erratum in derivations.load(name).errata]
+    classification = [86, 148, 157, 194, 234, 272, 322, 355, 385, 463, 519, 543, 547, 589, 593, 617, 623, 627]
+    expected = [("classification.md", line) for line in classification]
+    expected += [("discriminant-analysis.md", line) for line in (47, 57, 61, 65)]
+    places = [position(erratum.place) for erratum in errata if erratum.kind == "error"]
+    assert sorted((file, lines[0]) for file, lines in places) == expected

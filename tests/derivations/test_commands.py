@@ -179,3 +179,21 @@ def test_a_file_is_not_replaced_by_the_folder():
     result = run("report", module(), "--out", "mine.py")
     assert result.exit_code == 2
     assert "Derivation" in Path("mine.py").read_text()
+
+
+def test_a_report_does_not_replace_the_authors_latex():
+    Path("mine.tex").write_text("My own paper.")
+    result = run("report", module("first.py", "first"), module(), "--out", ".")
+    assert result.exit_code == 2
+    assert "mine.tex: the report would replace this file" in result.stderr
+    assert [path.read_text() for path in Path().glob("*.tex")] == ["My own paper."]
+
+
+def test_workers_give_the_results_of_one_process(monkeypatch):
+    names = ["nearer_mean", module(), "leave_one_out", "variance_decomposition", "likelihood_plug_in"]
+    records = []
+    for cores in (2, 1):
+        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        records.append(record(*names, *QUICK))
+    assert records[0] == records[1]
+    assert [each["name"] for each in records[0]] == [name.removesuffix(".py") for name in names]

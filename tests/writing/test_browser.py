@@ -69,6 +69,7 @@ def test_givens_unfold_and_a_counterexample_folds_by_keyboard(opened):
     tab = opened(annotated_page([DOCUMENT]))
     given, example = tab.get_by_text("picked up from the text").first, tab.get_by_text("Counterexample:")
     assert (given.is_visible(), example.is_visible()) == (False, True)
+    tab.locator("td a").last.focus()
     for _ in range(2):
         tab.keyboard.press("Tab")
         assert tab.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
@@ -81,6 +82,14 @@ def test_the_contents_lead_to_a_section_by_keyboard(opened):
     tab.keyboard.press("Tab")
     tab.keyboard.press("Enter")
     assert "A quadratic form" in tab.locator(":target h2").inner_text()
+
+
+def test_a_finding_leads_to_its_step_by_keyboard(opened):
+    tab = opened(annotated_page([DOCUMENT]))
+    place = tab.locator("td a").first.inner_text()
+    tab.keyboard.press("Tab")
+    tab.keyboard.press("Enter")
+    assert tab.locator(":target .reason").inner_text() == place
 
 
 def test_a_folded_counterexample_is_still_printed(opened):

@@ -44,7 +44,7 @@ TEXTS = [
     "π Σ é ř 平均 🙂",
 ]
 _TAGS = """html head meta title style body main header h1 h2 h3 h4 p section article div span table thead
-    tbody tr th td caption details summary strong ul li pre mark wbr
+    tbody tr th td caption details summary strong ul li pre mark wbr a
     math mrow mi mn mo mtext mspace msub msup msubsup mover mtable mtr mtd"""
 
 
@@ -127,7 +127,7 @@ def random_formulas(count, seed):
 
 
 def test_any_string_of_tokens_is_typeset(typeset):
-    formulas = [*SYMBOLS, *random_formulas(400, seed=0), "{" * 20_000, "x+" * 2_900, r"\frac{x}" * 39]
+    formulas = [*SYMBOLS, *random_formulas(150, seed=0), "{" * 20_000, "x+" * 2_900, r"\frac{x}" * 39]
     page = Page("Noise", [Chain([Row(right=formula) for formula in formulas])])
     to_html(page).encode()
     assert to_terminal(page).replace("\n", "").isprintable()

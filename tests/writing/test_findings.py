@@ -53,7 +53,9 @@ def test_an_echo_of_a_step_that_is_not_reported_is_a_finding_itself():
 
 
 def test_an_ill_formed_step_names_the_part_and_both_shapes():
-    assert "x is p × 1 and y is p × 1, but the inner sizes of a product must agree (in xy)." in shown(DOCUMENT.steps[3])
+    assert "x is p × 1 and y is p × 1, but the inner sizes of a product must agree (in xy)." in shown(
+        DOCUMENT.steps[3]
+    )
 
 
 def test_an_unchecked_step_gives_its_reason_and_the_given_to_add():
@@ -113,3 +115,10 @@ def test_suggested_givens_hold_what_was_found_and_only_offer_what_is_missing():
     live = [statement for line in lines if (statement := line.partition("%")[0].strip())]
     assert live == [r"A \in \mathbb{R}^{p \times p}", r"x \in \mathbb{R}^{p}"]
     assert "% B' = B  % for line 11" in lines
+
+
+def test_an_ill_formed_side_of_two_links_is_one_finding():
+    first = replace(DOCUMENT.steps[3], guilty=Span("notes.tex", 9, 5, 9, 8))
+    second = replace(first, span=Span("notes.tex", 9, 20, 9, 21))
+    assert shown(first, second).count("Shapes:") == 1
+    assert shown(first, replace(second, guilty=Span("notes.tex", 9, 22, 9, 25))).count("Shapes:") == 2

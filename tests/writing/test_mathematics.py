@@ -15,6 +15,7 @@ from stepcheck.writing.numbers import matrix, number
         (r"x' \Sigma^{-1} (\mu^{(1)} - \mu^{(2)})", "x′Σ⁻¹(μ⁽¹⁾ − μ⁽²⁾)"),
         (r"\frac{a + b}{2 c}", "(a + b)/(2c)"),
         (r"\frac{a}{b} c", "(a/b)c"),
+        (r"\log \frac{a}{b}", "log (a/b)"),
         (r"\frac{\frac{a}{b}}{c}", "(a/b)/c"),
         (r"\frac{a}{\frac{b}{c}}", "a/(b/c)"),
         (r"\left(\frac{a}{b}\right)^{2}", "(a/b)²"),

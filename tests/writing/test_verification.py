@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from stepcheck.results.judgement import Judgement, Verdict
+from stepcheck.results.simulation import Check
 from stepcheck.writing.verification import describe, show_verification
 from tests.writing.samples import CHECKS, DERIVATION, PROVED, REFUTED
 
@@ -69,3 +70,10 @@ def test_an_erratum_that_is_no_longer_wrong_fails(shown):
 )
 def test_a_check_says_whether_it_agrees(passed, must_differ, mark):
     assert mark in describe(replace(CHECKS[0], passed=passed, must_differ=must_differ))
+
+
+def test_a_failure_in_high_precision_is_not_hidden_by_its_row(shown):
+    double = Check("Ratio", "$p = 3$", "identity", 1.5, 1.5, True, relative_error=1e-16)
+    precise = Check("Ratio", "$p = 4$", "high precision", 2.5, 3.5, False, relative_error=0.4)
+    text = shown(replace(DERIVATION, checks=(double, precise)), every_step=True)
+    assert "Ratio 2.500 3.500 1 × 10⁻¹⁶ 0.4 ✗ disagrees" in text

@@ -1,6 +1,7 @@
 """Mathematics as MathML Core, which browsers typeset by themselves."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from html import escape
 from itertools import pairwise
 
@@ -33,6 +34,7 @@ _THIN = '<mspace width="0.17em"></mspace>'
 _SPACES = {"\u2009": 0.17, " ": 0.3, "\u2003": 1, "\u2003\u2003": 2}
 
 
+@lru_cache(maxsize=8192)
 def to_mathml(latex: str, display: bool = False) -> str:
     """A browser never breaks a <math> element, so a long formula is several, cut where it binds least."""
     parts = parse(latex)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from stepcheck.writing.mathematics.breaking import WIDEST_UNBROKEN, Bracket, pieces, width
 from stepcheck.writing.mathematics.symbols import ACCENTS, SYMBOLS, Symbol
@@ -99,23 +100,24 @@ def to_tex(latex: str) -> str:
     return _row(parse(latex))
 
 
+@lru_cache(maxsize=8192)
 def to_breakable_tex(latex: str) -> str:
     r"""With `\brk{cost}` where a line may end, and `\fit` round what might be too wide even so."""
     parts = parse(latex)
-    if width(parts) <= _SHORT:
+    if (whole := width(parts)) <= _SHORT:
         return _row(parts)
     written = []
     for cost, items in pieces(parts):
         text = " ".join(_bracket(item) if isinstance(item, Bracket) else _fitted(item) for item in items)
         # Most places between factors are left out, to keep the source readable.
-        written.append(rf"\brk{{{cost}}}{text}" if cost and (cost < 14 or width(parts) > 12) else text)
+        written.append(rf"\brk{{{cost}}}{text}" if cost and (cost < 14 or whole > 12) else text)
     return " ".join(written)
 
 
 def _fitted(part: Part) -> str:
-    if width((part,)) > _WIDEST:
+    if (size := width((part,))) > _WIDEST:
         return _part(as_source(_part(part)))
-    return rf"\fit{{{_part(part)}}}" if width((part,)) > WIDEST_UNBROKEN / 2 else _part(part)
+    return rf"\fit{{{_part(part)}}}" if size > WIDEST_UNBROKEN / 2 else _part(part)
 
 
 def _bracket(bracket: Bracket) -> str:

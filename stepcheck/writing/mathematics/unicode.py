@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from stepcheck.writing.mathematics.symbols import ACCENTS, FONTS, Symbol
 from stepcheck.writing.mathematics.tree import (
@@ -27,6 +28,7 @@ _VULGAR = {"1/2": "½", "1/3": "⅓", "1/4": "¼", "3/4": "¾"}
 _COMMON = str.maketrans({"⋅": "·", "∼": "~", "\u2009": " ", "\u2003": " ", "∣": "|"})
 
 
+@lru_cache(maxsize=8192)
 def to_unicode(latex: str) -> str:
     return re.sub(r" {2,}", " ", _line(parse(latex)).translate(_COMMON)).strip()
 
