@@ -8,7 +8,7 @@ from functools import reduce
 from flint import fmpq
 
 from stepcheck import terms as t
-from stepcheck.evidence import moments, nonlinear, numbers
+from stepcheck.evidence import intervals, moments, nonlinear, numbers
 from stepcheck.evidence import polynomials as poly
 from stepcheck.evidence.evaluation import Indices, Scope, position, rule
 from stepcheck.evidence.failures import Nonlinear, Undecided, Undefined
@@ -157,17 +157,37 @@ def _fits_a_finite_space(term: t.Integral, integrand: Term, uses: set[str], prob
 
 def _exact_integral(scope: Scope, term: t.Integral, indices: Indices) -> Value:
     symbols, inner = dummies(scope, term.variable)
+    if term.region is None:
+        return moments.integral_everywhere(inner.value(term.body, indices), symbols)
+    lower, upper = (
+        None if end is None else scope.value(end, indices) for end in _ends(term, scope.world.problem)
+    )
+    try:
+        body = inner.value(term.body, indices)
+    except Undefined as error:
+        # It may still have a value within the limits.
+        raise Undecided from error
+    return intervals.integral(body, symbols[0], (lower, upper))
+
+
+def _ends(term: t.Integral, problem: Problem) -> tuple[Term | None, Term | None]:
+    ends: tuple[Term | None, Term | None]
     match term.region:
-        case None:
-            return moments.integral_everywhere(inner.value(term.body, indices), symbols)
-        case t.Between(variable, lower, upper) if variable == term.variable:
-            if variable not in (*t.free_names(lower), *t.free_names(upper)):
-                limits = scope.value(lower, indices), scope.value(upper, indices)
-                try:
-                    return moments.integral_between(inner.value(term.body, indices), symbols[0], *limits)
-                except Undefined as error:
-                    raise Undecided from error
-    raise Undecided
+        case t.Between(term.variable, lower, upper):
+            ends = lower, upper
+        case t.Indicator(
+            t.Relation(term.variable, ">" | ">=", end) | t.Relation(end, "<" | "<=", term.variable)
+        ):
+            ends = end, None
+        case t.Indicator(
+            t.Relation(term.variable, "<" | "<=", end) | t.Relation(end, ">" | ">=", term.variable)
+        ):
+            ends = None, end
+        case _:
+            raise Undecided
+    if any(term.variable in t.underlying_names(end, problem.definitions) for end in ends if end is not None):
+        raise Undecided
+    return ends
 
 
 def uses_of(variable: Node, node: Node, problem: Problem) -> Iterator[str]:

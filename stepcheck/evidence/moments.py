@@ -9,8 +9,8 @@ from flint import arb, fmpq
 
 from stepcheck.evidence import functions, numbers
 from stepcheck.evidence import polynomials as poly
-from stepcheck.evidence.failures import Undecided, Undefined
-from stepcheck.evidence.nonlinear import beyond_reach, power
+from stepcheck.evidence.failures import Undefined
+from stepcheck.evidence.nonlinear import beyond_reach
 from stepcheck.evidence.numbers import ONE, ZERO, Plain, Scalar
 from stepcheck.evidence.polynomials import Kind, Monomial, Polynomial, Symbol, Value
 
@@ -136,16 +136,3 @@ def integral_everywhere(value: Value, variables: Sequence[Symbol]) -> Value:
                 (tuple(s for s in monomial if s not in varying), numbers.multiply(weight, coefficient))
             )
     return poly.collect(parts, poly.size(value))
-
-
-def integral_between(value: Value, variable: Symbol, lower: Value, upper: Value) -> Value:
-    if poly.kinds(value) & {Kind.GROWTH, Kind.STEP}:
-        raise Undecided("an integral has no closed form that stepcheck knows")
-    total = numbers.zeros(*poly.size(value))
-    for monomial, coefficient in poly.terms_of(value).items():
-        order = fmpq(monomial.count(variable) + 1)
-        rest = poly.collect(
-            [(tuple(s for s in monomial if s != variable), coefficient / order)], poly.size(value)
-        )
-        total = poly.add(total, poly.multiply(poly.subtract(power(upper, order), power(lower, order)), rest))
-    return total

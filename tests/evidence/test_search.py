@@ -260,6 +260,26 @@ PAIRS = {
         equal(t.Integral(f(s) + 1, s, t.Between(s, a, b)), t.Integral(f(s), s, t.Between(s, a, b)) + b - a),
         equal(t.Integral(s, s, t.Between(s, zero, b)), b**2),
     ),
+    "a normal tail": (
+        [c > 0],
+        equal(t.Integral(t.NormalDensity(s, a, c), s, t.Indicator(s < b)), t.Phi((b - a) / Sqrt(c))),
+        equal(t.Integral(t.NormalDensity(s, a, c), s, t.Indicator(s > b)), t.Phi((b - a) / Sqrt(c))),
+    ),
+    "a truncated moment": (
+        [],
+        equal(t.Integral(s**3 * Exp(-(s**2)), s, t.Between(s, zero, b)), (1 - (1 + b**2) * Exp(-(b**2))) / 2),
+        equal(t.Integral(s**2 * Exp(-(s**2)), s, t.Indicator(s > 0)), Sqrt(t.Pi()) / 2),
+    ),
+    "a gamma integral": (
+        [a > 0, b > 0],
+        equal(t.Integral(s ** (a - 1) * Exp(-b * s), s, t.Indicator(s > 0)), t.Special("gamma", a) / b**a),
+        equal(t.Integral(s**a * Exp(-b * s), s, t.Indicator(s > 0)), t.Special("gamma", a) / b**a),
+    ),
+    "a moving limit": (
+        [],
+        equal(t.Gradient(t.Integral(s * Exp(s), s, t.Indicator(s < 2 * b)), b), 4 * b * Exp(2 * b)),
+        equal(t.Gradient(t.Integral(s * Exp(s), s, t.Indicator(s < 2 * b)), b), 2 * b * Exp(2 * b)),
+    ),
     "for every vector": ([t.ForEvery(equal(x.T * A * x, 0), x)], equal(A.T, -A), equal(A, 0)),
     "cases": ([], equal(t.Max(a, b) + t.Min(a, b), a + b), equal(t.Cases(((1 / a, a > 0),), zero) * a, 1)),
 }

@@ -57,6 +57,10 @@ def between(body, lower, upper):
     return t.Integral(body, s, t.Between(s, t.as_term(lower), t.as_term(upper)))
 
 
+def beyond(body, lower):
+    return t.Integral(body, s, t.Indicator(s > lower))
+
+
 def normal(subject, mean, variance):
     return t.Distributed(subject, t.Normal(t.as_term(mean), t.as_term(variance)))
 
@@ -127,6 +131,10 @@ SIGNS = [
     [equal(abs(t.Special("gamma", a)), t.Special("gamma", a))],
     [equal((A**b).T, A**b)],
     [equal(a**b, c), a >= 0],
+    [equal((A * B) ** N, A**N * B**N)],
+    [equal(A**N * A.T, A.T * A**N)],
+    [total(w[i] * z[i] ** 2) * total(w[i]) >= total(w[i] * z[i]) ** 2],
+    [definite(S), semidefinite(A), Trace(S.inv * A) >= p],
     [unequal(Gradient(product(w[i]), w[1]), 0)],
     [Gradient(abs(a) ** 3, a) ** 2 > 0],
     [equal(t.Special("sin", a), 0), equal(t.Special("cos", a), 1)],
@@ -311,6 +319,14 @@ INTEGRALS = [
             t.Integral(t.Special("sin", s) / s, s),
         )
     ],
+    [equal(between(abs(s), a, b), (b**2 - a**2) / 2)],
+    [a < b, equal(between(abs(s), a, b), (b**2 - a**2) / 2)],
+    [equal(between(abs(s - a), a, b), (b - a) ** 2 / 2)],
+    [equal(between(Exp(a * s), 0, 1) * t.Indicator(equal(a, 0)), 0)],
+    [equal(between(s * (1 - s), 0, 2), between(s * abs(1 - s), 0, 2))],
+    [equal(beyond(s * Exp(-s), -1), 1)],
+    [equal(beyond(abs(s) * Exp(-s), -1), beyond(s * Exp(-s), -1))],
+    [equal(beyond(f(s), 0) + t.Integral(abs(s) * f(s), s), beyond(f(s), 0) + t.Integral(s * f(s), s))],
     [equal(between(ONE, a, b), abs(b - a))],
     [equal(between(s**-2, -1, 1), -2)],
     [equal(t.Integral(Exp(-(a**2) * s**2), s), Sqrt(t.Pi()) / a)],
@@ -343,6 +359,7 @@ VACUOUS = [
     [t.Define(b, total(w[i]) / N), equal(total(w[i] - b) / total(w[i] - b), 1)],
     [equal(Log(-Exp(a)), Log(-Exp(a)))],
     [equal(x[p + 1], x[p + 1])],
+    [equal(beyond(Exp(s), 0), beyond(Exp(s), 0))],
     [equal(total(w[i], N + 2, N), total(w[i], N + 2, N))],
     [a > 0, a < 0, equal(a, 7)],
     [a > b, b > c, c > a, equal(a, a)],
