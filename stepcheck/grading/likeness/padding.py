@@ -19,7 +19,7 @@ from stepcheck.grading.likeness.forms import (
     as_sum,
     summands_of,
 )
-from stepcheck.grading.likeness.resemblance import names_in, skeleton
+from stepcheck.grading.likeness.resemblance import names_in, resemblance, skeleton
 from stepcheck.terms import Add, Div, Mul, Neg, Node, Number, Pow, Term, Transpose
 
 Effort = Literal["work", "unclear", "padding"]
@@ -50,7 +50,9 @@ def effort(line: Form, start: Form, goal: Form, expansion: Form | None = None) -
             return "padding" if names_in(line) > names_in(start) else "work"
         if is_trimmed:
             # Whether like terms were collected or something cancelled, if the end is not there to see.
-            return "work" if _is_collecting(line, end) else "unclear"
+            is_inside = end is goal and trimmed(line) != trimmed(goal)
+            is_from_start = is_inside and resemblance(line, start) > resemblance(line, goal)
+            return "work" if is_from_start or _is_collecting(line, end) else "unclear"
     return "work"
 
 
@@ -63,7 +65,7 @@ def _is_trimmed_to(end: Form, line: Form) -> bool:
 
 
 def _is_only_the_ends(line: Form, start: Form, goal: Form) -> bool:
-    """Whether it is a mixture of the two, or one of them under a function that neither has, such as a trace."""
+    """Whether it is a mixture of the two, or one of them under a function that neither has."""
     terms, first, last = ({summand.form for summand in summands_of(form)} for form in (line, start, goal))
     if first < terms <= first | last:
         return True

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from stepcheck.terms import Apply, Define, Member, Node, Relation, Statement, Var, free_names, substitute
 
-MAX_UNFOLDED_PARTS = 5000
+MAX_UNFOLDED_PARTS = 800
 
 
 class Unfolding:

@@ -132,15 +132,10 @@ class _Walk:
         """The latest line of the route that the chain has, and the chain's links from there."""
         keys = [self._key(node) for node in self.route.nodes]
         origins = [self._key(link.origin) for link in chain]
-        for at, key in reversed(list(enumerate(keys))):
-            if key is None:
-                continue
-            if key in origins:
-                cut = origins.index(key)
-                return at, self._onward(chain, cut)
-            if self._key(chain[-1].to) == key:
-                return at, _reversed(chain)
-        return None
+        latest = [(at, key) for at, key in reversed(list(enumerate(keys))) if key is not None]
+        forwards = ((at, self._onward(chain, origins.index(key))) for at, key in latest if key in origins)
+        backwards = ((at, _reversed(chain)) for at, key in latest if key == self._key(chain[-1].to))
+        return next(forwards, None) or next(backwards, None)
 
     def _key(self, node: Node | None) -> Form | None:
         return None if node is None else self._gauge.key(node)

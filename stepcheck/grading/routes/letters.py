@@ -37,8 +37,9 @@ class _Reading:
         return sum(each >= SAME for each in self.likeness)
 
     @property
-    def fit(self) -> tuple[int, float]:
-        return self.found, sum(min(each, SAME) for each in self.likeness)
+    def fit(self) -> tuple[int, float, int]:
+        misfits = sum(each.misfit is not None for line in self.working.lines for each in line.readings)
+        return self.found, sum(min(each, SAME) for each in self.likeness), -misfits
 
 
 def read_working(part: Part, question: Question) -> Working:
@@ -83,7 +84,7 @@ class _Guesser:
         distinct = {frozenset(guess.items()): guess for guess in islice(guesses, 8 * _MOST_GUESSES) if guess}
         readings = (self._read({**base.working.aliases, **guess}) for guess in distinct.values())
         other = max(islice(readings, _MOST_GUESSES), key=lambda reading: reading.fit, default=best)
-        is_better = other.found > best.found or (other.fit > best.fit and best.found > 0)
+        is_better = other.found > best.found or (other.fit[:2] > best.fit[:2] and best.found > 0)
         return other if is_better else best
 
     def _with_squares(self, working: Working) -> Working:
