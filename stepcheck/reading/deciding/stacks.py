@@ -55,7 +55,9 @@ def is_built_on(state: State, link: Link, trial: Trial) -> bool:
     if below is None or not below.links or len(link.thread.links) > 1:
         return False
     row = below.links[0]
-    if (row.left, row.right) == (link.left, link.right) and not below.below:
+    if (row.left, row.right) == (link.left, link.right) and below.below and below.below.links:
+        row = below.below.links[0]
+    if (row.left, row.right) == (link.left, link.right):
         return False
     if row.in_arrow:
         return problem is None or not is_balanced(ledger, problem) or _follows(state, link, row)

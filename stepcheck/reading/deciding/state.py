@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stepcheck import terms
-from stepcheck.reading.deciding.patterns import is_moment
+from stepcheck.reading.deciding.patterns import is_moment, is_update
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import Ledger, Role, quantities
 from stepcheck.reading.logic.links import EQUALS, STIPULATING, Link, Thread
@@ -43,7 +43,7 @@ class State:
         if trial.problem is not None:
             self.seen |= trial.problem.sheet.symbols.keys()
             if not trial.verdict.is_wrong and not (trial.claim and trial.claim.is_local):
-                self.ledger.learn(trial.problem.sheet, trial.problem.setting.shapes)
+                self.ledger.learn(trial.problem.sheet, trial.problem.setting)
             for fact in trial.problem.facts if trial.holds else ():
                 fact.is_provisional = False
         head = link.thread.head
@@ -126,6 +126,8 @@ class State:
 
     def _is_identity(self, link: Link) -> bool:
         trial = self.trials.get(link)
+        if is_update(link) and trial is not None and trial.verdict is Verdict.ASSUMED:
+            return True
         if link in self.defining or trial is None or trial.problem is None:
             return link in self.defining
         return trial.verdict is Verdict.PROVED and not _is_drawn(trial) and not _rests_on_conditions(trial)

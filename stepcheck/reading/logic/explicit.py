@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from stepcheck import terms
 from stepcheck.errors import InputError
@@ -56,7 +57,9 @@ class ExplicitGivens:
         failures = self._add(comments)
         self._comments += comments if self._edges else ()
         for given, _ in failures:
-            self._ledger.add(Recorder(self._ledger, "text", given.span).unread(*given.clauses))
+            fact = Recorder(self._ledger, "text", given.span).unread(*given.clauses)
+            for key in quantities(fact.sheet.symbols.values()):
+                self._ledger.add(replace(fact, subject=key))
         return failures
 
     def _add(self, givens: Sequence[GivenComment]) -> list[tuple[GivenComment, NotRead]]:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
 
-from stepcheck.reading.meaning.inference import Shapes, pair_of
+from stepcheck.reading.meaning.inference import pair_of
 from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
 from stepcheck.reading.meaning.names import SLOT
-from stepcheck.reading.meaning.sheet import Sheet
+from stepcheck.reading.meaning.sheet import Setting, Sheet
 from stepcheck.span import Span
 from stepcheck.terms import Statement
 
@@ -97,19 +97,22 @@ class Ledger:
         self.part += 1
         self.lexicon.kinds.clear()
         self.lexicon.shapes.clear()
+        self.lexicon.sizes = frozenset()
         for fact in self._solved:
             self.withdraw(fact)
         self._solved.clear()
 
-    def learn(self, sheet: Sheet, shapes: Shapes) -> None:
+    def learn(self, sheet: Sheet, setting: Setting) -> None:
         """Remember how a sound step uses its names."""
-        lexicon = self.lexicon
+        lexicon, shapes = self.lexicon, setting.shapes
+        lexicon.sizes = setting.sizes
         for key, symbol in sheet.symbols.items():
             if symbol.sort not in (Sort.COUNT, Sort.INDEX) and (kind := shapes.kind(pair_of(key))):
                 lexicon.kinds[key] = kind
                 shape = shapes.shape(pair_of(key))
-                if not any(size.free_symbols & shapes.invented for size in shape):
-                    lexicon.shapes[key] = shape
+                lexicon.shapes[key] = tuple(
+                    None if size.free_symbols & shapes.invented else size for size in shape
+                )
 
     def is_mentioned(self, key: str) -> bool:
         """Whether the text of this part has said anything of the name."""

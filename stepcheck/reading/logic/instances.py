@@ -1,4 +1,4 @@
-"""The parts of a statement, each with the sums and products that bind its indices."""
+"""The parts of a statement, each with the sums, products and integrals that it stands under."""
 
 from __future__ import annotations
 
@@ -13,23 +13,28 @@ N = TypeVar("N", bound=terms.Node)
 
 class Instance(NamedTuple):
     part: terms.Node
-    binders: tuple[terms.Series, ...]
+    binders: tuple[terms.Series | terms.Integral, ...]
 
     def everywhere(self, statement: Statement) -> Statement:
-        """A statement about the part, for every value of its bound indices."""
-        for series in reversed(self.binders):
-            if series.index in terms.free_names(statement):
-                statement = terms.ForAll(statement, series.index, series.first, series.last)
+        """A statement about the part, for every value of what is bound in it."""
+        for binder in reversed(self.binders):
+            names = terms.free_names(statement)
+            if isinstance(binder, terms.Series) and binder.index in names:
+                statement = terms.ForAll(statement, binder.index, binder.first, binder.last)
+            elif isinstance(binder, terms.Integral) and binder.variable in names:
+                statement = terms.ForEvery(statement, binder.variable)
         return statement
 
 
-def instances(node: terms.Node, binders: tuple[terms.Series, ...] = ()) -> Iterator[Instance]:
+def instances(
+    node: terms.Node, binders: tuple[terms.Series | terms.Integral, ...] = ()
+) -> Iterator[Instance]:
     yield Instance(node, binders)
     for child in node.children:
-        is_bound = isinstance(node, terms.Series) and child is node.body
-        yield from instances(
-            child, (*binders, node) if is_bound and isinstance(node, terms.Series) else binders
-        )
+        if isinstance(node, terms.Series | terms.Integral) and child is node.body:
+            yield from instances(child, (*binders, node))
+        else:
+            yield from instances(child, binders)
 
 
 def inlined(node: N, definitions: Mapping[terms.Node, terms.Define]) -> N:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from stepcheck import terms
 from stepcheck.reading.logic.facts import Fact, Ledger, Role
@@ -32,6 +32,11 @@ _ALL_KINDS = (Kind.MATRIX, Kind.COLUMN, Kind.ROW, Kind.SCALAR)
 _SHAPED = (Sort.VARIABLE, Sort.FAMILY, Sort.FUNCTION)
 
 
+class Naming(NamedTuple):
+    letter: str
+    place: int  # among the sizes that nothing states
+
+
 class NoUsualShapes(NotRead):
     """The shapes do not fit, but not all of them are stated."""
 
@@ -48,11 +53,15 @@ class Problem:
 
 
 def pose(
-    ledger: Ledger, sheet: Sheet, facts: Sequence[Fact], scalars: Collection[str] = (), size: str = ""
+    ledger: Ledger,
+    sheet: Sheet,
+    facts: Sequence[Fact],
+    scalars: Collection[str] = (),
+    size: Naming | None = None,
 ) -> Problem:
     """The claim carries a misfit only if stated shapes cause it.
 
-    `scalars` are names to take as such, and `size` is a letter to take for the size that nothing states.
+    `scalars` are names to take as such, and `size` gives a letter to a size that nothing states.
     """
     lexicon = ledger.lexicon
     forced = [Same(each, terms.ONE) for key in scalars for each in pair_of(key)]
@@ -113,7 +122,7 @@ class _Fitting:
     sheet: Sheet
     fixed: dict[Dim, Dim]
     forced: Sequence[Rule]
-    size: str
+    size: Naming | None
 
     def usual(self, facts: Sequence[Fact]) -> Shapes | None:
         try:
@@ -194,12 +203,18 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Fact]) -> Problem:
     for key in symbols:
         # A value x of a random X has its shape.
         if known := lexicon.shapes.get(key) or lexicon.shapes.get(key.upper() if len(key) == 1 else ""):
-            shapes.add(map(Hint, pair_of(key), known))
-    letters = chain([terms.Count(fitting.size).dim] * bool(fitting.size), lexicon.spare_sizes())
+            shapes.add(Hint(*each) for each in zip(pair_of(key), known, strict=True) if each[1] is not None)
+    letters, sizes = lexicon.spare_sizes(), lexicon.sizes
+    if fitting.size is not None:
+        letter, place = fitting.size
+        letters, sizes = (
+            chain(list(islice(letters, place)), [terms.Count(letter).dim], letters),
+            sizes | {letter},
+        )
     shapes.finish([size for pair in pairs for size in pair], [s for pair in loose for s in pair], letters)
-    shapes.invented.discard(terms.Count(fitting.size).dim)
+    shapes.invented -= {terms.Count(letter).dim for letter in sizes}
     told = {fact.subject for fact in facts if fact.role is Role.DEFINITION} | lexicon.declared.keys()
-    setting = Setting(shapes, told, entries, fitting.size)
+    setting = Setting(shapes, told, entries, sizes)
     problem = Problem(None, sheet, setting, symbols, facts)
     for fact in facts:
         if fact.role not in (Role.SHAPE, Role.CONSTANT):
@@ -232,7 +247,7 @@ def _statement(fact: Fact, setting: Setting) -> Statement:
         tuple(setting.shapes.shape(pair_of(name)) for name in sheet.symbols),
         tuple(setting.shapes.shape(option.pair) for option in sheet.flexible),
         tuple((name in setting.known, name in setting.entries) for name in sheet.symbols),
-        setting.size,
+        setting.sizes,
     )
     if key not in fact.built:
         fact.built[key] = setting.build(sheet.draft)

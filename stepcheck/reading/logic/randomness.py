@@ -79,6 +79,7 @@ def _unsaid_random_names(ledger: Ledger, problem: Problem) -> list[terms.Var | t
         if key in problem.symbols
         and symbol.sort in (Sort.VARIABLE, Sort.FAMILY)
         and key not in defined | fixed
+        and (key in with_law or not _is_a_design(ledger, problem, symbol))
     ]
     declared = ledger.lexicon.declared
     chosen = [
@@ -89,6 +90,14 @@ def _unsaid_random_names(ledger: Ledger, problem: Problem) -> list[terms.Var | t
     known = terms.random_names(problem.givens)
     names = (problem.setting.name(problem.setting.entries.get(each.key, each)) for each in chosen)
     return [name for name in dict.fromkeys(names) if name not in known]
+
+
+def _is_a_design(ledger: Ledger, problem: Problem, symbol: Symbol) -> bool:
+    """The matrix X of Xβ."""
+    return (
+        symbol.name.outline in ledger.lexicon.usage.designs
+        and terms.ONE not in problem.setting.name(symbol).size
+    )
 
 
 def _looks_random(ledger: Ledger, symbol: Symbol, has_laws: bool) -> bool:

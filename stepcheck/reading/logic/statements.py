@@ -123,6 +123,8 @@ class Recorder:
             finally:
                 if not was_defined:
                     lexicon.defined.discard(key)
+            if fact.role is Role.DEFINITION and key.endswith(functions.CALL):
+                lexicon.calls[key.removesuffix(functions.CALL)] = left
             fact.is_model = self._is_model(right)
             facts.append(fact)
         if len({fact.subject for fact in facts}) < len(facts) or any(map(_has_several_values, facts)):

@@ -12,8 +12,9 @@ from stepcheck.reading.logic import randomness
 from stepcheck.reading.logic.domains import domain_conditions
 from stepcheck.reading.logic.facts import Bearing, Fact, Ledger, Role
 from stepcheck.reading.logic.judging import verdict_on
-from stepcheck.reading.logic.posing import NoUsualShapes, Problem, pose
+from stepcheck.reading.logic.posing import Naming, NoUsualShapes, Problem, pose
 from stepcheck.reading.logic.sides import is_balanced, is_pinned, symbols_of
+from stepcheck.reading.meaning.inference import Kind, pair_of
 from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.meaning.names import factors_of, is_bracket, lone
 from stepcheck.reading.meaning.sheet import Alternative, NotRead, Sheet, Strength
@@ -36,6 +37,7 @@ _OF_SCALARS = (
     terms.Gradient,
     terms.Det,
 )
+_MOST_SIZES = 3
 _SIZE_LETTERS = frozenset("npdkmDNKM")
 
 
@@ -232,10 +234,10 @@ def _with_inferences(ledger: Ledger, attempt: Callable[..., Trial], best: Trial)
     if problem is None or best.claim is None:
         return best
     needs_values = _is_about_a_function(best.claim.head) and bool(_undeclared_domain(ledger, problem))
-    for letter in _size_letters(ledger, problem):
-        trial: Trial = attempt(problem.facts, size=letter, in_domain=needs_values, quick=True)
+    for size in _namings(ledger, problem, best.verdict is Verdict.REFUTED):
+        trial: Trial = attempt(problem.facts, size=size, in_domain=needs_values, quick=True)
         if trial.verdict is Verdict.UNCHECKED:
-            trial = attempt(problem.facts, size=letter, in_domain=needs_values)
+            trial = attempt(problem.facts, size=size, in_domain=needs_values)
         if trial.verdict is Verdict.PROVED:
             return trial
     if needs_values and best.verdict is not Verdict.REFUTED:
@@ -263,21 +265,22 @@ def _undeclared_domain(ledger: Ledger, problem: Problem) -> list[Statement]:
     return list(filter(is_open, domain_conditions(problem)))
 
 
-def _size_letters(ledger: Ledger, problem: Problem) -> list[str]:
-    """The letters that may be the one size which nothing states."""
+def _namings(ledger: Ledger, problem: Problem, is_refuted: bool) -> list[Naming]:
+    """The letters that may be a size which nothing states."""
     names = terms.underlying_names(problem.claim, terms.definitions(problem.givens))
     invented = problem.setting.shapes.invented
-    if sum(isinstance(name, terms.Count) and name.dim in invented for name in names) != 1:
+    if not 0 < len(invented) <= (_MOST_SIZES if is_refuted else 1):
         return []
     lexicon = ledger.lexicon
     sizes = {size for name in names for size in getattr(name, "size", ())}
-    return [
+    letters = [
         each.key
         for each in symbols_of(problem, names)
         if each.key in _SIZE_LETTERS - lexicon.usage.limits - lexicon.defined - lexicon.declared.keys()
         and terms.Count(each.latex).dim not in sizes
         and problem.setting.name(each).is_scalar
-    ][:2]
+    ]
+    return [Naming(letter, place) for letter in letters[:2] for place in range(len(invented))]
 
 
 def under(
@@ -290,7 +293,7 @@ def under(
     shapes_only: bool = False,
     quick: bool = False,
     scalars: Collection[str] = (),
-    size: str = "",
+    size: Naming | None = None,
     in_domain: bool = False,
 ) -> Trial:
     """One reading under one set of facts. See `pose` for `scalars` and `size`."""
@@ -304,12 +307,31 @@ def under(
         randomness.complete(ledger, problem)
     except NotRead as error:
         return replace(not_read(error, claim), bearing=bearing)
+    if shrunk := _shrunk_to_a_scalar(ledger, problem):
+        return trial.as_unchecked(f"its shapes fit only if ${shrunk}$ is a scalar, which it is not elsewhere")
     if sheet.varied and (hidden := _hidden_dependence(ledger, problem)):
         return trial.as_unchecked(hidden)
     if in_domain:
         problem.givens.update(dict.fromkeys(_undeclared_domain(ledger, problem)))
     trial.judgement, trial.notes = verdict_on(problem, claim.head, quick=quick)
     return trial
+
+
+def _shrunk_to_a_scalar(ledger: Ledger, problem: Problem) -> str:
+    """X'y = yX' holds for a scalar y, which is no reason to prove it of the vector y."""
+    lexicon = ledger.lexicon
+    kinds = {each: problem.setting.shapes.kind(pair_of(key)) for key, each in problem.sheet.symbols.items()}
+    if set(kinds.values()) <= {Kind.SCALAR, None}:
+        return ""
+    for symbol, kind in kinds.items():
+        is_told = (
+            symbol.key in lexicon.declared or symbol.key in lexicon.stated or symbol.key in lexicon.defined
+        )
+        was_array = lexicon.kinds.get(symbol.key, Kind.SCALAR) is not Kind.SCALAR
+        if kind is Kind.SCALAR and symbol.sort is Sort.VARIABLE and not is_told and was_array:
+            if symbol.name.outline in lexicon.usage.arrays:
+                return symbol.latex
+    return ""
 
 
 def _hidden_dependence(ledger: Ledger, problem: Problem) -> str:

@@ -88,6 +88,8 @@ def nabla(sheet: Sheet, sign: tree.Expr, body: tree.Expr) -> Draft:
     *_, last = factors_of(body)
     if sub is None and last is not body and isinstance(last, tree.Group) and len(last.items) == 1:
         sub = last.items[0]
+    if sub is None and (name := lone(body)) and (call := sheet.lexicon.calls.get(name.plain)):
+        return nabla(sheet, sign, call)
     if sub is None or lone(sub) is None or (sup is not None and integer(sup) != 2):
         raise NotRead("it is not said in which variable this gradient is taken", sign.span)
     return derivative(sheet, body, [sub] * (2 if sup else 1))
@@ -95,7 +97,11 @@ def nabla(sheet: Sheet, sign: tree.Expr, body: tree.Expr) -> Draft:
 
 def derivative(sheet: Sheet, body: tree.Expr, variables: Sequence[tree.Expr]) -> Draft:
     body, point = _estimate_replaced(body, variables[0])
-    draft = sheet.read(body)
+    outer, sheet.is_differentiating = sheet.is_differentiating, True
+    try:
+        draft = sheet.read(body)
+    finally:
+        sheet.is_differentiating = outer
     is_plain = len(variables) == 1
     for node in variables:
         is_row = isinstance(node, tree.Transpose)
@@ -135,6 +141,12 @@ def _gradient(sheet: Sheet, body: Draft, node: tree.Expr) -> tuple[Draft, Draft]
         if isinstance(moving, terms.Pow) and moving.is_scalar:
             # By the chain rule, as in the derivative in σ².
             return terms.Gradient(inner, moving.base) / terms.Gradient(moving, moving.base)
+        if isinstance(moving, terms.Pow) and isinstance(moving.base, terms.Var) and integer(found[1]) == -1:
+            inverse = terms.fresh(moving.base, inner)
+            assert isinstance(inverse, terms.Var)
+            return terms.At(
+                terms.Gradient(terms.At(inner, moving.base, inverse.inv), inverse), inverse, moving
+            )
         if not isinstance(moving, terms.Var | terms.Member | terms.Entry):
             raise NotRead(f"a derivative in ${moving}$ is not understood", node.span)
         return terms.Gradient(inner, moving)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from stepcheck import terms
-from stepcheck.reading.meaning import atoms, calculus, moments, products, relations, series
+from stepcheck.reading.meaning import atoms, calculus, functions, moments, products, relations, series
 from stepcheck.reading.meaning.arithmetic import added, multiplied, quotient, raised, transposed
 from stepcheck.reading.meaning.ellipsis import without_dots
 from stepcheck.reading.meaning.inference import UNIT, Same, Total
@@ -81,6 +81,8 @@ def _binomial(top: terms.Term, bottom: terms.Term) -> terms.Term:
 def _name(sheet: Sheet, name: Decorated, power: tree.Expr | None) -> Draft:
     if atoms.is_euler(sheet, name, power):
         return combined(UNIT, terms.Exp, sheet.scalar(power) if power else constant(terms.as_term(1)))
+    if power is None and (call := functions.implied_call(sheet, name)):
+        return sheet.read(call)
     if power is None:
         return atoms.named(sheet, name)
     if square := relations.square_name(sheet.lexicon, name, power):

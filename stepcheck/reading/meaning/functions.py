@@ -81,6 +81,18 @@ def call(sheet: Sheet, head: tree.Expr, bracket: tree.Expr) -> Draft | None:
     return raised(sheet, application(sheet, name, bracket), power)
 
 
+def implied_call(sheet: Sheet, name: Decorated) -> tree.Expr | None:
+    """Under a derivative, ℓ stands for the ℓ(θ) that has been defined."""
+    lexicon = sheet.lexicon
+    key = lexicon.key(name, sheet.literals)
+    is_variable = key in lexicon.declared or key in lexicon.defined
+    return (
+        lexicon.calls.get(key)
+        if sheet.is_differentiating and key + CALL in lexicon.defined and not is_variable
+        else None
+    )
+
+
 def unknown(sheet: Sheet, head: tree.Expr, group: tree.Group) -> Draft:
     """The probability of an event that is not understood."""
     sub = (head.sub,) if isinstance(head, tree.Scripted) and head.sub else ()

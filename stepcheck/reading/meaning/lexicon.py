@@ -12,7 +12,7 @@ from stepcheck.reading.meaning.names import SLOT, Decorated, integer, letters_in
 from stepcheck.reading.meaning.usage import Limits, Usage
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
-from stepcheck.terms import Count, Dim, Shape
+from stepcheck.terms import Count, Dim
 
 Literals = Mapping[str, int | None]
 """The index letters that are bound, each with its value if it has one."""
@@ -62,7 +62,9 @@ class Lexicon:
         self.defined: set[str] = set()
         self.stated: set[str] = set()  # given a shape by the text
         self.kinds: dict[str, Kind] = {}  # as each name was last used in a sound step
-        self.shapes: dict[str, Shape] = {}  # likewise, where all its sizes were the document's own
+        self.shapes: dict[str, tuple[Dim | None, ...]] = {}  # likewise, with None for a size not stated
+        self.sizes: frozenset[str] = frozenset()  # the letters that have turned out to be sizes
+        self.calls: dict[str, tree.Expr] = {}  # for the ℓ of a defined ℓ(θ), that left side
         self._arities: dict[str, int] = {}
         self._spellings: dict[str, str] = {}
 

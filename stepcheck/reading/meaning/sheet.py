@@ -44,7 +44,7 @@ class Setting:
     shapes: Shapes
     known: Collection[str] = ()  # the functions that are declared or defined
     entries: Mapping[str, Symbol] = field(default_factory=dict)  # for x_i, the x that it is an entry of
-    size: str = ""  # a name that is taken for a size letter
+    sizes: frozenset[str] = frozenset()  # names that are taken for size letters
     spans: dict[terms.Node, Span] = field(default_factory=dict)
 
     def build(self, draft: Draft) -> Any:
@@ -54,7 +54,7 @@ class Setting:
         return node
 
     def name(self, symbol: Symbol) -> Any:
-        if symbol.sort is Sort.COUNT or symbol.key == self.size:
+        if symbol.sort is Sort.COUNT or symbol.key in self.sizes:
             return terms.Count(symbol.latex)
         if symbol.sort is Sort.INDEX:
             return terms.Index(symbol.latex)
@@ -110,6 +110,7 @@ class Sheet:
         self.doubts: list[str] = []  # why a counterexample would not show the author wrong
         self.written: Sequence[tree.Node] = ()  # the sides of the statement
         self.bounds: list[Draft] = []  # the ranges of the free indices of a claim
+        self.is_differentiating = False
         self.labellings = 1  # how many times it was read, with other values of its indices
         self._reader = reader
         self._chosen = chosen

@@ -282,6 +282,8 @@ class Usage:
                 continue
             operand = bare(following) if applied else following
             items = operand.items if applied and isinstance(operand, tree.Group) else (operand,)
+            if applied and isinstance(operand, tree.Group) and "|" in operand.separators:
+                items = items[: operand.separators.index("|") + 1]
             alone = {each.outline for each in map(lone, items) if each}
             if operator in ("E", "Var", "Cov") or (name and name.name.text == "E" and applied):
                 self.averaged |= alone

@@ -1,0 +1,109 @@
+"""How many steps `stepcheck check` decides, and whether it decides any wrongly.
+
+    python -m benchmarks.accuracy [--cases FOLDER] [--notes FOLDER] [--pages FOLDER ...]
+
+Without arguments it runs the labelled cases in tests/cases.
+"""
+
+import argparse
+import json
+import statistics
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from stepcheck.reading.check import check, check_document
+from stepcheck.reading.given_file import read_given_file
+from stepcheck.reading.source import SUFFIXES
+from stepcheck.reading.source.loading import read_document
+from stepcheck.results.judgement import Verdict
+
+ROOT = Path(__file__).parent.parent
+_VERDICTS = {"true": Verdict.PROVED, "false": Verdict.REFUTED, "ill-formed": Verdict.ILL_FORMED}
+
+
+class Case(NamedTuple):
+    name: str
+    document: str
+    verdict: Verdict
+
+
+def read_cases(folder: Path) -> list[Case]:
+    lines = (line for path in sorted(folder.glob("*.jsonl")) for line in path.read_text("utf-8").splitlines())
+    return [
+        Case(
+            case["id"],
+            "".join(f"% given: {given}\n" for given in case["given"]) + f"\\[ {case['claim']} \\]\n",
+            _VERDICTS[case["expect"]],
+        )
+        for case in map(json.loads, lines)
+    ]
+
+
+def cases(folder: Path) -> Iterator[str]:
+    labelled, seconds, undecided, wrong = read_cases(folder), [], [], []
+    for case in labelled:
+        start = time.perf_counter()
+        verdicts = [step.verdict for step in check(case.document, name="case.tex").steps]
+        seconds.append(time.perf_counter() - start)
+        if verdicts != [case.verdict]:
+            (wrong if set(verdicts) & set(_VERDICTS.values()) else undecided).append(case.name)
+    yield f"cases: {len(labelled) - len(undecided) - len(wrong)} of {len(labelled)} decided"
+    yield f"  undecided: {_listed(undecided)}"
+    yield f"  wrong verdicts: {_listed(wrong)}"
+    yield f"  from text to verdict: median {statistics.median(seconds) * 1000:.1f} ms, most {max(seconds):.2f} s"
+
+
+def notes(folder: Path) -> Iterator[str]:
+    """The folder holds the notes and notes-key.json, which lists their right and wrong lines."""
+    for name, key in json.loads((folder / "notes-key.json").read_text("utf-8")).items():
+        given = read_given_file((ROOT / "examples" / "notes" / name).with_suffix(".given"))
+        steps = check_document(read_document(folder / name), [given]).steps
+        accused = {step.line for step in steps if step.verdict.is_wrong}
+        proved = {step.line for step in steps} - {s.line for s in steps if s.verdict is not Verdict.PROVED}
+        wrong, right = set(key["wrong"]), set(key["right"])
+        yield f"{name}:"
+        yield f"  wrong lines flagged: {len(wrong & accused)} of {len(wrong)}; missed: {_listed(sorted(wrong - accused))}"
+        yield f"  right lines proved: {len(right & proved)} of {len(right)}; missed: {_listed(sorted(right - proved))}"
+        yield f"  right lines accused: {_listed(sorted(right & accused))}"
+        yield f"  wrong lines proved: {_listed(sorted(wrong & proved))}"
+
+
+def pages(folder: Path) -> Iterator[str]:
+    """Documents as they are, with no givens. Whether what is accused is wrong is for a person to see."""
+    counts: Counter[Verdict] = Counter()
+    accused = []
+    for path in sorted(each for each in folder.iterdir() if each.suffix.lower() in SUFFIXES):
+        steps = check_document(read_document(path)).steps
+        counts.update(step.verdict for step in steps)
+        accused += [f"{path.name}:{step.line}" for step in steps if step.verdict.is_wrong]
+    total, assumed, proved = counts.total(), counts[Verdict.ASSUMED], counts[Verdict.PROVED]
+    yield f"{folder.name}: {total} steps"
+    yield f"  assumed: {assumed} ({assumed / max(total, 1):.0%})"
+    yield f"  proved: {proved} of the other {total - assumed} ({proved / max(total - assumed, 1):.0%})"
+    yield f"  accused: {_listed(accused)}"
+
+
+def _listed(items: Sequence[object]) -> str:
+    return ", ".join(map(str, items)) or "none"
+
+
+def main(arguments: Sequence[str] = ()) -> None:
+    parser = argparse.ArgumentParser(description="How many steps are decided, and whether any wrongly.")
+    parser.add_argument("--cases", type=Path, help="a folder of .jsonl case files")
+    parser.add_argument("--notes", type=Path, help="a folder with the lecture notes and notes-key.json")
+    parser.add_argument("--pages", type=Path, nargs="+", default=[], help="folders of documents")
+    options = parser.parse_args(arguments)
+    reports = [cases(options.cases or ROOT / "tests" / "cases")] if options.cases or not arguments else []
+    reports += [notes(options.notes)] if options.notes else []
+    for report in (*reports, *map(pages, options.pages)):
+        print(*report, sep="\n")
+
+
+if __name__ == "__main__":
+
+
+    main(sys.argv[1:])

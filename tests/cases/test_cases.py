@@ -1,0 +1,15 @@
+"""Each labelled case is decided. The cases are model-written and model-labelled."""
+
+from pathlib import Path
+
+import pytest
+
+from benchmarks.accuracy import read_cases
+from stepcheck.reading.check import check
+
+CASES = read_cases(Path(__file__).parent)
+
+
+@pytest.mark.parametrize("case", CASES, ids=[case.name for case in CASES])
+def test_case_is_decided(case):
+    assert [step.verdict for step in check(case.document, name="case.tex").steps] == [case.verdict]

@@ -1,0 +1,64 @@
+"""Shapes that are inferred are the most general, and only stated ones make a step ill-formed."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"(AB)' = B'A'",
+        r"\operatorname{tr}(ABC) = \operatorname{tr}(CAB)",
+        r"(y - X\beta)'(y - X\beta) = y'y - 2\beta'X'y + \beta'X'X\beta",
+        r"x'y = \sum_{i=1}^n x_i y_i",
+        r"\theta'x = \sum_{i=0}^n \theta_i x_i",
+        r"\sum_{i,j=1}^n a_i b_j = \sum_{i=1}^n a_i \sum_{j=1}^n b_j",
+        r"\det \begin{pmatrix} a & b \\ c & d \end{pmatrix} = ad - bc",
+        r"\begin{vmatrix} A & B \\ C & D \end{vmatrix} = |D| \cdot |A - BD^{-1}C|",
+    ],
+)
+def test_an_identity_needs_no_declaration(verdicts, claim):
+    assert verdicts(rf"\[ {claim} \]") == "proved"
+
+
+@pytest.mark.parametrize("claim", ["AB = BA", "(AB)' = A'B'", "(A + B)^2 = A^2 + 2AB + B^2"])
+def test_what_holds_only_for_scalars_is_not_proved(verdicts, claim):
+    assert verdicts(rf"\[ {claim} \]") == "unchecked"
+
+
+def test_a_vector_is_not_taken_for_a_scalar_to_make_a_step_fit(verdicts):
+    assert verdicts(r"\[ s = y'y \] \[ b = X'y = yX' \]") == "assumed assumed unchecked"
+
+
+def test_shapes_stated_in_words_make_a_step_ill_formed(steps):
+    (step,) = steps(r"Let $X$ be an $n \times p$ matrix and $y$ an $n$-vector. \[ X'y = X y \]")
+    assert step.verdict == "ill-formed"
+
+
+def test_the_part_that_does_not_fit_is_underlined_and_mended(steps):
+    text = r"\[ (A + \lambda) x = Ax + \lambda x \]"
+    (step,) = steps(text, r"A \in \mathbb{R}^{p \times p}", r"x \in \mathbb{R}^p", r"\lambda \in \mathbb{R}")
+    assert step.verdict == "ill-formed"
+    assert text[step.guilty.column - 1 : step.guilty.end_column - 1] == r"\lambda"
+    assert "I" in str(step.suggestion.statement)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"For a vector $\theta$ and a vector $u$ we need $\theta \le u$.",
+        r"Let $z \in \mathbb{R}^n$ and \[ w = \exp(z) \]",
+        r"Let $C$ be a $q \times p$ matrix and $V^{CR}$ a matrix. \[ Q = C V^{CR} C' \]",
+        r"Let $X_1 \in \mathbb{R}^n$, $X_2 \in \mathbb{R}^m$, $\mu \in \mathbb{R}^{n+m}$. \[ X_1, X_2 \sim N(\mu, \Sigma) \]",
+    ],
+)
+def test_common_usage_is_not_ill_formed(verdicts, text):
+    assert "ill-formed" not in verdicts(text)
+
+
+def test_the_last_entry_of_a_vector(verdicts):
+    assert verdicts(r"\[ x_p^2 \le x'x \]", r"x \in \mathbb{R}^p") in ("proved", "supported")
+
+
+def test_a_name_defined_from_an_ill_formed_line_accuses_no_other(verdicts):
+    text = r"\[ x'A = Ax = m \] \[ m'm + 1 = 1 + m'm \]"
+    assert verdicts(text, r"x \in \mathbb{R}^p", r"A \in \mathbb{R}^{p \times p}") == "ill-formed assumed proved"
