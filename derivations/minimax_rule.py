@@ -66,9 +66,9 @@ derivation.part(
     derivation.chain(
         Max(r1_star, r2_star), "bound", question="Bound the larger risk of any procedure from below."
     )
-    .ge(q1 * r1_star + q2 * r2_star, "the larger of two numbers is at least their average", marks=1)
+    .ge(q1 * r1_star + q2 * r2_star, "the larger of two numbers is at least their weighted average", marks=1)
     .ge(q1 * r1 + q2 * r2, "the Bayes rule has the least expected loss", marks=2)
-    .ge(Min(r1, r2), "an average is at least the smaller number", marks=1)
+    .ge(Min(r1, r2), "a weighted average is at least the smaller number", marks=1)
 )
 
 derivation.part("Equal risks", text="If the risks of $R$ are equal, that bound is its own larger risk.")

@@ -163,6 +163,9 @@ def _algebra(node: t.Node) -> Printed | None:
             return Printed(" ".join([first, *rest]), Level.SUM)
         case t.Neg(term):
             return Printed("-" + _at_least(Level.OPEN, term), Level.SIGNED)
+        case t.Mul((t.Number(-1, None), *factors)):
+            # SymPy has no other way to negate.
+            return _print(t.Neg(t.Mul(tuple(factors))))
         case t.Mul():
             return _product(node)
         case t.Div(top, bottom) if _holds_series(top) and not _holds_series(bottom) and not node.misfit:

@@ -16,7 +16,6 @@ from stepcheck.writing.text import convert, printable
 
 _COLOURS = ("#1f4e8c", "#c8560f", "#1a7f5a", "#7b3f98", "#555555", "#a3195b")
 _DASHES = ("-", (0, (6, 1.5, 1, 1.5)), (0, (1, 1.2)), (0, (8, 2)), (0, (3, 1, 1, 1, 1, 1)))
-_HATCHES = ("////", "\\\\\\\\", "....", "xxxx")
 _MARKERS = "o^sDvP"
 _STYLE: Any = {
     "font.family": ["STIXGeneral", "DejaVu Sans"],
@@ -26,7 +25,6 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "axes.labelpad": 7,
     "axes.linewidth": 0.6,
-    "hatch.linewidth": 0.35,
     "svg.hashsalt": "stepcheck",
     "text.usetex": False,
 }
@@ -76,8 +74,8 @@ def _plot(axes: Axes, curve: Curve, rank: int) -> None:
             dashes = dashes if curve.style == "line" else (0, ((6, 3, 1, 10)[rank % 4], 2))
             axes.plot(curve.x, curve.y, color=colour, linestyle=dashes, linewidth=1.5, **shared)
         case "histogram":
-            shared |= {"facecolor": (colour, 0.1), "edgecolor": (colour, 0.55), "hatch": of_group(_HATCHES)}
-            axes.stairs(curve.y, curve.x, fill=True, linewidth=0.5, **shared)
+            shared |= {"facecolor": (colour, 0.1), "edgecolor": colour, "linestyle": dashes}
+            axes.stairs(curve.y, curve.x, fill=True, linewidth=0.7, **shared)
         case "points":
             shared |= {"markersize": 5.5 if len(curve.x) < 10 else 3.2, "markeredgewidth": 0.7}
             face = colour if len(curve.x) < 30 else "none"

@@ -66,3 +66,9 @@ def test_prints_as_a_textbook_would(node, latex):
 
 def test_an_implication_splits_at_its_arrow():
     assert sides(t.Implies(a > 0, a >= 0)) == ("a > 0", r"\Rightarrow", r"a \ge 0")
+
+
+def test_a_negation_from_sympy_has_no_factor_one():
+    A, B = (sympy.MatrixSymbol(name, 2, 2) for name in "AB")
+    assert str(t.as_term(-A * B)) == "-A B"
+    assert str(t.as_term((-A * B).T * A)) == "-B' A' A"

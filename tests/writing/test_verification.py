@@ -4,6 +4,8 @@ import pytest
 
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.results.simulation import Check
+from stepcheck.writing.page import Table
+from stepcheck.writing.render.terminal import to_terminal
 from stepcheck.writing.verification import describe, show_verification
 from tests.writing.samples import CHECKS, DERIVATION, PROVED, REFUTED
 
@@ -36,7 +38,7 @@ def test_every_step_is_shown_with_its_reason(shown):
     assert "✓ (x − y)′A(x − y) = x′Ax − x′Ay − y′Ax + y′Ay multiply out" in text
     assert "✓ = x′Ax − 2x′Ay + y′Ay A is symmetric" in text
     assert "□ Limits pass through sums. assumed: Slutsky" in text
-    assert "E(U) 2.250 2.229 0.015 −1.38 ✓ agrees" in text
+    assert "E(U) p = 3 2.250 2.229 0.015 −1.38 ✓ agrees" in text
     assert "x, y ∈ ℝᵖ" in text
 
 
@@ -77,3 +79,9 @@ def test_a_failure_in_high_precision_is_not_hidden_by_its_row(shown):
     precise = Check("Ratio", "$p = 4$", "high precision", 2.5, 3.5, False, relative_error=0.4)
     text = shown(replace(DERIVATION, checks=(double, precise)), every_step=True)
     assert "Ratio 2.500 3.500 1 × 10⁻¹⁶ 0.4 ✗ disagrees" in text
+
+
+def test_a_long_name_runs_on_beside_its_rows():
+    table = Table(["Name", "Value"], [["a name that is too long for its column", "1"], ["", "2"], ["", "3"]])
+    lines = to_terminal([table], width=24).splitlines()[2:]
+    assert lines == ["a name that is     1", "too long for its   2", "column             3"]

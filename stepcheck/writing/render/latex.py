@@ -98,7 +98,7 @@ def _block(block: Block, level: int) -> str:
                 [r"\begin{bullets}", *(rf"\item{{}}{_text(i)}" for i in items), r"\end{bullets}"]
             )
         case page.Chain(rows) if rows:
-            return "\\nopagebreak\n" + "\n\\newrun\n".join(_run(run, level) for run in block.runs())
+            return "\\firstrun\n" + "\n\\newrun\n".join(_run(run, level) for run in block.runs())
         case page.Formulas(items) if items:
             return _formulas(items)
         case page.Table():

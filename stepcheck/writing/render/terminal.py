@@ -168,18 +168,26 @@ def _table(table: page.Table, width: int) -> list[str]:
     if not rows:
         return []
     sizes = [max(map(_width, column)) for column in zip_longest(*rows, fillvalue="")]
-    while sum(sizes) + 2 * (len(sizes) - 1) > width and max(sizes) > 16:
-        sizes[sizes.index(max(sizes))] -= 1
-    lines = [_table_row(row, sizes, table.alignment) for row in rows]
+    while sum(sizes) + 2 * (len(sizes) - 1) > width and (max(sizes) > 16 or sizes[0] > 10):
+        sizes[sizes.index(max(sizes)) if max(sizes) > 16 else 0] -= 1
+    groups: list[list[list[str]]] = []
+    for row in rows:
+        if not groups or row[0] or (table.header and len(groups) == 1):
+            groups.append([])
+        groups[-1].append(row)
+    lines = [_table_rows(group, sizes, table.alignment) for group in groups]
     if table.header:
         lines[0] = [*map(_bold, lines[0]), _dim("  ".join("─" * size for size in sizes))]
     caption = _wrapped(_tied(table.caption), width) if table.caption else []
     return [*caption, *(line for row in lines for line in row)]
 
 
-def _table_row(cells: Sequence[str], sizes: Sequence[int], alignment: str) -> list[str]:
-    wrapped = [_wrapped(cell, size) for cell, size in zip(cells, sizes, strict=False)]
-    return ["  ".join(map(_padded, line, sizes, alignment)) for line in zip_longest(*wrapped, fillvalue="")]
+def _table_rows(rows: Sequence[Sequence[str]], sizes: Sequence[int], alignment: str) -> list[str]:
+    """Rows that the first cell names, so that it can run on beside them all."""
+    names = _wrapped(rows[0][0], sizes[0])
+    rest = [line for row in rows for line in zip_longest(*map(_wrapped, row[1:], sizes[1:]), fillvalue="")]
+    lines = ((name or "", *(cells or ())) for name, cells in zip_longest(names, rest))
+    return ["  ".join(map(_padded, line, sizes, alignment)) for line in lines]
 
 
 def _padded(text: str, size: int, side: str) -> str:
