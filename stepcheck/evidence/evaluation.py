@@ -16,7 +16,7 @@ from stepcheck.evidence.drawing import rational
 from stepcheck.evidence.failures import Undecided, Undefined
 from stepcheck.evidence.numbers import ONE, ZERO, Truth
 from stepcheck.evidence.polynomials import Polynomial, Value
-from stepcheck.evidence.world import Cell, World
+from stepcheck.evidence.world import MINIATURE, Cell, World
 from stepcheck.terms import Node, Statement, Term
 
 Indices: TypeAlias = Mapping[Node, int]
@@ -102,6 +102,8 @@ class Scope:
         first, last = self.whole(binder.first, indices), self.whole(binder.last, indices)
         if last < first - 1 and isinstance(binder, t.Series):
             raise Undefined("the limits of a sum are reversed")
+        if self.world.is_miniature:
+            last = min(last, first + 2 * MINIATURE)
         self.world.budget.spend(max(0, last - first))
         return [{**indices, binder.index: index} for index in range(first, last + 1)]
 

@@ -100,22 +100,30 @@ class Hunt:
             sizes = self.chooser.admissible(wish, self.random, budget)
             is_dependent = self.random.random() < 0.6 if number > 1 else number == 0
             world = World(self.problem, sizes, Drawer(self.random, style), budget, is_dependent, is_plain)
+            world.is_miniature = self._needs_a_miniature()
             is_aimed = bool(self.witnesses) and number % (2 if self.problem.premises else 3) == 0
             trial = attempt(world, is_varied=number % 2 == 1, is_aimed=is_aimed)
         except Lopsided as lopsided:
-            self.lopsided = self.lopsided or (None if lopsided.scope.reading.doubt else lopsided)
+            is_certain = not lopsided.scope.reading.doubt and not lopsided.scope.world.is_miniature
+            self.lopsided = self.lopsided or (lopsided if is_certain else None)
             return None
         except NoValue as obstacle:
             self.obstacles.append(obstacle.with_traceback(None))
             return None
         finally:
-            self.spent += min(budget.spent, budget.limit) + 20
+            self.spent += min(budget.spent, budget.limit // 3) + 20
         self.witnesses.append(sizes)
         if trial.doubt is not None:
             self.doubt = trial.doubt
         elif trial.finding.truth is not Truth.FALSE:
             self.held.append(sizes)
         return trial
+
+    def _needs_a_miniature(self) -> bool:
+        """Whether even the least sizes were too large, as 784 × 256 is. Blocks would no longer fit."""
+        too_large = sum(isinstance(obstacle, Exhausted) for obstacle in self.obstacles)
+        is_hopeless = too_large >= (3 if self.chooser.letters else 1) and not self.held
+        return is_hopeless and self.problem.kinds.isdisjoint((t.Block, t.Entry))
 
     def obstacle(self) -> str:
         """Why no trial counted. What stops one after the givens are met says the most."""

@@ -6,9 +6,9 @@ for several in which it is linear, together with the equations that hold already
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from flint import fmpq
 
@@ -16,11 +16,12 @@ from stepcheck import terms as t
 from stepcheck.evidence import numbers
 from stepcheck.evidence import polynomials as poly
 from stepcheck.evidence.conditions import Condition, Unmet, fresh_scope
-from stepcheck.evidence.drawing import FRACTIONS, Drawer
+from stepcheck.evidence.drawing import FRACTIONS, Drawer, rational
 from stepcheck.evidence.equations import assignment, find_root, solve_linear
 from stepcheck.evidence.evaluation import Scope
 from stepcheck.evidence.failures import Undecided, Undefined
 from stepcheck.evidence.numbers import Plain, Scalar, Truth
+from stepcheck.evidence.ordering import Ties
 from stepcheck.evidence.polynomials import Kind, Polynomial, Symbol, Value
 from stepcheck.evidence.traits import Form, name_of
 from stepcheck.evidence.world import FREE, Cell, World
@@ -35,8 +36,12 @@ _RIGID = {Form.ORTHONORMAL, Form.INVOLUTION, Form.WHOLE}
 
 def satisfy(world: World, truths: Mapping[Condition, Truth], is_varied: bool) -> World:
     """A world in which all the conditions hold. `truths` says which of them do in this one."""
-    solver = _Solver(world, list(truths), is_varied)
-    tangled, loose = solver.untangled()
+    ties = Ties(world, list(truths))
+    solver = _Solver(world, ties, is_varied)
+    if not all(truths.values()) and (chain := ties.ranked(fresh_scope(world))):
+        solver.world = world = _with_rising_values(world, chain)
+        truths = {condition: condition.truth(fresh_scope(world)) for condition in truths}
+    tangled, loose = ties.untangled()
     standing = [condition for condition in tangled if truths[condition]]
 
     def settle(condition: Condition) -> bool:
@@ -47,7 +52,7 @@ def satisfy(world: World, truths: Mapping[Condition, Truth], is_varied: bool) ->
 
     # One that cannot be met may come true along with the others, as symmetry does with definiteness.
     postponed: list[tuple[Condition, World]] = []
-    for condition in solver.ordered([condition for condition in tangled if not truths[condition]]):
+    for condition in ties.ordered([condition for condition in tangled if not truths[condition]]):
         if not settle(condition):
             postponed.append((condition, solver.world))
             if len(postponed) > 1:
@@ -58,6 +63,18 @@ def satisfy(world: World, truths: Mapping[Condition, Truth], is_varied: bool) ->
     return solver.world
 
 
+def _with_rising_values(world: World, chain: list[Cell]) -> World:
+    """Within the bounds that are given for any of them."""
+    known = [world.problem.traits.get(cell.name, FREE) for cell in chain]
+    lower = max((traits.lower for traits in known if traits.lower is not None), default=None)
+    upper = min((traits.upper for traits in known if traits.upper is not None), default=None)
+    *heights, top = accumulate(world.drawer.positive() for _ in range(len(chain) + 1))
+    start = world.drawer.draw(1, 1, FREE) - top / 2 if upper is None else rational(upper) - top
+    start = start if lower is None else rational(lower)
+    scale = 1 if lower is None or upper is None else rational(upper - lower) / top
+    return world.changed({cell: start + scale * height for cell, height in zip(chain, heights, strict=True)})
+
+
 @dataclass
 class _Goal:
     condition: Condition
@@ -66,53 +83,9 @@ class _Goal:
 
 
 class _Solver:
-    def __init__(self, world: World, conditions: Sequence[Condition], is_varied: bool) -> None:
-        self.world, self.is_varied = world, is_varied
+    def __init__(self, world: World, ties: Ties, is_varied: bool) -> None:
+        self.world, self.ties, self.is_varied = world, ties, is_varied
         self.problem, self.random = world.problem, world.drawer.random
-        self.conditions = conditions
-        self.equations = [condition for condition in conditions if condition.is_equation]
-        self._names: dict[Node, set[Node]] = {}
-
-    def names(self, condition: Condition) -> set[Node]:
-        if condition.statement not in self._names:
-            direct = self.problem.names_in(condition.statement)
-            in_laws = [inner for name in direct for inner in self.problem.parameters.get(name, ())]
-            self._names[condition.statement] = {*direct, *in_laws}
-        return self._names[condition.statement]
-
-    def untangled(self) -> tuple[list[Condition], list[Condition]]:
-        """The conditions to meet first, then equations that each have a name which all earlier ones lack."""
-        rest = {condition.statement: condition for condition in self.conditions}
-        loose: list[Node] = []
-        while True:
-            self.world.budget.spend(len(rest))
-            uses = Counter(name for condition in rest.values() for name in self.names(condition))
-            private = {name for name, times in uses.items() if times == 1 and self._can_move(name)}
-            found = [s for s, c in rest.items() if c.is_equation and not private.isdisjoint(self.names(c))]
-            if not found:
-                break
-            loose = found + loose
-            rest = {statement: condition for statement, condition in rest.items() if statement not in found}
-        tangled = [condition for condition in self.conditions if condition.statement in rest]
-        return tangled, [c for statement in loose for c in self.equations if c.statement == statement]
-
-    def ordered(self, failing: list[Condition]) -> list[Condition]:
-        """Equations first. Of those, last comes one that gives the value of a name that the others lack."""
-        rest, last = [c for c in failing if c.is_equation], list[Condition]()
-        self.world.budget.spend(len(rest) ** 2 // 4)
-        while free := [c for c in rest if self._has_own_subject(c, rest)]:
-            last = free + last
-            rest = [condition for condition in rest if condition not in free]
-        return [*rest, *last, *(condition for condition in failing if not condition.is_equation)]
-
-    def _has_own_subject(self, condition: Condition, others: Sequence[Condition]) -> bool:
-        rivals = [other for other in others if other.statement is not condition.statement]
-        subjects = filter(self._can_move, _subjects(condition))
-        return any(not any(name in self.names(rival) for rival in rivals) for name in subjects)
-
-    def _can_move(self, name: Node) -> bool:
-        is_bound_by_law = self.problem.has_moments and name in self.problem.parameters
-        return not is_bound_by_law and not isinstance(name, t.Count | t.Index)
 
     def meet(self, condition: Condition, standing: Sequence[Condition]) -> bool:
         relation = condition.statement
@@ -124,13 +97,14 @@ class _Solver:
             residual = _residual(scope, condition, goal.slack)
         except (Undefined, Undecided):
             return False
-        if (not self.is_varied or self._is_private(condition)) and self._assign(goal, relation, scope):
+        if (not self.is_varied or self.ties.is_private(condition)) and self._assign(goal, relation, scope):
             return True
         cells: dict[Node, list[Cell]] = {}
         for cell in scope.reading.used:
             if self.problem.traits.get(cell.name, FREE).forms.isdisjoint(_RIGID):
                 cells.setdefault(cell.name, []).append(cell)
-        names = self._by_promise(list(cells), condition)
+        names = self.random.sample(list(cells), len(cells))
+        names = names if self.is_varied else self.ties.by_promise(names, condition)
         for name in self._differentiated(relation):
             if name in cells and self._secant_step(goal, self._basis(cells[name])):
                 return True
@@ -151,10 +125,6 @@ class _Solver:
             return True
         is_scalar = type(residual) is not Polynomial and numbers.is_scalar(residual)
         return is_scalar and any(self._scale_to_root(goal, cells[name]) for name in names[:2])
-
-    def _is_private(self, condition: Condition) -> bool:
-        """Whether a side is a name that no other given mentions, so that solving for it loses nothing."""
-        return condition.is_equation and self._has_own_subject(condition, self.conditions)
 
     def _assign(self, goal: _Goal, relation: t.Relation, scope: Scope) -> bool:
         """Give a side that is a name, or a matrix of names, the value that it must have."""
@@ -206,18 +176,6 @@ class _Solver:
             gap /= self.random.choice((4, 100, 10**6) if self.is_varied else (4,))
         return -gap if relation.operator.startswith("<") else gap
 
-    def _by_promise(self, names: list[Node], condition: Condition) -> list[Node]:
-        self.random.shuffle(names)
-        if self.is_varied:
-            return names
-        subjects = _subjects(condition)
-
-        def burden(name: Node) -> tuple[int, bool, bool]:
-            others = {other.statement for other in self.equations if name in self.names(other)}
-            return len(others), name not in subjects, name in self.problem.traits
-
-        return sorted(names, key=burden)
-
     def _ways(self, cells: list[Cell]) -> Iterator[list[Direction]]:
         scaling = {cell: self.world.cells[cell] for cell in cells}
         if (
@@ -265,7 +223,7 @@ class _Solver:
         try:
             residuals = {goal.condition: _residual(scope, goal.condition, goal.slack)}
             for other in goal.standing:
-                if other.is_equation and not moved.isdisjoint(self.names(other)):
+                if other.is_equation and not moved.isdisjoint(self.ties.names(other)):
                     residual = _residual(scope, other, None)
                     if Kind.UNKNOWN in poly.kinds(residual):
                         residuals[other] = residual
@@ -323,11 +281,11 @@ class _Solver:
             return False
         world, moved = self.world.changed(values), {cell.name for cell in values}
         untouched = (
-            c for c in self.world.met if isinstance(c, Condition) and moved.isdisjoint(self.names(c))
+            c for c in self.world.met if isinstance(c, Condition) and moved.isdisjoint(self.ties.names(c))
         )
         world.met = frozenset((*untouched, *(condition for condition in solved if condition.is_equation)))
         scope = fresh_scope(world)
-        touched = (other for other in goal.standing if not moved.isdisjoint(self.names(other)))
+        touched = (other for other in goal.standing if not moved.isdisjoint(self.ties.names(other)))
         try:
             if not all(condition.truth(scope) for condition in (goal.condition, *touched)):
                 return False
@@ -346,10 +304,6 @@ def _vanishing_factors(equation: t.Relation) -> Sequence[Term]:
             case t.Pow(part) | t.Norm(part) | t.Abs(part) | t.Sqrt(part) | t.Div(part) | t.Trace(part):
                 return [part]
     return ()
-
-
-def _subjects(condition: Condition) -> list[Node]:
-    return [name for side in condition.statement.children if (name := name_of(side)) is not None]
 
 
 def _residual(scope: Scope, condition: Condition, slack: Plain | None) -> Value:

@@ -11,7 +11,7 @@ from stepcheck.evidence import calculus, numbers
 from stepcheck.evidence import polynomials as poly
 from stepcheck.evidence.conditions import Condition, Unmet, conditions_in, fresh_scope
 from stepcheck.evidence.evaluation import Indices, Scope
-from stepcheck.evidence.failures import NoValue, OutsideDomain, Undecided, Undefined
+from stepcheck.evidence.failures import Exhausted, NoValue, OutsideDomain, Undecided, Undefined
 from stepcheck.evidence.numbers import Plain, Truth
 from stepcheck.evidence.solving import satisfy
 from stepcheck.evidence.truth import compare, features, holds, points_for, proportional
@@ -90,6 +90,8 @@ def _concluded(scope: Scope, truths: dict[Condition, Truth]) -> Trial:
     finding = find(scope, world.problem.claim, {})
     if any(condition.points for condition in truths):
         truths = _verified(scope)
+    if world.is_miniature:
+        return Trial(scope, finding, str(Exhausted()))
     return Trial(scope, finding, world.problem.doubt or scope.reading.doubt or _doubt_in(truths))
 
 

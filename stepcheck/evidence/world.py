@@ -14,9 +14,10 @@ from stepcheck.evidence.numbers import Plain
 from stepcheck.evidence.polynomials import Value
 from stepcheck.evidence.problem import Problem
 from stepcheck.evidence.traits import Traits
-from stepcheck.terms import ONE, Count, Dim, Node, Shape
+from stepcheck.terms import ONE, Count, Dim, Node, Shape, Term
 
 FREE = Traits()
+MINIATURE = 6
 
 
 class Cell(NamedTuple):
@@ -38,6 +39,8 @@ class World:
     """Whether random names that may depend on one another do."""
     is_plain: bool = False
     """Whether finite laws have as few outcomes as they can."""
+    is_miniature: bool = False
+    """Whether sizes and ranges that are too large to evaluate are cut down. Then it can refute nothing."""
     cells: dict[Cell, Value] = field(default_factory=dict)
     choices: dict[Hashable, Any] = field(default_factory=dict)
     """What was drawn besides, such as the probability of a coin. These are never solved for."""
@@ -89,8 +92,13 @@ class World:
             value = dim.xreplace({symbol: self._size(symbol) for symbol in dim.free_symbols})
             if value != int(value) or value < 1:
                 raise Undefined("a size is not a positive integer")
-            self.choices[dim] = int(value)
+            self.choices[dim] = self._cut_down(int(value)) if self.is_miniature else int(value)
         return int(self.choices[dim])
+
+    def _cut_down(self, length: int) -> int:
+        """Sizes keep their order, on which the existence of an inverse depends."""
+        dims = {dim for node in self.problem.nodes if isinstance(node, Term) for dim in node.shape}
+        return min(length, MINIATURE + sum(dim.is_Integer and MINIATURE < int(dim) <= length for dim in dims))
 
     def _size(self, symbol: Dim) -> int:
         if (size := self.sizes.get(_letter(symbol.name))) is None:

@@ -99,6 +99,13 @@ def test_what_is_too_large_is_given_up(side):
     assert "too large" in found.why
 
 
+def test_large_fixed_sizes_are_witnessed_in_miniature_and_never_refuted():
+    W = t.matrix("W", 784, 256)
+    found = search(equal((W.T * W).inv, W.T * W), [])
+    assert (found.witnessed, found.counterexample, found.trials) == (True, None, 0)
+    assert not search(equal((W * W.T).inv, W * W.T), [], thorough=False).witnessed
+
+
 def test_a_power_too_long_to_write_is_still_refuted():
     assert refutes(equal(nine**nine**nine, nine**nine**nine * 2), [])
 

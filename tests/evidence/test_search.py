@@ -84,6 +84,11 @@ PAIRS = {
     ),
     "huge matrix power": ([], equal((A + B) ** 500, (B + A) ** 500), equal((A + B) ** 500, A**500 + B**500)),
     "priors": ([a > 0, b > 0, equal(a + b, 1)], a * b <= Fraction(1, 4), a * b < Fraction(1, 4)),
+    "a long chain": (
+        [w[1] > 0, each(w[i] < w[i + 1]), N > 6, each(w[i] < 1)],
+        w[N] > w[1],
+        w[2] > 2 * w[1],
+    ),
     "weights": (
         [each(w[i] > 0), equal(total(w[i]), 1)],
         total(w[i] ** 2) <= 1,

@@ -1,4 +1,4 @@
-"""The true steps of the bundled derivations and of the labelled cases, as terms."""
+"""The true steps of the bundled derivations, the labelled cases and the tests of the prover, as terms."""
 
 import json
 from functools import partial
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import derivations
 from stepcheck.reading.check import check
+from tests.proof.test_laws import PREAMBLE, laws
 from tests.soundness.pairs import Pair, mutant
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -14,7 +15,9 @@ CASES = Path(__file__).parents[1] / "cases"
 def mutants_of_true_steps(seeds):
     """A label and a maker for each."""
     labelled = [
-        (f"{name}, seed {seed}", step) for name, step in (*_of_derivations(), *_of_cases()) for seed in seeds
+        (f"{name}, seed {seed}", step)
+        for name, step in (*_of_derivations(), *_of_cases(), *_of_laws())
+        for seed in seeds
     ]
     return [(label, partial(mutant, step, label)) for label, step in labelled]
 
@@ -32,6 +35,15 @@ def _of_cases():
     for path in sorted(CASES.glob("*.jsonl")):
         for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             if case["expect"] == "true":
-                [step] = check(rf"\[ {case['claim']} \]", case["given"]).steps
-                if step.statement is not None:
-                    yield case["id"], Pair(step.statement, list(step.judgement.used))
+                yield from _read(case["id"], case["given"], case["claim"])
+
+
+def _of_laws():
+    for law in laws():
+        yield from _read(law.id, *law.values)
+
+
+def _read(name, givens, claim):
+    [step] = check(rf"\[ {claim} \]", givens, PREAMBLE).steps
+    if step.statement is not None:
+        yield name, Pair(step.statement, list(step.judgement.used))
