@@ -85,15 +85,22 @@ def numbers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
                 if factor.is_scalar and not factor.misfit and len(factor.children) <= 2:
                     rest = _product(factors[:place] + factors[place + 1 :])
                     yield Edit(rest, "remove the factor ${part}$ from ${old}$", factor)
-        case t.Div(numerator):
+        case t.Div(numerator) if numerator != t.as_term(1) or not isinstance(site.around, t.Mul):
             yield Edit(numerator)
         case t.Number(value, None) if value and not _is_exponent(site):
             for other in dict.fromkeys((value * 2, value / 2, value + 1, value - 1)):
                 is_needless = other == 0 or (other == 1 and isinstance(site.around, t.Mul))
+                is_needless |= isinstance(site.around, t.Div) and t.Number(other) in site.around.children
                 if not is_needless and (other.denominator == 1 or value.denominator > 1):
                     yield Edit(t.Number(other))
         case t.Count():
             yield from (Edit(term - 1), Edit(term + 1))
+
+
+def _has_factor(term: t.Term, factor: t.Term) -> bool:
+    if isinstance(term, t.Neg | t.Div):
+        return _has_factor(term.fields[0], factor)
+    return term == factor or (isinstance(term, t.Mul) and factor in term.factors)
 
 
 def factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
@@ -101,7 +108,7 @@ def factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     if not _is_summand(site) or _is_inverse(site.around) or (_is_exponent(site) and not term.children):
         return
     for factor in (t.as_term(2), *stock.sizes, *stock.scalars):
-        for each in (factor, 1 / factor):
+        for each in (factor,) if _has_factor(term, factor) else (factor, 1 / factor):
             new = each if term == t.as_term(1) else _scaled(term, each)
             yield Edit(new, "a factor is missing: write ${new}$ for ${old}$")
     if term.is_scalar and site.around is not None and site.around.misfit:
@@ -150,7 +157,11 @@ def orders(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     if isinstance(term, t.Mul):
         places = [place for place, factor in enumerate(term.factors) if not factor.is_scalar]
         moves = [{a: b, b: a} for a, b in combinations(places[:_MOST_FACTORS], 2)]
-        for move in (*moves, dict(zip(places, reversed(places), strict=True))):
+        rotations = [places[1:] + places[:1], places[-1:] + places[:-1]]
+        for move in (
+            *moves,
+            *(dict(zip(places, order, strict=True)) for order in (places[::-1], *rotations)),
+        ):
             moved = tuple(term.factors[move.get(place, place)] for place in range(len(term.factors)))
             yield Edit(t.Mul(moved), "change the order: write ${new}$ for ${old}$")
     elif isinstance(term, t.Covariance):
@@ -175,9 +186,10 @@ def powers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
 def names(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     """One letter for another, as μ₁ for μ₂."""
     if isinstance(term, t.Var | t.Member | t.Count):
-        yield from (
-            Edit(name) for name in stock.names if type(name) is type(term) and name.shape == term.shape
-        )
+        beside = site.parent if isinstance(site.around, t.Neg | t.Transpose) else site
+        cancelling = set(t.walk(beside.around)) if beside and isinstance(beside.around, t.Add) else set()
+        alike = (name for name in stock.names if type(name) is type(term) and name.shape == term.shape)
+        yield from (Edit(name) for name in alike if name not in cancelling)
 
 
 def extra_terms(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
@@ -211,9 +223,6 @@ SLIPS: tuple[tuple[str, Editor], ...] = (
 )
 """Edits that no unsaid fact would explain: one that works is a sign of a slip. The likeliest are first."""
 
-OTHER_EDITS: tuple[tuple[str, Editor], ...] = (
-    ("name", names),
-    ("term", extra_terms),
-    ("operator", operators),
-)
+EXTRA_TERMS: tuple[tuple[str, Editor], ...] = (("term", extra_terms),)
+OTHER_EDITS: tuple[tuple[str, Editor], ...] = (("name", names), ("operator", operators), *EXTRA_TERMS)
 """The author may know that two names are equal, that a term vanishes, or that a matrix is orthogonal."""

@@ -10,6 +10,7 @@ from stepcheck import terms as t
 from stepcheck.repair.edits import Edit, Editor, Stock
 from stepcheck.repair.sites import Site, conclusion, term_sites
 
+LEFT, RIGHT = 0, 1
 _REVERSED: dict[str, t.Operator] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _WEAKENED: dict[str, t.Operator] = {"<": "<=", ">": ">=", "succ": "succeq"}
 _LONGEST_MISSING_TERM = 16
@@ -37,12 +38,15 @@ def _proposal(kind: str, site: Site, edit: Edit) -> Proposal:
     return Proposal(kind, site, edit, site.filled(edit.new))
 
 
-def edited(claim: t.Statement, editors: Sequence[tuple[str, Editor]]) -> Iterator[Proposal]:
+def edited(
+    claim: t.Statement, editors: Sequence[tuple[str, Editor]], places: Sequence[int] = (RIGHT, LEFT)
+) -> Iterator[Proposal]:
     """The right side is the new line, so it is tried before the left."""
     stock, whole = Stock.of(claim), conclusion(claim)
-    places = range(len(whole.node.children))
     is_costly = isinstance(getattr(whole.node, "law", None), t.ChiSquare)  # each trial needs high moments
-    for place in reversed(places[1:] if is_costly else places):
+    for place in places:
+        if place >= len(whole.node.children) or (is_costly and place == LEFT):
+            continue
         sites = list(term_sites(whole.child(place)))
         for kind, editor in editors:
             for site in sites:

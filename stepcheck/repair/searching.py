@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import chain, islice
 
 from stepcheck import evidence, proof
 from stepcheck import terms as t
 from stepcheck.judge import judge
-from stepcheck.repair.edits import OTHER_EDITS, SLIPS
+from stepcheck.repair.edits import EXTRA_TERMS, OTHER_EDITS, SLIPS
 from stepcheck.repair.hypotheses import hypotheses
-from stepcheck.repair.proposals import Proposal, completed, edited, redirected, weakened
+from stepcheck.repair.proposals import LEFT, RIGHT, Proposal, completed, edited, redirected, weakened
 from stepcheck.repair.sites import conclusion
 from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Verdict
@@ -48,38 +48,40 @@ class _Search:
         return cache(evidence.sieve(self.claim, self.givens))
 
     def slip(self) -> Suggestion | None:
-        edits = (each for each in edited(self.claim, SLIPS) if not each.is_trivial)
-        return self._first(chain(redirected(self.claim), edits), self._is_exact)
+        edits = _substantial(edited(self.claim, SLIPS))
+        if not _is_equation(self.claim) and not isinstance(self.claim, t.Implies | t.Iff):
+            edits = iter(())
+        return self._first(chain(redirected(self.claim), edits))
 
     def best(self) -> Suggestion | None:
         claim = self.claim
-        edits = (each for each in edited(claim, SLIPS) if not each.is_trivial)
+        edits = chain(edited(claim, SLIPS + EXTRA_TERMS, [RIGHT]), edited(claim, SLIPS, [LEFT]))
         return (
-            self._first(chain(weakened(claim), redirected(claim), edits))
+            self._first(chain(weakened(claim), redirected(claim), _substantial(edits)))
             or self._hypothesis()
             or self._first(each for each in edited(claim, SLIPS) if each.is_trivial)
             or self._first(completed(claim, self.givens))
-            or self._first(each for each in edited(claim, OTHER_EDITS) if not each.is_trivial)
+            or self._first(_substantial(edited(claim, OTHER_EDITS)))
         )
 
-    def _is_exact(self, proposal: Proposal) -> bool:
-        """Many edits weaken an inequality until it holds. Only one that makes an equivalence says much."""
-        mended = proposal.claim
-        if proposal.kind == "direction" or getattr(conclusion(mended).node, "operator", "=") == "=":
-            return True
-        return isinstance(mended, t.Implies | t.Iff) and not evidence.refutes(
-            t.Iff(*mended.fields), self.givens
-        )
-
-    def _first(
-        self, proposals: Iterable[Proposal], is_wanted: Callable[[Proposal], bool] = lambda proposal: True
-    ) -> Suggestion | None:
+    def _first(self, proposals: Iterable[Proposal]) -> Suggestion | None:
         tried = islice(proposals, _MOST_WORK // self.size)
         likely = (each for each in tried if not each.claim.misfit and not self._fails(each.claim))
         for number, proposal in enumerate(islice(likely, _MOST_PROOFS)):
-            if _is_proved(proposal.claim, self.givens, thorough=number == 0) and is_wanted(proposal):
+            if self._is_telling(proposal) and _is_proved(proposal.claim, self.givens, thorough=number == 0):
                 return Suggestion(proposal.description, proposal.claim, proposal.kind)
         return None
+
+    def _is_telling(self, proposal: Proposal) -> bool:
+        """Many edits weaken a claim until anything satisfies it. Those show nothing of the slip."""
+        mended = proposal.claim
+        if proposal.kind == "direction":
+            return True
+        if not isinstance(mended, t.Implies | t.Iff):
+            return _is_equation(mended) or proposal.kind != "sign"
+        if _is_equation(mended):
+            return evidence.refutes(mended.fields[1], self.givens)  # it needs its premise
+        return not evidence.refutes(t.Iff(*mended.fields), self.givens)
 
     def _hypothesis(self) -> Suggestion | None:
         if self.claim.misfit:
@@ -90,6 +92,15 @@ class _Search:
             if _is_proved(self.claim, (*self.givens, *t.conjuncts([hypothesis])), thorough=False):
                 return Suggestion(f"add the given ${hypothesis}$, if it is meant", hypothesis, "hypothesis")
         return None
+
+
+def _substantial(proposals: Iterable[Proposal]) -> Iterator[Proposal]:
+    return (each for each in proposals if not each.is_trivial)
+
+
+def _is_equation(claim: t.Statement) -> bool:
+    """Or a law or a proportionality, which are as exact."""
+    return getattr(conclusion(claim).node, "operator", "=") == "="
 
 
 def _is_proved(claim: t.Statement, givens: tuple[t.Statement, ...], thorough: bool) -> bool:

@@ -25,6 +25,8 @@ SLIPS = [
     ("order", (A * B).inv, A.inv * B.inv, B.inv * A.inv),
     ("power", t.Det(c * A), c * t.Det(A), c**p * t.Det(A)),
     ("name", x.T * (x + u), x.T * x + u.T * u, x.T * x + x.T * u),
+    ("term", a * (b + c), a * b + a * c + b * c, a * b + a * c),
+    ("factor", (a + a) * b / 2, t.as_term(1) / 2 * a * b, a * b),
     ("transpose", y.T * X * x, x.T * X * y, x.T * X.T * y),
     ("factor", A * x + c * x, (A + c) * x, (A + c * I) * x),
 ]
@@ -46,6 +48,11 @@ def test_a_missing_term_is_the_difference_of_the_sides():
 def test_only_the_conclusion_of_an_implication_is_edited():
     found = suggest(t.Implies(-2 * a > b, a > -b / 2), [])
     assert (found.kind, found.statement) == ("direction", t.Implies(-2 * a > b, a < -b / 2))
+
+
+def test_an_edit_must_not_make_the_premise_needless():
+    assert suggest(t.Implies(a > b, t.Exp(a) >= t.Exp(c)), [], small_only=True) is None
+    assert suggest(t.Implies(t.equal(a, b), t.equal(a - a, 2 * a)), [], small_only=True) is None
 
 
 def test_a_law_is_mended():
@@ -75,6 +82,8 @@ def test_a_missing_hypothesis_is_named_and_is_no_sign_of_a_slip(claim, hypothesi
         t.equal(A * B, B * A),
         t.equal(A**2, A),
         t.equal(a + b, a),
+        t.equal(a, 1),
+        t.equal(a * b, b),
         a >= 0,
         t.Implies(a > 0, a > 1),
     ],
