@@ -3,41 +3,46 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
 from numeric.evaluation import PRECISE, CannotEvaluate, mp
 from numeric.experiment import Decisions, Identity, Observations, Sampled
+from numeric.principles import Tools
 from numeric.world import Setting, World
 from stepcheck.results.simulation import Check
 
+_Compared: TypeAlias = Identity | Decisions
+
 
 class Ledger:
-    """Keeps a running tally for each Monte Carlo check, and the worst case of each other one."""
+    """Keeps a running tally for each Monte Carlo check, and the cases of each other one."""
 
     def __init__(self, draws_samples: bool = False) -> None:
         self._draws_samples = draws_samples
         self._sampled: dict[tuple[str, Setting], Sampled] = {}
-        self._compared: dict[tuple[str, bool], list[tuple[Setting, Check]]] = {}
+        self._compared: dict[tuple[str, Tools], dict[Setting, list[_Compared]]] = {}
+        self._unevaluated: dict[str, Setting] = {}
 
     def record(self, world: World, observations: Observations) -> None:
         try:
-            self._record(world, observations)
+            for seen in observations:
+                self._record(world, seen)
         except (CannotEvaluate, ZeroDivisionError, np.linalg.LinAlgError) as error:
-            name = f"A term cannot be evaluated: {str(error) or 'it divides by zero'}"
-            check = Check(name, "", "identity", np.nan, np.nan, passed=False, relative_error=np.nan)
-            self._compared.setdefault((name, False), []).append((world.setting, check))
+            self._unevaluated.setdefault(str(error) or "it divides by zero", world.setting)
 
-    def _record(self, world: World, observations: Observations) -> None:
-        is_precise = world.tools.arithmetic is PRECISE
-        for seen in observations:
-            if isinstance(seen, Sampled):
-                earlier = self._sampled.get((seen.name, world.setting))
-                tally = earlier.tally + seen.tally if earlier else seen.tally
-                self._sampled[seen.name, world.setting] = replace(seen, tally=tally)
-            elif isinstance(seen, Identity) or not is_precise:  # a decision has no digits to lose
-                check = _identity(seen, world) if isinstance(seen, Identity) else _decisions(seen)
-                self._compared.setdefault((seen.name, is_precise), []).append((world.setting, check))
+    def _record(self, world: World, seen: Sampled | _Compared) -> None:
+        if isinstance(seen, Sampled):
+            earlier = self._sampled.get((seen.name, world.setting))
+            tally = earlier.tally + seen.tally if earlier else seen.tally
+            self._sampled[seen.name, world.setting] = replace(seen, tally=tally)
+        elif (found := np.shape(seen.predicted)) != (wanted := np.shape(seen.own)):
+            raise CannotEvaluate(f"{seen.name} has the shape {found}, not {wanted}")
+        elif isinstance(seen, Identity) or world.tools.arithmetic is not PRECISE:
+            # A decision has no digits to lose, so it is not made again in high precision.
+            by_setting = self._compared.setdefault((seen.name, world.tools), {})
+            by_setting.setdefault(world.setting, []).append(seen)
 
     def checks(self, false_alarm_rate: float) -> tuple[Check, ...]:
         """The Monte Carlo checks share the rate equally, which bounds the chance that any of them fails."""
@@ -48,7 +53,8 @@ class Ledger:
                 _tested(seen, self._described(setting), false_alarm_rate / len(sampled))
                 for (_, setting), seen in sampled
             ),
-            *(_worst(cases, is_precise) for (_, is_precise), cases in self._compared.items()),
+            *(_worst(cases, tools) for (_, tools), cases in self._compared.items()),
+            *(_unevaluated(why, setting) for why, setting in self._unevaluated.items()),
         )
 
     def _described(self, setting: Setting) -> str:
@@ -74,35 +80,34 @@ def _tested(seen: Sampled, setting: str, level: float) -> Check:
     )
 
 
-def _identity(seen: Identity, world: World) -> Check:
-    """The error is relative to the largest entry, since one that is nearly 0 has no digits of its own."""
-    own, predicted = np.asarray(seen.own), np.asarray(seen.predicted)
-    if own.shape != predicted.shape:
-        raise CannotEvaluate(f"{seen.name} has the shape {predicted.shape}, not {own.shape}")
-    own, predicted = own.ravel(), predicted.ravel()
-    gaps = abs(own - predicted)
-    worst = gaps.astype(float).argmax()  # a NaN counts as the greatest
-    error = float(gaps[worst] / abs(own).max())
-    tolerance = world.tools.search_tolerance if seen.searched else world.tools.tolerance
-    shown = float(mp.re(predicted[worst])), float(own[worst])
-    return Check(seen.name, "", "identity", *shown, error <= tolerance, relative_error=error, samples=1)
+def _unevaluated(why: str, setting: Setting) -> Check:
+    name = f"A term cannot be evaluated: {why}"
+    return Check(name, f"$p = {setting.p}$", "identity", np.nan, np.nan, passed=False, relative_error=np.nan)
 
 
-def _decisions(seen: Decisions) -> Check:
-    """It shows the share of the points in each region, and as its error the share that they dispute."""
-    shares = float(np.mean(seen.predicted)), float(np.mean(seen.own))
-    disputed = float(np.mean(seen.own != seen.predicted))
-    return Check(
-        seen.name, "", "identity", *shares, not disputed, relative_error=disputed, samples=seen.own.size
-    )
-
-
-def _worst(cases: list[tuple[Setting, Check]], is_precise: bool) -> Check:
-    checks = [check for _, check in cases]
+def _worst(by_setting: dict[Setting, list[_Compared]], tools: Tools) -> Check:
+    checks = [_compared(cases, tools) for cases in by_setting.values()]
     worst = max(checks, key=lambda check: (not check.passed, check.relative_error))
-    text = f"$p = {', '.join(dict.fromkeys(str(setting.p) for setting, _ in cases))}$"
-    if is_precise:
-        power = round(np.log10(max(setting.condition for setting, _ in cases)))
+    text = f"$p = {', '.join(str(setting.p) for setting in by_setting)}$"
+    if tools.arithmetic is PRECISE:
+        power = round(np.log10(max(setting.condition for setting in by_setting)))
         text += rf", $\kappa(\Sigma)$ up to $10^{{{power}}}$"
         worst = replace(worst, method="high precision")
     return replace(worst, setting=text, samples=sum(check.samples for check in checks))
+
+
+def _compared(cases: list[_Compared], tools: Tools) -> Check:
+    own = np.concatenate([np.ravel(case.own) for case in cases])
+    predicted = np.concatenate([np.ravel(case.predicted) for case in cases])
+    first = cases[0]
+    if isinstance(first, Decisions):
+        # It shows the share of the points in each region, and as its error the share that they dispute.
+        shown, error = (float(np.mean(predicted)), float(np.mean(own))), float(np.mean(own != predicted))
+        return Check(first.name, "", "identity", *shown, not error, relative_error=error, samples=own.size)
+    # A value that chances to be nearly 0 has no digits of its own, and would raise false alarms. So the error
+    # is relative to the largest entry of all the setting's cases.
+    gaps = abs(own - predicted)
+    worst = gaps.astype(float).argmax()  # a NaN counts as the greatest
+    shown, error = (float(mp.re(predicted[worst])), float(own[worst])), float(gaps[worst] / abs(own).max())
+    passed = error <= (tools.search_tolerance if first.searched else tools.tolerance)
+    return Check(first.name, "", "identity", *shown, passed, relative_error=error, samples=len(cases))

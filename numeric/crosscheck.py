@@ -58,6 +58,7 @@ def cross_check(
     experiment = experiment_for(derivation.name)
     ledger = Ledger(draws_samples=experiment.cost > 1)
     cases, draws, picture = np.random.default_rng([crc32(derivation.name.encode()), seed]).spawn(3)
+    double, precise = SciPyTools(), MpmathTools()
 
     def batches() -> Iterator[int]:
         for count in experiment.batches(samples):
@@ -68,10 +69,10 @@ def cross_check(
     # The matrices are small, so further BLAS threads would only spin.
     with np.errstate(all="ignore"), threadpool_limits(1):
         for setting, rng in zip(SETTINGS, draws.spawn(len(SETTINGS)), strict=True):
-            world = World(setting, SciPyTools(), rng)
+            world = World(setting, double, rng)
             ledger.record(world, experiment.simulation(derivation, world, batches()))
-        worlds = [World(setting, SciPyTools(), cases) for setting in SETTINGS * _CASES]
-        for world in (*worlds, *(World(setting, MpmathTools(), cases) for setting in PRECISE_SETTINGS)):
+        worlds = [World(setting, double, cases) for setting in SETTINGS * _CASES]
+        for world in (*worlds, *(World(setting, precise, cases) for setting in PRECISE_SETTINGS)):
             ledger.record(world, experiment.identities(derivation, world))
         figures = (experiment.figure(derivation, picture),) if experiment.figure else ()
         return CrossCheck(ledger.checks(_RATE), figures)

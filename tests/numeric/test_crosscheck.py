@@ -9,6 +9,7 @@ from scipy import stats
 import derivations
 from numeric import checks as judged
 from numeric.crosscheck import SETTINGS, cross_check
+from numeric.experiment import Identity
 from numeric.principles import MpmathTools, SciPyTools
 from numeric.principles.batches import log_determinants
 from numeric.principles.samples import Totals, plug_in_log_ratio
@@ -120,6 +121,17 @@ def test_the_quick_statistics_are_those_of_scipys_densities(setting):
     np.testing.assert_allclose(Totals.of(*samples).plug_in(points), fitted, atol=1e-10)
     scatters = Totals.of(*samples).within
     np.testing.assert_allclose(log_determinants(scatters), np.linalg.slogdet(scatters).logabsdet)
+
+
+def test_a_case_whose_value_chances_to_be_nearly_zero_raises_no_alarm():
+    def passes(*pairs):
+        ledger, world = judged.Ledger(), World(SETTINGS[0], SciPyTools(), np.random.default_rng(0))
+        ledger.record(world, (Identity("a difference", *pair) for pair in pairs))
+        (check,) = ledger.checks(FALSE_ALARM_RATE)
+        return check.passed
+
+    assert passes((0.7, 0.7), (1e-7, 1e-7 + 1e-14), (2.1, 2.1))
+    assert not passes((0.7, 0.7), (1e-7, 2e-7), (2.1, 2.1))
 
 
 def test_the_ill_conditioned_world_is_as_hard_as_it_says():
