@@ -7,7 +7,6 @@ S'T is a selector if T's columns lie among S's, and 0 if they share none       e
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate
 
@@ -27,11 +26,12 @@ from stepcheck.proof import (
 from stepcheck.proof.context import Atom, Context, Form
 from stepcheck.proof.ratio import Ratio
 from stepcheck.terms import ONE, Apply, Block, Dim, Entry, Function, Ones, Series, Shape, Term
+from stepcheck.terms.node import record
 
 Grid = list[list[Form]]
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Selector(Function):
     """Applied to k: the columns k + 1, k + 2... of the identity matrix, as many as its shape has."""
 

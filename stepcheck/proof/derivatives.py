@@ -6,7 +6,6 @@ would divide by zero, as that of |x| or √x does at 0, is written with its divi
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 
 from stepcheck.proof import blocks, spelling
@@ -53,11 +52,12 @@ from stepcheck.terms import (
     fresh,
     substitute,
 )
+from stepcheck.terms.node import record
 
 _HIGHEST_MATRIX_POWER = 12
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Adjugate(Function):
     """The transposed matrix of cofactors."""
 
@@ -238,7 +238,7 @@ def literal(term: Term) -> Fraction | None:
     return None
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Partial(Function):
     """The derivative of an unknown function in one argument. Writing a gradient presumes that it exists."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
@@ -11,14 +10,22 @@ from stepcheck.terms.algebra import Add, Det, Mul, Pow, Trace
 from stepcheck.terms.atoms import Number, Pi
 from stepcheck.terms.binders import Expectation
 from stepcheck.terms.functions import Exp, Indicator
-from stepcheck.terms.node import Abbreviation, DoesNotFit, Statement, Term, require_alike, require_scalars
+from stepcheck.terms.node import (
+    Abbreviation,
+    DoesNotFit,
+    Statement,
+    Term,
+    record,
+    require_alike,
+    require_scalars,
+)
 from stepcheck.terms.shapes import ONE, SCALAR, Shape
 
 _MINUS_ONE = Number(Fraction(-1))
 _HALF = Fraction(1, 2)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Neg(Abbreviation):
     term: Term
 
@@ -30,7 +37,7 @@ class Neg(Abbreviation):
         return Mul((_MINUS_ONE, self.term))
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Div(Abbreviation):
     numerator: Term
     denominator: Term
@@ -44,7 +51,7 @@ class Div(Abbreviation):
         return Mul((self.numerator, Pow(self.denominator, _MINUS_ONE)))
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Sqrt(Abbreviation):
     argument: Term
 
@@ -58,7 +65,7 @@ class Sqrt(Abbreviation):
         return self.argument**_HALF
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Norm(Abbreviation):
     """Euclidean for a vector, Frobenius for a matrix."""
 
@@ -69,7 +76,7 @@ class Norm(Abbreviation):
         return Sqrt(Trace(self.argument.T * self.argument))
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Covariance(Abbreviation):
     left: Term
     right: Term
@@ -85,7 +92,7 @@ class Covariance(Abbreviation):
         return Expectation((self.left - Expectation(self.left)) * (self.right - Expectation(self.right)).T)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Variance(Abbreviation):
     argument: Term
 
@@ -97,7 +104,7 @@ class Variance(Abbreviation):
         return Covariance(self.argument, self.argument)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Probability(Abbreviation):
     event: Statement
 
@@ -106,7 +113,7 @@ class Probability(Abbreviation):
         return Expectation(Indicator(self.event))
 
 
-@dataclass(eq=False, repr=False)
+@record
 class NormalDensity(Abbreviation):
     point: Term
     mean: Term
@@ -131,7 +138,7 @@ def require_covariance_of(mean: Term, covariance: Term) -> None:
         )
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Cases(Abbreviation):
     """The value beside the first condition that holds, or else `otherwise`."""
 
@@ -149,7 +156,7 @@ class Cases(Abbreviation):
         return value
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Max(Abbreviation):
     left: Term
     right: Term
@@ -162,7 +169,7 @@ class Max(Abbreviation):
         return Cases(((self.left, self.left >= self.right),), self.right)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Min(Abbreviation):
     left: Term
     right: Term
@@ -175,7 +182,7 @@ class Min(Abbreviation):
         return Cases(((self.right, self.left >= self.right),), self.left)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Between(Abbreviation):
     """The region of an integral from `lower` to `upper`: 1 between them, or -1 if they are reversed."""
 

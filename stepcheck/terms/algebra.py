@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from stepcheck.terms.node import DoesNotFit, Term, require_alike, require_scalars, require_square
+from stepcheck.terms.node import DoesNotFit, Term, record, require_alike, require_scalars, require_square
 from stepcheck.terms.shapes import ONE, SCALAR, Shape
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Add(Term):
     terms: tuple[Term, ...]
 
@@ -16,7 +16,7 @@ class Add(Term):
         return require_alike("the terms of a sum must have one shape", *self.terms)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Mul(Term):
     """A product. Scalar factors scale; the others multiply as matrices from left to right.
 
@@ -41,7 +41,8 @@ class Mul(Term):
                 runs[-1].append(closed.product())
         if len(runs) > 1:
             raise DoesNotFit(_INNER_SIZES, runs[0].product(), runs[1].product())
-        self.factors = tuple(runs[0].factors)
+        self._args = self.children = self.factors = tuple(runs[0].factors)
+        self.fields = (self.factors,)
         return runs[0].shape
 
 
@@ -73,7 +74,7 @@ class _Run:
         return self.factors[0] if len(self.factors) == 1 else Mul(tuple(self.factors))
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Pow(Term):
     """A real power. The inverse is the power -1, and the power 1/2 of a matrix is its semidefinite root.
 
@@ -89,7 +90,7 @@ class Pow(Term):
         return require_square("a power or an inverse", self.base)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Transpose(Term):
     matrix: Term
 
@@ -97,7 +98,7 @@ class Transpose(Term):
         return self.matrix.shape.transposed
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Trace(Term):
     matrix: Term
 
@@ -106,7 +107,7 @@ class Trace(Term):
         return SCALAR
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Det(Term):
     matrix: Term
 
@@ -115,7 +116,7 @@ class Det(Term):
         return SCALAR
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Entry(Term):
     """One entry, counted from 1; a vector's has `col` 1. A written entry presumes that it exists."""
 
@@ -127,7 +128,7 @@ class Entry(Term):
         return require_scalars("an index", self.row, self.col)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Block(Term):
     """A partitioned matrix, row by row. With scalar blocks it is a matrix written out."""
 

@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 import sympy
 
 from stepcheck import terms
-from stepcheck.terms.node import Node, Term, TermLike, require_scalars
+from stepcheck.terms.node import Node, Term, TermLike, record, require_scalars
 from stepcheck.terms.shapes import SCALAR, Dim, Shape
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Number(Term):
     value: Fraction
     places: int | None = None
     """How many decimals were printed, if it was written as a decimal. The value is still exact."""
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Pi(Term):
     pass
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Var(Term):
     """A real scalar, vector or matrix. It is a constant unless a given makes it random."""
 
@@ -36,7 +35,7 @@ class Var(Term):
         return self.size
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Count(Term):
     """A size letter: any positive integer. As a term it is a scalar; in shapes it is `dim`."""
 
@@ -47,14 +46,14 @@ class Count(Term):
         return sympy.Symbol(self.name, integer=True, positive=True)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Index(Term):
     """An integer: bound by a sum, a product or `ForAll`, or else free, within what the givens say."""
 
     name: str
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Family(Node):
     """Matrices of one shape, one for each integer index. `#1`, `#2` in the name say where indices print."""
 
@@ -66,7 +65,7 @@ class Family(Node):
         return Member(self, tuple(terms.as_term(index) for index in indices))
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Member(Term):
     family: Family
     indices: tuple[Term, ...]
@@ -76,7 +75,7 @@ class Member(Term):
         return self.family.size
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Function(Node):
     """Any function with values of this shape, unless a given defines it. `#1`, `#2` work as in `Family`."""
 
@@ -87,12 +86,12 @@ class Function(Node):
         return Apply(self, tuple(terms.as_term(argument) for argument in arguments))
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Region(Function):
     """A set, as its indicator: a function whose values are 0 and 1."""
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Opaque(Function):
     """A function whose meaning stepcheck does not know (rank, a Kronecker product, an arg min).
 
@@ -100,7 +99,7 @@ class Opaque(Function):
     """
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Apply(Term):
     function: Function
     arguments: tuple[Term, ...]
@@ -109,7 +108,7 @@ class Apply(Term):
         return self.function.size
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Constant(Term):
     size: Shape
 
@@ -117,17 +116,17 @@ class Constant(Term):
         return self.size
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Identity(Constant):
     """Its shape is square."""
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Zero(Constant):
     pass
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Ones(Constant):
     pass
 

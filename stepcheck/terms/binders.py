@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from stepcheck.terms.atoms import Index, Var
-from stepcheck.terms.node import DoesNotFit, Term, require_alike, require_scalars
+from stepcheck.terms.node import DoesNotFit, Term, record, require_alike, require_scalars
 from stepcheck.terms.shapes import ONE, Shape
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Series(Term):
     """`body` for each `index` from `first` to `last`. It presumes that last >= first - 1."""
 
@@ -23,18 +21,18 @@ class Series(Term):
         return self.body.shape
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Sum(Series):
     pass
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Product(Series):
     def _shape(self) -> Shape:
         return require_scalars("each factor and limit of a product", self.body, self.first, self.last)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Integral(Term):
     """The integral of `region * body` over all values of `variable`. It presumes that the integral exists.
 
@@ -51,7 +49,7 @@ class Integral(Term):
         return self.body.shape
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Expectation(Term):
     """The mean over all random names at once. Moments that are written are presumed to be finite."""
 
@@ -61,7 +59,7 @@ class Expectation(Term):
         return self.body.shape
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Gradient(Term):
     """The derivative in `variable` (a `Var`, `Member` or `Entry`), all of whose entries move freely.
 
@@ -81,7 +79,7 @@ class Gradient(Term):
         raise DoesNotFit("this derivative would have more than two indices", self.body, self.variable)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class At(Term):
     """`body` where `variable` takes `value`, as for a gradient at a point."""
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
-from stepcheck.terms.node import Statement, Term, require_scalars
+from stepcheck.terms.node import Statement, Term, record, require_scalars
 from stepcheck.terms.shapes import Shape
 
 
-@dataclass(eq=False, repr=False)
+@record
 class ScalarFunction(Term):
     argument: Term
 
@@ -17,27 +16,27 @@ class ScalarFunction(Term):
         return require_scalars(f"the argument of {type(self).__name__.lower()}", self.argument)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Abs(ScalarFunction):
     pass
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Exp(ScalarFunction):
     pass
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Log(ScalarFunction):
     """The natural logarithm, of a positive number."""
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Phi(ScalarFunction):
     """The standard normal distribution function."""
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Special(Term):
     name: Literal["sin", "cos", "gamma"]
     argument: Term
@@ -46,7 +45,7 @@ class Special(Term):
         return require_scalars(f"the argument of {self.name}", self.argument)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Indicator(Term):
     """1 where the condition holds and 0 elsewhere. It is a `Relation` of scalars, or an `And` of them."""
 

@@ -1,6 +1,6 @@
 """The base of every term and statement: a SymPy object that is kept as written.
 
-A node is a dataclass, so `match` takes it apart, and it is never changed once made. A term is born with
+A node is a record, so `match` takes it apart, and it is never changed once made. A term is born with
 its shape. If its parts do not fit it can still be printed, but it carries a `misfit`, and no judge sees it.
 """
 
@@ -8,7 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeAlias
+from inspect import get_annotations
+from threading import RLock
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar, dataclass_transform
+from weakref import WeakValueDictionary
 
 import sympy
 
@@ -18,6 +21,7 @@ from stepcheck.terms.shapes import SCALAR, Misfit, Shape
 if TYPE_CHECKING:
     from stepcheck.terms.statements import Relation
 
+N = TypeVar("N", bound="Node")
 TermLike: TypeAlias = "Term | int | Fraction | sympy.Basic"
 
 
@@ -27,32 +31,52 @@ class DoesNotFit(Exception):
         self.parts = parts
 
 
+_MADE: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+_MAKING = RLock()
+
+
+@dataclass_transform(eq_default=False)
+def record(cls: type[N]) -> type[N]:
+    """Make the annotations of a class of nodes its fields, after those that it inherits."""
+    cls.__match_args__ = (*cls.__match_args__, *get_annotations(cls))  # type: ignore[misc]
+    return cls
+
+
 class Node(sympy.Basic):  # type: ignore[misc]
-    __match_args__: ClassVar[tuple[str, ...]]
+    __match_args__: ClassVar[tuple[str, ...]] = ()
     misfit: Misfit | None
     children: tuple[Node, ...]
+    fields: tuple[Any, ...]
+
+    # Equal nodes are one object, so comparing and hashing cost nothing however large they are.
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
 
     def __new__(cls, *values: Any, **named: Any) -> Self:
-        node: Self = sympy.Basic.__new__(cls)
+        if named or len(values) != len(cls.__match_args__):
+            values = _completed(cls, values, named)
+        node: Self | None = _MADE.get((cls, values))
+        if node is None:
+            node = sympy.Basic.__new__(cls)
+            node._fill(values)
+            with _MAKING:
+                node = _MADE.setdefault((cls, node.fields), node)
         return node
 
-    def __post_init__(self) -> None:
-        self.misfit = next((child.misfit for child in _nodes_in(self.fields) if child.misfit), None)
-        if self.misfit is None:
-            try:
-                self._fit()
-            except DoesNotFit as error:
-                self.misfit = Misfit(error.problem, self, error.parts)
-        self._key = self.fields
-        self._args = self.children = tuple(_nodes_in(self._key))
-        self._mhash = hash((type(self).__name__, self._key))
+    def _fill(self, values: tuple[Any, ...]) -> None:
+        vars(self).update(zip(self.__match_args__, values, strict=True))
+        self.fields, self.misfit = values, None
+        self._args = self.children = tuple(_nodes_in(values))
+        for child in self.children:
+            if child.misfit:
+                self.misfit = child.misfit
+                return
+        try:
+            self._fit()
+        except DoesNotFit as error:
+            self.misfit = Misfit(error.problem, self, error.parts)
 
     def _fit(self) -> None:
         """Work out the shape, or raise `DoesNotFit`."""
-
-    @property
-    def fields(self) -> tuple[Any, ...]:
-        return tuple([getattr(self, name) for name in self.__match_args__])
 
     def map(self, change: Callable[[Any], Node]) -> Self:
         """This node with `change` applied to each child."""
@@ -64,15 +88,7 @@ class Node(sympy.Basic):  # type: ignore[misc]
     def func(self, *children: Node) -> Self:
         """This node with other children. SymPy's `subs` and `xreplace` rebuild through it."""
         supply = (child if isinstance(child, Node) else terms.as_term(child) for child in children)
-        return type(self)(*_refilled(self._key, supply))
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            type(other) is type(self) and self._mhash == other._mhash and self._key == other._key
-        )
-
-    def __hash__(self) -> int:
-        return self._mhash
+        return type(self)(*_refilled(self.fields, supply))
 
     def __iter__(self) -> NoReturn:
         # Indexing gives entries and members, which would otherwise make a node endlessly iterable.
@@ -83,10 +99,10 @@ class Node(sympy.Basic):  # type: ignore[misc]
         return set(terms.free_names(self))
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
-        return type(self), self._key
+        return type(self), self.fields
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return self._key
+        return self.fields
 
     def _latex(self, printer: Any = None) -> str:
         from stepcheck.terms.latex import to_latex
@@ -94,6 +110,14 @@ class Node(sympy.Basic):  # type: ignore[misc]
         return to_latex(self)
 
     _sympystr = __repr__ = __str__ = _latex
+
+
+def _completed(cls: type[Node], values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
+    """All the fields in order, with the class's defaults for those that were left out."""
+    rest = cls.__match_args__[len(values) :]
+    if len(values) > len(cls.__match_args__) or not set(named) <= set(rest):
+        raise TypeError(f"{cls.__name__} takes {', '.join(cls.__match_args__)}")
+    return (*values, *[named[name] if name in named else getattr(cls, name) for name in rest])
 
 
 def _nodes_in(values: tuple[Any, ...]) -> Iterator[Node]:
@@ -122,14 +146,10 @@ class Statement(Node):
 class Term(Node, sympy.Expr):  # type: ignore[misc]
     """A real matrix. A column vector has one column, and a 1×1 matrix is a scalar."""
 
-    shape: Shape
+    shape: Shape = SCALAR
     is_commutative = False
     is_number = False
     _op_priority = 100.0  # above SymPy's own, so that `sympy_expression * term` is ours to build
-
-    def __post_init__(self) -> None:
-        self.shape = SCALAR
-        super().__post_init__()
 
     def _fit(self) -> None:
         self.shape = self._shape()

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
 from stepcheck.terms.abbreviations import require_covariance_of
 from stepcheck.terms.atoms import Apply, Count, Family, Index, Member, Var
-from stepcheck.terms.node import Node, Statement, Term, require_alike, require_scalars, require_square
+from stepcheck.terms.node import Node, Statement, Term, record, require_alike, require_scalars, require_square
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">=", "succ", "succeq"]
 _SIDES = "the two sides must have one shape"
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Relation(Statement):
     """`succ` and `succeq` say that left - right is symmetric and positive definite, or semidefinite."""
 
@@ -29,7 +28,7 @@ class Relation(Statement):
             require_scalars("each side of an inequality", self.left)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Proportional(Statement):
     """left = c right for a scalar c, not zero, which does not depend on the names in `varying`.
 
@@ -44,7 +43,7 @@ class Proportional(Statement):
         require_alike(_SIDES, self.left, self.right)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Moments(Node):
     """Any law with this mean and covariance. The covariance may be singular."""
 
@@ -55,12 +54,12 @@ class Moments(Node):
         require_covariance_of(self.mean, self.covariance)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Normal(Moments):
     pass
 
 
-@dataclass(eq=False, repr=False)
+@record
 class ChiSquare(Node):
     degrees: Term
 
@@ -68,7 +67,7 @@ class ChiSquare(Node):
         require_scalars("the degrees of freedom", self.degrees)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Distributed(Statement):
     """As a given about a `Var` or a `Member`, it makes that name random."""
 
@@ -82,21 +81,21 @@ class Distributed(Statement):
             require_scalars("a chi-square variable", self.subject)
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Random(Statement):
     """The name is random, and nothing is said of its law."""
 
     subject: Var | Family
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Independent(Statement):
     """These names, and all members of these families, are mutually independent. Unless said, none are."""
 
     subjects: tuple[Var | Family, ...]
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Define(Statement):
     """`subject` abbreviates `value`. A member's indices and a function's arguments are its parameters.
 
@@ -118,24 +117,24 @@ class Define(Statement):
         return self.subject.children[1:]
 
 
-@dataclass(eq=False, repr=False)
+@record
 class And(Statement):
     parts: tuple[Statement, ...]
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Implies(Statement):
     premise: Statement
     conclusion: Statement
 
 
-@dataclass(eq=False, repr=False)
+@record
 class Iff(Statement):
     left: Statement
     right: Statement
 
 
-@dataclass(eq=False, repr=False)
+@record
 class ForAll(Statement):
     """`body` holds for each `index` from `first` to `last`."""
 
@@ -145,7 +144,7 @@ class ForAll(Statement):
     last: Term
 
 
-@dataclass(eq=False, repr=False)
+@record
 class ForEvery(Statement):
     """`body` holds for every value of `variable`, as in p(x) >= 0."""
 
