@@ -26,6 +26,7 @@ from derivations.notation import (
     scatter2,
     sum1,
     sum2,
+    two_pi,
     u1,
     u2,
     x,
@@ -48,7 +49,6 @@ from stepcheck.terms import (
     Max,
     Min,
     NormalDensity,
-    Pi,
     Product,
     Term,
     Trace,
@@ -93,7 +93,7 @@ derivation.part(
     r"Under $H_0$ the data enter through $A$, their scatter about the means. Under $H_1$ the term in $x$ has "
     r"$\mu^{(2)}$ for $\mu^{(1)}$.",
 )
-constant = (2 * Pi()) ** -(p * M / 2)
+constant = two_pi ** -(p * M / 2)
 exponents = sum1(form(x1[alpha] - mu1, Sigma)) + form(x - mu1, Sigma) + sum2(form(x2[alpha] - mu2, Sigma))
 (
     derivation.chain(

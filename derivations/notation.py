@@ -42,6 +42,7 @@ NOT_IN_THE_NOTES = "An addition: the notes do not derive it."
 SQUARE_OF_THE_MEAN = "The square stands outside the bracket, where the mean of the square is meant."
 
 one, half = as_term(1), as_term(Fraction(1, 2))
+two_pi = as_term(2) * Pi()
 p = Count("p")
 x = vector("x", p)
 
@@ -129,7 +130,7 @@ def type_two(cutoff: Term) -> Term:
 
 
 def normal_density(mean: Term) -> Term:
-    constant = 1 / ((2 * Pi()) ** (p / 2) * Det(Sigma) ** half)
+    constant = one / (two_pi ** (p / 2) * Det(Sigma) ** half)
     return constant * Exp(-(half * (x - mean).T * Sigma.inv * (x - mean)))
 
 

@@ -78,7 +78,7 @@ i = Index("i")
 scatter = family("C_{#1}", p, p)
 derivation.slip(
     notes(365),
-    "The outer sum is taken to $N_1$. It should run over the two samples, whose scatters are here $C_1$ and $C_2$.",
+    "The outer sum is taken to $N_1$. It should run over the two samples, with scatters $C_1$ and $C_2$.",
     written=equal(Sum(scatter[i], i, one, N1) / n, (scatter[1] + scatter[2]) / n),
     corrected=equal(Sum(scatter[i], i, one, as_term(2)) / n, (scatter[1] + scatter[2]) / n),
 )

@@ -19,7 +19,9 @@ from stepcheck.cli import verifying
 )
 @click.option("--pdf", is_flag=True, help="Compile the LaTeX too. Needs pdflatex.")
 @click.option("--html", is_flag=True, help="Write self-contained web pages too.")
-@click.option("--marking", is_flag=True, help="Write marking schemes, in place of the reports. Takes TOML rubrics too.")
+@click.option(
+    "--marking", is_flag=True, help="Write marking schemes, in place of the reports. Takes TOML rubrics too."
+)
 @verifying.seed_option
 @verifying.samples_option
 def command(

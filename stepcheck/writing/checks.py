@@ -35,7 +35,7 @@ def _identities(checks: Sequence[Check]) -> Table:
     rows: list[list[Cell]] = []
     for name, group in _by_name(checks).items():
         shown = min(group, key=lambda check: check.passed)
-        errors = {check.method: _number(check.relative_error, 1) for check in group}
+        errors: dict[str, Text] = {check.method: _number(check.relative_error, 1) for check in group}
         rows.append([name, *_values(shown), *(errors.get(method, "–") for method in methods), _mark(shown)])
     settings = [f"in {_PRECISIONS[method]}{_settings(checks, method)}" for method in methods]
     caption = f"Computed from first principles, with the worst relative error {' and '.join(settings)}."

@@ -45,7 +45,7 @@ def findings(files: Sequence[FileResult], explain: bool = False) -> list[Block]:
 def with_echoes(steps: Sequence[Step]) -> list[tuple[Step, list[Step]]]:
     """Each step, with the later ones that only its slip breaks. Those do not come again."""
     echoes_at: dict[Span | None, list[Step]] = {}
-    found = []
+    found: list[tuple[Step, list[Step]]] = []
     for step in steps:
         echoes = echoes_at.get(step.echoes)
         if echoes is None and step.verdict is Verdict.ILL_FORMED:

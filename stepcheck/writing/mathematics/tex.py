@@ -80,7 +80,7 @@ def _letter(letter: str) -> str:
         return "{}" if letter == "\0" else letter
     if letter in SYMBOLS:
         return rf"\ensuremath{{{SYMBOLS[letter].tex}}}"
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     if accents and all(accent in _TEXT_ACCENTS for accent in accents):
         written = _letter(base)
         for accent in accents[:3]:
