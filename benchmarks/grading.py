@@ -21,7 +21,14 @@ Line = Sequence[tuple[str, str]]
 _W = r"\Sigma^{-1}"
 _GIVENS = [r"x, a, b, \beta \in \mathbb{R}^p", r"\Sigma \succ 0", r"X \in \mathbb{R}^{n \times p}"]
 _GIVENS += [r"y \in \mathbb{R}^n", r"\lambda > 0"]
-_LETTERS = ({}, {}, {}, {"a": "u", "b": "v"}, {"x": "z", r"\Sigma": "C"}, {r"\beta": "w", r"\lambda": "t"})
+_LETTERS: tuple[dict[str, str], ...] = (
+    {},
+    {},
+    {},
+    {"a": "u", "b": "v"},
+    {"x": "z", r"\Sigma": "C"},
+    {r"\beta": "w", r"\lambda": "t"},
+)
 
 
 def _line(text: str) -> Line:

@@ -61,15 +61,13 @@ def _off_route(found: Answer, line: Line) -> MarkedStep:
 
 def _step(found: Answer, hop: Hop) -> Step:
     line = hop.line
-    claim: Statement | None = hop.claim
-    judgement = hop.judgement
-    if line.definition is not None and hop.state != "gap":
-        claim, judgement = line.definition, Judgement(Verdict.ASSUMED, "a definition")
     source = found.part.document.source(line.extent)
     excerpt = tuple(source.line(number) for number in range(line.extent.line, line.extent.end_line + 1))
     # The givens are the rubric's, and are stated once.
-    judgement = replace(judgement, used=())
-    return Step(_shown(found, line.span), judgement, claim, line.text, _shown(found, line.extent), excerpt)
+    judgement = replace(hop.judgement, used=())
+    return Step(
+        _shown(found, line.span), judgement, hop.claim, line.text, _shown(found, line.extent), excerpt
+    )
 
 
 def _shown(found: Answer, span: Span) -> Span:

@@ -52,7 +52,7 @@ def key_of(latex: str, apart: frozenset[str] = frozenset()) -> str | None:
     lexicon = Lexicon(Usage(clauses))
     lexicon.usage.apart, lexicon.usage.squares = set(apart), {found[0].plain}
     subject = subject_of(lexicon, clauses[0].chain.sides[0])
-    return subject and subject.symbol.key
+    return subject.symbol.key if subject else None
 
 
 def by_spelling(names: Iterable[Named]) -> Mapping[str, Named]:

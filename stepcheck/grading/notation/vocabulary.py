@@ -67,8 +67,8 @@ class Vocabulary(Lexicon):
         self._shapes: dict[str, Fact] = {}
         apart = frozenset(self.usage.apart)
         keyed = {key: name for name in notation.names if (key := key_of(name.name, apart))}
-        for key, name in keyed.items():
-            self.bind(key, name)
+        for binding in keyed.items():
+            self.bind(*binding)
         for theirs, ours in aliases.items():
             key, name = key_of(theirs, apart), keyed.get(key_of(ours, apart) or "")
             if isinstance(name, Var) and theirs == f"{ours}^2":

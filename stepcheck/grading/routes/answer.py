@@ -28,8 +28,8 @@ class Answer:
     def spans(self) -> set[Span]:
         """The lines that it is marked on."""
         route = self.scored.route
-        written = (hop for hop in route.hops if hop.state != "gap")
-        lines = (route.opening, *(step.line for step in (*written, *route.asides)))
+        written = (hop.line for hop in route.hops if hop.state != "gap")
+        lines = (route.opening, *written, *(aside.line for aside in route.asides))
         return {line.span for line in lines if line is not None}
 
     @property

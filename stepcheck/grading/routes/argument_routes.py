@@ -49,7 +49,9 @@ def _statements(working: Working) -> Iterator[_Said]:
     for line in working.lines:
         own = sign_of(line.readings[0]) if line.readings else None
         if line.position != "continues":
-            is_identity = own == "=" and working.as_written(line).state == "sound"
+            is_identity = own == "=" and (
+                line.definition is not None or any(map(working.holds, line.readings))
+            )
             subject, sign = None if is_identity or own is None else line.left, own or "="
             if line.definition is None:
                 yield _Said(line, line.readings, line.position in ARROWS)

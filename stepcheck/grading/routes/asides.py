@@ -6,7 +6,7 @@ from fractions import Fraction
 from stepcheck.grading.likeness.forms import Form
 from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.routes.working import Aside, Route, Working
-from stepcheck.terms import Node, Term
+from stepcheck.terms import Node, Term, as_term
 
 _MOST_STAGES = 8
 _Rewrites = dict[Form, list[tuple[Line, Fraction]]]
@@ -69,4 +69,4 @@ class _Rewriter:
             return node
         self.used.append(last)
         factor = scale / own_scale
-        return value if factor == 1 else factor * value
+        return value if factor == 1 else as_term(factor) * value

@@ -39,7 +39,7 @@ _Chain = tuple[_Link, ...]
 def chain_routes(working: Working) -> list[Route]:
     """One for each attempt. A chain that only equals the start, without saying so, opens one with a gap."""
     chains = _chains(with_reductions(working))
-    free, routes = list(chains), []
+    free, routes = list(chains), list[Route]()
     for with_gap in (False,) if working.question.needs_start else (False, True):
         for chain in chains:
             if len(routes) == MAX_ROUTES or not any(chain is other for other in free):

@@ -109,6 +109,8 @@ class Working:
         if not readings:
             why = line.why or "the line before it is not understood"
             return Hop(line, to, None, Judgement(Verdict.UNCHECKED, why), "unknown")
+        if line.definition is not None and readings is line.readings:
+            return Hop(line, to, line.definition, Judgement(Verdict.ASSUMED, "a definition"), "sound")
         claim, judgement = judged(readings, self.givens)
         if judgement.verdict.is_wrong and (strange := self.strange_names(claim)):
             why = f"the question does not say what ${strange[0]}$ is, and neither does the answer"

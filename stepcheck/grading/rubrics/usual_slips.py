@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from stepcheck.grading.likeness.forms import exponent_of
 from stepcheck.grading.links import judged
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.results.derivation import LinkResult
@@ -49,7 +50,7 @@ def _refuted(
     old = set(walk(before))
     for _, wrong in zip(range(_MOST_TRIES), _planted(after, slip, old), strict=False):
         is_inference = isinstance(before, Statement) and isinstance(link.statement, Iff | Implies)
-        claim = (Implies if is_inference else link.statement.func)(before, wrong, *rest)  # type: ignore[arg-type]
+        claim = (Implies if is_inference else link.statement.func)(before, wrong, *rest)
         judgement = judged([claim], question.givens)[1]
         if judgement.verdict.is_wrong:
             return LinkResult(claim, description, judgement)
@@ -85,7 +86,7 @@ def _factor(node: Node) -> Node | None:
 
 def _inverse(node: Node) -> Node | None:
     match node:
-        case Pow(base, Number(value)) if value == -1:
+        case Pow(base) if exponent_of(node) == -1:
             return base
         case Div(numerator, denominator) if numerator.is_scalar and not isinstance(denominator, Number):
             return Div(denominator, numerator)

@@ -14,7 +14,7 @@ from stepcheck.writing.assumptions import local_givens
 from stepcheck.writing.derivation import erratum_card, link_row
 from stepcheck.writing.grading.wording import marks, task
 from stepcheck.writing.judgement import statement_row
-from stepcheck.writing.output import compile_pdf, save
+from stepcheck.writing.output import save_all
 from stepcheck.writing.page import (
     Block,
     Bullets,
@@ -29,7 +29,6 @@ from stepcheck.writing.page import (
     plain,
 )
 from stepcheck.writing.progress import progress
-from stepcheck.writing.render.terminal import show
 
 _RULES = (
     "Give a milestone's marks when an unbroken path from the start reaches that line, in any notation.",
@@ -43,16 +42,9 @@ def write_schemes(rubrics: Sequence[Rubric], out: Path, pdf: bool = False, html:
     with progress("Writing marking schemes", len(rubrics)) as advance:
         pages = {}
         for rubric in rubrics:
-            pages[f"{out / rubric.name}-marking"] = scheme_page(rubric)
+            pages[f"{rubric.name}-marking"] = scheme_page(rubric)
             advance(1)
-    for suffix in (".tex", *[".html"] * html, *[".pdf"] * pdf):
-        for stem, page in pages.items():
-            if suffix == ".pdf":
-                compile_pdf(Path(f"{stem}.tex"))
-            else:
-                save(page, Path(stem + suffix))
-        others = f", and {len(pages) - 1} more beside it" * (len(pages) > 1)
-        show([Paragraph(plain(f"Wrote {next(iter(pages))}{suffix}{others}."))])
+    save_all(pages, out, pdf=pdf, html=html)
 
 
 def scheme_page(rubric: Rubric) -> Page:
