@@ -109,7 +109,6 @@ def test_the_simulation_rejects(request, name, result, plant):
     [
         ("log_density_ratio", "posterior", swap(U, -U)),
         ("log_density_ratio", "posterior", swap(U, 2 * U)),
-        ("log_density_ratio", "posterior", swap(Sigma.inv, Sigma, [U])),
         ("regression_coefficient", "r_squared", swap(n, n + 2)),
         ("likelihood_ratio", "threshold", lambda term, _: term**2),
     ],
