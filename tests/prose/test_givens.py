@@ -37,6 +37,11 @@ For $A$ symmetric and $B$ idempotent we have $a=b$. → A symmetric; B idempoten
 By symmetry of $A$ and orthogonality of $Q$ this is $a=b$. → A symmetric; Q orthogonal
 Using the fact that $S$ is symmetric, $a = b$. → S symmetric
 \[ a = b, \quad A \text{ symmetric} \] → A symmetric
+\[ a = b \quad A \text{ symmetric} \] → A symmetric
+\[ a = b \quad \text{(by symmetry of $A$)} \] → A symmetric
+\[ a = b \tag{$A$ is symmetric} \] → A symmetric
+With $S$ the (invertible) square matrix, → S matrix invertible square
+$U$ and $V$ are r.v.'s with variances $a$ and $b$. → U random; V random; a variance(U); b variance(V)
 The columns of $Q$ are orthonormal. → Q orthonormal_columns
 $x$ is orthogonal to $y$. → x,y perpendicular
 Let $a$ be a vector of constants and $e$ a vector of ones. → a vector constant; e vector ones
@@ -65,6 +70,7 @@ Let $A$ be a non-symmetric matrix.
 $A$ is either symmetric or skew-symmetric.
 $A$ is approximately symmetric.
 Is $A$ symmetric?
+\[ a = b \quad \text{even if $A$ is symmetric} \]
 The inverse of $A$ is symmetric.
 The eigenvalues of $A$ are positive.
 $A$ is symmetric if $A = A'$.

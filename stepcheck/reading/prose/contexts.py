@@ -43,13 +43,19 @@ def contexts(document: Document) -> Mapping[Formula, Context]:
 
 def _said_inside(formula: Formula, sentence: Sentence, cues: frozenset[Cue]) -> Iterator[Said]:
     r"""The givens in a formula's own words, as in `\quad A \text{ symmetric}`."""
+    if not any(clause.before or clause.after for clause in formula.clauses):
+        return
+    words: list[Word] = []
     for clause in formula.clauses:
-        if clause.after and not clause.chain.relations:
-            subject = Formula((replace(clause, before="", after=""),), False, clause.span)
-            words = [*words_of("with", clause.span), Word(FORMULA, FORMULA, clause.span, subject)]
-            words.extend(words_of(clause.after, clause.span))
-            givens = givens_in(replace(sentence, words=words), [cues | {Cue.WHERE}] * len(words))
-            yield from (each for _, each in givens.said)
+        if clause.chain.relations and not (clause.before or clause.bracketed):
+            words.append(Word(";", ";", clause.span))
+            continue
+        subject = Formula((replace(clause, before="", after=""),), False, clause.span)
+        words.extend(words_of(clause.before or "with", clause.span))
+        words.append(Word(FORMULA, FORMULA, clause.span, subject))
+        words.extend(words_of(clause.after, clause.span))
+    governing = [each | {Cue.WHERE} | (cues & {Cue.DENIED, Cue.CITED}) for each in governing_cues(words)]
+    yield from (each for _, each in givens_in(replace(sentence, words=words), governing).said)
 
 
 def _citations(document: Document) -> Iterator[tuple[Formula, tuple[str, ...]]]:

@@ -53,7 +53,7 @@ def is_unknown(text: str) -> bool:
 def describe(words: Sequence[Word], start: int) -> Description | None:
     """Articles, adjectives and sizes up to a noun, if there is one. None if no description begins here."""
     found = Description(start, start)
-    index, unknown = start, 0
+    index, unknown, is_bracketed = start, 0, False
     while index < min(len(words), start + _LONGEST_DESCRIPTION):
         text = words[index].text
         adjective = phrase_at(words, index, lexicon.ADJECTIVES)
@@ -80,6 +80,10 @@ def describe(words: Sequence[Word], start: int) -> Description | None:
             index += 1
         elif texts_at(words, index, 2) == ["(", "not"] and ")" in (aside := texts_at(words, index, 7)):
             index += aside.index(")") + 1
+        elif text == "(" and found.has_article and phrase_at(words, index + 1, lexicon.ADJECTIVES):
+            index, is_bracketed = index + 1, True
+        elif text == ")" and is_bracketed:
+            index, is_bracketed = index + 1, False
         elif is_unknown(text) and unknown < _UNKNOWN_WORDS:
             found.is_row |= text == "row"
             unknown, index = unknown + 1, index + 1

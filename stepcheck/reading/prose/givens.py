@@ -82,7 +82,8 @@ class _Finder:
     def _is_naming(self, first: int) -> bool:
         """Whether a verb that names is understood, as in "let a be the mean and b the variance"."""
         earlier = {word.text for word in self._words[max(first - 25, 0) : first]}
-        return self._words[first - 1].text in ("and", ",", "by") and bool(earlier & {"be", "denote", "is"})
+        before = self._words[first - 1].text
+        return before == "with" or (before in ("and", ",", "by") and bool(earlier & {"be", "denote", "is"}))
 
     def _aside(self, index: int) -> tuple[Description | None, int]:
         """The "(n × p)" or ", an n × p matrix," between a name and its verb, and where it ends."""

@@ -98,7 +98,7 @@ def _plural(noun: tuple[str, ...]) -> tuple[str, ...]:
 
 
 SINGULARS = _phrases(_SINGULAR_NOUNS)
-PLURALS = {_plural(noun): qualities for noun, qualities in SINGULARS.items()}
+PLURALS = {_plural(noun): qualities for noun, qualities in SINGULARS.items()} | {("rv's",): (Q.RANDOM,)}
 
 POSSESSIONS = _phrases(
     {

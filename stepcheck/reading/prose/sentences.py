@@ -13,7 +13,7 @@ FORMULA = "§"
 """The text of a word that is a formula."""
 
 _BREAK = "\n\n"
-_WORD = re.compile(r"\n\n|\(ref\)|(?:[A-Za-z]\.){2,}[A-Za-z]?|[^\W\d_]+(?:['’]s)?|\d+|[^\s§–-]")
+_WORD = re.compile(r"\n\n|\(ref\)|(?:[A-Za-z]\.){2,}(?:['’]s|[A-Za-z])?|[^\W\d_]+(?:['’]s)?|\d+|[^\s§–-]")
 _ABBREVIATIONS = frozenset("eq eqn eqs cf resp prob var dist fig sec thm def no vs viz pp al ie".split())  # noqa: SIM905
 
 

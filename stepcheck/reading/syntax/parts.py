@@ -123,7 +123,8 @@ def _is_remark(piece: Piece, part: Part, following: Piece | None) -> bool:
         return True
     apart = last is None or part.pieces[-1].kind is Kind.GAP
     stands_alone = following is None or following.kind not in (*OPERANDS, Kind.RELATION)
-    return apart and stands_alone and has(inside, Kind.RELATION, Kind.WORDS)
+    is_word = len(inside) == 1 and inside[0].text.isalpha() and len(inside[0].text) > 5  # (Woodbury)
+    return apart and stands_alone and (is_word or has(inside, Kind.RELATION, Kind.WORDS))
 
 
 def _divides(piece: Piece, part: Part, following: Piece | None) -> bool:
@@ -158,6 +159,8 @@ def _words_divide(piece: Piece, part: Part, following: Piece | None) -> bool:
     if isinstance(piece.node, Name):  # one word is a name, unless it stands quite alone
         if last and not part.has_relation:  # or ends a phrase, as in `A \text{ symmetric}`
             return piece.text.islower() and after in (None, Kind.SEPARATOR, Kind.STOP, Kind.CONNECTIVE)
+        if last and piece.text.endswith("ing") and following is None:
+            return True
         return last is None and bool(part.markers) and after is not Kind.GROUP and after is not Kind.ATOM
     return last is None or not part.has_relation
 
@@ -176,14 +179,14 @@ def _rejoined(parts: list[Part]) -> list[Part]:
     for part, after in zip(parts, [*parts[1:], None], strict=True) if parts else ():
         before = result[-1] if result else None
         is_column = [piece.text for piece in part.markers].count("&") > 1
-        heads_list = after is not None and after.follows(",") and after.has_relation and _is_names(part)
+        is_subject = after is not None and _is_subject(part, after)
         if (
             before
             and before.pieces
             and part.markers
             and part.follows(". ")
             and before.bracketed == part.bracketed
-            and not (before.has_relation and (part.has_relation or is_column or heads_list))
+            and not (before.has_relation and (part.has_relation or is_column or is_subject))
             and not has(before.markers, Kind.QUANTIFIER)
             and not (after and part.has_relation and _is_count(after))
         ):
@@ -191,6 +194,13 @@ def _rejoined(parts: list[Part]) -> list[Part]:
         else:
             result.append(part)
     return result
+
+
+def _is_subject(part: Part, after: Part) -> bool:
+    r"""Whether a part opens a list, or is what the next words speak of, as in `X'X \text{ is invertible}`."""
+    if after.follows(","):
+        return _is_names(part)
+    return has(after.markers[:1], Kind.WORDS) and has(part.pieces[:1], *OPERANDS)
 
 
 def _is_names(part: Part) -> bool:

@@ -102,4 +102,11 @@ def _citation(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 @handles(r"\label", r"\tag")
 def _label(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     cursor.accept("*")
-    pieces.append(Piece(Kind.LABEL, cursor.argument(token).words().strip(), token.span))
+    label = replace(cursor).argument(token)
+    if (
+        token.text == r"\tag" and "$" in label.texts() and " " in label.words().strip()
+    ):  # a reason, not a name
+        pieces.append(Piece(Kind.SEPARATOR, ";", token.span))
+        _text(cursor, token, pieces)
+    else:
+        pieces.append(Piece(Kind.LABEL, cursor.argument(token).words().strip(), token.span))
