@@ -27,4 +27,5 @@ $(BIN)/pip:
 .PRECIOUS: .venv/with-%
 .venv/with-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	$(BIN)/python -m compileall -q stepcheck derivations numeric
 	touch $@

@@ -9,7 +9,9 @@ and writes them out entry by entry at size 3. Neither is asked for a counterexam
 import json
 import pickle
 import signal
+import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,14 +21,30 @@ from benchmarks.process import ROOT, run_python
 
 Case = dict[str, Any]
 SECONDS_A_STEP = 10
+_ANSWERS = {"proved": True, "refuted": False, "ill-formed": False}
 
 
-def with_stepcheck(cases: list[Case]) -> Iterator[bool | None]:
-    from stepcheck import check
+def time_stepcheck(cases: list[Case], folder: Path) -> tuple[float, list[bool | None]]:
+    """The command as users run it, on one document a case, with its counterexamples and repairs."""
+    paths = [folder / f"{number}.tex" for number in range(len(cases))]
+    for path, case in zip(paths, cases, strict=True):
+        givens = "".join(f"% given: {given}\n" for given in case["given"])
+        path.write_text(f"{givens}\\[ {case['claim']} \\]\n", "utf-8")
+    command, start = (
+        [sys.executable, "-m", "stepcheck", "check", *paths, "--format", "json"],
+        time.perf_counter(),
+    )
+    printed = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=False).stdout
+    seconds = time.perf_counter() - start
+    return seconds, [_ANSWERS.get(file["steps"][0]["verdict"]) for file in json.loads(printed)["files"]]
 
-    for case in cases:
-        (step,) = check(rf"\[ {case['claim']} \]", case["given"]).steps
-        yield True if step.verdict == "proved" else False if step.verdict.is_wrong else None
+
+def time_peer(name: str, cases: list[Case], folder: Path) -> tuple[float, list[bool | None]]:
+    questions, answers = folder / "cases.json", folder / "answers.json"
+    questions.write_text(json.dumps(cases))
+    return run_python("-m", "benchmarks.peers", name, questions, answers).wall, json.loads(
+        answers.read_text()
+    )
 
 
 def with_math_verify(cases: list[Case]) -> Iterator[bool | None]:
@@ -54,8 +72,7 @@ def with_sympy(cases: list[Case]) -> Iterator[bool | None]:
         yield answer
 
 
-CONTENDERS: dict[str, Callable[[list[Case]], Iterator[bool | None]]] = {
-    "stepcheck": with_stepcheck,
+PEERS: dict[str, Callable[[list[Case]], Iterator[bool | None]]] = {
     "Math-Verify": with_math_verify,
     "SymPy, size 3": with_sympy,
 }
@@ -77,23 +94,18 @@ def main(path: Path = ROOT / "tests" / "cases" / "algebra.jsonl") -> None:
     print(f"{len(cases)} steps of {path.name}, {sum(truths)} of them true")
     print(f"{'':14} {'wall s':>7} {'ms a step':>10} {'ratio':>6} {'right':>6} {'wrong':>6} {'no answer':>10}")
     with TemporaryDirectory() as folder:
-        questions, answers = Path(folder) / "cases.json", Path(folder) / "answers.json"
-        questions.write_text(json.dumps(cases))
-        seconds = {}
-        for name in CONTENDERS:
-            seconds[name] = run_python("-m", "benchmarks.peers", name, questions, answers).wall
-            given = json.loads(answers.read_text())
-            right = sum(answer == truth for answer, truth in zip(given, truths, strict=True)) / len(cases)
-            silent = given.count(None) / len(cases)
-            print(
-                f"{name:14} {seconds[name]:7.1f} {1000 * seconds[name] / len(cases):10.0f} "
-                f"{seconds[name] / seconds['stepcheck']:6.1f} {right:6.0%} {1 - right - silent:6.0%} {silent:10.0%}"
-            )
+        runs = {"stepcheck": time_stepcheck(cases, Path(folder))}
+        runs |= {name: time_peer(name, cases, Path(folder)) for name in PEERS}
+    for name, (seconds, answers) in runs.items():
+        right = sum(answer == truth for answer, truth in zip(answers, truths, strict=True)) / len(cases)
+        silent = answers.count(None) / len(cases)
+        speed = f"{seconds:7.1f} {1000 * seconds / len(cases):10.0f} {seconds / runs['stepcheck'][0]:6.1f}"
+        print(f"{name:14} {speed} {right:6.0%} {abs(1 - right - silent):6.0%} {silent:10.0%}")
 
 
 if __name__ == "__main__":
     match sys.argv[1:]:
         case [name, questions, answers]:
-            Path(answers).write_text(json.dumps([*CONTENDERS[name](json.loads(Path(questions).read_text()))]))
+            Path(answers).write_text(json.dumps([*PEERS[name](json.loads(Path(questions).read_text()))]))
         case paths:
             main(*map(Path, paths))

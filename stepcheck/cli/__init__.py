@@ -1,5 +1,7 @@
 """The command line. Each subcommand is loaded by name when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -7,6 +9,7 @@ import click
 
 from stepcheck.errors import InputError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _COMMANDS = {
     "verify": "Prove derivations for every dimension and cross-check them by simulation.",
     "report": "Write derivation reports in LaTeX, PDF or HTML.",
@@ -27,6 +30,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        # Nearly all that is loaded lives until the end, so looking it over for garbage is time lost.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
         command: click.Command = import_module(f"stepcheck.cli.{cmd_name}").command
         return command
 

@@ -54,7 +54,7 @@ class Node(sympy.Basic):  # type: ignore[misc]
     def __new__(cls, *values: Any, **named: Any) -> Self:
         if named or len(values) != len(cls.__match_args__):
             values = _completed(cls, values, named)
-        node: Self | None = _MADE.get((cls, values))
+        node: Self = _MADE.get((cls, values))  # type: ignore[assignment]
         if node is None:
             node = sympy.Basic.__new__(cls)
             node._fill(values)
@@ -63,7 +63,7 @@ class Node(sympy.Basic):  # type: ignore[misc]
         return node
 
     def _fill(self, values: tuple[Any, ...]) -> None:
-        vars(self).update(zip(self.__match_args__, values, strict=True))
+        self.__dict__.update(zip(self.__match_args__, values, strict=True))
         self.fields, self.misfit = values, None
         self._args = self.children = tuple(_nodes_in(values))
         for child in self.children:
