@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from stepcheck.repair.sites import Site
 
 _MOST_FACTORS = 6
 _MOST_NAMES = 8
+_USUAL_FACTORS = tuple(map(Fraction, (2, 3, 4, 6)))
 
 
 class Edit(NamedTuple):
@@ -88,7 +90,7 @@ def numbers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
         case t.Div(numerator) if numerator != t.as_term(1) or not isinstance(site.around, t.Mul):
             yield Edit(numerator)
         case t.Number(value, None) if value and not _is_exponent(site):
-            for other in dict.fromkeys((value * 2, value / 2, value + 1, value - 1)):
+            for other in dict.fromkeys((value * 2, value / 2, value + 1, value - 1, *_USUAL_FACTORS)):
                 is_needless = other == 0 or (other == 1 and isinstance(site.around, t.Mul))
                 is_needless |= isinstance(site.around, t.Div) and t.Number(other) in site.around.children
                 if not is_needless and (other.denominator == 1 or value.denominator > 1):
@@ -108,7 +110,7 @@ def factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     if not _is_summand(site) or _is_inverse(site.around) or (_is_exponent(site) and not term.children):
         return
     for factor in (t.as_term(2), *stock.sizes, *stock.scalars):
-        for each in (factor,) if _has_factor(term, factor) else (factor, 1 / factor):
+        for each in (factor,) if _has_factor(term, factor) else (factor, t.as_term(1) / factor):
             new = each if term == t.as_term(1) else _scaled(term, each)
             yield Edit(new, "a factor is missing: write ${new}$ for ${old}$")
     if term.is_scalar and site.around is not None and site.around.misfit:

@@ -41,7 +41,17 @@ def test_cues(row):
 
 @pytest.mark.parametrize(
     ("words", "is_new"),
-    [("which, since $A$ is symmetric, equals", False), ("and the denominator is", True), ("", False)],
+    [
+        ("which, since $A$ is symmetric, equals", False),
+        ("and the denominator is", True),
+        ("", False),
+        ("and, on collecting terms,", False),
+        ("and expanding the square gives", False),
+        ("which, by symmetry, is", False),
+        ("Rearranging the terms, we have", False),
+        ("This can be simplified to", False),
+        ("Similarly, the variance is", True),
+    ],
 )
 def test_words_between_two_rows_may_name_a_new_subject(words, is_new):
     assert (Cue.NEW_SUBJECT in read(rf"\[a = b\] {words} \[= c\]")[1].cues) is is_new

@@ -20,6 +20,7 @@ SLIPS = [
     ("factor", (x + u).T * (x + u), x.T * x + x.T * u + u.T * u, x.T * x + 2 * x.T * u + u.T * u),
     ("factor", t.Trace(A + c * I), t.Trace(A) + c, t.Trace(A) + p * c),
     ("factor", t.Gradient(x.T * x / 2, x), 2 * x, x),
+    ("factor", a + a, 5 * a, 2 * a),
     ("transpose", (A * x).T * u, x.T * A * u, x.T * A.T * u),
     ("inverse", t.Det(A + x * u.T), (1 + u.T * A * x) * t.Det(A), (1 + u.T * A.inv * x) * t.Det(A)),
     ("order", (A * B).inv, A.inv * B.inv, B.inv * A.inv),

@@ -82,6 +82,11 @@ def test_spellings_give_one_tree(usual, other):
         (r"a = b \quad A, B \text{ symmetric}", ["a = b", "A, B"]),
         (r"a = b \quad (Woodbury)", ["a = b", r"\mathrm{Woodbury}"]),
         (r"a = b \ \text{expanding}", ["a = b"]),
+        (r"P(2|1|R)", [r"P (2 \mid 1 \mid R)"]),
+        (
+            r"A \; \left( \begin{matrix} a \end{matrix} \right)",
+            [r"A \left( \begin{bmatrix} a \end{bmatrix} \right)"],
+        ),
         (r"x, y \in \mathbb{R}^p", [r"x, y \in \mathbb{R}^{p}"]),
         (r"|a|b|c| = p(y|x)", [r"\left| a \right| b \left| c \right| = p (y \mid x)"]),
         (r"x^{(i)} = x^i + x^{-1}", ["x^{(i)} = x^{i} + x^{-1}"]),

@@ -1,6 +1,7 @@
 """Recording what a description says of its subjects, where the sentence really asserts it."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Cue, Quality, Said
@@ -45,9 +46,8 @@ class Sayings:
             if not self.is_asserted(first, is_claim, quality):
                 continue
             if quality in lexicon.MUTUAL:
-                for group in [(name, other) for name in names for other in related if not found.noun] or [
-                    names
-                ]:
+                groups: list[tuple[Expr, ...]] = [] if found.noun else list(product(names, related))
+                for group in groups or [names]:
                     self.add(subjects[-1], Said(group, quality, subjects[-1].span, phrase))
             elif quality is Quality.CENTRED:
                 for name in names:

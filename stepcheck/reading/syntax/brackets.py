@@ -13,7 +13,7 @@ from stepcheck.reading.syntax.pieces import (
     has,
     is_operator,
 )
-from stepcheck.reading.syntax.tree import Symbol
+from stepcheck.reading.syntax.tree import Number, Symbol
 from stepcheck.reading.syntax.vocabulary import BRACKETS
 
 _INTERVALS = {("(", "]"): "(]", ("[", ")"): "[)"}
@@ -114,7 +114,16 @@ def _pair_bars(level: list[Piece]) -> list[Piece]:
     bars = _Bars(level)
     if bars.stranded:  # `||a| - |b||` opens with two single bars
         bars = _Bars([half for piece in level for half in _halves(piece)])
-    return _group(bars.pieces, bars.partners, _lone_bar)
+    partners = {start: end for start, end in bars.partners.items() if not _divide(bars.pieces, start, end)}
+    return _group(bars.pieces, partners, _lone_bar)
+
+
+def _divide(pieces: Sequence[Piece], start: int, end: int) -> bool:
+    """Whether two bars only divide a list, as in `P(2|1|R)`. No one takes the absolute value of a 1."""
+    is_between = (
+        start > 0 and pieces[start - 1].kind in OPERAND_ENDS and has(pieces[end + 1 : end + 2], *OPERANDS)
+    )
+    return is_between and end == start + 2 and isinstance(pieces[start + 1].node, Number)
 
 
 def _halves(piece: Piece) -> list[Piece]:

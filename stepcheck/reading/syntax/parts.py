@@ -1,5 +1,6 @@
 """The parts of a row: its statements, and the commas, spaces, words and arrows that divide them."""
 
+import re
 from dataclasses import dataclass, field
 
 from stepcheck.reading.syntax.pieces import (
@@ -17,6 +18,7 @@ from stepcheck.reading.syntax.tree import Connective, ConnectiveKind, Name, Numb
 from stepcheck.reading.syntax.vocabulary import LINKING_WORDS
 
 _MOST_GAPS = 40
+_WORD = re.compile(r"[A-Za-z]{6,}")
 _WORDED_ARROWS: dict[str, ConnectiveKind] = {"iff": "iff", "if and only if": "iff", "implies": "implies"}
 
 
@@ -123,8 +125,10 @@ def _is_remark(piece: Piece, part: Part, following: Piece | None) -> bool:
         return True
     apart = last is None or part.pieces[-1].kind is Kind.GAP
     stands_alone = following is None or following.kind not in (*OPERANDS, Kind.RELATION)
-    is_word = len(inside) == 1 and inside[0].text.isalpha() and len(inside[0].text) > 5  # (Woodbury)
-    return apart and stands_alone and (is_word or has(inside, Kind.RELATION, Kind.WORDS))
+    is_word = (
+        len(inside) == 1 and isinstance(inside[0].node, Name) and _WORD.fullmatch(inside[0].text)
+    )  # (Woodbury)
+    return apart and stands_alone and (bool(is_word) or has(inside, Kind.RELATION, Kind.WORDS))
 
 
 def _divides(piece: Piece, part: Part, following: Piece | None) -> bool:

@@ -13,7 +13,7 @@ def ranges_in(chain: Chain, quantified: bool, trailing: bool) -> tuple[Range, ..
     if not all(isinstance(index, Name) for index in indices):
         return ()
     usual = all(isinstance(index, Name) and index.text in _USUAL_INDICES for index in indices)
-    bounds = None
+    bounds: tuple[Expr, Expr | None] | None = None
     if bounded and usual and (quantified or trailing) and _integer(chain.sides[0]) == 1:
         bounds = chain.sides[0], chain.sides[2]
     elif signs in (("=",), (r"\in",)):

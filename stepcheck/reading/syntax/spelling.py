@@ -161,7 +161,7 @@ def _character(character: str) -> tuple[str, ...]:
     plain = unicodedata.normalize("NFKC", character)
     if words[:2] == ["VULGAR", "FRACTION"]:
         top, bottom = plain.split("⁄")
-        return (r"\frac", "{", *top, "}", "{", *bottom, "}")
+        return (r"\frac", "{", *list(top), "}", "{", *list(bottom), "}")
     if words[:1] in (["MATHEMATICAL"], ["DOUBLE-STRUCK"], ["SCRIPT"], ["FULLWIDTH"]) and plain != character:
         style = next((_STYLES[word] for word in words if word in _STYLES), None)
         return (style, "{", *_compatible(character), "}") if style else _compatible(character)
