@@ -22,7 +22,7 @@ def decide_law(state: State, link: Link) -> Trial:
     if isinstance(link.left, tree.Group) and "|" in link.left.separators:
         return Trial.assumed("a conditional law, which is recorded and not used")
     known = _laws_and_values(state, link)
-    if subjects and not known and all(split(node) or isinstance(node, tree.Symbol) for node in subjects):
+    if subjects and not known and all(_is_a_name(state, link, node) for node in subjects):
         trial = examine(state.ledger, claims.claim_of(link), shapes_only=True)
     else:
         trial = state.tried(claims.claim_of(link), link)
@@ -39,6 +39,10 @@ def decide_law(state: State, link: Link) -> Trial:
     for fact in state.taker.put(link, state.taker.laws(link)) if subjects else ():
         fact.is_provisional = link.is_goal
     return trial.as_assumed(_SUPPOSED)
+
+
+def _is_a_name(state: State, link: Link, node: tree.Expr) -> bool:
+    return isinstance(node, tree.Symbol) or bool(split(node) and state.taker.subject(link, node))
 
 
 def _may_be_joint(link: Link, trial: Trial) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from stepcheck import terms
 from stepcheck.reading.deciding import patterns, stacks
 from stepcheck.reading.deciding.laws import decide_law
@@ -32,7 +34,8 @@ def decide_opening(state: State, link: Link) -> Trial:
         return state.define(link, link.left, link.right)
     if subject is None and link.left is not None and state.names_a_new_value(link):
         return state.define(link, link.right, link.left)
-    trial = state.tried(claims.claim_of(link), link)
+    is_supposed = subject is None and Cue.CITED not in link.cues and _is_stipulated(link)
+    trial = state.tried(replace(claims.claim_of(link), is_supposed=is_supposed), link)
     if Cue.CITED in link.cues and not trial.holds and subject is None:
         return _cited(state, link, trial)
     if trial.verdict is not Verdict.PROVED and (drawn := stacks.from_above(state, link, trial)):
@@ -43,6 +46,10 @@ def decide_opening(state: State, link: Link) -> Trial:
         return _for_a_name(state, link, subject, trial) if subject else _not_an_identity(state, link, trial)
     state.keep(link, trial)
     return state.doubt(link, trial)
+
+
+def _is_stipulated(link: Link) -> bool:
+    return bool(link.cues & STIPULATING) and not patterns.is_worked_out(link)
 
 
 def _update(state: State, link: Link) -> Trial:
@@ -116,8 +123,8 @@ def _replaces_an_unknown(problem: Problem) -> bool:
 
 def _not_an_identity(state: State, link: Link, trial: Trial) -> Trial:
     ledger, problem = state.ledger, trial.problem
-    is_worked_out = patterns.is_derivative(link.left) and not patterns.is_zero(link.right)
-    if link.cues & STIPULATING and not is_worked_out:
+    is_worked_out = patterns.is_worked_out(link)
+    if _is_stipulated(link):
         return state.suppose(link, trial)
     if (
         not link.is_goal

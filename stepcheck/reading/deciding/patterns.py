@@ -8,7 +8,7 @@ from stepcheck.reading.syntax import tree
 
 
 def is_literal(node: tree.Expr) -> bool:
-    return not any(isinstance(part, tree.Name | tree.Product | tree.Operator) for part in tree.walk(node))
+    return not any(isinstance(part, tree.Name | tree.Operator) for part in tree.walk(node))
 
 
 def is_zero(node: tree.Expr | None) -> bool:
@@ -37,6 +37,11 @@ def is_derivative(node: tree.Expr | None) -> bool:
         case (tree.Transpose(mark="'"), tree.Group(items=(point,))):
             return lone(point) is not None
     return False
+
+
+def is_worked_out(link: Link) -> bool:
+    """A derivative with its value, which is a claim whatever words lead to it."""
+    return is_derivative(link.left) and link.sign in EQUALS and not is_zero(link.right)
 
 
 def sets_to_zero(link: Link) -> bool:

@@ -9,7 +9,7 @@ from stepcheck.reading.deciding.suspicion import is_small_slip, weigh
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import quantities
 from stepcheck.reading.logic.links import EQUALS, STIPULATING, Link
-from stepcheck.reading.logic.sides import is_balanced
+from stepcheck.reading.logic.sides import is_balanced, is_pinned
 from stepcheck.reading.logic.statements import names_in
 from stepcheck.reading.logic.trials import Trial, examine
 from stepcheck.results.judgement import Verdict
@@ -45,7 +45,10 @@ def from_above(state: State, link: Link, trial: Trial) -> Trial | None:
     # Rows under a supposition may be a list of conditions, and not a derivation.
     may_be_listed = not last.thread.is_stacked or above.verdict is not Verdict.PROVED
     if may_be_listed and subject is None and not is_small_slip(ledger, drawn.problem):
-        return None if link.cues & STIPULATING else weigh(ledger, drawn, unless_a_slip=NO_IDENTITY)
+        if link.cues & STIPULATING:
+            return None
+        if not is_pinned(ledger, drawn.problem):
+            return weigh(ledger, drawn, unless_a_slip=NO_IDENTITY)
     return weigh(ledger, drawn)
 
 

@@ -32,13 +32,15 @@ def weigh(ledger: Ledger, trial: Trial, *, unless_a_slip: str = "") -> Trial:
     if reason := _unknowns(ledger, trial):
         return trial.as_unchecked(reason)
     reason = unless_a_slip
-    if not is_pinned(ledger, problem):
-        if missing := rescue(ledger, trial):
+    is_open = not is_pinned(ledger, problem)
+    if is_open or (trial.claim is not None and trial.claim.is_in_a_case):
+        if is_open and (missing := rescue(ledger, trial)):
             return replace(
                 trial.as_unchecked("it holds only under a given that is not stated"), missing=missing
             )
         if doubtful := _needed_doubtful(ledger, trial):
             return trial.as_unchecked(f"it rests on line {doubtful.span.line}, which is not established here")
+    if is_open:
         reason = reason or _possibly_unsaid(ledger, trial)
     if reason and not is_small_slip(ledger, problem):
         return replace(trial.as_unchecked(reason), needs_a_sign_of_a_slip=True)
@@ -85,7 +87,9 @@ def _needed_doubtful(ledger: Ledger, trial: Trial) -> Fact | None:
     problem, bearing = trial.problem, trial.bearing
     assert problem is not None and bearing is not None and trial.claim is not None
     for facts in [*([fact] for fact in bearing.doubtful), *[bearing.doubtful] * (len(bearing.doubtful) > 1)]:
-        attempt = partial(under, ledger, trial.claim, problem.sheet, bearing, problem.facts + facts)
+        attempt = partial(
+            under, ledger, trial.claim, problem.sheet, bearing, bearing.widened(problem.facts, facts)
+        )
         is_near = ledger.is_within(facts[0], quantities(bearing.names.values())) and len(facts) == 1
         verdict = attempt(quick=True).verdict
         if verdict is Verdict.UNCHECKED and not is_near:
@@ -100,7 +104,7 @@ def _possibly_unsaid(ledger: Ledger, trial: Trial) -> str:
     problem = trial.problem
     assert problem is not None and trial.claim is not None
     if odd := one_sided(ledger, problem):
-        return f"${_shown(odd[0].latex)}$ is on one side only, and nothing says what it stands for"
+        return f"${odd[0].shown}$ is on one side only, and nothing says what it stands for"
     if any(label not in ledger.labelled for label in trial.claim.cites):
         return "it cites an equation that is not understood here"
     defined = terms.definitions(problem.givens)
@@ -108,7 +112,7 @@ def _possibly_unsaid(ledger: Ledger, trial: Trial) -> str:
         left, right = (set(terms.free_names(side)) for side in pair)
         for symbol in symbols_of(problem, (left ^ right) & defined.keys()):
             if (fact := ledger.get(symbol.key, Role.DEFINITION)) and not ledger.is_fresh(fact):
-                return f"${_shown(symbol.latex)}$ may have another meaning than on line {fact.span.line}"
+                return f"${symbol.shown}$ may have another meaning than on line {fact.span.line}"
     parts = list(terms.walk(problem.claim))
     if problem.sheet.measures or any(isinstance(part, _RESTS_ON_MORE) for part in parts):
         return "it fails under the givens that were found, and may rest on others"
@@ -116,7 +120,7 @@ def _possibly_unsaid(ledger: Ledger, trial: Trial) -> str:
         return "it fails under the givens that were found, and may rest on others"
     for one, other in combinations(unpinned(ledger, problem, problem.claim)[:_MOST_COMPARED], 2):
         if _are_kin(one, other):
-            return f"nothing says how ${_shown(one.latex)}$ and ${_shown(other.latex)}$ are related"
+            return f"nothing says how ${one.shown}$ and ${other.shown}$ are related"
     return ""
 
 
@@ -127,9 +131,3 @@ def _are_kin(one: Symbol, other: Symbol) -> bool:
         return False
     is_mean = has_family and "bar" in one.name.name.accents + other.name.name.accents
     return not is_mean and (has_family or one.letter == other.letter)
-
-
-def _shown(latex: str) -> str:
-    for place, letter in enumerate("ijkl", 1):
-        latex = latex.replace(f"#{place}", letter)
-    return latex

@@ -12,6 +12,7 @@ from stepcheck.reading.deciding.arrows import decide_arrow
 from stepcheck.reading.deciding.chains import decide_inner
 from stepcheck.reading.deciding.goals import decide_goal, is_stipulation
 from stepcheck.reading.deciding.openings import decide_opening
+from stepcheck.reading.deciding.staleness import unless_out_of_date
 from stepcheck.reading.deciding.state import State
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.explicit import ExplicitGivens
@@ -85,6 +86,7 @@ class Walker:
                 )
             case Saying():
                 self._move_to(event.said.span)
+                state.ledger.paragraph = event.paragraph
                 self._guarded(lambda: state.taker.saying(event))
             case Arrow(connective, premise, conclusion):
                 self._enter(conclusion[0])
@@ -132,6 +134,7 @@ class Walker:
 
     def _decide(self, link: Link) -> Trial:
         trial = (decide_opening if link.previous is None else decide_inner)(self._state, link)
+        trial = unless_out_of_date(self._state.ledger, link, trial)
         self._state.note(link, trial)
         return trial
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from stepcheck import terms
 from stepcheck.reading.logic.facts import Ledger
-from stepcheck.reading.logic.links import Link
+from stepcheck.reading.logic.links import EQUALS, Link
 from stepcheck.reading.logic.statements import names_in
 from stepcheck.reading.logic.trials import Claim
 from stepcheck.reading.meaning import atoms
@@ -65,6 +65,8 @@ def claim_of(link: Link) -> Claim:
         link.cites,
         link.thread.head,
         is_calculation,
+        is_equation=link.sign in EQUALS,
+        is_in_a_case=link.is_case,
     )
 
 
@@ -130,4 +132,4 @@ def is_among(ledger: Ledger, symbol: Symbol, links: Sequence[Link]) -> bool:
 
 def together(links: Sequence[Link]) -> Claim:
     claim = claim_of(links[0])
-    return replace(claim, write=lambda sheet: _joined(sheet, links), sides=_sides(links))
+    return replace(claim, is_equation=False, write=lambda sheet: _joined(sheet, links), sides=_sides(links))

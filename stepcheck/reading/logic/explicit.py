@@ -9,9 +9,10 @@ from dataclasses import replace
 from stepcheck import terms
 from stepcheck.errors import InputError
 from stepcheck.judge import judge
+from stepcheck.reading.logic.bearing import Bearing
 from stepcheck.reading.logic.facts import Fact, Ledger, Role, quantities
 from stepcheck.reading.logic.posing import pose
-from stepcheck.reading.logic.statements import Recorder, independent, names_in
+from stepcheck.reading.logic.statements import Recorder, independent, names_in, random
 from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.meaning.names import listed, lone, split
 from stepcheck.reading.meaning.relations import OPPOSITES
@@ -69,7 +70,7 @@ class ExplicitGivens:
         failures = []
         for given in givens:
             try:
-                if not any(clause.chain.relations for clause in given.clauses):
+                if not any(clause.chain.relations or _in_words(clause) for clause in given.clauses):
                     raise next(_faults(given.clauses), NotRead("it states no relation"))
                 for clause in given.clauses:
                     recorder = Recorder(self._ledger, "explicit", given.span, _ranges(given, clause))
@@ -103,6 +104,10 @@ class ExplicitGivens:
         for error in _faults([clause]):
             raise error
         chain = clause.chain
+        if _in_words(clause) == "independent":
+            yield recorder.fact(Role.PROPERTY, independent(listed(chain.sides[0])))
+        elif _in_words(clause):
+            yield from (recorder.fact(Role.PROPERTY, random(node)) for node in listed(chain.sides[0]))
         for left, relation, right in zip(chain.sides, chain.relations, chain.sides[1:], strict=False):
             sign = relation.sign
             if sign == "=:":
@@ -160,7 +165,9 @@ class ExplicitGivens:
         return [fact for fact in dict.fromkeys(found) if fact and fact.is_explicit]
 
     def _require_fit(self, fact: Fact) -> None:
-        sizes = [each for each in self._ledger.bearing_on(fact.sheet).standing if _is_size(each)]
+        bearing = Bearing(self._ledger, fact.sheet, shallow=True)
+        bearing.gather(())
+        sizes = [each for each in bearing.standing if _is_size(each)]
         misfit = pose(self._ledger, fact.sheet, [*self._shapes(fact), *sizes]).claim.misfit
         if misfit:
             shapes = " and ".join(f"${part}$ is {part.shape}" for part in misfit.parts)
@@ -193,6 +200,12 @@ class ExplicitGivens:
                 if judge(denial, [other]).verdict is Verdict.PROVED:
                     return True
         return False
+
+
+def _in_words(clause: tree.Clause) -> str:
+    r"""The last word of `X, Y \text{ are independent}` or `X \text{ is random}`, as these are printed."""
+    words = clause.after.removeprefix("is ").removeprefix("are ")
+    return words if words in ("independent", "random") and not clause.chain.relations else ""
 
 
 def _about(fact: Fact) -> set[str]:

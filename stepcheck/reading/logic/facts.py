@@ -1,4 +1,4 @@
-"""What is in force at a place in a document, and which of it bears on a step."""
+"""What is in force at a place in a document."""
 
 from __future__ import annotations
 
@@ -17,7 +17,6 @@ from stepcheck.terms import Statement
 
 MAX_DEFINITIONS = 60
 MAX_PER_NAME = 8
-MAX_CONDITIONS = 5
 
 Origin = Literal["explicit", "text", "inferred", "earlier step"]
 
@@ -34,7 +33,7 @@ class Role(Enum):
     UNREAD = auto()  # something is said of these names that is not understood
 
 
-_STANDING = (Role.SHAPE, Role.DEFINITION, Role.LAW, Role.PROPERTY, Role.CONSTANT)
+STANDING = (Role.SHAPE, Role.DEFINITION, Role.LAW, Role.PROPERTY, Role.CONSTANT)
 _ONE_EACH = (Role.SHAPE, Role.DEFINITION, Role.LAW)
 
 
@@ -46,31 +45,20 @@ class Fact:
     span: Span
     subject: str = ""  # the key of the name that it is about, if it is about one
     part: int = 0
+    paragraph: int = 0
     run: object = None  # the stack of rows that it belongs to
     last_paragraph: int | None = None  # for a case such as "if n = 1"
     is_model: bool = False  # y = Xβ + ε, whose y stays fixed in a derivative
     is_provisional: bool = False  # taken from a theorem's statement
     in_theorem: bool = False  # supposed by the statement, and not only by its proof
     topic: Hashable = None  # such as the mean of X: a later fact on it replaces this one
+    is_inequality: bool = False
     is_withdrawn: bool = False
     built: dict[Hashable, Statement] = field(default_factory=dict)
 
     @property
     def is_explicit(self) -> bool:
         return self.origin == "explicit"
-
-
-@dataclass
-class Bearing:
-    """The facts that bear on one statement."""
-
-    names: dict[str, Symbol]
-    standing: list[Fact] = field(default_factory=list)
-    near: list[Fact] = field(default_factory=list)  # conditions on none but its own names
-    far: list[Fact] = field(default_factory=list)
-    doubtful: list[Fact] = field(default_factory=list)
-    unread: list[Fact] = field(default_factory=list)
-    is_cut_short: bool = False
 
 
 def quantities(symbols: Iterable[Symbol]) -> set[str]:
@@ -117,7 +105,7 @@ class Ledger:
     def is_mentioned(self, key: str) -> bool:
         """Whether the text of this part has said anything of the name."""
         return any(
-            self.is_fresh(fact) and fact.role in _STANDING for fact in self._about.get((key, False), ())
+            self.is_fresh(fact) and fact.role in STANDING for fact in self._about.get((key, False), ())
         )
 
     def introduce(self, symbol: Symbol) -> None:
@@ -173,7 +161,7 @@ class Ledger:
                 self.withdraw(fact)
 
     def add(self, fact: Fact) -> Fact:
-        fact.part, fact.in_theorem = self.part, not self.in_proof
+        fact.part, fact.paragraph, fact.in_theorem = self.part, self.paragraph, not self.in_proof
         self._recent.append(fact)
         if fact.is_explicit:
             self._explicit.append(fact)
@@ -190,12 +178,12 @@ class Ledger:
             if fact.role is Role.DEFINITION:
                 self.lexicon.defined.add(fact.subject)
             return fact
-        symbols = fact.sheet.symbols if fact.role in _STANDING else self.underlying(fact.sheet.symbols)
+        symbols = fact.sheet.symbols if fact.role in STANDING else self.underlying(fact.sheet.symbols)
         for key in [fact.subject] if fact.subject else quantities(symbols.values()) or symbols:
             about = self._about[key, fact.is_explicit]
             about.append(fact)
             if not fact.is_explicit and len(about) > 4 * MAX_PER_NAME:
-                standing = [each for each in about if each.role in _STANDING][-MAX_PER_NAME:]
+                standing = [each for each in about if each.role in STANDING][-MAX_PER_NAME:]
                 about[:] = dict.fromkeys([*standing, *about[-2 * MAX_PER_NAME :]])
         return fact
 
@@ -234,71 +222,12 @@ class Ledger:
                 found = fact.sheet.symbols | found
         return found
 
-    def bearing_on(
-        self,
-        sheet: Sheet,
-        cites: Iterable[str] = (),
-        *,
-        provisional: bool = True,
-        without_run: object = None,
-        shallow: bool = False,
-    ) -> Bearing:
-        """`shallow` follows fewer definitions, which is enough to find shapes."""
-        bearing = Bearing(dict(sheet.symbols))
-        most = 2 * (MAX_PER_NAME if shallow else MAX_DEFINITIONS)
-        seen: set[Fact] = set()
-        others: list[Fact] = []
-
-        def is_usable(fact: Fact) -> bool:
-            is_moved = fact.subject in sheet.varied and fact.role is Role.DEFINITION
-            is_left_out = (fact.is_provisional and not provisional) or (
-                without_run and fact.run is without_run
-            )
-            return not (fact.is_withdrawn or is_moved or is_left_out or (fact.is_model and sheet.varied))
-
-        def reach(symbols: dict[str, Symbol], with_others: bool) -> None:
-            pending = list(symbols.values())
-            while pending:
-                for fact in self._facts_of(pending.pop(0)):
-                    if fact in seen or not is_usable(fact):
-                        continue
-                    seen.add(fact)
-                    if fact.role not in _STANDING or (
-                        fact.last_paragraph is not None and not self.is_fresh(fact)
-                    ):
-                        others.extend([fact] * with_others)
-                    elif len(bearing.standing) >= most and fact.role is not Role.SHAPE:
-                        bearing.is_cut_short = True
-                    else:
-                        bearing.standing.append(fact)
-                        pending += fact.sheet.symbols.values()
-                        if with_others and fact.role is not Role.SHAPE:
-                            bearing.names = fact.sheet.symbols | bearing.names
-
-        reach(sheet.symbols, True)
-        cited = [
-            fact for label in cites for fact in self.labelled.get(label, ()) if fact.role not in _STANDING
-        ]
-        own = quantities(bearing.names.values())
-        for fact in dict.fromkeys([*cited, *sorted(others, key=lambda each: each.span[1:3], reverse=True)]):
-            if fact.role is Role.UNREAD:
-                bearing.unread.append(fact)
-            elif fact.role is Role.DOUBTFUL or not (self.is_fresh(fact) or fact in cited):
-                bearing.doubtful.append(fact)
-            elif is_usable(fact):
-                is_own = fact.role is Role.CONDITION and self.is_within(fact, own)
-                (bearing.near if is_own or fact in cited else bearing.far).append(fact)
-        del bearing.near[MAX_CONDITIONS:], bearing.far[MAX_CONDITIONS:], bearing.doubtful[MAX_CONDITIONS:]
-        for fact in (*bearing.near, *bearing.far, *bearing.doubtful):
-            reach(fact.sheet.symbols, False)
-        return bearing
-
     def is_within(self, fact: Fact, keys: Collection[str]) -> bool:
         """Whether the fact speaks of none but these names, once definitions are unfolded."""
         names = quantities(self.underlying(fact.sheet.symbols).values())
         return all(key in keys or key in self.lexicon.defined for key in names)
 
-    def _facts_of(self, symbol: Symbol) -> list[Fact]:
+    def facts_about(self, symbol: Symbol) -> list[Fact]:
         keys = [symbol.key]
         if symbol.key not in self.lexicon.declared or symbol.sort is Sort.VARIABLE:
             # x_i may be an entry of x.

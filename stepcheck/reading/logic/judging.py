@@ -39,7 +39,8 @@ def _is_circular(facts: Sequence[Statement]) -> bool:
 def verdict_on(problem: Problem, head: tree.Expr | None, *, quick: bool) -> tuple[Judgement, list[str]]:
     """The judgement, and notes on how the claim was read. `problem.claim` becomes that reading."""
     givens, lean = tuple(problem.givens), _without_idle_definitions(problem)
-    weigh = glanced if quick else judged
+    stray = _stray_function(problem)
+    weigh = glanced if quick or stray else judged
     for problem.claim, note in list(proportional_readings(problem, head)):
         judgement = glanced(problem.claim, lean) if len(lean) < len(givens) else None
         if judgement is None or judgement.verdict is not Verdict.PROVED:
@@ -47,9 +48,27 @@ def verdict_on(problem: Problem, head: tree.Expr | None, *, quick: bool) -> tupl
         if judgement.verdict in (Verdict.PROVED, Verdict.SUPPORTED):
             return judgement, [note] * bool(note)
     assert judgement is not None
+    if stray:
+        return Judgement(Verdict.UNCHECKED, f"${stray}$ is on one side only, and nothing says what it is"), []
     if (flat := up_to_a_constant(problem, head)) and weigh(flat[0], givens).verdict is Verdict.PROVED:
         return weigh(flat[0], givens), [flat[1]]
     return rounded(problem.claim, givens, judgement), [note] * bool(note)
+
+
+def _stray_function(problem: Problem) -> terms.Node | None:
+    """An unknown function on one side, of which no given speaks. No search could settle such a step."""
+    defined = terms.definitions(problem.givens)
+    if not isinstance(problem.claim, terms.Relation):
+        return None
+    left, right = (terms.underlying_names(side, defined) for side in problem.claim.children)
+    unknown = [
+        name
+        for name in (*left, *right)
+        if isinstance(name, terms.Opaque) and (name in left) != (name in right)
+    ]
+    hypotheses = (given for given in problem.givens if unknown and not isinstance(given, terms.Define))
+    spoken_of = {name for given in hypotheses for name in terms.underlying_names(given, defined)}
+    return next((name for name in unknown if name not in spoken_of), None)
 
 
 def _without_idle_definitions(problem: Problem) -> tuple[Statement, ...]:

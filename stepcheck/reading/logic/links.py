@@ -96,7 +96,8 @@ class Saying:
     said: Said
     is_goal: bool
     is_where: bool
-    last_paragraph: int | None  # for a case, such as "if A is symmetric"
+    paragraph: int
+    is_case: bool  # as in "if A is symmetric"
 
 
 Event = Link | Arrow | Saying | Boundary | GivenComment | Unread
@@ -147,9 +148,9 @@ class _Finder:
         is_goal = Cue.GOAL in context.cues or (self._in_theorem and not context.cues & STIPULATING)
         if not is_where and any(clause.chain.relations for clause in formula.clauses):
             self._host = len(self.events)
-        last = self._paragraph if Cue.CASE in context.cues and not self._in_theorem else None
+        is_case = Cue.CASE in context.cues and not self._in_theorem
         for said in context.said:
-            self._add(Saying(said, is_goal, is_where, last), hoisted=is_where)
+            self._add(Saying(said, is_goal, is_where, self._paragraph, is_case), hoisted=is_where)
         self._columns = {}
         for clause in formula.clauses:
             if not clause.part:
@@ -251,7 +252,7 @@ class _Finder:
                 else []
             )
             thread = self._columns.get(clause.part) if len(row) > 1 else self._continued(formula)
-            if thread is None or (has_words and Cue.NEW_SUBJECT in context.cues):
+            if thread is None or (has_words and (Cue.NEW_SUBJECT in context.cues or not formula.display)):
                 return Thread(None, None, formula)
             return thread
         head = clause.chain.sides[0]

@@ -109,6 +109,10 @@ class Taker:
             if role in (Role.DERIVED, Role.DOUBTFUL) and link.sign in EQUALS:
                 return []
             fact = recorder.unread(*filter(None, (link.left, link.right)))
+        fact.is_inequality = link.sign in ("<", ">", r"\le", r"\ge", r"\ne")
+        if link.clause.prefix is not None and fact.role is not Role.UNREAD:
+            # "H: a = b" names a statement, and does not put it in force.
+            role = fact.role = Role.DOUBTFUL
         if role is Role.PROPERTY and link.sign in EQUALS:
             fact.topic = link.left
         if role is Role.CONDITION:
@@ -156,7 +160,7 @@ class Taker:
             if saying.is_goal and fact.role in (Role.PROPERTY, Role.CONDITION) and not is_about_chance:
                 fact.role = Role.DOUBTFUL
             if fact.role in (Role.PROPERTY, Role.CONDITION):
-                fact.last_paragraph, fact.run = saying.last_paragraph, saying.said.span
+                fact.last_paragraph, fact.run = saying.paragraph if saying.is_case else None, saying.said.span
             self._add(fact)
 
     def put(self, link: Link, facts: Sequence[Fact]) -> list[Fact]:

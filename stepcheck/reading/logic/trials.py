@@ -5,40 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice
 
-from stepcheck import terms
 from stepcheck.reading.logic import randomness
-from stepcheck.reading.logic.domains import domain_conditions
-from stepcheck.reading.logic.facts import Bearing, Fact, Ledger, Role
+from stepcheck.reading.logic.bearing import Bearing
+from stepcheck.reading.logic.facts import Fact, Ledger, Role
+from stepcheck.reading.logic.implied import is_about_a_function, namings, random_scalars, undeclared_domain
 from stepcheck.reading.logic.judging import verdict_on
+from stepcheck.reading.logic.misreading import hidden_dependence, may_be_entrywise, shrunk_to_a_scalar
 from stepcheck.reading.logic.posing import Naming, NoUsualShapes, Problem, pose
-from stepcheck.reading.logic.sides import is_balanced, is_pinned, symbols_of
-from stepcheck.reading.meaning.inference import Kind, pair_of
-from stepcheck.reading.meaning.lexicon import Sort
-from stepcheck.reading.meaning.names import factors_of, is_bracket, lone
+from stepcheck.reading.logic.sides import is_balanced, is_pinned
 from stepcheck.reading.meaning.sheet import Alternative, NotRead, Sheet, Strength
 from stepcheck.reading.meaning.sketching import Write, sketch
 from stepcheck.reading.syntax import tree
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
-from stepcheck.terms import Statement
 
 MAX_READINGS = 8
-_OF_SCALARS = (
-    terms.ScalarFunction,
-    terms.Special,
-    terms.Div,
-    terms.Sqrt,
-    terms.Max,
-    terms.Min,
-    terms.Variance,
-    terms.Covariance,
-    terms.Gradient,
-    terms.Det,
-)
-_MOST_SIZES = 3
-_SIZE_LETTERS = frozenset("npdkmDNKM")
 
 
 @dataclass(frozen=True)
@@ -52,6 +35,9 @@ class Claim:
     uses_conditions: bool = True
     without_run: object = None
     supposed: Sequence[Fact] = ()  # in force for this claim alone
+    is_equation: bool = False
+    is_in_a_case: bool = False  # as after "under the null hypothesis"
+    is_supposed: bool = False  # it is proved or else assumed, so a short search will do
     is_local: bool = False  # its letters are its own
 
 
@@ -103,12 +89,12 @@ def examine(ledger: Ledger, claim: Claim, *, shapes_only: bool = False) -> Trial
         sheet = _sketched(ledger, claim, ())
     except NotRead as error:
         return not_read(error, claim)
-    usual = _attempt(ledger, claim, sheet, shapes_only)
+    usual = _attempt(ledger, claim, sheet, shapes_only, claim.is_supposed)
     fits = usual.verdict is not Verdict.ILL_FORMED and not usual.is_unfit
     if usual.holds or (shapes_only and fits):
         usual.notes += [each.usual for each in sheet.alternatives.values() if _is_worth_telling(each)]
         return usual
-    quick = fits and usual.verdict is not Verdict.REFUTED
+    quick = fits and (usual.verdict is not Verdict.REFUTED or claim.is_supposed)
     for chosen in _other_readings(sheet, fits):
         if quick and (len(chosen) > 1 or chosen[0].strength is not Strength.COMMON):
             continue
@@ -134,24 +120,12 @@ def examine(ledger: Ledger, claim: Claim, *, shapes_only: bool = False) -> Trial
             usual.other_reading = reading
     if usual.verdict.is_wrong:
         usual.notes += [each.usual for each in sheet.alternatives.values() if each.usual]
-    if usual.judgement.misfit and usual.problem and _may_be_entrywise(usual.judgement.misfit):
+    if usual.judgement.misfit and usual.problem and may_be_entrywise(usual.judgement.misfit):
         if not is_pinned(ledger, usual.problem):
             return usual.as_unchecked(f"{usual.judgement.why}, unless it is meant entry by entry")
     if usual.verdict is Verdict.ILL_FORMED and usual.other_reading:
         return usual.as_unchecked(f"its shapes fit only if {usual.other_reading}")
     return usual
-
-
-def _may_be_entrywise(misfit: terms.Misfit) -> bool:
-    """As in x ≥ 0, exp(x) or x / y for vectors."""
-    match misfit.node:
-        case terms.Relation(left, operator, right):
-            return operator not in ("=", "!=") and (
-                left.shape == right.shape or left.is_scalar or right.is_scalar
-            )
-        case terms.Pow(_, exponent):
-            return not exponent.is_scalar
-    return isinstance(misfit.node, _OF_SCALARS)
 
 
 def _is_worth_telling(alternative: Alternative) -> bool:
@@ -176,25 +150,18 @@ def _sketched(ledger: Ledger, claim: Claim, chosen: Collection[Hashable]) -> She
 
 
 def _attempt(ledger: Ledger, claim: Claim, sheet: Sheet, shapes_only: bool, quick: bool = False) -> Trial:
-    if claim.is_local:
-        bearing = Bearing(sheet.symbols)
-    else:
-        bearing = ledger.bearing_on(
-            sheet,
-            claim.cites,
-            provisional=claim.uses_provisional,
-            without_run=claim.without_run,
-            shallow=shapes_only,
-        )
-    replaced = {fact.subject for fact in claim.supposed}
-    kept = [
-        f for f in bearing.standing if f.subject not in replaced or f.role not in (Role.LAW, Role.DEFINITION)
-    ]
-    bearing.standing = [*kept, *claim.supposed]
+    bearing = Bearing(
+        ledger, sheet, provisional=claim.uses_provisional, without_run=claim.without_run, shallow=shapes_only
+    )
+    if not claim.is_local:
+        bearing.gather(claim.cites)
+    if claim.supposed:
+        bearing.suppose(claim.supposed)
+    sheets = (sheet, *(fact.sheet for fact in bearing.standing if fact.role is Role.DEFINITION))
+    bearing.narrow(without_inequalities=claim.is_equation and not any(each.turns_on_signs for each in sheets))
     tiers = [bearing.standing]
-    if claim.uses_conditions and not shapes_only:
-        tiers += [bearing.standing + bearing.near] * bool(bearing.near)
-        tiers += [bearing.standing + bearing.near + bearing.far] * bool(bearing.far)
+    for conditions in (bearing.near, bearing.far) if claim.uses_conditions and not shapes_only else ():
+        tiers += [bearing.widened(tiers[-1], conditions)] if conditions else []
     attempt = partial(under, ledger, claim, sheet, bearing)
     if quick and not shapes_only:
         return attempt(tiers[-1], quick=True)
@@ -229,58 +196,25 @@ def _with_conditions(
 
 
 def _with_inferences(ledger: Ledger, attempt: Callable[..., Trial], best: Trial) -> Trial:
-    """What use implies: the n of (2π)ⁿ|Σ| is the size of Σ, and a likelihood's logarithms have values."""
+    """The same claim with what its use of names implies."""
     problem = best.problem
     if problem is None or best.claim is None:
         return best
-    needs_values = _is_about_a_function(best.claim.head) and bool(_undeclared_domain(ledger, problem))
-    for size in _namings(ledger, problem, best.verdict is Verdict.REFUTED):
+    needs_values = is_about_a_function(best.claim.head) and bool(undeclared_domain(ledger, problem))
+    for size in namings(ledger, problem, best.verdict is Verdict.REFUTED):
         trial: Trial = attempt(problem.facts, size=size, in_domain=needs_values, quick=True)
         if trial.verdict is Verdict.UNCHECKED:
             trial = attempt(problem.facts, size=size, in_domain=needs_values)
+        if trial.verdict is Verdict.PROVED:
+            return trial
+    if best.verdict is Verdict.REFUTED and (scalars := random_scalars(ledger, problem)):
+        trial = attempt(problem.facts, scalars=scalars, quick=True)
         if trial.verdict is Verdict.PROVED:
             return trial
     if needs_values and best.verdict is not Verdict.REFUTED:
         trial = attempt(problem.facts, in_domain=True)
         return trial if trial.verdict is not Verdict.UNCHECKED else best
     return best
-
-
-def _is_about_a_function(head: tree.Expr | None) -> bool:
-    """Whether a chain works out a named quantity such as ℓ(θ), and does not state a law of logarithms."""
-    if head is None or isinstance(head, tree.Name):
-        return head is not None and (head.text in ("L", r"\ell") or head.font == "rm")
-    products = (factors_of(part) for part in tree.walk(head) if isinstance(part, tree.Product))
-    calls = any(lone(a) and is_bracket(b) for factors in products for a, b in pairwise(factors))
-    return calls or any(
-        isinstance(part, tree.Name) and part.text in ("L", r"\ell") for part in tree.walk(head)
-    )
-
-
-def _undeclared_domain(ledger: Ledger, problem: Problem) -> list[Statement]:
-    def is_open(condition: Statement) -> bool:
-        names = symbols_of(problem, terms.free_names(condition))
-        return not any(each.key in ledger.lexicon.declared and each.sort is not Sort.COUNT for each in names)
-
-    return list(filter(is_open, domain_conditions(problem)))
-
-
-def _namings(ledger: Ledger, problem: Problem, is_refuted: bool) -> list[Naming]:
-    """The letters that may be a size which nothing states."""
-    names = terms.underlying_names(problem.claim, terms.definitions(problem.givens))
-    invented = problem.setting.shapes.invented
-    if not 0 < len(invented) <= (_MOST_SIZES if is_refuted else 1):
-        return []
-    lexicon = ledger.lexicon
-    sizes = {size for name in names for size in getattr(name, "size", ())}
-    letters = [
-        each.key
-        for each in symbols_of(problem, names)
-        if each.key in _SIZE_LETTERS - lexicon.usage.limits - lexicon.defined - lexicon.declared.keys()
-        and terms.Count(each.latex).dim not in sizes
-        and problem.setting.name(each).is_scalar
-    ]
-    return [Naming(letter, place) for letter in letters[:2] for place in range(len(invented))]
 
 
 def under(
@@ -307,47 +241,11 @@ def under(
         randomness.complete(ledger, problem)
     except NotRead as error:
         return replace(not_read(error, claim), bearing=bearing)
-    if shrunk := _shrunk_to_a_scalar(ledger, problem):
+    if shrunk := shrunk_to_a_scalar(ledger, problem):
         return trial.as_unchecked(f"its shapes fit only if ${shrunk}$ is a scalar, which it is not elsewhere")
-    if sheet.varied and (hidden := _hidden_dependence(ledger, problem)):
+    if sheet.varied and (hidden := hidden_dependence(ledger, problem)):
         return trial.as_unchecked(hidden)
     if in_domain:
-        problem.givens.update(dict.fromkeys(_undeclared_domain(ledger, problem)))
+        problem.givens.update(dict.fromkeys(undeclared_domain(ledger, problem)))
     trial.judgement, trial.notes = verdict_on(problem, claim.head, quick=quick)
     return trial
-
-
-def _shrunk_to_a_scalar(ledger: Ledger, problem: Problem) -> str:
-    """X'y = yX' holds for a scalar y, which is no reason to prove it of the vector y."""
-    lexicon = ledger.lexicon
-    kinds = {each: problem.setting.shapes.kind(pair_of(key)) for key, each in problem.sheet.symbols.items()}
-    if set(kinds.values()) <= {Kind.SCALAR, None}:
-        return ""
-    for symbol, kind in kinds.items():
-        is_told = (
-            symbol.key in lexicon.declared or symbol.key in lexicon.stated or symbol.key in lexicon.defined
-        )
-        was_array = lexicon.kinds.get(symbol.key, Kind.SCALAR) is not Kind.SCALAR
-        if kind is Kind.SCALAR and symbol.sort is Sort.VARIABLE and not is_told and was_array:
-            if symbol.name.outline in lexicon.usage.arrays:
-                return symbol.latex
-    return ""
-
-
-def _hidden_dependence(ledger: Ledger, problem: Problem) -> str:
-    """The derivative of a Q that nothing defines is not zero: it is unknown."""
-    defined = terms.definitions(problem.givens)
-    stated: list[Statement] = [problem.claim, *problem.givens]
-    for part in (part for statement in stated for part in terms.walk(statement)):
-        if isinstance(part, terms.Gradient):
-            names = terms.underlying_names(part.body, defined)
-            moving = next(
-                name for name in terms.free_names(part.variable) if not isinstance(name, terms.Count)
-            )
-            if moving in names:
-                continue
-            unsaid = [each for each in symbols_of(problem, names) if each.key not in ledger.lexicon.declared]
-            is_lone = isinstance(part.body, terms.Var | terms.Member) and part.body not in defined
-            if is_lone or any(each.key not in ledger.lexicon.defined for each in unsaid):
-                return f"it is not said how ${part.body}$ depends on ${part.variable}$"
-    return ""

@@ -53,7 +53,7 @@ def is_function(sheet: Sheet, head: tree.Expr, bracket: tree.Expr) -> bool:
         usual = is_called or symbol.is_word or name.name.text in _USUAL_FUNCTIONS
     if is_variable != is_called or not (is_variable or usual):
         return usual
-    readings = [f"${symbol.latex}$ is read as a {role}" for role in ("factor", "function")]
+    readings = [f"${symbol.shown}$ is read as a {role}" for role in ("factor", "function")]
     other = Alternative(("call", head, group), readings[usual], readings[not usual], Strength.UNUSUAL)
     return usual != sheet.prefers(other)
 

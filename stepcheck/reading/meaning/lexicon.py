@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -36,6 +37,11 @@ class Symbol:
     latex: str
     sort: Sort
     name: Decorated
+
+    @property
+    def shown(self) -> str:
+        """With letters for its indices and arguments."""
+        return re.sub(r"#(\d)", lambda slot: "ijklmnpqr"[int(slot[1]) - 1], self.latex)
 
     @property
     def letter(self) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 
@@ -29,6 +29,7 @@ _SCALAR: dict[str, Callable[[Term], Term]] = {
     "cosh": lambda x: (Exp(x) + Exp(-x)) / 2,
     "tanh": lambda x: (Exp(x) - Exp(-x)) / (Exp(x) + Exp(-x)),
 }
+_VARIANCE = Alternative("variance", "$V$ is read as a factor", "$V$ is read as the variance")
 _LETTERS = {"E": "E", "V": "Var", "N": "Normal", "P": "P", r"\Phi": "Phi", r"\Gamma": "gamma"}
 
 
@@ -57,7 +58,18 @@ def spelled_by(sheet: Sheet, head: tree.Expr, rest: Sequence[tree.Expr]) -> str:
     if operator == "E":
         is_matrix = name.outline in lexicon.usage.arrays and not name.name.is_bold
         return operator if has_bracket or (not is_matrix and _never_alone(sheet, rest)) else ""
-    return operator if has_bracket and name.outline not in lexicon.usage.variables else ""
+    if has_bracket and name.outline in lexicon.usage.variables:
+        is_near_a_mean = operator == "Var" and any(map(_is_a_mean, _parts(sheet)))
+        return operator if is_near_a_mean and sheet.prefers(_VARIANCE) else ""
+    return operator if has_bracket else ""
+
+
+def _parts(sheet: Sheet) -> Iterator[tree.Node]:
+    return (part for side in sheet.written for part in tree.walk(side))
+
+
+def _is_a_mean(node: tree.Node) -> bool:
+    return getattr(node, "text", "") == "E" or getattr(node, "name", "") == "E"
 
 
 def _never_alone(sheet: Sheet, rest: Sequence[tree.Expr]) -> bool:
@@ -102,8 +114,7 @@ def _takes_the_power(sheet: Sheet, operator: str, operand: tree.Scripted) -> boo
     if operator not in ("E", "Var", "tr", "log") or not isinstance(group, tree.Group) or group.separators:
         return False
     is_name = lone(group.items[0]) is not None
-    parts = (part for side in sheet.written for part in tree.walk(side))
-    if is_name and replace(operand, base=group.items[0]) in parts:
+    if is_name and replace(operand, base=group.items[0]) in _parts(sheet):
         return False
     inside, outside = (f"the power on {operator}(…) is read as {place} it" for place in ("inside", "outside"))
     strength = Strength.UNUSUAL if is_name or operator == "log" else Strength.COMMON

@@ -91,5 +91,6 @@ def event(sheet: Sheet, node: tree.Expr) -> Draft:
     """All the links of a chain at once."""
     if not (isinstance(node, tree.Chain) and node.relations):
         raise NotRead(f"${to_latex(node)}$ is not understood as a condition", node.span)
+    sheet.turns_on_signs = True
     links = zip(node.sides, node.relations, node.sides[1:], strict=False)
     return conjunction([relation(sheet, left, sign.sign, right) for left, sign, right in links])

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
 from stepcheck import terms
 from stepcheck.reading.meaning import atoms
 from stepcheck.reading.meaning.arithmetic import added, multiplied
@@ -14,12 +17,14 @@ from stepcheck.reading.meaning.names import (
     operator_of,
     split,
 )
+from stepcheck.reading.meaning.relations import OPERATORS
 from stepcheck.reading.meaning.sheet import Alternative, Draft, NotRead, Sheet, Strength, combined, constant
-from stepcheck.reading.meaning.usage import Limits, index_and_limits, one_sign_an_index
+from stepcheck.reading.meaning.usage import Limits, children, index_and_limits, one_sign_an_index
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 
 MAX_UNROLLED_DEPTH = 3
+_COMPARISONS = (r"\ne", "<", ">", r"\le", r"\ge")
 _REACH = Alternative(
     "reach of a sum",
     "a sum is read as ending at the next + or −",
@@ -35,6 +40,8 @@ def series(sheet: Sheet, sign: tree.Expr, body: tree.Expr) -> Draft:
     first, *others = one_sign_an_index(sign)
     if others:
         return series(sheet, first, tree.Product((*others, *factors_of(body)), span=body.span))
+    if index is None and (compared := _over_a_comparison(sheet, is_sum, sign, body)):
+        return compared
     if sub is not None and index is None:
         return _over_a_set(sheet, is_sum, sub, body)
     letter = index.text if index else _implied_index(sheet, sign, body)
@@ -48,12 +55,10 @@ def series(sheet: Sheet, sign: tree.Expr, body: tree.Expr) -> Draft:
             with sheet.binding(letter, value):
                 parts.append(sheet.read(body))
         return added(sheet, "+" * len(parts), parts) if is_sum else multiplied(sheet, parts)
-    return _symbolic(sheet, is_sum, letter, limits, body)
+    return _symbolic(sheet, is_sum, letter, limits, lambda: sheet.read(body))
 
 
-def _symbolic(
-    sheet: Sheet, is_sum: bool, letter: str, limits: Limits, body: tree.Expr, weight: Draft | None = None
-) -> Draft:
+def _symbolic(sheet: Sheet, is_sum: bool, letter: str, limits: Limits, body: Callable[[], Draft]) -> Draft:
     first = atoms.index(sheet, limits.first, None)
     if is_symbol(limits.last, r"\infty"):
         # What holds for every partial sum holds in the limit, though not the other way round.
@@ -62,9 +67,9 @@ def _symbolic(
     else:
         last = sheet.scalar(limits.last)
     with sheet.binding(letter, None, limits):
-        term = sheet.read(body) if is_sum else sheet.scalar(body)
-    if weight is not None:
-        term = multiplied(sheet, [weight, term]) if is_sum else combined(UNIT, terms.Pow, term, weight)
+        term = body()
+    if not is_sum:
+        sheet.alike(term.pair, UNIT)
     kind = terms.Sum if is_sum else terms.Product
     return combined(term.pair, kind, term, constant(terms.Index(letter)), first, last)
 
@@ -93,8 +98,61 @@ def _implied_limits(sheet: Sheet, letter: str, body: tree.Expr) -> Limits:
     return sheet.lexicon.usage.range_of(letter)
 
 
+def _over_a_comparison(sheet: Sheet, is_sum: bool, sign: tree.Expr, body: tree.Expr) -> Draft | None:
+    """A sum over j ≠ i, or over all pairs with i < j or 1 ≤ i < j ≤ n."""
+    if not (isinstance(sign, tree.Scripted) and isinstance(sub := sign.sub, tree.Chain)):
+        return None
+    limits = Limits(tree.Number("1", span=sub.span), sign.sup) if sign.sup else None
+    if len(sub.sides) == 4 and sub.relations[0].sign == sub.relations[2].sign == r"\le":
+        limits = Limits(sub.sides[0], sub.sides[3])
+        sub = replace(sub, sides=sub.sides[1:3], relations=sub.relations[1:2])
+    letters = [side.text for side in sub.sides if isinstance(side, tree.Name)]
+    if len(letters) != 2 or len(sub.sides) != 2 or sub.relations[0].sign not in _COMPARISONS:
+        return None
+    indices = sheet.lexicon.usage.indices.keys() | _subscript_letters(body)
+    unbound = [letter for letter in letters if letter not in sheet.literals]
+    if not unbound or not set(unbound) <= indices:
+        return None
+    summed = [
+        unbound[0],
+        *(each for each in unbound[1:] if not any(_is_free(each, side) for side in sheet.written)),
+    ]
+    limits = limits or next(filter(None, map(sheet.bound_limits.get, letters)), None)
+    limits = limits or _implied_limits(sheet, summed[0], body)
+
+    def nested(remaining: Sequence[str]) -> Draft:
+        if remaining:
+            return _symbolic(sheet, is_sum, remaining[0], limits, lambda: nested(remaining[1:]))
+        ends = [atoms.index(sheet, side, limits) for side in sub.sides]
+        operator = OPERATORS[sub.relations[0].sign]
+        weight = combined(UNIT, lambda i, j: terms.Indicator(terms.Relation(i, operator, j)), *ends)
+        return _weighted(sheet, is_sum, weight, body)
+
+    return nested(summed)
+
+
+def _is_free(letter: str, node: tree.Node) -> bool:
+    """Whether the letter is a subscript outside every sum or product over it."""
+    if isinstance(node, tree.Product):
+        signs = (
+            k
+            for k, each in enumerate(node.factors)
+            if operator_of(each) in ("sum", "prod") and letter in letters_in(each)
+        )
+        return any(_is_free(letter, factor) for factor in node.factors[: next(signs, len(node.factors))])
+    if isinstance(node, tree.Scripted) and (found := split(node)):
+        return any(letter in letters_in(slot) for slot in found[0].slots)
+    return any(_is_free(letter, child) for child in children(node))
+
+
+def _weighted(sheet: Sheet, is_sum: bool, weight: Draft, body: tree.Expr) -> Draft:
+    if is_sum:
+        return multiplied(sheet, [weight, sheet.read(body)])
+    return combined(UNIT, lambda chosen, factor: 1 + chosen * (factor - 1), weight, sheet.scalar(body))
+
+
 def _over_a_set(sheet: Sheet, is_sum: bool, sub: tree.Expr, body: tree.Expr) -> Draft:
-    """A sum over i ∈ S or i ≠ j is one over all i, with an unknown weight that is 0 or 1."""
+    """A sum over i ∈ S is one over all i, with an unknown weight that is 0 or 1."""
     subject = sub.sides[0] if isinstance(sub, tree.Chain) else sub
     name = lone(subject)
     if name is None or name.slots or name.name.text in sheet.literals:
@@ -104,7 +162,7 @@ def _over_a_set(sheet: Sheet, is_sum: bool, sub: tree.Expr, body: tree.Expr) -> 
     places = [constant(terms.Index(letter)), *(sheet.read(tree.Name(each, span=span)) for each in others)]
     weight = atoms.opaque(sheet, rf"\mathbf{{1}}_{{{to_latex(sub)}}}", places)
     limits = Limits(tree.Number("1", span=span), tree.Symbol(r"\infty", span=span))
-    return _symbolic(sheet, is_sum, letter, limits, body, weight)
+    return _symbolic(sheet, is_sum, letter, limits, lambda: _weighted(sheet, is_sum, weight, body))
 
 
 def with_reach(sheet: Sheet, node: tree.Sum) -> tree.Sum:

@@ -11,9 +11,12 @@ from typing import Any, NamedTuple
 from stepcheck import terms
 from stepcheck.reading.meaning.inference import UNIT, Kind, Option, Pair, Rule, Same, Shapes, pair_of
 from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
+from stepcheck.reading.meaning.names import integer, operator_of
 from stepcheck.reading.meaning.usage import Limits
 from stepcheck.reading.syntax import tree
 from stepcheck.span import Span
+
+_OF_SIGNS = ("log", "max", "min", "sign", "P")
 
 
 class NotRead(Exception):
@@ -85,6 +88,18 @@ def unknown_pair() -> Pair:
     return object(), object()
 
 
+def _turns_on_signs(node: tree.Expr) -> bool:
+    """A root, a logarithm, bars, cases and the like. A rational identity holds everywhere or almost nowhere."""
+    match node:
+        case tree.Root() | tree.Cases() | tree.Group("|" | r"\|"):
+            return True
+        case tree.Scripted(base, _, tree.Fraction() | tree.Product() | tree.Sum() | tree.Name() as power):
+            return integer(power) is None and getattr(base, "text", "") != "e"
+        case tree.Product(factors):
+            return any(operator_of(factor) in _OF_SIGNS for factor in factors)
+    return False
+
+
 class Sheet:
     """Everything that reading one statement brings to light."""
 
@@ -111,11 +126,13 @@ class Sheet:
         self.written: Sequence[tree.Node] = ()  # the sides of the statement
         self.bounds: list[Draft] = []  # the ranges of the free indices of a claim
         self.is_differentiating = False
+        self.turns_on_signs = False  # whether an inequality could make a false equation in it true
         self.labellings = 1  # how many times it was read, with other values of its indices
         self._reader = reader
         self._chosen = chosen
 
     def read(self, node: tree.Expr) -> Draft:
+        self.turns_on_signs = self.turns_on_signs or _turns_on_signs(node)
         draft = self._reader(self, node)
         return Draft(draft.pair, draft.make, node.span)
 

@@ -140,6 +140,7 @@ def subject_of(lexicon: Lexicon, node: tree.Expr, literals: Literals = {}) -> Su
             names = (_plain_name(lexicon, argument) for argument in arguments)
             keys = [lexicon.resolve(each, literals)[0] for each in names if each]
             is_general = len({each.key for each in keys if each.sort is not Sort.FAMILY}) == len(arguments)
+            is_general &= not any(isinstance(item, tree.Sum | tree.Product) for item in group.items)
             is_variable = lexicon.resolve(name, literals)[0].key in lexicon.declared
             is_call = functions.is_function(sheet, head, group) or operator_of(head) == "P"
             if not is_call and (is_variable or not is_general):

@@ -188,7 +188,7 @@ class Usage:
             elif len(name.slots) == 1 and (limits := bound.get(to_latex(name.slots[0]))):
                 self.counts.update(name.spelled([str(k)], bold=False) for k in limits.values() or ())
         elif isinstance(size, tree.Sum | tree.Product | tree.Group):
-            for part in _children(size):
+            for part in children(size):
                 self._count(part, bound)
 
     def _visit(self, node: tree.Expr, bound: Bound, applied: bool = False) -> None:
@@ -219,7 +219,7 @@ class Usage:
                     self.arrays |= lone_terms(inside)
                 case tree.Fraction(_, divisor) if operator_of(factors_of(divisor)[0]) not in ("partial", "d"):
                     self.scalars |= lone_terms(divisor)
-            for part in _children(node):
+            for part in children(node):
                 self._visit(part, bound, applied and isinstance(node, tree.Transpose))
 
     def _name(self, name: Decorated, power: tree.Expr | None, bound: Bound, applied: bool) -> None:
@@ -280,6 +280,8 @@ class Usage:
             self._visit(factor, bound, applied)
             if following is None:
                 continue
+            if name and name.plain == r"\pi" and (second := lone(following)) and second.plain == "e":
+                self.scalars.add("e")
             operand = bare(following) if applied else following
             items = operand.items if applied and isinstance(operand, tree.Group) else (operand,)
             if applied and isinstance(operand, tree.Group) and "|" in operand.separators:
@@ -330,7 +332,7 @@ def lone_terms(node: tree.Expr) -> set[str]:
     return {name.outline} if name else set()
 
 
-def _children(node: tree.Node) -> list[tree.Expr]:
+def children(node: tree.Node) -> list[tree.Expr]:
     found, pending = [], [getattr(node, each.name) for each in fields(node) if each.compare]
     while pending:
         value = pending.pop(0)

@@ -1,0 +1,39 @@
+"""A long text gives its letters new values and shapes without saying so. Old ones accuse nobody."""
+
+from __future__ import annotations
+
+from stepcheck.reading.logic.facts import Fact, Ledger, Role
+from stepcheck.reading.logic.links import Link
+from stepcheck.reading.logic.trials import Trial
+from stepcheck.reading.prose.context import Cue
+from stepcheck.results.judgement import Verdict
+
+_PARAGRAPHS_IN_MIND = 8
+_DRAWING = frozenset({Cue.CONSEQUENCE, Cue.GIVEN_BY})
+
+
+def unless_out_of_date(ledger: Ledger, link: Link, trial: Trial) -> Trial:
+    problem = trial.problem
+    if problem is None or not trial.verdict.is_wrong:
+        return trial
+    names = ledger.underlying(problem.sheet.symbols)
+    roles = (Role.DEFINITION,) if trial.verdict is Verdict.REFUTED else (Role.DEFINITION, Role.SHAPE)
+    for fact in problem.facts:
+        if (
+            fact.role in roles
+            and fact.subject in names
+            and not fact.is_explicit
+            and _is_out_of_mind(ledger, link, fact)
+        ):
+            name = fact.sheet.symbols[fact.subject].shown
+            return trial.as_unchecked(f"it fails if ${name}$ is still what it was on line {fact.span.line}")
+    return trial
+
+
+def _is_out_of_mind(ledger: Ledger, link: Link, fact: Fact) -> bool:
+    age = link.paragraph - fact.paragraph
+    is_a_number = fact.role is Role.DEFINITION and len(fact.sheet.symbols) == 1
+    if link.previous is None and not link.formula.display:
+        return age > 1 or (is_a_number and (age > 0 or not link.cues & _DRAWING))
+    is_exposed = link.previous is None or is_a_number
+    return is_exposed and age > _PARAGRAPHS_IN_MIND and not (ledger.in_proof and ledger.is_fresh(fact))

@@ -1,0 +1,115 @@
+"""Which of the facts in force bear on one statement."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+
+from stepcheck.reading.logic.facts import (
+    MAX_DEFINITIONS,
+    MAX_PER_NAME,
+    STANDING,
+    Fact,
+    Ledger,
+    Role,
+    quantities,
+)
+from stepcheck.reading.meaning.lexicon import Symbol
+from stepcheck.reading.meaning.sheet import Sheet
+
+MAX_CONDITIONS = 5
+
+
+class Bearing:
+    """`standing` facts are always used. The conditions are used when a step does not hold without them."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        sheet: Sheet,
+        *,
+        provisional: bool = True,
+        without_run: object = None,
+        shallow: bool = False,
+    ) -> None:
+        """`shallow` follows fewer definitions, which is enough to find shapes."""
+        self.names: dict[str, Symbol] = dict(sheet.symbols)
+        self.standing: list[Fact] = []
+        self.near: list[Fact] = []  # conditions on none but its own names
+        self.far: list[Fact] = []
+        self.doubtful: list[Fact] = []
+        self.unread: list[Fact] = []
+        self.is_cut_short = False
+        self._ledger, self._sheet = ledger, sheet
+        self._provisional, self._without_run = provisional, without_run
+        self._most = 2 * (MAX_PER_NAME if shallow else MAX_DEFINITIONS)
+
+    def gather(self, cites: Iterable[str]) -> None:
+        ledger = self._ledger
+        self.standing, others = self._reach(self._sheet.symbols.values(), ())
+        for fact in self.standing:
+            if fact.role is not Role.SHAPE:
+                self.names = fact.sheet.symbols | self.names
+        cited = [
+            fact for label in cites for fact in ledger.labelled.get(label, ()) if fact.role not in STANDING
+        ]
+        own = quantities(self.names.values())
+        for fact in dict.fromkeys([*cited, *sorted(others, key=lambda each: each.span[1:3], reverse=True)]):
+            if fact.role is Role.UNREAD:
+                self.unread.append(fact)
+            elif fact.role is Role.DOUBTFUL or not (ledger.is_fresh(fact) or fact in cited):
+                self.doubtful.append(fact)
+            elif self._is_usable(fact):
+                is_own = fact.role is Role.CONDITION and ledger.is_within(fact, own)
+                (self.near if is_own or fact in cited else self.far).append(fact)
+
+    def suppose(self, supposed: Sequence[Fact]) -> None:
+        """A law that is supposed for one statement stands in for what its subject is elsewhere."""
+        subjects = {fact.subject for fact in supposed}
+        self.standing = [
+            fact
+            for fact in (self.widened(self.standing, supposed) if self.standing else supposed)
+            if fact in supposed
+            or fact.subject not in subjects
+            or fact.role not in (Role.LAW, Role.DEFINITION)
+        ]
+
+    def narrow(self, *, without_inequalities: bool) -> None:
+        """Keep the latest few conditions of each kind."""
+        for facts in (self.near, self.far, self.doubtful):
+            facts[:] = [each for each in facts if not (without_inequalities and each.is_inequality)][
+                :MAX_CONDITIONS
+            ]
+
+    def widened(self, facts: Sequence[Fact], conditions: Sequence[Fact]) -> list[Fact]:
+        """`facts` with these conditions, and with what stands for the names in them."""
+        symbols = (symbol for condition in conditions for symbol in condition.sheet.symbols.values())
+        return list(dict.fromkeys([*facts, *self._reach(symbols, facts)[0], *conditions]))
+
+    def _reach(self, symbols: Iterable[Symbol], known: Iterable[Fact]) -> tuple[list[Fact], list[Fact]]:
+        """The standing facts about these names and the names in those facts, and the other facts about them."""
+        standing: list[Fact] = []
+        others: list[Fact] = []
+        seen, pending = set(known), deque(symbols)
+        while pending:
+            for fact in self._ledger.facts_about(pending.popleft()):
+                if fact in seen or not self._is_usable(fact):
+                    continue
+                seen.add(fact)
+                is_closed = fact.last_paragraph is not None and not self._ledger.is_fresh(fact)
+                if fact.role not in STANDING or is_closed:
+                    others.append(fact)
+                elif len(standing) >= self._most and fact.role is not Role.SHAPE:
+                    self.is_cut_short = True
+                else:
+                    standing.append(fact)
+                    pending += fact.sheet.symbols.values()
+        return standing, others
+
+    def _is_usable(self, fact: Fact) -> bool:
+        varied = self._sheet.varied
+        is_moved = (fact.subject in varied and fact.role is Role.DEFINITION) or (fact.is_model and varied)
+        is_circular = self._without_run is not None and fact.run is self._without_run
+        return not (
+            fact.is_withdrawn or is_moved or is_circular or (fact.is_provisional and not self._provisional)
+        )

@@ -1,0 +1,70 @@
+"""What a step's use of undeclared names implies. It is tried when the most general reading has no proof.
+
+The n of (2π)ⁿ|Σ| is the size of Σ, a likelihood's logarithms have values, and Var(X + Y) is about scalars.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from stepcheck import terms
+from stepcheck.reading.logic.domains import domain_conditions
+from stepcheck.reading.logic.facts import Ledger
+from stepcheck.reading.logic.posing import Naming, Problem
+from stepcheck.reading.logic.sides import symbols_of
+from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.reading.meaning.names import factors_of, is_bracket, lone
+from stepcheck.reading.syntax import tree
+from stepcheck.terms import Statement
+
+_MOST_SIZES = 3
+_SIZE_LETTERS = frozenset("npdkmDNKM")
+
+
+def is_about_a_function(head: tree.Expr | None) -> bool:
+    """Whether a chain works out a named quantity such as ℓ(θ), and does not state a law of logarithms."""
+    if head is None or isinstance(head, tree.Name):
+        return head is not None and (head.text in ("L", r"\ell") or head.font == "rm")
+    products = (factors_of(part) for part in tree.walk(head) if isinstance(part, tree.Product))
+    calls = any(lone(a) and is_bracket(b) for factors in products for a, b in pairwise(factors))
+    return calls or any(
+        isinstance(part, tree.Name) and part.text in ("L", r"\ell") for part in tree.walk(head)
+    )
+
+
+def undeclared_domain(ledger: Ledger, problem: Problem) -> list[Statement]:
+    def is_open(condition: Statement) -> bool:
+        names = symbols_of(problem, terms.free_names(condition))
+        return not any(each.key in ledger.lexicon.declared and each.sort is not Sort.COUNT for each in names)
+
+    return list(filter(is_open, domain_conditions(problem)))
+
+
+def namings(ledger: Ledger, problem: Problem, is_refuted: bool) -> list[Naming]:
+    """The letters that may be a size which nothing states."""
+    names = terms.underlying_names(problem.claim, terms.definitions(problem.givens))
+    invented = problem.setting.shapes.invented
+    if not 0 < len(invented) <= (_MOST_SIZES if is_refuted else 1):
+        return []
+    lexicon = ledger.lexicon
+    sizes = {size for name in names for size in getattr(name, "size", ())}
+    letters = [
+        each.key
+        for each in symbols_of(problem, names)
+        if each.key in _SIZE_LETTERS - lexicon.usage.limits - lexicon.defined - lexicon.declared.keys()
+        and terms.Count(each.latex).dim not in sizes
+        and problem.setting.name(each).is_scalar
+    ]
+    return [Naming(letter, place) for letter in letters[:2] for place in range(len(invented))]
+
+
+def random_scalars(ledger: Ledger, problem: Problem) -> list[str]:
+    """The names of a step about random variables, if nothing anywhere marks one as a vector or a matrix."""
+    lexicon, sheet = ledger.lexicon, problem.sheet
+    symbols = [each for each in sheet.symbols.values() if each.sort in (Sort.VARIABLE, Sort.FAMILY)]
+    is_marked = any(
+        each.name.outline in lexicon.usage.arrays
+        or (each.is_capital and each.name.outline not in lexicon.usage.averaged)
+        for each in symbols
+    )
+    return [] if is_marked or not sheet.measures else [each.key for each in symbols]

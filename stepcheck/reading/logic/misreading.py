@@ -1,0 +1,62 @@
+"""Signs that a step has been read in a way that its author did not mean, so that no verdict may rest on it."""
+
+from __future__ import annotations
+
+from stepcheck import terms
+from stepcheck.reading.logic.facts import Ledger
+from stepcheck.reading.logic.posing import Problem
+from stepcheck.reading.logic.sides import symbols_of
+from stepcheck.reading.meaning.inference import Kind, pair_of
+from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.terms import Statement
+
+_OF_SCALARS = (terms.ScalarFunction, terms.Special, terms.Div, terms.Sqrt, terms.Max, terms.Min)
+_OF_COLUMNS = (terms.Variance, terms.Covariance, terms.Gradient)
+
+
+def shrunk_to_a_scalar(ledger: Ledger, problem: Problem) -> str:
+    """X'y = yX' holds for a scalar y, which is no reason to prove it of the vector y."""
+    lexicon = ledger.lexicon
+    kinds = {each: problem.setting.shapes.kind(pair_of(key)) for key, each in problem.sheet.symbols.items()}
+    if set(kinds.values()) <= {Kind.SCALAR, None}:
+        return ""
+    for symbol, kind in kinds.items():
+        is_told = (
+            symbol.key in lexicon.declared or symbol.key in lexicon.stated or symbol.key in lexicon.defined
+        )
+        was_array = lexicon.kinds.get(symbol.key, Kind.SCALAR) is not Kind.SCALAR
+        if kind is Kind.SCALAR and symbol.sort is Sort.VARIABLE and not is_told and was_array:
+            if symbol.name.outline in lexicon.usage.arrays:
+                return symbol.latex
+    return ""
+
+
+def hidden_dependence(ledger: Ledger, problem: Problem) -> str:
+    """The derivative of a Q that nothing defines is not zero: it is unknown."""
+    defined = terms.definitions(problem.givens)
+    stated: list[Statement] = [problem.claim, *problem.givens]
+    for part in (part for statement in stated for part in terms.walk(statement)):
+        if isinstance(part, terms.Gradient):
+            names = terms.underlying_names(part.body, defined)
+            moving = next(
+                name for name in terms.free_names(part.variable) if not isinstance(name, terms.Count)
+            )
+            if moving in names:
+                continue
+            unsaid = [each for each in symbols_of(problem, names) if each.key not in ledger.lexicon.declared]
+            is_lone = isinstance(part.body, terms.Var | terms.Member) and part.body not in defined
+            if is_lone or any(each.key not in ledger.lexicon.defined for each in unsaid):
+                return f"it is not said how ${part.body}$ depends on ${part.variable}$"
+    return ""
+
+
+def may_be_entrywise(misfit: terms.Misfit) -> bool:
+    """As in x ≥ 0, exp(x) or x / y for vectors, or Var(A) for a matrix."""
+    match misfit.node:
+        case terms.Relation(left, operator, right):
+            return operator not in ("=", "!=") and (
+                left.shape == right.shape or left.is_scalar or right.is_scalar
+            )
+        case terms.Pow(_, exponent):
+            return not exponent.is_scalar
+    return isinstance(misfit.node, _OF_SCALARS + _OF_COLUMNS)
