@@ -120,6 +120,12 @@ def test_encodings_and_line_ends_change_nothing(tmp_path, encoding, newline):
     assert (statements(document), lines(document)) == ([r"a \times b = c"], [(None, 3)])
 
 
+@pytest.mark.parametrize("text", [r"\section{Title", r"\\[ \newcommand{\a}[ \\]"])
+def test_an_argument_that_is_never_closed_is_shown(text):
+    (unread,) = of_kind(parse_document(text, "a.md"), Unread)
+    assert "never closed" in unread.reason
+
+
 def test_a_formula_that_is_never_closed_is_shown_and_the_rest_is_read():
     document = parse_document("$c = d\n\nThen $a = b$.", "a.tex")
     assert [item.span.line for item in of_kind(document, Unread)] == [1]

@@ -10,10 +10,10 @@ _OPENS_REASON = word_set(
 _ENDS_REASON = word_set(", . : ; ) we this it which gives yields")
 _NAMES_A_SUBJECT = word_set("consider considering similarly likewise regarding turning computing calculating")
 _FILLERS = word_set(
-    """this that these it which is are be can may equal equals to we us get gets have obtain find see so thus
-    hence therefore then now and or but also further finally again becomes become simplifies simplified simplify reduces
-    gives yields the above last expression line written rewritten write rewrite as ie in turn just simply same
-    one arrive at leads equivalently continued follows let let's""",
+    """this that these it which is are be can may equal equals to we us get gets have obtain find see so
+    thus hence therefore then now and or but also further finally again becomes become simplifies simplified
+    simplify reduces gives yields the above last expression line written rewritten write rewrite as ie in
+    turn just simply same one arrive at leads equivalently continued follows let let's"""
 )
 
 

@@ -77,11 +77,15 @@ class LatexScanner:
     def scan(self) -> None:
         stream = self.stream
         while stream.pending or stream.position < len(stream.text):
-            if (stream.pending or self._to_next_token()) and (token := self.reading.expander.take(stream)):
-                try:
+            token = None
+            try:
+                if (stream.pending or self._to_next_token()) and (
+                    token := self.reading.expander.take(stream)
+                ):
                     self._token(token)
-                except Unclosed as error:
-                    self.items.add(Unread(f"{token.text} cannot be read: {error}", token.span))
+            except Unclosed as error:
+                name, span = token or ("a command", self.source.span(stream.position, stream.position))
+                self.items.add(Unread(f"{name} cannot be read: {error}", span))
             self._add_givens()
 
     def _to_next_token(self) -> bool:

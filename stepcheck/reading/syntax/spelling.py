@@ -160,8 +160,8 @@ def _character(character: str) -> tuple[str, ...]:
     words = unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split()
     plain = unicodedata.normalize("NFKC", character)
     if words[:2] == ["VULGAR", "FRACTION"]:
-        top, bottom = plain.split("⁄")
-        return (r"\frac", "{", *list(top), "}", "{", *list(bottom), "}")
+        top, bottom = map(tuple, plain.split("⁄"))
+        return (r"\frac", "{", *top, "}", "{", *bottom, "}")
     if words[:1] in (["MATHEMATICAL"], ["DOUBLE-STRUCK"], ["SCRIPT"], ["FULLWIDTH"]) and plain != character:
         style = next((_STYLES[word] for word in words if word in _STYLES), None)
         return (style, "{", *_compatible(character), "}") if style else _compatible(character)
