@@ -35,7 +35,7 @@ def _at_least_sizes(hunt: Hunt, trial: Trial) -> Trial:
         wishes = [{letter: min(sizes[letter], least) for letter in letters}]
         wishes += [{**wishes[0], letter: min(sizes[letter], least + 1)} for letter in letters[:4]]
         for wish in wishes:
-            found = []
+            found: list[Trial] = []
             for number in range(3 if len(letters) > 1 else 6):
                 if hunt.spent > limit or (found and number >= 3):
                     break

@@ -31,11 +31,15 @@ def _of_derivations():
                 yield f"{name} {number}", Pair(link.statement, givens)
 
 
-def _of_cases():
+def cases():
     for path in sorted(CASES.glob("*.jsonl")):
-        for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
-            if case["expect"] == "true":
-                yield from _read(case["id"], case["given"], case["claim"])
+        yield from map(json.loads, path.read_text(encoding="utf-8").splitlines())
+
+
+def _of_cases():
+    for case in cases():
+        if case["expect"] == "true":
+            yield from _read(case["id"], case["given"], case["claim"])
 
 
 def _of_laws():
