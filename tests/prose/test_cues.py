@@ -20,6 +20,9 @@ Multiplying with $W$, \[Wa = Wb\] → -
 It is the product of $X$ with itself: \[a = b\] → -
 This holds (where $c = d$): \[a = b\] → where -
 where \[a = b\] \[= c\] → where -
+So don't write $ab = ba$. → denied
+Some get $ab = ba$; this is wrong. → consequence+denied
+It can be written as $a = b$. → given_by
 Show that $a = b$. → goal
 It is not true that $ab = ba$. → denied
 $ab = ba$ does not hold. → denied

@@ -42,6 +42,7 @@ Using the fact that $S$ is symmetric, $a = b$. → S symmetric
 \[ a = b \tag{$A$ is symmetric} \] → A symmetric
 With $S$ the (invertible) square matrix, → S matrix invertible square
 $U$ and $V$ are r.v.'s with variances $a$ and $b$. → U random; V random; a variance(U); b variance(V)
+As $C$ is a covariance matrix, it is symmetric. → C matrix covariance_matrix symmetric
 The columns of $Q$ are orthonormal. → Q orthonormal_columns
 $x$ is orthogonal to $y$. → x,y perpendicular
 Let $a$ be a vector of constants and $e$ a vector of ones. → a vector constant; e vector ones
@@ -70,6 +71,7 @@ Let $A$ be a non-symmetric matrix.
 $A$ is either symmetric or skew-symmetric.
 $A$ is approximately symmetric.
 Is $A$ symmetric?
+$A$ isn't symmetric.
 \[ a = b \quad \text{even if $A$ is symmetric} \]
 The inverse of $A$ is symmetric.
 The eigenvalues of $A$ are positive.

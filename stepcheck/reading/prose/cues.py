@@ -23,6 +23,7 @@ _PHRASES = {
         r"|mistakenly|incorrectly|erroneously|misconception|tempt(?:ing|ed) to"
         r"|(?:common|frequent|typical|classic|tempting) (?:mistake|error|slip|pitfall)"
         r"|cannot (?:write|say|conclude|claim)|(?:might|may) (?:think|guess|expect)"
+        r"|never (?:write|say)|(?:students|people|beginners) (?:often|sometimes) (?:write|think|assume)"
     ),
     "unsupposed": (
         r"not (?:assume|require|need|suppose|know)|without (?:assuming|requiring)|no need"
@@ -68,12 +69,12 @@ _PHRASES = {
     ),
     "provided": (
         r"if|iff|when|whenever|unless|provided|in case|case(?: where| that| of)?|as long as|setting|putting"
-        r"|(?:for|at|under|as)(?= (?:all |any |each |every |some )?§(?!§))"
+        r"|(?:for|at|under)(?= (?:all |any |each |every |some )?§(?!§))"
     ),
     "where": r"where|here|in which",
     "with": r"with(?= (?:: )?§| (?!respect|this|these|that)(?:[\w]+ ){1,3}§(?!§))",
     "restated": r"ie|that is|so that|in other words",
-    "given_by": r"given (?:by|as)|(?:is|are)(?= (?:then |now |simply |just )?(?:: )?§)|recall(?: that)?",
+    "given_by": r"given (?:by|as)|as(?= §(?!§))|(?:is|are)(?= (?:then |now |simply |just )?(?:: )?§)|recall(?: that)?",
     "consequence": (
         r"then|thus|hence|therefore|so|ergo|consequently|whence|follows|impl(?:y|ies|ying)|giv(?:es?|ing)"
         r"|yield(?:s|ing)?|becomes?|leads? to|(?:reduces?|simplif(?:y|ies)) to|gets?|obtains?|arrive|finds?"
@@ -108,7 +109,7 @@ _AFTERWARDS = {
         r"(?:[,(] )?say(?: \)| [,.]| $)|(?:is|are) (?:called|known as)|(?:be|defines) the "
     ),
     Cue.DENIED: re.compile(
-        r"(?:[,(] )?(?:which |this )?(?:is (?:generally |in general |clearly )?"
+        r"(?:[,;(] )?(?:but )?(?:which |this )?(?:is (?:generally |in general |clearly )?"
         r"(?:false|wrong|incorrect|not true|not valid)"
         r"|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong)"
     ),

@@ -91,6 +91,8 @@ class Predicate:
         if text == "in" and (found := read_space(words, start + 1)):
             self.described(found)
             return found.end
+        if self._is_claim and (end := _after_pronoun(words, start)):
+            return self._after_verb(end)
         if text in ("and", "which", "that") and (self._is_claim or text != "and"):
             verb, end = verb_at(words, start + 1)
             if verb:
@@ -198,6 +200,15 @@ class Predicate:
             subject, law = self._subjects[-1], (self._moments[True], self._moments[False])
             said = Said(names_in(self._subjects), Quality.NORMAL, subject.span, "normal", of=law)
             self._sayings.add(subject, said)
+
+
+def _after_pronoun(words: Sequence[Word], index: int) -> int:
+    """Where the "so it is" at `index` ends. 0 if there is none."""
+    index += text_at(words, index) in ("so", "and", "hence", "thus", "then")
+    if text_at(words, index) == "it's":
+        return index + 1
+    verb, end = verb_at(words, index + 1)
+    return end if verb and text_at(words, index) in ("it", "they") else 0
 
 
 def _is_display(word: Word) -> bool:

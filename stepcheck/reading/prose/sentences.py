@@ -14,6 +14,7 @@ FORMULA = "§"
 
 _BREAK = "\n\n"
 _WORD = re.compile(r"\n\n|\(ref\)|(?:[A-Za-z]\.){2,}(?:['’]s|[A-Za-z])?|[^\W\d_]+(?:['’]s)?|\d+|[^\s§–-]")
+_NEGATION = re.compile(r"n['’]t\b")
 _ABBREVIATIONS = frozenset("eq eqn eqs cf resp prob var dist fig sec thm def no vs viz pp al ie".split())  # noqa: SIM905
 
 
@@ -33,7 +34,7 @@ class Sentence:
 
 
 def words_of(text: str, span: Span) -> Iterator[Word]:
-    for written in _WORD.findall(text):
+    for written in _WORD.findall(_NEGATION.sub(" not", text)):
         yield Word(written.lower().replace(".", "").replace("’", "'") or ".", written, span)
 
 
