@@ -135,7 +135,7 @@ def main(sizes: Sequence[int] = (1, 300)) -> None:
             folder = Path(name)
             expected = _write_class(folder, students)
             files = (folder / "rubric.toml", folder / "class", "--out", folder / "marks")
-            cost = run_python("-m", "stepcheck", "grade", *files, "--jobs", 2)
+            cost = run_python("-m", "stepcheck", "grade", *files, "--jobs", 2, "--format", "json")
             rows = csv.DictReader((folder / "marks" / "gradebook.csv").read_text().splitlines())
         right = sum(row["score"] == str(mark) for row, mark in zip(rows, expected, strict=True))
         print(f"{students:8}  {cost.wall:6.1f}  {cost.cpu:5.1f}  {cost.megabytes:30.0f}  {right:17}")

@@ -71,7 +71,6 @@ def command(
     value, and is listed in OUT/review.csv. Exits with 0 whatever the marks are.
     """
     from stepcheck.cli.rubrics import verified_rubrics
-    from stepcheck.writing.grading.exports import class_record
     from stepcheck.writing.grading.overview import summary
     from stepcheck.writing.grading.run import Options, grade
     from stepcheck.writing.page import Paragraph
@@ -85,10 +84,12 @@ def command(
         raise InputError(f"{rubric}: holds several derivations, and a rubric is one")
     scheme = _only(scheme, questions)
     workers = jobs or min(os.cpu_count() or 1, 8)
-    options = Options(overrides, export, column, html, pdf, model_answer, single, workers, (Path(rubric),))
+    options = Options(
+        overrides, export, column, html, pdf, model_answer, single, form == "json", workers, (Path(rubric),)
+    )
     graded = grade(scheme, folder, out, options)
-    if form == "json":
-        print_json(class_record(graded.scripts))
+    if graded.record is not None:
+        print_json(graded.record)
     else:
         show([*summary(graded.scripts, scheme), Paragraph(graded.written)])
     if graded.notes:

@@ -72,11 +72,8 @@ class QuestionMark:
     steps: tuple[MarkedStep, ...] = ()
     letters: Mapping[str, str] = field(default_factory=dict)
     """What each of the student's own letters was read as."""
+    is_attempted: bool = False
     override: Override | None = None
-
-    @property
-    def is_attempted(self) -> bool:
-        return any(step.on_route for step in self.steps)
 
     @property
     def range(self) -> tuple[Fraction, Fraction]:

@@ -43,6 +43,7 @@ def mark(submission: Submission, rubric: Rubric) -> Script:
                 tuple(scored.stages),
                 marked_steps(found, others=taken if is_alone else None),
                 dict(found.working.aliases),
+                is_attempted=bool(scored.route.hops),
             )
         )
     return Script(submission.student, tuple(marks))

@@ -1,7 +1,6 @@
 """Doing one job for each student in worker processes, so that no submission can stop the class."""
 
 import faulthandler
-import gc
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +13,6 @@ Result = TypeVar("Result")
 
 SECONDS = 120
 """The judge's budgets count work. This is the last resort, and can only leave a mark to a person."""
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 _job: Callable[[Any], Any]
 
@@ -53,9 +51,6 @@ def _in_pool(
 def _start(job: Callable[[Any], Any]) -> None:
     global _job
     _job = job
-    # Terms are many and hold no cycles, so frequent collections would only cost time.
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 

@@ -25,6 +25,8 @@ from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, equal,
 Position = Literal["opens", "continues", "implies", "iff", "implied by", "alone"]
 """What stands `alone` is an expression with no relation sign. It has a left side only."""
 ARROWS: tuple[Position, ...] = ("implies", "iff", "implied by")
+MAX_DEFINITIONS = 40
+"""In one answer. A step with a name that is defined later still is left to a person."""
 _MOST_READINGS = 4
 _NAMES_OF_A_LINE = 3
 _UNCLEAR_LEFT = "it opens with a relation, and may not go on from the line above"
@@ -147,7 +149,7 @@ class _Reader:
 
     def define(self, link: Link) -> list[tuple[Define, bool]]:
         """The definitions of new names that the link makes, each with whether the name is on the right."""
-        if link.sign not in EQUALS or link.left is None:
+        if link.sign not in EQUALS or link.left is None or len(self._own) >= MAX_DEFINITIONS:
             return []
         found = [] if link.previous else self._definitions(link, link.left, link.right)
         is_named = link.sign in (":=", "=:") or link.previous is not None or bool(link.cues & STIPULATING)

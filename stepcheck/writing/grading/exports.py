@@ -62,13 +62,13 @@ def error_list(scripts: Sequence[Script]) -> str:
     return _for_a_spreadsheet([["kind", "count", "question", "step", "students"], *rows])
 
 
-def class_record(scripts: Sequence[Script]) -> Record:
+def class_record(scripts: Sequence[Script], records: Sequence[Record | None]) -> Record:
     errors = [
         {"kind": e.kind, "count": len(e.students), "question": e.question, "step": str(e.example.statement)}
         | {"students": e.students}
         for e in common_errors(scripts)
     ]
-    return {"submissions": [_script(script) for script in scripts], "errors": errors}
+    return {"submissions": list(records), "errors": errors}
 
 
 def gradescope(script: Script, feedback: Sequence[str]) -> Record:
@@ -105,7 +105,7 @@ def _for_a_spreadsheet(rows: Sequence[Sequence[object]]) -> str:
     return text if text.isascii() else "\ufeff" + text
 
 
-def _script(script: Script) -> Record:
+def script_record(script: Script) -> Record:
     return (
         {"path": script.student.path, "student": script.student.name}
         | _marks(script)

@@ -14,12 +14,13 @@ from stepcheck.grading.gradebooks.overrides import HEADINGS, Overrides, read_ove
 from stepcheck.grading.marks import Script
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.submissions.intake import Intake
-from stepcheck.writing.grading.exports import error_list, gradebook, review_list
+from stepcheck.writing.grading.exports import class_record, error_list, gradebook, review_list
 from stepcheck.writing.grading.folder import OutputFolder, file_names
 from stepcheck.writing.grading.overview import class_page
 from stepcheck.writing.grading.sheets import Sheets
 from stepcheck.writing.output import INSTALL_TEX, save
 from stepcheck.writing.page import Text, plain
+from stepcheck.writing.records import Record
 from stepcheck.writing.text import listed, sentence
 
 OVERRIDES, REVIEW = "overrides.csv", "review.csv"
@@ -34,6 +35,7 @@ class Options:
     pdf: bool = False
     model_answer: bool = False
     single: bool = False
+    json: bool = False
     workers: int = 1
     own_files: Sequence[Path] = ()
     """The instructor's files, which are no one's submission even if they lie among them."""
@@ -42,6 +44,8 @@ class Options:
 @dataclass(frozen=True)
 class Graded:
     scripts: list[Script]
+    record: Record | None
+    """If JSON was asked for."""
     written: Text
     notes: list[Text]
 
@@ -67,9 +71,17 @@ def grade(rubric: Rubric, source: Path, out: Path, options: Options) -> Graded:
         names = file_names([student.name for student in students])
         overrides = Overrides(typed.marks | own.marks)
         sheets = Sheets(
-            rubric, overrides, draft, names, _suffixes(options), options.model_answer, options.single
+            rubric,
+            overrides,
+            draft,
+            names,
+            _suffixes(options),
+            options.model_answer,
+            options.single,
+            options.json,
         )
-        scripts = sheets.mark_all(submissions, options.workers)
+        marked = sheets.mark_all(submissions, options.workers)
+        scripts = [each.script for each in marked]
         notes = [*_write_tables(scripts, typed, export, draft), *_not_set(scripts)]
         if options.html:
             save(class_page(scripts, rubric), draft / "class.html")
@@ -80,7 +92,10 @@ def grade(rubric: Rubric, source: Path, out: Path, options: Options) -> Graded:
     notes += [f"a file that you had changed is replaced. Yours is kept as {copy}" for copy in folder.kept]
     notes += [f"TeX failed on the feedback for {listed(failed)}, so it has no PDF"] * bool(failed)
     notes = [*map(sentence, notes), *[INSTALL_TEX] * (".tex" in sheets.suffixes)]
-    return Graded(scripts, plain(f"Wrote {listed(written)} in {out}."), [plain(note) for note in notes])
+    record = class_record(scripts, [each.record for each in marked]) if options.json else None
+    return Graded(
+        scripts, record, plain(f"Wrote {listed(written)} in {out}."), [plain(note) for note in notes]
+    )
 
 
 def _suffixes(options: Options) -> list[str]:

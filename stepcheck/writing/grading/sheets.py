@@ -3,8 +3,9 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from stepcheck.errors import InputError
 from stepcheck.files import write_file
@@ -14,12 +15,20 @@ from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.script import mark, unmarked
 from stepcheck.grading.submissions.intake import Submission
 from stepcheck.grading.workers import run_each
-from stepcheck.writing.grading.exports import gradescope
+from stepcheck.writing.grading.exports import gradescope, script_record
 from stepcheck.writing.grading.feedback import feedback_page
 from stepcheck.writing.output import save
 from stepcheck.writing.page import Page, Section, plain
 from stepcheck.writing.progress import progress
+from stepcheck.writing.records import Record
 from stepcheck.writing.render.terminal import to_terminal
+
+
+class Marked(NamedTuple):
+    """Terms are slow to send from a worker, so the script keeps only the steps for the class's page."""
+
+    script: Script
+    record: Record | None
 
 
 @dataclass(frozen=True)
@@ -32,9 +41,10 @@ class Sheets:
     """The forms of feedback besides plain text."""
     model_answer: bool
     is_single: bool
+    with_records: bool
 
-    def mark_all(self, submissions: Sequence[Submission], workers: int) -> list[Script]:
-        scripts: dict[int, Script] = {}
+    def mark_all(self, submissions: Sequence[Submission], workers: int) -> list[Marked]:
+        marked: dict[int, Marked] = {}
         with progress("Marking", len(submissions)) as advance:
             for number, result in run_each(self._mark, submissions, workers):
                 if isinstance(result, Exception):
@@ -43,9 +53,9 @@ class Sheets:
                     )
                     doubt = f"stepcheck could not mark it: {plain(cause)}."
                     result = self._written(unmarked(submissions[number].student, self.rubric, [doubt]))
-                scripts[number] = result
+                marked[number] = result
                 advance(1)
-        return [scripts[number] for number in range(len(submissions))]
+        return [marked[number] for number in range(len(submissions))]
 
     def without_pdf(self) -> list[str]:
         files = {
@@ -53,10 +63,10 @@ class Sheets:
         }
         return [student for student, file in files.items() if not file.exists()]
 
-    def _mark(self, submission: Submission) -> Script:
+    def _mark(self, submission: Submission) -> Marked:
         return self._written(mark(submission, self.rubric))
 
-    def _written(self, script: Script) -> Script:
+    def _written(self, script: Script) -> Marked:
         script = self.overrides.applied_to(script)
         name = self.file_names[script.student.name]
         page = feedback_page(script, self.rubric, self.model_answer)
@@ -70,4 +80,10 @@ class Sheets:
                 save(page, self.folder / "feedback" / f"{name}{suffix}")
         place = self.folder if self.is_single else self.folder / "gradescope" / name
         write_file(place / "results.json", json.dumps(gradescope(script, questions), indent=2))
-        return script
+        brief = (
+            each if each.score is None else replace(each, steps=tuple(s for s in each.steps if s.slip))
+            for each in script.questions
+        )
+        return Marked(
+            replace(script, questions=tuple(brief)), script_record(script) if self.with_records else None
+        )
