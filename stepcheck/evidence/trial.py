@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from typing import cast
 
 from stepcheck import terms as t
 from stepcheck.evidence import calculus, numbers
@@ -18,6 +20,7 @@ from stepcheck.evidence.truth import compare, features, holds, points_for, propo
 from stepcheck.evidence.world import World
 from stepcheck.terms import Node, Statement
 
+_ARITHMETIC = (t.Add, t.Mul, t.Neg, t.Div, t.Pow, t.ScalarFunction)
 _NEGATED: dict[str, t.Operator] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "="}
 
 
@@ -149,14 +152,25 @@ def find(scope: Scope, claim: Statement, indices: Indices) -> Finding:
 
 def _sides(scope: Scope, claim: t.Relation | t.Proportional, indices: Indices) -> tuple[Plain, Plain]:
     try:
-        left = scope.value(claim.left, indices)
+        left = _side(scope, claim.left, indices)
     except OutsideDomain as cause:
         scope.value(claim.right, indices)
         raise Lopsided("left", cause, scope) from None
     try:
-        return left, scope.value(claim.right, indices)
+        return left, _side(scope, claim.right, indices)
     except OutsideDomain as cause:
         raise Lopsided("right", cause, scope) from None
+
+
+def _side(scope: Scope, term: t.Term, indices: Indices) -> Plain:
+    """Where an inverse in it does not exist the step claims nothing, whatever becomes of its logarithms."""
+    try:
+        return scope.value(term, indices)
+    except OutsideDomain:
+        for part in term.children if isinstance(term, _ARITHMETIC) else ():
+            with suppress(OutsideDomain):
+                _side(scope, cast(t.Term, part), indices)
+        raise
 
 
 def _proportion(scope: Scope, claim: t.Proportional, indices: Indices) -> Finding:

@@ -57,6 +57,10 @@ def test_a_side_outside_its_domain_is_neither_witnessed_nor_accused(claim):
     assert "$a = " in found.why
 
 
+def test_a_logarithm_is_not_blamed_where_a_written_quotient_fails_too():
+    assert search(equal(Log(a) + Log(1 / a), 0), [a >= 0]).trials
+
+
 UNSAFE = {
     "an opaque function": ([], equal(rank(A), rank(A.T))),
     "an opaque given": ([equal(rank(A), p)], unequal(Det(A), 0)),

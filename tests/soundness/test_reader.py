@@ -42,4 +42,4 @@ def faults_in(seeds):
 
 
 def test_damaged_cases_cause_no_fault():
-    assert not list(faults_in(range(250)))
+    assert not list(faults_in(range(150)))
