@@ -31,7 +31,12 @@ def decide_arrow(state: State, arrow: Arrow) -> Trial:
         supposed += taker.laws(link)
         premise.remove(link)
     subject = taker.definable(first, first.left, first.right) if is_forward else None
-    is_new = subject and not claims.is_among(ledger, subject.symbol, arrow.premise)
+    is_free = subject is not None and subject.symbol.key not in ledger.lexicon.declared
+    is_new = (
+        subject
+        and (is_free or is_aside or len(conclusion) > 1)
+        and not claims.is_among(ledger, subject.symbol, arrow.premise)
+    )
     if subject and is_new and first.left and (is_aside or not taker.has_value(subject.symbol)):
         if not is_aside and not ledger.is_constrained(subject.symbol.key):
             trial = state.define(first, first.left, first.right)

@@ -39,7 +39,7 @@ def as_step(document: Document, decided: Decided) -> Step:
         with suppress(Exception):
             difference = _difference(problem)
             notes += _dropped_constant(trial, problem, difference)
-            suggestion = None if trial.echoes else suggest(problem.claim, list(problem.givens))
+            suggestion = None if trial.echoes else suggest(problem.claim, problem.givens_for_mending)
         if decided.has_a_sound_left and suggestion and _changes_the_left(problem.claim, suggestion):
             suggestion = None
         guilty = _changed_span(problem, suggestion)

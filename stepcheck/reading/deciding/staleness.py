@@ -5,6 +5,7 @@ from __future__ import annotations
 from stepcheck.reading.logic.facts import Fact, Ledger, Role
 from stepcheck.reading.logic.links import Link
 from stepcheck.reading.logic.trials import Trial
+from stepcheck.reading.meaning.names import factors_of, is_bracket, split
 from stepcheck.reading.prose.context import Cue
 from stepcheck.results.judgement import Verdict
 
@@ -16,6 +17,8 @@ def unless_out_of_date(ledger: Ledger, link: Link, trial: Trial) -> Trial:
     problem = trial.problem
     if problem is None or not trial.verdict.is_wrong:
         return trial
+    if _may_name_something_new(ledger, link, trial):
+        return trial.as_unchecked("its left side has had another shape, and may be a new name")
     names = ledger.underlying(problem.sheet.symbols)
     roles = (Role.DEFINITION,) if trial.verdict is Verdict.REFUTED else (Role.DEFINITION, Role.SHAPE)
     for fact in problem.facts:
@@ -28,6 +31,27 @@ def unless_out_of_date(ledger: Ledger, link: Link, trial: Trial) -> Trial:
             name = fact.sheet.symbols[fact.subject].shown
             return trial.as_unchecked(f"it fails if ${name}$ is still what it was on line {fact.span.line}")
     return trial
+
+
+def _may_name_something_new(ledger: Ledger, link: Link, trial: Trial) -> bool:
+    """An equation whose sides do not fit, and whose left side is a name that was described some way back."""
+    misfit = trial.judgement.misfit
+    if (
+        misfit is None
+        or trial.problem is None
+        or misfit.node != trial.problem.claim
+        or link.previous
+        or not link.left
+    ):
+        return False
+    found = split(factors_of(link.left)[0])
+    if found is None or not (split(link.left) or is_bracket(factors_of(link.left)[-1])):
+        return False
+    key = ledger.lexicon.resolve(found[0], {})[0].key
+    told = [fact for role in (Role.SHAPE, Role.DEFINITION) if (fact := ledger.get(key, role))]
+    return key not in ledger.lexicon.declared and not any(
+        fact.paragraph == link.paragraph or ledger.in_proof for fact in told
+    )
 
 
 def _is_out_of_mind(ledger: Ledger, link: Link, fact: Fact) -> bool:

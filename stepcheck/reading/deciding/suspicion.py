@@ -50,7 +50,7 @@ def weigh(ledger: Ledger, trial: Trial, *, unless_a_slip: str = "") -> Trial:
 def is_small_slip(ledger: Ledger, problem: Problem) -> bool:
     symbols = (each for each in unpinned(ledger, problem, problem.claim) if each.sort is Sort.VARIABLE)
     means = sample_means(problem, {symbol: problem.setting.name(symbol) for symbol in symbols})
-    return suggest(problem.claim, [*problem.givens, *means], small_only=True) is not None
+    return suggest(problem.claim, [*problem.givens_for_mending, *means], small_only=True) is not None
 
 
 def _unknowns(ledger: Ledger, trial: Trial) -> str:

@@ -23,7 +23,19 @@ def stated(sheet: Sheet, link: Link) -> Draft:
         raise NotRead("it opens with a relation, and it is not clear what stands on its left")
     if link.sign == r"\sim" and link.previous is not None and link.previous.sign == r"\sim":
         return same_law(sheet, link.left, link.right)
+    sides = (link.left, link.right)
+    if doubled := [side for side in sides if any(map(_has_both_signs, tree.walk(side)))]:
+        readings = []
+        for sheet.upper_sign in (True, False):
+            readings.append(relation(sheet, link.left, link.sign, link.right))
+        sheet.upper_sign = None
+        # On both sides ± stands for two statements, and on one side for either value.
+        return conjunction(readings) if len(doubled) == 2 else combined(UNIT, _either, *readings)
     return relation(sheet, link.left, link.sign, link.right)
+
+
+def _has_both_signs(node: tree.Node) -> bool:
+    return isinstance(node, tree.Sum) and not set(node.signs) <= {"+", "-"}
 
 
 def _joined(sheet: Sheet, links: Sequence[Link]) -> Draft:

@@ -51,6 +51,13 @@ class Problem:
     givens: dict[Statement, Fact | None] = field(default_factory=dict)  # None where it is inferred
     dropped: list[Fact] = field(default_factory=list)  # their shapes do not fit the claim's
 
+    @property
+    def givens_for_mending(self) -> list[Statement]:
+        """An implication is to be mended from its own premise, and not from the rows above that."""
+        is_drawn = isinstance(self.claim, terms.Implies | terms.Iff)
+        above = (Role.CONDITION, Role.DERIVED) if is_drawn else ()
+        return [given for given, fact in self.givens.items() if fact is None or fact.role not in above]
+
 
 def pose(
     ledger: Ledger,
@@ -182,7 +189,11 @@ class _Fitting:
     def whole_of(self, symbol: Symbol, symbols: dict[str, Symbol]) -> Symbol | None:
         """The vector or matrix of which x_i or A_{12} could be an entry."""
         name, lexicon = symbol.name, self.lexicon
-        whole = symbols.get(symbol.stem) if name.slots and not (name.is_raised or name.mark) else None
+        if not name.slots or name.is_raised or name.mark:
+            return None
+        whole = symbols.get(symbol.stem)
+        if whole is None and symbol.key.count("#") == 2 and len(symbol.stem) == 1:
+            whole = symbols.get(symbol.stem.upper())
         if whole is None or whole.sort is not Sort.VARIABLE or symbol.key in lexicon.defined:
             return None
         if symbol.sort is Sort.FAMILY:

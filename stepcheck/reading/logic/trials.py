@@ -103,7 +103,7 @@ def examine(ledger: Ledger, claim: Claim, *, shapes_only: bool = False) -> Trial
             other = _attempt(ledger, claim, _sketched(ledger, claim, keys), shapes_only, quick)
         except NotRead:
             continue
-        if other.verdict is Verdict.ILL_FORMED or other.problem is None:
+        if other.verdict is Verdict.ILL_FORMED or other.problem is None or other.is_unfit:
             continue
         reading = ", and ".join(dict.fromkeys(each.other for each in chosen))
         strength = max((each.strength for each in chosen), key=lambda each: each.value)
@@ -242,7 +242,8 @@ def under(
     except NotRead as error:
         return replace(not_read(error, claim), bearing=bearing)
     if shrunk := shrunk_to_a_scalar(ledger, problem):
-        return trial.as_unchecked(f"its shapes fit only if ${shrunk}$ is a scalar, which it is not elsewhere")
+        why = f"its shapes fit only if ${shrunk}$ is a scalar, which it is not elsewhere"
+        return replace(trial.as_unchecked(why), is_unfit=True)
     if sheet.varied and (hidden := hidden_dependence(ledger, problem)):
         return trial.as_unchecked(hidden)
     if in_domain:

@@ -94,7 +94,10 @@ def _sum(sheet: Sheet, node: tree.Sum) -> Draft:
     if (whole := without_dots(node)) is not node:
         return sheet.read(whole)
     if not set(node.signs) <= {"+", "-"}:
-        raise NotRead(r"$\pm$ stands for two statements", node.span)
+        if sheet.upper_sign is None:
+            raise NotRead(r"$\pm$ stands for two values", node.span)
+        chosen = {r"\pm": "+", r"\mp": "-"} if sheet.upper_sign else {r"\pm": "-", r"\mp": "+"}
+        node = replace(node, signs=tuple(chosen.get(sign, sign) for sign in node.signs))
     node = calculus.with_integrands_joined(series.with_reach(sheet, node))
     return added(sheet, node.signs, [sheet.read(term) for term in node.terms])
 

@@ -127,6 +127,7 @@ class Sheet:
         self.bounds: list[Draft] = []  # the ranges of the free indices of a claim
         self.is_differentiating = False
         self.turns_on_signs = False  # whether an inequality could make a false equation in it true
+        self.upper_sign: bool | None = None  # which sign of ± is being read
         self.labellings = 1  # how many times it was read, with other values of its indices
         self._reader = reader
         self._chosen = chosen
