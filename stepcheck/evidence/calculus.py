@@ -217,11 +217,22 @@ def uses_of(variable: Node, node: Node, problem: Problem) -> Iterator[str]:
             yield from uses_of(variable, child, problem)
 
 
+def _may_vanish(function: t.Function, problem: Problem) -> bool:
+    """Whether the givens let it be zero, or nearly so, outside the finite space. g + h = 1 does not."""
+    everywhere = (given for given in problem.conditions if isinstance(given, t.ForEvery))
+    return (problem.traits.get(function, FREE).lower or 0) <= 0 and not any(
+        isinstance(core := t.unquantified(given), t.Relation)
+        and core.operator == "="
+        and function in problem.names_in(core)
+        for given in everywhere
+    )
+
+
 def _vanishes(term: Term, variable: Node, problem: Problem) -> bool:
     """Whether it is zero where the arbitrary functions are, so that only a finite space counts."""
     match term:
         case t.Apply(function, arguments) if function not in problem.definitions:
-            return variable in arguments
+            return variable in arguments and _may_vanish(function, problem)
         case t.Apply(function, arguments) if variable in arguments:
             definition = problem.definitions[function]
             return _vanishes(definition.value, definition.parameters[arguments.index(variable)], problem)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 
 from stepcheck import terms as t
 from stepcheck.evidence.restating import requantified, restated, subjects_of
@@ -87,6 +88,10 @@ class Problem:
     def _mentions_laws(self, statement: Statement) -> bool:
         return any(isinstance(node, (*_MOMENTS, t.Distributed)) for node in self.unfolded(statement))
 
+    @property
+    def _is_about_chance(self) -> bool:
+        return not self.kinds.isdisjoint(_MOMENTS) or self._mentions_laws(self.claim)
+
     def is_random(self, node: Node) -> bool:
         """Whether it depends on chance. A mean does not."""
         if not self.random or isinstance(node, _MOMENTS):
@@ -113,11 +118,16 @@ class Problem:
             case t.Define() if core is given:
                 pass
             case t.Define(subject, value):
-                self.definitions.setdefault(core.name, core)
+                if self.definitions.setdefault(core.name, core) != core:
+                    self.conditions.append(requantified(given, t.Relation(subject, "=", value)))
             case t.Random() | t.Independent():
                 for name in core.children:
-                    if (definition := self.definitions.get(name)) is not None and not self.is_random(name):
-                        self.doubt = f"${definition.subject}$ is random, but no name in its definition is"
+                    is_said_of_parts = isinstance(core, t.Random) and self.is_random(name)
+                    if name in self.definitions and not is_said_of_parts and self._is_about_chance:
+                        subject = self.definitions[name].subject
+                        self.doubt = (
+                            f"what is given of the law of ${subject}$ cannot be built into its definition"
+                        )
             case t.Distributed():
                 self._sort_law(given, core)
             case t.Proportional(left, right, varying):
@@ -152,7 +162,7 @@ class Problem:
     def _sort_law(self, given: Statement, core: t.Distributed) -> None:
         law, subjects = core.law, subjects_of(core.subject)
         if self.is_random(law):
-            if self._mentions_laws(self.claim):
+            if self._is_about_chance:
                 self.doubt = "a law has random parameters"
             return
         if isinstance(law, t.Moments):
@@ -161,6 +171,9 @@ class Problem:
         is_taken = any(isinstance(part, t.Var) and part in taken for part in subjects)
         if subjects and not is_taken and all(name_of(part) in self.random for part in subjects):
             self.laws.append(given)
+            # The parts of a joint law are built independent just where they are uncorrelated.
+            for pair in combinations([part for part in subjects if name_of(part) in self.independent], 2):
+                self.conditions.append(requantified(given, t.equal(t.Covariance(*pair), 0)))
             return
         if isinstance(law, t.Moments):
             self.conditions.append(requantified(given, t.equal(t.Expectation(core.subject), law.mean)))

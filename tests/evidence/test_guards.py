@@ -15,6 +15,7 @@ p, n, i = t.Count("p"), t.Count("n"), t.Index("i")
 a, b, U, V = map(t.scalar, "abUV")
 x, y, A, B = t.vector("x", p), t.vector("y", p), t.matrix("A", p, p), t.matrix("B", p, p)
 Z, w, f, rank = t.matrix("Z", n, p), t.family("w_{#1}"), t.Function("f"), t.Opaque("rank")
+g = t.Function("g")
 zero, one, nine = map(t.as_term, (0, 1, 9))
 standard = t.Distributed(U, t.Normal(zero, one))
 
@@ -32,6 +33,11 @@ IMPOSSIBLE = {
     "a constant that is random": [standard, equal(a, U), equal(t.Expectation(a), a)],
     "a negative density": [t.ForEvery(f(a) < 0, a), equal(t.Integral(f(a), a), 1)],
     "a function at a point": [t.ForEvery(f(a) > 0, a), f(b) < 0],
+    "two definitions": [t.ForAll(t.Define(w[i], value), i, one, n) for value in (zero, one)],
+    "correlated and independent": [
+        t.Distributed(t.Block(((U,), (V,))), t.Normal(t.Zero(t.shape(2)), t.Ones(t.shape(2, 2)))),
+        t.Independent((U, V)),
+    ],
     "members": [t.ForAll(w[i] > 0, i, one, n), equal(t.Sum(w[i], i, one, n), 0)],
 }
 
@@ -68,6 +74,18 @@ UNSAFE = {
     "an integral with no closed form": ([], equal(t.Integral(Exp(-abs(a)), a), 2)),
     "a given for every vector": ([t.ForEvery(x.T * A * x >= 0, x)], t.Trace(A) >= 0),
     "a conditional law": ([standard, t.Distributed(V, t.Normal(U, one))], equal(t.Expectation(V), 0)),
+    "functions that cannot both vanish": (
+        [t.ForEvery(equal(f(a) + g(a), 1), a)],
+        equal(t.Integral((f(a) + g(a)) * t.NormalDensity(a, zero, one), a), 1),
+    ),
+    "defined names that are independent": (
+        [t.Random(U), t.Random(V), t.Define(a, U + V), t.Define(b, U - V), t.Independent((a, b))],
+        equal(t.Variance(U), t.Variance(V)),
+    ),
+    "the mean of a conditional law": (
+        [standard, t.Distributed(V, t.Normal(U, one)), equal(t.Expectation(V), b)],
+        equal(b, 0),
+    ),
     "a moving limit": ([], equal(t.Gradient(t.Integral(f(a), a, t.Indicator(a < b)), b), f(b))),
     "a limit that is a point": ([], equal(*(t.Integral(f(a), a, t.Indicator(r)) for r in (a < 0, a <= 0)))),
     "the spread of a density": ([t.ForEvery(f(a) > 0, a)], t.Integral(a**2 * f(a), a) > 0),
