@@ -42,7 +42,7 @@ def combined_page(results: Sequence[DerivationResult]) -> Page:
     reading = _READING + _CROSS_CHECKS * any(result.checks for result in results)
     opening = [Paragraph(totals(results), style="key"), Paragraph(reading), *_legend(results)]
     chapters = [Section(result.title, _chapter(result), new_page=result is results[0]) for result in results]
-    closing = [Section("Summary", [overview(results, titles), Paragraph(totals(results))])]
+    closing = [Section("Summary", [overview(results, titles), Paragraph(totals(results))], new_page=True)]
     if index := _errata_index(results):
         closing.append(Section("Index of errata", index))
     subtitle = "Checked and typeset by stepcheck, from the same terms."

@@ -1,3 +1,4 @@
+import re
 import shutil
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from stepcheck.errors import InputError
 from stepcheck.writing.annotated import annotated_page
 from stepcheck.writing.judgement import statement_row
 from stepcheck.writing.output import save
-from stepcheck.writing.page import Chain, Mark, Page, Section, Table
+from stepcheck.writing.page import Chain, Mark, Page, Paragraph, Section, Table
 from stepcheck.writing.reports import derivation_page, write_reports
 from tests.writing.samples import DERIVATION, DOCUMENT, EXPANDED, FORM
 
@@ -97,3 +98,15 @@ def test_asking_for_a_pdf_never_replaces_the_authors_latex(tmp_path):
 def test_a_derivation_called_all_keeps_its_own_report(tmp_path):
     write_reports([replace(TWO[1], name="All"), TWO[1]], tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["All.tex", "all_.tex", "other.tex"]
+
+
+def test_no_header_of_a_table_stands_before_its_heading(typeset):
+    table = Table(["Header"], [["entry"]] * 12)
+    blocks = []
+    for lines in range(4, 34, 3):
+        blocks += [
+            Section("Text", [Paragraph("words")] * lines, new_page=True),
+            Section("Tables", [table] * 3),
+        ]
+    for page in typeset(Page("Tables", blocks))[0].split("\f"):
+        assert len(re.findall(r"Header\s+entry", page)) == page.count("Header")

@@ -17,7 +17,7 @@ from stepcheck.writing.render.excerpt import shown_lines
 from stepcheck.writing.text import convert, sentence
 
 SIGNATURE = "% Written by stepcheck. Changes are lost when it is written again.\n"
-_MOST_UNBROKEN_ROWS = 14
+_MOST_UNBROKEN_LINES = 16
 _WIDEST_SHARING_A_LINE = 26.0
 _HEADINGS = ("section", "subsection", "subsubsection")
 
@@ -178,11 +178,15 @@ def _table(table: page.Table, widths: Sequence[float | None]) -> str:
     margin, spread = (r"\LTright=0pt", r"\extracolsep{\fill}") if len(widths) > 3 else ("", "")
     lines = [rf"{{\small{margin}\begin{{longtable}}{{@{{{spread}}}{columns}@{{}}}}"]
     lines += [*caption, *head, r"\endfirsthead", *head, r"\endhead"]
-    is_short = len(table.rows) <= _MOST_UNBROKEN_ROWS and not any(widths)
+    is_short = sum(_height(cells, widths) for cells in table.rows) <= _MOST_UNBROKEN_LINES
     for place, (cells, end) in enumerate(zip(table.rows, _row_ends(table, is_short), strict=False)):
         lines.append(row(cells, end, _hangs(table.rows, place, widths[0])))
     # The last rule is no foot, which could push the last rows to a page without the header.
     return "\n".join([*lines, r"\bottomrule", r"\end{longtable}}"])
+
+
+def _height(cells: Sequence[page.Cell], widths: Sequence[float | None]) -> int:
+    return max(lines_in(cell, room) if room else 1 for cell, room in zip(cells, widths, strict=True))
 
 
 def _hangs(rows: Sequence[Sequence[page.Cell]], place: int, room: float | None) -> bool:
