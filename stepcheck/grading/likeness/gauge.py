@@ -12,24 +12,33 @@ from stepcheck.grading.likeness.unfolding import Unfolding
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.terms import (
     ONE,
+    Covariance,
     Define,
+    Expectation,
+    Gradient,
+    Integral,
     Node,
+    Product,
     Proportional,
     Relation,
     Statement,
+    Sum,
     Term,
     Transpose,
+    Variance,
     Zero,
     conjuncts,
     equal,
     free_names,
     underlying_names,
+    walk,
 )
 
 # How alike two lines are. From SAME upwards they have one value.
 IDENTICAL, SIDE_BY_SIDE, REARRANGED, SAME = 5.0, 4.5, 4.0, 3.0
 BUT_FOR_A_SLIP, NEAR, AKIN, FAINT = 2.0, 0.7, 0.55, 0.35
 _REMEMBERED = 512
+_TO_WORK_OUT = {Expectation, Variance, Covariance, Gradient, Integral, Sum, Product}
 START = -1
 """The place of the start, before the stages."""
 
@@ -117,7 +126,16 @@ class Gauge:
                 return "work"
         if not isinstance(question.start, Term) or question.sign != "=":
             return effort(self.key(node), start, goal)
-        return effort(self.key(node), start, goal, self.key(multiplied_out(self.unfolded(question.start))))
+        found = effort(self.key(node), start, goal, self.key(multiplied_out(self.unfolded(question.start))))
+        return "unclear" if found == "work" and self._is_unopened(node) else found
+
+    def _is_unopened(self, node: Node) -> bool:
+        """Whether it has only the start's names, and one of them must yet be written out."""
+        line, start, goal = (
+            set(free_names(self.written_out(each)))
+            for each in (node, self.question.start, self.question.goal)
+        )
+        return line <= start and not line.isdisjoint(self._rubric.definitions.keys() - goal)
 
     def pairs_of_one_build(self, node: Node, place: int) -> Iterator[tuple[Form, Form]]:
         """The forms of the line and of a stage that differ only in their names and signs."""
@@ -125,6 +143,15 @@ class Gauge:
         for theirs in dict.fromkeys((self._loose.of(node), *self._forms(node)[1:])) if ours else ():
             build = skeleton(skeleton(theirs), nameless=True)
             yield from ((theirs, form) for form in ours if skeleton(skeleton(form), nameless=True) == build)
+
+    def is_early(self, node: Node) -> bool:
+        """Whether it is more like the first half of the model answer than like the goal."""
+        line, start, goal = (
+            {type(part) for part in walk(self.written_out(each))}
+            for each in (node, self.question.start, self.question.goal)
+        )
+        early = max(self.likeness(node, place) for place in range(START, (self.goal + 1) // 2))
+        return early >= self.likeness(node, self.goal) or not line.isdisjoint((start - goal) & _TO_WORK_OUT)
 
     def is_no_longer_than_goal(self, node: Node) -> bool:
         return names_in(self.key(node)) <= names_in(self.key(self.question.goal))

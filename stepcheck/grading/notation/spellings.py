@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-_ACCENT = re.compile(r"\\(bar|hat|tilde)\b")
+_ACCENT = re.compile(r"\\(bar|hat|tilde|mathcal|mathscr)\b")
 _LETTER = re.compile(r"\\(?!bar|hat|tilde|math|bold|vec|underline|text)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]")
 
 

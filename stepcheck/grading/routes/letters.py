@@ -37,9 +37,12 @@ class _Reading:
         return sum(each >= SAME for each in self.likeness)
 
     @property
+    def misfits(self) -> int:
+        return sum(each.misfit is not None for line in self.working.lines for each in line.readings)
+
+    @property
     def fit(self) -> tuple[int, float, int]:
-        misfits = sum(each.misfit is not None for line in self.working.lines for each in line.readings)
-        return self.found, sum(min(each, SAME) for each in self.likeness), -misfits
+        return self.found, sum(min(each, SAME) for each in self.likeness), -self.misfits
 
 
 def read_working(part: Part, question: Question) -> Working:
@@ -53,8 +56,6 @@ class _Guesser:
     def working(self) -> Working:
         first = self._read({})
         best = first
-        if not _unexplained(first.working) and not _redefined(first.working):
-            return self._with_squares(first.working)
         if alike := spelled_alike(_unexplained(first.working), _unused(first.working)):
             best = max(self._read(alike), first, key=lambda reading: reading.fit)
         if own := _redefined(best.working):
@@ -63,11 +64,15 @@ class _Guesser:
             best = self._improved(best, first, _with_the_start(first.working))
         for _ in range(_MOST_ROUNDS):
             before = best
-            for guess in (_estimates, _with_a_line, _one_letter):
+            for guess in (_with_a_line, _one_letter):
                 if best is before and _unexplained(best.working):
                     best = self._improved(best, best, guess(best.working))
             if best is before:
                 break
+        if estimates := _estimates(best.working):
+            best = max(
+                best, self._read({**best.working.aliases, **estimates}), key=lambda reading: reading.fit
+            )
         return self._with_squares(best.working)
 
     def _read(self, aliases: Aliases) -> _Reading:
@@ -84,8 +89,7 @@ class _Guesser:
         distinct = {frozenset(guess.items()): guess for guess in islice(guesses, 8 * _MOST_GUESSES) if guess}
         readings = (self._read({**base.working.aliases, **guess}) for guess in distinct.values())
         other = max(islice(readings, _MOST_GUESSES), key=lambda reading: reading.fit, default=best)
-        is_better = other.found > best.found or (other.fit[:2] > best.fit[:2] and best.found > 0)
-        return other if is_better else best
+        return other if other.found > best.found and other.misfits <= best.misfits else best
 
     def _with_squares(self, working: Working) -> Working:
         """Books differ on whether a letter is a distance or its square. The answer shows which is meant."""
@@ -128,10 +132,7 @@ def _unexplained(working: Working) -> list[str]:
     for line in working.lines:
         if line.definition is not None:
             name = _names([line.definition.name])[0]
-            is_result = name in used or (
-                isinstance(working.question.start, Statement) and not line.cues & _NAMING
-            )
-            explained |= {name} if not is_result or Cue.WHERE in line.cues else set()
+            explained |= {name} if name not in used or Cue.WHERE in line.cues else set()
         used.update(_names([line.left, line.right]))
     return [name for name in _names(_nodes(working)) if name not in explained]
 
@@ -147,6 +148,7 @@ def _matches(working: Working, places: Iterable[int]) -> Iterator[Aliases]:
         {old: new for old, new in renaming.items() if old != new}
         for place in places
         for guise in working.guises
+        if not guise.question.needs_start
         for node in _nodes(working)
         for theirs, ours in guise.gauge.pairs_of_one_build(node, place)
         for renaming in renamings(theirs, ours)
@@ -174,20 +176,23 @@ def _one_letter(working: Working) -> Iterator[Aliases]:
     """For a letter in a line that is nearly one of the rubric's."""
     gauge, unexplained = working.gauge, _unexplained(working)
     near = _names(node for node in _nodes(working) if gauge.likeness(node, gauge.place(node)) >= FAINT)
-    # To call any letter the start would make a line seem to be found.
-    unused = [name for name in _unused(working) if name != str(working.question.start)]
+    # To call any letter the start or the goal would make a line seem to be found.
+    ends = {str(working.question.start), str(working.question.goal)}
+    unused = [name for name in _unused(working) if name not in ends]
     for theirs in by_letter(name for name in unexplained if name in near):
         for ours in by_letter(unused):
             if theirs.keys() <= ours.keys():
                 yield {name: ours[labels] for labels, name in theirs.items()}
 
 
-def _estimates(working: Working) -> Iterator[Aliases]:
+def _estimates(working: Working) -> Aliases:
     """An equation in β is solved by writing β̂ or β*, which is the same unknown."""
     goal = working.question.goal
-    if isinstance(goal, Statement) and isinstance(unknown := goal.children[0], Var):
-        theirs = next((old for old, new in working.aliases.items() if new == unknown.name), unknown.name)
-        yield {name: unknown.name for name in _unexplained(working) if is_estimate(name, theirs)}
+    if not (isinstance(goal, Statement) and isinstance(unknown := goal.children[0], Var)):
+        return {}
+    theirs = next((old for old, new in working.aliases.items() if new == unknown.name), unknown.name)
+    names = set(_names(_nodes(working))) - set(_names(working.known))
+    return {name: unknown.name for name in sorted(names) if is_estimate(name, theirs)}
 
 
 def _redefined(working: Working) -> dict[str, str]:

@@ -58,8 +58,11 @@ class Progress:
         last = len(self._route.hops) if self.end is None else self.end.after - 1
         sound = (seen for seen in self._on_route[1:] if not self._route.hops[seen.after - 1].is_wrong)
         lines = [seen for seen in sound if seen.after <= last and self._gauge.effort(seen.form) == "work"]
-        forms = [*(seen.form for seen in lines), *(aside.form for aside in self._route.asides)]
-        return len({trimmed(self._gauge.key(form)) for form in forms})
+        milestones = (seen for seen in self.reached.values() if seen is not self.end and seen.after)
+        forms = [seen.form for seen in (*lines, *milestones)] + [aside.form for aside in self._route.asides]
+        # Lines that all lie near the goal may follow a leap to it.
+        is_begun = any(map(self._gauge.is_early, forms))
+        return len({trimmed(self._gauge.key(form)) for form in forms}) if is_begun else 0
 
     @property
     def goes_on(self) -> bool:
