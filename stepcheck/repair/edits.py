@@ -12,6 +12,7 @@ from stepcheck.repair.sites import Site
 
 _MOST_FACTORS = 6
 _MOST_NAMES = 8
+_PASS_FACTORS_OUT = t.Mul | t.Neg | t.Div | t.Transpose | t.Trace | t.Sum | t.Expectation | t.Gradient
 _USUAL_FACTORS = tuple(map(Fraction, (2, 3, 4, 6)))
 
 
@@ -50,7 +51,8 @@ Editor = Callable[[t.Term, Site, Stock], Iterator[Edit]]
 
 def _is_summand(site: Site) -> bool:
     """Whether it is a whole product. A sign or a factor is tried once for a product, not at each factor."""
-    return not (isinstance(site.around, t.Mul | t.Neg | t.Div | t.Transpose) or isinstance(site.node, t.Zero))
+    is_scaled_outside = isinstance(site.around, _PASS_FACTORS_OUT)
+    return not (is_scaled_outside or isinstance(site.node, t.Zero))
 
 
 def negated(term: t.Term) -> t.Term:
@@ -65,7 +67,7 @@ def negated(term: t.Term) -> t.Term:
 
 
 def signs(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
-    if _is_summand(site) and not _is_inverse(site.around):
+    if _is_summand(site) and not _is_inverse(site.around) and not isinstance(site.around, t.Log | t.Sqrt):
         yield Edit(negated(term), "change the sign of ${old}$")
 
 
@@ -139,20 +141,21 @@ def _is_set_to_identity(site: Site) -> bool:
     return isinstance(site.around, t.Relation) and t.Identity in map(type, site.around.children)
 
 
+def _is_outer_product(term: t.Term) -> bool:
+    factors = term.factors if isinstance(term, t.Mul) and not term.is_scalar else ()
+    return any(t.ONE in factor.shape and not factor.is_scalar for factor in factors)
+
+
 def inverses(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     if isinstance(term, t.Pow) and _is_inverse(term):
         yield Edit(term.base, "remove the inverse from ${old}$")
     elif isinstance(term, t.Div) and term.is_scalar:
         is_reciprocal = term.numerator == t.as_term(1)
         yield Edit(term.denominator if is_reciprocal else term.denominator / term.numerator)
-    elif (
-        term.shape.is_square
-        and not _is_set_to_identity(site)
-        and not (
-            _is_inverse(site.around) or _is_exponent(site) or isinstance(term, t.Constant | t.Neg | t.Number)
-        )
-    ):
-        yield Edit(term.inv, "invert ${old}$")
+    elif term.shape.is_square and not isinstance(term, t.Constant | t.Neg | t.Number):
+        is_pointless = _is_inverse(site.around) or _is_exponent(site) or _is_outer_product(term)
+        if not is_pointless and not _is_set_to_identity(site):
+            yield Edit(term.inv, "invert ${old}$")
 
 
 def orders(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:

@@ -51,7 +51,15 @@ def edited(
         for kind, editor in editors:
             for site in sites:
                 assert isinstance(site.node, t.Term)
-                yield from (_proposal(kind, site, edit) for edit in editor(site.node, site, stock))
+                edits = editor(site.node, site, stock)
+                yield from (_proposal(kind, site, edit) for edit in edits if _may_fit(edit.new, site, claim))
+
+
+def _may_fit(new: t.Node, site: Site, claim: t.Statement) -> bool:
+    """A claim whose shapes fit needs an edit that keeps them. It is cheap to see before rebuilding."""
+    if new == site.node or new.misfit:
+        return False
+    return bool(claim.misfit) or getattr(new, "shape", None) == getattr(site.node, "shape", None)
 
 
 def redirected(claim: t.Statement) -> Iterator[Proposal]:

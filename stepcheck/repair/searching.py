@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
 from stepcheck import evidence, proof
 from stepcheck import terms as t
@@ -39,6 +39,7 @@ class _Search:
     def __init__(self, claim: t.Statement, givens: tuple[t.Statement, ...]) -> None:
         self.claim, self.givens = claim, givens
         self.size = sum(1 for _ in islice(t.walk(claim), MAX_NODES + 1))
+        self._most = _MOST_WORK // self.size
 
     @cached_property
     def _fails(self) -> Callable[[t.Statement], bool]:
@@ -55,20 +56,20 @@ class _Search:
 
     def best(self) -> Suggestion | None:
         claim = self.claim
-        edits = chain(edited(claim, SLIPS + EXTRA_TERMS, [RIGHT]), edited(claim, SLIPS, [LEFT]))
+        edits, again = tee(chain(edited(claim, SLIPS + EXTRA_TERMS, [RIGHT]), edited(claim, SLIPS, [LEFT])))
         return (
             self._first(chain(weakened(claim), redirected(claim), _substantial(edits)))
             or self._hypothesis()
-            or self._first(each for each in edited(claim, SLIPS) if each.is_trivial)
+            or self._first(each for each in islice(again, self._most) if each.is_trivial)
             or self._first(completed(claim, self.givens))
             or self._first(_substantial(edited(claim, OTHER_EDITS)))
         )
 
     def _first(self, proposals: Iterable[Proposal]) -> Suggestion | None:
-        tried = islice(proposals, _MOST_WORK // self.size)
+        tried = islice(proposals, self._most)
         likely = (each for each in tried if not each.claim.misfit and not self._fails(each.claim))
         for number, proposal in enumerate(islice(likely, _MOST_PROOFS)):
-            if self._is_telling(proposal) and _is_proved(proposal.claim, self.givens, thorough=number == 0):
+            if self._is_telling(proposal) and _is_proved(proposal.claim, self.givens, is_likely=number == 0):
                 return Suggestion(proposal.description, proposal.claim, proposal.kind)
         return None
 
@@ -89,7 +90,7 @@ class _Search:
         sides = set(self.claim.children)
         new = (each for each in hypotheses(self.claim, self.givens) if set(each.children) != sides)
         for hypothesis in islice(new, _MOST_HYPOTHESES):
-            if _is_proved(self.claim, (*self.givens, *t.conjuncts([hypothesis])), thorough=False):
+            if _is_proved(self.claim, (*self.givens, *t.conjuncts([hypothesis]))):
                 return Suggestion(f"add the given ${hypothesis}$, if it is meant", hypothesis, "hypothesis")
         return None
 
@@ -103,12 +104,14 @@ def _is_equation(claim: t.Statement) -> bool:
     return getattr(conclusion(claim).node, "operator", "=") == "="
 
 
-def _is_proved(claim: t.Statement, givens: tuple[t.Statement, ...], thorough: bool) -> bool:
-    """The cheapest tests come first: the judge searches long for a counterexample to what has no proof."""
-    if evidence.refutes(claim, givens):
+def _is_proved(claim: t.Statement, givens: tuple[t.Statement, ...], is_likely: bool = False) -> bool:
+    """The judge spends long on what has no proof, so an unlikely claim must first pass two cheap tests."""
+    if not is_likely and (
+        evidence.refutes(claim, givens)
+        or isinstance(proof.prove(claim, givens, thorough=False), proof.NoProof)
+    ):
         return False
-    attempt = proof.prove(claim, givens, thorough=thorough)
-    return isinstance(attempt, proof.Proof) and judge(claim, givens).verdict is Verdict.PROVED
+    return judge(claim, givens).verdict is Verdict.PROVED
 
 
 # A step is asked about twice: whether it is a slip, and then how to mend it.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import accumulate
 
 from stepcheck.reading.prose.context import Cue
@@ -74,7 +75,9 @@ _PHRASES = {
     "where": r"where|here|in which",
     "with": r"with(?= (?:: )?§| (?!respect|this|these|that)(?:[\w]+ ){1,3}§(?!§))",
     "restated": r"ie|that is|so that|in other words",
-    "given_by": r"given (?:by|as)|as(?= §(?!§))|(?:is|are)(?= (?:then |now |simply |just )?(?:: )?§)|recall(?: that)?",
+    "given_by": (
+        r"given (?:by|as)|as(?= §(?!§))|(?:is|are)(?= (?:then |now |simply |just )?(?:: )?§)|recall(?: that)?"
+    ),
     "consequence": (
         r"then|thus|hence|therefore|so|ergo|consequently|whence|follows|impl(?:y|ies|ying)|giv(?:es?|ing)"
         r"|yield(?:s|ing)?|becomes?|leads? to|(?:reduces?|simplif(?:y|ies)) to|gets?|obtains?|arrive|finds?"
@@ -85,11 +88,6 @@ _PHRASES = {
         r"since|because|but|however|using|expanding|rearranging|simplifying|multiplying|differentiating"
     ),
 }
-_PHRASE = re.compile(
-    "(?<![^ ])(?:"
-    + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PHRASES.items())
-    + ")(?:(?= )|(?<= ))"
-)
 _CUES = {
     "denied": {Cue.DENIED},
     "unsupposed": {Cue.DENIED},
@@ -123,6 +121,13 @@ _POINTS_AHEAD = frozenset({"following", "follows", "follow", "below", "way", "mo
 _GOES_ON = frozenset({"and", "be", "denote", "with", "where", "as", ","})
 
 
+@cache
+def _phrase_pattern() -> re.Pattern[str]:
+    """It is slow to compile, and a bare formula does not need it."""
+    kinds = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PHRASES.items())
+    return re.compile(f"(?<![^ ])(?:{kinds})(?:(?= )|(?<= ))")
+
+
 def has_relation(formula: Formula) -> bool:
     return any(clause.chain.relations for clause in formula.clauses)
 
@@ -131,7 +136,8 @@ def governing_cues(words: Sequence[Word]) -> list[frozenset[Cue]]:
     """For each word of a sentence, the cues under which it stands."""
     texts = [FORMULA * 2 if word.formula and word.formula.display else word.text for word in words]
     starts = accumulate((len(text) + 1 for text in texts), initial=0)
-    phrases = {match.start(): match.lastgroup or "" for match in _PHRASE.finditer(" ".join(texts) + " ")}
+    matches = _phrase_pattern().finditer(" ".join(texts) + " ") if any(map(str.isalpha, texts)) else ()
+    phrases = {match.start(): match.lastgroup or "" for match in matches}
     states = [_State()]  # and one for each open bracket
     cues = []
     for index, (word, start) in enumerate(zip(words, starts, strict=False)):

@@ -9,24 +9,36 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
-from typing import Literal
+from typing import Literal, TypeVar, dataclass_transform
 
 from stepcheck.span import Span
 
+_Class = TypeVar("_Class")
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def _node(cls: type[_Class]) -> type[_Class]:
+    """Never changed once made. The type checker holds to that, which costs less than freezing."""
+    return dataclass(unsafe_hash=True, repr=False)(cls)
+
+
+@_node
 class Node:
-    span: Span = field(compare=False, repr=False, kw_only=True)
+    span: Span = field(compare=False, kw_only=True)
+
+    def __repr__(self) -> str:
+        values = (repr(getattr(self, each.name)) for each in fields(self) if each.compare)
+        return f"{type(self).__name__}({', '.join(values)})"
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Number(Node):
     """Digits with at most one decimal point, as written: `12`, `0.50`. A bold `1` or `0` is a `Name`."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Name(Node):
     r"""A letter (`x`, `\mu`, `\ell`), an upright word (`RSS`, font `rm`), or `0` or `1` in a font.
 
@@ -45,7 +57,7 @@ class Name(Node):
         return self.font in ("bold", "vec", "underline")
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Operator(Node):
     r"""A known operator. Its limits are a `Scripted` around it; its operand follows in the `Product`.
 
@@ -57,10 +69,10 @@ class Operator(Node):
     """
 
     name: str
-    letters: tuple[Name, ...] = field(default=(), compare=False, repr=False)
+    letters: tuple[Name, ...] = field(default=(), compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Symbol(Node):
     r"""A sign that is not a name.
 
@@ -72,14 +84,14 @@ class Symbol(Node):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Text(Node):
     r"""Words that stand for a quantity, as in `\frac{\text{sum of squares}}{n}`."""
 
     words: str
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Scripted(Node):
     r"""A base with a subscript, a superscript or both, in whichever order they were typed.
 
@@ -92,7 +104,7 @@ class Scripted(Node):
     sup: Expr | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Transpose(Node):
     r"""A transpose, outside any subscript or label: `x'_1`, `\mu^{(1)'}`, and `A^{-T}` as `(A^{-1})'`.
 
@@ -102,10 +114,10 @@ class Transpose(Node):
 
     base: Expr
     mark: str = field(default="'", compare=False)
-    as_power: Expr | None = field(default=None, compare=False, repr=False)
+    as_power: Expr | None = field(default=None, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Accented(Node):
     r"""An accent over more than a name: `\overline{xy}`, `\widehat{\sigma^2}`."""
 
@@ -113,7 +125,7 @@ class Accented(Node):
     body: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Sum(Node):
     r"""Terms with their signs (`+`, `-`, `\pm`, `\mp`), one sign a term. `-x` is a sum of one term."""
 
@@ -121,14 +133,14 @@ class Sum(Node):
     terms: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Product(Node):
     r"""Two or more things side by side, flat and in order, with any `Symbol` between them kept."""
 
     factors: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Group(Node):
     r"""Items in brackets, with the `separators` between them: `,` `;` `|` `\|` `:`.
 
@@ -142,7 +154,7 @@ class Group(Node):
     separators: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Fraction(Node):
     r"""Any `\frac`, derivatives included: `\frac{\partial f}{\partial x}` has two `Product`s."""
 
@@ -150,31 +162,31 @@ class Fraction(Node):
     denominator: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Root(Node):
     body: Expr
     index: Expr | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Binomial(Node):
     top: Expr
     bottom: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Factorial(Node):
     body: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Matrix(Node):
     """Rows of equal length, with `Blank` for an empty cell. A `vmatrix` is a `Matrix` in a `|` group."""
 
     rows: tuple[tuple[Expr, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Cases(Node):
     """Values and their conditions. A condition is mostly a `Chain`, or `Text` such as "otherwise"."""
 
@@ -182,20 +194,20 @@ class Cases(Node):
     conditions: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Blank(Node):
     """Nothing: the side before a relation that opens a row, or after one that ends a formula."""
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Unparsed(Node):
     """A whole side that is not understood. `culprit` is the part that `reason` speaks of."""
 
     reason: str
-    culprit: Span = field(compare=False, repr=False)
+    culprit: Span = field(compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Relation(Node):
     r"""A relation sign.
 
@@ -210,7 +222,7 @@ class Relation(Node):
     cites: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Chain(Node):
     """`sides[0] relations[0] sides[1] ...`, with one side more than relations. There may be no relation."""
 
@@ -247,7 +259,7 @@ Expr = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Range(Node):
     r"""The values of an index.
 
@@ -264,7 +276,7 @@ class Range(Node):
 ConnectiveKind = Literal["implies", "iff", "implied by", "therefore", "because"]
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Connective(Node):
     """An arrow or three dots that tie a clause to the one before, which may be in an earlier formula."""
 
@@ -272,7 +284,7 @@ class Connective(Node):
     cites: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Clause(Node):
     r"""One statement of a formula: a row, or a part of one between commas, wide spaces, words or arrows.
 
