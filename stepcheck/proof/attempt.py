@@ -13,6 +13,7 @@ from stepcheck.proof import (
     functions,
     goals,
     normal,
+    restating,
     series,
     signs,
     spelling,
@@ -20,7 +21,7 @@ from stepcheck.proof import (
 )
 from stepcheck.proof.context import Cases, Context
 from stepcheck.proof.ratio import OutOfGenerators
-from stepcheck.proof.stops import Budget, Contradiction, GiveUp, OutOfWork
+from stepcheck.proof.stops import Budget, Contradiction, OutOfWork
 from stepcheck.proof.unfolding import AVERAGES
 from stepcheck.terms import (
     Distributed,
@@ -84,8 +85,16 @@ def follows(
     claim: Statement, known: Sequence[Statement], budget: Budget, splits: int, is_a_case: bool = False
 ) -> bool:
     """Raises `Contradiction` if the facts cannot all hold."""
-    doubts = in_context(known, claim, budget, lambda ctx: _rounds(ctx, claim, known, is_a_case))
-    if doubts is None:
+
+    def attempt(goal: Statement, given: Sequence[Statement]) -> list[Cases] | bool:
+        return in_context(given, goal, budget, lambda ctx: _rounds(ctx, goal, given, is_a_case))
+
+    doubts = attempt(claim, known)
+    if isinstance(doubts, bool):
+        return doubts
+    if not is_a_case and any(
+        attempt(*other) is True for other in restating.alternatives(claim, known, budget)
+    ):
         return True
     return splits > 0 and any(
         all(_follows_in_case(claim, [case, *known], budget, splits - 1) for case in cases)
@@ -102,17 +111,19 @@ def _follows_in_case(claim: Statement, known: Sequence[Statement], budget: Budge
 
 def _rounds(
     ctx: Context, claim: Statement, known: Sequence[Statement], is_a_case: bool
-) -> list[Cases] | None:
-    """None if the claim holds, and otherwise the splits that may help."""
+) -> list[Cases] | bool:
+    """Whether the claim is shown to hold, or the splits that may yet show it."""
     if goals.holds(ctx, claim):
-        return None
-    for done in range(_ROUNDS):
+        return True
+    if not is_a_case and goals.is_hopeless(ctx, claim, known):
+        return False
+    for _ in range(_ROUNDS):
         before = ctx.things_learnt
         completion.complete(ctx)
         if goals.holds(ctx, claim):
-            return None
+            return True
         if not ctx.budget.is_thorough:
-            raise GiveUp("no proof was found")
+            return False
         ctx.is_thorough = True
         ctx.found_signs.clear()
         for relate in (blocks.relate, series.relate, functions.relate, squares.relate):
@@ -121,8 +132,8 @@ def _rounds(
         for fact in known:
             facts.assume(ctx, fact)
         if goals.holds(ctx, claim):
-            return None
-        if ctx.things_learnt == before and done:
+            return True
+        if ctx.things_learnt == before:
             break
     facts.contradict(ctx, known if is_a_case else ())
     doubts = (

@@ -66,6 +66,7 @@ def sandwich(ctx: Context, before: str, form: Form, after: str) -> Form:
 
 def reduced(ctx: Context, form: Form) -> Form:
     """With all that is known now, which may be more than when the form was made."""
+    ctx.budget.spend(len(form))
     tidied = ((word, scalars.tidy(ctx, value)) for word, value in _rewrite(ctx, form.items()).items())
     return {word: value for word, value in tidied if not value.is_zero}
 

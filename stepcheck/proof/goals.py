@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from stepcheck.proof import (
     binders,
     blocks,
@@ -16,17 +18,21 @@ from stepcheck.proof import (
     spelling,
     squares,
 )
-from stepcheck.proof.context import Context, Form
+from stepcheck.proof.context import Atom, Context, Form
+from stepcheck.proof.ratio import Ratio
 from stepcheck.terms import (
     And,
     Dim,
     Distributed,
+    Independent,
     Operator,
     Proportional,
+    Random,
     Relation,
     Shape,
     Statement,
     free_names,
+    unquantified,
 )
 
 _MOST_WORDS_SQUARED = 8
@@ -59,6 +65,42 @@ def holds(ctx: Context, claim: Statement) -> bool:
             remaining = laws.equations(ctx, claim)
             return remaining is not None and all(holds(ctx, equation) for equation in remaining)
     return False
+
+
+def is_hopeless(ctx: Context, claim: Statement, known: Sequence[Statement]) -> bool:
+    """Whether an equation leaves over a name that nothing else can cancel. It only spares a long search."""
+    if not isinstance(claim, Relation) or claim.operator != "=":
+        return False
+    form = normal.difference(ctx, claim.left, claim.right)
+    present = ctx.atoms_in(form)
+    binding = [fact for fact in known if not _leaves_room(unquantified(fact))]
+    for atom in present:
+        if atom.kind in ("name", "member", "value") and not ctx.unoriented:
+            name = atom.term if atom.kind == "name" else atom.term.children[0]
+            is_alone = not any(name in other.names for other in present if other is not atom)
+            if (
+                is_alone
+                and not any(name in free_names(fact) for fact in binding)
+                and _stands_bare(ctx, atom, form)
+            ):
+                return True
+    return False
+
+
+def _leaves_room(fact: Statement) -> bool:
+    if isinstance(fact, Relation):
+        return fact.operator in ("!=", "<", ">", "succ", "succeq")
+    return isinstance(fact, Distributed | Random | Independent)
+
+
+def _stands_bare(ctx: Context, atom: Atom, form: Form) -> bool:
+    """Whether it occurs once, with a coefficient that is not zero."""
+    (word,) = atom.form
+    if word:
+        words = [other for other in form if any(ctx.letters[letter] is atom for letter in other)]
+        return len(words) == 1 and len(words[0]) == 1 and signs.is_nonzero(ctx, form[words[0]])
+    slopes = (Ratio(value.num.derivative(atom.form[""].generators[0])) for value in form.values())
+    return list(form) == [""] and all(signs.is_nonzero(ctx, slope) for slope in slopes)
 
 
 def _is_zero(ctx: Context, form: Form, shape: Shape, effort: int) -> bool:

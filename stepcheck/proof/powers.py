@@ -214,6 +214,9 @@ def merged(ctx: Context, poly: Poly) -> Ratio | None:
         if sum([times for _, times in special]) > 1 and (together := _merged_monomial(ctx, special)):
             rest = ctx.ring.monomial(coefficient, tuple([pair for pair in powers if pair not in special]))
             changes.append(rest * together - ctx.ring.monomial(coefficient, powers))
+    ctx.budget.spend(
+        sum(len(change.num) * len(change.den) for change in changes) + len(changes) * len(poly) // 4
+    )
     return sum(changes, Ratio(poly)) if changes else None
 
 

@@ -163,14 +163,7 @@ class Prover:
         claim, known = restating.eliminated(*restating.without_proportions(claim, known, self.budget))
         known = sorted(dict.fromkeys(known), key=_lateness)
         splits = 0 if isinstance(claim, Proportional) and claim.varying else splits
-        return (
-            attempt.follows(claim, known, self.budget, 0)
-            or any(
-                attempt.follows(*other, self.budget, 0)
-                for other in restating.alternatives(claim, known, self.budget)
-            )
-            or (splits > 0 and attempt.follows(claim, known, self.budget, splits))
-        )
+        return attempt.follows(claim, known, self.budget, splits)
 
     def presumed(self, claim: Statement) -> tuple[Statement, ...]:
         """In the author's own names where the claim shows them, and without those that the givens settle."""

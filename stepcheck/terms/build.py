@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 
 import sympy
 
 from stepcheck.terms.abbreviations import Div, Neg
 from stepcheck.terms.algebra import Add, Det, Mul, Pow, Trace, Transpose
 from stepcheck.terms.atoms import Count, Family, Identity, Number, Ones, Pi, Var, Zero
-from stepcheck.terms.functions import Abs, Exp, Log
+from stepcheck.terms.functions import Abs, Exp, Log, Special
 from stepcheck.terms.node import Term, TermLike
 from stepcheck.terms.shapes import Dim, Shape
 from stepcheck.terms.statements import Operator, Relation
@@ -23,6 +23,9 @@ _UNARY: dict[type, Callable[[Term], Term]] = {
     sympy.exp: Exp,
     sympy.log: Log,
     sympy.Abs: Abs,
+    sympy.sin: partial(Special, "sin"),
+    sympy.cos: partial(Special, "cos"),
+    sympy.gamma: partial(Special, "gamma"),
 }
 _CONSTANT = {sympy.Identity: Identity, sympy.ZeroMatrix: Zero, sympy.OneMatrix: Ones}
 
@@ -34,8 +37,8 @@ def as_term(value: TermLike) -> Term:
             return value
         case int() | Fraction():
             return Number(Fraction(value))
-        case float():
-            return Number(Fraction(repr(value)))
+        case float() | sympy.Float():
+            return Number(Fraction(repr(float(value))))
         case sympy.Rational():
             return Number(Fraction(int(value.p), int(value.q)))
         case sympy.Symbol():

@@ -79,3 +79,11 @@ def test_ordinary_matrix_symbols_are_accepted():
     size = sympy.Symbol("p", integer=True, positive=True)
     M, v = sympy.MatrixSymbol("M", size, size), sympy.MatrixSymbol("v", size, 1)
     assert judge(equal(v.T * M * v, v.T * M.T * v)).verdict == "proved"
+
+
+def test_sympy_decimals_and_functions_are_accepted():
+    t = sympy.Symbol("t")
+    assert (
+        judge(equal(0.1 * sympy.sin(t) ** 2 + 0.1 * sympy.cos(t) ** 2, sympy.Rational(1, 10))).verdict
+        == "proved"
+    )
