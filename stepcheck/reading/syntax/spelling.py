@@ -143,7 +143,7 @@ def _spelling(text: str) -> tuple[str, ...]:
         return (text,)
     if text[0] in SUPERSCRIPTS or text[0] in SUBSCRIPTS:
         return ("^" if text[0] in SUPERSCRIPTS else "_", "{", *_compatible(text), "}")
-    letter, *marks = unicodedata.normalize("NFD", text)
+    letter, *marks = list(unicodedata.normalize("NFD", text))
     if not marks:
         return _character(letter)
     if all(mark in _COMBINING for mark in marks):
@@ -160,7 +160,7 @@ def _character(character: str) -> tuple[str, ...]:
     words = unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split()
     plain = unicodedata.normalize("NFKC", character)
     if words[:2] == ["VULGAR", "FRACTION"]:
-        top, bottom = map(tuple, plain.split("⁄"))
+        top, bottom = plain.split("⁄")
         return (r"\frac", "{", *top, "}", "{", *bottom, "}")
     if words[:1] in (["MATHEMATICAL"], ["DOUBLE-STRUCK"], ["SCRIPT"], ["FULLWIDTH"]) and plain != character:
         style = next((_STYLES[word] for word in words if word in _STYLES), None)
