@@ -54,7 +54,7 @@ def cases(folder: Path) -> Iterator[str]:
     yield f"cases: {len(labelled) - len(undecided) - len(wrong)} of {len(labelled)} decided"
     yield f"  undecided: {_listed(undecided)}"
     yield f"  wrong verdicts: {_listed(wrong)}"
-    yield f"  from text to verdict: median {statistics.median(seconds) * 1000:.1f} ms, most {max(seconds):.2f} s"
+    yield f"  text to verdict: median {statistics.median(seconds) * 1000:.1f} ms, most {max(seconds):.2f} s"
 
 
 def notes(folder: Path) -> Iterator[str]:
@@ -66,8 +66,8 @@ def notes(folder: Path) -> Iterator[str]:
         proved = {step.line for step in steps} - {s.line for s in steps if s.verdict is not Verdict.PROVED}
         wrong, right = set(key["wrong"]), set(key["right"])
         yield f"{name}:"
-        yield f"  wrong lines flagged: {len(wrong & accused)} of {len(wrong)}; missed: {_listed(sorted(wrong - accused))}"
-        yield f"  right lines proved: {len(right & proved)} of {len(right)}; missed: {_listed(sorted(right - proved))}"
+        yield f"  wrong lines flagged: {_share(wrong, accused)}"
+        yield f"  right lines proved: {_share(right, proved)}"
         yield f"  right lines accused: {_listed(sorted(right & accused))}"
         yield f"  wrong lines proved: {_listed(sorted(wrong & proved))}"
 
@@ -87,6 +87,10 @@ def pages(folder: Path) -> Iterator[str]:
     yield f"  accused: {_listed(accused)}"
 
 
+def _share(wanted: set[int], found: set[int]) -> str:
+    return f"{len(wanted & found)} of {len(wanted)}; missed: {_listed(sorted(wanted - found))}"
+
+
 def _listed(items: Sequence[object]) -> str:
     return ", ".join(map(str, items)) or "none"
 
@@ -104,6 +108,4 @@ def main(arguments: Sequence[str] = ()) -> None:
 
 
 if __name__ == "__main__":
-
-
     main(sys.argv[1:])

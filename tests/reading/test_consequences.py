@@ -53,7 +53,9 @@ def test_an_implication_is_one_step(verdicts, claim, expected):
 
 
 def test_a_repaired_slip_breaks_two_links_and_is_one_finding(steps):
-    first, second, third = steps(rows("(a+b)^2 &= (a+b)(a+b)", "&= a^2 + ab + b^2", "&= a^2 + 2ab + b^2"), REALS)
+    first, second, third = steps(
+        rows("(a+b)^2 &= (a+b)(a+b)", "&= a^2 + ab + b^2", "&= a^2 + 2ab + b^2"), REALS
+    )
     assert [each.verdict for each in (first, second, third)] == ["proved", "refuted", "refuted"]
     assert second.echoes is None
     assert third.echoes == second.span
@@ -63,7 +65,10 @@ def test_a_repaired_slip_breaks_two_links_and_is_one_finding(steps):
 def test_a_chain_goes_on_across_words_unless_they_name_a_new_subject(verdicts):
     start = r"\[ (a+b)^2 = a^2 + 2ab + b^2 \]"
     assert verdicts(start + r"and, on collecting terms, \[ = a(a + 2b) + b^2 \]", REALS) == "proved proved"
-    assert verdicts(start + r"Now consider the variation within samples \[ = c \cdot a \]", REALS) == "proved unchecked"
+    assert (
+        verdicts(start + r"Now consider the variation within samples \[ = c \cdot a \]", REALS)
+        == "proved unchecked"
+    )
 
 
 def test_a_labelled_condition_is_used_where_it_is_cited(verdicts):

@@ -24,7 +24,10 @@ def test_a_later_given_replaces_one_that_it_conflicts_with(verdicts):
 
 
 def test_a_name_can_be_declared_anew(verdicts):
-    text = "% given: a, b \\in \\mathbb{R}\n\\[ ab = ba \\]\n% given: a, b \\in \\mathbb{R}^{p \\times p}\n\\[ ab = ba \\]"
+    text = r"""% given: a, b \in \mathbb{R}
+        \[ ab = ba \]
+        % given: a, b \in \mathbb{R}^{p \times p}
+        \[ ab = ba \]"""
     assert verdicts(text) == "proved refuted"
 
 
@@ -82,7 +85,8 @@ def test_laws_are_independent_only_if_explicit_or_said_to_be(verdicts):
 
 
 def test_a_normal_law_in_words(verdicts):
-    text = r"Let $X$ be normally distributed with mean $\mu$ and variance $\sigma^2$. \[ E[X^2] = \mu^2 + \sigma^2 \]"
+    text = r"""Let $X$ be normally distributed with mean $\mu$ and variance $\sigma^2$.
+        \[ E[X^2] = \mu^2 + \sigma^2 \]"""
     assert verdicts(text) == "proved"
 
 
@@ -94,7 +98,10 @@ def test_a_covariance_is_symmetric_from_then_on(steps):
 
 def test_a_size_that_nothing_states_may_be_a_letter_of_the_step(verdicts):
     assert verdicts(r"\[ D = \det(2A) = 2^n \det(A) \]") == "assumed proved"
-    assert verdicts(r"\[ \det(2A) = 2^n \det(A) \]", r"A \in \mathbb{R}^{p \times p}", r"n \in \mathbb{N}") == "refuted"
+    assert (
+        verdicts(r"\[ \det(2A) = 2^n \det(A) \]", r"A \in \mathbb{R}^{p \times p}", r"n \in \mathbb{N}")
+        == "refuted"
+    )
 
 
 def test_the_logarithms_of_a_likelihood_have_values(steps):

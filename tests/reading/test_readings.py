@@ -44,7 +44,10 @@ def test_a_dropped_constant_keeps_its_verdict_with_a_note(steps):
 
 
 def test_decimals_are_exact_unless_the_step_has_no_free_name(verdicts):
-    assert verdicts(r"\[ 1/3 = 0.333 \] \[ 1/3 = 0.34 \] \[ a/3 = 0.333a \]", REALS) == "supported refuted refuted"
+    assert (
+        verdicts(r"\[ 1/3 = 0.333 \] \[ 1/3 = 0.34 \] \[ a/3 = 0.333a \]", REALS)
+        == "supported refuted refuted"
+    )
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_the_part_that_does_not_fit_is_underlined_and_mended(steps):
         r"For a vector $\theta$ and a vector $u$ we need $\theta \le u$.",
         r"Let $z \in \mathbb{R}^n$ and \[ w = \exp(z) \]",
         r"Let $C$ be a $q \times p$ matrix and $V^{CR}$ a matrix. \[ Q = C V^{CR} C' \]",
-        r"Let $X_1 \in \mathbb{R}^n$, $X_2 \in \mathbb{R}^m$, $\mu \in \mathbb{R}^{n+m}$. \[ X_1, X_2 \sim N(\mu, \Sigma) \]",
+        r"Let $X \in \mathbb{R}^n$ and $\mu \in \mathbb{R}^{n+m}$. \[ X, Y \sim N(\mu, \Sigma) \]",
     ],
 )
 def test_common_usage_is_not_ill_formed(verdicts, text):
@@ -61,4 +61,6 @@ def test_the_last_entry_of_a_vector(verdicts):
 
 def test_a_name_defined_from_an_ill_formed_line_accuses_no_other(verdicts):
     text = r"\[ x'A = Ax = m \] \[ m'm + 1 = 1 + m'm \]"
-    assert verdicts(text, r"x \in \mathbb{R}^p", r"A \in \mathbb{R}^{p \times p}") == "ill-formed assumed proved"
+    assert (
+        verdicts(text, r"x \in \mathbb{R}^p", r"A \in \mathbb{R}^{p \times p}") == "ill-formed assumed proved"
+    )

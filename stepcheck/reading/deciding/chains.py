@@ -6,6 +6,7 @@ from stepcheck.reading.deciding.patterns import sets_to_zero
 from stepcheck.reading.deciding.state import DENIED, State
 from stepcheck.reading.deciding.suspicion import weigh
 from stepcheck.reading.logic import claims
+from stepcheck.reading.logic.leeway import is_within_rounding
 from stepcheck.reading.logic.links import EQUALS, Link
 from stepcheck.reading.logic.sides import is_balanced
 from stepcheck.reading.logic.statements import names_in
@@ -31,6 +32,8 @@ def decide_inner(state: State, link: Link) -> Trial:
             trial = state.suppose(link, trial)
         elif Cue.DENIED in link.cues:
             trial = trial.as_assumed(DENIED)
+        elif _carries_rounded_numbers(state, link, trial):
+            trial = trial.as_unchecked("it is right if the numbers on its left are rounded too")
         else:
             trial = state.doubt(link, weigh(state.ledger, trial))
     if link.thread.head is not None and (completes or _advances(state, link, trial)):
@@ -46,6 +49,12 @@ def _is_supposed(state: State, link: Link, trial: Trial) -> bool:
     if problem is None or link is not link.thread.links[-1] or is_balanced(state.ledger, problem):
         return False
     return bool(link.cues & {Cue.CONDITION, Cue.DEFINITION})
+
+
+def _carries_rounded_numbers(state: State, link: Link, trial: Trial) -> bool:
+    before = state.trials.get(link.previous) if link.previous else None
+    is_inexact = before is not None and before.verdict in (Verdict.SUPPORTED, Verdict.UNCHECKED)
+    return is_inexact and trial.problem is not None and is_within_rounding(trial.problem.claim)
 
 
 def _defined_by_the_chain(state: State, link: Link) -> Subject | None:

@@ -19,7 +19,7 @@ _SUPPOSED = "a law that is supposed"
 
 def decide_law(state: State, link: Link) -> Trial:
     subjects = listed(link.left) if link.left else ()
-    if isinstance(link.left, tree.Group) and "|" in link.left.separators:
+    if is_conditional(link):
         return Trial.assumed("a conditional law, which is recorded and not used")
     known = _laws_and_values(state, link)
     if subjects and not known and all(_is_a_name(state, link, node) for node in subjects):
@@ -39,6 +39,10 @@ def decide_law(state: State, link: Link) -> Trial:
     for fact in state.taker.put(link, state.taker.laws(link)) if subjects else ():
         fact.is_provisional = link.is_goal
     return trial.as_assumed(_SUPPOSED)
+
+
+def is_conditional(link: Link) -> bool:
+    return link.sign == r"\sim" and isinstance(link.left, tree.Group) and "|" in link.left.separators
 
 
 def _is_a_name(state: State, link: Link, node: tree.Expr) -> bool:

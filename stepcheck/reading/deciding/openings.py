@@ -106,8 +106,13 @@ def _for_a_name(state: State, link: Link, subject: Subject, trial: Trial) -> Tri
     if (continued := stacks.continued(state, link)) and continued.holds:
         return continued
     trial = weigh(ledger, trial)
-    if trial.verdict.is_wrong or continued:
-        return trial if trial.verdict.is_wrong or continued is None else continued
+    may_be_another = Cue.NEW_SUBJECT in link.cues and Cue.CONSEQUENCE not in link.cues
+    if trial.verdict.is_wrong and may_be_another and trial.problem and not is_pinned(ledger, trial.problem):
+        trial = trial.as_unchecked("it differs from this name's earlier value, and may be another case")
+    if trial.verdict.is_wrong:
+        return trial
+    if continued:
+        return continued
     old = ledger.get(subject.symbol.key, Role.DEFINITION)
     is_open = old is not None and not old.is_explicit and not link.is_goal and not trial.missing
     if is_open and (link.cues & QUOTING or (trial.problem and _replaces_an_unknown(trial.problem))):

@@ -11,6 +11,7 @@ from stepcheck.reading.logic.instances import instances
 from stepcheck.reading.logic.judging import glanced, judged
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.logic.sides import unpinned
+from stepcheck.reading.logic.statements import NOISE
 from stepcheck.reading.logic.trials import Trial, under
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.reading.meaning.names import stem
@@ -111,7 +112,8 @@ def _candidates(problem: Problem, named: dict[Symbol, terms.Var | terms.Family])
     if problem.sheet.measures and random:
         independent = terms.Independent(random)
         yield [independent]
-        centred = [terms.equal(terms.Expectation(x), 0) for x in random if isinstance(x, terms.Var)]
+        noise = [x for symbol, x in plain.items() if x in random and symbol.letter in NOISE]
+        centred = [terms.equal(terms.Expectation(x), 0) for x in noise]
         yield [independent, *centred, *symmetric]
     for symbol, x in matrices.items():
         if symbol.letter in _ORTHOGONAL:

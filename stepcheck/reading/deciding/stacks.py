@@ -9,6 +9,7 @@ from stepcheck.reading.deciding.suspicion import is_small_slip, weigh
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import quantities
 from stepcheck.reading.logic.links import EQUALS, STIPULATING, Link
+from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.logic.sides import is_balanced, is_pinned
 from stepcheck.reading.logic.statements import names_in
 from stepcheck.reading.logic.trials import Trial, examine
@@ -42,14 +43,24 @@ def from_above(state: State, link: Link, trial: Trial) -> Trial | None:
     is_new = subject is not None and not claims.is_among(ledger, subject.symbol, premise)
     if is_new or not earlier & trial.problem.sheet.symbols.keys():
         return None
-    # Rows under a supposition may be a list of conditions, and not a derivation.
-    may_be_listed = not last.thread.is_stacked or above.verdict is not Verdict.PROVED
-    if may_be_listed and subject is None and not is_small_slip(ledger, drawn.problem):
-        if link.cues & STIPULATING:
-            return None
-        if not is_pinned(ledger, drawn.problem):
-            return weigh(ledger, drawn, unless_a_slip=NO_IDENTITY)
-    return weigh(ledger, drawn)
+    is_begun = last.thread.is_stacked and above.verdict is Verdict.PROVED
+    is_settled = is_pinned(ledger, drawn.problem) and not link.cues & STIPULATING
+    if (
+        is_begun
+        or is_settled
+        or subject is not None
+        or _goes_on_after_a_slip(state, link, premise, drawn.problem)
+    ):
+        return weigh(ledger, drawn)
+    return None
+
+
+def _goes_on_after_a_slip(state: State, link: Link, premise: list[Link], problem: Problem) -> bool:
+    """A second row may be a second condition. It is not, if it nearly follows and a third row is derived."""
+    below = link.thread.below
+    if below is None or not below.is_stacked or not is_small_slip(state.ledger, problem):
+        return False
+    return _follows(state, link, below.links[0]) or _follows(state, premise[-1], below.links[0])
 
 
 def is_built_on(state: State, link: Link, trial: Trial) -> bool:

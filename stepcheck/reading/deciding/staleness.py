@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from stepcheck.reading.deciding.state import State
 from stepcheck.reading.logic.facts import Fact, Ledger, Role
 from stepcheck.reading.logic.links import Link
 from stepcheck.reading.logic.trials import Trial
-from stepcheck.reading.meaning.names import factors_of, is_bracket, split
 from stepcheck.reading.prose.context import Cue
 from stepcheck.results.judgement import Verdict
 
@@ -13,11 +13,11 @@ _PARAGRAPHS_IN_MIND = 8
 _DRAWING = frozenset({Cue.CONSEQUENCE, Cue.GIVEN_BY})
 
 
-def unless_out_of_date(ledger: Ledger, link: Link, trial: Trial) -> Trial:
-    problem = trial.problem
+def unless_out_of_date(state: State, link: Link, trial: Trial) -> Trial:
+    problem, ledger = trial.problem, state.ledger
     if problem is None or not trial.verdict.is_wrong:
         return trial
-    if _may_name_something_new(ledger, link, trial):
+    if _may_name_something_new(state, link, trial):
         return trial.as_unchecked("its left side has had another shape, and may be a new name")
     names = ledger.underlying(problem.sheet.symbols)
     roles = (Role.DEFINITION,) if trial.verdict is Verdict.REFUTED else (Role.DEFINITION, Role.SHAPE)
@@ -33,25 +33,16 @@ def unless_out_of_date(ledger: Ledger, link: Link, trial: Trial) -> Trial:
     return trial
 
 
-def _may_name_something_new(ledger: Ledger, link: Link, trial: Trial) -> bool:
+def _may_name_something_new(state: State, link: Link, trial: Trial) -> bool:
     """An equation whose sides do not fit, and whose left side is a name that was described some way back."""
-    misfit = trial.judgement.misfit
-    if (
-        misfit is None
-        or trial.problem is None
-        or misfit.node != trial.problem.claim
-        or link.previous
-        or not link.left
-    ):
+    misfit, ledger = trial.judgement.misfit, state.ledger
+    if misfit is None or trial.problem is None or misfit.node != trial.problem.claim or link.previous:
         return False
-    found = split(factors_of(link.left)[0])
-    if found is None or not (split(link.left) or is_bracket(factors_of(link.left)[-1])):
-        return False
-    key = ledger.lexicon.resolve(found[0], {})[0].key
+    subject = state.taker.subject(link, link.left)
+    key = subject.symbol.key if subject else ""
     told = [fact for role in (Role.SHAPE, Role.DEFINITION) if (fact := ledger.get(key, role))]
-    return key not in ledger.lexicon.declared and not any(
-        fact.paragraph == link.paragraph or ledger.in_proof for fact in told
-    )
+    is_recent = ledger.in_proof or any(fact.is_explicit or fact.paragraph == link.paragraph for fact in told)
+    return subject is not None and key not in ledger.lexicon.declared and not is_recent
 
 
 def _is_out_of_mind(ledger: Ledger, link: Link, fact: Fact) -> bool:

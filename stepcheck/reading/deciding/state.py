@@ -1,4 +1,4 @@
-"""What has been decided so far, and the acts that every kind of link shares: trying, defining and supposing."""
+"""What has been decided so far, and what every kind of link needs: trying, defining and supposing."""
 
 from __future__ import annotations
 

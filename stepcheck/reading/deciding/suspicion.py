@@ -65,8 +65,10 @@ def _unknowns(ledger: Ledger, trial: Trial) -> str:
         return f"it fails as it was read, but {doubts[0]}"
     if trial.other_reading:
         return f"it fails as it was read, but may hold if {trial.other_reading}"
-    if has_constant(problem):
+    if has_constant(problem) or _ends_in_a_constant(ledger, problem):
         return "it is not said what the constant may depend on"
+    if _has_a_prime_on_scalars(problem):
+        return "it fails as it was read, but the prime may be a derivative"
     if bearing.is_cut_short:
         return "it rests on more definitions than are followed"
     if dropped := [fact for fact in problem.dropped if ledger.is_fresh(fact)]:
@@ -81,6 +83,18 @@ def _unknowns(ledger: Ledger, trial: Trial) -> str:
         ):
             return f"it fails under what was understood, but line {fact.span.line} was not"
     return ""
+
+
+def _ends_in_a_constant(ledger: Ledger, problem: Problem) -> bool:
+    """An undeclared "+ C" on the right, which may take up other constants from line to line."""
+    right = getattr(problem.claim, "right", None)
+    is_free = "C" not in ledger.lexicon.declared and "C" not in ledger.lexicon.defined
+    return is_free and isinstance(right, terms.Add) and right.terms[-1] == terms.Var("C")
+
+
+def _has_a_prime_on_scalars(problem: Problem) -> bool:
+    parts = [part for part in terms.walk(problem.claim) if isinstance(part, terms.Term)]
+    return any(isinstance(part, terms.Transpose) for part in parts) and all(part.is_scalar for part in parts)
 
 
 def _needed_doubtful(ledger: Ledger, trial: Trial) -> Fact | None:

@@ -11,6 +11,7 @@ from stepcheck.errors import InputError
 from stepcheck.reading.deciding.arrows import decide_arrow
 from stepcheck.reading.deciding.chains import decide_inner
 from stepcheck.reading.deciding.goals import decide_goal, is_stipulation
+from stepcheck.reading.deciding.laws import is_conditional
 from stepcheck.reading.deciding.openings import decide_opening
 from stepcheck.reading.deciding.staleness import unless_out_of_date
 from stepcheck.reading.deciding.state import State
@@ -123,18 +124,18 @@ class Walker:
         self._enter(link)
         if link.sign not in STEP_SIGNS:
             self._guarded(lambda: state.taker.declaration(link))
-        elif link.is_goal and not is_stipulation(state, link):
+        elif link.is_goal and not is_conditional(link) and not is_stipulation(state, link):
             self._goals.append((link, None))
             self._guarded(lambda: state.doubt(link, Trial.assumed("a goal")))
         else:
             step = self._record(link, self._guarded(lambda: self._decide(link)))
-            if link.is_goal and len(link.thread.links) == 1:
+            if link.is_goal and len(link.thread.links) == 1 and not is_conditional(link):
                 self._goals.append((link, step))
             self._guarded(lambda: self._find_echo(link))
 
     def _decide(self, link: Link) -> Trial:
         trial = (decide_opening if link.previous is None else decide_inner)(self._state, link)
-        trial = unless_out_of_date(self._state.ledger, link, trial)
+        trial = unless_out_of_date(self._state, link, trial)
         self._state.note(link, trial)
         return trial
 
@@ -182,13 +183,14 @@ class Walker:
             if misfit and before.trial.problem and misfit.node in terms.walk(before.trial.problem.claim):
                 step.trial.echoes = before.trial.echoes or before.span
                 return
-        if link.sign in EQUALS and link.previous.sign in EQUALS and before.trial.echoes is None:
-            if examine(self._state.ledger, claims.between(link, link.previous.left, link.right)).holds:
-                for each in (before, step):
-                    if not each.trial.verdict.is_wrong:
-                        each.trial.judgement = replace(each.trial.judgement, verdict=Verdict.REFUTED, why="")
-                step.trial.echoes = before.span
-                self._state.ledger.withdraw_at(before.span, step.span)
+        if link.sign not in EQUALS or link.previous.sign not in EQUALS or before.trial.echoes is not None:
+            return
+        if examine(self._state.ledger, claims.between(link, link.previous.left, link.right)).holds:
+            for each in (before, step):
+                if not each.trial.verdict.is_wrong:
+                    each.trial.judgement = replace(each.trial.judgement, verdict=Verdict.REFUTED, why="")
+            step.trial.echoes = before.span
+            self._state.ledger.withdraw_at(before.span, step.span)
 
 
 def internal_error(error: Exception) -> Trial:

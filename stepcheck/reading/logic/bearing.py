@@ -18,6 +18,8 @@ from stepcheck.reading.meaning.lexicon import Symbol
 from stepcheck.reading.meaning.sheet import Sheet
 
 MAX_CONDITIONS = 5
+# How long a condition stays in use outside a proof, if it is on a step's own names, and if not.
+_NEAR_PARAGRAPHS, _FAR_PARAGRAPHS = 40, 12
 
 
 class Bearing:
@@ -61,7 +63,11 @@ class Bearing:
                 self.doubtful.append(fact)
             elif self._is_usable(fact):
                 is_own = fact.role is Role.CONDITION and ledger.is_within(fact, own)
-                (self.near if is_own or fact in cited else self.far).append(fact)
+                age = 0 if ledger.in_proof else ledger.paragraph - fact.paragraph
+                if fact in cited or (is_own and age <= _NEAR_PARAGRAPHS):
+                    self.near.append(fact)
+                else:
+                    (self.far if age <= _FAR_PARAGRAPHS else self.doubtful).append(fact)
 
     def suppose(self, supposed: Sequence[Fact]) -> None:
         """A law that is supposed for one statement stands in for what its subject is elsewhere."""
@@ -87,7 +93,7 @@ class Bearing:
         return list(dict.fromkeys([*facts, *self._reach(symbols, facts)[0], *conditions]))
 
     def _reach(self, symbols: Iterable[Symbol], known: Iterable[Fact]) -> tuple[list[Fact], list[Fact]]:
-        """The standing facts about these names and the names in those facts, and the other facts about them."""
+        """The standing facts about these names and about the names in those, and the other facts met."""
         standing: list[Fact] = []
         others: list[Fact] = []
         seen, pending = set(known), deque(symbols)

@@ -1,4 +1,4 @@
-"""Explicit givens: reading them, keeping the right ones in force, and letting a later one replace an earlier."""
+"""Explicit givens: reading them, keeping the right ones in force, and replacing those that conflict."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class ExplicitGivens:
             self.move_to(edge)
 
     def move_to(self, line: int) -> None:
-        """Put in force the givens for this source line. One of a file that cannot be used is an `InputError`."""
+        """Put in force the givens for this source line. A file's unusable given is an `InputError`."""
         stretch = bisect_right(self._edges, line)
         if stretch == self._stretch:
             return
@@ -128,7 +128,8 @@ class ExplicitGivens:
                     raise NotRead("only a name or a function can be defined", left.span)
                 yield from definitions
             else:
-                yield recorder.hypothesis(left, sign, right, Role.PROPERTY)
+                fact = recorder.hypothesis(left, sign, right, Role.PROPERTY)
+                yield replace(fact, topic=(left, sign, right, tuple(recorder.ranges)))
 
     def _defines(self, recorder: Recorder, left: tree.Expr, right: tree.Expr) -> bool:
         subject = next((subject for subject, _ in recorder.subjects(left)), None)

@@ -44,6 +44,7 @@ class Fact:
     origin: Origin
     span: Span
     subject: str = ""  # the key of the name that it is about, if it is about one
+    parameters: tuple[str, ...] = ()  # of a function that it defines
     part: int = 0
     paragraph: int = 0
     run: object = None  # the stack of rows that it belongs to
@@ -74,7 +75,7 @@ class Ledger:
         self.labelled: dict[str, list[Fact]] = defaultdict(list)
         self._single: dict[tuple[str, Role, bool], Fact] = {}
         self._about: dict[tuple[str, bool], list[Fact]] = defaultdict(list)
-        self._explicit: list[Fact] = []
+        self._explicit: dict[Fact, None] = {}
         self._topics: dict[Hashable, Fact] = {}
         self._solved: list[Fact] = []
         self.covariances: dict[str, bool] = {}  # names used in one, and whether it had to be definite
@@ -164,16 +165,18 @@ class Ledger:
         fact.part, fact.paragraph, fact.in_theorem = self.part, self.paragraph, not self.in_proof
         self._recent.append(fact)
         if fact.is_explicit:
-            self._explicit.append(fact)
+            self._explicit[fact] = None
         if fact.topic is not None:
-            self.withdraw(self._topics.get(fact.topic))
-            self._topics[fact.topic] = fact
+            self.withdraw(self._topics.get((fact.topic, fact.is_explicit)))
+            self._topics[fact.topic, fact.is_explicit] = fact
         if fact.role is Role.DEFINITION and fact.origin == "earlier step":
             self._solved.append(fact)
         if fact.role is not Role.DOUBTFUL:
             for key, is_definite in fact.sheet.covariances.items():
                 self.covariances[key] = is_definite or self.covariances.get(key, False)
         if fact.role in _ONE_EACH:
+            if replaced := self._single.get((fact.subject, fact.role, fact.is_explicit)):
+                self._explicit.pop(replaced, None)
             self._single[fact.subject, fact.role, fact.is_explicit] = fact
             if fact.role is Role.DEFINITION:
                 self.lexicon.defined.add(fact.subject)
@@ -181,7 +184,7 @@ class Ledger:
         symbols = fact.sheet.symbols if fact.role in STANDING else self.underlying(fact.sheet.symbols)
         for key in [fact.subject] if fact.subject else quantities(symbols.values()) or symbols:
             about = self._about[key, fact.is_explicit]
-            about.append(fact)
+            about[:] = [*(each for each in about if not each.is_withdrawn), fact]
             if not fact.is_explicit and len(about) > 4 * MAX_PER_NAME:
                 standing = [each for each in about if each.role in STANDING][-MAX_PER_NAME:]
                 about[:] = dict.fromkeys([*standing, *about[-2 * MAX_PER_NAME :]])
@@ -191,6 +194,7 @@ class Ledger:
         if fact is None:
             return
         fact.is_withdrawn = True
+        self._explicit.pop(fact, None)
         if self._single.get((fact.subject, fact.role, fact.is_explicit)) is fact:
             del self._single[fact.subject, fact.role, fact.is_explicit]
             if self.get(fact.subject, Role.DEFINITION) is None:
@@ -199,11 +203,10 @@ class Ledger:
                 self.lexicon.stated.discard(fact.subject)
 
     def forget_explicit(self) -> None:
-        for fact in self._explicit:
+        for fact in list(self._explicit):
             self.withdraw(fact)
             for key in fact.sheet.symbols:
                 self._about.pop((key, True), None)
-        self._explicit = []
         self.lexicon.declared.clear()
 
     def is_fresh(self, fact: Fact) -> bool:

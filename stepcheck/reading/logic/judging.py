@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from stepcheck import evidence, proof, terms
 from stepcheck.judge import judge
-from stepcheck.reading.logic.leeway import proportional_readings, rounded, up_to_a_constant
+from stepcheck.reading.logic.leeway import proportional_readings, up_to_a_constant
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.syntax import tree
 from stepcheck.results.judgement import Judgement, Verdict
@@ -41,7 +41,8 @@ def verdict_on(problem: Problem, head: tree.Expr | None, *, quick: bool) -> tupl
     givens, lean = tuple(problem.givens), _without_idle_definitions(problem)
     stray = _stray_function(problem)
     weigh = glanced if quick or stray else judged
-    for problem.claim, note in list(proportional_readings(problem, head)):
+    for reading, note in list(proportional_readings(problem, head)):
+        problem.claim = reading
         judgement = glanced(problem.claim, lean) if len(lean) < len(givens) else None
         if judgement is None or judgement.verdict is not Verdict.PROVED:
             judgement = weigh(problem.claim, givens)
@@ -52,7 +53,7 @@ def verdict_on(problem: Problem, head: tree.Expr | None, *, quick: bool) -> tupl
         return Judgement(Verdict.UNCHECKED, f"${stray}$ is on one side only, and nothing says what it is"), []
     if (flat := up_to_a_constant(problem, head)) and weigh(flat[0], givens).verdict is Verdict.PROVED:
         return weigh(flat[0], givens), [flat[1]]
-    return rounded(problem.claim, givens, judgement), [note] * bool(note)
+    return judgement, [note] * bool(note)
 
 
 def _stray_function(problem: Problem) -> terms.Node | None:

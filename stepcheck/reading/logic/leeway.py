@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from fractions import Fraction
-from operator import itemgetter
 
 from stepcheck import terms
 from stepcheck.judge import judge
@@ -13,7 +11,6 @@ from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.meaning.names import letters_in
 from stepcheck.reading.syntax import tree
-from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.terms import Statement
 
 _USUAL_VARIABLES = (r"\theta", r"\beta", "w", "x", r"\mu", "z")
@@ -83,28 +80,16 @@ def up_to_a_constant(problem: Problem, head: tree.Expr | None) -> tuple[Statemen
     return terms.And(flat), "the constant is read as one in " + ", ".join(f"${name}$" for name in names)
 
 
-def rounded(claim: Statement, givens: Sequence[Statement], judgement: Judgement) -> Judgement:
-    """An equation with no free name that is right to its printed digits is supported."""
-    if not (isinstance(claim, terms.Relation) and claim.operator == "=" and judgement.counterexample):
-        return judgement
-    defined = terms.definitions(givens)
-    if any(name not in defined for name in terms.underlying_names(claim, defined)):
-        return judgement
-    exact, printed = claim.left, claim.right
-    if not _decimals(printed):
-        exact, printed = printed, exact
-    carried = {number.value for number in _decimals(exact)}
-    decimals = [number for number in _decimals(printed) if number.value not in carried]
-    if not 0 < len(decimals) <= MAX_DECIMALS:
-        return judgement
-    tests = []
-    for pick in _entries(printed.shape):
-        slack = [abs(pick(_nudged(printed, number)) - pick(printed)) for number in decimals]
-        tests.append(abs(pick(exact) - pick(printed)) <= terms.Add(tuple(slack)) * Fraction(1001, 1000))
-    if not tests or judge(terms.And(tuple(tests)), givens).verdict not in (Verdict.PROVED, Verdict.SUPPORTED):
-        return judgement
-    why = "it is right to its printed digits, as rounded"
-    return replace(judgement, verdict=Verdict.SUPPORTED, why=why, counterexample=None, trials=1)
+def is_within_rounding(claim: terms.Node) -> bool:
+    """Whether an equation of numbers could hold if the decimals on both of its sides are rounded."""
+    if not (isinstance(claim, terms.Relation) and claim.operator == "=" and claim.left.is_scalar):
+        return False
+    gap = claim.left - claim.right
+    decimals = _decimals(gap)
+    if terms.free_names(gap) or not 0 < len(decimals) <= MAX_DECIMALS:
+        return False
+    slack = terms.Add(tuple(abs(_nudged(gap, number) - gap) for number in decimals))
+    return not judge(abs(gap) <= Fraction(11, 10) * slack).verdict.is_wrong
 
 
 def _decimals(term: terms.Term) -> list[terms.Number]:
@@ -115,11 +100,3 @@ def _nudged(term: terms.Term, number: terms.Number) -> terms.Term:
     if term == number:
         return terms.Number(number.value + Fraction(1, 2 * 10 ** (number.places or 0)))
     return term.map(lambda child: _nudged(child, number))
-
-
-def _entries(shape: terms.Shape) -> list[Callable[[terms.Term], terms.Term]]:
-    if shape.is_scalar:
-        return [lambda term: term]
-    if not all(size.is_Integer for size in shape):
-        return []
-    return [itemgetter((row + 1, col + 1)) for row in range(shape.rows) for col in range(shape.cols)]

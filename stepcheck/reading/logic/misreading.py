@@ -1,4 +1,4 @@
-"""Signs that a step has been read in a way that its author did not mean, so that no verdict may rest on it."""
+"""Signs that a step has been read in a way that its author did not mean, which no verdict may rest on."""
 
 from __future__ import annotations
 
@@ -25,9 +25,9 @@ def shrunk_to_a_scalar(ledger: Ledger, problem: Problem) -> str:
             symbol.key in lexicon.declared or symbol.key in lexicon.stated or symbol.key in lexicon.defined
         )
         was_array = lexicon.kinds.get(symbol.key, Kind.SCALAR) is not Kind.SCALAR
+        was_array &= symbol.name.outline in lexicon.usage.arrays
         if kind is Kind.SCALAR and symbol.sort is Sort.VARIABLE and not is_told and was_array:
-            if symbol.name.outline in lexicon.usage.arrays:
-                return symbol.latex
+            return symbol.latex
     return ""
 
 

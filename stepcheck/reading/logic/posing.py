@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ from stepcheck.reading.meaning.inference import (
     search,
 )
 from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
+from stepcheck.reading.meaning.parameters import with_own_parameters
 from stepcheck.reading.meaning.sheet import NotRead, Setting, Sheet
 from stepcheck.reading.meaning.sketching import blank
 from stepcheck.reading.syntax.printing import to_latex
@@ -73,7 +74,7 @@ def pose(
     lexicon = ledger.lexicon
     forced = [Same(each, terms.ONE) for key in scalars for each in pair_of(key)]
     fitting = _Fitting(lexicon, sheet, _fixed_sizes(facts), forced, size)
-    kept, dropped = list(facts), []
+    kept, dropped = list(facts), list[Fact]()
     shapes = fitting.usual(kept)
     if shapes is None:
         kept = [fact for fact in facts if _is_binding(ledger, fact)]
@@ -86,14 +87,23 @@ def pose(
         if shapes is None:
             return _built(fitting, fitting.misfitting(kept), kept)
         for fact in facts:
-            if fact not in kept and (wider := fitting.usual([*kept, fact])) is not None:
-                shapes = wider
-                kept.append(fact)
-        dropped = [fact for fact in facts if fact not in kept]
+            for form in _forms(fact) if fact not in kept else ():
+                if (wider := fitting.usual([*kept, form])) is not None:
+                    shapes = wider
+                    kept.append(form)
+                    break
+            else:
+                dropped += [fact] * (fact not in kept)
     problem = _built(fitting, shapes, kept)
     if problem.claim.misfit:
         raise NoUsualShapes(f"no shapes were found that fit: {problem.claim.misfit.problem}")
-    return replace(problem, dropped=dropped)
+    return replace(problem, dropped=dropped + problem.dropped)
+
+
+def _forms(fact: Fact) -> Iterator[Fact]:
+    yield fact
+    if fact.parameters:
+        yield replace(fact, sheet=with_own_parameters(fact.sheet, fact.subject, fact.parameters), built={})
 
 
 def _is_binding(ledger: Ledger, fact: Fact) -> bool:
@@ -213,7 +223,7 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Fact]) -> Problem:
     loose = [option.pair for each in (sheet, *(fact.sheet for fact in facts)) for option in each.flexible]
     for key in symbols:
         # A value x of a random X has its shape.
-        if known := lexicon.shapes.get(key) or lexicon.shapes.get(key.upper() if len(key) == 1 else ""):
+        if known := lexicon.shapes.get(key) or lexicon.shapes.get(key[0].upper() + key[1:]):
             shapes.add(Hint(*each) for each in zip(pair_of(key), known, strict=True) if each[1] is not None)
     letters, sizes = lexicon.spare_sizes(), lexicon.sizes
     if fitting.size is not None:
@@ -228,8 +238,12 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Fact]) -> Problem:
     setting = Setting(shapes, told, entries, sizes)
     problem = Problem(None, sheet, setting, symbols, facts)
     for fact in facts:
-        if fact.role not in (Role.SHAPE, Role.CONSTANT):
-            problem.givens.update(dict.fromkeys(terms.conjuncts([_statement(fact, setting)]), fact))
+        if fact.role in (Role.SHAPE, Role.CONSTANT):
+            continue
+        if (statement := _statement(fact, setting)).misfit and not fact.is_explicit:
+            problem.dropped.append(fact)
+        else:
+            problem.givens.update(dict.fromkeys(terms.conjuncts([statement]), fact))
     inferred = [setting.build(bound) for bound in sheet.bounds]
     inferred += [
         terms.Define(terms.as_term(size), terms.as_term(value)) for size, value in shapes.totals.items()

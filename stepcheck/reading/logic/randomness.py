@@ -19,6 +19,7 @@ def complete(ledger: Ledger, problem: Problem) -> None:
     sheets = [problem.sheet, *(fact.sheet for fact in problem.facts)]
     if any(sheet.measures for sheet in sheets):
         _keep_one_measure(problem)
+        _drop_what_is_implied(problem)
         explicit = [given for given, fact in problem.givens.items() if fact and fact.is_explicit]
         for given in terms.with_independence(explicit)[len(explicit) :]:
             problem.givens[given] = None
@@ -34,6 +35,20 @@ def complete(ledger: Ledger, problem: Problem) -> None:
             if symbol and key not in problem.setting.entries and symbol.sort is Sort.VARIABLE:
                 _add_covariance(problem, problem.setting.name(symbol), is_definite)
     _sharpen_semidefinite(problem)
+
+
+def _drop_what_is_implied(problem: Problem) -> None:
+    """A defined name is as random as its value, and a law states its own mean and covariance."""
+    implied: list[Statement] = []
+    for given in problem.givens:
+        match given:
+            case terms.Define() if isinstance(given.name, terms.Var | terms.Family):
+                implied.append(terms.Random(given.name))
+            case terms.Distributed(subject, terms.Moments(mean, covariance)):
+                implied.append(terms.equal(terms.Expectation(subject), mean))
+                implied.append(terms.equal(terms.Variance(subject), covariance))
+    for given in implied:
+        problem.givens.pop(given, None)
 
 
 def _write_out_means_of_arguments(problem: Problem) -> None:
@@ -67,7 +82,7 @@ def _keep_one_measure(problem: Problem) -> None:
 
 
 def _unsaid_random_names(ledger: Ledger, problem: Problem) -> list[terms.Var | terms.Family]:
-    """To take a name as random never helps a proof, so that is done wherever its use or its letter suggests it."""
+    """To take a name as random never helps a proof, so its use or its letter is reason enough."""
     sheets = [problem.sheet, *(fact.sheet for fact in problem.facts)]
     averaged = {key: problem.symbols[key] for sheet in sheets for key in sheet.averaged}
     defined = {fact.subject for fact in problem.facts if fact.role is Role.DEFINITION}
@@ -79,7 +94,7 @@ def _unsaid_random_names(ledger: Ledger, problem: Problem) -> list[terms.Var | t
         if key in problem.symbols
         and symbol.sort in (Sort.VARIABLE, Sort.FAMILY)
         and key not in defined | fixed
-        and (key in with_law or not _is_a_design(ledger, problem, symbol))
+        and (key in with_law or not _is_a_fixed_matrix(ledger, problem, symbol, bool(with_law)))
     ]
     declared = ledger.lexicon.declared
     chosen = [
@@ -87,17 +102,16 @@ def _unsaid_random_names(ledger: Ledger, problem: Problem) -> list[terms.Var | t
     ]
     if not chosen and not with_law:
         chosen = [each for each in candidates if each.key not in declared]
-    known = terms.random_names(problem.givens)
+    known = (*terms.random_names(problem.givens), *terms.definitions(problem.givens))
     names = (problem.setting.name(problem.setting.entries.get(each.key, each)) for each in chosen)
     return [name for name in dict.fromkeys(names) if name not in known]
 
 
-def _is_a_design(ledger: Ledger, problem: Problem, symbol: Symbol) -> bool:
-    """The matrix X of Xβ."""
-    return (
-        symbol.name.outline in ledger.lexicon.usage.designs
-        and terms.ONE not in problem.setting.name(symbol).size
-    )
+def _is_a_fixed_matrix(ledger: Ledger, problem: Problem, symbol: Symbol, has_laws: bool) -> bool:
+    """The X of Xβ, or a matrix beside variables that have their laws."""
+    usage, outline = ledger.lexicon.usage, symbol.name.outline
+    is_fixed = outline in usage.designs or (has_laws and outline not in usage.averaged)
+    return is_fixed and terms.ONE not in getattr(problem.setting.name(symbol), "size", terms.SCALAR)
 
 
 def _looks_random(ledger: Ledger, symbol: Symbol, has_laws: bool) -> bool:

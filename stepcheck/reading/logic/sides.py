@@ -69,5 +69,5 @@ def one_sided(ledger: Ledger, problem: Problem, *, pinned_too: bool = False) -> 
 
 
 def is_balanced(ledger: Ledger, problem: Problem) -> bool:
-    """Whether both sides rest on the same names, as those of an identity do and those of a condition seldom."""
+    """Whether both sides rest on the same names, as an identity's do and a condition's seldom."""
     return not any(each.sort is not Sort.COUNT for each in one_sided(ledger, problem, pinned_too=True))

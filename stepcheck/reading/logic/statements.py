@@ -21,7 +21,7 @@ from stepcheck.reading.syntax.printing import to_latex
 from stepcheck.span import Span
 
 ZERO = tree.Number("0", span=NOWHERE)
-_NOISE = frozenset([*"eEuvw", r"\varepsilon", r"\epsilon", r"\eta"])
+NOISE = frozenset([*"eEuvw", r"\varepsilon", r"\epsilon", r"\eta"])
 _SIGNS = {"+": r"\ge", "++": ">", ">0": ">", r"\ge0": r"\ge", "+*": ">"}
 
 
@@ -93,7 +93,10 @@ class Recorder:
                 facts.append(
                     self.shape(each.symbol, lambda s, pair: s.alike(pair, atoms.sized(s, sizes)), literals)
                 )
-            facts += [self._bound(node, sign, limit) for sign, limit in bounds]
+            facts += [
+                replace(self._bound(node, *bound), topic=(node, *bound, tuple(self.ranges)))
+                for bound in bounds
+            ]
         return facts
 
     def _bound(self, node: tree.Expr, sign: str, limit: tree.Expr | None) -> Fact:
@@ -125,6 +128,7 @@ class Recorder:
                     lexicon.defined.discard(key)
             if fact.role is Role.DEFINITION and key.endswith(functions.CALL):
                 lexicon.calls[key.removesuffix(functions.CALL)] = left
+            fact.parameters = subject.parameters if fact.role is Role.DEFINITION else ()
             fact.is_model = self._is_model(right)
             facts.append(fact)
         if len({fact.subject for fact in facts}) < len(facts) or any(map(_has_several_values, facts)):
@@ -141,7 +145,7 @@ class Recorder:
         if name is None or self.origin == "explicit":
             return False
         key = self.ledger.lexicon.resolve(name, {})[0].key
-        return name.name.text in _NOISE or self.ledger.get(key, Role.LAW) is not None
+        return name.name.text in NOISE or self.ledger.get(key, Role.LAW) is not None
 
     def laws(self, left: tree.Expr, sign: tree.Relation, right: tree.Expr) -> list[Fact]:
         facts = []

@@ -1,4 +1,4 @@
-"""Putting a claim to the judge: under each of its readings, and with more of the facts if few do not suffice."""
+"""Putting a claim to the judge under each of its readings, and with more facts if few do not suffice."""
 
 from __future__ import annotations
 
@@ -120,9 +120,9 @@ def examine(ledger: Ledger, claim: Claim, *, shapes_only: bool = False) -> Trial
             usual.other_reading = reading
     if usual.verdict.is_wrong:
         usual.notes += [each.usual for each in sheet.alternatives.values() if each.usual]
-    if usual.judgement.misfit and usual.problem and may_be_entrywise(usual.judgement.misfit):
-        if not is_pinned(ledger, usual.problem):
-            return usual.as_unchecked(f"{usual.judgement.why}, unless it is meant entry by entry")
+    misfit = usual.judgement.misfit
+    if misfit and usual.problem and may_be_entrywise(misfit) and not is_pinned(ledger, usual.problem):
+        return usual.as_unchecked(f"{usual.judgement.why}, unless it is meant entry by entry")
     if usual.verdict is Verdict.ILL_FORMED and usual.other_reading:
         return usual.as_unchecked(f"its shapes fit only if {usual.other_reading}")
     return usual

@@ -99,15 +99,24 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Fact]:
         yield from _sample_statistic(recorder, said, node)
     elif relations := _relations(said, node):
         for left, sign, right in relations:
-            is_moment = quality in _MOMENTS and sign == "="
-            fact = recorder.hypothesis(
-                left, sign, right, Role.PROPERTY if is_moment and symbol is None else role
-            )
-            yield replace(fact, topic=left) if is_moment else fact
+            if quality in _MOMENTS and sign == "=":
+                # A formula for a moment of a name that has a value or a law is a claim, and no given.
+                is_claimed = symbol is None and _is_settled(recorder, said.of[0])
+                fact = recorder.hypothesis(
+                    left, sign, right, Role.DOUBTFUL if is_claimed else role if symbol else Role.PROPERTY
+                )
+                yield replace(fact, topic=left)
+            else:
+                yield recorder.hypothesis(left, sign, right, role)
     elif quality not in (*_SHAPES, *_OF_NO_USE, *_MOMENTS, Quality.CONSTANT, Quality.RANDOM):
         yield recorder.unread(node)
         if quality is Quality.DIAGONAL:
             yield recorder.hypothesis(tree.Transpose(node, span=node.span), "=", node, role)
+
+
+def _is_settled(recorder: Recorder, node: tree.Expr) -> bool:
+    keys = [subject.symbol.key for subject, _ in recorder.subjects(node)]
+    return any(recorder.ledger.get(key, role) for key in keys for role in (Role.DEFINITION, Role.LAW))
 
 
 def _state_shape(sheet: Sheet, pair: Pair, said: Said) -> None:

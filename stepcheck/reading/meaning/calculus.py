@@ -60,9 +60,9 @@ def _variables(sheet: Sheet, node: tree.Fraction) -> list[tree.Expr]:
     order = integer(top.sup) if isinstance(top, tree.Scripted) else 1
     variables = [each.items[0] if isinstance(each, tree.Group) else each for each in below[1::2]]
     last = variables[-1]
-    if len(variables) == 1 and order and 1 < order <= MAX_ORDER and isinstance(last, tree.Scripted):
-        if integer(last.sup) == order:
-            variables = [replace(last, sup=None) if last.sub else last.base] * order
+    is_repeated = len(variables) == 1 and order is not None and 1 < order <= MAX_ORDER
+    if order and is_repeated and isinstance(last, tree.Scripted) and integer(last.sup) == order:
+        variables = [replace(last, sup=None) if last.sub else last.base] * order
     if len(variables) != order:
         raise NotRead("the order of this derivative is not understood", node.span)
     return variables[::-1]

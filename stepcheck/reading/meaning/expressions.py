@@ -82,7 +82,7 @@ def _name(sheet: Sheet, name: Decorated, power: tree.Expr | None) -> Draft:
     if atoms.is_euler(sheet, name, power):
         return combined(UNIT, terms.Exp, sheet.scalar(power) if power else constant(terms.as_term(1)))
     if power is None and (call := functions.implied_call(sheet, name)):
-        return sheet.read(call)
+        return call
     if power is None:
         return atoms.named(sheet, name)
     if square := relations.square_name(sheet.lexicon, name, power):

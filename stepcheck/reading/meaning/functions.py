@@ -16,7 +16,7 @@ from stepcheck.reading.meaning.usage import is_argument_list
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 
-_USUAL_FUNCTIONS = frozenset([*"fghFGL", r"\ell", r"\phi", r"\varphi", r"\psi"])
+_USUAL_FUNCTIONS = frozenset([*"fghFGLOo", r"\ell", r"\phi", r"\varphi", r"\psi"])
 _DENSITIES = frozenset(["p", "P", "q", r"\pi"])
 CALL = "()"
 
@@ -81,16 +81,16 @@ def call(sheet: Sheet, head: tree.Expr, bracket: tree.Expr) -> Draft | None:
     return raised(sheet, application(sheet, name, bracket), power)
 
 
-def implied_call(sheet: Sheet, name: Decorated) -> tree.Expr | None:
+def implied_call(sheet: Sheet, name: Decorated) -> Draft | None:
     """Under a derivative, ℓ stands for the ℓ(θ) that has been defined."""
     lexicon = sheet.lexicon
     key = lexicon.key(name, sheet.literals)
-    is_variable = key in lexicon.declared or key in lexicon.defined
-    return (
-        lexicon.calls.get(key)
-        if sheet.is_differentiating and key + CALL in lexicon.defined and not is_variable
-        else None
-    )
+    if not sheet.is_differentiating or key in lexicon.declared or key in lexicon.defined:
+        return None
+    match lexicon.calls.get(key):
+        case tree.Product((_, tree.Group() as arguments)) if key + CALL in lexicon.defined:
+            return application(sheet, name, arguments)
+    return None
 
 
 def unknown(sheet: Sheet, head: tree.Expr, group: tree.Group) -> Draft:
@@ -148,9 +148,9 @@ def _argument(sheet: Sheet, function: Decorated, place: int, item: tree.Expr) ->
 
 def root_of(sheet: Sheet, square: tree.Expr) -> tree.Expr:
     found = split(square)
-    if found and isinstance(square, tree.Scripted) and integer(found[1]) == 2:
-        if not square_name(sheet.lexicon, *found):
-            return replace(square, sup=None) if square.sub else square.base
+    is_a_power = found is not None and integer(found[1]) == 2 and not square_name(sheet.lexicon, *found)
+    if is_a_power and isinstance(square, tree.Scripted):
+        return replace(square, sup=None) if square.sub else square.base
     return tree.Root(square, span=square.span)
 
 

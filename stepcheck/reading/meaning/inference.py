@@ -139,12 +139,17 @@ class Shapes:
         The size of an I that nothing touches is the only other size, if there is only one.
         """
         letters = map(self._invent, letters)
+        totals = [rule for rule in self._last if isinstance(rule, Total)]
+        summed = {self._root(total.whole) for total in totals}
         for hint in self._last:
-            if isinstance(hint, Hint) and not _is_stated(self._root(hint.size)):
+            if (
+                isinstance(hint, Hint)
+                and not _is_stated(root := self._root(hint.size))
+                and root not in summed
+            ):
                 likely = self._is_several(hint.likely)
                 if likely is not None and self._is_several(hint.size) in (None, likely):
                     self._unify(*hint)
-        totals = [rule for rule in self._last if isinstance(rule, Total)]
         self._align(totals)
         wholes = {self._root(total.whole) for total in totals}
         for size in sizes:
@@ -171,6 +176,11 @@ class Shapes:
         """Matrices that must conform are taken to be partitioned alike."""
         seen: dict[tuple[Size, int], Total] = {}
         for total in totals:
+            whole = self._root(total.whole)
+            if isinstance(whole, sympy.Add) and len(whole.args) == len(total.parts):
+                for part, size in zip(total.parts, sorted(whole.args, key=str), strict=True):
+                    if not _is_stated(self._root(part)) and self._is_several(part) == self._is_several(size):
+                        self._unify(part, size)
             first = seen.setdefault((self._root(total.whole), len(total.parts)), total)
             for ours, theirs in zip(total.parts, first.parts, strict=True):
                 alike = self._is_several(ours) == self._is_several(theirs)

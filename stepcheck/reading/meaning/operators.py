@@ -99,9 +99,10 @@ def applied(sheet: Sheet, operator: str, head: tree.Expr, operand: tree.Expr) ->
         raise NotRead(f"${to_latex(head)}$ is not understood", head.span)
     if is_bracket(operand) and isinstance(operand, tree.Transpose):
         return transposed(applied(sheet, operator, head, operand.base))
-    if is_bracket(operand) and isinstance(operand, tree.Scripted) and operand.sup and not operand.sub:
-        if not _takes_the_power(sheet, operator, operand):
-            return raised(sheet, applied(sheet, operator, head, operand.base), operand.sup)
+    match operand:
+        case tree.Scripted(base, None, power) if power and is_bracket(operand):
+            if not _takes_the_power(sheet, operator, operand):
+                return raised(sheet, applied(sheet, operator, head, base), power)
     sub = head.sub if isinstance(head, tree.Scripted) else None
     if isinstance(operand, tree.Group) and is_bracket(operand):
         return _operation(sheet, operator, head, sub, operand)

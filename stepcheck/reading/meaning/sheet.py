@@ -48,6 +48,7 @@ class Setting:
     known: Collection[str] = ()  # the functions that are declared or defined
     entries: Mapping[str, Symbol] = field(default_factory=dict)  # for x_i, the x that it is an entry of
     sizes: frozenset[str] = frozenset()  # names that are taken for size letters
+    renamed: Mapping[str, str] = field(default_factory=dict)  # names that take the shape of another key
     spans: dict[terms.Node, Span] = field(default_factory=dict)
 
     def build(self, draft: Draft) -> Any:
@@ -61,7 +62,7 @@ class Setting:
             return terms.Count(symbol.latex)
         if symbol.sort is Sort.INDEX:
             return terms.Index(symbol.latex)
-        shape = self.shapes.shape(pair_of(symbol.key))
+        shape = self.shapes.shape(pair_of(self.renamed.get(symbol.key, symbol.key)))
         if symbol.sort is Sort.FUNCTION:
             return (terms.Function if symbol.key in self.known else terms.Opaque)(symbol.latex, shape)
         return (terms.Family if symbol.sort is Sort.FAMILY else terms.Var)(symbol.latex, shape)
@@ -89,7 +90,7 @@ def unknown_pair() -> Pair:
 
 
 def _turns_on_signs(node: tree.Expr) -> bool:
-    """A root, a logarithm, bars, cases and the like. A rational identity holds everywhere or almost nowhere."""
+    """A root, a logarithm, bars, cases and the like. Without them an equation holds always or seldom."""
     match node:
         case tree.Root() | tree.Cases() | tree.Group("|" | r"\|"):
             return True

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from types import MappingProxyType
 
 from stepcheck import terms
 from stepcheck.reading.meaning import atoms, expressions, functions
@@ -117,7 +118,9 @@ class Subject:
     is_general: bool = True  # False for x_1 of a family or f(0), which are single values
 
 
-def subject_of(lexicon: Lexicon, node: tree.Expr, literals: Literals = {}) -> Subject | None:
+def subject_of(
+    lexicon: Lexicon, node: tree.Expr, literals: Literals = MappingProxyType({})
+) -> Subject | None:
     sheet = blank(lexicon)
     sheet.literals = dict(literals)
     if split(node):
