@@ -57,5 +57,7 @@ def test_step_on_explicit_entries(link):
 )
 def test_erratum_on_explicit_entries(erratum):
     written, corrected = erratum.written, erratum.corrected
-    assert written.statement.misfit or not explicit.holds(written.statement, written.givens, sizes=SIZES)
+    # A sum taken to N1 in place of 2 is right by accident at N1 = 2.
+    sizes = SIZES | {"N_1": 3, "N_2": 2}
+    assert written.statement.misfit or not explicit.holds(written.statement, written.givens, sizes=sizes)
     assert explicit.holds(corrected.statement, corrected.givens, sizes=SIZES)
