@@ -5,7 +5,7 @@ from __future__ import annotations
 from stepcheck.proof import definiteness, matrix_powers, signs, sums
 from stepcheck.proof.context import Atom, Context
 from stepcheck.proof.ratio import Ratio
-from stepcheck.terms import Det, Number, Series
+from stepcheck.terms import ONE, Det, Number, Series
 
 
 def sign(ctx: Context, atom: Atom) -> int:
@@ -55,15 +55,16 @@ def accumulated(ctx: Context, binder: Atom, pointwise: int) -> int:
 def of_trace(ctx: Context, word: str) -> int:
     """tr u'Ku >= 0 and tr KL >= 0 for semidefinite K and L, strictly if they are definite and u is not 0."""
     alphabet, possible = ctx.alphabet, signs.ANY
-    ctx.budget.spend(len(word) ** 2)
-    for turn in dict.fromkeys(alphabet.with_equal_trace(word)):
+    turns = list(dict.fromkeys(alphabet.with_equal_trace(word)))
+    for turn in [turn for turn in turns if alphabet.rows(turn) is ONE] or turns:
+        ctx.budget.spend(len(word))
         for middle, outer in alphabet.halves(turn):
             inside = definiteness.of_word(ctx, middle)
             if inside == signs.POSITIVE and (not outer or definiteness.is_nonzero(ctx, {outer: ctx.one})):
                 return signs.POSITIVE
             if inside != signs.ANY:
                 possible = signs.NONNEGATIVE
-        for at in range(1, len(turn)):
+        for at in range(1, len(turn)) if alphabet.rows(turn) is not ONE else ():
             if (first := definiteness.of_word(ctx, turn[:at])) != signs.ANY:
                 possible &= signs.times(first, definiteness.of_word(ctx, turn[at:]))
     return possible

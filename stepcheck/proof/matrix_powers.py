@@ -130,7 +130,7 @@ def _as_before(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form |
     flipped = forms.transpose(ctx, form)
     if flipped != form and (found := atoms.find(ctx, "inverse", size, (flipped,))):
         return forms.transpose(ctx, found.form)
-    for atom in ctx.atoms.get(("inverse", size), ()):
+    for atom in ctx.atoms.get(("inverse", size), ()) if is_presumed or len(form) > 1 else ():
         # An inverse that the rules have expressed by other letters.
         if next(iter(atom.form)) in ctx.rules and (
             multiple := forms.multiple(ctx, forms.reduced(ctx, atom.form), form)

@@ -141,6 +141,7 @@ class Unfolder:
                 raise GiveUp(
                     f"a given ties ${name}$ to ${node.variable}$, so it cannot be held fixed; use :="
                 )
+        self._budget.spend(size_of(node))
         result = derivatives.gradient(node.body, node.variable)
         self._budget.spend(size_of(result) // 10)
         return cast(N, result)
