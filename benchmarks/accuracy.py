@@ -1,6 +1,6 @@
 """How many steps `stepcheck check` decides, and whether it decides any wrongly.
 
-    python -m benchmarks.accuracy [--cases FOLDER] [--notes FOLDER] [--pages FOLDER ...]
+    python -m benchmarks.accuracy [--cases FOLDER] [--notes FOLDER [--findings FILE]] [--pages FOLDER ...]
 
 Without arguments it runs the labelled cases in tests/cases.
 """
@@ -19,10 +19,19 @@ from stepcheck.reading.check import check, check_document
 from stepcheck.reading.given_file import read_given_file
 from stepcheck.reading.source import SUFFIXES
 from stepcheck.reading.source.loading import read_document
+from stepcheck.results.document import Step
 from stepcheck.results.judgement import Verdict
 
 ROOT = Path(__file__).parent.parent
 _VERDICTS = {"true": Verdict.PROVED, "false": Verdict.REFUTED, "ill-formed": Verdict.ILL_FORMED}
+_HEADING = "| Line | Verdict | Wrong in the key | Finding |\n| ---: | --- | --- | --- |"
+_INTRODUCTION = """# Findings in the two lecture notes
+
+Each step that `stepcheck check` calls wrong in the unedited notes, under the givens in `examples/notes/`.
+The key is a model-written audit of the notes. It leaves out lines whose verdict depends on the reading.
+`stepcheck check NOTES --given GIVENS` shows each step with its counterexample.
+
+Written by `python -m benchmarks.accuracy --notes FOLDER --findings reports/notes-findings.md`."""
 
 
 class Case(NamedTuple):
@@ -57,19 +66,40 @@ def cases(folder: Path) -> Iterator[str]:
     yield f"  text to verdict: median {statistics.median(seconds) * 1000:.1f} ms, most {max(seconds):.2f} s"
 
 
-def notes(folder: Path) -> Iterator[str]:
+def notes(folder: Path, listing: Path | None) -> Iterator[str]:
     """The folder holds the notes and notes-key.json, which lists their right and wrong lines."""
+    tables = []
     for name, key in json.loads((folder / "notes-key.json").read_text("utf-8")).items():
         given = read_given_file((ROOT / "examples" / "notes" / name).with_suffix(".given"))
         steps = check_document(read_document(folder / name), [given]).steps
         accused = {step.line for step in steps if step.verdict.is_wrong}
         proved = {step.line for step in steps} - {s.line for s in steps if s.verdict is not Verdict.PROVED}
         wrong, right = set(key["wrong"]), set(key["right"])
+        tables.append(
+            "\n".join(
+                [
+                    f"## {name}\n\n{_HEADING}",
+                    *(_finding(step, wrong) for step in steps if step.verdict.is_wrong),
+                ]
+            )
+        )
         yield f"{name}:"
         yield f"  wrong lines flagged: {_share(wrong, accused)}"
         yield f"  right lines proved: {_share(right, proved)}"
         yield f"  right lines accused: {_listed(sorted(right & accused))}"
         yield f"  wrong lines proved: {_listed(sorted(wrong & proved))}"
+    if listing:
+        listing.write_text("\n\n".join([_INTRODUCTION, *tables]) + "\n", "utf-8")
+
+
+def _finding(step: Step, wrong: set[int]) -> str:
+    if step.echoes:
+        remarks = [f"the same slip as line {step.echoes.line}"]
+    else:
+        remarks = [step.judgement.why, step.suggestion.description if step.suggestion else ""]
+        remarks += [note for note in step.notes if note.startswith("loose notation")]
+    remark = "; ".join(filter(None, remarks)).replace("|", r"\vert ") or "it has a counterexample"
+    return f"| {step.line} | {step.verdict} | {'yes' if step.line in wrong else 'no'} | {remark} |"
 
 
 def pages(folder: Path) -> Iterator[str]:
@@ -99,10 +129,11 @@ def main(arguments: Sequence[str] = ()) -> None:
     parser = argparse.ArgumentParser(description="How many steps are decided, and whether any wrongly.")
     parser.add_argument("--cases", type=Path, help="a folder of .jsonl case files")
     parser.add_argument("--notes", type=Path, help="a folder with the lecture notes and notes-key.json")
+    parser.add_argument("--findings", type=Path, help="where to write the list of the notes' wrong steps")
     parser.add_argument("--pages", type=Path, nargs="+", default=[], help="folders of documents")
     options = parser.parse_args(arguments)
     reports = [cases(options.cases or ROOT / "tests" / "cases")] if options.cases or not arguments else []
-    reports += [notes(options.notes)] if options.notes else []
+    reports += [notes(options.notes, options.findings)] if options.notes else []
     for report in (*reports, *map(pages, options.pages)):
         print(*report, sep="\n")
 

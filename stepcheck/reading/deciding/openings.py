@@ -34,7 +34,10 @@ def decide_opening(state: State, link: Link) -> Trial:
         return state.define(link, link.left, link.right)
     if subject is None and link.left is not None and state.names_a_new_value(link):
         return state.define(link, link.right, link.left)
-    is_supposed = subject is None and Cue.CITED not in link.cues and _is_stipulated(link)
+    if link.left is not None and subject and _is_in_new_terms(state, link, subject):
+        return _in_new_terms(state, link, subject)
+    is_supposed = _is_redefined(state, link, subject) if subject else _is_stipulated(link)
+    is_supposed &= Cue.CITED not in link.cues
     trial = state.tried(replace(claims.claim_of(link), is_supposed=is_supposed), link)
     if Cue.CITED in link.cues and not trial.holds and subject is None:
         return _cited(state, link, trial)
@@ -50,6 +53,28 @@ def decide_opening(state: State, link: Link) -> Trial:
 
 def _is_stipulated(link: Link) -> bool:
     return bool(link.cues & STIPULATING) and not patterns.is_worked_out(link)
+
+
+def _is_in_new_terms(state: State, link: Link, subject: Subject) -> bool:
+    """A second equation for a name that the text defined, in none but names that have not been met."""
+    ledger = state.ledger
+    old = ledger.get(subject.symbol.key, Role.DEFINITION)
+    names = quantities(names_in(ledger, link.right, link.ranges).values())
+    met = (state.seen, ledger.lexicon.declared, ledger.lexicon.defined, old.sheet.symbols if old else ())
+    return (
+        old is not None
+        and not old.is_explicit
+        and bool(names)
+        and not any(k in each for k in names for each in met)
+    )
+
+
+def _in_new_terms(state: State, link: Link, subject: Subject) -> Trial:
+    assert link.left is not None
+    if link.cues & QUOTING or _is_redefined(state, link, subject):
+        return state.define(link, link.left, link.right)
+    trial = examine(state.ledger, claims.claim_of(link), shapes_only=True)
+    return state.doubt(link, trial.as_unchecked("nothing says what the names on its right stand for"))
 
 
 def _update(state: State, link: Link) -> Trial:

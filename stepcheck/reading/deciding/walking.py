@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
-from stepcheck import terms
 from stepcheck.errors import InputError
 from stepcheck.reading.deciding.arrows import decide_arrow
 from stepcheck.reading.deciding.chains import decide_inner
+from stepcheck.reading.deciding.echoes import find_echo
 from stepcheck.reading.deciding.goals import decide_goal, is_stipulation
 from stepcheck.reading.deciding.laws import is_conditional
 from stepcheck.reading.deciding.openings import decide_opening
 from stepcheck.reading.deciding.staleness import unless_out_of_date
 from stepcheck.reading.deciding.state import State
-from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.explicit import ExplicitGivens
-from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, Arrow, Event, Link, Saying
-from stepcheck.reading.logic.trials import Trial, examine, not_read
+from stepcheck.reading.logic.links import STEP_SIGNS, Arrow, Event, Link, Saying
+from stepcheck.reading.logic.trials import Trial, not_read
 from stepcheck.reading.meaning.sheet import NotRead
 from stepcheck.reading.source.document import Boundary, GivenComment, Unread
 from stepcheck.results.judgement import Judgement, Verdict
@@ -131,7 +130,8 @@ class Walker:
             step = self._record(link, self._guarded(lambda: self._decide(link)))
             if link.is_goal and len(link.thread.links) == 1 and not is_conditional(link):
                 self._goals.append((link, step))
-            self._guarded(lambda: self._find_echo(link))
+            if link.previous and (before := self._steps.get(link.previous)):
+                self._guarded(lambda: find_echo(state.ledger, link, before.trial, step.trial))
 
     def _decide(self, link: Link) -> Trial:
         trial = (decide_opening if link.previous is None else decide_inner)(self._state, link)
@@ -169,28 +169,6 @@ class Walker:
                 self._record(link, trial)
             elif trial is not None:
                 step.trial = trial
-
-    def _find_echo(self, link: Link) -> None:
-        """A wrong line that the next one repairs breaks two links, and is itself a sign of a slip."""
-        before, step = self._steps.get(link.previous) if link.previous else None, self._steps[link]
-        if before is None or link.previous is None or link.previous.left is None:
-            return
-        trials = before.trial, step.trial
-        if not all(trial.verdict.is_wrong or trial.needs_a_sign_of_a_slip for trial in trials):
-            return
-        if Verdict.ILL_FORMED in (trial.verdict for trial in trials):
-            misfit = step.trial.judgement.misfit
-            if misfit and before.trial.problem and misfit.node in terms.walk(before.trial.problem.claim):
-                step.trial.echoes = before.trial.echoes or before.span
-                return
-        if link.sign not in EQUALS or link.previous.sign not in EQUALS or before.trial.echoes is not None:
-            return
-        if examine(self._state.ledger, claims.between(link, link.previous.left, link.right)).holds:
-            for each in (before, step):
-                if not each.trial.verdict.is_wrong:
-                    each.trial.judgement = replace(each.trial.judgement, verdict=Verdict.REFUTED, why="")
-            step.trial.echoes = before.span
-            self._state.ledger.withdraw_at(before.span, step.span)
 
 
 def internal_error(error: Exception) -> Trial:

@@ -185,9 +185,9 @@ class Ledger:
         for key in [fact.subject] if fact.subject else quantities(symbols.values()) or symbols:
             about = self._about[key, fact.is_explicit]
             about[:] = [*(each for each in about if not each.is_withdrawn), fact]
-            if not fact.is_explicit and len(about) > 4 * MAX_PER_NAME:
+            if not fact.is_explicit and len(about) > 3 * MAX_PER_NAME:
                 standing = [each for each in about if each.role in STANDING][-MAX_PER_NAME:]
-                about[:] = dict.fromkeys([*standing, *about[-2 * MAX_PER_NAME :]])
+                about[:] = dict.fromkeys([*standing, *about[-MAX_PER_NAME:]])
         return fact
 
     def withdraw(self, fact: Fact | None) -> None:

@@ -15,6 +15,7 @@ from stepcheck.reading.logic.judging import verdict_on
 from stepcheck.reading.logic.misreading import hidden_dependence, may_be_entrywise, shrunk_to_a_scalar
 from stepcheck.reading.logic.posing import Naming, NoUsualShapes, Problem, pose
 from stepcheck.reading.logic.sides import is_balanced, is_pinned
+from stepcheck.reading.meaning.inference import pair_of
 from stepcheck.reading.meaning.sheet import Alternative, NotRead, Sheet, Strength
 from stepcheck.reading.meaning.sketching import Write, sketch
 from stepcheck.reading.syntax import tree
@@ -116,7 +117,7 @@ def examine(ledger: Ledger, claim: Claim, *, shapes_only: bool = False) -> Trial
             return replace(other, chosen=keys, notes=[reading, *other.notes])
         elif other.holds:
             return usual.as_unchecked(f"it holds only if {reading}")
-        elif other.verdict is not Verdict.REFUTED:
+        elif other.verdict is not Verdict.REFUTED and not (fits and _reshapes(usual, other)):
             usual.other_reading = reading
     if usual.verdict.is_wrong:
         usual.notes += [each.usual for each in sheet.alternatives.values() if each.usual]
@@ -126,6 +127,15 @@ def examine(ledger: Ledger, claim: Claim, *, shapes_only: bool = False) -> Trial
     if usual.verdict is Verdict.ILL_FORMED and usual.other_reading:
         return usual.as_unchecked(f"its shapes fit only if {usual.other_reading}")
     return usual
+
+
+def _reshapes(usual: Trial, other: Trial) -> bool:
+    """Whether the other reading fits only because a name takes another kind of shape."""
+    if usual.problem is None or other.problem is None:
+        return False
+    ours, theirs = usual.problem.setting.shapes, other.problem.setting.shapes
+    shared = usual.problem.sheet.symbols.keys() & other.problem.sheet.symbols.keys()
+    return any(ours.kind(pair_of(key)) != theirs.kind(pair_of(key)) for key in shared)
 
 
 def _is_worth_telling(alternative: Alternative) -> bool:
