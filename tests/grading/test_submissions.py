@@ -2,6 +2,8 @@ import io
 import json
 import os
 import stat
+import subprocess
+import sys
 import time
 import zipfile
 
@@ -151,3 +153,12 @@ def test_a_worker_that_fails_dies_or_hangs_costs_only_its_own_task():
     results = dict(run_each(job, [1, "dies", 0, "hangs", 2, 4], workers=2, seconds=1))
     assert [results[number] for number in (0, 4, 5)] == [1, 0.5, 0.25]
     assert [type(results[number]) for number in (1, 2, 3)] == [TimeoutError, ZeroDivisionError, TimeoutError]
+
+
+def test_workers_end_when_the_command_is_killed():
+    program = (
+        "import os, time; from stepcheck.grading.workers import run_each\n"
+        "for _ in run_each(time.sleep, [0, 100, 100], workers=2): os.kill(os.getpid(), 9)"
+    )
+    # The output stays open for as long as a worker lives.
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60).returncode == -9

@@ -15,7 +15,7 @@ from stepcheck.grading.rubrics.guises import guises
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
-from stepcheck.terms import Count, Index, Node, Statement, Term
+from stepcheck.terms import Count, Index, Node, Proportional, Statement, Term
 
 State = Literal["sound", "slip", "echo", "inherited", "carried", "unknown", "gap"]
 """An echo puts right the slip just before it. An inherited slip was charged in another question, and a
@@ -111,7 +111,7 @@ class Working:
             return Hop(line, to, None, Judgement(Verdict.UNCHECKED, why), "unknown")
         if line.definition is not None and readings is line.readings:
             return Hop(line, to, line.definition, Judgement(Verdict.ASSUMED, "a definition"), "sound")
-        claim, judgement = judged(readings, self.givens)
+        claim, judgement = judged([self._as_asked(each) for each in readings], self.givens)
         if judgement.verdict.is_wrong and (strange := self.strange_names(claim)):
             why = f"the question does not say what ${strange[0]}$ is, and neither does the answer"
             judgement = Judgement(Verdict.UNCHECKED, why)
@@ -125,6 +125,15 @@ class Working:
         ):
             state = "inherited"
         return Hop(line, to, claim, judgement, state)
+
+    def _as_asked(self, claim: Statement) -> Statement:
+        """The question says in which names a constant of proportionality is constant."""
+        varying = self.question.varying
+        return (
+            Proportional(claim.left, claim.right, varying)
+            if varying and isinstance(claim, Proportional)
+            else claim
+        )
 
     def holds(self, claim: Statement) -> bool:
         return is_true(claim, self.givens)

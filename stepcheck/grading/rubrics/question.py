@@ -9,7 +9,7 @@ from fractions import Fraction
 from stepcheck.derivation.board import Erratum
 from stepcheck.grading.notation.names import Notation
 from stepcheck.results.derivation import LinkResult
-from stepcheck.terms import Node, Statement
+from stepcheck.terms import Family, Node, Proportional, Statement, Var
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,12 @@ class Question:
     @property
     def goal(self) -> Node:
         return self.stages[-1].form
+
+    @property
+    def varying(self) -> tuple[Var | Family, ...]:
+        """The names that a constant of proportionality in the model answer may not depend on."""
+        links = (link.statement for link in self.model)
+        return next((link.varying for link in links if isinstance(link, Proportional)), ())
 
     @property
     def marks(self) -> Fraction:
