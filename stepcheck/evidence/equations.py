@@ -14,11 +14,12 @@ from stepcheck.evidence.polynomials import Kind, Monomial, Symbol, Value
 from stepcheck.evidence.world import Cell
 from stepcheck.terms import Term
 
+_MINUS_ONE = (t.as_term(-1), t.Neg(t.as_term(1)))
 _STARTS = [(ZERO, fmpq(1, 3)), (fmpq(-15, 16), fmpq(-7, 8)), (fmpq(-2), fmpq(-3))]
 
 
 def assignment(scope: Scope, side: Term, value: Plain, indices: Indices) -> dict[Cell, Value] | None:
-    """Values for the names in `side` that should give it this value, if it only arranges them."""
+    """Values for the names in `side` that should give it this value, if it only arranges or inverts them."""
     problem = scope.world.problem
     match side:
         case t.Var() if side in problem.definitions:
@@ -31,6 +32,8 @@ def assignment(scope: Scope, side: Term, value: Plain, indices: Indices) -> dict
             return {cell: value} if is_free else None
         case t.Transpose(inner):
             return assignment(scope, inner, numbers.transpose(value), indices)
+        case t.Pow(inner, exponent) if exponent in _MINUS_ONE and numbers.determinant(value) != 0:
+            return assignment(scope, inner, numbers.inverse(value), indices)
         case t.Block(rows):
             found: dict[Cell, Value] = {}
             lines = numbers.table(value)

@@ -72,6 +72,11 @@ PAIRS = {
     "singular": ([semidefinite(S), unequal(x, 0)], x.T * S * x >= 0, x.T * S * x > 0),
     "ordered matrices": ([definite(B), definite(A - B)], definite(B.inv - A.inv), definite(A * A - B * B)),
     "matrix root": ([definite(S)], equal(Sqrt(S) * Sqrt(S), S), equal(Trace(Sqrt(S)), Sqrt(Trace(S)))),
+    "a given inverse": (
+        [definite(S), definite(A), equal(S.inv, A * A)],
+        equal(A, S ** Fraction(-1, 2)),
+        equal(Trace(A) ** 2, Trace(S.inv)),
+    ),
     "root of a square": ([], equal(Sqrt(a**2), abs(a)), equal(Sqrt(a**2), a)),
     "logarithms": ([a > 0, b > 0], equal(Log(a * b), Log(a) + Log(b)), equal(Log(a + b), Log(a) + Log(b))),
     "a tiny error": ([], equal(Exp(a) * Exp(b), Exp(a + b)), equal(Exp(a) + Fraction(1, 10**25), Exp(a))),
