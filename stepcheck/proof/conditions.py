@@ -34,6 +34,7 @@ from stepcheck.terms import (
     Indicator,
     Integral,
     Log,
+    Member,
     Mul,
     Neg,
     Node,
@@ -55,6 +56,7 @@ from stepcheck.terms import (
     semidefinite,
     substitute,
     unequal,
+    walk,
 )
 
 Role: TypeAlias = Literal["divisor", "range", "domain", "enough", "owed", "integrand"]
@@ -154,6 +156,19 @@ def _is_integer(term: Node) -> bool:
         return all(_is_integer(child) for child in term.children)
     number = literal(term) if isinstance(term, Term) else None
     return isinstance(term, Count | Index) or (number is not None and number.denominator == 1)
+
+
+def members_reached(claim: Statement, known: Collection[Statement]) -> list[Statement]:
+    """Writing x_2 presumes that the family x_1, ..., x_N has that many members."""
+    found: list[Statement] = []
+    quantified = [fact for fact in known if isinstance(fact, ForAll)]
+    for part in walk(claim) if quantified else ():
+        match part:
+            case Member(family, (Number(place),)) if place > 1:
+                about = [fact for fact in quantified if Member(family, (fact.index,)) in walk(fact)]
+                if len({(fact.first, fact.last) for fact in about}) == 1 and isinstance(about[0].last, Count):
+                    found.append(about[0].last >= place)
+    return list(dict.fromkeys(found))
 
 
 def is_plain(need: Statement, known: Collection[Statement]) -> bool:

@@ -130,23 +130,29 @@ def _arguments(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
 
 def _by_indicator(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
     """Where an indicator is 1 and where it is 0, using in each place what it says of its argument."""
-    kinds = ("is positive", "is zero", "region")
-    for index in sorted(
-        (i for i in generators(poly) if ctx.generators[i].kind in kinds),
-        key=lambda i: kinds.index(ctx.generators[i].kind),
-    )[:1]:
-        atom, parts = ctx.generators[index], coefficients(poly, index)
-        where_one = signs.POSITIVE if atom.kind == "is positive" else signs.ZERO
-        possible = 0
-        for value, said in ((sum(parts[1:], parts[0]), where_one), (parts[0], signs.ANY ^ where_one)):
-            if atom.kind == "region":
-                possible |= lower(ctx, Ratio(value), depth)
-            else:
-                multiple, rest = divmod(value, atom.argument.num)
-                scale = lower(ctx, Ratio(multiple) * (-1 if said == signs.NONPOSITIVE else 1), depth)
-                product = signs.times(scale, signs.flipped(said) if said == signs.NONPOSITIVE else said)
-                possible |= signs.plus(product, lower(ctx, Ratio(rest), depth)) & lower(ctx, Ratio(value), 0)
-        yield possible
+    atoms = [(index, ctx.generators[index]) for index in generators(poly)]
+    indicators = [
+        pair for kind in ("is positive", "is zero", "region") for pair in atoms if pair[1].kind == kind
+    ]
+    for index, atom in indicators[:1]:
+        parts = coefficients(poly, index)
+        where_one, where_zero = sum(parts[1:], parts[0]), parts[0]
+        if atom.kind == "region":
+            yield lower(ctx, Ratio(where_one), depth) | lower(ctx, Ratio(where_zero), depth)
+        else:
+            said = signs.POSITIVE if atom.kind == "is positive" else signs.ZERO
+            yield _where(ctx, where_one, atom.argument.num, said, depth) | _where(
+                ctx, where_zero, -atom.argument.num, signs.flipped(signs.ANY ^ said), depth
+            )
+
+
+def _where(ctx: Context, poly: Poly, condition: Poly, said: int, depth: int) -> int:
+    """The signs of the polynomial where the condition has the signs that are said."""
+    multiple, rest = divmod(poly, condition)
+    possible = signs.plus(
+        signs.times(lower(ctx, Ratio(multiple), depth), said), lower(ctx, Ratio(rest), depth)
+    )
+    return possible & lower(ctx, Ratio(poly), 0)
 
 
 def _by_known_inequalities(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:

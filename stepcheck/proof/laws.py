@@ -2,6 +2,7 @@
 
 An affine function of independent normals is normal.
 X'AX + 2b'X + c is a chi-square if it is (X - μ)'A(X - μ) and ΣAΣAΣ = ΣAΣ; it has tr AΣ degrees of freedom.
+So is such a form in a whole sample, whose members are the blocks of X.
 Independent chi-squares add.
 """
 
@@ -10,6 +11,7 @@ from __future__ import annotations
 from stepcheck.proof import chance, derivatives, forms, monomials, normal, spelling, sums
 from stepcheck.proof.context import Context
 from stepcheck.proof.ratio import Ratio
+from stepcheck.proof.unfolding import AVERAGES
 from stepcheck.terms import (
     ONE,
     Add,
@@ -17,6 +19,9 @@ from stepcheck.terms import (
     Distributed,
     Div,
     Expectation,
+    Family,
+    ForAll,
+    Index,
     Member,
     Moments,
     Mul,
@@ -31,6 +36,7 @@ from stepcheck.terms import (
     Variance,
     equal,
     free_names,
+    kinds_in,
     replace,
     walk,
 )
@@ -97,7 +103,7 @@ def _degrees(ctx: Context, term: Term) -> Ratio | None:
     sources = chance.sources(ctx, term)
     if len(sources) > 1 and not chance.are_independent(ctx, sources):
         return None
-    return _of_independent_parts(ctx, term) or _of_quadratic_form(ctx, term)
+    return _of_independent_parts(ctx, term) or _of_quadratic_form(ctx, term) or _of_sample(ctx, term)
 
 
 def _of_independent_parts(ctx: Context, term: Term) -> Ratio | None:
@@ -143,3 +149,48 @@ def _of_quadratic_form(ctx: Context, term: Term) -> Ratio | None:
         ):
             return normal.scalar(ctx, Trace(weight * covariance))
     return None
+
+
+def _of_sample(ctx: Context, term: Term) -> Ratio | None:
+    names = {chance.name_of(source) for source in chance.sources(ctx, term)}
+    for fact in list(ctx.conditional):
+        match fact:
+            case ForAll(Distributed(Member(family, (index,)), Normal() as law), bound, first, last) if (
+                index == bound
+                and names == {family}
+                and chance.are_independent(ctx, names)
+                and not chance.sources(ctx, law)
+            ):
+                return _of_members(ctx, term, family, Sum(first, bound, first, last))
+    return None
+
+
+def _of_members(ctx: Context, term: Term, family: Family, sample: Sum) -> Ratio | None:
+    """`sample` gives the range of the family."""
+    if sums.may_be_empty(ctx, sample) or not kinds_in(term).isdisjoint(AVERAGES):
+        return None
+    k, l, m = (Index(ctx.budget.new_name()) for _ in range(3))
+
+    def over(index: Index, body: Term) -> Sum:
+        return Sum(body, index, sample.first, sample.last)
+
+    def weight(row: Index, col: Index) -> Term:
+        return derivatives.gradient(derivatives.gradient(term, family[col]), family[row]) / 2
+
+    def centred(index: Index) -> Term:
+        return family[index] - Expectation(family[index])
+
+    def at_all_places(block: Term) -> Term:
+        """Simplified at two dummies, which stand for every k and l in the range."""
+        row = sums.with_dummy(ctx, over(k, over(l, block))).body
+        assert isinstance(row, Sum)
+        return spelling.of_form(ctx, normal.matrix(ctx, sums.with_dummy(ctx, row).body), block.shape)
+
+    excess = over(m, weight(k, m) * Variance(family[m]) * weight(m, l)) - weight(k, l)
+    if chance.sources(ctx, at_all_places(weight(k, l))) or at_all_places(excess) != spelling.zero(
+        excess.shape
+    ):
+        return None
+    if normal.difference(ctx, term, over(k, over(l, centred(k).T * weight(k, l) * centred(l)))):
+        return None
+    return normal.scalar(ctx, over(k, Trace(weight(k, k) * Variance(family[k]))))

@@ -5,36 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from stepcheck.proof import attempt, conditions, goals, matrix_powers, normal, restating, sums
+from stepcheck.proof import attempt, conditions, listing, restating
 from stepcheck.proof.conditions import Condition
-from stepcheck.proof.context import Context
 from stepcheck.proof.stops import Budget, Contradiction, GiveUp
 from stepcheck.proof.unfolding import Unfolder
 from stepcheck.terms import (
     And,
-    Count,
     Define,
-    Det,
     ForAll,
     ForEvery,
     Iff,
     Implies,
     Index,
-    Member,
     Node,
-    Number,
     Proportional,
     Random,
-    Relation,
     Statement,
-    Sum,
     Var,
     conjuncts,
     kinds_in,
     random_names,
     size_of,
     substitute,
-    walk,
 )
 
 WORK = 50_000
@@ -94,8 +86,9 @@ class Prover:
 
     def _needs(self, node: Node) -> list[Condition]:
         """A gradient's formula may need more than the gradient does. That is owed, never presumed."""
-        needs = {self.unfolder.computed(statement): role for role, statement in conditions.of(node)[::-1]}
-        needs = dict(reversed(needs.items()))
+        needs: dict[Statement, conditions.Role] = {}
+        for role, statement in conditions.of(node):
+            needs.setdefault(self.unfolder.computed(statement), role)
         for role, statement in conditions.of(self.unfolder.computed(node)):
             needs.setdefault(statement, role if role in ("range", "integrand") else "owed")
         return [
@@ -126,15 +119,18 @@ class Prover:
 
     def _for_one(self, claim: ForAll | ForEvery) -> tuple[Statement, list[Statement]]:
         if isinstance(claim, ForEvery):
-            return substitute(
-                claim.body, {claim.variable: Var(self.budget.new_name(), claim.variable.shape)}
-            ), []
+            variable = Var(self.budget.new_name(), claim.variable.shape)
+            return substitute(claim.body, {claim.variable: variable}), []
         index = Index(self.budget.new_name())
         return substitute(claim.body, {claim.index: index}), [index >= claim.first, index <= claim.last]
 
     def _show_relation(self, claim: Statement, known: Sequence[Statement]) -> None:
         needs = self._needs(claim)
-        known = [*known, *conditions.of_role(needs, "divisor", "range"), *_reached(claim, known)]
+        known = [
+            *known,
+            *conditions.of_role(needs, "divisor", "range"),
+            *conditions.members_reached(claim, known),
+        ]
         with_domains = [*known, *conditions.of_role(needs, "domain")]
         self._require(conditions.of_role(needs, "owed"), with_domains, "a derivative or a case in it")
         if not self._follows(self.unfolder.computed(claim), with_domains, _SPLITS):
@@ -161,67 +157,23 @@ class Prover:
         if isinstance(claim, Implies):
             return self._follows(claim.conclusion, [*known, claim.premise], splits)
         claim, known = restating.eliminated(*restating.without_proportions(claim, known, self.budget))
-        known = sorted(dict.fromkeys(known), key=_lateness)
         splits = 0 if isinstance(claim, Proportional) and claim.varying else splits
-        return attempt.follows(claim, known, self.budget, splits)
+        return attempt.follows(claim, _in_order(known), self.budget, splits)
 
     def presumed(self, claim: Statement) -> tuple[Statement, ...]:
         """In the author's own names where the claim shows them, and without those that the givens settle."""
         written = {self.unfolder.unfolded(need.statement): need.statement for need in conditions.of(claim)}
         needs = conditions.of_role(self._needs(self.unfolder.unfolded(claim)), "divisor", "range", "domain")
+        needs += conditions.members_reached(self.unfolder.unfolded(claim), self.known)
         needs = [need for need in needs if need not in self.known and "#" not in str(written.get(need, need))]
-        if not needs:
-            return ()
-
-        def unsettled(ctx: Context) -> tuple[Statement, ...]:
-            return tuple(written.get(need, need) for need in needs if not _is_evident(ctx, need))
-
-        try:
-            return attempt.in_context(
-                sorted(self.known, key=_lateness),
-                claim,
-                Budget(_QUICK_WORK, names_made=self.budget.names_made),
-                unsettled,
-            )
-        except (GiveUp, Contradiction):
-            return tuple(written.get(need, need) for need in needs)
+        budget = Budget(_QUICK_WORK, names_made=self.budget.names_made)
+        return tuple(
+            written.get(need, need) for need in listing.unsettled(needs, _in_order(self.known), budget)
+        )
 
 
-def _is_evident(ctx: Context, need: Statement) -> bool:
-    match need:
-        case Implies(premise, conclusion):
-            return _is_evident(ctx, conclusion) or (
-                isinstance(premise, Relation) and goals.holds(ctx, goals.negation(premise))
-            )
-        case ForAll(body, index, first, last):
-            series = sums.with_dummy(ctx, Sum(first, index, first, last))
-            return _is_evident(ctx, substitute(body, {index: series.index}))
-        case ForEvery(body):
-            return _is_evident(ctx, body)
-        case Relation(Det(matrix), "!="):
-            return (
-                matrix_powers.inverse_if_any(ctx, normal.matrix(ctx, matrix), matrix.shape.rows) is not None
-            )
-    return goals.holds(ctx, need)
-
-
-def _lateness(fact: Statement) -> int:
-    """Small facts first, since they help to read the large ones, and laws and quantified facts before all."""
-    return 0 if isinstance(fact, ForAll | ForEvery) else size_of(fact)
-
-
-def _reached(claim: Statement, known: Sequence[Statement]) -> list[Statement]:
-    """Writing x_2 presumes that the family x_1, ..., x_N has that many members."""
-    found: list[Statement] = []
-    for member in (
-        (part for part in walk(claim) if isinstance(part, Member)) if Member in kinds_in(claim) else ()
-    ):
-        ranges = {
-            (f.first, f.last)
-            for f in known
-            if isinstance(f, ForAll) and Member(member.family, (f.index,)) in list(walk(f))
-        }
-        if len(ranges) == len(member.indices) == 1 and isinstance(member.indices[0], Number):
-            ((_, last),) = ranges
-            found += [last >= member.indices[0]] if isinstance(last, Count) else []
-    return found
+def _in_order(facts: Sequence[Statement]) -> list[Statement]:
+    """Quantified facts first, and then the small ones, since they help to read the large ones."""
+    return sorted(
+        dict.fromkeys(facts), key=lambda fact: 0 if isinstance(fact, ForAll | ForEvery) else size_of(fact)
+    )
