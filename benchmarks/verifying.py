@@ -16,7 +16,8 @@ COMMANDS = (
     ("stepcheck", "verify", "discriminant_moments", "--samples", "5000000"),
     ("stepcheck", "verify", "fisher_lagrange"),
     ("stepcheck", "verify", "examples/ridge.py"),
-    ("stepcheck", "report", "--out", "OUT", "--html", "--pdf"),
+    ("stepcheck", "report", "--out", "OUT", "--html"),
+    ("stepcheck", "report", "likelihood_ratio", "--out", "OUT", "--pdf"),
     ("pytest", "-q", "tests/derivations/test_steps.py", "-k", "regression"),
 )
 
