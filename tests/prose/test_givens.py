@@ -43,6 +43,7 @@ Using the fact that $S$ is symmetric, $a = b$. → S symmetric
 With $S$ the (invertible) square matrix, → S matrix invertible square
 $U$ and $V$ are r.v.'s with variances $a$ and $b$. → U random; V random; a variance(U); b variance(V)
 As $C$ is a covariance matrix, it is symmetric. → C matrix covariance_matrix symmetric
+\begin{theorem} where $a$, $b$ are means, $A$ is symmetric. → a mean; b mean; A symmetric
 The columns of $Q$ are orthonormal. → Q orthonormal_columns
 $x$ is orthogonal to $y$. → x,y perpendicular
 Let $a$ be a vector of constants and $e$ a vector of ones. → a vector constant; e vector ones

@@ -81,8 +81,8 @@ _PHRASES = {
     "consequence": (
         r"then|thus|hence|therefore|so|ergo|consequently|whence|follows|impl(?:y|ies|ying)|giv(?:es?|ing)"
         r"|yield(?:s|ing)?|becomes?|leads? to|(?:reduces?|simplif(?:y|ies)) to|gets?|obtains?|arrive|finds?"
-        r"|we (?:\w+ )?(?:have|see|conclude|know|can|note|observe)|one has|(?:note|notice|observe) that|means"
-        r"|(?:re)?written|expressed|equivalently|equivalent to|shows"
+        r"|we (?:\w+ )?(?:have|see|conclude|know|can|note|observe)|one has|(?:note|notice|observe) that"
+        r"|(?:re)?written|expressed|equivalently|equivalent to|shows|(?:this|which|that|it) means|means that"
     ),
     "reason": (
         r"since|because|but|however|using|expanding|rearranging|simplifying|multiplying|differentiating"
