@@ -40,7 +40,7 @@ def marked(name, text, folder):
     return mark(Intake(folder).one_student(folder / "answer.tex"), rubric(name))
 
 
-@pytest.mark.parametrize(("name", "text", "expected"), answers())
+@pytest.mark.parametrize(("name", "text", "expected"), list(answers()))
 def test_mark(name, text, expected, tmp_path):
     script = marked(name, text, tmp_path)
     lowest, highest = map(rounded, script.range)

@@ -19,6 +19,7 @@ from stepcheck.terms import (
     Expectation,
     Identity,
     Index,
+    Member,
     Mul,
     Neg,
     Node,
@@ -190,6 +191,8 @@ class Forms:
     def _by_fields(self, node: Node) -> Form:
         if isinstance(node, Constant):
             return Form(f"{type(node).__name__} {node.size}")
+        if is_labelled(node):
+            return Form(NAME + str(node))
         labels = [field for field in node.fields if isinstance(field, str)]
         if labels and not node.children:
             return Form(NAME + labels[0])
@@ -226,6 +229,11 @@ def without_content(summands: list[Summand]) -> Summand:
     """The sum scaled so that its first coefficient is 1, and the number that was taken out."""
     content = min(summands).coefficient if summands else _UNIT
     return Summand(as_sum([Summand(form, number / content) for form, number in summands]), content)
+
+
+def is_labelled(node: Node) -> bool:
+    """Whether it is a member such as μ_1, which may as well be a name of its own."""
+    return isinstance(node, Member) and all(isinstance(index, Number) for index in node.indices)
 
 
 def exponent_of(power: Pow) -> Fraction | None:

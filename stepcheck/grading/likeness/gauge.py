@@ -174,7 +174,7 @@ class Gauge:
     def is_in_other_letters(self, node: Node) -> bool:
         """Whether it has the build of the start or of a milestone, whatever its names."""
         return any(
-            names_in(ours) > 3 and resemblance(ours, theirs, nameless=True) > 0.9
+            names_in(ours) > 3 and resemblance(ours, theirs, nameless=True) > 0.8
             for place in range(START, self.goal)
             for ours, theirs in zip(self._forms(node)[1:], self._forms(self.form_at(place))[1:], strict=True)
         )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from stepcheck.reading.meaning.lexicon import Lexicon
+from stepcheck.reading.meaning.lexicon import Lexicon, Sort
 from stepcheck.reading.meaning.names import split
 from stepcheck.reading.meaning.sketching import subject_of
 from stepcheck.reading.meaning.usage import Usage
@@ -47,12 +47,12 @@ def names_in(nodes: Iterable[Node]) -> tuple[Named, ...]:
 def key_of(latex: str, apart: frozenset[str] = frozenset()) -> str | None:
     """What the reader files a name under, however it is typed. `apart` are those whose bold is another."""
     clauses = parse_latex(re.sub(r"#(\d)", lambda slot: " " + "ij"[slot[1] != "1"], latex))
-    if len(clauses) != 1 or clauses[0].chain.relations or not (found := split(clauses[0].chain.sides[0])):
+    if len(clauses) != 1 or clauses[0].chain.relations:
         return None
-    lexicon = Lexicon(Usage(clauses))
-    lexicon.usage.apart, lexicon.usage.squares = set(apart), {found[0].plain}
+    lexicon, found = Lexicon(Usage(clauses)), split(clauses[0].chain.sides[0])
+    lexicon.usage.apart, lexicon.usage.squares = set(apart), {found[0].plain} if found else set()
     subject = subject_of(lexicon, clauses[0].chain.sides[0])
-    return subject.symbol.key if subject else None
+    return subject.symbol.key if subject and subject.symbol.sort is not Sort.FUNCTION else None
 
 
 def by_spelling(names: Iterable[Named]) -> Mapping[str, Named]:

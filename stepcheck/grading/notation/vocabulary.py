@@ -124,8 +124,7 @@ class Vocabulary(Lexicon):
         problem = pose(
             self.ledger, sheet, [self._shape(each) for each in (*symbols.values(), *self._wholes(sheet))]
         )
-        strangers = {name for name in free_names(problem.claim) if name not in self.bound.values()}
-        if self._values or strangers:
+        if self._values or not {*free_names(problem.claim)} <= {*self.bound.values()}:
             problem.claim = self._in_our_terms(problem.claim)
         return problem
 
@@ -162,7 +161,7 @@ class Vocabulary(Lexicon):
             ours = self._ours.get(spelling(node.name))
             return ours if isinstance(ours, Function) and ours.size == node.size else node
         if isinstance(node, Var | Apply) and isinstance(ours := self._ours.get(spelling(str(node))), Var):
-            return ours if ours.shape == node.shape and key_of(ours.name) is None else node
+            return ours if ours.shape == node.shape and ours.name.endswith(")") else node
         return node.map(self._in_our_terms)
 
 

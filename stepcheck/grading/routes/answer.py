@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from stepcheck.grading.likeness.gauge import AKIN, NEAR, SAME, START
+from stepcheck.grading.likeness.resemblance import names_in
 from stepcheck.grading.marks import at_line
 from stepcheck.grading.notation.lines import ARROWS, Line
 from stepcheck.grading.routes.argument_routes import argument_routes
@@ -143,11 +144,18 @@ def _bears_on_question(line: Line, working: Working) -> bool:
         return any(_is_like_a_milestone(node, working) for node in nodes)
     if gauge.is_large_part_of_start(line.left):
         return True
+    gauges = [guise.gauge for guise in working.guises if not guise.question.needs_start]
     is_strange = bool(working.strange_names(line.readings[0]))
+    # What has a letter that is not understood may be anything that it is at all like.
+    if is_strange and any(
+        gauge.likeness(side, gauge.place(side)) >= AKIN and names_in(gauge.key(side)) > 3
+        for side in nodes[1:]
+    ):
+        return True
     return any(
         _is_like_a_milestone(node, working)
         or NEAR <= gauge.likeness(node, START) < SAME
-        or (is_strange and gauge.is_in_other_letters(node))
+        or (is_strange and any(each.is_in_other_letters(node) for each in gauges))
         for node in nodes
     )
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
+from stepcheck.grading.likeness.forms import is_labelled
 from stepcheck.grading.likeness.gauge import FAINT, SAME, START, names_of
 from stepcheck.grading.likeness.renaming import renamings
 from stepcheck.grading.links import is_zero
@@ -123,6 +124,8 @@ def _names(nodes: Iterable[Node | None]) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def _written(node: Node) -> tuple[str, ...]:
+    if is_labelled(node):
+        return str(node), *_names(node.children)
     return (node.name,) if isinstance(node, Named) else tuple(_names(node.children))
 
 

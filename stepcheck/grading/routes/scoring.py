@@ -53,7 +53,13 @@ class _Scorer:
         self._doubts: list[str] = []
 
     def scored(self) -> Scored:
-        sure = self._marks(place for place, outcome in enumerate(self._outcomes) if outcome in _EARNING)
+        # A line that follows a missed milestone may have been reached by a leap.
+        before = ["reached", *self._outcomes]
+        sure = self._marks(
+            place
+            for place, outcome in enumerate(self._outcomes)
+            if outcome in _EARNING and before[place] != "undecided"
+        )
         possible = self._marks(p for p, outcome in enumerate(self._outcomes) if outcome != "not reached")
         costs = self._costs(possible)
         highest = possible - sum(costs.values())

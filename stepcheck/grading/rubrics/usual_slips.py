@@ -1,9 +1,10 @@
 """The slips that students usually make, planted in the model answer. Only one that is refuted is listed."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from stepcheck.grading.likeness.forms import exponent_of
-from stepcheck.grading.links import judged
+from stepcheck.grading.links import judged, linked, mirrored
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.results.derivation import LinkResult
 from stepcheck.terms import (
@@ -16,6 +17,7 @@ from stepcheck.terms import (
     Node,
     Number,
     Pow,
+    Relation,
     Statement,
     Term,
     Transpose,
@@ -39,7 +41,15 @@ def usual_slips(question: Question) -> list[LinkResult]:
                 break
         if len(slips) == _MOST_SLIPS:
             break
-    return slips
+    return slips or list(islice(_turned_round(question), 1))
+
+
+def _turned_round(question: Question) -> Iterator[LinkResult]:
+    for link in question.model:
+        if isinstance(stated := link.statement, Relation) and stated.operator[0] in "<>":
+            claim = linked(stated.left, mirrored(stated.operator), stated.right)
+            if (judgement := judged([claim], question.givens)[1]).verdict.is_wrong:
+                yield LinkResult(claim, "an inequality is turned round", judgement)
 
 
 def _refuted(
