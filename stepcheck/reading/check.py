@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from stepcheck.reading.deciding.findings import as_step
 from stepcheck.reading.deciding.state import State
+from stepcheck.reading.deciding.summary import document_givens
 from stepcheck.reading.deciding.walking import Walker
 from stepcheck.reading.given_file import GivenFile
 from stepcheck.reading.logic.explicit import ExplicitGivens
@@ -17,7 +18,7 @@ from stepcheck.reading.prose.contexts import contexts
 from stepcheck.reading.source.document import Document, Formula, GivenComment
 from stepcheck.reading.source.loading import parse_document
 from stepcheck.reading.source.statements import parse_given_file
-from stepcheck.results.document import FileResult, Given, Step
+from stepcheck.results.document import FileResult
 
 
 def check(
@@ -45,12 +46,6 @@ def check_document(
     walker = Walker(State(ledger), ExplicitGivens(ledger, lines), document.path, orders)
     walker.walk(events_of(document.items, prose), progress)
     steps = tuple(as_step(document, each) for each in walker.decided)
-    return FileResult(document.path, steps, _all_givens(steps))
-
-
-def _all_givens(steps: Iterable[Step]) -> tuple[Given, ...]:
-    found: dict[str, Given] = {}
-    for step in steps:
-        for given in step.givens:
-            found.setdefault(given.latex, given)
-    return tuple(found.values())
+    return FileResult(
+        document.path, steps, document_givens(ledger.lexicon, [each.trial for each in walker.decided])
+    )

@@ -113,3 +113,12 @@ def test_the_logarithms_of_a_likelihood_have_values(steps):
 def test_a_law_of_logarithms_needs_its_signs(verdicts):
     assert verdicts(r"\[ \log(ab) = \log a + \log b \]") == "unchecked"
     assert verdicts(r"\[ f(a) = \log(a^2) = 2 \log a \]", r"a \in \mathbb{R}") == "assumed unchecked"
+
+
+def test_the_givens_of_a_document_agree_and_can_be_given_back(verdicts):
+    text = r"""Let $W$ be a symmetric $n \times n$ matrix and \[ r = y - Xb \]
+        \[ r'Wr = y'Wy - 2y'WXb + b'X'WXb \] \[ u_i = v_i + c \] \[ \sum_{i=1}^m u_i^2 = \sum_{i=1}^m (v_i + c)^2 \]"""
+    givens = [given.latex for given in check(text).givens]
+    assert {r"y \in \mathbb{R}^{n}", r"c \in \mathbb{R}", "W' = W"} <= set(givens)
+    assert len({given.partition(r" \in ")[0] for given in givens}) == len(givens)
+    assert verdicts(text, *givens) == "proved proved proved proved"

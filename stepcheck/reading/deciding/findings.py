@@ -22,7 +22,7 @@ from stepcheck.span import Span
 
 MAX_EXCERPT_LINES = 12
 _printed = lru_cache(maxsize=2048)(str)
-_declared = lru_cache(maxsize=2048)(declaration)
+declared = lru_cache(maxsize=2048)(declaration)
 
 
 def as_step(document: Document, decided: Decided) -> Step:
@@ -75,10 +75,13 @@ def _givens(trial: Trial, problem: Problem) -> Iterator[Given]:
             and (key in shapes or name not in derived)
         ):
             fact = shapes.get(key)
-            yield Given(_declared(name), fact.origin if fact else "inferred", fact.span if fact else None)
-    for given in used:
-        fact = problem.givens.get(given)
-        yield Given(_printed(given), fact.origin if fact else "inferred", fact.span if fact else None)
+            yield Given(declared(name), fact.origin if fact else "inferred", fact.span if fact else None)
+    yield from (given_of(problem, statement) for statement in used)
+
+
+def given_of(problem: Problem, statement: terms.Statement) -> Given:
+    fact = problem.givens.get(statement)
+    return Given(_printed(statement), fact.origin if fact else "inferred", fact.span if fact else None)
 
 
 def _difference(problem: Problem) -> terms.Term | None:

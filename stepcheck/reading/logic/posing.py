@@ -112,6 +112,8 @@ def _is_binding(ledger: Ledger, fact: Fact) -> bool:
         return ledger.is_fresh(fact)
     if fact.role is not Role.DEFINITION or fact.is_explicit:
         return fact.is_explicit
+    if fact.parameters:
+        return False
     names = ledger.underlying(fact.sheet.symbols).values()
     told = ledger.lexicon.declared.keys() | ledger.lexicon.defined
     return ledger.is_fresh(fact) and all(each.key in told for each in names if each.sort in _SHAPED)
@@ -271,7 +273,8 @@ def _statement(fact: Fact, setting: Setting) -> Statement:
     key = (
         tuple(setting.shapes.shape(pair_of(name)) for name in sheet.symbols),
         tuple(setting.shapes.shape(option.pair) for option in sheet.flexible),
-        tuple((name in setting.known, name in setting.entries) for name in sheet.symbols),
+        tuple(name in setting.known for name in sheet.symbols),
+        tuple((whole := setting.entries.get(name)) and setting.name(whole) for name in sheet.symbols),
         setting.sizes,
     )
     if key not in fact.built:
