@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -71,6 +70,7 @@ def command(
     value, and is listed in OUT/review.csv. Exits with 0 whatever the marks are.
     """
     from stepcheck.cli.rubrics import verified_rubrics
+    from stepcheck.workers import cores
     from stepcheck.writing.grading.overview import summary
     from stepcheck.writing.grading.run import Options, grade
     from stepcheck.writing.page import Paragraph
@@ -83,7 +83,7 @@ def command(
     if others:
         raise InputError(f"{rubric}: holds several derivations, and a rubric is one")
     scheme = _only(scheme, questions)
-    workers = jobs or min(os.cpu_count() or 1, 8)
+    workers = jobs or cores()
     options = Options(
         overrides, export, column, html, pdf, model_answer, single, form == "json", workers, (Path(rubric),)
     )

@@ -12,7 +12,9 @@ from stepcheck.span import Span
 from stepcheck.terms import Node
 
 NO_MARKS = Fraction(0)
-Outcome = Literal["reached", "followed through", "passed over", "undecided", "not reached"]
+Outcome = Literal[
+    "reached", "followed through", "done another way", "passed over", "undecided", "not reached"
+]
 
 
 def at_line(span: Span) -> str:

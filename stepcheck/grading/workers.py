@@ -2,21 +2,16 @@
 
 import faulthandler
 import os
-import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
-from multiprocessing import parent_process
-from threading import Thread
-from typing import Any, TypeVar
+from contextlib import suppress
+from functools import partial
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
+from stepcheck.workers import Result, Task, pool
 
 SECONDS = 120
 """The judge's budgets count work. This is the last resort, and can only leave a mark to a person."""
-
-_job: Callable[[Any], Any]
 
 
 def run_each(
@@ -36,38 +31,21 @@ def run_each(
 def _in_pool(
     job: Callable[[Task], Result], waiting: dict[int, Task], numbers: list[int], workers: int, seconds: float
 ) -> Iterator[tuple[int, Result | Exception]]:
-    pool = ProcessPoolExecutor(min(workers, len(numbers)), initializer=_start, initargs=(job,))
-    try:
-        futures = {pool.submit(_run, waiting[number], seconds): number for number in numbers}
+    timed = partial(_within, seconds, job)
+    with suppress(BrokenProcessPool), pool(timed, min(workers, len(numbers))) as submit:
+        futures = {submit(waiting[number]): number for number in numbers}
         for future in as_completed(futures):
             error = future.exception()
             if not isinstance(error, BrokenProcessPool):
                 del waiting[futures[future]]
                 yield futures[future], error if isinstance(error, Exception) else future.result()
-    except BrokenProcessPool:
-        return
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
-def _start(job: Callable[[Any], Any]) -> None:
-    global _job
-    _job = job
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    Thread(target=_end_with_the_parent, daemon=True).start()
-
-
-def _end_with_the_parent() -> None:
-    """If the command is killed, its workers would wait for tasks for ever."""
-    if (parent := parent_process()) is not None:
-        parent.join()
-        os._exit(1)
-
-
-def _run(task: Any, seconds: float) -> Any:
+def _within(seconds: float, job: Callable[[Task], Result], task: Task) -> Result:
+    """Ends the worker when the time is up."""
     with open(os.devnull, "w") as silence:
         faulthandler.dump_traceback_later(seconds, exit=True, file=silence)
         try:
-            return _job(task)
+            return job(task)
         finally:
             faulthandler.cancel_dump_traceback_later()

@@ -6,39 +6,29 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from stepcheck.grading.likeness.forms import Form, Forms, Summand, summands_of, without_content
-from stepcheck.grading.likeness.padding import Effort, effort, multiplied_out, trimmed
 from stepcheck.grading.likeness.resemblance import names_in, resemblance, skeleton
 from stepcheck.grading.likeness.unfolding import Unfolding
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.terms import (
     ONE,
-    Covariance,
     Define,
-    Expectation,
-    Gradient,
-    Integral,
     Node,
-    Product,
     Proportional,
     Relation,
     Statement,
-    Sum,
     Term,
     Transpose,
-    Variance,
     Zero,
     conjuncts,
     equal,
     free_names,
     underlying_names,
-    walk,
 )
 
 # How alike two lines are. From SAME upwards they have one value.
 IDENTICAL, SIDE_BY_SIDE, REARRANGED, SAME = 5.0, 4.5, 4.0, 3.0
 BUT_FOR_A_SLIP, NEAR, AKIN, FAINT = 2.0, 0.7, 0.55, 0.35
 _REMEMBERED = 512
-_TO_WORK_OUT = {Expectation, Variance, Covariance, Gradient, Integral, Sum, Product}
 START = -1
 """The place of the start, before the stages."""
 
@@ -63,6 +53,9 @@ class Gauge:
     def key(self, node: Node) -> Form:
         """Equal for two lines that differ only in what a marker would overlook."""
         return self._forms(node)[2]
+
+    def exact(self, node: Node) -> Form:
+        return self._forms(node)[0]
 
     def unscaled(self, term: Term) -> Summand:
         """Its key without its numerical factor, and that factor."""
@@ -97,45 +90,10 @@ class Gauge:
     @cached_property
     def slight(self) -> list[int]:
         """The milestones that only rearrange the start or the goal."""
-        ends = (START, self.goal)
-        return [
-            at for at in range(self.goal) if any(self.likeness(self.form_at(at), end) >= SAME for end in ends)
-        ]
+        return [at for at in range(self.goal) if self.likeness_to_ends(self.form_at(at)) >= SAME]
 
-    @cached_property
-    def _model_lines(self) -> list[Node]:
-        """Those between the start and the goal, whether or not they carry marks."""
-        links = [link.statement for link in self.question.model[:-1] if link.statement is not None]
-        return [link.children[1] for link in links]
-
-    def effort(self, node: Node) -> Effort:
-        question = self.question
-        to_ends = max(self.likeness(node, START), self.likeness(node, self.goal))
-        if any(self._between(node, line) > max(to_ends, SAME) for line in self._model_lines):
-            return "work"
-        is_rewritten = to_ends < IDENTICAL
-        if is_rewritten and any(self.likeness(node, place) >= REARRANGED for place in self.slight):
-            return "unclear"
-        start, goal = self.key(question.start), self.key(question.goal)
-        if is_rewritten and trimmed(start) == trimmed(goal):
-            # So little is asked that a rearrangement is all the work there is, if it brings nothing in.
-            sizes = [_size(self._forms(line)[0]) for line in (question.start, question.goal)]
-            if all(
-                ours <= max(theirs) for ours, *theirs in zip(_size(self._forms(node)[0]), *sizes, strict=True)
-            ):
-                return "work"
-        if not isinstance(question.start, Term) or question.sign != "=":
-            return effort(self.key(node), start, goal)
-        found = effort(self.key(node), start, goal, self.key(multiplied_out(self.unfolded(question.start))))
-        return "unclear" if found == "work" and self._is_unopened(node) else found
-
-    def _is_unopened(self, node: Node) -> bool:
-        """Whether it has only the start's names, and one of them must yet be written out."""
-        line, start, goal = (
-            set(free_names(self.written_out(each)))
-            for each in (node, self.question.start, self.question.goal)
-        )
-        return line <= start and not line.isdisjoint(self._rubric.definitions.keys() - goal)
+    def likeness_to_ends(self, node: Node) -> float:
+        return max(self.likeness(node, START), self.likeness(node, self.goal))
 
     def pairs_of_one_build(self, node: Node, place: int) -> Iterator[tuple[Form, Form]]:
         """The forms of the line and of a stage that differ only in their names and signs."""
@@ -143,15 +101,6 @@ class Gauge:
         for theirs in dict.fromkeys((self._loose.of(node), *self._forms(node)[1:])) if ours else ():
             build = skeleton(skeleton(theirs), nameless=True)
             yield from ((theirs, form) for form in ours if skeleton(skeleton(form), nameless=True) == build)
-
-    def is_early(self, node: Node) -> bool:
-        """Whether it is more like the first half of the model answer than like the goal."""
-        line, start, goal = (
-            {type(part) for part in walk(self.written_out(each))}
-            for each in (node, self.question.start, self.question.goal)
-        )
-        early = max(self.likeness(node, place) for place in range(START, (self.goal + 1) // 2))
-        return early >= self.likeness(node, self.goal) or not line.isdisjoint((start - goal) & _TO_WORK_OUT)
 
     def is_no_longer_than_goal(self, node: Node) -> bool:
         return names_in(self.key(node)) <= names_in(self.key(self.question.goal))
@@ -186,10 +135,10 @@ class Gauge:
     def _likeness(self, node: Node, place: int) -> float:
         target = self.form_at(place)
         if isinstance(target, Term) and isinstance(node, Relation | Proportional):
-            return max(self._between(side, target) for side in (node.left, node.right))
-        return self._between(node, target)
+            return max(self.between(side, target) for side in (node.left, node.right))
+        return self.between(node, target)
 
-    def _between(self, node: Node, target: Node) -> float:
+    def between(self, node: Node, target: Node) -> float:
         if isinstance(node, Term) != isinstance(target, Term):
             return 0
         ours, theirs = self._forms(node), self._forms(target)
@@ -214,10 +163,6 @@ class Gauge:
 
 
 gauge_for = lru_cache(maxsize=128)(Gauge)
-
-
-def _size(form: Form) -> tuple[int, int]:
-    return names_in(form), len(summands_of(form))
 
 
 def _is_row_for(term: Term, column: Term) -> bool:

@@ -28,7 +28,7 @@ _MOST_TERMS = 64
 _WRAPPERS = frozenset({"Trace", "Det", "Abs", "Log", "Exp", POWER})
 
 
-def effort(line: Form, start: Form, goal: Form, expansion: Form | None = None) -> Effort:
+def effort_of_form(line: Form, start: Form, goal: Form, expansion: Form | None = None) -> Effort:
     """Terms also cancel in honest work, as when brackets are multiplied out. That is never called padding.
 
     `expansion` is the start multiplied out. It is given where all three have one value.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from stepcheck.grading.likeness.effort import effort
 from stepcheck.grading.likeness.gauge import AKIN, NEAR, SAME, START
 from stepcheck.grading.likeness.resemblance import names_in
 from stepcheck.grading.marks import at_line
@@ -100,7 +101,7 @@ def _arrows(found: Answer, strays: list[Line]) -> Iterator[str]:
         for stated, other in ((above, line), (line, above)) if line.position in ARROWS else ():
             sides = [side for side in (other.left, other.right) if side is not None]
             is_work = len(set(map(gauge.key, sides))) > 1 and any(
-                gauge.effort(side) == "work" for side in sides
+                effort(side, gauge) == "work" for side in sides
             )
             if (
                 stated.span in found.spans

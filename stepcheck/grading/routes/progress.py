@@ -1,10 +1,12 @@
 """How far a route has come: which of its lines are the milestones and the goal, and whether it shows work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from stepcheck.grading.likeness.gauge import AKIN, BUT_FOR_A_SLIP, FAINT, NEAR, SAME, START, Gauge
-from stepcheck.grading.likeness.padding import Effort, trimmed
+from stepcheck.grading.likeness.effort import effort, is_early
+from stepcheck.grading.likeness.forms import Form
+from stepcheck.grading.likeness.gauge import AKIN, BUT_FOR_A_SLIP, FAINT, NEAR, SAME, Gauge
+from stepcheck.grading.likeness.padding import Effort, effort_of_form, trimmed
 from stepcheck.grading.likeness.resemblance import names_in
 from stepcheck.grading.links import repaired
 from stepcheck.grading.notation.lines import Line
@@ -18,7 +20,8 @@ class Sighting:
     after: int
     """How many hops lead to it."""
     line: Line | None
-    is_aside: bool = False
+    stands_in: bool = False
+    """Whether it is the student's own line in place of a milestone."""
 
 
 class Progress:
@@ -40,7 +43,7 @@ class Progress:
         """Whether anything stands between the start and the goal."""
         gauge, ends = self._gauge, (self._on_route[0], self.end)
         for place, seen in self.reached.items():
-            if seen not in ends and gauge.likeness(seen.form, place) > _likeness_to_ends(seen.form, gauge):
+            if seen not in ends and gauge.likeness(seen.form, place) > gauge.likeness_to_ends(seen.form):
                 return "work"
         between = [seen for seen in self._on_route if seen not in ends]
         efforts = set[Effort]()
@@ -49,7 +52,7 @@ class Progress:
             if "work" not in efforts:
                 efforts.add(self._effort_of(seen))
         efforts |= {"unclear" for node in self._route.nodes if node is None}
-        efforts |= {gauge.effort(aside.form) for aside in self._route.asides if aside.after == 0}
+        efforts |= {effort(aside.form, gauge) for aside in self._route.asides if aside.after == 0}
         return "work" if "work" in efforts else "unclear" if "unclear" in efforts else "padding"
 
     @property
@@ -57,11 +60,11 @@ class Progress:
         """How many different lines, between the start and the goal, are work."""
         last = len(self._route.hops) if self.end is None else self.end.after - 1
         sound = (seen for seen in self._on_route[1:] if not self._route.hops[seen.after - 1].is_wrong)
-        lines = [seen for seen in sound if seen.after <= last and self._gauge.effort(seen.form) == "work"]
+        lines = [seen for seen in sound if seen.after <= last and effort(seen.form, self._gauge) == "work"]
         milestones = (seen for seen in self.reached.values() if seen is not self.end and seen.after)
         forms = [seen.form for seen in (*lines, *milestones)] + [aside.form for aside in self._route.asides]
         # Lines that all lie near the goal may follow a leap to it.
-        is_begun = any(map(self._gauge.is_early, forms))
+        is_begun = any(is_early(form, self._gauge) for form in forms)
         return len({trimmed(self._gauge.key(form)) for form in forms}) if is_begun else 0
 
     @property
@@ -87,7 +90,7 @@ class Progress:
     def _effort_of(self, seen: Sighting) -> Effort:
         gauge, hop = self._gauge, self._route.hops[seen.after - 1]
         if not hop.is_wrong:
-            return gauge.effort(seen.form)
+            return effort(seen.form, gauge)
         if names_in(gauge.key(seen.form)) < 2:
             return "padding"
         # A line with a small slip in it is as much work as it would be without.
@@ -98,7 +101,7 @@ class Progress:
         ):
             lines = (side for side in meant.statement.children[:2] if side not in hop.claim.children)
             if (line := next(lines, None)) is not None:
-                return gauge.effort(line)
+                return effort(line, gauge)
         if gauge.likeness(seen.form, gauge.goal) >= BUT_FOR_A_SLIP:
             return "padding"
         is_all_wrong = all(each.is_wrong for each in self._route.hops)
@@ -142,49 +145,57 @@ class Progress:
             is_free = all(seen.form != other.form for other in found.values())
             if place not in found and (is_free or self._gauge.likeness(seen.form, place) == SAME):
                 found[place] = seen
-        return self._with_spoilt(found)
+        return self._with_stand_ins(found)
 
-    def _with_spoilt(self, found: dict[int, Sighting]) -> dict[int, Sighting]:
-        """A large slip leaves lines that only their place in the route shows to be milestones."""
+    def _with_stand_ins(self, found: dict[int, Sighting]) -> dict[int, Sighting]:
+        """A line of work may be a milestone by its place alone.
+
+        That is so if a large slip has spoilt it, or if a complete route has at least half of the milestones.
+        """
         gauge = self._gauge
         last = len(self._route.hops) if self.end is None else self.end.after
+        keeps_close = self.end is not None and 2 * len(found) >= gauge.goal
         for place in (place for place in range(gauge.goal) if place not in found):
             low = max((seen.after for at, seen in found.items() if at < place), default=0)
             high = min((seen.after for at, seen in found.items() if at > place), default=last)
-            between = (
-                seen for seen in self._on_route if low < seen.after < high and self.is_after_slip(seen)
-            )
-            for seen in between:
-                if gauge.likeness(seen.form, place) >= FAINT and gauge.effort(seen.form) == "work":
-                    found[place] = seen
+            taken = {gauge.key(seen.form) for seen in found.values()}
+            for seen in (seen for seen in self._on_route if low < seen.after < high):
+                is_spoilt = self.is_after_slip(seen)
+                if is_spoilt:
+                    may_stand = gauge.likeness(seen.form, place) >= FAINT
+                else:
+                    may_stand = keeps_close and self._is_new(seen, taken)
+                if may_stand and effort(seen.form, gauge) == "work":
+                    found[place] = replace(seen, stands_in=not is_spoilt)
                     break
         return found
 
+    def _is_new(self, seen: Sighting, taken: set[Form]) -> bool:
+        """Whether it is more than a padded copy of a milestone that is counted already."""
+        key = self._gauge.key(seen.form)
+        return all(effort_of_form(key, other, other, other) == "work" for other in taken)
+
     def _on_the_side(self) -> list[Sighting]:
-        found = [Sighting(aside.form, aside.after, aside.line, True) for aside in self._route.asides]
+        found = [Sighting(aside.form, aside.after, aside.line) for aside in self._route.asides]
         # A milestone that is a true statement can be shown anywhere.
         places = [at for at in range(self._gauge.goal) if isinstance(self._gauge.form_at(at), Statement)]
         for line in self._working.lines if places else ():
             for reading in line.readings[:1]:
                 is_milestone = any(self._gauge.likeness(reading, place) >= SAME for place in places)
                 if is_milestone and self._working.holds(reading):
-                    found.append(Sighting(reading, 0, line, True))
+                    found.append(Sighting(reading, 0, line))
         return found
 
     def _fits(self, seen: Sighting, place: int) -> bool:
         gauge = self._gauge
         likeness = gauge.likeness(seen.form, place)
-        if likeness < max(NEAR, _likeness_to_ends(seen.form, gauge)):
+        if likeness < max(NEAR, gauge.likeness_to_ends(seen.form)):
             return False
         if likeness >= SAME:
             return True
-        if seen is self._on_route[0] or seen is self.end or gauge.effort(seen.form) == "padding":
+        if seen is self._on_route[0] or seen is self.end or effort(seen.form, gauge) == "padding":
             return False
         return likeness == gauge.likeness(seen.form, gauge.place(seen.form))
-
-
-def _likeness_to_ends(node: Node, gauge: Gauge) -> float:
-    return max(gauge.likeness(node, START), gauge.likeness(node, gauge.goal))
 
 
 def _equation(term: Term, gauge: Gauge) -> Statement:

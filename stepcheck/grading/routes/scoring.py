@@ -98,7 +98,7 @@ class _Scorer:
             elif progress.is_after_slip(seen) and gauge.likeness(seen.form, place) < SAME:
                 outcomes.append("followed through")
             else:
-                outcomes.append("reached")
+                outcomes.append("done another way" if seen.stands_in else "reached")
         if self._question.one_step and progress.end:
             return ["passed over" if outcome == "undecided" else outcome for outcome in outcomes]
         return self._with_skips(outcomes) if self._question.may_skip else outcomes
@@ -211,7 +211,7 @@ class _Scorer:
         return "The working is complete and correct." if is_clean else "The working reaches the result."
 
 
-_EARNING = ("reached", "followed through", "passed over")
+_EARNING = ("reached", "followed through", "done another way", "passed over")
 
 
 def _shares_unread_line(before: Hop | None, hop: Hop) -> bool:

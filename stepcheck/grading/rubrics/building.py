@@ -19,6 +19,7 @@ from stepcheck.grading.rubrics.question import Question, Rubric, Stage, usual_sl
 from stepcheck.results.derivation import LinkResult
 from stepcheck.results.judgement import Judgement
 from stepcheck.terms import (
+    Define,
     Implies,
     Node,
     Proportional,
@@ -99,15 +100,7 @@ class _Builder:
         self._check_citations()
         solved = self._solved_for()
         start, goal, *milestones = (substitute(line, solved) for line in self._lines)
-        if isinstance(start, Relation) and start.operator == "=" and self._is_identity(start):
-            # Such as Q = (y - Xb)'(y - Xb), which says what Q is and assumes nothing.
-            is_chained = isinstance(goal, Term) or (
-                sign_of(goal) is not None and goal.children[0] == start.left
-            )
-            if is_chained and isinstance(goal, Statement):
-                start, goal = start.right, goal.func(start.right, *goal.children[1:])
-            elif is_chained:
-                start = start.right
+        start, goal = self._without_subject(start, goal)
         sign = "="
         if isinstance(start, Term) and (chained := self._as_link(start, goal)):
             sign, end = chained
@@ -132,6 +125,23 @@ class _Builder:
             may_skip=written.may_skip,
         )
         return self._without_repeats(question)
+
+    def _without_subject(self, start: Node, goal: Node) -> tuple[Node, Node]:
+        """A start such as Q = (y - Xb)'(y - Xb) may only say what Q is. The question is then a chain."""
+        if not (isinstance(start, Relation) and start.operator == "="):
+            return start, goal
+        if isinstance(goal, Statement) and (sign_of(goal) is None or goal.children[0] != start.left):
+            return start, goal
+        chained = goal if isinstance(goal, Term) else goal.func(start.right, *goal.children[1:])
+        if self._is_identity(start):
+            return start.right, chained
+        givens = self._notation.givens
+        if isinstance(name := start.left, Var) and not any(
+            name in free_names(each) for each in (start.right, *chained.children[1:], *givens)
+        ):
+            self._notation = replace(self._notation, givens=(*givens, Define(name, start.right)))
+            return start.right, chained
+        return start, goal
 
     def _solved_for(self) -> dict[Var, Var]:
         """An equation in β may be solved by a goal in β̂, which is then the same unknown."""

@@ -29,6 +29,7 @@ from stepcheck.writing.text import listed
 _TONES: dict[str, Tone] = {
     "reached": "good",
     "followed through": "good",
+    "done another way": "good",
     "passed over": "good",
     "undecided": "open",
     "not reached": "bad",
