@@ -11,6 +11,8 @@ VECTORS = r"x, y \in \mathbb{R}^p"
     [
         (r"a/bc = \frac{a}{bc}", [REALS]),
         (r"a/bc = \frac{ac}{b}", [REALS]),
+        (r"\log a/b = \log a - \log b", ["a > 0", "b > 0"]),
+        (r"x^t y = y^t x", [VECTORS]),
         (r"E[Y - \mu]^2 = \sigma^2", [r"\mu, \sigma \in \mathbb{R}", r"Y \sim N(\mu, \sigma^2)"]),
         (r"E[Y]^2 = \mu^2", [r"\mu, \sigma \in \mathbb{R}", r"Y \sim N(\mu, \sigma^2)"]),
         (r"\frac{\partial}{\partial x} y'x = y'", [VECTORS]),
@@ -62,6 +64,14 @@ def test_a_declaration_beats_a_built_in_name(verdicts, claim, given):
     assert verdicts(rf"\[ {claim} \]", *given) == "proved"
 
 
+def test_a_raised_t_that_is_declared_is_a_power_of_a_scalar(verdicts):
+    assert verdicts(r"\[ u^T = u \] \[ x^T y = y^T x \]", r"T \in \mathbb{R}", "u > 0", VECTORS) == "refuted proved"
+
+
+def test_a_bare_e_before_something_random_is_its_mean(verdicts):
+    assert verdicts(r"\[ E\|X\|^2 = p \]", r"X \sim N_p(0, I)") == "proved"
+
+
 def test_a_declared_name_has_no_built_in_value(verdicts):
     assert verdicts(r"\[ Ix = x \]", VECTORS, r"I \in \mathbb{R}^{p \times p}") == "refuted"
     assert verdicts(r"\[ \log e = 1 \]", r"e > 0") == "refuted"
@@ -96,3 +106,9 @@ def test_a_function_that_is_a_mean_takes_a_random_argument(verdicts):
 
 def test_the_derivative_of_a_name_that_nothing_defines_is_not_zero(verdicts):
     assert "proved" not in verdicts(r"\[ g = \frac{\partial Q}{\partial x} + x = x \]")
+
+
+def test_a_constant_is_free_of_the_arguments_at_the_head(verdicts):
+    text = r"""\[ \log p(w \mid t) = -(t - w)'(t - w) + \text{const} = -w'w %s 2t'w + \text{const} \]"""
+    assert verdicts(text % "+") == "assumed proved"
+    assert verdicts(text % "-") == "assumed refuted"

@@ -10,7 +10,7 @@ from stepcheck.reading.deciding.suspicion import weigh
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import Fact, Role
 from stepcheck.reading.logic.links import Arrow, Link
-from stepcheck.reading.logic.trials import Trial
+from stepcheck.reading.logic.trials import Trial, examine
 from stepcheck.reading.meaning.sheet import NotRead
 from stepcheck.reading.prose.context import Cue
 from stepcheck.results.judgement import Verdict
@@ -51,6 +51,13 @@ def decide_arrow(state: State, arrow: Arrow) -> Trial:
         claim = claims.together(conclusion)
     claim = replace(claim, supposed=supposed)
     trial = state.tried(claim, conclusion[-1])
+    if is_forward and len(premise) > 1 and not trial.holds and trial.verdict is not Verdict.ILL_FORMED:
+        # In f'(x) = … = 0 ⇒ x = …, the last equation is the one that is solved.
+        solved = examine(
+            ledger,
+            replace(claims.implication(ledger, "implies", premise[-1:], conclusion), supposed=supposed),
+        )
+        trial = solved if solved.holds and not premise[-1].is_alternative else trial
     if Cue.CITED in first.cues and not trial.holds:
         local = state.local(claim)
         return _noted(state, arrow, local if local.verdict is Verdict.PROVED else local.as_assumed(CITED))

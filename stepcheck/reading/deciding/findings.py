@@ -38,8 +38,9 @@ def as_step(document: Document, decided: Decided) -> Step:
         # The verdict does not depend on these, so a fault in them must not lose it.
         with suppress(Exception):
             difference = _difference(problem)
-            notes += _dropped_constant(trial, problem, difference)
             suggestion = None if trial.echoes else suggest(problem.claim, problem.givens_for_mending)
+            if suggestion is None or suggestion.kind in ("term", "hypothesis"):
+                notes += _dropped_constant(trial, problem, difference)
         if decided.has_a_sound_left and suggestion and _changes_the_left(problem.claim, suggestion):
             suggestion = None
         guilty = _changed_span(problem, suggestion)

@@ -17,7 +17,7 @@ from stepcheck.reading.logic.sides import is_balanced, is_pinned, unpinned
 from stepcheck.reading.logic.statements import names_in
 from stepcheck.reading.logic.trials import Trial, examine
 from stepcheck.reading.meaning.lexicon import Sort
-from stepcheck.reading.meaning.names import split
+from stepcheck.reading.meaning.names import factors_of, operator_of, split
 from stepcheck.reading.meaning.sketching import Subject
 from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.syntax import tree
@@ -208,10 +208,17 @@ def _is_a_value(ledger: Ledger, link: Link, trial: Trial) -> bool:
     if is_number or (split(link.left) and not names.keys() & lexicon.defined):
         others = names_in(ledger, link.right, link.ranges).keys()
         return not others & names.keys() and (not link.formula.display or link.sign in EQUALS or not others)
+    first, *rest = factors_of(link.left)
+    if operator_of(first) == "log" and len(rest) == 2 and link.sign in EQUALS:
+        # log p(w | t) = …, for a function of which nothing else is known
+        return any(each.sort is Sort.FUNCTION and key not in lexicon.defined for key, each in names.items())
     is_of_moments = any(map(patterns.is_moment, tree.walk(link.right)))
     if not patterns.is_moment(link.left) or link.sign not in EQUALS or is_of_moments:
         return False
     laws = [fact for key in ledger.underlying(names) if (fact := ledger.get(key, Role.LAW))]
     stated = (given for given, fact in trial.problem.givens.items() if fact in laws)
     is_known = any(not isinstance(given, terms.Random) for given in stated)
-    return not is_known and (not names.keys() & lexicon.defined or bool(link.cues & QUOTING))
+    is_news = (
+        not quantities(names_in(ledger, link.right, link.ranges).values()) <= ledger.underlying(names).keys()
+    )
+    return not is_known and (not names.keys() & lexicon.defined or bool(link.cues & QUOTING) or is_news)

@@ -26,6 +26,11 @@ def from_above(state: State, link: Link, trial: Trial) -> Trial | None:
     above = state.trials.get(last)
     if above is None or (last.left, last.right) == (link.left, link.right):
         return None
+    if last.clause.prefix is not None and not thread.is_stacked:
+        return None
+    if last.in_arrow and last.formula is not link.formula and last not in state.kept:
+        # What an arrow concludes is not asserted, unless its premise is.
+        return None
     is_in_a_run = (
         thread.is_stacked and last.formula is link.formula and not is_balanced(ledger, trial.problem)
     )

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from stepcheck.reading.deciding.state import State
 from stepcheck.reading.logic.facts import Fact, Ledger, Role
-from stepcheck.reading.logic.links import Link
+from stepcheck.reading.logic.links import EQUALS, Link
+from stepcheck.reading.logic.statements import names_in
 from stepcheck.reading.logic.trials import Trial
+from stepcheck.reading.meaning.names import split
 from stepcheck.reading.prose.context import Cue
 from stepcheck.results.judgement import Verdict
 
@@ -34,15 +36,13 @@ def unless_out_of_date(state: State, link: Link, trial: Trial) -> Trial:
 
 
 def _may_name_something_new(state: State, link: Link, trial: Trial) -> bool:
-    """An equation whose sides do not fit, and whose left side is a name that was described some way back."""
+    """An equation outside a proof whose sides do not fit, and whose left side is a name of the text's."""
     misfit, ledger = trial.judgement.misfit, state.ledger
     if misfit is None or trial.problem is None or misfit.node != trial.problem.claim or link.previous:
         return False
-    subject = state.taker.subject(link, link.left)
-    key = subject.symbol.key if subject else ""
-    told = [fact for role in (Role.SHAPE, Role.DEFINITION) if (fact := ledger.get(key, role))]
-    is_recent = ledger.in_proof or any(fact.is_explicit or fact.paragraph == link.paragraph for fact in told)
-    return subject is not None and key not in ledger.lexicon.declared and not is_recent
+    if link.left is None or ledger.in_proof or not (split(link.left) or state.taker.subject(link, link.left)):
+        return False
+    return link.sign in EQUALS and not names_in(ledger, link.left).keys() & ledger.lexicon.declared.keys()
 
 
 def _is_out_of_mind(ledger: Ledger, link: Link, fact: Fact) -> bool:

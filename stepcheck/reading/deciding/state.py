@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stepcheck import terms
-from stepcheck.reading.deciding.patterns import is_moment, is_update
+from stepcheck.reading.deciding.patterns import is_literal, is_moment, is_update
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import Ledger, Role, quantities
 from stepcheck.reading.logic.links import EQUALS, STIPULATING, Link, Thread
 from stepcheck.reading.logic.taking import Taker
 from stepcheck.reading.logic.trials import Claim, Trial, examine
 from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.reading.meaning.names import listed, lone
 from stepcheck.reading.meaning.sketching import Subject
 from stepcheck.reading.syntax import tree
 from stepcheck.results.judgement import Verdict
@@ -28,6 +29,7 @@ class State:
         self.trials: dict[Link, Trial] = {}
         self.seen: set[str] = set()  # the names in the steps so far
         self.defining: set[Link] = set()
+        self.kept: set[Link] = set()
         self.definitions: dict[tuple[tree.Expr | None, tree.Expr], Link] = {}  # the last with these sides
         self.reached: dict[tree.Expr, Link] = {}  # for the head of each chain, its last link
 
@@ -77,7 +79,8 @@ class State:
         if shapes.verdict is Verdict.ILL_FORMED or any(map(self._is_ill_formed, link.earlier)):
             self.taker.put(link, [self.taker.recorder(link).unread(name, subject=key)])
             return shapes if shapes.verdict is Verdict.ILL_FORMED else shapes.as_assumed(why)
-        if link.is_case and not link.formula.display and key in self.seen | lexicon.usage.counts:
+        is_known = is_told or key in self.seen or key in lexicon.usage.counts
+        if link.clause.prefix is not None or (link.is_case and not link.formula.display and is_known):
             self.taker.condition(link)
             return shapes.as_assumed(CONDITION)
         self.defining.add(link)
@@ -94,7 +97,17 @@ class State:
 
     def suppose(self, link: Link, trial: Trial, why: str = CONDITION) -> Trial:
         names = quantities(trial.problem.sheet.symbols.values()) if trial.problem else set()
-        is_property = len(names) == 1 and not names & self.ledger.lexicon.defined and not link.thread.below
+        is_of_each = (
+            link.sign not in EQUALS
+            and is_literal(link.right)
+            and link.left is not None
+            and all(map(lone, listed(link.left)))
+        )
+        is_property = (
+            (len(names) == 1 or is_of_each)
+            and not names & self.ledger.lexicon.defined
+            and not link.thread.below
+        )
         self.taker.condition(link, Role.PROPERTY if is_property or is_moment(link.left) else Role.CONDITION)
         return trial.as_assumed(why)
 
@@ -112,6 +125,7 @@ class State:
         if _is_drawn(trial) and above is not None and above.verdict not in (Verdict.PROVED, Verdict.ASSUMED):
             self.taker.condition(link, Role.DOUBTFUL)
         elif _is_drawn(trial) or _rests_on_conditions(trial):
+            self.kept.add(link)
             subject = self.taker.definable(link, link.left, link.right)
             is_solved = subject is not None and subject.symbol.sort is not Sort.COUNT
             if subject and is_solved and link.left and not self.taker.has_value(subject.symbol):

@@ -12,7 +12,7 @@ from stepcheck.reading.logic.facts import Fact, Ledger, Role, quantities
 from stepcheck.reading.logic.leeway import has_constant
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.logic.sides import is_balanced, is_pinned, one_sided, sides_of, symbols_of, unpinned
-from stepcheck.reading.logic.trials import Trial, under
+from stepcheck.reading.logic.trials import UNSTATED, Trial, under
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.repair import suggest
 from stepcheck.results.judgement import Verdict
@@ -35,9 +35,7 @@ def weigh(ledger: Ledger, trial: Trial, *, unless_a_slip: str = "") -> Trial:
     is_open = not is_pinned(ledger, problem)
     if is_open or (trial.claim is not None and trial.claim.is_in_a_case):
         if is_open and (missing := rescue(ledger, trial)):
-            return replace(
-                trial.as_unchecked("it holds only under a given that is not stated"), missing=missing
-            )
+            return replace(trial.as_unchecked(UNSTATED), missing=missing)
         if doubtful := _needed_doubtful(ledger, trial):
             return trial.as_unchecked(f"it rests on line {doubtful.span.line}, which is not established here")
     if is_open:
@@ -65,7 +63,7 @@ def _unknowns(ledger: Ledger, trial: Trial) -> str:
         return f"it fails as it was read, but {doubts[0]}"
     if trial.other_reading:
         return f"it fails as it was read, but may hold if {trial.other_reading}"
-    if has_constant(problem) or _ends_in_a_constant(ledger, problem):
+    if (has_constant(problem) and not problem.is_about_slopes) or _ends_in_a_constant(ledger, problem):
         return "it is not said what the constant may depend on"
     if _has_a_prime_on_scalars(problem):
         return "it fails as it was read, but the prime may be a derivative"
@@ -78,9 +76,8 @@ def _unknowns(ledger: Ledger, trial: Trial) -> str:
         if fact.subject and ledger.get(fact.subject, Role.LAW) and not problem.sheet.measures:
             continue
         is_about_it = fact.subject in own if fact.subject else ledger.is_within(fact, own)
-        if (is_about_it or not (pinned or is_balanced(ledger, problem))) and (
-            not pinned or ledger.is_fresh(fact)
-        ):
+        may_explain = not pinned and ledger.is_fresh(fact) and not is_balanced(ledger, problem)
+        if may_explain or (is_about_it and (ledger.is_fresh(fact) or (fact.subject and not pinned))):
             return f"it fails under what was understood, but line {fact.span.line} was not"
     return ""
 

@@ -16,10 +16,11 @@ from stepcheck.reading.deciding.openings import decide_opening
 from stepcheck.reading.deciding.staleness import unless_out_of_date
 from stepcheck.reading.deciding.state import State
 from stepcheck.reading.logic.explicit import ExplicitGivens
+from stepcheck.reading.logic.facts import Fact, Role
 from stepcheck.reading.logic.links import STEP_SIGNS, Arrow, Event, Link, Saying
 from stepcheck.reading.logic.trials import Trial, not_read
 from stepcheck.reading.meaning.sheet import NotRead
-from stepcheck.reading.source.document import Boundary, GivenComment, Unread
+from stepcheck.reading.source.document import Boundary, BoundaryKind, GivenComment, Unread
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 
@@ -44,6 +45,9 @@ class Walker:
         self._goals: list[tuple[Link, Decided | None]] = []
         self._steps: dict[Link, Decided] = {}
         self._comments: list[GivenComment] = []
+        self._in_theorem = False
+        self._stated: set[Link] = set()  # in the statement of a theorem
+        self._hypotheses: list[Fact] = []
         self.decided: list[Decided] = []
 
     def walk(self, events: Sequence[Event], progress: Callable[[int, int], None] | None) -> None:
@@ -79,6 +83,7 @@ class Walker:
                     self._settle_goals()
                 if kind in _NEW_PARTS:
                     state.new_part()
+                self._scope_hypotheses(kind)
                 state.ledger.in_proof = kind == "proof" or (state.ledger.in_proof and kind == "item")
             case Unread(reason, span):
                 self.decided.append(
@@ -97,6 +102,19 @@ class Walker:
                 self._record(conclusion[-1], trial, connective.span, extent)
             case Link() if not event.in_arrow:
                 self._link(event)
+
+    def _scope_hypotheses(self, kind: BoundaryKind) -> None:
+        """What a theorem supposes holds in its statement and in its proof, and not in between or after."""
+        taken = self._state.taker.taken
+        if kind == "end" and self._in_theorem:
+            supposed = (fact for fact in taken if fact.role in (Role.CONDITION, Role.DERIVED, Role.PROPERTY))
+            self._hypotheses = [fact for fact in supposed if fact.last_paragraph is None]
+        for fact in self._hypotheses if kind in ("end", "proof") else ():
+            fact.last_paragraph = -1 if kind == "end" else None
+        if kind in _NEW_PARTS:
+            taken.clear()
+            self._hypotheses = []
+        self._in_theorem = kind == "theorem" or (self._in_theorem and kind == "item")
 
     def _order_at(self, unread: Unread) -> int:
         return self._orders.get(id(unread), self.decided[-1].order if self.decided else 0)
@@ -121,6 +139,8 @@ class Walker:
     def _link(self, link: Link) -> None:
         state = self._state
         self._enter(link)
+        if self._in_theorem:
+            self._stated.add(link)
         if link.sign not in STEP_SIGNS:
             self._guarded(lambda: state.taker.declaration(link))
         elif link.is_goal and not is_conditional(link) and not is_stipulation(state, link):
@@ -164,6 +184,8 @@ class Walker:
         goals, self._goals = self._goals, []
         for link, step in goals:
             self._enter(link)
+            for fact in self._hypotheses:
+                fact.last_paragraph = None if link in self._stated or self._state.ledger.in_proof else -1
             trial = self._guarded(partial(decide_goal, self._state, link, step is not None))
             if step is None:
                 self._record(link, trial)

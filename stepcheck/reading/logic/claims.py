@@ -21,7 +21,7 @@ from stepcheck.reading.syntax import tree
 def stated(sheet: Sheet, link: Link) -> Draft:
     if link.left is None:
         raise NotRead("it opens with a relation, and it is not clear what stands on its left")
-    if link.sign == r"\sim" and link.previous is not None and link.previous.sign == r"\sim":
+    if link.sign in (r"\sim", *EQUALS) and any(each.sign == r"\sim" for each in link.earlier):
         return same_law(sheet, link.left, link.right)
     sides = (link.left, link.right)
     if doubled := [side for side in sides if any(map(_has_both_signs, tree.walk(side)))]:

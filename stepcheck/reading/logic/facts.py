@@ -82,7 +82,7 @@ class Ledger:
         self._recent: deque[Fact] = deque(maxlen=MAX_PER_NAME)
 
     def new_part(self) -> None:
-        """A value that was solved for belongs to its own problem."""
+        """A value that was solved for belongs to its own problem, unless it has a name such as β̂."""
         self.part += 1
         self.lexicon.kinds.clear()
         self.lexicon.shapes.clear()
@@ -170,7 +170,8 @@ class Ledger:
             self.withdraw(self._topics.get((fact.topic, fact.is_explicit)))
             self._topics[fact.topic, fact.is_explicit] = fact
         if fact.role is Role.DEFINITION and fact.origin == "earlier step":
-            self._solved.append(fact)
+            name = fact.sheet.symbols[fact.subject].name
+            self._solved += [] if name.name.accents or name.mark else [fact]
         if fact.role is not Role.DOUBTFUL:
             for key, is_definite in fact.sheet.covariances.items():
                 self.covariances[key] = is_definite or self.covariances.get(key, False)

@@ -5,15 +5,13 @@ The n of (2π)ⁿ|Σ| is the size of Σ, a likelihood's logarithms have values, 
 
 from __future__ import annotations
 
-from itertools import pairwise
-
 from stepcheck import terms
 from stepcheck.reading.logic.domains import domain_conditions
 from stepcheck.reading.logic.facts import Ledger
+from stepcheck.reading.logic.leeway import call_in
 from stepcheck.reading.logic.posing import Naming, Problem
 from stepcheck.reading.logic.sides import symbols_of
 from stepcheck.reading.meaning.lexicon import Sort
-from stepcheck.reading.meaning.names import factors_of, is_bracket, lone
 from stepcheck.reading.syntax import tree
 from stepcheck.terms import Statement
 
@@ -23,13 +21,10 @@ _SIZE_LETTERS = frozenset("npdkmDNKM")
 
 def is_about_a_function(head: tree.Expr | None) -> bool:
     """Whether a chain works out a named quantity such as ℓ(θ), and does not state a law of logarithms."""
-    if head is None or isinstance(head, tree.Name):
-        return head is not None and (head.text in ("L", r"\ell") or head.font == "rm")
-    products = (factors_of(part) for part in tree.walk(head) if isinstance(part, tree.Product))
-    calls = any(lone(a) and is_bracket(b) for factors in products for a, b in pairwise(factors))
-    return calls or any(
-        isinstance(part, tree.Name) and part.text in ("L", r"\ell") for part in tree.walk(head)
-    )
+    if isinstance(head, tree.Name) and head.font == "rm":
+        return True
+    names = (part.text for part in tree.walk(head) if isinstance(part, tree.Name)) if head else ()
+    return call_in(head) is not None or any(name in ("L", r"\ell") for name in names)
 
 
 def undeclared_domain(ledger: Ledger, problem: Problem) -> list[Statement]:

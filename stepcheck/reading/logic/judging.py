@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from stepcheck import evidence, proof, terms
 from stepcheck.judge import judge
-from stepcheck.reading.logic.leeway import proportional_readings, up_to_a_constant
+from stepcheck.reading.logic.leeway import arguments_of, proportional_readings, up_to_a_constant
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.syntax import tree
 from stepcheck.results.judgement import Judgement, Verdict
@@ -51,8 +51,13 @@ def verdict_on(problem: Problem, head: tree.Expr | None, *, quick: bool) -> tupl
     assert judgement is not None
     if stray:
         return Judgement(Verdict.UNCHECKED, f"${stray}$ is on one side only, and nothing says what it is"), []
-    if (flat := up_to_a_constant(problem, head)) and weigh(flat[0], givens).verdict is Verdict.PROVED:
-        return weigh(flat[0], givens), [flat[1]]
+    slopes = [(claim, weigh(claim, givens), note) for claim, note in up_to_a_constant(problem, head)]
+    for _, found, remark in slopes:
+        if found.verdict is Verdict.PROVED:
+            return found, [remark]
+    if slopes and arguments_of(problem, head) and all(each[1].verdict is Verdict.REFUTED for each in slopes):
+        problem.claim, judgement, note = slopes[0]
+        problem.is_about_slopes = True
     return judgement, [note] * bool(note)
 
 

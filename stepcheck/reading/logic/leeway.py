@@ -3,44 +3,68 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 from stepcheck import terms
 from stepcheck.judge import judge
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.meaning.lexicon import Sort
-from stepcheck.reading.meaning.names import letters_in
+from stepcheck.reading.meaning.names import letters_in, lone, operator_of
+from stepcheck.reading.meaning.usage import is_argument_list
 from stepcheck.reading.syntax import tree
 from stepcheck.terms import Statement
 
 _USUAL_VARIABLES = (r"\theta", r"\beta", "w", "x", r"\mu", "z")
+_PARAMETERS = (r"\theta", r"\beta", r"\mu", r"\lambda", "w", "p")
 MAX_DECIMALS = 6
 
 
 def varying(problem: Problem, head: tree.Expr | None) -> list[tuple[terms.Var | terms.Family, ...]]:
     """The likely sets of variables: the arguments of the chain's head, or else a letter usual for one."""
-    defined = terms.definitions(problem.givens)
-    sides = [terms.underlying_names(side, defined) for side in problem.claim.children[:2]]
-    letters = {each.latex: each.letter for each in problem.symbols.values() if not each.name.name.accents}
-    shared = [
-        name
-        for name in sides[1]
-        if name in sides[0] and isinstance(name, terms.Var | terms.Family) and name not in defined
-    ]
+    shared, letters = _shared_names(problem)
     written = [name for name in shared if name in terms.free_names(problem.claim.children[1])]
-    groups = (part for part in tree.walk(head) if isinstance(part, tree.Group)) if head else iter(())
-    if (call := next(groups, None)) and any(each.sort is Sort.FUNCTION for each in problem.symbols.values()):
-        cut = next((k + 1 for k, sign in enumerate(call.separators) if sign in "|;"), len(call.items))
-        first = set().union(*map(letters_in, call.items[:cut]))
-        arguments = [
-            name for name in shared if name.name in letters and _is_plain(name, letters, letters_in(call))
-        ]
-        options = [tuple(name for name in arguments if letters[name.name] in first)]
-        options += [(name,) for name in arguments if name in written]
-        if any(options):
-            return [option for option in dict.fromkeys(options) if option]
     usual = [(name,) for letter in _USUAL_VARIABLES for name in written if _is_plain(name, letters, {letter})]
-    return usual[:2] or [tuple(shared)] * bool(shared)
+    return arguments_of(problem, head) or usual[:2] or [tuple(shared)] * bool(shared)
+
+
+def arguments_of(problem: Problem, head: tree.Expr | None) -> list[tuple[terms.Var | terms.Family, ...]]:
+    """For a head such as log p(w | t): the names before the bar together, and then each of them alone."""
+    call = call_in(head)
+    if call is None:
+        return []
+    shared, letters = _shared_names(problem)
+    cut = next((k + 1 for k, sign in enumerate(call.separators) if sign in "|;"), len(call.items))
+    first, every = (
+        tuple(n for n in shared if _is_plain(n, letters, letters_in(each)))
+        for each in (replace(call, items=call.items[:cut]), call)
+    )
+    written = terms.free_names(problem.claim.children[1])
+    # What is conditioned on may vary only in a likelihood, as the θ of p(x | θ) does.
+    singles = [
+        (name,) for name in every if name in written and (name in first or letters[name.name] in _PARAMETERS)
+    ]
+    return [option for option in dict.fromkeys([first, *singles]) if option]
+
+
+def call_in(head: tree.Expr | None) -> tree.Group | None:
+    """The arguments of the first function in the head of a chain."""
+    products = (part.factors for part in tree.walk(head) if isinstance(part, tree.Product)) if head else ()
+    pairs = (pair for factors in products for pair in pairwise(factors))
+    calls = (
+        b for a, b in pairs if isinstance(b, tree.Group) and (lone(a) or operator_of(a) in ("Normal", "P"))
+    )
+    return next(filter(is_argument_list, calls), None)
+
+
+def _shared_names(problem: Problem) -> tuple[list[terms.Var | terms.Family], dict[str, str]]:
+    """The undefined names on both sides, and the letter of each name without an accent."""
+    defined = terms.definitions(problem.givens)
+    left, right = (terms.underlying_names(side, defined) for side in problem.claim.children[:2])
+    names = (name for name in right if name in left and name not in defined)
+    letters = {each.latex: each.letter for each in problem.symbols.values() if not each.name.name.accents}
+    return [name for name in names if isinstance(name, terms.Var | terms.Family)], letters
 
 
 def _is_plain(name: terms.Var | terms.Family, letters: dict[str, str], wanted: set[str]) -> bool:
@@ -67,17 +91,20 @@ def has_constant(problem: Problem) -> list[terms.Term]:
     return [problem.setting.name(each) for each in words if each.letter.lower().startswith(("const", "cst"))]
 
 
-def up_to_a_constant(problem: Problem, head: tree.Expr | None) -> tuple[Statement, str] | None:
-    """With "+ const", the claim is that the difference of the sides does not move with the variable."""
-    claim = problem.claim
-    if not (isinstance(claim, terms.Relation) and claim.operator == "=" and has_constant(problem)):
-        return None
-    names = [name for name in next(iter(varying(problem, head)), ()) if isinstance(name, terms.Var)]
-    names = [name for name in names if name not in has_constant(problem)]
-    if not names or not claim.left.is_scalar:
-        return None
-    flat = tuple(terms.equal(terms.Gradient(claim.left - claim.right, name), 0) for name in names)
-    return terms.And(flat), "the constant is read as one in " + ", ".join(f"${name}$" for name in names)
+def up_to_a_constant(problem: Problem, head: tree.Expr | None) -> Iterator[tuple[Statement, str]]:
+    """With "+ const", the claim is that both sides have one derivative in the variable."""
+    claim, constants = problem.claim, has_constant(problem)
+    if not (
+        isinstance(claim, terms.Relation) and claim.operator == "=" and constants and claim.left.is_scalar
+    ):
+        return
+    for option in arguments_of(problem, head) or varying(problem, head)[:1]:
+        if names := [name for name in option if isinstance(name, terms.Var) and name not in constants]:
+            slopes = [
+                terms.equal(terms.Gradient(claim.left, n), terms.Gradient(claim.right, n)) for n in names
+            ]
+            note = "the constant is read as one in " + ", ".join(f"${name}$" for name in names)
+            yield terms.And(tuple(slopes)) if slopes[1:] else slopes[0], note
 
 
 def is_within_rounding(claim: terms.Node) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from stepcheck.reading.meaning.names import lone
 from stepcheck.reading.prose.context import Context, Cue, Said
@@ -27,6 +27,9 @@ _BEFORE = {
     ),
     Cue.CITED: re.compile(r"\b(since|because|as|using|by|recall)\b"),
 }
+_THEN = re.compile(r"\bThen\b[^.]*$")
+_EXAMPLE = re.compile(r"\b(for example|for instance|e\.g\.)[^.]*$", re.IGNORECASE)
+_END_OF_A_CASE = re.compile(r"\b([Oo]therwise|In general|Conversely|More generally|For (every|all|any))\b")
 _SAY = re.compile(r"\bsay\b|\bdef(inition)?\b")
 
 
@@ -132,7 +135,9 @@ class _Finder:
 
     def prose(self, prose: Prose) -> None:
         self._words = (self._words + " " + prose.text)[-400:]
-        self._paragraph += len(_NEW_PARAGRAPH.findall(prose.text))
+        self._paragraph += len(_NEW_PARAGRAPH.findall(prose.text)) + 2 * bool(
+            _END_OF_A_CASE.search(prose.text)
+        )
 
     def other(self, item: Boundary | GivenComment | Unread) -> None:
         self.events.append(item)
@@ -145,6 +150,8 @@ class _Finder:
 
     def formula(self, formula: Formula, context: Context) -> None:
         is_where = Cue.WHERE in context.cues
+        if self._in_theorem and Cue.GIVEN_BY in context.cues and not is_where and _THEN.search(self._words):
+            context = replace(context, cues=context.cues - {Cue.CONDITION})
         is_goal = Cue.GOAL in context.cues or (self._in_theorem and not context.cues & STIPULATING)
         if not is_where and any(clause.chain.relations for clause in formula.clauses):
             self._host = len(self.events)
@@ -189,6 +196,7 @@ class _Finder:
             clause.prefix is None and bool(own) and (clause.part > 0 or Cue.CITED in own or clause.row > 0)
         )
         is_case = clause.prefix is not None or bool(_CASE.search(clause.before)) or Cue.CASE in context.cues
+        is_case |= Cue.CONDITION in context.cues and bool(_EXAMPLE.search(self._words))
         is_case &= Cue.WHERE not in own | context.cues and not self._in_theorem
         cues = frozenset(own if is_aside else own | context.cues)
         earlier = self._continued(formula) if arrow else self._thread

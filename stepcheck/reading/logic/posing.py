@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -51,6 +52,7 @@ class Problem:
     facts: list[Fact]
     givens: dict[Statement, Fact | None] = field(default_factory=dict)  # None where it is inferred
     dropped: list[Fact] = field(default_factory=list)  # their shapes do not fit the claim's
+    is_about_slopes: bool = False  # the claim is that of "+ const": both sides have one derivative
 
     @property
     def givens_for_mending(self) -> list[Statement]:
@@ -242,7 +244,7 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Fact]) -> Problem:
     for fact in facts:
         if fact.role in (Role.SHAPE, Role.CONSTANT):
             continue
-        if (statement := _statement(fact, setting)).misfit and not fact.is_explicit:
+        if (statement := _usable_statement(fact, setting)) is None:
             problem.dropped.append(fact)
         else:
             problem.givens.update(dict.fromkeys(terms.conjuncts([statement]), fact))
@@ -266,6 +268,15 @@ def _entries(fitting: _Fitting, shapes: Shapes, symbols: dict[str, Symbol]) -> d
                 entries[key] = whole
                 shapes.add(map(Same, pair_of(("entries", key))[:count], pair_of(whole.key)))
     return entries
+
+
+def _usable_statement(fact: Fact, setting: Setting) -> Statement | None:
+    """What the text was taken to say is left out where it makes no sense. An explicit given never is."""
+    if fact.is_explicit:
+        return _statement(fact, setting)
+    with suppress(NotRead):
+        return None if (statement := _statement(fact, setting)).misfit else statement
+    return None
 
 
 def _statement(fact: Fact, setting: Setting) -> Statement:

@@ -68,6 +68,18 @@ def _write_out_means_of_arguments(problem: Problem) -> None:
         problem.givens = {inlined(given, means): fact for given, fact in kept}
 
 
+def unsaid_independence(problem: Problem) -> Statement | None:
+    """That the variables with laws are independent, if nothing says how they are related."""
+    statements = list(map(terms.unquantified, problem.givens))
+    lawful = terms.random_names(each for each in statements if isinstance(each, terms.Distributed))
+    names = terms.underlying_names(problem.claim, terms.definitions(problem.givens))
+    used = tuple(name for name in lawful if name in names)
+    is_said = any(
+        set(used) <= set(each.subjects) for each in statements if isinstance(each, terms.Independent)
+    )
+    return None if len(used) < 2 or is_said else terms.Independent(used)
+
+
 def _keep_one_measure(problem: Problem) -> None:
     """E_1 and E_2, or E[X] and E[X | Y], are different expectations, of which a problem can hold one."""
     defining = [fact.sheet for fact in problem.facts if fact.role is Role.DEFINITION]
@@ -102,7 +114,11 @@ def _unsaid_random_names(ledger: Ledger, problem: Problem) -> list[terms.Var | t
     ]
     if not chosen and not with_law:
         chosen = [each for each in candidates if each.key not in declared]
-    known = (*terms.random_names(problem.givens), *terms.definitions(problem.givens))
+    laws = (
+        each.law for each in map(terms.unquantified, problem.givens) if isinstance(each, terms.Distributed)
+    )
+    parameters = [name for law in laws for name in terms.free_names(law)]
+    known = (*terms.random_names(problem.givens), *terms.definitions(problem.givens), *parameters)
     names = (problem.setting.name(problem.setting.entries.get(each.key, each)) for each in chosen)
     return [name for name in dict.fromkeys(names) if name not in known]
 

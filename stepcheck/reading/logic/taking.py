@@ -110,6 +110,8 @@ class Taker:
                 return []
             fact = recorder.unread(*filter(None, (link.left, link.right)))
         fact.is_inequality = link.sign in ("<", ">", r"\le", r"\ge", r"\ne")
+        if fact.is_inequality and role is Role.CONDITION and link.sign != r"\ne":
+            fact.topic = frozenset((link.left, link.right))
         if link.clause.prefix is not None and fact.role is not Role.UNREAD:
             # "H: a = b" names a statement, and does not put it in force.
             role = fact.role = Role.DOUBTFUL

@@ -11,7 +11,7 @@ from stepcheck.reading.logic import randomness
 from stepcheck.reading.logic.bearing import Bearing
 from stepcheck.reading.logic.facts import Fact, Ledger, Role
 from stepcheck.reading.logic.implied import is_about_a_function, namings, random_scalars, undeclared_domain
-from stepcheck.reading.logic.judging import verdict_on
+from stepcheck.reading.logic.judging import glanced, verdict_on
 from stepcheck.reading.logic.misreading import hidden_dependence, may_be_entrywise, shrunk_to_a_scalar
 from stepcheck.reading.logic.posing import Naming, NoUsualShapes, Problem, pose
 from stepcheck.reading.logic.sides import is_balanced, is_pinned
@@ -23,6 +23,7 @@ from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 
 MAX_READINGS = 8
+UNSTATED = "it holds only under a given that is not stated"
 
 
 @dataclass(frozen=True)
@@ -259,4 +260,8 @@ def under(
     if in_domain:
         problem.givens.update(dict.fromkeys(undeclared_domain(ledger, problem)))
     trial.judgement, trial.notes = verdict_on(problem, claim.head, quick=quick)
+    # The trials draw such variables independently, which supports nothing.
+    unsaid = randomness.unsaid_independence(problem) if trial.verdict is Verdict.SUPPORTED else None
+    if unsaid is not None and glanced(problem.claim, (*problem.givens, unsaid)).verdict is Verdict.PROVED:
+        return replace(trial.as_unchecked(UNSTATED), missing=(str(unsaid),))
     return trial

@@ -32,6 +32,7 @@ _SIGNS = {
 }
 _MOMENTS = {Quality.MEAN: "E", Quality.VARIANCE: "Var", Quality.COVARIANCE_MATRIX: "Var"}
 _SAMPLE = (Quality.SAMPLE_MEAN, Quality.SAMPLE_VARIANCE, Quality.SAMPLE_COVARIANCE)
+_OF_CHANCE = (Quality.INDEPENDENT, Quality.RANDOM, Quality.UNCORRELATED)
 _OF_NO_USE = (Quality.IDENTICALLY_DISTRIBUTED, Quality.DENSITY, Quality.FULL_RANK, Quality.SQUARE)
 
 
@@ -54,6 +55,11 @@ def _minus(left: tree.Expr, right: tree.Expr) -> tree.Expr:
 
 def facts_in(recorder: Recorder, said: Said) -> Iterator[Fact]:
     """It may raise `NotRead`."""
+    counts = recorder.ledger.lexicon.usage.counts | {"n", "N", "p", "k", "m"}
+    if said.quality in _OF_CHANCE and any(
+        (name := lone(each)) and name.plain in counts for each in said.subjects
+    ):
+        return  # as in "n independent observations"
     if said.quality is Quality.INDEPENDENT:
         yield recorder.fact(Role.PROPERTY, independent(said.subjects))
     elif said.quality is Quality.PERPENDICULAR and len(said.subjects) > 1:

@@ -41,7 +41,18 @@ def transposed(part: Draft) -> Draft:
     return combined((part.pair[1], part.pair[0]), terms.Transpose, part)
 
 
+def transposed_or_raised(sheet: Sheet, base: Draft, letter: tree.Name) -> Draft:
+    """A raised T or t that may be a number is a power of a scalar, and else a transpose."""
+    usual, other = (f"the raised ${letter.text}$ is read as a {role}" for role in ("transpose", "power"))
+    power = sheet.scalar(letter)
+    if sheet.prefers(Alternative(letter.text, usual, other)):
+        return combined(base.pair, terms.Pow, sheet.square(base), power)
+    return combined(base.pair[::-1], lambda x, n: x**n if x.is_scalar else x.T, base, power)
+
+
 def raised(sheet: Sheet, base: Draft, exponent: tree.Expr) -> Draft:
+    if isinstance(exponent, tree.Name) and exponent.text == "t" and sheet.lexicon.may_transpose_with_t:
+        return transposed_or_raised(sheet, base, exponent)
     if integer(exponent) == 2 and base.pair is not UNIT:
         is_outer, is_inner = sheet.prefers(_OUTER), sheet.prefers(_INNER)
         if is_outer or is_inner:

@@ -7,7 +7,14 @@ from functools import partial
 
 from stepcheck import terms
 from stepcheck.reading.meaning import atoms, calculus, functions, moments, products, relations, series
-from stepcheck.reading.meaning.arithmetic import added, multiplied, quotient, raised, transposed
+from stepcheck.reading.meaning.arithmetic import (
+    added,
+    multiplied,
+    quotient,
+    raised,
+    transposed,
+    transposed_or_raised,
+)
 from stepcheck.reading.meaning.ellipsis import without_dots
 from stepcheck.reading.meaning.inference import UNIT, Same, Total
 from stepcheck.reading.meaning.names import Decorated, is_symbol, lone, split
@@ -112,6 +119,8 @@ def _transpose(sheet: Sheet, node: tree.Transpose) -> Draft:
         ):
             return atoms.named(sheet, primed)
     if node.as_power is not None and "T" in sheet.lexicon.usage.counts | sheet.lexicon.declared.keys():
+        if name is not None:
+            return transposed_or_raised(sheet, sheet.read(node.base), tree.Name("T", span=node.span))
         power = Alternative("T", "the raised $T$ is read as a transpose", "the raised $T$ is read as a power")
         if sheet.prefers(power):
             return sheet.read(node.as_power)

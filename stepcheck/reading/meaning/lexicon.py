@@ -74,6 +74,10 @@ class Lexicon:
         self._arities: dict[str, int] = {}
         self._spellings: dict[str, str] = {}
 
+    @property
+    def may_transpose_with_t(self) -> bool:
+        return self.usage.has_t_only_raised and "t" not in self.declared
+
     def is_declared(self, name: Decorated) -> bool:
         return self.key(name, {}) in self.declared
 

@@ -10,7 +10,7 @@ from stepcheck import terms
 from stepcheck.reading.meaning import atoms, functions, moments, relations
 from stepcheck.reading.meaning.arithmetic import raised, transposed
 from stepcheck.reading.meaning.inference import UNIT, Kind, Same
-from stepcheck.reading.meaning.names import bare, factors_of, integer, is_bracket, lone, split
+from stepcheck.reading.meaning.names import bare, factors_of, integer, is_bracket, letters_in, lone, split
 from stepcheck.reading.meaning.sheet import Alternative, Draft, NotRead, Sheet, Strength, combined
 from stepcheck.reading.meaning.usage import lone_terms
 from stepcheck.reading.syntax import tree
@@ -55,6 +55,8 @@ def spelled_by(sheet: Sheet, head: tree.Expr, rest: Sequence[tree.Expr]) -> str:
     is_labelled_mean = operator == "E" and name.slots and has_bracket and not lexicon.is_declared(name)
     if not (is_labelled_mean or atoms.is_built_in(sheet, name)) or (name.slots and operator in _SCALAR):
         return ""
+    if operator == "Var" and any(integer(slot) is None for slot in name.slots):
+        return ""
     if operator == "E":
         is_matrix = name.outline in lexicon.usage.arrays and not name.name.is_bold
         return operator if has_bracket or (not is_matrix and _never_alone(sheet, rest)) else ""
@@ -73,9 +75,11 @@ def _is_a_mean(node: tree.Node) -> bool:
 
 
 def _never_alone(sheet: Sheet, rest: Sequence[tree.Expr]) -> bool:
-    """Whether the E of `EX` is an expectation: what follows is known to be averaged elsewhere."""
+    """Whether the E of `EX` is an expectation: what follows has a law, or is averaged elsewhere."""
+    usage = sheet.lexicon.usage
     found = split(bare(rest[0]) if isinstance(rest[0], tree.Transpose) else rest[0])
-    return found is not None and found[0].outline in sheet.lexicon.usage.averaged
+    has_a_law = bool(letters_in(rest[0]) & usage.random) and "E" not in usage.random
+    return has_a_law or (found is not None and found[0].outline in usage.averaged)
 
 
 def _indicated(head: tree.Expr, following: tree.Expr) -> tree.Expr | None:

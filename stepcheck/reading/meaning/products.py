@@ -16,6 +16,9 @@ Factors = Sequence[tree.Expr]
 _TIMES = (r"\cdot", r"\times", "*")
 _UNKNOWN = (r"\otimes", r"\odot", r"\circ", r"\oplus")
 _STROKE = Alternative("stroke", "$a/bc$ is read as $a/(bc)$", "$a/bc$ is read as $(a/b)c$")
+_QUOTIENT = Alternative(
+    "quotient", r"$\log a/b$ is read as $(\log a)/b$", r"$\log a/b$ is read as $\log(a/b)$"
+)
 _DOT = Alternative("dot", "", r"$\cdot$ is read as the inner product")
 _HALF = Alternative("half", "$1/2x$ is read as $(1/2)x$", "$1/2x$ is read as $1/(2x)$")
 
@@ -97,6 +100,11 @@ def _reach(sheet: Sheet, operator: str, rest: Factors) -> int:
     if inner := operator_of(rest[0]):
         return 1 + _reach(sheet, inner, rest[1:]) if rest[1:] else 1
     most = next((k for k in range(1, len(rest)) if _ends_operand(rest[k])), len(rest))
+    is_over = (
+        operator == "log" and most + 1 < len(rest) and is_symbol(rest[most], "/") and not is_bracket(rest[0])
+    )
+    if is_over and not operator_of(rest[most + 1]) and sheet.prefers(_QUOTIENT):
+        return next((k for k in range(most + 2, len(rest)) if _ends_operand(rest[k])), len(rest))
     first, strength = bare(rest[0]), Strength.UNUSUAL
     least = 1 + (most > 1 and is_bracket(rest[1]) and functions.is_function(sheet, rest[0], rest[1]))
     is_wide = least == 1 and not isinstance(first, tree.Fraction | tree.Group)

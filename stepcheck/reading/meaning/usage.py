@@ -115,6 +115,7 @@ class Usage:
         self.arrays: set[str] = set()  # transposed, bold, or under a trace, determinant or norm
         self.scalars: set[str] = set()  # a divisor, an exponent or under a logarithm
         self.averaged: set[str] = set()  # alone under an expectation or a variance
+        self.random: set[str] = set()  # the letters of names that are given a law
         self.designs: set[str] = set()  # the X of Xβ
         self.primed: set[str] = set()  # where x' stands beside x, as another point
         self.limits: set[str] = set()  # the letters in the last value of an index
@@ -122,6 +123,7 @@ class Usage:
         self.variances: dict[tuple[str, int], str] = {}  # for f and a place, the σ of f(μ, σ²) = …
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
+        self._raised_t = 0
         self._equated: set[str] = set()
         self._fonts: dict[str, set[bool]] = {}
         for size in sizes:
@@ -131,6 +133,7 @@ class Usage:
         if any(None in ranges for ranges in self.families.values()) and not self.indices["i"]:
             self.counts.add(self._sample_size)
         self.apart = {name for name, fonts in self._fonts.items() if len(fonts) > 1}
+        self.has_t_only_raised = self._powers["t"] == self._raised_t and "t" not in self.indices
         self.squares = {name for name in self._equated if self._squared[name] == self._powers[name]}
 
     def range_of(self, letter: str) -> Limits:
@@ -152,6 +155,7 @@ class Usage:
         sides, relations = clause.chain.sides, clause.chain.relations
         if relations and relations[0].sign in (r"\in", r"\sim"):
             for subject in filter(None, map(lone, listed(sides[0]))):
+                self.random |= {subject.name.text} if relations[0].sign == r"\sim" else set()
                 self._fonts.setdefault(subject.outline, set()).add(subject.name.is_bold)
                 if sides[1] == tree.Name("N", "bb", span=clause.span):
                     self.counts.add(subject.plain)
@@ -192,6 +196,8 @@ class Usage:
                 self._count(part, bound)
 
     def _visit(self, node: tree.Expr, bound: Bound, applied: bool = False) -> None:
+        if isinstance(node, tree.Scripted) and getattr(node.sup, "text", "") == "t":
+            self._raised_t += getattr(node.base, "text", "") != "e"
         if (sizes := sizes_of(node)) is not None and (not sizes or _is_blackboard(node)):
             for size in sizes:
                 self._count(size, bound)

@@ -16,6 +16,12 @@ _LAW = (
 )
 _SOME_WORDS = r"(?:[^ ,:;§]+ ){0,12}?"
 _FEW_WORDS = r"(?:[^ ,:;]+ ){0,8}?"
+_PREMISE = r"(?:assumptions?|conditions?|constraints?|hypothes[ie]s)"
+_OPERATION = (
+    r"(?:expand|multiply|divide|differentiate|integrate|simplify|rearrange|collect|factor|add|subtract|sum"
+    r"|square|transpose|complete|compute|calculate|evaluate|work|look|plug|combine|cancel|take (?:the|logs))"
+)
+_LOCUS = r"(?:region|hyperplane|plane|half space|boundary|ellipsoid|ellipse|sphere|surface|event)s?"
 
 # Each kind of phrase, most telling first: of two that begin at the same word, the first is taken.
 _PHRASES = {
@@ -43,7 +49,18 @@ _PHRASES = {
         r"|(?:at|for) (?:the|a|an) (?:optimum|minimum|maximum|extremum|stationary point|critical point)"
         r"|vanish(?:es)?|equating|must (?:be|satisfy|have|hold|equal)|equality (?:holds|if|when)"
     ),
-    "plain": r"(?:let us|let's)(?! (?:now |first |also )?(?:assume|suppose|say|take|set|put|consider))",
+    # These only sound like suppositions: they point back to one, or announce some working.
+    "plain": (
+        r"(?:let us|let's)(?! (?:now |first |also )?(?:assume|suppose|say|take|set|put|consider))"
+        rf"|(?:this|these|those|either|both) (?:cases?|{_PREMISE})(?! :| is| are)|in (?:that|any|which) case"
+        rf"|(?:by|using|under|from|with|without) (?:the|our|any) (?:above |same )?{_PREMISE}(?= (?:above )?,)"
+        rf"|(?:if|when) (?:we|you) (?:now |then )?{_OPERATION}"
+    ),
+    "fronted": (
+        r"(?:^|(?<=^now )|(?<=^so )|(?<=^then ))"
+        r"(?:letting|supposing|assuming|choosing|fixing|(?:taking|substituting)(?= §(?!§)))"
+        r"|^given(?= § (?:and § )?, §§)"
+    ),
     "cited": (
         rf"{_LAW} {_SOME_WORDS}(?:states?|says?|asserts?|tells us|reads)|facts? that|well known|known that"
         r"|(?:recall|use|uses|used|using|apply|applying|need|invoke|invoking|remember|from|by|with|via|and) "
@@ -61,7 +78,8 @@ _PHRASES = {
         r"let|letting|suppose|supposing|assume|assumes|assumed|assuming|assumptions?|hypothesis"
         r"|(?:^|(?<=are )|(?<=[,:)] ))given(?! by| as| in| the (?:\w+ ){0,3}§ ,)|given (?:that|(?=§))"
         r"|such that(?! we)|st|subject to|satisf(?:y|ies|ying)|constraints?|constrained|conditions?"
-        r"|requir(?:e|es|ing)|impos(?:e|ing)|choose|choosing|chosen|pick|fix|fixing|model(?= (?:is |: )?§)"
+        r"|requir(?:e|es|ing)|impos(?:e|ing)|choose|choosing|chosen|pick|fix|fixing"
+        r"|(?<!this )model(?= (?:is |: )?§)"
         r"|solves?(?= (?:: )?§)|solutions? (?:of|to)(?= §)"
         r"|(?:take|taking|set|put|substitute|substituting|consider|solving)(?= §(?!§))"
         r"|(?:consider|solve|solving) (?:the|a|an) (?:\w+ ){0,3}"
@@ -71,6 +89,7 @@ _PHRASES = {
     "provided": (
         r"if|iff|when|whenever|unless|provided|in case|case(?: where| that| of)?|as long as|setting|putting"
         r"|(?:for|at|under)(?= (?:all |any |each |every |some )?§(?!§))"
+        rf"|until|(?:roots?|zeros) of(?= §)|{_LOCUS}(?= (?:is |are )?(?:given by )?(?:: )?§)"
     ),
     "where": r"where|here|in which",
     "with": r"with(?= (?:: )?§| (?!respect|this|these|that)(?:[\w]+ ){1,3}§(?!§))",
@@ -94,6 +113,7 @@ _CUES = {
     "goal": {Cue.GOAL},
     "stationary": {Cue.CONDITION},
     "supposed": {Cue.CONDITION},
+    "fronted": {Cue.CONDITION},
     "provided": {Cue.CONDITION, Cue.CASE},
     "cited": {Cue.CITED},
     "definition": {Cue.DEFINITION},
@@ -117,6 +137,7 @@ _AFTERWARDS = {
     Cue.GOAL: re.compile(r"\? "),
 }
 _LOOKAHEAD = 8
+_SUPPOSING = frozenset({"supposed", "fronted", "provided", "where"})
 _POINTS_AHEAD = frozenset({"following", "follows", "follow", "below", "way", "model", "system"})
 _GOES_ON = frozenset({"and", "be", "denote", "with", "where", "as", ","})
 
@@ -181,25 +202,25 @@ class _State:
     def meet(self, phrase: str) -> None:
         if phrase == "restated":
             # "Let A be symmetric, so that A' = A" is still the supposition.
-            if {self.phrase, self.outer} & {"supposed", "provided", "where"} and not self.has_relation:
+            if {self.phrase, self.outer} & _SUPPOSING and not self.has_relation:
                 return
             phrase = "consequence"
         if phrase in ("denied", "goal", "stationary"):
             self.lasting |= _CUES[phrase]
         if phrase not in ("where", "with", "given_by", "definition"):
             self.outer, self.has_relation = "", False
-        elif self.phrase in ("supposed", "provided", "where", "cited", "unsupposed") and not self.outer:
+        elif self.phrase in _SUPPOSING | {"cited", "unsupposed"} and not self.outer:
             self.outer = self.phrase
         self.phrase, self.has_formula = phrase, False
 
     def pause(self, following: list[str]) -> None:
         """A comma ends an "if", a "with" or a citation, unless a list of formulas goes on after it."""
         lists = following[:1] == ["and"] or (
-            following[:1] == [FORMULA] and following[1:2] in ([","], ["and"])
+            following[:1] == [FORMULA] and following[1:2] in ([","], ["and"], ["we"], ["then"])
         )
         if lists or not self.has_formula:
             return
-        if {self.phrase, self.outer} & {"provided", "cited", "unsupposed"}:
+        if {self.phrase, self.outer} & {"fronted", "provided", "cited", "unsupposed"}:
             self.phrase = self.outer = ""
         elif self.phrase == "with":
             self.phrase, self.outer = self.outer, ""

@@ -71,7 +71,7 @@ def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
         return [words(word, "", span)]
     if word == "const" and cursor.at() == ".":
         cursor.take()
-    if upright and len(word) == 2 and word[0] == "d":
+    if upright and len(word) == 2 and word[0] == "d" and word != "df":
         return [letter("d", "rm", first.span), letter(word[1], "", run[1].span)]
     if (
         upright
