@@ -27,6 +27,22 @@ Show that $a = b$. → goal
 It is not true that $ab = ba$. → denied
 $ab = ba$ does not hold. → denied
 Using the identity $a = b$, we have \[c = d\] → cited consequence
+In this case \[a = b\] → -
+Under these assumptions, \[a = b\] → -
+Using the constraint, \[a = b\] → -
+Under the constraint \[a = b\] → condition
+In the case $a = b$, \[c = d\] → case+condition -
+If we expand the square, \[a = b\] → -
+If we assume \[a = b\] → condition
+Assuming $a > 0$, $b = c$. → condition -
+Assuming $a > 0$, $b > 0$ we get $c = d$. → condition condition consequence
+It holds, assuming $a > 0$, $b > 0$. → condition condition
+Substituting $a = b$ into the square, \[c = d\] → condition -
+Given $a > 0$, \[b = c\] → condition -
+Given $a = b$, $c = d$. → condition condition
+The boundary is the hyperplane \[w'x = 0\] → case+condition
+The roots of $x^2 = 1$ are real. → case+condition
+Repeat until $x < 1$. → case+condition
 """
 
 

@@ -47,6 +47,8 @@ As $C$ is a covariance matrix, it is symmetric. → C matrix covariance_matrix s
 The columns of $Q$ are orthonormal. → Q orthonormal_columns
 $x$ is orthogonal to $y$. → x,y perpendicular
 Let $a$ be a vector of constants and $e$ a vector of ones. → a vector constant; e vector ones
+$A$ is symmetric, and so is $B$. → A symmetric; B symmetric
+$A$ is invertible, as are $B$ and $C$. → A invertible; B invertible; C invertible
 We treat $X$ as fixed. → X constant
 Let $X$ be a random variable with mean $m$ and variance $v$. → X random; m mean(X); v variance(X)
 Let $X_1,\dots,X_n$ be independent with mean $m$. → X_{i} independent; m mean(X_{i})

@@ -44,6 +44,8 @@ SPELLINGS = {
     r"\mathrm{RSS}": r"RSS ¦ \text{RSS} ¦ \operatorname{RSS} ¦ \mathit{RSS}",
     r"y_{i\cdot}": r"y_{i.} ¦ y_{i\bullet}",
     r"a \le b": r"a \leq b ¦ a \leqslant b ¦ a <= b ¦ a ≤ b",
+    "a = b - c": r"a = \alert<2>{b} - c \pause ¦ a \uncover<3->{= b} \only<4->{- c} ¦ \onslide<+-> a = b - c",
+    r"\mathrm{df}": r"\text{df} ¦ {\rm df}",
     "a := b": r"a \coloneqq b ¦ a \triangleq b ¦ a \overset{\text{def}}{=} b ¦ a \stackrel{\Delta}{=} b",
     "a = b + c": r"a &=& b + c ¦ a \;=\; b \,+\, c. ¦ a = b \\ &\quad + c ¦ a = b + \\ + c"
     r" ¦ \boxed{a = b + c}"
@@ -130,3 +132,12 @@ def test_a_relation_keeps_its_place():
 @pytest.mark.parametrize("latex", SPELLINGS)
 def test_a_printed_tree_is_read_back(latex):
     assert chains(printed(latex)[0]) == chains(latex)
+
+
+@pytest.mark.parametrize("latex", [r"\{ x : w'x = 0 \}", r"\{ x \mid x > 0 \}", r"\{ x < 1 \}"])
+def test_the_relation_in_a_set_is_no_statement(latex):
+    assert [chain.relations for chain in chains(latex)] == [()]
+
+
+def test_what_leaves_a_later_slide_is_not_read():
+    assert reasons(r"a = \only<1>{b} \only<2>{c}") == ["this part is on some slides only"]

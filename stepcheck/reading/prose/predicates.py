@@ -53,6 +53,7 @@ class Predicate:
         self._sayings, self._words = sayings, sayings.words
         self._subjects, self._first, self._is_claim = subjects, first, is_claim
         self._noun = Description(first, first)
+        self._complements: list[Description] = []
         self._is_normal = False
         self._moments: dict[bool, Expr] = {}  # by whether it is the mean
 
@@ -91,6 +92,8 @@ class Predicate:
         if text == "in" and (found := read_space(words, start + 1)):
             self.described(found)
             return found.end
+        if self._is_claim and (end := self._likewise(start + (text == "and"))):
+            return end
         if self._is_claim and (end := _after_pronoun(words, start)):
             return self._after_verb(end)
         if text in ("and", "which", "that") and (self._is_claim or text != "and"):
@@ -102,6 +105,19 @@ class Predicate:
         if text in ("independent", "uncorrelated") and text_at(words, start + 1) in ("of", "with"):
             return self._complement(start)
         return self._law(index)
+
+    def _likewise(self, index: int) -> int:
+        """Say the same of the subjects of a "so is B" at `index`. Its end, or 0 if there is none."""
+        words = self._words
+        adverb, verb, subject = (text_at(words, index + offset) for offset in range(3))
+        if adverb not in ("so", "as") or verb not in ("is", "are") or subject != FORMULA:
+            return 0
+        last, subjects = list_from(words, index + 2)
+        if text_at(words, last + 1) not in ("", ".", ",", ";", ")"):
+            return 0
+        for found in self._complements:
+            self._sayings.say(subjects, found, self._first, is_claim=True)
+        return last + 1
 
     def _law(self, index: int) -> int:
         """Step over "from a normal population", so that its "with mean μ" is the subject's."""
@@ -129,6 +145,7 @@ class Predicate:
             for subject, found in zip(self._subjects, headed, strict=True):
                 self.described(found, [subject])
         elif len(headed) < 2 or (len(self._subjects) == 1 and not _is_display(self._subjects[0])):
+            self._complements = descriptions
             for found in descriptions:
                 self.described(found)
         return end

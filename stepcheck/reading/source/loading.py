@@ -79,7 +79,8 @@ def _cells(text: str, path: str) -> Iterator[Source]:
     try:
         cells = [(cell["cell_type"], "".join(cell.get("source", ""))) for cell in json.loads(text)["cells"]]
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not a Jupyter notebook: {error.msg.lower()}") from None
+        cause = error.msg.lower().removesuffix(" at").removesuffix(" starting")
+        raise InputError(f"{path}:{error.lineno}: not a Jupyter notebook: {cause}") from None
     except (KeyError, TypeError, AttributeError, RecursionError, ValueError):
         raise InputError(f"{path}: not a Jupyter notebook of version 4: it has no list of cells") from None
     for number, (kind, source) in enumerate(cells, 1):

@@ -123,12 +123,20 @@ def _is_remark(piece: Piece, part: Part, following: Piece | None) -> bool:
         return False
     if inside[0].kind in (Kind.CONNECTIVE, Kind.CITE, Kind.QUANTIFIER) or _is_linking(inside[0]):
         return True
+    if piece.text == r"\{" and _is_set(inside, is_alone=last is None and not part.markers):
+        return False
     apart = last is None or part.pieces[-1].kind is Kind.GAP
     stands_alone = following is None or following.kind not in (*OPERANDS, Kind.RELATION)
     is_word = (
         len(inside) == 1 and isinstance(inside[0].node, Name) and _WORD.fullmatch(inside[0].text)
     )  # (Woodbury)
     return apart and stands_alone and (bool(is_word) or has(inside, Kind.RELATION, Kind.WORDS))
+
+
+def _is_set(inside: list[Piece], is_alone: bool) -> bool:
+    """Whether braces hold a set or an event, whose relation nobody claims."""
+    is_built = any(piece.kind is Kind.SEPARATOR and piece.text in (":", "|") for piece in inside)
+    return not has(inside[:1], Kind.WORDS) and (is_built or is_alone)
 
 
 def _divides(piece: Piece, part: Part, following: Piece | None) -> bool:

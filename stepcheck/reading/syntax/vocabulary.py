@@ -120,13 +120,14 @@ UNSEEN = _commands(
     """, ! > / - thinspace negthinspace negmedspace displaystyle textstyle scriptstyle scriptscriptstyle
     limits nolimits nonumber notag allowbreak displaybreak relax protect mathstrut strut hline qedhere qed
     square blacksquare Box checkmark IEEEnonumber IEEEyesnumber tiny scriptsize footnotesize small
-    normalsize large Large centering xspace"""
+    normalsize large Large centering xspace pause"""
 )
 WRAPPERS = _commands(
     """boxed Aboxed fbox ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner mathnormal
     smash mathclap mathllap mathrlap lefteqn shoveleft shoveright cancel bcancel xcancel smashoperator
     cramped"""
 )
+OVERLAYS = _commands("alert structure uncover visible only onslide")
 DISCARDED = _commands("color vphantom vspace cline noalign footnote require")
 NARROW_SPACES = _commands("; : enspace space medspace thickspace") | {"~", "\\ ", "\\\n"}
 WIDE_SPACES = _commands("quad qquad hfill eqno MoveEqLeft")

@@ -19,6 +19,7 @@ from stepcheck.reading.syntax.pieces import (
 from stepcheck.reading.syntax.tokens import Token
 
 _WITH_SETTING = (r"\textcolor", r"\colorbox", r"\cancelto", r"\raisebox", r"\scalebox")
+_SLIDES = re.compile(r"<[-+.,()\d ]+>")
 _LENGTH = re.compile(r"-?(?P<whole>\d*)\.?\d* ?(?P<unit>mu|pt|em|ex|mm|cm|in)")
 
 
@@ -43,6 +44,18 @@ def _wrapper(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
         inside = [each for each in body.rest() if each.text != "$"]
         body = replace(Cursor.over(inside), font=body.font, depth=body.depth)
     pieces.extend(read(body))
+
+
+@handles(*known.OVERLAYS)
+def _overlay(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    """Beamer's commands. The formula is read as it stands once everything is shown."""
+    cursor.peek()
+    slides = _SLIDES.match("".join(cursor.at(offset) for offset in range(24)))
+    cursor.position += slides.end() if slides else 0
+    if token.text == r"\only" and not (slides and slides[0].endswith("->")):
+        raise NotUnderstood("this part is on some slides only", token.span)
+    if token.text != r"\onslide" or cursor.peek() == "{":
+        pieces.extend(read(cursor.argument(token)))
 
 
 @handles(r"\mathchoice")
