@@ -119,6 +119,7 @@ def _sign(pieces: list[Piece], position: int) -> tuple[str, int]:
 
 
 def _product(pieces: list[Piece], position: int, depth: int) -> tuple[Expr, int]:
+    depth += _strokes(pieces, position)
     if depth > MAX_NESTING:
         raise NotUnderstood(TOO_DEEP, pieces[position].span)
     start = position
@@ -145,6 +146,16 @@ def _product(pieces: list[Piece], position: int, depth: int) -> tuple[Expr, int]
     if len(factors) == 1:
         return factors[0], position
     return Product(tuple(factors), span=pieces[start].span.to(pieces[position - 1].span)), position
+
+
+def _strokes(pieces: list[Piece], start: int) -> int:
+    """Those of the term that starts here. Each puts all that is before it one level deeper."""
+    count = 0
+    for position in range(start + 1, len(pieces)):
+        if pieces[position].kind is Kind.SIGN and pieces[position - 1].kind is not Kind.INFIX:
+            break
+        count += pieces[position].text == "/"
+    return count
 
 
 def _is_operator(node: Expr) -> bool:
