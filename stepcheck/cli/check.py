@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from stepcheck.results.document import FileResult
 
 _FILE = click.Path(path_type=Path, readable=False)
+_FILES_FOR_A_WORKER = 2
 
 
 @click.command("check")
@@ -90,12 +91,24 @@ def _is_empty(path: Path) -> bool:
 
 
 def _checked(files: Sequence[Path], givens: Sequence[Path], preamble: Path | None) -> list[FileResult]:
+    from concurrent.futures import as_completed
+
     from stepcheck.reading.files import FileChecker
+    from stepcheck.workers import cores, pool
     from stepcheck.writing.progress import progress
 
     checker = FileChecker(givens, preamble)
-    with progress("Checking", len(files)) as advance:
-        return [checker.check(path, advance) for path in files]
+    workers = min(cores(), len(files) // _FILES_FOR_A_WORKER)
+    if workers < 2:
+        with progress("Checking", len(files)) as advance:
+            return [checker.check(path, advance) for path in files]
+    with pool(checker.check, workers) as submit:
+        # The workers start first: a process must not be forked while the bar's thread runs.
+        futures = [submit(path) for path in files]
+        with progress("Checking", len(files)) as advance:
+            for _ in as_completed(futures):
+                advance(1)
+        return [future.result() for future in futures]
 
 
 def _show(results: Sequence[FileResult], form: str, explain: bool, suggest_givens: bool) -> None:

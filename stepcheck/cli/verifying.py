@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import signal
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -16,6 +14,7 @@ import click
 
 from stepcheck.errors import InputError
 from stepcheck.results.simulation import DEFAULT_SAMPLES, LEAST_SAMPLES
+from stepcheck.workers import cores, pool
 from stepcheck.writing.progress import progress
 
 if TYPE_CHECKING:
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 
 _MOST_WORKERS = 3
 _SHARE_OF_A_WORKER = 2
-_QUIET_INTERRUPT = (signal.SIGINT, signal.SIG_DFL)
 
 names_argument = click.argument("names", nargs=-1, metavar="[NAME | FILE.py]...")
 seed_option = click.option(
@@ -59,15 +57,12 @@ def choose(names: Sequence[str]) -> list[Chosen]:
 def verified(chosen: Sequence[Chosen], seed: int, samples: int) -> list[DerivationResult]:
     """Where there are many, other processes prove the bundled derivations while this one simulates them."""
     bundled = [each.derivation for each in chosen if each.is_bundled]
-    workers = min((os.cpu_count() or 1), _MOST_WORKERS, len(bundled) // _SHARE_OF_A_WORKER)
+    workers = min(cores(), _MOST_WORKERS, len(bundled) // _SHARE_OF_A_WORKER)
     with ExitStack() as stack:
         proofs = {}
         if workers > 1:
-            from concurrent.futures import ProcessPoolExecutor
-
-            pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=_QUIET_INTERRUPT)
-            stack.callback(pool.shutdown, cancel_futures=True)
-            proofs = {each: pool.submit(_proved, each.name).result for each in bundled}
+            submit = stack.enter_context(pool(_proved, workers))
+            proofs = {each: submit(each.name).result for each in bundled}
         advance = stack.enter_context(progress("Verifying", len(bundled) + len(chosen)))
         numbers = {each: _cross_checked(each, seed, samples, advance) for each in bundled}
         results = []

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from stepcheck.errors import InputError
 from stepcheck.files import read_bytes, write_file
+from stepcheck.workers import cores
 from stepcheck.writing.page import Page, Paragraph, figures_in, plain
 from stepcheck.writing.progress import progress
 from stepcheck.writing.render.html import to_html
@@ -65,7 +66,7 @@ def save_all(pages: Mapping[str, Page], out: Path, pdf: bool = False, html: bool
                 advance(1)
         _announce(sources, suffix)
     if pdf:
-        with progress("Compiling", len(pages)) as advance, ThreadPoolExecutor(os.cpu_count()) as pool:
+        with progress("Compiling", len(pages)) as advance, ThreadPoolExecutor(cores()) as pool:
             for _ in pool.map(compile_pdf, sources):
                 advance(1)
         _announce(sources, ".pdf")

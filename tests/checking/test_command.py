@@ -111,3 +111,17 @@ def test_a_step_in_a_notebook_has_its_cell(write, run):
     result = run(write("a.ipynb", json.dumps({"cells": cells})), "--format", "json")
     (step,) = json.loads(result.stdout)["files"][0]["steps"]
     assert (step["cell"], step["line"], step["verdict"]) == (2, 2, "proved")
+
+
+@pytest.mark.parametrize("form", ["json", "text"])
+def test_many_files_give_the_same_findings_on_one_core_and_on_several(write, run, monkeypatch, form):
+    texts = [WRONG, UNREAD, RIGHT, "\\[ x" + "/2" * 45 + " = x \\]"]
+    files = [SLIP, "missing.tex", *(write(f"{number}.tex", text) for number, text in enumerate(texts))]
+    outcomes = []
+    for cores in (1, 3):
+        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        result = run(*files, "--explain", "--format", form)
+        outcomes.append((result.exit_code, result.output))
+    assert outcomes[0] == outcomes[1]
+    assert outcomes[0][0] == 2
+    assert "refuted" in outcomes[0][1]
