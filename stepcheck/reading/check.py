@@ -14,6 +14,7 @@ from stepcheck.reading.logic.facts import Ledger
 from stepcheck.reading.logic.links import events_of
 from stepcheck.reading.meaning.lexicon import Lexicon
 from stepcheck.reading.meaning.usage import Usage
+from stepcheck.reading.prose.context import Quality
 from stepcheck.reading.prose.contexts import contexts
 from stepcheck.reading.source.document import Document, Formula, GivenComment
 from stepcheck.reading.source.loading import parse_document
@@ -39,8 +40,10 @@ def check_document(
     lines = [line for file in given for line in parse_given_file(file.text, file.path, document.macros)]
     written = [item for item in document.items if isinstance(item, Formula | GivenComment)]
     prose = contexts(document)
-    sizes = [size for context in prose.values() for said in context.said for size in said.sizes]
-    usage = Usage((clause for each in (*lines, *written) for clause in each.clauses), sizes)
+    said = [each for context in prose.values() for each in context.said]
+    sizes = [size for each in said for size in each.sizes]
+    variances = [name for each in said if each.quality is Quality.SAMPLE_VARIANCE for name in each.subjects]
+    usage = Usage((clause for each in (*lines, *written) for clause in each.clauses), sizes, variances)
     ledger = Ledger(Lexicon(usage))
     orders = {id(item): place for place, item in enumerate(document.items)}
     walker = Walker(State(ledger), ExplicitGivens(ledger, lines), document.path, orders)

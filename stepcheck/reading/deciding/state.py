@@ -87,7 +87,7 @@ class State:
         self.definitions[link.left, link.right] = link
         self.seen.add(key)
         for fact in self.taker.define(link, name, value):
-            fact.is_provisional = link.is_goal and len(link.thread.links) == 1
+            fact.is_provisional = link.is_goal and len(link.thread.links) == 1 and not fact.is_model
         if read is not shapes or subject.symbol.sort is Sort.FUNCTION:
             read = examine(self.ledger, claims.claim_of(link), shapes_only=True)
         return (Trial(read.judgement) if read.verdict.is_wrong else read).as_assumed(why)

@@ -102,6 +102,7 @@ def _needed_doubtful(ledger: Ledger, trial: Trial) -> Fact | None:
             under, ledger, trial.claim, problem.sheet, bearing, bearing.widened(problem.facts, facts)
         )
         is_near = ledger.is_within(facts[0], quantities(bearing.names.values())) and len(facts) == 1
+        is_near &= bool(problem.sheet.measures or not facts[0].sheet.measures)
         verdict = attempt(quick=True).verdict
         if verdict is Verdict.UNCHECKED and not is_near:
             verdict = attempt().verdict

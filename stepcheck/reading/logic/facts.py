@@ -86,7 +86,7 @@ class Ledger:
         self.part += 1
         self.lexicon.kinds.clear()
         self.lexicon.shapes.clear()
-        self.lexicon.sizes = frozenset()
+        self.lexicon.sizes = {}
         for fact in self._solved:
             self.withdraw(fact)
         self._solved.clear()

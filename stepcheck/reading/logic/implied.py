@@ -36,10 +36,10 @@ def undeclared_domain(ledger: Ledger, problem: Problem) -> list[Statement]:
 
 
 def namings(ledger: Ledger, problem: Problem, is_refuted: bool) -> list[Naming]:
-    """The letters that may be a size which nothing states."""
+    """The letters that may be a size which nothing states, or the size of a partitioned matrix."""
     names = terms.underlying_names(problem.claim, terms.definitions(problem.givens))
     invented = problem.setting.shapes.invented
-    if not 0 < len(invented) <= (_MOST_SIZES if is_refuted else 1):
+    if len(invented) > (_MOST_SIZES if is_refuted else 1):
         return []
     lexicon = ledger.lexicon
     sizes = {size for name in names for size in getattr(name, "size", ())}
@@ -50,7 +50,20 @@ def namings(ledger: Ledger, problem: Problem, is_refuted: bool) -> list[Naming]:
         and terms.Count(each.latex).dim not in sizes
         and problem.setting.name(each).is_scalar
     ]
-    return [Naming(letter, place) for letter in letters[:2] for place in range(len(invented))]
+    sums = sorted((size for size in sizes if size.is_Add and not size.free_symbols & invented), key=str)
+    return [
+        *(
+            Naming(letter, size)
+            for letter in letters[:2]
+            for size in sums[:1]
+            if terms.Count(letter).dim not in size.free_symbols
+        ),
+        *(
+            Naming(letter, terms.Count(letter).dim, place)
+            for letter in letters[:2]
+            for place in range(len(invented))
+        ),
+    ]
 
 
 def random_scalars(ledger: Ledger, problem: Problem) -> list[str]:

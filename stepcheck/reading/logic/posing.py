@@ -36,7 +36,8 @@ _SHAPED = (Sort.VARIABLE, Sort.FAMILY, Sort.FUNCTION)
 
 class Naming(NamedTuple):
     letter: str
-    place: int  # among the sizes that nothing states
+    size: Dim  # the letter itself, or a sum such as n₁ + n₂
+    place: int | None = None  # among the sizes that nothing states
 
 
 class NoUsualShapes(NotRead):
@@ -230,14 +231,12 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Fact]) -> Problem:
         if known := lexicon.shapes.get(key) or lexicon.shapes.get(key[0].upper() + key[1:]):
             shapes.add(Hint(*each) for each in zip(pair_of(key), known, strict=True) if each[1] is not None)
     letters, sizes = lexicon.spare_sizes(), lexicon.sizes
-    if fitting.size is not None:
-        letter, place = fitting.size
-        letters, sizes = (
-            chain(list(islice(letters, place)), [terms.Count(letter).dim], letters),
-            sizes | {letter},
-        )
+    if naming := fitting.size:
+        sizes = {**sizes, naming.letter: naming.size}
+        if naming.place is not None:
+            letters = chain(list(islice(letters, naming.place)), [naming.size], letters)
     shapes.finish([size for pair in pairs for size in pair], [s for pair in loose for s in pair], letters)
-    shapes.invented -= {terms.Count(letter).dim for letter in sizes}
+    shapes.invented -= set(sizes.values())
     told = {fact.subject for fact in facts if fact.role is Role.DEFINITION} | lexicon.declared.keys()
     setting = Setting(shapes, told, entries, sizes)
     problem = Problem(None, sheet, setting, symbols, facts)
@@ -286,7 +285,7 @@ def _statement(fact: Fact, setting: Setting) -> Statement:
         tuple(setting.shapes.shape(option.pair) for option in sheet.flexible),
         tuple(name in setting.known for name in sheet.symbols),
         tuple((whole := setting.entries.get(name)) and setting.name(whole) for name in sheet.symbols),
-        setting.sizes,
+        tuple(setting.sizes.items()),
     )
     if key not in fact.built:
         fact.built[key] = setting.build(sheet.draft)

@@ -47,7 +47,7 @@ class Setting:
     shapes: Shapes
     known: Collection[str] = ()  # the functions that are declared or defined
     entries: Mapping[str, Symbol] = field(default_factory=dict)  # for x_i, the x that it is an entry of
-    sizes: frozenset[str] = frozenset()  # names that are taken for size letters
+    sizes: Mapping[str, terms.Dim] = field(default_factory=dict)  # names that are taken for these sizes
     renamed: Mapping[str, str] = field(default_factory=dict)  # names that take the shape of another key
     spans: dict[terms.Node, Span] = field(default_factory=dict)
 
@@ -58,7 +58,9 @@ class Setting:
         return node
 
     def name(self, symbol: Symbol) -> Any:
-        if symbol.sort is Sort.COUNT or symbol.key in self.sizes:
+        if symbol.key in self.sizes:
+            return terms.as_term(self.sizes[symbol.key])
+        if symbol.sort is Sort.COUNT:
             return terms.Count(symbol.latex)
         if symbol.sort is Sort.INDEX:
             return terms.Index(symbol.latex)

@@ -105,7 +105,13 @@ def crossed(node: tree.Expr) -> tuple[tree.Expr, ...]:
 class Usage:
     """Most sets hold outlines. `families`, `counts`, `squares` and `apart` hold whole names."""
 
-    def __init__(self, clauses: Iterable[tree.Clause], sizes: Iterable[tree.Expr] = ()) -> None:
+    def __init__(
+        self,
+        clauses: Iterable[tree.Clause],
+        sizes: Iterable[tree.Expr] = (),
+        valued: Iterable[tree.Expr] = (),
+    ) -> None:
+        """`sizes` are those that the words give, and `valued` the names that they give a value."""
         self.families: dict[str, tuple[Limits | None, ...]] = {}
         self.indices: dict[str, Limits | None] = {"i": None, "j": None}
         self.counts: set[str] = set()
@@ -124,7 +130,7 @@ class Usage:
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
         self._raised_t = 0
-        self._equated: set[str] = set()
+        self._equated = {found[0].plain for found in map(split, valued) if found and integer(found[1]) == 2}
         self._fonts: dict[str, set[bool]] = {}
         for size in sizes:
             self._count(size, {})
