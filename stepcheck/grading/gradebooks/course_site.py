@@ -102,7 +102,11 @@ class Export:
         ).strip()
 
     def _out_of(self, row: list[str]) -> Fraction | None:
-        possible = (each[self._column] for each in self._rows if _plain(each[0]) == "points possible")
+        possible = (
+            each[self._column]
+            for each in self._rows
+            if _plain(self._cell(each, "student")) == "points possible"
+        )
         return number_in(next(possible, self._cell(row, "maximum grade")))
 
     def _has_decimal_commas(self) -> bool:
