@@ -49,6 +49,10 @@ $x$ is orthogonal to $y$. → x,y perpendicular
 Let $a$ be a vector of constants and $e$ a vector of ones. → a vector constant; e vector ones
 $A$ is symmetric, and so is $B$. → A symmetric; B symmetric
 $A$ is invertible, as are $B$ and $C$. → A invertible; B invertible; C invertible
+Suppose $X$ is $N(m, v)$. → X normal(m,v)
+$x_1,...,x_n$ iid $N(m, v)$. → x_{i} random independent identically_distributed normal(m,v)
+Let $X$, $Y$ be independent $\mathcal N(0, 1)$ variables. → X,Y independent normal(0,1)
+Let $X_i$ be a random sample from $N_p(m, S)$. → X_{i} random independent identically_distributed normal(m,S)
 We treat $X$ as fixed. → X constant
 Let $X$ be a random variable with mean $m$ and variance $v$. → X random; m mean(X); v variance(X)
 Let $X_1,\dots,X_n$ be independent with mean $m$. → X_{i} independent; m mean(X_{i})
@@ -99,3 +103,18 @@ def test_a_sentence_says(row):
 @pytest.mark.parametrize("text", SAYS_NOTHING.strip().split("\n"))
 def test_a_sentence_says_nothing(text):
     assert said(text) == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$X$ is approximately $N(0, 1)$.",
+        "$X$ is not $N(0, 1)$.",
+        "$X$ is $N(0, 1)$ under the null.",
+        "Given $Z$, $X$ is $N(Z, 1)$.",
+        "The square root of $X$ is $N(0, 1)$.",
+        "Show that $X$ is $N(0, 1)$.",
+    ],
+)
+def test_a_law_that_is_not_plainly_asserted_is_no_given(text):
+    assert "normal" not in said(text)

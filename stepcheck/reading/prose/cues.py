@@ -78,7 +78,7 @@ _PHRASES = {
         r"let|letting|suppose|supposing|assume|assumes|assumed|assuming|assumptions?|hypothesis"
         r"|(?:^|(?<=are )|(?<=[,:)] ))given(?! by| as| in| the (?:\w+ ){0,3}§ ,)|given (?:that|(?=§))"
         r"|such that(?! we)|st|subject to|satisf(?:y|ies|ying)|constraints?|constrained|conditions?"
-        r"|requir(?:e|es|ing)|impos(?:e|ing)|choose|choosing|chosen|pick|fix|fixing"
+        r"|forces|requir(?:e|es|ing)|impos(?:e|ing)|choose|choosing|chosen|pick|fix|fixing"
         r"|(?<!this )model(?= (?:is |: )?§)"
         r"|solves?(?= (?:: )?§)|solutions? (?:of|to)(?= §)"
         r"|(?:take|taking|set|put|substitute|substituting|consider|solving)(?= §(?!§))"

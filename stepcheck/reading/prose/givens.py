@@ -14,6 +14,7 @@ from stepcheck.reading.prose.descriptions import (
     text_at,
     texts_at,
 )
+from stepcheck.reading.prose.named_laws import normal_law, subject_of_law
 from stepcheck.reading.prose.names import list_from, list_up_to, subjects_of
 from stepcheck.reading.prose.predicates import Predicate, verb_at
 from stepcheck.reading.prose.sayings import Sayings
@@ -38,6 +39,7 @@ def givens_in(sentence: Sentence, cues: Sequence[frozenset[Cue]]) -> Sayings:
             index = max(index, place - _REACH)
             while index <= place:
                 index = max(finder.read(index), index + 1)
+            finder.read_law(place)
     return sayings
 
 
@@ -53,6 +55,15 @@ class _Finder:
             if (end := form(index)) > index:
                 return end
         return index
+
+    def read_law(self, place: int) -> None:
+        """As in "X is N(0, 1)", from the law."""
+        law = normal_law(self._words[place])
+        if law and (last := subject_of_law(self._words, place)) is not None:
+            is_single = self._words[last + 1].text in _SINGULAR_VERBS
+            first, subjects = (last, [self._words[last]]) if is_single else list_up_to(self._words, last)
+            if not self._is_object(first):
+                self._sayings.say_normal(subjects, law, first, is_claim=True)
 
     def _clause(self, index: int) -> int:
         """As in "A is symmetric", from its last subject."""
@@ -75,6 +86,8 @@ class _Finder:
         before = text_at(words, first - 1)
         if before in _TREATS and following == "as":
             return predicate.after_verb(after + 1)
+        if following == "iid" and first == 0:
+            return predicate.after_verb(after)
         if is_bare and before in _BEFORE_BARE_SUBJECT and (following != "the" or self._is_naming(first)):
             return predicate.after_verb(after)
         return after if aside else index

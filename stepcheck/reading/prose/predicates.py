@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stepcheck.reading.prose import lexicon
-from stepcheck.reading.prose.context import Quality, Said
+from stepcheck.reading.prose.context import Quality
 from stepcheck.reading.prose.descriptions import (
     Description,
     describe,
@@ -212,11 +212,9 @@ class Predicate:
         return sizes[-1].end if sizes else 0
 
     def _say_law(self) -> None:
-        is_asserted = self._sayings.is_asserted(self._first, self._is_claim, Quality.NORMAL)
-        if self._is_normal and len(self._moments) == 2 and is_asserted:
-            subject, law = self._subjects[-1], (self._moments[True], self._moments[False])
-            said = Said(names_in(self._subjects), Quality.NORMAL, subject.span, "normal", of=law)
-            self._sayings.add(subject, said)
+        if self._is_normal and len(self._moments) == 2:
+            law = self._moments[True], self._moments[False]
+            self._sayings.say_normal(self._subjects, law, self._first, self._is_claim)
 
 
 def _after_pronoun(words: Sequence[Word], index: int) -> int:

@@ -58,6 +58,12 @@ class Sayings:
                 for subject, name, of in _paired(subjects, owned, quality):
                     self.add(subject, Said((name,), quality, subject.span, phrase, sizes, of))
 
+    def say_normal(self, subjects: Sequence[Word], law: tuple[Expr, ...], first: int, is_claim: bool) -> None:
+        """`law` is the mean and the covariance."""
+        if self.is_asserted(first, is_claim, Quality.NORMAL):
+            last = subjects[-1]
+            self.add(last, Said(names_in(subjects), Quality.NORMAL, last.span, "normal", of=law))
+
     def add(self, subject: Word, said: Said) -> None:
         if subject.formula and said.subjects:
             self.said.append((subject.formula, said))

@@ -28,6 +28,7 @@ _BARE_LINKING_WORDS = frozenset({"and", "for", "where", "with", "since", "then",
 _BARE_NAMES = frozenset(
     "RSS SSE SSR SST TSS ESS MSE MSR RMSE ELBO AIC BIC VIF bias Bias loss Loss cost Cost risk Risk".split()  # noqa: SIM905
 )
+_LOG_OF_LETTER = re.compile(r"log[A-Za-z]|ln[A-Z]")
 _EXPONENT_NOTATION = re.compile(r"[eE][-+]?\d")
 _NEED_NO_BRACKET = frozenset({"log", "ln", "exp", "det", "sin", "cos", "tan"})
 
@@ -80,6 +81,11 @@ def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
         or _ENGLISH_WORD.fullmatch(word)
     ):
         return [upright_word(word, span)]
+    if _LOG_OF_LETTER.fullmatch(word):
+        return [
+            upright_word(word[:-1], first.span.to(run[-2].span)),
+            letter(word[-1], cursor.font, run[-1].span),
+        ]
     if word in OPERATOR_WORDS and _operand_follows(cursor, word):
         names = tuple(Name(token.text, span=token.span) for token in run)
         return [Piece(Kind.ATOM, word, span, Operator(OPERATOR_WORDS[word], names, span=span))]
