@@ -60,25 +60,27 @@ def in_context(known: Sequence[Statement], subject: Node, budget: Budget, work: 
 
 def _prepared(ctx: Context, known: Sequence[Statement], subject: Node) -> Context:
     # Without an expectation or a claim about a law, a random name is one more unknown.
-    if isinstance(subject, Distributed) or any(
-        kinds_in(node).intersection(AVERAGES) for node in (subject, *known)
-    ):
+    has_average = any(kinds_in(node).intersection(AVERAGES) for node in (subject, *known))
+    if has_average or isinstance(subject, Distributed):
         ctx.random = set(random_names(known))
     for fact in known:
         match fact:
             case Independent(subjects):
                 ctx.independent.append(set(subjects))
-            case Relation(Var() as name, "succ" | "succeq", Zero()) | Distributed(
-                _, Moments(_, Var() as name)
-            ):
+            case _ if (name := _said_to_be_symmetric(fact)) is not None:
                 ctx.symmetric.add(name)
-            case Relation(Var() as name, "=", Transpose(other)) | Relation(
-                Transpose(other), "=", Var() as name
-            ):
-                ctx.symmetric.update([name] if name == other else [])
     for fact in known:
         facts.assume(ctx, fact)
     return ctx
+
+
+def _said_to_be_symmetric(fact: Statement) -> Var | None:
+    match fact:
+        case Relation(Var() as name, "succ" | "succeq", Zero()) | Distributed(_, Moments(_, Var() as name)):
+            return name
+        case Relation(Var() as name, "=", Transpose(other)) | Relation(Transpose(other), "=", Var() as name):
+            return name if name == other else None
+    return None
 
 
 def follows(
@@ -92,10 +94,10 @@ def follows(
     doubts = attempt(claim, known)
     if isinstance(doubts, bool):
         return doubts
-    if not is_a_case and any(
-        attempt(*other) is True for other in restating.alternatives(claim, known, budget)
-    ):
-        return True
+    if not is_a_case:
+        others = restating.alternatives(claim, known, budget)
+        if any(attempt(*other) is True for other in others):
+            return True
     return splits > 0 and any(
         all(_follows_in_case(claim, [case, *known], budget, splits - 1) for case in cases)
         for cases in doubts[:_DOUBTS_TRIED]

@@ -7,7 +7,6 @@ S'T is a selector if T's columns lie among S's, and 0 if they share none       e
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
 from itertools import accumulate
 
 from stepcheck.proof import (
@@ -125,11 +124,10 @@ def entry(ctx: Context, term: Entry) -> Form:
 
 def sum_of_units(ctx: Context, word: str, series: Series) -> Form | None:
     """Σ e_i e_i' and Σ e_i, over all of e_i's size."""
-    if (
-        not word
-        or (unit := ctx.letters[word[0]]).kind != "block"
-        or any(ctx.letters[c] is not unit for c in word)
-    ):
+    if not word:
+        return None
+    unit = ctx.letters[word[0]]
+    if unit.kind != "block" or any(ctx.letters[letter] is not unit for letter in word):
         return None
     assert isinstance(unit.label, Shape)
     offset = _offset(ctx, unit) - normal.scalar(ctx, series.index)
@@ -175,11 +173,14 @@ def split(ctx: Context, form: Form, shape: Shape) -> Grid:
     ]
 
 
+def has_selector(ctx: Context, form: Form) -> bool:
+    """Whether some word starts with one."""
+    return any(word and ctx.letters[word[0]].kind == "block" for word in form)
+
+
 def as_grid(ctx: Context, form: Form, size: Dim) -> Grid | None:
     """The blocks of a square matrix that was written in blocks."""
-    is_written_so = size in ctx.partitions and any(
-        word and ctx.letters[word[0]].kind == "block" for word in form
-    )
+    is_written_so = size in ctx.partitions and has_selector(ctx, form)
     return split(ctx, form, Shape(size, size)) if is_written_so else None
 
 
@@ -191,7 +192,9 @@ def scalars_of(ctx: Context, grid: Grid, size: Dim) -> list[list[Ratio]] | None:
 
 def pivot(ctx: Context, grid: Grid, size: Dim) -> tuple[int, Form, Form] | None:
     """Of two blocks by two: a diagonal block that has an inverse, that inverse, and its Schur complement."""
-    for at in (0, 1) if len(grid) == 2 else ():
+    if len(grid) != 2:
+        return None
+    for at in (0, 1):
         inverse = matrix_powers.inverse_if_any(ctx, grid[at][at], parts_of(ctx, size)[at])
         if inverse is not None:
             through = forms.multiply(ctx, grid[1 - at][at], inverse, grid[at][1 - at])
@@ -210,9 +213,7 @@ def definiteness_of(ctx: Context, form: Form, size: Dim) -> int:
         return signs.POSITIVE
     if (found := pivot(ctx, grid, size)) is None:
         return signs.ANY
-    at, parts = found[0], parts_of(ctx, size)
-    each = [
-        definiteness.of_form(ctx, grid[at][at], parts[at]),
-        definiteness.of_form(ctx, found[2], parts[1 - at]),
-    ]
-    return reduce(int.__or__, each)
+    at, _, complement = found
+    parts = parts_of(ctx, size)
+    of_pivot = definiteness.of_form(ctx, grid[at][at], parts[at])
+    return of_pivot | definiteness.of_form(ctx, complement, parts[1 - at])

@@ -53,23 +53,25 @@ def _root(term: Term) -> Term | None:
     return None
 
 
+def _factors(term: Term) -> tuple[Term, ...]:
+    return term.factors if isinstance(term, Mul) else (term,)
+
+
 def _of_sums(parts: list[Node]) -> Iterator[Statement]:
     """Cauchy-Schwarz: (Σ uv)² <= Σ u² Σ v², also with v = 1."""
     squares = [
         (part.func(factor, *part.children[1:]), root)
         for part in parts
         if isinstance(part, Sum)
-        for factor in (part.body.factors if isinstance(part.body, Mul) else [part.body])
+        for factor in _factors(part.body)
         if (root := _root(factor)) is not None
     ]
     for series, u in squares:
         yield series.func(u, *series.children[1:]) ** 2 <= series * (series.last - series.first + 1)
     for (first, u), (second, v) in combinations(squares, 2):
         if (first.first, first.last) == (second.first, second.last) and first.index not in free_names(second):
-            yield (
-                first.func(u * substitute(v, {second.index: first.index}), *first.children[1:]) ** 2
-                <= first * second
-            )
+            mixed = first.func(u * substitute(v, {second.index: first.index}), *first.children[1:])
+            yield mixed**2 <= first * second
 
 
 def _of_moments(parts: list[Node]) -> Iterator[Statement]:

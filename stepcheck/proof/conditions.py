@@ -99,7 +99,8 @@ def _all(node: Node) -> Iterator[Condition]:
                 yield Condition(role, ForAll(need, node.index, node.first, node.last) if is_bound else need)
         case Integral() | ForEvery():
             region = node.region if isinstance(node, Integral) else None
-            yield from () if region is None else of(region)
+            if region is not None:
+                yield from of(region)
             for role, need in of(node.body):
                 if node.variable in free_names(need):
                     need = ForEvery(need if region is None else Implies(_within(region), need), node.variable)
@@ -141,10 +142,8 @@ def _own(node: Node) -> Iterator[Condition]:
             number = literal(exponent)
             exists = unequal(base if base.is_scalar else Det(base), 0)
             if not (_is_integer(exponent) if number is None else number.denominator == 1):
-                yield Condition(
-                    "enough" if number is None else "domain",
-                    base >= 0 if base.is_scalar else semidefinite(base),
-                )
+                is_not_negative = base >= 0 if base.is_scalar else semidefinite(base)
+                yield Condition("enough" if number is None else "domain", is_not_negative)
             if number is None:
                 yield Condition("divisor", Implies(exponent < 0, exists))
             elif number < 0 and not literal(base):
@@ -162,7 +161,9 @@ def members_reached(claim: Statement, known: Collection[Statement]) -> list[Stat
     """Writing x_2 presumes that the family x_1, ..., x_N has that many members."""
     found: list[Statement] = []
     quantified = [fact for fact in known if isinstance(fact, ForAll)]
-    for part in walk(claim) if quantified else ():
+    if not quantified:
+        return found
+    for part in walk(claim):
         match part:
             case Member(family, (Number(place),)) if place > 1:
                 about = [fact for fact in quantified if Member(family, (fact.index,)) in walk(fact)]

@@ -1,4 +1,8 @@
-"""Whether a matrix is positive definite (POSITIVE), semidefinite (NONNEGATIVE), or not known to be (ANY)."""
+"""Whether a matrix is positive definite (POSITIVE), semidefinite (NONNEGATIVE), or not known to be (ANY).
+
+For semidefinite A and B, and c >= 0, so are A + B, cA, U'AU, A⁻¹, √A, and a sum or a mean of such matrices.
+A semidefinite matrix that has an inverse is definite.
+"""
 
 from __future__ import annotations
 
@@ -165,9 +169,9 @@ def _by_trace(ctx: Context, form: Form, size: Dim, depth: int) -> Iterator[int]:
     """aW - B is semidefinite if W is definite, B is semidefinite and a >= tr W⁻¹B: Cauchy-Schwarz."""
     rank_one = {word: value for word, value in form.items() if ctx.alphabet.is_rank_one(word)}
     splits = [{word: value} for word, value in form.items() if word not in rank_one]
-    for whole in [forms.subtract(form, rank_one), *splits] if rank_one or len(splits) > 1 else []:
-        if not whole:
-            continue
+    if not rank_one and len(splits) <= 1:
+        return
+    for whole in filter(None, [forms.subtract(form, rank_one), *splits]):
         scale, weight = forms.primitive(ctx, whole)
         taken = forms.subtract(whole, form)
         is_definite = bool(taken) and of_form(ctx, weight, size, depth - 1) == signs.POSITIVE

@@ -58,15 +58,10 @@ def of_form(ctx: Context, form: Form, size: Dim) -> Ratio:
     if key not in ctx.determinants:
         ctx.determinants[key] = _directly(ctx, form, size) or _by_search(ctx, form, size)
     value = ctx.determinants[key]
-    if (
-        len(form) > 1
-        and not ctx.atom_of(value.num)
-        and not signs.is_settled(signs.sign(ctx, value, signs.SHALLOW))
-    ):
-        has_inverse = matrix_powers.known_inverse(ctx, form, size) is not None
-        signs.restrict(
-            ctx, value, definiteness.of_form(ctx, form, size) & (signs.NONZERO if has_inverse else signs.ANY)
-        )
+    was_expanded = len(form) > 1 and not ctx.atom_of(value.num)
+    if was_expanded and not signs.is_settled(signs.sign(ctx, value, signs.SHALLOW)):
+        by_inverse = signs.ANY if matrix_powers.known_inverse(ctx, form, size) is None else signs.NONZERO
+        signs.restrict(ctx, value, definiteness.of_form(ctx, form, size) & by_inverse)
     return scale * value
 
 
@@ -124,9 +119,9 @@ def _by_search(ctx: Context, form: Form, size: Dim) -> Ratio:
     reached = [(ctx.one, form, size)]
     seen = {(size, forms.key(form))}
     for factor, current, current_size in reached:
-        for step, other, other_size in (
-            _moves(ctx, current, current_size) if len(seen) < _LARGEST_SEARCH else ()
-        ):
+        if len(seen) >= _LARGEST_SEARCH:
+            break
+        for step, other, other_size in _moves(ctx, current, current_size):
             other = forms.reduced(ctx, other)
             if len(other) <= 1 or other_size is ONE:
                 return factor * step * of_form(ctx, other, other_size)
@@ -151,11 +146,8 @@ def _moves(ctx: Context, form: Form, size: Dim) -> Iterator[tuple[Ratio, Form, D
     words = [word for word in form if word]
     first = words[0][0]
     inner = ctx.alphabet.cols(first)
-    if (
-        "" in form
-        and all(word[0] == first for word in words)
-        and (inner == size or signs.is_nonzero(ctx, form[""]))
-    ):
+    has_sylvesters_form = "" in form and all(word[0] == first for word in words)
+    if has_sylvesters_form and (inner == size or signs.is_nonzero(ctx, form[""])):
         turned = {word and word[1:] + first: value for word, value in form.items()}
         yield powers.power(ctx, form[""], normal.of_size(ctx, size - inner)), turned, inner
     for piece in dict.fromkeys(ctx.alphabet.cut(word, size)[0] for word in words):

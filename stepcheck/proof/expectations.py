@@ -108,8 +108,10 @@ def _over(ctx: Context, core: Form, term: Term, source: Node, others: list[Node]
     if siblings and any(isinstance(member, Family) for member in (source, *siblings)):
         return None
     apart = _over_independent(ctx, core, term, source, bool(others))
-    for sibling in siblings if apart is not None else ():
-        assert isinstance(source, Member) and isinstance(sibling, Member) and apart is not None
+    if apart is None:
+        return None
+    for sibling in siblings:
+        assert isinstance(source, Member) and isinstance(sibling, Member)
         if len(source.indices) != len(sibling.indices):
             return None
         pairs = zip(source.indices, sibling.indices, strict=True)
@@ -156,23 +158,25 @@ def lowered(
     n E f = E f₁(μ) + 2 E f₂(Z, Z), with Σ put for ZZ'.
     """
     probe = ctx.probes.setdefault(variable.shape, Var(ctx.budget.new_name(), variable.shape))
-    moved = _moved(monomial, variable, variable + probe, depends)
-    if moved is None or not moved[1] or (highest is not None and moved[1] > highest):
+    if (found := _moved(monomial, variable, variable + probe, depends)) is None:
+        return None
+    moved, degree = found
+    if not degree or (highest is not None and degree > highest):
         return None
     values = [
         (probe, law.mean),
         (probe * probe.T, law.covariance * 2),
         (probe.T * probe, Trace(law.covariance) * 2),
+        (probe.T, law.mean.T),
     ]
-    values.append((probe.T, law.mean.T))
     known = {forms.key(normal.of(ctx, core)): normal.of(ctx, value) for core, value in values}
     parts = monomials.linear(
         ctx,
-        normal.of(ctx, moved[0]),
+        normal.of(ctx, moved),
         lambda atom: probe in atom.names,
         lambda core, _: known.get(forms.key(core), {}),
     )
-    return forms.scale(parts, ctx.ring.number(Fraction(1, moved[1])))
+    return forms.scale(parts, ctx.ring.number(Fraction(1, degree)))
 
 
 def _moved(term: Term, old: Term, new: Term, depends: Callable[[Term], bool]) -> tuple[Term, int] | None:

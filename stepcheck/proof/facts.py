@@ -77,20 +77,22 @@ def assume(ctx: Context, fact: Statement) -> None:
                 _instantiate(ctx, fact, fact.first)
         case Distributed():
             chance.assume(ctx, fact)
-        case Relation(left, _, _):
-            (_assume_of_scalars if left.is_scalar else _assume_of_matrices)(ctx, fact)
+        case Relation(left) if left.is_scalar:
+            _assume_of_scalars(ctx, fact)
+        case Relation():
+            _assume_of_matrices(ctx, fact)
 
 
 def _assume_if(ctx: Context, premise: Statement, conclusion: Statement) -> None:
-    is_comparison = isinstance(premise, Relation) and premise.left.is_scalar
-    if isinstance(premise, Relation) and is_comparison:
-        value = normal.scalar(ctx, premise.left - premise.right)
-        if not signs.sign(ctx, value, signs.SHALLOW) & signs.MEANING[premise.operator]:
+    comparison = premise if isinstance(premise, Relation) and premise.left.is_scalar else None
+    if comparison is not None:
+        value = normal.scalar(ctx, comparison.left - comparison.right)
+        if not signs.sign(ctx, value, signs.SHALLOW) & signs.MEANING[comparison.operator]:
             return
     if goals.holds(ctx, premise):
         assume(ctx, conclusion)
-    elif isinstance(premise, Relation) and is_comparison:
-        ctx.doubts.append((premise, goals.negation(premise)))
+    elif comparison is not None:
+        ctx.doubts.append((comparison, goals.negation(comparison)))
 
 
 def meet(ctx: Context, witness: Term, subject: Node) -> None:
@@ -142,7 +144,8 @@ def _assume_of_scalars(ctx: Context, fact: Relation) -> None:
     is_solved = allowed == signs.ZERO and any(isinstance(side, Var) for side in fact.children)
     variants = [] if is_solved else list(monotone.with_same_sign(ctx, value))
     variants += [other for variant in variants for other in monotone.with_same_sign(ctx, variant)]
-    for variant in [*variants, value] if allowed == signs.ZERO else [value, *variants]:
+    ordered = [*variants, value] if allowed == signs.ZERO else [value, *variants]
+    for variant in ordered:
         signs.restrict(ctx, variant, allowed)
 
 
@@ -193,9 +196,7 @@ def _assume_of_matrices(ctx: Context, fact: Relation) -> None:
 def _assume_zero(ctx: Context, form: Form, shape: Shape) -> None:
     if not form:
         return
-    if ctx.partitions.keys() & set(shape) and any(
-        word and ctx.letters[word[0]].kind == "block" for word in form
-    ):
+    if ctx.partitions.keys() & set(shape) and blocks.has_selector(ctx, form):
         for row in blocks.split(ctx, form, shape):
             for block in row:
                 completion.equate(ctx, block)
@@ -220,8 +221,8 @@ def _assume_semidefinite(ctx: Context, form: Form, shape: Shape, allowed: int) -
         for at, part in enumerate(parts):
             _assume_semidefinite(ctx, grid[at][at], Shape(part, part), allowed)
         if found := blocks.pivot(ctx, grid, size):
-            part = parts[1 - found[0]]
-            _assume_semidefinite(ctx, found[2], Shape(part, part), allowed)
+            at, _, complement = found
+            _assume_semidefinite(ctx, complement, Shape(parts[1 - at], parts[1 - at]), allowed)
         signs.restrict(ctx, determinants.of_form(ctx, form, size), allowed)
     if allowed == signs.POSITIVE:
         matrix_powers.inverse(ctx, form, size)

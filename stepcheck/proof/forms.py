@@ -89,9 +89,8 @@ def multiple(ctx: Context, form: Form, other: Form) -> Ratio | None:
         return None
     word = next(iter(form))
     quotient = form[word] / other[word]
-    if signs.is_nonzero(ctx, Ratio(quotient.den), signs.DEEP) and are_equal(
-        ctx, form, scale(other, quotient)
-    ):
+    exists = signs.is_nonzero(ctx, Ratio(quotient.den), signs.DEEP)
+    if exists and are_equal(ctx, form, scale(other, quotient)):
         return scalars.tidy(ctx, quotient)
     return None
 
@@ -166,11 +165,12 @@ def _trace_of_word(ctx: Context, word: str) -> Ratio:
     if chains and alphabet.is_rank_one(chains[0]):
         return _of_word(ctx, chains[0]).get("", ctx.zero)
     # Around a cycle a rule may lead back to where it began. Completion finds what is skipped here.
-    height = alphabet.order(min(turns))
-    for turn in turns if ctx.rules else ():
-        for step in rewrites(ctx, turn):
-            if all(alphabet.order(min(alphabet.with_equal_trace(w))) < height for w in step):
-                return trace(ctx, step, alphabet.rows(turn))
+    if ctx.rules:
+        height = alphabet.order(min(turns))
+        for turn in turns:
+            for step in rewrites(ctx, turn):
+                if all(alphabet.order(min(alphabet.with_equal_trace(w))) < height for w in step):
+                    return trace(ctx, step, alphabet.rows(turn))
     least = min(chains or turns)
 
     def describe() -> Term:

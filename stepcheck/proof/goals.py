@@ -78,11 +78,8 @@ def is_hopeless(ctx: Context, claim: Statement, known: Sequence[Statement]) -> b
         if atom.kind in ("name", "member", "value") and not ctx.unoriented:
             name = atom.term if atom.kind == "name" else atom.term.children[0]
             is_alone = not any(name in other.names for other in present if other is not atom)
-            if (
-                is_alone
-                and not any(name in free_names(fact) for fact in binding)
-                and _stands_bare(ctx, atom, form)
-            ):
+            is_free = is_alone and not any(name in free_names(fact) for fact in binding)
+            if is_free and _stands_bare(ctx, atom, form):
                 return True
     return False
 
@@ -123,13 +120,13 @@ def _is_zero(ctx: Context, form: Form, shape: Shape, effort: int) -> bool:
     if not any(form):
         return signs.sign(ctx, form[""], 1) == signs.ZERO
     # A matrix is 0 if its squares add up to 0, or if an invertible matrix times it is 0.
-    for weight in _definite_matrices(ctx, shape.rows) if len(form) <= _MOST_WORDS_SQUARED else ():
-        if scalars.is_zero(ctx, forms.trace(ctx, squares.congruent(ctx, weight, form), shape.cols)):
-            return True
+    if len(form) <= _MOST_WORDS_SQUARED:
+        for weight in _definite_matrices(ctx, shape.rows):
+            if scalars.is_zero(ctx, forms.trace(ctx, squares.congruent(ctx, weight, form), shape.cols)):
+                return True
     for side, size in ((form, shape), (forms.transpose(ctx, form), shape.transposed)):
-        for first in dict.fromkeys(
-            word[0] for word in side if word and ctx.letters[word[0]].kind == "inverse"
-        ):
+        inverses = (word[0] for word in side if word and ctx.letters[word[0]].kind == "inverse")
+        for first in dict.fromkeys(inverses):
             undone = matrix_powers.inverse(ctx, {first: ctx.one}, size.rows)
             if _is_zero(ctx, forms.multiply(ctx, undone, side), size, effort - 1):
                 return True

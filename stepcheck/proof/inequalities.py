@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
-from itertools import chain
+from itertools import chain, product
 
 from stepcheck.proof import binders, monotone, scalars, signs, squares
 from stepcheck.proof.context import Context
@@ -25,7 +25,7 @@ def search(ctx: Context, value: Ratio, depth: int, sides: tuple[int, ...] = (1, 
     """The signs that a polynomial can have, after a search for a bound from each side."""
     possible = signs.ANY
     with _effort(ctx, depth) as is_outermost:
-        for reach, side in [(reach, side) for reach in sorted({1, depth}) for side in sides]:
+        for reach, side in product(sorted({1, depth}), sides):
             if is_outermost:
                 ctx.sign_effort = _STEPS[reach]
             found = lower(ctx, value * side, reach)
@@ -54,8 +54,9 @@ def _effort(ctx: Context, depth: int) -> Iterator[bool]:
 def settle_factors(ctx: Context, value: Ratio) -> None:
     """Look for the sign of each factor, so that a fact and a goal that differ by positive ones meet."""
     factors = ctx.ring.factors(signs.core(ctx, scalars.tidy(ctx, value)).num)
-    for factor, _ in factors if len(factors) > 1 else ():
-        signs.sign(ctx, Ratio(factor), signs.DEEP if ctx.is_thorough else 1)
+    if len(factors) > 1:
+        for factor, _ in factors:
+            signs.sign(ctx, Ratio(factor), signs.DEEP if ctx.is_thorough else 1)
 
 
 def shows(ctx: Context, value: Ratio, allowed: int) -> bool:
@@ -73,7 +74,9 @@ def shows(ctx: Context, value: Ratio, allowed: int) -> bool:
 def refutes(ctx: Context, value: Ratio, allowed: int) -> bool:
     """Whether a search shows that the value has none of these signs, even if the table says that it has."""
     value = signs.core(ctx, scalars.tidy(ctx, value))
-    for side, wanted in ((1, allowed), (-1, signs.flipped(allowed))) if value.number is None else ():
+    if value.number is not None:
+        return False
+    for side, wanted in ((1, allowed), (-1, signs.flipped(allowed))):
         if not wanted & signs.POSITIVE:
             with _effort(ctx, signs.DEEP):
                 if any(not possible & wanted for possible in _arguments(ctx, (value * side).num, signs.DEEP)):
@@ -141,9 +144,9 @@ def _by_indicator(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
             yield lower(ctx, Ratio(where_one), depth) | lower(ctx, Ratio(where_zero), depth)
         else:
             said = signs.POSITIVE if atom.kind == "is positive" else signs.ZERO
-            yield _where(ctx, where_one, atom.argument.num, said, depth) | _where(
-                ctx, where_zero, -atom.argument.num, signs.flipped(signs.ANY ^ said), depth
-            )
+            inside = _where(ctx, where_one, atom.argument.num, said, depth)
+            outside = _where(ctx, where_zero, -atom.argument.num, signs.flipped(signs.ANY ^ said), depth)
+            yield inside | outside
 
 
 def _where(ctx: Context, poly: Poly, condition: Poly, said: int, depth: int) -> int:
@@ -164,7 +167,9 @@ def _by_known_inequalities(ctx: Context, poly: Poly, depth: int) -> Iterator[int
         and not mentioned.isdisjoint(generators(fact))
     ]  # fmt: skip
     known.sort(key=lambda pair: (len(set(generators(pair[0])) - mentioned), -len(pair[0])))
-    terms = zip(monomials(poly), signs.of_terms(ctx, poly), strict=True) if known else ()
+    if not known:
+        return
+    terms = zip(monomials(poly), signs.of_terms(ctx, poly), strict=True)
     doubtful = sum(
         (ctx.ring.monomial(*term) for term, possible in terms if possible & signs.NEGATIVE), ctx.zero
     ).num

@@ -38,8 +38,9 @@ def of_term(ctx: Context, term: Integral, is_partial: bool) -> Form | None:
         return None
     term = integrals.with_dummy(ctx, term, "inside")
     x = term.variable
-    for end, side in zip(ends, (signs.POSITIVE, signs.NEGATIVE), strict=False) if is_proper else ():
-        signs.restrict(ctx, normal.scalar(ctx, x - end), side)
+    if is_proper:
+        for end, side in zip(ends, (signs.POSITIVE, signs.NEGATIVE), strict=False):
+            signs.restrict(ctx, normal.scalar(ctx, x - end), side)
     total = []
     for piece in monomials.pieces(ctx, normal.matrix(ctx, term.body), lambda atom: x in atom.names):
         core = spelling.of_form(ctx, piece.core, piece.shape(ctx))
@@ -68,9 +69,9 @@ def _closed_form(ctx: Context, core: Ratio, x: Var, ends: list[Term]) -> Term | 
     if possible != signs.POSITIVE:
         return None
     logarithm = powers.log(ctx, core)
-    if (found := _coefficients(ctx, logarithm, x, [x])) and signs.is_nonzero(
-        ctx, normal.scalar(ctx, rate := found[0]), 1
-    ):
+    found = _coefficients(ctx, logarithm, x, [x])
+    if found and signs.is_nonzero(ctx, normal.scalar(ctx, found[0]), 1):
+        (rate,) = found
         if len(ends) == 2:
             return (Exp(rate * ends[1]) - Exp(rate * ends[0])) / rate
         return -Exp(rate * ends[0]) / rate if _are_positive(ctx, -rate) else None

@@ -22,8 +22,7 @@ def sign(ctx: Context, atom: Atom) -> int:
         case "power" if isinstance(atom.label, Number):
             return signs.raised(shallow(atom.argument), int(atom.label.value))
         case "power" | "product":
-            base = shallow(atom.argument)
-            return base | signs.POSITIVE
+            return shallow(atom.argument) | signs.POSITIVE
         case "log" if shallow(atom.argument) == signs.POSITIVE:
             return shallow(atom.argument - 1)
         case "gamma":
@@ -35,11 +34,8 @@ def sign(ctx: Context, atom: Atom) -> int:
             assert isinstance(atom.term, Det)
             matrix, size = atom.arguments[0], atom.term.matrix.shape.rows
             possible = definiteness.of_form(ctx, matrix, size)
-            return (
-                possible
-                if matrix_powers.known_inverse(ctx, matrix, size) is None
-                else possible & signs.NONZERO
-            )
+            has_inverse = matrix_powers.known_inverse(ctx, matrix, size) is not None
+            return possible & signs.NONZERO if has_inverse else possible
         case "sum" | "expectation" | "integral":
             return accumulated(ctx, atom, shallow(atom.argument))
     return signs.ANY
@@ -64,7 +60,9 @@ def of_trace(ctx: Context, word: str) -> int:
                 return signs.POSITIVE
             if inside != signs.ANY:
                 possible = signs.NONNEGATIVE
-        for at in range(1, len(turn)) if alphabet.rows(turn) is not ONE else ():
+        if alphabet.rows(turn) is ONE:
+            continue
+        for at in range(1, len(turn)):
             if (first := definiteness.of_word(ctx, turn[:at])) != signs.ANY:
                 possible &= signs.times(first, definiteness.of_word(ctx, turn[at:]))
     return possible

@@ -48,11 +48,8 @@ def of_term(ctx: Context, base: Term, exponent: Ratio) -> Form:
 def _unexpanded(ctx: Context, form: Form, shape: Shape, exponent: Ratio) -> Form:
     """An integer power is a letter that commutes with its base, and A^(n+1) = A^n A for n >= 0."""
     is_integer = scalars.is_integer(ctx, exponent)
-    if (
-        is_integer
-        and not exponent.is_number
-        and not signs.sign(ctx, exponent - 1, signs.SHALLOW) & signs.NEGATIVE
-    ):
+    is_symbolic = is_integer and not exponent.is_number
+    if is_symbolic and not signs.sign(ctx, exponent - 1, signs.SHALLOW) & signs.NEGATIVE:
         return forms.multiply(ctx, _unexpanded(ctx, form, shape, exponent - 1), form)
     spelt = spelling.of_scalar(ctx, exponent)
     made = Atom("opaque", (spelt, shape), (form,), lambda: spelling.of_form(ctx, form, shape) ** spelt)
@@ -119,9 +116,9 @@ def _inverse(ctx: Context, form: Form, size: Dim, *, is_presumed: bool) -> Form 
     for law in (_as_before, _by_factors, _by_blocks, _by_update):
         if (found := law(ctx, form, size, is_presumed) if any(form) else form) is not None:
             return forms.scale(found, powers.reciprocal(ctx, content))
-    return (
-        forms.scale(_new_inverse(ctx, form, size), powers.reciprocal(ctx, content)) if is_presumed else None
-    )
+    if not is_presumed:
+        return None
+    return forms.scale(_new_inverse(ctx, form, size), powers.reciprocal(ctx, content))
 
 
 def _as_before(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form | None:
@@ -130,11 +127,11 @@ def _as_before(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form |
     flipped = forms.transpose(ctx, form)
     if flipped != form and (found := atoms.find(ctx, "inverse", size, (flipped,))):
         return forms.transpose(ctx, found.form)
-    for atom in ctx.atoms.get(("inverse", size), ()) if is_presumed or len(form) > 1 else ():
-        # An inverse that the rules have expressed by other letters.
-        if next(iter(atom.form)) in ctx.rules and (
-            multiple := forms.multiple(ctx, forms.reduced(ctx, atom.form), form)
-        ):
+    if not is_presumed and len(form) == 1:
+        return None
+    for atom in ctx.atoms.get(("inverse", size), ()):
+        is_rewritten = next(iter(atom.form)) in ctx.rules
+        if is_rewritten and (multiple := forms.multiple(ctx, forms.reduced(ctx, atom.form), form)):
             return forms.scale(atom.arguments[0], multiple)
     return None
 
@@ -152,12 +149,8 @@ def _by_factors(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form 
         return atom.arguments[0] if word in atom.form else forms.transpose(ctx, atom.arguments[0])
     for left, right in list(ctx.rules.items()):
         # For a square matrix, an inverse on one side is one on both.
-        if (
-            left.startswith(word)
-            and left != word
-            and list(right) == [""]
-            and signs.is_nonzero(ctx, right[""])
-        ):
+        is_first_factor = left.startswith(word) and left != word
+        if is_first_factor and list(right) == [""] and signs.is_nonzero(ctx, right[""]):
             return {left[len(word) :]: right[""] ** -1}
     return None
 
@@ -173,8 +166,10 @@ def _by_blocks(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form |
         return blocks.joined(
             ctx, [[forms.of_scalar(value) for value in row] for row in inverted], parts, parts
         )
-    for at in (0, 1) if is_presumed and len(grid) == 2 and not (grid[0][1] and grid[1][0]) else ():
-        inverse(ctx, grid[at][at], parts[at])  # The diagonal blocks of a triangular matrix have inverses.
+    if is_presumed and len(grid) == 2 and not (grid[0][1] and grid[1][0]):
+        # The diagonal blocks of a triangular matrix have inverses.
+        for at in (0, 1):
+            inverse(ctx, grid[at][at], parts[at])
     if (found := blocks.pivot(ctx, grid, size)) is None:
         return None
     at, first, complement = found

@@ -80,11 +80,8 @@ def alternatives(claim: Statement, known: Sequence[Statement], budget: Budget) -
     whole = And((claim, *known))
     if isinstance(claim, Proportional) and claim.varying:
         return
-    if (
-        isinstance(claim, Relation)
-        and claim.operator in ("<", "<=", ">", ">=")
-        and (found := classical.about(whole))
-    ):
+    is_inequality = isinstance(claim, Relation) and claim.operator in ("<", "<=", ">", ">=")
+    if is_inequality and (found := classical.about(whole)):
         yield claim, [*known, *found]
     if not random_names(known) and isinstance(claim, Relation) and claim.operator not in ("=", "!="):
         yield from _changed(whole, _generalised(whole, claim, budget))

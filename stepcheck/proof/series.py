@@ -30,12 +30,10 @@ def relate(ctx: Context) -> None:
     known = [atom.term for atom in ctx.of_kind("sum", "product") if isinstance(atom.term, Series)]
     cuts = list(dict.fromkeys(cut for series in known for cut in (series.first - 1, series.last)))
     for series in known:
-        for other in (
-            *_cut(ctx, series, cuts),
-            *_shifted(ctx, series),
-            *_exchanged(ctx, series),
-            *_squared_off(ctx, series),
-        ):
+        equals = [*_cut(ctx, series, cuts), *_shifted(ctx, series)]
+        if isinstance(series, Sum):
+            equals += [*_exchanged(series), *_squared_off(ctx, series)]
+        for other in equals:
             completion.equate(ctx, normal.difference(ctx, series, other))
         if isinstance(series, Sum):
             _take_entries(ctx, series)
@@ -56,11 +54,9 @@ def _shifted(ctx: Context, series: Series) -> list[Term]:
     """With the index moved so that the first member that has it has it plainly."""
     places = [i for part in walk(series.body) if isinstance(part, Member) for i in part.indices]
     places = [place for place in places if series.index in free_names(place)]
-    if (
-        not places
-        or series.index in places
-        or not set(free_names(places[0])) <= {series.index, *free_names(series)}
-    ):
+    if not places or series.index in places:
+        return []
+    if not set(free_names(places[0])) <= {series.index, *free_names(series)}:
         return []
     shift = normal.scalar(ctx, places[0] - series.index)
     by = spelling.of_scalar(ctx, shift)
@@ -70,7 +66,7 @@ def _shifted(ctx: Context, series: Series) -> list[Term]:
     return [series.func(body, series.index, series.first + by, series.last + by)]
 
 
-def _exchanged(ctx: Context, series: Series) -> list[Term]:
+def _exchanged(series: Sum) -> list[Term]:
     """With the sum moved inside another sum, or inside an integral."""
 
     def can_enter(part: Term) -> bool:
@@ -78,7 +74,7 @@ def _exchanged(ctx: Context, series: Series) -> list[Term]:
         return is_rectangular or (isinstance(part, Integral) and part.region is None)
 
     found: list[Term] = []
-    for inner, put in binders.openings(series.body, can_enter) if isinstance(series, Sum) else ():
+    for inner, put in binders.openings(series.body, can_enter):
         old_body, bound, *limits = inner.children
         assert isinstance(old_body, Term) and isinstance(bound, Index | Var)
         renamed = fresh(bound, series)
@@ -87,36 +83,25 @@ def _exchanged(ctx: Context, series: Series) -> list[Term]:
     return found
 
 
-def _squared_off(ctx: Context, series: Series) -> list[Term]:
+def _squared_off(ctx: Context, series: Sum) -> list[Term]:
     """Σ_i Σ_{j<i} f = Σ_i Σ_j 1[j < i] f, and likewise for j > i."""
 
     def is_triangular(part: Term) -> bool:
-        limits = (
-            (part.first, part.last) if isinstance(part, Sum) and not conditions.is_partial(part.body) else ()
-        )
-        return sum(series.index in free_names(limit) for limit in limits) == 1
+        if not isinstance(part, Sum) or conditions.is_partial(part.body):
+            return False
+        return (series.index in free_names(part.first)) != (series.index in free_names(part.last))
 
     found: list[Term] = []
-    for inner, put in binders.openings(series.body, is_triangular) if isinstance(series, Sum) else ():
+    for inner, put in binders.openings(series.body, is_triangular):
         assert isinstance(inner, Sum)
         if series.index in free_names(inner.last):
-            first, last, inside, margin = (
-                inner.first,
-                series.last,
-                inner.index < inner.last + 1,
-                series.last - inner.last,
-            )
+            first, last = inner.first, series.last
+            inside, margin = inner.index < inner.last + 1, series.last - inner.last
         else:
-            first, last, inside, margin = (
-                series.first,
-                inner.last,
-                inner.index > inner.first - 1,
-                inner.first - series.first,
-            )
-        if (
-            scalars.is_integer(ctx, normal.scalar(ctx, inner.last - inner.first))
-            and not signs.sign(ctx, normal.scalar(ctx, margin)) & signs.NEGATIVE
-        ):
+            first, last = series.first, inner.last
+            inside, margin = inner.index > inner.first - 1, inner.first - series.first
+        is_whole = scalars.is_integer(ctx, normal.scalar(ctx, inner.last - inner.first))
+        if is_whole and not signs.sign(ctx, normal.scalar(ctx, margin)) & signs.NEGATIVE:
             square = Sum(Indicator(inside) * inner.body, inner.index, first, last)
             found.append(series.func(put(square), *series.children[1:]))
     return found

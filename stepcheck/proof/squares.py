@@ -1,4 +1,8 @@
-"""Completing the square, in a scalar, in a vector, or in a product that ends a word."""
+"""Completing the square, in a scalar, in a vector, or in a product that ends a word.
+
+tr u'Ku >= 0 for semidefinite K       x'Mx + 2b'x = (x + w)'M(x + w) - w'Mw, where Mw = b
+(tr u'Kv)² <= tr u'Ku tr v'Kv       tr KL <= tr K tr L       X(X'KX)⁻¹X' <= K⁻¹ for definite K
+"""
 
 from __future__ import annotations
 
@@ -7,12 +11,14 @@ from fractions import Fraction
 from itertools import product
 
 from stepcheck.proof import definiteness, forms, inequalities, intrinsic, matrix_powers, monomials, signs
-from stepcheck.proof.context import Context, Form
+from stepcheck.proof.context import Atom, Context, Form
 from stepcheck.proof.ratio import Poly, Ratio, coefficients, generators
 from stepcheck.terms import ONE
 
 _HALF = Fraction(1, 2)
 _MOST_TRACES_COMPARED = 5
+_MOST_GROWTH = 2
+"""Squares that bring in ever longer words lead nowhere."""
 
 
 def of_scalar(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
@@ -57,18 +63,12 @@ def _by_known_matrices(ctx: Context, poly: Poly, traces: dict[int, str], depth: 
         scale = Ratio(poly.derivative(index))
         if poly.degrees()[index] == 1 and signs.sign(ctx, scale, signs.SHALLOW) == signs.POSITIVE:
             for (middle, outer), (known, size) in product(_halves(ctx, trace), list(ctx.semidefinite)):
-                if (
-                    outer
-                    and size == ctx.alphabet.rows(outer)
-                    and len(known) > 1
-                    and known.get(middle) == ctx.one
-                ):
-                    square = forms.trace(
-                        ctx, congruent(ctx, known, {outer: ctx.one}), ctx.alphabet.cols(outer)
-                    )
-                    yield signs.plus(
-                        signs.NONNEGATIVE, inequalities.lower(ctx, Ratio(poly) - scale * square, depth - 1)
-                    )
+                fits = bool(outer) and size == ctx.alphabet.rows(outer)
+                if fits and len(known) > 1 and known.get(middle) == ctx.one:
+                    inside = congruent(ctx, known, {outer: ctx.one})
+                    square = forms.trace(ctx, inside, ctx.alphabet.cols(outer))
+                    rest = inequalities.lower(ctx, Ratio(poly) - scale * square, depth - 1)
+                    yield signs.plus(signs.NONNEGATIVE, rest)
 
 
 def _compare_traces(ctx: Context, traces: list[str]) -> None:
@@ -103,21 +103,21 @@ def relate(ctx: Context) -> None:
             value = forms.sandwich(ctx, row, right, "").get("", ctx.zero)
             signs.restrict(ctx, value, intrinsic.of_trace(ctx, row + left))
     for atom in ctx.of_kind("inverse"):
-        for middle, outer in (
-            alphabet.halves(next(iter(atom.arguments[0]))) if len(atom.arguments[0]) == 1 else ()
-        ):
-            # K⁻¹ - X(X'KX)⁻¹X' is semidefinite, for definite K.
-            if (
-                outer
-                and atom.arguments[0].get(alphabet.transposed(outer) + middle + outer) == ctx.one
-                and definiteness.of_word(ctx, middle) == signs.POSITIVE
-            ):
-                size = alphabet.rows(outer)
-                whole = matrix_powers.inverse(ctx, {middle: ctx.one}, size)
-                rest = forms.subtract(
-                    whole, forms.sandwich(ctx, outer, atom.form, alphabet.transposed(outer))
-                )
-                definiteness.record(ctx, rest, size)
+        if len(atom.arguments[0]) == 1:
+            _state_residual(ctx, atom)
+
+
+def _state_residual(ctx: Context, inverse: Atom) -> None:
+    """K⁻¹ - X(X'KX)⁻¹X' is semidefinite, for definite K."""
+    alphabet, (inverted,) = ctx.alphabet, inverse.arguments
+    for middle, outer in alphabet.halves(next(iter(inverted))):
+        row = alphabet.transposed(outer)
+        is_gram = bool(outer) and inverted.get(row + middle + outer) == ctx.one
+        if is_gram and definiteness.of_word(ctx, middle) == signs.POSITIVE:
+            size = alphabet.rows(outer)
+            whole = matrix_powers.inverse(ctx, {middle: ctx.one}, size)
+            projection = forms.sandwich(ctx, outer, inverse.form, row)
+            definiteness.record(ctx, forms.subtract(whole, projection), size)
 
 
 def _in_a_word(ctx: Context, poly: Poly, traces: dict[int, str], depth: int) -> Iterator[int]:
@@ -137,26 +137,19 @@ def _in_a_word(ctx: Context, poly: Poly, traces: dict[int, str], depth: int) -> 
             root = root_of_square(ctx, middle, outer, others, linear[index])
             ctx.budget.spend(10 * len(root) ** 2)
             square = forms.trace(ctx, congruent(ctx, {middle: ctx.one}, root), alphabet.cols(outer))
-            is_strict = definiteness.of_word(ctx, middle) == signs.POSITIVE and definiteness.is_nonzero(
-                ctx, root
-            )
-            if (len(root) > 1 or len(poly) > 1) and _longest(ctx, square) <= max(
-                map(len, traces.values())
-            ) + 2:
-                rest = inequalities.lower(
-                    ctx,
-                    Ratio(poly) - linear[index] * square,
-                    depth - (_longest(ctx, square) > max(map(len, traces.values()))),
-                )
+            is_definite = definiteness.of_word(ctx, middle) == signs.POSITIVE
+            is_strict = is_definite and definiteness.is_nonzero(ctx, root)
+            growth = _longest(ctx, square) - max(map(len, traces.values()))
+            if (len(root) > 1 or len(poly) > 1) and growth <= _MOST_GROWTH:
+                remainder = Ratio(poly) - linear[index] * square
+                rest = inequalities.lower(ctx, remainder, depth - 1 if growth > 0 else depth)
                 yield signs.plus(signs.POSITIVE if is_strict else signs.NONNEGATIVE, rest)
         return
 
 
 def _longest(ctx: Context, value: Ratio) -> int:
-    """Squares that bring in ever longer words lead nowhere."""
-    return max(
-        (len(word) for atom in ctx.atoms_in({"": value}) if isinstance(word := atom.label, str)), default=0
-    )
+    words = [atom.label for atom in ctx.atoms_in({"": value}) if isinstance(atom.label, str)]
+    return max(map(len, words), default=0)
 
 
 def root_of_square(ctx: Context, middle: str, outer: str, others: Form, scale: Ratio) -> Form:
