@@ -117,8 +117,21 @@ def test_a_law_of_logarithms_needs_its_signs(verdicts):
 
 def test_the_givens_of_a_document_agree_and_can_be_given_back(verdicts):
     text = r"""Let $W$ be a symmetric $n \times n$ matrix and \[ r = y - Xb \]
-        \[ r'Wr = y'Wy - 2y'WXb + b'X'WXb \] \[ u_i = v_i + c \] \[ \sum_{i=1}^m u_i^2 = \sum_{i=1}^m (v_i + c)^2 \]"""
+        \[ r'Wr = y'Wy - 2y'WXb + b'X'WXb \]
+        \[ u_i = v_i + c \] \[ \sum_{i=1}^m u_i^2 = \sum_{i=1}^m (v_i + c)^2 \]"""
     givens = [given.latex for given in check(text).givens]
     assert {r"y \in \mathbb{R}^{n}", r"c \in \mathbb{R}", "W' = W"} <= set(givens)
     assert len({given.partition(r" \in ")[0] for given in givens}) == len(givens)
     assert verdicts(text, *givens) == "proved proved proved proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ b = (X'X)^{-1}X'y \] \[ f = Xb = X(X'X)^{-1}Xy \]",
+        r"\[ v = E[(X + Y)^2] - E[X + Y]^2 = V(X) + V(Y) + \operatorname{Cov}(X, Y) \]",
+        r"\[ P = X(X'X)^{-1}X' \] and so \[ (I - P)^2 = I + P \]",
+    ],
+)
+def test_no_unsaid_meaning_excuses_these(verdicts, text):
+    assert verdicts(text).endswith("assumed refuted")

@@ -64,3 +64,21 @@ def test_a_name_defined_from_an_ill_formed_line_accuses_no_other(verdicts):
     assert (
         verdicts(text, r"x \in \mathbb{R}^p", r"A \in \mathbb{R}^{p \times p}") == "ill-formed assumed proved"
     )
+
+
+@pytest.mark.parametrize(
+    ("chain", "expected"),
+    [
+        (r"\operatorname{tr}(I - H) = \operatorname{tr}(I) - \operatorname{tr}(H) = n - p", "proved proved"),
+        (r"\operatorname{tr}(H) = \operatorname{tr}(I) = p", "proved proved"),
+        (r"\operatorname{tr}(H) = \operatorname{tr}(I) = n", "proved refuted"),
+        (r"\operatorname{tr}(I - H) = \operatorname{tr}(I) - \operatorname{tr}(I) = n - p", "proved proved"),
+    ],
+)
+def test_a_bare_identity_takes_the_size_that_fits_and_keeps_it(verdicts, chain, expected):
+    assert verdicts(rf"\[ {chain} \]", r"X \in \mathbb{R}^{n \times p}", "H := X(X'X)^{-1}X'") == expected
+
+
+def test_the_two_norm_of_a_matrix_is_not_the_frobenius_norm(verdicts):
+    text = r"\[ \|A\|_2^2 = \operatorname{tr}(A'A) \] \[ \|A\|_F^2 = \operatorname{tr}(A'A) \]"
+    assert verdicts(text, r"A \in \mathbb{R}^{p \times p}") == "unchecked proved"

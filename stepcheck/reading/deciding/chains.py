@@ -7,7 +7,7 @@ from stepcheck.reading.deciding.state import DENIED, State
 from stepcheck.reading.deciding.suspicion import weigh
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.leeway import is_within_rounding
-from stepcheck.reading.logic.links import EQUALS, Link
+from stepcheck.reading.logic.links import EQUALS, STIPULATING, Link
 from stepcheck.reading.logic.sides import is_balanced
 from stepcheck.reading.logic.statements import names_in
 from stepcheck.reading.logic.trials import Trial
@@ -46,9 +46,12 @@ def _is_supposed(state: State, link: Link, trial: Trial) -> bool:
     if link.relation.note == "!" or is_named or sets_to_zero(link):
         return True
     problem = trial.problem
-    if problem is None or link is not link.thread.links[-1] or is_balanced(state.ledger, problem):
+    if problem is None or link.previous is None or is_balanced(state.ledger, problem):
         return False
-    return bool(link.cues & {Cue.CONDITION, Cue.DEFINITION})
+    before = state.trials.get(link.previous) if link.previous not in state.defining else None
+    if link.cues & STIPULATING and before is not None and before.verdict is Verdict.ASSUMED:
+        return True
+    return link is link.thread.links[-1] and bool(link.cues & {Cue.CONDITION, Cue.DEFINITION})
 
 
 def _carries_rounded_numbers(state: State, link: Link, trial: Trial) -> bool:

@@ -175,9 +175,11 @@ def _not_an_identity(state: State, link: Link, trial: Trial) -> Trial:
     if problem is not None and (is_worked_out or looks_like_an_identity(ledger, link, problem)):
         trial = weigh(ledger, trial, unless_a_slip=NO_IDENTITY)
     elif problem is not None and trial.verdict is Verdict.REFUTED:
-        weighed = weigh(ledger, trial) if is_balanced(ledger, problem) else trial.as_unchecked(NO_IDENTITY)
+        has_a_bar = any("bar" in each.name.name.accents for each in unpinned(ledger, problem, problem.claim))
+        is_close = is_balanced(ledger, problem)
+        weighed = weigh(ledger, trial) if is_close or has_a_bar else trial.as_unchecked(NO_IDENTITY)
         trial = weighed if weighed.missing else trial.as_unchecked(NO_IDENTITY)
-        trial.needs_a_sign_of_a_slip = weighed.verdict.is_wrong
+        trial.needs_a_sign_of_a_slip = is_close and weighed.verdict.is_wrong
     return state.doubt(link, trial)
 
 
@@ -185,17 +187,23 @@ def _is_stationary(ledger: Ledger, link: Link) -> bool:
     """∂Q/∂b = 0, for a Q that the text names."""
     if link.left is None or not patterns.sets_to_zero(link) or not patterns.is_derivative(link.left):
         return False
-    return any(key not in ledger.lexicon.declared for key in quantities(names_in(ledger, link.left).values()))
+    names = names_in(ledger, link.left).values()
+    return any(
+        each.key not in ledger.lexicon.declared and each.sort in (Sort.VARIABLE, Sort.FUNCTION)
+        for each in names
+    )
 
 
 def looks_like_an_identity(ledger: Ledger, link: Link, problem: Problem) -> bool:
-    """Every name is declared by the text or has a law, and none is on one side only."""
+    """The text declares its names or defines its left side, and no name is on one side only."""
     told = [
         each.sort is Sort.COUNT or any(ledger.get(each.key, role) for role in (Role.SHAPE, Role.LAW))
         for each in unpinned(ledger, problem, problem.claim)
     ]
     is_of_moments = bool(problem.sheet.measures) and any(fact.role is Role.LAW for fact in problem.facts)
-    return link.formula.display and (is_of_moments or (all(told) and is_balanced(ledger, problem)))
+    left = names_in(ledger, link.left, link.ranges) if link.left else {}
+    is_explained = all(told) or bool(left.keys() & ledger.lexicon.defined)
+    return link.formula.display and (is_of_moments or (is_explained and is_balanced(ledger, problem)))
 
 
 def _is_a_value(ledger: Ledger, link: Link, trial: Trial) -> bool:

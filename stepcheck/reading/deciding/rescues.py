@@ -9,7 +9,7 @@ from stepcheck import terms
 from stepcheck.reading.logic.facts import Ledger, Role
 from stepcheck.reading.logic.instances import instances
 from stepcheck.reading.logic.judging import glanced, judged
-from stepcheck.reading.logic.posing import Problem
+from stepcheck.reading.logic.posing import Problem, as_scalars
 from stepcheck.reading.logic.sides import unpinned
 from stepcheck.reading.logic.statements import NOISE
 from stepcheck.reading.logic.trials import Trial, under
@@ -21,6 +21,7 @@ from stepcheck.terms import Statement
 MAX_NAMES = 8
 _ORTHOGONAL = frozenset([*"OPQUV", r"\Gamma"])
 _PROJECTIONS = frozenset("HMPQ")
+_DESIGNS = frozenset([*"XZ", r"\Phi"])
 _WEIGHTS = frozenset([*"pqw", r"\pi", r"\alpha", r"\lambda"])
 
 
@@ -32,8 +33,8 @@ def rescue(ledger: Ledger, trial: Trial) -> tuple[str, ...]:
         each for each in unpinned(ledger, problem, problem.claim) if each.sort in (Sort.VARIABLE, Sort.FAMILY)
     ]
     named = {symbol: problem.setting.name(symbol) for symbol in symbols[:MAX_NAMES]}
-    means = sample_means(problem, named)
-    for extra in _candidates(problem, named):
+    means, usage = sample_means(problem, named), ledger.lexicon.usage
+    for extra in _candidates(problem, named, (usage.designs | usage.grams) & _DESIGNS):
         if (wanted := [*means, *extra]) and _holds(problem, wanted):
             for each in list(wanted):
                 fewer = [other for other in wanted if other is not each]
@@ -43,6 +44,14 @@ def rescue(ledger: Ledger, trial: Trial) -> tuple[str, ...]:
 
 
 def _holds(problem: Problem, extra: Sequence[Statement], without: Sequence[Statement] = ()) -> bool:
+    without = [
+        *without,
+        *(
+            terms.Random(each.subject)
+            for each in extra
+            if isinstance(each, terms.Define) and isinstance(each.subject, terms.Var)
+        ),
+    ]
     givens = (*(given for given in problem.givens if given not in without), *extra)
     verdict = glanced(problem.claim, givens).verdict
     if verdict is Verdict.UNCHECKED:
@@ -78,10 +87,15 @@ def sample_means(problem: Problem, named: dict[Symbol, terms.Var | terms.Family]
     return list(found.values())
 
 
-def _candidates(problem: Problem, named: dict[Symbol, terms.Var | terms.Family]) -> Iterator[list[Statement]]:
+def _candidates(
+    problem: Problem, named: dict[Symbol, terms.Var | terms.Family], designs: set[str]
+) -> Iterator[list[Statement]]:
+    """A design matrix is square only where a transpose was lost, and is never meant to be symmetric."""
     plain = {symbol: name for symbol, name in named.items() if isinstance(name, terms.Var)}
     matrices = {symbol: x for symbol, x in plain.items() if terms.ONE not in x.shape}
-    squares = [x for x in matrices.values() if x.shape.is_square]
+    squares = [
+        x for symbol, x in matrices.items() if x.shape.is_square and symbol.name.outline not in designs
+    ]
     scalars = {symbol: x for symbol, x in plain.items() if x.is_scalar}
     random = tuple(name for name in terms.random_names(problem.givens) if name in named.values())
     symmetric: list[Statement] = [terms.equal(x.T, x) for x in squares] + _mirrored_blocks(matrices)
@@ -109,7 +123,9 @@ def _candidates(problem: Problem, named: dict[Symbol, terms.Var | terms.Family])
     positive += dict.fromkeys(at.everywhere(x > 0 if x.is_scalar else terms.definite(x)) for at, x in members)
     if positive:
         yield [*positive, *_mirrored_blocks(matrices)]
-    if problem.sheet.measures and random:
+    right = terms.walk(problem.claim.children[-1])
+    keeps_a_covariance = any(isinstance(part, terms.Covariance) and part.left != part.right for part in right)
+    if problem.sheet.measures and random and not keeps_a_covariance:
         independent = terms.Independent(random)
         yield [independent]
         noise = [x for symbol, x in plain.items() if x in random and symbol.letter in NOISE]
@@ -148,7 +164,8 @@ def _mirrored_blocks(matrices: dict[Symbol, terms.Var]) -> list[Statement]:
 
 def _as_constants(problem: Problem, named: dict[Symbol, terms.Var | terms.Family]) -> tuple[str, ...]:
     guessed = [g for g, fact in problem.givens.items() if isinstance(g, terms.Random) and fact is None]
-    guessed = [each for each in guessed if each.subject in named.values()]
+    varying = {part.children[0] for part in terms.walk(problem.claim) if isinstance(part, terms.Variance)}
+    guessed = [each for each in guessed if each.subject in named.values() and each.subject not in varying]
     for without in [
         *([each] for each in guessed[:MAX_NAMES]),
         *(guessed[:k] + guessed[k + 1 :] for k in range(3)),
@@ -174,7 +191,13 @@ def _as_scalars(
     for chosen in [*([symbol] for symbol in loose[:3] if len(loose) > 1), *[loose] * bool(loose)]:
         keys = [symbol.key for symbol in chosen]
         if under(
-            ledger, trial.claim, problem.sheet, trial.bearing, problem.facts, scalars=keys, quick=True
+            ledger,
+            trial.claim,
+            problem.sheet,
+            trial.bearing,
+            problem.facts,
+            forced=as_scalars(keys),
+            quick=True,
         ).holds:
             return tuple(declaration(type(named[symbol])(symbol.latex)) for symbol in chosen)
     return ()

@@ -80,6 +80,7 @@ class State:
             self.taker.put(link, [self.taker.recorder(link).unread(name, subject=key)])
             return shapes if shapes.verdict is Verdict.ILL_FORMED else shapes.as_assumed(why)
         is_known = is_told or key in self.seen or key in lexicon.usage.counts
+        is_known &= subject.symbol.sort is not Sort.FUNCTION
         if link.clause.prefix is not None or (link.is_case and not link.formula.display and is_known):
             self.taker.condition(link)
             return shapes.as_assumed(CONDITION)

@@ -9,12 +9,14 @@ from itertools import combinations
 from stepcheck import terms
 from stepcheck.reading.deciding.rescues import rescue, sample_means
 from stepcheck.reading.logic.facts import Fact, Ledger, Role, quantities
+from stepcheck.reading.logic.implied import loose_heights
 from stepcheck.reading.logic.leeway import has_constant
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.logic.sides import is_balanced, is_pinned, one_sided, sides_of, symbols_of, unpinned
 from stepcheck.reading.logic.trials import UNSTATED, Trial, under
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.repair import suggest
+from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Verdict
 
 _MOST_COMPARED = 40
@@ -34,7 +36,7 @@ def weigh(ledger: Ledger, trial: Trial, *, unless_a_slip: str = "") -> Trial:
     reason = unless_a_slip
     is_open = not is_pinned(ledger, problem)
     if is_open or (trial.claim is not None and trial.claim.is_in_a_case):
-        if is_open and (missing := rescue(ledger, trial)):
+        if is_open and (missing := rescue(ledger, trial)) and not _is_a_wrong_sign(ledger, problem):
             return replace(trial.as_unchecked(UNSTATED), missing=missing)
         if doubtful := _needed_doubtful(ledger, trial):
             return trial.as_unchecked(f"it rests on line {doubtful.span.line}, which is not established here")
@@ -46,9 +48,19 @@ def weigh(ledger: Ledger, trial: Trial, *, unless_a_slip: str = "") -> Trial:
 
 
 def is_small_slip(ledger: Ledger, problem: Problem) -> bool:
+    return _small_edit(ledger, problem) is not None
+
+
+def _is_a_wrong_sign(ledger: Ledger, problem: Problem) -> bool:
+    """Nobody changes the sign of a term because an unsaid given makes that term zero."""
+    edit = _small_edit(ledger, problem) if problem.sheet.measures else None
+    return edit is not None and edit.kind == "sign"
+
+
+def _small_edit(ledger: Ledger, problem: Problem) -> Suggestion | None:
     symbols = (each for each in unpinned(ledger, problem, problem.claim) if each.sort is Sort.VARIABLE)
     means = sample_means(problem, {symbol: problem.setting.name(symbol) for symbol in symbols})
-    return suggest(problem.claim, [*problem.givens_for_mending, *means], small_only=True) is not None
+    return suggest(problem.claim, [*problem.givens_for_mending, *means], small_only=True)
 
 
 def _unknowns(ledger: Ledger, trial: Trial) -> str:
@@ -65,6 +77,8 @@ def _unknowns(ledger: Ledger, trial: Trial) -> str:
         return f"it fails as it was read, but may hold if {trial.other_reading}"
     if (has_constant(problem) and not problem.is_about_slopes) or _ends_in_a_constant(ledger, problem):
         return "it is not said what the constant may depend on"
+    if loose_heights(problem):
+        return "it fails as it was read, but nothing says which size its $I$ or $\\mathbf{1}$ has"
     if _has_a_prime_on_scalars(problem):
         return "it fails as it was read, but the prime may be a derivative"
     if bearing.is_cut_short:

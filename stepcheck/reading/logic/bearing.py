@@ -61,7 +61,7 @@ class Bearing:
                 self.unread.append(fact)
             elif fact.role is Role.DOUBTFUL or not (ledger.is_fresh(fact) or fact in cited):
                 self.doubtful.append(fact)
-            elif self._is_usable(fact):
+            elif self._is_usable(fact) and (fact in cited or not self._pins_down_chance(fact)):
                 is_own = fact.role is Role.CONDITION and ledger.is_within(fact, own)
                 age = 0 if ledger.in_proof else ledger.paragraph - fact.paragraph
                 if fact in cited or (is_own and age <= _NEAR_PARAGRAPHS):
@@ -111,6 +111,12 @@ class Bearing:
                     standing.append(fact)
                     pending += fact.sheet.symbols.values()
         return standing, others
+
+    def _pins_down_chance(self, fact: Fact) -> bool:
+        """An equation that was solved for one sample says nothing of means over all samples."""
+        if not self._sheet.measures or fact.sheet.measures:
+            return False
+        return any(self._ledger.get(key, Role.LAW) for key in fact.sheet.symbols)
 
     def _is_usable(self, fact: Fact) -> bool:
         varied = self._sheet.varied

@@ -95,6 +95,8 @@ class Ledger:
         """Remember how a sound step uses its names."""
         lexicon, shapes = self.lexicon, setting.shapes
         lexicon.sizes = setting.sizes
+        heights = ((span, shapes.dim(size)) for span, size in sheet.unsized)
+        lexicon.heights = {span: size for span, size in heights if not size.free_symbols & shapes.invented}
         for key, symbol in sheet.symbols.items():
             if symbol.sort not in (Sort.COUNT, Sort.INDEX) and (kind := shapes.kind(pair_of(key))):
                 lexicon.kinds[key] = kind

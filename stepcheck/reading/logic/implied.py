@@ -5,12 +5,15 @@ The n of (2π)ⁿ|Σ| is the size of Σ, a likelihood's logarithms have values, 
 
 from __future__ import annotations
 
+from itertools import product
+
 from stepcheck import terms
 from stepcheck.reading.logic.domains import domain_conditions
 from stepcheck.reading.logic.facts import Ledger
 from stepcheck.reading.logic.leeway import call_in
 from stepcheck.reading.logic.posing import Naming, Problem
 from stepcheck.reading.logic.sides import symbols_of
+from stepcheck.reading.meaning.inference import Rule, Same, Size, pair_of
 from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.syntax import tree
 from stepcheck.terms import Statement
@@ -64,6 +67,25 @@ def namings(ledger: Ledger, problem: Problem, is_refuted: bool) -> list[Naming]:
             for place in range(len(invented))
         ),
     ]
+
+
+def loose_heights(problem: Problem) -> list[Size]:
+    """The heights of the bare I and 1 that are tied to no name."""
+    shapes = problem.setting.shapes
+    tied = {shapes.dim(size) for key in problem.symbols for size in pair_of(key)}
+    dims = {shapes.dim(size): size for _, size in problem.sheet.unsized}
+    return [size for dim, size in dims.items() if dim in shapes.invented - tied]
+
+
+def heights(problem: Problem) -> list[list[Rule]]:
+    """Each way to give those heights the sizes that the step speaks of."""
+    loose = loose_heights(problem)
+    if not 0 < len(loose) <= 2:
+        return []
+    names = terms.underlying_names(problem.claim, terms.definitions(problem.givens))
+    sizes = [name.dim for name in names if isinstance(name, terms.Count)]
+    stated = [size for size in sizes if size not in problem.setting.shapes.invented][:_MOST_SIZES]
+    return [list(map(Same, loose, chosen)) for chosen in product(stated, repeat=len(loose))]
 
 
 def random_scalars(ledger: Ledger, problem: Problem) -> list[str]:

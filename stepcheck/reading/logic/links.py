@@ -260,7 +260,8 @@ class _Finder:
                 else []
             )
             thread = self._columns.get(clause.part) if len(row) > 1 else self._continued(formula)
-            if thread is None or (has_words and (Cue.NEW_SUBJECT in context.cues or not formula.display)):
+            is_a_bound = not formula.display and clause.chain.relations[0].sign != "="  # as in "aged $> 65$"
+            if thread is None or (has_words and (Cue.NEW_SUBJECT in context.cues or is_a_bound)):
                 return Thread(None, None, formula)
             return thread
         head = clause.chain.sides[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -67,15 +67,14 @@ def pose(
     ledger: Ledger,
     sheet: Sheet,
     facts: Sequence[Fact],
-    scalars: Collection[str] = (),
+    forced: Sequence[Rule] = (),
     size: Naming | None = None,
 ) -> Problem:
     """The claim carries a misfit only if stated shapes cause it.
 
-    `scalars` are names to take as such, and `size` gives a letter to a size that nothing states.
+    `forced` are further rules for shapes, and `size` gives a letter to a size that nothing states.
     """
     lexicon = ledger.lexicon
-    forced = [Same(each, terms.ONE) for key in scalars for each in pair_of(key)]
     fitting = _Fitting(lexicon, sheet, _fixed_sizes(facts), forced, size)
     kept, dropped = list(facts), list[Fact]()
     shapes = fitting.usual(kept)
@@ -101,6 +100,10 @@ def pose(
     if problem.claim.misfit:
         raise NoUsualShapes(f"no shapes were found that fit: {problem.claim.misfit.problem}")
     return replace(problem, dropped=dropped + problem.dropped)
+
+
+def as_scalars(keys: Iterable[str]) -> list[Rule]:
+    return [Same(size, terms.ONE) for key in keys for size in pair_of(key)]
 
 
 def _forms(fact: Fact) -> Iterator[Fact]:
@@ -226,6 +229,7 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Fact]) -> Problem:
     entries = _entries(fitting, shapes, symbols)
     pairs: list[Pair] = [pair_of(key) for key, symbol in symbols.items() if symbol.sort in _SHAPED]
     loose = [option.pair for each in (sheet, *(fact.sheet for fact in facts)) for option in each.flexible]
+    shapes.add(Hint(size, lexicon.heights[span]) for span, size in sheet.unsized if span in lexicon.heights)
     for key in symbols:
         # A value x of a random X has its shape.
         if known := lexicon.shapes.get(key) or lexicon.shapes.get(key[0].upper() + key[1:]):

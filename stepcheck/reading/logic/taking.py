@@ -168,7 +168,7 @@ class Taker:
     def put(self, link: Link, facts: Sequence[Fact]) -> list[Fact]:
         for fact in facts:
             fact.run = link.thread.run
-            if link.is_case and fact.role is not Role.SHAPE:
+            if link.is_case and fact.role is not Role.SHAPE and not fact.parameters:
                 fact.last_paragraph = link.paragraph + link.formula.display
             self._add(fact)
         self.cite(link, facts)

@@ -10,12 +10,18 @@ from itertools import combinations, islice
 from stepcheck.reading.logic import randomness
 from stepcheck.reading.logic.bearing import Bearing
 from stepcheck.reading.logic.facts import Fact, Ledger, Role
-from stepcheck.reading.logic.implied import is_about_a_function, namings, random_scalars, undeclared_domain
+from stepcheck.reading.logic.implied import (
+    heights,
+    is_about_a_function,
+    namings,
+    random_scalars,
+    undeclared_domain,
+)
 from stepcheck.reading.logic.judging import glanced, verdict_on
 from stepcheck.reading.logic.misreading import hidden_dependence, may_be_entrywise, shrunk_to_a_scalar
-from stepcheck.reading.logic.posing import Naming, NoUsualShapes, Problem, pose
+from stepcheck.reading.logic.posing import Naming, NoUsualShapes, Problem, as_scalars, pose
 from stepcheck.reading.logic.sides import is_balanced, is_pinned
-from stepcheck.reading.meaning.inference import pair_of
+from stepcheck.reading.meaning.inference import Rule, pair_of
 from stepcheck.reading.meaning.sheet import Alternative, NotRead, Sheet, Strength
 from stepcheck.reading.meaning.sketching import Write, sketch
 from stepcheck.reading.syntax import tree
@@ -211,6 +217,12 @@ def _with_inferences(ledger: Ledger, attempt: Callable[..., Trial], best: Trial)
     problem = best.problem
     if problem is None or best.claim is None:
         return best
+    if options := heights(problem):
+        trials: list[Trial] = [attempt(problem.facts, forced=rules) for rules in options]
+        # A step is wrong only if it fails whichever size its bare I has.
+        best = min(trials, key=lambda each: (each.verdict is not Verdict.PROVED, each.verdict.is_wrong))
+        if best.verdict is Verdict.PROVED:
+            return best
     needs_values = is_about_a_function(best.claim.head) and bool(undeclared_domain(ledger, problem))
     for size in namings(ledger, problem, best.verdict is Verdict.REFUTED):
         trial: Trial = attempt(problem.facts, size=size, in_domain=needs_values, quick=True)
@@ -219,7 +231,7 @@ def _with_inferences(ledger: Ledger, attempt: Callable[..., Trial], best: Trial)
         if trial.verdict is Verdict.PROVED:
             return trial
     if best.verdict is Verdict.REFUTED and (scalars := random_scalars(ledger, problem)):
-        trial = attempt(problem.facts, scalars=scalars, quick=True)
+        trial = attempt(problem.facts, forced=as_scalars(scalars), quick=True)
         if trial.verdict is Verdict.PROVED:
             return trial
     if needs_values and best.verdict is not Verdict.REFUTED:
@@ -237,13 +249,13 @@ def under(
     *,
     shapes_only: bool = False,
     quick: bool = False,
-    scalars: Collection[str] = (),
+    forced: Sequence[Rule] = (),
     size: Naming | None = None,
     in_domain: bool = False,
 ) -> Trial:
-    """One reading under one set of facts. See `pose` for `scalars` and `size`."""
+    """One reading under one set of facts. See `pose` for `forced` and `size`."""
     try:
-        problem = pose(ledger, sheet, facts, scalars, size)
+        problem = pose(ledger, sheet, facts, forced, size)
         trial = Trial(Judgement(Verdict.UNCHECKED), claim, problem, bearing)
         if misfit := problem.claim.misfit:
             return replace(trial, judgement=Judgement(Verdict.ILL_FORMED, misfit.problem, misfit=misfit))

@@ -10,7 +10,7 @@ from stepcheck import terms
 from stepcheck.reading.meaning.inference import UNIT, Hint, Kind, Pair, Same, pair_of
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.reading.meaning.names import Decorated, integer, lone
-from stepcheck.reading.meaning.sheet import Draft, NotRead, Setting, Sheet, constant
+from stepcheck.reading.meaning.sheet import Draft, NotRead, Setting, Sheet, combined, constant
 from stepcheck.reading.meaning.usage import Limits, crossed
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
@@ -101,6 +101,9 @@ def named(sheet: Sheet, name: Decorated) -> Draft:
             return constant(terms.Index(letter))
     if letter in ("0", "1", "I", r"\pi") and is_built_in(sheet, name) and (draft := _built_in(sheet, name)):
         return draft
+    if letter == r"\delta" and _has_two_indices(sheet, name) and is_built_in(sheet, name):
+        ends = [index(sheet, slot, None) for slot in name.slots]
+        return combined(UNIT, lambda i, j: terms.Indicator(terms.equal(i, j)), *ends)
     if name.name.font == "bb":
         raise NotRead(f"${to_latex(name.name)}$ is a set, and sets are not understood here", name.name.span)
     symbol, indices = resolved(sheet, name)
@@ -120,6 +123,13 @@ def named(sheet: Sheet, name: Decorated) -> Draft:
         return terms.Member(setting.name(symbol), values)
 
     return Draft(pair, make)
+
+
+def _has_two_indices(sheet: Sheet, name: Decorated) -> bool:
+    """As Kronecker's delta has, unless the document has made a family of it."""
+    lexicon = sheet.lexicon
+    are_indices = [getattr(slot, "text", "") in lexicon.usage.indices for slot in name.slots] == [True, True]
+    return are_indices and name.outline not in lexicon.defined and name.outline not in lexicon.declared
 
 
 def _variable(sheet: Sheet, symbol: Symbol, pair: Pair) -> Draft:
@@ -199,10 +209,14 @@ def _built_in(sheet: Sheet, name: Decorated) -> Draft | None:
         sheet.rules.append(Same(*pair))
         if sizes:
             sheet.rules.append(Same(pair[0], size(sheet, sizes[0])))
+        else:
+            sheet.unsized.append((name.name.span, pair[0]))
         return _filled(terms.Identity, pair, 1)
     pair = sheet.fitting(Kind.COLUMN, Kind.MATRIX, Kind.ROW, Kind.SCALAR)
     if sizes:
         sheet.alike(pair, sized(sheet, sizes))
+    elif letter == "1":
+        sheet.unsized.append((name.name.span, pair[0]))
     return _zero(pair) if letter == "0" else _filled(terms.Ones, pair, 1)
 
 

@@ -156,12 +156,20 @@ def _scripted(sheet: Sheet, node: tree.Scripted) -> Draft:
 def _norm(sheet: Sheet, body: tree.Expr, sub: tree.Expr) -> Draft:
     inner, label = sheet.read(body), sub.text if isinstance(sub, tree.Name | tree.Number) else ""
     sheet.arrays |= lone_terms(body)
-    if label == "2":
-        sheet.rules.append(Same(inner.pair[1], terms.ONE))
-        sheet.doubts += [r"$\|\cdot\|_2$ of a matrix is not understood"] * (to_latex(body).isupper())
-    if label in ("2", "F"):
-        return combined(UNIT, terms.Norm, inner)
-    return atoms.opaque(sheet, rf"\|#1\|_{{{to_latex(sub)}}}", [inner])
+    unknown = rf"\|#1\|_{{{to_latex(sub)}}}"
+    if label not in ("1", "2", "F"):
+        return atoms.opaque(sheet, unknown, [inner])
+
+    def make(x: terms.Term) -> terms.Term:
+        if label == "F" or (label == "2" and terms.ONE in x.shape):
+            return terms.Norm(x)
+        if x.shape.cols is not terms.ONE:
+            return terms.Opaque(unknown)(x)  # an operator norm
+        index = terms.fresh(terms.Index("i"), x)
+        assert isinstance(index, terms.Index)
+        return terms.Sum(abs(x[index]), index, terms.as_term(1), terms.as_term(x.shape.rows))
+
+    return combined(UNIT, make, inner)
 
 
 def _entry(sheet: Sheet, body: tree.Expr, sub: tree.Expr) -> Draft:

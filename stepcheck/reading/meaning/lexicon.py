@@ -13,6 +13,7 @@ from stepcheck.reading.meaning.names import SLOT, Decorated, integer, letters_in
 from stepcheck.reading.meaning.usage import Limits, Usage
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
+from stepcheck.span import Span
 from stepcheck.terms import Count, Dim
 
 Literals = Mapping[str, int | None]
@@ -71,6 +72,7 @@ class Lexicon:
         self.shapes: dict[str, tuple[Dim | None, ...]] = {}  # likewise, with None for a size not stated
         self.sizes: Mapping[str, Dim] = {}  # the letters that have turned out to be sizes
         self.calls: dict[str, tree.Expr] = {}  # for the ℓ of a defined ℓ(θ), that left side
+        self.heights: dict[Span, Dim] = {}  # of each bare I or 1, as the last link took it
         self._arities: dict[str, int] = {}
         self._spellings: dict[str, str] = {}
 

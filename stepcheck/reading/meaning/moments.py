@@ -7,7 +7,16 @@ from collections.abc import Sequence
 from stepcheck import terms
 from stepcheck.reading.meaning import atoms, relations
 from stepcheck.reading.meaning.inference import UNIT, Same
-from stepcheck.reading.meaning.names import bare, factors_of, integer, is_bracket, lone, operator_of, split
+from stepcheck.reading.meaning.names import (
+    bare,
+    factors_of,
+    integer,
+    is_bracket,
+    joined,
+    lone,
+    operator_of,
+    split,
+)
 from stepcheck.reading.meaning.sheet import Draft, NotRead, Sheet, combined
 from stepcheck.reading.meaning.usage import SPREADS
 from stepcheck.reading.syntax import tree
@@ -109,9 +118,9 @@ def law(sheet: Sheet, node: tree.Expr) -> Draft:
     *heads, last = factors_of(node)
     found = split(heads[0] if heads else last)
     if found and found[0].name.text == r"\chi" and integer(found[1]) == 2:
-        degrees = last if heads else found[0].slots[0] if len(found[0].slots) == 1 else None
-        if degrees is not None and len(heads) + len(found[0].slots) == 1:
-            return combined(UNIT, terms.ChiSquare, sheet.scalar(degrees))
+        slots = found[0].slots
+        if len(heads) + bool(slots) == 1:
+            return combined(UNIT, terms.ChiSquare, sheet.scalar(joined(slots) if slots else last))
     if isinstance(last, tree.Group) and is_bracket(last) and last.separators == (",",):
         size = _normal_size(heads)
         if size is not None:

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from stepcheck import terms
-from stepcheck.reading.meaning.inference import UNIT, Kind, Option, Pair, Rule, Same, Shapes, pair_of
+from stepcheck.reading.meaning.inference import UNIT, Kind, Option, Pair, Rule, Same, Shapes, Size, pair_of
 from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
 from stepcheck.reading.meaning.names import integer, operator_of
 from stepcheck.reading.meaning.usage import Limits
@@ -114,6 +114,7 @@ class Sheet:
         self.rules: list[Rule] = []
         self.symbols: dict[str, Symbol] = {}
         self.flexible: list[Option] = []  # I, 0 and the like, which take the size that fits
+        self.unsized: list[tuple[Span, Size]] = []  # each bare I or 1, with its height
         self.arrays: set[str] = set()  # the outlines of names that cannot be scalars here
         self.arguments: list[tuple[str, int, Pair]] = []
         self.alternatives: dict[Hashable, Alternative] = {}

@@ -122,6 +122,7 @@ class Usage:
         self.scalars: set[str] = set()  # a divisor, an exponent or under a logarithm
         self.averaged: set[str] = set()  # alone under an expectation or a variance
         self.random: set[str] = set()  # the letters of names that are given a law
+        self.grams: set[str] = set()  # the X of X'X
         self.designs: set[str] = set()  # the X of Xβ
         self.primed: set[str] = set()  # where x' stands beside x, as another point
         self.limits: set[str] = set()  # the letters in the last value of an index
@@ -311,6 +312,10 @@ class Usage:
                 self.functions.add(name.outline)
             elif name and (second := lone(following)) and second.name.text in _COEFFICIENTS:
                 self.designs.add(name.outline)
+            elif (
+                isinstance(factor, tree.Transpose) and factor.base == following and (gram := lone(following))
+            ):
+                self.grams.add(gram.outline)
 
 
 def _is_primed(first: tree.Expr, second: tree.Expr) -> bool:
