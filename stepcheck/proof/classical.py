@@ -8,12 +8,17 @@ from itertools import combinations, islice, permutations
 from stepcheck.proof import conditions
 from stepcheck.terms import (
     And,
+    Count,
     Covariance,
     Det,
     Distributed,
     Expectation,
+    ForAll,
     Identity,
+    Implies,
+    Index,
     Log,
+    Member,
     Moments,
     Mul,
     Node,
@@ -42,14 +47,21 @@ def about(problem: And) -> list[Statement]:
     names = set(free_names(problem))
     written = And((claim, *(fact for fact in facts if isinstance(fact, Relation | Distributed))))
     parts = [part for part in dict.fromkeys(walk(written)) if names.issuperset(free_names(part))]
-    found = [_of_sums(parts), _of_moments(parts), _of_definite_matrices(claim, facts)]
+    found = [
+        _of_sums(parts),
+        _of_weighted_sums(parts),
+        _of_single_terms(parts),
+        _of_moments(parts),
+        _of_definite_matrices(claim, facts),
+    ]
     return [lemma for kind in found for lemma in islice(kind, _MOST_OF_A_KIND)]
 
 
 def _root(term: Term) -> Term | None:
     match term:
-        case Pow(base, Number(2)) if base.is_scalar and not conditions.is_partial(base):
-            return base
+        case Pow(base, Number(power)) if power > 0 and power % 2 == 0:
+            if base.is_scalar and not conditions.is_partial(base):
+                return base if power == 2 else base ** (power / 2)
     return None
 
 
@@ -72,6 +84,31 @@ def _of_sums(parts: list[Node]) -> Iterator[Statement]:
         if (first.first, first.last) == (second.first, second.last) and first.index not in free_names(second):
             mixed = first.func(u * substitute(v, {second.index: first.index}), *first.children[1:])
             yield mixed**2 <= first * second
+
+
+def _of_weighted_sums(parts: list[Node]) -> Iterator[Statement]:
+    """(Σ wu)² <= Σ wu² Σ w, for weights that are not negative."""
+    for part in parts:
+        match part:
+            case Sum(Mul((weight, square))) if weight.is_scalar and (u := _root(square)) is not None:
+                mixed, total = (part.func(body, *part.children[1:]) for body in (weight * u, weight))
+                yield Implies(
+                    ForAll(weight >= 0, part.index, part.first, part.last), mixed**2 <= part * total
+                )
+
+
+def _of_single_terms(parts: list[Node]) -> Iterator[Statement]:
+    """A sum of terms that are not negative is at least any one of them."""
+    members = [part for part in parts if isinstance(part, Member) and len(part.indices) == 1]
+    for part in parts:
+        if isinstance(part, Sum) and part.is_scalar:
+            for place in dict.fromkeys(m.indices[0] for m in members if m.family in free_names(part)):
+                if kinds_in(place) <= {Number, Count, Index} and not (
+                    isinstance(place, Number) and place.value % 1
+                ):
+                    each = ForAll(part.body >= 0, part.index, part.first, part.last)
+                    premise = And((place >= part.first, place <= part.last, each))
+                    yield Implies(premise, part >= substitute(part.body, {part.index: place}))
 
 
 def _of_moments(parts: list[Node]) -> Iterator[Statement]:

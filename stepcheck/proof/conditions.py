@@ -56,6 +56,7 @@ from stepcheck.terms import (
     semidefinite,
     substitute,
     unequal,
+    unquantified,
     walk,
 )
 
@@ -75,6 +76,11 @@ def is_partial(term: Term, variable: Node | None = None) -> bool:
     """Whether it may fail to have a value, for some value of the variable if one is named."""
     needs = (need.statement for need in of(term) if need.role != "range")
     return any(variable is None or variable in free_names(statement) for statement in needs)
+
+
+def has_matrix_root(statement: Statement) -> bool:
+    domains = (unquantified(need) for need in of_role(of(statement), "domain"))
+    return any(isinstance(need, Relation) and need.operator == "succeq" for need in domains)
 
 
 @lru_cache(maxsize=65536)

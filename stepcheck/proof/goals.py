@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from stepcheck.proof import (
     binders,
     blocks,
+    conditions,
     definiteness,
     forms,
     inequalities,
@@ -17,6 +18,7 @@ from stepcheck.proof import (
     signs,
     spelling,
     squares,
+    sums,
 )
 from stepcheck.proof.context import Atom, Context, Form
 from stepcheck.proof.ratio import Ratio
@@ -24,14 +26,18 @@ from stepcheck.terms import (
     And,
     Dim,
     Distributed,
+    ForAll,
     Independent,
+    Indicator,
     Operator,
     Proportional,
     Random,
     Relation,
     Shape,
     Statement,
+    Sum,
     free_names,
+    substitute,
     unquantified,
 )
 
@@ -59,6 +65,9 @@ def holds(ctx: Context, claim: Statement) -> bool:
             if operator == "!=":
                 return definiteness.is_nonzero(ctx, form)
             return not definiteness.of_form(ctx, form, left.shape.rows) & ~allowed
+        case ForAll(body, index, first, last) if not conditions.of(body):
+            dummy = sums.with_dummy(ctx, Sum(Indicator(body), index, first, last)).index
+            return holds(ctx, substitute(body, {index: dummy}))
         case Proportional():
             return _is_proportional(ctx, claim)
         case Distributed():

@@ -107,6 +107,7 @@ class Prover:
                 known = [*known, *self.as_facts(premise, known)]
                 needs = self._needs(conclusion)
                 granted = conditions.of_role(needs, "divisor", "range")
+                granted = [fact for fact in granted if not conditions.has_matrix_root(fact)]
                 self._require(
                     conditions.of_role(needs, "domain", "enough"), [*known, *granted], "the conclusion"
                 )
@@ -125,7 +126,7 @@ class Prover:
         return substitute(claim.body, {claim.index: index}), [index >= claim.first, index <= claim.last]
 
     def _show_relation(self, claim: Statement, known: Sequence[Statement]) -> None:
-        needs = self._needs(claim)
+        needs, stated = self._needs(claim), set(known)
         known = [
             *known,
             *conditions.of_role(needs, "divisor", "range"),
@@ -135,6 +136,8 @@ class Prover:
         self._require(conditions.of_role(needs, "owed"), with_domains, "a derivative or a case in it")
         if not self._follows(self.unfolder.computed(claim), with_domains, _SPLITS):
             raise GiveUp("no proof was found")
+        # Reading a matrix root takes it to exist, so a presumption that has one would grant its own domain.
+        known = [fact for fact in known if fact in stated or not conditions.has_matrix_root(fact)]
         sides = [self._needs(side) for side in claim.children[:2]]
         for own, other in (sides, sides[::-1]):
             unshared = conditions.of_role([need for need in own if need not in other], "domain", "enough")

@@ -51,19 +51,21 @@ def _cut(ctx: Context, series: Series, cuts: list[Term]) -> list[Term]:
 
 
 def _shifted(ctx: Context, series: Series) -> list[Term]:
-    """With the index moved so that the first member that has it has it plainly."""
+    """With the index moved, or reversed, so that the first member that has it has it plainly."""
     places = [i for part in walk(series.body) if isinstance(part, Member) for i in part.indices]
     places = [place for place in places if series.index in free_names(place)]
     if not places or series.index in places:
         return []
     if not set(free_names(places[0])) <= {series.index, *free_names(series)}:
         return []
-    shift = normal.scalar(ctx, places[0] - series.index)
-    by = spelling.of_scalar(ctx, shift)
-    if not scalars.is_integer(ctx, shift) or series.index in free_names(by):
-        return []
-    body = substitute(series.body, {series.index: series.index - by})
-    return [series.func(body, series.index, series.first + by, series.last + by)]
+    for direction in (1, -1):
+        shift = normal.scalar(ctx, places[0] - series.index * direction)
+        by = spelling.of_scalar(ctx, shift)
+        if scalars.is_integer(ctx, shift) and series.index not in free_names(by):
+            body = substitute(series.body, {series.index: (series.index - by) * direction})
+            limits = [limit * direction + by for limit in (series.first, series.last)[::direction]]
+            return [series.func(body, series.index, *limits)]
+    return []
 
 
 def _exchanged(series: Sum) -> list[Term]:

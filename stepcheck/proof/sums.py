@@ -46,7 +46,7 @@ def length(ctx: Context, series: Series) -> Ratio:
 
 
 def may_be_empty(ctx: Context, series: Series) -> bool:
-    return not signs.is_nonzero(ctx, length(ctx, series), signs.DEEP)
+    return signs.sign(ctx, length(ctx, series)) != signs.POSITIVE
 
 
 def of_series(ctx: Context, term: Series) -> Form:

@@ -12,6 +12,7 @@ from stepcheck.terms import (
     Exp,
     Gradient,
     Log,
+    Sqrt,
     definite,
     equal,
     identity,
@@ -44,6 +45,12 @@ def test_a_domain_that_one_side_lacks_is_named():
     attempt = prove(equal(Exp(Log(a)), a), [])
     assert isinstance(attempt, NoProof)
     assert "a > 0" in attempt.why
+
+
+def test_the_inverse_of_a_root_does_not_grant_the_root_its_domain():
+    claim = (x.T * y) ** 2 <= x.T * Sqrt(A) * x * (y.T * Sqrt(A).inv * y)
+    assert isinstance(prove(claim, []), NoProof)
+    assert isinstance(prove(claim, [definite(A)]), Proof)
 
 
 def test_nothing_follows_from_contradictory_givens():
