@@ -9,9 +9,9 @@ from stepcheck.reading.deciding.state import State
 from stepcheck.reading.deciding.summary import document_givens
 from stepcheck.reading.deciding.walking import Walker
 from stepcheck.reading.given_file import GivenFile
+from stepcheck.reading.logic.events import events_of
 from stepcheck.reading.logic.explicit import ExplicitGivens
 from stepcheck.reading.logic.facts import Ledger
-from stepcheck.reading.logic.links import events_of
 from stepcheck.reading.meaning.lexicon import Lexicon
 from stepcheck.reading.meaning.usage import Usage
 from stepcheck.reading.prose.context import Quality

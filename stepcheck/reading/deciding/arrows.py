@@ -10,7 +10,8 @@ from stepcheck.reading.deciding.suspicion import weigh
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import Fact, Role
 from stepcheck.reading.logic.links import Arrow, Link
-from stepcheck.reading.logic.trials import Trial, examine
+from stepcheck.reading.logic.readings import examine
+from stepcheck.reading.logic.trials import Trial
 from stepcheck.reading.meaning.sheet import NotRead
 from stepcheck.reading.prose.context import Cue
 from stepcheck.results.judgement import Verdict

@@ -8,7 +8,8 @@ from stepcheck import terms
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import Ledger
 from stepcheck.reading.logic.links import EQUALS, Link
-from stepcheck.reading.logic.trials import Trial, examine
+from stepcheck.reading.logic.readings import examine
+from stepcheck.reading.logic.trials import Trial
 from stepcheck.results.judgement import Verdict
 
 

@@ -7,7 +7,8 @@ from stepcheck.reading.deciding.suspicion import weigh
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import Fact, Role
 from stepcheck.reading.logic.links import QUOTING, STIPULATING, Link
-from stepcheck.reading.logic.trials import Trial, examine
+from stepcheck.reading.logic.readings import examine
+from stepcheck.reading.logic.trials import Trial
 from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.meaning.names import listed, split
 from stepcheck.reading.prose.context import Cue

@@ -13,9 +13,10 @@ from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import Ledger, Role, quantities
 from stepcheck.reading.logic.links import EQUALS, QUOTING, STIPULATING, Link
 from stepcheck.reading.logic.posing import Problem
+from stepcheck.reading.logic.readings import examine
 from stepcheck.reading.logic.sides import is_balanced, is_pinned, unpinned
 from stepcheck.reading.logic.statements import names_in
-from stepcheck.reading.logic.trials import Trial, examine
+from stepcheck.reading.logic.trials import Trial
 from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.meaning.names import factors_of, operator_of, split
 from stepcheck.reading.meaning.sketching import Subject

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from stepcheck import terms
+from stepcheck.reading.logic.attempts import under
 from stepcheck.reading.logic.facts import Ledger, Role
 from stepcheck.reading.logic.instances import instances
 from stepcheck.reading.logic.judging import glanced, judged
 from stepcheck.reading.logic.posing import Problem, as_scalars
 from stepcheck.reading.logic.sides import unpinned
 from stepcheck.reading.logic.statements import NOISE
-from stepcheck.reading.logic.trials import Trial, under
+from stepcheck.reading.logic.trials import Trial
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.reading.meaning.names import stem
 from stepcheck.results.judgement import Verdict

@@ -10,9 +10,10 @@ from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import quantities
 from stepcheck.reading.logic.links import EQUALS, STIPULATING, Link
 from stepcheck.reading.logic.posing import Problem
+from stepcheck.reading.logic.readings import examine
 from stepcheck.reading.logic.sides import is_balanced, is_pinned
 from stepcheck.reading.logic.statements import names_in
-from stepcheck.reading.logic.trials import Trial, examine
+from stepcheck.reading.logic.trials import Trial
 from stepcheck.results.judgement import Verdict
 
 

@@ -9,8 +9,9 @@ from stepcheck.reading.deciding.patterns import is_literal, is_moment, is_update
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import Ledger, Role, quantities
 from stepcheck.reading.logic.links import EQUALS, STIPULATING, Link, Thread
+from stepcheck.reading.logic.readings import examine
 from stepcheck.reading.logic.taking import Taker
-from stepcheck.reading.logic.trials import Claim, Trial, examine
+from stepcheck.reading.logic.trials import Claim, Trial
 from stepcheck.reading.meaning.lexicon import Sort
 from stepcheck.reading.meaning.names import listed, lone
 from stepcheck.reading.meaning.sketching import Subject

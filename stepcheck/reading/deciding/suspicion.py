@@ -8,12 +8,13 @@ from itertools import combinations
 
 from stepcheck import terms
 from stepcheck.reading.deciding.rescues import rescue, sample_means
+from stepcheck.reading.logic.attempts import under
 from stepcheck.reading.logic.facts import Fact, Ledger, Role, quantities
 from stepcheck.reading.logic.implied import loose_heights
 from stepcheck.reading.logic.leeway import has_constant
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.logic.sides import is_balanced, is_pinned, one_sided, sides_of, symbols_of, unpinned
-from stepcheck.reading.logic.trials import UNSTATED, Trial, under
+from stepcheck.reading.logic.trials import UNSTATED, Trial
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.repair import suggest
 from stepcheck.results.document import Suggestion

@@ -12,10 +12,11 @@ from stepcheck.reading.meaning.inference import UNIT, Pair, pair_of
 from stepcheck.reading.meaning.lexicon import Literals, Sort, Symbol
 from stepcheck.reading.meaning.moments import UnknownLaw, note_covariance
 from stepcheck.reading.meaning.names import bare, is_symbol, listed, lone, split
+from stepcheck.reading.meaning.ranges import crossed, sizes_of
 from stepcheck.reading.meaning.relations import conjunction, relation
 from stepcheck.reading.meaning.sheet import Draft, NotRead, Setting, Sheet, combined
 from stepcheck.reading.meaning.sketching import Subject, Write, blank, labellings, sketch, subject_of
-from stepcheck.reading.meaning.usage import NOWHERE, crossed, sizes_of
+from stepcheck.reading.meaning.usage import NOWHERE
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 from stepcheck.span import Span

@@ -10,8 +10,8 @@ from stepcheck import terms
 from stepcheck.reading.meaning.inference import UNIT, Hint, Kind, Pair, Same, pair_of
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.reading.meaning.names import Decorated, integer, lone
+from stepcheck.reading.meaning.ranges import Limits, crossed
 from stepcheck.reading.meaning.sheet import Draft, NotRead, Setting, Sheet, combined, constant
-from stepcheck.reading.meaning.usage import Limits, crossed
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 

@@ -21,6 +21,7 @@ from stepcheck.reading.meaning.names import (
     operator_of,
     split,
 )
+from stepcheck.reading.meaning.ranges import sizes_of
 from stepcheck.reading.meaning.relations import square_name
 from stepcheck.reading.meaning.sheet import (
     Alternative,
@@ -32,7 +33,6 @@ from stepcheck.reading.meaning.sheet import (
     combined,
     unknown_pair,
 )
-from stepcheck.reading.meaning.usage import sizes_of
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 

@@ -18,6 +18,7 @@ from stepcheck.reading.meaning.arithmetic import (
 from stepcheck.reading.meaning.ellipsis import without_dots
 from stepcheck.reading.meaning.inference import UNIT, Same, Total
 from stepcheck.reading.meaning.names import Decorated, is_symbol, lone, split
+from stepcheck.reading.meaning.ranges import crossed
 from stepcheck.reading.meaning.sheet import (
     Alternative,
     Draft,
@@ -28,7 +29,7 @@ from stepcheck.reading.meaning.sheet import (
     constant,
     unknown_pair,
 )
-from stepcheck.reading.meaning.usage import crossed, lone_terms
+from stepcheck.reading.meaning.usage import lone_terms
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 

@@ -10,7 +10,8 @@ from itertools import combinations, count
 
 from stepcheck.reading.meaning.inference import Kind
 from stepcheck.reading.meaning.names import SLOT, Decorated, integer, letters_in, stem
-from stepcheck.reading.meaning.usage import Limits, Usage
+from stepcheck.reading.meaning.ranges import Limits
+from stepcheck.reading.meaning.usage import Usage
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 from stepcheck.span import Span

@@ -17,9 +17,10 @@ from stepcheck.reading.meaning.names import (
     operator_of,
     split,
 )
+from stepcheck.reading.meaning.ranges import Limits, index_and_limits, one_sign_an_index
 from stepcheck.reading.meaning.relations import OPERATORS
 from stepcheck.reading.meaning.sheet import Alternative, Draft, NotRead, Sheet, Strength, combined, constant
-from stepcheck.reading.meaning.usage import Limits, children, index_and_limits, one_sign_an_index
+from stepcheck.reading.meaning.usage import children
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
 

@@ -12,7 +12,7 @@ from stepcheck import terms
 from stepcheck.reading.meaning.inference import UNIT, Kind, Option, Pair, Rule, Same, Shapes, Size, pair_of
 from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
 from stepcheck.reading.meaning.names import integer, operator_of
-from stepcheck.reading.meaning.usage import Limits
+from stepcheck.reading.meaning.ranges import Limits
 from stepcheck.reading.syntax import tree
 from stepcheck.span import Span
 

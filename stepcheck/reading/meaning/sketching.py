@@ -12,9 +12,9 @@ from stepcheck.reading.meaning import atoms, expressions, functions
 from stepcheck.reading.meaning.inference import UNIT
 from stepcheck.reading.meaning.lexicon import Lexicon, Literals, Sort, Symbol
 from stepcheck.reading.meaning.names import Decorated, bare, is_bracket, lone, operator_of, split
+from stepcheck.reading.meaning.ranges import limits_of, sizes_of
 from stepcheck.reading.meaning.relations import conjunction, square_name
 from stepcheck.reading.meaning.sheet import Draft, NotRead, Sheet, combined, constant
-from stepcheck.reading.meaning.usage import limits_of, sizes_of
 from stepcheck.reading.syntax import tree
 
 Write = Callable[[Sheet], Draft]

@@ -1,0 +1,141 @@
+"""Putting one reading of a claim to the judge, with more of the facts if few do not suffice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from stepcheck.reading.logic import randomness
+from stepcheck.reading.logic.bearing import Bearing
+from stepcheck.reading.logic.facts import Fact, Ledger, Role
+from stepcheck.reading.logic.implied import (
+    heights,
+    is_about_a_function,
+    namings,
+    random_scalars,
+    undeclared_domain,
+)
+from stepcheck.reading.logic.judging import glanced, verdict_on
+from stepcheck.reading.logic.misreading import hidden_dependence, shrunk_to_a_scalar
+from stepcheck.reading.logic.posing import Naming, as_scalars, pose
+from stepcheck.reading.logic.sides import is_balanced
+from stepcheck.reading.logic.trials import UNSTATED, Claim, Trial, not_read
+from stepcheck.reading.meaning.inference import Rule
+from stepcheck.reading.meaning.sheet import NotRead, Sheet
+from stepcheck.results.judgement import Judgement, Verdict
+
+
+def attempt_reading(
+    ledger: Ledger, claim: Claim, sheet: Sheet, shapes_only: bool, quick: bool = False
+) -> Trial:
+    bearing = Bearing(
+        ledger, sheet, provisional=claim.uses_provisional, without_run=claim.without_run, shallow=shapes_only
+    )
+    if not claim.is_local:
+        bearing.gather(claim.cites)
+    if claim.supposed:
+        bearing.suppose(claim.supposed)
+    sheets = (sheet, *(fact.sheet for fact in bearing.standing if fact.role is Role.DEFINITION))
+    bearing.narrow(without_inequalities=claim.is_equation and not any(each.turns_on_signs for each in sheets))
+    tiers = [bearing.standing]
+    for conditions in (bearing.near, bearing.far) if claim.uses_conditions and not shapes_only else ():
+        tiers += [bearing.widened(tiers[-1], conditions)] if conditions else []
+    attempt = partial(under, ledger, claim, sheet, bearing)
+    if quick and not shapes_only:
+        return attempt(tiers[-1], quick=True)
+    best = attempt(tiers[0], shapes_only=shapes_only, quick=len(tiers) > 1)
+    if shapes_only or best.problem is None or best.verdict in (Verdict.PROVED, Verdict.ILL_FORMED):
+        return best
+    if len(tiers) > 1:
+        best = _with_conditions(ledger, attempt, tiers, best)
+    return best if best.verdict is Verdict.PROVED else _with_inferences(ledger, attempt, best)
+
+
+def _with_conditions(
+    ledger: Ledger, attempt: Callable[..., Trial], tiers: list[list[Fact]], first: Trial
+) -> Trial:
+    """The fewest conditions under which it is proved, or else the verdict under those that bear on it."""
+    assert first.problem is not None and first.bearing is not None
+    glances = [first]
+    for facts in tiers[1:]:
+        glances.append(attempt(facts, quick=True))
+        if glances[-1].verdict is Verdict.PROVED:
+            return glances[-1]
+    # Conditions on other names too may explain a name that comes from nowhere, but seldom an identity.
+    deciding = len(tiers) - 1 - bool(first.bearing.far and is_balanced(ledger, first.problem))
+    for place, facts in enumerate(tiers):
+        if glances[place].verdict is not Verdict.REFUTED and glances[place].problem is not None:
+            trial = attempt(facts)
+            if trial.verdict is Verdict.PROVED or (
+                trial.verdict is not Verdict.REFUTED and place <= deciding
+            ):
+                return trial
+    return attempt(tiers[deciding if glances[deciding].problem else 0])
+
+
+def _with_inferences(ledger: Ledger, attempt: Callable[..., Trial], best: Trial) -> Trial:
+    """The same claim with what its use of names implies."""
+    problem = best.problem
+    if problem is None or best.claim is None:
+        return best
+    if options := heights(problem):
+        trials: list[Trial] = [attempt(problem.facts, forced=rules) for rules in options]
+        # A step is wrong only if it fails whichever size its bare I has.
+        best = min(trials, key=lambda each: (each.verdict is not Verdict.PROVED, each.verdict.is_wrong))
+        if best.verdict is Verdict.PROVED:
+            return best
+    needs_values = is_about_a_function(best.claim.head) and bool(undeclared_domain(ledger, problem))
+    for size in namings(ledger, problem, best.verdict is Verdict.REFUTED):
+        trial: Trial = attempt(problem.facts, size=size, in_domain=needs_values, quick=True)
+        if trial.verdict is Verdict.UNCHECKED:
+            trial = attempt(problem.facts, size=size, in_domain=needs_values)
+        if trial.verdict is Verdict.PROVED:
+            return trial
+    if best.verdict is Verdict.REFUTED and (scalars := random_scalars(ledger, problem)):
+        trial = attempt(problem.facts, forced=as_scalars(scalars), quick=True)
+        if trial.verdict is Verdict.PROVED:
+            return trial
+    if needs_values and best.verdict is not Verdict.REFUTED:
+        trial = attempt(problem.facts, in_domain=True)
+        return trial if trial.verdict is not Verdict.UNCHECKED else best
+    return best
+
+
+def under(
+    ledger: Ledger,
+    claim: Claim,
+    sheet: Sheet,
+    bearing: Bearing,
+    facts: Sequence[Fact],
+    *,
+    shapes_only: bool = False,
+    quick: bool = False,
+    forced: Sequence[Rule] = (),
+    size: Naming | None = None,
+    in_domain: bool = False,
+) -> Trial:
+    """One reading under one set of facts. See `pose` for `forced` and `size`."""
+    try:
+        problem = pose(ledger, sheet, facts, forced, size)
+        trial = Trial(Judgement(Verdict.UNCHECKED), claim, problem, bearing)
+        if misfit := problem.claim.misfit:
+            return replace(trial, judgement=Judgement(Verdict.ILL_FORMED, misfit.problem, misfit=misfit))
+        if shapes_only:
+            return trial
+        randomness.complete(ledger, problem)
+    except NotRead as error:
+        return replace(not_read(error, claim), bearing=bearing)
+    if shrunk := shrunk_to_a_scalar(ledger, problem):
+        why = f"its shapes fit only if ${shrunk}$ is a scalar, which it is not elsewhere"
+        return replace(trial.as_unchecked(why), is_unfit=True)
+    if sheet.varied and (hidden := hidden_dependence(ledger, problem)):
+        return trial.as_unchecked(hidden)
+    if in_domain:
+        problem.givens.update(dict.fromkeys(undeclared_domain(ledger, problem)))
+    trial.judgement, trial.notes = verdict_on(problem, claim.head, quick=quick)
+    # The trials draw such variables independently, which supports nothing.
+    unsaid = randomness.unsaid_independence(problem) if trial.verdict is Verdict.SUPPORTED else None
+    if unsaid is not None and glanced(problem.claim, (*problem.givens, unsaid)).verdict is Verdict.PROVED:
+        return replace(trial.as_unchecked(UNSTATED), missing=(str(unsaid),))
+    return trial
