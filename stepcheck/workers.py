@@ -5,7 +5,6 @@ import signal
 from collections.abc import Callable, Iterator
 from concurrent import futures
 from contextlib import contextmanager
-from functools import partial
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -27,7 +26,7 @@ def pool(job: Callable[[Task], Result], workers: int) -> Iterator[Callable[[Task
     """Gives a function that hands in a task. The job, which may hold much, is sent to each worker once."""
     executor = futures.ProcessPoolExecutor(workers, initializer=_start, initargs=(job,))
     try:
-        yield partial(executor.submit, _run)
+        yield lambda task: executor.submit(_run, task)
     finally:
         executor.shutdown(cancel_futures=True)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from stepcheck.cli.conventions import format_option, worst_status
 from stepcheck.errors import InputError
 from stepcheck.files import read_text
 
@@ -33,7 +34,7 @@ _FILES_FOR_A_WORKER = 2
     "--suggest-givens", is_flag=True, help="Print a starting file for --given, in place of the findings."
 )
 @click.option("--report", metavar="OUT", type=_FILE, help="Write an annotated report: .tex, .html or .pdf.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@format_option
 def command(
     files: tuple[Path, ...],
     givens: tuple[Path, ...],
@@ -68,7 +69,7 @@ def command(
 
         save(annotated_page(results), report)
         click.echo(f"Wrote {click.format_filename(report)}", err=True)
-    sys.exit(_status(results))
+    sys.exit(worst_status(map(_status, results)))
 
 
 def _require_safe(report: Path, inputs: Sequence[Path]) -> None:
@@ -126,11 +127,7 @@ def _show(results: Sequence[FileResult], form: str, explain: bool, suggest_given
         show_findings(results, explain)
 
 
-def _status(results: Sequence[FileResult]) -> int:
+def _status(result: FileResult) -> int:
     from stepcheck.results.judgement import exit_status
 
-    statuses = {
-        exit_status(step.verdict for step in result.steps) if result.error is None else 2
-        for result in results
-    }
-    return min(statuses, key=(2, 1, 3, 0).index)
+    return exit_status(step.verdict for step in result.steps) if result.error is None else 2

@@ -6,17 +6,12 @@ from pathlib import Path
 import click
 
 from stepcheck.cli import verifying
+from stepcheck.cli.conventions import out_option, worst_status
 
 
 @click.command("report")
 @verifying.names_argument
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="reports",
-    show_default=True,
-    help="The folder to write in.",
-)
+@out_option("reports")
 @click.option("--pdf", is_flag=True, help="Compile the LaTeX too. Needs pdflatex.")
 @click.option("--html", is_flag=True, help="Write self-contained web pages too.")
 @click.option(
@@ -42,4 +37,4 @@ def command(
 
     results = verifying.verified(verifying.choose(names), seed, samples)
     write_reports(results, out, pdf=pdf, html=html)
-    sys.exit(verifying.worst_status(results))
+    sys.exit(worst_status(result.exit_status for result in results))

@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from stepcheck.cli.conventions import format_option
+
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -32,7 +34,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="How to read a number such as 1,234.")
 @click.option("--digits", type=click.IntRange(2, 12), default=4, show_default=True, help="Figures to show.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@format_option
 def command(reports: tuple[Path, ...], decimal: str | None, form: str, **options: Any) -> None:
     """Work a discriminant analysis exercise, and check students' answers to it.
 

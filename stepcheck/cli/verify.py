@@ -5,13 +5,14 @@ import sys
 import click
 
 from stepcheck.cli import verifying
+from stepcheck.cli.conventions import format_option, worst_status
 
 
 @click.command("verify")
 @verifying.names_argument
 @verifying.seed_option
 @verifying.samples_option
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@format_option
 def command(names: tuple[str, ...], seed: int, samples: int, form: str) -> None:
     """Prove derivations for every dimension and cross-check them by simulation.
 
@@ -30,4 +31,4 @@ def command(names: tuple[str, ...], seed: int, samples: int, form: str) -> None:
         from stepcheck.writing.verification import show_verification
 
         show_verification(results, every_step=bool(names))
-    sys.exit(verifying.worst_status(results))
+    sys.exit(worst_status(result.exit_status for result in results))

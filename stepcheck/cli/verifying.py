@@ -75,11 +75,6 @@ def verified(chosen: Sequence[Chosen], seed: int, samples: int) -> list[Derivati
         return results
 
 
-def worst_status(results: Sequence[DerivationResult]) -> int:
-    statuses = {result.exit_status for result in results}
-    return 1 if 1 in statuses else max(statuses)
-
-
 def _proved(name: str) -> DerivationResult:
     derivation: Derivation = import_module("derivations").load(name)
     return derivation.verify()

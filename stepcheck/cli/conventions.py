@@ -1,0 +1,25 @@
+"""What the commands have in common: how output is asked for, and one exit status for several results."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+_WORST_FIRST = (2, 1, 3, 0)
+
+format_option = click.option(
+    "--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True
+)
+
+
+def out_option(default: str) -> Callable[[Any], Any]:
+    folder = click.Path(file_okay=False, path_type=Path)
+    return click.option(
+        "--out", type=folder, default=default, show_default=True, help="The folder to write in."
+    )
+
+
+def worst_status(statuses: Iterable[int]) -> int:
+    """Unreadable is worse than wrong, and wrong is worse than unchecked."""
+    return min(statuses, key=_WORST_FIRST.index)
