@@ -30,7 +30,8 @@ def simplify(term: Term, givens: Sequence[Statement]) -> Term | None:
     """The shorter of two results: with the author's defined names kept, and with them put in."""
     givens = relevant(equal(term, term), givens)
     defined = definitions(givens)
-    options = [[given for given in givens if given not in defined.values()]] * bool(defined) + [list(givens)]
+    undefined = [given for given in givens if given not in defined.values()]
+    options = [undefined, list(givens)] if defined else [list(givens)]
     found = [result for option in options if (result := _simplified(term, option)) is not None]
     return min(found, key=size_of, default=None)
 

@@ -112,7 +112,8 @@ def factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     if not _is_summand(site) or _is_inverse(site.around) or (_is_exponent(site) and not term.children):
         return
     for factor in (t.as_term(2), *stock.sizes, *stock.scalars):
-        for each in (factor,) if _has_factor(term, factor) else (factor, t.as_term(1) / factor):
+        choices = (factor,) if _has_factor(term, factor) else (factor, t.as_term(1) / factor)
+        for each in choices:
             new = each if term == t.as_term(1) else _scaled(term, each)
             yield Edit(new, "a factor is missing: write ${new}$ for ${old}$")
     if term.is_scalar and site.around is not None and site.around.misfit:

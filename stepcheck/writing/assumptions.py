@@ -20,9 +20,9 @@ def assumptions(result: DerivationResult) -> list[Block]:
     presumed = dict.fromkeys(each for link in result.links for each in link.judgement.side_conditions)
     if unsaid := [each for each in presumed if each not in result.givens]:
         conditions.append(f"By what they write, the steps presume {_supposed(unsaid)}.")
-    return (
-        [*blocks, Details("Side conditions", [Bullets(conditions)], unfolded=True)] if conditions else blocks
-    )
+    if conditions:
+        blocks.append(Details("Side conditions", [Bullets(conditions)], unfolded=True))
+    return blocks
 
 
 def local_givens(givens: Sequence[t.Statement], above: Sequence[t.Statement] = ()) -> list[Block]:
@@ -34,15 +34,15 @@ def local_givens(givens: Sequence[t.Statement], above: Sequence[t.Statement] = (
     hypotheses = [given for given in givens if not isinstance(given, t.Define)]
     # What is supposed of a defined name comes after its definition.
     later = [given for given in hypotheses if any(name in new for name in t.free_names(given))]
-    before = _supposed([given for given in hypotheses if given not in later])
-    clauses = [f"keep {listed(kept)} as above"] * bool(kept) + [f"suppose that {before}"] * bool(before)
-    after = [f"suppose that {_supposed(later)}"] * bool(later)
+    earlier = [given for given in hypotheses if given not in later]
+    clauses = [*_clause("keep {} as above", listed(kept)), *_clause("suppose that {}", _supposed(earlier))]
+    after = _clause("suppose that {}", _supposed(later))
     formulas = list(new.values())
     if _fit_in_a_sentence(formulas):
-        defining = [f"define {listed(list(map(inline, formulas)))}"] * bool(formulas)
-        words = _clauses([*clauses, *defining, *after])
+        defining = _clause("define {}", listed(list(map(inline, formulas))))
+        words = listed([*clauses, *defining, *after], last=", and ")
         return [Paragraph(sentence(words))] if words else []
-    opening = Paragraph(sentence(_clauses([*clauses, "define"]))[:-1])
+    opening = Paragraph(sentence(listed([*clauses, "define"], last=", and ")).removesuffix("."))
     return [opening, Formulas(formulas), *(Paragraph(f"and {each}.") for each in after)]
 
 
@@ -51,8 +51,9 @@ def _fit_in_a_sentence(formulas: Sequence[Latex]) -> bool:
     return not is_tall and sum(width(parse(formula)) for formula in formulas) <= _WIDEST_INLINE
 
 
-def _clauses(clauses: Sequence[Text]) -> Text:
-    return ", and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))
+def _clause(frame: str, subject: Text) -> list[Text]:
+    """None where there is nothing to say."""
+    return [frame.format(subject)] if subject else []
 
 
 def _supposed(givens: Sequence[t.Statement]) -> Text:
@@ -64,9 +65,8 @@ def _supposed(givens: Sequence[t.Statement]) -> Text:
                 return f"{worded(body)} for " + inline(rf"{index} = {first}, \dots, {last}")
             case t.Independent((_, _, *_) as subjects):
                 names = [inline(members.get(subject, subject)) for subject in subjects]
-                return (
-                    f"{'all the ' * any(each in members for each in subjects)}{listed(names)} are independent"
-                )
+                opening = "all the " if any(each in members for each in subjects) else ""
+                return f"{opening}{listed(names)} are independent"
         return inline(given)
 
     items = [worded(given) for given in givens]
@@ -101,10 +101,11 @@ def _shapes(parts: Sequence[t.Node]) -> Text:
             by_shape.setdefault(name.size, []).append(str(members.get(name, name)))
     spaces = [inline(rf"{', '.join(sorted(group))} \in {_space(shape)}") for shape, group in by_shape.items()]
     sizes = _size_letters(by_shape, names)
-    for_any = f"for any size{'s' * (len(sizes) > 1)} {listed(sizes)} that the conditions allow"
+    noun = "sizes" if len(sizes) > 1 else "size"
+    for_any = f"for any {noun} {listed(sizes)} that the conditions allow"
     if not spaces:
         return f"The steps are judged {for_any}." if sizes else ""
-    return f"Here {listed(spaces)}{f', {for_any}' * bool(sizes)}."
+    return f"Here {listed(spaces)}, {for_any}." if sizes else f"Here {listed(spaces)}."
 
 
 def _size_letters(shapes: Iterable[t.Shape], names: Iterable[t.Node]) -> list[Text]:

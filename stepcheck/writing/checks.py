@@ -63,7 +63,7 @@ def _by_name(checks: Sequence[Check]) -> dict[str, list[Check]]:
 
 def _samples(checks: Sequence[Check]) -> str:
     counts = sorted({check.samples for check in checks})
-    return f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1)
+    return f"{counts[0]:,} to {counts[-1]:,}" if len(counts) > 1 else f"{counts[0]:,}"
 
 
 def _values(check: Check) -> list[Text]:

@@ -38,7 +38,7 @@ def findings(files: Sequence[FileResult], explain: bool = False) -> list[Block]:
     lines = [Paragraph(summary(file), lead=f"{plain(file.path)}:") for file in files]
     if len(files) > 1:
         verdicts = [step.verdict for file in files for step in file.steps]
-        lines.append(Paragraph(_count(verdicts), lead=f"{counted(len(files), 'file')}:"))
+        lines.append(Paragraph(tally(verdicts), lead=f"{counted(len(files), 'file')}:"))
     return [*blocks, Together(lines)]
 
 
@@ -80,7 +80,7 @@ def finding(step: Step, echoes: Sequence[Step] = (), explain: bool = False) -> C
 def summary(file: FileResult) -> Text:
     if not file.steps:
         return "no step was found. A step is a relation, such as =, between two expressions in mathematics."
-    count = _count([step.verdict for step in file.steps])
+    count = tally([step.verdict for step in file.steps])
     wrong = [step.guilty or step.span for step, _ in with_echoes(file.steps) if step.verdict.is_wrong]
     if not wrong:
         return count
@@ -90,7 +90,3 @@ def summary(file: FileResult) -> Text:
     if len(places) > 1 and all(each.startswith("line ") for each in places):
         places = [each.replace("line ", "" if n else "lines ") for n, each in enumerate(places)]
     return f"{count} {counted(len(wrong), 'finding')}, at {listed(places)}."
-
-
-def _count(verdicts: Sequence[Verdict]) -> Text:
-    return f"{counted(len(verdicts), 'step')}{': ' * bool(verdicts)}{tally(verdicts)}."

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from stepcheck import terms as t
 from stepcheck.results.judgement import Counterexample, Judgement, Value, Verdict
 from stepcheck.terms.latex import sides, size_latex
-from stepcheck.writing.numbers import matrix
+from stepcheck.writing.numbers import counted, matrix
 from stepcheck.writing.page import Block, Details, Mark, Paragraph, Row, Text, inline
 from stepcheck.writing.text import listed, sentence
 
@@ -66,10 +66,11 @@ def unfolded(statement: t.Statement | None, judgement: Judgement, blocks: Sequen
     return Details(sentence(complaint(statement, judgement))[:-1], blocks, unfolded=True, titled=False)
 
 
-def tally(verdicts: Iterable[Verdict]) -> str:
-    """As in "12 proved, 1 refuted"."""
-    counts = Counter(verdicts)
-    return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
+def tally(verdicts: Sequence[Verdict]) -> Text:
+    """A sentence such as "13 steps: 12 proved, 1 refuted"."""
+    steps, counts = counted(len(verdicts), "step"), Counter(verdicts)
+    kinds = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
+    return f"{steps}: {kinds}." if kinds else f"{steps}."
 
 
 def formulas(nodes: Iterable[object]) -> Text:

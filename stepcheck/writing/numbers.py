@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
-from math import isfinite, isnan, log10
+from math import isinf, isnan, log10
 
 from stepcheck.writing.page import Latex
 
@@ -16,15 +16,17 @@ def number(value: float | Fraction | str, digits: int = 4) -> Latex:
     if isinstance(value, str):
         return _scientific(value.rstrip(".…"), r"\ldots")
     if isinstance(value, int | Fraction):
-        top, bottom = abs(value.numerator), value.denominator
+        sign, top, bottom = "-" if value < 0 else "", abs(value.numerator), value.denominator
         if max(top, bottom) >= _LONGEST_EXACT:
             power = round(log10(top) - log10(bottom))
             if abs(power) < 1000 and abs(value) == Fraction(10) ** power:
-                return f"{'-' * (value < 0)}10^{{{power}}}"
+                return f"{sign}10^{{{power}}}"
             return number(_leading_digits(Fraction(value)))
-        return str(value) if bottom == 1 else rf"{'-' * (value < 0)}\tfrac{{{top}}}{{{bottom}}}"
-    if not isfinite(value):
-        return r"\text{undefined}" if isnan(value) else "-" * int(value < 0) + r"\infty"
+        return str(value) if bottom == 1 else rf"{sign}\tfrac{{{top}}}{{{bottom}}}"
+    if isnan(value):
+        return r"\text{undefined}"
+    if isinf(value):
+        return r"-\infty" if value < 0 else r"\infty"
     if 10 ** (digits - 1) <= abs(value) < 1e7:
         return f"{value:.0f}"
     return _scientific(f"{value:#.{digits}g}".replace(".e", "e").rstrip(".")) if value else "0"

@@ -59,7 +59,8 @@ def save_all(pages: Mapping[str, Page], out: Path, pdf: bool = False, html: bool
     sources = [out / f"{name}.tex" for name in pages]
     for source in sources:
         require_ours(source)
-    for suffix in (".tex", *[".html"] * html):
+    suffixes = (".tex", ".html") if html else (".tex",)
+    for suffix in suffixes:
         with progress("Writing", len(pages)) as advance:
             for source, page in zip(sources, pages.values(), strict=True):
                 save(page, source.with_suffix(suffix))
@@ -73,7 +74,7 @@ def save_all(pages: Mapping[str, Page], out: Path, pdf: bool = False, html: bool
 
 
 def _announce(sources: Sequence[Path], suffix: str) -> None:
-    others = f", and {len(sources) - 1} more beside it" * (len(sources) > 1)
+    others = f", and {len(sources) - 1} more beside it" if len(sources) > 1 else ""
     show([Paragraph(plain(f"Wrote {sources[0].with_suffix(suffix)}{others}."))])
 
 

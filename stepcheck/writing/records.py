@@ -118,9 +118,8 @@ def _derivation(result: DerivationResult) -> Record:
 
 
 def _link(link: LinkResult) -> Record:
-    return _present(statement=_latex(link.statement), justification=link.reason) | judgement_record(
-        link.judgement
-    )
+    written = _present(statement=_latex(link.statement), justification=link.reason)
+    return written | judgement_record(link.judgement)
 
 
 def _erratum(erratum: ErratumResult) -> Record:

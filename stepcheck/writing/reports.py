@@ -39,7 +39,7 @@ def derivation_page(result: DerivationResult) -> Page:
 
 def combined_page(results: Sequence[DerivationResult]) -> Page:
     titles = [result.title for result in results]
-    reading = _READING + _CROSS_CHECKS * any(result.checks for result in results)
+    reading = _READING + _CROSS_CHECKS if any(result.checks for result in results) else _READING
     opening = [Paragraph(totals(results), style="key"), Paragraph(reading), *_legend(results)]
     chapters = [Section(result.title, _chapter(result), new_page=result is results[0]) for result in results]
     closing = [Section("Summary", [overview(results, titles), Paragraph(totals(results))], new_page=True)]

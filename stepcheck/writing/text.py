@@ -24,9 +24,9 @@ def sentence(text: str) -> str:
     return start + text[1:] + "." * (bool(text) and text[-1] not in ".?!")
 
 
-def listed(items: Sequence[str]) -> str:
+def listed(items: Sequence[str], last: str = " and ") -> str:
     """As in "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return last.join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def printable(text: str) -> str:

@@ -37,7 +37,7 @@ def totals(results: Sequence[DerivationResult]) -> Text:
     verdicts = [link.verdict for result in results for link in result.links]
     checks = [check for result in results for check in result.checks]
     errata = [erratum for result in results for erratum in result.errata]
-    words = [f"{counted(len(verdicts), 'step')}{': ' * bool(verdicts)}{tally(verdicts)}."]
+    words = [tally(verdicts)]
     if checks:
         words.append(
             f"{sum(check.passed for check in checks)} of {counted(len(checks), 'numerical check')} passed."

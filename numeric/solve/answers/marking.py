@@ -149,7 +149,8 @@ class _Marker:
             ratios = divisor_ratios(self.scheme.key)
             divisors = (name for name, ratio in ratios.items() if scales.low <= ratio <= scales.high)
             finding = replace(finding, slip=next(divisors, None))
-            remarks += ["so the rule is reversed"] * (scale < 0)
+            if scale < 0:
+                remarks.append("so the rule is reversed")
         verdict = Verdict.FOLLOWS if follows else Verdict.SCALED
         return replace(finding, verdict=verdict, remark=", ".join(remarks), scale=scale, allowed=None)
 

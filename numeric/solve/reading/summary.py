@@ -112,7 +112,9 @@ def _symmetric(value: Any, variables: Sequence[str], where: str) -> tuple[Array,
 
 def _with_covariance(partial: Statistics, summary: Mapping[str, Any], each: Sequence[Any]) -> Statistics:
     source, variables, sizes = partial.source, partial.variables, partial.sizes
-    given = [key for key in _MATRICES if key in summary] + ["covariance"] * any(m is not None for m in each)
+    given = [key for key in _MATRICES if key in summary]
+    if any(matrix is not None for matrix in each):
+        given.append("covariance")
     if len(given) != 1:
         raise InputError(f"{source}: give just one of {', '.join(_MATRICES)}, or a covariance in each class")
     divisor = folded(str(summary.get("divisor", "unbiased"))).replace(" ", "").replace("−", "-")

@@ -46,20 +46,15 @@ def _tally(script: Marked) -> list[Text]:
 def _script(script: Marked, cells: Cells) -> Block:
     if not script.findings:
         return Paragraph("No answers.", plain(f"{script.student}:"))
-    rows = [
-        (
-            finding.stage,
-            plain(finding.stated[:_LONGEST_ANSWER]),
-            plain(finding.expected)
-            if isinstance(finding.expected, str)
-            else _entries(finding.expected, cells),
-            Mark(_TONES[finding.verdict], finding.verdict.value),
-            _remark(finding, cells),
-        )
-        for finding in script.findings
-    ]
+    rows = [_row(finding, cells) for finding in script.findings]
     caption = plain(f"{script.student}: {counted(len(rows), 'answer')}")
     return Table(["Stage", "Answer", "Key", "Verdict", ""], rows, caption=caption)
+
+
+def _row(finding: Finding, cells: Cells) -> list[Text | Mark]:
+    key = plain(finding.expected) if isinstance(finding.expected, str) else _entries(finding.expected, cells)
+    mark = Mark(_TONES[finding.verdict], finding.verdict.value)
+    return [finding.stage, plain(finding.stated[:_LONGEST_ANSWER]), key, mark, _remark(finding, cells)]
 
 
 def _entries(values: Array, cells: Cells) -> Text:

@@ -72,12 +72,15 @@ def _about_plug_in(key: Key, cells: Cells) -> Text:
         text += ", and come from quasi-random points, good to about 0.001"
     text += ". Their overall rate is weighted by the priors."
     text += f" The expected cost is {cells(key.plug_in.expected_cost)}."
-    return text + " Leave-one-out refits the means and $S$, and keeps the priors." * bool(key.leave_one_out)
+    if key.leave_one_out:
+        text += " Leave-one-out refits the means and $S$, and keeps the priors."
+    return text
 
 
 def _mistaken(data: Observations, errors: CountedErrors) -> str:
     labels = data.names or data.numbers
     names = [str(labels[place]) for place in errors.mistaken[:_MOST_NAMED]]
-    more = [f"{errors.count - len(names):,} more"] * (errors.count > len(names))
-    kind = "" if data.names else f"observation{'s' * (errors.count > 1)} "
+    more = [f"{errors.count - len(names):,} more"] if errors.count > len(names) else []
+    noun = "observations" if errors.count > 1 else "observation"
+    kind = "" if data.names else f"{noun} "
     return f"Misclassified: {kind}{listed(names + more)}."

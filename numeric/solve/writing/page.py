@@ -68,9 +68,11 @@ def _estimates(key: Key, cells: Cells) -> Iterator[Block]:
     is_wide = width > _WIDEST_NAMED
     labels = [str(place) for place in range(1, width + 1)] if is_wide else fit.variables
     names = [f"{place}. {name}" if is_wide else name for place, name in enumerate(fit.variables, 1)]
-    headings = [*map(plain, fit.classes), *["Difference $d$"] * bool(key.two_classes)]
+    headings = list(map(plain, fit.classes))
+    if key.two_classes:
+        headings.append("Difference $d$")
     yield from cells.tables("Means", headings, names, _means(fit), _means(exact.fit) if exact else None)
-    divisor = f"N - {len(fit.classes)}" + f" = {fit.divisor}" * bool(fit.divisor)
+    divisor = f"N - {len(fit.classes)}" + (f" = {fit.divisor}" if fit.divisor else "")
     pooled = f"The pooled covariance matrix $S$, with divisor ${divisor}$"
     if width > _WIDEST_SHOWN:
         yield Paragraph(f"{pooled}, and its inverse are in the JSON output.")

@@ -65,7 +65,7 @@ def _along_a_line(key: Key, name: str) -> Figure:
             )
     if len(new := _new_points(key)):
         curves.append(curve("new points", "points", new @ direction, np.zeros(len(new)), count))
-    caption = "The fitted normal law of each class" + ", with its observations" * bool(key.apparent) + "."
+    caption = "The fitted normal law of each class" + (", with its observations." if key.apparent else ".")
     if two:
         caption += f" Scores from the cut-off upwards go to {plain(fit.classes[0])}."
     return Figure(name, caption, "score $l'x$" if two else plain(fit.variables[0]), "density", tuple(curves))

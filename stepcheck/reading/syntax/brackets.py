@@ -142,8 +142,8 @@ class _Bars:
         self._just_closed = False
         for piece, following in pairwise([*level, None]):
             assert piece is not None
-            splits = self._after_operand and self._innermost() == "|"
-            for half in _halves(piece) if splits else [piece]:
+            halves = _halves(piece) if self._after_operand and self._innermost() == "|" else [piece]
+            for half in halves:
                 self._add(half, following)
         self.stranded = any(index not in self.partners for index in self._certain)
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from stepcheck.reading.syntax.pieces import (
     BINARIES,
@@ -188,7 +189,7 @@ def _opens_range(pieces: list[Piece], index: int, part: Part) -> bool:
 def _rejoined(parts: list[Part]) -> list[Part]:
     """Undo a split at a mere space, unless there is a statement on each side of it."""
     result: list[Part] = []
-    for part, after in zip(parts, [*parts[1:], None], strict=True) if parts else ():
+    for part, after in zip_longest(parts, parts[1:]):
         before = result[-1] if result else None
         is_column = [piece.text for piece in part.markers].count("&") > 1
         is_subject = after is not None and _is_subject(part, after)

@@ -98,7 +98,7 @@ def parse(latex: str) -> Parts:
 
 def as_source(latex: str) -> Words:
     """The start of a formula that is too large to typeset."""
-    return Words(latex[:50] + "…" * (len(latex) > 50), "source")
+    return Words(latex[:50] + "…" if len(latex) > 50 else latex, "source")
 
 
 class _Parser:

@@ -50,7 +50,9 @@ def _formula(latex: str) -> str:
     """Tied together, but for the space before each sign that is in no bracket."""
     text, depth = "", 0
     for word in printable(to_unicode(latex)).split(" "):
-        text += (" " if depth <= 0 and re.fullmatch(_SIGN, word) else _TIE) * bool(text) + word
+        if text:
+            text += " " if depth <= 0 and re.fullmatch(_SIGN, word) else _TIE
+        text += word
         depth += sum(map(word.count, "([{")) - sum(map(word.count, ")]}"))
     return text
 
@@ -74,7 +76,8 @@ def _wrapped(text: str, width: int, hanging: int = 0) -> list[str]:
 
 def _words(text: str, room: int) -> Iterable[str]:
     for word in text.split(" "):
-        for term in re.split(f"{_TIE}(?={_SIGN}{_TIE})", word) if _width(word) > room else [word]:
+        terms = re.split(f"{_TIE}(?={_SIGN}{_TIE})", word) if _width(word) > room else [word]
+        for term in terms:
             yield from term.split(_TIE) if _width(term) > room else [term]
 
 
@@ -99,7 +102,7 @@ def _blocks(blocks: Sequence[Block], width: int, spaced: bool = True) -> list[st
     lines: list[str] = []
     for block in blocks:
         if written := _block(block, width):
-            lines += [""] * (spaced and bool(lines)) + written
+            lines += ["", *written] if spaced and lines else written
     return lines
 
 
@@ -107,7 +110,7 @@ def _block(block: Block, width: int) -> list[str]:
     match block:
         case page.Paragraph(text, lead, style):
             opening = _bold(_tied(lead)) + " " if lead else ""
-            lines = _wrapped(opening + _tied(text), width, hanging=2 * bool(lead))
+            lines = _wrapped(opening + _tied(text), width, hanging=2 if lead else 0)
             return list(map(_dim, lines)) if style == "quiet" else lines
         case page.Bullets(items):
             return [line for item in items for line in _wrapped(f"•{_TIE}{_tied(item)}", width, hanging=2)]
