@@ -1,14 +1,14 @@
 """How long `check` takes: a step from text to verdict, each interface, and documents of growing length."""
 
-import json
-import statistics
 import time
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
 import stepcheck
-from benchmarks.process import ROOT, run_python
+from benchmarks.process import HEADINGS, ROOT, run_python
+from benchmarks.steps import time_steps
 
 _LETTERS = "abcfghkmqrsuvwxyz"
 _PARAGRAPHS = (
@@ -36,14 +36,11 @@ def notes(steps: int) -> str:
 
 def time_cases() -> None:
     """Each labelled case once, with the search for a repair where it is wrong."""
-    paths = sorted((ROOT / "tests" / "cases").glob("*.jsonl"))
-    times = []
-    for case in (json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()):
-        start = time.process_time()
-        stepcheck.check(rf"\[ {case['claim']} \]", case["given"])
-        times.append((1000 * (time.process_time() - start), case["id"]))
-    median, (slowest, where) = statistics.median(ms for ms, _ in times), max(times)
-    print(f"Text to verdict: {len(times)} cases, median {median:.1f} ms, slowest {slowest:.0f} ms ({where})")
+    from benchmarks.accuracy import read_cases
+
+    cases = read_cases(ROOT / "tests" / "cases")
+    steps = {case.name: partial(stepcheck.check, case.document, name="case.tex") for case in cases}
+    time_steps("Text to verdict", steps)
 
 
 def time_growth() -> None:
@@ -55,7 +52,7 @@ def time_growth() -> None:
 
 
 def time_commands() -> None:
-    print(" wall s   CPU s  peak MB  command")
+    print(f"{HEADINGS}  command")
     with TemporaryDirectory() as folder:
         long = Path(folder) / "notes.tex"
         long.write_text(notes(200))
@@ -68,8 +65,7 @@ def time_commands() -> None:
             ("check --report, 200 steps", (*command, long, "--report", long.with_suffix(".html")), 0),
             ("pytest --stepcheck, 200 steps", ("-m", "pytest", "-q", "--stepcheck", long), 0),
         ):
-            wall, cpu, megabytes = run_python(*arguments, statuses=(status,))
-            print(f"{wall:7.1f} {cpu:7.1f} {megabytes:8.0f}  {label}")
+            print(f"{run_python(*arguments, statuses=(status,))}  {label}")
 
 
 def main() -> None:

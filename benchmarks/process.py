@@ -9,19 +9,25 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
+HEADINGS = " wall s   CPU s  peak MB"
 
 
 class Cost(NamedTuple):
     wall: float
     cpu: float
+    """With that of its worker processes."""
     megabytes: float
     """At the peak. A child's starts from its parent's, so measure while the parent is small."""
 
+    def __str__(self) -> str:
+        """A row under `HEADINGS`."""
+        return f"{self.wall:7.1f} {self.cpu:7.1f} {self.megabytes:8.0f}"
 
-def run_python(*arguments: object, statuses: Collection[int] = (0,)) -> Cost:
+
+def run_python(*arguments: object, statuses: Collection[int] = (0,), output: Path = Path(os.devnull)) -> Cost:
     """From the root of the repository. Any other exit status is an error, since failing can be quick."""
     command, start = [sys.executable, *map(str, arguments)], time.perf_counter()
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as child:
+    with output.open("wb") as file, subprocess.Popen(command, cwd=ROOT, stdout=file) as child:
         _, status, usage = os.wait4(child.pid, 0)
     if (code := os.waitstatus_to_exitcode(status)) not in statuses:
         raise subprocess.CalledProcessError(code, command)

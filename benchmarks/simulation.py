@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 import derivations
 from benchmarks import loops
-from benchmarks.process import run_python
+from benchmarks.process import HEADINGS, run_python
 from numeric.checks import Ledger
 from numeric.crosscheck import experiment_for
 from numeric.evaluation import Array
@@ -105,14 +105,13 @@ def _all_experiments(samples: int) -> tuple[str, str]:
 
 def main() -> None:
     # First, because a child's peak memory starts from its parent's.
-    print(f"{'whole process, with imports':52}{'CPU s':>8}{'MB':>6}")
+    print(f"{HEADINGS}  whole process, with imports")
     for label, arguments in {
         "Python: every experiment, 100,000 samples": _all_experiments(100_000),
         "Python: every experiment, 1,000,000 samples": _all_experiments(1_000_000),
         "pytest: one test for each simulation": ("-m", "pytest", "-q", "tests/numeric/test_simulations.py"),
     }.items():
-        cost = run_python(*arguments)
-        print(f"{label:52}{cost.cpu:8.1f}{cost.megabytes:6.0f}")
+        print(f"{run_python(*arguments)}  {label}")
     headings = "".join(f"{word:>10}" for word in ("ours", "loop", "loop/ours", "/observed", "/drawn"))
     print(f"\n{'µs a replicate':22}{'p':>3}{'N':>7}{headings}")
     with threadpool_limits(1):

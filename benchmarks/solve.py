@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from benchmarks.process import ROOT, run_python
+from benchmarks.process import HEADINGS, ROOT, run_python
 
 EXAMPLES = ROOT / "examples" / "exercise"
 SEEDLINGS = (EXAMPLES / "seedlings.csv", "--group", "site", "--costs", "1,3", "--point", "15,8")
@@ -55,10 +55,10 @@ def time_commands(folder: Path) -> None:
         "100,000 rows of 10 variables": (write_data(folder / "long.csv", 100_000, 10, 2), "--group", "class"),
         "2,000 rows of 100, 10 classes": (write_data(folder / "wide.csv", 2000, 100, 10), "--group", "class"),
     }
-    print(f"{'stepcheck solve':32}{'wall s':>8}{'CPU s':>8}{'MB':>6}")
+    print(f"{HEADINGS}  stepcheck solve")
     for label, arguments in commands.items():
         cost = run_python("-m", "stepcheck", "solve", *arguments, statuses=[int("--answers" in arguments)])
-        print(f"{label:32}{cost.wall:8.1f}{cost.cpu:8.1f}{cost.megabytes:6.0f}")
+        print(f"{cost}  {label}")
 
 
 def timed(work: Callable[[], Value], rounds: int) -> tuple[float, Value]:

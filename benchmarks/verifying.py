@@ -1,12 +1,12 @@
 """How long the bundled derivations take: a proof step, and the whole of `verify` and `report`."""
 
-import statistics
-import time
 from collections.abc import Callable
+from functools import partial
 from tempfile import TemporaryDirectory
 
 import derivations
-from benchmarks.process import run_python
+from benchmarks.process import HEADINGS, run_python
+from benchmarks.steps import time_steps
 from stepcheck.judge import judge
 from stepcheck.proof import prove
 from stepcheck.terms import Statement, conjuncts, relevant
@@ -22,32 +22,33 @@ COMMANDS = (
 )
 
 
-def time_steps(label: str, decide: Callable[[Statement, list[Statement]], object]) -> None:
-    """Each step once and in order, as `verify` meets them."""
-    times = []
-    for name in derivations.NAMES:
-        for number, link in enumerate(derivations.load(name).links, 1):
-            if link.statement is not None:
-                start = time.process_time()
-                decide(link.statement, relevant(link.statement, conjuncts(link.givens)))
-                times.append((1000 * (time.process_time() - start), f"{name}, step {number}"))
-    median, (slowest, where) = statistics.median(ms for ms, _ in times), max(times)
-    print(f"{label}: {len(times)} steps, median {median:.1f} ms, slowest {slowest:.0f} ms ({where})")
+def steps(decide: Callable[[Statement, list[Statement]], object]) -> dict[str, Callable[[], object]]:
+    """In the order in which `verify` meets them."""
+
+    def decided(claim: Statement, givens: tuple[Statement, ...]) -> object:
+        return decide(claim, relevant(claim, conjuncts(givens)))
+
+    return {
+        f"{name}, step {number}": partial(decided, link.statement, link.givens)
+        for name in derivations.NAMES
+        for number, link in enumerate(derivations.load(name).links, 1)
+        if link.statement is not None
+    }
 
 
 def time_command(words: tuple[str, ...]) -> None:
     with TemporaryDirectory() as out:
         cost = run_python("-m", *(out if word == "OUT" else word for word in words))
-    print(f"{cost.wall:7.1f} {cost.cpu:7.1f} {cost.megabytes:8.0f}  {' '.join(words)}")
+    print(f"{cost}  {' '.join(words)}")
 
 
 def main() -> None:
     # First, while this process is small: a child's peak memory starts from its parent's.
-    print(" wall s   CPU s  peak MB  command")
+    print(f"{HEADINGS}  command")
     for words in COMMANDS:
         time_command(words)
-    time_steps("Proof", prove)
-    time_steps("Proof and evidence", judge)
+    time_steps("Proof", steps(prove))
+    time_steps("Proof and evidence", steps(judge))
 
 
 if __name__ == "__main__":
