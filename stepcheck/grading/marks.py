@@ -42,6 +42,8 @@ class MarkedStep:
     on_route: bool
     remark: str = ""
     slip: Slip | None = None
+    is_aside: bool = False
+    """Whether it is a definition or a calculation that the route uses."""
 
 
 @dataclass(frozen=True)

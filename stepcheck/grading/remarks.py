@@ -12,7 +12,7 @@ from stepcheck.grading.routes.working import Hop
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
-from stepcheck.terms import Implies, Statement, Term
+from stepcheck.terms import Implies, Statement, Term, definitions, underlying_names
 
 _MOST_OTHER_LINES = 60
 _REMARKS = {
@@ -24,18 +24,27 @@ _REMARKS = {
 
 
 def marked_steps(found: Answer, others: Collection[Span] | None) -> tuple[MarkedStep, ...]:
-    """The route in its own order, and then the other lines. With `others` None, only those that it uses."""
-    route = found.scored.route
-    steps = [_on_route(found, number, hop) for number, hop in enumerate(route.hops)]
+    """The route, and then the other lines. With `others` None, only those that it uses."""
+    route, working = found.scored.route, found.working
+    hops = [] if route.fault else route.hops
+    steps = [_on_route(found, number, hop) for number, hop in enumerate(hops)]
+    if isinstance(working.question.start, Term):
+        # A chain is shown as it was written, even if it runs from the goal.
+        steps.sort(key=lambda each: (each.step.span.path, each.step.span.cell or 0, each.step.span[1:3]))
     aside = {each.line.span for each in route.asides}
-    on_route = found.spans - aside
-    rest = [
-        line
-        for line in found.working.lines
-        if line.span not in on_route
-        and (line.span in aside or (others is not None and line.span not in others))
-    ]
-    return (*steps, *(_off_route(found, line) for line in rest[:_MOST_OTHER_LINES]))
+    on_route = found.spans - aside if hops else set()
+    names = {
+        name
+        for hop in hops
+        if hop.claim is not None
+        for name in underlying_names(hop.claim, definitions(working.givens))
+    }
+    rest = []
+    for line in (line for line in working.lines if line.span not in on_route):
+        is_used = line.span in aside or (line.definition is not None and line.definition.name in names)
+        if len(rest) < _MOST_OTHER_LINES and (is_used or (others is not None and line.span not in others)):
+            rest.append(MarkedStep(_off_route(found, line), on_route=False, is_aside=is_used))
+    return (*steps, *rest)
 
 
 def _on_route(found: Answer, number: int, hop: Hop) -> MarkedStep:
@@ -50,13 +59,13 @@ def _on_route(found: Answer, number: int, hop: Hop) -> MarkedStep:
     return MarkedStep(replace(step, suggestion=suggestion), True, slip=slip)
 
 
-def _off_route(found: Answer, line: Line) -> MarkedStep:
+def _off_route(found: Answer, line: Line) -> Step:
     hop = found.working.as_written(line)
     if hop.is_wrong and line.position != "continues":
         # It may be a condition or an equation to solve, which claims nothing.
-        why = "it does not follow from what the question gives, and is not used"
+        why = "it does not follow from the givens alone"
         hop = replace(hop, judgement=Judgement(Verdict.UNCHECKED, why))
-    return MarkedStep(_step(found, hop), on_route=False)
+    return _step(found, hop)
 
 
 def _step(found: Answer, hop: Hop) -> Step:

@@ -25,13 +25,14 @@ def mark(submission: Submission, rubric: Rubric) -> Script:
         )
     if not files:
         return unmarked(submission.student, rubric, unopened)
-    answers = _Paper(files, rubric.questions).answers()
+    paper = _Paper(files, rubric.questions)
+    answers = paper.answers()
     taken = {span for found in answers.values() for span in found.spans}
     marks = []
     for question, found in answers.items():
         found = in_doubt(found, [*unopened, *_by_analogy(question, answers)])
         scored = found.scored
-        is_alone = len(answers) == 1 or found.part not in files
+        is_alone = len(answers) == 1 or paper.is_section(found.part)
         marks.append(
             QuestionMark(
                 question.name,
@@ -41,7 +42,7 @@ def mark(submission: Submission, rubric: Rubric) -> Script:
                 scored.summary,
                 tuple(scored.doubts),
                 tuple(scored.stages),
-                marked_steps(found, others=taken if is_alone else None),
+                marked_steps(found, others=taken - found.spans if is_alone else None),
                 dict(found.working.aliases),
                 is_attempted=bool(scored.route.hops),
             )
@@ -88,6 +89,9 @@ class _Paper:
             if found[question].has_a_claim:
                 settled.append(found[question])
         return found
+
+    def is_section(self, part: Part) -> bool:
+        return any(part in sections.values() for sections in self._sections.values())
 
     def _attempts(self, question: Question) -> list[Answer]:
         parts = (sections.get(question.name, file) for file, sections in self._sections.items())

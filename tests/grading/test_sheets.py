@@ -30,6 +30,9 @@ def test_the_example_class(course):
     assert scores == decided | dict.fromkeys(["grace", "jun", "kofi"])
     page = (course.out / "class.html").read_text()
     assert all(words in page for words in ("grace, Q1", "2 students, in Q1", "chloe, elif"))
+    feedback = (course.out / "feedback" / "dmitri.txt").read_text()
+    assert feedback.count("work on the side") == 3
+    assert "neither earn nor lose" not in feedback
     assert '"Martin, Chloe",703,s2003,chloe,STAT 501,8,19' in (course.out / "canvas.csv").read_text()
 
 

@@ -10,9 +10,10 @@ from stepcheck.grading.notation.names import Named, Notation
 from stepcheck.grading.notation.plain import plain_relation
 from stepcheck.grading.notation.vocabulary import Vocabulary
 from stepcheck.reading.logic.claims import stated
+from stepcheck.reading.logic.events import events_of
 from stepcheck.reading.logic.facts import Role
 from stepcheck.reading.logic.leeway import proportional_readings
-from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, Thread, events_of
+from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, Thread
 from stepcheck.reading.logic.statements import Recorder, names_in
 from stepcheck.reading.meaning.sheet import NotRead, Strength
 from stepcheck.reading.meaning.usage import Usage
@@ -52,6 +53,8 @@ class Line:
     """Why it is not understood."""
     doubt: str = ""
     """Why a counterexample would not show the student wrong."""
+    is_stacked: bool = False
+    """Whether it is displayed under another statement, with no words between."""
 
 
 class Transcript:
@@ -117,7 +120,8 @@ class Transcript:
         is_whole = link.left is not None and link.previous is None and link.left.span[::5] == sign[::5]
         extent = (link.left.span if link.left and is_whole else sign).to(link.right.span)
         cues = link.cues | {Cue.GOAL} if link.is_goal else link.cues
-        return Line(sign, extent, self._document.source(extent).excerpt(extent), position, cues)
+        text = self._document.source(extent).excerpt(extent)
+        return Line(sign, extent, text, position, cues, is_stacked=link.thread.is_stacked)
 
 
 def _as_definitions(comment: GivenComment) -> Formula:

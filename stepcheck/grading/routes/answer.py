@@ -15,7 +15,7 @@ from stepcheck.grading.routes.scoring import Scored, nothing, score
 from stepcheck.grading.routes.working import Route, Working
 from stepcheck.grading.submissions.parts import Part
 from stepcheck.span import Span
-from stepcheck.terms import Node, Term
+from stepcheck.terms import Node, Term, equal
 
 _MOST_DOUBTS = 4
 
@@ -113,14 +113,17 @@ def _arrows(found: Answer, strays: list[Line]) -> Iterator[str]:
 
 
 def _loose_lines(working: Working) -> Iterator[str]:
-    gauge = working.gauge
     for line in working.loose:
-        term = line.left
-        if term is None or (
-            not (gauge.is_start(term) or gauge.is_goal(term))
-            and gauge.likeness(term, gauge.place(term)) >= AKIN
-        ):
+        if line.left is None or _may_be_working(line.left, working):
             yield f"The formula {at_line(line.span)} has no relation sign, so it is not a step."
+
+
+def _may_be_working(term: Term, working: Working) -> bool:
+    gauge, start = working.gauge, working.question.start
+    if gauge.is_start(term) or gauge.is_goal(term):
+        return False
+    is_alike = gauge.likeness(term, gauge.place(term)) >= AKIN
+    return is_alike or (isinstance(start, Term) and working.holds(equal(start, term)))
 
 
 def _doubts_from(strays: list[Line], working: Working) -> Iterator[str]:

@@ -115,6 +115,9 @@ def _consequence(
     hop = working.hop(said.line, statement, claims)
     if hop.state == "sound":
         return hop
+    # A row under a line of the route is drawn from it, if it has much of that line's build.
+    if said.line.is_stacked and route.tip is not None and (route.hops or route.opening):
+        is_tied |= working.gauge.between(statement, route.tip) >= AKIN
     if not (is_tied or is_stage or _is_like_a_stage(statement, working, AKIN)):
         return None
     if hop.state == "slip" and not (is_tied or is_stage):

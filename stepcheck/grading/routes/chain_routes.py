@@ -157,6 +157,8 @@ class _Walk:
         if tip is None or ahead is None or not any(hop.is_wrong for hop in self.route.hops[at:]):
             return True
         # After a slip, going back to an earlier stage is a fresh attempt.
+        if len(self.route.hops) == 1 and len(links) > 1:
+            return False
         reached = self._gauge.place(tip)
         has_finished = reached == self._gauge.goal > 0
         return self._gauge.place(ahead) >= reached or not (len(links) > 1 or has_finished)

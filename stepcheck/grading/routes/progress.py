@@ -11,7 +11,7 @@ from stepcheck.grading.likeness.resemblance import names_in
 from stepcheck.grading.links import repaired
 from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.routes.working import Route, Working
-from stepcheck.terms import Node, Statement, Term, equal
+from stepcheck.terms import Implies, Node, Statement, Term, equal
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,8 @@ class Progress:
     def _effort_of(self, seen: Sighting) -> Effort:
         gauge, hop = self._gauge, self._route.hops[seen.after - 1]
         if not hop.is_wrong:
-            return effort(seen.form, gauge)
+            found = effort(seen.form, gauge)
+            return "unclear" if found == "work" and not self._leads_on(seen) else found
         if names_in(gauge.key(seen.form)) < 2:
             return "padding"
         # A line with a small slip in it is as much work as it would be without.
@@ -110,6 +111,17 @@ class Progress:
             if is_all_wrong and gauge.likeness(seen.form, gauge.place(seen.form)) < AKIN
             else "unclear"
         )
+
+    def _leads_on(self, seen: Sighting) -> bool:
+        """Whether it comes before the goal, and the next statement is drawn from it."""
+        hops = self._route.hops
+        goals = (
+            each.form for each in self._on_route if each.after < seen.after and self._gauge.is_goal(each.form)
+        )
+        if any(effort(form, self._gauge) == "padding" for form in goals if form is not self._route.first):
+            return False
+        claims = (hop.claim for hop in hops[seen.after : seen.after + 1])
+        return all(claim.premise == seen.form for claim in claims if isinstance(claim, Implies))
 
     def _goal(self) -> Sighting | None:
         gauge, lines = self._gauge, self._on_route[1:]

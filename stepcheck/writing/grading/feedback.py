@@ -57,11 +57,13 @@ def question_blocks(marked: QuestionMark, question: Question, model_answer: bool
         blocks.append(
             Paragraph(f"Your letters are written below in this way: {listed(letters)}.", style="quiet")
         )
+    if asides := [step for step in marked.steps if step.is_aside]:
+        blocks.append(Details("Definitions and work on the side", [working_chain(asides)], unfolded=True))
     if route := [step for step in marked.steps if step.on_route]:
         blocks.append(working_chain(route))
     if marked.override is None and marked.highest > 0 and route:
         blocks.append(_account(marked))
-    if others := [step for step in marked.steps if not step.on_route]:
+    if others := [step for step in marked.steps if not (step.on_route or step.is_aside)]:
         blocks.append(
             Details("Other lines, which neither earn nor lose marks", [working_chain(others)], not route)
         )
