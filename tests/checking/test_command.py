@@ -90,6 +90,20 @@ def test_suggested_givens_can_be_given_back(write, run, verdicts):
     assert verdicts(SLIP, "--given", write("slip.given", suggested))[-3:] == verdicts(SLIP)[-3:]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $v \sim N(0, R)$, and let $H$ be $m \times n$. Put $z = Hx + v$ and $S = HH' + R$.",
+        r"\[ s = \sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 - n \bar x^2 \]",
+        r"We have \[ ab + c = d^2 \]",
+    ],
+)
+def test_suggested_givens_accuse_nothing_more(write, run, text):
+    notes = write("a.tex", text)
+    givens = write("a.given", run(notes, "--suggest-givens").stdout)
+    assert run(notes, "--given", givens).exit_code == run(notes).exit_code
+
+
 @pytest.mark.parametrize(("name", "start"), [("out/r.tex", "%"), ("out/r.html", "<!doctype html")])
 def test_a_report_is_written_and_may_be_written_again(write, run, name, start):
     notes = write("a.tex", WRONG)

@@ -57,6 +57,8 @@ def list_up_to(words: Sequence[Word], last: int) -> tuple[int, list[Word]]:
         before = text_at(words, earlier - 1)
         if before in ("is", "be", "are") or is_size_pair(words[earlier]) or read_space(words, earlier):
             break
+        if joiner == (",", "and") and len(members) > 1:  # it opens the clause
+            break
         if _is_equation(words[earlier]) != _is_equation(words[last]) and before != "let":
             break
         if (
@@ -81,6 +83,8 @@ def list_from(words: Sequence[Word], first: int) -> tuple[int, list[Word]]:
     members, last = [words[first]], first
     closed = first, 1  # a list is sure only up to its "and": a comma may open the next clause
     while len(members) < _LONGEST_LIST and (joiner := _joiner(words, last, 1)):
+        if joiner == (",", "and") and len(members) == 1 and text_at(words, last + 4) in (",", "and"):
+            break  # the next clause opens with a list of its own
         last += len(joiner) + 1
         is_equation = _is_equation(words[last])
         if text_at(words, last + 1) in _NEXT_STATEMENT or (is_equation and not _is_equation(words[first])):
