@@ -45,8 +45,9 @@ class CountedErrors:
         return np.asarray((sizes - np.diag(self.confusion)) / sizes)
 
 
-def counted_errors(data: Observations, chosen: Array) -> CountedErrors:
-    count = len(data.classes)
+def counted_errors(data: Observations, ratios: Array, stakes: Stakes) -> CountedErrors:
+    """From each observation's log density ratios."""
+    count, chosen = len(data.classes), rules.allocated(ratios, stakes)
     confusion = np.bincount(data.groups * count + chosen, minlength=count**2).reshape(count, count)
     return CountedErrors(confusion, np.flatnonzero(chosen != data.groups))
 

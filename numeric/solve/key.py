@@ -122,13 +122,9 @@ def solve(exercise: Exercise) -> Key:
     notes = [*exercise.notes, *accuracy_notes(fit)]
     apparent = left_out = None
     if isinstance(data, Observations):
-        apparent = error_rates.counted_errors(
-            data, rules.allocated(rules.log_ratios(fit, data.values), stakes)
-        )
+        apparent = error_rates.counted_errors(data, rules.log_ratios(fit, data.values), stakes)
         try:
-            left_out = error_rates.counted_errors(
-                data, rules.allocated(left_out_log_densities(data, fit), stakes)
-            )
+            left_out = error_rates.counted_errors(data, left_out_log_densities(data, fit), stakes)
         except Indispensable as reason:
             notes.append(f"There is no leave-one-out error rate: {reason}.")
     points = np.array([point.values for point in exercise.points]).reshape(-1, len(fit.variables))
@@ -136,9 +132,7 @@ def solve(exercise: Exercise) -> Key:
     return Key(
         exercise,
         rounded,
-        _algebra(estimated(data, formulas.FRACTIONS), stakes, formulas.FRACTIONS)
-        if _is_small(data)
-        else None,
+        _exact_algebra(data, stakes),
         formulas.COEFFICIENT({S: fit.covariance, xbar1: fit.means, xbar2: origin}),
         _linear_scores(fit, origin, np.ones(len(fit.classes)))[0],
         two,
@@ -150,9 +144,11 @@ def solve(exercise: Exercise) -> Key:
     )
 
 
-def _is_small(data: Observations | Statistics) -> bool:
-    is_short = isinstance(data, Statistics) or len(data.values) <= _MOST_EXACT_ROWS
-    return is_short and max(len(data.variables), len(data.classes)) <= _MOST_EXACT_VARIABLES
+def _exact_algebra(data: Observations | Statistics, stakes: Stakes) -> Algebra | None:
+    is_long = isinstance(data, Observations) and len(data.values) > _MOST_EXACT_ROWS
+    if is_long or max(len(data.variables), len(data.classes)) > _MOST_EXACT_VARIABLES:
+        return None
+    return _algebra(estimated(data, formulas.FRACTIONS), stakes, formulas.FRACTIONS)
 
 
 def _algebra(fit: Statistics, stakes: Stakes, arithmetic: Arithmetic) -> Algebra:

@@ -52,11 +52,9 @@ def of_term(ctx: Context, term: Integral) -> Form:
 def with_dummy(ctx: Context, term: Integral, purpose: str | None) -> Integral:
     """A dummy that has a purpose belongs to one region."""
     shape = term.variable.shape
-    region = (
-        substitute(term.region, {term.variable: Var("#", shape)})
-        if purpose and term.region is not None
-        else None
-    )
+    region = None
+    if purpose and term.region is not None:
+        region = substitute(term.region, {term.variable: Var("#", shape)})
     variable = binders.dummy(ctx, (shape, purpose, region), term, lambda name: Var(name, shape))
     assert isinstance(variable, Var)
     facts.meet(ctx, variable, term)

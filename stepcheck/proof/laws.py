@@ -187,9 +187,9 @@ def _of_members(ctx: Context, term: Term, family: Family, sample: Sum) -> Ratio 
         return spelling.of_form(ctx, normal.matrix(ctx, sums.with_dummy(ctx, row).body), block.shape)
 
     excess = over(m, weight(k, m) * Variance(family[m]) * weight(m, l)) - weight(k, l)
-    if chance.sources(ctx, at_all_places(weight(k, l))) or at_all_places(excess) != spelling.zero(
-        excess.shape
-    ):
+    if chance.sources(ctx, at_all_places(weight(k, l))):
+        return None
+    if at_all_places(excess) != spelling.zero(excess.shape):
         return None
     if normal.difference(ctx, term, over(k, over(l, centred(k).T * weight(k, l) * centred(l)))):
         return None

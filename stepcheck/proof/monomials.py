@@ -136,7 +136,8 @@ def _taken_out(ctx: Context, piece: Piece, varies: Varies) -> Piece:
                 cycles += [atom.label] * times
                 scalar /= atom.form[""] ** times
     joints = sum(ports(cycle, moves(cycle[-1])) for cycle in cycles)
-    joints += ports(word, False) + (alphabet.cols(word) is not ONE) if word else 0
+    if word:
+        joints += ports(word, False) + (alphabet.cols(word) is not ONE)
     if not cycles or joints > 2:
         return Piece(piece.constant, piece.scalar, word, before, after)
     run, rest = opened(cycles[0])

@@ -87,11 +87,10 @@ def _inside_phi(ctx: Context, poly: Poly) -> Ratio | None:
     if not 1 <= len(found) <= 2:
         return None
     first, last = found[0], found[-1]
-    others = [(last.form[""], last.argument), (ctx.one - last.form[""], -last.argument)]
-    for value, argument in [
-        (ctx.ring.number(Fraction(1, 2)), ctx.zero),
-        *(others if first is not last else []),
-    ]:
+    others = [(ctx.ring.number(Fraction(1, 2)), ctx.zero)]
+    if first is not last:
+        others += [(last.form[""], last.argument), (ctx.one - last.form[""], -last.argument)]
+    for value, argument in others:
         if multiple := (Ratio(poly) / (first.form[""] - value)).number:
             return (first.argument - argument) * multiple
     return None
@@ -130,7 +129,8 @@ def compare_values(ctx: Context, poly: Poly) -> None:
             not signs.sign(ctx, x, signs.SHALLOW) & signs.NEGATIVE for x in arguments
         ):
             pairs = [(second.form[""], second.argument)]
-            pairs += [(ctx.one - second.form[""], -second.argument)] if first.kind == "phi" else []
+            if first.kind == "phi":
+                pairs.append((ctx.one - second.form[""], -second.argument))
             for value, argument in pairs:
                 if signs.side(possible := signs.sign(ctx, first.argument - argument, 1)):
                     signs.record(ctx, (first.form[""] - value).num, possible)

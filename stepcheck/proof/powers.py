@@ -92,13 +92,11 @@ def _by_summands(ctx: Context, factor: Ratio, exponent: Ratio) -> Ratio:
         summand = ctx.ring.monomial(1, powers)
         if not signs.sign(ctx, summand - 1, signs.SHALLOW) & signs.NEGATIVE:
             summand, whole = summand - 1, whole + int(coefficient)
-        if (
-            not is_free
-            and powers
-            and (coefficient < 0 or signs.sign(ctx, summand, signs.SHALLOW) & signs.NEGATIVE)
-        ):
+        if not powers:
+            continue
+        if not is_free and (coefficient < 0 or signs.sign(ctx, summand, signs.SHALLOW) & signs.NEGATIVE):
             return _unsimplified_power(ctx, factor, exponent)
-        parts += [(summand, int(coefficient))] if powers else []
+        parts.append((summand, int(coefficient)))
     if whole < 0 and not is_free:
         return _unsimplified_power(ctx, factor, exponent)
     each = (_whole_power(ctx, _unsimplified_power(ctx, factor, summand), times) for summand, times in parts)
@@ -106,18 +104,19 @@ def _by_summands(ctx: Context, factor: Ratio, exponent: Ratio) -> Ratio:
 
 
 def _parity(ctx: Context, exponent: Ratio) -> Ratio:
-    """(-1)^exponent."""
-    result = ctx.one
-    for coefficient, powers in monomials(exponent.num):
-        if coefficient % 2:
-            result *= -ctx.one if not powers else atoms.function(
-                ctx,
-                "parity",
-                ctx.ring.monomial(1, tuple((index, 1) for index, _ in powers)),
-                lambda term: as_term(-1) ** term,
-                on_new=lambda value: scalars.state_square(ctx, value, ctx.one),
-            )  # fmt: skip
-    return result
+    """(-1)^exponent. Even terms drop out, and n^k has the parity of n."""
+
+    def state_square(value: Ratio) -> None:
+        scalars.state_square(ctx, value, ctx.one)
+
+    def of_monomial(powers: Powers) -> Ratio:
+        if not powers:
+            return -ctx.one
+        plain = ctx.ring.monomial(1, tuple((index, 1) for index, _ in powers))
+        return atoms.function(ctx, "parity", plain, lambda term: as_term(-1) ** term, on_new=state_square)
+
+    odd = (powers for coefficient, powers in monomials(exponent.num) if coefficient % 2)
+    return prod(map(of_monomial, odd), start=ctx.one)
 
 
 def factored(ctx: Context, value: Ratio) -> list[tuple[Ratio, int]]:
@@ -188,7 +187,7 @@ def _log_of_factor(ctx: Context, factor: Ratio) -> Ratio:
     if atom and atom.kind == "power" and signs.is_nonzero(ctx, atom.argument):
         assert isinstance(atom.label, Term)
         return log(ctx, atom.argument) * normal.scalar(ctx, atom.label)
-    if atom and isinstance(series := atom.term if atom.kind == "product" else None, Product):
+    if atom and atom.kind == "product" and isinstance(series := atom.term, Product):
         return normal.scalar(ctx, Sum(Log(Abs(series.body)), series.index, series.first, series.last))
 
     def describe(term: Term) -> Term:

@@ -1,6 +1,12 @@
-"""Equations between scalars: learning them, and reducing by them."""
+"""Equations between scalars: learning them, and reducing by them.
+
+From f = 0, the factors of f that are known not to be 0 are dropped. What is left is solved for the highest
+power of one generator, if its coefficient is not 0, and is otherwise kept as a polynomial to divide by.
+"""
 
 from __future__ import annotations
+
+from math import prod
 
 from stepcheck.proof import chance, powers, signs, spelling
 from stepcheck.proof.context import Context
@@ -72,9 +78,7 @@ def equate(ctx: Context, value: Ratio) -> None:
     ctx.learn()
     if len(factors) > 1:
         ctx.doubts.append(tuple(equal(spelling.of_scalar(ctx, Ratio(f)), 0) for f in factors))
-    poly = factors[0]
-    for factor in factors[1:]:
-        poly *= factor
+    poly = prod(factors[1:], start=factors[0])
     for index in sorted(generators(poly), key=lambda index: _reluctance(ctx, poly, index)):
         *lower, top = coefficients(poly, index)
         if (
@@ -117,7 +121,8 @@ def _is_nested(ctx: Context, index: int, poly: Poly) -> bool:
     while pending:
         current = pending.pop()
         inside = [value for form in ctx.generators[current].arguments for value in form.values()]
-        inside += [ctx.solved[current][1]] if current in ctx.solved else []
+        if current in ctx.solved:
+            inside.append(ctx.solved[current][1])
         new = {other for value in inside for other in value.generators} - seen
         seen |= new
         pending += new

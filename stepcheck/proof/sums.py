@@ -140,19 +140,14 @@ def _single_term(ctx: Context, series: Sum, scalar: Ratio) -> Form | None:
 
 def _geometric(ctx: Context, series: Sum, scalar: Ratio) -> Ratio | None:
     """If each term is r times the one before, and r is not 1."""
-    kinds = {atom.kind for atom in ctx.atoms_in({"": scalar})}
-    if (
-        not kinds <= {"exp", "power", "parity"}
-        or not scalar.den.is_one()
-        or not all(
-            derivatives.is_polynomial(spelling.of_scalar(ctx, atom.argument), series.index)
-            for atom in ctx.atoms_in({"": scalar})
-        )
-    ):
+    factors = ctx.atoms_in({"": scalar})
+    if not scalar.den.is_one() or any(atom.kind not in ("exp", "power", "parity") for atom in factors):
         return None
-    ratio = forms.multiple(
-        ctx, forms.reduced(ctx, _at(ctx, series, normal.scalar(ctx, series.index) + 1)), {"": scalar}
-    )
+    arguments = (spelling.of_scalar(ctx, atom.argument) for atom in factors)
+    if not all(derivatives.is_polynomial(argument, series.index) for argument in arguments):
+        return None
+    following = forms.reduced(ctx, _at(ctx, series, normal.scalar(ctx, series.index) + 1))
+    ratio = forms.multiple(ctx, following, {"": scalar})
     if ratio is None or series.index in free_names(spelling.of_scalar(ctx, ratio)):
         return None
     if not signs.is_nonzero(ctx, ratio - 1, signs.DEEP):

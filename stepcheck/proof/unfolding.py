@@ -83,9 +83,7 @@ class Unfolder:
                     raise GiveUp(f"it differentiates in ${node.variable}$, which is itself defined")
                 return At(self.unfolded(node, held | {name}), name, self.unfolded(name, held))
         bound, scope = binding(node)
-        if isinstance(node, Series | ForAll) and any(
-            node.index in free_names(d) for d in self._defined.values()
-        ):
+        if isinstance(node, Series | ForAll) and self._is_free_in_a_definition(node.index):
             # An index that a definition mentions freely is not this one.
             index = Index(self._budget.new_name())
             node = node.func(substitute(node.body, {node.index: index}), index, node.first, node.last)
@@ -96,6 +94,9 @@ class Unfolder:
             part if part is None else self.unfolded(part, held | set(bound) if field in scope else held)
             for field, part in parts
         ))  # fmt: skip
+
+    def _is_free_in_a_definition(self, index: Index) -> bool:
+        return any(index in free_names(definition) for definition in self._defined.values())
 
     def _applied(self, definition: Define, node: Node, held: frozenset[Node]) -> Node:
         arguments = [self.unfolded(argument, held) for argument in node.children[1:]]
@@ -133,11 +134,8 @@ class Unfolder:
             raise GiveUp(f"the law under an expectation may depend on ${node.variable}$")
         inside = set(free_names(node.body))
         for name, value in self._equated:
-            if (
-                name in inside
-                and name not in variables
-                and not variables.isdisjoint(underlying_names(value, self._defined))
-            ):
+            is_held_fixed = name in inside and name not in variables
+            if is_held_fixed and not variables.isdisjoint(underlying_names(value, self._defined)):
                 raise GiveUp(
                     f"a given ties ${name}$ to ${node.variable}$, so it cannot be held fixed; use :="
                 )
