@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from stepcheck.evidence.trial import Lopsided, Trial, attempt
 from stepcheck.evidence.world import World
 
 WORK_PER_TRIAL = 60_000
+_USUAL = 7
 _STYLES = (GENERIC, SMALL, drawing.SINGULAR, drawing.FRACTIONS, BINARY, POSITIVE, SMALL, drawing.EXTREME)
 _PIECEWISE = {t.Abs, t.Log, t.Sqrt, t.Indicator, t.Probability, t.Cases, t.Max, t.Min, t.Norm}
 
@@ -81,6 +83,7 @@ class Hunt:
         yield chooser.rising(1, step=0), NEGATIVE if self.witnesses else POSITIVE
         yield chooser.rising(2 if is_costly else 3), GENERIC
         yield chooser.rising(1, step=0), SMALL
+        yield from self._near_literals()
         for number, style in enumerate(cycle(_STYLES)):
             if number % 8 == 0 and number < 32 and (self.witnesses or number == 0):
                 # An identity can hold at every small size, and one of high degree at more of them.
@@ -93,6 +96,22 @@ class Hunt:
             else:
                 most = random.choice((2, 3) if is_costly or not self.witnesses else (2, 3, 4, 5))
                 yield chooser.scattered(random, 1, most), style
+
+    def _near_literals(self) -> Iterator[tuple[Sizes, Style]]:
+        """A claim that names a large number, as max(t, 1000) = 1000 does, may fail only at it or beyond."""
+        parts = self.problem.unfolded(self.problem.claim)
+        written = {abs(node.value) for node in parts if isinstance(node, t.Number)}
+        written |= {
+            node.base.value**node.exponent.value
+            for node in parts
+            if isinstance(node, t.Pow) and node.base == t.as_term(10) and isinstance(node.exponent, t.Number)
+            if isinstance(node.base, t.Number) and node.exponent.value in range(100)
+        }
+        for number in sorted((value for value in written if value > _USUAL), reverse=True)[:2]:
+            for value in (number, -number, 2 * number, -2 * number):
+                yield self.chooser.rising(1, step=0), Style((drawing.rational(Fraction(value)),))
+            for letter in self.chooser.letters[:2]:
+                yield {**self.chooser.rising(1, step=0), letter: int(number) + 1}, SMALL
 
     def try_once(self, wish: Sizes, style: Style, number: int, is_plain: bool = False) -> Trial | None:
         budget = Budget(WORK_PER_TRIAL)

@@ -7,11 +7,10 @@ from functools import cached_property
 from itertools import combinations
 
 from stepcheck import terms as t
-from stepcheck.evidence.restating import requantified, restated, subjects_of
+from stepcheck.evidence.restating import MOMENTS, requantified, restated, subjects_of
 from stepcheck.evidence.traits import Form, name_of, traits_in
 from stepcheck.terms import Node, Statement, Term
 
-_MOMENTS = (t.Expectation, t.Covariance, t.Variance, t.Probability)
 _CAPTURING = (t.Gradient, t.Integral, t.At, t.ForEvery, t.Apply)
 """These see inside a definition, but not inside an equation."""
 _COUNTING = {t.Sum: 2, t.Product: 2, t.ForAll: 2, t.Member: 1, t.Entry: 1, t.ChiSquare: 0, t.Region: 0}
@@ -54,7 +53,7 @@ class Problem:
         if not self.kinds.isdisjoint((t.Random, t.Distributed, t.Independent)):
             is_about_laws = self._mentions_laws(t.And((claim, *premises)))
             self.events = set() if is_about_laws else set(t.conjuncts(premises))
-            may_define = (is_about_laws or not self.kinds.isdisjoint(_MOMENTS)) and self.kinds.isdisjoint(
+            may_define = (is_about_laws or not self.kinds.isdisjoint(MOMENTS)) and self.kinds.isdisjoint(
                 _CAPTURING
             )
             sure = restated([given for given in stated if given not in self.events], may_define)
@@ -67,7 +66,7 @@ class Problem:
         self.conditions: list[Statement] = []
         for given in stated:
             self._sort(given)
-        self.has_moments = not self.kinds.isdisjoint(_MOMENTS) or (
+        self.has_moments = not self.kinds.isdisjoint(MOMENTS) or (
             t.Distributed in self.kinds and t.Distributed in map(type, _reached([claim, *self.conditions]))
         )
         self.traits = traits_in(self.conditions)
@@ -86,15 +85,15 @@ class Problem:
         return _reached([node, *(self.definitions[name] for name in names if name in self.definitions)])
 
     def _mentions_laws(self, statement: Statement) -> bool:
-        return any(isinstance(node, (*_MOMENTS, t.Distributed)) for node in self.unfolded(statement))
+        return any(isinstance(node, (*MOMENTS, t.Distributed)) for node in self.unfolded(statement))
 
     @property
     def _is_about_chance(self) -> bool:
-        return not self.kinds.isdisjoint(_MOMENTS) or self._mentions_laws(self.claim)
+        return not self.kinds.isdisjoint(MOMENTS) or self._mentions_laws(self.claim)
 
     def is_random(self, node: Node) -> bool:
         """Whether it depends on chance. A mean does not."""
-        if not self.random or isinstance(node, _MOMENTS):
+        if not self.random or isinstance(node, MOMENTS):
             return False
         if node in self.definitions:
             return self.is_random(self.definitions[node].value)
@@ -108,7 +107,7 @@ class Problem:
             node
             for node in self.nodes
             if (isinstance(node, t.Integral) and isinstance(node.region, t.Between))
-            or (has_noise and isinstance(node, _MOMENTS))
+            or (has_noise and isinstance(node, MOMENTS))
         ]
         return {name for place in places for name in self.names_in(place) if isinstance(name, t.Function)}
 

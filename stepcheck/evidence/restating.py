@@ -11,15 +11,33 @@ from stepcheck import terms as t
 from stepcheck.evidence.traits import name_of
 from stepcheck.terms import Node, Statement, Term
 
+MOMENTS = (t.Expectation, t.Covariance, t.Variance, t.Probability)
+
 
 def restated(givens: Sequence[Statement], may_define: bool) -> list[Statement]:
-    restater = _Restater(givens)
+    restater = _Restater([_without_circle(given, givens) for given in givens])
     if may_define:
         restater.define_by_equations()
     restater.name_what_has_a_law()
     restater.make_laws_of_moments()
     restater.stack_correlated()
     return restater.givens
+
+
+def _without_circle(given: Statement, givens: Sequence[Statement]) -> Statement:
+    """Σ := Var x, where the law of x is written with Σ, can only be an equation."""
+    if (
+        isinstance(given, t.Define)
+        and not given.parameters
+        and any(isinstance(part, MOMENTS) for part in t.walk(given))
+    ):
+        defined = t.definitions(givens)
+        sources = t.underlying_names(given.value, defined)
+        for law in map(t.unquantified, givens):
+            is_source = isinstance(law, t.Distributed) and name_of(law.subject) in sources
+            if is_source and given.name in t.underlying_names(law.children[1], defined):
+                return t.Relation(given.subject, "=", given.value)
+    return given
 
 
 def requantified(given: Statement, core: Statement) -> Statement:

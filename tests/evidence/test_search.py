@@ -81,6 +81,15 @@ PAIRS = {
     "logarithms": ([a > 0, b > 0], equal(Log(a * b), Log(a) + Log(b)), equal(Log(a + b), Log(a) + Log(b))),
     "a tiny error": ([], equal(Exp(a) * Exp(b), Exp(a + b)), equal(Exp(a) + Fraction(1, 10**25), Exp(a))),
     "a far bound": ([a > 0], a > -1, a < 123456),
+    "a large threshold": ([], t.Max(a, 1000 * one) >= 1000, equal(t.Max(a, t.as_term(20000)), 20000)),
+    "a single point": ([], abs(a - Fraction(2469, 2)) >= 0, abs(a - Fraction(2469, 2)) > 0),
+    "a large count": ([], n**2 + n >= 2, n**2 + n <= t.as_term(10) ** 6),
+    "a large size": ([], Trace(I) >= 1, Trace(I) <= 12),
+    "a variance that names its own law": (
+        [normal(X), t.Define(S, Var(X))],
+        equal(Var(2 * X), 4 * S),
+        equal(Var(2 * X), 2 * S),
+    ),
     "normal tails": ([], equal(t.Phi(-a), 1 - t.Phi(a)), equal(t.Phi(-a), -t.Phi(a))),
     "huge scalar power": (
         [],

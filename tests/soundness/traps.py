@@ -207,6 +207,10 @@ INDICES = [
 
 EMPTY_RANGES = [
     [later(a > 0), a > 0],
+    [unequal(N, 4), t.Implies(t.ForAll(w[i] ** 2 >= 0, i, number(5), N), a > 0), N * a >= 5 * a],
+    [unequal(N, 4), t.ForAll(w[i] > 0, i, number(5), N), t.And((t.ForAll(w[i] > 0, i, number(5), N), N > 4))],
+    [total(w[i] ** 2, 2) >= w[1] ** 2],
+    [total(z[i] * w[i] ** 2) * total(z[i]) >= total(z[i] * w[i]) ** 2],
     [later(w[i] > 0), total(w[i], 2) > 0],
     [later(t.And((w[i] > a, w[i] < b))), total(w[i], 2) - total(w[i], 2) + a < b],
     [later(equal(w[i], a)), later(equal(w[i], b)), equal(total(w[i], 2) + a, total(w[i], 2) + b)],
@@ -299,6 +303,10 @@ CHANCE = [
     [DRAWS, t.Independent((T,)), equal(E(total(T[i] * T[N + 1 - i])), 0)],
     [DRAWS, t.Independent((T,)), equal(E(Exp(total(T[i])) * T[1]), 0)],
     [DRAWS, t.Independent((T,)), t.Distributed(total(T[1] ** 2), t.ChiSquare(N))],
+    [DRAWS, t.Distributed(total((T[i] - total(T[i]) / N) ** 2), t.ChiSquare(N - 1))],
+    [DRAWS, t.Independent((T,)), t.Distributed(total((T[i] - total(T[i]) / N) ** 2), t.ChiSquare(N))],
+    [DRAWS, t.Independent((T,)), t.Distributed(total((T[i] - T[1]) ** 2), t.ChiSquare(2 * N - 2))],
+    [DRAWS, t.Independent((T,)), t.Distributed(total(T[i] ** 2) + T[N + 1] ** 2, t.ChiSquare(N))],
     [DRAWS, t.Independent((T,)), equal(E(product(T[1] * T[i])), 0)],
 ]
 
