@@ -39,7 +39,7 @@ def marked_steps(found: Answer, others: Collection[Span] | None) -> tuple[Marked
         if hop.claim is not None
         for name in underlying_names(hop.claim, definitions(working.givens))
     }
-    rest = []
+    rest: list[MarkedStep] = []
     for line in (line for line in working.lines if line.span not in on_route):
         is_used = line.span in aside or (line.definition is not None and line.definition.name in names)
         if len(rest) < _MOST_OTHER_LINES and (is_used or (others is not None and line.span not in others)):

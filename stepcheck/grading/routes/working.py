@@ -11,6 +11,7 @@ from typing import Literal
 from stepcheck.grading.likeness.gauge import gauge_for, names_of
 from stepcheck.grading.links import holds, is_true, judged
 from stepcheck.grading.notation.lines import Line
+from stepcheck.grading.routes.sizes import with_sizes
 from stepcheck.grading.rubrics.guises import guises
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.results.judgement import Judgement, Verdict
@@ -73,7 +74,6 @@ class Working:
 
     def __init__(self, question: Question, lines: Sequence[Line], aliases: Mapping[str, str]) -> None:
         self.question = question
-        self.lines = [line for line in lines if line.position != "alone"]
         self.loose = [line for line in lines if line.position == "alone"]
         self.aliases = aliases
         """The student's letters that were found to stand for the rubric's."""
@@ -81,6 +81,8 @@ class Working:
         self._definitions = tuple(line.definition for line in lines if line.definition is not None)
         self.gauge = gauge_for(question, self._definitions)
         self.givens = (*question.givens, *self._definitions)
+        steps = [line for line in lines if line.position != "alone"]
+        self.lines = with_sizes(steps, question.notation.names, self.givens)
         self.known = {*names_of(question), *question.notation.names}
 
     @cached_property

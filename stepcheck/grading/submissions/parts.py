@@ -19,6 +19,8 @@ from stepcheck.reading.source.loading import read_document
 _PICTURE = re.compile(r"^[^%\n]*\\include(?:graphics|pdf)\b|!\[[^\]\n]{0,200}\][(\[]|<img\b", re.MULTILINE)
 _NUMBERED = re.compile(r"(?:(?:question|problem|exercise|task|part|answer|solution|to|q) ?)*(\d+)(?: |$)")
 _RUN_IN = re.compile(r"(?:^|\n\n)\W{0,4}((?:q|question|problem|exercise) ?\d+[a-z]?)\b", re.IGNORECASE)
+_REASON = re.compile(r"\b(so|since|because|hence|thus|therefore|which|follows)\b", re.IGNORECASE)
+_WORDS_OF_A_REASON = 8
 _WORDS_OF_AN_ARGUMENT = 60
 
 
@@ -44,7 +46,10 @@ class Part:
                 yield f"The text {at_line(item.span)} has mathematics that is not marked as such."
         if any(_PICTURE.search(source.text) for source in self.document.sources.values()):
             yield f"{_plain(self.name)} has a picture, which is not read."
-        if not any(_has_relation(item) for item in self.items) and len(prose.split()) > _WORDS_OF_AN_ARGUMENT:
+        is_argument = len(prose.split()) > (
+            _WORDS_OF_A_REASON if _REASON.search(prose) else _WORDS_OF_AN_ARGUMENT
+        )
+        if is_argument and not any(_has_relation(item) for item in self.items):
             yield "The answer is in words, which are not marked."
 
 
