@@ -42,6 +42,15 @@ Given $a > 0$, \[b = c\] → condition -
 Given $a = b$, $c = d$. → condition condition
 The boundary is the hyperplane \[w'x = 0\] → case+condition
 The roots of $x^2 = 1$ are real. → case+condition
+\[a = b\] for $x > 0$. → - case+condition+where
+$a = b$, provided that $c = d$. → - case+condition+where
+$a = b$ since $c = d$. → - -
+It is defined unless $x = 0$. → case+condition+mentioned
+Suppose $x = 0$ or $x = 1$. → condition+mentioned condition+mentioned
+Hence $a = b$ or $b = a$. → consequence consequence
+Suppose $x_i = 0$ for some $i$. → condition+mentioned
+Suppose $x = Ay$ for some $y$. → condition
+Approximately, $Z \sim N(0, 1)$. → mentioned
 Repeat until $x < 1$. → case+condition
 """
 

@@ -54,6 +54,7 @@ $x_1,...,x_n$ iid $N(m, v)$. → x_{i} random independent identically_distribute
 Let $X$, $Y$ be independent $\mathcal N(0, 1)$ variables. → X,Y independent normal(0,1)
 Let $X_i$ be a random sample from $N_p(m, S)$. → X_{i} random independent identically_distributed normal(m,S)
 $v$ is independent of $u$, and $P$, $R$ are symmetric. → v,u independent; P symmetric; R symmetric
+Let $Q$ be an $n \times p$ orthogonal matrix. → Q matrix[n,p] other
 We treat $X$ as fixed. → X constant
 Let $X$ be a random variable with mean $m$ and variance $v$. → X random; m mean(X); v variance(X)
 Let $X_1,\dots,X_n$ be independent with mean $m$. → X_{i} independent; m mean(X_{i})

@@ -47,6 +47,7 @@ SPELLINGS = {
     "a = b - c": r"a = \alert<2>{b} - c \pause ¦ a \uncover<3->{= b} \only<4->{- c} ¦ \onslide<+-> a = b - c",
     r"\mathrm{df}": r"\text{df} ¦ {\rm df}",
     r"\log L": r"logL ¦ lnL ¦ log L",
+    r"a \approx b": r"a \overset{d}{=} b ¦ a \stackrel{\text{approx}}{\sim} b ¦ a \overset{\cdot}{\sim} b",
     "a := b": r"a \coloneqq b ¦ a \triangleq b ¦ a \overset{\text{def}}{=} b ¦ a \stackrel{\Delta}{=} b",
     "a = b + c": r"a &=& b + c ¦ a \;=\; b \,+\, c. ¦ a = b \\ &\quad + c ¦ a = b + \\ + c"
     r" ¦ \boxed{a = b + c}"

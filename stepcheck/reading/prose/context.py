@@ -12,11 +12,12 @@ class Cue(Enum):
     CASE = auto()  # a CONDITION that holds only for the moment: if, when, for, at
     DEFINITION = auto()  # define, denote, write, is defined as, "(say)"
     GIVEN_BY = auto()  # "is given by", "the variance is": a definition or a result
-    WHERE = auto()  # where, with, here: it explains a name that was used before
+    WHERE = auto()  # where, with, here, or an "if" after a claim: it bears on the formula before
     CITED = auto()  # a known theorem or fact is quoted, in letters of its own
     CONSEQUENCE = auto()  # thus, hence, we get, this becomes
     GOAL = auto()  # show that, we want to prove: to be shown, and no premise
     DENIED = auto()  # "it is not true that", "a common mistake is": the author does not claim it
+    MENTIONED = auto()  # "unless", "for some", "or", "approximately": it may hold, and is not in force
     NEW_SUBJECT = auto()  # the words since the last formula with a relation name something else
 
 

@@ -9,6 +9,7 @@ from itertools import accumulate
 from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.prose.sentences import FORMULA, Word
 from stepcheck.reading.source.document import Formula
+from stepcheck.reading.syntax.tree import Scripted, walk
 
 _LAW = (
     r"(?:theorem|lemma|identit(?:y|ies)(?! matri)|formulas?|formulae|rules?|laws?|propert(?:y|ies)|inequality"
@@ -137,6 +138,8 @@ _AFTERWARDS = {
     Cue.GOAL: re.compile(r"\? "),
 }
 _LOOKAHEAD = 8
+_TRAILS = frozenset({"if", "when", "whenever", "provided", "for", "as", "since", "because"})
+_APPROXIMATELY = frozenset({"approximately", "asymptotically", "roughly"})
 _SUPPOSING = frozenset({"supposed", "fronted", "provided", "where"})
 _POINTS_AHEAD = frozenset({"following", "follows", "follow", "below", "way", "model", "system"})
 _GOES_ON = frozenset({"and", "be", "denote", "with", "where", "as", ","})
@@ -172,13 +175,15 @@ def governing_cues(words: Sequence[Word]) -> list[frozenset[Cue]]:
             state.go_on(above, word)
         if start in phrases:
             state.meet(phrases[start])
+            state.opener = word.text
+            state.is_trailing = word.text in _TRAILS and _follows_a_claim(words, index)
         elif word.text in (",", ";", ":", "that"):
             state.pause(following)
         elif word.text == "." and not _POINTS_AHEAD.intersection(texts[max(index - _LOOKAHEAD, 0) : index]):
             state = states[-1] = _State(lasting=state.lasting)
         cues.append(state.cues())
         if word.formula:
-            cues[-1] |= _said_afterwards(following)
+            cues[-1] |= _said_afterwards(following) | _said_around(words, index, state)
             state.pass_formula(word.formula)
     return cues
 
@@ -188,11 +193,46 @@ def _said_afterwards(texts: list[str]) -> set[Cue]:
     return {cue for cue, pattern in _AFTERWARDS.items() if pattern.match(following)}
 
 
+def _follows_a_claim(words: Sequence[Word], index: int) -> bool:
+    before = [word for word in words[max(index - 2, 0) : index] if word.text not in (",", "(")]
+    is_iff = [word.text for word in words[index : index + 2]] == ["if", "and"]
+    return bool(before and before[-1].formula and has_relation(before[-1].formula)) and not is_iff
+
+
+def _said_around(words: Sequence[Word], index: int, state: "_State") -> set[Cue]:
+    """The cues that depend on both sides of the formula at `index`."""
+    formula = words[index].formula
+    assert formula is not None
+    before = [word.text for word in words[max(index - _LOOKAHEAD, 0) : index]]
+    after = [word.text for word in words[index + 1 : index + 3]]
+    is_alternative = before[-2:] == [FORMULA, "or"] or after == ["or", FORMULA]
+    is_law = any(each.sign == r"\sim" for clause in formula.clauses for each in clause.chain.relations)
+    if (
+        (state.phrase == "provided" and state.opener == "unless")
+        or (Cue.CONDITION in state.cues() and is_alternative and not formula.display)
+        or (after == ["for", "some"] and _has_index(formula, words[index + 3 : index + 4]))
+        or (is_law and _APPROXIMATELY.intersection(before + after))
+    ):
+        return {Cue.MENTIONED}
+    # A reason that is an equation is a claim of its own.
+    bears_back = state.phrase == "provided" or (state.phrase == "reason" and not has_relation(formula))
+    return {Cue.WHERE} if state.is_trailing and bears_back else set()
+
+
+def _has_index(formula: Formula, named: Sequence[Word]) -> bool:
+    """Whether the letter that is named is a subscript, as in "x_i = 0 for some i"."""
+    sides = {clause.chain.sides[0] for word in named if word.formula for clause in word.formula.clauses}
+    scripts = (node for clause in formula.clauses for node in walk(clause) if isinstance(node, Scripted))
+    return any(node.sub and sides.intersection(walk(node.sub)) for node in scripts)
+
+
 @dataclass
 class _State:
     phrase: str = ""
     outer: str = ""  # the supposition that a "with" or a "where" goes on with
     lasting: frozenset[Cue] = frozenset()  # these outlive the phrases that follow them
+    opener: str = ""  # the first word of the phrase
+    is_trailing: bool = False  # the phrase comes right after the claim that it qualifies
     has_formula: bool = False
     has_relation: bool = False
 

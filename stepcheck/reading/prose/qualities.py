@@ -33,7 +33,7 @@ def qualities_of(found: Description, link: str, names: Sequence[Expr], others: S
         meant[Quality.MEAN] = Quality.SAMPLE_MEAN
     if not is_matrix and (link == "to" or Quality.VECTOR in found.qualities or any(map(_is_small, names))):
         meant[Quality.ORTHOGONAL] = Quality.PERPENDICULAR if len(names) + len(others) > 1 else Quality.OTHER
-    elif not is_matrix and len(names) > 1:
+    elif is_oblong or (not is_matrix and len(names) > 1):
         meant[Quality.ORTHOGONAL] = Quality.OTHER
     kept = dict.fromkeys(meant.get(quality, quality) for quality in found.qualities if quality not in unsafe)
     return [*_shape(found, is_matrix), *((quality, ()) for quality in kept)]

@@ -19,6 +19,11 @@ _TYPED = {
     "-": (("->", r"\to"), (">", r"\to")),
     "!": (("=", r"\ne"),),
 }
+# With these, a sign claims less than it does alone: in law, up to a constant, or in large samples.
+_WEAKENING_NOTES = {
+    "=": ("d", "law", "dist", "c", "const", "approx", "h0"),
+    r"\sim": ("a", "approx", "asy", "asym", "asymp", "h0"),
+}
 _DEFINING_NOTES = frozenset({"def", "df", "defn", "definition", r"\Delta", r"\triangle", r"\vartriangle"})
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _ROW_SKIP = re.compile(r"\s*-?[\d.]*\s*(?:pt|em|ex|mm|cm|in|\\jot|\\\w*skip\w*)\s*")
@@ -62,6 +67,7 @@ def negated(cursor: Cursor, token: Token) -> Piece:
 def annotated(piece: Piece, note: Cursor, span: Span) -> Piece:
     """The relation or arrow `piece` with `note` written over or under it."""
     cites, words = [], []
+    is_dot = note.peek() in (".", r"\cdot")
     while note.peek():
         token = note.take()
         if token.text in CITATIONS:
@@ -75,6 +81,8 @@ def annotated(piece: Piece, note: Cursor, span: Span) -> Piece:
     text = {"iid": "iid", "ind": "ind", "indep": "ind", "independent": "ind"}.get(text.lower(), text)
     if piece.text == "=" and (text in _DEFINING_NOTES or text.lower() in _DEFINING_NOTES):
         return Piece(Kind.RELATION, ":=", span, Relation(":=", span=piece.span))
+    if text.lower() in _WEAKENING_NOTES.get(piece.text, ()) or (piece.text == r"\sim" and is_dot):
+        return Piece(Kind.RELATION, r"\approx", span, Relation(r"\approx", span=piece.span))
     cites.extend(re.findall(r"\((\d{1,4})\)", text))
     node = replace(piece.node, note=text or piece.node.note, cites=(*piece.node.cites, *cites))
     return piece._replace(node=node)
