@@ -89,7 +89,7 @@ def completed(claim: t.Statement, givens: Sequence[t.Statement]) -> Iterator[Pro
     if not isinstance(relation := whole.node, t.Relation) or relation.operator != "=" or relation.misfit:
         return
     gap = proof.simplify(relation.left - relation.right, list(givens))
-    if gap is not None and not _is_sum(gap) and sum(1 for _ in t.walk(gap)) <= _LONGEST_MISSING_TERM:
+    if gap is not None and not _is_sum(gap) and t.size_of(gap) <= _LONGEST_MISSING_TERM:
         yield _proposal(
             "term", whole.child(1), Edit(relation.right + gap, "a term is missing: add ${part}$", gap)
         )
