@@ -110,7 +110,7 @@ class _Marker:
         name = stage.name
         if self._fits(name, answer, _Route(self.scale)):
             is_odd = finding.allowed is not None and not answer.fits(finding.allowed)
-            remark = "though the stages above do not give it" * is_odd
+            remark = "though the stages above do not give it" if is_odd else ""
             return replace(finding, verdict=Verdict.RIGHT, remark=remark)
         for route in self._shown_routes(name):
             if self._fits(name, answer, route):
@@ -157,7 +157,9 @@ class _Marker:
     def _accepted(self, finding: Finding, answer: Choice | Numbers, route: _Route) -> Finding:
         if sources := self._leans_on(finding.stage, route):
             return replace(finding, verdict=Verdict.FOLLOWS, remark=f"from the student's {listed(sources)}")
-        remark = route.remark or ("the range of the score straddles the cut-off" * isinstance(answer, Choice))
+        remark = route.remark
+        if not remark and isinstance(answer, Choice):
+            remark = "the range of the score straddles the cut-off"
         allowed = None if route.is_blurred else self._box(finding.stage, route)
         if route.way or isinstance(answer, Choice):
             return replace(finding, verdict=Verdict.ROUNDED, remark=remark, allowed=None)

@@ -61,7 +61,8 @@ class Scheme:
     def _rounding_error(self, name: str) -> Box:
         """From three figures, or from two decimals where that leaves two figures."""
         values = np.nan_to_num(self.value(name), posinf=0, neginf=0)
-        unit = np.maximum(_unit(values, 3), 0.01 * (name == DEVIATES or abs(values).max() >= 0.1))
+        has_two_decimals = name == DEVIATES or abs(values).max() >= 0.1
+        unit = np.maximum(_unit(values, 3), 0.01 if has_two_decimals else 0)
         error = abs(values - np.round(values / unit) * unit)
         # An estimate's error is known, but a later stage starts from numbers that are already a little off.
         half = error if _is_estimate(name) else np.where(error > 1e-9 * unit, unit / 2, 0)

@@ -38,6 +38,8 @@ _OTHER_NAMES = {
 }
 _POWER_OF_TEN = re.compile(r" ?[×x*·] ?10(?:\^[({]?([-−]?[0-9]+)[)}]?|(⁻?[⁰¹²³⁴-⁹]+))")
 _NAMING = ("student", "name", "full name", "student name", "email", "email address", "student id", "id")
+_Row = tuple[str, list[tuple[str, str]]]
+"""A student, and each heading with what was typed under it."""
 
 
 @dataclass(frozen=True)
@@ -49,26 +51,7 @@ class Script:
 
 def read_scripts(path: Path, stages: Collection[str]) -> tuple[list[Script], list[str]]:
     """The scripts, and notes on what was not checked."""
-    if path.suffix.lower() == ".toml":
-        tables = read_toml(path)
-        if not all(isinstance(table, dict) for table in tables.values()):
-            tables = {path.stem: tables}
-        rows = [(name, [(k, as_line(value)) for k, value in table.items()]) for name, table in tables.items()]
-        notes = []
-    else:
-        wanted = f"a stage of this exercise, such as {quoted(list(stages), most=8)}"
-        grid = read_grid(path, lambda cells: any(_stage_of(cell, stages) for cell in cells), wanted)
-        others = [place for place, name in enumerate(grid.header) if not _stage_of(name, stages)]
-        headings = [folded(name) for name in grid.header]
-        naming = next(
-            (headings.index(name) for name in _NAMING if name in headings), others[0] if others else None
-        )
-        rows, notes = [], grid.notes
-        for number, cells in grid.rows:
-            pairs = [
-                pair for place, pair in enumerate(zip(grid.header, cells, strict=True)) if place != naming
-            ]
-            rows.append(((naming is not None and cells[naming]) or f"row {number}", pairs))
+    rows, notes = (_toml_rows(path), []) if path.suffix.lower() == ".toml" else _table_rows(path, stages)
     unknown = dict.fromkeys(
         name for _, pairs in rows for name, _ in pairs if name and not _stage_of(name, stages)
     )
@@ -78,6 +61,33 @@ def read_scripts(path: Path, stages: Collection[str]) -> tuple[list[Script], lis
     if not any(script.answers for script in scripts):
         raise InputError(f"{path}: there is no answer to any of {quoted(list(stages), most=30)}")
     return scripts, notes
+
+
+def _toml_rows(path: Path) -> list[_Row]:
+    tables = read_toml(path)
+    if not all(isinstance(table, dict) for table in tables.values()):
+        tables = {path.stem: tables}
+    return [(name, [(key, as_line(value)) for key, value in table.items()]) for name, table in tables.items()]
+
+
+def _table_rows(path: Path, stages: Collection[str]) -> tuple[list[_Row], list[str]]:
+    wanted = f"a stage of this exercise, such as {quoted(list(stages), most=8)}"
+    grid = read_grid(path, lambda cells: any(_stage_of(cell, stages) for cell in cells), wanted)
+    naming = _naming_column(grid.header, stages)
+    rows = []
+    for number, cells in grid.rows:
+        pairs = list(zip(grid.header, cells, strict=True))
+        student = "" if naming is None else pairs.pop(naming)[1]
+        rows.append((student or f"row {number}", pairs))
+    return rows, grid.notes
+
+
+def _naming_column(header: Sequence[str], stages: Collection[str]) -> int | None:
+    """One with a usual heading, or else the first that is no stage."""
+    headings = [folded(name) for name in header]
+    usual = [headings.index(name) for name in _NAMING if name in headings]
+    others = [place for place, name in enumerate(header) if not _stage_of(name, stages)]
+    return next(iter(usual + others), None)
 
 
 def _stage_of(heading: str, stages: Collection[str]) -> tuple[str, tuple[int, ...]] | None:

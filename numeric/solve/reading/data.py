@@ -11,7 +11,7 @@ import numpy as np
 from numeric.solve.exercise import MOST_CLASSES, Observations, Point, quoted, require_size
 from numeric.solve.reading import numbers
 from numeric.solve.reading.grid import Grid, read_grid, read_numbers
-from numeric.solve.reading.names import folded, matches, place_of, places_of
+from numeric.solve.reading.names import folded, matches, named_in, place_of, places_of
 from numeric.solve.reading.request import Request
 from stepcheck.errors import InputError
 from stepcheck.tables import Row
@@ -146,7 +146,7 @@ def _classes(grid: Grid, place: int, asked: Sequence[str]) -> tuple[tuple[str, .
             f"{grid.source}: column {grid.header[place]!r} has {len(spellings):,} different values, and the "
             f"limit is {MOST_CLASSES} classes. Is it the right column?"
         )
-    names = [name.strip() for text in asked for name in ([text] if text in spellings else text.split(","))]
+    names = [name.strip() for name in named_in(asked, lambda text: text in spellings)]
     for label in spellings:
         if label.casefold() in numbers.MISSING - {"-"} and label not in names:
             raise InputError(

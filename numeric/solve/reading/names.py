@@ -1,6 +1,6 @@
 """Names of columns and classes, found whatever their letter case and spacing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from unicodedata import normalize
 
 from numeric.solve.exercise import quoted
@@ -28,6 +28,11 @@ def place_of(name: str, names: Sequence[str], kind: str, where: str) -> int:
 
 
 def places_of(lists: Sequence[str], names: Sequence[str], kind: str, where: str) -> list[int]:
-    """For an option that is repeated, or has commas between names. A name may hold a comma itself."""
-    wanted = [name for text in lists for name in ([text] if matches(text, names) else text.split(","))]
+    wanted = named_in(lists, lambda text: bool(matches(text, names)))
     return list(dict.fromkeys(place_of(name, names, kind, where) for name in wanted))
+
+
+def named_in(lists: Sequence[str], is_name: Callable[[str], bool]) -> Iterator[str]:
+    """For an option that is repeated, or has commas between names. A name may hold a comma itself."""
+    for text in lists:
+        yield from [text] if is_name(text) else text.split(",")

@@ -16,6 +16,7 @@ from stepcheck.writing.render.terminal import to_plain
 from stepcheck.writing.text import convert, printable, sentence
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+_LONGEST_LINE = 400
 
 
 def to_html(content: page.Page) -> str:
@@ -191,6 +192,6 @@ def _source(source: page.Source) -> str:
         f'<span class="line">{number}</span>{escape(before)}'
         + (f"<mark>{escape(guilty)}</mark>" if guilty else "")
         + escape(after)
-        for number, before, guilty, after in shown_lines(source, 400)
+        for number, before, guilty, after in shown_lines(source, _LONGEST_LINE)
     )
     return "<pre>" + "\n".join(lines) + "</pre>"

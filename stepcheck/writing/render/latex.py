@@ -19,6 +19,7 @@ from stepcheck.writing.text import convert, sentence
 SIGNATURE = "% Written by stepcheck. Changes are lost when it is written again.\n"
 _MOST_UNBROKEN_LINES = 16
 _WIDEST_SHARING_A_LINE = 26.0
+_LONGEST_LINE = 280
 _HEADINGS = ("section", "subsection", "subsubsection")
 
 
@@ -117,7 +118,7 @@ def _block(block: Block, level: int) -> str:
             # A long table cannot stand in a box.
             return card if r"\begin{longtable}" in body else f"\\begin{{whole}}\n{card}\n\\end{{whole}}"
         case page.Section():
-            return _section(block, level, r"\clearpage" * block.new_page)
+            return _section(block, level, r"\clearpage" if block.new_page else "")
     return ""
 
 
@@ -144,7 +145,7 @@ def _run(rows: Sequence[page.Row], level: int) -> str:
     if not is_beside and len(rows) > 1:
         lines += [rf"\step{{}}{{{_displayed(left)}}}{{}}{{}}\nopagebreak", r"\alignafter{\quad}"]
     for place, row in enumerate(rows):
-        if place in (1, len(rows) - 1) and place:
+        if place > 0 and place in (1, len(rows) - 1):
             lines.append(r"\nopagebreak")
         beside = to_tex(row.left) if is_beside else ""
         start = row.left if not is_beside and len(rows) == 1 else "{}" * bool(row.sign)
@@ -192,12 +193,8 @@ def _height(cells: Sequence[page.Cell], widths: Sequence[float | None]) -> int:
 def _hangs(rows: Sequence[Sequence[page.Cell]], place: int, room: float | None) -> bool:
     """Whether a first cell that wraps can run on into the empty cells under it."""
     empty = sum(1 for _ in takewhile(lambda cells: cells[0] == "", rows[place + 1 : place + 4]))
-    return (
-        room is not None
-        and empty > 0
-        and rows[place][0] != ""
-        and lines_in(rows[place][0], room) <= 1 + empty
-    )
+    first = rows[place][0]
+    return room is not None and empty > 0 and first != "" and lines_in(first, room) <= 1 + empty
 
 
 def _row_ends(table: page.Table, is_short: bool) -> Iterator[str]:
@@ -214,7 +211,7 @@ def _source(source: page.Source) -> str:
         return [f"{command}{{{escape_source(text[at : at + 8])}}}" for at in range(0, len(text), 8)]
 
     lines = []
-    for number, before, guilty, after in shown_lines(source, 280):
+    for number, before, guilty, after in shown_lines(source, _LONGEST_LINE):
         body = r"\allowbreak".join([*chunks(before), *chunks(guilty, r"\guilty"), *chunks(after)])
         lines.append(rf"\sourceline{{{escape_source(number)}}}{{{body}}}")
     return "\n".join([r"\smallskip", *lines])
