@@ -7,7 +7,8 @@ import pytest
 from benchmarks.accuracy import read_cases
 from stepcheck.reading.check import check
 
-CASES = read_cases(Path(__file__).parent)
+HERE = Path(__file__).parent
+CASES = [*read_cases(HERE), *read_cases(HERE / "spellings")]
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case.name for case in CASES])

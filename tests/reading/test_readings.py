@@ -65,7 +65,10 @@ def test_a_declaration_beats_a_built_in_name(verdicts, claim, given):
 
 
 def test_a_raised_t_that_is_declared_is_a_power_of_a_scalar(verdicts):
-    assert verdicts(r"\[ u^T = u \] \[ x^T y = y^T x \]", r"T \in \mathbb{R}", "u > 0", VECTORS) == "refuted proved"
+    assert (
+        verdicts(r"\[ u^T = u \] \[ x^T y = y'x \]", r"T \in \mathbb{R}", "u > 0", VECTORS)
+        == "refuted proved"
+    )
 
 
 def test_a_bare_e_before_something_random_is_its_mean(verdicts):

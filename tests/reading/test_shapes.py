@@ -82,3 +82,8 @@ def test_a_bare_identity_takes_the_size_that_fits_and_keeps_it(verdicts, chain, 
 def test_the_two_norm_of_a_matrix_is_not_the_frobenius_norm(verdicts):
     text = r"\[ \|A\|_2^2 = \operatorname{tr}(A'A) \] \[ \|A\|_F^2 = \operatorname{tr}(A'A) \]"
     assert verdicts(text, r"A \in \mathbb{R}^{p \times p}") == "unchecked proved"
+
+
+def test_the_subscript_of_a_normal_law_is_its_size(verdicts):
+    given = (r"A \in \mathbb{R}^{k \times p}", r"X \sim N_p(0, I)")
+    assert verdicts(r"\[ AX \sim N_k(0, AA') \] And \[ AX \sim N_p(0, AA') \]", *given) == "proved ill-formed"

@@ -87,7 +87,10 @@ def pose(
             kept = [fact for fact in kept if fact in declared or alone.usual([*declared, fact])]
             shapes = fitting.usual(kept)
         if shapes is None:
-            return _built(fitting, fitting.misfitting(kept), kept)
+            problem = _built(fitting, fitting.misfitting(kept), kept)
+            if not any(each.misfit for each in (problem.claim, *problem.givens)):
+                raise NoUsualShapes("the sizes that are stated for it do not agree")
+            return problem
         for fact in facts:
             for form in _forms(fact) if fact not in kept else ():
                 if (wider := fitting.usual([*kept, form])) is not None:

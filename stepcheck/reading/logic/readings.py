@@ -41,6 +41,8 @@ def examine(ledger: Ledger, claim: Claim, *, shapes_only: bool = False) -> Trial
             continue
         if other.verdict is Verdict.ILL_FORMED or other.problem is None or other.is_unfit:
             continue
+        if fits and usual.problem and len(other.problem.dropped) > len(usual.problem.dropped):
+            continue
         reading = ", and ".join(dict.fromkeys(each.other for each in chosen))
         strength = max((each.strength for each in chosen), key=lambda each: each.value)
         is_the_only_fit = usual.is_unfit or (not fits and strength is Strength.COMMON and not chosen[0].usual)

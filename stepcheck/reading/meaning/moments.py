@@ -126,9 +126,20 @@ def law(sheet: Sheet, node: tree.Expr) -> Draft:
         if size is not None:
             centre, spread = _parameters(sheet, *last.items, definite=False)
             if size and integer(size[0]) in (None, 1):
-                sheet.rules.append(Same(centre.pair[0], atoms.size(sheet, size[0])))
+                stated = atoms.size(sheet, size[0])
+                sheet.rules.append(Same(centre.pair[0], stated))
+                normal = combined(centre.pair, terms.Normal, centre, spread)
+                return Draft(
+                    centre.pair, lambda setting: _of_size(setting.build(normal), setting.shapes.dim(stated))
+                )
             return combined(centre.pair, terms.Normal if heads else terms.Moments, centre, spread)
     raise UnknownLaw(f"the law ${to_latex(node)}$ is not one that stepcheck knows", node.span)
+
+
+def _of_size(law: terms.Normal, size: terms.Dim) -> terms.Normal:
+    if law.misfit is None and law.mean.shape.rows != size:
+        law.misfit = terms.Misfit(f"the mean of this law must have the size {size}", law, (law.mean,))
+    return law
 
 
 def _normal_size(heads: Sequence[tree.Expr]) -> tuple[tree.Expr, ...] | None:
