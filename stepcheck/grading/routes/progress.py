@@ -95,14 +95,8 @@ class Progress:
         if names_in(gauge.key(seen.form)) < 2:
             return "padding"
         # A line with a small slip in it is as much work as it would be without.
-        if (
-            hop.state == "slip"
-            and hop.claim is not None
-            and (meant := repaired(hop.claim, self._working.givens, small_only=True))
-        ):
-            lines = (side for side in meant.statement.children[:2] if side not in hop.claim.children)
-            if (line := next(lines, None)) is not None:
-                return effort(line, gauge)
+        if (meant := self._meant(seen, small_only=True)) is not None:
+            return effort(meant, gauge)
         if gauge.likeness(seen.form, gauge.goal) >= BUT_FOR_A_SLIP:
             return "padding"
         is_all_wrong = all(each.is_wrong for each in self._route.hops)
@@ -111,6 +105,16 @@ class Progress:
             if is_all_wrong and gauge.likeness(seen.form, gauge.place(seen.form)) < AKIN
             else "unclear"
         )
+
+    def _meant(self, seen: Sighting, small_only: bool) -> Node | None:
+        """The line with its slip put right. To add whatever is missing would put any line right."""
+        hop = self._route.hops[seen.after - 1]
+        if hop.state != "slip" or hop.claim is None:
+            return None
+        mended = repaired(hop.claim, self._working.givens, small_only)
+        if mended is None or mended.kind in ("term", "hypothesis"):
+            return None
+        return next((side for side in mended.statement.children[:2] if side not in hop.claim.children), None)
 
     def _leads_on(self, seen: Sighting) -> bool:
         """Whether it comes before the goal, and the next statement is drawn from it."""
@@ -134,7 +138,8 @@ class Progress:
         likeness = gauge.likeness(last.form, gauge.goal)
         if self.is_after_slip(last):
             is_nearest = likeness == gauge.likeness(last.form, gauge.place(last.form))
-            return last if likeness >= BUT_FOR_A_SLIP or (likeness >= NEAR and is_nearest) else None
+            is_alike = likeness >= BUT_FOR_A_SLIP or (likeness >= NEAR and is_nearest)
+            return last if is_alike or gauge.is_goal(self._meant(last, small_only=False)) else None
         if gauge.question.may_skip and isinstance(last.form, Term):
             # The answer in another form, if it is as simple and is not a milestone on the way.
             is_milestone = gauge.likeness(last.form, gauge.place(last.form)) >= SAME
