@@ -53,6 +53,7 @@ from stepcheck.terms import (
     as_term,
     definite,
     free_names,
+    kinds_in,
     semidefinite,
     substitute,
     unequal,
@@ -78,9 +79,11 @@ def is_partial(term: Term, variable: Node | None = None) -> bool:
     return any(variable is None or variable in free_names(statement) for statement in needs)
 
 
-def has_matrix_root(statement: Statement) -> bool:
+def asserts_a_domain(statement: Statement) -> bool:
+    """To read a logarithm or a matrix root is to take it to exist. A scalar root is read as that of |x|."""
     domains = (unquantified(need) for need in of_role(of(statement), "domain"))
-    return any(isinstance(need, Relation) and need.operator == "succeq" for need in domains)
+    has_matrix_root = any(isinstance(need, Relation) and need.operator == "succeq" for need in domains)
+    return has_matrix_root or Log in kinds_in(statement)
 
 
 @lru_cache(maxsize=65536)

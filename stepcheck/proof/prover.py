@@ -107,7 +107,7 @@ class Prover:
                 known = [*known, *self.as_facts(premise, known)]
                 needs = self._needs(conclusion)
                 granted = conditions.of_role(needs, "divisor", "range")
-                granted = [fact for fact in granted if not conditions.has_matrix_root(fact)]
+                granted = [fact for fact in granted if not conditions.asserts_a_domain(fact)]
                 self._require(
                     conditions.of_role(needs, "domain", "enough"), [*known, *granted], "the conclusion"
                 )
@@ -136,8 +136,8 @@ class Prover:
         self._require(conditions.of_role(needs, "owed"), with_domains, "a derivative or a case in it")
         if not self._follows(self.unfolder.computed(claim), with_domains, _SPLITS):
             raise GiveUp("no proof was found")
-        # Reading a matrix root takes it to exist, so a presumption that has one would grant its own domain.
-        known = [fact for fact in known if fact in stated or not conditions.has_matrix_root(fact)]
+        # A presumed divisor must not grant the domain of what stands inside it.
+        known = [fact for fact in known if fact in stated or not conditions.asserts_a_domain(fact)]
         sides = [self._needs(side) for side in claim.children[:2]]
         for own, other in (sides, sides[::-1]):
             unshared = conditions.of_role([need for need in own if need not in other], "domain", "enough")

@@ -53,6 +53,11 @@ def test_the_inverse_of_a_root_does_not_grant_the_root_its_domain():
     assert isinstance(prove(claim, [definite(A)]), Proof)
 
 
+def test_a_logarithm_in_a_divisor_does_not_grant_its_own_domain():
+    assert isinstance(prove(1 / Log(a) ** 2 > 0, [a >= 0]), NoProof)
+    assert isinstance(prove(1 / Log(a) ** 2 > 0, [a > 0]), Proof)
+
+
 def test_nothing_follows_from_contradictory_givens():
     assert prove(equal(a, a), [a > 1, a < 1]) == NoProof(
         "the givens, with what the step presumes, cannot all hold"
