@@ -75,15 +75,11 @@ def _without_margin_note(pieces: list[Piece]) -> list[Piece]:
     for index, (before, piece, after) in enumerate(zip(pieces, pieces[1:], pieces[2:], strict=False), 1):
         if before.kind is not Kind.GAP or before.text == "narrow":
             continue
-        if piece[:2] == (Kind.RELATION, r"\gets") and has(
-            without_layout(pieces[index + 1 :])[:1], Kind.WORDS
-        ):
+        is_arrow = piece[:2] == (Kind.RELATION, r"\gets")
+        if is_arrow and has(without_layout(pieces[index + 1 :])[:1], Kind.WORDS):
             return [*pieces[:index], *pieces[index + 1 :]]
-        if (
-            piece.kind is Kind.SEPARATOR
-            and piece.text in ("|", r"\|")
-            and after.kind in (Kind.SIGN, Kind.INFIX)
-        ):
+        is_bar = piece.kind is Kind.SEPARATOR and piece.text in ("|", r"\|")
+        if is_bar and after.kind in (Kind.SIGN, Kind.INFIX):
             return pieces[:index]
     return pieces
 
@@ -128,9 +124,8 @@ def _is_remark(piece: Piece, part: Part, following: Piece | None) -> bool:
         return False
     apart = last is None or part.pieces[-1].kind is Kind.GAP
     stands_alone = following is None or following.kind not in (*OPERANDS, Kind.RELATION)
-    is_word = (
-        len(inside) == 1 and isinstance(inside[0].node, Name) and _WORD.fullmatch(inside[0].text)
-    )  # (Woodbury)
+    # As in "(Woodbury)".
+    is_word = len(inside) == 1 and isinstance(inside[0].node, Name) and _WORD.fullmatch(inside[0].text)
     return apart and stands_alone and (bool(is_word) or has(inside, Kind.RELATION, Kind.WORDS))
 
 
@@ -190,23 +185,22 @@ def _rejoined(parts: list[Part]) -> list[Part]:
     """Undo a split at a mere space, unless there is a statement on each side of it."""
     result: list[Part] = []
     for part, after in zip_longest(parts, parts[1:]):
-        before = result[-1] if result else None
-        is_column = [piece.text for piece in part.markers].count("&") > 1
-        is_subject = after is not None and _is_subject(part, after)
-        if (
-            before
-            and before.pieces
-            and part.markers
-            and part.follows(". ")
-            and before.bracketed == part.bracketed
-            and not (before.has_relation and (part.has_relation or is_column or is_subject))
-            and not has(before.markers, Kind.QUANTIFIER)
-            and not (after and part.has_relation and _is_count(after))
-        ):
-            before.absorb(part)
+        if result and _goes_on(result[-1], part, after):
+            result[-1].absorb(part)
         else:
             result.append(part)
     return result
+
+
+def _goes_on(before: Part, part: Part, after: Part | None) -> bool:
+    is_only_spaced = bool(before.pieces and part.markers) and part.follows(". ")
+    if not is_only_spaced or before.bracketed != part.bracketed or has(before.markers, Kind.QUANTIFIER):
+        return False
+    if after and part.has_relation and _is_count(after):
+        return False
+    is_column = [piece.text for piece in part.markers].count("&") > 1
+    is_subject = after is not None and _is_subject(part, after)
+    return not (before.has_relation and (part.has_relation or is_column or is_subject))
 
 
 def _is_subject(part: Part, after: Part) -> bool:
