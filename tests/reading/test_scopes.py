@@ -41,3 +41,36 @@ def test_a_law_in_the_text_is_not_independent_of_an_explicit_one(steps):
     _, step = steps(r"Let $Y \sim N(0, 1)$. \[ \operatorname{Cov}(X, Y) = 0 \]", r"X \sim N(0, 1)")
     assert step.verdict == "unchecked"
     assert "independent" in step.missing_givens[0]
+
+
+@pytest.mark.parametrize(
+    "condition", [r"\quad \text{if } x \ge 0 \]", r"\qquad (x > 0) \]", r"\] for $x \ge 0$."]
+)
+def test_a_condition_after_a_statement_holds_for_that_one_alone(verdicts, condition):
+    text = rf"\[ \sqrt{{x^2}} + 1 = x + 1 {condition} Next, \[ |x| + 1 = x + 1 \]"
+    assert verdicts(text, *GIVEN) == "proved assumed refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Suppose $u_i'u_j = 0$ for $i \ne j$. \[ s = \sum_{i=1}^n u_i'u_i = 0 \]",
+        r"Suppose $x_i = 0$ for some $i$. \[ s = \sum_{j=1}^n x_j = 0 \]",
+        r"Suppose $g(x_0) = 0$. \[ s = g(y) + 1 = 1 \]",
+        r"Let $z \in \mathbb{C}$. \[ |z|^2 = z^2 \]",
+        r"\[ s = xy' - yx' = 0 \]",
+        r"\[ g = \nabla_w \|Xw - y\|^2 = 2(Xw - y)X^T \]",
+    ],
+)
+def test_nothing_is_generalised_or_narrowed_to_get_a_proof(verdicts, text):
+    assert not verdicts(text).endswith("proved")
+
+
+def test_a_name_defined_from_an_old_value_is_neither_proved_nor_refuted(verdicts):
+    text = r"Let $s = a + x$ and $t = 2s$. Now let $s = a - x$. Then \[ t + 1 = 2a + 2x + 1 \]"
+    assert verdicts(text, *GIVEN).endswith("assumed unchecked")
+
+
+def test_two_derivations_side_by_side(verdicts):
+    text = r"\begin{align*} (a+x)^2 &= (a+x)(a+x) & 2a &= a + a \\ &= (x+a)^2 & &= 3a - a \end{align*}"
+    assert verdicts(text, *GIVEN) == "proved proved proved proved"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from stepcheck.reading.logic.links import EQUALS, Link
 from stepcheck.reading.meaning.names import bare, factors_of, integer, lone, operator_of
 from stepcheck.reading.syntax import tree
@@ -49,6 +51,13 @@ def sets_to_zero(link: Link) -> bool:
     below = link.thread.below
     has_sequel = below is not None and below.is_stacked and below.links[0].in_arrow
     return is_zero(link.right) and link.sign in EQUALS and (is_derivative(link.thread.head) or has_sequel)
+
+
+def restricts_indices(link: Link, indices: Collection[str]) -> bool:
+    """As i ≠ j and i > 1 do, and a whole range such as 1 ≤ i ≤ n does not."""
+    is_of_an_index = isinstance(link.left, tree.Name) and link.left.text in indices
+    is_plain = isinstance(link.right, tree.Name | tree.Number) and len(link.thread.links) == 1
+    return is_of_an_index and is_plain and link.sign in ("=", r"\ne", "<", ">", r"\le", r"\ge")
 
 
 def is_update(link: Link) -> bool:

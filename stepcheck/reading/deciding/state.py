@@ -9,6 +9,7 @@ from stepcheck.reading.deciding.patterns import is_literal, is_moment, is_update
 from stepcheck.reading.logic import claims
 from stepcheck.reading.logic.facts import Ledger, Role, quantities
 from stepcheck.reading.logic.links import EQUALS, STIPULATING, Link, Thread
+from stepcheck.reading.logic.misreading import row_vector
 from stepcheck.reading.logic.readings import examine
 from stepcheck.reading.logic.taking import Taker
 from stepcheck.reading.logic.trials import Claim, Trial
@@ -75,16 +76,26 @@ class State:
         key, lexicon = subject.symbol.key, self.ledger.lexicon
         is_told = key in lexicon.declared
         read = shapes = examine(self.ledger, claims.claim_of(link), shapes_only=True)
-        if not is_told and (read.problem is None or read.verdict.is_wrong):
+        if not is_told and (
+            read.problem is None or read.verdict.is_wrong or row_vector(self.ledger, read.problem)
+        ):
             shapes = examine(self.ledger, claims.lone_side(link, value), shapes_only=True)
         if shapes.verdict is Verdict.ILL_FORMED or any(map(self._is_ill_formed, link.earlier)):
             self.taker.put(link, [self.taker.recorder(link).unread(name, subject=key)])
             return shapes if shapes.verdict is Verdict.ILL_FORMED else shapes.as_assumed(why)
         is_known = is_told or key in self.seen or key in lexicon.usage.counts
         is_known &= subject.symbol.sort is not Sort.FUNCTION
-        if link.clause.prefix is not None or (link.is_case and not link.formula.display and is_known):
+        if (
+            link.clause.prefix is not None
+            or (link.is_trailing and is_known)
+            or (link.is_case and not link.formula.display and is_known)
+        ):
             self.taker.condition(link)
             return shapes.as_assumed(CONDITION)
+        old = self.ledger.get(key, Role.DEFINITION)
+        is_repeated = (link.left, link.right) in self.definitions
+        if old is not None and not (old.is_provisional or is_repeated) and why == DEFINITION:
+            self.ledger.unsettle_users(key)
         self.defining.add(link)
         self.definitions[link.left, link.right] = link
         self.seen.add(key)

@@ -71,7 +71,7 @@ class _Agreed:
         self.disputed: set[str] = set()  # the names that have two shapes
         self._shapes = Shapes({})
         self._names: dict[str, tuple[terms.Var | terms.Family, Given | None]] = {}
-        self._entries: set[str] = set()
+        self._derived: set[str] = set()  # entries and defined names, whose shapes follow from others
 
     def add(self, number: int, problem: Problem) -> None:
         setting = problem.setting
@@ -80,8 +80,8 @@ class _Agreed:
             name = setting.name(symbol)
             if not isinstance(name, terms.Var | terms.Family):
                 continue
-            if key in setting.entries:
-                self._entries.add(name.name)
+            if key in setting.entries or (key in setting.known and key not in told):
+                self._derived.add(name.name)
             clashes = self._shapes.clashes
             sizes: list[Size] = [
                 (number, size) if size.free_symbols & setting.shapes.invented else size for size in name.size
@@ -99,6 +99,6 @@ class _Agreed:
         shapes.add([Several(size) for size in sizes if not shapes.is_stated((size, size))])
         shapes.finish(sizes, (), lexicon.spare_sizes())
         for spelling, (name, told) in self._names.items():
-            if spelling not in self.disputed and spelling not in self._entries:
+            if spelling not in self.disputed and spelling not in self._derived:
                 latex = declared(type(name)(spelling, shapes.shape(pair_of(spelling))))
                 yield replace(told, latex=latex) if told else Given(latex, "inferred")

@@ -78,6 +78,8 @@ def _unknowns(ledger: Ledger, trial: Trial) -> str:
         return f"it fails as it was read, but may hold if {trial.other_reading}"
     if (has_constant(problem) and not problem.is_about_slopes) or _ends_in_a_constant(ledger, problem):
         return "it is not said what the constant may depend on"
+    if problem.sheet.free_indices and ledger.restricted == ledger.paragraph:
+        return "it fails for some indices, but the condition on its indices is not understood"
     if loose_heights(problem):
         return "it fails as it was read, but nothing says which size its $I$ or $\\mathbf{1}$ has"
     if _has_a_prime_on_scalars(problem):

@@ -13,6 +13,7 @@ from stepcheck.reading.deciding.echoes import find_echo
 from stepcheck.reading.deciding.goals import decide_goal, is_stipulation
 from stepcheck.reading.deciding.laws import is_conditional
 from stepcheck.reading.deciding.openings import decide_opening
+from stepcheck.reading.deciding.patterns import restricts_indices
 from stepcheck.reading.deciding.staleness import unless_out_of_date
 from stepcheck.reading.deciding.state import State
 from stepcheck.reading.logic.explicit import ExplicitGivens
@@ -20,6 +21,7 @@ from stepcheck.reading.logic.facts import Fact, Role
 from stepcheck.reading.logic.links import STEP_SIGNS, Arrow, Event, Link, Saying
 from stepcheck.reading.logic.trials import Trial, not_read
 from stepcheck.reading.meaning.sheet import NotRead
+from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.source.document import Boundary, BoundaryKind, GivenComment, Unread
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
@@ -121,7 +123,7 @@ class Walker:
 
     def _enter(self, link: Link) -> None:
         self._move_to(link.relation.span)
-        self._state.ledger.paragraph = link.paragraph
+        self._state.ledger.paragraph, self._state.ledger.statement = link.paragraph, link.statement
 
     def _guarded(self, work: Callable[[], Trial | None]) -> Trial | None:
         """A fault in stepcheck costs one step, not the document."""
@@ -141,8 +143,14 @@ class Walker:
         self._enter(link)
         if self._in_theorem:
             self._stated.add(link)
+        if restricts_indices(link, state.ledger.lexicon.usage.indices):
+            state.ledger.restricted = link.paragraph
         if link.sign not in STEP_SIGNS:
             self._guarded(lambda: state.taker.declaration(link))
+        elif Cue.MENTIONED in link.cues:
+            self._record(
+                link, self._guarded(lambda: state.doubt(link, Trial.assumed("it is only mentioned")))
+            )
         elif link.is_goal and not is_conditional(link) and not is_stipulation(state, link):
             self._goals.append((link, None))
             self._guarded(lambda: state.doubt(link, Trial.assumed("a goal")))

@@ -17,7 +17,7 @@ from stepcheck.reading.logic.implied import (
     undeclared_domain,
 )
 from stepcheck.reading.logic.judging import glanced, verdict_on
-from stepcheck.reading.logic.misreading import hidden_dependence, shrunk_to_a_scalar
+from stepcheck.reading.logic.misreading import hidden_dependence, row_vector, shrunk_to_a_scalar
 from stepcheck.reading.logic.posing import Naming, as_scalars, pose
 from stepcheck.reading.logic.sides import is_balanced
 from stepcheck.reading.logic.trials import UNSTATED, Claim, Trial, not_read
@@ -129,6 +129,12 @@ def under(
     if shrunk := shrunk_to_a_scalar(ledger, problem):
         why = f"its shapes fit only if ${shrunk}$ is a scalar, which it is not elsewhere"
         return replace(trial.as_unchecked(why), is_unfit=True)
+    if row := row_vector(ledger, problem):
+        return replace(
+            trial.as_unchecked(f"its shapes fit only if ${row}$ is a row; declare it"), is_unfit=True
+        )
+    if any(each.name.outline in ledger.lexicon.usage.complex for each in problem.symbols.values()):
+        return trial.as_unchecked("complex numbers are not understood")
     if sheet.varied and (hidden := hidden_dependence(ledger, problem)):
         return trial.as_unchecked(hidden)
     if in_domain:

@@ -102,7 +102,8 @@ class Bearing:
                 if fact in seen or not self._is_usable(fact):
                     continue
                 seen.add(fact)
-                is_closed = fact.last_paragraph is not None and not self._ledger.is_fresh(fact)
+                is_a_case = fact.last_paragraph is not None or fact.last_statement is not None
+                is_closed = is_a_case and not self._ledger.is_fresh(fact)
                 if fact.role not in STANDING or is_closed:
                     others.append(fact)
                 elif len(standing) >= self._most and fact.role is not Role.SHAPE:

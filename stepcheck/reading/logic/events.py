@@ -21,7 +21,7 @@ from stepcheck.reading.syntax import tree
 
 _WORDS = re.compile(r"[^\W\d_]{2}")
 _NEW_PARAGRAPH = re.compile(r"\n\s*\n\W*[A-Z]")
-_CASE = re.compile(r"\b(if|when|whenever|for|at|case|unless|otherwise)\b[^.;]*$", re.IGNORECASE)
+_CASE = re.compile(r"\b(if|when|whenever|provided|for|at|case|unless|otherwise)\b[^.;]*$", re.IGNORECASE)
 _BEFORE = {
     Cue.WHERE: re.compile(r"\b(where|with|here)\b"),
     Cue.CONDITION: re.compile(
@@ -32,6 +32,7 @@ _BEFORE = {
 _THEN = re.compile(r"\bThen\b[^.]*$")
 _EXAMPLE = re.compile(r"\b(for example|for instance|e\.g\.)[^.]*$", re.IGNORECASE)
 _END_OF_A_CASE = re.compile(r"\b([Oo]therwise|In general|Conversely|More generally|For (every|all|any))\b")
+_BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
 _SAY = re.compile(r"\bsay\b|\bdef(inition)?\b")
 
 
@@ -60,6 +61,8 @@ class _Finder:
         self._words = ""  # since `_thread` last grew
         self._paragraph = 0
         self._in_theorem = False
+        self._count = 0  # of the statements so far
+        self._start = 0  # where the events of the last statement begin
         self._host = 0  # where the events of the formula that a "where" would explain begin
 
     def prose(self, prose: Prose) -> None:
@@ -70,7 +73,7 @@ class _Finder:
 
     def other(self, item: Boundary | GivenComment | Unread) -> None:
         self.events.append(item)
-        self._host = len(self.events)
+        self._host = self._start = len(self.events)
         if isinstance(item, Unread) or (isinstance(item, Boundary) and item.kind != "item"):
             self._thread = self._displayed = self._arrow = None
         if isinstance(item, Boundary):
@@ -98,8 +101,12 @@ class _Finder:
                 self._expression(side, clause, formula, context)
 
     def _add(self, event: Event, *, hoisted: bool) -> None:
-        self.events.insert(self._host if hoisted else len(self.events), event)
+        self._insert(event, self._host if hoisted else len(self.events))
         self._host += hoisted
+
+    def _insert(self, event: Event, place: int) -> None:
+        self._start += place <= self._start and place < len(self.events)
+        self.events.insert(place, event)
 
     def _expression(self, side: tree.Expr, clause: tree.Clause, formula: Formula, context: Context) -> None:
         if isinstance(side, tree.Unparsed) and formula.display:
@@ -117,6 +124,13 @@ class _Finder:
     def _statement(self, clause: tree.Clause, formula: Formula, context: Context, is_goal: bool) -> None:
         arrow, self._arrow = self._arrow, None
         own = {cue for cue, words in _BEFORE.items() if words.search(clause.before)}
+        is_a_bound = clause.bracketed and all(each.sign in _BOUNDS for each in clause.chain.relations)
+        is_beside = clause.part > 0 and (is_a_bound or bool(_CASE.search(clause.before)))
+        is_trailing = is_beside or {Cue.WHERE, Cue.CASE} <= context.cues
+        if not (is_trailing or clause.part or clause.chain.continues or Cue.WHERE in context.cues):
+            self._count, self._start = self._count + 1, len(self.events)
+        if is_beside:
+            own |= {Cue.WHERE, Cue.CONDITION}
         if clause.bracketed or (arrow and arrow.kind == "because"):
             own, arrow = own or {Cue.CITED}, None
         if clause.prefix is not None:
@@ -150,12 +164,17 @@ class _Finder:
                     self._paragraph,
                     is_goal and not (own & STIPULATING),
                     is_case,
+                    self._count,
+                    is_trailing,
                 )
             )
             thread.last = None if isinstance(right, tree.Blank) else right
         links = thread.links[start:]
         if arrow and earlier and earlier.links and not start and thread.head is not None:
             self._implication(arrow, earlier, links)
+        elif is_beside:
+            for link in links:
+                self._insert(link, self._start)
         elif self._concluding and clause.before in ("and", "or") and not start:
             self._concluding.conclusion += links
             self._row += links
@@ -164,7 +183,7 @@ class _Finder:
         else:
             self._row += [link for link in links if link.sign != r"\in" and Cue.WHERE not in own]
             for link in links:
-                self._add(link, hoisted=Cue.WHERE in link.cues and link.previous is None)
+                self._add(link, hoisted=Cue.WHERE in link.cues and (link.previous is None or is_trailing))
         if not is_aside:
             self._columns[clause.part] = thread
             self._follow(thread, formula)

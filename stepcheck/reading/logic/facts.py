@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Literal
 
@@ -49,6 +49,7 @@ class Fact:
     paragraph: int = 0
     run: object = None  # the stack of rows that it belongs to
     last_paragraph: int | None = None  # for a case such as "if n = 1"
+    last_statement: int | None = None  # for a condition that is written after its statement
     is_model: bool = False  # y = Xβ + ε, whose y stays fixed in a derivative
     is_provisional: bool = False  # taken from a theorem's statement
     in_theorem: bool = False  # supposed by the statement, and not only by its proof
@@ -71,11 +72,14 @@ class Ledger:
         self.lexicon = lexicon
         self.part = 0
         self.paragraph = 0
+        self.statement = 0
+        self.restricted = -1  # the last paragraph with a condition on indices, such as i ≠ j
         self.in_proof = False
         self.labelled: dict[str, list[Fact]] = defaultdict(list)
         self._single: dict[tuple[str, Role, bool], Fact] = {}
         self._about: dict[tuple[str, bool], list[Fact]] = defaultdict(list)
         self._explicit: dict[Fact, None] = {}
+        self._users: dict[str, list[Fact]] = defaultdict(list)  # the definitions that mention a name
         self._topics: dict[Hashable, Fact] = {}
         self._solved: list[Fact] = []
         self.covariances: dict[str, bool] = {}  # names used in one, and whether it had to be definite
@@ -124,6 +128,13 @@ class Ledger:
                 elif fact.part != self.part:
                     self.withdraw(fact)
 
+    def unsettle_users(self, key: str) -> None:
+        """When a name gets a new value, it is not clear what becomes of those defined from the old one."""
+        for fact in self._users.pop(key, []):
+            if fact.subject != key and self.get(fact.subject, Role.DEFINITION) is fact:
+                self.withdraw(fact)
+                self.add(replace(fact, role=Role.UNREAD, is_withdrawn=False))
+
     def forget_unread(self, key: str) -> None:
         for fact in self._about.get((key, False), ()):
             if fact.role is Role.UNREAD:
@@ -168,6 +179,9 @@ class Ledger:
         self._recent.append(fact)
         if fact.is_explicit:
             self._explicit[fact] = None
+        if fact.role is Role.DEFINITION and not fact.is_explicit:
+            for key in fact.sheet.symbols:
+                self._users[key].append(fact)
         if fact.topic is not None:
             self.withdraw(self._topics.get((fact.topic, fact.is_explicit)))
             self._topics[fact.topic, fact.is_explicit] = fact
@@ -215,6 +229,7 @@ class Ledger:
     def is_fresh(self, fact: Fact) -> bool:
         """Whether it belongs to the present theorem, exercise or section, and its case is not closed."""
         is_open = fact.last_paragraph is None or self.paragraph <= fact.last_paragraph
+        is_open &= fact.last_statement is None or self.statement <= fact.last_statement
         return fact.is_explicit or (fact.part == self.part and is_open)
 
     def underlying(self, symbols: dict[str, Symbol], skipped: Collection[Fact] = ()) -> dict[str, Symbol]:

@@ -44,6 +44,8 @@ class Link:
     paragraph: int
     is_goal: bool
     is_case: bool  # it holds only for the moment, as after "if"
+    statement: int = 0  # counts the statements of the document
+    is_trailing: bool = False  # a condition that is written after the one statement which it is for
     in_arrow: bool = False
 
     @property

@@ -31,6 +31,20 @@ def shrunk_to_a_scalar(ledger: Ledger, problem: Problem) -> str:
     return ""
 
 
+def row_vector(ledger: Ledger, problem: Problem) -> str:
+    """A name that fits only as a row, as the X of (Xw - y)X' does, where a transpose is likelier lost."""
+    lexicon = ledger.lexicon
+    for key, symbol in problem.sheet.symbols.items():
+        is_told = key in lexicon.declared or key in lexicon.stated or key in lexicon.defined
+        if (
+            symbol.sort is Sort.VARIABLE
+            and not is_told
+            and problem.setting.shapes.kind(pair_of(key)) is Kind.ROW
+        ):
+            return symbol.latex
+    return ""
+
+
 def hidden_dependence(ledger: Ledger, problem: Problem) -> str:
     """The derivative of a Q that nothing defines is not zero: it is unknown."""
     defined = terms.definitions(problem.givens)

@@ -137,9 +137,9 @@ class Recorder:
         return facts
 
     def _shows_its_parameters(self, subject: Subject, value: Sheet) -> bool:
-        """RSS(β) = ε'ε does not say how RSS depends on β."""
+        """RSS(β) = ε'ε does not say how RSS depends on β, and g(x₀) = 0 is about one point."""
         is_by_name = subject.symbol.key.endswith(functions.CALL) and self.origin != "explicit"
-        return not is_by_name or not value.symbols or any(key in value.symbols for key in subject.parameters)
+        return not is_by_name or any(key in value.symbols for key in subject.parameters)
 
     def _is_model(self, value: tree.Expr) -> bool:
         name = lone(value.terms[-1]) if isinstance(value, tree.Sum) and value.signs[-1] == "+" else None

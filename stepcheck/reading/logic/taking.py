@@ -168,6 +168,11 @@ class Taker:
     def put(self, link: Link, facts: Sequence[Fact]) -> list[Fact]:
         for fact in facts:
             fact.run = link.thread.run
+            if link.is_trailing and fact.role is not Role.SHAPE:
+                fact.last_statement = link.statement
+            is_for_some_indices = bool(fact.sheet.free_indices) and self.ledger.restricted == link.paragraph
+            if (is_for_some_indices or Cue.MENTIONED in link.cues) and fact.role is not Role.SHAPE:
+                fact.role = Role.UNREAD if is_for_some_indices else Role.DOUBTFUL
             if link.is_case and fact.role is not Role.SHAPE and not fact.parameters:
                 fact.last_paragraph = link.paragraph + link.formula.display
             self._add(fact)

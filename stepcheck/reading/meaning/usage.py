@@ -61,6 +61,7 @@ class Usage:
         self.averaged: set[str] = set()  # alone under an expectation or a variance
         self.random: set[str] = set()  # the letters of names that are given a law
         self.grams: set[str] = set()  # the X of X'X
+        self.complex: set[str] = set()
         self.designs: set[str] = set()  # the X of Xβ
         self.primed: set[str] = set()  # where x' stands beside x, as another point
         self.limits: set[str] = set()  # the letters in the last value of an index
@@ -101,6 +102,8 @@ class Usage:
         if relations and relations[0].sign in (r"\in", r"\sim"):
             for subject in filter(None, map(lone, listed(sides[0]))):
                 self.random |= {subject.name.text} if relations[0].sign == r"\sim" else set()
+                if getattr(bare(sides[1]), "font", "") == "bb" and "C" in letters_in(bare(sides[1])):
+                    self.complex.add(subject.outline)
                 self._fonts.setdefault(subject.outline, set()).add(subject.name.is_bold)
                 if sides[1] == tree.Name("N", "bb", span=clause.span):
                     self.counts.add(subject.plain)
