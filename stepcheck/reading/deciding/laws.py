@@ -37,8 +37,9 @@ def decide_law(state: State, link: Link) -> Trial:
         return trial
     if any(fact.role is Role.DEFINITION for fact in known):
         return state.doubt(link, trial.as_assumed(_SUPPOSED))
-    for fact in state.taker.put(link, state.taker.laws(link)) if subjects else ():
-        fact.is_provisional = link.is_goal
+    if subjects:
+        for fact in state.taker.put(link, state.taker.laws(link)):
+            fact.is_provisional = link.is_goal
     return trial.as_assumed(_SUPPOSED)
 
 

@@ -48,8 +48,9 @@ class State:
             self.seen |= trial.problem.sheet.symbols.keys()
             if not trial.verdict.is_wrong and not (trial.claim and trial.claim.is_local):
                 self.ledger.learn(trial.problem.sheet, trial.problem.setting)
-            for fact in trial.problem.facts if trial.holds else ():
-                fact.is_provisional = False
+            if trial.holds:
+                for fact in trial.problem.facts:
+                    fact.is_provisional = False
         head = link.thread.head
         if head is not None and link.sign in EQUALS and not link.is_goal and not trial.verdict.is_wrong:
             if link.previous is None or self.reached.get(head) is link.previous:
@@ -63,8 +64,8 @@ class State:
     def tried(self, claim: Claim, link: Link) -> Trial:
         """A side that is ill-formed is so whatever the other side may be."""
         trial = examine(self.ledger, claim)
-        for side in claim.sides[-1:] if trial.problem is None and not trial.is_unfit else ():
-            alone = examine(self.ledger, claims.lone_side(link, side), shapes_only=True)
+        if trial.problem is None and not trial.is_unfit and claim.sides:
+            alone = examine(self.ledger, claims.lone_side(link, claim.sides[-1]), shapes_only=True)
             if alone.verdict is Verdict.ILL_FORMED:
                 return alone
         return trial

@@ -111,8 +111,9 @@ class Walker:
         if kind == "end" and self._in_theorem:
             supposed = (fact for fact in taken if fact.role in (Role.CONDITION, Role.DERIVED, Role.PROPERTY))
             self._hypotheses = [fact for fact in supposed if fact.last_paragraph is None]
-        for fact in self._hypotheses if kind in ("end", "proof") else ():
-            fact.last_paragraph = -1 if kind == "end" else None
+        if kind in ("end", "proof"):
+            for fact in self._hypotheses:
+                fact.last_paragraph = -1 if kind == "end" else None
         if kind in _NEW_PARTS:
             taken.clear()
             self._hypotheses = []

@@ -39,8 +39,9 @@ def attempt_reading(
     sheets = (sheet, *(fact.sheet for fact in bearing.standing if fact.role is Role.DEFINITION))
     bearing.narrow(without_inequalities=claim.is_equation and not any(each.turns_on_signs for each in sheets))
     tiers = [bearing.standing]
-    for conditions in (bearing.near, bearing.far) if claim.uses_conditions and not shapes_only else ():
-        tiers += [bearing.widened(tiers[-1], conditions)] if conditions else []
+    if claim.uses_conditions and not shapes_only:
+        for conditions in filter(None, (bearing.near, bearing.far)):
+            tiers.append(bearing.widened(tiers[-1], conditions))
     attempt = partial(under, ledger, claim, sheet, bearing)
     if quick and not shapes_only:
         return attempt(tiers[-1], quick=True)
@@ -79,13 +80,14 @@ def _with_inferences(ledger: Ledger, attempt: Callable[..., Trial], best: Trial)
     problem = best.problem
     if problem is None or best.claim is None:
         return best
+    head = best.claim.head
     if options := heights(problem):
         trials: list[Trial] = [attempt(problem.facts, forced=rules) for rules in options]
         # A step is wrong only if it fails whichever size its bare I has.
         best = min(trials, key=lambda each: (each.verdict is not Verdict.PROVED, each.verdict.is_wrong))
         if best.verdict is Verdict.PROVED:
             return best
-    needs_values = is_about_a_function(best.claim.head) and bool(undeclared_domain(ledger, problem))
+    needs_values = is_about_a_function(head) and bool(undeclared_domain(ledger, problem))
     for size in namings(ledger, problem, best.verdict is Verdict.REFUTED):
         trial: Trial = attempt(problem.facts, size=size, in_domain=needs_values, quick=True)
         if trial.verdict is Verdict.UNCHECKED:

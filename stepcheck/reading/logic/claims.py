@@ -58,7 +58,7 @@ def _either(*statements: terms.Statement) -> terms.Statement:
         if statement.operator == "=":
             factors.append(gap if gap.is_scalar else terms.Trace(gap.T * gap))
         elif gap.is_scalar:
-            factors.append(1 - terms.Indicator(statement))
+            factors.append(terms.as_term(1) - terms.Indicator(statement))
         else:
             raise NotRead('"or" is understood only between equations and inequalities')
     return terms.equal(terms.Mul(tuple(factors)), 0)

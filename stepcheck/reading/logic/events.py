@@ -208,8 +208,9 @@ class _Finder:
                 else []
             )
             thread = self._columns.get(clause.part) if len(row) > 1 else self._continued(formula)
-            is_a_bound = not formula.display and clause.chain.relations[0].sign != "="  # as in "aged $> 65$"
-            if thread is None or (has_words and (Cue.NEW_SUBJECT in context.cues or is_a_bound)):
+            # In a sentence, as in "aged $> 65$", the left side is mostly in the words.
+            is_worded = not formula.display and (clause.chain.relations[0].sign != "=" or "." in self._words)
+            if thread is None or (has_words and (Cue.NEW_SUBJECT in context.cues or is_worded)):
                 return Thread(None, None, formula)
             return thread
         head = clause.chain.sides[0]

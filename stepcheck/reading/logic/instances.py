@@ -45,4 +45,4 @@ def inlined(node: N, definitions: Mapping[terms.Node, terms.Define]) -> N:
     if definition is None or not isinstance(node, terms.Term):
         return node
     values = dict(zip(definition.parameters, node.children[1:], strict=False))
-    return terms.substitute(inlined(definition.value, definitions), values)  # type: ignore[return-value]
+    return terms.substitute(inlined(definition.value, definitions), values)

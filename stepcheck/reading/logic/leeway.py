@@ -25,7 +25,9 @@ def varying(problem: Problem, head: tree.Expr | None) -> list[tuple[terms.Var | 
     """The likely sets of variables: the arguments of the chain's head, or else a letter usual for one."""
     shared, letters = _shared_names(problem)
     written = [name for name in shared if name in terms.free_names(problem.claim.children[1])]
-    usual = [(name,) for letter in _USUAL_VARIABLES for name in written if _is_plain(name, letters, {letter})]
+    usual: list[tuple[terms.Var | terms.Family, ...]] = [
+        (name,) for letter in _USUAL_VARIABLES for name in written if _is_plain(name, letters, {letter})
+    ]
     return arguments_of(problem, head) or usual[:2] or [tuple(shared)] * bool(shared)
 
 

@@ -60,7 +60,8 @@ class Link:
     @property
     def earlier(self) -> list[Link]:
         """The links before it in its chain, or the last of them in a long one."""
-        found, link = [], self.previous
+        found: list[Link] = []
+        link = self.previous
         while link is not None and len(found) < _REMEMBERED_LINKS:
             found.append(link)
             link = link.previous

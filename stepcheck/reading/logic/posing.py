@@ -91,14 +91,14 @@ def pose(
             if not any(each.misfit for each in (problem.claim, *problem.givens)):
                 raise NoUsualShapes("the sizes that are stated for it do not agree")
             return problem
-        for fact in facts:
-            for form in _forms(fact) if fact not in kept else ():
+        for fact in [each for each in facts if each not in kept]:
+            for form in _forms(fact):
                 if (wider := fitting.usual([*kept, form])) is not None:
                     shapes = wider
                     kept.append(form)
                     break
             else:
-                dropped += [fact] * (fact not in kept)
+                dropped.append(fact)
     problem = _built(fitting, shapes, kept)
     if problem.claim.misfit:
         raise NoUsualShapes(f"no shapes were found that fit: {problem.claim.misfit.problem}")

@@ -88,7 +88,9 @@ def _keep_one_measure(problem: Problem) -> None:
     if len(subscripts) > 1 or len(conditions) > 1:
         raise NotRead("it compares expectations under different laws or conditions, which is not understood")
     for given, fact in list(problem.givens.items()):
-        for subscript, condition in fact.sheet.measures if fact and measures else ():
+        if fact is None or not measures:
+            continue
+        for subscript, condition in fact.sheet.measures:
             if condition not in conditions or (subscript and subscript not in subscripts):
                 problem.givens.pop(given, None)
 

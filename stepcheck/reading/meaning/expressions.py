@@ -222,9 +222,8 @@ def _group(sheet: Sheet, node: tree.Group) -> Draft:
 
 
 def _matrix(sheet: Sheet, node: tree.Matrix) -> Draft:
-    for cell in (cell for row in node.rows for cell in row):
-        if is_symbol(cell, r"\dots") or isinstance(cell, tree.Blank):
-            raise NotRead("a vector or matrix written with dots is not understood", node.span)
+    if any(is_symbol(each, r"\dots") or isinstance(each, tree.Blank) for row in node.rows for each in row):
+        raise NotRead("a vector or matrix written with dots is not understood", node.span)
     cells = [[sheet.read(cell) for cell in row] for row in node.rows]
     for row in cells:
         for above, cell in zip(cells[0], row, strict=True):

@@ -67,7 +67,7 @@ def call(sheet: Sheet, head: tree.Expr, bracket: tree.Expr) -> Draft | None:
         return inner and transposed(inner)
     if isinstance(bracket, tree.Scripted):
         inner = call(sheet, head, bracket.base) if bracket.sup and not bracket.sub else None
-        return inner and bracket.sup and raised(sheet, inner, bracket.sup)
+        return raised(sheet, inner, bracket.sup) if inner and bracket.sup else None
     assert isinstance(bracket, tree.Group)
     if isinstance(head, tree.Transpose):
         return _primed(sheet, head, bracket)

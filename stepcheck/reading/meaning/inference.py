@@ -162,7 +162,7 @@ class Shapes:
         for total in totals:
             for part in total.parts:
                 self._name(part, letters)
-            whole, value = self._root(total.whole), sum(map(self.dim, total.parts))
+            whole, value = self._root(total.whole), sympy.Add(*map(self.dim, total.parts))
             if isinstance(whole, sympy.Symbol) and whole not in value.free_symbols:
                 self.totals[whole] = value
             else:

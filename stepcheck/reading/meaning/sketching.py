@@ -88,7 +88,9 @@ def _quantified(sheet: Sheet, draft: Draft, ranges: Sequence[tree.Range], is_fac
             draft = combined(UNIT, _for_all, draft, *parts)
         else:
             sheet.bounds.append(combined(UNIT, lambda i, low, high: terms.And((i >= low, i <= high)), *parts))
-    for values in ranges if is_fact else ():
+    if not is_fact:
+        return draft
+    for values in ranges:
         if (
             lone(values.index)
             and not values.first
@@ -137,7 +139,7 @@ def subject_of(
             if name is None or _is_operator_letter(lexicon, name.name.text, group):
                 return None
             try:
-                symbol, indices, arguments = functions.signature(sheet, name, group)
+                symbol, places, arguments = functions.signature(sheet, name, group)
             except atoms.LabelsFound:
                 return None
             names = (_plain_name(lexicon, argument) for argument in arguments)
@@ -149,7 +151,7 @@ def subject_of(
             if not is_call and (is_variable or not is_general):
                 return None
             parameters = tuple(each.key for each in keys)
-            return Subject(symbol, parameters, is_general and _are_letters(lexicon, indices))
+            return Subject(symbol, parameters, is_general and _are_letters(lexicon, places))
     return None
 
 

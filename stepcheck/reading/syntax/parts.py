@@ -152,6 +152,9 @@ def _divides(piece: Piece, part: Part, following: Piece | None) -> bool:
         return True
     last = part.pieces[-1] if part.pieces[-1].kind is not Kind.GAP else _last(part)
     begins = following is not None and (following.kind in OPERANDS or following.text == "-")
+    if piece.text == "&" and part.pieces[-1][:2] == (Kind.GAP, "&") and part.has_relation:
+        # The next column of an alignment may go on with a chain of its own.
+        begins = begins or (following is not None and following.kind is Kind.RELATION)
     return piece.text in ("wide", "&", ". ") and begins and last is not None and last.kind in OPERAND_ENDS
 
 
