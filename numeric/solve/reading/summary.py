@@ -18,6 +18,7 @@ from numeric.solve.reading.names import folded, places_of
 from numeric.solve.reading.numbers import printed
 from numeric.solve.reading.request import Request
 from stepcheck.errors import InputError
+from stepcheck.toml import is_array_of_tables
 
 _MATRICES = ("pooled_covariance", "inverse_covariance")
 _KEYS = ("title", "variables", *_MATRICES, "divisor", "exact", "priors", "costs", "points", "class")
@@ -39,7 +40,7 @@ def lower_keys(table: Mapping[str, Any], known: Collection[str] = _KEYS, where: 
 
 def read_statistics(summary: Mapping[str, Any], source: str) -> Statistics:
     listed = summary.get("class")
-    if not isinstance(listed, list) or not listed or not all(isinstance(table, dict) for table in listed):
+    if not is_array_of_tables(listed):
         raise InputError(f"{source}: give a [[class]] table for each class, with its name, size and mean")
     tables = [lower_keys(table, _CLASS_KEYS, f"{source}: class {j}") for j, table in enumerate(listed, 1)]
     classes = tuple(str(table.get("name", j)).strip() for j, table in enumerate(tables, 1))
@@ -98,9 +99,8 @@ def _array(value: Any, shape: tuple[int, ...], where: str) -> tuple[Array, Array
 def _symmetric(value: Any, variables: Sequence[str], where: str) -> tuple[Array, Array]:
     """In full, or as its lower triangle."""
     width = len(variables)
-    if isinstance(value, list) and [isinstance(row, list) and len(row) for row in value] == [
-        *range(1, width + 1)
-    ]:
+    lengths = [isinstance(row, list) and len(row) for row in value] if isinstance(value, list) else []
+    if lengths and lengths == list(range(1, width + 1)):
         value = [[value[max(i, j)][min(i, j)] for j in range(width)] for i in range(width)]
     matrix, rounding = _array(value, (width, width), where)
     for i, j in np.argwhere(matrix != matrix.T)[:1]:

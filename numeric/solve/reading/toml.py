@@ -1,18 +1,13 @@
 """TOML files in which a number keeps the digits that were typed."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
-from stepcheck.errors import InputError
-from stepcheck.files import read_text
+from stepcheck import toml
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path), parse_float=lambda text: text.replace("_", ""))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
+    return toml.read_toml(path, parse_float=lambda text: text.replace("_", ""))
 
 
 def as_line(value: Any) -> str:

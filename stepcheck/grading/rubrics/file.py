@@ -1,6 +1,5 @@
 """The rubric as an instructor writes it: a TOML file, checked key by key. The mathematics is still text."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from stepcheck.errors import InputError
-from stepcheck.files import read_text
+from stepcheck.toml import is_array_of_tables, read_toml
 
 MAX_MARKS = 1_000_000
 _QUOTES = "Write LaTeX between single quotes, as in '\\frac{1}{2}', where a backslash is only a backslash"
@@ -46,15 +45,9 @@ class WrittenRubric:
 
 
 def read_rubric_file(path: Path) -> WrittenRubric:
-    try:
-        top = _Table(tomllib.loads(read_text(path)), str(path), _RUBRIC_KEYS)
-    except tomllib.TOMLDecodeError as error:
-        hint = f". {_QUOTES}" if "\\" in str(error) or "hex" in str(error) else ""
-        raise InputError(f"{path}: not valid TOML: {error}{hint}") from None
-    except RecursionError:
-        raise InputError(f"{path}: not valid TOML: it is nested too deeply") from None
+    top = _Table(read_toml(path, on_escape=_QUOTES), str(path), _RUBRIC_KEYS)
     tables = top.values.get("question")
-    if not isinstance(tables, list) or not tables or not all(isinstance(table, dict) for table in tables):
+    if not is_array_of_tables(tables):
         raise InputError(f"{path}: no question. Each one starts with the line [[question]]")
     questions = [
         _question(_Table(table, f"{path}: question {number}", _QUESTION_KEYS), top.aliases())
@@ -151,7 +144,8 @@ class _Table:
 
     def formulas(self, key: str) -> tuple[str, ...]:
         values = self.values.get(key, [])
-        return tuple(self.formula(key, value) for value in (values if isinstance(values, list) else [values]))
+        listed = values if isinstance(values, list) else [values]
+        return tuple(self.formula(key, value) for value in listed)
 
     def aliases(self) -> dict[str, str]:
         table = self.values.get("aliases", {})
