@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from stepcheck.cli.conventions import format_option, out_option
 from stepcheck.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,13 +21,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.command("grade")
 @click.argument("rubric")
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="marks",
-    show_default=True,
-    help="The folder to write in.",
-)
+@out_option("marks")
 @click.option(
     "--question", "questions", multiple=True, metavar="NAME", help="Mark only this one. Repeatable."
 )
@@ -47,7 +42,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--jobs", type=click.IntRange(1, 61), help="Worker processes.  [default: one a core, at most 8]"
 )
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@format_option
 def command(
     rubric: str,
     folder: Path,

@@ -136,11 +136,13 @@ def _claim(found: Answer) -> tuple[object, ...]:
 
 def _is_borrowed(found: Answer, settled: Sequence[Answer]) -> bool:
     """One argument may answer two questions, but only if its letters mean the same in both."""
+    return any(_reads_otherwise(other, found) for other in settled if other.spans & found.spans)
+
+
+def _reads_otherwise(other: Answer, found: Answer) -> bool:
+    names = {name.name for name in other.working.question.notation.names}
     return any(
         other.working.aliases.get(theirs, theirs if theirs in names else ours) != ours
-        for other in settled
-        if other.spans & found.spans
-        for names in [{name.name for name in other.working.question.notation.names}]
         for theirs, ours in found.working.aliases.items()
     )
 

@@ -98,7 +98,9 @@ class Gauge:
     def pairs_of_one_build(self, node: Node, place: int) -> Iterator[tuple[Form, Form]]:
         """The forms of the line and of a stage that differ only in their names and signs."""
         ours = [form for form in self._forms(self.form_at(place))[1:] if names_in(form) > 1]
-        for theirs in dict.fromkeys((self._loose.of(node), *self._forms(node)[1:])) if ours else ():
+        if not ours:
+            return
+        for theirs in dict.fromkeys((self._loose.of(node), *self._forms(node)[1:])):
             build = skeleton(skeleton(theirs), nameless=True)
             yield from ((theirs, form) for form in ours if skeleton(skeleton(form), nameless=True) == build)
 

@@ -32,10 +32,8 @@ def _side(side: tree.Expr, vocabulary: Vocabulary) -> Term | None:
     for sign, part in zip(signs, parts, strict=True):
         if part not in known and len(known) < _MOST_TERMS:
             known[part] = _term(part, vocabulary)
-        if (term := known[part] if part in known else _term(part, vocabulary)) is None or sign not in (
-            "+",
-            "-",
-        ):
+        term = known[part] if part in known else _term(part, vocabulary)
+        if term is None or sign not in ("+", "-"):
             return None
         terms.append(term if sign == "+" else Neg(term))
     return Add(tuple(terms)) if terms[1:] else terms[0]
@@ -43,6 +41,7 @@ def _side(side: tree.Expr, vocabulary: Vocabulary) -> Term | None:
 
 @lru_cache(maxsize=64)
 def _known(meanings: Hashable) -> dict[tree.Expr, Term | None]:
+    """The terms read so far. The cache keeps one table for each set of meanings."""
     return {}
 
 

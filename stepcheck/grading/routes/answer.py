@@ -97,18 +97,16 @@ def in_doubt(found: Answer, doubts: list[str]) -> Answer:
 def _arrows(found: Answer, strays: list[Line]) -> Iterator[str]:
     """A result that is only stated may be tied by an arrow to an argument of another kind."""
     gauge = found.working.gauge
-    for above, line in pairwise(found.working.lines if found.is_only_stated else ()):
-        for stated, other in ((above, line), (line, above)) if line.position in ARROWS else ():
-            sides = [side for side in (other.left, other.right) if side is not None]
-            is_work = len(set(map(gauge.key, sides))) > 1 and any(
-                effort(side, gauge) == "work" for side in sides
-            )
-            if (
-                stated.span in found.spans
-                and other in strays
-                and is_work
-                and isinstance(gauge.question.goal, Term)
-            ):
+    if not found.is_only_stated or not isinstance(gauge.question.goal, Term):
+        return
+
+    def is_work(line: Line) -> bool:
+        sides = [side for side in (line.left, line.right) if side is not None]
+        return len(set(map(gauge.key, sides))) > 1 and any(effort(side, gauge) == "work" for side in sides)
+
+    for above, line in pairwise(found.working.lines):
+        for stated, other in ((above, line), (line, above)):
+            if line.position in ARROWS and stated.span in found.spans and other in strays and is_work(other):
                 yield f"The result is tied to the statement {at_line(other.span)}. Does that derive it?"
 
 

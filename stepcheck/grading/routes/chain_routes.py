@@ -40,7 +40,8 @@ def chain_routes(working: Working) -> list[Route]:
     """One for each attempt. A chain that only equals the start, without saying so, opens one with a gap."""
     chains = _chains(with_reductions(working))
     free, routes = list(chains), list[Route]()
-    for with_gap in (False,) if working.question.needs_start else (False, True):
+    passes = (False,) if working.question.needs_start else (False, True)
+    for with_gap in passes:
         for chain in chains:
             if len(routes) == MAX_ROUTES or not any(chain is other for other in free):
                 continue

@@ -135,7 +135,8 @@ def _unexplained(working: Working) -> list[str]:
     for line in working.lines:
         if line.definition is not None:
             name = _names([line.definition.name])[0]
-            explained |= {name} if name not in used or Cue.WHERE in line.cues else set()
+            if name not in used or Cue.WHERE in line.cues:
+                explained.add(name)
         used.update(_names([line.left, line.right]))
     return [name for name in _names(_nodes(working)) if name not in explained]
 
@@ -162,7 +163,9 @@ def _matches(working: Working, places: Iterable[int]) -> Iterator[Aliases]:
 def _with_the_start(working: Working) -> Iterator[Aliases]:
     """Here the student may also use a letter of the rubric for another of its quantities."""
     theirs, unused, ours = set(_unexplained(working)), set(_unused(working)), set(_names(working.known))
-    for guess in _matches(working, [START]) if theirs else ():
+    if not theirs:
+        return
+    for guess in _matches(working, [START]):
         is_free = all(new in unused or new in guess for new in guess.values())
         if is_free and theirs & guess.keys() and guess.keys() <= theirs | ours:
             yield guess
@@ -170,7 +173,9 @@ def _with_the_start(working: Working) -> Iterator[Aliases]:
 
 def _with_a_line(working: Working) -> Iterator[Aliases]:
     theirs, unused = set(_unexplained(working)), set(_unused(working))
-    for guess in _matches(working, range(START, working.gauge.goal + 1)) if unused else ():
+    if not unused:
+        return
+    for guess in _matches(working, range(START, working.gauge.goal + 1)):
         if guess.keys() <= theirs and set(guess.values()) <= unused:
             yield guess
 

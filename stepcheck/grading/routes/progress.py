@@ -196,7 +196,7 @@ class Progress:
         found = [Sighting(aside.form, aside.after, aside.line) for aside in self._route.asides]
         # A milestone that is a true statement can be shown anywhere.
         places = [at for at in range(self._gauge.goal) if isinstance(self._gauge.form_at(at), Statement)]
-        for line in self._working.lines if places else ():
+        for line in self._working.lines:
             for reading in line.readings[:1]:
                 is_milestone = any(self._gauge.likeness(reading, place) >= SAME for place in places)
                 if is_milestone and self._working.holds(reading):

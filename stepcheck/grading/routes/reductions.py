@@ -25,9 +25,8 @@ def _of_an_equation(lines: list[Line], working: Working) -> Iterator[tuple[list[
     """A = Z ⇔ B = Y ⇔ M = M is A = B = M = Y = Z."""
     gauge = working.gauge
     for at, line in enumerate(lines):
-        if not any(
-            gauge.is_start(a) and gauge.is_goal(b) for a, b in pairwise([line.left, line.right, line.left])
-        ):
+        either_way = ((line.left, line.right), (line.right, line.left))
+        if not any(gauge.is_start(a) and gauge.is_goal(b) for a, b in either_way):
             continue
         run = [line, *takewhile(lambda each: each.position in _REVERSIBLE, lines[at + 1 :])]
         sides = [*((each, each.left) for each in run), *((each, each.right) for each in reversed(run))]
@@ -57,14 +56,10 @@ def _of_an_inequality(lines: list[Line], working: Working) -> Iterator[tuple[lis
 
 def _excess(line: Line, sign: str) -> Term | None:
     """The difference of an inequality's sides, which stands to 0 as `sign` says."""
-    own = sign_of(line.readings[0]) if line.readings else None
-    if (
-        own is None
-        or own[0] not in "<>"
-        or line.left is None
-        or line.right is None
-        or line.readings[0].misfit
-    ):
+    if not line.readings or line.readings[0].misfit or line.left is None or line.right is None:
+        return None
+    own = sign_of(line.readings[0])
+    if own is None or own[0] not in "<>":
         return None
     return line.left - line.right if own[0] == sign[0] else line.right - line.left
 

@@ -12,6 +12,7 @@ from stepcheck.terms import Proportional
 
 MOST_SLIPS = 3
 """With more than these, it is likelier that the answer has been misread."""
+_EARNING = ("reached", "followed through", "done another way", "passed over")
 
 
 @dataclass
@@ -87,14 +88,10 @@ class _Scorer:
         outcomes: list[Outcome] = []
         for place in range(self._goal + 1):
             if (seen := progress.reached.get(place)) is None:
-                is_slight = place < furthest and place in gauge.slight and progress.effort == "work"
-                outcomes.append(
-                    "passed over"
-                    if is_slight
-                    else "undecided"
-                    if place < furthest or is_open
-                    else "not reached"
-                )
+                if place < furthest and place in gauge.slight and progress.effort == "work":
+                    outcomes.append("passed over")
+                else:
+                    outcomes.append("undecided" if place < furthest or is_open else "not reached")
             elif progress.is_after_slip(seen) and gauge.likeness(seen.form, place) < SAME:
                 outcomes.append("followed through")
             else:
@@ -179,13 +176,13 @@ class _Scorer:
             self._doubts.append(
                 "The working goes on in a form that the rubric does not have. Is it finished?"
             )
-        if numbers := [
-            str(place + 1) for place in undecided if place < max(self._progress.reached, default=0)
-        ]:
-            which = f"milestone{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+        furthest = max(self._progress.reached, default=0)
+        if numbers := [str(place + 1) for place in undecided if place < furthest]:
+            which = f"{'milestones' if len(numbers) > 1 else 'milestone'} {', '.join(numbers)}"
             self._doubts.append(f"The route does not pass through {which}. Does it show enough work?")
         if self._progress.effort == "unclear" and not self._question.one_step:
-            self._doubts += [] if self._doubts else ["It is not clear that the lines in between are work."]
+            if not self._doubts:
+                self._doubts.append("It is not clear that the lines in between are work.")
             return NO_MARKS
         return NO_MARKS if len(numbers) == self._goal > 0 else lowest
 
@@ -209,9 +206,6 @@ class _Scorer:
             return f"The working is complete{with_slips}."
         is_clean = "undecided" not in self._outcomes and not self._doubts
         return "The working is complete and correct." if is_clean else "The working reaches the result."
-
-
-_EARNING = ("reached", "followed through", "done another way", "passed over")
 
 
 def _shares_unread_line(before: Hop | None, hop: Hop) -> bool:

@@ -71,8 +71,8 @@ def _planted(node: Node, slip: Callable[[Node], Node | None], old: set[Node]) ->
     if (wrong := slip(node)) is not None:
         yield wrong
     for at, child in enumerate(node.children):
-        if child not in old or node not in old:
-            for wrong in _planted(child, slip, old) if child not in old or not child.children[1:] else ():
+        if child not in old or (node not in old and len(child.children) <= 1):
+            for wrong in _planted(child, slip, old):
                 yield node.func(*node.children[:at], wrong, *node.children[at + 1 :])
 
 

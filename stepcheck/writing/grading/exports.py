@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from stepcheck.grading.classwide import common_errors
+from stepcheck.grading.classwide import CommonError, common_errors
 from stepcheck.grading.gradebooks.cells import as_csv
 from stepcheck.grading.gradebooks.overrides import REVIEW_HEADINGS, Overrides
 from stepcheck.grading.marks import MarkedStep, Override, QuestionMark, Script, rounded
 from stepcheck.writing.grading.wording import total
 from stepcheck.writing.records import Record, step_record
 from stepcheck.writing.render.terminal import to_plain
+
+_ERROR_HEADINGS = ("kind", "count", "question", "step", "students")
 
 
 def gradebook(scripts: Sequence[Script]) -> str:
@@ -49,26 +51,23 @@ def _typed(override: Override | None) -> tuple[float | None, str | None]:
 
 
 def error_list(scripts: Sequence[Script]) -> str:
-    rows = [
-        [
-            error.kind,
-            len(error.students),
-            error.question,
-            str(error.example.statement),
-            "; ".join(error.students),
-        ]
-        for error in common_errors(scripts)
-    ]
-    return _for_a_spreadsheet([["kind", "count", "question", "step", "students"], *rows])
+    records = (_error(error) | {"students": "; ".join(error.students)} for error in common_errors(scripts))
+    rows = [[record[heading] for heading in _ERROR_HEADINGS] for record in records]
+    return _for_a_spreadsheet([_ERROR_HEADINGS, *rows])
 
 
 def class_record(scripts: Sequence[Script], records: Sequence[Record | None]) -> Record:
-    errors = [
-        {"kind": e.kind, "count": len(e.students), "question": e.question, "step": str(e.example.statement)}
-        | {"students": e.students}
-        for e in common_errors(scripts)
-    ]
-    return {"submissions": list(records), "errors": errors}
+    return {"submissions": list(records), "errors": [_error(error) for error in common_errors(scripts)]}
+
+
+def _error(error: CommonError) -> Record:
+    return {
+        "kind": error.kind,
+        "count": len(error.students),
+        "question": error.question,
+        "step": str(error.example.statement),
+        "students": error.students,
+    }
 
 
 def gradescope(script: Script, feedback: Sequence[str]) -> Record:

@@ -48,7 +48,8 @@ def feedback_page(script: Script, rubric: Rubric, model_answer: bool) -> Page:
 
 
 def question_blocks(marked: QuestionMark, question: Question, model_answer: bool) -> list[Block]:
-    blocks: list[Block] = [*[Paragraph(question.text)] * bool(question.text), *task(question)]
+    blocks: list[Block] = [Paragraph(question.text)] if question.text else []
+    blocks += task(question)
     blocks += _overridden(marked.override) or [Paragraph("", lead=marked.summary)]
     if marked.score is None:
         blocks += [Paragraph("A person will decide this mark, because:"), Bullets(marked.doubts)]

@@ -49,11 +49,8 @@ def summary(scripts: Sequence[Script], rubric: Rubric) -> list[Block]:
     blocks: list[Block] = [_marks(scripts, rubric)] if len(scripts) <= _MOST_TERMINAL_ROWS else []
     if errors := common_errors(scripts):
         blocks.append(_kinds(errors))
-    if waiting := [(script, question) for script in scripts for question in script.undecided]:
-        first = dict(reversed([(script.student.name, question.doubts[0]) for script, question in waiting]))
-        items = [
-            f"{plain(name)}: {first[name]}" for name in dict.fromkeys(s.student.name for s, _ in waiting)
-        ]
+    if waiting := [script for script in scripts if script.undecided]:
+        items = [f"{plain(script.student.name)}: {script.undecided[0].doubts[0]}" for script in waiting]
         blocks.append(Details("To review", [Bullets(items[:_MOST_TERMINAL_ROWS])]))
     return [*blocks, Paragraph(headline(scripts))]
 

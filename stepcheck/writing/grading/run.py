@@ -85,13 +85,16 @@ def grade(rubric: Rubric, source: Path, out: Path, options: Options) -> Graded:
         notes = [*_write_tables(scripts, typed, export, draft), *_not_set(scripts)]
         if options.html:
             save(class_page(scripts, rubric), draft / "class.html")
-        written = [entry.name + "/" * entry.is_dir() for entry in sorted(draft.iterdir())]
+        written = [f"{entry.name}/" if entry.is_dir() else entry.name for entry in sorted(draft.iterdir())]
         failed = sheets.without_pdf() if ".pdf" in sheets.suffixes else []
         folder = OutputFolder(out)
-        folder.publish(draft, carried=[REVIEW] * typed.is_whole)
+        folder.publish(draft, carried=[REVIEW] if typed.is_whole else [])
     notes += [f"a file that you had changed is replaced. Yours is kept as {copy}" for copy in folder.kept]
-    notes += [f"TeX failed on the feedback for {listed(failed)}, so it has no PDF"] * bool(failed)
-    notes = [*map(sentence, notes), *[INSTALL_TEX] * (".tex" in sheets.suffixes)]
+    if failed:
+        notes.append(f"TeX failed on the feedback for {listed(failed)}, so it has no PDF")
+    notes = list(map(sentence, notes))
+    if ".tex" in sheets.suffixes:
+        notes.append(INSTALL_TEX)
     record = class_record(scripts, [each.record for each in marked]) if options.json else None
     return Graded(
         scripts, record, plain(f"Wrote {listed(written)} in {out}."), [plain(note) for note in notes]
@@ -99,7 +102,10 @@ def grade(rubric: Rubric, source: Path, out: Path, options: Options) -> Graded:
 
 
 def _suffixes(options: Options) -> list[str]:
-    return [".html"] * options.html + [".pdf" if shutil.which("pdflatex") else ".tex"] * options.pdf
+    suffixes = [".html"] if options.html else []
+    if options.pdf:
+        suffixes.append(".pdf" if shutil.which("pdflatex") else ".tex")
+    return suffixes
 
 
 def _write_tables(

@@ -28,7 +28,7 @@ _KINDS = {
 
 
 def marks(amount: Fraction) -> str:
-    return f"{rounded(amount)} mark{'s' * (amount != 1)}"
+    return f"{rounded(amount)} {'mark' if amount == 1 else 'marks'}"
 
 
 def mark_range(marked: Script | QuestionMark) -> str:
@@ -41,9 +41,9 @@ def out_of(marked: Script | QuestionMark) -> str:
 
 
 def total(script: Script) -> str:
-    return f"{out_of(script)}." + " This is not final: a person will look at your work." * (
-        script.score is None
-    )
+    if script.score is None:
+        return f"{out_of(script)}. This is not final: a person will look at your work."
+    return f"{out_of(script)}."
 
 
 def kind_of_error(kind: str) -> str:
