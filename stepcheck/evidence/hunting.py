@@ -102,10 +102,10 @@ class Hunt:
         parts = self.problem.unfolded(self.problem.claim)
         written = {abs(node.value) for node in parts if isinstance(node, t.Number)}
         written |= {
-            node.base.value**node.exponent.value
+            Fraction(10) ** int(node.exponent.value)
             for node in parts
             if isinstance(node, t.Pow) and node.base == t.as_term(10) and isinstance(node.exponent, t.Number)
-            if isinstance(node.base, t.Number) and node.exponent.value in range(100)
+            if node.exponent.value in range(100)
         }
         for number in sorted((value for value in written if value > _USUAL), reverse=True)[:2]:
             for value in (number, -number, 2 * number, -2 * number):

@@ -108,6 +108,8 @@ class Reference:
                 return self.at({variable: self(value)})(body)
             case t.Gradient(body, variable):
                 point = self(variable)
+                if isinstance(variable, t.Member):
+                    variable = (variable.family, round(self.scalar(variable.indices[0])))
                 steps = [1e-4 * unit.reshape(point.shape) for unit in np.eye(point.size)]
                 rates = [
                     self.at({variable: point + h})(body) - self.at({variable: point - h})(body) for h in steps

@@ -28,7 +28,7 @@ def as_array(value):
 def both_values(seed):
     maker = g.Maker(seed)
     term = maker.term(maker.shape(), 3)
-    sizes = {g.p: maker.choice((2, 2, 3)), g.n: 4, g.N: maker.choice((2, 3)), g.k: 2}
+    sizes = {g.p: maker.choice((2, 2, 3)), g.n: 4, g.N: maker.choice((2, 3)), g.i: 1, g.j: 3, g.k: 2}
     problem = Problem(t.equal(term, term), GIVENS, ())
     scope = fresh_scope(World(problem, sizes, Drawer(Random(seed), FRACTIONS), Budget(20_000)))
 

@@ -105,6 +105,7 @@ SIGNS = [
     [equal(Log(a * b) - Log(a * c), Log(b / c))],
     [equal(Log(Det(A * B)), Log(Det(A)) + Log(Det(B)))],
     [equal(Exp(Log(a)), a)],
+    [a >= 0, 1 / Log(a) ** 2 > 0],
     [equal(abs(a**b), a**b)],
     [a**b >= 0],
     [equal((a**b) ** 2, (a**2) ** b), equal(a**b, (a**2) ** (b / 2))],
