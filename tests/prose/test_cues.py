@@ -52,6 +52,7 @@ Suppose $x_i = 0$ for some $i$. → condition+mentioned
 Suppose $x = Ay$ for some $y$. → condition
 Approximately, $Z \sim N(0, 1)$. → mentioned
 Repeat until $x < 1$. → case+condition
+The points for which $a = 1$ are kept. → case+condition
 """
 
 

@@ -90,7 +90,8 @@ _PHRASES = {
     "provided": (
         r"if|iff|when|whenever|unless|provided|in case|case(?: where| that| of)?|as long as|setting|putting"
         r"|(?:for|at|under)(?= (?:all |any |each |every |some )?§(?!§))"
-        rf"|until|(?:roots?|zeros) of(?= §)|{_LOCUS}(?= (?:is |are )?(?:given by )?(?:: )?§)"
+        r"|(?:for|at) which(?= §)|until|(?:roots?|zeros) of(?= §)"
+        rf"|{_LOCUS}(?= (?:is |are )?(?:given by )?(?:: )?§)"
     ),
     "where": r"where|here|in which",
     "with": r"with(?= (?:: )?§| (?!respect|this|these|that)(?:[\w]+ ){1,3}§(?!§))",
