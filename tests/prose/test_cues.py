@@ -51,6 +51,8 @@ Hence $a = b$ or $b = a$. → consequence consequence
 Suppose $x_i = 0$ for some $i$. → condition+mentioned
 Suppose $x = Ay$ for some $y$. → condition
 Approximately, $Z \sim N(0, 1)$. → mentioned
+Fix $k$ with $x_k = 0$. → condition+mentioned+where
+Choose $k$ such that $x_k = 0$. → condition+mentioned
 Repeat until $x < 1$. → case+condition
 The points for which $a = 1$ are kept. → case+condition
 """

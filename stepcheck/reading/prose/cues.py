@@ -212,6 +212,8 @@ def _said_around(words: Sequence[Word], index: int, state: "_State") -> set[Cue]
         (state.phrase == "provided" and state.opener == "unless")
         or (Cue.CONDITION in state.cues() and is_alternative and not formula.display)
         or (after == ["for", "some"] and _has_index(formula, words[index + 3 : index + 4]))
+        or (before[-2:] == [FORMULA, "with"] and _has_index(formula, words[index - 2 : index - 1]))
+        or (before[-3:] == [FORMULA, "such", "that"] and _has_index(formula, words[index - 3 : index - 2]))
         or (is_law and _APPROXIMATELY.intersection(before + after))
     ):
         return {Cue.MENTIONED}
