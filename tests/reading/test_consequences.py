@@ -75,3 +75,8 @@ def test_a_labelled_condition_is_used_where_it_is_cited(verdicts):
     text = r"""\section{One} Assume \begin{equation} Q'Q = R \label{q} \end{equation}
         \section{Two} By \eqref{q}, \[ s = x'Q'Qx = x'Rx \]"""
     assert verdicts(text) == "assumed assumed proved"
+
+
+def test_an_inline_relation_goes_on_only_after_words_that_lead_to_it(verdicts):
+    assert verdicts(r"$a + a = 2a$ by definition, which is $= 3a - a$.", REALS) == "proved proved"
+    assert verdicts(r"$a + a = 2a$ and in the code the first entry $= 0$.", REALS) == "proved unchecked"

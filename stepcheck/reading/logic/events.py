@@ -33,6 +33,8 @@ _THEN = re.compile(r"\bThen\b[^.]*$")
 _EXAMPLE = re.compile(r"\b(for example|for instance|e\.g\.)[^.]*$", re.IGNORECASE)
 _END_OF_A_CASE = re.compile(r"\b([Oo]therwise|In general|Conversely|More generally|For (every|all|any))\b")
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
+_LEADS_ON = re.compile(r"\b(is|are|equals?|gives|get|becomes|which|so|then|and|or|this)\W*$")
+_TRAILING_WORDS = 8  # the most between a statement and a condition that is for it alone
 _SAY = re.compile(r"\bsay\b|\bdef(inition)?\b")
 
 
@@ -61,6 +63,7 @@ class _Finder:
         self._words = ""  # since `_thread` last grew
         self._paragraph = 0
         self._in_theorem = False
+        self._may_trail = False  # whether a condition could still be for the last statement
         self._count = 0  # of the statements so far
         self._start = 0  # where the events of the last statement begin
         self._host = 0  # where the events of the formula that a "where" would explain begin
@@ -126,7 +129,9 @@ class _Finder:
         own = {cue for cue, words in _BEFORE.items() if words.search(clause.before)}
         is_a_bound = clause.bracketed and all(each.sign in _BOUNDS for each in clause.chain.relations)
         is_beside = clause.part > 0 and (is_a_bound or bool(_CASE.search(clause.before)))
-        is_trailing = is_beside or {Cue.WHERE, Cue.CASE} <= context.cues
+        is_next = self._may_trail and len(self._words.split()) <= _TRAILING_WORDS
+        is_trailing = is_beside or (is_next and {Cue.WHERE, Cue.CASE} <= context.cues)
+        self._may_trail = is_trailing or Cue.WHERE not in context.cues
         if not (is_trailing or clause.part or clause.chain.continues or Cue.WHERE in context.cues):
             self._count, self._start = self._count + 1, len(self.events)
         if is_beside:
@@ -209,7 +214,9 @@ class _Finder:
             )
             thread = self._columns.get(clause.part) if len(row) > 1 else self._continued(formula)
             # In a sentence, as in "aged $> 65$", the left side is mostly in the words.
-            is_worded = not formula.display and (clause.chain.relations[0].sign != "=" or "." in self._words)
+            is_worded = not formula.display and (
+                clause.chain.relations[0].sign != "=" or not _LEADS_ON.search(self._words)
+            )
             if thread is None or (has_words and (Cue.NEW_SUBJECT in context.cues or is_worded)):
                 return Thread(None, None, formula)
             return thread
