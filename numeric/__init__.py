@@ -1,0 +1,1 @@
+"""The bundled results in numbers: their simulations, and the rules applied to data."""

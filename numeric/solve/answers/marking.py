@@ -185,9 +185,8 @@ class _Marker:
         is_direction = self.scheme.stages[name].kind == "direction"
         for route in self._blurred_routes(name):
             reach = self.scheme.reach(name, route.boxes)
-            if answer.fits(reach) or (
-                is_direction and isinstance(answer, Numbers) and scales_between(reach, answer.box)
-            ):
+            is_multiple = is_direction and isinstance(answer, Numbers) and scales_between(reach, answer.box)
+            if is_multiple or answer.fits(reach):
                 return replace(finding, remark="coarse rounding of the stages not shown could give it")
         if not own.is_bounded:
             return replace(finding, remark="a matrix above is singular, or its rounding allows that")

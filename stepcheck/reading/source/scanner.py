@@ -79,9 +79,8 @@ class LatexScanner:
         while stream.pending or stream.position < len(stream.text):
             token = None
             try:
-                if (stream.pending or self._to_next_token()) and (
-                    token := self.reading.expander.take(stream)
-                ):
+                has_more = stream.pending or self._to_next_token()
+                if has_more and (token := self.reading.expander.take(stream)):
                     self._token(token)
             except Unclosed as error:
                 name, span = token or ("a command", self.source.span(stream.position, stream.position))
@@ -255,9 +254,8 @@ class LatexScanner:
 
     def _begin(self, name: str, token: Token) -> None:
         closer = r"\end" + token.text[token.text.index("{") :]
-        if name in known.DISPLAY_ENVIRONMENTS | known.MATRIX_ENVIRONMENTS | known.CASES_ENVIRONMENTS | {
-            "math"
-        }:
+        displays = known.DISPLAY_ENVIRONMENTS | known.MATRIX_ENVIRONMENTS | known.CASES_ENVIRONMENTS
+        if name == "math" or name in displays:
             self.formula(token, closer)
         elif name in _CODE:
             if not self.stream.pending:

@@ -51,9 +51,8 @@ class Stream:
         for line in _LINE.finditer(self.text, start, end):
             label = _GIVEN.match(self.text, line.start(), line.end())
             begun = begun or bool(label)
-            if begun and (
-                statement := _LINE.search(self.text, label.end() if label else line.start(), line.end())
-            ):
+            opening = label.end() if label else line.start()
+            if begun and (statement := _LINE.search(self.text, opening, line.end())):
                 self.givens.append(self.source.span(*statement.span()))
 
     def skip_past(self, text: str) -> None:

@@ -249,11 +249,8 @@ def _cases(piece: Piece, depth: int) -> Cases:
         condition = [each for cell in others for each in cell]
         if condition and condition[0].kind is Kind.SEPARATOR:
             del condition[0]
-        if (
-            len(condition) > 1
-            and condition[0].kind is Kind.WORDS
-            and condition[0].text in ("if", "for", "when")
-        ):
+        opens_with_words = len(condition) > 1 and condition[0].kind is Kind.WORDS
+        if opens_with_words and condition[0].text in ("if", "for", "when"):
             del condition[0]
         values.append(_cell(value, piece.span, depth))
         conditions.append(_cell(condition, piece.span, depth))

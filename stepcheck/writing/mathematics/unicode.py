@@ -108,10 +108,8 @@ def _word(part: Part) -> str:
 
 
 def _styled(command: str, text: str) -> str:
-    if (
-        command in ACCENTS
-        and sum(letter.isalpha() and unicodedata.category(letter) != "Lm" for letter in text) > 1
-    ):
+    letters = sum(letter.isalpha() and unicodedata.category(letter) != "Lm" for letter in text)
+    if command in ACCENTS and letters > 1:
         return f"{command[1:].removeprefix('wide').replace('overline', 'bar')}({text})"
     if command in ACCENTS:
         return text[:1] + ACCENTS[command][0] + text[1:]
