@@ -40,7 +40,7 @@ def check_document(
     lines = [line for file in given for line in parse_given_file(file.text, file.path, document.macros)]
     written = [item for item in document.items if isinstance(item, Formula | GivenComment)]
     prose = contexts(document)
-    said = [each for context in prose.values() for each in context.said]
+    said = [each for context in prose.values() for each in context.said if not each.is_denied]
     sizes = [size for each in said for size in each.sizes]
     variances = [name for each in said if each.quality is Quality.SAMPLE_VARIANCE for name in each.subjects]
     usage = Usage((clause for each in (*lines, *written) for clause in each.clauses), sizes, variances)

@@ -15,7 +15,7 @@ def said(text):
     """As in "A matrix[n,p] symmetric; m mean(X)"."""
     found = {}
     for context in contexts(parse_document(text, "a.tex")).values():
-        for each in context.said:
+        for each in (each for each in context.said if not each.is_denied):
             sizes, of = f"[{listed(each.sizes)}]" * bool(each.sizes), f"({listed(each.of)})" * bool(each.of)
             found.setdefault(listed(each.subjects), []).append(each.quality.name.lower() + sizes + of)
     return "; ".join(" ".join([subject, *qualities]) for subject, qualities in found.items())

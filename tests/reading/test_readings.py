@@ -115,3 +115,8 @@ def test_a_constant_is_free_of_the_arguments_at_the_head(verdicts):
     text = r"""\[ \log p(w \mid t) = -(t - w)'(t - w) + \text{const} = -w'w %s 2t'w + \text{const} \]"""
     assert verdicts(text % "+") == "assumed proved"
     assert verdicts(text % "-") == "assumed refuted"
+
+
+def test_a_mixed_number_is_accused_only_if_both_readings_fail(verdicts):
+    assert verdicts(r"\[ 7/2 = 3\tfrac12 \]") == "proved"
+    assert verdicts(r"\[ 9/2 = 3\tfrac12 \]") == "refuted"

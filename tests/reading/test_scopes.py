@@ -74,3 +74,11 @@ def test_a_name_defined_from_an_old_value_is_neither_proved_nor_refuted(verdicts
 def test_two_derivations_side_by_side(verdicts):
     text = r"\begin{align*} (a+x)^2 &= (a+x)(a+x) & 2a &= a + a \\ &= (x+a)^2 & &= 3a - a \end{align*}"
     assert verdicts(text, *GIVEN) == "proved proved proved proved"
+
+
+@pytest.mark.parametrize("denial", ["is not symmetric", "is no longer assumed to be symmetric"])
+@pytest.mark.parametrize("quality", ["symmetric", "positive definite"])
+def test_a_property_that_is_taken_back_proves_nothing_more(verdicts, quality, denial):
+    before = rf"Let $M$ be a {quality} $p \times p$ matrix. Then \[ u'Mv = v'Mu. \]"
+    after = rf"Now suppose $M$ {denial}. Then \[ u'Mv + v'Mu = 2v'Mu. \]"
+    assert verdicts(before + after, r"u, v \in \mathbb{R}^p") == "proved unchecked"

@@ -12,6 +12,7 @@ from stepcheck.reading.meaning.inference import pair_of
 from stepcheck.reading.meaning.lexicon import Lexicon, Sort, Symbol
 from stepcheck.reading.meaning.names import SLOT
 from stepcheck.reading.meaning.sheet import Setting, Sheet
+from stepcheck.reading.prose.context import Quality
 from stepcheck.span import Span
 from stepcheck.terms import Statement
 
@@ -34,6 +35,11 @@ class Role(Enum):
 
 
 STANDING = (Role.SHAPE, Role.DEFINITION, Role.LAW, Role.PROPERTY, Role.CONSTANT)
+_IMPLIED_BY = {
+    Quality.SYMMETRIC: (Quality.POSITIVE_DEFINITE, Quality.POSITIVE_SEMIDEFINITE, Quality.DIAGONAL),
+    Quality.POSITIVE_SEMIDEFINITE: (Quality.POSITIVE_DEFINITE,),
+    Quality.INVERTIBLE: (Quality.POSITIVE_DEFINITE, Quality.ORTHOGONAL),
+}
 _ONE_EACH = (Role.SHAPE, Role.DEFINITION, Role.LAW)
 
 
@@ -54,6 +60,7 @@ class Fact:
     is_provisional: bool = False  # taken from a theorem's statement
     in_theorem: bool = False  # supposed by the statement, and not only by its proof
     topic: Hashable = None  # such as the mean of X: a later fact on it replaces this one
+    quality: Quality | None = None  # the word that it comes from
     is_inequality: bool = False
     is_withdrawn: bool = False
     built: dict[Hashable, Statement] = field(default_factory=dict)
@@ -128,6 +135,13 @@ class Ledger:
                 elif fact.part != self.part:
                     self.withdraw(fact)
 
+    def deny(self, key: str, quality: Quality) -> None:
+        """No proof may use what the text said earlier and now takes back, or what would imply it."""
+        denied = {quality, *_IMPLIED_BY.get(quality, ())}
+        for fact in self._about.get((key, False), ()):
+            if fact.quality in denied:
+                fact.role = Role.DOUBTFUL
+
     def unsettle_users(self, key: str) -> None:
         """When a name gets a new value, it is not clear what becomes of those defined from the old one."""
         for fact in self._users.pop(key, []):
@@ -199,7 +213,8 @@ class Ledger:
                 self.lexicon.defined.add(fact.subject)
             return fact
         symbols = fact.sheet.symbols if fact.role in STANDING else self.underlying(fact.sheet.symbols)
-        for key in [fact.subject] if fact.subject else quantities(symbols.values()) or symbols:
+        keys = [fact.subject] if fact.subject else quantities(symbols.values()) or symbols
+        for key in keys:
             about = self._about[key, fact.is_explicit]
             about[:] = [*(each for each in about if not each.is_withdrawn), fact]
             if not fact.is_explicit and len(about) > 3 * MAX_PER_NAME:

@@ -150,8 +150,13 @@ class Taker:
 
     def saying(self, saying: Saying) -> None:
         recorder = Recorder(self.ledger, "text", saying.said.span)
+        subjects = (each for node in saying.said.subjects for each in recorder.subjects(node))
+        if saying.said.is_denied:
+            for subject, _ in subjects:
+                self.ledger.deny(subject.symbol.key, saying.said.quality)
+            return
         if saying.said.quality is Quality.RANDOM:
-            for subject, _ in (each for node in saying.said.subjects for each in recorder.subjects(node)):
+            for subject, _ in subjects:
                 self.ledger.introduce(subject.symbol)
         try:
             facts = list(facts_in(recorder, saying.said))
@@ -162,6 +167,7 @@ class Taker:
             if saying.is_goal and fact.role in (Role.PROPERTY, Role.CONDITION) and not is_about_chance:
                 fact.role = Role.DOUBTFUL
             if fact.role in (Role.PROPERTY, Role.CONDITION):
+                fact.quality = saying.said.quality
                 fact.last_paragraph, fact.run = saying.paragraph if saying.is_case else None, saying.said.span
             self._add(fact)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from stepcheck.reading.meaning import atoms, calculus, functions, operators, series
 from stepcheck.reading.meaning.arithmetic import multiplied, quotient, transposed
 from stepcheck.reading.meaning.inference import Kind
-from stepcheck.reading.meaning.names import bare, is_bracket, is_symbol, joined, operator_of
+from stepcheck.reading.meaning.names import bare, integer, is_bracket, is_symbol, joined, operator_of
 from stepcheck.reading.meaning.sheet import Alternative, Draft, NotRead, Sheet, Strength
 from stepcheck.reading.syntax import tree
 
@@ -20,12 +20,15 @@ _QUOTIENT = Alternative(
     "quotient", r"$\log a/b$ is read as $(\log a)/b$", r"$\log a/b$ is read as $\log(a/b)$"
 )
 _DOT = Alternative("dot", "", r"$\cdot$ is read as the inner product")
+_MIXED = Alternative("mixed", r"$3\tfrac12$ is read as a product", r"$3\tfrac12$ is read as $3 + \tfrac12$")
 _HALF = Alternative("half", "$1/2x$ is read as $(1/2)x$", "$1/2x$ is read as $1/(2x)$")
 
 
 def product(sheet: Sheet, factors: Factors) -> Draft:
     if evaluated := calculus.at_a_point(sheet, factors):
         return evaluated
+    if _may_be_a_mixed_number(factors) and sheet.prefers(_MIXED):
+        return sheet.read(tree.Sum(("+", "+"), tuple(factors), span=factors[0].span.to(factors[1].span)))
     units = _units(sheet, factors)
     for place, unit in enumerate(units):
         if isinstance(unit, tree.Symbol) and unit.text in _UNKNOWN:
@@ -35,6 +38,13 @@ def product(sheet: Sheet, factors: Factors) -> Draft:
                 sheet, f"#1 {unit.text} #2", sides, sides[0].pair if unit.text == r"\odot" else pair
             )
     return _folded(sheet, units)
+
+
+def _may_be_a_mixed_number(factors: Factors) -> bool:
+    match factors:
+        case [tree.Number() as whole, tree.Fraction(top, bottom)]:
+            return bool(integer(whole)) and 0 < (integer(top) or 0) < (integer(bottom) or 0)
+    return False
 
 
 def _units(sheet: Sheet, factors: Factors) -> list[Draft | tree.Symbol]:

@@ -71,6 +71,7 @@ class Said:
     words: str  # the phrase, to show where the given came from
     sizes: tuple[Expr, ...] = ()
     of: tuple[Expr, ...] = ()
+    is_denied: bool = False  # as in "A is not symmetric"
 
 
 @dataclass(frozen=True, slots=True)

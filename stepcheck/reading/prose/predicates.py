@@ -28,6 +28,7 @@ _PASSIVES = lexicon.word_set("assumed taken treated regarded supposed known requ
 _MEASURES = lexicon.word_set("size sizes dimension dimensions order length shape")
 _LAWS = lexicon.word_set("distribution population law")
 _RESTRICTS = lexicon.word_set("or if iff when whenever provided unless only except on about around at where")
+_AFTER_NOT = lexicon.word_set("longer necessarily assumed required to be")
 _LONGEST_ASIDE = 8
 
 
@@ -64,11 +65,23 @@ class Predicate:
     def _after_verb(self, index: int) -> int:
         self._is_claim = True
         verb = text_at(self._words, index - 1)
+        if text_at(self._words, index) in ("not", "no"):
+            return self._denial(index)
         if verb in _HAVING or text_at(self._words, index) == "of":
             end = self._possessions(index + (verb not in _HAVING))
         else:
             end = index if verb in _FOLLOWING else self._complement(index)
         return max(end, index)
+
+    def _denial(self, index: int) -> int:
+        """As in "is not symmetric" and "is no longer assumed to be symmetric"."""
+        start = index + 1
+        while text_at(self._words, start) in _AFTER_NOT:
+            start += 1
+        if (found := describe(self._words, start)) and not found.noun:
+            self._sayings.deny(self._subjects, found, self._first)
+            return found.end
+        return index
 
     def described(self, found: Description, subjects: Sequence[Word] = ()) -> None:
         self._is_normal |= Quality.NORMAL in found.qualities

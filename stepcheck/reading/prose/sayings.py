@@ -58,6 +58,13 @@ class Sayings:
                 for subject, name, of in _paired(subjects, owned, quality):
                     self.add(subject, Said((name,), quality, subject.span, phrase, sizes, of))
 
+    def deny(self, subjects: Sequence[Word], found: Description, first: int) -> None:
+        phrase = self._phrase(first, found.end)
+        for quality in found.qualities:
+            self.add(
+                subjects[-1], Said(names_in(subjects), quality, subjects[-1].span, phrase, is_denied=True)
+            )
+
     def say_normal(self, subjects: Sequence[Word], law: tuple[Expr, ...], first: int, is_claim: bool) -> None:
         """`law` is the mean and the covariance."""
         if self.is_asserted(first, is_claim, Quality.NORMAL):
