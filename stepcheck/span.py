@@ -22,6 +22,10 @@ class Span(NamedTuple):
         """The least span that covers this one and `last`."""
         return Span(self.path, *min(self[1:3], last[1:3]), *max(self[3:5], last[3:5]), self.cell)
 
+    def shares_source(self, other: "Span") -> bool:
+        """Whether they are in one file and, in a notebook, one cell."""
+        return (self.path, self.cell) == (other.path, other.cell)
+
     def __str__(self) -> str:
         cell = "" if self.cell is None else f":cell {self.cell}"
         return f"{self.path}{cell}:{self.line}:{self.column}"

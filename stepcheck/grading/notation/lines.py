@@ -118,8 +118,7 @@ class Transcript:
     def _blank(self, link: Link, position: Position) -> Line:
         sign = link.relation.span
         start = link.left.span if link.left is not None and link.previous is None else sign
-        is_in_one_text = (start.path, start.cell) == (sign.path, sign.cell)
-        extent = (start if is_in_one_text else sign).to(link.right.span)
+        extent = (start if start.shares_source(sign) else sign).to(link.right.span)
         cues = link.cues | {Cue.GOAL} if link.is_goal else link.cues
         text = self._document.source(extent).excerpt(extent)
         return Line(sign, extent, text, position, cues, is_stacked=link.thread.is_stacked)

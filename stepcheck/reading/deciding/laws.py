@@ -10,9 +10,10 @@ from stepcheck.reading.logic.links import QUOTING, STIPULATING, Link
 from stepcheck.reading.logic.readings import examine
 from stepcheck.reading.logic.trials import Trial
 from stepcheck.reading.meaning.lexicon import Sort
-from stepcheck.reading.meaning.names import listed, split
+from stepcheck.reading.meaning.names import split
 from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.syntax import tree
+from stepcheck.reading.syntax.ranges import listed
 from stepcheck.results.judgement import Verdict
 
 _SUPPOSED = "a law that is supposed"
@@ -58,7 +59,9 @@ def _may_be_joint(link: Link, trial: Trial) -> bool:
 
 def _laws_and_values(state: State, link: Link) -> list[Fact]:
     """What already settles the law of the subjects, or of the vector that they are entries of."""
-    subjects = (state.taker.subject(link, node) for node in (listed(link.left) if link.left else ()))
+    if link.left is None:
+        return []
+    subjects = (state.taker.subject(link, node) for node in listed(link.left))
     symbols = [subject.symbol for subject in subjects if subject]
     keys = [symbol.key for symbol in symbols] + [each.stem for each in symbols if each.sort is Sort.FAMILY]
     facts = (state.ledger.get(key, role) for key in keys for role in (Role.LAW, Role.DEFINITION))

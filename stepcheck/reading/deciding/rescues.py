@@ -207,13 +207,8 @@ def _as_scalars(
 def declaration(name: terms.Var | terms.Family) -> str:
     """A name's shape as a line of a given file."""
     rows, cols = (terms.as_term(size) for size in name.size)
-    space = (
-        ""
-        if name.size.is_scalar
-        else f"^{{{rows}}}"
-        if name.size.cols is terms.ONE
-        else rf"^{{{rows} \times {cols}}}"
-    )
+    sizes = str(rows) if name.size.cols is terms.ONE else rf"{rows} \times {cols}"
+    space = "" if name.size.is_scalar else f"^{{{sizes}}}"
     indices = tuple(map(terms.Index, "ijkl"[: name.name.count("#")]))
     subject = terms.Member(name, indices) if isinstance(name, terms.Family) else name
     return rf"{subject} \in \mathbb{{R}}{space}"

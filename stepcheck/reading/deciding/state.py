@@ -14,9 +14,10 @@ from stepcheck.reading.logic.readings import examine
 from stepcheck.reading.logic.taking import Taker
 from stepcheck.reading.logic.trials import Claim, Trial
 from stepcheck.reading.meaning.lexicon import Sort
-from stepcheck.reading.meaning.names import listed, lone
+from stepcheck.reading.meaning.names import lone
 from stepcheck.reading.meaning.sketching import Subject
 from stepcheck.reading.syntax import tree
+from stepcheck.reading.syntax.ranges import listed
 from stepcheck.results.judgement import Verdict
 
 DEFINITION, CONDITION, CITED = "a definition", "a condition", "a cited result"

@@ -174,12 +174,9 @@ class Walker:
         assert trial is not None
         sign = link.relation.span
         if extent is None:
-            is_near = (
-                link.left is not None
-                and link.left.span[::5] == sign[::5]
-                and sign.line - link.left.span.end_line < 2
-            )
-            extent = (link.left.span if link.left and is_near else sign).to(link.right.span).to(sign)
+            start = sign if link.left is None else link.left.span
+            is_near = start.shares_source(sign) and sign.line - start.end_line < 2
+            extent = (start if is_near else sign).to(link.right.span).to(sign)
         before = self._steps.get(link.previous) if link.previous and span is None else None
         is_sound = before is not None and before.trial.verdict is Verdict.PROVED
         step = Decided(span or sign, extent, trial, self._orders[id(link.formula)], is_sound)

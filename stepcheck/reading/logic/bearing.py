@@ -72,13 +72,14 @@ class Bearing:
     def suppose(self, supposed: Sequence[Fact]) -> None:
         """A law that is supposed for one statement stands in for what its subject is elsewhere."""
         subjects = {fact.subject for fact in supposed}
-        self.standing = [
-            fact
-            for fact in (self.widened(self.standing, supposed) if self.standing else supposed)
-            if fact in supposed
-            or fact.subject not in subjects
-            or fact.role not in (Role.LAW, Role.DEFINITION)
-        ]
+        standing = self.widened(self.standing, supposed) if self.standing else supposed
+
+        def is_replaced(fact: Fact) -> bool:
+            return (
+                fact not in supposed and fact.subject in subjects and fact.role in (Role.LAW, Role.DEFINITION)
+            )
+
+        self.standing = [fact for fact in standing if not is_replaced(fact)]
 
     def narrow(self, *, without_inequalities: bool) -> None:
         """Keep the latest few conditions of each kind."""

@@ -14,12 +14,13 @@ from stepcheck.reading.logic.facts import Fact, Ledger, Role, quantities
 from stepcheck.reading.logic.posing import pose
 from stepcheck.reading.logic.statements import Recorder, independent, names_in, random
 from stepcheck.reading.meaning.lexicon import Sort
-from stepcheck.reading.meaning.names import listed, lone, split
+from stepcheck.reading.meaning.names import lone, split
 from stepcheck.reading.meaning.relations import OPPOSITES
 from stepcheck.reading.meaning.sheet import NotRead
 from stepcheck.reading.source.document import GivenComment
 from stepcheck.reading.source.statements import GivenLine
 from stepcheck.reading.syntax import tree
+from stepcheck.reading.syntax.ranges import listed
 from stepcheck.results.judgement import Verdict
 
 _DECLARING = (r"\in", ":=", r"\sim", r"\succ", r"\succeq")
@@ -91,8 +92,9 @@ class ExplicitGivens:
         for node in listed(sides[0]):
             if isinstance(node, tree.Transpose) and sign in (r"\in", ":=") and (name := lone(node.base)):
                 declared[name.primed.plain] = Sort.VARIABLE
-            if sign in _DECLARING or (lone(node) and sign in ("<", ">", r"\le", r"\ge", r"\ne")):
-                for subject, _ in recorder.subjects(node) if sign in (r"\in", ":=") or split(node) else ():
+            declares = sign in _DECLARING or (lone(node) and sign in ("<", ">", r"\le", r"\ge", r"\ne"))
+            if declares and (sign in (r"\in", ":=") or split(node)):
+                for subject, _ in recorder.subjects(node):
                     symbol = subject.symbol
                     is_real = sign == r"\in" and symbol.sort is Sort.COUNT and _is_reals(sides[1])
                     is_count = sign == r"\in" and symbol.sort is Sort.VARIABLE and _is_naturals(sides[1])

@@ -11,7 +11,7 @@ from stepcheck.reading.meaning import atoms, functions
 from stepcheck.reading.meaning.inference import UNIT, Pair, pair_of
 from stepcheck.reading.meaning.lexicon import Literals, Sort, Symbol
 from stepcheck.reading.meaning.moments import UnknownLaw, note_covariance
-from stepcheck.reading.meaning.names import bare, is_symbol, listed, lone, split
+from stepcheck.reading.meaning.names import bare, is_symbol, lone, split
 from stepcheck.reading.meaning.ranges import crossed, sizes_of
 from stepcheck.reading.meaning.relations import conjunction, relation
 from stepcheck.reading.meaning.sheet import Draft, NotRead, Setting, Sheet, combined
@@ -19,6 +19,7 @@ from stepcheck.reading.meaning.sketching import Subject, Write, blank, labelling
 from stepcheck.reading.meaning.usage import NOWHERE
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
+from stepcheck.reading.syntax.ranges import listed
 from stepcheck.span import Span
 
 ZERO = tree.Number("0", span=NOWHERE)
@@ -50,7 +51,8 @@ class Recorder:
         implied = lexicon.labels_for(found[0]) if found else None
         for literals in labellings(self.ranges):
             values = implied[1] if implied and implied[0] not in literals else ()
-            for each in [{**literals, implied[0]: k} for k in values] if implied and values else [literals]:
+            labelled = [{**literals, implied[0]: k} for k in values] if implied else []
+            for each in labelled or [literals]:
                 if subject := subject_of(lexicon, node, each):
                     yield subject, each
 

@@ -20,6 +20,7 @@ from stepcheck.reading.meaning.names import (
     lone,
     operator_of,
     split,
+    without_sup,
 )
 from stepcheck.reading.meaning.ranges import sizes_of
 from stepcheck.reading.meaning.relations import square_name
@@ -62,7 +63,7 @@ def _variables(sheet: Sheet, node: tree.Fraction) -> list[tree.Expr]:
     last = variables[-1]
     is_repeated = len(variables) == 1 and order is not None and 1 < order <= MAX_ORDER
     if order and is_repeated and isinstance(last, tree.Scripted) and integer(last.sup) == order:
-        variables = [replace(last, sup=None) if last.sub else last.base] * order
+        variables = [without_sup(last)] * order
     if len(variables) != order:
         raise NotRead("the order of this derivative is not understood", node.span)
     return variables[::-1]

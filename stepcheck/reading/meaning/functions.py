@@ -9,7 +9,7 @@ from stepcheck.reading.meaning import atoms
 from stepcheck.reading.meaning.arithmetic import raised, transposed
 from stepcheck.reading.meaning.inference import UNIT
 from stepcheck.reading.meaning.lexicon import Sort, Symbol
-from stepcheck.reading.meaning.names import Decorated, bare, integer, letters_in, lone, split
+from stepcheck.reading.meaning.names import Decorated, bare, integer, letters_in, lone, split, without_sup
 from stepcheck.reading.meaning.relations import square_name
 from stepcheck.reading.meaning.sheet import Alternative, Draft, Setting, Sheet, Strength
 from stepcheck.reading.meaning.usage import is_argument_list
@@ -150,7 +150,7 @@ def root_of(sheet: Sheet, square: tree.Expr) -> tree.Expr:
     found = split(square)
     is_a_power = found is not None and integer(found[1]) == 2 and not square_name(sheet.lexicon, *found)
     if is_a_power and isinstance(square, tree.Scripted):
-        return replace(square, sup=None) if square.sub else square.base
+        return without_sup(square)
     return tree.Root(square, span=square.span)
 
 

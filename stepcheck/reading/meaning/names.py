@@ -154,11 +154,8 @@ def integer(node: tree.Expr | None, literals: Mapping[str, int | None] = {}) -> 
     return None
 
 
-def listed(node: tree.Expr) -> tuple[tree.Expr, ...]:
-    """The items of a bare list such as `x, y`, or else the node alone."""
-    if isinstance(node, tree.Group) and node.bracket == "" and set(node.separators) == {","}:
-        return node.items
-    return (node,)
+def without_sup(node: tree.Scripted) -> tree.Expr:
+    return replace(node, sup=None) if node.sub else node.base
 
 
 def factors_of(node: tree.Expr) -> tuple[tree.Expr, ...]:

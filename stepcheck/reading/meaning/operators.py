@@ -10,7 +10,16 @@ from stepcheck import terms
 from stepcheck.reading.meaning import atoms, functions, moments, relations
 from stepcheck.reading.meaning.arithmetic import raised, transposed
 from stepcheck.reading.meaning.inference import UNIT, Kind, Same
-from stepcheck.reading.meaning.names import bare, factors_of, integer, is_bracket, letters_in, lone, split
+from stepcheck.reading.meaning.names import (
+    bare,
+    factors_of,
+    integer,
+    is_bracket,
+    letters_in,
+    lone,
+    split,
+    without_sup,
+)
 from stepcheck.reading.meaning.sheet import Alternative, Draft, NotRead, Sheet, Strength, combined
 from stepcheck.reading.meaning.usage import lone_terms
 from stepcheck.reading.syntax import tree
@@ -95,7 +104,7 @@ def _indicated(head: tree.Expr, following: tree.Expr) -> tree.Expr | None:
 def applied(sheet: Sheet, operator: str, head: tree.Expr, operand: tree.Expr) -> Draft:
     """`operator` of `operand`, with any power on either of them."""
     if isinstance(head, tree.Scripted) and head.sup is not None:
-        inner = replace(head, sup=None) if head.sub else head.base
+        inner = without_sup(head)
         if integer(head.sup) == -1:
             return atoms.opaque(sheet, to_latex(head), [sheet.scalar(operand)])
         return raised(sheet, applied(sheet, operator, inner, operand), head.sup)

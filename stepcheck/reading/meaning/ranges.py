@@ -6,13 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from stepcheck.reading.meaning.names import (
-    bare,
-    factors_of,
-    integer,
-    listed,
-)
+from stepcheck.reading.meaning.names import bare, factors_of, integer
 from stepcheck.reading.syntax import tree
+from stepcheck.reading.syntax.ranges import listed
 
 MAX_UNROLLED = 4
 

@@ -8,10 +8,11 @@ from stepcheck import terms
 from stepcheck.reading.meaning import moments
 from stepcheck.reading.meaning.inference import UNIT
 from stepcheck.reading.meaning.lexicon import Lexicon
-from stepcheck.reading.meaning.names import Decorated, integer, listed
+from stepcheck.reading.meaning.names import Decorated, integer
 from stepcheck.reading.meaning.sheet import Draft, NotRead, Sheet, combined
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
+from stepcheck.reading.syntax.ranges import listed
 
 OPERATORS: dict[str, terms.Operator] = {
     "=": "=",

@@ -15,7 +15,6 @@ from stepcheck.reading.meaning.names import (
     integer,
     is_bracket,
     letters_in,
-    listed,
     lone,
     operator_of,
     split,
@@ -30,6 +29,7 @@ from stepcheck.reading.meaning.ranges import (
 )
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
+from stepcheck.reading.syntax.ranges import listed
 from stepcheck.span import Span
 
 NOWHERE = Span("", 0, 0, 0, 0)

@@ -9,7 +9,7 @@ def ranges_in(chain: Chain, quantified: bool, trailing: bool) -> tuple[Range, ..
     r"""The ranges that `chain` gives, or none. It may follow a `\forall`, or trail another statement."""
     signs = tuple(relation.sign for relation in chain.relations)
     bounded = signs == (r"\le", r"\le")
-    indices = _listed(chain.sides[1 if bounded else 0])
+    indices = listed(chain.sides[1 if bounded else 0])
     if not all(isinstance(index, Name) for index in indices):
         return ()
     usual = all(isinstance(index, Name) and index.text in _USUAL_INDICES for index in indices)
@@ -27,9 +27,11 @@ def ranges_in(chain: Chain, quantified: bool, trailing: bool) -> tuple[Range, ..
     return ()
 
 
-def _listed(node: Expr) -> tuple[Expr, ...]:
-    is_list = isinstance(node, Group) and node.bracket == "" and set(node.separators) == {","}
-    return node.items if isinstance(node, Group) and is_list else (node,)
+def listed(node: Expr) -> tuple[Expr, ...]:
+    """The items of a bare list such as `x, y`, or else the node alone."""
+    if isinstance(node, Group) and node.bracket == "" and set(node.separators) == {","}:
+        return node.items
+    return (node,)
 
 
 def _integer(node: Expr) -> int | None:
