@@ -3,6 +3,7 @@
 import pytest
 
 GIVEN = (r"a, x \in \mathbb{R}", r"A \in \mathbb{R}^{p \times p}")
+ITEMS = r"\begin{enumerate} \item Suppose $A' = A$. Then $A'A = A^2$. \item "
 LEMMA = r"\begin{lemma} If $A^2 = A$ then \[ A^3 = A \] \end{lemma}"
 
 
@@ -15,11 +16,18 @@ LEMMA = r"\begin{lemma} If $A^2 = A$ then \[ A^3 = A \] \end{lemma}"
         r"If $x > 0$ then $|x| = x$. Otherwise $|x| = x$.",
         r"If $A = I$ then all is well. In general, $A^2 = A$.",
         "For example, take $x = 1$.\n\nFor every $x$ we have $x^2 = x$.",
+        r"If $a = 1$ then $ax = x$. In general, $2ax = 2x$.",
+        r"It is defined unless $x = 0$. We have \[ x^2 = x^3 \]",
+        ITEMS + r"For a general matrix, $A'A = A^2$. \end{enumerate}",
         r"\[ H_0: a = x \] We have \[ a^2 - x^2 = 0 \cdot a \]",
     ],
 )
 def test_the_last_step_is_not_proved(verdicts, text):
     assert not verdicts(text, *GIVEN).endswith("proved")
+
+
+def test_an_item_may_go_on_from_the_one_before(verdicts):
+    assert verdicts(ITEMS + r"Also $AA' = A^2$. \end{enumerate}", *GIVEN) == "assumed proved proved"
 
 
 def test_a_theorem_s_hypothesis_holds_in_its_proof(verdicts):
@@ -58,6 +66,9 @@ def test_a_condition_after_a_statement_holds_for_that_one_alone(verdicts, condit
         r"Suppose $x_i = 0$ for some $i$. \[ s = \sum_{j=1}^n x_j = 0 \]",
         r"Suppose $g(x_0) = 0$. \[ s = g(y) + 1 = 1 \]",
         r"Let $z \in \mathbb{C}$. \[ |z|^2 = z^2 \]",
+        r"Let $z$ be a complex number. \[ r = |z|^2 = z^2 \]",
+        r"Let $A$ be a matrix that depends on $t$. \[ G = \frac{d}{dt}(tA) = A \]",
+        r"Let $x \sim N(m, V)$, and let $S$ be the sample covariance matrix. \[ u = E[S^{-1}x] = S^{-1}m \]",
         r"\[ s = xy' - yx' = 0 \]",
         r"\[ g = \nabla_w \|Xw - y\|^2 = 2(Xw - y)X^T \]",
     ],

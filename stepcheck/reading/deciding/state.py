@@ -144,9 +144,14 @@ class State:
             subject = self.taker.definable(link, link.left, link.right)
             is_solved = subject is not None and subject.symbol.sort is not Sort.COUNT
             if subject and is_solved and link.left and not self.taker.has_value(subject.symbol):
-                self.taker.define(link, link.left, link.right, "earlier step")
+                facts = self.taker.define(link, link.left, link.right, "earlier step")
             else:
-                self.taker.condition(link, Role.DERIVED, "earlier step")
+                facts = self.taker.condition(link, Role.DERIVED, "earlier step")
+            # What follows from a case ends with it.
+            used = (trial.problem.givens.get(given) for given in trial.judgement.used)
+            ends = [each.last_paragraph for each in used if each and each.last_paragraph is not None]
+            for fact in facts if ends else ():
+                fact.last_paragraph = min(ends)
 
     def premise(self, thread: Thread) -> list[Link]:
         """The links of a statement that say more than an identity does."""

@@ -18,7 +18,7 @@ from stepcheck.reading.deciding.staleness import unless_out_of_date
 from stepcheck.reading.deciding.state import State
 from stepcheck.reading.logic.explicit import ExplicitGivens
 from stepcheck.reading.logic.facts import Fact, Role
-from stepcheck.reading.logic.links import STEP_SIGNS, Arrow, Event, Link, Saying
+from stepcheck.reading.logic.links import STEP_SIGNS, Arrow, Event, GeneralItem, Link, Saying
 from stepcheck.reading.logic.trials import Trial, not_read
 from stepcheck.reading.meaning.sheet import NotRead
 from stepcheck.reading.prose.context import Cue
@@ -27,6 +27,7 @@ from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 
 _NEW_PARTS = ("heading", "theorem", "definition", "example", "exercise")
+_SUPPOSITIONS = (Role.CONDITION, Role.DERIVED, Role.PROPERTY)
 
 
 @dataclass
@@ -48,6 +49,7 @@ class Walker:
         self._steps: dict[Link, Decided] = {}
         self._comments: list[GivenComment] = []
         self._in_theorem = False
+        self._before_items: int | None = None  # how many facts were taken before the present list
         self._stated: set[Link] = set()  # in the statement of a theorem
         self._hypotheses: list[Fact] = []
         self.decided: list[Decided] = []
@@ -77,7 +79,7 @@ class Walker:
         if span.path == self._path:
             self._explicit.move_to(span.line)
 
-    def _event(self, event: Link | Arrow | Saying | Boundary | Unread) -> None:
+    def _event(self, event: Link | Arrow | Saying | GeneralItem | Boundary | Unread) -> None:
         state = self._state
         match event:
             case Boundary(kind):
@@ -86,7 +88,15 @@ class Walker:
                 if kind in _NEW_PARTS:
                     state.new_part()
                 self._scope_hypotheses(kind)
+                if kind != "item":
+                    self._before_items = None
+                elif self._before_items is None:
+                    self._before_items = len(state.taker.taken)
                 state.ledger.in_proof = kind == "proof" or (state.ledger.in_proof and kind == "item")
+            case GeneralItem() if self._before_items is not None and not self._in_theorem:
+                for fact in state.taker.taken[self._before_items :]:
+                    if fact.role in _SUPPOSITIONS:
+                        fact.last_paragraph = -1
             case Unread(reason, span):
                 self.decided.append(
                     Decided(span, span, not_read(NotRead(reason, span)), self._order_at(event))
@@ -109,7 +119,7 @@ class Walker:
         """What a theorem supposes holds in its statement and in its proof, and not in between or after."""
         taken = self._state.taker.taken
         if kind == "end" and self._in_theorem:
-            supposed = (fact for fact in taken if fact.role in (Role.CONDITION, Role.DERIVED, Role.PROPERTY))
+            supposed = (fact for fact in taken if fact.role in _SUPPOSITIONS)
             self._hypotheses = [fact for fact in supposed if fact.last_paragraph is None]
         if kind in ("end", "proof"):
             for fact in self._hypotheses:

@@ -10,6 +10,7 @@ from stepcheck.reading.logic.links import (
     STIPULATING,
     Arrow,
     Event,
+    GeneralItem,
     Link,
     Saying,
     Thread,
@@ -35,6 +36,8 @@ _END_OF_A_CASE = re.compile(r"\b([Oo]therwise|In general|Conversely|More general
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
 _LEADS_ON = re.compile(r"\b(is|are|equals?|gives|get|becomes|which|so|then|and|or|this)\W*$")
 _TRAILING_WORDS = 8  # the most between a statement and a condition that is for it alone
+_GENERAL = re.compile(r"[^.]*\b(general|generally|arbitrary|any|without|drop|no longer)\b", re.IGNORECASE)
+_NEXT_ITEM = " next item"
 _SAY = re.compile(r"\bsay\b|\bdef(inition)?\b")
 
 
@@ -69,6 +72,8 @@ class _Finder:
         self._host = 0  # where the events of the formula that a "where" would explain begin
 
     def prose(self, prose: Prose) -> None:
+        if self._words.endswith(_NEXT_ITEM) and _GENERAL.match(prose.text):
+            self.events.append(GeneralItem())
         self._words = (self._words + " " + prose.text)[-400:]
         self._paragraph += len(_NEW_PARAGRAPH.findall(prose.text)) + 2 * bool(
             _END_OF_A_CASE.search(prose.text)
@@ -80,7 +85,7 @@ class _Finder:
         if isinstance(item, Unread) or (isinstance(item, Boundary) and item.kind != "item"):
             self._thread = self._displayed = self._arrow = None
         if isinstance(item, Boundary):
-            self._words += " next item"
+            self._words += _NEXT_ITEM
             self._in_theorem = item.kind == "theorem" or (self._in_theorem and item.kind == "item")
 
     def formula(self, formula: Formula, context: Context) -> None:
@@ -223,6 +228,8 @@ class _Finder:
         head = clause.chain.sides[0]
         thread, above = Thread(head, head, formula), self._continued(formula)
         if is_aside or above is None or not above.links or not formula.display or clause.part:
+            return thread
+        if Cue.MENTIONED in above.links[-1].cues:
             return thread
         is_listed = "and" in clause.before.split() or clause.prefix is not None or Cue.WHERE in context.cues
         thread.is_stacked = not has_words and above.formula.display and not is_listed

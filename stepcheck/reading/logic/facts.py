@@ -89,12 +89,14 @@ class Ledger:
         self._users: dict[str, list[Fact]] = defaultdict(list)  # the definitions that mention a name
         self._topics: dict[Hashable, Fact] = {}
         self._solved: list[Fact] = []
+        self.varying: set[tuple[str, str]] = set()  # a name, and a variable that the words say it depends on
         self.covariances: dict[str, bool] = {}  # names used in one, and whether it had to be definite
         self._recent: deque[Fact] = deque(maxlen=MAX_PER_NAME)
 
     def new_part(self) -> None:
         """A value that was solved for belongs to its own problem, unless it has a name such as β̂."""
         self.part += 1
+        self.varying.clear()
         self.lexicon.kinds.clear()
         self.lexicon.shapes.clear()
         self.lexicon.sizes = {}

@@ -89,4 +89,8 @@ class Saying:
     is_case: bool  # as in "if A is symmetric"
 
 
-Event = Link | Arrow | Saying | Boundary | GivenComment | Unread
+class GeneralItem:
+    """An item of a list that turns to the general case, so that what earlier items supposed is lifted."""
+
+
+Event = Link | Arrow | Saying | GeneralItem | Boundary | GivenComment | Unread

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from stepcheck import terms
 from stepcheck.reading.logic.facts import Ledger
 from stepcheck.reading.logic.posing import Problem
 from stepcheck.reading.logic.sides import symbols_of
 from stepcheck.reading.meaning.inference import Kind, pair_of
-from stepcheck.reading.meaning.lexicon import Sort
+from stepcheck.reading.meaning.lexicon import Sort, Symbol
 from stepcheck.terms import Statement
 
 _OF_SCALARS = (terms.ScalarFunction, terms.Special, terms.Div, terms.Sqrt, terms.Max, terms.Min)
@@ -55,13 +57,18 @@ def hidden_dependence(ledger: Ledger, problem: Problem) -> str:
             moving = next(
                 name for name in terms.free_names(part.variable) if not isinstance(name, terms.Count)
             )
-            if moving in names:
+            if moving in names and not _is_said_to_vary(ledger, problem, symbols_of(problem, names)):
                 continue
             unsaid = [each for each in symbols_of(problem, names) if each.key not in ledger.lexicon.declared]
             is_lone = isinstance(part.body, terms.Var | terms.Member) and part.body not in defined
             if is_lone or any(each.key not in ledger.lexicon.defined for each in unsaid):
                 return f"it is not said how ${part.body}$ depends on ${part.variable}$"
     return ""
+
+
+def _is_said_to_vary(ledger: Ledger, problem: Problem, symbols: Iterable[Symbol]) -> bool:
+    keys = {each.key for each in symbols} - ledger.lexicon.defined
+    return any(key in keys and variable in problem.sheet.varied for key, variable in ledger.varying)
 
 
 def may_be_entrywise(misfit: terms.Misfit) -> bool:

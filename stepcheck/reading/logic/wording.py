@@ -33,7 +33,13 @@ _SIGNS = {
 _MOMENTS = {Quality.MEAN: "E", Quality.VARIANCE: "Var", Quality.COVARIANCE_MATRIX: "Var"}
 _SAMPLE = (Quality.SAMPLE_MEAN, Quality.SAMPLE_VARIANCE, Quality.SAMPLE_COVARIANCE)
 _OF_CHANCE = (Quality.INDEPENDENT, Quality.RANDOM, Quality.UNCORRELATED)
-_OF_NO_USE = (Quality.IDENTICALLY_DISTRIBUTED, Quality.DENSITY, Quality.FULL_RANK, Quality.SQUARE)
+_OF_NO_USE = (
+    Quality.IDENTICALLY_DISTRIBUTED,
+    Quality.DENSITY,
+    Quality.FULL_RANK,
+    Quality.SQUARE,
+    Quality.VARYING,
+)
 
 
 def _times(*factors: tree.Expr) -> tree.Expr:
@@ -101,6 +107,11 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Fact]:
     elif symbol is not None and quality is Quality.ONES:
         if symbol.letter != "1":
             yield from recorder.definitions(node, tree.Name("1", "bold", span=NOWHERE))
+    elif symbol is not None and quality is Quality.COMPLEX:
+        ledger.lexicon.usage.complex.add(symbol.name.outline)
+    elif symbol is not None and quality is Quality.VARYING:
+        variables = (each.symbol.key for other in said.of for each, _ in recorder.subjects(other))
+        ledger.varying.update((symbol.key, variable) for variable in variables)
     elif quality in _SAMPLE:
         yield from _sample_statistic(recorder, said, node)
     elif relations := _relations(said, node):
@@ -173,6 +184,8 @@ def _sample_statistic(recorder: Recorder, said: Said, node: tree.Expr) -> Iterat
     ranges = [usage.families.get(f"{to_latex(replace(name, font=''))}_{SLOT}") for name in named]
     if not (found and named and all(ranges)) or (said.quality is Quality.SAMPLE_MEAN and found[0].slots):
         yield recorder.unread(node)
+        for subject, _ in recorder.subjects(node):
+            yield recorder.fact(Role.PROPERTY, random(node), subject.symbol.key)
         return
     first, last = (ranges[0] or [None])[0] or usage.range_of("i")
     index = tree.Name("j" if "i" in letters_in(node) else "i", span=NOWHERE)

@@ -96,7 +96,38 @@ def _implied_limits(sheet: Sheet, letter: str, body: tree.Expr) -> Limits:
                 for index, limits in zip(indices, sheet.lexicon.limits(symbol), strict=False):
                     if limits and to_latex(index) == letter:
                         return limits
-    return sheet.lexicon.usage.range_of(letter)
+    usual = sheet.lexicon.usage.range_of(letter)
+    is_guess = not sheet.lexicon.usage.indices.get(letter)
+    if is_guess and not _is_written(sheet, to_latex(usual.last)) and (size := _entries(sheet, letter, body)):
+        return Limits(usual.first, size)
+    return usual
+
+
+def _entries(sheet: Sheet, letter: str, body: tree.Expr) -> tree.Expr | None:
+    """How many entries the letter runs over, if it stands under a vector or matrix that the step has whole."""
+    spaces = sheet.lexicon.usage.spaces
+    scripted = (node for node in tree.walk(body) if isinstance(node, tree.Scripted))
+    for name, _ in filter(None, map(split, scripted)):
+        slots = list(map(to_latex, name.slots))
+        if letter not in slots or name.outline in sheet.lexicon.declared:
+            continue
+        for whole in (name.name.text, name.name.text.upper()):
+            fitting = [sizes for sizes in spaces.get(whole, ()) if len(sizes) == len(slots)]
+            if len(fitting) == 1 and _is_written(sheet, whole):
+                return fitting[0][slots.index(letter)]
+    return None
+
+
+def _is_written(sheet: Sheet, letter: str) -> bool:
+    """Whether the step has it with no index."""
+
+    def has(node: tree.Node) -> bool:
+        if isinstance(node, tree.Name | tree.Scripted) and (found := split(node)):
+            name, power = found
+            return name.plain == letter or (power is not None and has(power))
+        return any(map(has, children(node)))
+
+    return any(map(has, sheet.written))
 
 
 def _over_a_comparison(sheet: Sheet, is_sum: bool, sign: tree.Expr, body: tree.Expr) -> Draft | None:

@@ -67,6 +67,7 @@ class Usage:
         self.limits: set[str] = set()  # the letters in the last value of an index
         self.proportions: set[str] = set()  # taken from 1, as a probability is
         self.variances: dict[tuple[str, int], str] = {}  # for f and a place, the σ of f(μ, σ²) = …
+        self.spaces: dict[str, set[tuple[tree.Expr, ...]]] = {}  # the sizes that are stated for a name
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
         self._raised_t = 0
@@ -105,6 +106,8 @@ class Usage:
                 if getattr(bare(sides[1]), "font", "") == "bb" and "C" in letters_in(bare(sides[1])):
                     self.complex.add(subject.outline)
                 self._fonts.setdefault(subject.outline, set()).add(subject.name.is_bold)
+                if relations[0].sign == r"\in" and (sizes := sizes_of(sides[1])):
+                    self.spaces.setdefault(subject.outline, set()).add(sizes)
                 if sides[1] == tree.Name("N", "bb", span=clause.span):
                     self.counts.add(subject.plain)
         elif relations and relations[0].sign in ("=", ":=") and (found := split(sides[0])):

@@ -58,6 +58,8 @@ class Quality(Enum):
     ONES = auto()  # every entry is 1
     CENTRED = auto()  # of mean zero; it is said as a MEAN of 0
     NORMAL = auto()  # `of` holds the mean and the covariance
+    COMPLEX = auto()
+    VARYING = auto()  # it depends on `of`, in a way that is not said
     OTHER = auto()  # a property that no statement expresses, such as "triangular"
 
 

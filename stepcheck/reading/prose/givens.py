@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stepcheck.reading.prose import lexicon
-from stepcheck.reading.prose.context import Cue
+from stepcheck.reading.prose.context import Cue, Quality, Said
 from stepcheck.reading.prose.descriptions import (
     Description,
     describe,
@@ -25,6 +25,7 @@ _SINGULAR_VERBS = lexicon.word_set("is denotes represents has follows")
 _DOUBTS = lexicon.word_set("not no non nor neither never unless without or")
 _BEFORE_BARE_SUBJECT = lexicon.word_set("with for and assume assuming ( take , by")
 _TREATS = lexicon.word_set("treat treating regard regarding")
+_DEPENDS = {("depends", "on"), ("depending", "on"), ("function", "of"), ("varies", "with")}
 _REACH = 12
 """How many words before its formula a phrase may begin."""
 
@@ -40,6 +41,7 @@ def givens_in(sentence: Sentence, cues: Sequence[frozenset[Cue]]) -> Sayings:
             while index <= place:
                 index = max(finder.read(index), index + 1)
             finder.read_law(place)
+            finder.read_dependence(place)
     return sayings
 
 
@@ -64,6 +66,16 @@ class _Finder:
             first, subjects = (last, [self._words[last]]) if is_single else list_up_to(self._words, last)
             if not self._is_object(first):
                 self._sayings.say_normal(subjects, law, first, is_claim=True)
+
+    def read_dependence(self, place: int) -> None:
+        """As in "A is a matrix that depends on t", from the t."""
+        before = self._words[max(place - _REACH, 0) : place]
+        texts = [word.text for word in before]
+        subjects = [word for word in before if word.formula and not is_size_pair(word)]
+        if subjects and tuple(texts[-2:]) in _DEPENDS and not _DOUBTS.intersection(texts[-4:]):
+            subject, variables = subjects[-1], subjects_of(self._words[place])
+            said = Said(subjects_of(subject), Quality.VARYING, subject.span, "depends on", of=variables)
+            self._sayings.add(subject, said)
 
     def _clause(self, index: int) -> int:
         """As in "A is symmetric", from its last subject."""

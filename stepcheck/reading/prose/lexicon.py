@@ -40,6 +40,7 @@ ADJECTIVES = _phrases(
         "constant|fixed|deterministic|nonrandom|non random|nonstochastic|non stochastic": (Q.CONSTANT,),
         "random|stochastic": (Q.RANDOM,),
         "scalar": (Q.SCALAR,),
+        "complex|complex valued": (Q.COMPLEX,),
         "independent|independently distributed": (Q.INDEPENDENT,),
         "identically distributed": (Q.IDENTICALLY_DISTRIBUTED,),
         "iid": _IID,
