@@ -42,9 +42,10 @@ def judge(claim: Statement, givens: Sequence[Statement] = ()) -> Judgement:
 
 def _weigh(claim: Statement, facts: Sequence[Statement], used: tuple[Statement, ...]) -> Judgement:
     attempt = proof.prove(claim, facts, thorough=False)
-    if isinstance(attempt, proof.NoProof) and not evidence.refutes(claim, facts):
-        attempt = proof.prove(claim, facts)
-    found = evidence.search(claim, facts, thorough=not isinstance(attempt, proof.Proof))
+    found = evidence.search(claim, facts, thorough=isinstance(attempt, proof.NoProof))
+    if isinstance(attempt, proof.NoProof) and found.counterexample is None:
+        # A claim that has not held on numbers is seldom true, and gets less of the search.
+        attempt = proof.prove(claim, facts, proof.WORK if found.trials else proof.WORK // 4)
     if isinstance(attempt, proof.Proof):
         if found.counterexample is not None:
             raise JudgesDisagree(f"{claim} has a proof, and the counterexample {found.counterexample}")

@@ -8,6 +8,6 @@ It is not complete: it knows no eigenvalue, rank or limit, and its searches stop
 """
 
 from stepcheck.proof.display import simplify
-from stepcheck.proof.prover import NoProof, Proof, prove
+from stepcheck.proof.prover import WORK, NoProof, Proof, prove
 
-__all__ = ["NoProof", "Proof", "prove", "simplify"]
+__all__ = ["WORK", "NoProof", "Proof", "prove", "simplify"]

@@ -81,7 +81,7 @@ def is_partial(term: Term, variable: Node | None = None) -> bool:
 
 def asserts_a_domain(statement: Statement) -> bool:
     """To read a logarithm or a matrix root is to take it to exist. A scalar root is read as that of |x|."""
-    domains = (unquantified(need) for need in of_role(of(statement), "domain"))
+    domains = (unquantified(need) for need in of_role(of(statement), "domain", "owed"))
     has_matrix_root = any(isinstance(need, Relation) and need.operator == "succeq" for need in domains)
     return has_matrix_root or Log in kinds_in(statement)
 

@@ -108,6 +108,8 @@ def _rewrite(ctx: Context, items: Iterable[tuple[str, Ratio]]) -> Form:
     total: Form = {}
     for word, value in items:
         result = _of_word(ctx, word)
+        if len(value.den) > 1:
+            ctx.budget.spend(len(result) * len(value.num) * len(value.den) // 32)  # for cancelling
         _accumulate(total, ((w, value if c is ctx.one else value * c) for w, c in result.items()))
     return total
 

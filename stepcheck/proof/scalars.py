@@ -35,7 +35,7 @@ def _settled(ctx: Context, value: Ratio) -> Ratio:
         top, bottom = _step(ctx, value.num), _step(ctx, value.den)
         if top is None and bottom is None:
             return value
-        ctx.budget.spend(2 + len(value.num))
+        ctx.budget.spend(2 + len(value.num) + len(value.num) * len(value.den) // 32)
         value = _quotient(top or Ratio(value.num), bottom or Ratio(value.den))
 
 

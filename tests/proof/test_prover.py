@@ -6,6 +6,7 @@ from stepcheck import judge as judging
 from stepcheck.judge import JudgesDisagree, judge
 from stepcheck.proof import NoProof, Proof, prove, simplify
 from stepcheck.terms import (
+    Cases,
     Count,
     Define,
     Det,
@@ -51,6 +52,11 @@ def test_the_inverse_of_a_root_does_not_grant_the_root_its_domain():
     claim = (x.T * y) ** 2 <= x.T * Sqrt(A) * x * (y.T * Sqrt(A).inv * y)
     assert isinstance(prove(claim, []), NoProof)
     assert isinstance(prove(claim, [definite(A)]), Proof)
+
+
+def test_nor_does_the_inverse_of_a_root_that_stands_in_one_case():
+    chosen = Cases(((Sqrt(A), a > 0),), B)
+    assert isinstance(prove(equal(chosen.inv, chosen.meaning.inv), []), NoProof)
 
 
 def test_a_logarithm_in_a_divisor_does_not_grant_its_own_domain():
