@@ -104,7 +104,7 @@ def _implied_limits(sheet: Sheet, letter: str, body: tree.Expr) -> Limits:
 
 
 def _entries(sheet: Sheet, letter: str, body: tree.Expr) -> tree.Expr | None:
-    """How many entries the letter runs over, if it stands under a vector or matrix that the step has whole."""
+    """How many entries the letter runs over, if it indexes a vector or matrix that the step has whole."""
     spaces = sheet.lexicon.usage.spaces
     scripted = (node for node in tree.walk(body) if isinstance(node, tree.Scripted))
     for name, _ in filter(None, map(split, scripted)):
