@@ -87,3 +87,17 @@ def test_the_two_norm_of_a_matrix_is_not_the_frobenius_norm(verdicts):
 def test_the_subscript_of_a_normal_law_is_its_size(verdicts):
     given = (r"A \in \mathbb{R}^{k \times p}", r"X \sim N_p(0, I)")
     assert verdicts(r"\[ AX \sim N_k(0, AA') \] And \[ AX \sim N_p(0, AA') \]", *given) == "proved ill-formed"
+    assert verdicts(r"\[ 2AX \sim N_p(0, 4AA') \] \[ 2AX \sim N_k(0, 4AA') \]", *given) == "ill-formed proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (r"x'x = \sum_i x_i^2", "proved"),
+        (r"x'x = 2 \sum_i x_i^2", "refuted"),
+        (r"\operatorname{tr}(A'A) = \sum_{i,j} a_{ij}^2", "proved"),
+        (r"\frac{1}{n} \sum_i (x - x_i) = x - \frac{1}{n} \sum_i x_i", "proved"),
+    ],
+)
+def test_a_sum_with_no_limits_runs_over_the_entries_of_what_is_declared(verdicts, claim, verdict):
+    assert verdicts(rf"\[ {claim} \]", r"x \in \mathbb{R}^p", r"A \in \mathbb{R}^{m \times k}") == verdict

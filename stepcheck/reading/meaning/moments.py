@@ -21,6 +21,7 @@ from stepcheck.reading.meaning.sheet import Draft, NotRead, Sheet, combined
 from stepcheck.reading.meaning.usage import SPREADS
 from stepcheck.reading.syntax import tree
 from stepcheck.reading.syntax.printing import to_latex
+from stepcheck.terms.node import DoesNotFit, record
 
 
 class UnknownLaw(NotRead):
@@ -136,9 +137,19 @@ def law(sheet: Sheet, node: tree.Expr) -> Draft:
     raise UnknownLaw(f"the law ${to_latex(node)}$ is not one that stepcheck knows", node.span)
 
 
+@record
+class _OfAnotherSize(terms.Normal):
+    """A normal law whose subscript is not its size. Equal nodes are one object, so it needs its own kind."""
+
+    subscript: str
+
+    def _fit(self) -> None:
+        raise DoesNotFit(f"the mean of this law must have the size {self.subscript}", self.mean)
+
+
 def _of_size(law: terms.Normal, size: terms.Dim) -> terms.Normal:
     if law.misfit is None and law.mean.shape.rows != size:
-        law.misfit = terms.Misfit(f"the mean of this law must have the size {size}", law, (law.mean,))
+        return _OfAnotherSize(law.mean, law.covariance, str(size))
     return law
 
 
