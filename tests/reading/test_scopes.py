@@ -93,3 +93,10 @@ def test_a_property_that_is_taken_back_proves_nothing_more(verdicts, quality, de
     before = rf"Let $M$ be a {quality} $p \times p$ matrix. Then \[ u'Mv = v'Mu. \]"
     after = rf"Now suppose $M$ {denial}. Then \[ u'Mv + v'Mu = 2v'Mu. \]"
     assert verdicts(before + after, r"u, v \in \mathbb{R}^p") == "proved unchecked"
+
+
+def test_a_case_beside_a_where_is_for_that_formula_alone(verdicts):
+    text = r"Take $t = m + 1$, where $m = E(X)$ when $X \in \pi_1$." + "\n\n"
+    text += r"Then \[ a'(X + X) = a'X + a'X = a'X \]"
+    givens = r"a, X, \mu \in \mathbb{R}^p", r"\Sigma \in \mathbb{R}^{p \times p}", r"X \sim (\mu, \Sigma)"
+    assert verdicts(text, *givens).endswith("proved refuted")

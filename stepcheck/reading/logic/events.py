@@ -66,7 +66,7 @@ class _Finder:
         self._words = ""  # since `_thread` last grew
         self._paragraph = 0
         self._in_theorem = False
-        self._may_trail = False  # whether a condition could still be for the last statement
+        self._may_trail = False  # whether a condition some words on could still be for the last statement
         self._count = 0  # of the statements so far
         self._start = 0  # where the events of the last statement begin
         self._host = 0  # where the events of the formula that a "where" would explain begin
@@ -134,7 +134,7 @@ class _Finder:
         own = {cue for cue, words in _BEFORE.items() if words.search(clause.before)}
         is_a_bound = clause.bracketed and all(each.sign in _BOUNDS for each in clause.chain.relations)
         is_beside = clause.part > 0 and (is_a_bound or bool(_CASE.search(clause.before)))
-        is_next = self._may_trail and len(self._words.split()) <= _TRAILING_WORDS
+        is_next = len(self._words.split()) <= (_TRAILING_WORDS if self._may_trail else 1)
         is_trailing = is_beside or (is_next and {Cue.WHERE, Cue.CASE} <= context.cues)
         self._may_trail = is_trailing or Cue.WHERE not in context.cues
         if not (is_trailing or clause.part or clause.chain.continues or Cue.WHERE in context.cues):
