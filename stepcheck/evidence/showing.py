@@ -157,8 +157,10 @@ def _source(number: int, source: poly.Symbol) -> str:
 
 
 def _outcomes(finite: dict[Term, poly.Value], coins: list[poly.Symbol]) -> Iterator[str]:
+    if not finite:
+        return
     chances: dict[str, Scalar] = {}
-    for faces in product((0, 1), repeat=len(coins)) if finite else ():
+    for faces in product((0, 1), repeat=len(coins)):
         values = dict(finite)
         for coin, face in zip(coins, faces, strict=True):
             values = {name: poly.faces(value, coin)[face] for name, value in values.items()}
@@ -166,8 +168,6 @@ def _outcomes(finite: dict[Term, poly.Value], coins: list[poly.Symbol]) -> Itera
         text = ", ".join(map(_in_line, values.values()))
         text = text if len(finite) == 1 else f"({text})"
         chances[text] = chances.get(text, 0) + prod(weights, start=numbers.ONE)
-    if not chances:
-        return
     *first, last = (f"${text}$" for text in chances)
     names = ", ".join(map(str, finite))
     subject = f"${names}$" if len(finite) == 1 else f"$({names})$"

@@ -112,7 +112,9 @@ def _simpler(cell: Cell, value: Plain) -> Iterator[Plain]:
     for place, item in enumerate(items):
         mirrored = {place, place % cols * cols + place // cols} if is_symmetric else {place}
         for simple in (*_SIMPLE, *_near(item)):
-            for places in (mirrored, {place}) if _digits(simple) < _digits(item) else ():
+            if _digits(simple) >= _digits(item):
+                continue
+            for places in (mirrored, {place}):
                 yield numbers.matrix(
                     rows, cols, [simple if k in places else old for k, old in enumerate(items)]
                 )

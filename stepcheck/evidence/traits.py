@@ -69,7 +69,8 @@ def _note(found: defaultdict[Node, Traits], left: Term, operator: str, right: Te
         if (shaped := _form_in(left, right)) and (name := name_of(shaped[0])) is not None:
             found[name].forms.add(shaped[1])
     elif operator in ("succ", "succeq"):
-        for part in _definite_parts(left) if bound == 0 else (left, right):
+        parts = _definite_parts(left) if bound == 0 else (left, right)
+        for part in parts:
             if (name := name_of(part)) is not None:
                 found[name].forms.add(Form.DEFINITE if operator == "succ" else Form.SEMIDEFINITE)
     elif operator != "!=" and bound is not None and (name := name_of(left)) is not None:

@@ -167,9 +167,10 @@ def _side(scope: Scope, term: t.Term, indices: Indices) -> Plain:
     try:
         return scope.value(term, indices)
     except OutsideDomain:
-        for part in term.children if isinstance(term, _ARITHMETIC) else ():
-            with suppress(OutsideDomain):
-                _side(scope, cast(t.Term, part), indices)
+        if isinstance(term, _ARITHMETIC):
+            for part in term.children:
+                with suppress(OutsideDomain):
+                    _side(scope, cast(t.Term, part), indices)
         raise
 
 
