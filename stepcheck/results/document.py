@@ -31,7 +31,7 @@ class Suggestion:
     statement: Statement
     """The corrected step, or the hypothesis to add."""
     kind: str = "other"
-    """What is changed: sign, factor, transpose, inverse, order, term, name, power, direction or hypothesis."""
+    """sign, factor, transpose, inverse, order, term, name, power, operator, direction or hypothesis."""
 
 
 @dataclass(frozen=True)
