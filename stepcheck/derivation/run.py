@@ -10,12 +10,12 @@ from stepcheck.derivation.chains import Link
 from stepcheck.judge import judge
 from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult, PartResult
 from stepcheck.results.judgement import Judgement, Verdict
-from stepcheck.terms import Operator, Relation, Statement, conjuncts
+from stepcheck.terms import MIRRORED, Operator, Relation, Statement, conjuncts
 
 if TYPE_CHECKING:
     from stepcheck.derivation.board import Derivation, Erratum
 
-_MIRRORED: dict[Operator, Operator] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_MIRRORED: dict[str, Operator] = {**MIRRORED, "!=": "!="}
 
 
 def run(derivation: Derivation) -> DerivationResult:

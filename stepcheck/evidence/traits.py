@@ -43,9 +43,6 @@ class Traits:
         return self.lower is not None or not self.forms.isdisjoint((Form.DEFINITE, Form.SEMIDEFINITE))
 
 
-FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
-
-
 def name_of(term: Node) -> Node | None:
     """The name of a lone variable, member or function value."""
     if isinstance(term, t.Var):
@@ -58,8 +55,8 @@ def traits_in(givens: Iterable[Statement]) -> defaultdict[Node, Traits]:
     for given in map(t.unquantified, givens):
         if isinstance(given, t.Relation):
             _note(found, given.left, given.operator, given.right)
-            if given.operator in FLIPPED:
-                _note(found, given.right, FLIPPED[given.operator], given.left)
+            if given.operator in t.MIRRORED:
+                _note(found, given.right, t.MIRRORED[given.operator], given.left)
     return found
 
 

@@ -11,6 +11,7 @@ from stepcheck.repair import suggest
 from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.terms import (
+    MIRRORED,
     Node,
     Number,
     Operator,
@@ -25,7 +26,7 @@ from stepcheck.terms import (
 )
 
 PROPORTIONAL = "propto"
-_MIRRORED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=", PROPORTIONAL: PROPORTIONAL}
+_MIRRORED = {**MIRRORED, PROPORTIONAL: PROPORTIONAL}
 
 
 def sign_of(link: Node) -> str | None:

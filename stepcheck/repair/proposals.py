@@ -11,7 +11,6 @@ from stepcheck.repair.edits import Edit, Editor, Stock
 from stepcheck.repair.sites import Site, conclusion, term_sites
 
 LEFT, RIGHT = 0, 1
-_REVERSED: dict[str, t.Operator] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _WEAKENED: dict[str, t.Operator] = {"<": "<=", ">": ">=", "succ": "succeq"}
 _LONGEST_MISSING_TERM = 16
 
@@ -64,8 +63,8 @@ def _may_fit(new: t.Node, site: Site, claim: t.Statement) -> bool:
 
 def redirected(claim: t.Statement) -> Iterator[Proposal]:
     site = conclusion(claim)
-    if isinstance(relation := site.node, t.Relation) and relation.operator in _REVERSED:
-        new = t.Relation(relation.left, _REVERSED[relation.operator], relation.right)
+    if isinstance(relation := site.node, t.Relation) and relation.operator in t.MIRRORED.keys() - {"="}:
+        new = t.Relation(relation.left, t.MIRRORED[relation.operator], relation.right)
         yield _proposal("direction", site, Edit(new, "reverse the inequality"))
 
 

@@ -63,6 +63,7 @@ from stepcheck.terms.names import binding, free_names, fresh, kinds_in, replace,
 from stepcheck.terms.node import Abbreviation, Node, Statement, Term, TermLike
 from stepcheck.terms.shapes import ONE, SCALAR, Dim, Misfit, Shape
 from stepcheck.terms.statements import (
+    MIRRORED,
     And,
     ChiSquare,
     Define,
@@ -81,6 +82,7 @@ from stepcheck.terms.statements import (
 )
 
 __all__ = [
+    "MIRRORED",
     "ONE",
     "SCALAR",
     "Abbreviation",

@@ -9,6 +9,8 @@ from stepcheck.terms.atoms import Apply, Count, Family, Index, Member, Var
 from stepcheck.terms.node import Node, Statement, Term, record, require_alike, require_scalars, require_square
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">=", "succ", "succeq"]
+MIRRORED: dict[str, Operator] = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+"""The operator that says the same with the sides exchanged."""
 _SIDES = "the two sides must have one shape"
 
 
