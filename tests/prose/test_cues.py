@@ -54,6 +54,7 @@ Approximately, $Z \sim N(0, 1)$. → mentioned
 Fix $k$ with $x_k = 0$. → condition+mentioned+where
 Choose $k$ such that $x_k = 0$. → condition+mentioned
 Repeat until $x < 1$. → case+condition
+where $a = b$ when $x > 0$ → where case+condition
 The points for which $a = 1$ are kept. → case+condition
 """
 

@@ -164,7 +164,7 @@ def governing_cues(words: Sequence[Word]) -> list[frozenset[Cue]]:
     matches = _phrase_pattern().finditer(" ".join(texts) + " ") if any(map(str.isalpha, texts)) else ()
     phrases = {match.start(): match.lastgroup or "" for match in matches}
     states = [_State()]  # and one for each open bracket
-    cues = []
+    cues: list[frozenset[Cue]] = []
     for index, (word, start) in enumerate(zip(words, starts, strict=False)):
         following = texts[index + 1 : index + 1 + _LOOKAHEAD]
         if word.text == "(":
@@ -175,9 +175,10 @@ def governing_cues(words: Sequence[Word]) -> list[frozenset[Cue]]:
         if index and (above := words[index - 1].formula):
             state.go_on(above, word)
         if start in phrases:
+            is_explaining = any(Cue.WHERE in each for each in cues[-1:])
             state.meet(phrases[start])
             state.opener = word.text
-            state.is_trailing = word.text in _TRAILS and _follows_a_claim(words, index)
+            state.is_trailing = word.text in _TRAILS and not is_explaining and _follows_a_claim(words, index)
         elif word.text in (",", ";", ":", "that"):
             state.pause(following)
         elif word.text == "." and not _POINTS_AHEAD.intersection(texts[max(index - _LOOKAHEAD, 0) : index]):
