@@ -19,6 +19,9 @@ LEMMA = r"\begin{lemma} If $A^2 = A$ then \[ A^3 = A \] \end{lemma}"
         r"If $a = 1$ then $ax = x$. In general, $2ax = 2x$.",
         r"It is defined unless $x = 0$. We have \[ x^2 = x^3 \]",
         ITEMS + r"For a general matrix, $A'A = A^2$. \end{enumerate}",
+        "We have $(a-x)^2 \\ge 0$, with equality iff $a = x$.\n\nWe find \\[ a^2 - x^2 = 0 \\cdot a \\]",
+        "Now $(a-x)^2 \\ge 0$, and equality holds at $a = x$.\n\nWe find \\[ a^2 - x^2 = 0 \\cdot a \\]",
+        "The minimum of $(a-x)^2$ is attained at $a = x$.\n\nWe find \\[ a^2 - x^2 = 0 \\cdot a \\]",
         r"\[ H_0: a = x \] We have \[ a^2 - x^2 = 0 \cdot a \]",
     ],
 )

@@ -29,6 +29,9 @@ def from_above(state: State, link: Link, trial: Trial) -> Trial | None:
         return None
     if last.clause.prefix is not None and not thread.is_stacked:
         return None
+    is_closed = last.is_trailing or (last.is_case and link.paragraph > last.paragraph + last.formula.display)
+    if is_closed and not thread.is_stacked:
+        return None
     if last.in_arrow and last.formula is not link.formula and last not in state.kept:
         # What an arrow concludes is not asserted, unless its premise is.
         return None

@@ -48,7 +48,7 @@ _PHRASES = {
         r"|(?:first order|optimality|stationarity|stationary|kkt|necessary) conditions?|focs?"
         r"|(?:normal|score|likelihood|estimating|characteristic|eigenvalue) equations?"
         r"|(?:at|for) (?:the|a|an) (?:optimum|minimum|maximum|extremum|stationary point|critical point)"
-        r"|vanish(?:es)?|equating|must (?:be|satisfy|have|hold|equal)|equality (?:holds|if|when)"
+        r"|vanish(?:es)?|equating|must (?:be|satisfy|have|hold|equal)"
     ),
     # These only sound like suppositions: they point back to one, or announce some working.
     "plain": (
@@ -90,6 +90,8 @@ _PHRASES = {
     "provided": (
         r"if|iff|when|whenever|unless|provided|in case|case(?: where| that| of)?|as long as|setting|putting"
         r"|(?:for|at|under)(?= (?:all |any |each |every |some )?§(?!§))"
+        r"|equality(?: holds)?(?= (?:if|iff|when|only|exactly|at|for))"
+        r"|(?:attained|achieved|reached) (?:at|by|for)"
         r"|(?:for|at) which(?= §)|until|(?:roots?|zeros) of(?= §)"
         rf"|{_LOCUS}(?= (?:is |are )?(?:given by )?(?:: )?§)"
     ),
