@@ -120,3 +120,10 @@ def test_a_constant_is_free_of_the_arguments_at_the_head(verdicts):
 def test_a_mixed_number_is_accused_only_if_both_readings_fail(verdicts):
     assert verdicts(r"\[ 7/2 = 3\tfrac12 \]") == "proved"
     assert verdicts(r"\[ 9/2 = 3\tfrac12 \]") == "refuted"
+
+
+def test_an_odd_root_keeps_the_sign(verdicts):
+    assert verdicts(r"\[ \sqrt[3]{t^3} = t \]", r"t \in \mathbb{R}") == "proved"
+    assert verdicts(r"\[ \sqrt[3]{t^3} = |t| \]", r"t \in \mathbb{R}") == "refuted"
+    assert verdicts(r"\[ \sqrt[3]{-8} = -2 \]") == "proved"
+    assert verdicts(r"\[ \sqrt[3]{u} = u^{1/3} \]", "u > 0") == "proved"

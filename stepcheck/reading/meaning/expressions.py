@@ -60,7 +60,7 @@ def read(sheet: Sheet, node: tree.Expr) -> Draft:
             base = sheet.square(sheet.read(body))
             if degree is None:
                 return combined(base.pair, terms.Sqrt, base)
-            return combined(base.pair, lambda x, n: x ** (1 / n), base, sheet.scalar(degree))
+            return combined(base.pair, _root, base, sheet.scalar(degree))
         case tree.Factorial(body):
             return combined(UNIT, _factorial, sheet.scalar(body))
         case tree.Binomial(top, bottom):
@@ -76,6 +76,14 @@ def read(sheet: Sheet, node: tree.Expr) -> Draft:
         case tree.Operator():
             raise NotRead(f"nothing follows ${to_latex(node)}$", node.span)
     raise NotRead(f"${to_latex(node)}$ is not understood as a quantity", node.span)
+
+
+def _root(base: terms.Term, degree: terms.Term) -> terms.Term:
+    """An odd root of a negative number is the real one."""
+    if base.is_scalar and isinstance(degree, terms.Number) and degree.value % 2 == 1:
+        size = abs(base) ** (1 / degree)
+        return terms.Mul((terms.Cases(((terms.as_term(-1), base < 0),), terms.as_term(1)), size))
+    return base ** (1 / degree)
 
 
 def _factorial(count: terms.Term) -> terms.Term:
