@@ -81,7 +81,8 @@ class SizeChooser:
         """Sizes that the givens allow, near to those wished for, and values for the free indices."""
         sizes, most = dict(wish), max(wish.values(), default=3)
         for index in self.indices:
-            sizes[index] = random.randint(1, random.choice((min(wish.values(), default=3), most)))
+            # A wish may be an earlier trial's, in which an index was 0 or less.
+            sizes[index] = random.randint(1, max(1, random.choice((min(wish.values(), default=3), most))))
         if self.literals and random.random() < 0.3:
             sizes.update({letter: max(sizes[letter], min(self.literals[-1], 12)) for letter in self.letters})
         attempt = 0

@@ -214,3 +214,9 @@ def test_numpy_and_the_prover_are_not_imported():
         "import sys, stepcheck.evidence; sys.exit('numpy' in sys.modules or 'stepcheck.proof' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_premise_may_make_an_index_zero():
+    found = search(t.Iff(equal(i * a, 0), equal(i, 0)), [a > 0, w[i] > 0])
+    assert found.counterexample is None
+    assert found.witnessed
