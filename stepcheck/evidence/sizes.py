@@ -79,10 +79,11 @@ class SizeChooser:
 
     def admissible(self, wish: Sizes, random: Random, budget: Budget) -> Sizes:
         """Sizes that the givens allow, near to those wished for, and values for the free indices."""
-        sizes, most = dict(wish), max(wish.values(), default=3)
+        # A wish may be an earlier trial's, in which an index was 0 or less.
+        wished = [max(1, size) for size in wish.values()] or [3]
+        sizes, most = dict(wish), max(wished)
         for index in self.indices:
-            # A wish may be an earlier trial's, in which an index was 0 or less.
-            sizes[index] = random.randint(1, max(1, random.choice((min(wish.values(), default=3), most))))
+            sizes[index] = random.randint(1, random.choice((min(wished), most)))
         if self.literals and random.random() < 0.3:
             sizes.update({letter: max(sizes[letter], min(self.literals[-1], 12)) for letter in self.letters})
         attempt = 0
