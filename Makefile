@@ -7,7 +7,7 @@ verify: .venv/with-test
 	$(BIN)/stepcheck verify
 
 test: .venv/with-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .

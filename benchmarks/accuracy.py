@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 from stepcheck.reading.check import check, check_document
 from stepcheck.reading.given_file import read_given_file
-from stepcheck.reading.source import SUFFIXES
-from stepcheck.reading.source.loading import read_document
+from stepcheck.reading.latex.source import SUFFIXES
+from stepcheck.reading.latex.source.loading import read_document
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Verdict
 

@@ -19,7 +19,7 @@ from benchmarks.process import HEADINGS, run_python
 from numeric.checks import Ledger
 from numeric.crosscheck import experiment_for
 from numeric.evaluation import Array
-from numeric.principles import SciPyTools
+from numeric.reference import SciPyTools
 from numeric.world import Setting, World
 
 # None of these is a setting of `verify`.

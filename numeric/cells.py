@@ -13,8 +13,8 @@ import numpy as np
 
 from derivations.notation import p1, p2, x
 from numeric.evaluation import Array, Measure
+from numeric.statistical_tests import BoundedMean
 from numeric.world import World
-from stepcheck.evidence.sampling import BoundedMean
 from stepcheck.terms import Region
 
 _COUNT = 6

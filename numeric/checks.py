@@ -9,7 +9,7 @@ import numpy as np
 
 from numeric.evaluation import PRECISE, CannotEvaluate, mp
 from numeric.experiment import Decisions, Identity, Observations, Sampled
-from numeric.principles import Tools
+from numeric.reference import Tools
 from numeric.world import Setting, World
 from stepcheck.results.simulation import Check
 

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from derivations import NAMES
 from numeric.checks import Ledger
 from numeric.experiment import Experiment
-from numeric.principles import MpmathTools, SciPyTools
+from numeric.reference import MpmathTools, SciPyTools
 from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
 from stepcheck.errors import InputError

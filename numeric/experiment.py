@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from numeric.statistical_tests import Tally
 from numeric.world import World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import Tally
 from stepcheck.results.simulation import Figure
 
 _BATCH = 10_000

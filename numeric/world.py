@@ -10,8 +10,8 @@ import numpy as np
 
 from derivations import notation as n
 from numeric.evaluation import Array, CannotEvaluate, Scope
-from numeric.principles import Tools
-from numeric.principles.samples import Totals
+from numeric.reference import Tools
+from numeric.reference.samples import Totals
 from stepcheck.derivation import Link, Result
 from stepcheck.terms import Iff, Implies, Proportional, Relation, Statement
 

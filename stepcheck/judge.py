@@ -3,28 +3,16 @@
 from collections.abc import Sequence
 
 from stepcheck import evidence, proof
+from stepcheck import terms as t
 from stepcheck.results.judgement import Judgement, Verdict
-from stepcheck.terms import (
-    Count,
-    Define,
-    Relation,
-    Statement,
-    as_dim,
-    conjuncts,
-    definitions,
-    free_names,
-    relevant,
-    substitute,
-    underlying_names,
-)
 
 
 class JudgesDisagree(Exception):
     """A claim has both a proof and a counterexample: a fault in stepcheck, and never a verdict."""
 
 
-def judge(claim: Statement, givens: Sequence[Statement] = ()) -> Judgement:
-    used = tuple(relevant(claim, conjuncts(givens)))
+def judge(claim: t.Statement, givens: Sequence[t.Statement] = ()) -> Judgement:
+    used = tuple(t.relevant(claim, t.conjuncts(givens)))
     if fault := _fault_in_definitions(used):
         return Judgement(Verdict.UNCHECKED, fault, used=used)
     claim, facts = _with_sizes_fixed(claim, used)
@@ -40,7 +28,7 @@ def judge(claim: Statement, givens: Sequence[Statement] = ()) -> Judgement:
         return Judgement(Verdict.UNCHECKED, "it is nested too deeply", used=used)
 
 
-def _weigh(claim: Statement, facts: Sequence[Statement], used: tuple[Statement, ...]) -> Judgement:
+def _weigh(claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.Statement, ...]) -> Judgement:
     attempt = proof.prove(claim, facts, thorough=False)
     found = evidence.search(claim, facts, thorough=isinstance(attempt, proof.NoProof))
     if isinstance(attempt, proof.NoProof) and found.counterexample is None:
@@ -60,30 +48,32 @@ def _weigh(claim: Statement, facts: Sequence[Statement], used: tuple[Statement, 
     return Judgement(Verdict.UNCHECKED, f"{attempt.why}; {found.why}", used=used)
 
 
-def _fault_in_definitions(givens: Sequence[Statement]) -> str | None:
-    defined = definitions(givens)
+def _fault_in_definitions(givens: Sequence[t.Statement]) -> str | None:
+    defined = t.definitions(givens)
     for given in givens:
-        if not isinstance(given, Define):
+        if not isinstance(given, t.Define):
             continue
         if defined[given.name] != given:
             return f"${given.subject}$ has two definitions"
-        if given.name in underlying_names(given.value, defined):
+        if given.name in t.underlying_names(given.value, defined):
             return f"the definition of ${given.subject}$ is circular"
     return None
 
 
-def _with_sizes_fixed(claim: Statement, givens: Sequence[Statement]) -> tuple[Statement, list[Statement]]:
+def _with_sizes_fixed(
+    claim: t.Statement, givens: Sequence[t.Statement]
+) -> tuple[t.Statement, list[t.Statement]]:
     """Put in what a given such as p = 2 or N := N1 + N2 says of a size, in shapes too."""
     for given in givens:
         match given:
-            case Define(Count() as letter, value) | Relation(Count() as letter, "=", value):
+            case t.Define(t.Count() as letter, value) | t.Relation(t.Count() as letter, "=", value):
                 try:
-                    as_dim(value)
+                    t.as_dim(value)
                 except TypeError:
                     continue
-                if letter not in free_names(value):
+                if letter not in t.free_names(value):
                     # Its value is still a positive integer, which n := N - 2 does not show.
                     rest = [*(other for other in givens if other is not given), value >= 1]
-                    fixed = [substitute(statement, {letter: value}) for statement in (claim, *rest)]
+                    fixed = [t.substitute(statement, {letter: value}) for statement in (claim, *rest)]
                     return _with_sizes_fixed(fixed[0], fixed[1:])
     return claim, list(givens)

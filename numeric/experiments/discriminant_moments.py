@@ -9,10 +9,10 @@ from scipy import stats
 
 from numeric.curves import curve, histogram
 from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.principles import SciPyTools
+from numeric.reference import SciPyTools
+from numeric.statistical_tests import NormalLaw, NormalMean, NormalVariance
 from numeric.world import Setting, World
 from stepcheck.derivation import Derivation, Result
-from stepcheck.evidence.sampling import NormalLaw, NormalMean, NormalVariance
 from stepcheck.results.simulation import Figure
 from stepcheck.terms import Distributed, Normal
 

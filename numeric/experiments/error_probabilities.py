@@ -10,10 +10,10 @@ from derivations.notation import c
 from numeric.curves import curve
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.principles import SciPyTools
+from numeric.reference import SciPyTools
+from numeric.statistical_tests import BoundedMean, Frequency
 from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import BoundedMean, Frequency
 from stepcheck.results.simulation import Figure
 
 CUTOFF = 0.625

@@ -9,11 +9,11 @@ from derivations.notation import l, lam, x
 from numeric.curves import curve
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.principles import SciPyTools
-from numeric.principles.vectors import central_differences, direction
+from numeric.reference import SciPyTools
+from numeric.reference.vectors import central_differences, direction
+from numeric.statistical_tests import NormalVariance
 from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import NormalVariance
 from stepcheck.results.simulation import Figure
 
 _MULTIPLIER = 1.75

@@ -8,10 +8,10 @@ from scipy import stats
 from derivations.leave_one_out import m, rest, u, w
 from derivations.notation import C, x
 from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.principles.samples import mean, scatter
+from numeric.reference.samples import mean, scatter
+from numeric.statistical_tests import Frequency
 from numeric.world import World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import Frequency
 
 
 def identities(derivation: Derivation, world: World) -> Observations:

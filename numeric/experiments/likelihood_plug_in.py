@@ -8,10 +8,10 @@ import numpy as np
 from derivations.notation import N1, N2, S, x, xbar1, xbar2
 from numeric.evaluation import Array
 from numeric.experiment import Decisions, Experiment, Identity, Observations, Sampled
-from numeric.principles.samples import Totals
+from numeric.reference.samples import Totals
+from numeric.statistical_tests import Frequency
 from numeric.world import World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import Frequency
 
 
 def _cases(world: World) -> tuple[tuple[tuple[int, int], str, str, str], ...]:

@@ -10,10 +10,10 @@ from derivations.likelihood_ratio import L0, L1, A, Sigma0, Sigma1, lam0
 from derivations.notation import C, lam, x, x1, x2, xbar1, xbar2
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.principles.samples import mean, scatter
+from numeric.reference.samples import mean, scatter
+from numeric.statistical_tests import CalibratedFrequency, Frequency
 from numeric.world import World, last_relation
 from stepcheck.derivation import Derivation, Link
-from stepcheck.evidence.sampling import CalibratedFrequency, Frequency
 
 # The 200th least of 3,999 draws cuts off 5% on average.
 _PILOT, _RANK = 3999, 200

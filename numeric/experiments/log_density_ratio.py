@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from derivations.notation import U, k, x
 from numeric.experiment import Decisions, Experiment, Identity, Observations, Sampled
+from numeric.statistical_tests import BoundedMean
 from numeric.world import World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import BoundedMean
 
 _THRESHOLD = 1.75
 

@@ -9,9 +9,9 @@ from derivations.notation import c
 from numeric.cells import TwoPopulations
 from numeric.experiment import Decisions, Experiment, Identity, Observations, Sampled
 from numeric.experiments.error_probabilities import CUTOFF, Errors
+from numeric.statistical_tests import BoundedMean
 from numeric.world import World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import BoundedMean
 
 
 def identities(derivation: Derivation, world: World) -> Observations:

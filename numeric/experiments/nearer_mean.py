@@ -7,9 +7,9 @@ import numpy as np
 from derivations.notation import x
 from numeric.evaluation import Array
 from numeric.experiment import Decisions, Experiment, Identity, Observations, Sampled
+from numeric.statistical_tests import NormalMean
 from numeric.world import World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import NormalMean
 
 
 def _coefficient(world: World) -> Array:

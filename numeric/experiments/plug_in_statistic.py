@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from derivations.notation import c, x, x1, x2
 from numeric.experiment import Decisions, Experiment, Identity, Observations, Sampled
-from numeric.principles.samples import mean, plug_in_log_ratio, pooled_covariance
+from numeric.reference.samples import mean, plug_in_log_ratio, pooled_covariance
+from numeric.statistical_tests import ChiSquareMean, NormalMean
 from numeric.world import World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import ChiSquareMean, NormalMean
 
 _CUTOFF = -0.375
 

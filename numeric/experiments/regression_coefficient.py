@@ -8,12 +8,12 @@ from derivations.notation import D2, S, x, x1, x2, xbar1, xbar2
 from derivations.regression_coefficient import b
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.principles.batches import inverse_forms
-from numeric.principles.samples import mean, median_sample_distance, plug_in_log_ratio, scatter
-from numeric.principles.vectors import central_differences
+from numeric.reference.batches import inverse_forms
+from numeric.reference.samples import mean, median_sample_distance, plug_in_log_ratio, scatter
+from numeric.reference.vectors import central_differences
+from numeric.statistical_tests import Frequency
 from numeric.world import World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import Frequency
 
 
 def _dummy(world: World) -> Array:

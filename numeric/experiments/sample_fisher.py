@@ -8,12 +8,12 @@ import numpy as np
 from derivations.notation import D2, l, x, x1, x2
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.principles.batches import inverse_forms
-from numeric.principles.samples import mean, median_sample_distance, plug_in_log_ratio, pooled_covariance
-from numeric.principles.vectors import direction
+from numeric.reference.batches import inverse_forms
+from numeric.reference.samples import mean, median_sample_distance, plug_in_log_ratio, pooled_covariance
+from numeric.reference.vectors import direction
+from numeric.statistical_tests import Frequency
 from numeric.world import World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import Frequency
 
 
 def identities(derivation: Derivation, world: World) -> Observations:

@@ -7,9 +7,9 @@ import numpy as np
 from derivations.notation import S, d, l, x1, x2
 from numeric.evaluation import Array
 from numeric.experiment import Experiment, Identity, Observations, Sampled
+from numeric.statistical_tests import ChiSquareMean, NormalMean
 from numeric.world import World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import ChiSquareMean, NormalMean
 
 
 def _sums_of_squares(first: Array, second: Array) -> tuple[Array, Array, Array]:

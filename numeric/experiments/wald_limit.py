@@ -10,11 +10,11 @@ from derivations.notation import S, x, x1, x2, xbar1, xbar2
 from numeric.curves import curve
 from numeric.experiment import Experiment, Identity, Observations, Sampled
 from numeric.experiments.discriminant_moments import normal_law
-from numeric.principles import SciPyTools
-from numeric.principles.samples import mean, plug_in_log_ratio, scatter
+from numeric.reference import SciPyTools
+from numeric.reference.samples import mean, plug_in_log_ratio, scatter
+from numeric.statistical_tests import NormalLaw, NormalMean, NormalVariance
 from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
-from stepcheck.evidence.sampling import NormalLaw, NormalMean, NormalVariance
 from stepcheck.results.simulation import Figure
 
 # The law of V is then within about 1e-12 of its limit, which no run can see.

@@ -11,7 +11,7 @@ import pytest
 
 from stepcheck.errors import InputError
 from stepcheck.reading.files import FileChecker
-from stepcheck.reading.source import SUFFIXES
+from stepcheck.reading.latex.source import SUFFIXES
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Verdict
 from stepcheck.writing.findings import describe, summary

@@ -6,32 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
+from stepcheck import terms as t
 from stepcheck.derivation.statements import StatementLike, as_statement
-from stepcheck.terms import (
-    Iff,
-    Implies,
-    Operator,
-    Proportional,
-    Relation,
-    Statement,
-    Term,
-    TermLike,
-    Var,
-    as_term,
-    relate,
-)
 
-Sign = Operator | Literal["propto"]
+Sign = t.Operator | Literal["propto"]
 
 
 @dataclass(frozen=True, eq=False)
 class Link:
     """One step, with all that may be used to prove it."""
 
-    statement: Statement | None
+    statement: t.Statement | None
     """None for a cited theorem that is stated only in words."""
     reason: str
-    givens: tuple[Statement, ...] = ()
+    givens: tuple[t.Statement, ...] = ()
     lemmas: tuple[Lemma, ...] = ()
     continues: bool = False
     """Whether it starts where the link above ended."""
@@ -45,7 +33,7 @@ class Link:
 class Lemma:
     """An earlier result, as it stood when it was named. So no link can rest on itself or on a later one."""
 
-    conclusion: Statement
+    conclusion: t.Statement
     links: tuple[Link, ...]
 
 
@@ -53,25 +41,25 @@ class Lemma:
 class Result:
     """Links that lead to one conclusion."""
 
-    givens: tuple[Statement, ...]
+    givens: tuple[t.Statement, ...]
     name: str = ""
     question: str = ""
     """How an examiner would ask for it."""
     links: list[Link] = field(default_factory=list)
 
     @property
-    def conclusion(self) -> Statement:
+    def conclusion(self) -> t.Statement:
         if not self.links or (statement := self.links[-1].statement) is None:
             raise ValueError("this result states nothing yet")
         return statement
 
     @property
-    def term(self) -> Term:
+    def term(self) -> t.Term:
         """The right side of the relation that it ends with."""
         match self.conclusion:
-            case Relation(_, _, right) | Proportional(_, right):
+            case t.Relation(_, _, right) | t.Proportional(_, right):
                 return right
-            case Implies(_, Relation(_, _, right)) | Iff(_, Relation(_, _, right)):
+            case t.Implies(_, t.Relation(_, _, right)) | t.Iff(_, t.Relation(_, _, right)):
                 return right
         raise ValueError(f"the result {self.name!r} does not end with a term")
 
@@ -79,12 +67,14 @@ class Result:
     def marks(self) -> float:
         return sum(link.marks for link in self.links)
 
-    def add(self, statement: Statement, reason: str, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+    def add(
+        self, statement: t.Statement, reason: str, marks: float = 0, using: Sequence[Result] = ()
+    ) -> Self:
         lemmas = tuple(earlier._as_lemma(self.givens) for earlier in using)
         self.links.append(Link(statement, reason, self.givens, lemmas, bool(self.links), marks))
         return self
 
-    def _as_lemma(self, in_force: tuple[Statement, ...]) -> Lemma:
+    def _as_lemma(self, in_force: tuple[t.Statement, ...]) -> Lemma:
         for given in self.givens:
             if given not in in_force:
                 raise ValueError(f"${self.conclusion}$ cannot be used here, since it rests on ${given}$")
@@ -98,47 +88,49 @@ class Chain(Result):
     `marks` makes the new line a milestone, and `using` names the earlier results that its proof may use.
     """
 
-    start: Term
-    lines: list[Term] = field(default_factory=list)
+    start: t.Term
+    lines: list[t.Term] = field(default_factory=list)
     """The right side of each link."""
     relation: Sign = "="
     """How the start stands to the last line."""
-    varying: tuple[Var, ...] = ()
+    varying: tuple[t.Var, ...] = ()
 
-    def eq(self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+    def eq(self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
         return self._relate("=", line, reason, marks, using)
 
-    def le(self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+    def le(self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
         return self._relate("<=", line, reason, marks, using)
 
-    def lt(self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+    def lt(self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
         return self._relate("<", line, reason, marks, using)
 
-    def ge(self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+    def ge(self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
         return self._relate(">=", line, reason, marks, using)
 
-    def gt(self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
+    def gt(self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
         return self._relate(">", line, reason, marks, using)
 
     def proportional(
-        self, line: TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()
+        self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()
     ) -> Self:
         return self._relate("propto", line, reason, marks, using)
 
     @property
-    def conclusion(self) -> Statement:
+    def conclusion(self) -> t.Statement:
         if not self.lines:
             raise ValueError("this chain has no link yet")
         return self._statement(self.start, self.relation, self.lines[-1])
 
-    def _relate(self, sign: Sign, line: TermLike, reason: str, marks: float, using: Sequence[Result]) -> Self:
+    def _relate(
+        self, sign: Sign, line: t.TermLike, reason: str, marks: float, using: Sequence[Result]
+    ) -> Self:
         self.relation = _composed(self.relation, sign)
-        statement = self._statement([self.start, *self.lines][-1], sign, as_term(line))
+        statement = self._statement([self.start, *self.lines][-1], sign, t.as_term(line))
         self.lines.append(statement.right)
         return self.add(statement, reason, marks, using)
 
-    def _statement(self, left: Term, sign: Sign, right: Term) -> Relation | Proportional:
-        return Proportional(left, right, self.varying) if sign == "propto" else relate(left, sign, right)
+    def _statement(self, left: t.Term, sign: Sign, right: t.Term) -> t.Relation | t.Proportional:
+        return t.Proportional(left, right, self.varying) if sign == "propto" else t.relate(left, sign, right)
 
 
 def _composed(first: Sign, second: Sign) -> Sign:
@@ -153,30 +145,30 @@ def _composed(first: Sign, second: Sign) -> Sign:
 class Argument(Result):
     """start ⇒ ... ⇔ ... ⇒ end. The start is a premise, and is not itself claimed."""
 
-    start: Statement
-    lines: list[Statement] = field(default_factory=list)
+    start: t.Statement
+    lines: list[t.Statement] = field(default_factory=list)
     """The conclusion of each link."""
 
     def implies(
         self, line: StatementLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()
     ) -> Self:
-        return self._infer(Implies, line, reason, marks, using)
+        return self._infer(t.Implies, line, reason, marks, using)
 
     def iff(
         self, line: StatementLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()
     ) -> Self:
-        return self._infer(Iff, line, reason, marks, using)
+        return self._infer(t.Iff, line, reason, marks, using)
 
     @property
-    def conclusion(self) -> Statement:
+    def conclusion(self) -> t.Statement:
         if not self.lines:
             raise ValueError("this argument has no link yet")
-        is_reversible = all(isinstance(link.statement, Iff) for link in self.links)
-        return (Iff if is_reversible else Implies)(self.start, self.lines[-1])
+        is_reversible = all(isinstance(link.statement, t.Iff) for link in self.links)
+        return (t.Iff if is_reversible else t.Implies)(self.start, self.lines[-1])
 
     def _infer(
         self,
-        arrow: type[Implies | Iff],
+        arrow: type[t.Implies | t.Iff],
         line: StatementLike,
         reason: str,
         marks: float,

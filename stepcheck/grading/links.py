@@ -5,35 +5,22 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import cast
 
+from stepcheck import terms as t
 from stepcheck.evidence import refutes
 from stepcheck.judge import judge
 from stepcheck.repair import suggest
 from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Judgement, Verdict
-from stepcheck.terms import (
-    MIRRORED,
-    Node,
-    Number,
-    Operator,
-    Proportional,
-    Relation,
-    Statement,
-    Term,
-    Zero,
-    conjuncts,
-    relate,
-    relevant,
-)
 
 PROPORTIONAL = "propto"
-_MIRRORED = {**MIRRORED, PROPORTIONAL: PROPORTIONAL}
+_MIRRORED = {**t.MIRRORED, PROPORTIONAL: PROPORTIONAL}
 
 
-def sign_of(link: Node) -> str | None:
+def sign_of(link: t.Node) -> str | None:
     """None for what no chain can pass through, such as a law or an inequation."""
-    if isinstance(link, Proportional):
+    if isinstance(link, t.Proportional):
         return PROPORTIONAL
-    return link.operator if isinstance(link, Relation) and link.operator in _MIRRORED else None
+    return link.operator if isinstance(link, t.Relation) and link.operator in _MIRRORED else None
 
 
 def mirrored(sign: str) -> str:
@@ -45,22 +32,22 @@ def implies(sign: str, weaker: str) -> bool:
     return sign in ("=", weaker) or (sign[0] in "<>" and sign[0] == weaker[0])
 
 
-def linked(left: Term, sign: str, right: Term, like: Node | None = None) -> Statement:
+def linked(left: t.Term, sign: str, right: t.Term, like: t.Node | None = None) -> t.Statement:
     """A constant of proportionality is constant in the same names as that of `like`."""
     if sign == PROPORTIONAL:
-        return Proportional(left, right, like.varying if isinstance(like, Proportional) else ())
-    return relate(left, cast(Operator, sign), right)
+        return t.Proportional(left, right, like.varying if isinstance(like, t.Proportional) else ())
+    return t.relate(left, cast(t.Operator, sign), right)
 
 
-def is_zero(term: Node | None) -> bool:
-    return isinstance(term, Zero) or (isinstance(term, Number) and term.value == 0)
+def is_zero(term: t.Node | None) -> bool:
+    return isinstance(term, t.Zero) or (isinstance(term, t.Number) and term.value == 0)
 
 
 def holds(judgement: Judgement) -> bool:
     return judgement.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
 
 
-def judged(readings: Sequence[Statement], givens: tuple[Statement, ...]) -> tuple[Statement, Judgement]:
+def judged(readings: Sequence[t.Statement], givens: tuple[t.Statement, ...]) -> tuple[t.Statement, Judgement]:
     """The kindest verdict on the readings of one line, with the reading that has it."""
     found = []
     for reading in readings:
@@ -71,16 +58,16 @@ def judged(readings: Sequence[Statement], givens: tuple[Statement, ...]) -> tupl
 
 
 @lru_cache(maxsize=16384)
-def is_true(claim: Statement, givens: tuple[Statement, ...]) -> bool:
+def is_true(claim: t.Statement, givens: tuple[t.Statement, ...]) -> bool:
     """For a link that is only tried. Most are false, and need no counterexample that a student can check."""
     with suppress(Exception):
-        if claim.misfit is not None or refutes(claim, relevant(claim, conjuncts(givens))):
+        if claim.misfit is not None or refutes(claim, t.relevant(claim, t.conjuncts(givens))):
             return False
     return holds(_judged(claim, givens))
 
 
 @lru_cache(maxsize=4096)
-def _judged(claim: Statement, givens: tuple[Statement, ...]) -> Judgement:
+def _judged(claim: t.Statement, givens: tuple[t.Statement, ...]) -> Judgement:
     """A class writes the same few lines again and again. A fault in stepcheck leaves one step to a person."""
     try:
         return judge(claim, givens)
@@ -89,7 +76,9 @@ def _judged(claim: Statement, givens: tuple[Statement, ...]) -> Judgement:
 
 
 @lru_cache(maxsize=1024)
-def repaired(claim: Statement, givens: tuple[Statement, ...], small_only: bool = False) -> Suggestion | None:
+def repaired(
+    claim: t.Statement, givens: tuple[t.Statement, ...], small_only: bool = False
+) -> Suggestion | None:
     """A fault in the search for a hint must not undo a mark."""
     with suppress(Exception):
         return suggest(claim, givens, small_only)

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from hashlib import sha256
 
+from stepcheck.grading.alignment.answer import Answer
+from stepcheck.grading.alignment.working import Hop
 from stepcheck.grading.links import repaired
 from stepcheck.grading.marks import NO_MARKS, MarkedStep, Slip
 from stepcheck.grading.notation.lines import Line
-from stepcheck.grading.routes.answer import Answer
-from stepcheck.grading.routes.working import Hop
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from stepcheck.grading.alignment.answer import Answer, answer, in_doubt, widened
+from stepcheck.grading.alignment.letters import read_working
 from stepcheck.grading.marks import NO_MARKS, QuestionMark, Script, Student
 from stepcheck.grading.remarks import marked_steps
-from stepcheck.grading.routes.answer import Answer, answer, in_doubt, widened
-from stepcheck.grading.routes.letters import read_working
 from stepcheck.grading.rubrics.question import Question, Rubric
 from stepcheck.grading.submissions.intake import Submission
 from stepcheck.grading.submissions.parts import Part, headed, open_files
-from stepcheck.reading.source.document import Formula
+from stepcheck.reading.latex.source.document import Formula
 from stepcheck.terms import Term
 
 MAX_RELATIONS = 1000

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from stepcheck import terms as t
 from stepcheck.proof import (
     blocks,
     chance,
@@ -23,24 +24,6 @@ from stepcheck.proof.context import Cases, Context
 from stepcheck.proof.ratio import OutOfGenerators
 from stepcheck.proof.stops import Budget, Contradiction, OutOfWork
 from stepcheck.proof.unfolding import AVERAGES
-from stepcheck.terms import (
-    Distributed,
-    Independent,
-    Moments,
-    Node,
-    Relation,
-    Statement,
-    Term,
-    Transpose,
-    Var,
-    Zero,
-    equal,
-    free_names,
-    kinds_in,
-    random_names,
-    unequal,
-    unquantified,
-)
 
 T = TypeVar("T")
 _CAPACITIES = (24, 64, 200, 600)
@@ -48,7 +31,9 @@ _ROUNDS = 6
 _DOUBTS_TRIED = 3
 
 
-def in_context(known: Sequence[Statement], subject: Node, budget: Budget, work: Callable[[Context], T]) -> T:
+def in_context(
+    known: Sequence[t.Statement], subject: t.Node, budget: Budget, work: Callable[[Context], T]
+) -> T:
     """Do the work with the facts assumed, starting again with more room if it needs more atoms."""
     for capacity in _CAPACITIES:
         try:
@@ -58,14 +43,14 @@ def in_context(known: Sequence[Statement], subject: Node, budget: Budget, work: 
     raise OutOfWork("it has too many different parts")
 
 
-def _prepared(ctx: Context, known: Sequence[Statement], subject: Node) -> Context:
+def _prepared(ctx: Context, known: Sequence[t.Statement], subject: t.Node) -> Context:
     # Without an expectation or a claim about a law, a random name is one more unknown.
-    has_average = any(kinds_in(node).intersection(AVERAGES) for node in (subject, *known))
-    if has_average or isinstance(subject, Distributed):
-        ctx.random = set(random_names(known))
+    has_average = any(t.kinds_in(node).intersection(AVERAGES) for node in (subject, *known))
+    if has_average or isinstance(subject, t.Distributed):
+        ctx.random = set(t.random_names(known))
     for fact in known:
         match fact:
-            case Independent(subjects):
+            case t.Independent(subjects):
                 ctx.independent.append(set(subjects))
             case _ if (name := _said_to_be_symmetric(fact)) is not None:
                 ctx.symmetric.add(name)
@@ -74,21 +59,25 @@ def _prepared(ctx: Context, known: Sequence[Statement], subject: Node) -> Contex
     return ctx
 
 
-def _said_to_be_symmetric(fact: Statement) -> Var | None:
+def _said_to_be_symmetric(fact: t.Statement) -> t.Var | None:
     match fact:
-        case Relation(Var() as name, "succ" | "succeq", Zero()) | Distributed(_, Moments(_, Var() as name)):
+        case t.Relation(t.Var() as name, "succ" | "succeq", t.Zero()) | t.Distributed(
+            _, t.Moments(_, t.Var() as name)
+        ):
             return name
-        case Relation(Var() as name, "=", Transpose(other)) | Relation(Transpose(other), "=", Var() as name):
+        case t.Relation(t.Var() as name, "=", t.Transpose(other)) | t.Relation(
+            t.Transpose(other), "=", t.Var() as name
+        ):
             return name if name == other else None
     return None
 
 
 def follows(
-    claim: Statement, known: Sequence[Statement], budget: Budget, splits: int, is_a_case: bool = False
+    claim: t.Statement, known: Sequence[t.Statement], budget: Budget, splits: int, is_a_case: bool = False
 ) -> bool:
     """Raises `Contradiction` if the facts cannot all hold."""
 
-    def attempt(goal: Statement, given: Sequence[Statement]) -> list[Cases] | bool:
+    def attempt(goal: t.Statement, given: Sequence[t.Statement]) -> list[Cases] | bool:
         return in_context(given, goal, budget, lambda ctx: _rounds(ctx, goal, given, is_a_case))
 
     doubts = attempt(claim, known)
@@ -104,7 +93,7 @@ def follows(
     )
 
 
-def _follows_in_case(claim: Statement, known: Sequence[Statement], budget: Budget, splits: int) -> bool:
+def _follows_in_case(claim: t.Statement, known: Sequence[t.Statement], budget: Budget, splits: int) -> bool:
     try:
         return claim in known or follows(claim, known, budget, splits, is_a_case=True)
     except Contradiction:
@@ -112,7 +101,7 @@ def _follows_in_case(claim: Statement, known: Sequence[Statement], budget: Budge
 
 
 def _rounds(
-    ctx: Context, claim: Statement, known: Sequence[Statement], is_a_case: bool
+    ctx: Context, claim: t.Statement, known: Sequence[t.Statement], is_a_case: bool
 ) -> list[Cases] | bool:
     """Whether the claim is shown to hold, or the splits that may yet show it."""
     if goals.holds(ctx, claim):
@@ -146,26 +135,26 @@ def _rounds(
     return [cases for cases in doubts if all(_is_fixed(ctx, case) for case in cases)]
 
 
-def _is_fixed(ctx: Context, case: Statement) -> bool:
+def _is_fixed(ctx: Context, case: t.Statement) -> bool:
     """Each case must hold or fail for all values of the dummies at once, and for all outcomes."""
-    return not chance.sources(ctx, case) and set(free_names(case)).isdisjoint(
+    return not chance.sources(ctx, case) and set(t.free_names(case)).isdisjoint(
         [*ctx.dummies.values(), *ctx.probes.values()]
     )
 
 
-def _doubts(ctx: Context, claim: Statement, known: Sequence[Statement]) -> Iterator[Cases]:
-    if isinstance(claim, Relation):
+def _doubts(ctx: Context, claim: t.Statement, known: Sequence[t.Statement]) -> Iterator[Cases]:
+    if isinstance(claim, t.Relation):
         for atom in ctx.atoms_in(normal.difference(ctx, claim.left, claim.right)):
             if atom.kind in ("root", "power", "is zero", "is positive") and "" in atom.form:
-                inside: Term = spelling.of_scalar(ctx, atom.argument)
+                inside: t.Term = spelling.of_scalar(ctx, atom.argument)
                 if not signs.side(possible := signs.sign(ctx, atom.argument)) and atom.kind != "is zero":
                     yield inside > 0, inside <= 0
                 elif possible & signs.ZERO:
-                    yield unequal(inside, 0), equal(inside, 0)
+                    yield t.unequal(inside, 0), t.equal(inside, 0)
     completion.doubtful_coefficients(ctx)
     yield from reversed(ctx.doubts)
-    if isinstance(claim, Relation) and (claim.left.is_scalar or claim.operator in ("=", "!=")):
+    if isinstance(claim, t.Relation) and (claim.left.is_scalar or claim.operator in ("=", "!=")):
         # To deny an equation leads nowhere unless some fact is one, or may be.
-        operators = {fact.operator for fact in map(unquantified, known) if isinstance(fact, Relation)}
+        operators = {fact.operator for fact in map(t.unquantified, known) if isinstance(fact, t.Relation)}
         if claim.operator != "=" or operators & {"=", "<=", ">="}:
             yield goals.negation(claim), claim

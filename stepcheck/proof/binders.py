@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from itertools import count
 
+from stepcheck import terms as t
 from stepcheck.proof import (
     atoms,
     chance,
@@ -20,37 +21,22 @@ from stepcheck.proof import (
 )
 from stepcheck.proof.context import Atom, Context, Form, Kind
 from stepcheck.proof.ratio import Ratio, monomials
-from stepcheck.terms import (
-    SCALAR,
-    Div,
-    Mul,
-    Neg,
-    Node,
-    Number,
-    Pow,
-    Series,
-    Shape,
-    Term,
-    Trace,
-    Transpose,
-    free_names,
-)
 
 KINDS: tuple[Kind, ...] = ("sum", "expectation", "integral")
 
 
-def dummy(ctx: Context, scope: Hashable, avoid: Node, new: Callable[[str], Term]) -> Term:
+def dummy(ctx: Context, scope: Hashable, avoid: t.Node, new: Callable[[str], t.Term]) -> t.Term:
     """The first dummy for this range that is not in use. Equal cores then have equal forms."""
     for depth in count():
         if (scope, depth) not in ctx.dummies:
             ctx.dummies[scope, depth] = new(ctx.budget.new_name())
-        if ctx.dummies[scope, depth] not in free_names(avoid):
+        if ctx.dummies[scope, depth] not in t.free_names(avoid):
             break
     return ctx.dummies[scope, depth]
 
 
 def atom(
-    ctx: Context, kind: Kind, over: Hashable, core: Form, shape: Shape, bind: Callable[[Term], Term]
+    ctx: Context, kind: Kind, over: Hashable, core: Form, shape: t.Shape, bind: Callable[[t.Term], t.Term]
 ) -> Form:
     """The operator's value on a core of which no more can be said. It commutes with transposition."""
     (word,) = core
@@ -61,33 +47,35 @@ def atom(
     return atoms.intern(ctx, made, shape, symmetric=flipped == word)
 
 
-def openings(term: Term, is_wanted: Callable[[Term], bool]) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
+def openings(
+    term: t.Term, is_wanted: Callable[[t.Term], bool]
+) -> Iterator[tuple[t.Term, Callable[[t.Term], t.Term]]]:
     """Each wanted part in which a monomial is linear, with a function that puts another term in its place."""
     if is_wanted(term):
         yield term, lambda new: new
         return
     match term:
-        case Pow(base, Number(value)) if value.denominator == 1 and value > 1:
-            term = Mul((base, base ** (value - 1) if value > 2 else base))
+        case t.Pow(base, t.Number(value)) if value.denominator == 1 and value > 1:
+            term = t.Mul((base, base ** (value - 1) if value > 2 else base))
             places = [0]
-        case Mul(factors):
+        case t.Mul(factors):
             places = list(range(len(factors)))
-        case Trace() | Transpose() | Neg() | Div():
+        case t.Trace() | t.Transpose() | t.Neg() | t.Div():
             places = [0]
         case _:
             return
     for at in places:
         child = term.children[at]
-        assert isinstance(child, Term)
+        assert isinstance(child, t.Term)
         for part, put in openings(child, is_wanted):
 
-            def put_back(new: Term, at: int = at, put: Callable[[Term], Term] = put) -> Term:
+            def put_back(new: t.Term, at: int = at, put: Callable[[t.Term], t.Term] = put) -> t.Term:
                 return term.func(*term.children[:at], put(new), *term.children[at + 1 :])
 
             yield part, put_back
 
 
-def pointwise(ctx: Context, form: Form, shape: Shape) -> Iterator[tuple[Atom, Form, Form]]:
+def pointwise(ctx: Context, form: Form, shape: t.Shape) -> Iterator[tuple[Atom, Form, Form]]:
     """(binder, inside, outside), such that the form is the binder's operator on `inside`, plus `outside`."""
     present = [atom for atom in _atoms_within(ctx, form) if atom.kind in KINDS]
     for over in dict.fromkeys((atom.kind, _range_of(atom)) for atom in present):
@@ -104,7 +92,7 @@ def pointwise(ctx: Context, form: Form, shape: Shape) -> Iterator[tuple[Atom, Fo
                     outside = forms.add(outside, part)
                 else:
                     body = opening[0].children[0]
-                    assert isinstance(body, Term)
+                    assert isinstance(body, t.Term)
                     inside = forms.add(inside, normal.of(ctx, opening[1](body)))
         binder = next(iter(group.values()))
         if inside:
@@ -134,13 +122,13 @@ def _is_fixed_around(ctx: Context, binder: Atom, form: Form) -> bool:
 
 def _total_weight(ctx: Context, binder: Atom, constant: Form) -> Ratio | None:
     """The operator's value on 1, if a constant can be spread over its range."""
-    if isinstance(series := binder.term, Series):
+    if isinstance(series := binder.term, t.Series):
         return None if sums.may_be_empty(ctx, series) else sums.length(ctx, series)
     return ctx.one if binder.kind == "expectation" and _is_fixed_around(ctx, binder, constant) else None
 
 
 def pointwise_signs(ctx: Context, value: Ratio, depth: int) -> Iterator[int]:
-    for binder, inside, outside in pointwise(ctx, {"": value}, SCALAR):
+    for binder, inside, outside in pointwise(ctx, {"": value}, t.SCALAR):
         each = inequalities.lower(ctx, inside.get("", ctx.zero), depth)
         if not each & signs.NEGATIVE:
             rest = inequalities.lower(ctx, outside.get("", ctx.zero), depth - 1)
@@ -154,7 +142,7 @@ def pointwise_signs(ctx: Context, value: Ratio, depth: int) -> Iterator[int]:
                 yield signs.plus(rest, signs.NONNEGATIVE)
 
 
-def note_written(ctx: Context, body: Form, value: Form, shape: Shape, *, may_vanish: bool) -> Form:
+def note_written(ctx: Context, body: Form, value: Form, shape: t.Shape, *, may_vanish: bool) -> Form:
     """Keep a sum of squares as the author wrote it, for when its sign is asked. Returns the value."""
     if shape.is_square and any(len(value) > 1 or len(c.num) > 1 for c in value.values()):
         ctx.written.append((body, value, shape.rows, may_vanish))

@@ -8,152 +8,113 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from stepcheck import terms as t
 from stepcheck.proof import blocks, spelling
 from stepcheck.proof.stops import GiveUp
-from stepcheck.terms import (
-    ONE,
-    Abbreviation,
-    Abs,
-    Add,
-    And,
-    Apply,
-    Block,
-    Det,
-    Dim,
-    Div,
-    Entry,
-    Exp,
-    Expectation,
-    Function,
-    Identity,
-    Index,
-    Indicator,
-    Log,
-    Member,
-    Mul,
-    Neg,
-    Node,
-    Number,
-    Phi,
-    Pi,
-    Pow,
-    Product,
-    Shape,
-    Special,
-    Sqrt,
-    Sum,
-    Term,
-    Trace,
-    Transpose,
-    Var,
-    as_term,
-    equal,
-    free_names,
-    fresh,
-    substitute,
-)
 from stepcheck.terms.node import record
 
 _HIGHEST_MATRIX_POWER = 12
 
 
 @record
-class Adjugate(Function):
+class Adjugate(t.Function):
     """The transposed matrix of cofactors."""
 
 
-def is_polynomial(term: Node, variable: Node) -> bool:
+def is_polynomial(term: t.Node, variable: t.Node) -> bool:
     match term:
-        case _ if term == variable or variable not in free_names(term):
+        case _ if term == variable or variable not in t.free_names(term):
             return True
-        case Pow(base, Number(value)):
+        case t.Pow(base, t.Number(value)):
             return value.denominator == 1 and value > 0 and is_polynomial(base, variable)
-        case Div(top, bottom):
-            return variable not in free_names(bottom) and is_polynomial(top, variable)
-    is_plain = isinstance(term, Add | Mul | Neg | Transpose | Trace)
+        case t.Div(top, bottom):
+            return variable not in t.free_names(bottom) and is_polynomial(top, variable)
+    is_plain = isinstance(term, t.Add | t.Mul | t.Neg | t.Transpose | t.Trace)
     return is_plain and all(is_polynomial(child, variable) for child in term.children)
 
 
-def gradient(body: Term, variable: Term) -> Term:
+def gradient(body: t.Term, variable: t.Term) -> t.Term:
     """The body has no gradient in it, and no expectation whose law depends on the variable."""
     if not body.is_scalar:
         # Column by column, Σ_j ∇(body e_j) e_j', and a column entry by entry, Σ_i ∇(e_i' body) e_i'.
-        size = body.shape.rows if body.shape.cols is ONE else body.shape.cols
+        size = body.shape.rows if body.shape.cols is t.ONE else body.shape.cols
         index = _unused_index(body, variable)
-        unit = blocks.selector_term(Shape(size, ONE), index - 1)
-        if body.shape.cols is not ONE:
+        unit = blocks.selector_term(t.Shape(size, t.ONE), index - 1)
+        if body.shape.cols is not t.ONE:
             each = gradient(body * unit, variable) * unit.T
         else:
             inner = gradient(unit.T * body, variable)
             each = inner * (unit if variable.is_scalar else unit.T)
-        return Sum(each, index, as_term(1), as_term(size))
-    if isinstance(variable, Entry):
-        return Entry(gradient(body, variable.matrix), variable.row, variable.col)
-    if not isinstance(variable, Var | Member):
+        return t.Sum(each, index, t.as_term(1), t.as_term(size))
+    if isinstance(variable, t.Entry):
+        return t.Entry(gradient(body, variable.matrix), variable.row, variable.col)
+    if not isinstance(variable, t.Var | t.Member):
         raise GiveUp(f"the prover does not differentiate in ${variable}$")
-    return spelling.total(_pulled(body, as_term(1), variable), variable.shape)
+    return spelling.total(_pulled(body, t.as_term(1), variable), variable.shape)
 
 
-def _unused_index(*avoid: Node) -> Index:
-    index = fresh(Index("#"), *avoid)
-    assert isinstance(index, Index)
+def _unused_index(*avoid: t.Node) -> t.Index:
+    index = t.fresh(t.Index("#"), *avoid)
+    assert isinstance(index, t.Index)
     return index
 
 
-def _pulled(term: Term, weight: Term, variable: Var | Member) -> list[Term]:
-    name = variable.family if isinstance(variable, Member) else variable
-    if name not in free_names(term):
+def _pulled(term: t.Term, weight: t.Term, variable: t.Var | t.Member) -> list[t.Term]:
+    name = variable.family if isinstance(variable, t.Member) else variable
+    if name not in t.free_names(term):
         return []
     match term:
-        case Var():
+        case t.Var():
             return [weight]
-        case Member(_, indices) if isinstance(variable, Member) and len(indices) == len(variable.indices):
-            if not any(name in free_names(index) for index in indices):
+        case t.Member(_, indices) if isinstance(variable, t.Member) and len(indices) == len(variable.indices):
+            if not any(name in t.free_names(index) for index in indices):
                 pairs = zip(indices, variable.indices, strict=True)
-                return [Indicator(And(tuple(equal(i, j) for i, j in pairs))) * weight]
-        case Sum() | Product() if name not in free_names(term.first + term.last):
+                return [t.Indicator(t.And(tuple(t.equal(i, j) for i, j in pairs))) * weight]
+        case t.Sum() | t.Product() if name not in t.free_names(term.first + term.last):
             index = _unused_index(term, weight, variable)
-            body = substitute(term.body, {term.index: index})
-            inner = _pulled(body, weight if isinstance(term, Sum) else weight * term / body, variable)
-            return [Sum(spelling.total(inner, variable.shape), index, term.first, term.last)]
-        case Expectation(body):
+            body = t.substitute(term.body, {term.index: index})
+            inner = _pulled(body, weight if isinstance(term, t.Sum) else weight * term / body, variable)
+            return [t.Sum(spelling.total(inner, variable.shape), index, term.first, term.last)]
+        case t.Expectation(body):
             # The weight may be random, so it stays outside, entry by entry if need be.
             if term.is_scalar:
-                return [weight * Expectation(gradient(body, variable))]
+                return [weight * t.Expectation(gradient(body, variable))]
             i = _unused_index(term, weight, variable)
             j = _unused_index(term, weight, variable, i)
-            each = Entry(weight, i, j) * Expectation(gradient(Entry(body, i, j), variable))
-            rows, cols = (as_term(size) for size in term.shape)
-            return [Sum(Sum(each, j, as_term(1), cols), i, as_term(1), rows)]
+            each = t.Entry(weight, i, j) * t.Expectation(gradient(t.Entry(body, i, j), variable))
+            rows, cols = (t.as_term(size) for size in term.shape)
+            return [t.Sum(t.Sum(each, j, t.as_term(1), cols), i, t.as_term(1), rows)]
     return [
         part for child, scaled in _weights(term, weight, name) for part in _pulled(child, scaled, variable)
     ]
 
 
-def _weights(term: Term, weight: Term, name: Node) -> list[tuple[Term, Term]]:
+def _weights(term: t.Term, weight: t.Term, name: t.Node) -> list[tuple[t.Term, t.Term]]:
     """Each part of the term, with the weight that it gets."""
     match term:
-        case Add(parts):
+        case t.Add(parts):
             return [(part, weight) for part in parts]
-        case Mul(factors):
+        case t.Mul(factors):
             return [
-                (f, _of_factor(factors, at, weight)) for at, f in enumerate(factors) if name in free_names(f)
+                (f, _of_factor(factors, at, weight))
+                for at, f in enumerate(factors)
+                if name in t.free_names(f)
             ]
-        case Transpose(inner):
+        case t.Transpose(inner):
             return [(inner, weight.T)]
-        case Trace(inner):
-            return [(inner, weight if inner.is_scalar else weight * Identity(inner.shape))]
-        case Det(inner):
+        case t.Trace(inner):
+            return [(inner, weight if inner.is_scalar else weight * t.Identity(inner.shape))]
+        case t.Det(inner):
             return [
                 (inner, weight if inner.is_scalar else weight * Adjugate("#adjugate", inner.shape)(inner).T)
             ]
-        case Entry(inner, row, col) if name not in free_names(row + col):
+        case t.Entry(inner, row, col) if name not in t.free_names(row + col):
             down, across = (
-                blocks.selector_term(Shape(n, ONE), k - 1)
+                blocks.selector_term(t.Shape(n, t.ONE), k - 1)
                 for n, k in zip(inner.shape, (row, col), strict=True)
             )
             return [(inner, weight * down * across.T)]
-        case Block(rows):
+        case t.Block(rows):
             downs = _selectors([row[0].shape.rows for row in rows])
             acrosses = _selectors([block.shape.cols for block in rows[0]])
             return [
@@ -161,35 +122,35 @@ def _weights(term: Term, weight: Term, name: Node) -> list[tuple[Term, Term]]:
                 for i, row in enumerate(rows)
                 for j, b in enumerate(row)
             ]
-        case Pow(base, exponent):
+        case t.Pow(base, exponent):
             return _of_power(term, base, exponent, weight, name)
-        case Apply(function, arguments) if type(function) is Function or isinstance(function, Partial):
+        case t.Apply(function, arguments) if type(function) is t.Function or isinstance(function, Partial):
             return [
                 (argument, _of_argument(term, at, weight))
                 for at, argument in enumerate(arguments)
-                if name in free_names(argument)
+                if name in t.free_names(argument)
             ]
-        case Abbreviation():
+        case t.Abbreviation():
             return [(term.meaning, weight)]
-        case Exp(x):
+        case t.Exp(x):
             return [(x, weight * term)]
-        case Log(x):
+        case t.Log(x):
             return [(x, weight / x)]
-        case Abs(x):
+        case t.Abs(x):
             return [(x, weight * x / term)]
-        case Phi(x):
-            return [(x, weight * Exp(-(x**2) / 2) / Sqrt(2 * Pi()))]
-        case Special("sin", x):
-            return [(x, weight * Special("cos", x))]
-        case Special("cos", x):
-            return [(x, -weight * Special("sin", x))]
+        case t.Phi(x):
+            return [(x, weight * t.Exp(-(x**2) / 2) / t.Sqrt(2 * t.Pi()))]
+        case t.Special("sin", x):
+            return [(x, weight * t.Special("cos", x))]
+        case t.Special("cos", x):
+            return [(x, -weight * t.Special("sin", x))]
     raise GiveUp(f"the prover has no law for the derivative of ${term}$")
 
 
-def _of_factor(factors: tuple[Term, ...], at: int, weight: Term) -> Term:
+def _of_factor(factors: tuple[t.Term, ...], at: int, weight: t.Term) -> t.Term:
     before, after = factors[:at], factors[at + 1 :]
     if factors[at].is_scalar:
-        return Trace(weight.T * spelling.product([*before, *after]))
+        return t.Trace(weight.T * spelling.product([*before, *after]))
     scalars = [factor for factor in factors if factor.is_scalar]
     left, right = (
         [factor.T for factor in reversed(side) if not factor.is_scalar] for side in (before, after)
@@ -197,15 +158,18 @@ def _of_factor(factors: tuple[Term, ...], at: int, weight: Term) -> Term:
     return spelling.product([*scalars, *left, weight, *right])
 
 
-def _selectors(sizes: list[Dim]) -> list[Term]:
+def _selectors(sizes: list[t.Dim]) -> list[t.Term]:
     total = sum(sizes)
     return [
-        blocks.selector_term(Shape(total, size), as_term(sum(sizes[:at]))) for at, size in enumerate(sizes)
+        blocks.selector_term(t.Shape(total, size), t.as_term(sum(sizes[:at])))
+        for at, size in enumerate(sizes)
     ]
 
 
-def _of_power(term: Term, base: Term, exponent: Term, weight: Term, name: Node) -> list[tuple[Term, Term]]:
-    while isinstance(base, Abbreviation) and base.is_scalar:
+def _of_power(
+    term: t.Term, base: t.Term, exponent: t.Term, weight: t.Term, name: t.Node
+) -> list[tuple[t.Term, t.Term]]:
+    while isinstance(base, t.Abbreviation) and base.is_scalar:
         base = base.meaning
     number = literal(exponent)
     if not base.is_scalar:
@@ -214,41 +178,41 @@ def _of_power(term: Term, base: Term, exponent: Term, weight: Term, name: Node) 
         if number is None or number.denominator > 1 or not 0 < abs(number) <= _HIGHEST_MATRIX_POWER:
             raise GiveUp(f"the prover has no law for the derivative of ${term}$")
         return [(spelling.product([base if number > 0 else base.inv] * abs(int(number))), weight)]
-    if number is not None and number % 2 == 0 and isinstance(base, Abs):
+    if number is not None and number % 2 == 0 and isinstance(base, t.Abs):
         return [(base.argument**number, weight)]
-    if number is not None and number > 2 and isinstance(base, Abs):
+    if number is not None and number > 2 and isinstance(base, t.Abs):
         return [(base.argument, weight * number * base.argument * base ** (number - 2))]
-    if number is not None and isinstance(base, Pow) and literal(base.exponent) == Fraction(1, 2):
+    if number is not None and isinstance(base, t.Pow) and literal(base.exponent) == Fraction(1, 2):
         return [(base.base ** (number / 2), weight)]
     if number is not None:
         return [(base, weight * number * base ** (number - 1))] if number else []
     found = [(base, weight * exponent * base ** (exponent - 1))]
-    return [*found, (exponent, weight * term * Log(base))] if name in free_names(exponent) else found
+    return [*found, (exponent, weight * term * t.Log(base))] if name in t.free_names(exponent) else found
 
 
-def literal(term: Term) -> Fraction | None:
+def literal(term: t.Term) -> Fraction | None:
     """The number that a term is, if it is written as one."""
     match term:
-        case Number(value):
+        case t.Number(value):
             return value
-        case Neg(inner):
+        case t.Neg(inner):
             return None if (size := literal(inner)) is None else -size
-        case Div(top, Number(bottom)) if bottom:
+        case t.Div(top, t.Number(bottom)) if bottom:
             return None if (size := literal(top)) is None else size / bottom
     return None
 
 
 @record
-class Partial(Function):
+class Partial(t.Function):
     """The derivative of an unknown function in one argument. Writing a gradient presumes that it exists."""
 
 
-def _of_argument(term: Apply, at: int, weight: Term) -> Term:
+def _of_argument(term: t.Apply, at: int, weight: t.Term) -> t.Term:
     argument, name = term.arguments[at], f"#d{at} {term.function.name}"
     if term.is_scalar:
-        return weight * Apply(Partial(name, argument.shape), term.arguments)
+        return weight * t.Apply(Partial(name, argument.shape), term.arguments)
     if argument.is_scalar:
-        return Trace(weight.T * Apply(Partial(name, term.shape), term.arguments))
-    if term.shape.cols is ONE and argument.shape.cols is ONE:
-        return Apply(Partial(name, Shape(argument.shape.rows, term.shape.rows)), term.arguments) * weight
+        return t.Trace(weight.T * t.Apply(Partial(name, term.shape), term.arguments))
+    if term.shape.cols is t.ONE and argument.shape.cols is t.ONE:
+        return t.Apply(Partial(name, t.Shape(argument.shape.rows, term.shape.rows)), term.arguments) * weight
     raise GiveUp(f"the derivative of ${term}$ would have more than two indices")

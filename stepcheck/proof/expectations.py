@@ -11,6 +11,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import prod
 
+from stepcheck import terms as t
 from stepcheck.proof import (
     binders,
     chance,
@@ -25,36 +26,9 @@ from stepcheck.proof import (
 )
 from stepcheck.proof.context import Context, Form
 from stepcheck.proof.ratio import Ratio
-from stepcheck.terms import (
-    And,
-    ChiSquare,
-    Div,
-    Expectation,
-    Family,
-    Index,
-    Indicator,
-    Member,
-    Moments,
-    Mul,
-    Neg,
-    Node,
-    Normal,
-    Number,
-    Pow,
-    Shape,
-    Sum,
-    Term,
-    Trace,
-    Transpose,
-    Var,
-    Variance,
-    equal,
-    replace,
-    substitute,
-)
 
 
-def of_term(ctx: Context, body: Term) -> Form:
+def of_term(ctx: Context, body: t.Term) -> Form:
     inside = normal.matrix(ctx, body)
     return binders.note_written(ctx, inside, of_form(ctx, inside), body.shape, may_vanish=False)
 
@@ -68,33 +42,33 @@ def of_form(ctx: Context, form: Form) -> Form:
     )
 
 
-def _of_core(ctx: Context, core: Form, shape: Shape) -> Form:
+def _of_core(ctx: Context, core: Form, shape: t.Shape) -> Form:
     term = spelling.of_form(ctx, core, shape)
     if term not in ctx.means:
         found = _computed(ctx, core, term)
         ctx.means[term] = (
-            binders.atom(ctx, "expectation", None, core, shape, Expectation) if found is None else found
+            binders.atom(ctx, "expectation", None, core, shape, t.Expectation) if found is None else found
         )
     return ctx.means[term]
 
 
-def _computed(ctx: Context, core: Form, term: Term) -> Form | None:
+def _computed(ctx: Context, core: Form, term: t.Term) -> Form | None:
     sources = chance.sources(ctx, term)
     if not sources:
         return core
 
-    def is_random_sum(part: Term) -> bool:
+    def is_random_sum(part: t.Term) -> bool:
         return (
-            isinstance(part, Sum)
+            isinstance(part, t.Sum)
             and bool(chance.sources(ctx, part.body))
             and not chance.sources(ctx, part.first + part.last)
         )
 
     for series, put in binders.openings(term, is_random_sum):
-        assert isinstance(series, Sum)
-        index = Index(ctx.budget.new_name())
-        body = put(substitute(series.body, {series.index: index}))
-        return normal.of(ctx, Sum(Expectation(body), index, series.first, series.last))
+        assert isinstance(series, t.Sum)
+        index = t.Index(ctx.budget.new_name())
+        body = put(t.substitute(series.body, {series.index: index}))
+        return normal.of(ctx, t.Sum(t.Expectation(body), index, series.first, series.last))
     if len(sources) == 1 or chance.are_independent(ctx, sources):
         for source in sources:
             if (found := _over(ctx, core, term, source, [s for s in sources if s != source])) is not None:
@@ -102,43 +76,45 @@ def _computed(ctx: Context, core: Form, term: Term) -> Form | None:
     return _of_normal_function(ctx, core)
 
 
-def _over(ctx: Context, core: Form, term: Term, source: Node, others: list[Node]) -> Form | None:
+def _over(ctx: Context, core: Form, term: t.Term, source: t.Node, others: list[t.Node]) -> Form | None:
     """Average over one source. Another member of its family is either the same one or independent of it."""
     siblings = [other for other in others if chance.name_of(other) == chance.name_of(source)]
-    if siblings and any(isinstance(member, Family) for member in (source, *siblings)):
+    if siblings and any(isinstance(member, t.Family) for member in (source, *siblings)):
         return None
     apart = _over_independent(ctx, core, term, source, bool(others))
     if apart is None:
         return None
     for sibling in siblings:
-        assert isinstance(source, Member) and isinstance(sibling, Member)
+        assert isinstance(source, t.Member) and isinstance(sibling, t.Member)
         if len(source.indices) != len(sibling.indices):
             return None
         pairs = zip(source.indices, sibling.indices, strict=True)
-        same = normal.scalar(ctx, Indicator(And(tuple(equal(i, j) for i, j in pairs))))
+        same = normal.scalar(ctx, t.Indicator(t.And(tuple(t.equal(i, j) for i, j in pairs))))
         if not same.is_zero:
-            together = normal.of(ctx, Expectation(replace(term, sibling, source)))
+            together = normal.of(ctx, t.Expectation(t.replace(term, sibling, source)))
             apart = forms.add(forms.scale(together, same), forms.scale(apart, ctx.one - same))
     return apart
 
 
-def _over_independent(ctx: Context, core: Form, term: Term, source: Node, has_company: bool) -> Form | None:
-    def depends(part: Term) -> bool:
+def _over_independent(
+    ctx: Context, core: Form, term: t.Term, source: t.Node, has_company: bool
+) -> Form | None:
+    def depends(part: t.Term) -> bool:
         return source in chance.sources(ctx, part)
 
     law = chance.law_of(ctx, source)
-    if isinstance(law, Moments) and isinstance(source, Term):
-        highest = None if isinstance(law, Normal) else 2
+    if isinstance(law, t.Moments) and isinstance(source, t.Term):
+        highest = None if isinstance(law, t.Normal) else 2
         if (lower := lowered(ctx, term, source, law, depends, highest)) is not None:
             return of_form(ctx, lower)
     if not has_company:
-        return _of_chi_square(ctx, core, source, law) if isinstance(law, ChiSquare) else None
+        return _of_chi_square(ctx, core, source, law) if isinstance(law, t.ChiSquare) else None
     pieces = monomials.pieces(ctx, core, lambda atom: depends(atom.term))
     inner = [spelling.of_form(ctx, piece.core, piece.shape(ctx)) for piece in pieces]
     if any(chance.sources(ctx, part) != [source] for part in inner):
         return None
     averaged = [
-        piece.around(ctx, normal.of(ctx, Expectation(part)))
+        piece.around(ctx, normal.of(ctx, t.Expectation(part)))
         for piece, part in zip(pieces, inner, strict=True)
     ]
     return of_form(ctx, forms.add(*averaged))
@@ -146,10 +122,10 @@ def _over_independent(ctx: Context, core: Form, term: Term, source: Node, has_co
 
 def lowered(
     ctx: Context,
-    monomial: Term,
-    variable: Term,
-    law: Moments,
-    depends: Callable[[Term], bool],
+    monomial: t.Term,
+    variable: t.Term,
+    law: t.Moments,
+    depends: Callable[[t.Term], bool],
     highest: int | None,
 ) -> Form | None:
     """A polynomial of lower degree with the same mean.
@@ -157,7 +133,7 @@ def lowered(
     With f(X + Z) = f(X) + f₁(Z) + f₂(Z, Z) + ... and f of degree n in X, Euler's and Stein's identities give
     n E f = E f₁(μ) + 2 E f₂(Z, Z), with Σ put for ZZ'.
     """
-    probe = ctx.probes.setdefault(variable.shape, Var(ctx.budget.new_name(), variable.shape))
+    probe = ctx.probes.setdefault(variable.shape, t.Var(ctx.budget.new_name(), variable.shape))
     if (found := _moved(monomial, variable, variable + probe, depends)) is None:
         return None
     moved, degree = found
@@ -166,7 +142,7 @@ def lowered(
     values = [
         (probe, law.mean),
         (probe * probe.T, law.covariance * 2),
-        (probe.T * probe, Trace(law.covariance) * 2),
+        (probe.T * probe, t.Trace(law.covariance) * 2),
         (probe.T, law.mean.T),
     ]
     known = {forms.key(normal.of(ctx, core)): normal.of(ctx, value) for core, value in values}
@@ -179,28 +155,30 @@ def lowered(
     return forms.scale(parts, ctx.ring.number(Fraction(1, degree)))
 
 
-def _moved(term: Term, old: Term, new: Term, depends: Callable[[Term], bool]) -> tuple[Term, int] | None:
+def _moved(
+    term: t.Term, old: t.Term, new: t.Term, depends: Callable[[t.Term], bool]
+) -> tuple[t.Term, int] | None:
     """The monomial with `new` for `old`, and its degree in it. None if it is no polynomial in it."""
     if term == old or not depends(term):
         return (new, 1) if term == old else (term, 0)
     match term:
-        case Pow(_, Number(value)) if value.denominator == 1 and value > 0:
+        case t.Pow(_, t.Number(value)) if value.denominator == 1 and value > 0:
             power = int(value)
-        case Div(_, denominator) if not depends(denominator):
+        case t.Div(_, denominator) if not depends(denominator):
             power = 1
-        case Mul() | Trace() | Transpose() | Neg():
+        case t.Mul() | t.Trace() | t.Transpose() | t.Neg():
             power = 1
         case _:
             return None
-    children = [_moved(child, old, new, depends) for child in term.children if isinstance(child, Term)]
+    children = [_moved(child, old, new, depends) for child in term.children if isinstance(child, t.Term)]
     parts = [child for child in children if child is not None]
     if len(parts) < len(children):
         return None
     return term.func(*(part for part, _ in parts)), power * sum(degree for _, degree in parts)
 
 
-def _of_chi_square(ctx: Context, core: Form, source: Node, law: ChiSquare) -> Form | None:
-    assert isinstance(source, Term)
+def _of_chi_square(ctx: Context, core: Form, source: t.Node, law: t.ChiSquare) -> Form | None:
+    assert isinstance(source, t.Term)
     scalar = core.get("", ctx.zero)
     degree = int(scalar.num.total_degree())
     if degree < 1 or scalar != normal.scalar(ctx, source) ** degree:
@@ -218,7 +196,7 @@ def _of_normal_function(ctx: Context, core: Form) -> Form | None:
     inside = spelling.of_scalar(ctx, atom.argument)
     if not laws.is_normal(ctx, inside):
         return None
-    mean, variance = normal.scalar(ctx, Expectation(inside)), normal.scalar(ctx, Variance(inside))
+    mean, variance = normal.scalar(ctx, t.Expectation(inside)), normal.scalar(ctx, t.Variance(inside))
     if atom.kind == "exp":
         return {"": powers.exp(ctx, mean + variance * Fraction(1, 2))}
     if not signs.is_nonzero(ctx, variance, signs.DEEP):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from stepcheck import terms as t
 from stepcheck.proof import (
     blocks,
     chance,
@@ -22,69 +23,41 @@ from stepcheck.proof import (
 from stepcheck.proof.context import Context, Form
 from stepcheck.proof.stops import Contradiction
 from stepcheck.proof.unfolding import AVERAGES
-from stepcheck.terms import (
-    Abs,
-    And,
-    Count,
-    Det,
-    Distributed,
-    Div,
-    ForAll,
-    ForEvery,
-    Iff,
-    Implies,
-    Mul,
-    Neg,
-    Node,
-    Norm,
-    Number,
-    Pow,
-    Relation,
-    Shape,
-    Statement,
-    Term,
-    Trace,
-    Transpose,
-    Var,
-    free_names,
-    kinds_in,
-    substitute,
-)
 
 _MOST_WITNESSES = 24
 
 
-def assume(ctx: Context, fact: Statement) -> None:
+def assume(ctx: Context, fact: t.Statement) -> None:
     """Any statement may be passed over: that loses proofs, and makes no false one."""
     if fact in ctx.assumed:
         return
     ctx.assumed.add(fact)
     match fact:
-        case And(parts):
+        case t.And(parts):
             for part in parts:
                 assume(ctx, part)
-        case Iff(left, right):
-            assume(ctx, And((Implies(left, right), Implies(right, left))))
-        case Implies(premise, conclusion):
+        case t.Iff(left, right):
+            assume(ctx, t.And((t.Implies(left, right), t.Implies(right, left))))
+        case t.Implies(premise, conclusion):
             _assume_if(ctx, premise, conclusion)
-        case ForAll() | ForEvery():
+        case t.ForAll() | t.ForEvery():
             if fact not in ctx.conditional:
                 ctx.conditional.append(fact)
             for witness, names in list(ctx.witnesses.items()):
-                if not names.isdisjoint(free_names(fact)):
+                if not names.isdisjoint(t.free_names(fact)):
                     _instantiate(ctx, fact, witness)
-            if isinstance(fact, ForAll) and ctx.is_thorough:
+            if isinstance(fact, t.ForAll) and ctx.is_thorough:
                 _instantiate(ctx, fact, fact.first)
-        case Distributed():
+        case t.Distributed():
             chance.assume(ctx, fact)
-        case Relation(left) if left.is_scalar:
+        case t.Relation(left) if left.is_scalar:
             _assume_of_scalars(ctx, fact)
-        case Relation():
+        case t.Relation():
             _assume_of_matrices(ctx, fact)
 
 
-def _assume_if(ctx: Context, premise: Statement, conclusion: Statement) -> None:
-    comparison = premise if isinstance(premise, Relation) and premise.left.is_scalar else None
+def _assume_if(ctx: Context, premise: t.Statement, conclusion: t.Statement) -> None:
+    comparison = premise if isinstance(premise, t.Relation) and premise.left.is_scalar else None
     if comparison is not None:
         value = normal.scalar(ctx, comparison.left - comparison.right)
         if not signs.sign(ctx, value, signs.SHALLOW) & signs.MEANING[comparison.operator]:
@@ -95,7 +68,7 @@ def _assume_if(ctx: Context, premise: Statement, conclusion: Statement) -> None:
         ctx.doubts.append((comparison, goals.negation(comparison)))
 
 
-def meet(ctx: Context, witness: Term, subject: Node) -> None:
+def meet(ctx: Context, witness: t.Term, subject: t.Node) -> None:
     """Use at this index or point the quantified facts that share a name with `subject`.
 
     An index that first appears in such a fact, as i + 1 may, is not followed up.
@@ -103,45 +76,45 @@ def meet(ctx: Context, witness: Term, subject: Node) -> None:
     if witness not in ctx.witnesses and (ctx.is_instantiating or len(ctx.witnesses) >= _MOST_WITNESSES):
         return
     met = ctx.witnesses.setdefault(witness, set())
-    if new := {name for name in free_names(subject) if not isinstance(name, Count)} - met:
+    if new := {name for name in t.free_names(subject) if not isinstance(name, t.Count)} - met:
         met |= new
         for fact in list(ctx.conditional):
-            if not new.isdisjoint(free_names(fact)):
+            if not new.isdisjoint(t.free_names(fact)):
                 _instantiate(ctx, fact, witness)
 
 
-def _instantiate(ctx: Context, fact: ForAll | ForEvery, witness: Term) -> None:
-    if chance.sources(ctx, witness) and kinds_in(fact).intersection((*AVERAGES, Distributed)):
+def _instantiate(ctx: Context, fact: t.ForAll | t.ForEvery, witness: t.Term) -> None:
+    if chance.sources(ctx, witness) and t.kinds_in(fact).intersection((*AVERAGES, t.Distributed)):
         return
     was_instantiating, ctx.is_instantiating = ctx.is_instantiating, True
     try:
-        if isinstance(fact, ForEvery):
+        if isinstance(fact, t.ForEvery):
             if witness.shape == fact.variable.shape:
-                assume(ctx, substitute(fact.body, {fact.variable: witness}))
+                assume(ctx, t.substitute(fact.body, {fact.variable: witness}))
         elif witness.is_scalar and scalars.is_integer(ctx, normal.scalar(ctx, witness)):
             margins = (normal.scalar(ctx, margin) for margin in (witness - fact.first, fact.last - witness))
             if all(not signs.sign(ctx, margin, 2) & signs.NEGATIVE for margin in margins):
-                assume(ctx, substitute(fact.body, {fact.index: witness}))
+                assume(ctx, t.substitute(fact.body, {fact.index: witness}))
     finally:
         ctx.is_instantiating = was_instantiating
 
 
-def _assume_of_scalars(ctx: Context, fact: Relation) -> None:
+def _assume_of_scalars(ctx: Context, fact: t.Relation) -> None:
     allowed = signs.MEANING[fact.operator]
     for side, other, possible in (
         (fact.left, fact.right, allowed),
         (fact.right, fact.left, signs.flipped(allowed)),
     ):
-        if isinstance(other, Number) and not possible & signs.sign(ctx, ctx.ring.number(-other.value)):
+        if isinstance(other, t.Number) and not possible & signs.sign(ctx, ctx.ring.number(-other.value)):
             _assume_nonzero(ctx, side)
-            if isinstance(side, Det) and other.value == 0 and allowed == signs.NONZERO:
+            if isinstance(side, t.Det) and other.value == 0 and allowed == signs.NONZERO:
                 return
     value = normal.difference(ctx, fact.left, fact.right).get("", ctx.zero)
     if allowed not in (signs.ZERO, signs.NONZERO):
         inequalities.settle_factors(ctx, value)
     if ctx.is_thorough and allowed in (signs.NONNEGATIVE, signs.NONPOSITIVE) and value.num.total_degree() > 1:
         allowed &= signs.sign(ctx, value, 1)
-    is_solved = allowed == signs.ZERO and any(isinstance(side, Var) for side in fact.children)
+    is_solved = allowed == signs.ZERO and any(isinstance(side, t.Var) for side in fact.children)
     variants = [] if is_solved else list(monotone.with_same_sign(ctx, value))
     variants += [other for variant in variants for other in monotone.with_same_sign(ctx, variant)]
     ordered = [*variants, value] if allowed == signs.ZERO else [value, *variants]
@@ -149,26 +122,26 @@ def _assume_of_scalars(ctx: Context, fact: Relation) -> None:
         signs.restrict(ctx, variant, allowed)
 
 
-def contradict(ctx: Context, known: Sequence[Statement]) -> None:
+def contradict(ctx: Context, known: Sequence[t.Statement]) -> None:
     """Search for a fact about scalars that the others refute."""
     for fact in known:
-        if isinstance(fact, Relation) and fact.left.is_scalar:
+        if isinstance(fact, t.Relation) and fact.left.is_scalar:
             value = normal.difference(ctx, fact.left, fact.right).get("", ctx.zero)
             if inequalities.refutes(ctx, value, signs.MEANING[fact.operator]):
                 raise Contradiction
 
 
-def _assume_nonzero(ctx: Context, term: Term) -> None:
+def _assume_nonzero(ctx: Context, term: t.Term) -> None:
     """No factor of a product that is not 0 is 0, and a matrix whose determinant is not 0 has an inverse."""
     match term:
-        case Det(matrix):
+        case t.Det(matrix):
             matrix_powers.inverse(ctx, normal.matrix(ctx, matrix), matrix.shape.rows)
-        case Mul(factors):
+        case t.Mul(factors):
             for factor in factors:
                 _assume_nonzero(ctx, factor)
-        case Transpose(inner) | Trace(inner) | Neg(inner) | Norm(inner) | Abs(inner) | Div(inner):
+        case t.Transpose(inner) | t.Trace(inner) | t.Neg(inner) | t.Norm(inner) | t.Abs(inner) | t.Div(inner):
             _assume_nonzero(ctx, inner)
-        case Pow(inner, Number(value)) if value > 0:
+        case t.Pow(inner, t.Number(value)) if value > 0:
             _assume_nonzero(ctx, inner)
     if not term.is_scalar:
         form = normal.matrix(ctx, term)
@@ -180,20 +153,20 @@ def _assume_nonzero(ctx: Context, term: Term) -> None:
                 ctx.learn()
 
 
-def _assume_of_matrices(ctx: Context, fact: Relation) -> None:
+def _assume_of_matrices(ctx: Context, fact: t.Relation) -> None:
     form, shape = normal.difference(ctx, fact.left, fact.right), fact.left.shape
     if fact.operator == "!=":
         _assume_nonzero(ctx, fact.left if not normal.of(ctx, fact.right) else fact.left - fact.right)
     elif fact.operator == "=":
         _assume_zero(ctx, form, shape)
         if shape.is_square and ctx.of_kind("determinant"):
-            scalars.equate(ctx, normal.scalar(ctx, Det(fact.left) - Det(fact.right)))
+            scalars.equate(ctx, normal.scalar(ctx, t.Det(fact.left) - t.Det(fact.right)))
     else:
         _assume_zero(ctx, forms.subtract(form, forms.transpose(ctx, form)), shape)
         _assume_semidefinite(ctx, forms.reduced(ctx, form), shape, signs.MEANING[fact.operator])
 
 
-def _assume_zero(ctx: Context, form: Form, shape: Shape) -> None:
+def _assume_zero(ctx: Context, form: Form, shape: t.Shape) -> None:
     if not form:
         return
     if ctx.partitions.keys() & set(shape) and blocks.has_selector(ctx, form):
@@ -210,7 +183,7 @@ def _assume_zero(ctx: Context, form: Form, shape: Shape) -> None:
             completion.equate(ctx, {"".join(pieces[at:] + pieces[:at]): form[word], "": form[""]})
 
 
-def _assume_semidefinite(ctx: Context, form: Form, shape: Shape, allowed: int) -> None:
+def _assume_semidefinite(ctx: Context, form: Form, shape: t.Shape, allowed: int) -> None:
     size = shape.rows
     if not any(form):
         signs.restrict(ctx, form.get("", ctx.zero), allowed)
@@ -219,10 +192,10 @@ def _assume_semidefinite(ctx: Context, form: Form, shape: Shape, allowed: int) -
     if (grid := blocks.as_grid(ctx, form, size)) is not None:
         parts = blocks.parts_of(ctx, size)
         for at, part in enumerate(parts):
-            _assume_semidefinite(ctx, grid[at][at], Shape(part, part), allowed)
+            _assume_semidefinite(ctx, grid[at][at], t.Shape(part, part), allowed)
         if found := blocks.pivot(ctx, grid, size):
             at, _, complement = found
-            _assume_semidefinite(ctx, complement, Shape(parts[1 - at], parts[1 - at]), allowed)
+            _assume_semidefinite(ctx, complement, t.Shape(parts[1 - at], parts[1 - at]), allowed)
         signs.restrict(ctx, determinants.of_form(ctx, form, size), allowed)
     if allowed == signs.POSITIVE:
         matrix_powers.inverse(ctx, form, size)

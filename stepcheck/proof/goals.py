@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from stepcheck import terms as t
 from stepcheck.proof import (
     binders,
     blocks,
@@ -22,81 +23,63 @@ from stepcheck.proof import (
 )
 from stepcheck.proof.context import Atom, Context, Form
 from stepcheck.proof.ratio import Ratio
-from stepcheck.terms import (
-    And,
-    Dim,
-    Distributed,
-    ForAll,
-    Independent,
-    Indicator,
-    Operator,
-    Proportional,
-    Random,
-    Relation,
-    Shape,
-    Statement,
-    Sum,
-    free_names,
-    substitute,
-    unquantified,
-)
 
 _MOST_WORDS_SQUARED = 8
-_OPPOSITE: dict[str, Operator] = {
+_OPPOSITE: dict[str, t.Operator] = {
     "=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "succ": "<=", "succeq": "<",
 }  # fmt: skip
 
 
-def negation(relation: Relation) -> Relation:
+def negation(relation: t.Relation) -> t.Relation:
     """Of any relation but definiteness of matrices."""
-    return Relation(relation.left, _OPPOSITE[relation.operator], relation.right)
+    return t.Relation(relation.left, _OPPOSITE[relation.operator], relation.right)
 
 
-def holds(ctx: Context, claim: Statement) -> bool:
+def holds(ctx: Context, claim: t.Statement) -> bool:
     match claim:
-        case And(parts):
+        case t.And(parts):
             return all(holds(ctx, part) for part in parts)
-        case Relation(left, "=", right):
+        case t.Relation(left, "=", right):
             return _is_zero(ctx, normal.difference(ctx, left, right), left.shape, 2 if ctx.is_thorough else 0)
-        case Relation(left, operator, right):
+        case t.Relation(left, operator, right):
             form, allowed = normal.difference(ctx, left, right), signs.MEANING[operator]
             if left.is_scalar:
                 return inequalities.shows(ctx, form.get("", ctx.zero), allowed)
             if operator == "!=":
                 return definiteness.is_nonzero(ctx, form)
             return not definiteness.of_form(ctx, form, left.shape.rows) & ~allowed
-        case ForAll(body, index, first, last) if not conditions.of(body):
-            dummy = sums.with_dummy(ctx, Sum(Indicator(body), index, first, last)).index
-            return holds(ctx, substitute(body, {index: dummy}))
-        case Proportional():
+        case t.ForAll(body, index, first, last) if not conditions.of(body):
+            dummy = sums.with_dummy(ctx, t.Sum(t.Indicator(body), index, first, last)).index
+            return holds(ctx, t.substitute(body, {index: dummy}))
+        case t.Proportional():
             return _is_proportional(ctx, claim)
-        case Distributed():
+        case t.Distributed():
             remaining = laws.equations(ctx, claim)
             return remaining is not None and all(holds(ctx, equation) for equation in remaining)
     return False
 
 
-def is_hopeless(ctx: Context, claim: Statement, known: Sequence[Statement]) -> bool:
+def is_hopeless(ctx: Context, claim: t.Statement, known: Sequence[t.Statement]) -> bool:
     """Whether an equation leaves over a name that nothing else can cancel. It only spares a long search."""
-    if not isinstance(claim, Relation) or claim.operator != "=":
+    if not isinstance(claim, t.Relation) or claim.operator != "=":
         return False
     form = normal.difference(ctx, claim.left, claim.right)
     present = ctx.atoms_in(form)
-    binding = [fact for fact in known if not _leaves_room(unquantified(fact))]
+    binding = [fact for fact in known if not _leaves_room(t.unquantified(fact))]
     for atom in present:
         if atom.kind in ("name", "member", "value") and not ctx.unoriented:
             name = atom.term if atom.kind == "name" else atom.term.children[0]
             is_alone = not any(name in other.names for other in present if other is not atom)
-            is_free = is_alone and not any(name in free_names(fact) for fact in binding)
+            is_free = is_alone and not any(name in t.free_names(fact) for fact in binding)
             if is_free and _stands_bare(ctx, atom, form):
                 return True
     return False
 
 
-def _leaves_room(fact: Statement) -> bool:
-    if isinstance(fact, Relation):
+def _leaves_room(fact: t.Statement) -> bool:
+    if isinstance(fact, t.Relation):
         return fact.operator in ("!=", "<", ">", "succ", "succeq")
-    return isinstance(fact, Distributed | Random | Independent)
+    return isinstance(fact, t.Distributed | t.Random | t.Independent)
 
 
 def _stands_bare(ctx: Context, atom: Atom, form: Form) -> bool:
@@ -109,7 +92,7 @@ def _stands_bare(ctx: Context, atom: Atom, form: Form) -> bool:
     return list(form) == [""] and all(signs.is_nonzero(ctx, slope) for slope in slopes)
 
 
-def _is_zero(ctx: Context, form: Form, shape: Shape, effort: int) -> bool:
+def _is_zero(ctx: Context, form: Form, shape: t.Shape, effort: int) -> bool:
     form = forms.reduced(ctx, form)
     if not form:
         return True
@@ -117,7 +100,9 @@ def _is_zero(ctx: Context, form: Form, shape: Shape, effort: int) -> bool:
         heights, widths = (blocks.parts_of(ctx, size) for size in shape)
         rows = zip(blocks.split(ctx, form, shape), heights, strict=True)
         if all(
-            _is_zero(ctx, b, Shape(h, w), effort) for row, h in rows for b, w in zip(row, widths, strict=True)
+            _is_zero(ctx, b, t.Shape(h, w), effort)
+            for row, h in rows
+            for b, w in zip(row, widths, strict=True)
         ):
             return True
     if not effort:
@@ -142,7 +127,7 @@ def _is_zero(ctx: Context, form: Form, shape: Shape, effort: int) -> bool:
     return False
 
 
-def _definite_matrices(ctx: Context, size: Dim) -> list[Form]:
+def _definite_matrices(ctx: Context, size: t.Dim) -> list[Form]:
     found: list[Form] = [{"": ctx.one}]
     for known, known_size in list(ctx.semidefinite):
         if known_size == size and (inverse := matrix_powers.known_inverse(ctx, known, size)) is not None:
@@ -150,7 +135,7 @@ def _definite_matrices(ctx: Context, size: Dim) -> list[Form]:
     return found
 
 
-def _is_proportional(ctx: Context, claim: Proportional) -> bool:
+def _is_proportional(ctx: Context, claim: t.Proportional) -> bool:
     """`varying` has been widened to every name that a given ties to one of them."""
     left, right = normal.matrix(ctx, claim.left), normal.matrix(ctx, claim.right)
     if not left and not right:
@@ -158,5 +143,5 @@ def _is_proportional(ctx: Context, claim: Proportional) -> bool:
     multiple = forms.multiple(ctx, left, right)
     if multiple is None or not signs.is_nonzero(ctx, multiple, signs.DEEP):
         return False
-    names = set(free_names(spelling.of_scalar(ctx, multiple)))
+    names = set(t.free_names(spelling.of_scalar(ctx, multiple)))
     return names.isdisjoint(claim.varying) and (not claim.varying or names.isdisjoint(ctx.dummies.values()))

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from stepcheck import terms as t
 from stepcheck.proof import (
     binders,
     conditions,
@@ -22,22 +23,9 @@ from stepcheck.proof import (
     spelling,
 )
 from stepcheck.proof.context import Context, Form
-from stepcheck.terms import (
-    ONE,
-    Det,
-    Exp,
-    Integral,
-    Normal,
-    Pi,
-    Shape,
-    Var,
-    as_term,
-    free_names,
-    substitute,
-)
 
 
-def of_term(ctx: Context, term: Integral) -> Form:
+def of_term(ctx: Context, term: t.Integral) -> Form:
     is_partial = conditions.is_partial(term.body, term.variable)
     if (found := intervals.of_term(ctx, term, is_partial)) is not None:
         return found
@@ -49,31 +37,33 @@ def of_term(ctx: Context, term: Integral) -> Form:
     )
 
 
-def with_dummy(ctx: Context, term: Integral, purpose: str | None) -> Integral:
+def with_dummy(ctx: Context, term: t.Integral, purpose: str | None) -> t.Integral:
     """A dummy that has a purpose belongs to one region."""
     shape = term.variable.shape
     region = None
     if purpose and term.region is not None:
-        region = substitute(term.region, {term.variable: Var("#", shape)})
-    variable = binders.dummy(ctx, (shape, purpose, region), term, lambda name: Var(name, shape))
-    assert isinstance(variable, Var)
+        region = t.substitute(term.region, {term.variable: t.Var("#", shape)})
+    variable = binders.dummy(ctx, (shape, purpose, region), term, lambda name: t.Var(name, shape))
+    assert isinstance(variable, t.Var)
     facts.meet(ctx, variable, term)
-    return term.func(*(substitute(part, {term.variable: variable}) for part in term.children))
+    return term.func(*(t.substitute(part, {term.variable: variable}) for part in term.children))
 
 
-def _of_form(ctx: Context, form: Form, variable: Var) -> Form:
-    def of_core(core: Form, shape: Shape) -> Form:
+def _of_form(ctx: Context, form: Form, variable: t.Var) -> Form:
+    def of_core(core: Form, shape: t.Shape) -> Form:
         found = _of_gaussian(ctx, core, shape, variable)
         if found is None:
-            return binders.atom(ctx, "integral", variable, core, shape, lambda body: Integral(body, variable))
+            return binders.atom(
+                ctx, "integral", variable, core, shape, lambda body: t.Integral(body, variable)
+            )
         return found
 
     return monomials.linear(ctx, forms.reduced(ctx, form), lambda atom: variable in atom.names, of_core)
 
 
-def _of_gaussian(ctx: Context, core: Form, shape: Shape, variable: Var) -> Form | None:
+def _of_gaussian(ctx: Context, core: Form, shape: t.Shape, variable: t.Var) -> Form | None:
     weights = [atom for atom in ctx.atoms_in(core) if atom.kind == "exp"]
-    if len(weights) != 1 or variable.shape.cols is not ONE:
+    if len(weights) != 1 or variable.shape.cols is not t.ONE:
         return None
     exponent, weight = spelling.of_scalar(ctx, weights[0].argument), weights[0].form[""]
     if not derivatives.is_polynomial(exponent, variable):
@@ -82,15 +72,15 @@ def _of_gaussian(ctx: Context, core: Form, shape: Shape, variable: Var) -> Form 
     curvature = derivatives.gradient(-slope, variable)
     hessian = normal.matrix(ctx, curvature)
     precision, size = spelling.of_form(ctx, hessian, curvature.shape), variable.shape.rows
-    if variable in free_names(precision) or definiteness.of_form(ctx, hessian, size) != signs.POSITIVE:
+    if variable in t.free_names(precision) or definiteness.of_form(ctx, hessian, size) != signs.POSITIVE:
         return None
-    peak = precision.inv * substitute(slope, {variable: spelling.zero(variable.shape)})
+    peak = precision.inv * t.substitute(slope, {variable: spelling.zero(variable.shape)})
     rest = forms.scale(core, weight**-1)
     if rest == {"": ctx.one}:
-        scale = (as_term(2) * Pi()) ** (as_term(size) / 2) * Det(precision) ** Fraction(-1, 2)
-        return normal.of(ctx, scale * Exp(substitute(exponent, {variable: peak})))
-    monomial, law = spelling.of_form(ctx, rest, shape), Normal(peak, precision.inv)
+        scale = (t.as_term(2) * t.Pi()) ** (t.as_term(size) / 2) * t.Det(precision) ** Fraction(-1, 2)
+        return normal.of(ctx, scale * t.Exp(t.substitute(exponent, {variable: peak})))
+    monomial, law = spelling.of_form(ctx, rest, shape), t.Normal(peak, precision.inv)
     lower = expectations.lowered(
-        ctx, monomial, variable, law, lambda part: variable in free_names(part), None
+        ctx, monomial, variable, law, lambda part: variable in t.free_names(part), None
     )
     return None if lower is None else _of_form(ctx, forms.scale(lower, weight), variable)

@@ -6,30 +6,20 @@
 
 from __future__ import annotations
 
+from stepcheck import terms as t
 from stepcheck.proof import binders, conditions, forms, integrals, monomials, normal, powers, signs, spelling
 from stepcheck.proof.context import Context, Form
 from stepcheck.proof.ratio import Ratio
-from stepcheck.terms import (
-    Between,
-    Exp,
-    Indicator,
-    Integral,
-    Log,
-    Relation,
-    Special,
-    Term,
-    Var,
-    as_term,
-    free_names,
-)
 
 
-def of_term(ctx: Context, term: Integral, is_partial: bool) -> Form | None:
+def of_term(ctx: Context, term: t.Integral, is_partial: bool) -> Form | None:
     """None if the integral is better treated as one over any other region."""
     match term.region:
-        case Between(x, lower, upper) if x == term.variable and x not in free_names(lower + upper):
-            ends: list[Term] = [lower, upper]
-        case Indicator(Relation(x, ">" | ">=", lower)) if x == term.variable and x not in free_names(lower):
+        case t.Between(x, lower, upper) if x == term.variable and x not in t.free_names(lower + upper):
+            ends: list[t.Term] = [lower, upper]
+        case t.Indicator(t.Relation(x, ">" | ">=", lower)) if x == term.variable and x not in t.free_names(
+            lower
+        ):
             ends = [lower]
         case _:
             return None
@@ -51,15 +41,15 @@ def of_term(ctx: Context, term: Integral, is_partial: bool) -> Form | None:
             return None
         elif conditions.is_partial(core, x):
             value = binders.atom(
-                ctx, "integral", x, piece.core, core.shape, lambda body: Integral(body, x, term.region)
+                ctx, "integral", x, piece.core, core.shape, lambda body: t.Integral(body, x, term.region)
             )
         else:
-            value = normal.of(ctx, Integral(core, x, term.region))
+            value = normal.of(ctx, t.Integral(core, x, term.region))
         total.append(piece.around(ctx, value))
     return forms.add(*total)
 
 
-def _closed_form(ctx: Context, core: Ratio, x: Var, ends: list[Term]) -> Term | None:
+def _closed_form(ctx: Context, core: Ratio, x: t.Var, ends: list[t.Term]) -> t.Term | None:
     power = int(core.num.total_degree()) + 1
     if len(ends) == 2 and core == normal.scalar(ctx, x) ** (power - 1):
         return (ends[1] ** power - ends[0] ** power) / power
@@ -73,19 +63,21 @@ def _closed_form(ctx: Context, core: Ratio, x: Var, ends: list[Term]) -> Term | 
     if found and signs.is_nonzero(ctx, normal.scalar(ctx, found[0]), 1):
         (rate,) = found
         if len(ends) == 2:
-            return (Exp(rate * ends[1]) - Exp(rate * ends[0])) / rate
-        return -Exp(rate * ends[0]) / rate if _are_positive(ctx, -rate) else None
-    if ends == [as_term(0)] and (found := _coefficients(ctx, logarithm, x, [Log(x), x])):
+            return (t.Exp(rate * ends[1]) - t.Exp(rate * ends[0])) / rate
+        return -t.Exp(rate * ends[0]) / rate if _are_positive(ctx, -rate) else None
+    if ends == [t.as_term(0)] and (found := _coefficients(ctx, logarithm, x, [t.Log(x), x])):
         a, b = found[0] + 1, -found[1]
-        return Special("gamma", a) / b**a if _are_positive(ctx, a, b) else None
-    if ends == [as_term(0), as_term(1)] and (found := _coefficients(ctx, logarithm, x, [Log(x), Log(1 - x)])):
+        return t.Special("gamma", a) / b**a if _are_positive(ctx, a, b) else None
+    if ends == [t.as_term(0), t.as_term(1)] and (
+        found := _coefficients(ctx, logarithm, x, [t.Log(x), t.Log(1 - x)])
+    ):
         a, b = found[0] + 1, found[1] + 1
         if _are_positive(ctx, a, b):
-            return Special("gamma", a) * Special("gamma", b) / Special("gamma", a + b)
+            return t.Special("gamma", a) * t.Special("gamma", b) / t.Special("gamma", a + b)
     return None
 
 
-def _coefficients(ctx: Context, value: Ratio, x: Var, basis: list[Term]) -> list[Term] | None:
+def _coefficients(ctx: Context, value: Ratio, x: t.Var, basis: list[t.Term]) -> list[t.Term] | None:
     """Constants that make the value a combination of the basis."""
     keys = [normal.scalar(ctx, part) for part in basis]
     found = [ctx.zero] * len(basis)
@@ -96,5 +88,5 @@ def _coefficients(ctx: Context, value: Ratio, x: Var, basis: list[Term]) -> list
     return [spelling.of_scalar(ctx, constant) for constant in found]
 
 
-def _are_positive(ctx: Context, *values: Term) -> bool:
+def _are_positive(ctx: Context, *values: t.Term) -> bool:
     return all(signs.sign(ctx, normal.scalar(ctx, value)) == signs.POSITIVE for value in values)

@@ -6,6 +6,7 @@ exist: `conditions` lists what that presumes, and `prover` sees to it.
 
 from __future__ import annotations
 
+from stepcheck import terms as t
 from stepcheck.proof import (
     atoms,
     blocks,
@@ -26,45 +27,9 @@ from stepcheck.proof import (
 from stepcheck.proof.context import Atom, Context, Form, Kind
 from stepcheck.proof.ratio import Ratio
 from stepcheck.proof.stops import GiveUp
-from stepcheck.terms import (
-    Abbreviation,
-    Abs,
-    Add,
-    Apply,
-    Block,
-    Count,
-    Det,
-    Dim,
-    Entry,
-    Exp,
-    Expectation,
-    Identity,
-    Index,
-    Indicator,
-    Integral,
-    Log,
-    Member,
-    Mul,
-    Neg,
-    Number,
-    Ones,
-    Phi,
-    Pi,
-    Pow,
-    Product,
-    Region,
-    Special,
-    Sum,
-    Term,
-    Trace,
-    Transpose,
-    Var,
-    Zero,
-    as_term,
-)
 
 
-def of(ctx: Context, term: Term) -> Form:
+def of(ctx: Context, term: t.Term) -> Form:
     if term not in ctx.forms:
         if term.misfit:
             raise GiveUp("its shapes do not fit once the definitions are put in")
@@ -74,90 +39,90 @@ def of(ctx: Context, term: Term) -> Form:
     return ctx.forms[term]
 
 
-def scalar(ctx: Context, term: Term) -> Ratio:
+def scalar(ctx: Context, term: t.Term) -> Ratio:
     return scalars.tidy(ctx, of(ctx, term).get("", ctx.zero))
 
 
-def matrix(ctx: Context, term: Term) -> Form:
+def matrix(ctx: Context, term: t.Term) -> Form:
     return forms.reduced(ctx, of(ctx, term))
 
 
-def difference(ctx: Context, left: Term, right: Term) -> Form:
+def difference(ctx: Context, left: t.Term, right: t.Term) -> Form:
     return forms.reduced(ctx, forms.subtract(of(ctx, left), of(ctx, right)))
 
 
-def of_size(ctx: Context, size: Dim) -> Ratio:
-    return scalar(ctx, as_term(size))
+def of_size(ctx: Context, size: t.Dim) -> Ratio:
+    return scalar(ctx, t.as_term(size))
 
 
-def _compute(ctx: Context, term: Term) -> Form | Ratio:
+def _compute(ctx: Context, term: t.Term) -> Form | Ratio:
     match term:
-        case Var():
+        case t.Var():
             return atoms.opaque(ctx, term, "name")
-        case Mul(factors):
+        case t.Mul(factors):
             return forms.multiply(ctx, *(of(ctx, factor) for factor in factors))
-        case Add(summands):
+        case t.Add(summands):
             return forms.add(*(of(ctx, summand) for summand in summands))
-        case Neg(inner):
+        case t.Neg(inner):
             return forms.subtract({}, of(ctx, inner))
-        case Transpose(inner):
+        case t.Transpose(inner):
             return forms.transpose(ctx, of(ctx, inner))
-        case Number(value):
+        case t.Number(value):
             return ctx.ring.number(value)
-        case Abbreviation():
+        case t.Abbreviation():
             return of(ctx, term.meaning)
-        case Pow(base, exponent) if base.is_scalar:
+        case t.Pow(base, exponent) if base.is_scalar:
             return powers.of_term(ctx, base, scalar(ctx, exponent))
-        case Pow(base, exponent):
+        case t.Pow(base, exponent):
             return matrix_powers.of_term(ctx, base, scalar(ctx, exponent))
-        case Count() | Index() | Pi():
+        case t.Count() | t.Index() | t.Pi():
             return _constant(ctx, term)
-        case Identity():
+        case t.Identity():
             return ctx.one
-        case Zero():
+        case t.Zero():
             return ctx.zero
-        case Ones(shape):
+        case t.Ones(shape):
             return blocks.ones(ctx, shape)
-        case Trace(inner):
+        case t.Trace(inner):
             return forms.trace(ctx, of(ctx, inner), inner.shape.rows)
-        case Det(inner):
+        case t.Det(inner):
             return determinants.of_term(ctx, inner)
-        case Entry():
+        case t.Entry():
             return blocks.entry(ctx, term)
-        case Block():
+        case t.Block():
             return blocks.partitioned(ctx, term)
-        case Apply(blocks.Selector()):
+        case t.Apply(blocks.Selector()):
             return blocks.selector(ctx, term.shape, scalar(ctx, term.arguments[0]))
-        case Apply(derivatives.Adjugate(), (inner,)) if found := determinants.adjugate(ctx, inner):
+        case t.Apply(derivatives.Adjugate(), (inner,)) if found := determinants.adjugate(ctx, inner):
             return found
-        case Member() | Apply():
+        case t.Member() | t.Apply():
             return _applied(ctx, term)
-        case Abs(argument):
+        case t.Abs(argument):
             return powers.of_absolute(ctx, scalar(ctx, argument), 1)
-        case Exp(argument):
+        case t.Exp(argument):
             return powers.exp(ctx, scalar(ctx, argument))
-        case Log(argument):
+        case t.Log(argument):
             return powers.log(ctx, scalar(ctx, argument))
-        case Phi(argument):
+        case t.Phi(argument):
             return functions.phi(ctx, scalar(ctx, argument))
-        case Special(name, argument):
+        case t.Special(name, argument):
             return functions.special(ctx, name, scalar(ctx, argument))
-        case Indicator():
+        case t.Indicator():
             return functions.indicator(ctx, term)
-        case Sum() | Product():
+        case t.Sum() | t.Product():
             return sums.of_series(ctx, term)
-        case Expectation(body):
+        case t.Expectation(body):
             return expectations.of_term(ctx, body)
-        case Integral():
+        case t.Integral():
             return integrals.of_term(ctx, term)
     raise GiveUp(f"the prover has no law for ${term}$")
 
 
-def _constant(ctx: Context, term: Count | Index | Pi) -> Ratio:
-    kind: Kind = "pi" if isinstance(term, Pi) else "integer"
+def _constant(ctx: Context, term: t.Count | t.Index | t.Pi) -> Ratio:
+    kind: Kind = "pi" if isinstance(term, t.Pi) else "integer"
     is_new = atoms.find(ctx, kind, term) is None
     value = atoms.opaque(ctx, term, kind)[""]
-    if is_new and not isinstance(term, Index):
+    if is_new and not isinstance(term, t.Index):
         signs.record(ctx, value.num, signs.POSITIVE)
         signs.record(ctx, (value - (3 if kind == "pi" else 1)).num, signs.NONNEGATIVE)
         if kind == "pi":
@@ -165,13 +130,13 @@ def _constant(ctx: Context, term: Count | Index | Pi) -> Ratio:
     return value
 
 
-def _applied(ctx: Context, term: Member | Apply) -> Form:
+def _applied(ctx: Context, term: t.Member | t.Apply) -> Form:
     """A member of a family, or a function's value: an atom for each choice of arguments."""
     head, *written = term.children
     shapes = tuple(argument.shape for argument in written)
     arguments = tuple(matrix(ctx, argument) for argument in written)
-    kind: Kind = "member" if isinstance(term, Member) else "value"
-    kind = "region" if isinstance(head, Region) else kind
+    kind: Kind = "member" if isinstance(term, t.Member) else "value"
+    kind = "region" if isinstance(head, t.Region) else kind
     if found := atoms.find(ctx, kind, (head, shapes), arguments):
         return found.form
     spelt = [spelling.of_form(ctx, form, shape) for form, shape in zip(arguments, shapes, strict=True)]

@@ -5,29 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from stepcheck import terms as t
 from stepcheck.proof import attempt, conditions, listing, restating
 from stepcheck.proof.conditions import Condition
 from stepcheck.proof.stops import Budget, Contradiction, GiveUp
 from stepcheck.proof.unfolding import Unfolder
-from stepcheck.terms import (
-    And,
-    Define,
-    ForAll,
-    ForEvery,
-    Iff,
-    Implies,
-    Index,
-    Node,
-    Proportional,
-    Random,
-    Statement,
-    Var,
-    conjuncts,
-    kinds_in,
-    random_names,
-    size_of,
-    substitute,
-)
 
 WORK = 50_000
 _QUICK_WORK = 6_000
@@ -36,7 +18,7 @@ _SPLITS = 3
 
 @dataclass(frozen=True)
 class Proof:
-    presumed: tuple[Statement, ...]
+    presumed: tuple[t.Statement, ...]
     """What the claim presumes by writing it, beyond the givens."""
 
 
@@ -46,7 +28,7 @@ class NoProof:
 
 
 def prove(
-    claim: Statement, givens: Sequence[Statement], work: int = WORK, *, thorough: bool = True
+    claim: t.Statement, givens: Sequence[t.Statement], work: int = WORK, *, thorough: bool = True
 ) -> Proof | NoProof:
     """The givens have no circular definition, and all shapes fit."""
     try:
@@ -62,31 +44,31 @@ def prove(
 
 
 class Prover:
-    def __init__(self, givens: Sequence[Statement], budget: Budget) -> None:
+    def __init__(self, givens: Sequence[t.Statement], budget: Budget) -> None:
         self.budget = budget
         self.unfolder = Unfolder(givens, budget)
-        self.known: list[Statement] = []
-        for given in conjuncts(givens):
-            if not isinstance(given, Define):
+        self.known: list[t.Statement] = []
+        for given in t.conjuncts(givens):
+            if not isinstance(given, t.Define):
                 self.known += self.as_facts(self.unfolder.unfolded(given), self.known)
 
-    def as_facts(self, statement: Statement, known: Sequence[Statement]) -> list[Statement]:
+    def as_facts(self, statement: t.Statement, known: Sequence[t.Statement]) -> list[t.Statement]:
         """A statement that is taken as true has a value, so its parts lie in their domains."""
-        found: list[Statement] = [Random(name) for name in random_names([statement])]
+        found: list[t.Statement] = [t.Random(name) for name in t.random_names([statement])]
         try:
             plain = self.unfolder.computed(statement)
-            if not kinds_in(plain).isdisjoint((Implies, Iff)) and conditions.of(plain):
+            if not t.kinds_in(plain).isdisjoint((t.Implies, t.Iff)) and conditions.of(plain):
                 return found
             needs = self._needs(statement)
             granted = conditions.of_role(needs, "divisor", "range", "domain")
             self._require(conditions.of_role(needs, "owed"), [*known, *granted], "it")
         except GiveUp:
             return found
-        return [*found, *granted, *conjuncts([plain])]
+        return [*found, *granted, *t.conjuncts([plain])]
 
-    def _needs(self, node: Node) -> list[Condition]:
+    def _needs(self, node: t.Node) -> list[Condition]:
         """A gradient's formula may need more than the gradient does. That is owed, never presumed."""
-        needs: dict[Statement, conditions.Role] = {}
+        needs: dict[t.Statement, conditions.Role] = {}
         for role, statement in conditions.of(node):
             needs.setdefault(self.unfolder.computed(statement), role)
         for role, statement in conditions.of(self.unfolder.computed(node)):
@@ -95,15 +77,15 @@ class Prover:
             Condition(role, need) for need, role in needs.items() if not conditions.is_plain(need, self.known)
         ]
 
-    def show(self, claim: Statement, known: Sequence[Statement]) -> None:
+    def show(self, claim: t.Statement, known: Sequence[t.Statement]) -> None:
         """Returns only if the claim follows."""
         match claim:
-            case And(parts):
+            case t.And(parts):
                 for part in parts:
                     self.show(part, known)
-            case Iff(left, right):
-                self.show(And((Implies(left, right), Implies(right, left))), known)
-            case Implies(premise, conclusion):
+            case t.Iff(left, right):
+                self.show(t.And((t.Implies(left, right), t.Implies(right, left))), known)
+            case t.Implies(premise, conclusion):
                 known = [*known, *self.as_facts(premise, known)]
                 needs = self._needs(conclusion)
                 granted = conditions.of_role(needs, "divisor", "range")
@@ -112,20 +94,20 @@ class Prover:
                     conditions.of_role(needs, "domain", "enough"), [*known, *granted], "the conclusion"
                 )
                 self.show(conclusion, known)
-            case ForAll() | ForEvery():
+            case t.ForAll() | t.ForEvery():
                 body, bounds = self._for_one(claim)
                 self.show(body, [*known, *bounds])
             case _:
                 self._show_relation(claim, known)
 
-    def _for_one(self, claim: ForAll | ForEvery) -> tuple[Statement, list[Statement]]:
-        if isinstance(claim, ForEvery):
-            variable = Var(self.budget.new_name(), claim.variable.shape)
-            return substitute(claim.body, {claim.variable: variable}), []
-        index = Index(self.budget.new_name())
-        return substitute(claim.body, {claim.index: index}), [index >= claim.first, index <= claim.last]
+    def _for_one(self, claim: t.ForAll | t.ForEvery) -> tuple[t.Statement, list[t.Statement]]:
+        if isinstance(claim, t.ForEvery):
+            variable = t.Var(self.budget.new_name(), claim.variable.shape)
+            return t.substitute(claim.body, {claim.variable: variable}), []
+        index = t.Index(self.budget.new_name())
+        return t.substitute(claim.body, {claim.index: index}), [index >= claim.first, index <= claim.last]
 
-    def _show_relation(self, claim: Statement, known: Sequence[Statement]) -> None:
+    def _show_relation(self, claim: t.Statement, known: Sequence[t.Statement]) -> None:
         needs, stated = self._needs(claim), set(known)
         known = [
             *known,
@@ -143,7 +125,7 @@ class Prover:
             unshared = conditions.of_role([need for need in own if need not in other], "domain", "enough")
             self._require(unshared, [*known, *conditions.of_role(other, "domain")], "one side")
 
-    def _require(self, needs: Sequence[Statement], known: Sequence[Statement], what: str) -> None:
+    def _require(self, needs: Sequence[t.Statement], known: Sequence[t.Statement], what: str) -> None:
         for need in needs:
             if not self._follows(need, known):
                 shown = "a condition" if "#" in str(need) else f"${need}$"
@@ -151,19 +133,19 @@ class Prover:
                     f"{what} needs {shown} to have a value, and that does not follow from the givens"
                 )
 
-    def _follows(self, claim: Statement, known: Sequence[Statement], splits: int = 1) -> bool:
+    def _follows(self, claim: t.Statement, known: Sequence[t.Statement], splits: int = 1) -> bool:
         if claim in known:
             return True
-        if isinstance(claim, ForAll | ForEvery):
+        if isinstance(claim, t.ForAll | t.ForEvery):
             body, bounds = self._for_one(claim)
             return self._follows(body, [*known, *bounds], splits)
-        if isinstance(claim, Implies):
+        if isinstance(claim, t.Implies):
             return self._follows(claim.conclusion, [*known, claim.premise], splits)
         claim, known = restating.eliminated(*restating.without_proportions(claim, known, self.budget))
-        splits = 0 if isinstance(claim, Proportional) and claim.varying else splits
+        splits = 0 if isinstance(claim, t.Proportional) and claim.varying else splits
         return attempt.follows(claim, _in_order(known), self.budget, splits)
 
-    def presumed(self, claim: Statement) -> tuple[Statement, ...]:
+    def presumed(self, claim: t.Statement) -> tuple[t.Statement, ...]:
         """In the author's own names where the claim shows them, and without those that the givens settle."""
         written = {self.unfolder.unfolded(need.statement): need.statement for need in conditions.of(claim)}
         needs = conditions.of_role(self._needs(self.unfolder.unfolded(claim)), "divisor", "range", "domain")
@@ -175,8 +157,9 @@ class Prover:
         )
 
 
-def _in_order(facts: Sequence[Statement]) -> list[Statement]:
+def _in_order(facts: Sequence[t.Statement]) -> list[t.Statement]:
     """Quantified facts first, and then the small ones, since they help to read the large ones."""
     return sorted(
-        dict.fromkeys(facts), key=lambda fact: 0 if isinstance(fact, ForAll | ForEvery) else size_of(fact)
+        dict.fromkeys(facts),
+        key=lambda fact: 0 if isinstance(fact, t.ForAll | t.ForEvery) else t.size_of(fact),
     )

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from stepcheck.reading.deciding.findings import as_step
-from stepcheck.reading.deciding.state import State
-from stepcheck.reading.deciding.summary import document_givens
-from stepcheck.reading.deciding.walking import Walker
+from stepcheck.reading.elaborate.symbols import SymbolTable
+from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.given_file import GivenFile
-from stepcheck.reading.logic.events import events_of
-from stepcheck.reading.logic.explicit import ExplicitGivens
-from stepcheck.reading.logic.facts import Ledger
-from stepcheck.reading.meaning.lexicon import Lexicon
-from stepcheck.reading.meaning.usage import Usage
+from stepcheck.reading.latex.source.document import Document, Formula, GivenComment
+from stepcheck.reading.latex.source.loading import parse_document
+from stepcheck.reading.latex.source.statements import parse_given_file
 from stepcheck.reading.prose.context import Quality
 from stepcheck.reading.prose.contexts import contexts
-from stepcheck.reading.source.document import Document, Formula, GivenComment
-from stepcheck.reading.source.loading import parse_document
-from stepcheck.reading.source.statements import parse_given_file
+from stepcheck.reading.steps.environment import Environment
+from stepcheck.reading.steps.explicit import ExplicitGivens
+from stepcheck.reading.steps.extract import events_of
+from stepcheck.reading.steps.findings import as_step
+from stepcheck.reading.steps.state import State
+from stepcheck.reading.steps.summary import document_givens
+from stepcheck.reading.steps.walking import Walker
 from stepcheck.results.document import FileResult
 
 
@@ -44,11 +44,11 @@ def check_document(
     sizes = [size for each in said for size in each.sizes]
     variances = [name for each in said if each.quality is Quality.SAMPLE_VARIANCE for name in each.subjects]
     usage = Usage((clause for each in (*lines, *written) for clause in each.clauses), sizes, variances)
-    ledger = Ledger(Lexicon(usage))
+    environment = Environment(SymbolTable(usage))
     orders = {id(item): place for place, item in enumerate(document.items)}
-    walker = Walker(State(ledger), ExplicitGivens(ledger, lines), document.path, orders)
+    walker = Walker(State(environment), ExplicitGivens(environment, lines), document.path, orders)
     walker.walk(events_of(document.items, prose), progress)
     steps = tuple(as_step(document, each) for each in walker.decided)
     return FileResult(
-        document.path, steps, document_givens(ledger.lexicon, [each.trial for each in walker.decided])
+        document.path, steps, document_givens(environment.lexicon, [each.trial for each in walker.decided])
     )

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from stepcheck.results.display import Displayed
 
 if TYPE_CHECKING:
-    from stepcheck.terms import Misfit, Node, Statement
+    from stepcheck.terms import Node, ShapeError, Statement
 
 
 class Verdict(StrEnum):
@@ -59,7 +59,7 @@ class Judgement(Displayed):
     why: str = ""
     """Why it is unchecked, supported or assumed. Plain text, with mathematics in $...$."""
     counterexample: Counterexample | None = None
-    misfit: Misfit | None = None
+    misfit: ShapeError | None = None
     used: tuple[Statement, ...] = ()
     """The givens that bear on the verdict."""
     side_conditions: tuple[Statement, ...] = ()

@@ -61,7 +61,7 @@ from stepcheck.terms.givens import (
 )
 from stepcheck.terms.names import binding, free_names, fresh, kinds_in, replace, size_of, substitute, walk
 from stepcheck.terms.node import Abbreviation, Node, Statement, Term, TermLike
-from stepcheck.terms.shapes import ONE, SCALAR, Dim, Misfit, Shape
+from stepcheck.terms.shapes import ONE, SCALAR, Dim, Shape, ShapeError
 from stepcheck.terms.statements import (
     MIRRORED,
     And,
@@ -122,7 +122,6 @@ __all__ = [
     "Max",
     "Member",
     "Min",
-    "Misfit",
     "Moments",
     "Mul",
     "Name",
@@ -147,6 +146,7 @@ __all__ = [
     "ScalarFunction",
     "Series",
     "Shape",
+    "ShapeError",
     "Special",
     "Sqrt",
     "Statement",

@@ -16,7 +16,7 @@ from weakref import WeakValueDictionary
 import sympy
 
 from stepcheck import terms
-from stepcheck.terms.shapes import SCALAR, Misfit, Shape
+from stepcheck.terms.shapes import SCALAR, Shape, ShapeError
 
 if TYPE_CHECKING:
     from stepcheck.terms.statements import Relation
@@ -44,7 +44,7 @@ def record(cls: type[N]) -> type[N]:
 
 class Node(sympy.Basic):  # type: ignore[misc]
     __match_args__: ClassVar[tuple[str, ...]] = ()
-    misfit: Misfit | None
+    misfit: ShapeError | None
     children: tuple[Node, ...]
     fields: tuple[Any, ...]
 
@@ -73,7 +73,7 @@ class Node(sympy.Basic):  # type: ignore[misc]
         try:
             self._fit()
         except DoesNotFit as error:
-            self.misfit = Misfit(error.problem, self, error.parts)
+            self.misfit = ShapeError(error.problem, self, error.parts)
 
     def _fit(self) -> None:
         """Work out the shape, or raise `DoesNotFit`."""

@@ -40,7 +40,7 @@ SCALAR = Shape(ONE, ONE)
 
 
 @dataclass(frozen=True)
-class Misfit:
+class ShapeError:
     """Why `node` is ill-formed: a sentence, and the one or two parts whose shapes cause it."""
 
     problem: str

@@ -78,7 +78,7 @@ def formulas(nodes: Iterable[object]) -> Text:
     return "; ".join(map(inline, nodes))
 
 
-def shapes(misfit: t.Misfit) -> Text:
+def shapes(misfit: t.ShapeError) -> Text:
     sizes = listed([f"{inline(part)} is {_shape(part.shape)}" for part in dict.fromkeys(misfit.parts)])
     is_shown = not isinstance(misfit.node, t.Statement) and len(str(misfit.node)) <= _LONGEST_CONTEXT
     place = f" (in {inline(misfit.node)})" if is_shown else ""

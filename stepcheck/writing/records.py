@@ -13,7 +13,7 @@ from stepcheck.results.document import FileResult, Given, Step
 from stepcheck.results.judgement import Counterexample, Judgement, Value
 from stepcheck.results.simulation import Check
 from stepcheck.span import Span
-from stepcheck.terms import Misfit
+from stepcheck.terms import ShapeError
 from stepcheck.writing.numbers import exact_text
 
 Record = dict[str, Any]
@@ -98,7 +98,7 @@ def _value(value: Value | None) -> list[list[str]]:
     return [[exact_text(entry) for entry in row] for row in value or ()]
 
 
-def _misfit(misfit: Misfit) -> Record:
+def _misfit(misfit: ShapeError) -> Record:
     parts = [{"expression": str(part), "shape": list(map(str, part.shape))} for part in misfit.parts]
     return {"problem": misfit.problem, "expression": str(misfit.node), "parts": parts}
 

@@ -10,9 +10,9 @@ import derivations
 from numeric import checks as judged
 from numeric.crosscheck import SETTINGS, cross_check
 from numeric.experiment import Identity
-from numeric.principles import MpmathTools, SciPyTools
-from numeric.principles.batches import log_determinants
-from numeric.principles.samples import Totals, plug_in_log_ratio
+from numeric.reference import MpmathTools, SciPyTools
+from numeric.reference.batches import log_determinants
+from numeric.reference.samples import Totals, plug_in_log_ratio
 from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
 from stepcheck.errors import InputError

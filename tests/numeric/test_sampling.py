@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from stepcheck.evidence.sampling import (
+from numeric.statistical_tests import (
     BoundedMean,
     CalibratedFrequency,
     ChiSquareMean,

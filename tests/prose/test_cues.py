@@ -2,10 +2,10 @@
 
 import pytest
 
+from stepcheck.reading.latex.source.loading import parse_document
 from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.prose.contexts import contexts
 from stepcheck.reading.prose.cues import has_relation
-from stepcheck.reading.source.loading import parse_document
 
 CUES = r"""
 Let $a = b$ and $c = d$. Then $e = f$. → condition condition consequence

@@ -2,9 +2,9 @@
 
 import pytest
 
+from stepcheck.reading.latex.source.loading import parse_document
+from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.contexts import contexts
-from stepcheck.reading.source.loading import parse_document
-from stepcheck.reading.syntax.printing import to_latex
 
 
 def listed(nodes):

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from stepcheck.errors import InputError
-from stepcheck.reading.source.document import Boundary, Formula, GivenComment, Unread
-from stepcheck.reading.source.loading import parse_document, read_document
-from stepcheck.reading.source.statements import parse_given_file
-from stepcheck.reading.syntax.printing import to_latex
+from stepcheck.reading.latex.source.document import Boundary, Formula, GivenComment, Unread
+from stepcheck.reading.latex.source.loading import parse_document, read_document
+from stepcheck.reading.latex.source.statements import parse_given_file
+from stepcheck.reading.latex.syntax.printing import to_latex
 
 
 def of_kind(document, kind):

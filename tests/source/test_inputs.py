@@ -2,9 +2,9 @@ r"""`\input` follows files inside the project's folder, and no others."""
 
 import pytest
 
-from stepcheck.reading.source.document import Formula, Unread
-from stepcheck.reading.source.inputs import MAX_INPUT_DEPTH
-from stepcheck.reading.source.loading import read_document
+from stepcheck.reading.latex.source.document import Formula, Unread
+from stepcheck.reading.latex.source.inputs import MAX_INPUT_DEPTH
+from stepcheck.reading.latex.source.loading import read_document
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import pytest
 
-from stepcheck.reading.source.statements import parse_latex
-from stepcheck.reading.syntax import tree
-from stepcheck.reading.syntax.printing import to_latex
+from stepcheck.reading.latex.source.statements import parse_latex
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
 
 
 def chains(latex):

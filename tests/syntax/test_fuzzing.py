@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from stepcheck import check
+from stepcheck.reading.latex.source.loading import parse_document
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.latex.syntax.tree import walk
 from stepcheck.reading.prose.contexts import contexts
-from stepcheck.reading.source.loading import parse_document
-from stepcheck.reading.syntax.printing import to_latex
-from stepcheck.reading.syntax.tree import walk
 from stepcheck.writing.findings import describe
 from tests.syntax.soup import damaged, document
 

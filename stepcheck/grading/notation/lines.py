@@ -9,17 +9,17 @@ from typing import Literal
 from stepcheck.grading.notation.names import Named, Notation
 from stepcheck.grading.notation.plain import plain_relation
 from stepcheck.grading.notation.vocabulary import Vocabulary
-from stepcheck.reading.logic.claims import stated
-from stepcheck.reading.logic.events import events_of
-from stepcheck.reading.logic.facts import Role
-from stepcheck.reading.logic.leeway import proportional_readings
-from stepcheck.reading.logic.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, Thread
-from stepcheck.reading.logic.statements import Recorder, names_in
-from stepcheck.reading.meaning.sheet import NotRead, Strength
-from stepcheck.reading.meaning.usage import Usage
+from stepcheck.reading.elaborate.constraints import NotRead, Strength
+from stepcheck.reading.elaborate.usage import Usage
+from stepcheck.reading.latex.source.document import Document, Formula, GivenComment, Item
+from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Context, Cue
-from stepcheck.reading.source.document import Document, Formula, GivenComment, Item
-from stepcheck.reading.syntax import tree
+from stepcheck.reading.steps.claims import stated
+from stepcheck.reading.steps.environment import Role
+from stepcheck.reading.steps.extract import events_of
+from stepcheck.reading.steps.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, Thread
+from stepcheck.reading.steps.statements import Recorder, names_in
+from stepcheck.reading.steps.up_to_constants import proportional_readings
 from stepcheck.span import Span
 from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, equal, fresh
 
@@ -167,13 +167,13 @@ class _Reader:
             return []
         keys = [subject.symbol.key for subject, _ in self._recorder(link).subjects(link.left)]
         old = self._own.get(keys[0]) if len(keys) == 1 else None
-        if not isinstance(old, Var) or keys[0] in names_in(self._vocabulary.ledger, link.right):
+        if not isinstance(old, Var) or keys[0] in names_in(self._vocabulary.environment, link.right):
             return []
         self._vocabulary.release(keys[0], fresh(old, old, *self._vocabulary.bound.values()).name)
         return self.define(link)
 
     def _recorder(self, link: Link) -> Recorder:
-        return Recorder(self._vocabulary.ledger, "explicit", link.relation.span, link.ranges)
+        return Recorder(self._vocabulary.environment, "explicit", link.relation.span, link.ranges)
 
     def _definitions(self, link: Link, name: tree.Expr, value: tree.Expr) -> list[Define]:
         vocabulary, recorder = self._vocabulary, self._recorder(link)
@@ -181,7 +181,11 @@ class _Reader:
             symbols = [subject.symbol for subject, _ in recorder.subjects(name)]
             if not symbols or any(each.key in vocabulary.bound or each.letter == "I" for each in symbols):
                 return []
-            if not names_in(vocabulary.ledger, value, link.ranges).keys().isdisjoint(s.key for s in symbols):
+            if (
+                not names_in(vocabulary.environment, value, link.ranges)
+                .keys()
+                .isdisjoint(s.key for s in symbols)
+            ):
                 return []
             facts = recorder.definitions(name, value)
             found = [vocabulary.definition(fact.sheet) for fact in facts if fact.role is Role.DEFINITION]

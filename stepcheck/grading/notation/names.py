@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from stepcheck.reading.meaning.lexicon import Lexicon, Sort
-from stepcheck.reading.meaning.names import split
-from stepcheck.reading.meaning.sketching import subject_of
-from stepcheck.reading.meaning.usage import Usage
-from stepcheck.reading.source.statements import parse_latex
-from stepcheck.reading.syntax import tree
+from stepcheck.reading.elaborate.elaboration import subject_of
+from stepcheck.reading.elaborate.names import split
+from stepcheck.reading.elaborate.symbols import Sort, SymbolTable
+from stepcheck.reading.elaborate.usage import Usage
+from stepcheck.reading.latex.source.statements import parse_latex
+from stepcheck.reading.latex.syntax import tree
 from stepcheck.terms import Count, Family, Function, Node, Statement, Var, free_names, walk
 
 Named = Var | Count | Family | Function
@@ -49,7 +49,7 @@ def key_of(latex: str, apart: frozenset[str] = frozenset()) -> str | None:
     clauses = parse_latex(re.sub(r"#(\d)", lambda slot: " " + "ij"[slot[1] != "1"], latex))
     if len(clauses) != 1 or clauses[0].chain.relations:
         return None
-    lexicon, found = Lexicon(Usage(clauses)), split(clauses[0].chain.sides[0])
+    lexicon, found = SymbolTable(Usage(clauses)), split(clauses[0].chain.sides[0])
     lexicon.usage.apart, lexicon.usage.squares = set(apart), {found[0].plain} if found else set()
     subject = subject_of(lexicon, clauses[0].chain.sides[0])
     return subject.symbol.key if subject and subject.symbol.sort is not Sort.FUNCTION else None

@@ -4,11 +4,11 @@ from collections.abc import Hashable
 from functools import lru_cache
 
 from stepcheck.grading.notation.vocabulary import Vocabulary
-from stepcheck.reading.logic.links import Link
-from stepcheck.reading.meaning.lexicon import Sort
-from stepcheck.reading.meaning.relations import OPERATORS
-from stepcheck.reading.meaning.sheet import NotRead
-from stepcheck.reading.syntax import tree
+from stepcheck.reading.elaborate.constraints import NotRead
+from stepcheck.reading.elaborate.relations import OPERATORS
+from stepcheck.reading.elaborate.symbols import Sort
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.steps.links import Link
 from stepcheck.terms import Add, Neg, Relation, Term
 
 _PLAIN_OPERATORS = ("log", "exp", "tr", "det")

@@ -7,34 +7,20 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
+from stepcheck import terms as t
 from stepcheck.grading.notation.names import Named, Notation, by_spelling, key_of, spelling
-from stepcheck.reading.logic.facts import Fact, Ledger
-from stepcheck.reading.logic.posing import Problem, pose
-from stepcheck.reading.logic.statements import Recorder
-from stepcheck.reading.meaning.functions import CALL
-from stepcheck.reading.meaning.lexicon import Lexicon, Literals, Sort, Symbol
-from stepcheck.reading.meaning.names import Decorated
-from stepcheck.reading.meaning.sheet import Sheet
-from stepcheck.reading.meaning.sketching import Write, sketch
-from stepcheck.reading.meaning.usage import NOWHERE, Usage
-from stepcheck.reading.syntax import tree
-from stepcheck.terms import (
-    Apply,
-    Count,
-    Define,
-    Family,
-    Function,
-    Node,
-    Opaque,
-    Pow,
-    Sqrt,
-    Term,
-    Var,
-    as_term,
-    free_names,
-)
+from stepcheck.reading.elaborate.constraints import Constraints
+from stepcheck.reading.elaborate.elaboration import Write, elaborate
+from stepcheck.reading.elaborate.functions import CALL
+from stepcheck.reading.elaborate.names import Decorated
+from stepcheck.reading.elaborate.symbols import Literals, Sort, Symbol, SymbolTable
+from stepcheck.reading.elaborate.usage import NOWHERE, Usage
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.steps.environment import Assumption, Environment
+from stepcheck.reading.steps.instantiation import Problem, instantiate
+from stepcheck.reading.steps.statements import Recorder
 
-_TWO = as_term(2)
+_TWO = t.as_term(2)
 
 
 def _joined(ours: Usage, theirs: Usage) -> Usage:
@@ -49,7 +35,7 @@ def _joined(ours: Usage, theirs: Usage) -> Usage:
     return usage
 
 
-class Vocabulary(Lexicon):
+class Vocabulary(SymbolTable):
     """`aliases` give a student's name the meaning of one of the rubric's, or else only another spelling.
 
     One from `a^2` to `a` says that the student's `a` is the root of the rubric's.
@@ -58,21 +44,21 @@ class Vocabulary(Lexicon):
     def __init__(self, notation: Notation, usage: Usage, aliases: Mapping[str, str]) -> None:
         super().__init__(_joined(notation.usage, usage))
         self._notation = notation
-        self.ledger = Ledger(self)
+        self.environment = Environment(self)
         self.bound: dict[str, Named] = {}
         self.names = frozenset(notation.names)
         self._ours = by_spelling(notation.names)
         self._respelled: dict[str, str] = {}
-        self._values: dict[Node, Term] = {}
-        self._shapes: dict[str, Fact] = {}
+        self._values: dict[t.Node, t.Term] = {}
+        self._shapes: dict[str, Assumption] = {}
         apart = frozenset(self.usage.apart)
         keyed = {key: name for name in notation.names if (key := key_of(name.name, apart))}
         for binding in keyed.items():
             self.bind(*binding)
         for theirs, ours in aliases.items():
             key, name = key_of(theirs, apart), keyed.get(key_of(ours, apart) or "")
-            if isinstance(name, Var) and theirs == f"{ours}^2":
-                self._values[name] = Sqrt(name)
+            if isinstance(name, t.Var) and theirs == f"{ours}^2":
+                self._values[name] = t.Sqrt(name)
             elif key and name is not None:
                 self.bind(key, name)
             elif key:
@@ -84,17 +70,17 @@ class Vocabulary(Lexicon):
         return self._notation, tuple(self.bound.items()), tuple(self._values.items())
 
     def bind(self, key: str, name: Named) -> None:
-        key = key.removesuffix(CALL) + CALL if isinstance(name, Function) and "(" not in key[:-2] else key
+        key = key.removesuffix(CALL) + CALL if isinstance(name, t.Function) and "(" not in key[:-2] else key
         self.bound[key], self.declared[key] = name, _sort_of(name)
         self._shapes.pop(key, None)
 
-    def bind_defined(self, key: str, definition: Define) -> None:
+    def bind_defined(self, key: str, definition: t.Define) -> None:
         """A function's letter alone, as in ∂f/∂x, stands for its value at its own parameters."""
         name = definition.name
         assert isinstance(name, Named)
         self.bind(key, name)
-        if isinstance(name, Function) and key.removesuffix(CALL) not in self.bound:
-            self.bind(key.removesuffix(CALL), letter := Var(name.name, name.size))
+        if isinstance(name, t.Function) and key.removesuffix(CALL) not in self.bound:
+            self.bind(key.removesuffix(CALL), letter := t.Var(name.name, name.size))
             self._values[letter] = definition.subject
 
     def release(self, key: str, latex: str) -> None:
@@ -115,59 +101,69 @@ class Vocabulary(Lexicon):
         write: Write,
         ranges: Sequence[tree.Range] = (),
         chosen: Collection[Hashable] = (),
-    ) -> Sheet:
-        return sketch(self, write, ranges, chosen=chosen)
+    ) -> Constraints:
+        return elaborate(self, write, ranges, chosen=chosen)
 
-    def posed(self, sheet: Sheet) -> Problem:
+    def posed(self, sheet: Constraints) -> Problem:
         """With the shapes of the bound names, and in the rubric's own terms."""
         symbols = {key: each for key, each in sheet.symbols.items() if key in self.bound}
-        problem = pose(
-            self.ledger, sheet, [self._shape(each) for each in (*symbols.values(), *self._wholes(sheet))]
+        problem = instantiate(
+            self.environment, sheet, [self._shape(each) for each in (*symbols.values(), *self._wholes(sheet))]
         )
-        if self._values or not {*free_names(problem.claim)} <= {*self.bound.values()}:
+        if self._values or not {*t.free_names(problem.claim)} <= {*self.bound.values()}:
             problem.claim = self._in_our_terms(problem.claim)
         return problem
 
-    def definition(self, sheet: Sheet) -> Any:
+    def definition(self, sheet: Constraints) -> Any:
         """A definition. The function that it defines is no longer an unknown one."""
         claim = self.posed(sheet).claim
-        if isinstance(claim, Define) and isinstance(claim.name, Opaque):
-            function = Function(claim.name.name, claim.name.size)
-            claim = Define(function(*claim.parameters), claim.value)
+        if isinstance(claim, t.Define) and isinstance(claim.name, t.Opaque):
+            function = t.Function(claim.name.name, claim.name.size)
+            claim = t.Define(function(*claim.parameters), claim.value)
         return claim
 
-    def _wholes(self, sheet: Sheet) -> list[Symbol]:
+    def _wholes(self, sheet: Constraints) -> list[Symbol]:
         """The bound vectors and matrices whose entries the sheet may have, as x for x_i."""
         parts = (each for key, each in sheet.symbols.items() if key not in self.bound and each.name.slots)
         stems = (self.resolve(Decorated(each.name.name), {})[0] for each in parts if "#" in each.key)
-        return [each for each in stems if isinstance(self.bound.get(each.key), Var)]
+        return [each for each in stems if isinstance(self.bound.get(each.key), t.Var)]
 
-    def _shape(self, symbol: Symbol) -> Fact:
+    def _shape(self, symbol: Symbol) -> Assumption:
         if symbol.key not in self._shapes:
             name = self.bound[symbol.key]
-            size = name.shape if isinstance(name, Count) else name.size
-            self._shapes[symbol.key] = Recorder(self.ledger, "explicit", NOWHERE).shape(
+            size = name.shape if isinstance(name, t.Count) else name.size
+            self._shapes[symbol.key] = Recorder(self.environment, "explicit", NOWHERE).shape(
                 symbol, lambda sheet, pair: sheet.alike(pair, size), {}
             )
         return self._shapes[symbol.key]
 
-    def _in_our_terms(self, node: Node) -> Any:
+    def _in_our_terms(self, node: t.Node) -> Any:
         """The reader does not know that a region or a cost such as c(2|1) is one of the rubric's names."""
-        if isinstance(node, Pow) and node.exponent == _TWO and self._values.get(node.base) == Sqrt(node.base):
+        if (
+            isinstance(node, t.Pow)
+            and node.exponent == _TWO
+            and self._values.get(node.base) == t.Sqrt(node.base)
+        ):
             return node.base
         if node in self._values:
             return self._values[node]
-        if isinstance(node, Function):
+        if isinstance(node, t.Function):
             ours = self._ours.get(spelling(node.name))
-            return ours if isinstance(ours, Function) and ours.size == node.size else node
-        if isinstance(node, Var | Apply) and isinstance(ours := self._ours.get(spelling(str(node))), Var):
+            return ours if isinstance(ours, t.Function) and ours.size == node.size else node
+        if isinstance(node, t.Var | t.Apply) and isinstance(
+            ours := self._ours.get(spelling(str(node))), t.Var
+        ):
             return ours if ours.shape == node.shape and ours.name.endswith(")") else node
         return node.map(self._in_our_terms)
 
 
 def _sort_of(name: Named) -> Sort:
-    if isinstance(name, Function):
+    if isinstance(name, t.Function):
         return Sort.FUNCTION
     return (
-        Sort.COUNT if isinstance(name, Count) else Sort.FAMILY if isinstance(name, Family) else Sort.VARIABLE
+        Sort.COUNT
+        if isinstance(name, t.Count)
+        else Sort.FAMILY
+        if isinstance(name, t.Family)
+        else Sort.VARIABLE
     )

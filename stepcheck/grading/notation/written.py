@@ -5,20 +5,20 @@ from dataclasses import replace
 
 from stepcheck.errors import InputError
 from stepcheck.grading.notation.names import Notation, names_in
-from stepcheck.reading.logic import randomness
-from stepcheck.reading.logic.explicit import ExplicitGivens
-from stepcheck.reading.logic.facts import Fact, Ledger, Role
-from stepcheck.reading.logic.leeway import proportional_readings
-from stepcheck.reading.logic.posing import Problem, pose
-from stepcheck.reading.meaning.inference import UNIT
-from stepcheck.reading.meaning.lexicon import Lexicon, Sort
-from stepcheck.reading.meaning.relations import relation
-from stepcheck.reading.meaning.sheet import Draft, NotRead, Sheet, combined
-from stepcheck.reading.meaning.sketching import sketch
-from stepcheck.reading.meaning.usage import Usage
-from stepcheck.reading.source.document import GivenComment
-from stepcheck.reading.source.statements import parse_latex
-from stepcheck.reading.syntax import tree
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
+from stepcheck.reading.elaborate.elaboration import elaborate
+from stepcheck.reading.elaborate.relations import relation
+from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.elaborate.symbols import Sort, SymbolTable
+from stepcheck.reading.elaborate.usage import Usage
+from stepcheck.reading.latex.source.document import GivenComment
+from stepcheck.reading.latex.source.statements import parse_latex
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.steps import randomness
+from stepcheck.reading.steps.environment import Assumption, Environment, Role
+from stepcheck.reading.steps.explicit import ExplicitGivens
+from stepcheck.reading.steps.instantiation import Problem, instantiate
+from stepcheck.reading.steps.up_to_constants import proportional_readings
 from stepcheck.terms import And, Node
 
 
@@ -27,16 +27,16 @@ def read_question(givens: Sequence[str], lines: Mapping[str, str], place: str) -
     stated = {f"the given {latex}": _parsed(latex, f"{place}: a given") for latex in givens}
     written = {role: _one(latex, f"{place}: {role}") for role, latex in lines.items()}
     clauses = (*(clause for each in stated.values() for clause in each), *written.values())
-    ledger = Ledger(Lexicon(Usage(clauses)))
+    environment = Environment(SymbolTable(Usage(clauses)))
     comments = [GivenComment(each, role, each[0].span) for role, each in stated.items()]
-    for given, error in ExplicitGivens(ledger, ()).add_comments(comments):
+    for given, error in ExplicitGivens(environment, ()).add_comments(comments):
         raise InputError(f"{place}: {given.text} cannot be used: {error.reason}")
-    facts = _facts(ledger)
+    facts = _facts(environment)
     # Each alone first, so that a message can say which line is at fault.
     for some in (*({role: clause} for role, clause in written.items()), written):
         role = next(iter(some)) if len(some) == 1 else "the question"
         try:
-            problem = _posed(ledger, list(some.values()), facts)
+            problem = _posed(environment, list(some.values()), facts)
         except NotRead as error:
             raise InputError(f"{place}: {role} is not understood: {error.reason}") from None
         if problem.claim.misfit:
@@ -48,7 +48,7 @@ def read_question(givens: Sequence[str], lines: Mapping[str, str], place: str) -
     symbols = (each for key, each in problem.symbols.items() if key not in problem.setting.entries)
     declared = [problem.setting.name(each) for each in symbols if each.sort is not Sort.INDEX]
     return Notation(
-        tuple(problem.givens), names_in([*declared, *problem.givens, *nodes]), ledger.lexicon.usage
+        tuple(problem.givens), names_in([*declared, *problem.givens, *nodes]), environment.lexicon.usage
     ), nodes
 
 
@@ -67,36 +67,36 @@ def _one(latex: str, place: str) -> tree.Clause:
     return first
 
 
-def _facts(ledger: Ledger) -> list[Fact]:
+def _facts(environment: Environment) -> list[Assumption]:
     """All the givens, since another route may use one that the model answer does not."""
     facts = (
         fact
-        for key in ledger.lexicon.declared
+        for key in environment.lexicon.declared
         for fact in (
-            *(ledger.get(key, role) for role in (Role.SHAPE, Role.DEFINITION, Role.LAW)),
-            *ledger.explicit_about(key),
+            *(environment.get(key, role) for role in (Role.SHAPE, Role.DEFINITION, Role.LAW)),
+            *environment.explicit_about(key),
         )
     )
     return [fact for fact in dict.fromkeys(facts) if fact is not None]
 
 
-def _posed(ledger: Ledger, clauses: Sequence[tree.Clause], facts: Sequence[Fact]) -> Problem:
-    def write(sheet: Sheet) -> Draft:
+def _posed(environment: Environment, clauses: Sequence[tree.Clause], facts: Sequence[Assumption]) -> Problem:
+    def write(sheet: Constraints) -> PreTerm:
         drafts = [_draft(sheet, clause.chain) for clause in clauses]
         terms = [draft for draft, clause in zip(drafts, clauses, strict=True) if not clause.chain.relations]
         for draft in terms[1:]:
-            if not ledger.lexicon.declared.keys() >= sheet.symbols.keys():
+            if not environment.lexicon.declared.keys() >= sheet.symbols.keys():
                 sheet.alike(terms[0].pair, draft.pair)
         return combined(UNIT, lambda *nodes: And(nodes), *drafts)
 
-    problem = pose(ledger, sketch(ledger.lexicon, write), facts)
+    problem = instantiate(environment, elaborate(environment.lexicon, write), facts)
     if problem.claim.children and all(isinstance(part, And) for part in problem.claim.children):
         raise NotRead("an index in it stands for several labels. Write one of them")
-    randomness.complete(ledger, problem)
+    randomness.complete(environment, problem)
     return problem
 
 
-def _draft(sheet: Sheet, chain: tree.Chain) -> Draft:
+def _draft(sheet: Constraints, chain: tree.Chain) -> PreTerm:
     if not chain.relations:
         return sheet.read(chain.sides[0])
     signs = [each.sign for each in chain.relations]

@@ -5,34 +5,20 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from stepcheck import terms as t
 from stepcheck.derivation import Derivation
 from stepcheck.derivation.chains import Argument, Chain
 from stepcheck.derivation.run import run_link
 from stepcheck.errors import InputError
-from stepcheck.grading.likeness.gauge import IDENTICAL, START, Gauge
 from stepcheck.grading.links import holds, judged, linked, mirrored, sign_of
 from stepcheck.grading.notation.names import Notation
 from stepcheck.grading.notation.spellings import is_estimate
 from stepcheck.grading.notation.written import read_question
 from stepcheck.grading.rubrics.file import WrittenQuestion, read_rubric_file
 from stepcheck.grading.rubrics.question import Question, Rubric, Stage, usual_slip_cost
+from stepcheck.grading.similarity.matcher import IDENTICAL, START, Gauge
 from stepcheck.results.derivation import LinkResult
 from stepcheck.results.judgement import Judgement
-from stepcheck.terms import (
-    Define,
-    Implies,
-    Node,
-    Proportional,
-    Relation,
-    Statement,
-    Term,
-    Var,
-    definitions,
-    equal,
-    free_names,
-    substitute,
-    underlying_names,
-)
 
 
 class UnsoundRubric(InputError):
@@ -67,7 +53,7 @@ def _question_from(derivation: Derivation, result: Chain | Argument, number: int
     for step, link in enumerate(model, 1):
         if not holds(link.judgement):
             raise UnsoundRubric(f"{derivation.name}: step {step} of {name}", link)
-    lines: Sequence[Node] = result.lines
+    lines: Sequence[t.Node] = result.lines
     marked = zip(lines, result.links, strict=True)
     stages = tuple(Stage(line, Fraction(str(link.marks))) for line, link in marked if link.marks)
     return Question(
@@ -99,15 +85,15 @@ class _Builder:
         written = self._written
         self._check_citations()
         solved = self._solved_for()
-        start, goal, *milestones = (substitute(line, solved) for line in self._lines)
+        start, goal, *milestones = (t.substitute(line, solved) for line in self._lines)
         start, goal = self._without_subject(start, goal)
         sign = "="
-        if isinstance(start, Term) and (chained := self._as_link(start, goal)):
+        if isinstance(start, t.Term) and (chained := self._as_link(start, goal)):
             sign, end = chained
             forms = self._chain(start, sign, end, milestones, like=goal)
         else:
-            start = equal(start, start) if isinstance(start, Term) else start
-            assert isinstance(start, Statement)
+            start = t.equal(start, start) if isinstance(start, t.Term) else start
+            assert isinstance(start, t.Statement)
             forms = self._argument(start, milestones, goal)
         shares = written.milestone_marks or (written.marks / len(forms),) * len(milestones)
         stages = tuple(map(Stage, forms, (*shares, written.marks - sum(shares))))
@@ -126,36 +112,36 @@ class _Builder:
         )
         return self._without_repeats(question)
 
-    def _without_subject(self, start: Node, goal: Node) -> tuple[Node, Node]:
+    def _without_subject(self, start: t.Node, goal: t.Node) -> tuple[t.Node, t.Node]:
         """A start such as Q = (y - Xb)'(y - Xb) may only say what Q is. The question is then a chain."""
-        if not (isinstance(start, Relation) and start.operator == "="):
+        if not (isinstance(start, t.Relation) and start.operator == "="):
             return start, goal
-        if isinstance(goal, Statement) and (sign_of(goal) is None or goal.children[0] != start.left):
+        if isinstance(goal, t.Statement) and (sign_of(goal) is None or goal.children[0] != start.left):
             return start, goal
-        chained = goal if isinstance(goal, Term) else goal.func(start.right, *goal.children[1:])
+        chained = goal if isinstance(goal, t.Term) else goal.func(start.right, *goal.children[1:])
         if self._is_identity(start):
             return start.right, chained
         givens = self._notation.givens
-        if isinstance(name := start.left, Var) and not any(
-            name in free_names(each) for each in (start.right, *chained.children[1:], *givens)
+        if isinstance(name := start.left, t.Var) and not any(
+            name in t.free_names(each) for each in (start.right, *chained.children[1:], *givens)
         ):
-            self._notation = replace(self._notation, givens=(*givens, Define(name, start.right)))
+            self._notation = replace(self._notation, givens=(*givens, t.Define(name, start.right)))
             return start.right, chained
         return start, goal
 
-    def _solved_for(self) -> dict[Var, Var]:
+    def _solved_for(self) -> dict[t.Var, t.Var]:
         """An equation in β may be solved by a goal in β̂, which is then the same unknown."""
         start, goal, *_ = self._lines
-        solution = goal.children[0] if isinstance(start, Statement) and goal.children else None
+        solution = goal.children[0] if isinstance(start, t.Statement) and goal.children else None
         givens = self._notation.givens
-        names = underlying_names(start, definitions(givens))
+        names = t.underlying_names(start, t.definitions(givens))
         if (
-            not isinstance(solution, Var)
+            not isinstance(solution, t.Var)
             or solution in names
-            or any(solution in free_names(g) for g in givens)
+            or any(solution in t.free_names(g) for g in givens)
         ):
             return {}
-        unknowns = (name for name in names if isinstance(name, Var) and name.shape == solution.shape)
+        unknowns = (name for name in names if isinstance(name, t.Var) and name.shape == solution.shape)
         unknown = next((name for name in unknowns if is_estimate(solution.name, name.name)), None)
         return {} if unknown is None else {solution: unknown}
 
@@ -165,34 +151,36 @@ class _Builder:
         for number, latex in enumerate(written.cite, 1):
             role = f"cited result {number}"
             notation, (cited,) = read_question(written.given, {role: latex}, written.place)
-            assert isinstance(cited, Statement)
+            assert isinstance(cited, t.Statement)
             if (judgement := judged([cited], notation.givens)[1]).verdict.is_wrong:
                 raise self._unsound(role, cited, judgement)
 
-    def _is_identity(self, statement: Statement) -> bool:
+    def _is_identity(self, statement: t.Statement) -> bool:
         return holds(judged([statement], self._notation.givens)[1])
 
-    def _as_link(self, start: Term, line: Node) -> tuple[str, Term] | None:
+    def _as_link(self, start: t.Term, line: t.Node) -> tuple[str, t.Term] | None:
         """How the line says that the start stands to another term, and that term."""
-        if isinstance(line, Term):
+        if isinstance(line, t.Term):
             return "=", line
         if (sign := sign_of(line)) is None:
             return None
-        assert isinstance(line, Relation | Proportional)
+        assert isinstance(line, t.Relation | t.Proportional)
         if line.right == start:
             return mirrored(sign), line.left
         is_start = line.left == start or (
-            line.left.shape == start.shape and self._is_identity(equal(start, line.left))
+            line.left.shape == start.shape and self._is_identity(t.equal(start, line.left))
         )
         return (sign, line.right) if is_start else None
 
-    def _chain(self, start: Term, sign: str, goal: Term, milestones: list[Node], like: Node) -> list[Node]:
+    def _chain(
+        self, start: t.Term, sign: str, goal: t.Term, milestones: list[t.Node], like: t.Node
+    ) -> list[t.Node]:
         self._verify("the step from the start to the goal", [linked(start, sign, goal, like)], keep=False)
-        forms: list[Node] = []
+        forms: list[t.Node] = []
         last = start
         for role, line in self._roles(milestones, goal):
             if (chained := self._as_link(start, line)) is None:
-                assert isinstance(line, Statement)
+                assert isinstance(line, t.Statement)
                 forms.append(line)
                 self._verify(role, [line])
                 continue
@@ -201,23 +189,23 @@ class _Builder:
             forms.append(last)
         return forms
 
-    def _argument(self, start: Statement, milestones: list[Node], goal: Node) -> list[Node]:
-        if isinstance(goal, Term):
+    def _argument(self, start: t.Statement, milestones: list[t.Node], goal: t.Node) -> list[t.Node]:
+        if isinstance(goal, t.Term):
             raise InputError(f"{self._written.place}: the start is a statement, so the goal must be one too")
         last = start
         for role, line in self._roles(milestones, goal):
-            if isinstance(line, Statement):
-                self._verify(f"the step to {role}", [Implies(last, line), Implies(start, line)])
+            if isinstance(line, t.Statement):
+                self._verify(f"the step to {role}", [t.Implies(last, line), t.Implies(start, line)])
                 last = line
         return [*milestones, goal]
 
     @staticmethod
-    def _roles(milestones: list[Node], goal: Node) -> list[tuple[str, Node]]:
+    def _roles(milestones: list[t.Node], goal: t.Node) -> list[tuple[str, t.Node]]:
         return [*((f"milestone {n}", line) for n, line in enumerate(milestones, 1)), ("the goal", goal)]
 
     def _verify(
-        self, role: str, readings: list[Statement], keep: bool = True, fallback: Statement | None = None
-    ) -> Statement:
+        self, role: str, readings: list[t.Statement], keep: bool = True, fallback: t.Statement | None = None
+    ) -> t.Statement:
         claim, judgement = judged(readings, self._notation.givens)
         if not holds(judgement):
             raise self._unsound(
@@ -229,7 +217,7 @@ class _Builder:
             self._model.append(LinkResult(claim, "", judgement, continues))
         return claim
 
-    def _unsound(self, role: str, claim: Statement, judgement: Judgement) -> UnsoundRubric:
+    def _unsound(self, role: str, claim: t.Statement, judgement: Judgement) -> UnsoundRubric:
         return UnsoundRubric(f"{self._written.place}: {role}", LinkResult(claim, "", judgement))
 
     def _without_repeats(self, question: Question) -> Question:

@@ -3,26 +3,11 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from stepcheck.grading.likeness.forms import exponent_of
+from stepcheck import terms as t
 from stepcheck.grading.links import judged, linked, mirrored
 from stepcheck.grading.rubrics.question import Question
+from stepcheck.grading.similarity.forms import exponent_of
 from stepcheck.results.derivation import LinkResult
-from stepcheck.terms import (
-    Add,
-    Div,
-    Iff,
-    Implies,
-    Mul,
-    Neg,
-    Node,
-    Number,
-    Pow,
-    Relation,
-    Statement,
-    Term,
-    Transpose,
-    walk,
-)
 
 _MOST_SLIPS = 3
 _MOST_TRIES = 3
@@ -46,28 +31,28 @@ def usual_slips(question: Question) -> list[LinkResult]:
 
 def _turned_round(question: Question) -> Iterator[LinkResult]:
     for link in question.model:
-        if isinstance(stated := link.statement, Relation) and stated.operator[0] in "<>":
+        if isinstance(stated := link.statement, t.Relation) and stated.operator[0] in "<>":
             claim = linked(stated.left, mirrored(stated.operator), stated.right)
             if (judgement := judged([claim], question.givens)[1]).verdict.is_wrong:
                 yield LinkResult(claim, "an inequality is turned round", judgement)
 
 
 def _refuted(
-    link: LinkResult, slip: Callable[[Node], Node | None], description: str, question: Question
+    link: LinkResult, slip: Callable[[t.Node], t.Node | None], description: str, question: Question
 ) -> LinkResult | None:
     assert link.statement is not None
     before, after, *rest = link.statement.children
-    old = set(walk(before))
+    old = set(t.walk(before))
     for _, wrong in zip(range(_MOST_TRIES), _planted(after, slip, old), strict=False):
-        is_inference = isinstance(before, Statement) and isinstance(link.statement, Iff | Implies)
-        claim = (Implies if is_inference else link.statement.func)(before, wrong, *rest)
+        is_inference = isinstance(before, t.Statement) and isinstance(link.statement, t.Iff | t.Implies)
+        claim = (t.Implies if is_inference else link.statement.func)(before, wrong, *rest)
         judgement = judged([claim], question.givens)[1]
         if judgement.verdict.is_wrong:
             return LinkResult(claim, description, judgement)
     return None
 
 
-def _planted(node: Node, slip: Callable[[Node], Node | None], old: set[Node]) -> Iterator[Node]:
+def _planted(node: t.Node, slip: Callable[[t.Node], t.Node | None], old: set[t.Node]) -> Iterator[t.Node]:
     if (wrong := slip(node)) is not None:
         yield wrong
     for at, child in enumerate(node.children):
@@ -76,38 +61,38 @@ def _planted(node: Node, slip: Callable[[Node], Node | None], old: set[Node]) ->
                 yield node.func(*node.children[:at], wrong, *node.children[at + 1 :])
 
 
-def _sign(node: Node) -> Node | None:
-    if not isinstance(node, Add):
+def _sign(node: t.Node) -> t.Node | None:
+    if not isinstance(node, t.Add):
         return None
     *first, last = node.terms
-    return Add((*first, last.term if isinstance(last, Neg) else Neg(last)))
+    return t.Add((*first, last.term if isinstance(last, t.Neg) else t.Neg(last)))
 
 
-def _factor(node: Node) -> Node | None:
+def _factor(node: t.Node) -> t.Node | None:
     match node:
-        case Mul((Number(), only)) | Div(only, Number()):
+        case t.Mul((t.Number(), only)) | t.Div(only, t.Number()):
             return only
-        case Mul((Number(), *rest)):
-            return Mul(tuple(rest))
-        case Pow(base, Number(value)) if value == 2:
+        case t.Mul((t.Number(), *rest)):
+            return t.Mul(tuple(rest))
+        case t.Pow(base, t.Number(value)) if value == 2:
             return base
     return None
 
 
-def _inverse(node: Node) -> Node | None:
+def _inverse(node: t.Node) -> t.Node | None:
     match node:
-        case Pow(base) if exponent_of(node) == -1:
+        case t.Pow(base) if exponent_of(node) == -1:
             return base
-        case Div(numerator, denominator) if numerator.is_scalar and not isinstance(denominator, Number):
-            return Div(denominator, numerator)
+        case t.Div(numerator, denominator) if numerator.is_scalar and not isinstance(denominator, t.Number):
+            return t.Div(denominator, numerator)
     return None
 
 
-def _transpose(node: Node) -> Node | None:
+def _transpose(node: t.Node) -> t.Node | None:
     match node:
-        case Mul((*scalars, column, Transpose(same))) if same == column:
-            factors: tuple[Term, ...] = (*scalars, column.T, column)
-            return Mul(factors)
+        case t.Mul((*scalars, column, t.Transpose(same))) if same == column:
+            factors: tuple[t.Term, ...] = (*scalars, column.T, column)
+            return t.Mul(factors)
     return None
 
 

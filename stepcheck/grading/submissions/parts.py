@@ -10,11 +10,11 @@ from stepcheck.errors import InputError
 from stepcheck.grading.marks import at_line
 from stepcheck.grading.notation.lines import Transcript
 from stepcheck.grading.submissions.intake import HandedIn
+from stepcheck.reading.latex.source import SUFFIXES
+from stepcheck.reading.latex.source.document import Boundary, Document, Formula, Item, Prose, Unread
+from stepcheck.reading.latex.source.loading import read_document
 from stepcheck.reading.prose.context import Context
 from stepcheck.reading.prose.contexts import contexts
-from stepcheck.reading.source import SUFFIXES
-from stepcheck.reading.source.document import Boundary, Document, Formula, Item, Prose, Unread
-from stepcheck.reading.source.loading import read_document
 
 _PICTURE = re.compile(r"^[^%\n]*\\include(?:graphics|pdf)\b|!\[[^\]\n]{0,200}\][(\[]|<img\b", re.MULTILINE)
 _NUMBERED = re.compile(r"(?:(?:question|problem|exercise|task|part|answer|solution|to|q) ?)*(\d+)(?: |$)")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from stepcheck.reading.syntax.tree import Expr
+from stepcheck.reading.latex.syntax.tree import Expr
 from stepcheck.span import Span
 
 

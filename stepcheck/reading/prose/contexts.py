@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from stepcheck.reading.latex.source.document import Boundary, Document, Formula, Prose
 from stepcheck.reading.prose.context import Context, Cue, Said
 from stepcheck.reading.prose.cues import governing_cues, has_relation
 from stepcheck.reading.prose.givens import givens_in
 from stepcheck.reading.prose.sentences import FORMULA, Sentence, Word, sentences, words_of
 from stepcheck.reading.prose.subjects import names_new_subject
-from stepcheck.reading.source.document import Boundary, Document, Formula, Prose
 
 
 def contexts(document: Document) -> Mapping[Formula, Context]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate
 
+from stepcheck.reading.latex.source.document import Formula
+from stepcheck.reading.latex.syntax.tree import Scripted, walk
 from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.prose.sentences import FORMULA, Word
-from stepcheck.reading.source.document import Formula
-from stepcheck.reading.syntax.tree import Scripted, walk
 
 _LAW = (
     r"(?:theorem|lemma|identit(?:y|ies)(?! matri)|formulas?|formulae|rules?|laws?|propert(?:y|ies)|inequality"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from stepcheck.reading.latex.syntax.tree import Expr, Group, Name, Number, Product, Scripted, Symbol
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Quality
 from stepcheck.reading.prose.sentences import Word
-from stepcheck.reading.syntax.tree import Expr, Group, Name, Number, Product, Scripted, Symbol
 
 _LONGEST_PHRASE = 4
 _LONGEST_DESCRIPTION = 14

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from stepcheck.reading.latex.syntax.tree import Name
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Cue, Quality, Said
+from stepcheck.reading.prose.declarations import Sayings
 from stepcheck.reading.prose.descriptions import (
     Description,
     describe,
@@ -17,9 +19,7 @@ from stepcheck.reading.prose.descriptions import (
 from stepcheck.reading.prose.named_laws import normal_law, subject_of_law
 from stepcheck.reading.prose.names import list_from, list_up_to, subjects_of
 from stepcheck.reading.prose.predicates import Predicate, verb_at
-from stepcheck.reading.prose.sayings import Sayings
 from stepcheck.reading.prose.sentences import FORMULA, Sentence
-from stepcheck.reading.syntax.tree import Name
 
 _SINGULAR_VERBS = lexicon.word_set("is denotes represents has follows")
 _DOUBTS = lexicon.word_set("not no non nor neither never unless without or")

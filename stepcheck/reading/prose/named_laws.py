@@ -1,9 +1,9 @@
 """A law that the words join to its subject, as in "X₁, …, Xₙ is a random sample from N(μ, σ²)"."""
 
+from stepcheck.reading.latex.syntax.tree import Expr, Group, Name, Operator, Product, Scripted
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.descriptions import size_of, text_at
 from stepcheck.reading.prose.sentences import Word
-from stepcheck.reading.syntax.tree import Expr, Group, Name, Operator, Product, Scripted
 
 _JOINING = lexicon.word_set(
     """be is are has have follows follow iid independent independently and identically distributed as a an

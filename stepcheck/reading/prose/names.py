@@ -3,10 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from stepcheck.reading.latex.syntax.tree import (
+    Blank,
+    Expr,
+    Group,
+    Name,
+    Number,
+    Scripted,
+    Symbol,
+    Unparsed,
+    walk,
+)
 from stepcheck.reading.prose.cues import has_relation
 from stepcheck.reading.prose.descriptions import is_size_pair, read_space, text_at
 from stepcheck.reading.prose.sentences import FORMULA, Word
-from stepcheck.reading.syntax.tree import Blank, Expr, Group, Name, Number, Scripted, Symbol, Unparsed, walk
 
 _LONGEST_LIST = 12
 _DOTS = ((",", ".", ".", ".", ","), (",", "…", ","), (",", ","))

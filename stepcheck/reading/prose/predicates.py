@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from stepcheck.reading.latex.syntax.tree import Expr, Number
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Quality
+from stepcheck.reading.prose.declarations import Sayings
 from stepcheck.reading.prose.descriptions import (
     Description,
     describe,
@@ -16,9 +18,7 @@ from stepcheck.reading.prose.descriptions import (
     texts_at,
 )
 from stepcheck.reading.prose.names import list_from, names_in
-from stepcheck.reading.prose.sayings import Sayings
 from stepcheck.reading.prose.sentences import FORMULA, Word
-from stepcheck.reading.syntax.tree import Expr, Number
 
 _COPULAS = lexicon.word_set("is are be being denotes denote represents represent")
 _HAVING = lexicon.word_set("has have having")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from stepcheck.reading.latex.syntax.tree import Expr, Name, Number, walk
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Quality
 from stepcheck.reading.prose.descriptions import Description
-from stepcheck.reading.syntax.tree import Expr, Name, Number, walk
 
 Sized = tuple[Quality, tuple[Expr, ...]]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from stepcheck.reading.source.document import Boundary, Document, Formula, Prose
-from stepcheck.reading.syntax.tree import Expr
+from stepcheck.reading.latex.source.document import Boundary, Document, Formula, Prose
+from stepcheck.reading.latex.syntax.tree import Expr
 from stepcheck.span import Span
 
 FORMULA = "§"

@@ -1,0 +1,54 @@
+"""How alike two forms are. A line that carries a slip is recognised by it, as is one in other letters."""
+
+from collections import Counter
+from functools import lru_cache
+
+from stepcheck.grading.similarity.forms import (
+    CHAIN,
+    INVERSE,
+    NAME,
+    POWER,
+    PRODUCT,
+    SUM,
+    TIMES,
+    TRANSPOSE,
+    Form,
+)
+
+_COMPARISONS = ("<", "<=", "not <", "not <=")
+
+
+@lru_cache(maxsize=8192)
+def skeleton(form: Form, nameless: bool = False) -> Form:
+    """The form without what a small slip changes: signs, numbers, transposes, inverses and order."""
+    is_inverse = form.head == POWER and form.parts[1] == INVERSE
+    if is_inverse or form.head == TRANSPOSE or form.head.startswith(TIMES):
+        return skeleton(form.parts[0], nameless)
+    if nameless and form.head.startswith(NAME):
+        return Form(NAME)
+    parts = [skeleton(part, nameless) for part in form.parts]
+    if form.head in (PRODUCT, CHAIN):
+        factors = [each for part in parts for each in (part.parts if part.head == PRODUCT else (part,))]
+        return factors[0] if len(factors) == 1 else Form(PRODUCT, tuple(sorted(factors)))
+    if form.head == SUM:
+        # Like terms count once, since a cross term may be written twice or doubled.
+        return Form(SUM, tuple(sorted(parts if nameless else set(parts))))
+    return Form("<" if form.head in _COMPARISONS else form.head, tuple(parts))
+
+
+def resemblance(first: Form, second: Form, nameless: bool = False) -> float:
+    """The share of their pieces that two skeletons have in common, from 0 to 1."""
+    ours, theirs = _pieces(skeleton(first, nameless)), _pieces(skeleton(second, nameless))
+    return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
+
+
+def names_in(form: Form) -> int:
+    return sum(piece.head.startswith(NAME) for piece in form.walk())
+
+
+@lru_cache(maxsize=8192)
+def _pieces(form: Form) -> Counter[object]:
+    """Each compound sub-form, and each operator with each of its operands' operators."""
+    pieces: Counter[object] = Counter(piece for piece in form.walk() if piece.parts or piece is form)
+    pieces.update((piece.head, part.head) for piece in form.walk() for part in piece.parts)
+    return pieces

@@ -1,0 +1,200 @@
+"""A formula that has been read but has no shapes yet: its rules for shapes, and a way to build it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from stepcheck import terms
+from stepcheck.reading.elaborate.names import integer, operator_of
+from stepcheck.reading.elaborate.ranges import Limits
+from stepcheck.reading.elaborate.shape_inference import (
+    UNIT,
+    Kind,
+    Option,
+    Pair,
+    Rule,
+    Same,
+    Shapes,
+    Size,
+    pair_of,
+)
+from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.span import Span
+
+_OF_SIGNS = ("log", "max", "min", "sign", "P")
+
+
+class NotRead(Exception):
+    def __init__(self, reason: str, span: Span | None = None) -> None:
+        self.reason = reason
+        self.span = span
+
+
+class Strength(Enum):
+    """What it is worth that a step holds under another reading."""
+
+    COMMON = auto()  # people write so, and the step is proved
+    UNUSUAL = auto()  # the step is not accused
+    LOOSE = auto()  # the verdict stays, with a note
+
+
+class Alternative(NamedTuple):
+    key: Hashable
+    usual: str  # how the notation is read unless this is chosen
+    other: str
+    strength: Strength = Strength.COMMON
+
+
+@dataclass
+class Setting:
+    """What drafts are built under."""
+
+    shapes: Shapes
+    known: Collection[str] = ()  # the functions that are declared or defined
+    entries: Mapping[str, Symbol] = field(default_factory=dict)  # for x_i, the x that it is an entry of
+    sizes: Mapping[str, terms.Dim] = field(default_factory=dict)  # names that are taken for these sizes
+    renamed: Mapping[str, str] = field(default_factory=dict)  # names that take the shape of another key
+    spans: dict[terms.Node, Span] = field(default_factory=dict)
+
+    def build(self, draft: PreTerm) -> Any:
+        node = draft.make(self)
+        if draft.span is not None:
+            self.spans[node] = draft.span
+        return node
+
+    def name(self, symbol: Symbol) -> Any:
+        if symbol.key in self.sizes:
+            return terms.as_term(self.sizes[symbol.key])
+        if symbol.sort is Sort.COUNT:
+            return terms.Count(symbol.latex)
+        if symbol.sort is Sort.INDEX:
+            return terms.Index(symbol.latex)
+        shape = self.shapes.shape(pair_of(self.renamed.get(symbol.key, symbol.key)))
+        if symbol.sort is Sort.FUNCTION:
+            return (terms.Function if symbol.key in self.known else terms.Opaque)(symbol.latex, shape)
+        return (terms.Family if symbol.sort is Sort.FAMILY else terms.Var)(symbol.latex, shape)
+
+
+class PreTerm(NamedTuple):
+    """A term, a statement or a law, waiting for its shapes."""
+
+    pair: Pair
+    make: Callable[[Setting], Any]
+    span: Span | None = None
+    is_number: bool = False
+
+
+def combined(pair: Pair, constructor: Callable[..., Any], *parts: PreTerm) -> PreTerm:
+    return PreTerm(pair, lambda setting: constructor(*[setting.build(part) for part in parts]))
+
+
+def constant(node: terms.Node) -> PreTerm:
+    return PreTerm(UNIT, lambda _: node)
+
+
+def unknown_pair() -> Pair:
+    return object(), object()
+
+
+def _turns_on_signs(node: tree.Expr) -> bool:
+    """A root, a logarithm, bars, cases and the like. Without them an equation holds always or seldom."""
+    match node:
+        case tree.Root() | tree.Cases() | tree.Group("|" | r"\|"):
+            return True
+        case tree.Scripted(base, _, tree.Fraction() | tree.Product() | tree.Sum() | tree.Name() as power):
+            return integer(power) is None and getattr(base, "text", "") != "e"
+        case tree.Product(factors):
+            return any(operator_of(factor) in _OF_SIGNS for factor in factors)
+    return False
+
+
+class Constraints:
+    """Everything that reading one statement brings to light."""
+
+    def __init__(
+        self,
+        lexicon: SymbolTable,
+        reader: Callable[[Constraints, tree.Expr], PreTerm],
+        chosen: Collection[Hashable] = (),
+    ) -> None:
+        self.lexicon = lexicon
+        self.draft = constant(terms.And(()))
+        self.rules: list[Rule] = []
+        self.symbols: dict[str, Symbol] = {}
+        self.flexible: list[Option] = []  # I, 0 and the like, which take the size that fits
+        self.unsized: list[tuple[Span, Size]] = []  # each bare I or 1, with its height
+        self.arrays: set[str] = set()  # the outlines of names that cannot be scalars here
+        self.arguments: list[tuple[str, int, Pair]] = []
+        self.alternatives: dict[Hashable, Alternative] = {}
+        self.literals: dict[str, int | None] = {}
+        self.bound_limits: dict[str, Limits | None] = {}
+        self.free_indices: dict[str, Limits | None] = {}
+        self.averaged: set[str] = set()  # the keys of names under an expectation or with a law
+        self.measures: set[tuple[str, str]] = set()  # the subscript and the condition of each expectation
+        self.held: set[str] = set()  # the keys of names that an expectation is conditional on
+        self.varied: set[str] = set()  # the keys of the variables of derivatives
+        self.covariances: dict[str, bool] = {}  # names used in one, and whether it must be definite
+        self.doubts: list[str] = []  # why a counterexample would not show the author wrong
+        self.written: Sequence[tree.Node] = ()  # the sides of the statement
+        self.bounds: list[PreTerm] = []  # the ranges of the free indices of a claim
+        self.is_differentiating = False
+        self.turns_on_signs = False  # whether an inequality could make a false equation in it true
+        self.upper_sign: bool | None = None  # which sign of ± is being read
+        self.labellings = 1  # how many times it was read, with other values of its indices
+        self._reader = reader
+        self._chosen = chosen
+
+    def read(self, node: tree.Expr) -> PreTerm:
+        self.turns_on_signs = self.turns_on_signs or _turns_on_signs(node)
+        draft = self._reader(self, node)
+        return PreTerm(draft.pair, draft.make, node.span)
+
+    def scalar(self, node: tree.Expr) -> PreTerm:
+        draft = self.read(node)
+        self.alike(draft.pair, UNIT)
+        return draft
+
+    def alike(self, first: Pair, second: Pair) -> None:
+        self.rules += Same(first[0], second[0]), Same(first[1], second[1])
+
+    def square(self, draft: PreTerm) -> PreTerm:
+        self.rules.append(Same(*draft.pair))
+        return draft
+
+    def fitting(self, *kinds: Kind) -> Pair:
+        pair = unknown_pair()
+        self.flexible.append(Option(pair, kinds))
+        return pair
+
+    def prefers(self, alternative: Alternative) -> bool:
+        """Note that there is another reading, and say whether it is the one to take this time."""
+        self.alternatives[alternative.key] = alternative
+        return alternative.key in self._chosen
+
+    def use(self, symbol: Symbol) -> Pair:
+        self.symbols[symbol.key] = symbol
+        return UNIT if symbol.sort in (Sort.COUNT, Sort.INDEX) else pair_of(symbol.key)
+
+    @contextmanager
+    def binding(self, letter: str, value: int | None, limits: Limits | None = None) -> Iterator[None]:
+        outer = self.literals, self.bound_limits
+        self.literals, self.bound_limits = {**outer[0], letter: value}, {**outer[1], letter: limits}
+        try:
+            yield
+        finally:
+            self.literals, self.bound_limits = outer
+
+    @contextmanager
+    def collecting(self, keys: set[str]) -> Iterator[None]:
+        """Add to `keys` the names that are read meanwhile."""
+        outer, self.symbols = self.symbols, {}
+        try:
+            yield
+        finally:
+            keys.update(self.symbols)
+            self.symbols = outer | self.symbols

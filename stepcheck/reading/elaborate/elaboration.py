@@ -1,0 +1,174 @@
+"""The way in: a statement with its ranges becomes a filled sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from types import MappingProxyType
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import atoms, expressions, functions
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined, constant
+from stepcheck.reading.elaborate.names import Decorated, bare, is_bracket, lone, operator_of, split
+from stepcheck.reading.elaborate.ranges import limits_of, sizes_of
+from stepcheck.reading.elaborate.relations import conjunction, square_name
+from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.elaborate.symbols import Literals, Sort, Symbol, SymbolTable
+from stepcheck.reading.latex.syntax import tree
+
+Write = Callable[[Constraints], PreTerm]
+MAX_LABELLED_RANGES = 3
+
+
+def blank(lexicon: SymbolTable, chosen: Collection[Hashable] = ()) -> Constraints:
+    return Constraints(lexicon, expressions.read, chosen)
+
+
+def labellings(ranges: Sequence[tree.Range]) -> Iterator[dict[str, int | None]]:
+    """Each way to give values to the indices that range over a few labels. Other indices stay letters."""
+    options: dict[str, Sequence[int | None]] = {}
+    for values in ranges:
+        if isinstance(values.index, tree.Name) and (values.first or values.index.text in "ijk"):
+            limits = limits_of(values)
+            few = limits.values() if limits and len(options) < MAX_LABELLED_RANGES else None
+            options[values.index.text] = few or [None]
+    return (dict(zip(options, values, strict=True)) for values in product(*options.values()))
+
+
+def elaborate(
+    lexicon: SymbolTable,
+    write: Write,
+    ranges: Sequence[tree.Range] = (),
+    *,
+    labels: Sequence[Literals] = (),
+    chosen: Collection[Hashable] = (),
+    written: Sequence[tree.Node] = (),
+    is_fact: bool = False,
+) -> Constraints:
+    """A fact holds for all values of its free indices; a claim is about any one of them."""
+    labels = labels or list(labellings(ranges))
+    sheet = blank(lexicon, chosen)
+    sheet.written = written
+    parts = []
+    try:
+        for literals in labels:
+            sheet.literals, sheet.free_indices = dict(literals), {}
+            for values in ranges:
+                _note_range(sheet, values)
+            parts.append(_quantified(sheet, write(sheet), ranges, is_fact))
+    except atoms.LabelsFound as found:
+        if len(labels[0]) >= MAX_LABELLED_RANGES:
+            raise NotRead("it has too many free indices") from None
+        labels = [{**literals, found.letter: value} for literals in labels for value in found.values]
+        return elaborate(
+            lexicon, write, ranges, labels=labels, chosen=chosen, written=written, is_fact=is_fact
+        )
+    sheet.draft, sheet.labellings = conjunction(parts), len(parts)
+    return sheet
+
+
+def _note_range(sheet: Constraints, values: tree.Range) -> None:
+    letter = values.index.text if isinstance(values.index, tree.Name) else ""
+    if letter in sheet.literals:
+        if sheet.literals[letter] is None:
+            sheet.free_indices[letter] = limits_of(values)
+    elif values.domain is not None and (sizes := sizes_of(values.domain)) is not None:
+        sheet.alike(sheet.read(values.index).pair, atoms.sized(sheet, sizes))
+    elif values.domain is not None:
+        sheet.doubts.append("it is claimed only on a set that is not understood")
+
+
+def _quantified(sheet: Constraints, draft: PreTerm, ranges: Sequence[tree.Range], is_fact: bool) -> PreTerm:
+    for letter, limits in list(sheet.free_indices.items()):
+        first, last = limits or sheet.lexicon.usage.range_of(letter)
+        outer, sheet.literals = sheet.literals, sheet.literals | dict.fromkeys(sheet.free_indices)
+        last_draft = constant(terms.Count(r"\infty")) if isinstance(last, tree.Symbol) else sheet.scalar(last)
+        parts = constant(terms.Index(letter)), sheet.scalar(first), last_draft
+        sheet.literals = outer
+        if is_fact:
+            draft = combined(UNIT, _for_all, draft, *parts)
+        else:
+            sheet.bounds.append(combined(UNIT, lambda i, low, high: terms.And((i >= low, i <= high)), *parts))
+    if not is_fact:
+        return draft
+    for values in ranges:
+        if (
+            lone(values.index)
+            and not values.first
+            and getattr(values.index, "text", "") not in sheet.literals
+        ):
+            if values.domain is not None and sizes_of(values.domain) is None:
+                raise NotRead("the set that it holds on is not understood", values.span)
+            draft = combined(UNIT, terms.ForEvery, draft, sheet.read(values.index))
+    return draft
+
+
+def _for_all(
+    body: terms.Statement, index: terms.Index, first: terms.Term, last: terms.Term
+) -> terms.Statement:
+    if isinstance(body, terms.And):
+        return terms.And(tuple(_for_all(part, index, first, last) for part in body.parts))
+    is_general = isinstance(body, terms.Define) or index not in terms.free_names(body)
+    return body if is_general else terms.ForAll(body, index, first, last)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A side that can be given a value or a shape: a name, a member, or a function of plain names."""
+
+    symbol: Symbol
+    parameters: tuple[str, ...] = ()  # the keys of a function's arguments
+    is_general: bool = True  # False for x_1 of a family or f(0), which are single values
+
+
+def subject_of(
+    lexicon: SymbolTable, node: tree.Expr, literals: Literals = MappingProxyType({})
+) -> Subject | None:
+    sheet = blank(lexicon)
+    sheet.literals = dict(literals)
+    if split(node):
+        name = _plain_name(lexicon, node)
+        if name is None or name.name.text in ("0", "1", *literals) or name.name.font == "bb":
+            return None
+        symbol, indices = lexicon.resolve(name, literals)
+        return Subject(symbol, is_general=_are_letters(lexicon, indices))
+    match node:
+        case tree.Product((head, tree.Group() as group)) if is_bracket(group):
+            name = lone(head)
+            if operator_of(head) == "P" and bare(head) is head:
+                name = lone(tree.Name("P", span=head.span))
+            if name is None or _is_operator_letter(lexicon, name.name.text, group):
+                return None
+            try:
+                symbol, places, arguments = functions.signature(sheet, name, group)
+            except atoms.LabelsFound:
+                return None
+            names = (_plain_name(lexicon, argument) for argument in arguments)
+            keys = [lexicon.resolve(each, literals)[0] for each in names if each]
+            is_general = len({each.key for each in keys if each.sort is not Sort.FAMILY}) == len(arguments)
+            is_general &= not any(isinstance(item, tree.Sum | tree.Product) for item in group.items)
+            is_variable = lexicon.resolve(name, literals)[0].key in lexicon.declared
+            is_call = functions.is_function(sheet, head, group) or operator_of(head) == "P"
+            if not is_call and (is_variable or not is_general):
+                return None
+            parameters = tuple(each.key for each in keys)
+            return Subject(symbol, parameters, is_general and _are_letters(lexicon, places))
+    return None
+
+
+def _plain_name(lexicon: SymbolTable, node: tree.Expr) -> Decorated | None:
+    found = split(node)
+    return found and (found[0] if found[1] is None else square_name(lexicon, *found))
+
+
+def _is_operator_letter(lexicon: SymbolTable, letter: str, group: tree.Group) -> bool:
+    if letter == "P":
+        return isinstance(group.items[0], tree.Chain) and group.items[0].relations[0].sign != "="
+    is_built_in = letter in ("E", "V", r"\Phi", r"\Gamma") or (letter == "N" and len(group.items) == 3)
+    return is_built_in and letter + functions.CALL not in lexicon.declared
+
+
+def _are_letters(lexicon: SymbolTable, indices: Sequence[tree.Expr]) -> bool:
+    letters = {index.text for index in indices if isinstance(index, tree.Name)}
+    return len(letters - lexicon.usage.counts) == len(indices)

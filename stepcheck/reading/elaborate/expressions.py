@@ -1,0 +1,269 @@
+"""Trees to drafts: the dispatch over the kinds of node, and those that need no look at their neighbours."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import atoms, calculus, functions, moments, products, relations, series
+from stepcheck.reading.elaborate.arithmetic import (
+    added,
+    multiplied,
+    quotient,
+    raised,
+    transposed,
+    transposed_or_raised,
+)
+from stepcheck.reading.elaborate.constraints import (
+    Alternative,
+    Constraints,
+    NotRead,
+    PreTerm,
+    Strength,
+    combined,
+    constant,
+    unknown_pair,
+)
+from stepcheck.reading.elaborate.ellipsis import without_dots
+from stepcheck.reading.elaborate.names import Decorated, is_symbol, lone, split
+from stepcheck.reading.elaborate.ranges import crossed
+from stepcheck.reading.elaborate.shape_inference import UNIT, Same, Total
+from stepcheck.reading.elaborate.usage import lone_terms
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+
+_BARS = Alternative("bars", "", "the bars are read as the length of a vector", Strength.UNUSUAL)
+
+
+def read(sheet: Constraints, node: tree.Expr) -> PreTerm:
+    if found := split(node):
+        return _name(sheet, *found)
+    match node:
+        case tree.Number(text):
+            return atoms.number(sheet, text)
+        case tree.Sum():
+            return _sum(sheet, node)
+        case tree.Product(factors):
+            return products.product(sheet, factors)
+        case tree.Transpose():
+            return _transpose(sheet, node)
+        case tree.Scripted():
+            return _scripted(sheet, node)
+        case tree.Group():
+            return _group(sheet, node)
+        case tree.Fraction(top, bottom):
+            return calculus.derivative_fraction(sheet, node) or quotient(
+                sheet, sheet.read(top), sheet.read(bottom)
+            )
+        case tree.Root(body, degree):
+            base = sheet.square(sheet.read(body))
+            if degree is None:
+                return combined(base.pair, terms.Sqrt, base)
+            return combined(base.pair, _root, base, sheet.scalar(degree))
+        case tree.Factorial(body):
+            return combined(UNIT, _factorial, sheet.scalar(body))
+        case tree.Binomial(top, bottom):
+            return combined(UNIT, _binomial, sheet.scalar(top), sheet.scalar(bottom))
+        case tree.Matrix():
+            return _matrix(sheet, node)
+        case tree.Cases():
+            return _cases(sheet, node)
+        case tree.Unparsed(reason, culprit):
+            raise NotRead(reason, culprit)
+        case tree.Blank():
+            raise NotRead("one side is missing", node.span)
+        case tree.Operator():
+            raise NotRead(f"nothing follows ${to_latex(node)}$", node.span)
+    raise NotRead(f"${to_latex(node)}$ is not understood as a quantity", node.span)
+
+
+def _root(base: terms.Term, degree: terms.Term) -> terms.Term:
+    """An odd root of a negative number is the real one."""
+    if base.is_scalar and isinstance(degree, terms.Number) and degree.value % 2 == 1:
+        size = abs(base) ** (1 / degree)
+        return terms.Mul((terms.Cases(((terms.as_term(-1), base < 0),), terms.as_term(1)), size))
+    return base ** (1 / degree)
+
+
+def _factorial(count: terms.Term) -> terms.Term:
+    return terms.Special("gamma", count + 1)
+
+
+def _binomial(top: terms.Term, bottom: terms.Term) -> terms.Term:
+    return _factorial(top) / (_factorial(bottom) * _factorial(top - bottom))
+
+
+def _name(sheet: Constraints, name: Decorated, power: tree.Expr | None) -> PreTerm:
+    if atoms.is_euler(sheet, name, power):
+        return combined(UNIT, terms.Exp, sheet.scalar(power) if power else constant(terms.as_term(1)))
+    if power is None and (call := functions.implied_call(sheet, name)):
+        return call
+    if power is None:
+        return atoms.named(sheet, name)
+    if square := relations.square_name(sheet.lexicon, name, power):
+        return atoms.named(sheet, square)
+    return raised(sheet, atoms.named(sheet, name), power)
+
+
+def _sum(sheet: Constraints, node: tree.Sum) -> PreTerm:
+    if (whole := without_dots(node)) is not node:
+        return sheet.read(whole)
+    if not set(node.signs) <= {"+", "-"}:
+        if sheet.upper_sign is None:
+            raise NotRead(r"$\pm$ stands for two values", node.span)
+        chosen = {r"\pm": "+", r"\mp": "-"} if sheet.upper_sign else {r"\pm": "-", r"\mp": "+"}
+        node = replace(node, signs=tuple(chosen.get(sign, sign) for sign in node.signs))
+    node = calculus.with_integrands_joined(series.with_reach(sheet, node))
+    return added(sheet, node.signs, [sheet.read(term) for term in node.terms])
+
+
+def _transpose(sheet: Constraints, node: tree.Transpose) -> PreTerm:
+    name = lone(node.base)
+    if name and node.mark == "'":
+        primed = name.primed
+        lexicon = sheet.lexicon
+        if lexicon.is_declared(primed) or (
+            name.plain in lexicon.usage.primed and not lexicon.is_declared(name)
+        ):
+            return atoms.named(sheet, primed)
+    if node.as_power is not None and "T" in sheet.lexicon.usage.counts | sheet.lexicon.declared.keys():
+        if name is not None:
+            return transposed_or_raised(sheet, sheet.read(node.base), tree.Name("T", span=node.span))
+        power = Alternative("T", "the raised $T$ is read as a transpose", "the raised $T$ is read as a power")
+        if sheet.prefers(power):
+            return sheet.read(node.as_power)
+    sheet.arrays |= lone_terms(node.base)
+    return transposed(sheet.read(node.base))
+
+
+def _scripted(sheet: Constraints, node: tree.Scripted) -> PreTerm:
+    base, sub, sup = node.base, node.sub, node.sup
+    if sub is None and sup is not None:
+        if isinstance(sup, tree.Symbol):
+            inner = sheet.read(base)
+            pair = inner.pair if sup.text == "*" else inner.pair[::-1]
+            return atoms.opaque(sheet, f"#1^{{{sup.text}}}", [inner], pair)
+        return raised(sheet, sheet.read(base), sup)
+    assert sub is not None
+    if isinstance(base, tree.Group) and base.bracket == "[" and sup and len(base.items) == 1:
+        return calculus.between_limits(sheet, base.items[0], sub, sup)
+    if sup is not None:
+        return raised(sheet, sheet.read(replace(node, sup=None)), sup)
+    match base:
+        case tree.Number("0" | "1" as digit):
+            return sheet.read(replace(node, base=tree.Name(digit, "bold", span=base.span)))
+        case tree.Group(r"\langle", (body,)):
+            return moments.moment(sheet, "E", sub, [body], None)
+        case tree.Group(r"\|", (body,)):
+            return _norm(sheet, body, sub)
+        case tree.Group("(" | "[", (body,)):
+            return _entry(sheet, body, sub)
+    raise NotRead(f"the subscript of ${to_latex(node)}$ is not understood", sub.span)
+
+
+def _norm(sheet: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm:
+    inner, label = sheet.read(body), sub.text if isinstance(sub, tree.Name | tree.Number) else ""
+    sheet.arrays |= lone_terms(body)
+    unknown = rf"\|#1\|_{{{to_latex(sub)}}}"
+    if label not in ("1", "2", "F"):
+        return atoms.opaque(sheet, unknown, [inner])
+
+    def make(x: terms.Term) -> terms.Term:
+        if label == "F" or (label == "2" and terms.ONE in x.shape):
+            return terms.Norm(x)
+        if x.shape.cols is not terms.ONE:
+            return terms.Opaque(unknown)(x)  # an operator norm
+        index = terms.fresh(terms.Index("i"), x)
+        assert isinstance(index, terms.Index)
+        return terms.Sum(abs(x[index]), index, terms.as_term(1), terms.as_term(x.shape.rows))
+
+    return combined(UNIT, make, inner)
+
+
+def _entry(sheet: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm:
+    name = lone(tree.Scripted(tree.Name("x", span=sub.span), sub, span=sub.span))
+    assert name is not None
+    places = [*name.variants()][-1].slots
+    if len(places) > 2 or any(isinstance(place, tree.Symbol) for place in places) or len(crossed(sub)) > 1:
+        raise NotRead(f"the subscript ${to_latex(sub)}$ is not understood", sub.span)
+    matrix = sheet.read(body)
+    sheet.arrays |= lone_terms(body)
+    indices = [atoms.index(sheet, place, None) for place in places]
+    if len(indices) == 1:
+        sheet.rules.append(Same(matrix.pair[1], terms.ONE))
+        sheet.doubts.append("one subscript may pick a row or a column")
+        indices.append(constant(terms.as_term(1)))
+    return combined(UNIT, terms.Entry, matrix, *indices)
+
+
+def _group(sheet: Constraints, node: tree.Group) -> PreTerm:
+    match node:
+        case tree.Group("(" | "[" | "{" | r"\{", (inside,)):
+            return sheet.read(inside)
+        case tree.Group("|", (inside,)):
+            inner = sheet.read(inside)
+            if sheet.prefers(_BARS):
+                sheet.rules.append(Same(inner.pair[1], terms.ONE))
+                return combined(UNIT, terms.Norm, inner)
+            return combined(
+                UNIT, lambda x: terms.Abs(x) if x.is_scalar else terms.Det(x), sheet.square(inner)
+            )
+        case tree.Group(r"\|", (inside,)):
+            sheet.arrays |= lone_terms(inside)
+            return combined(UNIT, terms.Norm, sheet.read(inside))
+        case tree.Group(r"\langle", (inside,)):
+            return moments.moment(sheet, "E", None, [inside], None)
+        case tree.Group(r"\langle", (left, right)):
+            sheet.arrays |= lone_terms(left) | lone_terms(right)
+            first, second = sheet.read(left), sheet.read(right)
+            sheet.alike(first.pair, second.pair)
+            product = sheet.square(multiplied(sheet, [transposed(first), second]))
+            return combined(UNIT, lambda x: x if x.is_scalar else terms.Trace(x), product)
+        case tree.Group(r"\lfloor" | r"\lceil", (inside,)):
+            closer = node.bracket.replace(r"\l", r"\r")
+            return atoms.opaque(sheet, f"{node.bracket} #1 {closer}", [sheet.scalar(inside)])
+        case tree.Group("(" | "[", items, separators) if set(separators) == {","}:
+            sheet.doubts.append("a list in brackets may be a row or a column")
+            return _matrix(sheet, tree.Matrix((items,), span=node.span))
+    raise NotRead(f"${to_latex(node)}$ is a list or a set, not a quantity", node.span)
+
+
+def _matrix(sheet: Constraints, node: tree.Matrix) -> PreTerm:
+    if any(is_symbol(each, r"\dots") or isinstance(each, tree.Blank) for row in node.rows for each in row):
+        raise NotRead("a vector or matrix written with dots is not understood", node.span)
+    cells = [[sheet.read(cell) for cell in row] for row in node.rows]
+    for row in cells:
+        for above, cell in zip(cells[0], row, strict=True):
+            sheet.rules += Same(cell.pair[0], row[0].pair[0]), Same(cell.pair[1], above.pair[1])
+    parts = [row[0].pair[0] for row in cells], [cell.pair[1] for cell in cells[0]]
+    pair = unknown_pair()
+    for sizes, whole in zip(parts, pair, strict=True):
+        sheet.rules.append(Total(tuple(sizes), whole) if len(sizes) > 1 else Same(sizes[0], whole))
+    return PreTerm(pair, lambda setting: terms.Block(tuple(tuple(map(setting.build, row)) for row in cells)))
+
+
+def _cases(sheet: Constraints, node: tree.Cases) -> PreTerm:
+    values = [sheet.read(value) for value in node.values]
+    for value in values[1:]:
+        sheet.alike(value.pair, values[0].pair)
+    is_last_worded = not isinstance(node.conditions[-1], tree.Chain)
+    tests = [relations.event(sheet, each) for each in node.conditions[: len(values) - is_last_worded]]
+    # Where no condition holds, nothing is said of the value.
+    rest = values[-1] if is_last_worded else _undefined(tests, values)
+    return combined(values[0].pair, partial(_branches, len(tests)), *values[: len(tests)], *tests, rest)
+
+
+def _undefined(tests: list[PreTerm], values: list[PreTerm]) -> PreTerm:
+    def make(value: terms.Term, *conditions: terms.Statement) -> terms.Term:
+        match conditions:
+            case [terms.Relation(a, first, b), terms.Relation(c, second, d)] if (a, b) == (c, d):
+                if relations.OPPOSITES.get(first) == second:
+                    return value
+        return terms.Apply(terms.Opaque(r"\text{undefined}", value.shape), ())
+
+    return combined(UNIT, make, values[-1], *tests)
+
+
+def _branches(count: int, *parts: terms.Term) -> terms.Term:
+    return terms.Cases(tuple(zip(parts[:count], parts[count:-1], strict=True)), parts[-1])

@@ -1,0 +1,189 @@
+r"""Decorated names, such as `\bar{x}_\alpha^{(1)}`, taken apart into a letter and its slots."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+
+SLOT = "#"
+_ONE_TOKEN = re.compile(r"\w|#\d?|\\[a-zA-Z]+")
+_LABELS = ("new", "old", "true", "obs", "test", "train", "ridge", "lasso", "opt", "max", "min", "ols", "mle")
+_BLOCK_LABELS = ("11", "12", "21", "22")
+
+
+@dataclass(frozen=True)
+class Decorated:
+    """`slots` are the parts of the subscript, and last the `i` of a superscript `(i)` if `is_raised`."""
+
+    name: tree.Name
+    slots: tuple[tree.Expr, ...] = ()
+    is_raised: bool = False
+    mark: str = ""  # a superscript that is a label, such as a star
+
+    def spelled(self, texts: Sequence[str], *, bold: bool) -> str:
+        """The name in LaTeX, with `texts` in its slots."""
+        lower = texts[:-1] if self.is_raised else texts
+        glue = "" if all(_ONE_TOKEN.fullmatch(text) for text in lower) else ","
+        script = re.sub(r" (?![a-zA-Z])| $", "", glue.join(t + " " * t.startswith("\\") for t in lower))
+        upper = (f"({texts[-1]})" if self.is_raised else "") + self.mark
+        below = f"_{script}" if len(script) == 1 else f"_{{{script}}}" if script else ""
+        return stem(self.name, bold) + below + (f"^{{{upper}}}" if upper else "")
+
+    @property
+    def outline(self) -> str:
+        """What x_1, x_i and x_j have in common."""
+        return self.spelled([SLOT] * len(self.slots), bold=False)
+
+    @property
+    def plain(self) -> str:
+        return self.spelled([to_latex(slot) for slot in self.slots], bold=False)
+
+    @property
+    def primed(self) -> Decorated:
+        return replace(self, mark=self.mark + r"\prime")
+
+    def variants(self) -> Iterator[Decorated]:
+        """This name, and the other way to divide a subscript such as 12."""
+        yield self
+        match self.slots[: len(self.slots) - self.is_raised]:
+            case (tree.Number(text) as number,) if len(text) == 2 and text.isdigit():
+                digits = tuple(tree.Number(digit, span=number.span) for digit in text)
+                yield replace(self, slots=digits + self.slots[1:])
+
+
+@lru_cache(maxsize=4096)
+def stem(name: tree.Name, bold: bool) -> str:
+    return to_latex(replace(name, font="") if name.is_bold and not bold else name)
+
+
+def split(node: tree.Expr) -> tuple[Decorated, tree.Expr | None] | None:
+    """A decorated name and the power that it is raised to. None if `node` is no name."""
+    match node:
+        case tree.Name():
+            return Decorated(node), None
+        case tree.Text() | tree.Accented(body=tree.Product() | tree.Scripted()):
+            return _phrase(node)
+        case tree.Scripted(base, sub, sup):
+            inner = split(base)
+            if inner is None or inner[1] is not None or (sub and inner[0].slots and not inner[0].is_raised):
+                return None
+            name = replace(inner[0], slots=_slots(sub) + inner[0].slots) if sub else inner[0]
+            return _with_superscript(name, sup)
+    return None
+
+
+def lone(node: tree.Expr) -> Decorated | None:
+    found = split(node)
+    return found[0] if found and found[1] is None else None
+
+
+def _phrase(node: tree.Text | tree.Accented) -> tuple[Decorated, tree.Expr | None] | None:
+    if isinstance(node, tree.Text):
+        return Decorated(tree.Name(node.words.lower(), "rm", span=node.span)), None
+    letters = re.sub(r"\W", "", to_latex(node.body))
+    return Decorated(tree.Name(letters, "rm", (node.accent,), span=node.span)), None
+
+
+def _with_superscript(name: Decorated, sup: tree.Expr | None) -> tuple[Decorated, tree.Expr | None]:
+    match sup:
+        case tree.Group("(", (item,)) if name.name.text != "e" and not name.is_raised and _is_count(item):
+            return replace(name, slots=(*name.slots, item), is_raised=True), None
+        case tree.Symbol() | tree.Text():
+            return replace(name, mark=name.mark + to_latex(sup)), None
+        case tree.Name(text, "rm") if len(text) > 1:
+            return replace(name, mark=name.mark + to_latex(sup)), None
+        case tree.Product(factors) if _is_word(factors) and (name.name.accents or _is_label(name, factors)):
+            return replace(name, mark=name.mark + to_latex(sup).replace(" ", "")), None
+        case tree.Number(text) if text in _BLOCK_LABELS and name.name.text in (r"\Sigma", r"\Omega"):
+            return replace(name, mark=text), None
+    return name, sup
+
+
+def _is_label(name: Decorated, letters: Sequence[tree.Expr]) -> bool:
+    word = "".join(map(to_latex, letters))
+    return name.name.text != "e" and (word.isupper() or word in _LABELS)
+
+
+def _is_count(item: tree.Expr) -> bool:
+    if isinstance(item, tree.Sum):
+        return item.signs[0] == "+" and isinstance(item.terms[0], tree.Name) and item.terms[0].text in "tkij"
+    return isinstance(item, tree.Name | tree.Number | tree.Text)
+
+
+def _is_word(factors: Sequence[tree.Expr]) -> bool:
+    letters = [factor.text if isinstance(factor, tree.Name) else "" for factor in factors]
+    return len(letters) > 1 and all(len(letter) == 1 for letter in letters)
+
+
+def _slots(sub: tree.Expr) -> tuple[tree.Expr, ...]:
+    match sub:
+        case tree.Group("", items, separators) if set(separators) == {","}:
+            return items
+        case tree.Product(factors) if all(
+            isinstance(f, tree.Name | tree.Number | tree.Symbol) for f in factors
+        ):
+            if len(factors) > 2 and _is_word(factors) and to_latex(sub).strip("ijkl "):
+                return (tree.Name(to_latex(sub).replace(" ", ""), "rm", span=sub.span),)
+            return factors
+    return (sub,)
+
+
+def letters_in(node: tree.Node) -> set[str]:
+    return {part.text for part in tree.walk(node) if isinstance(part, tree.Name)}
+
+
+def integer(node: tree.Expr | None, literals: Mapping[str, int | None] = {}) -> int | None:
+    """The value of a whole number, of an index that has one, or of a sum of those."""
+    match node:
+        case tree.Number(text) if text.isdigit():
+            return int(text)
+        case tree.Name(text):
+            return literals.get(text)
+        case tree.Sum(signs, terms) if set(signs) <= {"+", "-"}:
+            total = 0
+            for sign, term in zip(signs, terms, strict=True):
+                if (value := integer(term, literals)) is None:
+                    return None
+                total += value if sign == "+" else -value
+            return total
+    return None
+
+
+def without_sup(node: tree.Scripted) -> tree.Expr:
+    return replace(node, sup=None) if node.sub else node.base
+
+
+def factors_of(node: tree.Expr) -> tuple[tree.Expr, ...]:
+    return node.factors if isinstance(node, tree.Product) else (node,)
+
+
+def bare(node: tree.Expr) -> tree.Expr:
+    """What is under any powers, scripts and transposes."""
+    while isinstance(node, tree.Scripted | tree.Transpose):
+        node = node.base
+    return node
+
+
+def operator_of(node: tree.Expr) -> str:
+    base = bare(node)
+    return base.name if isinstance(base, tree.Operator) else ""
+
+
+def is_symbol(node: tree.Expr | None, *texts: str) -> bool:
+    return isinstance(node, tree.Symbol) and node.text in texts
+
+
+def is_bracket(node: tree.Expr) -> bool:
+    base = bare(node)
+    return isinstance(base, tree.Group) and base.bracket in ("(", "[", r"\{")
+
+
+def joined(factors: Sequence[tree.Expr]) -> tree.Expr:
+    if len(factors) == 1:
+        return factors[0]
+    return tree.Product(tuple(factors), span=factors[0].span.to(factors[-1].span))

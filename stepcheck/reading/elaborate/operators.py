@@ -1,0 +1,199 @@
+"""Known operators and functions: tr, det, log, E, Var, a normal density and the like."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial, reduce
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import atoms, functions, moments, relations
+from stepcheck.reading.elaborate.arithmetic import raised, transposed
+from stepcheck.reading.elaborate.constraints import (
+    Alternative,
+    Constraints,
+    NotRead,
+    PreTerm,
+    Strength,
+    combined,
+)
+from stepcheck.reading.elaborate.names import (
+    bare,
+    factors_of,
+    integer,
+    is_bracket,
+    letters_in,
+    lone,
+    split,
+    without_sup,
+)
+from stepcheck.reading.elaborate.shape_inference import UNIT, Kind, Same
+from stepcheck.reading.elaborate.usage import lone_terms
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.terms import Exp, Special, Term
+
+_SCALAR: dict[str, Callable[[Term], Term]] = {
+    "log": terms.Log,
+    "exp": Exp,
+    "Phi": terms.Phi,
+    "gamma": partial(Special, "gamma"),
+    "sin": partial(Special, "sin"),
+    "cos": partial(Special, "cos"),
+    "tan": lambda x: Special("sin", x) / Special("cos", x),
+    "sinh": lambda x: (Exp(x) - Exp(-x)) / 2,
+    "cosh": lambda x: (Exp(x) + Exp(-x)) / 2,
+    "tanh": lambda x: (Exp(x) - Exp(-x)) / (Exp(x) + Exp(-x)),
+}
+_VARIANCE = Alternative("variance", "$V$ is read as a factor", "$V$ is read as the variance")
+_LETTERS = {"E": "E", "V": "Var", "N": "Normal", "P": "P", r"\Phi": "Phi", r"\Gamma": "gamma"}
+
+
+def spelled_by(sheet: Constraints, head: tree.Expr, rest: Sequence[tree.Expr]) -> str:
+    """The operator that a plain letter such as `E` stands for here, or ""."""
+    found = split(head)
+    if found is None:
+        return ""
+    name, letter, bracket = found[0], found[0].name.text, bare(rest[0])
+    has_bracket = is_bracket(bracket) and isinstance(bracket, tree.Group)
+    if letter in ("1", "I") and _indicated(head, rest[0]) is not None:
+        return "indicator"
+    operator = _LETTERS.get(letter, "") if name.name.font in ("", "bold", "rm", "cal") else ""
+    lexicon = sheet.lexicon
+    if not operator or name.name.accents or lexicon.key(name, sheet.literals) + "()" in lexicon.declared:
+        return ""
+    if operator == "Normal":
+        is_density = isinstance(bracket, tree.Group) and len(bracket.items) == 3
+        return operator if is_density and has_bracket else ""
+    if operator == "P":
+        is_event = isinstance(bracket, tree.Group) and isinstance(bracket.items[0], tree.Chain)
+        return operator if is_event and has_bracket else ""
+    is_labelled_mean = operator == "E" and name.slots and has_bracket and not lexicon.is_declared(name)
+    if not (is_labelled_mean or atoms.is_built_in(sheet, name)) or (name.slots and operator in _SCALAR):
+        return ""
+    if operator == "Var" and any(integer(slot) is None for slot in name.slots):
+        return ""
+    if operator == "E":
+        is_matrix = name.outline in lexicon.usage.arrays and not name.name.is_bold
+        return operator if has_bracket or (not is_matrix and _never_alone(sheet, rest)) else ""
+    if has_bracket and name.outline in lexicon.usage.variables:
+        is_near_a_mean = operator == "Var" and any(map(_is_a_mean, _parts(sheet)))
+        return operator if is_near_a_mean and sheet.prefers(_VARIANCE) else ""
+    return operator if has_bracket else ""
+
+
+def _parts(sheet: Constraints) -> Iterator[tree.Node]:
+    return (part for side in sheet.written for part in tree.walk(side))
+
+
+def _is_a_mean(node: tree.Node) -> bool:
+    return getattr(node, "text", "") == "E" or getattr(node, "name", "") == "E"
+
+
+def _never_alone(sheet: Constraints, rest: Sequence[tree.Expr]) -> bool:
+    """Whether the E of `EX` is an expectation: what follows has a law, or is averaged elsewhere."""
+    usage = sheet.lexicon.usage
+    found = split(bare(rest[0]) if isinstance(rest[0], tree.Transpose) else rest[0])
+    has_a_law = bool(letters_in(rest[0]) & usage.random) and "E" not in usage.random
+    return has_a_law or (found is not None and found[0].outline in usage.averaged)
+
+
+def _indicated(head: tree.Expr, following: tree.Expr) -> tree.Expr | None:
+    group = bare(following)
+    is_event = (
+        isinstance(group, tree.Group) and len(group.items) == 1 and isinstance(group.items[0], tree.Chain)
+    )
+    return (
+        group.items[0] if isinstance(head, tree.Name) and isinstance(group, tree.Group) and is_event else None
+    )
+
+
+def applied(sheet: Constraints, operator: str, head: tree.Expr, operand: tree.Expr) -> PreTerm:
+    """`operator` of `operand`, with any power on either of them."""
+    if isinstance(head, tree.Scripted) and head.sup is not None:
+        inner = without_sup(head)
+        if integer(head.sup) == -1:
+            return atoms.opaque(sheet, to_latex(head), [sheet.scalar(operand)])
+        return raised(sheet, applied(sheet, operator, inner, operand), head.sup)
+    if isinstance(head, tree.Transpose):
+        raise NotRead(f"${to_latex(head)}$ is not understood", head.span)
+    if is_bracket(operand) and isinstance(operand, tree.Transpose):
+        return transposed(applied(sheet, operator, head, operand.base))
+    match operand:
+        case tree.Scripted(base, None, power) if power and is_bracket(operand):
+            if not _takes_the_power(sheet, operator, operand):
+                return raised(sheet, applied(sheet, operator, head, base), power)
+    sub = head.sub if isinstance(head, tree.Scripted) else None
+    if isinstance(operand, tree.Group) and is_bracket(operand):
+        return _operation(sheet, operator, head, sub, operand)
+    return _operation(sheet, operator, head, sub, tree.Group("(", (operand,), span=operand.span))
+
+
+def _takes_the_power(sheet: Constraints, operator: str, operand: tree.Scripted) -> bool:
+    """Whether E[Y]² is read as E[Y²]."""
+    group = operand.base
+    if operator not in ("E", "Var", "tr", "log") or not isinstance(group, tree.Group) or group.separators:
+        return False
+    is_name = lone(group.items[0]) is not None
+    if is_name and replace(operand, base=group.items[0]) in _parts(sheet):
+        return False
+    inside, outside = (f"the power on {operator}(…) is read as {place} it" for place in ("inside", "outside"))
+    strength = Strength.UNUSUAL if is_name or operator == "log" else Strength.COMMON
+    # A sum in round brackets needs them whichever is meant, and E(X - μ)² is seldom the square of a mean.
+    is_inside = operator in ("E", "tr") and group.bracket == "(" and isinstance(group.items[0], tree.Sum)
+    is_inside |= operator == "tr" and integer(operand.sup) == -1 and not is_name
+    other = Alternative(
+        ("power", operand), *((inside, outside) if is_inside else (outside, inside)), strength
+    )
+    return is_inside != sheet.prefers(other)
+
+
+def _operation(
+    sheet: Constraints, operator: str, head: tree.Expr, sub: tree.Expr | None, group: tree.Group
+) -> PreTerm:
+    items = group.items
+    if operator in ("E", "Var", "Cov", "Corr"):
+        cut = group.separators.index("|") + 1 if "|" in group.separators else len(items)
+        condition = (
+            tree.Group("", items[cut:], group.separators[cut:], span=group.span) if items[cut:] else None
+        )
+        return moments.moment(sheet, operator, sub, items[:cut], condition)
+    if operator == "Normal" and len(items) == 3:
+        return moments.density(sheet, *items)
+    if operator == "P":
+        return moments.probability(sheet, sub, group) or functions.unknown(sheet, head, group)
+    if operator == "indicator":
+        return combined(UNIT, terms.Indicator, relations.event(sheet, items[0]))
+    if operator in ("max", "min") and len(items) > 1:
+        pick = terms.Max if operator == "max" else terms.Min
+        return combined(UNIT, lambda *values: reduce(pick, values), *map(sheet.scalar, items))
+    if operator in ("d", "partial", "Normal"):
+        raise NotRead(f"${to_latex(head)}$ is not understood here", head.span)
+    if len(items) == 1 and operator in ("tr", "det"):
+        sheet.arrays |= lone_terms(items[0])
+        return combined(
+            UNIT, terms.Trace if operator == "tr" else terms.Det, sheet.square(sheet.read(items[0]))
+        )
+    if len(items) == 1 and operator in _SCALAR:
+        value = combined(UNIT, _SCALAR[operator], sheet.scalar(items[0]))
+        if sub is None or to_latex(sub) == "e":
+            return value
+        return combined(UNIT, lambda x, base: x / terms.Log(base), value, sheet.scalar(sub))
+    arguments = [sheet.read(item) for item in items]
+    pair = UNIT
+    if operator in ("diag", "vec", "adj"):
+        pair = sheet.fitting(*([Kind.COLUMN] if operator == "vec" else [Kind.MATRIX, Kind.COLUMN]))
+    if operator == "adj":
+        sheet.rules.append(Same(pair[0], arguments[0].pair[0]))
+    return atoms.opaque(sheet, to_latex(head), arguments, pair)
+
+
+def optimum(sheet: Constraints, operator: str, head: tree.Scripted, body: tree.Expr) -> PreTerm:
+    """A maximum, an arg min or a limit, of which nothing is known but what it is taken over."""
+    value = sheet.read(body)
+    pair = value.pair
+    if operator.startswith("arg"):
+        variable = head.sub.sides[0] if isinstance(head.sub, tree.Chain) else head.sub
+        is_name = variable is not None and len(factors_of(variable)) == 1 and lone(variable)
+        pair = sheet.read(variable).pair if variable and is_name else sheet.fitting(Kind.COLUMN, Kind.SCALAR)
+    return atoms.opaque(sheet, to_latex(head), [value], pair)

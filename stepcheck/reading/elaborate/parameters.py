@@ -1,0 +1,30 @@
+"""A function's definition with parameters that are its own, and not the document's names."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from copy import copy
+from dataclasses import replace
+from typing import Any
+
+from stepcheck.reading.elaborate.constraints import Constraints
+from stepcheck.reading.elaborate.shape_inference import pair_of
+
+
+def with_own_parameters(sheet: Constraints, function: str, parameters: Collection[str]) -> Constraints:
+    """So M(t), defined for a t of size n, can be applied where the document's t has size m."""
+    keys = {key: f"{key} of {function}" for key in parameters}
+    sizes = {old: new for key in keys for old, new in zip(pair_of(key), pair_of(keys[key]), strict=True)}
+
+    def renamed(value: Any) -> Any:
+        if not isinstance(value, tuple) or value in sizes:
+            return sizes.get(value, value)
+        parts = map(renamed, value)
+        return tuple(parts) if type(value) is tuple else type(value)(*parts)
+
+    own = copy(sheet)
+    own.rules = list(map(renamed, sheet.rules))
+    own.arguments = list(map(renamed, sheet.arguments))
+    own.symbols = {keys.get(k, k): replace(each, key=keys.get(k, k)) for k, each in sheet.symbols.items()}
+    own.draft = sheet.draft._replace(make=lambda setting: sheet.draft.make(replace(setting, renamed=keys)))
+    return own

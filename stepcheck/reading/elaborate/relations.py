@@ -1,0 +1,97 @@
+"""Relations between two sides, as drafts of statements."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import moments
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
+from stepcheck.reading.elaborate.names import Decorated, integer
+from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.elaborate.symbols import SymbolTable
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.latex.syntax.ranges import listed
+
+OPERATORS: dict[str, terms.Operator] = {
+    "=": "=",
+    ":=": "=",
+    "=:": "=",
+    r"\equiv": "=",
+    r"\ne": "!=",
+    "<": "<",
+    ">": ">",
+    r"\le": "<=",
+    r"\ge": ">=",
+    r"\succ": "succ",
+    r"\succeq": "succeq",
+}
+OPPOSITES: dict[terms.Operator, terms.Operator] = {
+    "=": "!=",
+    "!=": "=",
+    "<": ">=",
+    ">=": "<",
+    ">": "<=",
+    "<=": ">",
+}
+_MIRRORED = {r"\prec": r"\succ", r"\preceq": r"\succeq"}
+
+
+def square_name(lexicon: SymbolTable, name: Decorated, power: tree.Expr | None) -> Decorated | None:
+    """s² as a name of its own, where it is given a value and s is never written alone."""
+    if integer(power) == 2 and name.plain in lexicon.usage.squares and not lexicon.is_declared(name):
+        return replace(name, mark=name.mark + "2")
+    return None
+
+
+def conjunction(parts: list[PreTerm]) -> PreTerm:
+    return parts[0] if len(parts) == 1 else combined(UNIT, lambda *statements: terms.And(statements), *parts)
+
+
+def relation(sheet: Constraints, left: tree.Expr, sign: str, right: tree.Expr) -> PreTerm:
+    if sign in _MIRRORED:
+        return relation(sheet, right, _MIRRORED[sign], left)
+    if len(subjects := listed(left)) > 1 and (sign != "=" or integer(right) is not None):
+        return conjunction([relation(sheet, subject, sign, right) for subject in subjects])
+    if sign == r"\sim":
+        law = moments.law(sheet, right)
+        with sheet.collecting(sheet.averaged):
+            subject = sheet.read(left)
+        sheet.alike(subject.pair, law.pair)
+        sheet.measures.add(("", ""))
+        return combined(UNIT, terms.Distributed, subject, law)
+    if sign != r"\propto" and sign not in OPERATORS:
+        raise NotRead(f"${sign}$ is not a relation that can be checked", left.span.to(right.span))
+    first, second = sheet.read(left), sheet.read(right)
+    sheet.alike(first.pair, second.pair)
+    if sign == r"\propto":
+        return combined(UNIT, terms.Proportional, first, second)
+    operator = OPERATORS[sign]
+    if operator in ("succ", "succeq"):
+        sheet.square(first)
+    elif operator not in ("=", "!="):
+        sheet.alike(first.pair, UNIT)
+    return combined(UNIT, lambda a, b: terms.Relation(a, operator, b), first, second)
+
+
+def same_law(sheet: Constraints, first: tree.Expr, second: tree.Expr) -> PreTerm:
+    """The second link of X ~ N(a, b) ~ N(c, d)."""
+
+    def make(one: terms.Node, other: terms.Node) -> terms.Statement:
+        if type(one) is not type(other):
+            raise NotRead("laws of two kinds cannot be compared", second.span)
+        return terms.And(tuple(map(terms.equal, one.children, other.children)))
+
+    laws = moments.law(sheet, first), moments.law(sheet, second)
+    sheet.alike(laws[0].pair, laws[1].pair)
+    return combined(UNIT, make, *laws)
+
+
+def event(sheet: Constraints, node: tree.Expr) -> PreTerm:
+    """All the links of a chain at once."""
+    if not (isinstance(node, tree.Chain) and node.relations):
+        raise NotRead(f"${to_latex(node)}$ is not understood as a condition", node.span)
+    sheet.turns_on_signs = True
+    links = zip(node.sides, node.relations, node.sides[1:], strict=False)
+    return conjunction([relation(sheet, left, sign.sign, right) for left, sign, right in links])

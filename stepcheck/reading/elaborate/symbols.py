@@ -1,0 +1,225 @@
+"""What each name is: a variable, a size letter, a member of a family or a function."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import combinations, count
+
+from stepcheck.reading.elaborate.names import SLOT, Decorated, integer, letters_in, stem
+from stepcheck.reading.elaborate.ranges import Limits
+from stepcheck.reading.elaborate.shape_inference import Kind
+from stepcheck.reading.elaborate.usage import Usage
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.span import Span
+from stepcheck.terms import Count, Dim
+
+Literals = Mapping[str, int | None]
+"""The index letters that are bound, each with its value if it has one."""
+
+_MAX_SLOTS = 4
+_MATRIX_FUNCTIONS = frozenset([*"ABCSWX", r"\Sigma", r"\Lambda"])
+_USUAL_SCALARS = frozenset([*"acknt", r"\alpha", r"\lambda", r"\sigma", r"\gamma", r"\eta", r"\tau", r"\rho"])
+
+
+class Sort(Enum):
+    VARIABLE = auto()
+    COUNT = auto()
+    INDEX = auto()
+    FAMILY = auto()
+    FUNCTION = auto()
+
+
+@dataclass(frozen=True)
+class Symbol:
+    key: str
+    latex: str
+    sort: Sort
+    name: Decorated
+
+    @property
+    def shown(self) -> str:
+        """With letters for its indices and arguments."""
+        return re.sub(r"#(\d)", lambda slot: "ijklmnpqr"[int(slot[1]) - 1], self.latex)
+
+    @property
+    def letter(self) -> str:
+        return self.name.name.text
+
+    @property
+    def is_capital(self) -> bool:
+        return self.letter.lstrip("\\")[:1].isupper() and not self.is_word
+
+    @property
+    def is_word(self) -> bool:
+        return self.name.name.font == "rm" and len(self.letter) > 1
+
+    @property
+    def stem(self) -> str:
+        return stem(self.name.name, False)
+
+
+class SymbolTable:
+    def __init__(self, usage: Usage, aliases: Mapping[str, Decorated] = {}) -> None:
+        self.usage = usage
+        self.aliases = aliases
+        self.declared: dict[str, Sort] = {}
+        self.defined: set[str] = set()
+        self.stated: set[str] = set()  # given a shape by the text
+        self.kinds: dict[str, Kind] = {}  # as each name was last used in a sound step
+        self.shapes: dict[str, tuple[Dim | None, ...]] = {}  # likewise, with None for a size not stated
+        self.sizes: Mapping[str, Dim] = {}  # the letters that have turned out to be sizes
+        self.calls: dict[str, tree.Expr] = {}  # for the ℓ of a defined ℓ(θ), that left side
+        self.heights: dict[Span, Dim] = {}  # of each bare I or 1, as the last link took it
+        self._arities: dict[str, int] = {}
+        self._spellings: dict[str, str] = {}
+
+    @property
+    def may_transpose_with_t(self) -> bool:
+        return self.usage.has_t_only_raised and "t" not in self.declared
+
+    def is_declared(self, name: Decorated) -> bool:
+        return self.key(name, {}) in self.declared
+
+    def key(self, name: Decorated, literals: Literals) -> str:
+        return self._keyed(name, _texts(name, literals))
+
+    def _keyed(self, name: Decorated, texts: list[str]) -> str:
+        return name.spelled(texts, bold=name.name.is_bold and name.outline in self.usage.apart)
+
+    def resolve(
+        self, name: Decorated, literals: Literals, call: str = ""
+    ) -> tuple[Symbol, tuple[tree.Expr, ...]]:
+        """A name's symbol and its indices. `call` is what a function's key adds to its name."""
+        name = self._aliased(name, literals)
+        name, places = self._indexed(name, literals, call)
+        texts = _texts(name, literals)
+        numbers = count(1)
+        key = self._keyed(name, [SLOT if k in places else text for k, text in enumerate(texts)]) + call
+        if key not in self._spellings:
+            slots = [f"#{next(numbers)}" if k in places else text for k, text in enumerate(texts)]
+            self._spellings[key] = name.spelled(slots, bold=True)
+        sort = Sort.FUNCTION if call else Sort.FAMILY if places else self._sort(key, name)
+        return Symbol(key, self._spellings[key], sort, name), tuple(name.slots[k] for k in places)
+
+    def is_first_arity(self, key: str, count: int) -> bool:
+        return self._arities.setdefault(key, count) == count
+
+    def spelling(self, key: str, usual: str, otherwise: str) -> str:
+        """How a function prints: in the usual way, unless another one prints so."""
+        return usual if self._spellings.setdefault(usual, key) == key else otherwise
+
+    def _aliased(self, name: Decorated, literals: Literals) -> Decorated:
+        if not self.aliases:
+            return name
+        if (whole := self.aliases.get(self.key(name, literals))) is not None:
+            return whole
+        for key, target in self.aliases.items():
+            if key == stem(name.name, False) and not target.slots and not self.is_declared(name):
+                return Decorated(target.name, name.slots, name.is_raised, name.mark)
+        return name
+
+    def _sort(self, key: str, name: Decorated) -> Sort:
+        if key in self.declared:
+            return self.declared[key]
+        is_count = key in self.usage.counts and name.outline not in self.usage.arrays
+        return Sort.COUNT if is_count else Sort.VARIABLE
+
+    def _indexed(self, name: Decorated, literals: Literals, call: str) -> tuple[Decorated, tuple[int, ...]]:
+        """Which slots hold indices. The others hold labels."""
+        if not name.slots:
+            return name, ()
+        moving = {letter for letter, value in literals.items() if value is None}
+        readings = []
+        for variant in name.variants():
+            texts = _texts(variant, literals)
+            needed = {k for k, slot in enumerate(variant.slots) if letters_in(slot) & moving}
+            possible = [k for k, slot in enumerate(variant.slots) if k in needed or self._may_index(slot)]
+            for size in range(len(needed), min(len(possible), _MAX_SLOTS) + 1):
+                for places in filter(needed.issubset, combinations(possible, size)):
+                    slots = [SLOT if k in places else text for k, text in enumerate(texts)]
+                    readings.append((variant, places, slots))
+        for variant, places, slots in readings:
+            if self._keyed(variant, slots) + call in self.declared:
+                return variant, places
+        if name.plain not in self.usage.counts:
+            for variant, places, slots in readings:
+                ranges = self.usage.families.get(variant.spelled(slots, bold=False))
+                if ranges and all(map(_within, (variant.slots[k] for k in places), ranges)):
+                    return variant, places
+        return name, tuple(k for k, slot in enumerate(name.slots) if letters_in(slot) & moving)
+
+    def _may_index(self, slot: tree.Expr) -> bool:
+        match slot:
+            case tree.Number(text):
+                return text.isdigit()
+            case tree.Sum(_, parts) | tree.Product(parts):
+                return all(map(self._may_index, parts))
+            case tree.Name(text, "", ()) if text in self.usage.indices or text in "klmt":
+                return True
+        return to_latex(slot).replace("{", "").replace("}", "") in self.usage.counts
+
+    def labels_for(self, name: Decorated) -> tuple[str, range] | None:
+        """For μ_i where μ_1 and μ_2 are declared, but no family: the letter i and its values."""
+        for place, slot in enumerate(name.slots):
+            if isinstance(slot, tree.Name) and slot.text in self.usage.indices:
+                texts = _texts(name, {})
+                variants = (name.spelled([*texts[:place], k, *texts[place + 1 :]], bold=False) for k in "12")
+                if all(key in self.declared or key + "()" in self.declared for key in variants):
+                    return (
+                        None if self.resolve(name, {})[0].key in self.declared else (slot.text, range(1, 3))
+                    )
+        return None
+
+    def limits(self, symbol: Symbol) -> tuple[Limits | None, ...]:
+        return self.usage.families.get(symbol.key.removesuffix("()"), ())
+
+    def likely_kinds(self, symbol: Symbol, is_array: bool) -> tuple[Kind, ...]:
+        """The kinds that a name of unstated shape may have, the most general first.
+
+        A capital is a matrix and a small letter a column, unless only something narrower fits.
+        """
+        outline = symbol.name.outline
+        looks_array = is_array or outline in self.usage.arrays
+        kinds = [Kind.COLUMN, Kind.SCALAR, Kind.ROW]
+        if symbol.is_capital and (symbol.sort is not Sort.FUNCTION or symbol.letter in _MATRIX_FUNCTIONS):
+            kinds.insert(0, Kind.MATRIX)
+        elif symbol.sort is Sort.FUNCTION or symbol.is_word:
+            kinds = [Kind.SCALAR, Kind.COLUMN, Kind.MATRIX]
+        if symbol.key in self.defined or (
+            is_array and symbol.letter in (r"\beta", r"\theta", r"\varepsilon")
+        ):
+            kinds.append(Kind.MATRIX)
+        if outline in self.usage.scalars and not looks_array:
+            kinds.insert(0, Kind.SCALAR)
+        if (last := self.kinds.get(symbol.key)) in kinds:
+            kinds.insert(0, last)
+        return tuple(kind for kind in dict.fromkeys(kinds) if kind is not Kind.SCALAR or not is_array)
+
+    def firmness(self, symbol: Symbol) -> int:
+        """Names with a low value keep their likeliest kind, and the others give way."""
+        if symbol.name.outline in self.usage.arrays:
+            return 0
+        if symbol.key in self.defined or symbol.sort is Sort.FUNCTION:
+            return 4
+        return 1 if symbol.is_capital else 3 if symbol.letter in _USUAL_SCALARS else 2
+
+    def spare_sizes(self) -> Iterator[Dim]:
+        """Size letters that the document does not use."""
+        taken = self.usage.letters | self.usage.counts | self.usage.indices.keys()
+        yield from (Count(letter).dim for letter in "pnmqrds" if letter not in taken)
+        yield from (Count(f"m_{{{k}}}").dim for k in count(1) if f"m_{k}" not in self.usage.counts)
+
+
+def _texts(name: Decorated, literals: Literals) -> list[str]:
+    values = [integer(slot, literals) if literals else None for slot in name.slots]
+    return [to_latex(slot) if v is None else str(v) for slot, v in zip(name.slots, values, strict=True)]
+
+
+def _within(index: tree.Expr, limits: Limits | None) -> bool:
+    """The 0 of μ_0 is a label if the family starts at 1."""
+    value = integer(index)
+    return value is None or value >= ((integer(limits.first) or 0) if limits else 1)

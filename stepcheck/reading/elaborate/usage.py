@@ -1,0 +1,304 @@
+"""How a document and its givens use each name, from one look at all their formulas."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+
+from stepcheck.reading.elaborate.ellipsis import without_dots
+from stepcheck.reading.elaborate.names import (
+    SLOT,
+    Decorated,
+    bare,
+    factors_of,
+    integer,
+    is_bracket,
+    letters_in,
+    lone,
+    operator_of,
+    split,
+)
+from stepcheck.reading.elaborate.ranges import (
+    Limits,
+    crossed,
+    index_and_limits,
+    limits_of,
+    one_sign_an_index,
+    sizes_of,
+)
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.latex.syntax.ranges import listed
+from stepcheck.span import Span
+
+NOWHERE = Span("", 0, 0, 0, 0)
+SPREADS = (r"\sigma", r"\tau", "s")
+_COEFFICIENTS = (r"\beta", r"\theta")
+
+
+Bound = Mapping[str, Limits | None]
+
+
+class Usage:
+    """Most sets hold outlines. `families`, `counts`, `squares` and `apart` hold whole names."""
+
+    def __init__(
+        self,
+        clauses: Iterable[tree.Clause],
+        sizes: Iterable[tree.Expr] = (),
+        valued: Iterable[tree.Expr] = (),
+    ) -> None:
+        """`sizes` are those that the words give, and `valued` the names that they give a value."""
+        self.families: dict[str, tuple[Limits | None, ...]] = {}
+        self.indices: dict[str, Limits | None] = {"i": None, "j": None}
+        self.counts: set[str] = set()
+        self.letters: set[str] = set()
+        self.variables: set[str] = set()  # used with no bracket behind them
+        self.functions: set[str] = set()  # followed by a bracket that a product would not need
+        self.arrays: set[str] = set()  # transposed, bold, or under a trace, determinant or norm
+        self.scalars: set[str] = set()  # a divisor, an exponent or under a logarithm
+        self.averaged: set[str] = set()  # alone under an expectation or a variance
+        self.random: set[str] = set()  # the letters of names that are given a law
+        self.grams: set[str] = set()  # the X of X'X
+        self.complex: set[str] = set()
+        self.designs: set[str] = set()  # the X of Xβ
+        self.primed: set[str] = set()  # where x' stands beside x, as another point
+        self.limits: set[str] = set()  # the letters in the last value of an index
+        self.proportions: set[str] = set()  # taken from 1, as a probability is
+        self.variances: dict[tuple[str, int], str] = {}  # for f and a place, the σ of f(μ, σ²) = …
+        self.spaces: dict[str, set[tuple[tree.Expr, ...]]] = {}  # the sizes that are stated for a name
+        self._powers: Counter[str] = Counter()
+        self._squared: Counter[str] = Counter()
+        self._raised_t = 0
+        self._equated = {found[0].plain for found in map(split, valued) if found and integer(found[1]) == 2}
+        self._fonts: dict[str, set[bool]] = {}
+        for size in sizes:
+            self._count(size, {})
+        for clause in clauses:
+            self._clause(clause)
+        if any(None in ranges for ranges in self.families.values()) and not self.indices["i"]:
+            self.counts.add(self._sample_size)
+        self.apart = {name for name, fonts in self._fonts.items() if len(fonts) > 1}
+        self.has_t_only_raised = self._powers["t"] == self._raised_t and "t" not in self.indices
+        self.squares = {name for name in self._equated if self._squared[name] == self._powers[name]}
+
+    def range_of(self, letter: str) -> Limits:
+        """The range that an index has elsewhere, or else from 1 to the usual letter for a sample's size."""
+        last = tree.Name(self._sample_size, span=NOWHERE)
+        return self.indices.get(letter) or Limits(tree.Number("1", span=NOWHERE), last)
+
+    @property
+    def _sample_size(self) -> str:
+        return "N" if "N" in self.variables and "n" not in self.variables else "n"
+
+    def _clause(self, clause: tree.Clause) -> None:
+        bound: dict[str, Limits | None] = {}
+        for values in clause.ranges:
+            if isinstance(values.index, tree.Name) and (
+                values.domain is None or sizes_of(values.domain) is None
+            ):
+                self._bind(values.index.text, limits_of(values), bound)
+        sides, relations = clause.chain.sides, clause.chain.relations
+        if relations and relations[0].sign in (r"\in", r"\sim"):
+            for subject in filter(None, map(lone, listed(sides[0]))):
+                self.random |= {subject.name.text} if relations[0].sign == r"\sim" else set()
+                if getattr(bare(sides[1]), "font", "") == "bb" and "C" in letters_in(bare(sides[1])):
+                    self.complex.add(subject.outline)
+                self._fonts.setdefault(subject.outline, set()).add(subject.name.is_bold)
+                if relations[0].sign == r"\in" and (sizes := sizes_of(sides[1])):
+                    self.spaces.setdefault(subject.outline, set()).add(sizes)
+                if sides[1] == tree.Name("N", "bb", span=clause.span):
+                    self.counts.add(subject.plain)
+        elif relations and relations[0].sign in ("=", ":=") and (found := split(sides[0])):
+            if integer(found[1]) == 2:
+                self._equated.add(found[0].plain)
+        elif relations and relations[0].sign in ("=", ":="):
+            self._parameters(sides[0])
+        for side in sides:
+            self._visit(side, bound)
+
+    def _parameters(self, left: tree.Expr) -> None:
+        match left:
+            case tree.Product((head, tree.Group("(", items))) if function := lone(head):
+                for place, found in enumerate(map(split, items)):
+                    if found and integer(found[1]) == 2 and found[0].name.text in SPREADS:
+                        self.variances.setdefault((function.outline, place), found[0].plain)
+
+    def _bind(self, letter: str, limits: Limits | None, bound: dict[str, Limits | None]) -> None:
+        if limits:
+            self.limits |= letters_in(limits.last)
+            self._count(limits.last, bound)
+            self._visit(limits.last, bound)
+        bound[letter] = limits
+        self.indices[letter] = self.indices.get(letter) or limits
+
+    def _count(self, size: tree.Expr, bound: Bound) -> None:
+        if name := lone(size):
+            if (
+                not any(letters_in(slot) & bound.keys() for slot in name.slots)
+                and name.name.text not in bound
+            ):
+                self.counts.add(name.plain)
+            elif len(name.slots) == 1 and (limits := bound.get(to_latex(name.slots[0]))):
+                self.counts.update(name.spelled([str(k)], bold=False) for k in limits.values() or ())
+        elif isinstance(size, tree.Sum | tree.Product | tree.Group):
+            for part in children(size):
+                self._count(part, bound)
+
+    def _visit(self, node: tree.Expr, bound: Bound, applied: bool = False) -> None:
+        if isinstance(node, tree.Scripted) and getattr(node.sup, "text", "") == "t":
+            self._raised_t += getattr(node.base, "text", "") != "e"
+        if (sizes := sizes_of(node)) is not None and (not sizes or _is_blackboard(node)):
+            for size in sizes:
+                self._count(size, bound)
+        elif found := split(node):
+            self._name(*found, bound, applied)
+        elif isinstance(node, tree.Product):
+            self._product(node.factors, dict(bound))
+        elif isinstance(node, tree.Sum) and (series := without_dots(node)) is not node:
+            self._visit(series, bound)
+        else:
+            match node:
+                case tree.Transpose(base) if not applied:
+                    self.arrays |= lone_terms(base)
+                case tree.Group(_, (first, second)) | tree.Sum(_, (first, second)) if _is_primed(
+                    first, second
+                ):
+                    self.primed |= lone_terms(first)
+                case tree.Sum(("+", "-"), (tree.Number("1"), share)):
+                    self.proportions |= lone_terms(share)
+                    self.scalars |= lone_terms(share)
+                case tree.Matrix(rows) if len(rows) > 1 and len(rows[0]) > 1:
+                    cells = filter(None, (lone(cell) for row in rows for cell in row))
+                    self.scalars |= {cell.outline for cell in cells if cell.name.text.islower()}
+                case tree.Group(r"\|", (inside,)):
+                    self.arrays |= lone_terms(inside)
+                case tree.Fraction(_, divisor) if operator_of(factors_of(divisor)[0]) not in ("partial", "d"):
+                    self.scalars |= lone_terms(divisor)
+            for part in children(node):
+                self._visit(part, bound, applied and isinstance(node, tree.Transpose))
+
+    def _name(self, name: Decorated, power: tree.Expr | None, bound: Bound, applied: bool) -> None:
+        outline, letter = name.outline, name.name.text
+        self.letters.add(letter)
+        self._powers[name.plain] += 1
+        if not applied:
+            self.variables.add(outline)
+        if name.name.is_bold:
+            self.arrays.add(outline)
+        if power is not None:
+            self._squared[name.plain] += integer(power) == 2
+            self.scalars |= lone_terms(power)
+            self._visit(power, bound)
+        if len(name.slots) == 1 and (letter in ("I", "0", "1", r"\chi") or (letter == "N" and applied)):
+            for size in crossed(name.slots[0]):
+                self._count(size, bound)
+        elif name.slots:
+            self._family(name, bound)
+
+    def _family(self, name: Decorated, bound: Bound) -> None:
+        texts, ranges = [], []
+        for slot in name.slots:
+            index = min((letters_in(slot) & {*bound, "i", "j"}), default="")
+            limits = bound.get(index)
+            if not index or isinstance(slot, tree.Scripted | tree.Group) or (limits and limits.values()):
+                texts.append(to_latex(slot))
+            else:
+                texts.append(SLOT)
+                ranges.append(limits if isinstance(slot, tree.Name) else None)
+        if not ranges:
+            return
+        spellings = [texts]
+        for place, text in enumerate(texts):
+            if (limits := bound.get(text)) and (values := limits.values()):
+                spellings = [
+                    [*each[:place], str(k), *each[place + 1 :]] for each in spellings for k in values
+                ]
+        for each in spellings:
+            key = name.spelled(each, bold=False)
+            known = self.families.get(key, [None] * len(ranges))
+            self.families[key] = tuple(old or new for old, new in zip(known, ranges, strict=True))
+
+    def _product(self, factors: tuple[tree.Expr, ...], bound: dict[str, Limits | None]) -> None:
+        for factor, following in zip(factors, [*factors[1:], None], strict=True):
+            operator, name = operator_of(factor), lone(factor)
+            if operator in ("sum", "prod"):
+                for sign in one_sign_an_index(factor):
+                    index, limits = index_and_limits(sign)
+                    if index is None and isinstance(sign, tree.Scripted) and isinstance(sign.sub, tree.Chain):
+                        index = sign.sub.sides[0] if isinstance(sign.sub.sides[0], tree.Name) else None
+                    if index:
+                        self._bind(index.text, limits, bound)
+                continue
+            if operator == "Normal" and isinstance(factor, tree.Scripted) and factor.sub:
+                self._count(factor.sub, bound)
+            applied = following is not None and is_bracket(following)
+            self._visit(factor, bound, applied)
+            if following is None:
+                continue
+            if name and name.plain == r"\pi" and (second := lone(following)) and second.plain == "e":
+                self.scalars.add("e")
+            operand = bare(following) if applied else following
+            items = operand.items if applied and isinstance(operand, tree.Group) else (operand,)
+            if applied and isinstance(operand, tree.Group) and "|" in operand.separators:
+                items = items[: operand.separators.index("|") + 1]
+            alone = {each.outline for each in map(lone, items) if each}
+            if operator in ("E", "Var", "Cov") or (name and name.name.text == "E" and applied):
+                self.averaged |= alone
+            elif operator in ("tr", "det", "rank"):
+                self.arrays |= alone
+            elif operator in ("log", "exp"):
+                self.scalars |= alone
+            elif (
+                name and applied and is_argument_list(following) and not isinstance(following, tree.Transpose)
+            ):
+                self.functions.add(name.outline)
+            elif name and (second := lone(following)) and second.name.text in _COEFFICIENTS:
+                self.designs.add(name.outline)
+            elif (
+                isinstance(factor, tree.Transpose) and factor.base == following and (gram := lone(following))
+            ):
+                self.grams.add(gram.outline)
+
+
+def _is_primed(first: tree.Expr, second: tree.Expr) -> bool:
+    is_small = isinstance(first, tree.Name) and first.text.islower()
+    return is_small and isinstance(second, tree.Transpose) and second.mark == "'" and second.base == first
+
+
+def _is_blackboard(node: tree.Expr) -> bool:
+    base = bare(node)
+    return isinstance(base, tree.Name) and base.font == "bb"
+
+
+def is_argument_list(bracket: tree.Expr) -> bool:
+    """Whether the bracket holds a list, or one name or number, as that of a product would not."""
+    group = bare(bracket)
+    if not isinstance(group, tree.Group):
+        return False
+    return bool(
+        group.separators or lone(group.items[0]) or isinstance(group.items[0], tree.Number | tree.Chain)
+    )
+
+
+def lone_terms(node: tree.Expr) -> set[str]:
+    """The outlines of the names that stand alone as terms of `node`, and so have its shape."""
+    match node:
+        case tree.Group("(" | "[" | "{" | r"\{", (inside,)):
+            return lone_terms(inside)
+        case tree.Sum(_, terms):
+            return set().union(*map(lone_terms, terms))
+    name = lone(node)
+    return {name.outline} if name else set()
+
+
+def children(node: tree.Node) -> list[tree.Expr]:
+    found, pending = [], [getattr(node, each.name) for each in fields(node) if each.compare]
+    while pending:
+        value = pending.pop(0)
+        if isinstance(value, tuple):
+            pending[:0] = value
+        elif isinstance(value, tree.Expr):
+            found.append(value)
+    return found

@@ -1,0 +1,128 @@
+"""Gathering a document's items in order, and joining formulas that break one expression between them."""
+
+import re
+from dataclasses import dataclass
+
+from stepcheck.reading.latex.source.document import Formula, Item, Prose
+from stepcheck.reading.latex.syntax.clauses import parse_formula
+from stepcheck.reading.latex.syntax.spelling import respell
+from stepcheck.reading.latex.syntax.tokens import Token, environment_name
+from stepcheck.reading.latex.syntax.vocabulary import (
+    DISPLAY_ENVIRONMENTS,
+    INFIXES,
+    NARROW_SPACES,
+    RELATIONS,
+    SIGNS,
+    UNSEEN,
+    WIDE_SPACES,
+)
+from stepcheck.span import Span
+
+CITATION = "(ref)"
+"""What stands in the prose for a reference to a label."""
+
+_NUMBER_CITED = re.compile(r"(?<![^\s(~])\((\d{1,3}(?:\.\d{1,3}){0,2}[a-z]?|\*{1,3})\)")
+_NAMED_NUMBER = re.compile(r"\b(?:equation|eqn?\.?|formula) (\d{1,3}(?:\.\d{1,3})?)\b", re.IGNORECASE)
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_LAYOUT = UNSEEN | NARROW_SPACES | WIDE_SPACES | {"&", "\\\\", r"\left", r"\right", "."}
+_BINARY = SIGNS | INFIXES
+_EDGE = 12  # how many tokens are looked at, to find how a formula begins or ends
+
+
+@dataclass(slots=True)
+class _Open:
+    """A formula that the next one may go on with."""
+
+    tokens: list[Token]
+    display: bool
+    span: Span
+    has_relation: bool
+
+
+class Items:
+    def __init__(self) -> None:
+        self._items: list[Item] = []
+        self._formula: _Open | None = None
+        self._words: list[str] = []
+        self._cites: list[str] = []
+        self._words_span: Span | None = None
+
+    def add_words(self, text: str, span: Span) -> None:
+        earlier = self._words_span
+        if earlier and (earlier.path, earlier.cell) != (span.path, span.cell):
+            self._flush()
+            earlier = None
+        self._words.append(text)
+        self._words_span = earlier.to(span) if earlier else span
+
+    def add_citation(self, labels: list[str], span: Span) -> None:
+        self.add_words(CITATION, span)
+        self._cites.extend(labels)
+
+    def add_label(self, label: str, span: Span) -> None:
+        """Give the display just read a label that is written after it."""
+        if self._formula and not "".join(self._words).strip():
+            self._formula.tokens.extend(Token(text, span) for text in (r"\label", "{", *label, "}"))
+
+    def add(self, item: Item) -> None:
+        self._flush()
+        self._items.append(item)
+
+    def add_formula(self, tokens: list[Token], display: bool, span: Span) -> None:
+        tokens = respell(tokens)
+        has_relation = any(token.text in RELATIONS for token in tokens)
+        above = self._formula
+        if above and (link := self._link(above, tokens, display, span, has_relation)) is not None:
+            above.tokens.extend([*link, *tokens])
+            above.span = above.span.to(span)
+            above.display |= display
+            above.has_relation |= has_relation or any(token.text in RELATIONS for token in link)
+            self._words, self._words_span = [], None
+        else:
+            self._flush()
+            self._formula = _Open(tokens, display, span, has_relation)
+
+    def finish(self) -> tuple[Item, ...]:
+        self._flush()
+        return tuple(self._items)
+
+    def _link(
+        self, above: _Open, tokens: list[Token], display: bool, span: Span, has_relation: bool
+    ) -> list[Token] | None:
+        """The tokens that join a formula to the one above, or None if it stands on its own."""
+        if (above.span.path, above.span.cell) != (span.path, span.cell):
+            return None
+        between = "".join(self._words).strip()
+        last, first = _edge(above.tokens[: -_EDGE - 1 : -1]), _edge(tokens[:_EDGE])
+        if not last or not first:
+            return None
+        one_line = above.span.end_line == span.line and not (display or above.display)
+        if one_line and between in ("=", "+", "<", ">", "≤", "≥") and self._words_span:
+            return respell([Token(between, self._words_span)])  # as in `$a$ = $b$`
+        if between:
+            return None
+        hangs = last in _BINARY - {"*"} or (last in RELATIONS and first not in RELATIONS)
+        goes_on = first in _BINARY - {"-"} or (first == "-" and above.has_relation and not has_relation)
+        return [Token("\\\\", span)] if hangs or goes_on else None
+
+    def _flush(self) -> None:
+        if formula := self._formula:
+            if clauses := parse_formula(formula.tokens):
+                self._items.append(Formula(clauses, formula.display, formula.span))
+            self._formula = None
+        if self._words_span:
+            text = "\n\n".join(
+                re.sub(r"\s+", " ", part) for part in _PARAGRAPH_BREAK.split("".join(self._words))
+            )
+            cites = (*self._cites, *_NUMBER_CITED.findall(text), *_NAMED_NUMBER.findall(text))
+            if text.strip(" "):
+                self._items.append(Prose(text, self._words_span, cites))
+        self._words, self._cites, self._words_span = [], [], None
+
+
+def _edge(tokens: list[Token]) -> str:
+    """The first of `tokens` that is more than layout."""
+    for text, _ in tokens:
+        if not (text.isspace() or text in _LAYOUT or environment_name(text) in DISPLAY_ENVIRONMENTS):
+            return text
+    return ""

@@ -1,0 +1,148 @@
+"""Letters, words and numbers: the pieces that take no argument."""
+
+import re
+
+from stepcheck.reading.latex.syntax.cursor import Cursor
+from stepcheck.reading.latex.syntax.pieces import POSTFIXES, Kind, NotUnderstood, Piece
+from stepcheck.reading.latex.syntax.tokens import Token
+from stepcheck.reading.latex.syntax.tree import Name, Number, Operator, Text
+from stepcheck.reading.latex.syntax.vocabulary import (
+    LETTERS,
+    LINKING_WORDS,
+    OPERATOR_LETTERS,
+    OPERATOR_WORDS,
+    RELATIONS,
+    SIGNS,
+    SIZES,
+)
+from stepcheck.span import Span
+
+MAX_DIGITS = 1000
+DIGITS = frozenset("0123456789")
+LATIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+
+_ONE_WORD = re.compile(r"[A-Za-z][A-Za-z0-9.-]*")
+_ENGLISH_WORD = re.compile(r"(?=.{0,3}[aeiou])[A-Za-z][a-z]{4,}")
+_BARE_LINKING_WORDS = frozenset({"and", "for", "where", "with", "since", "then", "hence", "thus", "when"})
+# No one writes these letters as a product.
+_BARE_NAMES = frozenset(
+    "RSS SSE SSR SST TSS ESS MSE MSR RMSE ELBO AIC BIC VIF bias Bias loss Loss cost Cost risk Risk".split()  # noqa: SIM905
+)
+_LOG_OF_LETTER = re.compile(r"log[A-Za-z]|ln[A-Z]")
+_EXPONENT_NOTATION = re.compile(r"[eE][-+]?\d")
+_NEED_NO_BRACKET = frozenset({"log", "ln", "exp", "det", "sin", "cos", "tan"})
+
+
+def letter(text: str, font: str, span: Span) -> Piece:
+    if operator := OPERATOR_LETTERS.get((text, font)):
+        return Piece(Kind.ATOM, operator, span, Operator(operator, span=span))
+    if font == "it" or (font == "rm" and text not in LATIN):
+        font = ""
+    return Piece(Kind.ATOM, text, span, Name(text, font, span=span))
+
+
+def upright_word(word: str, span: Span) -> Piece:
+    r"""A name or an operator in upright letters, as `\operatorname` and `\mathrm` set them."""
+    if operator := OPERATOR_WORDS.get(word.replace(" ", "")):
+        return Piece(Kind.ATOM, operator, span, Operator(operator, span=span))
+    return Piece(Kind.ATOM, word, span, Name(word, "rm", span=span))
+
+
+def words(text: str, font: str, span: Span) -> Piece:
+    r"""The content of a `\text`, which only its place can show to be a quantity or a remark."""
+    phrase = " ".join(text.split())
+    if phrase in LATIN:
+        return letter(phrase, font or "rm", span)
+    if phrase.replace(" ", "") in OPERATOR_WORDS:
+        return upright_word(phrase, span)
+    node = Name(phrase, "rm", span=span) if _ONE_WORD.fullmatch(phrase) else Text(phrase, span=span)
+    return Piece(Kind.WORDS, phrase, span, node)
+
+
+def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
+    """A run of Latin letters: a product, unless its font, its spelling or a wide space makes it one word."""
+    if cursor.at() not in LATIN:
+        return [letter(first.text, cursor.font, first.span)]
+    run = [first]
+    while cursor.at() in LATIN:
+        run.append(cursor.take())
+    word, span = "".join(token.text for token in run), cursor.since(first)
+    upright = cursor.font in ("rm", "it", "sf", "cal")
+    if word in _BARE_LINKING_WORDS or ((upright or (is_apart and not cursor.font)) and word in LINKING_WORDS):
+        return [words(word, "", span)]
+    if word == "const" and cursor.at() == ".":
+        cursor.take()
+    if upright and len(word) == 2 and word[0] == "d" and word != "df":
+        return [letter("d", "rm", first.span), letter(word[1], "", run[1].span)]
+    if (
+        upright
+        or (cursor.font and word in OPERATOR_WORDS)
+        or word in _BARE_NAMES
+        or _ENGLISH_WORD.fullmatch(word)
+    ):
+        return [upright_word(word, span)]
+    if _LOG_OF_LETTER.fullmatch(word):
+        return [
+            upright_word(word[:-1], first.span.to(run[-2].span)),
+            letter(word[-1], cursor.font, run[-1].span),
+        ]
+    if word in OPERATOR_WORDS and _operand_follows(cursor, word):
+        names = tuple(Name(token.text, span=token.span) for token in run)
+        return [Piece(Kind.ATOM, word, span, Operator(OPERATOR_WORDS[word], names, span=span))]
+    return [letter(token.text, cursor.font, token.span) for token in run]
+
+
+def _operand_follows(cursor: Cursor, word: str) -> bool:
+    following = cursor.at(1) if cursor.at().isspace() else cursor.at()
+    if word in _NEED_NO_BRACKET:
+        return following not in ("", ")", ",", "^") and following not in RELATIONS and following not in SIGNS
+    is_spaced = following == r"\," or (
+        cursor.at().isspace() and (following.isupper() or following in LETTERS)
+    )
+    return following in ("(", "[", r"\{") or SIZES.get(following) in ("", "open") or is_spaced
+
+
+def number(cursor: Cursor, first: Token) -> Piece:
+    digits = [first.text]
+    pointed = first.text == "."
+    while True:
+        if cursor.at() in DIGITS:
+            digits.append(cursor.take().text)
+        elif cursor.at() == "." and cursor.at(1) in DIGITS and not pointed:
+            pointed = True
+            digits.append(cursor.take().text)
+        elif not pointed and (width := _thousands_separator(cursor)):
+            cursor.position += width
+        else:
+            break
+    text, span = "".join(digits), cursor.since(first)
+    if len(text) > MAX_DIGITS:
+        raise NotUnderstood(f"a number longer than the limit of {MAX_DIGITS} digits", span)
+    if _EXPONENT_NOTATION.match(cursor.at() + cursor.at(1) + cursor.at(2)):
+        raise NotUnderstood(
+            rf"{text[:20]}{cursor.at()} may begin a power of ten; write \times 10^{{...}}", span
+        )
+    if text in ("0", "1") and cursor.font in ("bold", "bb"):
+        return Piece(Kind.ATOM, text, span, Name(text, cursor.font, span=span))
+    return Piece(Kind.ATOM, text, span, Number(text, span=span))
+
+
+def _thousands_separator(cursor: Cursor) -> int:
+    r"""How many tokens the `{,}` or `\,` before a group of three digits takes; 0 if there is none."""
+    if cursor.at() == r"\,":
+        width = 1
+    elif cursor.at() == "{" and cursor.at(1) == "," and cursor.at(2) == "}":
+        width = 3
+    else:
+        return 0
+    return width if [cursor.at(width + k) in DIGITS for k in range(4)] == [True, True, True, False] else 0
+
+
+def marked(pieces: list[Piece], font: str) -> list[Piece]:
+    """Mark one name as a vector. A line under anything longer only stresses it."""
+    if not pieces or any(piece.kind not in POSTFIXES for piece in pieces[1:]):
+        return pieces
+    first = pieces[0]
+    if isinstance(first.node, Name) or (isinstance(first.node, Number) and first.text in ("0", "1")):
+        return [first._replace(node=Name(first.text, font, span=first.span)), *pieces[1:]]
+    return pieces

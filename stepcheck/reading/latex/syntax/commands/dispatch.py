@@ -1,0 +1,58 @@
+"""The loop that gives each token to its handler."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from stepcheck.reading.latex.syntax import vocabulary as known
+from stepcheck.reading.latex.syntax.cursor import Cursor
+from stepcheck.reading.latex.syntax.pieces import (
+    MAX_NESTING,
+    TOO_DEEP,
+    Kind,
+    NotUnderstood,
+    Piece,
+)
+from stepcheck.reading.latex.syntax.tokens import Fault, Token, environment_name, is_command
+
+# A handler is given the token just taken, and appends its pieces to those read so far.
+Handler = Callable[[Cursor, Token, list[Piece]], None]
+_HANDLERS: dict[str, Handler] = {}
+
+
+def read(cursor: Cursor) -> list[Piece]:
+    if cursor.depth > MAX_NESTING and cursor.peek():
+        return [Piece(Kind.ERROR, TOO_DEEP, cursor.take().span)]
+    pieces: list[Piece] = []
+    while cursor.peek():
+        token = cursor.take()
+        try:
+            _HANDLERS.get(token.text, _other)(cursor, token, pieces)
+        except NotUnderstood as error:
+            pieces.append(Piece(Kind.ERROR, error.reason, error.span))
+    return pieces
+
+
+def handles(*texts: str) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        _HANDLERS.update(dict.fromkeys(texts, handler))
+        return handler
+
+    return register
+
+
+def _other(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    if isinstance(token, Fault):
+        raise NotUnderstood(token.text, token.span)
+    if environment_name(token.text):
+        _HANDLERS[r"\begin{}"](cursor, token, pieces)
+    elif is_command(token.text):
+        while cursor.at() == "{" and not set(replace(cursor).argument(token).texts()) & known.RELATIONS:
+            cursor.argument(token)
+        raise NotUnderstood(
+            f"the command {token.text[:40]} is not known, and no preamble defines it", token.span
+        )
+    elif token.text == "}":
+        raise NotUnderstood("} closes nothing", token.span)
+    else:
+        shown = token.text if token.text.isprintable() else ascii(token.text)
+        raise NotUnderstood(f"the character {shown} is not known", token.span)

@@ -1,0 +1,99 @@
+"""Brackets, braces and environments."""
+
+from dataclasses import replace
+
+from stepcheck.reading.latex.syntax import signs
+from stepcheck.reading.latex.syntax import vocabulary as known
+from stepcheck.reading.latex.syntax.brackets import nest
+from stepcheck.reading.latex.syntax.commands.dispatch import handles, read
+from stepcheck.reading.latex.syntax.cursor import Cursor
+from stepcheck.reading.latex.syntax.pieces import (
+    BINARIES,
+    Kind,
+    NotUnderstood,
+    Piece,
+    has,
+    split,
+    without_layout,
+)
+from stepcheck.reading.latex.syntax.tokens import Token, environment_name
+
+
+@handles(*known.SIZES, *known.BRACKETS, *known.BRACKETS.values(), "|", r"\|", r"\mid")
+def _bracket(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    if token.text == r"\left" and (rows := _braced_rows(cursor)):
+        _cases(read(rows), Token(token.text, cursor.since(token)), pieces)
+    elif (
+        token.text == "(" and cursor.at() == r"\#" and cursor.partner(cursor.position - 1)
+    ):  # bookdown's label
+        pieces.append(Piece(Kind.LABEL, cursor.enclosed().words().removeprefix("#"), token.span))
+    else:
+        pieces.extend(signs.bracket(cursor, token))
+
+
+def _braced_rows(cursor: Cursor) -> Cursor | None:
+    r"""The rows of an environment that has a brace on one side, as in `\left\{ ... \right.`."""
+    for opener, closer in ((r"\{", "."), (".", r"\}")):
+        ahead = replace(cursor)
+        if ahead.accept(opener) and ahead.peek().startswith(r"\begin{") and ahead.partner(ahead.position):
+            rows = _environment_body(ahead, ahead.take())
+            if ahead.accept(r"\right", closer):
+                cursor.position = ahead.position
+                return rows
+    return None
+
+
+def _environment_body(cursor: Cursor, token: Token) -> Cursor:
+    body = cursor.enclosed()
+    if body.at() == "[" and body.at(1) in ("t", "b", "c", "l", "r") and body.at(2) == "]":
+        body.optional()
+    if environment_name(token.text) in known.ENVIRONMENTS_WITH_ARGUMENT:
+        body.argument(token)
+    return body
+
+
+@handles(r"\begin{}")
+def _environment(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    name = environment_name(token.text).replace("small", "")
+    if token.text.startswith(r"\end"):
+        raise NotUnderstood(f"{token.text} closes nothing", token.span)
+    body = read(_environment_body(cursor, token))
+    span = cursor.since(token)
+    if name in known.CASES_ENVIRONMENTS:
+        _cases(body, Token(name, span), pieces)
+    elif name in known.DISPLAY_ENVIRONMENTS or (name in ("array", "matrix") and has(body, Kind.RELATION)):
+        pieces.extend(body)
+    elif name in known.MATRIX_ENVIRONMENTS:
+        matrix = Piece(Kind.COMMAND, "matrix", span, arguments=(body,))
+        bars = {"vmatrix": "|", "Vmatrix": r"\|"}.get(name)
+        pieces.append(Piece(Kind.GROUP, bars, span, arguments=([matrix],)) if bars else matrix)
+    else:
+        raise NotUnderstood(f"the environment {name} is not known", token.span)
+
+
+def _cases(body: list[Piece], token: Token, pieces: list[Piece]) -> None:
+    """Cases where they are a value; else a system of statements, one to a row."""
+    before = without_layout(pieces[-4:])
+    if has(before[-1:], *BINARIES, Kind.ATOM, Kind.OPEN) or _opens_with_value(body):
+        pieces.append(Piece(Kind.COMMAND, "cases", token.span, arguments=(body,)))
+    else:
+        pieces.extend([*body, Piece(Kind.ROW, "", token.span)])
+
+
+def _opens_with_value(body: list[Piece]) -> bool:
+    """Whether the first row is a value and its condition, and no equation that is aligned at its sign."""
+    row = split(body, lambda piece: piece.kind is Kind.ROW)[0][0]
+    value, *others = split(row, lambda piece: piece[:2] == (Kind.GAP, "&"))[0]
+    condition = without_layout([piece for cell in others for piece in cell])
+    return bool(value and condition) and not has([*value, condition[0]], Kind.RELATION)
+
+
+@handles("{")
+def _braces(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    inside = read(cursor.enclosed())
+    span = cursor.since(token)
+    balanced = sum((piece.kind is Kind.OPEN) - (piece.kind is Kind.CLOSE) for piece in inside) == 0
+    if len(inside) > 1 and cursor.peek() in ("^", "_", "'") and balanced and not has(inside, Kind.RELATION):
+        pieces.append(Piece(Kind.GROUP, "{", span, arguments=(nest(inside),)))
+    else:
+        pieces.extend(inside)

@@ -1,0 +1,110 @@
+"""What changes only the look of a formula."""
+
+import re
+from dataclasses import replace
+
+from stepcheck.reading.latex.syntax import signs
+from stepcheck.reading.latex.syntax import vocabulary as known
+from stepcheck.reading.latex.syntax.brackets import nest
+from stepcheck.reading.latex.syntax.commands.dispatch import handles, read
+from stepcheck.reading.latex.syntax.cursor import Cursor
+from stepcheck.reading.latex.syntax.pieces import (
+    OPERAND_ENDS,
+    Kind,
+    NotUnderstood,
+    Piece,
+    has,
+    without_layout,
+)
+from stepcheck.reading.latex.syntax.tokens import Token
+
+_WITH_SETTING = (r"\textcolor", r"\colorbox", r"\cancelto", r"\raisebox", r"\scalebox")
+_SLIDES = re.compile(r"<[-+.,()\d ]+>")
+_LENGTH = re.compile(r"-?(?P<whole>\d*)\.?\d* ?(?P<unit>mu|pt|em|ex|mm|cm|in)")
+
+
+@handles(*known.UNSEEN, r"\qty", *known.DISCARDED)
+def _unseen(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    if token.text in known.DISCARDED:
+        cursor.accept("*")
+        cursor.optional()
+        cursor.argument(token)
+    elif token.text == r"\qty" and cursor.peek() == "{":
+        inside = read(cursor.argument(token))
+        pieces.append(Piece(Kind.GROUP, r"\{", cursor.since(token), arguments=(nest(inside),)))
+
+
+@handles(*known.WRAPPERS, *_WITH_SETTING)
+def _wrapper(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    cursor.optional()
+    if token.text in _WITH_SETTING:
+        cursor.argument(token)
+    body = cursor.argument(token)
+    if token.text.endswith("box"):
+        inside = [each for each in body.rest() if each.text != "$"]
+        body = replace(Cursor.over(inside), font=body.font, depth=body.depth)
+    pieces.extend(read(body))
+
+
+@handles(*known.OVERLAYS)
+def _overlay(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    """Beamer's commands. The formula is read as it stands once everything is shown."""
+    cursor.peek()
+    slides = _SLIDES.match("".join(cursor.at(offset) for offset in range(24)))
+    cursor.position += slides.end() if slides else 0
+    if token.text == r"\only" and not (slides and slides[0].endswith("->")):
+        raise NotUnderstood("this part is on some slides only", token.span)
+    if token.text != r"\onslide" or cursor.peek() == "{":
+        pieces.extend(read(cursor.argument(token)))
+
+
+@handles(r"\mathchoice")
+def _choice(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    """The same symbol in four sizes."""
+    sizes = [cursor.argument(token) for _ in range(4)]
+    pieces.extend(read(sizes[0]))
+
+
+@handles(r"\underbrace", r"\overbrace", r"\underbracket", r"\overbracket")
+def _brace(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    inside = nest(read(cursor.argument(token)))
+    span = cursor.since(token)
+    if cursor.accept("_" if "under" in token.text else "^"):
+        cursor.argument(token)
+    before = without_layout(pieces[-4:])[-1:]
+    is_bound = has(before, *OPERAND_ENDS, Kind.INFIX, Kind.CLOSE) or any(each.text == "-" for each in before)
+    if has(inside[1:], Kind.SIGN) and (is_bound or _multiplies(cursor.peek())):
+        raise NotUnderstood("the brace may or may not stand for brackets around this sum", span)
+    pieces.extend(inside)
+
+
+def _multiplies(text: str) -> bool:
+    """Whether a token would multiply what stands before it."""
+    others = (known.LETTERS, known.FONTS, known.ACCENTS, known.INFIXES, ("(", "[", "'", r"\left", r"\frac"))
+    return text.isalnum() or text.endswith("erbrace") or any(text in each for each in others)
+
+
+@handles(r"\kern", r"\mkern", r"\hskip", r"\mskip")
+def _kern(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    cursor.peek()
+    ahead = "".join(cursor.at(offset) for offset in range(12))
+    if not (length := _LENGTH.match(ahead)):
+        raise NotUnderstood(f"{token.text} lacks its length", token.span)
+    cursor.position += length.end()
+    if length["unit"] in ("em", "cm", "in") and length["whole"].strip("0"):
+        pieces.append(Piece(Kind.GAP, "wide", token.span))
+
+
+@handles(*known.NARROW_SPACES, *known.WIDE_SPACES, r"\phantom")
+def _space(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    if token.text == r"\phantom":
+        cursor.accept("*")
+        cursor.argument(token)
+    repeated = bool(pieces) and pieces[-1][:2] == (Kind.GAP, "narrow")
+    width = "narrow" if token.text in known.NARROW_SPACES and not repeated else "wide"
+    pieces.append(Piece(Kind.GAP, width, token.span))
+
+
+@handles("\\\\")
+def _row(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    pieces.append(signs.row_break(cursor, token))

@@ -1,0 +1,112 @@
+"""Fonts, and words inside a formula."""
+
+from dataclasses import replace
+
+from stepcheck.reading.latex.syntax import atoms, signs
+from stepcheck.reading.latex.syntax import vocabulary as known
+from stepcheck.reading.latex.syntax.commands.dispatch import handles, read
+from stepcheck.reading.latex.syntax.cursor import Cursor
+from stepcheck.reading.latex.syntax.pieces import (
+    Kind,
+    Piece,
+)
+from stepcheck.reading.latex.syntax.tokens import Token, plain_text
+from stepcheck.reading.latex.syntax.tree import Name, Operator
+
+
+@handles(*known.FONTS)
+def _font(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    argument, font = cursor.argument(token), known.FONTS[token.text]
+    if (
+        font == "rm"
+        and any(text in ("~", "\\ ", r"\;") for text in argument.texts())
+        and argument.words().strip()
+    ):
+        pieces.append(atoms.words(argument.words(), "", cursor.since(token)))
+        return
+    if not (cursor.font == "bold" and font in ("rm", "it", "sf")):
+        argument.font = font
+    if font == "bb" and (operator := _blackboard_operator(argument.words().strip(), cursor)):
+        pieces.append(atoms.upright_word(operator, cursor.since(token)))
+        return
+    inside = read(argument)
+    if len(inside) == 1 and isinstance(node := inside[0].node, Name | Operator):
+        span = cursor.since(token)
+        inside = [inside[0]._replace(span=span, node=replace(node, span=span))]
+    pieces.extend(inside)
+
+
+def _blackboard_operator(initial: str, cursor: Cursor) -> str:
+    r"""Step over the rest of `\mathbb{V}ar` or `\mathbb{C}\mathrm{ov}`."""
+    rest = {"V": "ar", "C": "ov"}.get(initial)
+    spellings = [(), *((font, "{") for font in (r"\mathrm", r"\text", r"\textrm"))]
+    is_word = rest and any(cursor.accept(*opening, *rest, *["}"] * bool(opening)) for opening in spellings)
+    return f"{initial}{rest}" if is_word else ""
+
+
+@handles(*known.FONT_SWITCHES)
+def _font_switch(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    cursor.font = known.FONT_SWITCHES[token.text]
+
+
+@handles(*known.VECTOR_MARKS)
+def _vector_mark(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    inside = read(cursor.argument(token))
+    if len(inside) == 1:
+        inside = [inside[0]._replace(span=cursor.since(token))]
+    pieces.extend(atoms.marked(inside, known.VECTOR_MARKS[token.text]))
+
+
+@handles(*known.TEXT_COMMANDS)
+def _text(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    """Words, and any mathematics between dollars among them."""
+    text = cursor.argument(token)
+    font = "bold" if token.text == r"\textbf" or text.peek() == r"\boldmath" else cursor.font
+    dollars = [i for i in range(text.position, text.end) if text.tokens[i].text in ("$", r"\(", r"\)")]
+    for count, (start, end) in enumerate(
+        zip([text.position - 1, *dollars], [*dollars, text.end], strict=True)
+    ):
+        run = text.within(start + 1, end)
+        run.font = font
+        if count % 2:
+            pieces.extend(read(run))
+        else:
+            _text_run(run, Token(token.text, cursor.since(token)), pieces)
+
+
+def _text_run(run: Cursor, token: Token, pieces: list[Piece]) -> None:
+    words = run.words().strip()
+    is_sign = words in ("", ",", ";", ".", ":", "=", "+", "-") or words.replace(".", "").isdecimal()
+    is_product = run.font == "bold" and len(words) <= 3 and words.isalpha() and words != words.lower()
+    if is_sign or (is_product and words.lower() not in known.LINKING_WORDS):
+        pieces.extend(read(run) or [Piece(Kind.GAP, "narrow", token.span)])
+        return
+    kept: list[Token] = []
+    cites: list[Piece] = []
+    while run.position < run.end:
+        each = run.take()
+        if each.text in known.CITATIONS:
+            _citation(run, each, cites)
+        else:
+            kept.append(Token(each.text[1:], each.span) if each.text in known.LETTERS else each)
+    if words := plain_text(kept).strip():
+        pieces.append(atoms.words(words, run.font, token.span))
+    pieces.extend(cites)
+
+
+@handles(*known.CITATIONS)
+def _citation(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    pieces.extend(Piece(Kind.CITE, label, token.span) for label in signs.cited_labels(cursor, token))
+
+
+@handles(r"\label", r"\tag")
+def _label(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    cursor.accept("*")
+    label = replace(cursor).argument(token)
+    if (
+        token.text == r"\tag" and "$" in label.texts() and " " in label.words().strip()
+    ):  # a reason, not a name
+        pieces.append(Piece(Kind.SEPARATOR, ";", token.span))
+        _text(cursor, token, pieces)
+    else:
+        pieces.append(Piece(Kind.LABEL, cursor.argument(token).words().strip(), token.span))

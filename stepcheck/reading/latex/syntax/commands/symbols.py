@@ -1,0 +1,123 @@
+"""Letters, numbers, operators and signs."""
+
+from dataclasses import replace
+
+from stepcheck.reading.latex.syntax import atoms, signs
+from stepcheck.reading.latex.syntax import vocabulary as known
+from stepcheck.reading.latex.syntax.commands.dispatch import handles, read
+from stepcheck.reading.latex.syntax.cursor import Cursor
+from stepcheck.reading.latex.syntax.pieces import (
+    OPERAND_ENDS,
+    Kind,
+    NotUnderstood,
+    Piece,
+    is_operator,
+)
+from stepcheck.reading.latex.syntax.tokens import Token
+from stepcheck.reading.latex.syntax.tree import Operator, Symbol
+
+_PLAIN_KINDS = {
+    **dict.fromkeys(known.SIGNS, Kind.SIGN),
+    **dict.fromkeys(known.INFIXES, Kind.INFIX),
+    **dict.fromkeys((",", ";", ":"), Kind.SEPARATOR),
+    **dict.fromkeys(("'", r"\top"), Kind.PRIME),
+    "!": Kind.FACTORIAL,
+    "&": Kind.GAP,
+    r"\forall": Kind.QUANTIFIER,
+}
+
+
+@handles(*atoms.LATIN)
+def _latin(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    if token.text == "s" and all(cursor.at(offset) == text for offset, text in enumerate("qrt(")):
+        cursor.position += 3
+        _radical(cursor, token, pieces)
+    else:
+        pieces.extend(atoms.letters(cursor, token, bool(pieces) and pieces[-1][:2] == (Kind.GAP, "wide")))
+
+
+@handles(*known.LETTERS)
+def _greek(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    pieces.append(atoms.letter(token.text, cursor.font, token.span))
+
+
+@handles(*atoms.DIGITS, ".")
+def _digit_or_stop(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    follows_operand = bool(pieces) and pieces[-1].kind in (*OPERAND_ENDS, Kind.CLOSE)
+    if token.text == "." and (follows_operand or cursor.at() not in atoms.DIGITS):
+        pieces.append(signs.stop(cursor, token))
+    else:
+        pieces.append(atoms.number(cursor, token))
+
+
+@handles("√")
+def _radical(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    if cursor.accept("("):
+        body = read(cursor.enclosed())
+    elif cursor.peek() in atoms.DIGITS:
+        body = [atoms.number(cursor, cursor.take())]
+    else:
+        body = read(cursor.argument(token))
+    pieces.append(Piece(Kind.COMMAND, "sqrt", cursor.since(token), arguments=(body,)))
+
+
+@handles(*known.OPERATOR_COMMANDS, r"\arg")
+def _operator(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    name = known.OPERATOR_COMMANDS.get(token.text)
+    if name is None:
+        cursor.accept(r"\,")
+        name = "arg" + (cursor.take().text[1:] if cursor.peek() in (r"\max", r"\min") else "")
+    pieces.append(Piece(Kind.ATOM, name, cursor.since(token), Operator(name, span=cursor.since(token))))
+
+
+@handles(r"\operatorname")
+def _operator_name(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    cursor.accept("*")
+    name = cursor.argument(token)
+    if any(each.text in known.FONTS or each.text in known.LETTERS for each in name.rest()):
+        pieces.extend(read(replace(name, font="rm")))
+    else:
+        pieces.append(atoms.upright_word(name.words().replace(" ", ""), cursor.since(token)))
+
+
+@handles(*known.SYMBOLS)
+def _symbol(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    pieces.append(Piece(Kind.ATOM, token.text, token.span, Symbol(token.text, span=token.span)))
+
+
+@handles(*_PLAIN_KINDS, *known.RELATIONS, *known.CONNECTIVES)
+def _sign(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    token = signs.typed_sign(cursor, token)
+    kind = _PLAIN_KINDS.get(token.text)
+    pieces.append(Piece(kind, token.text, token.span) if kind else signs.relation(cursor, token))
+
+
+@handles(r"\not")
+def _not(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    pieces.append(signs.negated(cursor, token))
+
+
+@handles(r"\xrightarrow", r"\xRightarrow", r"\xLeftrightarrow", r"\xlongequal")
+def _long_sign(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    sign = {r"\xrightarrow": r"\to", r"\xRightarrow": r"\Rightarrow", r"\xLeftrightarrow": r"\iff"}
+    cursor.optional()
+    note = cursor.argument(token)
+    piece = signs.relation(cursor, Token(sign.get(token.text, "="), token.span))
+    pieces.append(signs.annotated(piece, note, token.span))
+
+
+@handles(r"\overset", r"\underset")
+def _stacked(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    note, base = cursor.argument(token), read(cursor.argument(token))
+    span = cursor.since(token)
+    if len(base) == 1 and base[0].kind in (Kind.RELATION, Kind.CONNECTIVE):
+        pieces.append(signs.annotated(base[0], note, span))
+    elif base and is_operator(base[0]):
+        script = "^" if token.text == r"\overset" else "_"
+        pieces.extend([*base, Piece(Kind.SCRIPT, script, span, arguments=(read(note),))])
+    elif token.text == r"\underset" and note.peek() == r"\sim":
+        pieces.extend(atoms.marked(base, "underline"))
+    elif token.text == r"\underset" and (note.peek() in known.TEXT_COMMANDS or r"\times" in note.texts()):
+        pieces.extend(base)  # a remark, or the size of a matrix
+    else:
+        raise NotUnderstood(f"{token.text} is read only on a relation or an operator", span)

@@ -1,0 +1,124 @@
+"""The rows of a formula: their tags taken off, and those that break one expression joined."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from stepcheck.reading.latex.syntax.pieces import (
+    BINARIES,
+    OPERAND_ENDS,
+    Kind,
+    Piece,
+    has,
+    split,
+    without_layout,
+)
+
+_TAG = r"(\d{1,3}(?:\.\d{1,3}){0,3}[a-z]?'?|[ivx]{1,4}|[A-Za-z]|\*{1,3})"
+_TYPED_TAG = re.compile(rf"[-. ]{{0,40}}\({_TAG}\)\.?")
+
+
+@dataclass(slots=True)
+class Row:
+    pieces: list[Piece]
+    labels: list[str]
+
+
+def logical_rows(pieces: list[Piece]) -> list[Row]:
+    physical = [_without_tags(run) for run in split(pieces, lambda piece: piece.kind is Kind.ROW)[0]]
+    rows: list[Row] = []
+    labels: list[str] = []  # of rows that hold nothing else
+    filled = []
+    for row in physical:
+        labels.extend(row.labels)
+        if without_layout(row.pieces):
+            filled.append(Row(row.pieces, labels))
+            labels = []
+    for above, row, below in zip([None, *filled], filled, [*filled[1:], None], strict=False):
+        if above and _goes_on(above.pieces, row.pieces, below.pieces if below else []):
+            _join(rows[-1], row)
+        else:
+            rows.append(Row(list(row.pieces), row.labels))
+    if rows:
+        rows[-1].labels.extend(labels)
+    return rows
+
+
+def _join(row: Row, below: Row) -> None:
+    while row.pieces[-1].kind is Kind.GAP:
+        row.pieces.pop()
+    start = next(index for index, piece in enumerate(below.pieces) if piece.kind is not Kind.GAP)
+    row.pieces.extend([Piece(Kind.ROW, "", row.pieces[-1].span), *below.pieces[start:]])
+    row.labels.extend(below.labels)
+
+
+def _goes_on(above: list[Piece], row: list[Piece], below: list[Piece]) -> bool:
+    """Whether `row` is the rest of the expression, or the chain, with which `above` ends."""
+    last, first = without_layout(above)[-1], without_layout(row)[0]
+    if last.kind in BINARIES:
+        return True
+    if last.kind not in OPERAND_ENDS:
+        return False
+    if first.kind is Kind.RELATION:
+        return not has(above, Kind.RELATION) and last.kind is not Kind.WORDS
+    if first.kind is Kind.INFIX or first[:2] == (Kind.SIGN, "+"):
+        return True
+    indent = [piece.text for piece in row[: row.index(first)]]
+    if has(row, Kind.RELATION):
+        hangs = "wide" in indent or ("&" in indent and _aligned_at_relation(above))
+        return first.kind is Kind.SIGN and (hangs or not has(above, Kind.RELATION))
+    if first.kind is Kind.SIGN:
+        return True
+    if Kind.WORDS in (first.kind, last.kind) or first.kind not in OPERAND_ENDS or first.text == r"\dots":
+        return False
+    heads_chain = bool(below) and without_layout(below)[0].kind is Kind.RELATION
+    return not _is_remark(first) and (bool(indent) or not heads_chain)
+
+
+def _is_remark(piece: Piece) -> bool:
+    return piece.kind is Kind.GROUP and has(piece.arguments[0], Kind.WORDS, Kind.RELATION, Kind.CITE)
+
+
+def _aligned_at_relation(row: list[Piece]) -> bool:
+    signs = [piece for piece in row if piece.kind is not Kind.GAP or piece.text == "&"]
+    return any({a.kind, b.kind} == {Kind.GAP, Kind.RELATION} for a, b in pairwise(signs))
+
+
+def _without_tags(pieces: list[Piece]) -> Row:
+    labels = [piece.text for piece in pieces if piece.kind is Kind.LABEL]
+    pieces = [piece for piece in pieces if piece.kind is not Kind.LABEL]
+    is_set_off = len(pieces) > 2 and pieces[1].text == "wide"
+    if is_set_off and (tag := _tag(pieces[0])) and not has(without_layout(pieces[1:6])[:1], *BINARIES):
+        labels.append(tag)
+        pieces = pieces[1:]
+    end = len(pieces)
+    while end and pieces[end - 1].kind in (Kind.GAP, Kind.STOP, Kind.SEPARATOR):
+        end -= 1
+    if end and (tag := _tag(pieces[end - 1])) and (start := _start_of_leader(pieces, end - 1)) is not None:
+        return Row(pieces[:start], [*labels, tag])
+    return Row(pieces, labels)
+
+
+def _tag(piece: Piece) -> str:
+    """The `7` of a piece that is `(7)`, or ""."""
+    text = piece.text if piece.kind is Kind.WORDS else ""
+    if piece[:2] == (Kind.GROUP, "(") and len(piece.arguments[0]) <= 4:
+        text = "(" + "".join(each.text for each in piece.arguments[0]) + ")"
+    match = _TYPED_TAG.fullmatch(text)
+    return match[1] if match else ""
+
+
+def _start_of_leader(pieces: list[Piece], tag: int) -> int | None:
+    """Where the spaces, dots or dashes that lead to a tag begin. None if it is a factor after all."""
+    start = tag
+    while start and (
+        pieces[start - 1].kind is Kind.GAP or pieces[start - 1].text in ("-", r"\dots", ".", ",")
+    ):
+        start -= 1
+    leader = [piece.text for piece in pieces[start:tag]]
+    if not start or pieces[start - 1].kind in BINARIES or pieces[start - 1].text.lower() in ("by", "from"):
+        return None
+    if pieces[tag].kind is Kind.WORDS or "wide" in leader or max(map(leader.count, ("-", r"\dots"))) > 1:
+        return start
+    is_numbered = _tag(pieces[tag])[0] in "0123456789*"
+    return start if leader and is_numbered and not {"-", r"\dots", "."} & set(leader) else None

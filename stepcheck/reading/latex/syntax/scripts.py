@@ -1,0 +1,194 @@
+"""Subscripts, superscripts and primes on one base, with transposes told from powers and labels."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from stepcheck.reading.latex.syntax.brackets import nest
+from stepcheck.reading.latex.syntax.pieces import (
+    MAX_NESTING,
+    TOO_DEEP,
+    Kind,
+    NotUnderstood,
+    Piece,
+    without_layout,
+)
+from stepcheck.reading.latex.syntax.tree import (
+    Chain,
+    Expr,
+    Factorial,
+    Group,
+    Name,
+    Number,
+    Operator,
+    Scripted,
+    Sum,
+    Symbol,
+    Transpose,
+)
+from stepcheck.span import Span
+
+Parse = Callable[[list[Piece], Span], Expr]
+
+
+@dataclass(frozen=True, slots=True)
+class _Raised:
+    """One thing in the upper position: a power, a label such as `(1)` or `*`, or a transpose's mark."""
+
+    script: Expr | None = None
+    is_label: bool = False
+    mark: str = ""
+
+
+def with_scripts(base: Expr, postfixes: Sequence[Piece], parse: Parse) -> Expr:
+    if len(postfixes) > MAX_NESTING // 5:
+        raise NotUnderstood(TOO_DEEP, postfixes[0].span)
+    for index, piece in enumerate(postfixes):
+        if piece.kind is Kind.FACTORIAL:
+            body = with_scripts(base, postfixes[:index], parse)
+            return with_scripts(Factorial(body, span=base.span.to(piece.span)), postfixes[index + 1 :], parse)
+    if not postfixes:
+        return base
+    span = base.span.to(postfixes[-1].span)
+    node, raised, plain = base, [], None
+    for piece in postfixes:
+        if piece.text != "_":
+            raised.extend(_raised(base, piece, parse))
+        elif isinstance(node, Scripted) and node is not base:
+            raise NotUnderstood("two subscripts on one symbol", piece.span)
+        elif piece.arguments[0]:
+            lower = parse(_indices(nest(piece.arguments[0])), piece.span)
+            node = _attach(_big_operator(node, lower), lower, None, base.span.to(piece.span))
+    if sum(bool(each.script) and not each.is_label for each in raised) > 1:
+        raise NotUnderstood("two superscripts on one symbol", span)
+    if any(each.mark == "T" for each in raised):
+        upper = next(piece for piece in reversed(postfixes) if piece.text == "^")
+        plain = _power_reading(node, upper, parse, span)
+    for each in sorted(raised, key=lambda each: not each.is_label):
+        if each.mark:
+            node = Transpose(node, each.mark, plain if each.mark == "T" else None, span=span)
+        else:
+            node = _attach(node, None, each.script, span)
+    return node
+
+
+def _indices(inside: list[Piece]) -> list[Piece]:
+    r"""A subscript's indices. In `i\cdot`, `..` or `++`, a dot or a plus holds the place of one."""
+    if len(inside) == 1 and inside[0].text == r"\dots":
+        inside = [inside[0]._replace(kind=Kind.STOP)] * 2
+    if len(inside) == 2 and all(isinstance(piece.node, Number) for piece in inside):  # `A_{1 2}`
+        return [inside[0], Piece(Kind.SEPARATOR, ",", inside[1].span), inside[1]]
+    ends = (*inside[:1], *inside[-1:])
+    if not any(_is_dot(piece) for piece in ends) and inside[-1].text != "+":
+        return inside
+    return [
+        Piece(Kind.ATOM, text, piece.span, Symbol(text, span=piece.span))
+        if (text := r"\cdot" if _is_dot(piece) else "+" * (piece.text == "+"))
+        else piece
+        for piece in inside
+    ]
+
+
+def _is_dot(piece: Piece) -> bool:
+    return piece.kind is Kind.STOP or piece[:2] == (Kind.INFIX, r"\cdot")
+
+
+def _big_operator(base: Expr, lower: Expr) -> Expr:
+    r"""`\Sigma_{i=1}^n` is a sum."""
+    if isinstance(base, Name) and isinstance(lower, Chain) and base.text in (r"\Sigma", r"\Pi"):
+        return Operator("sum" if base.text == r"\Sigma" else "prod", span=base.span)
+    return base
+
+
+def _power_reading(base: Expr, upper: Piece, parse: Parse, span: Span) -> Expr | None:
+    inside = nest(upper.arguments[0])
+    if any(piece.kind in (Kind.SCRIPT, Kind.INFIX) for piece in inside):
+        return None
+    return _attach(base, None, parse(inside, upper.span), span)
+
+
+def _attach(base: Expr, sub: Expr | None, sup: Expr | None, span: Span) -> Expr:
+    """Fill a free place of a base that has a script already, so that `{x_1}^2` is `x_1^2`."""
+    if isinstance(base, Scripted) and not (base.sub and sub) and not (base.sup and sup):
+        return Scripted(base.base, base.sub or sub, base.sup or sup, span=span)
+    if isinstance(base, Transpose) and sub and not isinstance(base.base, Group):
+        return replace(base, base=_attach(base.base, sub, None, span), span=span)
+    return Scripted(base, sub, sup, span=span)
+
+
+def _raised(base: Expr, piece: Piece, parse: Parse, depth: int = 0) -> list[_Raised]:
+    if piece.kind is Kind.PRIME:
+        return [_Raised(mark=piece.text)]
+    inside = without_layout(nest(piece.arguments[0]))
+    if not inside:
+        return []
+    if len(inside) == 1 and inside[0][:2] == (Kind.SCRIPT, "^") and depth < 2:  # raised twice, to be smaller
+        return _raised(base, inside[0], parse, depth + 1)
+    if isinstance(base, Operator) or (isinstance(base, Name) and base.font == "bb" and base.text.isalpha()):
+        return [_Raised(parse(inside, piece.span))]  # limits and sizes
+    if len(inside) <= 6 and depth < 2 and (parts := _decorations(base, inside, parse, depth)):
+        return parts
+    return [_Raised(parse(inside, piece.span))]
+
+
+def _decorations(base: Expr, inside: list[Piece], parse: Parse, depth: int) -> list[_Raised] | None:
+    """Take apart a superscript such as `T`, `(1)'`, `-T` or `*2`. None for an ordinary power."""
+    if all(_mark(piece) for piece in inside):
+        return [_Raised(mark=_mark(piece)) for piece in inside]
+    if isinstance(base, Number) or (isinstance(base, Name) and base.text == "e" and not _is_label(inside[0])):
+        return None
+    if inside[0].kind is Kind.PRIME:
+        inside = [*inside[1:], inside[0]]
+    first, rest = inside[0], inside[1:]
+    if _is_label(first):
+        label = [_Raised(parse([first], first.span), is_label=True)]
+        if all(_mark(piece) for piece in rest):
+            return label + [_Raised(mark=_mark(piece)) for piece in rest]
+        if len(rest) == 1 and rest[0].text == "^":
+            return label + _raised(base, rest[0], parse, depth + 1)
+        if (first.text == "*" and len(rest) <= 2) or (len(rest) == 1 and isinstance(rest[0].node, Number)):
+            return [*label, _Raised(parse(rest, first.span))]
+    *power, last = inside
+    if power and last[:2] == (Kind.SCRIPT, "^"):  # `-1^T` and `T^{-1}`
+        outer = _raised(base, last, parse, depth + 1)
+        if len(power) == 1 and _mark(first):
+            return [_Raised(mark=_mark(first)), *outer]
+        if all(each.mark for each in outer) and all(map(_is_numeric, power)):
+            return [_Raised(parse(power, first.span)), *outer]
+    if not _mark(last):
+        return None
+    if [piece.text for piece in power] == ["+"]:
+        return [_Raised(parse(power, first.span), is_label=True), _Raised(mark=_mark(last))]
+    if [piece.text for piece in power] == ["-"]:
+        minus_one = Sum(("-",), (Number("1", span=first.span),), span=first.span)
+        return [_Raised(minus_one), _Raised(mark=_mark(last))]
+    if power[-1].kind in (Kind.ATOM, Kind.COMMAND) and all(_is_numeric(piece) for piece in power):
+        return [_Raised(parse(power, first.span)), _Raised(mark=_mark(last))]
+    return None
+
+
+def _mark(piece: Piece) -> str:
+    """How `piece` spells a transpose, or ""."""
+    if piece.kind is Kind.PRIME:
+        return piece.text
+    if not isinstance(piece.node, Name):
+        return ""
+    if piece.node.font in ("rm", "sf") and piece.text in ("T", "t"):
+        return r"\top"
+    return "T" if piece.text == "T" else ""
+
+
+def _is_label(piece: Piece) -> bool:
+    if piece.kind is Kind.GROUP and piece.text == "(":
+        return len(piece.arguments[0]) == 1 or _is_step_label(piece.arguments[0])
+    return piece[:2] == (Kind.INFIX, "*") or piece.node == Symbol(r"\dagger", span=piece.span)
+
+
+def _is_step_label(inside: list[Piece]) -> bool:
+    """Whether a bracket holds the like of `t+1`, which counts the steps of an iteration."""
+    return len(inside) == 3 and inside[0].text in ("t", "k", "i") and inside[2].text == "1"
+
+
+def _is_numeric(piece: Piece) -> bool:
+    if piece[:2] == (Kind.COMMAND, "frac"):
+        return all(isinstance(each.node, Number) for argument in piece.arguments for each in argument)
+    return isinstance(piece.node, Number) or piece.text in ("-", "/")

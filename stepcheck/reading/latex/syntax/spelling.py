@@ -1,0 +1,172 @@
+"""Respelling tokens, so that Unicode and the synonyms of a command reach the parser in one form."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from stepcheck.reading.latex.syntax.tokens import SUBSCRIPTS, SUPERSCRIPTS, TOKEN, Token
+from stepcheck.reading.latex.syntax.vocabulary import LETTERS
+
+_SYNONYMS = {
+    "-": "− – ‐ ‑ — ﹣",
+    "'": r"\prime ′ ’ ´ ʹ",
+    "''": "″",
+    "*": r"\ast \star \* ∗ ⋆",
+    "/": r"\div \slash ÷ ∕ ⁄",
+    ":": r"\colon \vcentcolon ∶",
+    "_": r"\_ \sb",
+    "&": "&amp;",
+    "~": "&nbsp;",
+    "<": r"\lt &lt;",
+    ">": r"\gt &gt;",
+    "[": r"\lbrack",
+    "]": r"\rbrack",
+    "|": r"\vert ∣",
+    ":=": r"\coloneqq \coloneq \colonequals \triangleq \defeq \eqdef ≔ ≜ ≝",
+    "=:": r"\eqqcolon \eqcolon ≕",
+    "\\\\": r"\cr \newline",
+    r"\{": r"\lbrace",
+    r"\}": r"\rbrace",
+    r"\|": r"\Vert \parallel ‖ ∥",
+    r"\left|": r"\lvert",
+    r"\right|": r"\rvert",
+    r"\left\|": r"\lVert",
+    r"\right\|": r"\rVert",
+    r"\langle": "⟨ 〈",
+    r"\rangle": "⟩ 〉",
+    r"\le": r"\leq \leqslant \leqq ≤ ⩽ ≦",
+    r"\ge": r"\geq \geqslant \geqq ≥ ⩾ ≧",
+    r"\ne": r"\neq ≠",
+    r"\approx": r"\simeq \eqsim \asymp \cong \doteq \approxeq ≈ ≃ ≅",
+    r"\sim": r"\thicksim ∼",
+    r"\propto": r"\varpropto ∝",
+    r"\equiv": "≡",
+    r"\in": "∈ ∊",
+    r"\notin": "∉",
+    r"\succ": "≻",
+    r"\prec": "≺",
+    r"\succeq": r"\succcurlyeq ⪰ ≽",
+    r"\preceq": r"\preccurlyeq ⪯ ≼",
+    r"\subset": "⊂",
+    r"\subseteq": "⊆",
+    r"\ll": r"\lesssim ≪",
+    r"\gg": r"\gtrsim ≫",
+    r"\lessgtr": r"\gtrless \gtreqless \lesseqgtr",
+    r"\perp": r"\bot \indep ⊥ ⟂ ⫫",
+    r"\to": r"\rightarrow \longrightarrow \rightsquigarrow \leadsto → ⟶",
+    r"\gets": r"\leftarrow \longleftarrow ←",
+    r"\mapsto": r"\longmapsto ↦",
+    r"\Rightarrow": r"\implies \Longrightarrow ⇒ ⟹",
+    r"\Leftarrow": r"\impliedby \Longleftarrow ⇐ ⟸",
+    r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow ⇔ ⟺ ↔",
+    r"\therefore": "∴",
+    r"\because": "∵",
+    r"\quad": r"\triangleright \rhd \blacktriangleright",
+    r"\forall": "∀",
+    r"\top": r"\intercal \transpose \T ⊤ ⊺",
+    r"\dagger": r"\dag †",
+    r"\cdot": r"\cdotp \centerdot \bullet · ⋅ ∙ •",
+    r"\times": "×",
+    r"\otimes": "⊗",
+    r"\odot": "⊙",
+    r"\circ": "∘",
+    r"\cup": "∪",
+    r"\cap": "∩",
+    r"\setminus": r"\backslash",
+    r"\pm": "±",
+    r"\mp": "∓",
+    r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \dotso \hdots … ⋯ ⋮ ⋱",
+    r"\infty": "∞",
+    r"\emptyset": r"\varnothing ∅",
+    r"\sum": "∑",
+    r"\prod": "∏",
+    r"\int": "∫",
+    r"\int\int": r"\iint ∬",
+    r"\partial": "∂",
+    r"\nabla": r"\bigtriangledown \triangledown ∇",
+    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac \flatfrac",
+    r"\binom": r"\dbinom \tbinom",
+    r"\overset": r"\stackrel",
+    r"\operatorname": r"\operatornamewithlimits",
+    r"\phantom": r"\hphantom \hspace \mspace",
+    r"\mathbb{R}": r"\R \Reals \reals \RR \Re ℜ",
+    r"\mathbb{E}": r"\EE",
+    r"\mathbb{N}": r"\natnums \NN",
+    r"\mathbb{Z}": r"\Z \ZZ",
+    r"\ell": "ℓ",
+    r"\mu": "µ",
+    r"\Delta": "∆",
+    r"\varepsilon": "ε",
+    r"\epsilon": "ϵ",
+    r"\varphi": "φ",
+    r"\phi": "ϕ",
+    r"\vartheta": "ϑ",
+    "": "\u200b \u2060 \u2061 \u2062 \ufeff \u00ad ∎ □ ✓",
+}
+_SPELLINGS = {
+    synonym: (normal,) if normal in (":=", "=:") else tuple(TOKEN.findall(normal))
+    for normal, synonyms in _SYNONYMS.items()
+    for synonym in synonyms.split()
+} | {
+    f"\\{style}{letter[1:]}": (letter,)
+    for letter in LETTERS
+    for style in (("up", "var") if letter[1].isupper() else ("up",))
+}
+_COMBINING = {
+    "\u0302": r"\hat",
+    "\u0303": r"\tilde",
+    "\u0304": r"\bar",
+    "\u0305": r"\bar",
+    "\u0307": r"\dot",
+    "\u0308": r"\ddot",
+    "\u0332": r"\underline",
+    "\u20d7": r"\vec",
+}
+_STYLES = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal", "SANS-SERIF": r"\mathsf"}
+
+
+def respell(tokens: Iterable[Token]) -> list[Token]:
+    result: list[Token] = []
+    for token in tokens:
+        if token.text.isascii() and token.text not in _SPELLINGS:
+            result.append(token)
+        else:
+            result.extend(Token(text, token.span) for text in _spelling(token.text))
+    return result
+
+
+@lru_cache(maxsize=1024)
+def _spelling(text: str) -> tuple[str, ...]:
+    if text in _SPELLINGS:
+        return _SPELLINGS[text]
+    if text.isascii() or text.isspace() or text[0] == "\\":
+        return (text,)
+    if text[0] in SUPERSCRIPTS or text[0] in SUBSCRIPTS:
+        return ("^" if text[0] in SUPERSCRIPTS else "_", "{", *_compatible(text), "}")
+    letter, *marks = list(unicodedata.normalize("NFD", text))
+    if not marks:
+        return _character(letter)
+    if all(mark in _COMBINING for mark in marks):
+        return (*(_COMBINING[mark] for mark in reversed(marks)), "{", *_spelling(letter), "}")
+    return (text,)
+
+
+def _compatible(text: str) -> tuple[str, ...]:
+    """The spelling of the plain characters that Unicode gives for styled ones."""
+    return tuple(part for plain in unicodedata.normalize("NFKC", text) for part in _spelling(plain))
+
+
+def _character(character: str) -> tuple[str, ...]:
+    words = unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split()
+    plain = unicodedata.normalize("NFKC", character)
+    if words[:2] == ["VULGAR", "FRACTION"]:
+        top, bottom = plain.split("⁄")
+        return (r"\frac", "{", *top, "}", "{", *bottom, "}")
+    if words[:1] in (["MATHEMATICAL"], ["DOUBLE-STRUCK"], ["SCRIPT"], ["FULLWIDTH"]) and plain != character:
+        style = next((_STYLES[word] for word in words if word in _STYLES), None)
+        return (style, "{", *_compatible(character), "}") if style else _compatible(character)
+    if words[:1] == ["GREEK"]:
+        command = "\\" + (words[-1].title() if "CAPITAL" in words else words[-1].lower())
+        if command in LETTERS:
+            return (command,)
+    return (character,)

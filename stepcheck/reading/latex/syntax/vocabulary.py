@@ -1,0 +1,149 @@
+"""The commands and words that are known, each in its one normal spelling."""
+
+from stepcheck.reading.latex.syntax.tree import ConnectiveKind
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+def _meanings(spellings: dict[str, str], prefix: str = "\\") -> dict[str, str]:
+    """Turn `{meaning: "spelling spelling"}` round."""
+    return {prefix + name: meaning for meaning, names in spellings.items() for name in names.split()}
+
+
+LETTERS = _commands(
+    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi
+    pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi
+    Sigma Upsilon Phi Psi Omega ell hbar imath jmath aleph"""
+)
+
+FONTS = _meanings(
+    {
+        "bold": "mathbf boldsymbol bm pmb mathbold symbf symbfit mathbfit bold vb vectorbold",
+        "rm": "mathrm mathup symup",
+        "it": "mathit",
+        "sf": "mathsf mathtt",
+        "cal": "mathcal",
+        "bb": "mathbb mathbbm mathds Bbb",
+        "frak": "mathfrak",
+        "scr": "mathscr",
+    }
+)
+FONT_SWITCHES = _meanings({"bold": "bf boldmath", "rm": "rm", "it": "it", "sf": "sf tt", "cal": "cal"})
+VECTOR_MARKS = _meanings(
+    {"vec": "vec overrightarrow va", "underline": "underline underbar utilde undertilde"}
+)
+ACCENTS = _meanings(
+    {
+        "hat": "hat widehat",
+        "bar": "bar overline widebar",
+        "tilde": "tilde widetilde",
+        "check": "check widecheck",
+    }
+    | {name: name for name in ("dot", "ddot", "breve", "acute", "grave", "mathring")}
+)
+TEXT_COMMANDS = _commands("text textrm textnormal textup textit textsf texttt textsc textbf emph mbox hbox")
+
+OPERATOR_WORDS = _meanings(
+    {
+        "tr": "tr Tr trace Trace",
+        "det": "det Det",
+        "rank": "rank Rank rk",
+        "diag": "diag Diag",
+        "log": "log ln Log",
+        "exp": "exp",
+        "sign": "sign sgn",
+        "Var": "Var var",
+        "Cov": "Cov cov",
+        "Corr": "Corr corr Cor cor",
+        "E": "E",
+        "P": "P Pr Prob",
+        "Normal": "N Normal MVN",
+    }
+    | {
+        name: name
+        for name in """d vec adj sin cos tan sinh cosh tanh arcsin arccos arctan max min sup inf lim argmax
+        argmin""".split()  # noqa: SIM905
+    },
+    prefix="",
+)
+OPERATOR_COMMANDS = {
+    "\\" + word: name for word, name in OPERATOR_WORDS.items() if word not in ("d", "vec", "N", "P")
+} | _meanings(
+    {"sum": "sum", "prod": "prod", "int": "int", "nabla": "nabla grad", "partial": "partial", "d": "dd"}
+)
+OPERATOR_LETTERS = {
+    ("E", "bb"): "E",
+    ("E", "rm"): "E",
+    ("E", "sf"): "E",
+    ("V", "bb"): "Var",
+    ("P", "bb"): "P",
+    ("P", "rm"): "P",
+    ("N", "cal"): "Normal",
+    ("N", "scr"): "Normal",
+    ("N", "rm"): "Normal",
+    ("d", "rm"): "d",
+}
+
+SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
+INFIXES = _commands("cdot times otimes odot oplus circ cup cap setminus") | {"*", "/"}
+SYMBOLS = _commands("dots infty emptyset dagger %")
+RELATIONS = _commands(
+    """ne le ge propto sim approx equiv in notin succ succeq prec preceq subset subseteq supset supseteq to
+    gets mapsto perp ll gg lessgtr"""
+) | {"=", "<", ">", ":=", "=:"}
+CONNECTIVES: dict[str, ConnectiveKind] = {
+    r"\Rightarrow": "implies",
+    r"\iff": "iff",
+    r"\Leftarrow": "implied by",
+    r"\therefore": "therefore",
+    r"\because": "because",
+}
+BRACKETS = {
+    "(": ")",
+    "[": "]",
+    r"\{": r"\}",
+    r"\langle": r"\rangle",
+    r"\lfloor": r"\rfloor",
+    r"\lceil": r"\rceil",
+}
+SIZES = {
+    f"\\{size}{ending}": side
+    for size in ("big", "Big", "bigg", "Bigg")
+    for ending, side in (("", ""), ("l", "open"), ("r", "close"), ("m", "middle"))
+} | _meanings({"open": "left mleft", "close": "right mright", "middle": "middle"})
+CITATIONS = _commands("eqref ref cref Cref autoref")
+
+# Commands that change only the look: alone, around an argument that stays, or with one that goes.
+UNSEEN = _commands(
+    """, ! > / - thinspace negthinspace negmedspace displaystyle textstyle scriptstyle scriptscriptstyle
+    limits nolimits nonumber notag allowbreak displaybreak relax protect mathstrut strut hline qedhere qed
+    square blacksquare Box checkmark IEEEnonumber IEEEyesnumber tiny scriptsize footnotesize small
+    normalsize large Large centering xspace pause"""
+)
+WRAPPERS = _commands(
+    """boxed Aboxed fbox ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner mathnormal
+    smash mathclap mathllap mathrlap lefteqn shoveleft shoveright cancel bcancel xcancel smashoperator
+    cramped"""
+)
+OVERLAYS = _commands("alert structure uncover visible only onslide")
+DISCARDED = _commands("color vphantom vspace cline noalign footnote require")
+NARROW_SPACES = _commands("; : enspace space medspace thickspace") | {"~", "\\ ", "\\\n"}
+WIDE_SPACES = _commands("quad qquad hfill eqno MoveEqLeft")
+
+MATRIX_ENVIRONMENTS = frozenset({"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "Vmatrix", "array"})
+CASES_ENVIRONMENTS = frozenset({"cases", "dcases", "rcases", "numcases"})
+DISPLAY_ENVIRONMENTS = frozenset(
+    """equation align alignat flalign gather multline eqnarray displaymath dmath IEEEeqnarray empheq
+    aligned alignedat gathered split multlined""".split()  # noqa: SIM905
+)
+ENVIRONMENTS_WITH_ARGUMENT = frozenset({"array", "alignat", "alignedat", "IEEEeqnarray", "empheq"})
+
+# Words that join statements or comment on one, and so are no quantity.
+LINKING_WORDS = frozenset(
+    """and or but where with when whenever if iff unless for since because as by from using
+    via so thus hence then therefore implies say such subject s.t st i.e ie e.g is are was
+    has let given under on in at which that otherwise else provided assuming while whence
+    also now here gives a.s a.e QED qed""".split()  # noqa: SIM905
+)

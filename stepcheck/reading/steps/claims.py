@@ -1,0 +1,149 @@
+"""The claims that links, stacked rows and arrows make."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import atoms
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
+from stepcheck.reading.elaborate.relations import conjunction, relation, same_law
+from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.steps.environment import Environment
+from stepcheck.reading.steps.links import EQUALS, Link
+from stepcheck.reading.steps.statements import names_in
+from stepcheck.reading.steps.trials import Claim
+
+
+def stated(sheet: Constraints, link: Link) -> PreTerm:
+    if link.left is None:
+        raise NotRead("it opens with a relation, and it is not clear what stands on its left")
+    if link.sign in (r"\sim", *EQUALS) and any(each.sign == r"\sim" for each in link.earlier):
+        return same_law(sheet, link.left, link.right)
+    sides = (link.left, link.right)
+    if doubled := [side for side in sides if any(map(_has_both_signs, tree.walk(side)))]:
+        readings = []
+        for sheet.upper_sign in (True, False):
+            readings.append(relation(sheet, link.left, link.sign, link.right))
+        sheet.upper_sign = None
+        # On both sides ± stands for two statements, and on one side for either value.
+        return conjunction(readings) if len(doubled) == 2 else combined(UNIT, _either, *readings)
+    return relation(sheet, link.left, link.sign, link.right)
+
+
+def _has_both_signs(node: tree.Node) -> bool:
+    return isinstance(node, tree.Sum) and not set(node.signs) <= {"+", "-"}
+
+
+def _joined(sheet: Constraints, links: Sequence[Link]) -> PreTerm:
+    """All of the links, or with "or" between them, any one."""
+    parts = [stated(sheet, link) for link in links]
+    if not any(link.is_alternative for link in links):
+        return conjunction(parts)
+    if not all(link.is_alternative for link in links[1:]):
+        raise NotRead('"and" and "or" together are not understood', links[0].relation.span)
+    return combined(UNIT, _either, *parts)
+
+
+def _either(*statements: terms.Statement) -> terms.Statement:
+    """A product that is zero just when one of them holds."""
+    factors = []
+    for statement in statements:
+        if not isinstance(statement, terms.Relation) or statement.operator in ("succ", "succeq"):
+            raise NotRead('"or" is understood only between equations and inequalities')
+        gap = statement.left - statement.right
+        if statement.operator == "=":
+            factors.append(gap if gap.is_scalar else terms.Trace(gap.T * gap))
+        elif gap.is_scalar:
+            factors.append(terms.as_term(1) - terms.Indicator(statement))
+        else:
+            raise NotRead('"or" is understood only between equations and inequalities')
+    return terms.equal(terms.Mul(tuple(factors)), 0)
+
+
+def _sides(links: Sequence[Link]) -> list[tree.Expr]:
+    return [side for link in links for side in (link.left, link.right) if side is not None]
+
+
+def claim_of(link: Link) -> Claim:
+    is_calculation = len(link.thread.links) > 1 and not link.is_goal
+    return Claim(
+        lambda sheet: stated(sheet, link),
+        _sides([link]),
+        link.ranges,
+        link.cites,
+        link.thread.head,
+        is_calculation,
+        is_equation=link.sign in EQUALS,
+        is_in_a_case=link.is_case,
+    )
+
+
+def between(link: Link, left: tree.Expr, right: tree.Expr) -> Claim:
+    """The same link with other sides."""
+    return claim_of(replace(link, left=left, right=right))
+
+
+def lone_side(link: Link, side: tree.Expr) -> Claim:
+    """For a look at the shapes of one side."""
+    return Claim(lambda sheet: sheet.read(side), [side], link.ranges)
+
+
+def implication(
+    environment: Environment, kind: str, premise: Sequence[Link], conclusion: Sequence[Link]
+) -> Claim:
+    def write(sheet: Constraints) -> PreTerm:
+        before: set[str] = set()
+        after: set[str] = set()
+        with sheet.collecting(before):
+            first = _joined(sheet, premise)
+        with sheet.collecting(after):
+            second = _joined(sheet, conclusion)
+        for unknown, estimate in _solved_for(environment, sheet, before, after):
+            old, new = atoms.named(sheet, unknown.name), atoms.named(sheet, estimate.name)
+            sheet.alike(old.pair, new.pair)
+            first = combined(
+                UNIT, lambda statement, a, b: terms.substitute(statement, {a: b}), first, old, new
+            )
+        if kind == "implied by":
+            first, second = second, first
+        return combined(UNIT, terms.Iff if kind == "iff" else terms.Implies, first, second)
+
+    last = conclusion[0]
+    ranges = next((link.ranges for link in (*conclusion, *premise) if link.ranges), ())
+    run = None if kind in ("implies", "therefore") else last.thread.run
+    return Claim(write, _sides([*premise, *conclusion]), ranges, last.cites, without_run=run)
+
+
+def _solved_for(
+    environment: Environment, sheet: Constraints, before: set[str], after: set[str]
+) -> list[tuple[Symbol, Symbol]]:
+    """An equation in β is solved by writing β̂ or β*, which is the same unknown."""
+    written = environment.underlying({key: sheet.symbols[key] for key in before})
+    olds = [each for key, each in written.items() if key not in after and each.sort is Sort.VARIABLE]
+    news = [sheet.symbols[key] for key in sorted(after - written.keys() - environment.lexicon.defined)]
+    return [(old, new) for new in news if new.sort is Sort.VARIABLE for old in olds if is_estimate(new, old)]
+
+
+def is_estimate(new: Symbol, old: Symbol) -> bool:
+    is_marked = (
+        new.name.name.accents == ("hat",) or bool(new.name.mark) or (new.name.slots and not old.name.slots)
+    )
+    is_same_place = not old.name.slots or old.name.slots == new.name.slots
+    return bool(is_marked) and new.letter == old.letter and not old.name.name.accents and is_same_place
+
+
+def is_among(environment: Environment, symbol: Symbol, links: Sequence[Link]) -> bool:
+    """Whether these links speak of the name, or of the unknown that it is the solution for."""
+    names = environment.underlying(
+        {key: each for side in _sides(links) for key, each in names_in(environment, side).items()}
+    )
+    return any(key == symbol.key or is_estimate(symbol, each) for key, each in names.items())
+
+
+def together(links: Sequence[Link]) -> Claim:
+    claim = claim_of(links[0])
+    return replace(claim, is_equation=False, write=lambda sheet: _joined(sheet, links), sides=_sides(links))

@@ -1,0 +1,157 @@
+"""A decided step as its result record: what to underline, what it rested on, and what might mend it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from stepcheck import proof, terms
+from stepcheck.reading.latex.source.document import Document
+from stepcheck.reading.steps.environment import Assumption, Role
+from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.rescues import declaration
+from stepcheck.reading.steps.trials import Trial
+from stepcheck.reading.steps.up_to_constants import varying
+from stepcheck.reading.steps.walking import Decided
+from stepcheck.repair import suggest
+from stepcheck.results.document import Given, Step, Suggestion
+from stepcheck.results.judgement import Verdict
+from stepcheck.span import Span
+
+MAX_EXCERPT_LINES = 12
+_printed = lru_cache(maxsize=2048)(str)
+declared = lru_cache(maxsize=2048)(declaration)
+
+
+def as_step(document: Document, decided: Decided) -> Step:
+    trial, problem = decided.trial, decided.trial.problem
+    statement = problem.claim if problem and isinstance(problem.claim, terms.Statement) else None
+    notes, guilty, difference, suggestion = list(dict.fromkeys(trial.notes)), trial.guilty, None, None
+    if problem is not None and trial.judgement.misfit:
+        guilty = _misfit_span(problem, trial.judgement.misfit)
+        if statement is not None and not trial.echoes:
+            with suppress(Exception):
+                suggestion = suggest(statement, list(problem.givens))
+    elif problem is not None and trial.verdict is Verdict.REFUTED:
+        # The verdict does not depend on these, so a fault in them must not lose it.
+        with suppress(Exception):
+            difference = _difference(problem)
+            suggestion = None if trial.echoes else suggest(problem.claim, problem.givens_for_mending)
+            if suggestion is None or suggestion.kind in ("term", "hypothesis"):
+                notes += _dropped_constant(trial, problem, difference)
+        if decided.has_a_sound_left and suggestion and _changes_the_left(problem.claim, suggestion):
+            suggestion = None
+        guilty = _changed_span(problem, suggestion)
+    if guilty is not None and (guilty.path, guilty.cell) != (decided.span.path, decided.span.cell):
+        guilty = None
+    source, shown = document.source(decided.span), guilty or decided.span
+    return Step(
+        decided.span,
+        trial.judgement,
+        statement,
+        source.excerpt(decided.extent),
+        guilty,
+        tuple(map(source.line, range(shown.line, min(shown.end_line, shown.line + MAX_EXCERPT_LINES) + 1))),
+        tuple(_givens(trial, problem)) if problem else (),
+        tuple(notes),
+        difference,
+        suggestion,
+        trial.echoes,
+        trial.missing,
+    )
+
+
+def _givens(trial: Trial, problem: Problem) -> Iterator[Given]:
+    used = [given for given in trial.judgement.used if given != terms.And(())]
+    names = {name for node in (problem.claim, *used) for name in terms.free_names(node)}
+    shapes: dict[str, Assumption] = {fact.subject: fact for fact in problem.facts if fact.role is Role.SHAPE}
+    derived = terms.definitions(used)
+    for key, symbol in problem.symbols.items():
+        name = problem.setting.name(symbol)
+        if (
+            isinstance(name, terms.Var | terms.Family)
+            and name in names
+            and (key in shapes or name not in derived)
+        ):
+            fact = shapes.get(key)
+            yield Given(declared(name), fact.origin if fact else "inferred", fact.span if fact else None)
+    yield from (given_of(problem, statement) for statement in used)
+
+
+def given_of(problem: Problem, statement: terms.Statement) -> Given:
+    fact = problem.givens.get(statement)
+    return Given(_printed(statement), fact.origin if fact else "inferred", fact.span if fact else None)
+
+
+def _difference(problem: Problem) -> terms.Term | None:
+    claim = problem.claim
+    if isinstance(claim, terms.Relation) and claim.operator == "=":
+        difference = proof.simplify(claim.left - claim.right, list(problem.givens))
+        return None if isinstance(difference, terms.Zero) or difference == terms.as_term(0) else difference
+    return None
+
+
+def _dropped_constant(trial: Trial, problem: Problem, difference: terms.Term | None) -> list[str]:
+    if difference is None or not difference.is_scalar or trial.claim is None:
+        return []
+    left_over = terms.underlying_names(difference, terms.definitions(problem.givens))
+    for names in varying(problem, trial.claim.head):
+        if not any(name in left_over for name in names):
+            listing = ", ".join(f"${name}$" for name in names)
+            return [f"loose notation: it holds up to an additive constant, as a function of {listing}"]
+    return []
+
+
+def _misfit_span(problem: Problem, misfit: terms.ShapeError) -> Span | None:
+    spans = problem.setting.spans
+    if isinstance(misfit.node, terms.Statement | terms.Add) and misfit.parts[-1] in spans:
+        return spans[misfit.parts[-1]]
+    return spans.get(misfit.node) or next((spans[part] for part in misfit.parts if part in spans), None)
+
+
+def _changed_span(problem: Problem, suggestion: Suggestion | None) -> Span | None:
+    """The least part that the suggestion changes, or else that is new on the right."""
+    claim, spans = problem.claim, problem.setting.spans
+    if (
+        suggestion is not None
+        and type(suggestion.statement) is type(claim)
+        and _shares_a_side(claim, suggestion)
+    ):
+        path = _path_to_change(claim, suggestion.statement)
+    elif isinstance(claim, terms.Relation | terms.Proportional):
+        path = _path_to_change(claim.right, claim.left)
+    else:
+        path = list(claim.children[-1:])
+    found, within = None, None
+    for part in path:
+        span = spans.get(part)
+        if span is not None and (within is None or within.to(span) == within):
+            found = within = span
+    return found
+
+
+def _changes_the_left(claim: terms.Node, suggestion: Suggestion) -> bool:
+    mended = suggestion.statement
+    return suggestion.kind != "hypothesis" and mended.children[:1] != claim.children[:1]
+
+
+def _shares_a_side(claim: terms.Node, suggestion: Suggestion) -> bool:
+    return any(
+        ours == theirs for ours, theirs in zip(claim.children, suggestion.statement.children, strict=False)
+    )
+
+
+def _path_to_change(ours: terms.Node, theirs: terms.Node) -> list[terms.Node]:
+    path = [ours]
+    while type(ours) is type(theirs):
+        only_ours = list((Counter(ours.children) - Counter(theirs.children)).elements())
+        only_theirs = list((Counter(theirs.children) - Counter(ours.children)).elements())
+        if len(only_ours) != 1:
+            break
+        path.append(ours := only_ours[0])
+        if len(only_theirs) != 1:
+            break
+        theirs = only_theirs[0]
+    return path

@@ -1,0 +1,299 @@
+"""A claim and the facts that bear on it, given shapes together and built as terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from stepcheck import terms
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, Setting
+from stepcheck.reading.elaborate.elaboration import blank
+from stepcheck.reading.elaborate.parameters import with_own_parameters
+from stepcheck.reading.elaborate.shape_inference import (
+    Hint,
+    Kind,
+    Option,
+    OutOfTries,
+    Pair,
+    Rule,
+    Same,
+    Shapes,
+    closest,
+    pair_of,
+    search,
+)
+from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.steps.environment import Assumption, Environment, Role
+from stepcheck.terms import Dim, Statement
+
+_ALL_KINDS = (Kind.MATRIX, Kind.COLUMN, Kind.ROW, Kind.SCALAR)
+_SHAPED = (Sort.VARIABLE, Sort.FAMILY, Sort.FUNCTION)
+
+
+class Naming(NamedTuple):
+    letter: str
+    size: Dim  # the letter itself, or a sum such as n₁ + n₂
+    place: int | None = None  # among the sizes that nothing states
+
+
+class NoUsualShapes(NotRead):
+    """The shapes do not fit, but not all of them are stated."""
+
+
+@dataclass
+class Problem:
+    claim: Any
+    sheet: Constraints
+    setting: Setting
+    symbols: dict[str, Symbol]
+    facts: list[Assumption]
+    givens: dict[Statement, Assumption | None] = field(default_factory=dict)  # None where it is inferred
+    dropped: list[Assumption] = field(default_factory=list)  # their shapes do not fit the claim's
+    is_about_slopes: bool = False  # the claim is that of "+ const": both sides have one derivative
+
+    @property
+    def givens_for_mending(self) -> list[Statement]:
+        """An implication is to be mended from its own premise, and not from the rows above that."""
+        is_drawn = isinstance(self.claim, terms.Implies | terms.Iff)
+        above = (Role.CONDITION, Role.DERIVED) if is_drawn else ()
+        return [given for given, fact in self.givens.items() if fact is None or fact.role not in above]
+
+
+def instantiate(
+    environment: Environment,
+    sheet: Constraints,
+    facts: Sequence[Assumption],
+    forced: Sequence[Rule] = (),
+    size: Naming | None = None,
+) -> Problem:
+    """The claim carries a misfit only if stated shapes cause it.
+
+    `forced` are further rules for shapes, and `size` gives a letter to a size that nothing states.
+    """
+    lexicon = environment.lexicon
+    fitting = _Fitting(lexicon, sheet, _fixed_sizes(facts), forced, size)
+    kept, dropped = list(facts), list[Assumption]()
+    shapes = fitting.usual(kept)
+    if shapes is None:
+        kept = [fact for fact in facts if _is_binding(environment, fact)]
+        if (shapes := fitting.usual(kept)) is None:
+            # A fact may have been made before a name in it was declared anew.
+            alone = replace(fitting, sheet=blank(lexicon))
+            declared = [fact for fact in kept if fact.role is Role.SHAPE]
+            kept = [fact for fact in kept if fact in declared or alone.usual([*declared, fact])]
+            shapes = fitting.usual(kept)
+        if shapes is None:
+            problem = _built(fitting, fitting.misfitting(kept), kept)
+            if not any(each.misfit for each in (problem.claim, *problem.givens)):
+                raise NoUsualShapes("the sizes that are stated for it do not agree")
+            return problem
+        for fact in [each for each in facts if each not in kept]:
+            for form in _forms(fact):
+                if (wider := fitting.usual([*kept, form])) is not None:
+                    shapes = wider
+                    kept.append(form)
+                    break
+            else:
+                dropped.append(fact)
+    problem = _built(fitting, shapes, kept)
+    if problem.claim.misfit:
+        raise NoUsualShapes(f"no shapes were found that fit: {problem.claim.misfit.problem}")
+    return replace(problem, dropped=dropped + problem.dropped)
+
+
+def as_scalars(keys: Iterable[str]) -> list[Rule]:
+    return [Same(size, terms.ONE) for key in keys for size in pair_of(key)]
+
+
+def _forms(fact: Assumption) -> Iterator[Assumption]:
+    yield fact
+    if fact.parameters:
+        yield replace(fact, sheet=with_own_parameters(fact.sheet, fact.subject, fact.parameters), built={})
+
+
+def _is_binding(environment: Environment, fact: Assumption) -> bool:
+    """Whether a step that does not fit this fact is ill-formed."""
+    if fact.role is Role.SHAPE:
+        return environment.is_fresh(fact)
+    if fact.role is not Role.DEFINITION or fact.is_explicit:
+        return fact.is_explicit
+    if fact.parameters:
+        return False
+    names = environment.underlying(fact.sheet.symbols).values()
+    told = environment.lexicon.declared.keys() | environment.lexicon.defined
+    return environment.is_fresh(fact) and all(each.key in told for each in names if each.sort in _SHAPED)
+
+
+def _fixed_sizes(facts: Iterable[Assumption]) -> dict[Dim, Dim]:
+    fixed: dict[Dim, Dim] = {}
+    for fact in facts:
+        if fact.role is Role.DEFINITION and fact.sheet.symbols[fact.subject].sort is Sort.COUNT:
+            definition = Setting(Shapes({})).build(fact.sheet.draft)
+            try:
+                letter, value = definition.subject.dim, terms.as_dim(definition.value).xreplace(fixed)
+            except (TypeError, AttributeError):
+                continue
+            if value.is_integer and not value.is_nonpositive:
+                fixed = {name: size.xreplace({letter: value}) for name, size in fixed.items()} | {
+                    letter: value
+                }
+    return fixed
+
+
+@dataclass
+class _Fitting:
+    lexicon: SymbolTable
+    sheet: Constraints
+    fixed: dict[Dim, Dim]
+    forced: Sequence[Rule]
+    size: Naming | None
+
+    def usual(self, facts: Sequence[Assumption]) -> Shapes | None:
+        try:
+            return search(*self._start(facts, usual=True))
+        except OutOfTries:
+            return None
+
+    def misfitting(self, facts: Sequence[Assumption]) -> Shapes:
+        try:
+            is_hopeless = search(*self._start(facts, usual=False)) is None
+        except OutOfTries:
+            is_hopeless = False
+        if not is_hopeless:
+            raise NoUsualShapes("the shapes do not fit unless a name has an unusual one, which is not stated")
+        return closest(*self._start(facts, usual=True))
+
+    def symbols(self, facts: Sequence[Assumption]) -> dict[str, Symbol]:
+        found = dict(self.sheet.symbols)
+        for fact in facts:
+            for key, symbol in fact.sheet.symbols.items():
+                found.setdefault(key, symbol)
+        return found
+
+    def _start(self, facts: Sequence[Assumption], *, usual: bool) -> tuple[Shapes, list[Option]]:
+        # Declarations come first, so that where shapes clash it is the step that does not fit.
+        sheets = [fact.sheet for fact in sorted(facts, key=lambda fact: fact.role is not Role.SHAPE)]
+        sheets.append(self.sheet)
+        shapes = Shapes(self.fixed)
+        shapes.add(self.forced)
+        defined = {fact.subject for fact in facts if fact.role is Role.DEFINITION}
+        for each in sheets:
+            shapes.add(each.rules)
+            for key, place, pair in each.arguments:
+                if key in defined:
+                    shapes.add(map(Same, pair, pair_of((key, place))))
+        symbols = self.symbols(facts)
+        arrays = set().union(*(each.arrays for each in sheets))
+        options = []
+        for symbol in sorted(symbols.values(), key=lambda each: self._firmness(each, symbols)):
+            pair = pair_of(symbol.key)
+            if symbol.sort in _SHAPED and not (shapes.is_stated(pair) and self._is_told(symbol)):
+                kinds = self.lexicon.likely_kinds(symbol, symbol.name.outline in arrays)
+                if self.whole_of(symbol, symbols) and symbol.name.outline not in self.lexicon.usage.arrays:
+                    kinds = (Kind.SCALAR, *kinds)
+                options.append(
+                    Option(pair, kinds if usual and not self._is_told(symbol) else (*kinds, *_ALL_KINDS))
+                )
+        options = [Option(pair, tuple(dict.fromkeys(kinds))) for pair, kinds in options]
+        return shapes, options + [option for each in sheets for option in each.flexible]
+
+    def _is_told(self, symbol: Symbol) -> bool:
+        return symbol.key in self.lexicon.declared or symbol.key in self.lexicon.stated
+
+    def _firmness(self, symbol: Symbol, symbols: dict[str, Symbol]) -> int:
+        return 5 if self.whole_of(symbol, symbols) else self.lexicon.firmness(symbol)
+
+    def whole_of(self, symbol: Symbol, symbols: dict[str, Symbol]) -> Symbol | None:
+        """The vector or matrix of which x_i or A_{12} could be an entry."""
+        name, lexicon = symbol.name, self.lexicon
+        if not name.slots or name.is_raised or name.mark:
+            return None
+        whole = symbols.get(symbol.stem)
+        if whole is None and symbol.key.count("#") == 2 and len(symbol.stem) == 1:
+            whole = symbols.get(symbol.stem.upper())
+        if whole is None or whole.sort is not Sort.VARIABLE or symbol.key in lexicon.defined:
+            return None
+        if symbol.sort is Sort.FAMILY:
+            is_all_indices = symbol.key.count("#") == len([*name.variants()][-1].slots) <= 2
+            is_apart = symbol.key in lexicon.declared and whole.key in lexicon.declared
+            return whole if is_all_indices and not is_apart else None
+        places = [to_latex(slot) for slot in [*name.variants()][-1].slots]
+        is_place = len(places) <= 2 and symbol.sort is Sort.VARIABLE
+        is_place &= all(each in lexicon.usage.counts or (each.isdigit() and int(each) > 0) for each in places)
+        return whole if is_place and whole.key in lexicon.declared and not self._is_told(symbol) else None
+
+
+def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Problem:
+    lexicon, sheet, symbols = fitting.lexicon, fitting.sheet, fitting.symbols(facts)
+    entries = _entries(fitting, shapes, symbols)
+    pairs: list[Pair] = [pair_of(key) for key, symbol in symbols.items() if symbol.sort in _SHAPED]
+    loose = [option.pair for each in (sheet, *(fact.sheet for fact in facts)) for option in each.flexible]
+    shapes.add(Hint(size, lexicon.heights[span]) for span, size in sheet.unsized if span in lexicon.heights)
+    for key in symbols:
+        # A value x of a random X has its shape.
+        if known := lexicon.shapes.get(key) or lexicon.shapes.get(key[0].upper() + key[1:]):
+            shapes.add(Hint(*each) for each in zip(pair_of(key), known, strict=True) if each[1] is not None)
+    letters, sizes = lexicon.spare_sizes(), lexicon.sizes
+    if naming := fitting.size:
+        sizes = {**sizes, naming.letter: naming.size}
+        if naming.place is not None:
+            letters = chain(list(islice(letters, naming.place)), [naming.size], letters)
+    shapes.finish([size for pair in pairs for size in pair], [s for pair in loose for s in pair], letters)
+    shapes.invented -= set(sizes.values())
+    told = {fact.subject for fact in facts if fact.role is Role.DEFINITION} | lexicon.declared.keys()
+    setting = Setting(shapes, told, entries, sizes)
+    problem = Problem(None, sheet, setting, symbols, facts)
+    for fact in facts:
+        if fact.role in (Role.SHAPE, Role.CONSTANT):
+            continue
+        if (statement := _usable_statement(fact, setting)) is None:
+            problem.dropped.append(fact)
+        else:
+            problem.givens.update(dict.fromkeys(terms.conjuncts([statement]), fact))
+    inferred = [setting.build(bound) for bound in sheet.bounds]
+    inferred += [
+        terms.Define(terms.as_term(size), terms.as_term(value)) for size, value in shapes.totals.items()
+    ]
+    problem.givens.update(dict.fromkeys(terms.conjuncts(inferred)))
+    setting.spans.clear()
+    problem.claim = setting.build(sheet.draft)
+    return problem
+
+
+def _entries(fitting: _Fitting, shapes: Shapes, symbols: dict[str, Symbol]) -> dict[str, Symbol]:
+    entries = {}
+    for key, symbol in symbols.items():
+        whole = fitting.whole_of(symbol, symbols)
+        if whole is not None and shapes.kind(pair_of(key)) is Kind.SCALAR:
+            count = len([*symbol.name.variants()][-1].slots)
+            if shapes.kind(pair_of(whole.key)) is (Kind.COLUMN if count == 1 else Kind.MATRIX):
+                entries[key] = whole
+                shapes.add(map(Same, pair_of(("entries", key))[:count], pair_of(whole.key)))
+    return entries
+
+
+def _usable_statement(fact: Assumption, setting: Setting) -> Statement | None:
+    """What the text was taken to say is left out where it makes no sense. An explicit given never is."""
+    if fact.is_explicit:
+        return _statement(fact, setting)
+    with suppress(NotRead):
+        return None if (statement := _statement(fact, setting)).misfit else statement
+    return None
+
+
+def _statement(fact: Assumption, setting: Setting) -> Statement:
+    sheet = fact.sheet
+    key = (
+        tuple(setting.shapes.shape(pair_of(name)) for name in sheet.symbols),
+        tuple(setting.shapes.shape(option.pair) for option in sheet.flexible),
+        tuple(name in setting.known for name in sheet.symbols),
+        tuple((whole := setting.entries.get(name)) and setting.name(whole) for name in sheet.symbols),
+        tuple(setting.sizes.items()),
+    )
+    if key not in fact.built:
+        fact.built[key] = setting.build(sheet.draft)
+    return fact.built[key]

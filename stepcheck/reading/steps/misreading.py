@@ -1,0 +1,85 @@
+"""Signs that a step has been read in a way that its author did not mean, which no verdict may rest on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from stepcheck import terms
+from stepcheck.reading.elaborate.shape_inference import Kind, pair_of
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.steps.environment import Environment
+from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.sides import symbols_of
+from stepcheck.terms import Statement
+
+_OF_SCALARS = (terms.ScalarFunction, terms.Special, terms.Div, terms.Sqrt, terms.Max, terms.Min)
+_OF_COLUMNS = (terms.Variance, terms.Covariance, terms.Gradient)
+
+
+def shrunk_to_a_scalar(environment: Environment, problem: Problem) -> str:
+    """X'y = yX' holds for a scalar y, which is no reason to prove it of the vector y."""
+    lexicon = environment.lexicon
+    kinds = {each: problem.setting.shapes.kind(pair_of(key)) for key, each in problem.sheet.symbols.items()}
+    if set(kinds.values()) <= {Kind.SCALAR, None}:
+        return ""
+    for symbol, kind in kinds.items():
+        is_told = (
+            symbol.key in lexicon.declared or symbol.key in lexicon.stated or symbol.key in lexicon.defined
+        )
+        was_array = lexicon.kinds.get(symbol.key, Kind.SCALAR) is not Kind.SCALAR
+        was_array &= symbol.name.outline in lexicon.usage.arrays
+        if kind is Kind.SCALAR and symbol.sort is Sort.VARIABLE and not is_told and was_array:
+            return symbol.latex
+    return ""
+
+
+def row_vector(environment: Environment, problem: Problem) -> str:
+    """A name that fits only as a row, as the X of (Xw - y)X' does, where a transpose is likelier lost."""
+    lexicon = environment.lexicon
+    for key, symbol in problem.sheet.symbols.items():
+        is_told = key in lexicon.declared or key in lexicon.stated or key in lexicon.defined
+        if (
+            symbol.sort is Sort.VARIABLE
+            and not is_told
+            and problem.setting.shapes.kind(pair_of(key)) is Kind.ROW
+        ):
+            return symbol.latex
+    return ""
+
+
+def hidden_dependence(environment: Environment, problem: Problem) -> str:
+    """The derivative of a Q that nothing defines is not zero: it is unknown."""
+    defined = terms.definitions(problem.givens)
+    stated: list[Statement] = [problem.claim, *problem.givens]
+    for part in (part for statement in stated for part in terms.walk(statement)):
+        if isinstance(part, terms.Gradient):
+            names = terms.underlying_names(part.body, defined)
+            moving = next(
+                name for name in terms.free_names(part.variable) if not isinstance(name, terms.Count)
+            )
+            if moving in names and not _is_said_to_vary(environment, problem, symbols_of(problem, names)):
+                continue
+            unsaid = [
+                each for each in symbols_of(problem, names) if each.key not in environment.lexicon.declared
+            ]
+            is_lone = isinstance(part.body, terms.Var | terms.Member) and part.body not in defined
+            if is_lone or any(each.key not in environment.lexicon.defined for each in unsaid):
+                return f"it is not said how ${part.body}$ depends on ${part.variable}$"
+    return ""
+
+
+def _is_said_to_vary(environment: Environment, problem: Problem, symbols: Iterable[Symbol]) -> bool:
+    keys = {each.key for each in symbols} - environment.lexicon.defined
+    return any(key in keys and variable in problem.sheet.varied for key, variable in environment.varying)
+
+
+def may_be_entrywise(misfit: terms.ShapeError) -> bool:
+    """As in x ≥ 0, exp(x) or x / y for vectors, or Var(A) for a matrix."""
+    match misfit.node:
+        case terms.Relation(left, operator, right):
+            return operator not in ("=", "!=") and (
+                left.shape == right.shape or left.is_scalar or right.is_scalar
+            )
+        case terms.Pow(_, exponent):
+            return not exponent.is_scalar
+    return isinstance(misfit.node, _OF_SCALARS + _OF_COLUMNS)

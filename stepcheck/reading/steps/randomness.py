@@ -1,0 +1,189 @@
+"""What a problem leaves unsaid about chance: which names are random, and that a covariance is definite."""
+
+from __future__ import annotations
+
+from stepcheck import terms
+from stepcheck.reading.elaborate.constraints import NotRead
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.steps.environment import Environment, Role
+from stepcheck.reading.steps.instances import inlined
+from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.terms import Statement
+
+_USUALLY_RANDOM = frozenset([*"UVWXYZeuxyz", r"\varepsilon", r"\epsilon", r"\xi"])
+_USUALLY_FIXED = frozenset([*"ABCabck", r"\mu", r"\sigma", r"\Sigma", r"\alpha", r"\beta", r"\lambda"])
+
+
+def complete(environment: Environment, problem: Problem) -> None:
+    """Add the inferred givens to `problem`, and take out those that speak of another measure."""
+    sheets = [problem.sheet, *(fact.sheet for fact in problem.facts)]
+    if any(sheet.measures for sheet in sheets):
+        _keep_one_measure(problem)
+        _drop_what_is_implied(problem)
+        explicit = [given for given, fact in problem.givens.items() if fact and fact.is_explicit]
+        for given in terms.with_independence(explicit)[len(explicit) :]:
+            problem.givens[given] = None
+        problem.givens.update(dict.fromkeys(map(terms.Random, _unsaid_random_names(environment, problem))))
+        _write_out_means_of_arguments(problem)
+    told = environment.lexicon.declared.keys() | environment.lexicon.defined
+    remembered = {
+        key: environment.covariances[key]
+        for key in problem.symbols.keys() - told
+        if key in environment.covariances
+    }
+    for covariances in (*(sheet.covariances for sheet in sheets), dict(sorted(remembered.items()))):
+        for key, is_definite in covariances.items():
+            symbol = problem.symbols.get(key)
+            if symbol and key not in problem.setting.entries and symbol.sort is Sort.VARIABLE:
+                _add_covariance(problem, problem.setting.name(symbol), is_definite)
+    _sharpen_semidefinite(problem)
+
+
+def _drop_what_is_implied(problem: Problem) -> None:
+    """A defined name is as random as its value, and a law states its own mean and covariance."""
+    implied: list[Statement] = []
+    for given in problem.givens:
+        match given:
+            case terms.Define() if isinstance(given.name, terms.Var | terms.Family):
+                implied.append(terms.Random(given.name))
+            case terms.Distributed(subject, terms.Moments(mean, covariance)):
+                implied.append(terms.equal(terms.Expectation(subject), mean))
+                implied.append(terms.equal(terms.Variance(subject), covariance))
+    for given in implied:
+        problem.givens.pop(given, None)
+
+
+def _write_out_means_of_arguments(problem: Problem) -> None:
+    """With Σ(X) defined as a mean over X, Σ(AX) is that mean with AX in place of X."""
+    random = terms.random_names(problem.givens)
+    defined = terms.definitions(problem.givens)
+    means = {
+        name: definition
+        for name, definition in defined.items()
+        if any(parameter in random for parameter in definition.parameters)
+        and (fact := problem.givens[definition]) is not None
+        and fact.sheet.measures
+    }
+    if means and not any(name in terms.underlying_names(means[name].value, defined) for name in means):
+        problem.claim = inlined(problem.claim, means)
+        kept = ((given, fact) for given, fact in problem.givens.items() if given not in means.values())
+        problem.givens = {inlined(given, means): fact for given, fact in kept}
+
+
+def unsaid_independence(problem: Problem) -> Statement | None:
+    """That the variables with laws are independent, if nothing says how they are related."""
+    statements = list(map(terms.unquantified, problem.givens))
+    lawful = terms.random_names(each for each in statements if isinstance(each, terms.Distributed))
+    names = terms.underlying_names(problem.claim, terms.definitions(problem.givens))
+    used = tuple(name for name in lawful if name in names)
+    is_said = any(
+        set(used) <= set(each.subjects) for each in statements if isinstance(each, terms.Independent)
+    )
+    return None if len(used) < 2 or is_said else terms.Independent(used)
+
+
+def _keep_one_measure(problem: Problem) -> None:
+    """E_1 and E_2, or E[X] and E[X | Y], are different expectations, of which a problem can hold one."""
+    defining = [fact.sheet for fact in problem.facts if fact.role is Role.DEFINITION]
+    measures = problem.sheet.measures.union(*(sheet.measures for sheet in defining))
+    subscripts, conditions = {each[0] for each in measures} - {""}, {each[1] for each in measures}
+    if len(subscripts) > 1 or len(conditions) > 1:
+        raise NotRead("it compares expectations under different laws or conditions, which is not understood")
+    for given, fact in list(problem.givens.items()):
+        if fact is None or not measures:
+            continue
+        for subscript, condition in fact.sheet.measures:
+            if condition not in conditions or (subscript and subscript not in subscripts):
+                problem.givens.pop(given, None)
+
+
+def _unsaid_random_names(environment: Environment, problem: Problem) -> list[terms.Var | terms.Family]:
+    """To take a name as random never helps a proof, so its use or its letter is reason enough."""
+    sheets = [problem.sheet, *(fact.sheet for fact in problem.facts)]
+    averaged = {key: problem.symbols[key] for sheet in sheets for key in sheet.averaged}
+    defined = {fact.subject for fact in problem.facts if fact.role is Role.DEFINITION}
+    fixed = {fact.subject for fact in problem.facts if fact.role is Role.CONSTANT} | problem.sheet.held
+    with_law = {fact.subject for fact in problem.facts if fact.role is Role.LAW} - fixed
+    candidates = [
+        symbol
+        for key, symbol in environment.underlying(averaged).items()
+        if key in problem.symbols
+        and symbol.sort in (Sort.VARIABLE, Sort.FAMILY)
+        and key not in defined | fixed
+        and (key in with_law or not _is_a_fixed_matrix(environment, problem, symbol, bool(with_law)))
+    ]
+    declared = environment.lexicon.declared
+    chosen = [
+        each
+        for each in candidates
+        if each.key in with_law or _looks_random(environment, each, bool(with_law))
+    ]
+    if not chosen and not with_law:
+        chosen = [each for each in candidates if each.key not in declared]
+    laws = (
+        each.law for each in map(terms.unquantified, problem.givens) if isinstance(each, terms.Distributed)
+    )
+    parameters = [name for law in laws for name in terms.free_names(law)]
+    known = (*terms.random_names(problem.givens), *terms.definitions(problem.givens), *parameters)
+    names = (problem.setting.name(problem.setting.entries.get(each.key, each)) for each in chosen)
+    return [name for name in dict.fromkeys(names) if name not in known]
+
+
+def _is_a_fixed_matrix(environment: Environment, problem: Problem, symbol: Symbol, has_laws: bool) -> bool:
+    """The X of Xβ, or a matrix beside variables that have their laws."""
+    usage, outline = environment.lexicon.usage, symbol.name.outline
+    is_fixed = outline in usage.designs or (has_laws and outline not in usage.averaged)
+    return is_fixed and terms.ONE not in getattr(problem.setting.name(symbol), "size", terms.SCALAR)
+
+
+def _looks_random(environment: Environment, symbol: Symbol, has_laws: bool) -> bool:
+    usage, name = environment.lexicon.usage, symbol.name
+    is_averaged, is_usual = name.outline in usage.averaged, symbol.letter in _USUALLY_RANDOM
+    if symbol.key in environment.lexicon.declared:
+        return is_usual and (is_averaged or not has_laws)
+    if name.name.accents:
+        return True
+    if is_averaged:
+        return symbol.letter not in _USUALLY_FIXED
+    return is_usual and name.outline not in usage.designs
+
+
+def _add_covariance(problem: Problem, matrix: terms.Var, is_definite: bool) -> None:
+    if not matrix.shape.is_square or (matrix in terms.definitions(problem.givens) and not is_definite):
+        return
+    strict = matrix > 0 if matrix.is_scalar else terms.definite(matrix)
+    weak = matrix >= 0 if matrix.is_scalar else terms.semidefinite(matrix)
+    if strict not in problem.givens:
+        problem.givens.setdefault(strict if is_definite else weak, None)
+        if is_definite and weak in problem.givens and problem.givens[weak] is None:
+            del problem.givens[weak]
+
+
+def _sharpen_semidefinite(problem: Problem) -> None:
+    """A semidefinite matrix whose inverse or log determinant is written is definite."""
+    weak = [
+        given
+        for given in problem.givens
+        if isinstance(given, terms.Relation)
+        and given.operator == "succeq"
+        and isinstance(given.right, terms.Zero)
+    ]
+    if not weak:
+        return
+    defined = terms.definitions(problem.givens)
+    reached = terms.underlying_names(problem.claim, defined)
+    written: list[Statement] = [problem.claim, *(defined[name] for name in reached if name in defined)]
+    parts = [part for each in written for part in terms.walk(each)]
+    inverted = {part.base for part in parts if isinstance(part, terms.Pow) and _is_negative(part.exponent)}
+    logged = (inner for part in parts if isinstance(part, terms.Log) for inner in terms.walk(part))
+    inverted |= {part.matrix for part in logged if isinstance(part, terms.Det)}
+    for given in weak:
+        if given.left in inverted:
+            problem.givens.setdefault(terms.definite(given.left), problem.givens.pop(given))
+
+
+def _is_negative(exponent: terms.Term) -> bool:
+    match exponent:
+        case terms.Neg(terms.Number(value) | terms.Div(terms.Number(value), terms.Number())):
+            return value > 0
+    return False

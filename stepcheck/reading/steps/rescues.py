@@ -1,0 +1,216 @@
+"""The usual unsaid meanings, under which a step with a counterexample may be right after all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from stepcheck import terms
+from stepcheck.reading.elaborate.names import stem
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.steps.attempts import under
+from stepcheck.reading.steps.environment import Environment, Role
+from stepcheck.reading.steps.instances import instances
+from stepcheck.reading.steps.instantiation import Problem, as_scalars
+from stepcheck.reading.steps.judging import glanced, judged
+from stepcheck.reading.steps.sides import unpinned
+from stepcheck.reading.steps.statements import NOISE
+from stepcheck.reading.steps.trials import Trial
+from stepcheck.results.judgement import Verdict
+from stepcheck.terms import Statement
+
+MAX_NAMES = 8
+_ORTHOGONAL = frozenset([*"OPQUV", r"\Gamma"])
+_PROJECTIONS = frozenset("HMPQ")
+_DESIGNS = frozenset([*"XZ", r"\Phi"])
+_WEIGHTS = frozenset([*"pqw", r"\pi", r"\alpha", r"\lambda"])
+
+
+def rescue(environment: Environment, trial: Trial) -> tuple[str, ...]:
+    """The givens that would make the step hold, as lines of a given file. Empty if none do."""
+    problem = trial.problem
+    assert problem is not None
+    symbols = [
+        each
+        for each in unpinned(environment, problem, problem.claim)
+        if each.sort in (Sort.VARIABLE, Sort.FAMILY)
+    ]
+    named = {symbol: problem.setting.name(symbol) for symbol in symbols[:MAX_NAMES]}
+    means, usage = sample_means(problem, named), environment.lexicon.usage
+    for extra in _candidates(problem, named, (usage.designs | usage.grams) & _DESIGNS):
+        if (wanted := [*means, *extra]) and _holds(problem, wanted):
+            for each in list(wanted):
+                fewer = [other for other in wanted if other is not each]
+                wanted = fewer if fewer and _holds(problem, fewer) else wanted
+            return tuple(map(str, wanted))
+    return _as_constants(problem, named) or _as_scalars(environment, trial, named)
+
+
+def _holds(problem: Problem, extra: Sequence[Statement], without: Sequence[Statement] = ()) -> bool:
+    without = [
+        *without,
+        *(
+            terms.Random(each.subject)
+            for each in extra
+            if isinstance(each, terms.Define) and isinstance(each.subject, terms.Var)
+        ),
+    ]
+    givens = (*(given for given in problem.givens if given not in without), *extra)
+    verdict = glanced(problem.claim, givens).verdict
+    if verdict is Verdict.UNCHECKED:
+        verdict = judged(problem.claim, givens).verdict
+    return verdict in (Verdict.PROVED, Verdict.SUPPORTED)
+
+
+def sample_means(problem: Problem, named: dict[Symbol, terms.Var | terms.Family]) -> list[Statement]:
+    """x̄ as the mean of the x_i that a sum runs over."""
+    found: dict[terms.Term, Statement] = {}
+    written = [problem.claim, *terms.definitions(problem.givens).values()]
+    sums = [part for each in written for part in terms.walk(each) if isinstance(part, terms.Series)]
+    for symbol, mean in named.items():
+        name = symbol.name.name
+        if name.accents[-1:] != ("bar",) or not isinstance(mean, terms.Var):
+            continue
+        plain = stem(type(name)(name.text, "", name.accents[:-1], span=name.span), False)
+        spelled = {each.latex for each in problem.symbols.values() if each.stem == plain}
+        for series in sums:
+            for part in terms.walk(series.body):
+                is_indexed = isinstance(part, terms.Member | terms.Entry) and series.index in part.children
+                if (
+                    is_indexed
+                    and getattr(part.children[0], "name", "") in spelled
+                    and part.shape == mean.shape
+                ):
+                    count = (
+                        series.last if series.first == terms.as_term(1) else series.last - series.first + 1
+                    )
+                    total = terms.Sum(part, series.index, series.first, series.last)
+                    if set(terms.free_names(total)) <= set(terms.free_names(series)):
+                        found.setdefault(mean, terms.Define(mean, (1 / count) * total))
+    return list(found.values())
+
+
+def _candidates(
+    problem: Problem, named: dict[Symbol, terms.Var | terms.Family], designs: set[str]
+) -> Iterator[list[Statement]]:
+    """A design matrix is square only where a transpose was lost, and is never meant to be symmetric."""
+    plain = {symbol: name for symbol, name in named.items() if isinstance(name, terms.Var)}
+    matrices = {symbol: x for symbol, x in plain.items() if terms.ONE not in x.shape}
+    squares = [
+        x for symbol, x in matrices.items() if x.shape.is_square and symbol.name.outline not in designs
+    ]
+    scalars = {symbol: x for symbol, x in plain.items() if x.is_scalar}
+    random = tuple(name for name in terms.random_names(problem.givens) if name in named.values())
+    symmetric: list[Statement] = [terms.equal(x.T, x) for x in squares] + _mirrored_blocks(matrices)
+    members = [
+        (instance, instance.part)
+        for written in (problem.claim, *terms.definitions(problem.givens).values())
+        for instance in instances(written)
+        if isinstance(instance.part, terms.Member) and instance.part.family in named.values()
+        if instance.part.shape.is_square and instance.part.family not in random
+    ]
+    symmetric += dict.fromkeys(at.everywhere(terms.equal(x.T, x)) for at, x in members if not x.is_scalar)
+    yield []
+    if symmetric:
+        yield symmetric
+    positive: list[Statement] = [
+        *map(terms.definite, squares),
+        *(x > 0 for x in scalars.values() if x not in random),
+    ]
+    if isinstance(problem.claim, terms.Implies | terms.Iff) or getattr(problem.claim, "operator", "=") != "=":
+        positive += [terms.definite(x.T * x) for x in matrices.values() if x not in squares]
+        positive += [
+            terms.unequal(x, 0) for x in plain.values() if x not in (*matrices.values(), *scalars.values())
+        ]
+        positive += [x < 1 for symbol, x in scalars.items() if symbol.letter in _WEIGHTS]
+    positive += dict.fromkeys(at.everywhere(x > 0 if x.is_scalar else terms.definite(x)) for at, x in members)
+    if positive:
+        yield [*positive, *_mirrored_blocks(matrices)]
+    right = terms.walk(problem.claim.children[-1])
+    keeps_a_covariance = any(isinstance(part, terms.Covariance) and part.left != part.right for part in right)
+    if problem.sheet.measures and random and not keeps_a_covariance:
+        independent = terms.Independent(random)
+        yield [independent]
+        noise = [x for symbol, x in plain.items() if x in random and symbol.letter in NOISE]
+        centred = [terms.equal(terms.Expectation(x), 0) for x in noise]
+        yield [independent, *centred, *symmetric]
+    for symbol, x in matrices.items():
+        if symbol.letter in _ORTHOGONAL:
+            yield [terms.equal(x.T * x, terms.identity(x.shape.cols))]
+        if symbol.letter in _PROJECTIONS and x in squares:
+            yield [terms.equal(x.T, x), terms.equal(x * x, x)]
+    weights = [x for symbol, x in scalars.items() if symbol.letter in _WEIGHTS]
+    yield from ([terms.equal(one + other, 1)] for one, other in combinations(weights[:3], 2))
+    weighted = {symbol: name for symbol, name in named.items() if symbol.letter in _WEIGHTS}
+    for part in terms.walk(problem.claim):
+        if isinstance(part, terms.Sum) and (total := _sums_to_one(part, weighted)):
+            yield total
+            break
+
+
+def _members(series: terms.Series, named: dict[Symbol, terms.Var | terms.Family]) -> list[terms.Member]:
+    parts = (part for part in terms.walk(series.body) if isinstance(part, terms.Member))
+    members = [part for part in parts if part.indices == (series.index,) and part.family in named.values()]
+    is_closed = not any(isinstance(name, terms.Index) for name in terms.free_names(series))
+    return [member for member in dict.fromkeys(members) if member.is_scalar and is_closed]
+
+
+def _sums_to_one(series: terms.Sum, named: dict[Symbol, terms.Var | terms.Family]) -> list[Statement]:
+    return [terms.equal(terms.Sum(member, *series.fields[1:]), 1) for member in _members(series, named)[:1]]
+
+
+def _mirrored_blocks(matrices: dict[Symbol, terms.Var]) -> list[Statement]:
+    keyed = {symbol.key: x for symbol, x in matrices.items()}
+    pairs = [(x, keyed.get(key.replace("21", "12"))) for key, x in keyed.items() if "21" in key]
+    return [terms.equal(x, y.T) for x, y in pairs if y is not None and x.shape == y.shape.transposed]
+
+
+def _as_constants(problem: Problem, named: dict[Symbol, terms.Var | terms.Family]) -> tuple[str, ...]:
+    guessed = [g for g, fact in problem.givens.items() if isinstance(g, terms.Random) and fact is None]
+    varying = {part.children[0] for part in terms.walk(problem.claim) if isinstance(part, terms.Variance)}
+    guessed = [each for each in guessed if each.subject in named.values() and each.subject not in varying]
+    for without in [
+        *([each] for each in guessed[:MAX_NAMES]),
+        *(guessed[:k] + guessed[k + 1 :] for k in range(3)),
+    ]:
+        if 0 < len(without) < len(guessed) and _holds(problem, (), without):
+            return tuple(declaration(each.subject) for each in without)
+    return ()
+
+
+def _as_scalars(
+    environment: Environment, trial: Trial, named: dict[Symbol, terms.Var | terms.Family]
+) -> tuple[str, ...]:
+    problem = trial.problem
+    assert problem is not None and trial.claim is not None and trial.bearing is not None
+    arrays = environment.lexicon.usage.arrays | problem.sheet.arrays
+    loose = [
+        symbol
+        for symbol, name in named.items()
+        if not name.size.is_scalar
+        and symbol.name.outline not in arrays
+        and not environment.get(symbol.key, Role.SHAPE)
+    ]
+    for chosen in [*([symbol] for symbol in loose[:3] if len(loose) > 1), *[loose] * bool(loose)]:
+        keys = [symbol.key for symbol in chosen]
+        if under(
+            environment,
+            trial.claim,
+            problem.sheet,
+            trial.bearing,
+            problem.facts,
+            forced=as_scalars(keys),
+            quick=True,
+        ).holds:
+            return tuple(declaration(type(named[symbol])(symbol.latex)) for symbol in chosen)
+    return ()
+
+
+def declaration(name: terms.Var | terms.Family) -> str:
+    """A name's shape as a line of a given file."""
+    rows, cols = (terms.as_term(size) for size in name.size)
+    sizes = str(rows) if name.size.cols is terms.ONE else rf"{rows} \times {cols}"
+    space = "" if name.size.is_scalar else f"^{{{sizes}}}"
+    indices = tuple(map(terms.Index, "ijkl"[: name.name.count("#")]))
+    subject = terms.Member(name, indices) if isinstance(name, terms.Family) else name
+    return rf"{subject} \in \mathbb{{R}}{space}"

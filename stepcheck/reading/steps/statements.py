@@ -1,0 +1,293 @@
+"""Turning what an author states into facts: shapes, definitions, laws and hypotheses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import atoms, functions
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, combined
+from stepcheck.reading.elaborate.elaboration import Subject, Write, blank, elaborate, labellings, subject_of
+from stepcheck.reading.elaborate.moments import UnknownLaw, note_covariance
+from stepcheck.reading.elaborate.names import bare, is_symbol, lone, split
+from stepcheck.reading.elaborate.ranges import crossed, sizes_of
+from stepcheck.reading.elaborate.relations import conjunction, relation
+from stepcheck.reading.elaborate.shape_inference import UNIT, Pair, pair_of
+from stepcheck.reading.elaborate.symbols import Literals, Sort, Symbol
+from stepcheck.reading.elaborate.usage import NOWHERE
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.latex.syntax.ranges import listed
+from stepcheck.reading.steps.environment import Assumption, Environment, Origin, Role, quantities
+from stepcheck.span import Span
+
+ZERO = tree.Number("0", span=NOWHERE)
+NOISE = frozenset([*"eEuvw", r"\varepsilon", r"\epsilon", r"\eta"])
+_SIGNS = {"+": r"\ge", "++": ">", ">0": ">", r"\ge0": r"\ge", "+*": ">"}
+
+
+@dataclass
+class Recorder:
+    """Makes the facts of one statement. They are not in force until they are added to the ledger."""
+
+    environment: Environment
+    origin: Origin
+    span: Span
+    ranges: Sequence[tree.Range] = ()
+
+    def fact(
+        self, role: Role, write: Write, subject: str = "", literals: Literals | None = None
+    ) -> Assumption:
+        labels = () if literals is None else [literals]
+        sheet = elaborate(self.environment.lexicon, write, self.ranges, labels=labels, is_fact=True)
+        return Assumption(sheet, role, self.origin, self.span, subject)
+
+    def hypothesis(self, left: tree.Expr, sign: str, right: tree.Expr, role: Role) -> Assumption:
+        return self.fact(role, lambda sheet: relation(sheet, left, sign, right))
+
+    def subjects(self, node: tree.Expr) -> Iterator[tuple[Subject, Literals]]:
+        """What `node` names, once for each label that its indices range over."""
+        lexicon = self.environment.lexicon
+        found = split(node.factors[0] if isinstance(node, tree.Product) else node)
+        implied = lexicon.labels_for(found[0]) if found else None
+        for literals in labellings(self.ranges):
+            values = implied[1] if implied and implied[0] not in literals else ()
+            labelled = [{**literals, implied[0]: k} for k in values] if implied else []
+            for each in labelled or [literals]:
+                if subject := subject_of(lexicon, node, each):
+                    yield subject, each
+
+    def unread(self, *nodes: tree.Node, subject: str = "") -> Assumption:
+        """A record that something is said of the names in `nodes`."""
+        sheet = blank(self.environment.lexicon)
+        pending = list(nodes)
+        for node in pending:
+            for part in tree.walk(node):
+                if isinstance(part, tree.Name | tree.Scripted) and (found := split(part)):
+                    sheet.use(self.environment.lexicon.resolve(found[0], {})[0])
+        return Assumption(sheet, Role.UNREAD, self.origin, self.span, subject)
+
+    def shape(
+        self, symbol: Symbol, state: Callable[[Constraints, Pair], None], literals: Literals
+    ) -> Assumption:
+        def write(sheet: Constraints) -> PreTerm:
+            sheet.use(symbol)
+            state(sheet, pair_of(symbol.key))
+            sheet.free_indices.clear()
+            return sheet.draft
+
+        return replace(self, ranges=()).fact(Role.SHAPE, write, symbol.key, literals)
+
+    def membership(self, subjects: tree.Expr, space: tree.Expr) -> list[Assumption]:
+        """The facts of x, y ∈ ℝᵖ, of q ∈ (0, 1) and the like."""
+        sizes, bounds = _space(space)
+        facts = []
+        for node in listed(subjects):
+            if is_symbol(node, r"\dots"):
+                continue
+            found = split(node)
+            if found and found[1] is not None and not any(self.subjects(node)):
+                subject = (
+                    replace(node, sup=None) if isinstance(node, tree.Scripted) and node.sub else bare(node)
+                )
+            else:
+                subject = node
+            named = list(self.subjects(subject))
+            if not named:
+                raise NotRead(f"${to_latex(node)}$ is not a name that can be declared", node.span)
+            for each, literals in named:
+                facts.append(
+                    self.shape(each.symbol, lambda s, pair: s.alike(pair, atoms.sized(s, sizes)), literals)
+                )
+            facts += [
+                replace(self._bound(node, *bound), topic=(node, *bound, tuple(self.ranges)))
+                for bound in bounds
+            ]
+        return facts
+
+    def _bound(self, node: tree.Expr, sign: str, limit: tree.Expr | None) -> Assumption:
+        if limit is None:
+            return self.unread(node)
+        if sign == "'":
+            return self.hypothesis(tree.Transpose(node, span=node.span), "=", node, Role.PROPERTY)
+        return self.hypothesis(node, sign, limit, Role.PROPERTY)
+
+    def definitions(self, left: tree.Expr, right: tree.Expr) -> list[Assumption]:
+        """One for each label. A value for a single member or point is only a hypothesis."""
+        facts = []
+        for subject, literals in self.subjects(left):
+            key, lexicon = subject.symbol.key, self.environment.lexicon
+            was_defined = key in lexicon.defined
+            lexicon.defined.add(key)
+            try:
+                fact = self.fact(
+                    Role.DEFINITION, lambda sheet: _definition(sheet, left, right), key, literals
+                )
+                value = self.fact(Role.DEFINITION, lambda sheet: sheet.read(right), key, literals).sheet
+                is_whole = subject.is_general and self._shows_its_parameters(subject, value)
+                if not is_whole or (fact.sheet.free_indices and subject.symbol.sort is Sort.VARIABLE):
+                    fact = self.fact(
+                        Role.PROPERTY, lambda sheet: _equation(sheet, left, right), key, literals
+                    )
+            finally:
+                if not was_defined:
+                    lexicon.defined.discard(key)
+            if fact.role is Role.DEFINITION and key.endswith(functions.CALL):
+                lexicon.calls[key.removesuffix(functions.CALL)] = left
+            fact.parameters = subject.parameters if fact.role is Role.DEFINITION else ()
+            fact.is_model = self._is_model(right)
+            facts.append(fact)
+        if len({fact.subject for fact in facts}) < len(facts) or any(map(_has_several_values, facts)):
+            raise NotRead("its value depends on an index that its name does not have", left.span)
+        return facts
+
+    def _shows_its_parameters(self, subject: Subject, value: Constraints) -> bool:
+        """RSS(β) = ε'ε does not say how RSS depends on β, and g(x₀) = 0 is about one point."""
+        is_by_name = subject.symbol.key.endswith(functions.CALL) and self.origin != "explicit"
+        return not is_by_name or any(key in value.symbols for key in subject.parameters)
+
+    def _is_model(self, value: tree.Expr) -> bool:
+        name = lone(value.terms[-1]) if isinstance(value, tree.Sum) and value.signs[-1] == "+" else None
+        if name is None or self.origin == "explicit":
+            return False
+        key = self.environment.lexicon.resolve(name, {})[0].key
+        return name.name.text in NOISE or self.environment.get(key, Role.LAW) is not None
+
+    def laws(self, left: tree.Expr, sign: tree.Relation, right: tree.Expr) -> list[Assumption]:
+        facts = []
+        is_independent = sign.note in ("iid", "ind")
+        for node in listed(left):
+            named = list(self.subjects(node)) if split(node) else []
+            for subject, literals in named:
+                key = subject.symbol.key
+                role = Role.LAW if subject.is_general else Role.PROPERTY
+                try:
+                    facts.append(self.fact(role, _law(node, right, is_independent), key, literals))
+                except UnknownLaw:
+                    facts += [self.fact(role, random(node), key, literals), self.unread(node, subject=key)]
+                    for spread in _matrix_normal_covariances(right):
+                        note_covariance(facts[-2].sheet, spread, definite=False)
+            if not named and not is_symbol(node, r"\dots"):
+                facts.append(self.hypothesis(node, r"\sim", right, Role.PROPERTY))
+        if is_independent or (self.origin != "explicit" and sign.note == "iid"):
+            facts.append(self.fact(Role.PROPERTY, independent(listed(left))))
+        return facts
+
+
+def _has_several_values(fact: Assumption) -> bool:
+    return fact.role is Role.DEFINITION and fact.sheet.labellings > 1
+
+
+def _equation(sheet: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm:
+    subject, value = _read_subject(sheet, left), sheet.read(right)
+    sheet.alike(subject.pair, value.pair)
+    return combined(UNIT, terms.equal, subject, value)
+
+
+def _definition(sheet: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm:
+    return combined(
+        UNIT, lambda stated: terms.Define(stated.left, stated.right), _equation(sheet, left, right)
+    )
+
+
+def _read_subject(sheet: Constraints, node: tree.Expr) -> PreTerm:
+    match node:
+        case tree.Product((head, tree.Group() as group)) if name := lone(head):
+            return functions.application(sheet, name, group)
+    return sheet.read(node)
+
+
+def _law(subject: tree.Expr, law: tree.Expr, is_independent: bool) -> Write:
+    def joint(stated: terms.Distributed) -> terms.Statement:
+        """The law of a vector, from that of its independent entries."""
+        match stated:
+            case terms.Distributed(terms.Entry(whole), terms.Normal(mean, variance)) if is_independent:
+                if not any(isinstance(name, terms.Index) for name in terms.free_names(stated.law)):
+                    spread = variance * terms.identity(whole.shape.rows)
+                    centre = (
+                        terms.Zero(whole.shape)
+                        if mean == terms.as_term(0)
+                        else mean * terms.Ones(whole.shape)
+                    )
+                    return terms.Distributed(whole, terms.Normal(centre, spread))
+        return stated
+
+    return lambda sheet: combined(UNIT, joint, relation(sheet, subject, r"\sim", law))
+
+
+def _matrix_normal_covariances(law: tree.Expr) -> tuple[tree.Expr, ...]:
+    match law:
+        case tree.Product((*name, tree.Group("(", (_, rows, columns)))):
+            if "".join(getattr(part, "text", "") for part in name) == "MN":
+                return rows, columns
+    return ()
+
+
+def _name_of(term: terms.Term) -> terms.Var | terms.Family:
+    name = term.children[0] if isinstance(term, terms.Member | terms.Entry) else term
+    if not isinstance(name, terms.Var | terms.Family):
+        raise NotRead(f"${term}$ cannot be random")
+    return name
+
+
+def random(node: tree.Expr) -> Write:
+    return lambda sheet: combined(UNIT, lambda term: terms.Random(_name_of(term)), sheet.read(node))
+
+
+def independent(nodes: Sequence[tree.Expr]) -> Write:
+    def write(sheet: Constraints) -> PreTerm:
+        parts = [sheet.read(node) for node in nodes if not is_symbol(node, r"\dots")]
+
+        def make(setting: Setting) -> terms.Statement:
+            values = [setting.build(part) for part in parts]
+            names = [_name_of(value) for value in values if not isinstance(value, terms.Entry)]
+            return terms.Independent(tuple(dict.fromkeys(names))) if names else terms.And(())
+
+        return conjunction([PreTerm(UNIT, make)])
+
+    return write
+
+
+def _space(space: tree.Expr) -> tuple[Sequence[tree.Expr], list[tuple[str, tree.Expr | None]]]:
+    """The sizes of a space's members, and how they compare with what. None is for what cannot be said."""
+    base, scripts = bare(space), [getattr(space, place, None) for place in ("sub", "sup")]
+    marks = [_SIGNS.get(to_latex(script).replace(" ", "")) for script in scripts if script]
+    sign = next(filter(None, marks), None)
+    if isinstance(base, tree.Name) and base.text == "R" and base.font == "bb" and sign and len(marks) == 1:
+        return (), [(">" if scripts[1] else sign, ZERO)]
+    if (sizes := sizes_of(space)) is not None:
+        return sizes, [("", None)] * bool(scripts[0])
+    match space:
+        case tree.Name("N", "bb") | tree.Scripted(tree.Name("N" | "Z", "bb")) if sign or base is space:
+            return (), [(">", ZERO)]
+        case tree.Name("Z" | "Q", "bb") | tree.Scripted(tree.Name("N", "bb"), tree.Number(), None):
+            return (), [("", None)]
+        case tree.Scripted(tree.Name("S", "bb" | "cal" | "bold"), _, size) if (
+            size and len(crossed(size)) == 1
+        ):
+            return (size, size), [({">": r"\succ", r"\ge": r"\succeq"}.get(sign or "", "'"), ZERO)]
+        case tree.Group("(" | "[" | "(]" | "[)" as brackets, (low, high)):
+            ends = [
+                (">" if brackets[0] == "(" else r"\ge", low),
+                ("<" if brackets[-1] in "()" else r"\le", high),
+            ]
+            return (), [end for end in ends if r"\infty" not in to_latex(end[1])]
+        case tree.Group(r"\{", items) if all(isinstance(item, tree.Number | tree.Sum) for item in items):
+            return (), [("", None)]
+    raise NotRead(f"the set ${to_latex(space)}$ is not understood", space.span)
+
+
+def names_in(
+    environment: Environment, node: tree.Expr, ranges: Sequence[tree.Range] = ()
+) -> dict[str, Symbol]:
+    """The names in one side, whether or not it is understood."""
+    try:
+        return elaborate(environment.lexicon, lambda sheet: sheet.read(node), ranges).symbols
+    except NotRead:
+        return Recorder(environment, "text", node.span).unread(node).sheet.symbols
+
+
+def leaves(environment: Environment, symbols: dict[str, Symbol]) -> set[str]:
+    """The undefined quantities under these names."""
+    return quantities(environment.underlying(symbols).values()) - environment.lexicon.defined
