@@ -1,4 +1,4 @@
-"""Sums, products, quotients and powers of drafts, each with its rule for shapes."""
+"""Sums, products, quotients and powers of pre-terms, each with its rule for shapes."""
 
 from collections.abc import Sequence
 
@@ -19,28 +19,28 @@ _OUTER = Alternative("outer square", "", "a squared vector $v^2$ is read as $vv'
 _INNER = Alternative("inner square", "", "a squared vector $v^2$ is read as $v'v$", Strength.LOOSE)
 
 
-def added(sheet: Constraints, signs: Sequence[str], parts: Sequence[PreTerm]) -> PreTerm:
+def added(constraints: Constraints, signs: Sequence[str], parts: Sequence[PreTerm]) -> PreTerm:
     signed = [
         part if sign == "+" else combined(part.pair, terms.Neg, part)._replace(span=part.span)
         for sign, part in zip(signs, parts, strict=True)
     ]
     for part in parts[1:]:
-        sheet.alike(part.pair, parts[0].pair)
+        constraints.alike(part.pair, parts[0].pair)
     return signed[0] if len(parts) == 1 else combined(parts[0].pair, lambda *xs: terms.Add(xs), *signed)
 
 
-def multiplied(sheet: Constraints, parts: Sequence[PreTerm]) -> PreTerm:
+def multiplied(constraints: Constraints, parts: Sequence[PreTerm]) -> PreTerm:
     if len(parts) == 1:
         return parts[0]
     proper = tuple(part.pair for part in parts if part.pair is not UNIT)
     pair = unknown_pair() if len(proper) > 1 else proper[0] if proper else UNIT
     if len(proper) > 1:
-        sheet.rules.append(Times(proper, pair))
+        constraints.rules.append(Times(proper, pair))
     return combined(pair, lambda *xs: terms.Mul(xs), *parts)
 
 
-def quotient(sheet: Constraints, top: PreTerm, bottom: PreTerm) -> PreTerm:
-    sheet.alike(bottom.pair, UNIT)
+def quotient(constraints: Constraints, top: PreTerm, bottom: PreTerm) -> PreTerm:
+    constraints.alike(bottom.pair, UNIT)
     return combined(top.pair, terms.Div, top, bottom)
 
 
@@ -48,21 +48,21 @@ def transposed(part: PreTerm) -> PreTerm:
     return combined((part.pair[1], part.pair[0]), terms.Transpose, part)
 
 
-def transposed_or_raised(sheet: Constraints, base: PreTerm, letter: tree.Name) -> PreTerm:
+def transposed_or_raised(constraints: Constraints, base: PreTerm, letter: tree.Name) -> PreTerm:
     """A raised T or t that may be a number is a power of a scalar, and else a transpose."""
     usual, other = (f"the raised ${letter.text}$ is read as a {role}" for role in ("transpose", "power"))
-    power = sheet.scalar(letter)
-    if sheet.prefers(Alternative(letter.text, usual, other)):
-        return combined(base.pair, terms.Pow, sheet.square(base), power)
+    power = constraints.scalar(letter)
+    if constraints.prefers(Alternative(letter.text, usual, other)):
+        return combined(base.pair, terms.Pow, constraints.square(base), power)
     return combined(base.pair[::-1], lambda x, n: x**n if x.is_scalar else x.T, base, power)
 
 
-def raised(sheet: Constraints, base: PreTerm, exponent: tree.Expr) -> PreTerm:
-    if isinstance(exponent, tree.Name) and exponent.text == "t" and sheet.lexicon.may_transpose_with_t:
-        return transposed_or_raised(sheet, base, exponent)
+def raised(constraints: Constraints, base: PreTerm, exponent: tree.Expr) -> PreTerm:
+    if isinstance(exponent, tree.Name) and exponent.text == "t" and constraints.lexicon.may_transpose_with_t:
+        return transposed_or_raised(constraints, base, exponent)
     if integer(exponent) == 2 and base.pair is not UNIT:
-        is_outer, is_inner = sheet.prefers(_OUTER), sheet.prefers(_INNER)
+        is_outer, is_inner = constraints.prefers(_OUTER), constraints.prefers(_INNER)
         if is_outer or is_inner:
-            sheet.rules.append(Same(base.pair[1], terms.ONE))
-            return multiplied(sheet, [base, transposed(base)] if is_outer else [transposed(base), base])
-    return combined(base.pair, terms.Pow, sheet.square(base), sheet.scalar(exponent))
+            constraints.rules.append(Same(base.pair[1], terms.ONE))
+            return multiplied(constraints, [base, transposed(base)] if is_outer else [transposed(base), base])
+    return combined(base.pair, terms.Pow, constraints.square(base), constraints.scalar(exponent))

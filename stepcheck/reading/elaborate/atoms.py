@@ -1,4 +1,4 @@
-"""Names and numbers as drafts, with the built-in names that a declaration can override."""
+"""Names and numbers as pre-terms, with the built-in names that a declaration can override."""
 
 from __future__ import annotations
 
@@ -24,9 +24,9 @@ class LabelsFound(Exception):
         self.values = values
 
 
-def number(sheet: Constraints, text: str) -> PreTerm:
+def number(constraints: Constraints, text: str) -> PreTerm:
     if text == "0":
-        return _zero(sheet.fitting(Kind.SCALAR, Kind.COLUMN, Kind.MATRIX, Kind.ROW))
+        return _zero(constraints.fitting(Kind.SCALAR, Kind.COLUMN, Kind.MATRIX, Kind.ROW))
     whole, point, decimals = text.partition(".")
     value = Fraction(int(whole + decimals), 10 ** len(decimals))
     return constant(terms.Number(value, len(decimals) if point else None))
@@ -46,78 +46,88 @@ def _filled(kind: type[terms.Constant], pair: Pair, value: int) -> PreTerm:
     return PreTerm(pair, make)
 
 
-def size(sheet: Constraints, node: tree.Expr) -> terms.Dim:
+def size(constraints: Constraints, node: tree.Expr) -> terms.Dim:
     """A size such as `n`, `N_1 + N_2` or `2p`."""
-    if (value := integer(node, sheet.literals)) is not None and value > 0:
+    if (value := integer(node, constraints.literals)) is not None and value > 0:
         return terms.as_dim(value)
     if name := lone(node):
-        symbol, indices = sheet.lexicon.resolve(name, sheet.literals)
+        symbol, indices = constraints.lexicon.resolve(name, constraints.literals)
         if not indices:
-            sheet.symbols.setdefault(symbol.key, replace(symbol, sort=Sort.COUNT))
+            constraints.symbols.setdefault(symbol.key, replace(symbol, sort=Sort.COUNT))
             return terms.Count(symbol.latex).dim
     match node:
         case tree.Group("(" | "[" | "{", (inside,)):
-            return size(sheet, inside)
+            return size(constraints, inside)
         case tree.Sum(signs, parts) if set(signs) <= {"+", "-"}:
-            return sum(size(sheet, part) * int(f"{sign}1") for sign, part in zip(signs, parts, strict=True))
+            return sum(
+                size(constraints, part) * int(f"{sign}1") for sign, part in zip(signs, parts, strict=True)
+            )
         case tree.Product((first, *others)):
             for other in others:
                 if isinstance(other, tree.Symbol):
                     raise NotRead(f"${to_latex(node)}$ is not understood as a size", node.span)
             rest = others[0] if len(others) == 1 else replace(node, factors=tuple(others))
-            return (size(sheet, first) * size(sheet, rest)).expand()
+            return (size(constraints, first) * size(constraints, rest)).expand()
     raise NotRead(f"${to_latex(node)}$ is not understood as a size", node.span)
 
 
-def sized(sheet: Constraints, sizes: Sequence[tree.Expr]) -> Pair:
+def sized(constraints: Constraints, sizes: Sequence[tree.Expr]) -> Pair:
     if len(sizes) > 2:
         raise NotRead("arrays with more than two indices are not understood", sizes[0].span)
-    dims = [*(size(sheet, each) for each in sizes), terms.ONE, terms.ONE]
+    dims = [*(size(constraints, each) for each in sizes), terms.ONE, terms.ONE]
     return dims[0], dims[1]
 
 
-def is_built_in(sheet: Constraints, name: Decorated) -> bool:
+def is_built_in(constraints: Constraints, name: Decorated) -> bool:
     """Whether nothing has given a name such as `e` or `I` a meaning of its own."""
-    key = sheet.lexicon.key(name, sheet.literals)
-    taken = any(key in keys for keys in (sheet.lexicon.declared, sheet.lexicon.defined, sheet.lexicon.stated))
+    key = constraints.lexicon.key(name, constraints.literals)
+    taken = any(
+        key in keys
+        for keys in (constraints.lexicon.declared, constraints.lexicon.defined, constraints.lexicon.stated)
+    )
     return not (taken or name.name.accents or name.mark or name.is_raised)
 
 
-def is_euler(sheet: Constraints, name: Decorated, power: tree.Expr | None) -> bool:
-    if name.name.text != "e" or name.slots or not is_built_in(sheet, name):
+def is_euler(constraints: Constraints, name: Decorated, power: tree.Expr | None) -> bool:
+    if name.name.text != "e" or name.slots or not is_built_in(constraints, name):
         return False
     if name.name.font == "rm" or (power is not None and integer(power) != 2 and not name.name.is_bold):
         return True
-    usage = sheet.lexicon.usage
+    usage = constraints.lexicon.usage
     return "e" in usage.scalars and "e" not in usage.arrays | usage.averaged and "e_#" not in usage.variables
 
 
-def named(sheet: Constraints, name: Decorated) -> PreTerm:
+def named(constraints: Constraints, name: Decorated) -> PreTerm:
     letter = name.name.text
     if not name.slots and not name.mark and not name.name.accents and not name.name.font:
-        if (value := sheet.literals.get(letter)) is not None:
+        if (value := constraints.literals.get(letter)) is not None:
             return constant(terms.as_term(value))
-        if letter in sheet.literals:
+        if letter in constraints.literals:
             return constant(terms.Index(letter))
-    if letter in ("0", "1", "I", r"\pi") and is_built_in(sheet, name) and (draft := _built_in(sheet, name)):
-        return draft
-    if letter == r"\delta" and _has_two_indices(sheet, name) and is_built_in(sheet, name):
-        ends = [index(sheet, slot, None) for slot in name.slots]
+    if (
+        letter in ("0", "1", "I", r"\pi")
+        and is_built_in(constraints, name)
+        and (preterm := _built_in(constraints, name))
+    ):
+        return preterm
+    if letter == r"\delta" and _has_two_indices(constraints, name) and is_built_in(constraints, name):
+        ends = [index(constraints, slot, None) for slot in name.slots]
         return combined(UNIT, lambda i, j: terms.Indicator(terms.equal(i, j)), *ends)
     if name.name.font == "bb":
         raise NotRead(f"${to_latex(name.name)}$ is a set, and sets are not understood here", name.name.span)
-    symbol, indices = resolved(sheet, name)
-    pair = sheet.use(symbol)
+    symbol, indices = resolved(constraints, name)
+    pair = constraints.use(symbol)
     if not indices:
-        return _variable(sheet, symbol, pair)
-    places = read_indices(sheet, symbol, indices)
+        return _variable(constraints, symbol, pair)
+    places = read_indices(constraints, symbol, indices)
 
     def make(setting: Setting) -> terms.Term:
         values = tuple(setting.build(place) for place in places)
         if (whole := setting.entries.get(symbol.key)) is not None:
             # Entries are counted from 1, though the document may count from 0.
             values = tuple(
-                value + 1 if _starts_at_zero(sheet, symbol, k) else value for k, value in enumerate(values)
+                value + 1 if _starts_at_zero(constraints, symbol, k) else value
+                for k, value in enumerate(values)
             )
             return terms.Entry(setting.name(whole), values[0], values[1] if values[1:] else terms.as_term(1))
         return terms.Member(setting.name(symbol), values)
@@ -125,14 +135,14 @@ def named(sheet: Constraints, name: Decorated) -> PreTerm:
     return PreTerm(pair, make)
 
 
-def _has_two_indices(sheet: Constraints, name: Decorated) -> bool:
+def _has_two_indices(constraints: Constraints, name: Decorated) -> bool:
     """As Kronecker's delta has, unless the document has made a family of it."""
-    lexicon = sheet.lexicon
+    lexicon = constraints.lexicon
     are_indices = [getattr(slot, "text", "") in lexicon.usage.indices for slot in name.slots] == [True, True]
     return are_indices and name.outline not in lexicon.defined and name.outline not in lexicon.declared
 
 
-def _variable(sheet: Constraints, symbol: Symbol, pair: Pair) -> PreTerm:
+def _variable(constraints: Constraints, symbol: Symbol, pair: Pair) -> PreTerm:
     def make(setting: Setting) -> terms.Term:
         if (whole := setting.entries.get(symbol.key)) is None:
             variable: terms.Term = setting.name(symbol)
@@ -144,83 +154,95 @@ def _variable(sheet: Constraints, symbol: Symbol, pair: Pair) -> PreTerm:
     return PreTerm(pair, make)
 
 
-def resolved(sheet: Constraints, name: Decorated, call: str = "") -> tuple[Symbol, tuple[tree.Expr, ...]]:
-    if name.slots and (labels := sheet.lexicon.labels_for(name)) and labels[0] not in sheet.literals:
+def resolved(
+    constraints: Constraints, name: Decorated, call: str = ""
+) -> tuple[Symbol, tuple[tree.Expr, ...]]:
+    if (
+        name.slots
+        and (labels := constraints.lexicon.labels_for(name))
+        and labels[0] not in constraints.literals
+    ):
         raise LabelsFound(*labels)
-    return sheet.lexicon.resolve(name, sheet.literals, call)
+    return constraints.lexicon.resolve(name, constraints.literals, call)
 
 
-def read_indices(sheet: Constraints, symbol: Symbol, indices: Sequence[tree.Expr]) -> list[PreTerm]:
-    ranges = sheet.lexicon.limits(symbol)
-    drafts = []
+def read_indices(constraints: Constraints, symbol: Symbol, indices: Sequence[tree.Expr]) -> list[PreTerm]:
+    ranges = constraints.lexicon.limits(symbol)
+    preterms = []
     for place, node in enumerate(indices):
         limits = ranges[place] if place < len(ranges) else None
-        drafts.append(index(sheet, node, limits))
-        limits = sheet.bound_limits.get(to_latex(node)) or limits
-        if place < 2 and limits and integer(limits.first) in (0, 1) and (last := _plain_size(sheet, limits)):
-            count = last + int(_starts_at_zero(sheet, symbol, place))
-            sheet.rules.append(Hint(pair_of(("entries", symbol.key))[place], count))
-    return drafts
+        preterms.append(index(constraints, node, limits))
+        limits = constraints.bound_limits.get(to_latex(node)) or limits
+        if (
+            place < 2
+            and limits
+            and integer(limits.first) in (0, 1)
+            and (last := _plain_size(constraints, limits))
+        ):
+            count = last + int(_starts_at_zero(constraints, symbol, place))
+            constraints.rules.append(Hint(pair_of(("entries", symbol.key))[place], count))
+    return preterms
 
 
-def _starts_at_zero(sheet: Constraints, symbol: Symbol, place: int) -> bool:
+def _starts_at_zero(constraints: Constraints, symbol: Symbol, place: int) -> bool:
     return any(
-        limits and integer(limits.first) == 0 for limits in sheet.lexicon.limits(symbol)[place : place + 1]
+        limits and integer(limits.first) == 0
+        for limits in constraints.lexicon.limits(symbol)[place : place + 1]
     )
 
 
-def _plain_size(sheet: Constraints, limits: Limits) -> terms.Dim | None:
+def _plain_size(constraints: Constraints, limits: Limits) -> terms.Dim | None:
     name = lone(limits.last)
     if name is None:
         return None
-    symbol, _ = sheet.lexicon.resolve(name, sheet.literals)
+    symbol, _ = constraints.lexicon.resolve(name, constraints.literals)
     return terms.Count(symbol.latex).dim if symbol.sort is Sort.COUNT else None
 
 
-def index(sheet: Constraints, node: tree.Expr, limits: Limits | None) -> PreTerm:
+def index(constraints: Constraints, node: tree.Expr, limits: Limits | None) -> PreTerm:
     """A subscript. A letter in it that nothing binds is a free index, and ranges over `limits`."""
     free = [
         part.text
         for part in tree.walk(node)
         if isinstance(part, tree.Name)
-        and part.text not in sheet.literals
+        and part.text not in constraints.literals
         and (part is node or isinstance(node, tree.Sum) and part in node.terms)  # noqa: RUF021
-        and sheet.lexicon.resolve(Decorated(part), {})[0].sort is not Sort.COUNT
+        and constraints.lexicon.resolve(Decorated(part), {})[0].sort is not Sort.COUNT
     ]
     for letter in free:
-        sheet.free_indices[letter] = limits or sheet.lexicon.usage.indices.get(letter)
-    outer, sheet.literals = sheet.literals, sheet.literals | dict.fromkeys(free)
+        constraints.free_indices[letter] = limits or constraints.lexicon.usage.indices.get(letter)
+    outer, constraints.literals = constraints.literals, constraints.literals | dict.fromkeys(free)
     try:
-        return sheet.scalar(node)
+        return constraints.scalar(node)
     finally:
-        sheet.literals = outer
+        constraints.literals = outer
 
 
-def _built_in(sheet: Constraints, name: Decorated) -> PreTerm | None:
+def _built_in(constraints: Constraints, name: Decorated) -> PreTerm | None:
     letter = name.name.text
     if letter == r"\pi":
-        is_probability = r"\pi" in sheet.lexicon.usage.proportions
+        is_probability = r"\pi" in constraints.lexicon.usage.proportions
         return None if name.slots or name.name.is_bold or is_probability else constant(terms.Pi())
-    sizes = _subscript_sizes(sheet, name)
+    sizes = _subscript_sizes(constraints, name)
     if sizes is None:
         return None
     if letter == "I":
-        pair = sheet.fitting(Kind.MATRIX, Kind.SCALAR)
-        sheet.rules.append(Same(*pair))
+        pair = constraints.fitting(Kind.MATRIX, Kind.SCALAR)
+        constraints.rules.append(Same(*pair))
         if sizes:
-            sheet.rules.append(Same(pair[0], size(sheet, sizes[0])))
+            constraints.rules.append(Same(pair[0], size(constraints, sizes[0])))
         else:
-            sheet.unsized.append((name.name.span, pair[0]))
+            constraints.unsized.append((name.name.span, pair[0]))
         return _filled(terms.Identity, pair, 1)
-    pair = sheet.fitting(Kind.COLUMN, Kind.MATRIX, Kind.ROW, Kind.SCALAR)
+    pair = constraints.fitting(Kind.COLUMN, Kind.MATRIX, Kind.ROW, Kind.SCALAR)
     if sizes:
-        sheet.alike(pair, sized(sheet, sizes))
+        constraints.alike(pair, sized(constraints, sizes))
     elif letter == "1":
-        sheet.unsized.append((name.name.span, pair[0]))
+        constraints.unsized.append((name.name.span, pair[0]))
     return _zero(pair) if letter == "0" else _filled(terms.Ones, pair, 1)
 
 
-def _subscript_sizes(sheet: Constraints, name: Decorated) -> tuple[tree.Expr, ...] | None:
+def _subscript_sizes(constraints: Constraints, name: Decorated) -> tuple[tree.Expr, ...] | None:
     """The sizes in `I_n` or `0_{n \\times p}`. None for a name such as `I_i` or `I_A`."""
     if not name.slots:
         return ()
@@ -230,17 +252,19 @@ def _subscript_sizes(sheet: Constraints, name: Decorated) -> tuple[tree.Expr, ..
         sizes = name.slots
     for each in sizes:
         letter = each.text if isinstance(each, tree.Name) else ""
-        if letter in ("i", "j", "A", "B") or (letter and sheet.literals.get(letter, 0) is None):
+        if letter in ("i", "j", "A", "B") or (letter and constraints.literals.get(letter, 0) is None):
             return None
     return sizes
 
 
-def opaque(sheet: Constraints, template: str, arguments: Sequence[PreTerm], pair: Pair = UNIT) -> PreTerm:
+def opaque(
+    constraints: Constraints, template: str, arguments: Sequence[PreTerm], pair: Pair = UNIT
+) -> PreTerm:
     """Something whose meaning is not known, beyond that it depends on `arguments`."""
 
     def make(setting: Setting) -> terms.Term:
         function = terms.Opaque(template, setting.shapes.shape(pair))
         return terms.Apply(function, tuple(setting.build(argument) for argument in arguments))
 
-    sheet.doubts.append(f"the meaning of ${terms.Opaque(template)}$ is not known")
+    constraints.doubts.append(f"the meaning of ${terms.Opaque(template)}$ is not known")
     return PreTerm(pair, make)

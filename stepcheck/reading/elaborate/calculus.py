@@ -44,19 +44,19 @@ _TRANSPOSED = Alternative(
 )
 
 
-def _is_d(sheet: Constraints, node: tree.Expr) -> bool:
+def _is_d(constraints: Constraints, node: tree.Expr) -> bool:
     base = bare(node)
     if isinstance(base, tree.Name):
         has_sub = isinstance(node, tree.Scripted) and node.sub is not None
         is_plain = (base.text, base.font, base.accents) == ("d", "", ()) and not has_sub
-        return is_plain and not isinstance(node, tree.Transpose) and "d" not in sheet.lexicon.declared
+        return is_plain and not isinstance(node, tree.Transpose) and "d" not in constraints.lexicon.declared
     return operator_of(node) in ("d", "partial")
 
 
-def _variables(sheet: Constraints, node: tree.Fraction) -> list[tree.Expr]:
+def _variables(constraints: Constraints, node: tree.Fraction) -> list[tree.Expr]:
     """The variables under the line of a derivative, the innermost first. Empty for another fraction."""
     top, below = factors_of(node.numerator)[0], factors_of(node.denominator)
-    if len(below) % 2 or not all(_is_d(sheet, sign) for sign in (top, *below[::2])):
+    if len(below) % 2 or not all(_is_d(constraints, sign) for sign in (top, *below[::2])):
         return []
     order = integer(top.sup) if isinstance(top, tree.Scripted) else 1
     variables = [each.items[0] if isinstance(each, tree.Group) else each for each in below[1::2]]
@@ -69,52 +69,58 @@ def _variables(sheet: Constraints, node: tree.Fraction) -> list[tree.Expr]:
     return variables[::-1]
 
 
-def derivative_variables(sheet: Constraints, node: tree.Expr) -> list[tree.Expr]:
+def derivative_variables(constraints: Constraints, node: tree.Expr) -> list[tree.Expr]:
     """The variables of a sign such as ∂/∂x, which applies to what follows."""
     if isinstance(node, tree.Fraction) and len(factors_of(node.numerator)) == 1:
-        return _variables(sheet, node)
+        return _variables(constraints, node)
     if operator_of(node) == "partial" and isinstance(node, tree.Scripted) and node.sub and not node.sup:
         return [node.sub]
     return []
 
 
-def derivative_fraction(sheet: Constraints, node: tree.Fraction) -> PreTerm | None:
+def derivative_fraction(constraints: Constraints, node: tree.Fraction) -> PreTerm | None:
     top = factors_of(node.numerator)
-    variables = _variables(sheet, node) if len(top) > 1 else []
-    return derivative(sheet, joined(top[1:]), variables) if variables else None
+    variables = _variables(constraints, node) if len(top) > 1 else []
+    return derivative(constraints, joined(top[1:]), variables) if variables else None
 
 
-def nabla(sheet: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTerm:
+def nabla(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTerm:
     sub, sup = (sign.sub, sign.sup) if isinstance(sign, tree.Scripted) else (None, None)
     *_, last = factors_of(body)
     if sub is None and last is not body and isinstance(last, tree.Group) and len(last.items) == 1:
         sub = last.items[0]
-    if sub is None and (name := lone(body)) and (call := sheet.lexicon.calls.get(name.plain)):
-        return nabla(sheet, sign, call)
+    if sub is None and (name := lone(body)) and (call := constraints.lexicon.calls.get(name.plain)):
+        return nabla(constraints, sign, call)
     if sub is None or lone(sub) is None or (sup is not None and integer(sup) != 2):
         raise NotRead("it is not said in which variable this gradient is taken", sign.span)
-    return derivative(sheet, body, [sub] * (2 if sup else 1))
+    return derivative(constraints, body, [sub] * (2 if sup else 1))
 
 
-def derivative(sheet: Constraints, body: tree.Expr, variables: Sequence[tree.Expr]) -> PreTerm:
+def derivative(constraints: Constraints, body: tree.Expr, variables: Sequence[tree.Expr]) -> PreTerm:
     body, point = _estimate_replaced(body, variables[0])
-    outer, sheet.is_differentiating = sheet.is_differentiating, True
+    outer, constraints.is_differentiating = constraints.is_differentiating, True
     try:
-        draft = sheet.read(body)
+        preterm = constraints.read(body)
     finally:
-        sheet.is_differentiating = outer
+        constraints.is_differentiating = outer
     is_plain = len(variables) == 1
     for node in variables:
         is_row = isinstance(node, tree.Transpose)
-        draft, variable = _gradient(sheet, draft, node.base if isinstance(node, tree.Transpose) else node)
+        preterm, variable = _gradient(
+            constraints, preterm, node.base if isinstance(node, tree.Transpose) else node
+        )
         is_matrix = any(letter.lstrip("\\")[0].isupper() for letter in letters_in(bare(node)))
-        if is_plain and (is_row or sheet.prefers(_TRANSPOSED if is_matrix else _ROWS)):
-            draft = transposed(draft)
+        if is_plain and (is_row or constraints.prefers(_TRANSPOSED if is_matrix else _ROWS)):
+            preterm = transposed(preterm)
     if point is None:
-        return draft
-    if (found := split(variables[0])) and found[1] is not None and not square_name(sheet.lexicon, *found):
-        variable, point = sheet.read(root_of(sheet, variables[0])), root_of(sheet, point)
-    return _at(sheet, draft, variable, sheet.read(point))
+        return preterm
+    if (
+        (found := split(variables[0]))
+        and found[1] is not None
+        and not square_name(constraints.lexicon, *found)
+    ):
+        variable, point = constraints.read(root_of(constraints, variables[0])), root_of(constraints, point)
+    return _at(constraints, preterm, variable, constraints.read(point))
 
 
 def _estimate_replaced(body: tree.Expr, variable: tree.Expr) -> tuple[tree.Expr, tree.Expr | None]:
@@ -129,14 +135,14 @@ def _estimate_replaced(body: tree.Expr, variable: tree.Expr) -> tuple[tree.Expr,
     return body, None
 
 
-def _gradient(sheet: Constraints, body: PreTerm, node: tree.Expr) -> tuple[PreTerm, PreTerm]:
+def _gradient(constraints: Constraints, body: PreTerm, node: tree.Expr) -> tuple[PreTerm, PreTerm]:
     found = split(node)
     if found is None or (found[1] is not None and integer(found[1]) not in (2, -1)):
         raise NotRead(f"a derivative in ${to_latex(node)}$ is not understood", node.span)
-    with sheet.collecting(sheet.varied):
-        variable = sheet.read(node)
+    with constraints.collecting(constraints.varied):
+        variable = constraints.read(node)
     pair = unknown_pair()
-    sheet.rules.append(Slope(body.pair, variable.pair, pair))
+    constraints.rules.append(Slope(body.pair, variable.pair, pair))
 
     def make(inner: terms.Term, moving: terms.Term) -> terms.Term:
         if isinstance(moving, terms.Pow) and moving.is_scalar:
@@ -155,11 +161,11 @@ def _gradient(sheet: Constraints, body: PreTerm, node: tree.Expr) -> tuple[PreTe
     return combined(pair, make, body, variable), variable
 
 
-def _at(sheet: Constraints, body: PreTerm, variable: PreTerm, value: PreTerm) -> PreTerm:
+def _at(constraints: Constraints, body: PreTerm, variable: PreTerm, value: PreTerm) -> PreTerm:
     def make(inner: terms.Term, moving: terms.Term, point: terms.Term) -> terms.Term:
         return terms.At(inner, _plain_variable(moving), point)
 
-    sheet.alike(variable.pair, value.pair)
+    constraints.alike(variable.pair, value.pair)
     return combined(body.pair, make, body, variable, value)
 
 
@@ -169,28 +175,28 @@ def _plain_variable(term: terms.Term) -> terms.Var:
     return term
 
 
-def at_a_point(sheet: Constraints, factors: Sequence[tree.Expr]) -> PreTerm | None:
+def at_a_point(constraints: Constraints, factors: Sequence[tree.Expr]) -> PreTerm | None:
     """f|_{x = a} and f|_a^b."""
     bar = factors[-1]
     if len(factors) < 2 or not (isinstance(bar, tree.Scripted) and is_symbol(bar.base, "|") and bar.sub):
         return None
     if bar.sup is not None:
-        return between_limits(sheet, joined(factors[:-1]), bar.sub, bar.sup)
+        return between_limits(constraints, joined(factors[:-1]), bar.sub, bar.sup)
     if not (isinstance(bar.sub, tree.Chain) and len(bar.sub.sides) == 2):
         raise NotRead("it is not said which variable takes this value", bar.span)
-    return _at(sheet, sheet.read(joined(factors[:-1])), *map(sheet.read, bar.sub.sides))
+    return _at(constraints, constraints.read(joined(factors[:-1])), *map(constraints.read, bar.sub.sides))
 
 
-def between_limits(sheet: Constraints, body: tree.Expr, lower: tree.Expr, upper: tree.Expr) -> PreTerm:
+def between_limits(constraints: Constraints, body: tree.Expr, lower: tree.Expr, upper: tree.Expr) -> PreTerm:
     if isinstance(lower, tree.Chain) and len(lower.sides) == 2:
         variable, lower = lower.sides
     elif len(letters := letters_in(body) & {"x", "t", "u", "y", "z"}) == 1:
         variable = tree.Name(letters.pop(), span=body.span)
     else:
         raise NotRead("it is not said which variable takes these limits", lower.span)
-    inner, moving = sheet.read(body), sheet.scalar(variable)
+    inner, moving = constraints.read(body), constraints.scalar(variable)
     ends = [upper.sides[-1] if isinstance(upper, tree.Chain) else upper, lower]
-    return added(sheet, "+-", [_at(sheet, inner, moving, sheet.read(end)) for end in ends])
+    return added(constraints, "+-", [_at(constraints, inner, moving, constraints.read(end)) for end in ends])
 
 
 def _differentials(factors: Sequence[tree.Expr]) -> list[int]:
@@ -225,7 +231,7 @@ def with_integrands_joined(node: tree.Sum) -> tree.Sum:
     return node
 
 
-def integral(sheet: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm, int]:
+def integral(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm, int]:
     """The integral that `factors` start with, and how many of them it takes."""
     sign, depth = factors[0], 0
     differentials = _differentials(factors)
@@ -239,8 +245,8 @@ def integral(sheet: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm,
     inside, used = factors[1:place], place + 2
     if not inside and used < len(factors):
         inside, used = factors[used:], len(factors)
-    body, variable = sheet.read(joined(inside or [one])), sheet.read(factors[place + 1])
-    region = _region(sheet, sign, variable)
+    body, variable = constraints.read(joined(inside or [one])), constraints.read(factors[place + 1])
+    region = _region(constraints, sign, variable)
 
     def make(setting: Setting) -> terms.Term:
         moving = _plain_variable(setting.build(variable))
@@ -249,23 +255,24 @@ def integral(sheet: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm,
     return PreTerm(body.pair, make), used
 
 
-def _region(sheet: Constraints, sign: tree.Expr, variable: PreTerm) -> PreTerm | None:
+def _region(constraints: Constraints, sign: tree.Expr, variable: PreTerm) -> PreTerm | None:
     lower, upper = (sign.sub, sign.sup) if isinstance(sign, tree.Scripted) else (None, None)
     if lower is None:
         return None
     if upper is None:
         if (sizes := sizes_of(lower)) is not None and isinstance(bare(lower), tree.Name):
-            sheet.rules += [Same(variable.pair[0], terms.ONE)] * (not sizes)
+            constraints.rules += [Same(variable.pair[0], terms.ONE)] * (not sizes)
             if sizes or not isinstance(lower, tree.Scripted):
                 return None
         name = lone(lower)
         region = terms.Region(name.plain if name else to_latex(lower))
-        if name is None or is_bracket(lower) or sheet.literals:
+        if name is None or is_bracket(lower) or constraints.literals:
             raise NotRead(f"the region ${to_latex(lower)}$ is not understood", lower.span)
         return combined(UNIT, region, variable)
-    sheet.alike(variable.pair, UNIT)
+    constraints.alike(variable.pair, UNIT)
     ends = [
-        None if _is_infinite(end, way) else sheet.scalar(end) for end, way in ((lower, "-"), (upper, "+"))
+        None if _is_infinite(end, way) else constraints.scalar(end)
+        for end, way in ((lower, "-"), (upper, "+"))
     ]
     if ends[0] and ends[1]:
         return combined(UNIT, terms.Between, variable, ends[0], ends[1])

@@ -52,7 +52,7 @@ class Alternative(NamedTuple):
 
 @dataclass
 class Setting:
-    """What drafts are built under."""
+    """The inferred shapes and the roles of names, under which a pre-term becomes a term."""
 
     shapes: Shapes
     known: Collection[str] = ()  # the functions that are declared or defined
@@ -61,10 +61,10 @@ class Setting:
     renamed: Mapping[str, str] = field(default_factory=dict)  # names that take the shape of another key
     spans: dict[terms.Node, Span] = field(default_factory=dict)
 
-    def build(self, draft: PreTerm) -> Any:
-        node = draft.make(self)
-        if draft.span is not None:
-            self.spans[node] = draft.span
+    def build(self, preterm: PreTerm) -> Any:
+        node = preterm.make(self)
+        if preterm.span is not None:
+            self.spans[node] = preterm.span
         return node
 
     def name(self, symbol: Symbol) -> Any:
@@ -151,20 +151,20 @@ class Constraints:
 
     def read(self, node: tree.Expr) -> PreTerm:
         self.turns_on_signs = self.turns_on_signs or _turns_on_signs(node)
-        draft = self._reader(self, node)
-        return PreTerm(draft.pair, draft.make, node.span)
+        preterm = self._reader(self, node)
+        return PreTerm(preterm.pair, preterm.make, node.span)
 
     def scalar(self, node: tree.Expr) -> PreTerm:
-        draft = self.read(node)
-        self.alike(draft.pair, UNIT)
-        return draft
+        preterm = self.read(node)
+        self.alike(preterm.pair, UNIT)
+        return preterm
 
     def alike(self, first: Pair, second: Pair) -> None:
         self.rules += Same(first[0], second[0]), Same(first[1], second[1])
 
-    def square(self, draft: PreTerm) -> PreTerm:
-        self.rules.append(Same(*draft.pair))
-        return draft
+    def square(self, preterm: PreTerm) -> PreTerm:
+        self.rules.append(Same(*preterm.pair))
+        return preterm
 
     def fitting(self, *kinds: Kind) -> Pair:
         pair = unknown_pair()

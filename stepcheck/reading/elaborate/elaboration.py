@@ -1,4 +1,4 @@
-"""The way in: a statement with its ranges becomes a filled sheet."""
+"""The entry point: a statement and its index ranges go in; its pre-term and `Constraints` come out."""
 
 from __future__ import annotations
 
@@ -48,15 +48,15 @@ def elaborate(
 ) -> Constraints:
     """A fact holds for all values of its free indices; a claim is about any one of them."""
     labels = labels or list(labellings(ranges))
-    sheet = blank(lexicon, chosen)
-    sheet.written = written
+    constraints = blank(lexicon, chosen)
+    constraints.written = written
     parts = []
     try:
         for literals in labels:
-            sheet.literals, sheet.free_indices = dict(literals), {}
+            constraints.literals, constraints.free_indices = dict(literals), {}
             for values in ranges:
-                _note_range(sheet, values)
-            parts.append(_quantified(sheet, write(sheet), ranges, is_fact))
+                _note_range(constraints, values)
+            parts.append(_quantified(constraints, write(constraints), ranges, is_fact))
     except atoms.LabelsFound as found:
         if len(labels[0]) >= MAX_LABELLED_RANGES:
             raise NotRead("it has too many free indices") from None
@@ -64,44 +64,53 @@ def elaborate(
         return elaborate(
             lexicon, write, ranges, labels=labels, chosen=chosen, written=written, is_fact=is_fact
         )
-    sheet.draft, sheet.labellings = conjunction(parts), len(parts)
-    return sheet
+    constraints.draft, constraints.labellings = conjunction(parts), len(parts)
+    return constraints
 
 
-def _note_range(sheet: Constraints, values: tree.Range) -> None:
+def _note_range(constraints: Constraints, values: tree.Range) -> None:
     letter = values.index.text if isinstance(values.index, tree.Name) else ""
-    if letter in sheet.literals:
-        if sheet.literals[letter] is None:
-            sheet.free_indices[letter] = limits_of(values)
+    if letter in constraints.literals:
+        if constraints.literals[letter] is None:
+            constraints.free_indices[letter] = limits_of(values)
     elif values.domain is not None and (sizes := sizes_of(values.domain)) is not None:
-        sheet.alike(sheet.read(values.index).pair, atoms.sized(sheet, sizes))
+        constraints.alike(constraints.read(values.index).pair, atoms.sized(constraints, sizes))
     elif values.domain is not None:
-        sheet.doubts.append("it is claimed only on a set that is not understood")
+        constraints.doubts.append("it is claimed only on a set that is not understood")
 
 
-def _quantified(sheet: Constraints, draft: PreTerm, ranges: Sequence[tree.Range], is_fact: bool) -> PreTerm:
-    for letter, limits in list(sheet.free_indices.items()):
-        first, last = limits or sheet.lexicon.usage.range_of(letter)
-        outer, sheet.literals = sheet.literals, sheet.literals | dict.fromkeys(sheet.free_indices)
-        last_draft = constant(terms.Count(r"\infty")) if isinstance(last, tree.Symbol) else sheet.scalar(last)
-        parts = constant(terms.Index(letter)), sheet.scalar(first), last_draft
-        sheet.literals = outer
+def _quantified(
+    constraints: Constraints, preterm: PreTerm, ranges: Sequence[tree.Range], is_fact: bool
+) -> PreTerm:
+    for letter, limits in list(constraints.free_indices.items()):
+        first, last = limits or constraints.lexicon.usage.range_of(letter)
+        outer, constraints.literals = (
+            constraints.literals,
+            constraints.literals | dict.fromkeys(constraints.free_indices),
+        )
+        upper = (
+            constant(terms.Count(r"\infty")) if isinstance(last, tree.Symbol) else constraints.scalar(last)
+        )
+        parts = constant(terms.Index(letter)), constraints.scalar(first), upper
+        constraints.literals = outer
         if is_fact:
-            draft = combined(UNIT, _for_all, draft, *parts)
+            preterm = combined(UNIT, _for_all, preterm, *parts)
         else:
-            sheet.bounds.append(combined(UNIT, lambda i, low, high: terms.And((i >= low, i <= high)), *parts))
+            constraints.bounds.append(
+                combined(UNIT, lambda i, low, high: terms.And((i >= low, i <= high)), *parts)
+            )
     if not is_fact:
-        return draft
+        return preterm
     for values in ranges:
         if (
             lone(values.index)
             and not values.first
-            and getattr(values.index, "text", "") not in sheet.literals
+            and getattr(values.index, "text", "") not in constraints.literals
         ):
             if values.domain is not None and sizes_of(values.domain) is None:
                 raise NotRead("the set that it holds on is not understood", values.span)
-            draft = combined(UNIT, terms.ForEvery, draft, sheet.read(values.index))
-    return draft
+            preterm = combined(UNIT, terms.ForEvery, preterm, constraints.read(values.index))
+    return preterm
 
 
 def _for_all(
@@ -125,8 +134,8 @@ class Subject:
 def subject_of(
     lexicon: SymbolTable, node: tree.Expr, literals: Literals = MappingProxyType({})
 ) -> Subject | None:
-    sheet = blank(lexicon)
-    sheet.literals = dict(literals)
+    constraints = blank(lexicon)
+    constraints.literals = dict(literals)
     if split(node):
         name = _plain_name(lexicon, node)
         if name is None or name.name.text in ("0", "1", *literals) or name.name.font == "bb":
@@ -141,7 +150,7 @@ def subject_of(
             if name is None or _is_operator_letter(lexicon, name.name.text, group):
                 return None
             try:
-                symbol, places, arguments = functions.signature(sheet, name, group)
+                symbol, places, arguments = functions.signature(constraints, name, group)
             except atoms.LabelsFound:
                 return None
             names = (_plain_name(lexicon, argument) for argument in arguments)
@@ -149,7 +158,7 @@ def subject_of(
             is_general = len({each.key for each in keys if each.sort is not Sort.FAMILY}) == len(arguments)
             is_general &= not any(isinstance(item, tree.Sum | tree.Product) for item in group.items)
             is_variable = lexicon.resolve(name, literals)[0].key in lexicon.declared
-            is_call = functions.is_function(sheet, head, group) or operator_of(head) == "P"
+            is_call = functions.is_function(constraints, head, group) or operator_of(head) == "P"
             if not is_call and (is_variable or not is_general):
                 return None
             parameters = tuple(each.key for each in keys)

@@ -1,4 +1,4 @@
-"""Trees to drafts: the dispatch over the kinds of node, and those that need no look at their neighbours."""
+"""From a syntax tree to a pre-term: the dispatch over kinds of node, and the nodes that stand alone."""
 
 from __future__ import annotations
 
@@ -36,39 +36,39 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 _BARS = Alternative("bars", "", "the bars are read as the length of a vector", Strength.UNUSUAL)
 
 
-def read(sheet: Constraints, node: tree.Expr) -> PreTerm:
+def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
     if found := split(node):
-        return _name(sheet, *found)
+        return _name(constraints, *found)
     match node:
         case tree.Number(text):
-            return atoms.number(sheet, text)
+            return atoms.number(constraints, text)
         case tree.Sum():
-            return _sum(sheet, node)
+            return _sum(constraints, node)
         case tree.Product(factors):
-            return products.product(sheet, factors)
+            return products.product(constraints, factors)
         case tree.Transpose():
-            return _transpose(sheet, node)
+            return _transpose(constraints, node)
         case tree.Scripted():
-            return _scripted(sheet, node)
+            return _scripted(constraints, node)
         case tree.Group():
-            return _group(sheet, node)
+            return _group(constraints, node)
         case tree.Fraction(top, bottom):
-            return calculus.derivative_fraction(sheet, node) or quotient(
-                sheet, sheet.read(top), sheet.read(bottom)
+            return calculus.derivative_fraction(constraints, node) or quotient(
+                constraints, constraints.read(top), constraints.read(bottom)
             )
         case tree.Root(body, degree):
-            base = sheet.square(sheet.read(body))
+            base = constraints.square(constraints.read(body))
             if degree is None:
                 return combined(base.pair, terms.Sqrt, base)
-            return combined(base.pair, _root, base, sheet.scalar(degree))
+            return combined(base.pair, _root, base, constraints.scalar(degree))
         case tree.Factorial(body):
-            return combined(UNIT, _factorial, sheet.scalar(body))
+            return combined(UNIT, _factorial, constraints.scalar(body))
         case tree.Binomial(top, bottom):
-            return combined(UNIT, _binomial, sheet.scalar(top), sheet.scalar(bottom))
+            return combined(UNIT, _binomial, constraints.scalar(top), constraints.scalar(bottom))
         case tree.Matrix():
-            return _matrix(sheet, node)
+            return _matrix(constraints, node)
         case tree.Cases():
-            return _cases(sheet, node)
+            return _cases(constraints, node)
         case tree.Unparsed(reason, culprit):
             raise NotRead(reason, culprit)
         case tree.Blank():
@@ -94,80 +94,85 @@ def _binomial(top: terms.Term, bottom: terms.Term) -> terms.Term:
     return _factorial(top) / (_factorial(bottom) * _factorial(top - bottom))
 
 
-def _name(sheet: Constraints, name: Decorated, power: tree.Expr | None) -> PreTerm:
-    if atoms.is_euler(sheet, name, power):
-        return combined(UNIT, terms.Exp, sheet.scalar(power) if power else constant(terms.as_term(1)))
-    if power is None and (call := functions.implied_call(sheet, name)):
+def _name(constraints: Constraints, name: Decorated, power: tree.Expr | None) -> PreTerm:
+    if atoms.is_euler(constraints, name, power):
+        return combined(UNIT, terms.Exp, constraints.scalar(power) if power else constant(terms.as_term(1)))
+    if power is None and (call := functions.implied_call(constraints, name)):
         return call
     if power is None:
-        return atoms.named(sheet, name)
-    if square := relations.square_name(sheet.lexicon, name, power):
-        return atoms.named(sheet, square)
-    return raised(sheet, atoms.named(sheet, name), power)
+        return atoms.named(constraints, name)
+    if square := relations.square_name(constraints.lexicon, name, power):
+        return atoms.named(constraints, square)
+    return raised(constraints, atoms.named(constraints, name), power)
 
 
-def _sum(sheet: Constraints, node: tree.Sum) -> PreTerm:
+def _sum(constraints: Constraints, node: tree.Sum) -> PreTerm:
     if (whole := without_dots(node)) is not node:
-        return sheet.read(whole)
+        return constraints.read(whole)
     if not set(node.signs) <= {"+", "-"}:
-        if sheet.upper_sign is None:
+        if constraints.upper_sign is None:
             raise NotRead(r"$\pm$ stands for two values", node.span)
-        chosen = {r"\pm": "+", r"\mp": "-"} if sheet.upper_sign else {r"\pm": "-", r"\mp": "+"}
+        chosen = {r"\pm": "+", r"\mp": "-"} if constraints.upper_sign else {r"\pm": "-", r"\mp": "+"}
         node = replace(node, signs=tuple(chosen.get(sign, sign) for sign in node.signs))
-    node = calculus.with_integrands_joined(series.with_reach(sheet, node))
-    return added(sheet, node.signs, [sheet.read(term) for term in node.terms])
+    node = calculus.with_integrands_joined(series.with_reach(constraints, node))
+    return added(constraints, node.signs, [constraints.read(term) for term in node.terms])
 
 
-def _transpose(sheet: Constraints, node: tree.Transpose) -> PreTerm:
+def _transpose(constraints: Constraints, node: tree.Transpose) -> PreTerm:
     name = lone(node.base)
     if name and node.mark == "'":
         primed = name.primed
-        lexicon = sheet.lexicon
+        lexicon = constraints.lexicon
         if lexicon.is_declared(primed) or (
             name.plain in lexicon.usage.primed and not lexicon.is_declared(name)
         ):
-            return atoms.named(sheet, primed)
-    if node.as_power is not None and "T" in sheet.lexicon.usage.counts | sheet.lexicon.declared.keys():
+            return atoms.named(constraints, primed)
+    if (
+        node.as_power is not None
+        and "T" in constraints.lexicon.usage.counts | constraints.lexicon.declared.keys()
+    ):
         if name is not None:
-            return transposed_or_raised(sheet, sheet.read(node.base), tree.Name("T", span=node.span))
+            return transposed_or_raised(
+                constraints, constraints.read(node.base), tree.Name("T", span=node.span)
+            )
         power = Alternative("T", "the raised $T$ is read as a transpose", "the raised $T$ is read as a power")
-        if sheet.prefers(power):
-            return sheet.read(node.as_power)
-    sheet.arrays |= lone_terms(node.base)
-    return transposed(sheet.read(node.base))
+        if constraints.prefers(power):
+            return constraints.read(node.as_power)
+    constraints.arrays |= lone_terms(node.base)
+    return transposed(constraints.read(node.base))
 
 
-def _scripted(sheet: Constraints, node: tree.Scripted) -> PreTerm:
+def _scripted(constraints: Constraints, node: tree.Scripted) -> PreTerm:
     base, sub, sup = node.base, node.sub, node.sup
     if sub is None and sup is not None:
         if isinstance(sup, tree.Symbol):
-            inner = sheet.read(base)
+            inner = constraints.read(base)
             pair = inner.pair if sup.text == "*" else inner.pair[::-1]
-            return atoms.opaque(sheet, f"#1^{{{sup.text}}}", [inner], pair)
-        return raised(sheet, sheet.read(base), sup)
+            return atoms.opaque(constraints, f"#1^{{{sup.text}}}", [inner], pair)
+        return raised(constraints, constraints.read(base), sup)
     assert sub is not None
     if isinstance(base, tree.Group) and base.bracket == "[" and sup and len(base.items) == 1:
-        return calculus.between_limits(sheet, base.items[0], sub, sup)
+        return calculus.between_limits(constraints, base.items[0], sub, sup)
     if sup is not None:
-        return raised(sheet, sheet.read(replace(node, sup=None)), sup)
+        return raised(constraints, constraints.read(replace(node, sup=None)), sup)
     match base:
         case tree.Number("0" | "1" as digit):
-            return sheet.read(replace(node, base=tree.Name(digit, "bold", span=base.span)))
+            return constraints.read(replace(node, base=tree.Name(digit, "bold", span=base.span)))
         case tree.Group(r"\langle", (body,)):
-            return moments.moment(sheet, "E", sub, [body], None)
+            return moments.moment(constraints, "E", sub, [body], None)
         case tree.Group(r"\|", (body,)):
-            return _norm(sheet, body, sub)
+            return _norm(constraints, body, sub)
         case tree.Group("(" | "[", (body,)):
-            return _entry(sheet, body, sub)
+            return _entry(constraints, body, sub)
     raise NotRead(f"the subscript of ${to_latex(node)}$ is not understood", sub.span)
 
 
-def _norm(sheet: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm:
-    inner, label = sheet.read(body), sub.text if isinstance(sub, tree.Name | tree.Number) else ""
-    sheet.arrays |= lone_terms(body)
+def _norm(constraints: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm:
+    inner, label = constraints.read(body), sub.text if isinstance(sub, tree.Name | tree.Number) else ""
+    constraints.arrays |= lone_terms(body)
     unknown = rf"\|#1\|_{{{to_latex(sub)}}}"
     if label not in ("1", "2", "F"):
-        return atoms.opaque(sheet, unknown, [inner])
+        return atoms.opaque(constraints, unknown, [inner])
 
     def make(x: terms.Term) -> terms.Term:
         if label == "F" or (label == "2" and terms.ONE in x.shape):
@@ -181,74 +186,74 @@ def _norm(sheet: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm:
     return combined(UNIT, make, inner)
 
 
-def _entry(sheet: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm:
+def _entry(constraints: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm:
     name = lone(tree.Scripted(tree.Name("x", span=sub.span), sub, span=sub.span))
     assert name is not None
     places = [*name.variants()][-1].slots
     if len(places) > 2 or any(isinstance(place, tree.Symbol) for place in places) or len(crossed(sub)) > 1:
         raise NotRead(f"the subscript ${to_latex(sub)}$ is not understood", sub.span)
-    matrix = sheet.read(body)
-    sheet.arrays |= lone_terms(body)
-    indices = [atoms.index(sheet, place, None) for place in places]
+    matrix = constraints.read(body)
+    constraints.arrays |= lone_terms(body)
+    indices = [atoms.index(constraints, place, None) for place in places]
     if len(indices) == 1:
-        sheet.rules.append(Same(matrix.pair[1], terms.ONE))
-        sheet.doubts.append("one subscript may pick a row or a column")
+        constraints.rules.append(Same(matrix.pair[1], terms.ONE))
+        constraints.doubts.append("one subscript may pick a row or a column")
         indices.append(constant(terms.as_term(1)))
     return combined(UNIT, terms.Entry, matrix, *indices)
 
 
-def _group(sheet: Constraints, node: tree.Group) -> PreTerm:
+def _group(constraints: Constraints, node: tree.Group) -> PreTerm:
     match node:
         case tree.Group("(" | "[" | "{" | r"\{", (inside,)):
-            return sheet.read(inside)
+            return constraints.read(inside)
         case tree.Group("|", (inside,)):
-            inner = sheet.read(inside)
-            if sheet.prefers(_BARS):
-                sheet.rules.append(Same(inner.pair[1], terms.ONE))
+            inner = constraints.read(inside)
+            if constraints.prefers(_BARS):
+                constraints.rules.append(Same(inner.pair[1], terms.ONE))
                 return combined(UNIT, terms.Norm, inner)
             return combined(
-                UNIT, lambda x: terms.Abs(x) if x.is_scalar else terms.Det(x), sheet.square(inner)
+                UNIT, lambda x: terms.Abs(x) if x.is_scalar else terms.Det(x), constraints.square(inner)
             )
         case tree.Group(r"\|", (inside,)):
-            sheet.arrays |= lone_terms(inside)
-            return combined(UNIT, terms.Norm, sheet.read(inside))
+            constraints.arrays |= lone_terms(inside)
+            return combined(UNIT, terms.Norm, constraints.read(inside))
         case tree.Group(r"\langle", (inside,)):
-            return moments.moment(sheet, "E", None, [inside], None)
+            return moments.moment(constraints, "E", None, [inside], None)
         case tree.Group(r"\langle", (left, right)):
-            sheet.arrays |= lone_terms(left) | lone_terms(right)
-            first, second = sheet.read(left), sheet.read(right)
-            sheet.alike(first.pair, second.pair)
-            product = sheet.square(multiplied(sheet, [transposed(first), second]))
+            constraints.arrays |= lone_terms(left) | lone_terms(right)
+            first, second = constraints.read(left), constraints.read(right)
+            constraints.alike(first.pair, second.pair)
+            product = constraints.square(multiplied(constraints, [transposed(first), second]))
             return combined(UNIT, lambda x: x if x.is_scalar else terms.Trace(x), product)
         case tree.Group(r"\lfloor" | r"\lceil", (inside,)):
             closer = node.bracket.replace(r"\l", r"\r")
-            return atoms.opaque(sheet, f"{node.bracket} #1 {closer}", [sheet.scalar(inside)])
+            return atoms.opaque(constraints, f"{node.bracket} #1 {closer}", [constraints.scalar(inside)])
         case tree.Group("(" | "[", items, separators) if set(separators) == {","}:
-            sheet.doubts.append("a list in brackets may be a row or a column")
-            return _matrix(sheet, tree.Matrix((items,), span=node.span))
+            constraints.doubts.append("a list in brackets may be a row or a column")
+            return _matrix(constraints, tree.Matrix((items,), span=node.span))
     raise NotRead(f"${to_latex(node)}$ is a list or a set, not a quantity", node.span)
 
 
-def _matrix(sheet: Constraints, node: tree.Matrix) -> PreTerm:
+def _matrix(constraints: Constraints, node: tree.Matrix) -> PreTerm:
     if any(is_symbol(each, r"\dots") or isinstance(each, tree.Blank) for row in node.rows for each in row):
         raise NotRead("a vector or matrix written with dots is not understood", node.span)
-    cells = [[sheet.read(cell) for cell in row] for row in node.rows]
+    cells = [[constraints.read(cell) for cell in row] for row in node.rows]
     for row in cells:
         for above, cell in zip(cells[0], row, strict=True):
-            sheet.rules += Same(cell.pair[0], row[0].pair[0]), Same(cell.pair[1], above.pair[1])
+            constraints.rules += Same(cell.pair[0], row[0].pair[0]), Same(cell.pair[1], above.pair[1])
     parts = [row[0].pair[0] for row in cells], [cell.pair[1] for cell in cells[0]]
     pair = unknown_pair()
     for sizes, whole in zip(parts, pair, strict=True):
-        sheet.rules.append(Total(tuple(sizes), whole) if len(sizes) > 1 else Same(sizes[0], whole))
+        constraints.rules.append(Total(tuple(sizes), whole) if len(sizes) > 1 else Same(sizes[0], whole))
     return PreTerm(pair, lambda setting: terms.Block(tuple(tuple(map(setting.build, row)) for row in cells)))
 
 
-def _cases(sheet: Constraints, node: tree.Cases) -> PreTerm:
-    values = [sheet.read(value) for value in node.values]
+def _cases(constraints: Constraints, node: tree.Cases) -> PreTerm:
+    values = [constraints.read(value) for value in node.values]
     for value in values[1:]:
-        sheet.alike(value.pair, values[0].pair)
+        constraints.alike(value.pair, values[0].pair)
     is_last_worded = not isinstance(node.conditions[-1], tree.Chain)
-    tests = [relations.event(sheet, each) for each in node.conditions[: len(values) - is_last_worded]]
+    tests = [relations.event(constraints, each) for each in node.conditions[: len(values) - is_last_worded]]
     # Where no condition holds, nothing is said of the value.
     rest = values[-1] if is_last_worded else _undefined(tests, values)
     return combined(values[0].pair, partial(_branches, len(tests)), *values[: len(tests)], *tests, rest)

@@ -21,20 +21,20 @@ _DENSITIES = frozenset(["p", "P", "q", r"\pi"])
 CALL = "()"
 
 
-def is_function(sheet: Constraints, head: tree.Expr, bracket: tree.Expr) -> bool:
+def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> bool:
     group = bare(bracket)
     found = split(head.base if isinstance(head, tree.Transpose) and head.mark == "'" else head)
     if (
         found is None
         or not isinstance(group, tree.Group)
-        or found[0].name.text in ("0", "1", *sheet.literals)
+        or found[0].name.text in ("0", "1", *constraints.literals)
     ):
         return False
-    name, lexicon = found[0], sheet.lexicon
-    if group.separators or lexicon.resolve(name, sheet.literals, CALL)[0].key in lexicon.declared:
+    name, lexicon = found[0], constraints.lexicon
+    if group.separators or lexicon.resolve(name, constraints.literals, CALL)[0].key in lexicon.declared:
         return found[1] is None or not group.separators or name.name.text != r"\chi"
-    symbol = lexicon.resolve(name, sheet.literals)[0]
-    if symbol.key in lexicon.declared or atoms.is_euler(sheet, *found):
+    symbol = lexicon.resolve(name, constraints.literals)[0]
+    if symbol.key in lexicon.declared or atoms.is_euler(constraints, *found):
         return False
     usage = lexicon.usage
     is_variable, is_called = name.outline in usage.variables, name.outline in usage.functions
@@ -55,64 +55,69 @@ def is_function(sheet: Constraints, head: tree.Expr, bracket: tree.Expr) -> bool
         return usual
     readings = [f"${symbol.shown}$ is read as a {role}" for role in ("factor", "function")]
     other = Alternative(("call", head, group), readings[usual], readings[not usual], Strength.UNUSUAL)
-    return usual != sheet.prefers(other)
+    return usual != constraints.prefers(other)
 
 
-def call(sheet: Constraints, head: tree.Expr, bracket: tree.Expr) -> PreTerm | None:
+def call(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> PreTerm | None:
     """`head` applied to `bracket`, with any power or transpose on either. None if it is a product."""
-    if not is_function(sheet, head, bracket):
+    if not is_function(constraints, head, bracket):
         return None
     if isinstance(bracket, tree.Transpose):
-        inner = call(sheet, head, bracket.base)
+        inner = call(constraints, head, bracket.base)
         return inner and transposed(inner)
     if isinstance(bracket, tree.Scripted):
-        inner = call(sheet, head, bracket.base) if bracket.sup and not bracket.sub else None
-        return raised(sheet, inner, bracket.sup) if inner and bracket.sup else None
+        inner = call(constraints, head, bracket.base) if bracket.sup and not bracket.sub else None
+        return raised(constraints, inner, bracket.sup) if inner and bracket.sup else None
     assert isinstance(bracket, tree.Group)
     if isinstance(head, tree.Transpose):
-        return _primed(sheet, head, bracket)
+        return _primed(constraints, head, bracket)
     found = split(head)
     assert found is not None
     name, power = found
     if power is None:
-        return application(sheet, name, bracket)
+        return application(constraints, name, bracket)
     if to_latex(power) == "-1":
-        return application(sheet, replace(name, mark=name.mark + "-1"), bracket)
-    return raised(sheet, application(sheet, name, bracket), power)
+        return application(constraints, replace(name, mark=name.mark + "-1"), bracket)
+    return raised(constraints, application(constraints, name, bracket), power)
 
 
-def implied_call(sheet: Constraints, name: Decorated) -> PreTerm | None:
+def implied_call(constraints: Constraints, name: Decorated) -> PreTerm | None:
     """Under a derivative, ℓ stands for the ℓ(θ) that has been defined."""
-    lexicon = sheet.lexicon
-    key = lexicon.key(name, sheet.literals)
-    if not sheet.is_differentiating or key in lexicon.declared or key in lexicon.defined:
+    lexicon = constraints.lexicon
+    key = lexicon.key(name, constraints.literals)
+    if not constraints.is_differentiating or key in lexicon.declared or key in lexicon.defined:
         return None
     match lexicon.calls.get(key):
         case tree.Product((_, tree.Group() as arguments)) if key + CALL in lexicon.defined:
-            return application(sheet, name, arguments)
+            return application(constraints, name, arguments)
     return None
 
 
-def unknown(sheet: Constraints, head: tree.Expr, group: tree.Group) -> PreTerm:
+def unknown(constraints: Constraints, head: tree.Expr, group: tree.Group) -> PreTerm:
     """The probability of an event that is not understood."""
     sub = (head.sub,) if isinstance(head, tree.Scripted) and head.sub else ()
-    return application(sheet, Decorated(tree.Name("P", span=head.span), sub), group)
+    return application(constraints, Decorated(tree.Name("P", span=head.span), sub), group)
 
 
 def signature(
-    sheet: Constraints, name: Decorated, group: tree.Group
+    constraints: Constraints, name: Decorated, group: tree.Group
 ) -> tuple[Symbol, list[tree.Expr], list[tree.Expr]]:
     """A function's symbol, its indices and its arguments.
 
     p(x) and p(y | x) are different functions, so what stands in a density's bracket is part of its name.
     """
-    symbol, indices = atoms.resolved(sheet, name, CALL)
-    is_density = name.name.text in _DENSITIES and symbol.key not in sheet.lexicon.declared
-    group = replace(group, items=tuple(_argument(sheet, name, *each) for each in enumerate(group.items)))
+    symbol, indices = atoms.resolved(constraints, name, CALL)
+    is_density = name.name.text in _DENSITIES and symbol.key not in constraints.lexicon.declared
+    group = replace(
+        group, items=tuple(_argument(constraints, name, *each) for each in enumerate(group.items))
+    )
     is_plain = set(group.separators) <= {",", ";"} and not any(isinstance(i, tree.Chain) for i in group.items)
     if is_plain and not is_density:
         count = len(group.items)
-        if not sheet.lexicon.is_first_arity(symbol.key, count) and symbol.key not in sheet.lexicon.declared:
+        if (
+            not constraints.lexicon.is_first_arity(symbol.key, count)
+            and symbol.key not in constraints.lexicon.declared
+        ):
             slots = ", ".join(f"#{len(indices) + k + 1}" for k in range(count))
             symbol = replace(symbol, key=f"{count} {symbol.key}", latex=f"{symbol.latex}({slots})")
         return symbol, list(indices), list(group.items)
@@ -124,31 +129,31 @@ def signature(
         if inner and inner.name.font not in ("cal", "rm"):
             arguments.append(item)
             shown += f"#{len(indices) + len(arguments)}{divider}"
-            keyed += sheet.lexicon.resolve(inner, sheet.literals)[0].key + divider
+            keyed += constraints.lexicon.resolve(inner, constraints.literals)[0].key + divider
         else:
-            moving = sorted(letters_in(item) & sheet.literals.keys())
+            moving = sorted(letters_in(item) & constraints.literals.keys())
             arguments += [tree.Name(letter, span=item.span) for letter in moving] + _names_in(item)
             shown, keyed = shown + to_latex(item) + divider, keyed + to_latex(item) + divider
     key = f"{symbol.key.removesuffix(CALL)}({keyed})"
     sort = Sort.FUNCTION if arguments or indices else Sort.VARIABLE
     labelled = f"{{{symbol.latex}}}_{{{keyed.replace('#', '')}}}({shown})"
-    latex = sheet.lexicon.spelling(key, f"{symbol.latex}({shown})", labelled)
+    latex = constraints.lexicon.spelling(key, f"{symbol.latex}({shown})", labelled)
     return Symbol(key, latex, sort, name), list(indices), arguments
 
 
-def _argument(sheet: Constraints, function: Decorated, place: int, item: tree.Expr) -> tree.Expr:
+def _argument(constraints: Constraints, function: Decorated, place: int, item: tree.Expr) -> tree.Expr:
     """A function that is defined as one of σ² is read as one of σ."""
-    usage = sheet.lexicon.usage
+    usage = constraints.lexicon.usage
     parameter = usage.variances.get((function.outline, place))
     if parameter is None or parameter in usage.squares:
         return item
     is_squared = (found := split(item)) is not None and integer(found[1]) == 2
-    return root_of(sheet, item) if is_squared or function.name.text not in _DENSITIES else item
+    return root_of(constraints, item) if is_squared or function.name.text not in _DENSITIES else item
 
 
-def root_of(sheet: Constraints, square: tree.Expr) -> tree.Expr:
+def root_of(constraints: Constraints, square: tree.Expr) -> tree.Expr:
     found = split(square)
-    is_a_power = found is not None and integer(found[1]) == 2 and not square_name(sheet.lexicon, *found)
+    is_a_power = found is not None and integer(found[1]) == 2 and not square_name(constraints.lexicon, *found)
     if is_a_power and isinstance(square, tree.Scripted):
         return without_sup(square)
     return tree.Root(square, span=square.span)
@@ -171,28 +176,28 @@ def _is_quantity(node: tree.Expr) -> bool:
     return name is not None and name.name.font not in ("cal", "rm", "bb")
 
 
-def application(sheet: Constraints, name: Decorated, group: tree.Group) -> PreTerm:
-    symbol, indices, written = signature(sheet, name, group)
-    pair = sheet.use(symbol)
+def application(constraints: Constraints, name: Decorated, group: tree.Group) -> PreTerm:
+    symbol, indices, written = signature(constraints, name, group)
+    pair = constraints.use(symbol)
     if not symbol.key.endswith(CALL) and name.name.text in _DENSITIES:
-        sheet.alike(pair, UNIT)
+        constraints.alike(pair, UNIT)
     if symbol.sort is Sort.VARIABLE:
         return PreTerm(pair, lambda setting: setting.name(symbol))
-    arguments = [*atoms.read_indices(sheet, symbol, indices), *map(sheet.read, written)]
-    sheet.arguments += [(symbol.key, place, argument.pair) for place, argument in enumerate(arguments)]
+    arguments = [*atoms.read_indices(constraints, symbol, indices), *map(constraints.read, written)]
+    constraints.arguments += [(symbol.key, place, argument.pair) for place, argument in enumerate(arguments)]
     return PreTerm(pair, lambda setting: setting.name(symbol)(*map(setting.build, arguments)))
 
 
-def _primed(sheet: Constraints, head: tree.Transpose, group: tree.Group) -> PreTerm | None:
+def _primed(constraints: Constraints, head: tree.Transpose, group: tree.Group) -> PreTerm | None:
     """f'(x): the derivative where f is defined, and else a function of its own."""
     name = lone(head.base)
     if name is None:
         return None
-    symbol, indices, written = signature(sheet, name, group)
-    if symbol.key not in sheet.lexicon.defined or indices or len(written) != 1:
-        return application(sheet, name.primed, group)
-    value = application(sheet, name, group)
-    sheet.alike(value.pair, UNIT)
+    symbol, indices, written = signature(constraints, name, group)
+    if symbol.key not in constraints.lexicon.defined or indices or len(written) != 1:
+        return application(constraints, name.primed, group)
+    value = application(constraints, name, group)
+    constraints.alike(value.pair, UNIT)
 
     def make(setting: Setting) -> terms.Term:
         function, (point,) = setting.build(value).fields
@@ -200,4 +205,4 @@ def _primed(sheet: Constraints, head: tree.Transpose, group: tree.Group) -> PreT
         assert isinstance(moving, terms.Var)
         return terms.At(terms.Gradient(function(moving), moving), moving, point)
 
-    return PreTerm(sheet.arguments[-1][2], make)
+    return PreTerm(constraints.arguments[-1][2], make)

@@ -29,7 +29,7 @@ class UnknownLaw(NotRead):
 
 
 def moment(
-    sheet: Constraints,
+    constraints: Constraints,
     operator: str,
     sub: tree.Expr | None,
     items: Sequence[tree.Expr],
@@ -37,15 +37,15 @@ def moment(
 ) -> PreTerm:
     if len(items) > (1 if operator in ("E", "Var") else 2) or (operator == "Corr" and len(items) < 2):
         raise NotRead(f"{operator} of {len(items)} quantities is not understood", items[0].span)
-    _note_measure(sheet, sub, condition)
-    with sheet.collecting(sheet.averaged):
-        parts = [sheet.read(item) for item in items]
+    _note_measure(constraints, sub, condition)
+    with constraints.collecting(constraints.averaged):
+        parts = [constraints.read(item) for item in items]
     if operator == "E":
         return combined(parts[0].pair, terms.Expectation, parts[0])
-    sheet.rules += [Same(part.pair[1], terms.ONE) for part in parts]
+    constraints.rules += [Same(part.pair[1], terms.ONE) for part in parts]
     pair = parts[0].pair[0], parts[-1].pair[0]
     if operator == "Corr":
-        sheet.alike(pair, UNIT)
+        constraints.alike(pair, UNIT)
         return combined(UNIT, _correlation, *parts)
     return combined(pair, terms.Variance if len(parts) == 1 else terms.Covariance, *parts)
 
@@ -54,16 +54,16 @@ def _correlation(x: terms.Term, y: terms.Term) -> terms.Term:
     return terms.Covariance(x, y) / terms.Sqrt(terms.Variance(x) * terms.Variance(y))
 
 
-def _note_measure(sheet: Constraints, sub: tree.Expr | None, condition: tree.Expr | None) -> None:
-    sheet.measures.add((to_latex(sub) if sub else "", to_latex(condition) if condition else ""))
+def _note_measure(constraints: Constraints, sub: tree.Expr | None, condition: tree.Expr | None) -> None:
+    constraints.measures.add((to_latex(sub) if sub else "", to_latex(condition) if condition else ""))
     if isinstance(condition, tree.Group):
-        sheet.doubts.append("the conditional law is not known")
+        constraints.doubts.append("the conditional law is not known")
         for item in condition.items:
             if name := lone(item.sides[0] if isinstance(item, tree.Chain) else item):
-                sheet.held.add(sheet.lexicon.resolve(name, sheet.literals)[0].key)
+                constraints.held.add(constraints.lexicon.resolve(name, constraints.literals)[0].key)
 
 
-def probability(sheet: Constraints, sub: tree.Expr | None, group: tree.Group) -> PreTerm | None:
+def probability(constraints: Constraints, sub: tree.Expr | None, group: tree.Group) -> PreTerm | None:
     """P(X > 0), if the event is made of comparisons."""
     events = [item for item in group.items if isinstance(item, tree.Chain)]
     comparisons = ("<", ">", r"\le", r"\ge")
@@ -71,24 +71,24 @@ def probability(sheet: Constraints, sub: tree.Expr | None, group: tree.Group) ->
         return None
     if any(relation.sign not in comparisons for event in events for relation in event.relations):
         return None
-    _note_measure(sheet, sub, None)
-    with sheet.collecting(sheet.averaged):
-        parts = [relations.event(sheet, event) for event in events]
+    _note_measure(constraints, sub, None)
+    with constraints.collecting(constraints.averaged):
+        parts = [relations.event(constraints, event) for event in events]
     return combined(UNIT, lambda *xs: terms.Probability(xs[0] if len(xs) == 1 else terms.And(xs)), *parts)
 
 
 def _parameters(
-    sheet: Constraints, mean: tree.Expr, covariance: tree.Expr, *, definite: bool
+    constraints: Constraints, mean: tree.Expr, covariance: tree.Expr, *, definite: bool
 ) -> tuple[PreTerm, PreTerm]:
-    centre, spread = sheet.read(mean), sheet.read(covariance)
+    centre, spread = constraints.read(mean), constraints.read(covariance)
     rows = centre.pair[0]
-    sheet.alike(centre.pair, (rows, terms.ONE))
-    sheet.alike(spread.pair, (rows, rows))
-    note_covariance(sheet, covariance, definite=definite)
+    constraints.alike(centre.pair, (rows, terms.ONE))
+    constraints.alike(spread.pair, (rows, rows))
+    note_covariance(constraints, covariance, definite=definite)
     return centre, spread
 
 
-def note_covariance(sheet: Constraints, node: tree.Expr, *, definite: bool) -> None:
+def note_covariance(constraints: Constraints, node: tree.Expr, *, definite: bool) -> None:
     """Each name in Σ, σ²V or (τΛ)⁻¹ is positive or semidefinite."""
     if isinstance(node, tree.Scripted) and isinstance(node.base, tree.Group) and integer(node.sup) == -1:
         node, definite = node.base.items[0], True
@@ -99,36 +99,36 @@ def note_covariance(sheet: Constraints, node: tree.Expr, *, definite: bool) -> N
     if len(names) < len(found) or sum(not name.name.text.islower() for name, _ in names) > 1:
         return
     for name, power in names:
-        key = sheet.lexicon.resolve(
-            relations.square_name(sheet.lexicon, name, power) or name, sheet.literals
+        key = constraints.lexicon.resolve(
+            relations.square_name(constraints.lexicon, name, power) or name, constraints.literals
         )[0].key
-        if name.name.text != "I" and (lone(node) or key not in sheet.lexicon.declared):
+        if name.name.text != "I" and (lone(node) or key not in constraints.lexicon.declared):
             is_strict = definite or power is not None or (name.name.text.islower() and not lone(node))
-            sheet.covariances[key] = is_strict or sheet.covariances.get(key, False)
+            constraints.covariances[key] = is_strict or constraints.covariances.get(key, False)
 
 
-def density(sheet: Constraints, point: tree.Expr, mean: tree.Expr, covariance: tree.Expr) -> PreTerm:
-    place = sheet.read(point)
-    centre, spread = _parameters(sheet, mean, covariance, definite=True)
-    sheet.alike(place.pair, centre.pair)
+def density(constraints: Constraints, point: tree.Expr, mean: tree.Expr, covariance: tree.Expr) -> PreTerm:
+    place = constraints.read(point)
+    centre, spread = _parameters(constraints, mean, covariance, definite=True)
+    constraints.alike(place.pair, centre.pair)
     return combined(UNIT, terms.NormalDensity, place, centre, spread)
 
 
-def law(sheet: Constraints, node: tree.Expr) -> PreTerm:
+def law(constraints: Constraints, node: tree.Expr) -> PreTerm:
     """Its pair is that of the variables which can have this law."""
     *heads, last = factors_of(node)
     found = split(heads[0] if heads else last)
     if found and found[0].name.text == r"\chi" and integer(found[1]) == 2:
         slots = found[0].slots
         if len(heads) + bool(slots) == 1:
-            return combined(UNIT, terms.ChiSquare, sheet.scalar(joined(slots) if slots else last))
+            return combined(UNIT, terms.ChiSquare, constraints.scalar(joined(slots) if slots else last))
     if isinstance(last, tree.Group) and is_bracket(last) and last.separators == (",",):
         size = _normal_size(heads)
         if size is not None:
-            centre, spread = _parameters(sheet, *last.items, definite=False)
+            centre, spread = _parameters(constraints, *last.items, definite=False)
             if size and integer(size[0]) in (None, 1):
-                stated = atoms.size(sheet, size[0])
-                sheet.rules.append(Same(centre.pair[0], stated))
+                stated = atoms.size(constraints, size[0])
+                constraints.rules.append(Same(centre.pair[0], stated))
                 normal = combined(centre.pair, terms.Normal, centre, spread)
                 return PreTerm(
                     centre.pair, lambda setting: _of_size(setting.build(normal), setting.shapes.dim(stated))

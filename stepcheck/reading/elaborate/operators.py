@@ -49,7 +49,7 @@ _VARIANCE = Alternative("variance", "$V$ is read as a factor", "$V$ is read as t
 _LETTERS = {"E": "E", "V": "Var", "N": "Normal", "P": "P", r"\Phi": "Phi", r"\Gamma": "gamma"}
 
 
-def spelled_by(sheet: Constraints, head: tree.Expr, rest: Sequence[tree.Expr]) -> str:
+def spelled_by(constraints: Constraints, head: tree.Expr, rest: Sequence[tree.Expr]) -> str:
     """The operator that a plain letter such as `E` stands for here, or ""."""
     found = split(head)
     if found is None:
@@ -59,8 +59,12 @@ def spelled_by(sheet: Constraints, head: tree.Expr, rest: Sequence[tree.Expr]) -
     if letter in ("1", "I") and _indicated(head, rest[0]) is not None:
         return "indicator"
     operator = _LETTERS.get(letter, "") if name.name.font in ("", "bold", "rm", "cal") else ""
-    lexicon = sheet.lexicon
-    if not operator or name.name.accents or lexicon.key(name, sheet.literals) + "()" in lexicon.declared:
+    lexicon = constraints.lexicon
+    if (
+        not operator
+        or name.name.accents
+        or lexicon.key(name, constraints.literals) + "()" in lexicon.declared
+    ):
         return ""
     if operator == "Normal":
         is_density = isinstance(bracket, tree.Group) and len(bracket.items) == 3
@@ -69,30 +73,30 @@ def spelled_by(sheet: Constraints, head: tree.Expr, rest: Sequence[tree.Expr]) -
         is_event = isinstance(bracket, tree.Group) and isinstance(bracket.items[0], tree.Chain)
         return operator if is_event and has_bracket else ""
     is_labelled_mean = operator == "E" and name.slots and has_bracket and not lexicon.is_declared(name)
-    if not (is_labelled_mean or atoms.is_built_in(sheet, name)) or (name.slots and operator in _SCALAR):
+    if not (is_labelled_mean or atoms.is_built_in(constraints, name)) or (name.slots and operator in _SCALAR):
         return ""
     if operator == "Var" and any(integer(slot) is None for slot in name.slots):
         return ""
     if operator == "E":
         is_matrix = name.outline in lexicon.usage.arrays and not name.name.is_bold
-        return operator if has_bracket or (not is_matrix and _never_alone(sheet, rest)) else ""
+        return operator if has_bracket or (not is_matrix and _never_alone(constraints, rest)) else ""
     if has_bracket and name.outline in lexicon.usage.variables:
-        is_near_a_mean = operator == "Var" and any(map(_is_a_mean, _parts(sheet)))
-        return operator if is_near_a_mean and sheet.prefers(_VARIANCE) else ""
+        is_near_a_mean = operator == "Var" and any(map(_is_a_mean, _parts(constraints)))
+        return operator if is_near_a_mean and constraints.prefers(_VARIANCE) else ""
     return operator if has_bracket else ""
 
 
-def _parts(sheet: Constraints) -> Iterator[tree.Node]:
-    return (part for side in sheet.written for part in tree.walk(side))
+def _parts(constraints: Constraints) -> Iterator[tree.Node]:
+    return (part for side in constraints.written for part in tree.walk(side))
 
 
 def _is_a_mean(node: tree.Node) -> bool:
     return getattr(node, "text", "") == "E" or getattr(node, "name", "") == "E"
 
 
-def _never_alone(sheet: Constraints, rest: Sequence[tree.Expr]) -> bool:
+def _never_alone(constraints: Constraints, rest: Sequence[tree.Expr]) -> bool:
     """Whether the E of `EX` is an expectation: what follows has a law, or is averaged elsewhere."""
-    usage = sheet.lexicon.usage
+    usage = constraints.lexicon.usage
     found = split(bare(rest[0]) if isinstance(rest[0], tree.Transpose) else rest[0])
     has_a_law = bool(letters_in(rest[0]) & usage.random) and "E" not in usage.random
     return has_a_law or (found is not None and found[0].outline in usage.averaged)
@@ -108,34 +112,34 @@ def _indicated(head: tree.Expr, following: tree.Expr) -> tree.Expr | None:
     )
 
 
-def applied(sheet: Constraints, operator: str, head: tree.Expr, operand: tree.Expr) -> PreTerm:
+def applied(constraints: Constraints, operator: str, head: tree.Expr, operand: tree.Expr) -> PreTerm:
     """`operator` of `operand`, with any power on either of them."""
     if isinstance(head, tree.Scripted) and head.sup is not None:
         inner = without_sup(head)
         if integer(head.sup) == -1:
-            return atoms.opaque(sheet, to_latex(head), [sheet.scalar(operand)])
-        return raised(sheet, applied(sheet, operator, inner, operand), head.sup)
+            return atoms.opaque(constraints, to_latex(head), [constraints.scalar(operand)])
+        return raised(constraints, applied(constraints, operator, inner, operand), head.sup)
     if isinstance(head, tree.Transpose):
         raise NotRead(f"${to_latex(head)}$ is not understood", head.span)
     if is_bracket(operand) and isinstance(operand, tree.Transpose):
-        return transposed(applied(sheet, operator, head, operand.base))
+        return transposed(applied(constraints, operator, head, operand.base))
     match operand:
         case tree.Scripted(base, None, power) if power and is_bracket(operand):
-            if not _takes_the_power(sheet, operator, operand):
-                return raised(sheet, applied(sheet, operator, head, base), power)
+            if not _takes_the_power(constraints, operator, operand):
+                return raised(constraints, applied(constraints, operator, head, base), power)
     sub = head.sub if isinstance(head, tree.Scripted) else None
     if isinstance(operand, tree.Group) and is_bracket(operand):
-        return _operation(sheet, operator, head, sub, operand)
-    return _operation(sheet, operator, head, sub, tree.Group("(", (operand,), span=operand.span))
+        return _operation(constraints, operator, head, sub, operand)
+    return _operation(constraints, operator, head, sub, tree.Group("(", (operand,), span=operand.span))
 
 
-def _takes_the_power(sheet: Constraints, operator: str, operand: tree.Scripted) -> bool:
+def _takes_the_power(constraints: Constraints, operator: str, operand: tree.Scripted) -> bool:
     """Whether E[Y]² is read as E[Y²]."""
     group = operand.base
     if operator not in ("E", "Var", "tr", "log") or not isinstance(group, tree.Group) or group.separators:
         return False
     is_name = lone(group.items[0]) is not None
-    if is_name and replace(operand, base=group.items[0]) in _parts(sheet):
+    if is_name and replace(operand, base=group.items[0]) in _parts(constraints):
         return False
     inside, outside = (f"the power on {operator}(…) is read as {place} it" for place in ("inside", "outside"))
     strength = Strength.UNUSUAL if is_name or operator == "log" else Strength.COMMON
@@ -145,11 +149,11 @@ def _takes_the_power(sheet: Constraints, operator: str, operand: tree.Scripted) 
     other = Alternative(
         ("power", operand), *((inside, outside) if is_inside else (outside, inside)), strength
     )
-    return is_inside != sheet.prefers(other)
+    return is_inside != constraints.prefers(other)
 
 
 def _operation(
-    sheet: Constraints, operator: str, head: tree.Expr, sub: tree.Expr | None, group: tree.Group
+    constraints: Constraints, operator: str, head: tree.Expr, sub: tree.Expr | None, group: tree.Group
 ) -> PreTerm:
     items = group.items
     if operator in ("E", "Var", "Cov", "Corr"):
@@ -157,43 +161,49 @@ def _operation(
         condition = (
             tree.Group("", items[cut:], group.separators[cut:], span=group.span) if items[cut:] else None
         )
-        return moments.moment(sheet, operator, sub, items[:cut], condition)
+        return moments.moment(constraints, operator, sub, items[:cut], condition)
     if operator == "Normal" and len(items) == 3:
-        return moments.density(sheet, *items)
+        return moments.density(constraints, *items)
     if operator == "P":
-        return moments.probability(sheet, sub, group) or functions.unknown(sheet, head, group)
+        return moments.probability(constraints, sub, group) or functions.unknown(constraints, head, group)
     if operator == "indicator":
-        return combined(UNIT, terms.Indicator, relations.event(sheet, items[0]))
+        return combined(UNIT, terms.Indicator, relations.event(constraints, items[0]))
     if operator in ("max", "min") and len(items) > 1:
         pick = terms.Max if operator == "max" else terms.Min
-        return combined(UNIT, lambda *values: reduce(pick, values), *map(sheet.scalar, items))
+        return combined(UNIT, lambda *values: reduce(pick, values), *map(constraints.scalar, items))
     if operator in ("d", "partial", "Normal"):
         raise NotRead(f"${to_latex(head)}$ is not understood here", head.span)
     if len(items) == 1 and operator in ("tr", "det"):
-        sheet.arrays |= lone_terms(items[0])
+        constraints.arrays |= lone_terms(items[0])
         return combined(
-            UNIT, terms.Trace if operator == "tr" else terms.Det, sheet.square(sheet.read(items[0]))
+            UNIT,
+            terms.Trace if operator == "tr" else terms.Det,
+            constraints.square(constraints.read(items[0])),
         )
     if len(items) == 1 and operator in _SCALAR:
-        value = combined(UNIT, _SCALAR[operator], sheet.scalar(items[0]))
+        value = combined(UNIT, _SCALAR[operator], constraints.scalar(items[0]))
         if sub is None or to_latex(sub) == "e":
             return value
-        return combined(UNIT, lambda x, base: x / terms.Log(base), value, sheet.scalar(sub))
-    arguments = [sheet.read(item) for item in items]
+        return combined(UNIT, lambda x, base: x / terms.Log(base), value, constraints.scalar(sub))
+    arguments = [constraints.read(item) for item in items]
     pair = UNIT
     if operator in ("diag", "vec", "adj"):
-        pair = sheet.fitting(*([Kind.COLUMN] if operator == "vec" else [Kind.MATRIX, Kind.COLUMN]))
+        pair = constraints.fitting(*([Kind.COLUMN] if operator == "vec" else [Kind.MATRIX, Kind.COLUMN]))
     if operator == "adj":
-        sheet.rules.append(Same(pair[0], arguments[0].pair[0]))
-    return atoms.opaque(sheet, to_latex(head), arguments, pair)
+        constraints.rules.append(Same(pair[0], arguments[0].pair[0]))
+    return atoms.opaque(constraints, to_latex(head), arguments, pair)
 
 
-def optimum(sheet: Constraints, operator: str, head: tree.Scripted, body: tree.Expr) -> PreTerm:
+def optimum(constraints: Constraints, operator: str, head: tree.Scripted, body: tree.Expr) -> PreTerm:
     """A maximum, an arg min or a limit, of which nothing is known but what it is taken over."""
-    value = sheet.read(body)
+    value = constraints.read(body)
     pair = value.pair
     if operator.startswith("arg"):
         variable = head.sub.sides[0] if isinstance(head.sub, tree.Chain) else head.sub
         is_name = variable is not None and len(factors_of(variable)) == 1 and lone(variable)
-        pair = sheet.read(variable).pair if variable and is_name else sheet.fitting(Kind.COLUMN, Kind.SCALAR)
-    return atoms.opaque(sheet, to_latex(head), [value], pair)
+        pair = (
+            constraints.read(variable).pair
+            if variable and is_name
+            else constraints.fitting(Kind.COLUMN, Kind.SCALAR)
+        )
+    return atoms.opaque(constraints, to_latex(head), [value], pair)

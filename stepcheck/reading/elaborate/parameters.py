@@ -11,7 +11,7 @@ from stepcheck.reading.elaborate.constraints import Constraints
 from stepcheck.reading.elaborate.shape_inference import pair_of
 
 
-def with_own_parameters(sheet: Constraints, function: str, parameters: Collection[str]) -> Constraints:
+def with_own_parameters(constraints: Constraints, function: str, parameters: Collection[str]) -> Constraints:
     """So M(t), defined for a t of size n, can be applied where the document's t has size m."""
     keys = {key: f"{key} of {function}" for key in parameters}
     sizes = {old: new for key in keys for old, new in zip(pair_of(key), pair_of(keys[key]), strict=True)}
@@ -22,9 +22,13 @@ def with_own_parameters(sheet: Constraints, function: str, parameters: Collectio
         parts = map(renamed, value)
         return tuple(parts) if type(value) is tuple else type(value)(*parts)
 
-    own = copy(sheet)
-    own.rules = list(map(renamed, sheet.rules))
-    own.arguments = list(map(renamed, sheet.arguments))
-    own.symbols = {keys.get(k, k): replace(each, key=keys.get(k, k)) for k, each in sheet.symbols.items()}
-    own.draft = sheet.draft._replace(make=lambda setting: sheet.draft.make(replace(setting, renamed=keys)))
+    own = copy(constraints)
+    own.rules = list(map(renamed, constraints.rules))
+    own.arguments = list(map(renamed, constraints.arguments))
+    own.symbols = {
+        keys.get(k, k): replace(each, key=keys.get(k, k)) for k, each in constraints.symbols.items()
+    }
+    own.draft = constraints.draft._replace(
+        make=lambda setting: constraints.draft.make(replace(setting, renamed=keys))
+    )
     return own

@@ -24,20 +24,22 @@ _MIXED = Alternative("mixed", r"$3\tfrac12$ is read as a product", r"$3\tfrac12$
 _HALF = Alternative("half", "$1/2x$ is read as $(1/2)x$", "$1/2x$ is read as $1/(2x)$")
 
 
-def product(sheet: Constraints, factors: Factors) -> PreTerm:
-    if evaluated := calculus.at_a_point(sheet, factors):
+def product(constraints: Constraints, factors: Factors) -> PreTerm:
+    if evaluated := calculus.at_a_point(constraints, factors):
         return evaluated
-    if _may_be_a_mixed_number(factors) and sheet.prefers(_MIXED):
-        return sheet.read(tree.Sum(("+", "+"), tuple(factors), span=factors[0].span.to(factors[1].span)))
-    units = _units(sheet, factors)
+    if _may_be_a_mixed_number(factors) and constraints.prefers(_MIXED):
+        return constraints.read(
+            tree.Sum(("+", "+"), tuple(factors), span=factors[0].span.to(factors[1].span))
+        )
+    units = _units(constraints, factors)
     for place, unit in enumerate(units):
         if isinstance(unit, tree.Symbol) and unit.text in _UNKNOWN:
-            sides = [_folded(sheet, units[:place]), _folded(sheet, units[place + 1 :])]
-            pair = sheet.fitting(Kind.MATRIX, Kind.COLUMN, Kind.ROW, Kind.SCALAR)
+            sides = [_folded(constraints, units[:place]), _folded(constraints, units[place + 1 :])]
+            pair = constraints.fitting(Kind.MATRIX, Kind.COLUMN, Kind.ROW, Kind.SCALAR)
             return atoms.opaque(
-                sheet, f"#1 {unit.text} #2", sides, sides[0].pair if unit.text == r"\odot" else pair
+                constraints, f"#1 {unit.text} #2", sides, sides[0].pair if unit.text == r"\odot" else pair
             )
-    return _folded(sheet, units)
+    return _folded(constraints, units)
 
 
 def _may_be_a_mixed_number(factors: Factors) -> bool:
@@ -47,7 +49,7 @@ def _may_be_a_mixed_number(factors: Factors) -> bool:
     return False
 
 
-def _units(sheet: Constraints, factors: Factors) -> list[PreTerm | tree.Symbol]:
+def _units(constraints: Constraints, factors: Factors) -> list[PreTerm | tree.Symbol]:
     units: list[PreTerm | tree.Symbol] = []
     place = 0
     while place < len(factors):
@@ -56,67 +58,67 @@ def _units(sheet: Constraints, factors: Factors) -> list[PreTerm | tree.Symbol]:
             units.append(factor)
             place += 1
         else:
-            draft, used = _unit(sheet, factors[place:])
+            preterm, used = _unit(constraints, factors[place:])
             span = factor.span.to(factors[place + used - 1].span)
-            units.append(draft._replace(span=span, is_number=isinstance(factor, tree.Number)))
+            units.append(preterm._replace(span=span, is_number=isinstance(factor, tree.Number)))
             place += used
     return units
 
 
-def _unit(sheet: Constraints, factors: Factors) -> tuple[PreTerm, int]:
+def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     """The first factor with all that it applies to, and how many factors that is."""
     head, rest = factors[0], factors[1:]
-    operator = operator_of(head) or (operators.spelled_by(sheet, head, rest) if rest else "")
+    operator = operator_of(head) or (operators.spelled_by(constraints, head, rest) if rest else "")
     if operator and not rest:
         raise NotRead("nothing follows this operator", head.span)
     if operator in ("sum", "prod"):
-        return series.series(sheet, head, joined(rest)), len(factors)
+        return series.series(constraints, head, joined(rest)), len(factors)
     if operator == "int":
-        return calculus.integral(sheet, factors)
-    if rest and (variables := calculus.derivative_variables(sheet, head)):
-        used = _derivative_reach(sheet, rest)
-        return calculus.derivative(sheet, joined(rest[:used]), variables), used + 1
+        return calculus.integral(constraints, factors)
+    if rest and (variables := calculus.derivative_variables(constraints, head)):
+        used = _derivative_reach(constraints, rest)
+        return calculus.derivative(constraints, joined(rest[:used]), variables), used + 1
     if operator == "nabla":
-        used = _derivative_reach(sheet, rest)
-        return calculus.nabla(sheet, head, joined(rest[:used])), used + 1
+        used = _derivative_reach(constraints, rest)
+        return calculus.nabla(constraints, head, joined(rest[:used])), used + 1
     if operator in ("max", "min", "argmax", "argmin", "sup", "inf", "lim") and isinstance(
         head, tree.Scripted
     ):
-        return operators.optimum(sheet, operator, head, joined(rest)), len(factors)
+        return operators.optimum(constraints, operator, head, joined(rest)), len(factors)
     if operator:
-        used = _reach(sheet, operator, rest)
-        return operators.applied(sheet, operator, head, joined(rest[:used])), used + 1
-    if rest and is_bracket(rest[0]) and (call := functions.call(sheet, head, rest[0])):
+        used = _reach(constraints, operator, rest)
+        return operators.applied(constraints, operator, head, joined(rest[:used])), used + 1
+    if rest and is_bracket(rest[0]) and (call := functions.call(constraints, head, rest[0])):
         return call, 2
-    return sheet.read(head), 1
+    return constraints.read(head), 1
 
 
-def _derivative_reach(sheet: Constraints, rest: Factors) -> int:
+def _derivative_reach(constraints: Constraints, rest: Factors) -> int:
     if len(rest) > 1 and is_bracket(rest[0]) and isinstance(rest[0], tree.Group):
         wide = Alternative(
             ("derivative", rest[0]),
             "the derivative is read as that of the whole product",
             "the derivative is read as that of the first bracket",
         )
-        if sheet.prefers(wide):
+        if constraints.prefers(wide):
             return 1
     return len(rest)
 
 
-def _reach(sheet: Constraints, operator: str, rest: Factors) -> int:
+def _reach(constraints: Constraints, operator: str, rest: Factors) -> int:
     """How many factors an operator such as log, tr or E takes."""
     if operator_of(rest[0]) in ("sum", "prod", "int"):
         return len(rest)
     if inner := operator_of(rest[0]):
-        return 1 + _reach(sheet, inner, rest[1:]) if rest[1:] else 1
+        return 1 + _reach(constraints, inner, rest[1:]) if rest[1:] else 1
     most = next((k for k in range(1, len(rest)) if _ends_operand(rest[k])), len(rest))
     is_over = (
         operator == "log" and most + 1 < len(rest) and is_symbol(rest[most], "/") and not is_bracket(rest[0])
     )
-    if is_over and not operator_of(rest[most + 1]) and sheet.prefers(_QUOTIENT):
+    if is_over and not operator_of(rest[most + 1]) and constraints.prefers(_QUOTIENT):
         return next((k for k in range(most + 2, len(rest)) if _ends_operand(rest[k])), len(rest))
     first, strength = bare(rest[0]), Strength.UNUSUAL
-    least = 1 + (most > 1 and is_bracket(rest[1]) and functions.is_function(sheet, rest[0], rest[1]))
+    least = 1 + (most > 1 and is_bracket(rest[1]) and functions.is_function(constraints, rest[0], rest[1]))
     is_wide = least == 1 and not isinstance(first, tree.Fraction | tree.Group)
     if isinstance(first, tree.Group) and is_bracket(first):
         # E(x - μ)(x - μ)' is the mean of the product.
@@ -130,14 +132,14 @@ def _reach(sheet: Constraints, operator: str, rest: Factors) -> int:
         f"{operator} is read as applying to {part}" for part in ("one factor", "the whole product")
     )
     other = Alternative(("reach", rest[0]), *((wide, narrow) if is_wide else (narrow, wide)), strength)
-    return most if is_wide != sheet.prefers(other) else least
+    return most if is_wide != constraints.prefers(other) else least
 
 
 def _ends_operand(factor: tree.Expr) -> bool:
     return bool(operator_of(factor)) or isinstance(factor, tree.Symbol)
 
 
-def _folded(sheet: Constraints, units: Sequence[PreTerm | tree.Symbol]) -> PreTerm:
+def _folded(constraints: Constraints, units: Sequence[PreTerm | tree.Symbol]) -> PreTerm:
     parts: list[PreTerm] = []
     place = 0
     while place < len(units):
@@ -150,16 +152,18 @@ def _folded(sheet: Constraints, units: Sequence[PreTerm | tree.Symbol]) -> PreTe
         elif unit.text == "/":
             end = next((k for k in range(place, len(units)) if not isinstance(units[k], PreTerm)), len(units))
             divisor = [each for each in units[place:end] if isinstance(each, PreTerm)]
-            if len(divisor) > 1 and _divides_by_one_factor(sheet, parts, divisor):
+            if len(divisor) > 1 and _divides_by_one_factor(constraints, parts, divisor):
                 divisor = divisor[:1]
-            parts = [quotient(sheet, multiplied(sheet, parts), multiplied(sheet, divisor))]
+            parts = [quotient(constraints, multiplied(constraints, parts), multiplied(constraints, divisor))]
             place += len(divisor)
-        elif is_symbol(unit, r"\cdot") and sheet.prefers(_DOT):
+        elif is_symbol(unit, r"\cdot") and constraints.prefers(_DOT):
             parts[-1] = transposed(parts[-1])
-    return multiplied(sheet, parts)
+    return multiplied(constraints, parts)
 
 
-def _divides_by_one_factor(sheet: Constraints, top: Sequence[PreTerm], divisor: Sequence[PreTerm]) -> bool:
+def _divides_by_one_factor(
+    constraints: Constraints, top: Sequence[PreTerm], divisor: Sequence[PreTerm]
+) -> bool:
     if top[-1].is_number and divisor[0].is_number:
-        return not sheet.prefers(_HALF)
-    return sheet.prefers(_STROKE)
+        return not constraints.prefers(_HALF)
+    return constraints.prefers(_STROKE)

@@ -1,4 +1,4 @@
-"""Relations between two sides, as drafts of statements."""
+"""Relations between two sides, as pre-terms of statements."""
 
 from __future__ import annotations
 
@@ -49,33 +49,33 @@ def conjunction(parts: list[PreTerm]) -> PreTerm:
     return parts[0] if len(parts) == 1 else combined(UNIT, lambda *statements: terms.And(statements), *parts)
 
 
-def relation(sheet: Constraints, left: tree.Expr, sign: str, right: tree.Expr) -> PreTerm:
+def relation(constraints: Constraints, left: tree.Expr, sign: str, right: tree.Expr) -> PreTerm:
     if sign in _MIRRORED:
-        return relation(sheet, right, _MIRRORED[sign], left)
+        return relation(constraints, right, _MIRRORED[sign], left)
     if len(subjects := listed(left)) > 1 and (sign != "=" or integer(right) is not None):
-        return conjunction([relation(sheet, subject, sign, right) for subject in subjects])
+        return conjunction([relation(constraints, subject, sign, right) for subject in subjects])
     if sign == r"\sim":
-        law = moments.law(sheet, right)
-        with sheet.collecting(sheet.averaged):
-            subject = sheet.read(left)
-        sheet.alike(subject.pair, law.pair)
-        sheet.measures.add(("", ""))
+        law = moments.law(constraints, right)
+        with constraints.collecting(constraints.averaged):
+            subject = constraints.read(left)
+        constraints.alike(subject.pair, law.pair)
+        constraints.measures.add(("", ""))
         return combined(UNIT, terms.Distributed, subject, law)
     if sign != r"\propto" and sign not in OPERATORS:
         raise NotRead(f"${sign}$ is not a relation that can be checked", left.span.to(right.span))
-    first, second = sheet.read(left), sheet.read(right)
-    sheet.alike(first.pair, second.pair)
+    first, second = constraints.read(left), constraints.read(right)
+    constraints.alike(first.pair, second.pair)
     if sign == r"\propto":
         return combined(UNIT, terms.Proportional, first, second)
     operator = OPERATORS[sign]
     if operator in ("succ", "succeq"):
-        sheet.square(first)
+        constraints.square(first)
     elif operator not in ("=", "!="):
-        sheet.alike(first.pair, UNIT)
+        constraints.alike(first.pair, UNIT)
     return combined(UNIT, lambda a, b: terms.Relation(a, operator, b), first, second)
 
 
-def same_law(sheet: Constraints, first: tree.Expr, second: tree.Expr) -> PreTerm:
+def same_law(constraints: Constraints, first: tree.Expr, second: tree.Expr) -> PreTerm:
     """The second link of X ~ N(a, b) ~ N(c, d)."""
 
     def make(one: terms.Node, other: terms.Node) -> terms.Statement:
@@ -83,15 +83,15 @@ def same_law(sheet: Constraints, first: tree.Expr, second: tree.Expr) -> PreTerm
             raise NotRead("laws of two kinds cannot be compared", second.span)
         return terms.And(tuple(map(terms.equal, one.children, other.children)))
 
-    laws = moments.law(sheet, first), moments.law(sheet, second)
-    sheet.alike(laws[0].pair, laws[1].pair)
+    laws = moments.law(constraints, first), moments.law(constraints, second)
+    constraints.alike(laws[0].pair, laws[1].pair)
     return combined(UNIT, make, *laws)
 
 
-def event(sheet: Constraints, node: tree.Expr) -> PreTerm:
+def event(constraints: Constraints, node: tree.Expr) -> PreTerm:
     """All the links of a chain at once."""
     if not (isinstance(node, tree.Chain) and node.relations):
         raise NotRead(f"${to_latex(node)}$ is not understood as a condition", node.span)
-    sheet.turns_on_signs = True
+    constraints.turns_on_signs = True
     links = zip(node.sides, node.relations, node.sides[1:], strict=False)
-    return conjunction([relation(sheet, left, sign.sign, right) for left, sign, right in links])
+    return conjunction([relation(constraints, left, sign.sign, right) for left, sign, right in links])

@@ -42,45 +42,45 @@ _REACH = Alternative(
 )
 
 
-def series(sheet: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTerm:
+def series(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTerm:
     is_sum = operator_of(sign) == "sum"
     index, limits = index_and_limits(sign)
     sub = sign.sub if isinstance(sign, tree.Scripted) else None
     first, *others = one_sign_an_index(sign)
     if others:
-        return series(sheet, first, tree.Product((*others, *factors_of(body)), span=body.span))
-    if index is None and (compared := _over_a_comparison(sheet, is_sum, sign, body)):
+        return series(constraints, first, tree.Product((*others, *factors_of(body)), span=body.span))
+    if index is None and (compared := _over_a_comparison(constraints, is_sum, sign, body)):
         return compared
     if sub is not None and index is None:
-        return _over_a_set(sheet, is_sum, sub, body)
-    letter = index.text if index else _implied_index(sheet, sign, body)
+        return _over_a_set(constraints, is_sum, sub, body)
+    letter = index.text if index else _implied_index(constraints, sign, body)
     if letter not in _subscript_letters(body) and limits is None and letter not in ("i", "j"):
-        return _over_a_set(sheet, is_sum, tree.Name(letter, span=sign.span), body)
-    limits = limits or _implied_limits(sheet, letter, body)
-    values = limits.values(sheet.literals)
-    if values and sum(value is not None for value in sheet.literals.values()) < MAX_UNROLLED_DEPTH:
+        return _over_a_set(constraints, is_sum, tree.Name(letter, span=sign.span), body)
+    limits = limits or _implied_limits(constraints, letter, body)
+    values = limits.values(constraints.literals)
+    if values and sum(value is not None for value in constraints.literals.values()) < MAX_UNROLLED_DEPTH:
         parts = []
         for value in values:
-            with sheet.binding(letter, value):
-                parts.append(sheet.read(body))
-        return added(sheet, "+" * len(parts), parts) if is_sum else multiplied(sheet, parts)
-    return _symbolic(sheet, is_sum, letter, limits, lambda: sheet.read(body))
+            with constraints.binding(letter, value):
+                parts.append(constraints.read(body))
+        return added(constraints, "+" * len(parts), parts) if is_sum else multiplied(constraints, parts)
+    return _symbolic(constraints, is_sum, letter, limits, lambda: constraints.read(body))
 
 
 def _symbolic(
-    sheet: Constraints, is_sum: bool, letter: str, limits: Limits, body: Callable[[], PreTerm]
+    constraints: Constraints, is_sum: bool, letter: str, limits: Limits, body: Callable[[], PreTerm]
 ) -> PreTerm:
-    first = atoms.index(sheet, limits.first, None)
+    first = atoms.index(constraints, limits.first, None)
     if is_symbol(limits.last, r"\infty"):
         # What holds for every partial sum holds in the limit, though not the other way round.
-        sheet.doubts.append("an infinite series is only compared term by term")
+        constraints.doubts.append("an infinite series is only compared term by term")
         last = constant(terms.Count(r"\infty"))
     else:
-        last = sheet.scalar(limits.last)
-    with sheet.binding(letter, None, limits):
+        last = constraints.scalar(limits.last)
+    with constraints.binding(letter, None, limits):
         term = body()
     if not is_sum:
-        sheet.alike(term.pair, UNIT)
+        constraints.alike(term.pair, UNIT)
     kind = terms.Sum if is_sum else terms.Product
     return combined(term.pair, kind, term, constant(terms.Index(letter)), first, last)
 
@@ -90,45 +90,49 @@ def _subscript_letters(body: tree.Expr) -> list[str]:
     return [letter for name in found if name for slot in name[0].slots for letter in sorted(letters_in(slot))]
 
 
-def _implied_index(sheet: Constraints, sign: tree.Expr, body: tree.Expr) -> str:
+def _implied_index(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> str:
     for letter in _subscript_letters(body):
-        if letter in sheet.lexicon.usage.indices and letter not in sheet.literals:
+        if letter in constraints.lexicon.usage.indices and letter not in constraints.literals:
             return letter
     raise NotRead("it is not said what this sum runs over", sign.span)
 
 
-def _implied_limits(sheet: Constraints, letter: str, body: tree.Expr) -> Limits:
+def _implied_limits(constraints: Constraints, letter: str, body: tree.Expr) -> Limits:
     """The range of a family in `body`, or else that which the letter has elsewhere, or else 1 to n."""
-    with sheet.binding(letter, None):
+    with constraints.binding(letter, None):
         for node in tree.walk(body):
             if isinstance(node, tree.Scripted) and (found := split(node)):
-                symbol, indices = sheet.lexicon.resolve(found[0], sheet.literals)
-                for index, limits in zip(indices, sheet.lexicon.limits(symbol), strict=False):
+                symbol, indices = constraints.lexicon.resolve(found[0], constraints.literals)
+                for index, limits in zip(indices, constraints.lexicon.limits(symbol), strict=False):
                     if limits and to_latex(index) == letter:
                         return limits
-    usual = sheet.lexicon.usage.range_of(letter)
-    is_guess = not sheet.lexicon.usage.indices.get(letter)
-    if is_guess and not _is_written(sheet, to_latex(usual.last)) and (size := _entries(sheet, letter, body)):
+    usual = constraints.lexicon.usage.range_of(letter)
+    is_guess = not constraints.lexicon.usage.indices.get(letter)
+    if (
+        is_guess
+        and not _is_written(constraints, to_latex(usual.last))
+        and (size := _entries(constraints, letter, body))
+    ):
         return Limits(usual.first, size)
     return usual
 
 
-def _entries(sheet: Constraints, letter: str, body: tree.Expr) -> tree.Expr | None:
+def _entries(constraints: Constraints, letter: str, body: tree.Expr) -> tree.Expr | None:
     """How many entries the letter runs over, if it indexes a vector or matrix that the step has whole."""
-    spaces = sheet.lexicon.usage.spaces
+    spaces = constraints.lexicon.usage.spaces
     scripted = (node for node in tree.walk(body) if isinstance(node, tree.Scripted))
     for name, _ in filter(None, map(split, scripted)):
         slots = list(map(to_latex, name.slots))
-        if letter not in slots or name.outline in sheet.lexicon.declared:
+        if letter not in slots or name.outline in constraints.lexicon.declared:
             continue
         for whole in (name.name.text, name.name.text.upper()):
             fitting = [sizes for sizes in spaces.get(whole, ()) if len(sizes) == len(slots)]
-            if len(fitting) == 1 and _is_written(sheet, whole):
+            if len(fitting) == 1 and _is_written(constraints, whole):
                 return fitting[0][slots.index(letter)]
     return None
 
 
-def _is_written(sheet: Constraints, letter: str) -> bool:
+def _is_written(constraints: Constraints, letter: str) -> bool:
     """Whether the step has it with no index."""
 
     def has(node: tree.Node) -> bool:
@@ -137,10 +141,12 @@ def _is_written(sheet: Constraints, letter: str) -> bool:
             return name.plain == letter or (power is not None and has(power))
         return any(map(has, children(node)))
 
-    return any(map(has, sheet.written))
+    return any(map(has, constraints.written))
 
 
-def _over_a_comparison(sheet: Constraints, is_sum: bool, sign: tree.Expr, body: tree.Expr) -> PreTerm | None:
+def _over_a_comparison(
+    constraints: Constraints, is_sum: bool, sign: tree.Expr, body: tree.Expr
+) -> PreTerm | None:
     """A sum over j ≠ i, or over all pairs with i < j or 1 ≤ i < j ≤ n."""
     if not (isinstance(sign, tree.Scripted) and isinstance(sub := sign.sub, tree.Chain)):
         return None
@@ -151,24 +157,24 @@ def _over_a_comparison(sheet: Constraints, is_sum: bool, sign: tree.Expr, body: 
     letters = [side.text for side in sub.sides if isinstance(side, tree.Name)]
     if len(letters) != 2 or len(sub.sides) != 2 or sub.relations[0].sign not in _COMPARISONS:
         return None
-    indices = sheet.lexicon.usage.indices.keys() | _subscript_letters(body)
-    unbound = [letter for letter in letters if letter not in sheet.literals]
+    indices = constraints.lexicon.usage.indices.keys() | _subscript_letters(body)
+    unbound = [letter for letter in letters if letter not in constraints.literals]
     if not unbound or not set(unbound) <= indices:
         return None
     summed = [
         unbound[0],
-        *(each for each in unbound[1:] if not any(_is_free(each, side) for side in sheet.written)),
+        *(each for each in unbound[1:] if not any(_is_free(each, side) for side in constraints.written)),
     ]
-    limits = limits or next(filter(None, map(sheet.bound_limits.get, letters)), None)
-    limits = limits or _implied_limits(sheet, summed[0], body)
+    limits = limits or next(filter(None, map(constraints.bound_limits.get, letters)), None)
+    limits = limits or _implied_limits(constraints, summed[0], body)
 
     def nested(remaining: Sequence[str]) -> PreTerm:
         if remaining:
-            return _symbolic(sheet, is_sum, remaining[0], limits, lambda: nested(remaining[1:]))
-        ends = [atoms.index(sheet, side, limits) for side in sub.sides]
+            return _symbolic(constraints, is_sum, remaining[0], limits, lambda: nested(remaining[1:]))
+        ends = [atoms.index(constraints, side, limits) for side in sub.sides]
         operator = OPERATORS[sub.relations[0].sign]
         weight = combined(UNIT, lambda i, j: terms.Indicator(terms.Relation(i, operator, j)), *ends)
-        return _weighted(sheet, is_sum, weight, body)
+        return _weighted(constraints, is_sum, weight, body)
 
     return nested(summed)
 
@@ -187,27 +193,32 @@ def _is_free(letter: str, node: tree.Node) -> bool:
     return any(_is_free(letter, child) for child in children(node))
 
 
-def _weighted(sheet: Constraints, is_sum: bool, weight: PreTerm, body: tree.Expr) -> PreTerm:
+def _weighted(constraints: Constraints, is_sum: bool, weight: PreTerm, body: tree.Expr) -> PreTerm:
     if is_sum:
-        return multiplied(sheet, [weight, sheet.read(body)])
-    return combined(UNIT, lambda chosen, factor: 1 + chosen * (factor - 1), weight, sheet.scalar(body))
+        return multiplied(constraints, [weight, constraints.read(body)])
+    return combined(UNIT, lambda chosen, factor: 1 + chosen * (factor - 1), weight, constraints.scalar(body))
 
 
-def _over_a_set(sheet: Constraints, is_sum: bool, sub: tree.Expr, body: tree.Expr) -> PreTerm:
+def _over_a_set(constraints: Constraints, is_sum: bool, sub: tree.Expr, body: tree.Expr) -> PreTerm:
     """A sum over i ∈ S is one over all i, with an unknown weight that is 0 or 1."""
     subject = sub.sides[0] if isinstance(sub, tree.Chain) else sub
     name = lone(subject)
-    if name is None or name.slots or name.name.text in sheet.literals:
+    if name is None or name.slots or name.name.text in constraints.literals:
         raise NotRead(f"a sum over ${to_latex(sub)}$ is not understood", sub.span)
     letter, span = name.name.text, sub.span
-    others = sorted(letters_in(sub) & sheet.literals.keys())
-    places = [constant(terms.Index(letter)), *(sheet.read(tree.Name(each, span=span)) for each in others)]
-    weight = atoms.opaque(sheet, rf"\mathbf{{1}}_{{{to_latex(sub)}}}", places)
+    others = sorted(letters_in(sub) & constraints.literals.keys())
+    places = [
+        constant(terms.Index(letter)),
+        *(constraints.read(tree.Name(each, span=span)) for each in others),
+    ]
+    weight = atoms.opaque(constraints, rf"\mathbf{{1}}_{{{to_latex(sub)}}}", places)
     limits = Limits(tree.Number("1", span=span), tree.Symbol(r"\infty", span=span))
-    return _symbolic(sheet, is_sum, letter, limits, lambda: _weighted(sheet, is_sum, weight, body))
+    return _symbolic(
+        constraints, is_sum, letter, limits, lambda: _weighted(constraints, is_sum, weight, body)
+    )
 
 
-def with_reach(sheet: Constraints, node: tree.Sum) -> tree.Sum:
+def with_reach(constraints: Constraints, node: tree.Sum) -> tree.Sum:
     """Bring under a summation sign the terms after it that use its index."""
     for place, term in enumerate(node.terms[:-1]):
         factors = factors_of(term)
@@ -218,8 +229,8 @@ def with_reach(sheet: Constraints, node: tree.Sum) -> tree.Sum:
         later = node.terms[place + 1 :]
         plain = next((k for k, each in enumerate(later) if _has_series(each)), len(later))
         using = [k + 1 for k in range(plain) if index.text in _subscript_letters(later[k])]
-        taken = using[-1] if using and index.text not in sheet.literals else 0
-        if taken < plain and sheet.prefers(_REACH):
+        taken = using[-1] if using and index.text not in constraints.literals else 0
+        if taken < plain and constraints.prefers(_REACH):
             taken = plain
         if taken:
             span, end = term.span.to(later[taken - 1].span), place + taken + 1
@@ -231,7 +242,7 @@ def with_reach(sheet: Constraints, node: tree.Sum) -> tree.Sum:
                 node.signs[: place + 1] + node.signs[end:],
                 (*node.terms[:place], whole, *later[taken:]),
             )
-            return with_reach(sheet, tree.Sum(signs, parts, span=node.span))
+            return with_reach(constraints, tree.Sum(signs, parts, span=node.span))
     return node
 
 
