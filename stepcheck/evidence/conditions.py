@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from stepcheck import terms as t
-from stepcheck.evidence import calculus, chance, numbers
-from stepcheck.evidence.evaluation import Reading, Scope
+from stepcheck.evidence.arithmetic import numbers
+from stepcheck.evidence.arithmetic.numbers import Truth
+from stepcheck.evidence.evaluate import Reading, Scope
 from stepcheck.evidence.failures import Nonlinear, NoValue, Undecided, Undefined
-from stepcheck.evidence.numbers import Truth
+from stepcheck.evidence.generate.assignment import World
+from stepcheck.evidence.rules import calculus, probability
 from stepcheck.evidence.truth import holds, points_for
-from stepcheck.evidence.world import World
 from stepcheck.terms import Node, Statement
 
 
@@ -71,7 +72,7 @@ def conditions_in(scope: Scope) -> list[Condition]:
     wholes = (Condition(given, is_event=given in problem.events) for given in problem.conditions)
     found = [part for whole in wholes for part in _parts(scope, whole)]
     if problem.laws:
-        chance.laws(scope)
+        probability.laws(scope)
         for law in scope.reading.memory.get("second laws", ()):
             found.append(Condition(law.statement, tuple(law.indices.items())))
     return found

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import combinations
 
 from stepcheck import terms as t
-from stepcheck.evidence.restating import MOMENTS, requantified, restated, subjects_of
-from stepcheck.evidence.traits import Form, name_of, traits_in
+from stepcheck.evidence.generate.restating import MOMENTS, requantified, restated, subjects_of
+from stepcheck.evidence.generate.traits import Form, name_of, traits_in
 from stepcheck.terms import Node, Statement, Term
 
 _CAPTURING = (t.Gradient, t.Integral, t.At, t.ForEvery, t.Apply)

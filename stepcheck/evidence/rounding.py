@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import product
 
 from stepcheck import terms as t
-from stepcheck.evidence import numbers
-from stepcheck.evidence.evaluation import Scope
+from stepcheck.evidence.arithmetic import numbers
+from stepcheck.evidence.arithmetic.numbers import Scalar
+from stepcheck.evidence.evaluate import Scope
 from stepcheck.evidence.failures import NoValue
-from stepcheck.evidence.numbers import Scalar
 from stepcheck.terms import Node, Term
 
 _MOST_DECIMALS = 6

@@ -8,14 +8,14 @@ from itertools import islice
 from flint import ctx
 
 from stepcheck import terms as t
-from stepcheck.evidence import showing
+from stepcheck.evidence import counterexample
+from stepcheck.evidence.arithmetic.numbers import PRECISION, Truth
 from stepcheck.evidence.failures import Exhausted, NoValue
-from stepcheck.evidence.hunting import GLANCE, THOROUGH, Hunt
-from stepcheck.evidence.numbers import PRECISION, Truth
 from stepcheck.evidence.outcome import Evidence
+from stepcheck.evidence.plan import GLANCE, THOROUGH, Hunt
 from stepcheck.evidence.problem import cases, problems
 from stepcheck.evidence.rounding import is_rounded
-from stepcheck.evidence.shrinking import smallest
+from stepcheck.evidence.shrink import smallest
 from stepcheck.evidence.trial import Trial, find
 from stepcheck.evidence.truth import every, holds
 from stepcheck.terms import Statement
@@ -34,7 +34,7 @@ def search(claim: Statement, facts: Sequence[Statement], thorough: bool = True) 
             if (refuting := next(hunt.counterexamples(effort), None)) is not None:
                 if is_rounded(refuting.scope):
                     return Evidence(None, True, 1, "it is right as rounded, to the digits printed")
-                return Evidence(showing.counterexample(smallest(hunt, refuting)), True, 0, "")
+                return Evidence(counterexample.counterexample(smallest(hunt, refuting)), True, 0, "")
             hunts.append(hunt)
         return _summary(hunts, thorough)
 
@@ -93,7 +93,7 @@ def _fails_in(trial: Trial, variant: Statement) -> bool:
 def _summary(hunts: list[Hunt], thorough: bool) -> Evidence:
     for hunt in hunts:
         if hunt.lopsided is not None:
-            values = showing.assignments(showing.chosen(hunt.lopsided.scope)[:4])
+            values = counterexample.assignments(counterexample.chosen(hunt.lopsided.scope)[:4])
             why = f"{hunt.lopsided}{' at ' if values else ''}{values}, though the other side has one"
             return Evidence(None, False, 0, f"{why}; add a given that rules this out")
     witnessed = any(hunt.witnesses for hunt in hunts)

@@ -9,15 +9,16 @@ from functools import partial
 from typing import cast
 
 from stepcheck import terms as t
-from stepcheck.evidence import calculus, numbers
-from stepcheck.evidence import polynomials as poly
+from stepcheck.evidence.arithmetic import numbers
+from stepcheck.evidence.arithmetic import polynomials as poly
+from stepcheck.evidence.arithmetic.numbers import Plain, Truth
 from stepcheck.evidence.conditions import Condition, Unmet, conditions_in, fresh_scope
-from stepcheck.evidence.evaluation import Indices, Scope
+from stepcheck.evidence.evaluate import Indices, Scope
 from stepcheck.evidence.failures import Exhausted, NoValue, OutsideDomain, Undecided, Undefined
-from stepcheck.evidence.numbers import Plain, Truth
-from stepcheck.evidence.solving import satisfy
+from stepcheck.evidence.generate.assignment import World
+from stepcheck.evidence.generate.solving import satisfy
+from stepcheck.evidence.rules import calculus
 from stepcheck.evidence.truth import compare, features, holds, points_for, proportional
-from stepcheck.evidence.world import World
 from stepcheck.terms import Node, Statement
 
 _ARITHMETIC = (t.Add, t.Mul, t.Neg, t.Div, t.Pow, t.ScalarFunction)

@@ -8,12 +8,13 @@ from math import prod
 from flint import fmpq
 
 from stepcheck import terms as t
-from stepcheck.evidence import calculus, moments, nonlinear, numbers
-from stepcheck.evidence import polynomials as poly
-from stepcheck.evidence.evaluation import Indices, Scope
+from stepcheck.evidence.arithmetic import moments, nonlinear, numbers
+from stepcheck.evidence.arithmetic import polynomials as poly
+from stepcheck.evidence.arithmetic.numbers import ZERO, Plain, Truth
+from stepcheck.evidence.arithmetic.polynomials import Kind, Polynomial, Value
+from stepcheck.evidence.evaluate import Indices, Scope
 from stepcheck.evidence.failures import Undecided
-from stepcheck.evidence.numbers import ZERO, Plain, Truth
-from stepcheck.evidence.polynomials import Kind, Polynomial, Value
+from stepcheck.evidence.rules import calculus
 from stepcheck.terms import Statement
 
 _FEW_TERMS = 16

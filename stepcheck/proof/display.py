@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from stepcheck import terms as t
-from stepcheck.proof import attempt, completion, forms, normal, spelling
-from stepcheck.proof.context import Context
+from stepcheck.proof.core import forms, normal, rewriting, to_term
+from stepcheck.proof.core.budget import Budget, Contradiction, GiveUp
+from stepcheck.proof.core.context import Context
 from stepcheck.proof.prover import Prover
-from stepcheck.proof.stops import Budget, Contradiction, GiveUp
+from stepcheck.proof.search import attempt
 
 _WORK = 20_000
 
@@ -26,7 +27,7 @@ def simplify(term: t.Term, givens: Sequence[t.Statement]) -> t.Term | None:
 def _simplified(term: t.Term, givens: Sequence[t.Statement]) -> t.Term | None:
     def work(ctx: Context) -> t.Term:
         normal.of(ctx, plain)
-        completion.complete(ctx)
+        rewriting.complete(ctx)
         form = normal.matrix(ctx, plain)
         for name in t.definitions(givens):
             if isinstance(name, t.Var) and name.shape == term.shape:
@@ -34,8 +35,8 @@ def _simplified(term: t.Term, givens: Sequence[t.Statement]) -> t.Term | None:
                     ctx, form, normal.matrix(ctx, prover.unfolder.computed(prover.unfolder.unfolded(name)))
                 )
                 if multiple is not None and multiple.number is not None:
-                    return spelling.of_form(ctx, forms.scale(normal.of(ctx, name), multiple), term.shape)
-        return spelling.of_form(ctx, form, term.shape)
+                    return to_term.of_form(ctx, forms.scale(normal.of(ctx, name), multiple), term.shape)
+        return to_term.of_form(ctx, form, term.shape)
 
     try:
         prover = Prover(givens, Budget(_WORK))

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stepcheck import terms as t
-from stepcheck.proof import attempt, conditions, listing, restating
-from stepcheck.proof.conditions import Condition
-from stepcheck.proof.stops import Budget, Contradiction, GiveUp
-from stepcheck.proof.unfolding import Unfolder
+from stepcheck.proof import listing, side_conditions
+from stepcheck.proof.core.budget import Budget, Contradiction, GiveUp
+from stepcheck.proof.core.unfolding import Unfolder
+from stepcheck.proof.search import attempt, restating
+from stepcheck.proof.side_conditions import Condition
 
 WORK = 50_000
 _QUICK_WORK = 6_000
@@ -57,24 +58,26 @@ class Prover:
         found: list[t.Statement] = [t.Random(name) for name in t.random_names([statement])]
         try:
             plain = self.unfolder.computed(statement)
-            if not t.kinds_in(plain).isdisjoint((t.Implies, t.Iff)) and conditions.of(plain):
+            if not t.kinds_in(plain).isdisjoint((t.Implies, t.Iff)) and side_conditions.of(plain):
                 return found
             needs = self._needs(statement)
-            granted = conditions.of_role(needs, "divisor", "range", "domain")
-            self._require(conditions.of_role(needs, "owed"), [*known, *granted], "it")
+            granted = side_conditions.of_role(needs, "divisor", "range", "domain")
+            self._require(side_conditions.of_role(needs, "owed"), [*known, *granted], "it")
         except GiveUp:
             return found
         return [*found, *granted, *t.conjuncts([plain])]
 
     def _needs(self, node: t.Node) -> list[Condition]:
         """A gradient's formula may need more than the gradient does. That is owed, never presumed."""
-        needs: dict[t.Statement, conditions.Role] = {}
-        for role, statement in conditions.of(node):
+        needs: dict[t.Statement, side_conditions.Role] = {}
+        for role, statement in side_conditions.of(node):
             needs.setdefault(self.unfolder.computed(statement), role)
-        for role, statement in conditions.of(self.unfolder.computed(node)):
+        for role, statement in side_conditions.of(self.unfolder.computed(node)):
             needs.setdefault(statement, role if role in ("range", "integrand") else "owed")
         return [
-            Condition(role, need) for need, role in needs.items() if not conditions.is_plain(need, self.known)
+            Condition(role, need)
+            for need, role in needs.items()
+            if not side_conditions.is_plain(need, self.known)
         ]
 
     def show(self, claim: t.Statement, known: Sequence[t.Statement]) -> None:
@@ -88,10 +91,10 @@ class Prover:
             case t.Implies(premise, conclusion):
                 known = [*known, *self.as_facts(premise, known)]
                 needs = self._needs(conclusion)
-                granted = conditions.of_role(needs, "divisor", "range")
-                granted = [fact for fact in granted if not conditions.asserts_a_domain(fact)]
+                granted = side_conditions.of_role(needs, "divisor", "range")
+                granted = [fact for fact in granted if not side_conditions.asserts_a_domain(fact)]
                 self._require(
-                    conditions.of_role(needs, "domain", "enough"), [*known, *granted], "the conclusion"
+                    side_conditions.of_role(needs, "domain", "enough"), [*known, *granted], "the conclusion"
                 )
                 self.show(conclusion, known)
             case t.ForAll() | t.ForEvery():
@@ -111,19 +114,21 @@ class Prover:
         needs, stated = self._needs(claim), set(known)
         known = [
             *known,
-            *conditions.of_role(needs, "divisor", "range"),
-            *conditions.members_reached(claim, known),
+            *side_conditions.of_role(needs, "divisor", "range"),
+            *side_conditions.members_reached(claim, known),
         ]
-        with_domains = [*known, *conditions.of_role(needs, "domain")]
-        self._require(conditions.of_role(needs, "owed"), with_domains, "a derivative or a case in it")
+        with_domains = [*known, *side_conditions.of_role(needs, "domain")]
+        self._require(side_conditions.of_role(needs, "owed"), with_domains, "a derivative or a case in it")
         if not self._follows(self.unfolder.computed(claim), with_domains, _SPLITS):
             raise GiveUp("no proof was found")
         # A presumed divisor must not grant the domain of what stands inside it.
-        known = [fact for fact in known if fact in stated or not conditions.asserts_a_domain(fact)]
+        known = [fact for fact in known if fact in stated or not side_conditions.asserts_a_domain(fact)]
         sides = [self._needs(side) for side in claim.children[:2]]
         for own, other in (sides, sides[::-1]):
-            unshared = conditions.of_role([need for need in own if need not in other], "domain", "enough")
-            self._require(unshared, [*known, *conditions.of_role(other, "domain")], "one side")
+            unshared = side_conditions.of_role(
+                [need for need in own if need not in other], "domain", "enough"
+            )
+            self._require(unshared, [*known, *side_conditions.of_role(other, "domain")], "one side")
 
     def _require(self, needs: Sequence[t.Statement], known: Sequence[t.Statement], what: str) -> None:
         for need in needs:
@@ -147,9 +152,13 @@ class Prover:
 
     def presumed(self, claim: t.Statement) -> tuple[t.Statement, ...]:
         """In the author's own names where the claim shows them, and without those that the givens settle."""
-        written = {self.unfolder.unfolded(need.statement): need.statement for need in conditions.of(claim)}
-        needs = conditions.of_role(self._needs(self.unfolder.unfolded(claim)), "divisor", "range", "domain")
-        needs += conditions.members_reached(self.unfolder.unfolded(claim), self.known)
+        written = {
+            self.unfolder.unfolded(need.statement): need.statement for need in side_conditions.of(claim)
+        }
+        needs = side_conditions.of_role(
+            self._needs(self.unfolder.unfolded(claim)), "divisor", "range", "domain"
+        )
+        needs += side_conditions.members_reached(self.unfolder.unfolded(claim), self.known)
         needs = [need for need in needs if need not in self.known and "#" not in str(written.get(need, need))]
         budget = Budget(_QUICK_WORK, names_made=self.budget.names_made)
         return tuple(

@@ -3,19 +3,75 @@
 from stepcheck.terms.abbreviations import (
     Between,
     Cases,
-    Covariance,
     Div,
     Max,
     Min,
     Neg,
     Norm,
-    NormalDensity,
-    Probability,
     Sqrt,
-    Variance,
 )
-from stepcheck.terms.algebra import Add, Block, Det, Entry, Mul, Pow, Trace, Transpose
-from stepcheck.terms.atoms import (
+from stepcheck.terms.assumptions import (
+    conjuncts,
+    definitions,
+    random_names,
+    relevant,
+    underlying_names,
+    unquantified,
+    with_independence,
+)
+from stepcheck.terms.build import (
+    as_dim,
+    as_term,
+    definite,
+    equal,
+    family,
+    identity,
+    matrix,
+    relate,
+    scalar,
+    semidefinite,
+    shape,
+    unequal,
+    vector,
+)
+from stepcheck.terms.calculus import At, Gradient, Integral, Product, Series, Sum
+from stepcheck.terms.distributions import (
+    ChiSquare,
+    Distributed,
+    Independent,
+    Moments,
+    Normal,
+    NormalDensity,
+    Random,
+)
+from stepcheck.terms.matrices import Add, Block, Det, Entry, Mul, Pow, Trace, Transpose
+from stepcheck.terms.node import Abbreviation, Node, Statement, Term, TermLike
+from stepcheck.terms.probability import Covariance, Expectation, Probability, Variance
+from stepcheck.terms.scalars import Abs, Exp, Indicator, Log, Phi, ScalarFunction, Special
+from stepcheck.terms.shapes import ONE, SCALAR, Dim, Shape, ShapeError
+from stepcheck.terms.statements import (
+    MIRRORED,
+    And,
+    Define,
+    ForAll,
+    ForEvery,
+    Iff,
+    Implies,
+    Operator,
+    Proportional,
+    Relation,
+)
+from stepcheck.terms.substitution import (
+    binding,
+    free_names,
+    fresh,
+    kinds_in,
+    replace,
+    size_of,
+    substitute,
+    walk,
+)
+from stepcheck.terms.symbols import (
     Apply,
     Constant,
     Count,
@@ -32,53 +88,6 @@ from stepcheck.terms.atoms import (
     Region,
     Var,
     Zero,
-)
-from stepcheck.terms.binders import At, Expectation, Gradient, Integral, Product, Series, Sum
-from stepcheck.terms.build import (
-    as_dim,
-    as_term,
-    definite,
-    equal,
-    family,
-    identity,
-    matrix,
-    relate,
-    scalar,
-    semidefinite,
-    shape,
-    unequal,
-    vector,
-)
-from stepcheck.terms.functions import Abs, Exp, Indicator, Log, Phi, ScalarFunction, Special
-from stepcheck.terms.givens import (
-    conjuncts,
-    definitions,
-    random_names,
-    relevant,
-    underlying_names,
-    unquantified,
-    with_independence,
-)
-from stepcheck.terms.names import binding, free_names, fresh, kinds_in, replace, size_of, substitute, walk
-from stepcheck.terms.node import Abbreviation, Node, Statement, Term, TermLike
-from stepcheck.terms.shapes import ONE, SCALAR, Dim, Shape, ShapeError
-from stepcheck.terms.statements import (
-    MIRRORED,
-    And,
-    ChiSquare,
-    Define,
-    Distributed,
-    ForAll,
-    ForEvery,
-    Iff,
-    Implies,
-    Independent,
-    Moments,
-    Normal,
-    Operator,
-    Proportional,
-    Random,
-    Relation,
 )
 
 __all__ = [

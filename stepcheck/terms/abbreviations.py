@@ -5,11 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import cached_property
 
-from stepcheck import terms
-from stepcheck.terms.algebra import Add, Det, Mul, Pow, Trace
-from stepcheck.terms.atoms import Number, Pi
-from stepcheck.terms.binders import Expectation
-from stepcheck.terms.functions import Exp, Indicator
+from stepcheck.terms.matrices import Add, Mul, Pow, Trace
 from stepcheck.terms.node import (
     Abbreviation,
     DoesNotFit,
@@ -19,7 +15,9 @@ from stepcheck.terms.node import (
     require_alike,
     require_scalars,
 )
-from stepcheck.terms.shapes import ONE, SCALAR, Shape
+from stepcheck.terms.scalars import Indicator
+from stepcheck.terms.shapes import Shape
+from stepcheck.terms.symbols import Number
 
 _MINUS_ONE = Number(Fraction(-1))
 _HALF = Fraction(1, 2)
@@ -74,68 +72,6 @@ class Norm(Abbreviation):
     @cached_property
     def meaning(self) -> Term:
         return Sqrt(Trace(self.argument.T * self.argument))
-
-
-@record
-class Covariance(Abbreviation):
-    left: Term
-    right: Term
-
-    def _shape(self) -> Shape:
-        for part in (self.left, self.right):
-            if part.shape.cols is not ONE:
-                raise DoesNotFit("a variance or covariance needs scalars or column vectors", part)
-        return Shape(self.left.shape.rows, self.right.shape.rows)
-
-    @cached_property
-    def meaning(self) -> Term:
-        return Expectation((self.left - Expectation(self.left)) * (self.right - Expectation(self.right)).T)
-
-
-@record
-class Variance(Abbreviation):
-    argument: Term
-
-    def _shape(self) -> Shape:
-        return Covariance(self.argument, self.argument)._shape()
-
-    @cached_property
-    def meaning(self) -> Term:
-        return Covariance(self.argument, self.argument)
-
-
-@record
-class Probability(Abbreviation):
-    event: Statement
-
-    @cached_property
-    def meaning(self) -> Term:
-        return Expectation(Indicator(self.event))
-
-
-@record
-class NormalDensity(Abbreviation):
-    point: Term
-    mean: Term
-    covariance: Term
-
-    def _shape(self) -> Shape:
-        require_alike("a point and the mean must have one shape", self.point, self.mean)
-        require_covariance_of(self.mean, self.covariance)
-        return SCALAR
-
-    @cached_property
-    def meaning(self) -> Term:
-        offset, size = self.point - self.mean, terms.as_term(self.point.shape.rows)
-        constant = (terms.as_term(2) * Pi()) ** -(size / 2) * Det(self.covariance) ** -_HALF
-        return constant * Exp(-(_HALF * offset.T * self.covariance.inv * offset))
-
-
-def require_covariance_of(mean: Term, covariance: Term) -> None:
-    if mean.shape.cols is not ONE or covariance.shape != (mean.shape.rows, mean.shape.rows):
-        raise DoesNotFit(
-            "a mean must be a column, and its covariance a square of that size", mean, covariance
-        )
 
 
 @record

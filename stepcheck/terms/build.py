@@ -9,12 +9,12 @@ from functools import partial, reduce
 import sympy
 
 from stepcheck.terms.abbreviations import Div, Neg
-from stepcheck.terms.algebra import Add, Det, Mul, Pow, Trace, Transpose
-from stepcheck.terms.atoms import Count, Family, Identity, Number, Ones, Pi, Var, Zero
-from stepcheck.terms.functions import Abs, Exp, Log, Special
+from stepcheck.terms.matrices import Add, Det, Mul, Pow, Trace, Transpose
 from stepcheck.terms.node import Term, TermLike
+from stepcheck.terms.scalars import Abs, Exp, Log, Special
 from stepcheck.terms.shapes import Dim, Shape
 from stepcheck.terms.statements import Operator, Relation
+from stepcheck.terms.symbols import Count, Family, Identity, Number, Ones, Pi, Var, Zero
 
 _UNARY: dict[type, Callable[[Term], Term]] = {
     sympy.Transpose: Transpose,

@@ -105,7 +105,7 @@ class Node(sympy.Basic):  # type: ignore[misc]
         return self.fields
 
     def _latex(self, printer: Any = None) -> str:
-        from stepcheck.terms.latex import to_latex
+        from stepcheck.terms.printing import to_latex
 
         return to_latex(self)
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from stepcheck.terms.abbreviations import require_covariance_of
-from stepcheck.terms.atoms import Apply, Count, Family, Index, Member, Var
 from stepcheck.terms.node import Node, Statement, Term, record, require_alike, require_scalars, require_square
+from stepcheck.terms.symbols import Apply, Count, Family, Index, Member, Var
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">=", "succ", "succeq"]
 MIRRORED: dict[str, Operator] = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -43,58 +42,6 @@ class Proportional(Statement):
 
     def _fit(self) -> None:
         require_alike(_SIDES, self.left, self.right)
-
-
-@record
-class Moments(Node):
-    """Any law with this mean and covariance. The covariance may be singular."""
-
-    mean: Term
-    covariance: Term
-
-    def _fit(self) -> None:
-        require_covariance_of(self.mean, self.covariance)
-
-
-@record
-class Normal(Moments):
-    pass
-
-
-@record
-class ChiSquare(Node):
-    degrees: Term
-
-    def _fit(self) -> None:
-        require_scalars("the degrees of freedom", self.degrees)
-
-
-@record
-class Distributed(Statement):
-    """As a given about a `Var` or a `Member`, it makes that name random."""
-
-    subject: Term
-    law: Moments | ChiSquare
-
-    def _fit(self) -> None:
-        if isinstance(self.law, Moments):
-            require_alike("a variable and its mean must have one shape", self.subject, self.law.mean)
-        else:
-            require_scalars("a chi-square variable", self.subject)
-
-
-@record
-class Random(Statement):
-    """The name is random, and nothing is said of its law."""
-
-    subject: Var | Family
-
-
-@record
-class Independent(Statement):
-    """These names, and all members of these families, are mutually independent. Unless said, none are."""
-
-    subjects: tuple[Var | Family, ...]
 
 
 @record

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from stepcheck import terms as t
 from stepcheck.results.derivation import DerivationResult
-from stepcheck.terms.latex import sides, size_latex
+from stepcheck.terms.printing import sides, size_latex
 from stepcheck.writing.mathematics.breaking import width
 from stepcheck.writing.mathematics.tree import parse
 from stepcheck.writing.page import Block, Bullets, Details, Formulas, Latex, Paragraph, Text, inline

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from stepcheck import terms as t
 from stepcheck.results.judgement import Counterexample, Judgement, Value, Verdict
-from stepcheck.terms.latex import sides, size_latex
+from stepcheck.terms.printing import sides, size_latex
 from stepcheck.writing.numbers import counted, matrix
 from stepcheck.writing.page import Block, Details, Mark, Paragraph, Row, Text, inline
 from stepcheck.writing.text import listed, sentence

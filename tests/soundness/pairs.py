@@ -7,8 +7,8 @@ from flint import ctx
 
 from stepcheck import proof
 from stepcheck import terms as t
-from stepcheck.evidence.hunting import Effort, Hunt
-from stepcheck.evidence.numbers import PRECISION
+from stepcheck.evidence.arithmetic.numbers import PRECISION
+from stepcheck.evidence.plan import Effort, Hunt
 from stepcheck.evidence.problem import problems
 from stepcheck.judge import _with_sizes_fixed
 from tests.soundness import laws

@@ -7,12 +7,12 @@ import numpy as np
 from flint import ctx
 
 from stepcheck import terms as t
-from stepcheck.evidence import numbers
+from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.conditions import fresh_scope
-from stepcheck.evidence.drawing import FRACTIONS, Drawer
 from stepcheck.evidence.failures import Budget, NoValue
+from stepcheck.evidence.generate.assignment import World
+from stepcheck.evidence.generate.drawing import FRACTIONS, Drawer
 from stepcheck.evidence.problem import Problem
-from stepcheck.evidence.world import World
 from tests.soundness import generating as g
 from tests.soundness.reference import Reference
 

@@ -4,8 +4,9 @@ from functools import partial
 
 import pytest
 
-from stepcheck.proof import conditions, signs
-from stepcheck.proof.words import Alphabet
+from stepcheck.proof import side_conditions
+from stepcheck.proof.core.words import Alphabet
+from stepcheck.proof.search import signs
 from tests.soundness import pairs
 from tests.soundness.steps import mutants_of_true_steps
 
@@ -32,7 +33,7 @@ def test_the_judges_agree_on_mutants_of_true_steps():
 PLANTED = {
     "every matrix is symmetric": (Alphabet, "transposed", lambda self, word: word[::-1]),
     "a sum has the sign of its first term": (signs, "plus", lambda first, second: first),
-    "every root and logarithm exists": (conditions, "of", lambda node: ()),
+    "every root and logarithm exists": (side_conditions, "of", lambda node: ()),
 }
 
 

@@ -4,7 +4,7 @@ import pytest
 import sympy
 
 from stepcheck import terms as t
-from stepcheck.terms.latex import sides, to_latex
+from stepcheck.terms.printing import sides, to_latex
 
 p, N, i = t.Count("p"), t.Count("N"), t.Index("i")
 a, b, c = map(t.scalar, "abc")

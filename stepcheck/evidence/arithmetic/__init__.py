@@ -1,0 +1,1 @@
+"""Exact and ball arithmetic on matrices, and on polynomials with matrix coefficients."""

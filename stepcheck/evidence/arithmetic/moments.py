@@ -1,0 +1,138 @@
+"""Exact means and integrals of polynomials."""
+
+from collections.abc import Sequence
+from functools import cache, reduce
+from itertools import groupby
+from math import prod
+
+from flint import arb, fmpq
+
+from stepcheck.evidence.arithmetic import functions, numbers
+from stepcheck.evidence.arithmetic import polynomials as poly
+from stepcheck.evidence.arithmetic.nonlinear import beyond_reach
+from stepcheck.evidence.arithmetic.numbers import ONE, ZERO, Plain, Scalar
+from stepcheck.evidence.arithmetic.polynomials import Kind, Monomial, Polynomial, Symbol, Value
+from stepcheck.evidence.failures import Undefined
+
+_CONSTANT = (Kind.NUDGE, Kind.UNKNOWN, Kind.DUMMY)
+
+
+def mean(value: Value) -> Value:
+    if type(value) is not Polynomial:
+        return value
+    value.budget.spend(len(value.terms))
+    parts = []
+    for monomial, coefficient in value.terms.items():
+        weight = _mean_of(tuple([symbol for symbol in monomial if symbol.kind not in _CONSTANT]))
+        if weight is not ZERO:
+            rest = tuple([symbol for symbol in monomial if symbol.kind in _CONSTANT])
+            parts.append((rest, numbers.multiply(weight, coefficient)))
+    return poly.collect(parts, poly.size(value))
+
+
+def covariance(left: Value, right: Value) -> Value:
+    first, second = poly.subtract(left, mean(left)), poly.subtract(right, mean(right))
+    return mean(poly.multiply(first, poly.transpose(second)))
+
+
+def _mean_of(monomial: Monomial) -> Scalar:
+    if any(symbol.kind is Kind.STEP or symbol.kind is Kind.GROWTH for symbol in monomial):
+        coins = tuple(symbol for symbol in monomial if symbol.kind is Kind.COIN)
+        return _mean_of(coins) * _normal_mean(tuple(s for s in monomial if s.kind is not Kind.COIN))
+    weight = ONE
+    for symbol, run in groupby(monomial):
+        order = len(list(run))
+        if symbol.kind is Kind.COIN:
+            weight *= symbol.detail
+        elif order % 2:
+            return ZERO
+        else:
+            weight *= symbol.detail ** (order // 2) * prod(range(1, order, 2))
+    return weight
+
+
+def _normal_mean(monomial: Monomial) -> Scalar:
+    if any(symbol.kind is Kind.STEP for symbol in monomial):
+        return _probability(monomial)
+    inside = [inner for symbol in monomial if symbol.kind is Kind.GROWTH for inner in symbol.detail.symbols]
+    noises = sorted({symbol for symbol in (*inside, *monomial) if symbol.kind is Kind.NOISE})
+    density = poly.collect([((noise, noise), -1 / (2 * noise.detail)) for noise in noises], (1, 1))
+    scale = prod(((2 * arb.pi() * noise.detail).rsqrt() for noise in noises), start=ONE)
+    return scale * _gaussian_integral(monomial, noises, density)
+
+
+def _probability(steps: Monomial) -> Scalar:
+    """That all the steps are 1, where they cut one normal variable, or independent ones."""
+    for step in steps:
+        if step.kind is not Kind.STEP or step.detail.degree > 1 or poly.kinds(step.detail) != {Kind.NOISE}:
+            beyond_reach(step.value)
+    first = steps[0].detail
+    spread = covariance(first, first)
+    lowest: list[Scalar] = []
+    highest: list[Scalar] = []
+    others = []
+    for step in steps:
+        shared, own = covariance(first, step.detail), covariance(step.detail, step.detail)
+        if numbers.is_zero(shared):
+            others.append(step)
+        elif step is steps[0] or numbers.equal(shared * shared, spread * own) is numbers.Truth.TRUE:
+            cut = functions.normal_cdf(-mean(step.detail) * functions.power(spread, fmpq(1, 2)) / shared)
+            (lowest if numbers.sign(shared) > 0 else highest).append(numbers.ball(cut))
+        else:
+            beyond_reach(step.value)
+    width = reduce(arb.min, highest, arb(1)) - reduce(arb.max, lowest, arb(0))
+    return width.max(arb(0)) * (_probability(tuple(others)) if others else ONE)
+
+
+def _gaussian_integral(monomial: Monomial, variables: Sequence[Symbol], exponent: Value) -> Scalar:
+    """The integral of monomial · exp(exponent) over all the variables, for a concave quadratic exponent."""
+    exponent = reduce(
+        poly.add, (symbol.detail for symbol in monomial if symbol.kind is Kind.GROWTH), exponent
+    )
+    if type(exponent) is not Polynomial or exponent.degree > 2 or not set(exponent.symbols) <= set(variables):
+        beyond_reach(exponent)
+    order, terms = len(variables), exponent.terms
+    exponent.budget.spend(order**3 + 20)
+    curvatures = [
+        -terms.get((min(a, b), max(a, b)), ZERO) * (2 if a == b else 1) for a in variables for b in variables
+    ]
+    precision = numbers.matrix(order, order, curvatures)
+    if not numbers.definite(precision, strictly=True):
+        raise Undefined("an integral or a mean is infinite")
+    spread = numbers.inverse(precision)
+    slope = numbers.matrix(order, 1, [terms.get((variable,), ZERO) for variable in variables])
+    centre = numbers.multiply(spread, slope)
+    peak = terms.get((), ZERO) + numbers.multiply(numbers.transpose(slope), centre) / 2
+    mass = functions.exp(peak) * ((2 * arb.pi()) ** order / numbers.determinant(precision)).sqrt()
+    places = tuple(variables.index(symbol) for symbol in monomial if symbol.kind is not Kind.GROWTH)
+    exponent.budget.spend(len(places) ** 3)
+    return mass * _normal_moment(places, centre, spread)
+
+
+def _normal_moment(places: tuple[int, ...], centre: Plain, spread: Plain) -> Scalar:
+    """The mean of a product of entries of a normal vector, by Stein's lemma."""
+    means, covariances = numbers.entries(centre), numbers.table(spread)
+
+    @cache
+    def moment(factors: tuple[int, ...]) -> Scalar:
+        if not factors:
+            return ONE
+        first, rest = factors[0], factors[1:]
+        pairs = (covariances[first][other] * moment(rest[:k] + rest[k + 1 :]) for k, other in enumerate(rest))
+        return sum(pairs, means[first] * moment(rest))
+
+    return moment(places)
+
+
+def integral_everywhere(value: Value, variables: Sequence[Symbol]) -> Value:
+    parts = []
+    for monomial, coefficient in poly.terms_of(value).items():
+        if not numbers.is_zero(coefficient):
+            varying = tuple(s for s in monomial if s in variables or s.kind in (Kind.GROWTH, Kind.STEP))
+            if any(symbol.kind is Kind.STEP for symbol in varying):
+                beyond_reach(value)
+            weight = _gaussian_integral(varying, variables, ZERO)
+            parts.append(
+                (tuple(s for s in monomial if s not in varying), numbers.multiply(weight, coefficient))
+            )
+    return poly.collect(parts, poly.size(value))

@@ -1,0 +1,224 @@
+"""Matrices that depend on symbols: polynomials whose coefficients are plain matrices.
+
+One arithmetic serves four ends, by the law that a symbol obeys. A coin is 0 or 1, so b² = b, and gives
+finite laws. A nudge has ε² = 0, and gives derivatives. Normal noise and a variable of integration are
+free. An unknown may occur only linearly, so that an equation can be solved for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from itertools import count
+from typing import Any, TypeAlias
+
+from stepcheck.evidence.arithmetic import numbers
+from stepcheck.evidence.arithmetic.numbers import ONE, Plain
+from stepcheck.evidence.failures import Budget, Nonlinear
+
+
+class Kind(Enum):
+    COIN = auto()
+    """Its detail is the probability of 1."""
+    NOISE = auto()
+    """Normal with mean 0. Its detail is its variance, which is positive."""
+    NUDGE = auto()
+    DUMMY = auto()
+    UNKNOWN = auto()
+    STEP = auto()
+    """1 where its detail, a polynomial in noise, is positive, and otherwise 0."""
+    GROWTH = auto()
+    """The exponential of its detail, a polynomial in noise or dummies."""
+
+
+_serials = count()
+
+
+class Symbol(int):
+    """It is its serial number, so that monomials sort and hash at the speed of integers."""
+
+    kind: Kind
+    detail: Any
+    budget: Budget
+
+    def __new__(cls, kind: Kind, budget: Budget, detail: Any = None) -> Symbol:
+        symbol = super().__new__(cls, next(_serials))
+        symbol.kind, symbol.budget, symbol.detail = kind, budget, detail
+        return symbol
+
+    @property
+    def value(self) -> Polynomial:
+        return Polynomial({(self,): ONE})
+
+
+Monomial: TypeAlias = tuple[Symbol, ...]
+
+
+class Polynomial:
+    """It has at least one symbol, and no coefficient that is certainly zero."""
+
+    __slots__ = ("terms",)
+
+    def __init__(self, terms: dict[Monomial, Plain]) -> None:
+        self.terms = terms
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        return sorted({symbol for monomial in self.terms for symbol in monomial})
+
+    @property
+    def budget(self) -> Budget:
+        return next(monomial[0].budget for monomial in self.terms if monomial)
+
+    @property
+    def degree(self) -> int:
+        return max(map(len, self.terms))
+
+
+Value: TypeAlias = Any
+"""A `Plain` or a `Polynomial`."""
+
+
+def terms_of(value: Value) -> dict[Monomial, Plain]:
+    return value.terms if type(value) is Polynomial else {(): value}
+
+
+def size(value: Value) -> tuple[int, int]:
+    return numbers.size(next(iter(value.terms.values())) if type(value) is Polynomial else value)
+
+
+def kinds(value: Value) -> set[Kind]:
+    return {symbol.kind for symbol in value.symbols} if type(value) is Polynomial else set()
+
+
+def first_symbol(kind: Kind, *values: Value) -> Symbol | None:
+    symbols = (symbol for value in values if type(value) is Polynomial for symbol in value.symbols)
+    return next((symbol for symbol in symbols if symbol.kind is kind), None)
+
+
+def collect(parts: Iterable[tuple[Monomial, Plain]], shape: tuple[int, int]) -> Value:
+    total: dict[Monomial, Plain] = {}
+    for monomial, coefficient in parts:
+        total[monomial] = numbers.add(total[monomial], coefficient) if monomial in total else coefficient
+    kept = {monomial: part for monomial, part in total.items() if not numbers.is_zero(part)}
+    if any(kept):
+        return Polynomial(kept)
+    return kept[()] if kept else numbers.zeros(*shape)
+
+
+def linear(function: Callable[[Plain], Plain], value: Value) -> Value:
+    if type(value) is not Polynomial:
+        return function(value)
+    value.budget.spend(len(value.terms))
+    parts = [(monomial, function(coefficient)) for monomial, coefficient in value.terms.items()]
+    return collect(parts, numbers.size(parts[0][1]))
+
+
+def add(left: Value, right: Value) -> Value:
+    if type(left) is not Polynomial and type(right) is not Polynomial:
+        return numbers.add(left, right)
+    parts = [*terms_of(left).items(), *terms_of(right).items()]
+    (left if type(left) is Polynomial else right).budget.spend(len(parts) // 3)
+    return collect(parts, size(left))
+
+
+def negate(value: Value) -> Value:
+    if type(value) is Polynomial:
+        return Polynomial({monomial: -coefficient for monomial, coefficient in value.terms.items()})
+    return -value
+
+
+def subtract(left: Value, right: Value) -> Value:
+    return add(left, negate(right))
+
+
+def multiply(left: Value, right: Value) -> Value:
+    if type(right) is not Polynomial:
+        if type(left) is not Polynomial:
+            return numbers.multiply(left, right)
+        return linear(lambda coefficient: numbers.multiply(coefficient, right), left)
+    if type(left) is not Polynomial:
+        return linear(lambda coefficient: numbers.multiply(left, coefficient), right)
+    if first_symbol(Kind.UNKNOWN, left) is not None and first_symbol(Kind.UNKNOWN, right) is not None:
+        raise Nonlinear
+    left.budget.spend(len(left.terms) * len(right.terms) * (1 + (left.degree + right.degree) // 16))
+    parts = [
+        (monomial, numbers.multiply(a, b))
+        for first, a in left.terms.items()
+        for second, b in right.terms.items()
+        if (monomial := _joined(first, second)) is not None
+    ]
+    shapes = [shape for shape in (size(left), size(right)) if shape != (1, 1)] or [(1, 1)]
+    return collect(parts, (shapes[0][0], shapes[-1][1]))
+
+
+def _joined(first: Monomial, second: Monomial) -> Monomial | None:
+    if not first or not second:
+        return first or second
+    symbols = list(first)
+    for symbol in second:
+        if symbol in first:
+            if symbol.kind is Kind.NUDGE:
+                return None
+            if symbol.kind is Kind.COIN or symbol.kind is Kind.STEP:
+                continue
+        symbols.append(symbol)
+    symbols.sort()
+    return tuple(symbols)
+
+
+def split(value: Value, symbol: Symbol) -> tuple[Value, Value]:
+    """a and b in a + b·symbol, for a symbol that occurs only to the first power."""
+    items, shape = terms_of(value).items(), size(value)
+    symbol.budget.spend(len(items))
+    without = ((monomial, part) for monomial, part in items if symbol not in monomial)
+    slope = (
+        (tuple(s for s in monomial if s != symbol), part) for monomial, part in items if symbol in monomial
+    )
+    return collect(without, shape), collect(slope, shape)
+
+
+def faces(value: Value, coin: Symbol) -> tuple[Value, Value]:
+    """The value where the coin is 0, and where it is 1."""
+    tails, change = split(value, coin)
+    return tails, add(tails, change)
+
+
+def by_face(coin: Symbol, tails: Value, heads: Value) -> Value:
+    return add(tails, multiply(coin.value, subtract(heads, tails)))
+
+
+def transpose(value: Value) -> Value:
+    return linear(numbers.transpose, value)
+
+
+def entry(value: Value, row: int, col: int) -> Value:
+    """Counted from 0."""
+    return linear(lambda part: part if numbers.is_scalar(part) else part[row, col], value)
+
+
+def entries(value: Value) -> list[Value]:
+    if type(value) is not Polynomial:
+        return numbers.entries(value)
+    rows, cols = size(value)
+    return [entry(value, row, col) for row in range(rows) for col in range(cols)]
+
+
+def matrix(rows: int, cols: int, items: list[Value]) -> Value:
+    if Polynomial not in map(type, items):
+        return numbers.matrix(rows, cols, items)
+    tables = [terms_of(item) for item in items]
+    monomials = dict.fromkeys(monomial for table in tables for monomial in table)
+    parts = ((m, numbers.matrix(rows, cols, [table.get(m, 0) for table in tables])) for m in monomials)
+    return collect(parts, (rows, cols))
+
+
+def blocks(grid: list[list[Value]]) -> Value:
+    items = []
+    for row in grid:
+        flat = [(entries(block), size(block)[1]) for block in row]
+        for line in range(size(row[0])[0]):
+            for block, width in flat:
+                items += block[line * width : (line + 1) * width]
+    cols = sum(size(block)[1] for block in grid[0])
+    return matrix(len(items) // cols, cols, items)

@@ -1,0 +1,1 @@
+"""Drawing sizes and values that satisfy the givens."""

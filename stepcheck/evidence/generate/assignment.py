@@ -1,0 +1,109 @@
+"""One choice of values. Each is drawn when it is first needed, and then kept in its cell."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from stepcheck.evidence.arithmetic import numbers
+from stepcheck.evidence.arithmetic.numbers import Plain
+from stepcheck.evidence.arithmetic.polynomials import Value
+from stepcheck.evidence.failures import Budget, Undecided, Undefined
+from stepcheck.evidence.generate.drawing import Drawer
+from stepcheck.evidence.generate.traits import Traits
+from stepcheck.evidence.problem import Problem
+from stepcheck.terms import ONE, Count, Dim, Node, Shape, Term
+
+FREE = Traits()
+MINIATURE = 6
+
+
+class Cell(NamedTuple):
+    name: Any
+    place: tuple[int, ...] = ()
+    """A member's indices, or the number of the point at which a function is taken."""
+    part: tuple[Hashable, ...] = ()
+    """Which outcome of a random name, or which derivative or coefficient of a function."""
+
+
+@dataclass
+class World:
+    problem: Problem
+    sizes: Mapping[Node, int]
+    """The size letters and the free indices."""
+    drawer: Drawer
+    budget: Budget
+    is_dependent: bool = False
+    """Whether random names that may depend on one another do."""
+    is_plain: bool = False
+    """Whether finite laws have as few outcomes as they can."""
+    is_miniature: bool = False
+    """Whether sizes and ranges that are too large to evaluate are cut down. Then it can refute nothing."""
+    cells: dict[Cell, Value] = field(default_factory=dict)
+    choices: dict[Hashable, Any] = field(default_factory=dict)
+    """What was drawn besides, such as the probability of a coin. These are never solved for."""
+    points: list[tuple[Plain, ...]] = field(default_factory=list)
+    """The arguments at which functions have been taken."""
+    met: frozenset[Hashable] = frozenset()
+    """Equations that hold by the way their irrational solutions were found, which balls cannot show."""
+
+    def cell(self, cell: Cell, shape: tuple[int, int], traits: Traits | None = None) -> Value:
+        if (value := self.cells.get(cell)) is None:
+            self.budget.spend(4 + shape[0] * shape[1] * (1 + min(shape) // 16))
+            traits = traits or self.problem.traits.get(cell.name, FREE)
+            value = self.cells[cell] = self.drawer.draw(*shape, traits)
+        return value
+
+    def redrawn(self, cell: Cell, drawer: Drawer) -> Plain:
+        return drawer.draw(*numbers.size(self.cells[cell]), self.problem.traits.get(cell.name, FREE))
+
+    def choice(self, key: Hashable, draw: Callable[[], Any]) -> Any:
+        if key not in self.choices:
+            self.choices[key] = draw()
+        return self.choices[key]
+
+    def point(self, arguments: tuple[Plain, ...]) -> int:
+        """Its number. Points that balls cannot tell apart are one: a function may be constant there."""
+        self.budget.spend(len(self.points))
+        shapes = list(map(numbers.size, arguments))
+        for number, known in enumerate(self.points):
+            if list(map(numbers.size, known)) == shapes and all(map(numbers.equal, known, arguments)):
+                return number
+        self.points.append(arguments)
+        return len(self.points) - 1
+
+    def changed(self, values: Mapping[Cell, Value]) -> World:
+        return replace(self, cells={**self.cells, **values}, points=list(self.points), met=frozenset())
+
+    def measure(self, shape: Shape) -> tuple[int, int]:
+        rows, cols = self._length(shape.rows), self._length(shape.cols)
+        if rows * cols > 64:
+            self.budget.spend(rows * cols // 8)
+        return rows, cols
+
+    def _length(self, dim: Dim) -> int:
+        if dim is ONE:
+            return 1
+        if dim.is_Symbol:
+            return self._size(dim)
+        if dim not in self.choices:
+            value = dim.xreplace({symbol: self._size(symbol) for symbol in dim.free_symbols})
+            if value != int(value) or value < 1:
+                raise Undefined("a size is not a positive integer")
+            self.choices[dim] = self._cut_down(int(value)) if self.is_miniature else int(value)
+        return int(self.choices[dim])
+
+    def _cut_down(self, length: int) -> int:
+        """Sizes keep their order, on which the existence of an inverse depends."""
+        dims = {dim for node in self.problem.nodes if isinstance(node, Term) for dim in node.shape}
+        return min(length, MINIATURE + sum(dim.is_Integer and MINIATURE < int(dim) <= length for dim in dims))
+
+    def _size(self, symbol: Dim) -> int:
+        if (size := self.sizes.get(_letter(symbol.name))) is None:
+            raise Undecided(f"the size ${symbol.name}$ depends on other values")
+        return size
+
+
+_letter = lru_cache(maxsize=256)(Count)

@@ -1,0 +1,103 @@
+"""Which conditions share which names, and so in what order to meet them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from stepcheck import terms as t
+from stepcheck.evidence.conditions import Condition
+from stepcheck.evidence.evaluate import Scope
+from stepcheck.evidence.generate.assignment import Cell, World
+from stepcheck.evidence.generate.traits import name_of
+from stepcheck.terms import Node
+
+_LONG_CHAIN = 3
+
+
+class Ties:
+    def __init__(self, world: World, conditions: Sequence[Condition]) -> None:
+        self.problem, self.budget = world.problem, world.budget
+        self.conditions = conditions
+        self.equations = [condition for condition in conditions if condition.is_equation]
+        self._names: dict[Node, set[Node]] = {}
+
+    def names(self, condition: Condition) -> set[Node]:
+        if condition.statement not in self._names:
+            direct = self.problem.names_in(condition.statement)
+            in_laws = [inner for name in direct for inner in self.problem.parameters.get(name, ())]
+            self._names[condition.statement] = {*direct, *in_laws}
+        return self._names[condition.statement]
+
+    def ranked(self, scope: Scope) -> list[Cell]:
+        """The scalars in a long chain such as a < b < c < d, from the least up."""
+        sorter, links = TopologicalSorter[Cell](), 0
+        for condition in self.conditions:
+            match condition.statement:
+                case t.Relation(low, "<" | "<=", high) | t.Relation(high, ">" | ">=", low):
+                    if all(self._is_plain(side) for side in (low, high)):
+                        sorter.add(*(scope.cell_of(side, dict(condition.indices)) for side in (high, low)))
+                        links += 1
+        try:
+            return list(sorter.static_order()) if links >= _LONG_CHAIN else []
+        except CycleError:
+            return []
+
+    def _is_plain(self, side: t.Term) -> bool:
+        name, problem = name_of(side), self.problem
+        return (
+            isinstance(side, t.Var | t.Member)
+            and name not in problem.definitions
+            and name not in problem.random
+        )
+
+    def untangled(self) -> tuple[list[Condition], list[Condition]]:
+        """The conditions to meet first, then equations that each have a name which all earlier ones lack."""
+        rest = {condition.statement: condition for condition in self.conditions}
+        loose: list[Node] = []
+        while True:
+            self.budget.spend(len(rest))
+            uses = Counter(name for condition in rest.values() for name in self.names(condition))
+            private = {name for name, times in uses.items() if times == 1 and self._can_move(name)}
+            found = [s for s, c in rest.items() if c.is_equation and not private.isdisjoint(self.names(c))]
+            if not found:
+                break
+            loose = found + loose
+            rest = {statement: condition for statement, condition in rest.items() if statement not in found}
+        tangled = [condition for condition in self.conditions if condition.statement in rest]
+        return tangled, [c for statement in loose for c in self.equations if c.statement == statement]
+
+    def ordered(self, failing: list[Condition]) -> list[Condition]:
+        """Equations first. Of those, last comes one that gives the value of a name that the others lack."""
+        rest, last = [c for c in failing if c.is_equation], list[Condition]()
+        self.budget.spend(len(rest) ** 2 // 4)
+        while free := [c for c in rest if self._has_own_subject(c, rest)]:
+            last = free + last
+            rest = [condition for condition in rest if condition not in free]
+        return [*rest, *last, *(condition for condition in failing if not condition.is_equation)]
+
+    def _has_own_subject(self, condition: Condition, others: Sequence[Condition]) -> bool:
+        rivals = [other for other in others if other.statement is not condition.statement]
+        subjects = filter(self._can_move, _subjects(condition))
+        return any(not any(name in self.names(rival) for rival in rivals) for name in subjects)
+
+    def _can_move(self, name: Node) -> bool:
+        is_bound_by_law = self.problem.has_moments and name in self.problem.parameters
+        return not is_bound_by_law and not isinstance(name, t.Count | t.Index)
+
+    def is_private(self, condition: Condition) -> bool:
+        """Whether a side is a name that no other given mentions, so that solving for it loses nothing."""
+        return condition.is_equation and self._has_own_subject(condition, self.conditions)
+
+    def by_promise(self, names: list[Node], condition: Condition) -> list[Node]:
+        """First the names that the fewest equations hold in place."""
+        subjects = _subjects(condition)
+
+        def burden(name: Node) -> tuple[int, bool, bool]:
+            others = {other.statement for other in self.equations if name in self.names(other)}
+            return len(others), name not in subjects, name in self.problem.traits
+
+        return sorted(names, key=burden)
+
+
+def _subjects(condition: Condition) -> list[Node]:
+    return [name for side in condition.statement.children if (name := name_of(side)) is not None]

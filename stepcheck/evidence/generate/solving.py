@@ -1,0 +1,313 @@
+"""Changing the values of a world until the givens hold in it.
+
+A condition that fails becomes an equation: an inequality is given a slack. It is solved for one name, or
+for several in which it is linear, together with the equations that hold already.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from flint import fmpq
+
+from stepcheck import terms as t
+from stepcheck.evidence.arithmetic import numbers
+from stepcheck.evidence.arithmetic import polynomials as poly
+from stepcheck.evidence.arithmetic.numbers import Plain, Scalar, Truth
+from stepcheck.evidence.arithmetic.polynomials import Kind, Polynomial, Symbol, Value
+from stepcheck.evidence.conditions import Condition, Unmet, fresh_scope
+from stepcheck.evidence.evaluate import Scope
+from stepcheck.evidence.failures import Undecided, Undefined
+from stepcheck.evidence.generate.assignment import FREE, Cell, World
+from stepcheck.evidence.generate.drawing import FRACTIONS, Drawer, rational
+from stepcheck.evidence.generate.equations import assignment, find_root, solve_linear
+from stepcheck.evidence.generate.ordering import Ties
+from stepcheck.evidence.generate.traits import Form, name_of
+from stepcheck.terms import Node, Term
+
+Direction = dict[Cell, Plain]
+"""A way to move some cells together."""
+
+_SHARES = (fmpq(1), fmpq(1, 10), fmpq(1, 100))
+_RIGID = {Form.ORTHONORMAL, Form.INVOLUTION, Form.WHOLE}
+
+
+def satisfy(world: World, truths: Mapping[Condition, Truth], is_varied: bool) -> World:
+    """A world in which all the conditions hold. `truths` says which of them do in this one."""
+    ties = Ties(world, list(truths))
+    solver = _Solver(world, ties, is_varied)
+    if not all(truths.values()) and (chain := ties.ranked(fresh_scope(world))):
+        solver.world = world = _with_rising_values(world, chain)
+        truths = {condition: condition.truth(fresh_scope(world)) for condition in truths}
+    tangled, loose = ties.untangled()
+    standing = [condition for condition in tangled if truths[condition]]
+
+    def settle(condition: Condition) -> bool:
+        truth = truths[condition] if solver.world is world else condition.truth(fresh_scope(solver.world))
+        if is_met := bool(truth) or solver.meet(condition, standing):
+            standing.append(condition)
+        return is_met
+
+    # One that cannot be met may come true along with the others, as symmetry does with definiteness.
+    postponed: list[tuple[Condition, World]] = []
+    for condition in ties.ordered([condition for condition in tangled if not truths[condition]]):
+        if not settle(condition):
+            postponed.append((condition, solver.world))
+            if len(postponed) > 1:
+                raise Unmet(condition.statement)
+    for condition, before in (*postponed, *((condition, None) for condition in loose)):
+        if solver.world is before or not settle(condition):
+            raise Unmet(condition.statement)
+    return solver.world
+
+
+def _with_rising_values(world: World, chain: list[Cell]) -> World:
+    """Within the bounds that are given for any of them."""
+    known = [world.problem.traits.get(cell.name, FREE) for cell in chain]
+    lower = max((traits.lower for traits in known if traits.lower is not None), default=None)
+    upper = min((traits.upper for traits in known if traits.upper is not None), default=None)
+    *heights, top = accumulate(world.drawer.positive() for _ in range(len(chain) + 1))
+    start = world.drawer.draw(1, 1, FREE) - top / 2 if upper is None else rational(upper) - top
+    start = start if lower is None else rational(lower)
+    scale = 1 if lower is None or upper is None else rational(upper - lower) / top
+    return world.changed({cell: start + scale * height for cell, height in zip(chain, heights, strict=True)})
+
+
+@dataclass
+class _Goal:
+    condition: Condition
+    slack: Plain
+    standing: Sequence[Condition]
+
+
+class _Solver:
+    def __init__(self, world: World, ties: Ties, is_varied: bool) -> None:
+        self.world, self.ties, self.is_varied = world, ties, is_varied
+        self.problem, self.random = world.problem, world.drawer.random
+
+    def meet(self, condition: Condition, standing: Sequence[Condition]) -> bool:
+        relation = condition.statement
+        if not isinstance(relation, t.Relation):
+            return False
+        goal = _Goal(condition, self._slack(relation), standing)
+        scope = fresh_scope(self.world)
+        try:
+            residual = _residual(scope, condition, goal.slack)
+        except (Undefined, Undecided):
+            return False
+        if (not self.is_varied or self.ties.is_private(condition)) and self._assign(goal, relation, scope):
+            return True
+        cells: dict[Node, list[Cell]] = {}
+        for cell in scope.reading.used:
+            if self.problem.traits.get(cell.name, FREE).forms.isdisjoint(_RIGID):
+                cells.setdefault(cell.name, []).append(cell)
+        names = self.random.sample(list(cells), len(cells))
+        names = names if self.is_varied else self.ties.by_promise(names, condition)
+        for name in self._differentiated(relation):
+            if name in cells and self._secant_step(goal, self._basis(cells[name])):
+                return True
+        if not condition.is_equation and not self.is_varied and self._redraw(goal, list(cells.values())):
+            return True
+        if len(names) > 1 and all(self.problem.traits.get(name, FREE).is_cone for name in names):
+            # Shares that must add up to 1 stay positive if they are scaled together.
+            scaling = {cell: self.world.cells[cell] for name in names for cell in cells[name]}
+            if condition.is_equation and self._shift(goal, [scaling]):
+                return True
+        if any(self._shift(goal, ways) for name in names for ways in self._ways(cells[name])):
+            return True
+        if len(names) > 1 and self._shift_together(goal, [self._basis(cells[name]) for name in names]):
+            return True
+        if not condition.is_equation:
+            return self._redraw(goal, list(cells.values()))
+        if any(self._zero_a_factor(goal, factor) for factor in _vanishing_factors(relation)):
+            return True
+        is_scalar = type(residual) is not Polynomial and numbers.is_scalar(residual)
+        return is_scalar and any(self._scale_to_root(goal, cells[name]) for name in names[:2])
+
+    def _assign(self, goal: _Goal, relation: t.Relation, scope: Scope) -> bool:
+        """Give a side that is a name, or a matrix of names, the value that it must have."""
+        scope, indices = goal.condition.place(scope), dict(goal.condition.indices)
+        for side, other, sign in ((relation.left, relation.right, 1), (relation.right, relation.left, -1)):
+            # Between two bounds there may be little room.
+            for share in _SHARES[: 1 if goal.condition.is_equation else None]:
+                value = poly.add(scope.value(other, indices), goal.slack * (sign * share))
+                values = None if type(value) is Polynomial else assignment(scope, side, value, indices)
+                names = {cell.name for cell in values or ()}
+                if not values or not names.isdisjoint(self.problem.names_in(other)):
+                    break
+                # Even an irrational value is then certain to meet the equation.
+                solved = [goal.condition] if names == {name_of(side)} else []
+                if self._accept(goal, values, solved):
+                    return True
+        return False
+
+    def _differentiated(self, relation: t.Relation) -> Iterator[Node | None]:
+        for node in self.problem.unfolded(relation):
+            if isinstance(node, t.Gradient):
+                yield name_of(node.variable.matrix if isinstance(node.variable, t.Entry) else node.variable)
+
+    def _redraw(self, goal: _Goal, groups: list[list[Cell]]) -> bool:
+        """Try other values for one name at a time. Small ones often meet a bound that large ones do not."""
+        for attempt in range(6 if groups else 0):
+            drawer = Drawer(self.random, FRACTIONS) if attempt % 2 else self.world.drawer
+            values = {cell: self.world.redrawn(cell, drawer) for cell in self.random.choice(groups)}
+            if self._accept(goal, values, []):
+                return True
+        return False
+
+    def _zero_a_factor(self, goal: _Goal, factor: Term) -> bool:
+        before = self.world
+        if self.meet(replace(goal.condition, statement=t.equal(factor, 0)), goal.standing):
+            if goal.condition.truth(fresh_scope(self.world)):
+                return True
+            self.world = before
+        return False
+
+    def _slack(self, relation: t.Relation) -> Plain:
+        drawer, shape = self.world.drawer, self.world.measure(relation.left.shape)
+        if relation.operator == "=":
+            return numbers.zeros(*shape)
+        if relation.operator == "!=":
+            return numbers.multiply(drawer.positive(), numbers.unit(*shape, 0, 0))
+        gap = drawer.definite(shape[0], strictly=relation.operator in ("<", ">", "succ"))
+        if shape == (1, 1) and self.random.random() < 0.4:
+            gap /= self.random.choice((4, 100, 10**6) if self.is_varied else (4,))
+        return -gap if relation.operator.startswith("<") else gap
+
+    def _ways(self, cells: list[Cell]) -> Iterator[list[Direction]]:
+        scaling = {cell: self.world.cells[cell] for cell in cells}
+        if (
+            self.problem.traits.get(cells[0].name, FREE).is_cone
+            and len(numbers.entries(scaling[cells[0]])) * len(cells) > 1
+        ):
+            yield [scaling]
+        basis = self._basis(cells)
+        yield basis
+        if len(basis) > 1:
+            # A determinant is linear in one entry, and a product of members in one member.
+            yield basis[:1]
+
+    def _basis(self, cells: list[Cell]) -> list[Direction]:
+        basis = []
+        for cell in cells:
+            traits, (rows, cols) = (
+                self.problem.traits.get(cell.name, FREE),
+                numbers.size(self.world.cells[cell]),
+            )
+            mirror = 1 if traits.is_symmetric else -1 if Form.SKEW in traits.forms else 0
+            self.world.budget.spend((rows * cols) ** 2 // 8)
+            for row in range(rows):
+                for col in range(row if mirror and rows == cols else 0, cols):
+                    step = numbers.unit(rows, cols, row, col)
+                    basis.append(
+                        {cell: step + mirror * numbers.transpose(step) if mirror and rows == cols else step}
+                    )
+        self.random.shuffle(basis)
+        return basis
+
+    def _moved(self, directions: Sequence[Direction], amounts: Sequence[Value]) -> dict[Cell, Value]:
+        values: dict[Cell, Value] = {}
+        for direction, amount in zip(directions, amounts, strict=True):
+            for cell, step in direction.items():
+                values[cell] = poly.add(values.get(cell, self.world.cells[cell]), poly.multiply(amount, step))
+        return values
+
+    def _system(
+        self, goal: _Goal, directions: Sequence[Direction]
+    ) -> tuple[list[Symbol], dict[Condition, Value]] | None:
+        unknowns = [Symbol(Kind.UNKNOWN, self.world.budget) for _ in directions]
+        values = self._moved(directions, [unknown.value for unknown in unknowns])
+        scope, moved = fresh_scope(self.world.changed(values)), {cell.name for cell in values}
+        try:
+            residuals = {goal.condition: _residual(scope, goal.condition, goal.slack)}
+            for other in goal.standing:
+                if other.is_equation and not moved.isdisjoint(self.ties.names(other)):
+                    residual = _residual(scope, other, None)
+                    if Kind.UNKNOWN in poly.kinds(residual):
+                        residuals[other] = residual
+        except (Undefined, Undecided):
+            return None
+        return unknowns, residuals
+
+    def _secant_step(self, goal: _Goal, directions: Sequence[Direction]) -> bool:
+        """Solve as if it were linear. The gradient of a square is, though the square is not."""
+        unknowns = [Symbol(Kind.UNKNOWN, self.world.budget) for _ in directions]
+        try:
+            total = here = _residual(fresh_scope(self.world), goal.condition, goal.slack)
+            for unknown, direction in zip(unknowns, directions, strict=True):
+                moved = fresh_scope(self.world.changed(self._moved([direction], [numbers.ONE])))
+                change = poly.subtract(_residual(moved, goal.condition, goal.slack), here)
+                total = poly.add(total, poly.multiply(unknown.value, change))
+        except (Undefined, Undecided):
+            return False
+        solved = solve_linear([total], unknowns, self.world.budget)
+        return solved is not None and self._accept(goal, self._moved(directions, solved[0]), [])
+
+    def _shift(self, goal: _Goal, directions: Sequence[Direction]) -> bool:
+        if (system := self._system(goal, directions)) is None:
+            return False
+        unknowns, residuals = system
+        if (solved := solve_linear(list(residuals.values()), unknowns, self.world.budget)) is None:
+            return False
+        amounts, is_certain = solved
+        return self._accept(goal, self._moved(directions, amounts), list(residuals) if is_certain else [])
+
+    def _shift_together(self, goal: _Goal, bases: list[list[Direction]]) -> bool:
+        together: list[Direction] = []
+        for basis in bases:
+            if self._system(goal, together + basis) is not None:
+                together += basis
+        return bool(together) and self._shift(goal, together)
+
+    def _scale_to_root(self, goal: _Goal, cells: list[Cell]) -> bool:
+        sizes = {cell: self.world.cells[cell] for cell in cells}
+        direction = {
+            c: numbers.unit(*numbers.size(v), 0, 0) if numbers.is_zero(v) else v for c, v in sizes.items()
+        }
+
+        def residual(amount: Scalar) -> Scalar:
+            scope = fresh_scope(self.world.changed(self._moved([direction], [amount])))
+            if type(value := _residual(scope, goal.condition, goal.slack)) is Polynomial:
+                raise Undecided
+            return value
+
+        root = find_root(residual)
+        return root is not None and self._accept(goal, self._moved([direction], [root]), [goal.condition])
+
+    def _accept(self, goal: _Goal, values: dict[Cell, Value], solved: list[Condition]) -> bool:
+        if any(isinstance(cell.name, t.Region) and value not in (0, 1) for cell, value in values.items()):
+            return False
+        world, moved = self.world.changed(values), {cell.name for cell in values}
+        untouched = (
+            c for c in self.world.met if isinstance(c, Condition) and moved.isdisjoint(self.ties.names(c))
+        )
+        world.met = frozenset((*untouched, *(condition for condition in solved if condition.is_equation)))
+        scope = fresh_scope(world)
+        touched = (other for other in goal.standing if not moved.isdisjoint(self.ties.names(other)))
+        try:
+            if not all(condition.truth(scope) for condition in (goal.condition, *touched)):
+                return False
+        except Undecided:
+            return False
+        self.world = world
+        return True
+
+
+def _vanishing_factors(equation: t.Relation) -> Sequence[Term]:
+    """Parts of a side that is to be zero, as r is in r'Wr = 0, which has no simple root."""
+    if isinstance(equation.right, t.Zero) or equation.right == t.as_term(0):
+        match equation.left:
+            case t.Mul(factors):
+                return factors[-1:]
+            case t.Pow(part) | t.Norm(part) | t.Abs(part) | t.Sqrt(part) | t.Div(part) | t.Trace(part):
+                return [part]
+    return ()
+
+
+def _residual(scope: Scope, condition: Condition, slack: Plain | None) -> Value:
+    inner, indices = condition.place(scope), dict(condition.indices)
+    left, right = (inner.value(side, indices) for side in condition.statement.children)
+    gap = poly.subtract(left, right)
+    return gap if slack is None else poly.subtract(gap, slack)

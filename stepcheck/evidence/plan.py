@@ -1,0 +1,162 @@
+"""The plan of trials for one conclusion: which sizes, which kinds of values, and when to stop."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import cycle, islice
+from random import Random
+from typing import NamedTuple
+
+from stepcheck import terms as t
+from stepcheck.evidence.arithmetic.numbers import Truth
+from stepcheck.evidence.conditions import Unmet
+from stepcheck.evidence.failures import Budget, Exhausted, NoValue
+from stepcheck.evidence.generate import drawing
+from stepcheck.evidence.generate.assignment import World
+from stepcheck.evidence.generate.drawing import BINARY, GENERIC, NEGATIVE, POSITIVE, SMALL, Drawer, Style
+from stepcheck.evidence.generate.sizes import SizeChooser, Sizes
+from stepcheck.evidence.problem import Problem
+from stepcheck.evidence.trial import Lopsided, Trial, attempt
+
+WORK_PER_TRIAL = 60_000
+_USUAL = 7
+_STYLES = (GENERIC, SMALL, drawing.SINGULAR, drawing.FRACTIONS, BINARY, POSITIVE, SMALL, drawing.EXTREME)
+_PIECEWISE = {t.Abs, t.Log, t.Sqrt, t.Indicator, t.Probability, t.Cases, t.Max, t.Min, t.Norm}
+
+
+class Effort(NamedTuple):
+    trials: int
+    """Stop when the claim has held this often."""
+    attempts: int
+    work: int
+    work_once_witnessed: int
+
+
+GLANCE = Effort(8, 24, 20_000, 6_000)
+THOROUGH = Effort(48, 160, 80_000, 200_000)
+
+
+class Hunt:
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.chooser = problem, SizeChooser(problem)
+        self.random = Random(0)
+        self.spent = 0
+        self.held: list[Sizes] = []
+        self.witnesses: list[Sizes] = []
+        self.doubt: str | None = None
+        self.lopsided: Lopsided | None = None
+        self.obstacles: list[NoValue] = []
+
+    def cross_check(self, is_witnessed: bool) -> Effort:
+        """A false identity of rational functions fails nearly everywhere. Other claims fail in places."""
+        problem = self.problem
+        is_rational = (
+            isinstance(problem.claim, t.Relation)
+            and problem.claim.operator == "="
+            and problem.kinds.isdisjoint(_PIECEWISE)
+            and not any(type(node) is t.Pow and not _is_whole(node.exponent) for node in problem.nodes)
+        )
+        return Effort(1 if is_rational else 12, 2 if is_witnessed else 80, 80_000, 400)
+
+    def counterexamples(self, effort: Effort) -> Iterator[Trial]:
+        for number, (wish, style) in enumerate(islice(self._plan(), effort.attempts)):
+            trial = self.try_once(wish, style, number)
+            if trial is not None and trial.refutes:
+                yield trial
+            if self._is_done(effort):
+                return
+
+    def _is_done(self, effort: Effort) -> bool:
+        if self.spent > (effort.work_once_witnessed if self.witnesses else effort.work):
+            return True
+        if (self.witnesses and self.problem.doubt) or (len(self.held) >= 16 and self.spent > 30_000):
+            return True
+        return len(self.held) >= effort.trials or (not self.held and len(self.witnesses) >= 6)
+
+    def _plan(self) -> Iterator[tuple[Sizes, Style]]:
+        chooser, random = self.chooser, self.random
+        is_costly = self.problem.has_moments or len(chooser.letters) > 3
+        yield chooser.rising(2, step=0 if is_costly else 1), GENERIC
+        yield chooser.rising(1 if is_costly else 2), SMALL if self.witnesses else POSITIVE
+        yield chooser.rising(1, step=0), NEGATIVE if self.witnesses else POSITIVE
+        yield chooser.rising(2 if is_costly else 3), GENERIC
+        yield chooser.rising(1, step=0), SMALL
+        yield from self._near_literals()
+        for number, style in enumerate(cycle(_STYLES)):
+            if number % 8 == 0 and number < 32 and (self.witnesses or number == 0):
+                # An identity can hold at every small size, and one of high degree at more of them.
+                least = 4 + number // 8 if not is_costly or number < 16 else 3
+                yield chooser.rising(least, step=0 if is_costly else 1), style
+            elif number % 3 == 2 and self.witnesses:
+                yield random.choice(self.witnesses), style
+            elif number % 5 == 4:
+                yield chooser.rising(random.randint(1, 2), step=random.randint(1, 3)), style
+            else:
+                most = random.choice((2, 3) if is_costly or not self.witnesses else (2, 3, 4, 5))
+                yield chooser.scattered(random, 1, most), style
+
+    def _near_literals(self) -> Iterator[tuple[Sizes, Style]]:
+        """A claim that names a large number, as max(t, 1000) = 1000 does, may fail only at it or beyond."""
+        parts = self.problem.unfolded(self.problem.claim)
+        written = {abs(node.value) for node in parts if isinstance(node, t.Number)}
+        written |= {
+            Fraction(10) ** int(node.exponent.value)
+            for node in parts
+            if isinstance(node, t.Pow) and node.base == t.as_term(10) and isinstance(node.exponent, t.Number)
+            if node.exponent.value in range(100)
+        }
+        for number in sorted((value for value in written if value > _USUAL), reverse=True)[:2]:
+            for value in (number, -number, 2 * number, -2 * number):
+                yield self.chooser.rising(1, step=0), Style((drawing.rational(Fraction(value)),))
+            for letter in self.chooser.letters[:2]:
+                yield {**self.chooser.rising(1, step=0), letter: int(number) + 1}, SMALL
+
+    def try_once(self, wish: Sizes, style: Style, number: int, is_plain: bool = False) -> Trial | None:
+        budget = Budget(WORK_PER_TRIAL)
+        try:
+            sizes = self.chooser.admissible(wish, self.random, budget)
+            is_dependent = self.random.random() < 0.6 if number > 1 else number == 0
+            world = World(self.problem, sizes, Drawer(self.random, style), budget, is_dependent, is_plain)
+            world.is_miniature = self._needs_a_miniature()
+            is_aimed = bool(self.witnesses) and number % (2 if self.problem.premises else 3) == 0
+            trial = attempt(world, is_varied=number % 2 == 1, is_aimed=is_aimed)
+        except Lopsided as lopsided:
+            is_certain = not lopsided.scope.reading.doubt and not lopsided.scope.world.is_miniature
+            self.lopsided = self.lopsided or (lopsided if is_certain else None)
+            return None
+        except NoValue as obstacle:
+            self.obstacles.append(obstacle.with_traceback(None))
+            return None
+        finally:
+            self.spent += min(budget.spent, budget.limit // 3) + 20
+        self.witnesses.append(sizes)
+        if trial.doubt is not None:
+            self.doubt = trial.doubt
+        elif trial.finding.truth is not Truth.FALSE:
+            self.held.append(sizes)
+        return trial
+
+    def _needs_a_miniature(self) -> bool:
+        """Whether even the least sizes were too large, as 784 × 256 is. Blocks would no longer fit."""
+        too_large = sum(isinstance(obstacle, Exhausted) for obstacle in self.obstacles)
+        is_hopeless = too_large >= (3 if self.chooser.letters else 1) and not self.held
+        return is_hopeless and self.problem.kinds.isdisjoint((t.Block, t.Entry))
+
+    def obstacle(self) -> str:
+        """Why no trial counted. What stops one after the givens are met says the most."""
+        weights: Counter[str] = Counter()
+        for obstacle in self.obstacles:
+            weights[str(obstacle)] += 1 if isinstance(obstacle, Unmet) else 10
+        return self.doubt or next((why for why, _ in weights.most_common() if why), str(Exhausted()))
+
+    def stuck_at_one(self) -> t.Count | None:
+        """A size that was 1 on every trial. There, matrices commute and sums have one term."""
+        return next((n for n in self.chooser.letters if all(sizes[n] == 1 for sizes in self.held)), None)
+
+
+def _is_whole(exponent: t.Term) -> bool:
+    if isinstance(exponent, t.Neg):
+        return _is_whole(exponent.term)
+    return isinstance(exponent, t.Number) and exponent.value.denominator == 1

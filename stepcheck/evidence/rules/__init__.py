@@ -1,0 +1,1 @@
+"""The value of each operator, a file for each topic."""

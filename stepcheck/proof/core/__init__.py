@@ -1,0 +1,1 @@
+"""Normal forms, what is known in a case, and rewriting by it."""

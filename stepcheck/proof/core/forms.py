@@ -1,0 +1,183 @@
+"""Arithmetic on normal forms, under the rewrite rules known so far.
+
+(A + B)C = AC + BC       (AB)' = B'A'       tr AB = tr BA = tr A'B'       tr I = its size
+A piece of a word that is 1×1 is a scalar, equal to its trace, and moves into the coefficient.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from functools import reduce
+
+from stepcheck.proof.core import atoms, normal, scalars, to_term
+from stepcheck.proof.core.context import Atom, Context, Form
+from stepcheck.proof.core.rational_functions import Ratio, leading
+from stepcheck.proof.search import signs
+from stepcheck.terms import ONE, Dim, Term, Trace
+
+
+def of_scalar(value: Ratio) -> Form:
+    return {} if value.is_zero else {"": value}
+
+
+def add(*summands: Form) -> Form:
+    total: Form = {}
+    for form in summands:
+        _accumulate(total, form.items())
+    return total
+
+
+def _accumulate(total: Form, items: Iterable[tuple[str, Ratio]]) -> None:
+    for word, value in items:
+        if word in total:
+            value += total.pop(word)
+        if not value.is_zero:
+            total[word] = value
+
+
+def scale(form: Form, factor: Ratio) -> Form:
+    return {} if factor.is_zero else {word: value * factor for word, value in form.items()}
+
+
+def subtract(first: Form, second: Form) -> Form:
+    return add(first, {word: -value for word, value in second.items()})
+
+
+def transpose(ctx: Context, form: Form) -> Form:
+    return {ctx.alphabet.transposed(word): value for word, value in form.items()}
+
+
+def multiply(ctx: Context, *factors: Form) -> Form:
+    """The caller sees to it that they conform, or are scalars."""
+
+    def times(first: Form, second: Form) -> Form:
+        ctx.budget.spend(len(first) * len(second) + _terms(first) * _terms(second) // 4)
+        return _rewrite(ctx, ((u + v, a * b) for u, a in first.items() for v, b in second.items()))
+
+    return reduce(times, factors)
+
+
+def _terms(form: Form) -> int:
+    return sum([len(value.num) + 4 * (len(value.den) - 1) for value in form.values()])
+
+
+def sandwich(ctx: Context, before: str, form: Form, after: str) -> Form:
+    return _rewrite(ctx, ((before + word + after, value) for word, value in form.items()))
+
+
+def reduced(ctx: Context, form: Form) -> Form:
+    """With all that is known now, which may be more than when the form was made."""
+    ctx.budget.spend(len(form))
+    tidied = ((word, scalars.tidy(ctx, value)) for word, value in _rewrite(ctx, form.items()).items())
+    return {word: value for word, value in tidied if not value.is_zero}
+
+
+def are_equal(ctx: Context, first: Form, second: Form) -> bool:
+    return not reduced(ctx, subtract(first, second))
+
+
+def is_symmetric(ctx: Context, form: Form) -> bool:
+    return are_equal(ctx, form, transpose(ctx, form))
+
+
+def key(form: Form) -> Hashable:
+    return frozenset([(word, str(value)) for word, value in form.items()])
+
+
+def multiple(ctx: Context, form: Form, other: Form) -> Ratio | None:
+    """A scalar c with form = c other."""
+    if not form or form.keys() != other.keys():
+        return None
+    word = next(iter(form))
+    quotient = form[word] / other[word]
+    exists = signs.is_nonzero(ctx, Ratio(quotient.den), signs.DEEP)
+    if exists and are_equal(ctx, form, scale(other, quotient)):
+        return scalars.tidy(ctx, quotient)
+    return None
+
+
+def primitive(ctx: Context, form: Form) -> tuple[Ratio, Form]:
+    """(c, rest) with form = c rest, where the coefficients of `rest` are coprime polynomials."""
+    top = reduce(lambda a, b: a.gcd(b), (value.num for value in form.values()))
+    bottom = reduce(lambda a, b: a * (b / a.gcd(b)), (value.den for value in form.values()))
+    content = Ratio(top) / Ratio(bottom)
+    content *= leading((form[min(form, key=ctx.alphabet.order)] / content).num)
+    return content, {word: value / content for word, value in form.items()}
+
+
+def _rewrite(ctx: Context, items: Iterable[tuple[str, Ratio]]) -> Form:
+    total: Form = {}
+    for word, value in items:
+        result = _of_word(ctx, word)
+        if len(value.den) > 1:
+            ctx.budget.spend(len(result) * len(value.num) * len(value.den) // 32)  # for cancelling
+        _accumulate(total, ((w, value if c is ctx.one else value * c) for w, c in result.items()))
+    return total
+
+
+def _of_word(ctx: Context, word: str) -> Form:
+    if word not in ctx.rewritten:
+        ctx.budget.spend(1 + len(word) // 8)
+        ctx.rewritten[word] = _rewritten_word(ctx, word)
+    return ctx.rewritten[word]
+
+
+def _rewritten_word(ctx: Context, word: str) -> Form:
+    alphabet, factor, rest = ctx.alphabet, ctx.one, ""
+    for piece in alphabet.cut(word):
+        if alphabet.rows(piece) is ONE and alphabet.cols(piece) is ONE:
+            factor *= trace_of_word(ctx, piece, ONE)
+        else:
+            rest += piece
+    if rest != word:
+        return scale(_of_word(ctx, rest), factor)
+    step = next(rewrites(ctx, word), None)
+    return {word: ctx.one} if step is None else _rewrite(ctx, step.items())
+
+
+def rewrites(ctx: Context, word: str) -> Iterator[Form]:
+    """What one use of one rule makes of the word."""
+    for left, right in list(ctx.rules.items()):
+        if left in word:
+            yield from replacements(word, left, right)
+
+
+def replacements(word: str, part: str, value: Form) -> Iterator[Form]:
+    for at in range(len(word) - len(part) + 1):
+        if word.startswith(part, at):
+            yield {word[:at] + middle + word[at + len(part) :]: c for middle, c in value.items()}
+
+
+def trace(ctx: Context, form: Form, size: Dim) -> Ratio:
+    return sum((value * trace_of_word(ctx, word, size) for word, value in form.items()), ctx.zero)
+
+
+def trace_of_word(ctx: Context, word: str, size: Dim) -> Ratio:
+    if not word:
+        return normal.of_size(ctx, size)
+    if word not in ctx.traces:
+        ctx.budget.spend(len(word))
+        ctx.traces[word] = _trace_of_word(ctx, word)
+    return ctx.traces[word]
+
+
+def _trace_of_word(ctx: Context, word: str) -> Ratio:
+    alphabet = ctx.alphabet
+    turns = alphabet.with_equal_trace(word)
+    chains = [turn for turn in turns if alphabet.rows(turn) is ONE]
+    if chains and alphabet.is_rank_one(chains[0]):
+        return _of_word(ctx, chains[0]).get("", ctx.zero)
+    # Around a cycle a rule may lead back to where it began. Completion finds what is skipped here.
+    if ctx.rules:
+        height = alphabet.order(min(turns))
+        for turn in turns:
+            for step in rewrites(ctx, turn):
+                if all(alphabet.order(min(alphabet.with_equal_trace(w))) < height for w in step):
+                    return trace(ctx, step, alphabet.rows(turn))
+    least = min(chains or turns)
+
+    def describe() -> Term:
+        inside = to_term.of_word(ctx, least)
+        return inside if chains else Trace(inside)
+
+    return atoms.intern(ctx, Atom("trace", least, (), describe))[""]

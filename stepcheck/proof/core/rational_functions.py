@@ -1,0 +1,190 @@
+"""Rational functions of numbered generators, on python-flint.
+
+A denominator is never zero in value: whoever divides must know that, so cancelling is always sound.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import compress, count
+from typing import TypeAlias
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from stepcheck.proof.core.budget import OutOfWork
+
+Poly: TypeAlias = fmpq_mpoly
+Powers: TypeAlias = tuple[tuple[int, int], ...]
+"""A monomial: each generator with its exponent."""
+
+_MOST_PRODUCTS = 100_000
+_MOST_BITS = 200_000
+_MOST_TERMS_TO_FACTOR = 300
+
+
+class OutOfGenerators(Exception):
+    """flint fixes the number of variables in advance, so the proof starts again in a larger ring."""
+
+
+class Ratio:
+    """In lowest terms, with a monic denominator."""
+
+    __slots__ = ("den", "num")
+
+    def __init__(self, num: Poly, den: Poly | None = None) -> None:
+        self.num = num
+        self.den = num.context().constant(1) if den is None else den
+
+    def __add__(self, other: Ratio | int) -> Ratio:
+        if not isinstance(other, Ratio):
+            return Ratio(self.num + self.den * other, self.den)
+        if other.den.is_one():
+            return Ratio(self.num + (other.num if self.den.is_one() else other.num * self.den), self.den)
+        if self.den == other.den:
+            return _lowest(self.num + other.num, self.den)
+        top = _product(self.num, other.den) + _product(other.num, self.den)
+        return _lowest(top, _product(self.den, other.den))
+
+    def __neg__(self) -> Ratio:
+        return Ratio(-self.num, self.den)
+
+    def __sub__(self, other: Ratio | int) -> Ratio:
+        return self + -other
+
+    def __mul__(self, other: Ratio | int | Fraction) -> Ratio:
+        if not isinstance(other, Ratio):
+            return _lowest(self.num * fmpq(other.numerator, other.denominator), self.den)
+        if other.den.is_one() and (self.den.is_one() or (other.num.is_constant() and not other.is_zero)):
+            return Ratio(_product(self.num, other.num), self.den)
+        return _lowest(_product(self.num, other.num), _product(self.den, other.den))
+
+    def __truediv__(self, other: Ratio) -> Ratio:
+        return _lowest(_product(self.num, other.den), _product(self.den, other.num))
+
+    def __pow__(self, exponent: int) -> Ratio:
+        if exponent < 0:
+            return _lowest(self.den, self.num) ** -exponent
+        if exponent < 2:
+            return self if exponent else Ratio(self.num.context().constant(1))
+        if not self.is_zero and self.num.leading_coefficient().height_bits() * exponent > _MOST_BITS:
+            raise OutOfWork("a number in it is too large to work with")
+        half = self ** (exponent // 2)
+        return half * half * self if exponent % 2 else half * half
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ratio) and self.num == other.num and self.den == other.den
+
+    def __str__(self) -> str:
+        return f"({self.num})/({self.den})"
+
+    @property
+    def is_zero(self) -> bool:
+        return self.num.is_zero()
+
+    @property
+    def is_number(self) -> bool:
+        return self.num.is_constant() and self.den.is_one()
+
+    @property
+    def number(self) -> Fraction | None:
+        if not self.is_number:
+            return None
+        return Fraction(0) if self.is_zero else leading(self.num)
+
+    @property
+    def generators(self) -> list[int]:
+        found = generators(self.num)
+        return found if self.den.is_one() else sorted({*found, *generators(self.den)})
+
+
+def _product(first: Poly, second: Poly) -> Poly:
+    if len(first) * len(second) > _MOST_PRODUCTS:
+        raise OutOfWork("multiplied out, it has too many terms")
+    return first * second
+
+
+def _lowest(num: Poly, den: Poly) -> Ratio:
+    if den.is_one():
+        return Ratio(num, den)
+    common = num.gcd(den)
+    common *= den.leading_coefficient()
+    return Ratio(num, den) if common.is_one() else Ratio(num / common, den / common)
+
+
+def fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p)) if value.q == 1 else Fraction(int(value.p), int(value.q))
+
+
+def leading(poly: Poly) -> Fraction:
+    return fraction(poly.leading_coefficient())
+
+
+def generators(poly: Poly) -> list[int]:
+    return [] if poly.is_constant() else list(compress(count(), poly.degrees()))
+
+
+def monomials(poly: Poly) -> Iterator[tuple[Fraction, Powers]]:
+    for exponents, coefficient in zip(poly.monoms(), poly.coeffs(), strict=True):
+        yield fraction(coefficient), tuple([(i, int(exponents[i])) for i in compress(count(), exponents)])
+
+
+def coefficients(poly: Poly, generator: int) -> list[Poly]:
+    """Of the powers 0, 1, 2... of one generator."""
+    found, variable = [], poly.context().gen(generator)
+    while not poly.is_zero():
+        poly, lowest = divmod(poly, variable)
+        found.append(lowest)
+    return found
+
+
+class Ring:
+    """A later generator has a lower number, and so leads in the order of monomials."""
+
+    def __init__(self, capacity: int) -> None:
+        self._flint = fmpq_mpoly_ctx.get(("g", capacity), "lex")
+        self._unused = capacity
+        self._unit = self._flint.constant(1)
+        self._factored: dict[str, list[tuple[Poly, int]]] = {}
+        self.zero, self.one = self.number(0), self.number(1)
+
+    def new_generator(self) -> int:
+        if not self._unused:
+            raise OutOfGenerators
+        self._unused -= 1
+        return self._unused
+
+    def number(self, value: int | Fraction) -> Ratio:
+        return Ratio(self._flint.constant(fmpq(value.numerator, value.denominator)), self._unit)
+
+    def generator(self, index: int) -> Ratio:
+        return Ratio(self._flint.gen(index), self.one.den)
+
+    def monomial(self, coefficient: int | Fraction, powers: Powers) -> Ratio:
+        poly = self.number(coefficient).num
+        for index, exponent in powers:
+            poly *= self._flint.gen(index) ** exponent
+        return Ratio(poly, self.one.den)
+
+    def factors(self, poly: Poly) -> list[tuple[Poly, int]]:
+        """Monic factors with their multiplicities. Their product times `leading(poly)` is `poly`."""
+        if poly.is_constant():
+            return []
+        key = str(poly)
+        if key not in self._factored:
+            self._factored[key] = self._factors(poly)
+        return self._factored[key]
+
+    def _factors(self, poly: Poly) -> list[tuple[Poly, int]]:
+        content = poly.term_content()
+        found = [(self._flint.gen(i), int(degree)) for i, degree in enumerate(content.degrees()) if degree]
+        rest = poly / content
+        if rest.is_constant():
+            return found
+        parts = [(rest, 1)]
+        if rest.total_degree() > 1 and len(rest) <= _MOST_TERMS_TO_FACTOR:
+            # Factoring costs by the size of the ring, so do it in one that has only these generators.
+            small = fmpq_mpoly_ctx.get(tuple(self._flint.names()[i] for i in generators(rest)), "lex")
+            factored = rest.project_to_context(small).factor()[1]
+            parts = [(part.project_to_context(self._flint), int(times)) for part, times in factored]
+        return found + [(part / part.leading_coefficient(), times) for part, times in parts]

@@ -1,0 +1,1 @@
+"""The laws of the operators, a file for each topic."""

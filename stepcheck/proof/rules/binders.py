@@ -1,0 +1,150 @@
+"""What sums, expectations and integrals share: dummies, atoms, and arguing point by point."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from itertools import count
+
+from stepcheck import terms as t
+from stepcheck.proof.core import atoms, forms, normal, to_term
+from stepcheck.proof.core.context import Atom, Context, Form, Kind
+from stepcheck.proof.core.rational_functions import Ratio, monomials
+from stepcheck.proof.rules import probability, sums
+from stepcheck.proof.search import definiteness, inequalities, intrinsic, monotone, signs
+
+KINDS: tuple[Kind, ...] = ("sum", "expectation", "integral")
+
+
+def dummy(ctx: Context, scope: Hashable, avoid: t.Node, new: Callable[[str], t.Term]) -> t.Term:
+    """The first dummy for this range that is not in use. Equal cores then have equal forms."""
+    for depth in count():
+        if (scope, depth) not in ctx.dummies:
+            ctx.dummies[scope, depth] = new(ctx.budget.new_name())
+        if ctx.dummies[scope, depth] not in t.free_names(avoid):
+            break
+    return ctx.dummies[scope, depth]
+
+
+def atom(
+    ctx: Context, kind: Kind, over: Hashable, core: Form, shape: t.Shape, bind: Callable[[t.Term], t.Term]
+) -> Form:
+    """The operator's value on a core of which no more can be said. It commutes with transposition."""
+    (word,) = core
+    flipped = ctx.alphabet.transposed(word)
+    if flipped < word:
+        return forms.transpose(ctx, atom(ctx, kind, over, forms.transpose(ctx, core), shape.transposed, bind))
+    made = Atom(kind, (over, shape), (core,), lambda: bind(to_term.of_form(ctx, core, shape)))
+    return atoms.intern(ctx, made, shape, symmetric=flipped == word)
+
+
+def openings(
+    term: t.Term, is_wanted: Callable[[t.Term], bool]
+) -> Iterator[tuple[t.Term, Callable[[t.Term], t.Term]]]:
+    """Each wanted part in which a monomial is linear, with a function that puts another term in its place."""
+    if is_wanted(term):
+        yield term, lambda new: new
+        return
+    match term:
+        case t.Pow(base, t.Number(value)) if value.denominator == 1 and value > 1:
+            term = t.Mul((base, base ** (value - 1) if value > 2 else base))
+            places = [0]
+        case t.Mul(factors):
+            places = list(range(len(factors)))
+        case t.Trace() | t.Transpose() | t.Neg() | t.Div():
+            places = [0]
+        case _:
+            return
+    for at in places:
+        child = term.children[at]
+        assert isinstance(child, t.Term)
+        for part, put in openings(child, is_wanted):
+
+            def put_back(new: t.Term, at: int = at, put: Callable[[t.Term], t.Term] = put) -> t.Term:
+                return term.func(*term.children[:at], put(new), *term.children[at + 1 :])
+
+            yield part, put_back
+
+
+def pointwise(ctx: Context, form: Form, shape: t.Shape) -> Iterator[tuple[Atom, Form, Form]]:
+    """(binder, inside, outside), such that the form is the binder's operator on `inside`, plus `outside`."""
+    present = [atom for atom in _atoms_within(ctx, form) if atom.kind in KINDS]
+    for over in dict.fromkeys((atom.kind, _range_of(atom)) for atom in present):
+        group = {atom.term: atom for atom in present if (atom.kind, _range_of(atom)) == over}
+        if any(over[1] in other.names for other in ctx.atoms_in(form)):
+            continue
+        inside: Form = {}
+        outside: Form = {}
+        for word, value in form.items():
+            for coefficient, powers in monomials(value.num):
+                part = {word: ctx.ring.monomial(coefficient, powers) / Ratio(value.den)}
+                opening = next(openings(to_term.of_form(ctx, part, shape), group.__contains__), None)
+                if opening is None or not _is_fixed_around(ctx, group[opening[0]], part):
+                    outside = forms.add(outside, part)
+                else:
+                    body = opening[0].children[0]
+                    assert isinstance(body, t.Term)
+                    inside = forms.add(inside, normal.of(ctx, opening[1](body)))
+        binder = next(iter(group.values()))
+        if inside:
+            yield binder, forms.reduced(ctx, inside), outside
+            if outside and (weight := _total_weight(ctx, binder, outside)) is not None:
+                yield binder, forms.reduced(ctx, forms.add(inside, forms.scale(outside, weight**-1))), {}
+
+
+def _atoms_within(ctx: Context, form: Form) -> list[Atom]:
+    found = ctx.atoms_in(form)
+    words = [atom.label for atom in found if atom.kind == "trace" and isinstance(atom.label, str)]
+    return found + [ctx.letters[letter] for word in words for letter in word]
+
+
+def _range_of(binder: Atom) -> Hashable:
+    assert isinstance(binder.label, tuple)
+    over: Hashable = binder.label[0]
+    return over
+
+
+def _is_fixed_around(ctx: Context, binder: Atom, form: Form) -> bool:
+    """Only what is not random may be moved inside an expectation."""
+    return binder.kind != "expectation" or not any(
+        probability.sources(ctx, atom.term) for atom in ctx.atoms_in(form)
+    )
+
+
+def _total_weight(ctx: Context, binder: Atom, constant: Form) -> Ratio | None:
+    """The operator's value on 1, if a constant can be spread over its range."""
+    if isinstance(series := binder.term, t.Series):
+        return None if sums.may_be_empty(ctx, series) else sums.length(ctx, series)
+    return ctx.one if binder.kind == "expectation" and _is_fixed_around(ctx, binder, constant) else None
+
+
+def pointwise_signs(ctx: Context, value: Ratio, depth: int) -> Iterator[int]:
+    for binder, inside, outside in pointwise(ctx, {"": value}, t.SCALAR):
+        each = inequalities.lower(ctx, inside.get("", ctx.zero), depth)
+        if not each & signs.NEGATIVE:
+            rest = inequalities.lower(ctx, outside.get("", ctx.zero), depth - 1)
+            yield signs.plus(intrinsic.accumulated(ctx, binder, each), rest)
+        elif (body := inside.get("", ctx.zero)).den.is_one():
+            for bound in monotone.tangents(ctx, body.num):
+                total = binder.term.func(to_term.of_scalar(ctx, bound), *binder.term.children[1:])
+                rest = inequalities.lower(
+                    ctx, normal.scalar(ctx, total) + outside.get("", ctx.zero), depth - 1
+                )
+                yield signs.plus(rest, signs.NONNEGATIVE)
+
+
+def note_written(ctx: Context, body: Form, value: Form, shape: t.Shape, *, may_vanish: bool) -> Form:
+    """Keep a sum of squares as the author wrote it, for when its sign is asked. Returns the value."""
+    if shape.is_square and any(len(value) > 1 or len(c.num) > 1 for c in value.values()):
+        ctx.written.append((body, value, shape.rows, may_vanish))
+    return value
+
+
+def draw_signs(ctx: Context) -> None:
+    """What is not negative at each point is not negative in total."""
+    written, ctx.written = ctx.written, []
+    for body, value, size, may_vanish in written:
+        possible = definiteness.of_form(ctx, body, size)
+        if possible != signs.ANY and size == 1:
+            signs.restrict(ctx, value[""], possible | (signs.ZERO if may_vanish else 0))
+        elif possible != signs.ANY:
+            definiteness.record(ctx, value, size)

@@ -1,0 +1,182 @@
+"""Claims that something has a normal or a chi-square law.
+
+An affine function of independent normals is normal.
+X'AX + 2b'X + c is a chi-square if it is (X - μ)'A(X - μ) and ΣAΣAΣ = ΣAΣ; it has tr AΣ degrees of freedom.
+So is such a form in a whole sample, whose members are the blocks of X.
+Independent chi-squares add.
+"""
+
+from __future__ import annotations
+
+from stepcheck import terms as t
+from stepcheck.proof.core import forms, monomials, normal, to_term
+from stepcheck.proof.core.context import Context
+from stepcheck.proof.core.rational_functions import Ratio
+from stepcheck.proof.core.unfolding import AVERAGES
+from stepcheck.proof.rules import derivatives, probability, sums
+
+
+def equations(ctx: Context, claim: t.Distributed) -> list[t.Statement] | None:
+    """What is left to show once the kind of law is established."""
+    subject, law = claim.subject, claim.law
+    if probability.sources(ctx, law):
+        return None
+    if isinstance(law, t.Moments):
+        if isinstance(law, t.Normal) and not is_normal(ctx, subject):
+            return None
+        return [t.equal(t.Expectation(subject), law.mean), t.equal(t.Variance(subject), law.covariance)]
+    degrees = _degrees(ctx, subject)
+    return None if degrees is None else [t.equal(to_term.of_scalar(ctx, degrees), law.degrees)]
+
+
+def _random_parts(ctx: Context, term: t.Term) -> list[tuple[monomials.Piece, t.Term]]:
+    pieces = monomials.pieces(
+        ctx, normal.matrix(ctx, term), lambda atom: bool(probability.sources(ctx, atom.term))
+    )
+    parts = [(piece, to_term.of_form(ctx, piece.core, piece.shape(ctx))) for piece in pieces]
+    return [(piece, core) for piece, core in parts if probability.sources(ctx, core)]
+
+
+def is_normal(ctx: Context, term: t.Term) -> bool:
+    found = _normal_sources(ctx, term)
+    if found is not None and (len(set(found)) <= 1 or probability.are_independent(ctx, found)):
+        return True
+    return any(
+        isinstance(law, t.Normal) and _is_affine_in(ctx, term, subject)
+        for subject, law in list(ctx.laws.items())
+    )
+
+
+def _normal_sources(ctx: Context, term: t.Term) -> list[t.Node] | None:
+    """The normal sources in which the term is affine."""
+    found: list[t.Node] = []
+    for _, core in _random_parts(ctx, term):
+        core = core.matrix if isinstance(core, t.Transpose) else core
+        if isinstance(core, t.Sum) and (inner := _normal_sources(ctx, core.body)) is not None:
+            found += [*inner, *probability.sources(ctx, core)]
+        elif probability.sources(ctx, core) == [core] and isinstance(probability.law_of(ctx, core), t.Normal):
+            found.append(core)
+        else:
+            return None
+    return found
+
+
+def _is_affine_in(ctx: Context, term: t.Term, subject: t.Term) -> bool:
+    def random_part(whole: t.Term) -> dict[str, Ratio]:
+        return forms.add(*(piece.around(ctx, piece.core) for piece, _ in _random_parts(ctx, whole)))
+
+    multiple = forms.multiple(ctx, random_part(term), random_part(subject))
+    return multiple is not None and not probability.sources(ctx, to_term.of_scalar(ctx, multiple))
+
+
+def _degrees(ctx: Context, term: t.Term) -> Ratio | None:
+    """The degrees of freedom, if the term has a chi-square law."""
+    for subject, law in list(ctx.laws.items()):
+        if isinstance(law, t.ChiSquare) and not normal.difference(ctx, term, subject):
+            return normal.scalar(ctx, law.degrees)
+    sources = probability.sources(ctx, term)
+    if len(sources) > 1 and not probability.are_independent(ctx, sources):
+        return None
+    return _of_independent_parts(ctx, term) or _of_quadratic_form(ctx, term) or _of_sample(ctx, term)
+
+
+def _of_independent_parts(ctx: Context, term: t.Term) -> Ratio | None:
+    match term:
+        case t.Add(parts):
+            names = [
+                {probability.name_of(source) for source in probability.sources(ctx, part)} for part in parts
+            ]
+            if sum(map(len, names)) == len(set().union(*names)):
+                degrees = [value for part in parts if (value := _degrees(ctx, part))]
+                return sum(degrees, ctx.zero) if len(degrees) == len(parts) else None
+        case t.Sum() if not sums.may_be_empty(ctx, term):
+            series = sums.with_dummy(ctx, term)
+            sources = probability.sources(ctx, series.body)
+            own = all(
+                isinstance(source, t.Member) and source.indices == (series.index,) for source in sources
+            )
+            if own and probability.are_independent(ctx, sources) and (each := _degrees(ctx, series.body)):
+                return normal.scalar(ctx, series.func(to_term.of_scalar(ctx, each), *series.children[1:]))
+        case t.Div(t.Sum() as series, scale) | t.Mul((scale, t.Sum() as series)) if not probability.sources(
+            ctx, scale
+        ):
+            inside = term.func(*(series.body if child is series else child for child in term.children))
+            return _of_independent_parts(ctx, series.func(inside, *series.children[1:]))
+        case t.Member():
+            law = probability.law_of(ctx, term)
+            return normal.scalar(ctx, law.degrees) if isinstance(law, t.ChiSquare) else None
+    return None
+
+
+def _of_quadratic_form(ctx: Context, term: t.Term) -> Ratio | None:
+    """Each random part of the term is tried as the normal variable."""
+    for part in dict.fromkeys(t.walk(term)):
+        if (
+            not isinstance(part, t.Var | t.Member | t.Add | t.Sum)
+            or part.shape.cols is not t.ONE
+            or part == term
+        ):
+            continue
+        if not set(t.free_names(part)) <= set(t.free_names(term)) or not probability.sources(ctx, part):
+            continue
+        variable = t.Var(ctx.budget.new_name(), part.shape)
+        abstract = t.replace(term, part, variable)
+        if probability.sources(ctx, abstract) or not is_normal(ctx, part):
+            continue
+        curvature = derivatives.gradient(derivatives.gradient(abstract, variable), variable) / 2
+        weight = to_term.of_form(ctx, normal.matrix(ctx, curvature), curvature.shape)
+        centred, covariance = part - t.Expectation(part), t.Variance(part)
+        spread = covariance * weight * covariance
+        if variable not in t.free_names(weight) and not (
+            normal.difference(ctx, term, centred.T * weight * centred)
+            or normal.difference(ctx, spread * weight * covariance, spread)
+        ):
+            return normal.scalar(ctx, t.Trace(weight * covariance))
+    return None
+
+
+def _of_sample(ctx: Context, term: t.Term) -> Ratio | None:
+    names = {probability.name_of(source) for source in probability.sources(ctx, term)}
+    for fact in list(ctx.conditional):
+        match fact:
+            case t.ForAll(
+                t.Distributed(t.Member(family, (index,)), t.Normal() as law), bound, first, last
+            ) if (
+                index == bound
+                and names == {family}
+                and probability.are_independent(ctx, names)
+                and not probability.sources(ctx, law)
+            ):
+                return _of_members(ctx, term, family, t.Sum(first, bound, first, last))
+    return None
+
+
+def _of_members(ctx: Context, term: t.Term, family: t.Family, sample: t.Sum) -> Ratio | None:
+    """`sample` gives the range of the family."""
+    if sums.may_be_empty(ctx, sample) or not t.kinds_in(term).isdisjoint(AVERAGES):
+        return None
+    k, l, m = (t.Index(ctx.budget.new_name()) for _ in range(3))
+
+    def over(index: t.Index, body: t.Term) -> t.Sum:
+        return t.Sum(body, index, sample.first, sample.last)
+
+    def weight(row: t.Index, col: t.Index) -> t.Term:
+        return derivatives.gradient(derivatives.gradient(term, family[col]), family[row]) / 2
+
+    def centred(index: t.Index) -> t.Term:
+        return family[index] - t.Expectation(family[index])
+
+    def at_all_places(block: t.Term) -> t.Term:
+        """Simplified at two dummies, which stand for every k and l in the range."""
+        row = sums.with_dummy(ctx, over(k, over(l, block))).body
+        assert isinstance(row, t.Sum)
+        return to_term.of_form(ctx, normal.matrix(ctx, sums.with_dummy(ctx, row).body), block.shape)
+
+    excess = over(m, weight(k, m) * t.Variance(family[m]) * weight(m, l)) - weight(k, l)
+    if probability.sources(ctx, at_all_places(weight(k, l))):
+        return None
+    if at_all_places(excess) != to_term.zero(excess.shape):
+        return None
+    if normal.difference(ctx, term, over(k, over(l, centred(k).T * weight(k, l) * centred(l)))):
+        return None
+    return normal.scalar(ctx, over(k, t.Trace(weight(k, k) * t.Variance(family[k]))))

@@ -1,0 +1,150 @@
+"""The laws of Φ, Γ, sine, cosine and indicators."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import permutations
+from math import prod
+from typing import Literal
+
+from stepcheck.proof.core import atoms, normal, scalars
+from stepcheck.proof.core.context import Context
+from stepcheck.proof.core.rational_functions import Ratio, leading, monomials
+from stepcheck.proof.rules import powers
+from stepcheck.proof.search import monotone, signs
+from stepcheck.terms import And, Indicator, Phi, Pi, Relation, Special, equal
+
+_HALF = Fraction(1, 2)
+_LONGEST_SHIFT = 40
+
+
+def phi(ctx: Context, argument: Ratio) -> Ratio:
+    """Φ(0) = 1/2, Φ(-x) = 1 - Φ(x), and 0 < Φ < 1."""
+    if argument.is_zero:
+        return ctx.ring.number(_HALF)
+    if mirrored := atoms.find(ctx, "phi", None, ({"": -argument},)):
+        return ctx.one - mirrored.form[""]
+
+    def state_bounds(value: Ratio) -> None:
+        signs.record(ctx, value.num, signs.POSITIVE)
+        signs.record(ctx, (value - 1).num, signs.NEGATIVE)
+
+    return atoms.function(ctx, "phi", argument, Phi, on_new=state_bounds)
+
+
+def special(ctx: Context, name: Literal["sin", "cos", "gamma"], argument: Ratio) -> Ratio:
+    if name == "gamma":
+        return _gamma(ctx, argument)
+    sine, cosine = _sine_and_cosine(ctx, argument)
+    return sine if name == "sin" else cosine
+
+
+def _gamma(ctx: Context, argument: Ratio) -> Ratio:
+    """Γ(x + 1) = x Γ(x), from Γ(1), Γ(1/2) or a value that is written elsewhere, and so exists."""
+    known = [(atom.argument, atom.form[""]) for atom in ctx.of_kind("gamma")]
+    if argument.number is not None:
+        root_pi = powers.of_absolute(ctx, normal.scalar(ctx, Pi()), _HALF)
+        known += [(ctx.one, ctx.one), (ctx.ring.number(_HALF), root_pi)]
+    for start, value in known:
+        shift = scalars.tidy(ctx, argument - start).number
+        if shift is not None and shift.denominator == 1 and abs(shift) <= _LONGEST_SHIFT:
+            lower = start if shift > 0 else argument
+            rising = prod((lower + k for k in range(abs(int(shift)))), start=ctx.one)
+            return value * (rising if shift > 0 else powers.reciprocal(ctx, rising))
+    return atoms.function(ctx, "gamma", argument, lambda term: Special("gamma", term))
+
+
+def _sine_and_cosine(ctx: Context, angle: Ratio) -> tuple[Ratio, Ratio]:
+    """By the addition formulas, one summand at a time, with sin² = 1 - cos²."""
+    if angle.is_zero:
+        return ctx.zero, ctx.one
+    if leading(angle.num) < 0:
+        sine, cosine = _sine_and_cosine(ctx, -angle)
+        return -sine, cosine
+    quarter_turn = normal.scalar(ctx, Pi()) * _HALF
+    if angle == quarter_turn:
+        return ctx.one, ctx.zero
+    coefficient, first = next(monomials(angle.num))
+    step = ctx.ring.monomial(1, first) / Ratio(angle.den)
+    unit = _HALF if step * _HALF == quarter_turn else 1
+    step *= unit if unit < coefficient <= _LONGEST_SHIFT else coefficient
+    if step != angle:
+        (s, c), (t, d) = _sine_and_cosine(ctx, step), _sine_and_cosine(ctx, angle - step)
+        return s * d + c * t, c * d - s * t
+
+    def state_bounds(value: Ratio) -> None:
+        signs.record(ctx, (value - 1).num, signs.NONPOSITIVE)
+        signs.record(ctx, (value + 1).num, signs.NONNEGATIVE)
+
+    def state_sine(value: Ratio) -> None:
+        state_bounds(value)
+        scalars.state_square(ctx, value, ctx.one - cosine * cosine)
+
+    cosine = atoms.function(ctx, "cos", angle, lambda term: Special("cos", term), on_new=state_bounds)
+    return atoms.function(ctx, "sin", angle, lambda term: Special("sin", term), on_new=state_sine), cosine
+
+
+def indicator(ctx: Context, term: Indicator) -> Ratio:
+    """A comparison is a sum of three exclusive cases, of which two are atoms: zero, and positive."""
+    match term.condition:
+        case And(parts):
+            return prod((normal.scalar(ctx, Indicator(part)) for part in parts), start=ctx.one)
+        case Relation(left, operator, right) if left.is_scalar:
+            value = monotone.without_exponentials(ctx, normal.scalar(ctx, left - right))
+            wanted = signs.MEANING[operator]
+            if wanted in (signs.ZERO, signs.NONZERO):
+                return is_zero(ctx, value) if wanted == signs.ZERO else ctx.one - is_zero(ctx, value)
+            strict = _is_positive(ctx, value if wanted & signs.POSITIVE else -value)
+            return strict + is_zero(ctx, value) if wanted & signs.ZERO else strict
+    value = atoms.opaque(ctx, term, "region")[""]
+    state_zero_or_one(ctx, value)
+    return value
+
+
+def is_zero(ctx: Context, value: Ratio) -> Ratio:
+    """1 where the value is zero, and 0 elsewhere."""
+    possible = signs.sign(ctx, value)
+    if possible == signs.ZERO or not possible & signs.ZERO:
+        return ctx.one if possible == signs.ZERO else ctx.zero
+    core = signs.core(ctx, Ratio(value.num))
+    core *= 1 / leading(core.num)
+
+    def state_laws(new: Ratio) -> None:
+        state_zero_or_one(ctx, new)
+        scalars.state_vanishing(ctx, new * core)
+
+    return atoms.function(ctx, "is zero", core, lambda term: Indicator(equal(term, 0)), on_new=state_laws)
+
+
+def _is_positive(ctx: Context, value: Ratio) -> Ratio:
+    if side := signs.side(signs.sign(ctx, value)):
+        return ctx.one - is_zero(ctx, value) if side > 0 else ctx.zero
+    core = signs.core(ctx, value)
+    if leading(core.num) < 0:
+        return ctx.one - is_zero(ctx, core) - _is_positive(ctx, -core)
+
+    def state_laws(new: Ratio) -> None:
+        state_zero_or_one(ctx, new)
+        scalars.state_vanishing(ctx, new * is_zero(ctx, core))
+
+    return atoms.function(ctx, "is positive", core, lambda term: Indicator(term > 0), on_new=state_laws)
+
+
+def state_zero_or_one(ctx: Context, value: Ratio) -> None:
+    if value.generators[0] not in ctx.solved:
+        scalars.state_square(ctx, value, value)
+    signs.record(ctx, value.num, signs.NONNEGATIVE)
+    signs.record(ctx, (value - 1).num, signs.NONPOSITIVE)
+
+
+def relate(ctx: Context) -> None:
+    """If f >= g, then g > 0 implies f > 0, and so on: some products of two indicators are 0."""
+    found = ctx.of_kind("is positive", "is zero")
+    for first, second in permutations(found, 2):
+        if not set(first.argument.generators) & set(second.argument.generators):
+            continue
+        gap = signs.sign(ctx, first.argument - second.argument, signs.SHALLOW)
+        possible = signs.plus(gap, signs.POSITIVE if second.kind == "is positive" else signs.ZERO)
+        said = signs.POSITIVE if first.kind == "is positive" else signs.ZERO
+        if possible == said or not possible & said:
+            scalars.state_vanishing(ctx, second.form[""] * (first.form[""] - int(possible == said)))

@@ -1,0 +1,1 @@
+"""Searches for a proof: signs, inequalities, squares and case splits."""

@@ -1,0 +1,118 @@
+"""Classical inequalities, stated for the terms that a problem mentions. The prover takes them on trust."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, islice, permutations
+
+from stepcheck import terms as t
+from stepcheck.proof import side_conditions
+
+_MOST_OF_A_KIND = 8
+
+
+def about(problem: t.And) -> list[t.Statement]:
+    """The problem is a claim, followed by its facts."""
+    claim, *facts = problem.parts
+    names = set(t.free_names(problem))
+    written = t.And((claim, *(fact for fact in facts if isinstance(fact, t.Relation | t.Distributed))))
+    parts = [part for part in dict.fromkeys(t.walk(written)) if names.issuperset(t.free_names(part))]
+    found = [
+        _of_sums(parts),
+        _of_weighted_sums(parts),
+        _of_single_terms(parts),
+        _of_moments(parts),
+        _of_definite_matrices(claim, facts),
+    ]
+    return [lemma for kind in found for lemma in islice(kind, _MOST_OF_A_KIND)]
+
+
+def _root(term: t.Term) -> t.Term | None:
+    match term:
+        case t.Pow(base, t.Number(power)) if power > 0 and power % 2 == 0:
+            if base.is_scalar and not side_conditions.is_partial(base):
+                return base if power == 2 else base ** (power / 2)
+    return None
+
+
+def _factors(term: t.Term) -> tuple[t.Term, ...]:
+    return term.factors if isinstance(term, t.Mul) else (term,)
+
+
+def _of_sums(parts: list[t.Node]) -> Iterator[t.Statement]:
+    """Cauchy-Schwarz: (Σ uv)² <= Σ u² Σ v², also with v = 1."""
+    squares = [
+        (part.func(factor, *part.children[1:]), root)
+        for part in parts
+        if isinstance(part, t.Sum)
+        for factor in _factors(part.body)
+        if (root := _root(factor)) is not None
+    ]
+    for series, u in squares:
+        yield series.func(u, *series.children[1:]) ** 2 <= series * (series.last - series.first + 1)
+    for (first, u), (second, v) in combinations(squares, 2):
+        if (first.first, first.last) == (second.first, second.last) and first.index not in t.free_names(
+            second
+        ):
+            mixed = first.func(u * t.substitute(v, {second.index: first.index}), *first.children[1:])
+            yield mixed**2 <= first * second
+
+
+def _of_weighted_sums(parts: list[t.Node]) -> Iterator[t.Statement]:
+    """(Σ wu)² <= Σ wu² Σ w, for weights that are not negative."""
+    for part in parts:
+        match part:
+            case t.Sum(t.Mul((weight, square))) if weight.is_scalar and (u := _root(square)) is not None:
+                mixed, total = (part.func(body, *part.children[1:]) for body in (weight * u, weight))
+                yield t.Implies(
+                    t.ForAll(weight >= 0, part.index, part.first, part.last), mixed**2 <= part * total
+                )
+
+
+def _of_single_terms(parts: list[t.Node]) -> Iterator[t.Statement]:
+    """A sum of terms that are not negative is at least any one of them."""
+    members = [part for part in parts if isinstance(part, t.Member) and len(part.indices) == 1]
+    for part in parts:
+        if isinstance(part, t.Sum) and part.is_scalar:
+            for place in dict.fromkeys(m.indices[0] for m in members if m.family in t.free_names(part)):
+                if t.kinds_in(place) <= {t.Number, t.Count, t.Index} and not (
+                    isinstance(place, t.Number) and place.value % 1
+                ):
+                    each = t.ForAll(part.body >= 0, part.index, part.first, part.last)
+                    premise = t.And((place >= part.first, place <= part.last, each))
+                    yield t.Implies(premise, part >= t.substitute(part.body, {part.index: place}))
+
+
+def _of_moments(parts: list[t.Node]) -> Iterator[t.Statement]:
+    """Cauchy-Schwarz, for scalars whose second moment is written, and so is finite."""
+    subjects: list[t.Term] = []
+    for part in parts:
+        match part:
+            case t.Variance(subject) | t.Distributed(subject, t.Moments()) if subject.is_scalar:
+                subjects.append(subject)
+            case t.Expectation(body) if (root := _root(body)) is not None:
+                subjects.append(root)
+    subjects = [subject for subject in dict.fromkeys(subjects) if not side_conditions.is_partial(subject)]
+    yield from (t.Variance(subject) >= 0 for subject in subjects[:2])
+    for u, v in combinations(subjects, 2):
+        yield t.Covariance(u, v) ** 2 <= t.Variance(u) * t.Variance(v)
+        yield t.Expectation(u * v) ** 2 <= t.Expectation(u**2) * t.Expectation(v**2)
+
+
+def _of_definite_matrices(claim: t.Statement, facts: list[t.Statement]) -> Iterator[t.Statement]:
+    """The eigenvalues l of B⁻¹A are positive, so l - log l >= 1, l + 1/l >= 2 and Σ l Σ 1/l >= p²."""
+    if t.Trace not in t.kinds_in(claim):
+        return
+    stated = [
+        f.left
+        for f in facts
+        if isinstance(f, t.Relation) and f.operator == "succ" and isinstance(f.right, t.Zero)
+    ]
+    stated = [matrix for matrix in stated if set(t.free_names(matrix)) <= set(t.free_names(claim))]
+    for a, b in permutations([*stated, *dict.fromkeys(t.Identity(matrix.shape) for matrix in stated)], 2):
+        if a.shape == b.shape:
+            ahead, back, size = t.Trace(b.inv * a), t.Trace(a.inv * b), t.as_term(a.shape.rows)
+            if t.Det in t.kinds_in(claim):
+                yield ahead - t.Log(t.Det(a)) + t.Log(t.Det(b)) >= size
+            else:
+                yield t.And((ahead + back >= 2 * size, ahead * back >= size**2))

@@ -1,0 +1,176 @@
+"""Which signs a scalar can have, as a set of three bits: from a table, term by term, and factor by factor.
+
+`inequalities` searches further, and `intrinsic` knows the sign of each kind of atom.
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+
+from stepcheck.proof.core import scalars
+from stepcheck.proof.core.budget import Contradiction
+from stepcheck.proof.core.context import Context
+from stepcheck.proof.core.rational_functions import Poly, Ratio, leading, monomials
+from stepcheck.proof.search import inequalities, intrinsic
+
+NEGATIVE, ZERO, POSITIVE = 1, 2, 4
+NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
+MEANING = {
+    "=": ZERO, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE,
+    "succ": POSITIVE, "succeq": NONNEGATIVE,
+}  # fmt: skip
+SHALLOW, DEEP = 0, 3
+"""How many known inequalities a search may chain together."""
+
+
+def flipped(possible: int) -> int:
+    return possible & ZERO | (possible & NEGATIVE) << 2 | (possible & POSITIVE) >> 2
+
+
+def times(first: int, second: int) -> int:
+    positive = POSITIVE if first & second & NONZERO else 0
+    negative = NEGATIVE if first & flipped(second) & NONZERO else 0
+    return positive | negative | (first | second) & ZERO
+
+
+def plus(first: int, second: int) -> int:
+    if ZERO in (first, second):
+        return second if first == ZERO else first
+    either = (first | second) & NONZERO
+    return ANY if either == NONZERO else either | first & second & ZERO
+
+
+def raised(possible: int, exponent: int) -> int:
+    return possible if exponent % 2 else possible & ZERO | (POSITIVE if possible & NONZERO else 0)
+
+
+def side(possible: int) -> int:
+    """1 if it is never negative, -1 if it is never positive, and otherwise 0."""
+    return 1 if not possible & NEGATIVE else -1 if not possible & POSITIVE else 0
+
+
+def is_settled(possible: int) -> bool:
+    return possible in (NEGATIVE, ZERO, POSITIVE)
+
+
+def is_nonzero(ctx: Context, value: Ratio, depth: int = SHALLOW) -> bool:
+    if not sign(ctx, value, SHALLOW) & ZERO:
+        return True
+    return depth > SHALLOW and not sign(ctx, value, depth) & ZERO
+
+
+def sign(ctx: Context, value: Ratio, depth: int = DEEP) -> int:
+    value = scalars.tidy(ctx, value)
+    possible = _of_polynomial(ctx, value.num)
+    if not value.den.is_one():
+        possible = times(possible, _of_polynomial(ctx, value.den) & NONZERO)
+        if not is_settled(possible):
+            possible &= _of_polynomial(ctx, core(ctx, value).num)
+    if depth > SHALLOW and not is_settled(possible):
+        depth = depth if ctx.is_thorough or ctx.sign_effort is not None else 1
+        key = str(rest := core(ctx, value)), depth
+        found = ctx.found_signs.get(key) or inequalities.search(ctx, rest, depth)
+        if ctx.sign_effort is None:
+            ctx.found_signs[key] = found
+        possible &= found
+    if not possible:
+        raise Contradiction
+    return possible
+
+
+def _of_polynomial(ctx: Context, poly: Poly) -> int:
+    if poly.is_zero():
+        return ZERO
+    lead = poly.leading_coefficient()
+    possible = POSITIVE if poly.is_constant() else _of_monic(ctx, poly / lead)
+    return possible if lead > 0 else flipped(possible)
+
+
+def _of_monic(ctx: Context, poly: Poly) -> int:
+    key = str(poly)
+    if key in ctx.found_signs:
+        return ctx.found_signs[key]
+    possible = ctx.signs[key][1] if key in ctx.signs else ANY
+    if key in ctx.asking or is_settled(possible):
+        return possible
+    ctx.budget.spend(1 + len(poly))
+    ctx.asking.add(key)
+    try:
+        atom = ctx.atom_of(poly)
+        possible &= intrinsic.sign(ctx, atom) if atom else _by_parts(ctx, poly)
+    finally:
+        ctx.asking.discard(key)
+    if not possible:
+        raise Contradiction
+    ctx.found_signs[key] = possible
+    return possible
+
+
+def _by_parts(ctx: Context, poly: Poly) -> int:
+    possible = reduce(plus, of_terms(ctx, poly))
+    if is_settled(possible) or poly.total_degree() == 1:
+        return possible
+    factors = [raised(_of_monic(ctx, factor), k) for factor, k in ctx.ring.factors(poly)]
+    return possible & reduce(times, factors) & _of_polynomial(ctx, core(ctx, Ratio(poly)).num)
+
+
+def _of_generator(ctx: Context, index: int) -> int:
+    return ctx.found_signs.get(f"g{index}") or _of_monic(ctx, ctx.ring.generator(index).num)
+
+
+def of_terms(ctx: Context, poly: Poly) -> list[int]:
+    found = []
+    for coefficient, powers in monomials(poly):
+        possible = POSITIVE if coefficient > 0 else NEGATIVE
+        for index, exponent in powers:
+            possible = times(possible, raised(_of_generator(ctx, index), exponent))
+        found.append(possible)
+    return found
+
+
+def core(ctx: Context, value: Ratio) -> Ratio:
+    """A polynomial with the same sign everywhere: the value without the factors whose sign is known."""
+    if value.is_zero:
+        return value
+    result = ctx.ring.number(1 if leading(value.num) > 0 else -1)
+    for part, allowed in ((value.num, ANY), (value.den, NONZERO)):
+        for factor, multiplicity in ctx.ring.factors(part):
+            possible = raised(_of_monic(ctx, factor) & allowed, multiplicity)
+            if possible in (POSITIVE, NEGATIVE):
+                result *= side(possible)
+            else:
+                result *= Ratio(factor) ** (2 - multiplicity % 2)
+    return result
+
+
+def record(ctx: Context, poly: Poly, possible: int) -> None:
+    """Enter in the table what the caller knows to be so."""
+    lead = poly.leading_coefficient()
+    monic, possible = poly / lead, possible if lead > 0 else flipped(possible)
+    key = str(monic)
+    known = ctx.signs[key][1] if key in ctx.signs else ANY
+    if not known & possible:
+        raise Contradiction
+    if known & possible != known:
+        ctx.signs[key] = monic, known & possible
+        ctx.learn()
+
+
+def restrict(ctx: Context, value: Ratio, allowed: int) -> None:
+    """Learn that the value has one of these signs."""
+    value = scalars.tidy(ctx, value)
+    known = sign(ctx, value, SHALLOW)
+    if not known & allowed:
+        raise Contradiction
+    if known & allowed == ZERO:
+        scalars.equate(ctx, value)
+    elif known & allowed != known:
+        if not known & allowed & ZERO:
+            for factor, _ in ctx.ring.factors(value.num):
+                record(ctx, factor, NONZERO)
+        if (rest := core(ctx, value)).number is None:
+            record(ctx, rest.num, known & allowed)
+        elif not sign(ctx, rest, SHALLOW) & allowed:
+            raise Contradiction
+    if known & allowed in (POSITIVE, NEGATIVE) and value.number is None and scalars.is_integer(ctx, value):
+        record(ctx, (value * side(known & allowed) - 1).num, NONNEGATIVE)

@@ -1,0 +1,121 @@
+"""Which names a node mentions, and substitution that captures none of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any, TypeVar, cast
+
+from stepcheck.terms.build import as_dim
+from stepcheck.terms.calculus import At, Gradient, Integral, Series
+from stepcheck.terms.node import Node
+from stepcheck.terms.shapes import Shape
+from stepcheck.terms.statements import Define, ForAll, ForEvery
+from stepcheck.terms.symbols import Constant, Count, Family, Function, Index, Name, Var
+
+N = TypeVar("N", bound=Node)
+_SIZED = (Var, Family, Function, Constant)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and everything inside it, outermost first."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending.extend(reversed(current.children))
+
+
+@lru_cache(maxsize=65536)
+def kinds_in(node: Node) -> frozenset[type]:
+    """The classes of the node and of everything inside it."""
+    return frozenset({type(node)}).union(*map(kinds_in, node.children))
+
+
+@lru_cache(maxsize=65536)
+def size_of(node: Node) -> int:
+    """How many nodes it has as a tree, in which a part that is shared counts each time."""
+    return 1 + sum(map(size_of, node.children))
+
+
+def binding(node: Node) -> tuple[tuple[Node, ...], tuple[str, ...]]:
+    """The names that `node` binds, and the fields in which they are bound."""
+    match node:
+        case Series() | ForAll():
+            return (node.index,), ("body", "index")
+        case Integral():
+            return (node.variable,), ("body", "variable", "region")
+        case At() | ForEvery():
+            return (node.variable,), ("body", "variable")
+        case Define() if node.parameters:
+            return node.parameters, ("subject", "value")
+    return (), ()
+
+
+@lru_cache(maxsize=65536)
+def free_names(node: Node) -> tuple[Node, ...]:
+    """The unbound names in order of appearance, with the size letters in their shapes."""
+    found: dict[Node, None] = {node: None} if isinstance(node, Name) else {}
+    if isinstance(node, _SIZED):
+        letters = {symbol.name for size in node.size for symbol in size.free_symbols}
+        found.update(dict.fromkeys(Count(letter) for letter in sorted(letters)))
+    bound, scope = binding(node)
+    if not bound:
+        for child in node.children:
+            found.update(dict.fromkeys(free_names(child)))
+        return tuple(found)
+    for field, part in zip(node.__match_args__, node.fields, strict=True):
+        if part is not None:
+            found.update(dict.fromkeys(n for n in free_names(part) if field not in scope or n not in bound))
+    return tuple(found)
+
+
+def substitute(node: N, values: Mapping[Any, Node]) -> N:
+    """Put `values` for free names, all at once. A size letter is replaced in shapes too."""
+    values = {name: values[name] for name in free_names(node) if name in values}
+    if not values:
+        return node
+    if node in values:
+        return cast(N, values[node])
+    if isinstance(node, _SIZED):
+        sizes = {letter.dim: as_dim(value) for letter, value in values.items()}
+        resized = Shape(*(size.xreplace(sizes).expand() for size in node.size))
+        return type(node)(*node.fields[:-1], resized)
+    if isinstance(node, Gradient) and isinstance(node.variable, Var) and _disturbs(node.variable, values):
+        # Differentiate first and substitute afterwards.
+        moving = fresh(node.variable, node, *values.values())
+        inner = Gradient(substitute(node.body, {node.variable: moving}), moving)
+        return cast(N, substitute(At(inner, moving, node.variable), values))
+    bound, scope = binding(node)
+    if not bound:
+        return node.map(lambda child: substitute(child, values))
+    inside = {name: value for name, value in values.items() if name not in bound}
+    for name in bound:
+        if isinstance(name, Var | Index) and _disturbs(name, inside):
+            inside[name] = substitute(fresh(name, node, *inside.values()), inside)
+    parts = zip(node.__match_args__, node.fields, strict=True)
+    return type(node)(
+        *(part if part is None else substitute(part, inside if f in scope else values) for f, part in parts)
+    )
+
+
+def replace(node: N, old: Node, new: Node) -> N:
+    """Put `new` wherever `old` stands, except under a binder of one of their names."""
+    if node == old:
+        return cast(N, new)
+    if any(name in free_names(old) or name in free_names(new) for name in binding(node)[0]):
+        return node
+    return node.map(lambda child: replace(child, old, new))
+
+
+def _disturbs(name: Node, values: Mapping[Any, Node]) -> bool:
+    return name in values or any(name in free_names(value) for value in values.values())
+
+
+def fresh(name: Var | Index, *avoid: Node) -> Var | Index:
+    """A name like `name` that occurs nowhere in `avoid`."""
+    taken = {part.name for node in avoid for part in walk(node) if isinstance(part, Var | Index)}
+    letters = rf"\tilde{{{name.name}}}"
+    while letters in taken:
+        letters = rf"\tilde{{{letters}}}"
+    return type(name)(letters, *name.fields[1:])
