@@ -25,7 +25,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="FILE",
         help="Statements to assume, one a line.",
     )
-    group.addoption("--stepcheck-preamble", metavar="FILE", help="LaTeX that defines the documents' macros.")
+    group.addoption(
+        "--stepcheck-preamble",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="LaTeX that defines the documents' macros.",
+    )
     group.addoption(
         "--stepcheck-strict", action="store_true", help="Fail an unchecked step, which is otherwise skipped."
     )

@@ -26,7 +26,14 @@ _FILES_FOR_A_WORKER = 2
 @click.option(
     "--given", "givens", metavar="FILE", multiple=True, type=_FILE, help="Statements to assume, one a line."
 )
-@click.option("--preamble", metavar="FILE", type=_FILE, help="LaTeX that defines the documents' macros.")
+@click.option(
+    "--preamble",
+    "preambles",
+    metavar="FILE",
+    multiple=True,
+    type=_FILE,
+    help="LaTeX that defines the documents' macros.",
+)
 @click.option(
     "--explain", is_flag=True, help="Show every step: how it was read, and the givens that it used."
 )
@@ -38,7 +45,7 @@ _FILES_FOR_A_WORKER = 2
 def command(
     files: tuple[Path, ...],
     givens: tuple[Path, ...],
-    preamble: Path | None,
+    preambles: tuple[Path, ...],
     explain: bool,
     suggest_givens: bool,
     report: Path | None,
@@ -58,8 +65,8 @@ def command(
     if suggest_givens and (form == "json" or len(files) > 1):
         raise click.UsageError("--suggest-givens writes the given file of one document, as text.")
     if report:
-        _require_safe(report, [*files, *givens, *filter(None, [preamble])])
-    results = _checked(list(dict.fromkeys(files)), givens, preamble)
+        _require_safe(report, [*files, *givens, *preambles])
+    results = _checked(list(dict.fromkeys(files)), givens, preambles)
     for path in filter(_is_empty, files):
         click.echo(f"{click.format_filename(path)}: the file is empty.", err=True)
     _show(results, form, explain, suggest_givens)
@@ -91,14 +98,14 @@ def _is_empty(path: Path) -> bool:
     return False
 
 
-def _checked(files: Sequence[Path], givens: Sequence[Path], preamble: Path | None) -> list[FileResult]:
+def _checked(files: Sequence[Path], givens: Sequence[Path], preambles: Sequence[Path]) -> list[FileResult]:
     from concurrent.futures import as_completed
 
     from stepcheck.reading.files import FileChecker
     from stepcheck.workers import cores, pool
     from stepcheck.writing.progress import progress
 
-    checker = FileChecker(givens, preamble)
+    checker = FileChecker(givens, preambles)
     workers = min(cores(), len(files) // _FILES_FOR_A_WORKER)
     if workers < 2:
         with progress("Checking", len(files)) as advance:

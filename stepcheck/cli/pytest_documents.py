@@ -23,11 +23,10 @@ class Documents:
     """The plug-in that `--stepcheck` turns on."""
 
     def __init__(self, config: pytest.Config) -> None:
-        preamble = config.getoption("stepcheck_preamble")
         try:
             self._checker = FileChecker(
                 [Path(name) for name in config.getoption("stepcheck_given")],
-                Path(preamble) if preamble else None,
+                [Path(name) for name in config.getoption("stepcheck_preamble")],
             )
         except InputError as error:
             raise pytest.UsageError(printable(str(error))) from None

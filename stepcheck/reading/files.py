@@ -15,12 +15,12 @@ from stepcheck.results.document import FileResult
 class FileChecker:
     """A given file or a preamble that cannot be used stops everything; a document only gets an error."""
 
-    def __init__(self, givens: Sequence[Path] = (), preamble: Path | None = None) -> None:
+    def __init__(self, givens: Sequence[Path] = (), preambles: Sequence[Path] = ()) -> None:
         self._givens = [read_given_file(path) for path in givens]
-        self._preamble = preamble
+        self._preambles = preambles
         for file in self._givens:
             parse_given_file(file.text, file.path)
-        if preamble:
+        for preamble in preambles:
             read_text(preamble)
 
     def check(self, path: Path, advance: Callable[[float], None] = lambda share: None) -> FileResult:
@@ -33,7 +33,7 @@ class FileChecker:
             shown = done / total
 
         try:
-            return check_document(read_document(path, self._preamble), self._givens, progress)
+            return check_document(read_document(path, self._preambles), self._givens, progress)
         except InputError as error:
             return FileResult(str(path), error=str(error))
         finally:

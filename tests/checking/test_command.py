@@ -79,6 +79,13 @@ def test_a_preamble_gives_macros(write, verdicts):
     assert verdicts(notes, "--preamble", write("m.tex", r"\newcommand{\tp}{^\top}")) == [(1, "proved")]
 
 
+def test_every_preamble_is_read_in_its_order(write, verdicts):
+    first = write("one.tex", r"\newcommand{\tp}{^\top} \newcommand{\two}{3}")
+    second = write("two.tex", r"\renewcommand{\two}{2}")
+    notes = write("a.md", r"$(AB + AB)\tp = \two B\tp A\tp$")
+    assert verdicts(notes, "--preamble", first, "--preamble", second) == [(1, "proved")]
+
+
 def test_explain_shows_proved_steps_and_their_givens(run):
     assert "✓ proved" not in run(SLIP).stdout
     assert "X ∈ ℝ^(n×p) (picked up from the text, line 4)" in run(SLIP, "--explain").stdout

@@ -40,6 +40,7 @@ def test_a_folder_is_searched_with_the_options(write):
     write("broken.ipynb", "{")
     given, preamble = write("a.given", "A' = A"), write("macros.sty", r"\def\tp{'}")
     options = [f"--stepcheck-given={given}", f"--stepcheck-preamble={preamble}", "--stepcheck-strict"]
+    options.append(f"--stepcheck-preamble={write('more.sty', '% Nothing here replaces the first.')}")
     assert outcomes(pytest_run("--stepcheck", *options)) == {
         "a.md::line_1": "PASSED",
         "a.md::line_3": "FAILED",

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -23,12 +23,12 @@ _LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw")
 _LOOKS_LIKE_LATEX = re.compile(r"^[ \t]*+(?:%|\\(?:documentclass|begin\{document|section))", re.MULTILINE)
 
 
-def read_document(path: Path, preamble: Path | None = None, root: Path | None = None) -> Document:
+def read_document(path: Path, preambles: Sequence[Path] = (), root: Path | None = None) -> Document:
     r"""`\input` reads only inside `root`, which is the document's project folder unless it is given."""
     limit = MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else MAX_FILE_BYTES
     text = read_text(path, limit)
     reading = Reading(Expander(), Inputs(path, root))
-    if preamble:
+    for preamble in preambles:
         _read_preamble(Source(str(preamble), read_text(preamble)), reading, Inputs(preamble, root))
     return _document(text, str(path), reading)
 
