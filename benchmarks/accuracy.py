@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from stepcheck.reading.check import check, check_document
+from stepcheck.reading.checking import check, check_document
 from stepcheck.reading.given_file import read_given_file
 from stepcheck.reading.latex.source import SUFFIXES
 from stepcheck.reading.latex.source.loading import read_document

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from stepcheck.derivation import Derivation
     from stepcheck.errors import InputError
-    from stepcheck.reading.check import check
+    from stepcheck.reading import check
     from stepcheck.results.judgement import Verdict
 
 __all__ = ["Derivation", "InputError", "Verdict", "check"]
@@ -18,7 +18,7 @@ _HOMES = {
     "Derivation": "derivation",
     "InputError": "errors",
     "Verdict": "results.judgement",
-    "check": "reading.check",
+    "check": "reading.checking",
 }
 
 

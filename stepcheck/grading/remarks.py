@@ -8,7 +8,7 @@ from stepcheck.grading.alignment.answer import Answer
 from stepcheck.grading.alignment.working import Hop
 from stepcheck.grading.links import repaired
 from stepcheck.grading.marks import NO_MARKS, MarkedStep, Slip
-from stepcheck.grading.notation.lines import Line
+from stepcheck.reading import Line
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
@@ -70,7 +70,7 @@ def _off_route(found: Answer, line: Line) -> Step:
 
 def _step(found: Answer, hop: Hop) -> Step:
     line = hop.line
-    source = found.part.document.source(line.extent)
+    source = found.part.transcript.sources[line.extent.path, line.extent.cell]
     excerpt = tuple(source.line(number) for number in range(line.extent.line, line.extent.end_line + 1))
     # The givens are the rubric's, and are stated once.
     judgement = replace(hop.judgement, used=())
@@ -82,9 +82,9 @@ def _step(found: Answer, hop: Hop) -> Step:
 def _shown(found: Answer, span: Span) -> Span:
     """Under the name that the student knows, not that of the place where a zip was unpacked."""
     part = found.part
-    folder = part.document.path.removesuffix(part.name)
+    folder = part.transcript.path.removesuffix(part.name)
     return span._replace(
-        path=part.name if span.path == part.document.path else span.path.removeprefix(folder)
+        path=part.name if span.path == part.transcript.path else span.path.removeprefix(folder)
     )
 
 

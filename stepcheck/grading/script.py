@@ -10,16 +10,14 @@ from stepcheck.grading.remarks import marked_steps
 from stepcheck.grading.rubrics.question import Question, Rubric
 from stepcheck.grading.submissions.intake import Submission
 from stepcheck.grading.submissions.parts import Part, headed, open_files
-from stepcheck.reading.latex.source.document import Formula
 from stepcheck.terms import Term
 
 MAX_RELATIONS = 1000
 
 
 def mark(submission: Submission, rubric: Rubric) -> Script:
-    files, unopened = open_files(submission.files)
-    formulas = [item for file in files for item in file.items if isinstance(item, Formula)]
-    if sum(len(clause.chain.relations) for each in formulas for clause in each.clauses) > MAX_RELATIONS:
+    files, unopened = open_files(submission.files, rubric.preamble)
+    if sum(passage.relations for file in files for passage in file.passages) > MAX_RELATIONS:
         return unmarked(
             submission.student, rubric, [f"It has more than the limit of {MAX_RELATIONS:,} steps."]
         )
@@ -113,12 +111,10 @@ class _Paper:
         answered = [
             sections[q.name] for q, each in found.items() if q.name in sections and each.scored.lowest
         ]
-        theirs = {id(item) for section in answered for item in section.items}
+        theirs = {passage for section in answered for passage in section.passages}
         if not theirs:
             return attempt.part
-        return replace(
-            attempt.part, items=tuple(item for item in attempt.part.items if id(item) not in theirs)
-        )
+        return attempt.part.only(each for each in attempt.part.passages if each not in theirs)
 
 
 def _best(attempts: Sequence[Answer]) -> Answer:

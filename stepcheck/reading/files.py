@@ -5,7 +5,7 @@ from pathlib import Path
 
 from stepcheck.errors import InputError
 from stepcheck.files import read_text
-from stepcheck.reading.check import check_document
+from stepcheck.reading.checking import check_document
 from stepcheck.reading.given_file import read_given_file
 from stepcheck.reading.latex.source.loading import read_document
 from stepcheck.reading.latex.source.statements import parse_given_file

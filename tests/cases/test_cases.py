@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.accuracy import read_cases
-from stepcheck.reading.check import check
+from stepcheck.reading import check
 
 HERE = Path(__file__).parent
 CASES = [*read_cases(HERE), *read_cases(HERE / "spellings")]

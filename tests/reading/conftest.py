@@ -1,6 +1,6 @@
 import pytest
 
-from stepcheck.reading.check import check
+from stepcheck.reading import check
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 
 from stepcheck.errors import InputError
-from stepcheck.reading.check import check
+from stepcheck.reading import check
 
 SQUARE = (r"x, y \in \mathbb{R}^p", r"A \in \mathbb{R}^{p \times p}")
 SYMMETRY = r"\[ q = x'Ay = y'Ax \]"

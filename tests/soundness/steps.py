@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import derivations
-from stepcheck.reading.check import check
+from stepcheck.reading import check
 from tests.proof.test_laws import PREAMBLE, laws
 from tests.soundness.pairs import Pair, mutant
 

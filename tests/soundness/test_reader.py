@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from stepcheck.reading.check import check
+from stepcheck.reading import check
 from tests.soundness.steps import cases
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\S")

@@ -9,11 +9,11 @@ from stepcheck.grading.alignment.chain_routes import chain_routes
 from stepcheck.grading.alignment.scoring import Scored, nothing, score
 from stepcheck.grading.alignment.working import Route, Working
 from stepcheck.grading.marks import at_line
-from stepcheck.grading.notation.lines import ARROWS, Line
 from stepcheck.grading.similarity.effort import effort
 from stepcheck.grading.similarity.matcher import AKIN, NEAR, SAME, START
 from stepcheck.grading.similarity.resemblance import names_in
 from stepcheck.grading.submissions.parts import Part
+from stepcheck.reading import Line
 from stepcheck.span import Span
 from stepcheck.terms import Node, Term, equal
 
@@ -106,7 +106,7 @@ def _arrows(found: Answer, strays: list[Line]) -> Iterator[str]:
 
     for above, line in pairwise(found.working.lines):
         for stated, other in ((above, line), (line, above)):
-            if line.position in ARROWS and stated.span in found.spans and other in strays and is_work(other):
+            if line.follows_arrow and stated.span in found.spans and other in strays and is_work(other):
                 yield f"The result is tied to the statement {at_line(other.span)}. Does that derive it?"
 
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from stepcheck.grading.alignment.working import Hop, Route, Working, after_misfit, unjudged
 from stepcheck.grading.links import is_zero, linked, sign_of
-from stepcheck.grading.notation.lines import ARROWS, Line
 from stepcheck.grading.similarity.matcher import AKIN, IDENTICAL, NEAR, START
-from stepcheck.reading.prose.context import Cue
+from stepcheck.reading import Line
 from stepcheck.terms import Implies, Statement, Term
 
 _BACKWARDS = "It works back from the result, which counts only if every step reverses"
@@ -33,9 +32,13 @@ def argument_routes(working: Working) -> list[Route]:
         if not places:
             break
         is_restated = any(gauge.is_start(each.readings[0]) for each in work[:1]) and not rest[0].follows
-        if Cue.GOAL not in goal.line.cues and not is_restated and (rest[0].follows or places[0] > places[-1]):
+        if (
+            goal.line.stance != "announced"
+            and not is_restated
+            and (rest[0].follows or places[0] > places[-1])
+        ):
             return [_backwards([goal, *rest], working)]
-        said, is_supposed = rest, is_supposed or Cue.GOAL not in goal.line.cues
+        said, is_supposed = rest, is_supposed or goal.line.stance != "announced"
     route = _forwards(said, working)
     if is_supposed and route.opening is None:
         route.fault = "It starts from the result, and not from what is given."
@@ -54,7 +57,7 @@ def _statements(working: Working) -> Iterator[_Said]:
             )
             subject, sign = None if is_identity or own is None else line.left, own or "="
             if line.definition is None:
-                yield _Said(line, line.readings, line.position in ARROWS)
+                yield _Said(line, line.readings, line.follows_arrow)
         elif subject is None or own is None or line.right is None or is_zero(line.right):
             yield _Said(line, line.readings, subject is not None)
         else:

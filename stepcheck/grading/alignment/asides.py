@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from stepcheck.grading.alignment.working import Aside, Route, Working
-from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.similarity.forms import Form
+from stepcheck.reading import Line
 from stepcheck.terms import Node, Term, as_term
 
 _MOST_STAGES = 8

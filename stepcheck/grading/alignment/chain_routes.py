@@ -10,9 +10,9 @@ from stepcheck.grading.alignment.asides import asides
 from stepcheck.grading.alignment.reductions import with_reductions
 from stepcheck.grading.alignment.working import Hop, Route, Working, after_misfit
 from stepcheck.grading.links import implies, is_zero, linked, mirrored, sign_of
-from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.similarity.forms import Form
 from stepcheck.grading.similarity.matcher import NEAR, START
+from stepcheck.reading import Line
 from stepcheck.terms import Node, Statement, Term
 
 MAX_ROUTES = 12

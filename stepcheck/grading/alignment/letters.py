@@ -11,20 +11,18 @@ from itertools import islice
 
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.links import is_zero
-from stepcheck.grading.notation.names import Named
-from stepcheck.grading.notation.spellings import by_letter, is_estimate, spelled_alike
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.similarity.forms import is_labelled
 from stepcheck.grading.similarity.matcher import FAINT, SAME, START, names_of
 from stepcheck.grading.similarity.renaming import renamings
+from stepcheck.grading.similarity.spellings import by_letter, is_estimate, spelled_alike
 from stepcheck.grading.submissions.parts import Part
-from stepcheck.reading.prose.context import Cue
+from stepcheck.reading import Named
 from stepcheck.terms import Node, Pow, Statement, Var, as_term, definitions, free_names, fresh, walk
 
 Aliases = Mapping[str, str]
 _MOST_ROUNDS = 5
 _MOST_GUESSES = 8
-_NAMING = frozenset({Cue.DEFINITION, Cue.WHERE, Cue.CONDITION})
 
 
 @dataclass(frozen=True)
@@ -135,7 +133,7 @@ def _unexplained(working: Working) -> list[str]:
     for line in working.lines:
         if line.definition is not None:
             name = _names([line.definition.name])[0]
-            if name not in used or Cue.WHERE in line.cues:
+            if name not in used or line.stance == "explained":
                 explained.add(name)
         used.update(_names([line.left, line.right]))
     return [name for name in _names(_nodes(working)) if name not in explained]
@@ -214,7 +212,7 @@ def _redefined(working: Working) -> dict[str, str]:
     for line in working.lines:
         name, value = line.left, line.right
         if isinstance(name, Var) and name in working.known and value is not None and line.position == "opens":
-            is_naming = not line.cues.isdisjoint(_NAMING)
+            is_naming = line.stance in ("supposed", "explained")
             is_spare = name not in names_of(question) and name not in seen
             may_be_own = is_spare or (is_naming and (name in defined or name not in asked))
             is_new = name not in free_names(value) and not working.gauge.is_start(name)

@@ -5,12 +5,12 @@ from functools import cached_property
 
 from stepcheck.grading.alignment.working import Route, Working
 from stepcheck.grading.links import repaired
-from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.similarity.effort import effort, is_early
 from stepcheck.grading.similarity.forms import Form
 from stepcheck.grading.similarity.matcher import AKIN, BUT_FOR_A_SLIP, FAINT, NEAR, SAME, Gauge
 from stepcheck.grading.similarity.padding import Effort, effort_of_form, trimmed
 from stepcheck.grading.similarity.resemblance import names_in
+from stepcheck.reading import Line
 from stepcheck.terms import Implies, Node, Statement, Term, equal
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.links import is_zero, linked, sign_of
-from stepcheck.grading.notation.lines import Line
+from stepcheck.reading import Line
 from stepcheck.terms import Term, as_term, equal
 
 _REVERSIBLE = ("iff", "implied by")

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stepcheck.grading.links import is_true, linked, sign_of
-from stepcheck.grading.notation.lines import Line
-from stepcheck.grading.notation.names import Named
+from stepcheck.reading import Line, Named
 from stepcheck.terms import Count, Identity, Node, Statement, Term, free_names, substitute, walk
 
 

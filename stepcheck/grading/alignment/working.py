@@ -10,10 +10,10 @@ from typing import Literal
 
 from stepcheck.grading.alignment.sizes import with_sizes
 from stepcheck.grading.links import holds, is_true, judged
-from stepcheck.grading.notation.lines import Line
 from stepcheck.grading.rubrics.equivalent_questions import guises
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.similarity.matcher import gauge_for, names_of
+from stepcheck.reading import Line
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 from stepcheck.terms import Count, Index, Node, Proportional, Statement, Term

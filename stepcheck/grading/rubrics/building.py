@@ -11,12 +11,11 @@ from stepcheck.derivation.chains import Argument, Chain
 from stepcheck.derivation.run import run_link
 from stepcheck.errors import InputError
 from stepcheck.grading.links import holds, judged, linked, mirrored, sign_of
-from stepcheck.grading.notation.names import Notation
-from stepcheck.grading.notation.spellings import is_estimate
-from stepcheck.grading.notation.written import read_question
 from stepcheck.grading.rubrics.file import WrittenQuestion, read_rubric_file
 from stepcheck.grading.rubrics.question import Question, Rubric, Stage, usual_slip_cost
 from stepcheck.grading.similarity.matcher import IDENTICAL, START, Gauge
+from stepcheck.grading.similarity.spellings import is_estimate
+from stepcheck.reading import Notation, read_statement
 from stepcheck.results.derivation import LinkResult
 from stepcheck.results.judgement import Judgement
 
@@ -78,7 +77,7 @@ class _Builder:
         self._written = written
         lines = {"the start": written.start, "the goal": written.goal}
         lines |= {f"milestone {n}": latex for n, latex in enumerate(written.milestones, 1)}
-        self._notation, self._lines = read_question([*written.given, *written.cite], lines, written.place)
+        self._notation, self._lines = read_statement([*written.given, *written.cite], lines, written.place)
         self._model: list[LinkResult] = []
 
     def question(self) -> Question:
@@ -150,7 +149,7 @@ class _Builder:
         written = self._written
         for number, latex in enumerate(written.cite, 1):
             role = f"cited result {number}"
-            notation, (cited,) = read_question(written.given, {role: latex}, written.place)
+            notation, (cited,) = read_statement(written.given, {role: latex}, written.place)
             assert isinstance(cited, t.Statement)
             if (judgement := judged([cited], notation.givens)[1]).verdict.is_wrong:
                 raise self._unsound(role, cited, judgement)

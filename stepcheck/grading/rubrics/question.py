@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 
 from stepcheck.derivation.board import Erratum
-from stepcheck.grading.notation.names import Notation
+from stepcheck.reading import Notation
 from stepcheck.results.derivation import LinkResult
 from stepcheck.terms import Family, Node, Proportional, Statement, Var
 
@@ -68,6 +69,8 @@ class Rubric:
     questions: tuple[Question, ...]
     statement: str = ""
     errata: tuple[Erratum, ...] = ()
+    preamble: Path | None = None
+    """The course's macros, which every submission may use."""
 
 
 def usual_slip_cost(marks: Fraction) -> Fraction:

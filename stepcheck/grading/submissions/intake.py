@@ -11,7 +11,7 @@ from pathlib import Path
 from stepcheck.errors import InputError
 from stepcheck.grading.marks import Student
 from stepcheck.grading.submissions.archive import Unpacker
-from stepcheck.reading.latex.source import SUFFIXES
+from stepcheck.reading import SUFFIXES
 
 MAX_FILES = 200
 MAX_STUDENT_ZIP_BYTES = 50_000_000

@@ -1,20 +1,14 @@
 """A student's files as documents, and the part of each that is headed as the answer to a question."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from stepcheck.errors import InputError
 from stepcheck.grading.marks import at_line
-from stepcheck.grading.notation.lines import Transcript
 from stepcheck.grading.submissions.intake import HandedIn
-from stepcheck.reading.latex.source import SUFFIXES
-from stepcheck.reading.latex.source.document import Boundary, Document, Formula, Item, Prose, Unread
-from stepcheck.reading.latex.source.loading import read_document
-from stepcheck.reading.prose.context import Context
-from stepcheck.reading.prose.contexts import contexts
+from stepcheck.reading import SUFFIXES, Passage, Transcript, read_steps
 
 _PICTURE = re.compile(r"^[^%\n]*\\include(?:graphics|pdf)\b|!\[[^\]\n]{0,200}\][(\[]|<img\b", re.MULTILINE)
 _NUMBERED = re.compile(r"(?:(?:question|problem|exercise|task|part|answer|solution|to|q) ?)*(\d+)(?: |$)")
@@ -28,32 +22,33 @@ _WORDS_OF_AN_ARGUMENT = 60
 class Part:
     name: str
     """Of the file, as the student knows it."""
-    document: Document
-    contexts: Mapping[Formula, Context]
-    items: tuple[Item, ...]
+    transcript: Transcript
 
-    @cached_property
-    def transcript(self) -> Transcript:
-        return Transcript(self.document, self.items, self.contexts)
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        return self.transcript.passages
+
+    def only(self, passages: Iterable[Passage]) -> "Part":
+        return Part(self.name, self.transcript.only(passages))
 
     def unread(self) -> Iterator[str]:
         """What may be an answer, but is not mathematics that is read."""
-        prose = " ".join(item.text for item in self.items if isinstance(item, Prose))
-        for item in self.items:
-            if isinstance(item, Unread):
-                yield f"Something {at_line(item.span)} is left out: {_plain(item.reason)}."
-            elif isinstance(item, Prose) and re.search("[=≤≥∝]", item.text):
+        prose = " ".join(item.text for item in self.passages if item.kind == "words")
+        for item in self.passages:
+            if item.kind == "unread":
+                yield f"Something {at_line(item.span)} is left out: {_plain(item.text)}."
+            elif item.kind == "words" and re.search("[=≤≥∝]", item.text):
                 yield f"The text {at_line(item.span)} has mathematics that is not marked as such."
-        if any(_PICTURE.search(source.text) for source in self.document.sources.values()):
+        if any(_PICTURE.search(source.text) for source in self.transcript.sources.values()):
             yield f"{_plain(self.name)} has a picture, which is not read."
         is_argument = len(prose.split()) > (
             _WORDS_OF_A_REASON if _REASON.search(prose) else _WORDS_OF_AN_ARGUMENT
         )
-        if is_argument and not any(_has_relation(item) for item in self.items):
+        if is_argument and not any(item.relations for item in self.passages):
             yield "The answer is in words, which are not marked."
 
 
-def open_files(files: Sequence[HandedIn]) -> tuple[list[Part], list[str]]:
+def open_files(files: Sequence[HandedIn], preamble: Path | None) -> tuple[list[Part], list[str]]:
     """Each document that no other inputs, and why a person must open the other files."""
     parts, doubts = [], []
     sources = {file.path.stem for file in files if file.path.suffix.lower() in SUFFIXES}
@@ -64,36 +59,38 @@ def open_files(files: Sequence[HandedIn]) -> tuple[list[Part], list[str]]:
         elif suffix in SUFFIXES:
             try:
                 # A file is the only thing inside itself, so a loose one can input nothing.
-                document = read_document(file.path, root=file.root or file.path)
+                transcript = read_steps(file.path, preamble, root=file.root or file.path)
             except InputError as error:
                 doubts.append(f"{str(error).replace(str(file.path), file.name)}.")
             else:
-                parts.append(Part(file.name, document, contexts(document), document.items))
+                parts.append(Part(file.name, transcript))
         elif suffix not in (".pdf", ".html") or file.path.stem not in sources:
             doubts.append(f"{file.name} is not read: only LaTeX, Markdown and notebooks are.")
-    inputs = {Path(path) for part in parts for path, _ in part.document.sources if path != part.document.path}
-    parts = [part for part in parts if Path(part.document.path) not in inputs] or parts[:1]
-    if not doubts and not any(part.items for part in parts):
+    inputs = {
+        Path(path) for part in parts for path, _ in part.transcript.sources if path != part.transcript.path
+    }
+    parts = [part for part in parts if Path(part.transcript.path) not in inputs] or parts[:1]
+    if not doubts and not any(part.passages for part in parts):
         doubts.append("The submission is empty.")
     return parts, [_plain(doubt) for doubt in doubts]
 
 
 def headed(whole: Part, names: Sequence[str]) -> dict[str, Part]:
     """By the name of the question. Each part starts with what stands before the first heading."""
-    opening: list[Item] = []
-    sections: dict[str, list[Item]] = {}
+    opening: list[Passage] = []
+    sections: dict[str, list[Passage]] = {}
     current = opening
-    for item in whole.items:
+    for item in whole.passages:
         if (name := _question_headed(item, names)) is not None:
             current = sections.setdefault(name, [])
         current.append(item)
-    return {name: replace(whole, items=(*opening, *items)) for name, items in sections.items()}
+    return {name: whole.only((*opening, *items)) for name, items in sections.items()}
 
 
-def _question_headed(item: Item, names: Sequence[str]) -> str | None:
-    if isinstance(item, Boundary):
-        title = _words(item.title)
-    elif isinstance(item, Prose) and (run_in := _RUN_IN.findall(item.text)):
+def _question_headed(item: Passage, names: Sequence[str]) -> str | None:
+    if item.kind == "heading":
+        title = _words(item.text)
+    elif item.kind == "words" and (run_in := _RUN_IN.findall(item.text)):
         title = _words(run_in[-1])
     else:
         return None
@@ -109,10 +106,6 @@ def _question_headed(item: Item, names: Sequence[str]) -> str | None:
 
 def _words(title: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|\d+", title.casefold()))
-
-
-def _has_relation(item: Item) -> bool:
-    return isinstance(item, Formula) and any(clause.chain.relations for clause in item.clauses)
 
 
 def _plain(text: str) -> str:

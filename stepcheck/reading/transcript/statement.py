@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from stepcheck.errors import InputError
-from stepcheck.grading.notation.names import Notation, names_in
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.elaboration import elaborate
 from stepcheck.reading.elaborate.relations import relation
@@ -19,10 +18,13 @@ from stepcheck.reading.steps.environment import Assumption, Environment, Role
 from stepcheck.reading.steps.explicit import ExplicitGivens
 from stepcheck.reading.steps.instantiation import Problem, instantiate
 from stepcheck.reading.steps.up_to_constants import proportional_readings
+from stepcheck.reading.transcript.notation import Notation, names_in
 from stepcheck.terms import And, Node
 
 
-def read_question(givens: Sequence[str], lines: Mapping[str, str], place: str) -> tuple[Notation, list[Node]]:
+def read_statement(
+    givens: Sequence[str], lines: Mapping[str, str], place: str
+) -> tuple[Notation, list[Node]]:
     """`lines` are by their role, such as "the start". Of a whole chain, the ends are what is meant."""
     stated = {f"the given {latex}": _parsed(latex, f"{place}: a given") for latex in givens}
     written = {role: _one(latex, f"{place}: {role}") for role, latex in lines.items()}

@@ -6,9 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from stepcheck.grading.notation.names import Named, Notation
-from stepcheck.grading.notation.plain import plain_relation
-from stepcheck.grading.notation.vocabulary import Vocabulary
 from stepcheck.reading.elaborate.constraints import NotRead, Strength
 from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Document, Formula, GivenComment, Item
@@ -20,12 +17,16 @@ from stepcheck.reading.steps.extract import events_of
 from stepcheck.reading.steps.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, Thread
 from stepcheck.reading.steps.statements import Recorder, names_in
 from stepcheck.reading.steps.up_to_constants import proportional_readings
+from stepcheck.reading.transcript.notation import Named, Notation
+from stepcheck.reading.transcript.vocabulary import Vocabulary
 from stepcheck.span import Span
 from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, equal, fresh
 
 Position = Literal["opens", "continues", "implies", "iff", "implied by", "alone"]
 """What stands `alone` is an expression with no relation sign. It has a left side only."""
-ARROWS: tuple[Position, ...] = ("implies", "iff", "implied by")
+_ARROWS: tuple[Position, ...] = ("implies", "iff", "implied by")
+Stance = Literal["claimed", "announced", "supposed", "explained"]
+"""What the words make of a line: "so", "we must show", "let" or "assume", and "where"."""
 MAX_DEFINITIONS = 40
 """In one answer. A step with a name that is defined later still is left to a person."""
 _MOST_READINGS = 4
@@ -43,7 +44,7 @@ class Line:
     extent: Span
     text: str
     position: Position
-    cues: frozenset[Cue]
+    stance: Stance
     left: Term | None = None
     right: Term | None = None
     readings: tuple[Statement, ...] = ()
@@ -56,8 +57,12 @@ class Line:
     is_stacked: bool = False
     """Whether it is displayed under another statement, with no words between."""
 
+    @property
+    def follows_arrow(self) -> bool:
+        return self.position in _ARROWS
 
-class Transcript:
+
+class Chains:
     """The links of a piece of writing, which can be read under one guess at its letters after another."""
 
     def __init__(
@@ -76,7 +81,7 @@ class Transcript:
                 self._add(event, "opens")
             elif isinstance(event, Arrow):
                 for link in event.conclusion:
-                    self._add(link, next((a for a in ARROWS if a == event.connective.kind), "implies"))
+                    self._add(link, next((a for a in _ARROWS if a == event.connective.kind), "implies"))
         order = {id(clause): place for place, clause in enumerate(clauses)}
         self._threads = dict(
             sorted(self._threads.items(), key=lambda each: order[id(each[0].links[0].clause)])
@@ -112,16 +117,23 @@ class Transcript:
                 runs.append([lines])
         # A chain about μ_i is one chain about μ_1 and then one about μ_2.
         chains = [line for run in runs for chain in zip(*run, strict=True) for line in chain]
-        alone = (Line(s.span, s.span, "", "alone", frozenset(), reader.side(s)) for s in self._alone)
+        alone = (Line(s.span, s.span, "", "alone", "claimed", reader.side(s)) for s in self._alone)
         return [*chains, *alone]
 
     def _blank(self, link: Link, position: Position) -> Line:
         sign = link.relation.span
         start = link.left.span if link.left is not None and link.previous is None else sign
         extent = (start if start.shares_source(sign) else sign).to(link.right.span)
-        cues = link.cues | {Cue.GOAL} if link.is_goal else link.cues
         text = self._document.source(extent).excerpt(extent)
-        return Line(sign, extent, text, position, cues, is_stacked=link.thread.is_stacked)
+        return Line(sign, extent, text, position, _stance(link), is_stacked=link.thread.is_stacked)
+
+
+def _stance(link: Link) -> Stance:
+    if link.is_goal or Cue.GOAL in link.cues:
+        return "announced"
+    if Cue.WHERE in link.cues:
+        return "explained"
+    return "supposed" if link.cues & STIPULATING else "claimed"
 
 
 def _as_definitions(comment: GivenComment) -> Formula:
@@ -216,8 +228,6 @@ class _Reader:
 
     def _readings(self, link: Link) -> tuple[list[Statement], str]:
         """Those whose shapes fit, or else the usual one."""
-        if (plain := plain_relation(link, self._vocabulary)) is not None:
-            return [plain], ""
         usual = self._vocabulary.sketched(lambda sheet: stated(sheet, link), link.ranges)
         others = [each.key for each in usual.alternatives.values() if each.strength is not Strength.LOOSE]
         readings: list[Statement] = []

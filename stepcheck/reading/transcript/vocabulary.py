@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 from stepcheck import terms as t
-from stepcheck.grading.notation.names import Named, Notation, by_spelling, key_of, spelling
 from stepcheck.reading.elaborate.constraints import Constraints
 from stepcheck.reading.elaborate.elaboration import Write, elaborate
 from stepcheck.reading.elaborate.functions import CALL
@@ -19,6 +18,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps.environment import Assumption, Environment
 from stepcheck.reading.steps.instantiation import Problem, instantiate
 from stepcheck.reading.steps.statements import Recorder
+from stepcheck.reading.transcript.notation import Named, Notation, by_spelling, key_of, spelling
 
 _TWO = t.as_term(2)
 
@@ -43,7 +43,6 @@ class Vocabulary(SymbolTable):
 
     def __init__(self, notation: Notation, usage: Usage, aliases: Mapping[str, str]) -> None:
         super().__init__(_joined(notation.usage, usage))
-        self._notation = notation
         self.environment = Environment(self)
         self.bound: dict[str, Named] = {}
         self.names = frozenset(notation.names)
@@ -63,11 +62,6 @@ class Vocabulary(SymbolTable):
                 self.bind(key, name)
             elif key:
                 self.release(key, ours)
-
-    @property
-    def meanings(self) -> Hashable:
-        """Equal for two answers in which each bound name means the same."""
-        return self._notation, tuple(self.bound.items()), tuple(self._values.items())
 
     def bind(self, key: str, name: Named) -> None:
         key = key.removesuffix(CALL) + CALL if isinstance(name, t.Function) and "(" not in key[:-2] else key

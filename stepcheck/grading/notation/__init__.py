@@ -1,1 +1,0 @@
-"""Reading a rubric and an answer in the same names. Nothing is judged here."""
