@@ -36,7 +36,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def write_file(path: Path, content: str | bytes) -> None:
-    """Replace `path` in one move, making its folder if need be."""
+    """Replace `path` in one move, making its folder if need be. Outputs go through `writing.ownership`."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

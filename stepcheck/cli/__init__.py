@@ -2,6 +2,10 @@
 
 import atexit
 import gc
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -10,6 +14,8 @@ import click
 from stepcheck.errors import InputError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+# As a shell reports SIGINT and SIGPIPE.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 _COMMANDS = {
     "verify": "Prove derivations for every dimension and cross-check them by simulation.",
     "report": "Write derivation reports in LaTeX, PDF or HTML.",
@@ -40,11 +46,31 @@ class _Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(_COMMANDS.items()))
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _usual_statuses():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _usual_statuses():
             return super().invoke(ctx)
-        except InputError as error:
-            raise _BadInput(str(error)) from None
+
+
+@contextmanager
+def _usual_statuses() -> Iterator[None]:
+    """Click answers Ctrl-C and a closed pipe with 1, which here means that a step is wrong."""
+    try:
+        yield
+    except InputError as error:
+        raise _BadInput(str(error)) from None
+    except KeyboardInterrupt:
+        with suppress(BrokenPipeError):
+            click.echo("Interrupted.", err=True)
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        # Python flushes both streams as it exits, which would fail again.
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        sys.exit(_PIPE_CLOSED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,30 +66,38 @@ def command(
         raise click.UsageError("--suggest-givens writes the given file of one document, as text.")
     if report:
         _require_safe(report, [*files, *givens, *preambles])
-    results = _checked(list(dict.fromkeys(files)), givens, preambles)
-    for path in filter(_is_empty, files):
-        click.echo(f"{click.format_filename(path)}: the file is empty.", err=True)
-    _show(results, form, explain, suggest_givens)
-    if report and any(result.error is None for result in results):
-        from stepcheck.writing.annotated import annotated_page
-        from stepcheck.writing.output import save
+    paths = list(dict.fromkeys(files))
+    done: dict[Path, FileResult] = {}
+    try:
+        done.update(_checked(paths, givens, preambles))
+    except KeyboardInterrupt:
+        _show([done.get(path) or _unread(path, "interrupted") for path in paths], form, explain, False)
+        raise
+    results = [done[path] for path in paths]
+    try:
+        for path in filter(_is_empty, files):
+            click.echo(f"{click.format_filename(path)}: the file is empty.", err=True)
+        _show(results, form, explain, suggest_givens)
+    finally:
+        # A closed pipe must not cost the report.
+        if report and any(result.error is None for result in results):
+            from stepcheck.writing.annotated import annotated_page
+            from stepcheck.writing.output import save
 
-        save(annotated_page(results), report)
-        click.echo(f"Wrote {click.format_filename(report)}", err=True)
+            save(annotated_page(results), report)
+            click.echo(f"Wrote {click.format_filename(report)}", err=True)
     sys.exit(worst_status(map(_status, results)))
 
 
 def _require_safe(report: Path, inputs: Sequence[Path]) -> None:
     """A report replaces an earlier report, and never a document."""
-    from stepcheck.writing.output import require_ours, require_report_name
+    from stepcheck.writing.output import require_report
 
-    require_report_name(report)
     if report.resolve() in [path.resolve() for path in inputs]:
         raise InputError(
             f"{report}: the report would replace a file that is being read; give it another name"
         )
-    if report.suffix.lower() != ".html":
-        require_ours(report.with_suffix(".tex") if report.suffix.lower() == ".pdf" else report)
+    require_report(report)
 
 
 def _is_empty(path: Path) -> bool:
@@ -98,25 +106,33 @@ def _is_empty(path: Path) -> bool:
     return False
 
 
-def _checked(files: Sequence[Path], givens: Sequence[Path], preambles: Sequence[Path]) -> list[FileResult]:
-    from concurrent.futures import as_completed
-
+def _checked(
+    files: Sequence[Path], givens: Sequence[Path], preambles: Sequence[Path]
+) -> Iterator[tuple[Path, FileResult]]:
+    """In the order in which they finish."""
     from stepcheck.reading.files import FileChecker
-    from stepcheck.workers import cores, pool
+    from stepcheck.workers import WorkerDied, cores, run_each
     from stepcheck.writing.progress import progress
 
     checker = FileChecker(givens, preambles)
     workers = min(cores(), len(files) // _FILES_FOR_A_WORKER)
-    if workers < 2:
-        with progress("Checking", len(files)) as advance:
-            return [checker.check(path, advance) for path in files]
-    with pool(checker.check, workers) as submit:
-        # The workers start first: a process must not be forked while the bar's thread runs.
-        futures = [submit(path) for path in files]
-        with progress("Checking", len(files)) as advance:
-            for _ in as_completed(futures):
-                advance(1)
-        return [future.result() for future in futures]
+    with progress("Checking", len(files)) as advance:
+        if workers < 2:
+            yield from ((path, checker.check(path, advance)) for path in files)
+            return
+        for number, result in run_each(checker.check, files, workers):
+            if isinstance(result, WorkerDied):
+                result = _unread(files[number], str(result))
+            if isinstance(result, Exception):
+                raise result
+            yield files[number], result
+            advance(1)
+
+
+def _unread(path: Path, cause: str) -> FileResult:
+    from stepcheck.results.document import FileResult
+
+    return FileResult(str(path), error=f"{path}: not checked: {cause}")
 
 
 def _show(results: Sequence[FileResult], form: str, explain: bool, suggest_givens: bool) -> None:

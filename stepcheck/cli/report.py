@@ -35,6 +35,7 @@ def command(
         return
     from stepcheck.writing.reports import write_reports
 
-    results = verifying.verified(verifying.choose(names), seed, samples)
-    write_reports(results, out, pdf=pdf, html=html)
+    chosen = verifying.choose(names)
+    with verifying.verified(chosen, seed, samples) as results:
+        write_reports(results, out, pdf=pdf, html=html, combined=len(results) == len(chosen))
     sys.exit(worst_status(result.exit_status for result in results))

@@ -45,9 +45,9 @@ def command(reports: tuple[Path, ...], decimal: str | None, form: str, **options
     With --answers, the exit status is 1 if an answer is wrong, or else 3 if one is unclear.
     """
     for report in reports:
-        from stepcheck.writing.output import require_report_name
+        from stepcheck.writing.output import require_report
 
-        require_report_name(report)
+        require_report(report)
     mark = {"point": ".", "comma": ",", None: None}[decimal]
     run = import_module("numeric.solve.command").run
     sys.exit(run(reports=list(reports), decimal=mark, as_json=form == "json", **options))

@@ -22,13 +22,13 @@ def command(names: tuple[str, ...], seed: int, samples: int, form: str) -> None:
     Exits with 1 if a step is wrong, a simulation disagrees or an erratum is no longer refuted, and with 3
     if a step is unchecked.
     """
-    results = verifying.verified(verifying.choose(names), seed, samples)
-    if form == "json":
-        from stepcheck.writing.records import print_json, verification_record
+    with verifying.verified(verifying.choose(names), seed, samples) as results:
+        if form == "json":
+            from stepcheck.writing.records import print_json, verification_record
 
-        print_json(verification_record(results))
-    else:
-        from stepcheck.writing.verification import show_verification
+            print_json(verification_record(results))
+        else:
+            from stepcheck.writing.verification import show_verification
 
-        show_verification(results, every_step=bool(names))
+            show_verification(results, every_step=bool(names))
     sys.exit(worst_status(result.exit_status for result in results))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from importlib import import_module
@@ -54,7 +55,20 @@ def choose(names: Sequence[str]) -> list[Chosen]:
     return list(chosen.values())
 
 
-def verified(chosen: Sequence[Chosen], seed: int, samples: int) -> list[DerivationResult]:
+@contextmanager
+def verified(chosen: Sequence[Chosen], seed: int, samples: int) -> Iterator[list[DerivationResult]]:
+    """Gives the results. After Ctrl-C it gives those that are finished, and then lets the command end."""
+    results: list[DerivationResult] = []
+    try:
+        results.extend(_verified(chosen, seed, samples))
+    except KeyboardInterrupt:
+        if results:
+            yield results
+        raise
+    yield results
+
+
+def _verified(chosen: Sequence[Chosen], seed: int, samples: int) -> Iterator[DerivationResult]:
     """Where there are many, other processes prove the bundled derivations while this one simulates them."""
     bundled = [each.derivation for each in chosen if each.is_bundled]
     workers = min(cores(), _MOST_WORKERS, len(bundled) // _SHARE_OF_A_WORKER)
@@ -62,17 +76,18 @@ def verified(chosen: Sequence[Chosen], seed: int, samples: int) -> list[Derivati
         proofs = {}
         if workers > 1:
             submit = stack.enter_context(pool(_proved, workers))
-            proofs = {each: submit(each.name).result for each in bundled}
+            with suppress(BrokenExecutor):
+                proofs = {each: submit(each.name).result for each in bundled}
         advance = stack.enter_context(progress("Verifying", len(bundled) + len(chosen)))
-        numbers = {each: _cross_checked(each, seed, samples, advance) for each in bundled}
-        results = []
-        for derivation, _ in chosen:
-            checks, figures = numbers.get(derivation, ((), ()))
-            results.append(
-                replace(proofs.get(derivation, derivation.verify)(), checks=checks, figures=figures)
-            )
+        for derivation, is_bundled in chosen:
+            checks, figures = _cross_checked(derivation, seed, samples, advance) if is_bundled else ((), ())
+            try:
+                result = proofs.get(derivation, derivation.verify)()
+            except BrokenExecutor:
+                # A worker was killed, so this process proves what is left.
+                result = derivation.verify()
+            yield replace(result, checks=checks, figures=figures)
             advance(1)
-        return results
 
 
 def _proved(name: str) -> DerivationResult:

@@ -1,4 +1,4 @@
-"""Writing a page to a file, and compiling LaTeX to PDF."""
+"""Pages in, and report files out: LaTeX with its figures, HTML, or PDF compiled by pdflatex."""
 
 import os
 import re
@@ -10,12 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from stepcheck.errors import InputError
-from stepcheck.files import read_bytes, write_file
+from stepcheck.files import write_file
 from stepcheck.workers import cores
+from stepcheck.writing.ownership import publish, require_replaceable
 from stepcheck.writing.page import Page, Paragraph, figures_in, plain
 from stepcheck.writing.progress import progress
 from stepcheck.writing.render.html import to_html
-from stepcheck.writing.render.latex import SIGNATURE, figure_path, to_document
+from stepcheck.writing.render.latex import figure_path, to_document
 from stepcheck.writing.render.terminal import show
 
 INSTALL_TEX = (
@@ -24,68 +25,74 @@ INSTALL_TEX = (
 )
 _SECONDS = 300
 _MOST_RUNS = 4
-_LARGEST = 10**9
 
 
 class NoTex(InputError):
     """There is no pdflatex. The message says what to install."""
 
 
-def require_report_name(path: Path) -> None:
+def require_report(path: Path) -> None:
+    """Refuse, before any work is done, a name that is no report's or that a user's file has."""
     if path.suffix.lower() not in (".tex", ".html", ".pdf"):
         raise InputError(f"{path}: a report's name must end in .tex, .html or .pdf")
+    require_replaceable([path.with_suffix(".tex"), path] if _is_pdf(path) else [path])
 
 
 def save(page: Page, path: Path) -> None:
     """Write it in the form that the suffix names. A PDF's .tex and figures are written first, beside it."""
-    require_report_name(path)
-    match path.suffix.lower():
-        case ".html":
-            write_file(path, to_html(page))
-        case ".tex":
-            for figure in figures_in(page.blocks):
-                from stepcheck.writing.figures import draw
-
-                write_file(path.parent / figure_path(figure), draw(figure, "pdf"))
-            write_file(path, to_document(page))
-        case ".pdf":
-            require_ours(path.with_suffix(".tex"))
-            save(page, path.with_suffix(".tex"))
-            compile_pdf(path.with_suffix(".tex"))
+    require_report(path)
+    if _is_pdf(path):
+        publish(_files(page, path.with_suffix(".tex")))
+        compile_pdf(path.with_suffix(".tex"), path)
+    else:
+        publish(_files(page, path))
 
 
 def save_all(pages: Mapping[str, Page], out: Path, pdf: bool = False, html: bool = False) -> None:
     """Write each as NAME.tex in the folder, and in the other forms asked for, and say so."""
     sources = [out / f"{name}.tex" for name in pages]
-    for source in sources:
-        require_ours(source)
-    suffixes = (".tex", ".html") if html else (".tex",)
-    for suffix in suffixes:
-        with progress("Writing", len(pages)) as advance:
-            for source, page in zip(sources, pages.values(), strict=True):
-                save(page, source.with_suffix(suffix))
-                advance(1)
-        _announce(sources, suffix)
-    if pdf:
-        with progress("Compiling", len(pages)) as advance, ThreadPoolExecutor(cores()) as pool:
-            for _ in pool.map(compile_pdf, sources):
-                advance(1)
-        _announce(sources, ".pdf")
+    suffixes = [".tex", ".html"] if html else [".tex"]
+    require_replaceable(source.with_suffix(".pdf") for source in sources if pdf)
+    files: dict[Path, str | bytes] = {}
+    with progress("Writing", len(pages)) as advance:
+        for source, page in zip(sources, pages.values(), strict=True):
+            for suffix in suffixes:
+                files |= _files(page, source.with_suffix(suffix))
+            advance(1)
+    publish(files)
+    # Nothing is said until all is written, since a closed pipe ends the command.
+    try:
+        if pdf:
+            _compile_all(sources)
+            suffixes.append(".pdf")
+    finally:
+        others = f", and {len(sources) - 1} more beside it" if len(sources) > 1 else ""
+        for suffix in suffixes:
+            show([Paragraph(plain(f"Wrote {sources[0].with_suffix(suffix)}{others}."))])
 
 
-def _announce(sources: Sequence[Path], suffix: str) -> None:
-    others = f", and {len(sources) - 1} more beside it" if len(sources) > 1 else ""
-    show([Paragraph(plain(f"Wrote {sources[0].with_suffix(suffix)}{others}."))])
+def _is_pdf(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf"
 
 
-def require_ours(source: Path) -> None:
-    """A report called notes.tex or notes.pdf must not replace the author's notes.tex."""
-    text = read_bytes(source, _LARGEST) if source.is_file() else b""
-    if text and not text.startswith(SIGNATURE.strip().encode()):
-        raise InputError(f"{source}: the report would replace this file; write it somewhere else")
+def _files(page: Page, path: Path) -> dict[Path, str | bytes]:
+    if path.suffix.lower() == ".html":
+        return {path: to_html(page)}
+    files: dict[Path, str | bytes] = {path: to_document(page)}
+    for figure in figures_in(page.blocks):
+        from stepcheck.writing.figures import draw
+
+        files[path.parent / figure_path(figure)] = draw(figure, "pdf")
+    return files
 
 
-def compile_pdf(source: Path) -> list[str]:
+def _compile_all(sources: Sequence[Path]) -> None:
+    with progress("Compiling", len(sources)) as advance, ThreadPoolExecutor(cores()) as pool:
+        for _ in pool.map(compile_pdf, sources):
+            advance(1)
+
+
+def compile_pdf(source: Path, pdf: Path | None = None) -> list[str]:
     """Write the PDF beside `source`, and nothing else. Returns TeX's complaints of overfull lines."""
     program = shutil.which("pdflatex")
     if program is None:
@@ -98,7 +105,7 @@ def compile_pdf(source: Path) -> list[str]:
         for figure in re.findall(r"^\\plot\{(figures/[\w-]+\.pdf)\}", text, re.MULTILINE):
             write_file(folder / figure, (source.parent / figure).read_bytes())
         log = _settled(program, folder, source)
-        write_file(source.with_suffix(".pdf"), (folder / "page.pdf").read_bytes())
+        publish({pdf or source.with_suffix(".pdf"): (folder / "page.pdf").read_bytes()})
     return re.findall(r"^Overfull .*", log, re.MULTILINE)
 
 

@@ -3,6 +3,9 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic
+
+_SECONDS_BETWEEN_DRAWINGS = 0.1
 
 
 @contextmanager
@@ -15,6 +18,17 @@ def progress(description: str, total: float) -> Iterator[Callable[[float], None]
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(description), total=total)
-        yield lambda amount: bar.advance(task, amount)
+    # Rich would redraw it from a thread, and workers must not be forked while a thread runs.
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, auto_refresh=False)
+    task = bar.add_task(escape(description), total=total)
+    drawn = monotonic()
+
+    def advance(amount: float) -> None:
+        nonlocal drawn
+        bar.advance(task, amount)
+        if monotonic() - drawn > _SECONDS_BETWEEN_DRAWINGS:
+            bar.refresh()
+            drawn = monotonic()
+
+    with bar:
+        yield advance

@@ -22,10 +22,14 @@ _CROSS_CHECKS = (
 
 
 def write_reports(
-    results: Sequence[DerivationResult], out: Path, pdf: bool = False, html: bool = False
+    results: Sequence[DerivationResult],
+    out: Path,
+    pdf: bool = False,
+    html: bool = False,
+    combined: bool = True,
 ) -> None:
     pages = {result.name: derivation_page(result) for result in results}
-    if len(results) > 1:
+    if combined and len(results) > 1:
         taken = {name.casefold() for name in pages}
         name = next(name for n in count() if (name := "all" + "_" * n) not in taken)
         pages = {name: combined_page(results)} | pages

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from stepcheck.grading.submissions import archive
-from stepcheck.grading.workers import run_each
+from stepcheck.workers import WorkerDied, run_each
 
 
 def zipped(files):
@@ -152,12 +152,12 @@ def job(task):
 def test_a_worker_that_fails_dies_or_hangs_costs_only_its_own_task():
     results = dict(run_each(job, [1, "dies", 0, "hangs", 2, 4], workers=2, seconds=1))
     assert [results[number] for number in (0, 4, 5)] == [1, 0.5, 0.25]
-    assert [type(results[number]) for number in (1, 2, 3)] == [TimeoutError, ZeroDivisionError, TimeoutError]
+    assert [type(results[number]) for number in (1, 2, 3)] == [WorkerDied, ZeroDivisionError, WorkerDied]
 
 
 def test_workers_end_when_the_command_is_killed():
     program = (
-        "import os, time; from stepcheck.grading.workers import run_each\n"
+        "import os, time; from stepcheck.workers import run_each\n"
         "for _ in run_each(time.sleep, [0, 100, 100], workers=2): os.kill(os.getpid(), 9)"
     )
     # The output stays open for as long as a worker lives.

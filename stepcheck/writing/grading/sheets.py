@@ -14,7 +14,7 @@ from stepcheck.grading.marks import Script
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.script import mark, unmarked
 from stepcheck.grading.submissions.intake import Submission
-from stepcheck.grading.workers import run_each
+from stepcheck.workers import WorkerDied, run_each
 from stepcheck.writing.grading.exports import gradescope, script_record
 from stepcheck.writing.grading.feedback import feedback_page
 from stepcheck.writing.output import save
@@ -22,6 +22,9 @@ from stepcheck.writing.page import Page, Section, plain
 from stepcheck.writing.progress import progress
 from stepcheck.writing.records import Record
 from stepcheck.writing.render.terminal import to_terminal
+
+_SECONDS = 120
+"""For one script. The judge's budgets count work; this is the last resort, and only leaves a mark open."""
 
 
 class Marked(NamedTuple):
@@ -46,10 +49,10 @@ class Sheets:
     def mark_all(self, submissions: Sequence[Submission], workers: int) -> list[Marked]:
         marked: dict[int, Marked] = {}
         with progress("Marking", len(submissions)) as advance:
-            for number, result in run_each(self._mark, submissions, workers):
+            for number, result in run_each(self._mark, submissions, workers, _SECONDS):
                 if isinstance(result, Exception):
                     cause = (
-                        result if isinstance(result, TimeoutError) else f"an internal {type(result).__name__}"
+                        result if isinstance(result, WorkerDied) else f"an internal {type(result).__name__}"
                     )
                     doubt = f"stepcheck could not mark it: {plain(cause)}."
                     result = self._written(unmarked(submissions[number].student, self.rubric, [doubt]))
