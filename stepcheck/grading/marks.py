@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from stepcheck.results.document import Step
 from stepcheck.span import Span
@@ -55,6 +55,15 @@ class StageMark:
     outcome: Outcome
     span: Span | None = None
     """The student's line that reaches it."""
+    label: str = ""
+    """Such as "Milestone 1" or "Goal"."""
+
+
+class SourceLine(NamedTuple):
+    path: str
+    cell: int | None
+    line: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -77,6 +86,12 @@ class QuestionMark:
     letters: Mapping[str, str] = field(default_factory=dict)
     """What each of the student's own letters was read as."""
     is_attempted: bool = False
+    decision: str = ""
+    """The one question that a person must answer, where `lowest` and `highest` differ."""
+    likeness: str = ""
+    """Equal for answers to one question that fared alike and leave the same kind of decision."""
+    excerpt: tuple[SourceLine, ...] = ()
+    """The answer as the student typed it."""
     override: Override | None = None
 
     @property

@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from dataclasses import replace
 from hashlib import sha256
+from itertools import islice
 
 from stepcheck.grading.alignment.answer import Answer
 from stepcheck.grading.alignment.working import Hop
 from stepcheck.grading.links import repaired
-from stepcheck.grading.marks import NO_MARKS, MarkedStep, Slip
+from stepcheck.grading.marks import NO_MARKS, MarkedStep, Slip, SourceLine
+from stepcheck.grading.submissions.parts import Part
 from stepcheck.reading import Line
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Judgement, Verdict
@@ -15,6 +17,7 @@ from stepcheck.span import Span
 from stepcheck.terms import Implies, Statement, Term, definitions, underlying_names
 
 _MOST_OTHER_LINES = 60
+_MOST_SOURCE_LINES = 1000
 _REMARKS = {
     "echo": "This puts the slip above right, and costs nothing more.",
     "inherited": "This carries a result from another question, whose slip is not charged again.",
@@ -47,11 +50,26 @@ def marked_steps(found: Answer, others: Collection[Span] | None) -> tuple[Marked
     return (*steps, *rest)
 
 
+def excerpt(part: Part) -> tuple[SourceLine, ...]:
+    """The source lines of its passages, without the empty ones."""
+    places = (
+        (span, number)
+        for span in (passage.span for passage in part.passages)
+        for number in range(span.line, span.end_line + 1)
+    )
+    sources = part.transcript.sources
+    lines = dict.fromkeys(
+        SourceLine(_shown(part, span).path, span.cell, number, sources[span.path, span.cell].line(number))
+        for span, number in islice(places, _MOST_SOURCE_LINES)
+    )
+    return tuple(line for line in lines if line.text.strip())
+
+
 def _on_route(found: Answer, number: int, hop: Hop) -> MarkedStep:
     step = _step(found, hop)
     if hop.state != "slip" or hop.claim is None:
         if hop.state == "echo":
-            step = replace(step, echoes=_shown(found, found.scored.route.hops[number - 1].line.span))
+            step = replace(step, echoes=_shown(found.part, found.scored.route.hops[number - 1].line.span))
         return MarkedStep(step, True, _REMARKS.get(hop.state, ""))
     suggestion = repaired(hop.claim, found.working.givens)
     kind = "shapes" if hop.judgement.misfit else suggestion.kind if suggestion else "other"
@@ -75,13 +93,17 @@ def _step(found: Answer, hop: Hop) -> Step:
     # The givens are the rubric's, and are stated once.
     judgement = replace(hop.judgement, used=())
     return Step(
-        _shown(found, line.span), judgement, hop.claim, line.text, _shown(found, line.extent), excerpt
+        _shown(found.part, line.span),
+        judgement,
+        hop.claim,
+        line.text,
+        _shown(found.part, line.extent),
+        excerpt,
     )
 
 
-def _shown(found: Answer, span: Span) -> Span:
+def _shown(part: Part, span: Span) -> Span:
     """Under the name that the student knows, not that of the place where a zip was unpacked."""
-    part = found.part
     folder = part.transcript.path.removesuffix(part.name)
     return span._replace(
         path=part.name if span.path == part.transcript.path else span.path.removeprefix(folder)

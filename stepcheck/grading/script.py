@@ -6,17 +6,18 @@ from dataclasses import replace
 from stepcheck.grading.alignment.answer import Answer, answer, in_doubt, widened
 from stepcheck.grading.alignment.letters import read_working
 from stepcheck.grading.marks import NO_MARKS, QuestionMark, Script, Student
-from stepcheck.grading.remarks import marked_steps
+from stepcheck.grading.remarks import excerpt, marked_steps
 from stepcheck.grading.rubrics.question import Question, Rubric
 from stepcheck.grading.submissions.intake import Submission
 from stepcheck.grading.submissions.parts import Part, headed, open_files
 from stepcheck.terms import Term
 
 MAX_RELATIONS = 1000
+_WHOLE = "What is this answer worth? Open the submission to mark it."
 
 
 def mark(submission: Submission, rubric: Rubric) -> Script:
-    files, unopened = open_files(submission.files, rubric.preamble)
+    files, unopened = open_files(submission.files, rubric.preambles)
     if sum(passage.relations for file in files for passage in file.passages) > MAX_RELATIONS:
         return unmarked(
             submission.student, rubric, [f"It has more than the limit of {MAX_RELATIONS:,} steps."]
@@ -39,10 +40,13 @@ def mark(submission: Submission, rubric: Rubric) -> Script:
                 scored.highest,
                 scored.summary,
                 tuple(scored.doubts),
-                tuple(scored.stages),
+                tuple(replace(each, label=question.label(at)) for at, each in enumerate(scored.stages)),
                 marked_steps(found, others=taken - found.spans if is_alone else None),
                 dict(found.working.aliases),
                 is_attempted=bool(scored.route.hops),
+                decision=next(iter(scored.doubts), ""),
+                likeness=" ".join([question.name, *(stage.outcome for stage in scored.stages)]),
+                excerpt=excerpt(found.part),
             )
         )
     return Script(submission.student, tuple(marks))
@@ -52,7 +56,8 @@ def unmarked(student: Student, rubric: Rubric, doubts: Sequence[str]) -> Script:
     """All of it is left to a person."""
     summary = "It could not be marked automatically."
     marks = (
-        QuestionMark(q.name, q.marks, NO_MARKS, q.marks, summary, tuple(doubts)) for q in rubric.questions
+        QuestionMark(q.name, q.marks, NO_MARKS, q.marks, summary, tuple(doubts), decision=_WHOLE)
+        for q in rubric.questions
     )
     return Script(student, tuple(marks))
 

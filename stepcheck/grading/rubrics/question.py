@@ -51,6 +51,9 @@ class Question:
     def goal(self) -> Node:
         return self.stages[-1].form
 
+    def label(self, place: int) -> str:
+        return "Goal" if place == len(self.stages) - 1 else f"Milestone {place + 1}"
+
     @property
     def varying(self) -> tuple[Var | Family, ...]:
         """The names that a constant of proportionality in the model answer may not depend on."""
@@ -69,7 +72,7 @@ class Rubric:
     questions: tuple[Question, ...]
     statement: str = ""
     errata: tuple[Erratum, ...] = ()
-    preamble: Path | None = None
+    preambles: tuple[Path, ...] = ()
     """The course's macros, which every submission may use."""
 
 

@@ -48,7 +48,7 @@ class Part:
             yield "The answer is in words, which are not marked."
 
 
-def open_files(files: Sequence[HandedIn], preamble: Path | None) -> tuple[list[Part], list[str]]:
+def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[list[Part], list[str]]:
     """Each document that no other inputs, and why a person must open the other files."""
     parts, doubts = [], []
     sources = {file.path.stem for file in files if file.path.suffix.lower() in SUFFIXES}
@@ -59,7 +59,7 @@ def open_files(files: Sequence[HandedIn], preamble: Path | None) -> tuple[list[P
         elif suffix in SUFFIXES:
             try:
                 # A file is the only thing inside itself, so a loose one can input nothing.
-                transcript = read_steps(file.path, preamble, root=file.root or file.path)
+                transcript = read_steps(file.path, preambles, root=file.root or file.path)
             except InputError as error:
                 doubts.append(f"{str(error).replace(str(file.path), file.name)}.")
             else:

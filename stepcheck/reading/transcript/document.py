@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -57,9 +57,9 @@ class Transcript:
         return Chains(self._document, [passage.item for passage in self.passages], self._contexts)
 
 
-def read_steps(path: Path, preamble: Path | None = None, root: Path | None = None) -> Transcript:
-    r"""`preamble` holds macros. `\input` reads only inside `root`."""
-    document = read_document(path, preamble, root)
+def read_steps(path: Path, preambles: Sequence[Path] = (), root: Path | None = None) -> Transcript:
+    r"""`preambles` hold macros. `\input` reads only inside `root`."""
+    document = read_document(path, preambles, root)
     return Transcript(tuple(map(_passage, document.items)), document, contexts(document))
 
 
