@@ -16,40 +16,40 @@ from threadpoolctl import threadpool_limits
 import derivations
 from benchmarks import loops
 from benchmarks.process import HEADINGS, run_python
-from numeric.checks import Ledger
+from numeric.checks import CheckLog
 from numeric.crosscheck import experiment_for
 from numeric.evaluation import Array
+from numeric.model import ModelSetting, NormalModel
 from numeric.reference import SciPyTools
-from numeric.world import Setting, World
 
 # None of these is a setting of `verify`.
-SETTINGS = (Setting(2, (8, 5), 1.5), Setting(4, (50, 50), 3), Setting(10, (40, 70), 2))
+SETTINGS = (ModelSetting(2, (8, 5), 1.5), ModelSetting(4, (50, 50), 3), ModelSetting(10, (40, 70), 2))
 SAMPLES, LOOPED, ROUNDS = 400_000, 500, 3
 
 
-def whole_experiment(name: str) -> Callable[[World], int]:
+def whole_experiment(name: str) -> Callable[[NormalModel], int]:
     """A derivation's simulation, with its set-up and its tests. It returns the number of replicates."""
     derivation, experiment = derivations.load(name), experiment_for(name)
 
-    def simulate(world: World) -> int:
-        ledger = Ledger()
-        ledger.record(world, experiment.simulation(derivation, world, experiment.batches(SAMPLES)))
-        if not all(check.passed for check in ledger.checks(1e-6)):
+    def simulate(model: NormalModel) -> int:
+        log = CheckLog()
+        log.record(model, experiment.simulation(derivation, model, experiment.batches(SAMPLES)))
+        if not all(check.passed for check in log.checks(1e-6)):
             raise RuntimeError(f"a check of {name} fails")
         return experiment.replicates(SAMPLES)
 
     return simulate
 
 
-def plug_in_values(world: World) -> int:
+def plug_in_values(model: NormalModel) -> int:
     """V from fresh samples, as the check of Wald's limit draws it."""
     experiment = experiment_for("wald_limit")
     for count in experiment.batches(SAMPLES):
-        world.totals(count).plug_in(world.draw(1, count))
+        model.totals(count).plug_in(model.draw(1, count))
     return experiment.replicates(SAMPLES)
 
 
-CASES: dict[str, tuple[Callable[[World], int], Callable[[World], Any]]] = {
+CASES: dict[str, tuple[Callable[[NormalModel], int], Callable[[NormalModel], Any]]] = {
     "posterior from U": (whole_experiment("log_density_ratio"), loops.posterior),
     "moments and law of U": (whole_experiment("discriminant_moments"), loops.discriminant),
     "Fisher's criterion": (whole_experiment("fisher_lagrange"), loops.projections),
@@ -60,12 +60,12 @@ CASES: dict[str, tuple[Callable[[World], int], Callable[[World], Any]]] = {
 }
 
 
-class RecordingWorld(World):
+class RecordingModel(NormalModel):
     """Notes the shape of each array of normals that is drawn."""
 
     shapes: list[tuple[int, ...]]
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: ModelSetting) -> None:
         self.shapes = []
         super().__init__(setting, SciPyTools(), np.random.default_rng(1))
 
@@ -81,17 +81,19 @@ def _draw(shapes: list[tuple[int, ...]]) -> float:
     return time.process_time() - start
 
 
-def one_round(simulate: Callable[[World], int], loop: Callable[[World], Any], setting: Setting) -> Array:
+def one_round(
+    simulate: Callable[[NormalModel], int], loop: Callable[[NormalModel], Any], setting: ModelSetting
+) -> Array:
     """Microseconds a replicate: ours, the loop's, the observed normals' and the drawn normals'."""
-    world, start = RecordingWorld(setting), time.process_time()
-    replicates = simulate(world)
-    ours, drawn = time.process_time() - start, _draw(world.shapes)
-    world.shapes.clear()
+    model, start = RecordingModel(setting), time.process_time()
+    replicates = simulate(model)
+    ours, drawn = time.process_time() - start, _draw(model.shapes)
+    model.shapes.clear()
     start = time.process_time()
     for _ in range(LOOPED):
-        loop(world)
+        loop(model)
     looped = (time.process_time() - start) / LOOPED
-    each = sum(map(math.prod, world.shapes)) // LOOPED
+    each = sum(map(math.prod, model.shapes)) // LOOPED
     observed = _draw([(100_000,)] * 20) / 2e6 * each
     return np.multiply(1e6, [ours / replicates, looped, observed, drawn / replicates])
 

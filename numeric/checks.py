@@ -8,41 +8,41 @@ from typing import TypeAlias
 import numpy as np
 
 from numeric.evaluation import PRECISE, CannotEvaluate, mp
-from numeric.experiment import Decisions, Identity, Observations, Sampled
+from numeric.experiment import Comparison, Decisions, Measurements, Sampled
+from numeric.model import ModelSetting, NormalModel
 from numeric.reference import Tools
-from numeric.world import Setting, World
 from stepcheck.results.simulation import Check
 
-_Compared: TypeAlias = Identity | Decisions
+_Compared: TypeAlias = Comparison | Decisions
 
 
-class Ledger:
+class CheckLog:
     """Keeps a running tally for each Monte Carlo check, and the cases of each other one."""
 
     def __init__(self, draws_samples: bool = False) -> None:
         self._draws_samples = draws_samples
-        self._sampled: dict[tuple[str, Setting], Sampled] = {}
-        self._compared: dict[tuple[str, Tools], dict[Setting, list[_Compared]]] = {}
-        self._unevaluated: dict[str, Setting] = {}
+        self._sampled: dict[tuple[str, ModelSetting], Sampled] = {}
+        self._compared: dict[tuple[str, Tools], dict[ModelSetting, list[_Compared]]] = {}
+        self._unevaluated: dict[str, ModelSetting] = {}
 
-    def record(self, world: World, observations: Observations) -> None:
+    def record(self, model: NormalModel, observations: Measurements) -> None:
         try:
             for seen in observations:
-                self._record(world, seen)
+                self._record(model, seen)
         except (CannotEvaluate, ZeroDivisionError, np.linalg.LinAlgError) as error:
-            self._unevaluated.setdefault(str(error) or "it divides by zero", world.setting)
+            self._unevaluated.setdefault(str(error) or "it divides by zero", model.setting)
 
-    def _record(self, world: World, seen: Sampled | _Compared) -> None:
+    def _record(self, model: NormalModel, seen: Sampled | _Compared) -> None:
         if isinstance(seen, Sampled):
-            earlier = self._sampled.get((seen.name, world.setting))
+            earlier = self._sampled.get((seen.name, model.setting))
             tally = earlier.tally + seen.tally if earlier else seen.tally
-            self._sampled[seen.name, world.setting] = replace(seen, tally=tally)
+            self._sampled[seen.name, model.setting] = replace(seen, tally=tally)
         elif (found := np.shape(seen.predicted)) != (wanted := np.shape(seen.own)):
             raise CannotEvaluate(f"{seen.name} has the shape {found}, not {wanted}")
-        elif isinstance(seen, Identity) or world.tools.arithmetic is not PRECISE:
+        elif isinstance(seen, Comparison) or model.tools.arithmetic is not PRECISE:
             # A decision has no digits to lose, so it is not made again in high precision.
-            by_setting = self._compared.setdefault((seen.name, world.tools), {})
-            by_setting.setdefault(world.setting, []).append(seen)
+            by_setting = self._compared.setdefault((seen.name, model.tools), {})
+            by_setting.setdefault(model.setting, []).append(seen)
 
     def checks(self, false_alarm_rate: float) -> tuple[Check, ...]:
         """The Monte Carlo checks share the rate equally, which bounds the chance that any of them fails."""
@@ -57,7 +57,7 @@ class Ledger:
             *(_unevaluated(why, setting) for why, setting in self._unevaluated.items()),
         )
 
-    def _described(self, setting: Setting) -> str:
+    def _described(self, setting: ModelSetting) -> str:
         first, second = setting.sizes
         detail = f"N = {first} + {second}" if self._draws_samples else rf"\Delta = {setting.distance:g}"
         return f"$p = {setting.p}$, ${detail}$"
@@ -80,12 +80,12 @@ def _tested(seen: Sampled, setting: str, level: float) -> Check:
     )
 
 
-def _unevaluated(why: str, setting: Setting) -> Check:
+def _unevaluated(why: str, setting: ModelSetting) -> Check:
     name = f"A term cannot be evaluated: {why}"
     return Check(name, f"$p = {setting.p}$", "identity", np.nan, np.nan, passed=False, relative_error=np.nan)
 
 
-def _worst(by_setting: dict[Setting, list[_Compared]], tools: Tools) -> Check:
+def _worst(by_setting: dict[ModelSetting, list[_Compared]], tools: Tools) -> Check:
     checks = [_compared(cases, tools) for cases in by_setting.values()]
     worst = max(checks, key=lambda check: (not check.passed, check.relative_error))
     text = f"$p = {', '.join(str(setting.p) for setting in by_setting)}$"

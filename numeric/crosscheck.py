@@ -11,16 +11,19 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from derivations import NAMES
-from numeric.checks import Ledger
+from numeric.checks import CheckLog
 from numeric.experiment import Experiment
+from numeric.model import ModelSetting, NormalModel
 from numeric.reference import MpmathTools, SciPyTools
-from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
 from stepcheck.errors import InputError
 from stepcheck.results.simulation import DEFAULT_SAMPLES, FALSE_ALARM_RATE, LEAST_SAMPLES, Check, Figure
 
-SETTINGS = (Setting(1, (6, 9), 0.8), Setting(3, (7, 11), 4.5), Setting(6, (16, 9), 2.5))
-PRECISE_SETTINGS = (Setting(2, (5, 3), 1.7, points=3), Setting(4, (4, 7), 3.2, condition=1e12, points=3))
+SETTINGS = (ModelSetting(1, (6, 9), 0.8), ModelSetting(3, (7, 11), 4.5), ModelSetting(6, (16, 9), 2.5))
+PRECISE_SETTINGS = (
+    ModelSetting(2, (5, 3), 1.7, points=3),
+    ModelSetting(4, (4, 7), 3.2, condition=1e12, points=3),
+)
 _CASES = 3
 # Half of the rate is left for what the tests' laws leave out: rounding, and a limit taken at a finite size.
 _RATE = FALSE_ALARM_RATE / 2 / len(NAMES)
@@ -56,7 +59,7 @@ def cross_check(
         progress(1)
         return CrossCheck((), ())
     experiment = experiment_for(derivation.name)
-    ledger = Ledger(draws_samples=experiment.cost > 1)
+    log = CheckLog(draws_samples=experiment.cost > 1)
     cases, draws, picture = np.random.default_rng([crc32(derivation.name.encode()), seed]).spawn(3)
     double, precise = SciPyTools(), MpmathTools()
 
@@ -69,10 +72,10 @@ def cross_check(
     # The matrices are small, so further BLAS threads would only spin.
     with np.errstate(all="ignore"), threadpool_limits(1):
         for setting, rng in zip(SETTINGS, draws.spawn(len(SETTINGS)), strict=True):
-            world = World(setting, double, rng)
-            ledger.record(world, experiment.simulation(derivation, world, batches()))
-        worlds = [World(setting, double, cases) for setting in SETTINGS * _CASES]
-        for world in (*worlds, *(World(setting, precise, cases) for setting in PRECISE_SETTINGS)):
-            ledger.record(world, experiment.identities(derivation, world))
+            model = NormalModel(setting, double, rng)
+            log.record(model, experiment.simulation(derivation, model, batches()))
+        models = [NormalModel(setting, double, cases) for setting in SETTINGS * _CASES]
+        for model in (*models, *(NormalModel(setting, precise, cases) for setting in PRECISE_SETTINGS)):
+            log.record(model, experiment.identities(derivation, model))
         figures = (experiment.figure(derivation, picture),) if experiment.figure else ()
-        return CrossCheck(ledger.checks(_RATE), figures)
+        return CrossCheck(log.checks(_RATE), figures)

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from numeric.model import NormalModel
 from numeric.statistical_tests import Tally
-from numeric.world import World
 from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
 
@@ -17,7 +17,7 @@ _BATCH = 10_000
 
 
 @dataclass(frozen=True)
-class Identity:
+class Comparison:
     """Two arrays that must agree but for rounding: one from first principles, one from a proved term."""
 
     name: str
@@ -45,14 +45,14 @@ class Sampled:
     must_differ: bool = False
 
 
-Observations: TypeAlias = Iterator[Identity | Decisions | Sampled]
+Measurements: TypeAlias = Iterator[Comparison | Decisions | Sampled]
 
 
 @dataclass(frozen=True)
 class Experiment:
-    identities: Callable[[Derivation, World], Observations]
-    """One random case. It is run in double and in high precision, so it computes with `world.tools`."""
-    simulation: Callable[[Derivation, World, Iterator[int]], Observations]
+    identities: Callable[[Derivation, NormalModel], Measurements]
+    """One random case. It is run in double and in high precision, so it computes with `model.tools`."""
+    simulation: Callable[[Derivation, NormalModel, Iterator[int]], Measurements]
     """Run in double precision. It is given the size of each batch of replicates."""
     figure: Callable[[Derivation, np.random.Generator], Figure] | None = None
     cost: int = 1

@@ -8,70 +8,70 @@ import numpy as np
 from scipy import stats
 
 from numeric.curves import curve, histogram
-from numeric.experiment import Experiment, Identity, Observations, Sampled
+from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.model import ModelSetting, NormalModel
 from numeric.reference import SciPyTools
 from numeric.statistical_tests import NormalLaw, NormalMean, NormalVariance
-from numeric.world import Setting, World
 from stepcheck.derivation import Derivation, Result
 from stepcheck.results.simulation import Figure
 from stepcheck.terms import Distributed, Normal
 
 
-def normal_law(result: Result, world: World) -> tuple[Any, Any]:
+def normal_law(result: Result, model: NormalModel) -> tuple[Any, Any]:
     """The mean and the variance of the normal law that a result states."""
     match result.conclusion:
         case Distributed(_, Normal(mean, variance)):
-            scope = world.scope(result)
+            scope = model.scope(result)
             return scope(mean), scope(variance)
     raise ValueError(f"${result.conclusion}$ states no normal law")
 
 
-def identities(derivation: Derivation, world: World) -> Observations:
+def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     """Gauss–Hermite with three nodes an axis is exact to degree 5, so for the square of any quadratic."""
-    steps = np.array(list(product((-1, 0, 1), repeat=world.p)))
-    weights = world.array(np.where(steps, 1, 4).prod(axis=1)) / 6**world.p
-    offsets = (world.array(steps) * world.array(3) ** 0.5) @ world.root.T
+    steps = np.array(list(product((-1, 0, 1), repeat=model.p)))
+    weights = model.array(np.where(steps, 1, 4).prod(axis=1)) / 6**model.p
+    offsets = (model.array(steps) * model.array(3) ** 0.5) @ model.root.T
     for i in (1, 2):
-        values = world.log_ratio(world.means[i] + offsets)
+        values = model.log_ratio(model.means[i] + offsets)
         mean = weights @ values
-        yield Identity(
+        yield Comparison(
             rf"$\operatorname{{E}}(U)$ under $\pi_{i}$, by quadrature",
             mean,
-            world.predict(derivation[f"mean_{i}"]),
+            model.predict(derivation[f"mean_{i}"]),
         )
-        yield Identity(
+        yield Comparison(
             rf"$\operatorname{{Var}}(U)$ under $\pi_{i}$, by quadrature",
             weights @ (values - mean) ** 2,
-            world.predict(derivation[f"variance_{i}"]),
+            model.predict(derivation[f"variance_{i}"]),
         )
 
 
-def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
+def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
     means, variances = (
-        {i: world.predict(derivation[f"{name}_{i}"]) for i in (1, 2)} for name in ("mean", "variance")
+        {i: model.predict(derivation[f"{name}_{i}"]) for i in (1, 2)} for name in ("mean", "variance")
     )
-    laws = {i: normal_law(derivation[f"law_{i}"], world) for i in (1, 2)}
+    laws = {i: normal_law(derivation[f"law_{i}"], model) for i in (1, 2)}
     for count in batches:
         for i in (1, 2):
-            values, under = world.quick_log_ratio(world.draw(i, count)), rf"under $\pi_{i}$"
+            values, under = model.quick_log_ratio(model.draw(i, count)), rf"under $\pi_{i}$"
             yield Sampled(rf"$\operatorname{{E}}(U)$ {under}", NormalMean.of(values, means[i]))
             yield Sampled(rf"$\operatorname{{Var}}(U)$ {under}", NormalVariance.of(values, variances[i]))
             yield Sampled(f"Law of $U$ {under}, worst quantile", NormalLaw.of(values, *laws[i]))
 
 
 def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
-    world, draws = World(Setting(3, (7, 11), 4), SciPyTools(), rng), 20_000
+    model, draws = NormalModel(ModelSetting(3, (7, 11), 4), SciPyTools(), rng), 20_000
     grid, curves = np.linspace(-9, 9, 181), []
     for i in (1, 2):
-        mean, variance = normal_law(derivation[f"law_{i}"], world)
+        mean, variance = normal_law(derivation[f"law_{i}"], model)
         curves += [
-            histogram(rf"simulated, $\pi_{i}$", world.log_ratio(world.draw(i, draws)), grid[::5], i - 1),
+            histogram(rf"simulated, $\pi_{i}$", model.log_ratio(model.draw(i, draws)), grid[::5], i - 1),
             curve(rf"proved, $\pi_{i}$", "line", grid, stats.norm.pdf(grid, mean, variance**0.5), i - 1),
         ]
     caption = (
         f"The proved densities of $U$ over histograms of the log density ratio at {draws:,} draws from each "
-        rf"population. Here $p = {world.p}$, and the squared Mahalanobis distance is "
-        rf"$\Delta = {world.setting.distance}$."
+        rf"population. Here $p = {model.p}$, and the squared Mahalanobis distance is "
+        rf"$\Delta = {model.setting.distance}$."
     )
     return Figure("discriminant_densities", caption, "$U$", "density", tuple(curves))
 

@@ -3,25 +3,25 @@
 from collections.abc import Iterator
 
 from derivations.notation import R1, R2
-from numeric.cells import TwoPopulations
-from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.world import World
+from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.finite_space import TwoPopulations
+from numeric.model import NormalModel
 from stepcheck.derivation import Derivation
 
 
-def identities(derivation: Derivation, world: World) -> Observations:
-    cells = TwoPopulations(world, world.costs)
+def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+    cells = TwoPopulations(model, model.costs)
     procedure = cells.rival
-    predicted = world.predict(derivation["loss"], cells.values(procedure, (R1, R2)))
-    yield Identity("Expected loss, cell by cell", cells.loss(procedure), predicted)
-    totals = [world.predict(derivation[f"total_{i}"]).item() for i in (1, 2)]
-    yield Identity("Chances of right and wrong together", cells.masses.sum(axis=1), totals)
+    predicted = model.predict(derivation["loss"], cells.values(procedure, (R1, R2)))
+    yield Comparison("Expected loss, cell by cell", cells.loss(procedure), predicted)
+    totals = [model.predict(derivation[f"total_{i}"]).item() for i in (1, 2)]
+    yield Comparison("Chances of right and wrong together", cells.masses.sum(axis=1), totals)
 
 
-def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
-    cells = TwoPopulations(world, world.costs)
+def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+    cells = TwoPopulations(model, model.costs)
     procedure = cells.rival
-    predicted = world.predict(derivation["loss"], cells.values(procedure, (R1, R2)))
+    predicted = model.predict(derivation["loss"], cells.values(procedure, (R1, R2)))
     for count in batches:
         yield Sampled("Mean loss of a procedure", cells.simulated_loss(procedure, count, predicted))
 

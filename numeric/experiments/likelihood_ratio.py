@@ -9,19 +9,19 @@ from scipy import optimize
 from derivations.likelihood_ratio import L0, L1, A, Sigma0, Sigma1, lam0
 from derivations.notation import C, lam, x, x1, x2, xbar1, xbar2
 from numeric.evaluation import Array
-from numeric.experiment import Experiment, Identity, Observations, Sampled
+from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.model import NormalModel, last_relation
 from numeric.reference.samples import mean, scatter
 from numeric.statistical_tests import CalibratedFrequency, Frequency
-from numeric.world import World, last_relation
 from stepcheck.derivation import Derivation, Link
 
 # The 200th least of 3,999 draws cuts off 5% on average.
 _PILOT, _RANK = 3999, 200
 
 
-def _case(world: World) -> dict[Any, Array]:
-    first, second = world.samples()
-    return {x1: first, x2: second, x: world.draw(1)}
+def _case(model: NormalModel) -> dict[Any, Array]:
+    first, second = model.samples()
+    return {x1: first, x2: second, x: model.draw(1)}
 
 
 def _groups(data: dict[Any, Array], hypothesis: int) -> list[Array]:
@@ -30,11 +30,11 @@ def _groups(data: dict[Any, Array], hypothesis: int) -> list[Array]:
     return groups
 
 
-def identities(derivation: Derivation, world: World) -> Observations:
-    data, tools, exp = _case(world), world.tools, world.tools.arithmetic.exp
-    total = sum(world.sizes) + 1
-    at_truth = sum(world.log_density(i, group).sum() for i, group in enumerate(_groups(data, 0), 1))
-    yield Identity("The likelihood", exp(at_truth), world.predict(derivation["likelihood"], data))
+def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+    data, tools, exp = _case(model), model.tools, model.tools.arithmetic.exp
+    total = sum(model.sizes) + 1
+    at_truth = sum(model.log_density(i, group).sum() for i, group in enumerate(_groups(data, 0), 1))
+    yield Comparison("The likelihood", exp(at_truth), model.predict(derivation["likelihood"], data))
     maxima, covariances = [], []
     for h in (0, 1):
         groups, under = _groups(data, h), f"under $H_{h}$"
@@ -45,22 +45,22 @@ def identities(derivation: Derivation, world: World) -> Observations:
             ("Updated scatter", "scatter_update", scatter(groups[h])),
             (r"$\hat{\Sigma}$", "covariance", covariance),
         ):
-            yield Identity(f"{name} {under}", own, world.predict(derivation[f"{result}_{h}"], data))
-        greatest = world.predict(derivation[f"maximum_{h}"], {(Sigma0, Sigma1)[h]: covariance})
-        yield Identity(f"$L_{h}$", exp(maxima[h]), greatest)
+            yield Comparison(f"{name} {under}", own, model.predict(derivation[f"{result}_{h}"], data))
+        greatest = model.predict(derivation[f"maximum_{h}"], {(Sigma0, Sigma1)[h]: covariance})
+        yield Comparison(f"$L_{h}$", exp(maxima[h]), greatest)
     powered = exp((maxima[0] - maxima[1]) * 2 / total)
-    determinants = world.predict(
+    determinants = model.predict(
         derivation["determinant_ratio"], {Sigma0: covariances[0], Sigma1: covariances[1]}
     )
-    yield Identity("Ratio of determinants", powered, determinants)
-    yield Identity("Ratio of two quadratic forms", powered, world.predict(derivation["ratio"], data))
+    yield Comparison("Ratio of determinants", powered, determinants)
+    yield Comparison("Ratio of two quadratic forms", powered, model.predict(derivation["ratio"], data))
     likelihoods = exp(np.array(maxima))
-    capped = world.predict(derivation["cap"], {L0: likelihoods, L1: likelihoods[::-1]})
-    yield Identity(r"$\lambda$, either way round", likelihoods / likelihoods.max(), capped)
+    capped = model.predict(derivation["cap"], {L0: likelihoods, L1: likelihoods[::-1]})
+    yield Comparison(r"$\lambda$, either way round", likelihoods / likelihoods.max(), capped)
     groups = _groups(data, 0)
-    elsewhere = sum(tools.log_density(group, mean(group), world.covariance).sum() for group in groups)
-    shortfall = world.predict(derivation["shortfall"], {A: scatter(*groups)})
-    yield Identity(r"What another $\Sigma$ loses", maxima[0] - elsewhere, shortfall)
+    elsewhere = sum(tools.log_density(group, mean(group), model.covariance).sum() for group in groups)
+    shortfall = model.predict(derivation["shortfall"], {A: scatter(*groups)})
+    yield Comparison(r"What another $\Sigma$ loses", maxima[0] - elsewhere, shortfall)
 
 
 def _searched_covariance(groups: list[Array]) -> Array:
@@ -99,26 +99,26 @@ def _rule_as_written(derivation: Derivation) -> Link:
     )
 
 
-def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
-    data = _case(world)
+def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+    data = _case(model)
     for h in (0, 1):
         found, proved = (
             _searched_covariance(_groups(data, h)),
-            world.predict(derivation[f"covariance_{h}"], data),
+            model.predict(derivation[f"covariance_{h}"], data),
         )
-        yield Identity(rf"$\hat{{\Sigma}}$ under $H_{h}$, by search", found, proved, searched=True)
+        yield Comparison(rf"$\hat{{\Sigma}}$ under $H_{h}$, by search", found, proved, searched=True)
     # Throughout, the new point does come from the first population.
-    pilot = world.totals(_PILOT).log_likelihood_ratio(world.draw(1, _PILOT))
+    pilot = model.totals(_PILOT).log_likelihood_ratio(model.draw(1, _PILOT))
     threshold = np.sort(_capped(pilot))[_RANK - 1]
     corrected, written = derivation["threshold"].links[-1], _rule_as_written(derivation)
-    scope = world.scope(corrected, {lam0: threshold})
+    scope = model.scope(corrected, {lam0: threshold})
     for count in batches:
-        totals, point, half = world.totals(count), world.draw(1, count), count // 2
+        totals, point, half = model.totals(count), model.draw(1, count), count // 2
         log_ratio = totals.log_likelihood_ratio(point)
         # The proved ratio gets cases of its own. If it has the same law, it is the greater half the time.
         cases = zip((xbar1, xbar2, C, x), (*totals.means, totals.within, point), strict=True)
-        ratio = world.predict(derivation["ratio"], {name: values[:half] for name, values in cases})
-        is_greater = ratio > np.exp(log_ratio[count - half :] * 2 / (sum(world.sizes) + 1))
+        ratio = model.predict(derivation["ratio"], {name: values[:half] for name, values in cases})
+        is_greater = ratio > np.exp(log_ratio[count - half :] * 2 / (sum(model.sizes) + 1))
         yield Sampled("The proved ratio exceeds another case's", Frequency.of(is_greater, 0.5))
         drawn = scope.where({lam: _capped(log_ratio)})
         for name, rule in (

@@ -6,26 +6,28 @@ import numpy as np
 from scipy import optimize
 
 from derivations.notation import c
-from numeric.cells import TwoPopulations
-from numeric.experiment import Decisions, Experiment, Identity, Observations, Sampled
+from numeric.experiment import Comparison, Decisions, Experiment, Measurements, Sampled
 from numeric.experiments.error_probabilities import CUTOFF, Errors
+from numeric.finite_space import TwoPopulations
+from numeric.model import NormalModel
 from numeric.statistical_tests import BoundedMean
-from numeric.world import World
 from stepcheck.derivation import Derivation
 
 
-def identities(derivation: Derivation, world: World) -> Observations:
-    errors, cells = Errors(world), TwoPopulations(world, world.costs)
-    balance = world.predict(derivation["balance"], {c: CUTOFF})
-    yield Identity("Difference of the risks", errors.risks(CUTOFF) @ [1, -1], balance)
-    yield Identity("The same at $c = 0$", errors.risks(0) @ [1, -1], world.predict(derivation["equal_costs"]))
+def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+    errors, cells = Errors(model), TwoPopulations(model, model.costs)
+    balance = model.predict(derivation["balance"], {c: CUTOFF})
+    yield Comparison("Difference of the risks", errors.risks(CUTOFF) @ [1, -1], balance)
+    yield Comparison(
+        "The same at $c = 0$", errors.risks(0) @ [1, -1], model.predict(derivation["equal_costs"])
+    )
     larger = cells.risks(cells.procedures).max(axis=-1)
-    bounded = larger >= world.predict(derivation["bound"], cells.values())
+    bounded = larger >= model.predict(derivation["bound"], cells.values())
     yield Decisions("No procedure's larger risk is below the bound", np.ones_like(bounded), bounded)
 
 
-def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
-    errors, scope = Errors(world), world.scope(derivation["balance"])
+def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+    errors, scope = Errors(model), model.scope(derivation["balance"])
 
     def imbalance(cutoff: float) -> float:
         return abs(float(scope.where({c: cutoff})(derivation["balance"].term)))
@@ -33,11 +35,11 @@ def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> 
     # This search needs no change of sign. A wrong term may have no root, and must then fail its checks.
     root = optimize.minimize_scalar(imbalance, bounds=(-5, 5), options={"xatol": 1e-9}).x
     found = optimize.minimize_scalar(lambda cutoff: errors.risks(cutoff).max(), bracket=(-1, 1)).x
-    yield Identity("The minimax $c$, by search", found, root, searched=True)
+    yield Comparison("The minimax $c$, by search", found, root, searched=True)
     for count in batches:
-        first, second = (world.quick_log_ratio(world.draw(i, count)) >= root for i in (1, 2))
-        difference = world.costs[0] * ~first - world.costs[1] * second
-        tally = BoundedMean.of(difference, 0, -world.costs[1], world.costs[0])
+        first, second = (model.quick_log_ratio(model.draw(i, count)) >= root for i in (1, 2))
+        difference = model.costs[0] * ~first - model.costs[1] * second
+        tally = BoundedMean.of(difference, 0, -model.costs[1], model.costs[0])
         yield Sampled("Difference of the mean costs at the root", tally)
 
 

@@ -7,27 +7,27 @@ import numpy as np
 from derivations.notation import D2, S, x, x1, x2, xbar1, xbar2
 from derivations.regression_coefficient import b
 from numeric.evaluation import Array
-from numeric.experiment import Experiment, Identity, Observations, Sampled
+from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.model import NormalModel
 from numeric.reference.batches import inverse_forms
 from numeric.reference.samples import mean, median_sample_distance, plug_in_log_ratio, scatter
 from numeric.reference.vectors import central_differences
 from numeric.statistical_tests import Frequency
-from numeric.world import World
 from stepcheck.derivation import Derivation
 
 
-def _dummy(world: World) -> Array:
+def _dummy(model: NormalModel) -> Array:
     """1 in the first sample and 0 in the second, less the mean."""
-    is_first = world.array(np.repeat([1, 0], world.sizes))
+    is_first = model.array(np.repeat([1, 0], model.sizes))
     return np.asarray(is_first - is_first.mean())
 
 
-def identities(derivation: Derivation, world: World) -> Observations:
-    first, second = world.samples()
-    rows, response, points = np.concatenate([first, second]), _dummy(world), world.points()
+def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+    first, second = model.samples()
+    rows, response, points = np.concatenate([first, second]), _dummy(model), model.points()
     data, centred = {x1: first, x2: second}, rows - mean(rows)
-    yield Identity("Sum of products", response @ centred, world.predict(derivation["cross_product"], data))
-    yield Identity("Total scatter", scatter(rows), world.predict(derivation["total_scatter"], data))
+    yield Comparison("Sum of products", response @ centred, model.predict(derivation["cross_product"], data))
+    yield Comparison("Total scatter", scatter(rows), model.predict(derivation["total_scatter"], data))
 
     def slope(at: Array) -> Array:
         def squares(coefficients: Array) -> Array:
@@ -35,39 +35,39 @@ def identities(derivation: Derivation, world: World) -> Observations:
 
         return central_differences(squares, at)
 
-    tried = world.normals(world.p)
-    gradient = world.predict(derivation["gradient"], {**data, b: tried})
-    yield Identity("The gradient, by differences", slope(tried), gradient)
-    yield Identity(
-        "The curvature", central_differences(slope, tried), world.predict(derivation["curvature"], data)
+    tried = model.normals(model.p)
+    gradient = model.predict(derivation["gradient"], {**data, b: tried})
+    yield Comparison("The gradient, by differences", slope(tried), gradient)
+    yield Comparison(
+        "The curvature", central_differences(slope, tried), model.predict(derivation["curvature"], data)
     )
-    design = np.column_stack([world.array(np.ones(len(rows))), rows])
-    fit = world.tools.least_squares(design, response)
-    yield Identity(
-        "Coefficient $b$, by least squares", fit[1:], world.predict(derivation["coefficient"], data)
+    design = np.column_stack([model.array(np.ones(len(rows))), rows])
+    fit = model.tools.least_squares(design, response)
+    yield Comparison(
+        "Coefficient $b$, by least squares", fit[1:], model.predict(derivation["coefficient"], data)
     )
     explained = ((design @ fit) ** 2).sum() / (response @ response)
-    yield Identity("$R^2$", explained, world.predict(derivation["r_squared"], data))
+    yield Comparison("$R^2$", explained, model.predict(derivation["r_squared"], data))
     # The fitted values are put on the scale of V, by how much each changes from one mean to the other.
     means = np.array([mean(first), mean(second)])
-    scale = np.diff(plug_in_log_ratio(world.tools, first, second, means)) / np.diff(means @ fit[1:])
-    shifted = world.predict(derivation["cutoff_shift"], {**data, x: points})
-    yield Identity("Fitted values, rescaled", (points @ fit[1:] + fit[0]) * scale, shifted)
+    scale = np.diff(plug_in_log_ratio(model.tools, first, second, means)) / np.diff(means @ fit[1:])
+    shifted = model.predict(derivation["cutoff_shift"], {**data, x: points})
+    yield Comparison("Fitted values, rescaled", (points @ fit[1:] + fit[0]) * scale, shifted)
 
 
-def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
+def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
     """R² rises with D², whose law is known. So the term at the median of D² is the median of R²."""
-    distance = median_sample_distance(world.p, world.sizes, world.setting.distance)
-    median, response = world.predict(derivation["r_squared"], {D2: distance}), _dummy(world)
+    distance = median_sample_distance(model.p, model.sizes, model.setting.distance)
+    median, response = model.predict(derivation["r_squared"], {D2: distance}), _dummy(model)
     for count in batches:
-        totals = world.totals(count)
+        totals = model.totals(count)
         products = response[0] * totals.sums[0] + response[-1] * totals.sums[1]
         explained = inverse_forms(totals.total, products)[0] / (response @ response)
         yield Sampled("$R^2$ is below its predicted median", Frequency.of(explained <= median, 0.5))
         # The proved b gets data sets of its own. If it is least squares, either does better half the time.
         half, (first, second) = count // 2, totals.means
         data = {xbar1: first[:half], xbar2: second[:half], S: totals.pooled_covariance[:half]}
-        proved = np.vecdot(world.predict(derivation["coefficient"], data), products[:half])
+        proved = np.vecdot(model.predict(derivation["coefficient"], data), products[:half])
         is_higher = proved / (response @ response) > explained[count - half :]
         yield Sampled("The proved $b$ beats another data set's fit", Frequency.of(is_higher, 0.5))
 

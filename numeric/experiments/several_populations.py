@@ -7,10 +7,10 @@ import numpy as np
 
 from derivations.notation import x
 from derivations.several_populations import J, R, cost, density, h, i, m, mu, q
-from numeric.cells import Cells
 from numeric.evaluation import Array
-from numeric.experiment import Experiment, Identity, Observations, Sampled
-from numeric.world import World
+from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.finite_space import FiniteSpace
+from numeric.model import NormalModel
 from stepcheck.derivation import Derivation
 
 _PRIORS = (0.25, 0.4375, 0.3125)
@@ -18,44 +18,44 @@ _COSTS = ((0, 1.5, 2), (3, 0, 0.75), (1.25, 2.5, 0))
 _EACH = np.array([[1], [2], [3]])
 
 
-def _space(world: World) -> tuple[Cells, list[Array], dict[Any, Any]]:
-    means = [world.means[1], world.means[2], world.draw(2)]
-    cells = Cells(world, means, _PRIORS, _COSTS)
+def _space(model: NormalModel) -> tuple[FiniteSpace, list[Array], dict[Any, Any]]:
+    means = [model.means[1], model.means[2], model.draw(2)]
+    cells = FiniteSpace(model, means, _PRIORS, _COSTS)
     values = {J: 3, q: _PRIORS, density: lambda j, at: cells.densities[j.astype(int) - 1, cells.locate(at)]}
     return cells, means, values
 
 
 def _losses(
-    derivation: Derivation, world: World, cells: Cells, values: dict[Any, Any]
+    derivation: Derivation, model: NormalModel, cells: FiniteSpace, values: dict[Any, Any]
 ) -> tuple[Array, Array]:
     """The proved loss of the rival procedure, and the proved least loss."""
     rival = cells.rival
     region = {R: lambda choice, at: rival[cells.locate(at)] == choice.astype(int) - 1}
-    scope = world.scope(derivation["loss"], {**values, **region, cost: _COSTS, x: cells.measure})
+    scope = model.scope(derivation["loss"], {**values, **region, cost: _COSTS, x: cells.measure})
     cheapest = scope.where({i: _EACH, x: cells.centres})(h(i, x)).min(axis=0)
-    least = world.predict(derivation["optimal"], {x: cells.measure, m: lambda at: cheapest[cells.locate(at)]})
+    least = model.predict(derivation["optimal"], {x: cells.measure, m: lambda at: cheapest[cells.locate(at)]})
     return scope(derivation["loss"].term), least
 
 
-def identities(derivation: Derivation, world: World) -> Observations:
-    cells, means, values = _space(world)
-    of_rival, least = _losses(derivation, world, cells, values)
-    yield Identity("Expected loss, cell by cell", cells.loss(cells.rival), of_rival)
-    yield Identity("Least loss of all procedures", cells.loss(cells.best), least)
+def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+    cells, means, values = _space(model)
+    of_rival, least = _losses(derivation, model, cells, values)
+    yield Comparison("Expected loss, cell by cell", cells.loss(cells.rival), of_rival)
+    yield Comparison("Least loss of all procedures", cells.loss(cells.best), least)
     of_others = (1 - np.eye(3, dtype=int)) @ (cells.priors[:, None] * cells.densities)
-    unit = world.predict(derivation["equal_costs"], {**values, i: _EACH, x: cells.centres})
-    yield Identity("$h_i$ with equal costs", of_others, unit)
-    points, log_priors = world.points(), world.tools.arithmetic.log(cells.priors)
+    unit = model.predict(derivation["equal_costs"], {**values, i: _EACH, x: cells.centres})
+    yield Comparison("$h_i$ with equal costs", of_others, unit)
+    points, log_priors = model.points(), model.tools.arithmetic.log(cells.priors)
     shared, *logs = (
-        world.tools.log_density(points, mean, world.covariance) for mean in (0 * means[0], *means)
+        model.tools.log_density(points, mean, model.covariance) for mean in (0 * means[0], *means)
     )
-    scores = world.predict(derivation["score"], {q: _PRIORS, mu: means, i: _EACH, x: points})
-    yield Identity("The linear scores", log_priors[:, None] + np.array(logs) - shared, scores)
+    scores = model.predict(derivation["score"], {q: _PRIORS, mu: means, i: _EACH, x: points})
+    yield Comparison("The linear scores", log_priors[:, None] + np.array(logs) - shared, scores)
 
 
-def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
-    cells, _, values = _space(world)
-    (of_rival, least), best, rival = _losses(derivation, world, cells, values), cells.best, cells.rival
+def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+    cells, _, values = _space(model)
+    (of_rival, least), best, rival = _losses(derivation, model, cells, values), cells.best, cells.rival
     for count in batches:
         yield Sampled("Mean loss of a procedure", cells.simulated_loss(rival, count, of_rival))
         yield Sampled("Mean loss of the best procedure", cells.simulated_loss(best, count, least))

@@ -6,9 +6,9 @@ import numpy as np
 
 from derivations.notation import S, d, l, x1, x2
 from numeric.evaluation import Array
-from numeric.experiment import Experiment, Identity, Observations, Sampled
+from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.model import NormalModel
 from numeric.statistical_tests import ChiSquareMean, NormalMean
-from numeric.world import World
 from stepcheck.derivation import Derivation
 
 
@@ -23,26 +23,26 @@ def _sums_of_squares(first: Array, second: Array) -> tuple[Array, Array, Array]:
     return total, within, between
 
 
-def identities(derivation: Derivation, world: World) -> Observations:
-    (first, second), tried = world.samples(), world.normals(world.setting.points, world.p)
+def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+    (first, second), tried = model.samples(), model.normals(model.setting.points, model.p)
     data, sums = {x1: first, x2: second, l: tried}, _sums_of_squares(tried @ first.T, tried @ second.T)
     for name, result, own in zip(
         ("Total", "Within", "Between"), ("decomposition", "within", "between"), sums, strict=True
     ):
-        yield Identity(f"{name} sum of squares", own, world.predict(derivation[result], data))
-    yield Identity("Total, before it is reduced", sums[0], world.predict(derivation["total"], data))
+        yield Comparison(f"{name} sum of squares", own, model.predict(derivation[result], data))
+    yield Comparison("Total, before it is reduced", sums[0], model.predict(derivation["total"], data))
 
 
-def simulation(derivation: Derivation, world: World, batches: Iterator[int]) -> Observations:
+def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
     """One sum is linear in S and the other's signed root in d, so their means are their values at Σ, δ."""
-    vector, difference = world.normals(world.p), world.means[1] - world.means[2]
-    at_means = {l: vector, S: world.covariance, d: difference}
-    mean_within = world.predict(derivation["within"], at_means)
-    mean_root = np.sign(vector @ difference) * np.sqrt(world.predict(derivation["between"], at_means))
+    vector, difference = model.normals(model.p), model.means[1] - model.means[2]
+    at_means = {l: vector, S: model.covariance, d: difference}
+    mean_within = model.predict(derivation["within"], at_means)
+    mean_root = np.sign(vector @ difference) * np.sqrt(model.predict(derivation["between"], at_means))
     for count in batches:
-        first, second = (sample @ vector for sample in world.samples(count))
+        first, second = (sample @ vector for sample in model.samples(count))
         _, within, between = _sums_of_squares(first, second)
-        yield Sampled("Sum of squares within", ChiSquareMean.of(within, mean_within, sum(world.sizes) - 2))
+        yield Sampled("Sum of squares within", ChiSquareMean.of(within, mean_within, sum(model.sizes) - 2))
         roots = np.sign(first.mean(axis=-1) - second.mean(axis=-1)) * np.sqrt(between)
         yield Sampled("Signed root of the sum between", NormalMean.of(roots, mean_root))
 

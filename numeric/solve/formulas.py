@@ -41,7 +41,7 @@ FRACTIONS = replace(DOUBLE, array=_fractions, inverse=_exact_inverse)
 
 
 @dataclass(frozen=True)
-class Formula:
+class ProvedFormula:
     term: Term
     givens: tuple[Statement, ...] = ()
 
@@ -50,24 +50,24 @@ class Formula:
             return Scope(self.givens, values, arithmetic)(self.term)
 
 
-def _end(derivation: str, name: str) -> Formula:
+def _end(derivation: str, name: str) -> ProvedFormula:
     result = derivations.load(derivation)[name]
     match result.conclusion:
         case Implies(_, Proportional(_, direction)):
-            return Formula(direction, result.givens)
-    return Formula(result.term, result.givens)
+            return ProvedFormula(direction, result.givens)
+    return ProvedFormula(result.term, result.givens)
 
 
-def _start(derivation: str, name: str) -> Formula:
+def _start(derivation: str, name: str) -> ProvedFormula:
     result = derivations.load(derivation)[name]
     assert isinstance(result.conclusion, Relation)
-    return Formula(result.conclusion.left, result.givens)
+    return ProvedFormula(result.conclusion.left, result.givens)
 
 
-MEAN = Formula(notation.MEANS[0].value)
-SCATTER = Formula(notation.scatter1(notation.xbar1))
-POOLED = Formula(notation.POOLED_COVARIANCE.value)
-INVERSE = Formula(notation.S.inv)
+MEAN = ProvedFormula(notation.MEANS[0].value)
+SCATTER = ProvedFormula(notation.scatter1(notation.xbar1))
+POOLED = ProvedFormula(notation.POOLED_COVARIANCE.value)
+INVERSE = ProvedFormula(notation.S.inv)
 
 COEFFICIENT = _end("plug_in_statistic", "coefficient")
 MIDPOINT = _end("plug_in_statistic", "midpoint")
@@ -91,7 +91,7 @@ RISK_BALANCE = _end("minimax_rule", "balance")
 LIKELIHOOD_RATIO = _end("likelihood_ratio", "ratio")
 
 LINEAR_SCORE = _end("several_populations", "score")
-LOCAL_COST = Formula(several_populations.LOCAL_COST.value)
+LOCAL_COST = ProvedFormula(several_populations.LOCAL_COST.value)
 
 OWN_DISTANCE = _end("leave_one_out", "own_distance")
 OTHER_DISTANCE = _end("leave_one_out", "other_distance")

@@ -9,11 +9,11 @@ from scipy import stats
 import derivations
 from numeric import checks as judged
 from numeric.crosscheck import SETTINGS, cross_check
-from numeric.experiment import Identity
+from numeric.experiment import Comparison
+from numeric.model import ModelSetting, NormalModel
 from numeric.reference import MpmathTools, SciPyTools
 from numeric.reference.batches import log_determinants
 from numeric.reference.samples import Totals, plug_in_log_ratio
-from numeric.world import Setting, World
 from stepcheck.derivation import Derivation
 from stepcheck.errors import InputError
 from stepcheck.results.simulation import FALSE_ALARM_RATE
@@ -101,23 +101,23 @@ def test_the_fewest_samples_raise_no_alarm_and_p_values_keep_their_level():
 
 @pytest.mark.parametrize("setting", SETTINGS, ids=lambda setting: f"p={setting.p}")
 def test_sufficient_statistics_have_the_law_of_those_of_real_rows(setting):
-    world = World(setting, SciPyTools(), np.random.default_rng(0))
-    direct, from_rows = world.totals(8000), Totals.of(*world.samples(8000))
+    model = NormalModel(setting, SciPyTools(), np.random.default_rng(0))
+    direct, from_rows = model.totals(8000), Totals.of(*model.samples(8000))
     for statistic in (
-        lambda totals: world.tools.log_determinant(totals.within),
+        lambda totals: model.tools.log_determinant(totals.within),
         lambda totals: totals.within[:, 0, -1],
         lambda totals: totals.sums[0][:, 0] - totals.sums[1][:, -1],
-        lambda totals: totals.plug_in(world.means[1]),
+        lambda totals: totals.plug_in(model.means[1]),
     ):
         assert stats.ks_2samp(statistic(direct), statistic(from_rows)).pvalue > 1e-3
 
 
 @pytest.mark.parametrize("setting", SETTINGS, ids=lambda setting: f"p={setting.p}")
 def test_the_quick_statistics_are_those_of_scipys_densities(setting):
-    world = World(setting, SciPyTools(), np.random.default_rng(0))
-    samples, points = world.samples(5), world.draw(1, 5)
-    np.testing.assert_allclose(world.quick_log_ratio(points), world.log_ratio(points), atol=1e-10)
-    fitted = [plug_in_log_ratio(world.tools, *case) for case in zip(*samples, points, strict=True)]
+    model = NormalModel(setting, SciPyTools(), np.random.default_rng(0))
+    samples, points = model.samples(5), model.draw(1, 5)
+    np.testing.assert_allclose(model.quick_log_ratio(points), model.log_ratio(points), atol=1e-10)
+    fitted = [plug_in_log_ratio(model.tools, *case) for case in zip(*samples, points, strict=True)]
     np.testing.assert_allclose(Totals.of(*samples).plug_in(points), fitted, atol=1e-10)
     scatters = Totals.of(*samples).within
     np.testing.assert_allclose(log_determinants(scatters), np.linalg.slogdet(scatters).logabsdet)
@@ -125,18 +125,18 @@ def test_the_quick_statistics_are_those_of_scipys_densities(setting):
 
 def test_a_case_whose_value_chances_to_be_nearly_zero_raises_no_alarm():
     def passes(*pairs):
-        ledger, world = judged.Ledger(), World(SETTINGS[0], SciPyTools(), np.random.default_rng(0))
-        ledger.record(world, (Identity("a difference", *pair) for pair in pairs))
-        (check,) = ledger.checks(FALSE_ALARM_RATE)
+        log, model = judged.CheckLog(), NormalModel(SETTINGS[0], SciPyTools(), np.random.default_rng(0))
+        log.record(model, (Comparison("a difference", *pair) for pair in pairs))
+        (check,) = log.checks(FALSE_ALARM_RATE)
         return check.passed
 
     assert passes((0.7, 0.7), (1e-7, 1e-7 + 1e-14), (2.1, 2.1))
     assert not passes((0.7, 0.7), (1e-7, 2e-7), (2.1, 2.1))
 
 
-def test_the_ill_conditioned_world_is_as_hard_as_it_says():
-    world = World(Setting(4, (4, 7), 3, condition=1e12), MpmathTools(), np.random.default_rng(0))
-    assert np.linalg.cond(world.covariance.astype(float)) == pytest.approx(1e12, rel=0.01)
+def test_the_ill_conditioned_model_is_as_hard_as_it_says():
+    model = NormalModel(ModelSetting(4, (4, 7), 3, condition=1e12), MpmathTools(), np.random.default_rng(0))
+    assert np.linalg.cond(model.covariance.astype(float)) == pytest.approx(1e12, rel=0.01)
 
 
 def curves_of(name):

@@ -10,7 +10,7 @@ from numeric.evaluation import Array
 from numeric.solve.answers.ranges import Box
 
 
-class Verdict(Enum):
+class AnswerVerdict(Enum):
     RIGHT = "right"
     ROUNDED = "within rounding"
     SCALED = "right up to scale"
@@ -20,16 +20,16 @@ class Verdict(Enum):
 
     @property
     def is_right(self) -> bool:
-        return self in (Verdict.RIGHT, Verdict.ROUNDED, Verdict.SCALED)
+        return self in (AnswerVerdict.RIGHT, AnswerVerdict.ROUNDED, AnswerVerdict.SCALED)
 
 
 @dataclass(frozen=True)
-class Finding:
+class AnswerFinding:
     stage: str
     stated: str
     expected: Array | str
     """The key, on the scale of the student's coefficient."""
-    verdict: Verdict
+    verdict: AnswerVerdict
     remark: str = ""
     slip: str | None = None
     allowed: Box | None = None
@@ -38,17 +38,17 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedAnswers:
     student: str
-    findings: Sequence[Finding]
+    findings: Sequence[AnswerFinding]
 
 
 @dataclass(frozen=True)
 class MarkedClass:
-    scripts: Sequence[Marked]
+    scripts: Sequence[MarkedAnswers]
     notes: Sequence[str]
 
     @property
     def exit_status(self) -> int:
         verdicts = {finding.verdict for script in self.scripts for finding in script.findings}
-        return 1 if Verdict.WRONG in verdicts else 3 if Verdict.UNCLEAR in verdicts else 0
+        return 1 if AnswerVerdict.WRONG in verdicts else 3 if AnswerVerdict.UNCLEAR in verdicts else 0

@@ -8,12 +8,12 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from numeric.solve.answers.findings import Finding, Marked, MarkedClass, Verdict
+from numeric.solve.answers.findings import AnswerFinding, AnswerVerdict, MarkedAnswers, MarkedClass
 from numeric.solve.answers.ranges import Box, scales_between
-from numeric.solve.answers.scheme import Scheme
-from numeric.solve.answers.sheet import Script, read_scripts
-from numeric.solve.answers.slips import Slip, divisor_ratios
-from numeric.solve.answers.stages import DEVIATES, SCALE, Stage
+from numeric.solve.answers.scheme import AnswerScheme
+from numeric.solve.answers.sheet import StudentAnswers, read_scripts
+from numeric.solve.answers.slips import Miscalculation, divisor_ratios
+from numeric.solve.answers.stages import DEVIATES, SCALE, WorkingStage
 from numeric.solve.answers.stated import Choice, Numbers, stated_choice, stated_numbers
 from numeric.solve.key import Key
 from numeric.solve.rules import best
@@ -32,14 +32,14 @@ _TRUSTED = 0.01
 def check_answers(key: Key, path: Path | str) -> MarkedClass:
     if len(key.fit.variables) > MOST_VARIABLES:
         raise InputError(f"{path}: answers are checked for exercises of at most {MOST_VARIABLES} variables")
-    scheme = Scheme(key)
+    scheme = AnswerScheme(key)
     scripts, notes = read_scripts(
         Path(path), [name for name in scheme.stages if name not in (SCALE, DEVIATES)]
     )
     marked = []
     with progress("Checking answers", len(scripts)) as advance:
         for script in scripts:
-            marked.append(Marked(script.student, list(_Marker(scheme, script).findings())))
+            marked.append(MarkedAnswers(script.student, list(_Marker(scheme, script).findings())))
             advance(1)
     return MarkedClass(marked, notes)
 
@@ -48,14 +48,14 @@ class _Route(NamedTuple):
     """One way in which a stage may have been reached."""
 
     boxes: Mapping[str, Box]
-    way: Slip | None = None
+    way: Miscalculation | None = None
     remark: str = ""
     is_blurred: bool = False
     """Whether each stage on the way may have been rounded a little, in any manner."""
 
 
 class _Marker:
-    def __init__(self, scheme: Scheme, script: Script) -> None:
+    def __init__(self, scheme: AnswerScheme, script: StudentAnswers) -> None:
         self.scheme, self.script = scheme, script
         self.scale: dict[str, Box] = {}
         self.stated: dict[str, Box] = {}
@@ -65,25 +65,27 @@ class _Marker:
         self.named: dict[str, str | None] = {}
         """The slips that were named so far, with the stage at which each was charged, if it was."""
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[AnswerFinding]:
         for name, stage in self.scheme.stages.items():
             if name in self.script.answers:
                 finding = self._finding(stage, self.script.answers[name])
-                if finding.verdict is Verdict.UNCLEAR:
+                if finding.verdict is AnswerVerdict.UNCLEAR:
                     self.unclear.add(name)
                 yield finding
 
-    def _finding(self, stage: Stage, text: str) -> Finding:
+    def _finding(self, stage: WorkingStage, text: str) -> AnswerFinding:
         name, classes = stage.name, self.scheme.key.fit.classes
         key = self.scheme.range(name, {s: Box.around(box.centre) for s, box in self.scale.items()}).box.centre
         answer: Choice | Numbers | None
         if stage.kind == "class":
-            finding = Finding(
-                name, text, classes[best(key[None])[0]], Verdict.UNCLEAR, "not the name of a class"
+            finding = AnswerFinding(
+                name, text, classes[best(key[None])[0]], AnswerVerdict.UNCLEAR, "not the name of a class"
             )
             answer = stated_choice(text, classes)
         else:
-            finding = Finding(name, text, key, Verdict.UNCLEAR, f"not read as {counted(key.size, 'number')}")
+            finding = AnswerFinding(
+                name, text, key, AnswerVerdict.UNCLEAR, f"not read as {counted(key.size, 'number')}"
+            )
             answer = stated_numbers(text, key, stage.kind == "count")
         if answer is None:
             return finding
@@ -93,7 +95,7 @@ class _Marker:
             answer = self._tightest(name, answer)
         finding = self._judged(stage, answer, replace(finding, remark=""))
         if finding.slip and not self.named.get(finding.slip):
-            self.named[finding.slip] = name if finding.verdict is Verdict.WRONG else None
+            self.named[finding.slip] = name if finding.verdict is AnswerVerdict.WRONG else None
         if isinstance(answer, Numbers):
             self.stated[name] = answer.carried
         if not finding.verdict.is_right:
@@ -106,12 +108,12 @@ class _Marker:
         ranges = (self.scheme.range(name, boxes).box for boxes in ({}, self._own(name)))
         return exact if any(scales_between(expected, exact.box) for expected in ranges) else answer
 
-    def _judged(self, stage: Stage, answer: Choice | Numbers, finding: Finding) -> Finding:
+    def _judged(self, stage: WorkingStage, answer: Choice | Numbers, finding: AnswerFinding) -> AnswerFinding:
         name = stage.name
         if self._fits(name, answer, _Route(self.scale)):
             is_odd = finding.allowed is not None and not answer.fits(finding.allowed)
             remark = "though the stages above do not give it" if is_odd else ""
-            return replace(finding, verdict=Verdict.RIGHT, remark=remark)
+            return replace(finding, verdict=AnswerVerdict.RIGHT, remark=remark)
         for route in self._shown_routes(name):
             if self._fits(name, answer, route):
                 return self._accepted(finding, answer, route)
@@ -119,14 +121,14 @@ class _Marker:
             return self._direction(answer, finding)
         slip = self._slip(name, answer)
         if slip and (charged := self.named.get(slip.name)):
-            return replace(finding, verdict=Verdict.FOLLOWS, remark=f"from the slip in the {charged}")
+            return replace(finding, verdict=AnswerVerdict.FOLLOWS, remark=f"from the slip in the {charged}")
         is_telling = slip is not None and answer.figures >= _TELLING_FIGURES
         for route in chain(() if is_telling else self._unseen_routes(name), self._blurred_routes(name)):
             if self._fits(name, answer, route):
                 return self._accepted(finding, answer, route)
         return self._unexplained(finding, answer, slip)
 
-    def _direction(self, answer: Numbers, finding: Finding) -> Finding:
+    def _direction(self, answer: Numbers, finding: AnswerFinding) -> AnswerFinding:
         """Where no route gives the vector itself, one may give a multiple of it."""
         name = finding.stage
         blurred = list(self._blurred_routes(name))
@@ -139,7 +141,7 @@ class _Marker:
                     return self._scaled(finding, scales, route)
         return self._unexplained(finding, answer, self._slip(name, answer))
 
-    def _scaled(self, finding: Finding, scales: Box, route: _Route) -> Finding:
+    def _scaled(self, finding: AnswerFinding, scales: Box, route: _Route) -> AnswerFinding:
         scale = float(scales.centre)
         follows = self._leans_on(finding.stage, route)
         reference = "what the stages above give" if follows else "the key"
@@ -151,29 +153,33 @@ class _Marker:
             finding = replace(finding, slip=next(divisors, None))
             if scale < 0:
                 remarks.append("so the rule is reversed")
-        verdict = Verdict.FOLLOWS if follows else Verdict.SCALED
+        verdict = AnswerVerdict.FOLLOWS if follows else AnswerVerdict.SCALED
         return replace(finding, verdict=verdict, remark=", ".join(remarks), scale=scale, allowed=None)
 
-    def _accepted(self, finding: Finding, answer: Choice | Numbers, route: _Route) -> Finding:
+    def _accepted(self, finding: AnswerFinding, answer: Choice | Numbers, route: _Route) -> AnswerFinding:
         if sources := self._leans_on(finding.stage, route):
-            return replace(finding, verdict=Verdict.FOLLOWS, remark=f"from the student's {listed(sources)}")
+            return replace(
+                finding, verdict=AnswerVerdict.FOLLOWS, remark=f"from the student's {listed(sources)}"
+            )
         remark = route.remark
         if not remark and isinstance(answer, Choice):
             remark = "the range of the score straddles the cut-off"
         allowed = None if route.is_blurred else self._box(finding.stage, route)
         if route.way or isinstance(answer, Choice):
-            return replace(finding, verdict=Verdict.ROUNDED, remark=remark, allowed=None)
+            return replace(finding, verdict=AnswerVerdict.ROUNDED, remark=remark, allowed=None)
         if answer.figures >= _TELLING_FIGURES and (slip := self._slip(finding.stage, answer, exactly=True)):
             remark = f"but it is also what this slip gives: {slip.name}"
-        return replace(finding, verdict=Verdict.ROUNDED, remark=remark, allowed=allowed)
+        return replace(finding, verdict=AnswerVerdict.ROUNDED, remark=remark, allowed=allowed)
 
-    def _unexplained(self, finding: Finding, answer: Choice | Numbers, slip: Slip | None) -> Finding:
+    def _unexplained(
+        self, finding: AnswerFinding, answer: Choice | Numbers, slip: Miscalculation | None
+    ) -> AnswerFinding:
         name = finding.stage
         key, own = self.scheme.range(name, self.scale), self.scheme.range(name, self._own(name))
         if isinstance(answer, Numbers):
             if answer.cut.meets(key.box) and (slip is None or answer.figures < _TELLING_FIGURES):
                 return replace(
-                    finding, verdict=Verdict.ROUNDED, remark="digits cut off, not rounded", allowed=None
+                    finding, verdict=AnswerVerdict.ROUNDED, remark="digits cut off, not rounded", allowed=None
                 )
             if answer.loose.meets(key.box):
                 return replace(finding, remark="too few figures to tell")
@@ -181,7 +187,7 @@ class _Marker:
                 return replace(finding, remark="the threshold of V, which leaves out the midpoint")
         unclear = sorted(self.unclear & own.visited)
         if slip and not (unclear and isinstance(answer, Choice)):
-            return replace(finding, verdict=Verdict.WRONG, slip=slip.name)
+            return replace(finding, verdict=AnswerVerdict.WRONG, slip=slip.name)
         is_direction = self.scheme.stages[name].kind == "direction"
         for route in self._blurred_routes(name):
             reach = self.scheme.reach(name, route.boxes)
@@ -192,7 +198,7 @@ class _Marker:
             return replace(finding, remark="a matrix above is singular, or its rounding allows that")
         if unclear:
             return replace(finding, remark=f"it may follow from the {listed(unclear)}, left unclear above")
-        return replace(finding, verdict=Verdict.WRONG)
+        return replace(finding, verdict=AnswerVerdict.WRONG)
 
     def _fits(self, name: str, answer: Choice | Numbers, route: _Route) -> bool:
         return answer.fits(self._box(name, route))
@@ -236,7 +242,7 @@ class _Marker:
         for route in (*self._shown_routes(name), _Route(self.scale)):
             yield _Route(route.boxes, remark="if the stages not shown were rounded", is_blurred=True)
 
-    def _slip(self, name: str, answer: Choice | Numbers, exactly: bool = False) -> Slip | None:
+    def _slip(self, name: str, answer: Choice | Numbers, exactly: bool = False) -> Miscalculation | None:
         """One that the script has shown already is the likeliest."""
         starts: tuple[Mapping[str, Box], ...]
         starts = (self.scale, {}) if exactly else (self.scale, self._own(name), {})

@@ -39,7 +39,7 @@ class Box(NamedTuple):
         return bool(np.all((self.low <= other.high) & (other.low <= self.high)))
 
 
-class Range(NamedTuple):
+class StageRange(NamedTuple):
     box: Box
     visited: frozenset[str]
     """The stages that went into it. Those behind a stated one did not."""
@@ -62,7 +62,7 @@ def working(rules: Mapping[str, Rule], stated: Mapping[str, Array]) -> tuple[Get
 
 def range_of(
     name: str, matrices: Collection[str], rules: Mapping[str, Rule], boxes: Mapping[str, Box]
-) -> Range:
+) -> StageRange:
     """Each entry is taken to the corners towards which it rises and falls.
 
     That is its exact range where it is monotone in each input, and never more than its range. Interval
@@ -72,7 +72,7 @@ def range_of(
     try:
         centre = get(name)
     except np.linalg.LinAlgError:
-        return Range(Box.around(np.array(np.nan)), frozenset(known), is_bounded=False)
+        return StageRange(Box.around(np.array(np.nan)), frozenset(known), is_bounded=False)
     visited = frozenset(known)
     moving, count = {}, 0
     for stage, box in boxes.items():
@@ -81,7 +81,7 @@ def range_of(
             moving[stage] = count + (np.minimum(places, places.T) if stage in matrices else places)
             count += places.size
     if not moving:
-        return Range(Box.around(centre).widened(), visited)
+        return StageRange(Box.around(centre).widened(), visited)
 
     def at(corners: Array) -> Array:
         stated = {stage: box.centre for stage, box in boxes.items()}
@@ -97,8 +97,8 @@ def range_of(
         rising = np.sign(np.nan_to_num(faces[:count] - faces[count:])).reshape(count, -1).T
         values = np.concatenate([centre[None], faces, at(np.vstack([rising, -rising]))])
     except np.linalg.LinAlgError:
-        return Range(Box.around(centre).widened(), visited, is_bounded=False)
-    return Range(Box(np.fmin.reduce(values), np.fmax.reduce(values)).widened(), visited)
+        return StageRange(Box.around(centre).widened(), visited, is_bounded=False)
+    return StageRange(Box(np.fmin.reduce(values), np.fmax.reduce(values)).widened(), visited)
 
 
 def scales_between(expected: Box, stated: Box) -> Box | None:

@@ -8,15 +8,15 @@ from functools import partial
 import numpy as np
 
 from numeric.evaluation import Array
-from numeric.solve.answers.ranges import Box, Range, range_of, working
-from numeric.solve.answers.slips import Slip, slips_of
+from numeric.solve.answers.ranges import Box, StageRange, range_of, working
+from numeric.solve.answers.slips import Miscalculation, slips_of
 from numeric.solve.answers.stages import DEVIATES, SCALE, Get, Rule, stages_of
 from numeric.solve.key import Key
 
 _NEVER_ROUNDED = ("class", "count")
 
 
-class Scheme:
+class AnswerScheme:
     def __init__(self, key: Key) -> None:
         self.key = key
         self.stages = stages_of(key)
@@ -36,10 +36,12 @@ class Scheme:
         self.roundings = self._roundings()
         self.printed = self._printed()
         self._errors = {name: self._rounding_error(name) for name in self._rounded}
-        self._blur = Slip("any rounding", {name: partial(self._with_error, name) for name in self._rounded})
-        self._known: dict[object, Range] = {}
+        self._blur = Miscalculation(
+            "any rounding", {name: partial(self._with_error, name) for name in self._rounded}
+        )
+        self._known: dict[object, StageRange] = {}
 
-    def range(self, name: str, boxes: Mapping[str, Box], way: Slip | None = None) -> Range:
+    def range(self, name: str, boxes: Mapping[str, Box], way: Miscalculation | None = None) -> StageRange:
         """Of a stage, from these earlier ones. Students share most of these, so each is worked out once."""
         if way and (self.range(name, boxes).visited - boxes.keys()).isdisjoint(way.rules):
             way = None
@@ -74,7 +76,7 @@ class Scheme:
         halves |= {f"mean {j}": half for j, half in enumerate(halves.pop("means", ()), 1)}
         return {name: Box.around(self.value(name), half) for name, half in halves.items() if half.any()}
 
-    def _roundings(self) -> list[Slip]:
+    def _roundings(self) -> list[Miscalculation]:
         """The usual ways to round the stages that are not shown: all alike, or only the estimates."""
         ways: dict[str, Callable[[Array], Array]] = {
             **{f"{count} decimals": partial(_to_decimals, count=count) for count in (4, 3, 2)},
@@ -88,7 +90,7 @@ class Scheme:
         if DEVIATES in self.stages:
             choices.insert(0, ("Φ was read from a table", [DEVIATES], ways["2 decimals"]))
         return [
-            Slip(way, {name: _then(self._rules[name], rounding) for name in names})
+            Miscalculation(way, {name: _then(self._rules[name], rounding) for name in names})
             for way, names, rounding in choices
         ]
 

@@ -12,7 +12,7 @@ from numeric.solve.exercise import quoted
 from numeric.solve.reading import numbers
 from numeric.solve.reading.grid import read_grid
 from numeric.solve.reading.names import folded
-from numeric.solve.reading.numbers import DecimalMark, Printed
+from numeric.solve.reading.numbers import DecimalMark, PrintedNumber
 from numeric.solve.reading.toml import as_line, read_toml
 from stepcheck.errors import InputError
 
@@ -43,13 +43,13 @@ _Row = tuple[str, list[tuple[str, str]]]
 
 
 @dataclass(frozen=True)
-class Script:
+class StudentAnswers:
     student: str
     answers: dict[str, str]
     """As typed, by stage. Blank ones are left out."""
 
 
-def read_scripts(path: Path, stages: Collection[str]) -> tuple[list[Script], list[str]]:
+def read_scripts(path: Path, stages: Collection[str]) -> tuple[list[StudentAnswers], list[str]]:
     """The scripts, and notes on what was not checked."""
     rows, notes = (_toml_rows(path), []) if path.suffix.lower() == ".toml" else _table_rows(path, stages)
     unknown = dict.fromkeys(
@@ -57,7 +57,7 @@ def read_scripts(path: Path, stages: Collection[str]) -> tuple[list[Script], lis
     )
     if unknown:
         notes.append(f"Not checked, since this exercise has no such stage: {quoted(list(unknown))}.")
-    scripts = [Script(name, _gathered(pairs, stages, path)) for name, pairs in rows]
+    scripts = [StudentAnswers(name, _gathered(pairs, stages, path)) for name, pairs in rows]
     if not any(script.answers for script in scripts):
         raise InputError(f"{path}: there is no answer to any of {quoted(list(stages), most=30)}")
     return scripts, notes
@@ -122,7 +122,7 @@ def conclusion(text: str) -> str:
     return re.split("[=≈]", text)[-1].strip().removesuffix(".")
 
 
-def numbers_in(text: str, count: int, decimal: DecimalMark) -> Sequence[Printed] | None:
+def numbers_in(text: str, count: int, decimal: DecimalMark) -> Sequence[PrintedNumber] | None:
     """Commas part numbers or mark decimals: whichever gives as many numbers as the stage has."""
     bare = re.sub(r" ?/ ?", "/", " ".join(conclusion(text).split())).replace(" %", "%")
     bare = _POWER_OF_TEN.sub(lambda power: "e" + normalize("NFKC", power[1] or power[2]), bare)

@@ -11,18 +11,18 @@ import numpy as np
 from derivations.notation import c12, c21, q1, q2
 from numeric.evaluation import Array
 from numeric.solve import formulas
-from numeric.solve.answers.stages import DEVIATES, SCALE, Get, Rule, Stage, deviates_at
+from numeric.solve.answers.stages import DEVIATES, SCALE, Get, Rule, WorkingStage, deviates_at
 from numeric.solve.key import Key
 from numeric.solve.rules import pair_stakes
 
 
 @dataclass(frozen=True, eq=False)
-class Slip:
+class Miscalculation:
     name: str
     rules: Mapping[str, Rule]
 
 
-def slips_of(key: Key, stages: Mapping[str, Stage]) -> list[Slip]:
+def slips_of(key: Key, stages: Mapping[str, WorkingStage]) -> list[Miscalculation]:
     """The commoner come first."""
     slips = [*_divisors(key), *_inverses()]
     if key.two_classes:
@@ -47,18 +47,18 @@ def divisor_ratios(key: Key) -> dict[str, float]:
     return {f"wrong divisor: {name} for N − {count}": n / right for name, n in wrong.items() if n != right}
 
 
-def _slip(name: str, stage: str, value: Any) -> Slip:
-    return Slip(name, {stage: lambda get: value})
+def _slip(name: str, stage: str, value: Any) -> Miscalculation:
+    return Miscalculation(name, {stage: lambda get: value})
 
 
-def _divisors(key: Key) -> Iterator[Slip]:
+def _divisors(key: Key) -> Iterator[Miscalculation]:
     for name, ratio in divisor_ratios(key).items():
         yield _slip(name, "covariance", key.fit.covariance / ratio)
     if (each := key.fit.class_covariances) is not None:
         yield _slip("the class covariances averaged without their weights", "covariance", each.mean(0))
 
 
-def _inverses() -> Iterator[Slip]:
+def _inverses() -> Iterator[Miscalculation]:
     def adjugate(get: Get) -> Array:
         matrix = get("covariance")
         return np.asarray(np.linalg.inv(matrix) * np.linalg.det(matrix)[..., None, None])
@@ -67,12 +67,12 @@ def _inverses() -> Iterator[Slip]:
         matrix = get("covariance")
         return np.linalg.inv(matrix * np.eye(matrix.shape[-1]))
 
-    yield Slip("S for its inverse", {"inverse": lambda get: get("covariance")})
-    yield Slip("the inverse not divided by the determinant", {"inverse": adjugate})
-    yield Slip("the covariances ignored: only the variances inverted", {"inverse": of_diagonal})
+    yield Miscalculation("S for its inverse", {"inverse": lambda get: get("covariance")})
+    yield Miscalculation("the inverse not divided by the determinant", {"inverse": adjugate})
+    yield Miscalculation("the covariances ignored: only the variances inverted", {"inverse": of_diagonal})
 
 
-def _thresholds(key: Key) -> Iterator[Slip]:
+def _thresholds(key: Key) -> Iterator[Miscalculation]:
     right = pair_stakes(key.exercise.stakes)
     costs, priors = {c12: right[c21], c21: right[c12]}, {q1: right[q2], q2: right[q1]}
     changes: dict[str, Mapping[Any, Any]] = {
@@ -91,40 +91,44 @@ def _thresholds(key: Key) -> Iterator[Slip]:
     )
 
 
-def _distances(stages: Mapping[str, Stage]) -> Iterator[Slip]:
-    yield Slip("D for D²", {"d2": lambda get: np.sqrt(stages["d2"].rule(get))})
-    yield Slip(
+def _distances(stages: Mapping[str, WorkingStage]) -> Iterator[Miscalculation]:
+    yield Miscalculation("D for D²", {"d2": lambda get: np.sqrt(stages["d2"].rule(get))})
+    yield Miscalculation(
         "D² for D", {"distance": lambda get: get("d2"), DEVIATES: deviates_at(lambda get: get("d2") ** 2)}
     )
-    yield Slip("D for D/2", {DEVIATES: deviates_at(lambda get: 4 * get("d2"))})
-    yield Slip(
+    yield Miscalculation("D for D/2", {DEVIATES: deviates_at(lambda get: 4 * get("d2"))})
+    yield Miscalculation(
         "the Euclidean distance", {"d2": lambda get: ((get("mean 1") - get("mean 2")) ** 2).sum(axis=-1)}
     )
 
 
-def _scalings(stages: Mapping[str, Stage]) -> Iterator[Slip]:
-    def unflipped(stage: Stage) -> Rule:
+def _scalings(stages: Mapping[str, WorkingStage]) -> Iterator[Miscalculation]:
+    def unflipped(stage: WorkingStage) -> Rule:
         return lambda get: stage.rule(get) * np.sign(get(SCALE))[..., None]
 
-    yield Slip(
+    yield Miscalculation(
         "the cut-off not scaled like the coefficient",
         {"cutoff": lambda get: get("midpoint") / get(SCALE) + get("threshold")},
     )
-    yield Slip(
+    yield Miscalculation(
         "the term for priors and costs not scaled like the coefficient",
         {"cutoff": lambda get: get("midpoint") + get("threshold")},
     )
-    yield Slip("D² from the rescaled coefficient", {"d2": lambda get: stages["d2"].rule(get) * get(SCALE)})
-    yield Slip(
+    yield Miscalculation(
+        "D² from the rescaled coefficient", {"d2": lambda get: stages["d2"].rule(get) * get(SCALE)}
+    )
+    yield Miscalculation(
         "the rule not reversed for a negative scale",
         {name: unflipped(stage) for name, stage in stages.items() if name.startswith("allocation")},
     )
 
 
-def _midpoints(key: Key, stages: Mapping[str, Stage]) -> Iterator[Slip]:
-    yield Slip("the midpoint without its half", {"midpoint": lambda get: 2 * stages["midpoint"].rule(get)})
+def _midpoints(key: Key, stages: Mapping[str, WorkingStage]) -> Iterator[Miscalculation]:
+    yield Miscalculation(
+        "the midpoint without its half", {"midpoint": lambda get: 2 * stages["midpoint"].rule(get)}
+    )
     if key.fit.sizes is not None:
         pooled = np.average(key.fit.means, axis=0, weights=key.fit.sizes)
-        yield Slip(
+        yield Miscalculation(
             "the mean of all the data for the midpoint", {"midpoint": lambda get: get("coefficient") @ pooled}
         )

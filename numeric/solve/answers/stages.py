@@ -28,20 +28,20 @@ _MOST_RECOUNTED = 2000
 
 
 @dataclass(frozen=True)
-class Stage:
+class WorkingStage:
     name: str
     rule: Rule
     kind: Literal["number", "matrix", "direction", "class", "count"] = "number"
     """A `direction` is right up to scale. A `class` has a margin for each class: not negative if it wins."""
 
 
-def stages_of(key: Key) -> dict[str, Stage]:
+def stages_of(key: Key) -> dict[str, WorkingStage]:
     """In the order of working."""
     fit = key.fit
-    stages = [Stage(f"mean {j}", _fixed(mean)) for j, mean in enumerate(fit.means, 1)]
+    stages = [WorkingStage(f"mean {j}", _fixed(mean)) for j, mean in enumerate(fit.means, 1)]
     stages += [
-        Stage("covariance", _fixed(fit.covariance), "matrix"),
-        Stage("inverse", lambda get: formulas.INVERSE({S: get("covariance")}), "matrix"),
+        WorkingStage("covariance", _fixed(fit.covariance), "matrix"),
+        WorkingStage("inverse", lambda get: formulas.INVERSE({S: get("covariance")}), "matrix"),
     ]
     stages += _two_classes(key, key.two_classes) if key.two_classes else _several_classes(key)
     stages += _other_rules(key)
@@ -74,7 +74,7 @@ def _points(key: Key) -> Iterator[tuple[int, Array]]:
     return enumerate((np.array(point.values) for point in key.exercise.points[:MOST_POINTS]), 1)
 
 
-def _two_classes(key: Key, two: TwoClasses) -> Iterator[Stage]:
+def _two_classes(key: Key, two: TwoClasses) -> Iterator[WorkingStage]:
     stakes, sizes = key.exercise.stakes, key.fit.sizes
 
     def regression(get: Get) -> Array:
@@ -82,27 +82,29 @@ def _two_classes(key: Key, two: TwoClasses) -> Iterator[Stage]:
         values = _estimates(get)
         return formulas.REGRESSION(values | {d: values[xbar1] - values[xbar2], N1: sizes[0], N2: sizes[1]})
 
-    yield Stage(SCALE, _fixed(1.0))
-    yield Stage(
+    yield WorkingStage(SCALE, _fixed(1.0))
+    yield WorkingStage(
         "coefficient", lambda get: get(SCALE)[..., None] * formulas.COEFFICIENT(_estimates(get)), "direction"
     )
     if sizes is not None:
-        yield Stage("regression", regression, "direction")
-    yield Stage("midpoint", lambda get: formulas.MIDPOINT_OF_L(_projection(get)))
-    yield Stage("threshold", _fixed(key.pair.threshold))
-    yield Stage("cutoff", lambda get: get("midpoint") + get(SCALE) * get("threshold"))
-    yield Stage("d2", lambda get: formulas.DISTANCE_OF_L(_projection(get)) / get(SCALE))
-    yield Stage("distance", lambda get: np.sqrt(get("d2")))
-    yield Stage("minimax cutoff", lambda get: get("midpoint") + get(SCALE) * two.minimax_threshold)
+        yield WorkingStage("regression", regression, "direction")
+    yield WorkingStage("midpoint", lambda get: formulas.MIDPOINT_OF_L(_projection(get)))
+    yield WorkingStage("threshold", _fixed(key.pair.threshold))
+    yield WorkingStage("cutoff", lambda get: get("midpoint") + get(SCALE) * get("threshold"))
+    yield WorkingStage("d2", lambda get: formulas.DISTANCE_OF_L(_projection(get)) / get(SCALE))
+    yield WorkingStage("distance", lambda get: np.sqrt(get("d2")))
+    yield WorkingStage("minimax cutoff", lambda get: get("midpoint") + get(SCALE) * two.minimax_threshold)
     for number, point in _points(key):
         yield from _two_class_point(key, number, point)
-    yield Stage(DEVIATES, deviates_at(lambda get: get("d2")))
-    yield Stage("error 1", lambda get: DOUBLE.phi(get(DEVIATES)[..., 0]))
-    yield Stage("error 2", lambda get: DOUBLE.phi(get(DEVIATES)[..., 1]))
-    yield Stage("error", lambda get: stakes.priors[0] * get("error 1") + stakes.priors[1] * get("error 2"))
+    yield WorkingStage(DEVIATES, deviates_at(lambda get: get("d2")))
+    yield WorkingStage("error 1", lambda get: DOUBLE.phi(get(DEVIATES)[..., 0]))
+    yield WorkingStage("error 2", lambda get: DOUBLE.phi(get(DEVIATES)[..., 1]))
+    yield WorkingStage(
+        "error", lambda get: stakes.priors[0] * get("error 1") + stakes.priors[1] * get("error 2")
+    )
 
 
-def _two_class_point(key: Key, number: int, point: Array) -> Iterator[Stage]:
+def _two_class_point(key: Key, number: int, point: Array) -> Iterator[WorkingStage]:
     score, priors = f"score {number}", key.exercise.stakes.priors
 
     def posterior(get: Get) -> Array:
@@ -112,13 +114,13 @@ def _two_class_point(key: Key, number: int, point: Array) -> Iterator[Stage]:
     def against(cutoff: str) -> Rule:
         return lambda get: ((get(score) - get(cutoff)) / get(SCALE))[..., None] * [1, -1]
 
-    yield Stage(score, lambda get: formulas.SCORE({l: get("coefficient"), x: point}))
-    yield Stage(f"allocation {number}", against("cutoff"), "class")
-    yield Stage(f"minimax allocation {number}", against("minimax cutoff"), "class")
-    yield Stage(f"posterior {number}", posterior)
+    yield WorkingStage(score, lambda get: formulas.SCORE({l: get("coefficient"), x: point}))
+    yield WorkingStage(f"allocation {number}", against("cutoff"), "class")
+    yield WorkingStage(f"minimax allocation {number}", against("minimax cutoff"), "class")
+    yield WorkingStage(f"posterior {number}", posterior)
 
 
-def _several_classes(key: Key) -> Iterator[Stage]:
+def _several_classes(key: Key) -> Iterator[WorkingStage]:
     for number in range(1, len(key.fit.classes) + 1):
         yield from _one_class(key, number)
     for pair in key.rounded.pairs:
@@ -126,11 +128,11 @@ def _several_classes(key: Key) -> Iterator[Stage]:
     for number, point in _points(key):
         yield from _several_class_point(key, number, point)
     for number, error in enumerate(key.plug_in.by_class, 1):
-        yield Stage(f"error {number}", _fixed(error))
-    yield Stage("error", _fixed(key.plug_in.overall))
+        yield WorkingStage(f"error {number}", _fixed(error))
+    yield WorkingStage("error", _fixed(key.plug_in.overall))
 
 
-def _one_class(key: Key, number: int) -> Iterator[Stage]:
+def _one_class(key: Key, number: int) -> Iterator[WorkingStage]:
     origin = np.zeros(len(key.fit.variables))
 
     def constant(get: Get) -> Array:
@@ -138,19 +140,19 @@ def _one_class(key: Key, number: int) -> Iterator[Stage]:
         alone = {several.mu: values[xbar1][..., None, :], several.q: [1], several.i: 1}
         return formulas.LINEAR_SCORE(alone | {Sigma: values[S], x: origin})
 
-    yield Stage(
+    yield WorkingStage(
         f"coefficient {number}",
         lambda get: formulas.COEFFICIENT(_estimates(get, number, number) | {xbar2: origin}),
     )
-    yield Stage(f"constant {number}", constant)
+    yield WorkingStage(f"constant {number}", constant)
 
 
-def _distance(pair: Pair) -> Stage:
+def _distance(pair: Pair) -> WorkingStage:
     first, second = pair.first + 1, pair.second + 1
-    return Stage(f"d2 {first} {second}", lambda get: formulas.DISTANCE(_estimates(get, first, second)))
+    return WorkingStage(f"d2 {first} {second}", lambda get: formulas.DISTANCE(_estimates(get, first, second)))
 
 
-def _several_class_point(key: Key, number: int, point: Array) -> Iterator[Stage]:
+def _several_class_point(key: Key, number: int, point: Array) -> Iterator[WorkingStage]:
     stakes, count = key.exercise.stakes, len(key.fit.classes)
 
     def scores(get: Get) -> Array:
@@ -169,19 +171,19 @@ def _several_class_point(key: Key, number: int, point: Array) -> Iterator[Stage]
         runner_up, winner = np.sort(merit)[:, -2:].T[:, :, None]
         return np.asarray(merit - np.where(merit == winner, runner_up, winner))
 
-    yield Stage(f"score {number}", scores)
-    yield Stage(f"allocation {number}", from_ratios(margins), "class")
-    yield Stage(f"posterior {number}", from_ratios(rules.posteriors))
+    yield WorkingStage(f"score {number}", scores)
+    yield WorkingStage(f"allocation {number}", from_ratios(margins), "class")
+    yield WorkingStage(f"posterior {number}", from_ratios(rules.posteriors))
 
 
-def _other_rules(key: Key) -> Iterator[Stage]:
+def _other_rules(key: Key) -> Iterator[WorkingStage]:
     if (chosen := key.allocations.likelihood) is not None:
         for number, _ in _points(key):
             margins = np.where(np.arange(len(key.fit.classes)) == chosen[number - 1], 1.0, -1.0)
-            yield Stage(f"likelihood allocation {number}", _fixed(margins), "class")
+            yield WorkingStage(f"likelihood allocation {number}", _fixed(margins), "class")
 
 
-def _error_counts(key: Key) -> Iterator[Stage]:
+def _error_counts(key: Key) -> Iterator[WorkingStage]:
     data = key.exercise.data
     if not isinstance(data, Observations) or key.apparent is None:
         return
@@ -192,8 +194,8 @@ def _error_counts(key: Key) -> Iterator[Stage]:
         return np.asarray(((margins < -rules.TIE) != data.groups).sum(axis=-1))
 
     by_hand = key.two_classes is not None and size <= _MOST_RECOUNTED
-    yield Stage("apparent errors", recount if by_hand else _fixed(key.apparent.count), "count")
-    yield Stage("apparent rate", lambda get: get("apparent errors") / size)
+    yield WorkingStage("apparent errors", recount if by_hand else _fixed(key.apparent.count), "count")
+    yield WorkingStage("apparent rate", lambda get: get("apparent errors") / size)
     if key.leave_one_out:
-        yield Stage("loo errors", _fixed(key.leave_one_out.count), "count")
-        yield Stage("loo rate", lambda get: get("loo errors") / size)
+        yield WorkingStage("loo errors", _fixed(key.leave_one_out.count), "count")
+        yield WorkingStage("loo rate", lambda get: get("loo errors") / size)

@@ -10,7 +10,7 @@ import numpy as np
 
 from numeric.solve.exercise import MOST_CLASSES, Observations, Point, quoted, require_size
 from numeric.solve.reading import numbers
-from numeric.solve.reading.grid import Grid, read_grid, read_numbers
+from numeric.solve.reading.grid import DataTable, read_grid, read_numbers
 from numeric.solve.reading.names import folded, matches, named_in, place_of, places_of
 from numeric.solve.reading.request import Request
 from stepcheck.errors import InputError
@@ -77,7 +77,7 @@ def _differ(cells: Sequence[str]) -> bool:
     return len(set(cells)) == len(cells)
 
 
-def _drop_remarks(grid: Grid, group: int | None) -> None:
+def _drop_remarks(grid: DataTable, group: int | None) -> None:
     """Comments anywhere, and rows with no number above and below the data: units, a source, a footnote."""
 
     def is_remark(row: Row) -> bool:
@@ -96,7 +96,7 @@ def _drop_remarks(grid: Grid, group: int | None) -> None:
         grid.notes.append(f"Row {row.number} holds no numbers, and is left out.")
 
 
-def _variables(grid: Grid, group: int, request: Request) -> tuple[list[int], int | None]:
+def _variables(grid: DataTable, group: int, request: Request) -> tuple[list[int], int | None]:
     """The columns to classify by, and the one that names the rows."""
     ignored = places_of(request.ignore, grid.header, "column", grid.source)
     asked = places_of(request.variables, grid.header, "column", grid.source)
@@ -137,7 +137,7 @@ def _names_rows(heading: str, cells: Sequence[str], is_text: bool) -> bool:
     return bool(is_numbering) and not any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell) for cell in cells)
 
 
-def _classes(grid: Grid, place: int, asked: Sequence[str]) -> tuple[tuple[str, ...], list[int | None]]:
+def _classes(grid: DataTable, place: int, asked: Sequence[str]) -> tuple[tuple[str, ...], list[int | None]]:
     """The classes, and the place of each row's among them: None where it was not asked for."""
     labels = grid.column(place)
     spellings = list(dict.fromkeys(labels))
@@ -171,7 +171,7 @@ def _class_key(label: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(label))
 
 
-def _note_spelling(grid: Grid, label: str, first: str, labels: list[str]) -> None:
+def _note_spelling(grid: DataTable, label: str, first: str, labels: list[str]) -> None:
     if label == first:
         return
     # In so short a label the case may be the point, as in the genotypes Aa and AA.

@@ -28,7 +28,7 @@ _THOUSANDS = re.compile(r"-?[1-9]\d?\.\d{3}")
 
 
 @dataclass
-class Grid:
+class DataTable:
     source: str
     header: list[str]
     rows: list[Row]
@@ -49,7 +49,7 @@ class Grid:
 
 def read_grid(
     path: Path, is_header: Callable[[list[str]], bool], wanted: str, sheet: str | None = None
-) -> Grid:
+) -> DataTable:
     """The table under the first row that `is_header` accepts, on the one sheet that has such a row."""
     tables = read_tables(path)
     titles = [table.name.removeprefix(f"{path}, sheet ") for table in tables]
@@ -95,9 +95,9 @@ def _headings(table: Table, start: int) -> list[str]:
     return ["", *header] if is_numbered and table.separator != "," else header
 
 
-def _body(table: Table, start: int) -> Grid:
+def _body(table: Table, start: int) -> DataTable:
     header = _headings(table, start)
-    grid, width = Grid(table.name, header, [], table), len(header)
+    grid, width = DataTable(table.name, header, [], table), len(header)
     last = header[-1].casefold()[:1]
     for number, saved in table.rows[start + 1 :]:
         # A sheet's cells cannot slip sideways, so what stands beside its table is only a remark.
@@ -119,7 +119,7 @@ def _body(table: Table, start: int) -> Grid:
     return grid
 
 
-def _drop_summaries(grid: Grid) -> None:
+def _drop_summaries(grid: DataTable) -> None:
     """Totals and means under the data. A class may be called `average`, but then in more rows than one."""
     while len(grid.rows) > 1:
         place, label = next(pair for pair in enumerate(grid.rows[-1].cells) if pair[1])
@@ -133,7 +133,7 @@ def _repeats(cells: list[str], header: list[str]) -> bool:
     return all(folded(cell) == folded(name) for cell, name in zip(cells, header, strict=False) if name)
 
 
-def read_numbers(grid: Grid, places: Sequence[int], mark: DecimalMark | None) -> Array:
+def read_numbers(grid: DataTable, places: Sequence[int], mark: DecimalMark | None) -> Array:
     """These columns as floats. The decimal mark is `mark`, or the one that the numbers themselves show."""
     columns = {place: grid.column(place) for place in places}
     marks = dict.fromkeys(columns, mark)
@@ -154,7 +154,7 @@ def _may_be_thousands(cells: Sequence[str]) -> bool:
     return fit and any(map(_HUNDREDS.fullmatch, cells))
 
 
-def _floats(grid: Grid, place: int, cells: list[str], mark: DecimalMark | None) -> Array:
+def _floats(grid: DataTable, place: int, cells: list[str], mark: DecimalMark | None) -> Array:
     joined = "".join(cells)
     if "_" not in joined and (mark == "." or (mark == "," and "." not in joined)):
         with suppress(ValueError):

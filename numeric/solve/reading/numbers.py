@@ -32,7 +32,7 @@ _DIGITS: dict[DecimalMark, dict[int, str | None]] = {
 _LONGEST = 100
 
 
-class Printed(NamedTuple):
+class PrintedNumber(NamedTuple):
     value: Fraction
     half_unit: Fraction
     """Half a unit in its last place: 0 for a quotient of whole numbers."""
@@ -65,14 +65,14 @@ def digits(text: str, mark: DecimalMark) -> str:
     return text.translate(_DIGITS[mark])
 
 
-def printed(text: str, mark: DecimalMark = ".") -> Printed | None:
+def printed(text: str, mark: DecimalMark = ".") -> PrintedNumber | None:
     """A decimal, a percentage or a quotient. `mark` settles 1,234, and 1,5 needs no settling."""
     top, slash, bottom = text.partition("/")
     if slash:
         above, below = printed(top, mark), None if "/" in bottom else printed(bottom, mark)
         if above is None or below is None or not below.value:
             return None
-        return Printed(above.value / below.value, Fraction(0), _LONGEST)
+        return PrintedNumber(above.value / below.value, Fraction(0), _LONGEST)
     text = tidied(text)
     if not (fitting := marks_that_fit(text)):
         return None
@@ -81,4 +81,4 @@ def printed(text: str, mark: DecimalMark = ".") -> Printed | None:
     if abs(number.adjusted()) >= _LONGEST:
         return None
     unit = Fraction(1, 100 if text.endswith("%") else 1)
-    return Printed(Fraction(number) * unit, Fraction(10) ** int(exponent) * unit / 2, len(figures))
+    return PrintedNumber(Fraction(number) * unit, Fraction(10) ** int(exponent) * unit / 2, len(figures))

@@ -10,7 +10,7 @@ import numpy as np
 from numeric.evaluation import Array
 from numeric.solve.exercise import Observations, Statistics, quoted
 from numeric.solve.reading.names import folded, place_of
-from numeric.solve.reading.numbers import Printed, printed
+from numeric.solve.reading.numbers import PrintedNumber, printed
 from stepcheck.errors import InputError
 from stepcheck.writing.numbers import counted
 
@@ -54,21 +54,21 @@ def read_point(text: str, variables: Sequence[str], where: str) -> tuple[float, 
     return tuple(_floats(_one_each(text, variables, "variable", where)).tolist())
 
 
-def _floats(entries: Sequence[Printed]) -> Array:
+def _floats(entries: Sequence[PrintedNumber]) -> Array:
     return np.array([float(entry.value) for entry in entries])
 
 
-def _numbers(text: str, where: str) -> list[Printed]:
+def _numbers(text: str, where: str) -> list[PrintedNumber]:
     return [_number(word, where) for word in re.findall(r"[^\s,;()\[\]]+", text)]
 
 
-def _number(word: str, where: str) -> Printed:
+def _number(word: str, where: str) -> PrintedNumber:
     if (number := printed(word)) is None:
         raise InputError(f"{where}: {word.strip()[:60]!r} is not a number")
     return number
 
 
-def _one_each(text: str, names: Sequence[str], kind: str, where: str) -> list[Printed]:
+def _one_each(text: str, names: Sequence[str], kind: str, where: str) -> list[PrintedNumber]:
     """A number for each name: in their order, or as NAME=NUMBER."""
     if "=" in text:
         pairs = re.findall(r"[\s,;]*(.+?)=\s*([^\s,;=]*)(?=[\s,;]|$)", text)

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections import Counter
 
 from numeric.evaluation import Array
-from numeric.solve.answers.findings import Finding, Marked, MarkedClass, Verdict
-from numeric.solve.writing.cells import Cells
+from numeric.solve.answers.findings import AnswerFinding, AnswerVerdict, MarkedAnswers, MarkedClass
+from numeric.solve.writing.cells import CellFormat
 from stepcheck.writing.numbers import counted
 from stepcheck.writing.page import Block, Bullets, Mark, Paragraph, Section, Table, Text, Tone, plain
 
-_TONES: dict[Verdict, Tone] = {
-    Verdict.RIGHT: "good",
-    Verdict.ROUNDED: "good",
-    Verdict.SCALED: "good",
-    Verdict.FOLLOWS: "likely",
-    Verdict.WRONG: "bad",
-    Verdict.UNCLEAR: "open",
+_TONES: dict[AnswerVerdict, Tone] = {
+    AnswerVerdict.RIGHT: "good",
+    AnswerVerdict.ROUNDED: "good",
+    AnswerVerdict.SCALED: "good",
+    AnswerVerdict.FOLLOWS: "likely",
+    AnswerVerdict.WRONG: "bad",
+    AnswerVerdict.UNCLEAR: "open",
 }
 _LONGEST_ANSWER = 200
 
 
 def answers_section(answers: MarkedClass, digits: int) -> Section:
-    cells = Cells(digits)
+    cells = CellFormat(digits)
     blocks: list[Block] = [Bullets(list(map(plain, answers.notes)))] if answers.notes else []
     blocks += [_script(script, cells) for script in answers.scripts]
     if len(answers.scripts) > 1:
@@ -38,12 +38,12 @@ def answers_section(answers: MarkedClass, digits: int) -> Section:
     return Section("Answers", blocks, new_page=True)
 
 
-def _tally(script: Marked) -> list[Text]:
+def _tally(script: MarkedAnswers) -> list[Text]:
     tones = Counter(_TONES[finding.verdict] for finding in script.findings)
     return [plain(script.student), *(str(tones[tone]) for tone in dict.fromkeys(_TONES.values()))]
 
 
-def _script(script: Marked, cells: Cells) -> Block:
+def _script(script: MarkedAnswers, cells: CellFormat) -> Block:
     if not script.findings:
         return Paragraph("No answers.", plain(f"{script.student}:"))
     rows = [_row(finding, cells) for finding in script.findings]
@@ -51,22 +51,22 @@ def _script(script: Marked, cells: Cells) -> Block:
     return Table(["Stage", "Answer", "Key", "Verdict", ""], rows, caption=caption)
 
 
-def _row(finding: Finding, cells: Cells) -> list[Text | Mark]:
+def _row(finding: AnswerFinding, cells: CellFormat) -> list[Text | Mark]:
     key = plain(finding.expected) if isinstance(finding.expected, str) else _entries(finding.expected, cells)
     mark = Mark(_TONES[finding.verdict], finding.verdict.value)
     return [finding.stage, plain(finding.stated[:_LONGEST_ANSWER]), key, mark, _remark(finding, cells)]
 
 
-def _entries(values: Array, cells: Cells) -> Text:
+def _entries(values: Array, cells: CellFormat) -> Text:
     return "; ".join(", ".join(map(cells, row)) for row in values.reshape(-1, (values.shape or [1])[-1]))
 
 
-def _remark(finding: Finding, cells: Cells) -> Text:
+def _remark(finding: AnswerFinding, cells: CellFormat) -> Text:
     parts = [plain(finding.remark)]
     if finding.slip:
-        parts.append(finding.slip if finding.verdict is Verdict.WRONG else f"as from a {finding.slip}")
+        parts.append(finding.slip if finding.verdict is AnswerVerdict.WRONG else f"as from a {finding.slip}")
     allowed = finding.allowed
-    if finding.verdict in (Verdict.ROUNDED, Verdict.WRONG) and allowed and allowed.low.size == 1:
+    if finding.verdict in (AnswerVerdict.ROUNDED, AnswerVerdict.WRONG) and allowed and allowed.low.size == 1:
         low, high = cells(allowed.low.item()), cells(allowed.high.item())
         if low != high:
             parts.append(f"the stages above allow {low} to {high}")

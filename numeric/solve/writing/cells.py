@@ -18,7 +18,7 @@ _MOST_COLUMNS = 7
 
 
 @dataclass(frozen=True)
-class Cells:
+class CellFormat:
     digits: int
 
     def latex(self, value: Any) -> Latex:
@@ -33,7 +33,7 @@ class Cells:
     def near_one(self, value: float) -> Latex:
         """With figures enough to show how it differs from 1."""
         zeros = max(0, -1 - int(np.log10(abs(value - 1)) // 1)) if 1e-12 < abs(value - 1) < 1 else 0
-        return Cells(min(max(self.digits, zeros + 3), 12)).latex(value)
+        return CellFormat(min(max(self.digits, zeros + 3), 12)).latex(value)
 
     def column(self, values: Array, exact: Array | None = None) -> list[Text]:
         return list(map(self, values, _fractions(values, exact)))

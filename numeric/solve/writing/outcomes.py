@@ -8,7 +8,7 @@ from numeric.solve import formulas
 from numeric.solve.error_rates import CountedErrors
 from numeric.solve.exercise import Observations
 from numeric.solve.key import Key
-from numeric.solve.writing.cells import Cells, in_blocks
+from numeric.solve.writing.cells import CellFormat, in_blocks
 from stepcheck.writing.page import Block, Paragraph, Table, Text, inline, plain
 from stepcheck.writing.text import listed
 
@@ -16,7 +16,7 @@ _MOST_POINTS = 50
 _MOST_NAMED = 20
 
 
-def point_blocks(key: Key, cells: Cells) -> Iterator[Block]:
+def point_blocks(key: Key, cells: CellFormat) -> Iterator[Block]:
     points, found, classes = key.exercise.points[:_MOST_POINTS], key.allocations, key.fit.classes
     if not points:
         return
@@ -41,7 +41,7 @@ def point_blocks(key: Key, cells: Cells) -> Iterator[Block]:
         yield Paragraph(f"The other {more:,} points are in the JSON output.", style="quiet")
 
 
-def error_blocks(key: Key, cells: Cells) -> Iterator[Block]:
+def error_blocks(key: Key, cells: CellFormat) -> Iterator[Block]:
     names = list(map(plain, key.fit.classes))
     models = {"Plug-in": key.plug_in}
     if key.two_classes and key.two_classes.minimax_threshold != key.pair.threshold:
@@ -63,7 +63,7 @@ def error_blocks(key: Key, cells: Cells) -> Iterator[Block]:
                 yield Paragraph(plain(_mistaken(key.exercise.data, errors)), style="quiet")
 
 
-def _about_plug_in(key: Key, cells: Cells) -> Text:
+def _about_plug_in(key: Key, cells: CellFormat) -> Text:
     text = "The plug-in rates take the fitted normal laws as true"
     if key.two_classes:
         terms = listed([inline(formulas.FIRST_ERROR.term), inline(formulas.SECOND_ERROR.term)])

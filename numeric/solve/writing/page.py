@@ -9,7 +9,7 @@ import numpy as np
 from numeric.evaluation import Array
 from numeric.solve.exercise import Observations, Statistics
 from numeric.solve.key import Key
-from numeric.solve.writing.cells import Cells
+from numeric.solve.writing.cells import CellFormat
 from numeric.solve.writing.outcomes import error_blocks, point_blocks
 from numeric.solve.writing.rules import several_class_blocks, two_class_blocks
 from stepcheck.writing.numbers import counted
@@ -20,7 +20,7 @@ _WIDEST_SHOWN = 21
 
 
 def key_page(key: Key, digits: int = 4, picture: Sequence[Block] = (), more: Sequence[Block] = ()) -> Page:
-    cells, fit = Cells(digits), key.fit
+    cells, fit = CellFormat(digits), key.fit
     rule = (
         two_class_blocks(key, key.two_classes, cells) if key.two_classes else several_class_blocks(key, cells)
     )
@@ -42,7 +42,7 @@ def key_page(key: Key, digits: int = 4, picture: Sequence[Block] = (), more: Seq
     )
 
 
-def _classes(key: Key, cells: Cells) -> Iterator[Block]:
+def _classes(key: Key, cells: CellFormat) -> Iterator[Block]:
     fit, stakes = key.fit, key.exercise.stakes
     columns = {
         "": [rf"$\pi_{{{j}}}$" for j in range(1, len(fit.classes) + 1)],
@@ -62,7 +62,7 @@ def _classes(key: Key, cells: Cells) -> Iterator[Block]:
         yield Bullets(list(map(plain, key.notes)))
 
 
-def _estimates(key: Key, cells: Cells) -> Iterator[Block]:
+def _estimates(key: Key, cells: CellFormat) -> Iterator[Block]:
     fit, exact, width = key.fit, key.exact, len(key.fit.variables)
     # The variables of a wide matrix go by their numbers.
     is_wide = width > _WIDEST_NAMED

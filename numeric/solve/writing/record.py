@@ -15,7 +15,7 @@ from numeric.solve.key import Algebra, Key, Pair
 from stepcheck.writing.numbers import exact_text
 
 if TYPE_CHECKING:
-    from numeric.solve.answers.findings import Finding, MarkedClass
+    from numeric.solve.answers.findings import AnswerFinding, MarkedClass
 
 
 def key_record(key: Key, answers: MarkedClass | None = None) -> dict[str, Any]:
@@ -95,7 +95,7 @@ def _counted(key: Key, errors: CountedErrors | None) -> dict[str, Any] | None:
     }
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def _finding(finding: AnswerFinding) -> dict[str, Any]:
     allowed = finding.allowed and finding.allowed._asdict()
     return vars(finding) | {"verdict": finding.verdict.value, "allowed": allowed}
 

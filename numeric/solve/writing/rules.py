@@ -9,13 +9,13 @@ import numpy as np
 from derivations.notation import DIFFERENCE, SIZES
 from numeric.solve import formulas
 from numeric.solve.key import Key, TwoClasses
-from numeric.solve.writing.cells import Cells
+from numeric.solve.writing.cells import CellFormat
 from stepcheck.writing.page import Block, Bullets, Chain, Paragraph, Row, Table, inline, plain
 
 _MOST_PAIR_ENTRIES = 300
 
 
-def two_class_blocks(key: Key, two: TwoClasses, cells: Cells) -> Iterator[Block]:
+def two_class_blocks(key: Key, two: TwoClasses, cells: CellFormat) -> Iterator[Block]:
     yield from _routes(key, two, cells)
     yield _cutoff(key, cells)
     pair, (first, second) = key.pair, map(plain, key.fit.classes)
@@ -37,7 +37,7 @@ def two_class_blocks(key: Key, two: TwoClasses, cells: Cells) -> Iterator[Block]
         yield Chain([Row("r", "=", f"(L_0/L_1)^{{2/{count}}} = {formulas.LIKELIHOOD_RATIO.term}")])
 
 
-def _routes(key: Key, two: TwoClasses, cells: Cells) -> Iterator[Block]:
+def _routes(key: Key, two: TwoClasses, cells: CellFormat) -> Iterator[Block]:
     yield Paragraph(f"With {inline(DIFFERENCE)}, each route gives a positive multiple of one vector.")
     routes = [
         f"Plug-in: ${formulas.COEFFICIENT.term}$ is the coefficient $l$ that the rules below use.",
@@ -62,7 +62,7 @@ def _routes(key: Key, two: TwoClasses, cells: Cells) -> Iterator[Block]:
     yield Table(list(columns), list(zip(*columns.values(), strict=True)), "lrrr"[: len(columns)])
 
 
-def _cutoff(key: Key, cells: Cells) -> Chain:
+def _cutoff(key: Key, cells: CellFormat) -> Chain:
     pair, exact = key.pair, key.exact and key.exact.pairs[0]
     distance = cells.both(pair.d2, exact and exact.d2)
     midpoint = cells.both(pair.midpoint, exact and exact.midpoint)
@@ -76,7 +76,7 @@ def _cutoff(key: Key, cells: Cells) -> Chain:
     return Chain([Row(left, "=", right, reason) for left, right, reason in lines])
 
 
-def several_class_blocks(key: Key, cells: Cells) -> Iterator[Block]:
+def several_class_blocks(key: Key, cells: CellFormat) -> Iterator[Block]:
     fit, stakes = key.fit, key.exercise.stakes
     yield Paragraph("With the means and $S$ for the parameters, the linear score of class $i$ is")
     yield Chain([Row("s_i(x)", "=", str(formulas.LINEAR_SCORE.term))])
@@ -98,7 +98,7 @@ def several_class_blocks(key: Key, cells: Cells) -> Iterator[Block]:
     yield _pairs(key, cells)
 
 
-def _pairs(key: Key, cells: Cells) -> Block:
+def _pairs(key: Key, cells: CellFormat) -> Block:
     fit, pairs = key.fit, key.rounded.pairs
     if len(pairs) * len(fit.variables) > _MOST_PAIR_ENTRIES:
         return Paragraph("The discriminant and the distance of each pair of classes are in the JSON output.")

@@ -20,7 +20,7 @@ _STANDING = (*n.DISTANCE, *n.SIZES, *n.SAMPLES, n.DIFFERENCE, *n.SAMPLE_DISTANCE
 
 
 @dataclass(frozen=True)
-class Setting:
+class ModelSetting:
     p: int
     sizes: tuple[int, int]
     distance: float
@@ -31,14 +31,14 @@ class Setting:
     """At how many points an identity in x is tried at once."""
 
 
-class World:
+class NormalModel:
     """Populations are numbered 1 and 2. No scale is 1 and no two constants are equal, so no slip can hide."""
 
     priors = (0.375, 0.625)
     costs = (3.0, 1.25)
     """Of misclassifying a member of each population: c(2|1) and c(1|2)."""
 
-    def __init__(self, setting: Setting, tools: Tools, rng: np.random.Generator) -> None:
+    def __init__(self, setting: ModelSetting, tools: Tools, rng: np.random.Generator) -> None:
         self.setting, self.tools, self.rng = setting, tools, rng
         self.p, self.sizes = setting.p, setting.sizes
         self.array = tools.arithmetic.array

@@ -13,20 +13,20 @@ import numpy as np
 
 from derivations.notation import p1, p2, x
 from numeric.evaluation import Array, Measure
+from numeric.model import NormalModel
 from numeric.statistical_tests import BoundedMean
-from numeric.world import World
 from stepcheck.terms import Region
 
 _COUNT = 6
 
 
-class Cells:
-    def __init__(self, world: World, means: Sequence[Array], priors: Any, costs: Any) -> None:
+class FiniteSpace:
+    def __init__(self, model: NormalModel, means: Sequence[Array], priors: Any, costs: Any) -> None:
         """costs[i, j] is the cost of choosing i for a member of j. The densities are roughly normal ones."""
-        self._rng, self.priors, self.costs = world.rng, world.array(priors), world.array(costs)
-        self.centres = world.mixture(_COUNT, 0.5)[0]
-        logs = np.array([world.tools.log_density(self.centres, mean, world.covariance) for mean in means])
-        heights = world.tools.arithmetic.exp(logs)
+        self._rng, self.priors, self.costs = model.rng, model.array(priors), model.array(costs)
+        self.centres = model.mixture(_COUNT, 0.5)[0]
+        logs = np.array([model.tools.log_density(self.centres, mean, model.covariance) for mean in means])
+        heights = model.tools.arithmetic.exp(logs)
         volumes = 1 / heights.sum(axis=0)
         self.masses = heights * volumes / (heights @ volumes)[:, None]
         self.densities = self.masses / volumes
@@ -56,10 +56,10 @@ class Cells:
         return BoundedMean.of(self.costs[procedure[cells], populations], predicted, 0, self.costs.max())
 
 
-class TwoPopulations(Cells):
-    def __init__(self, world: World, costs: tuple[float, float]) -> None:
+class TwoPopulations(FiniteSpace):
+    def __init__(self, model: NormalModel, costs: tuple[float, float]) -> None:
         super().__init__(
-            world, [world.means[1], world.means[2]], world.priors, [[0, costs[1]], [costs[0], 0]]
+            model, [model.means[1], model.means[2]], model.priors, [[0, costs[1]], [costs[0], 0]]
         )
 
     def values(self, procedure: Array | None = None, regions: Sequence[Region] = ()) -> dict[Any, Any]:
