@@ -1,7 +1,9 @@
 """The command line. Each subcommand is loaded by name when it runs, so that `--help` is instant."""
 
 import atexit
+import codecs
 import gc
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -47,12 +49,23 @@ class _Commands(click.Group):
             formatter.write_dl(list(_COMMANDS.items()))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _spell_what_the_terminal_lacks()
         with _usual_statuses():
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         with _usual_statuses():
             return super().invoke(ctx)
+
+
+def _spell_what_the_terminal_lacks() -> None:
+    """Python would write an escape such as \\u2212 in a message, or raise."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.encoding.lower().startswith("utf"):
+            from stepcheck.writing.transliteration import spell_unencodable
+
+            codecs.register_error("spelled", spell_unencodable)
+            stream.reconfigure(errors="spelled")
 
 
 @contextmanager

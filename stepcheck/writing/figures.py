@@ -7,12 +7,14 @@ from typing import Any, Literal
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
+from matplotlib.font_manager import findfont, get_font
 from matplotlib.mathtext import MathTextParser
 
 from stepcheck.results.simulation import Curve, Figure
 from stepcheck.writing.mathematics.tex import to_tex
 from stepcheck.writing.mathematics.unicode import to_unicode
 from stepcheck.writing.text import convert, printable
+from stepcheck.writing.transliteration import spelled_within
 
 _COLOURS = ("#1f4e8c", "#c8560f", "#1a7f5a", "#7b3f98", "#555555", "#a3195b")
 _DASHES = ("-", (0, (6, 1.5, 1, 1.5)), (0, (1, 1.2)), (0, (8, 2)), (0, (3, 1, 1, 1, 1, 1)))
@@ -91,7 +93,17 @@ def _plot(axes: Axes, curve: Curve, rank: int) -> None:
 
 
 def _label(text: str) -> str:
-    return convert(text, lambda words: printable(words).replace("$", r"\$"), _mathtext)
+    return convert(text, _words, _mathtext)
+
+
+def _words(text: str) -> str:
+    """In the characters of Matplotlib's own fonts, so that a figure is the same on every machine."""
+    return spelled_within(printable(text), _has_glyph).replace("$", r"\$")
+
+
+@lru_cache(maxsize=1024)
+def _has_glyph(character: str) -> bool:
+    return any(get_font(findfont(name)).get_char_index(ord(character)) for name in _STYLE["font.family"])
 
 
 @lru_cache(maxsize=256)
@@ -103,5 +115,5 @@ def _mathtext(latex: str) -> str:
     try:
         MathTextParser("path").parse(f"${tex}$")
     except ValueError:
-        return printable(to_unicode(latex)).replace("$", r"\$")
+        return _words(to_unicode(latex))
     return f"${tex}$"

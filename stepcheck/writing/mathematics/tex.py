@@ -23,6 +23,7 @@ from stepcheck.writing.mathematics.tree import (
     parse,
 )
 from stepcheck.writing.text import printable
+from stepcheck.writing.transliteration import romanised
 
 _SHORT = 5.0
 _WIDEST = 400.0
@@ -73,7 +74,7 @@ def escape_source(text: str) -> str:
 
 
 def _letter(letter: str) -> str:
-    """One character with its accents. One that the fonts lack is shown by its code."""
+    """One character with its accents. One that the fonts lack is written in Latin letters."""
     if letter in _TEXT:
         return _TEXT[letter]
     if letter.isascii():
@@ -92,7 +93,7 @@ def _letter(letter: str) -> str:
         written = "".join(map(_letter, simpler))
         place = re.match(r"<(super|sub)>", unicodedata.decomposition(letter))
         return rf"\text{place[1]}script{{{written}}}" if place else written
-    return rf"{{\tiny[U+{ord(letter):04X}]}}"
+    return "".join(map(_letter, romanised(letter)))
 
 
 def to_tex(latex: str) -> str:

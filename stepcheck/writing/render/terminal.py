@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from contextvars import ContextVar
 from itertools import zip_longest
 
 import click
@@ -14,20 +15,37 @@ from stepcheck.writing.mathematics.unicode import to_unicode
 from stepcheck.writing.page import SIGNS, Block, Mark, Text
 from stepcheck.writing.render.excerpt import shown_lines
 from stepcheck.writing.text import columns, convert, printable
+from stepcheck.writing.transliteration import spelled_within
 
 _COLOURS = {"good": "green", "bad": "red", "likely": "cyan", "neutral": "blue", "open": "yellow"}
 _WIDEST = 120
 _SIGN = "(?:[-−+=≤≥<>⇒⇔∝~]|:=)"
 _TIE = "\u00a0"
 """A space at which a line is broken only if it must be."""
+_encoding = ContextVar("encoding", default="utf-8")
 
 
 def show(content: page.Page | Sequence[Block], err: bool = False) -> None:
     """Print it, in colour only on a terminal."""
     width = min(max(shutil.get_terminal_size((_WIDEST, 0)).columns, 40), _WIDEST)
     encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
-    text = to_terminal(content, width, colour=not os.environ.get("NO_COLOR"))
-    click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)
+    token = _encoding.set(encoding)
+    try:
+        click.echo(_encodable(to_terminal(content, width, colour=not os.environ.get("NO_COLOR"))), err=err)
+    finally:
+        _encoding.reset(token)
+
+
+def _encodable(text: str) -> str:
+    """In the characters that the terminal has. Text is spelled so before it is measured and lined up."""
+    encoding = _encoding.get()
+    if text.isascii() or encoding.lower().startswith("utf"):
+        return text
+    return spelled_within(text, lambda character: bool(character.encode(encoding, "ignore")))
+
+
+def _printable(text: str) -> str:
+    return _encodable(printable(text))
 
 
 def to_terminal(content: page.Page | Sequence[Block], width: int = _WIDEST, colour: bool = False) -> str:
@@ -43,13 +61,13 @@ def to_plain(text: Text) -> str:
 
 
 def _tied(text: Text) -> str:
-    return convert(text, printable, lambda latex: _formula(latex).replace(" ", _TIE))
+    return convert(text, _printable, lambda latex: _formula(latex).replace(" ", _TIE))
 
 
 def _formula(latex: str) -> str:
     """Tied together, but for the space before each sign that is in no bracket."""
     text, depth = "", 0
-    for word in printable(to_unicode(latex)).split(" "):
+    for word in _printable(to_unicode(latex)).split(" "):
         if text:
             text += " " if depth <= 0 and re.fullmatch(_SIGN, word) else _TIE
         text += word
@@ -94,7 +112,7 @@ def _bold(text: str) -> str:
 
 
 def _mark(mark: Mark, worded: bool = True) -> str:
-    text = SIGNS[mark.tone] + (_TIE + _tied(mark.word) if worded and mark.word else "")
+    text = _encodable(SIGNS[mark.tone]) + (_TIE + _tied(mark.word) if worded and mark.word else "")
     return click.style(text, fg=_COLOURS[mark.tone], bold=mark.tone == "bad")
 
 
@@ -202,6 +220,7 @@ def _source(source: page.Source, width: int) -> list[str]:
     margin = len(str(source.first_line + len(source.lines)))
     lines = []
     for number, before, guilty, after in shown_lines(source, width - margin - 3):
+        before, guilty = _encodable(before), _encodable(guilty)
         lines.append(_dim(f"{number:>{margin}} │ ") + before + guilty + after)
         if guilty:
             carets = click.style("^" * columns(guilty), fg="red", bold=True)
