@@ -32,13 +32,13 @@ def test_names_in_latex_are_romanised_and_stay_text():
 @pytest.mark.parametrize(
     ("line", "shown"),
     [
-        ("check wrong.md", "Left - right: -y'b"),
+        ("check right.md --explain", "y'(y - 2b) = y'y - 2y'b"),
         ("solve names.csv --group 组", "pi_2  Ivan"),
         ("solve names.csv --group Имя", "no header has a column 'Imya'"),
     ],
 )
 def test_a_windows_terminal_shows_no_escapes(folder, line, shown):
-    (folder / "wrong.md").write_text(r"For $y, b \in \mathbb{R}^p$, $y'(y - 2b) = y'y - y'b$.")
+    (folder / "right.md").write_text(r"For $y, b \in \mathbb{R}^p$, $y'(y - 2b) = y'y - 2y'b$.")
     (folder / "names.csv").write_text(TABLE, "utf-8")
     output = CliRunner(charset="cp1252").invoke(main, line.split(), catch_exceptions=False).output
     assert shown in output
