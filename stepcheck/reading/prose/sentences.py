@@ -49,7 +49,7 @@ def sentences(document: Document) -> Iterator[Sentence]:
         elif isinstance(item, Boundary):
             yield from _split(words, in_theorem)
             words = []
-            in_theorem = in_theorem if item.kind == "item" else item.kind == "theorem"
+            in_theorem = in_theorem if item.name == "item" else item.kind == "theorem"
     yield from _split(words, in_theorem)
 
 

@@ -82,11 +82,11 @@ class _Finder:
     def other(self, item: Boundary | GivenComment | Unread) -> None:
         self.events.append(item)
         self._host = self._start = len(self.events)
-        if isinstance(item, Unread) or (isinstance(item, Boundary) and item.kind != "item"):
+        if isinstance(item, Unread) or (isinstance(item, Boundary) and item.name != "item"):
             self._thread = self._displayed = self._arrow = None
         if isinstance(item, Boundary):
             self._words += _NEXT_ITEM
-            self._in_theorem = item.kind == "theorem" or (self._in_theorem and item.kind == "item")
+            self._in_theorem = item.kind == "theorem" or (self._in_theorem and item.name == "item")
 
     def formula(self, formula: Formula, context: Context) -> None:
         is_where = Cue.WHERE in context.cues

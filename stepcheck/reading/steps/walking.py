@@ -82,6 +82,8 @@ class Walker:
     def _event(self, event: Link | Arrow | Saying | GeneralItem | Boundary | Unread) -> None:
         state = self._state
         match event:
+            case Boundary("end", name="item"):
+                pass
             case Boundary(kind):
                 if kind in _NEW_PARTS or (kind == "end" and state.environment.in_proof):
                     self._settle_goals()

@@ -45,16 +45,19 @@ BoundaryKind = Literal["heading", "theorem", "proof", "definition", "example", "
 
 @dataclass(frozen=True, slots=True)
 class Boundary:
-    """The start of a part, or the `end` of one that LaTeX closes.
+    """The start of a part, or the `end` of one or more. The first `depth` of the open parts stay open.
 
     Lemmas, propositions, corollaries and claims are of kind `theorem`; solutions are of kind `proof`;
-    problems and questions are of kind `exercise`. In Markdown (`**Theorem:**`) a part has no `end`.
+    remarks are of kind `example`; problems and questions are of kind `exercise`. A part that the next one
+    brings to its end has no `end` of its own.
     """
 
     kind: BoundaryKind
-    title: str
+    title: str  # of an item, its label
     span: Span
     level: int = 0  # of a heading, 1 is the highest; of an item, how deep its list is
+    name: str = ""  # finer than the kind, as `lemma` or `solution`; of an end, that of the outermost part
+    depth: int = 0
 
 
 @dataclass(frozen=True, slots=True)

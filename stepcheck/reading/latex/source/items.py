@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from stepcheck.reading.latex.source.document import Formula, Item, Prose
+from stepcheck.reading.latex.source.structure import Outline
 from stepcheck.reading.latex.syntax.clauses import parse_formula
 from stepcheck.reading.latex.syntax.spelling import respell
 from stepcheck.reading.latex.syntax.tokens import Token, environment_name
@@ -41,6 +42,7 @@ class _Open:
 
 class Items:
     def __init__(self) -> None:
+        self.outline = Outline(self.add)
         self._items: list[Item] = []
         self._formula: _Open | None = None
         self._words: list[str] = []

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from stepcheck.reading.latex.source.document import Boundary, Unread
+from stepcheck.reading.latex.source.document import Unread
 from stepcheck.reading.latex.source.items import Items
 from stepcheck.reading.latex.source.scanner import LatexScanner, Reading
-from stepcheck.reading.latex.source.structure import RUN_IN_HEADING, kind_of
+from stepcheck.reading.latex.source.structure import RUN_IN_HEADING, part_name
 from stepcheck.reading.latex.syntax.tokens import Token
 from stepcheck.span import Source
 
@@ -68,18 +68,18 @@ class MarkdownScanner(LatexScanner):
                 stream.note_givens(*match.span())
             case "heading":
                 title = self.source.line(span.line)[match.end() - match.start() :]
-                self.heading(title.strip("#*_ \t"), span, len(match["hashes"]))
+                self.outline.heading(title.strip("#*_ \t"), len(match["hashes"]), span)
             case "underlined":
-                self.heading(match[0].split("\n")[0].strip(), span, 1 if "=" in match[0][-3:] else 2)
+                self.outline.heading(match[0].split("\n")[0].strip(), 1 if "=" in match[0][-3:] else 2, span)
             case "division":
-                name = match[0].strip(": {#.}")
-                if kind := kind_of(name) if name else "end":
-                    self.items.add(Boundary(kind, "", span))
+                if name := match[0].strip(": {#.}"):
+                    self.outline.begin(part_name(name), "", span, ":::")
+                else:
+                    self.outline.end(":::", span)
             case "run_in":
-                self.part(match["title"], span)
+                self.outline.run_in(match["title"], span)
             case "item":
-                level = len(match["indent"].expandtabs(4)) // 2 + 1
-                self.items.add(Boundary("item", match["bullet"].strip("-*+"), span, level))
+                self.outline.item(match["bullet"].strip("-*+"), len(match["indent"].expandtabs(4)), span)
             case "indented":
                 self._indented(match.start())
             case "comment":

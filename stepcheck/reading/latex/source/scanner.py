@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from stepcheck.reading.latex.source.definitions import DEFINERS, define
-from stepcheck.reading.latex.source.document import Boundary, BoundaryKind, GivenComment, Unread
+from stepcheck.reading.latex.source.document import GivenComment, Unread
 from stepcheck.reading.latex.source.items import Items
 from stepcheck.reading.latex.source.macros import Expander, Macro
 from stepcheck.reading.latex.source.mathematics import collect
 from stepcheck.reading.latex.source.statements import parse_source
 from stepcheck.reading.latex.source.stream import Stream, Unclosed
-from stepcheck.reading.latex.source.structure import RUN_IN_HEADING, kind_of
+from stepcheck.reading.latex.source.structure import RUN_IN_HEADING, part_name
 from stepcheck.reading.latex.syntax import vocabulary as known
 from stepcheck.reading.latex.syntax.tokens import Fault, Token, environment_name, plain_text
 from stepcheck.span import Source, Span
@@ -52,7 +52,7 @@ class Reading:
     include: Callable[[str, str, Span, "Reading"], None]  # given the command and the name that it asks for
     items: Items = field(default_factory=Items)
     sources: dict[tuple[str, int | None], Source] = field(default_factory=dict)
-    theorems: dict[str, BoundaryKind | None] = field(default_factory=dict)
+    theorems: dict[str, str] = field(default_factory=dict)
 
 
 class LatexScanner:
@@ -68,7 +68,7 @@ class LatexScanner:
         self.stream = Stream(source, self.markdown)
         self.reading = reading
         self.items = reading.items
-        self._lists = 0
+        self.outline = reading.items.outline
         self._interrupted: list[Token] = []
         self._outer_macros: list[dict[str, Macro]] = []  # for each open group, the meanings that it hides
         reading.sources[source.path, source.cell] = source
@@ -107,15 +107,7 @@ class LatexScanner:
             self.stream.skip_past("\n@")
         else:
             self.stream.position = match.end()
-            self.part(match["title"], self.source.span(*match.span()))
-
-    def part(self, title: str, span: Span) -> None:
-        if kind := kind_of(title):
-            self.items.add(Boundary(kind, title, span))
-
-    def heading(self, title: str, span: Span, level: int) -> None:
-        self.items.add(Boundary("heading", title, span, level))
-        self.part(title, span)
+            self.outline.run_in(match["title"], self.source.span(*match.span()))
 
     def _add_givens(self) -> None:
         for span in self.stream.givens:
@@ -177,12 +169,14 @@ class LatexScanner:
             stream.accept("*")
             stream.optional()
             title, _ = stream.argument()
-            self.heading(plain_text(title).strip(), token.span, _HEADINGS[text])
+            self.outline.heading(plain_text(title).strip(), _HEADINGS[text], token.span)
             stream.push([*title, Token(r"\par", token.span)])
-        elif text in (r"\item", r"\part", r"\subpart", r"\question"):
+        elif text in (r"\item", r"\part", r"\subpart"):
             label = plain_text(stream.optional()[0])
-            kind: BoundaryKind = "exercise" if text == r"\question" else "item"
-            self.items.add(Boundary(kind, label, token.span, self._lists))
+            self.outline.item(label, None, token.span)
+        elif text == r"\question":
+            stream.optional()
+            self.outline.run_in("Question", token.span)
         elif text in known.CITATIONS:
             self.items.add_citation([label.strip() for label in stream.word().split(",")], token.span)
         elif text in _INPUTS and not self.markdown:
@@ -195,7 +189,7 @@ class LatexScanner:
         elif text == r"\newtheorem":
             stream.accept("*")
             name, _ = stream.word(), stream.optional()
-            self.reading.theorems[name] = kind_of(stream.word())
+            self.reading.theorems[name] = part_name(stream.word())
         elif text == r"\ensuremath":
             tokens, end = stream.argument()
             stream.push([Token(r"\(", token.span), *tokens, Token(r"\)", end or token.span)])
@@ -262,11 +256,11 @@ class LatexScanner:
                 self.stream.skip_past(closer)
         else:
             self._outer_macros.append({})
-            self._lists += name in _LISTS
-            if kind := self.reading.theorems.get(name) or kind_of(name):
-                title, _ = self.stream.optional()
-                self.items.add(Boundary(kind, plain_text(title).strip(), token.span))
+            if part := self.reading.theorems.get(name) or part_name(name):
+                self.outline.begin(part, plain_text(self.stream.optional()[0]).strip(), token.span, name)
             else:
+                if name in _LISTS:
+                    self.outline.begin("", "", token.span, name)
                 self.items.add_words("\n\n" if name != "subequations" else " ", token.span)
 
     def _end(self, name: str, token: Token) -> None:
@@ -276,6 +270,4 @@ class LatexScanner:
             self.stream.position = len(self.stream.text)
         else:
             self._close_group()
-            self._lists = max(self._lists - (name in _LISTS), 0)
-            if self.reading.theorems.get(name) or kind_of(name):
-                self.items.add(Boundary("end", name, token.span))
+            self.outline.end(name, token.span)
