@@ -7,11 +7,12 @@ from dataclasses import replace
 from fractions import Fraction
 
 from stepcheck import terms
+from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, combined, constant
 from stepcheck.reading.elaborate.names import Decorated, integer, lone
 from stepcheck.reading.elaborate.ranges import Limits, crossed
 from stepcheck.reading.elaborate.shape_inference import UNIT, Hint, Kind, Pair, Same, pair_of
-from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
@@ -88,6 +89,12 @@ def is_built_in(constraints: Constraints, name: Decorated) -> bool:
     return not (taken or name.name.accents or name.mark or name.is_raised)
 
 
+def is_a_set(lexicon: SymbolTable, name: Decorated) -> bool:
+    """Other blackboard letters are matrices of data, as in some econometrics."""
+    is_multiplied = name.outline in lexicon.usage.factors | lexicon.usage.arrays
+    return name.name.font == "bb" and name.name.text in conventions.NUMBER_SETS and not is_multiplied
+
+
 def is_euler(constraints: Constraints, name: Decorated, power: tree.Expr | None) -> bool:
     if name.name.text != "e" or name.slots or not is_built_in(constraints, name):
         return False
@@ -113,7 +120,7 @@ def named(constraints: Constraints, name: Decorated) -> PreTerm:
     if letter == r"\delta" and _has_two_indices(constraints, name) and is_built_in(constraints, name):
         ends = [index(constraints, slot, None) for slot in name.slots]
         return combined(UNIT, lambda i, j: terms.Indicator(terms.equal(i, j)), *ends)
-    if name.name.font == "bb":
+    if is_a_set(constraints.lexicon, name):
         raise NotRead(f"${to_latex(name.name)}$ is a set, and sets are not understood here", name.name.span)
     symbol, indices = resolved(constraints, name)
     pair = constraints.use(symbol)
@@ -248,11 +255,12 @@ def _subscript_sizes(constraints: Constraints, name: Decorated) -> tuple[tree.Ex
         return ()
     whole = name.slots[0] if len(name.slots) == 1 else tree.Product(name.slots, span=name.name.span)
     sizes = crossed(whole)
-    if len(sizes) == 1 and len(name.slots) == 2 and name.name.text != "I":
-        sizes = name.slots
+    if len(sizes) == 1 and len(name.slots) == 2:
+        is_a_product = name.name.text == "I" and len(set(name.slots)) > 1
+        sizes = sizes if is_a_product else name.slots
     for each in sizes:
         letter = each.text if isinstance(each, tree.Name) else ""
-        if letter in ("i", "j", "A", "B") or (letter and constraints.literals.get(letter, 0) is None):
+        if letter in conventions.NOT_SIZES or (letter and constraints.literals.get(letter, 0) is None):
             return None
     return sizes
 

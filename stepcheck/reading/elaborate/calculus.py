@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stepcheck import terms
+from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.arithmetic import added, transposed
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
@@ -190,8 +191,8 @@ def at_a_point(constraints: Constraints, factors: Sequence[tree.Expr]) -> PreTer
 def between_limits(constraints: Constraints, body: tree.Expr, lower: tree.Expr, upper: tree.Expr) -> PreTerm:
     if isinstance(lower, tree.Chain) and len(lower.sides) == 2:
         variable, lower = lower.sides
-    elif len(letters := letters_in(body) & {"x", "t", "u", "y", "z"}) == 1:
-        variable = tree.Name(letters.pop(), span=body.span)
+    elif len(letters := letters_in(body) & conventions.INTEGRATION_VARIABLES) == 1:
+        variable = tree.Name(min(letters), span=body.span)
     else:
         raise NotRead("it is not said which variable takes these limits", lower.span)
     inner, moving = constraints.read(body), constraints.scalar(variable)

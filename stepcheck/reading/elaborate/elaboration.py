@@ -8,7 +8,7 @@ from itertools import product
 from types import MappingProxyType
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, expressions, functions
+from stepcheck.reading.elaborate import atoms, conventions, expressions, functions
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined, constant
 from stepcheck.reading.elaborate.names import Decorated, bare, is_bracket, lone, operator_of, split
 from stepcheck.reading.elaborate.ranges import limits_of, sizes_of
@@ -29,7 +29,9 @@ def labellings(ranges: Sequence[tree.Range]) -> Iterator[dict[str, int | None]]:
     """Each way to give values to the indices that range over a few labels. Other indices stay letters."""
     options: dict[str, Sequence[int | None]] = {}
     for values in ranges:
-        if isinstance(values.index, tree.Name) and (values.first or values.index.text in "ijk"):
+        if isinstance(values.index, tree.Name) and (
+            values.first or values.index.text in conventions.RANGED_INDICES
+        ):
             limits = limits_of(values)
             few = limits.values() if limits and len(options) < MAX_LABELLED_RANGES else None
             options[values.index.text] = few or [None]
@@ -138,7 +140,7 @@ def subject_of(
     constraints.literals = dict(literals)
     if split(node):
         name = _plain_name(lexicon, node)
-        if name is None or name.name.text in ("0", "1", *literals) or name.name.font == "bb":
+        if name is None or name.name.text in ("0", "1", *literals) or atoms.is_a_set(lexicon, name):
             return None
         symbol, indices = lexicon.resolve(name, literals)
         return Subject(symbol, is_general=_are_letters(lexicon, indices))

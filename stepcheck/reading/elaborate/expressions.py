@@ -96,6 +96,8 @@ def _binomial(top: terms.Term, bottom: terms.Term) -> terms.Term:
 
 def _name(constraints: Constraints, name: Decorated, power: tree.Expr | None) -> PreTerm:
     if atoms.is_euler(constraints, name, power):
+        if power and _has_imaginary_unit(constraints, power):
+            raise NotRead("complex numbers are not understood", power.span)
         return combined(UNIT, terms.Exp, constraints.scalar(power) if power else constant(terms.as_term(1)))
     if power is None and (call := functions.implied_call(constraints, name)):
         return call
@@ -104,6 +106,13 @@ def _name(constraints: Constraints, name: Decorated, power: tree.Expr | None) ->
     if square := relations.square_name(constraints.lexicon, name, power):
         return atoms.named(constraints, square)
     return raised(constraints, atoms.named(constraints, name), power)
+
+
+def _has_imaginary_unit(constraints: Constraints, exponent: tree.Expr) -> bool:
+    first = exponent.terms[0] if isinstance(exponent, tree.Sum) else exponent
+    is_free = "i" not in constraints.literals and "i" not in constraints.lexicon.declared
+    is_a_factor = isinstance(first, tree.Product) and any(to_latex(each) == "i" for each in first.factors)
+    return is_free and is_a_factor and not constraints.lexicon.usage.indices["i"]
 
 
 def _sum(constraints: Constraints, node: tree.Sum) -> PreTerm:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms
+from stepcheck.reading.elaborate import atoms, conventions
 from stepcheck.reading.elaborate.arithmetic import raised, transposed
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, PreTerm, Setting, Strength
 from stepcheck.reading.elaborate.names import Decorated, bare, integer, letters_in, lone, split, without_sup
@@ -16,8 +16,6 @@ from stepcheck.reading.elaborate.usage import is_argument_list
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
-_USUAL_FUNCTIONS = frozenset([*"fghFGLOo", r"\ell", r"\phi", r"\varphi", r"\psi"])
-_DENSITIES = frozenset(["p", "P", "q", r"\pi"])
 CALL = "()"
 
 
@@ -36,21 +34,23 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
     symbol = lexicon.resolve(name, constraints.literals)[0]
     if symbol.key in lexicon.declared or atoms.is_euler(constraints, *found):
         return False
+    if name.name.text in conventions.INFORMATION and group.bracket == "(" and lone(group.items[0]):
+        return True
     usage = lexicon.usage
     is_variable, is_called = name.outline in usage.variables, name.outline in usage.functions
     if isinstance(head, tree.Transpose) or found[1] is not None:
-        return not is_variable and (is_called or name.name.text in _USUAL_FUNCTIONS)
+        return not is_variable and (is_called or name.name.text in conventions.FUNCTIONS)
     if is_variable and isinstance(bracket, tree.Transpose) and not is_called:
         return False
     if is_argument_list(group) and group.bracket == "(":
         usual = (
             not (is_variable and isinstance(group.items[0], tree.Number)) and symbol.sort is not Sort.COUNT
         )
-        usual |= name.name.text in _DENSITIES
+        usual |= name.name.text in conventions.DENSITIES
     elif is_variable:
         usual = is_called and not isinstance(group.items[0], tree.Sum)
     else:
-        usual = is_called or symbol.is_word or name.name.text in _USUAL_FUNCTIONS
+        usual = is_called or symbol.is_word or name.name.text in conventions.FUNCTIONS
     if is_variable != is_called or not (is_variable or usual):
         return usual
     readings = [f"${symbol.shown}$ is read as a {role}" for role in ("factor", "function")]
@@ -76,7 +76,8 @@ def call(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> PreTe
     name, power = found
     if power is None:
         return application(constraints, name, bracket)
-    if to_latex(power) == "-1":
+    is_a_matrix = name.name.text in conventions.MATRIX_FUNCTIONS | conventions.INFORMATION
+    if to_latex(power) == "-1" and not is_a_matrix:
         return application(constraints, replace(name, mark=name.mark + "-1"), bracket)
     return raised(constraints, application(constraints, name, bracket), power)
 
@@ -107,7 +108,7 @@ def signature(
     p(x) and p(y | x) are different functions, so what stands in a density's bracket is part of its name.
     """
     symbol, indices = atoms.resolved(constraints, name, CALL)
-    is_density = name.name.text in _DENSITIES and symbol.key not in constraints.lexicon.declared
+    is_density = name.name.text in conventions.DENSITIES and symbol.key not in constraints.lexicon.declared
     group = replace(
         group, items=tuple(_argument(constraints, name, *each) for each in enumerate(group.items))
     )
@@ -148,7 +149,9 @@ def _argument(constraints: Constraints, function: Decorated, place: int, item: t
     if parameter is None or parameter in usage.squares:
         return item
     is_squared = (found := split(item)) is not None and integer(found[1]) == 2
-    return root_of(constraints, item) if is_squared or function.name.text not in _DENSITIES else item
+    return (
+        root_of(constraints, item) if is_squared or function.name.text not in conventions.DENSITIES else item
+    )
 
 
 def root_of(constraints: Constraints, square: tree.Expr) -> tree.Expr:
@@ -179,7 +182,7 @@ def _is_quantity(node: tree.Expr) -> bool:
 def application(constraints: Constraints, name: Decorated, group: tree.Group) -> PreTerm:
     symbol, indices, written = signature(constraints, name, group)
     pair = constraints.use(symbol)
-    if not symbol.key.endswith(CALL) and name.name.text in _DENSITIES:
+    if not symbol.key.endswith(CALL) and name.name.text in conventions.DENSITIES:
         constraints.alike(pair, UNIT)
     if symbol.sort is Sort.VARIABLE:
         return PreTerm(pair, lambda setting: setting.name(symbol))

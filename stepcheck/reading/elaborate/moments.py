@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, relations
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
+from stepcheck.reading.elaborate.conventions import SPREADS
 from stepcheck.reading.elaborate.names import (
     bare,
     factors_of,
@@ -18,7 +19,6 @@ from stepcheck.reading.elaborate.names import (
     split,
 )
 from stepcheck.reading.elaborate.shape_inference import UNIT, Same
-from stepcheck.reading.elaborate.usage import SPREADS
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.terms.node import DoesNotFit, record

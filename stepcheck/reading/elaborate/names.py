@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
@@ -24,13 +25,14 @@ class Decorated:
     slots: tuple[tree.Expr, ...] = ()
     is_raised: bool = False
     mark: str = ""  # a superscript that is a label, such as a star
+    brackets: str = "()"  # round a raised slot
 
     def spelled(self, texts: Sequence[str], *, bold: bool) -> str:
         """The name in LaTeX, with `texts` in its slots."""
         lower = texts[:-1] if self.is_raised else texts
         glue = "" if all(_ONE_TOKEN.fullmatch(text) for text in lower) else ","
         script = re.sub(r" (?![a-zA-Z])| $", "", glue.join(t + " " * t.startswith("\\") for t in lower))
-        upper = (f"({texts[-1]})" if self.is_raised else "") + self.mark
+        upper = (texts[-1].join(self.brackets) if self.is_raised else "") + self.mark
         below = f"_{script}" if len(script) == 1 else f"_{{{script}}}" if script else ""
         return stem(self.name, bold) + below + (f"^{{{upper}}}" if upper else "")
 
@@ -46,6 +48,9 @@ class Decorated:
     @property
     def primed(self) -> Decorated:
         return replace(self, mark=self.mark + r"\prime")
+
+    def raised(self, slot: tree.Expr, brackets: str = "()") -> Decorated:
+        return replace(self, slots=(*self.slots, slot), is_raised=True, brackets=brackets)
 
     def variants(self) -> Iterator[Decorated]:
         """This name, and the other way to divide a subscript such as 12."""
@@ -91,8 +96,9 @@ def _phrase(node: tree.Text | tree.Accented) -> tuple[Decorated, tree.Expr | Non
 
 def _with_superscript(name: Decorated, sup: tree.Expr | None) -> tuple[Decorated, tree.Expr | None]:
     match sup:
-        case tree.Group("(", (item,)) if name.name.text != "e" and not name.is_raised and _is_count(item):
-            return replace(name, slots=(*name.slots, item), is_raised=True), None
+        case tree.Group("(" | "[" as bracket, (item,)) if not name.is_raised and _is_count(item):
+            if name.name.text != "e" or name.name.is_bold:
+                return name.raised(item, "()" if bracket == "(" else "[]"), None
         case tree.Symbol() | tree.Text():
             return replace(name, mark=name.mark + to_latex(sup)), None
         case tree.Name(text, "rm") if len(text) > 1:
@@ -111,8 +117,16 @@ def _is_label(name: Decorated, letters: Sequence[tree.Expr]) -> bool:
 
 def _is_count(item: tree.Expr) -> bool:
     if isinstance(item, tree.Sum):
-        return item.signs[0] == "+" and isinstance(item.terms[0], tree.Name) and item.terms[0].text in "tkij"
+        return bool(iteration_letter(item))
     return isinstance(item, tree.Name | tree.Number | tree.Text)
+
+
+def iteration_letter(node: tree.Expr | None) -> str:
+    """The t of a superscript such as t or t + 1, if it is a usual letter for an iteration."""
+    match node:
+        case tree.Name(text, "", ()) | tree.Sum(("+", *_), (tree.Name(text, "", ()), *_)):
+            return text if text in conventions.ITERATIONS else ""
+    return ""
 
 
 def _is_word(factors: Sequence[tree.Expr]) -> bool:

@@ -28,7 +28,7 @@ from stepcheck.reading.elaborate.names import (
     without_sup,
 )
 from stepcheck.reading.elaborate.shape_inference import UNIT, Kind, Same
-from stepcheck.reading.elaborate.usage import lone_terms
+from stepcheck.reading.elaborate.usage import matrices_in
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.terms import Exp, Special, Term
@@ -174,7 +174,7 @@ def _operation(
     if operator in ("d", "partial", "Normal"):
         raise NotRead(f"${to_latex(head)}$ is not understood here", head.span)
     if len(items) == 1 and operator in ("tr", "det"):
-        constraints.arrays |= lone_terms(items[0])
+        constraints.arrays |= matrices_in(items[0])
         return combined(
             UNIT,
             terms.Trace if operator == "tr" else terms.Det,

@@ -39,10 +39,10 @@ _MIRRORED = {r"\prec": r"\succ", r"\preceq": r"\succeq"}
 
 
 def square_name(lexicon: SymbolTable, name: Decorated, power: tree.Expr | None) -> Decorated | None:
-    """s² as a name of its own, where it is given a value and s is never written alone."""
+    """A name whose superscript is no power: an iterate, or an s² where s is never written alone."""
     if integer(power) == 2 and name.plain in lexicon.usage.squares and not lexicon.is_declared(name):
         return replace(name, mark=name.mark + "2")
-    return None
+    return lexicon.usage.iterate(name, power)
 
 
 def conjunction(parts: list[PreTerm]) -> PreTerm:
@@ -54,6 +54,8 @@ def relation(constraints: Constraints, left: tree.Expr, sign: str, right: tree.E
         return relation(constraints, right, _MIRRORED[sign], left)
     if len(subjects := listed(left)) > 1 and (sign != "=" or integer(right) is not None):
         return conjunction([relation(constraints, subject, sign, right) for subject in subjects])
+    if sign == "=" and (ends := _interval(constraints, left, right) or _interval(constraints, right, left)):
+        return ends
     if sign == r"\sim":
         law = moments.law(constraints, right)
         with constraints.collecting(constraints.averaged):
@@ -73,6 +75,20 @@ def relation(constraints: Constraints, left: tree.Expr, sign: str, right: tree.E
     elif operator not in ("=", "!="):
         constraints.alike(first.pair, UNIT)
     return combined(UNIT, lambda a, b: terms.Relation(a, operator, b), first, second)
+
+
+def _interval(constraints: Constraints, centred: tree.Expr, ends: tree.Expr) -> PreTerm | None:
+    """a ± b = (low, high)."""
+    if not (isinstance(centred, tree.Sum) and centred.signs.count(r"\pm") == 1):
+        return None
+    if not (isinstance(ends, tree.Group) and ends.separators == (",",)):
+        return None
+    sides = (
+        replace(centred, signs=tuple(way if sign == r"\pm" else sign for sign in centred.signs))
+        for way in "-+"
+    )
+    pairs = zip(sides, ends.items, strict=True)
+    return conjunction([relation(constraints, side, "=", end) for side, end in pairs])
 
 
 def same_law(constraints: Constraints, first: tree.Expr, second: tree.Expr) -> PreTerm:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import combinations, count
 
+from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.names import SLOT, Decorated, integer, letters_in, stem
 from stepcheck.reading.elaborate.ranges import Limits
 from stepcheck.reading.elaborate.shape_inference import Kind
@@ -21,8 +22,6 @@ Literals = Mapping[str, int | None]
 """The index letters that are bound, each with its value if it has one."""
 
 _MAX_SLOTS = 4
-_MATRIX_FUNCTIONS = frozenset([*"ABCSWX", r"\Sigma", r"\Lambda"])
-_USUAL_SCALARS = frozenset([*"acknt", r"\alpha", r"\lambda", r"\sigma", r"\gamma", r"\eta", r"\tau", r"\rho"])
 
 
 class Sort(Enum):
@@ -119,7 +118,7 @@ class SymbolTable:
             return whole
         for key, target in self.aliases.items():
             if key == stem(name.name, False) and not target.slots and not self.is_declared(name):
-                return Decorated(target.name, name.slots, name.is_raised, name.mark)
+                return replace(name, name=target.name)
         return name
 
     def _sort(self, key: str, name: Decorated) -> Sort:
@@ -158,7 +157,7 @@ class SymbolTable:
                 return text.isdigit()
             case tree.Sum(_, parts) | tree.Product(parts):
                 return all(map(self._may_index, parts))
-            case tree.Name(text, "", ()) if text in self.usage.indices or text in "klmt":
+            case tree.Name(text, "", ()) if text in self.usage.indices or text in conventions.LATER_INDICES:
                 return True
         return to_latex(slot).replace("{", "").replace("}", "") in self.usage.counts
 
@@ -183,15 +182,16 @@ class SymbolTable:
         A capital is a matrix and a small letter a column, unless only something narrower fits.
         """
         outline = symbol.name.outline
+        is_array |= symbol.letter in conventions.NEVER_SCALARS and not self._may_be_an_entry(symbol)
         looks_array = is_array or outline in self.usage.arrays
         kinds = [Kind.COLUMN, Kind.SCALAR, Kind.ROW]
-        if symbol.is_capital and (symbol.sort is not Sort.FUNCTION or symbol.letter in _MATRIX_FUNCTIONS):
+        if symbol.is_capital and (
+            symbol.sort is not Sort.FUNCTION or symbol.letter in conventions.MATRIX_FUNCTIONS
+        ):
             kinds.insert(0, Kind.MATRIX)
         elif symbol.sort is Sort.FUNCTION or symbol.is_word:
             kinds = [Kind.SCALAR, Kind.COLUMN, Kind.MATRIX]
-        if symbol.key in self.defined or (
-            is_array and symbol.letter in (r"\beta", r"\theta", r"\varepsilon")
-        ):
+        if symbol.key in self.defined or (is_array and symbol.letter in conventions.MAY_BE_MATRICES):
             kinds.append(Kind.MATRIX)
         if outline in self.usage.scalars and not looks_array:
             kinds.insert(0, Kind.SCALAR)
@@ -199,13 +199,16 @@ class SymbolTable:
             kinds.insert(0, last)
         return tuple(kind for kind in dict.fromkeys(kinds) if kind is not Kind.SCALAR or not is_array)
 
+    def _may_be_an_entry(self, symbol: Symbol) -> bool:
+        return len([*symbol.name.variants()][-1].slots) > 1 or symbol.key in self.defined
+
     def firmness(self, symbol: Symbol) -> int:
         """Names with a low value keep their likeliest kind, and the others give way."""
         if symbol.name.outline in self.usage.arrays:
             return 0
         if symbol.key in self.defined or symbol.sort is Sort.FUNCTION:
             return 4
-        return 1 if symbol.is_capital else 3 if symbol.letter in _USUAL_SCALARS else 2
+        return 1 if symbol.is_capital else 3 if symbol.letter in conventions.SCALARS else 2
 
     def spare_sizes(self) -> Iterator[Dim]:
         """Size letters that the document does not use."""

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 
+from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.ellipsis import without_dots
 from stepcheck.reading.elaborate.names import (
     SLOT,
@@ -14,6 +15,7 @@ from stepcheck.reading.elaborate.names import (
     factors_of,
     integer,
     is_bracket,
+    iteration_letter,
     letters_in,
     lone,
     operator_of,
@@ -33,8 +35,6 @@ from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.span import Span
 
 NOWHERE = Span("", 0, 0, 0, 0)
-SPREADS = (r"\sigma", r"\tau", "s")
-_COEFFICIENTS = (r"\beta", r"\theta")
 
 
 Bound = Mapping[str, Limits | None]
@@ -51,7 +51,7 @@ class Usage:
     ) -> None:
         """`sizes` are those that the words give, and `valued` the names that they give a value."""
         self.families: dict[str, tuple[Limits | None, ...]] = {}
-        self.indices: dict[str, Limits | None] = {"i": None, "j": None}
+        self.indices: dict[str, Limits | None] = dict.fromkeys(sorted(conventions.INDICES))
         self.counts: set[str] = set()
         self.letters: set[str] = set()
         self.variables: set[str] = set()  # used with no bracket behind them
@@ -68,11 +68,15 @@ class Usage:
         self.proportions: set[str] = set()  # taken from 1, as a probability is
         self.variances: dict[tuple[str, int], str] = {}  # for f and a place, the σ of f(μ, σ²) = …
         self.spaces: dict[str, set[tuple[tree.Expr, ...]]] = {}  # the sizes that are stated for a name
+        self.calls: dict[str, tree.Product] = {}  # for the J of J(θ), its first use on plain names
+        self.factors: set[str] = set()  # blackboard letters that are multiplied, and so are no sets
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
         self._raised_t = 0
         self._equated = {found[0].plain for found in map(split, valued) if found and integer(found[1]) == 2}
         self._fonts: dict[str, set[bool]] = {}
+        clauses = list(clauses)
+        self._iterates = {found for clause in clauses if (found := _iterate_in(clause.chain))}
         for size in sizes:
             self._count(size, {})
         for clause in clauses:
@@ -87,6 +91,16 @@ class Usage:
         """The range that an index has elsewhere, or else from 1 to the usual letter for a sample's size."""
         last = tree.Name(self._sample_size, span=NOWHERE)
         return self.indices.get(letter) or Limits(tree.Number("1", span=NOWHERE), last)
+
+    def iterate(self, name: Decorated, power: tree.Expr | None) -> Decorated | None:
+        """The name with this superscript as its label, where that counts iterations or layers."""
+        if power is None or name.is_raised or not self._iterates:
+            return None
+        is_updated = any(name.name.text == letter for letter, _ in self._iterates)
+        is_counted = any(iteration_letter(power) == counter for _, counter in self._iterates)
+        has_no_powers = bool(name.slots or name.name.is_bold) and name.name.text not in conventions.SCALARS
+        is_label = (is_counted and (is_updated or has_no_powers)) or (is_updated and integer(power) in (0, 1))
+        return name.raised(power) if is_label else None
 
     @property
     def _sample_size(self) -> str:
@@ -122,7 +136,7 @@ class Usage:
         match left:
             case tree.Product((head, tree.Group("(", items))) if function := lone(head):
                 for place, found in enumerate(map(split, items)):
-                    if found and integer(found[1]) == 2 and found[0].name.text in SPREADS:
+                    if found and integer(found[1]) == 2 and found[0].name.text in conventions.SPREADS:
                         self.variances.setdefault((function.outline, place), found[0].plain)
 
     def _bind(self, letter: str, limits: Limits | None, bound: dict[str, Limits | None]) -> None:
@@ -180,6 +194,8 @@ class Usage:
                 self._visit(part, bound, applied and isinstance(node, tree.Transpose))
 
     def _name(self, name: Decorated, power: tree.Expr | None, bound: Bound, applied: bool) -> None:
+        if iterate := self.iterate(name, power):
+            name, power = iterate, None
         outline, letter = name.outline, name.name.text
         self.letters.add(letter)
         self._powers[name.plain] += 1
@@ -191,7 +207,9 @@ class Usage:
             self._squared[name.plain] += integer(power) == 2
             self.scalars |= lone_terms(power)
             self._visit(power, bound)
-        if len(name.slots) == 1 and (letter in ("I", "0", "1", r"\chi") or (letter == "N" and applied)):
+        is_square = letter == "I" and len(name.slots) == 2 and len(set(name.slots)) == 1
+        is_sized = len(name.slots) == 1 or (is_square and to_latex(name.slots[0]) not in conventions.INDICES)
+        if is_sized and (letter in ("I", "0", "1", r"\chi") or (letter == "N" and applied)):
             for size in crossed(name.slots[0]):
                 self._count(size, bound)
         elif name.slots:
@@ -200,7 +218,7 @@ class Usage:
     def _family(self, name: Decorated, bound: Bound) -> None:
         texts, ranges = [], []
         for slot in name.slots:
-            index = min((letters_in(slot) & {*bound, "i", "j"}), default="")
+            index = min((letters_in(slot) & {*bound, *conventions.INDICES}), default="")
             limits = bound.get(index)
             if not index or isinstance(slot, tree.Scripted | tree.Group) or (limits and limits.values()):
                 texts.append(to_latex(slot))
@@ -235,6 +253,8 @@ class Usage:
                 self._count(factor.sub, bound)
             applied = following is not None and is_bracket(following)
             self._visit(factor, bound, applied)
+            if name and name.name.font == "bb" and not any(isinstance(f, tree.Symbol) for f in factors):
+                self.factors.add(name.outline)
             if following is None:
                 continue
             if name and name.plain == r"\pi" and (second := lone(following)) and second.plain == "e":
@@ -254,12 +274,33 @@ class Usage:
                 name and applied and is_argument_list(following) and not isinstance(following, tree.Transpose)
             ):
                 self.functions.add(name.outline)
-            elif name and (second := lone(following)) and second.name.text in _COEFFICIENTS:
+                if isinstance(following, tree.Group) and all(map(split, following.items)):
+                    span = factor.span.to(following.span)
+                    self.calls.setdefault(name.plain, tree.Product((factor, following), span=span))
+            elif name and (second := lone(following)) and second.name.text in conventions.COEFFICIENTS:
                 self.designs.add(name.outline)
             elif (
                 isinstance(factor, tree.Transpose) and factor.base == following and (gram := lone(following))
             ):
                 self.grams.add(gram.outline)
+
+
+def _iterate_in(chain: tree.Chain) -> tuple[str, str] | None:
+    """The x and the t of an update x^{t+1} = …, as against a law of powers such as x^{k+1} = x x^k."""
+    name, power = split(chain.sides[0]) or (None, None)
+    counter = iteration_letter(power)
+    if not (name and counter and chain.relations and chain.relations[0].sign in ("=", ":=", r"\gets")):
+        return None
+    is_vector = name.name.is_bold and name.name.text.islower() and counter != "t"
+    if not is_vector and not (isinstance(power, tree.Sum) and integer(power.terms[-1]) == 1):
+        return None
+    right, letter = chain.sides[1], name.name.text
+    is_a_step = isinstance(right, tree.Sum) and to_latex(bare(right.terms[0])) == to_latex(name.name)
+    has_other_names = bool(letters_in(right) - {letter, counter, "e"})
+    is_a_power = not name.slots and not name.name.is_bold and letter in letters_in(right)
+    is_update = is_vector or (has_other_names and (is_a_step or not is_a_power))
+    is_matrix_power = name.name.text.lstrip("\\")[0].isupper() and not is_a_step and not name.slots
+    return (letter, counter) if is_update and not is_matrix_power and letter != "e" else None
 
 
 def _is_primed(first: tree.Expr, second: tree.Expr) -> bool:
@@ -302,3 +343,21 @@ def children(node: tree.Node) -> list[tree.Expr]:
         elif isinstance(value, tree.Expr):
             found.append(value)
     return found
+
+
+def matrices_in(node: tree.Expr) -> set[str]:
+    """The outlines of the names that give `node` its shape: lone terms, and the A of a term such as 2A."""
+    match node:
+        case tree.Group("(" | "[" | "{" | r"\{", (inside,)):
+            return matrices_in(inside)
+        case tree.Sum(_, terms):
+            return set().union(*map(matrices_in, terms))
+        case tree.Product((*scales, last)) if all(_is_a_scale(each) for each in scales):
+            name = lone(last)
+            return {name.outline} if name and name.name.text.lstrip("\\")[0].isupper() else set()
+    return lone_terms(node)
+
+
+def _is_a_scale(node: tree.Expr) -> bool:
+    found = split(node)
+    return isinstance(node, tree.Number | tree.Fraction) or bool(found and found[0].name.text.islower())

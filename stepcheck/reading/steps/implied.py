@@ -8,6 +8,7 @@ from __future__ import annotations
 from itertools import product
 
 from stepcheck import terms
+from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.shape_inference import Rule, Same, Size, pair_of
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
@@ -19,7 +20,6 @@ from stepcheck.reading.steps.up_to_constants import call_in
 from stepcheck.terms import Statement
 
 _MOST_SIZES = 3
-_SIZE_LETTERS = frozenset("npdkmDNKM")
 
 
 def is_about_a_function(head: tree.Expr | None) -> bool:
@@ -27,7 +27,7 @@ def is_about_a_function(head: tree.Expr | None) -> bool:
     if isinstance(head, tree.Name) and head.font == "rm":
         return True
     names = (part.text for part in tree.walk(head) if isinstance(part, tree.Name)) if head else ()
-    return call_in(head) is not None or any(name in ("L", r"\ell") for name in names)
+    return call_in(head) is not None or any(name in conventions.LIKELIHOODS for name in names)
 
 
 def undeclared_domain(environment: Environment, problem: Problem) -> list[Statement]:
@@ -51,7 +51,7 @@ def namings(environment: Environment, problem: Problem, is_refuted: bool) -> lis
     letters = [
         each.key
         for each in symbols_of(problem, names)
-        if each.key in _SIZE_LETTERS - lexicon.usage.limits - lexicon.defined - lexicon.declared.keys()
+        if each.key in conventions.SIZES - lexicon.usage.limits - lexicon.defined - lexicon.declared.keys()
         and terms.Count(each.latex).dim not in sizes
         and problem.setting.name(each).is_scalar
     ]

@@ -246,6 +246,7 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Proble
     shapes.invented -= set(sizes.values())
     told = {fact.subject for fact in facts if fact.role is Role.DEFINITION} | lexicon.declared.keys()
     setting = Setting(shapes, told, entries, sizes)
+    symbols |= {key: replace(symbols[key], sort=Sort.COUNT) for key in sizes if key in symbols}
     problem = Problem(None, sheet, setting, symbols, facts)
     for fact in facts:
         if fact.role in (Role.SHAPE, Role.CONSTANT):

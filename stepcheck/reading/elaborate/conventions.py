@@ -1,0 +1,43 @@
+"""The usual roles of letters in statistics and machine learning: the one table of them.
+
+A convention orders the readings of a name that nothing declares. A declaration always beats it.
+"""
+
+
+def _letters(spelled: str) -> frozenset[str]:
+    return frozenset(spelled.split())
+
+
+# Shapes
+SCALARS = _letters(r"a c k n t \alpha \gamma \eta \lambda \rho \sigma \tau")
+NEVER_SCALARS = _letters(r"\Sigma")
+COEFFICIENTS = _letters(r"\beta \theta")  # what a design matrix multiplies
+MAY_BE_MATRICES = _letters(r"\beta \theta \varepsilon")  # small letters, in a multivariate model
+NUMBER_SETS = _letters("C N Q R S Z")  # in blackboard bold
+
+# Matrices with a usual property
+DESIGNS = _letters(r"X Z \Phi")
+ORTHOGONAL = _letters(r"O P Q U V \Gamma")
+PROJECTIONS = _letters("H M P Q")
+
+# Indices and sizes
+INDICES = _letters("i j")  # wherever they stand in a subscript
+RANGED_INDICES = _letters("i j k")  # after "for all"
+LATER_INDICES = _letters("k l m t")  # in the subscript of a known family
+ITERATIONS = _letters(r"i j k l t \ell")  # raised, as in x^{(t+1)}
+NOT_SIZES = _letters("i j A B")  # as the subscript of I or 1
+SIZES = _letters("d k m n p D K M N")
+
+# Functions and their variables
+FUNCTIONS = _letters(r"f g h o F G L O \ell \phi \varphi \psi")
+MATRIX_FUNCTIONS = _letters(r"A B C S W X \Lambda \Sigma")
+INFORMATION = _letters("I")  # with an argument it is no identity matrix
+DENSITIES = _letters(r"p q P \pi")
+LIKELIHOODS = _letters(r"L \ell")
+INTEGRATION_VARIABLES = _letters("t u x y z")
+SMALL = _letters(r"h t \alpha \delta \epsilon \varepsilon \eta")  # tend to zero, as in O(h²)
+
+# Chance
+SPREADS = _letters(r"s \sigma \tau")
+NOISE = _letters(r"e u v w E \epsilon \varepsilon \eta")
+WEIGHTS = _letters(r"p q w \alpha \lambda \pi")
