@@ -24,10 +24,11 @@ Indices: TypeAlias = Mapping[Node, int]
 Rule: TypeAlias = Callable[["Scope", Any, Indices], Value]
 
 RULES: dict[type, Rule] = {}
-_COSTLY = {t.Sum, t.Product, t.Expectation, t.Covariance, t.Pow, t.Det, t.Integral, t.Gradient}
 
 
 def rule(*kinds: type) -> Callable[[Rule], Rule]:
+    """Register how to find the value of these operators."""
+
     def register(function: Rule) -> Rule:
         RULES.update(dict.fromkeys(kinds, function))
         return function
@@ -79,7 +80,7 @@ class Scope:
         kind = type(term)
         key: Hashable = term
         if indices and kind is not t.Var:
-            if kind not in _COSTLY:
+            if t.Trait.COSTLY not in kind.traits:
                 self.world.budget.spend(1)
                 return RULES.get(kind, _meaning)(self, term, indices)
             key = (term, *[indices.get(name) for name in t.free_names(term)])
@@ -140,7 +141,10 @@ class Scope:
         return dict(zip(parameters, place, strict=True))
 
 
-def _meaning(scope: Scope, term: t.Abbreviation, indices: Indices) -> Value:
+def _meaning(scope: Scope, term: Term, indices: Indices) -> Value:
+    """For an operator with no rule of its own."""
+    if not isinstance(term, t.Abbreviation):
+        raise Undecided(f"stepcheck cannot evaluate ${term}$")
     return scope.value(term.meaning, indices)
 
 

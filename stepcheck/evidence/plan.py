@@ -23,7 +23,6 @@ from stepcheck.evidence.trial import Lopsided, Trial, attempt
 WORK_PER_TRIAL = 60_000
 _USUAL = 7
 _STYLES = (GENERIC, SMALL, drawing.SINGULAR, drawing.FRACTIONS, BINARY, POSITIVE, SMALL, drawing.EXTREME)
-_PIECEWISE = {t.Abs, t.Log, t.Sqrt, t.Indicator, t.Probability, t.Cases, t.Max, t.Min, t.Norm}
 
 
 class Effort(NamedTuple):
@@ -55,8 +54,10 @@ class Hunt:
         is_rational = (
             isinstance(problem.claim, t.Relation)
             and problem.claim.operator == "="
-            and problem.kinds.isdisjoint(_PIECEWISE)
-            and not any(type(node) is t.Pow and not _is_whole(node.exponent) for node in problem.nodes)
+            and not problem.has(t.Trait.PIECEWISE)
+            and not any(
+                type(node) is t.Pow and t.whole_number(node.exponent) is None for node in problem.nodes
+            )
         )
         return Effort(1 if is_rational else 12, 2 if is_witnessed else 80, 80_000, 400)
 
@@ -154,9 +155,3 @@ class Hunt:
     def stuck_at_one(self) -> t.Count | None:
         """A size that was 1 on every trial. There, matrices commute and sums have one term."""
         return next((n for n in self.chooser.letters if all(sizes[n] == 1 for sizes in self.held)), None)
-
-
-def _is_whole(exponent: t.Term) -> bool:
-    if isinstance(exponent, t.Neg):
-        return _is_whole(exponent.term)
-    return isinstance(exponent, t.Number) and exponent.value.denominator == 1

@@ -7,12 +7,10 @@ from functools import cached_property
 from itertools import combinations
 
 from stepcheck import terms as t
-from stepcheck.evidence.generate.restating import MOMENTS, requantified, restated, subjects_of
+from stepcheck.evidence.generate.restating import requantified, restated, subjects_of
 from stepcheck.evidence.generate.traits import Form, name_of, traits_in
 from stepcheck.terms import Node, Statement, Term
 
-_CAPTURING = (t.Gradient, t.Integral, t.At, t.ForEvery, t.Apply)
-"""These see inside a definition, but not inside an equation."""
 _COUNTING = {t.Sum: 2, t.Product: 2, t.ForAll: 2, t.Member: 1, t.Entry: 1, t.ChiSquare: 0, t.Region: 0}
 """For each kind of node, where the children that are whole numbers begin."""
 OPAQUE = "it involves a function whose meaning stepcheck does not know"
@@ -46,16 +44,14 @@ class Problem:
         """Why no trial may refute or support the claim, though it may show that the givens can hold."""
         stated = t.conjuncts([*givens, *premises])
         self.nodes = _reached([claim, *stated])
-        self.kinds = set(map(type, self.nodes))
+        self.kinds = {type(node) for node in self.nodes}
         self.definitions = t.definitions(stated)
         self.events: set[Statement] = set()
         """Premises about one outcome, as in U > c ⇒ V > d. Every other condition holds at all outcomes."""
         if not self.kinds.isdisjoint((t.Random, t.Distributed, t.Independent)):
             is_about_laws = self._mentions_laws(t.And((claim, *premises)))
             self.events = set() if is_about_laws else set(t.conjuncts(premises))
-            may_define = (is_about_laws or not self.kinds.isdisjoint(MOMENTS)) and self.kinds.isdisjoint(
-                _CAPTURING
-            )
+            may_define = (is_about_laws or self.has(t.Trait.AVERAGES)) and not self.has(t.Trait.CAPTURES)
             sure = restated([given for given in stated if given not in self.events], may_define)
             stated = [*sure, *(given for given in stated if given in self.events)]
             self.definitions = t.definitions(stated)
@@ -66,7 +62,7 @@ class Problem:
         self.conditions: list[Statement] = []
         for given in stated:
             self._sort(given)
-        self.has_moments = not self.kinds.isdisjoint(MOMENTS) or (
+        self.has_moments = self.has(t.Trait.AVERAGES) or (
             t.Distributed in self.kinds and t.Distributed in map(type, _reached([claim, *self.conditions]))
         )
         self.traits = traits_in(self.conditions)
@@ -74,6 +70,9 @@ class Problem:
             self._note_whole_numbers()
         if t.Gradient in self.kinds:
             self._note_doubts()
+
+    def has(self, trait: t.Trait) -> bool:
+        return any(trait in kind.traits for kind in self.kinds)
 
     def names_in(self, node: Node) -> list[Node]:
         """The undefined names on which a node depends."""
@@ -85,15 +84,18 @@ class Problem:
         return _reached([node, *(self.definitions[name] for name in names if name in self.definitions)])
 
     def _mentions_laws(self, statement: Statement) -> bool:
-        return any(isinstance(node, (*MOMENTS, t.Distributed)) for node in self.unfolded(statement))
+        return any(
+            t.Trait.AVERAGES in node.traits or isinstance(node, t.Distributed)
+            for node in self.unfolded(statement)
+        )
 
     @property
     def _is_about_chance(self) -> bool:
-        return not self.kinds.isdisjoint(MOMENTS) or self._mentions_laws(self.claim)
+        return self.has(t.Trait.AVERAGES) or self._mentions_laws(self.claim)
 
     def is_random(self, node: Node) -> bool:
         """Whether it depends on chance. A mean does not."""
-        if not self.random or isinstance(node, MOMENTS):
+        if not self.random or t.Trait.AVERAGES in node.traits:
             return False
         if node in self.definitions:
             return self.is_random(self.definitions[node].value)
@@ -107,7 +109,7 @@ class Problem:
             node
             for node in self.nodes
             if (isinstance(node, t.Integral) and isinstance(node.region, t.Between))
-            or (has_noise and isinstance(node, MOMENTS))
+            or (has_noise and t.Trait.AVERAGES in node.traits)
         ]
         return {name for place in places for name in self.names_in(place) if isinstance(name, t.Function)}
 

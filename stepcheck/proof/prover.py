@@ -10,7 +10,7 @@ from stepcheck.proof import listing, side_conditions
 from stepcheck.proof.core.budget import Budget, Contradiction, GiveUp
 from stepcheck.proof.core.unfolding import Unfolder
 from stepcheck.proof.search import attempt, restating
-from stepcheck.proof.side_conditions import Condition
+from stepcheck.terms.domains import Role
 
 WORK = 50_000
 _QUICK_WORK = 6_000
@@ -58,7 +58,7 @@ class Prover:
         found: list[t.Statement] = [t.Random(name) for name in t.random_names([statement])]
         try:
             plain = self.unfolder.computed(statement)
-            if not t.kinds_in(plain).isdisjoint((t.Implies, t.Iff)) and side_conditions.of(plain):
+            if not t.kinds_in(plain).isdisjoint((t.Implies, t.Iff)) and t.side_conditions(plain):
                 return found
             needs = self._needs(statement)
             granted = side_conditions.of_role(needs, "divisor", "range", "domain")
@@ -67,15 +67,15 @@ class Prover:
             return found
         return [*found, *granted, *t.conjuncts([plain])]
 
-    def _needs(self, node: t.Node) -> list[Condition]:
+    def _needs(self, node: t.Node) -> list[t.SideCondition]:
         """A gradient's formula may need more than the gradient does. That is owed, never presumed."""
-        needs: dict[t.Statement, side_conditions.Role] = {}
-        for role, statement in side_conditions.of(node):
+        needs: dict[t.Statement, Role] = {}
+        for role, statement in t.side_conditions(node):
             needs.setdefault(self.unfolder.computed(statement), role)
-        for role, statement in side_conditions.of(self.unfolder.computed(node)):
+        for role, statement in t.side_conditions(self.unfolder.computed(node)):
             needs.setdefault(statement, role if role in ("range", "integrand") else "owed")
         return [
-            Condition(role, need)
+            t.SideCondition(role, need)
             for need, role in needs.items()
             if not side_conditions.is_plain(need, self.known)
         ]
@@ -153,7 +153,7 @@ class Prover:
     def presumed(self, claim: t.Statement) -> tuple[t.Statement, ...]:
         """In the author's own names where the claim shows them, and without those that the givens settle."""
         written = {
-            self.unfolder.unfolded(need.statement): need.statement for need in side_conditions.of(claim)
+            self.unfolder.unfolded(need.statement): need.statement for need in t.side_conditions(claim)
         }
         needs = side_conditions.of_role(
             self._needs(self.unfolder.unfolded(claim)), "divisor", "range", "domain"

@@ -35,6 +35,7 @@ from stepcheck.terms.build import (
     vector,
 )
 from stepcheck.terms.calculus import At, Gradient, Integral, Product, Series, Sum
+from stepcheck.terms.declaration import OPERATORS, Signature, Trait
 from stepcheck.terms.distributions import (
     ChiSquare,
     Distributed,
@@ -44,6 +45,7 @@ from stepcheck.terms.distributions import (
     NormalDensity,
     Random,
 )
+from stepcheck.terms.domains import SideCondition, side_conditions
 from stepcheck.terms.matrices import Add, Block, Det, Entry, Mul, Pow, Trace, Transpose
 from stepcheck.terms.node import Abbreviation, Node, Statement, Term, TermLike
 from stepcheck.terms.probability import Covariance, Expectation, Probability, Variance
@@ -67,8 +69,10 @@ from stepcheck.terms.substitution import (
     fresh,
     kinds_in,
     replace,
+    scoped_children,
     size_of,
     substitute,
+    traits_in,
     walk,
 )
 from stepcheck.terms.symbols import (
@@ -88,11 +92,15 @@ from stepcheck.terms.symbols import (
     Region,
     Var,
     Zero,
+    is_integer,
+    literal,
+    whole_number,
 )
 
 __all__ = [
     "MIRRORED",
     "ONE",
+    "OPERATORS",
     "SCALAR",
     "Abbreviation",
     "Abs",
@@ -156,6 +164,8 @@ __all__ = [
     "Series",
     "Shape",
     "ShapeError",
+    "SideCondition",
+    "Signature",
     "Special",
     "Sqrt",
     "Statement",
@@ -163,6 +173,7 @@ __all__ = [
     "Term",
     "TermLike",
     "Trace",
+    "Trait",
     "Transpose",
     "Var",
     "Variance",
@@ -178,21 +189,27 @@ __all__ = [
     "free_names",
     "fresh",
     "identity",
+    "is_integer",
     "kinds_in",
+    "literal",
     "matrix",
     "random_names",
     "relate",
     "relevant",
     "replace",
     "scalar",
+    "scoped_children",
     "semidefinite",
     "shape",
+    "side_conditions",
     "size_of",
     "substitute",
+    "traits_in",
     "underlying_names",
     "unequal",
     "unquantified",
     "vector",
     "walk",
+    "whole_number",
     "with_independence",
 ]

@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
-from stepcheck.terms.node import DoesNotFit, Term, record, require_alike, require_scalars
+from collections.abc import Iterator
+
+from stepcheck import terms
+from stepcheck.terms import printing
+from stepcheck.terms.declaration import NOTHING, OWN_RULE, TOTAL, Binds, Signature, Trait, operator
+from stepcheck.terms.domains import SideCondition, over_range, side_conditions
+from stepcheck.terms.node import DoesNotFit, Statement, Term, record, require_scalars
 from stepcheck.terms.shapes import ONE, Shape
 from stepcheck.terms.symbols import Index, Var
+from stepcheck.terms.typography import (
+    Level,
+    Printed,
+    at_least,
+)
 
 
 @record
@@ -16,23 +27,33 @@ class Series(Term):
     first: Term
     last: Term
 
-    def _shape(self) -> Shape:
-        require_scalars("a limit", self.first, self.last)
-        return self.body.shape
+    binds = Binds("index", inside=("body",))
+    traits = (Trait.CALCULUS, Trait.COSTLY)
+    domain = TOTAL
+
+    def domain_of_parts(self) -> Iterator[SideCondition]:
+        yield from (*side_conditions(self.first), *side_conditions(self.last))
+        if not (self.first == terms.as_term(1) and isinstance(self.last, terms.Count)):
+            yield SideCondition("range", self.last >= self.first - 1)
+        yield from over_range(self)
+
+    def latex(self) -> Printed:
+        sign = r"\sum" if isinstance(self, Sum) else r"\prod"
+        limits = f"_{{{self.index}={self.first}}}^{{{self.last}}}"
+        return Printed(f"{sign}{limits} {at_least(Level.OPEN, self.body)}", Level.OPEN)
 
 
-@record
+@operator
 class Sum(Series):
-    pass
+    signature = Signature("(m, n), (1, 1), ... -> (m, n)", "a limit must be a scalar")
 
 
-@record
+@operator
 class Product(Series):
-    def _shape(self) -> Shape:
-        return require_scalars("each factor and limit of a product", self.body, self.first, self.last)
+    signature = Signature("(1, 1), ... -> (1, 1)", "each factor and limit of a product must be a scalar")
 
 
-@record
+@operator
 class Integral(Term):
     """The integral of `region * body` over all values of `variable`. It presumes that the integral exists.
 
@@ -43,13 +64,51 @@ class Integral(Term):
     variable: Var
     region: Term | None = None
 
+    signature = OWN_RULE
+    binds = Binds("variable", inside=("body", "region"))
+    domain = TOTAL
+    traits = (Trait.CALCULUS, Trait.CAPTURES, Trait.COSTLY)
+
     def _shape(self) -> Shape:
         if self.region is not None:
             require_scalars("the indicator of a region", self.region)
         return self.body.shape
 
+    def domain_of_parts(self) -> Iterator[SideCondition]:
+        if self.region is not None:
+            yield from side_conditions(self.region)
+        for role, need in side_conditions(self.body):
+            if self.variable in terms.free_names(need):
+                need = need if self.region is None else terms.Implies(_within(self.region), need)
+                role, need = "integrand" if role == "divisor" else role, terms.ForEvery(need, self.variable)
+            yield SideCondition(role, need)
 
-@record
+    def latex(self) -> Printed:
+        limits, body = "", self.body
+        match self.region:
+            case terms.Between(self.variable, lower, upper):
+                limits = f"_{{{lower}}}^{{{upper}}}"
+            case terms.Apply(terms.Region(), (*_, self.variable)) as region:
+                limits = f"_{{{printing.region_name(region)}}}"
+            case terms.Indicator(condition):
+                limits = f"_{{{condition}}}"
+            case Term() as region:
+                body = region * body
+        return Printed(rf"\int{limits} {at_least(Level.OPEN, body)} \, d{self.variable}", Level.OPEN)
+
+
+def _within(region: Term) -> Statement:
+    match region:
+        case terms.Indicator(condition):
+            return condition
+        case terms.Between(variable, terms.Number(lower) as first, terms.Number(upper) as last) if (
+            lower < upper
+        ):
+            return terms.And((variable > first, variable < last))
+    return terms.unequal(region, 0)
+
+
+@operator
 class Gradient(Term):
     """The derivative in `variable` (a `Var`, `Member` or `Entry`), all of whose entries move freely.
 
@@ -60,6 +119,11 @@ class Gradient(Term):
     body: Term
     variable: Term
 
+    signature = OWN_RULE
+    binds = NOTHING  # The result still depends on the variable, so `substitute` differentiates first.
+    domain = TOTAL
+    traits = (Trait.CALCULUS, Trait.CAPTURES, Trait.COSTLY)
+
     def _shape(self) -> Shape:
         body, variable = self.body.shape, self.variable.shape
         if body.is_scalar or variable.is_scalar:
@@ -68,8 +132,14 @@ class Gradient(Term):
             return Shape(variable.rows, body.rows)
         raise DoesNotFit("this derivative would have more than two indices", self.body, self.variable)
 
+    def latex(self) -> Printed:
+        if isinstance(self.body, Var | terms.Member | terms.Apply):
+            return Printed(rf"\frac{{\partial {self.body}}}{{\partial {self.variable}}}", Level.POWER)
+        sign = rf"\frac{{\partial}}{{\partial {self.variable}}}"
+        return Printed(f"{sign} {at_least(Level.POWER, self.body)}", Level.OPEN)
 
-@record
+
+@operator
 class At(Term):
     """`body` where `variable` takes `value`, as for a gradient at a point."""
 
@@ -77,6 +147,16 @@ class At(Term):
     variable: Var
     value: Term
 
-    def _shape(self) -> Shape:
-        require_alike("a variable and its value must have one shape", self.variable, self.value)
-        return self.body.shape
+    signature = Signature("(m, n), (a, b), (a, b) -> (m, n)", "a variable and its value must have one shape")
+    binds = Binds("variable", inside=("body",))
+    domain = TOTAL
+    traits = (Trait.CAPTURES,)
+
+    def domain_of_parts(self) -> Iterator[SideCondition]:
+        yield from side_conditions(self.value)
+        for role, need in side_conditions(self.body):
+            yield SideCondition(role, terms.substitute(need, {self.variable: self.value}))
+
+    def latex(self) -> Printed:
+        body = at_least(Level.OPEN, self.body)
+        return Printed(rf"\left. {body} \right|_{{{self.variable} = {self.value}}}", Level.OPEN)

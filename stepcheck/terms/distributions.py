@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
 from stepcheck import terms
+from stepcheck.terms import printing
+from stepcheck.terms.declaration import NOTHING, OWN_RULE, operator
+from stepcheck.terms.domains import SideCondition
 from stepcheck.terms.matrices import Det
 from stepcheck.terms.node import (
     Abbreviation,
@@ -20,6 +24,13 @@ from stepcheck.terms.node import (
 from stepcheck.terms.scalars import Exp
 from stepcheck.terms.shapes import ONE, SCALAR, Shape
 from stepcheck.terms.symbols import Family, Pi, Var
+from stepcheck.terms.typography import (
+    Level,
+    Printed,
+    enclosed,
+    listed,
+    subscripted,
+)
 
 _HALF = Fraction(1, 2)
 
@@ -31,11 +42,14 @@ def require_covariance_of(mean: Term, covariance: Term) -> None:
         )
 
 
-@record
+@operator
 class NormalDensity(Abbreviation):
     point: Term
     mean: Term
     covariance: Term
+
+    signature = OWN_RULE
+    binds = NOTHING
 
     def _shape(self) -> Shape:
         require_alike("a point and the mean must have one shape", self.point, self.mean)
@@ -48,6 +62,13 @@ class NormalDensity(Abbreviation):
         constant = (terms.as_term(2) * Pi()) ** -(size / 2) * Det(self.covariance) ** -_HALF
         return constant * Exp(-(_HALF * offset.T * self.covariance.inv * offset))
 
+    def domain(self) -> Iterator[SideCondition]:
+        yield SideCondition("divisor", terms.definite(self.covariance))
+
+    def latex(self) -> Printed:
+        inside = f"{self.point}; {self.mean}, {self.covariance}"
+        return Printed(r"\mathcal{N}" + enclosed(inside, "(", ")"), Level.POWER)
+
 
 @record
 class Moments(Node):
@@ -56,21 +77,33 @@ class Moments(Node):
     mean: Term
     covariance: Term
 
+    binds = NOTHING
+
     def _fit(self) -> None:
         require_covariance_of(self.mean, self.covariance)
+
+    def latex(self) -> Printed:
+        return Printed(enclosed(listed(self.children), "(", ")"))
 
 
 @record
 class Normal(Moments):
-    pass
+    def latex(self) -> Printed:
+        letter = "N" if self.mean.is_scalar else subscripted("N", printing.size_latex(self.mean.shape.rows))
+        return Printed(letter + super().latex().text)
 
 
 @record
 class ChiSquare(Node):
     degrees: Term
 
+    binds = NOTHING
+
     def _fit(self) -> None:
         require_scalars("the degrees of freedom", self.degrees)
+
+    def latex(self) -> Printed:
+        return Printed(subscripted(r"\chi^{2}", str(self.degrees)))
 
 
 @record
@@ -80,11 +113,16 @@ class Distributed(Statement):
     subject: Term
     law: Moments | ChiSquare
 
+    binds = NOTHING
+
     def _fit(self) -> None:
         if isinstance(self.law, Moments):
             require_alike("a variable and its mean must have one shape", self.subject, self.law.mean)
         else:
             require_scalars("a chi-square variable", self.subject)
+
+    def sides(self) -> tuple[str, str, str]:
+        return str(self.subject), r"\sim", str(self.law)
 
 
 @record
@@ -93,9 +131,21 @@ class Random(Statement):
 
     subject: Var | Family
 
+    binds = NOTHING
+
+    def sides(self) -> tuple[str, str, str]:
+        return "", "", rf"{self.subject} \text{{ is random}}"
+
 
 @record
 class Independent(Statement):
     """These names, and all members of these families, are mutually independent. Unless said, none are."""
 
     subjects: tuple[Var | Family, ...]
+
+    binds = NOTHING
+
+    def sides(self) -> tuple[str, str, str]:
+        if len(self.subjects) == 1 and isinstance(self.subjects[0], Var):
+            return Random(self.subjects[0]).sides()
+        return "", "", rf"{listed(self.subjects)} \text{{ are independent}}"

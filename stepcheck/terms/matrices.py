@@ -1,22 +1,47 @@
-"""The operators of matrix algebra, each with its rule for shapes."""
+"""The operators of matrix algebra."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from stepcheck.terms.node import DoesNotFit, Term, record, require_alike, require_scalars, require_square
+import sympy
+
+from stepcheck import terms
+from stepcheck.terms import printing
+from stepcheck.terms.declaration import NOTHING, OWN_RULE, TOTAL, Signature, Trait, operator
+from stepcheck.terms.domains import SideCondition
+from stepcheck.terms.node import DoesNotFit, Term
 from stepcheck.terms.shapes import ONE, SCALAR, Shape
+from stepcheck.terms.symbols import Var, is_integer, literal
+from stepcheck.terms.typography import (
+    Level,
+    Printed,
+    at_least,
+    call,
+    enclosed,
+    raised,
+    subscripted,
+)
 
 
-@record
+@operator
 class Add(Term):
     terms: tuple[Term, ...]
 
-    def _shape(self) -> Shape:
-        return require_alike("the terms of a sum must have one shape", *self.terms)
+    signature = Signature("(m, n), ... -> (m, n)", "the terms of a sum must have one shape")
+    binds = NOTHING
+    domain = TOTAL
+
+    def latex(self) -> Printed:
+        if len(self.terms) == 1:
+            return self.terms[0].printed
+        first, *others = (at_least(Level.SIGNED, term) for term in self.terms)
+        rest = (f"- {term[1:]}" if term.startswith("-") else f"+ {term}" for term in others)
+        return Printed(" ".join([first, *rest]), Level.SUM)
 
 
-@record
+@operator
 class Mul(Term):
     """A product. Scalar factors scale; the others multiply as matrices from left to right.
 
@@ -24,6 +49,10 @@ class Mul(Term):
     """
 
     factors: tuple[Term, ...]
+
+    signature = OWN_RULE
+    binds = NOTHING
+    domain = TOTAL
 
     def _shape(self) -> Shape:
         runs = [_Run()]
@@ -44,6 +73,9 @@ class Mul(Term):
         self._args = self.children = self.factors = tuple(runs[0].factors)
         self.fields = (self.factors,)
         return runs[0].shape
+
+    def latex(self) -> Printed:
+        return printing.product(self)
 
 
 _INNER_SIZES = "the inner sizes of a product must agree"
@@ -74,7 +106,7 @@ class _Run:
         return self.factors[0] if len(self.factors) == 1 else Mul(tuple(self.factors))
 
 
-@record
+@operator
 class Pow(Term):
     """A real power. The inverse is the power -1, and the power 1/2 of a matrix is its semidefinite root.
 
@@ -85,38 +117,74 @@ class Pow(Term):
     base: Term
     exponent: Term
 
-    def _shape(self) -> Shape:
-        require_scalars("an exponent", self.exponent)
-        return require_square("a power or an inverse", self.base)
+    signature = Signature(
+        "(n, n), (1, 1) -> (n, n)",
+        "a power or an inverse needs a square matrix",
+        "an exponent must be a scalar",
+    )
+    binds = NOTHING
+    traits = (Trait.COSTLY,)
+
+    def domain(self) -> Iterator[SideCondition]:
+        base, number = self.base, literal(self.exponent)
+        exists = terms.unequal(base if base.is_scalar else Det(base), 0)
+        if not is_integer(self.exponent):
+            is_not_negative = base >= 0 if base.is_scalar else terms.semidefinite(base)
+            yield SideCondition("enough" if number is None else "domain", is_not_negative)
+        if number is None:
+            yield SideCondition("divisor", terms.Implies(self.exponent < 0, exists))
+        elif number < 0 and not literal(base):
+            yield SideCondition("divisor", exists)
+
+    def latex(self) -> Printed:
+        return raised(self.base.printed, printing.exponent(self.exponent))
 
 
-@record
+@operator
 class Transpose(Term):
     matrix: Term
 
-    def _shape(self) -> Shape:
-        return self.matrix.shape.transposed
+    signature = Signature("(m, n) -> (n, m)")
+    binds = NOTHING
+    domain = TOTAL
+    traits = (Trait.LINEAR,)
+    in_sympy = sympy.Transpose
+
+    def latex(self) -> Printed:
+        return raised(self.matrix.printed, r"\prime")
 
 
-@record
+@operator
 class Trace(Term):
     matrix: Term
 
-    def _shape(self) -> Shape:
-        require_square("a trace", self.matrix)
-        return SCALAR
+    signature = Signature("(n, n) -> (1, 1)", "a trace needs a square matrix")
+    binds = NOTHING
+    domain = TOTAL
+    traits = (Trait.LINEAR,)
+    in_sympy = sympy.Trace
+
+    def latex(self) -> Printed:
+        return call(r"\operatorname{tr}", printing.sized(self.matrix))
 
 
-@record
+@operator
 class Det(Term):
     matrix: Term
 
-    def _shape(self) -> Shape:
-        require_square("a determinant", self.matrix)
-        return SCALAR
+    signature = Signature("(n, n) -> (1, 1)", "a determinant needs a square matrix")
+    binds = NOTHING
+    domain = TOTAL
+    traits = (Trait.COSTLY,)
+    in_sympy = sympy.Determinant
+
+    def latex(self) -> Printed:
+        if self.matrix.is_scalar:
+            return call(r"\det", str(self.matrix))
+        return Printed(enclosed(printing.sized(self.matrix), r"\lvert ", r"\rvert"))
 
 
-@record
+@operator
 class Entry(Term):
     """One entry, counted from 1; a vector's has `col` 1. A written entry presumes that it exists."""
 
@@ -124,15 +192,31 @@ class Entry(Term):
     row: Term
     col: Term
 
-    def _shape(self) -> Shape:
-        return require_scalars("an index", self.row, self.col)
+    signature = Signature("(m, n), (1, 1), (1, 1) -> (1, 1)", "an index must be a scalar")
+    binds = NOTHING
+
+    def domain(self) -> Iterator[SideCondition]:
+        for index, size in zip((self.row, self.col), self.matrix.shape, strict=True):
+            if index != terms.as_term(1):
+                yield SideCondition("range", index >= 1)
+                yield SideCondition("range", index <= terms.as_term(size))
+
+    def latex(self) -> Printed:
+        is_column = self.matrix.shape.cols is ONE and self.col == terms.as_term(1)
+        is_bare = isinstance(self.matrix, Var) and "_" not in self.matrix.name
+        whole = str(self.matrix) if is_bare else enclosed(str(self.matrix))
+        return Printed(subscripted(whole, *map(str, (self.row,) if is_column else (self.row, self.col))))
 
 
-@record
+@operator
 class Block(Term):
     """A partitioned matrix, row by row. With scalar blocks it is a matrix written out."""
 
     rows: tuple[tuple[Term, ...], ...]
+
+    signature = OWN_RULE
+    binds = NOTHING
+    domain = TOTAL
 
     def _shape(self) -> Shape:
         top = self.rows[0]
@@ -145,3 +229,7 @@ class Block(Term):
                 if block.shape.cols != above.shape.cols:
                     raise DoesNotFit("blocks above one another must have one width", above, block)
         return Shape(sum(row[0].shape.rows for row in self.rows), sum(block.shape.cols for block in top))
+
+    def latex(self) -> Printed:
+        body = r" \\ ".join(" & ".join(map(str, row)) for row in self.rows)
+        return Printed(rf"\begin{{pmatrix}} {body} \end{{pmatrix}}")

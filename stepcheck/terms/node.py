@@ -6,8 +6,9 @@ its shape. If its parts do not fit it can still be printed, but it carries a `mi
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import cached_property
 from inspect import get_annotations
 from threading import RLock
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar, dataclass_transform
@@ -17,8 +18,11 @@ import sympy
 
 from stepcheck import terms
 from stepcheck.terms.shapes import SCALAR, Shape, ShapeError
+from stepcheck.terms.typography import Printed
 
 if TYPE_CHECKING:
+    from stepcheck.terms.declaration import Binds, Signature, Trait
+    from stepcheck.terms.domains import SideCondition
     from stepcheck.terms.statements import Relation
 
 N = TypeVar("N", bound="Node")
@@ -44,6 +48,8 @@ def record(cls: type[N]) -> type[N]:
 
 class Node(sympy.Basic):  # type: ignore[misc]
     __match_args__: ClassVar[tuple[str, ...]] = ()
+    binds: ClassVar[Binds | None]
+    traits: ClassVar[tuple[Trait, ...]] = ()
     misfit: ShapeError | None
     children: tuple[Node, ...]
     fields: tuple[Any, ...]
@@ -65,7 +71,7 @@ class Node(sympy.Basic):  # type: ignore[misc]
     def _fill(self, values: tuple[Any, ...]) -> None:
         self.__dict__.update(zip(self.__match_args__, values, strict=True))
         self.fields, self.misfit = values, None
-        self._args = self.children = tuple(_nodes_in(values))
+        self._args = self.children = tuple(nodes_in(values))
         for child in self.children:
             if child.misfit:
                 self.misfit = child.misfit
@@ -77,6 +83,18 @@ class Node(sympy.Basic):  # type: ignore[misc]
 
     def _fit(self) -> None:
         """Work out the shape, or raise `DoesNotFit`."""
+
+    def domain_of_parts(self) -> Iterable[SideCondition]:
+        """What the children need. A binder overrides it to say over which values of its variable."""
+        return terms.domains.of_parts(self)
+
+    if TYPE_CHECKING:
+
+        def latex(self) -> Printed: ...
+
+    @cached_property
+    def printed(self) -> Printed:
+        return self.latex()
 
     def map(self, change: Callable[[Any], Node]) -> Self:
         """This node with `change` applied to each child."""
@@ -105,9 +123,7 @@ class Node(sympy.Basic):  # type: ignore[misc]
         return self.fields
 
     def _latex(self, printer: Any = None) -> str:
-        from stepcheck.terms.printing import to_latex
-
-        return to_latex(self)
+        return self.printed.text
 
     _sympystr = __repr__ = __str__ = _latex
 
@@ -120,12 +136,12 @@ def _completed(cls: type[Node], values: tuple[Any, ...], named: dict[str, Any]) 
     return (*values, *[named[name] if name in named else getattr(cls, name) for name in rest])
 
 
-def _nodes_in(values: tuple[Any, ...]) -> Iterator[Node]:
+def nodes_in(values: tuple[Any, ...]) -> Iterator[Node]:
     for value in values:
         if isinstance(value, Node):
             yield value
         elif type(value) is tuple:
-            yield from _nodes_in(value)
+            yield from nodes_in(value)
 
 
 def _refilled(value: Any, supply: Iterator[Node]) -> Any:
@@ -139,12 +155,31 @@ def _refilled(value: Any, supply: Iterator[Node]) -> Any:
 class Statement(Node):
     """Something that is true or false: a step's claim, or a given."""
 
+    def sides(self) -> tuple[str, str, str]:
+        """The LaTeX of the left side, the sign and the right side. With no main sign, all is on the right."""
+        raise NotImplementedError
+
+    def latex(self) -> Printed:
+        return Printed(" ".join(part for part in self.sides() if part))
+
     def __bool__(self) -> bool:
         raise TypeError("a statement has no truth value in Python; write 0 < q < 1 as two statements")
 
 
 class Term(Node, sympy.Expr):  # type: ignore[misc]
-    """A real matrix. A column vector has one column, and a 1×1 matrix is a scalar."""
+    """A real matrix. A column vector has one column, and a 1×1 matrix is a scalar.
+
+    A class of terms is an `@operator`, and declares its `signature`, `binds`, `domain` and `latex`.
+    """
+
+    signature: ClassVar[Signature | None]
+    in_sympy: ClassVar[Callable[..., Any] | None] = None
+    """SymPy's class for it, or a function of the operands in SymPy. A class also converts back."""
+
+    if TYPE_CHECKING:
+
+        def domain(self) -> Iterable[SideCondition]:
+            """What it needs in order to have a value, given that its operands have."""
 
     shape: Shape = SCALAR
     is_commutative = False
@@ -152,10 +187,10 @@ class Term(Node, sympy.Expr):  # type: ignore[misc]
     _op_priority = 100.0  # above SymPy's own, so that `sympy_expression * term` is ours to build
 
     def _fit(self) -> None:
-        self.shape = self._shape()
+        self.shape = self._shape() if self.signature is None else self.signature.shape_of(self)
 
     def _shape(self) -> Shape:
-        return SCALAR
+        raise NotImplementedError
 
     @property
     def is_scalar(self) -> bool:

@@ -2,51 +2,103 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Literal
 
-from stepcheck.terms.node import Statement, Term, record, require_scalars
-from stepcheck.terms.shapes import Shape
+import sympy
+
+from stepcheck import terms
+from stepcheck.terms import printing
+from stepcheck.terms.declaration import NOTHING, TOTAL, Signature, Trait, operator
+from stepcheck.terms.domains import SideCondition
+from stepcheck.terms.node import Statement, Term, record
+from stepcheck.terms.typography import (
+    Level,
+    Printed,
+    at_least,
+    call,
+    called,
+    enclosed,
+)
+
+_OF_A_SCALAR = Signature("(1, 1) -> (1, 1)", "the argument of {name} must be a scalar")
 
 
 @record
 class ScalarFunction(Term):
     argument: Term
 
-    def _shape(self) -> Shape:
-        return require_scalars(f"the argument of {type(self).__name__.lower()}", self.argument)
+    signature = _OF_A_SCALAR
+    binds = NOTHING
 
 
-@record
+@operator
 class Abs(ScalarFunction):
-    pass
+    domain = TOTAL
+    traits = (Trait.PIECEWISE,)
+    in_sympy = sympy.Abs
+
+    def latex(self) -> Printed:
+        return Printed(enclosed(printing.sized(self.argument), r"\lvert ", r"\rvert"))
 
 
-@record
+@operator
 class Exp(ScalarFunction):
-    pass
+    domain = TOTAL
+    latex = called(r"\exp")
+    in_sympy = sympy.exp
 
 
-@record
+@operator
 class Log(ScalarFunction):
     """The natural logarithm, of a positive number."""
 
+    traits = (Trait.PIECEWISE,)
+    in_sympy = sympy.log
 
-@record
+    def domain(self) -> Iterator[SideCondition]:
+        yield SideCondition("domain", self.argument > 0)
+
+    def latex(self) -> Printed:
+        if isinstance(self.argument, terms.Var | terms.Count | terms.Number | terms.Det | Abs | terms.Div):
+            return Printed(rf"\log {at_least(Level.POWER, self.argument)}", Level.OPEN)
+        return call(r"\log", str(self.argument))
+
+
+@operator
 class Phi(ScalarFunction):
     """The standard normal distribution function."""
 
+    domain = TOTAL
+    latex = called(r"\Phi")
 
-@record
+
+@operator
 class Special(Term):
     name: Literal["sin", "cos", "gamma"]
     argument: Term
 
-    def _shape(self) -> Shape:
-        return require_scalars(f"the argument of {self.name}", self.argument)
+    signature = _OF_A_SCALAR
+    binds = NOTHING
+
+    def domain(self) -> Iterator[SideCondition]:
+        if self.name == "gamma":
+            yield SideCondition("enough", self.argument > 0)
+
+    def latex(self) -> Printed:
+        return call(r"\Gamma" if self.name == "gamma" else rf"\{self.name}", str(self.argument))
 
 
-@record
+@operator
 class Indicator(Term):
     """1 where the condition holds and 0 elsewhere. It is a `Relation` of scalars, or an `And` of them."""
 
     condition: Statement
+
+    signature = Signature("-> (1, 1)")
+    binds = NOTHING
+    domain = TOTAL
+    traits = (Trait.PIECEWISE,)
+
+    def latex(self) -> Printed:
+        return printing.indicator(str(self.condition))

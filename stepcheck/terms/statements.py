@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
+from stepcheck import terms
+from stepcheck.terms import printing
+from stepcheck.terms.declaration import NOTHING, Binds, Trait
+from stepcheck.terms.domains import SideCondition, over_range, side_conditions
 from stepcheck.terms.node import Node, Statement, Term, record, require_alike, require_scalars, require_square
 from stepcheck.terms.symbols import Apply, Count, Family, Index, Member, Var
+from stepcheck.terms.typography import (
+    enclosed,
+)
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">=", "succ", "succeq"]
 MIRRORED: dict[str, Operator] = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 """The operator that says the same with the sides exchanged."""
+_SIGNS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "succ": r"\succ", "succeq": r"\succeq"}
 _SIDES = "the two sides must have one shape"
 
 
@@ -21,12 +31,17 @@ class Relation(Statement):
     operator: Operator
     right: Term
 
+    binds = NOTHING
+
     def _fit(self) -> None:
         require_alike(_SIDES, self.left, self.right)
         if self.operator in ("succ", "succeq"):
             require_square("definiteness", self.left)
         elif self.operator not in ("=", "!="):
             require_scalars("each side of an inequality", self.left)
+
+    def sides(self) -> tuple[str, str, str]:
+        return str(self.left), _SIGNS.get(self.operator, self.operator), str(self.right)
 
 
 @record
@@ -40,8 +55,13 @@ class Proportional(Statement):
     right: Term
     varying: tuple[Var | Family, ...] = ()
 
+    binds = NOTHING
+
     def _fit(self) -> None:
         require_alike(_SIDES, self.left, self.right)
+
+    def sides(self) -> tuple[str, str, str]:
+        return str(self.left), r"\propto", str(self.right)
 
 
 @record
@@ -54,6 +74,8 @@ class Define(Statement):
     subject: Var | Count | Member | Apply
     value: Term
 
+    binds = Binds("parameters", inside=("subject", "value"))
+
     def _fit(self) -> None:
         require_alike(_SIDES, self.subject, self.value)
 
@@ -65,10 +87,30 @@ class Define(Statement):
     def parameters(self) -> tuple[Node, ...]:
         return self.subject.children[1:]
 
+    def domain_of_parts(self) -> Iterator[SideCondition]:
+        yield from side_conditions(self.value)
+
+    def sides(self) -> tuple[str, str, str]:
+        match self.subject, self.value:
+            case Apply(terms.Region(), (*_, point)) as region, terms.Indicator(condition):
+                return printing.region_name(region), ":=", enclosed(f"{point} : {condition}", r"\{", r"\}")
+        return str(self.subject), ":=", str(self.value)
+
 
 @record
 class And(Statement):
     parts: tuple[Statement, ...]
+
+    binds = NOTHING
+
+    def sides(self) -> tuple[str, str, str]:
+        text = _clause(self.parts[0]) if self.parts else r"\text{true}"
+        for above, part in pairwise(self.parts):
+            if isinstance(above, Relation) and isinstance(part, Relation) and above.right == part.left:
+                text += " " + " ".join(part.sides()[1:])
+            else:
+                text += rf" \text{{ and }} {_clause(part)}"
+        return "", "", text
 
 
 @record
@@ -76,11 +118,21 @@ class Implies(Statement):
     premise: Statement
     conclusion: Statement
 
+    binds = NOTHING
+
+    def sides(self) -> tuple[str, str, str]:
+        return _clause(self.premise), r"\Rightarrow", _clause(self.conclusion)
+
 
 @record
 class Iff(Statement):
     left: Statement
     right: Statement
+
+    binds = NOTHING
+
+    def sides(self) -> tuple[str, str, str]:
+        return _clause(self.left), r"\Leftrightarrow", _clause(self.right)
 
 
 @record
@@ -92,6 +144,15 @@ class ForAll(Statement):
     first: Term
     last: Term
 
+    binds = Binds("index", inside=("body",))
+
+    def domain_of_parts(self) -> Iterator[SideCondition]:
+        yield from (*side_conditions(self.first), *side_conditions(self.last), *over_range(self))
+
+    def sides(self) -> tuple[str, str, str]:
+        left, sign, right = self.body.sides()
+        return left, sign, rf"{right}, \quad {self.index} = {self.first}, \dots, {self.last}"
+
 
 @record
 class ForEvery(Statement):
@@ -99,3 +160,20 @@ class ForEvery(Statement):
 
     body: Statement
     variable: Var
+
+    binds = Binds("variable", inside=("body",))
+    traits = (Trait.CAPTURES,)
+
+    def domain_of_parts(self) -> Iterator[SideCondition]:
+        for role, need in side_conditions(self.body):
+            is_bound = self.variable in terms.free_names(need)
+            yield SideCondition(role, ForEvery(need, self.variable) if is_bound else need)
+
+    def sides(self) -> tuple[str, str, str]:
+        left, sign, right = self.body.sides()
+        return left, sign, rf"{right} \text{{ for all }} {self.variable}"
+
+
+def _clause(statement: Statement) -> str:
+    text = str(statement)
+    return enclosed(text) if isinstance(statement, Implies | Iff | ForAll | ForEvery) else text

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from stepcheck.terms.build import as_dim
-from stepcheck.terms.calculus import At, Gradient, Integral, Series
-from stepcheck.terms.node import Node
+from stepcheck.terms.calculus import At, Gradient
+from stepcheck.terms.declaration import Trait
+from stepcheck.terms.node import Node, nodes_in
 from stepcheck.terms.shapes import Shape
-from stepcheck.terms.statements import Define, ForAll, ForEvery
 from stepcheck.terms.symbols import Constant, Count, Family, Function, Index, Name, Var
 
 N = TypeVar("N", bound=Node)
@@ -33,6 +33,12 @@ def kinds_in(node: Node) -> frozenset[type]:
 
 
 @lru_cache(maxsize=65536)
+def traits_in(node: Node) -> frozenset[Trait]:
+    """The traits of the node and of everything inside it."""
+    return frozenset(node.traits).union(*map(traits_in, node.children))
+
+
+@lru_cache(maxsize=65536)
 def size_of(node: Node) -> int:
     """How many nodes it has as a tree, in which a part that is shared counts each time."""
     return 1 + sum(map(size_of, node.children))
@@ -40,16 +46,16 @@ def size_of(node: Node) -> int:
 
 def binding(node: Node) -> tuple[tuple[Node, ...], tuple[str, ...]]:
     """The names that `node` binds, and the fields in which they are bound."""
-    match node:
-        case Series() | ForAll():
-            return (node.index,), ("body", "index")
-        case Integral():
-            return (node.variable,), ("body", "variable", "region")
-        case At() | ForEvery():
-            return (node.variable,), ("body", "variable")
-        case Define() if node.parameters:
-            return node.parameters, ("subject", "value")
-    return (), ()
+    if node.binds is None:
+        return (), ()
+    return tuple(nodes_in((getattr(node, node.binds.variable),))), (*node.binds.inside, node.binds.variable)
+
+
+def scoped_children(node: Node) -> list[tuple[Node, bool]]:
+    """Each child, and whether the node's bound names are bound in it."""
+    _, scope = binding(node)
+    fields = zip(node.__match_args__, node.fields, strict=True)
+    return [(child, field in scope) for field, part in fields for child in nodes_in((part,))]
 
 
 @lru_cache(maxsize=65536)
@@ -59,14 +65,13 @@ def free_names(node: Node) -> tuple[Node, ...]:
     if isinstance(node, _SIZED):
         letters = {symbol.name for size in node.size for symbol in size.free_symbols}
         found.update(dict.fromkeys(Count(letter) for letter in sorted(letters)))
-    bound, scope = binding(node)
+    bound, _ = binding(node)
     if not bound:
         for child in node.children:
             found.update(dict.fromkeys(free_names(child)))
         return tuple(found)
-    for field, part in zip(node.__match_args__, node.fields, strict=True):
-        if part is not None:
-            found.update(dict.fromkeys(n for n in free_names(part) if field not in scope or n not in bound))
+    for child, is_inside in scoped_children(node):
+        found.update(dict.fromkeys(n for n in free_names(child) if not (is_inside and n in bound)))
     return tuple(found)
 
 
@@ -86,17 +91,15 @@ def substitute(node: N, values: Mapping[Any, Node]) -> N:
         moving = fresh(node.variable, node, *values.values())
         inner = Gradient(substitute(node.body, {node.variable: moving}), moving)
         return cast(N, substitute(At(inner, moving, node.variable), values))
-    bound, scope = binding(node)
+    bound, _ = binding(node)
     if not bound:
         return node.map(lambda child: substitute(child, values))
     inside = {name: value for name, value in values.items() if name not in bound}
     for name in bound:
         if isinstance(name, Var | Index) and _disturbs(name, inside):
             inside[name] = substitute(fresh(name, node, *inside.values()), inside)
-    parts = zip(node.__match_args__, node.fields, strict=True)
-    return type(node)(
-        *(part if part is None else substitute(part, inside if f in scope else values) for f, part in parts)
-    )
+    parts = scoped_children(node)
+    return node.func(*(substitute(part, inside if is_inside else values) for part, is_inside in parts))
 
 
 def replace(node: N, old: Node, new: Node) -> N:

@@ -1,12 +1,17 @@
 """Pieces of LaTeX that know how tightly they bind, and the brackets and scripts that join them."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sympy.printing.latex import translate
+
+if TYPE_CHECKING:
+    from stepcheck.terms.node import Node
 
 
 class Level(IntEnum):
@@ -34,6 +39,15 @@ def bracketed(printed: Printed, needed: Level) -> str:
     return printed.text if printed.level >= needed else enclosed(printed.text)
 
 
+def at_least(level: Level, node: Node) -> str:
+    """The node's LaTeX, in brackets if it binds less tightly."""
+    return bracketed(node.printed, level)
+
+
+def listed(nodes: Iterable[Node]) -> str:
+    return ", ".join(map(str, nodes))
+
+
 def enclosed(text: str, opening: str = "", closing: str = "") -> str:
     """In brackets as tall as the text. Unless they are given, they are square around round ones."""
     outer = _outside_braces(text)
@@ -46,6 +60,11 @@ def enclosed(text: str, opening: str = "", closing: str = "") -> str:
 
 def call(function: str, arguments: str) -> Printed:
     return Printed(function + enclosed(arguments), Level.POWER)
+
+
+def called(function: str) -> Callable[[Node], Printed]:
+    """The `latex` method of an operator that prints as f(x, y)."""
+    return lambda node: call(function, listed(node.children))
 
 
 def raised(base: Printed, script: str) -> Printed:

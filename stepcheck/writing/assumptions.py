@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from stepcheck import terms as t
 from stepcheck.results.derivation import DerivationResult
-from stepcheck.terms.printing import sides, size_latex
+from stepcheck.terms.printing import size_latex
 from stepcheck.writing.mathematics.breaking import width
 from stepcheck.writing.mathematics.tree import parse
 from stepcheck.writing.page import Block, Bullets, Details, Formulas, Latex, Paragraph, Text, inline
@@ -29,7 +29,7 @@ def local_givens(givens: Sequence[t.Statement], above: Sequence[t.Statement] = (
     """The hypotheses in a sentence, and the definitions displayed. Those made `above` are only named."""
     definitions = t.definitions(givens)
     latest = {each.name: each for each in above if isinstance(each, t.Define)}
-    kept = [inline(sides(each)[0]) for name, each in definitions.items() if latest.get(name) == each]
+    kept = [inline(each.sides()[0]) for name, each in definitions.items() if latest.get(name) == each]
     new = {name: str(each) for name, each in definitions.items() if latest.get(name) != each}
     hypotheses = [given for given in givens if not isinstance(given, t.Define)]
     # What is supposed of a defined name comes after its definition.

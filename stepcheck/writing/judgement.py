@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from stepcheck import terms as t
 from stepcheck.results.judgement import Counterexample, Judgement, Value, Verdict
-from stepcheck.terms.printing import sides, size_latex
+from stepcheck.terms.printing import size_latex
 from stepcheck.writing.numbers import counted, matrix
 from stepcheck.writing.page import Block, Details, Mark, Paragraph, Row, Text, inline
 from stepcheck.writing.text import listed, sentence
@@ -21,7 +21,7 @@ def statement_row(
     continues: bool = False,
 ) -> Row:
     """With `continues`, the left side is left out, since the row above ends with it."""
-    left, sign, right = sides(statement)
+    left, sign, right = statement.sides()
     return Row("" if continues else left, sign, right, reason, mark, below)
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 from stepcheck import terms as t
-from stepcheck.evidence import refutes, searching, sieve
+from stepcheck.evidence import refutes, search, sieve
 from stepcheck.terms import Det, Exp, Log, Sqrt, definite, equal, unequal
 
 p, n, i = t.Count("p"), t.Count("n"), t.Index("i")
@@ -44,27 +44,27 @@ IMPOSSIBLE = {
 
 @pytest.mark.parametrize("name", IMPOSSIBLE)
 def test_impossible_givens_have_no_witness(name):
-    found = searching(equal(a, a + 1), IMPOSSIBLE[name], thorough=False)
+    found = search(equal(a, a + 1), IMPOSSIBLE[name], thorough=False)
     assert not found.witnessed
     assert found.counterexample is None
 
 
 @pytest.mark.parametrize("side", [1 / (a - a), (x * x.T - x * x.T).inv[1, 1], x[p + 1], Log(-(a**2))])
 def test_a_side_that_never_exists_has_no_witness(side):
-    assert not searching(equal(side, side), [], thorough=False).witnessed
+    assert not search(equal(side, side), [], thorough=False).witnessed
 
 
 @pytest.mark.parametrize(
     "claim", [equal(Log(a**2), 2 * Log(a)), equal(Sqrt(a) ** 2, a), equal(a, Exp(Log(a)))]
 )
 def test_a_side_outside_its_domain_is_neither_witnessed_nor_accused(claim):
-    found = searching(claim, [unequal(a, 0)])
+    found = search(claim, [unequal(a, 0)])
     assert (found.witnessed, found.counterexample, found.trials) == (False, None, 0)
     assert "$a = " in found.why
 
 
 def test_a_logarithm_is_not_blamed_where_a_written_quotient_fails_too():
-    assert searching(equal(Log(a) + Log(1 / a), 0), [a >= 0]).trials
+    assert search(equal(Log(a) + Log(1 / a), 0), [a >= 0]).trials
 
 
 UNSAFE = {
@@ -102,7 +102,7 @@ UNSAFE = {
 @pytest.mark.parametrize("name", UNSAFE)
 def test_values_that_cannot_be_trusted_only_witness(name):
     givens, claim = UNSAFE[name]
-    found = searching(claim, givens)
+    found = search(claim, givens)
     assert (found.witnessed, found.counterexample, found.trials) == (True, None, 0)
 
 
@@ -116,16 +116,16 @@ def test_values_that_cannot_be_trusted_only_witness(name):
     ],
 )
 def test_what_is_too_large_is_given_up(side):
-    found = searching(equal(side, a), [])
+    found = search(equal(side, a), [])
     assert (found.counterexample, found.trials) == (None, 0)
     assert "too large" in found.why
 
 
 def test_large_fixed_sizes_are_witnessed_in_miniature_and_never_refuted():
     W = t.matrix("W", 784, 256)
-    found = searching(equal((W.T * W).inv, W.T * W), [])
+    found = search(equal((W.T * W).inv, W.T * W), [])
     assert (found.witnessed, found.counterexample, found.trials) == (True, None, 0)
-    assert not searching(equal((W * W.T).inv, W * W.T), [], thorough=False).witnessed
+    assert not search(equal((W * W.T).inv, W * W.T), [], thorough=False).witnessed
 
 
 def test_a_power_too_long_to_write_is_still_refuted():
@@ -148,12 +148,12 @@ def decimal(digits):
     ],
 )
 def test_only_arithmetic_may_be_right_as_rounded(left, right, is_rounded):
-    found = searching(equal(left, right), [])
+    found = search(equal(left, right), [])
     assert ("rounded" in found.why, found.counterexample is None) == (is_rounded, is_rounded)
 
 
 def test_a_counterexample_is_small_and_its_sides_are_right():
-    found = searching(equal(A * B, B * A), []).counterexample
+    found = search(equal(A * B, B * A), []).counterexample
     assert found.sizes == ((p, 2),)
     first, second = (dict(found.values)[name] for name in (A, B))
     assert sum(abs(entry) for matrix in (first, second) for row in matrix for entry in row) == 2
@@ -165,26 +165,26 @@ def test_a_counterexample_is_small_and_its_sides_are_right():
 
 
 def test_sides_that_differ_late_are_shown_to_differ():
-    found = searching(equal(t.Pi(), t.Pi() + Fraction(1, 10**20)), []).counterexample
+    found = search(equal(t.Pi(), t.Pi() + Fraction(1, 10**20)), []).counterexample
     assert found.left != found.right
     assert found.left[0][0].startswith("3.14159265358979323846")
 
 
 def test_the_law_behind_a_counterexample_is_shown():
-    found = searching(equal(t.Expectation(U**2), t.Expectation(U) ** 2), [t.Random(U)]).counterexample
+    found = search(equal(t.Expectation(U**2), t.Expectation(U) ** 2), [t.Random(U)]).counterexample
     [remark] = found.remarks
     assert re.fullmatch(r"\$U\$ is \$[01]\$ or \$[01]\$, (each )?with probabilit.*", remark)
 
 
 def test_givens_that_tie_names_are_still_met_by_small_numbers():
-    found = searching(equal(a * b, 1), [a > 0, b > 0, equal(a + b, 1)]).counterexample
+    found = search(equal(a * b, 1), [a > 0, b > 0, equal(a + b, 1)]).counterexample
     assert dict(found.values) == {a: ((Fraction(1, 2),),), b: ((Fraction(1, 2),),)}
 
 
 def test_a_stationary_point_is_found_at_every_size():
     residual = t.vector("z", n) - Z * x
     stationary = equal(t.Gradient(residual.T * residual, x), 0)
-    assert searching(t.Implies(stationary, equal(Z.T * residual, 0)), []).trials
+    assert search(t.Implies(stationary, equal(Z.T * residual, 0)), []).trials
     assert refutes(t.Implies(stationary, equal(residual, 0)), [])
 
 
@@ -206,7 +206,7 @@ def test_a_sieve_drops_false_variants_and_keeps_true_ones():
 
 def test_a_search_is_the_same_every_time():
     claim = equal((A + B).inv, A.inv + B.inv)
-    assert searching(claim, [definite(A)]) == searching(claim, [definite(A)])
+    assert search(claim, [definite(A)]) == search(claim, [definite(A)])
 
 
 def test_numpy_and_the_prover_are_not_imported():
@@ -217,6 +217,6 @@ def test_numpy_and_the_prover_are_not_imported():
 
 
 def test_a_premise_may_make_an_index_zero():
-    found = searching(t.Iff(equal(i * a, 0), equal(i, 0)), [a > 0, w[i] > 0])
+    found = search(t.Iff(equal(i * a, 0), equal(i, 0)), [a > 0, w[i] > 0])
     assert found.counterexample is None
     assert found.witnessed

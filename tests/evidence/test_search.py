@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from stepcheck import terms as t
-from stepcheck.evidence import refutes, searching
+from stepcheck.evidence import refutes, search
 from stepcheck.terms import Det, Exp, Log, Sqrt, Trace, definite, equal, semidefinite, unequal
 from stepcheck.terms import Expectation as E
 from stepcheck.terms import Variance as Var
@@ -307,7 +307,7 @@ PAIRS = {
 @pytest.mark.parametrize("name", PAIRS)
 def test_a_true_claim_is_witnessed_at_a_glance_and_supported(name):
     givens, claim, _ = PAIRS[name]
-    quick, thorough = searching(claim, givens, thorough=False), searching(claim, givens)
+    quick, thorough = search(claim, givens, thorough=False), search(claim, givens)
     assert (quick.counterexample, thorough.counterexample) == (None, None)
     assert quick.witnessed, quick.why
     assert thorough.trials, thorough.why
@@ -317,5 +317,5 @@ def test_a_true_claim_is_witnessed_at_a_glance_and_supported(name):
 @pytest.mark.parametrize("name", PAIRS)
 def test_a_false_claim_is_refuted(name):
     givens, _, claim = PAIRS[name]
-    found = searching(claim, givens)
+    found = search(claim, givens)
     assert found.counterexample is not None, found.why

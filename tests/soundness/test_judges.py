@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from stepcheck.proof import side_conditions
+from stepcheck import terms
 from stepcheck.proof.core.words import Alphabet
 from stepcheck.proof.search import signs
 from tests.soundness import pairs
@@ -33,7 +33,7 @@ def test_the_judges_agree_on_mutants_of_true_steps():
 PLANTED = {
     "every matrix is symmetric": (Alphabet, "transposed", lambda self, word: word[::-1]),
     "a sum has the sign of its first term": (signs, "plus", lambda first, second: first),
-    "every root and logarithm exists": (side_conditions, "of", lambda node: ()),
+    "every root and logarithm exists": (terms, "side_conditions", lambda node: ()),
 }
 
 

@@ -4,7 +4,6 @@ import pytest
 import sympy
 
 from stepcheck import terms as t
-from stepcheck.terms.printing import sides, to_latex
 
 p, N, i = t.Count("p"), t.Count("N"), t.Index("i")
 a, b, c = map(t.scalar, "abc")
@@ -61,11 +60,11 @@ PRINTED = [
 
 @pytest.mark.parametrize(("node", "latex"), PRINTED, ids=[latex for _, latex in PRINTED])
 def test_prints_as_a_textbook_would(node, latex):
-    assert to_latex(node) == latex
+    assert str(node) == latex
 
 
 def test_an_implication_splits_at_its_arrow():
-    assert sides(t.Implies(a > 0, a >= 0)) == ("a > 0", r"\Rightarrow", r"a \ge 0")
+    assert t.Implies(a > 0, a >= 0).sides() == ("a > 0", r"\Rightarrow", r"a \ge 0")
 
 
 def test_a_negation_from_sympy_has_no_factor_one():

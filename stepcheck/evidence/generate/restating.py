@@ -11,8 +11,6 @@ from stepcheck import terms as t
 from stepcheck.evidence.generate.traits import name_of
 from stepcheck.terms import Node, Statement, Term
 
-MOMENTS = (t.Expectation, t.Covariance, t.Variance, t.Probability)
-
 
 def restated(givens: Sequence[Statement], may_define: bool) -> list[Statement]:
     restater = _Restater([_without_circle(given, givens) for given in givens])
@@ -26,11 +24,7 @@ def restated(givens: Sequence[Statement], may_define: bool) -> list[Statement]:
 
 def _without_circle(given: Statement, givens: Sequence[Statement]) -> Statement:
     """Σ := Var x, where the law of x is written with Σ, can only be an equation."""
-    if (
-        isinstance(given, t.Define)
-        and not given.parameters
-        and any(isinstance(part, MOMENTS) for part in t.walk(given))
-    ):
+    if isinstance(given, t.Define) and not given.parameters and t.Trait.AVERAGES in t.traits_in(given):
         defined = t.definitions(givens)
         sources = t.underlying_names(given.value, defined)
         for law in map(t.unquantified, givens):

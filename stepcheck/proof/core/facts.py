@@ -8,7 +8,6 @@ from stepcheck import terms as t
 from stepcheck.proof.core import forms, goals, normal, rewriting, scalars
 from stepcheck.proof.core.budget import Contradiction
 from stepcheck.proof.core.context import Context, Form
-from stepcheck.proof.core.unfolding import AVERAGES
 from stepcheck.proof.rules import blocks, determinants, matrix_powers, probability
 from stepcheck.proof.search import definiteness, inequalities, monotone, signs
 
@@ -72,7 +71,8 @@ def meet(ctx: Context, witness: t.Term, subject: t.Node) -> None:
 
 
 def _instantiate(ctx: Context, fact: t.ForAll | t.ForEvery, witness: t.Term) -> None:
-    if probability.sources(ctx, witness) and t.kinds_in(fact).intersection((*AVERAGES, t.Distributed)):
+    is_about_laws = t.Trait.AVERAGES in t.traits_in(fact) or t.Distributed in t.kinds_in(fact)
+    if is_about_laws and probability.sources(ctx, witness):
         return
     was_instantiating, ctx.is_instantiating = ctx.is_instantiating, True
     try:

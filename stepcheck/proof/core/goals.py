@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from stepcheck import terms as t
-from stepcheck.proof import side_conditions
 from stepcheck.proof.core import forms, normal, scalars, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
@@ -36,7 +35,7 @@ def holds(ctx: Context, claim: t.Statement) -> bool:
             if operator == "!=":
                 return definiteness.is_nonzero(ctx, form)
             return not definiteness.of_form(ctx, form, left.shape.rows) & ~allowed
-        case t.ForAll(body, index, first, last) if not side_conditions.of(body):
+        case t.ForAll(body, index, first, last) if not t.side_conditions(body):
             dummy = sums.with_dummy(ctx, t.Sum(t.Indicator(body), index, first, last)).index
             return holds(ctx, t.substitute(body, {index: dummy}))
         case t.Proportional():

@@ -10,7 +10,6 @@ from stepcheck.proof.core.budget import Budget, GiveUp
 from stepcheck.proof.rules import derivatives
 
 N = TypeVar("N", bound=t.Node)
-AVERAGES = (t.Expectation, t.Covariance, t.Variance, t.Probability)
 
 
 class Unfolder:
@@ -54,18 +53,17 @@ class Unfolder:
                 if not isinstance(name, t.Var):
                     raise GiveUp(f"it differentiates in ${node.variable}$, which is itself defined")
                 return t.At(self.unfolded(node, held | {name}), name, self.unfolded(name, held))
-        bound, scope = t.binding(node)
+        bound, _ = t.binding(node)
         if isinstance(node, t.Series | t.ForAll) and self._is_free_in_a_definition(node.index):
             # An index that a definition mentions freely is not this one.
             index = t.Index(self._budget.new_name())
             node = node.func(t.substitute(node.body, {node.index: index}), index, node.first, node.last)
         if not bound:
             return node.map(lambda child: self.unfolded(child, held))
-        parts = zip(node.__match_args__, node.fields, strict=True)
-        return type(node)(*(
-            part if part is None else self.unfolded(part, held | set(bound) if field in scope else held)
-            for field, part in parts
-        ))  # fmt: skip
+        inner = held | set(bound)
+        return node.func(
+            *(self.unfolded(part, inner if inside else held) for part, inside in t.scoped_children(node))
+        )
 
     def _is_free_in_a_definition(self, index: t.Index) -> bool:
         return any(index in t.free_names(definition) for definition in self._defined.values())
@@ -89,7 +87,8 @@ class Unfolder:
             if value != name and self._random.intersection(t.free_names(value))
         }
         if moved and any(
-            isinstance(part, AVERAGES) and moved.intersection(t.free_names(part)) for part in t.walk(node)
+            t.Trait.AVERAGES in part.traits and moved.intersection(t.free_names(part))
+            for part in t.walk(node)
         ):
             raise GiveUp("a random argument is put inside an expectation")
         return t.substitute(node, values)
@@ -104,7 +103,7 @@ class Unfolder:
         if not isinstance(node, t.Gradient):
             return node
         variables = {name for name in t.free_names(node.variable) if not isinstance(name, t.Count | t.Index)}
-        if variables & self._in_laws and not t.kinds_in(node.body).isdisjoint(AVERAGES):
+        if variables & self._in_laws and t.Trait.AVERAGES in t.traits_in(node.body):
             raise GiveUp(f"the law under an expectation may depend on ${node.variable}$")
         inside = set(t.free_names(node.body))
         for name, value in self._equated:

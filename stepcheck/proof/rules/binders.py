@@ -50,7 +50,7 @@ def openings(
             places = [0]
         case t.Mul(factors):
             places = list(range(len(factors)))
-        case t.Trace() | t.Transpose() | t.Neg() | t.Div():
+        case _ if t.Trait.LINEAR in term.traits:
             places = [0]
         case _:
             return

@@ -30,7 +30,7 @@ def is_polynomial(term: t.Node, variable: t.Node) -> bool:
             return value.denominator == 1 and value > 0 and is_polynomial(base, variable)
         case t.Div(top, bottom):
             return variable not in t.free_names(bottom) and is_polynomial(top, variable)
-    is_plain = isinstance(term, t.Add | t.Mul | t.Neg | t.Transpose | t.Trace)
+    is_plain = isinstance(term, t.Add | t.Mul) or (t.Trait.LINEAR in term.traits and len(term.children) == 1)
     return is_plain and all(is_polynomial(child, variable) for child in term.children)
 
 
@@ -172,7 +172,7 @@ def _of_power(
 ) -> list[tuple[t.Term, t.Term]]:
     while isinstance(base, t.Abbreviation) and base.is_scalar:
         base = base.meaning
-    number = literal(exponent)
+    number = t.literal(exponent)
     if not base.is_scalar:
         if number == -1:
             return [(base, -(term.T * weight * term.T))]
@@ -183,24 +183,12 @@ def _of_power(
         return [(base.argument**number, weight)]
     if number is not None and number > 2 and isinstance(base, t.Abs):
         return [(base.argument, weight * number * base.argument * base ** (number - 2))]
-    if number is not None and isinstance(base, t.Pow) and literal(base.exponent) == Fraction(1, 2):
+    if number is not None and isinstance(base, t.Pow) and t.literal(base.exponent) == Fraction(1, 2):
         return [(base.base ** (number / 2), weight)]
     if number is not None:
         return [(base, weight * number * base ** (number - 1))] if number else []
     found = [(base, weight * exponent * base ** (exponent - 1))]
     return [*found, (exponent, weight * term * t.Log(base))] if name in t.free_names(exponent) else found
-
-
-def literal(term: t.Term) -> Fraction | None:
-    """The number that a term is, if it is written as one."""
-    match term:
-        case t.Number(value):
-            return value
-        case t.Neg(inner):
-            return None if (size := literal(inner)) is None else -size
-        case t.Div(top, t.Number(bottom)) if bottom:
-            return None if (size := literal(top)) is None else size / bottom
-    return None
 
 
 @record

@@ -12,7 +12,6 @@ from stepcheck import terms as t
 from stepcheck.proof.core import forms, monomials, normal, to_term
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.core.unfolding import AVERAGES
 from stepcheck.proof.rules import derivatives, probability, sums
 
 
@@ -153,7 +152,7 @@ def _of_sample(ctx: Context, term: t.Term) -> Ratio | None:
 
 def _of_members(ctx: Context, term: t.Term, family: t.Family, sample: t.Sum) -> Ratio | None:
     """`sample` gives the range of the family."""
-    if sums.may_be_empty(ctx, sample) or not t.kinds_in(term).isdisjoint(AVERAGES):
+    if sums.may_be_empty(ctx, sample) or t.Trait.AVERAGES in t.traits_in(term):
         return None
     k, l, m = (t.Index(ctx.budget.new_name()) for _ in range(3))
 

@@ -10,7 +10,6 @@ from stepcheck.proof.core import facts, goals, normal, rewriting, to_term
 from stepcheck.proof.core.budget import Budget, Contradiction, OutOfWork
 from stepcheck.proof.core.context import Cases, Context
 from stepcheck.proof.core.rational_functions import OutOfGenerators
-from stepcheck.proof.core.unfolding import AVERAGES
 from stepcheck.proof.rules import blocks, functions, probability, series
 from stepcheck.proof.search import restating, signs, squares
 
@@ -34,7 +33,7 @@ def in_context(
 
 def _prepared(ctx: Context, known: Sequence[t.Statement], subject: t.Node) -> Context:
     # Without an expectation or a claim about a law, a random name is one more unknown.
-    has_average = any(t.kinds_in(node).intersection(AVERAGES) for node in (subject, *known))
+    has_average = any(t.Trait.AVERAGES in t.traits_in(node) for node in (subject, *known))
     if has_average or isinstance(subject, t.Distributed):
         ctx.random = set(t.random_names(known))
     for fact in known:
