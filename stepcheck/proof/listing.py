@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from stepcheck.proof.core import goals, normal
+from stepcheck.proof.core import normal
 from stepcheck.proof.core.budget import Budget, Contradiction, GiveUp
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.rules import matrix_powers, sums
-from stepcheck.proof.search import attempt
+from stepcheck.proof.search import attempt, goals
 from stepcheck.terms import And, Det, ForAll, ForEvery, Implies, Relation, Statement, Sum, substitute
 
 

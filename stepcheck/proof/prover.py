@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stepcheck import terms as t
-from stepcheck.proof import listing, side_conditions
+from stepcheck.proof import listing
+from stepcheck.proof.core import side_conditions
 from stepcheck.proof.core.budget import Budget, Contradiction, GiveUp
-from stepcheck.proof.core.unfolding import Unfolder
 from stepcheck.proof.search import attempt, restating
+from stepcheck.proof.unfolding import Unfolder
 from stepcheck.terms.domains import Role
 
 WORK = 50_000

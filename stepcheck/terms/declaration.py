@@ -41,7 +41,7 @@ def operator(cls: type[T]) -> type[T]:
 class Signature:
     """The shapes of the operands and of the result, as in "(a, b), (c, d) -> (a*c, b*d)".
 
-    The operands are the children that are terms. After "..." the last pattern serves for all the others.
+    After "..." the last pattern serves for all the others.
     `problems` says for each operand what is wrong if it does not fit; the last serves for the rest.
     """
 
@@ -59,7 +59,7 @@ class Signature:
         return self.operands + self.operands[-1:] * (count - len(self.operands) if self.repeats else 0)
 
     def shape_of(self, term: Term) -> Shape:
-        operands = [child for child in term.children if isinstance(child, Term)]
+        operands = term.operands
         sizes: dict[str, tuple[Dim, Term | None]] = {"1": (ONE, None)}
         for at, (operand, pattern) in enumerate(zip(operands, self.patterns(len(operands)), strict=True)):
             for letter, size in zip(pattern, operand.shape, strict=True):

@@ -197,6 +197,11 @@ class Term(Node, sympy.Expr):  # type: ignore[misc]
         return self.shape.is_scalar
 
     @property
+    def operands(self) -> list[Term]:
+        """The children that are terms: not a function's name, or an indicator's condition."""
+        return [child for child in self.children if isinstance(child, Term)]
+
+    @property
     def T(self) -> Term:
         return terms.Transpose(self)
 

@@ -5,8 +5,8 @@ from functools import partial
 import pytest
 
 from stepcheck import terms
+from stepcheck.proof.core import signs
 from stepcheck.proof.core.words import Alphabet
-from stepcheck.proof.search import signs
 from tests.soundness import pairs
 from tests.soundness.steps import mutants_of_true_steps
 

@@ -1,6 +1,6 @@
 """The ways in which a proof attempt ends early, and the work that it may spend."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 class GiveUp(Exception):
@@ -23,11 +23,16 @@ class Budget:
     is_thorough: bool = True
     """Whether to go on once the normal form, with one round of completion, has failed."""
     names_made: int = 0
+    laws: dict[str, bool] = field(default_factory=dict)
+    """The name of each law that the proof has applied so far, and whether it is an axiom."""
 
     def spend(self, amount: int = 1) -> None:
         self.left -= amount
         if self.left < 0:
             raise OutOfWork("the search for a proof reached its limit of work")
+
+    def use(self, law: str, *, is_axiom: bool = False) -> None:
+        self.laws[law] = is_axiom
 
     def new_name(self) -> str:
         """No author's name starts with #, which LaTeX reserves."""

@@ -1,4 +1,4 @@
-"""All that is known in one case of one proof. The laws that fill it are in the other modules.
+"""All that is known in one case of one proof. The rules fill it, and `search.case` completes it.
 
 Every letter and generator stands for a term, and everything stored is true under the facts: for each
 value of a dummy in its range, and almost surely. So knowledge only grows, and none is ever withdrawn.
@@ -6,6 +6,7 @@ value of a dummy in its range, and almost surely. So knowledge only grows, and n
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -26,7 +27,8 @@ Kind: TypeAlias = Literal[
     "name", "integer", "pi", "trace", "member", "value", "region", "opaque", "inverse", "determinant",
     "matrix root", "block", "ones", "exp", "log", "root", "power", "parity", "phi", "gamma", "sin", "cos",
     "is zero", "is positive", "sum", "product", "expectation", "integral",
-]  # fmt: skip
+] | type[Term]  # fmt: skip
+"""The atoms that `normal.as_atom` makes of an operator have its class for their kind."""
 
 
 @dataclass(eq=False)
@@ -53,7 +55,7 @@ class Atom:
         return self.arguments[0][""]
 
 
-class Context:
+class Context(ABC):
     def __init__(self, budget: Budget, capacity: int) -> None:
         self.budget = budget
         self.ring = Ring(capacity)
@@ -110,6 +112,33 @@ class Context:
         self.asking: set[Hashable] = set()
         """The questions of sign that are being answered, so that none waits on itself."""
         self.sign_effort: int | None = None
+
+    @abstractmethod
+    def assume(self, fact: Statement) -> None:
+        """Take a statement as true."""
+
+    @abstractmethod
+    def meet(self, witness: Term, subject: Node) -> None:
+        """Use at this index or point the quantified facts that share a name with `subject`."""
+
+    @abstractmethod
+    def search_sign(self, value: Ratio, depth: int) -> int:
+        """The signs that a polynomial can have, after a search."""
+
+    @abstractmethod
+    def definiteness(self, form: Form, size: Dim) -> int:
+        """POSITIVE if the matrix is found to be definite, NONNEGATIVE if semidefinite, and otherwise ANY."""
+
+    @abstractmethod
+    def merged(self, poly: Poly) -> Ratio | None:
+        """The same value, with the `merging` atoms of each monomial merged. None if they are already."""
+
+    @abstractmethod
+    def clearing_unit(self, denominator: Poly) -> Ratio | None:
+        """A value, not zero, that clears a denominator of the `merging` atoms that divide it."""
+
+    @abstractmethod
+    def is_random(self, node: Node) -> bool: ...
 
     def learn(self) -> None:
         """Something is new, so a sign that was found before may now be sharpened."""

@@ -9,10 +9,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from functools import reduce
 
-from stepcheck.proof.core import atoms, normal, scalars, to_term
+from stepcheck.proof.core import atoms, normal, scalars, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio, leading
-from stepcheck.proof.search import signs
 from stepcheck.terms import ONE, Dim, Term, Trace
 
 

@@ -5,10 +5,9 @@ Only three things are done to a form that is zero: transposing it, multiplying i
 
 from __future__ import annotations
 
-from stepcheck.proof.core import forms, scalars, to_term
+from stepcheck.proof.core import forms, scalars, signs, to_term
 from stepcheck.proof.core.context import Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.search import signs
 from stepcheck.terms import equal, unequal
 
 _OVERLAPS_A_ROUND = 60

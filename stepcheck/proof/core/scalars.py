@@ -8,12 +8,10 @@ from __future__ import annotations
 
 from math import prod
 
-from stepcheck.proof.core import to_term
+from stepcheck.proof.core import signs, to_term
 from stepcheck.proof.core.budget import Contradiction
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.core.rational_functions import Poly, Ratio, coefficients, generators
-from stepcheck.proof.rules import powers, probability
-from stepcheck.proof.search import signs
 from stepcheck.terms import equal
 
 
@@ -22,7 +20,7 @@ def tidy(ctx: Context, value: Ratio) -> Ratio:
     if not (ctx.solved or ctx.merging or ctx.vanishing) or value.is_number:
         return value
     value = _settled(ctx, value)
-    if ctx.merging and not value.den.is_one() and (unit := powers.clearing_unit(ctx, value.den)):
+    if ctx.merging and not value.den.is_one() and (unit := ctx.clearing_unit(value.den)):
         top, bottom = (_settled(ctx, Ratio(part) * unit) for part in (value.num, value.den))
         return _quotient(top, bottom)
     return value
@@ -59,7 +57,7 @@ def _step(ctx: Context, poly: Poly) -> Ratio | None:
                 if not coefficient.is_zero():
                     total += Ratio(coefficient) * value ** (k // degree) * lower ** (k % degree)
             return total
-    if sum([degrees[index] for index in ctx.merging]) > 1 and (merged := powers.merged(ctx, poly)):
+    if sum([degrees[index] for index in ctx.merging]) > 1 and (merged := ctx.merged(poly)):
         return merged
     for zero in ctx.vanishing:
         quotient, remainder = divmod(poly, zero)
@@ -101,7 +99,7 @@ def _reluctance(ctx: Context, poly: Poly, index: int) -> tuple[object, ...]:
     return (
         poly.degrees()[index] > 1,
         not varies,
-        not probability.sources(ctx, atom.term) if ctx.random else False,
+        bool(ctx.random) and not ctx.is_random(atom.term),
         atom.kind in ("integer", "log", "pi"),
         not poly.derivative(index).is_constant(),
         index,

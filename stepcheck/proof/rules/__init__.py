@@ -1,1 +1,7 @@
-"""The laws of the operators, a file for each topic."""
+"""The laws of the operators, a file for each topic. Importing a file enters its rules in `core.registry`."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+for _topic in iter_modules(__path__):
+    import_module(f"{__name__}.{_topic.name}")

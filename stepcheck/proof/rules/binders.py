@@ -6,11 +6,10 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import count
 
 from stepcheck import terms as t
-from stepcheck.proof.core import atoms, forms, normal, to_term
+from stepcheck.proof.core import atoms, forms, normal, registry, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form, Kind
 from stepcheck.proof.core.rational_functions import Ratio, monomials
 from stepcheck.proof.rules import probability, sums
-from stepcheck.proof.search import definiteness, inequalities, intrinsic, monotone, signs
 
 KINDS: tuple[Kind, ...] = ("sum", "expectation", "integral")
 
@@ -117,21 +116,6 @@ def _total_weight(ctx: Context, binder: Atom, constant: Form) -> Ratio | None:
     return ctx.one if binder.kind == "expectation" and _is_fixed_around(ctx, binder, constant) else None
 
 
-def pointwise_signs(ctx: Context, value: Ratio, depth: int) -> Iterator[int]:
-    for binder, inside, outside in pointwise(ctx, {"": value}, t.SCALAR):
-        each = inequalities.lower(ctx, inside.get("", ctx.zero), depth)
-        if not each & signs.NEGATIVE:
-            rest = inequalities.lower(ctx, outside.get("", ctx.zero), depth - 1)
-            yield signs.plus(intrinsic.accumulated(ctx, binder, each), rest)
-        elif (body := inside.get("", ctx.zero)).den.is_one():
-            for bound in monotone.tangents(ctx, body.num):
-                total = binder.term.func(to_term.of_scalar(ctx, bound), *binder.term.children[1:])
-                rest = inequalities.lower(
-                    ctx, normal.scalar(ctx, total) + outside.get("", ctx.zero), depth - 1
-                )
-                yield signs.plus(rest, signs.NONNEGATIVE)
-
-
 def note_written(ctx: Context, body: Form, value: Form, shape: t.Shape, *, may_vanish: bool) -> Form:
     """Keep a sum of squares as the author wrote it, for when its sign is asked. Returns the value."""
     if shape.is_square and any(len(value) > 1 or len(c.num) > 1 for c in value.values()):
@@ -139,12 +123,15 @@ def note_written(ctx: Context, body: Form, value: Form, shape: t.Shape, *, may_v
     return value
 
 
-def draw_signs(ctx: Context) -> None:
-    """What is not negative at each point is not negative in total."""
-    written, ctx.written = ctx.written, []
-    for body, value, size, may_vanish in written:
-        possible = definiteness.of_form(ctx, body, size)
-        if possible != signs.ANY and size == 1:
-            signs.restrict(ctx, value[""], possible | (signs.ZERO if may_vanish else 0))
-        elif possible != signs.ANY:
-            definiteness.record(ctx, value, size)
+def accumulated(ctx: Context, binder: Atom, pointwise: int) -> int:
+    """The sign of a sum, expectation or integral, from the sign of what it adds up."""
+    series = binder.term
+    may_vanish = binder.kind == "integral" or (
+        isinstance(series, t.Series) and sums.may_be_empty(ctx, series)
+    )
+    return signs.plus(pointwise, pointwise) | (signs.ZERO if may_vanish else 0)
+
+
+@registry.sign(*KINDS)
+def _sign(ctx: Context, binder: Atom) -> int:
+    return accumulated(ctx, binder, signs.sign(ctx, binder.argument, signs.SHALLOW))

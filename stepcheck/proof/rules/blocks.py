@@ -9,15 +9,30 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import accumulate
 
-from stepcheck.proof.core import atoms, facts, forms, normal, rewriting, to_term
+from stepcheck.proof.core import atoms, forms, normal, registry, rewriting, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
+from stepcheck.proof.core.registry import Weights
 from stepcheck.proof.rules import determinants, functions, matrix_powers
-from stepcheck.proof.search import definiteness, signs
-from stepcheck.terms import ONE, Apply, Block, Dim, Entry, Function, Ones, Series, Shape, Term
+from stepcheck.terms import (
+    ONE,
+    Apply,
+    Block,
+    Dim,
+    Entry,
+    Function,
+    Node,
+    Ones,
+    Series,
+    Shape,
+    Term,
+    as_term,
+    free_names,
+)
 from stepcheck.terms.node import record
 
 Grid = list[list[Form]]
+_LAW = "the laws of entries and blocks"
 
 
 @record
@@ -41,6 +56,11 @@ def selector(ctx: Context, shape: Shape, offset: Ratio) -> Form:
     return made.form
 
 
+@registry.normal_form(Ones, law=_LAW)
+def _ones(ctx: Context, term: Ones) -> Form:
+    return ones(ctx, term.size)
+
+
 def ones(ctx: Context, shape: Shape) -> Form:
     column, row = (_column_of_ones(ctx, size) for size in shape)
     return forms.multiply(ctx, column, forms.transpose(ctx, row))
@@ -57,7 +77,8 @@ def _column_of_ones(ctx: Context, size: Dim) -> Form:
     return found.form
 
 
-def relate(ctx: Context) -> None:
+@registry.each_round
+def _relate(ctx: Context) -> None:
     for atom in ctx.of_kind("block"):
         _state_products(ctx, atom)
 
@@ -102,13 +123,14 @@ def _offset(ctx: Context, atom: Atom) -> Ratio:
     return forms.reduced(ctx, atom.arguments[0]).get("", ctx.zero)
 
 
-def entry(ctx: Context, term: Entry) -> Form:
+@registry.normal_form(Entry, law=_LAW)
+def _entry(ctx: Context, term: Entry) -> Form:
     units = []
     for size, index in zip(term.matrix.shape, (term.row, term.col), strict=True):
         units.append(selector(ctx, Shape(size, ONE), normal.scalar(ctx, index) - 1))
     value = forms.multiply(ctx, forms.transpose(ctx, units[0]), normal.of(ctx, term.matrix), units[1])
     for index in (term.row, term.col):
-        facts.meet(ctx, index, term.matrix)
+        ctx.meet(index, term.matrix)
     return value
 
 
@@ -134,7 +156,8 @@ def _selectors(ctx: Context, parts: Sequence[Dim]) -> list[Form]:
     return [selector(ctx, Shape(sum(parts), part), start) for part, start in zip(parts, starts, strict=False)]
 
 
-def partitioned(ctx: Context, term: Block) -> Form:
+@registry.normal_form(Block, law=_LAW)
+def _partitioned(ctx: Context, term: Block) -> Form:
     heights = tuple(row[0].shape.rows for row in term.rows)
     widths = tuple(block.shape.cols for block in term.rows[0])
     for size, parts in zip(term.shape, (heights, widths), strict=True):
@@ -187,6 +210,7 @@ def pivot(ctx: Context, grid: Grid, size: Dim) -> tuple[int, Form, Form] | None:
     for at in (0, 1):
         inverse = matrix_powers.inverse_if_any(ctx, grid[at][at], parts_of(ctx, size)[at])
         if inverse is not None:
+            ctx.budget.use("the Schur complement")
             through = forms.multiply(ctx, grid[1 - at][at], inverse, grid[at][1 - at])
             return at, inverse, forms.subtract(grid[1 - at][1 - at], through)
     return None
@@ -205,5 +229,29 @@ def definiteness_of(ctx: Context, form: Form, size: Dim) -> int:
         return signs.ANY
     at, _, complement = found
     parts = parts_of(ctx, size)
-    of_pivot = definiteness.of_form(ctx, grid[at][at], parts[at])
-    return of_pivot | definiteness.of_form(ctx, complement, parts[1 - at])
+    of_pivot = ctx.definiteness(grid[at][at], parts[at])
+    return of_pivot | ctx.definiteness(complement, parts[1 - at])
+
+
+@registry.derivative(Entry)
+def _of_entry(term: Entry, weight: Term, name: Node) -> Weights | None:
+    if name in free_names(term.row + term.col):
+        return None
+    places = zip(term.matrix.shape, (term.row, term.col), strict=True)
+    down, across = (selector_term(Shape(size, ONE), index - 1) for size, index in places)
+    return [(term.matrix, weight * down * across.T)]
+
+
+@registry.derivative(Block)
+def _of_blocks(term: Block, weight: Term, name: Node) -> Weights:
+    downs = _selector_terms([row[0].shape.rows for row in term.rows])
+    acrosses = _selector_terms([block.shape.cols for block in term.rows[0]])
+    return [
+        (block, down.T * weight * across)
+        for row, down in zip(term.rows, downs, strict=True)
+        for block, across in zip(row, acrosses, strict=True)
+    ]
+
+
+def _selector_terms(sizes: list[Dim]) -> list[Term]:
+    return [selector_term(Shape(sum(sizes), size), as_term(sum(sizes[:at]))) for at, size in enumerate(sizes)]

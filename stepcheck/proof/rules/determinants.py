@@ -10,14 +10,37 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import prod
 
-from stepcheck.proof.core import atoms, forms, normal, scalars, to_term
+from stepcheck.proof.core import atoms, forms, normal, registry, scalars, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.rules import blocks, matrix_powers, powers
-from stepcheck.proof.search import definiteness, signs
-from stepcheck.terms import ONE, Det, Dim, Mul, Pow, Shape, Term, Transpose
+from stepcheck.proof.core.registry import Weights
+from stepcheck.proof.rules import blocks, derivatives, matrix_powers, powers
+from stepcheck.terms import ONE, Det, Dim, Mul, Node, Pow, Shape, Term, Transpose
 
 _LARGEST_SEARCH = 30
+
+
+@registry.normal_form(Det, law="the laws of determinants")
+def _determinant(ctx: Context, term: Det) -> Ratio:
+    return of_term(ctx, term.matrix)
+
+
+@registry.derivative(Det)
+def _slope(term: Det, weight: Term, name: Node) -> Weights:
+    inner = term.matrix
+    return [
+        (
+            inner,
+            weight if inner.is_scalar else weight * derivatives.Adjugate("#adjugate", inner.shape)(inner).T,
+        )
+    ]
+
+
+@registry.sign("determinant")
+def _sign(ctx: Context, atom: Atom) -> int:
+    matrix, size = atom.arguments[0], atom.label
+    possible = ctx.definiteness(matrix, size)
+    return possible if matrix_powers.known_inverse(ctx, matrix, size) is None else possible & signs.NONZERO
 
 
 def of_term(ctx: Context, term: Term) -> Ratio:
@@ -52,7 +75,7 @@ def of_form(ctx: Context, form: Form, size: Dim) -> Ratio:
     was_expanded = len(form) > 1 and not ctx.atom_of(value.num)
     if was_expanded and not signs.is_settled(signs.sign(ctx, value, signs.SHALLOW)):
         by_inverse = signs.ANY if matrix_powers.known_inverse(ctx, form, size) is None else signs.NONZERO
-        signs.restrict(ctx, value, definiteness.of_form(ctx, form, size) & by_inverse)
+        signs.restrict(ctx, value, ctx.definiteness(form, size) & by_inverse)
     return scale * value
 
 
@@ -74,6 +97,7 @@ def _directly(ctx: Context, form: Form, size: Dim) -> Ratio | None:
     if len(form) == 1:
         return _of_word(ctx, next(iter(form)), size)
     if (update := matrix_powers.as_update(ctx, form, size)) and update.columns:
+        ctx.budget.use("the matrix determinant lemma")
         return of_form(ctx, update.base, size) * of_entries(ctx, update.capacitance(ctx))
     return None
 

@@ -9,10 +9,10 @@ Independent chi-squares add.
 from __future__ import annotations
 
 from stepcheck import terms as t
-from stepcheck.proof.core import forms, monomials, normal, to_term
+from stepcheck.proof.core import forms, normal, to_term
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.rules import derivatives, probability, sums
+from stepcheck.proof.rules import derivatives, monomials, probability, sums
 
 
 def equations(ctx: Context, claim: t.Distributed) -> list[t.Statement] | None:

@@ -12,14 +12,15 @@ from fractions import Fraction
 from math import prod
 
 from stepcheck import terms as t
-from stepcheck.proof.core import forms, monomials, normal, to_term
+from stepcheck.proof.core import forms, normal, registry, signs, to_term
 from stepcheck.proof.core.context import Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.rules import binders, distributions, functions, powers, probability
-from stepcheck.proof.search import signs
+from stepcheck.proof.rules import binders, distributions, functions, monomials, powers, probability
 
 
-def of_term(ctx: Context, body: t.Term) -> Form:
+@registry.normal_form(t.Expectation, law="the linearity of expectation")
+def _of_term(ctx: Context, term: t.Expectation) -> Form:
+    body = term.body
     inside = normal.matrix(ctx, body)
     return binders.note_written(ctx, inside, of_form(ctx, inside), body.shape, may_vanish=False)
 

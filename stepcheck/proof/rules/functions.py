@@ -5,17 +5,26 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import permutations
 from math import prod
-from typing import Literal
 
-from stepcheck.proof.core import atoms, normal, scalars
-from stepcheck.proof.core.context import Context
+from stepcheck.proof.core import atoms, normal, registry, scalars, signs
+from stepcheck.proof.core.context import Atom, Context
 from stepcheck.proof.core.rational_functions import Ratio, leading, monomials
-from stepcheck.proof.rules import powers
-from stepcheck.proof.search import monotone, signs
-from stepcheck.terms import And, Indicator, Phi, Pi, Relation, Special, equal
+from stepcheck.proof.core.registry import Weights
+from stepcheck.proof.rules import monotone, powers
+from stepcheck.terms import And, Exp, Indicator, Node, Phi, Pi, Relation, Special, Sqrt, Term, equal
 
 _HALF = Fraction(1, 2)
 _LONGEST_SHIFT = 40
+
+
+@registry.normal_form(Phi, law="the symmetry and bounds of Φ")
+def _phi(ctx: Context, term: Phi) -> Ratio:
+    return phi(ctx, normal.scalar(ctx, term.argument))
+
+
+@registry.derivative(Phi)
+def _slope_of_phi(term: Phi, weight: Term, name: Node) -> Weights:
+    return [(term.argument, weight * Exp(-(term.argument**2) / 2) / Sqrt(2 * Pi()))]
 
 
 def phi(ctx: Context, argument: Ratio) -> Ratio:
@@ -32,11 +41,30 @@ def phi(ctx: Context, argument: Ratio) -> Ratio:
     return atoms.function(ctx, "phi", argument, Phi, on_new=state_bounds)
 
 
-def special(ctx: Context, name: Literal["sin", "cos", "gamma"], argument: Ratio) -> Ratio:
-    if name == "gamma":
+@registry.normal_form(Special, law=None)
+def _special(ctx: Context, term: Special) -> Ratio:
+    argument = normal.scalar(ctx, term.argument)
+    if term.name == "gamma":
+        ctx.budget.use("the recurrence of Γ")
         return _gamma(ctx, argument)
+    ctx.budget.use("the addition formulas of sine and cosine")
     sine, cosine = _sine_and_cosine(ctx, argument)
-    return sine if name == "sin" else cosine
+    return sine if term.name == "sin" else cosine
+
+
+@registry.derivative(Special)
+def _slope_of_special(term: Special, weight: Term, name: Node) -> Weights | None:
+    x = term.argument
+    if term.name == "gamma":
+        return None
+    return [(x, weight * Special("cos", x) if term.name == "sin" else -weight * Special("sin", x))]
+
+
+@registry.sign("gamma")
+def _sign_of_gamma(ctx: Context, atom: Atom) -> int:
+    return (
+        signs.POSITIVE if signs.sign(ctx, atom.argument, signs.SHALLOW) == signs.POSITIVE else signs.NONZERO
+    )
 
 
 def _gamma(ctx: Context, argument: Ratio) -> Ratio:
@@ -84,7 +112,8 @@ def _sine_and_cosine(ctx: Context, angle: Ratio) -> tuple[Ratio, Ratio]:
     return atoms.function(ctx, "sin", angle, lambda term: Special("sin", term), on_new=state_sine), cosine
 
 
-def indicator(ctx: Context, term: Indicator) -> Ratio:
+@registry.normal_form(Indicator, law="the laws of indicators")
+def _indicator(ctx: Context, term: Indicator) -> Ratio:
     """A comparison is a sum of three exclusive cases, of which two are atoms: zero, and positive."""
     match term.condition:
         case And(parts):
@@ -137,7 +166,8 @@ def state_zero_or_one(ctx: Context, value: Ratio) -> None:
     signs.record(ctx, (value - 1).num, signs.NONPOSITIVE)
 
 
-def relate(ctx: Context) -> None:
+@registry.each_round
+def _relate(ctx: Context) -> None:
     """If f >= g, then g > 0 implies f > 0, and so on: some products of two indicators are 0."""
     found = ctx.of_kind("is positive", "is zero")
     for first, second in permutations(found, 2):

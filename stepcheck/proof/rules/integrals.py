@@ -8,14 +8,13 @@ from __future__ import annotations
 from fractions import Fraction
 
 from stepcheck import terms as t
-from stepcheck.proof import side_conditions
-from stepcheck.proof.core import facts, forms, monomials, normal, to_term
+from stepcheck.proof.core import forms, normal, registry, side_conditions, signs, to_term
 from stepcheck.proof.core.context import Context, Form
-from stepcheck.proof.rules import binders, derivatives, expectations, intervals
-from stepcheck.proof.search import definiteness, signs
+from stepcheck.proof.rules import binders, derivatives, expectations, intervals, monomials
 
 
-def of_term(ctx: Context, term: t.Integral) -> Form:
+@registry.normal_form(t.Integral, law="the linearity of integrals")
+def _of_term(ctx: Context, term: t.Integral) -> Form:
     is_partial = side_conditions.is_partial(term.body, term.variable)
     if (found := intervals.of_term(ctx, term, is_partial)) is not None:
         return found
@@ -35,7 +34,7 @@ def with_dummy(ctx: Context, term: t.Integral, purpose: str | None) -> t.Integra
         region = t.substitute(term.region, {term.variable: t.Var("#", shape)})
     variable = binders.dummy(ctx, (shape, purpose, region), term, lambda name: t.Var(name, shape))
     assert isinstance(variable, t.Var)
-    facts.meet(ctx, variable, term)
+    ctx.meet(variable, term)
     return term.func(*(t.substitute(part, {term.variable: variable}) for part in term.children))
 
 
@@ -62,8 +61,9 @@ def _of_gaussian(ctx: Context, core: Form, shape: t.Shape, variable: t.Var) -> F
     curvature = derivatives.gradient(-slope, variable)
     hessian = normal.matrix(ctx, curvature)
     precision, size = to_term.of_form(ctx, hessian, curvature.shape), variable.shape.rows
-    if variable in t.free_names(precision) or definiteness.of_form(ctx, hessian, size) != signs.POSITIVE:
+    if variable in t.free_names(precision) or ctx.definiteness(hessian, size) != signs.POSITIVE:
         return None
+    ctx.budget.use("the Gaussian integral")
     peak = precision.inv * t.substitute(slope, {variable: to_term.zero(variable.shape)})
     rest = forms.scale(core, weight**-1)
     if rest == {"": ctx.one}:

@@ -7,12 +7,10 @@
 from __future__ import annotations
 
 from stepcheck import terms as t
-from stepcheck.proof import side_conditions
-from stepcheck.proof.core import forms, monomials, normal, to_term
+from stepcheck.proof.core import forms, normal, side_conditions, signs, to_term
 from stepcheck.proof.core.context import Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.rules import binders, integrals, powers
-from stepcheck.proof.search import signs
+from stepcheck.proof.rules import binders, integrals, monomials, powers
 
 
 def of_term(ctx: Context, term: t.Integral, is_partial: bool) -> Form | None:

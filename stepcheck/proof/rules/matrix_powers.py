@@ -10,15 +10,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from stepcheck.proof.core import atoms, forms, normal, rewriting, scalars, to_term
+from stepcheck.proof.core import atoms, forms, normal, rewriting, scalars, signs, to_term
 from stepcheck.proof.core.budget import Contradiction, GiveUp
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
+from stepcheck.proof.core.registry import Weights
 from stepcheck.proof.rules import blocks, determinants, powers
-from stepcheck.proof.search import definiteness, signs
-from stepcheck.terms import ONE, Dim, Shape, Sqrt, Term
+from stepcheck.terms import ONE, Dim, Pow, Shape, Sqrt, Term, whole_number
 
 _HIGHEST_EXPANDED = 40
+_HIGHEST_DIFFERENTIATED = 12
 _HIGHEST_RANK = 4
 
 
@@ -33,6 +34,15 @@ def of_term(ctx: Context, base: Term, exponent: Ratio) -> Form:
     if number < 0:
         form = inverse(ctx, form, size)
     return forms.multiply(ctx, {"": ctx.one}, *[form] * abs(int(number)))
+
+
+def slope(term: Pow, weight: Term) -> Weights | None:
+    power = whole_number(term.exponent)
+    if power == -1:
+        return [(term.base, -(term.T * weight * term.T))]
+    if not power or abs(power) > _HIGHEST_DIFFERENTIATED:
+        return None
+    return [(to_term.product([term.base if power > 0 else term.base.inv] * abs(power)), weight)]
 
 
 def _unexpanded(ctx: Context, form: Form, shape: Shape, exponent: Ratio) -> Form:
@@ -88,7 +98,7 @@ def known_inverse(ctx: Context, form: Form, size: Dim) -> Form | None:
 def inverse_if_any(ctx: Context, form: Form, size: Dim) -> Form | None:
     """A definite matrix has an inverse too, though none may have been written."""
     found = known_inverse(ctx, form, size)
-    if found is None and definiteness.of_form(ctx, form, size) == signs.POSITIVE:
+    if found is None and ctx.definiteness(form, size) == signs.POSITIVE:
         return inverse(ctx, form, size)
     return found
 
@@ -245,6 +255,7 @@ def _by_update(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form |
     update = as_update(ctx, form, size)
     if update is None or (small := _of_entries(ctx, update.capacitance(ctx), is_presumed)) is None:
         return None
+    ctx.budget.use("the Woodbury identity")
     corrections = [
         forms.scale(forms.multiply(ctx, update.inverse, column, row, update.inverse), -small[i][j])
         for i, column in enumerate(update.columns)

@@ -12,25 +12,55 @@ from math import prod
 
 from flint import fmpz
 
-from stepcheck.proof.core import atoms, normal, scalars, to_term
+from stepcheck.proof.core import atoms, normal, registry, scalars, signs, to_term
 from stepcheck.proof.core.budget import Contradiction
-from stepcheck.proof.core.context import Context
+from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Poly, Powers, Ratio, generators, leading, monomials
-from stepcheck.proof.rules import functions
-from stepcheck.proof.search import signs
-from stepcheck.terms import Abbreviation, Abs, Exp, Log, Number, Pow, Product, Sum, Term, as_term
+from stepcheck.proof.core.registry import Weights
+from stepcheck.proof.rules import functions, matrix_powers
+from stepcheck.terms import (
+    Abbreviation,
+    Abs,
+    Exp,
+    Log,
+    Node,
+    Number,
+    Pow,
+    Product,
+    Sum,
+    Term,
+    as_term,
+    free_names,
+    literal,
+)
 
 _HIGHEST_EXPANDED = 64
 _BITS_TO_FACTOR = 64
 
 
-def of_term(ctx: Context, base: Term, exponent: Ratio) -> Ratio:
+@registry.normal_form(Pow, law=None)
+def _of_term(ctx: Context, term: Pow) -> Form | Ratio:
+    base, exponent = term.base, normal.scalar(ctx, term.exponent)
+    if not base.is_scalar:
+        ctx.budget.use("the laws of inverses and powers of matrices")
+        return matrix_powers.of_term(ctx, base, exponent)
+    ctx.budget.use("the laws of quotients and powers")
     while isinstance(base, Abbreviation):
         base = base.meaning
     if isinstance(base, Pow) and isinstance(base.exponent, Number) and base.exponent.value.denominator > 1:
         # (b^r)^x = b^(rx), since b >= 0. It spares factoring b in a squared norm.
         return power(ctx, normal.scalar(ctx, base.base), exponent * base.exponent.value)
     return power(ctx, normal.scalar(ctx, base), exponent)
+
+
+@registry.normal_form(Abs, law="the laws of absolute values")
+def _absolute(ctx: Context, term: Abs) -> Ratio:
+    return of_absolute(ctx, normal.scalar(ctx, term.argument), 1)
+
+
+@registry.normal_form(Exp, Log, law="the laws of exp and log")
+def _exp_or_log(ctx: Context, term: Exp | Log) -> Ratio:
+    return (exp if isinstance(term, Exp) else log)(ctx, normal.scalar(ctx, term.argument))
 
 
 def power(ctx: Context, base: Ratio, exponent: Ratio) -> Ratio:
@@ -265,3 +295,61 @@ def clearing_unit(ctx: Context, denominator: Poly) -> Ratio | None:
         if isinstance(atom.label, Fraction):
             unit *= _of_factor(ctx, atom.argument, 2 - atom.label)
     return None if unit == ctx.one else unit
+
+
+@registry.sign("exp", "parity")
+def _sign_of_unit(ctx: Context, atom: Atom) -> int:
+    return signs.POSITIVE if atom.kind == "exp" else signs.NONZERO
+
+
+@registry.sign("root")
+def _sign_of_root(ctx: Context, atom: Atom) -> int:
+    return signs.raised(signs.sign(ctx, atom.argument), 2)
+
+
+@registry.sign("power", "product")
+def _sign_of_power(ctx: Context, atom: Atom) -> int:
+    base = signs.sign(ctx, atom.argument, signs.SHALLOW)
+    return (
+        signs.raised(base, int(atom.label.value)) if isinstance(atom.label, Number) else base | signs.POSITIVE
+    )
+
+
+@registry.sign("log")
+def _sign_of_log(ctx: Context, atom: Atom) -> int:
+    is_positive = signs.sign(ctx, atom.argument, signs.SHALLOW) == signs.POSITIVE
+    return signs.sign(ctx, atom.argument - 1, signs.SHALLOW) if is_positive else signs.ANY
+
+
+@registry.derivative(Exp)
+def _slope_of_exp(term: Exp, weight: Term, name: Node) -> Weights:
+    return [(term.argument, weight * term)]
+
+
+@registry.derivative(Log)
+def _slope_of_log(term: Log, weight: Term, name: Node) -> Weights:
+    return [(term.argument, weight / term.argument)]
+
+
+@registry.derivative(Abs)
+def _slope_of_absolute(term: Abs, weight: Term, name: Node) -> Weights:
+    return [(term.argument, weight * term.argument / term)]
+
+
+@registry.derivative(Pow)
+def _slope_of_power(term: Pow, weight: Term, name: Node) -> Weights | None:
+    base, exponent, number = term.base, term.exponent, literal(term.exponent)
+    if not base.is_scalar:
+        return matrix_powers.slope(term, weight)
+    while isinstance(base, Abbreviation):
+        base = base.meaning
+    if number is None:
+        found = [(base, weight * exponent * base ** (exponent - 1))]
+        return [*found, (exponent, weight * term * Log(base))] if name in free_names(exponent) else found
+    if isinstance(base, Abs) and number % 2 == 0:
+        return [(base.argument**number, weight)]
+    if isinstance(base, Abs) and number > 2:
+        return [(base.argument, weight * number * base.argument * base ** (number - 2))]
+    if isinstance(base, Pow) and literal(base.exponent) == Fraction(1, 2):
+        return [(base.base ** (number / 2), weight)]
+    return [(base, weight * number * base ** (number - 1))] if number else []

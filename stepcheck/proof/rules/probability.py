@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from stepcheck import terms as t
-from stepcheck.proof.core import facts, normal, to_term
+from stepcheck.proof.core import normal, signs, to_term
 from stepcheck.proof.core.context import Context
-from stepcheck.proof.search import signs
 
 
 def sources(ctx: Context, node: t.Node) -> list[t.Node]:
@@ -43,7 +42,7 @@ def are_independent(ctx: Context, group: Iterable[t.Node]) -> bool:
 def law_of(ctx: Context, source: t.Node) -> t.Moments | t.ChiSquare | None:
     if isinstance(source, t.Member):
         for index in source.indices:
-            facts.meet(ctx, index, source.family)
+            ctx.meet(index, source.family)
         source = _canonical(ctx, source)
     return ctx.laws.get(source) if isinstance(source, t.Var | t.Member) else None
 
@@ -58,7 +57,7 @@ def assume(ctx: Context, given: t.Distributed) -> None:
     """A law whose parameters are random is one given other names, which is not handled."""
     subject, law = given.subject, given.law
     if isinstance(law, t.Moments):
-        facts.assume(ctx, t.semidefinite(law.covariance))
+        ctx.assume(t.semidefinite(law.covariance))
         mean, covariance = law.mean, law.covariance
     else:
         signs.restrict(ctx, normal.scalar(ctx, subject), signs.NONNEGATIVE)
@@ -67,5 +66,5 @@ def assume(ctx: Context, given: t.Distributed) -> None:
         return
     subject = _canonical(ctx, subject) if isinstance(subject, t.Member) else subject
     if ctx.laws.setdefault(subject, law) != law or sources(ctx, subject) != [subject]:
-        facts.assume(ctx, t.equal(t.Expectation(subject), mean))
-        facts.assume(ctx, t.equal(t.Variance(subject), covariance))
+        ctx.assume(t.equal(t.Expectation(subject), mean))
+        ctx.assume(t.equal(t.Variance(subject), covariance))

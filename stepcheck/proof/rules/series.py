@@ -7,14 +7,13 @@ a square with an indicator, and an entry is taken term by term.
 from __future__ import annotations
 
 from stepcheck import terms as t
-from stepcheck.proof import side_conditions
-from stepcheck.proof.core import normal, rewriting, scalars, to_term
+from stepcheck.proof.core import normal, registry, rewriting, scalars, side_conditions, signs, to_term
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.rules import binders, sums
-from stepcheck.proof.search import signs
 
 
-def relate(ctx: Context) -> None:
+@registry.each_round
+def _relate(ctx: Context) -> None:
     """One round of the laws that hold between different sums."""
     known = [atom.term for atom in ctx.of_kind("sum", "product") if isinstance(atom.term, t.Series)]
     cuts = list(dict.fromkeys(cut for series in known for cut in (series.first - 1, series.last)))

@@ -9,12 +9,10 @@ from __future__ import annotations
 from math import comb, prod
 
 from stepcheck import terms as t
-from stepcheck.proof import side_conditions
-from stepcheck.proof.core import atoms, forms, monomials, normal, scalars, to_term
+from stepcheck.proof.core import atoms, forms, normal, registry, scalars, side_conditions, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio, leading
-from stepcheck.proof.rules import binders, blocks, derivatives, powers, probability
-from stepcheck.proof.search import signs
+from stepcheck.proof.rules import binders, blocks, derivatives, monomials, powers, probability
 
 _LONGEST_UNROLLED = 30
 
@@ -27,7 +25,8 @@ def may_be_empty(ctx: Context, series: t.Series) -> bool:
     return signs.sign(ctx, length(ctx, series)) != signs.POSITIVE
 
 
-def of_series(ctx: Context, term: t.Series) -> Form:
+@registry.normal_form(t.Sum, t.Product, law="the laws of sums and products over a range")
+def _of_series(ctx: Context, term: t.Series) -> Form:
     first = normal.scalar(ctx, term.first)
     terms = scalars.tidy(ctx, length(ctx, term)).number
     if probability.sources(ctx, term.first + term.last) or (terms is not None and (terms < 0 or terms % 1)):

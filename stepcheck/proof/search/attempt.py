@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from stepcheck import terms as t
-from stepcheck.proof.core import facts, goals, normal, rewriting, to_term
+from stepcheck.proof.core import normal, registry, rewriting, signs, to_term
 from stepcheck.proof.core.budget import Budget, Contradiction, OutOfWork
 from stepcheck.proof.core.context import Cases, Context
 from stepcheck.proof.core.rational_functions import OutOfGenerators
-from stepcheck.proof.rules import blocks, functions, probability, series
-from stepcheck.proof.search import restating, signs, squares
+from stepcheck.proof.search import facts, goals, restating, squares
+from stepcheck.proof.search.case import Case
 
 T = TypeVar("T")
 _CAPACITIES = (24, 64, 200, 600)
@@ -25,7 +25,7 @@ def in_context(
     """Do the work with the facts assumed, starting again with more room if it needs more atoms."""
     for capacity in _CAPACITIES:
         try:
-            return work(_prepared(Context(budget, capacity), known, subject))
+            return work(_prepared(Case(budget, capacity), known, subject))
         except OutOfGenerators:
             continue
     raise OutOfWork("it has too many different parts")
@@ -105,7 +105,7 @@ def _rounds(
             return False
         ctx.is_thorough = True
         ctx.found_signs.clear()
-        for relate in (blocks.relate, series.relate, functions.relate, squares.relate):
+        for relate in (*registry.ROUNDS, squares.relate):
             relate(ctx)
         ctx.forget_forms()
         for fact in known:
@@ -125,7 +125,7 @@ def _rounds(
 
 def _is_fixed(ctx: Context, case: t.Statement) -> bool:
     """Each case must hold or fail for all values of the dummies at once, and for all outcomes."""
-    return not probability.sources(ctx, case) and set(t.free_names(case)).isdisjoint(
+    return not ctx.is_random(case) and set(t.free_names(case)).isdisjoint(
         [*ctx.dummies.values(), *ctx.probes.values()]
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations, islice, permutations
 
 from stepcheck import terms as t
-from stepcheck.proof import side_conditions
+from stepcheck.proof.core import side_conditions
 
 _MOST_OF_A_KIND = 8
 

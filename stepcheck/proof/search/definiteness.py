@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import reduce
 
-from stepcheck.proof.core import forms
-from stepcheck.proof.core.context import Context, Form
+from stepcheck.proof.core import forms, registry, signs
+from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
 from stepcheck.proof.rules import binders, blocks, matrix_powers
-from stepcheck.proof.search import intrinsic, signs, squares
+from stepcheck.proof.search import pointwise, squares
 from stepcheck.terms import ONE, Dim
 
 _DEPTH = 3
@@ -75,7 +75,7 @@ def _arguments(ctx: Context, form: Form, size: Dim, depth: int) -> Iterator[int]
     if depth <= 0:
         return
     if depth == _DEPTH:
-        binders.draw_signs(ctx)
+        pointwise.draw_signs(ctx)
     yield from _by_known_matrices(ctx, form, size, depth)
     yield from _by_congruence(ctx, form, depth)
     if len(form) > 1 or len(next(iter(form))) == 1:
@@ -107,7 +107,7 @@ def _of_one_word(ctx: Context, word: str, coefficient: Ratio) -> Iterator[int]:
             yield signs.ANY if inside == signs.ANY else _scaled(ctx, coefficient * side, signs.POSITIVE)
     elif atom.kind in ("sum", "expectation", "integral"):
         inside = of_form(ctx, atom.arguments[0], size, 1)
-        yield _scaled(ctx, coefficient, intrinsic.accumulated(ctx, atom, inside))
+        yield _scaled(ctx, coefficient, binders.accumulated(ctx, atom, inside))
 
 
 def _by_known_matrices(ctx: Context, form: Form, size: Dim, depth: int) -> Iterator[int]:
@@ -198,3 +198,29 @@ def is_nonzero(ctx: Context, form: Form) -> bool:
         if is_factor and matrix_powers.known_inverse(ctx, {first: ctx.one}, ctx.alphabet.rows(first)):
             return is_nonzero(ctx, {word[1:]: value for word, value in side.items()})
     return False
+
+
+@registry.sign("trace")
+def _sign_of_trace(ctx: Context, atom: Atom) -> int:
+    assert isinstance(atom.label, str)
+    return of_trace(ctx, atom.label)
+
+
+def of_trace(ctx: Context, word: str) -> int:
+    """tr u'Ku >= 0 and tr KL >= 0 for semidefinite K and L, strictly if they are definite and u is not 0."""
+    alphabet, possible = ctx.alphabet, signs.ANY
+    turns = list(dict.fromkeys(alphabet.with_equal_trace(word)))
+    for turn in [turn for turn in turns if alphabet.rows(turn) is ONE] or turns:
+        ctx.budget.spend(len(word))
+        for middle, outer in alphabet.halves(turn):
+            inside = of_word(ctx, middle)
+            if inside == signs.POSITIVE and (not outer or is_nonzero(ctx, {outer: ctx.one})):
+                return signs.POSITIVE
+            if inside != signs.ANY:
+                possible = signs.NONNEGATIVE
+        if alphabet.rows(turn) is ONE:
+            continue
+        for at in range(1, len(turn)):
+            if (first := of_word(ctx, turn[:at])) != signs.ANY:
+                possible &= signs.times(first, of_word(ctx, turn[at:]))
+    return possible

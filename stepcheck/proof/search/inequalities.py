@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from functools import reduce
 from itertools import chain, product
 
-from stepcheck.proof.core import scalars
+from stepcheck.proof.core import scalars, signs
 from stepcheck.proof.core.budget import Contradiction
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.core.rational_functions import Poly, Ratio, coefficients, generators, monomials
-from stepcheck.proof.rules import binders
-from stepcheck.proof.search import monotone, signs, squares
+from stepcheck.proof.rules import monotone
+from stepcheck.proof.search import pointwise, squares
 
 _GUESSES_A_LEVEL = 5
 _STEPS = {1: 6, 2: 15, 3: 40}
@@ -45,7 +45,7 @@ def _effort(ctx: Context, depth: int) -> Iterator[bool]:
     if ctx.sign_effort is not None:
         yield False
         return
-    binders.draw_signs(ctx)
+    pointwise.draw_signs(ctx)
     ctx.sign_effort = _STEPS[depth]
     try:
         yield True
@@ -126,7 +126,7 @@ def _arguments(ctx: Context, poly: Poly, depth: int) -> Iterator[int]:
         yield lower(ctx, variant, depth if len(variant.generators) < len(generators(poly)) else depth - 1)
     for bound in chain(monotone.tangents(ctx, poly), monotone.squared(ctx, poly)):
         yield signs.plus(lower(ctx, bound, depth), signs.NONNEGATIVE)
-    yield from binders.pointwise_signs(ctx, Ratio(poly), depth)
+    yield from pointwise.signs_of(ctx, Ratio(poly), depth)
     yield from _by_indicator(ctx, poly, depth)
     if ctx.is_thorough:
         monotone.compare_values(ctx, poly)

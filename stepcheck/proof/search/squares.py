@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-from stepcheck.proof.core import forms, monomials
+from stepcheck.proof.core import forms, signs
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Poly, Ratio, coefficients, generators
-from stepcheck.proof.rules import matrix_powers
-from stepcheck.proof.search import definiteness, inequalities, intrinsic, signs
+from stepcheck.proof.rules import matrix_powers, monomials
+from stepcheck.proof.search import definiteness, inequalities
 from stepcheck.terms import ONE
 
 _HALF = Fraction(1, 2)
@@ -103,7 +103,7 @@ def relate(ctx: Context) -> None:
         if len(left) > 1 and alphabet.cols(left) is ONE and alphabet.rows(left) == alphabet.rows(left[-1]):
             row = alphabet.transposed(left[-1])
             value = forms.sandwich(ctx, row, right, "").get("", ctx.zero)
-            signs.restrict(ctx, value, intrinsic.of_trace(ctx, row + left))
+            signs.restrict(ctx, value, definiteness.of_trace(ctx, row + left))
     for atom in ctx.of_kind("inverse"):
         if len(atom.arguments[0]) == 1:
             _state_residual(ctx, atom)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from stepcheck import terms as t
-from stepcheck.proof.core import forms, normal, scalars, to_term
+from stepcheck.proof.core import forms, normal, scalars, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
 from stepcheck.proof.rules import binders, blocks, distributions, matrix_powers, sums
-from stepcheck.proof.search import definiteness, inequalities, signs, squares
+from stepcheck.proof.search import definiteness, inequalities, squares
 
 _MOST_WORDS_SQUARED = 8
 _OPPOSITE: dict[str, t.Operator] = {

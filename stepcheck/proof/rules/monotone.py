@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from stepcheck.proof.core import scalars
+from stepcheck.proof.core import scalars, signs
 from stepcheck.proof.core.context import Context, Kind
 from stepcheck.proof.core.rational_functions import Poly, Ratio, coefficients
 from stepcheck.proof.rules import powers
-from stepcheck.proof.search import signs
 
 
 def with_same_sign(ctx: Context, value: Ratio) -> Iterator[Ratio]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from stepcheck import terms as t
-from stepcheck.proof.core import forms, goals, normal, rewriting, scalars
+from stepcheck.proof.core import forms, normal, rewriting, scalars, signs
 from stepcheck.proof.core.budget import Contradiction
 from stepcheck.proof.core.context import Context, Form
-from stepcheck.proof.rules import blocks, determinants, matrix_powers, probability
-from stepcheck.proof.search import definiteness, inequalities, monotone, signs
+from stepcheck.proof.rules import blocks, determinants, matrix_powers, monotone, probability
+from stepcheck.proof.search import definiteness, goals, inequalities
 
 _MOST_WITNESSES = 24
 

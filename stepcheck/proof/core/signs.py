@@ -1,17 +1,16 @@
 """Which signs a scalar can have, as a set of three bits: from a table, term by term, and factor by factor.
 
-`inequalities` searches further, and `intrinsic` knows the sign of each kind of atom.
+The rules give the sign of each kind of atom, and `search.inequalities` looks further.
 """
 
 from __future__ import annotations
 
 from functools import reduce
 
-from stepcheck.proof.core import scalars
+from stepcheck.proof.core import registry, scalars
 from stepcheck.proof.core.budget import Contradiction
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.core.rational_functions import Poly, Ratio, leading, monomials
-from stepcheck.proof.search import inequalities, intrinsic
 
 NEGATIVE, ZERO, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
@@ -69,7 +68,7 @@ def sign(ctx: Context, value: Ratio, depth: int = DEEP) -> int:
     if depth > SHALLOW and not is_settled(possible):
         depth = depth if ctx.is_thorough or ctx.sign_effort is not None else 1
         key = str(rest := core(ctx, value)), depth
-        found = ctx.found_signs.get(key) or inequalities.search(ctx, rest, depth)
+        found = ctx.found_signs.get(key) or ctx.search_sign(rest, depth)
         if ctx.sign_effort is None:
             ctx.found_signs[key] = found
         possible &= found
@@ -97,7 +96,10 @@ def _of_monic(ctx: Context, poly: Poly) -> int:
     ctx.asking.add(key)
     try:
         atom = ctx.atom_of(poly)
-        possible &= intrinsic.sign(ctx, atom) if atom else _by_parts(ctx, poly)
+        if atom is None:
+            possible &= _by_parts(ctx, poly)
+        elif rule := registry.SIGNS.get(atom.kind):
+            possible &= rule(ctx, atom)
     finally:
         ctx.asking.discard(key)
     if not possible:
