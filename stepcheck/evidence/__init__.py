@@ -4,6 +4,6 @@ It shares nothing with the prover but the terms. A counterexample is certain: ex
 """
 
 from stepcheck.evidence.outcome import Evidence
-from stepcheck.evidence.searching import refutes, search, sieve
+from stepcheck.evidence.searching import glance, refutes, search, sieve
 
-__all__ = ["Evidence", "refutes", "search", "sieve"]
+__all__ = ["Evidence", "glance", "refutes", "search", "sieve"]

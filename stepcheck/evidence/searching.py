@@ -1,4 +1,4 @@
-"""The three ways to use the evaluator, and what the trials of a claim add up to."""
+"""The ways to use the evaluator, and what the trials of a claim add up to."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ from stepcheck.terms import Statement
 
 ENOUGH_TO_SUPPORT = 8
 _WORK_PER_SIEVE = 60_000
+_ROUNDED = Evidence(None, True, 1, "it is right as rounded, to the digits printed")
 
 
 def search(claim: Statement, facts: Sequence[Statement], thorough: bool = True) -> Evidence:
@@ -33,17 +34,26 @@ def search(claim: Statement, facts: Sequence[Statement], thorough: bool = True) 
             effort = THOROUGH if thorough else hunt.cross_check(any(other.witnesses for other in hunts))
             if (refuting := next(hunt.counterexamples(effort), None)) is not None:
                 if is_rounded(refuting.scope):
-                    return Evidence(None, True, 1, "it is right as rounded, to the digits printed")
+                    return _ROUNDED
                 return Evidence(counterexample.counterexample(smallest(hunt, refuting)), True, 0, "")
             hunts.append(hunt)
         return _summary(hunts, thorough)
 
 
+def glance(claim: Statement, facts: Sequence[Statement]) -> Evidence | None:
+    """What a few trials show. None if one of them refutes the claim, which is certain."""
+    with ctx.workprec(PRECISION):
+        hunts = []
+        for problem in problems(claim, facts):
+            hunts.append(Hunt(problem))
+            if (refuting := next(hunts[-1].counterexamples(GLANCE), None)) is not None:
+                return _ROUNDED if is_rounded(refuting.scope) else None
+        return _summary(hunts, thorough=False)
+
+
 def refutes(claim: Statement, facts: Sequence[Statement]) -> bool:
     """Whether a few trials find a counterexample. True is certain; False says little."""
-    with ctx.workprec(PRECISION):
-        found = (next(Hunt(problem).counterexamples(GLANCE), None) for problem in problems(claim, facts))
-        return any(trial is not None and not is_rounded(trial.scope) for trial in found)
+    return glance(claim, facts) is None
 
 
 def sieve(claim: Statement, facts: Sequence[Statement]) -> Callable[[Statement], bool]:
