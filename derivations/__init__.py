@@ -23,6 +23,8 @@ NAMES = (
     "likelihood_plug_in",
     "several_populations",
     "leave_one_out",
+    "quadratic_rule",
+    "canonical_variates",
 )
 """In the order of the report."""
 

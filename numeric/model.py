@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -76,6 +77,12 @@ class NormalModel:
         deviations = np.vstack([steps, -steps]).reshape(2 * count, -1, self.p)
         first, second = np.split(deviations, [self.sizes[0]], axis=1)
         return first + self.means[1], second + self.means[2]
+
+    def gauss_hermite(self) -> tuple[Array, Array]:
+        """Deviations from a mean, and their weights. Three nodes an axis are exact to degree 5."""
+        steps = np.array(list(product((-1, 0, 1), repeat=self.p)))
+        weights = self.array(np.where(steps, 1, 4).prod(axis=1)) / 6**self.p
+        return (self.array(steps) * self.array(3) ** 0.5) @ self.root.T, weights
 
     def totals(self, count: int, sizes: tuple[int, int] | None = None) -> Totals:
         """Pairs of samples as their sufficient statistics, at a cost that does not grow with their sizes.

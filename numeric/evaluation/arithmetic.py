@@ -30,11 +30,18 @@ class Arithmetic:
     phi: Callable[[Array], Array]
     inverse: Callable[[Array], Array]
     determinant: Callable[[Array], Array]
+    log_determinant: Callable[[Array], Array]
+    """A large matrix's determinant is often beyond the range of a float."""
 
 
 def _double_phi(values: Array) -> Array:
     """Not SciPy's, which is slow to import, and which the experiments use for their own side."""
     return np.asarray(np.frompyfunc(math.erfc, 1, 1)(-values / math.sqrt(2)) / 2, dtype=float)
+
+
+def _double_log_determinant(matrices: Array) -> Array:
+    sign, logarithm = np.linalg.slogdet(matrices)
+    return np.asarray(logarithm + np.log(sign))
 
 
 DOUBLE = Arithmetic(
@@ -45,6 +52,7 @@ DOUBLE = Arithmetic(
     phi=_double_phi,
     inverse=np.linalg.inv,
     determinant=np.linalg.det,
+    log_determinant=_double_log_determinant,
 )
 
 
@@ -59,7 +67,7 @@ def _each_entry(function: Callable[[Any], Any]) -> Callable[[Any], Array]:
     return lambda values: np.asarray(apply(np.asarray(values, dtype=object)), dtype=object)
 
 
-PRECISE = Arithmetic(
+PRECISE: Arithmetic = Arithmetic(
     array=_each_entry(_exactly),
     pi=+mp.pi,
     exp=_each_entry(mp.exp),
@@ -69,6 +77,7 @@ PRECISE = Arithmetic(
         lambda matrix: np.array(mp.inverse(matrix.tolist()).tolist()), [object], signature="(n,n)->(n,n)"
     ),
     determinant=np.vectorize(lambda matrix: mp.det(matrix.tolist()), [object], signature="(n,n)->()"),
+    log_determinant=lambda matrices: PRECISE.log(PRECISE.determinant(matrices)),
 )
 
 

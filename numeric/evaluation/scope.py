@@ -170,6 +170,8 @@ class Scope:
                 return abs(value(argument))
             case t.Exp(argument):
                 return arithmetic.exp(value(argument))
+            case t.Log(t.Det(matrix)):
+                return _with_unit_axes(arithmetic.log_determinant(value(matrix)), t.SCALAR)
             case t.Log(argument):
                 return arithmetic.log(value(argument))
             case t.Phi(argument):

@@ -1,7 +1,6 @@
 """The moments and the law of the log density ratio, by simulation and by exact quadrature."""
 
 from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -27,10 +26,7 @@ def normal_law(result: Result, model: NormalModel) -> tuple[Any, Any]:
 
 
 def identities(derivation: Derivation, model: NormalModel) -> Measurements:
-    """Gauss–Hermite with three nodes an axis is exact to degree 5, so for the square of any quadratic."""
-    steps = np.array(list(product((-1, 0, 1), repeat=model.p)))
-    weights = model.array(np.where(steps, 1, 4).prod(axis=1)) / 6**model.p
-    offsets = (model.array(steps) * model.array(3) ** 0.5) @ model.root.T
+    offsets, weights = model.gauss_hermite()
     for i in (1, 2):
         values = model.log_ratio(model.means[i] + offsets)
         mean = weights @ values

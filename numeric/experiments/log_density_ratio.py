@@ -37,9 +37,13 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         points, is_first = model.mixture(count, model.priors[0])
         discriminant = model.predict(derivation["log_ratio"], {x: points})
         posterior = model.predict(derivation["posterior"], {U: discriminant})
-        yield Sampled("Mean posterior, against the prior", BoundedMean.of(posterior, model.priors[0], 0, 1))
+        yield Sampled(
+            r"Mean posterior probability of $\pi_1$", BoundedMean.of(posterior, model.priors[0], 0, 1)
+        )
         excess = (is_first - posterior) * model.decide(derivation["equal_threshold"], {x: points})
-        yield Sampled(r"Share of $\pi_1$ in $R_1$ beyond the posterior", BoundedMean.of(excess, 0, -1, 1))
+        yield Sampled(
+            r"Members of $\pi_1$ in $R_1$: observed less expected share", BoundedMean.of(excess, 0, -1, 1)
+        )
 
 
 experiment = Experiment(identities, simulation)

@@ -34,10 +34,12 @@ class MpmathTools:
         return _array(mp.lu_solve(triangle, orthogonal.T * _matrix(response)))[:, 0]
 
     def best_direction(self, between: Array, within: Array) -> Array:
-        """As the leading eigenvector, where `within` is made the identity."""
+        return self.eigenvectors(between, within)[:, -1]
+
+    def eigenvectors(self, between: Array, within: Array) -> Array:
         whitening = mp.cholesky(_matrix(within)) ** -1
         _, vectors = mp.eigsy(whitening * _matrix(between) * whitening.T)
-        return _array(whitening.T * vectors)[:, -1]
+        return _array(whitening.T * vectors)
 
     def normal_tail(self, limit: Any) -> Any:
         """By quadrature, with the density at the limit taken out, so that a far tail keeps its digits."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import optimize, stats
+from scipy import linalg, optimize, stats
 
 from numeric.evaluation import DOUBLE, Array
 
@@ -36,6 +36,9 @@ class SciPyTools:
 
         start = np.eye(len(within))[ratios.argmax()]
         return optimize.minimize(loss, start, method="BFGS", jac="3-point", options={"gtol": 1e-8}).x
+
+    def eigenvectors(self, between: Array, within: Array) -> Array:
+        return np.asarray(linalg.eigh(between, within)[1])
 
     def normal_tail(self, limit: Any) -> Any:
         return stats.norm.sf(limit)

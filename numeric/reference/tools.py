@@ -28,5 +28,8 @@ class Tools(Protocol):
     def best_direction(self, between: Array, within: Array) -> Array:
         """A vector l at which l' between l / l' within l is greatest."""
 
+    def eigenvectors(self, between: Array, within: Array) -> Array:
+        """The solutions l of between l = λ within l, with l' within l = 1, as columns by rising λ."""
+
     def normal_tail(self, limit: Any) -> Any:
         """The integral of the standard normal density from `limit` upwards."""

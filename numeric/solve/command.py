@@ -9,7 +9,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from numeric.solve.answers.marking import check_answers
-from numeric.solve.key import solve
+from numeric.solve.key import worked_key
 from numeric.solve.reading.exercise import read_exercise
 from numeric.solve.writing.answers import answers_section
 from numeric.solve.writing.page import key_page
@@ -25,7 +25,7 @@ def run(
     """Returns the exit status."""
     # The matrices are small, so further BLAS threads would only spin.
     with threadpool_limits(1):
-        key = solve(read_exercise(data, **options))
+        key = worked_key(read_exercise(data, **options))
     marked = check_answers(key, answers) if answers else None
     more = [answers_section(marked, digits)] if marked else []
     for report in reports:

@@ -10,7 +10,7 @@ import numpy as np
 from derivations.notation import Delta, S, c, xbar1, xbar2
 from numeric.evaluation import Array
 from numeric.solve import formulas, rules
-from numeric.solve.exercise import Observations, Stakes, Statistics
+from numeric.solve.exercise import LabelledRows, Stakes, Statistics
 
 _DRAWS = 2**17
 
@@ -26,10 +26,22 @@ class ModelErrors:
 
 @dataclass(frozen=True)
 class CountedErrors:
-    confusion: Array
-    """A row for the true class and a column for the class chosen."""
-    mistaken: Array
-    """The places of the observations that go to another class."""
+    rows: LabelledRows
+    chosen: Array
+    """The place of the class that each row goes to."""
+    tied: Array
+    """The places of the rows that lie on a boundary, and so go to the earlier class."""
+
+    @property
+    def confusion(self) -> Array:
+        """A row for the true class and a column for the class chosen."""
+        count = len(self.rows.classes)
+        return np.bincount(self.rows.groups * count + self.chosen, minlength=count**2).reshape(count, count)
+
+    @property
+    def mistaken(self) -> Array:
+        """The places of the rows that go to another class."""
+        return np.flatnonzero(self.chosen != self.rows.groups)
 
     @property
     def count(self) -> int:
@@ -37,19 +49,19 @@ class CountedErrors:
 
     @property
     def rate(self) -> float:
-        return float(self.count / self.confusion.sum())
+        return self.count / len(self.chosen)
 
     @property
     def by_class(self) -> Array:
-        sizes = self.confusion.sum(axis=1)
-        return np.asarray((sizes - np.diag(self.confusion)) / sizes)
+        """NaN for a class that a test set lacks."""
+        sizes = self.rows.sizes
+        return np.asarray((sizes - np.diag(self.confusion)) / np.where(sizes, sizes, np.nan))
 
 
-def counted_errors(data: Observations, ratios: Array, stakes: Stakes) -> CountedErrors:
-    """From each observation's log density ratios."""
-    count, chosen = len(data.classes), rules.allocated(ratios, stakes)
-    confusion = np.bincount(data.groups * count + chosen, minlength=count**2).reshape(count, count)
-    return CountedErrors(confusion, np.flatnonzero(chosen != data.groups))
+def counted_errors(rows: LabelledRows, ratios: Array, stakes: Stakes) -> CountedErrors:
+    """From each row's log density ratios."""
+    merit = rules.merits(ratios, stakes)
+    return CountedErrors(rows, rules.best(merit), np.flatnonzero(rules.is_tied(merit)))
 
 
 def two_class_errors(distance: Any, threshold: Any) -> Array:

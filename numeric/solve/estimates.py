@@ -67,11 +67,17 @@ def require_usable(fit: Statistics) -> None:
             raise InputError(f"{fit.source}: classes {pair} have the same mean, so nothing separates them")
 
 
+def is_definite(covariance: Array) -> bool:
+    """By a margin that rounding error cannot reach."""
+    has_variances = np.diag(covariance).min() >= LARGEST_NUMBER**-2
+    return bool(has_variances and np.linalg.eigvalsh(_correlation(covariance))[0] > _SINGULAR)
+
+
 def why_not_definite(covariance: Array, variables: tuple[str, ...]) -> str | None:
     """Names the first variable that those before it fix. The variances must be positive."""
-    correlation = _correlation(covariance)
-    if np.linalg.eigvalsh(correlation)[0] > _SINGULAR:
+    if is_definite(covariance):
         return None
+    correlation = _correlation(covariance)
     for place in range(1, len(variables)):
         weights = np.linalg.solve(correlation[:place, :place], correlation[:place, place])
         least = np.linalg.eigvalsh(correlation[: place + 1, : place + 1])[0]

@@ -39,7 +39,9 @@ def require_size(source: str, classes: Sequence[str], variables: Sequence[str]) 
 
 
 @dataclass(frozen=True)
-class Observations:
+class LabelledRows:
+    """Rows of known class: a test set, or the observations."""
+
     source: str
     classes: tuple[str, ...]
     variables: tuple[str, ...]
@@ -52,6 +54,24 @@ class Observations:
     numbers: Sequence[int]
     """Its place among all the file's observations, from 1: titles and empty rows do not move it."""
     names: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        for row, column in np.argwhere(~(abs(self.values) <= LARGEST_NUMBER))[:1]:
+            value = self.values[row, column]
+            problem = (
+                "the value is missing" if np.isnan(value) else f"{value:g} is beyond ±{LARGEST_NUMBER:g}"
+            )
+            raise InputError(
+                f"{self.source}: row {self.rows[row]}, column {self.variables[column]!r}: {problem}"
+            )
+
+    @property
+    def sizes(self) -> Array:
+        return np.bincount(self.groups, minlength=len(self.classes))
+
+
+class Observations(LabelledRows):
+    """Enough rows of each class to estimate from."""
 
     @staticmethod
     def of(values: ArrayLike, labels: Collection[object], variables: Sequence[str] = ()) -> Observations:
@@ -66,24 +86,13 @@ class Observations:
 
     def __post_init__(self) -> None:
         require_size(self.source, self.classes, self.variables)
-        for row, column in np.argwhere(~(abs(self.values) <= LARGEST_NUMBER))[:1]:
-            value = self.values[row, column]
-            problem = (
-                "the value is missing" if np.isnan(value) else f"{value:g} is beyond ±{LARGEST_NUMBER:g}"
-            )
-            raise InputError(
-                f"{self.source}: row {self.rows[row]}, column {self.variables[column]!r}: {problem}"
-            )
+        super().__post_init__()
         for group in np.flatnonzero(self.sizes == 1):
             raise InputError(
                 f"{self.source}: row {self.rows[int(np.argmax(self.groups == group))]} is the only one of "
                 f"class {self.classes[group]!r}, and a class needs at least two. Correct its label, or "
                 "choose the other classes with --classes."
             )
-
-    @property
-    def sizes(self) -> Array:
-        return np.bincount(self.groups, minlength=len(self.classes))
 
 
 @dataclass(frozen=True)
@@ -134,3 +143,10 @@ class Exercise:
     title: str = ""
     notes: tuple[str, ...] = ()
     """What was decided in reading it, such as a column that is left out."""
+    test: LabelledRows | None = None
+    """Rows that have no part in the fit, on which the rules' errors are counted."""
+
+    @property
+    def new_values(self) -> Array:
+        """A row for each new point."""
+        return np.array([point.values for point in self.points]).reshape(-1, len(self.data.variables))

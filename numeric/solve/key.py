@@ -1,4 +1,4 @@
-"""The worked key: every number that an exercise can ask for."""
+"""From an exercise to its worked key, which holds every number that the exercise can ask for."""
 
 from __future__ import annotations
 
@@ -12,10 +12,18 @@ from derivations import several_populations as several
 from derivations.notation import N1, N2, S, Sigma, d, l, x, xbar1, xbar2
 from numeric.evaluation import Arithmetic, Array
 from numeric.solve import error_rates, formulas, rules
-from numeric.solve.error_rates import CountedErrors, ModelErrors
+from numeric.solve.canonical import CanonicalVariates, canonical_variates
+from numeric.solve.error_rates import CountedErrors, ModelErrors, counted_errors
 from numeric.solve.estimates import accuracy_notes, estimated, require_usable
 from numeric.solve.exercise import Exercise, Observations, Stakes, Statistics
+from numeric.solve.hypotheses import (
+    EqualCovariancesTest,
+    EqualMeansTest,
+    equal_covariances_test,
+    equal_means_test,
+)
 from numeric.solve.leave_one_out import Indispensable, left_out_log_densities
+from numeric.solve.quadratic import QuadraticRule, quadratic_rule, why_not_quadratic
 
 _MOST_EXACT_VARIABLES = 4
 _MOST_EXACT_ROWS = 200
@@ -75,6 +83,8 @@ class Allocations:
     """With two classes, coefficient′x. With more, each class's linear score, with the log of its prior."""
     posteriors: Array
     plug_in: Array
+    is_tied: Array
+    """Whether it lies on a boundary of the plug-in rule."""
     minimax: Array | None
     likelihood: Array | None
     likelihood_ratios: Array | None
@@ -93,6 +103,12 @@ class Key:
     plug_in: ModelErrors
     apparent: CountedErrors | None
     leave_one_out: CountedErrors | None
+    test: CountedErrors | None
+    canonical: CanonicalVariates | None
+    equal_means: EqualMeansTest | None
+    equal_covariances: EqualCovariancesTest | None
+    quadratic: QuadraticRule | None
+    why_not_quadratic: str | None
     notes: tuple[str, ...]
 
     @property
@@ -104,43 +120,52 @@ class Key:
         """The first two classes."""
         return self.rounded.pairs[0]
 
-    def _repr_html_(self) -> str:
-        """For a notebook. The writers are built on the key, so they are loaded only now."""
-        from numeric.solve.writing.page import key_page
-        from numeric.solve.writing.plots import pictures
-        from stepcheck.writing.render.html import to_html_fragment
-
-        return to_html_fragment(key_page(self, picture=pictures(self, "key")).blocks)
+    def members(self, group: int) -> Array:
+        """The observations of one class. Summary statistics have none."""
+        data = self.exercise.data
+        return data.values[data.groups == group] if isinstance(data, Observations) else self.fit.means[:0]
 
 
-def solve(exercise: Exercise) -> Key:
+def worked_key(exercise: Exercise) -> Key:
     data, stakes = exercise.data, exercise.stakes
     fit = estimated(data)
     require_usable(fit)
     rounded = _algebra(fit, stakes, formulas.FLOATS)
     two = _two_classes(fit, rounded.pairs[0], stakes) if len(fit.classes) == 2 else None
     notes = [*exercise.notes, *accuracy_notes(fit)]
-    apparent = left_out = None
+    apparent = left_out = test = canonical = equal_means = quadratic = equal_covariances = None
     if isinstance(data, Observations):
-        apparent = error_rates.counted_errors(data, rules.log_ratios(fit, data.values), stakes)
+        apparent = counted_errors(data, rules.log_ratios(fit, data.values), stakes)
         try:
-            left_out = error_rates.counted_errors(data, left_out_log_densities(data, fit), stakes)
+            left_out = counted_errors(data, left_out_log_densities(data, fit), stakes)
         except Indispensable as reason:
             notes.append(f"There is no leave-one-out error rate: {reason}.")
-    points = np.array([point.values for point in exercise.points]).reshape(-1, len(fit.variables))
+    if exercise.test:
+        test = counted_errors(exercise.test, rules.log_ratios(fit, exercise.test.values), stakes)
+    if fit.sizes is not None:
+        canonical = canonical_variates(fit)
+        equal_means = equal_means_test(canonical.eigenvalues, fit.sizes, len(fit.variables))
+    if not (obstacle := why_not_quadratic(fit)):
+        quadratic, equal_covariances = quadratic_rule(exercise, fit), equal_covariances_test(fit)
     origin = np.zeros((1, len(fit.variables)))
     return Key(
-        exercise,
-        rounded,
-        _exact_algebra(data, stakes),
-        formulas.COEFFICIENT({S: fit.covariance, xbar1: fit.means, xbar2: origin}),
-        _linear_scores(fit, origin, np.ones(len(fit.classes)))[0],
-        two,
-        _allocations(points, rounded, two, stakes),
-        error_rates.plug_in_errors(fit, stakes),
-        apparent,
-        left_out,
-        tuple(notes),
+        exercise=exercise,
+        rounded=rounded,
+        exact=_exact_algebra(data, stakes),
+        class_coefficients=formulas.COEFFICIENT({S: fit.covariance, xbar1: fit.means, xbar2: origin}),
+        class_constants=_linear_scores(fit, origin, np.ones(len(fit.classes)))[0],
+        two_classes=two,
+        allocations=_allocations(exercise.new_values, rounded, two, stakes),
+        plug_in=error_rates.plug_in_errors(fit, stakes),
+        apparent=apparent,
+        leave_one_out=left_out,
+        test=test,
+        canonical=canonical,
+        equal_means=equal_means,
+        equal_covariances=equal_covariances,
+        quadratic=quadratic,
+        why_not_quadratic=obstacle,
+        notes=tuple(notes),
     )
 
 
@@ -197,6 +222,7 @@ def _allocations(points: Array, rounded: Algebra, two: TwoClasses | None, stakes
     if fit.sizes is not None:
         powers = rules.likelihood_ratios(fit, points)
         likelihood = rules.allocated((fit.sizes.sum() + 1) / 2 * np.log(powers), stakes)
+    merit, posteriors = rules.merits(ratios, stakes), rules.posteriors(ratios, stakes)
     return Allocations(
-        scores, rules.posteriors(ratios, stakes), rules.allocated(ratios, stakes), minimax, likelihood, powers
+        scores, posteriors, rules.best(merit), rules.is_tied(merit), minimax, likelihood, powers
     )

@@ -8,7 +8,7 @@ from derivations.leave_one_out import g, h, m, u, w
 from derivations.notation import C, S, xbar1, xbar2
 from numeric.evaluation import Array, Scope
 from numeric.solve import formulas
-from numeric.solve.estimates import means_and_scatters, why_not_definite
+from numeric.solve.estimates import is_definite, means_and_scatters
 from numeric.solve.exercise import Observations, Statistics
 
 _CANCELS = 1e-6
@@ -17,7 +17,7 @@ _BATCH = 20_000
 
 
 class Indispensable(Exception):
-    """Without some observation the pooled covariance matrix is singular."""
+    """Without some observation a covariance matrix that the rule needs is singular."""
 
 
 def left_out_log_densities(data: Observations, fit: Statistics) -> Array:
@@ -44,6 +44,33 @@ def _refitted_forms(data: Observations, place: int) -> Array:
     values, groups = np.delete(data.values, place, axis=0), np.delete(data.groups, place)
     means, scatters = means_and_scatters(values, groups, len(data.classes))
     scatter = scatters.sum(axis=0)
-    if np.diag(scatter).min() <= 0 or why_not_definite(scatter, data.variables):
+    if not is_definite(scatter):
         raise Indispensable(f"without row {data.rows[place]}, S is singular")
     return formulas.DISTANCE({S: scatter, xbar1: data.values[place], xbar2: means})
+
+
+def left_out_quadratic_log_densities(data: Observations, fit: Statistics) -> Array:
+    """The same where each class has its own covariance matrix. Only an observation's own class changes."""
+    assert fit.class_covariances is not None
+    forms, log_determinants = np.empty((2, len(data.values), len(data.classes)))
+    for group, (mean, covariance) in enumerate(zip(fit.means, fit.class_covariances, strict=True)):
+        forms[:, group] = formulas.DISTANCE({S: covariance, xbar1: data.values, xbar2: mean})
+        log_determinants[:, group] = np.linalg.slogdet(covariance).logabsdet
+        members = np.flatnonzero(data.groups == group)
+        others, rows = len(members) - 1, data.values[members]
+        values = {C: others * covariance, u: rows - mean, m: others}
+        own, logs = formulas.OWN_DISTANCE(values), formulas.LEFT_OUT_LOG_DETERMINANT(values)
+        for place in np.flatnonzero(1 - formulas.LEFT_OUT_SHARE(values) < _CANCELS):
+            own[place], logs[place] = _refitted_class(rows, int(place))
+        forms[members, group] = (others - 1) * own
+        log_determinants[members, group] = logs - len(mean) * np.log(others - 1)
+    return np.asarray(-(forms + log_determinants) / 2)
+
+
+def _refitted_class(rows: Array, place: int) -> tuple[float, float]:
+    """The form and the log determinant of the scatter of the other rows."""
+    (mean,), (scatter,) = means_and_scatters(np.delete(rows, place, axis=0), np.zeros(len(rows) - 1), 1)
+    if not is_definite(scatter):
+        raise Indispensable
+    form = formulas.DISTANCE({S: scatter, xbar1: rows[place], xbar2: mean})
+    return float(form), float(np.linalg.slogdet(scatter).logabsdet)

@@ -75,6 +75,10 @@ def best(merit: Array) -> Array:
     return np.asarray(np.argmax(merit >= merit.max(axis=1, keepdims=True) - TIE, axis=1))
 
 
+def is_tied(merit: Array) -> Array:
+    return np.asarray((merit >= merit.max(axis=1, keepdims=True) - TIE).sum(axis=1) > 1)
+
+
 def allocated(ratios: Array, stakes: Stakes) -> Array:
     return best(merits(ratios, stakes))
 

@@ -29,6 +29,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     "--point", "points", metavar="X1,X2", multiple=True, help="A new point to classify. Repeatable."
 )
 @click.option("--new", type=_FILE, help="A table of new points.")
+@click.option("--test", type=_FILE, help="A table like DATA, on which the errors of the rules are counted.")
 @click.option("--answers", type=_FILE, help="Check students' numbers: a table with a row for each student.")
 @click.option("--report", "reports", type=_FILE, multiple=True, help="Write the key as .tex, .pdf or .html.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")

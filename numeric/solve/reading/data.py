@@ -5,16 +5,27 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
-from numeric.solve.exercise import MOST_CLASSES, Observations, Point, quoted, require_size
+from numeric.solve.exercise import (
+    MOST_CLASSES,
+    LabelledRows,
+    Observations,
+    Point,
+    Statistics,
+    quoted,
+    require_size,
+)
 from numeric.solve.reading import numbers
 from numeric.solve.reading.grid import DataTable, read_grid, read_numbers
 from numeric.solve.reading.names import folded, matches, named_in, place_of, places_of
 from numeric.solve.reading.request import Request
 from stepcheck.errors import InputError
 from stepcheck.tables import Row
+
+Rows = TypeVar("Rows", bound=LabelledRows)
 
 _NUMBERING = re.compile(
     r"|#|id|no|nr|row|rowid|rownames?|index|obs|observation|case|subject|sample|specimen|point|name"
@@ -27,38 +38,72 @@ _DATE = re.compile(r"\d{1,4}([-/. ])(\d{1,2}|[^\W\d]{3,9})\1\d{1,4}([ T]\d\d?:.*
 
 def read_observations(path: Path, request: Request) -> tuple[Observations, list[str]]:
     """The observations, and notes on what was left out."""
-    if (group := request.group) is None:
-        header = read_grid(path, lambda cells: len(cells) > 1, "two columns", request.sheet).header
+    grid, place = _grouped_table(path, request.group, request.sheet)
+    columns, naming = _variables(grid, place, request)
+    classes, groups = _classes(grid, place, request.classes)
+    require_size(grid.source, classes, [grid.header[column] for column in columns])
+    observations = _labelled(Observations, grid, classes, groups, columns, naming, request)
+    for variable, column in zip(observations.variables, observations.values.T, strict=True):
+        if len(column) >= 10 and np.all(np.diff(column) == 1) and not request.variables:
+            grid.notes.append(f"Column {variable!r} counts the rows. If it is no variable, use --ignore.")
+    return observations, grid.notes
+
+
+def read_test_set(
+    path: Path, data: Observations | Statistics, request: Request
+) -> tuple[LabelledRows, list[str]]:
+    """A table like that of the data. Rows of a class that --classes leaves out are dropped."""
+    grid, place = _grouped_table(path, request.group, None)
+    columns = [place_of(name, grid.header, "column", grid.source) for name in data.variables]
+    if not grid.rows:
+        raise InputError(f"{grid.source}: there are no rows under the header")
+    naming = _variables(grid, place, Request(variables=data.variables))[1]
+    groups = _groups(grid, place, data.classes)
+    if None in groups and (not request.classes or set(groups) == {None}):
+        row = grid.rows[groups.index(None)]
+        raise InputError(
+            f"{grid.at(row, place)}: {row.cells[place][:60]!r} is none of the classes {quoted(data.classes)}"
+        )
+    rows = _labelled(LabelledRows, grid, data.classes, groups, columns, naming, request)
+    return rows, [f"In the test set: {note}" for note in grid.notes]
+
+
+def _grouped_table(path: Path, group: str | None, sheet: str | None) -> tuple[DataTable, int]:
+    """The table, and the place of its column of classes."""
+    if group is None:
+        header = read_grid(path, lambda cells: len(cells) > 1, "two columns", sheet).header
         raise InputError(
             f"{path}: name the column of classes with --group. The columns are {quoted(header, 30)}."
         )
     wanted = f"a column {group!r} beside others"
-    grid = read_grid(
-        path, lambda cells: len(cells) > 1 and bool(matches(group, cells)), wanted, request.sheet
-    )
+    grid = read_grid(path, lambda cells: len(cells) > 1 and bool(matches(group, cells)), wanted, sheet)
     place = place_of(group, grid.header, "column", grid.source)
     _drop_remarks(grid, place)
-    columns, naming = _variables(grid, place, request)
-    classes, groups = _classes(grid, place, request.classes)
-    variables = tuple(grid.header[column] for column in columns)
-    require_size(grid.source, classes, variables)
+    return grid, place
+
+
+def _labelled(
+    kind: type[Rows],
+    grid: DataTable,
+    classes: tuple[str, ...],
+    groups: Sequence[int | None],
+    columns: Sequence[int],
+    naming: int | None,
+    request: Request,
+) -> Rows:
+    """The rows that have a class."""
     kept = [number for number, group in enumerate(groups) if group is not None]
     grid.rows = [grid.rows[number] for number in kept]
-    values = read_numbers(grid, columns, request.decimal)
-    for variable, column in zip(variables, values.T, strict=True):
-        if len(column) >= 10 and np.all(np.diff(column) == 1) and not request.variables:
-            grid.notes.append(f"Column {variable!r} counts the rows. If it is no variable, use --ignore.")
-    observations = Observations(
+    return kind(
         grid.source,
         classes,
-        variables,
-        values,
+        tuple(grid.header[column] for column in columns),
+        read_numbers(grid, columns, request.decimal),
         np.array([groups[number] for number in kept]),
         [row.number for row in grid.rows],
         [number + 1 for number in kept],
         None if naming is None else grid.column(naming),
     )
-    return observations, grid.notes
 
 
 def read_points(path: Path, variables: Sequence[str], request: Request) -> list[Point]:
@@ -162,9 +207,14 @@ def _classes(grid: DataTable, place: int, asked: Sequence[str]) -> tuple[tuple[s
         classes = merged
         for label in spellings:
             _note_spelling(grid, label, first_spelling[_class_key(label)], labels)
+    return tuple(classes), _groups(grid, place, classes)
+
+
+def _groups(grid: DataTable, place: int, classes: Sequence[str]) -> list[int | None]:
+    labels = grid.column(place)
     by_key = {_class_key(name): number for number, name in reversed(list(enumerate(classes)))}
-    group_of = {s: classes.index(s) if s in classes else by_key.get(_class_key(s)) for s in spellings}
-    return tuple(classes), [group_of[label] for label in labels]
+    group_of = {s: classes.index(s) if s in classes else by_key.get(_class_key(s)) for s in set(labels)}
+    return [group_of[label] for label in labels]
 
 
 def _class_key(label: str) -> str:

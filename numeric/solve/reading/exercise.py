@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from numeric.solve.exercise import LARGEST_NUMBER, Exercise, Observations, Point, Stakes, Statistics
-from numeric.solve.reading.data import read_observations, read_points
+from numeric.solve.reading.data import read_observations, read_points, read_test_set
 from numeric.solve.reading.request import Request
 from numeric.solve.reading.stakes import read_costs, read_point, read_priors
 from numeric.solve.reading.summary import lower_keys, read_statistics, with_variables
@@ -50,7 +50,8 @@ def read_exercise(path: Path | str, **options: Any) -> Exercise:
     for point in named:
         if max(map(abs, point.values)) > LARGEST_NUMBER:
             raise InputError(f"new point {point.name!r} has a value beyond ±{LARGEST_NUMBER:g}")
-    return Exercise(data, stakes, named, str(summary.get("title", path.name)), tuple(notes))
+    test, remarks = read_test_set(request.test, data, request) if request.test else (None, [])
+    return Exercise(data, stakes, named, str(summary.get("title", path.name)), (*notes, *remarks), test)
 
 
 def _stated_points(stated: Any, data: Statistics) -> list[Point]:

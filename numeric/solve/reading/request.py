@@ -21,3 +21,4 @@ class Request:
     costs: str | None = None
     points: Sequence[str] = ()
     new: Path | None = None
+    test: Path | None = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
 from typing import Any
 
@@ -15,6 +16,8 @@ from stepcheck.writing.page import Latex, Table, Text, inline, plain
 
 _LONGEST_FRACTION = 10**5
 _MOST_COLUMNS = 7
+WIDEST_SHOWN = 21
+"""The matrices of more variables than this are left to the JSON output."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,15 @@ class CellFormat:
         short = f"{value:.{self.digits}g}"
         is_exact = "e" not in short and abs(float(short) - value) <= 1e-12 * abs(value)
         return short if is_exact else number(nudged, self.digits)
+
+    def rounded(self, values: Any) -> Array:
+        """The numbers that a reader sees."""
+        printed = [self.latex(value).replace(r" \times 10^{", "e").rstrip("}") for value in np.ravel(values)]
+        return np.array(printed, dtype=float).reshape(np.shape(values))
+
+    def rounded_down(self, value: float) -> float:
+        digits = max(self.digits, len(f"{abs(value):.0f}"))
+        return float(Context(prec=digits, rounding=ROUND_FLOOR).create_decimal(value))
 
     def near_one(self, value: float) -> Latex:
         """With figures enough to show how it differs from 1."""

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from numeric.evaluation import Array
 from numeric.solve import formulas
 from numeric.solve.error_rates import CountedErrors
-from numeric.solve.exercise import Observations
+from numeric.solve.exercise import LabelledRows
 from numeric.solve.key import Key
+from numeric.solve.quadratic import QuadraticRule
 from numeric.solve.writing.cells import CellFormat, in_blocks
 from stepcheck.writing.page import Block, Paragraph, Table, Text, inline, plain
 from stepcheck.writing.text import listed
 
 _MOST_POINTS = 50
 _MOST_NAMED = 20
+_TIED = "Tied, exactly on the boundary, and given to the earlier class"
 
 
 def point_blocks(key: Key, cells: CellFormat) -> Iterator[Block]:
@@ -32,11 +37,18 @@ def point_blocks(key: Key, cells: CellFormat) -> Iterator[Block]:
             columns["$r$"] = [inline(cells.near_one(r)) for r in found.likelihood_ratios[shown, 0]]
     alignment = "ll".ljust(len(columns), "r")
     rules = {"Plug-in": found.plug_in, "Minimax": found.minimax, "Likelihood ratio": found.likelihood}
+    rules["Quadratic"] = key.quadratic.allocations if key.quadratic else None
     columns |= {rule: [plain(classes[n]) for n in to[shown]] for rule, to in rules.items() if to is not None}
     yield Table(list(columns), list(zip(*columns.values(), strict=True)), alignment, "Allocations")
+    if tied := [name for name, is_tied in zip(names, found.is_tied[shown], strict=True) if is_tied]:
+        yield Paragraph(plain(f"{_TIED}: {listed(tied)}."), style="quiet")
     if not key.two_classes:
         yield from cells.tables("Linear scores", headings, names, found.scores[shown])
     yield from cells.tables("Posterior probabilities", headings, names, found.posteriors[shown])
+    if key.quadratic:
+        yield from cells.tables(
+            "The same by the quadratic rule", headings, names, key.quadratic.posteriors[shown]
+        )
     if more := len(key.exercise.points) - len(points):
         yield Paragraph(f"The other {more:,} points are in the JSON output.", style="quiet")
 
@@ -46,21 +58,38 @@ def error_blocks(key: Key, cells: CellFormat) -> Iterator[Block]:
     models = {"Plug-in": key.plug_in}
     if key.two_classes and key.two_classes.minimax_threshold != key.pair.threshold:
         models["Plug-in, of the minimax rule"] = key.two_classes.minimax_errors
-    counts = {"Apparent": key.apparent, "Leave-one-out": key.leave_one_out}
+    counts = named_counts(key)
     columns = {name: [*map(cells, model.by_class), cells(model.overall)] for name, model in models.items()}
-    for name, errors in counts.items():
-        if errors:
-            share = f"{errors.count}/{errors.confusion.sum()} = {cells.latex(errors.rate)}"
-            columns[name] = [*map(cells, errors.by_class), inline(share)]
+    columns |= rate_columns(counts, cells)
     rows = list(zip([*names, "Overall"], *columns.values(), strict=True))
     yield Table(["True class", *columns], rows, "l" + "r" * len(columns))
     yield Paragraph(_about_plug_in(key, cells))
+    yield from allocation_blocks(counts)
+
+
+def named_counts(rule: Key | QuadraticRule) -> dict[Text, CountedErrors]:
+    counts = {"Apparent": rule.apparent, "Leave-one-out": rule.leave_one_out, "Test set": rule.test}
+    return {name: errors for name, errors in counts.items() if errors}
+
+
+def rate_columns(counts: dict[Text, CountedErrors], cells: CellFormat) -> dict[Text, list[Text]]:
+    """Each with an entry for each class, and then the overall rate."""
+    return {
+        name: [
+            *("–" if np.isnan(rate) else cells(rate) for rate in errors.by_class),
+            inline(f"{errors.count}/{len(errors.chosen)} = {cells.latex(errors.rate)}"),
+        ]
+        for name, errors in counts.items()
+    }
+
+
+def allocation_blocks(counts: dict[Text, CountedErrors]) -> Iterator[Block]:
     for name, errors in counts.items():
-        if errors and isinstance(key.exercise.data, Observations):
-            body = [[f"{n:,}" for n in row] for row in errors.confusion]
-            yield from in_blocks(f"{name} allocations", "True class", names, key.fit.classes, body)
-            if errors.count:
-                yield Paragraph(plain(_mistaken(key.exercise.data, errors)), style="quiet")
+        classes, body = errors.rows.classes, [[f"{n:,}" for n in row] for row in errors.confusion]
+        yield from in_blocks(f"{name} allocations", "True class", list(map(plain, classes)), classes, body)
+        for lead, places in (("Misclassified", errors.mistaken), (_TIED, errors.tied)):
+            if len(places):
+                yield Paragraph(plain(f"{lead}: {_row_names(errors.rows, places)}."), style="quiet")
 
 
 def _about_plug_in(key: Key, cells: CellFormat) -> Text:
@@ -77,10 +106,9 @@ def _about_plug_in(key: Key, cells: CellFormat) -> Text:
     return text
 
 
-def _mistaken(data: Observations, errors: CountedErrors) -> str:
-    labels = data.names or data.numbers
-    names = [str(labels[place]) for place in errors.mistaken[:_MOST_NAMED]]
-    more = [f"{errors.count - len(names):,} more"] if errors.count > len(names) else []
-    noun = "observations" if errors.count > 1 else "observation"
-    kind = "" if data.names else f"{noun} "
-    return f"Misclassified: {kind}{listed(names + more)}."
+def _row_names(rows: LabelledRows, places: Array) -> str:
+    labels = rows.names or rows.numbers
+    names = [str(labels[place]) for place in places[:_MOST_NAMED]]
+    more = [f"{len(places) - len(names):,} more"] if len(places) > len(names) else []
+    noun = "observations " if len(places) > 1 else "observation "
+    return ("" if rows.names else noun) + listed(names + more)

@@ -9,14 +9,14 @@ import numpy as np
 from numeric.evaluation import Array
 from numeric.solve.exercise import Observations, Statistics
 from numeric.solve.key import Key
-from numeric.solve.writing.cells import CellFormat
+from numeric.solve.writing.cells import WIDEST_SHOWN, CellFormat
+from numeric.solve.writing.inference import canonical_blocks, hypothesis_blocks, quadratic_blocks
 from numeric.solve.writing.outcomes import error_blocks, point_blocks
 from numeric.solve.writing.rules import several_class_blocks, two_class_blocks
 from stepcheck.writing.numbers import counted
 from stepcheck.writing.page import Block, Bullets, Page, Paragraph, Section, Table, Text, plain
 
 _WIDEST_NAMED = 4
-_WIDEST_SHOWN = 21
 
 
 def key_page(key: Key, digits: int = 4, picture: Sequence[Block] = (), more: Sequence[Block] = ()) -> Page:
@@ -30,6 +30,9 @@ def key_page(key: Key, digits: int = 4, picture: Sequence[Block] = (), more: Seq
         Section("The rule", [*rule, *picture]),
         Section("New points", list(point_blocks(key, cells))),
         Section("Error rates", list(error_blocks(key, cells))),
+        Section("Tests", list(hypothesis_blocks(key, cells))),
+        Section("Canonical variates", list(canonical_blocks(key, cells))),
+        Section("The quadratic rule", list(quadratic_blocks(key, cells))),
     ]
     data = key.exercise.data
     origin = (
@@ -74,7 +77,7 @@ def _estimates(key: Key, cells: CellFormat) -> Iterator[Block]:
     yield from cells.tables("Means", headings, names, _means(fit), _means(exact.fit) if exact else None)
     divisor = f"N - {len(fit.classes)}" + (f" = {fit.divisor}" if fit.divisor else "")
     pooled = f"The pooled covariance matrix $S$, with divisor ${divisor}$"
-    if width > _WIDEST_SHOWN:
+    if width > WIDEST_SHOWN:
         yield Paragraph(f"{pooled}, and its inverse are in the JSON output.")
         return
     matrices = [

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import eigh
 
 from numeric.curves import curve, histogram
 from numeric.evaluation import Array
 from numeric.solve import rules
-from numeric.solve.exercise import Observations
+from numeric.solve.canonical import canonical_variates
 from numeric.solve.key import Key
 from stepcheck.results.simulation import Curve, Figure
 from stepcheck.writing.page import Picture, plain
@@ -28,16 +27,6 @@ def pictures(key: Key, name: str) -> list[Picture]:
     return list(map(Picture, figures))
 
 
-def _new_points(key: Key) -> Array:
-    values = [point.values for point in key.exercise.points[:_MOST_DRAWN]]
-    return np.array(values).reshape(-1, len(key.fit.variables))
-
-
-def _members(key: Key, group: int) -> Array:
-    data = key.exercise.data
-    return data.values[data.groups == group] if isinstance(data, Observations) else key.fit.means[:0]
-
-
 def _along_a_line(key: Key, name: str) -> Figure:
     fit, two = key.fit, key.two_classes
     direction = key.pair.coefficient if two else np.ones(1)
@@ -49,7 +38,7 @@ def _along_a_line(key: Key, name: str) -> Figure:
     for group, (label, centre) in enumerate(zip(map(plain, fit.classes), centres, strict=True)):
         places = centre + spread * standard
         curves.append(curve(label, "line", places, density, group))
-        scores = _members(key, group) @ direction
+        scores = key.members(group) @ direction
         if len(scores) >= _LEAST_FOR_HISTOGRAM:
             curves.append(histogram("", scores, places[:: 10 if len(scores) < 500 else 4], group))
         elif len(scores):
@@ -63,7 +52,7 @@ def _along_a_line(key: Key, name: str) -> Figure:
             curves.append(
                 curve("minimax cut-off", "vertical", [key.pair.midpoint + two.minimax_threshold], [], 3)
             )
-    if len(new := _new_points(key)):
+    if len(new := key.exercise.new_values[:_MOST_DRAWN]):
         curves.append(curve("new points", "points", new @ direction, np.zeros(len(new)), count))
     caption = "The fitted normal law of each class" + (", with its observations." if key.apparent else ".")
     if two:
@@ -77,11 +66,10 @@ def _in_a_plane(key: Key, name: str) -> Figure:
         origin, axes, back = np.zeros(2), np.eye(2), np.eye(2)
         labels, caption = list(map(plain, fit.variables)), "The classes"
     else:
-        origin = fit.means.mean(axis=0)
-        axes = eigh((fit.means - origin).T @ (fit.means - origin), fit.covariance)[1][:, :-3:-1]
-        axes = axes * np.where((fit.means[0] - origin) @ axes > 0, -1, 1)
+        variates = canonical_variates(fit)
+        origin, axes = variates.centre, variates.coefficients[:2].T
         back = (fit.covariance @ axes).T
-        labels = ["first canonical variable", "second canonical variable"]
+        labels = ["first canonical variate", "second canonical variate"]
         caption = "The classes in the plane that separates their means best"
     turn = np.linspace(0, 2 * np.pi, 121)
     ellipse = (
@@ -89,12 +77,12 @@ def _in_a_plane(key: Key, name: str) -> Figure:
     )
     curves: list[Curve] = []
     for group, (label, mean) in enumerate(zip(map(plain, fit.classes), fit.means, strict=True)):
-        members = _members(key, group)
+        members = key.members(group)
         drawn = members[:: -(-len(members) // _MOST_DRAWN)] if len(members) else mean[None]
         curves.append(_points(label, (drawn - origin) @ axes, group))
         x, y = ((mean - origin) @ axes + 2 * ellipse).T
         curves.append(curve("", "dashed", x, y, group))
-    if len(new := _new_points(key)):
+    if len(new := key.exercise.new_values[:_MOST_DRAWN]):
         curves.append(_points("new points", (new - origin) @ axes, len(fit.classes)))
     seen = np.concatenate([np.column_stack([each.x, each.y]) for each in curves])
     if edges := list(_boundaries(key, seen.min(axis=0), seen.max(axis=0), origin, back)):

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from numeric.solve.canonical import CanonicalVariates
 from numeric.solve.error_rates import CountedErrors
-from numeric.solve.exercise import Observations
 from numeric.solve.key import Algebra, Key, Pair
+from numeric.solve.quadratic import QuadraticRule
 from stepcheck.writing.numbers import exact_text
 
 if TYPE_CHECKING:
@@ -24,8 +25,7 @@ def key_record(key: Key, answers: MarkedClass | None = None) -> dict[str, Any]:
     record = {
         "classes": fit.classes,
         **{name: headline.get(name) for name in ("coefficient", "cutoff", "d2", "midpoint", "threshold")},
-        "apparent_errors": key.apparent and key.apparent.count,
-        "loo_errors": key.leave_one_out and key.leave_one_out.count,
+        **_counts(key),
         "variables": fit.variables,
         "sizes": fit.sizes,
         "divisor": fit.divisor,
@@ -41,8 +41,10 @@ def key_record(key: Key, answers: MarkedClass | None = None) -> dict[str, Any]:
         | asdict(two.minimax_errors),
         "points": [_point(key, place) for place in range(len(key.exercise.points))],
         "plug_in_error": asdict(key.plug_in),
-        "apparent": _counted(key, key.apparent),
-        "leave_one_out": _counted(key, key.leave_one_out),
+        "f_test": key.equal_means and asdict(key.equal_means),
+        "box_m": key.equal_covariances and asdict(key.equal_covariances),
+        "canonical": key.canonical and _canonical(key.canonical),
+        "quadratic": key.quadratic and _quadratic(key.quadratic),
         "notes": [*key.notes, *(answers.notes if answers else ())],
     }
     if answers:
@@ -71,11 +73,14 @@ def _pair(pair: Pair, classes: tuple[str, ...]) -> dict[str, Any]:
 def _point(key: Key, place: int) -> dict[str, Any]:
     point, found, powers = key.exercise.points[place], key.allocations, key.allocations.likelihood_ratios
     chosen = {"plug_in": found.plug_in, "minimax": found.minimax, "likelihood_ratio": found.likelihood}
+    chosen["quadratic"] = key.quadratic.allocations if key.quadratic else None
     return {
         "name": point.name,
         "values": point.values,
         "score": found.scores[place],
         "posteriors": found.posteriors[place],
+        "is_tied": found.is_tied[place],
+        "quadratic_posteriors": key.quadratic and key.quadratic.posteriors[place],
         "determinant_ratios": None if powers is None else powers[place],
         "allocations": {
             rule: None if to is None else key.fit.classes[to[place]] for rule, to in chosen.items()
@@ -83,16 +88,36 @@ def _point(key: Key, place: int) -> dict[str, Any]:
     }
 
 
-def _counted(key: Key, errors: CountedErrors | None) -> dict[str, Any] | None:
-    if errors is None or not isinstance(data := key.exercise.data, Observations):
-        return None
+def _counts(rule: Key | QuadraticRule) -> dict[str, Any]:
+    return {
+        "apparent_errors": rule.apparent and rule.apparent.count,
+        "loo_errors": rule.leave_one_out and rule.leave_one_out.count,
+        "test_errors": rule.test and rule.test.count,
+        "apparent": rule.apparent and _counted(rule.apparent),
+        "leave_one_out": rule.leave_one_out and _counted(rule.leave_one_out),
+        "test": rule.test and _counted(rule.test),
+    }
+
+
+def _counted(errors: CountedErrors) -> dict[str, Any]:
+    numbers = np.asarray(errors.rows.numbers)
     return {
         "errors": errors.count,
         "rate": errors.rate,
         "by_class": errors.by_class,
         "confusion": errors.confusion,
-        "misclassified": np.asarray(data.numbers)[errors.mistaken],
+        "misclassified": numbers[errors.mistaken],
+        "tied": numbers[errors.tied],
     }
+
+
+def _quadratic(rule: QuadraticRule) -> dict[str, Any]:
+    terms = asdict(rule.terms) if rule.terms else dict.fromkeys(("matrix", "vector", "constant"))
+    return {**terms, "log_determinants": rule.log_determinants, **_counts(rule)}
+
+
+def _canonical(variates: CanonicalVariates) -> dict[str, Any]:
+    return asdict(variates) | {"shares": variates.shares, "correlations": variates.correlations}
 
 
 def _finding(finding: AnswerFinding) -> dict[str, Any]:

@@ -7,23 +7,32 @@ from collections.abc import Iterator
 import numpy as np
 
 from derivations.notation import DIFFERENCE, SIZES
-from numeric.solve import formulas
-from numeric.solve.key import Key, TwoClasses
+from numeric.solve import formulas, rules
+from numeric.solve.key import Key, Pair, TwoClasses
 from numeric.solve.writing.cells import CellFormat
-from stepcheck.writing.page import Block, Bullets, Chain, Paragraph, Row, Table, inline, plain
+from numeric.solve.writing.printed_rules import known_points, linear_cutoffs, score_format
+from stepcheck.writing.page import Block, Bullets, Chain, Paragraph, Row, Table, Text, inline, plain
 
 _MOST_PAIR_ENTRIES = 300
 
 
 def two_class_blocks(key: Key, two: TwoClasses, cells: CellFormat) -> Iterator[Block]:
-    yield from _routes(key, two, cells)
-    yield _cutoff(key, cells)
     pair, (first, second) = key.pair, map(plain, key.fit.classes)
-    rule = rf"Choose {first} when $l'x \ge {cells.latex(pair.cutoff)}$, and {second} otherwise."
-    yield Paragraph(rule, "Plug-in rule.", "key")
+    points, thresholds = known_points(key), np.array([pair.threshold, two.minimax_threshold])
+    margins = rules.log_ratios(key.fit, points)[:, 0] - thresholds[:, None]
+    enough, cutoffs = linear_cutoffs(pair.coefficient, pair.midpoint + thresholds, margins, points, cells)
+    plug_in, minimax = map(enough.latex, cutoffs)
+    yield from _routes(key, two, enough)
+    yield _cutoff(key, enough)
     yield Paragraph(
-        rf"The two risks are equal at $c = {cells.latex(two.minimax_threshold)}$, whatever the priors, so "
-        rf"choose {first} when $l'x \ge {cells.latex(pair.midpoint + two.minimax_threshold)}$.",
+        rf"Choose {first} when $l'x \ge {plug_in}$, and {second} otherwise.", "Plug-in rule.", "key"
+    )
+    if plug_in != enough.latex(pair.cutoff):
+        yield Paragraph(f"The cut-off is rounded down, so that a score exactly on it still goes to {first}.")
+    yield from _more_figures(enough, cells)
+    yield Paragraph(
+        rf"The two risks are equal at $c = {enough.latex(two.minimax_threshold)}$, whatever the priors, so "
+        rf"choose {first} when $l'x \ge {minimax}$.",
         "Minimax rule.",
     )
     if key.fit.sizes is not None:
@@ -35,6 +44,14 @@ def two_class_blocks(key: Key, two: TwoClasses, cells: CellFormat) -> Iterator[B
             "Likelihood-ratio rule.",
         )
         yield Chain([Row("r", "=", f"(L_0/L_1)^{{2/{count}}} = {formulas.LIKELIHOOD_RATIO.term}")])
+
+
+def _more_figures(enough: CellFormat, asked: CellFormat) -> Iterator[Block]:
+    if enough != asked:
+        text = (
+            f"The rule has {enough.digits} figures, since with fewer it would not give the allocations below."
+        )
+        yield Paragraph(text, style="quiet")
 
 
 def _routes(key: Key, two: TwoClasses, cells: CellFormat) -> Iterator[Block]:
@@ -82,7 +99,9 @@ def several_class_blocks(key: Key, cells: CellFormat) -> Iterator[Block]:
     yield Chain([Row("s_i(x)", "=", str(formulas.LINEAR_SCORE.term))])
     values = np.vstack([key.class_coefficients.T, key.class_constants, np.log(stakes.priors)])
     rows = [*fit.variables, "constant", "log of the prior"]
-    yield from cells.tables("The terms of each score", list(map(plain, fit.classes)), rows, values)
+    enough = score_format(key, cells)
+    yield from enough.tables("The terms of each score", list(map(plain, fit.classes)), rows, values)
+    yield from _more_figures(enough, cells)
     choice = (
         "with the greatest score"
         if stakes.has_equal_costs
@@ -110,11 +129,18 @@ def _pairs(key: Key, cells: CellFormat) -> Block:
                 plain(fit.classes[pair.first]),
                 plain(fit.classes[pair.second]),
                 cells(pair.d2, fractions and fractions.d2),
-                cells(pair.cutoff),
-                ", ".join(map(cells, pair.coefficient)),
+                *_pair_rule(key, pair, cells),
             ]
             for pair, fractions in zip(pairs, exact, strict=True)
         ],
         "llrr",
         "Each pair alone: the first is chosen when $l'x$ reaches the cut-off. $D^2$ is the squared distance",
     )
+
+
+def _pair_rule(key: Key, pair: Pair, cells: CellFormat) -> tuple[Text, Text]:
+    """The cut-off and the coefficient, rounded so as to keep the allocations of the two classes' members."""
+    points = np.vstack([key.members(pair.first), key.members(pair.second)])
+    margins = (points @ pair.coefficient - pair.cutoff)[None]
+    enough, (cutoff,) = linear_cutoffs(pair.coefficient, np.array([pair.cutoff]), margins, points, cells)
+    return enough(cutoff), ", ".join(map(enough, pair.coefficient))
