@@ -1,6 +1,7 @@
 """The one way from a claim to a verdict: shapes, then proof and, independently, evidence."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 
 from stepcheck import evidence, proof
 from stepcheck import terms as t
@@ -11,7 +12,13 @@ class JudgesDisagree(Exception):
     """A claim has both a proof and a counterexample: a fault in stepcheck, and never a verdict."""
 
 
-def judge(claim: t.Statement, givens: Sequence[t.Statement] = ()) -> Judgement:
+class Effort(Enum):
+    GLANCE = auto()
+    """A few trials and a quick proof. Only `proved` is final: `refuted` comes without its counterexample."""
+    FULL = auto()
+
+
+def judge(claim: t.Statement, givens: Sequence[t.Statement] = (), effort: Effort = Effort.FULL) -> Judgement:
     used = tuple(t.relevant(claim, t.conjuncts(givens)))
     if fault := _fault_in_definitions(used):
         return Judgement(Verdict.UNCHECKED, fault, used=used)
@@ -23,9 +30,19 @@ def judge(claim: t.Statement, givens: Sequence[t.Statement] = ()) -> Judgement:
             why = f"the given ${fact}$ is ill-formed: {fact.misfit.problem}"
             return Judgement(Verdict.UNCHECKED, why, used=used)
     try:
-        return _weigh(claim, facts, used)
+        return (_weigh if effort is Effort.FULL else _glance)(claim, facts, used)
     except RecursionError:
         return Judgement(Verdict.UNCHECKED, "it is nested too deeply", used=used)
+
+
+def _glance(claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.Statement, ...]) -> Judgement:
+    found = evidence.glance(claim, facts)
+    if found is None:
+        return Judgement(Verdict.REFUTED, used=used)
+    attempt = proof.prove(claim, facts, thorough=False)
+    if isinstance(attempt, proof.NoProof):
+        return Judgement(Verdict.UNCHECKED, f"{attempt.why}; {found.why}", used=used, trials=found.trials)
+    return _verdict(claim, attempt, found if found.witnessed else evidence.search(claim, facts, False), used)
 
 
 def _weigh(claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.Statement, ...]) -> Judgement:
@@ -34,6 +51,15 @@ def _weigh(claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.State
     if isinstance(attempt, proof.NoProof) and found.counterexample is None:
         # A claim that has not held on numbers is seldom true, and gets less of the search.
         attempt = proof.prove(claim, facts, proof.WORK if found.trials else proof.WORK // 4)
+    return _verdict(claim, attempt, found, used)
+
+
+def _verdict(
+    claim: t.Statement,
+    attempt: proof.Proof | proof.NoProof,
+    found: evidence.Evidence,
+    used: tuple[t.Statement, ...],
+) -> Judgement:
     if isinstance(attempt, proof.Proof):
         if found.counterexample is not None:
             raise JudgesDisagree(f"{claim} has a proof, and the counterexample {found.counterexample}")
