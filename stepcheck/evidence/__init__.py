@@ -3,6 +3,7 @@
 It shares nothing with the prover but the terms. A counterexample is certain: exact, or enclosed in balls.
 """
 
+from stepcheck.evidence import rules as rules  # Importing the rules registers them.
 from stepcheck.evidence.outcome import Evidence
 from stepcheck.evidence.searching import glance, refutes, search, sieve
 

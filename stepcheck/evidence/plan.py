@@ -143,7 +143,7 @@ class Hunt:
         """Whether even the least sizes were too large, as 784 × 256 is. Blocks would no longer fit."""
         too_large = sum(isinstance(obstacle, Exhausted) for obstacle in self.obstacles)
         is_hopeless = too_large >= (3 if self.chooser.letters else 1) and not self.held
-        return is_hopeless and self.problem.kinds.isdisjoint((t.Block, t.Entry))
+        return is_hopeless and not any(map(_relates_sizes, self.problem.kinds))
 
     def obstacle(self) -> str:
         """Why no trial counted. What stops one after the givens are met says the most."""
@@ -155,3 +155,9 @@ class Hunt:
     def stuck_at_one(self) -> t.Count | None:
         """A size that was 1 on every trial. There, matrices commute and sums have one term."""
         return next((n for n in self.chooser.letters if all(sizes[n] == 1 for sizes in self.held)), None)
+
+
+def _relates_sizes(kind: type[t.Node]) -> bool:
+    """Whether it adds or multiplies sizes, or counts along one, so that they cannot be cut down singly."""
+    signature = getattr(kind, "signature", None)
+    return kind in (t.Block, t.Entry) or (signature is not None and max(map(len, signature.result)) > 1)

@@ -46,6 +46,7 @@ from stepcheck.terms.distributions import (
     Random,
 )
 from stepcheck.terms.domains import SideCondition, side_conditions
+from stepcheck.terms.kronecker import Kronecker
 from stepcheck.terms.matrices import Add, Block, Det, Entry, Mul, Pow, Trace, Transpose
 from stepcheck.terms.node import Abbreviation, Node, Statement, Term, TermLike
 from stepcheck.terms.probability import Covariance, Expectation, Probability, Variance
@@ -135,6 +136,7 @@ __all__ = [
     "Index",
     "Indicator",
     "Integral",
+    "Kronecker",
     "Log",
     "Max",
     "Member",

@@ -4,6 +4,7 @@ from fractions import Fraction
 from random import Random
 
 from stepcheck import terms as t
+from tests.soundness import topics
 
 p, n, N = t.Count("p"), t.Count("n"), t.Count("N")
 ONE = t.as_term(1)
@@ -113,7 +114,7 @@ class Maker(Random):
     """`scope` holds what a term may mention besides: indices, variables, "random" or "defined" names."""
 
     def givens(self):
-        return [given for options in _OPTIONS for given in self.choice(options)]
+        return [given for options in (*_OPTIONS, *topics.rows("GIVENS")) for given in self.choice(options)]
 
     def definitions(self):
         """Their values may have a free index, or a name that a gradient or an integral captures."""
@@ -183,6 +184,8 @@ class Maker(Random):
             options += [lambda: part().inv, lambda: part() ** number(self.choice((2, 2, 3, 0, -2)))]
         if self.random() < 0.3:
             options = self._rarer(shape, part, index)
+        elif self.random() < 0.12:
+            options = self.choice(list(topics.defined("terms").values()))(self, shape, part) or options
         return self.choice(options)()
 
     def limits(self):

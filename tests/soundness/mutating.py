@@ -37,8 +37,10 @@ def _random_path(node, random):
 
 def _is_open(parent, place):
     """Bound variables and the names of families and functions are not terms to change."""
-    if isinstance(parent, t.Series | t.ForAll | t.Integral | t.Gradient | t.At | t.ForEvery):
-        return place == 0 or (place > 1 and not isinstance(parent, t.Integral))
+    if isinstance(parent, t.Integral | t.Gradient):
+        return place == 0
+    if parent.children[place] in t.binding(parent)[0]:
+        return False
     if isinstance(parent, t.Proportional):
         return place < 2
     return not isinstance(parent.children[place], t.Family | t.Function)

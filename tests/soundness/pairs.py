@@ -11,7 +11,7 @@ from stepcheck.evidence.arithmetic.numbers import PRECISION
 from stepcheck.evidence.plan import Effort, Hunt
 from stepcheck.evidence.problem import problems
 from stepcheck.judge import _with_sizes_fixed
-from tests.soundness import laws
+from tests.soundness import laws, topics
 from tests.soundness.generating import Maker
 from tests.soundness.mutating import changed_once, filled, rearrangements, slips, weakened
 
@@ -39,8 +39,12 @@ def generated(seed):
     return Pair(claim, t.relevant(claim, givens), kind is _valid)
 
 
-def _valid(maker, givens, scope, table=laws.VALID):
-    left, right = maker.choice(table)
+def _law(maker, table):
+    return maker.choice([*getattr(laws, table), *topics.rows(table)])
+
+
+def _valid(maker, givens, scope, table="VALID"):
+    left, right = _law(maker, table)
     claim = _in_context(_instance(t.Relation(left, "=", right), maker, scope), maker)
     for _ in range(maker.randrange(3)):
         claim = changed_once(claim, maker, rearrangements)
@@ -52,15 +56,15 @@ def _mutated(maker, givens, scope):
 
 
 def _tempting(maker, givens, scope):
-    return _valid(maker, givens, scope, laws.TEMPTING)
+    return _valid(maker, givens, scope, "TEMPTING")
 
 
 def _statement(maker, givens, scope):
-    return _instance(maker.choice(laws.STATEMENTS), maker, scope)
+    return _instance(_law(maker, "STATEMENTS"), maker, scope)
 
 
 def _bound(maker, givens, scope):
-    bound = _instance(maker.choice(laws.BOUNDS), maker, scope)
+    bound = _instance(_law(maker, "BOUNDS"), maker, scope)
     if maker.random() < 0.4 and (expanded := proof.simplify(bound.left - bound.right, givens)) is not None:
         bound = t.relate(expanded, bound.operator, 0)
     return changed_once(bound, maker, slips) if maker.random() < 0.8 else bound

@@ -79,6 +79,8 @@ class Reference:
                 )
             case t.Entry(part, row, col):
                 return self(part)[round(self.scalar(row)) - 1, round(self.scalar(col)) - 1]
+            case t.Kronecker(left, right):
+                return np.kron(self(left), self(right))
             case t.Block(rows):
                 return np.block([[self(block) for block in row] for row in rows])
             case t.ScalarFunction(part) | t.Special(_, part):

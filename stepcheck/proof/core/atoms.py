@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from stepcheck.proof.core import forms, to_term
+from stepcheck.proof.core import forms, registry, to_term
 from stepcheck.proof.core.context import Atom, Context, Form, Kind
 from stepcheck.proof.core.rational_functions import Ratio
 from stepcheck.proof.core.words import Weight
@@ -37,6 +37,8 @@ def make(
         letter = ctx.alphabet.new_letter(shape, symmetric=symmetric, weight=weight)
         ctx.letters[letter] = ctx.letters[ctx.alphabet.transposed(letter)] = atom
         atom.form = {letter: ctx.one}
+        if atom.kind in registry.LETTERS:
+            ctx.lawful |= {letter, ctx.alphabet.transposed(letter)}
     return atom
 
 

@@ -66,6 +66,8 @@ class Context(ABC):
         self.letters: dict[str, Atom] = {}
         """A letter and its transpose share an atom, which stands for the one in its `form`."""
         self.atoms: dict[tuple[Kind, Hashable], list[Atom]] = {}
+        self.lawful: set[str] = set()
+        """The letters that have `registry.LetterLaws`."""
         self.merging: set[int] = set()
         """The exponentials and roots: two of them in one monomial become one."""
 

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from functools import reduce
+from itertools import pairwise
+from operator import methodcaller
 
-from stepcheck.proof.core import atoms, normal, scalars, signs, to_term
+from stepcheck.proof.core import atoms, normal, registry, scalars, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio, leading
 from stepcheck.terms import ONE, Dim, Term, Trace
@@ -139,6 +141,9 @@ def rewrites(ctx: Context, word: str) -> Iterator[Form]:
     for left, right in list(ctx.rules.items()):
         if left in word:
             yield from replacements(word, left, right)
+    for pair in pairwise(word if ctx.lawful else ""):
+        if (value := registry.by_letters(ctx, pair, methodcaller("product", ctx, *pair))) is not None:
+            yield from replacements(word, "".join(pair), value)
 
 
 def replacements(word: str, part: str, value: Form) -> Iterator[Form]:
@@ -167,12 +172,14 @@ def _trace_of_word(ctx: Context, word: str) -> Ratio:
     if chains and alphabet.is_rank_one(chains[0]):
         return _of_word(ctx, chains[0]).get("", ctx.zero)
     # Around a cycle a rule may lead back to where it began. Completion finds what is skipped here.
-    if ctx.rules:
+    if ctx.rules or ctx.lawful:
         height = alphabet.order(min(turns))
         for turn in turns:
             for step in rewrites(ctx, turn):
                 if all(alphabet.order(min(alphabet.with_equal_trace(w))) < height for w in step):
                     return trace(ctx, step, alphabet.rows(turn))
+    if (found := registry.by_letters(ctx, [word], lambda laws: laws.trace(ctx, word))) is not None:
+        return found
     least = min(chains or turns)
 
     def describe() -> Term:

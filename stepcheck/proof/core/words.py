@@ -39,6 +39,9 @@ class Alphabet:
     def cols(self, word: str) -> Dim:
         return self.shapes[word[-1]].cols
 
+    def shape(self, word: str) -> Shape:
+        return Shape(self.rows(word), self.cols(word))
+
     def order(self, word: str) -> tuple[int, str]:
         """A well-order that multiplying on either side preserves, so that rewriting ends."""
         return sum([self._weights[letter] for letter in word]), word

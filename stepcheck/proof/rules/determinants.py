@@ -87,6 +87,8 @@ def _without_content(ctx: Context, form: Form, size: Dim) -> tuple[Ratio, Form]:
 def _directly(ctx: Context, form: Form, size: Dim) -> Ratio | None:
     if not any(form):
         return ctx.one
+    if found := registry.by_letters(ctx, form, lambda laws: laws.determinant(ctx, form, size)):
+        return found
     if (grid := blocks.as_grid(ctx, form, size)) is not None:
         return _of_blocks(ctx, grid, size)
     for side in (form, forms.transpose(ctx, form)):

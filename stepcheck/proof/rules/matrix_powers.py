@@ -10,7 +10,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from stepcheck.proof.core import atoms, forms, normal, rewriting, scalars, signs, to_term
+from stepcheck.proof.core import atoms, forms, normal, registry, rewriting, scalars, signs, to_term
 from stepcheck.proof.core.budget import Contradiction, GiveUp
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
@@ -113,7 +113,7 @@ def _inverse(ctx: Context, form: Form, size: Dim, *, is_presumed: bool) -> Form 
     content, form = forms.primitive(ctx, form)
     if not (is_presumed or signs.is_nonzero(ctx, content, 1)):
         return None
-    for law in (_as_before, _by_factors, _by_blocks, _by_update):
+    for law in (_as_before, _by_letters, _by_factors, _by_blocks, _by_update):
         if (found := law(ctx, form, size, is_presumed) if any(form) else form) is not None:
             return forms.scale(found, powers.reciprocal(ctx, content))
     if not is_presumed:
@@ -134,6 +134,10 @@ def _as_before(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form |
         if is_rewritten and (multiple := forms.multiple(ctx, forms.reduced(ctx, atom.form), form)):
             return forms.scale(atom.arguments[0], multiple)
     return None
+
+
+def _by_letters(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form | None:
+    return registry.by_letters(ctx, form, lambda laws: laws.inverse(ctx, form, size, is_presumed))
 
 
 def _by_factors(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form | None:

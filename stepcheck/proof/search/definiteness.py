@@ -72,6 +72,7 @@ def _arguments(ctx: Context, form: Form, size: Dim, depth: int) -> Iterator[int]
         yield reduce(signs.plus, (_scaled(ctx, c, of_word(ctx, word)) for word, c in form.items()))
     if len(form) == 1:
         yield from _of_one_word(ctx, *next(iter(form.items())))
+    yield registry.by_letters(ctx, form, lambda laws: laws.definiteness(ctx, form, size)) or signs.ANY
     if depth <= 0:
         return
     if depth == _DEPTH:
