@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -21,13 +21,14 @@ mp.dps = 70
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """What NumPy's operators leave open. `exp`, `log` and `phi` work entry by entry."""
+    """What NumPy's operators leave open. The functions of scalars work entry by entry."""
 
     array: Callable[[Any], Array]
     pi: Any
     exp: Callable[[Any], Array]
     log: Callable[[Any], Array]
     phi: Callable[[Array], Array]
+    special: Mapping[str, Callable[[Array], Array]]
     inverse: Callable[[Array], Array]
     determinant: Callable[[Array], Array]
     log_determinant: Callable[[Array], Array]
@@ -50,6 +51,7 @@ DOUBLE = Arithmetic(
     exp=np.exp,
     log=np.log,
     phi=_double_phi,
+    special={"sin": np.sin, "cos": np.cos, "gamma": np.vectorize(math.gamma, [float])},
     inverse=np.linalg.inv,
     determinant=np.linalg.det,
     log_determinant=_double_log_determinant,
@@ -73,6 +75,7 @@ PRECISE: Arithmetic = Arithmetic(
     exp=_each_entry(mp.exp),
     log=_each_entry(mp.log),
     phi=_each_entry(mp.ncdf),
+    special={name: _each_entry(getattr(mp, name)) for name in ("sin", "cos", "gamma")},
     inverse=np.vectorize(
         lambda matrix: np.array(mp.inverse(matrix.tolist()).tolist()), [object], signature="(n,n)->(n,n)"
     ),

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from numeric.evaluation.arithmetic import DOUBLE, Arithmetic, Array, product, sum_of_products
+from numeric.evaluation.arithmetic import DOUBLE, Arithmetic, Array, sum_of_products
 from stepcheck import terms as t
 
 _COMPARISONS = {
@@ -27,6 +27,19 @@ _COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+
+RULES: dict[type[t.Term], Callable[[Scope, Any], Array]] = {}
+R = TypeVar("R", bound=Callable[..., Array])
+
+
+def rule(*operators: type[t.Term]) -> Callable[[R], R]:
+    """Register how to find the value of these operators. One with no rule has none."""
+
+    def register(function: R) -> R:
+        RULES.update(dict.fromkeys(operators, function))
+        return function
+
+    return register
 
 
 _as_term = lru_cache(t.as_term)
@@ -60,7 +73,7 @@ class Scope:
         self, givens: Iterable[t.Statement], values: Mapping[Any, Any], arithmetic: Arithmetic = DOUBLE
     ) -> None:
         self._definitions = _definitions(tuple(givens))
-        self._arithmetic = arithmetic
+        self.arithmetic = arithmetic
         self._values: dict[t.Node, Any] = {}
         self._known: dict[t.Node, Array] = {}
         self._outer: Scope | None = None
@@ -70,8 +83,8 @@ class Scope:
         if node.misfit:
             raise CannotEvaluate(f"${node}$ is ill-formed: {node.misfit.problem}")
         if isinstance(node, t.Statement):
-            return self._holds(node)[..., 0, 0]
-        return _without_unit_axes(self._value(node), node.shape)
+            return self.holds(node)[..., 0, 0]
+        return _without_unit_axes(self.matrices(node), node.shape)
 
     def where(self, values: Mapping[Any, Any]) -> Scope:
         """This scope with further or other values. What does not depend on them is not worked out again."""
@@ -90,7 +103,7 @@ class Scope:
                 read[name] = value
                 continue
             shape = name.size if isinstance(name, t.Family) else name.shape
-            array = self._arithmetic.array(value)
+            array = self.arithmetic.array(value)
             if array.ndim < sum(size is not t.ONE for size in shape) + _indices_of(name):
                 raise CannotEvaluate(f"the value of ${name.name}$ has too few axes")
             read[name] = _with_unit_axes(array, shape)
@@ -103,7 +116,7 @@ class Scope:
         return {name: self._number(size) for name, size in letters.items() if name not in self._values} | read
 
     def _number(self, value: Any) -> Array:
-        return self._arithmetic.array([[value]])
+        return self.arithmetic.array([[value]])
 
     def _inputs(self, node: t.Node) -> set[t.Node]:
         """The names whose values the node depends on."""
@@ -116,86 +129,50 @@ class Scope:
                     pending += t.free_names(self._definitions[name])
         return found
 
-    def _value(self, term: t.Term) -> Any:
-        """Names, powers and sums are kept: they are costly, and much smaller than what they are made from."""
+    def matrices(self, term: t.Term) -> Array:
+        """The value as a batch of matrices. Names, powers and sums are costly and small, so they are kept."""
         if not isinstance(term, t.Var | t.Count | t.Pow | t.Det | t.Series):
             return self._work_out(term)
         if term not in self._known:
             if self._outer is not None and self._inputs(term).isdisjoint(self._own):
-                return self._outer._value(term)
+                return self._outer.matrices(term)
             self._known[term] = self._work_out(term)
         return self._known[term]
 
-    def _work_out(self, term: t.Term) -> Any:
-        value, arithmetic = self._value, self._arithmetic
-        match term:
-            case t.Number(number):
-                return self._number(number)
-            case t.Pi():
-                return self._number(arithmetic.pi)
-            case t.Var() | t.Count() | t.Index():
-                return self._values[term] if term in self._values else value(self._definition(term).value)
-            case t.Member(family, indices) if family in self._values:
-                return self._member(family, indices)
-            case t.Apply(function, arguments) if function in self._values:
-                result = self._values[function](*map(self, arguments))
-                return _with_unit_axes(arithmetic.array(result), term.shape)
-            case t.Member(name, arguments) | t.Apply(name, arguments):
-                definition = self._definition(name)
-                places = dict(zip(definition.parameters, map(value, arguments), strict=True))
-                return self._inner(places)._value(definition.value)
-            case t.Constant(size):
-                rows, cols = (self._integer(t.as_term(length)) for length in size)
-                entries = np.full((rows, cols), isinstance(term, t.Ones))
-                return arithmetic.array(np.eye(rows) if isinstance(term, t.Identity) else entries)
-            case t.Add((first, *others)):
-                total = value(first)
-                for other in others:
-                    total = total - value(other.term) if isinstance(other, t.Neg) else total + value(other)
-                return total
-            case t.Mul(factors):
-                return reduce(product, map(value, factors))
-            case t.Pow(base, exponent):
-                return value(base) ** value(exponent) if base.is_scalar else self._power(base, exponent)
-            case t.Transpose(matrix):
-                return value(matrix).mT
-            case t.Trace(matrix):
-                return _with_unit_axes(np.asarray(np.linalg.trace(value(matrix))), t.SCALAR)
-            case t.Det(matrix):
-                return _with_unit_axes(np.asarray(arithmetic.determinant(value(matrix))), t.SCALAR)
-            case t.Entry(matrix, row, col):
-                i, j = self._integer(row), self._integer(col)
-                return value(matrix)[..., i - 1 : i, j - 1 : j]
-            case t.Abs(argument):
-                return abs(value(argument))
-            case t.Exp(argument):
-                return arithmetic.exp(value(argument))
-            case t.Log(t.Det(matrix)):
-                return _with_unit_axes(arithmetic.log_determinant(value(matrix)), t.SCALAR)
-            case t.Log(argument):
-                return arithmetic.log(value(argument))
-            case t.Phi(argument):
-                return arithmetic.phi(value(argument))
-            case t.Indicator(condition):
-                return arithmetic.array(self._holds(condition))
-            case t.Series():
-                return self._series(term)
-            case t.Integral():
-                return self._integral(term)
-            case t.At(body, variable, point):
-                return self._inner({variable: value(point)})._value(body)
-            case t.Abbreviation():
-                return value(term.meaning)
+    def _work_out(self, term: t.Term) -> Array:
+        if type(term) in RULES:
+            return RULES[type(term)](self, term)
+        if isinstance(term, t.Abbreviation):
+            return self.matrices(term.meaning)
         raise CannotEvaluate(
             f"${term}$ has no numeric value: evaluate the closed form that it is proved to equal"
         )
 
-    def _holds(self, statement: t.Statement) -> Array:
+    @rule(t.Var, t.Count, t.Index)
+    def _named(self, name: t.Term) -> Any:
+        return self._values[name] if name in self._values else self.matrices(self._definition(name).value)
+
+    @rule(t.Member, t.Apply)
+    def _applied(self, term: t.Member | t.Apply) -> Array:
+        name, arguments = term.fields
+        if name not in self._values:
+            definition = self._definition(name)
+            places = dict(zip(definition.parameters, map(self.matrices, arguments), strict=True))
+            return self._inner(places).matrices(definition.value)
+        if isinstance(name, t.Family):
+            return self._member(name, arguments)
+        return _with_unit_axes(self.arithmetic.array(self._values[name](*map(self, arguments))), term.shape)
+
+    @rule(t.At)
+    def _at(self, term: t.At) -> Array:
+        return self._inner({term.variable: self.matrices(term.value)}).matrices(term.body)
+
+    def holds(self, statement: t.Statement) -> Array:
         match statement:
             case t.Relation(left, sign, right) if sign in _COMPARISONS and left.is_scalar:
-                return np.asarray(_COMPARISONS[sign](self._value(left), self._value(right)), dtype=bool)
+                return np.asarray(_COMPARISONS[sign](self.matrices(left), self.matrices(right)), dtype=bool)
             case t.And(parts):
-                return reduce(operator.and_, map(self._holds, parts))
+                return reduce(operator.and_, map(self.holds, parts))
         raise CannotEvaluate(f"${statement}$ is not a comparison of scalars")
 
     def _definition(self, name: Any) -> t.Define:
@@ -203,22 +180,16 @@ class Scope:
             raise CannotEvaluate(f"${name.name}$ has neither a value nor a definition")
         return self._definitions[name]
 
-    def _integer(self, term: t.Term) -> int:
-        value = self._value(term)
+    def integer(self, term: t.Term) -> int:
+        value = self.matrices(term)
         if value.size != 1 or value.item() != int(value.item()):
             raise CannotEvaluate(f"${term}$ must be one whole number")
         return int(value.item())
 
-    def _power(self, base: t.Term, exponent: t.Term) -> Array:
-        power, matrix = self._integer(exponent), self._value(base)
-        if power == 0:
-            return np.asarray(self._value(t.Identity(base.shape)))
-        return reduce(product, [self._arithmetic.inverse(matrix) if power < 0 else matrix] * abs(power))
-
     def _member(self, family: t.Family, indices: tuple[t.Term, ...]) -> Array:
         members: Array = self._values[family]
         batch = members.shape[: -2 - len(indices)]
-        places = [self._value(index)[..., 0, 0].astype(int) - 1 for index in indices]
+        places = [self.matrices(index)[..., 0, 0].astype(int) - 1 for index in indices]
         for place, length in zip(places, members.shape[len(batch) : -2], strict=True):
             if place.size and not 0 <= place.min() <= place.max() < length:
                 raise CannotEvaluate(f"${family.name}$ has only {length} members")
@@ -230,13 +201,14 @@ class Scope:
         depths = [a.ndim - 2 - _indices_of(name) for name, a in arrays.items() if isinstance(a, np.ndarray)]
         return (1,) * max(depths, default=0)
 
+    @rule(t.Sum, t.Product)
     def _series(self, series: t.Series) -> Any:
-        places = np.arange(self._integer(series.first), self._integer(series.last) + 1)
+        places = np.arange(self.integer(series.first), self.integer(series.last) + 1)
         places = places.reshape(len(places), *self._axes_under(series), 1, 1)
-        inner = self._inner({series.index: self._arithmetic.array(places)})
+        inner = self._inner({series.index: self.arithmetic.array(places)})
 
         def each(term: t.Term) -> Array:
-            value = inner._value(term)
+            value = inner.matrices(term)
             return np.broadcast_to(value, np.broadcast_shapes(value.shape, places.shape))
 
         if isinstance(series, t.Product):
@@ -248,6 +220,7 @@ class Scope:
                 return sum_of_products(left, left.mT if is_outer else each(last))
         return each(series.body).sum(axis=0)
 
+    @rule(t.Integral)
     def _integral(self, integral: t.Integral) -> Any:
         measure = self._values.get(integral.variable)
         if not isinstance(measure, Measure):
@@ -255,10 +228,12 @@ class Scope:
                 f"an integral over ${integral.variable}$ needs a Measure as that name's value"
             )
         axes = (len(measure.weights), *self._axes_under(integral))
-        points = _with_unit_axes(self._arithmetic.array(measure.points), integral.variable.shape)
+        points = _with_unit_axes(self.arithmetic.array(measure.points), integral.variable.shape)
         inner = self._inner({integral.variable: points.reshape(*axes, *points.shape[1:])})
         body = integral.body if integral.region is None else integral.region * integral.body
-        return (self._arithmetic.array(measure.weights).reshape(*axes, 1, 1) * inner._value(body)).sum(axis=0)
+        return (self.arithmetic.array(measure.weights).reshape(*axes, 1, 1) * inner.matrices(body)).sum(
+            axis=0
+        )
 
 
 def _indices_of(name: t.Node) -> int:

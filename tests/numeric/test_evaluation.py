@@ -135,3 +135,12 @@ def test_a_scatter_matrix_never_holds_its_outer_products():
 def test_what_cannot_be_evaluated_says_why(values, term, message):
     with pytest.raises(CannotEvaluate, match=message):
         Scope(GIVENS, values)(term)
+
+
+@both
+def test_blocks_kronecker_products_and_special_functions(arithmetic):
+    x, c, points = t.vector("x", n.p), t.scalar("c"), rng.normal(size=(4, 3))
+    scope = Scope([], {A: M, x: points, c: 0.5}, arithmetic)
+    assert_close(scope(t.Kronecker(A, x)), [np.kron(M, point[:, None]) for point in points])
+    assert_close(scope(t.Block(((A, x),))), [np.column_stack([M, point]) for point in points])
+    assert_close(scope(t.Special("gamma", c) * t.Special("sin", c)), np.sqrt(np.pi) * np.sin(0.5))

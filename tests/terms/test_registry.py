@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from numeric import evaluation
+from numeric.evaluation import scope as simulation
 from stepcheck import check, proof
 from stepcheck import terms as t
 from stepcheck.evidence import evaluate
@@ -25,7 +25,12 @@ NO_VALUE = set()
 """The evaluator has no rule for these, so their steps are unchecked."""
 NOT_SIMULATED = {t.Expectation, t.Gradient}
 """A simulation evaluates the closed form that these are proved to equal."""
-NOT_READ_BACK = {}
+NOT_READ_BACK = {
+    t.Index: "a letter is an index only under a binder",
+    t.Zero: "0 takes its shape from its neighbours",
+    t.Between: "it prints as the limits of its integral",
+    t.Kronecker: "the reader does not know it yet",
+}
 """Each with the reason why what it prints is read as something else."""
 
 each_operator = pytest.mark.parametrize("kind", list(t.OPERATORS), ids=lambda kind: kind.__name__)
@@ -67,7 +72,7 @@ def has_rule(kind, rules, *exceptions):
 def test_each_layer_has_a_rule(kind):
     assert has_rule(kind, registry.NORMAL_FORMS, ONLY_AN_ATOM, WORKED_OUT_FIRST), "in proof/rules"
     assert has_rule(kind, evaluate.RULES, NO_VALUE), "in evidence/rules"
-    assert has_rule(kind, evaluation.RULES, NOT_SIMULATED), "in numeric/evaluation"
+    assert has_rule(kind, simulation.RULES, NOT_SIMULATED), "in numeric/evaluation"
 
 
 @each_operator
@@ -83,21 +88,15 @@ def test_it_reads_back_as_it_prints(kind):
 
 
 def reads_back(term):
-    names = [
-        name for name in t.walk(term) if isinstance(name, t.Var | t.Member | t.Count) and name.name != ""
+    names = [name for name in dict.fromkeys(t.walk(term)) if isinstance(name, t.Var | t.Member | t.Count)]
+    givens = [
+        rf"{name} \in " + (r"\mathbb{N}" if isinstance(name, t.Count) else space(name.shape))
+        for name in names
     ]
-    sizes = [rf"{name} \in \mathbb{{N}}" for name in names if isinstance(name, t.Count)]
-    shapes = [rf"{name} \in {space(name.shape)}" for name in names if not isinstance(name, t.Count)]
-    (step,) = check(rf"\[ {term} = {term} + {term} \]", list(dict.fromkeys(sizes + shapes))).steps
-    return (
-        step.statement is not None
-        and str(step.statement.left) == str(term)
-        and kinds(step.statement.left) >= {type(term)}
-    )
-
-
-def kinds(term):
-    return set(t.kinds_in(term))
+    (step,) = check(rf"\[ {term} = {2 * term} \]", givens).steps
+    if step.statement is None:
+        return False
+    return type(step.statement.left) is type(term) and str(step.statement.left) == str(term)
 
 
 def space(shape):
