@@ -25,6 +25,7 @@ VALID = [
 
 TRAPS = [
     (Norm(g.x + g.y) >= Norm(g.x),),
+    (t.Ones(COLUMN).T * g.x >= 0,),
     (equal(Min(g.a, g.b) ** 2, Min(g.a**2, g.b**2)),),
     (t.NormalDensity(g.a, zero, half) <= half,),
 ]
