@@ -17,9 +17,12 @@ BATCH = 5000
 @click.option("--pairs", "count", default=0, help="How many generated pairs to judge.")
 @click.option("--mutants", default=0, help="How many mutants of each true step of the derivations and cases.")
 @click.option("--seed", default=0, help="The first seed. Each pair has its own, which a fault prints.")
-def main(count, mutants, seed):
+@click.option("--topic", help="Take laws from this file of tests/soundness/topics alone.")
+def main(count, mutants, seed, topic):
     jobs = mutants_of_true_steps(range(seed, seed + mutants)) if mutants else []
-    jobs += [(f"seed {number}", partial(pairs.generated, number)) for number in range(seed, seed + count)]
+    jobs += [
+        (f"seed {number}", partial(pairs.generated, number, topic)) for number in range(seed, seed + count)
+    ]
     # The caches of terms are large and hold no garbage, so frequent collections are wasted.
     gc.set_threshold(100_000)
     tally = Counter()

@@ -113,6 +113,9 @@ _OPTIONS = [
 class Maker(Random):
     """`scope` holds what a term may mention besides: indices, variables, "random" or "defined" names."""
 
+    topic = None
+    """The file of `topics` to favour."""
+
     def givens(self):
         return [given for options in (*_OPTIONS, *topics.rows("GIVENS")) for given in self.choice(options)]
 
@@ -184,8 +187,11 @@ class Maker(Random):
             options += [lambda: part().inv, lambda: part() ** number(self.choice((2, 2, 3, 0, -2)))]
         if self.random() < 0.3:
             options = self._rarer(shape, part, index)
-        elif self.random() < 0.12:
-            options = self.choice(list(topics.defined("terms").values()))(self, shape, part) or options
+        elif self.random() < (0.4 if self.topic else 0.12):
+            makers = topics.defined("terms")
+            options = (makers.get(self.topic) or self.choice([*makers.values()]))(
+                self, shape, part
+            ) or options
         return self.choice(options)()
 
     def limits(self):

@@ -30,8 +30,9 @@ class Pair(NamedTuple):
         return f"{self.claim}\n    given {'; '.join(map(str, self.givens))}"
 
 
-def generated(seed):
+def generated(seed, topic=None):
     maker = Maker(seed)
+    maker.topic = topic
     givens, scope = maker.givens(), ("defined",) if maker.random() < 0.25 else ()
     givens += maker.definitions() if scope else []
     kind = maker.choice((_valid, _mutated, _tempting, _statement, _bound, _normal_form, _consequence))
@@ -40,7 +41,8 @@ def generated(seed):
 
 
 def _law(maker, table):
-    return maker.choice([*getattr(laws, table), *topics.rows(table)])
+    own = topics.defined(table).get(maker.topic)
+    return maker.choice(own or [*getattr(laws, table), *topics.rows(table)])
 
 
 def _valid(maker, givens, scope, table="VALID"):
