@@ -1,5 +1,6 @@
 """The Bayes rule when the two mistakes have different costs."""
 
+from derivations.errata.procedures import BAYES_COSTS
 from derivations.notation import (
     COSTS,
     DENSITIES,
@@ -28,7 +29,7 @@ from derivations.notation import (
     x,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Define, Function, as_term, equal
+from stepcheck.terms import Define, Function, as_term
 
 g = Function("g")
 first, second = c21 * q1 * p1(x), c12 * q2 * p2(x)
@@ -44,6 +45,7 @@ derivation = Derivation(
         "Ties are given to $R_1$.",
     ],
     source=notes("156–168"),
+    errata=BAYES_COSTS,
 )
 
 derivation.part(
@@ -63,21 +65,15 @@ loss = c21 * q1 * over(R2_star, p1(x)) + c12 * q2 * over(R1_star, p2(x))
     derivation.chain(
         L_star, "optimal", question="Show that no procedure has a smaller expected loss than $R$."
     )
-    .eq(loss, "the expected loss", marks=1)
+    .eq(loss, "the expected loss", marks=1, at=158)
     .eq(over(R2_star, g(x)) + c12 * q2, "$p_2$ integrates to 1 over the two regions", marks=2)
     .ge(over(R2, g(x)) + c12 * q2, "$R_2$ holds all the points where $g$ is negative, and no others", marks=2)
     .eq(L, "the same steps for $R$, in reverse")
-)
-derivation.error(
-    notes(157),
-    "The regions are swapped, so the correct decisions are charged. The next line swaps them back.",
-    written=equal(L_star, c21 * q1 * over(R1_star, p1(x)) + c12 * q2 * over(R2_star, p2(x))),
-    corrected=equal(L_star, loss),
 )
 
 derivation.part("The region as a ratio", [p2(x) > 0])
 (
     derivation.suppose(g(x) >= 0, "region", question="Write $R_1$ in terms of the ratio of the densities.")
-    .iff(first >= second, "the definition of $g$")
-    .iff(p1(x) / p2(x) >= q2 * c12 / (q1 * c21), "divide by positive factors", marks=1)
+    .iff(first >= second, "the definition of $g$", at=161)
+    .iff(p1(x) / p2(x) >= q2 * c12 / (q1 * c21), "divide by positive factors", marks=1, at=166)
 )

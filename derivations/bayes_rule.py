@@ -1,5 +1,6 @@
 """With unit costs, choosing the population with the larger posterior probability is best."""
 
+from derivations.errata.procedures import BAYES_RULE
 from derivations.notation import (
     DENSITIES,
     PRIORS,
@@ -20,7 +21,7 @@ from derivations.notation import (
     x,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Define, Function, Integral, as_term, equal
+from stepcheck.terms import Define, Function, Integral, as_term
 
 g = Function("g")
 
@@ -35,13 +36,14 @@ derivation = Derivation(
         "Ties are given to $R_1$. If they have probability 0, the rule is unique up to null sets.",
     ],
     source=notes("112–155"),
+    errata=BAYES_RULE,
 )
 
 mixture = q1 * p1(x) + q2 * p2(x)
 derivation.part("The rule", [mixture > 0], "Choose the population with the larger posterior probability.")
 (
     derivation.suppose(q1 * p1(x) / mixture >= q2 * p2(x) / mixture, "region")
-    .iff(q1 * p1(x) >= q2 * p2(x), "the denominator is positive")
+    .iff(q1 * p1(x) >= q2 * p2(x), "the denominator is positive", at=136)
     .iff(g(x) >= 0, "subtract")
 )
 
@@ -66,10 +68,15 @@ gathered = over(R2_star, g(x)) + q2 * Integral(p2(x), x)
     derivation.chain(
         L_star, "optimal", question="Show that no procedure has a smaller expected loss than $R$."
     )
-    .eq(padded, "add and subtract an integral over $R_2^*$", marks=1)
-    .eq(gathered, "the two regions make up the space", marks=2)
-    .eq(over(R2_star, g(x)) + q2, "$p_2$ is a density", marks=1)
-    .ge(over(R2, g(x)) + q2, "$R_2$ holds all the points where $g$ is negative, and no others", marks=2)
+    .eq(padded, "add and subtract an integral over $R_2^*$", marks=1, at=146)
+    .eq(gathered, "the two regions make up the space", marks=2, at=148)
+    .eq(over(R2_star, g(x)) + q2, "$p_2$ is a density", marks=1, at=150)
+    .ge(
+        over(R2, g(x)) + q2,
+        "$R_2$ holds all the points where $g$ is negative, and no others",
+        marks=2,
+        at=152,
+    )
     .eq(L, "the same steps for $R$, in reverse")
 )
 derivation.chain(L_star - L, "excess").eq(
@@ -80,10 +87,5 @@ derivation.cite(
     "The vanishing integral theorem",
     "a non-negative function with integral 0 is 0 almost everywhere, so a procedure as good as $R$ differs "
     "from it only on ties and on a null set",
-)
-derivation.error(
-    notes(148),
-    "The last integral is taken over $R_1^*$. It is over the whole space, which is why it then becomes 1.",
-    written=equal(padded, over(R2_star, g(x)) + q2 * over(R1_star, p2(x))),
-    corrected=equal(padded, gathered),
+    at=155,
 )

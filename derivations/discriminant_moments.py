@@ -1,10 +1,10 @@
 """The mean, the variance and the law of the discriminant U under each population."""
 
+from derivations.errata.discriminant import DISCRIMINANT_MOMENTS
 from derivations.notation import (
     DELTA_IS_SQUARED,
     DISCRIMINANT,
     DISTANCE,
-    SQUARE_OF_THE_MEAN,
     Delta,
     Sigma,
     U,
@@ -15,11 +15,10 @@ from derivations.notation import (
     mu2,
     notes,
     outer,
-    p,
     x,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Distributed, Expectation, Normal, Term, Variance, equal, vector
+from stepcheck.terms import Distributed, Expectation, Normal, Term, Variance
 
 derivation = Derivation(
     "discriminant_moments",
@@ -33,6 +32,7 @@ derivation = Derivation(
         "The mean and the variance need only the first two moments of $x$. The law needs normality.",
     ],
     source=notes("224–298"),
+    errata=DISCRIMINANT_MOMENTS,
 )
 W = Sigma.inv
 midpoint_term = half * (mu1 + mu2).T * W * delta
@@ -40,70 +40,43 @@ midpoint_term = half * (mu1 + mu2).T * W * delta
 
 def under(i: int, mean: Term, other: Term, expected: Term) -> None:
     """The notes make the same argument for both populations."""
+
+    def line(*in_each_case: int) -> int:
+        return in_each_case[i - 1]
+
     derivation.part(f"Under population {i}", [Distributed(x, Normal(mean, Sigma))])
     substituted = mean.T * W * delta - midpoint_term
     factored = (mean.T - half * (mu1 + mu2).T) * W * delta
     (
         derivation.chain(Expectation(U), f"mean_{i}", question=rf"Find the mean of $U$ under $\pi_{i}$.")
-        .eq(substituted, "$U$ is linear in $x$", marks=1)
-        .eq(factored, r"take out the factor $\Sigma^{-1}\delta$")
-        .eq(half * (mean - other).T * W * delta, "collect the means", marks=1)
-        .eq(expected, r"$\Delta$ is the squared Mahalanobis distance", marks=1)
+        .eq(substituted, "$U$ is linear in $x$", marks=1, at=line(232, 270))
+        .eq(factored, r"take out the factor $\Sigma^{-1}\delta$", at=line(234, 272))
+        .eq(half * (mean - other).T * W * delta, "collect the means", marks=1, at=line(236, 274))
+        .eq(expected, r"$\Delta$ is the squared Mahalanobis distance", marks=1, at=line(238, 276))
     )
     centred = (x - mean).T * W * delta
     moment = delta.T * W * Expectation(outer(x - mean)) * W * delta
     sandwich = delta.T * W * Sigma * W * delta
     (
         derivation.chain(Variance(U), f"variance_{i}", question=rf"Find the variance of $U$ under $\pi_{i}$.")
-        .eq(Variance(x.T * W * delta), "a constant has no variance", marks=1)
-        .eq(Expectation(centred**2), "the mean square about the mean")
-        .eq(Expectation(delta.T * W * (x - mean) * (x - mean).T * W * delta), "a scalar is its own transpose")
-        .eq(moment, "constants leave the expectation", marks=1)
-        .eq(sandwich, "the covariance matrix of $x$", marks=1)
-        .eq(form(delta, Sigma), r"$\Sigma\Sigma^{-1} = I$", marks=1)
-        .eq(Delta, "the squared Mahalanobis distance")
+        .eq(Variance(x.T * W * delta), "a constant has no variance", marks=1, at=line(244, 282))
+        .eq(Expectation(centred**2), "the mean square about the mean", at=line(250, 289))
+        .eq(
+            Expectation(delta.T * W * (x - mean) * (x - mean).T * W * delta),
+            "a scalar is its own transpose",
+            at=line(254, 291),
+        )
+        .eq(moment, "constants leave the expectation", marks=1, at=line(256, 292))
+        .eq(sandwich, "the covariance matrix of $x$", marks=1, at=line(258, 293))
+        .eq(form(delta, Sigma), r"$\Sigma\Sigma^{-1} = I$", marks=1, at=line(260, 294))
+        .eq(Delta, "the squared Mahalanobis distance", at=line(262, 295))
     )
     derivation.claim(
-        Distributed(U, Normal(expected, Delta)), "a linear function of a normal vector is normal", f"law_{i}"
+        Distributed(U, Normal(expected, Delta)),
+        "a linear function of a normal vector is normal",
+        f"law_{i}",
+        at=line(264, 298),
     )
-    derivation.error(
-        notes((234, 272)[i - 1]),
-        "Half of the other mean is subtracted a second time.",
-        written=equal(substituted, (mean.T - half * (mu1 + mu2).T - half * other.T) * W * delta),
-        corrected=equal(substituted, factored),
-    )
-    derivation.slip(
-        notes(("242–248", "280–286")[i - 1]),
-        "The mean stands where the random vector belongs, so each of these lines is 0.",
-        written=equal(Variance(U), Variance(mean.T * W * delta)),
-        corrected=equal(Variance(U), Variance(x.T * W * delta)),
-    )
-    if i == 1:
-        derivation.slip(
-            notes("250–258"),
-            r"The constant $\delta$ stands for the random factor $x - \mu^{(1)}$.",
-            written=equal(delta.T * W * Expectation(outer(delta)) * W * delta, sandwich),
-            corrected=equal(moment, sandwich),
-        )
-        derivation.slip(
-            notes(226),
-            "The mean has lost its label, so it is that of neither population.",
-            written=equal(Expectation(x), vector(r"\mu", p)),
-            corrected=equal(Expectation(x), mean),
-        )
-    else:
-        derivation.slip(
-            notes(289),
-            SQUARE_OF_THE_MEAN,
-            written=equal(Variance(U), Expectation(centred) ** 2),
-            corrected=equal(Variance(U), Expectation(centred**2)),
-        )
-        derivation.slip(
-            notes("295–298"),
-            r"The squared distance is copied as $d$, the notes' letter for the vector $\delta$.",
-            written=equal(form(delta, Sigma), delta),
-            corrected=equal(form(delta, Sigma), Delta),
-        )
 
 
 under(1, mu1, mu2, Delta / 2)

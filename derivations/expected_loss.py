@@ -1,5 +1,6 @@
 """The expected loss of a procedure, its conditional risks, and admissibility."""
 
+from derivations.errata.procedures import EXPECTED_LOSS
 from derivations.notation import (
     COSTS,
     DENSITIES,
@@ -24,7 +25,7 @@ from derivations.notation import (
     x,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import And, Define, Implies, equal, scalar
+from stepcheck.terms import And, Define, Implies, scalar
 
 P11, P21 = scalar("P(1|1,R)"), scalar("P(2|1,R)")
 P22, P12 = scalar("P(2|2,R)"), scalar("P(1|2,R)")
@@ -40,6 +41,7 @@ derivation = Derivation(
         "Admissibility needs both priors to be positive.",
     ],
     source=notes("56–110"),
+    errata=EXPECTED_LOSS,
 )
 
 derivation.part(
@@ -60,25 +62,20 @@ derivation.part(
     derivation.chain(
         P11 + P21, "total_1", question=r"Show that the two probabilities under $\pi_1$ add to 1."
     )
-    .eq(over(R1, p1(x)) + over(R2, p1(x)), "each is the mass of $p_1$ in a region", marks=1)
+    .eq(over(R1, p1(x)) + over(R2, p1(x)), "each is the mass of $p_1$ in a region", marks=1, at=74)
     .eq(1, "the two regions make up the space, and $p_1$ is a density", marks=1)
 )
 derivation.chain(P22 + P12, "total_2").eq(1, r"likewise under $\pi_2$")
 weighted = q1 * c21 * P21 + q2 * c12 * P12
 (
     derivation.chain(L, "loss", question="Write the expected loss in terms of the densities.")
-    .eq(weighted, "weight each risk by its prior", marks=1)
+    .eq(weighted, "weight each risk by its prior", marks=1, at=86)
     .eq(
         q1 * c21 * over(R2, p1(x)) + q2 * c12 * over(R1, p2(x)),
         "a mistake is made when $x$ falls in the other region",
         marks=2,
+        at=158,
     )
-)
-derivation.error(
-    notes(86),
-    "The first term has no prior.",
-    written=equal(L, c21 * P21 + c12 * P12 * q2),
-    corrected=equal(L, weighted),
 )
 
 derivation.part(

@@ -1,16 +1,15 @@
 """Fisher's discriminant: the stationary point by Lagrange, and that it is the maximum by Cauchy–Schwarz."""
 
+from derivations.errata.fisher import FISHER_LAGRANGE
 from derivations.notation import (
     DELTA_IS_SQUARED,
     DISTANCE,
     SHORT_NOTES,
-    SQUARE_OF_THE_MEAN,
     Delta,
     Sigma,
     c,
     delta,
     form,
-    half,
     l,
     lam,
     mu1,
@@ -26,7 +25,6 @@ from stepcheck.terms import (
     Distributed,
     Expectation,
     Gradient,
-    Implies,
     Moments,
     Mul,
     Proportional,
@@ -55,6 +53,7 @@ derivation = Derivation(
         "The criterion fixes $l$ only up to a non-zero scale. A rule for classifying needs a positive one.",
     ],
     source=f"{notes('300–355')}; {notes('25–61', SHORT_NOTES)}",
+    errata=FISHER_LAGRANGE,
 )
 
 derivation.part(
@@ -64,46 +63,19 @@ derivation.part(
 )
 (
     derivation.chain((Expectation(X1.T * l) - Expectation(X2.T * l)) ** 2, "numerator")
-    .eq((l.T * (mu1 - mu2)) ** 2, "the mean is linear")
-    .eq(l.T * delta * delta.T * l, "a scalar is its own transpose")
+    .eq((l.T * (mu1 - mu2)) ** 2, "the mean is linear", at=312)
+    .eq(l.T * delta * delta.T * l, "a scalar is its own transpose", at=314)
 )
 deviation = X1 - Expectation(X1)
 mean_square = Expectation((deviation.T * l) ** 2)
 (
     derivation.chain(Variance(X1.T * l), "denominator")
-    .eq(Expectation((X1.T * l - Expectation(X1.T * l)) ** 2), "the mean square about the mean")
-    .eq(mean_square, "take out the factor $l$")
-    .eq(l.T * Expectation(outer(deviation)) * l, "constants leave the expectation")
-    .eq(l.T * Sigma * l, "the covariance matrix, which both populations share")
+    .eq(Expectation((X1.T * l - Expectation(X1.T * l)) ** 2), "the mean square about the mean", at=320)
+    .eq(mean_square, "take out the factor $l$", at=321)
+    .eq(l.T * Expectation(outer(deviation)) * l, "constants leave the expectation", at=322)
+    .eq(l.T * Sigma * l, "the covariance matrix, which both populations share", at=323)
 )
-derivation.chain(Q, "criterion").eq(l.T * delta * delta.T * l / (l.T * Sigma * l), "their ratio")
-derivation.slip(
-    notes("312–333"),
-    r"One letter, $d$, is used for both $l$ and $\delta$, so the criterion no longer depends on $l$.",
-    written=equal(Q, delta.T * delta * delta.T * delta / (delta.T * Sigma * delta)),
-    corrected=equal(Q, l.T * delta * delta.T * l / (l.T * Sigma * l)),
-)
-derivation.slip(
-    notes(321),
-    SQUARE_OF_THE_MEAN,
-    written=equal(Variance(X1.T * l), Expectation(deviation.T * l) ** 2),
-    corrected=equal(Variance(X1.T * l), mean_square),
-)
-derivation.error(
-    notes(322),
-    r"Row times column is the scalar whose mean is $\operatorname{tr}\Sigma$. The covariance matrix "
-    r"is column times row.",
-    written=equal(mean_square, l.T * Expectation(deviation.T * deviation) * l),
-    corrected=equal(mean_square, l.T * Expectation(outer(deviation)) * l),
-)
-derivation.error(
-    notes("47–53", SHORT_NOTES),
-    r"The square is put on the vector $\delta$. It belongs on the scalar $l'\delta$.",
-    written=equal(
-        (l.T * mu1 - l.T * mu2) ** 2 / (l.T * Sigma * l), l.T * (mu1 - mu2) ** 2 / (l.T * Sigma * l)
-    ),
-    corrected=equal((l.T * mu1 - l.T * mu2) ** 2 / (l.T * Sigma * l), Q),
-)
+derivation.chain(Q, "criterion").eq(l.T * delta * delta.T * l / (l.T * Sigma * l), "their ratio", at=329)
 
 derivation.part(
     "The stationary point",
@@ -118,7 +90,7 @@ derivation.part(
 slope = 2 * delta * delta.T * l - 2 * lam * Sigma * l
 (
     derivation.chain(Gradient(phi, l), "gradient", question=r"Differentiate the Lagrangian $\phi$ in $l$.")
-    .eq(slope, "the gradient of $l'Al$ is $2Al$ for a symmetric $A$", marks=2)
+    .eq(slope, "the gradient of $l'Al$ is $2Al$ for a symmetric $A$", marks=2, at=339)
 )  # fmt: skip
 stationary = equal(delta * delta.T * l, lam * Sigma * l)
 solved = equal(l, v / lam * W * delta)
@@ -126,27 +98,15 @@ solved = equal(l, v / lam * W * delta)
     derivation.suppose(
         equal(Gradient(phi, l), 0), "direction", question="Find the direction of the stationary $l$."
     )
-    .iff(stationary, "halve the gradient", marks=1)
-    .iff(equal(v * delta, lam * Sigma * l), r"$\delta'l$ is the scalar $v$")
-    .iff(solved, r"multiply by $\Sigma^{-1}/\lambda$", marks=2)
-    .implies(Proportional(l, W * delta), r"$v/\lambda$ is a non-zero scalar", marks=1)
+    .iff(stationary, "halve the gradient", marks=1, at=341)
+    .iff(equal(v * delta, lam * Sigma * l), r"$\delta'l$ is the scalar $v$", at=343)
+    .iff(solved, r"multiply by $\Sigma^{-1}/\lambda$", marks=2, at=345)
+    .implies(Proportional(l, W * delta), r"$v/\lambda$ is a non-zero scalar", marks=1, at=349)
 )
 (
     derivation.suppose(solved, "multiplier")
     .implies(equal(v, v / lam * Delta), r"multiply by $\delta'$")
     .implies(equal(lam, Delta), "cancel $v$: the multiplier is the squared Mahalanobis distance")
-)
-derivation.slip(
-    notes("339–343"),
-    r"One letter is used for both $l$ and $\delta$, and a transpose has moved.",
-    written=equal(Gradient(phi, l), 2 * delta.T * delta.T * l - 2 * lam * Sigma * l),
-    corrected=equal(Gradient(phi, l), slope),
-)
-derivation.slip(
-    notes("345–349"),
-    r"With one letter for $l$ and $\delta$, the solution says that $\delta$ is an eigenvector of $\Sigma$.",
-    written=Implies(stationary, equal(delta, v / lam * W * delta)),
-    corrected=Implies(stationary, solved),
 )
 
 derivation.part("It is the maximum", [unequal(l, 0)], "No direction does better than the stationary one.")
@@ -162,8 +122,9 @@ derivation.part("It is the maximum", [unequal(l, 0)], "No direction does better 
         Mul((l.T * Sigma * l, form(delta, Sigma))) / (l.T * Sigma * l),
         "the Cauchy–Schwarz inequality",
         marks=3,
+        at=notes(53, SHORT_NOTES),
     )
-    .eq(Delta, "cancel the variance", marks=1)
+    .eq(Delta, "cancel the variance", marks=1, at=notes(53, SHORT_NOTES))
 )
 
 derivation.part(
@@ -194,29 +155,5 @@ derivation.part(
     .eq(Delta, "the bound is attained")
 )
 derivation.chain(l.T * x, "discriminant").eq(
-    x.T * W * delta, "the part of the discriminant $U$ that depends on $x$"
-)
-derivation.slip(
-    notes("349–353"),
-    r"The coefficient $l$ is again copied with the letter of $\delta$.",
-    written=equal(x.T * delta, x.T * W * delta),
-    corrected=equal(x.T * l, x.T * W * delta),
-)
-derivation.error(
-    notes(355),
-    "A factor of one half appears. The direction is unchanged, but the line is not equal to the one above.",
-    written=equal(x.T * l, x.T * W * (half * (mu1 - mu2))),
-    corrected=equal(x.T * l, x.T * W * (mu1 - mu2)),
-)
-derivation.error(
-    notes(57, SHORT_NOTES),
-    "The difference of the means is transposed, so the product does not exist.",
-    written=equal(l, W * (mu1 - mu2).T),
-    corrected=equal(l, W * (mu1 - mu2)),
-)
-derivation.error(
-    notes(61, SHORT_NOTES),
-    "The factors are in the wrong order, which makes a matrix of a scalar.",
-    written=equal(l.T * x, W * (mu1 - mu2).T * x),
-    corrected=equal(l.T * x, (mu1 - mu2).T * W * x),
+    x.T * W * delta, "the part of the discriminant $U$ that depends on $x$", at=353
 )

@@ -1,5 +1,6 @@
 """Classification as a test: does x belong with the first sample (H0) or with the second (H1)?"""
 
+from derivations.errata.samples import LIKELIHOOD_RATIO
 from derivations.notation import (
     MEANS,
     N1,
@@ -12,7 +13,6 @@ from derivations.notation import (
     a1,
     a2,
     alpha,
-    c,
     form,
     half,
     lam,
@@ -44,7 +44,6 @@ from stepcheck.terms import (
     Function,
     Gradient,
     Iff,
-    Implies,
     Log,
     Max,
     Min,
@@ -85,6 +84,7 @@ derivation = Derivation(
         r"so does the threshold $\lambda_0$ of a given size.",
     ],
     source=notes("561–631"),
+    errata=LIKELIHOOD_RATIO,
 )
 
 derivation.part(
@@ -114,6 +114,10 @@ def estimate(j: int, hypothesis: str, hat: Var, estimated: Var) -> None:
         (scatter1, scatter2, xbar2, mu2, N2),
         (scatter2, scatter1, xbar1, mu1, N1),
     )[j - 1]
+
+    def line(first: int, second: int | None = None) -> int | None:
+        return (first, second)[j - 1]
+
     under = hypothesis[-1]
     joined = scatter(hat) + outer(x - hat)
     derivation.part(
@@ -136,7 +140,7 @@ def estimate(j: int, hypothesis: str, hat: Var, estimated: Var) -> None:
             least + (size + 1) * form(hat - mu, Sigma) + other_size * form(other_mean - other_mu, Sigma),
             "deviations from a group's own mean sum to 0",
         )
-        .ge(least, "both forms are 0 at the estimates, and positive elsewhere")
+        .ge(least, "both forms are 0 at the estimates, and positive elsewhere", at=line(579, 611))
     )
     derivation.chain(hat, f"mean_{under}").eq(mean - u / (size + 1), "the mean moves a little towards $x$")
     shifted = scatter(mean) + size * outer(mean - hat)
@@ -147,41 +151,14 @@ def estimate(j: int, hypothesis: str, hat: Var, estimated: Var) -> None:
         derivation.chain(
             joined, f"scatter_update_{under}", question=f"Find the scatter of sample {j} with $x$ added."
         )
-        .eq(shifted + outer(x - hat), "measure the sample from its own mean", marks=2 * marks)
-        .eq(weighted, "put in the estimate of the mean", marks=2 * marks)
-        .eq(gathered, "take out the common factor")
-        .eq(scatter(mean) + a * outer(u), f"cancel $N_{j} + 1$", marks=marks)
+        .eq(shifted + outer(x - hat), "measure the sample from its own mean", marks=2 * marks, at=line(587))
+        .eq(weighted, "put in the estimate of the mean", marks=2 * marks, at=line(591))
+        .eq(gathered, "take out the common factor", at=line(593))
+        .eq(scatter(mean) + a * outer(u), f"cancel $N_{j} + 1$", marks=marks, at=line(595))
     )
     derivation.chain(estimated, f"covariance_{under}").eq(
-        (C + a * outer(u)) / M, "add the other sample's scatter"
+        (C + a * outer(u)) / M, "add the other sample's scatter", at=line(605, 613)
     )
-    if j == 1:
-        derivation.error(
-            notes(589),
-            "The new point's own term is missing. The next line brings it back.",
-            written=equal(
-                shifted + outer(x - hat), scatter(mean) + size * outer(mean - (size * mean + x) / (size + 1))
-            ),
-            corrected=equal(shifted + outer(x - hat), weighted),
-        )
-        derivation.error(
-            notes(593),
-            "The denominator has lost its square. The square of $u_1$ is read as $u_1u_1'$.",
-            written=equal(weighted, scatter(mean) + size / (size + 1) * (1 + size) * outer(u)),
-            corrected=equal(weighted, gathered),
-        )
-        derivation.slip(
-            notes("583–605"),
-            "The estimate of the covariance matrix is labelled as the estimate of the mean.",
-            written=equal(hat, (C + a * outer(u)) / M),
-            corrected=equal(estimated, (C + a * outer(u)) / M),
-        )
-        derivation.slip(
-            notes("605–607"),
-            "The scatter matrix $C$ is copied as $c$, which elsewhere is a number.",
-            written=equal(estimated, (c + a * outer(u)) / M),
-            corrected=equal(estimated, (C + a * outer(u)) / M),
-        )
 
 
 estimate(1, "H_0", hat1, Sigma0)
@@ -236,8 +213,8 @@ determinants = Det(Sigma1) / Det(Sigma0)
     derivation.chain(
         (L0 / L1) ** (2 / M), "determinant_ratio", question="Reduce the ratio of the likelihoods."
     )
-    .eq((determinants ** (M / 2)) ** (2 / M), "all but the determinants cancel", marks=1)
-    .eq(determinants, "the powers cancel", marks=1)
+    .eq((determinants ** (M / 2)) ** (2 / M), "all but the determinants cancel", marks=1, at=617)
+    .eq(determinants, "the powers cancel", marks=1, at=619)
 )
 
 derivation.part(
@@ -250,18 +227,12 @@ forms = (1 + a2 * u2.T * C.inv * u2) / (1 + a1 * u1.T * C.inv * u1)
     derivation.chain(
         determinants, "ratio", question="Reduce the ratio of determinants to two quadratic forms."
     )
-    .eq(updated, "the divisors cancel", marks=1)
+    .eq(updated, "the divisors cancel", marks=1, at=621)
     .eq(
         Det(C) * (1 + a2 * u2.T * C.inv * u2) / (Det(C) * (1 + a1 * u1.T * C.inv * u1)),
         "the matrix determinant lemma",
     )
-    .eq(forms, "$|C|$ cancels", marks=3)
-)
-derivation.error(
-    notes(623),
-    "The transposes are on the wrong side, so the products do not exist.",
-    written=equal(updated, (1 + a2 * u2 * C.inv * u2.T) / (1 + a1 * u1 * C.inv * u1.T)),
-    corrected=equal(updated, forms),
+    .eq(forms, "$|C|$ cancels", marks=3, at=623)
 )
 
 derivation.part(
@@ -271,28 +242,8 @@ derivation.part(
 )
 (
     derivation.chain(lam, "cap")
-    .eq(Cases(((one, L0 >= L1),), L0 / L1), "whichever likelihood is the larger")
+    .eq(Cases(((one, L0 >= L1),), L0 / L1), "whichever likelihood is the larger", at=575)
     .eq(Min(one, L0 / L1), "the ratio is capped at 1")
 )
 threshold = Iff(lam >= lam0, lam ** (2 / M) >= lam0 ** (2 / M))
-derivation.claim(threshold, "the region $R_1$: a positive power is increasing", "threshold")
-derivation.slip(
-    notes(617),
-    "The ratio has a spurious factor, with a likelihood $L_2$ that the notes do not have.",
-    written=Implies(L0 <= L1, equal(lam, scalar("L_2") * L0 / (L1 * L1))),
-    corrected=Implies(L0 <= L1, equal(lam, L0 / L1)),
-)
-derivation.error(
-    notes("617–623"),
-    r"$\lambda$ is equated with the ratio of the likelihoods, which holds only where $L_0 \le L_1$.",
-    written=equal(lam, L0 / L1),
-    corrected=equal(lam, Min(one, L0 / L1)),
-)
-derivation.error(
-    notes("627–631"),
-    r"The size is set on $\lambda$, but a power of $\lambda$ is compared with the same $\lambda_0$. This is "
-    "the one error that changes a conclusion: the test does not have the size that is claimed. The Monte "
-    "Carlo table gives the simulated size of both rules.",
-    written=Iff(lam >= lam0, lam ** (2 / M) >= lam0),
-    corrected=threshold,
-)
+derivation.claim(threshold, "the region $R_1$: a positive power is increasing", "threshold", at=627)

@@ -1,5 +1,6 @@
 """From the two normal densities to the linear discriminant and its regions."""
 
+from derivations.errata.discriminant import LOG_DENSITY_RATIO
 from derivations.notation import (
     BAYES_CUTOFF,
     COSTS,
@@ -18,7 +19,6 @@ from derivations.notation import (
     mu1,
     mu2,
     notes,
-    p,
     p1,
     p2,
     q1,
@@ -26,7 +26,7 @@ from derivations.notation import (
     x,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Exp, Iff, Log, definite, equal, vector
+from stepcheck.terms import Exp, Iff, Log, definite
 
 derivation = Derivation(
     "log_density_ratio",
@@ -40,6 +40,7 @@ derivation = Derivation(
         r"The logarithm needs a positive threshold $k$. Ties are given to $R_1$.",
     ],
     source=notes("179–222"),
+    errata=LOG_DENSITY_RATIO,
 )
 W = Sigma.inv
 
@@ -60,46 +61,34 @@ ratio = (
         "ratio",
         question="Show that the ratio of the densities is the exponential of a linear function.",
     )
-    .eq(Exp(-(half * form(x - mu1, Sigma))) / Exp(-(half * form(x - mu2, Sigma))), "the constants cancel")
-    .eq(Exp(-(half * gap)), "subtract the exponents", marks=1)
-    .eq(Exp(-(half * expanded)), "expand both quadratic forms", marks=2)
-    .eq(collected, r"$x'\Sigma^{-1}x$ cancels, and a scalar is its own transpose", marks=2)
-    .eq(Exp(linear - squares), "collect the terms in $x$", marks=1)
-    .eq(Exp(linear - half * crossed), "add and subtract a cross term")
-    .eq(Exp(discriminant), "factor the constant", marks=2)
+    .eq(
+        Exp(-(half * form(x - mu1, Sigma))) / Exp(-(half * form(x - mu2, Sigma))),
+        "the constants cancel",
+        at=185,
+    )
+    .eq(Exp(-(half * gap)), "subtract the exponents", marks=1, at=187)
+    .eq(Exp(-(half * expanded)), "expand both quadratic forms", marks=2, at=189)
+    .eq(collected, r"$x'\Sigma^{-1}x$ cancels, and a scalar is its own transpose", marks=2, at=191)
+    .eq(Exp(linear - squares), "collect the terms in $x$", marks=1, at=194)
+    .eq(Exp(linear - half * crossed), "add and subtract a cross term", at=195)
+    .eq(Exp(discriminant), "factor the constant", marks=2, at=197)
 )
 (
     derivation.chain(Log(p1(x) / p2(x)), "log_ratio")
-    .eq(discriminant, "take logarithms")
-    .eq(U, "the definition of $U$")
-)
-derivation.error(
-    notes(194),
-    "The two quadratic forms in the means are added, where the line above subtracts them.",
-    written=equal(collected, Exp(linear - half * (form(mu1, Sigma) + form(mu2, Sigma)))),
-    corrected=equal(collected, Exp(linear - squares)),
-)
-derivation.slip(
-    notes("194–224"),
-    r"The observation $x$ is copied as $\alpha$.",
-    written=equal(collected, Exp(vector(r"\alpha", p).T * W * (mu1 - mu2) - squares)),
-    corrected=equal(collected, Exp(linear - squares)),
-)
-derivation.slip(
-    notes(224),
-    "The discriminant is divided by the vector $x$, which was probably an underline.",
-    written=equal(U, discriminant / x),
-    corrected=equal(U, discriminant),
+    .eq(discriminant, "take logarithms", at=210)
+    .eq(U, "the definition of $U$", at=224)
 )
 
 derivation.part("The regions", [k > 0], r"Classify $x$ into $\pi_1$ when the ratio reaches a threshold $k$.")
 (
     derivation.suppose(p1(x) / p2(x) >= k, "region", question="Deduce the region $R_1$ for a threshold $k$.")
-    .iff(Exp(discriminant) >= k, "the ratio above", marks=1)
-    .iff(discriminant >= Log(k), "the logarithm is increasing", marks=1)
+    .iff(Exp(discriminant) >= k, "the ratio above", marks=1, at=208)
+    .iff(discriminant >= Log(k), "the logarithm is increasing", marks=1, at=214)
 )
-derivation.claim(Iff(p1(x) / p2(x) < k, U < Log(k)), "$R_2$ is the rest of the space", "other_region")
-derivation.claim(Iff(p1(x) >= p2(x), U >= 0), r"the case $k = 1$, where $\log k = 0$", "equal_threshold")
+derivation.claim(Iff(p1(x) / p2(x) < k, U < Log(k)), "$R_2$ is the rest of the space", "other_region", at=216)
+derivation.claim(
+    Iff(p1(x) >= p2(x), U >= 0), r"the case $k = 1$, where $\log k = 0$", "equal_threshold", at=220
+)
 
 derivation.part(
     "The Bayes cut-off",
@@ -111,7 +100,7 @@ derivation.chain(c, "cutoff").eq(
 )
 (
     derivation.suppose(c21 * q1 * p1(x) >= c12 * q2 * p2(x), "bayes_region")
-    .iff(p1(x) / p2(x) >= q2 * c12 / (q1 * c21), "divide by positive factors")
+    .iff(p1(x) / p2(x) >= q2 * c12 / (q1 * c21), "divide by positive factors", at=166)
     .iff(U >= c, "take logarithms")
 )
 (

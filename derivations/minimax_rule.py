@@ -72,7 +72,9 @@ derivation.part(
 )
 
 derivation.part("Equal risks", text="If the risks of $R$ are equal, that bound is its own larger risk.")
-derivation.claim(Implies(equal(r1, r2), equal(Min(r1, r2), Max(r1, r2))), "so $R$ is minimax", "equaliser")
+derivation.claim(
+    Implies(equal(r1, r2), equal(Min(r1, r2), Max(r1, r2))), "so $R$ is minimax", "equaliser", at=172
+)
 
 derivation.part(
     "Every cut-off is a Bayes rule",
@@ -92,7 +94,7 @@ derivation.part(
     "The minimax cut-off is the root of $h$, the difference of the risks.",
 )
 derivation.chain(r1 - r2, "balance").eq(
-    c21 * type_one(c) - c12 * type_two(c), "the two probabilities of error"
+    c21 * type_one(c) - c12 * type_two(c), "the two probabilities of error", at=174
 )
 derivation.claim(
     Implies(c < t, type_one(c) < type_one(t)), "the first error grows with the cut-off", "first_grows"

@@ -1,5 +1,6 @@
 """Assigning x to the nearer projected mean is the rule U ≥ 0."""
 
+from derivations.errata.fisher import NEARER_MEAN
 from derivations.notation import (
     DELTA_IS_SQUARED,
     DISCRIMINANT,
@@ -15,7 +16,7 @@ from derivations.notation import (
     x,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Define, Distributed, Expectation, Moments, equal, scalar, unequal
+from stepcheck.terms import Define, Distributed, Expectation, Moments, scalar, unequal
 
 m1, m2, y = scalar("m_1"), scalar("m_2"), scalar("y")
 W = Sigma.inv
@@ -38,28 +39,23 @@ derivation = Derivation(
         r"$m_1 = m_2$ means that the populations have the same mean, and the rule then decides nothing.",
     ],
     source=notes("63–71", SHORT_NOTES),
+    errata=NEARER_MEAN,
 )
 
 derivation.part("Under population 1", [Distributed(x, Moments(mu1, Sigma))])
-derivation.chain(Expectation(y), "mean_1").eq(delta.T * W * Expectation(x), "the mean is linear").eq(
-    m1, "the mean of $x$"
-)
-derivation.error(
-    notes(65, SHORT_NOTES),
-    "The factors are in the wrong order, and the random vector outlives its expectation.",
-    written=equal(Expectation(W * delta.T * x), W * delta.T * x * mu1),
-    corrected=equal(Expectation(delta.T * W * x), delta.T * W * mu1),
+derivation.chain(Expectation(y), "mean_1").eq(delta.T * W * Expectation(x), "the mean is linear", at=65).eq(
+    m1, "the mean of $x$", at=65
 )
 derivation.part("Under population 2", [Distributed(x, Moments(mu2, Sigma))])
-derivation.chain(Expectation(y), "mean_2").eq(m2, "in the same way")
+derivation.chain(Expectation(y), "mean_2").eq(m2, "in the same way", at=65)
 
 derivation.part("The rule", [unequal(delta, 0)])
 (
     derivation.chain(m1 - m2, "gap", question="Find the difference of the projected means.")
-    .eq(delta.T * W * (mu1 - mu2), "take out the common factor", marks=1)
-    .eq(Delta, "the squared Mahalanobis distance", marks=1)
+    .eq(delta.T * W * (mu1 - mu2), "take out the common factor", marks=1, at=69)
+    .eq(Delta, "the squared Mahalanobis distance", marks=1, at=69)
 )
-derivation.claim(m1 > m2, r"$\Sigma^{-1}$ is positive definite", "order")
+derivation.claim(m1 > m2, r"$\Sigma^{-1}$ is positive definite", "order", at=71)
 (
     derivation.suppose(
         (y - m1) ** 2 <= (y - m2) ** 2,
@@ -67,6 +63,6 @@ derivation.claim(m1 > m2, r"$\Sigma^{-1}$ is positive definite", "order")
         question="Show that the nearer mean gives the rule $U \\ge 0$.",
     )
     .iff((m1 - m2) * (2 * y - m1 - m2) >= 0, "a difference of two squares", marks=1)
-    .iff(y >= (m1 + m2) / 2, "divide by $m_1 - m_2$, which is positive", marks=1)
+    .iff(y >= (m1 + m2) / 2, "divide by $m_1 - m_2$, which is positive", marks=1, at=71)
     .iff(U >= 0, "$U$ is $y$ less the midpoint")
 )

@@ -37,9 +37,8 @@ from stepcheck.terms import (
     vector,
 )
 
-SHORT_NOTES = "discriminant-analysis.md"
+LONG_NOTES, SHORT_NOTES = "classification.md", "discriminant-analysis.md"
 NOT_IN_THE_NOTES = "An addition: the notes do not derive it."
-SQUARE_OF_THE_MEAN = "The square stands outside the bracket, where the mean of the square is meant."
 
 one, half = as_term(1), as_term(Fraction(1, 2))
 two_pi = as_term(2) * Pi()
@@ -52,7 +51,7 @@ def form(v: Term, A: Term) -> Term:
     return v.T * A.inv * v
 
 
-def notes(lines: int | str, file: str = "classification.md") -> str:
+def notes(lines: int | str, file: str = LONG_NOTES) -> str:
     """A place in the notes."""
     return f"{file}, {'line' if isinstance(lines, int) else 'lines'} {lines}"
 

@@ -1,5 +1,6 @@
 """The discriminant with estimates in place of the parameters."""
 
+from derivations.errata.samples import PLUG_IN_STATISTIC
 from derivations.notation import (
     D_IS_SQUARED,
     DIFFERENCE,
@@ -25,9 +26,7 @@ from derivations.notation import (
     mu2,
     n,
     notes,
-    one,
     outer,
-    p,
     scatter1,
     scatter2,
     sum1,
@@ -39,7 +38,7 @@ from derivations.notation import (
     xbar2,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Define, Expectation, Iff, Index, Sum, as_term, equal, family
+from stepcheck.terms import Define, Expectation, Iff
 
 derivation = Derivation(
     "plug_in_statistic",
@@ -54,13 +53,14 @@ derivation = Derivation(
         r"$V$ is not an unbiased estimate of $U$, and the rule $V \ge c$ is best only in the limit.",
     ],
     source=notes("357–374"),
+    errata=PLUG_IN_STATISTIC,
 )
 
 derivation.part("The estimates are unbiased", [*NORMAL_SAMPLES, *SAMPLES])
 (
     derivation.chain(Expectation(xbar1), "unbiased_mean")
     .eq(sum1(Expectation(x1[alpha])) / N1, "the mean is linear")
-    .eq(mu1, "and likewise for the second sample")
+    .eq(mu1, "and likewise for the second sample", at=363)
 )
 about_means = scatter1(mu1) - N1 * outer(xbar1 - mu1) + scatter2(mu2) - N2 * outer(xbar2 - mu2)
 (
@@ -71,23 +71,16 @@ about_means = scatter1(mu1) - N1 * outer(xbar1 - mu1) + scatter2(mu2) - N2 * out
     .eq(
         (N1 * Sigma - Sigma + N2 * Sigma - Sigma) / n, r"a mean of $N_i$ has covariance $\Sigma/N_i$", marks=2
     )
-    .eq(Sigma, "this is why the divisor is $N_1 + N_2 - 2$")
-)
-
-i = Index("i")
-scatter = family("C_{#1}", p, p)
-derivation.slip(
-    notes(365),
-    "The outer sum is taken to $N_1$. It should run over the two samples, with scatters $C_1$ and $C_2$.",
-    written=equal(Sum(scatter[i], i, one, N1) / n, (scatter[1] + scatter[2]) / n),
-    corrected=equal(Sum(scatter[i], i, one, as_term(2)) / n, (scatter[1] + scatter[2]) / n),
+    .eq(Sigma, "this is why the divisor is $N_1 + N_2 - 2$", at=365)
 )
 
 derivation.part("The statistic", [*SAMPLE_DISTANCE, PLUG_IN, *NEW_POINT[:2], Define(l, S.inv * d)])
 midpoint = half * (xbar1 + xbar2)
-derivation.chain(l, "coefficient").eq(S.inv * (xbar1 - xbar2), "the sample discriminant's coefficient")
+derivation.chain(l, "coefficient").eq(
+    S.inv * (xbar1 - xbar2), "the sample discriminant's coefficient", at=371
+)
 derivation.chain(l.T * midpoint, "midpoint").eq(
-    half * (xbar1 + xbar2).T * S.inv * d, "its value midway between the means"
+    half * (xbar1 + xbar2).T * S.inv * d, "its value midway between the means", at=369
 )
 derivation.chain(l.T * xbar1 - l.T * xbar2, "distance").eq(form(d, S), "the projected means differ by $D^2$")
 (
@@ -97,5 +90,5 @@ derivation.chain(l.T * xbar1 - l.T * xbar2, "distance").eq(form(d, S), "the proj
     .eq(half * (form(u2, S) - form(u1, S)), "a difference of two squares", marks=1)
 )
 derivation.claim(
-    Iff(V >= c, l.T * x >= half * (xbar1 + xbar2).T * S.inv * d + c), "the region $R_1$", "region"
+    Iff(V >= c, l.T * x >= half * (xbar1 + xbar2).T * S.inv * d + c), "the region $R_1$", "region", at=373
 )

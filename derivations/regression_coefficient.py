@@ -1,5 +1,6 @@
 """Least squares on a dummy response gives Fisher's direction."""
 
+from derivations.errata.samples import REGRESSION_COEFFICIENT
 from derivations.notation import (
     D2,
     D_IS_SQUARED,
@@ -37,13 +38,8 @@ from stepcheck.derivation import Derivation
 from stepcheck.terms import (
     Define,
     Gradient,
-    Implies,
-    Index,
     Proportional,
-    Sum,
-    as_term,
     equal,
-    family,
     matrix,
     scalar,
     semidefinite,
@@ -70,6 +66,7 @@ derivation = Derivation(
         "This is algebra about the samples. No law is assumed for them.",
     ],
     source=notes("479–559"),
+    errata=REGRESSION_COEFFICIENT,
 )
 
 derivation.part(
@@ -91,53 +88,44 @@ cross = sum1(y1 * e1) + sum2(y2 * e2)
         -(2 * sum1(e1 * (y1 - b.T * e1))) - 2 * sum2(e2 * (y2 - b.T * e2)),
         "differentiate each square",
         marks=1,
+        at=503,
     )
-    .eq(2 * T * b - 2 * (cross), "$b$ leaves the sums", marks=1)
+    .eq(2 * T * b - 2 * (cross), "$b$ leaves the sums", marks=1, at=507)
 )
 (
     derivation.chain(cross, "cross_product", question="Reduce the sum of the products of $y$ and $x$.")
-    .eq(sum1(N2 / N * e1) - sum2(N1 / N * e2), "the values of the dummy")
+    .eq(sum1(N2 / N * e1) - sum2(N1 / N * e2), "the values of the dummy", at=511)
     .eq(
         N1 * N2 / N * (xbar1 - xbar) - N1 * N2 / N * (xbar2 - xbar),
         "a sum is its size times its mean",
         marks=1,
+        at=513,
     )
-    .eq(k * d, "the pooled mean cancels", marks=1)
+    .eq(k * d, "the pooled mean cancels", marks=1, at=515)
 )
 between = N1 * outer(xbar1 - xbar) + N2 * outer(xbar2 - xbar)
 (
     derivation.chain(
         T, "total_scatter", question="Split the total scatter into its parts within and between."
     )
-    .eq(scatter1(xbar1) + scatter2(xbar2) + between, "deviations from a sample's own mean sum to 0", marks=2)
-    .eq(n * S + between, "the pooled covariance matrix")
-    .eq(n * S + N1 * outer(N2 * d / N) + N2 * outer(N1 * d / N), "put in the pooled mean", marks=1)
-    .eq(n * S + k * d * d.T, "$N_1 N_2^2 + N_2 N_1^2 = N_1 N_2 (N_1 + N_2)$", marks=1)
+    .eq(
+        scatter1(xbar1) + scatter2(xbar2) + between,
+        "deviations from a sample's own mean sum to 0",
+        marks=2,
+        at=519,
+    )
+    .eq(n * S + between, "the pooled covariance matrix", at=521)
+    .eq(n * S + N1 * outer(N2 * d / N) + N2 * outer(N1 * d / N), "put in the pooled mean", marks=1, at=529)
+    .eq(n * S + k * d * d.T, "$N_1 N_2^2 + N_2 N_1^2 = N_1 N_2 (N_1 + N_2)$", marks=1, at=533)
 )
 normal_equations = equal((n * S + k * d * d.T) * b, k * d)
 (
     derivation.suppose(equal(Gradient(Q, b), 0), "normal_equations")
-    .iff(equal(T * b, cross), "set the gradient to 0")
-    .iff(normal_equations, "the two sums above")
+    .iff(equal(T * b, cross), "set the gradient to 0", at=507)
+    .iff(normal_equations, "the two sums above", at=539)
 )
 derivation.chain(Gradient(Gradient(Q, b), b), "curvature").eq(2 * T, "differentiate again")
 derivation.claim(semidefinite(T), "a sum of squares, so a solution is a minimum", "minimum")
-derivation.slip(
-    notes("505–541"),
-    "A vector is squared, where its product with its own transpose is meant.",
-    written=equal(between, k * d**2),
-    corrected=equal(between, k * d * d.T),
-)
-i = Index("i")
-size, mean, centre = family("N_{#1}"), family(r"\bar{x}^{(#1)}", p), vector("m", p)
-spread = size[1] * outer(mean[1] - centre) + size[2] * outer(mean[2] - centre)
-derivation.error(
-    notes("519–523"),
-    "$N_i$ stands outside the sum over $i$. Here $m$ is the pooled mean, or any other centre.",
-    written=equal(size[i] * Sum(outer(mean[i] - centre), i, as_term(1), as_term(2)), spread),
-    corrected=equal(Sum(size[i] * outer(mean[i] - centre), i, as_term(1), as_term(2)), spread),
-    givens=[i >= 1, i <= 2, size[1] > 0, size[2] > 0],
-)
 
 derivation.part(
     "Solving them",
@@ -149,36 +137,15 @@ scale = k * (1 - d.T * b) / n
 coefficient = k / (n + k * D2) * S.inv * d
 (
     derivation.suppose(normal_equations, "coefficient", question=r"Solve the normal equations for $b$.")
-    .iff(moved, "move the term of rank one to the right", marks=1)
-    .iff(equal(S * b, scale * d), "$d'b$ is a scalar", marks=1)
-    .iff(equal(b, scale * S.inv * d), "multiply by $S^{-1}$", marks=2)
+    .iff(moved, "move the term of rank one to the right", marks=1, at=543)
+    .iff(equal(S * b, scale * d), "$d'b$ is a scalar", marks=1, at=545)
+    .iff(equal(b, scale * S.inv * d), "multiply by $S^{-1}$", marks=2, at=553)
     .iff(equal(b, coefficient), r"multiplying by $d'$ gives $1 - d'b = n/(n + kD^2)$", marks=1)
-)
-derivation.error(
-    notes(543),
-    "The second term has lost its factor $k$. The square of $d$ is read as $dd'$.",
-    written=Implies(normal_equations, equal(S * b, 1 / n * (k * d - d * d.T * b))),
-    corrected=Implies(normal_equations, equal(S * b, 1 / n * (k * d - k * d * d.T * b))),
-)
-derivation.slip(
-    notes(545),
-    "A transpose is missing.",
-    written=equal(k / n * (d - d * d.T * b), k / n * d * (1 - d * b)),
-    corrected=equal(k / n * (d - d * d.T * b), k / n * d * (1 - d.T * b)),
-)
-v = scalar("v")
-derivation.error(
-    notes("547–549"),
-    "The whole right side is called a scalar, here $v$. It is a vector: the scalar leaves out the "
-    "factor $d$.",
-    written=equal(k / n * d * (1 - d.T * b), v),
-    corrected=equal(k / n * d * (1 - d.T * b), v * d),
-    givens=[Define(v, scale)],
 )
 
 derivation.part("What the solution says", [*SAMPLE_DISTANCE, Define(b, coefficient), PLUG_IN])
 derivation.claim(k / (n + k * D2) > 0, r"$k$ and $n$ are positive and $D^2 \ge 0$", "positive")
-derivation.claim(Proportional(b, S.inv * d), "so $b$ has Fisher's direction", "direction")
+derivation.claim(Proportional(b, S.inv * d), "so $b$ has Fisher's direction", "direction", at=553)
 derivation.chain(d.T * b, "r_squared").eq(k * D2 / (n + k * D2), "this is the regression's $R^2$")
 (
     derivation.chain(d.T * S.inv * (x - xbar), "cutoff_shift")

@@ -1,9 +1,9 @@
 """The ratio of the variation between the samples to that within is greatest at l ∝ S⁻¹d."""
 
+from derivations.errata.fisher import SAMPLE_FISHER
 from derivations.notation import (
     D2,
     D_IS_SQUARED,
-    DIFFERENCE,
     S_IS_INVERTIBLE,
     SAMPLE_DISTANCE,
     SIZES,
@@ -17,11 +17,9 @@ from derivations.notation import (
     n,
     notes,
     x,
-    xbar1,
-    xbar2,
 )
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Define, Gradient, Implies, Proportional, equal, scalar, unequal
+from stepcheck.terms import Define, Gradient, Proportional, equal, scalar, unequal
 
 Q, phi, v = scalar("Q"), scalar(r"\phi"), scalar("v")
 between, within = scalar("B"), scalar("W")
@@ -38,6 +36,7 @@ derivation = Derivation(
         r"The sample means must differ and $l \ne 0$. The stationary points with $d'l = 0$ are the minimum.",
     ],
     source=notes("387–477"),
+    errata=SAMPLE_FISHER,
 )
 
 derivation.part(
@@ -47,14 +46,8 @@ derivation.part(
 )
 (
     derivation.chain(between / (within / n), "criterion")
-    .eq(k * (l.T * d * d.T * l / (l.T * S * l)), "a scalar is its own transpose")
+    .eq(k * (l.T * d * d.T * l / (l.T * S * l)), "a scalar is its own transpose", at=447)
     .eq(Q, "the criterion")
-)
-derivation.slip(
-    notes(445),
-    "The denominator is missing.",
-    written=equal(Q, k * (l.T * d) ** 2),
-    corrected=equal(Q, k * (l.T * d * d.T * l / (l.T * S * l))),
 )
 
 derivation.part(
@@ -72,29 +65,10 @@ slope = 2 * d * d.T * l - 2 * lam * S * l
     derivation.suppose(
         equal(Gradient(phi, l), 0), "direction", question="Find the direction of the stationary $l$."
     )
-    .iff(equal(slope, 0), "differentiate both quadratic forms", marks=2)
-    .iff(equal(v * d, lam * S * l), "$d'l$ is the scalar $v$", marks=1)
-    .iff(equal(l, v / lam * S.inv * d), r"multiply by $S^{-1}/\lambda$", marks=1)
-    .implies(Proportional(l, S.inv * d), r"$v/\lambda$ is a non-zero scalar", marks=1)
-)
-derivation.slip(
-    notes(449),
-    "The difference of the means is transposed, so it is no longer a column.",
-    written=equal(d, (xbar1 - xbar2).T),
-    corrected=equal(d, xbar1 - xbar2),
-    givens=[DIFFERENCE],
-)
-derivation.slip(
-    notes(457),
-    "With one letter for $l$ and $d$, the equation for the stationary point has no $l$ in it.",
-    written=Implies(equal(slope, 0), equal(d, lam * S * d / (d.T * d))),
-    corrected=Implies(equal(slope, 0), equal(d, lam * S * l / (d.T * l))),
-)
-derivation.slip(
-    notes("447–461"),
-    "One letter is used for both $l$ and $d$, and every factor is transposed.",
-    written=equal(Gradient(phi, l), 2 * d.T * d.T * l.T - 2 * lam * S * l),
-    corrected=equal(Gradient(phi, l), slope),
+    .iff(equal(slope, 0), "differentiate both quadratic forms", marks=2, at=455)
+    .iff(equal(v * d, lam * S * l), "$d'l$ is the scalar $v$", marks=1, at=457)
+    .iff(equal(l, v / lam * S.inv * d), r"multiply by $S^{-1}/\lambda$", marks=1, at=463)
+    .implies(Proportional(l, S.inv * d), r"$v/\lambda$ is a non-zero scalar", marks=1, at=469)
 )
 
 derivation.part("It is the maximum", [unequal(l, 0)])
@@ -103,14 +77,9 @@ derivation.part("It is the maximum", [unequal(l, 0)])
     .le(k * (l.T * S * l) * (form(d, S)) / (l.T * S * l), "the Cauchy–Schwarz inequality", marks=2)
     .eq(k * D2, "cancel the mean square within", marks=1)
 )
-derivation.error(
-    notes("463–467"),
-    "In solving for $l$, the inverse of $S$ is lost.",
-    written=Implies(equal(v * d, lam * S * l), equal(l, v / lam * S * d)),
-    corrected=Implies(equal(v * d, lam * S * l), equal(l, v / lam * S.inv * d)),
-    givens=[unequal(lam, 0)],
-)
 
 derivation.part("The best discriminant", [unequal(d, 0), Define(l, S.inv * d)])
 derivation.chain(Q, "attained").eq(k * D2, "both $l'd$ and $l'Sl$ are $D^2$, so the bound is attained")
-derivation.chain(x.T * l, "discriminant").eq(x.T * S.inv * d, "the first term of the plug-in statistic $V$")
+derivation.chain(x.T * l, "discriminant").eq(
+    x.T * S.inv * d, "the first term of the plug-in statistic $V$", at=475
+)

@@ -64,6 +64,7 @@ by_region = over_all(Integral(h(i, x), x, R(i, x)), i)
         over_all(over_all(Integral(q[j] * cost[i, j] * density(j, x), x, R(i, x)), j), i),
         "exchange the sums",
         marks=1,
+        at=77,
     )
     .eq(by_region, "each point costs the $h_i$ of its region", marks=1)
 )

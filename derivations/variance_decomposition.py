@@ -60,8 +60,9 @@ derivation.part("The total")
         sum1((Y1[alpha] - mean1 + mean1 - mean) ** 2) + sum2((Y2[alpha] - mean2 + mean2 - mean) ** 2),
         "add and subtract each sample's mean",
         marks=1,
+        at=403,
     )
-    .eq(within + between, "the cross terms vanish, as deviations from a mean sum to 0", marks=2)
+    .eq(within + between, "the cross terms vanish, as deviations from a mean sum to 0", marks=2, at=405)
 )
 
 derivation.part("Between the samples")
@@ -71,9 +72,10 @@ derivation.part("Between the samples")
         N1 * (N2 * (mean1 - mean2) / N) ** 2 + N2 * (N1 * (mean2 - mean1) / N) ** 2,
         "put in the pooled mean",
         marks=1,
+        at=417,
     )
-    .eq(N1 * N2 / N**2 * (mean1 - mean2) ** 2 * (N2 + N1), "take out the common factor")
-    .eq(k * (mean1 - mean2) ** 2, "cancel $N_1 + N_2$", marks=1)
+    .eq(N1 * N2 / N**2 * (mean1 - mean2) ** 2 * (N2 + N1), "take out the common factor", at=419)
+    .eq(k * (mean1 - mean2) ** 2, "cancel $N_1 + N_2$", marks=1, at=421)
     .eq(k * (l.T * d) ** 2, "the means of $Y$ are the projected means", marks=1)
 )
 
@@ -83,8 +85,9 @@ derivation.part("Within the samples")
     .eq(
         sum1((l.T * (x1[alpha] - xbar1)) ** 2) + sum2((l.T * (x2[alpha] - xbar2)) ** 2),
         "$Y$ is linear in $x$",
+        at=430,
     )
-    .eq(l.T * (scatter1(xbar1) + scatter2(xbar2)) * l, "$l$ leaves the sums", marks=1)
-    .eq(n * l.T * S * l, "the pooled covariance matrix", marks=1)
+    .eq(l.T * (scatter1(xbar1) + scatter2(xbar2)) * l, "$l$ leaves the sums", marks=1, at=432)
+    .eq(n * l.T * S * l, "the pooled covariance matrix", marks=1, at=434)
 )
 derivation.chain(total, "decomposition").eq(n * l.T * S * l + k * (l.T * d) ** 2, "the two parts together")

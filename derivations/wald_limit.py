@@ -1,5 +1,6 @@
 """As the samples grow, the plug-in statistic V has the law of U."""
 
+from derivations.errata.discriminant import WALD_LIMIT
 from derivations.notation import (
     DELTA_IS_SQUARED,
     DIFFERENCE,
@@ -18,7 +19,6 @@ from derivations.notation import (
     V,
     d,
     delta,
-    form,
     half,
     mu1,
     mu2,
@@ -36,7 +36,6 @@ from stepcheck.terms import (
     Normal,
     Variance,
     definite,
-    equal,
     unequal,
     vector,
 )
@@ -57,6 +56,7 @@ derivation = Derivation(
         r"$D^2 = d'S^{-1}d$ only estimates $\Delta$. It has no place in the limit.",
     ],
     source=notes("376–385"),
+    errata=WALD_LIMIT,
 )
 
 derivation.part("The estimates converge", [*NORMAL_SAMPLES, *MEANS])
@@ -94,7 +94,7 @@ derivation.part(
 derivation.cite(
     "The continuous mapping theorem", r"$S^{-1}$ tends to $\Sigma^{-1}$, so $V - U$ tends to 0 in probability"
 )
-derivation.cite("Slutsky's theorem", "$V = U + (V - U)$ has the limiting law of $U$")
+derivation.cite("Slutsky's theorem", "$V = U + (V - U)$ has the limiting law of $U$", at=380)
 
 derivation.part(
     "Before the limit",
@@ -108,17 +108,4 @@ derivation.chain(Expectation(V), "conditional_mean").eq(
 derivation.chain(Variance(V), "conditional_variance").eq(
     d.T * S.inv * Sigma * S.inv * d, r"which tends to $\Delta$"
 )
-derivation.claim(Distributed(U, Normal(Delta / 2, Delta)), "the limiting law", "limit")
-derivation.error(
-    notes(385),
-    "The variance of the limit is given as the squared distance between the sample means, which only "
-    "estimates it.",
-    written=equal(Variance(U), form(d, S)),
-    corrected=equal(Variance(U), form(delta, Sigma)),
-)
-derivation.slip(
-    notes("382–383"),
-    "The squared distance has dropped out of the mean of the limit.",
-    written=equal(Expectation(U), half),
-    corrected=equal(Expectation(U), Delta / 2),
-)
+derivation.claim(Distributed(U, Normal(Delta / 2, Delta)), "the limiting law", "limit", at=382)

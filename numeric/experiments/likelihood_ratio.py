@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import optimize
 
+from derivations.errata.samples import THRESHOLD
 from derivations.likelihood_ratio import L0, L1, A, Sigma0, Sigma1, lam0
 from derivations.notation import C, lam, x, x1, x2, xbar1, xbar2
 from numeric.evaluation import Array
@@ -13,7 +14,7 @@ from numeric.experiment import Comparison, Experiment, Measurements, Sampled
 from numeric.model import NormalModel, last_relation
 from numeric.reference.samples import mean, scatter
 from numeric.statistical_tests import CalibratedFrequency, Frequency
-from stepcheck.derivation import Derivation, Link
+from stepcheck.derivation import Derivation
 
 # The 200th least of 3,999 draws cuts off 5% on average.
 _PILOT, _RANK = 3999, 200
@@ -92,13 +93,6 @@ def _capped(log_ratio: Array) -> Array:
     return np.asarray(np.exp(np.minimum(log_ratio, 0)))
 
 
-def _rule_as_written(derivation: Derivation) -> Link:
-    written = (erratum.written for erratum in derivation.errata)
-    return next(
-        link for link in written if link.statement is not None and lam0 in link.statement.free_symbols
-    )
-
-
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
     data = _case(model)
     for h in (0, 1):
@@ -110,7 +104,7 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
     # Throughout, the new point does come from the first population.
     pilot = model.totals(_PILOT).log_likelihood_ratio(model.draw(1, _PILOT))
     threshold = np.sort(_capped(pilot))[_RANK - 1]
-    corrected, written = derivation["threshold"].links[-1], _rule_as_written(derivation)
+    corrected, written = derivation["threshold"].links[-1], THRESHOLD.written
     scope = model.scope(corrected, {lam0: threshold})
     for count in batches:
         totals, point, half = model.totals(count), model.draw(1, count), count // 2

@@ -29,7 +29,7 @@ class CanonicalVariates:
 
     @property
     def correlations(self) -> Array:
-        return np.sqrt(self.eigenvalues / (1 + self.eigenvalues))
+        return np.asarray(np.sqrt(self.eigenvalues / (1 + self.eigenvalues)))
 
 
 def canonical_variates(fit: Statistics) -> CanonicalVariates:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from stepcheck.derivation.chains import Argument, Chain, Link, Result
-from stepcheck.derivation.statements import StatementLike, as_statement
+from stepcheck.derivation.chains import Argument, Chain, Link, Place, Result, place_in_words
+from stepcheck.derivation.errata import Erratum
+from stepcheck.derivation.statements import StatementLike, as_statement, as_statements
 from stepcheck.terms import Statement, TermLike, Var, as_term
 
 if TYPE_CHECKING:
@@ -30,20 +31,6 @@ class Part:
         return [link for result in self.results for link in result.links]
 
 
-@dataclass(frozen=True)
-class Erratum:
-    """A formula as its source has it, which must fail, and its correction, which must be proved."""
-
-    place: str
-    kind: Literal["error", "slip"]
-    explanation: str
-    written: Link
-    corrected: Link
-    part: Part
-    givens: tuple[Statement, ...]
-    """What is in force here, besides the givens of the whole derivation."""
-
-
 class Derivation:
     """Givens, then parts that hold chains, claims, cited theorems and errata.
 
@@ -60,6 +47,7 @@ class Derivation:
         givens: Iterable[StatementLike] = (),
         side_conditions: Iterable[str] = (),
         source: str = "",
+        errata: Iterable[Erratum] = (),
     ) -> None:
         # The name becomes a file name.
         if not re.fullmatch(r"\w[\w-]*", name):
@@ -67,15 +55,15 @@ class Derivation:
         self.name = name
         self.title = title or name.replace("_", " ").capitalize()
         self.statement = statement
-        self.givens = _statements(givens)
+        self.givens = as_statements(givens)
         self.side_conditions = tuple(side_conditions)
         self.source = source
         self.parts: list[Part] = []
-        self.errata: list[Erratum] = []
+        self.errata = list(errata)
 
     def part(self, title: str, givens: Iterable[StatementLike] = (), text: str = "") -> None:
         """Open a part, with a sentence that leads into it. Its givens hold until the next one opens."""
-        self.parts.append(Part(title, _statements(givens), text))
+        self.parts.append(Part(title, as_statements(givens), text))
 
     def chain(
         self, start: TermLike, name: str = "", *, question: str = "", varying: Sequence[Var] = ()
@@ -90,15 +78,26 @@ class Derivation:
         return self._write(Argument(self._in_force, name, question, start=as_statement(premise)))
 
     def claim(
-        self, statement: StatementLike, reason: str, name: str = "", *, using: Sequence[Result] = ()
+        self,
+        statement: StatementLike,
+        reason: str,
+        name: str = "",
+        *,
+        using: Sequence[Result] = (),
+        at: Place = None,
     ) -> Result:
         """One step that stands alone."""
-        return self._write(Result(self._in_force, name).add(as_statement(statement), reason, using=using))
+        return self._write(
+            Result(self._in_force, name).add(as_statement(statement), reason, using=using, at=at)
+        )
 
-    def cite(self, theorem: str, says: str, statement: StatementLike | None = None) -> None:
+    def cite(
+        self, theorem: str, says: str, statement: StatementLike | None = None, *, at: Place = None
+    ) -> None:
         """Record a classical theorem by name. It shows as assumed, and no proof can use it."""
         stated = None if statement is None else as_statement(statement)
-        self._write(Result(self._in_force, links=[Link(stated, says, self._in_force, theorem=theorem)]))
+        link = Link(stated, says, self._in_force, theorem=theorem, place=place_in_words(at))
+        self._write(Result(self._in_force, links=[link]))
 
     def error(
         self,
@@ -110,7 +109,8 @@ class Derivation:
         givens: Iterable[StatementLike] = (),
     ) -> None:
         """Record wrong mathematics in the source, under the givens of the current part and any others."""
-        self._erratum(place, "error", explanation, written, corrected, givens)
+        in_force = (*self._in_force, *givens)
+        self.errata.append(Erratum.of(place, "error", explanation, written, corrected, in_force))
 
     def slip(
         self,
@@ -122,7 +122,8 @@ class Derivation:
         givens: Iterable[StatementLike] = (),
     ) -> None:
         """Record a formula that was only miscopied."""
-        self._erratum(place, "slip", explanation, written, corrected, givens)
+        in_force = (*self._in_force, *givens)
+        self.errata.append(Erratum.of(place, "slip", explanation, written, corrected, in_force))
 
     @property
     def results(self) -> list[Result]:
@@ -167,21 +168,3 @@ class Derivation:
             raise ValueError(f"{self.name} has two results called {result.name!r}")
         self._current_part.results.append(result)
         return result
-
-    def _erratum(
-        self,
-        place: str,
-        kind: Literal["error", "slip"],
-        explanation: str,
-        written: StatementLike,
-        corrected: StatementLike,
-        givens: Iterable[StatementLike],
-    ) -> None:
-        local = _statements((*self._current_part.givens, *givens))
-        wrong = Link(as_statement(written), "as written", (*self.givens, *local))
-        right = Link(as_statement(corrected), "corrected", (*self.givens, *local))
-        self.errata.append(Erratum(place, kind, explanation, wrong, right, self._current_part, local))
-
-
-def _statements(values: Iterable[StatementLike]) -> tuple[Statement, ...]:
-    return tuple(dict.fromkeys(as_statement(value) for value in values))

@@ -4,12 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Literal, Self, TypedDict, Unpack
 
 from stepcheck import terms as t
 from stepcheck.derivation.statements import StatementLike, as_statement
 
 Sign = t.Operator | Literal["propto"]
+Place = int | str | None
+"""Where a step stands in the source: a line's number, or words such as "page 3"."""
+
+
+def place_in_words(at: Place) -> str:
+    return f"line {at}" if isinstance(at, int) else at or ""
+
+
+class LinkOptions(TypedDict, total=False):
+    marks: float
+    """Makes the new line a milestone."""
+    using: Sequence[Result]
+    """The earlier results that its proof may use."""
+    at: Place
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +41,8 @@ class Link:
     """What a student earns by reaching its right side. A link with marks is a milestone."""
     theorem: str | None = None
     """The name of the classical theorem that stands in for a proof."""
+    place: str = ""
+    """Where it stands in the source."""
 
 
 @dataclass(frozen=True)
@@ -68,10 +84,16 @@ class Result:
         return sum(link.marks for link in self.links)
 
     def add(
-        self, statement: t.Statement, reason: str, marks: float = 0, using: Sequence[Result] = ()
+        self,
+        statement: t.Statement,
+        reason: str,
+        marks: float = 0,
+        using: Sequence[Result] = (),
+        at: Place = None,
     ) -> Self:
         lemmas = tuple(earlier._as_lemma(self.givens) for earlier in using)
-        self.links.append(Link(statement, reason, self.givens, lemmas, bool(self.links), marks))
+        place = place_in_words(at)
+        self.links.append(Link(statement, reason, self.givens, lemmas, bool(self.links), marks, place=place))
         return self
 
     def _as_lemma(self, in_force: tuple[t.Statement, ...]) -> Lemma:
@@ -83,10 +105,7 @@ class Result:
 
 @dataclass(eq=False, kw_only=True)
 class Chain(Result):
-    """start = ... ≤ ... = end. Each method adds a link from the last line, and gives its reason.
-
-    `marks` makes the new line a milestone, and `using` names the earlier results that its proof may use.
-    """
+    """start = ... ≤ ... = end. Each method adds a link from the last line, and gives its reason."""
 
     start: t.Term
     lines: list[t.Term] = field(default_factory=list)
@@ -95,25 +114,23 @@ class Chain(Result):
     """How the start stands to the last line."""
     varying: tuple[t.Var, ...] = ()
 
-    def eq(self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
-        return self._relate("=", line, reason, marks, using)
+    def eq(self, line: t.TermLike, reason: str, **options: Unpack[LinkOptions]) -> Self:
+        return self._relate("=", line, reason, options)
 
-    def le(self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
-        return self._relate("<=", line, reason, marks, using)
+    def le(self, line: t.TermLike, reason: str, **options: Unpack[LinkOptions]) -> Self:
+        return self._relate("<=", line, reason, options)
 
-    def lt(self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
-        return self._relate("<", line, reason, marks, using)
+    def lt(self, line: t.TermLike, reason: str, **options: Unpack[LinkOptions]) -> Self:
+        return self._relate("<", line, reason, options)
 
-    def ge(self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
-        return self._relate(">=", line, reason, marks, using)
+    def ge(self, line: t.TermLike, reason: str, **options: Unpack[LinkOptions]) -> Self:
+        return self._relate(">=", line, reason, options)
 
-    def gt(self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()) -> Self:
-        return self._relate(">", line, reason, marks, using)
+    def gt(self, line: t.TermLike, reason: str, **options: Unpack[LinkOptions]) -> Self:
+        return self._relate(">", line, reason, options)
 
-    def proportional(
-        self, line: t.TermLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()
-    ) -> Self:
-        return self._relate("propto", line, reason, marks, using)
+    def proportional(self, line: t.TermLike, reason: str, **options: Unpack[LinkOptions]) -> Self:
+        return self._relate("propto", line, reason, options)
 
     @property
     def conclusion(self) -> t.Statement:
@@ -121,13 +138,11 @@ class Chain(Result):
             raise ValueError("this chain has no link yet")
         return self._statement(self.start, self.relation, self.lines[-1])
 
-    def _relate(
-        self, sign: Sign, line: t.TermLike, reason: str, marks: float, using: Sequence[Result]
-    ) -> Self:
+    def _relate(self, sign: Sign, line: t.TermLike, reason: str, options: LinkOptions) -> Self:
         self.relation = _composed(self.relation, sign)
         statement = self._statement([self.start, *self.lines][-1], sign, t.as_term(line))
         self.lines.append(statement.right)
-        return self.add(statement, reason, marks, using)
+        return self.add(statement, reason, **options)
 
     def _statement(self, left: t.Term, sign: Sign, right: t.Term) -> t.Relation | t.Proportional:
         return t.Proportional(left, right, self.varying) if sign == "propto" else t.relate(left, sign, right)
@@ -149,15 +164,11 @@ class Argument(Result):
     lines: list[t.Statement] = field(default_factory=list)
     """The conclusion of each link."""
 
-    def implies(
-        self, line: StatementLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()
-    ) -> Self:
-        return self._infer(t.Implies, line, reason, marks, using)
+    def implies(self, line: StatementLike, reason: str, **options: Unpack[LinkOptions]) -> Self:
+        return self._infer(t.Implies, line, reason, options)
 
-    def iff(
-        self, line: StatementLike, reason: str, *, marks: float = 0, using: Sequence[Result] = ()
-    ) -> Self:
-        return self._infer(t.Iff, line, reason, marks, using)
+    def iff(self, line: StatementLike, reason: str, **options: Unpack[LinkOptions]) -> Self:
+        return self._infer(t.Iff, line, reason, options)
 
     @property
     def conclusion(self) -> t.Statement:
@@ -171,9 +182,8 @@ class Argument(Result):
         arrow: type[t.Implies | t.Iff],
         line: StatementLike,
         reason: str,
-        marks: float,
-        using: Sequence[Result],
+        options: LinkOptions,
     ) -> Self:
         statement = arrow([self.start, *self.lines][-1], as_statement(line))
         self.lines.append(as_statement(line))
-        return self.add(statement, reason, marks, using)
+        return self.add(statement, reason, **options)

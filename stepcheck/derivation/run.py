@@ -13,7 +13,8 @@ from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.terms import MIRRORED, Operator, Relation, Statement, conjuncts
 
 if TYPE_CHECKING:
-    from stepcheck.derivation.board import Derivation, Erratum
+    from stepcheck.derivation.board import Derivation
+    from stepcheck.derivation.errata import Erratum
 
 _MIRRORED: dict[str, Operator] = {**MIRRORED, "!=": "!="}
 
@@ -36,11 +37,14 @@ def run(derivation: Derivation) -> DerivationResult:
 
 def run_erratum(erratum: Erratum) -> ErratumResult:
     written, corrected = run_link(erratum.written), run_link(erratum.corrected)
-    return ErratumResult(erratum.place, erratum.kind, erratum.explanation, written, corrected, erratum.givens)
+    used = {*written.judgement.used, *corrected.judgement.used}
+    givens = tuple(given for given in conjuncts(erratum.givens) if given in used)
+    found = erratum.flagged_at, erratum.needs_reader
+    return ErratumResult(erratum.place, erratum.kind, erratum.explanation, written, corrected, givens, *found)
 
 
 def run_link(link: Link) -> LinkResult:
-    return LinkResult(link.statement, link.reason, _judged(link), link.continues, link.marks)
+    return LinkResult(link.statement, link.reason, _judged(link), link.continues, link.marks, link.place)
 
 
 @lru_cache(maxsize=4096)

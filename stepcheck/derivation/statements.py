@@ -1,5 +1,6 @@
 """The way in for statements: our own, or SymPy's relations and matrix predicates."""
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 import sympy
@@ -23,3 +24,8 @@ def as_statement(value: StatementLike) -> Statement:
         if value.function == sympy.Q.symmetric:
             return equal(subject.T, subject)
     raise TypeError(f"{value!r} is not a statement; write an equation as equal(left, right)")
+
+
+def as_statements(values: Iterable[StatementLike]) -> tuple[Statement, ...]:
+    """Each once."""
+    return tuple(dict.fromkeys(map(as_statement, values)))

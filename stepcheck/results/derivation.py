@@ -22,6 +22,8 @@ class LinkResult:
     continues: bool = False
     """Whether its left side, or its premise, is what the link above ended with."""
     marks: float = 0
+    place: str = ""
+    """Where it stands in the source."""
 
     @property
     def verdict(self) -> Verdict:
@@ -46,7 +48,11 @@ class ErratumResult:
     written: LinkResult
     corrected: LinkResult
     givens: tuple[Statement, ...] = ()
-    """What is in force here, besides the givens of the whole derivation."""
+    """Those that bear on either formula."""
+    flagged_at: int | None = None
+    """The line of the source at which `stepcheck check` reports it."""
+    needs_reader: str = ""
+    """Why `stepcheck check` cannot find it in the source."""
 
     @property
     def is_confirmed(self) -> bool:

@@ -118,7 +118,7 @@ def _derivation(result: DerivationResult) -> Record:
 
 
 def _link(link: LinkResult) -> Record:
-    written = _present(statement=_latex(link.statement), justification=link.reason)
+    written = _present(statement=_latex(link.statement), justification=link.reason, place=link.place)
     return written | judgement_record(link.judgement)
 
 
@@ -130,7 +130,7 @@ def _erratum(erratum: ErratumResult) -> Record:
         "confirmed": erratum.is_confirmed,
         "written": _link(erratum.written),
         "corrected": _link(erratum.corrected),
-    }
+    } | _present(flagged_at=erratum.flagged_at, needs_reader=erratum.needs_reader)
 
 
 def _check(check: Check) -> Record:

@@ -16,7 +16,7 @@ every_derivation = pytest.mark.parametrize(
 
 def test_every_module_is_listed():
     modules = {module.name for module in pkgutil.iter_modules(derivations.__path__)}
-    assert modules - {"notation"} == set(derivations.NAMES)
+    assert modules - {"notation", "errata"} == set(derivations.NAMES)
     assert [derivations.load(name).name for name in derivations.NAMES] == list(derivations.NAMES)
 
 

@@ -147,7 +147,7 @@ def test_a_test_set_may_lack_a_class_and_be_spelled_and_ordered_otherwise(saved,
         ("g,x,y\na,1,2\nz,3,4\n", "row 3, column 'g': 'z' is none of the classes"),
         ("g,x\na,1\n", "there is no column 'y'"),
         ("g,x,y\na,1,\na,2,3\n", "row 2, column 'y'"),
-        ("g,x,y\n", "no rows"),
+        ("g,x,y\n", "nothing under the header"),
     ],
 )
 def test_a_bad_test_set_is_refused_with_its_place(saved, refusal, text, message):

@@ -50,7 +50,12 @@ def test_without_sizes_the_rules_that_need_them_are_left_out(saved, record, run)
     path = saved(summary(POOLED + "\npoints = [4, 2]").replace("size", "# size"), "s.toml")
     found = record(path)
     assert found["regression"] is None
-    assert found["points"][0]["allocations"] == {"plug_in": "b", "minimax": "b", "likelihood_ratio": None}
+    assert found["points"][0]["allocations"] == {
+        "plug_in": "b",
+        "minimax": "b",
+        "likelihood_ratio": None,
+        "quadratic": None,
+    }
     assert "Likelihood" not in run(path).output
 
 

@@ -55,8 +55,6 @@ def read_test_set(
     """A table like that of the data. Rows of a class that --classes leaves out are dropped."""
     grid, place = _grouped_table(path, request.group, None)
     columns = [place_of(name, grid.header, "column", grid.source) for name in data.variables]
-    if not grid.rows:
-        raise InputError(f"{grid.source}: there are no rows under the header")
     naming = _variables(grid, place, Request(variables=data.variables))[1]
     groups = _groups(grid, place, data.classes)
     if None in groups and (not request.classes or set(groups) == {None}):
