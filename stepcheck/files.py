@@ -1,11 +1,18 @@
 """Reading people's files, and writing ours so that an interruption leaves no half of one."""
 
 import os
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from stepcheck.errors import InputError
 
 MAX_FILE_BYTES = 10_000_000
+MAX_NOTEBOOK_BYTES = 100_000_000
+"""A notebook's pictures count towards its size. Its text has the limit of any other document."""
+
+
+def document_limit(name: PurePath) -> int:
+    """In bytes, for a document of this name."""
+    return MAX_NOTEBOOK_BYTES if name.suffix.lower() == ".ipynb" else MAX_FILE_BYTES
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

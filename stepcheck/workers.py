@@ -7,7 +7,7 @@
 import faulthandler
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent import futures
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -33,7 +33,7 @@ def cores() -> int:
 
 def run_each(
     job: Callable[[Task], Result], tasks: Sequence[Task], workers: int, seconds: float | None = None
-) -> Iterator[tuple[int, Result | Exception]]:
+) -> Generator[tuple[int, Result | Exception], None, None]:
     """Each task's number with its result, or with what stopped it, in the order in which they finish.
 
     A worker that is killed, or that takes more than `seconds` over a task, costs no other task its result.

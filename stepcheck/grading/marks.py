@@ -93,10 +93,12 @@ class QuestionMark:
     excerpt: tuple[SourceLine, ...] = ()
     """The answer as the student typed it."""
     override: Override | None = None
+    earlier: Override | None = None
+    """A mark that was typed for work that has since changed."""
 
     @property
     def range(self) -> tuple[Fraction, Fraction]:
-        return (self.override.score,) * 2 if self.override else (self.lowest, self.highest)
+        return _range(self, self.lowest, self.highest)
 
     @property
     def score(self) -> Fraction | None:
@@ -104,13 +106,21 @@ class QuestionMark:
         return lowest if lowest == highest else None
 
 
+class SiteOwner(NamedTuple):
+    """Whose files these are, by the names that a course site gave them."""
+
+    site: str
+    name: str
+    number: str | None
+    """Canvas's for the user, or Moodle's for the participant or the group."""
+
+
 @dataclass(frozen=True)
 class Student:
     name: str
     """No two students of a class have the same one."""
     path: str
-    site_id: str | None = None
-    """Canvas's user number or Moodle's participant number, from the names of the exported files."""
+    owner: SiteOwner | None = None
 
 
 @dataclass(frozen=True)
@@ -121,6 +131,10 @@ class Script:
     questions: tuple[QuestionMark, ...]
     override: Override | None = None
     """Of the total."""
+    earlier: Override | None = None
+    """A total that was typed for work that has since changed."""
+    work: Mapping[str | None, str] = field(default_factory=dict)
+    """The fingerprint of each answer, and under None that of the whole."""
 
     @property
     def out_of(self) -> Fraction:
@@ -128,10 +142,8 @@ class Script:
 
     @property
     def range(self) -> tuple[Fraction, Fraction]:
-        if self.override:
-            return self.override.score, self.override.score
         lowest, highest = zip(*(question.range for question in self.questions), strict=True)
-        return sum(lowest, NO_MARKS), sum(highest, NO_MARKS)
+        return _range(self, sum(lowest, NO_MARKS), sum(highest, NO_MARKS))
 
     @property
     def score(self) -> Fraction | None:
@@ -148,3 +160,13 @@ class Script:
         if self.score is None:
             return "to review"
         return "overridden" if self.override or any(q.override for q in self.questions) else "marked"
+
+
+def _range(marked: Script | QuestionMark, lowest: Fraction, highest: Fraction) -> tuple[Fraction, Fraction]:
+    """A mark for earlier work neither stands nor goes until a person says so."""
+    if marked.override:
+        return marked.override.score, marked.override.score
+    if marked.earlier:
+        earlier = min(marked.earlier.score, marked.out_of)
+        return min(lowest, earlier), max(highest, earlier)
+    return lowest, highest

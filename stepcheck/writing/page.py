@@ -165,6 +165,13 @@ class Card:
 
 
 @dataclass(frozen=True)
+class Markup:
+    """HTML that its maker has escaped, for a page that is only ever shown in a browser."""
+
+    html: str
+
+
+@dataclass(frozen=True)
 class Section:
     title: Text
     blocks: Sequence[Block]
@@ -172,7 +179,18 @@ class Section:
 
 
 Block: TypeAlias = (
-    Paragraph | Bullets | Chain | Formulas | Table | Source | Picture | Together | Details | Card | Section
+    Paragraph
+    | Bullets
+    | Chain
+    | Formulas
+    | Table
+    | Source
+    | Picture
+    | Together
+    | Details
+    | Card
+    | Section
+    | Markup
 )
 
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from stepcheck.writing.grading import run
+from stepcheck.classroom import run
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Homework (12)
     Points Possible,,,,,5,4
@@ -190,5 +190,5 @@ def test_an_interrupted_run_leaves_the_last_marks_whole(three, monkeypatch):
     before = three.written()
     three.hand_in("new.tex", three.right)
     monkeypatch.setattr(run, "error_list", interrupt)
-    assert three.run().exit_code == 1
+    assert three.run().exit_code == 130
     assert three.written() == before

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from stepcheck.grading.submissions import archive
+import stepcheck.files
 from stepcheck.workers import WorkerDied, run_each
 
 
@@ -119,7 +119,7 @@ def test_one_students_macros_and_definitions_do_not_reach_another(course):
 def test_a_zip_is_unpacked_only_in_its_own_place_and_within_limits(course, monkeypatch):
     course.hand_in("ann.zip", zipped({"../../bo.tex": course.right}))
     course.hand_in("cy.zip", zipped({"hw.tex": course.right + " " * 2000}))
-    monkeypatch.setattr(archive, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(stepcheck.files, "MAX_FILE_BYTES", 1000)
     reviews = {name: each["questions"][0]["review"][0] for name, each in course.records().items()}
     assert "points outside the zip" in reviews["ann"]
     assert "larger than the limit" in reviews["cy"]

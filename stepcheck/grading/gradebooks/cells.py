@@ -21,6 +21,11 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if is_formula else cell
 
 
+def from_text(cell: str) -> str:
+    """Without the apostrophe that `as_text` adds."""
+    return cell[1:] if as_text(cell[1:]) == cell else cell
+
+
 def as_csv(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
     """None is an empty cell."""
     text = io.StringIO()

@@ -1,8 +1,12 @@
-"""Filling in the gradebook or grading worksheet that the instructor exported from Canvas or Moodle."""
+"""Filling in the gradebook or grading worksheet that the instructor exported from Canvas or Moodle.
+
+A Moodle worksheet's headings are translated, but its order is fixed: the participant, their name and
+details, the status, the group if there is one, the grade, and then the maximum or the scale.
+"""
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from html import escape
@@ -10,14 +14,16 @@ from pathlib import Path
 
 from stepcheck.errors import InputError
 from stepcheck.grading.gradebooks.cells import as_csv, number_in
-from stepcheck.grading.marks import Script, Student, rounded
+from stepcheck.grading.gradebooks.roster import Enrolled, Roster
+from stepcheck.grading.marks import Script, rounded
 from stepcheck.tables import read_table
 
 _ASSIGNMENT = re.compile(r".* \((\d+|real)\)")
-_PARTICIPANT = re.compile(r"[^\W\d][^\d@]*(\d+)")
+_PARTICIPANT = re.compile(r"([^\d@]+)(\d+)")
 _LOGINS = ("id", "sis user id", "sis login id", "id number", "username", "email address")
 _NAMES = ("student", "full name")
-_SURNAMES = ("last name", "surname")
+_SURNAMES = ("last name", "surname", "lastname")
+_FIRST_NAMES = ("first name", "firstname")
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Filled:
 class Export:
     """Only the marks' column and Moodle's feedback change. A mark that is undecided leaves its cell alone."""
 
-    def __init__(self, path: Path, column: str | None, title: str) -> None:
+    def __init__(self, path: Path, column: str | None, title: str, out_of: Fraction | None = None) -> None:
         table = read_table(path, verbatim=True)
         self._path = path
         self._separator = table.separator or ","
@@ -44,41 +50,54 @@ class Export:
         self._header = rows[top]
         self._headings = [_plain(cell) for cell in self._header]
         self._rows = [row + [""] * (len(self._header) - len(row)) for row in rows[top + 1 :]]
-        self.site = "canvas" if {"student", "id"} <= set(self._headings) else "moodle"
+        self.site = "canvas" if _is_canvas(self._headings) else "moodle"
+        self._is_translated = not _is_header(self._header, None)
         self._column = self._marks_column(column, title)
+        self._participants = self._participants_of_a_worksheet()
+        self._out_of = self._maximum(out_of)
+        self._has_decimal_commas = any(
+            "," in cell and number_in(cell) is not None for row in self._rows for cell in row
+        )
 
     def filled(self, scripts: Sequence[Script]) -> Filled:
         rows = [list(row) for row in self._rows]
-        identities = [self._identities(row) for row in rows]
-        places = [self._rows_of(script.student, identities) for script in scripts]
+        anonymous = {"participant", *(each[1] for each in self._participants.values())}
+        roster = Roster(self.site, [self._enrolled(at) for at in range(len(rows))], anonymous)
+        places = [roster.rows_of(script.student) for script in scripts]
+        claims = Counter(row for found in places if not isinstance(found, str) for row in found)
         notes = []
         for script, found in zip(scripts, places, strict=True):
-            name = script.student.name
-            if len(found) != 1:
-                notes.append(
-                    f"{name} is left out: {len(found) or 'no'} rows of {self._path.name} fit that name"
-                )
-            elif places.count(found) > 1:
-                notes.append(f"{name} is left out: another submission fits the same row of {self._path.name}")
+            left_out = f"{script.student.name} is left out of {self.site}.csv"
+            if isinstance(found, str):
+                notes.append(f"{left_out}: {found}")
+            elif any(claims[row] > 1 for row in found):
+                notes.append(f"{left_out}: another submission fits the same row")
             elif script.score is not None:
-                notes += self._enter(script, script.score, rows[found[0]])
+                for row in found:
+                    notes += self._enter(script, script.score, rows[row])
+                if self.site == "canvas" and not roster.agrees(script.student, found[0]):
+                    notes.append(
+                        f"the mark of {script.student.name} goes by its ID to {self._name(rows[found[0]])} "
+                        "alone. If it is a group's, copy it to the other members"
+                    )
         return Filled(as_csv([self._header, *rows], self._separator), tuple(dict.fromkeys(notes)))
 
-    def _enter(self, script: Script, score: Fraction, row: list[str]) -> list[str]:
-        out_of = self._out_of(row) or script.out_of
-        mark = str(rounded(score * out_of / script.out_of))
-        row[self._column] = mark.replace(".", ",") if self._has_decimal_commas() else mark
+    def _enter(self, script: Script, score: Fraction, row: list[str]) -> Iterator[str]:
+        # Canvas writes EX for an excused student, and N/A where the work is not theirs to do.
+        if (held := row[self._column].strip()) not in ("", "-") and number_in(held) is None:
+            yield f"{self._name(row) or script.student.name} has {held} in {self._path.name}, which is kept"
+            return
+        mark = str(rounded(score * self._out_of / script.out_of))
+        row[self._column] = mark.replace(".", ",") if self._has_decimal_commas else mark
         if "feedback comments" in self._headings:
             at = self._headings.index("feedback comments")
             row[at] = row[at] or _comment(script)
-        if out_of == script.out_of:
-            return []
-        return [
-            f"marks out of {rounded(script.out_of)} are scaled to the {rounded(out_of)} of {self._path.name}"
-        ]
+        if self._out_of != script.out_of:
+            ours, theirs = rounded(script.out_of), rounded(self._out_of)
+            yield f"marks out of {ours} are scaled to the {theirs} of {self._path.name}"
 
     def _marks_column(self, wanted: str | None, title: str) -> int:
-        if wanted is None and "grade" in self._headings:
+        if wanted is None and self.site == "moodle" and "grade" in self._headings:
             return self._headings.index("grade")
         assignments = [
             at
@@ -96,43 +115,69 @@ class Export:
             raise InputError(f"{self._path}: {problem}. Give --column one of {choices}")
         return found[0]
 
+    def _participants_of_a_worksheet(self) -> dict[int, re.Match[str]]:
+        """By row, each identifier as a word and a number. A gradebook has none."""
+        if "identifier" not in self._headings and not self._is_translated:
+            return {}
+        cells = ((self._cell(row, "identifier") or row[0]).strip() for row in self._rows)
+        found = {at: match for at, cell in enumerate(cells) if (match := _PARTICIPANT.fullmatch(cell))}
+        is_uniform = len(found) == len(self._rows) and len({match[1] for match in found.values()}) == 1
+        return found if is_uniform or not self._is_translated else {}
+
+    def _maximum(self, stated: Fraction | None) -> Fraction:
+        cells = {cell.strip() for cell in self._cells_with_the_maximum()} - {""}
+        heading = self._header[self._column]
+        if (self._participants and "scale" in self._headings) or any("\n" in cell for cell in cells):
+            raise InputError(
+                f"{self._path}: {heading!r} takes the words of a scale, not a number. "
+                "Set the assignment's grade type to Point and export it again, or enter the grades yourself"
+            )
+        found = number_in(cells.pop()) if len(cells) == 1 else None
+        if found and stated and found != stated:
+            raise InputError(f"{self._path}: {heading!r} is out of {rounded(found)}, not {rounded(stated)}")
+        if (maximum := found or stated) is None or maximum < 0:
+            raise InputError(
+                f"{self._path}: it does not say what {heading!r} is out of. Give that maximum with --out-of"
+            )
+        return maximum
+
+    def _cells_with_the_maximum(self) -> list[str]:
+        if self.site == "canvas":
+            return [row[self._column] for row in self._rows if "points possible" in map(_plain, row[:2])]
+        if not self._is_translated:
+            return [self._cell(row, "maximum grade") for row in self._rows]
+        return [cell for at in self._participants for cell in self._rows[at][self._column + 1 :][:1]]
+
+    def _enrolled(self, at: int) -> Enrolled:
+        row, participant = self._rows[at], self._participants.get(at)
+        number = self._cell(row, "id") if self.site == "canvas" else participant and participant[2]
+        logins = [self._cell(row, heading) for heading in _LOGINS] + [cell for cell in row if "@" in cell]
+        groups = [self._cell(row, "group")] if self.site == "moodle" else []
+        if self._is_translated and participant:
+            groups = [cell.strip() for cell in row[2 : self._column] if cell not in logins]
+        return Enrolled(self._name(row), number or None, logins, groups)
+
+    def _name(self, row: list[str]) -> str:
+        if not self._is_translated:
+            parts = filter(None, [self._cell(row, *_SURNAMES), self._cell(row, *_FIRST_NAMES)])
+            return self._cell(row, *_NAMES) or ", ".join(parts)
+        # A gradebook starts with the two names.
+        return row[1].strip() if self._participants else f"{row[1]}, {row[0]}"
+
     def _cell(self, row: list[str], *headings: str) -> str:
         return next(
             (row[self._headings.index(each)] for each in headings if each in self._headings), ""
         ).strip()
 
-    def _out_of(self, row: list[str]) -> Fraction | None:
-        possible = (
-            each[self._column]
-            for each in self._rows
-            if _plain(self._cell(each, "student")) == "points possible"
-        )
-        return number_in(next(possible, self._cell(row, "maximum grade")))
 
-    def _has_decimal_commas(self) -> bool:
-        return any("," in cell and number_in(cell) is not None for row in self._rows for cell in row)
-
-    def _identities(self, row: list[str]) -> tuple[str | None, set[str]]:
-        """The number that the site puts in this student's file names, and what else a file may be called."""
-        participant = _PARTICIPANT.fullmatch((self._cell(row, "identifier") or row[0]).strip())
-        number = self._cell(row, "id") if self.site == "canvas" else participant and participant[1]
-        logins = [self._cell(row, heading) for heading in _LOGINS] + [cell for cell in row if "@" in cell]
-        name = self._cell(row, *_NAMES) or f"{self._cell(row, *_SURNAMES)}, {self._cell(row, 'first name')}"
-        last, _, first = name.partition(",") if "," in name else name.rpartition(" ")[::-1]
-        names = [*logins, *(login.partition("@")[0] for login in logins), first + last, last + first]
-        return number or None, {_letters(each) for each in names} - {""}
-
-    @staticmethod
-    def _rows_of(student: Student, identities: list[tuple[str | None, set[str]]]) -> list[int]:
-        if student.site_id and any(number for number, _ in identities):
-            return [at for at, (number, _) in enumerate(identities) if number == student.site_id]
-        return [at for at, (_, names) in enumerate(identities) if _letters(student.name) in names]
+def _is_canvas(headings: Sequence[str]) -> bool:
+    return {"student", "id"} <= {*headings} or {"lastname", "firstname", "id"} <= {*headings}
 
 
 def _is_header(row: list[str], column: str | None) -> bool:
-    headings = {_plain(cell) for cell in row}
-    is_known = {"student", "id"} <= headings or not headings.isdisjoint(("identifier", "email address"))
-    return is_known or (column is not None and len(headings) > 2 and _plain(column) in headings)
+    headings = [_plain(cell) for cell in row]
+    is_known = _is_canvas(headings) or "identifier" in headings or "email address" in headings
+    return is_known or (column is not None and len({*headings}) > 2 and _plain(column) in headings)
 
 
 def _titles(heading: str) -> tuple[str, str]:
@@ -142,10 +187,6 @@ def _titles(heading: str) -> tuple[str, str]:
 
 def _plain(cell: str) -> str:
     return " ".join(cell.casefold().split())
-
-
-def _letters(name: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if c.isalnum())
 
 
 def _comment(script: Script) -> str:

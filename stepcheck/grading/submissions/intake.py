@@ -2,21 +2,24 @@
 
 import os
 import re
+import shutil
 import unicodedata
-from collections import Counter
+import zlib
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from stepcheck.errors import InputError
-from stepcheck.grading.marks import Student
-from stepcheck.grading.submissions.archive import Unpacker
+from stepcheck.files import read_bytes
+from stepcheck.grading.marks import SiteOwner, Student
+from stepcheck.grading.submissions.archive import MAX_ATTACHMENT_BYTES, Unpacker, free_place
+from stepcheck.grading.submissions.site_names import read_site_name
 from stepcheck.reading import SUFFIXES
 
 MAX_FILES = 200
-MAX_STUDENT_ZIP_BYTES = 50_000_000
-_CANVAS = re.compile(r"([^\W_A-Z]+)_(?:LATE_|late_)?([1-9]\d*)_(?:[1-9]\d*_.|(?:text|link)\.html$)")
-_MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_")
+MAX_STUDENT_ZIP_BYTES = 200_000_000
 _LITTER = re.compile(r"\..*|__MACOSX|Thumbs\.db|desktop\.ini|.*~", re.IGNORECASE | re.DOTALL)
 # What TeX needs or leaves behind. None of it is a student's answer.
 _TEX_SUPPORT = (
@@ -32,6 +35,7 @@ _TEX_SUPPORT = (
     ".out",
     ".sty",
 )
+_MACRO_FILES = (".sty", ".cls")
 _NO_ANSWER = (*_TEX_SUPPORT, ".synctex.gz", ".toc")
 
 
@@ -44,6 +48,21 @@ class HandedIn:
     """The folder from which it may input other files. A loose file has none."""
     refusal: str | None = None
     """Why it must not be opened."""
+    original: Path | None = None
+    """Where the instructor has it, unless that is in a zip."""
+    packed_checksum: int | None = None
+    """From its zip, if it was left there and `path` is empty."""
+
+    def checksum(self) -> int:
+        """The CRC-32 of its content, whatever a document's line ends."""
+        if self.packed_checksum is not None or self.refusal:
+            return self.packed_checksum or 0
+        try:
+            content = read_bytes(self.path, MAX_ATTACHMENT_BYTES)
+        except InputError:
+            return os.path.getsize(self.path) if os.path.isfile(self.path) else 0
+        is_text = self.path.suffix.lower() in SUFFIXES
+        return zlib.crc32(content.replace(b"\r\n", b"\n") if is_text else content)
 
 
 @dataclass(frozen=True)
@@ -53,12 +72,15 @@ class Submission:
 
 
 class Intake:
-    """Zips are unpacked under `scratch`. The instructor's `own` files and folders are no one's submission."""
+    """Zips are unpacked under `scratch`. The instructor's `own` files and folders are no one's submission.
 
-    def __init__(self, scratch: Path, own: Collection[Path] = ()) -> None:
+    With `for_a_person`, files that only a person can read are unpacked too.
+    """
+
+    def __init__(self, scratch: Path, own: Collection[Path] = (), for_a_person: bool = False) -> None:
         self._scratch = scratch
         self._own = {path.resolve() for path in own}
-        self._unpacker = Unpacker(frozenset((*map(str.lower, SUFFIXES), *_TEX_SUPPORT, ".zip")))
+        self._unpacker = Unpacker(frozenset((*map(str.lower, SUFFIXES), *_TEX_SUPPORT, ".zip")), for_a_person)
         self._unpacked = 0
 
     def whole_class(self, source: Path) -> list[Submission]:
@@ -83,7 +105,7 @@ class Intake:
         self._unpacker.unpack(archive, folder, str(archive))
         entries = self._entries(folder)
         # Zipping a class's folder by hand puts that folder on top.
-        if len(entries) == 1 and entries[0].is_dir() and not _site_identity(entries[0].name):
+        if len(entries) == 1 and entries[0].is_dir() and not read_site_name(entries[0].name):
             return self._students_in(entries[0], archive / entries[0].name)
         return self._students_in(folder, archive)
 
@@ -93,14 +115,35 @@ class Intake:
             return self._students_in_zip(entries[0])
         sources = {entry.stem: entry for entry in entries if entry.suffix.lower() == ".tex"}
         found: dict[object, Submission] = {}
+        homes: dict[SiteOwner | None, Path] = defaultdict(self._new_folder)
         for entry in entries:
             # A PDF beside the LaTeX of the same name is that student's compiled copy.
             main = sources.get(entry.stem, entry) if entry.suffix.lower() == ".pdf" else entry
-            identity = _site_identity(main.name)
-            name, site_id = identity or (main.name if main.is_dir() else main.stem, None)
-            student = Student(_printable(name), _printable(str(shown / main.name)), site_id)
-            found.setdefault(identity or main, Submission(student)).files.extend(self._files_of(entry))
+            owner, _ = read_site_name(_printable(main.name)) or (None, "")
+            name = owner.name if owner else _printable(main.name if main.is_dir() else main.stem)
+            student = Student(name, _printable(str(shown / main.name)), owner)
+            files = found.setdefault(owner or main, Submission(student)).files
+            is_renamed = owner is not None and not entry.is_dir()
+            files += self._under_own_name(entry, homes[owner]) if is_renamed else self._files_of(entry)
+        for entry in sorted(folder.iterdir()):
+            if entry.suffix.lower() in _MACRO_FILES and (named := read_site_name(_printable(entry.name))):
+                self._under_own_name(entry, homes[named[0]])
+        for home in homes.values():
+            _add_first_names(home)
         return list(found.values())
+
+    def _under_own_name(self, entry: Path, home: Path) -> list[HandedIn]:
+        """A site prefixes each of a student's files. Back together in `home`, they can input one another."""
+        _, name = read_site_name(_printable(entry.name)) or (None, entry.name)
+        if _LITTER.fullmatch(name):
+            return []
+        file = self._handed_in(entry, name or entry.name, home)
+        if not file.refusal and entry.suffix.lower() in (*SUFFIXES, *_MACRO_FILES):
+            with suppress(OSError):
+                home.mkdir(parents=True, exist_ok=True)
+                path = shutil.copyfile(entry, free_place(home, PurePosixPath(file.name)))
+                file = replace(file, name=path.name, path=path)
+        return self._with_zip_opened(file)
 
     def _entries(self, folder: Path) -> list[Path]:
         try:
@@ -142,7 +185,8 @@ class Intake:
             refusal = "it is a link to another file"
         elif not os.path.isfile(path):
             refusal = "it is not an ordinary file"
-        return HandedIn(_printable(name), path, root, refusal)
+        original = None if path.is_relative_to(self._scratch) else path
+        return HandedIn(_printable(name), path, root, refusal, original, self._unpacker.left_empty.get(path))
 
     def _with_zip_opened(self, file: HandedIn) -> list[HandedIn]:
         if file.refusal or not _is_zip(file.path):
@@ -168,10 +212,11 @@ def _is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
 
-def _site_identity(name: str) -> tuple[str, str] | None:
-    """The student's name and number, if a course site named this file."""
-    match = _MOODLE.match(name) or _CANVAS.match(name)
-    return (match[1], match[2]) if match else None
+def _add_first_names(home: Path) -> None:
+    """Canvas calls a file that is handed in again macros-1.tex, but it is still input as macros."""
+    for path in sorted(home.glob("*-[0-9]*"), reverse=True):
+        if not (first := path.with_stem(re.sub(r"(?<=.)-\d+$", "", path.stem))).exists():
+            shutil.copyfile(path, first)
 
 
 def _printable(name: str) -> str:
@@ -186,7 +231,8 @@ def _named_apart(submissions: list[Submission]) -> list[Submission]:
     for submission in submissions:
         student, name = submission.student, submission.student.name
         if counts[name.casefold()] > 1:
-            name = f"{name} ({student.site_id})" if student.site_id else Path(student.path).name
+            number = student.owner and student.owner.number
+            name = f"{name} ({number})" if number else Path(student.path).name
             while name.casefold() in taken:
                 name += "+"
             taken.add(name.casefold())

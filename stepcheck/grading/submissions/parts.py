@@ -51,7 +51,7 @@ class Part:
 def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[list[Part], list[str]]:
     """Each document that no other inputs, and why a person must open the other files."""
     parts, doubts = [], []
-    sources = {file.path.stem for file in files if file.path.suffix.lower() in SUFFIXES}
+    sources = {Path(file.name).stem for file in files if file.path.suffix.lower() in SUFFIXES}
     for file in files:
         suffix = file.path.suffix.lower()
         if file.refusal:
@@ -64,7 +64,7 @@ def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[li
                 doubts.append(f"{str(error).replace(str(file.path), file.name)}.")
             else:
                 parts.append(Part(file.name, transcript))
-        elif suffix not in (".pdf", ".html") or file.path.stem not in sources:
+        elif suffix not in (".pdf", ".html") or Path(file.name).stem not in sources:
             doubts.append(f"{file.name} is not read: only LaTeX, Markdown and notebooks are.")
     inputs = {
         Path(path) for part in parts for path, _ in part.transcript.sources if path != part.transcript.path

@@ -1,23 +1,26 @@
 """The marks for other programs: CSV tables, JSON, and Gradescope's results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import zip_longest
 
 from stepcheck.grading.classwide import CommonError, common_errors
 from stepcheck.grading.gradebooks.cells import as_csv
-from stepcheck.grading.gradebooks.overrides import REVIEW_HEADINGS, Overrides
+from stepcheck.grading.gradebooks.overrides import Overrides
+from stepcheck.grading.gradebooks.typed_marks import REVIEW_HEADINGS, TypedMark
 from stepcheck.grading.marks import MarkedStep, Override, QuestionMark, Script, rounded
-from stepcheck.writing.grading.wording import total
+from stepcheck.writing.grading.wording import changed_work, decision, reasons_to_review, total
 from stepcheck.writing.records import Record, step_record
 from stepcheck.writing.render.terminal import to_plain
 
+_GRADEBOOK_HEADINGS = ("student", "score", "max_score", "lowest", "highest", "status")
 _ERROR_HEADINGS = ("kind", "count", "question", "step", "students")
 
 
 def gradebook(scripts: Sequence[Script]) -> str:
     """A mark that is undecided is an empty cell."""
     names = [question.question for question in scripts[0].questions]
-    header = ["student", "score", "max_score", "lowest", "highest", "status", *names, "path"]
+    header = [*_GRADEBOOK_HEADINGS, *names, "path"]
     rows = [
         [
             s.student.name,
@@ -31,23 +34,43 @@ def gradebook(scripts: Sequence[Script]) -> str:
     return _for_a_spreadsheet([header, *rows])
 
 
+def is_gradebook(content: bytes) -> bool:
+    return ",".join(_GRADEBOOK_HEADINGS).encode() in content.partition(b"\n")[0]
+
+
 def review_list(scripts: Sequence[Script], typed: Overrides) -> str:
-    """The marks that were `typed` into the last list stay in this one."""
-    rows: list[list[object]] = []
-    for script in scripts:
-        name, path = script.student.name, script.student.path
-        for each in script.questions:
-            own = typed.marks.get((name, each.question))
-            if own or each in script.undecided:
-                bounds = map(rounded, (each.lowest, each.highest, each.out_of))
-                rows.append([name, each.question, *_typed(own), *bounds, _why(each), path])
-        if own := typed.marks.get((name, None)):
-            rows.append([name, None, *_typed(own), None, None, rounded(script.out_of), None, path])
-    return _for_a_spreadsheet([REVIEW_HEADINGS, *rows])
+    """Every mark that was `typed` into the last list stays in this one, whether or not it counts now."""
+    rows = [row for script in scripts for row in _review_rows(script, typed)]
+    by_name = {script.student.name: script for script in scripts}
+    for mark in (mark for marks in typed.marks.values() for mark in marks):
+        if typed.is_set_aside(mark, by_name.get(mark.student)):
+            score, reason, work = _typed(mark)
+            why = "Kept, but not used: the last run did not mark this work."
+            rows.append([mark.student, mark.question, score, reason, None, None, None, why, None, work])
+    return _for_a_spreadsheet(
+        [REVIEW_HEADINGS, *(row + [None] * (len(REVIEW_HEADINGS) - len(row)) for row in rows)]
+    )
 
 
-def _typed(override: Override | None) -> tuple[float | None, str | None]:
-    return (rounded(override.score), override.reason) if override else (None, None)
+def _review_rows(script: Script, typed: Overrides) -> Iterator[list[object]]:
+    for marked in (*script.questions, script):
+        question = marked.question if isinstance(marked, QuestionMark) else None
+        current, earlier = typed.sorted_out(script, question)
+        waits = marked in script.undecided if question else script.earlier and script.score is None
+        if not (waits or current or earlier):
+            continue
+        bounds = (marked.lowest, marked.highest) if isinstance(marked, QuestionMark) else script.range
+        doubts = marked.doubts if isinstance(marked, QuestionMark) else ()
+        why = to_plain(" ".join([changed_work(marked), *doubts] if waits and marked.earlier else doubts))
+        for now, before in zip_longest(current or [None], earlier):
+            score, reason, work = _typed(now)
+            cells = [*map(rounded, (*bounds, marked.out_of)), why, script.student.path]
+            work = work or script.work[question]
+            yield [script.student.name, question, score, reason, *cells, work, *_typed(before)]
+
+
+def _typed(mark: TypedMark | None) -> tuple[str | None, ...]:
+    return (f"{float(mark.score):.12g}", mark.reason, mark.work) if mark else (None, None, None)
 
 
 def error_list(scripts: Sequence[Script]) -> str:
@@ -78,13 +101,17 @@ def gradescope(script: Script, feedback: Sequence[str]) -> Record:
         {
             "name": question.question,
             "number": str(number),
-            "score": rounded(question.range[0]),
-            "max_score": rounded(question.out_of),
             "output": text,
             "output_format": "text",
             "visibility": visibility,
             "extra_data": _marks(question),
         }
+        # The questions' marks would not add up to a total that the instructor set.
+        | (
+            {}
+            if script.override
+            else {"score": rounded(question.range[0]), "max_score": rounded(question.out_of)}
+        )
         for number, (question, text) in enumerate(zip(script.questions, feedback, strict=True), 1)
     ]
     return {
@@ -109,6 +136,7 @@ def script_record(script: Script) -> Record:
         {"path": script.student.path, "student": script.student.name}
         | _marks(script)
         | {"status": script.status, "override": _override(script.override)}
+        | {"earlier": _override(script.earlier)}
         | {"questions": [_question(question) for question in script.questions]}
     )
 
@@ -121,8 +149,9 @@ def _question(question: QuestionMark) -> Record:
     return (
         {"name": question.question}
         | _marks(question)
-        | {"summary": question.summary, "review": list(question.doubts) if question.score is None else []}
-        | {"override": _override(question.override), "letters": dict(question.letters)}
+        | {"summary": question.summary, "review": reasons_to_review(question), "decision": decision(question)}
+        | {"override": _override(question.override), "earlier": _override(question.earlier)}
+        | {"letters": dict(question.letters)}
         | {"stages": stages, "steps": [_step(step) for step in question.steps]}
     )
 
@@ -148,7 +177,3 @@ def _score(score: Fraction | None) -> float | None:
 
 def _override(override: Override | None) -> Record | None:
     return None if override is None else {"score": rounded(override.score), "reason": override.reason}
-
-
-def _why(question: QuestionMark) -> str:
-    return to_plain(" ".join(question.doubts))

@@ -1,13 +1,15 @@
 """The class at a glance: as a page, and in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from html import escape
+from importlib.resources import files
 
 from stepcheck.grading.classwide import CommonError, by_kind, common_errors, mean
-from stepcheck.grading.marks import QuestionMark, Script, rounded
+from stepcheck.grading.marks import Script, rounded
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.writing.derivation import link_chain
-from stepcheck.writing.grading.feedback import working_chain
-from stepcheck.writing.grading.wording import kind_of_error, mark_range, out_of, task
+from stepcheck.writing.grading.review import Saving, StudentLinks, links_html, review_blocks
+from stepcheck.writing.grading.wording import changed_work, decision, kind_of_error, mark_range, task
 from stepcheck.writing.judgement import statement_row
 from stepcheck.writing.numbers import counted
 from stepcheck.writing.page import (
@@ -18,13 +20,16 @@ from stepcheck.writing.page import (
     Chain,
     Details,
     Mark,
+    Markup,
     Page,
     Paragraph,
     Section,
     Table,
+    Text,
     Tone,
     plain,
 )
+from stepcheck.writing.render.html import mark_html, to_html
 from stepcheck.writing.steps import diagnosis
 
 _TONES: dict[str, Tone] = {"marked": "good", "overridden": "neutral", "to review": "open"}
@@ -33,24 +38,27 @@ _MOST_TERMINAL_ROWS = 40
 _MOST_ERRORS_OF_A_KIND = 10
 
 
-def class_page(scripts: Sequence[Script], rubric: Rubric) -> Page:
-    errors = common_errors(scripts)
+def class_html(
+    scripts: Sequence[Script], rubric: Rubric, links: Mapping[str, StudentLinks], saving: Saving
+) -> str:
     blocks: list[Block] = [
         Paragraph(headline(scripts), style="key"),
-        Section("To review", _review(scripts)),
-        Section("Common errors", _errors(errors)),
-        Section("Marks", [_marks(scripts, rubric)]),
+        Section("To review", review_blocks(scripts, rubric, links, saving)),
+        Section("Common errors", _errors(common_errors(scripts))),
+        Section("Marks", [Markup(_linked_marks(scripts, links))]),
         Section("Questions", _questions(scripts, rubric)),
     ]
-    return Page(plain(rubric.title), blocks, "For the instructor: this page names students.", contents=True)
+    page = Page(plain(rubric.title), blocks, "For the instructor: this page names students.", contents=True)
+    style, script = (files(__package__).joinpath(f"review.{end}").read_text("utf-8") for end in ("css", "js"))
+    return to_html(page, style, script if any(each.score is None for each in scripts) else "")
 
 
 def summary(scripts: Sequence[Script], rubric: Rubric) -> list[Block]:
     blocks: list[Block] = [_marks(scripts, rubric)] if len(scripts) <= _MOST_TERMINAL_ROWS else []
     if errors := common_errors(scripts):
         blocks.append(_kinds(errors))
-    if waiting := [script for script in scripts if script.undecided]:
-        items = [f"{plain(script.student.name)}: {script.undecided[0].doubts[0]}" for script in waiting]
+    if waiting := [script for script in scripts if script.score is None]:
+        items = [f"{plain(script.student.name)}: {_first_reason(script)}" for script in waiting]
         blocks.append(Details("To review", [Bullets(items[:_MOST_TERMINAL_ROWS])]))
     return [*blocks, Paragraph(headline(scripts))]
 
@@ -83,39 +91,28 @@ def _marks(scripts: Sequence[Script], rubric: Rubric) -> Table:
     return Table([*header, "Status"], rows, align="l" + "r" * (len(shown) + 1))
 
 
-def _review(scripts: Sequence[Script]) -> list[Block]:
-    cards: list[Block] = [
-        _review_card(script, question)
-        for script in scripts
-        if not _is_unopened(script)
-        for question in script.undecided
-    ]
-    cards += [
-        Card(
-            plain(script.student.name),
-            [Bullets(script.undecided[0].doubts), _file(script)],
-            Mark("open", out_of(script)),
-        )
-        for script in scripts
-        if _is_unopened(script)
-    ]
-    advice = "Type each mark into review.csv, with a reason if you wish, and run the command again."
-    return [Paragraph(advice), *cards] if cards else [Paragraph("Every mark is decided.")]
+def _linked_marks(scripts: Sequence[Script], links: Mapping[str, StudentLinks]) -> str:
+    """Three columns, however many questions there are, so that it fits a phone."""
+
+    def row(script: Script) -> str:
+        name = script.student.name
+        has_parts = len(script.questions) > 1 and not script.override
+        parts = " · ".join(f"{q.question}: {mark_range(q)}" for q in script.questions if has_parts)
+        status = mark_html(Mark(_TONES[script.status], script.status))
+        return f"""<tr><td>{escape(name)}<div class="quiet">{links_html(links[name])}</div></td>
+<td>{status}<div class="quiet">{escape(parts)}</div></td><td class="r">{mark_range(script)}</td></tr>"""
+
+    return f"""<div class="table"><table id="marks"><thead><tr><th scope=col>Student</th>
+<th scope=col>Status</th><th class="r" scope=col>Out of {rounded(scripts[0].out_of)}</th></tr></thead>
+<tbody>{"".join(map(row, scripts))}</tbody></table></div>
+<p class="quiet">They are in <a href="gradebook.csv">gradebook.csv</a>.</p>"""
 
 
-def _file(script: Script) -> Paragraph:
-    return Paragraph(plain(script.student.path), style="quiet")
-
-
-def _is_unopened(script: Script) -> bool:
-    return bool(script.undecided) and not any(question.stages for question in script.questions)
-
-
-def _review_card(script: Script, question: QuestionMark) -> Card:
-    blocks: list[Block] = [Bullets(question.doubts), _file(script)]
-    if question.steps:
-        blocks.append(Details("The working, as it was read", [working_chain(question.steps)]))
-    return Card(plain(f"{script.student.name}, {question.question}"), blocks, Mark("open", out_of(question)))
+def _first_reason(script: Script) -> Text:
+    if script.earlier:
+        return changed_work(script)
+    first = script.undecided[0]
+    return decision(first) if first.stages or first.earlier else first.doubts[0]
 
 
 def _kinds(errors: Sequence[CommonError]) -> Table:

@@ -1,13 +1,14 @@
 """Marks and questions in words, the same on every sheet."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from stepcheck.grading.links import linked
-from stepcheck.grading.marks import QuestionMark, Script, rounded
+from stepcheck.grading.marks import QuestionMark, Script, StageMark, rounded
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.terms import Relation, Statement, Term
 from stepcheck.writing.judgement import statement_row
-from stepcheck.writing.page import Block, Chain, Paragraph, inline
+from stepcheck.writing.page import Block, Chain, Mark, Paragraph, Text, inline, plain
 from stepcheck.writing.text import sentence
 
 _KINDS = {
@@ -44,6 +45,36 @@ def total(script: Script) -> str:
     if script.score is None:
         return f"{out_of(script)}. This is not final: a person will look at your work."
     return f"{out_of(script)}."
+
+
+def changed_work(marked: Script | QuestionMark) -> Text:
+    """For the instructor, where they typed a mark for earlier work."""
+    assert marked.earlier is not None
+    reason = f" (“{plain(marked.earlier.reason)}”)" if marked.earlier.reason else ""
+    return (
+        f"The work has changed since you gave it {rounded(marked.earlier.score)}{reason}. "
+        f"As it stands, it is marked {out_of(replace(marked, earlier=None))}. What is it worth now?"
+    )
+
+
+def decision(question: QuestionMark) -> Text:
+    """The one question for the instructor. It is empty if the mark is decided."""
+    if question.score is not None:
+        return ""
+    return changed_work(question) if question.earlier else question.decision
+
+
+def reasons_to_review(question: QuestionMark) -> list[Text]:
+    if question.score is not None:
+        return []
+    return [*([changed_work(question)] if question.earlier else []), *question.doubts]
+
+
+def stage_outcome(stage: StageMark, is_final: bool) -> Mark:
+    """While the mark is open, a milestone that was not seen may yet be there."""
+    if stage.outcome not in ("undecided", "not reached"):
+        return Mark("good", stage.outcome if is_final or stage.outcome != "reached" else "seen")
+    return Mark("bad", "not reached") if is_final else Mark("open", "not seen")
 
 
 def kind_of_error(kind: str) -> str:

@@ -1,8 +1,9 @@
-"""Pages as HTML that needs no network and runs no script."""
+"""Pages as HTML that needs no network, and runs no script but one that is passed in."""
 
 from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
+from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from itertools import count, zip_longest
@@ -19,24 +20,26 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-sr
 _LONGEST_LINE = 400
 
 
-def to_html(content: page.Page) -> str:
-    """A whole file."""
+def to_html(content: page.Page, style: str = "", script: str = "") -> str:
+    """A whole file, with any further style and script of ours."""
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    policy = f"{_POLICY}; script-src 'sha256-{digest}'" if script else _POLICY
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{escape(to_plain(content.title))}</title>
 <style>
 body {{ margin: 0; background: #fff; }}
 {_font()}
-{_style()}</style>
+{_style()}{style}</style>
 </head>
 <body>
 <main class="stepcheck whole">
 {_Writer(content).article()}
-</main>
+</main>{f"<script>{script}</script>" if script else ""}
 </body>
 </html>
 """
@@ -44,9 +47,14 @@ body {{ margin: 0; background: #fff; }}
 
 def to_html_fragment(blocks: Sequence[Block]) -> str:
     """For a notebook: its style touches nothing outside it."""
-    body = _Writer(page.Page("", blocks)).blocks(blocks, 2)
+    body = blocks_html(blocks)
     # The two further classes keep a notebook's MathJax from reading dollars in the author's text.
     return f'<style>{_style()}</style>\n<div class="stepcheck tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
+
+
+def blocks_html(blocks: Sequence[Block], level: int = 2) -> str:
+    """`level` is that of their headings."""
+    return _Writer(page.Page("", blocks)).blocks(blocks, level)
 
 
 @cache
@@ -61,13 +69,13 @@ def _style() -> str:
     return files(__package__).joinpath("page.css").read_text(encoding="utf-8")
 
 
-def _text(text: Text) -> str:
+def text_html(text: Text) -> str:
     return convert(text, lambda words: escape(printable(words)), to_mathml)
 
 
-def _mark(mark: Mark) -> str:
+def mark_html(mark: Mark) -> str:
     sign = f'<span class="sign" aria-hidden="true">{SIGNS[mark.tone]}</span>'
-    return f'<span class="mark {mark.tone}">{sign}{_text(mark.word)}</span>'
+    return f'<span class="mark {mark.tone}">{sign}{text_html(mark.word)}</span>'
 
 
 class _Writer:
@@ -78,10 +86,10 @@ class _Writer:
 
     def article(self) -> str:
         content = self.content
-        subtitle = f"<p>{_text(content.subtitle)}</p>" if content.subtitle else ""
+        subtitle = f"<p>{text_html(content.subtitle)}</p>" if content.subtitle else ""
         written = [self.block(block, 2) for block in content.blocks]
         if content.contents:
-            titles = [_text(block.title) for block in content.blocks if isinstance(block, page.Section)]
+            titles = [text_html(block.title) for block in content.blocks if isinstance(block, page.Section)]
             links = (
                 f'<li><a href="#{page.section_anchor(n)}">{title}</a></li>'
                 for n, title in enumerate(titles, start=1)
@@ -89,7 +97,7 @@ class _Writer:
             written.insert(
                 content.first_section, f'<nav aria-label="Contents"><ol>{"".join(links)}</ol></nav>'
             )
-        return "\n".join([f"<header><h1>{_text(content.title)}</h1>{subtitle}</header>", *written])
+        return "\n".join([f"<header><h1>{text_html(content.title)}</h1>{subtitle}</header>", *written])
 
     def blocks(self, blocks: Sequence[Block], level: int) -> str:
         return "\n".join(self.block(block, level) for block in blocks)
@@ -97,10 +105,10 @@ class _Writer:
     def block(self, block: Block, level: int) -> str:
         match block:
             case page.Paragraph(text, lead, style):
-                opening = f"<strong>{_text(lead)}</strong> " if lead else ""
-                return f'<p class="{style}">{opening}{_text(text)}</p>'
+                opening = f"<strong>{text_html(lead)}</strong> " if lead else ""
+                return f'<p class="{style}">{opening}{text_html(text)}</p>'
             case page.Bullets(items):
-                return f"<ul>{''.join(f'<li>{_text(item)}</li>' for item in items)}</ul>"
+                return f"<ul>{''.join(f'<li>{text_html(item)}</li>' for item in items)}</ul>"
             case page.Chain():
                 return "\n".join(self.run(run, level) for run in block.runs())
             case page.Formulas(items):
@@ -116,17 +124,21 @@ class _Writer:
                 return self.blocks(blocks, level)
             case page.Details(summary, blocks, unfolded, optional):
                 opening = f"<details{' open' * unfolded}{' class=optional' * optional}>"
-                return f"{opening}<summary>{_text(summary)}</summary>{self.blocks(blocks, level)}</details>"
+                return (
+                    f"{opening}<summary>{text_html(summary)}</summary>{self.blocks(blocks, level)}</details>"
+                )
             case page.Card(title, blocks, mark, message):
-                heading = _heading(_text(title) + (" " + _mark(mark) if mark else ""), level)
-                heading += f"<p>{_text(sentence(message))}</p>" if message else ""
+                heading = _heading(text_html(title) + (" " + mark_html(mark) if mark else ""), level)
+                heading += f"<p>{text_html(sentence(message))}</p>" if message else ""
                 tone = mark.tone if mark else ""
                 return f'<article class="{tone}">{heading}{self.blocks(blocks, level + 1)}</article>'
+            case page.Markup(html):
+                return html
             case page.Section():
                 return self.section(block, level)
 
     def section(self, section: page.Section, level: int) -> str:
-        title, attributes = _text(section.title), ' class="new-page"' * section.new_page
+        title, attributes = text_html(section.title), ' class="new-page"' * section.new_page
         if self.content.contents and level == 2:
             number = next(self.chapters)
             title = f'<span class="number">{number}</span> {title}'
@@ -143,12 +155,12 @@ class _Writer:
             cells.append(f'<div class="{"left" if is_beside else "above"}">{to_mathml(left, True)}</div>')
         for row in rows:
             latex = f"{row.left if len(rows) == 1 else ''} {row.sign} {row.right}"
-            reason = f'<div class="reason">{_text(row.reason)}</div>' if row.reason else ""
-            formula = _text(row.words) or to_mathml(latex, True)
+            reason = f'<div class="reason">{text_html(row.reason)}</div>' if row.reason else ""
+            formula = text_html(row.words) or to_mathml(latex, True)
             anchor = f' id="{escape(row.anchor)}"' if row.anchor else ""
             cells.append(f'<div class="step"{anchor}><div class="formula">{formula}</div>{reason}</div>')
             if row.mark:
-                cells.append(f'<div class="verdict">{_mark(row.mark)}</div>')
+                cells.append(f'<div class="verdict">{mark_html(row.mark)}</div>')
             if row.below:
                 cells.append(f'<div class="below">{self.blocks(row.below, level)}</div>')
         return f'<div class="chain">{"".join(cells)}</div>'
@@ -159,7 +171,7 @@ class _Writer:
         figure = picture.figure
         data = b64encode(draw(figure, "svg")).decode()
         image = f'<img alt="{escape(to_plain(figure.caption))}" src="data:image/svg+xml;base64,{data}">'
-        caption = f"<strong>Figure {next(self.figures)}.</strong> {_text(figure.caption)}"
+        caption = f"<strong>Figure {next(self.figures)}.</strong> {text_html(figure.caption)}"
         return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
 
 
@@ -169,7 +181,7 @@ def _heading(html: str, level: int) -> str:
 
 def _table(table: page.Table) -> str:
     def row(cells: Sequence[page.Cell], tag: str, scope: str = "", target: str = "") -> str:
-        contents = [_mark(cell) if isinstance(cell, Mark) else _text(cell) for cell in cells]
+        contents = [mark_html(cell) if isinstance(cell, Mark) else text_html(cell) for cell in cells]
         if target:
             contents[0] = f'<a href="#{escape(target)}">{contents[0]}</a>'
         written = (
@@ -179,7 +191,7 @@ def _table(table: page.Table) -> str:
         return f"<tr>{''.join(written)}</tr>\n"
 
     alignment = table.alignment
-    caption = f"<caption>{_text(table.caption)}</caption>" if table.caption else ""
+    caption = f"<caption>{text_html(table.caption)}</caption>" if table.caption else ""
     head = f"<thead>{row(table.header, 'th', ' scope=col')}</thead>" if table.header else ""
     body = "".join(
         row(cells, "td", "", target or "") for cells, target in zip_longest(table.rows, table.targets)

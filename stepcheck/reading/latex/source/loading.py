@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from stepcheck.errors import InputError
-from stepcheck.files import MAX_FILE_BYTES, read_text
+from stepcheck.files import MAX_FILE_BYTES, document_limit, read_text
 from stepcheck.reading.latex.source import SUFFIXES
 from stepcheck.reading.latex.source.document import Document, GivenComment
 from stepcheck.reading.latex.source.inputs import Inputs
@@ -16,17 +16,13 @@ from stepcheck.reading.latex.source.macros import Expander
 from stepcheck.reading.latex.source.scanner import LatexScanner, Reading
 from stepcheck.span import Source
 
-MAX_NOTEBOOK_BYTES = 100_000_000
-"""A notebook's pictures count towards its size. Its text has the limit of any other document."""
-
 _LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw")
 _LOOKS_LIKE_LATEX = re.compile(r"^[ \t]*+(?:%|\\(?:documentclass|begin\{document|section))", re.MULTILINE)
 
 
 def read_document(path: Path, preambles: Sequence[Path] = (), root: Path | None = None) -> Document:
     r"""`\input` reads only inside `root`, which is the document's project folder unless it is given."""
-    limit = MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else MAX_FILE_BYTES
-    text = read_text(path, limit)
+    text = read_text(path, document_limit(path))
     reading = Reading(Expander(), Inputs(path, root))
     for preamble in preambles:
         _read_preamble(Source(str(preamble), read_text(preamble)), reading, Inputs(preamble, root))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from stepcheck.grading.gradebooks.overrides import Overrides
 from stepcheck.grading.marks import Script
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.script import mark, unmarked
+from stepcheck.grading.submissions.fingerprints import fingerprints
 from stepcheck.grading.submissions.intake import Submission
 from stepcheck.workers import WorkerDied, run_each
 from stepcheck.writing.grading.exports import gradescope, script_record
@@ -25,6 +26,11 @@ from stepcheck.writing.render.terminal import to_terminal
 
 _SECONDS = 120
 """For one script. The judge's budgets count work; this is the last resort, and only leaves a mark open."""
+
+
+class MarkingInterrupted(KeyboardInterrupt):
+    def __init__(self, finished: list[Script]) -> None:
+        self.finished = finished
 
 
 class Marked(NamedTuple):
@@ -48,16 +54,16 @@ class Sheets:
 
     def mark_all(self, submissions: Sequence[Submission], workers: int) -> list[Marked]:
         marked: dict[int, Marked] = {}
-        with progress("Marking", len(submissions)) as advance:
-            for number, result in run_each(self._mark, submissions, workers, _SECONDS):
-                if isinstance(result, Exception):
-                    cause = (
-                        result if isinstance(result, WorkerDied) else f"an internal {type(result).__name__}"
-                    )
-                    doubt = f"stepcheck could not mark it: {plain(cause)}."
-                    result = self._written(unmarked(submissions[number].student, self.rubric, [doubt]))
-                marked[number] = result
-                advance(1)
+        results = run_each(self._mark, submissions, workers, _SECONDS)
+        try:
+            with progress("Marking", len(submissions)) as advance, closing(results):
+                for number, result in results:
+                    if isinstance(result, Exception):
+                        result = self._failed(submissions[number], result)
+                    marked[number] = result
+                    advance(1)
+        except KeyboardInterrupt:
+            raise MarkingInterrupted([marked[number].script for number in sorted(marked)]) from None
         return [marked[number] for number in range(len(submissions))]
 
     def without_pdf(self) -> list[str]:
@@ -67,10 +73,15 @@ class Sheets:
         return [student for student, file in files.items() if not file.exists()]
 
     def _mark(self, submission: Submission) -> Marked:
-        return self._written(mark(submission, self.rubric))
+        return self._written(submission, mark(submission, self.rubric))
 
-    def _written(self, script: Script) -> Marked:
-        script = self.overrides.applied_to(script)
+    def _failed(self, submission: Submission, error: Exception) -> Marked:
+        cause = error if isinstance(error, WorkerDied) else f"an internal {type(error).__name__}"
+        doubt = f"stepcheck could not mark it: {plain(cause)}."
+        return self._written(submission, unmarked(submission.student, self.rubric, [doubt]))
+
+    def _written(self, submission: Submission, script: Script) -> Marked:
+        script = self.overrides.applied_to(replace(script, work=fingerprints(submission, script)))
         name = self.file_names[script.student.name]
         page = feedback_page(script, self.rubric, self.model_answer)
         opening = [block for block in page.blocks if not isinstance(block, Section)]
@@ -84,7 +95,9 @@ class Sheets:
         place = self.folder if self.is_single else self.folder / "gradescope" / name
         write_file(place / "results.json", json.dumps(gradescope(script, questions), indent=2))
         brief = (
-            each if each.score is None else replace(each, steps=tuple(s for s in each.steps if s.slip))
+            each
+            if each.score is None or script.earlier
+            else replace(each, steps=tuple(s for s in each.steps if s.slip), excerpt=())
             for each in script.questions
         )
         return Marked(

@@ -1,0 +1,91 @@
+"""The instructor's own marks in one run: gathered from their tables, tied to work, and accounted for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from stepcheck.classroom.ledger import Ledger
+from stepcheck.grading.gradebooks.overrides import Overrides, require_agreement
+from stepcheck.grading.gradebooks.typed_marks import MarksTable, Names, TypedMark, read_marks
+from stepcheck.grading.marks import Script
+from stepcheck.grading.rubrics.question import Rubric
+from stepcheck.grading.submissions.intake import Submission
+from stepcheck.writing.text import listed
+
+OVERRIDES, REVIEW = "overrides.csv", "review.csv"
+_MOST_NAMED = 8
+
+
+class InstructorsMarks:
+    """Those of the file that `--overrides` names come first, then `overrides.csv`, then `review.csv`."""
+
+    def __init__(
+        self, named: Path | None, out: Path, ledger: Ledger, rubric: Rubric, submissions: Sequence[Submission]
+    ) -> None:
+        marks = {question.name: question.marks for question in rubric.questions}
+        names = Names(_spellings(submissions), marks, ledger.students(), ledger.questions())
+        self._ledger = ledger
+        self._tables = [
+            read_marks(path, names) if path == named or path.exists() else MarksTable()
+            for path in (*filter(None, [named]), out / OVERRIDES, out / REVIEW)
+        ]
+        for table in self._tables:
+            require_agreement(map(ledger.tied, table.marks))
+        self._marks = [mark for table in self._tables for mark in table.marks]
+        self.own_table, self.review_list = self._tables[0], self._tables[-1]
+
+    def overrides(self, is_partial: bool) -> Overrides:
+        return Overrides.of(map(self._ledger.tied, self._marks), is_partial)
+
+    def settle(self, scripts: Sequence[Script], is_partial: bool) -> tuple[Overrides, list[str]]:
+        """Bring the ledger up to date. Returns the marks for the new review list, and what to say."""
+        overrides = self.overrides(is_partial)
+        by_name = {script.student.name: script for script in scripts}
+        tied = {mark: self._ledger.tied(mark) for mark in self._marks}
+        aside = [mark for mark in tied.values() if overrides.is_set_aside(mark, by_name.get(mark.student))]
+        for typed, mark in tied.items():
+            if not mark.work and mark not in aside:
+                tied[typed] = replace(mark, work=by_name[mark.student].work[mark.question])
+        gone = [
+            (student, question or None)
+            for student, questions in self._ledger.typed.items()
+            for question in questions
+            if (student, question or None) not in overrides.marks
+        ]
+        self._ledger.note_work(scripts)
+        self._ledger.note_marks(tied[mark] for mark in sorted(self._marks, key=lambda mark: bool(mark.work)))
+        carried = Overrides.of((tied[mark] for mark in self.review_list.marks), is_partial)
+        return carried, list(_notes(scripts, aside, gone))
+
+
+def _notes(
+    scripts: Sequence[Script], aside: Sequence[TypedMark], gone: Sequence[tuple[str, str | None]]
+) -> Iterator[str]:
+    changed: list[tuple[str, str | None]] = []
+    for script in scripts:
+        changed += [(script.student.name, each.question) for each in script.undecided if each.earlier]
+        changed += [(script.student.name, None)] * (script.earlier is not None and script.score is None)
+    if changed:
+        yield f"the work has changed since you marked {_named(changed)}, so it is to review again"
+    if unused := [(mark.student, mark.question) for mark in aside]:
+        yield f"your marks for {_named(unused)} are kept but not used: this run does not mark that work"
+    if gone:
+        yield f"your marks for {_named(gone)} are no longer in your tables, and no longer count"
+
+
+def _named(slots: Sequence[tuple[str, str | None]]) -> str:
+    names = [f"{student} ({question or 'total'})" for student, question in dict.fromkeys(slots)]
+    return listed(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "others"])
+
+
+def _spellings(submissions: Sequence[Submission]) -> dict[str, str]:
+    """A student goes by their name, or by that of their file."""
+    by_file: dict[str, str] = {}
+    for student in (submission.student for submission in submissions):
+        file = Path(student.path)
+        # The first release read a zip's names as code page 437, and tables that it wrote still have them so.
+        for spelling in (file.name, file.stem, student.name.encode().decode("cp437")):
+            is_shared = by_file.get(spelling.casefold(), student.name) != student.name
+            by_file[spelling.casefold()] = "" if is_shared else student.name
+    by_name = {each.student.name.strip().casefold(): each.student.name for each in submissions}
+    return {spelling: name for spelling, name in by_file.items() if name} | by_name

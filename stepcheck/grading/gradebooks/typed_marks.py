@@ -1,0 +1,131 @@
+"""Reading the marks that an instructor typed, in an overrides file or in the review list."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from fractions import Fraction
+from pathlib import Path
+
+from stepcheck.errors import InputError
+from stepcheck.grading.gradebooks.cells import from_text, number_in
+from stepcheck.grading.marks import rounded
+from stepcheck.tables import read_table
+
+HEADINGS = ("student", "question", "score", "reason")
+EARLIER_HEADINGS = ("earlier_score", "earlier_reason", "earlier_work")
+REVIEW_HEADINGS = (*HEADINGS, "lowest", "highest", "max_score", "why", "path", "work", *EARLIER_HEADINGS)
+_MISSPELT = 0.75
+
+
+@dataclass(frozen=True)
+class TypedMark:
+    student: str
+    question: str | None
+    """None for the student's total."""
+    score: Fraction
+    reason: str
+    work: str
+    """The fingerprint of the work that it was given for, if that is known."""
+    place: str
+
+
+@dataclass(frozen=True)
+class MarksTable:
+    marks: Sequence[TypedMark] = ()
+    headings: Sequence[str] = HEADINGS
+    rows: Sequence[Mapping[str, str]] = ()
+    """All that is under the headings, with or without a score."""
+
+    @property
+    def has_only_marks(self) -> bool:
+        """Whether a new review list with these marks in it would lose nothing that a person wrote."""
+        remarks = (row for row in self.rows if row.get("reason") and not row["score"])
+        return {*self.headings} <= {*REVIEW_HEADINGS} and not any(remarks)
+
+
+@dataclass(frozen=True)
+class Names:
+    """What the cells of a table of marks may call a student or a question."""
+
+    students: Mapping[str, str]
+    """Each student's name, by each way to write it, case folded."""
+    questions: Mapping[str, Fraction]
+    """With their marks. All of the rubric's, whether or not they are marked now."""
+    former_students: Collection[str] = ()
+    former_questions: Collection[str] = ()
+
+
+def read_marks(path: Path, names: Names) -> MarksTable:
+    """A row with no score is passed over. One for a student who is not there is kept, unless it is a typo."""
+    headings, rows = _records(path)
+    marks = [mark for place, row in rows for mark in _marks_in(row, place, names)]
+    return MarksTable(marks, headings, [row for _, row in rows])
+
+
+def _marks_in(row: Mapping[str, str], place: str, names: Names) -> Iterator[TypedMark]:
+    # The names in a row that stepcheck wrote were right then.
+    is_ours = bool(row.get("work") or row.get("earlier_work") or ("why" in row and row.get("path")))
+    for columns in (("score", "reason", "work"), EARLIER_HEADINGS):
+        cell, reason, work = (row.get(column, "") for column in columns)
+        if not cell:
+            continue
+        student = _student(row["student"], names, None if is_ours else place)
+        question = _question(row.get("question", ""), names, None if is_ours else place)
+        limit = (
+            sum(names.questions.values(), Fraction(0)) if question is None else names.questions.get(question)
+        )
+        score = number_in(cell)
+        if score is None or score < 0 or (limit is not None and score > limit):
+            bounds = "" if limit is None else f" from 0 to {rounded(limit)}"
+            raise InputError(f"{place}: the score must be a number{bounds}, not {cell!r}")
+        yield TypedMark(student, question, score, reason, work, place)
+
+
+def _student(cell: str, names: Names, place: str | None) -> str:
+    """With a `place`, a name that is new and nearly a student's is refused."""
+    if cell.casefold() in names.students:
+        return names.students[cell.casefold()]
+    if place and not cell:
+        raise InputError(f"{place}: there is a score, but no student")
+    former = next((name for name in names.former_students if name.casefold() == cell.casefold()), None)
+    alike = [name for name in names.students if _digits(name) == _digits(cell)]
+    if place and not former and (close := get_close_matches(cell.casefold(), alike, 1, _MISSPELT)):
+        raise InputError(
+            f"{place}: no student is called {cell!r}. Did you mean {names.students[close[0]]!r}?"
+        )
+    return former or cell
+
+
+def _question(cell: str, names: Names, place: str | None) -> str | None:
+    known = {name.strip().casefold(): name for name in (*names.former_questions, *names.questions)}
+    if cell.casefold() in known:
+        return known[cell.casefold()]
+    if cell.casefold() in ("", "total"):
+        return None
+    if place:
+        guess = "".join(f". Did you mean {close!r}?" for close in get_close_matches(cell, names.questions, 1))
+        raise InputError(f"{place}: no question is called {cell!r}{guess}")
+    return cell
+
+
+def _digits(name: str) -> list[str]:
+    return [character for character in name if character.isdigit()]
+
+
+def _records(path: Path) -> tuple[list[str], list[tuple[str, dict[str, str]]]]:
+    headings: list[str] = []
+    records = []
+    for row in read_table(path).rows:
+        cells = [from_text(cell.strip()) for cell in row.cells]
+        if {"student", "score"} <= {cell.lower() for cell in cells}:
+            headings = [cell.lower() for cell in cells]
+        elif headings and any(cells):
+            if any(cells[len(headings) :]):
+                raise InputError(
+                    f"{path}, row {row.number}: more cells than headings. Put quotes round a comma"
+                )
+            cells += [""] * len(headings)
+            records.append((f"{path}, row {row.number}", dict(zip(headings, cells, strict=False))))
+    if not headings:
+        raise InputError(f"{path}: no row of headings. It should be: {','.join(HEADINGS)}")
+    return headings, records

@@ -1,0 +1,43 @@
+"""Fingerprints of a student's work, so that a typed mark can be tied to the work that it was given for.
+
+One is `wFILES-ANSWER`. It goes by content alone, since a course site renames a file at each upload.
+"""
+
+from collections.abc import Iterable
+from hashlib import sha256
+
+from stepcheck.grading.marks import QuestionMark, Script
+from stepcheck.grading.submissions.intake import Submission
+
+
+def fingerprints(submission: Submission, script: Script) -> dict[str | None, str]:
+    """By question, and under None for the total."""
+    checksums = {file: file.checksum() for file in submission.files}
+    files = _digest(sorted(checksums.values()))
+    found: dict[str | None, str] = {None: f"w{files}-{_digest(q.question for q in script.questions)}"}
+    for question in script.questions:
+        quoted = {line.path for line in question.excerpt}
+        others = sorted(checksum for file, checksum in checksums.items() if file.name not in quoted)
+        found[question.question] = f"w{files}-{_answer(question, others) or files}"
+    return found
+
+
+def is_same_answer(first: str, second: str) -> bool:
+    """Whether the files are the same, or else the lines of this one answer."""
+    return any(a == b for a, b in zip(first.split("-"), second.split("-"), strict=False))
+
+
+def is_same_submission(first: str, second: str) -> bool:
+    return first.partition("-")[0] == second.partition("-")[0]
+
+
+def _answer(question: QuestionMark, other_files: list[int]) -> str | None:
+    # A notebook holds its pictures outside its lines.
+    if not question.excerpt or any(line.cell is not None for line in question.excerpt):
+        return None
+    lines = (line.text.strip() for line in question.excerpt)
+    return _digest([*lines, *other_files, question.lowest, question.highest])
+
+
+def _digest(parts: Iterable[object]) -> str:
+    return sha256(ascii(list(parts)).encode()).hexdigest()[:10]
