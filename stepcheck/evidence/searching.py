@@ -16,7 +16,7 @@ from stepcheck.evidence.plan import GLANCE, THOROUGH, Hunt
 from stepcheck.evidence.problem import cases, problems
 from stepcheck.evidence.rounding import is_rounded
 from stepcheck.evidence.shrink import smallest
-from stepcheck.evidence.trial import Trial, find
+from stepcheck.evidence.trial import Lopsided, Trial, find
 from stepcheck.evidence.truth import every, holds
 from stepcheck.terms import Statement
 
@@ -96,8 +96,8 @@ def _fails_in(trial: Trial, variant: Statement) -> bool:
         )
     except Exhausted:
         raise
-    except NoValue:
-        return False
+    except NoValue as obstacle:
+        return isinstance(obstacle, Lopsided)
 
 
 def _summary(hunts: list[Hunt], thorough: bool) -> Evidence:

@@ -1,5 +1,5 @@
 """One small change after which a wrong step is proved. Anything may be proposed; only the judge accepts."""
 
-from stepcheck.repair.searching import suggest
+from stepcheck.repair.searching import find_slip, suggest
 
-__all__ = ["suggest"]
+__all__ = ["find_slip", "suggest"]

@@ -13,6 +13,7 @@ from stepcheck.repair.sites import Site
 _MOST_FACTORS = 6
 _MOST_NAMES = 8
 _PASS_FACTORS_OUT = t.Mul | t.Neg | t.Div | t.Transpose | t.Trace | t.Sum | t.Expectation | t.Gradient
+_CHANGE_THE_SIGN = "change the sign of ${old}$"
 _USUAL_FACTORS = tuple(map(Fraction, (2, 3, 4, 6)))
 
 
@@ -29,21 +30,30 @@ class Stock(NamedTuple):
     sizes: Sequence[t.Term]
     scalars: Sequence[t.Term]
     names: Sequence[t.Term]
+    functions: Sequence[t.Function]
     shapes: Sequence[t.Shape]
+    free: Sequence[t.Node]
+    """The free names, but for an index that has escaped from its sum."""
 
     @classmethod
     def of(cls, claim: t.Statement) -> Stock:
-        parts = [
-            part for part in dict.fromkeys(t.walk(claim)) if isinstance(part, t.Term) and not part.misfit
-        ]
+        nodes, free = dict.fromkeys(t.walk(claim)), t.free_names(claim)
+        bound = {name for node in nodes for name in t.binding(node)[0]}
+        parts = [part for part in nodes if isinstance(part, t.Term) and not part.misfit]
         names: list[t.Term] = [part for part in parts if isinstance(part, t.Var | t.Member)]
-        sizes = [name for name in t.free_names(claim) if isinstance(name, t.Count)][:_MOST_NAMES]
+        sizes = [name for name in free if isinstance(name, t.Count)][:_MOST_NAMES]
         return cls(
             sizes,
             [name for name in names if name.is_scalar][:_MOST_NAMES],
-            [*names[: 2 * _MOST_NAMES], *sizes],
+            [*names[: 2 * _MOST_NAMES], *sizes, *(part for part in parts if isinstance(part, t.Index))],
+            [node for node in nodes if isinstance(node, t.Function)][:_MOST_NAMES],
             list(dict.fromkeys(part.shape for part in parts if part.shape.is_square and not part.is_scalar)),
+            [name for name in free if not (isinstance(name, t.Index) and name in bound)],
         )
+
+    def is_in_scope(self, name: t.Term, site: Site) -> bool:
+        """Whether the name has a meaning at this site, which x_i has not outside its sum."""
+        return all(part in self.free or part in site.bound_names for part in t.free_names(name))
 
 
 Editor = Callable[[t.Term, Site, Stock], Iterator[Edit]]
@@ -66,9 +76,21 @@ def negated(term: t.Term) -> t.Term:
     return t.Neg(term)
 
 
+def _has_a_sign(site: Site) -> bool:
+    return isinstance(site.node, t.Neg) or (isinstance(site.around, t.Add) and site.place > 0)
+
+
 def signs(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
-    if _is_summand(site) and not _is_inverse(site.around) and not isinstance(site.around, t.Log | t.Sqrt):
-        yield Edit(negated(term), "change the sign of ${old}$")
+    """A + or a - that is written. That of an inverse is left to `inverses`."""
+    if _has_a_sign(site) and not isinstance(term, t.Zero) and not (_is_inverse(site.around) and site.place):
+        yield Edit(negated(term), _CHANGE_THE_SIGN)
+
+
+def lost_signs(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
+    is_base = isinstance(site.around, t.Pow) and site.place == 0
+    is_positive = is_base or isinstance(site.around, t.Log | t.Sqrt)
+    if _is_summand(site) and not (_has_a_sign(site) or is_positive or _is_inverse(site.around)):
+        yield Edit(negated(term), _CHANGE_THE_SIGN)
 
 
 def _product(factors: Sequence[t.Term]) -> t.Term:
@@ -91,14 +113,24 @@ def numbers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
                     yield Edit(rest, "remove the factor ${part}$ from ${old}$", factor)
         case t.Div(numerator) if numerator != t.as_term(1) or not isinstance(site.around, t.Mul):
             yield Edit(numerator)
-        case t.Number(value, None) if value and not _is_exponent(site):
+        case t.Number(value, None) if value and not _is_exponent(site) and not site.counts:
             for other in dict.fromkeys((value * 2, value / 2, value + 1, value - 1, *_USUAL_FACTORS)):
                 is_needless = other == 0 or (other == 1 and isinstance(site.around, t.Mul))
                 is_needless |= isinstance(site.around, t.Div) and t.Number(other) in site.around.children
                 if not is_needless and (other.denominator == 1 or value.denominator > 1):
                     yield Edit(t.Number(other))
-        case t.Count():
+        case t.Count() if not _is_offset(site.around):
             yield from (Edit(term - 1), Edit(term + 1))
+        case t.Add((t.Count() as size, _)) if _is_offset(term):
+            yield Edit(size)
+
+
+def _is_offset(node: t.Node | None) -> bool:
+    """Whether it is written as n - 1 is."""
+    match node:
+        case t.Add((t.Count() | t.Index(), number)):
+            return t.whole_number(number) is not None
+    return False
 
 
 def _has_factor(term: t.Term, factor: t.Term) -> bool:
@@ -111,7 +143,8 @@ def factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     """A factor that is missing."""
     if not _is_summand(site) or _is_inverse(site.around) or (_is_exponent(site) and not term.children):
         return
-    for factor in (t.as_term(2), *stock.sizes, *stock.scalars):
+    scalars = [name for name in stock.scalars if stock.is_in_scope(name, site)]
+    for factor in (t.as_term(2), *stock.sizes, *scalars):
         choices = (factor,) if _has_factor(term, factor) else (factor, t.as_term(1) / factor)
         for each in choices:
             new = each if term == t.as_term(1) else _scaled(term, each)
@@ -189,13 +222,39 @@ def powers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
             yield Edit(t.Sqrt(term))
 
 
+def logarithms(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
+    """A logarithm or an exponential that is written once too often, or a logarithm that is lost."""
+    if isinstance(term, t.Log | t.Exp):
+        yield Edit(term.argument)
+    elif term.is_scalar and not isinstance(term, t.Neg | t.Index) and not _is_exponent(site):
+        wording = "a logarithm is missing: write ${new}$ for ${old}$"
+        if term not in (t.as_term(0), t.as_term(1)):
+            yield Edit(t.Log(term), wording)
+        if isinstance(term, t.Mul):
+            for cut in range(1, len(term.factors) - 1):
+                yield Edit(t.Mul((*term.factors[:cut], t.Log(t.Mul(term.factors[cut:])))), wording)
+
+
 def names(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
-    """One letter for another, as μ₁ for μ₂."""
-    if isinstance(term, t.Var | t.Member | t.Count):
-        beside = site.parent if isinstance(site.around, t.Neg | t.Transpose) else site
-        cancelling = set(t.walk(beside.around)) if beside and isinstance(beside.around, t.Add) else set()
-        alike = (name for name in stock.names if type(name) is type(term) and name.shape == term.shape)
-        yield from (Edit(name) for name in alike if name not in cancelling)
+    """One letter for another, as μ₁ for μ₂ or j for i."""
+    if isinstance(term, t.Apply):
+        alike = (each for each in stock.functions if each.size == term.shape)
+        yield from (Edit(t.Apply(function, term.arguments)) for function in alike)
+    elif isinstance(term, t.Var | t.Member | t.Count | t.Index):
+        for name in stock.names:
+            if _may_stand_for(name, term, site) and stock.is_in_scope(name, site):
+                yield Edit(name)
+    elif site.counts and isinstance(site.around, t.Series) and term in (t.as_term(0), t.as_term(1)):
+        yield Edit(t.as_term(int(term == t.as_term(0))))
+
+
+def _may_stand_for(name: t.Term, written: t.Term, site: Site) -> bool:
+    running = {each for each in site.bound_names if isinstance(each, t.Index)}
+    if running & {*t.free_names(written)} and not running & {*t.free_names(name)}:
+        return False
+    if site.counts:
+        return isinstance(name, t.Count | t.Index)
+    return name.shape == written.shape
 
 
 def extra_terms(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
@@ -218,17 +277,25 @@ def operators(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
             yield Edit(t.Abs(term) if term.is_scalar else t.Trace(term))
 
 
-SLIPS: tuple[tuple[str, Editor], ...] = (
-    ("sign", signs),
+Editors = Sequence[tuple[str, Editor]]
+"""Each with the kind of slip that it undoes."""
+
+SIGNS: Editors = (("sign", signs), ("sign", lost_signs))
+SLIPS: Editors = (
     ("transpose", transposes),
     ("order", orders),
     ("factor", numbers),
     ("inverse", inverses),
     ("power", powers),
     ("factor", factors),
+    ("name", names),
+    ("operator", logarithms),
 )
-"""Edits that no unsaid fact would explain: one that works is a sign of a slip. The likeliest are first."""
+"""With the signs, the edits that are evidence of a slip when one works. The likeliest are first."""
 
-EXTRA_TERMS: tuple[tuple[str, Editor], ...] = (("term", extra_terms),)
-OTHER_EDITS: tuple[tuple[str, Editor], ...] = (("name", names), ("operator", operators), *EXTRA_TERMS)
-"""The author may know that two names are equal, that a term vanishes, or that a matrix is orthogonal."""
+EXTRA_TERMS: Editors = (("term", extra_terms),)
+OTHER_EDITS: Editors = (("operator", operators), *EXTRA_TERMS)
+"""These are no such evidence: the author may know that a term vanishes, or that a matrix is orthogonal."""
+
+IN_INDICES = (signs, numbers, names)
+"""The editors that make sense in an index or a limit."""

@@ -2,80 +2,130 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 
 from stepcheck import proof
 from stepcheck import terms as t
-from stepcheck.repair.edits import Edit, Editor, Stock
-from stepcheck.repair.sites import Site, conclusion, term_sites
+from stepcheck.repair.edits import IN_INDICES, Edit, Editors, Stock
+from stepcheck.repair.sites import Site, conclusions, filled, term_sites
 
 LEFT, RIGHT = 0, 1
 _WEAKENED: dict[str, t.Operator] = {"<": "<=", ">": ">=", "succ": "succeq"}
 _LONGEST_MISSING_TERM = 16
+_SMALL_NUMBERS = tuple(map(t.as_term, (2, 1, 3, 4)))
 
 
-class Proposal(NamedTuple):
+@dataclass(frozen=True)
+class Proposal:
     kind: str
-    site: Site
+    written: t.Statement
+    sites: Sequence[Site]
+    """Where the edit is made. The same node stands at each."""
     edit: Edit
-    claim: t.Statement
-    """The claim after the edit."""
+
+    @cached_property
+    def claim(self) -> t.Statement:
+        """The claim after the edit. It is built late, since most proposals are dropped at sight."""
+        return filled(self.written, self.sites, self.edit.new)
+
+    @property
+    def old(self) -> t.Node:
+        return self.sites[0].node
 
     @property
     def description(self) -> str:
-        return self.edit.wording.format(old=self.site.node, new=self.edit.new, part=self.edit.part)
-
-    @property
-    def is_trivial(self) -> bool:
-        """Whether it only makes the claim repeat itself, as AB = AB does for AB = BA."""
-        parts = (self.claim, conclusion(self.claim).node)
-        return any(len(part.children) == 2 and len(set(part.children)) == 1 for part in parts)
+        once = self.edit.wording.format(old=self.old, new=self.edit.new, part=self.edit.part)
+        count = len(self.sites)
+        return once if count == 1 else f"{once}, in {'both' if count == 2 else f'all {count}'} places"
 
 
-def _proposal(kind: str, site: Site, edit: Edit) -> Proposal:
-    return Proposal(kind, site, edit, site.filled(edit.new))
+def edited(claim: t.Statement, editors: Editors, places: Sequence[int] = (RIGHT, LEFT)) -> Iterator[Proposal]:
+    """Each edit at one place, and then at every like place. The right side, as the new line, is first."""
+    stock, parts = Stock.of(claim), conclusions(claim)
+    everywhere: list[Proposal] = []
+    for part, place in product(parts, places):
+        is_costly = isinstance(getattr(part.node, "law", None), t.ChiSquare)  # each trial needs high moments
+        if place < len(part.node.children) and not (is_costly and place == LEFT):
+            single = []
+            for proposal in _single(claim, list(term_sites(part.child(place))), editors, stock):
+                single.append(proposal)
+                yield proposal
+            yield from _repeated(single)
+            everywhere += single
+    if len(parts) > 1:
+        yield from _repeated(everywhere)
 
 
-def edited(
-    claim: t.Statement, editors: Sequence[tuple[str, Editor]], places: Sequence[int] = (RIGHT, LEFT)
-) -> Iterator[Proposal]:
-    """The right side is the new line, so it is tried before the left."""
-    stock, whole = Stock.of(claim), conclusion(claim)
-    is_costly = isinstance(getattr(whole.node, "law", None), t.ChiSquare)  # each trial needs high moments
-    for place in places:
-        if place >= len(whole.node.children) or (is_costly and place == LEFT):
-            continue
-        sites = list(term_sites(whole.child(place)))
-        for kind, editor in editors:
-            for site in sites:
-                assert isinstance(site.node, t.Term)
-                edits = editor(site.node, site, stock)
-                yield from (_proposal(kind, site, edit) for edit in edits if _may_fit(edit.new, site, claim))
+def _single(claim: t.Statement, sites: list[Site], editors: Editors, stock: Stock) -> Iterator[Proposal]:
+    for (kind, editor), site in product(editors, sites):
+        assert isinstance(site.node, t.Term)
+        if not site.counts or editor in IN_INDICES:
+            for edit in editor(site.node, site, stock):
+                if _may_fit(edit.new, site.node, claim):
+                    yield Proposal(kind, claim, (site,), edit)
 
 
-def _may_fit(new: t.Node, site: Site, claim: t.Statement) -> bool:
+def _repeated(proposals: Iterable[Proposal]) -> Iterator[Proposal]:
+    alike: dict[tuple[t.Node, t.Node], list[Proposal]] = defaultdict(list)
+    for proposal in proposals:
+        alike[proposal.old, proposal.edit.new].append(proposal)
+    for first, *others in alike.values():
+        sites = list({each.sites[0].path: each.sites[0] for each in (first, *others)}.values())
+        if len(sites) > 1:
+            yield Proposal(first.kind, first.written, sites, first.edit)
+
+
+def _may_fit(new: t.Node, old: t.Node, claim: t.Statement) -> bool:
     """A claim whose shapes fit needs an edit that keeps them. It is cheap to see before rebuilding."""
-    if new == site.node or new.misfit:
+    if new == old or new.misfit:
         return False
-    return bool(claim.misfit) or getattr(new, "shape", None) == getattr(site.node, "shape", None)
+    return bool(claim.misfit) or getattr(new, "shape", None) == getattr(old, "shape", None)
+
+
+def renamed(claim: t.Statement, strays: Sequence[t.Node]) -> Iterator[Proposal]:
+    """Another name of the step, or a small number, wherever a stray name stands free."""
+    stock = Stock.of(claim)
+    sites = [site for part in conclusions(claim) for site in term_sites(part)]
+    for stray in strays:
+        holding = [site for site in sites if _name_at(site) == stray and stray not in site.bound_names]
+        if not holding:
+            continue
+        if isinstance(stray, t.Term):
+            names = [name for name in stock.names if all(stock.is_in_scope(name, site) for site in holding)]
+            for new in (*names, *_SMALL_NUMBERS):
+                if new not in strays and _may_fit(new, stray, claim):
+                    yield Proposal("name", claim, holding, Edit(new))
+        else:
+            heads = [site.child(0) for site in holding]
+            for other in stock.free:
+                if type(other) is type(stray) and other not in strays:
+                    yield Proposal("name", claim, heads, Edit(other))
+
+
+def _name_at(site: Site) -> t.Node:
+    return site.node.children[0] if isinstance(site.node, t.Member | t.Apply) else site.node
+
+
+def _with_operator(claim: t.Statement, table: dict[str, t.Operator], wording: str) -> Iterator[Proposal]:
+    for site in conclusions(claim):
+        if isinstance(old := site.node, t.Relation) and table.get(old.operator, old.operator) != old.operator:
+            new = t.Relation(old.left, table[old.operator], old.right)
+            yield Proposal("direction", claim, (site,), Edit(new, wording))
 
 
 def redirected(claim: t.Statement) -> Iterator[Proposal]:
-    site = conclusion(claim)
-    if isinstance(relation := site.node, t.Relation) and relation.operator in t.MIRRORED.keys() - {"="}:
-        new = t.Relation(relation.left, t.MIRRORED[relation.operator], relation.right)
-        yield _proposal("direction", site, Edit(new, "reverse the inequality"))
+    return _with_operator(claim, t.MIRRORED, "reverse the inequality")
 
 
 def weakened(claim: t.Statement) -> Iterator[Proposal]:
-    site = conclusion(claim)
-    if isinstance(relation := site.node, t.Relation) and relation.operator in _WEAKENED:
-        new = t.Relation(relation.left, _WEAKENED[relation.operator], relation.right)
-        yield _proposal("direction", site, Edit(new, "allow equality"))
+    yield from _with_operator(claim, _WEAKENED, "allow equality")
     if isinstance(claim, t.Iff):
-        for new_claim in (t.Implies(claim.left, claim.right), t.Implies(claim.right, claim.left)):
-            yield _proposal("direction", Site(claim), Edit(new_claim, "claim one direction only"))
+        for new in (t.Implies(claim.left, claim.right), t.Implies(claim.right, claim.left)):
+            yield Proposal("direction", claim, (Site(claim),), Edit(new, "claim one direction only"))
 
 
 def _is_sum(term: t.Term) -> bool:
@@ -84,11 +134,9 @@ def _is_sum(term: t.Term) -> bool:
 
 def completed(claim: t.Statement, givens: Sequence[t.Statement]) -> Iterator[Proposal]:
     """Add the difference of the sides, if it is one short term."""
-    whole = conclusion(claim)
-    if not isinstance(relation := whole.node, t.Relation) or relation.operator != "=" or relation.misfit:
-        return
-    gap = proof.simplify(relation.left - relation.right, list(givens))
-    if gap is not None and not _is_sum(gap) and t.size_of(gap) <= _LONGEST_MISSING_TERM:
-        yield _proposal(
-            "term", whole.child(1), Edit(relation.right + gap, "a term is missing: add ${part}$", gap)
-        )
+    for site in conclusions(claim):
+        if isinstance(relation := site.node, t.Relation) and relation.operator == "=" and not relation.misfit:
+            gap = proof.simplify(relation.left - relation.right, list(givens))
+            if gap is not None and not _is_sum(gap) and t.size_of(gap) <= _LONGEST_MISSING_TERM:
+                edit = Edit(relation.right + gap, "a term is missing: add ${part}$", gap)
+                yield Proposal("term", claim, (site.child(RIGHT),), edit)

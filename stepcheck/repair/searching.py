@@ -2,117 +2,184 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import chain, islice, tee
+from itertools import chain, islice
 
 from stepcheck import evidence, proof
 from stepcheck import terms as t
 from stepcheck.judge import judge
-from stepcheck.repair.edits import EXTRA_TERMS, OTHER_EDITS, SLIPS
+from stepcheck.repair import triviality
+from stepcheck.repair.edits import EXTRA_TERMS, OTHER_EDITS, SIGNS, SLIPS
 from stepcheck.repair.hypotheses import hypotheses
-from stepcheck.repair.proposals import LEFT, RIGHT, Proposal, completed, edited, redirected, weakened
-from stepcheck.repair.sites import conclusion
+from stepcheck.repair.proposals import RIGHT, Proposal, completed, edited, redirected, renamed, weakened
+from stepcheck.repair.sites import conclusions
 from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Verdict
 
-MAX_NODES = 400
+MAX_NODES = 600
 """No repair is looked for in a larger claim."""
-_MOST_WORK = 60_000
+_MOST_WORK = 120_000
 """The proposals that one stage tries, times the nodes in the claim."""
-_MOST_PROOFS = 10
+_MOST_SURVIVORS = 12
 _MOST_HYPOTHESES = 16
+_LONG = 20
+"""The nodes in a claim that is too long to come true by chance."""
+_STRICT: dict[str, t.Operator] = {"<=": "<", ">=": ">", "succeq": "succ", "<": "<", ">": ">", "succ": "succ"}
 
 
-def suggest(claim: t.Statement, givens: Sequence[t.Statement], small_only: bool = False) -> Suggestion | None:
-    """A change after which a refuted or ill-formed claim is proved, if one is found.
+def find_slip(
+    claim: t.Statement, givens: Iterable[t.Statement], strays: Iterable[t.Node] = ()
+) -> Suggestion | None:
+    """One small edit after which a false claim is proved, and which shows that its author slipped.
 
-    With `small_only`, only a change that shows the claim to be a slip, and not a use of an unsaid fact.
+    An edit that an unsaid fact would explain is none: one that takes a name out of the claim, drops a term,
+    or leaves the sides alike or zero. `strays` are names that come from nowhere, and so may be taken out.
+
+    >>> a, b = t.scalar("a"), t.scalar("b")
+    >>> find_slip(t.equal((a - b) ** 2, a**2 + 2 * a * b + b**2), []).description
+    'change the sign of $2 a b$'
+    >>> find_slip(t.equal(a * b, b), []) is None
+    True
     """
-    search = _search(claim, tuple(t.relevant(claim, t.conjuncts(givens))))
-    if search.size > MAX_NODES:
+    search = _search(claim, givens)
+    return next(search.slips(tuple(strays)), None) if search else None
+
+
+def suggest(claim: t.Statement, givens: Iterable[t.Statement], small_only: bool = False) -> Suggestion | None:
+    """A slip, a missing hypothesis or another change after which a refuted or ill-formed claim is proved."""
+    if small_only:
+        return find_slip(claim, givens)
+    search = _search(claim, givens)
+    return next(search.suggestions(), None) if search else None
+
+
+def _search(claim: t.Statement, givens: Iterable[t.Statement]) -> _Search | None:
+    if t.size_of(claim) > MAX_NODES:
         return None
-    return search.slip() if small_only else search.best()
+    return _remembered(claim, tuple(t.relevant(claim, t.conjuncts(givens))))
 
 
 class _Search:
     def __init__(self, claim: t.Statement, givens: tuple[t.Statement, ...]) -> None:
         self.claim, self.givens = claim, givens
-        self.size = sum(1 for _ in islice(t.walk(claim), MAX_NODES + 1))
-        self._most = _MOST_WORK // self.size
+        self._defined = t.definitions(givens)
 
     @cached_property
     def _fails(self) -> Callable[[t.Statement], bool]:
-        """A cheap test of a variant, on values that refute the claim. It is certain when it says so."""
+        """A cheap test of a variant, on values that refute the claim."""
         if self.claim.misfit:
             return cache(lambda variant: evidence.refutes(variant, self.givens))
         return cache(evidence.sieve(self.claim, self.givens))
 
-    def slip(self) -> Suggestion | None:
-        edits = _substantial(edited(self.claim, SLIPS))
-        if not _is_equation(self.claim) and not isinstance(self.claim, t.Implies | t.Iff):
-            edits = iter(())
-        return self._first(chain(redirected(self.claim), edits))
-
-    def best(self) -> Suggestion | None:
+    def slips(self, strays: Sequence[t.Node] = ()) -> Iterator[Suggestion]:
         claim = self.claim
-        edits, again = tee(chain(edited(claim, SLIPS + EXTRA_TERMS, [RIGHT]), edited(claim, SLIPS, [LEFT])))
-        return (
-            self._first(chain(weakened(claim), redirected(claim), _substantial(edits)))
-            or self._hypothesis()
-            or self._first(each for each in islice(again, self._most) if each.is_trivial)
-            or self._first(completed(claim, self.givens))
-            or self._first(_substantial(edited(claim, OTHER_EDITS)))
-        )
+        yield from self._proved(redirected(claim))
+        lone = {*triviality.lone_names(claim, self.givens)}
+        stages = [] if lone else [edited(claim, [editor]) for editor in SIGNS]
+        if strays:
+            stages.append(renamed(claim, strays))
+        if len(lone) <= 1:
+            stages.append(each for each in edited(claim, SLIPS) if _uses_again(each, lone, strays))
+        for stage in stages:
+            yield from self._proved(stage, lambda proposal: self._shows_a_slip(proposal, strays))
 
-    def _first(self, proposals: Iterable[Proposal]) -> Suggestion | None:
-        tried = islice(proposals, self._most)
+    def suggestions(self) -> Iterator[Suggestion]:
+        claim = self.claim
+        yield from self._proved(weakened(claim))
+        yield from self.slips()
+        usual = list(chain(edited(claim, SIGNS), edited(claim, SLIPS), edited(claim, EXTRA_TERMS, [RIGHT])))
+        yield from self._proved(usual, lambda each: each.kind != "name" and not _repeats_itself(each))
+        yield from self._hypotheses()
+        yield from self._proved(usual, lambda each: (each.kind == "name") != _repeats_itself(each))
+        yield from self._proved(completed(claim, self.givens))
+        yield from self._proved(edited(claim, OTHER_EDITS), lambda each: not _repeats_itself(each))
+
+    def _proved(
+        self, proposals: Iterable[Proposal], is_wanted: Callable[[Proposal], bool] = lambda _: True
+    ) -> Iterator[Suggestion]:
+        tried = islice(proposals, _MOST_WORK // t.size_of(self.claim))
         likely = (each for each in tried if not each.claim.misfit and not self._fails(each.claim))
-        for number, proposal in enumerate(islice(likely, _MOST_PROOFS)):
+        for number, proposal in enumerate(islice(filter(is_wanted, likely), _MOST_SURVIVORS)):
             if self._is_telling(proposal) and _is_proved(proposal.claim, self.givens, is_likely=number == 0):
-                return Suggestion(proposal.description, proposal.claim, proposal.kind)
-        return None
+                yield Suggestion(proposal.description, proposal.claim, proposal.kind)
+
+    def _shows_a_slip(self, proposal: Proposal, strays: Collection[t.Node]) -> bool:
+        mended = proposal.claim
+        kept = {*t.underlying_names(mended, self._defined), *strays}
+        if not kept.issuperset(t.free_names(self.claim)) or _repeats_itself(proposal):
+            return False
+        if proposal.kind != "sign" and triviality.cancellations(mended) > triviality.cancellations(
+            self.claim
+        ):
+            return False
+        for part in _changed_parts(proposal):
+            if all(map(triviality.vanishes, part.children)):
+                return False
+            if proposal.kind != "sign" and triviality.are_alike(*part.children[:2]):
+                return False
+            if not _is_exact(part) and not isinstance(mended, t.Implies | t.Iff):
+                return isinstance(part, t.Relation) and self._is_a_real_bound(part, proposal.kind)
+        return True
+
+    def _is_a_real_bound(self, bound: t.Relation, kind: str) -> bool:
+        """Many edits make a condition such as 1 - p ≥ p hold everywhere, but few of them only just."""
+        left, right = ({*t.underlying_names(side, self._defined)} for side in (bound.left, bound.right))
+        if bound.operator not in _STRICT or not left & right:
+            return False
+        if kind == "sign" and t.size_of(bound) >= _LONG:
+            return True
+        return evidence.refutes(t.Relation(bound.left, _STRICT[bound.operator], bound.right), self.givens)
 
     def _is_telling(self, proposal: Proposal) -> bool:
-        """Many edits weaken a claim until anything satisfies it. Those show nothing of the slip."""
+        """Many edits weaken a conclusion until any premise gives it. Those show nothing of the slip."""
         mended = proposal.claim
-        if proposal.kind == "direction":
+        if proposal.kind == "direction" or not isinstance(mended, t.Implies | t.Iff):
             return True
-        if not isinstance(mended, t.Implies | t.Iff):
-            return _is_equation(mended) or proposal.kind != "sign"
-        if _is_equation(mended):
+        if all(map(_is_exact, _changed_parts(proposal))):
             return evidence.refutes(mended.fields[1], self.givens)  # it needs its premise
         return not evidence.refutes(t.Iff(*mended.fields), self.givens)
 
-    def _hypothesis(self) -> Suggestion | None:
+    def _hypotheses(self) -> Iterator[Suggestion]:
         if self.claim.misfit:
-            return None
+            return
         sides = set(self.claim.children)
         new = (each for each in hypotheses(self.claim, self.givens) if set(each.children) != sides)
         for hypothesis in islice(new, _MOST_HYPOTHESES):
             if _is_proved(self.claim, (*self.givens, *t.conjuncts([hypothesis]))):
-                return Suggestion(f"add the given ${hypothesis}$, if it is meant", hypothesis, "hypothesis")
-        return None
+                yield Suggestion(f"add the given ${hypothesis}$, if it is meant", hypothesis, "hypothesis")
 
 
-def _substantial(proposals: Iterable[Proposal]) -> Iterator[Proposal]:
-    return (each for each in proposals if not each.is_trivial)
+def _uses_again(proposal: Proposal, lone: Collection[t.Node], strays: Collection[t.Node]) -> bool:
+    """Whether it writes each lone name a second time, or takes it out if it is a stray."""
+    old, new = t.free_names(proposal.old), t.free_names(proposal.edit.new)
+    return all((name in old) != (name in new) and (name in new or name in strays) for name in lone)
 
 
-def _is_equation(claim: t.Statement) -> bool:
-    """Or a law or a proportionality, which are as exact."""
-    return getattr(conclusion(claim).node, "operator", "=") == "="
+def _changed_parts(proposal: Proposal) -> list[t.Node]:
+    written = {site.node for site in conclusions(proposal.written)}
+    return [site.node for site in conclusions(proposal.claim) if site.node not in written]
+
+
+def _repeats_itself(proposal: Proposal) -> bool:
+    """As AB = AB does, which is all that is left of AB = BA."""
+    parts = (proposal.claim, *_changed_parts(proposal))
+    return any(len(part.children) == 2 and len(set(part.children)) == 1 for part in parts)
+
+
+def _is_exact(part: t.Node) -> bool:
+    """Whether it is an equation, a law or a proportionality."""
+    return getattr(part, "operator", "=") == "="
 
 
 def _is_proved(claim: t.Statement, givens: tuple[t.Statement, ...], is_likely: bool = False) -> bool:
-    """The judge spends long on what has no proof, so an unlikely claim must first pass two cheap tests."""
-    if not is_likely and (
-        evidence.refutes(claim, givens)
-        or isinstance(proof.prove(claim, givens, thorough=False), proof.NoProof)
-    ):
+    """The judge spends long on what has no proof, so cheap tests come first."""
+    if evidence.refutes(claim, givens):
+        return False
+    if not is_likely and isinstance(proof.prove(claim, givens, thorough=False), proof.NoProof):
         return False
     return judge(claim, givens).verdict is Verdict.PROVED
 
 
 # A step is asked about twice: whether it is a slip, and then how to mend it.
-_search = lru_cache(maxsize=16)(_Search)
+_remembered = lru_cache(maxsize=16)(_Search)

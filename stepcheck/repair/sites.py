@@ -1,44 +1,69 @@
-"""The places in a claim at which an edit can be made."""
+"""The places in a claim at which an edit can be made, and the claim after it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, cast
 
 from stepcheck import terms as t
 
 
-@dataclass(frozen=True)
-class Site:
-    """One occurrence of a node: the child at `place` of its parent."""
+class Site(NamedTuple):
+    """One occurrence of a node. `path` gives the child to take at each level, from the whole claim down."""
 
     node: t.Node
     parent: Site | None = None
-    place: int = 0
+    path: tuple[int, ...] = ()
+    counts: bool = False
+    """Whether it lies in an index or a limit, where only whole numbers make sense."""
 
     @property
     def around(self) -> t.Node | None:
         return self.parent.node if self.parent else None
 
+    @property
+    def place(self) -> int:
+        return self.path[-1]
+
+    @property
+    def bound_names(self) -> tuple[t.Node, ...]:
+        return (*t.binding(self.parent.node)[0], *self.parent.bound_names) if self.parent else ()
+
     def child(self, place: int) -> Site:
-        return Site(self.node.children[place], self, place)
-
-    def filled(self, new: t.Node) -> t.Statement:
-        """The whole claim, with `new` at this place."""
-        if self.parent is None:
-            assert isinstance(new, t.Statement)
-            return new
-        children = list(self.parent.node.children)
-        children[self.place] = new
-        return self.parent.filled(self.parent.node.func(*children))
+        counts = isinstance(self.node, t.Series | t.Member | t.Entry | t.ForAll) and place > 0
+        return Site(self.node.children[place], self, (*self.path, place), self.counts or counts)
 
 
-def conclusion(claim: t.Statement) -> Site:
-    """What the claim concludes. A premise is the line above, which is not this step's to change."""
-    site = Site(claim)
-    while isinstance(site.node, t.Implies | t.Iff | t.ForAll | t.ForEvery):
-        site = site.child(1 if isinstance(site.node, t.Implies | t.Iff) else 0)
-    return site
+def filled(claim: t.Statement, sites: Sequence[Site], new: t.Node) -> t.Statement:
+    """The claim with `new` at each of these sites."""
+    return cast(t.Statement, _put(claim, [site.path for site in sites], new))
+
+
+def _put(node: t.Node, paths: list[tuple[int, ...]], new: t.Node) -> t.Node:
+    if () in paths:
+        return new
+    children = list(node.children)
+    for place in {path[0] for path in paths}:
+        children[place] = _put(children[place], [path[1:] for path in paths if path[0] == place], new)
+    return node.func(*children)
+
+
+def conclusions(claim: t.Statement) -> list[Site]:
+    """The relations that the claim concludes. A premise is the line above, and not this step's to change."""
+    return list(_conclusions(Site(claim)))
+
+
+def _conclusions(site: Site) -> Iterator[Site]:
+    match site.node:
+        case t.Implies() | t.Iff():
+            yield from _conclusions(site.child(1))
+        case t.ForAll() | t.ForEvery():
+            yield from _conclusions(site.child(0))
+        case t.And(parts):
+            for place in range(len(parts)):
+                yield from _conclusions(site.child(place))
+        case _:
+            yield site
 
 
 def term_sites(site: Site) -> Iterator[Site]:
@@ -51,10 +76,10 @@ def term_sites(site: Site) -> Iterator[Site]:
 
 
 def _is_fixed(node: t.Node, place: int) -> bool:
-    """Bound variables and indices are parts of the notation, and no terms to scale or invert."""
+    """The variable of a sum, an integral or a derivative is part of the notation."""
     match node:
-        case t.Series() | t.Integral() | t.Gradient() | t.At() | t.Entry() | t.ForAll() | t.ForEvery():
-            return place > 0
-        case t.Define():
+        case t.Series() | t.Integral() | t.Gradient() | t.At() | t.ForAll() | t.ForEvery():
+            return place == 1
+        case t.Define() | t.Between():
             return place == 0
-    return isinstance(node, t.Member)
+    return False

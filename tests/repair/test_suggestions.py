@@ -5,7 +5,7 @@ import pytest
 from stepcheck import proof
 from stepcheck import terms as t
 from stepcheck.judge import judge
-from stepcheck.repair import suggest
+from stepcheck.repair import find_slip, suggest
 from stepcheck.results.judgement import Verdict
 
 n, p = t.Count("n"), t.Count("p")
@@ -52,8 +52,8 @@ def test_only_the_conclusion_of_an_implication_is_edited():
 
 
 def test_an_edit_must_not_make_the_premise_needless():
-    assert suggest(t.Implies(a > b, t.Exp(a) >= t.Exp(c)), [], small_only=True) is None
-    assert suggest(t.Implies(t.equal(a, b), t.equal(a - a, 2 * a)), [], small_only=True) is None
+    assert find_slip(t.Implies(a > b, t.Exp(a) >= t.Exp(c)), []) is None
+    assert find_slip(t.Implies(t.equal(a, b), t.equal(a - a, 2 * a)), []) is None
 
 
 def test_a_law_is_mended():
@@ -73,7 +73,7 @@ def test_a_law_is_mended():
 )
 def test_a_missing_hypothesis_is_named_and_is_no_sign_of_a_slip(claim, hypothesis):
     assert suggest(claim, []).statement == hypothesis
-    assert suggest(claim, [], small_only=True) is None
+    assert find_slip(claim, []) is None
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_missing_hypothesis_is_named_and_is_no_sign_of_a_slip(claim, hypothesi
     ids=str,
 )
 def test_a_property_that_an_author_may_know_is_no_sign_of_a_slip(claim):
-    assert suggest(claim, [], small_only=True) is None
+    assert find_slip(claim, []) is None
 
 
 @pytest.mark.parametrize(
