@@ -77,6 +77,7 @@ from stepcheck.terms.substitution import (
     walk,
 )
 from stepcheck.terms.symbols import (
+    INFINITY,
     Apply,
     Constant,
     Count,
@@ -99,6 +100,7 @@ from stepcheck.terms.symbols import (
 )
 
 __all__ = [
+    "INFINITY",
     "MIRRORED",
     "ONE",
     "OPERATORS",

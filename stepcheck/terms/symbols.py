@@ -243,3 +243,7 @@ def is_integer(term: Node) -> bool:
     if isinstance(term, terms.Add | terms.Mul | terms.Neg):
         return all(map(is_integer, term.children))
     return isinstance(term, Count | Index) or whole_number(term) is not None
+
+
+INFINITY = Count(r"\infty")
+"""The last value of an index that has none. What holds for every size holds in the limit."""

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from stepcheck.reading import check
@@ -18,3 +20,16 @@ def steps():
 @pytest.fixture
 def verdicts(steps):
     return lambda text, *given: " ".join(step.verdict for step in steps(text, *given))
+
+
+@pytest.fixture
+def twins(steps):
+    """Check a true last step and its false twin, which are written as one with `<<true|false>>`."""
+
+    def run(text, *given):
+        text = text if "$" in text or r"\[" in text else rf"\[ {text} \]"
+        true, false = (steps(re.sub(r"<<(.*?)\|(.*?)>>", side, text), *given)[-1] for side in (r"\1", r"\2"))
+        assert true.verdict == "proved", true.judgement.why
+        assert false.judgement.counterexample is not None, (false.verdict, false.judgement.why)
+
+    return run

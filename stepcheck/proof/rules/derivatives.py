@@ -103,7 +103,7 @@ class Partial(t.Function):
 
 @registry.derivative(t.Apply)
 def _of_unknown_function(term: t.Apply, weight: t.Term, name: t.Node) -> Weights | None:
-    if type(term.function) not in (t.Function, Partial):
+    if type(term.function) not in (t.Function, t.Opaque, Partial):
         return None
     moving = ((at, argument) for at, argument in enumerate(term.arguments) if name in t.free_names(argument))
     return [(argument, _of_argument(term, at, weight)) for at, argument in moving]

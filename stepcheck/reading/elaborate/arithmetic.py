@@ -12,7 +12,7 @@ from stepcheck.reading.elaborate.constraints import (
     unknown_pair,
 )
 from stepcheck.reading.elaborate.names import integer
-from stepcheck.reading.elaborate.shape_inference import UNIT, Same, Times
+from stepcheck.reading.elaborate.shape_inference import UNIT, Same, Times, Total
 from stepcheck.reading.latex.syntax import tree
 
 _OUTER = Alternative("outer square", "", "a squared vector $v^2$ is read as $vv'$", Strength.LOOSE)
@@ -66,3 +66,14 @@ def raised(constraints: Constraints, base: PreTerm, exponent: tree.Expr) -> PreT
             constraints.rules.append(Same(base.pair[1], terms.ONE))
             return multiplied(constraints, [base, transposed(base)] if is_outer else [transposed(base), base])
     return combined(base.pair, terms.Pow, constraints.square(base), constraints.scalar(exponent))
+
+
+def block(constraints: Constraints, cells: Sequence[Sequence[PreTerm]]) -> PreTerm:
+    for row in cells:
+        for above, cell in zip(cells[0], row, strict=True):
+            constraints.rules += Same(cell.pair[0], row[0].pair[0]), Same(cell.pair[1], above.pair[1])
+    parts = [row[0].pair[0] for row in cells], [cell.pair[1] for cell in cells[0]]
+    pair = unknown_pair()
+    for sizes, whole in zip(parts, pair, strict=True):
+        constraints.rules.append(Total(tuple(sizes), whole) if len(sizes) > 1 else Same(sizes[0], whole))
+    return PreTerm(pair, lambda setting: terms.Block(tuple(tuple(map(setting.build, row)) for row in cells)))

@@ -109,7 +109,7 @@ def named(constraints: Constraints, name: Decorated) -> PreTerm:
     if not name.slots and not name.mark and not name.name.accents and not name.name.font:
         if (value := constraints.literals.get(letter)) is not None:
             return constant(terms.as_term(value))
-        if letter in constraints.literals:
+        if letter in constraints.literals or letter in constraints.free_indices:
             return constant(terms.Index(letter))
     if (
         letter in ("0", "1", "I", r"\pi")

@@ -89,6 +89,13 @@ class PreTerm(NamedTuple):
     is_number: bool = False
 
 
+class Implied(NamedTuple):
+    """What notation means without saying so, as that the N_k beside a sum over class k is its size."""
+
+    statement: PreTerm
+    keys: frozenset[str]  # it is a given only where all of these names occur
+
+
 def combined(pair: Pair, constructor: Callable[..., Any], *parts: PreTerm) -> PreTerm:
     return PreTerm(pair, lambda setting: constructor(*[setting.build(part) for part in parts]))
 
@@ -142,6 +149,9 @@ class Constraints:
         self.doubts: list[str] = []  # why a counterexample would not show the author wrong
         self.written: Sequence[tree.Node] = ()  # the sides of the statement
         self.bounds: list[PreTerm] = []  # the ranges of the free indices of a claim
+        self.implied: list[Implied] = []
+        self.subsets: set[str] = set()  # the sets that its sums run over, with "" for a whole sample
+        self.is_implying = False
         self.is_differentiating = False
         self.turns_on_signs = False  # whether an inequality could make a false equation in it true
         self.upper_sign: bool | None = None  # which sign of ± is being read
@@ -189,6 +199,34 @@ class Constraints:
         finally:
             self.literals, self.bound_limits = outer
 
+    def imply(self, write: Callable[[], PreTerm]) -> None:
+        """Note a statement as implied. Its names do not count as names of the formula."""
+        outer = self.symbols, self.subsets, self.implied, self.free_indices
+        self.symbols, self.subsets, self.implied, self.free_indices = {}, set(), [], {}
+        self.is_implying = True
+        try:
+            statement = write()
+            for letter, limits in (self.bound_limits | self.free_indices).items():
+                if self.literals.get(letter) is None:
+                    statement = self.for_all(statement, letter, limits)
+            outer[2].append(Implied(statement, frozenset(self.symbols.keys() - self.lexicon.usage.limits)))
+        finally:
+            self.symbols, self.subsets, self.implied, self.free_indices = outer
+            self.is_implying = False
+
+    def range_of(self, letter: str, limits: Limits | None) -> tuple[PreTerm, PreTerm, PreTerm]:
+        """An index, with its first and last value."""
+        first, last = limits or self.lexicon.usage.range_of(letter)
+        outer, self.literals = self.literals, self.literals | dict.fromkeys(self.free_indices)
+        try:
+            upper = constant(terms.INFINITY) if isinstance(last, tree.Symbol) else self.scalar(last)
+            return constant(terms.Index(letter)), self.scalar(first), upper
+        finally:
+            self.literals = outer
+
+    def for_all(self, statement: PreTerm, letter: str, limits: Limits | None) -> PreTerm:
+        return combined(UNIT, _for_all, statement, *self.range_of(letter, limits))
+
     @contextmanager
     def collecting(self, keys: set[str]) -> Iterator[None]:
         """Add to `keys` the names that are read meanwhile."""
@@ -198,3 +236,12 @@ class Constraints:
         finally:
             keys.update(self.symbols)
             self.symbols = outer | self.symbols
+
+
+def _for_all(
+    body: terms.Statement, index: terms.Index, first: terms.Term, last: terms.Term
+) -> terms.Statement:
+    if isinstance(body, terms.And):
+        return terms.And(tuple(_for_all(part, index, first, last) for part in body.parts))
+    is_general = isinstance(body, terms.Define) or index not in terms.free_names(body)
+    return body if is_general else terms.ForAll(body, index, first, last)

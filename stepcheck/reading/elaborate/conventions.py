@@ -28,6 +28,12 @@ ITERATIONS = _letters(r"i j k l t \ell")  # raised, as in x^{(t+1)}
 NOT_SIZES = _letters("i j A B")  # as the subscript of I or 1
 SIZES = _letters("d k m n p D K M N")
 
+# Data
+OBSERVED = _letters("d e f u w x y z X Y Z")  # what a sum with no index runs over
+OBSERVATIONS = _letters("i j l m n t")  # the indices that count them
+CLASSES = _letters("C G")  # with a subscript, the sets that divide a sample
+CLASS_SIZES = _letters("n N")  # with the label of a class as the subscript
+
 # Functions and their variables
 FUNCTIONS = _letters(r"f g h o F G L O \ell \phi \varphi \psi")
 MATRIX_FUNCTIONS = _letters(r"A B C S W X \Lambda \Sigma")

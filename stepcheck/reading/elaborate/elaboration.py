@@ -9,7 +9,7 @@ from types import MappingProxyType
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions, expressions, functions
-from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined, constant
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.names import Decorated, bare, is_bracket, lone, operator_of, split
 from stepcheck.reading.elaborate.ranges import limits_of, sizes_of
 from stepcheck.reading.elaborate.relations import conjunction, square_name
@@ -66,6 +66,8 @@ def elaborate(
         return elaborate(
             lexicon, write, ranges, labels=labels, chosen=chosen, written=written, is_fact=is_fact
         )
+    if len(constraints.subsets) > 1:
+        constraints.doubts.append("it is not said how the sets that its sums run over are related")
     constraints.draft, constraints.labellings = conjunction(parts), len(parts)
     return constraints
 
@@ -85,19 +87,10 @@ def _quantified(
     constraints: Constraints, preterm: PreTerm, ranges: Sequence[tree.Range], is_fact: bool
 ) -> PreTerm:
     for letter, limits in list(constraints.free_indices.items()):
-        first, last = limits or constraints.lexicon.usage.range_of(letter)
-        outer, constraints.literals = (
-            constraints.literals,
-            constraints.literals | dict.fromkeys(constraints.free_indices),
-        )
-        upper = (
-            constant(terms.Count(r"\infty")) if isinstance(last, tree.Symbol) else constraints.scalar(last)
-        )
-        parts = constant(terms.Index(letter)), constraints.scalar(first), upper
-        constraints.literals = outer
         if is_fact:
-            preterm = combined(UNIT, _for_all, preterm, *parts)
+            preterm = constraints.for_all(preterm, letter, limits)
         else:
+            parts = constraints.range_of(letter, limits)
             constraints.bounds.append(
                 combined(UNIT, lambda i, low, high: terms.And((i >= low, i <= high)), *parts)
             )
@@ -113,15 +106,6 @@ def _quantified(
                 raise NotRead("the set that it holds on is not understood", values.span)
             preterm = combined(UNIT, terms.ForEvery, preterm, constraints.read(values.index))
     return preterm
-
-
-def _for_all(
-    body: terms.Statement, index: terms.Index, first: terms.Term, last: terms.Term
-) -> terms.Statement:
-    if isinstance(body, terms.And):
-        return terms.And(tuple(_for_all(part, index, first, last) for part in body.parts))
-    is_general = isinstance(body, terms.Define) or index not in terms.free_names(body)
-    return body if is_general else terms.ForAll(body, index, first, last)
 
 
 @dataclass(frozen=True)

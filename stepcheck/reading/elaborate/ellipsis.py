@@ -1,54 +1,93 @@
-r"""Sums written with dots: `x_1 y_1 + \dots + x_n y_n` becomes a sum over an index."""
+r"""What dots stand for: the pattern of the items around them, as an index with its first and last value.
 
+`x_1 y_1 + \dots + x_n y_n` becomes a sum over an index, and `(x_1, \dots, x_n)` a run of items.
+"""
+
+from collections.abc import Collection, Sequence
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from stepcheck.reading.elaborate.names import integer, is_symbol, letters_in
+from stepcheck.reading.elaborate.names import integer, is_symbol, joined, letters_in
 from stepcheck.reading.latex.syntax import tree
+
+DOTS = r"\dots"
+Ends = set[tuple[int, tree.Expr]]
 
 
 class _NoPattern(Exception):
     pass
 
 
-def without_dots(node: tree.Sum) -> tree.Expr:
-    """The same sum with a summation sign for its dots, where the terms around them show one pattern."""
-    place = next((k for k, term in enumerate(node.terms) if is_symbol(term, r"\dots")), 0)
-    if not 0 < place < len(node.terms) - 1:
-        return node
-    span, used = node.span, letters_in(node)
-    index = tree.Name(next((letter for letter in "ijkl" if letter not in used), r"\iota"), span=span)
-    run: list[tuple[tree.Expr, int, tree.Expr]] = []
-    for term, sign in zip(node.terms[place - 1 :: -1], node.signs[place - 1 :: -1], strict=True):
-        ends: set[tuple[Any, Any]] = set()
+class Run(NamedTuple):
+    """`item` for each `index` from `first` to `last`. It stands for the written items `start` to `stop`."""
+
+    item: Any
+    index: tree.Name
+    first: int
+    last: tree.Expr | None  # None where one item is repeated, and nothing says how often
+    start: int
+    stop: int
+
+
+def spare_index(node: tree.Expr, taken: Collection[str] = ()) -> tree.Name:
+    used = letters_in(node).union(taken)
+    return tree.Name(next((letter for letter in "ijkl" if letter not in used), r"\iota"), span=node.span)
+
+
+def run_around(items: Sequence[Any], place: int, index: tree.Name) -> Run | None:
+    """The run whose dots are at `place`. An item is a syntax tree, or a tuple of them."""
+    is_endless = place == len(items) - 1
+    if place < 1 + is_endless:
+        return None
+    late = items[place - 1 if is_endless else place + 1]
+    run = None
+    for start in reversed(range(place - is_endless)):
+        ends: Ends = set()
         try:
-            body = _pattern(term, node.terms[place + 1], index, ends)
+            item = _pattern(items[start], late, index, ends)
         except _NoPattern:
             break
-        if len(ends) != 1 or sign != node.signs[place + 1] or sign != node.signs[place]:
+        first, last = min(ends, key=str, default=(1, None))
+        if len(ends) > 1 or (run and (item, first + bool(ends), last) != (run.item, run.first, run.last)):
             break
-        ((first, last),) = ends
-        if run and (body, int(first.text) + 1, last) != run[-1]:
+        if is_endless and not run and integer(last) != first + 1:
             break
-        run.append((body, int(first.text), last))
-    if not run:
+        run = Run(item, index, first, last, start, place + 2)
+    return run._replace(last=tree.Symbol(r"\infty", span=index.span)) if run and is_endless else run
+
+
+def without_dots(node: tree.Sum | tree.Product) -> tree.Expr:
+    """The same with a sum or product sign for its dots, where the items around them show one pattern."""
+    is_sum = isinstance(node, tree.Sum)
+    if isinstance(node, tree.Sum):
+        items = list(zip(node.signs, node.terms, strict=True))
+    elif any(is_symbol(each, DOTS) for each in node.factors):
+        items = [("+", each) for each in node.factors if not is_symbol(each, r"\cdot", r"\times")]
+    else:
         return node
-    body, first, last = run[-1]
+    place = next((k for k, (_, each) in enumerate(items) if is_symbol(each, DOTS)), 0)
+    run = run_around(items, place, spare_index(node)) if place else None
+    if run is None or run.last is None or run.item[0] != items[place][0]:
+        return node
+    span, (sign, item) = node.span, run.item
     start = tree.Chain(
-        (index, tree.Number(str(first), span=span)), (tree.Relation("=", span=span),), span=span
+        (run.index, tree.Number(str(run.first), span=span)), (tree.Relation("=", span=span),), span=span
     )
-    sign_of_sum = tree.Scripted(tree.Operator("sum", span=span), start, last, span=span)
-    series = tree.Product((sign_of_sum, tree.Group("{", (body,), span=span)), span=span)
-    begin = place - len(run)
-    terms = (*node.terms[:begin], series, *node.terms[place + 2 :])
-    return tree.Sum((*node.signs[: begin + 1], *node.signs[place + 2 :]), terms, span=span)
+    operator = tree.Scripted(
+        tree.Operator("sum" if is_sum else "prod", span=span), start, run.last, span=span
+    )
+    series = tree.Group("{", (joined([operator, tree.Group("{", (item,), span=span)]),), span=span)
+    signs, parts = zip(*items[: run.start], (sign, series), *items[run.stop :], strict=True)
+    return tree.Sum(signs, parts, span=span) if is_sum else joined(parts)
 
 
-def _pattern(early: Any, late: Any, index: tree.Name, ends: set[tuple[Any, Any]]) -> Any:
+def _pattern(early: Any, late: Any, index: tree.Name, ends: Ends) -> Any:
     if early == late:
         return early
-    if isinstance(early, tree.Number) and integer(early) is not None and isinstance(late, tree.Node):
-        ends.add((early, late))
+    if isinstance(late, tree.Scripted) and isinstance(early, tree.Expr):
+        early, late = _spelled_alike(early, late)
+    if isinstance(early, tree.Number) and early.text.isdigit() and isinstance(late, tree.Expr):
+        ends.add((int(early.text), late))
         return index
     if isinstance(early, tuple) and isinstance(late, tuple) and len(early) == len(late):
         return tuple(_pattern(one, other, index, ends) for one, other in zip(early, late, strict=True))
@@ -58,3 +97,18 @@ def _pattern(early: Any, late: Any, index: tree.Name, ends: set[tuple[Any, Any]]
             early, **{n: _pattern(getattr(early, n), getattr(late, n), index, ends) for n in names}
         )
     raise _NoPattern
+
+
+def _spelled_alike(early: tree.Expr, late: tree.Scripted) -> tuple[tree.Expr, tree.Expr]:
+    """x beside x^n is x^1, and the 11 of a_{11} beside a_{1n} is two subscripts."""
+    if late.sup and early == (replace(late, sup=None) if late.sub else late.base):
+        return replace(late, sup=tree.Number("1", span=early.span)), late
+    if isinstance(early, tree.Scripted) and isinstance(early.sub, tree.Number) and len(early.sub.text) == 2:
+        return replace(early, sub=_digits(early.sub)), replace(late, sub=_digits(late.sub))
+    return early, late
+
+
+def _digits(sub: tree.Expr | None) -> tree.Expr | None:
+    if not (isinstance(sub, tree.Number) and sub.text.isdigit()):
+        return sub
+    return joined([tree.Number(digit, span=sub.span) for digit in sub.text])

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, calculus, functions, moments, products, relations, series
+from stepcheck.reading.elaborate import atoms, functions, moments, products, relations
 from stepcheck.reading.elaborate.arithmetic import (
     added,
+    block,
     multiplied,
     quotient,
     raised,
@@ -23,12 +24,12 @@ from stepcheck.reading.elaborate.constraints import (
     Strength,
     combined,
     constant,
-    unknown_pair,
 )
 from stepcheck.reading.elaborate.ellipsis import without_dots
-from stepcheck.reading.elaborate.names import Decorated, is_symbol, lone, split
+from stepcheck.reading.elaborate.names import Decorated, is_symbol, lone, split, unprimed
 from stepcheck.reading.elaborate.ranges import crossed
-from stepcheck.reading.elaborate.shape_inference import UNIT, Same, Total
+from stepcheck.reading.elaborate.rules import derivatives, integrals, sums
+from stepcheck.reading.elaborate.shape_inference import UNIT, Same
 from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -45,7 +46,8 @@ def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
         case tree.Sum():
             return _sum(constraints, node)
         case tree.Product(factors):
-            return products.product(constraints, factors)
+            whole = without_dots(node)
+            return products.product(constraints, factors) if whole is node else constraints.read(whole)
         case tree.Transpose():
             return _transpose(constraints, node)
         case tree.Scripted():
@@ -53,7 +55,7 @@ def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
         case tree.Group():
             return _group(constraints, node)
         case tree.Fraction(top, bottom):
-            return calculus.derivative_fraction(constraints, node) or quotient(
+            return derivatives.derivative_fraction(constraints, node) or quotient(
                 constraints, constraints.read(top), constraints.read(bottom)
             )
         case tree.Root(body, degree):
@@ -123,12 +125,14 @@ def _sum(constraints: Constraints, node: tree.Sum) -> PreTerm:
             raise NotRead(r"$\pm$ stands for two values", node.span)
         chosen = {r"\pm": "+", r"\mp": "-"} if constraints.upper_sign else {r"\pm": "-", r"\mp": "+"}
         node = replace(node, signs=tuple(chosen.get(sign, sign) for sign in node.signs))
-    node = calculus.with_integrands_joined(series.with_reach(constraints, node))
+    node = integrals.with_integrands_joined(sums.with_reach(constraints, node))
     return added(constraints, node.signs, [constraints.read(term) for term in node.terms])
 
 
 def _transpose(constraints: Constraints, node: tree.Transpose) -> PreTerm:
     name = lone(node.base)
+    if isinstance(index := unprimed(node), tree.Name) and index.text in constraints.literals:
+        return constraints.read(index)
     if name and node.mark == "'":
         primed = name.primed
         lexicon = constraints.lexicon
@@ -161,7 +165,7 @@ def _scripted(constraints: Constraints, node: tree.Scripted) -> PreTerm:
         return raised(constraints, constraints.read(base), sup)
     assert sub is not None
     if isinstance(base, tree.Group) and base.bracket == "[" and sup and len(base.items) == 1:
-        return calculus.between_limits(constraints, base.items[0], sub, sup)
+        return integrals.between_limits(constraints, base.items[0], sub, sup)
     if sup is not None:
         return raised(constraints, constraints.read(replace(node, sup=None)), sup)
     match base:
@@ -215,6 +219,8 @@ def _group(constraints: Constraints, node: tree.Group) -> PreTerm:
     match node:
         case tree.Group("(" | "[" | "{" | r"\{", (inside,)):
             return constraints.read(inside)
+        case tree.Group("|", (inside,)) if count := sums.cardinality(constraints, inside):
+            return count
         case tree.Group("|", (inside,)):
             inner = constraints.read(inside)
             if constraints.prefers(_BARS):
@@ -247,14 +253,7 @@ def _matrix(constraints: Constraints, node: tree.Matrix) -> PreTerm:
     if any(is_symbol(each, r"\dots") or isinstance(each, tree.Blank) for row in node.rows for each in row):
         raise NotRead("a vector or matrix written with dots is not understood", node.span)
     cells = [[constraints.read(cell) for cell in row] for row in node.rows]
-    for row in cells:
-        for above, cell in zip(cells[0], row, strict=True):
-            constraints.rules += Same(cell.pair[0], row[0].pair[0]), Same(cell.pair[1], above.pair[1])
-    parts = [row[0].pair[0] for row in cells], [cell.pair[1] for cell in cells[0]]
-    pair = unknown_pair()
-    for sizes, whole in zip(parts, pair, strict=True):
-        constraints.rules.append(Total(tuple(sizes), whole) if len(sizes) > 1 else Same(sizes[0], whole))
-    return PreTerm(pair, lambda setting: terms.Block(tuple(tuple(map(setting.build, row)) for row in cells)))
+    return block(constraints, cells)
 
 
 def _cases(constraints: Constraints, node: tree.Cases) -> PreTerm:

@@ -7,10 +7,18 @@ from dataclasses import replace
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions
 from stepcheck.reading.elaborate.arithmetic import raised, transposed
-from stepcheck.reading.elaborate.constraints import Alternative, Constraints, PreTerm, Setting, Strength
+from stepcheck.reading.elaborate.constraints import (
+    Alternative,
+    Constraints,
+    NotRead,
+    PreTerm,
+    Strength,
+    combined,
+    unknown_pair,
+)
 from stepcheck.reading.elaborate.names import Decorated, bare, integer, letters_in, lone, split, without_sup
 from stepcheck.reading.elaborate.relations import square_name
-from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.elaborate.shape_inference import UNIT, Slope
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.elaborate.usage import is_argument_list
 from stepcheck.reading.latex.syntax import tree
@@ -21,7 +29,7 @@ CALL = "()"
 
 def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> bool:
     group = bare(bracket)
-    found = split(head.base if isinstance(head, tree.Transpose) and head.mark == "'" else head)
+    found = split(_without_primes(head)[0])
     if (
         found is None
         or not isinstance(group, tree.Group)
@@ -38,6 +46,8 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
         return True
     usage = lexicon.usage
     is_variable, is_called = name.outline in usage.variables, name.outline in usage.functions
+    if isinstance(head, tree.Transpose) and head.mark != "'":
+        return is_called and not is_variable and is_argument_list(group)
     if isinstance(head, tree.Transpose) or found[1] is not None:
         return not is_variable and (is_called or name.name.text in conventions.FUNCTIONS)
     if is_variable and isinstance(bracket, tree.Transpose) and not is_called:
@@ -192,20 +202,42 @@ def application(constraints: Constraints, name: Decorated, group: tree.Group) ->
 
 
 def _primed(constraints: Constraints, head: tree.Transpose, group: tree.Group) -> PreTerm | None:
-    """f'(x): the derivative where f is defined, and else a function of its own."""
-    name = lone(head.base)
+    """f'(x) and f''(x) are derivatives, and A'(x) the transpose of a matrix function."""
+    base, order = _without_primes(head)
+    name = lone(base)
     if name is None:
         return None
-    symbol, indices, written = signature(constraints, name, group)
-    if symbol.key not in constraints.lexicon.defined or indices or len(written) != 1:
-        return application(constraints, name.primed, group)
-    value = application(constraints, name, group)
-    constraints.alike(value.pair, UNIT)
+    if head.mark != "'" or name.name.text in conventions.MATRIX_FUNCTIONS - {"A"}:
+        return transposed(application(constraints, name, group))
+    if name.name.text in conventions.DENSITIES or set(group.separators[:1]) == {","}:
+        return application(constraints, replace(name, mark=name.mark + r"\prime" * order), group)
+    return slope(constraints, application(constraints, name, group), len(group.items), order)
 
-    def make(setting: Setting) -> terms.Term:
-        function, (point,) = setting.build(value).fields
-        moving = terms.fresh(terms.Var("t", point.shape), point)
+
+def _without_primes(head: tree.Expr) -> tuple[tree.Expr, int]:
+    order = 0
+    while isinstance(head, tree.Transpose):
+        head, order = head.base, order + 1
+    return head, order
+
+
+def slope(constraints: Constraints, value: PreTerm, count: int, order: int) -> PreTerm:
+    """The derivative of the function just applied to `count` arguments, in the first of them and at that."""
+    point, pair = constraints.arguments[-count][2], value.pair
+    for _ in range(order):
+        body, pair = pair, unknown_pair()
+        constraints.rules.append(Slope(body, point, pair))
+
+    def make(called: terms.Term) -> terms.Term:
+        if not isinstance(called, terms.Apply) or len(called.arguments) < count:
+            raise NotRead(f"the derivative of ${called}$ is not understood")
+        arguments, at = list(called.arguments), called.arguments[-count]
+        moving = terms.fresh(terms.Var("t", at.shape), called)
         assert isinstance(moving, terms.Var)
-        return terms.At(terms.Gradient(function(moving), moving), moving, point)
+        arguments[-count] = moving
+        found: terms.Term = called.function(*arguments)
+        for _ in range(order):
+            found = terms.Gradient(found, moving)
+        return terms.At(found, moving, at)
 
-    return PreTerm(constraints.arguments[-1][2], make)
+    return combined(pair, make, value)

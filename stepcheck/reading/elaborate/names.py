@@ -3,16 +3,17 @@ r"""Decorated names, such as `\bar{x}_\alpha^{(1)}`, taken apart into a letter a
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from typing import Any
 
 from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
 SLOT = "#"
-_ONE_TOKEN = re.compile(r"\w|#\d?|\\[a-zA-Z]+")
+_ONE_TOKEN = re.compile(r"\w'*|#\d?|\\[a-zA-Z]+")
 _LABELS = ("new", "old", "true", "obs", "test", "train", "ridge", "lasso", "opt", "max", "min", "ols", "mle")
 _BLOCK_LABELS = ("11", "12", "21", "22")
 
@@ -134,17 +135,25 @@ def _is_word(factors: Sequence[tree.Expr]) -> bool:
     return len(letters) > 1 and all(len(letter) == 1 for letter in letters)
 
 
+def unprimed(node: tree.Expr) -> tree.Expr:
+    """An index with a prime, such as i', as a letter of its own."""
+    if isinstance(node, tree.Transpose) and node.mark == "'":
+        base = unprimed(node.base)
+        return replace(base, text=base.text + "'") if isinstance(base, tree.Name) else node
+    return node
+
+
 def _slots(sub: tree.Expr) -> tuple[tree.Expr, ...]:
     match sub:
         case tree.Group("", items, separators) if set(separators) == {","}:
-            return items
+            return tuple(map(unprimed, items))
         case tree.Product(factors) if all(
-            isinstance(f, tree.Name | tree.Number | tree.Symbol) for f in factors
+            isinstance(unprimed(f), tree.Name | tree.Number | tree.Symbol) for f in factors
         ):
             if len(factors) > 2 and _is_word(factors) and to_latex(sub).strip("ijkl "):
                 return (tree.Name(to_latex(sub).replace(" ", ""), "rm", span=sub.span),)
-            return factors
-    return (sub,)
+            return tuple(map(unprimed, factors))
+    return (unprimed(sub),)
 
 
 def letters_in(node: tree.Node) -> set[str]:
@@ -201,3 +210,17 @@ def joined(factors: Sequence[tree.Expr]) -> tree.Expr:
     if len(factors) == 1:
         return factors[0]
     return tree.Product(tuple(factors), span=factors[0].span.to(factors[-1].span))
+
+
+def subscripted(base: tree.Expr, sub: tree.Expr) -> tree.Scripted:
+    return tree.Scripted(base, sub, span=base.span)
+
+
+def rewritten(node: Any, change: Callable[[tree.Expr], tree.Expr | None]) -> Any:
+    """`node` with each outermost part replaced for which `change` gives something."""
+    if isinstance(node, tuple):
+        return tuple(rewritten(each, change) for each in node)
+    if not isinstance(node, tree.Expr):
+        return node
+    parts = {each.name: getattr(node, each.name) for each in fields(node) if each.compare}
+    return change(node) or replace(node, **{name: rewritten(part, change) for name, part in parts.items()})

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, functions, moments, relations
+from stepcheck.reading.elaborate import atoms, functions, moments
 from stepcheck.reading.elaborate.arithmetic import raised, transposed
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
@@ -27,6 +27,7 @@ from stepcheck.reading.elaborate.names import (
     split,
     without_sup,
 )
+from stepcheck.reading.elaborate.rules import sums
 from stepcheck.reading.elaborate.shape_inference import UNIT, Kind, Same
 from stepcheck.reading.elaborate.usage import matrices_in
 from stepcheck.reading.latex.syntax import tree
@@ -167,7 +168,7 @@ def _operation(
     if operator == "P":
         return moments.probability(constraints, sub, group) or functions.unknown(constraints, head, group)
     if operator == "indicator":
-        return combined(UNIT, terms.Indicator, relations.event(constraints, items[0]))
+        return sums.indicator(constraints, items[0])
     if operator in ("max", "min") and len(items) > 1:
         pick = terms.Max if operator == "max" else terms.Min
         return combined(UNIT, lambda *values: reduce(pick, values), *map(constraints.scalar, items))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from stepcheck.reading.elaborate import atoms, calculus, functions, operators, series
+from stepcheck.reading.elaborate import atoms, functions, operators
 from stepcheck.reading.elaborate.arithmetic import multiplied, quotient, transposed
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, PreTerm, Strength
 from stepcheck.reading.elaborate.names import bare, integer, is_bracket, is_symbol, joined, operator_of
+from stepcheck.reading.elaborate.rules import derivatives, integrals, sums
 from stepcheck.reading.elaborate.shape_inference import Kind
 from stepcheck.reading.latex.syntax import tree
 
@@ -25,13 +26,13 @@ _HALF = Alternative("half", "$1/2x$ is read as $(1/2)x$", "$1/2x$ is read as $1/
 
 
 def product(constraints: Constraints, factors: Factors) -> PreTerm:
-    if evaluated := calculus.at_a_point(constraints, factors):
+    if evaluated := integrals.at_a_point(constraints, factors):
         return evaluated
     if _may_be_a_mixed_number(factors) and constraints.prefers(_MIXED):
         return constraints.read(
             tree.Sum(("+", "+"), tuple(factors), span=factors[0].span.to(factors[1].span))
         )
-    units = _units(constraints, factors)
+    units = _units(constraints, derivatives.with_fractions(constraints, factors))
     for place, unit in enumerate(units):
         if isinstance(unit, tree.Symbol) and unit.text in _UNKNOWN:
             sides = [_folded(constraints, units[:place]), _folded(constraints, units[place + 1 :])]
@@ -72,15 +73,14 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     if operator and not rest:
         raise NotRead("nothing follows this operator", head.span)
     if operator in ("sum", "prod"):
-        return series.series(constraints, head, joined(rest)), len(factors)
+        return sums.series(constraints, head, joined(rest)), len(factors)
     if operator == "int":
-        return calculus.integral(constraints, factors)
-    if rest and (variables := calculus.derivative_variables(constraints, head)):
-        used = _derivative_reach(constraints, rest)
-        return calculus.derivative(constraints, joined(rest[:used]), variables), used + 1
+        return integrals.integral(constraints, factors)
+    if rest and (variables := derivatives.derivative_variables(constraints, head)):
+        used = derivatives.reach(constraints, rest)
+        return derivatives.derivative(constraints, joined(rest[:used]), variables), used + 1
     if operator == "nabla":
-        used = _derivative_reach(constraints, rest)
-        return calculus.nabla(constraints, head, joined(rest[:used])), used + 1
+        return derivatives.nabla(constraints, head, rest)
     if operator in ("max", "min", "argmax", "argmin", "sup", "inf", "lim") and isinstance(
         head, tree.Scripted
     ):
@@ -91,18 +91,6 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     if rest and is_bracket(rest[0]) and (call := functions.call(constraints, head, rest[0])):
         return call, 2
     return constraints.read(head), 1
-
-
-def _derivative_reach(constraints: Constraints, rest: Factors) -> int:
-    if len(rest) > 1 and is_bracket(rest[0]) and isinstance(rest[0], tree.Group):
-        wide = Alternative(
-            ("derivative", rest[0]),
-            "the derivative is read as that of the whole product",
-            "the derivative is read as that of the first bracket",
-        )
-        if constraints.prefers(wide):
-            return 1
-    return len(rest)
 
 
 def _reach(constraints: Constraints, operator: str, rest: Factors) -> int:

@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import NamedTuple
 
-from stepcheck.reading.elaborate.names import bare, factors_of, integer
+from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.elaborate.names import (
+    Decorated,
+    bare,
+    factors_of,
+    integer,
+    lone,
+    subscripted,
+    unprimed,
+)
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.latex.syntax.ranges import listed
+from stepcheck.reading.latex.syntax.ranges import ranges_in
 
 MAX_UNROLLED = 4
 
@@ -25,33 +35,98 @@ class Limits(NamedTuple):
         return range(first, last + 1)
 
 
-def index_and_limits(operator: tree.Expr) -> tuple[tree.Name | None, Limits | None]:
-    """What the scripts of a sum or product sign say."""
-    if not isinstance(operator, tree.Scripted):
-        return None, None
-    match operator.sub:
-        case tree.Name() as index:
-            one = tree.Number("1", span=index.span)
-            return index, Limits(one, operator.sup) if operator.sup else None
-        case tree.Chain((tree.Name() as index, first), (tree.Relation("="),)) if operator.sup:
-            return index, Limits(first, operator.sup)
-        case tree.Chain((first, tree.Name() as index, last), (tree.Relation(r"\le"), tree.Relation(r"\le"))):
-            return index, Limits(first, last)
-    return None, None
+@dataclass
+class Summation:
+    """What the scripts of a sum or product sign say. Any part may be left unsaid."""
+
+    indices: list[tree.Name] = field(default_factory=list)
+    first: tree.Expr | None = None
+    last: tree.Expr | None = None
+    values: tuple[int, ...] = ()  # where they are listed, as in y ∈ {-1, 1}
+    conditions: list[tree.Chain] = field(default_factory=list)
+
+    @property
+    def limits(self) -> Limits | None:
+        return self.last and Limits(self.first or tree.Number("1", span=self.last.span), self.last)
 
 
-def one_sign_an_index(sign: tree.Expr) -> list[tree.Expr]:
-    """A sum over i, j, or over i, j = 1 to n, as a sum of sums."""
-    if not isinstance(sign, tree.Scripted) or sign.sub is None:
-        return [sign]
-    *others, last = listed(sign.sub)
-    if isinstance(last, tree.Chain) and len(last.sides) == 2 and last.relations[0].sign == "=":
-        indices = [*others, *listed(last.sides[0])]
-        subs: list[tree.Expr] = [replace(last, sides=(index, last.sides[1])) for index in indices]
+def summation(sign: tree.Expr) -> Summation | None:
+    """None if the scripts are not understood."""
+    if not isinstance(sign, tree.Scripted):
+        return Summation()
+    found = Summation(last=sign.sup)
+    match sign.sub:
+        case tree.Group("", (tree.Chain((index, first), (tree.Relation("="),)) as start, last), (":",)) if (
+            not isinstance(last, tree.Chain) and not found.last
+        ):
+            items, found.last = [replace(start, sides=(index, first))], last
+        case tree.Group("", parts) | tree.Product(parts):
+            items = list(parts)
+        case sub:
+            items = [sub] if sub else []
+    while items:
+        item = unprimed(items.pop(0))
+        if isinstance(item, tree.Name):
+            found.indices.append(item)
+        elif isinstance(item, tree.Chain):
+            _take_chain(found, replace(item, sides=tuple(map(unprimed, item.sides))), items)
+        else:
+            return None
+    return found
+
+
+def _take_chain(found: Summation, chain: tree.Chain, rest: list[tree.Expr]) -> None:
+    signs, (left, *others) = [relation.sign for relation in chain.relations], chain.sides
+    inner = [side for side in others[:-1] if isinstance(side, tree.Name)]
+    if len(signs) > 1 and signs[0] == signs[-1] == r"\le" and len(inner) == len(others) - 1:
+        found.indices += [index for index in inner if index not in found.indices]
+        found.first, found.last = left, others[-1]
+        found.conditions += [tree.Chain(tuple(inner), chain.relations[1:-1], span=chain.span)] * (
+            len(inner) > 1
+        )
+    elif signs == ["="] and isinstance(left, tree.Name) and not found.first:
+        found.indices.append(left)
+        more = [rest.pop(0) for _ in list(takewhile(lambda item: not isinstance(item, tree.Chain), rest))]
+        values = tree.Group("", (*others, *more), (",",) * len(more), span=chain.span) if more else others[0]
+        if not _take_values(found, replace(chain, sides=(left, values))):
+            found.first = values
+    elif signs == [r"\in"] and isinstance(left, tree.Name):
+        found.indices += [left] * (left not in found.indices)
+        if not _take_values(found, chain):
+            found.conditions += [_as_label(replace(chain, sides=(index, *others))) for index in found.indices]
+    elif signs == [r"\in"] and (member := lone(left)) and member.slots:
+        found.conditions.append(_as_label(replace(chain, sides=(member.slots[-1], *others))))
     else:
-        subs = indices = [*others, last]
-    are_letters = all(isinstance(index, tree.Name) for index in indices)
-    return [replace(sign, sub=sub) for sub in subs] if are_letters else [sign]
+        found.conditions.append(chain)
+
+
+def _take_values(found: Summation, chain: tree.Chain) -> bool:
+    listing = chain.sides[1]
+    if ranges := ranges_in(chain, False, False):
+        found.first, found.last = ranges[0].first, ranges[0].last or tree.Symbol(r"\infty", span=chain.span)
+    elif isinstance(listing, tree.Group) and listing.bracket in ("", r"\{"):
+        values = [value for item in listing.items if (value := integer(item)) is not None]
+        found.values = tuple(dict.fromkeys(values)) if len(values) == len(listing.items) else ()
+    return bool(ranges or found.values)
+
+
+def _as_label(membership: tree.Chain) -> tree.Chain:
+    """i ∈ C_k as class_i = k, so that classes are disjoint."""
+    (index, group), span = membership.sides, membership.span
+    name = lone(group)
+    is_class = name and name.name.text in conventions.CLASSES and len(name.slots) == 1
+    if not (name and is_class and getattr(index, "text", "").rstrip("'") in conventions.OBSERVATIONS):
+        return membership
+    label = subscripted(tree.Name("class", "rm", span=span), index)
+    return tree.Chain((label, name.slots[0]), (tree.Relation("=", span=span),), span=span)
+
+
+def label_in(condition: tree.Chain) -> tuple[Decorated, tree.Expr] | None:
+    """The y_i and the k of y_i = k."""
+    name = lone(condition.sides[0])
+    is_equation = [relation.sign for relation in condition.relations] == ["="]
+    is_plain = isinstance(condition.sides[-1], tree.Name) or integer(condition.sides[-1]) is not None
+    return (name, condition.sides[1]) if name and len(name.slots) == 1 and is_equation and is_plain else None
 
 
 def limits_of(values: tree.Range) -> Limits | None:

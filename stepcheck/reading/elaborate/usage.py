@@ -23,11 +23,12 @@ from stepcheck.reading.elaborate.names import (
 )
 from stepcheck.reading.elaborate.ranges import (
     Limits,
+    Summation,
     crossed,
-    index_and_limits,
+    label_in,
     limits_of,
-    one_sign_an_index,
     sizes_of,
+    summation,
 )
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -70,6 +71,8 @@ class Usage:
         self.spaces: dict[str, set[tuple[tree.Expr, ...]]] = {}  # the sizes that are stated for a name
         self.calls: dict[str, tree.Product] = {}  # for the J of J(θ), its first use on plain names
         self.factors: set[str] = set()  # blackboard letters that are multiplied, and so are no sets
+        self.labels: dict[str, set[tree.Expr]] = {}  # for the y_i of a sum over y_i = k, each k
+        self.sets: dict[str, str] = {}  # for the S of a sum over i ∈ S, the letter i
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
         self._raised_t = 0
@@ -168,10 +171,10 @@ class Usage:
                 self._count(size, bound)
         elif found := split(node):
             self._name(*found, bound, applied)
+        elif isinstance(node, tree.Sum | tree.Product) and (series := without_dots(node)) is not node:
+            self._visit(series, bound)
         elif isinstance(node, tree.Product):
             self._product(node.factors, dict(bound))
-        elif isinstance(node, tree.Sum) and (series := without_dots(node)) is not node:
-            self._visit(series, bound)
         else:
             match node:
                 case tree.Transpose(base) if not applied:
@@ -238,16 +241,21 @@ class Usage:
             known = self.families.get(key, [None] * len(ranges))
             self.families[key] = tuple(old or new for old, new in zip(known, ranges, strict=True))
 
+    def _summation(self, scripts: Summation, bound: dict[str, Limits | None]) -> None:
+        compared = [each.sides[0] for each in scripts.conditions[:1] if isinstance(each.sides[0], tree.Name)]
+        for index in () if scripts.values else scripts.indices or compared:
+            self._bind(index.text, scripts.limits, bound)
+        for condition in scripts.conditions:
+            if label := label_in(condition):
+                self.labels.setdefault(label[0].outline, set()).add(label[1])
+            elif condition.relations[0].sign == r"\in" and (group := lone(condition.sides[1])):
+                self.sets[group.outline] = to_latex(condition.sides[0])
+
     def _product(self, factors: tuple[tree.Expr, ...], bound: dict[str, Limits | None]) -> None:
         for factor, following in zip(factors, [*factors[1:], None], strict=True):
             operator, name = operator_of(factor), lone(factor)
             if operator in ("sum", "prod"):
-                for sign in one_sign_an_index(factor):
-                    index, limits = index_and_limits(sign)
-                    if index is None and isinstance(sign, tree.Scripted) and isinstance(sign.sub, tree.Chain):
-                        index = sign.sub.sides[0] if isinstance(sign.sub.sides[0], tree.Name) else None
-                    if index:
-                        self._bind(index.text, limits, bound)
+                self._summation(summation(factor) or Summation(), bound)
                 continue
             if operator == "Normal" and isinstance(factor, tree.Scripted) and factor.sub:
                 self._count(factor.sub, bound)

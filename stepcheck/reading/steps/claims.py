@@ -24,7 +24,9 @@ def stated(sheet: Constraints, link: Link) -> PreTerm:
     if link.sign in (r"\sim", *EQUALS) and any(each.sign == r"\sim" for each in link.earlier):
         return same_law(sheet, link.left, link.right)
     sides = (link.left, link.right)
-    if doubled := [side for side in sides if any(map(_has_both_signs, tree.walk(side)))]:
+    is_interval = any(isinstance(side, tree.Group) and side.separators for side in sides)
+    doubled = [side for side in sides if any(map(_has_both_signs, tree.walk(side)))]
+    if doubled and not is_interval:
         readings = []
         for sheet.upper_sign in (True, False):
             readings.append(relation(sheet, link.left, link.sign, link.right))

@@ -256,6 +256,8 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Proble
         else:
             problem.givens.update(dict.fromkeys(terms.conjuncts([statement]), fact))
     inferred = [setting.build(bound) for bound in sheet.bounds]
+    implied = (each for one in (sheet, *(fact.sheet for fact in facts)) for each in one.implied)
+    inferred += [setting.build(each.statement) for each in implied if each.keys <= symbols.keys()]
     inferred += [
         terms.Define(terms.as_term(size), terms.as_term(value)) for size, value in shapes.totals.items()
     ]

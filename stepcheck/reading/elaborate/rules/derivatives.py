@@ -1,0 +1,304 @@
+"""Derivatives and gradients: their variable, how far they reach, and the point at which they are taken."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import functions
+from stepcheck.reading.elaborate.arithmetic import block, raised, transposed
+from stepcheck.reading.elaborate.constraints import (
+    Alternative,
+    Constraints,
+    NotRead,
+    PreTerm,
+    Strength,
+    combined,
+    unknown_pair,
+)
+from stepcheck.reading.elaborate.functions import root_of
+from stepcheck.reading.elaborate.names import (
+    bare,
+    factors_of,
+    integer,
+    is_bracket,
+    is_symbol,
+    joined,
+    letters_in,
+    lone,
+    operator_of,
+    split,
+    without_sup,
+)
+from stepcheck.reading.elaborate.relations import square_name
+from stepcheck.reading.elaborate.rules.integrals import at
+from stepcheck.reading.elaborate.shape_inference import Slope
+from stepcheck.reading.elaborate.variables import as_variable
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.latex.syntax.ranges import listed
+
+MAX_ORDER = 4
+_ROWS = Alternative("row gradient", "a gradient has the shape of its variable", "gradients are read as rows")
+_TRANSPOSED = Alternative(
+    "transposed gradient", _ROWS.usual, "a derivative in a matrix is read as its transpose", Strength.UNUSUAL
+)
+
+
+def _is_d(constraints: Constraints, node: tree.Expr) -> bool:
+    base = bare(node)
+    if isinstance(base, tree.Name):
+        has_sub = isinstance(node, tree.Scripted) and node.sub is not None
+        is_plain = (base.text, base.font, base.accents) == ("d", "", ()) and not has_sub
+        return is_plain and not isinstance(node, tree.Transpose) and "d" not in constraints.lexicon.declared
+    return operator_of(node) in ("d", "partial")
+
+
+def _variables(constraints: Constraints, node: tree.Fraction) -> list[tree.Expr]:
+    """The variables under the line of a derivative, the innermost first. Empty for another fraction."""
+    top, below = factors_of(node.numerator)[0], factors_of(node.denominator)
+    if len(below) < 2 or not all(_is_d(constraints, sign) for sign in (top, below[0])):
+        return []
+    starts = [k for k, factor in enumerate(below) if _is_d(constraints, factor)]
+    runs = [below[start + 1 : stop] for start, stop in pairwise([*starts, len(below)])]
+    if not all(runs) or (not operator_of(top) and any(len(run) > 1 for run in runs)):
+        return []
+    order = integer(top.sup) if isinstance(top, tree.Scripted) else 1
+    variables = [each.items[0] if isinstance(each, tree.Group) else each for each in map(joined, runs)]
+    last = variables[-1]
+    is_repeated = len(variables) == 1 and order is not None and 1 < order <= MAX_ORDER
+    if order and is_repeated and isinstance(last, tree.Scripted) and integer(last.sup) == order:
+        variables = [without_sup(last)] * order
+    if len(variables) != order:
+        raise NotRead("the order of this derivative is not understood", node.span)
+    return variables[::-1]
+
+
+def derivative_variables(constraints: Constraints, node: tree.Expr) -> list[tree.Expr]:
+    """The variables of a sign such as ∂/∂x, which applies to what follows."""
+    if isinstance(node, tree.Fraction) and len(factors_of(node.numerator)) == 1:
+        return _variables(constraints, node)
+    if operator_of(node) == "partial" and isinstance(node, tree.Scripted) and node.sub and not node.sup:
+        return [node.sub]
+    return []
+
+
+def derivative_fraction(constraints: Constraints, node: tree.Fraction) -> PreTerm | None:
+    top = factors_of(node.numerator)
+    variables = _variables(constraints, node) if len(top) > 1 else []
+    return derivative(constraints, joined(top[1:]), variables) if variables else None
+
+
+def with_fractions(constraints: Constraints, factors: Sequence[tree.Expr]) -> Sequence[tree.Expr]:
+    """The factors with each ∂f/∂x as a fraction."""
+    for place, factor in enumerate(factors[:-2]):
+        if is_symbol(factor, "/") and _is_d(constraints, factors[place + 1]):
+            start = next((k for k in reversed(range(place)) if _is_d(constraints, factors[k])), None)
+            stop = place + 3
+            while (
+                stop + 1 < len(factors)
+                and operator_of(factors[stop]) == "partial"
+                and not _has_stroke(factors[stop:])
+            ):
+                stop += 2
+            if start is not None and (operator_of(factors[start]) or start == place - 2):
+                top, below = joined(factors[start:place]), joined(factors[place + 1 : stop])
+                fraction = tree.Fraction(top, below, span=top.span.to(below.span))
+                return [*factors[:start], fraction, *with_fractions(constraints, factors[stop:])]
+    return factors
+
+
+def _has_stroke(factors: Sequence[tree.Expr]) -> bool:
+    return any(is_symbol(factor, "/") for factor in factors)
+
+
+def reach(constraints: Constraints, rest: Sequence[tree.Expr], narrow: int = 0) -> int:
+    """How many factors a derivative sign takes: all up to the next such sign, unless `narrow` is usual."""
+    signs = (k for k, each in enumerate(rest) if k and _is_a_derivative(constraints, each))
+    wide = next((k for k in signs if not operator_of(rest[k - 1])), len(rest))
+    wide -= wide > 1 and isinstance(rest[wide - 1], tree.Symbol) and wide < len(rest)
+    short = narrow or int(is_bracket(rest[0]) and isinstance(rest[0], tree.Group))
+    if not 0 < short < wide:
+        return wide
+    readings = [
+        f"the derivative is read as that of {part}" for part in ("the whole product", "the first factor")
+    ]
+    other = Alternative(("derivative", rest[0]), readings[bool(narrow)], readings[not narrow])
+    return short if bool(narrow) != constraints.prefers(other) else wide
+
+
+def _is_a_derivative(constraints: Constraints, node: tree.Expr) -> bool:
+    is_a_fraction = isinstance(node, tree.Fraction) and bool(_variables(constraints, node))
+    return is_a_fraction or operator_of(node) in ("nabla", "partial")
+
+
+def nabla(constraints: Constraints, sign: tree.Expr, rest: Sequence[tree.Expr]) -> tuple[PreTerm, int]:
+    """The gradient or Hessian that `rest` starts with, and how many of those factors it takes."""
+    sub, sup = (sign.sub, sign.sup) if isinstance(sign, tree.Scripted) else (None, None)
+    if isinstance(sign, tree.Transpose) or (sup is not None and integer(sup) != 2):
+        raise NotRead(f"${to_latex(sign)}$ is not understood", sign.span)
+    order = 2 if sup else 1
+    is_call = len(rest) > 1 and is_bracket(rest[1]) and functions.is_function(constraints, rest[0], rest[1])
+    call = None if is_call else _usual_call(constraints, rest[0])
+    narrow = 2 if is_call else int(call is not None or (sub is None and is_bracket(rest[0])))
+    used = reach(constraints, rest, narrow)
+    last, after = _peeled(rest[used - 1]) if used == narrow else (rest[used - 1], None)
+    body = call if call and used == narrow else joined([*rest[: used - 1], last])
+    if sub is not None:
+        found = _in_variables(constraints, body, listed(sub), order)
+    elif used == narrow and isinstance(body, tree.Product):
+        found = _of_function(constraints, body, order)
+    else:
+        found = derivative(constraints, body, [_usual_variable(constraints, sign, body)] * order)
+    if after is not None:
+        found = transposed(found) if isinstance(after, tree.Transpose) else raised(constraints, found, after)
+    return found, used + 1
+
+
+def _usual_call(constraints: Constraints, head: tree.Expr) -> tree.Expr | None:
+    name, lexicon = lone(_peeled(head)[0]), constraints.lexicon
+    is_a_value = name is None or lexicon.is_declared(name) or name.plain in lexicon.defined
+    return (
+        None
+        if name is None or is_a_value
+        else lexicon.calls.get(name.plain) or lexicon.usage.calls.get(name.plain)
+    )
+
+
+def _peeled(node: tree.Expr) -> tuple[tree.Expr, tree.Expr | None]:
+    """The transpose of ∇f(x)' and the inverse of ∇²f(x)⁻¹ are those of the derivative."""
+    if isinstance(node, tree.Transpose):
+        return node.base, node
+    if isinstance(node, tree.Scripted) and integer(node.sup) == -1:
+        return without_sup(node), node.sup
+    return node, None
+
+
+def _in_variables(
+    constraints: Constraints, body: tree.Expr, variables: Sequence[tree.Expr], order: int
+) -> PreTerm:
+    """In several variables, the gradient has a block for each, and the Hessian one for each pair."""
+    if len(variables) == 1:
+        return derivative(constraints, body, [variables[0]] * order)
+    columns = [[each] for each in variables] if order == 2 else [[]]
+    rows = [[derivative(constraints, body, [*column, row]) for column in columns] for row in variables]
+    return block(constraints, rows)
+
+
+def _of_function(constraints: Constraints, call: tree.Product, order: int) -> PreTerm:
+    """∇f(a) is the gradient of f at a. What follows a semicolon or a bar is held fixed."""
+    group = call.factors[1]
+    if not isinstance(group, tree.Group):
+        raise NotRead("it is not said in which variable this gradient is taken", call.span)
+    count = next((k + 1 for k, each in enumerate(group.separators) if each != ","), len(group.items))
+    points = group.items[:count]
+    if count > 1:
+        constraints.doubts.append("it is not said in which of its variables a gradient is taken")
+    if all(map(split, points)):
+        return _in_variables(constraints, call, points, order)
+    if count > 1:
+        raise NotRead("it is not said in which variable this gradient is taken", call.span)
+    return functions.slope(constraints, constraints.read(call), len(group.items), order)
+
+
+def _usual_variable(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> tree.Expr:
+    """That of the other gradients of the step, or else the argument of a function, or else the only name."""
+    names = dict.fromkeys(part for part in tree.walk(body) if isinstance(part, tree.Name))
+    products = (
+        part.factors
+        for side in constraints.written
+        for part in tree.walk(side)
+        if isinstance(part, tree.Product)
+    )
+    beside: list[tree.Expr] = []
+    for factors in products:
+        for place, factor in enumerate(factors):
+            if operator_of(factor) == "nabla":
+                said = getattr(factor, "sub", None)
+                beside += (
+                    [said]
+                    if said
+                    else [
+                        a
+                        for each in factors[place + 2 : place + 3]
+                        for a in getattr(bare(each), "items", ())[:1]
+                    ]
+                )
+    calls = [*constraints.lexicon.calls.values()][-1:]
+    arguments = [item for call in calls for item in getattr(factors_of(call)[-1], "items", ())]
+    for candidates in (beside, arguments, list(names)):
+        if len(found := [name for name in names if name in candidates]) == 1:
+            return found[0]
+    raise NotRead("it is not said in which variable this gradient is taken", sign.span)
+
+
+def derivative(constraints: Constraints, body: tree.Expr, variables: Sequence[tree.Expr]) -> PreTerm:
+    body, point = _estimate_replaced(body, variables[0])
+    outer, constraints.is_differentiating = constraints.is_differentiating, True
+    try:
+        preterm = constraints.read(body)
+    finally:
+        constraints.is_differentiating = outer
+    is_plain = len(variables) == 1
+    for node in variables:
+        is_row = isinstance(node, tree.Transpose)
+        preterm, variable = _gradient(
+            constraints, preterm, node.base if isinstance(node, tree.Transpose) else node
+        )
+        is_matrix = any(letter.lstrip("\\")[0].isupper() for letter in letters_in(bare(node)))
+        if is_plain and (is_row or constraints.prefers(_TRANSPOSED if is_matrix else _ROWS)):
+            preterm = transposed(preterm)
+    if point is None:
+        return preterm
+    if (
+        (found := split(variables[0]))
+        and found[1] is not None
+        and not square_name(constraints.lexicon, *found)
+    ):
+        variable, point = constraints.read(root_of(constraints, variables[0])), root_of(constraints, point)
+    return at(constraints, preterm, variable, constraints.read(point))
+
+
+def _estimate_replaced(body: tree.Expr, variable: tree.Expr) -> tuple[tree.Expr, tree.Expr | None]:
+    """The derivative of f(β̂) in β is that of f(β), at β̂; and so for f(β_t)."""
+    match body, split(variable):
+        case tree.Product((head, tree.Group("(", items) as group)), (name, power) if variable not in items:
+            alike = [
+                item
+                for item in items
+                if (other := split(item)) and (other[0].name.text, other[1]) == (name.name.text, power)
+                if name.slots in (other[0].slots, ())
+            ]
+            if len(alike) == 1:
+                arguments = tuple(variable if each is alike[0] else each for each in items)
+                return replace(body, factors=(head, replace(group, items=arguments))), alike[0]
+    return body, None
+
+
+def _gradient(constraints: Constraints, body: PreTerm, node: tree.Expr) -> tuple[PreTerm, PreTerm]:
+    with constraints.collecting(constraints.varied):
+        variable = constraints.read(node)
+    pair = unknown_pair()
+    constraints.rules.append(Slope(body.pair, variable.pair, pair))
+
+    def make(inner: terms.Term, moving: terms.Term) -> terms.Term:
+        if isinstance(moving, terms.Var | terms.Member | terms.Entry):
+            return terms.Gradient(inner, moving)
+        names = [part for part in terms.walk(moving) if isinstance(part, terms.Var | terms.Member)]
+        if moving.is_scalar and len(set(names)) == 1 and names[0].is_scalar:
+            # By the chain rule, as in the derivative in σ².
+            return terms.Gradient(inner, names[0]) / terms.Gradient(moving, names[0])
+        if (
+            isinstance(moving, terms.Pow)
+            and isinstance(moving.base, terms.Var)
+            and terms.literal(moving.exponent) == -1
+        ):
+            name = terms.Var(f"{{{moving}}}", moving.shape)
+            inner = terms.At(inner, moving.base, name.inv)
+        else:
+            inner, name = as_variable(inner, moving)
+        return terms.At(terms.Gradient(inner, name), name, moving)
+
+    return combined(pair, make, body, variable), variable

@@ -1,0 +1,159 @@
+"""Integrals, and a formula's value at a point or between two limits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.elaborate.arithmetic import added
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, combined
+from stepcheck.reading.elaborate.names import (
+    bare,
+    factors_of,
+    is_bracket,
+    is_symbol,
+    joined,
+    letters_in,
+    lone,
+    operator_of,
+    split,
+)
+from stepcheck.reading.elaborate.ranges import sizes_of
+from stepcheck.reading.elaborate.shape_inference import UNIT, Same
+from stepcheck.reading.elaborate.variables import as_variable
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.latex.syntax.ranges import listed
+
+
+def at(constraints: Constraints, body: PreTerm, variable: PreTerm, value: PreTerm) -> PreTerm:
+    def make(inner: terms.Term, moving: terms.Term, point: terms.Term) -> terms.Term:
+        return terms.At(*as_variable(inner, moving), point)
+
+    constraints.alike(variable.pair, value.pair)
+    return combined(body.pair, make, body, variable, value)
+
+
+def at_a_point(constraints: Constraints, factors: Sequence[tree.Expr]) -> PreTerm | None:
+    """f|_{x = a} and f|_a^b."""
+    bar = factors[-1]
+    if len(factors) < 2 or not (isinstance(bar, tree.Scripted) and is_symbol(bar.base, "|") and bar.sub):
+        return None
+    if bar.sup is not None:
+        return between_limits(constraints, joined(factors[:-1]), bar.sub, bar.sup)
+    found = constraints.read(joined(factors[:-1]))
+    for setting in listed(bar.sub):
+        if not (isinstance(setting, tree.Chain) and len(setting.sides) == 2):
+            raise NotRead("it is not said which variable takes this value", bar.span)
+        found = at(constraints, found, *map(constraints.read, setting.sides))
+    return found
+
+
+def between_limits(constraints: Constraints, body: tree.Expr, lower: tree.Expr, upper: tree.Expr) -> PreTerm:
+    if isinstance(lower, tree.Chain) and len(lower.sides) == 2:
+        variable, lower = lower.sides
+    elif len(letters := letters_in(body) & conventions.INTEGRATION_VARIABLES) == 1:
+        variable = tree.Name(min(letters), span=body.span)
+    else:
+        raise NotRead("it is not said which variable takes these limits", lower.span)
+    inner, moving = constraints.read(body), constraints.scalar(variable)
+    ends = [upper.sides[-1] if isinstance(upper, tree.Chain) else upper, lower]
+    return added(constraints, "+-", [at(constraints, inner, moving, constraints.read(end)) for end in ends])
+
+
+def _differentials(factors: Sequence[tree.Expr]) -> list[int]:
+    def is_d(node: tree.Expr) -> bool:
+        return operator_of(node) == "d" or node == tree.Name("d", span=node.span)
+
+    return [k for k in range(len(factors) - 1) if is_d(factors[k]) and split(factors[k + 1])]
+
+
+def with_integrands_joined(node: tree.Sum) -> tree.Sum:
+    """Bracket the terms between an integral sign and its dx."""
+    for place, term in enumerate(node.terms):
+        factors = factors_of(term)
+        start = max((k for k, factor in enumerate(factors) if operator_of(factor) == "int"), default=None)
+        if start is None or _differentials(factors[start:]) or start + 1 == len(factors):
+            continue
+        for end in range(place + 1, len(node.terms)):
+            closing = factors_of(node.terms[end])
+            if (found := _differentials(closing)) and found[0] and "int" not in map(operator_of, closing):
+                parts = (
+                    joined(factors[start + 1 :]),
+                    *node.terms[place + 1 : end],
+                    joined(closing[: found[0]]),
+                )
+                body = tree.Sum(("+", *node.signs[place + 1 : end + 1]), parts, span=node.span)
+                whole = joined(
+                    [*factors[: start + 1], tree.Group("{", (body,), span=node.span), *closing[found[0] :]]
+                )
+                signs = node.signs[: place + 1] + node.signs[end + 1 :]
+                rest = tree.Sum(signs, (*node.terms[:place], whole, *node.terms[end + 1 :]), span=node.span)
+                return with_integrands_joined(rest)
+    return node
+
+
+def integral(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm, int]:
+    """The integral that `factors` start with, and how many of them it takes."""
+    sign, depth = factors[0], 0
+    differentials = _differentials(factors)
+    for place, factor in enumerate(factors):
+        depth += (operator_of(factor) == "int") - (place in differentials)
+        if depth == 0:
+            break
+    else:
+        raise NotRead("this integral has no differential such as $dx$", sign.span)
+    one = tree.Number("1", span=sign.span)
+    inside, used = factors[1:place], place + 2
+    if not inside and used < len(factors):
+        inside, used = factors[used:], len(factors)
+    names: set[str] = set()
+    with constraints.collecting(names):
+        body = constraints.read(joined(inside or [one]))
+    variable = constraints.read(factors[place + 1])
+    if not isinstance(factors[place + 1], tree.Name) and names & constraints.lexicon.defined:
+        constraints.doubts.append(f"a defined name may depend on ${to_latex(factors[place + 1])}$")
+    region = _region(constraints, sign, variable)
+
+    def make(setting: Setting) -> terms.Term:
+        written = setting.build(variable)
+        integrand, moving = as_variable(setting.build(body), written)
+        where = terms.replace(setting.build(region), written, moving) if region else None
+        if where is None and isinstance(written, terms.Pow):
+            where = terms.Indicator(moving >= 0)
+        return terms.Integral(integrand, moving, where)
+
+    return PreTerm(body.pair, make), used
+
+
+def _region(constraints: Constraints, sign: tree.Expr, variable: PreTerm) -> PreTerm | None:
+    lower, upper = (sign.sub, sign.sup) if isinstance(sign, tree.Scripted) else (None, None)
+    if lower is None:
+        return None
+    if upper is None:
+        if (sizes := sizes_of(lower)) is not None and isinstance(bare(lower), tree.Name):
+            constraints.rules += [Same(variable.pair[0], terms.ONE)] * (not sizes)
+            if sizes or not isinstance(lower, tree.Scripted):
+                return None
+        name = lone(lower)
+        region = terms.Region(name.plain if name else to_latex(lower))
+        if name is None or is_bracket(lower) or constraints.literals:
+            raise NotRead(f"the region ${to_latex(lower)}$ is not understood", lower.span)
+        return combined(UNIT, region, variable)
+    constraints.alike(variable.pair, UNIT)
+    ends = [
+        None if _is_infinite(end, way) else constraints.scalar(end)
+        for end, way in ((lower, "-"), (upper, "+"))
+    ]
+    if ends[0] and ends[1]:
+        return combined(UNIT, terms.Between, variable, ends[0], ends[1])
+    if ends[0]:
+        return combined(UNIT, lambda x, end: terms.Indicator(x >= end), variable, ends[0])
+    return ends[1] and combined(UNIT, lambda x, end: terms.Indicator(x < end), variable, ends[1])
+
+
+def _is_infinite(node: tree.Expr, sign: str) -> bool:
+    if isinstance(node, tree.Sum):
+        return node.signs == (sign,) and is_symbol(node.terms[0], r"\infty")
+    return sign == "+" and is_symbol(node, r"\infty")

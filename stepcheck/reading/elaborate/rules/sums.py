@@ -1,0 +1,423 @@
+r"""Sums and products: over a range, over listed values, over a class or a condition, and over a set."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import cast
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import atoms, conventions
+from stepcheck.reading.elaborate.arithmetic import added, multiplied
+from stepcheck.reading.elaborate.constraints import (
+    Alternative,
+    Constraints,
+    NotRead,
+    PreTerm,
+    Strength,
+    combined,
+    constant,
+)
+from stepcheck.reading.elaborate.ellipsis import spare_index
+from stepcheck.reading.elaborate.names import (
+    factors_of,
+    integer,
+    is_symbol,
+    letters_in,
+    lone,
+    operator_of,
+    rewritten,
+    split,
+    subscripted,
+    unprimed,
+)
+from stepcheck.reading.elaborate.ranges import Limits, Summation, label_in, summation
+from stepcheck.reading.elaborate.relations import OPERATORS, conjunction
+from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.elaborate.usage import children
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+
+MAX_UNROLLED_DEPTH = 3
+_CLASS = r"\mathrm{class}_#"
+_REACH = Alternative(
+    "reach of a sum",
+    "a sum is read as ending at the next + or −",
+    "a sum is read as reaching over the terms after it",
+    Strength.UNUSUAL,
+)
+
+
+def series(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTerm:
+    is_sum, scripts = operator_of(sign) == "sum", summation(sign)
+    if scripts is None:
+        raise NotRead(f"the range of ${to_latex(sign)}$ is not understood", sign.span)
+    if not scripts.indices and not scripts.conditions and not _unbound(constraints, _subscript_letters(body)):
+        body = _with_index(constraints, sign, body)
+    letters = [index.text for index in scripts.indices] or _implied_indices(constraints, scripts, sign, body)
+    if not scripts.values and not scripts.last and not _counts_observations(letters[0], scripts, body):
+        return _over_elements(constraints, is_sum, sign, scripts, body)
+
+    def nested(remaining: Sequence[str]) -> PreTerm:
+        if not remaining:
+            return _weighted(constraints, is_sum, scripts.conditions, body)
+        letter, inner = remaining[0], partial(nested, remaining[1:])
+        if scripts.values:
+            return _unrolled(constraints, is_sum, letter, scripts.values, inner)
+        limits = scripts.limits or _implied_limits(constraints, letter, scripts, body)
+        values = limits.values(constraints.literals)
+        if values and sum(value is not None for value in constraints.literals.values()) < MAX_UNROLLED_DEPTH:
+            return _unrolled(constraints, is_sum, letter, values, inner)
+        return _symbolic(constraints, is_sum, letter, limits, inner)
+
+    constraints.subsets |= set() if scripts.conditions else {""}
+    for condition in scripts.conditions:
+        _note_classes(constraints, sign, letters, scripts, condition)
+    return nested(letters)
+
+
+def cardinality(constraints: Constraints, group: tree.Expr) -> PreTerm | None:
+    """|S|, for an S that some sum runs over."""
+    name, span, usage = lone(group), group.span, constraints.lexicon.usage
+    if name is None or constraints.lexicon.is_declared(name):
+        return None
+    is_class = name.name.text in conventions.CLASSES and len(name.slots) == 1 and _CLASS in usage.labels
+    if not (letter := usage.sets.get(name.outline, "i" * is_class)):
+        return None
+    index = tree.Name(letter, span=span)
+    index = spare_index(group, constraints.literals) if letter in constraints.literals else index
+    sub = tree.Chain((index, group), (tree.Relation(r"\in", span=span),), span=span)
+    return series(constraints, subscripted(tree.Operator("sum", span=span), sub), tree.Number("1", span=span))
+
+
+def indicator(constraints: Constraints, condition: tree.Expr) -> PreTerm:
+    """1 where a chain of comparisons holds, or where an index lies in a set."""
+    if not (isinstance(condition, tree.Chain) and condition.relations):
+        raise NotRead(f"${to_latex(condition)}$ is not understood as a condition", condition.span)
+    signs = [relation.sign for relation in condition.relations]
+    if signs in ([r"\in"], [r"\notin"]):
+        inside = _membership(constraints, *condition.sides)
+        return inside if signs == [r"\in"] else combined(UNIT, lambda x: 1 - x, inside)
+    if unknown := [sign for sign in signs if sign not in OPERATORS]:
+        raise NotRead(f"${unknown[0]}$ is not understood in a condition", condition.span)
+    constraints.turns_on_signs = True
+    indices = constraints.lexicon.usage.indices
+    sides = [
+        atoms.index(constraints, side, None) if to_latex(side) in indices else constraints.scalar(side)
+        for side in map(unprimed, condition.sides)
+    ]
+    links = [
+        combined(UNIT, partial(_compared, OPERATORS[sign]), left, right)
+        for left, sign, right in zip(sides, signs, sides[1:], strict=False)
+    ]
+    return combined(UNIT, terms.Indicator, conjunction(links))
+
+
+def _compared(operator: terms.Operator, left: terms.Term, right: terms.Term) -> terms.Statement:
+    return terms.Relation(left, operator, right)
+
+
+def _membership(constraints: Constraints, member: tree.Expr, group: tree.Expr) -> PreTerm:
+    """The set is any set, and another one for each value of the indices in its name."""
+    if isinstance(group, tree.Group) and group.bracket in ("(", "[", "(]", "[)") and len(group.items) == 2:
+        ways = (
+            "<" if end in "()" else r"\le" for end in {"(": "()", "[": "[]"}.get(group.bracket, group.bracket)
+        )
+        relations = tuple(tree.Relation(way, span=group.span) for way in ways)
+        return indicator(
+            constraints, tree.Chain((group.items[0], member, group.items[1]), relations, span=group.span)
+        )
+    values = constraints.literals
+    moving = sorted(letter for letter in letters_in(group) if values.get(letter, 0) is None)
+    slots = {letter: f"#{place}" for place, letter in enumerate(moving, 1)}
+    slots |= {letter: str(value) for letter, value in values.items() if value is not None}
+
+    def filled(part: tree.Expr) -> tree.Expr | None:
+        return (
+            tree.Number(slots[part.text], span=part.span)
+            if isinstance(part, tree.Name) and part.text in slots
+            else None
+        )
+
+    region = terms.Region(to_latex(rewritten(group, filled)))
+    constraints.subsets.add(region.name)
+    if lone(group) is None or moving:
+        constraints.doubts.append(f"the set ${to_latex(group)}$ is not understood")
+    places = [constant(terms.Index(letter)) for letter in moving]
+    return combined(UNIT, region, *places, constraints.read(member))
+
+
+def _note_classes(
+    constraints: Constraints,
+    sign: tree.Expr,
+    letters: Sequence[str],
+    scripts: Summation,
+    condition: tree.Chain,
+) -> None:
+    """Beside a sum over y_i = k, N_k is the number of its terms, and each y_i is one of the labels."""
+    found, usage, span = label_in(condition), constraints.lexicon.usage, condition.span
+    if found is None or constraints.is_implying or len(letters) > 1 or len(scripts.conditions) > 1:
+        return
+    (name, label), one = found, tree.Number("1", span=span)
+    sizes = [letter for letter in sorted(conventions.CLASS_SIZES) if f"{letter}_#" in usage.variables]
+    if len(sizes) == 1 and operator_of(sign) == "sum":
+        size = subscripted(tree.Name(sizes[0], span=span), label)
+        constraints.imply(
+            lambda: combined(UNIT, terms.equal, constraints.scalar(size), series(constraints, sign, one))
+        )
+    labels = usage.labels.get(name.outline, set())
+    ranges = [limits for each in sorted(map(to_latex, labels)) if (limits := usage.indices.get(each))]
+    values = sorted(value for each in labels if (value := integer(each)) is not None)
+    if not ranges and not 1 < len(values) == len(labels):
+        constraints.subsets.add(to_latex(condition))
+        return
+    index = tree.Name("k" if letters[0] != "k" else "l", span=span)
+    test = partial(indicator, constraints, replace(condition, sides=(condition.sides[0], index)))
+
+    def has_one_label() -> PreTerm:
+        limits = scripts.limits or usage.range_of(letters[0])
+        with constraints.binding(letters[0], None, limits):
+            if few := ranges[0].values() if ranges else values:
+                total = _unrolled(constraints, True, index.text, few, test)
+            else:
+                total = _symbolic(constraints, True, index.text, ranges[0], test)
+        return constraints.for_all(combined(UNIT, lambda x: terms.equal(x, 1), total), letters[0], limits)
+
+    constraints.imply(has_one_label)
+
+
+def _unrolled(
+    constraints: Constraints, is_sum: bool, letter: str, values: Sequence[int], body: Callable[[], PreTerm]
+) -> PreTerm:
+    parts = []
+    for value in values:
+        with constraints.binding(letter, value):
+            parts.append(body())
+    return added(constraints, "+" * len(parts), parts) if is_sum else multiplied(constraints, parts)
+
+
+def _symbolic(
+    constraints: Constraints, is_sum: bool, letter: str, limits: Limits, body: Callable[[], PreTerm]
+) -> PreTerm:
+    first = atoms.index(constraints, limits.first, None)
+    if is_symbol(limits.last, r"\infty"):
+        # What holds for every partial sum holds in the limit, though not the other way round.
+        constraints.doubts.append("an infinite series is only compared term by term")
+        last = constant(terms.INFINITY)
+    else:
+        last = constraints.scalar(limits.last)
+    with constraints.binding(letter, None, limits):
+        term = body()
+    if not is_sum:
+        constraints.alike(term.pair, UNIT)
+    kind = terms.Sum if is_sum else terms.Product
+    return combined(term.pair, kind, term, constant(terms.Index(letter)), first, last)
+
+
+def _subscript_letters(body: tree.Expr) -> list[str]:
+    found = (split(node) for node in tree.walk(body) if isinstance(node, tree.Scripted))
+    return [letter for name in found if name for slot in name[0].slots for letter in sorted(letters_in(slot))]
+
+
+def _unbound(constraints: Constraints, letters: Sequence[str]) -> list[str]:
+    indices = (
+        constraints.lexicon.usage.indices.keys() | conventions.OBSERVATIONS - constraints.lexicon.usage.counts
+    )
+    return [each for each in dict.fromkeys(letters) if each in indices and each not in constraints.literals]
+
+
+def _with_index(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> tree.Expr:
+    """Σ(x - x̄)y, as a first course writes Σ(x_i - x̄)y_i."""
+    index = spare_index(body, constraints.literals)
+
+    def indexed(part: tree.Expr) -> tree.Expr | None:
+        if isinstance(part, tree.Name) and part.text in conventions.OBSERVED and "bar" not in part.accents:
+            return subscripted(part, index)
+        return part if isinstance(part, tree.Scripted) and part.sub else None
+
+    if (found := rewritten(body, indexed)) == body:
+        raise NotRead("it is not said what this sum runs over", sign.span)
+    constraints.doubts.append("its sums do not say which names vary from term to term")
+    return cast(tree.Expr, found)
+
+
+def _implied_indices(
+    constraints: Constraints, scripts: Summation, sign: tree.Expr, body: tree.Expr
+) -> list[str]:
+    """The i of a bare sum, or of y_i = k. Of j ≠ i or i < j, the letters that are not free outside."""
+    condition = scripts.conditions[0] if scripts.conditions else body
+    compared = [
+        side.text for each in scripts.conditions[:1] for side in each.sides if isinstance(side, tree.Name)
+    ]
+    if subscripts := _unbound(
+        constraints, _subscript_letters(condition.sides[0] if isinstance(condition, tree.Chain) else body)
+    ):
+        return subscripts[:1]
+    known = constraints.lexicon.usage.indices.keys() | _subscript_letters(body)
+    unbound = [letter for letter in compared if letter in known and letter not in constraints.literals]
+    if not unbound:
+        raise NotRead("it is not said what this sum runs over", sign.span)
+    others = (each for each in unbound[1:] if not any(_is_free(each, side) for side in constraints.written))
+    return [unbound[0], *others]
+
+
+def _counts_observations(letter: str, scripts: Summation, body: tree.Expr) -> bool:
+    """Whether it is an index, as against the x of a sum of f(x) over a set."""
+    subscripts = (each for part in (body, *scripts.conditions) for each in _subscript_letters(part))
+    return letter.rstrip("'") in conventions.INDICES or letter in subscripts or scripts.first is not None
+
+
+def _implied_limits(constraints: Constraints, letter: str, scripts: Summation, body: tree.Expr) -> Limits:
+    compared = (to_latex(side) for condition in scripts.conditions for side in condition.sides)
+    is_a_comparison = all(isinstance(side, tree.Name) for each in scripts.conditions for side in each.sides)
+    is_a_comparison &= not any(each.relations[0].sign == r"\in" for each in scripts.conditions)
+    shared = (
+        next(filter(None, map(constraints.bound_limits.get, compared)), None) if is_a_comparison else None
+    )
+    limits = shared or _usual_limits(constraints, letter, body)
+    return limits._replace(first=scripts.first or limits.first)
+
+
+def _usual_limits(constraints: Constraints, letter: str, body: tree.Expr) -> Limits:
+    """The range of a family in `body`, or else that which the letter has elsewhere, or else 1 to n."""
+    with constraints.binding(letter, None):
+        for node in tree.walk(body):
+            if isinstance(node, tree.Scripted) and (found := split(node)):
+                symbol, indices = constraints.lexicon.resolve(found[0], constraints.literals)
+                for index, limits in zip(indices, constraints.lexicon.limits(symbol), strict=False):
+                    if limits and to_latex(index) == letter:
+                        return limits
+    usual = constraints.lexicon.usage.range_of(letter.rstrip("'"))
+    is_guess = not constraints.lexicon.usage.indices.get(letter)
+    if (
+        is_guess
+        and not _is_written(constraints, to_latex(usual.last))
+        and (size := _entries(constraints, letter, body))
+    ):
+        return Limits(usual.first, size)
+    return usual
+
+
+def _entries(constraints: Constraints, letter: str, body: tree.Expr) -> tree.Expr | None:
+    """How many entries the letter runs over, if it indexes a vector or matrix that the step has whole."""
+    spaces = constraints.lexicon.usage.spaces
+    scripted = (node for node in tree.walk(body) if isinstance(node, tree.Scripted))
+    for name, _ in filter(None, map(split, scripted)):
+        slots = list(map(to_latex, name.slots))
+        if letter not in slots or name.outline in constraints.lexicon.declared:
+            continue
+        for whole in (name.name.text, name.name.text.upper()):
+            fitting = [sizes for sizes in spaces.get(whole, ()) if len(sizes) == len(slots)]
+            if len(fitting) == 1 and _is_written(constraints, whole):
+                return fitting[0][slots.index(letter)]
+    return None
+
+
+def _is_written(constraints: Constraints, letter: str) -> bool:
+    """Whether the step has it with no index."""
+
+    def has(node: tree.Node) -> bool:
+        if isinstance(node, tree.Name | tree.Scripted) and (found := split(node)):
+            name, power = found
+            return name.plain == letter or (power is not None and has(power))
+        return any(map(has, children(node)))
+
+    return any(map(has, constraints.written))
+
+
+def _is_free(letter: str, node: tree.Node) -> bool:
+    """Whether the letter is a subscript outside every sum or product over it."""
+    if isinstance(node, tree.Product):
+        signs = (
+            k
+            for k, each in enumerate(node.factors)
+            if operator_of(each) in ("sum", "prod") and letter in letters_in(each)
+        )
+        return any(_is_free(letter, factor) for factor in node.factors[: next(signs, len(node.factors))])
+    if isinstance(node, tree.Scripted) and (found := split(node)):
+        return any(letter in letters_in(slot) for slot in found[0].slots)
+    return any(_is_free(letter, child) for child in children(node))
+
+
+def _weighted(
+    constraints: Constraints, is_sum: bool, conditions: Sequence[tree.Chain], body: tree.Expr
+) -> PreTerm:
+    if not conditions:
+        return constraints.read(body)
+    weight = multiplied(constraints, [indicator(constraints, each) for each in conditions])
+    if is_sum:
+        return multiplied(constraints, [weight, constraints.read(body)])
+    return combined(UNIT, lambda chosen, factor: factor**chosen, weight, constraints.scalar(body))
+
+
+def _over_elements(
+    constraints: Constraints, is_sum: bool, sign: tree.Expr, scripts: Summation, body: tree.Expr
+) -> PreTerm:
+    """A sum of f(x) over x ∈ S is one of f(S_m) over the elements S_1, S_2, … of S."""
+    is_plain = [each.relations[0].sign for each in scripts.conditions] in (
+        [],
+        [r"\in"] * len(scripts.indices),
+    )
+    if not scripts.indices or not is_plain or scripts.indices[0].text in constraints.literals:
+        raise NotRead(f"the range of ${to_latex(sign)}$ is not understood", sign.span)
+    group = scripts.conditions[0].sides[1] if scripts.conditions else None
+    if group and letters_in(group) & constraints.literals.keys():
+        raise NotRead(f"the set ${to_latex(group)}$ is not understood", group.span)
+    if group is None or lone(group) is None:
+        constraints.doubts.append(f"the range of ${to_latex(sign)}$ is not known")
+    found = constraints.read(body) if is_sum else constraints.scalar(body)
+    for index in reversed(scripts.indices):
+        name = (
+            to_latex(group)
+            if group
+            else rf"\mathcal{{{index.text.upper()}}}"
+            if index.text.isalpha()
+            else rf"\{{{index.text}\}}"
+        )
+        constraints.subsets.add(name)
+        over = partial(_elementwise, terms.Sum if is_sum else terms.Product, name)
+        found = combined(found.pair, over, found, constraints.read(index))
+    return found
+
+
+def _elementwise(kind: type[terms.Series], group: str, body: terms.Term, variable: terms.Term) -> terms.Term:
+    if not isinstance(variable, terms.Var):
+        raise NotRead(f"${variable}$ is not understood as a variable here")
+    index = terms.fresh(terms.Index("m"), body)
+    assert isinstance(index, terms.Index)
+    element = terms.Family(f"{{{group}}}_#1", variable.shape)[index]
+    return kind(terms.At(body, variable, element), index, terms.as_term(1), terms.Count(f"|{group}|"))
+
+
+def with_reach(constraints: Constraints, node: tree.Sum) -> tree.Sum:
+    """Bring under a summation sign the terms after it that use its index."""
+    for place, term in enumerate(node.terms[:-1]):
+        factors = factors_of(term)
+        start = next((k for k, factor in enumerate(factors) if operator_of(factor) == "sum"), None)
+        scripts = None if start is None else summation(factors[start])
+        index = scripts.indices[0] if scripts and scripts.indices else None
+        if start is None or index is None or start + 1 == len(factors):
+            continue
+        later = node.terms[place + 1 :]
+        plain = next((k for k, each in enumerate(later) if _has_series(each)), len(later))
+        using = [k + 1 for k in range(plain) if index.text in _subscript_letters(later[k])]
+        taken = using[-1] if using and index.text not in constraints.literals else 0
+        if taken < plain and constraints.prefers(_REACH):
+            taken = plain
+        if taken:
+            span, end = term.span.to(later[taken - 1].span), place + taken + 1
+            inner = next(k for k in range(start, len(factors)) if operator_of(factors[k]) != "sum")
+            first = tree.Product(factors[inner:], span=span)
+            body = tree.Sum(("+", *node.signs[place + 1 : end]), (first, *later[:taken]), span=span)
+            whole = tree.Product((*factors[:inner], tree.Group("(", (body,), span=span)), span=span)
+            signs, parts = (
+                node.signs[: place + 1] + node.signs[end:],
+                (*node.terms[:place], whole, *later[taken:]),
+            )
+            return with_reach(constraints, tree.Sum(signs, parts, span=node.span))
+    return node
+
+
+def _has_series(term: tree.Expr) -> bool:
+    return any(isinstance(node, tree.Operator) and node.name in ("sum", "prod") for node in tree.walk(term))
