@@ -183,10 +183,16 @@ derivation.part(
 derivation.chain(log_likelihood(A / M) - log_likelihood(Sigma), "shortfall").eq(
     M / 2 * (Trace(B) - p - Log(Det(B))), r"what any other $\Sigma$ loses"
 )
-derivation.cite(
-    "The log-determinant inequality",
-    r"$\log|B| \le \operatorname{tr} B - p$ when $B$ has positive eigenvalues, so the stationary point is "
-    "the maximum",
+derivation.claim(
+    Log(Det(B)) <= Trace(B) - p,
+    r"each eigenvalue $b$ of $B$ is positive, and $\log b \le b - 1$",
+    "log_determinant",
+)
+derivation.claim(
+    log_likelihood(Sigma) <= log_likelihood(A / M),
+    "so the stationary point is the maximum",
+    "greatest",
+    using=[derivation["shortfall"], derivation["log_determinant"]],
 )
 
 
@@ -194,14 +200,10 @@ def likelihood_at(estimated: Term) -> Term:
     return constant * Det(estimated) ** -(M / 2) * Exp(-(half * Trace(estimated.inv * (M * estimated))))
 
 
+MAXIMA = [Define(L0, likelihood_at(Sigma0)), Define(L1, likelihood_at(Sigma1))]
 derivation.part(
     "The maximised likelihoods",
-    [
-        definite(Sigma0),
-        definite(Sigma1),
-        Define(L0, likelihood_at(Sigma0)),
-        Define(L1, likelihood_at(Sigma1)),
-    ],
+    [definite(Sigma0), definite(Sigma1), *MAXIMA],
     r"At the maximum $A$ is $N_1 + N_2 + 1$ times the estimate of $\Sigma$.",
 )
 for name, maximum, estimated in (("maximum_0", L0, Sigma0), ("maximum_1", L1, Sigma1)):
@@ -217,10 +219,8 @@ determinants = Det(Sigma1) / Det(Sigma0)
     .eq(determinants, "the powers cancel", marks=1, at=619)
 )
 
-derivation.part(
-    "Two quadratic forms",
-    [definite(C), Define(Sigma0, (C + a1 * outer(u1)) / M), Define(Sigma1, (C + a2 * outer(u2)) / M)],
-)
+ESTIMATES = [definite(C), Define(Sigma0, (C + a1 * outer(u1)) / M), Define(Sigma1, (C + a2 * outer(u2)) / M)]
+derivation.part("Two quadratic forms", ESTIMATES)
 updated = Det(C + a2 * outer(u2)) / Det(C + a1 * outer(u1))
 forms = (1 + a2 * u2.T * C.inv * u2) / (1 + a1 * u1.T * C.inv * u1)
 (
@@ -247,3 +247,12 @@ derivation.part(
 )
 threshold = Iff(lam >= lam0, lam ** (2 / M) >= lam0 ** (2 / M))
 derivation.claim(threshold, "the region $R_1$: a positive power is increasing", "threshold", at=627)
+
+derivation.part("The theorem", [*ESTIMATES, *MAXIMA], "Put the estimates into the maximised likelihoods.")
+derivation.claim(
+    equal((L0 / L1) ** (2 / M), forms),
+    "the ratio of the likelihoods is that of the determinants, which is reduced above",
+    "theorem",
+    using=[derivation["ratio"]],
+    at=623,
+)

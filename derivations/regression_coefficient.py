@@ -36,8 +36,10 @@ from derivations.notation import (
 )
 from stepcheck.derivation import Derivation
 from stepcheck.terms import (
+    At,
     Define,
     Gradient,
+    Iff,
     Proportional,
     equal,
     matrix,
@@ -46,7 +48,7 @@ from stepcheck.terms import (
     vector,
 )
 
-b, Q = vector("b", p), scalar("Q")
+b, h, Q = vector("b", p), vector("h", p), scalar("Q")
 y1, y2 = scalar("y^{(1)}"), scalar("y^{(2)}")
 T = matrix("T", p, p)
 N = N1 + N2
@@ -69,15 +71,16 @@ derivation = Derivation(
     errata=REGRESSION_COEFFICIENT,
 )
 
+REGRESSION = [
+    *SAMPLES,
+    Define(y1, N2 / N),
+    Define(y2, -(N1 / N)),
+    Define(Q, sum1((y1 - b.T * e1) ** 2) + sum2((y2 - b.T * e2) ** 2)),
+    Define(T, scatter1(xbar) + scatter2(xbar)),
+]
 derivation.part(
     "The normal equations",
-    [
-        *SAMPLES,
-        Define(y1, N2 / N),
-        Define(y2, -(N1 / N)),
-        Define(Q, sum1((y1 - b.T * e1) ** 2) + sum2((y2 - b.T * e2) ** 2)),
-        Define(T, scatter1(xbar) + scatter2(xbar)),
-    ],
+    REGRESSION,
     "The dummy response has mean 0, so no intercept is needed. $Q$ is the residual sum of squares, and $T$ "
     "is the total scatter.",
 )
@@ -154,4 +157,22 @@ derivation.chain(d.T * b, "r_squared").eq(k * D2 / (n + k * D2), "this is the re
         "the fitted value, rescaled, against the plug-in $V$",
     )
     .eq(V - (N1 - N2) * D2 / (2 * N), "the pooled mean lies nearer to the larger sample")
+)
+
+derivation.part(
+    "The theorem",
+    [*REGRESSION, *SAMPLE_DISTANCE],
+    "No step $h$ away from that solution lowers $Q$, and $Q$ has no other stationary point.",
+)
+(
+    derivation.chain(At(Q, b, coefficient + h) - At(Q, b, coefficient), "least")
+    .eq(h.T * T * h, "the terms that are linear in $h$ cancel")
+    .ge(0, "$T$ is semidefinite", using=[derivation["minimum"]])
+)
+derivation.claim(
+    Iff(equal(Gradient(Q, b), 0), equal(b, coefficient)),
+    "the normal equations, and their one solution",
+    "theorem",
+    using=[derivation["normal_equations"], derivation["coefficient"]],
+    at=553,
 )

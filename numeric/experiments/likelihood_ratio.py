@@ -55,6 +55,7 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     )
     yield Comparison("Ratio of determinants", powered, determinants)
     yield Comparison("Ratio of two quadratic forms", powered, model.predict(derivation["ratio"], data))
+    yield Comparison("The theorem", powered, model.predict(derivation["theorem"], data))
     likelihoods = exp(np.array(maxima))
     capped = model.predict(derivation["cap"], {L0: likelihoods, L1: likelihoods[::-1]})
     yield Comparison(r"$\lambda$, either way round", likelihoods / likelihoods.max(), capped)

@@ -28,8 +28,14 @@ def test_only_these_classical_theorems_are_cited():
         "The weak law of large numbers",
         "The continuous mapping theorem",
         "Slutsky's theorem",
-        "The log-determinant inequality",
     }
+
+
+@pytest.mark.parametrize("name", ["likelihood_ratio", "regression_coefficient"])
+def test_it_ends_with_its_theorem_which_rests_on_its_parts(name):
+    derivation = derivations.load(name)
+    assert derivation.links[-1] is derivation["theorem"].links[0]
+    assert derivation.links[-1].lemmas
 
 
 @every_derivation

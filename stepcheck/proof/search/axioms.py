@@ -7,6 +7,7 @@ from itertools import combinations, islice, permutations
 
 from stepcheck import terms as t
 from stepcheck.proof.core import side_conditions
+from stepcheck.proof.search import log_determinant
 
 _MOST_OF_A_KIND = 8
 
@@ -22,7 +23,7 @@ def about(problem: t.And) -> list[t.Statement]:
         _of_weighted_sums(parts),
         _of_single_terms(parts),
         _of_moments(parts),
-        _of_definite_matrices(claim, facts),
+        _of_definite_matrices(claim, facts, parts),
     ]
     return [lemma for kind in found for lemma in islice(kind, _MOST_OF_A_KIND)]
 
@@ -99,8 +100,10 @@ def _of_moments(parts: list[t.Node]) -> Iterator[t.Statement]:
         yield t.Expectation(u * v) ** 2 <= t.Expectation(u**2) * t.Expectation(v**2)
 
 
-def _of_definite_matrices(claim: t.Statement, facts: list[t.Statement]) -> Iterator[t.Statement]:
-    """The eigenvalues l of B⁻¹A are positive, so l - log l >= 1, l + 1/l >= 2 and Σ l Σ 1/l >= p²."""
+def _of_definite_matrices(
+    claim: t.Statement, facts: list[t.Statement], parts: list[t.Node]
+) -> Iterator[t.Statement]:
+    """The eigenvalues l of B⁻¹A are positive, so l + 1/l >= 2 and Σ l Σ 1/l >= p²."""
     if t.Trace not in t.kinds_in(claim):
         return
     stated = [
@@ -109,10 +112,10 @@ def _of_definite_matrices(claim: t.Statement, facts: list[t.Statement]) -> Itera
         if isinstance(f, t.Relation) and f.operator == "succ" and isinstance(f.right, t.Zero)
     ]
     stated = [matrix for matrix in stated if set(t.free_names(matrix)) <= set(t.free_names(claim))]
+    if t.Det in t.kinds_in(claim):
+        yield from log_determinant.instances([part for part in t.walk(claim) if part in parts], stated)
+        return
     for a, b in permutations([*stated, *dict.fromkeys(t.Identity(matrix.shape) for matrix in stated)], 2):
         if a.shape == b.shape:
             ahead, back, size = t.Trace(b.inv * a), t.Trace(a.inv * b), t.as_term(a.shape.rows)
-            if t.Det in t.kinds_in(claim):
-                yield ahead - t.Log(t.Det(a)) + t.Log(t.Det(b)) >= size
-            else:
-                yield t.And((ahead + back >= 2 * size, ahead * back >= size**2))
+            yield t.And((ahead + back >= 2 * size, ahead * back >= size**2))
