@@ -53,7 +53,9 @@ class InstructorsMarks:
             if (student, question or None) not in overrides.marks
         ]
         self._ledger.note_work(scripts)
-        self._ledger.note_marks(tied[mark] for mark in sorted(self._marks, key=lambda mark: bool(mark.work)))
+        # The new review list states the work of each of its marks.
+        unstated = (mark for table in self._tables[:-1] for mark in table.marks if not mark.work)
+        self._ledger.note_marks(self._marks, [tied[mark] for mark in unstated])
         carried = Overrides.of((tied[mark] for mark in self.review_list.marks), is_partial)
         return carried, list(_notes(scripts, aside, gone))
 
@@ -84,7 +86,8 @@ def _spellings(submissions: Sequence[Submission]) -> dict[str, str]:
     for student in (submission.student for submission in submissions):
         file = Path(student.path)
         # The first release read a zip's names as code page 437, and tables that it wrote still have them so.
-        for spelling in (file.name, file.stem, student.name.encode().decode("cp437")):
+        garbled = (name.encode().decode("cp437") for name in (student.name, file.name))
+        for spelling in (file.name, file.stem, *garbled):
             is_shared = by_file.get(spelling.casefold(), student.name) != student.name
             by_file[spelling.casefold()] = "" if is_shared else student.name
     by_name = {each.student.name.strip().casefold(): each.student.name for each in submissions}

@@ -63,12 +63,13 @@ class Ledger:
             answers = self.seen.setdefault(script.student.name, {})
             answers |= {question or "": work for question, work in script.work.items()}
 
-    def note_marks(self, marks: Iterable[TypedMark]) -> None:
-        """In place of the last run's. Where two have one score, the first is kept."""
+    def note_marks(self, marks: Iterable[TypedMark], unstated: Iterable[TypedMark]) -> None:
+        """In place of the last run's. `unstated` are those whose table does not say what their work is."""
         self.typed = {}
         for mark in marks:
-            scores = self.typed.setdefault(mark.student, {}).setdefault(mark.question or "", {})
-            scores.setdefault(str(mark.score), mark.work)
+            self.typed.setdefault(mark.student, {})[mark.question or ""] = {}
+        for mark in unstated:
+            self.typed[mark.student][mark.question or ""][str(mark.score)] = mark.work
 
 
 def _is_inside(name: str) -> bool:

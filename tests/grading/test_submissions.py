@@ -162,3 +162,22 @@ def test_workers_end_when_the_command_is_killed():
     )
     # The output stays open for as long as a worker lives.
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60).returncode == -9
+
+
+def test_a_notebook_in_a_zip_has_a_notebooks_limit(course):
+    cells = [
+        {"cell_type": "markdown", "source": course.right},
+        {"cell_type": "code", "outputs": "A" * 12_000_000},
+    ]
+    notebook = json.dumps({"cells": cells})
+    source = course.hand_in(
+        "all.zip", zipped({"ann.ipynb": notebook, "bo.zip": zipped({"hw.ipynb": notebook})})
+    )
+    assert course.scores(source=source) == {"ann": 4, "bo": 4}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_a_name_in_a_zip_that_does_not_say_its_encoding(course, encoding):
+    name = "Müller".encode(encoding)
+    data = zipped({"X" * len(name) + ".tex": course.right}).replace(b"X" * len(name), name)
+    assert course.scores(source=course.hand_in("all.zip", data)) == {"Müller": 4}

@@ -177,7 +177,8 @@ def _is_canvas(headings: Sequence[str]) -> bool:
 def _is_header(row: list[str], column: str | None) -> bool:
     headings = [_plain(cell) for cell in row]
     is_known = _is_canvas(headings) or "identifier" in headings or "email address" in headings
-    return is_known or (column is not None and len({*headings}) > 2 and _plain(column) in headings)
+    is_named = column is not None and any(_plain(column) in _titles(heading) for heading in headings)
+    return is_known or (is_named and len({*headings}) > 2)
 
 
 def _titles(heading: str) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from stepcheck.errors import InputError
 from stepcheck.grading.gradebooks.cells import from_text, number_in
@@ -15,6 +15,7 @@ HEADINGS = ("student", "question", "score", "reason")
 EARLIER_HEADINGS = ("earlier_score", "earlier_reason", "earlier_work")
 REVIEW_HEADINGS = (*HEADINGS, "lowest", "highest", "max_score", "why", "path", "work", *EARLIER_HEADINGS)
 _MISSPELT = 0.75
+_OTHER_WORK = "unknown"
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,16 @@ def _marks_in(row: Mapping[str, str], place: str, names: Names) -> Iterator[Type
         if score is None or score < 0 or (limit is not None and score > limit):
             bounds = "" if limit is None else f" from 0 to {rounded(limit)}"
             raise InputError(f"{place}: the score must be a number{bounds}, not {cell!r}")
-        yield TypedMark(student, question, score, reason, work, place)
+        yield TypedMark(student, question, score, reason, work or _work_by_path(row, names), place)
+
+
+def _work_by_path(row: Mapping[str, str], names: Names) -> str:
+    """The first release's review list has no fingerprints, but it names the file that was marked."""
+    file = PureWindowsPath(row.get("path", "") if "why" in row else "").name
+    is_replaced = (
+        file and file.casefold() not in names.students and row["student"].casefold() in names.students
+    )
+    return _OTHER_WORK if is_replaced else ""
 
 
 def _student(cell: str, names: Names, place: str | None) -> str:
