@@ -167,7 +167,8 @@ derivation.part(
 (
     derivation.chain(At(Q, b, coefficient + h) - At(Q, b, coefficient), "least")
     .eq(h.T * T * h, "the terms that are linear in $h$ cancel")
-    .ge(0, "$T$ is semidefinite", using=[derivation["minimum"]])
+    .eq(sum1((h.T * e1) ** 2) + sum2((h.T * e2) ** 2), "$T$ is the total scatter")
+    .ge(0, "a sum of squares")
 )
 derivation.claim(
     Iff(equal(Gradient(Q, b), 0), equal(b, coefficient)),

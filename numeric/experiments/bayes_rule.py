@@ -18,7 +18,7 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
         "Least error of all procedures", least, model.predict(derivation["optimal"], cells.values())
     )
     excess = model.predict(derivation["excess"], cells.values(rival, (R1_star, R2_star)))
-    yield Comparison("A rival's excess", cells.loss(rival) - least, excess)
+    yield Comparison("Extra loss of another procedure", cells.loss(rival) - least, excess)
     likelier = model.log_ratio(points) >= np.log(model.priors[1] / model.priors[0])
     region = model.decide(derivation["region"], {**model.densities(), x: points})
     yield Decisions("The region has the larger posterior", likelier, region)
@@ -31,7 +31,7 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
     excess = model.predict(derivation["excess"], cells.values(rival, (R1_star, R2_star)))
     for count in batches:
         yield Sampled("Error rate of the best procedure", cells.simulated_loss(best, count, least))
-        yield Sampled("Error rate of a rival", cells.simulated_loss(rival, count, least + excess))
+        yield Sampled("Error rate of another procedure", cells.simulated_loss(rival, count, least + excess))
 
 
 experiment = Experiment(identities, simulation)

@@ -52,7 +52,9 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
             values, under = model.quick_log_ratio(model.draw(i, count)), rf"under $\pi_{i}$"
             yield Sampled(rf"$\operatorname{{E}}(U)$ {under}", NormalMean.of(values, means[i]))
             yield Sampled(rf"$\operatorname{{Var}}(U)$ {under}", NormalVariance.of(values, variances[i]))
-            yield Sampled(f"Law of $U$ {under}, worst quantile", NormalLaw.of(values, *laws[i]))
+            yield Sampled(
+                f"Law of $U$ {under}, at the quantile that fits worst", NormalLaw.of(values, *laws[i])
+            )
 
 
 def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:

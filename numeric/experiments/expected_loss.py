@@ -13,9 +13,9 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     cells = TwoPopulations(model, model.costs)
     procedure = cells.rival
     predicted = model.predict(derivation["loss"], cells.values(procedure, (R1, R2)))
-    yield Comparison("Expected loss, cell by cell", cells.loss(procedure), predicted)
+    yield Comparison("Expected loss on a finite space", cells.loss(procedure), predicted)
     totals = [model.predict(derivation[f"total_{i}"]).item() for i in (1, 2)]
-    yield Comparison("Chances of right and wrong together", cells.masses.sum(axis=1), totals)
+    yield Comparison("Sum of the chances of being right and wrong", cells.masses.sum(axis=1), totals)
 
 
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:

@@ -43,7 +43,9 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         distance = model.predict(
             derivation["own_distance"], {C: full.within, u: point - full.means[0], m: others}
         )
-        yield Sampled("The distance is below Hotelling's median", Frequency.of(distance <= median, 0.5))
+        yield Sampled(
+            "Chance that the distance is below its median in theory", Frequency.of(distance <= median, 0.5)
+        )
 
 
 experiment = Experiment(identities, simulation, cost=10)

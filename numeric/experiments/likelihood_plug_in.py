@@ -59,7 +59,8 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
             own = model.totals(count, sizes).log_likelihood_ratio(model.draw(1, count)) >= 0
             proved = model.decide(derivation[rule], _values(model.totals(count, sizes), model.draw(1, count)))
             yield Sampled(
-                f"The rule's share of lone mistakes, {label}", Frequency.of(own[own != proved], 0.5)
+                f"Chance that, if just one errs, it is the proved rule, {label}",
+                Frequency.of(own[own != proved], 0.5),
             )
 
 

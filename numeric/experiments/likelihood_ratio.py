@@ -58,11 +58,13 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     yield Comparison("The theorem", powered, model.predict(derivation["theorem"], data))
     likelihoods = exp(np.array(maxima))
     capped = model.predict(derivation["cap"], {L0: likelihoods, L1: likelihoods[::-1]})
-    yield Comparison(r"$\lambda$, either way round", likelihoods / likelihoods.max(), capped)
+    yield Comparison(
+        r"$\lambda$, with either likelihood the greater", likelihoods / likelihoods.max(), capped
+    )
     groups = _groups(data, 0)
     elsewhere = sum(tools.log_density(group, mean(group), model.covariance).sum() for group in groups)
     shortfall = model.predict(derivation["shortfall"], {A: scatter(*groups)})
-    yield Comparison(r"What another $\Sigma$ loses", maxima[0] - elsewhere, shortfall)
+    yield Comparison(r"Log likelihood lost by another $\Sigma$", maxima[0] - elsewhere, shortfall)
 
 
 def _searched_covariance(groups: list[Array]) -> Array:
@@ -114,7 +116,9 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         cases = zip((xbar1, xbar2, C, x), (*totals.means, totals.within, point), strict=True)
         ratio = model.predict(derivation["ratio"], {name: values[:half] for name, values in cases})
         is_greater = ratio > np.exp(log_ratio[count - half :] * 2 / (sum(model.sizes) + 1))
-        yield Sampled("The proved ratio exceeds another case's", Frequency.of(is_greater, 0.5))
+        yield Sampled(
+            "Chance that the proved ratio exceeds one refitted to fresh data", Frequency.of(is_greater, 0.5)
+        )
         drawn = scope.where({lam: _capped(log_ratio)})
         for name, rule in (
             ("Size of the 5% test", corrected),

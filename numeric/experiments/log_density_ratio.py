@@ -42,7 +42,8 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         )
         excess = (is_first - posterior) * model.decide(derivation["equal_threshold"], {x: points})
         yield Sampled(
-            r"Members of $\pi_1$ in $R_1$: observed less expected share", BoundedMean.of(excess, 0, -1, 1)
+            r"Chance of $\pi_1$ and $R_1$ together: counted, less predicted from $U$",
+            BoundedMean.of(excess, 0, -1, 1),
         )
 
 

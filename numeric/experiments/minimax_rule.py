@@ -40,7 +40,7 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         first, second = (model.quick_log_ratio(model.draw(i, count)) >= root for i in (1, 2))
         difference = model.costs[0] * ~first - model.costs[1] * second
         tally = BoundedMean.of(difference, 0, -model.costs[1], model.costs[0])
-        yield Sampled("Difference of the mean costs at the root", tally)
+        yield Sampled("Difference of the two risks at the minimax $c$", tally)
 
 
 experiment = Experiment(identities, simulation)

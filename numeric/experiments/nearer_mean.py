@@ -25,7 +25,9 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     yield Comparison("The projected means", [first, second], proved)
     yield Comparison("Their difference", first - second, model.predict(derivation["gap"]))
     is_nearer = abs(points @ coefficient - first) <= abs(points @ coefficient - second)
-    yield Decisions("The rule picks the nearer", is_nearer, model.decide(derivation["rule"], {x: points}))
+    yield Decisions(
+        "The rule chooses the nearer mean", is_nearer, model.decide(derivation["rule"], {x: points})
+    )
 
 
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:

@@ -62,7 +62,7 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         posterior = expit(proved + np.log(first / second))
         yield Sampled(r"Mean posterior probability of $\pi_1$", BoundedMean.of(posterior, first, 0, 1))
         excess = ((np.arange(count) < members) - posterior) * (proved >= 0)
-        name = r"Members of $\pi_1$ where $Q \ge 0$: observed less expected share"
+        name = r"Chance of $\pi_1$ and $Q \ge 0$ together: counted, less predicted from $Q$"
         yield Sampled(name, BoundedMean.of(excess, 0, -1, 1))
 
 

@@ -63,13 +63,18 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         totals = model.totals(count)
         products = response[0] * totals.sums[0] + response[-1] * totals.sums[1]
         explained = inverse_forms(totals.total, products)[0] / (response @ response)
-        yield Sampled("$R^2$ is below its predicted median", Frequency.of(explained <= median, 0.5))
+        yield Sampled(
+            "Chance that $R^2$ is below its predicted median", Frequency.of(explained <= median, 0.5)
+        )
         # The proved b gets data sets of its own. If it is least squares, either does better half the time.
         half, (first, second) = count // 2, totals.means
         data = {xbar1: first[:half], xbar2: second[:half], S: totals.pooled_covariance[:half]}
         proved = np.vecdot(model.predict(derivation["coefficient"], data), products[:half])
         is_higher = proved / (response @ response) > explained[count - half :]
-        yield Sampled("The proved $b$ beats another data set's fit", Frequency.of(is_higher, 0.5))
+        yield Sampled(
+            "Chance that the proved $b$ fits better than least squares on fresh data",
+            Frequency.of(is_higher, 0.5),
+        )
 
 
 experiment = Experiment(identities, simulation, cost=10)

@@ -51,7 +51,10 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         # The greatest ratio is the greatest eigenvalue, which for a matrix of rank one is its trace.
         forms = inverse_forms(totals.pooled_covariance, *(centre - overall for centre in totals.means))
         greatest = np.dot(model.sizes, forms)
-        yield Sampled("The greatest $Q$ is below its predicted median", Frequency.of(greatest <= median, 0.5))
+        yield Sampled(
+            "Chance that the greatest $Q$ is below its predicted median",
+            Frequency.of(greatest <= median, 0.5),
+        )
 
 
 experiment = Experiment(identities, simulation, cost=10)

@@ -40,7 +40,7 @@ def _losses(
 def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     cells, means, values = _space(model)
     of_rival, least = _losses(derivation, model, cells, values)
-    yield Comparison("Expected loss, cell by cell", cells.loss(cells.rival), of_rival)
+    yield Comparison("Expected loss on a finite space", cells.loss(cells.rival), of_rival)
     yield Comparison("Least loss of all procedures", cells.loss(cells.best), least)
     of_others = (1 - np.eye(3, dtype=int)) @ (cells.priors[:, None] * cells.densities)
     unit = model.predict(derivation["equal_costs"], {**values, i: _EACH, x: cells.centres})

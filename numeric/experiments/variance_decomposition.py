@@ -44,7 +44,9 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         _, within, between = _sums_of_squares(first, second)
         yield Sampled("Sum of squares within", ChiSquareMean.of(within, mean_within, sum(model.sizes) - 2))
         roots = np.sign(first.mean(axis=-1) - second.mean(axis=-1)) * np.sqrt(between)
-        yield Sampled("Signed root of the sum between", NormalMean.of(roots, mean_root))
+        yield Sampled(
+            "Root of the sum of squares between, with the sign of $l'd$", NormalMean.of(roots, mean_root)
+        )
 
 
 experiment = Experiment(identities, simulation, cost=10)

@@ -58,11 +58,15 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         scope = given_samples.where({xbar1: first, xbar2: second, S: totals.pooled_covariance})
         centred = totals.plug_in(model.draw(1, count)) - scope(derivation["conditional_mean"].term)
         standard = centred / np.sqrt(scope(derivation["conditional_variance"].term))
-        yield Sampled("Law of $V$ given the samples, worst quantile", NormalLaw.of(standard, 0, 1))
+        yield Sampled(
+            "Law of $V$ given the samples, at the quantile that fits worst", NormalLaw.of(standard, 0, 1)
+        )
         vast = model.totals(count, _VAST)
         for i, law in limits.items():
             values = vast.plug_in(model.draw(i, count))
-            yield Sampled(rf"Limit of $V$ under $\pi_{i}$, worst quantile", NormalLaw.of(values, *law))
+            yield Sampled(
+                rf"Limit of $V$ under $\pi_{i}$, at the quantile that fits worst", NormalLaw.of(values, *law)
+            )
 
 
 def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:

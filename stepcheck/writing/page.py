@@ -162,6 +162,8 @@ class Card:
     mark: Mark | None = None
     message: Text = ""
     """What is the matter, in a few words. It follows the mark."""
+    anchor: str = ""
+    """A name by which a table can lead to it."""
 
 
 @dataclass(frozen=True)
@@ -218,12 +220,18 @@ def formula(latex: Latex) -> Chain:
     return Chain([Row(right=latex)])
 
 
-def figures_in(blocks: Sequence[Block]) -> Iterator[Figure]:
+def nested(blocks: Sequence[Block]) -> Iterator[Block | Row]:
+    """Every block and row, at any depth, in reading order."""
     for block in blocks:
+        yield block
         match block:
-            case Picture(figure):
-                yield figure
             case Together() | Details() | Card() | Section():
-                yield from figures_in(block.blocks)
+                yield from nested(block.blocks)
             case Chain(rows):
-                yield from figures_in([inner for row in rows for inner in row.below])
+                for row in rows:
+                    yield row
+                    yield from nested(row.below)
+
+
+def figures_in(blocks: Sequence[Block]) -> Iterator[Figure]:
+    return (each.figure for each in nested(blocks) if isinstance(each, Picture))

@@ -1,19 +1,23 @@
-"""What `report` writes: a document for each derivation, and one for all."""
+"""What `report` writes: a report or a handout for each derivation, and one for all."""
 
 from collections.abc import Sequence
 from itertools import count, groupby
 from pathlib import Path
 
-from stepcheck.results.derivation import DerivationResult
-from stepcheck.writing.derivation import derivation_blocks, position
+from stepcheck.results.derivation import DerivationResult, ErratumResult
+from stepcheck.writing.derivation import derivation_blocks, erratum_anchor, handout_blocks, position
 from stepcheck.writing.legend import legend
 from stepcheck.writing.output import save_all
-from stepcheck.writing.page import Block, Cell, Mark, Page, Paragraph, Section, Table, plain, section_anchor
+from stepcheck.writing.page import Block, Cell, Mark, Page, Paragraph, Section, Table, plain
 from stepcheck.writing.text import sentence
 from stepcheck.writing.verification import overview, totals
 
 _READING = (
     "Each step has its reason and a mark at the right. The step is judged, and the reason is for the reader."
+)
+_PLACES = (
+    "In square brackets after its reason is the step's line in the source, or [added] where the source has "
+    "no such step. The steps use one notation throughout, and the errata keep the source's own letters."
 )
 _CROSS_CHECKS = (
     " In a numerical cross-check, the predicted value is the proved formula, evaluated, and the other comes "
@@ -27,24 +31,41 @@ def write_reports(
     pdf: bool = False,
     html: bool = False,
     combined: bool = True,
+    handout: bool = False,
 ) -> None:
-    pages = {result.name: derivation_page(result) for result in results}
+    single, whole = (handout_page, combined_handout) if handout else (derivation_page, combined_page)
+    pages = {result.name: single(result) for result in results}
     if combined and len(results) > 1:
         taken = {name.casefold() for name in pages}
         name = next(name for n in count() if (name := "all" + "_" * n) not in taken)
-        pages = {name: combined_page(results)} | pages
-    save_all(pages, out, pdf=pdf, html=html)
+        pages = {name: whole(results)} | pages
+    suffix = "-handout" if handout else ""
+    save_all({name + suffix: page for name, page in pages.items()}, out, pdf=pdf, html=html)
+
+
+def handout_page(result: DerivationResult) -> Page:
+    return Page(result.title, handout_blocks(result))
+
+
+def combined_handout(results: Sequence[DerivationResult]) -> Page:
+    chapters = [Section(each.title, handout_blocks(each), new_page=each is results[0]) for each in results]
+    return Page("Results and proofs", chapters, contents=True)
 
 
 def derivation_page(result: DerivationResult) -> Page:
-    closing = Section("Summary", [Paragraph(totals([result])), *_legend([result])])
+    closing = Section("Summary", [Paragraph(totals([result])), *_about_places([result]), *_legend([result])])
     return Page(result.title, [*derivation_blocks(result), closing], plain(result.source))
 
 
 def combined_page(results: Sequence[DerivationResult]) -> Page:
     titles = [result.title for result in results]
     reading = _READING + _CROSS_CHECKS if any(result.checks for result in results) else _READING
-    opening = [Paragraph(totals(results), style="key"), Paragraph(reading), *_legend(results)]
+    opening = [
+        Paragraph(totals(results), style="key"),
+        Paragraph(reading),
+        *_about_places(results),
+        *_legend(results),
+    ]
     chapters = [Section(result.title, _chapter(result), new_page=result is results[0]) for result in results]
     closing = [Section("Summary", [overview(results, titles), Paragraph(totals(results))], new_page=True)]
     if index := _errata_index(results):
@@ -64,12 +85,22 @@ def _errata_index(results: Sequence[DerivationResult]) -> list[Block]:
         for erratum, number in group:
             kind = erratum.kind if erratum.is_confirmed else Mark("bad", "not confirmed")
             lines = erratum.place.removeprefix(f"{file}, ")
-            rows.append([plain(lines), kind, sentence(erratum.explanation), str(number)])
-            targets.append(section_anchor(number))
+            rows.append([plain(lines), kind, sentence(erratum.explanation), _finder(erratum), str(number)])
+            targets.append(erratum_anchor(results[number - 1], erratum))
         tables.append(
-            Table(["Place", "Kind", "What is wrong", "Section"], rows, "lllr", plain(file), targets)
+            Table(
+                ["Place", "Kind", "What is wrong", "Found by", "Section"], rows, "llllr", plain(file), targets
+            )
         )
     return tables
+
+
+def _finder(erratum: ErratumResult) -> str:
+    return "a reader" if erratum.needs_reader else "" if erratum.flagged_at is None else "check"
+
+
+def _about_places(results: Sequence[DerivationResult]) -> list[Block]:
+    return [Paragraph(_PLACES)] if any(link.place for result in results for link in result.links) else []
 
 
 def _chapter(result: DerivationResult) -> list[Block]:

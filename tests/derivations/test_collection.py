@@ -5,7 +5,7 @@ import pkgutil
 import pytest
 
 import derivations
-from derivations.notation import Delta
+from derivations.notation import NOT_IN_THE_NOTES, Delta
 from stepcheck.terms import free_names
 from stepcheck.writing.derivation import position
 
@@ -59,6 +59,33 @@ def test_no_step_repeats_its_line(derivation):
     for link in derivation.links:
         if link.statement is not None:
             assert link.statement.children[0] != link.statement.children[-1], link.reason
+
+
+ERRATA = {erratum.place: erratum for name in derivations.NAMES for erratum in derivations.load(name).errata}
+
+
+@pytest.mark.parametrize("name", derivations.NAMES)
+def test_each_erratum_is_flagged_by_check_or_says_why_it_needs_a_reader(name):
+    for erratum in derivations.load(name).errata:
+        assert (erratum.flagged_at is None) == bool(erratum.needs_reader), erratum.place
+
+
+@pytest.mark.parametrize(
+    ("line", "written"),
+    [
+        (157, r"L = c(2|1) q_1 \int_{R_1} p_1(x) \, dx + c(1|2) q_2 \int_{R_2} p_2(x) \, dx"),
+        (226, r"x \sim N_{p}(\mu, \Sigma)"),
+        (457, r"d = \frac{\lambda S d}{d' d}"),
+        *((line, r"\sum_{i=1}^{N_{1}}") for line in (365, 583, 603, 607)),
+    ],
+)
+def test_an_erratum_is_in_the_notes_own_letters(line, written):
+    assert written in str(ERRATA[f"classification.md, line {line}"].written.statement)
+
+
+@every_derivation
+def test_the_steps_give_their_lines_unless_the_whole_is_an_addition(derivation):
+    assert any(link.place for link in derivation.links) == (derivation.source != NOT_IN_THE_NOTES)
 
 
 def test_every_mathematical_error_of_the_notes_is_recorded():

@@ -168,6 +168,40 @@ def test_a_wrong_derivation_is_still_reported():
     assert "refuted" in Path("out/mine.tex").read_text()
 
 
+def test_a_handout_has_the_proof_and_the_figure_and_nothing_about_checking():
+    assert run("report", "discriminant_moments", "--html", *QUICK).exit_code == 0
+    assert run("report", "discriminant_moments", "--handout", "--html", *QUICK).exit_code == 0
+    for suffix in ("tex", "html"):
+        full, handout = (
+            Path(f"reports/discriminant_moments{kind}.{suffix}").read_text().split("egin{document}")[-1]
+            for kind in ("", "-handout")
+        )
+        for words in ("a constant has no variance", "The proved densities"):
+            assert words in handout
+        for words in (
+            "Errata",
+            "line 232",
+            "relative error",
+            "Monte Carlo",
+            r"\sign{" if suffix == "tex" else "✓",
+        ):
+            assert words in full
+            assert words not in handout
+
+
+def test_a_handout_does_not_hide_a_wrong_step():
+    assert run("report", module(line="A.T * B.T"), "--handout").exit_code == 1
+    assert "refuted" in Path("reports/mine-handout.tex").read_text()
+
+
+def test_a_step_gives_its_place_in_the_source_or_says_that_it_is_added():
+    file = module(more='derivation.chain(A.T.T).eq(A, "twice", at=12).eq(1 * A, "once", at="page 3")')
+    assert [step.get("place") for step in record(file)[0]["steps"]] == [None, "line 12", "page 3"]
+    output = run("verify", file).output
+    assert all(words in output for words in ("product [added]", "twice [line 12]", "once [page 3]"))
+    assert "added" not in run("verify", module()).output
+
+
 def test_without_tex_the_latex_is_written(monkeypatch):
     monkeypatch.setenv("PATH", "")
     result = run("report", module(), "--out", "out", "--pdf")

@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -82,6 +83,34 @@ def test_the_contents_lead_to_a_section_by_keyboard(opened):
     tab.keyboard.press("Tab")
     tab.keyboard.press("Enter")
     assert "A quadratic form" in tab.locator(":target h2").inner_text()
+
+
+def test_the_index_leads_to_an_erratum_and_on_to_the_next_and_back_to_the_contents(opened):
+    (erratum,) = DERIVATION.errata
+    errata = (replace(erratum, place="notes.md, line 7"), replace(erratum, place="notes.md, line 9"))
+    tab = opened(combined_page([replace(DERIVATION, errata=errata)]))
+    tab.get_by_role("link", name="line 7").click()
+    assert "line 7" in tab.locator("article:target").inner_text()
+    tab.locator(":target").get_by_role("link", name="Next finding").click()
+    assert "line 9" in tab.locator("article:target").inner_text()
+    back = tab.get_by_role("link", name="Back to the contents")
+    assert back.count() == tab.locator("nav li").count()
+    back.first.click()
+    assert tab.locator("nav:target").is_visible()
+
+
+def test_a_finding_leads_to_the_next(opened):
+    tab = opened(annotated_page([DOCUMENT]))
+    places = tab.locator("td a").all_inner_texts()
+    tab.get_by_role("link", name="Next finding").first.click()
+    assert tab.locator(":target .reason").inner_text() == places[1]
+
+
+def test_no_cell_of_a_report_is_out_of_sight_on_a_phone(opened):
+    tab = opened(combined_page([DERIVATION]), 360)
+    edges = tab.locator("td").evaluate_all("cells => cells.map(cell => cell.getBoundingClientRect().right)")
+    assert len(edges) > 20
+    assert max(edges) <= 360
 
 
 def test_a_finding_leads_to_its_step_by_keyboard(opened):

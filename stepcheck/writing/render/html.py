@@ -6,7 +6,7 @@ from functools import cache
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
-from itertools import count, zip_longest
+from itertools import count, pairwise, zip_longest
 
 from stepcheck.writing import page
 from stepcheck.writing.mathematics.breaking import is_short_side
@@ -83,6 +83,8 @@ class _Writer:
         self.content = content
         self.chapters = count(1)
         self.figures = count(1)
+        marked = [each for each in page.nested(content.blocks) if isinstance(each, page.Row | page.Card)]
+        self.next_anchor = dict(pairwise(each.anchor for each in marked if each.anchor))
 
     def article(self) -> str:
         content = self.content
@@ -95,7 +97,8 @@ class _Writer:
                 for n, title in enumerate(titles, start=1)
             )
             written.insert(
-                content.first_section, f'<nav aria-label="Contents"><ol>{"".join(links)}</ol></nav>'
+                content.first_section,
+                f'<nav id="contents" aria-label="Contents"><ol>{"".join(links)}</ol></nav>',
             )
         return "\n".join([f"<header><h1>{text_html(content.title)}</h1>{subtitle}</header>", *written])
 
@@ -127,11 +130,12 @@ class _Writer:
                 return (
                     f"{opening}<summary>{text_html(summary)}</summary>{self.blocks(blocks, level)}</details>"
                 )
-            case page.Card(title, blocks, mark, message):
+            case page.Card(title, blocks, mark, message, anchor):
                 heading = _heading(text_html(title) + (" " + mark_html(mark) if mark else ""), level)
                 heading += f"<p>{text_html(sentence(message))}</p>" if message else ""
                 tone = mark.tone if mark else ""
-                return f'<article class="{tone}">{heading}{self.blocks(blocks, level + 1)}</article>'
+                body = self.blocks(blocks, level + 1) + self.onward(anchor)
+                return f'<article class="{tone}"{_id(anchor)}>{heading}{body}</article>'
             case page.Markup(html):
                 return html
             case page.Section():
@@ -144,6 +148,8 @@ class _Writer:
             title = f'<span class="number">{number}</span> {title}'
             attributes += f' id="{page.section_anchor(number)}"'
         body = self.blocks(section.blocks, level + 1)
+        if self.content.contents and level == 2:
+            body += '<p class="onward"><a href="#contents">Back to the contents</a></p>'
         return f"<section{attributes}>{_heading(title, level)}\n{body}</section>"
 
     def run(self, rows: Sequence[page.Row], level: int) -> str:
@@ -157,13 +163,21 @@ class _Writer:
             latex = f"{row.left if len(rows) == 1 else ''} {row.sign} {row.right}"
             reason = f'<div class="reason">{text_html(row.reason)}</div>' if row.reason else ""
             formula = text_html(row.words) or to_mathml(latex, True)
-            anchor = f' id="{escape(row.anchor)}"' if row.anchor else ""
-            cells.append(f'<div class="step"{anchor}><div class="formula">{formula}</div>{reason}</div>')
+            cells.append(
+                f'<div class="step"{_id(row.anchor)}><div class="formula">{formula}</div>{reason}</div>'
+            )
             if row.mark:
                 cells.append(f'<div class="verdict">{mark_html(row.mark)}</div>')
             if row.below:
                 cells.append(f'<div class="below">{self.blocks(row.below, level)}</div>')
+            cells.append(self.onward(row.anchor))
         return f'<div class="chain">{"".join(cells)}</div>'
+
+    def onward(self, anchor: str) -> str:
+        """A link from one finding or erratum to the next."""
+        if anchor not in self.next_anchor:
+            return ""
+        return f'<p class="onward"><a href="#{escape(self.next_anchor[anchor])}">Next finding</a></p>'
 
     def picture(self, picture: page.Picture) -> str:
         from stepcheck.writing.figures import draw
@@ -173,6 +187,10 @@ class _Writer:
         image = f'<img alt="{escape(to_plain(figure.caption))}" src="data:image/svg+xml;base64,{data}">'
         caption = f"<strong>Figure {next(self.figures)}.</strong> {text_html(figure.caption)}"
         return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
+
+
+def _id(anchor: str) -> str:
+    return f' id="{escape(anchor)}"' if anchor else ""
 
 
 def _heading(html: str, level: int) -> str:
@@ -185,18 +203,23 @@ def _table(table: page.Table) -> str:
         if target:
             contents[0] = f'<a href="#{escape(target)}">{contents[0]}</a>'
         written = (
-            f'<{tag} class="{side}"{scope}>{content}</{tag}>'
-            for content, side in zip(contents, alignment, strict=False)
+            f'<{tag} class="{side}"{scope or label}>{content}</{tag}>'
+            for content, side, label in zip(contents, alignment, labels, strict=False)
         )
         return f"<tr>{''.join(written)}</tr>\n"
 
     alignment = table.alignment
+    # A phone shows each row of a wide table of words as a block, with the headings beside its cells.
+    is_stacked = len(table.header) > 3 and "l" in alignment[1:]
+    labels = [f' data-label="{escape(to_plain(name))}"' for name in table.header if is_stacked]
+    labels += [""] * len(alignment)
     caption = f"<caption>{text_html(table.caption)}</caption>" if table.caption else ""
     head = f"<thead>{row(table.header, 'th', ' scope=col')}</thead>" if table.header else ""
     body = "".join(
         row(cells, "td", "", target or "") for cells, target in zip_longest(table.rows, table.targets)
     )
-    return f'<div class="table"><table>{caption}{head}<tbody>{body}</tbody></table></div>'
+    kind = "table stacked" if is_stacked else "table"
+    return f'<div class="{kind}"><table>{caption}{head}<tbody>{body}</tbody></table></div>'
 
 
 def _source(source: page.Source) -> str:
