@@ -66,6 +66,11 @@ class Source:
         start = max(self._line_starts[number - self._first_line], 0)
         return self.text[start : start + length].partition("\n")[0]
 
+    def bounds(self, number: int) -> tuple[int, int]:
+        """The offsets of a line's first column, and of the next line's."""
+        index = number - self._first_line
+        return self._line_starts[index], self._line_starts[index + 1]
+
     def excerpt(self, span: Span) -> str:
         """The text that `span` covers."""
         return self.text[self._offset(span.line, span.column) : self._offset(span.end_line, span.end_column)]

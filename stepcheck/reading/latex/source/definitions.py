@@ -1,75 +1,148 @@
-r"""Reading `\newcommand` and its kin. Each reader takes what follows the command and gives the new macros."""
+r"""Reading `\newcommand` and its kin. Each reader takes what follows the command and gives the new macros.
 
-from collections.abc import Callable
+>>> from stepcheck.span import Source
+>>> read_definition(r"\newcommand", Stream(Source("", r"{\sq}[1]{#1^2}")), {}.get)[r"\sq"].body
+(0, '^', '2')
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from stepcheck.reading.latex.source.macros import (
+    OPTION,
+    STAR,
     Body,
-    Expander,
+    BuiltIn,
     Macro,
     Parameter,
     body_of,
-    paired,
     with_parameters,
 )
 from stepcheck.reading.latex.source.stream import Stream
-from stepcheck.reading.latex.syntax.tokens import Token, is_command
+from stepcheck.reading.latex.source.structure import part_name
+from stepcheck.reading.latex.syntax.tokens import UNREADABLE
 
-Reader = Callable[[Stream, Expander], dict[str, Macro]]
+Lookup = Callable[[str], Macro | None]
+_Reader = Callable[[Stream, Lookup], dict[str, Macro]]
 _MAX_PARAMETER_TOKENS = 40
-_UNKNOWN = Macro((r"\unreadabledefinition",))
+_UNKNOWN = Macro((UNREADABLE,))
+_OVERLAY = Parameter("optional", "<", ">", ())
+_TOKEN = r"(?:\\[A-Za-z]+|\\?.)"
+_SPECIFIER = re.compile(
+    rf"[\s+!]*(?:(?P<plain>[mosgb])|t(?P<test>{_TOKEN})|e\{{(?P<scripts>[_^']+)\}}"
+    rf"|(?:(?P<letter>[OG])|[dDrR](?P<opener>{_TOKEN})(?P<closer>{_TOKEN}))"
+    r"(?:\{(?P<default>(?:[^{}]|\{[^{}]*\})*)\})?)"
+)
 
 
-def define(command: Token, stream: Stream, expander: Expander) -> dict[str, Macro]:
-    """Carry out one of the `DEFINERS`, and give the meanings that it replaces."""
+def read_definition(command: str, stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    """What one of the `DEFINERS` defines. `lookup` gives the macros in force."""
     stream.accept("*")
-    replaced = {}
-    for name, macro in DEFINERS[command.text](stream, expander).items():
-        fits = all(part < len(macro.parameters) for part in macro.body if isinstance(part, int))
-        if is_command(name) and "@" not in name:
-            if name in expander.defined:
-                replaced[name] = expander.defined[name]
-            expander.defined[name] = macro if fits else _UNKNOWN
-    return replaced
+    return {
+        name: macro
+        if all(part < len(macro.parameters) for part in macro.body if isinstance(part, int))
+        else _UNKNOWN
+        for name, macro in DEFINERS[command](stream, lookup).items()
+    }
 
 
 def _body(stream: Stream) -> Body:
     return with_parameters([token.text for token in stream.argument()[0]])
 
 
-def _name(stream: Stream) -> str:
-    name = stream.word()
-    return f"{name}@" if stream.accept("@") else name
-
-
-def _count(stream: Stream) -> int:
-    text = "".join(token.text for token in stream.optional()[0]).strip()
-    return int(text) if text in tuple("123456789") else 0
-
-
 def _parameters(stream: Stream) -> tuple[Parameter, ...]:
-    parameters = [Parameter()] * _count(stream)
+    count = "".join(token.text for token in stream.optional()[0]).strip()
+    parameters = [Parameter()] * (int(count) if count in tuple("123456789") else 0)
     default, given = stream.optional()
     if given and parameters:
-        parameters[0] = Parameter("optional", tuple(token.text for token in default))
+        parameters[0] = replace(OPTION, default=tuple(token.text for token in default))
     return tuple(parameters)
 
 
-def _command(stream: Stream, expander: Expander) -> dict[str, Macro]:
-    name, parameters = _name(stream), _parameters(stream)
-    return {name: Macro(_body(stream), parameters)}
+def _specified(stream: Stream) -> tuple[Parameter, ...] | None:
+    """The parameters that xparse's letters stand for, or None if a letter is not known."""
+    letters = stream.word()
+    parameters: list[Parameter] = []
+    while letters:
+        if not (match := _SPECIFIER.match(letters)):
+            return None
+        parameters.extend(_specifier(match))
+        letters = letters[match.end() :]
+    return tuple(parameters)
 
 
-def _provided(stream: Stream, expander: Expander) -> dict[str, Macro]:
-    return {name: macro for name, macro in _command(stream, expander).items() if name not in expander.defined}
+def _specifier(match: re.Match[str]) -> Iterator[Parameter]:
+    group = Parameter("optional", "{", "}")
+    if match["plain"]:
+        yield {"m": Parameter(), "o": OPTION, "s": STAR, "g": group, "b": Parameter("delimited")}[
+            match["plain"]
+        ]
+    elif match["test"]:
+        yield Parameter("test", match["test"])
+    elif match["scripts"]:
+        yield from (Parameter("optional", mark) for mark in match["scripts"])
+    else:
+        bare = {"O": OPTION, "G": group}.get(match["letter"]) or Parameter(
+            "optional", *match.group("opener", "closer")
+        )
+        yield bare if match["default"] is None else replace(bare, default=body_of(match["default"]))
 
 
-def _environment(stream: Stream, expander: Expander) -> dict[str, Macro]:
+def _command(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    overlay = (_OVERLAY,) if stream.accept("<") and stream.accept(">") else ()  # Beamer's
     name, parameters = stream.word(), _parameters(stream)
-    return {rf"\begin{{{name}}}": Macro(_body(stream), parameters), rf"\end{{{name}}}": Macro(_body(stream))}
+    body = _body(stream)
+    if overlay:  # its number is the last, and it is usually typed first
+        body = tuple(part + 1 if isinstance(part, int) else part for part in body if part != len(parameters))
+    return {name: Macro(body, (*overlay, *parameters))}
 
 
-def _plain_tex(stream: Stream, expander: Expander) -> dict[str, Macro]:
-    name = _name(stream)
+def _document_command(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    name, parameters, body = stream.word(), _specified(stream), _body(stream)
+    return {name: _UNKNOWN if parameters is None else Macro(body, parameters)}
+
+
+def _provided(reader: _Reader) -> _Reader:
+    return lambda stream, lookup: {
+        name: macro for name, macro in reader(stream, lookup).items() if not lookup(name)
+    }
+
+
+def _ends(name: str, parameters: tuple[Parameter, ...], begin: Body, end: Body) -> dict[str, Macro]:
+    opener, closer = rf"\begin{{{name}}}", rf"\end{{{name}}}"
+    if part_name(name):  # a theorem stays one, however it is set
+        begin, end = (BuiltIn(opener), *begin), (*end, BuiltIn(closer))
+    if parameters[-1:] == (Parameter("delimited"),):
+        return {opener: Macro((*begin, *end), (*parameters[:-1], Parameter("delimited", closer=closer)))}
+    return {
+        opener: Macro(begin, parameters),
+        closer: Macro(tuple(part for part in end if isinstance(part, str))),
+    }
+
+
+def _environment(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    return _ends(stream.word(), _parameters(stream), _body(stream), _body(stream))
+
+
+def _document_environment(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    name, parameters, begin, end = stream.word(), _specified(stream), _body(stream), _body(stream)
+    return {} if parameters is None else _ends(name, parameters, begin, end)
+
+
+def _environment_around_body(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    name, parameters, body = stream.word(), _parameters(stream), _body(stream)
+    if part_name(name):  # often to hide the solutions, which are checked all the same
+        return {}
+    if body.count(r"\BODY") == 1:  # two halves spare the body from the limit on a macro's size
+        middle = body.index(r"\BODY")
+        return _ends(name, parameters, body[:middle], body[middle + 1 :])
+    body = tuple(len(parameters) if part == r"\BODY" else part for part in body)
+    return _ends(name, (*parameters, Parameter("delimited")), body, ())
+
+
+def _plain_tex(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    name = stream.word()
     written: list[str] = []
     while len(written) < _MAX_PARAMETER_TOKENS and (token := stream.take()):
         if token.text == "{":
@@ -79,7 +152,10 @@ def _plain_tex(stream: Stream, expander: Expander) -> dict[str, Macro]:
             written.append(token.text)
     body = _body(stream)
     parameters: list[Parameter] = []
-    for part in with_parameters(written):
+    parts = with_parameters(written)
+    if parts[:3] == ("[", 0, "]"):
+        parameters, parts = [OPTION], parts[3:]
+    for part in parts:
         if isinstance(part, int):
             parameters.append(Parameter())
         elif parameters and not parameters[-1].closer:
@@ -89,52 +165,65 @@ def _plain_tex(stream: Stream, expander: Expander) -> dict[str, Macro]:
     return {name: Macro(body, tuple(parameters))}
 
 
-def _let(stream: Stream, expander: Expander) -> dict[str, Macro]:
-    name = _name(stream)
+def _let(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    name = stream.word()
     stream.accept("=")
     old = stream.word()
-    if old in (r"\relax", r"\undefined", ""):  # only makes room for a new definition
-        expander.defined.pop(name, None)
-        return {}
-    return {name: expander.meaning(old) or Macro((old,), is_alias=True)}
+    if old in (r"\relax", r"\undefined", r"\@undefined", ""):  # only makes room for a new definition
+        old = name
+    elif macro := lookup(old):
+        return {name: macro}
+    return {name: Macro((BuiltIn(old),))}
 
 
-def _operator(stream: Stream, expander: Expander) -> dict[str, Macro]:
-    return {_name(stream): Macro((r"\operatorname", "{", *_body(stream), "}"))}
+def _switch(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    name = stream.word().removeprefix(r"\if")
+    setters = {
+        f"\\{name}{value}": Macro((r"\let", rf"\if{name}", rf"\if{value}")) for value in ("true", "false")
+    }
+    return setters | {rf"\if{name}": Macro((r"\iffalse",))}
 
 
-def _delimiters(stream: Stream, expander: Expander) -> dict[str, Macro]:
-    return {_name(stream): paired(_body(stream), _body(stream))}
+def _wrapped(command: str) -> _Reader:
+    return lambda stream, lookup: {stream.word(): Macro((command, "{", *_body(stream), "}"))}
 
 
-def _delimiters_with_body(stream: Stream, expander: Expander) -> dict[str, Macro]:
-    name, count = _name(stream), _count(stream)
-    return {name: paired(_body(stream), _body(stream), _body(stream), count)}
+def _paired(before: Body, opener: Body, closer: Body, after: Body, inside: Body, count: int) -> Macro:
+    r"""Brackets around arguments, with mathtools' star or size: `\norm*{x}`, `\abs[\big]{x}`."""
+    body = (*before, r"\left", *opener, " ", *inside, r"\right", *closer, *after)
+    shifted = tuple(part + 2 if isinstance(part, int) else part for part in body)
+    return Macro(shifted, (STAR, OPTION, *[Parameter()] * count))
 
 
-def _document_command(stream: Stream, expander: Expander) -> dict[str, Macro]:
-    name, specification, body = _name(stream), stream.word().replace(" ", ""), _body(stream)
-    parameters = []
-    while specification:
-        kind, specification = specification[0], specification[1:]
-        if kind == "O" and specification.startswith("{"):
-            default, _, specification = specification[1:].partition("}")
-            parameters.append(Parameter("optional", tuple(map(str, body_of(default)))))
-        elif kind in "mos":
-            parameters.append({"m": Parameter(), "o": Parameter("optional"), "s": Parameter("star")}[kind])
-        else:
-            return {name: _UNKNOWN}
-    return {name: Macro(body, tuple(parameters))}
+def _delimiters(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    return {stream.word(): _paired((), _body(stream), _body(stream), (), (0,), 1)}
 
 
-DEFINERS: dict[str, Reader] = {
-    **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\DeclareRobustCommand"), _command),
-    **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _plain_tex),
-    **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _environment),
-    **{rf"\{verb}DocumentCommand": _document_command for verb in ("New", "Renew", "Declare", "Provide")},
-    r"\providecommand": _provided,
-    r"\let": _let,
-    r"\DeclareMathOperator": _operator,
-    r"\DeclarePairedDelimiter": _delimiters,
-    r"\DeclarePairedDelimiterX": _delimiters_with_body,
+def _delimiters_with_body(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    name, count = stream.word(), len(_parameters(stream))
+    return {name: _paired((), _body(stream), _body(stream), (), _body(stream), count)}
+
+
+def _delimiters_with_code(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    name, count = stream.word(), len(_parameters(stream))
+    return {name: _paired(_body(stream), _body(stream), _body(stream), _body(stream), _body(stream), count)}
+
+
+_READERS: dict[str, _Reader] = {
+    "newcommand renewcommand DeclareRobustCommand newrobustcmd renewrobustcmd": _command,
+    "providecommand providerobustcmd": _provided(_command),
+    "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand": _document_command,
+    "ProvideDocumentCommand": _provided(_document_command),
+    "def gdef edef xdef": _plain_tex,
+    "let LetLtxMacro NewCommandCopy RenewCommandCopy": _let,
+    "newif": _switch,
+    "newenvironment renewenvironment": _environment,
+    "NewDocumentEnvironment RenewDocumentEnvironment DeclareDocumentEnvironment": _document_environment,
+    "NewEnviron RenewEnviron": _environment_around_body,
+    "DeclareMathOperator": _wrapped(r"\operatorname"),
+    "bmdefine DeclareBoldMathCommand": _wrapped(r"\boldsymbol"),
+    "DeclarePairedDelimiter": _delimiters,
+    "DeclarePairedDelimiterX": _delimiters_with_body,
+    "DeclarePairedDelimiterXPP": _delimiters_with_code,
 }
+DEFINERS = {"\\" + name: reader for names, reader in _READERS.items() for name in names.split()}

@@ -79,6 +79,7 @@ class Document:
     items: tuple[Item, ...]
     sources: Mapping[tuple[str, int | None], Source]  # by path and cell
     macros: Macros
+    ignored: tuple[Span, ...] = ()  # what the `stepcheck: ignore` comments cover
 
     def source(self, span: Span) -> Source:
         """The text that `span` points into: see `Source.line` and `Source.excerpt`."""

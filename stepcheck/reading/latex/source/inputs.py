@@ -1,88 +1,106 @@
-r"""Following `\input` and `\usepackage`, inside the project's folder and nowhere else."""
+r"""Following `\input`, `\usepackage` and their kin in other formats, inside the project's folder only."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from stepcheck.errors import InputError
 from stepcheck.files import MAX_FILE_BYTES, read_text
+from stepcheck.reading.latex.source import SUFFIXES
 from stepcheck.reading.latex.source.document import Unread
-from stepcheck.reading.latex.source.items import Items
-from stepcheck.reading.latex.source.scanner import LatexScanner, Reading
+from stepcheck.reading.latex.source.formats import LATEX_SUFFIXES, scan_text
+from stepcheck.reading.latex.source.scanner import LatexScanner, Scan
+from stepcheck.reading.latex.source.settings import mathjax_definitions
 from stepcheck.span import Source, Span
 
 MAX_INPUT_DEPTH = 16
 MAX_INPUTS = 1000
 
-_PACKAGE_SUFFIXES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
-_TEX_SUFFIXES = (".tex", ".ltx", ".sty", ".cls", ".def", ".inc", ".tikz", ".pgf", ".txt")
-
-
-def project_folder(document: Path) -> Path:
-    """The repository that holds a document, or else the document's own folder."""
-    folder = document.absolute().parent.resolve()
-    for candidate in (folder, *folder.parents[:-1]):
-        if candidate != Path.home() and (candidate / ".git").exists():
-            return candidate
-    return folder
-
 
 class Inputs:
-    """The files that one document pulls in. Without a `document` on disk there are none."""
+    """The files inside `folder` that one document pulls in. A text that is not on disk has none."""
 
-    def __init__(self, document: Path | None = None, root: Path | None = None) -> None:
-        self._document = document
-        self._root = (root.resolve() if root else project_folder(document)) if document else None
+    def __init__(self, document: Path | None = None, folder: Path | None = None) -> None:
+        self.folder = folder.resolve() if folder else None
+        self.bases = [document.parent] if document else []
+        """The folders in which a name is looked for before that of the file that holds it."""
         self._open = [document.resolve()] if document else []
-        self._packages: set[Path] = set()
+        self._loaded: set[Path] = set()
         self._count = 0
         self._size = 0
 
-    def __call__(self, command: str, name: str, span: Span, reading: Reading) -> None:
-        if suffix := _PACKAGE_SUFFIXES.get(command):
-            for package in name.split(","):
-                self._package(package.strip() + suffix, span, reading)
-            return
+    def include(self, name: str, span: Span, scan: Scan) -> None:
+        """Read a file in the place where it is named."""
         try:
-            self._scan(self._find(name.strip('"'), span), reading)
+            self.read(self.find(name, span), scan)
         except InputError as error:
-            reading.items.add(Unread(f"{command}{{{name[:80]}}} was not read: {error}", span))
+            scan.items.add(Unread(f"the file {name[:80]} was not read: {error}", span))
 
-    def _package(self, name: str, span: Span, reading: Reading) -> None:
-        """Take the macros of a package that lies beside the document. Installed ones are not looked for."""
+    def load(self, name: str, span: Span, scan: Scan) -> bool:
+        """Take the macros of a package or a header, once. False if the project has no such file."""
         try:
-            path = self._find(name, span)
-            if path.resolve() not in self._packages:
-                self._packages.add(path.resolve())
-                self._scan(path, replace(reading, items=Items()))
+            path = self.find(name, span, as_named=True)
+            if path.resolve() not in self._loaded:
+                self._loaded.add(path.resolve())
+                self._load(path, scan.for_macros())
         except InputError:
-            return
+            return False
+        return True
 
-    def _find(self, name: str, span: Span) -> Path:
-        if self._document is None or self._root is None:
+    def _load(self, path: Path, scan: Scan) -> None:
+        if path.suffix.lower() in (*SUFFIXES, *LATEX_SUFFIXES):
+            self.read(path, scan)
+        else:  # a piece of a web page
+            text = self.text_of(path)
+            scan.define(mathjax_definitions(text), str(path))
+            if path.suffix.lower() != ".js":
+                scan.define(text.replace("%", " "), str(path))
+
+    def find(self, name: str, span: Span, *, as_named: bool = False) -> Path:
+        if self.folder is None:
             raise InputError("only a document that is read from a file can input another")
-        file = name if name.lower().endswith(_TEX_SUFFIXES) else f"{name}.tex"
-        candidates = [self._document.parent / file, Path(span.path).parent / file]
+        is_whole = as_named or name.lower().endswith((*SUFFIXES, *LATEX_SUFFIXES))
+        names = [name] if is_whole else [f"{name}.tex", name]
+        holder = Path(span.path)
+        is_latex = holder.suffix.lower() in LATEX_SUFFIXES
+        bases = [*self.bases, holder.parent] if is_latex else [holder.parent, *self.bases]
+        candidates = [base / each for each in names for base in bases]
+        if not is_latex:  # for Quarto and Sphinx, a leading stroke is the top of the project
+            candidates += [base / name[1:] for base in (*self.bases, self.folder) if name.startswith("/")]
         try:
-            inside = [path for path in candidates if path.resolve().is_relative_to(self._root)]
+            inside = [path for path in candidates if path.resolve().is_relative_to(self.folder)]
+            is_outside = not inside or candidates[0] not in inside
             found = next((path for path in inside if path.is_file()), None)
         except (OSError, ValueError, RuntimeError):
             raise InputError("there is no such file") from None
         if found is None:
-            raise InputError("there is no such file" if inside else "it lies outside the project's folder")
+            raise InputError(
+                "it lies outside the project's folder" if is_outside else "there is no such file"
+            )
         return found
 
-    def _scan(self, path: Path, reading: Reading) -> None:
+    def text_of(self, path: Path) -> str:
+        self._count += 1
+        if self._count > MAX_INPUTS:
+            raise InputError(f"more than the limit of {MAX_INPUTS:,} files are input")
+        text = read_text(path)
+        self._size += len(text)
+        if self._size > MAX_FILE_BYTES:
+            raise InputError(f"the files that are input pass the limit of {MAX_FILE_BYTES / 1e6:g} MB")
+        return text
+
+    def read(self, path: Path, scan: Scan) -> None:
         if path.resolve() in self._open:
             raise InputError("the file includes itself")
         if len(self._open) > MAX_INPUT_DEPTH:
             raise InputError(f"files are nested more than the limit of {MAX_INPUT_DEPTH} deep")
-        self._count += 1
-        if self._count > MAX_INPUTS:
-            raise InputError(f"more than the limit of {MAX_INPUTS:,} files are input")
-        self._size += path.stat().st_size
-        if self._size > MAX_FILE_BYTES:
-            raise InputError(f"the files that are input pass the limit of {MAX_FILE_BYTES / 1e6:g} MB")
-        source = Source(str(path), read_text(path))
+        text = self.text_of(path)
         self._open.append(path.resolve())
-        LatexScanner(source, reading).scan()
-        self._open.pop()
+        try:
+            self.scan_file(path, text, scan)
+        finally:
+            self._open.pop()
+
+    def scan_file(self, path: Path, text: str, scan: Scan) -> None:
+        if path.suffix.lower() in SUFFIXES and path.suffix.lower() != ".txt":
+            scan_text(text, str(path), scan)
+        else:
+            LatexScanner(Source(str(path), text), scan).run()

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from stepcheck.reading.latex.source.document import Formula, Item, Prose
+from stepcheck.reading.latex.source.document import Formula, GivenComment, Item, Prose
 from stepcheck.reading.latex.source.structure import Outline
 from stepcheck.reading.latex.syntax.clauses import parse_formula
 from stepcheck.reading.latex.syntax.spelling import respell
@@ -120,6 +120,20 @@ class Items:
             if text.strip(" "):
                 self._items.append(Prose(text, self._words_span, cites))
         self._words, self._cites, self._words_span = [], [], None
+
+
+class GivensOnly(Items):
+    """For a source that is read for its macros: nothing is parsed, and only the givens are kept."""
+
+    def add(self, item: Item) -> None:
+        if isinstance(item, GivenComment):
+            super().add(item)
+
+    def add_words(self, text: str, span: Span) -> None:
+        pass
+
+    def add_formula(self, tokens: list[Token], display: bool, span: Span) -> None:
+        pass
 
 
 def _edge(tokens: list[Token]) -> str:

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from string import ascii_letters, digits
 
-from stepcheck.reading.latex.source.definitions import DEFINERS, define
-from stepcheck.reading.latex.source.macros import Expander
+from stepcheck.reading.latex.source.definitions import DEFINERS
+from stepcheck.reading.latex.source.expander import Expander
 from stepcheck.reading.latex.source.stream import Stream
 from stepcheck.reading.latex.syntax.tokens import Token, environment_name
 from stepcheck.reading.latex.syntax.vocabulary import TEXT_COMMANDS
@@ -12,8 +13,10 @@ from stepcheck.span import Span
 
 MAX_FORMULA_TOKENS = 500_000
 
+_PLAIN = frozenset(ascii_letters + digits + "+-=^_,(&|'")
+_DELIMITERS = ("$", r"\(", r"\)", r"\[", r"\]")
 _INTERTEXT = (r"\intertext", r"\shortintertext")
-_HOLDS_TEXT = TEXT_COMMANDS | {r"\tag", r"\footnote", r"\fbox"}
+_HOLDS_TEXT = TEXT_COMMANDS | {r"\tag", r"\footnote", r"\fbox", r"\Sexpr"}
 _NEVER_INSIDE = (r"\section", r"\subsection", r"\item", r"\[", r"\end{document}", r"\end{proof}")
 _PROSE_AHEAD = re.compile(r"#+ |\*\*[A-Z]|(?:[A-Za-z]{2,}[,.:]? +){2}[A-Za-z$]|[A-Z][a-z]{2,}[,.: ]")
 _QUOTATION_MARKS = re.compile(r"(?:>[ \t]?)+")
@@ -31,14 +34,26 @@ def collect(
     stream: Stream, expander: Expander, opener: Token, closer: str, quoted: bool = False
 ) -> Collected:
     """The formula that `opener` begins. In a `quoted` one each line opens with Markdown's `>`."""
+    outer, expander.branches.in_mathematics = expander.branches.in_mathematics, True
+    try:
+        return _collect(stream, expander, opener, closer, quoted)
+    finally:
+        expander.branches.in_mathematics = outer
+
+
+def _collect(stream: Stream, expander: Expander, opener: Token, closer: str, quoted: bool) -> Collected:
     formula = Collected(opener.span)
     tokens = formula.tokens
     inline = closer in ("$", r"\)")
     text_depth = 0  # the braces open within a `\text`, where a dollar closes nothing
     wants_text = False
-    open_branches = 0  # of `\ifmmode`, which is true here
     while token := expander.take(stream):
         text = token.text
+        if text in _PLAIN:
+            wants_text = False
+            tokens.append(token)
+            if len(tokens) <= MAX_FORMULA_TOKENS:
+                continue
         if not text_depth and (last := _closing(token, closer, stream)):
             formula.span = opener.span.to(last.span)
             return formula
@@ -52,15 +67,10 @@ def collect(
             if quoted and "\n" in text and (marks := _QUOTATION_MARKS.match(stream.text, stream.position)):
                 stream.position = marks.end()
         elif text in DEFINERS:
-            define(token, stream, expander)
+            expander.define(text, stream)
             continue
-        elif text == r"\ifmmode":
-            open_branches += 1
-            continue
-        elif open_branches and text in (r"\else", r"\fi"):
-            open_branches -= 1
-            if text == r"\else":
-                stream.until(r"\fi")
+        elif text == r"\require":  # MathJax's way to load a package
+            expander.use_package(stream.word())
             continue
         elif closer and text in _NEVER_INSIDE:
             stream.unread([token])
@@ -95,3 +105,13 @@ def _closing(token: Token, closer: str, stream: Stream) -> Token | None:
     elif token.text.startswith(r"\end") and closer.startswith(r"\end"):
         return token if environment_name(token.text) == environment_name(closer) else None
     return None
+
+
+def without_delimiters(tokens: list[Token]) -> list[Token]:
+    r"""Drop the dollars outside braces. Those inside belong to a `\text`."""
+    kept, depth = [], 0
+    for token in tokens:
+        depth += (token.text == "{") - (token.text == "}")
+        if depth or token.text not in _DELIMITERS:
+            kept.append(token)
+    return kept

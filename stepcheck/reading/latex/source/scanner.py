@@ -1,96 +1,129 @@
-"""One pass over a LaTeX source, which tells its prose from its mathematics and follows its commands."""
+"""One pass over a LaTeX source, which tells its prose from its mathematics and follows its commands.
+
+A `Source` goes in, and its items are added to the `Scan` that all the sources of a document share.
+"""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
-from stepcheck.reading.latex.source.definitions import DEFINERS, define
+from stepcheck.reading.latex.source.definitions import DEFINERS
 from stepcheck.reading.latex.source.document import GivenComment, Unread
-from stepcheck.reading.latex.source.items import Items
-from stepcheck.reading.latex.source.macros import Expander, Macro
-from stepcheck.reading.latex.source.mathematics import collect
+from stepcheck.reading.latex.source.expander import Expander, hides_solutions
+from stepcheck.reading.latex.source.items import GivensOnly, Items
+from stepcheck.reading.latex.source.macros import Macro
+from stepcheck.reading.latex.source.mathematics import collect, without_delimiters
 from stepcheck.reading.latex.source.statements import parse_source
 from stepcheck.reading.latex.source.stream import Stream, Unclosed
 from stepcheck.reading.latex.source.structure import RUN_IN_HEADING, part_name
 from stepcheck.reading.latex.syntax import vocabulary as known
-from stepcheck.reading.latex.syntax.tokens import Fault, Token, environment_name, plain_text
+from stepcheck.reading.latex.syntax.tokens import UNREADABLE, Fault, Token, environment_name, plain_text
 from stepcheck.span import Source, Span
 
-
-def _commands(names: str) -> list[str]:
-    return ["\\" + name for name in names.split()]
-
+RELATION = r"(?:=|\\(?:[lg]eq?|sim|propto|approx)(?![A-Za-z]))"
+"""A pattern for a sign that text may hold a step."""
 
 _HEADINGS = {
-    name: level
-    for level, name in enumerate(
-        _commands("chapter section subsection subsubsection paragraph subparagraph"), 1
-    )
-} | {r"\frametitle": 3}
-_INPUTS = _commands("input include subfile import subimport usepackage RequirePackage documentclass")
-_WITHOUT_PROSE = _commands(
-    """label cite citep citet url href includegraphics vspace hspace color textcolor bibliography pageref
-    bibliographystyle pagestyle thispagestyle setlength setcounter index sout hypersetup lstset tikzset
-    Sexpr code texttt"""
-)
-_INLINE_CODE = _commands("verb lstinline mintinline")
+    **{rf"\{'sub' * depth}section": 2 + depth for depth in range(3)},
+    r"\chapter": 1,
+    r"\frametitle": 4,
+    r"\paragraph": 5,
+    r"\subparagraph": 6,
+}
 _CODE = frozenset(
-    """verbatim Verbatim lstlisting minted comment alltt algorithmic algorithm algorithmize filecontents
-    Sinput Soutput Highlighting pycode""".split()  # noqa: SIM905
+    """verbatim Verbatim lstlisting minted comment alltt filecontents Sinput Soutput Highlighting pycode
+    luacode asy tikzcd""".split()  # noqa: SIM905
 )
-_LISTS = frozenset({"enumerate", "itemize", "description", "parts", "subparts", "questions"})
-_CONDITIONAL = re.compile(r"\\(?:(if(?!f\b|thenelse)[A-Za-z]*)|(fi|else)(?![A-Za-z]))|(?<!\\)%.*")
+_PSEUDOCODE = frozenset({"algorithmic", "algorithm", "algorithmize"})
+_PICTURES = frozenset({"tikzpicture", "pspicture", "picture", "circuitikz"})
+_LISTS = frozenset(
+    {"enumerate", "itemize", "description", "parts", "subparts", "questions", "compactenum", "list"}
+)
+_MATHEMATICS = known.DISPLAY_ENVIRONMENTS | known.MATRIX_ENVIRONMENTS | known.CASES_ENVIRONMENTS | {"math"}
+_INLINE_CLOSERS = ("$", r"\)", r"\\)", r"\end{math}")
+_ONLY_IN_MATHEMATICS = (
+    known.LETTERS | known.commands("frac sum prod int sqrt partial nabla left hat cdot") | {"^"}
+)
+
+_STEP = re.compile(rf"\$[^$]*?{RELATION}")
+_DISPLAY = re.compile(r"\$\$|(?<!\\)\\\[|\\begin\{(?:align|equation|gather)")
+_RELATION = re.compile(RELATION)
+_DELIMITED = re.compile(
+    r"\$[^$]*\$|\\\(.*?\\\)|`[^`]*`|<[a-z][^<>]*>|\]\([^()]*\)|\[[^][=]*=[^][]*\]|https?:\S*"
+)
+_PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\Z")
+_RUN_IN = re.compile(rf"\s*({RUN_IN_HEADING})\s*[.:]?\s*")
+_NEXT_CHOICE = re.compile(r"\\(?:choice|[Cc]orrect[Cc]hoice|end\{\w*(?:choices|checkboxes)\})|\Z")
 _BARE_FILE_NAME = re.compile(r" +([\w./-]+)")
 _RESUME = r"\end{intertext}"
+_LONGEST_LINE = 2000
+
+
+class Files(Protocol):
+    """The other files that a source may name. `span` is the place of the name."""
+
+    def include(self, name: str, span: Span, scan: "Scan") -> None: ...
+    def load(self, name: str, span: Span, scan: "Scan") -> bool: ...
 
 
 @dataclass(slots=True)
-class Reading:
+class Scan:
     """What the sources of one document share."""
 
-    expander: Expander
-    include: Callable[[str, str, Span, "Reading"], None]  # given the command and the name that it asks for
+    files: Files
+    expander: Expander = field(default_factory=Expander)
     items: Items = field(default_factory=Items)
     sources: dict[tuple[str, int | None], Source] = field(default_factory=dict)
-    theorems: dict[str, str] = field(default_factory=dict)
+    ignores: list[Span] = field(default_factory=list)  # the `stepcheck: ignore` comments
+    theorems: dict[str, str] = field(default_factory=dict)  # the part that each declared environment is
+    excluded: set[str] = field(default_factory=set)  # environments that are switched off
+
+    def for_macros(self) -> "Scan":
+        """The same macros and environments, for a source whose mathematics is not the document's."""
+        return replace(self, items=GivensOnly(), sources={}, ignores=[])
+
+    def define(self, latex: str, path: str) -> None:
+        LatexScanner(Source(path, latex), self.for_macros()).run()
 
 
 class LatexScanner:
     markdown = False
     special = re.compile(
-        r"(?P<run_in>^[ \t]*+(?:\\noindent\s*+)?(?:\\(?:text(?:bf|it|sc)|emph|underline)\{|\{\\(?:bf|it) )"
-        rf"(?P<title>{RUN_IN_HEADING})[.:]?\}}[.:]?)|(?P<comment>%)|(?P<chunk>^[ \t]*+<<.*>>=)|[\\${{}}~]",
-        re.MULTILINE,
+        r"[\\${}~^]|(?P<comment>%)|(?P<chunk><<.*>>=)",
     )
+    """What is more than plain words. A match of a named group goes to `markup`, and any other is a token."""
 
-    def __init__(self, source: Source, reading: Reading) -> None:
+    def __init__(self, source: Source, scan: Scan) -> None:
         self.source = source
         self.stream = Stream(source, self.markdown)
-        self.reading = reading
-        self.items = reading.items
-        self.outline = reading.items.outline
+        self.scan = scan
+        self.items = scan.items
+        self.outline = scan.items.outline
         self._interrupted: list[Token] = []
         self._outer_macros: list[dict[str, Macro]] = []  # for each open group, the meanings that it hides
-        reading.sources[source.path, source.cell] = source
-        reading.expander.allow_for(source.text)
+        self._quiet_until = 0  # mathematics without delimiters is reported once a paragraph
+        scan.sources[source.path, source.cell] = source
+        scan.expander.allow_for(source.text)
 
-    def scan(self) -> None:
+    def run(self) -> None:
         stream = self.stream
         while stream.pending or stream.position < len(stream.text):
             token = None
             try:
                 has_more = stream.pending or self._to_next_token()
-                if has_more and (token := self.reading.expander.take(stream)):
+                if has_more and (token := self.scan.expander.take(stream)):
                     self._token(token)
             except Unclosed as error:
                 name, span = token or ("a command", self.source.span(stream.position, stream.position))
                 self.items.add(Unread(f"{name} cannot be read: {error}", span))
-            self._add_givens()
+            if stream.givens or stream.ignores:
+                self._add_comments(stream)
 
     def _to_next_token(self) -> bool:
         """Take the plain words that come next, and any markup after them. True if a token is next."""
         stream = self.stream
-        match = self.special.search(stream.text, stream.position)
+        match = self.next_special()
         end = match.start() if match else len(stream.text)
         if end > stream.position:
             self.items.add_words(stream.text[stream.position : end], self.source.span(stream.position, end))
@@ -99,22 +132,23 @@ class LatexScanner:
             self.markup(match)
         return bool(match and not match.lastgroup)
 
+    def next_special(self) -> re.Match[str] | None:
+        return self.special.search(self.stream.text, self.stream.position)
+
     def markup(self, match: re.Match[str]) -> None:
-        """Step over the match of a named group of `special`."""
         if match.lastgroup == "comment":
             self.stream.skip_comment()
-        elif match.lastgroup == "chunk":  # R code, in Sweave and knitr
+        else:  # R code, in Sweave and knitr
             self.stream.skip_past("\n@")
-        else:
-            self.stream.position = match.end()
-            self.outline.run_in(match["title"], self.source.span(*match.span()))
 
-    def _add_givens(self) -> None:
-        for span in self.stream.givens:
-            text = self.source.excerpt(span)
+    def _add_comments(self, stream: Stream) -> None:
+        for span in stream.givens:
+            text = stream.source.excerpt(span)
             piece = Source(span.path, text, span.cell, span.line, span.column)
-            self.items.add(GivenComment(parse_source(piece, self.reading.expander), text, span))
-        self.stream.givens.clear()
+            self.items.add(GivenComment(parse_source(piece, self.scan.expander), text, span))
+        self.scan.ignores.extend(stream.ignores)
+        stream.givens.clear()
+        stream.ignores.clear()
 
     def _token(self, token: Token) -> None:
         text = token.text
@@ -122,15 +156,17 @@ class LatexScanner:
             self.items.add(Unread(text, token.span))
         elif text == "$":
             self.dollar(token)
-        elif text in (r"\(", r"\["):
-            self.formula(token, r"\)" if text == r"\(" else r"\]")
         elif text == "{":
             self._outer_macros.append({})
         elif text == "}":
             self._close_group()
+        elif command := _COMMANDS.get(text):
+            command(self, token)
         elif name := environment_name(text):
             (self._begin if text.startswith(r"\begin") else self._end)(name, token)
-        elif text[0] != "\\" or not self._command(token):
+        elif text != UNREADABLE:
+            if text in _ONLY_IN_MATHEMATICS:
+                self._report_undelimited(token)
             self.items.add_words("\n\n" if text == r"\par" else plain_text([token]), token.span)
 
     def dollar(self, token: Token) -> None:
@@ -141,12 +177,12 @@ class LatexScanner:
             self.stream.unread([second] if second else [])
             self.formula(token, "$")
 
-    def is_quoted(self, opener: Token) -> bool:
+    def is_quoted(self, span: Span) -> bool:
         return False
 
     def formula(self, opener: Token, closer: str) -> None:
-        found = collect(self.stream, self.reading.expander, opener, closer, self.is_quoted(opener))
-        self._add_givens()
+        found = collect(self.stream, self.scan.expander, opener, closer, self.is_quoted(opener.span))
+        self._add_comments(self.stream)
         tokens = found.tokens
         if environment_name(closer) not in ("", "math"):
             ending = r"\end" + opener.text[opener.text.index("{") :]
@@ -154,120 +190,226 @@ class LatexScanner:
         if found.problem:
             self.items.add(Unread(f"this formula was not read: {found.problem}", opener.span))
         else:
-            self.items.add_formula(tokens, closer not in ("$", r"\)", r"\\)", r"\end{math}"), found.span)
+            self.items.add_formula(tokens, closer not in _INLINE_CLOSERS, found.span)
         if found.interrupted:
             words, end = self.stream.argument()
             self._interrupted.append(Token(closer, end or found.span))
             self.stream.push([*words, Token(_RESUME, end or found.span)])
 
-    def _command(self, token: Token) -> bool:
-        """Carry out a command in the prose. False if it is none that matters."""
-        text, stream = token.text, self.stream
-        if text in DEFINERS:
-            self._define(token)
-        elif text in _HEADINGS:
-            stream.accept("*")
-            stream.optional()
-            title, _ = stream.argument()
-            self.outline.heading(plain_text(title).strip(), _HEADINGS[text], token.span)
-            stream.push([*title, Token(r"\par", token.span)])
-        elif text in (r"\item", r"\part", r"\subpart"):
-            label = plain_text(stream.optional()[0])
-            self.outline.item(label, None, token.span)
-        elif text == r"\question":
-            stream.optional()
-            self.outline.run_in("Question", token.span)
-        elif text in known.CITATIONS:
-            self.items.add_citation([label.strip() for label in stream.word().split(",")], token.span)
-        elif text in _INPUTS and not self.markdown:
-            stream.optional()
-            self.reading.include(text, self._file_name(text), token.span, self.reading)
-        elif text in _WITHOUT_PROSE:
-            stream.accept("*")
-            stream.optional()
-            stream.argument()
-        elif text == r"\newtheorem":
-            stream.accept("*")
-            name, _ = stream.word(), stream.optional()
-            self.reading.theorems[name] = part_name(stream.word())
-        elif text == r"\ensuremath":
-            tokens, end = stream.argument()
-            stream.push([Token(r"\(", token.span), *tokens, Token(r"\)", end or token.span)])
-        elif text in _INLINE_CODE:
-            self._skip_inline_code(text)
-        elif text == r"\iffalse":
-            self._skip_false_branch()
-        elif text == r"\endinput":
-            stream.position = len(stream.text)
+    def formula_in(self, text: str, start: int, *, display: bool) -> None:
+        """Read `text`, which is all mathematics and stands at the offset `start` of the source."""
+        span = self.source.span(start, start + len(text))
+        stream = Stream(Source(span.path, text, span.cell, span.line, span.column), self.markdown)
+        found = collect(stream, self.scan.expander, Token(" ", span), "")
+        self._add_comments(stream)
+        if found.problem:
+            self.items.add(Unread(f"this formula was not read: {found.problem}", span))
         else:
+            self.items.add_formula(without_delimiters(found.tokens), display, span)
+
+    def _report_undelimited(self, token: Token) -> None:
+        """A relation among mathematical commands, in the prose: something opened it that is not known."""
+        stream = self.stream
+        if stream.position < self._quiet_until:
+            return
+        first, last = self.source.bounds(token.span.line)
+        line = stream.text[
+            max(first, stream.position - _LONGEST_LINE, 0) : min(last, stream.position + _LONGEST_LINE)
+        ]
+        self._quiet_until = min(last, stream.position + _LONGEST_LINE)
+        if _RELATION.search(_DELIMITED.sub("", line)) and (
+            end := _PARAGRAPH_END.search(stream.text, stream.position)
+        ):
+            self._quiet_until = end.end()
+            reason = r"this mathematics was not read: no known delimiter, such as \[ or a dollar, opens it"
+            self.items.add(Unread(reason, token.span))
+
+    # Environments
+
+    def _begin(self, name: str, token: Token) -> None:
+        closer = r"\end" + token.text[token.text.index("{") :]
+        if name in _MATHEMATICS:
+            self.formula(token, closer)
+        elif not self._skips(name, closer, token):
+            self._outer_macros.append({})
+            if name == "document":
+                self._quiet_until = 0
+            if part := self.scan.theorems.get(name) or part_name(name):
+                self.outline.begin(part, plain_text(self.stream.optional()[0]).strip(), token.span, name)
+                return
+            if name in _LISTS:
+                self.outline.begin("", "", token.span, name)
+            if name.endswith("frame") and self.stream.optional() and self.stream.comes_next("{"):
+                self._heading(Token(r"\frametitle", token.span))
+            self.items.add_words("\n\n" if name != "subequations" else " ", token.span)
+
+    def _skips(self, name: str, closer: str, token: Token) -> bool:
+        """Step over code, a picture with its labels, or text that is switched off."""
+        stream = self.stream
+        is_skipped = name in _CODE or name in _PSEUDOCODE or name in self.scan.excluded
+        if stream.pending or not (is_skipped or name in _PICTURES):
             return False
+        start = stream.position
+        stream.skip_past(closer)
+        if not is_skipped and _DISPLAY.search(stream.text, start, stream.position):
+            stream.position = start
+            return False
+        if name in _PSEUDOCODE and _STEP.search(stream.text, start, stream.position):
+            self.items.add(Unread("the mathematics of an algorithm is not read", token.span))
         return True
 
-    def _define(self, token: Token) -> None:
-        expander = self.reading.expander
-        is_local = bool(self._outer_macros) and not self.markdown and token.text != r"\gdef"
-        for name, hidden in define(token, self.stream, expander).items():
-            if is_local:
-                self._outer_macros[-1].setdefault(name, hidden)
+    def _end(self, name: str, token: Token) -> None:
+        if token.text == _RESUME and self._interrupted:
+            self.formula(Token(r"\begin{align}", token.span), self._interrupted.pop().text)
+        elif name == "document":
+            self._stop(token)
+        else:
+            self._close_group()
+            self.outline.end(name, token.span)
 
     def _close_group(self) -> None:
         if self._outer_macros:
-            self.reading.expander.defined.update(self._outer_macros.pop())
+            self.scan.expander.defined.update(self._outer_macros.pop())
 
-    def _file_name(self, command: str) -> str:
+    # Commands, each of which is given the token just taken
+
+    def _open_formula(self, token: Token) -> None:
+        self.formula(token, r"\)" if token.text == r"\(" else r"\]")
+
+    def _ensure_mathematics(self, token: Token) -> None:
+        tokens, end = self.stream.argument()
+        self.stream.push([Token(r"\(", token.span), *tokens, Token(r"\)", end or token.span)])
+
+    def _define(self, token: Token) -> None:
+        is_local = bool(self._outer_macros) and not self.markdown and token.text != r"\gdef"
+        for name, hidden in self.scan.expander.define(token.text, self.stream).items():
+            if is_local:
+                self._outer_macros[-1].setdefault(name, hidden)
+
+    def _heading(self, token: Token) -> None:
+        self.stream.accept("*")
+        self.stream.optional()
+        title, _ = self.stream.argument()
+        self.outline.heading(plain_text(title).strip(), _HEADINGS[token.text], token.span)
+        self.stream.push([*title, Token(r"\par", token.span)])
+
+    def _emphasis(self, token: Token) -> None:
+        r"""A run-in label, as in `\textbf{Example 2.}` or `{\bf Proof:}`, if it opens its line."""
         stream = self.stream
-        if command.endswith("import"):
-            return f"{stream.word()}/{stream.word()}"
-        if bare := not stream.pending and _BARE_FILE_NAME.match(stream.text, stream.position):
-            stream.position = bare.end()
-            return bare[1]
-        return stream.word()
+        before = self.source.line_start(token.span.line, min(token.span.column - 1, 80))
+        if re.sub(r"\\[A-Za-z]+|[\s{\\]", "", before):
+            return
+        is_switch = token.text in known.FONT_SWITCHES or token.text in (r"\bfseries", r"\em")
+        ahead = stream.ahead(120)
+        words = re.match(r"([^{}]*)\}" if is_switch else r"\s*\{([^{}]*)\}", ahead)
+        if words and (label := _RUN_IN.fullmatch(words[1])):
+            stream.until("}") if is_switch else stream.argument()
+            if is_switch:
+                self._close_group()
+            stream.accept(".") or stream.accept(":")
+            self.outline.run_in(label[1].replace("~", " "), token.span)
 
-    def _skip_inline_code(self, command: str) -> None:
+    def _item(self, token: Token) -> None:
+        label = plain_text(self.stream.optional()[0])
+        if token.text == r"\question":
+            self.outline.run_in("Question", token.span)
+        else:
+            self.outline.item(label, None, token.span)
+
+    def _end_of_proof(self, token: Token) -> None:
+        self.outline.conclude(token.span)
+
+    def _wrong_choice(self, token: Token) -> None:
+        """The wrong answers to a multiple-choice question are nobody's claim."""
+        if not self.stream.pending and (end := _NEXT_CHOICE.search(self.stream.text, self.stream.position)):
+            self.stream.position = end.start()
+
+    def _citation(self, token: Token) -> None:
+        self.stream.accept("*")
+        self.items.add_citation([label.strip() for label in self.stream.word().split(",")], token.span)
+
+    def _new_theorem(self, token: Token) -> None:
+        self.stream.accept("*")
+        name, _ = self.stream.word(), self.stream.optional()
+        self.scan.theorems[name] = part_name(self.stream.word())
+
+    def _exclude(self, token: Token) -> None:
+        if token.text.startswith(r"\include"):
+            self.scan.excluded.discard(self.stream.word())
+        elif not hides_solutions(name := self.stream.word()):
+            self.scan.excluded.add(name)
+
+    def _input(self, token: Token) -> None:
         stream = self.stream
         stream.accept("*")
-        if command != r"\verb":
+        if token.text.endswith(("import", "from")):
+            name = f"{stream.word() or '.'}/{self._file_name()}"
+        elif bare := not stream.pending and _BARE_FILE_NAME.match(stream.text, stream.position):
+            stream.position, name = bare.end(), bare[1]
+        else:
+            name = self._file_name()
+        self.scan.files.include(name, token.span, self.scan)
+
+    def _file_name(self) -> str:
+        """With its macros expanded, as in a folder's name that is defined once."""
+        stream = Stream(Source(self.source.path, ""))
+        stream.push(self.stream.argument()[0])
+        tokens = iter(lambda: self.scan.expander.take(stream), None)
+        return "".join(token.text for token in tokens).strip().strip('"')
+
+    def _package(self, token: Token) -> None:
+        self.stream.optional()
+        is_class = "class" in token.text.lower()
+        if is_class:
+            self._quiet_until = len(
+                self.stream.text
+            )  # a preamble is full of options that look like relations
+        for name in map(str.strip, self._file_name().split(",")):
+            if not self.scan.files.load(name + (".cls" if is_class else ".sty"), token.span, self.scan):
+                self.scan.expander.use_package(name)
+
+    def _without_prose(self, token: Token) -> None:
+        self.stream.accept("*")
+        self.stream.optional()
+        self.stream.argument()
+
+    def _inline_code(self, token: Token) -> None:
+        stream = self.stream
+        stream.accept("*")
+        if token.text != r"\verb":
             stream.optional()
-        if command == r"\mintinline":
+        if token.text == r"\mintinline":
             stream.argument()
         if not stream.pending and stream.position < len(stream.text):
             mark = stream.text[stream.position]
             stream.position += 1
             stream.skip_past("}" if mark == "{" else mark)
 
-    def _skip_false_branch(self) -> None:
-        stream, depth = self.stream, 1
-        if stream.pending:
-            return
-        for match in _CONDITIONAL.finditer(stream.text, stream.position):
-            depth += bool(match[1]) - (match[2] == "fi")
-            if depth == 0 or (depth == 1 and match[2] == "else"):
-                stream.position = match.end()
-                return
-        stream.position = len(stream.text)
+    def _stop(self, token: Token) -> None:
+        self.stream.position = len(self.stream.text)
 
-    def _begin(self, name: str, token: Token) -> None:
-        closer = r"\end" + token.text[token.text.index("{") :]
-        displays = known.DISPLAY_ENVIRONMENTS | known.MATRIX_ENVIRONMENTS | known.CASES_ENVIRONMENTS
-        if name == "math" or name in displays:
-            self.formula(token, closer)
-        elif name in _CODE:
-            if not self.stream.pending:
-                self.stream.skip_past(closer)
-        else:
-            self._outer_macros.append({})
-            if part := self.reading.theorems.get(name) or part_name(name):
-                self.outline.begin(part, plain_text(self.stream.optional()[0]).strip(), token.span, name)
-            else:
-                if name in _LISTS:
-                    self.outline.begin("", "", token.span, name)
-                self.items.add_words("\n\n" if name != "subequations" else " ", token.span)
 
-    def _end(self, name: str, token: Token) -> None:
-        if token.text == _RESUME and self._interrupted:
-            self.formula(Token(r"\begin{align}", token.span), self._interrupted.pop().text)
-        elif name == "document":
-            self.stream.position = len(self.stream.text)
-        else:
-            self._close_group()
-            self.outline.end(name, token.span)
+_Command = Callable[[LatexScanner, Token], None]
+_NAMED: dict[str, _Command] = {
+    "( [": LatexScanner._open_formula,
+    "ensuremath": LatexScanner._ensure_mathematics,
+    "textbf textit textsc emph underline bf it bfseries em": LatexScanner._emphasis,
+    "item part subpart question": LatexScanner._item,
+    "qed": LatexScanner._end_of_proof,
+    "choice": LatexScanner._wrong_choice,
+    "newtheorem": LatexScanner._new_theorem,
+    "excludecomment excludeversion includecomment includeversion": LatexScanner._exclude,
+    "input include subfile import subimport inputfrom subinputfrom SweaveInput": LatexScanner._input,
+    "usepackage RequirePackage documentclass LoadClass LoadClassWithOptions": LatexScanner._package,
+    """label cite citep citet url includegraphics vspace hspace color textcolor bibliography pageref index
+    bibliographystyle pagestyle thispagestyle hypersetup lstset tikzset Sexpr code
+    texttt""": LatexScanner._without_prose,
+    "verb lstinline mintinline": LatexScanner._inline_code,
+    "endinput": LatexScanner._stop,
+}
+_COMMANDS: dict[str, _Command] = {
+    **{name: command for names, command in _NAMED.items() for name in known.commands(names)},
+    **dict.fromkeys(DEFINERS, LatexScanner._define),
+    **dict.fromkeys(_HEADINGS, LatexScanner._heading),
+    **dict.fromkeys(known.CITATIONS, LatexScanner._citation),
+}

@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 
 from stepcheck.errors import InputError
-from stepcheck.reading.latex.source.macros import Expander, Macros
-from stepcheck.reading.latex.source.mathematics import collect
+from stepcheck.reading.latex.source.expander import Expander
+from stepcheck.reading.latex.source.macros import Macros
+from stepcheck.reading.latex.source.mathematics import collect, without_delimiters
 from stepcheck.reading.latex.source.stream import Stream, Unclosed
 from stepcheck.reading.latex.syntax.clauses import parse_formula
 from stepcheck.reading.latex.syntax.tokens import Fault, Token
 from stepcheck.reading.latex.syntax.tree import Clause
 from stepcheck.span import Source, Span
 
-_DELIMITERS = ("$", r"\(", r"\)", r"\[", r"\]")
 _STATEMENT = re.compile(r"(?:\\.|[^%\\]|\\$)*")
 _LABEL = re.compile(r"\s*(?:given\s*:\s*)?", re.IGNORECASE)
 _SCOPE = re.compile(r"\[\s*(?:all|lines?\b[^]]*)\s*\]?", re.IGNORECASE)
@@ -44,17 +44,7 @@ def parse_source(source: Source, expander: Expander) -> tuple[Clause, ...]:
         return parse_formula([Fault(f"a definition cannot be read: {error}", whole)])
     if formula.problem:
         return parse_formula([Fault(formula.problem, whole)])
-    return parse_formula(_without_delimiters(formula.tokens))
-
-
-def _without_delimiters(tokens: list[Token]) -> list[Token]:
-    r"""Drop the dollars outside braces. Those inside belong to a `\text`."""
-    kept, depth = [], 0
-    for token in tokens:
-        depth += (token.text == "{") - (token.text == "}")
-        if depth or token.text not in _DELIMITERS:
-            kept.append(token)
-    return kept
+    return parse_formula(without_delimiters(formula.tokens))
 
 
 def parse_given_file(text: str, path: str, macros: Macros | None = None) -> list[GivenLine]:

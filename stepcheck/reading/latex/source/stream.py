@@ -3,14 +3,21 @@
 import re
 from collections.abc import Sequence
 
-from stepcheck.reading.latex.syntax.tokens import TOKEN, Token
+from stepcheck.reading.latex.syntax.tokens import COMPUTED, TOKEN, Fault, Token
 from stepcheck.span import Source, Span
+
+INLINE_CODE = r"`(?:r|\{(?:r|python|julia)\}) [^`\n]*+`"
+"""A pattern for the code whose value knitr or Quarto puts in its place."""
 
 _TEX_COMMENT = re.compile(r"%([^\n]*)(?:\n[ \t]*+(?!\n))?")
 # In Markdown a percentage is meant as one, and a comment must not swallow the closing dollar.
 _MARKDOWN_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)|(?<![\d%])%([^\n$]*+)(?=\n)", re.DOTALL)
+_CODE = re.compile(INLINE_CODE)
 _GIVEN = re.compile(r"[%\s]*+givens?\s*:", re.IGNORECASE)
+_IGNORE = re.compile(r"stepcheck\s*:\s*ignore\b", re.IGNORECASE)
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_MAY_BE_NO_TOKEN = frozenset("%<`")
+_new = tuple.__new__  # a named tuple's own constructor would double the cost of a token
 
 
 class Stream:
@@ -21,18 +28,30 @@ class Stream:
         self.position = 0
         self.pending: list[Token] = []  # the next token is the last
         self.givens: list[Span] = []  # the statements of the `given:` comments that were passed
+        self.ignores: list[Span] = []  # likewise, the `stepcheck: ignore` comments
         self._comment = _MARKDOWN_COMMENT if markdown else _TEX_COMMENT
+        self._line = (0, 0, 0)  # that of the last token: its number, and the offsets of its start and end
 
     def take(self) -> Token | None:
         """The next token that is no comment, or None at the end."""
         if self.pending:
             return self.pending.pop()
-        while match := TOKEN.match(self.text, self.position):
-            text = match[0]
-            if text in ("%", "<") and self.skip_comment():
-                continue
-            self.position = match.end()
-            return Token(text, self.source.span(match.start(), self.position))
+        while match := TOKEN.match(self.text, start := self.position):
+            text, source = match[0], self.source
+            if text in _MAY_BE_NO_TOKEN:
+                if self.skip_comment():
+                    continue
+                if self.markdown and (code := _CODE.match(self.text, start)):
+                    self.position = code.end()
+                    return Fault(COMPUTED, source.span(*code.span()))
+            self.position = end = match.end()
+            line, first, last = self._line
+            if first <= start and end < last:
+                span = _new(Span, (source.path, line, start - first + 1, line, end - first + 1, source.cell))
+            else:
+                span = source.span(start, end)
+                self._line = (span.end_line, *source.bounds(span.end_line))
+            return _new(Token, (text, span))
         return None
 
     def push(self, tokens: Sequence[Token]) -> None:
@@ -41,12 +60,15 @@ class Stream:
     def skip_comment(self) -> bool:
         match = self._comment.match(self.text, self.position)
         if match:
-            self.note_givens(*match.span(match.lastindex or 0))
+            self.note_comment(*match.span(match.lastindex or 0), opener=match.start())
             self.position = match.end()
         return bool(match)
 
-    def note_givens(self, start: int, end: int) -> None:
-        """Keep the statements of a comment: each line after a `given:`, up to the comment's end."""
+    def note_comment(self, start: int, end: int, opener: int) -> None:
+        """Keep what a comment says to stepcheck. Each line after a `given:` is a statement."""
+        if _IGNORE.search(self.text, start, end):
+            self.ignores.append(self.source.span(opener, end))
+            return
         begun = False
         for line in _LINE.finditer(self.text, start, end):
             label = _GIVEN.match(self.text, line.start(), line.end())
@@ -60,6 +82,12 @@ class Stream:
         found = self.text.find(text, self.position)
         self.position = len(self.text) if found < 0 else found + len(text)
 
+    def skip_spaces(self) -> None:
+        token = self.take()
+        while token and token.text.isspace():
+            token = self.take()
+        self.unread([token] if token else [])
+
     def accept(self, text: str) -> Token | None:
         """Take the token `text` if it comes next, white space apart."""
         passed = []
@@ -72,6 +100,16 @@ class Stream:
         self.unread(passed)
         return None
 
+    def comes_next(self, text: str) -> bool:
+        token = self.accept(text)
+        self.unread([token] if token else [])
+        return token is not None
+
+    def ahead(self, length: int) -> str:
+        """About so many of the characters that come next."""
+        pending = "".join(token.text for token in self.pending[: -length - 1 : -1])
+        return pending + self.text[self.position : self.position + length]
+
     def unread(self, tokens: Sequence[Token]) -> None:
         """Give back the tokens just taken. Those cut from the text go back there, to be read as prose."""
         for token in reversed(tokens):
@@ -81,15 +119,22 @@ class Stream:
             else:
                 self.pending.append(token)
 
-    def until(self, closer: str) -> list[Token]:
-        """The tokens up to a `closer` outside braces, which comes last unless the text ends first."""
-        tokens, depth = [], 0
+    def until(self, closer: str, opener: str = "") -> list[Token]:
+        """The tokens up to a `closer` outside braces, which comes last unless the text ends first.
+
+        Round brackets nest. Square ones do not, as in LaTeX's optional arguments.
+        """
+        tokens, depth, brackets = [], 0, 0
+        is_long = closer == "}" or closer.startswith(r"\end{")
         while token := self.take():
             tokens.append(token)
             if token.text == closer and depth <= 0:
-                break
+                if not brackets:
+                    break
+                brackets -= 1
+            brackets += token.text == opener == "(" and depth <= 0
             depth += (token.text == "{") - (token.text == "}")
-            if depth < 0 or (token.text.count("\n") > 1 and closer != "}"):
+            if depth < 0 or (not is_long and token.text.count("\n") > 1):
                 break
         return tokens
 
@@ -101,14 +146,15 @@ class Stream:
         if token is None or token.text in ("}", "$"):
             self.unread([token] if token else [])
             return [], None
-        return self._enclosed("}") if token.text == "{" else ([token], token.span)
+        return self.enclosed("}") if token.text == "{" else ([token], token.span)
 
     def optional(self) -> tuple[list[Token], Span | None]:
         """An argument in square brackets, likewise."""
-        return self._enclosed("]") if self.accept("[") else ([], None)
+        return self.enclosed("]") if self.accept("[") else ([], None)
 
-    def _enclosed(self, closer: str) -> tuple[list[Token], Span | None]:
-        tokens = self.until(closer)
+    def enclosed(self, closer: str, opener: str = "") -> tuple[list[Token], Span | None]:
+        """What follows an opening bracket that was just taken, likewise."""
+        tokens = self.until(closer, opener)
         if not tokens or tokens[-1].text != closer:
             raise Unclosed(closer)
         return tokens[:-1], tokens[-1].span

@@ -84,7 +84,7 @@ _SYNONYMS = {
     r"\int\int": r"\iint ∬",
     r"\partial": "∂",
     r"\nabla": r"\bigtriangledown \triangledown ∇",
-    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac \flatfrac",
+    r"\frac": r"\dfrac \tfrac \nicefrac \sfrac \flatfrac",
     r"\binom": r"\dbinom \tbinom",
     r"\overset": r"\stackrel",
     r"\operatorname": r"\operatornamewithlimits",

@@ -10,13 +10,18 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿᵀᵃᵇᶜᵈ�
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
 
 TOKEN = re.compile(
-    r"\\(?:begin|end)\s{0,9}\{[A-Za-z@]{1,40}\*?\}"
-    r"|\\[A-Za-z]+|\\.|\s+"
+    r"\\(?:begin|end)\s{0,9}\{[A-Za-z0-9@-]{1,40}\*?\}"
+    r"|\\[A-Za-z@]+|\\.|\s+"
     r"|&(?:amp|lt|gt|nbsp);"
     rf"|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+"
     r"|.[\u0300-\u036f\u20d7]{0,4}",
     re.DOTALL,
 )
+
+
+UNREADABLE = r"\@unreadable"
+"""Stands for a part of a macro that is beyond the expander."""
+COMPUTED = "this value is computed by code, which is not run"
 
 
 class Token(NamedTuple):

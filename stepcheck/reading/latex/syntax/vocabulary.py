@@ -3,7 +3,7 @@
 from stepcheck.reading.latex.syntax.tree import ConnectiveKind
 
 
-def _commands(names: str) -> frozenset[str]:
+def commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
@@ -12,7 +12,7 @@ def _meanings(spellings: dict[str, str], prefix: str = "\\") -> dict[str, str]:
     return {prefix + name: meaning for meaning, names in spellings.items() for name in names.split()}
 
 
-LETTERS = _commands(
+LETTERS = commands(
     """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi
     pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi
     Sigma Upsilon Phi Psi Omega ell hbar imath jmath aleph"""
@@ -20,7 +20,7 @@ LETTERS = _commands(
 
 FONTS = _meanings(
     {
-        "bold": "mathbf boldsymbol bm pmb mathbold symbf symbfit mathbfit bold vb vectorbold",
+        "bold": "mathbf boldsymbol bm pmb mathbold symbf symbfit mathbfit bold",
         "rm": "mathrm mathup symup",
         "it": "mathit",
         "sf": "mathsf mathtt",
@@ -31,9 +31,7 @@ FONTS = _meanings(
     }
 )
 FONT_SWITCHES = _meanings({"bold": "bf boldmath", "rm": "rm", "it": "it", "sf": "sf tt", "cal": "cal"})
-VECTOR_MARKS = _meanings(
-    {"vec": "vec overrightarrow va", "underline": "underline underbar utilde undertilde"}
-)
+VECTOR_MARKS = _meanings({"vec": "vec overrightarrow", "underline": "underline underbar utilde undertilde"})
 ACCENTS = _meanings(
     {
         "hat": "hat widehat",
@@ -43,7 +41,7 @@ ACCENTS = _meanings(
     }
     | {name: name for name in ("dot", "ddot", "breve", "acute", "grave", "mathring")}
 )
-TEXT_COMMANDS = _commands("text textrm textnormal textup textit textsf texttt textsc textbf emph mbox hbox")
+TEXT_COMMANDS = commands("text textrm textnormal textup textit textsf texttt textsc textbf emph mbox hbox")
 
 OPERATOR_WORDS = _meanings(
     {
@@ -87,9 +85,9 @@ OPERATOR_LETTERS = {
 }
 
 SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
-INFIXES = _commands("cdot times otimes odot oplus circ cup cap setminus") | {"*", "/"}
-SYMBOLS = _commands("dots infty emptyset dagger %")
-RELATIONS = _commands(
+INFIXES = commands("cdot times otimes odot oplus circ cup cap setminus") | {"*", "/"}
+SYMBOLS = commands("dots infty emptyset dagger %")
+RELATIONS = commands(
     """ne le ge propto sim approx equiv in notin succ succeq prec preceq subset subseteq supset supseteq to
     gets mapsto perp ll gg lessgtr"""
 ) | {"=", "<", ">", ":=", "=:"}
@@ -113,24 +111,25 @@ SIZES = {
     for size in ("big", "Big", "bigg", "Bigg")
     for ending, side in (("", ""), ("l", "open"), ("r", "close"), ("m", "middle"))
 } | _meanings({"open": "left mleft", "close": "right mright", "middle": "middle"})
-CITATIONS = _commands("eqref ref cref Cref autoref")
+CITATIONS = commands("eqref ref cref Cref autoref vref labelcref")
 
 # Commands that change only the look: alone, around an argument that stays, or with one that goes.
-UNSEEN = _commands(
+UNSEEN = commands(
     """, ! > / - thinspace negthinspace negmedspace displaystyle textstyle scriptstyle scriptscriptstyle
-    limits nolimits nonumber notag allowbreak displaybreak relax protect mathstrut strut hline qedhere qed
-    square blacksquare Box checkmark IEEEnonumber IEEEyesnumber tiny scriptsize footnotesize small
-    normalsize large Large centering xspace pause"""
+    limits nolimits nonumber notag allowbreak relax protect mathstrut strut hline qedhere qed
+    square blacksquare Box checkmark tiny scriptsize footnotesize small
+    normalsize large Large centering xspace @ nonscript mathpunct hfil ignorespaces unskip
+    bgroup egroup begingroup endgroup toprule midrule bottomrule hdashline huge Huge LARGE"""
 )
-WRAPPERS = _commands(
+WRAPPERS = commands(
     """boxed Aboxed fbox ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner mathnormal
     smash mathclap mathllap mathrlap lefteqn shoveleft shoveright cancel bcancel xcancel smashoperator
     cramped"""
 )
-OVERLAYS = _commands("alert structure uncover visible only onslide")
-DISCARDED = _commands("color vphantom vspace cline noalign footnote require")
-NARROW_SPACES = _commands("; : enspace space medspace thickspace") | {"~", "\\ ", "\\\n"}
-WIDE_SPACES = _commands("quad qquad hfill eqno MoveEqLeft")
+OVERLAYS = commands("alert structure uncover visible only onslide")
+DISCARDED = commands("color vphantom vspace cline noalign footnote")
+NARROW_SPACES = commands("; : enspace space medspace thickspace") | {"~", "\\ ", "\\\n"}
+WIDE_SPACES = commands("quad qquad hfill eqno leqno")
 
 MATRIX_ENVIRONMENTS = frozenset({"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "Vmatrix", "array"})
 CASES_ENVIRONMENTS = frozenset({"cases", "dcases", "rcases", "numcases"})

@@ -10,7 +10,6 @@ from stepcheck.reading.latex.syntax.pieces import (
     Piece,
 )
 from stepcheck.reading.latex.syntax.tokens import Token
-from stepcheck.reading.latex.syntax.tree import Operator
 
 
 @handles("^", "_")
@@ -52,19 +51,6 @@ def _infix_fraction(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     pieces[:] = [
         Piece(Kind.COMMAND, "frac" if token.text == r"\over" else "binom", span, None, (top, bottom))
     ]
-
-
-@handles(r"\pdv", r"\dv")
-def _physics_derivative(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
-    if cursor.optional():
-        raise NotUnderstood(f"{token.text} is read only as a first derivative", cursor.since(token))
-    cursor.accept("*")
-    function, variable = [], read(cursor.argument(token))
-    if cursor.peek() == "{":
-        function, variable = variable, read(cursor.argument(token))
-    span = cursor.since(token)
-    d = Piece(Kind.ATOM, "d", span, Operator("partial" if token.text == r"\pdv" else "d", span=span))
-    pieces.append(Piece(Kind.COMMAND, "frac", span, arguments=([d, *function], [d, *variable])))
 
 
 @handles(r"\substack")

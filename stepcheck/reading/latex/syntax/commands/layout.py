@@ -16,26 +16,42 @@ from stepcheck.reading.latex.syntax.pieces import (
     has,
     without_layout,
 )
-from stepcheck.reading.latex.syntax.tokens import Token
+from stepcheck.reading.latex.syntax.tokens import COMPUTED, UNREADABLE, Token
 
 _WITH_SETTING = (r"\textcolor", r"\colorbox", r"\cancelto", r"\raisebox", r"\scalebox")
 _SLIDES = re.compile(r"<[-+.,()\d ]+>")
 _LENGTH = re.compile(r"-?(?P<whole>\d*)\.?\d* ?(?P<unit>mu|pt|em|ex|mm|cm|in)")
 
 
-@handles(*known.UNSEEN, r"\qty", *known.DISCARDED)
+@handles(*known.UNSEEN, *known.DISCARDED)
 def _unseen(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     if token.text in known.DISCARDED:
         cursor.accept("*")
+        _slides(cursor)
         cursor.optional()
         cursor.argument(token)
-    elif token.text == r"\qty" and cursor.peek() == "{":
-        inside = read(cursor.argument(token))
-        pieces.append(Piece(Kind.GROUP, r"\{", cursor.since(token), arguments=(nest(inside),)))
+
+
+@handles(r"\Sexpr", UNREADABLE)
+def _beyond_reading(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    if token.text == UNREADABLE:
+        raise NotUnderstood(
+            "the definition of this macro is beyond what is read; define it simply in a preamble", token.span
+        )
+    cursor.argument(token)
+    raise NotUnderstood(COMPUTED, cursor.since(token))
+
+
+def _slides(cursor: Cursor) -> str:
+    """Step over Beamer's `<2->`, and give it."""
+    slides = cursor.peek() == "<" and _SLIDES.match("".join(cursor.at(offset) for offset in range(24)))
+    cursor.position += slides.end() if slides else 0
+    return slides[0] if slides else ""
 
 
 @handles(*known.WRAPPERS, *_WITH_SETTING)
 def _wrapper(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    _slides(cursor)
     cursor.optional()
     if token.text in _WITH_SETTING:
         cursor.argument(token)
@@ -49,10 +65,7 @@ def _wrapper(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 @handles(*known.OVERLAYS)
 def _overlay(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     """Beamer's commands. The formula is read as it stands once everything is shown."""
-    cursor.peek()
-    slides = _SLIDES.match("".join(cursor.at(offset) for offset in range(24)))
-    cursor.position += slides.end() if slides else 0
-    if token.text == r"\only" and not (slides and slides[0].endswith("->")):
+    if not _slides(cursor).endswith("->") and token.text == r"\only":
         raise NotUnderstood("this part is on some slides only", token.span)
     if token.text != r"\onslide" or cursor.peek() == "{":
         pieces.extend(read(cursor.argument(token)))
@@ -67,6 +80,8 @@ def _choice(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 
 @handles(r"\underbrace", r"\overbrace", r"\underbracket", r"\overbracket")
 def _brace(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    cursor.optional()
+    cursor.optional()
     inside = nest(read(cursor.argument(token)))
     span = cursor.since(token)
     if cursor.accept("_" if "under" in token.text else "^"):
