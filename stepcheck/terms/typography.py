@@ -104,7 +104,17 @@ def filled(template: str, arguments: Sequence[Printed]) -> tuple[Printed, list[s
     places = dict(enumerate(texts, start=1))
     text = _SLOT.sub(lambda slot: places.get(int(slot[1]), r"{\cdot}"), name(template).text)
     rest = [argument for number, argument in places.items() if number not in slots]
+    # The name of P(y = 1 | x) has a bracket that already shows y.
+    if template.endswith(")") and all(_is_part(argument, template) for argument in rest):
+        rest = []
     return Printed(text, Level.SUM if is_infix else Level.ATOM), rest
+
+
+def _is_part(part: str, whole: str) -> bool:
+    def tokens(text: str) -> str:
+        return " ".join(["", *re.findall(r"\\[a-zA-Z]+|[^\s{}]", text), ""])
+
+    return tokens(part) in tokens(whole[whole.find("(") :])
 
 
 def _is_one_letter(text: str) -> bool:

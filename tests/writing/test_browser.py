@@ -1,7 +1,6 @@
 """The HTML pages in real Chromium."""
 
 import itertools
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -11,15 +10,6 @@ from stepcheck.writing.output import save
 from stepcheck.writing.page import Page, formula
 from stepcheck.writing.reports import combined_page
 from tests.writing.samples import DERIVATION, DOCUMENT, document_saying
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-    if (program := shutil.which("chromium")) is None:
-        pytest.skip("chromium is not installed")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

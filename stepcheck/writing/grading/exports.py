@@ -9,7 +9,7 @@ from stepcheck.grading.gradebooks.cells import as_csv
 from stepcheck.grading.gradebooks.overrides import Overrides
 from stepcheck.grading.gradebooks.typed_marks import REVIEW_HEADINGS, TypedMark
 from stepcheck.grading.marks import MarkedStep, Override, QuestionMark, Script, rounded
-from stepcheck.writing.grading.wording import changed_work, decision, reasons_to_review, total
+from stepcheck.writing.grading.wording import changed_work, decision, letters, reasons_to_review, total
 from stepcheck.writing.records import Record, step_record
 from stepcheck.writing.render.terminal import to_plain
 
@@ -151,7 +151,7 @@ def _question(question: QuestionMark) -> Record:
         | _marks(question)
         | {"summary": question.summary, "review": reasons_to_review(question), "decision": decision(question)}
         | {"override": _override(question.override), "earlier": _override(question.earlier)}
-        | {"letters": dict(question.letters)}
+        | {"letters": letters(question)}
         | {"stages": stages, "steps": [_step(step) for step in question.steps]}
     )
 

@@ -7,11 +7,11 @@ automatic. Of an open mark it shows what was seen, and of the instructor's mark 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from stepcheck.grading.marks import NO_MARKS, MarkedStep, Override, QuestionMark, Script, rounded
+from stepcheck.grading.marks import NO_MARKS, MarkedStep, Override, QuestionMark, Script, StageMark, rounded
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.results.document import Step
 from stepcheck.writing.derivation import link_chain
-from stepcheck.writing.grading.wording import mark_range, marks, out_of, stage_outcome, task, total
+from stepcheck.writing.grading.wording import letters, mark_range, marks, out_of, stage_outcome, task, total
 from stepcheck.writing.page import (
     Block,
     Bullets,
@@ -59,8 +59,8 @@ def feedback_page(script: Script, rubric: Rubric, model_answer: bool) -> Page:
 
 
 def letters_read(marked: QuestionMark, opening: Text = "Your letters are written below") -> list[Block]:
-    letters = [f"{inline(theirs)} as {inline(ours)}" for theirs, ours in marked.letters.items()]
-    return [Paragraph(f"{opening} in this way: {listed(letters)}.", style="quiet")] if letters else []
+    pairs = [f"{inline(theirs)} as {inline(ours)}" for theirs, ours in letters(marked).items()]
+    return [Paragraph(f"{opening} in this way: {listed(pairs)}.", style="quiet")] if pairs else []
 
 
 def working_chain(steps: Sequence[MarkedStep], is_final: bool) -> Chain:
@@ -77,10 +77,9 @@ def _marked_answer(marked: QuestionMark) -> list[Block]:
 def _open_answer(marked: QuestionMark) -> list[Block]:
     reasons = [*([_CHANGED] if marked.earlier else []), *marked.doubts]
     rows: list[list[Cell]] = [
-        [stage.label, place(stage.span) if stage.span else "", stage_outcome(stage, is_final=False)]
-        for stage in marked.stages
+        [_named(stage), stage_outcome(stage, is_final=False)] for stage in marked.stages
     ]
-    seen = [Table(["Looked for", "Where", "So far"], rows)] if marked.steps else []
+    seen = [Table(["Looked for", "So far"], rows)] if marked.steps else []
     return [Paragraph("A person will decide this mark, because:"), Bullets(reasons), *_working(marked, seen)]
 
 
@@ -109,8 +108,9 @@ def _working(marked: QuestionMark, account: Sequence[Block]) -> list[Block]:
 
 def _earning_nothing(row: Row) -> Row:
     """A tick would read as a mark."""
-    is_ticked = row.mark is not None and row.mark.tone in ("good", "likely")
-    return replace(row, mark=Mark("neutral", "true, but no marks")) if is_ticked else row
+    if row.mark is None or row.mark.tone not in ("good", "likely"):
+        return row
+    return replace(row, mark=Mark("neutral", "true"), reason=f"but earns no marks ({row.reason})")
 
 
 def _row(marked: MarkedStep, above: Step | None, path: str, is_final: bool) -> Row:
@@ -132,20 +132,22 @@ def _account(marked: QuestionMark) -> Table:
         outcome = stage_outcome(stage, is_final=True)
         earned = stage.marks if outcome.tone == "good" else NO_MARKS
         shown = str(rounded(earned)) if outcome.tone == "good" else f"0 of {rounded(stage.marks)}"
-        rows.append([stage.label, place(stage.span) if stage.span else "", outcome, shown])
+        rows.append([_named(stage), outcome, shown])
         subtotal += earned
     for each in marked.steps:
         if each.slip is not None and each.slip.cost:
             rows.append(
-                ["Slip", place(each.step.span), Mark("bad", "charged once"), f"−{rounded(each.slip.cost)}"]
+                [f"Slip, {place(each.step.span)}", Mark("bad", "charged once"), f"−{rounded(each.slip.cost)}"]
             )
             subtotal -= each.slip.cost
     if rest := marked.lowest - subtotal:
         sign = "−" if rest < 0 else "+"
-        rows.append(["The whole", "", Mark("neutral", "as said above"), f"{sign}{rounded(abs(rest))}"])
-    return Table(
-        ["Marks for", "Where", "Outcome", "Marks"], [*rows, ["Total", "", "", mark_range(marked)]], "lllr"
-    )
+        rows.append(["The whole", Mark("neutral", "as said above"), f"{sign}{rounded(abs(rest))}"])
+    return Table(["Marks for", "Outcome", "Marks"], [*rows, ["Total", "", mark_range(marked)]], "llr")
+
+
+def _named(stage: StageMark) -> Text:
+    return f"{stage.label}, {place(stage.span)}" if stage.span else stage.label
 
 
 def _overridden(override: Override | None) -> list[Block]:

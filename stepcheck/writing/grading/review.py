@@ -214,7 +214,8 @@ def _entry(script: Script, marked: Script | QuestionMark, more: str = "") -> str
     attributes = " ".join(f'data-{name}="{escape(value)}"' for name, value in data.items())
     whose = escape(f"{script.student.name}, {question or 'total'}")
     quick = "".join(
-        f'<button type="button" class="quick">{score}</button>' for score in map(rounded, marked.range)
+        f'<button type="button" class="quick" tabindex="-1">{score}</button>'
+        for score in map(rounded, marked.range)
     )
     return f"""<div class="entry" {attributes} data-most="{float(marked.out_of)}">
 <label>{escape(question or "Total")} <input class="score" inputmode="decimal" autocomplete="off"

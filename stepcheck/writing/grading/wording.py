@@ -6,7 +6,7 @@ from fractions import Fraction
 from stepcheck.grading.links import linked
 from stepcheck.grading.marks import QuestionMark, Script, StageMark, rounded
 from stepcheck.grading.rubrics.question import Question
-from stepcheck.terms import Relation, Statement, Term
+from stepcheck.terms import Function, Relation, Statement, Term
 from stepcheck.writing.judgement import statement_row
 from stepcheck.writing.page import Block, Chain, Mark, Paragraph, Text, inline, plain
 from stepcheck.writing.text import sentence
@@ -75,6 +75,11 @@ def stage_outcome(stage: StageMark, is_final: bool) -> Mark:
     if stage.outcome not in ("undecided", "not reached"):
         return Mark("good", stage.outcome if is_final or stage.outcome != "reached" else "seen")
     return Mark("bad", "not reached") if is_final else Mark("open", "not seen")
+
+
+def letters(question: QuestionMark) -> dict[str, str]:
+    """What each of the student's own names was read as, with a dot for an index or an argument."""
+    return {str(Function(theirs)): str(Function(ours)) for theirs, ours in question.letters.items()}
 
 
 def kind_of_error(kind: str) -> str:

@@ -28,6 +28,8 @@ WIDEST_UNBROKEN = 22.0
 """In ems: about half a line."""
 _WIDEST_FRACTION = 42.0
 _WIDTHS = {"binary": 1.2, "relation": 1.35, "open": 0.4, "close": 0.4, "comma": 0.45, "large": 1.6}
+_OVER = Symbol("{/}", "/", "other")
+"""The slash of a fraction that has been taken apart."""
 _CLAUSE, _RELATION, _SUM, _PRODUCT = 1, 3, 4, 14
 
 
@@ -79,11 +81,12 @@ def _width(part: Part) -> float:
             return max(map(len, rows)) * (1 + max(width(cell) for row in rows for cell in row))
 
 
-def pieces(parts: Parts) -> list[Piece]:
+def pieces(parts: Parts, room: float = _WIDEST_FRACTION) -> list[Piece]:
+    """`room` is the width of a line, in ems."""
     found = [Piece(0, [])]
     depth = 0
     before: Part | None = None
-    for item in _opened(parts):
+    for item in _opened(parts, room):
         part = _stand_in(item) if isinstance(item, Bracket) else item
         if before is not None and (cost := _cost(before, part)):
             found.append(Piece(cost + 2 * min(depth, 4), []))
@@ -104,7 +107,7 @@ def _cost(before: Part, part: Part) -> int | None:
         return None
     if isinstance(part, Words) and part.role == "text":
         return _CLAUSE + 1
-    if kind(before) == "comma" or isinstance(before, Words):
+    if kind(before) == "comma" or before == _OVER or isinstance(before, Words):
         return _SUM
     return _PRODUCT + 2 * (kind(before) != "close")
 
@@ -113,37 +116,41 @@ def _stand_in(bracket: Bracket) -> Symbol:
     return Symbol("", "", "open" if bracket.opens else "close")
 
 
-def _opened(parts: Parts) -> Iterator[Part | Bracket]:
+def _opened(parts: Parts, room: float) -> Iterator[Part | Bracket]:
     """The parts, with wide brackets taken apart and a fraction that no line could hold set with a slash."""
     for part in parts:
         match part:
-            case _ if _width(part) <= WIDEST_UNBROKEN:
+            case _ if _width(part) <= min(WIDEST_UNBROKEN, room):
                 yield part
             case Fenced(_, (Grid(),), _):
                 yield part
             case Fenced(opening, body, closing):
-                yield from _between(opening, body, closing)
+                yield from _between(opening, body, closing, room)
             case Scripted(Fenced(opening, body, closing), below, above):
-                *inside, last = _between(opening, body, closing)
+                *inside, last = _between(opening, body, closing, room)
                 yield from inside
                 yield replace(last, below=below, above=above) if isinstance(last, Bracket) else last
             case Group(body):
-                yield from _opened(body)
-            case Fraction(top, bottom) if _width(part) > _WIDEST_FRACTION:
+                yield from _opened(body, room)
+            case Fraction(top, bottom) if _width(part) > room:
                 left, right = Symbol(r"\{", "{", "open"), Symbol(r"\}", "}", "close")
-                yield from _between(left, top, right)
-                yield Symbol("/", "/", "other")
-                yield from _between(left, bottom, right)
+                yield from (
+                    top if len(top) == 1 and isinstance(top[0], Symbol) else _between(left, top, right, room)
+                )
+                yield _OVER
+                yield from _between(left, bottom, right, room)
             case Words(text, "text"):
                 yield from (Words(text[start : start + 30]) for start in range(0, len(text), 30))
             case _:
                 yield part
 
 
-def _between(opening: Symbol | None, body: Parts, closing: Symbol | None) -> Iterator[Part | Bracket]:
+def _between(
+    opening: Symbol | None, body: Parts, closing: Symbol | None, room: float
+) -> Iterator[Part | Bracket]:
     tall = any(map(_is_tall, body))
     yield Bracket(opening, True, tall)
-    yield from _opened(body)
+    yield from _opened(body, room)
     yield Bracket(closing, False, tall)
 
 

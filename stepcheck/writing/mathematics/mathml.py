@@ -29,6 +29,9 @@ from stepcheck.writing.mathematics.unicode import in_font
 from stepcheck.writing.text import printable
 
 _SHORT = 16.0
+_PHONE = 18.0
+"""In ems, the widest that a phone can shrink to fit and still be read."""
+_ALWAYS_FITS = 9.0
 _STACKING = ("∑", "∏", "max", "min", "lim")
 _THIN = '<mspace width="0.17em"></mspace>'
 _SPACES = {"\u2009": 0.17, " ": 0.3, "\u2003": 1, "\u2003\u2003": 2}
@@ -36,20 +39,39 @@ _SPACES = {"\u2009": 0.17, " ": 0.3, "\u2003": 1, "\u2003\u2003": 2}
 
 @lru_cache(maxsize=8192)
 def to_mathml(latex: str, display: bool = False) -> str:
-    """A browser never breaks a <math> element, so a long formula is several, cut where it binds least."""
+    """A browser never breaks a <math> element, so a long formula is several, cut where it binds least.
+
+    If a part is still too wide for a phone, a second setting follows, and the style sheet shows one of them.
+    """
     parts = parse(latex)
-    style = ' displaystyle="true"' if display else ""
+    roomy = list(_stretches(pieces(parts) if width(parts) > _SHORT else [Piece(0, list(parts))]))
+    if max(map(_ems, roomy)) <= _PHONE or (narrow := list(_stretches(pieces(parts, _SHORT)))) == roomy:
+        return _elements(roomy, display)
+    first, second = _elements(roomy, display), _elements(narrow, display)
+    return f'<span class="roomy">{first}</span><span class="narrow">{second}</span>'
+
+
+def _elements(stretches: Sequence[list[Part | Bracket]], display: bool) -> str:
+    """A wide one states its width, so that the style sheet can shrink it to fit."""
     elements = []
     before: Part | None = None
-    for items in _stretches(pieces(parts) if width(parts) > _SHORT else [Piece(0, list(parts))]):
+    for items in stretches:
+        style = ' displaystyle="true"' * display
+        if (ems := _ems(items)) > _ALWAYS_FITS:
+            style += f' style="--ems: {ems:.0f}"'
         elements.append(f"<math{style}>{_row(items, before=before)}</math>")
         before = Group(()) if not items or isinstance(items[-1], Bracket) else items[-1]
     return "<wbr>".join(elements)
 
 
+def _ems(items: Sequence[Part | Bracket]) -> float:
+    parts = tuple(item for item in items if not isinstance(item, Bracket))
+    return width(parts) + 0.7 * (len(items) - len(parts))
+
+
 def _stretches(run: Sequence[Piece]) -> Iterator[list[Part | Bracket]]:
     items = [item for piece in run for item in piece.parts]
-    if len(run) == 1 or width(tuple(item for item in items if not isinstance(item, Bracket))) <= _SHORT:
+    if len(run) == 1 or _ems(items) <= _SHORT:
         yield items
         return
     least = min(piece.cost for piece in run[1:])
