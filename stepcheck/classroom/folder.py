@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Mapping
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 
 from stepcheck.classroom.instructor import REVIEW
@@ -12,7 +11,7 @@ from stepcheck.classroom.ledger import Ledger
 from stepcheck.classroom.links import relative_path
 from stepcheck.files import read_bytes
 from stepcheck.writing.grading.exports import is_gradebook
-from stepcheck.writing.ownership import LARGEST_OUTPUT, publish, require_replaceable
+from stepcheck.writing.ownership import LARGEST_OUTPUT, keep_copy, publish, require_replaceable
 
 CLASS_PAGE = "class.html"
 _LONGEST_NAME = 80
@@ -53,7 +52,7 @@ class OutputFolder:
         if not self._has_lost_its_ledger():
             require_replaceable(self.path / name for name in changed if name not in (REVIEW, *before))
         for name in changed:
-            self._keep(self.path / name)
+            self.kept.append(keep_copy(self.path / name))
         # Until all are in, either version of a file is ours.
         self._record({name: [*before.get(name, ()), now.get(name, "")] for name in before | now})
         for name, file in files.items():
@@ -70,12 +69,6 @@ class OutputFolder:
     def _record(self, files: dict[str, list[str]]) -> None:
         self.ledger.files = files
         self.ledger.write(self.path)
-
-    def _keep(self, file: Path) -> None:
-        names = (file.with_name(f"{file.stem}.kept-{number}{file.suffix}") for number in count(1))
-        copy = next(name for name in names if not name.exists())
-        publish({copy: read_bytes(file, LARGEST_OUTPUT)})
-        self.kept.append(copy)
 
     def _remove(self, name: str, digests: list[str]) -> None:
         file = self.path / name

@@ -66,3 +66,16 @@ def test_a_report_of_the_first_release_is_replaced(folder, run, name, line_end):
 
 def test_the_first_releases_pdf_and_figure_are_known():
     require_replaceable([RELEASE / "report.pdf", RELEASE / "figure.pdf"])
+
+
+@pytest.mark.parametrize("name", ["r.tex", "r.html"])
+def test_a_report_is_kept_only_if_it_was_edited(folder, run, name):
+    report = folder / name
+    run(f"check a.md --report {name}")
+    report.write_bytes(report.read_bytes().replace(b"\n", b"\r\n"))
+    assert "kept" not in run(f"check b.md --report {name}").stderr
+    edited = report.read_bytes().replace(b"b.md", b"My notes")
+    report.write_bytes(edited)
+    assert "kept as r.kept-1" in run(f"check c.md --report {name}").stderr
+    assert [copy.read_bytes() for copy in folder.glob("*kept*")] == [edited]
+    assert b"c.md" in report.read_bytes()

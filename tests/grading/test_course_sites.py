@@ -108,7 +108,7 @@ def test_canvas_with_two_name_columns_keeps_excused_students(course):
 ,,,,,Manual Posting,
     Points Possible,,,,,20.00,(read only)
 de la Cruz,Ana,701,ana,A,,
-Park,Bo,702,bo,A,EX,
+Park,Bo,702.0,bo,A,EX,
 Sato,Cy,703,cy,A,N/A,
 Wu,Di,704,di,A,1.00,
 Young,Ed,705,ed,A,,"""

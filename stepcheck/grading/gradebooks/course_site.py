@@ -143,14 +143,17 @@ class Export:
 
     def _cells_with_the_maximum(self) -> list[str]:
         if self.site == "canvas":
-            return [row[self._column] for row in self._rows if "points possible" in map(_plain, row[:2])]
-        if not self._is_translated:
-            return [self._cell(row, "maximum grade") for row in self._rows]
-        return [cell for at in self._participants for cell in self._rows[at][self._column + 1 :][:1]]
+            return [row[self._column] for row in self._rows if "points possible" in map(_plain, row)]
+        rows = [self._rows[at] for at in self._participants]
+        if self._is_translated:
+            return [cell for row in rows for cell in row[self._column + 1 :][:1]]
+        return [self._cell(row, "maximum grade") for row in rows or self._rows]
 
     def _enrolled(self, at: int) -> Enrolled:
         row, participant = self._rows[at], self._participants.get(at)
-        number = self._cell(row, "id") if self.site == "canvas" else participant and participant[2]
+        # A table that has been through a data frame has 701.0 for 701.
+        canvas_id = self._cell(row, "id").removesuffix(".0")
+        number = canvas_id if self.site == "canvas" else participant and participant[2]
         logins = [self._cell(row, heading) for heading in _LOGINS] + [cell for cell in row if "@" in cell]
         groups = [self._cell(row, "group")] if self.site == "moodle" else []
         if self._is_translated and participant:

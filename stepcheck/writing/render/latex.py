@@ -16,7 +16,9 @@ from stepcheck.writing.render.columns import fitted_tables, lines_in
 from stepcheck.writing.render.excerpt import shown_lines
 from stepcheck.writing.text import convert, sentence
 
-SIGNATURE = "% Written by stepcheck. Changes are lost when it is written again.\n"
+SIGNATURE = (
+    "% Written by stepcheck. When it is written again, a version that you changed is kept beside it.\n"
+)
 _MOST_UNBROKEN_LINES = 16
 _WIDEST_SHARING_A_LINE = 26.0
 _LONGEST_LINE = 280
