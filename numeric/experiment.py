@@ -13,7 +13,7 @@ from numeric.statistical_tests import Tally
 from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
 
-_BATCH = 10_000
+_BATCH = 20_000
 
 
 @dataclass(frozen=True)

@@ -92,19 +92,19 @@ class NormalModel:
         """
         sizes, p, lower = sizes or self.sizes, self.p, np.linalg.cholesky(self.covariance)
         # The replicates run along the last axis, so that every step is over long stretches.
-        columns = np.zeros((p + 2, p, count))
-        for i, size in enumerate(sizes):
-            columns[i] = lower @ self.normals(p, count) + self.means[i + 1][:, None] * size**0.5
+        columns = np.zeros((p, p, count))
+        first, second = (
+            (lower @ self.normals(p, count) * n**0.5).T + n * self.means[i] for i, n in enumerate(sizes, 1)
+        )
         for j in range(p):
             chi = np.sqrt(self.rng.chisquare(sum(sizes) - 2 - j, count))
-            np.matmul(lower[j:, j:], np.vstack([chi, self.normals(p - j - 1, count)]), out=columns[j + 2, j:])
-        products = np.empty((p, p, count))
+            np.matmul(lower[j:, j:], np.vstack([chi, self.normals(p - j - 1, count)]), out=columns[j, j:])
+        within = np.empty((p, p, count))
         for j in range(p):
             # Row j of the triangle ends at its diagonal.
-            np.einsum("kb,kib->ib", columns[: j + 3, j], columns[: j + 3, j:], out=products[j, j:])
-            products[j + 1 :, j] = products[j, j + 1 :]
-        first, second = ((columns[i] * size**0.5).T for i, size in enumerate(sizes))
-        return Totals(sizes, (first, second), products.transpose(2, 0, 1))
+            np.einsum("kb,kib->ib", columns[: j + 1, j], columns[: j + 1, j:], out=within[j, j:])
+            within[j + 1 :, j] = within[j, j + 1 :]
+        return Totals(sizes, (first, second), within.transpose(2, 0, 1))
 
     def points(self) -> Array:
         return self.mixture(self.setting.points, 0.5)[0]

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+_LONG_BATCH = 200
+
 mp = mpmath.MPContext()
 """A context of our own, so that nobody else's precision changes, or changes ours."""
 mp.dps = 70
@@ -40,6 +42,22 @@ def _double_phi(values: Array) -> Array:
     return np.asarray(np.frompyfunc(math.erfc, 1, 1)(-values / math.sqrt(2)) / 2, dtype=float)
 
 
+def _double_inverse(matrices: Array) -> Array:
+    """LAPACK takes small matrices one at a time, so a long batch of definite ones is inverted all at once."""
+    if matrices.ndim != 3 or len(matrices) < _LONG_BATCH or not np.array_equal(matrices, matrices.mT):
+        return np.linalg.inv(matrices)
+    # By bordering: each pass adds a row and a column to the inverse of the leading block.
+    entries, inverse = np.moveaxis(matrices, 0, -1), np.zeros((*matrices.shape[1:], len(matrices)))
+    for k in range(len(entries)):
+        solved = np.einsum("ijb,jb->ib", inverse[: k + 1, :k], entries[k, :k])
+        pivot = entries[k, k] - np.einsum("jb,jb->b", solved[:k], entries[k, :k])
+        if not pivot.min() > 0:
+            return np.linalg.inv(matrices)
+        solved[k] = -1
+        inverse[: k + 1, : k + 1] += solved[:, None] * (solved / pivot)
+    return np.moveaxis(inverse, -1, 0)
+
+
 def _double_log_determinant(matrices: Array) -> Array:
     sign, logarithm = np.linalg.slogdet(matrices)
     return np.asarray(logarithm + np.log(sign))
@@ -52,7 +70,7 @@ DOUBLE = Arithmetic(
     log=np.log,
     phi=_double_phi,
     special={"sin": np.sin, "cos": np.cos, "gamma": np.vectorize(math.gamma, [float])},
-    inverse=np.linalg.inv,
+    inverse=_double_inverse,
     determinant=np.linalg.det,
     log_determinant=_double_log_determinant,
 )

@@ -39,7 +39,7 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
     median = stats.f.ppf(0.5, p, degrees) * p / degrees * (1 + 1 / others)
     for count in batches:
         point = model.draw(1, count)
-        full = model.totals(count).joined(point)[0]
+        full = model.totals(count).joined(point, 0)
         distance = model.predict(
             derivation["own_distance"], {C: full.within, u: point - full.means[0], m: others}
         )

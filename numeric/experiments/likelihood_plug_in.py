@@ -33,8 +33,8 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
         totals, points = Totals.of(model.draw(1, sizes[0]), model.draw(2, sizes[1])), model.points()
         values, before = _values(totals, points), tools.log_determinant(totals.within)
         growth = [
-            tools.arithmetic.exp(tools.log_determinant(each.within) - before)
-            for each in totals.joined(points)
+            tools.arithmetic.exp(tools.log_determinant(totals.joined(points, sample).within) - before)
+            for sample in (0, 1)
         ]
         own = (growth[1] - growth[0]) * (sum(sizes) - 2)
         yield Comparison(
@@ -46,8 +46,8 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     # A point that is near a mean would leave few digits in the growth of the scatter.
     totals, point = Totals.of(*model.samples()), model.draw(1) + 20
     first, second = (
-        np.trace(after.within - totals.within) / ((centre - point) @ (centre - point))
-        for after, centre in zip(totals.joined(point), totals.means, strict=True)
+        np.trace(totals.joined(point, sample).within - totals.within) / ((centre - point) @ (centre - point))
+        for sample, centre in enumerate(totals.means)
     )
     yield Comparison("Difference of the weights", second - first, model.predict(derivation["weights"]))
 

@@ -87,7 +87,9 @@ def _searched_covariance(groups: list[Array]) -> Array:
         return value, np.concatenate([in_means.ravel(), in_root[triangle]])
 
     start = np.concatenate([rows[0], rows[-1], np.eye(p)[triangle]])
-    best = root_in(optimize.minimize(loss, start, jac=True, method="BFGS", options={"gtol": 1e-6}).x)
+    best = root_in(
+        optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"gtol": 1e-7, "ftol": 0}).x
+    )
     return np.linalg.inv(best @ best.T)
 
 

@@ -35,61 +35,62 @@ def plug_in_log_ratio(tools: Tools, first: Array, second: Array, points: Array) 
 
 @dataclass(frozen=True)
 class Totals:
-    """Two samples as their sufficient statistics: the sum of each, and the sum of xx' over both.
+    """Two samples as their sufficient statistics: the sum of each, and the scatter within both.
 
     `log_likelihood_ratio` and `plug_in` are for a batch of them in double precision.
     """
 
     sizes: tuple[int, int]
     sums: tuple[Array, Array]
-    products: Array
+    within: Array
+    """The scatter of each sample about its own mean."""
 
     @classmethod
     def of(cls, first: Array, second: Array) -> Totals:
         sums = first.sum(axis=-2), second.sum(axis=-2)
-        return cls((first.shape[-2], second.shape[-2]), sums, first.mT @ first + second.mT @ second)
+        return cls((first.shape[-2], second.shape[-2]), sums, scatter(first, second))
 
     @property
     def means(self) -> tuple[Array, Array]:
         return self.sums[0] / self.sizes[0], self.sums[1] / self.sizes[1]
 
     @property
-    def within(self) -> Array:
-        """The scatter of each sample about its own mean."""
-        first, second = map(_outer, self.sums, self.means)
-        return np.asarray(self.products - first - second)
-
-    @property
     def total(self) -> Array:
         """The scatter of both about their common mean."""
         both = self.sums[0] + self.sums[1]
-        return np.asarray(self.products - _outer(both, both / sum(self.sizes)))
+        return self._regrouped([*self.sums, both], [*self.means, -both / sum(self.sizes)])
 
     @property
     def pooled_covariance(self) -> Array:
         return self.within / (sum(self.sizes) - 2)
 
-    def joined(self, point: Array) -> tuple[Totals, Totals]:
-        """With the point added to the first sample, and with it added to the second."""
-        (size1, size2), (sum1, sum2), products = self.sizes, self.sums, self.products + _outer(point, point)
-        return (
-            Totals((size1 + 1, size2), (sum1 + point, sum2), products),
-            Totals((size1, size2 + 1), (sum1, sum2 + point), products),
+    def joined(self, point: Array, sample: int) -> Totals:
+        """With the point added to sample 0 or sample 1."""
+        sizes, sums = list(self.sizes), list(self.sums)
+        sizes[sample], sums[sample] = sizes[sample] + 1, sums[sample] + point
+        within = self._regrouped(
+            [self.sums[sample], point, sums[sample]],
+            [self.means[sample], point, -sums[sample] / sizes[sample]],
         )
+        return Totals((sizes[0], sizes[1]), (sums[0], sums[1]), within)
+
+    def _regrouped(self, columns: list[Array], rows: list[Array]) -> Array:
+        """The scatter plus these outer products. A scatter is Σxx' less each group's sum times its mean."""
+        # With the batch along the last axis, as `NormalModel.totals` lays it out.
+        stacked = np.array([np.moveaxis(vector, -1, 0) for vector in np.broadcast_arrays(*columns, *rows)])
+        changed = np.moveaxis(np.einsum("ki...,kj...->ij...", *np.split(stacked, 2)), (0, 1), (-2, -1))
+        changed += self.within
+        return np.asarray(changed)
 
     def log_likelihood_ratio(self, point: Array) -> Array:
         """log(L0/L1): the point joins the first sample or the second, and all is estimated afresh."""
-        under_0, under_1 = (log_determinants(totals.within) for totals in self.joined(point))
+        under_0, under_1 = (log_determinants(self.joined(point, sample).within) for sample in (0, 1))
         return np.asarray((under_1 - under_0) * (sum(self.sizes) + 1) / 2)
 
     def plug_in(self, point: Array) -> Array:
         """The log ratio of the fitted densities: half the difference of two squared distances."""
         near, far = inverse_forms(self.within, *(point - centre for centre in self.means))
         return np.asarray((far - near) * (sum(self.sizes) - 2) / 2)
-
-
-def _outer(column: Array, row: Array) -> Array:
-    return np.asarray(column[..., :, None] * row[..., None, :])
 
 
 def median_sample_distance(p: int, sizes: tuple[int, int], distance: float) -> float:

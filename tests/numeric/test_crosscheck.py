@@ -41,7 +41,7 @@ def test_every_sample_that_is_asked_for_is_drawn_and_shrinks_the_error():
 
 @pytest.mark.parametrize("name", ["regression_coefficient", "likelihood_ratio"])
 def test_a_last_batch_of_one_is_no_trouble(name):
-    assert all(check.passed for check in run(name, samples=10_010).checks)
+    assert all(check.passed for check in run(name, samples=20_010).checks)
 
 
 @pytest.mark.parametrize("name", ["nearer_mean", "likelihood_ratio"])

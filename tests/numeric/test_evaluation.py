@@ -144,3 +144,10 @@ def test_blocks_kronecker_products_and_special_functions(arithmetic):
     assert_close(scope(t.Kronecker(A, x)), [np.kron(M, point[:, None]) for point in points])
     assert_close(scope(t.Block(((A, x),))), [np.column_stack([M, point]) for point in points])
     assert_close(scope(t.Special("gamma", c) * t.Special("sin", c)), np.sqrt(np.pi) * np.sin(0.5))
+
+
+@pytest.mark.parametrize("shift", [3, 0], ids=["definite", "indefinite"])
+def test_a_long_batch_of_symmetric_matrices_is_inverted(shift):
+    entries = np.random.default_rng(0).uniform(-0.4, 0.4, size=(300, 4, 4))
+    matrices = entries + entries.mT + shift * np.eye(4)
+    np.testing.assert_allclose(DOUBLE.inverse(matrices), np.linalg.inv(matrices), rtol=1e-9)
