@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: verify test lint reports benchmark
+.PHONY: verify algebra test lint reports benchmark
 
 verify: .venv/with-test
 	$(BIN)/stepcheck verify
+
+algebra: .venv/with-test
+	$(BIN)/pytest tests/derivations/test_steps.py
 
 test: .venv/with-test
 	$(BIN)/pytest --numprocesses auto

@@ -2,7 +2,7 @@
 
 from derivations.notation import NOT_IN_THE_NOTES, C, alpha, form, one, outer, p, x, xbar
 from stepcheck.derivation import Derivation
-from stepcheck.terms import Count, Define, Det, Log, Sum, Term, definite, family, matrix, scalar, vector
+from stepcheck.terms import Count, Define, Det, Sum, Term, definite, family, matrix, scalar, vector
 
 m = Count("m")
 rest = family("x_{#1}", p)
@@ -70,6 +70,6 @@ derivation.chain(C_rest.inv, "inverse").eq(inverse, "the Sherman–Morrison form
 derivation.chain(form(w, C_rest), "other_distance").eq(
     form(w, C) + g * (w.T * C.inv * u) ** 2 / (1 - g * h), "put in the inverse"
 )
-derivation.chain(Log(Det(C_rest)), "log_determinant").eq(
-    Log(Det(C)) + Log(1 - g * h), "the matrix determinant lemma; the quadratic rule needs this too"
+derivation.chain(Det(C_rest) / Det(C), "determinant").eq(
+    1 - g * h, "the matrix determinant lemma; the quadratic rule needs this too"
 )

@@ -128,7 +128,14 @@ normal_equations = equal((n * S + k * d * d.T) * b, k * d)
     .iff(normal_equations, "the two sums above", at=539)
 )
 derivation.chain(Gradient(Gradient(Q, b), b), "curvature").eq(2 * T, "differentiate again")
-derivation.claim(semidefinite(T), "a sum of squares, so a solution is a minimum", "minimum")
+derivation.claim(semidefinite(T), "a sum of squares", "minimum")
+(
+    derivation.chain(At(Q, b, b + h) - Q - h.T * Gradient(Q, b), "least")
+    .eq(h.T * T * h, "$Q$ is quadratic in $b$")
+    .eq(sum1((h.T * e1) ** 2) + sum2((h.T * e2) ** 2), "$T$ is the total scatter")
+    .ge(sum2((h.T * e2) ** 2), "the first sum is one of squares")
+    .ge(0, "so is the second: no step $h$ from a solution lowers $Q$")
+)
 
 derivation.part(
     "Solving them",
@@ -162,13 +169,7 @@ derivation.chain(d.T * b, "r_squared").eq(k * D2 / (n + k * D2), "this is the re
 derivation.part(
     "The theorem",
     [*REGRESSION, *SAMPLE_DISTANCE],
-    "No step $h$ away from that solution lowers $Q$, and $Q$ has no other stationary point.",
-)
-(
-    derivation.chain(At(Q, b, coefficient + h) - At(Q, b, coefficient), "least")
-    .eq(h.T * T * h, "the terms that are linear in $h$ cancel")
-    .eq(sum1((h.T * e1) ** 2) + sum2((h.T * e2) ** 2), "$T$ is the total scatter")
-    .ge(0, "a sum of squares")
+    "$Q$ is least where its gradient is 0, and the normal equations have one solution.",
 )
 derivation.claim(
     Iff(equal(Gradient(Q, b), 0), equal(b, coefficient)),

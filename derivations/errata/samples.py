@@ -214,10 +214,11 @@ LIKELIHOOD_RATIO = [
     ),
     slip(
         617,
-        "The ratio has a spurious factor, with a likelihood $L_2$ that the notes do not have.",
+        "The ratio has a spurious factor, with a likelihood $L_2$ that the notes do not have. "
+        "Here is the second case of line 575.",
         written=equal(lam, scalar("L_2") * L0 / (L1 * L1)),
         corrected=equal(lam, L0 / L1),
-        givens=[*LIKELIHOODS, L0 <= L1],
+        givens=[L0 > 0, L1 > L0, Define(lam, L0 / L1)],
         check=617,
     ),
     error(

@@ -25,8 +25,9 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     refitted = scatter(others, second)
     inverse = solve(refitted, model.array(np.eye(model.p)))
     yield Comparison("Its inverse", inverse, model.predict(derivation["inverse"], full))
-    logarithm = model.tools.log_determinant(refitted)
-    yield Comparison("Its log determinant", logarithm, model.predict(derivation["log_determinant"], full))
+    before, after = model.tools.log_determinant(np.array([full[C], refitted]))
+    shrinkage = model.tools.arithmetic.exp(after - before)
+    yield Comparison("Ratio of the determinants", shrinkage, model.predict(derivation["determinant"], full))
     for name, result, offset in (("its own", "own_distance", near), ("the other", "other_distance", far)):
         own = offset @ solve(refitted, offset)
         yield Comparison(f"Distance from {name} sample", own, model.predict(derivation[result], full))

@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 import derivations
-from derivations import leave_one_out, notation, quadratic_rule, several_populations
+from derivations import notation, quadratic_rule, several_populations
 from numeric.evaluation import DOUBLE, Arithmetic, Array, Scope
 from stepcheck.terms import Implies, Proportional, Relation, Statement, Term
 
@@ -95,8 +95,7 @@ LOCAL_COST = ProvedFormula(several_populations.LOCAL_COST.value)
 
 OWN_DISTANCE = _end("leave_one_out", "own_distance")
 OTHER_DISTANCE = _end("leave_one_out", "other_distance")
-LEFT_OUT_LOG_DETERMINANT = _end("leave_one_out", "log_determinant")
-LEFT_OUT_SHARE = ProvedFormula(leave_one_out.g * leave_one_out.h, OWN_DISTANCE.givens)
+SHRINKAGE = _end("leave_one_out", "determinant")
 
 QUADRATIC = _end("quadratic_rule", "distances")
 QUADRATIC_TERMS = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from derivations.leave_one_out import g, h, m, u, w
+from derivations.leave_one_out import m, u, w
 from derivations.notation import C, S, xbar1, xbar2
 from numeric.evaluation import Array, Scope
 from numeric.solve import formulas
@@ -35,7 +35,7 @@ def left_out_log_densities(data: Observations, fit: Statistics) -> Array:
                 forms[batch, group] = own.where({w: values - mean})(formulas.OTHER_DISTANCE.term)
             forms[batch][np.arange(len(groups)), groups] = own(formulas.OWN_DISTANCE.term)
         # The h add up to the number of variables, so few observations can come this way.
-        for place in start + np.flatnonzero(1 - own(g * h) < _CANCELS):
+        for place in start + np.flatnonzero(own(formulas.SHRINKAGE.term) < _CANCELS):
             forms[place] = _refitted_forms(data, int(place))
     return -(freedom - 1) * forms / 2
 
@@ -59,8 +59,9 @@ def left_out_quadratic_log_densities(data: Observations, fit: Statistics) -> Arr
         members = np.flatnonzero(data.groups == group)
         others, rows = len(members) - 1, data.values[members]
         values = {C: others * covariance, u: rows - mean, m: others}
-        own, logs = formulas.OWN_DISTANCE(values), formulas.LEFT_OUT_LOG_DETERMINANT(values)
-        for place in np.flatnonzero(1 - formulas.LEFT_OUT_SHARE(values) < _CANCELS):
+        own, shrinkage = formulas.OWN_DISTANCE(values), formulas.SHRINKAGE(values)
+        logs = np.linalg.slogdet(values[C]).logabsdet + np.log(np.maximum(shrinkage, _CANCELS))
+        for place in np.flatnonzero(shrinkage < _CANCELS):
             own[place], logs[place] = _refitted_class(rows, int(place))
         forms[members, group] = (others - 1) * own
         log_determinants[members, group] = logs - len(mean) * np.log(others - 1)

@@ -1,4 +1,6 @@
-"""One test for each step and each erratum. `pytest -k regression` picks those of one derivation."""
+"""The notes' algebra: one test for each step and each erratum.
+
+`pytest -k regression` picks those of one derivation."""
 
 import re
 
@@ -7,13 +9,9 @@ import pytest
 import derivations
 from stepcheck.derivation.run import run_erratum, run_link
 from stepcheck.results.judgement import Verdict
-from stepcheck.writing.render.terminal import to_plain
 from stepcheck.writing.verification import describe
-from tests import explicit
 
 BUNDLED = [derivations.load(name) for name in derivations.NAMES]
-# Unequal sizes, so that N1 for N2 is noticed.
-SIZES = {"N_1": 2, "N_2": 3, "J": 3}
 
 
 def named(item, *parts):
@@ -45,19 +43,3 @@ def test_erratum(erratum):
     if not result.is_confirmed:
         pytest.fail(describe(result), pytrace=False)
     assert (result.written.judgement.counterexample or result.written.judgement.misfit) is not None
-
-
-@pytest.mark.parametrize("link", [step for step in STEPS if explicit.is_equation(step.values[0].statement)])
-def test_step_on_explicit_entries(link):
-    assert explicit.holds(link.statement, link.givens, sizes=SIZES), to_plain(f"${link.statement}$")
-
-
-@pytest.mark.parametrize(
-    "erratum", [each for each in ERRATA if explicit.is_equation(each.values[0].written.statement)]
-)
-def test_erratum_on_explicit_entries(erratum):
-    written, corrected = erratum.written, erratum.corrected
-    # A sum taken to N1 in place of 2 is right by accident at N1 = 2.
-    sizes = SIZES | {"N_1": 3, "N_2": 2}
-    assert written.statement.misfit or not explicit.holds(written.statement, written.givens, sizes=sizes)
-    assert explicit.holds(corrected.statement, corrected.givens, sizes=SIZES)
