@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from stepcheck.classroom.ledger import Ledger
+from stepcheck.errors import InputError
 from stepcheck.grading.gradebooks.overrides import Overrides, require_agreement
-from stepcheck.grading.gradebooks.typed_marks import MarksTable, Names, TypedMark, read_marks
+from stepcheck.grading.gradebooks.typed_marks import MarksTable, Names, TypedMark, read_marks, read_rows
 from stepcheck.grading.marks import Script
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.submissions.intake import Submission
@@ -25,6 +26,7 @@ class InstructorsMarks:
         marks = {question.name: question.marks for question in rubric.questions}
         names = Names(_spellings(submissions), marks, ledger.students(), ledger.questions())
         self._ledger = ledger
+        self._overridden = [] if ledger.seen else _overridden_in(out / "gradebook.csv", names)
         self._tables = [
             read_marks(path, names) if path == named or path.exists() else MarksTable()
             for path in (*filter(None, [named]), out / OVERRIDES, out / REVIEW)
@@ -52,12 +54,24 @@ class InstructorsMarks:
             for question in questions
             if (student, question or None) not in overrides.marks
         ]
+        marked = {student for student, _ in overrides.marks}
+        gone += [(student, None) for student in self._overridden if student not in marked]
         self._ledger.note_work(scripts)
         # The new review list states the work of each of its marks.
         unstated = (mark for table in self._tables[:-1] for mark in table.marks if not mark.work)
         self._ledger.note_marks(self._marks, [tied[mark] for mark in unstated])
         carried = Overrides.of((tied[mark] for mark in self.review_list.marks), is_partial)
         return carried, list(_notes(scripts, aside, gone))
+
+
+def _overridden_in(gradebook: Path, names: Names) -> list[str]:
+    """Where there is no record of typed marks, the last gradebook still says who had one."""
+    try:
+        rows = [row for _, row in read_rows(gradebook)[1]]
+    except InputError:
+        return []
+    students = (row["student"] for row in rows if row.get("status") == "overridden")
+    return [names.students.get(student.casefold(), student) for student in students]
 
 
 def _notes(

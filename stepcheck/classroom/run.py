@@ -54,7 +54,8 @@ class Graded:
     scripts: list[Script]
     record: Record | None
     """If JSON was asked for."""
-    written: Text
+    closing: list[Text]
+    """What was written, and what to do next."""
     notes: list[Text]
 
 
@@ -90,8 +91,8 @@ def grade(whole: Rubric, rubric: Rubric, source: Path, out: Path, options: Grade
         )
         marked = sheets.mark_all(submissions, options.workers)
         scripts = [each.script for each in marked]
-        carried, said = typed.settle(scripts, is_partial)
-        notes += [*said, *_write_tables(scripts, carried, export, draft), *_not_set(scripts)]
+        carried, about_marks = typed.settle(scripts, is_partial)
+        notes += [*about_marks, *_write_tables(scripts, carried, export, draft), *_not_set(scripts)]
         if options.html:
             links = {
                 each.student.name: links_to_work(each, names[each.student.name], draft, out)
@@ -108,9 +109,13 @@ def grade(whole: Rubric, rubric: Rubric, source: Path, out: Path, options: Grade
     notes += [f"a file that you had changed is replaced. Yours is kept as {copy}" for copy in folder.kept]
     notes = [*map(sentence, notes), *([INSTALL_TEX] if ".tex" in sheets.suffixes else [])]
     record = class_record(scripts, [each.record for each in marked]) if options.json else None
-    return Graded(
-        scripts, record, plain(f"Wrote {listed(written)} in {out}."), [plain(note) for note in notes]
-    )
+    said = [f"Wrote {listed(written)} in {out}."]
+    if any(script.score is None for script in scripts):
+        place = (
+            f"on {out / CLASS_PAGE}" if options.html else f"in {out / REVIEW} (--html gives a page for it)"
+        )
+        said.append(f"Enter the open marks {place}, and run this again.")
+    return Graded(scripts, record, [*map(plain, said)], [*map(plain, notes)])
 
 
 def _as_last_time(options: GradeOptions, folder: OutputFolder) -> tuple[GradeOptions, list[str]]:

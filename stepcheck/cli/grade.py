@@ -124,7 +124,7 @@ def command(
     if graded.record is not None:
         print_json(graded.record)
     else:
-        show([*summary(graded.scripts, scheme), Paragraph(graded.written)])
+        show([*summary(graded.scripts, scheme), *map(Paragraph, graded.closing)])
     if graded.notes:
         show([Paragraph(note, lead="Note:") for note in graded.notes], err=True)
 

@@ -54,6 +54,7 @@ def test_a_folder_or_a_zip_is_one_student(course):
         ),
         ("hw3/ann/hw.tex", "hw3/bo/hw.tex", ["ann", "bo"]),
         ("leeann_701_1_hw.tex", "leeann_702_2_hw.tex", ["leeann (701)", "leeann (702)"]),
+        ("set_3_2024_ann.tex", "set_3_2024_bo.tex", ["set_3_2024_ann", "set_3_2024_bo"]),
         ("ann.tex", "ann.txt", ["ann.tex", "ann.txt"]),
     ],
 )

@@ -135,6 +135,14 @@ def test_marks_outlast_a_run_with_one_question(two, table):
     assert two.scores() == {"ann": 4, "anna": 2}
 
 
+def test_a_total_belongs_to_the_questions_that_it_can_be_for(two):
+    two.run("--question", "Q1")
+    type_in(two, "overrides.csv", "ann", "", 5)
+    type_in(two, "overrides.csv", "anna", "", 2)
+    assert two.scores("--question", "Q1") == {"ann": 4, "anna": 2}
+    assert two.scores() == {"ann": 5, "anna": None}
+
+
 @tables
 def test_marks_outlast_a_students_absence(two, table):
     type_in(two, table, "anna", "Q1", 1)
@@ -225,6 +233,11 @@ def test_the_first_releases_marks_open_whole(released, has_ledger):
         assert records["bo"]["override"]["reason"] == "Late"
     assert released.written()["overrides.csv"] == (RELEASE / "marks" / "overrides.csv").read_bytes()
     assert any("kept" in name for name in released.written()) is not has_ledger
+
+
+def test_marks_that_the_first_release_took_from_elsewhere_are_not_dropped_in_silence(released):
+    (released.out / "overrides.csv").unlink()
+    assert "marks for ann (total) are no longer in your tables" in notes(released)
 
 
 def test_a_mark_of_the_first_release_for_a_file_that_is_gone_goes_to_review(released):

@@ -7,7 +7,7 @@ from fractions import Fraction
 from stepcheck.errors import InputError
 from stepcheck.grading.gradebooks.typed_marks import TypedMark
 from stepcheck.grading.marks import Override, Script
-from stepcheck.grading.submissions.fingerprints import is_same_answer, is_same_submission
+from stepcheck.grading.submissions.fingerprints import is_same_answer, is_same_submission, is_same_total
 
 Slot = tuple[str, str | None]
 """A student, and a question or None for the total."""
@@ -47,8 +47,7 @@ class Overrides:
         earlier: list[TypedMark] = []
         for mark in self.marks.get((script.student.name, question), ()):
             if not self.is_set_aside(mark, script):
-                fits = mark.work in ("", work) or (question is not None and is_same_answer(mark.work, work))
-                (current if fits else earlier).append(mark)
+                (current if _fits(mark, work) else earlier).append(mark)
         return current, earlier
 
     def is_set_aside(self, mark: TypedMark, script: Script | None) -> bool:
@@ -59,6 +58,12 @@ class Overrides:
             return False
         work = script.work[None]
         return mark.score > script.out_of or (mark.work != work and is_same_submission(mark.work, work))
+
+
+def _fits(mark: TypedMark, work: str) -> bool:
+    if not mark.work:
+        return True
+    return is_same_answer(mark.work, work) if mark.question else is_same_total(mark.work, work, mark.score)
 
 
 def require_agreement(marks: Iterable[TypedMark]) -> None:

@@ -58,7 +58,7 @@ class Names:
 
 def read_marks(path: Path, names: Names) -> MarksTable:
     """A row with no score is passed over. One for a student who is not there is kept, unless it is a typo."""
-    headings, rows = _records(path)
+    headings, rows = read_rows(path)
     marks = [mark for place, row in rows for mark in _marks_in(row, place, names)]
     return MarksTable(marks, headings, [row for _, row in rows])
 
@@ -122,7 +122,8 @@ def _digits(name: str) -> list[str]:
     return [character for character in name if character.isdigit()]
 
 
-def _records(path: Path) -> tuple[list[str], list[tuple[str, dict[str, str]]]]:
+def read_rows(path: Path) -> tuple[list[str], list[tuple[str, dict[str, str]]]]:
+    """The headings in lower case, and each row under them with its place."""
     headings: list[str] = []
     records = []
     for row in read_table(path).rows:

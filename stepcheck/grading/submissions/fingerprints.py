@@ -1,12 +1,15 @@
 """Fingerprints of a student's work, so that a typed mark can be tied to the work that it was given for.
 
-One is `wFILES-ANSWER`. It goes by content alone, since a course site renames a file at each upload.
+An answer's is `wFILES-LINES`, and a total's is `wFILES-QUESTIONS-MAXIMUM`. They go by content alone, since a
+course site renames a file at each upload.
 """
 
 from collections.abc import Iterable
+from fractions import Fraction
 from hashlib import sha256
 
-from stepcheck.grading.marks import QuestionMark, Script
+from stepcheck.grading.gradebooks.cells import number_in
+from stepcheck.grading.marks import QuestionMark, Script, rounded
 from stepcheck.grading.submissions.intake import Submission
 
 
@@ -14,7 +17,8 @@ def fingerprints(submission: Submission, script: Script) -> dict[str | None, str
     """By question, and under None for the total."""
     checksums = {file: file.checksum() for file in submission.files}
     files = _digest(sorted(checksums.values()))
-    found: dict[str | None, str] = {None: f"w{files}-{_digest(q.question for q in script.questions)}"}
+    questions = _digest(question.question for question in script.questions)
+    found: dict[str | None, str] = {None: f"w{files}-{questions}-{rounded(script.out_of)}"}
     for question in script.questions:
         quoted = {line.path for line in question.excerpt}
         others = sorted(checksum for file, checksum in checksums.items() if file.name not in quoted)
@@ -25,6 +29,12 @@ def fingerprints(submission: Submission, script: Script) -> dict[str | None, str
 def is_same_answer(first: str, second: str) -> bool:
     """Whether the files are the same, or else the lines of this one answer."""
     return any(a == b for a, b in zip(first.split("-"), second.split("-"), strict=False))
+
+
+def is_same_total(typed: str, now: str, score: Fraction) -> bool:
+    """A score above the maximum of the questions that were marked when it was typed is meant for them all."""
+    is_for_all = score > (number_in(typed.rpartition("-")[2]) or score)
+    return typed == now or (is_for_all and is_same_submission(typed, now))
 
 
 def is_same_submission(first: str, second: str) -> bool:

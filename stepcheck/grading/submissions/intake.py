@@ -15,7 +15,7 @@ from stepcheck.errors import InputError
 from stepcheck.files import read_bytes
 from stepcheck.grading.marks import SiteOwner, Student
 from stepcheck.grading.submissions.archive import MAX_ATTACHMENT_BYTES, Unpacker, free_place
-from stepcheck.grading.submissions.site_names import read_site_name
+from stepcheck.grading.submissions.site_names import owners, read_site_name
 from stepcheck.reading import SUFFIXES
 
 MAX_FILES = 200
@@ -114,12 +114,13 @@ class Intake:
         if len(entries) == 1 and entries[0].name.lower() == "submissions.zip":
             return self._students_in_zip(entries[0])
         sources = {entry.stem: entry for entry in entries if entry.suffix.lower() == ".tex"}
+        on_site = owners(_printable(entry.name) for entry in entries)
         found: dict[object, Submission] = {}
         homes: dict[SiteOwner | None, Path] = defaultdict(self._new_folder)
         for entry in entries:
             # A PDF beside the LaTeX of the same name is that student's compiled copy.
             main = sources.get(entry.stem, entry) if entry.suffix.lower() == ".pdf" else entry
-            owner, _ = read_site_name(_printable(main.name)) or (None, "")
+            owner = on_site.get(_printable(main.name))
             name = owner.name if owner else _printable(main.name if main.is_dir() else main.stem)
             student = Student(name, _printable(str(shown / main.name)), owner)
             files = found.setdefault(owner or main, Submission(student)).files

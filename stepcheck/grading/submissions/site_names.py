@@ -6,6 +6,9 @@
 """
 
 import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import PurePath
 
 from stepcheck.grading.marks import SiteOwner
 
@@ -18,6 +21,21 @@ _PATTERNS = (
     ("canvas", re.compile(rf"(?:LATE_|late_)?(?P<name>anon_[A-Za-z0-9]{{5}}){_CANVAS_FILE}")),
     ("canvas", re.compile(rf"(?P<name>{_CANVAS_NAME})_(?:LATE_|late_)?(?P<number>[1-9]\d*){_CANVAS_FILE}")),
 )
+
+
+def owners(names: Iterable[str]) -> dict[str, SiteOwner]:
+    """Of those among the files of one folder that a course site named.
+
+    Canvas gives each file a number of its own, so set_3_2024_ann.tex and set_3_2024_bo.tex are not its.
+    """
+    found = {name: read for name in names if (read := read_site_name(name))}
+    prefixes = {name: (name.removesuffix(own), PurePath(name).suffix) for name, (_, own) in found.items()}
+    counts = Counter(prefixes.values())
+    return {
+        name: owner
+        for name, (owner, own) in found.items()
+        if owner.site != "canvas" or counts[prefixes[name]] == 1 or own in ("text.html", "link.html")
+    }
 
 
 def read_site_name(name: str) -> tuple[SiteOwner, str] | None:

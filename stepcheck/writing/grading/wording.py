@@ -51,8 +51,9 @@ def changed_work(marked: Script | QuestionMark) -> Text:
     """For the instructor, where they typed a mark for earlier work."""
     assert marked.earlier is not None
     reason = f" (“{plain(marked.earlier.reason)}”)" if marked.earlier.reason else ""
+    what = "The work has" if isinstance(marked, QuestionMark) else "The work or the set of questions has"
     return (
-        f"The work has changed since you gave it {rounded(marked.earlier.score)}{reason}. "
+        f"{what} changed since you gave it {rounded(marked.earlier.score)}{reason}. "
         f"As it stands, it is marked {out_of(replace(marked, earlier=None))}. What is it worth now?"
     )
 
