@@ -8,7 +8,7 @@ from typing import cast
 from stepcheck import terms as t
 from stepcheck.evidence import refutes
 from stepcheck.judge import judge
-from stepcheck.repair import suggest
+from stepcheck.repair import find_slip, suggest
 from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Judgement, Verdict
 
@@ -81,5 +81,5 @@ def repaired(
 ) -> Suggestion | None:
     """A fault in the search for a hint must not undo a mark."""
     with suppress(Exception):
-        return suggest(claim, givens, small_only)
+        return find_slip(claim, givens) if small_only else suggest(claim, givens)
     return None

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from fractions import Fraction
 from hashlib import sha256
-from itertools import islice
 
-from stepcheck.grading.alignment.answer import Answer
-from stepcheck.grading.alignment.working import Hop
+from stepcheck.grading.alignment.route import Hop
+from stepcheck.grading.answers import Answer
 from stepcheck.grading.links import repaired
 from stepcheck.grading.marks import NO_MARKS, MarkedStep, Slip, SourceLine
 from stepcheck.grading.submissions.parts import Part
@@ -17,7 +17,6 @@ from stepcheck.span import Span
 from stepcheck.terms import Implies, Statement, Term, definitions, underlying_names
 
 _MOST_OTHER_LINES = 60
-_MOST_SOURCE_LINES = 1000
 _REMARKS = {
     "echo": "This puts the slip above right, and costs nothing more.",
     "inherited": "This carries a result from another question, whose slip is not charged again.",
@@ -29,13 +28,17 @@ _REMARKS = {
 def marked_steps(found: Answer, others: Collection[Span] | None) -> tuple[MarkedStep, ...]:
     """The route, and then the other lines. With `others` None, only those that it uses."""
     route, working = found.scored.route, found.working
-    hops = [] if route.fault else route.hops
-    steps = [_on_route(found, number, hop) for number, hop in enumerate(hops)]
+    hops = [] if route.flaw else route.hops
+    linked = {hop.line for hop in hops if hop.state != "gap"}
+    # The first expression of a chain is shown with its first link.
+    shown = [(at, hop) for at, hop in enumerate(hops) if hop.state != "gap" or hop.line not in linked]
+    steps = [_on_route(found, number, hop) for number, hop in shown]
+    faults = [replace(_on_route(found, 0, hop), on_route=False, is_aside=True) for hop in route.faults]
     if isinstance(working.question.start, Term):
         # A chain is shown as it was written, even if it runs from the goal.
         steps.sort(key=lambda each: (each.step.span.path, each.step.span.cell or 0, each.step.span[1:3]))
     aside = {each.line.span for each in route.asides}
-    on_route = found.spans - aside if hops else set()
+    on_route = {hop.line.span for hop in (*hops, *route.faults)}
     names = {
         name
         for hop in hops
@@ -43,38 +46,40 @@ def marked_steps(found: Answer, others: Collection[Span] | None) -> tuple[Marked
         for name in underlying_names(hop.claim, definitions(working.givens))
     }
     rest: list[MarkedStep] = []
-    for line in (line for line in working.lines if line.span not in on_route):
+    for line in (line for line in working.lines if line.span not in on_route and line.position != "alone"):
         is_used = line.span in aside or (line.definition is not None and line.definition.name in names)
         if len(rest) < _MOST_OTHER_LINES and (is_used or (others is not None and line.span not in others)):
             rest.append(MarkedStep(_off_route(found, line), on_route=False, is_aside=is_used))
-    return (*steps, *rest)
+    return (*steps, *faults, *rest)
 
 
 def excerpt(part: Part) -> tuple[SourceLine, ...]:
-    """The source lines of its passages, without the empty ones."""
-    places = (
-        (span, number)
-        for span in (passage.span for passage in part.passages)
-        for number in range(span.line, span.end_line + 1)
-    )
-    sources = part.transcript.sources
-    lines = dict.fromkeys(
-        SourceLine(_shown(part, span).path, span.cell, number, sources[span.path, span.cell].line(number))
-        for span, number in islice(places, _MOST_SOURCE_LINES)
-    )
-    return tuple(line for line in lines if line.text.strip())
+    """The source lines on which its passages have any text."""
+    lines: dict[SourceLine, None] = {}
+    for span in (passage.span for passage in part.passages):
+        source, path = part.transcript.sources[span.path, span.cell], _shown(part, span).path
+        for number, text in enumerate(source.excerpt(span).split("\n"), span.line):
+            if text.strip():
+                lines[SourceLine(path, span.cell, number, source.line(number))] = None
+    return tuple(lines)
 
 
 def _on_route(found: Answer, number: int, hop: Hop) -> MarkedStep:
     step = _step(found, hop)
+    if hop.state == "assumed":
+        return MarkedStep(step, True, slip=Slip("assumption", _identity(found, hop), _cost(found, hop)))
     if hop.state != "slip" or hop.claim is None:
         if hop.state == "echo":
             step = replace(step, echoes=_shown(found.part, found.scored.route.hops[number - 1].line.span))
         return MarkedStep(step, True, _REMARKS.get(hop.state, ""))
     suggestion = repaired(hop.claim, found.working.givens)
     kind = "shapes" if hop.judgement.misfit else suggestion.kind if suggestion else "other"
-    slip = Slip(kind, _identity(found, hop), found.scored.costs.get(number, NO_MARKS))
+    slip = Slip(kind, _identity(found, hop), _cost(found, hop))
     return MarkedStep(replace(step, suggestion=suggestion), True, slip=slip)
+
+
+def _cost(found: Answer, hop: Hop) -> Fraction:
+    return found.scored.costs.get(hop, NO_MARKS)
 
 
 def _off_route(found: Answer, line: Line) -> Step:
@@ -114,4 +119,4 @@ def _identity(found: Answer, hop: Hop) -> str:
     """The wrong line itself, whatever its letters and its order, and whichever line came before it."""
     wrong = hop.claim.conclusion if isinstance(hop.claim, Implies) else hop.to
     assert isinstance(wrong, Term | Statement)
-    return sha256(repr(found.working.gauge.key(wrong)).encode()).hexdigest()[:12]
+    return sha256(repr(found.working.matcher.key(wrong)).encode()).hexdigest()[:12]

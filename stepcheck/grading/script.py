@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from stepcheck.grading.alignment.answer import Answer, answer, in_doubt, widened
 from stepcheck.grading.alignment.letters import read_working
+from stepcheck.grading.answers import Answer, answer, best_of, in_doubt
+from stepcheck.grading.doubts import Decision, Doubt
 from stepcheck.grading.marks import NO_MARKS, QuestionMark, Script, Student
 from stepcheck.grading.remarks import excerpt, marked_steps
 from stepcheck.grading.rubrics.question import Question, Rubric
 from stepcheck.grading.submissions.intake import Submission
 from stepcheck.grading.submissions.parts import Part, headed, open_files
+from stepcheck.span import Span
 from stepcheck.terms import Term
 
 MAX_RELATIONS = 1000
-_WHOLE = "What is this answer worth? Open the submission to mark it."
 
 
 def mark(submission: Submission, rubric: Rubric) -> Script:
@@ -26,11 +27,14 @@ def mark(submission: Submission, rubric: Rubric) -> Script:
         return unmarked(submission.student, rubric, unopened)
     paper = _Paper(files, rubric.questions)
     answers = paper.answers()
-    taken = {span for found in answers.values() for span in found.spans}
+    taken = {span for found in answers.values() for span in found.holds_on}
     marks = []
     for question, found in answers.items():
-        found = in_doubt(found, [*unopened, *_by_analogy(question, answers)])
+        found = in_doubt(
+            found, [*(Doubt(Decision.UNOPENED, why) for why in unopened), *_by_analogy(question, answers)]
+        )
         scored = found.scored
+        decision = scored.doubts[0].decision.value if scored.doubts else ""
         is_alone = len(answers) == 1 or paper.is_section(found.part)
         marks.append(
             QuestionMark(
@@ -39,13 +43,13 @@ def mark(submission: Submission, rubric: Rubric) -> Script:
                 scored.lowest,
                 scored.highest,
                 scored.summary,
-                tuple(scored.doubts),
-                tuple(replace(each, label=question.label(at)) for at, each in enumerate(scored.stages)),
-                marked_steps(found, others=taken - found.spans if is_alone else None),
+                tuple(doubt.detail for doubt in scored.doubts),
+                tuple(scored.stages),
+                marked_steps(found, others=taken - found.holds_on.keys() if is_alone else None),
                 dict(found.working.aliases),
                 is_attempted=bool(scored.route.hops),
-                decision=next(iter(scored.doubts), ""),
-                likeness=" ".join([question.name, *(stage.outcome for stage in scored.stages)]),
+                decision=decision,
+                likeness=" ".join([question.name, decision, *(stage.outcome for stage in scored.stages)]),
                 excerpt=excerpt(found.part),
             )
         )
@@ -56,7 +60,9 @@ def unmarked(student: Student, rubric: Rubric, doubts: Sequence[str]) -> Script:
     """All of it is left to a person."""
     summary = "It could not be marked automatically."
     marks = (
-        QuestionMark(q.name, q.marks, NO_MARKS, q.marks, summary, tuple(doubts), decision=_WHOLE)
+        QuestionMark(
+            q.name, q.marks, NO_MARKS, q.marks, summary, tuple(doubts), decision=Decision.UNOPENED.value
+        )
         for q in rubric.questions
     )
     return Script(student, tuple(marks))
@@ -72,23 +78,24 @@ class _Paper:
 
     def answers(self) -> dict[Question, Answer]:
         first = {question: self._attempts(question) for question in self._questions}
-        found = {question: _best(attempts) for question, attempts in first.items()}
+        found = {question: best_of(attempts) for question, attempts in first.items()}
         settled: list[Answer] = []
         # A line belongs to the question that it answers best.
         for question in sorted(found, key=lambda each: _claim(found[each])):
-            if len(found) > 1 and (not found[question].is_full or _is_borrowed(found[question], settled)):
-                rivals = (each for each in found.values() if each.has_a_claim)
-                taken = {span for each in rivals for span in each.spans} - found[question].spans
-                taken.update(span for each in settled for span in each.spans)
-                inherited = _wrong_results(found, question)
+            own = found[question]
+            if len(found) > 1 and (not own.is_full or _is_borrowed(own, settled)):
+                rivals = [each for each in found.values() if each.has_a_claim and each is not own]
+                taken, inherited = _taken(own, rivals, settled), _wrong_results(found, question)
                 asked = replace(question, one_step=True) if _is_corollary(question, found) else question
-                attempts = [*first[question], *self._under_other_headings(question, found[question])]
-                found[question] = _best(
-                    [
-                        answer(self._own(each, found), each.working.on(asked).apart_from(taken, inherited))
-                        for each in attempts
-                    ]
-                )
+                attempts = [
+                    answer(
+                        self._own(each, found),
+                        each.working.on(asked).apart_from(taken, inherited),
+                        is_shared=bool(rivals) and not self.is_section(each.part),
+                    )
+                    for each in (*first[question], *self._under_other_headings(question, own))
+                ]
+                found[question] = best_of(attempts)
             if found[question].has_a_claim:
                 settled.append(found[question])
         return found
@@ -107,7 +114,9 @@ class _Paper:
         files = [file for file, sections in self._sections.items() if question.name in sections]
         attempts = (answer(file, read_working(file, question)) for file in files)
         return [
-            each for each in attempts if each.spans - found.spans and each.scored.lowest > found.scored.lowest
+            each
+            for each in attempts
+            if each.holds_on.keys() - found.holds_on.keys() and each.scored.lowest > found.scored.lowest
         ]
 
     def _own(self, attempt: Answer, found: dict[Question, Answer]) -> Part:
@@ -122,11 +131,15 @@ class _Paper:
         return attempt.part.only(each for each in attempt.part.passages if each not in theirs)
 
 
-def _best(attempts: Sequence[Answer]) -> Answer:
-    best = max(attempts, key=lambda attempt: attempt.rank)
-    for attempt in attempts:
-        best = widened(best, attempt.scored)
-    return best
+def _taken(own: Answer, rivals: Sequence[Answer], settled: Sequence[Answer]) -> set[Span]:
+    """The lines that another question holds more firmly, or as firmly and was settled first."""
+    taken = {hop.line.span for each in settled for hop in each.scored.route.faults} - own.holds_on.keys()
+    for rival in rivals:
+        is_settled = any(rival is each for each in settled)
+        for span, hold in rival.holds_on.items():
+            if span not in own.holds_on or (hold, is_settled) > (own.holds_on[span], False):
+                taken.add(span)
+    return taken
 
 
 def _claim(found: Answer) -> tuple[object, ...]:
@@ -137,7 +150,9 @@ def _claim(found: Answer) -> tuple[object, ...]:
 
 def _is_borrowed(found: Answer, settled: Sequence[Answer]) -> bool:
     """One argument may answer two questions, but only if its letters mean the same in both."""
-    return any(_reads_otherwise(other, found) for other in settled if other.spans & found.spans)
+    return any(
+        _reads_otherwise(other, found) for other in settled if other.holds_on.keys() & found.holds_on.keys()
+    )
 
 
 def _reads_otherwise(other: Answer, found: Answer) -> bool:
@@ -149,9 +164,9 @@ def _reads_otherwise(other: Answer, found: Answer) -> bool:
 
 
 def _builds_on(question: Question, other: Question, found: dict[Question, Answer]) -> bool:
-    gauge, result = found[question].working.gauge, other.goal
+    matcher, result = found[question].working.matcher, other.goal
     is_result = isinstance(result, Term) and other.start != question.start
-    return is_result and any(gauge.uses(stage.form, result) for stage in question.stages)
+    return is_result and any(matcher.uses(stage.form, result) for stage in question.stages)
 
 
 def _is_corollary(question: Question, found: dict[Question, Answer]) -> bool:
@@ -172,13 +187,13 @@ def _wrong_results(found: dict[Question, Answer], question: Question) -> list[Te
     ]
 
 
-def _by_analogy(question: Question, answers: dict[Question, Answer]) -> list[str]:
+def _by_analogy(question: Question, answers: dict[Question, Answer]) -> list[Doubt]:
     """Whether "similarly" is enough is for a person to say."""
     found = answers[question]
     if found.scored.highest:
         return []
     return [
-        f"It is not worked out, but {other.name}, which has the same start, is. Does that argument cover it?"
+        Doubt(Decision.ANALOGY, f"It is not worked out, but {other.name}, which has the same start, is.")
         for other, each in answers.items()
         if each.scored.lowest and other.start == question.start
         if found.is_only_stated or other.goal == question.goal

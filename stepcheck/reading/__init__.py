@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from stepcheck.reading.transcript.document import Passage, Transcript, read_steps
     from stepcheck.reading.transcript.lines import Line
     from stepcheck.reading.transcript.notation import Named, Notation
-    from stepcheck.reading.transcript.statement import read_statement
+    from stepcheck.reading.transcript.statement import Statements, read_statement
 
 __all__ = [
     "SUFFIXES",
@@ -22,6 +22,7 @@ __all__ = [
     "Named",
     "Notation",
     "Passage",
+    "Statements",
     "Transcript",
     "check",
     "read_statement",
@@ -34,7 +35,7 @@ _HOMES = {
     **dict.fromkeys(("Passage", "Transcript", "read_steps"), "transcript.document"),
     "Line": "transcript.lines",
     **dict.fromkeys(("Named", "Notation"), "transcript.notation"),
-    "read_statement": "transcript.statement",
+    **dict.fromkeys(("Statements", "read_statement"), "transcript.statement"),
 }
 
 

@@ -62,8 +62,10 @@ def test_settings(course, setting, scores):
     assert list(course.scores().values()) == scores
 
 
-def test_another_route_gets_full_marks_where_milestones_may_be_skipped(course):
+def test_another_route_needs_a_line_for_each_milestone_unless_they_may_be_skipped(course):
     course.hand_in("ann.tex", r"\[ (a+b)^2 - (a-b)^2 = (a+b+a-b)(a+b-a+b) = 4ab \]")
+    assert course.scores() == {"ann": 4}
+    course.rubric.write_text(course.rubric.read_text().replace("b^2)']", "b^2)', '2ab + 2ab']"))
     assert course.scores() == {"ann": None}
     course.rubric.write_text(course.rubric.read_text() + "may_skip = true")
     assert course.scores() == {"ann": 4}

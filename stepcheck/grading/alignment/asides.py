@@ -1,31 +1,61 @@
-"""Calculations on the side. A part that is worked out apart counts as if it were worked out in place."""
+"""Work beside the route. A part that is worked out apart counts as if it were worked out in place, and so
+does an equation that leads from a definition to the result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import islice, product
+from typing import NamedTuple, TypeVar, cast
 
-from stepcheck.grading.alignment.working import Aside, Route, Working
+from stepcheck import terms as t
+from stepcheck.grading.alignment.restatements import chains_of
+from stepcheck.grading.alignment.route import Aside, Route
+from stepcheck.grading.alignment.working import Working
+from stepcheck.grading.links import sign_of
 from stepcheck.grading.similarity.forms import Form
+from stepcheck.grading.similarity.padding import trimmed
 from stepcheck.reading import Line
-from stepcheck.terms import Node, Term, as_term
 
+N = TypeVar("N", bound=t.Node)
 _MOST_STAGES = 8
-_Rewrites = dict[Form, list[tuple[Line, Fraction]]]
-"""For each part, the lines that rewrite it, and the multiple of it that each is about."""
+_MOST_INSTANCES = 200
 
 
-def asides(route: Route, chains: Sequence[Sequence[Line]], working: Working) -> list[Aside]:
+class _Rewrite(NamedTuple):
+    line: Line
+    value: t.Term
+    scale: Fraction
+    """The multiple of the part that the line is about."""
+
+
+_Rewrites = dict[Form, list[_Rewrite]]
+
+
+def asides(route: Route, working: Working) -> list[Aside]:
+    taken = {*route.restated, *(hop.line for hop in route.hops if hop.track != "off")}
+    chains = [
+        chain.lines for chain in chains_of(working) if chain.signs and taken.isdisjoint(chain.lines[:1])
+    ]
+    lines = [line for chain in chains for line in chain]
+    return [*_rewritten(route, chains, working), *_from_definitions(lines, working)]
+
+
+def _rewritten(route: Route, chains: Sequence[Sequence[Line]], working: Working) -> Iterator[Aside]:
     """Each line of the route with its parts rewritten, step by step, as the sound chains rewrite them."""
-    gauge = working.gauge
+    matcher = working.matcher
     rewrites: _Rewrites = {}
     for chain in chains:
-        if (head := chain[0].left) is not None and head.misfit is None:
-            form, scale = gauge.unscaled(head)
-            changes = (
-                line for line in chain if line.right is None or gauge.key(line.right) != gauge.key(head)
+        if (generic := chain[0].left) is None or generic.misfit is not None:
+            continue
+        for letters in _instances(generic, route, working):
+            head = _put(generic, letters)
+            form, scale = matcher.unscaled(head)
+            values = ((line, _put(line.right, letters)) for line in chain if line.right is not None)
+            rewrites.setdefault(form, []).extend(
+                _Rewrite(line, value, scale)
+                for line, value in values
+                if matcher.key(value) != matcher.key(head)
             )
-            rewrites.setdefault(form, []).extend((line, scale) for line in changes)
     stages = min(max(map(len, rewrites.values()), default=0), _MOST_STAGES)
-    found = []
     for after, node in enumerate(route.nodes):
         if node is None or node.misfit is not None:
             continue
@@ -33,13 +63,68 @@ def asides(route: Route, chains: Sequence[Sequence[Line]], working: Working) -> 
         may_slip = any(hop.state == "slip" for hop in route.hops[after : after + 1])
         for stage in range(stages):
             rewriter = _Rewriter(working, rewrites, stage, may_slip)
-            form = rewriter.inside(gauge.written_out(node))
+            form = rewriter.inside(matcher.written_out(node))
             if not rewriter.used:
-                form = rewriter.inside(gauge.unfolded(node))
+                form = rewriter.inside(matcher.unfolded(node))
             if not rewriter.used:
                 break
-            found += [Aside(form, after, line) for line in rewriter.used]
-    return found
+            yield from (Aside(form, after, line) for line in rewriter.used)
+
+
+def _from_definitions(lines: Sequence[Line], working: Working) -> Iterator[Aside]:
+    """The true equations that would give the result even if the start's defined names meant nothing."""
+    question, matcher = working.question, working.matcher
+    if (
+        not isinstance(question.start, t.Term)
+        or not isinstance(question.goal, t.Term)
+        or question.sign != "="
+    ):
+        return
+    defined = t.definitions(question.givens)
+    subjects = (part for part in t.walk(question.start) if isinstance(part, t.Var | t.Apply))
+    unknowns = {
+        part: t.Var(f"u_{{{number}}}", part.shape)
+        for number, part in enumerate(subjects)
+        if (part.children[0] if isinstance(part, t.Apply) else part) in defined
+    }
+    result = t.equal(question.start, question.goal)
+    ends = {trimmed(matcher.key(each)) for each in (result, t.equal(question.start, question.start))}
+    for line in lines:
+        if not line.readings or sign_of(line.readings[0]) != "=" or working.is_trivial(line):
+            continue
+        statement = matcher.written_out(line.readings[0])
+        if (opened := _put(statement, unknowns)) == statement or trimmed(matcher.key(statement)) in ends:
+            continue
+        if working.holds(line.readings[0]) and working.holds(t.Implies(opened, _put(result, unknowns))):
+            yield Aside(statement, 0, line)
+
+
+def _instances(head: t.Term, route: Route, working: Working) -> Iterator[dict[t.Node, t.Node]]:
+    """A rule in letters of its own, such as μ_k for either mean, serves for each part that has its build."""
+    strange = working.strange_names(head)
+    if not strange:
+        yield {}
+        return
+    letters = [each for each in _leaves(head) if not set(strange).isdisjoint(t.free_names(each))]
+    nodes = [node for node in route.nodes if node is not None]
+    ours = list(dict.fromkeys(leaf for node in nodes for leaf in _leaves(working.matcher.unfolded(node))))
+    choices = product(*([each for each in ours if each.shape == letter.shape] for letter in letters))
+    for choice in islice(choices, _MOST_INSTANCES):
+        instance = dict(zip(letters, choice, strict=True))
+        if any(working.matcher.is_part(_put(head, instance), node) for node in nodes):
+            yield instance
+
+
+def _leaves(node: t.Node) -> list[t.Term]:
+    if isinstance(node, t.Var | t.Member):
+        return [node]
+    return list(dict.fromkeys(leaf for child in node.children for leaf in _leaves(child)))
+
+
+def _put(node: N, values: Mapping[t.Node, t.Node]) -> N:
+    if not values:
+        return node
+    return cast(N, values[node]) if node in values else node.map(lambda child: _put(child, values))
 
 
 class _Rewriter:
@@ -48,25 +133,24 @@ class _Rewriter:
         self._working, self._rewrites, self._stage = working, rewrites, stage
         self.used: list[Line] = []
 
-    def inside(self, line: Node) -> Node:
+    def inside(self, line: t.Node) -> t.Node:
         """A chain about the line itself is a route of its own, unless it is about a multiple of the line."""
-        if isinstance(line, Term):
-            form, scale = self._working.gauge.unscaled(line)
-            if any(own != scale for _, own in self._rewrites.get(form, [])[:1]):
+        if isinstance(line, t.Term):
+            form, scale = self._working.matcher.unscaled(line)
+            if any(each.scale != scale for each in self._rewrites.get(form, [])[:1]):
                 return self(line)
         return line.map(self)
 
-    def __call__(self, node: Node) -> Node:
-        if not isinstance(node, Term):
+    def __call__(self, node: t.Node) -> t.Node:
+        if not isinstance(node, t.Term):
             return node
-        form, scale = self._working.gauge.unscaled(node)
+        form, scale = self._working.matcher.unscaled(node)
         lines = self._rewrites.get(form, [])[: self._stage + 1]
-        if not lines or any(self._working.as_written(line).state not in self._states for line, _ in lines):
+        if not lines or any(self._working.as_written(line).state not in self._states for line, *_ in lines):
             return node.map(self)
-        last, own_scale = lines[-1]
-        value = last.right
-        if value is None or value.shape != node.shape:
+        last, value, own_scale = lines[-1]
+        if value.shape != node.shape:
             return node
         self.used.append(last)
         factor = scale / own_scale
-        return value if factor == 1 else as_term(factor) * value
+        return value if factor == 1 else t.as_term(factor) * value

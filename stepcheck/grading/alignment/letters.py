@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
+from stepcheck.grading.alignment.restatements import chains_of, restatements
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.links import is_zero
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.similarity.forms import is_labelled
-from stepcheck.grading.similarity.matcher import FAINT, SAME, START, names_of
+from stepcheck.grading.similarity.matcher import FAINT, SAME, START, UNLIKE, Match, names_of
 from stepcheck.grading.similarity.renaming import renamings
-from stepcheck.grading.similarity.spellings import by_letter, is_estimate, spelled_alike
+from stepcheck.grading.similarity.spellings import by_letter, is_estimate, mistyped, spelled_alike
 from stepcheck.grading.submissions.parts import Part
 from stepcheck.reading import Named
 from stepcheck.terms import Node, Pow, Statement, Var, as_term, definitions, free_names, fresh, walk
@@ -28,7 +29,7 @@ _MOST_GUESSES = 8
 @dataclass(frozen=True)
 class _Reading:
     working: Working
-    likeness: list[float]
+    likeness: list[Match]
     """Of the answer's likest line to the start and to each stage."""
 
     @property
@@ -39,9 +40,9 @@ class _Reading:
     def misfits(self) -> int:
         return sum(each.misfit is not None for line in self.working.lines for each in line.readings)
 
-    @property
-    def fit(self) -> tuple[int, float, int]:
-        return self.found, sum(min(each, SAME) for each in self.likeness), -self.misfits
+
+def _fit(reading: _Reading) -> tuple[int, float, int]:
+    return reading.found, sum(sum(min(each, SAME)) for each in reading.likeness), -reading.misfits
 
 
 def read_working(part: Part, question: Question) -> Working:
@@ -56,7 +57,14 @@ class _Guesser:
         first = self._read({})
         best = first
         if alike := spelled_alike(_unexplained(first.working), _unused(first.working)):
-            best = max(self._read(alike), first, key=lambda reading: reading.fit)
+            best = max(self._read(alike), first, key=_fit)
+        if typos := mistyped(_unexplained(best.working), _names(best.working.known)):
+            other = self._read({**best.working.aliases, **typos})
+            best = (
+                other
+                if _sound_lines(other.working) > _sound_lines(best.working)
+                else max(best, other, key=_fit)
+            )
         if own := _redefined(best.working):
             best = self._read({**best.working.aliases, **own})
         if best.likeness[0] < SAME:
@@ -69,25 +77,25 @@ class _Guesser:
             if best is before:
                 break
         if estimates := _estimates(best.working):
-            best = max(
-                best, self._read({**best.working.aliases, **estimates}), key=lambda reading: reading.fit
-            )
+            best = max(self._read({**best.working.aliases, **estimates}), best, key=_fit)
         return self._with_squares(best.working)
 
     def _read(self, aliases: Aliases) -> _Reading:
         lines = self._part.transcript.lines(self._question.notation, {**self._question.aliases, **aliases})
         working = Working(self._question, lines, aliases)
-        nodes, likeness = _nodes(working), [0.0] * (working.gauge.goal + 2)
-        for gauge in (each.gauge for each in working.guises):
-            for at, place in enumerate(range(START, gauge.goal + 1)):
-                if likeness[at] < SAME and (gauge is working.gauge or not is_zero(gauge.form_at(place))):
-                    likeness[at] = max([likeness[at], *(gauge.likeness(node, place) for node in nodes)])
+        nodes, likeness = _nodes(working), [UNLIKE] * (working.matcher.goal + 2)
+        for matcher in (each.matcher for each in working.equivalents):
+            for at, place in enumerate(range(START, matcher.goal + 1)):
+                if likeness[at] < SAME and (
+                    matcher is working.matcher or not is_zero(matcher.form_at(place))
+                ):
+                    likeness[at] = max([likeness[at], *(matcher.likeness(node, place) for node in nodes)])
         return _Reading(working, likeness)
 
     def _improved(self, best: _Reading, base: _Reading, guesses: Iterable[Aliases]) -> _Reading:
         distinct = {frozenset(guess.items()): guess for guess in islice(guesses, 8 * _MOST_GUESSES) if guess}
         readings = (self._read({**base.working.aliases, **guess}) for guess in distinct.values())
-        other = max(islice(readings, _MOST_GUESSES), key=lambda reading: reading.fit, default=best)
+        other = max(islice(readings, _MOST_GUESSES), key=_fit, default=best)
         return other if other.found > best.found and other.misfits <= best.misfits else best
 
     def _with_squares(self, working: Working) -> Working:
@@ -110,9 +118,10 @@ def _sound_lines(working: Working) -> int:
 
 
 def _nodes(working: Working) -> list[Node]:
-    lines = (*working.lines, *working.loose)
-    nodes = (node for line in lines for node in (line.left, line.right, *line.readings[:1]))
-    return [node for node in dict.fromkeys(nodes) if node is not None]
+    ways = (way for chain in chains_of(working) for way in restatements(chain, working))
+    sides = (node for line in working.lines for node in (line.left, line.right, *line.readings[:1]))
+    nodes = dict.fromkeys((*sides, *(node for way in ways for node in way.nodes)))
+    return [node for node in nodes if node is not None]
 
 
 def _names(nodes: Iterable[Node | None]) -> list[str]:
@@ -149,10 +158,10 @@ def _matches(working: Working, places: Iterable[int]) -> Iterator[Aliases]:
     found = (
         {old: new for old, new in renaming.items() if old != new}
         for place in places
-        for guise in working.guises
-        if not guise.question.needs_start
+        for equivalent in working.equivalents
+        if not equivalent.question.needs_start
         for node in _nodes(working)
-        for theirs, ours in guise.gauge.pairs_of_one_build(node, place)
+        for theirs, ours in equivalent.matcher.pairs_of_one_build(node, place)
         for renaming in renamings(theirs, ours)
     )
     return iter(sorted(found, key=len))
@@ -173,15 +182,15 @@ def _with_a_line(working: Working) -> Iterator[Aliases]:
     theirs, unused = set(_unexplained(working)), set(_unused(working))
     if not unused:
         return
-    for guess in _matches(working, range(START, working.gauge.goal + 1)):
+    for guess in _matches(working, range(START, working.matcher.goal + 1)):
         if guess.keys() <= theirs and set(guess.values()) <= unused:
             yield guess
 
 
 def _one_letter(working: Working) -> Iterator[Aliases]:
     """For a letter in a line that is nearly one of the rubric's."""
-    gauge, unexplained = working.gauge, _unexplained(working)
-    near = _names(node for node in _nodes(working) if gauge.likeness(node, gauge.place(node)) >= FAINT)
+    matcher, unexplained = working.matcher, _unexplained(working)
+    near = _names(node for node in _nodes(working) if matcher.best(node) >= FAINT)
     # To call any letter the start or the goal would make a line seem to be found.
     ends = {str(working.question.start), str(working.question.goal)}
     unused = [name for name in _unused(working) if name not in ends]
@@ -215,8 +224,13 @@ def _redefined(working: Working) -> dict[str, str]:
             is_naming = line.stance in ("supposed", "explained")
             is_spare = name not in names_of(question) and name not in seen
             may_be_own = is_spare or (is_naming and (name in defined or name not in asked))
-            is_new = name not in free_names(value) and not working.gauge.is_start(name)
-            if may_be_own and is_new and not any(map(working.holds, line.readings)):
+            is_new = name not in free_names(value) and not working.matcher.is_start(name)
+            if (
+                may_be_own
+                and is_new
+                and name not in question.find
+                and not any(map(working.holds, line.readings))
+            ):
                 aliases[name.name] = fresh(name, *working.known, *_nodes(working)).name
         seen.update(each for side in (name, value) if side is not None for each in free_names(side))
     return aliases

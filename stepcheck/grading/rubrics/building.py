@@ -12,9 +12,10 @@ from stepcheck.derivation.run import run_link
 from stepcheck.errors import InputError
 from stepcheck.grading.links import holds, judged, linked, mirrored, sign_of
 from stepcheck.grading.rubrics.file import WrittenQuestion, read_rubric_file
-from stepcheck.grading.rubrics.question import Question, Rubric, Stage, usual_slip_cost
-from stepcheck.grading.similarity.matcher import IDENTICAL, START, Gauge
-from stepcheck.grading.similarity.spellings import is_estimate
+from stepcheck.grading.rubrics.open_constants import left_open, open_link
+from stepcheck.grading.rubrics.question import Question, Rubric, Stage, UpTo, usual_slip_cost
+from stepcheck.grading.similarity.matcher import IDENTICAL, START, Matcher
+from stepcheck.grading.similarity.spellings import find_name, is_estimate
 from stepcheck.reading import Notation, read_statement
 from stepcheck.results.derivation import LinkResult
 from stepcheck.results.judgement import Judgement
@@ -31,9 +32,12 @@ class UnsoundRubric(InputError):
 
 def rubric_from_file(path: Path) -> Rubric:
     written = read_rubric_file(path)
-    return Rubric(
-        path.stem, written.title, tuple(_Builder(question).question() for question in written.questions)
-    )
+    questions = tuple(map(verified_question, written.questions))
+    return Rubric(path.stem, written.title, questions, preambles=written.preambles)
+
+
+def verified_question(written: WrittenQuestion) -> Question:
+    return _Builder(written).question()
 
 
 def rubric_from(derivation: Derivation) -> Rubric:
@@ -77,7 +81,9 @@ class _Builder:
         self._written = written
         lines = {"the start": written.start, "the goal": written.goal}
         lines |= {f"milestone {n}": latex for n, latex in enumerate(written.milestones, 1)}
-        self._notation, self._lines = read_statement([*written.given, *written.cite], lines, written.place)
+        read = read_statement([*written.given, *written.cite], lines, written.place)
+        self._notation = read.notation
+        self._up_to, self._lines = left_open(written, read)
         self._model: list[LinkResult] = []
 
     def question(self) -> Question:
@@ -87,7 +93,9 @@ class _Builder:
         start, goal, *milestones = (t.substitute(line, solved) for line in self._lines)
         start, goal = self._without_subject(start, goal)
         sign = "="
-        if isinstance(start, t.Term) and (chained := self._as_link(start, goal)):
+        if self._up_to is not None and isinstance(start, t.Term):
+            forms = self._open_chain(start, milestones, goal, self._up_to)
+        elif isinstance(start, t.Term) and (chained := self._as_link(start, goal)):
             sign, end = chained
             forms = self._chain(start, sign, end, milestones, like=goal)
         else:
@@ -108,6 +116,8 @@ class _Builder:
             aliases={new.name: old.name for new, old in solved.items()} | dict(written.aliases),
             one_step=written.one_step,
             may_skip=written.may_skip,
+            up_to=self._up_to,
+            find=tuple(map(self._defined, written.find)),
         )
         return self._without_repeats(question)
 
@@ -149,7 +159,7 @@ class _Builder:
         written = self._written
         for number, latex in enumerate(written.cite, 1):
             role = f"cited result {number}"
-            notation, (cited,) = read_statement(written.given, {role: latex}, written.place)
+            notation, (cited,), _ = read_statement(written.given, {role: latex}, written.place)
             assert isinstance(cited, t.Statement)
             if (judgement := judged([cited], notation.givens)[1]).verdict.is_wrong:
                 raise self._unsound(role, cited, judgement)
@@ -174,7 +184,9 @@ class _Builder:
     def _chain(
         self, start: t.Term, sign: str, goal: t.Term, milestones: list[t.Node], like: t.Node
     ) -> list[t.Node]:
-        self._verify("the step from the start to the goal", [linked(start, sign, goal, like)], keep=False)
+        claim, judgement = judged([linked(start, sign, goal, like)], self._notation.givens)
+        if not holds(judgement):
+            raise self._unsound("the step from the start to the goal", claim, judgement)
         forms: list[t.Node] = []
         last = start
         for role, line in self._roles(milestones, goal):
@@ -184,9 +196,25 @@ class _Builder:
                 self._verify(role, [line])
                 continue
             links = [linked(last, each, chained[1], like) for each in dict.fromkeys((sign, "="))]
-            last = self._verify(f"the step to {role}", links[::-1], fallback=links[0]).children[1]
+            last = self._verify(f"the step to {role}", links[::-1], shown=links[0]).children[1]
             forms.append(last)
         return forms
+
+    def _open_chain(self, start: t.Term, milestones: list[t.Node], goal: t.Node, up_to: UpTo) -> list[t.Node]:
+        forms: list[t.Node] = [start]
+        for role, line in self._roles(milestones, goal):
+            last, term = forms[-1], line if isinstance(line, t.Term) else line.children[1]
+            assert isinstance(last, t.Term) and isinstance(term, t.Term)
+            self._keep(f"the step to {role}", *open_link(last, term, up_to, self._notation.givens))
+            forms.append(term)
+        return forms[1:]
+
+    def _defined(self, latex: str) -> t.Node:
+        defined = (n for n in t.definitions(self._notation.givens) if isinstance(n, t.Var | t.Function))
+        if (name := find_name(latex, defined)) is None:
+            problem = f"`find` names {latex}, so a given must define its value, as in '{latex} := ...'"
+            raise InputError(f"{self._written.place}: {problem}")
+        return name
 
     def _argument(self, start: t.Statement, milestones: list[t.Node], goal: t.Node) -> list[t.Node]:
         if isinstance(goal, t.Term):
@@ -203,17 +231,20 @@ class _Builder:
         return [*((f"milestone {n}", line) for n, line in enumerate(milestones, 1)), ("the goal", goal)]
 
     def _verify(
-        self, role: str, readings: list[t.Statement], keep: bool = True, fallback: t.Statement | None = None
+        self, role: str, readings: list[t.Statement], shown: t.Statement | None = None
     ) -> t.Statement:
+        """If no reading holds, it is `shown` that is said to fail."""
         claim, judgement = judged(readings, self._notation.givens)
+        if shown is not None and not holds(judgement):
+            claim, judgement = judged([shown], self._notation.givens)
+        return self._keep(role, claim, judgement)
+
+    def _keep(self, role: str, claim: t.Statement, judgement: Judgement) -> t.Statement:
         if not holds(judgement):
-            raise self._unsound(
-                role, *judged([claim if fallback is None else fallback], self._notation.givens)
-            )
-        if keep:
-            before = self._model[-1].statement if self._model else None
-            continues = before is not None and before.children[1:2] == claim.children[:1]
-            self._model.append(LinkResult(claim, "", judgement, continues))
+            raise self._unsound(role, claim, judgement)
+        before = self._model[-1].statement if self._model else None
+        continues = before is not None and before.children[1:2] == claim.children[:1]
+        self._model.append(LinkResult(claim, "", judgement, continues))
         return claim
 
     def _unsound(self, role: str, claim: t.Statement, judgement: Judgement) -> UnsoundRubric:
@@ -221,22 +252,23 @@ class _Builder:
 
     def _without_repeats(self, question: Question) -> Question:
         """A milestone that is the start, the goal or another milestone passes its marks to the next stage."""
-        gauge = Gauge(question)
-        if gauge.likeness(question.goal, START) == IDENTICAL:
+        matcher = Matcher(question)
+        if matcher.likeness(question.goal, START) == IDENTICAL:
             raise InputError(f"{self._written.place}: the goal is the start, so there is nothing to derive")
         stages: list[Stage] = []
         carried = Fraction(0)
         for place, stage in enumerate(question.stages):
-            others = (START, *range(place + 1, gauge.goal + 1))
-            if place < gauge.goal and any(gauge.likeness(stage.form, other) == IDENTICAL for other in others):
+            others = (START, *range(place + 1, matcher.goal + 1))
+            if place < matcher.goal and any(
+                matcher.likeness(stage.form, other) == IDENTICAL for other in others
+            ):
                 carried += stage.marks
             else:
                 stages.append(replace(stage, marks=stage.marks + carried))
                 carried = Fraction(0)
         worth = {stage.form: float(stage.marks) for stage in stages}
-        model = (
-            replace(link, marks=worth.pop(link.statement, 0) or worth.pop(link.statement.children[1], 0))
-            for link in question.model
-            if link.statement is not None
-        )
+        # An argument has no link for a milestone that is an expression.
+        is_chain = isinstance(question.start, t.Term)
+        forms = (s.form for s in question.stages if is_chain or isinstance(s.form, t.Statement))
+        model = (replace(link, marks=worth.pop(f, 0)) for link, f in zip(question.model, forms, strict=True))
         return replace(question, stages=tuple(stages), model=tuple(model))

@@ -1,29 +1,26 @@
-"""Other questions to which an answer is as good: one may take logarithms, or show that a difference is 0."""
+"""Other questions to which an answer is as good: a difference is 0, or a product is the identity."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from stepcheck.grading.links import PROPORTIONAL, mirrored
+from stepcheck.grading.links import PROPORTIONAL, is_zero, mirrored
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.similarity.forms import exponent_of
-from stepcheck.terms import Exp, Log, Pow, Term, Zero, as_term, identity
+from stepcheck.terms import Pow, Term, Zero, as_term, identity
 
 
 @lru_cache(maxsize=64)
-def guises(question: Question) -> tuple[Question, ...]:
-    """The question itself first."""
-    return question, *_others(question)
+def equivalent_questions(question: Question) -> tuple[Question, ...]:
+    return tuple(_others(question))
 
 
 def _others(question: Question) -> Iterator[Question]:
     start, goal = question.start, question.goal
     if not isinstance(start, Term) or not isinstance(goal, Term) or question.sign == PROPORTIONAL:
         return
-    if isinstance(goal, Exp):
-        yield _mapped(question, lambda term: term.children[0] if isinstance(term, Exp) else Log(term))
-    if isinstance(start, Log):
-        yield _mapped(question, lambda term: term.children[0] if isinstance(term, Log) else Exp(term))
+    if question.up_to is not None or is_zero(goal):
+        return
     zero = as_term(0) if start.is_scalar else Zero(start.shape)
     yield _towards(zero, _mapped(question, lambda term: term - goal))
     yield _towards(zero, replace(_mapped(question, lambda term: goal - term), sign=mirrored(question.sign)))

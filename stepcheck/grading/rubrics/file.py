@@ -12,10 +12,11 @@ from stepcheck.toml import is_array_of_tables, read_toml
 
 MAX_MARKS = 1_000_000
 _QUOTES = "Write LaTeX between single quotes, as in '\\frac{1}{2}', where a backslash is only a backslash"
-_RUBRIC_KEYS = ("question", "title", "aliases")
+_RUBRIC_KEYS = ("question", "title", "aliases", "preamble")
 _QUESTION_KEYS = (
     *("name", "marks", "given", "start", "goal", "milestones"),
     *("text", "cite", "aliases", "milestone_marks", "slip_cost", "one_step", "may_skip"),
+    *("up_to", "varying", "find"),
 )
 
 
@@ -36,12 +37,16 @@ class WrittenQuestion:
     slip_cost: Fraction | None
     one_step: bool
     may_skip: bool
+    up_to: str
+    varying: tuple[str, ...]
+    find: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class WrittenRubric:
     title: str
     questions: tuple[WrittenQuestion, ...]
+    preambles: tuple[Path, ...]
 
 
 def read_rubric_file(path: Path) -> WrittenRubric:
@@ -57,7 +62,7 @@ def read_rubric_file(path: Path) -> WrittenRubric:
     for number, question in enumerate(questions):
         if names[number] in names[:number]:
             raise InputError(f"{question.place}: an earlier question has the same name")
-    return WrittenRubric(top.text("title", path.stem), tuple(questions))
+    return WrittenRubric(top.text("title", path.stem), tuple(questions), top.files("preamble", path.parent))
 
 
 def _question(table: "_Table", aliases: Mapping[str, str]) -> WrittenQuestion:
@@ -83,6 +88,9 @@ def _question(table: "_Table", aliases: Mapping[str, str]) -> WrittenQuestion:
         slip_cost=None if slip_cost is None else table.marks("slip_cost", slip_cost),
         one_step=table.switch("one_step"),
         may_skip=table.switch("may_skip"),
+        up_to=table.choice("up_to", ("exact", "constant", "factor", "order")),
+        varying=table.formulas("varying"),
+        find=table.formulas("find"),
     )
 
 
@@ -124,6 +132,11 @@ class _Table:
             raise self.fault(key, "must be some text in quotes")
         return str(value).strip()
 
+    def choice(self, key: str, choices: tuple[str, ...]) -> str:
+        if (value := self.text(key, "").lower()) not in ("", *choices):
+            raise self.fault(key, f"must be one of {', '.join(map(repr, choices))}")
+        return value
+
     def switch(self, key: str) -> bool:
         if not isinstance(value := self.values.get(key, False), bool):
             raise self.fault(key, "must be true or false")
@@ -146,6 +159,16 @@ class _Table:
         values = self.values.get(key, [])
         listed = values if isinstance(values, list) else [values]
         return tuple(self.formula(key, value) for value in listed)
+
+    def files(self, key: str, folder: Path) -> tuple[Path, ...]:
+        names = self.values.get(key, [])
+        listed = names if isinstance(names, list) else [names]
+        if not all(isinstance(name, str) for name in listed):
+            raise self.fault(key, "must be the name of a file in quotes, or a list of them")
+        for name in listed:
+            if not (folder / name).is_file():
+                raise self.fault(key, f"names {name}, which is not a file in {folder}")
+        return tuple(folder / name for name in listed)
 
     def aliases(self) -> dict[str, str]:
         table = self.values.get("aliases", {})

@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
+from typing import Literal
 
-from stepcheck.derivation.board import Erratum
+from stepcheck.derivation.errata import Erratum
 from stepcheck.reading import Notation
 from stepcheck.results.derivation import LinkResult
-from stepcheck.terms import Family, Node, Proportional, Statement, Var
+from stepcheck.terms import Family, Index, Node, Proportional, Statement, Var
+
+UpToKind = Literal["constant", "factor", "order"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,15 @@ class Stage:
 
     form: Node
     marks: Fraction
+
+
+@dataclass(frozen=True)
+class UpTo:
+    """What a question leaves open: a constant, a positive factor, or all but the order of the values."""
+
+    kind: UpToKind
+    varying: tuple[Var | Index, ...]
+    """The names that the constant or factor does not depend on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +52,9 @@ class Question:
     """Whether the bare answer is enough."""
     may_skip: bool = False
     """Whether a complete route that shows enough work may pass over milestones."""
+    up_to: UpTo | None = None
+    find: tuple[Node, ...] = ()
+    """The defined names whose values the student must state."""
     needs_start: bool = False
     """Whether a route must have the start itself, since too much else is equal to it."""
 

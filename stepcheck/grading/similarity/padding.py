@@ -25,7 +25,7 @@ from stepcheck.terms import Add, Div, Mul, Neg, Node, Number, Pow, Term, Transpo
 Effort = Literal["work", "unclear", "padding"]
 _MOST_MONOMIALS = 2000
 _MOST_TERMS = 64
-_WRAPPERS = frozenset({"Trace", "Det", "Abs", "Log", "Exp", POWER})
+_WRAPPERS = frozenset({"E", "Trace", "Det", "Abs", "Log", "Exp", POWER})
 
 
 def effort_of_form(line: Form, start: Form, goal: Form, expansion: Form | None = None) -> Effort:
@@ -65,12 +65,11 @@ def _is_trimmed_to(end: Form, line: Form) -> bool:
 
 
 def _is_only_the_ends(line: Form, start: Form, goal: Form) -> bool:
-    """Whether it is a mixture of the two, or one of them under a function that neither has."""
+    """Whether it is a mixture of the two, or one of them under a function that changes nothing."""
     terms, first, last = ({summand.form for summand in summands_of(form)} for form in (line, start, goal))
     if first < terms <= first | last:
         return True
-    heads = {part.head for end in (start, goal) for part in end.walk()}
-    while line.head in _WRAPPERS - heads:
+    while line.head in _WRAPPERS:
         if (line := line.parts[0]) in (start, goal):
             return True
     return False

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from stepcheck.terms import Family, Function, Index, Var
+
+N = TypeVar("N", bound=Var | Index | Family | Function)
 _ACCENT = re.compile(r"\\(bar|hat|tilde|mathcal|mathscr)\b")
 _LETTER = re.compile(r"\\(?!bar|hat|tilde|math|bold|vec|underline|text)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]")
 
@@ -19,6 +22,36 @@ def _spelling(name: str) -> _Spelling:
     letter = found[0] if (found := _LETTER.search(name)) else name
     labels = sorted(re.findall(r"#|(?<!#)\d", name))
     return _Spelling("l" if letter == r"\ell" else letter, "".join(_ACCENT.findall(name)), "".join(labels))
+
+
+def _bare(name: str) -> str:
+    """Without what does not change which name is meant: braces, fonts and a function's arguments."""
+    return re.sub(r"\(\{?\\cdot.*|\\(?:math(?:bf|rm|it)|boldsymbol|bm|vec|text)\b|[{}\s]", "", name)
+
+
+def _without_case(name: str) -> str:
+    return _bare(name).lower()
+
+
+def _without_hat(name: str) -> str:
+    return _bare(name).replace(r"\hat", "")
+
+
+def find_name(latex: str, names: Iterable[N]) -> N | None:
+    """The name that an instructor means. A function may be given with its arguments."""
+    wanted = _bare(latex)
+    return next((each for each in names if _bare(each.name) in (wanted, wanted.partition("(")[0])), None)
+
+
+def mistyped(theirs: Iterable[str], ours: Sequence[str]) -> dict[str, str]:
+    """The names that differ from just one of ours by their case, or by a hat."""
+    aliases = {}
+    for name in theirs:
+        for plain in (_without_case, _without_hat):
+            if len(alike := [each for each in ours if plain(each) == plain(name)]) == 1:
+                aliases[name] = alike[0]
+                break
+    return aliases
 
 
 def spelled_alike(theirs: Iterable[str], ours: Sequence[str]) -> dict[str, str]:

@@ -2,10 +2,22 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import TypeVar, cast
 
-from stepcheck.terms import Apply, Define, Member, Node, Relation, Statement, Var, free_names, substitute
+from stepcheck.terms import (
+    Apply,
+    Define,
+    Member,
+    Node,
+    Relation,
+    Statement,
+    Var,
+    free_names,
+    substitute,
+)
 
 MAX_UNFOLDED_PARTS = 800
+N = TypeVar("N", bound=Node)
 
 
 class Unfolding:
@@ -21,7 +33,10 @@ class Unfolding:
                     self.definitions.setdefault(name, Define(name, value))
         self._values: dict[Node, Node | None] = {}
 
-    def __call__(self, node: Node) -> Node:
+    def __call__(self, node: N) -> N:
+        return cast(N, self._unfolded(node))
+
+    def _unfolded(self, node: Node) -> Node:
         if not any(name in self.definitions for name in free_names(node)):
             return node
         name, *arguments = node.children if isinstance(node, Member | Apply) else (node,)

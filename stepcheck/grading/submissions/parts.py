@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stepcheck.errors import InputError
+from stepcheck.grading.doubts import Decision, Doubt
 from stepcheck.grading.marks import at_line
 from stepcheck.grading.submissions.intake import HandedIn
 from stepcheck.reading import SUFFIXES, Passage, Transcript, read_steps
@@ -31,21 +32,26 @@ class Part:
     def only(self, passages: Iterable[Passage]) -> "Part":
         return Part(self.name, self.transcript.only(passages))
 
-    def unread(self) -> Iterator[str]:
+    def unread(self) -> Iterator[Doubt]:
         """What may be an answer, but is not mathematics that is read."""
         prose = " ".join(item.text for item in self.passages if item.kind == "words")
         for item in self.passages:
             if item.kind == "unread":
-                yield f"Something {at_line(item.span)} is left out: {_plain(item.text)}."
+                yield Doubt(
+                    Decision.UNREAD, f"Something {at_line(item.span)} is left out: {_plain(item.text)}."
+                )
             elif item.kind == "words" and re.search("[=≤≥∝]", item.text):
-                yield f"The text {at_line(item.span)} has mathematics that is not marked as such."
+                yield Doubt(
+                    Decision.UNREAD,
+                    f"The text {at_line(item.span)} has mathematics that is not marked as such.",
+                )
         if any(_PICTURE.search(source.text) for source in self.transcript.sources.values()):
-            yield f"{_plain(self.name)} has a picture, which is not read."
+            yield Doubt(Decision.UNREAD, f"{_plain(self.name)} has a picture, which is not read.")
         is_argument = len(prose.split()) > (
             _WORDS_OF_A_REASON if _REASON.search(prose) else _WORDS_OF_AN_ARGUMENT
         )
         if is_argument and not any(item.relations for item in self.passages):
-            yield "The answer is in words, which are not marked."
+            yield Doubt(Decision.WORDS, "The answer is in words, which are not marked.")
 
 
 def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[list[Part], list[str]]:

@@ -1,8 +1,11 @@
-"""An answer as lines in the rubric's terms. Of all that a student supposes, only definitions are kept."""
+"""From a document's formulas to `Line`s: its steps as terms in a given notation.
+
+Of all that the document supposes, only its definitions of new names are put in force.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -18,15 +21,17 @@ from stepcheck.reading.steps.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow
 from stepcheck.reading.steps.statements import Recorder, names_in
 from stepcheck.reading.steps.up_to_constants import proportional_readings
 from stepcheck.reading.transcript.notation import Named, Notation
+from stepcheck.reading.transcript.respelling import mended, objective, written_out
 from stepcheck.reading.transcript.vocabulary import Vocabulary
+from stepcheck.reading.transcript.words import Remark, Surroundings, shorthands, surroundings
 from stepcheck.span import Span
 from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, equal, fresh
 
 Position = Literal["opens", "continues", "implies", "iff", "implied by", "alone"]
 """What stands `alone` is an expression with no relation sign. It has a left side only."""
 _ARROWS: tuple[Position, ...] = ("implies", "iff", "implied by")
-Stance = Literal["claimed", "announced", "supposed", "explained"]
-"""What the words make of a line: "so", "we must show", "let" or "assume", and "where"."""
+Stance = Literal["claimed", "reason", "announced", "assumed", "supposed", "explained"]
+"""What the words make of a line: "so", "because", "we must show", "assume", "let" or "if", and "where"."""
 MAX_DEFINITIONS = 40
 """In one answer. A step with a name that is defined later still is left to a person."""
 _MOST_READINGS = 4
@@ -45,6 +50,7 @@ class Line:
     text: str
     position: Position
     stance: Stance
+    sign: str = ""
     left: Term | None = None
     right: Term | None = None
     readings: tuple[Statement, ...] = ()
@@ -56,6 +62,7 @@ class Line:
     """Why a counterexample would not show the student wrong."""
     is_stacked: bool = False
     """Whether it is displayed under another statement, with no words between."""
+    remarks: frozenset[Remark] = frozenset()
 
     @property
     def follows_arrow(self) -> bool:
@@ -73,64 +80,115 @@ class Chains:
         commented = {item: _as_definitions(item) for item in items if isinstance(item, GivenComment)}
         contexts = {**contexts, **dict.fromkeys(commented.values(), Context(frozenset({Cue.DEFINITION})))}
         kept = [commented[item] if isinstance(item, GivenComment) else item for item in items]
-        formulas = [item for item in kept if isinstance(item, Formula)]
-        clauses = [clause for formula in formulas for clause in formula.clauses]
-        self._usage = Usage(clauses)
+        self._around = surroundings(kept)
+        self._shorthands = dict(shorthands(self._around))
+        formulas = [formula for formula, around in self._around.items() if not around.is_disowned]
+        self._order = {
+            id(clause): place for place, clause in enumerate(c for each in formulas for c in each.clauses)
+        }
+        self._usage = Usage([clause for formula in formulas for clause in formula.clauses])
         for event in events_of(kept, contexts):
             if isinstance(event, Link):
                 self._add(event, "opens")
             elif isinstance(event, Arrow):
                 for link in event.conclusion:
                     self._add(link, next((a for a in _ARROWS if a == event.connective.kind), "implies"))
-        order = {id(clause): place for place, clause in enumerate(clauses)}
-        self._threads = dict(
-            sorted(self._threads.items(), key=lambda each: order[id(each[0].links[0].clause)])
-        )
-        heads = {id(thread.head) for thread in self._threads}
+        self._threads = dict(sorted(self._threads.items(), key=lambda each: self._place(next(iter(each[1])))))
+        taken = {id(side) for thread in self._threads for side in (thread.head, *self._shorthands.values())}
         self._alone = [
-            side for formula in formulas for side in _expressions(formula) if id(side) not in heads
+            (formula, clause)
+            for formula in formulas
+            for clause in formula.clauses
+            if _is_expression(clause) and id(clause.chain.sides[0]) not in taken
         ]
 
     def _add(self, link: Link, position: Position) -> None:
-        if link.sign in (*STEP_SIGNS, *_FAINT_SIGNS) and Cue.DENIED not in link.cues:
+        is_step = link.sign in (*STEP_SIGNS, *_FAINT_SIGNS) and Cue.DENIED not in link.cues
+        if is_step and id(link.clause) in self._order:
             self._threads.setdefault(link.thread, {})[link] = "continues" if link.previous else position
 
+    def _place(self, link: Link) -> int:
+        return self._order[id(link.clause)]
+
     def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[Line]:
-        """Each chain in one piece, whatever remarks stand between its rows."""
+        """In source order, with each chain in one piece whatever remarks stand between its rows."""
         reader = _Reader(Vocabulary(notation, self._usage, aliases))
+        links = [(link, position) for each in self._threads.values() for link, position in each.items()]
+        meant = {link: self._meant(link) for link, _ in links}
         # A name may be used before it is defined, and has the same shape there.
-        defining = {link: reader.define(link) for links in self._threads.values() for link in links}
-        runs: list[list[list[Line]]] = []
+        defining = {link: reader.define(meant[link]) for link, _ in links}
+        runs: list[tuple[int, list[list[Line]]]] = []
         above: tree.Expr | None = None
-        for link, position in (each for links in self._threads.values() for each in links.items()):
+        for link, position in links:
             blank = self._blank(link, position)
-            if definitions := defining[link] or reader.define_again(link):
+            if definitions := defining[link] or reader.define_again(meant[link]):
                 lines = [_defining(blank, *each) for each in definitions]
             elif link.left is None and above is not None:
-                lines = reader.read(replace(link, left=above), replace(blank, doubt=_UNCLEAR_LEFT))
+                lines = reader.read(replace(meant[link], left=above), replace(blank, doubt=_UNCLEAR_LEFT))
             else:
-                lines = reader.read(link, blank)
-            above = link.right if link.formula.display else above
-            if position == "continues" and runs and len(runs[-1][-1]) == len(lines):
-                runs[-1].append(lines)
+                lines = reader.read(meant[link], blank)
+            above = meant[link].right if link.formula.display else above
+            if position == "continues" and runs and len(runs[-1][1][-1]) == len(lines):
+                runs[-1][1].append(lines)
             else:
-                runs.append([lines])
+                runs.append((self._place(link), [lines]))
+        runs += [(self._order[id(each[1])], [[self._loose(*each, reader)]]) for each in self._alone]
+        runs.sort(key=lambda each: each[0])
         # A chain about μ_i is one chain about μ_1 and then one about μ_2.
-        chains = [line for run in runs for chain in zip(*run, strict=True) for line in chain]
-        alone = (Line(s.span, s.span, "", "alone", "claimed", reader.side(s)) for s in self._alone)
-        return [*chains, *alone]
+        return [line for _, run in runs for chain in zip(*run, strict=True) for line in chain]
+
+    def _meant(self, link: Link) -> Link:
+        return replace(link, left=link.left and self._side(link.left), right=self._side(link.right))
+
+    def _side(self, side: tree.Expr) -> tree.Expr:
+        side = written_out(mended(side), self._shorthands)
+        return found[0] if (found := objective(side)) else side
 
     def _blank(self, link: Link, position: Position) -> Line:
-        sign = link.relation.span
+        sign, around = link.relation.span, self._around[link.formula]
         start = link.left.span if link.left is not None and link.previous is None else sign
         extent = (start if start.shares_source(sign) else sign).to(link.right.span)
-        text = self._document.source(extent).excerpt(extent)
-        return Line(sign, extent, text, position, _stance(link), is_stacked=link.thread.is_stacked)
+        doubts = (_doubt(side) for side in (link.left, link.right) if side is not None)
+        return Line(
+            sign,
+            extent,
+            self._document.source(extent).excerpt(extent),
+            position,
+            _stance(link, around),
+            link.sign,
+            doubt=max(doubts),
+            is_stacked=link.thread.is_stacked,
+            remarks=around.remarks(link.clause.after),
+        )
+
+    def _loose(self, formula: Formula, clause: tree.Clause, reader: _Reader) -> Line:
+        side, around = clause.chain.sides[0], self._around[formula]
+        return Line(
+            side.span,
+            side.span,
+            self._document.source(side.span).excerpt(side.span),
+            "alone",
+            "claimed",
+            left=reader.side(self._side(side)),
+            doubt=_doubt(side),
+            is_stacked=formula.display and not clause.part and (clause.row > 0 or not around.before.strip()),
+            remarks=around.remarks(clause.after),
+        )
 
 
-def _stance(link: Link) -> Stance:
+def _doubt(side: tree.Expr) -> str:
+    if mended(side) is not side:
+        return "it has a typo, and may not have been mended as it was meant"
+    return "it compares where two functions are greatest, and not their values" if objective(side) else ""
+
+
+def _stance(link: Link, around: Surroundings) -> Stance:
     if link.is_goal or Cue.GOAL in link.cues:
         return "announced"
+    if around.is_assumed and link.clause is link.formula.clauses[0]:
+        return "assumed"
+    if around.is_reason or Cue.CITED in link.cues:
+        return "reason"
     if Cue.WHERE in link.cues:
         return "explained"
     return "supposed" if link.cues & STIPULATING else "claimed"
@@ -143,12 +201,10 @@ def _as_definitions(comment: GivenComment) -> Formula:
     return Formula(tuple(clauses), False, comment.span)
 
 
-def _expressions(formula: Formula) -> Iterator[tree.Expr]:
-    """Those that have no relation sign, and are long enough to be a line of working."""
-    for clause in formula.clauses:
-        names = (node for node in tree.walk(clause.chain) if isinstance(node, tree.Name | tree.Unparsed))
-        if not clause.chain.relations and len(list(names)) >= _NAMES_OF_A_LINE:
-            yield clause.chain.sides[0]
+def _is_expression(clause: tree.Clause) -> bool:
+    """Whether it has no relation sign, and is long enough to be a line of working."""
+    names = (node for node in tree.walk(clause.chain) if isinstance(node, tree.Name | tree.Unparsed))
+    return not clause.chain.relations and len(list(names)) >= _NAMES_OF_A_LINE
 
 
 def _defining(blank: Line, definition: Define, is_reversed: bool) -> Line:

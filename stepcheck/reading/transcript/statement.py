@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from stepcheck.errors import InputError
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
@@ -19,15 +20,25 @@ from stepcheck.reading.steps.explicit import ExplicitGivens
 from stepcheck.reading.steps.instantiation import Problem, instantiate
 from stepcheck.reading.steps.up_to_constants import proportional_readings
 from stepcheck.reading.transcript.notation import Notation, names_in
+from stepcheck.reading.transcript.respelling import objective
 from stepcheck.terms import And, Node
 
 
-def read_statement(
-    givens: Sequence[str], lines: Mapping[str, str], place: str
-) -> tuple[Notation, list[Node]]:
+class Statements(NamedTuple):
+    notation: Notation
+    nodes: tuple[Node, ...]
+    """Of an arg max, what is maximised."""
+    optimised: tuple[str, ...]
+    """The letter under the first line's arg max, if it has one."""
+
+
+def read_statement(givens: Sequence[str], lines: Mapping[str, str], place: str) -> Statements:
     """`lines` are by their role, such as "the start". Of a whole chain, the ends are what is meant."""
     stated = {f"the given {latex}": _parsed(latex, f"{place}: a given") for latex in givens}
     written = {role: _one(latex, f"{place}: {role}") for role, latex in lines.items()}
+    extremes = (objective(side) for clause in list(written.values())[:1] for side in clause.chain.sides)
+    optimised = tuple(found[1] for found in extremes if found)[:1]
+    written = {role: _peeled(clause) for role, clause in written.items()}
     clauses = (*(clause for each in stated.values() for clause in each), *written.values())
     environment = Environment(SymbolTable(Usage(clauses)))
     comments = [GivenComment(each, role, each[0].span) for role, each in stated.items()]
@@ -49,9 +60,15 @@ def read_statement(
     ]
     symbols = (each for key, each in problem.symbols.items() if key not in problem.setting.entries)
     declared = [problem.setting.name(each) for each in symbols if each.sort is not Sort.INDEX]
-    return Notation(
-        tuple(problem.givens), names_in([*declared, *problem.givens, *nodes]), environment.lexicon.usage
-    ), nodes
+    names = names_in([*declared, *problem.givens, *nodes])
+    return Statements(
+        Notation(tuple(problem.givens), names, environment.lexicon.usage), tuple(nodes), optimised
+    )
+
+
+def _peeled(clause: tree.Clause) -> tree.Clause:
+    sides = tuple(found[0] if (found := objective(side)) else side for side in clause.chain.sides)
+    return replace(clause, chain=replace(clause.chain, sides=sides))
 
 
 def _parsed(latex: str, place: str) -> tuple[tree.Clause, ...]:

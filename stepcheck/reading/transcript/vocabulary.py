@@ -15,6 +15,7 @@ from stepcheck.reading.elaborate.names import Decorated
 from stepcheck.reading.elaborate.symbols import Literals, Sort, Symbol, SymbolTable
 from stepcheck.reading.elaborate.usage import NOWHERE, Usage
 from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.steps.environment import Assumption, Environment
 from stepcheck.reading.steps.instantiation import Problem, instantiate
 from stepcheck.reading.steps.statements import Recorder
@@ -87,6 +88,10 @@ class Vocabulary(SymbolTable):
         self, name: Decorated, literals: Literals, call: str = ""
     ) -> tuple[Symbol, tuple[tree.Expr, ...]]:
         symbol, indices = super().resolve(name, literals, call)
+        ours = self.bound.get(symbol.key)
+        # The notation may have N_j as one name, where the document would read a family.
+        if indices and isinstance(ours, t.Var | t.Count) and all(to_latex(i) in ours.name for i in indices):
+            symbol, indices = replace(symbol, sort=_sort_of(ours)), ()
         latex = self.bound[symbol.key].name if symbol.key in self.bound else self._respelled.get(symbol.key)
         return symbol if latex in (None, symbol.latex) else replace(symbol, latex=latex), indices
 

@@ -71,6 +71,9 @@ def _goes_on(above: list[Piece], row: list[Piece], below: list[Piece]) -> bool:
         return True
     if Kind.WORDS in (first.kind, last.kind) or first.kind not in OPERAND_ENDS or first.text == r"\dots":
         return False
+    # Nobody breaks a product before a bare sum, so such a row is the next line of the working.
+    if not indent and not has(above, Kind.RELATION) and has(row, Kind.SIGN):
+        return False
     heads_chain = bool(below) and without_layout(below)[0].kind is Kind.RELATION
     return not _is_remark(first) and (bool(indent) or not heads_chain)
 

@@ -1,11 +1,44 @@
-"""The size of an I that nothing in its own line fixes, as in tr(I)."""
+"""What a line leaves open: the size of the I in tr(I), and the t of "Av = tv for some t"."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from stepcheck.grading.links import is_true, linked, sign_of
 from stepcheck.reading import Line, Named
-from stepcheck.terms import Count, Identity, Node, Statement, Term, free_names, substitute, walk
+from stepcheck.terms import (
+    Count,
+    Define,
+    Identity,
+    Mul,
+    Node,
+    Relation,
+    Statement,
+    Term,
+    Var,
+    free_names,
+    substitute,
+    walk,
+)
+
+
+def witnesses(lines: Sequence[Line], known: Collection[Node]) -> Iterator[Define]:
+    """Where a vector u is said to be tv, the only t that can do is v'u / v'v. The line is still judged."""
+    found = set[Node]()
+    for statement in (line.readings[0] for line in lines if line.readings and line.definition is None):
+        if not isinstance(statement, Relation) or statement.operator != "=" or statement.misfit:
+            continue
+        new = [name for name in free_names(statement) if name not in known and name not in found]
+        for vector, multiple in (statement.children[:2], statement.children[1::-1]):
+            factors = multiple.factors if isinstance(multiple, Mul) else ()
+            if len(new) != 1 or not isinstance(name := new[0], Var) or not name.is_scalar:
+                continue
+            rest = [each for each in factors if each != name]
+            if len(rest) == len(factors) - 1 and vector.shape.cols == 1 and not vector.is_scalar:
+                direction = Mul(tuple(rest)) if rest[1:] else rest[0]
+                value = (direction.T * vector) / (direction.T * direction)
+                if name not in free_names(value):
+                    found.add(name)
+                    yield Define(name, value)
 
 
 def with_sizes(lines: Sequence[Line], names: Sequence[Named], givens: tuple[Statement, ...]) -> list[Line]:

@@ -1,0 +1,164 @@
+"""A last step that is not written as a link: it is said in words, or given as the values asked for."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from stepcheck import terms as t
+from stepcheck.grading.alignment.route import Hop, Route
+from stepcheck.grading.alignment.working import Working
+from stepcheck.grading.links import is_zero, linked
+from stepcheck.grading.similarity.matcher import BUT_FOR_A_SLIP, NEAR
+from stepcheck.grading.similarity.simplicity import regrouped
+from stepcheck.reading import Line
+
+
+def conclude(route: Route, working: Working) -> None:
+    """Adds the goal to the route where the answer reaches it so, and wrong values to the route's faults."""
+    values = [*_values_found(route, working), *_coefficients(route, working), *_templates(route, working)]
+    route.faults += [value.hop for value in values if value.hop.state == "slip"]
+    route.restated += [value.hop.line for value in values if value.hop.state == "sound"]
+    roles = {value.role for value in values}
+    is_answered = roles.issuperset(working.question.find or ("slope", "intercept"))
+    line = values[-1].hop.line if is_answered else _in_words(route, working)
+    if line is not None and not any(map(working.matcher.is_goal, route.nodes)):
+        goal, track = (
+            working.question.goal,
+            next((h.track for h in route.hops[::-1] if h.track != "off"), None),
+        )
+        hop = working.hop(line, goal, [_claim(route.first, working)])
+        if track != "after a slip":
+            route.hops.append(replace(hop, state="gap", track="right"))
+
+
+def _claim(start: t.Node, working: Working) -> t.Statement:
+    goal = working.question.goal
+    if isinstance(start, t.Term) and isinstance(goal, t.Term):
+        return linked(start, working.question.sign, goal)
+    return t.Implies(start, goal)
+
+
+def _in_words(route: Route, working: Working) -> Line | None:
+    """The line after which the words draw the conclusion, if only that is left to do."""
+    question, matcher = working.question, working.matcher
+    for aside in route.asides:
+        if aside.after == len(route.hops) and matcher.is_goal(aside.form) and aside.line.remarks:
+            return aside.line
+    placed = [hop for hop in route.hops if hop.track == "right" and hop.to is not None]
+    if not placed:
+        return None
+    lines = working.lines[working.lines.index(placed[-1].line) :] if placed[-1].line in working.lines else []
+    remarks = {remark for line in lines for remark in line.remarks}
+    is_last_milestone = matcher.goal > 0 and matcher.likeness(route.tip, matcher.goal - 1) >= NEAR
+    if is_zero(question.goal) and question.sign[0] in "<>":
+        is_evident = (is_last_milestone and matcher.place(route.tip) == matcher.goal - 1) or _has_square(
+            route.tip
+        )
+        is_said = ("non-negative" if question.sign[0] == ">" else "non-positive") in remarks
+        return placed[-1].line if is_evident and is_said and not matcher.is_start(route.tip) else None
+    if isinstance(question.goal, t.Proportional):
+        is_said = "proportional" in remarks and is_last_milestone
+        return placed[-1].line if is_said or _is_multiple(route.tip, working) else None
+    return None
+
+
+def _has_square(node: t.Node) -> bool:
+    return any(isinstance(part, t.Pow) and part.exponent == t.as_term(2) for part in t.walk(node))
+
+
+def _is_multiple(statement: t.Node, working: Working) -> bool:
+    """Whether it is u = cv, where the goal is u ∝ v."""
+    goal, key = working.question.goal, working.matcher.key
+    if not isinstance(statement, t.Relation) or statement.left != goal.children[0]:
+        return False
+    factors = (
+        working.matcher.written_out(statement.right).children if isinstance(statement.right, t.Mul) else ()
+    )
+    rest = tuple(each for each in factors if isinstance(each, t.Term) and not each.is_scalar)
+    return bool(rest) and key(t.Mul(rest)) == key(goal.children[1])
+
+
+class _Value(NamedTuple):
+    role: object
+    """The name that was asked for, or "slope" or "intercept"."""
+    hop: Hop
+
+
+def _values_found(route: Route, working: Working) -> Iterator[_Value]:
+    """Values other than the rubric's are right too if, together, they make the goal equal to the start."""
+    question = working.question
+    stated = {
+        name: line
+        for line in working.lines
+        for name in question.find
+        if line.left is not None and line.right is not None and line.position != "continues"
+        if name in (line.left, *line.left.children[:1] * isinstance(line.left, t.Apply))
+    }
+    own = {name: line.right for name, line in stated.items() if isinstance(name, t.Var) and line.right}
+    is_shaped = all(value.shape == name.shape for name, value in own.items() if isinstance(name, t.Var))
+    goal = t.substitute(question.goal, own) if own and is_shaped else None
+    do_as_well = (
+        isinstance(goal, t.Term) and isinstance(route.first, t.Term) and working.agree(route.first, goal)
+    )
+    for name, line in stated.items():
+        hop = working.as_written(line)
+        if hop.state != "unknown":
+            yield _Value(name, replace(hop, state="sound") if do_as_well and name in own else hop)
+
+
+def _coefficients(route: Route, working: Working) -> Iterator[_Value]:
+    """The names that a student defines and no link uses, where they are like a slope or an intercept."""
+    matcher = working.matcher
+    used = {name for node in route.nodes if node is not None for name in t.free_names(node)}
+    used = {name for each in used for name in t.underlying_names(each, t.definitions(working.definitions))}
+    for line in working.lines:
+        if line.definition is None or not isinstance(name := line.definition.name, t.Var) or name in used:
+            continue
+        value = matcher.unfolded(name)
+        assert isinstance(value, t.Term)
+        tries = [
+            (role, ours, theirs) for role, ours, x in _linear_parts(working) for theirs in _times(value, x)
+        ]
+        right = (
+            each for each in tries if any(working.holds(t.equal(s, each[1])) for s in (each[2], -each[2]))
+        )
+        alike = (each for each in tries if matcher.between(each[2], each[1]) >= BUT_FOR_A_SLIP)
+        if found := next(right, None):
+            yield _Value(found[0], working.as_written(line))
+        elif found := next(alike, None):
+            yield _Value(found[0], working.hop(line, name, [t.equal(found[2], found[1])]))
+
+
+def _linear_parts(working: Working) -> list[tuple[str, t.Term, t.Var | None]]:
+    """For a sum in the goal that is linear in x: the terms with x, and those without."""
+    goal = regrouped(working.matcher.unfolded(working.question.goal))
+    whole = next((part for part in t.walk(goal) if isinstance(part, t.Add) and len(part.terms) > 2), None)
+    names = [name for name in t.free_names(goal) if isinstance(name, t.Var) and name.name in ("x", "X")]
+    if whole is None or not names or not whole.is_scalar:
+        return []
+    moving = tuple(each for each in whole.terms if names[0] in t.free_names(each))
+    fixed = tuple(each for each in whole.terms if each not in moving)
+    return [("slope", t.Add(moving), names[0]), ("intercept", t.Add(fixed), None)] if moving and fixed else []
+
+
+def _times(value: t.Term, x: t.Var | None) -> list[t.Term]:
+    products = [value] if x is None else [value.T * x, value * x]
+    return [each for each in products if each.misfit is None and each.is_scalar]
+
+
+def _templates(route: Route, working: Working) -> Iterator[_Value]:
+    """As in "so it is w'x + b, with w = ...": an expression in the student's own names, after the result."""
+    start, matcher = route.first, working.matcher
+    ends = [hop.line for hop in route.hops if hop.track == "right" and matcher.is_goal(hop.to)]
+    if not ends or ends[0] not in working.lines or not isinstance(start, t.Term):
+        return
+    own = {definition.name for definition in working.definitions}
+    wholes = [part for part in t.walk(matcher.unfolded(working.question.goal)) if isinstance(part, t.Add)]
+    for line in working.lines[working.lines.index(ends[0]) :]:
+        if line.position != "alone" or line.left is None or line in route.lines:
+            continue
+        is_template = len(own.intersection(t.free_names(line.left))) > 1 and line.left.shape == start.shape
+        if is_template and not any(
+            working.agree(w, side) for w in wholes for side in (line.left, -line.left)
+        ):
+            yield _Value(None, working.hop(line, line.left, [t.equal(start, line.left)]))

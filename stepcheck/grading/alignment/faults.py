@@ -1,0 +1,95 @@
+"""What is wrong beside the route: a false reason or side calculation, and a key step that is assumed.
+
+A false equation may be a condition, which claims nothing. It is a fault only on evidence that it was claimed.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from stepcheck import terms as t
+from stepcheck.grading.alignment.route import Hop, Route
+from stepcheck.grading.alignment.working import Working
+from stepcheck.grading.links import is_zero, judged, repaired, sign_of
+from stepcheck.grading.similarity.forms import NAME
+from stepcheck.reading import Line
+from stepcheck.results.judgement import Judgement, Verdict
+
+
+def faults(route: Route, working: Working) -> Iterator[Hop]:
+    yield from _assumed(route, working)
+    has_slip = any(hop.state == "slip" for hop in route.hops)
+    judged_lines = [hop.line for hop in route.hops if hop.state != "unknown"]
+    taken = {*judged_lines, *route.restated, *(hop.line for hop in route.faults)}
+    used = {aside.line for aside in route.asides}
+    for above, line in zip([None, *working.lines], working.lines, strict=False):
+        if line in taken or line in used or not _may_be_claimed(line):
+            continue
+        is_side_work = _is_about_a_part(line, route, working) or (line.is_stacked and above in used)
+        # A slip on the side is charged where the route takes it up.
+        if is_side_work and has_slip:
+            continue
+        if (is_side_work or _is_put_as_identity(line, working)) and (hop := _false(line, route, working)):
+            yield hop
+
+
+def _assumed(route: Route, working: Working) -> Iterator[Hop]:
+    """A true statement that rewrites a part of the route, and is nowhere shown."""
+    key, lines = working.matcher.key, list(dict.fromkeys(aside.line for aside in route.asides))
+    shown = {key(line.left) for line in lines if line.stance != "assumed" and line.left is not None}
+    for line in lines:
+        is_needed = line.left is not None and key(line.left) not in shown and not working.is_trivial(line)
+        if is_needed and working.holds(line.readings[0]):
+            judgement = Judgement(Verdict.ASSUMED, "it is assumed, though the question does not give it")
+            yield Hop(line, line.right, line.readings[0], judgement, "assumed")
+
+
+def _may_be_claimed(line: Line) -> bool:
+    if not line.readings or line.definition is not None or line.doubt or sign_of(line.readings[0]) != "=":
+        return False
+    return line.stance in ("claimed", "reason") and not (is_zero(line.left) or is_zero(line.right))
+
+
+def _is_about_a_part(line: Line, route: Route, working: Working) -> bool:
+    """A name alone may be given another meaning, so the part must be more than that."""
+    if line.left is None or not _written(line.left, working)[1:] or not line.right:
+        return False
+    if not _written(line.right, working) or working.strange_names(line.readings[0]):
+        return False
+    return any(working.matcher.is_part(line.left, node) for node in route.nodes if node is not None)
+
+
+def _is_put_as_identity(line: Line, working: Working) -> bool:
+    """Whether both sides have the same names, and it is a reason, or a link of a chain, or nearly true."""
+    assert line.left is not None and line.right is not None
+    if set(_written(line.left, working)) != set(_written(line.right, working)):
+        return False
+    if line.stance == "reason" or line.position == "continues":
+        return True
+    if working.holds(line.readings[0]):
+        return False
+    return repaired(line.readings[0], working.givens, small_only=True) is not None
+
+
+def _written(term: t.Term, working: Working) -> list[str]:
+    return [part.head for part in working.matcher.exact(term).walk() if part.head.startswith(NAME)]
+
+
+def _false(line: Line, route: Route, working: Working) -> Hop | None:
+    """A rule in letters of its own may have an unsaid hypothesis, such as that its matrix is symmetric."""
+    claim, judgement = judged(line.readings, working.givens)
+    if not judgement.verdict.is_wrong:
+        return None
+    premises = (node for node in route.nodes if isinstance(node, t.Statement))
+    if any(working.holds(t.Implies(premise, claim)) for premise in premises):
+        return None
+    if strange := working.strange_names(claim):
+        squares = (
+            n for n in strange if isinstance(n, t.Var) and n.shape.rows == n.shape.cols and not n.is_scalar
+        )
+        usual = (*working.givens, *map(t.definite, squares))
+        mended = repaired(claim, working.givens)
+        if judgement.misfit or not judged([claim], usual)[1].verdict.is_wrong or line.stance != "reason":
+            return None
+        if mended is not None and mended.kind == "hypothesis":
+            return None
+    return replace(working.as_written(line), claim=claim, judgement=judgement, state="slip")

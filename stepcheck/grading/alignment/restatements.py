@@ -1,0 +1,130 @@
+"""A student's lines as chains of expressions, and other ways to state a chain that say as much.
+
+One may work in logarithms or exponentials, term by term, or on an inequality as a whole.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from stepcheck import terms as t
+from stepcheck.grading.alignment.working import Working
+from stepcheck.grading.links import is_zero, mirrored, sign_of
+from stepcheck.grading.similarity.padding import trimmed
+from stepcheck.grading.similarity.up_to_constants import compared
+from stepcheck.reading import Line
+
+
+@dataclass(frozen=True)
+class Chain:
+    lines: tuple[Line, ...]
+    nodes: tuple[t.Term | None, ...]
+    """None for what is not understood. An expression that stands alone is a chain of one."""
+    signs: tuple[str, ...] = ()
+    is_comparison: bool = False
+    """Whether it is f(k) ≥ f(j), which is taken as the expression f(k)."""
+
+    @property
+    def links(self) -> list[tuple[Line, str]]:
+        return list(zip(self.lines, self.signs, strict=False))
+
+    @property
+    def reversed(self) -> Chain:
+        return Chain(self.lines[::-1], self.nodes[::-1], tuple(map(mirrored, self.signs[::-1])))
+
+    def mapped(self, change: Callable[[t.Term], t.Term]) -> Chain:
+        return replace(self, nodes=tuple(None if node is None else change(node) for node in self.nodes))
+
+
+def chains_of(working: Working) -> list[Chain]:
+    chains: list[Chain] = []
+    up_to, is_open = working.question.up_to, False
+    for line in working.lines:
+        sign = sign_of(line.readings[0]) if line.readings else "="
+        is_order = up_to is not None and up_to.kind == "order" and line.readings
+        if (
+            up_to
+            and is_order
+            and (order := compared(working.matcher.unfolded(line.readings[0]), up_to.varying))
+        ):
+            chains.append(Chain((line,), order[:1], is_comparison=True))
+        elif line.position == "alone":
+            chains.append(Chain((line,), (line.left,)))
+        elif sign is not None and line.position == "continues" and is_open:
+            last = chains.pop()
+            chains.append(Chain((*last.lines, line), (*last.nodes, line.right), (*last.signs, sign)))
+        elif sign is not None:
+            chains.append(Chain((line,), (line.left, line.right), (sign,)))
+        is_open = bool(chains) and chains[-1].lines[-1] is line and bool(chains[-1].signs)
+    return chains
+
+
+def restatements(chain: Chain, working: Working) -> Iterator[Chain]:
+    """Each has true links just where the chain has. The likeliest comes first."""
+    question = working.question
+    nodes = [node for node in chain.nodes if node is not None and node.misfit is None]
+    has_logarithm = isinstance(question.start, t.Log) and all(node.is_scalar for node in nodes)
+    # Where only an order is asked, a term agrees with its logarithm, but has another form.
+    if has_logarithm and question.up_to and not any(_has(t.Log, working.matcher.unfolded(n)) for n in nodes):
+        yield chain.mapped(_logarithm)
+    if is_zero(question.goal) and (excess := _excess(chain, question.sign)):
+        yield excess
+    yield chain
+    if has_logarithm:
+        yield chain.mapped(_logarithm)
+    if isinstance(question.goal, t.Exp) and all(node.is_scalar for node in nodes):
+        yield chain.mapped(lambda term: _exponential(term, working))
+    yield from _summed(chain, working)
+
+
+def _has(operator: type[t.Node], node: t.Node) -> bool:
+    return any(isinstance(part, operator) for part in t.walk(node))
+
+
+def _logarithm(term: t.Term) -> t.Term:
+    return term.children[0] if isinstance(term, t.Exp) else t.Log(term)
+
+
+def _exponential(term: t.Term, working: Working) -> t.Term:
+    start, key = working.question.start, working.matcher.key
+    assert isinstance(start, t.Term)
+    if trimmed(key(term)) == key(t.Log(start)):
+        return start
+    return term.children[0] if isinstance(term, t.Log) else t.Exp(term)
+
+
+def _excess(chain: Chain, asked: str) -> Chain | None:
+    """B ≥ C as B - C ≥ 0."""
+    if len(chain.signs) != 1 or chain.signs[0][0] not in "<>" or asked[0] not in "<>":
+        return None
+    chain = chain if chain.signs[0][0] == asked[0] else chain.reversed
+    left, right = chain.nodes
+    if left is None or right is None or is_zero(right) or not (left.is_scalar and right.is_scalar):
+        return None
+    return replace(chain, nodes=(left - right, t.as_term(0)))
+
+
+def _summed(chain: Chain, working: Working) -> Iterator[Chain]:
+    """A chain about the i-th term of one of the question's sums, as a chain about the sum."""
+    matcher = working.matcher
+    free = {name for node in chain.nodes if node is not None for name in matcher.names(node)}
+    indices = [name for name in free - matcher.names(working.question.start) if isinstance(name, t.Index)]
+    if len(indices) != 1:
+        return
+    stages = (matcher.unfolded(matcher.form_at(place)) for place in range(-1, matcher.goal + 1))
+    sums = ((part, stage) for stage in stages for part in t.walk(stage) if isinstance(part, t.Sum))
+    ways = dict.fromkeys((each.first, each.last, _factor(each, stage)) for each, stage in sums)
+    for first, last, factor in ways:
+
+        def total(term: t.Term, way: tuple[t.Term, t.Term, t.Term | None] = (first, last, factor)) -> t.Term:
+            whole = t.Sum(term, indices[0], *way[:2])
+            return term if is_zero(term) else whole if way[2] is None else way[2] * whole
+
+        yield chain.mapped(total)
+
+
+def _factor(total: t.Sum, stage: t.Node) -> t.Term | None:
+    """The 1/n of a mean."""
+    is_scaled = isinstance(stage, t.Mul) and stage.factors[1:] == (total,) and stage.factors[0].is_scalar
+    return stage.children[0] if is_scaled else None

@@ -1,0 +1,82 @@
+"""A route: those of a student's lines that lead from a question's start, each with how it fared."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from stepcheck.grading.doubts import Doubt
+from stepcheck.reading import Line
+from stepcheck.results.judgement import Judgement, Verdict
+from stepcheck.terms import Node, Statement
+
+State = Literal["sound", "slip", "echo", "inherited", "carried", "assumed", "unknown", "gap"]
+"""An echo puts right the slip just before it. An inherited slip was charged in another question, and a
+carried one is the misfit of the line above. A gap is a true link that the student did not write."""
+Track = Literal["right", "after a slip", "off"]
+"""Whether an expression or statement follows from the start, from a line with a slip, or from neither."""
+
+
+@dataclass(frozen=True, eq=False)
+class Hop:
+    """One step of a route. For a gap, `line` is the one at which the student takes up again."""
+
+    line: Line
+    to: Node | None
+    claim: Statement | None
+    judgement: Judgement
+    state: State
+    track: Track = "off"
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.state in ("slip", "echo", "inherited", "carried")
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A line of the route as a calculation on the side would rewrite it."""
+
+    form: Node
+    after: int
+    """How many hops lead to the line."""
+    line: Line
+
+
+@dataclass
+class Route:
+    first: Node
+    hops: list[Hop] = field(default_factory=list)
+    asides: list[Aside] = field(default_factory=list)
+    faults: list[Hop] = field(default_factory=list)
+    """What is wrong beside the route: false reasons, wrong final values and assumed steps."""
+    restated: list[Line] = field(default_factory=list)
+    """The lines that only repeat the question."""
+    doubt: Doubt | None = None
+    """Why it may earn nothing, whatever its lines are."""
+    flaw: str = ""
+    """Why it earns nothing."""
+
+    @property
+    def nodes(self) -> list[Node | None]:
+        """The start, and where each hop arrives if that is on a track."""
+        return [self.first, *(None if hop.track == "off" else hop.to for hop in self.hops)]
+
+    @property
+    def tip(self) -> Node:
+        return next(node for node in reversed(self.nodes) if node is not None)
+
+    @property
+    def lines(self) -> list[Line]:
+        return [*self.restated, *(each.line for each in self.hops), *(each.line for each in self.asides)]
+
+
+def after_misfit(hop: Hop, above: Node | None) -> Hop:
+    """No step can be judged from a line whose shapes do not fit, unless it only repeats the fault."""
+    if hop.state != "slip" or above is None or hop.judgement.misfit is None or above.misfit is None:
+        return hop
+    if hop.to is not None and hop.to.misfit is not None and hop.to.misfit.parts == above.misfit.parts:
+        return replace(hop, state="carried")
+    return unjudged(hop, "it follows a line whose shapes do not fit")
+
+
+def unjudged(hop: Hop, why: str) -> Hop:
+    return replace(hop, judgement=Judgement(Verdict.UNCHECKED, why), state="unknown")

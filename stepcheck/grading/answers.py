@@ -1,0 +1,177 @@
+"""The best that one piece of writing does on one question.
+
+A mark that is short of complete is final only if every line of mathematics, and the words, are accounted for.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from stepcheck.grading.alignment.arguments import argument_route
+from stepcheck.grading.alignment.asides import asides
+from stepcheck.grading.alignment.chains import chain_route
+from stepcheck.grading.alignment.conclusions import conclude
+from stepcheck.grading.alignment.faults import faults
+from stepcheck.grading.alignment.route import Route
+from stepcheck.grading.alignment.working import Working
+from stepcheck.grading.doubts import Decision, Doubt, in_order
+from stepcheck.grading.marks import at_line
+from stepcheck.grading.scoring import Scored, score
+from stepcheck.grading.similarity.matcher import NEAR, START
+from stepcheck.grading.similarity.padding import trimmed
+from stepcheck.grading.similarity.resemblance import names_in
+from stepcheck.grading.submissions.parts import Part
+from stepcheck.reading import Line
+from stepcheck.span import Span
+from stepcheck.terms import Term, definitions, free_names
+
+_MOST_DOUBTS = 4
+
+
+class Hold(NamedTuple):
+    """What a line is to an answer. Where two questions could use it, the greater hold wins."""
+
+    is_on_route: bool = False
+    sound_links: int = 0
+    """How many links of its chain, up to this one, are sound steps of the route."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    part: Part
+    working: Working
+    scored: Scored
+
+    @cached_property
+    def holds_on(self) -> dict[Span, Hold]:
+        """How firmly it holds each line that it is marked on."""
+        route = self.scored.route
+        holds = {line.span: Hold() for line in route.lines}
+        hops = {hop.line: hop for hop in route.hops if hop.track != "off" and hop.state != "gap"}
+        sound, above = 0, None
+        for line in self.working.lines:
+            sound *= line.position == "continues" or line.left == above
+            if hop := hops.get(line):
+                sound += hop.track == "right" and not hop.is_wrong
+                holds[line.span] = Hold(True, sound)
+            above = line.right
+        return holds
+
+    @property
+    def is_full(self) -> bool:
+        return self.scored.lowest == self.working.question.marks
+
+    @property
+    def is_only_stated(self) -> bool:
+        return not self.scored.lowest and self.working.matcher.is_goal(self.scored.route.tip)
+
+    @property
+    def has_a_claim(self) -> bool:
+        """Whether its lines are surely about this question."""
+        return bool(self.scored.lowest) or self.is_only_stated
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        return self.scored.lowest, self.scored.highest, len(self.scored.route.hops)
+
+
+def route_through(working: Working) -> Route:
+    route = chain_route(working) if isinstance(working.question.start, Term) else argument_route(working)
+    if route.hops or not working.question.needs_start:
+        route.asides = asides(route, working)
+        conclude(route, working)
+        route.faults += faults(route, working)
+    return route
+
+
+def answer(part: Part, working: Working, is_shared: bool = False) -> Answer:
+    """Writing that `is_shared` answers other questions too."""
+    attempts: list[Answer] = []
+    for equivalent in working.equivalents:
+        attempts.append(Answer(part, equivalent, score(route_through(equivalent), equivalent)))
+        if attempts[-1].scored.is_complete:
+            break
+    found = best_of(attempts)
+    if found.scored.is_complete and found.scored.lowest:
+        return found
+    return in_doubt(found, [*_unaccounted(found, is_shared), *part.unread()])
+
+
+def best_of(attempts: list[Answer]) -> Answer:
+    """With the chance that another attempt is worth more."""
+    best = max(attempts, key=lambda attempt: attempt.rank)
+    other = max(attempts, key=lambda attempt: attempt.scored.highest).scored
+    if other.highest <= best.scored.highest:
+        return best
+    doubts = in_order([*best.scored.doubts, *other.doubts])
+    return replace(best, scored=replace(best.scored, highest=other.highest, doubts=doubts))
+
+
+def in_doubt(found: Answer, doubts: list[Doubt]) -> Answer:
+    """With the chance of full marks."""
+    if not doubts or found.is_full:
+        return found
+    doubts = in_order([*found.scored.doubts, *doubts])[:_MOST_DOUBTS]
+    stages = [
+        replace(s, outcome="undecided") if s.outcome == "not reached" else s for s in found.scored.stages
+    ]
+    summary = found.scored.summary if found.scored.route.hops else "No working that can be marked was found."
+    scored = replace(found.scored, highest=found.working.question.marks, doubts=doubts)
+    return replace(found, scored=replace(scored, stages=stages, summary=summary))
+
+
+def _unaccounted(found: Answer, is_shared: bool) -> Iterator[Doubt]:
+    route, working = found.scored.route, found.working
+    unknown = {
+        hop.line: hop.judgement.why for hop in route.hops if hop.track == "off" and hop.state == "unknown"
+    }
+    marked = {*route.lines, *(hop.line for hop in route.faults)}
+    placed = {hop.line for hop in route.hops if hop.track != "off"}
+    for line in working.lines:
+        if line in unknown or (line not in marked and line.why):
+            why = unknown.get(line, line.why)
+            yield Doubt(Decision.UNREAD, f"The mathematics {at_line(line.span)} is unchecked: {why}.")
+        elif line not in marked and _may_be_work(line, working, is_shared):
+            yield Doubt(Decision.OTHER_WORK, f"The working {at_line(line.span)} is on no route to the goal.")
+    last = [line for line in working.lines if line in placed][-1:]
+    for line in last if found.scored.lowest else [line for line in working.lines if line in marked]:
+        if "argument" in line.remarks and not route.flaw:
+            yield Doubt(Decision.WORDS, f"The answer goes on in words after the step {at_line(line.span)}.")
+
+
+def _may_be_work(line: Line, working: Working, is_shared: bool) -> bool:
+    """Anything may be, but for what is supposed or trivial, or true and plainly about something else."""
+    matcher = working.matcher
+    sides = [side for side in (line.left, line.right) if side is not None]
+    if not sides:
+        return True
+    is_strange = any(map(working.strange_names, sides))
+    if (
+        is_shared
+        and (is_strange or line.position == "alone")
+        and all(matcher.best(side) < NEAR for side in sides)
+    ):
+        return False
+    if line.position == "alone":
+        return not (matcher.is_start(line.left) or matcher.is_goal(line.left))
+    if line.stance in ("assumed", "supposed") and line.position == "opens":
+        return False
+    if line.definition is not None:
+        return names_in(matcher.key(line.definition.value)) > 2
+    if working.is_trivial(line) or len({trimmed(matcher.key(side)) for side in sides}) < len(sides):
+        return False
+    if not any(map(matcher.names, sides)):
+        return False
+    if is_strange or line.position != "opens" or not any(map(working.holds, line.readings)):
+        return True
+    stages, defined = (
+        [matcher.form_at(at) for at in range(START, matcher.goal + 1)],
+        definitions(working.givens),
+    )
+    return any(
+        matcher.best(side) >= NEAR
+        or any(name in defined for name in free_names(side))
+        or (names_in(matcher.key(side)) > 2 and any(matcher.is_part(side, stage) for stage in stages))
+        for side in sides
+    )

@@ -1,0 +1,61 @@
+"""Regrouping a term, and how far it is from simplified: the degree to which each name is written in it."""
+
+from collections import Counter
+from functools import lru_cache
+
+from stepcheck import terms as t
+from stepcheck.grading.similarity.forms import CHAIN, NAME, POWER, PRODUCT, SUM, TIMES, TRANSPOSE, Form
+
+_MOST_TERMS = 32
+Degrees = Counter[tuple[str, ...]]
+"""By name, with the functions that it stands inside."""
+
+
+@lru_cache(maxsize=8192)
+def regrouped(node: t.Node) -> t.Node:
+    """With each common factor multiplied in and each logarithm split. Two sums are never multiplied."""
+    node = node.map(regrouped)
+    match node:
+        case t.Neg() | t.Div():
+            return regrouped(node.meaning)
+        case t.Transpose(t.Add(terms)):
+            return t.Add(tuple(each.T for each in terms))
+        case t.Add(terms):
+            return t.Add(tuple(each for part in terms for each in _terms(part)))
+        case t.Mul(parts):
+            factors = [each for part in parts for each in _factors(part)]
+            sums = [at for at, each in enumerate(factors) if isinstance(each, t.Add)]
+            if len(sums) == 1 and len(summands := _terms(factors[at := sums[0]])) <= _MOST_TERMS:
+                return t.Add(tuple(t.Mul((*factors[:at], each, *factors[at + 1 :])) for each in summands))
+        case t.Log(t.Mul(factors)) if all(each.is_scalar for each in factors):
+            return regrouped(t.Add(tuple(t.Log(each) for each in factors)))
+        case t.Log(t.Pow(base, exponent)):
+            return regrouped(exponent * t.Log(base))
+        case t.Log(t.Exp(exponent)):
+            return exponent
+        case t.Log(t.Number(value)) if value == 1:
+            return t.as_term(0)
+    return node
+
+
+def _terms(term: t.Term) -> tuple[t.Term, ...]:
+    return term.terms if isinstance(term, t.Add) else (term,)
+
+
+def _factors(term: t.Term) -> tuple[t.Term, ...]:
+    return term.factors if isinstance(term, t.Mul) else (term,)
+
+
+def degrees(form: Form) -> Degrees:
+    """As written: x'x - x'x has degree 2 in x, since it has yet to be cancelled."""
+    if form.head.startswith(NAME):
+        return Counter({(form.head,): 1})
+    parts = [degrees(part) for part in form.parts]
+    if form.head in (PRODUCT, CHAIN):
+        return sum(parts, Degrees())
+    highest = Degrees()
+    for part in parts:
+        highest |= part
+    if form.head in (SUM, POWER, TRANSPOSE) or form.head.startswith(TIMES):
+        return highest
+    return Counter({(form.head, *inside): degree for inside, degree in highest.items()})

@@ -1,0 +1,90 @@
+"""Questions that leave a constant open: "up to a constant", "up to a positive factor", "which k is largest".
+
+`without_constants` gives the part of a term whose form matters, and `agree` compares values.
+"""
+
+from collections.abc import Callable, Sequence
+
+from stepcheck import terms as t
+from stepcheck.grading.links import is_true
+from stepcheck.grading.rubrics.question import UpTo
+
+Varies = Callable[[t.Term], bool]
+
+
+def without_constants(term: t.Term, up_to: UpTo, varies: Varies) -> t.Term:
+    """Without the summands or factors that the question leaves open. A constant stays whole."""
+    if not varies(term):
+        return term
+    if up_to.kind != "factor" and len(summands := _summands(term)) > 1:
+        kept = [each for each in summands if varies(each)]
+        return t.Add(tuple(kept)) if kept[1:] else kept[0]
+    if up_to.kind != "constant" and isinstance(term, t.Mul | t.Div):
+        kept = [each for each in _factors(term) if varies(each) or isinstance(each, t.Neg)]
+        return t.Mul(tuple(kept)) if kept[1:] else kept[0]
+    return term
+
+
+def _summands(term: t.Term) -> list[t.Term]:
+    return [each for part in term.terms for each in _summands(part)] if isinstance(term, t.Add) else [term]
+
+
+def _factors(term: t.Term) -> list[t.Term]:
+    if isinstance(term, t.Div):
+        return [*_factors(term.numerator), term.denominator.inv]
+    return [each for part in term.factors for each in _factors(part)] if isinstance(term, t.Mul) else [term]
+
+
+def agree(first: t.Term, second: t.Term, up_to: UpTo, givens: tuple[t.Statement, ...]) -> bool:
+    """Both have their definitions written out."""
+    return any(is_true(*claim) for claim in agreements(first, second, up_to, givens))
+
+
+def agreements(
+    first: t.Term, second: t.Term, up_to: UpTo, givens: tuple[t.Statement, ...]
+) -> list[tuple[t.Statement, tuple[t.Statement, ...]]]:
+    """Claims with their givens, any one of which shows that the terms agree.
+
+    What does not depend on the varying names has one value at two independent values of them.
+    """
+    other, givens = _copy(up_to.varying, givens, first, second)
+    a, b = first, second
+    a2, b2 = (t.substitute(each, other) for each in (a, b))
+    claims: list[t.Statement] = []
+    if up_to.kind != "factor":
+        claims.append(t.equal(a - b, a2 - b2))
+    if up_to.kind != "constant":
+        claims.append(t.And((t.equal(a * b2, a2 * b), a * b >= 0)))
+    if up_to.kind == "order":
+        claims += [t.equal(t.Log(a) - b, t.Log(a2) - b2), t.equal(a - t.Log(b), a2 - t.Log(b2))]
+    claimed = [(claim, givens) for claim in claims]
+    if up_to.kind == "order":
+        third, givens = _copy(up_to.varying, givens, a, b, *other.values())
+        a3, b3 = (t.substitute(each, third) for each in (a, b))
+        is_affine = t.equal((a - a2) * (b - b3), (a - a3) * (b - b2))
+        claimed.append((t.And((is_affine, (a - a2) * (b - b2) >= 0)), givens))
+    return claimed
+
+
+def _copy(
+    names: Sequence[t.Var | t.Index], givens: tuple[t.Statement, ...], *avoid: t.Node
+) -> tuple[dict[t.Node, t.Term], tuple[t.Statement, ...]]:
+    """New names for these, and the givens extended to them."""
+    copies: dict[t.Node, t.Term] = {name: t.fresh(name, name, *avoid, *givens) for name in names}
+    again = (t.substitute(given, copies) for given in givens if not isinstance(given, t.Define))
+    return copies, tuple(dict.fromkeys((*givens, *again)))
+
+
+def compared(statement: t.Node, varying: Sequence[t.Node] = ()) -> tuple[t.Term, t.Index] | None:
+    """For f(k) ≥ f(j), the term f(k) and its index. That is the one in `varying`, if any is."""
+    if not (isinstance(statement, t.Relation) and statement.operator[0] in "<>"):
+        return None
+    sides = (statement.left, statement.right)[:: 1 if statement.operator[0] == ">" else -1]
+    larger, smaller = ({n for n in t.free_names(side) if isinstance(n, t.Index)} for side in sides)
+    if len(larger - smaller) != 1 or len(smaller - larger) != 1:
+        return None
+    (high,), (low,) = larger - smaller, smaller - larger
+    if t.substitute(sides[0], {high: low}) != sides[1]:
+        return None
+    index = next((name for name in varying if isinstance(name, t.Index)), high)
+    return t.substitute(sides[0], {high: index}), index
