@@ -129,7 +129,7 @@ def _write_class(folder: Path, students: int) -> list[int]:
 
 
 def main(sizes: Sequence[int] = (1, 300)) -> None:
-    print("students  wall s  CPU s  peak MB of each of 3 processes  marked as planted")
+    print("students  wall s  CPU s  peak MB of each of 3 processes  marked as planted  CPU s with --html")
     for students in sizes:
         with TemporaryDirectory() as name:
             folder = Path(name)
@@ -137,8 +137,10 @@ def main(sizes: Sequence[int] = (1, 300)) -> None:
             files = (folder / "rubric.toml", folder / "class", "--out", folder / "marks")
             cost = run_python("-m", "stepcheck", "grade", *files, "--jobs", 2, "--format", "json")
             rows = csv.DictReader((folder / "marks" / "gradebook.csv").read_text().splitlines())
+            pages = run_python("-m", "stepcheck", "grade", *files, "--jobs", 2, "--html")
         right = sum(row["score"] == str(mark) for row, mark in zip(rows, expected, strict=True))
-        print(f"{students:8}  {cost.wall:6.1f}  {cost.cpu:5.1f}  {cost.megabytes:30.0f}  {right:17}")
+        figures = f"{cost.wall:6.1f}  {cost.cpu:5.1f}  {cost.megabytes:30.0f}  {right:17}  {pages.cpu:17.1f}"
+        print(f"{students:8}  {figures}")
 
 
 if __name__ == "__main__":
