@@ -26,6 +26,7 @@ def test_text_in_ascii(text, spelled):
 
 def test_names_in_latex_are_romanised_and_stay_text():
     assert escape_text("Иван 王小明") == "Ivan WangXiaoMing"
+    assert escape_text("ώ") == r"\ensuremath{\acute{\omega}}"
     assert escape_text("⧹") == escape_text("\\")
 
 

@@ -1,4 +1,7 @@
-"""No command replaces a file that stepcheck did not write. `release/` has outputs of version 0.1.0."""
+"""No command replaces a file that stepcheck did not write. `release/` has outputs of version 0.1.0.
+
+The web page is there without its font and style sheet.
+"""
 
 import shutil
 from pathlib import Path

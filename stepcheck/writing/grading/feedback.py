@@ -110,7 +110,7 @@ def _earning_nothing(row: Row) -> Row:
     """A tick would read as a mark."""
     if row.mark is None or row.mark.tone not in ("good", "likely"):
         return row
-    return replace(row, mark=Mark("neutral", "true"), reason=f"but earns no marks ({row.reason})")
+    return replace(row, mark=Mark("neutral", "no marks"), reason=f"{row.reason} holds")
 
 
 def _row(marked: MarkedStep, above: Step | None, path: str, is_final: bool) -> Row:

@@ -82,6 +82,8 @@ def _letter(letter: str) -> str:
     if letter in SYMBOLS:
         return rf"\ensuremath{{{SYMBOLS[letter].tex}}}"
     base, *accents = list(unicodedata.normalize("NFD", letter))
+    if base in SYMBOLS and not base.isascii() and accents == ["\u0301"]:
+        return rf"\ensuremath{{\acute{{{SYMBOLS[base].tex}}}}}"
     if accents and all(accent in _TEXT_ACCENTS for accent in accents):
         written = _letter(base)
         for accent in accents[:3]:
