@@ -19,8 +19,14 @@ class Span(NamedTuple):
     cell: int | None = None
 
     def to(self, last: "Span") -> "Span":
-        """The least span that covers this one and `last`."""
-        return Span(self.path, *min(self[1:3], last[1:3]), *max(self[3:5], last[3:5]), self.cell)
+        """The least span that covers this one and `last`. Spelt out, since the parser does little else."""
+        path, line, column, end_line, end_column, cell = self
+        _, other_line, other_column, other_end_line, other_end_column, _ = last
+        if other_line < line or (other_line == line and other_column < column):
+            line, column = other_line, other_column
+        if other_end_line > end_line or (other_end_line == end_line and other_end_column > end_column):
+            end_line, end_column = other_end_line, other_end_column
+        return tuple.__new__(Span, (path, line, column, end_line, end_column, cell))
 
     def shares_source(self, other: "Span") -> bool:
         """Whether they are in one file and, in a notebook, one cell."""

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable
 from itertools import groupby
 
-from stepcheck.writing.mathematics.symbols import ACCENTS, SYMBOLS
+from stepcheck.reading.latex.symbols import ACCENTS, SYMBOLS
 
 # Where the name of the LaTeX command would read worse, or there is none.
 _PAIRS = """− - ′ ' ≤ <= ⩽ <= ≥ >= ⩾ >= ≠ != ≈ ~= ∼ ~ ⇒ => ⟹ => ⇐ <= ⇔ <=> ⟺ <=> → -> ← <- ‖ || · * ⋅ * ∗ *

@@ -54,6 +54,21 @@ SPELLINGS = {
     r" ¦ a = \underbrace{b + c}_{d} ¦ a = {\color{red} b} + c \label{x} \nonumber ¦ a = b + c \qquad (3)"
     r" ¦ a = b + c \quad \text{by linearity} ¦ a = b + c \quad QED ¦ a = b + c \quad | \cdot 2"
     r" ¦ a = b + c \quad \leftarrow \text{expand} ¦ a \\[2mm] = b + c ¦ (\#eq:x) a = b + c",
+    "a = b^2": r"a = b^2 (2) ¦ a = b^2 \quad (A.3) ¦ a = b^2 \hfill (\text{Eq. 3}) ¦ (4.3) a = b^2"
+    r" ¦ a = b^2 \leqno(3) ¦ \begin{dmath}[label={x}] a = b^2 \end{dmath}"
+    r" ¦ \resizebox{1cm}{!}{$a = b^2$} ¦ a = \textcolor<2>{red}{b^2}",
+    "3(2x + 1)^2(2)": "3(2x + 1)^2 (2)",
+    r"2a \operatorname{Cov}(X, Y)": "2aCov(X, Y)",
+    r"\Sigma^{-1} |\Sigma|": r"\sum^{-1} |\sum|",
+    r"U_{\cdot, j} + y_{-i}": r"U_{:, j} + y_{\setminus i}",
+    r"K_{*u} + k_{**}": r"K_{\star u} + k_{\ast\ast}",
+    r"f(p \| q)": r"f(p \mid\mid q) ¦ f(p || q)",
+    r"a + \dots + b": "a + ... + b ¦ a + . . . + b",
+    r"\bigcup_i A_i": r"\cup_i A_i ¦ ⋃_i A_i",
+    r"\begin{bmatrix} a & b \end{bmatrix}": r"\begin{bmatrix}[c|c] | & | \\ a & b"
+    r"\\ \vrule & \vrule \end{bmatrix}",
+    r"Y \overset{iid}{\sim} \text{normal}(a)": r"Y \sim \text{i.i.d. normal}(a)",
+    r"Y \overset{iid}{\sim} N(a)": r"Y \sim iid N(a) ¦ Y \sim i.i.d.\ N(a) ¦ Y \sim \text{ iid } N(a)",
     "(a + b)": r"\left( a \right. \\ \left. + b \right)",
     r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}": r"\begin{bmatrix} a & b \\ c & d \\ \end{bmatrix}",
 }
@@ -85,6 +100,7 @@ def test_spellings_give_one_tree(usual, other):
         (r"a = b \quad X'X \text{ is invertible}", ["a = b", "X' X"]),
         (r"a = b \quad A, B \text{ symmetric}", ["a = b", "A, B"]),
         (r"a = b \quad (Woodbury)", ["a = b", r"\mathrm{Woodbury}"]),
+        (r"T | S = 1, U = u \sim N(0, 1)", [r"T \mid S = 1, U = u \sim N (0, 1)"]),
         (r"a = b \ \text{expanding}", ["a = b"]),
         (r"P(2|1|R)", [r"P (2 \mid 1 \mid R)"]),
         (
@@ -124,6 +140,11 @@ def test_what_is_unclear_is_not_guessed_and_costs_only_its_side(side, reason):
     (chain,) = chains(f"a = b = {side}")
     assert [to_latex(each) for each in chain.sides[:2]] == ["a", "b"]
     assert reason in chain.sides[2].reason
+
+
+def test_the_condition_of_a_law_is_no_link():
+    (chain,) = chains(r"T | S = 1 &\sim N(3, 4)")
+    assert [relation.sign for relation in chain.relations] == [r"\sim"]
 
 
 def test_a_relation_keeps_its_place():

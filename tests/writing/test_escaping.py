@@ -6,10 +6,10 @@ from html.parser import HTMLParser
 
 import pytest
 
+from stepcheck.reading.latex.symbols import ACCENTS, FONTS, SYMBOLS
 from stepcheck.writing.annotated import annotated_page
 from stepcheck.writing.findings import findings
 from stepcheck.writing.given_file import suggested_givens
-from stepcheck.writing.mathematics.symbols import ACCENTS, FONTS, SYMBOLS
 from stepcheck.writing.notebook import as_html
 from stepcheck.writing.page import Bullets, Card, Chain, Formulas, Page, Row, Section, Source, Table
 from stepcheck.writing.records import check_record, print_json

@@ -4,7 +4,7 @@ from importlib.resources import as_file, files
 import pytest
 from fontTools.ttLib import TTFont
 
-from stepcheck.writing.mathematics.symbols import SYMBOLS
+from stepcheck.reading.latex.symbols import SYMBOLS
 from stepcheck.writing.mathematics.unicode import to_unicode
 from stepcheck.writing.numbers import matrix, number
 

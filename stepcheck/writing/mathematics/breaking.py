@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from stepcheck.writing.mathematics.symbols import Symbol
+from stepcheck.reading.latex.symbols import Symbol
 from stepcheck.writing.mathematics.tree import (
     Fenced,
     Fraction,

@@ -5,8 +5,8 @@ from functools import lru_cache
 from html import escape
 from itertools import pairwise
 
+from stepcheck.reading.latex.symbols import ACCENTS, Symbol
 from stepcheck.writing.mathematics.breaking import Bracket, Piece, pieces, width
-from stepcheck.writing.mathematics.symbols import ACCENTS, Symbol
 from stepcheck.writing.mathematics.tree import (
     PRIME,
     Fenced,

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from stepcheck.reading.latex.symbols import ACCENTS, SYMBOLS, Symbol
 from stepcheck.writing.mathematics.breaking import WIDEST_UNBROKEN, Bracket, pieces, width
-from stepcheck.writing.mathematics.symbols import ACCENTS, SYMBOLS, Symbol
 from stepcheck.writing.mathematics.tree import (
     PRIME,
     Fenced,

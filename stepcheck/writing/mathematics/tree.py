@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from stepcheck.writing.mathematics.symbols import ACCENTS, DELIMITERS, FONTS, SYMBOLS, Symbol
+from stepcheck.reading.latex.symbols import ACCENTS, DELIMITERS, FONTS, SYMBOLS, Symbol
+from stepcheck.reading.latex.tokens import TOKEN
 
 MAX_LENGTH = 6000
 MAX_DEPTH = 40
@@ -74,8 +75,7 @@ Part: TypeAlias = Symbol | Words | Group | Styled | Fraction | Root | Scripted |
 Parts: TypeAlias = tuple[Part, ...]
 
 PRIME = SYMBOLS[r"\prime"]
-_TOKEN = re.compile(r"\\(?:begin|end)\s*\{[a-zA-Z*]*\}|\\[a-zA-Z]+|\\.|:=|.", re.DOTALL)
-_IGNORED = re.compile(r"\s|\\(?:!|[bB]igg?[lrm]?|middle|(?:display|text)style|(?:no)?limits|nonumber|notag)")
+_IGNORED = re.compile(r"\s+|\\(?:!|[bB]igg?[lrm]?|middle|(?:display|text)style|(?:no)?limits|nonumber|notag)")
 _WORDS = (r"\text", r"\textrm", r"\textit", r"\textbf", r"\mbox", r"\operatorname")
 _FONT_ALIASES = {r"\bm": r"\boldsymbol", r"\pmb": r"\boldsymbol", r"\mathscr": r"\mathcal"}
 _GRID_FENCES = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||", "cases": (r"\{", "")}
@@ -103,7 +103,7 @@ def as_source(latex: str) -> Words:
 
 class _Parser:
     def __init__(self, latex: str) -> None:
-        self.pending = _TOKEN.findall(latex)[::-1]
+        self.pending = TOKEN.findall(latex.replace(":=", "≔"))[::-1]
         self.depth = 0
 
     def peek(self) -> str:
@@ -211,7 +211,11 @@ class _Parser:
             if not depth:
                 break
             if token not in ("{", "}", "$"):
-                text += SYMBOLS[token].character if token.startswith("\\") and token in SYMBOLS else token
+                text += (
+                    SYMBOLS[token].character
+                    if token.startswith("\\") and token in SYMBOLS
+                    else token.replace("≔", ":=")
+                )
         return text
 
     def grid(self, environment: str) -> Part:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from stepcheck.writing.mathematics.symbols import ACCENTS, FONTS, Symbol
+from stepcheck.reading.latex.symbols import ACCENTS, FONTS, Symbol
 from stepcheck.writing.mathematics.tree import (
     Fenced,
     Fraction,

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from math import ceil
 
+from stepcheck.reading.latex.symbols import SYMBOLS
 from stepcheck.writing.mathematics.breaking import width
-from stepcheck.writing.mathematics.symbols import SYMBOLS
 from stepcheck.writing.mathematics.tree import parse
 from stepcheck.writing.page import Cell, Mark, Table
 from stepcheck.writing.text import convert

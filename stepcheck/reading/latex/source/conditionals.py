@@ -10,7 +10,7 @@ from collections.abc import Callable
 from stepcheck.reading.latex.source.definitions import Lookup
 from stepcheck.reading.latex.source.macros import NO_VALUE, TRUE
 from stepcheck.reading.latex.source.stream import Stream
-from stepcheck.reading.latex.syntax.tokens import UNREADABLE, Token
+from stepcheck.reading.latex.tokens import UNREADABLE, Token
 
 _MAX_OPEN = 50
 _INTEGERS = re.compile(r"(-?\d{1,9})([<=>])(-?\d{1,9})")

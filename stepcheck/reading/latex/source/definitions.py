@@ -8,6 +8,7 @@ r"""Reading `\newcommand` and its kin. Each reader takes what follows the comman
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from stepcheck.reading.latex.source.macros import (
     OPTION,
@@ -21,7 +22,7 @@ from stepcheck.reading.latex.source.macros import (
 )
 from stepcheck.reading.latex.source.stream import Stream
 from stepcheck.reading.latex.source.structure import part_name
-from stepcheck.reading.latex.syntax.tokens import UNREADABLE
+from stepcheck.reading.latex.tokens import UNREADABLE
 
 Lookup = Callable[[str], Macro | None]
 _Reader = Callable[[Stream, Lookup], dict[str, Macro]]
@@ -29,6 +30,7 @@ _MAX_PARAMETER_TOKENS = 40
 _UNKNOWN = Macro((UNREADABLE,))
 _OVERLAY = Parameter("optional", "<", ">", ())
 _TOKEN = r"(?:\\[A-Za-z]+|\\?.)"
+_KEY = re.compile(r"(?:^|,)\s*([1-9])(?:=((?:[^,{]|\{[^{}]*\})*))?")
 _SPECIFIER = re.compile(
     rf"[\s+!]*(?:(?P<plain>[mosgb])|t(?P<test>{_TOKEN})|e\{{(?P<scripts>[_^']+)\}}"
     rf"|(?:(?P<letter>[OG])|[dDrR](?P<opener>{_TOKEN})(?P<closer>{_TOKEN}))"
@@ -51,9 +53,13 @@ def _body(stream: Stream) -> Body:
     return with_parameters([token.text for token in stream.argument()[0]])
 
 
-def _parameters(stream: Stream) -> tuple[Parameter, ...]:
+def _count(stream: Stream) -> int:
     count = "".join(token.text for token in stream.optional()[0]).strip()
-    parameters = [Parameter()] * (int(count) if count in tuple("123456789") else 0)
+    return int(count) if count in tuple("123456789") else 0
+
+
+def _parameters(stream: Stream) -> tuple[Parameter, ...]:
+    parameters = [Parameter()] * _count(stream)
     default, given = stream.optional()
     if given and parameters:
         parameters[0] = replace(OPTION, default=tuple(token.text for token in default))
@@ -84,7 +90,7 @@ def _specifier(match: re.Match[str]) -> Iterator[Parameter]:
         yield from (Parameter("optional", mark) for mark in match["scripts"])
     else:
         bare = {"O": OPTION, "G": group}.get(match["letter"]) or Parameter(
-            "optional", *match.group("opener", "closer")
+            "optional", match["opener"], match["closer"]
         )
         yield bare if match["default"] is None else replace(bare, default=body_of(match["default"]))
 
@@ -94,7 +100,7 @@ def _command(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
     name, parameters = stream.word(), _parameters(stream)
     body = _body(stream)
     if overlay:  # its number is the last, and it is usually typed first
-        body = tuple(part + 1 if isinstance(part, int) else part for part in body if part != len(parameters))
+        body = _shifted(tuple(part for part in body if part != len(parameters)), 1)
     return {name: Macro(body, (*overlay, *parameters))}
 
 
@@ -151,18 +157,31 @@ def _plain_tex(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
         if not token.text.isspace():
             written.append(token.text)
     body = _body(stream)
-    parameters: list[Parameter] = []
     parts = with_parameters(written)
-    if parts[:3] == ("[", 0, "]"):
-        parameters, parts = [OPTION], parts[3:]
-    for part in parts:
+    opening = [Parameter("test", str(part)) for part in takewhile(lambda part: isinstance(part, str), parts)]
+    parameters: list[Parameter] = []
+    for part in parts[len(opening) :]:
         if isinstance(part, int):
             parameters.append(Parameter())
-        elif parameters and not parameters[-1].closer:
+        elif not parameters[-1].closer:
             parameters[-1] = Parameter("delimited", closer=part)
         else:
             return {name: _UNKNOWN}
-    return {name: Macro(body, tuple(parameters))}
+    return {name: Macro(_shifted(body, len(opening)), (*opening, *parameters))}
+
+
+def _shifted(body: Body, by: int) -> Body:
+    """For parameters that are put in front of those that the body counts."""
+    return tuple(part + by if isinstance(part, int) else part for part in body)
+
+
+def _keyed_command(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
+    """That of xargs, where `[1=a, 2]` says which parameters are optional."""
+    name, parameters = stream.word(), [Parameter()] * _count(stream)
+    for number, default in _KEY.findall("".join(token.text for token in stream.optional()[0])):
+        if int(number) <= len(parameters):
+            parameters[int(number) - 1] = replace(OPTION, default=body_of(default))
+    return {name: Macro(_body(stream), tuple(parameters))}
 
 
 def _let(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
@@ -191,8 +210,7 @@ def _wrapped(command: str) -> _Reader:
 def _paired(before: Body, opener: Body, closer: Body, after: Body, inside: Body, count: int) -> Macro:
     r"""Brackets around arguments, with mathtools' star or size: `\norm*{x}`, `\abs[\big]{x}`."""
     body = (*before, r"\left", *opener, " ", *inside, r"\right", *closer, *after)
-    shifted = tuple(part + 2 if isinstance(part, int) else part for part in body)
-    return Macro(shifted, (STAR, OPTION, *[Parameter()] * count))
+    return Macro(_shifted(body, 2), (STAR, OPTION, *[Parameter()] * count))
 
 
 def _delimiters(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
@@ -200,12 +218,12 @@ def _delimiters(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
 
 
 def _delimiters_with_body(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
-    name, count = stream.word(), len(_parameters(stream))
+    name, count = stream.word(), _count(stream)
     return {name: _paired((), _body(stream), _body(stream), (), _body(stream), count)}
 
 
 def _delimiters_with_code(stream: Stream, lookup: Lookup) -> dict[str, Macro]:
-    name, count = stream.word(), len(_parameters(stream))
+    name, count = stream.word(), _count(stream)
     return {name: _paired(_body(stream), _body(stream), _body(stream), _body(stream), _body(stream), count)}
 
 
@@ -214,6 +232,7 @@ _READERS: dict[str, _Reader] = {
     "providecommand providerobustcmd": _provided(_command),
     "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand": _document_command,
     "ProvideDocumentCommand": _provided(_document_command),
+    "newcommandx renewcommandx": _keyed_command,
     "def gdef edef xdef": _plain_tex,
     "let LetLtxMacro NewCommandCopy RenewCommandCopy": _let,
     "newif": _switch,

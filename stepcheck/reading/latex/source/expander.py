@@ -13,8 +13,8 @@ from stepcheck.reading.latex.source.definitions import read_definition
 from stepcheck.reading.latex.source.macros import BuiltIn, Macro, Macros, Parameter
 from stepcheck.reading.latex.source.packages import package
 from stepcheck.reading.latex.source.stream import Stream, Unclosed
-from stepcheck.reading.latex.syntax.tokens import UNREADABLE, Fault, Token, is_command
 from stepcheck.reading.latex.syntax.vocabulary import CITATIONS, commands
+from stepcheck.reading.latex.tokens import UNREADABLE, Fault, Token, is_command
 
 MAX_EXPANSION = 50_000
 """The tokens that one use of a macro may come to, with the macros that it uses in turn."""

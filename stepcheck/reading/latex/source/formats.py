@@ -37,7 +37,9 @@ def refuse_other_formats(path: str) -> None:
 def scan_text(text: str, path: str, scan: Scan) -> None:
     """Where the name does not say which format the text has, its look does."""
     suffix = PurePath(path).suffix.lower()
-    if suffix not in SUFFIXES and suffix not in LATEX_SUFFIXES:
+    if suffix == ".txt" and _LOOKS_LIKE_RESTRUCTURED.search(text):
+        suffix = ".rst"
+    elif suffix not in SUFFIXES and suffix not in LATEX_SUFFIXES:
         suffix = (
             ".rst"
             if _LOOKS_LIKE_RESTRUCTURED.search(text)

@@ -1,13 +1,15 @@
 """Gathering a document's items in order, and joining formulas that break one expression between them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from stepcheck.reading.latex.source.document import Formula, GivenComment, Item, Prose
 from stepcheck.reading.latex.source.structure import Outline
 from stepcheck.reading.latex.syntax.clauses import parse_formula
+from stepcheck.reading.latex.syntax.slips import open_brackets, with_sides
 from stepcheck.reading.latex.syntax.spelling import respell
-from stepcheck.reading.latex.syntax.tokens import Token, environment_name
+from stepcheck.reading.latex.syntax.tree import Unparsed
 from stepcheck.reading.latex.syntax.vocabulary import (
     DISPLAY_ENVIRONMENTS,
     INFIXES,
@@ -17,6 +19,7 @@ from stepcheck.reading.latex.syntax.vocabulary import (
     UNSEEN,
     WIDE_SPACES,
 )
+from stepcheck.reading.latex.tokens import Token, environment_name
 from stepcheck.span import Span
 
 CITATION = "(ref)"
@@ -27,6 +30,7 @@ _NAMED_NUMBER = re.compile(r"\b(?:equation|eqn?\.?|formula) (\d{1,3}(?:\.\d{1,3}
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _LAYOUT = UNSEEN | NARROW_SPACES | WIDE_SPACES | {"&", "\\\\", r"\left", r"\right", "."}
 _BINARY = SIGNS | INFIXES
+_NEARBY = 8  # items
 _EDGE = 12  # how many tokens are looked at, to find how a formula begins or ends
 
 
@@ -45,6 +49,8 @@ class Items:
         self.outline = Outline(self.add)
         self._items: list[Item] = []
         self._formula: _Open | None = None
+        self._unbalanced: dict[Item, int] = {}  # the open brackets of each formula that is not understood
+        self._head: list[Token] = []  # the left side of the last chain that was displayed
         self._words: list[str] = []
         self._cites: list[str] = []
         self._words_span: Span | None = None
@@ -74,6 +80,8 @@ class Items:
         tokens = respell(tokens)
         has_relation = any(token.text in RELATIONS for token in tokens)
         above = self._formula
+        if display and has_relation:
+            tokens = self._with_head(tokens)
         if above and (link := self._link(above, tokens, display, span, has_relation)) is not None:
             above.tokens.extend([*link, *tokens])
             above.span = above.span.to(span)
@@ -84,9 +92,52 @@ class Items:
             self._flush()
             self._formula = _Open(tokens, display, span, has_relation)
 
+    def _with_head(self, tokens: list[Token]) -> list[Token]:
+        r"""A `\phantom` of the last display's left side takes up that chain, whatever was said in between."""
+        head = list(takewhile(lambda token: token.text not in RELATIONS, tokens))
+        written = _written(head)
+        if written[:1] != [r"\phantom"]:
+            self._head = head if written else self._head
+        elif self._formula and not self._formula.display and written[1:] == _written(self._head):
+            first = next(place for place, token in enumerate(tokens) if token.text == r"\phantom")
+            return [*tokens[:first], *tokens[first + 1 :]]
+        return tokens
+
     def finish(self) -> tuple[Item, ...]:
         self._flush()
+        for place, item in enumerate(self._items):
+            if (
+                isinstance(item, Formula)
+                and item in self._unbalanced
+                and self._goes_on_elsewhere(place, item)
+            ):
+                clauses = with_sides(item.clauses, lambda side: replace(side, is_broken=False))
+                self._items[place] = replace(item, clauses=clauses)
+                self._unbalanced[self._items[place]] = self._unbalanced[item]
         return tuple(self._items)
+
+    def _goes_on_elsewhere(self, place: int, formula: Formula) -> bool:
+        """Whether what stands beside a formula may supply the bracket or the term that it lacks."""
+        lacking = self._unbalanced[formula]
+        if not lacking:
+            after = self._items[place + 1 : place + 3]
+            words = after[0].text.lstrip(" ") if after and isinstance(after[0], Prose) else ""
+            is_term = any(
+                isinstance(each, Formula) and each.display and not each.clauses[0].chain.relations
+                for each in after
+            )
+            return _ends_with_operator(formula) and (
+                is_term or bool(words[:1].strip("\n.,;") and not formula.display)
+            )
+        nearby = (
+            self._items[place + 1 : place + _NEARBY]
+            if lacking > 0
+            else self._items[max(place - _NEARBY, 0) : place]
+        )
+        words = "".join(each.text for each in nearby if isinstance(each, Prose))
+        paragraph = words.partition("\n\n")[0] if lacking > 0 else words.rpartition("\n\n")[2]
+        counts = [open_brackets(paragraph), *(self._unbalanced.get(each, 0) for each in nearby)]
+        return any(count * lacking < 0 for count in counts)
 
     def _link(
         self, above: _Open, tokens: list[Token], display: bool, span: Span, has_relation: bool
@@ -111,6 +162,10 @@ class Items:
         if formula := self._formula:
             if clauses := parse_formula(formula.tokens):
                 self._items.append(Formula(clauses, formula.display, formula.span))
+                if any(isinstance(side, Unparsed) for clause in clauses for side in clause.chain.sides):
+                    self._unbalanced[self._items[-1]] = open_brackets(
+                        [token.text for token in formula.tokens]
+                    )
             self._formula = None
         if self._words_span:
             text = "\n\n".join(
@@ -134,6 +189,14 @@ class GivensOnly(Items):
 
     def add_formula(self, tokens: list[Token], display: bool, span: Span) -> None:
         pass
+
+
+def _ends_with_operator(formula: Formula) -> bool:
+    return isinstance(formula.clauses[-1].chain.sides[-1], Unparsed)
+
+
+def _written(tokens: list[Token]) -> list[str]:
+    return [text for text, _ in tokens if _edge([Token(text, _)]) and text not in ("{", "}")]
 
 
 def _edge(tokens: list[Token]) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from stepcheck.reading.latex.source.stream import Stream, Unclosed
-from stepcheck.reading.latex.syntax.tokens import TOKEN, Token
+from stepcheck.reading.latex.tokens import TOKEN, Token
 from stepcheck.span import Span
 
 Body = tuple[str | int, ...]

@@ -11,7 +11,7 @@ from stepcheck.reading.latex.source.markup import CODE_DIRECTIVES, LINE_OPENINGS
 from stepcheck.reading.latex.source.scanner import RELATION, Scan
 from stepcheck.reading.latex.source.settings import apply_settings, mathjax_definitions
 from stepcheck.reading.latex.source.structure import part_name
-from stepcheck.reading.latex.syntax.tokens import Token
+from stepcheck.reading.latex.tokens import Token
 from stepcheck.span import Source, Span
 
 _LINE_OPENINGS = {
@@ -41,10 +41,11 @@ _WITHIN_A_LINE = {
         r"|<(?P<tag>d-math|script(?= type=.math/tex))[^<>\n]*+>"
     ),
     "hidden": (
-        r"<(?P<element>pre|code|script|style|del|s|strike)(?: [^<>\n]*)?>"
+        r"<(?P<element>pre|code|tt|kbd|script|style|del|s|strike)(?: [^<>\n]*)?>"
         r"|\{% *(?P<block>comment|highlight)\b"
     ),
     "html_heading": r"<h(?P<rank>[1-6])\b[^<>\n]*+>(?=(?P<words>[^<\n]*))",
+    "escaped": r"\\\[(?:\\\[)?(?=[^\n\\=<>^_+]{0,200}(?:[A-Za-z]{4}|@)[^\n\\=<>^_+]{0,200}\\\])",
     "doubled": r"\\\\(?:\[(?![\d.]+[a-z]{2}\])|\()",
     "qed": r"[∎□■◻]|\$(?:\\hfill ?)?\\(?:(?:black)?square|Box|qed)\$(?=[ \t]*$)",
     "unseen": (

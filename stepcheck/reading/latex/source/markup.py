@@ -6,7 +6,7 @@ from stepcheck.reading.latex.source.document import Unread
 from stepcheck.reading.latex.source.scanner import RELATION, LatexScanner
 from stepcheck.reading.latex.source.stream import INLINE_CODE
 from stepcheck.reading.latex.source.structure import RUN_IN_HEADING
-from stepcheck.reading.latex.syntax.tokens import Token
+from stepcheck.reading.latex.tokens import Token
 from stepcheck.span import Span
 
 LINE_OPENINGS = {

@@ -7,8 +7,8 @@ from string import ascii_letters, digits
 from stepcheck.reading.latex.source.definitions import DEFINERS
 from stepcheck.reading.latex.source.expander import Expander
 from stepcheck.reading.latex.source.stream import Stream
-from stepcheck.reading.latex.syntax.tokens import Token, environment_name
 from stepcheck.reading.latex.syntax.vocabulary import TEXT_COMMANDS
+from stepcheck.reading.latex.tokens import Token, environment_name
 from stepcheck.span import Span
 
 MAX_FORMULA_TOKENS = 500_000

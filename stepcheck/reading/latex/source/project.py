@@ -105,7 +105,7 @@ def _shared_files(folder: Path, document: Path) -> Iterator[str]:
 
 
 def _from_root(document: Path, text: str, inputs: Inputs, *, may_widen: bool) -> Scan | None:
-    """The root that the chapter names, or one that inputs it, or one that would but for a comment."""
+    """The root that the chapter names, or one that inputs it, or would but for a comment; or the only one."""
     assert inputs.folder is not None
     named = _NAMED_ROOT.search(text)
     name = next(filter(None, named.groups())) if named else ""
@@ -127,7 +127,9 @@ def _from_root(document: Path, text: str, inputs: Inputs, *, may_widen: bool) ->
         chapter.bases.insert(0, _shown(root.parent, document))
         if is_reached:
             return replace(scan, files=chapter)
-        if fallback is None and (mention.search(roots[root]) or (is_inside and root == declared)):
+        if fallback is None and (
+            mention.search(roots[root]) or (is_inside and (root == declared or len(roots) == 1))
+        ):
             fallback = replace(scan, files=chapter)
     return fallback
 

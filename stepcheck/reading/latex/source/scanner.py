@@ -18,7 +18,7 @@ from stepcheck.reading.latex.source.statements import parse_source
 from stepcheck.reading.latex.source.stream import Stream, Unclosed
 from stepcheck.reading.latex.source.structure import RUN_IN_HEADING, part_name
 from stepcheck.reading.latex.syntax import vocabulary as known
-from stepcheck.reading.latex.syntax.tokens import UNREADABLE, Fault, Token, environment_name, plain_text
+from stepcheck.reading.latex.tokens import UNREADABLE, Fault, Token, environment_name, plain_text
 from stepcheck.span import Source, Span
 
 RELATION = r"(?:=|\\(?:[lg]eq?|sim|propto|approx)(?![A-Za-z]))"
@@ -237,6 +237,9 @@ class LatexScanner:
             if part := self.scan.theorems.get(name) or part_name(name):
                 self.outline.begin(part, plain_text(self.stream.optional()[0]).strip(), token.span, name)
                 return
+            if name in ("tabular", "longtable"):  # its columns may be declared with dollars
+                self.stream.optional()
+                self.stream.argument()
             if name in _LISTS:
                 self.outline.begin("", "", token.span, name)
             if name.endswith("frame") and self.stream.optional() and self.stream.comes_next("{"):
@@ -373,6 +376,11 @@ class LatexScanner:
         self.stream.optional()
         self.stream.argument()
 
+    def _address(self, token: Token) -> None:
+        """A per cent sign in it begins no comment."""
+        if self.stream.comes_next("{") and not self.stream.pending:
+            self.stream.skip_past("}")
+
     def _inline_code(self, token: Token) -> None:
         stream = self.stream
         stream.accept("*")
@@ -401,10 +409,11 @@ _NAMED: dict[str, _Command] = {
     "excludecomment excludeversion includecomment includeversion": LatexScanner._exclude,
     "input include subfile import subimport inputfrom subinputfrom SweaveInput": LatexScanner._input,
     "usepackage RequirePackage documentclass LoadClass LoadClassWithOptions": LatexScanner._package,
-    """label cite citep citet url includegraphics vspace hspace color textcolor bibliography pageref index
+    """label cite citep citet includegraphics vspace hspace color textcolor bibliography pageref index
     bibliographystyle pagestyle thispagestyle hypersetup lstset tikzset Sexpr code
     texttt""": LatexScanner._without_prose,
     "verb lstinline mintinline": LatexScanner._inline_code,
+    "url href": LatexScanner._address,
     "endinput": LatexScanner._stop,
 }
 _COMMANDS: dict[str, _Command] = {

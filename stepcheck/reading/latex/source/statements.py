@@ -9,8 +9,8 @@ from stepcheck.reading.latex.source.macros import Macros
 from stepcheck.reading.latex.source.mathematics import collect, without_delimiters
 from stepcheck.reading.latex.source.stream import Stream, Unclosed
 from stepcheck.reading.latex.syntax.clauses import parse_formula
-from stepcheck.reading.latex.syntax.tokens import Fault, Token
 from stepcheck.reading.latex.syntax.tree import Clause
+from stepcheck.reading.latex.tokens import Fault, Token
 from stepcheck.span import Source, Span
 
 _STATEMENT = re.compile(r"(?:\\.|[^%\\]|\\$)*")

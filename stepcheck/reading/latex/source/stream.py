@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from stepcheck.reading.latex.syntax.tokens import COMPUTED, TOKEN, Fault, Token
+from stepcheck.reading.latex.tokens import COMPUTED, TOKEN, Fault, Token
 from stepcheck.span import Source, Span
 
 INLINE_CODE = r"`(?:r|\{(?:r|python|julia)\}) [^`\n]*+`"

@@ -4,9 +4,9 @@ import re
 
 from stepcheck.reading.latex.syntax.cursor import Cursor
 from stepcheck.reading.latex.syntax.pieces import POSTFIXES, Kind, NotUnderstood, Piece
-from stepcheck.reading.latex.syntax.tokens import Token
 from stepcheck.reading.latex.syntax.tree import Name, Number, Operator, Text
 from stepcheck.reading.latex.syntax.vocabulary import (
+    ACCENTS,
     LETTERS,
     LINKING_WORDS,
     OPERATOR_LETTERS,
@@ -15,6 +15,7 @@ from stepcheck.reading.latex.syntax.vocabulary import (
     SIGNS,
     SIZES,
 )
+from stepcheck.reading.latex.tokens import Token
 from stepcheck.span import Span
 
 MAX_DIGITS = 1000
@@ -28,6 +29,8 @@ _BARE_LINKING_WORDS = frozenset({"and", "for", "where", "with", "since", "then",
 _BARE_NAMES = frozenset(
     "RSS SSE SSR SST TSS ESS MSE MSR RMSE ELBO AIC BIC VIF bias Bias loss Loss cost Cost risk Risk".split()  # noqa: SIM905
 )
+_BARE_FUNCTIONS = frozenset({"SE", "SD", "se", "sd", "KL"})
+_AFTER_COEFFICIENT = re.compile(r"([A-Za-z]{1,2})(?:Var|Cov|Corr|var|cov|log|exp|det|Tr)")
 _LOG_OF_LETTER = re.compile(r"log[A-Za-z]|ln[A-Z]")
 _EXPONENT_NOTATION = re.compile(r"[eE][-+]?\d")
 _NEED_NO_BRACKET = frozenset({"log", "ln", "exp", "det", "sin", "cos", "tan"})
@@ -78,7 +81,7 @@ def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
         upright
         or (cursor.font and word in OPERATOR_WORDS)
         or word in _BARE_NAMES
-        or _ENGLISH_WORD.fullmatch(word)
+        or (_ENGLISH_WORD.fullmatch(word) and not _AFTER_COEFFICIENT.fullmatch(word))
     ):
         return [upright_word(word, span)]
     if _LOG_OF_LETTER.fullmatch(word):
@@ -86,10 +89,30 @@ def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
             upright_word(word[:-1], first.span.to(run[-2].span)),
             letter(word[-1], cursor.font, run[-1].span),
         ]
-    if word in OPERATOR_WORDS and _operand_follows(cursor, word):
-        names = tuple(Name(token.text, span=token.span) for token in run)
-        return [Piece(Kind.ATOM, word, span, Operator(OPERATOR_WORDS[word], names, span=span))]
-    return [letter(token.text, cursor.font, token.span) for token in run]
+    if word in _BARE_FUNCTIONS and _is_applied(cursor, word):
+        return [upright_word(word, span)]
+    glued = _AFTER_COEFFICIENT.fullmatch(word)
+    start = len(glued[1]) if glued and _is_bracket_next(cursor) else 0
+    names = [letter(token.text, cursor.font, token.span) for token in run]
+    if (word := word[start:]) in OPERATOR_WORDS and _operand_follows(cursor, word):
+        span = run[start].span.to(run[-1].span)
+        spelled = tuple(Name(token.text, span=token.span) for token in run[start:])
+        return [
+            *names[:start],
+            Piece(Kind.ATOM, word, span, Operator(OPERATOR_WORDS[word], spelled, span=span)),
+        ]
+    return names
+
+
+def _is_bracket_next(cursor: Cursor) -> bool:
+    following = cursor.at(1) if cursor.at().isspace() else cursor.at()
+    return following in ("(", "[", r"\{") or SIZES.get(following) in ("", "open")
+
+
+def _is_applied(cursor: Cursor, word: str) -> bool:
+    """`SE[x]` may be S times an expectation, unless it is taken of an estimate."""
+    inside = [cursor.at(offset) for offset in range(5)]
+    return _is_bracket_next(cursor) and (word != "SE" or any(text in ACCENTS for text in inside))
 
 
 def _operand_follows(cursor: Cursor, word: str) -> bool:
@@ -99,7 +122,7 @@ def _operand_follows(cursor: Cursor, word: str) -> bool:
     is_spaced = following == r"\," or (
         cursor.at().isspace() and (following.isupper() or following in LETTERS)
     )
-    return following in ("(", "[", r"\{") or SIZES.get(following) in ("", "open") or is_spaced
+    return _is_bracket_next(cursor) or is_spaced
 
 
 def number(cursor: Cursor, first: Token) -> Piece:

@@ -1,7 +1,7 @@
 """Pairing brackets and bars into groups, without recursion, so that no depth of nesting is a danger."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from stepcheck.reading.latex.syntax.pieces import (
     BINARIES,
@@ -13,7 +13,7 @@ from stepcheck.reading.latex.syntax.pieces import (
     has,
     is_operator,
 )
-from stepcheck.reading.latex.syntax.tree import Number, Symbol
+from stepcheck.reading.latex.syntax.tree import Name, Number, Symbol
 from stepcheck.reading.latex.syntax.vocabulary import BRACKETS
 
 _INTERVALS = {("(", "]"): "(]", ("[", ")"): "[)"}
@@ -102,7 +102,9 @@ def _lone_bar(pieces: Sequence[Piece], index: int) -> Piece:
     piece = pieces[index]
     if piece.kind is not Kind.BAR:
         return piece
-    if index + 1 < len(pieces) and pieces[index + 1][:2] == (Kind.SCRIPT, "_"):
+    if (Kind.SCRIPT, "_") in [
+        each[:2] for each in takewhile(lambda each: each.kind is Kind.SCRIPT, pieces[index + 1 : index + 3])
+    ]:
         return Piece(Kind.ATOM, "|", piece.span, Symbol("|", span=piece.span))
     return Piece(Kind.SEPARATOR, "|" if piece.text == "|" else r"\|", piece.span)
 
@@ -111,6 +113,10 @@ def _pair_bars(level: list[Piece]) -> list[Piece]:
     """Pair the bars among the pieces of one level. Those left over divide, as in `p(y|x)`."""
     if not has(level, Kind.BAR):
         return level
+    for place in range(1, len(level) - 1):
+        if level[place].text == "sum" and level[place - 1].kind is level[place + 1].kind is Kind.BAR:
+            sigma = Name(r"\Sigma", span=level[place].span)  # its look-alike sums nothing here
+            level[place] = Piece(Kind.ATOM, sigma.text, sigma.span, sigma)
     bars = _Bars(level)
     if bars.stranded:  # `||a| - |b||` opens with two single bars
         bars = _Bars([half for piece in level for half in _halves(piece)])

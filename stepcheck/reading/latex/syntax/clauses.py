@@ -11,8 +11,10 @@ from stepcheck.reading.latex.syntax.parts import Part, split_row
 from stepcheck.reading.latex.syntax.pieces import Kind, Piece, extent, has, without_layout
 from stepcheck.reading.latex.syntax.ranges import ranges_in
 from stepcheck.reading.latex.syntax.rows import logical_rows
-from stepcheck.reading.latex.syntax.tokens import Token
+from stepcheck.reading.latex.syntax.slips import with_slips
+from stepcheck.reading.latex.syntax.spelling import respell
 from stepcheck.reading.latex.syntax.tree import Blank, Chain, Clause, Connective, Expr, Range
+from stepcheck.reading.latex.tokens import Token
 from stepcheck.span import Span
 
 _FOR_ALL = re.compile(r"\bfor( all| each| every| any)?$", re.IGNORECASE)
@@ -21,6 +23,11 @@ _NUMBER_CITED = re.compile(r"\((\d{1,3}(?:\.\d{1,3})?)\)")
 
 def parse_formula(tokens: Iterable[Token]) -> tuple[Clause, ...]:
     """Never fails: a side that is not understood is an `Unparsed` node."""
+    spelled = respell(tokens)
+    return with_slips(_clauses(spelled), spelled, _clauses)
+
+
+def _clauses(tokens: list[Token]) -> tuple[Clause, ...]:
     builder = _Builder()
     for number, row in enumerate(logical_rows(nest(to_pieces(tokens)))):
         builder.add_row(number, split_row(row.pieces), tuple(row.labels))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from stepcheck.reading.latex.syntax.pieces import NotUnderstood
-from stepcheck.reading.latex.syntax.tokens import Token, environment_name, plain_text
 from stepcheck.reading.latex.syntax.vocabulary import ACCENTS, FONTS, TEXT_COMMANDS, VECTOR_MARKS
+from stepcheck.reading.latex.tokens import Token, environment_name, plain_text
 from stepcheck.span import Span
 
 _ARGUMENT_COUNTS = dict.fromkeys(

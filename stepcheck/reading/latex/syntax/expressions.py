@@ -1,6 +1,7 @@
 """Pieces to trees, by precedence: lists, then relations, sums, products and scripts."""
 
 from dataclasses import replace
+from itertools import dropwhile
 from typing import cast
 
 from stepcheck.reading.latex.syntax.brackets import nest
@@ -140,7 +141,7 @@ def _product(pieces: list[Piece], position: int, depth: int) -> tuple[Expr, int]
             if factors and isinstance(factors[-1], Number) and isinstance(piece.node, Number):
                 raise NotUnderstood("two numbers stand side by side", factors[-1].span.to(piece.span))
         factors.append(factor)
-        wants_operand = piece.kind in (Kind.INFIX, Kind.STOP)
+        wants_operand = piece.kind in (Kind.INFIX, Kind.STOP) and isinstance(factor, Symbol)
     if wants_operand:
         raise NotUnderstood(f"nothing follows {pieces[-1].text}", pieces[-1].span)
     if len(factors) == 1:
@@ -187,6 +188,8 @@ def _operand(piece: Piece, depth: int) -> Expr:
         return cast(Expr, piece.node)
     if piece.kind is Kind.ERROR:
         raise NotUnderstood(piece.text, piece.span)
+    if piece.kind is Kind.INFIX and piece.text in (r"\cup", r"\cap"):  # typed for the large sign
+        return Operator(f"big{piece.text[1:]}", span=piece.span)
     if piece.kind not in OPERANDS:
         shown = r"\ref" if piece.kind is Kind.CITE else piece.text
         raise NotUnderstood(f"{shown} stands where a quantity should", piece.span)
@@ -207,10 +210,24 @@ def _operand(piece: Piece, depth: int) -> Expr:
 
 
 def _group(piece: Piece, depth: int) -> Expr:
+    if piece.text in ("[", "(") and (row := _spaced_entries(piece.arguments[0])):
+        return Matrix((tuple(_expression(entry, piece.span, depth) for entry in row),), span=piece.span)
     items, separators = _items(piece.arguments[0], piece.span, depth)
     if piece.text == "{" and not separators and not isinstance(items[0], Sum | Product):
         return replace(items[0], span=piece.span)
     return Group(piece.text, items, separators, span=piece.span)
+
+
+def _spaced_entries(inside: list[Piece]) -> list[list[Piece]]:
+    r"""The entries of a row such as `[1 \quad 0 \quad 2]`, which has spaces for commas."""
+    entries = [
+        run for run in split(inside, lambda each: each.kind is Kind.GAP and each.text != "&")[0] if run
+    ]
+    is_list = len(entries) > 1 and all(
+        len(run) <= 2 and isinstance(run[-1].node, Number) and (len(run) == 1 or run[0].text == "-")
+        for run in entries
+    )
+    return entries if is_list and any(len(run) == 1 for run in entries[1:]) else []
 
 
 def _accented(accent: str, body: Expr, span: Span) -> Expr:
@@ -231,6 +248,8 @@ def _table(piece: Piece) -> list[list[list[Piece]]]:
 
 def _matrix(piece: Piece, depth: int) -> Matrix:
     table = _table(piece)
+    if len(table) > 1:  # a row of rules, or of the bars that mark columns, holds no entry
+        table = [row for row in table if any(each.text != "|" for cell in row for each in cell)] or table
     if len({len(row) for row in table}) > 1:
         raise NotUnderstood("the rows of this matrix differ in length", piece.span)
     rows = tuple(tuple(_cell(cell, piece.span, depth) for cell in row) for row in table)
@@ -240,6 +259,10 @@ def _matrix(piece: Piece, depth: int) -> Matrix:
 def _cell(cell: list[Piece], place: Span, depth: int) -> Expr:
     while cell and cell[-1].kind in (Kind.SEPARATOR, Kind.STOP):
         cell.pop()
+    if len(cell) > 2 and all(each.text == "-" for each in (cell[0], cell[-1])):  # dashes that mark a row
+        cell = list(dropwhile(lambda each: each.text == "-", cell))
+        while cell and cell[-1].text == "-":
+            cell.pop()
     return _expression(cell, place, depth) if cell else Blank(span=place)
 
 

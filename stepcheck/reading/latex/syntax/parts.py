@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from stepcheck.reading.latex.syntax.laws import with_laws
 from stepcheck.reading.latex.syntax.pieces import (
     BINARIES,
     OPERAND_ENDS,
@@ -43,6 +44,8 @@ class Part:
 def split_row(pieces: list[Piece], bracketed: bool = False) -> list[Part]:
     """The parts of a row in order. Markers with nothing after them make a part without pieces."""
     pieces = _with_arrows(_without_margin_note(pieces))
+    if any(piece.text == r"\sim" for piece in pieces):
+        pieces = with_laws(pieces, _is_linking)
     parts = [Part(bracketed=bracketed)]
     for index, (piece, following) in enumerate(zip(pieces, _following(pieces), strict=True)):
         part = parts[-1]

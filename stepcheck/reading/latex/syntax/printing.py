@@ -14,7 +14,9 @@ _FONTS = {
     "bb": "mathbb",
     "frak": "mathfrak",
 }
-_COMMANDS = frozenset({"sum", "prod", "int", "nabla", "partial", "det", "log", "exp", "max", "min", "lim"})
+_COMMANDS = frozenset(
+    {"sum", "prod", "int", "bigcup", "bigcap", "nabla", "partial", "det", "log", "exp", "max", "min", "lim"}
+)
 _ARROWS = {kind: command for command, kind in CONNECTIVES.items()}
 _UNSAFE = re.compile(r"[^A-Za-z0-9 .,;:!?()'*/+=-]")
 

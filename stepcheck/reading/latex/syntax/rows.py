@@ -2,20 +2,25 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from stepcheck.reading.latex.syntax.pieces import (
     BINARIES,
     OPERAND_ENDS,
+    POSTFIXES,
     Kind,
     Piece,
     has,
+    is_operator,
     split,
     without_layout,
 )
+from stepcheck.reading.latex.syntax.tree import Name, Operator
 
-_TAG = r"(\d{1,3}(?:\.\d{1,3}){0,3}[a-z]?'?|[ivx]{1,4}|[A-Za-z]|\*{1,3})"
-_TYPED_TAG = re.compile(rf"[-. ]{{0,40}}\({_TAG}\)\.?")
+_NAMED = r"(?:[Ee]qn?\.? ?|[Ee]quation ?)?"
+_TAG = r"((?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3}){0,3}[.-]?[a-z]?'?|[ivx]{1,4}|[A-Za-z]|\*{1,3})"
+_TAKE_ARGUMENTS = (r"\chi", "f", "g", "h", "T", r"\Phi")
+_TYPED_TAG = re.compile(rf"[-. ]{{0,40}}\({_NAMED}{_TAG}\)\.?")
 
 
 @dataclass(slots=True)
@@ -90,8 +95,7 @@ def _aligned_at_relation(row: list[Piece]) -> bool:
 def _without_tags(pieces: list[Piece]) -> Row:
     labels = [piece.text for piece in pieces if piece.kind is Kind.LABEL]
     pieces = [piece for piece in pieces if piece.kind is not Kind.LABEL]
-    is_set_off = len(pieces) > 2 and pieces[1].text == "wide"
-    if is_set_off and (tag := _tag(pieces[0])) and not has(without_layout(pieces[1:6])[:1], *BINARIES):
+    if len(pieces) > 2 and (tag := _tag(pieces[0])) and _is_leading_tag(tag, pieces):
         labels.append(tag)
         pieces = pieces[1:]
     end = len(pieces)
@@ -102,13 +106,45 @@ def _without_tags(pieces: list[Piece]) -> Row:
     return Row(pieces, labels)
 
 
+def _is_leading_tag(tag: str, pieces: list[Piece]) -> bool:
+    """Set off by a wide space; or `(4.3)` before a left side with letters, which is no coefficient."""
+    if has(without_layout(pieces[1:6])[:1], *BINARIES, *POSTFIXES):
+        return False
+    left = list(takewhile(lambda piece: piece.kind is not Kind.RELATION, without_layout(pieces[1:])))
+    is_apart = pieces[1].kind is Kind.GAP or pieces[1].span[1:3] > pieces[0].span[3:5]
+    is_numbering = re.fullmatch(r"[1-9]\d?(\.\d\d?)?", tag) and is_apart and has(pieces, Kind.RELATION)
+    return pieces[1].text == "wide" or bool(is_numbering and left and _has_letter(left[0]))
+
+
+def _has_letter(piece: Piece) -> bool:
+    return isinstance(piece.node, Name | Operator) or any(
+        _has_letter(each) for inside in piece.arguments for each in inside[:4]
+    )
+
+
 def _tag(piece: Piece) -> str:
     """The `7` of a piece that is `(7)`, or ""."""
     text = piece.text if piece.kind is Kind.WORDS else ""
-    if piece[:2] == (Kind.GROUP, "(") and len(piece.arguments[0]) <= 4:
+    if piece[:2] == (Kind.GROUP, "(") and len(piece.arguments[0]) <= 8:
         text = "(" + "".join(each.text for each in piece.arguments[0]) + ")"
     match = _TYPED_TAG.fullmatch(text)
     return match[1] if match else ""
+
+
+def _is_typed_apart(before: list[Piece], tag: Piece) -> bool:
+    """By several plain spaces, which TeX ignores; or by one, after a square or a bracket of letters.
+
+    A number that the bracket holds is rather the chain rule's factor, as in `3(2x + 1)^2 (2)`.
+    """
+    last = before[-1]
+    spaces = tag.span.column - last.span.end_column if tag.span.line == last.span.end_line else 0
+    is_square = last[:2] == (Kind.SCRIPT, "^") and [each.text for each in last.arguments[0]] == ["2"]
+    base = before[-2] if is_square and len(before) > 1 else last
+    is_term = (
+        (is_square or base.kind is Kind.GROUP) and _has_letter(base) and base.text not in _TAKE_ARGUMENTS
+    )
+    held = [each.text for inside in base.arguments for each in inside]
+    return spaces > 2 or (spaces > 0 and is_term and not is_operator(base) and _tag(tag) not in held)
 
 
 def _start_of_leader(pieces: list[Piece], tag: int) -> int | None:
@@ -124,4 +160,6 @@ def _start_of_leader(pieces: list[Piece], tag: int) -> int | None:
     if pieces[tag].kind is Kind.WORDS or "wide" in leader or max(map(leader.count, ("-", r"\dots"))) > 1:
         return start
     is_numbered = _tag(pieces[tag])[0] in "0123456789*"
+    if is_numbered and not leader and _is_typed_apart(pieces[:start], pieces[tag]):
+        return start
     return start if leader and is_numbered and not {"-", r"\dots", "."} & set(leader) else None

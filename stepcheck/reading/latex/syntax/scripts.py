@@ -10,6 +10,7 @@ from stepcheck.reading.latex.syntax.pieces import (
     Kind,
     NotUnderstood,
     Piece,
+    split,
     without_layout,
 )
 from stepcheck.reading.latex.syntax.tree import (
@@ -49,6 +50,8 @@ def with_scripts(base: Expr, postfixes: Sequence[Piece], parse: Parse) -> Expr:
     if not postfixes:
         return base
     span = base.span.to(postfixes[-1].span)
+    if _is_operator(base, "sum") and _is_inverse(postfixes):
+        base = Name(r"\Sigma", span=base.span)  # no sum runs up to -1
     node, raised, plain = base, [], None
     for piece in postfixes:
         if piece.text != "_":
@@ -72,24 +75,48 @@ def with_scripts(base: Expr, postfixes: Sequence[Piece], parse: Parse) -> Expr:
 
 
 def _indices(inside: list[Piece]) -> list[Piece]:
-    r"""A subscript's indices. In `i\cdot`, `..` or `++`, a dot or a plus holds the place of one."""
+    r"""A subscript's indices. In `i\cdot`, `..`, `*j`, `:, j` or `++`, a mark holds the place of one."""
+    inside = without_layout(inside) or inside
     if len(inside) == 1 and inside[0].text == r"\dots":
         inside = [inside[0]._replace(kind=Kind.STOP)] * 2
     if len(inside) == 2 and all(isinstance(piece.node, Number) for piece in inside):  # `A_{1 2}`
         return [inside[0], Piece(Kind.SEPARATOR, ",", inside[1].span), inside[1]]
-    ends = (*inside[:1], *inside[-1:])
-    if not any(_is_dot(piece) for piece in ends) and inside[-1].text != "+":
-        return inside
+    if inside[0][:2] == (Kind.INFIX, r"\setminus"):  # all but one, like `y_{-i}`
+        return [Piece(Kind.SIGN, "-", inside[0].span), *inside[1:]]
+    runs, commas = split(inside, lambda piece: piece[:2] == (Kind.SEPARATOR, ","))
+    marked = [_with_placeholders(run) for run in runs]
     return [
-        Piece(Kind.ATOM, text, piece.span, Symbol(text, span=piece.span))
-        if (text := r"\cdot" if _is_dot(piece) else "+" * (piece.text == "+"))
-        else piece
-        for piece in inside
+        *marked[0],
+        *(piece for comma, run in zip(commas, marked[1:], strict=True) for piece in (comma, *run)),
     ]
 
 
-def _is_dot(piece: Piece) -> bool:
-    return piece.kind is Kind.STOP or piece[:2] == (Kind.INFIX, r"\cdot")
+def _with_placeholders(run: list[Piece]) -> list[Piece]:
+    """A mark at either end cannot be an operation, and then neither is any other."""
+    marks = [_placeholder(piece) for piece in run]
+    if not run or not (marks[-1] or marks[0] in (r"\cdot", "*")) or (run[0].text == "-" and len(run) > 1):
+        return run
+    return [
+        Piece(Kind.ATOM, mark, piece.span, Symbol(mark, span=piece.span)) if mark else piece
+        for mark, piece in zip(marks, run, strict=True)
+    ]
+
+
+def _placeholder(piece: Piece) -> str:
+    if piece.kind is Kind.STOP or piece[:2] in ((Kind.INFIX, r"\cdot"), (Kind.SEPARATOR, ":")):
+        return r"\cdot"
+    return piece.text if piece.kind in (Kind.INFIX, Kind.SIGN) and piece.text in ("*", "+", "-") else ""
+
+
+def _is_inverse(postfixes: Sequence[Piece]) -> bool:
+    scripts = {
+        piece.text: [each.text for each in piece.arguments[0]] for piece in postfixes if piece.arguments
+    }
+    return scripts.get("^") == ["-", "1"] and "=" not in scripts.get("_", [])
+
+
+def _is_operator(node: Expr, *names: str) -> bool:
+    return isinstance(node, Operator) and node.name in names
 
 
 def _big_operator(base: Expr, lower: Expr) -> Expr:
@@ -121,8 +148,14 @@ def _raised(base: Expr, piece: Piece, parse: Parse, depth: int = 0) -> list[_Rai
     inside = without_layout(nest(piece.arguments[0]))
     if not inside:
         return []
+    if _is_operator(base, "int", "sum", "prod") and len(inside) == 1 and inside[0].text == r"\top":
+        return [_Raised(Name("T", span=inside[0].span))]  # what a search and replace makes of a limit T
+    if all(each[:2] == (Kind.INFIX, "*") for each in inside) and len(inside) > 1:
+        return [_Raised(Symbol("*" * len(inside), span=piece.span), is_label=True)]
     if len(inside) == 1 and inside[0][:2] == (Kind.SCRIPT, "^") and depth < 2:  # raised twice, to be smaller
         return _raised(base, inside[0], parse, depth + 1)
+    if _is_operator(base, "nabla") and len(inside) == 1 and inside[0].kind is Kind.PRIME:
+        return [_Raised(mark=inside[0].text)]
     if isinstance(base, Operator) or (isinstance(base, Name) and base.font == "bb" and base.text.isalpha()):
         return [_Raised(parse(inside, piece.span))]  # limits and sizes
     if len(inside) <= 6 and depth < 2 and (parts := _decorations(base, inside, parse, depth)):

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from stepcheck.reading.latex.syntax.cursor import Cursor
 from stepcheck.reading.latex.syntax.pieces import Kind, NotUnderstood, Piece
-from stepcheck.reading.latex.syntax.tokens import Token
 from stepcheck.reading.latex.syntax.tree import Connective, Relation, Symbol
 from stepcheck.reading.latex.syntax.vocabulary import BRACKETS, CITATIONS, CONNECTIVES, RELATIONS, SIZES
+from stepcheck.reading.latex.tokens import Token
 from stepcheck.span import Span
 
 # Signs that are typed as several characters, longest first.
@@ -103,7 +103,7 @@ def bracket(cursor: Cursor, token: Token) -> list[Piece]:
         text = _ANGLES.get(text, text)
     span = cursor.since(token)
     if text == r"\mid":
-        text, side = "|", "middle"
+        text, side = r"\|" if cursor.accept(r"\mid") else "|", "middle"
     elif text == "|" and not side and cursor.at() == "|":
         cursor.take()
         text, span = "||", cursor.since(token)
@@ -120,7 +120,9 @@ def bracket(cursor: Cursor, token: Token) -> list[Piece]:
 
 def stop(cursor: Cursor, token: Token) -> Piece:
     """Dots, the end of a sentence, or a dot between factors."""
-    if cursor.at() == ".":
+    if cursor.accept("*"):  # as in MATLAB and Julia
+        return Piece(Kind.INFIX, r"\odot", cursor.since(token))
+    if cursor.at() == "." or cursor.accept(".", "."):
         while cursor.at() == ".":
             cursor.take()
         span = cursor.since(token)

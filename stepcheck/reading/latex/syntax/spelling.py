@@ -4,86 +4,67 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from stepcheck.reading.latex.syntax.tokens import SUBSCRIPTS, SUPERSCRIPTS, TOKEN, Token
+from stepcheck.reading.latex.symbols import SYMBOLS
 from stepcheck.reading.latex.syntax.vocabulary import LETTERS
+from stepcheck.reading.latex.tokens import SUBSCRIPTS, SUPERSCRIPTS, TOKEN, Fault, Token
 
 _SYNONYMS = {
-    "-": "− – ‐ ‑ — ﹣",
-    "'": r"\prime ′ ’ ´ ʹ",
+    "-": "– ‐ ‑ — ﹣",
+    "'": r"\prime ’ ´ ʹ",
     "''": "″",
-    "*": r"\ast \star \* ∗ ⋆",
-    "/": r"\div \slash ÷ ∕ ⁄",
+    "*": r"\ast \star \*",
+    "/": r"\div \slash ∕ ⁄",
     ":": r"\colon \vcentcolon ∶",
     "_": r"\_ \sb",
     "&": "&amp;",
     "~": "&nbsp;",
-    "<": r"\lt &lt;",
-    ">": r"\gt &gt;",
+    "<": r"\lt &lt; \lneq \lneqq",
+    ">": r"\gt &gt; \gneq \gneqq",
     "[": r"\lbrack",
     "]": r"\rbrack",
     "|": r"\vert ∣",
-    ":=": r"\coloneqq \coloneq \colonequals \triangleq \defeq \eqdef ≔ ≜ ≝",
+    ":=": r"\coloneqq \coloneq \colonequals \triangleq \defeq \eqdef ≝",
     "=:": r"\eqqcolon \eqcolon ≕",
     "\\\\": r"\cr \newline",
     r"\{": r"\lbrace",
     r"\}": r"\rbrace",
-    r"\|": r"\Vert \parallel ‖ ∥",
+    r"\|": r"\Vert \parallel",
     r"\left|": r"\lvert",
     r"\right|": r"\rvert",
     r"\left\|": r"\lVert",
     r"\right\|": r"\rVert",
-    r"\langle": "⟨ 〈",
-    r"\rangle": "⟩ 〉",
-    r"\le": r"\leq \leqslant \leqq ≤ ⩽ ≦",
-    r"\ge": r"\geq \geqslant \geqq ≥ ⩾ ≧",
-    r"\ne": r"\neq ≠",
-    r"\approx": r"\simeq \eqsim \asymp \cong \doteq \approxeq ≈ ≃ ≅",
-    r"\sim": r"\thicksim ∼",
-    r"\propto": r"\varpropto ∝",
-    r"\equiv": "≡",
-    r"\in": "∈ ∊",
-    r"\notin": "∉",
-    r"\succ": "≻",
-    r"\prec": "≺",
-    r"\succeq": r"\succcurlyeq ⪰ ≽",
-    r"\preceq": r"\preccurlyeq ⪯ ≼",
-    r"\subset": "⊂",
-    r"\subseteq": "⊆",
-    r"\ll": r"\lesssim ≪",
-    r"\gg": r"\gtrsim ≫",
+    r"\langle": "〈",
+    r"\rangle": "〉",
+    r"\le": r"\leq \leqslant \leqq ≦",
+    r"\ge": r"\geq \geqslant \geqq ≧",
+    r"\ne": r"\neq",
+    r"\approx": r"\simeq \eqsim \asymp \cong \doteq \approxeq",
+    r"\sim": r"\thicksim",
+    r"\propto": r"\varpropto",
+    r"\in": "∊",
+    r"\succeq": r"\succcurlyeq ≽",
+    r"\preceq": r"\preccurlyeq ≼",
+    r"\subset": r"\subsetneq",
+    r"\ll": r"\lesssim",
+    r"\gg": r"\gtrsim",
     r"\lessgtr": r"\gtrless \gtreqless \lesseqgtr",
-    r"\perp": r"\bot \indep ⊥ ⟂ ⫫",
-    r"\to": r"\rightarrow \longrightarrow \rightsquigarrow \leadsto → ⟶",
-    r"\gets": r"\leftarrow \longleftarrow ←",
-    r"\mapsto": r"\longmapsto ↦",
-    r"\Rightarrow": r"\implies \Longrightarrow ⇒ ⟹",
-    r"\Leftarrow": r"\impliedby \Longleftarrow ⇐ ⟸",
-    r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow ⇔ ⟺ ↔",
-    r"\therefore": "∴",
-    r"\because": "∵",
+    r"\perp": r"\bot \indep ⫫ \independent \Perp \upmodels",
+    r"\to": r"\rightarrow \longrightarrow \rightsquigarrow \leadsto \uparrow \downarrow \nearrow \searrow",
+    r"\gets": r"\leftarrow \longleftarrow",
+    r"\mapsto": r"\longmapsto",
+    r"\Rightarrow": r"\implies \Longrightarrow",
+    r"\Leftarrow": r"\impliedby \Longleftarrow",
+    r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow",
     r"\quad": r"\triangleright \rhd \blacktriangleright",
-    r"\forall": "∀",
-    r"\top": r"\intercal \transpose \T ⊤ ⊺",
-    r"\dagger": r"\dag †",
-    r"\cdot": r"\cdotp \centerdot \bullet · ⋅ ∙ •",
-    r"\times": "×",
-    r"\otimes": "⊗",
-    r"\odot": "⊙",
-    r"\circ": "∘",
-    r"\cup": "∪",
-    r"\cap": "∩",
-    r"\setminus": r"\backslash",
-    r"\pm": "±",
-    r"\mp": "∓",
-    r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \dotso \hdots … ⋯ ⋮ ⋱",
-    r"\infty": "∞",
-    r"\emptyset": r"\varnothing ∅",
-    r"\sum": "∑",
-    r"\prod": "∏",
-    r"\int": "∫",
-    r"\int\int": r"\iint ∬",
-    r"\partial": "∂",
-    r"\nabla": r"\bigtriangledown \triangledown ∇",
+    r"\top": r"\intercal \transpose \T",
+    r"\dagger": r"\dag",
+    r"\cdot": r"\cdotp \centerdot \bullet",
+    r"\cup": r"\sqcup \uplus",
+    r"\setminus": r"\backslash \smallsetminus",
+    r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \dotso \hdots \dotsi \iddots",
+    r"\emptyset": r"\varnothing",
+    r"\int\int": r"\iint",
+    r"\nabla": r"\bigtriangledown \triangledown",
     r"\frac": r"\dfrac \tfrac \nicefrac \sfrac \flatfrac",
     r"\binom": r"\dbinom \tbinom",
     r"\overset": r"\stackrel",
@@ -93,15 +74,15 @@ _SYNONYMS = {
     r"\mathbb{E}": r"\EE",
     r"\mathbb{N}": r"\natnums \NN",
     r"\mathbb{Z}": r"\Z \ZZ",
-    r"\ell": "ℓ",
-    r"\mu": "µ",
     r"\Delta": "∆",
-    r"\varepsilon": "ε",
-    r"\epsilon": "ϵ",
-    r"\varphi": "φ",
-    r"\phi": "ϕ",
-    r"\vartheta": "ϑ",
-    "": "\u200b \u2060 \u2061 \u2062 \ufeff \u00ad ∎ □ ✓",
+    "": "\u200b \u2060 \u2061 \u2062 \ufeff \u00ad ∎",
+    r"\not\to": r"\nrightarrow",
+    r"\wedge": r"\land",
+    r"\vee": r"\lor",
+    r"\bigcup": r"\bigsqcup \biguplus",
+    r"\not\le": r"\nleq",
+    r"\not\ge": r"\ngeq",
+    r"\not\sim": r"\nsim",
 }
 _SPELLINGS = {
     synonym: (normal,) if normal in (":=", "=:") else tuple(TOKEN.findall(normal))
@@ -128,7 +109,7 @@ _STYLES = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal
 def respell(tokens: Iterable[Token]) -> list[Token]:
     result: list[Token] = []
     for token in tokens:
-        if token.text.isascii() and token.text not in _SPELLINGS:
+        if (token.text.isascii() and token.text not in _SPELLINGS) or type(token) is Fault:
             result.append(token)
         else:
             result.extend(Token(text, token.span) for text in _spelling(token.text))
@@ -143,6 +124,8 @@ def _spelling(text: str) -> tuple[str, ...]:
         return (text,)
     if text[0] in SUPERSCRIPTS or text[0] in SUBSCRIPTS:
         return ("^" if text[0] in SUPERSCRIPTS else "_", "{", *_compatible(text), "}")
+    if text in SYMBOLS:
+        return _spelling(SYMBOLS[text].tex)
     letter, *marks = list(unicodedata.normalize("NFD", text))
     if not marks:
         return _character(letter)
@@ -157,7 +140,7 @@ def _compatible(text: str) -> tuple[str, ...]:
 
 
 def _character(character: str) -> tuple[str, ...]:
-    words = unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split()
+    words = unicodedata.name(character, "").split()
     plain = unicodedata.normalize("NFKC", character)
     if words[:2] == ["VULGAR", "FRACTION"]:
         top, bottom = plain.split("⁄")
@@ -165,8 +148,4 @@ def _character(character: str) -> tuple[str, ...]:
     if words[:1] in (["MATHEMATICAL"], ["DOUBLE-STRUCK"], ["SCRIPT"], ["FULLWIDTH"]) and plain != character:
         style = next((_STYLES[word] for word in words if word in _STYLES), None)
         return (style, "{", *_compatible(character), "}") if style else _compatible(character)
-    if words[:1] == ["GREEK"]:
-        command = "\\" + (words[-1].title() if "CAPITAL" in words else words[-1].lower())
-        if command in LETTERS:
-            return (command,)
     return (character,)

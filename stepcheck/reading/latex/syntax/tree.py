@@ -61,8 +61,9 @@ class Name(Node):
 class Operator(Node):
     r"""A known operator. Its limits are a `Scripted` around it; its operand follows in the `Product`.
 
-    Names: `sum prod int nabla partial d` (`\mathrm{d}`), `tr det rank diag vec adj`, `log` (also `\ln`),
-    `exp sin cos tan sinh cosh tanh arcsin arccos arctan sign`, `max min sup inf lim argmax argmin`,
+    Names: `sum prod int bigcup bigcap nabla partial d` (`\mathrm{d}`), `tr det rank diag vec adj`,
+    `log` (also `\ln`), `exp sin cos tan sinh cosh tanh arcsin arccos arctan sign`,
+    `max min sup inf lim argmax argmin`,
     `E Var Cov Corr P` (`\mathbb{E}`, `\mathrm{E}`, `\Pr`), and `Normal` (`\mathcal{N}`, `\mathrm{N}`).
     The plain letters `E`, `V`, `N`, `P`, `d` and `e` are `Name`s. `letters` is not empty where the
     operator was typed as bare letters, as in `tr(A)`, and holds them for the other reading.
@@ -76,7 +77,8 @@ class Operator(Node):
 class Symbol(Node):
     r"""A sign that is not a name.
 
-    Between the factors of a `Product`: `\cdot \times * / \otimes \odot \oplus \circ \cup \cap \setminus`.
+    Between the factors of a `Product`: `\cdot \times * / \otimes \odot \oplus \circ \cup \cap \setminus`,
+    `\wedge` and `\vee`.
     As an operand: `\dots` (any kind), `\infty`, `\emptyset`, `\%`, and `|` in `f|_{x=0}`.
     In a script or a slot: `*`, `+`, `-`, `\dagger`, `\perp`, `\cdot`, `\circ`.
     """
@@ -201,10 +203,16 @@ class Blank(Node):
 
 @_node
 class Unparsed(Node):
-    """A whole side that is not understood. `culprit` is the part that `reason` speaks of."""
+    """A whole side that is not understood. `culprit` is the part that `reason` speaks of.
+
+    `mended` are the sides that one small edit gives, likeliest first. It `is_broken` if it is plainly a
+    slip, such as a bracket that is never closed, and not a notation that stepcheck lacks.
+    """
 
     reason: str
     culprit: Span = field(compare=False)
+    is_broken: bool = field(default=False, compare=False)
+    mended: tuple[Expr, ...] = field(default=(), compare=False)
 
 
 @_node

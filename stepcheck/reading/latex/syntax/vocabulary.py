@@ -1,6 +1,8 @@
 """The commands and words that are known, each in its one normal spelling."""
 
+from stepcheck.reading.latex import symbols
 from stepcheck.reading.latex.syntax.tree import ConnectiveKind
+from stepcheck.reading.latex.tokens import is_command
 
 
 def commands(names: str) -> frozenset[str]:
@@ -12,11 +14,11 @@ def _meanings(spellings: dict[str, str], prefix: str = "\\") -> dict[str, str]:
     return {prefix + name: meaning for meaning, names in spellings.items() for name in names.split()}
 
 
-LETTERS = commands(
-    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi
-    pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi
-    Sigma Upsilon Phi Psi Omega ell hbar imath jmath aleph"""
-)
+LETTERS = commands("varkappa aleph hbar") | {
+    each.tex
+    for each in symbols.SYMBOLS.values()
+    if is_command(each.tex) and each.character.isalpha() and each.kind != "function"
+}
 
 FONTS = _meanings(
     {
@@ -31,12 +33,14 @@ FONTS = _meanings(
     }
 )
 FONT_SWITCHES = _meanings({"bold": "bf boldmath", "rm": "rm", "it": "it", "sf": "sf tt", "cal": "cal"})
-VECTOR_MARKS = _meanings({"vec": "vec overrightarrow", "underline": "underline underbar utilde undertilde"})
+VECTOR_MARKS = _meanings(
+    {"vec": "vec Vec overrightarrow", "underline": "underline underbar utilde undertilde"}
+)
 ACCENTS = _meanings(
     {
-        "hat": "hat widehat",
-        "bar": "bar overline widebar",
-        "tilde": "tilde widetilde",
+        "hat": "hat Hat widehat",
+        "bar": "bar Bar overline widebar",
+        "tilde": "tilde Tilde widetilde",
         "check": "check widecheck",
     }
     | {name: name for name in ("dot", "ddot", "breve", "acute", "grave", "mathring")}
@@ -69,7 +73,8 @@ OPERATOR_WORDS = _meanings(
 OPERATOR_COMMANDS = {
     "\\" + word: name for word, name in OPERATOR_WORDS.items() if word not in ("d", "vec", "N", "P")
 } | _meanings(
-    {"sum": "sum", "prod": "prod", "int": "int", "nabla": "nabla grad", "partial": "partial", "d": "dd"}
+    {name: name for name in ("sum", "prod", "int", "partial", "bigcup", "bigcap")}
+    | {"nabla": "nabla grad", "d": "dd"}
 )
 OPERATOR_LETTERS = {
     ("E", "bb"): "E",
@@ -85,7 +90,7 @@ OPERATOR_LETTERS = {
 }
 
 SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
-INFIXES = commands("cdot times otimes odot oplus circ cup cap setminus") | {"*", "/"}
+INFIXES = commands("cdot times otimes odot oplus circ cup cap setminus wedge vee") | {"*", "/"}
 SYMBOLS = commands("dots infty emptyset dagger %")
 RELATIONS = commands(
     """ne le ge propto sim approx equiv in notin succ succeq prec preceq subset subseteq supset supseteq to
@@ -116,7 +121,7 @@ CITATIONS = commands("eqref ref cref Cref autoref vref labelcref")
 # Commands that change only the look: alone, around an argument that stays, or with one that goes.
 UNSEEN = commands(
     """, ! > / - thinspace negthinspace negmedspace displaystyle textstyle scriptstyle scriptscriptstyle
-    limits nolimits nonumber notag allowbreak relax protect mathstrut strut hline qedhere qed
+    limits nolimits nonumber notag allowbreak relax protect mathstrut strut hline vrule vline qedhere qed
     square blacksquare Box checkmark tiny scriptsize footnotesize small
     normalsize large Large centering xspace @ nonscript mathpunct hfil ignorespaces unskip
     bgroup egroup begingroup endgroup toprule midrule bottomrule hdashline huge Huge LARGE"""
@@ -127,7 +132,7 @@ WRAPPERS = commands(
     cramped"""
 )
 OVERLAYS = commands("alert structure uncover visible only onslide")
-DISCARDED = commands("color vphantom vspace cline noalign footnote")
+DISCARDED = commands("color vphantom vspace rowcolor cellcolor cmidrule cline noalign footnote")
 NARROW_SPACES = commands("; : enspace space medspace thickspace") | {"~", "\\ ", "\\\n"}
 WIDE_SPACES = commands("quad qquad hfill eqno leqno")
 

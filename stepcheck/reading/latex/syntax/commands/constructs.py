@@ -9,7 +9,7 @@ from stepcheck.reading.latex.syntax.pieces import (
     NotUnderstood,
     Piece,
 )
-from stepcheck.reading.latex.syntax.tokens import Token
+from stepcheck.reading.latex.tokens import Token
 
 
 @handles("^", "_")

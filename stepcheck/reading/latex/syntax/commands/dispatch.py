@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from stepcheck.reading.latex.symbols import SYMBOLS
 from stepcheck.reading.latex.syntax import vocabulary as known
 from stepcheck.reading.latex.syntax.cursor import Cursor
 from stepcheck.reading.latex.syntax.pieces import (
@@ -12,7 +13,9 @@ from stepcheck.reading.latex.syntax.pieces import (
     NotUnderstood,
     Piece,
 )
-from stepcheck.reading.latex.syntax.tokens import Fault, Token, environment_name, is_command
+from stepcheck.reading.latex.tokens import Fault, Token, environment_name, is_command
+
+UNDEFINED = "is not known, and no preamble defines it"
 
 # A handler is given the token just taken, and appends its pieces to those read so far.
 Handler = Callable[[Cursor, Token, list[Piece]], None]
@@ -48,9 +51,8 @@ def _other(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     elif is_command(token.text):
         while cursor.at() == "{" and not set(replace(cursor).argument(token).texts()) & known.RELATIONS:
             cursor.argument(token)
-        raise NotUnderstood(
-            f"the command {token.text[:40]} is not known, and no preamble defines it", token.span
-        )
+        cause = "has no meaning for stepcheck" if token.text in SYMBOLS else UNDEFINED
+        raise NotUnderstood(f"the command {token.text[:40]} {cause}", token.span)
     elif token.text == "}":
         raise NotUnderstood("} closes nothing", token.span)
     else:

@@ -1,5 +1,6 @@
 """Brackets, braces and environments."""
 
+import re
 from dataclasses import replace
 
 from stepcheck.reading.latex.syntax import signs
@@ -16,7 +17,10 @@ from stepcheck.reading.latex.syntax.pieces import (
     split,
     without_layout,
 )
-from stepcheck.reading.latex.syntax.tokens import Token, environment_name
+from stepcheck.reading.latex.tokens import Token, environment_name
+
+_WITH_OPTIONS = frozenset({"dmath", "empheq", "multlined", "IEEEeqnarray"})
+_ALIGNMENT = re.compile(r"[tb]|[lcr|@{}]+")
 
 
 @handles(*known.SIZES, *known.BRACKETS, *known.BRACKETS.values(), "|", r"\|", r"\mid")
@@ -45,11 +49,31 @@ def _braced_rows(cursor: Cursor) -> Cursor | None:
 
 def _environment_body(cursor: Cursor, token: Token) -> Cursor:
     body = cursor.enclosed()
-    if body.at() == "[" and body.at(1) in ("t", "b", "c", "l", "r") and body.at(2) == "]":
+    name = environment_name(token.text)
+    while body.at() == "[" and (end := body.partner(body.position)):
+        option = "".join(each.text for each in body.tokens[body.position + 1 : min(end, body.position + 20)])
+        if not (name in _WITH_OPTIONS or _ALIGNMENT.fullmatch(option)):
+            break
         body.optional()
-    if environment_name(token.text) in known.ENVIRONMENTS_WITH_ARGUMENT:
+    if name in known.CASES_ENVIRONMENTS and token.text.endswith("*}"):
+        return _with_conditions_as_text(body)
+    if name in known.ENVIRONMENTS_WITH_ARGUMENT:
         body.argument(token)
     return body
+
+
+def _with_conditions_as_text(body: Cursor) -> Cursor:
+    """The starred cases of mathtools set their second column as words."""
+    tokens: list[Token] = []
+    closing: list[Token] = []
+    for token in body.rest():
+        if token.text == "\\\\":
+            tokens, closing = [*tokens, *closing], []
+        tokens.append(token)
+        if token.text == "&" and not closing:
+            tokens += [Token(r"\text", token.span), Token("{", token.span)]
+            closing = [Token("}", token.span)]
+    return replace(Cursor.over([*tokens, *closing]), depth=body.depth)
 
 
 @handles(r"\begin{}")

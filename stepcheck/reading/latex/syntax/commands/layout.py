@@ -16,9 +16,9 @@ from stepcheck.reading.latex.syntax.pieces import (
     has,
     without_layout,
 )
-from stepcheck.reading.latex.syntax.tokens import COMPUTED, UNREADABLE, Token
+from stepcheck.reading.latex.tokens import COMPUTED, UNREADABLE, Token
 
-_WITH_SETTING = (r"\textcolor", r"\colorbox", r"\cancelto", r"\raisebox", r"\scalebox")
+_WITH_SETTING = (r"\textcolor", r"\colorbox", r"\cancelto", r"\raisebox", r"\scalebox", r"\href")
 _SLIDES = re.compile(r"<[-+.,()\d ]+>")
 _LENGTH = re.compile(r"-?(?P<whole>\d*)\.?\d* ?(?P<unit>mu|pt|em|ex|mm|cm|in)")
 

@@ -10,8 +10,8 @@ from stepcheck.reading.latex.syntax.pieces import (
     Kind,
     Piece,
 )
-from stepcheck.reading.latex.syntax.tokens import Token, plain_text
 from stepcheck.reading.latex.syntax.tree import Name, Operator
+from stepcheck.reading.latex.tokens import Token, plain_text
 
 
 @handles(*known.FONTS)
@@ -62,7 +62,7 @@ def _text(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     """Words, and any mathematics between dollars among them."""
     text = cursor.argument(token)
     font = "bold" if token.text == r"\textbf" or text.peek() == r"\boldmath" else cursor.font
-    dollars = [i for i in range(text.position, text.end) if text.tokens[i].text in ("$", r"\(", r"\)")]
+    dollars = _dollars(text)
     for count, (start, end) in enumerate(
         zip([text.position - 1, *dollars], [*dollars, text.end], strict=True)
     ):
@@ -72,6 +72,19 @@ def _text(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
             pieces.extend(read(run))
         else:
             _text_run(run, Token(token.text, cursor.since(token)), pieces)
+
+
+def _dollars(text: Cursor) -> list[int]:
+    """The places where mathematics begins and ends. Within it, a group may have dollars of its own."""
+    places, place = [], text.position
+    while place < text.end:
+        mark = text.tokens[place].text
+        if mark in ("$", r"\(", r"\)"):
+            places.append(place)
+        elif mark == "{" and len(places) % 2:
+            place = text.partner(place) or place
+        place += 1
+    return places
 
 
 def _text_run(run: Cursor, token: Token, pieces: list[Piece]) -> None:
@@ -97,6 +110,12 @@ def _text_run(run: Cursor, token: Token, pieces: list[Piece]) -> None:
 @handles(*known.CITATIONS)
 def _citation(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     pieces.extend(Piece(Kind.CITE, label, token.span) for label in signs.cited_labels(cursor, token))
+
+
+@handles(r"\@ref")
+def _bookdown_citation(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    if cursor.accept("("):
+        pieces.append(Piece(Kind.CITE, cursor.enclosed().words(), token.span))
 
 
 @handles(r"\label", r"\tag")

@@ -13,8 +13,8 @@ from stepcheck.reading.latex.syntax.pieces import (
     Piece,
     is_operator,
 )
-from stepcheck.reading.latex.syntax.tokens import Token
-from stepcheck.reading.latex.syntax.tree import Operator, Symbol
+from stepcheck.reading.latex.syntax.tree import Name, Operator, Symbol
+from stepcheck.reading.latex.tokens import Token
 
 _PLAIN_KINDS = {
     **dict.fromkeys(known.SIGNS, Kind.SIGN),
@@ -89,7 +89,11 @@ def _symbol(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 def _sign(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     token = signs.typed_sign(cursor, token)
     kind = _PLAIN_KINDS.get(token.text)
-    pieces.append(Piece(kind, token.text, token.span) if kind else signs.relation(cursor, token))
+    piece = Piece(kind, token.text, token.span) if kind else signs.relation(cursor, token)
+    is_after_name = not cursor.depth and bool(pieces) and isinstance(pieces[-1].node, Name)
+    if token.text == "*" and is_after_name and (cursor.peek() in known.RELATIONS or not cursor.peek()):
+        piece = Piece(Kind.SCRIPT, "^", token.span, arguments=([piece],))  # `k*` multiplies nothing
+    pieces.append(piece)
 
 
 @handles(r"\not")

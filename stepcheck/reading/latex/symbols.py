@@ -1,4 +1,10 @@
-"""The allow-list: every command that may reach a report. All are in LaTeX itself, amsmath or amssymb."""
+r"""The symbols of LaTeX itself, amsmath and amssymb, each with its character and its kind.
+
+The parser reads a character as its command. The writers let no other command reach a report.
+
+>>> SYMBOLS["≤"].tex, SYMBOLS[r"\sum"].character
+('\\le', '∑')
+"""
 
 from string import ascii_letters, digits
 from typing import Literal, NamedTuple
