@@ -39,6 +39,8 @@ def marked_steps(found: Answer, others: Collection[Span] | None) -> tuple[Marked
         steps.sort(key=lambda each: (each.step.span.path, each.step.span.cell or 0, each.step.span[1:3]))
     aside = {each.line.span for each in route.asides}
     on_route = {hop.line.span for hop in (*hops, *route.faults)}
+    if hops and isinstance(working.question.start, Statement):
+        on_route.update(line.span for line in route.restated)
     names = {
         name
         for hop in hops
