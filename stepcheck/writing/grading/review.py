@@ -14,6 +14,7 @@ from typing import NamedTuple
 from stepcheck.grading.gradebooks.typed_marks import MarksTable
 from stepcheck.grading.marks import QuestionMark, Script, SourceLine, StageMark, rounded
 from stepcheck.grading.rubrics.question import Question, Rubric
+from stepcheck.span import Span
 from stepcheck.writing.grading.feedback import letters_read, working_chain
 from stepcheck.writing.grading.wording import changed_work, decision, out_of, stage_outcome, task
 from stepcheck.writing.numbers import counted
@@ -167,14 +168,19 @@ def _lines(answer: QuestionMark) -> str:
     blocks: list[Block] = []
     if answer.steps:
         labels = {stage.span[1:]: stage.label for stage in answer.stages if stage.span}
+        steps = sorted(answer.steps, key=lambda each: _position(each.step.span))
         rows = [
             replace(row, reason=" · ".join(filter(None, [labels.get(each.step.span[1:]), row.reason])))
-            for row, each in zip(working_chain(answer.steps, is_final=False).rows, answer.steps, strict=True)
+            for row, each in zip(working_chain(steps, is_final=False).rows, steps, strict=True)
         ]
         blocks += [*letters_read(answer, "Letters are read"), Chain([_folded(row) for row in rows])]
     if answer.excerpt:
         blocks.append(Details("As typed", [Markup("".join(_typed(answer.excerpt)))], unfolded=True))
     return blocks_html(blocks or [Paragraph("Nothing was found under this question.")])
+
+
+def _position(span: Span) -> tuple[str, int, int, int]:
+    return span.path, span.cell or 0, span.line, span.column
 
 
 def _folded(row: Row) -> Row:
