@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from stepcheck.reading.elaborate.symbols import SymbolTable
-from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.given_file import GivenFile
-from stepcheck.reading.latex.source.document import Document, Formula, GivenComment
+from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.latex.source.loading import parse_document
 from stepcheck.reading.latex.source.statements import parse_given_file
-from stepcheck.reading.prose.context import Quality
 from stepcheck.reading.prose.contexts import contexts
 from stepcheck.reading.steps.environment import Environment
 from stepcheck.reading.steps.explicit import ExplicitGivens
 from stepcheck.reading.steps.extract import events_of
 from stepcheck.reading.steps.findings import as_step
-from stepcheck.reading.steps.state import State
+from stepcheck.reading.steps.history import History
+from stepcheck.reading.steps.sections import usages
 from stepcheck.reading.steps.summary import document_givens
 from stepcheck.reading.steps.walking import Walker
 from stepcheck.results.document import FileResult
@@ -38,17 +37,14 @@ def check_document(
 ) -> FileResult:
     """`progress` is told how much is done, and out of how much."""
     lines = [line for file in given for line in parse_given_file(file.text, file.path, document.macros)]
-    written = [item for item in document.items if isinstance(item, Formula | GivenComment)]
     prose = contexts(document)
-    said = [each for context in prose.values() for each in context.said if not each.is_denied]
-    sizes = [size for each in said for size in each.sizes]
-    variances = [name for each in said if each.quality is Quality.SAMPLE_VARIANCE for name in each.subjects]
-    usage = Usage((clause for each in (*lines, *written) for clause in each.clauses), sizes, variances)
-    environment = Environment(SymbolTable(usage))
+    first, *others = usages(document, prose, lines)
+    events = events_of(document.items, prose, dict(others))
+    environment = Environment(SymbolTable(first[1]))
+    history = History(environment, list(prose))
     orders = {id(item): place for place, item in enumerate(document.items)}
-    walker = Walker(State(environment), ExplicitGivens(environment, lines), document.path, orders)
-    walker.walk(events_of(document.items, prose), progress)
+    walker = Walker(history, ExplicitGivens(environment, lines), document.path, orders)
+    walker.walk(events, progress)
     steps = tuple(as_step(document, each) for each in walker.decided)
-    return FileResult(
-        document.path, steps, document_givens(environment.lexicon, [each.trial for each in walker.decided])
-    )
+    attempts = [each.attempt for each in walker.decided]
+    return FileResult(document.path, steps, document_givens(environment.lexicon, attempts))

@@ -57,6 +57,8 @@ class Step(Displayed):
     """The step whose slip also breaks this one. A person is shown one finding for both."""
     missing_givens: tuple[str, ...] = ()
     """The givens that would settle it, as lines of a given file."""
+    rule: str = ""
+    """Why it was taken for a claim, a definition or a condition."""
 
     @property
     def verdict(self) -> Verdict:

@@ -32,7 +32,7 @@ def test_the_example_has_one_finding_with_its_repair(run):
     output = run(SLIP).stdout
     assert "slip.tex:9:17: ✗ refuted" in output
     assert "write −2b′X′y for −b′X′y" in output
-    assert "1 finding, at line 9" in output
+    assert "1 finding, at line 9" in " ".join(output.split())
 
 
 @pytest.mark.parametrize(

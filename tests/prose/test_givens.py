@@ -67,7 +67,7 @@ The mean of $X$ is $m$. → m mean(X)
 where $\bar x$ is the mean and $s$ is the sample variance of $x$. → \bar{x} sample_mean; s sample_variance(x)
 Let $L$ be lower triangular. → L other
 Let $A$ be a (not necessarily symmetric) square matrix. → A matrix square
-with design matrix $X$ and covariance matrix $V$ → X matrix; V matrix covariance_matrix
+with design matrix $X$ and covariance matrix $V$ → X matrix oblong; V matrix covariance_matrix
 Let $W$ be the $d \times k$ projection matrix. → W matrix[d,k]
 \begin{theorem} If $A$ is symmetric, then $B$ is symmetric. \end{theorem} → A symmetric
 """

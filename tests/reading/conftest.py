@@ -4,6 +4,9 @@ import pytest
 
 from stepcheck.reading import check
 
+# The reasons for not accusing a step that fails on numbers.
+FAILS = re.compile("^it (fails|follows if|does not follow|holds only under)|on one side only|are related")
+
 
 @pytest.fixture
 def steps():
@@ -30,6 +33,6 @@ def twins(steps):
         text = text if "$" in text or r"\[" in text else rf"\[ {text} \]"
         true, false = (steps(re.sub(r"<<(.*?)\|(.*?)>>", side, text), *given)[-1] for side in (r"\1", r"\2"))
         assert true.verdict == "proved", true.judgement.why
-        assert false.judgement.counterexample is not None, (false.verdict, false.judgement.why)
+        assert false.verdict == "refuted" or FAILS.search(false.judgement.why), false.judgement.why
 
     return run

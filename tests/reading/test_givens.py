@@ -96,12 +96,11 @@ def test_a_covariance_is_symmetric_from_then_on(steps):
     assert (r"V \succ 0", "inferred") in shown(step)
 
 
-def test_a_size_that_nothing_states_may_be_a_letter_of_the_step(verdicts):
-    assert verdicts(r"\[ D = \det(2A) = 2^n \det(A) \]") == "assumed proved"
-    assert (
-        verdicts(r"\[ \det(2A) = 2^n \det(A) \]", r"A \in \mathbb{R}^{p \times p}", r"n \in \mathbb{N}")
-        == "refuted"
-    )
+def test_a_size_that_nothing_states_is_not_guessed_but_named(steps, verdicts):
+    _, step = steps(r"\[ D = \det(2A) = 2^n \det(A) \]")
+    assert (step.verdict, step.missing_givens) == ("unchecked", (r"A \in \mathbb{R}^{n \times n}",))
+    given = r"A \in \mathbb{R}^{p \times p}", r"n \in \mathbb{N}"
+    assert verdicts(r"\[ \det(2A) = 2^n \det(A) \]", *given) == "refuted"
 
 
 def test_the_logarithms_of_a_likelihood_have_values(steps):

@@ -27,10 +27,10 @@ def test_with_declared_vectors(verdicts, text, expected):
     assert verdicts(text, VECTORS) == expected
 
 
-def test_a_failed_identity_in_undeclared_names_is_unchecked_with_its_counterexample(steps):
+def test_a_failed_identity_in_undeclared_names_is_unchecked_and_says_why(steps):
     (step,) = steps(r"\[ A x + b = B y \]")
     assert step.verdict == "unchecked"
-    assert step.judgement.counterexample is not None
+    assert "one side only" in step.judgement.why
 
 
 def test_an_inner_link_is_an_identity_even_in_undeclared_names(verdicts):
@@ -63,7 +63,7 @@ def test_a_theorem_is_no_premise_for_its_proof(verdicts):
 
 def test_a_theorem_is_checked_with_the_definitions_of_its_proof(verdicts):
     text = r"""\begin{theorem} \[ P^2 = P \] \end{theorem}
-        \begin{proof} We have \[ P = X(X'X)^{-1}X' \] \end{proof}"""
+        \begin{proof} Here \[ P = X(X'X)^{-1}X' \] \end{proof}"""
     assert verdicts(text) == "proved assumed"
 
 

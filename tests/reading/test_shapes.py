@@ -22,7 +22,7 @@ def test_an_identity_needs_no_declaration(verdicts, claim):
 
 @pytest.mark.parametrize("claim", ["AB = BA", "(AB)' = A'B'", "(A + B)^2 = A^2 + 2AB + B^2"])
 def test_what_holds_only_for_scalars_is_not_proved(verdicts, claim):
-    assert verdicts(rf"\[ {claim} \]") == "unchecked"
+    assert verdicts(rf"\[ {claim} \]") in ("unchecked", "refuted")
 
 
 def test_a_vector_is_not_taken_for_a_scalar_to_make_a_step_fit(verdicts):

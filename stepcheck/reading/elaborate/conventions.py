@@ -39,6 +39,7 @@ FUNCTIONS = _letters(r"f g h o F G L O \ell \phi \varphi \psi")
 MATRIX_FUNCTIONS = _letters(r"A B C S W X \Lambda \Sigma")
 INFORMATION = _letters("I")  # with an argument it is no identity matrix
 DENSITIES = _letters(r"p q P \pi")
+OBJECTIVES = _letters(r"C E F J L Q R S l \ell \phi RSS SSE SSR MSE")
 LIKELIHOODS = _letters(r"L \ell")
 INTEGRATION_VARIABLES = _letters("t u x y z")
 SMALL = _letters(r"h t \alpha \delta \epsilon \varepsilon \eta")  # tend to zero, as in O(h²)

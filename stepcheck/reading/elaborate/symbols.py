@@ -70,7 +70,6 @@ class SymbolTable:
         self.stated: set[str] = set()  # given a shape by the text
         self.kinds: dict[str, Kind] = {}  # as each name was last used in a sound step
         self.shapes: dict[str, tuple[Dim | None, ...]] = {}  # likewise, with None for a size not stated
-        self.sizes: Mapping[str, Dim] = {}  # the letters that have turned out to be sizes
         self.calls: dict[str, tree.Expr] = {}  # for the ℓ of a defined ℓ(θ), that left side
         self.heights: dict[Span, Dim] = {}  # of each bare I or 1, as the last link took it
         self._arities: dict[str, int] = {}

@@ -21,11 +21,22 @@ class Cue(Enum):
     NEW_SUBJECT = auto()  # the words since the last formula with a relation name something else
 
 
+class Remark(Enum):
+    STATIONARY = auto()  # "setting the derivative to zero", "the minimiser is"
+    LOGARITHM = auto()  # "taking logarithms"
+    DESCRIBES = auto()  # "satisfies", "we write": they sound like a supposition, and need not be one
+    USED = auto()  # "since", "we used", "expanding": it is put forward as true
+    INEXACT = auto()  # "dropping constants", "to first order", "with Bessel's correction"
+    BASE_TWO = auto()  # logarithms may not be natural
+    HYPOTHESIS = auto()  # "centred", "one-hot", "orthogonal": a property that may not have been understood
+
+
 class Quality(Enum):
     SCALAR = auto()
     VECTOR = auto()  # `sizes` is (n,) or empty
     MATRIX = auto()  # `sizes` is (rows, columns) or empty
     SQUARE = auto()
+    OBLONG = auto()  # not square, as a design matrix
     SYMMETRIC = auto()
     SKEW_SYMMETRIC = auto()
     DIAGONAL = auto()
@@ -84,3 +95,6 @@ class Context:
     said: tuple[Said, ...] = ()  # about subjects in this formula; a "where" says it after their use
     cites: tuple[str, ...] = ()  # labels cited in the words that lead to the formula
     is_size: bool = False  # the formula is only the "n × p" or "n" of a phrase
+    remarks: frozenset[Remark] = frozenset()
+    function_of: Expr | None = None  # the variable, after "as a function of"
+    equated_to: Expr | None = None  # the left side, where the words make the formula its value

@@ -5,11 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from stepcheck.reading.latex.source.document import Boundary, Document, Formula, Prose
+from stepcheck.reading.latex.syntax.tree import Expr
 from stepcheck.reading.prose.context import Context, Cue, Said
 from stepcheck.reading.prose.cues import governing_cues, has_relation
 from stepcheck.reading.prose.givens import givens_in
+from stepcheck.reading.prose.remarks import remarks
 from stepcheck.reading.prose.sentences import FORMULA, Sentence, Word, sentences, words_of
 from stepcheck.reading.prose.subjects import names_new_subject
+from stepcheck.reading.prose.worded_equations import functions_of, worded_equations
 
 
 def contexts(document: Document) -> Mapping[Formula, Context]:
@@ -18,12 +21,18 @@ def contexts(document: Document) -> Mapping[Formula, Context]:
     said: defaultdict[Formula, list[Said]] = defaultdict(list)
     sizes: set[Formula] = set()
     turned, since_relation = False, list[str]()
-    for sentence in sentences(document):
+    equated: dict[Formula, Expr] = {}
+    all_sentences = list(sentences(document))
+    variables: dict[Formula, Expr] = {}
+    for sentence in all_sentences:
+        equated.update(worded_equations(sentence.words))
+        variables.update(functions_of(sentence.words))
         governing = governing_cues(sentence.words) if any(word.formula for word in sentence.words) else []
         givens = givens_in(sentence, governing)
         sizes |= givens.sizes
         for formula, each in givens.said:
-            said[formula].append(each)
+            if formula not in equated:
+                said[formula].append(each)
         turned |= sentence.opens_part
         for index, word in enumerate(sentence.words):
             if word.formula:
@@ -35,8 +44,17 @@ def contexts(document: Document) -> Mapping[Formula, Context]:
                 turned, since_relation = False, []
             else:
                 since_relation.append(word.text)
+    announced = dict(remarks(all_sentences, said))
     return {
-        formula: Context(cues[formula], tuple(dict.fromkeys(said[formula])), cites, formula in sizes)
+        formula: Context(
+            cues[formula],
+            tuple(dict.fromkeys(said[formula])),
+            cites,
+            formula in sizes,
+            announced.get(formula, frozenset()),
+            variables.get(formula),
+            equated.get(formula),
+        )
         for formula, cites in _citations(document)
     }
 

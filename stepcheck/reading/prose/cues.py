@@ -48,12 +48,13 @@ _PHRASES = {
         r"|(?:first order|optimality|stationarity|stationary|kkt|necessary) conditions?|focs?"
         r"|(?:normal|score|likelihood|estimating|characteristic|eigenvalue) equations?"
         r"|(?:at|for) (?:the|a|an) (?:optimum|minimum|maximum|extremum|stationary point|critical point)"
-        r"|vanish(?:es)?|equating|must (?:be|satisfy|have|hold|equal)"
+        r"|equating|must (?:be|satisfy|have|hold|equal)"
     ),
     # These only sound like suppositions: they point back to one, or announce some working.
     "plain": (
         r"(?:let us|let's)(?! (?:now |first |also )?(?:assume|suppose|say|take|set|put|consider))"
         rf"|(?:this|these|those|either|both) (?:cases?|{_PREMISE})(?! :| is| are)|in (?:that|any|which) case"
+        r"|general case"
         rf"|(?:by|using|under|from|with|without) (?:the|our|any) (?:above |same )?{_PREMISE}(?= (?:above )?,)"
         rf"|(?:if|when) (?:we|you) (?:now |then )?{_OPERATION}"
     ),
@@ -88,7 +89,8 @@ _PHRASES = {
         r"|without loss of generality|wlog"
     ),
     "provided": (
-        r"if|iff|when|whenever|unless|provided|in case|case(?: where| that| of)?|as long as|setting|putting"
+        r"if|iff|when|whenever|unless|provided|in case|case(?: where| that| of)?|as long as"
+        r"|(?:setting|putting)(?= (?:: )?§)"
         r"|(?:for|at|under)(?= (?:all |any |each |every |some )?§(?!§))"
         r"|equality(?: holds)?(?= (?:if|iff|when|only|exactly|at|for))"
         r"|(?:attained|achieved|reached) (?:at|by|for)"
@@ -97,7 +99,8 @@ _PHRASES = {
     ),
     "where": r"where|here|in which",
     "with": r"with(?= (?:: )?§| (?!respect|this|these|that)(?:[\w]+ ){1,3}§(?!§))",
-    "restated": r"ie|that is|so that|in other words",
+    "restated": r"ie|that is|in other words",
+    "so_that": r"so that",
     "given_by": (
         r"given (?:by|as)|as(?= §(?!§))|(?:is|are)(?= (?:then |now |simply |just )?(?:: )?§)|recall(?: that)?"
     ),
@@ -213,6 +216,7 @@ def _said_around(words: Sequence[Word], index: int, state: "_State") -> set[Cue]
     is_law = any(each.sign == r"\sim" for clause in formula.clauses for each in clause.chain.relations)
     if (
         (state.phrase == "provided" and state.opener == "unless")
+        or (before[-1:] in (["about"], ["around"], ["near"]) and not formula.display)
         or (Cue.CONDITION in state.cues() and is_alternative and not formula.display)
         or (after == ["for", "some"] and _has_index(formula, words[index + 3 : index + 4]))
         or (before[-2:] == [FORMULA, "with"] and _has_index(formula, words[index - 2 : index - 1]))
@@ -246,11 +250,11 @@ class _State:
         return self.lasting.union(_CUES.get(self.phrase, ()), _CUES.get(self.outer, ()))
 
     def meet(self, phrase: str) -> None:
-        if phrase == "restated":
+        if phrase in ("restated", "so_that"):
             # "Let A be symmetric, so that A' = A" is still the supposition.
             if {self.phrase, self.outer} & _SUPPOSING and not self.has_relation:
                 return
-            phrase = "consequence"
+            phrase = "consequence" if self.has_relation or phrase == "so_that" else "plain"
         if phrase in ("denied", "goal", "stationary"):
             self.lasting |= _CUES[phrase]
         if phrase not in ("where", "with", "given_by", "definition"):

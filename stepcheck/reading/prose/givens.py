@@ -25,7 +25,15 @@ _SINGULAR_VERBS = lexicon.word_set("is denotes represents has follows")
 _DOUBTS = lexicon.word_set("not no non nor neither never unless without or")
 _BEFORE_BARE_SUBJECT = lexicon.word_set("with for and assume assuming ( take , by")
 _TREATS = lexicon.word_set("treat treating regard regarding")
-_DEPENDS = {("depends", "on"), ("depending", "on"), ("function", "of"), ("varies", "with")}
+_DEPENDS = {
+    ("depends", "on"),
+    ("depending", "on"),
+    ("function", "of"),
+    ("varies", "with"),
+    ("mean", "of"),
+    ("average", "of"),
+    ("sum", "of"),
+}
 _REACH = 12
 """How many words before its formula a phrase may begin."""
 
@@ -72,7 +80,10 @@ class _Finder:
         before = self._words[max(place - _REACH, 0) : place]
         texts = [word.text for word in before]
         subjects = [word for word in before if word.formula and not is_size_pair(word)]
-        if subjects and tuple(texts[-2:]) in _DEPENDS and not _DOUBTS.intersection(texts[-4:]):
+        is_said = any(
+            tuple(texts[end - 2 : end]) in _DEPENDS for end in range(len(texts) - 2, len(texts) + 1)
+        )
+        if subjects and is_said and FORMULA not in texts[-2:] and not _DOUBTS.intersection(texts[-4:]):
             subject, variables = subjects[-1], subjects_of(self._words[place])
             said = Said(subjects_of(subject), Quality.VARYING, subject.span, "depends on", of=variables)
             self._sayings.add(subject, said)

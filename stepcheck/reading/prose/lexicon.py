@@ -22,6 +22,7 @@ _IID = (Q.RANDOM, Q.INDEPENDENT, Q.IDENTICALLY_DISTRIBUTED)
 ADJECTIVES = _phrases(
     {
         "square": (Q.SQUARE,),
+        "rectangular|tall|wide|non square|nonsquare": (Q.OBLONG,),
         "symmetric|symmetrical|self adjoint": (Q.SYMMETRIC,),
         "skew symmetric|antisymmetric|anti symmetric": (Q.SKEW_SYMMETRIC,),
         "diagonal": (Q.DIAGONAL,),
@@ -69,6 +70,7 @@ _SINGULAR_NOUNS = {
     "identity matrix|unit matrix|identity": (Q.IDENTITY,),
     "covariance matrix|variance covariance matrix|dispersion matrix|variance matrix": (Q.COVARIANCE_MATRIX,),
     "cross covariance matrix|stochastic matrix": (Q.MATRIX,),
+    "design matrix|data matrix|model matrix": (Q.MATRIX, Q.OBLONG),
     "precision matrix": (Q.POSITIVE_DEFINITE,),
     "correlation matrix|gram matrix|scatter matrix|kernel matrix": (Q.POSITIVE_SEMIDEFINITE,),
     "projection matrix|projector": (Q.IDEMPOTENT,),

@@ -4,101 +4,123 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from stepcheck.reading.elaborate.constraints import NotRead
 from stepcheck.reading.prose.context import Cue
-from stepcheck.reading.steps import claims
-from stepcheck.reading.steps.environment import Assumption, Role
+from stepcheck.reading.steps import assuming, claims
+from stepcheck.reading.steps.accusing import weigh
+from stepcheck.reading.steps.attempts import Attempt
+from stepcheck.reading.steps.deciding import decide, keep, set_to_zero
+from stepcheck.reading.steps.environment import Role
+from stepcheck.reading.steps.history import History
 from stepcheck.reading.steps.links import Arrow, Link
 from stepcheck.reading.steps.patterns import sets_to_zero
-from stepcheck.reading.steps.readings import examine
-from stepcheck.reading.steps.state import CITED, DENIED, State
-from stepcheck.reading.steps.suspicion import weigh
-from stepcheck.reading.steps.trials import Trial
+from stepcheck.reading.steps.slips import Suspect
+from stepcheck.reading.steps.verify import verify
 from stepcheck.results.judgement import Verdict
 
+_WORST_FIRST = (
+    Verdict.ILL_FORMED,
+    Verdict.REFUTED,
+    Verdict.UNCHECKED,
+    Verdict.SUPPORTED,
+    Verdict.PROVED,
+    Verdict.ASSUMED,
+)
 
-def decide_arrow(state: State, arrow: Arrow) -> Trial:
-    environment, taker, first = state.environment, state.taker, arrow.conclusion[0]
+
+def decide_arrow(history: History, arrow: Arrow) -> Attempt:
+    environment, first = history.environment, arrow.conclusion[0]
     is_forward = arrow.connective.kind in ("implies", "therefore")
     is_aside = Cue.CITED in first.cues or first.is_goal or arrow.premise[0].is_case
     is_lasting = not is_aside and (first.formula.display or Cue.CONDITION in first.cues)
-    threads = dict.fromkeys(link.thread for link in arrow.premise)
-    premise = [link for thread in threads for link in state.premise(thread) if link in arrow.premise]
-    if not is_forward:
-        premise = premise or arrow.premise[-1:]
-    supposed: list[Assumption] = []
-    conclusion = list(arrow.conclusion)
-    for link in [link for link in premise if is_forward and link.sign == r"\sim" and link.left]:
-        supposed += taker.laws(link)
-        premise.remove(link)
-    subject = taker.definable(first, first.left, first.right) if is_forward else None
-    is_free = subject is not None and subject.symbol.key not in environment.lexicon.declared
-    is_new = (
-        subject
-        and (is_free or is_aside or len(conclusion) > 1)
-        and not claims.is_among(environment, subject.symbol, arrow.premise)
-    )
-    if subject and is_new and first.left and (is_aside or not taker.has_value(subject.symbol)):
-        if not is_aside and not environment.is_constrained(subject.symbol.key):
-            trial = state.define(first, first.left, first.right)
-            if len(conclusion) == 1 or trial.verdict.is_wrong:
-                return _noted(state, arrow, trial)
-            del conclusion[0]
-        elif is_aside and len(conclusion) > 1:
-            del conclusion[0]
-    if premise:
-        claim = claims.implication(environment, arrow.connective.kind, premise, conclusion)
+    is_lasting &= not any(link.is_alternative for link in (*arrow.premise, *arrow.conclusion))
+    if is_forward and is_lasting and _is_about_something_else(history, arrow):
+        _take_premise(history, arrow)
+        attempts = [
+            decide(history, replace(link, cues=link.cues | {Cue.CONSEQUENCE}) if link is first else link)
+            for link in arrow.conclusion
+        ]
+        return min(attempts, key=lambda each: _WORST_FIRST.index(each.verdict))
+    attempt = _attempt(history, arrow, is_forward)
+    if Cue.CITED in first.cues and not attempt.holds and attempt.claim:
+        local = verify(environment, replace(attempt.claim, is_local=True))
+        attempt = local if local.holds else local.as_assumed("a cited result that cannot be tested")
+    elif Cue.DENIED in first.cues and not attempt.holds:
+        attempt = attempt.as_assumed("the author does not claim it")
     else:
-        claim = claims.together(conclusion)
-    claim = replace(claim, supposed=supposed)
-    trial = state.tried(claim, conclusion[-1])
-    if is_forward and len(premise) > 1 and not trial.holds and trial.verdict is not Verdict.ILL_FORMED:
-        # In f'(x) = … = 0 ⇒ x = …, the last equation is the one that is solved.
-        solved = examine(
-            environment,
-            replace(claims.implication(environment, "implies", premise[-1:], conclusion), supposed=supposed),
+        attempt = weigh(Suspect(history, arrow.conclusion[-1], attempt, is_announced=True))
+    for link in arrow.conclusion:
+        history.note(link, attempt)
+    if is_lasting:
+        _take_premise(history, arrow)
+        for link in arrow.conclusion:
+            _take_conclusion(history, link, attempt)
+    return attempt
+
+
+def _is_about_something_else(history: History, arrow: Arrow) -> bool:
+    """An arrow that only means "and so": the name that it leads to is not in its premise."""
+    environment, first = history.environment, arrow.conclusion[0]
+    subject = assuming.definable(environment, first, first.left, first.right)
+    if subject is None or assuming.has_value(environment, subject.symbol):
+        return False
+    is_free = subject.symbol.key not in environment.lexicon.declared or len(arrow.conclusion) > 1
+    return is_free and not claims.is_among(environment, subject.symbol, arrow.premise)
+
+
+def _attempt(history: History, arrow: Arrow, is_forward: bool) -> Attempt:
+    environment, conclusion = history.environment, arrow.conclusion
+    threads = dict.fromkeys(link.thread for link in arrow.premise)
+    premise = [link for thread in threads for link in history.premise(thread) if link in arrow.premise]
+    premise = premise or ([] if is_forward else arrow.premise[-1:])
+    lawful = [link for link in premise if is_forward and link.sign == r"\sim" and link.left]
+    supposed = [fact for link in lawful for fact in assuming.laws_of(environment, link)]
+    premise = [link for link in premise if link not in lawful]
+
+    def from_links(links: list[Link]) -> Attempt:
+        kind = arrow.connective.kind
+        claim = (
+            claims.implication(environment, kind, links, conclusion) if links else claims.together(conclusion)
         )
-        trial = solved if solved.holds and not premise[-1].is_alternative else trial
-    if Cue.CITED in first.cues and not trial.holds:
-        local = state.local(claim)
-        return _noted(state, arrow, local if local.verdict is Verdict.PROVED else local.as_assumed(CITED))
-    if trial.verdict is Verdict.REFUTED and Cue.DENIED in first.cues:
-        trial = trial.as_assumed(DENIED)
-    trial = _noted(state, arrow, weigh(environment, trial))
-    if is_lasting and not any(link.is_alternative for link in (*arrow.premise, *arrow.conclusion)):
-        _carry_on(state, arrow, trial)
-    return trial
+        return verify(environment, replace(claim, supposed=supposed))
+
+    attempt = from_links(premise)
+    if is_forward and premise[1:] and not attempt.holds and not premise[-1].is_alternative:
+        # In f'(x) = … = 0 ⇒ x = …, the last equation is the one that is solved.
+        solved = from_links(premise[-1:])
+        if solved.holds or (attempt.verdict is Verdict.UNCHECKED and sets_to_zero(premise[-1])):
+            return solved
+    return attempt
 
 
-def _noted(state: State, arrow: Arrow, trial: Trial) -> Trial:
-    for link in arrow.conclusion:
-        state.note(link, trial)
-    return trial
-
-
-def _carry_on(state: State, arrow: Arrow, trial: Trial) -> None:
-    """The start of a derivation is its condition, and what is soundly drawn from it may be used later."""
-    taker = state.taker
-    start: list[Link] = [link for link in arrow.premise if link not in state.trials]
-    is_supposed = (
-        Cue.CONDITION in arrow.premise[0].cues
-        or arrow.premise[0].clause.row != arrow.conclusion[0].clause.row
-    )
-    is_supposed |= any(sets_to_zero(link) for link in start)
-    for link in start:
-        try:
-            taker.condition(link, Role.CONDITION if is_supposed else Role.DOUBTFUL)
-        except NotRead:
+def _take_premise(history: History, arrow: Arrow) -> None:
+    """The start of a derivation is its condition. That of an arrow within one row may be only an "if"."""
+    opening = arrow.premise[0]
+    is_supposed = Cue.CONDITION in opening.cues or opening.clause.row != arrow.conclusion[0].clause.row
+    for link in arrow.premise:
+        if link in history.attempts:
             continue
-    for link in arrow.conclusion:
-        if trial.verdict is Verdict.PROVED and (is_supposed or not start):
-            state.keep(link, trial)
-        elif (
-            trial.verdict is Verdict.UNCHECKED
-            and link.left
-            and (subject := taker.definable(link, link.left, link.right))
-            and not taker.has_value(subject.symbol)
-        ):
-            taker.define(link, link.left, link.right)
-        elif not trial.verdict.is_wrong:
-            taker.condition(link, Role.DOUBTFUL)
+        if sets_to_zero(link):
+            set_to_zero(history, link)
+        else:
+            assuming.suppose(history.environment, link, Role.CONDITION if is_supposed else Role.DOUBTFUL)
+            history.asserted.update([link] * is_supposed)
+
+
+def _take_conclusion(history: History, link: Link, attempt: Attempt) -> None:
+    environment, above = history.environment, link.thread.above
+    is_started = above is not None and (
+        above.links[-1] in history.attempts or above.links[-1] in history.asserted
+    )
+    is_started |= above is not None and above.links[-1] in history.stationary
+    subject = assuming.definable(environment, link, link.left, link.right)
+    if attempt.verdict is Verdict.PROVED and is_started:
+        keep(history, link, attempt)
+    elif (
+        attempt.verdict is Verdict.UNCHECKED
+        and subject
+        and link.left
+        and not assuming.has_value(environment, subject.symbol)
+    ):
+        assuming.define(environment, link, link.left, link.right, "earlier step")
+    elif not attempt.verdict.is_wrong:
+        assuming.suppose(environment, link, Role.DOUBTFUL)

@@ -1,40 +1,47 @@
-"""A wrong line that the next one repairs breaks two links, and is itself a sign of a slip."""
+"""A wrong line that the next one repairs breaks two links. That is grounds for a slip, and one finding."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from stepcheck import terms
+from stepcheck import terms as t
+from stepcheck.judge import Effort
 from stepcheck.reading.steps import claims
-from stepcheck.reading.steps.environment import Environment
+from stepcheck.reading.steps.accusing import weigh
+from stepcheck.reading.steps.history import History
 from stepcheck.reading.steps.links import EQUALS, Link
-from stepcheck.reading.steps.readings import examine
-from stepcheck.reading.steps.trials import Trial
-from stepcheck.results.judgement import Verdict
+from stepcheck.reading.steps.slips import Grounds, Suspect
+from stepcheck.reading.steps.verify import verify
 
 
-def find_echo(environment: Environment, link: Link, before: Trial, trial: Trial) -> None:
-    """Mark `trial` as an echo of the link before it, if it is one."""
-    previous, both = link.previous, (before, trial)
-    if previous is None or previous.left is None or before.problem is None:
+def compare_with_neighbours(history: History, link: Link) -> None:
+    """If the lines round the one that `link` starts from agree, accuse both links, the second as an echo."""
+    previous, environment, attempts = link.previous, history.environment, history.attempts
+    if previous is None or previous.left is None or not {previous, link} <= history.failures.keys():
         return
-    if not all(each.verdict.is_wrong or each.needs_a_sign_of_a_slip for each in both):
+    first, second = history.failures[previous], history.failures[link]
+    if first.problem is None or second.problem is None:
         return
-    misfit = trial.judgement.misfit
-    if misfit and misfit.node in terms.walk(before.problem.claim):
-        trial.echoes = before.echoes or previous.relation.span
+    misfit = second.judgement.misfit
+    if misfit and misfit.node in t.walk(first.problem.claim):
+        if history.is_wrong(previous):
+            attempts[link] = replace(second, echoes=attempts[previous].echoes or previous.relation.span)
         return
-    if link.sign not in EQUALS or previous.sign not in EQUALS or before.echoes is not None:
+    if link.sign not in EQUALS or previous.sign not in EQUALS or attempts[previous].echoes is not None:
         return
-    across = examine(environment, claims.between(link, previous.left, link.right))
+    across = verify(environment, claims.between(link, previous.left, link.right), Effort.GLANCE)
     if not across.holds or across.problem is None:
         return
-    # A name that only the middle line has may stand for just the value on either side of it.
-    has_a_new_name = not before.problem.sheet.symbols.keys() <= across.problem.sheet.symbols.keys()
-    if has_a_new_name and not all(each.verdict.is_wrong for each in both):
-        return
-    for each in both:
-        if not each.verdict.is_wrong:
-            each.judgement = replace(each.judgement, verdict=Verdict.REFUTED, why="")
-    trial.echoes = previous.relation.span
+    if not (history.is_wrong(previous) or history.is_wrong(link)):
+        # A name that only the middle line has may stand for just the value on either side of it.
+        if not first.problem.sheet.symbols.keys() <= across.problem.sheet.symbols.keys():
+            return
+        environment.withdraw_at(previous.relation.span, link.relation.span)
+        if not weigh(Suspect(history, previous, first, True), Grounds.NEIGHBOURS).verdict.is_wrong:
+            return
     environment.withdraw_at(previous.relation.span, link.relation.span)
+    for each, failure in ((previous, first), (link, second)):
+        if not history.is_wrong(each):
+            attempts[each] = weigh(Suspect(history, each, failure, True), Grounds.CERTAIN)
+    if history.is_wrong(previous) and history.is_wrong(link):
+        attempts[link] = replace(attempts[link], echoes=previous.relation.span)

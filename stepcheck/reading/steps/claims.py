@@ -12,10 +12,11 @@ from stepcheck.reading.elaborate.relations import conjunction, relation, same_la
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.reading.steps.environment import Environment
 from stepcheck.reading.steps.links import EQUALS, Link
+from stepcheck.reading.steps.relevant_assumptions import Claim
 from stepcheck.reading.steps.statements import names_in
-from stepcheck.reading.steps.trials import Claim
 
 
 def stated(sheet: Constraints, link: Link) -> PreTerm:
@@ -77,11 +78,16 @@ def claim_of(link: Link) -> Claim:
         _sides([link]),
         link.ranges,
         link.cites,
-        link.thread.head,
+        _call_of(link.function_of) if link.function_of else link.thread.head,
         is_calculation,
         is_equation=link.sign in EQUALS,
-        is_in_a_case=link.is_case,
+        is_goal=link.is_goal,
     )
+
+
+def _call_of(variable: tree.Expr) -> tree.Expr:
+    span = variable.span
+    return tree.Product((tree.Name("f", span=span), tree.Group("(", listed(variable), span=span)), span=span)
 
 
 def between(link: Link, left: tree.Expr, right: tree.Expr) -> Claim:
@@ -116,8 +122,9 @@ def implication(
 
     last = conclusion[0]
     ranges = next((link.ranges for link in (*conclusion, *premise) if link.ranges), ())
+    sides = _sides([*premise, *conclusion])
     run = None if kind in ("implies", "therefore") else last.thread.run
-    return Claim(write, _sides([*premise, *conclusion]), ranges, last.cites, without_run=run)
+    return Claim(write, sides, ranges, last.cites, last.thread.head, without_run=run, is_goal=last.is_goal)
 
 
 def _solved_for(
@@ -138,10 +145,16 @@ def is_estimate(new: Symbol, old: Symbol) -> bool:
     return bool(is_marked) and new.letter == old.letter and not old.name.name.accents and is_same_place
 
 
+def names_of(environment: Environment, link: Link) -> dict[str, Symbol]:
+    return {
+        key: each for side in _sides([link]) for key, each in names_in(environment, side, link.ranges).items()
+    }
+
+
 def is_among(environment: Environment, symbol: Symbol, links: Sequence[Link]) -> bool:
     """Whether these links speak of the name, or of the unknown that it is the solution for."""
     names = environment.underlying(
-        {key: each for side in _sides(links) for key, each in names_in(environment, side).items()}
+        {key: each for link in links for key, each in names_of(environment, link).items()}
     )
     return any(key == symbol.key or is_estimate(symbol, each) for key, each in names.items())
 

@@ -19,7 +19,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.reading.steps.environment import Assumption, Environment, Role, quantities
 from stepcheck.reading.steps.instantiation import instantiate
-from stepcheck.reading.steps.relevant_assumptions import Bearing
+from stepcheck.reading.steps.relevant_assumptions import Claim, RelevantAssumptions
 from stepcheck.reading.steps.statements import Recorder, independent, names_in, random
 from stepcheck.results.judgement import Verdict
 
@@ -28,7 +28,7 @@ _DECLARING = (r"\in", ":=", r"\sim", r"\succ", r"\succeq")
 
 class ExplicitGivens:
     def __init__(self, environment: Environment, from_files: Sequence[GivenLine]) -> None:
-        self._ledger = environment
+        self._environment = environment
         self._from_files = from_files
         self._comments: list[GivenComment] = []
         self._edges = sorted(
@@ -44,7 +44,7 @@ class ExplicitGivens:
         if stretch == self._stretch:
             return
         self._stretch = stretch
-        self._ledger.forget_explicit()
+        self._environment.forget_explicit()
         active = [
             GivenComment(each.clauses, each.text, each.span)
             for each in self._from_files
@@ -59,22 +59,24 @@ class ExplicitGivens:
         failures = self._add(comments)
         self._comments += comments if self._edges else ()
         for given, _ in failures:
-            fact = Recorder(self._ledger, "text", given.span).unread(*given.clauses)
+            fact = Recorder(self._environment, "text", given.span).unread(*given.clauses)
             for key in quantities(fact.sheet.symbols.values()):
-                self._ledger.add(replace(fact, subject=key))
+                self._environment.assume(replace(fact, subject=key))
         return failures
 
     def _add(self, givens: Sequence[GivenComment]) -> list[tuple[GivenComment, NotRead]]:
         for given in givens:
             for clause in given.clauses:
-                self._declare(Recorder(self._ledger, "explicit", given.span, _ranges(given, clause)), clause)
+                self._declare(
+                    Recorder(self._environment, "explicit", given.span, _ranges(given, clause)), clause
+                )
         failures = []
         for given in givens:
             try:
                 if not any(clause.chain.relations or _in_words(clause) for clause in given.clauses):
                     raise next(_faults(given.clauses), NotRead("it states no relation"))
                 for clause in given.clauses:
-                    recorder = Recorder(self._ledger, "explicit", given.span, _ranges(given, clause))
+                    recorder = Recorder(self._environment, "explicit", given.span, _ranges(given, clause))
                     for fact in list(self._facts(recorder, clause)):
                         self._put(fact)
             except NotRead as error:
@@ -83,12 +85,16 @@ class ExplicitGivens:
 
     def _declare(self, recorder: Recorder, clause: tree.Clause) -> None:
         """Register what a given is about before any is read, since a declaration beats a built-in name."""
-        sides, relations, declared = clause.chain.sides, clause.chain.relations, self._ledger.lexicon.declared
+        sides, relations, declared = (
+            clause.chain.sides,
+            clause.chain.relations,
+            self._environment.lexicon.declared,
+        )
         if not relations:
             return
         sign = relations[0].sign
         if sign == r"\to" and clause.prefix and (name := lone(clause.prefix)):
-            declared[self._ledger.lexicon.resolve(name, {}, "()")[0].key] = Sort.FUNCTION
+            declared[self._environment.lexicon.resolve(name, {}, "()")[0].key] = Sort.FUNCTION
         for node in listed(sides[0]):
             if isinstance(node, tree.Transpose) and sign in (r"\in", ":=") and (name := lone(node.base)):
                 declared[name.primed.plain] = Sort.VARIABLE
@@ -137,21 +143,21 @@ class ExplicitGivens:
         subject = next((subject for subject, _ in recorder.subjects(left)), None)
         if subject is None or subject.symbol.letter == "I" or (subject.parameters and not lone(left)):
             return False
-        key, environment = subject.symbol.key, self._ledger
+        key, environment = subject.symbol.key, self._environment
         names = environment.underlying(names_in(environment, right, recorder.ranges))
         old = environment.get(key, Role.DEFINITION)
         has_value = (old and old.is_explicit and quantities(names.values())) or environment.get(key, Role.LAW)
         return key not in names and not has_value
 
     def _put(self, fact: Assumption) -> None:
-        environment = self._ledger
+        environment = self._environment
         for key, symbol in fact.sheet.symbols.items():
             if fact.role is not Role.DEFINITION or key == fact.subject or symbol.sort is Sort.COUNT:
                 environment.lexicon.declared.setdefault(key, symbol.sort)
         if fact.role is Role.SHAPE:
             environment.forget_unread(fact.subject)
         if fact.role is Role.UNREAD:
-            fact.origin = "text"
+            fact = replace(fact, origin="text")
         elif fact.role is not Role.SHAPE:
             self._require_fit(fact)
         if fact.role in (Role.DEFINITION, Role.LAW):
@@ -163,17 +169,16 @@ class ExplicitGivens:
             for old in self._rivals(fact):
                 if self._conflict(old, fact):
                     environment.withdraw(old)
-        environment.add(fact)
+        environment.assume(fact)
 
     def _shapes(self, *facts: Assumption) -> list[Assumption]:
-        found = (self._ledger.get(key, Role.SHAPE) for fact in facts for key in fact.sheet.symbols)
+        found = (self._environment.get(key, Role.SHAPE) for fact in facts for key in fact.sheet.symbols)
         return [fact for fact in dict.fromkeys(found) if fact and fact.is_explicit]
 
     def _require_fit(self, fact: Assumption) -> None:
-        bearing = Bearing(self._ledger, fact.sheet, shallow=True)
-        bearing.gather(())
-        sizes = [each for each in bearing.standing if _is_size(each)]
-        misfit = instantiate(self._ledger, fact.sheet, [*self._shapes(fact), *sizes]).claim.misfit
+        relevant = RelevantAssumptions(self._environment, fact.sheet, Claim(lambda sheet: sheet.draft))
+        sizes = [each for each in relevant.standing if _is_size(each)]
+        misfit = instantiate(self._environment, fact.sheet, [*self._shapes(fact), *sizes]).claim.misfit
         if misfit:
             shapes = " and ".join(f"${part}$ is {part.shape}" for part in misfit.parts)
             raise NotRead(f"{misfit.problem}, but {shapes}")
@@ -182,7 +187,7 @@ class ExplicitGivens:
         """The earlier givens about just the same names."""
         names = _about(fact)
         key = min(names, default="")
-        rivals = [*self._ledger.explicit_about(key), self._ledger.get(key, Role.DEFINITION)]
+        rivals = [*self._environment.explicit_about(key), self._environment.get(key, Role.DEFINITION)]
         return [
             old
             for old in rivals
@@ -190,7 +195,7 @@ class ExplicitGivens:
         ]
 
     def _conflict(self, old: Assumption, new: Assumption) -> bool:
-        problem = instantiate(self._ledger, new.sheet, [*self._shapes(new), old])
+        problem = instantiate(self._environment, new.sheet, [*self._shapes(new), old])
         earlier = next((given for given, fact in problem.givens.items() if fact is old), None)
         if earlier is None:
             return False

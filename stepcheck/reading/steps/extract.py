@@ -6,19 +6,24 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from stepcheck.reading.elaborate.names import lone
+from stepcheck.reading.elaborate.names import factors_of, is_symbol, lone
+from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Boundary, Formula, GivenComment, Item, Prose, Unread
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.prose.context import Context, Cue
+from stepcheck.reading.prose.context import Context, Cue, Quality, Said
+from stepcheck.reading.prose.remarks import GENERAL_CASE, OTHER_CASE
 from stepcheck.reading.steps.links import (
     STIPULATING,
     Arrow,
     Event,
-    GeneralItem,
+    GeneralCase,
     Link,
+    NewSection,
+    Objective,
     Saying,
     Thread,
 )
+from stepcheck.reading.steps.patterns import is_derivative, is_zero, objective_of
 
 _WORDS = re.compile(r"[^\W\d_]{2}")
 _NEW_PARAGRAPH = re.compile(r"\n\s*\n\W*[A-Z]")
@@ -32,26 +37,55 @@ _BEFORE = {
 }
 _THEN = re.compile(r"\bThen\b[^.]*$")
 _EXAMPLE = re.compile(r"\b(for example|for instance|e\.g\.)[^.]*$", re.IGNORECASE)
-_END_OF_A_CASE = re.compile(r"\b([Oo]therwise|In general|Conversely|More generally|For (every|all|any))\b")
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
 _LEADS_ON = re.compile(r"\b(is|are|equals?|gives|get|becomes|which|so|then|and|or|this)\W*$")
 _TRAILING_WORDS = 8  # the most between a statement and a condition that is for it alone
-_GENERAL = re.compile(r"[^.]*\b(general|generally|arbitrary|any|without|drop|no longer)\b", re.IGNORECASE)
-_NEXT_ITEM = " next item"
+_OPTIMISED = re.compile(r"\bm(in|ax)imi[sz](e|es|ing|ers? of)( the( \w+){1,3})?\W*$")
 _SAY = re.compile(r"\bsay\b|\bdef(inition)?\b")
 
 
-def events_of(items: Iterable[Item], contexts: Mapping[Formula, Context]) -> list[Event]:
-    """In source order, but that what a "where" explains comes before its use."""
+def events_of(
+    items: Iterable[Item], contexts: Mapping[Formula, Context], usages: Mapping[int, Usage] = {}
+) -> list[Event]:
+    """In source order, but that what a "where" explains comes before its use.
+
+    `usages` has those of the sections, by the place of the item that opens each.
+    """
     finder = _Finder()
-    for item in items:
+    for place, item in enumerate(items):
         if isinstance(item, Formula):
             finder.formula(item, contexts[item])
         elif isinstance(item, Prose):
             finder.prose(item)
         else:
             finder.other(item)
+        if place in usages:
+            finder.other(NewSection(usages[place]))
     return finder.events
+
+
+def _claimed_law(context: Context) -> Said | None:
+    """As in "then Y is normal with mean 2μ and variance 4σ²"."""
+    laws = (said for said in context.said if said.quality is Quality.NORMAL and len(said.of) == 2)
+    return next(laws, None) if Cue.CONSEQUENCE in context.cues else None
+
+
+def _with_worded_relations(formula: Formula, context: Context) -> tuple[tree.Clause, ...]:
+    """A relation in words stands where its right side begins."""
+    left, sign, right = (
+        context.equated_to,
+        "=",
+        formula.clauses[0].chain.sides[0] if formula.clauses else None,
+    )
+    if law := _claimed_law(context):
+        span = law.of[-1].span
+        parameters = tree.Group("(", law.of, (",",), span=span)
+        left, sign = law.subjects[0], r"\sim"
+        right = tree.Product((tree.Operator("Normal", span=span), parameters), span=span)
+    if left is None or right is None or any(clause.chain.relations for clause in formula.clauses):
+        return formula.clauses
+    chain = tree.Chain((left, right), (tree.Relation(sign, span=right.span),), span=right.span)
+    return (replace(formula.clauses[0], chain=chain),)
 
 
 class _Finder:
@@ -70,36 +104,40 @@ class _Finder:
         self._count = 0  # of the statements so far
         self._start = 0  # where the events of the last statement begin
         self._host = 0  # where the events of the formula that a "where" would explain begin
+        self._is_host_displayed = False
+        self._hoists = True  # whether a "where" in this formula explains the host
+        self._heads: set[tree.Expr] = set()  # the names that have stood on the left
 
     def prose(self, prose: Prose) -> None:
-        if self._words.endswith(_NEXT_ITEM) and _GENERAL.match(prose.text):
-            self.events.append(GeneralItem())
         self._words = (self._words + " " + prose.text)[-400:]
-        self._paragraph += len(_NEW_PARAGRAPH.findall(prose.text)) + 2 * bool(
-            _END_OF_A_CASE.search(prose.text)
-        )
+        self._paragraph += len(_NEW_PARAGRAPH.findall(prose.text)) + 2 * bool(OTHER_CASE.search(prose.text))
+        if GENERAL_CASE.search(prose.text):
+            self.events.append(GeneralCase())
 
-    def other(self, item: Boundary | GivenComment | Unread) -> None:
+    def other(self, item: Boundary | GivenComment | NewSection | Unread) -> None:
         self.events.append(item)
         self._host = self._start = len(self.events)
         if isinstance(item, Unread) or (isinstance(item, Boundary) and item.name != "item"):
             self._thread = self._displayed = self._arrow = None
         if isinstance(item, Boundary):
-            self._words += _NEXT_ITEM
+            self._words += " next item"
             self._in_theorem = item.kind == "theorem" or (self._in_theorem and item.name == "item")
 
     def formula(self, formula: Formula, context: Context) -> None:
-        is_where = Cue.WHERE in context.cues
+        is_where = Cue.WHERE in context.cues and (self._is_host_displayed or "." not in self._words)
+        if self._defines_afterwards(formula, context):
+            context, is_where = replace(context, cues=context.cues | {Cue.WHERE}), True
+        self._hoists = is_where or Cue.WHERE not in context.cues
         if self._in_theorem and Cue.GIVEN_BY in context.cues and not is_where and _THEN.search(self._words):
             context = replace(context, cues=context.cues - {Cue.CONDITION})
         is_goal = Cue.GOAL in context.cues or (self._in_theorem and not context.cues & STIPULATING)
         if not is_where and any(clause.chain.relations for clause in formula.clauses):
-            self._host = len(self.events)
+            self._host, self._is_host_displayed = len(self.events), formula.display
         is_case = Cue.CASE in context.cues and not self._in_theorem
-        for said in context.said:
+        for said in () if _claimed_law(context) else context.said:
             self._add(Saying(said, is_goal, is_where, self._paragraph, is_case), hoisted=is_where)
         self._columns = {}
-        for clause in formula.clauses:
+        for clause in _with_worded_relations(formula, context):
             if not clause.part:
                 self._row, self._concluding = [], None
             self._arrow = clause.lead or self._arrow
@@ -107,6 +145,17 @@ class _Finder:
                 self._statement(clause, formula, context, is_goal)
             elif not isinstance(side := clause.chain.sides[0], tree.Blank):
                 self._expression(side, clause, formula, context)
+
+    def _defines_afterwards(self, formula: Formula, context: Context) -> bool:
+        """A definition of a name that the last display has just used explains it, as a "where" would."""
+        heads = [factors_of(each.chain.sides[0])[0] for each in formula.clauses if each.chain.relations]
+        new = [head for head in heads[:1] if head not in self._heads and lone(head)]
+        self._heads.update(heads)
+        shown = self._displayed
+        if not (new and shown and shown.links and Cue.DEFINITION in context.cues and self._is_host_displayed):
+            return False
+        is_next = self._paragraph <= shown.links[-1].paragraph + 1
+        return is_next and any(new[0] in tree.walk(link.right) for link in shown.links)
 
     def _add(self, event: Event, *, hoisted: bool) -> None:
         self._insert(event, self._host if hoisted else len(self.events))
@@ -119,6 +168,9 @@ class _Finder:
     def _expression(self, side: tree.Expr, clause: tree.Clause, formula: Formula, context: Context) -> None:
         if isinstance(side, tree.Unparsed) and formula.display:
             self.events.append(Unread(side.reason, side.culprit))
+        is_optimised = _OPTIMISED.search(self._words) and not lone(side)
+        objective = objective_of(side, self._paragraph) or (is_optimised and Objective(side, self._paragraph))
+        self.events += [objective] if objective else []
         if clause.bracketed or context.is_size or (clause.part and not clause.lead):
             return
         if formula.display or not (lone(side) or isinstance(side, tree.Number)):
@@ -156,6 +208,8 @@ class _Finder:
         thread = self._thread_for(clause, formula, context, is_aside)
         sides, start = clause.chain.sides, len(thread.links)
         for relation, right in zip(clause.chain.relations, sides[1:], strict=True):
+            if is_symbol(right, r"\dots") and relation.sign != r"\in":
+                continue  # the working is left out, and the next link spans it
             is_last = right is sides[-1]
             named = relation.sign in (":=", "=:") or (is_last and _SAY.search(clause.after))
             extra = {Cue.DEFINITION} if named else {Cue.CONDITION} if relation.note == "!" else set()
@@ -176,11 +230,15 @@ class _Finder:
                     is_case,
                     self._count,
                     is_trailing,
+                    context.remarks,
+                    context.function_of,
                 )
             )
-            thread.last = None if isinstance(right, tree.Blank) else right
+            # After ∂L/∂p = 0, a further side is that derivative worked out.
+            if not (is_zero(right) and thread.last is thread.head and is_derivative(thread.head)):
+                thread.last = None if isinstance(right, tree.Blank) else right
         links = thread.links[start:]
-        if arrow and earlier and earlier.links and not start and thread.head is not None:
+        if arrow and links and earlier and earlier.links and not start and thread.head is not None:
             self._implication(arrow, earlier, links)
         elif is_beside:
             for link in links:
@@ -193,7 +251,12 @@ class _Finder:
         else:
             self._row += [link for link in links if link.sign != r"\in" and Cue.WHERE not in own]
             for link in links:
-                self._add(link, hoisted=Cue.WHERE in link.cues and (link.previous is None or is_trailing))
+                self._add(
+                    link,
+                    hoisted=self._hoists
+                    and Cue.WHERE in link.cues
+                    and (link.previous is None or is_trailing),
+                )
         if not is_aside:
             self._columns[clause.part] = thread
             self._follow(thread, formula)
@@ -204,7 +267,7 @@ class _Finder:
             self._thread
             and not self._thread.formula.display
             and formula.display
-            and _WORDS.search(self._words)
+            and (_WORDS.search(self._words) or any(link.is_stipulated for link in self._thread.links))
         ):
             return self._thread if self._thread.links and not self._displayed else self._displayed
         return self._thread
@@ -227,15 +290,17 @@ class _Finder:
             return thread
         head = clause.chain.sides[0]
         thread, above = Thread(head, head, formula), self._continued(formula)
-        if is_aside or above is None or not above.links or not formula.display or clause.part:
+        if is_aside or above is None or not above.links or clause.part:
             return thread
         if Cue.MENTIONED in above.links[-1].cues:
             return thread
         is_listed = "and" in clause.before.split() or clause.prefix is not None or Cue.WHERE in context.cues
-        thread.is_stacked = not has_words and above.formula.display and not is_listed
+        thread.is_stacked = not has_words and formula.display and above.formula.display and not is_listed
         is_drawn = Cue.CONSEQUENCE in context.cues or bool(set(context.cites) & set(above.formula.labels))
         if thread.is_stacked or (is_drawn and not is_listed):
             thread.above, above.below, thread.run = above, thread, above.run
+        elif formula.display and not is_listed and self._paragraph <= above.links[-1].paragraph + 1:
+            thread.above = above
         return thread
 
     def _implication(self, connective: tree.Connective, earlier: Thread, conclusion: list[Link]) -> None:

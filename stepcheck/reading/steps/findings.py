@@ -9,10 +9,10 @@ from functools import lru_cache
 
 from stepcheck import proof, terms
 from stepcheck.reading.latex.source.document import Document
+from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import Assumption, Role
 from stepcheck.reading.steps.instantiation import Problem
-from stepcheck.reading.steps.rescues import declaration
-from stepcheck.reading.steps.trials import Trial
+from stepcheck.reading.steps.unsaid import declaration
 from stepcheck.reading.steps.up_to_constants import varying
 from stepcheck.reading.steps.walking import Decided
 from stepcheck.repair import suggest
@@ -26,21 +26,21 @@ declared = lru_cache(maxsize=2048)(declaration)
 
 
 def as_step(document: Document, decided: Decided) -> Step:
-    trial, problem = decided.trial, decided.trial.problem
+    attempt, problem = decided.attempt, decided.attempt.problem
     statement = problem.claim if problem and isinstance(problem.claim, terms.Statement) else None
-    notes, guilty, difference, suggestion = list(dict.fromkeys(trial.notes)), trial.guilty, None, None
-    if problem is not None and trial.judgement.misfit:
-        guilty = _misfit_span(problem, trial.judgement.misfit)
-        if statement is not None and not trial.echoes:
+    notes, guilty, difference, suggestion = list(dict.fromkeys(attempt.notes)), attempt.guilty, None, None
+    if problem is not None and attempt.judgement.misfit:
+        guilty = _misfit_span(problem, attempt.judgement.misfit)
+        if statement is not None and not attempt.echoes:
             with suppress(Exception):
                 suggestion = suggest(statement, list(problem.givens))
-    elif problem is not None and trial.verdict is Verdict.REFUTED:
+    elif problem is not None and attempt.verdict is Verdict.REFUTED:
         # The verdict does not depend on these, so a fault in them must not lose it.
         with suppress(Exception):
             difference = _difference(problem)
-            suggestion = None if trial.echoes else suggest(problem.claim, problem.givens_for_mending)
+            suggestion = None if attempt.echoes else suggest(problem.claim, problem.givens_for_mending)
             if suggestion is None or suggestion.kind in ("term", "hypothesis"):
-                notes += _dropped_constant(trial, problem, difference)
+                notes += _dropped_constant(attempt, problem, difference)
         if decided.has_a_sound_left and suggestion and _changes_the_left(problem.claim, suggestion):
             suggestion = None
         guilty = _changed_span(problem, suggestion)
@@ -49,22 +49,23 @@ def as_step(document: Document, decided: Decided) -> Step:
     source, shown = document.source(decided.span), guilty or decided.span
     return Step(
         decided.span,
-        trial.judgement,
+        attempt.judgement,
         statement,
         source.excerpt(decided.extent),
         guilty,
         tuple(map(source.line, range(shown.line, min(shown.end_line, shown.line + MAX_EXCERPT_LINES) + 1))),
-        tuple(_givens(trial, problem)) if problem else (),
+        tuple(_givens(attempt, problem)) if problem else (),
         tuple(notes),
         difference,
         suggestion,
-        trial.echoes,
-        trial.missing,
+        attempt.echoes,
+        attempt.missing,
+        attempt.rule,
     )
 
 
-def _givens(trial: Trial, problem: Problem) -> Iterator[Given]:
-    used = [given for given in trial.judgement.used if given != terms.And(())]
+def _givens(attempt: Attempt, problem: Problem) -> Iterator[Given]:
+    used = [given for given in attempt.judgement.used if given != terms.And(())]
     names = {name for node in (problem.claim, *used) for name in terms.free_names(node)}
     shapes: dict[str, Assumption] = {fact.subject: fact for fact in problem.facts if fact.role is Role.SHAPE}
     derived = terms.definitions(used)
@@ -93,11 +94,11 @@ def _difference(problem: Problem) -> terms.Term | None:
     return None
 
 
-def _dropped_constant(trial: Trial, problem: Problem, difference: terms.Term | None) -> list[str]:
-    if difference is None or not difference.is_scalar or trial.claim is None:
+def _dropped_constant(attempt: Attempt, problem: Problem, difference: terms.Term | None) -> list[str]:
+    if difference is None or not difference.is_scalar or attempt.claim is None:
         return []
     left_over = terms.underlying_names(difference, terms.definitions(problem.givens))
-    for names in varying(problem, trial.claim.head):
+    for names in varying(problem, attempt.claim.head):
         if not any(name in left_over for name in names):
             listing = ", ".join(f"${name}$" for name in names)
             return [f"loose notation: it holds up to an additive constant, as a function of {listing}"]

@@ -2,58 +2,55 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from stepcheck.reading.steps import claims
+from stepcheck.reading.prose.context import Cue, Remark
+from stepcheck.reading.steps import assuming
+from stepcheck.reading.steps.attempts import Attempt
+from stepcheck.reading.steps.classify import is_a_first_law
+from stepcheck.reading.steps.deciding import decide
 from stepcheck.reading.steps.environment import Role
+from stepcheck.reading.steps.history import History
 from stepcheck.reading.steps.links import Link
-from stepcheck.reading.steps.openings import looks_like_an_identity
-from stepcheck.reading.steps.sides import is_pinned
-from stepcheck.reading.steps.state import NO_IDENTITY, State
-from stepcheck.reading.steps.suspicion import weigh
-from stepcheck.reading.steps.trials import Trial
-from stepcheck.results.judgement import Verdict
+from stepcheck.reading.steps.situation import Situation
 
 
-def is_stipulation(state: State, link: Link) -> bool:
-    """Whether the statement gives a value or a law to a name that has none."""
-    subject = state.taker.subject(link, link.left) if link.previous is None else None
-    if subject is None or not subject.is_general:
-        return False
-    old = state.environment.get(subject.symbol.key, Role.DEFINITION)
-    if state.taker.has_value(subject.symbol) and (
-        old is None or state.environment.is_fresh(old) or link.sign == r"\sim"
-    ):
-        return False
-    if link.sign == r"\sim":
-        return state.environment.get(subject.symbol.key, Role.LAW) is None
-    return state.taker.definable(link, link.left, link.right) is not None
+def announce(history: History, link: Link) -> None:
+    """Until its proof says otherwise, a name has the value or the law that the statement gives it."""
+    environment, step = history.environment, Situation(history, link)
+    history.stated_in[link] = environment.scopes.current
+    if (step.subject and step.subject.is_general and not step.has_value) or is_a_first_law(step):
+        decide(history, link)
 
 
-def decide_goal(state: State, link: Link, was_stipulated: bool) -> Trial | None:
-    """None if the statement only gave a name its value or its law."""
-    environment = state.environment
-    if was_stipulated and not _has_a_value_of_its_own(state, link):
-        return None
-    claim = replace(claims.claim_of(link), uses_conditions=False)
-    trial = state.tried(claim, link)
-    if trial.verdict is not Verdict.PROVED and trial.bearing:
-        stated = [fact for fact in trial.bearing.near + trial.bearing.far if fact.in_theorem]
-        trial = state.tried(replace(claim, supposed=stated), link) if stated else trial
-    if trial.problem is None or trial.verdict is not Verdict.REFUTED or is_pinned(environment, trial.problem):
-        return weigh(environment, trial)
-    if bearing := trial.bearing:
-        others = [fact for fact in bearing.doubtful if fact.span != link.relation.span]
-        bearing.doubtful[:] = [*bearing.near, *bearing.far, *others]
-    if link.previous or was_stipulated or looks_like_an_identity(environment, link, trial.problem):
-        return weigh(environment, trial, unless_a_slip=NO_IDENTITY)
-    return trial.as_unchecked("it does not follow from the givens that were found")
-
-
-def _has_a_value_of_its_own(state: State, link: Link) -> bool:
-    """Whether the proof has defined the name otherwise than by repeating the statement."""
-    subject = state.taker.subject(link, link.left)
-    own = state.environment.get(subject.symbol.key, Role.DEFINITION) if subject else None
-    if own is None or own.span == link.relation.span:
-        return False
-    return state.definitions.get((link.left, link.right), link) is link
+def settle(history: History, link: Link) -> Attempt:
+    environment = history.environment
+    with environment.scopes.back_in(history.stated_in[link]):
+        first = history.attempts.get(link)
+        if first is None or first.verdict.is_wrong:
+            return first or decide(history, link)
+        subject = assuming.subject_of(environment, link, link.left)
+        own = environment.get(subject.symbol.key, Role.DEFINITION) if subject else None
+        if (
+            own
+            and own.span != link.relation.span
+            and history.definitions.get((link.left, link.right), link) is link
+        ):
+            return Situation(history, link).weighed
+        if (
+            len(link.thread.links) > 1
+            or link.cues & {Cue.CITED}
+            or not (
+                link.is_derived
+                or Cue.GOAL in link.cues
+                or Remark.STATIONARY in link.remarks
+                or Cue.GIVEN_BY in link.cues
+            )
+        ):
+            return first
+        with environment.without(own):
+            weighed = Situation(history, link).weighed
+        is_settled = weighed.holds or weighed.verdict.is_wrong
+        return (
+            weighed
+            if is_settled
+            else weighed.as_unchecked("it is a conclusion that its proof was not seen to reach")
+        )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -69,13 +69,15 @@ def instantiate(
     facts: Sequence[Assumption],
     forced: Sequence[Rule] = (),
     size: Naming | None = None,
+    stand_ins: Collection[str] = (),
 ) -> Problem:
     """The claim carries a misfit only if stated shapes cause it.
 
     `forced` are further rules for shapes, and `size` gives a letter to a size that nothing states.
+    `stand_ins` are unknown functions whose values a counterexample may choose.
     """
     lexicon = environment.lexicon
-    fitting = _Fitting(lexicon, sheet, _fixed_sizes(facts), forced, size)
+    fitting = _Fitting(lexicon, sheet, _fixed_sizes(facts), forced, size, stand_ins)
     kept, dropped = list(facts), list[Assumption]()
     shapes = fitting.usual(kept)
     if shapes is None:
@@ -118,14 +120,14 @@ def _forms(fact: Assumption) -> Iterator[Assumption]:
 def _is_binding(environment: Environment, fact: Assumption) -> bool:
     """Whether a step that does not fit this fact is ill-formed."""
     if fact.role is Role.SHAPE:
-        return environment.is_fresh(fact)
+        return environment.is_near(fact)
     if fact.role is not Role.DEFINITION or fact.is_explicit:
         return fact.is_explicit
     if fact.parameters:
         return False
     names = environment.underlying(fact.sheet.symbols).values()
     told = environment.lexicon.declared.keys() | environment.lexicon.defined
-    return environment.is_fresh(fact) and all(each.key in told for each in names if each.sort in _SHAPED)
+    return environment.is_near(fact) and all(each.key in told for each in names if each.sort in _SHAPED)
 
 
 def _fixed_sizes(facts: Iterable[Assumption]) -> dict[Dim, Dim]:
@@ -151,6 +153,7 @@ class _Fitting:
     fixed: dict[Dim, Dim]
     forced: Sequence[Rule]
     size: Naming | None
+    stand_ins: Collection[str]
 
     def usual(self, facts: Sequence[Assumption]) -> Shapes | None:
         try:
@@ -237,7 +240,7 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Proble
         # A value x of a random X has its shape.
         if known := lexicon.shapes.get(key) or lexicon.shapes.get(key[0].upper() + key[1:]):
             shapes.add(Hint(*each) for each in zip(pair_of(key), known, strict=True) if each[1] is not None)
-    letters, sizes = lexicon.spare_sizes(), lexicon.sizes
+    letters, sizes = lexicon.spare_sizes(), dict[str, Dim]()
     if naming := fitting.size:
         sizes = {**sizes, naming.letter: naming.size}
         if naming.place is not None:
@@ -245,7 +248,7 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Proble
     shapes.finish([size for pair in pairs for size in pair], [s for pair in loose for s in pair], letters)
     shapes.invented -= set(sizes.values())
     told = {fact.subject for fact in facts if fact.role is Role.DEFINITION} | lexicon.declared.keys()
-    setting = Setting(shapes, told, entries, sizes)
+    setting = Setting(shapes, told | set(fitting.stand_ins), entries, sizes)
     symbols |= {key: replace(symbols[key], sort=Sort.COUNT) for key in sizes if key in symbols}
     problem = Problem(None, sheet, setting, symbols, facts)
     for fact in facts:

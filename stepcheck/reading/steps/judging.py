@@ -2,45 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
 
-from stepcheck import evidence, proof, terms
-from stepcheck.judge import judge
+from stepcheck import terms
+from stepcheck.judge import Effort, judge
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps.instantiation import Problem
-from stepcheck.reading.steps.up_to_constants import arguments_of, proportional_readings, up_to_a_constant
+from stepcheck.reading.steps.up_to_constants import (
+    arguments_of,
+    is_within_rounding,
+    proportional_readings,
+    up_to_a_constant,
+)
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.terms import Statement
 
 _OF_CHANCE = (terms.Expectation, terms.Variance, terms.Covariance, terms.Probability, terms.Distributed)
 
+_ROUNDED = "it is right if its decimals are rounded"
+
 judged = lru_cache(maxsize=512)(judge)
+glanced = partial(judged, effort=Effort.GLANCE)
 
 
-@lru_cache(maxsize=512)
-def glanced(claim: Statement, givens: tuple[Statement, ...]) -> Judgement:
-    """What a short search finds. A refutation comes without its counterexample, so it accuses nobody."""
-    facts = terms.relevant(claim, terms.conjuncts(givens))
-    if any(fact.misfit for fact in facts) or _is_circular(facts):
-        return judged(claim, givens)
-    if evidence.refutes(claim, facts):
-        return Judgement(Verdict.REFUTED)
-    if isinstance(proof.prove(claim, facts, thorough=False), proof.Proof):
-        return judged(claim, givens)
-    return Judgement(Verdict.UNCHECKED, "no proof was found")
-
-
-def _is_circular(facts: Sequence[Statement]) -> bool:
-    defined = terms.definitions(facts)
-    return any(name in terms.underlying_names(each.value, defined) for name, each in defined.items())
-
-
-def verdict_on(problem: Problem, head: tree.Expr | None, *, quick: bool) -> tuple[Judgement, list[str]]:
+def verdict_on(problem: Problem, head: tree.Expr | None, effort: Effort) -> tuple[Judgement, list[str]]:
     """The judgement, and notes on how the claim was read. `problem.claim` becomes that reading."""
     givens, lean = tuple(problem.givens), _without_idle_definitions(problem)
     stray = _stray_function(problem)
-    weigh = glanced if quick or stray else judged
+    weigh = glanced if effort is Effort.GLANCE or stray else judged
     for reading, note in list(proportional_readings(problem, head)):
         problem.claim = reading
         judgement = glanced(problem.claim, lean) if len(lean) < len(givens) else None
@@ -51,6 +42,8 @@ def verdict_on(problem: Problem, head: tree.Expr | None, *, quick: bool) -> tupl
     assert judgement is not None
     if stray:
         return Judgement(Verdict.UNCHECKED, f"${stray}$ is on one side only, and nothing says what it is"), []
+    if judgement.verdict is Verdict.REFUTED and is_within_rounding(problem):
+        return replace(judgement, verdict=Verdict.SUPPORTED, why=_ROUNDED, counterexample=None, trials=1), []
     slopes = [(claim, weigh(claim, givens), note) for claim, note in up_to_a_constant(problem, head)]
     for _, found, remark in slopes:
         if found.verdict is Verdict.PROVED:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Boundary, Formula, GivenComment, Unread
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.prose.context import Cue, Said
+from stepcheck.reading.prose.context import Cue, Remark, Said
 
 STEP_SIGNS = ("=", ":=", "=:", r"\equiv", "<", ">", r"\le", r"\ge", r"\propto", r"\sim")
 EQUALS = ("=", ":=", "=:", r"\equiv")
+INEQUALITIES = ("<", ">", r"\le", r"\ge")
 STIPULATING = frozenset({Cue.CONDITION, Cue.DEFINITION, Cue.WHERE})
-QUOTING = frozenset({Cue.CITED, Cue.GIVEN_BY})
 
 _REMEMBERED_LINKS = 30
 
@@ -46,11 +47,24 @@ class Link:
     is_case: bool  # it holds only for the moment, as after "if"
     statement: int = 0  # counts the statements of the document
     is_trailing: bool = False  # a condition that is written after the one statement which it is for
+    remarks: frozenset[Remark] = frozenset()
+    function_of: tree.Expr | None = None  # as in "as a function of λ"
     in_arrow: bool = False
 
     @property
     def sign(self) -> str:
         return self.relation.sign
+
+    @property
+    def is_stipulated(self) -> bool:
+        """Whether the words lay it down. "Satisfies" and "setting the derivative to zero" do not."""
+        is_laid_down = Cue.CONDITION in self.cues or Cue.DEFINITION in self.cues
+        return is_laid_down and self.remarks.isdisjoint((Remark.DESCRIBES, Remark.STATIONARY))
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether the words say that it follows."""
+        return Cue.CONSEQUENCE in self.cues and Cue.WHERE not in self.cues and not self.is_stipulated
 
     @property
     def is_alternative(self) -> bool:
@@ -89,8 +103,25 @@ class Saying:
     is_case: bool  # as in "if A is symmetric"
 
 
-class GeneralItem:
-    """An item of a list that turns to the general case, so that what earlier items supposed is lifted."""
+@dataclass(frozen=True)
+class Objective:
+    """Something that the text may go on to minimise or maximise."""
+
+    formula: tree.Expr
+    paragraph: int
+    variables: tuple[tree.Expr, ...] = ()
+    name: tree.Expr | None = None
 
 
-Event = Link | Arrow | Saying | GeneralItem | Boundary | GivenComment | Unread
+class GeneralCase:
+    """Words that turn to the general case, so that what was supposed before is lifted."""
+
+
+@dataclass(frozen=True)
+class NewSection:
+    """Each section uses letters in its own way."""
+
+    usage: Usage
+
+
+Event = Link | Arrow | Saying | Objective | GeneralCase | NewSection | Boundary | GivenComment | Unread

@@ -29,7 +29,7 @@ def shrunk_to_a_scalar(environment: Environment, problem: Problem) -> str:
         was_array = lexicon.kinds.get(symbol.key, Kind.SCALAR) is not Kind.SCALAR
         was_array &= symbol.name.outline in lexicon.usage.arrays
         if kind is Kind.SCALAR and symbol.sort is Sort.VARIABLE and not is_told and was_array:
-            return symbol.latex
+            return f"its shapes fit only if ${symbol.latex}$ is a scalar, which it is not elsewhere"
     return ""
 
 
@@ -43,7 +43,15 @@ def row_vector(environment: Environment, problem: Problem) -> str:
             and not is_told
             and problem.setting.shapes.kind(pair_of(key)) is Kind.ROW
         ):
-            return symbol.latex
+            return f"its shapes fit only if ${symbol.latex}$ is a row; declare it"
+    return ""
+
+
+def made_square(environment: Environment, problem: Problem) -> str:
+    """(X'X)⁻¹X' = X⁻¹ holds for a square X, which a design matrix is not."""
+    for key in environment.oblong & problem.sheet.symbols.keys() - environment.lexicon.declared.keys():
+        if problem.setting.shapes.shape(pair_of(key)).is_square:
+            return f"its shapes fit only if ${problem.symbols[key].shown}$ is square"
     return ""
 
 

@@ -2,11 +2,136 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
-from stepcheck.reading.elaborate.names import bare, factors_of, integer, lone, operator_of
+from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.elaborate.names import (
+    bare,
+    factors_of,
+    integer,
+    is_symbol,
+    joined,
+    lone,
+    operator_of,
+    split,
+)
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.steps.links import EQUALS, Link
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.latex.syntax.ranges import listed
+from stepcheck.reading.prose.context import Cue, Remark
+from stepcheck.reading.steps.links import EQUALS, STEP_SIGNS, Link, Objective
+
+_OPTIMA = ("min", "max", "argmin", "argmax")
+
+
+def is_a_step(link: Link) -> bool:
+    """Others are declarations, such as x ∈ ℝᵖ, Σ ≻ 0 or "suppose a ≠ b"."""
+    if link.sign in STEP_SIGNS or link.sign == r"\approx":
+        return True
+    if link.sign not in (r"\ne", r"\succ", r"\succeq", r"\prec", r"\preceq") or link.left is None:
+        return False
+    is_of_a_name = split(link.left) or (link.sign == r"\ne" and (split(link.right) or is_zero(link.right)))
+    return (
+        not is_of_a_name and link.cues.isdisjoint((Cue.CONDITION, Cue.WHERE)) and link.clause.prefix is None
+    )
+
+
+def is_constant(node: tree.Expr) -> bool:
+    name = lone(node)
+    return is_literal(node) or (name is not None and name.name.text in ("0", "1", "I"))
+
+
+def is_infinite(node: tree.Expr) -> bool:
+    return is_symbol(node.terms[0] if isinstance(node, tree.Sum) else node, r"\infty")
+
+
+def is_density(node: tree.Expr) -> bool:
+    match node:
+        case tree.Product((head, tree.Group())):
+            return operator_of(head) == "P" or getattr(bare(head), "text", "") in conventions.DENSITIES
+    return False
+
+
+def is_rule_of_probability(link: Link) -> bool:
+    """A density in terms of others, as in Bayes' rule, is a claim before it is a definition."""
+    factors = (part.factors for part in tree.walk(link.right) if isinstance(part, tree.Product))
+    calls = (joined(each[k : k + 2]) for each in factors for k in range(len(each) - 1))
+    return link.left is not None and is_density(link.left) and any(map(is_density, calls))
+
+
+def is_unknown_quantity(node: tree.Expr, names: Iterable[Symbol]) -> bool:
+    """A name, or a function's value, logarithm or derivative, of which no more is known."""
+    if name := split(node):
+        return name[1] is None or integer(name[1]) == 2
+    factors = factors_of(node)
+    factors = factors[operator_of(factors[0]) == "log" :]
+    is_call = len(factors) == 2 and isinstance(factors[1], tree.Group)
+    return is_density(node) or (is_call and any(each.sort is Sort.FUNCTION for each in names))
+
+
+def without_estimate_marks(node: tree.Expr) -> tree.Expr:
+    """β for β̂ or β*, and σ² for σ̂²."""
+    match node:
+        case tree.Name(accents=("hat",)):
+            return replace(node, accents=())
+        case tree.Scripted(base, sub, sup):
+            is_a_word = isinstance(sub, tree.Text) or getattr(sub, "font", "") == "rm"
+            sub = (
+                None
+                if is_a_word or to_latex(sub or base).replace(" ", "") in ("ML", "MLE", "MAP", "LS")
+                else sub
+            )
+            sup = (
+                None if isinstance(sup, tree.Symbol | tree.Text) or getattr(sup, "font", "") == "rm" else sup
+            )
+            base = without_estimate_marks(base)
+            return replace(node, base=base, sub=sub, sup=sup) if sub or sup else base
+    return node
+
+
+def has_an_estimate(link: Link) -> bool:
+    parts = (part for side in (link.left, link.right) if side for part in tree.walk(side))
+    return any(
+        isinstance(part, tree.Name | tree.Scripted) and without_estimate_marks(part) != part for part in parts
+    )
+
+
+def objective_of(node: tree.Expr, paragraph: int) -> Objective | None:
+    """What follows min or arg max."""
+    sign, *rest = factors_of(node)
+    if not rest or operator_of(sign) not in _OPTIMA or not (isinstance(sign, tree.Scripted) and sign.sub):
+        return None
+    variable = sign.sub.sides[0] if isinstance(sign.sub, tree.Chain) else sign.sub
+    return Objective(joined(rest), paragraph, listed(variable))
+
+
+def objective_in(link: Link) -> Objective | None:
+    """The right side of a link, if its chain works out a function or an optimum."""
+    head = link.thread.head
+    if head is None or link.sign not in EQUALS or is_derivative(head):
+        return None
+    first, *rest = link.right.terms if isinstance(link.right, tree.Sum) else (link.right,)
+    if (optimum := objective_of(first, link.paragraph)) and isinstance(link.right, tree.Sum):
+        return replace(optimum, formula=replace(link.right, terms=(optimum.formula, *rest)))
+    *_, last = factors = factors_of(head)
+    is_call = isinstance(last, tree.Group) and len(factors) == 2 + (operator_of(factors[0]) == "log")
+    name = lone(head)
+    if optimum or not (
+        (is_call and not is_moment(head)) or (name and name.name.text in conventions.OBJECTIVES)
+    ):
+        return optimum
+    variables = last.items[: (*last.separators, ";").index(";") + 1] if isinstance(last, tree.Group) else ()
+    return Objective(link.right, link.paragraph, variables, head)
+
+
+def is_first_order_condition(link: Link) -> bool:
+    """Such as the normal equations, and not their solution."""
+    is_solved = link.left is None or split(link.left) is not None or is_worked_out(link)
+    return (
+        Remark.STATIONARY in link.remarks and link.sign in EQUALS and link.previous is None and not is_solved
+    )
 
 
 def is_literal(node: tree.Expr) -> bool:

@@ -1,134 +1,186 @@
-"""Which of the facts in force bear on one statement."""
+"""Which assumptions bear on one claim, sorted into the contexts under which it is tried, least first."""
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from stepcheck.reading.elaborate.constraints import Constraints
+from stepcheck.reading.elaborate.elaboration import Write
 from stepcheck.reading.elaborate.symbols import Symbol
+from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps.environment import (
     MAX_DEFINITIONS,
-    MAX_PER_NAME,
     STANDING,
     Assumption,
     Environment,
+    Reach,
     Role,
     quantities,
 )
+from stepcheck.reading.steps.patterns import is_derivative
+from stepcheck.reading.steps.scopes import Extent
 
-MAX_CONDITIONS = 5
-# How long a condition stays in use outside a proof, if it is on a step's own names, and if not.
-_NEAR_PARAGRAPHS, _FAR_PARAGRAPHS = 40, 12
+MAX_CONDITIONS = 4
+_SUPPOSED = (Role.CONDITION, Role.DERIVED)
 
 
-class Bearing:
-    """`standing` facts are always used. The conditions are used when a step does not hold without them."""
+@dataclass(frozen=True)
+class Claim:
+    """A statement that is not yet elaborated, and what it may not rest on."""
 
-    def __init__(
-        self,
-        environment: Environment,
-        sheet: Constraints,
-        *,
-        provisional: bool = True,
-        without_run: object = None,
-        shallow: bool = False,
-    ) -> None:
-        """`shallow` follows fewer definitions, which is enough to find shapes."""
-        self.names: dict[str, Symbol] = dict(sheet.symbols)
-        self.standing: list[Assumption] = []
-        self.near: list[Assumption] = []  # conditions on none but its own names
+    write: Write
+    sides: Sequence[tree.Expr] = ()
+    ranges: Sequence[tree.Range] = ()
+    cites: Sequence[str] = ()
+    head: tree.Expr | None = None  # of its chain: the f(x) that says what varies
+    uses_goals: bool = False  # whether it may use the values that a theorem's statement gives
+    without_run: object = None  # the rows that it must not be proved from
+    supposed: Sequence[Assumption] = ()  # in force for this claim alone
+    is_equation: bool = False
+    is_goal: bool = False  # it may not rest on what its proof supposes
+    is_local: bool = False  # its letters are its own
+    note: str = ""  # where it is taken to come from
+
+
+class RelevantAssumptions:
+    def __init__(self, environment: Environment, sheet: Constraints, claim: Claim) -> None:
+        self._environment, self.sheet, self._claim = environment, sheet, claim
+        self.is_cut_short = False
+        self.standing: list[Assumption] = []  # near shapes, definitions, laws and properties
+        self.conditions: list[Assumption] = []  # near ones on its own names, and those that it cites
         self.far: list[Assumption] = []
         self.doubtful: list[Assumption] = []
         self.unread: list[Assumption] = []
-        self.is_cut_short = False
-        self._ledger, self._sheet = environment, sheet
-        self._provisional, self._without_run = provisional, without_run
-        self._most = 2 * (MAX_PER_NAME if shallow else MAX_DEFINITIONS)
+        self.names: dict[str, Symbol] = dict(sheet.symbols)
+        if not claim.is_local:
+            self._gather()
+        if claim.supposed:
+            # A law that is supposed for one statement stands in for what its subject is elsewhere.
+            subjects = {fact.subject for fact in claim.supposed}
+            self.standing = [
+                fact
+                for fact in self.widened(self.standing, claim.supposed)
+                if fact in claim.supposed or fact.subject not in subjects or fact.role is Role.SHAPE
+            ]
 
-    def gather(self, cites: Iterable[str]) -> None:
-        environment = self._ledger
-        self.standing, others = self._reach(self._sheet.symbols.values(), ())
+    def contexts(self) -> list[list[Assumption]]:
+        """The near ones: its definitions, and then with the conditions too."""
+        return [self.standing, *[self.widened(self.standing, self.conditions)] * bool(self.conditions)]
+
+    def far_context(self) -> list[Assumption] | None:
+        return self.widened(self.contexts()[-1], self.far, Reach.FAR) if self.far else None
+
+    def widened(
+        self, facts: Sequence[Assumption], more: Sequence[Assumption], reach: Reach = Reach.NEAR
+    ) -> list[Assumption]:
+        """`facts` with `more`, and with what stands for the names in those."""
+        symbols = (symbol for fact in more for symbol in fact.sheet.symbols.values())
+        return list(dict.fromkeys([*facts, *self._follow(symbols, [*facts, *more], reach)[0], *more]))
+
+    def _gather(self) -> None:
+        environment = self._environment
+        self.standing, others = self._follow(self.sheet.symbols.values(), (), Reach.NEAR)
         for fact in self.standing:
             if fact.role is not Role.SHAPE:
                 self.names = fact.sheet.symbols | self.names
-        cited = [
-            fact
-            for label in cites
-            for fact in environment.labelled.get(label, ())
-            if fact.role not in STANDING
-        ]
-        own = quantities(self.names.values())
-        for fact in dict.fromkeys([*cited, *sorted(others, key=lambda each: each.span[1:3], reverse=True)]):
-            if fact.role is Role.UNREAD:
-                self.unread.append(fact)
-            elif fact.role is Role.DOUBTFUL or not (environment.is_fresh(fact) or fact in cited):
-                self.doubtful.append(fact)
-            elif self._is_usable(fact) and (fact in cited or not self._pins_down_chance(fact)):
-                is_own = fact.role is Role.CONDITION and environment.is_within(fact, own)
-                age = 0 if environment.in_proof else environment.paragraph - fact.paragraph
-                if fact in cited or (is_own and age <= _NEAR_PARAGRAPHS):
-                    self.near.append(fact)
-                else:
-                    (self.far if age <= _FAR_PARAGRAPHS else self.doubtful).append(fact)
+        cited = [fact for label in self._claim.cites for fact in environment.labelled.get(label, ())]
+        sheets = (self.sheet, *(fact.sheet for fact in self.standing if fact.role is Role.DEFINITION))
+        is_blind_to_signs = self._claim.is_equation and not any(each.turns_on_signs for each in sheets)
+        latest_first = sorted(others, key=lambda each: (each.span.cell or 0, *each.span[1:3]), reverse=True)
+        for fact in dict.fromkeys([*cited, *latest_first]):
+            is_idle = is_blind_to_signs and fact.is_inequality and fact.role not in STANDING
+            if fact not in self.standing and self._is_usable(fact) and not is_idle:
+                self._list_for(fact, fact in cited).append(fact)
+        del self.conditions[MAX_CONDITIONS:], self.doubtful[MAX_CONDITIONS:]
+        supposed = [fact for fact in self.far if fact.role in _SUPPOSED]
+        self.far = [fact for fact in self.far if fact not in supposed[MAX_CONDITIONS:]]
+        if all(fact.role in (Role.SHAPE, Role.CONSTANT) for fact in self.far):
+            self.far = []
 
-    def suppose(self, supposed: Sequence[Assumption]) -> None:
-        """A law that is supposed for one statement stands in for what its subject is elsewhere."""
-        subjects = {fact.subject for fact in supposed}
-        standing = self.widened(self.standing, supposed) if self.standing else supposed
-
-        def is_replaced(fact: Assumption) -> bool:
+    def _list_for(self, fact: Assumption, is_cited: bool) -> list[Assumption]:
+        environment = self._environment
+        reach = environment.reach(fact)
+        if fact.role is Role.UNREAD:
+            return self.unread if reach is not Reach.ENDED else []
+        if is_cited and fact.role in (*_SUPPOSED, Role.UNPROVED, Role.PROPERTY):
+            return self.conditions
+        if is_cited and fact.role is Role.DEFINITION and not environment.near(fact.subject, fact.role):
+            return self.conditions
+        if fact.role in (Role.DOUBTFUL, Role.UNPROVED) or self._holds_only_at_a_point(fact):
+            return self.doubtful if reach is Reach.NEAR or is_cited else []
+        if reach is Reach.ENDED or (fact.extent is Extent.VALUE and self._is_on_both_sides(fact.subject)):
+            parts = fact.scope.outwards() if fact.scope else ()
+            is_here = all(part.is_open or part.extent not in (Extent.SECTION, Extent.BLOCK) for part in parts)
             return (
-                fact not in supposed and fact.subject in subjects and fact.role in (Role.LAW, Role.DEFINITION)
+                self.doubtful
+                if is_here and environment.age(fact) <= 2 and fact.role is not Role.SHAPE
+                else []
             )
+        if reach is Reach.NEAR and environment.is_within(fact, quantities(self.names.values())):
+            return self.conditions
+        return self.far
 
-        self.standing = [fact for fact in standing if not is_replaced(fact)]
-
-    def narrow(self, *, without_inequalities: bool) -> None:
-        """Keep the latest few conditions of each kind."""
-        for facts in (self.near, self.far, self.doubtful):
-            facts[:] = [each for each in facts if not (without_inequalities and each.is_inequality)][
-                :MAX_CONDITIONS
-            ]
-
-    def widened(self, facts: Sequence[Assumption], conditions: Sequence[Assumption]) -> list[Assumption]:
-        """`facts` with these conditions, and with what stands for the names in them."""
-        symbols = (symbol for condition in conditions for symbol in condition.sheet.symbols.values())
-        return list(dict.fromkeys([*facts, *self._reach(symbols, facts)[0], *conditions]))
-
-    def _reach(
-        self, symbols: Iterable[Symbol], known: Iterable[Assumption]
+    def _follow(
+        self, symbols: Iterable[Symbol], known: Iterable[Assumption], reach: Reach
     ) -> tuple[list[Assumption], list[Assumption]]:
-        """The standing facts about these names and about the names in those, and the other facts met."""
+        """The standing assumptions about these names and about the names in those, and the others met."""
         standing: list[Assumption] = []
         others: list[Assumption] = []
         seen, pending = set(known), deque(symbols)
         while pending:
-            for fact in self._ledger.facts_about(pending.popleft()):
+            for fact in self._environment.facts_about(pending.popleft()):
                 if fact in seen or not self._is_usable(fact):
                     continue
                 seen.add(fact)
-                is_a_case = fact.last_paragraph is not None or fact.last_statement is not None
-                is_closed = is_a_case and not self._ledger.is_fresh(fact)
-                if fact.role not in STANDING or is_closed:
+                if not self._stands(fact, reach):
                     others.append(fact)
-                elif len(standing) >= self._most and fact.role is not Role.SHAPE:
+                elif len(standing) >= 2 * MAX_DEFINITIONS and fact.role is not Role.SHAPE:
                     self.is_cut_short = True
                 else:
                     standing.append(fact)
                     pending += fact.sheet.symbols.values()
         return standing, others
 
-    def _pins_down_chance(self, fact: Assumption) -> bool:
-        """An equation that was solved for one sample says nothing of means over all samples."""
-        if not self._sheet.measures or fact.sheet.measures:
+    def _stands(self, fact: Assumption, wanted: Reach) -> bool:
+        reach = self._environment.reach(fact)
+        if fact.role not in STANDING or reach is Reach.ENDED:
             return False
-        return any(self._ledger.get(key, Role.LAW) for key in fact.sheet.symbols)
+        if reach is Reach.NEAR:
+            return True
+        if fact.extent is Extent.VALUE:
+            return False
+        # To forget that a name depends on the variable of a derivative would prove too much.
+        is_moving = fact.role is Role.DEFINITION and not self.sheet.varied.isdisjoint(fact.sheet.symbols)
+        return wanted is Reach.FAR or is_moving
+
+    def _is_on_both_sides(self, key: str) -> bool:
+        """A special value is put in where its name gives way to a number, and not where the name stays."""
+        symbol = self.sheet.symbols.get(key)
+        return symbol is not None and all(symbol.name.name in tree.walk(side) for side in self._claim.sides)
+
+    def _holds_only_at_a_point(self, fact: Assumption) -> bool:
+        """An equation that was solved says nothing of slopes around it, or of means over all samples."""
+        if fact.role not in _SUPPOSED or fact.is_inequality:
+            return False
+        sheet, keys = self.sheet, fact.sheet.symbols
+        is_a_slope = bool(sheet.varied) or any(map(is_derivative, self._claim.sides))
+        if (
+            is_a_slope
+            and not fact.sheet.varied
+            and not (sheet.varied or sheet.symbols.keys()).isdisjoint(keys)
+        ):
+            return True
+        is_of_a_sample = any(self._environment.get(key, Role.LAW) for key in keys) and not fact.sheet.averaged
+        return bool(sheet.averaged) and is_of_a_sample
 
     def _is_usable(self, fact: Assumption) -> bool:
-        varied = self._sheet.varied
-        is_moved = (fact.subject in varied and fact.role is Role.DEFINITION) or (fact.is_model and varied)
-        is_circular = self._without_run is not None and fact.run is self._without_run
-        return not (
-            fact.is_withdrawn or is_moved or is_circular or (fact.is_provisional and not self._provisional)
-        )
+        varied, claim = self.sheet.varied, self._claim
+        if (fact.subject in varied and fact.role is Role.DEFINITION) or (fact.is_model and varied):
+            return False
+        if claim.without_run is not None and fact.run is claim.without_run:
+            return False
+        if claim.is_goal and fact.role in _SUPPOSED and fact.scope:
+            return not any(scope.kind == "proof" for scope in fact.scope.outwards())
+        return claim.uses_goals or not self._environment.is_provisional(fact)

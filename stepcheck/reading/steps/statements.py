@@ -135,9 +135,8 @@ class Recorder:
                     lexicon.defined.discard(key)
             if fact.role is Role.DEFINITION and key.endswith(functions.CALL):
                 lexicon.calls[key.removesuffix(functions.CALL)] = left
-            fact.parameters = subject.parameters if fact.role is Role.DEFINITION else ()
-            fact.is_model = self._is_model(right)
-            facts.append(fact)
+            parameters = subject.parameters if fact.role is Role.DEFINITION else ()
+            facts.append(replace(fact, parameters=parameters, is_model=self._is_model(right)))
         if len({fact.subject for fact in facts}) < len(facts) or any(map(_has_several_values, facts)):
             raise NotRead("its value depends on an index that its name does not have", left.span)
         return facts

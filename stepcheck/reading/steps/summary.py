@@ -12,19 +12,22 @@ from dataclasses import replace
 from stepcheck import terms
 from stepcheck.reading.elaborate.shape_inference import Same, Several, Shapes, Size, pair_of
 from stepcheck.reading.elaborate.symbols import SymbolTable
+from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.findings import declared, given_of
 from stepcheck.reading.steps.instantiation import Problem
-from stepcheck.reading.steps.trials import Trial
+from stepcheck.reading.steps.scopes import Extent
 from stepcheck.results.document import Given
 from stepcheck.terms import Statement
 
 
-def document_givens(lexicon: SymbolTable, trials: Sequence[Trial]) -> tuple[Given, ...]:
+def document_givens(lexicon: SymbolTable, attempts: Sequence[Attempt]) -> tuple[Given, ...]:
     sound = (
-        trial for trial in trials if not trial.verdict.is_wrong and not (trial.claim and trial.claim.is_local)
+        attempt
+        for attempt in attempts
+        if not attempt.verdict.is_wrong and not (attempt.claim and attempt.claim.is_local)
     )
-    problems = [trial.problem for trial in sound if trial.problem is not None]
+    problems = [attempt.problem for attempt in sound if attempt.problem is not None]
     shapes = _Agreed()
     for number, problem in enumerate(problems):
         shapes.add(number, problem)
@@ -55,7 +58,9 @@ def _lasting(problem: Problem) -> Iterator[tuple[Statement, str]]:
             if isinstance(statement, terms.Relation) and isinstance(statement.left, terms.Var):
                 yield statement, ""
         elif fact.is_explicit or (
-            fact.role is Role.PROPERTY and fact.last_paragraph is None and not fact.topic
+            fact.role is Role.PROPERTY
+            and fact.extent not in (Extent.CASE, Extent.STATEMENT)
+            and not fact.topic
         ):
             yield statement, ""
         elif (

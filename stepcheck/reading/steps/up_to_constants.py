@@ -13,12 +13,13 @@ from stepcheck.reading.elaborate.names import letters_in, lone, operator_of
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.elaborate.usage import is_argument_list
 from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.steps.instances import inlined
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.terms import Statement
 
 _USUAL_VARIABLES = (r"\theta", r"\beta", "w", "x", r"\mu", "z")
 _PARAMETERS = (r"\theta", r"\beta", r"\mu", r"\lambda", "w", "p")
-MAX_DECIMALS = 6
+MAX_DECIMALS = 24
 
 
 def varying(problem: Problem, head: tree.Expr | None) -> list[tuple[terms.Var | terms.Family, ...]]:
@@ -28,7 +29,9 @@ def varying(problem: Problem, head: tree.Expr | None) -> list[tuple[terms.Var | 
     usual: list[tuple[terms.Var | terms.Family, ...]] = [
         (name,) for letter in _USUAL_VARIABLES for name in written if _is_plain(name, letters, {letter})
     ]
-    return arguments_of(problem, head) or usual[:2] or [tuple(shared)] * bool(shared)
+    return (
+        arguments_of(problem, head) or (call_in(head) is None and usual[:2]) or [tuple(shared)] * bool(shared)
+    )
 
 
 def arguments_of(problem: Problem, head: tree.Expr | None) -> list[tuple[terms.Var | terms.Family, ...]]:
@@ -109,11 +112,15 @@ def up_to_a_constant(problem: Problem, head: tree.Expr | None) -> Iterator[tuple
             yield terms.And(tuple(slopes)) if slopes[1:] else slopes[0], note
 
 
-def is_within_rounding(claim: terms.Node) -> bool:
+def is_within_rounding(problem: Problem) -> bool:
     """Whether an equation of numbers could hold if the decimals on both of its sides are rounded."""
+    claim = problem.claim
     if not (isinstance(claim, terms.Relation) and claim.operator == "=" and claim.left.is_scalar):
         return False
-    gap = claim.left - claim.right
+    defined = terms.definitions(problem.givens)
+    if not terms.underlying_names(claim, defined).keys() <= defined.keys():
+        return False
+    gap = inlined(claim.left - claim.right, defined)
     decimals = _decimals(gap)
     if terms.free_names(gap) or not 0 < len(decimals) <= MAX_DECIMALS:
         return False

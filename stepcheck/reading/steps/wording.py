@@ -38,6 +38,7 @@ _OF_NO_USE = (
     Quality.DENSITY,
     Quality.FULL_RANK,
     Quality.SQUARE,
+    Quality.OBLONG,
     Quality.VARYING,
 )
 
@@ -86,10 +87,10 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
     if symbol is not None and symbol.letter == "I" and not symbol.name.name.accents:
         return
     # What is said of a defined name or of a formula may be a claim, and is used only when needed.
-    role = Role.PROPERTY if symbol and symbol.key not in environment.lexicon.defined else Role.CONDITION
+    role = Role.PROPERTY if symbol and not environment.near(symbol.key, Role.DEFINITION) else Role.CONDITION
     if symbol is not None and quality in _SHAPES:
         old = environment.get(symbol.key, Role.SHAPE)
-        if said.sizes or old is None or not environment.is_fresh(old):
+        if said.sizes or old is None or not environment.is_near(old):
             yield recorder.shape(symbol, lambda sheet, pair: _state_shape(sheet, pair, said), {})
     elif symbol is not None and quality is Quality.CONSTANT:
         yield replace(recorder.shape(symbol, lambda *_: None, {}), role=Role.CONSTANT)
@@ -100,7 +101,7 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
         if is_scalar and environment.get(symbol.key, Role.SHAPE) is None:
             yield recorder.shape(symbol, lambda sheet, pair: sheet.alike(pair, UNIT), {})
     elif symbol is not None and quality is Quality.NORMAL and len(said.of) == 2:
-        if symbol.key not in environment.lexicon.defined:
+        if not environment.near(symbol.key, Role.DEFINITION):
             yield from recorder.laws(
                 node, tree.Relation(r"\sim", span=node.span), _applied("Normal", *said.of)
             )
@@ -109,6 +110,8 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
             yield from recorder.definitions(node, tree.Name("1", "bold", span=NOWHERE))
     elif symbol is not None and quality is Quality.COMPLEX:
         environment.lexicon.usage.complex.add(symbol.name.outline)
+    elif symbol is not None and quality is Quality.OBLONG:
+        environment.oblong.add(symbol.key)
     elif symbol is not None and quality is Quality.VARYING:
         variables = (each.symbol.key for other in said.of for each, _ in recorder.subjects(other))
         environment.varying.update((symbol.key, variable) for variable in variables)
@@ -133,7 +136,7 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
 
 def _is_settled(recorder: Recorder, node: tree.Expr) -> bool:
     keys = [subject.symbol.key for subject, _ in recorder.subjects(node)]
-    return any(recorder.environment.get(key, role) for key in keys for role in (Role.DEFINITION, Role.LAW))
+    return any(recorder.environment.near(key, role) for key in keys for role in (Role.DEFINITION, Role.LAW))
 
 
 def _state_shape(sheet: Constraints, pair: Pair, said: Said) -> None:

@@ -6,44 +6,48 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from stepcheck import terms
+from stepcheck.judge import Effort
+from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.names import stem
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
-from stepcheck.reading.steps.attempts import under
+from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import Environment, Role
+from stepcheck.reading.steps.implied import namings
 from stepcheck.reading.steps.instances import instances
 from stepcheck.reading.steps.instantiation import Problem, as_scalars
-from stepcheck.reading.steps.judging import glanced, judged
+from stepcheck.reading.steps.judging import glanced
 from stepcheck.reading.steps.sides import unpinned
-from stepcheck.reading.steps.statements import NOISE
-from stepcheck.reading.steps.trials import Trial
+from stepcheck.reading.steps.verify import under
 from stepcheck.results.judgement import Verdict
 from stepcheck.terms import Statement
 
 MAX_NAMES = 8
-_ORTHOGONAL = frozenset([*"OPQUV", r"\Gamma"])
-_PROJECTIONS = frozenset("HMPQ")
-_DESIGNS = frozenset([*"XZ", r"\Phi"])
-_WEIGHTS = frozenset([*"pqw", r"\pi", r"\alpha", r"\lambda"])
+_ENOUGH_TRIALS = 3
 
 
-def rescue(environment: Environment, trial: Trial) -> tuple[str, ...]:
+def unsaid_givens(environment: Environment, attempt: Attempt) -> tuple[str, ...]:
     """The givens that would make the step hold, as lines of a given file. Empty if none do."""
-    problem = trial.problem
+    problem = attempt.problem
     assert problem is not None
-    symbols = [
-        each
-        for each in unpinned(environment, problem, problem.claim)
-        if each.sort in (Sort.VARIABLE, Sort.FAMILY)
-    ]
-    named = {symbol: problem.setting.name(symbol) for symbol in symbols[:MAX_NAMES]}
-    means, usage = sample_means(problem, named), environment.lexicon.usage
-    for extra in _candidates(problem, named, (usage.designs | usage.grams) & _DESIGNS):
+    named = _open_names(environment, problem)
+    means, usage = usual_means(environment, problem), environment.lexicon.usage
+    for extra in _candidates(problem, named, (usage.designs | usage.grams) & conventions.DESIGNS):
         if (wanted := [*means, *extra]) and _holds(problem, wanted):
             for each in list(wanted):
                 fewer = [other for other in wanted if other is not each]
                 wanted = fewer if fewer and _holds(problem, fewer) else wanted
             return tuple(map(str, wanted))
-    return _as_constants(problem, named) or _as_scalars(environment, trial, named)
+    return (
+        _as_constants(problem, named)
+        or _as_scalars(environment, attempt, named)
+        or _as_a_size(environment, attempt)
+    )
+
+
+def _open_names(environment: Environment, problem: Problem) -> dict[Symbol, terms.Var | terms.Family]:
+    symbols = (each for each in unpinned(environment, problem, problem.claim))
+    quantities = [each for each in symbols if each.sort in (Sort.VARIABLE, Sort.FAMILY)]
+    return {symbol: problem.setting.name(symbol) for symbol in quantities[:MAX_NAMES]}
 
 
 def _holds(problem: Problem, extra: Sequence[Statement], without: Sequence[Statement] = ()) -> bool:
@@ -56,18 +60,16 @@ def _holds(problem: Problem, extra: Sequence[Statement], without: Sequence[State
         ),
     ]
     givens = (*(given for given in problem.givens if given not in without), *extra)
-    verdict = glanced(problem.claim, givens).verdict
-    if verdict is Verdict.UNCHECKED:
-        verdict = judged(problem.claim, givens).verdict
-    return verdict in (Verdict.PROVED, Verdict.SUPPORTED)
+    found = glanced(problem.claim, givens)
+    return found.verdict is Verdict.PROVED or found.trials >= _ENOUGH_TRIALS
 
 
-def sample_means(problem: Problem, named: dict[Symbol, terms.Var | terms.Family]) -> list[Statement]:
+def usual_means(environment: Environment, problem: Problem) -> list[Statement]:
     """x̄ as the mean of the x_i that a sum runs over."""
     found: dict[terms.Term, Statement] = {}
     written = [problem.claim, *terms.definitions(problem.givens).values()]
     sums = [part for each in written for part in terms.walk(each) if isinstance(part, terms.Series)]
-    for symbol, mean in named.items():
+    for symbol, mean in _open_names(environment, problem).items():
         name = symbol.name.name
         if name.accents[-1:] != ("bar",) or not isinstance(mean, terms.Var):
             continue
@@ -122,7 +124,7 @@ def _candidates(
         positive += [
             terms.unequal(x, 0) for x in plain.values() if x not in (*matrices.values(), *scalars.values())
         ]
-        positive += [x < 1 for symbol, x in scalars.items() if symbol.letter in _WEIGHTS]
+        positive += [x < 1 for symbol, x in scalars.items() if symbol.letter in conventions.WEIGHTS]
     positive += dict.fromkeys(at.everywhere(x > 0 if x.is_scalar else terms.definite(x)) for at, x in members)
     if positive:
         yield [*positive, *_mirrored_blocks(matrices)]
@@ -131,17 +133,17 @@ def _candidates(
     if problem.sheet.measures and random and not keeps_a_covariance:
         independent = terms.Independent(random)
         yield [independent]
-        noise = [x for symbol, x in plain.items() if x in random and symbol.letter in NOISE]
+        noise = [x for symbol, x in plain.items() if x in random and symbol.letter in conventions.NOISE]
         centred = [terms.equal(terms.Expectation(x), 0) for x in noise]
         yield [independent, *centred, *symmetric]
     for symbol, x in matrices.items():
-        if symbol.letter in _ORTHOGONAL:
+        if symbol.letter in conventions.ORTHOGONAL:
             yield [terms.equal(x.T * x, terms.identity(x.shape.cols))]
-        if symbol.letter in _PROJECTIONS and x in squares:
+        if symbol.letter in conventions.PROJECTIONS and x in squares:
             yield [terms.equal(x.T, x), terms.equal(x * x, x)]
-    weights = [x for symbol, x in scalars.items() if symbol.letter in _WEIGHTS]
+    weights = [x for symbol, x in scalars.items() if symbol.letter in conventions.WEIGHTS]
     yield from ([terms.equal(one + other, 1)] for one, other in combinations(weights[:3], 2))
-    weighted = {symbol: name for symbol, name in named.items() if symbol.letter in _WEIGHTS}
+    weighted = {symbol: name for symbol, name in named.items() if symbol.letter in conventions.WEIGHTS}
     for part in terms.walk(problem.claim):
         if isinstance(part, terms.Sum) and (total := _sums_to_one(part, weighted)):
             yield total
@@ -179,10 +181,10 @@ def _as_constants(problem: Problem, named: dict[Symbol, terms.Var | terms.Family
 
 
 def _as_scalars(
-    environment: Environment, trial: Trial, named: dict[Symbol, terms.Var | terms.Family]
+    environment: Environment, attempt: Attempt, named: dict[Symbol, terms.Var | terms.Family]
 ) -> tuple[str, ...]:
-    problem = trial.problem
-    assert problem is not None and trial.claim is not None and trial.bearing is not None
+    problem = attempt.problem
+    assert problem is not None
     arrays = environment.lexicon.usage.arrays | problem.sheet.arrays
     loose = [
         symbol
@@ -193,16 +195,20 @@ def _as_scalars(
     ]
     for chosen in [*([symbol] for symbol in loose[:3] if len(loose) > 1), *[loose] * bool(loose)]:
         keys = [symbol.key for symbol in chosen]
-        if under(
-            environment,
-            trial.claim,
-            problem.sheet,
-            trial.bearing,
-            problem.facts,
-            forced=as_scalars(keys),
-            quick=True,
-        ).holds:
+        if under(environment, attempt, problem.facts, Effort.GLANCE, as_scalars(keys)).holds:
             return tuple(declaration(type(named[symbol])(symbol.latex)) for symbol in chosen)
+    return ()
+
+
+def _as_a_size(environment: Environment, attempt: Attempt) -> tuple[str, ...]:
+    """The n of (2π)ⁿ|Σ| may be the size of Σ."""
+    problem = attempt.problem
+    assert problem is not None
+    for size in namings(environment, problem, is_refuted=True):
+        sized = under(environment, attempt, problem.facts, Effort.GLANCE, size=size)
+        if sized.holds and sized.problem:
+            names = _open_names(environment, sized.problem).values()
+            return tuple(declaration(name) for name in names if size.size in name.size)
     return ()
 
 

@@ -1,0 +1,135 @@
+"""What the sentences round a formula announce about it: how it was reached, or that it is not exact.
+
+A cue belongs to the one phrase that governs a formula. A remark may stand anywhere in its window.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
+from functools import cache
+
+from stepcheck.reading.latex.source.document import Formula
+from stepcheck.reading.prose import lexicon
+from stepcheck.reading.prose.context import Quality, Remark, Said
+from stepcheck.reading.prose.cues import has_relation
+from stepcheck.reading.prose.sentences import Sentence, Word
+
+_LONGEST = 60
+"""How many words of a sentence are looked at, on each side of a formula."""
+
+
+class _Window(Enum):
+    PHRASE = auto()  # since the last relation in the sentence
+    LEAD = auto()  # the sentence so far, and the one before if that states no relation
+    AROUND = auto()  # the whole sentence, with the one before and the one after
+
+
+_SLOPE = r"(?:derivatives?|gradients?|scores?|partials|differentiat\w+|this|these|it|them|above|equations?)"
+_OPTIMUM = r"(?:m(?:in|ax)imi[sz]er|mles?|m(?:in|ax)imum likelihood (?:estimat\w+|solution)|optimum)"
+_PATTERNS = {
+    Remark.STATIONARY: (
+        _Window.LEAD,
+        rf"(?:set|sets|setting|equat(?:e|ing)|put|putting) (?:\S+ ){{0,10}}(?:to|equal|=) (?:zero|0|§ ,)"
+        rf"|{_SLOPE} (?:\S+ ){{0,8}}(?:vanish(?:es)?|(?:is|be|are|equals?) zero)|vanishes at"
+        r"|(?:first order|optimality|stationarity|stationary|kkt) conditions?|focs?"
+        r"|(?:normal|score|likelihood) equations?|(?:stationary|critical) points?"
+        rf"|{_OPTIMUM}|m(?:in|ax)imum is (?:attained|achieved|at)|is m(?:in|ax)imi[sz]ed (?:at|by|when)",
+    ),
+    Remark.LOGARITHM: (
+        _Window.PHRASE,
+        r"taking (?:the )?(?:natural )?log(?:arithm)?s?|(?<!negative )log likelihood",
+    ),
+    Remark.DESCRIBES: (
+        _Window.PHRASE,
+        r"(?<!suppose § )(?<!assume § )(?<!let § )(?<!if § )satisf(?:y|ies)|writ(?:e|ing)",
+    ),
+    Remark.USED: (
+        _Window.PHRASE,
+        r"we (?:have )?(?:also )?used?|using|since|because|recall|fact that|identity|know that|clearly"
+        r"|expand\w*|simplif\w+|rearrang\w+|multiply\w*|dividing|subtracting|substituting|plugging",
+    ),
+    Remark.INEXACT: (
+        _Window.AROUND,
+        r"(?:drop|ignor|omit|neglect|discard|remov|absorb|disregard)\w* (?:\S+ ){0,5}"
+        r"(?:constants?|terms?|factors?)|up to (?:an? |the |some )?(?:\w+ )?(?:constant|factor|term|scal)\w*"
+        r"|(?:terms?|constants?|factors?) (?:\S+ ){0,4}(?:not depend|independent of|not involv|irrelevant)\w*"
+        r"|(?:first|second|leading) order(?! (?:condition|necessary|optimality))|approximat\w+|taylor"
+        r"|lineari[sz]\w+|bessel(?:'s)?|instead|for convenience|for simplicity|abuse of notation"
+        r"|rescal\w+|halving|unrounded|rounding|proportional",
+    ),
+    Remark.BASE_TWO: (_Window.AROUND, r"base (?:2|two|10|ten|§)|bits?"),
+    Remark.HYPOTHESIS: (
+        _Window.AROUND,
+        r"cent(?:e?red|e?ring)|standardi[sz]ed|normali[sz]ed|demeaned|orthogonal(?:ity)?|orthonormal|one hot"
+        r"|binary|indicators?|dummy|diagonal|sums? to|adds? up to|commut\w+|uncorrelated|independen(?:t|ce)"
+        r"|idempotent|symmetr(?:ic|y)|unbiasedness|stationar(?:y|ity)|eigenvectors?|zero mean|mean zero"
+        r"|triangular|unit (?:length|norm|vector|variance)|markov|iid|convex(?:ity)?|concav(?:e|ity)",
+    ),
+}
+GENERAL_CASE = re.compile(
+    r"\b(?:[Ii]n general|[Mm]ore generally|general case|(?:[Ff]or|to) (?:a |an )?(?:general|arbitrary)"
+    r"|(?:[Dd]rop|[Rr]elax|[Ww]ithout)\w* (?:\w+ ){0,3}assum\w+|no longer)\b"
+)
+"""Words that end the special values and the suppositions in force."""
+OTHER_CASE = re.compile(r"\b(?:[Oo]therwise|Conversely|For (?:every|all|any))\b")
+"""Words that end a case."""
+
+
+@cache
+def _compiled() -> list[tuple[Remark, _Window, re.Pattern[str]]]:
+    return [
+        (remark, window, re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])"))
+        for remark, (window, pattern) in _PATTERNS.items()
+    ]
+
+
+def remarks(
+    sentences: Sequence[Sentence], said: Mapping[Formula, Sequence[Said]]
+) -> Iterator[tuple[Formula, frozenset[Remark]]]:
+    """Each formula that has words near it, with what they announce. What was `said` is understood."""
+    for place, sentence in enumerate(sentences):
+        words = sentence.words
+        earlier = sentences[place - 1].words[-_LONGEST:] if not sentence.opens_part else []
+        later = sentences[place + 1 : place + 2]
+        following = later[0].words[:_LONGEST] if later and not later[0].opens_part else []
+        introduction = [] if any(map(_states, earlier)) else earlier
+        start = 0
+        for index, word in enumerate(words):
+            if word.formula is None or not (word.formula.display or _states(word)):
+                continue
+            so_far = words[max(index - _LONGEST, 0) : index]
+            texts = {
+                _Window.PHRASE: _text(words[max(start, index - _LONGEST) : index]),
+                _Window.LEAD: _text([*introduction, *so_far]),
+                _Window.AROUND: _text(
+                    around := [*earlier, *so_far, *words[index : index + _LONGEST], *following]
+                ),
+            }
+            if texts[_Window.AROUND].strip("§ "):
+                understood = _understood(
+                    [each for near in around if near.formula for each in said.get(near.formula, ())]
+                )
+                found = ((remark, pattern.findall(texts[window])) for remark, window, pattern in _compiled())
+                yield (
+                    word.formula,
+                    frozenset(
+                        remark for remark, phrases in found if any(each not in understood for each in phrases)
+                    ),
+                )
+            start = index + 1 if _states(word) else start
+
+
+def _understood(said: Sequence[Said]) -> str:
+    unused = {each.words for each in said if each.quality in (Quality.OTHER, Quality.DIAGONAL)}
+    useful = (each.words for each in said if each.quality not in lexicon.SHAPES)
+    return (
+        " ".join(words for words in useful if words not in unused).lower().replace(".", "").replace("-", " ")
+    )
+
+
+def _states(word: Word) -> bool:
+    return word.formula is not None and has_relation(word.formula)
+
+
+def _text(words: Sequence[Word]) -> str:
+    return " ".join(word.text for word in words)

@@ -1,0 +1,66 @@
+"""A failed attempt goes in. It comes out accused if there are grounds and no caveat, or else unchecked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from stepcheck import terms as t
+from stepcheck.reading.steps.attempts import UNSTATED, Attempt
+from stepcheck.reading.steps.caveats import AGAINST_A_MISFIT, AGAINST_REFUTING, Excuse
+from stepcheck.reading.steps.judging import judged
+from stepcheck.reading.steps.remainder import remainder
+from stepcheck.reading.steps.sides import one_sided
+from stepcheck.reading.steps.slips import Grounds, Suspect, grounds
+from stepcheck.reading.steps.unsaid import unsaid_givens, usual_means
+from stepcheck.results.judgement import Verdict
+
+_LONGEST_REMAINDER = 40
+
+
+def weigh(suspect: Suspect, at_least: Grounds = Grounds.NONE) -> Attempt:
+    """`at_least` are grounds that were found outside the step."""
+    attempt = suspect.attempt
+    weighed = attempt
+    if attempt.verdict.is_wrong and attempt.problem is not None:
+        found = max(grounds(suspect), at_least)
+        weighed = _unless_excused(suspect, found) if found else _without_grounds(suspect)
+    if weighed.verdict in (Verdict.UNCHECKED, Verdict.SUPPORTED):
+        return next((each for each in _sign_slips(suspect) if each.verdict.is_wrong), weighed)
+    return weighed
+
+
+def _sign_slips(suspect: Suspect) -> Iterator[Attempt]:
+    """If a sign is all that keeps it from a proof in some context, that context is the author's."""
+    for other in suspect.attempt.elsewhere:
+        elsewhere = replace(suspect, attempt=other)
+        if elsewhere.edit and elsewhere.edit.kind == "sign":
+            yield _unless_excused(elsewhere, Grounds.SIGN)
+
+
+def _unless_excused(suspect: Suspect, found: Grounds) -> Attempt:
+    attempt, problem = suspect.attempt, suspect.problem
+    for caveat in AGAINST_REFUTING if attempt.verdict is Verdict.REFUTED else AGAINST_A_MISFIT:
+        if found <= caveat.outweighs and (excuse := caveat.test(suspect)):
+            return attempt.as_unchecked(*(excuse if isinstance(excuse, Excuse) else Excuse(excuse)))
+    if attempt.verdict is Verdict.ILL_FORMED or attempt.judgement.counterexample:
+        return attempt
+    # A glance does not keep its counterexample.
+    judgement = judged(problem.claim, tuple(problem.givens))
+    return replace(attempt, judgement=judgement) if judgement.verdict.is_wrong else _without_grounds(suspect)
+
+
+def _without_grounds(suspect: Suspect) -> Attempt:
+    """Say what is left to show."""
+    attempt, problem, environment = suspect.attempt, suspect.problem, suspect.environment
+    if attempt.verdict is Verdict.ILL_FORMED:
+        return attempt.as_unchecked(f"{attempt.judgement.why}, but not all of its shapes are stated")
+    if usual_means(environment, problem) and (missing := unsaid_givens(environment, attempt)):
+        return attempt.as_unchecked(UNSTATED, missing)
+    if (left := remainder(problem.claim)) is not None and t.size_of(left) <= _LONGEST_REMAINDER:
+        return attempt.as_unchecked(f"it follows if ${left}$")
+    if odd := one_sided(environment, problem):
+        return attempt.as_unchecked(
+            f"${odd[0].shown}$ is on one side only, and nothing says what it stands for"
+        )
+    return attempt.as_unchecked("it does not follow from the givens that were found, and may rest on others")

@@ -1,0 +1,268 @@
+"""Putting a link, or a given in words, into force: each becomes assumptions with the scope that it has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from stepcheck.reading.elaborate.constraints import NotRead
+from stepcheck.reading.elaborate.elaboration import Subject
+from stepcheck.reading.elaborate.names import bare, is_symbol, lone, split
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.prose.context import Cue, Quality, Said
+from stepcheck.reading.steps.claims import stated
+from stepcheck.reading.steps.environment import Assumption, Environment, Origin, Role, quantities
+from stepcheck.reading.steps.instantiation import instantiate
+from stepcheck.reading.steps.links import EQUALS, INEQUALITIES, Link, Saying
+from stepcheck.reading.steps.patterns import is_literal, without_estimate_marks
+from stepcheck.reading.steps.scopes import Extent, Scope
+from stepcheck.reading.steps.statements import Recorder, names_in
+from stepcheck.reading.steps.wording import facts_in
+
+
+def recorder_of(environment: Environment, link: Link, origin: Origin = "text") -> Recorder:
+    return Recorder(environment, origin, link.relation.span, link.ranges)
+
+
+def subject_of(environment: Environment, link: Link, side: tree.Expr | None) -> Subject | None:
+    """The name or function that `side` is, unless it is one that is built in."""
+    found = next((each for each, _ in recorder_of(environment, link).subjects(side)), None) if side else None
+    if found and found.symbol.letter in ("I", r"\pi") and not found.symbol.name.name.accents:
+        is_integral = any(part == tree.Operator("int", span=part.span) for part in tree.walk(link.right))
+        is_own = found.symbol.sort is Sort.FUNCTION or (
+            found.symbol.letter == r"\pi" and found.symbol.name.slots
+        )
+        return found if is_integral or is_own or link.sign == ":=" else None
+    return found
+
+
+def definable(
+    environment: Environment, link: Link, side: tree.Expr | None, value: tree.Expr | None
+) -> Subject | None:
+    """A lone name that does not occur in `value`. It may have a value already."""
+    subject = subject_of(environment, link, side) if link.sign in EQUALS and value is not None else None
+    if subject is None or value is None:
+        return None
+    old = environment.get(subject.symbol.key, Role.DEFINITION)
+    names = environment.underlying(names_in(environment, value, link.ranges), [old] if old else [])
+    return None if subject.symbol.key in names else subject
+
+
+def has_value(environment: Environment, symbol: Symbol) -> bool:
+    if (old := environment.near(symbol.key, Role.DEFINITION)) is not None:
+        return not environment.is_provisional(old)
+    tying = [*environment.explicit_about(symbol.key), *environment.explicit_laws_on(symbol.key)]
+    return any(len(quantities(fact.sheet.symbols.values())) > 1 for fact in tying)
+
+
+def define(
+    environment: Environment, link: Link, name: tree.Expr, value: tree.Expr, origin: Origin = "text"
+) -> list[Assumption]:
+    recorder, subject = recorder_of(environment, link, origin), subject_of(environment, link, name)
+    key = subject.symbol.key if subject else ""
+    old = environment.get(key, Role.DEFINITION)
+    if old is not None and old.is_explicit:
+        return suppose(environment, link)
+    environment.withdraw(old)
+    if (law := environment.get(key, Role.LAW)) and environment.is_provisional(law):
+        environment.withdraw(law)
+    # What was defined from this name far away cannot be part of its new value.
+    for symbol in names_in(environment, value, link.ranges).values():
+        if (user := environment.get(symbol.key, Role.DEFINITION)) and key in user.sheet.symbols:
+            environment.withdraw(None if user.is_explicit else user)
+    try:
+        facts = recorder.definitions(name, value)
+    except NotRead:
+        facts = _written_out(recorder, name, value) or [recorder.unread(name, subject=key)]
+    if link.is_goal and len(link.thread.links) == 1:
+        facts = [replace(fact, is_goal=not fact.is_model) for fact in facts]
+    return put(environment, link, facts, _scope_of_a_value(environment, link, name, value, origin))
+
+
+def _scope_of_a_value(
+    environment: Environment, link: Link, name: tree.Expr, value: tree.Expr, origin: Origin
+) -> Scope | None:
+    """A number is a special value. So is an unknown that was solved for, unless it has a name such as β̂."""
+    if origin == "earlier step" and lone(name) and without_estimate_marks(name) == name:
+        return Scope(Extent.VALUE, environment.scopes.current, is_open=False)
+    if (
+        is_literal(value)
+        and lone(name)
+        and not any(isinstance(part, tree.Matrix) for part in tree.walk(value))
+    ):
+        return environment.scopes.brief(Extent.VALUE, link.paragraph + 1)
+    return None
+
+
+def _written_out(recorder: Recorder, name: tree.Expr, value: tree.Expr) -> list[Assumption]:
+    """x = (x_1, …, x_p)' says only that x is a vector of size p."""
+    base, whole, lexicon = bare(value), lone(name), recorder.environment.lexicon
+    items = list(base.items) if isinstance(base, tree.Group) else []
+    if isinstance(base, tree.Matrix) and 1 in (len(base.rows), len(base.rows[0])):
+        items = [cell for row in base.rows for cell in row]
+    last = lone(items[-1]) if any(is_symbol(item, r"\dots") for item in items) else None
+    if not (whole and last and len(last.slots) == 1 and last.name.text.lower() == whole.name.text.lower()):
+        return []
+    is_set = isinstance(base, tree.Group) and base.bracket == r"\{"
+    if (
+        is_set
+        or last.outline in lexicon.usage.arrays
+        or lexicon.is_declared(whole)
+        or last.name != whole.name
+    ):
+        return [recorder.fact(Role.DERIVED, lambda sheet: sheet.draft)]
+    space = tree.Scripted(tree.Name("R", "bb", span=name.span), None, last.slots[0], span=name.span)
+    try:
+        return recorder.membership(name, space)
+    except NotRead:
+        return []
+
+
+def suppose(
+    environment: Environment,
+    link: Link,
+    role: Role = Role.CONDITION,
+    origin: Origin = "text",
+    scope: Scope | None = None,
+) -> list[Assumption]:
+    """The link's own statement, in this role."""
+    recorder = recorder_of(environment, link, origin)
+    # "H: a = b" names a statement, and does not put it in force.
+    role = role if link.clause.prefix is None else Role.DOUBTFUL
+    try:
+        fact = recorder.fact(role, lambda sheet: stated(sheet, link))
+    except NotRead:
+        if role not in (Role.CONDITION, Role.PROPERTY):
+            return []
+        fact = recorder.unread(*filter(None, (link.left, link.right)))
+    fact = replace(fact, is_inequality=link.sign in (*INEQUALITIES, r"\ne"))
+    if role is Role.CONDITION and link.sign in INEQUALITIES:
+        fact = replace(fact, topic=frozenset((link.left, link.right)))
+    if role is Role.PROPERTY and link.sign in EQUALS:
+        fact = replace(fact, topic=link.left)
+    for key in environment.underlying(fact.sheet.symbols) if role is Role.CONDITION else ():
+        if (old := environment.get(key, Role.DEFINITION)) and environment.is_provisional(old):
+            environment.withdraw(old)
+    return put(environment, link, [fact], scope)
+
+
+def laws_of(environment: Environment, link: Link) -> list[Assumption]:
+    assert link.left is not None
+    recorder = recorder_of(environment, link)
+    try:
+        return recorder.laws(link.left, link.relation, link.right)
+    except NotRead:
+        return [recorder.unread(link.left)]
+
+
+def declare(environment: Environment, link: Link) -> None:
+    """A relation that is no step, such as x ∈ ℝᵖ or Σ ≻ 0."""
+    if link.left is None or Cue.DENIED in link.cues:
+        return
+    recorder = recorder_of(environment, link)
+    if link.sign == r"\in":
+        try:
+            put(environment, link, recorder.membership(link.left, link.right))
+        except NotRead:
+            put(environment, link, [recorder.unread(link.left)] * bool(split(link.left)))
+    elif link.sign in (r"\ne", r"\succ", r"\succeq", r"\prec", r"\preceq"):
+        is_property = split(link.left) is not None and not link.is_goal
+        is_supposed = Cue.CONDITION in link.cues or Cue.WHERE in link.cues
+        suppose(
+            environment,
+            link,
+            Role.PROPERTY if is_property else Role.CONDITION if is_supposed else Role.DOUBTFUL,
+        )
+    elif link.sign == r"\perp":
+        put(environment, link, _perpendicular(recorder, link.left, link.right))
+
+
+def _perpendicular(recorder: Recorder, left: tree.Expr, right: tree.Expr) -> list[Assumption]:
+    """Of random names ⊥ says that they are independent, and of vectors that they are orthogonal."""
+    environment = recorder.environment
+    keys = [subject.symbol.key for side in (left, right) for subject, _ in recorder.subjects(side)]
+    is_random = any(environment.get(key, Role.LAW) for key in keys)
+    if len(keys) == 2 and (is_random or all(environment.near(key, Role.SHAPE) for key in keys)):
+        quality = Quality.INDEPENDENT if is_random else Quality.PERPENDICULAR
+        with suppress(NotRead):
+            return list(facts_in(recorder, Said((left, right), quality, recorder.span, "")))
+    return [recorder.unread(left, right)]
+
+
+def take_words(environment: Environment, saying: Saying) -> None:
+    said, recorder = saying.said, Recorder(environment, "text", saying.said.span)
+    symbols = [subject.symbol for node in said.subjects for subject, _ in recorder.subjects(node)]
+    if said.is_denied:
+        for symbol in symbols:
+            environment.deny(symbol.key, said.quality)
+        return
+    for symbol in symbols if said.quality is Quality.RANDOM else ():
+        environment.introduce(symbol)
+    try:
+        facts = list(facts_in(recorder, said))
+    except NotRead:
+        facts = [recorder.unread(*said.subjects)]
+    for fact in facts:
+        is_hypothesis = fact.role is Role.CONDITION or (fact.role is Role.PROPERTY and not fact.subject)
+        if is_hypothesis:
+            role = Role.DOUBTFUL if saying.is_goal else fact.role
+            fact = replace(fact, role=role, quality=said.quality, run=said.span)
+        is_case = saying.is_case and fact.role in (Role.PROPERTY, Role.CONDITION)
+        _assume(
+            environment, fact, environment.scopes.brief(Extent.CASE, saying.paragraph) if is_case else None
+        )
+
+
+def put(
+    environment: Environment, link: Link, facts: Sequence[Assumption], scope: Scope | None = None
+) -> list[Assumption]:
+    """Assume what a link says, for as long as its words and place allow. Shapes outlast its case."""
+    if link.is_trailing:
+        scope = environment.scopes.brief(Extent.STATEMENT, link.statement)
+    elif link.is_case:
+        scope = environment.scopes.brief(Extent.CASE, link.paragraph + link.formula.display)
+    assumed = []
+    for fact in facts:
+        role, is_shape = fact.role, fact.role is Role.SHAPE
+        if not is_shape and fact.sheet.free_indices and environment.restricted == link.paragraph:
+            role = Role.UNREAD
+        elif not is_shape and Cue.MENTIONED in link.cues:
+            role = Role.DOUBTFUL
+        is_lasting = is_shape or (fact.parameters and not link.is_trailing)
+        fact = replace(fact, role=role, run=link.thread.run)
+        assumed.append(_assume(environment, fact, None if is_lasting else scope))
+    for label in link.clause.labels or link.formula.labels:
+        environment.labelled[label] += assumed
+    return assumed
+
+
+def _assume(environment: Environment, fact: Assumption, scope: Scope | None) -> Assumption:
+    if fact.subject in fact.sheet.symbols and fact.role is not Role.UNREAD:
+        environment.introduce(fact.sheet.symbols[fact.subject])
+    is_declared = fact.subject in environment.lexicon.declared and environment.get(fact.subject, Role.SHAPE)
+    if fact.role is Role.SHAPE and is_declared:
+        return fact
+    if scope is not None and scope.extent is Extent.CASE and fact.role in (Role.PROPERTY, Role.CONDITION):
+        environment.close_rival_cases(fact)
+    if fact.role in (Role.PROPERTY, Role.LAW):
+        _drop_older_shapes(environment, fact)
+    return environment.assume(fact, scope)
+
+
+def _drop_older_shapes(environment: Environment, fact: Assumption) -> None:
+    """To call a matrix invertible that was once m × n is to describe it anew."""
+    shapes = filter(None, (environment.near(key, Role.SHAPE) for key in fact.sheet.symbols))
+    current = environment.scopes.current
+    older = [each for each in shapes if each.scope and (each.scope is not current or environment.age(each))]
+    if older and not _fits(environment, fact, older):
+        for shape in older:
+            environment.withdraw(shape)
+
+
+def _fits(environment: Environment, fact: Assumption, shapes: Sequence[Assumption]) -> bool:
+    try:
+        return not instantiate(environment, fact.sheet, shapes).claim.misfit
+    except NotRead:
+        return False

@@ -1,0 +1,259 @@
+"""The reasons not to accuse a step that fails on numbers, in the order in which they are tried.
+
+Each says how strong the grounds of a slip may be and still be outweighed by it. A caveat only weakens.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import NamedTuple
+
+from stepcheck import terms as t
+from stepcheck.judge import Effort
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.prose.context import Cue, Remark
+from stepcheck.reading.steps.attempts import UNSTATED
+from stepcheck.reading.steps.environment import Role, quantities
+from stepcheck.reading.steps.history import is_drawn
+from stepcheck.reading.steps.implied import loose_heights
+from stepcheck.reading.steps.misreading import may_be_entrywise
+from stepcheck.reading.steps.sides import is_pinned, unpinned
+from stepcheck.reading.steps.slips import Grounds, Suspect
+from stepcheck.reading.steps.statements import names_in
+from stepcheck.reading.steps.unsaid import unsaid_givens
+from stepcheck.reading.steps.up_to_constants import has_constant
+from stepcheck.reading.steps.verify import under
+from stepcheck.results.judgement import Verdict
+
+_MOST_COMPARED = 40
+
+
+class Excuse(NamedTuple):
+    why: str
+    missing: tuple[str, ...] = ()  # the givens that would settle the step
+
+
+class Caveat(NamedTuple):
+    name: str
+    outweighs: Grounds
+    test: Callable[[Suspect], Excuse | str | None]
+
+
+def _doubtful_reading(suspect: Suspect) -> str | None:
+    problem = suspect.problem
+    reached = suspect.environment.underlying(problem.sheet.symbols)
+    defining = [
+        fact.sheet for fact in problem.facts if fact.role is Role.DEFINITION and fact.subject in reached
+    ]
+    doubts = (doubt for sheet in (problem.sheet, *defining) for doubt in sheet.doubts)
+    return next((f"it fails as it was read, but {doubt}" for doubt in doubts), None)
+
+
+def _other_reading(suspect: Suspect) -> str | None:
+    reading = suspect.attempt.other_reading
+    return reading and f"it fails as it was read, but may hold if {reading}"
+
+
+def _unsaid_constant(suspect: Suspect) -> str | None:
+    """ "+ const", or an undeclared "+ C", may take up other constants from line to line."""
+    problem, lexicon = suspect.problem, suspect.environment.lexicon
+    right = getattr(problem.claim, "right", None)
+    is_free = "C" not in lexicon.declared and "C" not in lexicon.defined
+    ends_in_c = is_free and isinstance(right, t.Add) and right.terms[-1] == t.Var("C")
+    if ends_in_c or (has_constant(problem) and not problem.is_about_slopes):
+        return "it is not said what the constant may depend on"
+    return None
+
+
+def _restricted_indices(suspect: Suspect) -> str | None:
+    if suspect.problem.sheet.free_indices and suspect.environment.restricted == suspect.link.paragraph:
+        return "it fails for some indices, but the condition on its indices is not understood"
+    return None
+
+
+def _unsized_constant(suspect: Suspect) -> str | None:
+    if loose_heights(suspect.problem):
+        return "it fails as it was read, but nothing says which size its $I$ or $\\mathbf{1}$ has"
+    return None
+
+
+def _prime_on_scalars(suspect: Suspect) -> str | None:
+    parts = [part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Term)]
+    if any(isinstance(part, t.Transpose) for part in parts) and all(part.is_scalar for part in parts):
+        return "it fails as it was read, but the prime may be a derivative"
+    return None
+
+
+def _cut_short(suspect: Suspect) -> str | None:
+    return "it rests on more definitions than are followed" if suspect.relevant.is_cut_short else None
+
+
+def _dropped_assumption(suspect: Suspect) -> str | None:
+    near = (fact for fact in suspect.problem.dropped if suspect.environment.is_near(fact))
+    bearing = (fact for fact in near if not suspect.differing.isdisjoint(fact.sheet.symbols))
+    return next((f"its shapes do not fit those of line {fact.span.line}" for fact in bearing), None)
+
+
+def _unread_description(suspect: Suspect) -> str | None:
+    """Something was said of one of its names, such as its value, and not understood."""
+    for fact in suspect.relevant.unread:
+        has_a_law = suspect.environment.get(fact.subject, Role.LAW) and not suspect.problem.sheet.averaged
+        is_outranked = (
+            fact.subject in suspect.environment.lexicon.declared and not suspect.environment.is_near(fact)
+        )
+        if fact.subject in suspect.differing and not (has_a_law or is_outranked):
+            return f"it fails under what was understood, but line {fact.span.line} was not"
+    return None
+
+
+def _unread_line(suspect: Suspect) -> str | None:
+    near = (
+        fact for fact in suspect.relevant.unread if suspect.environment.is_near(fact) and not fact.subject
+    )
+    bearing = (fact for fact in near if not suspect.differing.isdisjoint(fact.sheet.symbols))
+    return next(
+        (f"it fails under what was understood, but line {f.span.line} was not" for f in bearing), None
+    )
+
+
+def _other_logarithm(suspect: Suspect) -> str | None:
+    is_said = suspect.history.has_other_logarithms or Remark.BASE_TWO in suspect.link.remarks
+    if is_said and t.Log in t.kinds_in(suspect.problem.claim):
+        return "it fails with natural logarithms, but the text speaks of another base"
+    return None
+
+
+def _another_value(suspect: Suspect) -> str | None:
+    """A name may get a second value for another case, with no word to say so."""
+    link = suspect.link
+    environment, old = suspect.environment, suspect.earlier_value
+    if old is None or link.previous or is_drawn(suspect.attempt):
+        return None
+    known = environment.underlying(old.sheet.symbols).keys()
+    now = environment.underlying(names_in(environment, link.right, link.ranges))
+    is_unsaid = Cue.NEW_SUBJECT in link.cues or not link.formula.display or link.thread.is_stacked
+    is_worked = link.is_derived or not link.remarks.isdisjoint((Remark.USED, Remark.DESCRIBES))
+    if (is_unsaid and not is_worked) or (quantities(now.values()) - known and not suspect.strays):
+        return f"it differs from this name's value on line {old.span.line}, and may be another case"
+    return None
+
+
+def _inexact_words(suspect: Suspect) -> str | None:
+    return "it is not exact, as the words near it say" if Remark.INEXACT in suspect.link.remarks else None
+
+
+def _unsaid_given(suspect: Suspect) -> Excuse | None:
+    missing = unsaid_givens(suspect.environment, suspect.attempt)
+    return Excuse(UNSTATED, missing) if missing else None
+
+
+def _unestablished_line(suspect: Suspect) -> str | None:
+    """An earlier line that no proof may use would make it hold, or cannot be ruled out."""
+    environment, relevant = suspect.environment, suspect.relevant
+    bearing = [fact for fact in relevant.doubtful if not suspect.differing.isdisjoint(fact.sheet.symbols)]
+    for facts in [*([fact] for fact in bearing), *[bearing] * (len(bearing) > 1)]:
+        tried = under(
+            environment, suspect.attempt, relevant.widened(suspect.problem.facts, facts), Effort.GLANCE
+        )
+        is_open = tried.verdict is Verdict.UNCHECKED and environment.is_within(facts[0], relevant.names)
+        if tried.holds or tried.judgement.trials or (is_open and len(facts) == 1):
+            return f"it rests on line {facts[0].span.line}, which is not established here"
+    return None
+
+
+def _unread_citation(suspect: Suspect) -> str | None:
+    is_unknown = any(label not in suspect.environment.labelled for label in suspect.link.cites)
+    return "it cites an equation that is not understood here" if is_unknown else None
+
+
+def _hypothesis_in_words(suspect: Suspect) -> str | None:
+    if Remark.HYPOTHESIS in suspect.link.remarks:
+        return "it fails as it stands, but may rest on what the words near it say"
+    return None
+
+
+def _kindred_names(suspect: Suspect) -> str | None:
+    if is_drawn(suspect.attempt):
+        return None
+    names = unpinned(suspect.environment, suspect.problem, suspect.problem.claim)[:_MOST_COMPARED]
+    for one, other in combinations(names, 2):
+        if _are_kin(one, other) and {one.key, other.key} & suspect.differing:
+            return f"nothing says how ${one.shown}$ and ${other.shown}$ are related"
+    return None
+
+
+def _are_kin(one: Symbol, other: Symbol) -> bool:
+    """As x_i and X, or β and its estimate. A bar is not counted: it has been tried as the mean."""
+    has_family = Sort.FAMILY in (one.sort, other.sort)
+    if one.letter.lower() != other.letter.lower() or one.name.outline == other.name.outline:
+        return False
+    is_mean = has_family and "bar" in one.name.name.accents + other.name.name.accents
+    return not is_mean and (has_family or one.letter == other.letter)
+
+
+def _entrywise(suspect: Suspect) -> str | None:
+    judgement = suspect.attempt.judgement
+    if (
+        judgement.misfit
+        and may_be_entrywise(judgement.misfit)
+        and not is_pinned(suspect.environment, suspect.problem)
+    ):
+        return f"{judgement.why}, unless it is meant entry by entry"
+    return None
+
+
+def _row_for_a_column(suspect: Suspect) -> str | None:
+    misfit = suspect.attempt.judgement.misfit
+    if misfit is None or misfit.node != suspect.problem.claim or len(misfit.parts) != 2:
+        return None
+    left, right = (part.shape for part in misfit.parts)
+    is_declared = not suspect.problem.symbols.keys().isdisjoint(suspect.environment.lexicon.declared)
+    return (
+        "one side is a row, and the other a column"
+        if left == right.transposed and t.ONE in left and not is_declared
+        else None
+    )
+
+
+def _new_name(suspect: Suspect) -> str | None:
+    misfit, link = suspect.attempt.judgement.misfit, suspect.link
+    if misfit and misfit.node == suspect.problem.claim and not link.previous and suspect.names_its_left:
+        return "its left side has had another shape, and may be a new name"
+    return None
+
+
+def _old_shape(suspect: Suspect) -> str | None:
+    environment = suspect.environment
+    stated = (fact for fact in suspect.problem.facts if fact.role in (Role.SHAPE, Role.DEFINITION))
+    old = (fact for fact in stated if not fact.is_explicit and environment.age(fact) > 2)
+    return next((f"its shapes do not fit those of line {fact.span.line}" for fact in old), None)
+
+
+AGAINST_REFUTING = (
+    Caveat("doubtful reading", Grounds.CERTAIN, _doubtful_reading),
+    Caveat("other reading", Grounds.CERTAIN, _other_reading),
+    Caveat("unsaid constant", Grounds.CERTAIN, _unsaid_constant),
+    Caveat("restricted indices", Grounds.CERTAIN, _restricted_indices),
+    Caveat("unsized constant", Grounds.CERTAIN, _unsized_constant),
+    Caveat("prime on scalars", Grounds.CERTAIN, _prime_on_scalars),
+    Caveat("cut short", Grounds.CERTAIN, _cut_short),
+    Caveat("unread description", Grounds.CERTAIN, _unread_description),
+    Caveat("other logarithm", Grounds.CERTAIN, _other_logarithm),
+    Caveat("another value", Grounds.SIGN, _another_value),
+    Caveat("dropped assumption", Grounds.EDIT, _dropped_assumption),
+    Caveat("inexact words", Grounds.EDIT, _inexact_words),
+    Caveat("hypothesis in words", Grounds.EDIT, _hypothesis_in_words),
+    Caveat("unsaid given", Grounds.EDIT, _unsaid_given),
+    Caveat("unestablished line", Grounds.EDIT, _unestablished_line),
+    Caveat("unread line", Grounds.NEIGHBOURS, _unread_line),
+    Caveat("unread citation", Grounds.NEIGHBOURS, _unread_citation),
+    Caveat("kindred names", Grounds.SAME_NAMES, _kindred_names),
+)
+AGAINST_A_MISFIT = (
+    Caveat("other reading", Grounds.CERTAIN, _other_reading),
+    Caveat("entry by entry", Grounds.CERTAIN, _entrywise),
+    Caveat("row for a column", Grounds.CERTAIN, _row_for_a_column),
+    Caveat("new name", Grounds.EDIT, _new_name),
+    Caveat("old shape", Grounds.SAME_NAMES, _old_shape),
+)

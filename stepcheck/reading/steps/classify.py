@@ -1,0 +1,252 @@
+"""What a link is for. The first rule of `RULES` that applies gives its role, and `--explain` names the rule.
+
+`assumed` is always by a rule that says why. What no rule explains is a claim.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from stepcheck.reading.elaborate.names import lone, split
+from stepcheck.reading.elaborate.symbols import Sort
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.ranges import listed
+from stepcheck.reading.prose.context import Cue, Remark
+from stepcheck.reading.steps import assuming, patterns
+from stepcheck.reading.steps.environment import Role, quantities
+from stepcheck.reading.steps.links import EQUALS, INEQUALITIES
+from stepcheck.reading.steps.sides import is_pinned
+from stepcheck.reading.steps.situation import Situation
+from stepcheck.results.judgement import Verdict
+
+
+class StepRole(Enum):
+    MENTION = auto()  # assumed, and not in force
+    DEFINITION = auto()  # of the name on its left
+    NAMING = auto()  # a definition of the name on its right
+    LAW = auto()
+    CONDITION = auto()
+    STATIONARITY = auto()  # a condition that only the rows derived from it may use
+    CITATION = auto()
+    RESULT = auto()  # unchecked, but it gives a name the value or law that later steps go on from
+    CLAIM = auto()
+
+
+class RoleRule(NamedTuple):
+    role: StepRole
+    reason: str
+    applies: Callable[[Situation], object]
+
+
+def _is_defined_by_its_sign(step: Situation) -> bool:
+    declared = step.environment.lexicon.declared
+    is_outranked = step.subject is not None and step.has_value and step.subject.symbol.key in declared
+    return step.link.sign == ":=" and step.subject is not None and not is_outranked
+
+
+def is_a_first_law(step: Situation) -> bool:
+    link, environment = step.link, step.environment
+    if link.sign != r"\sim" or link.left is None or not step.is_opening:
+        return False
+    is_conditional = isinstance(link.left, tree.Group) and "|" in link.left.separators
+    nodes = link.left.items[:1] if isinstance(link.left, tree.Group) and is_conditional else listed(link.left)
+    subjects = [
+        assuming.subject_of(environment, link, node) for node in nodes if not isinstance(node, tree.Symbol)
+    ]
+    keys = [
+        key
+        for each in filter(None, subjects)
+        for key in (each.symbol.key, *[each.symbol.stem] * (each.symbol.sort is Sort.FAMILY))
+    ]
+    facts = (environment.near(key, role) for key in keys for role in (Role.LAW, Role.DEFINITION))
+    return all(subjects) and not any(fact and not environment.is_provisional(fact) for fact in facts)
+
+
+def _is_a_new_name(step: Situation) -> bool:
+    return step.subject is not None and not step.has_value
+
+
+def _is_a_fresh_definition(step: Situation) -> bool:
+    """No line above, and no condition, could have given the name this value."""
+    if step.subject is None or step.has_value or step.link.is_derived:
+        return False
+    if patterns.is_rule_of_probability(step.link) and not step.link.is_stipulated:
+        return False
+    return step.link.is_goal or not (step.sources or step.is_constrained(step.subject.symbol.key))
+
+
+def _is_a_new_value(step: Situation) -> bool:
+    link = step.link
+    old = step.environment.near(step.subject.symbol.key, Role.DEFINITION) if step.subject else None
+    if step.subject is None or (old and old.is_explicit) or (step.has_value and not old):
+        return False
+    is_another_number = old is not None and len(old.sheet.symbols) == 1 and patterns.is_literal(link.right)
+    is_a_variant = old is not None and Remark.INEXACT in link.remarks and step.is_opening
+    return link.is_stipulated or is_a_variant or (is_another_number and not step.is_result)
+
+
+def _is_stipulated(step: Situation) -> bool:
+    """A worked derivative is a claim whatever words lead to it, and so is the working inside a chain."""
+    link = step.link
+    if link.relation.note in ("!", "iid", "ind") or (link.sign == ":=" and step.is_opening):
+        return True
+    if link.previous is None:
+        return link.is_stipulated and not patterns.is_worked_out(link)
+    is_named = "say" in link.clause.after and link.right is link.clause.chain.sides[-1]
+    follows_a_condition = link.previous in step.history.asserted and bool(
+        link.cues & {Cue.CONDITION, Cue.WHERE}
+    )
+    return is_named or (follows_a_condition and not step.is_balanced)
+
+
+def _is_stationary(step: Situation) -> bool:
+    """∂Q/∂b = 0 for a Q that the text names, or a chain that ends in 0 and is then solved."""
+    link, declared = step.link, step.environment.lexicon.declared
+    if not step.is_opening:
+        return patterns.sets_to_zero(link) or (
+            Remark.STATIONARY in link.remarks and patterns.is_zero(link.right)
+        )
+    names = step.left_names.values()
+    is_of_the_text = any(
+        each.key not in declared and each.sort in (Sort.VARIABLE, Sort.FUNCTION) for each in names
+    )
+    is_set = link.is_stipulated or Remark.STATIONARY in link.remarks
+    is_zero = patterns.is_zero(link.right) and link.sign in EQUALS
+    return is_zero and patterns.is_derivative(link.left) and (is_of_the_text or is_set) and not link.is_goal
+
+
+def _is_a_bound(step: Situation) -> bool:
+    """As in c > 0, 0 < q < 1, or an ordering of names."""
+    link = step.link
+    if link.sign not in INEQUALITIES or link.left is None or link.is_goal:
+        return False
+    if patterns.is_infinite(link.right) or patterns.is_infinite(link.left):
+        return True
+    sides = (*listed(link.left), link.right)
+    is_plain = all(
+        split(side) or patterns.is_literal(side) or isinstance(side, tree.Symbol) for side in sides
+    )
+    names = step.left_names | step.right_names
+    is_settled = link.formula.display and step.own.problem and is_pinned(step.environment, step.own.problem)
+    is_free = bool(names) and not any(step.environment.near(key, Role.DEFINITION) for key in names)
+    return is_plain and is_free and not is_settled and not link.is_derived
+
+
+def _is_a_first_value(step: Situation) -> bool:
+    """As E(X) = μ for an X without a law, or log p(w | t) = … for a p of which nothing else is known."""
+    link = step.link
+    if not step.is_opening or link.left is None or link.sign not in (*EQUALS, r"\propto", r"\approx"):
+        return False
+    if (
+        link.is_goal
+        or step.is_balanced
+        or step.own.is_unfit
+        or step.is_restated
+        or any(map(step.is_described, step.left_names))
+    ):
+        return False
+    if patterns.is_moment(link.left):
+        return not any(map(patterns.is_moment, tree.walk(link.right)))
+    return patterns.is_unknown_quantity(link.left, step.left_names.values())
+
+
+def _is_a_constraint(step: Situation) -> bool:
+    """An equation that names with no value may well satisfy, where nothing says that it follows."""
+    link = step.link
+    if link.is_goal or link.left is None or patterns.is_worked_out(link) or link.sign in (r"\sim", r"\ne"):
+        return False
+    names = step.left_names | step.right_names
+    if not names or (
+        link.formula.display
+        and step.own.verdict is not Verdict.REFUTED
+        and not patterns.is_constant(link.right)
+    ):
+        return False
+    is_described = Cue.WHERE in link.cues or Remark.DESCRIBES in link.remarks or link.is_stipulated
+    if step.own.problem is None and not is_described:
+        return False
+    if not step.is_opening:
+        return is_described and not step.is_put_forward
+    if any(step.environment.near(key, Role.DEFINITION) for key in names) and not is_described:
+        return False
+    if step.is_balanced:
+        return not step.is_put_forward
+    if any(patterns.is_moment(side) for side in (link.left, link.right)) and any(
+        map(step.is_described, names)
+    ):
+        return False
+    is_simple = any(patterns.is_constant(side) or lone(side) for side in (link.left, link.right))
+    return (is_described or is_simple or not link.formula.display) and not step.weighed.missing
+
+
+def _is_cited(step: Situation) -> bool:
+    return Cue.CITED in step.link.cues and not (step.own.verdict.is_wrong and step.is_balanced)
+
+
+def _is_in_new_terms(step: Situation) -> bool:
+    """A second equation for a name, which its first could not contradict."""
+    old = step.environment.near(step.subject.symbol.key, Role.DEFINITION) if step.subject else None
+    if old is None or old.is_explicit or step.link.is_goal or step.weighed.missing:
+        return False
+    before, now = (step.environment.underlying(names) for names in (old.sheet.symbols, step.right_names))
+    return bool(quantities(now.values()) - before.keys())
+
+
+RULES = (
+    RoleRule(StepRole.MENTION, "it is only mentioned", lambda step: Cue.MENTIONED in step.link.cues),
+    RoleRule(
+        StepRole.MENTION, "an update", lambda step: step.link.sign == ":=" and patterns.is_update(step.link)
+    ),
+    RoleRule(StepRole.DEFINITION, "a definition", _is_defined_by_its_sign),
+    RoleRule(
+        StepRole.LAW,
+        "the first law of a name",
+        lambda step: not step.link.is_derived and is_a_first_law(step),
+    ),
+    RoleRule(StepRole.DEFINITION, "a definition", _is_a_fresh_definition),
+    RoleRule(StepRole.NAMING, "a definition", lambda step: step.new_name_on_the_right),
+    RoleRule(StepRole.CLAIM, "it holds", lambda step: step.attempt.holds),
+    RoleRule(StepRole.MENTION, "the author does not claim it", lambda step: Cue.DENIED in step.link.cues),
+    RoleRule(StepRole.DEFINITION, "a new value for a name", _is_a_new_value),
+    RoleRule(StepRole.STATIONARITY, "a first-order condition", _is_stationary),
+    RoleRule(
+        StepRole.LAW,
+        "a law that is supposed",
+        lambda step: step.link.sign == r"\sim" and _is_stipulated(step),
+    ),
+    RoleRule(StepRole.CONDITION, "a condition", _is_stipulated),
+    RoleRule(StepRole.CONDITION, "a bound on a name", _is_a_bound),
+    RoleRule(
+        StepRole.CONDITION,
+        "an equation that the next row solves",
+        lambda step: (
+            step.is_opening and not (step.is_result or step.link.is_goal) and step.starts_a_derivation
+        ),
+    ),
+    RoleRule(StepRole.CLAIM, "a slip", lambda step: step.weighed.verdict.is_wrong),
+    RoleRule(StepRole.MENTION, "an update", lambda step: step.is_opening and patterns.is_update(step.link)),
+    RoleRule(
+        StepRole.RESULT,
+        "a result for a name with no value",
+        lambda step: (
+            step.is_result and (_is_a_new_name(step) or is_a_first_law(step) or _is_a_first_value(step))
+        ),
+    ),
+    RoleRule(StepRole.DEFINITION, "a definition", _is_a_new_name),
+    RoleRule(StepRole.RESULT, "a value in new terms", _is_in_new_terms),
+    RoleRule(StepRole.CLAIM, "it is said to follow", lambda step: step.is_opening and step.is_result),
+    RoleRule(StepRole.CONDITION, "the first value of an unknown quantity", _is_a_first_value),
+    RoleRule(StepRole.CITATION, "a cited result that cannot be tested", _is_cited),
+    RoleRule(StepRole.CONDITION, "a condition on names that have no value", _is_a_constraint),
+    RoleRule(StepRole.CLAIM, "nothing marks it as a definition or a condition", lambda _: True),
+)
+
+
+def classify(step: Situation) -> RoleRule:
+    return next(rule for rule in RULES if rule.applies(step))
+
+
+def is_unsettled(verdict: Verdict | None) -> bool:
+    return verdict in (Verdict.UNCHECKED, Verdict.SUPPORTED)

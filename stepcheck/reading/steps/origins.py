@@ -1,0 +1,154 @@
+"""Where an equation may have come from. Each origin makes a claim: that the equation follows from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from stepcheck.reading.elaborate.names import bare, factors_of, split
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.prose.context import Cue, Remark
+from stepcheck.reading.steps import claims
+from stepcheck.reading.steps.history import History, is_drawn
+from stepcheck.reading.steps.links import EQUALS, Link, Objective
+from stepcheck.reading.steps.patterns import is_derivative, without_estimate_marks
+from stepcheck.reading.steps.relevant_assumptions import Claim
+from stepcheck.reading.steps.statements import ZERO, names_in
+from stepcheck.results.judgement import Verdict
+
+_PARAGRAPHS_BACK = 6
+
+
+class Source(NamedTuple):
+    claim: Claim
+    is_announced: bool  # the layout or the words say that the equation comes from here
+
+
+def origins(history: History, link: Link) -> Iterator[Source]:
+    """For the link that opens a chain, the likeliest first."""
+    for find in (_row_above, _stationary_point, _earlier_chain, _likelihood):
+        yield from find(history, link)
+
+
+def _row_above(history: History, link: Link) -> Iterator[Source]:
+    thread, environment = link.thread, history.environment
+    premise = history.premise(thread.above) if thread.above and not link.is_goal else []
+    if not premise or not _can_be_built_on(history, premise[-1], link):
+        return
+    names = claims.names_of(environment, link)
+    if any(claims.is_among(environment, symbol, premise) for symbol in names.values()):
+        claim = claims.implication(environment, "implies", premise, [link])
+        is_in_a_run = history.verdict(premise[-1]) is not Verdict.ASSUMED or not link.is_stipulated
+        yield Source(claim, (thread.is_stacked and is_in_a_run) or Cue.CONSEQUENCE in link.cues)
+
+
+def _can_be_built_on(history: History, above: Link, link: Link) -> bool:
+    attempt = history.attempts.get(above)
+    if attempt is None or above.is_goal or (above.left, above.right) == (link.left, link.right):
+        return False
+    if Cue.DENIED in above.cues or Cue.MENTIONED in above.cues:
+        return False
+    # What rests on a false identity is false too, and is not excused by following from it.
+    if not is_drawn(attempt) and (attempt.verdict.is_wrong or history.is_suspect(above)):
+        return False
+    is_closed = above.is_trailing or (
+        above.is_case and link.paragraph > above.paragraph + above.formula.display
+    )
+    # What an arrow concludes is not asserted, unless its premise is.
+    if above.in_arrow and above.formula is not link.formula and above not in history.asserted:
+        return False
+    return link.thread.is_stacked or not (is_closed or above.clause.prefix is not None)
+
+
+def _stationary_point(history: History, link: Link) -> Iterator[Source]:
+    """The equation may solve a first-order condition: one that is written, or that of the objective."""
+    if link.sign not in EQUALS or link.left is None or is_derivative(link.left):
+        return
+    is_said = Remark.STATIONARY in link.remarks
+    name = split(link.left)
+    is_estimate = name is not None and without_estimate_marks(link.left) != link.left
+    is_next = link.is_derived and any(link.statement - each.statement <= 2 for each in history.stationary)
+    if not (is_said or is_estimate or is_next):
+        return
+    environment = history.environment
+    names = claims.names_of(environment, link).values()
+
+    def follows_from(premise: Sequence[Link], note: str) -> Iterator[Source]:
+        if premise and any(claims.is_among(environment, symbol, premise) for symbol in names):
+            claim = claims.implication(environment, "implies", premise, [link])
+            yield Source(replace(claim, note=note, uses_goals=False), is_said or is_next)
+
+    written = [each for each in history.stationary if _is_recent(each.paragraph, link)]
+    for premise in dict.fromkeys([tuple(written[-1:]), tuple(written)]):
+        yield from follows_from(premise, "read as solving the first-order conditions above")
+    for slope in reversed([each for each in history.slopes if _is_recent(each.paragraph, link)][-2:]):
+        note = f"read as solving for where the derivative on line {slope.relation.span.line} is zero"
+        yield from follows_from([_set_to_zero(slope, slope.right)], note)
+    for objective in [each for each in history.objectives if _is_recent(each.paragraph, link)][-1:]:
+        if unknown := _unknown(history, objective, link):
+            span = objective.formula.span
+            nabla = tree.Scripted(tree.Operator("nabla", span=span), unknown, span=span)
+            gradient = tree.Product((nabla, tree.Group("(", (objective.formula,), span=span)), span=span)
+            note = f"read as a stationary point of the objective on line {span.line}"
+            yield from follows_from([_set_to_zero(link, gradient)], note)
+
+
+def _is_recent(paragraph: int, link: Link) -> bool:
+    return link.paragraph - paragraph <= _PARAGRAPHS_BACK
+
+
+def _set_to_zero(like: Link, slope: tree.Expr) -> Link:
+    return replace(like, left=slope, right=ZERO, previous=None)
+
+
+def _unknown(history: History, objective: Objective, link: Link) -> tree.Expr | None:
+    """The variable that the link solves for, or else the objective's only one."""
+    assert link.left is not None
+    unknown = without_estimate_marks(link.left) if split(link.left) else None
+    if unknown is None and len(objective.variables) == 1:
+        unknown = objective.variables[0]
+    ours = names_in(history.environment, unknown).keys() if unknown else set()
+    return unknown if ours and ours <= names_in(history.environment, objective.formula).keys() else None
+
+
+def _earlier_chain(history: History, link: Link) -> Iterator[Source]:
+    """A chain that is taken up again by repeating its head goes on from its last side."""
+    if link.left is None or link.sign not in EQUALS:
+        return
+    heads = [link.left, without_estimate_marks(link.left)] if link.is_goal else [link.left]
+    last = next(filter(None, map(history.reached.get, heads)), None)
+    if last is None or (last in history.defining and not last.previous and not link.is_goal):
+        return
+    attempts = [history.attempts[each] for each in (*last.earlier, last) if each in history.attempts]
+    used = (fact for each in attempts if each.holds and each.problem for fact in each.problem.facts)
+    if not link.is_goal and (
+        last.is_case or last.is_trailing or not all(map(history.environment.is_in_force, used))
+    ):
+        return
+    is_established = all(
+        history.verdict(each) in (Verdict.PROVED, Verdict.ASSUMED) for each in (*last.earlier, last)
+    )
+    if is_established or (last.right != link.right and not link.is_goal):
+        note = f"read as going on from the last side on line {last.right.span.line}"
+        claim = replace(claims.between(link, last.right, link.right), uses_goals=True, note=note)
+        yield Source(claim, link.is_goal or (link.is_derived and _is_recent(last.paragraph, link)))
+
+
+def _likelihood(history: History, link: Link) -> Iterator[Source]:
+    """After "taking logarithms", ℓ(θ) is the logarithm of the L(θ) above."""
+    if Remark.LOGARITHM not in link.remarks or link.left is None or link.sign not in EQUALS:
+        return
+    ours = _letter(link.left)
+    for objective in reversed([each for each in history.objectives if _is_recent(each.paragraph, link)]):
+        if ours in ("l", r"\ell") and objective.name and _letter(objective.name) == "L":
+            span = objective.formula.span
+            inside = tree.Group("(", (objective.formula,), span=span)
+            logarithm = tree.Product((tree.Operator("log", span=span), inside), span=span)
+            note = f"read as the logarithm of the likelihood on line {span.line}"
+            yield Source(replace(claims.between(link, logarithm, link.right), note=note), True)
+            return
+
+
+def _letter(side: tree.Expr) -> str:
+    return getattr(bare(factors_of(side)[0]), "text", "")

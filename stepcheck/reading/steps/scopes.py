@@ -1,0 +1,101 @@
+"""The parts of a document that are open at a place, and the brief scopes of its cases and special values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from stepcheck.reading.latex.source.document import Boundary
+
+
+class Extent(Enum):
+    SECTION = auto()
+    BLOCK = auto()  # a theorem, a proof, an example or an exercise
+    ITEM = auto()
+    VALUE = auto()  # "let n = 2", or an unknown that was solved for: it ends with its paragraph
+    CASE = auto()  # "if A is symmetric": it ends with its paragraph
+    STATEMENT = auto()  # "… for x > 0": it ends with the statement that it follows
+
+
+_EXTENTS = {"heading": Extent.SECTION, "item": Extent.ITEM}
+_ANSWERED = ("theorem", "exercise", "example")
+
+
+@dataclass(eq=False)
+class Scope:
+    extent: Extent
+    parent: Scope | None = None
+    kind: str = ""  # that of its boundary
+    last: int = 0  # of a brief scope: the paragraph or statement that it lasts to
+    is_open: bool = True
+
+    def outwards(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.parent
+
+
+class Scopes:
+    def __init__(self) -> None:
+        self.paragraph = 0
+        self.statement = 0
+        self._stack = [Scope(Extent.SECTION)]
+        self._brief: list[Scope] = []
+        self._unanswered: Scope | None = None  # the theorem or exercise that a proof would belong to
+
+    @property
+    def current(self) -> Scope:
+        return self._stack[-1]
+
+    def is_in(self, kind: str) -> bool:
+        """Whether the innermost part, lists aside, is of this kind."""
+        return next(scope for scope in reversed(self._stack) if scope.kind != "item").kind == kind
+
+    def cross(self, boundary: Boundary) -> None:
+        """A proof opens its theorem again, and what a definition says belongs to the part around it."""
+        self.end_cases()
+        for scope in reversed(self._stack[boundary.depth + 1 :]):
+            scope.is_open = scope.kind == "definition"
+            if scope.kind == "proof" and scope.parent and scope.parent not in self._stack:
+                scope.parent.is_open = False
+            if scope.kind in _ANSWERED:
+                self._unanswered = scope
+        del self._stack[boundary.depth + 1 :]
+        parent = self.current
+        if boundary.kind == "proof" and self._unanswered and parent.kind not in _ANSWERED:
+            parent = self._unanswered
+            parent.is_open = True
+        if boundary.kind in ("heading", "proof"):
+            self._unanswered = None
+        if boundary.kind != "end":
+            self._stack.append(Scope(_EXTENTS.get(boundary.kind, Extent.BLOCK), parent, boundary.kind))
+
+    def move_to(self, paragraph: int, statement: int | None = None) -> None:
+        self.paragraph, self.statement = paragraph, self.statement if statement is None else statement
+        for scope in self._brief:
+            scope.is_open &= scope.last >= (self.statement if scope.extent is Extent.STATEMENT else paragraph)
+        self._brief = [scope for scope in self._brief if scope.is_open]
+
+    def brief(self, extent: Extent, last: int) -> Scope:
+        self._brief.append(Scope(extent, self.current, last=last))
+        return self._brief[-1]
+
+    @contextmanager
+    def back_in(self, scope: Scope) -> Iterator[None]:
+        """Open a part again for a moment, to check a goal that was stated in it."""
+        closed = [each for each in scope.outwards() if not each.is_open]
+        for each in closed:
+            each.is_open = True
+        try:
+            yield
+        finally:
+            for each in closed:
+                each.is_open = False
+
+    def end_cases(self) -> None:
+        for scope in self._brief:
+            scope.is_open = False
+        self._brief = []

@@ -1,0 +1,191 @@
+"""The grounds for taking a failed step for a slip. A bare counterexample is none: a given may be unsaid."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import cached_property
+
+from stepcheck import proof
+from stepcheck import terms as t
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.steps.assuming import subject_of
+from stepcheck.reading.steps.attempts import Attempt
+from stepcheck.reading.steps.claims import names_of
+from stepcheck.reading.steps.environment import Assumption, Environment, Role, quantities
+from stepcheck.reading.steps.history import History
+from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.links import Link
+from stepcheck.reading.steps.relevant_assumptions import RelevantAssumptions
+from stepcheck.reading.steps.remainder import remainder
+from stepcheck.reading.steps.sides import is_balanced, is_pinned, one_sided, symbols_of
+from stepcheck.reading.steps.unsaid import usual_means
+from stepcheck.repair import find_slip
+from stepcheck.results.document import Suggestion
+from stepcheck.results.judgement import Verdict
+
+
+class Grounds(IntEnum):
+    """From the weakest to the strongest."""
+
+    NONE = 0
+    SAME_NAMES = auto()  # it is put forward as an identity, and has the same names on both sides
+    NEIGHBOURS = auto()  # the lines before and after it agree with each other
+    EDIT = auto()  # one small edit makes it provable
+    SIGN = auto()  # and that edit is a sign, which no unsaid fact explains
+    CERTAIN = auto()  # it is plain arithmetic, or explicit givens pin down its names
+
+
+@dataclass
+class Suspect:
+    """A failed attempt at a link."""
+
+    history: History
+    link: Link
+    attempt: Attempt
+    is_announced: bool  # it is put forward as true, and not as a property that something may have
+
+    @property
+    def environment(self) -> Environment:
+        return self.history.environment
+
+    @property
+    def problem(self) -> Problem:
+        assert self.attempt.problem is not None
+        return self.attempt.problem
+
+    @property
+    def relevant(self) -> RelevantAssumptions:
+        assert self.attempt.relevant is not None
+        return self.attempt.relevant
+
+    @property
+    def names_its_left(self) -> bool:
+        """Whether its left side is a name or a function that no explicit given speaks of."""
+        subject = subject_of(self.environment, self.link, self.link.left)
+        return subject is not None and subject.symbol.key not in self.environment.lexicon.declared
+
+    @property
+    def earlier_value(self) -> Assumption | None:
+        """The definition that the text gave to the name on its left."""
+        subject = subject_of(self.environment, self.link, self.link.left) if self.names_its_left else None
+        return self.environment.get(subject.symbol.key, Role.DEFINITION) if subject else None
+
+    @cached_property
+    def differing(self) -> set[str]:
+        """The keys of the names in which its two sides differ, and of those in their definitions."""
+        left_over = remainder(self.problem.claim)
+        claim = self.problem.claim if left_over is None else left_over
+        names = t.underlying_names(claim, t.definitions(self.problem.givens))
+        return {each.key for each in symbols_of(self.problem, names)}
+
+    @cached_property
+    def strays(self) -> list[Symbol]:
+        """The letters on its right that come from nowhere."""
+        right = symbols_of(self.problem, t.free_names(self.problem.claim.children[-1]))
+        odd = one_sided(self.environment, self.problem)
+        return [
+            each
+            for each in odd
+            if each in right
+            and each.sort is Sort.VARIABLE
+            and not self.history.is_introduced(each, self.link)
+        ]
+
+    @cached_property
+    def edit(self) -> Suggestion | None:
+        problem = self.problem
+        strays = [problem.setting.name(each) for each in self.strays]
+        givens = [*problem.givens_for_mending, *usual_means(self.environment, problem)]
+        found = find_slip(problem.claim, givens, strays)
+        # Two names may well be equal, unless one of them is the only thing amiss.
+        if found and found.kind == "name" and not (strays or is_balanced(self.environment, problem)):
+            return None
+        return found
+
+
+def grounds(suspect: Suspect) -> Grounds:
+    environment, problem = suspect.environment, suspect.problem
+    is_closed = is_pinned(environment, problem)
+    is_plain = not problem.sheet.symbols or not problem.symbols.keys().isdisjoint(
+        environment.lexicon.declared
+    )
+    if is_closed and is_plain and (suspect.is_announced or suspect.attempt.verdict is Verdict.ILL_FORMED):
+        return Grounds.CERTAIN
+    if suspect.edit is not None:
+        return Grounds.SIGN if suspect.edit.kind == "sign" else Grounds.EDIT
+    if suspect.attempt.verdict is Verdict.ILL_FORMED:
+        return Grounds.SAME_NAMES if _has_stated_shapes(suspect) else Grounds.NONE
+    if not suspect.is_announced:
+        return Grounds.NONE
+    if is_closed or _has_an_escaped_index(problem) or suspect.link.sign == r"\ne":
+        return Grounds.EDIT
+    return (
+        Grounds.SAME_NAMES if _has_the_same_names(suspect) or _works_out_otherwise(problem) else Grounds.NONE
+    )
+
+
+def _has_stated_shapes(suspect: Suspect) -> bool:
+    misfit, environment = suspect.attempt.judgement.misfit, suspect.environment
+    assert misfit is not None
+    written = symbols_of(suspect.problem, (name for part in misfit.parts for name in t.free_names(part)))
+    keys = quantities(environment.underlying({each.key: each for each in written}).values())
+    return all(environment.near(key, Role.SHAPE) or environment.near(key, Role.DEFINITION) for key in keys)
+
+
+def _has_an_escaped_index(problem: Problem) -> bool:
+    """An index that sums bind stands free on the right, and not on the left."""
+    if not isinstance(claim := problem.claim, t.Relation):
+        return False
+    bound = {part.index for part in t.walk(claim) if isinstance(part, t.Series)}
+    left = t.underlying_names(claim.left, t.definitions(problem.givens))
+    return any(index in t.free_names(claim.right) and index not in left for index in bound)
+
+
+def _works_out_otherwise(problem: Problem) -> bool:
+    """The left side has a number for its value, or is a derivative, integral or moment that has a formula.
+
+    The right side is another one, in none but the same names.
+    """
+    claim = problem.claim
+    if not (isinstance(claim, t.Relation) and claim.operator == "="):
+        return False
+    if t.free_names(claim.right) and not _is_to_be_worked_out(claim.left):
+        return False
+    value = proof.simplify(claim.left, list(problem.givens))
+    if value is None or _is_to_be_worked_out(value) or _is_to_be_worked_out(claim.right):
+        return False
+    ours, theirs = (t.underlying_names(side, t.definitions(problem.givens)) for side in (value, claim.right))
+    if not _is_to_be_worked_out(claim.left):
+        return not ours
+    is_known = t.Apply not in t.kinds_in(value) | t.kinds_in(claim.right)
+    names = theirs.keys() - t.definitions(problem.givens).keys()
+    return is_known and bool(names or not ours) and names <= ours.keys()
+
+
+def _is_to_be_worked_out(term: t.Term) -> bool:
+    return t.Trait.AVERAGES in t.traits_in(term) or not t.kinds_in(term).isdisjoint((t.Gradient, t.Integral))
+
+
+def _has_the_same_names(suspect: Suspect) -> bool:
+    """Only an equation is exact enough, and each value of an unknown function is a name of its own."""
+    problem = suspect.problem
+    claim = problem.claim
+    last = claim.children[-1] if isinstance(claim, t.Implies | t.Iff) else claim
+    if getattr(last, "operator", "=") != "=" or isinstance(last, t.Proportional):
+        return False
+    defined = t.definitions(problem.givens)
+    left, right = (
+        {part for part in t.walk(side) if isinstance(part, t.Apply) and part.function not in defined}
+        for side in (claim.children[0], claim.children[-1])
+    )
+    if isinstance(claim, t.Implies | t.Iff):
+        ours, theirs = (set(t.underlying_names(side, defined)) - defined.keys() for side in claim.children)
+        return left == right and ours == theirs
+    link, above = suspect.link, suspect.link.thread.above
+    if link.is_derived and above and not link.previous and above.links[-1] in suspect.history.defining:
+        return (
+            names_of(suspect.environment, link).keys()
+            == names_of(suspect.environment, above.links[-1]).keys()
+        )
+    return left == right and is_balanced(suspect.environment, problem)

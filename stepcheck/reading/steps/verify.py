@@ -1,0 +1,199 @@
+"""A claim and the environment go in; out comes its attempt under the least context and likeliest reading.
+
+An attempt that fails is no accusation yet: that is for `accusing` to allow.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, islice
+
+from stepcheck.judge import Effort
+from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, Strength
+from stepcheck.reading.elaborate.elaboration import elaborate
+from stepcheck.reading.elaborate.shape_inference import Rule, pair_of
+from stepcheck.reading.elaborate.symbols import Sort
+from stepcheck.reading.steps import randomness
+from stepcheck.reading.steps.attempts import UNSTATED, Attempt, not_read
+from stepcheck.reading.steps.environment import Assumption, Environment
+from stepcheck.reading.steps.implied import heights, is_about_a_function, random_scalars, undeclared_domain
+from stepcheck.reading.steps.instantiation import Naming, Problem, as_scalars, instantiate
+from stepcheck.reading.steps.judging import glanced, verdict_on
+from stepcheck.reading.steps.misreading import hidden_dependence, made_square, row_vector, shrunk_to_a_scalar
+from stepcheck.reading.steps.relevant_assumptions import Claim, RelevantAssumptions
+from stepcheck.reading.steps.sides import is_pinned
+from stepcheck.results.judgement import Judgement, Verdict
+
+MAX_READINGS = 6
+
+
+def verify(environment: Environment, claim: Claim, effort: Effort | None = Effort.FULL) -> Attempt:
+    """The attempt under the usual reading, unless another one holds. With no `effort`, only shapes count."""
+    try:
+        sheet = _elaborated(environment, claim, ())
+    except NotRead as error:
+        return not_read(error, claim)
+    usual = _least_context_first(environment, claim, sheet, effort)
+    fits = usual.verdict is not Verdict.ILL_FORMED and not usual.is_unfit
+    if usual.holds or (effort is None and fits):
+        usual.notes += [each.usual for each in sheet.alternatives.values() if _is_worth_telling(each)]
+        return usual
+    for chosen in _other_readings(sheet, fits, may_accuse=usual.verdict.is_wrong or not fits):
+        try:
+            reading = _elaborated(environment, claim, {each.key for each in chosen})
+        except NotRead:
+            continue
+        other = _least_context_first(environment, claim, reading, Effort.GLANCE if fits else effort)
+        if not _is_plausible(other, usual if fits else None):
+            continue
+        said = ", and ".join(dict.fromkeys(each.other for each in chosen))
+        strength = max((each.strength for each in chosen), key=lambda each: each.value)
+        is_the_only_fit = usual.is_unfit or (not fits and strength is Strength.COMMON and not chosen[0].usual)
+        if strength is Strength.LOOSE:
+            if other.holds or effort is None:
+                usual.notes.append(f"loose notation: it {'holds' if effort else 'fits'} if {said}")
+                break
+        elif is_the_only_fit or (strength is Strength.COMMON and (other.holds or effort is None)):
+            return replace(other, notes=[said, *other.notes])
+        elif other.holds:
+            return usual.as_unchecked(f"it holds only if {said}")
+        elif other.verdict is Verdict.REFUTED:
+            usual.elsewhere.append(replace(other, notes=[said]))
+        elif not (fits and _reshapes(usual, other)):
+            usual.other_reading = said
+    if usual.verdict.is_wrong:
+        usual.notes += [each.usual for each in sheet.alternatives.values() if each.usual]
+    return usual
+
+
+def _elaborated(environment: Environment, claim: Claim, chosen: Collection[Hashable]) -> Constraints:
+    return elaborate(environment.lexicon, claim.write, claim.ranges, chosen=chosen, written=claim.sides)
+
+
+def _other_readings(sheet: Constraints, fits: bool, may_accuse: bool) -> Iterator[tuple[Alternative, ...]]:
+    """Those with no usual reading to name are a last resort for shapes that do not fit."""
+    open_to = [each for each in sheet.alternatives.values() if each.usual or not fits]
+    if not may_accuse:
+        yield from ((each,) for each in open_to[:MAX_READINGS] if each.strength is Strength.COMMON)
+        return
+    strict = [each for each in open_to if each.strength is not Strength.LOOSE]
+    sizes = dict.fromkeys([1, len(strict), 2]) if strict else ()
+    yield from islice((chosen for size in sizes for chosen in combinations(strict, size)), MAX_READINGS)
+    yield from ((each,) for each in open_to if each.strength is Strength.LOOSE)
+
+
+def _is_plausible(other: Attempt, usual: Attempt | None) -> bool:
+    if other.verdict is Verdict.ILL_FORMED or other.problem is None or other.is_unfit:
+        return False
+    return not (usual and usual.problem and len(other.problem.dropped) > len(usual.problem.dropped))
+
+
+def _reshapes(usual: Attempt, other: Attempt) -> bool:
+    """Whether the other reading fits only because a name takes another kind of shape."""
+    if usual.problem is None or other.problem is None:
+        return False
+    ours, theirs = usual.problem.setting.shapes, other.problem.setting.shapes
+    shared = usual.problem.sheet.symbols.keys() & other.problem.sheet.symbols.keys()
+    return any(ours.kind(pair_of(key)) != theirs.kind(pair_of(key)) for key in shared)
+
+
+def _is_worth_telling(alternative: Alternative) -> bool:
+    is_common = alternative.strength is Strength.COMMON
+    return bool(alternative.usual) and is_common and alternative.key != "row gradient"
+
+
+def _least_context_first(
+    environment: Environment, claim: Claim, sheet: Constraints, effort: Effort | None
+) -> Attempt:
+    """A glance under each context, and then a full search under the least one that leaves it open."""
+    relevant = RelevantAssumptions(environment, sheet, claim)
+    start = Attempt(Judgement(Verdict.UNCHECKED), claim, relevant=relevant)
+    near = relevant.contexts()
+    if effort is None:
+        return under(environment, start, near[0], None)
+    glances: list[Attempt] = []
+    for facts in filter(lambda each: each is not None, (*near, relevant.far_context())):
+        glances.append(under(environment, start, facts or [], Effort.GLANCE))
+        if glances[-1].verdict is Verdict.PROVED or glances[0].verdict is Verdict.ILL_FORMED:
+            return glances[-1]
+    deciding = next((each for each in reversed(glances[: len(near)]) if each.problem), glances[0])
+    if deciding.problem and (sizes := heights(deciding.problem)):
+        # A bare I has whichever size fits, so the step is wrong only if it fails for all of them.
+        sized = [under(environment, start, deciding.problem.facts, effort, rules) for rules in sizes]
+        return min(sized, key=lambda each: (each.verdict is not Verdict.PROVED, each.verdict.is_wrong))
+    promising = (each for each in glances if _is_promising(environment, each, each is deciding))
+    if effort is Effort.FULL and (chosen := next(promising, None)) and chosen.problem:
+        full = under(environment, start, chosen.problem.facts, Effort.FULL)
+        if full.holds or chosen is deciding:
+            deciding = full
+    deciding.elsewhere = [
+        each for each in glances if each.verdict is Verdict.REFUTED and each is not deciding
+    ]
+    return deciding
+
+
+def _is_promising(environment: Environment, glance: Attempt, is_deciding: bool) -> bool:
+    """A long search seldom proves what has not held on numbers. Explicit givens earn one all the same."""
+    if glance.verdict is not Verdict.UNCHECKED or glance.problem is None or glance.is_unfit:
+        return False
+    return bool(glance.judgement.trials) or (is_deciding and is_pinned(environment, glance.problem))
+
+
+def under(
+    environment: Environment,
+    earlier: Attempt,
+    facts: Sequence[Assumption],
+    effort: Effort | None,
+    forced: Sequence[Rule] = (),
+    size: Naming | None = None,
+) -> Attempt:
+    """The reading of an `earlier` attempt under just these assumptions. `instantiate` has the last two."""
+    claim, relevant = earlier.claim, earlier.relevant
+    assert claim is not None and relevant is not None
+    sheet = relevant.sheet
+    # An unknown function is any function, so the evaluator may choose one.
+    symbols = (each for part in (sheet, *(fact.sheet for fact in facts)) for each in part.symbols.values())
+    stand_ins = {each.key for each in symbols if each.sort is Sort.FUNCTION}
+    try:
+        problem = instantiate(environment, sheet, facts, forced, size, stand_ins)
+        if effort and not forced and (scalars := random_scalars(environment, problem)):
+            problem = _as_scalars(environment, problem, scalars, stand_ins)
+        attempt = Attempt(Judgement(Verdict.UNCHECKED), claim, problem, relevant)
+        if misfit := problem.claim.misfit:
+            return replace(attempt, judgement=Judgement(Verdict.ILL_FORMED, misfit.problem, misfit=misfit))
+        if effort is None:
+            return attempt
+        randomness.complete(environment, problem)
+    except NotRead as error:
+        return replace(not_read(error, claim), relevant=relevant)
+    if (
+        why := shrunk_to_a_scalar(environment, problem)
+        or row_vector(environment, problem)
+        or made_square(environment, problem)
+    ):
+        return replace(attempt.as_unchecked(why), is_unfit=True)
+    if any(each.name.outline in environment.lexicon.usage.complex for each in problem.symbols.values()):
+        return attempt.as_unchecked("complex numbers are not understood")
+    if sheet.varied and (hidden := hidden_dependence(environment, problem)):
+        return attempt.as_unchecked(hidden)
+    if is_about_a_function(claim.head):
+        problem.givens.update(dict.fromkeys(undeclared_domain(environment, problem)))
+    attempt.judgement, attempt.notes = verdict_on(problem, claim.head, effort)
+    attempt.notes += [claim.note] * bool(claim.note)
+    # The trials draw such variables independently, which supports nothing.
+    unsaid = randomness.unsaid_independence(problem) if attempt.verdict is Verdict.SUPPORTED else None
+    if unsaid is not None and glanced(problem.claim, (*problem.givens, unsaid)).verdict is Verdict.PROVED:
+        return attempt.as_unchecked(UNSTATED, (str(unsaid),))
+    return attempt
+
+
+def _as_scalars(environment: Environment, problem: Problem, keys: Sequence[str], known: set[str]) -> Problem:
+    """Random variables that nothing marks as vectors are scalars, if that fits."""
+    if all(problem.setting.shapes.shape(pair_of(key)).is_scalar for key in keys):
+        return problem
+    try:
+        scalar = instantiate(environment, problem.sheet, problem.facts, as_scalars(keys), None, known)
+    except NotRead:
+        return problem
+    return problem if scalar.claim.misfit or scalar.dropped else scalar
