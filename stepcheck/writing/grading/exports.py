@@ -53,7 +53,8 @@ def review_list(scripts: Sequence[Script], typed: Overrides) -> str:
 
 
 def _review_rows(script: Script, typed: Overrides) -> Iterator[list[object]]:
-    for marked in (*script.questions, script):
+    parts: list[QuestionMark | Script] = [*script.questions, script]
+    for marked in parts:
         question = marked.question if isinstance(marked, QuestionMark) else None
         current, earlier = typed.sorted_out(script, question)
         waits = marked in script.undecided if question else script.earlier and script.score is None
@@ -62,7 +63,7 @@ def _review_rows(script: Script, typed: Overrides) -> Iterator[list[object]]:
         bounds = (marked.lowest, marked.highest) if isinstance(marked, QuestionMark) else script.range
         doubts = marked.doubts if isinstance(marked, QuestionMark) else ()
         why = to_plain(" ".join([changed_work(marked), *doubts] if waits and marked.earlier else doubts))
-        for now, before in zip_longest(current or [None], earlier):
+        for now, before in list(zip_longest(current, earlier)) or [(None, None)]:
             score, reason, work = _typed(now)
             cells = [*map(rounded, (*bounds, marked.out_of)), why, script.student.path]
             work = work or script.work[question]

@@ -131,7 +131,10 @@ def _answer(
 ) -> str:
     asked = decision(answer)
     others = [doubt for doubt in answer.doubts if doubt not in asked]
-    opening = [Paragraph(asked, lead="To decide:", style="key"), *([Bullets(others)] if others else [])]
+    opening: list[Block] = [
+        Paragraph(asked, lead="To decide:", style="key"),
+        *([Bullets(others)] if others else []),
+    ]
     like = '<button type="button" class="like">Same for the empty ones in this group</button>' * has_like
     return _card(
         f"{script.student.name}, {answer.question}",
@@ -150,7 +153,7 @@ def _whole_script(script: Script, links: StudentLinks) -> str:
         return _card(script.student.name, out_of(script), links, body + _entry(script, script))
     answers = script.undecided
     changes = [f"{plain(each.question)}: {changed_work(each)}" for each in answers if each.earlier]
-    blocks = [
+    blocks: list[Block] = [
         Paragraph(answers[0].decision, lead="To decide:", style="key"),
         Bullets([*answers[0].doubts, *changes]),
     ]
