@@ -96,11 +96,11 @@ def _working(marked: QuestionMark, account: Sequence[Block]) -> list[Block]:
         return Chain([_earning_nothing(row) for row in whole.rows]) if marked.score == 0 else whole
 
     is_final, blocks = marked.score is not None, letters_read(marked)
-    if asides := [step for step in marked.steps if step.is_aside]:
+    if asides := [step for step in marked.steps if not step.on_route and (step.is_aside or step.slip)]:
         blocks.append(Details("Definitions and work on the side", [chain(asides)], unfolded=True))
     if route := [step for step in marked.steps if step.on_route]:
         blocks.append(chain(route))
-    if others := [step for step in marked.steps if not (step.on_route or step.is_aside)]:
+    if others := [step for step in marked.steps if not (step.on_route or step.is_aside or step.slip)]:
         title = "Other lines" + ", which neither earn nor lose marks" * is_final
         blocks.append(Details(title, [chain(others)], unfolded=not route))
     return [*blocks, *account]
@@ -117,7 +117,9 @@ def _row(marked: MarkedStep, above: Step | None, path: str, is_final: bool) -> R
     row = step_row(marked.step, path, above)
     if marked.slip is not None:
         cost = marks(marked.slip.cost) if marked.slip.cost else "no more marks"
-        note = Paragraph("Later lines are judged from your line.", lead=f"This slip costs {cost}.")
+        note = Paragraph(
+            "Later lines are judged from your line." * marked.on_route, lead=f"This slip costs {cost}."
+        )
         return replace(row, below=[*row.below[:1], note, *row.below[1:]]) if is_final else row
     if marked.step.echoes is not None:
         return replace(row, below=[Paragraph(marked.remark, style="quiet"), *row.below[1:]])

@@ -23,6 +23,7 @@ _KINDS = {
     "name": "one letter for another",
     "operator": "a missing or wrong operator",
     "hypothesis": "a hypothesis that is not given",
+    "assumption": "a key step that is assumed",
     "shapes": "shapes that do not fit",
     "other": "other false steps",
 }
