@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from stepcheck.cli.conventions import format_option, worst_status
+from stepcheck.cli.conventions import worst_status
 from stepcheck.errors import InputError
-from stepcheck.files import read_text
+from stepcheck.files import MAX_FILE_BYTES, decode, read_text
 
 if TYPE_CHECKING:
+    from stepcheck.reading.files import FileChecker
     from stepcheck.results.document import FileResult
 
 _FILE = click.Path(path_type=Path, readable=False)
+_STANDARD_INPUT = Path("-")
+_FORMATS = ("text", "json", "concise", "github")
 _FILES_FOR_A_WORKER = 2
 
 
 @click.command("check")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=_FILE)
+@click.argument("files", metavar="PATH...", nargs=-1, required=True, type=_FILE)
 @click.option(
     "--given", "givens", metavar="FILE", multiple=True, type=_FILE, help="Statements to assume, one a line."
 )
@@ -41,7 +45,11 @@ _FILES_FOR_A_WORKER = 2
     "--suggest-givens", is_flag=True, help="Print a starting file for --given, in place of the findings."
 )
 @click.option("--report", metavar="OUT", type=_FILE, help="Write an annotated report: .tex, .html or .pdf.")
-@format_option
+@click.option("--format", "form", type=click.Choice(_FORMATS), default="text", show_default=True)
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved, until Ctrl-C.")
+@click.option("--stdin-filename", metavar="NAME", type=_FILE, help="The file that standard input stands for.")
+@click.option("--force-exclude", is_flag=True, help="Apply stepcheck.toml's exclude to named files too.")
+@click.option("--allow-unchecked", is_flag=True, help="Exit with 0 in place of 3.")
 def command(
     files: tuple[Path, ...],
     givens: tuple[Path, ...],
@@ -50,10 +58,15 @@ def command(
     suggest_givens: bool,
     report: Path | None,
     form: str,
+    watch: bool,
+    stdin_filename: Path | None,
+    force_exclude: bool,
+    allow_unchecked: bool,
 ) -> None:
     """Check the mathematics of LaTeX and Markdown documents, and say which line is wrong.
 
-    Reads .tex, .md, .txt, .Rmd, .qmd and .ipynb files. Nothing in them is run.
+    A PATH is a .tex, .md, .txt, .Rmd, .qmd, .rst or .ipynb file, a folder of them, or - for standard input.
+    Nothing in them is run. A stepcheck.toml beside a document, or above it, names preambles and givens.
 
     \b
     Exit status:
@@ -62,31 +75,109 @@ def command(
       2  a bad call, or a file that cannot be read
       3  nothing is wrong, but a step is unchecked or none was found
     """
-    if suggest_givens and (form == "json" or len(files) > 1):
+    if suggest_givens and (form != "text" or len(files) > 1 or files[0].is_dir()):
         raise click.UsageError("--suggest-givens writes the given file of one document, as text.")
+    if watch and _STANDARD_INPUT in files:
+        raise click.UsageError("--watch needs files or folders, not standard input.")
+    if stdin_filename and _STANDARD_INPUT not in files:
+        raise click.UsageError("--stdin-filename names standard input: give - as a PATH too.")
     if report:
         _require_safe(report, [*files, *givens, *preambles])
-    paths = list(dict.fromkeys(files))
+    texts = {stdin_filename or Path("<stdin>"): _standard_input()} if _STANDARD_INPUT in files else {}
+    named = [next(iter(texts)) if path == _STANDARD_INPUT else path for path in files]
+
+    def prepare() -> tuple[FileChecker, list[Path]]:
+        from stepcheck.reading.files import FileChecker
+
+        checker = FileChecker(givens, preambles, texts)
+        return checker, _documents(named, checker, force_exclude)
+
+    def present(results: Sequence[FileResult]) -> None:
+        try:
+            _show(results, form, explain, suggest_givens)
+        finally:
+            if report:  # a closed pipe must not cost it
+                _write_report(results, report)
+
+    if watch:
+        _watch([*named, *givens, *preambles], prepare, present)
+    checker, paths = prepare()
     done: dict[Path, FileResult] = {}
     try:
-        done.update(_checked(paths, givens, preambles))
+        done.update(_checked(paths, checker))
     except KeyboardInterrupt:
         _show([done.get(path) or _unread(path, "interrupted") for path in paths], form, explain, False)
         raise
-    results = [done[path] for path in paths]
-    try:
-        for path in filter(_is_empty, files):
+    for path in named:
+        if path not in texts and _is_empty(path):
             click.echo(f"{click.format_filename(path)}: the file is empty.", err=True)
-        _show(results, form, explain, suggest_givens)
-    finally:
-        # A closed pipe must not cost the report.
-        if report and any(result.error is None for result in results):
-            from stepcheck.writing.annotated import annotated_page
-            from stepcheck.writing.output import save
+    present([done[path] for path in paths])
+    # A folder's README need not have a step, so long as something has.
+    statuses = [
+        _status(result) for path, result in done.items() if result.steps or result.error or path in named
+    ]
+    status = worst_status(statuses or [3])
+    sys.exit(0 if status == 3 and allow_unchecked else status)
 
-            save(annotated_page(results), report)
-            click.echo(f"Wrote {click.format_filename(report)}", err=True)
-    sys.exit(worst_status(map(_status, results)))
+
+def _standard_input() -> str:
+    data = click.get_binary_stream("stdin").read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"standard input: larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB")
+    return decode(data, "standard input")
+
+
+def _documents(named: Sequence[Path], checker: FileChecker, force_exclude: bool) -> list[Path]:
+    from stepcheck.reading.folders import documents_in
+
+    found: list[Path] = []
+    for path in named:
+        if os.path.isdir(path):
+            inside = documents_in(path, checker.configurations)
+            if not inside:
+                click.echo(f"{click.format_filename(path)}: no document was found in this folder.", err=True)
+            found += inside
+        elif not (checker.configurations.of(path).excludes(path) and force_exclude):
+            found.append(path)
+    return list(dict.fromkeys(found))
+
+
+def _watch(
+    named: Sequence[Path],
+    prepare: Callable[[], tuple[FileChecker, list[Path]]],
+    present: Callable[[Sequence[FileResult]], None],
+) -> None:
+    from stepcheck.cli.watching import Round, watch
+    from stepcheck.reading.folders import watched_paths
+
+    def next_round() -> Round | None:
+        try:
+            checker, paths = prepare()
+        except InputError as error:
+            click.ClickException(str(error)).show()
+            return None
+
+        def check(stale: Sequence[Path]) -> list[FileResult]:
+            done = dict(_checked(stale, checker))
+            return [done[path] for path in stale]
+
+        return Round(paths, checker.files_of, check)
+
+    for results in watch(lambda: watched_paths(named), next_round):
+        click.clear()
+        present(results)
+        click.echo("Watching for changes. Press Ctrl-C to stop.", err=True)
+
+
+def _write_report(results: Sequence[FileResult], report: Path) -> None:
+    from stepcheck.writing.annotated import annotated_page
+    from stepcheck.writing.output import save
+
+    if any(result.error is None for result in results):
+        save(
+            annotated_page([result for result in results if result.steps or result.error] or results), report
+        )
+        click.echo(f"Wrote {click.format_filename(report)}", err=True)
 
 
 def _require_safe(report: Path, inputs: Sequence[Path]) -> None:
@@ -106,15 +197,11 @@ def _is_empty(path: Path) -> bool:
     return False
 
 
-def _checked(
-    files: Sequence[Path], givens: Sequence[Path], preambles: Sequence[Path]
-) -> Iterator[tuple[Path, FileResult]]:
+def _checked(files: Sequence[Path], checker: FileChecker) -> Iterator[tuple[Path, FileResult]]:
     """In the order in which they finish."""
-    from stepcheck.reading.files import FileChecker
     from stepcheck.workers import WorkerDied, cores, run_each
     from stepcheck.writing.progress import progress
 
-    checker = FileChecker(givens, preambles)
     workers = min(cores(), len(files) // _FILES_FOR_A_WORKER)
     with progress("Checking", len(files)) as advance:
         if workers < 2:
@@ -140,7 +227,11 @@ def _show(results: Sequence[FileResult], form: str, explain: bool, suggest_given
         from stepcheck.writing.records import check_record, print_json
 
         print_json(check_record(results))
-    elif suggest_givens and results[0].error is None:
+    elif form != "text":
+        from stepcheck.writing.diagnostics import show_diagnostics
+
+        show_diagnostics(results, form, explain)
+    elif suggest_givens and results and results[0].error is None:
         from stepcheck.writing.given_file import suggested_givens
 
         click.echo(suggested_givens(results[0]).encode(), nl=False)

@@ -34,6 +34,12 @@ class Documents:
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> DocumentFile | None:
         if file_path.suffix.lower() not in SUFFIXES:
             return None
+        try:
+            is_excluded = self._checker.configurations.of(file_path).excludes(file_path)
+        except InputError as error:
+            raise pytest.UsageError(printable(str(error))) from None
+        if is_excluded and not parent.session.isinitpath(file_path):
+            return None
         return DocumentFile.from_parent(parent, path=file_path, checker=self._checker)
 
 
@@ -80,8 +86,9 @@ class StepTest(pytest.Item):
         super().__init__(**node)
         self._step = step
         self.user_properties.append(("verdict", step.verdict.value))
-        if step.verdict is Verdict.UNCHECKED and not self.config.getoption("stepcheck_strict"):
-            self.add_marker(pytest.mark.skip(reason=f"unchecked: {to_plain(step.judgement.why)}"))
+        is_excused = step.verdict is Verdict.UNCHECKED and not self.config.getoption("stepcheck_strict")
+        if is_excused or step.verdict is Verdict.ASSUMED:
+            self.add_marker(pytest.mark.skip(reason=f"{step.verdict}: {to_plain(step.judgement.why)}"))
 
     def runtest(self) -> None:
         if self._step.verdict.is_wrong or self._step.verdict is Verdict.UNCHECKED:

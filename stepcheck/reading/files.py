@@ -1,27 +1,60 @@
 """Checking documents on disk, for the command line and for pytest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from stepcheck.errors import InputError
 from stepcheck.files import read_text
 from stepcheck.reading.checking import check_document
-from stepcheck.reading.given_file import read_given_file
+from stepcheck.reading.configuration import Configurations
+from stepcheck.reading.given_file import GivenFile, read_given_file
+from stepcheck.reading.ignored import with_ignored
+from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.latex.source.loading import read_document
 from stepcheck.reading.latex.source.statements import parse_given_file
 from stepcheck.results.document import FileResult
 
 
 class FileChecker:
-    """A given file or a preamble that cannot be used stops everything; a document only gets an error."""
+    """A given file or a preamble that cannot be used stops everything; a document only gets an error.
 
-    def __init__(self, givens: Sequence[Path] = (), preambles: Sequence[Path] = ()) -> None:
+    Those that are named here come after those of `stepcheck.toml`. `texts` stand in for files on disk.
+    """
+
+    def __init__(
+        self, givens: Sequence[Path] = (), preambles: Sequence[Path] = (), texts: Mapping[Path, str] = {}
+    ) -> None:
+        self.configurations = Configurations()
         self._givens = [read_given_file(path) for path in givens]
         self._preambles = preambles
+        self._texts = texts
         for file in self._givens:
             parse_given_file(file.text, file.path)
         for preamble in preambles:
             read_text(preamble)
+
+    def files_of(self, path: Path) -> set[Path]:
+        """All the files that the result for a document depends on."""
+        configuration = self.configurations.of(path)
+        files = {path, *self._preambles, *(Path(file.path) for file in self._givens)}
+        with suppress(InputError):
+            files |= self._document(path).files
+        return files | {*configuration.files, *configuration.preambles, *configuration.givens}
+
+    def _document(self, path: Path) -> Document:
+        preambles = [*self.configurations.of(path).preambles, *self._preambles]
+        return read_document(path, preambles, text=self._texts.get(path))
+
+    def _givens_of(self, path: Path) -> list[GivenFile]:
+        return [*map(read_given_file, self.configurations.of(path).givens), *self._givens]
+
+    def _without_excluded(self, result: FileResult, path: Path) -> FileResult:
+        """A file that is excluded still lends its macros and its notation to the one that inputs it."""
+        inputs = {step.span.path for step in result.steps} - {result.path}
+        excluded = set(filter(lambda name: self.configurations.of(path).excludes(Path(name)), inputs))
+        return replace(result, steps=tuple(step for step in result.steps if step.span.path not in excluded))
 
     def check(self, path: Path, advance: Callable[[float], None] = lambda share: None) -> FileResult:
         """`advance` is told of each share of the file that is done. The shares add up to 1."""
@@ -33,7 +66,9 @@ class FileChecker:
             shown = done / total
 
         try:
-            return check_document(read_document(path, self._preambles), self._givens, progress)
+            document = self._document(path)
+            result = with_ignored(check_document(document, self._givens_of(path), progress), document.ignored)
+            return self._without_excluded(result, path)
         except InputError as error:
             return FileResult(str(path), error=str(error))
         finally:

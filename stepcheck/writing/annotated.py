@@ -1,17 +1,17 @@
-"""The report on checked documents: the findings, then every step with its mark."""
+"""The report on checked documents: the findings, the unchecked steps by cause, then every step."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from stepcheck.results.document import FileResult, Step
-from stepcheck.writing.findings import summary, with_echoes
-from stepcheck.writing.judgement import complaint, shapes
+from stepcheck.results.document import FileResult
+from stepcheck.writing.findings import finding, slips, summary
 from stepcheck.writing.legend import legend
-from stepcheck.writing.page import Block, Bullets, Cell, Details, Mark, Page, Paragraph, Section, Table, plain
-from stepcheck.writing.steps import given_text, place, step_chain
+from stepcheck.writing.page import Block, Bullets, Details, Page, Paragraph, Section, Table, plain
+from stepcheck.writing.steps import given_text, places, step_chain
 from stepcheck.writing.text import sentence
+from stepcheck.writing.unchecked import causes
 
 _SUBTITLE = "Checked by stepcheck. Each step is shown as it was read."
-_HEADER = ["Place", "Verdict", "What is the matter"]
 
 
 def annotated_page(files: Sequence[FileResult]) -> Page:
@@ -31,23 +31,23 @@ def _outcome(file: FileResult) -> Paragraph:
 
 def _sections(file: FileResult, number: int) -> list[Block]:
     sections: list[Block] = []
-    wrong = [step for step, _ in with_echoes(file.steps) if step.verdict.is_wrong]
-    anchors = {step.span: f"finding-{number}-{count}" for count, step in enumerate(wrong, 1)}
+    wrong = [finding(*each) for each in slips([file])]
     if wrong:
-        rows = [_finding(step, file.path) for step in wrong]
-        targets = [anchors[step.span] for step in wrong]
-        sections.append(Section("Findings", [Table(_HEADER, rows, targets=targets)]))
+        cards = [replace(card, anchor=f"finding-{number}-{count}") for count, card in enumerate(wrong, 1)]
+        sections.append(Section("Findings", cards))
+    if found := causes([file]):
+        rows = [
+            [cause.text, str(len(cause.spans)), places(cause.spans, file.path, 6)]
+            for cause in found
+        ]
+        sections.append(
+            Section(
+                "Unchecked steps", [Table(["Cause, or what would settle it", "Steps", "Where"], rows, "lrl")]
+            )
+        )
     if file.steps:
-        sections.append(Section("Every step", [step_chain(file.steps, file.path, anchors)]))
+        sections.append(Section("Every step", [step_chain(file.steps, file.path, in_full=False)]))
     # An earlier step stands above, and is named under each step that used it.
     if givens := [given_text(given, file.path) for given in file.givens if given.origin != "earlier step"]:
         sections.append(Section("Givens", [Details("What was in force, and its source", [Bullets(givens)])]))
     return sections
-
-
-def _finding(step: Step, path: str) -> list[Cell]:
-    misfit = step.judgement.misfit
-    words = sentence(complaint(step.statement, step.judgement) if misfit is None else shapes(misfit))
-    if step.suggestion is not None:
-        words += f" Suggestion: {step.suggestion.description.rstrip('.')}."
-    return [place(step.guilty or step.span, path), Mark.of(step.verdict), words]

@@ -22,7 +22,7 @@ from stepcheck.writing.page import (
     inline,
     plain,
 )
-from stepcheck.writing.text import sentence
+from stepcheck.writing.text import listed, sentence
 
 _ORIGINS = {
     "explicit": "given",
@@ -38,6 +38,19 @@ def place(span: Span, path: str | None = None) -> Text:
     return f"{file}{'' if span.cell is None else f'cell {span.cell}, '}line {span.line}"
 
 
+def places(spans: Sequence[Span], path: str, most: int = 12) -> Text:
+    """As in "lines 3, 8 and 12", or "notes.tex:3, notes.tex:8 and 5 more" where the file is not `path`."""
+    if all(span.path == path and span.cell is None for span in spans):
+        names = list(dict.fromkeys(str(span.line) for span in spans))
+        names[0] = f"line{'s' * (len(names) > 1)} {names[0]}"
+    elif all(span.path == path for span in spans):
+        names = list(dict.fromkeys(place(span, path) for span in spans))
+    else:
+        names = list(dict.fromkeys(plain(span).rpartition(":")[0] for span in spans))
+    shown = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return listed(shown)
+
+
 def source(step: Step) -> list[Block]:
     """The author's lines, with the guilty part underlined."""
     span = step.guilty or step.span
@@ -46,7 +59,7 @@ def source(step: Step) -> list[Block]:
 
 def diagnosis(step: Step) -> list[Block]:
     """The counterexample or the shapes, the difference of the sides, the notes and the help."""
-    blocks = evidence(step.judgement)
+    blocks = [] if step.verdict is Verdict.ASSUMED else evidence(step.judgement)  # a condition may well fail
     if step.difference is not None:
         blocks.append(Paragraph(inline(step.difference), lead="Left − right:"))
     blocks += [_note(note, step.verdict) for note in step.notes]
@@ -85,17 +98,19 @@ def origin(given: Given, path: str) -> Text:
     return _ORIGINS[given.origin] + (f", {place(given.span, path)}" if given.span else "")
 
 
-def step_row(step: Step, path: str | None = None, above: Step | None = None) -> Row:
+def step_row(step: Step, path: str | None = None, above: Step | None = None, *, in_full: bool = True) -> Row:
     """The step with its mark. What is wrong stands under it, and its source and givens unfold."""
     below: list[Block] = []
     message = complaint(step.statement, step.judgement)
     if step.echoes is not None:
         below.append(Paragraph(f"The same slip as at {place(step.echoes, path)}.", style="quiet"))
+    elif step.verdict.is_wrong and not in_full:
+        below.append(Paragraph(f"{sentence(message)} See the findings."))
     elif step.verdict.is_wrong:
         below.append(unfolded(step.statement, step.judgement, [*source(step), *diagnosis(step)]))
     elif step.verdict is not Verdict.ASSUMED:
         below += [*([Paragraph(sentence(message))] if message else []), *diagnosis(step)]
-    shows_source = step.verdict.is_wrong and step.echoes is None
+    shows_source = in_full and step.verdict.is_wrong and step.echoes is None
     if hidden := [*([] if shows_source else source(step)), *basis(step)]:
         below.append(Details("Givens" if shows_source else "Source and givens", hidden, optional=True))
     reason = place(step.span, path)
@@ -107,15 +122,10 @@ def step_row(step: Step, path: str | None = None, above: Step | None = None) -> 
     return statement_row(step.statement, reason, mark, below, _continues(step.statement, above))
 
 
-def step_chain(
-    steps: Sequence[Step], path: str | None = None, anchors: Mapping[Span, str] | None = None
-) -> Chain:
-    return Chain(
-        [
-            replace(step_row(step, path, above), anchor=(anchors or {}).get(step.span, ""))
-            for above, step in zip((None, *steps), steps, strict=False)
-        ]
-    )
+def step_chain(steps: Sequence[Step], path: str | None = None, *, in_full: bool = True) -> Chain:
+    """Without `in_full`, a wrong step has only its complaint: its finding stands elsewhere."""
+    pairs = zip((None, *steps), steps, strict=False)
+    return Chain([step_row(step, path, above, in_full=in_full) for above, step in pairs])
 
 
 def _continues(statement: t.Statement, above: Step | None) -> bool:

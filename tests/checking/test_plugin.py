@@ -48,6 +48,12 @@ def test_a_folder_is_searched_with_the_options(write):
     }
 
 
+def test_an_assumed_step_is_skipped_with_its_reason(write):
+    result = pytest_run("--stepcheck", "-rs", write("a.tex", "Define $d := a - b$."))
+    assert outcomes(result) == {"a.tex::line_1": "SKIPPED"}
+    assert "assumed: a definition" in result.stdout
+
+
 def test_a_named_document_without_steps_fails(write):
     assert outcomes(pytest_run("--stepcheck", write("a.md", "Words."))) == {"a.md::has_steps": "FAILED"}
 

@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from stepcheck.results.document import FileResult
+from stepcheck.reading.latex.tokens import UNDEFINED
+from stepcheck.results.document import FileResult, Step
+from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 from stepcheck.writing.findings import describe, findings, show_findings
 from stepcheck.writing.given_file import suggested_givens
@@ -59,9 +61,34 @@ def test_an_ill_formed_step_names_the_part_and_both_shapes():
 
 
 def test_an_unchecked_step_gives_its_reason_and_the_given_to_add():
-    text = shown(DOCUMENT.steps[4])
+    assert "If it is meant, add the given B' = B: 1 step, at line 11." in shown(DOCUMENT.steps[4])
+    text = describe(DOCUMENT.steps[4])
     assert "notes.tex:11:4: ? unchecked: it holds only if B is symmetric" in text
     assert "Given to add, if it is meant: B' = B" in text
+
+
+def test_unchecked_steps_come_after_the_findings_grouped_by_cause():
+    def unchecked(line, why):
+        return Step(span(line), Judgement(Verdict.UNCHECKED, why))
+
+    macro = [unchecked(line, rf"the command \by {UNDEFINED}") for line in range(1, 25)]
+    others = [unchecked(30, "$f$ is not known"), unchecked(31, "$g$ is not known")]
+    text = shown(*others, *macro, SLIP, width=120)
+    assert text.split("\n\n")[1].splitlines() == [
+        "26 steps: ? unchecked",
+        r"  • Define \by, or give its file with --preamble: 24 steps, at lines 1, 2, 3 and 21 more.",
+        "  • f is not known (and the like): 2 steps, at lines 30 and 31.",
+    ]
+
+
+def test_a_slip_that_is_repeated_is_shown_once():
+    text = shown(SLIP, replace(SLIP, span=span(20), guilty=None))
+    assert (text.count("Counterexample:"), "made again at line 20." in text) == (1, True)
+
+
+def test_a_condition_has_no_counterexample():
+    condition = replace(SLIP, judgement=replace(SLIP.judgement, verdict=Verdict.ASSUMED))
+    assert "fails at" not in describe(condition)
 
 
 def test_proved_steps_are_shown_only_when_explained():
@@ -121,4 +148,4 @@ def test_an_ill_formed_side_of_two_links_is_one_finding():
     first = replace(DOCUMENT.steps[3], guilty=Span("notes.tex", 9, 5, 9, 8))
     second = replace(first, span=Span("notes.tex", 9, 20, 9, 21))
     assert shown(first, second).count("Shapes:") == 1
-    assert shown(first, replace(second, guilty=Span("notes.tex", 9, 22, 9, 25))).count("Shapes:") == 2
+    assert "2 findings" in shown(first, replace(second, guilty=Span("notes.tex", 9, 22, 9, 25)))

@@ -21,6 +21,7 @@ TOKEN = re.compile(
 
 UNREADABLE = r"\@unreadable"
 """Stands for a part of a macro that is beyond the expander."""
+UNDEFINED = "is not known, and no preamble defines it"
 COMPUTED = "this value is computed by code, which is not run"
 
 

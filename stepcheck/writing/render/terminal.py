@@ -36,6 +36,15 @@ def show(content: page.Page | Sequence[Block], err: bool = False) -> None:
         _encoding.reset(token)
 
 
+def show_line(line: str) -> None:
+    """Print it unbroken, in the characters that standard output has."""
+    token = _encoding.set(getattr(sys.stdout, "encoding", None) or "utf-8")
+    try:
+        click.echo(_encodable(line))
+    finally:
+        _encoding.reset(token)
+
+
 def _encodable(text: str) -> str:
     """In the characters that the terminal has. Text is spelled so before it is measured and lined up."""
     encoding = _encoding.get()

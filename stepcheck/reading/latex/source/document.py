@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from stepcheck.reading.latex.source.macros import Macros
@@ -80,6 +81,7 @@ class Document:
     sources: Mapping[tuple[str, int | None], Source]  # by path and cell
     macros: Macros
     ignored: tuple[Span, ...] = ()  # what the `stepcheck: ignore` comments cover
+    files: frozenset[Path] = frozenset()  # the others that were read for it
 
     def source(self, span: Span) -> Source:
         """The text that `span` points into: see `Source.line` and `Source.excerpt`."""

@@ -25,6 +25,7 @@ _REFUSED = {
 }
 _LOOKS_LIKE_LATEX = re.compile(r"^[ \t]*+(?:%|\\(?:documentclass|begin\{document|section))", re.MULTILINE)
 _LOOKS_LIKE_RESTRUCTURED = re.compile(r"^[ \t]*+\.\. math::|:math:`", re.MULTILINE)
+_LOOKS_LIKE_NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat)"')
 _RAW_MATHEMATICS = re.compile(r"\A---\n|\$\$|\\(?:\[|begin\{|newcommand|def\\)")
 _CELL_FORMATS = {"latex": ".tex", "tex": ".tex", "markdown": ".md", "restructuredtext": ".rst", "rst": ".rst"}
 
@@ -39,6 +40,8 @@ def scan_text(text: str, path: str, scan: Scan) -> None:
     suffix = PurePath(path).suffix.lower()
     if suffix == ".txt" and _LOOKS_LIKE_RESTRUCTURED.search(text):
         suffix = ".rst"
+    elif suffix not in SUFFIXES and _LOOKS_LIKE_NOTEBOOK.match(text):
+        suffix = ".ipynb"
     elif suffix not in SUFFIXES and suffix not in LATEX_SUFFIXES:
         suffix = (
             ".rst"

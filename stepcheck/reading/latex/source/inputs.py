@@ -49,7 +49,7 @@ class Inputs:
         if path.suffix.lower() in (*SUFFIXES, *LATEX_SUFFIXES):
             self.read(path, scan)
         else:  # a piece of a web page
-            text = self.text_of(path)
+            text = self.text_of(path, scan)
             scan.define(mathjax_definitions(text), str(path))
             if path.suffix.lower() != ".js":
                 scan.define(text.replace("%", " "), str(path))
@@ -77,7 +77,8 @@ class Inputs:
             )
         return found
 
-    def text_of(self, path: Path) -> str:
+    def text_of(self, path: Path, scan: Scan) -> str:
+        scan.opened.add(path)
         self._count += 1
         if self._count > MAX_INPUTS:
             raise InputError(f"more than the limit of {MAX_INPUTS:,} files are input")
@@ -92,7 +93,7 @@ class Inputs:
             raise InputError("the file includes itself")
         if len(self._open) > MAX_INPUT_DEPTH:
             raise InputError(f"files are nested more than the limit of {MAX_INPUT_DEPTH} deep")
-        text = self.text_of(path)
+        text = self.text_of(path, scan)
         self._open.append(path.resolve())
         try:
             self.scan_file(path, text, scan)

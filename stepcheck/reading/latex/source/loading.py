@@ -44,9 +44,8 @@ def parse_document(text: str, name: str | None = None, preamble: str = "") -> Do
     return _document(with_plain_newlines(text), name or "<text>", scan)
 
 
-def included_files(path: Path) -> set[Path]:
+def included_files(path: Path, text: str) -> set[Path]:
     """The files whose text a document pulls in."""
-    text = read_text(path, document_limit(path))
     scan = Scan(Inputs(path, project_folder(path))).for_macros()
     scan_text(text, str(path), scan)
     return {Path(name).resolve() for name, _ in scan.sources} - {path.resolve()}
@@ -64,5 +63,10 @@ def _document(text: str, path: str, scan: Scan) -> Document:
     scan_text(text, path, scan)
     items = scan.items.finish()
     return Document(
-        path, items, scan.sources, scan.expander.defined, ignored_spans(scan.ignores, items, scan.sources)
+        path,
+        items,
+        scan.sources,
+        scan.expander.defined,
+        ignored_spans(scan.ignores, items, scan.sources),
+        frozenset(scan.opened),
     )

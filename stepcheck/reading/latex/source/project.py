@@ -84,7 +84,7 @@ def _apply_project_settings(document: Path, inputs: Inputs, scan: Scan) -> None:
             with suppress(InputError):
                 if (folder / name).is_file() and (path := inputs.find(name, here, as_named=True)):
                     inputs.bases.append(_shown(folder, document))
-                    text = inputs.text_of(path)
+                    text = inputs.text_of(path, scan)
                     if name == "conf.py":
                         scan.define(python_definitions(text), str(path))
                     else:
@@ -174,7 +174,9 @@ def _up_to(chapter: Path, root: Path, text: str, folder: Path) -> tuple[Scan, bo
     except _Reached:
         is_reached = True
     expander = Expander(quiet.expander.defined)
-    return Scan(inputs, expander, theorems=quiet.theorems, excluded=quiet.excluded), is_reached
+    return Scan(
+        inputs, expander, opened={root, *quiet.opened}, theorems=quiet.theorems, excluded=quiet.excluded
+    ), is_reached
 
 
 def _shown(folder: Path, document: Path) -> Path:

@@ -6,6 +6,7 @@ A `Source` goes in, and its items are added to the `Scan` that all the sources o
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Protocol
 
 from stepcheck.reading.latex.source.definitions import DEFINERS
@@ -76,6 +77,7 @@ class Scan:
     items: Items = field(default_factory=Items)
     sources: dict[tuple[str, int | None], Source] = field(default_factory=dict)
     ignores: list[Span] = field(default_factory=list)  # the `stepcheck: ignore` comments
+    opened: set[Path] = field(default_factory=set)  # the other files that were read
     theorems: dict[str, str] = field(default_factory=dict)  # the part that each declared environment is
     excluded: set[str] = field(default_factory=set)  # environments that are switched off
 

@@ -13,9 +13,7 @@ from stepcheck.reading.latex.syntax.pieces import (
     NotUnderstood,
     Piece,
 )
-from stepcheck.reading.latex.tokens import Fault, Token, environment_name, is_command
-
-UNDEFINED = "is not known, and no preamble defines it"
+from stepcheck.reading.latex.tokens import UNDEFINED, Fault, Token, environment_name, is_command
 
 # A handler is given the token just taken, and appends its pieces to those read so far.
 Handler = Callable[[Cursor, Token, list[Piece]], None]
