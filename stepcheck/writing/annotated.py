@@ -36,10 +36,7 @@ def _sections(file: FileResult, number: int) -> list[Block]:
         cards = [replace(card, anchor=f"finding-{number}-{count}") for count, card in enumerate(wrong, 1)]
         sections.append(Section("Findings", cards))
     if found := causes([file]):
-        rows = [
-            [cause.text, str(len(cause.spans)), places(cause.spans, file.path, 6)]
-            for cause in found
-        ]
+        rows = [[cause.text, str(len(cause.spans)), places(cause.spans, file.path, 6)] for cause in found]
         sections.append(
             Section(
                 "Unchecked steps", [Table(["Cause, or what would settle it", "Steps", "Where"], rows, "lrl")]

@@ -81,7 +81,9 @@ def slips(files: Sequence[FileResult]) -> list[tuple[Step, list[Step], list[Step
             if step.verdict.is_wrong and step.span not in seen:
                 seen.add(step.span)
                 misfit = step.judgement.misfit
-                slip = shapes(misfit) if misfit else str(step.span if step.statement is None else step.statement)
+                slip = (
+                    shapes(misfit) if misfit else str(step.span if step.statement is None else step.statement)
+                )
                 first, all_echoes, repeats = found.setdefault((file.path, slip), (step, [], []))
                 all_echoes += echoes
                 repeats += [step] * (step is not first)

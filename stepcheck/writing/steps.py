@@ -1,7 +1,6 @@
 """One step of a checked document, as parts of a page."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from stepcheck import terms as t
 from stepcheck.results.document import Given, Step

@@ -39,7 +39,6 @@ def test_the_example_has_one_finding_with_its_repair(run):
     ("name", "content", "cause"),
     [
         ("gone.tex", None, "no such file"),
-        
         ("scan.tex", b"%PDF\x00\x01\xff\xfe\x00", "binary"),
         ("broken.ipynb", "{", "not a Jupyter notebook"),
     ],
