@@ -76,11 +76,23 @@ def _entry(scope: Scope, term: t.Entry) -> Array:
     return scope.matrices(term.matrix)[..., i - 1 : i, j - 1 : j]
 
 
+@rule(t.Column)
+def _column(scope: Scope, term: t.Column) -> Array:
+    place = scope.integer(term.place)
+    return scope.matrices(term.matrix)[..., place - 1 : place]
+
+
 @rule(t.Block)
 def _block(scope: Scope, term: t.Block) -> Array:
     grid = [[scope.matrices(block) for block in row] for row in term.rows]
     batch = np.broadcast_shapes(*(block.shape[:-2] for row in grid for block in row))
     return np.block([[np.broadcast_to(block, batch + block.shape[-2:]) for block in row] for row in grid])
+
+
+@rule(t.Rank)
+def _rank(scope: Scope, term: t.Rank) -> Array:
+    ranks = np.linalg.matrix_rank(scope.matrices(term.matrix).astype(float))
+    return np.asarray(ranks, dtype=float)[..., None, None]
 
 
 @rule(t.Kronecker)

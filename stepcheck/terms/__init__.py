@@ -10,6 +10,7 @@ from stepcheck.terms.abbreviations import (
     Norm,
     Sqrt,
 )
+from stepcheck.terms.arrays import Column, Diagonal, Hadamard, Rank, Stack, Vec
 from stepcheck.terms.assumptions import (
     conjuncts,
     definitions,
@@ -47,8 +48,10 @@ from stepcheck.terms.distributions import (
 )
 from stepcheck.terms.domains import SideCondition, side_conditions
 from stepcheck.terms.kronecker import Kronecker
+from stepcheck.terms.limits import InfiniteSum, Limit
 from stepcheck.terms.matrices import Add, Block, Det, Entry, Mul, Pow, Trace, Transpose
 from stepcheck.terms.node import Abbreviation, Node, Statement, Term, TermLike
+from stepcheck.terms.optima import Optimisation, Optimiser, Optimum
 from stepcheck.terms.probability import Covariance, Expectation, Probability, Variance
 from stepcheck.terms.scalars import Abs, Exp, Indicator, Log, Phi, ScalarFunction, Special
 from stepcheck.terms.shapes import ONE, SCALAR, Dim, Shape, ShapeError
@@ -115,11 +118,13 @@ __all__ = [
     "Block",
     "Cases",
     "ChiSquare",
+    "Column",
     "Constant",
     "Count",
     "Covariance",
     "Define",
     "Det",
+    "Diagonal",
     "Dim",
     "Distributed",
     "Div",
@@ -131,14 +136,17 @@ __all__ = [
     "ForEvery",
     "Function",
     "Gradient",
+    "Hadamard",
     "Identity",
     "Iff",
     "Implies",
     "Independent",
     "Index",
     "Indicator",
+    "InfiniteSum",
     "Integral",
     "Kronecker",
+    "Limit",
     "Log",
     "Max",
     "Member",
@@ -155,6 +163,9 @@ __all__ = [
     "Ones",
     "Opaque",
     "Operator",
+    "Optimisation",
+    "Optimiser",
+    "Optimum",
     "Phi",
     "Pi",
     "Pow",
@@ -162,6 +173,7 @@ __all__ = [
     "Product",
     "Proportional",
     "Random",
+    "Rank",
     "Region",
     "Relation",
     "ScalarFunction",
@@ -172,6 +184,7 @@ __all__ = [
     "Signature",
     "Special",
     "Sqrt",
+    "Stack",
     "Statement",
     "Sum",
     "Term",
@@ -181,6 +194,7 @@ __all__ = [
     "Transpose",
     "Var",
     "Variance",
+    "Vec",
     "Zero",
     "as_dim",
     "as_term",

@@ -9,6 +9,7 @@ from functools import reduce
 from itertools import product
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.stats import multivariate_normal, norm
 
 from stepcheck import terms as t
@@ -81,6 +82,16 @@ class Reference:
                 return self(part)[round(self.scalar(row)) - 1, round(self.scalar(col)) - 1]
             case t.Kronecker(left, right):
                 return np.kron(self(left), self(right))
+            case t.Column(part, place):
+                return self(part)[:, [round(self.scalar(place)) - 1]]
+            case t.Diagonal(entries):
+                return np.diag(self(entries).ravel())
+            case t.Hadamard(left, right):
+                return self(left) * self(right)
+            case t.Vec(part):
+                return self(part).reshape(-1, 1, order="F")
+            case t.Rank(part):
+                return np.linalg.matrix_rank(self(part), tol=1e-7)
             case t.Block(rows):
                 return np.block([[self(block) for block in row] for row in rows])
             case t.ScalarFunction(part) | t.Special(_, part):
@@ -105,6 +116,26 @@ class Reference:
                     math.prod(parts)
                     if isinstance(term, t.Product)
                     else sum(parts, np.zeros(self.size(term.shape)))
+                )
+            case t.Stack(body, index, first, last):
+                span = range(round(self.scalar(first)), round(self.scalar(last)) + 1)
+                return np.vstack([self.at({index: k})(body) for k in span])
+            case t.InfiniteSum(body, index, first):
+                return self(t.Sum(body, index, first, first + 25))
+            case t.Limit(body, variable, 0, point):
+                return sum(self.at({variable: self(point) + h})(body) for h in (1e-5, -1e-5)) / 2
+            case t.Optimisation(_, body, (variable,), ()):
+                start = np.zeros(self.size(variable.shape))
+                found = minimize(
+                    lambda x: -term.direction * self.at({variable: x.reshape(start.shape)}).scalar(body),
+                    start.ravel(),
+                    jac="3-point",
+                    tol=1e-9,
+                )
+                return (
+                    -term.direction * found.fun
+                    if isinstance(term, t.Optimum)
+                    else found.x.reshape(start.shape)
                 )
             case t.At(body, variable, value):
                 return self.at({variable: self(value)})(body)

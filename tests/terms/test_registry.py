@@ -23,13 +23,12 @@ WORKED_OUT_FIRST = {t.Gradient, t.At}
 """The prover removes these before it takes a normal form."""
 NO_VALUE = set()
 """The evaluator has no rule for these, so their steps are unchecked."""
-NOT_SIMULATED = {t.Expectation, t.Gradient}
+NOT_SIMULATED = {t.Optimum, t.Optimiser, t.Limit, t.InfiniteSum, t.Expectation, t.Gradient}
 """A simulation evaluates the closed form that these are proved to equal."""
 NOT_READ_BACK = {
     t.Index: "a letter is an index only under a binder",
     t.Zero: "0 takes its shape from its neighbours",
     t.Between: "it prints as the limits of its integral",
-    t.Kronecker: "the reader does not know it yet",
 }
 """Each with the reason why what it prints is read as something else."""
 

@@ -12,7 +12,7 @@ from stepcheck.reading.elaborate.constraints import (
     unknown_pair,
 )
 from stepcheck.reading.elaborate.names import integer
-from stepcheck.reading.elaborate.shape_inference import UNIT, Same, Times, Total
+from stepcheck.reading.elaborate.shape_inference import UNIT, Multiple, Same, Size, Times, Total
 from stepcheck.reading.latex.syntax import tree
 
 _OUTER = Alternative("outer square", "", "a squared vector $v^2$ is read as $vv'$", Strength.LOOSE)
@@ -77,3 +77,21 @@ def block(constraints: Constraints, cells: Sequence[Sequence[PreTerm]]) -> PreTe
     for sizes, whole in zip(parts, pair, strict=True):
         constraints.rules.append(Total(tuple(sizes), whole) if len(sizes) > 1 else Same(sizes[0], whole))
     return PreTerm(pair, lambda setting: terms.Block(tuple(tuple(map(setting.build, row)) for row in cells)))
+
+
+def operation(constraints: Constraints, kind: type[terms.Term], *operands: PreTerm) -> PreTerm:
+    """An operator on these operands, with the rules for shapes that its signature gives."""
+    assert kind.signature is not None
+    sizes: dict[str, Size] = {"1": terms.ONE}
+    for operand, pattern in zip(operands, kind.signature.patterns(len(operands)), strict=True):
+        for size, letter in zip(operand.pair, pattern, strict=True):
+            constraints.rules.append(Same(size, sizes.setdefault(letter, size)))
+
+    def product(letters: Sequence[str]) -> Size:
+        if len(letters) < 2:
+            return sizes[letters[0] if letters else "1"]
+        constraints.rules.append(Multiple(tuple(sizes[letter] for letter in letters), whole := object()))
+        return whole
+
+    rows, cols = map(product, kind.signature.result)
+    return combined((rows, cols) if any(kind.signature.result) else UNIT, kind, *operands)

@@ -15,6 +15,7 @@ from stepcheck.reading.elaborate.shape_inference import UNIT, Hint, Kind, Pair, 
 from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.span import Span
 
 
 class LabelsFound(Exception):
@@ -27,14 +28,21 @@ class LabelsFound(Exception):
 
 def number(constraints: Constraints, text: str) -> PreTerm:
     if text == "0":
-        return _zero(constraints.fitting(Kind.SCALAR, Kind.COLUMN, Kind.MATRIX, Kind.ROW))
+        return zero(constraints.fitting(Kind.SCALAR, Kind.COLUMN, Kind.MATRIX, Kind.ROW))
     whole, point, decimals = text.partition(".")
     value = Fraction(int(whole + decimals), 10 ** len(decimals))
     return constant(terms.Number(value, len(decimals) if point else None))
 
 
-def _zero(pair: Pair) -> PreTerm:
+def zero(pair: Pair) -> PreTerm:
     return _filled(terms.Zero, pair, 0)
+
+
+def ones(constraints: Constraints, span: Span) -> PreTerm:
+    """A column of the height that fits."""
+    pair = constraints.fitting(Kind.COLUMN)
+    constraints.unsized.append((span, pair[0]))
+    return _filled(terms.Ones, pair, 1)
 
 
 def _filled(kind: type[terms.Constant], pair: Pair, value: int) -> PreTerm:
@@ -246,7 +254,7 @@ def _built_in(constraints: Constraints, name: Decorated) -> PreTerm | None:
         constraints.alike(pair, sized(constraints, sizes))
     elif letter == "1":
         constraints.unsized.append((name.name.span, pair[0]))
-    return _zero(pair) if letter == "0" else _filled(terms.Ones, pair, 1)
+    return zero(pair) if letter == "0" else _filled(terms.Ones, pair, 1)
 
 
 def _subscript_sizes(constraints: Constraints, name: Decorated) -> tuple[tree.Expr, ...] | None:

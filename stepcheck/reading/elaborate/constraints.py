@@ -151,6 +151,8 @@ class Constraints:
         self.bounds: list[PreTerm] = []  # the ranges of the free indices of a claim
         self.implied: list[Implied] = []
         self.subsets: set[str] = set()  # the sets that its sums run over, with "" for a whole sample
+        self.notes: list[str] = []  # how unusual notation is read
+        self.optimised: set[str] = set()  # the keys of the variables of optima and limits
         self.is_implying = False
         self.is_differentiating = False
         self.turns_on_signs = False  # whether an inequality could make a false equation in it true

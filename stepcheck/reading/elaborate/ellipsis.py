@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
-from stepcheck.reading.elaborate.names import integer, is_symbol, joined, letters_in
+from stepcheck.reading.elaborate.names import factors_of, integer, is_symbol, joined, letters_in
 from stepcheck.reading.latex.syntax import tree
 
 DOTS = r"\dots"
@@ -112,3 +112,87 @@ def _digits(sub: tree.Expr | None) -> tree.Expr | None:
     if not (isinstance(sub, tree.Number) and sub.text.isdigit()):
         return sub
     return joined([tree.Number(digit, span=sub.span) for digit in sub.text])
+
+
+class Layout(NamedTuple):
+    """A matrix with each run of rows, and of columns, as one. A diagonal matrix is the row of its entries."""
+
+    cells: tuple[tuple[tree.Expr, ...], ...]
+    rows: tuple[Run | None, ...]
+    columns: tuple[Run | None, ...]
+    is_diagonal: bool = False
+
+    def turned(self) -> "Layout":
+        return Layout(tuple(zip(*self.cells, strict=True)), self.columns, self.rows)
+
+
+def has_dots(items: Sequence[tree.Expr]) -> bool:
+    return any(is_symbol(each, DOTS) for item in items for each in factors_of(item))
+
+
+def layout(node: tree.Matrix, taken: Collection[str] = ()) -> Layout | None:
+    """None if dots or empty cells show no pattern. New indices avoid the letters that are `taken`."""
+    down = spare_index(node, taken)
+    across, grid = spare_index(node, [*taken, down.text]), node.rows
+    if len(grid) == 1:
+        grid = (tuple(part for item in grid[0] for part in _around_dots(item)),)
+    if entries := _diagonal(grid):
+        found = layout(tree.Matrix((entries,), span=node.span), taken)
+        return found and found._replace(is_diagonal=True)
+    full = [row for row in grid if not all(map(_is_filler, row))]
+    columns = _in_runs(list(zip(*full, strict=True)), across)
+    if not columns:
+        return None
+    joined_rows = iter(zip(*(column for column, _ in columns), strict=True))
+    rows = _in_runs([next(joined_rows) if row in full else row for row in grid], down)
+    if not rows or any(_is_filler(cell) for row, _ in rows for cell in row):
+        return None
+    return Layout(*zip(*rows, strict=True), tuple(run for _, run in columns))
+
+
+def _around_dots(item: tree.Expr) -> Sequence[tree.Expr]:
+    """A list that has lost the commas beside its dots."""
+    factors = factors_of(item)
+    place = next((k for k, each in enumerate(factors) if is_symbol(each, DOTS)), None)
+    if place is None:
+        return [item]
+    return [
+        joined(part) for part in (factors[:place], factors[place : place + 1], factors[place + 1 :]) if part
+    ]
+
+
+def _is_filler(cell: tree.Expr) -> bool:
+    return isinstance(cell, tree.Blank | tree.Symbol)
+
+
+def _diagonal(grid: Sequence[Sequence[tree.Expr]]) -> tuple[tree.Expr, ...]:
+    """The entries of a diagonal matrix that is written with dots or with empty cells."""
+    if not 1 < len(grid) == len(grid[0]):
+        return ()
+    others = [cell for i, row in enumerate(grid) for j, cell in enumerate(row) if i != j]
+    is_diagonal = any(map(_is_filler, others)) and all(
+        _is_filler(cell) or integer(cell) == 0 for cell in others
+    )
+    return tuple(row[i] for i, row in enumerate(grid)) if is_diagonal else ()
+
+
+def _in_runs(
+    lines: Sequence[tuple[tree.Expr, ...]], index: tree.Name
+) -> list[tuple[tuple[tree.Expr, ...], Run | None]]:
+    """The rows or the columns, each with its run if it stands for one. Empty if there is no pattern."""
+    kept: list[tuple[tree.Expr, ...] | None] = []
+    for line in lines:
+        if not all(map(_is_filler, line)):
+            kept.append(line)
+        elif has_dots(line) and kept[-1:] != [None]:
+            kept.append(None)
+    if None not in kept:
+        return [(line, None) for line in kept if line]
+    run = run_around(kept, kept.index(None), index) if kept.count(None) == 1 and kept[-1] else None
+    if run is None:
+        return []
+    return [
+        *((line, None) for line in kept[: run.start] if line),
+        (run.item, run),
+        *((line, None) for line in kept[run.stop :] if line),
+    ]

@@ -9,8 +9,8 @@ from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, functions, moments, products, relations
 from stepcheck.reading.elaborate.arithmetic import (
     added,
-    block,
     multiplied,
+    operation,
     quotient,
     raised,
     transposed,
@@ -26,9 +26,9 @@ from stepcheck.reading.elaborate.constraints import (
     constant,
 )
 from stepcheck.reading.elaborate.ellipsis import without_dots
-from stepcheck.reading.elaborate.names import Decorated, is_symbol, lone, split, unprimed
+from stepcheck.reading.elaborate.names import Decorated, is_symbol, items_of, lone, split, unprimed
 from stepcheck.reading.elaborate.ranges import crossed
-from stepcheck.reading.elaborate.rules import derivatives, integrals, sums
+from stepcheck.reading.elaborate.rules import arrays, derivatives, integrals, optima, sums
 from stepcheck.reading.elaborate.shape_inference import UNIT, Same
 from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
@@ -68,7 +68,7 @@ def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
         case tree.Binomial(top, bottom):
             return combined(UNIT, _binomial, constraints.scalar(top), constraints.scalar(bottom))
         case tree.Matrix():
-            return _matrix(constraints, node)
+            return arrays.matrix(constraints, node)
         case tree.Cases():
             return _cases(constraints, node)
         case tree.Unparsed(reason, culprit):
@@ -125,7 +125,7 @@ def _sum(constraints: Constraints, node: tree.Sum) -> PreTerm:
             raise NotRead(r"$\pm$ stands for two values", node.span)
         chosen = {r"\pm": "+", r"\mp": "-"} if constraints.upper_sign else {r"\pm": "-", r"\mp": "+"}
         node = replace(node, signs=tuple(chosen.get(sign, sign) for sign in node.signs))
-    node = integrals.with_integrands_joined(sums.with_reach(constraints, node))
+    node = integrals.with_integrands_joined(sums.with_reach(constraints, optima.with_reach(node)))
     return added(constraints, node.signs, [constraints.read(term) for term in node.terms])
 
 
@@ -151,6 +151,8 @@ def _transpose(constraints: Constraints, node: tree.Transpose) -> PreTerm:
         power = Alternative("T", "the raised $T$ is read as a transpose", "the raised $T$ is read as a power")
         if constraints.prefers(power):
             return constraints.read(node.as_power)
+    if items := items_of(node.base):
+        return transposed(arrays.listing(constraints, items, node, is_a_row=True))
     constraints.arrays |= lone_terms(node.base)
     return transposed(constraints.read(node.base))
 
@@ -203,6 +205,11 @@ def _entry(constraints: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm
     name = lone(tree.Scripted(tree.Name("x", span=sub.span), sub, span=sub.span))
     assert name is not None
     places = [*name.variants()][-1].slots
+    if [is_symbol(place, r"\cdot") for place in places] in ([True, False], [False, True]):
+        is_a_row, whole = is_symbol(places[1], r"\cdot"), constraints.read(body)
+        place = atoms.index(constraints, places[not is_a_row], None)
+        line = operation(constraints, terms.Column, transposed(whole) if is_a_row else whole, place)
+        return transposed(line) if is_a_row else line
     if len(places) > 2 or any(isinstance(place, tree.Symbol) for place in places) or len(crossed(sub)) > 1:
         raise NotRead(f"the subscript ${to_latex(sub)}$ is not understood", sub.span)
     matrix = constraints.read(body)
@@ -212,10 +219,12 @@ def _entry(constraints: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm
         constraints.rules.append(Same(matrix.pair[1], terms.ONE))
         constraints.doubts.append("one subscript may pick a row or a column")
         indices.append(constant(terms.as_term(1)))
-    return combined(UNIT, terms.Entry, matrix, *indices)
+    return operation(constraints, terms.Entry, matrix, *indices)
 
 
 def _group(constraints: Constraints, node: tree.Group) -> PreTerm:
+    if items := items_of(node):
+        return arrays.listing(constraints, items, node, is_a_row=False)
     match node:
         case tree.Group("(" | "[" | "{" | r"\{", (inside,)):
             return constraints.read(inside)
@@ -243,17 +252,7 @@ def _group(constraints: Constraints, node: tree.Group) -> PreTerm:
         case tree.Group(r"\lfloor" | r"\lceil", (inside,)):
             closer = node.bracket.replace(r"\l", r"\r")
             return atoms.opaque(constraints, f"{node.bracket} #1 {closer}", [constraints.scalar(inside)])
-        case tree.Group("(" | "[", items, separators) if set(separators) == {","}:
-            constraints.doubts.append("a list in brackets may be a row or a column")
-            return _matrix(constraints, tree.Matrix((items,), span=node.span))
     raise NotRead(f"${to_latex(node)}$ is a list or a set, not a quantity", node.span)
-
-
-def _matrix(constraints: Constraints, node: tree.Matrix) -> PreTerm:
-    if any(is_symbol(each, r"\dots") or isinstance(each, tree.Blank) for row in node.rows for each in row):
-        raise NotRead("a vector or matrix written with dots is not understood", node.span)
-    cells = [[constraints.read(cell) for cell in row] for row in node.rows]
-    return block(constraints, cells)
 
 
 def _cases(constraints: Constraints, node: tree.Cases) -> PreTerm:

@@ -224,3 +224,22 @@ def rewritten(node: Any, change: Callable[[tree.Expr], tree.Expr | None]) -> Any
         return node
     parts = {each.name: getattr(node, each.name) for each in fields(node) if each.compare}
     return change(node) or replace(node, **{name: rewritten(part, change) for name, part in parts.items()})
+
+
+def is_capital(letter: str) -> bool:
+    return letter.lstrip("\\")[:1].isupper()
+
+
+def subscript_letters(body: tree.Expr) -> list[str]:
+    found = (split(node) for node in tree.walk(body) if isinstance(node, tree.Scripted))
+    return [letter for name in found if name for slot in name[0].slots for letter in sorted(letters_in(slot))]
+
+
+def items_of(node: tree.Expr) -> tuple[tree.Expr, ...]:
+    """Those of a list in brackets, such as (a, b) or [x_1 … x_n]. Empty for anything else."""
+    match node:
+        case tree.Group("(" | "[", items, separators) if set(separators) == {","}:
+            return items
+        case tree.Group("[", (tree.Product(factors),)) if any(is_symbol(each, r"\dots") for each in factors):
+            return tuple(factors) if all(is_symbol(each, r"\dots") or lone(each) for each in factors) else ()
+    return ()

@@ -8,7 +8,7 @@ from functools import partial, reduce
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, functions, moments
-from stepcheck.reading.elaborate.arithmetic import raised, transposed
+from stepcheck.reading.elaborate.arithmetic import operation, raised, transposed
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
     Constraints,
@@ -19,7 +19,6 @@ from stepcheck.reading.elaborate.constraints import (
 )
 from stepcheck.reading.elaborate.names import (
     bare,
-    factors_of,
     integer,
     is_bracket,
     letters_in,
@@ -27,8 +26,8 @@ from stepcheck.reading.elaborate.names import (
     split,
     without_sup,
 )
-from stepcheck.reading.elaborate.rules import sums
-from stepcheck.reading.elaborate.shape_inference import UNIT, Kind, Same
+from stepcheck.reading.elaborate.rules import arrays, optima, sums
+from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.usage import matrices_in
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -46,6 +45,13 @@ _SCALAR: dict[str, Callable[[Term], Term]] = {
     "cosh": lambda x: (Exp(x) + Exp(-x)) / 2,
     "tanh": lambda x: (Exp(x) - Exp(-x)) / (Exp(x) + Exp(-x)),
 }
+_OF_MATRICES: dict[str, type[Term]] = {
+    "tr": terms.Trace,
+    "det": terms.Det,
+    "rank": terms.Rank,
+    "vec": terms.Vec,
+}
+_ENTRYWISE = Alternative("entrywise", "", "a function of a vector is read entry by entry")
 _VARIANCE = Alternative("variance", "$V$ is read as a factor", "$V$ is read as the variance")
 _LETTERS = {"E": "E", "V": "Var", "N": "Normal", "P": "P", r"\Phi": "Phi", r"\Gamma": "gamma"}
 
@@ -174,37 +180,23 @@ def _operation(
         return combined(UNIT, lambda *values: reduce(pick, values), *map(constraints.scalar, items))
     if operator in ("d", "partial", "Normal"):
         raise NotRead(f"${to_latex(head)}$ is not understood here", head.span)
-    if len(items) == 1 and operator in ("tr", "det"):
+    if operator in optima.BINDERS and not lone(items[0]):
+        raise NotRead(f"it is not said over what ${to_latex(head)}$ is taken", head.span)
+    if operator == "diag":
+        return arrays.diag(constraints, group)
+    if len(items) == 1 and operator in _OF_MATRICES:
         constraints.arrays |= matrices_in(items[0])
-        return combined(
-            UNIT,
-            terms.Trace if operator == "tr" else terms.Det,
-            constraints.square(constraints.read(items[0])),
-        )
+        return operation(constraints, _OF_MATRICES[operator], constraints.read(items[0]))
     if len(items) == 1 and operator in _SCALAR:
+        is_open = letters_in(items[0]).isdisjoint(constraints.lexicon.declared)
+        if sub is None and is_open and constraints.prefers(_ENTRYWISE):
+            return arrays.entrywise(constraints, _SCALAR[operator], constraints.read(items[0]))
         value = combined(UNIT, _SCALAR[operator], constraints.scalar(items[0]))
         if sub is None or to_latex(sub) == "e":
             return value
         return combined(UNIT, lambda x, base: x / terms.Log(base), value, constraints.scalar(sub))
     arguments = [constraints.read(item) for item in items]
     pair = UNIT
-    if operator in ("diag", "vec", "adj"):
-        pair = constraints.fitting(*([Kind.COLUMN] if operator == "vec" else [Kind.MATRIX, Kind.COLUMN]))
     if operator == "adj":
-        constraints.rules.append(Same(pair[0], arguments[0].pair[0]))
+        pair = constraints.square(arguments[0]).pair
     return atoms.opaque(constraints, to_latex(head), arguments, pair)
-
-
-def optimum(constraints: Constraints, operator: str, head: tree.Scripted, body: tree.Expr) -> PreTerm:
-    """A maximum, an arg min or a limit, of which nothing is known but what it is taken over."""
-    value = constraints.read(body)
-    pair = value.pair
-    if operator.startswith("arg"):
-        variable = head.sub.sides[0] if isinstance(head.sub, tree.Chain) else head.sub
-        is_name = variable is not None and len(factors_of(variable)) == 1 and lone(variable)
-        pair = (
-            constraints.read(variable).pair
-            if variable and is_name
-            else constraints.fitting(Kind.COLUMN, Kind.SCALAR)
-        )
-    return atoms.opaque(constraints, to_latex(head), [value], pair)

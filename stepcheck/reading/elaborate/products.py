@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, functions, operators
-from stepcheck.reading.elaborate.arithmetic import multiplied, quotient, transposed
+from stepcheck.reading.elaborate.arithmetic import multiplied, operation, quotient, transposed
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, PreTerm, Strength
 from stepcheck.reading.elaborate.names import bare, integer, is_bracket, is_symbol, joined, operator_of
-from stepcheck.reading.elaborate.rules import derivatives, integrals, sums
+from stepcheck.reading.elaborate.rules import derivatives, integrals, optima, sums
 from stepcheck.reading.elaborate.shape_inference import Kind
 from stepcheck.reading.latex.syntax import tree
 
 Factors = Sequence[tree.Expr]
 
 _TIMES = (r"\cdot", r"\times", "*")
-_UNKNOWN = (r"\otimes", r"\odot", r"\circ", r"\oplus")
+_LOOSE: dict[str, type[terms.Term] | None] = {
+    r"\otimes": terms.Kronecker,
+    r"\odot": terms.Hadamard,
+    r"\circ": None,
+    r"\oplus": None,
+}
 _STROKE = Alternative("stroke", "$a/bc$ is read as $a/(bc)$", "$a/bc$ is read as $(a/b)c$")
 _QUOTIENT = Alternative(
     "quotient", r"$\log a/b$ is read as $(\log a)/b$", r"$\log a/b$ is read as $\log(a/b)$"
@@ -33,13 +39,18 @@ def product(constraints: Constraints, factors: Factors) -> PreTerm:
             tree.Sum(("+", "+"), tuple(factors), span=factors[0].span.to(factors[1].span))
         )
     units = _units(constraints, derivatives.with_fractions(constraints, factors))
+    return _with_products(constraints, units)
+
+
+def _with_products(constraints: Constraints, units: Sequence[PreTerm | tree.Symbol]) -> PreTerm:
+    """⊗ and ⊙ bind more loosely than the product of matrices."""
     for place, unit in enumerate(units):
-        if isinstance(unit, tree.Symbol) and unit.text in _UNKNOWN:
-            sides = [_folded(constraints, units[:place]), _folded(constraints, units[place + 1 :])]
+        if isinstance(unit, tree.Symbol) and unit.text in _LOOSE and 0 < place < len(units) - 1:
+            sides = [_folded(constraints, units[:place]), _with_products(constraints, units[place + 1 :])]
+            if kind := _LOOSE[unit.text]:
+                return operation(constraints, kind, *sides)
             pair = constraints.fitting(Kind.MATRIX, Kind.COLUMN, Kind.ROW, Kind.SCALAR)
-            return atoms.opaque(
-                constraints, f"#1 {unit.text} #2", sides, sides[0].pair if unit.text == r"\odot" else pair
-            )
+            return atoms.opaque(constraints, f"#1 {unit.text} #2", sides, pair)
     return _folded(constraints, units)
 
 
@@ -55,7 +66,7 @@ def _units(constraints: Constraints, factors: Factors) -> list[PreTerm | tree.Sy
     place = 0
     while place < len(factors):
         factor = factors[place]
-        if isinstance(factor, tree.Symbol) and factor.text in (*_TIMES, *_UNKNOWN, "/"):
+        if isinstance(factor, tree.Symbol) and factor.text in (*_TIMES, *_LOOSE, "/"):
             units.append(factor)
             place += 1
         else:
@@ -81,10 +92,8 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
         return derivatives.derivative(constraints, joined(rest[:used]), variables), used + 1
     if operator == "nabla":
         return derivatives.nabla(constraints, head, rest)
-    if operator in ("max", "min", "argmax", "argmin", "sup", "inf", "lim") and isinstance(
-        head, tree.Scripted
-    ):
-        return operators.optimum(constraints, operator, head, joined(rest)), len(factors)
+    if operator in optima.BINDERS and isinstance(head, tree.Scripted) and head.sub:
+        return optima.binder(constraints, operator, head.sub, joined(rest)), len(factors)
     if operator:
         used = _reach(constraints, operator, rest)
         return operators.applied(constraints, operator, head, joined(rest[:used])), used + 1
@@ -95,7 +104,9 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
 
 def _reach(constraints: Constraints, operator: str, rest: Factors) -> int:
     """How many factors an operator such as log, tr or E takes."""
-    if operator_of(rest[0]) in ("sum", "prod", "int"):
+    if operator_of(rest[0]) in ("sum", "prod", "int") or (
+        operator_of(rest[0]) in optima.BINDERS and getattr(rest[0], "sub", None)
+    ):
         return len(rest)
     if inner := operator_of(rest[0]):
         return 1 + _reach(constraints, inner, rest[1:]) if rest[1:] else 1
@@ -135,7 +146,7 @@ def _folded(constraints: Constraints, units: Sequence[PreTerm | tree.Symbol]) ->
         place += 1
         if isinstance(unit, PreTerm):
             parts.append(unit)
-        elif unit.text in _UNKNOWN or not parts or place == len(units):
+        elif unit.text in _LOOSE or not parts or place == len(units):
             raise NotRead(f"${unit.text}$ is not understood here", unit.span)
         elif unit.text == "/":
             end = next((k for k in range(place, len(units)) if not isinstance(units[k], PreTerm)), len(units))

@@ -8,6 +8,7 @@ from stepcheck import terms
 from stepcheck.reading.elaborate import moments
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.names import Decorated, integer
+from stepcheck.reading.elaborate.rules import expansions
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.symbols import SymbolTable
 from stepcheck.reading.latex.syntax import tree
@@ -56,6 +57,8 @@ def relation(constraints: Constraints, left: tree.Expr, sign: str, right: tree.E
         return conjunction([relation(constraints, subject, sign, right) for subject in subjects])
     if sign == "=" and (ends := _interval(constraints, left, right) or _interval(constraints, right, left)):
         return ends
+    if expanded := expansions.expansion(constraints, left, sign, right):
+        return expanded
     if sign == r"\sim":
         law = moments.law(constraints, right)
         with constraints.collecting(constraints.averaged):

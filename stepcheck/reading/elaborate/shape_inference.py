@@ -6,7 +6,7 @@ the likeliest first, and sizes are then unified. Sizes that nothing ties togethe
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -52,10 +52,25 @@ class Slope(NamedTuple):
 
 
 class Total(NamedTuple):
-    """The size of a partitioned matrix."""
+    """The size of a partitioned matrix, or with `operation` a product, that of a Kronecker product."""
 
     parts: tuple[Size, ...]
     whole: Size
+    operation: Callable[..., Dim] = sympy.Add
+
+
+class Multiple(NamedTuple):
+    """A product of sizes, of which any may be 1."""
+
+    factors: tuple[Size, ...]
+    whole: Size
+
+
+class ByKind(NamedTuple):
+    """The rules that hold for each kind that `pair` may have."""
+
+    pair: Pair
+    cases: tuple[tuple[Kind, tuple[Rule, ...]], ...]
 
 
 class Hint(NamedTuple):
@@ -65,7 +80,9 @@ class Hint(NamedTuple):
     likely: Size
 
 
-Rule = Same | Several | Times | Slope | Total | Hint
+Waiting = Times | Slope | Multiple | ByKind
+"""These can be applied only once it is known which of their sizes are 1."""
+Rule = Same | Several | Total | Hint | Waiting
 
 
 class Option(NamedTuple):
@@ -95,28 +112,31 @@ class Shapes:
         self.invented: set[Dim] = set()  # the letters given to sizes that nothing states
         self._parent: dict[Size, Size] = {}
         self._several: set[Size] = set()
-        self._waiting: list[Times | Slope] = []
+        self._waiting: list[Waiting] = []
         self._last: list[Total | Hint] = []
 
     def copy(self) -> Shapes:
         other = Shapes(self.fixed)
-        other.clashes, other._last, other._waiting = self.clashes, self._last, self._waiting
+        other.clashes, other._last, other._waiting = self.clashes, self._last[:], self._waiting[:]
         other._parent, other._several = self._parent.copy(), self._several.copy()
         return other
 
     def add(self, rules: Iterable[Rule]) -> None:
+        self._enter(rules)
+        self._propagate()
+
+    def _enter(self, rules: Iterable[Rule]) -> None:
         for rule in rules:
             if isinstance(rule, Same):
                 self._unify(*rule)
             elif isinstance(rule, Several):
                 self._settle(rule.size, True)
-            elif isinstance(rule, Times | Slope):
+            elif isinstance(rule, Waiting):
                 self._waiting.append(rule)
             else:
                 self._last.append(rule)
                 if isinstance(rule, Total):
                     self._settle(rule.whole, True)
-        self._propagate()
 
     def kind(self, pair: Pair) -> Kind | None:
         rows, cols = self._is_several(pair[0]), self._is_several(pair[1])
@@ -162,7 +182,7 @@ class Shapes:
         for total in totals:
             for part in total.parts:
                 self._name(part, letters)
-            whole, value = self._root(total.whole), sympy.Add(*map(self.dim, total.parts))
+            whole, value = self._root(total.whole), total.operation(*map(self.dim, total.parts)).expand()
             if isinstance(whole, sympy.Symbol) and whole not in value.free_symbols:
                 self.totals[whole] = value
             else:
@@ -174,14 +194,14 @@ class Shapes:
 
     def _align(self, totals: list[Total]) -> None:
         """Matrices that must conform are taken to be partitioned alike."""
-        seen: dict[tuple[Size, int], Total] = {}
+        seen: dict[Hashable, Total] = {}
         for total in totals:
             whole = self._root(total.whole)
-            if isinstance(whole, sympy.Add) and len(whole.args) == len(total.parts):
+            if type(whole) is total.operation is sympy.Add and len(whole.args) == len(total.parts):
                 for part, size in zip(total.parts, sorted(whole.args, key=str), strict=True):
                     if not _is_stated(self._root(part)) and self._is_several(part) == self._is_several(size):
                         self._unify(part, size)
-            first = seen.setdefault((self._root(total.whole), len(total.parts)), total)
+            first = seen.setdefault((self._root(total.whole), len(total.parts), total.operation), total)
             for ours, theirs in zip(total.parts, first.parts, strict=True):
                 alike = self._is_several(ours) == self._is_several(theirs)
                 if alike and not self.is_stated((ours, theirs)):
@@ -196,7 +216,7 @@ class Shapes:
         root = self._root(size)
         if not isinstance(root, sympy.Expr):
             return ONE
-        return root.xreplace(self.totals) if self.totals else root
+        return root.xreplace(self.totals).expand() if self.totals else root
 
     def shape(self, pair: Pair) -> Shape:
         return Shape(self.dim(pair[0]), self.dim(pair[1]))
@@ -237,12 +257,29 @@ class Shapes:
 
     def _propagate(self) -> None:
         while True:
-            waiting = [rule for rule in self._waiting if not self._apply(rule)]
-            if len(waiting) == len(self._waiting):
+            rules, self._waiting = self._waiting, []
+            waiting = [rule for rule in rules if not self._apply(rule)]
+            self._waiting += waiting
+            if len(waiting) == len(rules):
                 return
-            self._waiting = waiting
 
-    def _apply(self, rule: Times | Slope) -> bool:
+    def _apply(self, rule: Waiting) -> bool:
+        if isinstance(rule, ByKind):
+            if (kind := self.kind(rule.pair)) is not None:
+                self.clashes += kind not in dict(rule.cases)
+                self._enter(dict(rule.cases).get(kind, ()))
+            return kind is not None
+        if isinstance(rule, Multiple):
+            if None in map(self._is_several, rule.factors):
+                return False
+            several = tuple(map(self._root, filter(self._is_several, rule.factors)))
+            if all(map(_is_stated, several)):
+                self._unify(rule.whole, sympy.Mul(*several).expand())
+            else:
+                self._enter(
+                    [Total(several, rule.whole, sympy.Mul) if several[1:] else Same(rule.whole, *several)]
+                )
+            return True
         parts = rule.factors if isinstance(rule, Times) else (rule.body, rule.variable)
         for rows, cols in parts:
             if self._is_several(rows) is None or self._is_several(cols) is None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 
 from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.elaborate.ellipsis import without_dots
+from stepcheck.reading.elaborate.ellipsis import has_dots, layout, without_dots
 from stepcheck.reading.elaborate.names import (
     SLOT,
     Decorated,
@@ -15,6 +16,8 @@ from stepcheck.reading.elaborate.names import (
     factors_of,
     integer,
     is_bracket,
+    is_capital,
+    items_of,
     iteration_letter,
     letters_in,
     lone,
@@ -36,6 +39,7 @@ from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.span import Span
 
 NOWHERE = Span("", 0, 0, 0, 0)
+_CONSTRAINED = re.compile(r"\bsubj|\bs\.? ?t\b|such that|constrain")
 
 
 Bound = Mapping[str, Limits | None]
@@ -73,6 +77,7 @@ class Usage:
         self.factors: set[str] = set()  # blackboard letters that are multiplied, and so are no sets
         self.labels: dict[str, set[tree.Expr]] = {}  # for the y_i of a sum over y_i = k, each k
         self.sets: dict[str, str] = {}  # for the S of a sum over i ∈ S, the letter i
+        self.has_constraints = False  # whether some optimum is "subject to" something
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
         self._raised_t = 0
@@ -111,6 +116,7 @@ class Usage:
 
     def _clause(self, clause: tree.Clause) -> None:
         bound: dict[str, Limits | None] = {}
+        self.has_constraints |= bool(_CONSTRAINED.search(f"{clause.before} {clause.after}"))
         for values in clause.ranges:
             if isinstance(values.index, tree.Name) and (
                 values.domain is None or sizes_of(values.domain) is None
@@ -175,7 +181,7 @@ class Usage:
             self._visit(series, bound)
         elif isinstance(node, tree.Product):
             self._product(node.factors, dict(bound))
-        else:
+        elif not self._dotted(node, bound):
             match node:
                 case tree.Transpose(base) if not applied:
                     self.arrays |= lone_terms(base)
@@ -195,6 +201,24 @@ class Usage:
                     self.scalars |= lone_terms(divisor)
             for part in children(node):
                 self._visit(part, bound, applied and isinstance(node, tree.Transpose))
+
+    def _dotted(self, node: tree.Expr, bound: Bound) -> bool:
+        """Visit a matrix or a list with dots, if `node` is one, as the patterns that they stand for."""
+        rows = node.rows if isinstance(node, tree.Matrix) else (items_of(node),)
+        found = layout(tree.Matrix(rows, span=node.span), bound) if any(map(has_dots, rows)) else None
+        if found is None:
+            return False
+        inner = dict(bound)
+        for run in (*found.rows, *found.columns):
+            if run and run.last:
+                # The letter is not the author's, so its range says nothing of theirs.
+                inner[run.index.text] = Limits(tree.Number(str(run.first), span=node.span), run.last)
+                self._count(run.last, bound)
+        for cell in (cell for row in found.cells for cell in row):
+            self._visit(cell, inner)
+            if len(found.cells) > 1 or found.rows[0] or found.is_diagonal:
+                self.scalars |= lone_terms(cell)
+        return True
 
     def _name(self, name: Decorated, power: tree.Expr | None, bound: Bound, applied: bool) -> None:
         if iterate := self.iterate(name, power):
@@ -257,6 +281,9 @@ class Usage:
             if operator in ("sum", "prod"):
                 self._summation(summation(factor) or Summation(), bound)
                 continue
+            if operator in ("argmax", "argmin", "max", "min") and isinstance(factor, tree.Scripted):
+                for letter in sorted(letters_in(factor) & conventions.RANGED_INDICES):
+                    self._bind(letter, None, bound)
             if operator == "Normal" and isinstance(factor, tree.Scripted) and factor.sub:
                 self._count(factor.sub, bound)
             applied = following is not None and is_bracket(following)
@@ -274,7 +301,9 @@ class Usage:
             alone = {each.outline for each in map(lone, items) if each}
             if operator in ("E", "Var", "Cov") or (name and name.name.text == "E" and applied):
                 self.averaged |= alone
-            elif operator in ("tr", "det", "rank"):
+            elif operator == "diag" and len(items) > 1:
+                self.scalars |= {outline for outline in alone if not is_capital(outline)}
+            elif operator in ("tr", "det", "rank", "vec"):
                 self.arrays |= alone
             elif operator in ("log", "exp"):
                 self.scalars |= alone
@@ -307,7 +336,7 @@ def _iterate_in(chain: tree.Chain) -> tuple[str, str] | None:
     has_other_names = bool(letters_in(right) - {letter, counter, "e"})
     is_a_power = not name.slots and not name.name.is_bold and letter in letters_in(right)
     is_update = is_vector or (has_other_names and (is_a_step or not is_a_power))
-    is_matrix_power = name.name.text.lstrip("\\")[0].isupper() and not is_a_step and not name.slots
+    is_matrix_power = is_capital(name.name.text) and not is_a_step and not name.slots
     return (letter, counter) if is_update and not is_matrix_power and letter != "e" else None
 
 
@@ -362,7 +391,7 @@ def matrices_in(node: tree.Expr) -> set[str]:
             return set().union(*map(matrices_in, terms))
         case tree.Product((*scales, last)) if all(_is_a_scale(each) for each in scales):
             name = lone(last)
-            return {name.outline} if name and name.name.text.lstrip("\\")[0].isupper() else set()
+            return {name.outline} if name and is_capital(name.name.text) else set()
     return lone_terms(node)
 
 

@@ -8,6 +8,10 @@ def as_variable(body: terms.Term, moving: terms.Term) -> tuple[terms.Term, terms
     """`body` in terms of a plain name that stands for `moving`, and that name."""
     if isinstance(moving, terms.Var):
         return body, moving
+    if isinstance(moving, terms.Count | terms.Index):
+        if any(moving in terms.free_names(part) for part in terms.walk(body) if hasattr(part, "size")):
+            raise NotRead(f"the size ${moving}$ is not understood as a variable here")
+        return terms.substitute(body, {moving: terms.Var(moving.name)}), terms.Var(moving.name)
     name = terms.Var(
         f"({moving})" if isinstance(moving, terms.Add | terms.Mul) else f"{{{moving}}}", moving.shape
     )
@@ -17,7 +21,7 @@ def as_variable(body: terms.Term, moving: terms.Term) -> tuple[terms.Term, terms
             return terms.substitute(_halved(changed, base, name), {base: terms.Sqrt(name)}), name
         case terms.Member(family) if not _reaches(changed, family):
             return changed, name
-        case terms.Member() | terms.Count() | terms.Index():
+        case terms.Member():
             pass
         case _:
             parts = (each for each in terms.free_names(moving) if isinstance(each, terms.Var | terms.Family))

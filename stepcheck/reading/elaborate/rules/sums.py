@@ -29,6 +29,7 @@ from stepcheck.reading.elaborate.names import (
     operator_of,
     rewritten,
     split,
+    subscript_letters,
     subscripted,
     unprimed,
 )
@@ -53,7 +54,7 @@ def series(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTer
     is_sum, scripts = operator_of(sign) == "sum", summation(sign)
     if scripts is None:
         raise NotRead(f"the range of ${to_latex(sign)}$ is not understood", sign.span)
-    if not scripts.indices and not scripts.conditions and not _unbound(constraints, _subscript_letters(body)):
+    if not scripts.indices and not scripts.conditions and not _unbound(constraints, subscript_letters(body)):
         body = _with_index(constraints, sign, body)
     letters = [index.text for index in scripts.indices] or _implied_indices(constraints, scripts, sign, body)
     if not scripts.values and not scripts.last and not _counts_observations(letters[0], scripts, body):
@@ -97,7 +98,7 @@ def indicator(constraints: Constraints, condition: tree.Expr) -> PreTerm:
         raise NotRead(f"${to_latex(condition)}$ is not understood as a condition", condition.span)
     signs = [relation.sign for relation in condition.relations]
     if signs in ([r"\in"], [r"\notin"]):
-        inside = _membership(constraints, *condition.sides)
+        inside = membership(constraints, *condition.sides)
         return inside if signs == [r"\in"] else combined(UNIT, lambda x: 1 - x, inside)
     if unknown := [sign for sign in signs if sign not in OPERATORS]:
         raise NotRead(f"${unknown[0]}$ is not understood in a condition", condition.span)
@@ -118,7 +119,7 @@ def _compared(operator: terms.Operator, left: terms.Term, right: terms.Term) -> 
     return terms.Relation(left, operator, right)
 
 
-def _membership(constraints: Constraints, member: tree.Expr, group: tree.Expr) -> PreTerm:
+def membership(constraints: Constraints, member: tree.Expr, group: tree.Expr) -> PreTerm:
     """The set is any set, and another one for each value of the indices in its name."""
     if isinstance(group, tree.Group) and group.bracket in ("(", "[", "(]", "[)") and len(group.items) == 2:
         ways = (
@@ -202,8 +203,7 @@ def _symbolic(
 ) -> PreTerm:
     first = atoms.index(constraints, limits.first, None)
     if is_symbol(limits.last, r"\infty"):
-        # What holds for every partial sum holds in the limit, though not the other way round.
-        constraints.doubts.append("an infinite series is only compared term by term")
+        constraints.doubts += [] if is_sum else ["an infinite product is only compared factor by factor"]
         last = constant(terms.INFINITY)
     else:
         last = constraints.scalar(limits.last)
@@ -212,12 +212,9 @@ def _symbolic(
     if not is_sum:
         constraints.alike(term.pair, UNIT)
     kind = terms.Sum if is_sum else terms.Product
+    if is_sum and is_symbol(limits.last, r"\infty"):
+        return combined(term.pair, terms.InfiniteSum, term, constant(terms.Index(letter)), first)
     return combined(term.pair, kind, term, constant(terms.Index(letter)), first, last)
-
-
-def _subscript_letters(body: tree.Expr) -> list[str]:
-    found = (split(node) for node in tree.walk(body) if isinstance(node, tree.Scripted))
-    return [letter for name in found if name for slot in name[0].slots for letter in sorted(letters_in(slot))]
 
 
 def _unbound(constraints: Constraints, letters: Sequence[str]) -> list[str]:
@@ -251,10 +248,10 @@ def _implied_indices(
         side.text for each in scripts.conditions[:1] for side in each.sides if isinstance(side, tree.Name)
     ]
     if subscripts := _unbound(
-        constraints, _subscript_letters(condition.sides[0] if isinstance(condition, tree.Chain) else body)
+        constraints, subscript_letters(condition.sides[0] if isinstance(condition, tree.Chain) else body)
     ):
         return subscripts[:1]
-    known = constraints.lexicon.usage.indices.keys() | _subscript_letters(body)
+    known = constraints.lexicon.usage.indices.keys() | subscript_letters(body)
     unbound = [letter for letter in compared if letter in known and letter not in constraints.literals]
     if not unbound:
         raise NotRead("it is not said what this sum runs over", sign.span)
@@ -264,7 +261,7 @@ def _implied_indices(
 
 def _counts_observations(letter: str, scripts: Summation, body: tree.Expr) -> bool:
     """Whether it is an index, as against the x of a sum of f(x) over a set."""
-    subscripts = (each for part in (body, *scripts.conditions) for each in _subscript_letters(part))
+    subscripts = (each for part in (body, *scripts.conditions) for each in subscript_letters(part))
     return letter.rstrip("'") in conventions.INDICES or letter in subscripts or scripts.first is not None
 
 
@@ -401,7 +398,7 @@ def with_reach(constraints: Constraints, node: tree.Sum) -> tree.Sum:
             continue
         later = node.terms[place + 1 :]
         plain = next((k for k, each in enumerate(later) if _has_series(each)), len(later))
-        using = [k + 1 for k in range(plain) if index.text in _subscript_letters(later[k])]
+        using = [k + 1 for k in range(plain) if index.text in subscript_letters(later[k])]
         taken = using[-1] if using and index.text not in constraints.literals else 0
         if taken < plain and constraints.prefers(_REACH):
             taken = plain

@@ -1,0 +1,153 @@
+"""Matrices given row by row, S = Σ e_i r(i), where e_i is the ith column of the identity.
+
+e_k'S = r(k)        M S = Σ (M e_i) r(i)        tr S M = Σ r(i) M e_i
+For D = diag(d):    D⁻¹ = diag(1/d)             |D| = Π d_i         D is definite if each d_i is positive
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+
+from stepcheck import terms as t
+from stepcheck.proof.core import forms, normal, registry, signs, to_term
+from stepcheck.proof.core.context import Context, Form
+from stepcheck.proof.core.rational_functions import Ratio
+from stepcheck.proof.core.registry import Weights
+from stepcheck.proof.rules import blocks, derivatives, sums
+from stepcheck.terms import ONE, Dim, Shape
+
+_LAW = "a matrix row by row"
+
+
+@registry.normal_form(t.Column, law=_LAW)
+def _column(ctx: Context, term: t.Column) -> Form:
+    value = normal.of(ctx, t.Mul((term.matrix, _unit(term.matrix.shape.cols, term.place))))
+    ctx.meet(term.place, term.matrix)
+    return value
+
+
+@registry.derivative(t.Column)
+def _slope(term: t.Column, weight: t.Term, name: t.Node) -> Weights | None:
+    if name in t.free_names(term.place):
+        return None
+    return [(term.matrix, weight * _unit(term.matrix.shape.cols, term.place).T)]
+
+
+def _unit(size: Dim, place: t.Term) -> t.Term:
+    return blocks.selector_term(Shape(size, ONE), place - 1)
+
+
+def _core(ctx: Context, letter: str) -> tuple[t.Sum, str, Ratio] | None:
+    """The sum that the letter stands for, with the word and the coefficient of its terms."""
+    atom = ctx.letters[letter]
+    if atom.kind != "sum" or not isinstance(atom.term, t.Sum):
+        return None
+    ((word, scalar),) = atom.arguments[0].items()
+    return atom.term, word if letter in atom.form else ctx.alphabet.transposed(word), scalar
+
+
+def _rows(ctx: Context, letter: str) -> Callable[[t.Term], t.Term] | None:
+    """r, if the letter stands for Σ e_i r(i) over all of its rows."""
+    if (core := _core(ctx, letter)) is None:
+        return None
+    series, word, scalar = core
+    unit = ctx.letters[word[0]]
+    if word[0] not in unit.form or blocks.sum_of_units(ctx, word[0], series) is None:
+        return None
+    row = to_term.of_form(ctx, {word[1:]: scalar}, Shape(ONE, ctx.alphabet.cols(letter)))
+    return lambda place: t.substitute(row, {series.index: place + series.first - 1})
+
+
+def _total(ctx: Context, size: Dim, key: Hashable, body: Callable[[t.Index], t.Term]) -> Form | None:
+    """Σ body(i). What is constant leaves a sum again, so the law is not used within its own use."""
+    if key in ctx.asking:
+        return None
+    ctx.asking.add(key)
+    try:
+        index = t.Index(ctx.budget.new_name())
+        ctx.budget.use(_LAW)
+        return normal.of(ctx, t.Sum(body(index), index, t.as_term(1), t.as_term(size)))
+    finally:
+        ctx.asking.discard(key)
+
+
+def _times_rows(ctx: Context, first: str, second: str) -> Form | None:
+    if (row := _rows(ctx, second)) is None:
+        return None
+    left, size, atom = to_term.of_word(ctx, first), ctx.alphabet.rows(second), ctx.letters[first]
+    if atom.kind == "block":
+        is_a_unit = first not in atom.form and ctx.alphabet.rows(first) is ONE
+        offset = atom.arguments[0].get("", ctx.zero)
+        return normal.of(ctx, row(to_term.of_scalar(ctx, offset + 1))) if is_a_unit else None
+    is_by_columns = atom.kind == "ones" or _rows(ctx, ctx.alphabet.transposed(first)) is not None
+    if not is_by_columns and (ctx.alphabet.rows(first) is not ONE or _is_plain(ctx, second)):
+        return None
+    found = _total(ctx, size, (_LAW, first, second), lambda i: t.Mul((t.Mul((left, _unit(size, i))), row(i))))
+    return None if found is None or _mentions(ctx, found, second) else found
+
+
+def _is_plain(ctx: Context, letter: str) -> bool:
+    """Whether a constant row in front of this sum would only leave it again."""
+    core = _core(ctx, letter)
+    return core is None or not any(atom.kind == "trace" for atom in ctx.atoms_in({"": core[2]}))
+
+
+def _mentions(ctx: Context, form: Form, letter: str) -> bool:
+    traces = [atom.label for atom in ctx.atoms_in(form) if atom.kind == "trace"]
+    words = [*form, *(word for word in traces if isinstance(word, str))]
+    return any(ctx.letters[each] is ctx.letters[letter] for word in words for each in word)
+
+
+def _diagonal(ctx: Context, form: Form, size: Dim) -> Callable[[t.Term], t.Term] | None:
+    """d, if the form is diag(d)."""
+    for word in filter(None, form):
+        core = _core(ctx, word) if len(word) == 1 and _rows(ctx, word) else None
+        if core is None or core[1][1:] != ctx.alphabet.transposed(core[1][0]):
+            return None
+    whole = to_term.of_form(ctx, form, Shape(size, size))
+    return lambda place: t.Mul((_unit(size, place).T, whole, _unit(size, place)))
+
+
+@registry.letters("sum")
+class _Laws(registry.LetterLaws):
+    def product(self, ctx: Context, first: str, second: str) -> Form | None:
+        if ctx.alphabet.rows(second) is ONE or not ctx.of_kind("block"):
+            return None
+        if (found := _times_rows(ctx, first, second)) is not None:
+            return found
+        mirrored = _times_rows(ctx, *ctx.alphabet.transposed(first + second))
+        return None if mirrored is None else forms.transpose(ctx, mirrored)
+
+    def trace(self, ctx: Context, word: str) -> Ratio | None:
+        turn = next((each for each in ctx.alphabet.with_equal_trace(word) if _rows(ctx, each[0])), "")
+        if not turn or ctx.alphabet.is_rank_one(turn * 2) or (turn[1:] and _is_plain(ctx, turn[0])):
+            return None
+        row, size, rest = _rows(ctx, turn[0]), ctx.alphabet.rows(turn), to_term.of_word(ctx, turn[1:])
+        assert row is not None
+        found = _total(ctx, size, (_LAW, word), lambda i: t.Mul((row(i), rest, _unit(size, i))))
+        return None if found is None or _mentions(ctx, found, turn[0]) else found.get("", ctx.zero)
+
+    def inverse(self, ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form | None:
+        if (entry := _diagonal(ctx, form, size)) is None:
+            return None
+        if not is_presumed and _sign(ctx, entry, size) & signs.ZERO:
+            return None
+        key = _LAW, forms.key(form)
+        return _total(ctx, size, key, lambda i: _unit(size, i) * _unit(size, i).T / entry(i))
+
+    def determinant(self, ctx: Context, form: Form, size: Dim) -> Ratio | None:
+        if (entry := _diagonal(ctx, form, size)) is None:
+            return None
+        index = derivatives.unused_index(entry(t.as_term(1)))
+        return normal.scalar(ctx, t.Product(entry(index), index, t.as_term(1), t.as_term(size)))
+
+    def definiteness(self, ctx: Context, form: Form, size: Dim) -> int | None:
+        entry = _diagonal(ctx, form, size)
+        possible = signs.ANY if entry is None else _sign(ctx, entry, size)
+        return possible if possible in (signs.POSITIVE, signs.NONNEGATIVE) else None
+
+
+def _sign(ctx: Context, entry: Callable[[t.Term], t.Term], size: Dim) -> int:
+    index = derivatives.unused_index(entry(t.as_term(1)))
+    series = sums.with_dummy(ctx, t.Sum(entry(index), index, t.as_term(1), t.as_term(size)))
+    return signs.sign(ctx, normal.scalar(ctx, series.body))

@@ -1,0 +1,160 @@
+"""Infinite series. A polynomial in k is a combination of the binomial coefficients C(k, m), and from k = 0:
+
+Σ C(k, m) r^k = r^m / (1 - r)^(m+1) for |r| < 1        Σ C(k, m) x^k / k! = x^m e^x / m!
+
+Any other series is its partial sum: an identity that holds for every length holds in the limit.
+"""
+
+from __future__ import annotations
+
+from math import comb, factorial, prod
+from typing import NamedTuple
+
+from stepcheck import terms as t
+from stepcheck.proof.core import normal, registry, signs, to_term
+from stepcheck.proof.core.context import Context, Form
+from stepcheck.proof.rules import derivatives
+
+_MOST_DEGREE = 3
+_MOST_SKIPPED = 12
+_ONE = t.as_term(1)
+
+
+class _NoClosedForm(Exception):
+    pass
+
+
+class _Parts(NamedTuple):
+    """polynomial(k) ratio^k / k!^factorials."""
+
+    polynomial: t.Term = _ONE
+    ratio: t.Term = _ONE
+    factorials: int = 0
+
+
+@registry.normal_form(t.InfiniteSum, law="geometric and exponential series")
+def _infinite_sum(ctx: Context, term: t.InfiniteSum) -> Form | None:
+    if ctx.is_random(term.first):
+        return None
+    series = _with_plain_index(ctx, term)
+    try:
+        return normal.of(ctx, _closed(ctx, series))
+    except _NoClosedForm:
+        found = normal.matrix(ctx, series.partial_sum)
+    # A telescoped 1/(n + 1) would keep an inequality strict, which the limit does not.
+    rests = (atom for atom in ctx.atoms_in(found) if atom.kind not in ("sum", "trace"))
+    return None if any(t.INFINITY in atom.names for atom in rests) else found
+
+
+def _with_plain_index(ctx: Context, term: t.InfiniteSum) -> t.InfiniteSum:
+    """Shifted so that its factorial is k!, or its first member x_k."""
+    k = term.index
+    parts = [part for part in t.walk(term.body) if k in t.free_names(part)]
+    places = [part.argument - 1 for part in parts if isinstance(part, t.Special) and part.name == "gamma"]
+    places += [place for part in parts if isinstance(part, t.Member) for place in part.indices]
+    for place in places[:1]:
+        by = normal.scalar(ctx, place - k).number if derivatives.is_polynomial(place, k) else None
+        if by and by.denominator == 1:
+            return t.InfiniteSum(t.substitute(term.body, {k: k - by}), k, term.first + by)
+    return term
+
+
+def _closed(ctx: Context, series: t.InfiniteSum) -> t.Term:
+    body, k, first = series.body, series.index, series.first
+    if not series.is_scalar:
+        raise _NoClosedForm
+    if isinstance(body, t.Add):
+        return t.Add(tuple(_closed(ctx, t.InfiniteSum(part, k, first)) for part in body.terms))
+    skipped = 0
+    if any(isinstance(part, t.Special) and k in t.free_names(part) for part in t.walk(body)):
+        number = normal.scalar(ctx, first).number
+        if number is None or number not in range(_MOST_SKIPPED):
+            raise _NoClosedForm
+        skipped = int(number)
+    else:
+        body = t.substitute(body, {k: k + first})
+    parts = _parts(ctx, body, k)
+    ratio = parts.ratio
+    if parts.factorials == 1:
+        sums = [_power(ratio, m) * t.Exp(ratio) / factorial(m) for m in range(_MOST_DEGREE + 1)]
+    elif parts.factorials == 0 and _is_below_one(ctx, ratio):
+        sums = [_power(ratio, m) / (1 - ratio) ** (m + 1) for m in range(_MOST_DEGREE + 1)]
+    else:
+        raise _NoClosedForm
+    whole = [
+        weight * value for weight, value in zip(_differences(ctx, parts.polynomial, k), sums, strict=True)
+    ]
+    head = [
+        t.substitute(parts.polynomial, {k: t.as_term(j)}) * _power(ratio, j) / factorial(j)
+        for j in range(skipped)
+    ]
+    return t.Add((*whole, *map(t.Neg, head)))
+
+
+def _power(base: t.Term, exponent: int) -> t.Term:
+    return base**exponent if exponent else _ONE
+
+
+def _is_below_one(ctx: Context, ratio: t.Term) -> bool:
+    def is_positive(term: t.Term) -> bool:
+        return signs.sign(ctx, normal.scalar(ctx, term)) == signs.POSITIVE
+
+    return is_positive(1 - abs(ratio)) or (is_positive(1 - ratio) and is_positive(1 + ratio))
+
+
+def _differences(ctx: Context, polynomial: t.Term, k: t.Index) -> list[t.Term]:
+    """The weights of the C(k, m) in the polynomial. The last lines check them."""
+    values = [t.substitute(polynomial, {k: t.as_term(j)}) for j in range(_MOST_DEGREE + 1)]
+    weights: list[t.Term] = [
+        t.Add(tuple((-1) ** (m - j) * comb(m, j) * values[j] for j in range(m + 1)))
+        for m in range(len(values))
+    ]
+    any_k = t.Index(ctx.budget.new_name())
+    rebuilt = [prod((any_k - j for j in range(m)), start=w) / factorial(m) for m, w in enumerate(weights)]
+    if normal.difference(ctx, t.substitute(polynomial, {k: any_k}), t.Add(tuple(rebuilt))):
+        raise _NoClosedForm
+    return weights
+
+
+def _parts(ctx: Context, term: t.Term, k: t.Index) -> _Parts:
+    if derivatives.is_polynomial(term, k):
+        return _Parts(term)
+    match term:
+        case t.Mul(factors) if all(factor.is_scalar for factor in factors):
+            polynomials, ratios, counts = zip(*(_parts(ctx, factor, k) for factor in factors), strict=True)
+            return _Parts(t.Mul(polynomials), t.Mul(ratios), sum(counts))
+        case t.Neg() | t.Div():
+            return _parts(ctx, term.meaning, k)
+        case t.Pow(base, exponent) if t.literal(exponent) == -1:
+            below = _parts(ctx, base, k)
+            if k not in t.free_names(below.polynomial):
+                return _Parts(
+                    _reciprocal(ctx, below.polynomial), _reciprocal(ctx, below.ratio), -below.factorials
+                )
+        case t.Special("gamma", argument) if _line(ctx, argument, k) == (_ONE, _ONE):
+            return _Parts(factorials=-1)
+        case t.Exp(exponent):
+            start, slope = _line(ctx, exponent, k)
+            return _Parts(t.Exp(start), t.Exp(slope))
+        case t.Pow(base, exponent) if k not in t.free_names(base):
+            line = _line(ctx, exponent, k)
+            are_natural = all(t.literal(each) in range(_MOST_SKIPPED) for each in line)
+            if are_natural or signs.sign(ctx, normal.scalar(ctx, base)) == signs.POSITIVE:
+                return _Parts(*(_ONE if t.literal(each) == 0 else base**each for each in line))
+    raise _NoClosedForm
+
+
+def _reciprocal(ctx: Context, term: t.Term) -> t.Term:
+    if not signs.is_nonzero(ctx, normal.scalar(ctx, term), signs.DEEP):
+        raise _NoClosedForm
+    return 1 / term
+
+
+def _line(ctx: Context, term: t.Term, k: t.Index) -> tuple[t.Term, t.Term]:
+    """a and b, if the term is a + bk."""
+    if not derivatives.is_polynomial(term, k):
+        raise _NoClosedForm
+    start, slope, *others = (normal.scalar(ctx, each) for each in _differences(ctx, term, k))
+    if not all(each.is_zero for each in others):
+        raise _NoClosedForm
+    return to_term.of_scalar(ctx, start), to_term.of_scalar(ctx, slope)

@@ -1,0 +1,138 @@
+"""Maxima and maximisers. A minimum of f is a maximum of -f.
+
+max (cf + d) = c max f + d        arg max (cf + d) = arg max f        for constants c > 0 and d
+arg max f = arg max log f for f > 0, and = arg max f² for f >= 0
+x'Hx/2 + g'x with H negative definite is greatest at x = -H⁻¹g
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from stepcheck import terms as t
+from stepcheck.proof.core import atoms, forms, normal, registry, scalars, signs, to_term
+from stepcheck.proof.core.context import Atom, Context, Form
+from stepcheck.proof.core.rational_functions import Ratio
+from stepcheck.proof.rules import binders, derivatives, matrix_powers, monomials, powers
+
+
+@dataclass
+class _Space:
+    """Dummies that stand for any point which meets the constraints. Writing the term presumes one."""
+
+    ctx: Context
+    dummies: tuple[t.Var, ...]
+    constraints: tuple[t.Statement, ...]
+
+    def varies(self, atom: Atom) -> bool:
+        return not atom.names.isdisjoint(self.dummies)
+
+    def is_constant(self, value: Ratio) -> bool:
+        return not any(map(self.varies, self.ctx.atoms_in({"": scalars.tidy(self.ctx, value)})))
+
+    def moving_part(self, value: Ratio) -> Ratio:
+        ctx = self.ctx
+        pieces = monomials.pieces(ctx, {"": value}, self.varies)
+        fixed = (piece.constant for piece in pieces if not piece.word and piece.scalar == ctx.one)
+        return scalars.tidy(ctx, value - sum(fixed, ctx.zero))
+
+    def scale(self, value: Ratio, other: Ratio) -> Ratio | None:
+        """A positive constant c with value = c other."""
+        found = forms.multiple(self.ctx, forms.of_scalar(value), forms.of_scalar(other))
+        is_a_scale = found is not None and self.is_constant(found)
+        return (
+            found
+            if found is not None and is_a_scale and signs.sign(self.ctx, found) == signs.POSITIVE
+            else None
+        )
+
+    def with_same_order(self, value: Ratio) -> Iterator[Ratio]:
+        """Objectives that rank all points as this one does, less their constants."""
+        yield (moving := self.moving_part(value))
+        for part in [value] if moving == value else [value, moving]:
+            possible = signs.sign(self.ctx, part)
+            if side := signs.side(possible):
+                yield self.moving_part(scalars.tidy(self.ctx, part * part * side))
+                if not possible & signs.ZERO:
+                    yield self.moving_part(powers.log(self.ctx, part * side) * side)
+
+
+def _objective(ctx: Context, term: t.Optimisation) -> tuple[_Space, Ratio]:
+    """What is to be made greatest. Equal constraints share their dummies."""
+    places = {name: t.Var(f"#{at}", name.shape) for at, name in enumerate(term.variables)}
+    scope = frozenset(t.substitute(each, places) for each in term.constraints), tuple(places.values())
+    dummies: dict[t.Var, t.Var] = {}
+    for name, place in places.items():
+        dummy = binders.dummy(ctx, (scope, place), term, partial(t.Var, size=name.shape))
+        assert isinstance(dummy, t.Var)
+        dummies[name] = dummy
+    constraints = tuple(t.substitute(each, dummies) for each in term.constraints)
+    for constraint in constraints:
+        ctx.assume(constraint)
+    value = normal.scalar(ctx, t.substitute(term.body, dummies)) * term.direction
+    return _Space(ctx, tuple(dummies.values()), constraints), value
+
+
+def _best_point(space: _Space, value: Ratio) -> t.Term | None:
+    """Of a quadratic with no constraint."""
+    ctx, x = space.ctx, space.dummies[0]
+    body = to_term.of_scalar(ctx, value)
+    if space.constraints or space.dummies[1:] or x.shape.cols is not t.ONE:
+        return None
+    if not derivatives.is_polynomial(body, x):
+        return None
+    slope = to_term.of_form(ctx, normal.matrix(ctx, derivatives.gradient(body, x)), x.shape)
+    curvature, size = normal.matrix(ctx, -derivatives.gradient(slope, x)), x.shape.rows
+    if not curvature or any(map(space.varies, ctx.atoms_in(curvature))):
+        return None
+    bent = to_term.of_form(ctx, curvature, t.Shape(size, size))
+    if x.is_scalar:
+        is_definite = signs.sign(ctx, curvature[""]) == signs.POSITIVE
+    else:
+        is_concave = ctx.definiteness(curvature, size) in (signs.POSITIVE, signs.NONNEGATIVE)
+        is_definite = is_concave and matrix_powers.inverse_if_any(ctx, curvature, size) is not None
+    return bent.inv * t.substitute(slope, {x: to_term.zero(x.shape)}) if is_definite else None
+
+
+def _known(space: _Space, kind: type[t.Optimisation]) -> list[Atom]:
+    return space.ctx.atoms.get((kind, space.dummies), [])
+
+
+def _new(space: _Space, kind: type[t.Optimisation], value: Ratio) -> Form:
+    term = kind("max", to_term.of_scalar(space.ctx, value), space.dummies, space.constraints)
+    return atoms.intern(space.ctx, Atom(kind, space.dummies, ({"": value},), lambda: term), term.shape)
+
+
+@registry.normal_form(t.Optimum, law="the laws of maxima")
+def _optimum(ctx: Context, term: t.Optimum) -> Ratio | None:
+    if ctx.is_random(term):
+        return None
+    space, value = _objective(ctx, term)
+    moving = space.moving_part(value)
+    if moving.is_zero:
+        best = moving
+    elif (point := _best_point(space, moving)) is not None:
+        best = normal.scalar(ctx, t.substitute(to_term.of_scalar(ctx, moving), {space.dummies[0]: point}))
+    else:
+        scaled = ((space.scale(moving, atom.argument), atom) for atom in _known(space, t.Optimum))
+        multiples = [scale * atom.form[""] for scale, atom in scaled if scale is not None]
+        best = multiples[0] if multiples else _new(space, t.Optimum, moving)[""]
+    return (best + value - moving) * term.direction
+
+
+@registry.normal_form(t.Optimiser, law="an increasing map keeps a maximiser")
+def _optimiser(ctx: Context, term: t.Optimiser) -> Form | None:
+    if ctx.is_random(term):
+        return None
+    space, value = _objective(ctx, term)
+    alike = list(space.with_same_order(value))
+    for each in alike:
+        if (point := _best_point(space, each)) is not None:
+            return normal.of(ctx, point)
+    for atom in _known(space, t.Optimiser):
+        for other in space.with_same_order(atom.argument):
+            if any(space.scale(each, other) is not None for each in alike):
+                return atom.form
+    return _new(space, t.Optimiser, value)

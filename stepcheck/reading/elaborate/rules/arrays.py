@@ -1,0 +1,185 @@
+"""Matrices and lists written out, with or without dots, and diag."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import atoms
+from stepcheck.reading.elaborate.arithmetic import block, operation, transposed
+from stepcheck.reading.elaborate.constraints import (
+    Constraints,
+    NotRead,
+    PreTerm,
+    Setting,
+    combined,
+)
+from stepcheck.reading.elaborate.ellipsis import Layout, Run, layout
+from stepcheck.reading.elaborate.names import integer, is_capital, letters_in, lone, split
+from stepcheck.reading.elaborate.ranges import Limits
+from stepcheck.reading.elaborate.shape_inference import ByKind, Kind, Rule, Same
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.terms import ONE
+
+Part = Callable[[], PreTerm]
+
+
+def matrix(constraints: Constraints, node: tree.Matrix) -> PreTerm:
+    found = _layout(constraints, node)
+    if found.is_diagonal:
+        return _diagonal_of(constraints, found)
+    return _written(constraints, found)
+
+
+def _layout(constraints: Constraints, node: tree.Matrix) -> Layout:
+    if (found := layout(node, constraints.literals)) is None:
+        raise NotRead("it is not clear what the dots or the empty cells of this matrix stand for", node.span)
+    return found
+
+
+def _written(constraints: Constraints, found: Layout) -> PreTerm:
+    def part(cell: tree.Expr, down: Run | None, across: Run | None) -> PreTerm:
+        row = partial(_side_by_side, constraints, across, partial(constraints.read, cell))
+        return _stacked(constraints, down, row)
+
+    cells = [
+        [part(cell, down, across) for cell, across in zip(row, found.columns, strict=True)]
+        for row, down in zip(found.cells, found.rows, strict=True)
+    ]
+    return cells[0][0] if len(cells) == len(cells[0]) == 1 else block(constraints, cells)
+
+
+def _side_by_side(constraints: Constraints, run: Run | None, column: Part) -> PreTerm:
+    return transposed(_stacked(constraints, run, lambda: transposed(column()))) if run else column()
+
+
+def _stacked(constraints: Constraints, run: Run | None, row: Part) -> PreTerm:
+    if run is None:
+        return row()
+    if run.last is None:
+        each, ones = row(), atoms.ones(constraints, run.index.span)
+        constraints.rules.append(Same(each.pair[0], ONE))
+        return combined(
+            (ones.pair[0], each.pair[1]), lambda a, b: a if b == terms.as_term(1) else a * b, ones, each
+        )
+    return over_rows(
+        constraints, run.index.text, Limits(tree.Number(str(run.first), span=run.index.span), run.last), row
+    )
+
+
+def over_rows(constraints: Constraints, letter: str, limits: Limits, row: Part) -> PreTerm:
+    first, last = constraints.scalar(limits.first), atoms.size(constraints, limits.last)
+    with constraints.binding(letter, None, limits):
+        each = row()
+
+    def make(setting: Setting) -> terms.Term:
+        upper = terms.as_term(setting.shapes.dim(last))
+        found = terms.Stack(setting.build(each), terms.Index(letter), setting.build(first), upper)
+        if found.misfit and found.misfit.node is found:
+            raise NotRead("blocks with dots between them are not understood", limits.last.span)
+        return found
+
+    return PreTerm((last - (integer(limits.first) or 0) + 1, each.pair[1]), make)
+
+
+def listing(
+    constraints: Constraints, items: Sequence[tree.Expr], node: tree.Expr, *, is_a_row: bool
+) -> PreTerm:
+    """(a, b) is a column where a column fits. Under a transpose it is a row."""
+    found = _layout(constraints, tree.Matrix((tuple(items),), span=node.span))
+    if is_a_row:
+        return _written(constraints, found)
+    if not any(found.columns):
+        constraints.doubts.append("a list in brackets may be a row or a column")
+    pair = constraints.fitting(Kind.COLUMN, Kind.ROW, Kind.MATRIX)
+
+    def arranged(each: Layout) -> tuple[PreTerm, tuple[Rule, ...]]:
+        outer, constraints.rules = constraints.rules, []
+        try:
+            preterm = _written(constraints, each)
+            constraints.alike(preterm.pair, pair)
+            return preterm, tuple(constraints.rules)
+        finally:
+            constraints.rules = outer
+
+    (column, down), (row, across) = arranged(found.turned()), arranged(found)
+    constraints.rules.append(ByKind(pair, ((Kind.COLUMN, down), (Kind.ROW, across), (Kind.MATRIX, across))))
+    return PreTerm(
+        pair, lambda setting: setting.build(column if setting.shapes.kind(pair) is Kind.COLUMN else row)
+    )
+
+
+def diag(constraints: Constraints, group: tree.Group) -> PreTerm:
+    """Of a list or a vector it is a diagonal matrix. Of a matrix it is the diagonal, as whichever fits."""
+    if len(group.items) > 1:
+        return _diagonal_of(constraints, _layout(constraints, tree.Matrix((group.items,), span=group.span)))
+    (item,), usage = group.items, constraints.lexicon.usage
+    slots = (
+        slot
+        for part in tree.walk(item)
+        if isinstance(part, tree.Scripted) and (name := split(part))
+        for slot in name[0].slots
+    )
+    free = {
+        letter for slot in slots for letter in letters_in(slot) if letter in usage.indices
+    } - constraints.literals.keys()
+    if len(free) == 1 and not any(getattr(part, "is_bold", False) for part in tree.walk(item)):
+        (letter,) = free
+        entries = over_rows(constraints, letter, usage.range_of(letter), partial(constraints.scalar, item))
+        return operation(constraints, terms.Diagonal, entries)
+    inner, size = constraints.read(item), object()
+    (rows, cols), pair = inner.pair, constraints.fitting(Kind.COLUMN, Kind.MATRIX, Kind.SCALAR)
+    cases = (
+        (Kind.COLUMN, (Same(size, rows), Same(pair[1], size))),
+        (Kind.ROW, (Same(size, cols), Same(pair[1], size))),
+        (
+            Kind.MATRIX,
+            (
+                Same(size, rows),
+                Same(size, cols),
+                ByKind(pair, ((Kind.COLUMN, ()), (Kind.MATRIX, (Same(*pair),)))),
+            ),
+        ),
+        (Kind.SCALAR, (Same(size, ONE), Same(pair[1], ONE))),
+    )
+    constraints.rules += Same(pair[0], size), ByKind(inner.pair, cases)
+
+    def make(setting: Setting) -> terms.Term:
+        value: terms.Term = setting.build(inner)
+        if ONE in value.shape:
+            return terms.Diagonal(value if value.shape.cols is ONE else value.T)
+        index = terms.fresh(terms.Index("i"), value)
+        assert isinstance(index, terms.Index)
+        entries = terms.Stack(value[index, index], index, terms.as_term(1), terms.as_term(value.shape.rows))
+        return entries if setting.shapes.kind(pair) is Kind.COLUMN else terms.Diagonal(entries)
+
+    return PreTerm(pair, make)
+
+
+def _diagonal_of(constraints: Constraints, found: Layout) -> PreTerm:
+    """The matrix with the items of one row along its diagonal. Without dots they may be blocks."""
+    (items,) = found.cells
+    if any(found.columns):
+        if any((name := lone(item)) and is_capital(name.name.text) for item in items):
+            raise NotRead("blocks with dots between them are not understood", items[0].span)
+        return operation(constraints, terms.Diagonal, _written(constraints, found.turned()))
+    parts = [constraints.read(item) for item in items]
+    cells = [[a if a is b else atoms.zero((a.pair[0], b.pair[1])) for b in parts] for a in parts]
+    return block(constraints, cells)
+
+
+def entrywise(
+    constraints: Constraints, function: Callable[[terms.Term], terms.Term], operand: PreTerm
+) -> PreTerm:
+    """A function of numbers, applied to each entry of a column."""
+
+    def make(vector: terms.Term) -> terms.Term:
+        if vector.is_scalar:
+            return function(vector)
+        index = terms.fresh(terms.Index("i"), vector)
+        assert isinstance(index, terms.Index)
+        return terms.Stack(function(vector[index]), index, terms.as_term(1), terms.as_term(vector.shape.rows))
+
+    constraints.rules.append(Same(operand.pair[1], ONE))
+    return combined(operand.pair, make, operand)

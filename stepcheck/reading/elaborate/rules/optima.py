@@ -1,0 +1,194 @@
+"""max, min, sup, inf, arg max, arg min and lim: the variables that they bind, and how far they reach."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from typing import Literal
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import atoms, relations
+from stepcheck.reading.elaborate.arithmetic import block
+from stepcheck.reading.elaborate.constraints import (
+    Constraints,
+    NotRead,
+    PreTerm,
+    Setting,
+    combined,
+)
+from stepcheck.reading.elaborate.names import (
+    factors_of,
+    is_symbol,
+    joined,
+    letters_in,
+    lone,
+    operator_of,
+    split,
+    subscript_letters,
+    without_sup,
+)
+from stepcheck.reading.elaborate.ranges import sizes_of
+from stepcheck.reading.elaborate.rules import sums
+from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.elaborate.variables import as_variable
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+
+_SENSES: dict[str, Literal["max", "min", "sup", "inf"]] = {
+    "max": "max", "argmax": "max", "min": "min", "argmin": "min", "sup": "sup", "inf": "inf",
+}  # fmt: skip
+BINDERS = frozenset([*_SENSES, "lim"])
+
+
+def _binder_in(term: tree.Expr) -> int | None:
+    signs = (
+        k
+        for k, each in enumerate(factors_of(term))
+        if operator_of(each) in BINDERS and getattr(each, "sub", None)
+    )
+    return next(signs, None)
+
+
+def with_reach(node: tree.Sum) -> tree.Sum:
+    """Bring under a sign such as min the terms after it: all of them, or behind a factor those that vary."""
+    for place, term in enumerate(node.terms[:-1]):
+        if (start := _binder_in(term)) is None:
+            continue
+        factors, later = factors_of(term), node.terms[place + 1 :]
+        stop = next(
+            (k for k in range(start, len(factors)) if operator_of(factors[k]) not in BINDERS), len(factors)
+        )
+        taken = next((k for k, each in enumerate(later) if _binder_in(each) is not None), len(later))
+        if start or node.signs[place] != "+":
+            bound = letters_in(factors[start])
+            taken = max((k + 1 for k in range(taken) if letters_in(later[k]) & bound), default=0)
+        if taken := max(taken, int(stop == len(factors))):
+            own, end = [joined(factors[stop:])] if factors[stop:] else [], place + taken + 1
+            body = tree.Sum(
+                (*"+" * len(own), *node.signs[place + 1 : end]), (*own, *later[:taken]), span=node.span
+            )
+            whole = joined([*factors[:stop], tree.Group("{", (body,), span=node.span)])
+            signs, parts = (
+                node.signs[: place + 1] + node.signs[end:],
+                (*node.terms[:place], whole, *later[taken:]),
+            )
+            return with_reach(tree.Sum(signs, parts, span=node.span))
+    return node
+
+
+def binder(constraints: Constraints, operator: str, sub: tree.Expr, body: tree.Expr) -> PreTerm:
+    return _limit(constraints, sub, body) if operator == "lim" else _optimum(constraints, operator, sub, body)
+
+
+def _scope(sub: tree.Expr) -> tuple[list[tree.Expr], list[tree.Chain]]:
+    """The variables, and what is asked of them."""
+    items = list(sub.items) if isinstance(sub, tree.Group) and sub.bracket in ("", "(", r"\{") else [sub]
+    variables: list[tree.Expr] = []
+    conditions: list[tree.Chain] = []
+    for place, item in enumerate(items):
+        if not isinstance(item, tree.Chain):
+            variables.append(item)
+            continue
+        if (
+            not all(isinstance(each, tree.Chain) for each in items[place + 1 :])
+            and item.relations[0].sign == "="
+        ):
+            # k = 1, …, K
+            values = tree.Group(
+                r"\{", (item.sides[1], *items[place + 1 :]), (",",) * len(items[place + 1 :]), span=sub.span
+            )
+            return [*variables, item.sides[0]], [
+                *conditions,
+                tree.Chain((item.sides[0], values), (tree.Relation(r"\in", span=sub.span),), span=sub.span),
+            ]
+        subject = item.sides[len(item.sides) > 2]
+        if not lone(subject) and not variables:
+            variables += [part for part in tree.walk(subject) if isinstance(part, tree.Name)][:1]
+        elif (
+            split(subject)
+            and subject not in variables
+            and (item.relations[0].sign == r"\in" or not variables)
+        ):
+            variables.append(subject)
+        conditions.append(item)
+    if not variables or not all(map(split, variables)):
+        raise NotRead(f"${to_latex(sub)}$ is not understood as the variables of an optimum", sub.span)
+    return variables, conditions
+
+
+def _optimum(constraints: Constraints, operator: str, sub: tree.Expr, body: tree.Expr) -> PreTerm:
+    written, conditions = _scope(sub)
+    indices = (
+        {to_latex(each) for each in written}
+        & set(subscript_letters(body))
+        & constraints.lexicon.usage.indices.keys()
+    )
+    with ExitStack() as scope:
+        for letter in sorted(indices):
+            scope.enter_context(constraints.binding(letter, None))
+        with constraints.collecting(constraints.optimised):
+            variables = [constraints.read(each) for each in written]
+        objective = constraints.scalar(body)
+        asked = [found for each in conditions if (found := _constraint(constraints, each))]
+    is_restricted = bool(indices) or (constraints.lexicon.usage.has_constraints and not asked)
+
+    def make(setting: Setting) -> terms.Term:
+        value, limits = setting.build(objective), terms.conjuncts(map(setting.build, asked))
+        names: list[terms.Var] = []
+        for moving in map(setting.build, variables):
+            value, name = as_variable(value, moving)
+            limits = [terms.replace(each, moving, name) for each in limits]
+            limits += [name > 0] if isinstance(moving, terms.Pow) else []
+            names.append(name)
+        if is_restricted:
+            limits.append(terms.equal(terms.Region(r"\mathrm{allowed}")(*names), 1))
+        kind = terms.Optimiser if operator.startswith("arg") else terms.Optimum
+        return kind(_SENSES[operator], value, tuple(dict.fromkeys(names)), tuple(limits))
+
+    if not operator.startswith("arg"):
+        return PreTerm(UNIT, make)
+    return PreTerm(
+        (block(constraints, [[each] for each in variables]) if variables[1:] else variables[0]).pair, make
+    )
+
+
+def _constraint(constraints: Constraints, condition: tree.Chain) -> PreTerm | None:
+    if condition.relations[0].sign != r"\in":
+        return relations.event(constraints, condition)
+    member, space = condition.sides[:2]
+    sizes = sizes_of(space)
+    if (
+        sizes is not None
+        and getattr(space, "sub", None) is None
+        and not is_symbol(getattr(space, "sup", None), "+")
+    ):
+        constraints.alike(constraints.read(member).pair, atoms.sized(constraints, sizes))
+        return None
+
+    def make(inside: terms.Term) -> terms.Statement:
+        return inside.condition if isinstance(inside, terms.Indicator) else terms.equal(inside, 1)
+
+    return combined(UNIT, make, sums.membership(constraints, member, space))
+
+
+def _limit(constraints: Constraints, sub: tree.Expr, body: tree.Expr) -> PreTerm:
+    if not (isinstance(sub, tree.Chain) and [relation.sign for relation in sub.relations] == [r"\to"]):
+        raise NotRead(f"the limit ${to_latex(sub)}$ is not understood", sub.span)
+    goal, point = sub.sides[1], None
+    side: Literal[-1, 0, 1] = 0
+    if isinstance(goal, tree.Scripted) and is_symbol(goal.sup, "+", "-"):
+        side, goal = 1 if is_symbol(goal.sup, "+") else -1, without_sup(goal)
+    if to_latex(goal).removeprefix("+").strip() == r"\infty":
+        side = 1
+    elif to_latex(goal).replace(" ", "") == r"-\infty":
+        side = -1
+    else:
+        point = constraints.scalar(goal)
+    with constraints.collecting(constraints.optimised):
+        variable = constraints.scalar(sub.sides[0])
+    value = constraints.read(body)
+
+    def make(setting: Setting) -> terms.Term:
+        inner, name = as_variable(setting.build(value), setting.build(variable))
+        return terms.Limit(inner, name, side, setting.build(point) if point else None)
+
+    return PreTerm(value.pair, make)

@@ -1,0 +1,73 @@
+"""The best value of an objective, and the point at which it is taken."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from stepcheck import terms as t
+from stepcheck.terms.declaration import OWN_RULE, TOTAL, Binds, Trait, operator
+from stepcheck.terms.domains import SideCondition, side_conditions
+from stepcheck.terms.node import DoesNotFit, Statement, Term, record, require_scalars
+from stepcheck.terms.shapes import ONE, Shape
+from stepcheck.terms.symbols import Var
+from stepcheck.terms.typography import Level, Printed, at_least, listed
+
+
+@record
+class Optimisation(Term):
+    """`body` over all values of `variables` that meet the `constraints`. It presumes that a best exists."""
+
+    sense: Literal["max", "min", "sup", "inf"]
+    body: Term
+    variables: tuple[Var, ...]
+    constraints: tuple[Statement, ...] = ()
+
+    signature = OWN_RULE
+    binds = Binds("variables", inside=("body", "constraints"))
+    domain = TOTAL
+    traits = (Trait.CAPTURES, Trait.COSTLY, Trait.PIECEWISE)
+
+    @property
+    def direction(self) -> int:
+        """1 where greater is better, and otherwise -1."""
+        return 1 if self.sense in ("max", "sup") else -1
+
+    def _fit(self) -> None:
+        require_scalars("an objective", self.body)
+        if not all(isinstance(variable, Var) for variable in self.variables):
+            raise DoesNotFit("an optimum is taken over names", *self.variables[:1])
+        super()._fit()
+
+    def domain_of_parts(self) -> Iterator[SideCondition]:
+        for role, need in side_conditions(self.body):
+            if not set(self.variables).isdisjoint(t.free_names(need)):
+                if need in self.constraints:
+                    continue
+                role, need = "owed", t.Implies(t.And(self.constraints), need) if self.constraints else need
+                for variable in self.variables:
+                    need = t.ForEvery(need, variable)
+            yield SideCondition(role, need)
+
+    def latex(self) -> Printed:
+        sign = (r"\arg" if isinstance(self, Optimiser) else "") + "\\" + self.sense
+        scope = listed(self.variables) + (f" : {listed(self.constraints)}" if self.constraints else "")
+        return Printed(f"{sign}_{{{scope}}} {at_least(Level.OPEN, self.body)}", Level.OPEN)
+
+
+@operator
+class Optimum(Optimisation):
+    def _shape(self) -> Shape:
+        return self.body.shape
+
+
+@operator
+class Optimiser(Optimisation):
+    """A best point, with its variables one under another. Equal sets of best points give the same one."""
+
+    def _shape(self) -> Shape:
+        if len(self.variables) == 1:
+            return self.variables[0].shape
+        if any(variable.shape.cols is not ONE for variable in self.variables):
+            raise DoesNotFit("several variables can be listed only if they are columns", *self.variables[:2])
+        return Shape(sum(variable.shape.rows for variable in self.variables), ONE)

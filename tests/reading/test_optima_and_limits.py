@@ -1,0 +1,48 @@
+"""Signs that bind a variable: max, arg min and lim. Infinite series, and expansions with a remainder."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $x = 1$. \[ \max_x (x - x^2) = <<1/4|\max_x 0>> \]",
+        r"\arg\min_b \|y - X b\|^2 + 3 \|b\|^2 = (X^TX + <<3|6>> I)^{-1} X^T y",
+        r"\arg\max_m \prod_{i=1}^n e^{-(x_i - m)^2} = \arg\min_m \sum_{i=1}^n (x_i <<-|+>> m)^2",
+        r"\min_{a \in \mathbb{R}} -2 a c + a^2 = <<-|>> c^2",
+        r"\lim_{n \to \infty} (1 + x/n)^n = e^{<<x|2x>>}",
+        r"\lim_{x \to 0} \frac{1 - \cos x}{x^2} = <<1/2|1>>",
+        r"\lim_{h \to 0^+} \frac{(x + h)^2 - x^2}{h} = <<2|3>> x",
+        r"\sum_{k=1}^\infty k \frac{m^k e^{-m}}{k!} = m<<|^2>>",
+        r"Let $0 < p < 1$. \[ \sum_{k=1}^\infty k p (1 - p)^{k - 1} = <<1|(1 - p)>>/p \]",
+        r"(W + \epsilon H)^{-1} = W^{-1} <<-|+>> \epsilon W^{-1} H W^{-1} + O(\epsilon^2)",
+        r"e^h (1 + O(h^2)) = 1 + h + O(h^<<2|2) + h + O(h^2>>)",
+        r"\cos h = 1 + O(h^<<2|3>>)",
+        r"\|x + d\|^2 = \|x\|^2 + <<2|>> x^T d + O(\|d\|^2)",
+        r"\frac{\sin x}{x} = 1 - \frac{x^2}{<<6|3>>} + \dots",
+    ],
+)
+def test_it_is_proved_and_its_twin_fails(twins, text):
+    twins(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $n = 5$. \[ \lim_{n \to \infty} \frac{n}{n + 1} = \lim_{n \to \infty} \frac{5}{6} \]",
+        r"Let $x = 1$. \[ \max (x - x^2) = \max (0 x) \]",
+        r"\[ \sum_{k=0}^\infty 2^k = -1 \]",
+        r"\[ \sum_{k=0}^\infty r^k = \frac{1}{1 - r} \]",
+        r"\[ \lim_{x \to 0} \frac{|x|}{x} = 1 \]",
+        r"\[ h^{3/2} = O(h^2) \]",
+        r"\[ e^h = 1 + h O(h) \]",
+        r"\[ n^3 = O(n^2) \]",
+        r"\[ \min_x (x - 1)^2 = 0 \quad \text{subject to} \quad x \ge 2 \]",
+    ],
+)
+def test_what_is_false_is_not_proved(steps, text):
+    assert not [step for step in steps(text) if step.verdict in ("proved", "supported")]
+
+
+def test_a_remainder_for_large_values_is_not_taken_for_a_small_one(verdicts):
+    assert verdicts(r"\[ x^3 + x^2 + x = x^3 + O(x^2) \]") == "unchecked"

@@ -1,0 +1,58 @@
+"""Limits and infinite series."""
+
+from stepcheck import terms as t
+from stepcheck.terms import Exp, Log, Special, equal
+from tests.soundness import generating as g
+from tests.soundness.generating import SCALAR, j, s
+from tests.soundness.laws import a, b, half, zero
+
+
+def at_zero(body, side=0):
+    return t.Limit(body, s, side, zero)
+
+
+def at_infinity(body, side=1):
+    return t.Limit(body, s, side)
+
+
+def series(body, first=0):
+    return t.InfiniteSum(body, j, t.as_term(first))
+
+
+FACTORIAL = Special("gamma", j + 1)
+
+VALID = [
+    (at_zero(Special("sin", a * s) / s), a),
+    (at_zero((Exp(a + s) - Exp(a)) / s), Exp(a)),
+    (at_infinity((a * s + b) / (2 * s + 1)), a / 2),
+    (at_infinity((1 + a / s) ** s), Exp(a)),
+    (series(a * j * half**j), 2 * a),
+    (series(a**j / FACTORIAL, 1), Exp(a) - 1),
+]
+
+TEMPTING = [
+    (at_zero(s / (a + s)), zero),
+    (at_zero((a + s) / (b + 2 * s)), half),
+    (at_infinity(a * s / (b * s**2 + s)), zero),
+    (at_infinity(Exp(-a * s)), zero),
+    (at_infinity(t.Sqrt(s**2 + 1) / s, -1), t.as_term(1)),
+    (series(a**j, 1), 1 / (1 - a)),
+    (series(j * a**j / FACTORIAL), Exp(a)),
+]
+
+TRAPS = [
+    (equal(at_zero(s / (g.a + s)), 0),),
+    (equal(at_zero(abs(s) / s, -1), 1),),
+    (equal(at_infinity((1 + g.a / s) ** s), 1),),
+    (equal(at_zero(Log(1 + s) / s), 0),),
+    (equal(s, 1), equal(at_zero(s + 1), 2)),
+    (equal(series(half**j, 1), 2),),
+    (series(half**j) < 2,),
+    (equal(series(j * g.a**j / FACTORIAL), Exp(g.a)),),
+]
+
+
+def terms(maker, shape, part):
+    if shape != SCALAR:
+        return []
+    return [lambda: at_zero((part() + s) * (Exp(s) - 1) / s), lambda: series(part() / FACTORIAL)]
