@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import stepcheck
 from benchmarks.process import HEADINGS, ROOT, run_python
 from benchmarks.steps import time_steps
+from stepcheck.reading.latex.source.loading import parse_document
 
 _LETTERS = "abcfghkmqrsuvwxyz"
 _PARAGRAPHS = (
@@ -51,6 +52,16 @@ def time_growth() -> None:
         print(f"{len(found):5} steps, {proved:5} proved: {1000 * seconds / steps:.1f} ms a step")
 
 
+def time_reading() -> None:
+    """Finding and parsing the formulas, with nothing judged."""
+    latex = notes(2000)
+    myst = latex.replace(r"\section{Part}", "# Part").replace(r"\[", "\n```{math}\n").replace(r"\]", "\n```")
+    for name, text in (("notes.tex", latex), ("notes.md", myst)):
+        start = time.process_time()
+        parse_document(text, name)
+        print(f"reading {name}: {(time.process_time() - start) / 2:.2f} ms a step")
+
+
 def time_commands() -> None:
     print(f"{HEADINGS}  command")
     with TemporaryDirectory() as folder:
@@ -62,6 +73,7 @@ def time_commands() -> None:
             ("check --help", (*command, "--help"), 0),
             ("check examples/slip.tex", (*command, "examples/slip.tex"), 1),
             ("check, 200 steps", (*command, long), 0),
+            ("check FOLDER --format concise", (*command, folder, "--format", "concise"), 0),
             ("check --report, 200 steps", (*command, long, "--report", long.with_suffix(".html")), 0),
             ("pytest --stepcheck, 200 steps", ("-m", "pytest", "-q", "--stepcheck", long), 0),
         ):
@@ -71,6 +83,7 @@ def time_commands() -> None:
 def main() -> None:
     time_commands()
     stepcheck.check("$a = a$")  # load everything first
+    time_reading()
     time_cases()
     time_growth()
 

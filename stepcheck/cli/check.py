@@ -121,7 +121,7 @@ def command(
 
 
 def _standard_input() -> str:
-    data = click.get_binary_stream("stdin").read(MAX_FILE_BYTES + 1)
+    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"standard input: larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB")
     return decode(data, "standard input")

@@ -17,7 +17,7 @@ _SUBTITLE = "Checked by stepcheck. Each step is shown as it was read."
 def annotated_page(files: Sequence[FileResult]) -> Page:
     key = legend(step.verdict for file in files for step in file.steps)
     if len(files) == 1:
-        return Page(plain(files[0].path), [_outcome(files[0]), *key, *_sections(files[0], 1)], _SUBTITLE)
+        return Page(plain(files[0].path), [_outcome(files[0]), *_sections(files[0], 1, key)], _SUBTITLE)
     overview = Table(["File", "Result"], [[plain(file.path), _outcome(file).text] for file in files])
     chapters = [
         Section(plain(file.path), [_outcome(file), *_sections(file, n)]) for n, file in enumerate(files, 1)
@@ -29,7 +29,7 @@ def _outcome(file: FileResult) -> Paragraph:
     return Paragraph(sentence(summary(file)) if file.error is None else plain(file.error), style="key")
 
 
-def _sections(file: FileResult, number: int) -> list[Block]:
+def _sections(file: FileResult, number: int, key: Sequence[Block] = ()) -> list[Block]:
     sections: list[Block] = []
     wrong = [finding(*each) for each in slips([file])]
     if wrong:
@@ -43,7 +43,7 @@ def _sections(file: FileResult, number: int) -> list[Block]:
             )
         )
     if file.steps:
-        sections.append(Section("Every step", [step_chain(file.steps, file.path, in_full=False)]))
+        sections.append(Section("Every step", [*key, step_chain(file.steps, file.path, in_full=False)]))
     # An earlier step stands above, and is named under each step that used it.
     if givens := [given_text(given, file.path) for given in file.givens if given.origin != "earlier step"]:
         sections.append(Section("Givens", [Details("What was in force, and its source", [Bullets(givens)])]))

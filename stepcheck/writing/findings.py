@@ -96,8 +96,8 @@ def with_echoes(steps: Sequence[Step]) -> list[tuple[Step, list[Step]]]:
     found: list[tuple[Step, list[Step]]] = []
     for step in steps:
         echoes = echoes_at.get(step.echoes)
-        if echoes is None and step.verdict is Verdict.ILL_FORMED:
-            # An ill-formed side of two links is underlined in both.
+        if echoes is None and step.verdict.is_wrong:
+            # A wrong side of two links is underlined in both.
             echoes = echoes_at.get(step.guilty)
         if echoes is None:
             found.append((step, echoes := []))
@@ -105,7 +105,7 @@ def with_echoes(steps: Sequence[Step]) -> list[tuple[Step, list[Step]]]:
             echoes.append(step)
         if step.verdict.is_wrong:
             echoes_at[step.span] = echoes
-        if step.verdict is Verdict.ILL_FORMED and step.guilty is not None:
+        if step.verdict.is_wrong and step.guilty is not None:
             echoes_at[step.guilty] = echoes
     return found
 

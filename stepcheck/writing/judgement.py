@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
 
 from stepcheck import terms as t
 from stepcheck.results.judgement import Counterexample, Judgement, Value, Verdict
@@ -105,4 +107,12 @@ def _counterexample(example: Counterexample, is_final: bool) -> list[Block]:
 
 
 def _value(value: Value) -> Text:
+    """Arithmetic on decimals comes to a decimal, which is easier to read than its fraction."""
+    match value:
+        case ((Fraction() as entry,),) if _is_decimal(entry):
+            return inline(f"{Decimal(entry.numerator) / entry.denominator:f}")
     return inline(matrix(value))
+
+
+def _is_decimal(entry: Fraction) -> bool:
+    return entry.denominator > 1000 and 10**12 % entry.denominator == 0 and abs(entry) < 10**9

@@ -23,6 +23,7 @@ from stepcheck.writing.page import (
 )
 from stepcheck.writing.text import listed, sentence
 
+_LONGEST = 160  # characters of a difference that still helps
 _ORIGINS = {
     "explicit": "given",
     "text": "picked up from the text",
@@ -59,7 +60,7 @@ def source(step: Step) -> list[Block]:
 def diagnosis(step: Step) -> list[Block]:
     """The counterexample or the shapes, the difference of the sides, the notes and the help."""
     blocks = [] if step.verdict is Verdict.ASSUMED else evidence(step.judgement)  # a condition may well fail
-    if step.difference is not None:
+    if step.difference is not None and step.difference.free_symbols and len(str(step.difference)) <= _LONGEST:
         blocks.append(Paragraph(inline(step.difference), lead="Left − right:"))
     blocks += [_note(note, step.verdict) for note in step.notes]
     if step.missing_givens:
