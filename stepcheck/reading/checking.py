@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from stepcheck.reading.elaborate.symbols import SymbolTable
 from stepcheck.reading.given_file import GivenFile
+from stepcheck.reading.ignored import with_ignored
 from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.latex.source.loading import parse_document
 from stepcheck.reading.latex.source.statements import parse_given_file
@@ -47,4 +48,5 @@ def check_document(
     walker.walk(events, progress)
     steps = tuple(as_step(document, each) for each in walker.decided)
     attempts = [each.attempt for each in walker.decided]
-    return FileResult(document.path, steps, document_givens(environment.lexicon, attempts))
+    result = FileResult(document.path, steps, document_givens(environment.lexicon, attempts))
+    return with_ignored(result, document.ignored)

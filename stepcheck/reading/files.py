@@ -10,7 +10,6 @@ from stepcheck.files import read_text
 from stepcheck.reading.checking import check_document
 from stepcheck.reading.configuration import Configurations
 from stepcheck.reading.given_file import GivenFile, read_given_file
-from stepcheck.reading.ignored import with_ignored
 from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.latex.source.loading import read_document
 from stepcheck.reading.latex.source.statements import parse_given_file
@@ -67,7 +66,7 @@ class FileChecker:
 
         try:
             document = self._document(path)
-            result = with_ignored(check_document(document, self._givens_of(path), progress), document.ignored)
+            result = check_document(document, self._givens_of(path), progress)
             return self._without_excluded(result, path)
         except InputError as error:
             return FileResult(str(path), error=str(error))

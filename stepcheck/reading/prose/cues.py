@@ -93,7 +93,7 @@ _PHRASES = {
         r"|(?:setting|putting)(?= (?:: )?§)"
         r"|(?:for|at|under)(?= (?:all |any |each |every |some )?§(?!§))"
         r"|equality(?: holds)?(?= (?:if|iff|when|only|exactly|at|for))"
-        r"|(?:attained|achieved|reached) (?:at|by|for)"
+        r"|(?:attained|achieved|reached|m(?:in|ax)imi[sz]ed) (?:at|by|for)"
         r"|(?:for|at) which(?= §)|until|(?:roots?|zeros) of(?= §)"
         rf"|{_LOCUS}(?= (?:is |are )?(?:given by )?(?:: )?§)"
     ),

@@ -8,11 +8,11 @@ from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.steps import assuming, claims
 from stepcheck.reading.steps.accusing import weigh
 from stepcheck.reading.steps.attempts import Attempt
-from stepcheck.reading.steps.deciding import decide, keep, set_to_zero
+from stepcheck.reading.steps.deciding import as_broken, decide, keep, set_to_zero
 from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.history import History
 from stepcheck.reading.steps.links import Arrow, Link
-from stepcheck.reading.steps.patterns import sets_to_zero
+from stepcheck.reading.steps.patterns import broken_side, sets_to_zero
 from stepcheck.reading.steps.slips import Suspect
 from stepcheck.reading.steps.verify import verify
 from stepcheck.results.judgement import Verdict
@@ -29,6 +29,8 @@ _WORST_FIRST = (
 
 def decide_arrow(history: History, arrow: Arrow) -> Attempt:
     environment, first = history.environment, arrow.conclusion[0]
+    if broken := next(filter(broken_side, arrow.conclusion), None):
+        return as_broken(broken)
     is_forward = arrow.connective.kind in ("implies", "therefore")
     is_aside = Cue.CITED in first.cues or first.is_goal or arrow.premise[0].is_case
     is_lasting = not is_aside and (first.formula.display or Cue.CONDITION in first.cues)

@@ -11,13 +11,16 @@ from typing import NamedTuple
 
 from stepcheck import terms as t
 from stepcheck.judge import Effort
+from stepcheck.reading.elaborate.names import operator_of
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps.attempts import UNSTATED
 from stepcheck.reading.steps.environment import Role, quantities
 from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.implied import loose_heights
 from stepcheck.reading.steps.misreading import may_be_entrywise
+from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import is_pinned, unpinned
 from stepcheck.reading.steps.slips import Grounds, Suspect
 from stepcheck.reading.steps.statements import names_in
@@ -75,6 +78,28 @@ def _restricted_indices(suspect: Suspect) -> str | None:
 def _unsized_constant(suspect: Suspect) -> str | None:
     if loose_heights(suspect.problem):
         return "it fails as it was read, but nothing says which size its $I$ or $\\mathbf{1}$ has"
+    return None
+
+
+def _unwritten_limits(suspect: Suspect) -> str | None:
+    signs = (part for side in (suspect.link.left, suspect.link.right) if side for part in tree.walk(side))
+    is_open = any(
+        isinstance(part, tree.Scripted) and operator_of(part) in ("sum", "prod") and not part.sup
+        for part in signs
+    )
+    sizes = [name for name in t.free_names(suspect.problem.claim) if isinstance(name, t.Count)]
+    if is_open and sizes[1:] and not is_pinned(suspect.environment, suspect.problem):
+        return "it fails as it was read, but a sum in it has no limits"
+    return None
+
+
+def _vanishing_terms(suspect: Suspect) -> str | None:
+    """Terms that are simply dropped are mostly known to be zero."""
+    left_over = remainder(suspect.problem.claim)
+    if left_over is not None and any(
+        side == t.as_term(0) or isinstance(side, t.Zero) for side in left_over.children
+    ):
+        return f"it follows if ${left_over}$"
     return None
 
 
@@ -242,12 +267,14 @@ AGAINST_REFUTING = (
     Caveat("other logarithm", Grounds.CERTAIN, _other_logarithm),
     Caveat("another value", Grounds.SIGN, _another_value),
     Caveat("dropped assumption", Grounds.EDIT, _dropped_assumption),
+    Caveat("unwritten limits", Grounds.EDIT, _unwritten_limits),
     Caveat("inexact words", Grounds.EDIT, _inexact_words),
     Caveat("hypothesis in words", Grounds.EDIT, _hypothesis_in_words),
     Caveat("unsaid given", Grounds.EDIT, _unsaid_given),
     Caveat("unestablished line", Grounds.EDIT, _unestablished_line),
     Caveat("unread line", Grounds.NEIGHBOURS, _unread_line),
     Caveat("unread citation", Grounds.NEIGHBOURS, _unread_citation),
+    Caveat("vanishing terms", Grounds.SAME_NAMES, _vanishing_terms),
     Caveat("kindred names", Grounds.SAME_NAMES, _kindred_names),
 )
 AGAINST_A_MISFIT = (

@@ -23,6 +23,7 @@ from stepcheck.results.judgement import Verdict
 
 
 class StepRole(Enum):
+    BROKEN = auto()
     MENTION = auto()  # assumed, and not in force
     DEFINITION = auto()  # of the name on its left
     NAMING = auto()  # a definition of the name on its right
@@ -84,7 +85,7 @@ def _is_a_new_value(step: Situation) -> bool:
         return False
     is_another_number = old is not None and len(old.sheet.symbols) == 1 and patterns.is_literal(link.right)
     is_a_variant = old is not None and Remark.INEXACT in link.remarks and step.is_opening
-    return link.is_stipulated or is_a_variant or (is_another_number and not step.is_result)
+    return link.is_stipulated or is_a_variant or (is_another_number and not link.thread.is_stacked)
 
 
 def _is_stipulated(step: Situation) -> bool:
@@ -115,6 +116,19 @@ def _is_stationary(step: Situation) -> bool:
     is_set = link.is_stipulated or Remark.STATIONARY in link.remarks
     is_zero = patterns.is_zero(link.right) and link.sign in EQUALS
     return is_zero and patterns.is_derivative(link.left) and (is_of_the_text or is_set) and not link.is_goal
+
+
+def _is_a_recurrence(step: Situation) -> bool:
+    """One member of a family in terms of others, as x_{t+1} = A x_t + u_t."""
+    link = step.link
+    if not step.is_opening or link.sign not in EQUALS or link.left is None or step.is_result or link.is_goal:
+        return False
+    name = lone(link.left)
+    others = (lone(part) for part in tree.walk(link.right) if isinstance(part, tree.Scripted))
+    is_declared = not step.left_names.keys().isdisjoint(step.environment.lexicon.declared)
+    if name is None or step.subject is not None or is_declared:
+        return False
+    return any(other and other.outline == name.outline and other != name for other in others)
 
 
 def _is_a_bound(step: Situation) -> bool:
@@ -195,6 +209,7 @@ def _is_in_new_terms(step: Situation) -> bool:
 
 
 RULES = (
+    RoleRule(StepRole.BROKEN, "a broken formula", lambda step: patterns.broken_side(step.link)),
     RoleRule(StepRole.MENTION, "it is only mentioned", lambda step: Cue.MENTIONED in step.link.cues),
     RoleRule(
         StepRole.MENTION, "an update", lambda step: step.link.sign == ":=" and patterns.is_update(step.link)
@@ -225,6 +240,7 @@ RULES = (
             step.is_opening and not (step.is_result or step.link.is_goal) and step.starts_a_derivation
         ),
     ),
+    RoleRule(StepRole.MENTION, "a recurrence", _is_a_recurrence),
     RoleRule(StepRole.CLAIM, "a slip", lambda step: step.weighed.verdict.is_wrong),
     RoleRule(StepRole.MENTION, "an update", lambda step: step.is_opening and patterns.is_update(step.link)),
     RoleRule(

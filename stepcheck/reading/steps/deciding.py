@@ -21,7 +21,7 @@ from stepcheck.reading.steps.situation import Situation
 from stepcheck.reading.steps.slips import Suspect
 from stepcheck.reading.steps.statements import names_in
 from stepcheck.reading.steps.verify import verify
-from stepcheck.results.judgement import Verdict
+from stepcheck.results.judgement import Judgement, Verdict
 
 
 def decide(history: History, link: Link) -> Attempt:
@@ -32,6 +32,20 @@ def decide(history: History, link: Link) -> Attempt:
     if link.previous is not None and rule.role is StepRole.CLAIM:
         _go_on_from_the_last_side(history, link)
     return attempt
+
+
+def _broken(step: Situation, _: str) -> Attempt:
+    link, environment = step.link, step.environment
+    if step.subject and link.left:
+        unread = assuming.recorder_of(environment, link).unread(link.left, subject=step.subject.symbol.key)
+        assuming.put(environment, link, [unread])
+    return as_broken(link)
+
+
+def as_broken(link: Link) -> Attempt:
+    side = patterns.broken_side(link)
+    assert side is not None
+    return Attempt(Judgement(Verdict.ILL_FORMED, side.reason), guilty=side.culprit)
 
 
 def _mention(step: Situation, reason: str) -> Attempt:
@@ -78,6 +92,10 @@ def define(history: History, link: Link, name: tree.Expr, value: tree.Expr, reas
         return misfit or assumed(reason)
     is_known = key in lexicon.declared or key in history.seen or key in lexicon.usage.counts
     is_case = link.is_trailing or (link.is_case and not link.formula.display)
+    is_an_event = subject.symbol.sort is Sort.FAMILY and not (link.formula.display or link.is_stipulated)
+    if is_an_event and (lone(value) or patterns.is_literal(value)):
+        assuming.suppose(environment, link, Role.DOUBTFUL)  # as in "those with z_i = k"
+        return _as_assumed(shapes, "a case")
     if link.clause.prefix is not None or (is_case and is_known and subject.symbol.sort is not Sort.FUNCTION):
         assuming.suppose(environment, link)
         return _as_assumed(shapes, "a condition")
@@ -239,6 +257,7 @@ def _go_on_from_the_last_side(history: History, link: Link) -> None:
 
 
 _ACTIONS = {
+    StepRole.BROKEN: _broken,
     StepRole.MENTION: _mention,
     StepRole.DEFINITION: _definition,
     StepRole.NAMING: _naming,

@@ -120,7 +120,7 @@ def _forms(fact: Assumption) -> Iterator[Assumption]:
 def _is_binding(environment: Environment, fact: Assumption) -> bool:
     """Whether a step that does not fit this fact is ill-formed."""
     if fact.role is Role.SHAPE:
-        return environment.is_near(fact)
+        return environment.is_near(fact) and fact.origin != "inferred"
     if fact.role is not Role.DEFINITION or fact.is_explicit:
         return fact.is_explicit
     if fact.parameters:

@@ -10,6 +10,7 @@ from stepcheck.reading.elaborate.names import bare, factors_of, split
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps import claims
+from stepcheck.reading.steps.environment import quantities
 from stepcheck.reading.steps.history import History, is_drawn
 from stepcheck.reading.steps.links import EQUALS, Link, Objective
 from stepcheck.reading.steps.patterns import is_derivative, without_estimate_marks
@@ -40,7 +41,11 @@ def _row_above(history: History, link: Link) -> Iterator[Source]:
     if any(claims.is_among(environment, symbol, premise) for symbol in names.values()):
         claim = claims.implication(environment, "implies", premise, [link])
         is_in_a_run = history.verdict(premise[-1]) is not Verdict.ASSUMED or not link.is_stipulated
-        yield Source(claim, (thread.is_stacked and is_in_a_run) or Cue.CONSEQUENCE in link.cues)
+        is_announced = (thread.is_stacked and is_in_a_run) or Cue.CONSEQUENCE in link.cues
+        if is_announced or all(
+            claims.is_among(environment, names[key], premise) for key in quantities(names.values())
+        ):
+            yield Source(claim, is_announced)
 
 
 def _can_be_built_on(history: History, above: Link, link: Link) -> bool:

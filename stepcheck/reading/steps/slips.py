@@ -99,8 +99,10 @@ class Suspect:
         givens = [*problem.givens_for_mending, *usual_means(self.environment, problem)]
         found = find_slip(problem.claim, givens, strays)
         # Two names may well be equal, unless one of them is the only thing amiss.
-        if found and found.kind == "name" and not (strays or is_balanced(self.environment, problem)):
-            return None
+        if found and found.kind == "name":
+            odd = [each.letter.lower() for each in one_sided(self.environment, problem)]
+            is_restyled = len(set(odd)) < len(odd)  # as ȳ and Ȳ, or β and β̂
+            return found if not odd or (strays and not is_restyled) else None
         return found
 
 

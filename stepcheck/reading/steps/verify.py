@@ -9,6 +9,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
 
+from stepcheck import terms as t
 from stepcheck.judge import Effort
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, Strength
 from stepcheck.reading.elaborate.elaboration import elaborate
@@ -16,13 +17,13 @@ from stepcheck.reading.elaborate.shape_inference import Rule, pair_of
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.steps import randomness
 from stepcheck.reading.steps.attempts import UNSTATED, Attempt, not_read
-from stepcheck.reading.steps.environment import Assumption, Environment
+from stepcheck.reading.steps.environment import SUPPOSITIONS, Assumption, Environment, Role
 from stepcheck.reading.steps.implied import heights, is_about_a_function, random_scalars, undeclared_domain
 from stepcheck.reading.steps.instantiation import Naming, Problem, as_scalars, instantiate
 from stepcheck.reading.steps.judging import glanced, verdict_on
 from stepcheck.reading.steps.misreading import hidden_dependence, made_square, row_vector, shrunk_to_a_scalar
 from stepcheck.reading.steps.relevant_assumptions import Claim, RelevantAssumptions
-from stepcheck.reading.steps.sides import is_pinned
+from stepcheck.reading.steps.sides import is_pinned, one_sided, symbols_of
 from stepcheck.results.judgement import Judgement, Verdict
 
 MAX_READINGS = 6
@@ -113,11 +114,16 @@ def _least_context_first(
     if effort is None:
         return under(environment, start, near[0], None)
     glances: list[Attempt] = []
-    for facts in filter(lambda each: each is not None, (*near, relevant.far_context())):
-        glances.append(under(environment, start, facts or [], Effort.GLANCE))
+    deciding = None
+    for facts in (*near, relevant.far_context()):
+        if facts is None or (glances and _cannot_help(environment, glances[-1], facts)):
+            continue
+        glances.append(under(environment, start, facts, Effort.GLANCE))
         if glances[-1].verdict is Verdict.PROVED or glances[0].verdict is Verdict.ILL_FORMED:
             return glances[-1]
-    deciding = next((each for each in reversed(glances[: len(near)]) if each.problem), glances[0])
+        if deciding is None or (glances[-1].problem and facts in near):
+            deciding = glances[-1]
+    assert deciding is not None
     if deciding.problem and (sizes := heights(deciding.problem)):
         # A bare I has whichever size fits, so the step is wrong only if it fails for all of them.
         sized = [under(environment, start, deciding.problem.facts, effort, rules) for rules in sizes]
@@ -131,6 +137,24 @@ def _least_context_first(
         each for each in glances if each.verdict is Verdict.REFUTED and each is not deciding
     ]
     return deciding
+
+
+def _cannot_help(environment: Environment, failed: Attempt, facts: Sequence[Assumption]) -> bool:
+    """Whether a step brings in a name on its right of which these assumptions say nothing more."""
+    problem = failed.problem
+    if failed.verdict is not Verdict.REFUTED or problem is None or not problem.claim.children:
+        return False
+    more = (fact for fact in facts if fact not in problem.facts and fact.role is not Role.SHAPE)
+    letters = {each.letter.lower() for fact in more for each in fact.sheet.symbols.values()}
+    letters |= {
+        each.letter.lower()
+        for fact in problem.facts
+        if fact.role in SUPPOSITIONS
+        for each in fact.sheet.symbols.values()
+    }
+    right = symbols_of(problem, t.free_names(problem.claim.children[-1]))
+    odd = (each for each in one_sided(environment, problem) if each in right and each.sort is not Sort.COUNT)
+    return any(each.letter.lower() not in letters for each in odd)
 
 
 def _is_promising(environment: Environment, glance: Attempt, is_deciding: bool) -> bool:

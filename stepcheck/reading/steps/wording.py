@@ -99,7 +99,9 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
             yield recorder.fact(role, random(node), symbol.key)
         is_scalar = "variable" in said.words and symbol.name.outline not in environment.lexicon.usage.arrays
         if is_scalar and environment.get(symbol.key, Role.SHAPE) is None:
-            yield recorder.shape(symbol, lambda sheet, pair: sheet.alike(pair, UNIT), {})
+            yield replace(recorder, origin="inferred").shape(
+                symbol, lambda sheet, pair: sheet.alike(pair, UNIT), {}
+            )
     elif symbol is not None and quality is Quality.NORMAL and len(said.of) == 2:
         if not environment.near(symbol.key, Role.DEFINITION):
             yield from recorder.laws(
