@@ -19,6 +19,7 @@ class Effort(Enum):
 
 
 def judge(claim: t.Statement, givens: Sequence[t.Statement] = (), effort: Effort = Effort.FULL) -> Judgement:
+    claim, givens = t.with_assumptions(claim, givens)
     used = tuple(t.relevant(claim, t.conjuncts(givens)))
     if fault := _fault_in_definitions(used):
         return Judgement(Verdict.UNCHECKED, fault, used=used)

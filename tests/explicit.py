@@ -1,8 +1,8 @@
 """A third witness: plain SymPy on explicit symbolic entries, at one small size.
 
-It shares only the term classes with stepcheck's two judges. An integral is a sum over a space of two points,
-and a random name is its mean plus noise. What it finds holds at its one size, for values that
-make no tie in a condition, and is no proof.
+It is `to_sympy` with the givens built into the entries, and shares only the terms with the two judges.
+An integral is a sum over a space of two points, and a random name is its mean plus noise. What it finds
+holds at its one size, for values that make no tie in a condition, and is no proof.
 """
 
 from itertools import product
@@ -11,6 +11,7 @@ import sympy
 from sympy import Matrix
 
 from stepcheck import terms as t
+from stepcheck.terms.sympy_bridge.exporting import Exporter
 
 POINTS = 2
 
@@ -31,18 +32,18 @@ def is_equation(statement):
     return isinstance(statement, t.Relation) and statement.operator == "="
 
 
-class Entries:
+class Entries(Exporter):
     """Terms as SymPy matrices of symbols, under some givens."""
 
     def __init__(self, givens, size=2, sizes=None):
-        self.givens, self.size, self.sizes = givens, size, dict(sizes or {})
-        self.definitions = t.definitions(givens)
+        super().__init__(givens, sizes or {})
+        self.usual_size = size
         self.definite, self.symmetric, self.positive, self.laws = set(), set(), set(), {}
         self.noise, self.indicators, self.made = {}, {}, {}
         for given in givens:
             match t.unquantified(given):
                 case t.Relation(t.Count(name), "=", value):
-                    self.sizes[name] = int(self.scalar(value))
+                    self.letters[name] = self.scalar(value)
                 case t.Relation(t.Var() as name, "succ", t.Zero()):
                     self.definite.add(name)
                 case t.Relation(t.Var() as name, "succeq", t.Zero()):
@@ -71,101 +72,54 @@ class Entries:
         return self.of(term, bound)[0, 0]
 
     def of(self, term, bound=None):
-        bound = bound or {}
-        if term in bound:
-            return bound[term]
-        value = self._value(term, bound)
-        return value if isinstance(value, sympy.MatrixBase) else Matrix([[value]])
+        try:
+            return Matrix(self.matrix(term, bound or {}))
+        except TypeError as error:
+            raise NotExplicit(str(error)) from error
 
-    def _value(self, term, bound):
-        def of(part):
-            return self.of(part, bound)
+    def power(self, base, exponent):
+        if not base.is_Matrix:
+            return (base if exponent.is_Integer else sympy.factor(base)) ** exponent
+        if not exponent.is_Integer:
+            raise NotExplicit("a root of a matrix")
+        return (base.adjugate() / _determinant(base) if exponent < 0 else base) ** abs(exponent)
 
-        def scalar(part):
-            return self.scalar(part, bound)
+    def phi(self, argument):
+        return super().phi(argument).replace(sympy.erf, lambda inside: sympy.erf(sympy.factor(inside)))
 
+    def declared(self, term, bound):
         match term:
-            case t.Number(value):
-                return sympy.Rational(value.numerator, value.denominator)
-            case t.Pi():
-                return sympy.pi
-            case t.Identity():
-                return sympy.eye(self._shape(term)[0])
-            case t.Zero():
-                return sympy.zeros(*self._shape(term))
-            case t.Ones():
-                return sympy.ones(*self._shape(term))
-            case t.Var() | t.Count() if term in self.definitions:
-                return of(self.definitions[term].value)
-            case t.Count(name):
-                return sympy.Integer(self.sizes.get(name, self.size))
-            case t.Index():
-                return sympy.Integer(1)
-            case t.Var():
-                return self._named(term, (), bound)
-            case t.Member(name, arguments) | t.Apply(name, arguments):
-                values = tuple(of(argument).as_immutable() for argument in arguments)
-                if (definition := self.definitions.get(name)) is not None:
-                    return self.of(
-                        definition.value, bound | dict(zip(definition.parameters, values, strict=True))
-                    )
-                return self._named(name, values, bound)
-            case t.Add(parts):
-                return sum(map(of, parts[1:]), of(parts[0]))
-            case t.Mul(factors):
-                result = of(factors[0])
-                for factor in map(of, factors[1:]):
-                    result = _times(result, factor)
-                return result
-            case t.Pow(base, exponent):
-                return _power(of(base), scalar(exponent))
-            case t.Transpose(matrix):
-                return of(matrix).T
-            case t.Trace(matrix):
-                return of(matrix).trace()
             case t.Det(matrix):
-                return _determinant(of(matrix))
-            case t.Entry(matrix, row, col):
-                return of(matrix)[scalar(row) - 1, scalar(col) - 1]
-            case t.Block(rows):
-                return Matrix.vstack(*(Matrix.hstack(*map(of, row)) for row in rows))
-            case t.Exp(argument):
-                return sympy.exp(scalar(argument))
-            case t.Log(argument):
-                return sympy.log(scalar(argument))
-            case t.Phi(argument):
-                return _phi(scalar(argument))
+                return _determinant(self.of(matrix, bound))
             case t.Abs(argument):
-                return (2 * self._indicator(argument >= 0, bound) - 1) * scalar(argument)
-            case t.Indicator(condition):
-                return self._indicator(condition, bound)
-            case t.Series(body, index, first, last):
-                parts = [self.of(body, each) for each in self._each_index(index, first, last, bound)]
-                if isinstance(term, t.Product):
-                    return sympy.Mul(*(part[0, 0] for part in parts))
-                return sum(parts, sympy.zeros(*self._shape(body)))
-            case t.Integral(body, variable, region):
-                integrand = body if region is None else region * body
-                parts = [self.of(integrand, each) for each in self._each_point(variable, bound)]
-                return sum(parts[1:], parts[0])
-            case t.Gradient(body, t.Var() as variable):
-                return self._gradient(body, variable, bound)
-            case t.At(body, variable, value):
-                return self.of(body, bound | {variable: of(value)})
+                return (2 * self.indicator(argument >= 0, bound) - 1) * self.value(argument, bound)
+            case t.Max() | t.Min():
+                return self.value(term.meaning, bound)
+        return super().declared(term, bound)
+
+    def cases(self, term, bound):
+        return self.value(term.meaning, bound)
+
+    def integral(self, term, bound):
+        integrand = term.body if term.region is None else term.region * term.body
+        parts = [self.of(integrand, each) for each in self._each_point(term.variable, bound)]
+        return sum(parts[1:], parts[0])
+
+    def average(self, term, bound):
+        match term:
+            case _ if getattr(term, "given", ()):
+                raise NotExplicit("a conditional moment")
             case t.Probability(t.Relation(left, "<" | "<=", right) | t.Relation(right, ">" | ">=", left)):
-                return self._probability_negative(scalar(left) - scalar(right))
+                return self._probability_negative(self.value(left - right, bound))
             case t.Expectation(body):
-                return of(body).applyfunc(self._mean)
-            case t.Abbreviation():
-                return of(term.meaning)
-        raise NotExplicit(f"{term} cannot be written out")
+                return self.of(body, bound).applyfunc(self._mean)
+        return self.value(term.meaning, bound)
 
-    def _shape(self, term):
-        shape = term.shape if isinstance(term, t.Term) else term.size
-        return tuple(int(self.scalar(t.as_term(side))) for side in shape)
-
-    def _named(self, name, arguments, bound):
+    def named(self, name, arguments, bound):
         """The entries of a name, of a family's member or of a function's value."""
+        if isinstance(name, t.Count | t.Index):
+            return sympy.Integer(self.usual_size if isinstance(name, t.Count) else 1)
+        arguments = sympy.Tuple(*arguments)
         if (name, arguments) not in self.made:
             label = f"{name.name}{len(self.made)}"
             sign = {"positive": True} if name in self.positive else {"real": True}
@@ -174,7 +128,7 @@ class Entries:
                 place = sorted((row, col)) if name in self.symmetric else (row, col)
                 return sympy.Symbol(f"{label}_{place[0]}{place[1]}", **sign)
 
-            value = self.made[name, arguments] = Matrix(*self._shape(name), entry)
+            value = self.made[name, arguments] = Matrix(*self.size(name.size), entry)
             if name in self.definite:
                 value = self.made[name, arguments] = _definite(value)
             if isinstance(name, t.Region):
@@ -186,23 +140,10 @@ class Entries:
                 self.made[name, arguments] = self.of(law.mean, bound) + value
         return self.made[name, arguments]
 
-    def _each_index(self, index, first, last, bound):
-        values = range(self.scalar(first, bound), self.scalar(last, bound) + 1)
-        return [bound | {index: Matrix([value])} for value in values]
-
     def _each_point(self, variable, bound):
-        return [bound | {variable: sympy.ones(*self._shape(variable)) * point} for point in range(POINTS)]
+        return [bound | {variable: sympy.ones(*self.size(variable.size)) * point} for point in range(POINTS)]
 
-    def _gradient(self, body, variable, bound):
-        moving = Matrix(*self._shape(variable), lambda row, col: sympy.Dummy(real=True))
-        value = self.of(body, bound | {variable: moving})
-        if body.is_scalar:
-            slope = moving.applyfunc(value[0, 0].diff)
-        else:
-            slope = value.diff(moving[0, 0]) if variable.is_scalar else value.jacobian(moving).T
-        return slope.xreplace(dict(zip(moving, self.of(variable, bound), strict=True)))
-
-    def _indicator(self, condition, bound):
+    def indicator(self, condition, bound):
         match condition:
             case t.Relation(left, ">=", right) | t.Relation(right, "<=", left):
                 margin = sympy.expand(self.scalar(left, bound) - self.scalar(right, bound))
@@ -215,7 +156,7 @@ class Entries:
                     return 1 - self.indicators[-margin]
                 return self.indicators.setdefault(margin, sympy.Dummy(real=True))
             case t.Relation(left, "<", right) | t.Relation(right, ">", left):
-                return 1 - self._indicator(left >= right, bound)
+                return 1 - self.indicator(left >= right, bound)
             case t.Relation(left, "=", right) if (gap := self.scalar(left - right, bound)).is_number:
                 return sympy.Integer(gap == 0)
         raise NotExplicit(f"the condition {condition} cannot be written out")
@@ -260,12 +201,12 @@ class Entries:
             raise NotExplicit("the probability of something that is not normal")
         mean = margin.xreplace(dict.fromkeys(slopes, sympy.S.Zero))
         variance = sum(slopes[a] * slopes[b] * self._moment([a, b]) for a in slopes for b in slopes)
-        return _phi(-mean / sympy.sqrt(sympy.factor(variance)))
+        return self.phi(-mean / sympy.sqrt(sympy.factor(variance)))
 
     def _equations(self, given, bound):
         match given:
-            case t.ForAll(body, index, first, last):
-                scopes = self._each_index(index, first, last, bound)
+            case t.ForAll(body):
+                scopes = self.each_index(given, bound)
             case t.ForEvery(body, variable):
                 scopes = self._each_point(variable, bound)
             case t.Relation(left, "=", right):
@@ -287,28 +228,8 @@ def _definite(entries):
     )
 
 
-def _times(left, right):
-    if left.shape == (1, 1):
-        return left[0, 0] * right
-    return left * right[0, 0] if right.shape == (1, 1) else left * right
-
-
 def _determinant(matrix):
     return sympy.expand(matrix.det(method="berkowitz"))
-
-
-def _power(matrix, exponent):
-    if matrix.shape == (1, 1):
-        return (matrix[0, 0] if exponent.is_Integer else sympy.factor(matrix[0, 0])) ** exponent
-    if not exponent.is_Integer:
-        raise NotExplicit("a root of a matrix")
-    if exponent < 0:
-        matrix = matrix.adjugate() / _determinant(matrix)
-    return matrix ** abs(exponent)
-
-
-def _phi(argument):
-    return (1 + sympy.erf(sympy.factor(argument / sympy.sqrt(2)))) / 2
 
 
 def _solved(equation, nonzero):

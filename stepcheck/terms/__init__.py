@@ -101,6 +101,9 @@ from stepcheck.terms.symbols import (
     literal,
     whole_number,
 )
+from stepcheck.terms.sympy_bridge.exporting import to_sympy
+from stepcheck.terms.sympy_bridge.importing import from_sympy
+from stepcheck.terms.sympy_bridge.symbols import with_assumptions, without_origins
 
 __all__ = [
     "INFINITY",
@@ -206,6 +209,7 @@ __all__ = [
     "family",
     "free_names",
     "fresh",
+    "from_sympy",
     "identity",
     "is_integer",
     "kinds_in",
@@ -222,6 +226,7 @@ __all__ = [
     "side_conditions",
     "size_of",
     "substitute",
+    "to_sympy",
     "traits_in",
     "underlying_names",
     "unequal",
@@ -229,5 +234,7 @@ __all__ = [
     "vector",
     "walk",
     "whole_number",
+    "with_assumptions",
     "with_independence",
+    "without_origins",
 ]

@@ -1,76 +1,42 @@
-"""Short ways to write terms in Python, and the way in for ordinary SymPy expressions."""
+"""Short ways to write terms in Python."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from fractions import Fraction
-from functools import partial, reduce
+from functools import lru_cache, reduce
 
 import sympy
 
 from stepcheck.terms.abbreviations import Div, Neg
-from stepcheck.terms.matrices import Add, Det, Mul, Pow, Trace, Transpose
+from stepcheck.terms.matrices import Add, Mul
 from stepcheck.terms.node import Term, TermLike
-from stepcheck.terms.scalars import Abs, Exp, Log, Special
 from stepcheck.terms.shapes import Dim, Shape
 from stepcheck.terms.statements import Operator, Relation
-from stepcheck.terms.symbols import Count, Family, Identity, Number, Ones, Pi, Var, Zero
-
-_UNARY: dict[type, Callable[[Term], Term]] = {
-    sympy.Transpose: Transpose,
-    sympy.Trace: Trace,
-    sympy.Determinant: Det,
-    sympy.exp: Exp,
-    sympy.log: Log,
-    sympy.Abs: Abs,
-    sympy.sin: partial(Special, "sin"),
-    sympy.cos: partial(Special, "cos"),
-    sympy.gamma: partial(Special, "gamma"),
-}
-_CONSTANT = {sympy.Identity: Identity, sympy.ZeroMatrix: Zero, sympy.OneMatrix: Ones}
+from stepcheck.terms.symbols import Count, Family, Identity, Number, Var, Zero
+from stepcheck.terms.sympy_bridge.importing import from_sympy
 
 
 def as_term(value: TermLike) -> Term:
-    """A SymPy symbol is a size letter if it is declared an integer and positive, and otherwise a real."""
-    match value:
-        case Term():
-            return value
-        case int() | Fraction():
-            return Number(Fraction(value))
-        case float() | sympy.Float():
-            return Number(Fraction(repr(float(value))))
-        case sympy.Rational():
-            return Number(Fraction(int(value.p), int(value.q)))
-        case sympy.Symbol():
-            is_count = value.is_integer and value.is_positive
-            return Count(value.name) if is_count else Var(value.name)
-        case sympy.MatrixSymbol():
-            return Var(value.name, shape(*value.shape))
-        case sympy.Add():
-            return Add(tuple(as_term(term) for term in value.args))
-        case sympy.Mul():
-            return Mul(tuple(as_term(factor) for factor in value.args))
-        case sympy.Pow() | sympy.MatPow():
-            return Pow(as_term(value.base), as_term(value.exp))
-    if type(value) in _UNARY:
-        return _UNARY[type(value)](as_term(value.args[0]))
-    if type(value) in _CONSTANT:
-        return _CONSTANT[type(value)](shape(*value.shape))
-    if value is sympy.pi:
-        return Pi()
-    if value is sympy.E:
-        return Exp(as_term(1))
-    raise TypeError(f"{value!r} is not a term that stepcheck knows")
+    """A term as it is, and a number or an ordinary SymPy expression converted."""
+    if isinstance(value, Term):
+        return value
+    term = _converted(value) if isinstance(value, int | Fraction | sympy.Basic) else from_sympy(value)
+    if not isinstance(term, Term):
+        raise TypeError(f"{value} is a statement, where a term is needed")
+    return term
+
+
+_converted = lru_cache(maxsize=4096, typed=True)(from_sympy)
 
 
 def as_dim(value: TermLike) -> Dim:
     """A size, from an integer, a size letter, a SymPy symbol or a polynomial in them."""
+    if isinstance(value, sympy.Basic) and not isinstance(value, Term):
+        value = value.xreplace({symbol: Count(symbol.name).dim for symbol in value.free_symbols})
     match as_term(value):
         case Number(number):
             return sympy.Rational(number.numerator, number.denominator)
         case Count(name):
-            return Count(name).dim
-        case Var(name) if isinstance(value, sympy.Symbol):
             return Count(name).dim
         case Neg(term):
             return -as_dim(term)

@@ -18,6 +18,7 @@ import sympy
 
 from stepcheck import terms
 from stepcheck.terms.shapes import SCALAR, Shape, ShapeError
+from stepcheck.terms.sympy_bridge.protocol import SymPyExpression, refuse
 from stepcheck.terms.typography import Printed
 
 if TYPE_CHECKING:
@@ -155,6 +156,8 @@ def _refilled(value: Any, supply: Iterator[Node]) -> Any:
 class Statement(Node):
     """Something that is true or false: a step's claim, or a given."""
 
+    is_constant = as_real_imag = has_free = _pretty = _sympyrepr = refuse
+
     def sides(self) -> tuple[str, str, str]:
         """The LaTeX of the left side, the sign and the right side. With no main sign, all is on the right."""
         raise NotImplementedError
@@ -166,7 +169,7 @@ class Statement(Node):
         raise TypeError("a statement has no truth value in Python; write 0 < q < 1 as two statements")
 
 
-class Term(Node, sympy.Expr):  # type: ignore[misc]
+class Term(Node, SymPyExpression):
     """A real matrix. A column vector has one column, and a 1×1 matrix is a scalar.
 
     A class of terms is an `@operator`, and declares its `signature`, `binds`, `domain` and `latex`.
@@ -182,9 +185,6 @@ class Term(Node, sympy.Expr):  # type: ignore[misc]
             """What it needs in order to have a value, given that its operands have."""
 
     shape: Shape = SCALAR
-    is_commutative = False
-    is_number = False
-    _op_priority = 100.0  # above SymPy's own, so that `sympy_expression * term` is ours to build
 
     def _fit(self) -> None:
         self.shape = self._shape() if self.signature is None else self.signature.shape_of(self)

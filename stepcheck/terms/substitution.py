@@ -85,7 +85,7 @@ def substitute(node: N, values: Mapping[Any, Node]) -> N:
     if isinstance(node, _SIZED):
         sizes = {letter.dim: as_dim(value) for letter, value in values.items()}
         resized = Shape(*(size.xreplace(sizes).expand() for size in node.size))
-        return type(node)(*node.fields[:-1], resized)
+        return type(node)(*(resized if field is node.size else field for field in node.fields))
     if isinstance(node, Gradient) and isinstance(node.variable, Var) and _disturbs(node.variable, values):
         # Differentiate first and substitute afterwards.
         moving = fresh(node.variable, node, *values.values())

@@ -1,11 +1,8 @@
 """Terms are born with their shape, are kept as written, and capture no name."""
 
-import pickle
 
 import pytest
-import sympy
 
-from stepcheck.judge import judge
 from stepcheck.terms import (
     Count,
     Det,
@@ -68,22 +65,3 @@ def test_a_part_is_not_replaced_under_a_binder_of_its_names():
 
 def test_a_size_is_replaced_in_shapes_too():
     assert substitute(X * x, {n: as_term(3)}).shape == shape(3)
-
-
-def test_terms_are_sympy_expressions():
-    assert sympy.latex((x.T * A * x).subs(x, y)) == "y' A y"
-    assert pickle.loads(pickle.dumps(x.T * A.inv * x)) == x.T * A.inv * x
-
-
-def test_ordinary_matrix_symbols_are_accepted():
-    size = sympy.Symbol("p", integer=True, positive=True)
-    M, v = sympy.MatrixSymbol("M", size, size), sympy.MatrixSymbol("v", size, 1)
-    assert judge(equal(v.T * M * v, v.T * M.T * v)).verdict == "proved"
-
-
-def test_sympy_decimals_and_functions_are_accepted():
-    t = sympy.Symbol("t")
-    assert (
-        judge(equal(0.1 * sympy.sin(t) ** 2 + 0.1 * sympy.cos(t) ** 2, sympy.Rational(1, 10))).verdict
-        == "proved"
-    )

@@ -1,0 +1,109 @@
+"""Names that came from SymPy, and the givens that their assumptions amount to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar, cast
+
+import sympy
+
+from stepcheck import terms
+from stepcheck.terms.node import Node, Statement, record
+from stepcheck.terms.shapes import SCALAR, Shape
+from stepcheck.terms.symbols import Count, Index, Var
+
+N = TypeVar("N", bound=Node)
+
+_SIGNS: dict[str, terms.Operator] = {
+    "zero": "=", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!=",
+}  # fmt: skip
+
+
+@record
+class SymPyVar(Var):
+    """A name that keeps its SymPy symbol, because that says more than the name and the shape do."""
+
+    origin: Any = None
+
+
+@record
+class SymPyIndex(Index):
+    origin: Any = None
+
+
+Carrier = SymPyVar | SymPyIndex
+
+
+def name_for(symbol: Any) -> str:
+    """Dummies that print alike are still different symbols."""
+    return f"{symbol.name}_{{{symbol.dummy_index}}}" if symbol.is_Dummy else str(symbol.name)
+
+
+def symbol_for(name: Var | Index | Count) -> Any:
+    if isinstance(name, Carrier) and name_for(name.origin) == name.name:
+        return name.origin
+    if isinstance(name, Count):
+        return name.dim
+    if isinstance(name, Index):
+        return sympy.Symbol(name.name, integer=True)
+    return sympy.Symbol(name.name) if name.is_scalar else sympy.MatrixSymbol(name.name, *name.size)
+
+
+def named(symbol: Any, *, is_index: bool = False) -> Var | Index | Count:
+    """A positive integer is a size letter, and any other integer is an index."""
+    letters, size = name_for(symbol), terms.shape(*symbol.shape) if symbol.is_Matrix else SCALAR
+    if not symbol.is_Matrix:
+        _require_expressible(symbol)
+    if symbol.is_integer and symbol.is_positive and not is_index:
+        return Count(letters)
+    if is_index or symbol.is_integer:
+        return Index(letters) if symbol_for(Index(letters)) == symbol else SymPyIndex(letters, symbol)
+    plain = Var(letters, Shape(*size))
+    return plain if symbol_for(plain) == symbol else SymPyVar(letters, size, symbol)
+
+
+def _require_expressible(symbol: Any) -> None:
+    """To drop an assumption would refute steps that are true under it."""
+    kept = {fact: True for fact in ("integer", *_SIGNS) if getattr(symbol, f"is_{fact}")}
+    if symbol.is_zero is False and symbol.is_real is not False:
+        kept["nonzero"] = True
+    implied = sympy.Symbol("x", real=True, **kept).assumptions0
+    if lost := [fact for fact, value in symbol.assumptions0.items() if implied.get(fact) != value]:
+        said = ", ".join(f"{fact}={symbol.assumptions0[fact]}" for fact in sorted(lost))
+        raise TypeError(f"stepcheck cannot assume of {symbol.name} that {said}: only signs and integers")
+
+
+def with_assumptions(claim: Statement, givens: Sequence[Statement]) -> tuple[Statement, Sequence[Statement]]:
+    """With plain names, and with what SymPy's symbols assume among the givens."""
+    whole = terms.And((claim, *givens))
+    if terms.kinds_in(whole).isdisjoint((SymPyVar, SymPyIndex)):
+        return claim, givens
+    carriers = [name for name in terms.free_names(whole) if isinstance(name, Carrier)]
+    sizes = set(size_symbols(whole))
+    stated = terms.And((*whole.parts, *(fact for name in carriers for fact in _assumed(name))))
+    parts = without_origins(stated, sizes).parts
+    return parts[0], parts[1:]
+
+
+def _assumed(name: Carrier) -> Iterator[Statement]:
+    facts = name.origin.assumptions0 if name.origin.is_Symbol else {}
+    signs = [sign for fact, sign in _SIGNS.items() if facts.get(fact)] + ["!="] * (facts.get("zero") is False)
+    for sign in signs[:1]:
+        yield terms.relate(name, cast("terms.Operator", sign), 0)
+
+
+def size_symbols(node: Node) -> dict[str, Any]:
+    """The symbols in the shapes of SymPy's matrices, by name."""
+    matrices = (
+        part.origin for part in terms.walk(node) if isinstance(part, SymPyVar) and part.origin.is_Matrix
+    )
+    return {each.name: each for matrix in matrices for size in matrix.shape for each in size.free_symbols}
+
+
+def without_origins(node: N, sizes: set[str] | None = None) -> N:
+    """With each name plain. A scalar that has the name of one of these sizes is that size."""
+    if isinstance(node, Var | Index) and node.is_scalar and node.name in (sizes or ()):
+        return cast(N, Count(node.name))
+    if isinstance(node, Carrier):
+        return cast(N, Var(node.name, node.size) if isinstance(node, Var) else Index(node.name))
+    return node.map(lambda child: without_origins(child, sizes))
