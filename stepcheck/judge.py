@@ -66,7 +66,14 @@ def _verdict(
             raise JudgesDisagree(f"{claim} has a proof, and the counterexample {found.counterexample}")
         if not found.witnessed:
             return Judgement(Verdict.UNCHECKED, found.why, used=used)
-        return Judgement(Verdict.PROVED, used=used, side_conditions=attempt.presumed, trials=found.trials)
+        return Judgement(
+            Verdict.PROVED,
+            used=used,
+            side_conditions=attempt.presumed,
+            trials=found.trials,
+            rules=attempt.rules,
+            axioms=attempt.axioms,
+        )
     if found.counterexample is not None:
         return Judgement(Verdict.REFUTED, counterexample=found.counterexample, used=used)
     if found.trials:

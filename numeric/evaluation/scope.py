@@ -47,7 +47,7 @@ _as_term = lru_cache(t.as_term)
 
 @lru_cache
 def _definitions(givens: tuple[t.Statement, ...]) -> Mapping[Any, t.Define]:
-    return t.definitions(t.conjuncts(givens))
+    return t.definitions(t.conjuncts(map(t.without_origins, givens)))
 
 
 class CannotEvaluate(Exception):
@@ -80,6 +80,7 @@ class Scope:
         self._own = self._values = self._read(values)
 
     def __call__(self, node: t.Term | t.Statement) -> Array:
+        node = t.without_origins(node)
         if node.misfit:
             raise CannotEvaluate(f"${node}$ is ill-formed: {node.misfit.problem}")
         if isinstance(node, t.Statement):
@@ -98,7 +99,8 @@ class Scope:
     def _read(self, values: Mapping[Any, Any]) -> dict[t.Node, Any]:
         read: dict[t.Node, Any] = {}
         sizes: dict[t.Dim, int] = {}
-        for name, value in values.items():
+        for key, value in values.items():
+            name = t.without_origins(key)
             if isinstance(name, t.Function) or isinstance(value, Measure):
                 read[name] = value
                 continue

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from stepcheck import terms as t
 from stepcheck.proof import listing
@@ -22,6 +22,10 @@ _SPLITS = 3
 class Proof:
     presumed: tuple[t.Statement, ...]
     """What the claim presumes by writing it, beyond the givens."""
+    rules: tuple[str, ...] = field(default=(), compare=False)
+    """The laws that were applied, to the claim and to the givens, in order of first use."""
+    axioms: tuple[str, ...] = field(default=(), compare=False)
+    """The theorems that it takes on trust."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,10 @@ def prove(
     try:
         prover = Prover(givens, Budget(work if thorough else min(work, _QUICK_WORK), thorough))
         prover.show(prover.unfolder.unfolded(claim), prover.known)
-        return Proof(prover.presumed(claim))
+        laws = prover.budget.laws.items()
+        rules = tuple(law for law, is_axiom in laws if not is_axiom)
+        axioms = tuple(law for law, is_axiom in laws if is_axiom)
+        return Proof(prover.presumed(claim), rules, axioms)
     except GiveUp as reason:
         return NoProof(str(reason))
     except Contradiction:

@@ -113,6 +113,7 @@ class Unfolder:
                     f"a given ties ${name}$ to ${node.variable}$, so it cannot be held fixed; use :="
                 )
         self._budget.spend(t.size_of(node))
+        self._budget.use("the chain rule")
         result = derivatives.gradient(node.body, node.variable)
         self._budget.spend(t.size_of(result) // 10)
         return cast(N, result)

@@ -66,3 +66,7 @@ class Judgement(Displayed):
     """What the claim presumes by writing it, such as that an inverse exists."""
     trials: int = 0
     """How many numeric trials the claim passed."""
+    rules: tuple[str, ...] = ()
+    """The laws that its proof applied."""
+    axioms: tuple[str, ...] = ()
+    """The classical theorems that its proof takes on trust."""

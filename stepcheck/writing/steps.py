@@ -85,6 +85,9 @@ def basis(step: Step) -> list[Block]:
         blocks.append(Bullets([given_text(given, step.span.path) for given in step.givens]))
     if judgement.side_conditions:
         blocks.append(Paragraph(formulas(judgement.side_conditions), lead="Presumes:"))
+    for lead, laws in (("Rules:", judgement.rules), ("Axioms:", judgement.axioms)):
+        if laws:
+            blocks.append(Paragraph("; ".join(laws), lead=lead))
     if judgement.verdict is Verdict.PROVED and judgement.trials:
         blocks.append(Paragraph(f"It also held on {counted(judgement.trials, 'numeric trial')}."))
     return blocks

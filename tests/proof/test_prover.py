@@ -3,6 +3,7 @@
 import pytest
 
 from stepcheck import judge as judging
+from stepcheck import terms as t
 from stepcheck.judge import JudgesDisagree, judge
 from stepcheck.proof import NoProof, Proof, prove, simplify
 from stepcheck.terms import (
@@ -96,3 +97,13 @@ def test_a_false_proof_is_an_error_and_never_a_verdict(monkeypatch):
     monkeypatch.setattr(judging.proof, "prove", lambda *_, **__: Proof(()))
     with pytest.raises(JudgesDisagree):
         judge(equal(A * B, B * A))
+
+
+def test_a_proof_lists_its_rules_and_axioms():
+    i, N, w = t.Index("i"), t.Count("N"), t.family("w_{#1}")
+    total, squares = (t.Sum(body, i, t.as_term(1), N) for body in (w[i], w[i] ** 2))
+    assert prove(total**2 <= N * squares, []).axioms == ("the Cauchy–Schwarz inequality for sums",)
+    found = prove(equal(t.Gradient(t.Trace(A * A), A), 2 * A.T), [])
+    assert {"the chain rule", "the laws of transposes"} <= set(found.rules)
+    assert "the laws of determinants" not in found.rules
+    assert not found.axioms

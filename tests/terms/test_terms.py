@@ -1,6 +1,5 @@
 """Terms are born with their shape, are kept as written, and capture no name."""
 
-
 import pytest
 
 from stepcheck.terms import (

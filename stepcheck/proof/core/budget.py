@@ -1,5 +1,7 @@
 """The ways in which a proof attempt ends early, and the work that it may spend."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 
@@ -33,6 +35,14 @@ class Budget:
 
     def use(self, law: str, *, is_axiom: bool = False) -> None:
         self.laws[law] = is_axiom
+
+    @contextmanager
+    def trying(self, *axioms: str) -> Iterator[None]:
+        """Around the `yield` of a way to go on: if the search comes back for another, these were no use."""
+        before = dict(self.laws)
+        self.laws.update(dict.fromkeys(axioms, True))
+        yield
+        self.laws = before
 
     def new_name(self) -> str:
         """No author's name starts with #, which LaTeX reserves."""

@@ -12,20 +12,22 @@ from stepcheck.proof.search import log_determinant
 _MOST_OF_A_KIND = 8
 
 
-def about(problem: t.And) -> list[t.Statement]:
-    """The problem is a claim, followed by its facts."""
+def about(problem: t.And) -> dict[str, list[t.Statement]]:
+    """The instances of each axiom that has any. The problem is a claim, followed by its facts."""
     claim, *facts = problem.parts
     names = set(t.free_names(problem))
     written = t.And((claim, *(fact for fact in facts if isinstance(fact, t.Relation | t.Distributed))))
     parts = [part for part in dict.fromkeys(t.walk(written)) if names.issuperset(t.free_names(part))]
-    found = [
-        _of_sums(parts),
-        _of_weighted_sums(parts),
-        _of_single_terms(parts),
-        _of_moments(parts),
-        _of_definite_matrices(claim, facts, parts),
-    ]
-    return [lemma for kind in found for lemma in islice(kind, _MOST_OF_A_KIND)]
+    axioms = {
+        "the Cauchy–Schwarz inequality for sums": _of_sums(parts),
+        "the Cauchy–Schwarz inequality with weights": _of_weighted_sums(parts),
+        "a sum of non-negative terms is at least any one of them": _of_single_terms(parts),
+        "the Cauchy–Schwarz inequality for moments": _of_moments(parts),
+        "the trace and determinant inequalities of definite matrices": _of_definite_matrices(
+            claim, facts, parts
+        ),
+    }
+    return {name: found for name, each in axioms.items() if (found := list(islice(each, _MOST_OF_A_KIND)))}
 
 
 def _root(term: t.Term) -> t.Term | None:

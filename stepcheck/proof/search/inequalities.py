@@ -35,6 +35,7 @@ def search(ctx: Context, value: Ratio, depth: int, sides: tuple[int, ...] = (1, 
             if signs.is_settled(possible) or (signs.side(possible) and not ctx.is_thorough):
                 break
     if is_outermost and possible != signs.ANY and value.number is None:
+        ctx.budget.use("the laws of inequalities")
         signs.record(ctx, value.num, possible)
     return possible
 

@@ -62,7 +62,8 @@ def alternatives(claim: t.Statement, known: Sequence[t.Statement], budget: Budge
         return
     is_inequality = isinstance(claim, t.Relation) and claim.operator in ("<", "<=", ">", ">=")
     if is_inequality and (found := axioms.about(whole)):
-        yield claim, [*known, *found]
+        with budget.trying(*found):
+            yield claim, [*known, *(instance for instances in found.values() for instance in instances)]
     if not t.random_names(known) and isinstance(claim, t.Relation) and claim.operator not in ("=", "!="):
         yield from _changed(whole, _generalised(whole, claim, budget))
     names = [

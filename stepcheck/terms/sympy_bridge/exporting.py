@@ -16,7 +16,13 @@ Bound: TypeAlias = Mapping[Any, Any]
 """SymPy's values for the names that the enclosing binders and definitions have fixed."""
 
 _SPECIAL = {"sin": sympy.sin, "cos": sympy.cos, "gamma": sympy.gamma}
-_SIGNS = {">": "positive", "<": "negative", ">=": "nonnegative", "<=": "nonpositive", "!=": "nonzero"}
+_SIGNS: dict[t.Operator, str] = {
+    ">": "positive",
+    "<": "negative",
+    ">=": "nonnegative",
+    "<=": "nonpositive",
+    "!=": "nonzero",
+}
 
 
 def to_sympy(node: Any, sizes: Mapping[Any, int] | None = None, givens: Iterable[t.Statement] = ()) -> Any:
@@ -191,7 +197,7 @@ class Exporter:
         return self._written_out(symbol)
 
     def _signs_of(self, name: t.Var) -> list[str]:
-        return [fact for sign, fact in _SIGNS.items() if t.relate(name, sign, 0) in self.givens]  # type: ignore[arg-type]
+        return [fact for sign, fact in _SIGNS.items() if t.relate(name, sign, 0) in self.givens]
 
     def power(self, base: Any, exponent: Any) -> Any:
         return base**exponent
@@ -247,7 +253,9 @@ class Exporter:
         point = self._variable(x, bound) if x.is_scalar else self._moving(x)
         inside = self.matrix(body, {**bound, x: point})
         limits = [(each, *ends) for each in ([point] if x.is_scalar else point)]
-        return self._by_entries(term.shape, lambda row, col: sympy.Integral(_entry(inside, row, col), *limits))
+        return self._by_entries(
+            term.shape, lambda row, col: sympy.Integral(_entry(inside, row, col), *limits)
+        )
 
     def _moving(self, variable: t.Term) -> Any:
         """A matrix of new symbols. SymPy's own calculus of matrix symbols takes d log|X| to be 0."""
@@ -315,16 +323,10 @@ class Exporter:
                 connective = {t.And: sympy.And, t.Implies: sympy.Implies, t.Iff: sympy.Equivalent}[
                     type(statement)
                 ]
-                return connective(*(self.statement(part, bound) for part in statement.children))  # type: ignore[arg-type]
+                return connective(*(self.statement(part, bound) for part in statement.children))
             case t.ForAll(body) if (scopes := self.each_index(statement, bound)) is not None:
                 return sympy.And(*(self.statement(body, scope) for scope in scopes))
         raise TypeError(f"SymPy has nothing for ${statement}$")
-
-
-
-
-
-
 
 
 def _plus(left: Any, right: Any) -> Any:

@@ -27,7 +27,7 @@ def _gamma(x: t.Term) -> t.Term:
 
 
 def _erf(x: t.Term) -> t.Term:
-    return 2 * t.Phi(t.Sqrt(t.as_term(2)) * x) - 1
+    return t.as_term(2) * t.Phi(t.Sqrt(t.as_term(2)) * x) - 1
 
 
 _FUNCTIONS: dict[type, Callable[..., t.Term]] = {
@@ -43,7 +43,7 @@ _FUNCTIONS: dict[type, Callable[..., t.Term]] = {
     sympy.binomial: lambda n, k: _gamma(n + 1) / (_gamma(k + 1) * _gamma(n - k + 1)),
     sympy.beta: lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b),
     sympy.erf: _erf,
-    sympy.erfc: lambda x: 1 - _erf(x),
+    sympy.erfc: lambda x: t.as_term(1) - _erf(x),
     sympy.sign: lambda x: t.Indicator(x > 0) - t.Indicator(x < 0),
     sympy.Heaviside: lambda x, at_zero: t.Cases(((t.as_term(1), x > 0), (t.as_term(0), x < 0)), at_zero),
     sympy.KroneckerDelta: lambda i, j, *_: t.Indicator(t.equal(i, j)),
@@ -128,7 +128,9 @@ class _Importer:
         match value:
             case sympy.S.ImaginaryUnit:
                 # SymPy's own functions try multiplying their argument by i.
-                raise TypeError("terms are real: to put one in a function of SymPy's, call `to_sympy` on it first")
+                raise TypeError(
+                    "terms are real: to put one in a function of SymPy's, call `to_sympy` on it first"
+                )
             case sympy.S.Pi:
                 return t.Pi()
             case sympy.S.Exp1:
@@ -150,7 +152,7 @@ class _Importer:
         either = [(each, part) for each, test in branches for part in sympy.Or.make_args(sympy.to_dnf(test))]
         return t.Cases(tuple(map(self._all, either)), self.node(otherwise))
 
-    def _calculus(self, value: Any) -> t.Term | None:
+    def _calculus(self, value: Any) -> Any:
         match value:
             case sympy.Sum() | sympy.Product():
                 inner = _Importer(self.indices | set(value.variables))

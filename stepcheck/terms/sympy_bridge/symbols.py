@@ -89,7 +89,7 @@ def _assumed(name: Carrier) -> Iterator[Statement]:
     facts = name.origin.assumptions0 if name.origin.is_Symbol else {}
     signs = [sign for fact, sign in _SIGNS.items() if facts.get(fact)] + ["!="] * (facts.get("zero") is False)
     for sign in signs[:1]:
-        yield terms.relate(name, cast("terms.Operator", sign), 0)
+        yield terms.relate(name, sign, 0)
 
 
 def size_symbols(node: Node) -> dict[str, Any]:
@@ -102,6 +102,8 @@ def size_symbols(node: Node) -> dict[str, Any]:
 
 def without_origins(node: N, sizes: set[str] | None = None) -> N:
     """With each name plain. A scalar that has the name of one of these sizes is that size."""
+    if not sizes and terms.kinds_in(node).isdisjoint((SymPyVar, SymPyIndex)):
+        return node
     if isinstance(node, Var | Index) and node.is_scalar and node.name in (sizes or ()):
         return cast(N, Count(node.name))
     if isinstance(node, Carrier):
