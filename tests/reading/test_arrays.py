@@ -48,3 +48,38 @@ def test_a_kronecker_product_has_the_product_of_the_sizes(verdicts):
 def test_dots_with_no_pattern_are_not_guessed_at(steps):
     (step,) = steps(r"\[ 2 (a, \dots, z)^T = (2a, \dots, 2z)^T \]")
     assert step.verdict == "unchecked" and "dots" in step.judgement.why
+
+
+SPECTRUM = r"Let $A$ be a symmetric $n \times n$ matrix with eigenvalues $l_1, \dots, l_n$"
+SVD = r"Let $X = U D V^T$, where $U^T U = I$, $V$ is orthogonal and $D$ is diagonal. "
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\sum_{i=1}^n (y_i <<-|+>> x_i^T b)^2 = (Y - X b)^T (Y - X b)",
+        r"Let $W$ be the matrix with columns $w_i$. \[ W W^T = \sum_{i=1}^n <<|i>> w_i w_i^T \]",
+        r"Let $A$ be the matrix whose $i$th row is $a_i^T$. \[ A^T y = \sum_{i=1}^n y_i<<|^2>> a_i \]",
+        r"\theta^T x^{(i)} = \sum_{j=1}^d \theta_j<<|^2>> x_j^{(i)}",
+        r"\|x_i\|^2 = \sum_{j=1}^p x_{ij}<<^2|>>",
+        r"Let $D$ and $E$ be diagonal matrices. \[ D E = E D<<|^2>> \]",
+        SPECTRUM + r". \[ \operatorname{tr}(A^2) = <<\sum_{j=1}^n l_j|(\sum_{j=1}^n l_j)>>^2 \]",
+        SPECTRUM + r". \[ \det(A + cI) = \prod_{j=1}^n (l_j <<+|->> c) \]",
+        SPECTRUM + r" and orthonormal eigenvectors $u_1, \dots, u_n$. \[ A u_j = l_j<<|^2>> u_j \]",
+        SVD + r"\[ X (X^T X + c I)^{-1} X^T = \sum_{j=1}^p \frac{d_j<<^2|>>}{d_j^2 + c} u_j u_j^T \]",
+    ],
+)
+def test_rows_entries_and_eigenvalues_belong_to_their_matrix(twins, text):
+    twins(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $X$ be the matrix with columns $x_i$. \[ X^T X = \sum_{i=1}^n x_i x_i^T \]",
+        r"\[ B^T B = \sum_{i=1}^n b_i b_i^T \]",
+        r"Let $A$ have eigenvalues $l_1, \dots, l_n$. \[ \operatorname{tr}(A^T A) = \sum_i l_i^2 \]",
+    ],
+)
+def test_what_the_text_does_not_say_of_a_matrix_proves_nothing(steps, text):
+    assert steps(text)[-1].verdict not in ("proved", "supported")

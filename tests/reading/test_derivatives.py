@@ -34,3 +34,30 @@ def test_the_chain_rule_holds_for_any_function(twins, text):
 def test_a_member_that_a_sum_reaches_is_no_plain_variable(verdicts):
     claim = r"\int_0^1 \sum_{j=1}^n z_j \, dz_1 = \sum_{j=1}^n z_j"
     assert verdicts(rf"\[ {claim} \]") == "unchecked"
+
+
+def slope(top, bottom):
+    return rf"\frac{{\partial {top}}}{{\partial {bottom}}}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rf"\[ {slope('L', 'w')} = {slope('L', 'z')} {slope('z', 'w')} \]",
+        rf"\[ {slope('L', 'w^{(l)}')} = {slope('L', 'z^{(l)}')} {slope('z^{(l)}', 'w^{(l)}')} \]",
+        rf"Let $z = W x$. Then \[ {slope('L', 'W')} = {slope('L', 'z')} x^T \]",
+        r"\[ \frac{d}{dx}(u v) = \frac{du}{dx} v + u \frac{dv}{dx} \]",
+    ],
+)
+def test_a_name_that_is_differentiated_is_a_function(steps, text):
+    assert steps(text)[-1].verdict == "proved"
+
+
+def test_the_chain_rule_is_checked_through_definitions(twins):
+    chain = f"{slope('L', 'z')} {slope('z', 'w')}"
+    twins(rf"Let $z = w x + b$ and $L = (z - y)^2$. \[ {slope('L', 'w')} = <<|2>> {chain} \]")
+
+
+def test_a_guess_at_how_names_depend_accuses_nobody(verdicts):
+    total = rf"{slope('L', 'w')} = {slope('L', 'z')} {slope('z', 'w')} + {slope('L', 'w')}"
+    assert verdicts(rf"\[ {total} \]") == "unchecked"

@@ -46,3 +46,28 @@ def test_what_is_false_is_not_proved(steps, text):
 
 def test_a_remainder_for_large_values_is_not_taken_for_a_small_one(verdicts):
     assert verdicts(r"\[ x^3 + x^2 + x = x^3 + O(x^2) \]") == "unchecked"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\arg\max_t \prod_{i=1}^n f(x_i, t) = \arg\min_t -\frac1n \sum_{i=1}^n \log f(x_i, t)",
+        r"\arg\max_p p^k (1 - p)^{n - k} = \arg\max_p k \log p + (n - k) \log(1 - p)",
+        r"\arg\max_k \frac{w_k f_k(x)}{\sum_{l=1}^K w_l f_l(x)} = \arg\max_k w_k f_k(x)",
+    ],
+)
+def test_an_optimum_is_sought_where_its_logarithms_have_values(verdicts, claim):
+    assert verdicts(rf"\[ {claim} \]") == "proved"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\arg\max_t f(t) = \arg\min_t \log f(t)",
+        r"\arg\max_t c f(t) = \arg\max_t f(t)",
+        r"\max_t f(t) = \max_t \log f(t)",
+        r"\arg\min_x (x^2 - 1) = \arg\min_x \log (x^2 - 1)",
+    ],
+)
+def test_only_an_increasing_map_keeps_an_optimiser(verdicts, claim):
+    assert verdicts(rf"\[ {claim} \]") not in ("proved", "supported")

@@ -89,6 +89,8 @@ def _directly(ctx: Context, form: Form, size: Dim) -> Ratio | None:
         return ctx.one
     if found := registry.by_letters(ctx, form, lambda laws: laws.determinant(ctx, form, size)):
         return found
+    if len(form) > 1 and (rotated := matrix_powers.unrotated(ctx, form, size)):
+        return of_form(ctx, rotated[1], size)
     if (grid := blocks.as_grid(ctx, form, size)) is not None:
         return _of_blocks(ctx, grid, size)
     for side in (form, forms.transpose(ctx, form)):

@@ -113,7 +113,7 @@ def _inverse(ctx: Context, form: Form, size: Dim, *, is_presumed: bool) -> Form 
     content, form = forms.primitive(ctx, form)
     if not (is_presumed or signs.is_nonzero(ctx, content, 1)):
         return None
-    for law in (_as_before, _by_letters, _by_factors, _by_blocks, _by_update):
+    for law in (_as_before, _by_letters, _by_factors, _by_rotation, _by_blocks, _by_update):
         if (found := law(ctx, form, size, is_presumed) if any(form) else form) is not None:
             return forms.scale(found, powers.reciprocal(ctx, content))
     if not is_presumed:
@@ -157,6 +157,25 @@ def _by_factors(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form 
         if is_first_factor and list(right) == [""] and signs.is_nonzero(ctx, right[""]):
             return {left[len(word) :]: right[""] ** -1}
     return None
+
+
+def _by_rotation(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form | None:
+    if (found := unrotated(ctx, form, size)) is None:
+        return None
+    basis, inner = found
+    inverted = _inverse(ctx, inner, size, is_presumed=is_presumed)
+    return inverted and forms.sandwich(ctx, basis, inverted, ctx.alphabet.transposed(basis))
+
+
+def unrotated(ctx: Context, form: Form, size: Dim) -> tuple[str, Form] | None:
+    """Q and M, if the form is QMQ' for an orthogonal letter Q, as QDQ' + cI is with M = D + cI."""
+    basis = max(form, key=len)[:1]
+    turned = ctx.alphabet.transposed(basis)
+    if ctx.rules.get(turned + basis) != {"": ctx.one} or ctx.alphabet.cols(basis) != size:
+        return None
+    if not all(len(word) > 2 and word[0] + word[-1] == basis + turned for word in form if word):
+        return None
+    return basis, {word[1:-1]: value for word, value in form.items()}
 
 
 def _by_blocks(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form | None:

@@ -243,3 +243,9 @@ def items_of(node: tree.Expr) -> tuple[tree.Expr, ...]:
         case tree.Group("[", (tree.Product(factors),)) if any(is_symbol(each, r"\dots") for each in factors):
             return tuple(factors) if all(is_symbol(each, r"\dots") or lone(each) for each in factors) else ()
     return ()
+
+
+def capitalised(letter: str) -> str:
+    r"""X for x, and \Phi for \phi."""
+    name = letter.lstrip("\\").removeprefix("var")
+    return "\\" * letter.startswith("\\") + name[:1].upper() + name[1:]

@@ -138,6 +138,17 @@ class Shapes:
                 if isinstance(rule, Total):
                     self._settle(rule.whole, True)
 
+    def try_to_add(self, rules: Sequence[Rule]) -> bool:
+        """Add them unless they clash."""
+        trial = self.copy()
+        trial.add(rules)
+        if fits := trial.clashes == self.clashes:
+            self.add(rules)
+        return fits
+
+    def are_same(self, first: Size, second: Size) -> bool:
+        return self._root(first) == self._root(second)
+
     def kind(self, pair: Pair) -> Kind | None:
         rows, cols = self._is_several(pair[0]), self._is_several(pair[1])
         return None if rows is None or cols is None else Kind((rows, cols))

@@ -72,6 +72,7 @@ class SymbolTable:
         self.shapes: dict[str, tuple[Dim | None, ...]] = {}  # likewise, with None for a size not stated
         self.calls: dict[str, tree.Expr] = {}  # for the ℓ of a defined ℓ(θ), that left side
         self.heights: dict[Span, Dim] = {}  # of each bare I or 1, as the last link took it
+        self.lines: dict[str, bool] = {}  # for the x of x_i, whether the text makes it a row or a column
         self._arities: dict[str, int] = {}
         self._spellings: dict[str, str] = {}
 

@@ -71,6 +71,9 @@ class Quality(Enum):
     NORMAL = auto()  # `of` holds the mean and the covariance
     COMPLEX = auto()
     VARYING = auto()  # it depends on `of`, in a way that is not said
+    ROWS = auto()  # the members of a family are those of a matrix; likewise the next
+    COLUMNS = auto()
+    EIGENVALUES = auto()  # of the matrix in `of`
     OTHER = auto()  # a property that no statement expresses, such as "triangular"
 
 

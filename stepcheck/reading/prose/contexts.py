@@ -9,6 +9,7 @@ from stepcheck.reading.latex.syntax.tree import Expr
 from stepcheck.reading.prose.context import Context, Cue, Said
 from stepcheck.reading.prose.cues import governing_cues, has_relation
 from stepcheck.reading.prose.givens import givens_in
+from stepcheck.reading.prose.matrices import families_of_matrices
 from stepcheck.reading.prose.remarks import remarks
 from stepcheck.reading.prose.sentences import FORMULA, Sentence, Word, sentences, words_of
 from stepcheck.reading.prose.subjects import names_new_subject
@@ -30,7 +31,7 @@ def contexts(document: Document) -> Mapping[Formula, Context]:
         governing = governing_cues(sentence.words) if any(word.formula for word in sentence.words) else []
         givens = givens_in(sentence, governing)
         sizes |= givens.sizes
-        for formula, each in givens.said:
+        for formula, each in (*givens.said, *families_of_matrices(sentence.words)):
             if formula not in equated:
                 said[formula].append(each)
         turned |= sentence.opens_part

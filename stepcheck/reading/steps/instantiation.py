@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from stepcheck import terms
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, Setting
 from stepcheck.reading.elaborate.elaboration import blank
+from stepcheck.reading.elaborate.entries import Parts
 from stepcheck.reading.elaborate.parameters import with_own_parameters
 from stepcheck.reading.elaborate.shape_inference import (
     Hint,
@@ -26,7 +27,6 @@ from stepcheck.reading.elaborate.shape_inference import (
     search,
 )
 from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
-from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.steps.environment import Assumption, Environment, Role
 from stepcheck.terms import Dim, Statement
 
@@ -189,14 +189,17 @@ class _Fitting:
             for key, place, pair in each.arguments:
                 if key in defined:
                     shapes.add(map(Same, pair, pair_of((key, place))))
-        symbols = self.symbols(facts)
+        parts = self.parts(facts)
+        entries = {key for key, symbol in parts.symbols.items() if parts.is_an_entry(symbol)}
         arrays = set().union(*(each.arrays for each in sheets))
         options = []
-        for symbol in sorted(symbols.values(), key=lambda each: self._firmness(each, symbols)):
+        for symbol in sorted(
+            parts.symbols.values(), key=lambda each: (each.key in entries, self.lexicon.firmness(each))
+        ):
             pair = pair_of(symbol.key)
             if symbol.sort in _SHAPED and not (shapes.is_stated(pair) and self._is_told(symbol)):
                 kinds = self.lexicon.likely_kinds(symbol, symbol.name.outline in arrays)
-                if self.whole_of(symbol, symbols) and symbol.name.outline not in self.lexicon.usage.arrays:
+                if symbol.key in entries and symbol.name.outline not in self.lexicon.usage.arrays:
                     kinds = (Kind.SCALAR, *kinds)
                 options.append(
                     Option(pair, kinds if usual and not self._is_told(symbol) else (*kinds, *_ALL_KINDS))
@@ -207,32 +210,17 @@ class _Fitting:
     def _is_told(self, symbol: Symbol) -> bool:
         return symbol.key in self.lexicon.declared or symbol.key in self.lexicon.stated
 
-    def _firmness(self, symbol: Symbol, symbols: dict[str, Symbol]) -> int:
-        return 5 if self.whole_of(symbol, symbols) else self.lexicon.firmness(symbol)
-
-    def whole_of(self, symbol: Symbol, symbols: dict[str, Symbol]) -> Symbol | None:
-        """The vector or matrix of which x_i or A_{12} could be an entry."""
-        name, lexicon = symbol.name, self.lexicon
-        if not name.slots or name.is_raised or name.mark:
-            return None
-        whole = symbols.get(symbol.stem)
-        if whole is None and symbol.key.count("#") == 2 and len(symbol.stem) == 1:
-            whole = symbols.get(symbol.stem.upper())
-        if whole is None or whole.sort is not Sort.VARIABLE or symbol.key in lexicon.defined:
-            return None
-        if symbol.sort is Sort.FAMILY:
-            is_all_indices = symbol.key.count("#") == len([*name.variants()][-1].slots) <= 2
-            is_apart = symbol.key in lexicon.declared and whole.key in lexicon.declared
-            return whole if is_all_indices and not is_apart else None
-        places = [to_latex(slot) for slot in [*name.variants()][-1].slots]
-        is_place = len(places) <= 2 and symbol.sort is Sort.VARIABLE
-        is_place &= all(each in lexicon.usage.counts or (each.isdigit() and int(each) > 0) for each in places)
-        return whole if is_place and whole.key in lexicon.declared and not self._is_told(symbol) else None
+    def parts(self, facts: Sequence[Assumption]) -> Parts:
+        definitions = {fact.subject: fact.sheet.symbols for fact in facts if fact.role is Role.DEFINITION}
+        random = {fact.subject for fact in facts if fact.role is Role.LAW}
+        return Parts(self.lexicon, self.symbols(facts), definitions, random)
 
 
 def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Problem:
     lexicon, sheet, symbols = fitting.lexicon, fitting.sheet, fitting.symbols(facts)
-    entries = _entries(fitting, shapes, symbols)
+    parts = fitting.parts(facts)
+    entries = parts.entries(shapes)
+    views = list(parts.views(shapes, entries))
     pairs: list[Pair] = [pair_of(key) for key, symbol in symbols.items() if symbol.sort in _SHAPED]
     loose = [option.pair for each in (sheet, *(fact.sheet for fact in facts)) for option in each.flexible]
     shapes.add(Hint(size, lexicon.heights[span]) for span, size in sheet.unsized if span in lexicon.heights)
@@ -258,7 +246,7 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Proble
             problem.dropped.append(fact)
         else:
             problem.givens.update(dict.fromkeys(terms.conjuncts([statement]), fact))
-    inferred = [setting.build(bound) for bound in sheet.bounds]
+    inferred = [setting.build(bound) for bound in (*sheet.bounds, *views)]
     implied = (each for one in (sheet, *(fact.sheet for fact in facts)) for each in one.implied)
     inferred += [setting.build(each.statement) for each in implied if each.keys <= symbols.keys()]
     inferred += [
@@ -268,18 +256,6 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Proble
     setting.spans.clear()
     problem.claim = setting.build(sheet.draft)
     return problem
-
-
-def _entries(fitting: _Fitting, shapes: Shapes, symbols: dict[str, Symbol]) -> dict[str, Symbol]:
-    entries = {}
-    for key, symbol in symbols.items():
-        whole = fitting.whole_of(symbol, symbols)
-        if whole is not None and shapes.kind(pair_of(key)) is Kind.SCALAR:
-            count = len([*symbol.name.variants()][-1].slots)
-            if shapes.kind(pair_of(whole.key)) is (Kind.COLUMN if count == 1 else Kind.MATRIX):
-                entries[key] = whole
-                shapes.add(map(Same, pair_of(("entries", key))[:count], pair_of(whole.key)))
-    return entries
 
 
 def _usable_statement(fact: Assumption, setting: Setting) -> Statement | None:

@@ -65,7 +65,9 @@ def hidden_dependence(environment: Environment, problem: Problem) -> str:
             moving = next(
                 name for name in terms.free_names(part.variable) if not isinstance(name, terms.Count)
             )
-            if moving in names and not _is_said_to_vary(environment, problem, symbols_of(problem, names)):
+            if moving in names and not _is_said_to_vary(
+                environment, problem, symbols_of(problem, names.keys() - defined.keys())
+            ):
                 continue
             unsaid = [
                 each for each in symbols_of(problem, names) if each.key not in environment.lexicon.declared

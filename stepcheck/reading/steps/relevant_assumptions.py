@@ -177,7 +177,9 @@ class RelevantAssumptions:
 
     def _is_usable(self, fact: Assumption) -> bool:
         varied, claim = self.sheet.varied, self._claim
-        if (fact.subject in varied and fact.role is Role.DEFINITION) or (fact.is_model and varied):
+        # A variable keeps its definition only as a link of the chain rule.
+        is_a_value = fact.role is Role.DEFINITION and varied & fact.sheet.symbols.keys() == {fact.subject}
+        if is_a_value or (fact.is_model and varied):
             return False
         if claim.without_run is not None and fact.run is claim.without_run:
             return False

@@ -17,6 +17,8 @@ from stepcheck.reading.elaborate.shape_inference import Rule, pair_of
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.steps import randomness
 from stepcheck.reading.steps.attempts import UNSTATED, Attempt, not_read
+from stepcheck.reading.steps.dependence import add_dependence
+from stepcheck.reading.steps.domains import add_natural_domains
 from stepcheck.reading.steps.environment import SUPPOSITIONS, Assumption, Environment, Role
 from stepcheck.reading.steps.implied import heights, is_about_a_function, random_scalars, undeclared_domain
 from stepcheck.reading.steps.instantiation import Naming, Problem, as_scalars, instantiate
@@ -199,12 +201,14 @@ def under(
         return replace(attempt.as_unchecked(why), is_unfit=True)
     if any(each.name.outline in environment.lexicon.usage.complex for each in problem.symbols.values()):
         return attempt.as_unchecked("complex numbers are not understood")
+    add_dependence(environment, problem)
+    add_natural_domains(problem)
     if sheet.varied and (hidden := hidden_dependence(environment, problem)):
         return attempt.as_unchecked(hidden)
     if is_about_a_function(claim.head):
         problem.givens.update(dict.fromkeys(undeclared_domain(environment, problem)))
     attempt.judgement, attempt.notes = verdict_on(problem, claim.head, effort)
-    attempt.notes += [claim.note] * bool(claim.note)
+    attempt.notes += [*dict.fromkeys(sheet.notes), *[claim.note] * bool(claim.note)]
     # The trials draw such variables independently, which supports nothing.
     unsaid = randomness.unsaid_independence(problem) if attempt.verdict is Verdict.SUPPORTED else None
     if unsaid is not None and glanced(problem.claim, (*problem.givens, unsaid)).verdict is Verdict.PROVED:

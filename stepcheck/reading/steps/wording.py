@@ -15,6 +15,7 @@ from stepcheck.reading.elaborate.usage import NOWHERE
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Quality, Said
+from stepcheck.reading.steps import spectra
 from stepcheck.reading.steps.environment import Assumption, Role
 from stepcheck.reading.steps.statements import ZERO, Recorder, independent, random
 
@@ -73,6 +74,11 @@ def facts_in(recorder: Recorder, said: Said) -> Iterator[Assumption]:
         for one, other in combinations(said.subjects[:_MOST_PAIRED], 2):
             product = _times(tree.Transpose(_enclosed(one), span=one.span), _enclosed(other))
             yield recorder.hypothesis(product, "=", ZERO, Role.CONDITION)
+    elif said.quality in (Quality.ROWS, Quality.COLUMNS):
+        for name in filter(None, map(lone, said.subjects)):
+            recorder.environment.lexicon.lines[name.name.text] = said.quality is Quality.ROWS
+    elif said.quality is Quality.EIGENVALUES:
+        yield spectra.eigenvalues(recorder, said)
     elif said.quality is Quality.UNCORRELATED and len(said.subjects) == 2:
         yield recorder.hypothesis(_applied("Cov", *said.subjects), "=", ZERO, Role.PROPERTY)
     else:
@@ -117,6 +123,9 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
     elif symbol is not None and quality is Quality.VARYING:
         variables = (each.symbol.key for other in said.of for each, _ in recorder.subjects(other))
         environment.varying.update((symbol.key, variable) for variable in variables)
+    elif quality is Quality.DIAGONAL:
+        yield recorder.hypothesis(tree.Transpose(node, span=node.span), "=", node, role)
+        yield spectra.diagonal(recorder, node, role)
     elif quality in _SAMPLE:
         yield from _sample_statistic(recorder, said, node)
     elif relations := _relations(said, node):
@@ -132,8 +141,6 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
                 yield recorder.hypothesis(left, sign, right, role)
     elif quality not in (*_SHAPES, *_OF_NO_USE, *_MOMENTS, Quality.CONSTANT, Quality.RANDOM):
         yield recorder.unread(node)
-        if quality is Quality.DIAGONAL:
-            yield recorder.hypothesis(tree.Transpose(node, span=node.span), "=", node, role)
 
 
 def _is_settled(recorder: Recorder, node: tree.Expr) -> bool:

@@ -125,8 +125,7 @@ def _optimum(constraints: Constraints, operator: str, sub: tree.Expr, body: tree
     with ExitStack() as scope:
         for letter in sorted(indices):
             scope.enter_context(constraints.binding(letter, None))
-        with constraints.collecting(constraints.optimised):
-            variables = [constraints.read(each) for each in written]
+        variables = [constraints.read(each) for each in written]
         objective = constraints.scalar(body)
         asked = [found for each in conditions if (found := _constraint(constraints, each))]
     is_restricted = bool(indices) or (constraints.lexicon.usage.has_constraints and not asked)
@@ -183,8 +182,7 @@ def _limit(constraints: Constraints, sub: tree.Expr, body: tree.Expr) -> PreTerm
         side = -1
     else:
         point = constraints.scalar(goal)
-    with constraints.collecting(constraints.optimised):
-        variable = constraints.scalar(sub.sides[0])
+    variable = constraints.scalar(sub.sides[0])
     value = constraints.read(body)
 
     def make(setting: Setting) -> terms.Term:

@@ -1,0 +1,73 @@
+"""Names that a derivative shows to be functions, as ∂L/∂w = ∂L/∂z ∂z/∂w shows that L = L(z) and z = z(w).
+
+A problem goes in, and gains a definition for each such name. A name is taken to depend on a variable only
+through another one, where there is such a path: that is the chain rule as it is written.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from stepcheck import terms as t
+from stepcheck.reading.steps.environment import Environment
+from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.sides import symbols_of
+
+_DOUBT = "it is not said how its names depend on one another"
+
+
+def add_dependence(environment: Environment, problem: Problem) -> None:
+    if sum(1 for _ in _gradients(problem)) < 2 and not environment.varying:
+        return
+    claim, givens = problem.claim, problem.givens
+    _name_members(problem)
+    defined = t.definitions(problem.givens)
+    edges: dict[t.Var, dict[t.Var, None]] = {}
+    for gradient in _gradients(problem):
+        if isinstance(variable := gradient.variable, t.Var):
+            for name in _dependent(environment, problem, gradient):
+                edges.setdefault(name, {})[variable] = None
+
+    def reached(name: t.Node, seen: frozenset[t.Node] = frozenset()) -> Iterator[t.Node]:
+        direct = t.free_names(defined[name].value) if name in defined else edges.get(name, ())  # type: ignore[call-overload]
+        for each in direct:
+            yield each
+            yield from () if each in seen else reached(each, seen | {each})
+
+    if not edges or any(name in reached(name) for name in edges):
+        problem.claim, problem.givens = claim, givens
+        return
+    for name, variables in edges.items():
+        arguments = [each for each in variables if not any(each in reached(other) for other in variables)]
+        problem.givens[t.Define(name, t.Function(name.name, name.shape)(*arguments))] = None
+    problem.sheet.doubts += [_DOUBT] * (_DOUBT not in problem.sheet.doubts)
+
+
+def _gradients(problem: Problem) -> Iterator[t.Gradient]:
+    statements = (problem.claim, *(given for given in problem.givens if isinstance(given, t.Define)))
+    return iter({part: None for each in statements for part in t.walk(each) if isinstance(part, t.Gradient)})
+
+
+def _dependent(environment: Environment, problem: Problem, gradient: t.Gradient) -> list[t.Var]:
+    """Those that the text says vary, and all of a body that shows no other way to vary."""
+    defined = t.definitions(problem.givens)
+    inside = t.underlying_names(gradient.body, defined)
+    names = [name for name in inside if isinstance(name, t.Var) and name not in defined]
+    if gradient.variable not in inside and len(names) == 1:
+        return names
+    varying = {key for key, variable in environment.varying if variable in problem.sheet.varied}
+    said = [name for name in names if any(each.key in varying for each in symbols_of(problem, [name]))]
+    return [name for name in said if name is not gradient.variable]
+
+
+def _name_members(problem: Problem) -> None:
+    """z^{(l)} as a plain name, where it is differentiated and its family has no definition, law or sum."""
+    parts = [part for each in (problem.claim, *problem.givens) for part in t.walk(each)]
+    taken = {name for part in parts if t.binding(part)[0] for name in t.free_names(part)}
+    taken |= t.definitions(problem.givens).keys()
+    members = {side for each in _gradients(problem) for side in each.children if isinstance(side, t.Member)}
+    for member in sorted((each for each in members if each.family not in taken), key=str):
+        name = t.Var(str(member), member.shape)
+        problem.claim = t.replace(problem.claim, member, name)
+        problem.givens = {t.replace(given, member, name): fact for given, fact in problem.givens.items()}
+    problem.givens = dict(problem.givens)

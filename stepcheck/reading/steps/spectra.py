@@ -1,0 +1,97 @@
+"""Diagonal matrices and eigenvalues, as the text describes them, as hypotheses."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from stepcheck import terms as t
+from stepcheck.reading.elaborate import atoms
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, combined
+from stepcheck.reading.elaborate.names import SLOT, capitalised, lone, subscripted
+from stepcheck.reading.elaborate.shape_inference import UNIT, Hint, Several, Shapes
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.prose.context import Said
+from stepcheck.reading.steps.environment import Assumption, Role
+from stepcheck.reading.steps.statements import Recorder
+
+_I, _ONE = t.Index("i"), t.as_term(1)
+
+
+def diagonal(recorder: Recorder, node: tree.Expr, role: Role) -> Assumption:
+    """The entries of D are the d_i, if the document has such a family."""
+    usage, name = recorder.environment.lexicon.usage, lone(node)
+    letters = (each for each in sorted(usage.letters) if name and not name.slots and each != name.name.text)
+    own = [
+        each
+        for each in letters
+        if name and capitalised(each) == name.name.text and f"{each}_{SLOT}" in usage.families
+    ]
+
+    def write(sheet: Constraints) -> PreTerm:
+        matrix = sheet.square(sheet.read(node))
+        if not own:
+            return combined(
+                UNIT,
+                lambda d: t.equal(
+                    d, t.Diagonal(t.Var(rf"\operatorname{{diag}}({d})", t.Shape(d.shape.rows, t.ONE)))
+                ),
+                matrix,
+            )
+        entry = _member(sheet, tree.Name(own[0], span=node.span), matrix, is_scalar=True)
+        return combined(UNIT, lambda d, each: t.equal(d, _along(d, each)), matrix, entry)
+
+    return recorder.fact(role, write)
+
+
+def eigenvalues(recorder: Recorder, said: Said) -> Assumption:
+    """A symmetric matrix is QΛQ' with an orthogonal Q. Those of another may be complex, and are not used."""
+    (values,), (node, *vectors) = said.subjects, said.of
+
+    def write(sheet: Constraints) -> PreTerm:
+        matrix = sheet.square(sheet.read(node))
+        sheet.rules += [
+            Several(matrix.pair[0]),
+            *(Hint(matrix.pair[0], atoms.size(sheet, n)) for n in said.sizes),
+        ]
+        members = [_member(sheet, each, matrix, is_scalar=each is values) for each in (values, *vectors)]
+        return combined(UNIT, _decomposition, matrix, *members)
+
+    return (
+        recorder.fact(Role.PROPERTY, write)
+        if vectors or _is_symmetric(recorder, node)
+        else recorder.unread(values)
+    )
+
+
+def _member(sheet: Constraints, written: tree.Expr, matrix: PreTerm, *, is_scalar: bool) -> PreTerm:
+    base = written.base if isinstance(written, tree.Scripted) else written
+    with sheet.binding("i", None):
+        member = sheet.read(subscripted(base, tree.Name("i", span=base.span)))
+    sheet.alike(member.pair, UNIT if is_scalar else (matrix.pair[0], t.ONE))
+    return member
+
+
+def _along(matrix: t.Term, entry: t.Term) -> t.Term:
+    return t.Diagonal(t.Stack(entry, _I, _ONE, t.as_term(matrix.shape.rows)))
+
+
+def _decomposition(matrix: t.Term, value: t.Term, vector: t.Term | None = None) -> t.Statement:
+    basis, identity = t.Var(rf"Q_{{{matrix}}}", matrix.shape), t.Identity(matrix.shape)
+    parts = [t.equal(basis.T * basis, identity), t.equal(matrix, basis * _along(matrix, value) * basis.T)]
+    return t.And((*parts, *([t.Define(vector, t.Column(basis, _I))] if isinstance(vector, t.Member) else [])))
+
+
+def _is_symmetric(recorder: Recorder, node: tree.Expr) -> bool:
+    environment = recorder.environment
+    facts = (
+        fact for subject, _ in recorder.subjects(node) for fact in environment.facts_about(subject.symbol)
+    )
+    for fact in facts:
+        if fact.role in (Role.PROPERTY, Role.CONDITION) and environment.is_near(fact):
+            with suppress(NotRead):
+                match Setting(Shapes({})).build(fact.sheet.draft):
+                    case t.Relation(t.Var(), "succ" | "succeq", t.Number(0)):
+                        return True
+                    case t.Relation(t.Transpose(a), "=", b) | t.Relation(b, "=", t.Transpose(a)) if a is b:
+                        return True
+    return False
