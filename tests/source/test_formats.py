@@ -31,6 +31,9 @@ JUST_ONE_STEP = {
         "% $c = d$\n$a = b$",
         r"As in \[@author, p. 19\], $a = b$",
         "$$a = b$$ (3)",
+        "$$a <br> = b$$",
+        "```{eval-rst}\n.. math::\n\n   a = b\n```",
+        '<div class="math">\na = b\n</div>',
     ],
     "a.Rmd": [
         '```{theorem, one, name="Some name"}\n$$a = b$$\n```',
@@ -58,6 +61,11 @@ JUST_ONE_STEP = {
         r"\ifdefined\never $c = d$ \else $a = b$ \fi",
         r"\excludecomment{old} \begin{old} $c = d$ \end{old} $a = b$",
         r"\excludecomment{solution} \begin{solution} $a = b$ \end{solution}",
+        r"\newtoggle{old} \iftoggle{old}{$c = d$}{$a = b$}",
+        r"\newboolean{new} \setboolean{new}{true} \ifthenelse{\boolean{new}}{$a = b$}{$c = d$}",
+        r"\unless\iftrue $c = d$ \fi $a = b$",
+        r"\newenvironment{old}{\comment}{\endcomment} \begin{old} $c = d$ \end{old} $a = b$",
+        r"\begin{theorem}[$a = b$] \end{theorem}",
         r"\deleted{$c = d$} \replaced{$a = b$}{$c = d$}",
         r"\begin{choices} \choice $c = d$ \CorrectChoice $a = b$ \choice $c = d$ \end{choices}",
         r"\begin{tikzpicture} \node {$c = d$}; \end{tikzpicture} $a = b$",
@@ -112,6 +120,12 @@ def test_a_computed_value_costs_only_its_own_side(name, code):
     first, second = of_kind(parse_document(f"$m = {code}$ and $a = b$", name), Formula)
     assert "computed by code" in first.clauses[0].chain.sides[1].reason
     assert second.clauses[0].chain.relations
+
+
+def test_doubled_backslashes_are_single_ones():
+    assert statements(parse_document(r"\\( a = \\frac{\\{ \\beta \\}}{2} \\)", "a.md")) == [
+        r"a = \frac{\{\beta\}}{2}"
+    ]
 
 
 def test_raw_cells_are_read_by_their_format():

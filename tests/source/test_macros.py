@@ -24,6 +24,12 @@ USE = r"$$\sq{a} = b$$"
         (r"\newcommand{\p}[1][]{\ifx&#1&a\else a_{#1}\fi}", r"\p + \p[i]", "a + a_i"),
         (r"\makeatletter\def\p{\@ifstar\@p\@@p}\def\@p{a}\def\@@p{b}", r"\p* + \p", "a + b"),
         (r"\def\p#1{\expandafter\def\csname b#1\endcsname{\mathbf{#1}}}\p{x}", r"\bx", r"\mathbf{x}"),
+        (r"\foreach \x in {a,...,c}{\expandafter\xdef\csname p\x\endcsname{2\x}}", r"\pa + \pb", "2a + 2b"),
+        (r"\@for\x:=a,b\do{\expandafter\edef\csname p\x\endcsname{2\x}}", r"\pa + \pb", "2a + 2b"),
+        (r"\newcommand{\p}[1]{\csdef{p#1}{\MakeUppercase{#1}}} \forcsvlist{\p}{a,b}", r"\pa + \pb", "A + B"),
+        (r"\def\p{a} \edef\p{\p + b}", r"\p", "a + b"),
+        (r"\newcommand{\T}{{\mathpalette\up\intercal}}", r"A^\T", r"A^\top"),
+        (r"\newcommand{\E}{{\rm I\kern-.3em E}}", r"\E[1\!\!1]", r"\mathbb{E}[\mathbb{1}]"),
         (r"\def\p(#1){#1^2}", r"\p(a)", "a^2"),
         (r"\newcommandx{\p}[2][1={a,b}]{#2(#1)}", r"\p{f} + \p[c]{f}", "f(a, b) + f(c)"),
         (r"\newcommand<>{\p}[1]{{\color#2{red}#1}}", r"\p<2>{a} + \p{b}", "a + b"),
@@ -54,7 +60,7 @@ def test_a_macro_comes_to_what_it_means(preamble, written, meant):
 def test_every_definition_of_a_package_can_be_read(name):
     lines = [line for line in _files()[name].read_text().split("\n") if line and line[0] != "%"]
     assert len(package(name)) == len(lines)
-    assert not [each for each, macro in package(name).items() if UNREADABLE in macro.body]
+    assert not [each for each, macro in package(name).items() if macro.body == (UNREADABLE,)]
 
 
 def test_a_package_that_is_not_loaded_lends_no_doubtful_macro():

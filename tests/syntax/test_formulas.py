@@ -57,6 +57,9 @@ SPELLINGS = {
     "a = b^2": r"a = b^2 (2) ¦ a = b^2 \quad (A.3) ¦ a = b^2 \hfill (\text{Eq. 3}) ¦ (4.3) a = b^2"
     r" ¦ a = b^2 \leqno(3) ¦ \begin{dmath}[label={x}] a = b^2 \end{dmath}"
     r" ¦ \resizebox{1cm}{!}{$a = b^2$} ¦ a = \textcolor<2>{red}{b^2}",
+    "a = b": r"a = b \qquad [3] ¦ a = b \quad (II) ¦ a = b. (1) ¦ a = b \quad ① ¦ 1. \quad a = b"
+    r" ¦ a = b \hskip 1mm plus 1fil ¦ \begin{xalignat}{2} a &= b \end{xalignat}",
+    "b := a": r"b \mathrel{\mathop:}= a",
     "3(2x + 1)^2(2)": "3(2x + 1)^2 (2)",
     r"2a \operatorname{Cov}(X, Y)": "2aCov(X, Y)",
     r"\Sigma^{-1} |\Sigma|": r"\sum^{-1} |\sum|",

@@ -50,7 +50,8 @@ _CHARACTERS: dict[Kind, str] = {
     "close": ")]",
     "comma": ",;",
 }
-_FUNCTIONS = "log ln exp sin cos tan sinh cosh tanh arctan det dim ker arg max min sup inf lim Pr"
+_FUNCTIONS = """log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det dim ker deg
+    gcd arg max min sup inf lim limsup liminf Pr"""
 _SPACES = {",": "\u2009", ":": "\u2009", ";": " ", " ": " ", "quad": "\u2003", "qquad": "\u2003\u2003"}
 
 

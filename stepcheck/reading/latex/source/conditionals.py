@@ -10,7 +10,7 @@ from collections.abc import Callable
 from stepcheck.reading.latex.source.definitions import Lookup
 from stepcheck.reading.latex.source.macros import NO_VALUE, TRUE
 from stepcheck.reading.latex.source.stream import Stream
-from stepcheck.reading.latex.tokens import UNREADABLE, Token
+from stepcheck.reading.latex.tokens import UNREADABLE, Token, is_command
 
 _MAX_OPEN = 50
 _INTEGERS = re.compile(r"(-?\d{1,9})([<=>])(-?\d{1,9})")
@@ -33,14 +33,14 @@ class Branches:
         self._expanded = expanded
         self._open: list[bool] = []  # whether each was decided
 
-    def enter(self, command: str, stream: Stream) -> bool:
+    def enter(self, command: str, stream: Stream, *, negated: bool = False) -> bool:
         """Step to the branch that is in force. False if that is not known."""
         if len(self._open) == _MAX_OPEN:
             return False
         self._open.append(False)
         holds = self._test(command, stream)
         self._open[-1:] = [holds is not None]
-        if holds is False and _skip(stream, (r"\else", r"\fi")) != r"\else":
+        if holds is negated and _skip(stream, (r"\else", r"\fi")) != r"\else":
             self._open.pop()
         return holds is not None
 
@@ -103,9 +103,11 @@ def _skip(stream: Stream, ends: tuple[str, ...]) -> str:
     return ""
 
 
-def _is_equal(stream: Stream) -> bool | None:
-    r"""The test of an `\ifthenelse`, if it only compares two texts or asks whether one is empty."""
+def _is_equal(stream: Stream) -> bool | str | None:
+    r"""The test of an `\ifthenelse`, if it compares two texts; or the name of its switch."""
     test = "".join(token.text for token in stream.argument()[0] if not token.text.isspace())
+    if switch := re.fullmatch(r"\\boolean\{(\w+)\}", test):
+        return switch[1]
     if match := re.fullmatch(r"\\equal\{(.*)\}\{([^\\]*)\}|\\isempty\{(.*)\}", test):
         first, second = (match[1], match[2]) if match[3] is None else (match[3], "")
         return first == second if not second or "\\" not in first else None
@@ -115,12 +117,15 @@ def _is_equal(stream: Stream) -> bool | None:
 Choice = Callable[[Stream], list[Token]]
 
 
-def _choice(test: Callable[[Stream], bool | None], branches: str = "TF") -> Choice:
+def _choice(test: Callable[[Stream], bool | str | None], branches: str = "TF") -> Choice:
     def choose(stream: Stream) -> list[Token]:
         holds = test(stream)
         taken = {branch: stream.argument()[0] for branch in branches}
+        both = [token for tokens in taken.values() for token in tokens]
+        if isinstance(holds, str) and both:
+            marks = [Token(text, both[0].span) for text in (rf"\if{holds}", r"\relax", r"\else", r"\fi")]
+            return [*marks[:2], *taken["T"], marks[2], *taken["F"], marks[3]]
         if holds is None:
-            both = [token for tokens in taken.values() for token in tokens]
             return [Token(UNREADABLE, both[0].span), *both] if both else []
         return taken.get("T" if holds else "F", [])
 
@@ -154,6 +159,10 @@ CHOICES: dict[str, Choice] = {
     r"\ifthenelse": _choice(_is_equal),
     r"\@ifstar": _star,
     r"\@ifnextchar": _next_character,
+    r"\MakeUppercase": lambda stream: [
+        each if is_command(each.text) else Token(each.text.upper(), each.span)
+        for each in stream.argument()[0]
+    ],
     r"\detokenize": lambda stream: stream.argument()[0],
 }
 """Each takes its arguments from the stream, and gives the tokens that stand for them."""

@@ -119,6 +119,8 @@ def _ends(name: str, parameters: tuple[Parameter, ...], begin: Body, end: Body) 
     opener, closer = rf"\begin{{{name}}}", rf"\end{{{name}}}"
     if part_name(name):  # a theorem stays one, however it is set
         begin, end = (BuiltIn(opener), *begin), (*end, BuiltIn(closer))
+    elif r"\comment" in begin:  # the way to make one's own comment environment
+        return {opener: Macro((), (Parameter("delimited", closer=closer),))}
     if parameters[-1:] == (Parameter("delimited"),):
         return {opener: Macro((*begin, *end), (*parameters[:-1], Parameter("delimited", closer=closer)))}
     return {

@@ -10,10 +10,12 @@ import re
 
 from stepcheck.reading.latex.source.conditionals import CHOICES, Branches, is_conditional
 from stepcheck.reading.latex.source.definitions import read_definition
+from stepcheck.reading.latex.source.loops import LOOPS
 from stepcheck.reading.latex.source.macros import BuiltIn, Macro, Macros, Parameter
 from stepcheck.reading.latex.source.packages import package
 from stepcheck.reading.latex.source.stream import Stream, Unclosed
-from stepcheck.reading.latex.syntax.vocabulary import CITATIONS, commands
+from stepcheck.reading.latex.syntax.spelling import SPELLINGS
+from stepcheck.reading.latex.syntax.vocabulary import ACCENTS, CITATIONS, commands
 from stepcheck.reading.latex.tokens import UNREADABLE, Fault, Token, is_command
 
 MAX_EXPANSION = 50_000
@@ -27,8 +29,9 @@ _KEPT = CITATIONS | commands(
     "left right chapter section subsection subsubsection paragraph item label tag footnote input include"
 )
 _SOLUTIONS = re.compile(r"sol(?!id)|answer|proof|instructor|teacher", re.IGNORECASE)
-_CONTROL = frozenset({r"\else", r"\fi", r"\csname", r"\expandafter", *CHOICES})
+_CONTROL = frozenset({r"\else", r"\fi", r"\csname", r"\expandafter", r"\unless", *CHOICES, *LOOPS})
 _MAX_NESTED = 20
+_MAX_FIXED = 1000
 
 
 def hides_solutions(name: str) -> bool:
@@ -42,7 +45,7 @@ class Expander:
         self.branches = Branches(self.meaning, self.take)
         self._common = package("common")
         self._common_names = frozenset(self._common)
-        self._readable = {*self._common_names, *CHOICES, UNREADABLE, r"\@empty"}
+        self._readable = {*self._common_names, *CHOICES, *LOOPS, UNREADABLE, r"\@empty"}
         self._left = EXPANSION_ALLOWANCE
         self._left_for_use = MAX_EXPANSION
         self._use = ""
@@ -61,11 +64,20 @@ class Expander:
         replaced = {}
         for name, macro in read_definition(definer, stream, lookup).items():
             is_switch = name.startswith(r"\if") and hides_solutions(name)
-            if is_command(name) and name not in _KEPT and not is_switch:
+            is_kept = name in _KEPT or (macro.is_drawn and (name in SPELLINGS or name in ACCENTS))
+            if is_command(name) and not is_kept and not is_switch:
                 if name in self.defined:
                     replaced[name] = self.defined[name]
-                self.defined[name] = macro
+                self.defined[name] = self._fixed(macro) if definer in (r"\edef", r"\xdef") else macro
         return replaced
+
+    def _fixed(self, macro: Macro) -> Macro:
+        r"""`\edef` puts in the present meaning of the macros that it uses, its own old one above all."""
+        body: list[str | int] = []
+        for part in macro.body:
+            old = self.defined.get(part) if isinstance(part, str) else None
+            body.extend(old.body if old and not old.parameters and len(body) < _MAX_FIXED else [part])
+        return Macro(tuple(body), macro.parameters)
 
     def meaning(self, name: str) -> Macro | None:
         """A macro that rests on LaTeX's inner commands has none, so a built-in command stays as it was."""
@@ -115,6 +127,12 @@ class Expander:
         text = token.text
         if text in CHOICES:
             stream.push(CHOICES[text](stream))
+        elif text in LOOPS:
+            rounds = LOOPS[text](stream)
+            self._spend(len(rounds), stream)
+            stream.push(rounds)
+        elif text == r"\unless":
+            return self.branches.enter(stream.word(), stream, negated=True)
         elif text in (r"\else", r"\fi"):
             self.branches.leave(text, stream)
         elif text == r"\csname":
@@ -136,6 +154,10 @@ class Expander:
         size = 1 + len(macro.body)
         if arguments:
             size += sum(len(arguments[part]) for part in macro.body if isinstance(part, int))
+        self._spend(size, stream)
+        stream.push(macro.filled(arguments, span))
+
+    def _spend(self, size: int, stream: Stream) -> None:
         if self._use in self._endless or size > self._left_for_use:
             self._endless.add(self._use)
             stream.pending.clear()
@@ -145,7 +167,6 @@ class Expander:
             raise _NotExpanded("is past the limit on all the macro expansion in one document")
         self._left_for_use -= size
         self._left -= size
-        stream.push(macro.filled(arguments, span))
 
 
 class _NotExpanded(Exception):

@@ -13,6 +13,9 @@ Body = tuple[str | int, ...]
 """Tokens, and the indices of parameters."""
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+_DRAWING = frozenset(
+    rf"\{name}" for name in ("mathpalette", "rotatebox", "vcenter", "ooalign", "rlap", "vbox")
+)
 _DIGITS = frozenset("123456789")
 
 
@@ -48,6 +51,11 @@ class Macro:
     def internals(self) -> frozenset[str]:
         """The commands with an `@` that it uses."""
         return frozenset(part for part in self.body if isinstance(part, str) and "@" in part[1:])
+
+    @cached_property
+    def is_drawn(self) -> bool:
+        """Whether it builds a sign out of boxes."""
+        return not _DRAWING.isdisjoint(self.body)
 
     def filled(self, arguments: list[list[Token]], span: Span) -> list[Token]:
         """The body's own tokens get the place of the whole use. Those of an argument keep theirs."""

@@ -4,10 +4,12 @@ Mathematics, macros and LaTeX's own commands are left to the `LatexScanner` that
 """
 
 import re
+from dataclasses import replace
 from pathlib import PurePath
 
 from stepcheck.reading.latex.source.document import Unread
 from stepcheck.reading.latex.source.markup import CODE_DIRECTIVES, LINE_OPENINGS, MarkupScanner, alternatives
+from stepcheck.reading.latex.source.restructured import RestructuredScanner
 from stepcheck.reading.latex.source.scanner import RELATION, Scan
 from stepcheck.reading.latex.source.settings import apply_settings, mathjax_definitions
 from stepcheck.reading.latex.source.structure import part_name
@@ -38,7 +40,7 @@ _WITHIN_A_LINE = {
     "include": r"\{\{< *include +\"?(?P<file>[^\"<>\n]+?)\"? *>\}\}",
     "wrapped": (
         r"\{\{[<%] *(?P<hugo>katex|math)\b[^<>\n]*+[>%]\}\}|\{% *(?P<liquid>katex|math|latex)\b[^%\n]*+%\}"
-        r"|<(?P<tag>d-math|script(?= type=.math/tex))[^<>\n]*+>"
+        r"|<(?P<tag>d-math|math(?=>)|script(?= type=.math/tex)|div(?= class=.math\b))[^<>\n]*+>"
     ),
     "hidden": (
         r"<(?P<element>pre|code|tt|kbd|script|style|del|s|strike)(?: [^<>\n]*)?>"
@@ -48,6 +50,7 @@ _WITHIN_A_LINE = {
     "escaped": r"\\\[(?:\\\[)?(?=[^\n\\=<>^_+]{0,200}(?:[A-Za-z]{4}|@)[^\n\\=<>^_+]{0,200}\\\])",
     "doubled": r"\\\\(?:\[(?![\d.]+[a-z]{2}\])|\()",
     "qed": r"[∎□■◻]|\$(?:\\hfill ?)?\\(?:(?:black)?square|Box|qed)\$(?=[ \t]*$)",
+    "picture": r"(?:\]\(|<img [^<>\n]*?)https?://(?:latex\.codecogs|render\.githubusercontent)[^\s\"]*+",
     "unseen": (
         r"\]\([^\s()]*+(?:\([^\s()]*+\)[^\s()]*+)*\)|https?://[^\s)]++|~~[^~\n]++~~|\{[a-z:]++\}(?=`)"
         r"|</?[a-z][a-z0-9]*+(?: [^<>\n$]*+)?/?>|\*++|(?<!\w)_++|_++(?!\w)|\[|(?<![^\n> ])>(?<![\w$)] >)"
@@ -57,7 +60,7 @@ _WITHIN_A_LINE = {
 _PROSE_CHUNKS = frozenset({"block", "block2", "asis", "=latex", "=tex", "=html", "=markdown"})
 _ENGINES = frozenset(
     """r python julia bash sh sql stan rcpp js css ojs octave matlab stata sas dot cat verbatim embed
-    comment eval-rst""".split()  # noqa: SIM905
+    comment""".split()  # noqa: SIM905
 )
 _DIRECTIVE = re.compile(r"\{([=\w:-]+)")
 _ATTRIBUTE = re.compile(r"(?<![\w=\"'-])[.#]?([A-Za-z][\w:]*+)(?![=\"'])")
@@ -123,6 +126,8 @@ class MarkdownScanner(MarkupScanner):
                     self.scan.define(
                         mathjax_definitions(stream.text[match.end() : stream.position]), span.path
                     )
+            case "picture":
+                self.items.add(Unread("this formula was not read: it is the address of a picture", span))
             case "include":
                 self.scan.files.include(match["file"], span, self.scan)
             case "citation":
@@ -159,7 +164,7 @@ class MarkdownScanner(MarkupScanner):
             is_display = bool(re.search("display|block", match[0])) or inside.lstrip(" ").startswith(
                 ("\n", "$$")
             )
-            self.formula_in(inside, match.end(), display=is_display)
+            self.formula_in(inside, match.end(), display=is_display or name == "div")
             self.stream.position = end.end()
 
     def _fence(self, match: re.Match[str], span: Span) -> None:
@@ -170,9 +175,13 @@ class MarkdownScanner(MarkupScanner):
         directive = _DIRECTIVE.match(info)
         name = directive[1].lower() if directive else ""
         argument = info.partition("}")[2].strip()
-        if name == "math" or info == "math":
+        if name == "math" or info in ("math", "katex"):
             start = match.start("info") + (info.find("}") + 1 or len(info))
             self.math_directive(start, self._skip_block(marks))
+        elif name == "eval-rst":
+            start, end = match.end(), self._skip_block(marks)
+            piece = Source(span.path, self.stream.text[start:end], span.cell, span.end_line, span.end_column)
+            RestructuredScanner(piece, replace(self.scan, sources={})).run()
         elif name == "include":
             self._skip_block(marks)
             self.scan.files.include(argument, span, self.scan)
@@ -184,7 +193,7 @@ class MarkdownScanner(MarkupScanner):
                 self.stream.text, match.start(), min(end, match.end() + 200)
             ):
                 self.scan.files.include(child[1], span, self.scan)
-            is_unknown = name and name not in CODE_DIRECTIVES and name not in _ENGINES - {"eval-rst"}
+            is_unknown = name and name not in CODE_DIRECTIVES and name not in _ENGINES
             if is_unknown and _DISPLAYED_STEP.search(self.stream.text, match.end(), end):
                 self.items.add(Unread(f"the mathematics in a {{{name[:40]}}} block is not read", span))
 

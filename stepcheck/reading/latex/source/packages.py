@@ -17,7 +17,7 @@ from stepcheck.reading.latex.source.stream import Stream
 from stepcheck.span import Source
 
 _FOLDER = Path(__file__).with_name("packages")
-_DEFINITION = re.compile(r"^(\\[A-Za-z]+)(\{(\\[A-Za-z@]+)\}.*)", re.MULTILINE)
+_DEFINITION = re.compile(r"^(\\[A-Za-z]+)(\{?(\\[A-Za-z@]+).*)", re.MULTILINE)
 
 
 class _Package(Macros):

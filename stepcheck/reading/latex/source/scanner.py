@@ -44,7 +44,7 @@ _LISTS = frozenset(
 _MATHEMATICS = known.DISPLAY_ENVIRONMENTS | known.MATRIX_ENVIRONMENTS | known.CASES_ENVIRONMENTS | {"math"}
 _INLINE_CLOSERS = ("$", r"\)", r"\\)", r"\end{math}")
 _ONLY_IN_MATHEMATICS = (
-    known.LETTERS | known.commands("frac sum prod int sqrt partial nabla left hat cdot") | {"^"}
+    known.LETTERS | known.commands("frac sum prod int sqrt partial nabla left hat cdot") | {"^", "&"}
 )
 
 _STEP = re.compile(rf"\$[^$]*?{RELATION}")
@@ -92,7 +92,7 @@ class Scan:
 class LatexScanner:
     markdown = False
     special = re.compile(
-        r"[\\${}~^]|(?P<comment>%)|(?P<chunk><<.*>>=)",
+        r"[\\${}~^]|&(?= ?=)|(?P<comment>%)|(?P<chunk><<.*>>=)",
     )
     """What is more than plain words. A match of a named group goes to `markup`, and any other is a token."""
 
@@ -237,7 +237,7 @@ class LatexScanner:
             if name == "document":
                 self._quiet_until = 0
             if part := self.scan.theorems.get(name) or part_name(name):
-                self.outline.begin(part, plain_text(self.stream.optional()[0]).strip(), token.span, name)
+                self.outline.begin(part, self._title(), token.span, name)
                 return
             if name in ("tabular", "longtable"):  # its columns may be declared with dollars
                 self.stream.optional()
@@ -315,11 +315,18 @@ class LatexScanner:
             self.outline.run_in(label[1].replace("~", " "), token.span)
 
     def _item(self, token: Token) -> None:
-        label = plain_text(self.stream.optional()[0])
+        label = self._title()
         if token.text == r"\question":
             self.outline.run_in("Question", token.span)
         else:
             self.outline.item(label, None, token.span)
+
+    def _title(self) -> str:
+        """The optional argument of a theorem or an item. Mathematics in it is then read too."""
+        tokens = self.stream.optional()[0]
+        if any(each.text == "$" for each in tokens):
+            self.stream.push([*tokens, Token(r"\par", tokens[-1].span)])
+        return plain_text(tokens).strip()
 
     def _end_of_proof(self, token: Token) -> None:
         self.outline.conclude(token.span)
@@ -413,7 +420,7 @@ _NAMED: dict[str, _Command] = {
     "usepackage RequirePackage documentclass LoadClass LoadClassWithOptions": LatexScanner._package,
     """label cite citep citet includegraphics vspace hspace color textcolor bibliography pageref index
     bibliographystyle pagestyle thispagestyle hypersetup lstset tikzset Sexpr code
-    texttt""": LatexScanner._without_prose,
+    texttt phantom""": LatexScanner._without_prose,
     "verb lstinline mintinline": LatexScanner._inline_code,
     "url href": LatexScanner._address,
     "endinput": LatexScanner._stop,

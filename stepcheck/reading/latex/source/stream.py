@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from stepcheck.reading.latex.syntax.vocabulary import LETTERS
 from stepcheck.reading.latex.tokens import COMPUTED, TOKEN, Fault, Token
 from stepcheck.span import Source, Span
 
@@ -11,12 +12,17 @@ INLINE_CODE = r"`(?:r|\{(?:r|python|julia)\}) [^`\n]*+`"
 
 _TEX_COMMENT = re.compile(r"%([^\n]*)(?:\n[ \t]*+(?!\n))?")
 # In Markdown a percentage is meant as one, and a comment must not swallow the closing dollar.
-_MARKDOWN_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)|(?<![\d%])%([^\n$]*+)(?=\n)", re.DOTALL)
+_MARKDOWN_COMMENT = re.compile(r"<br ?/?>|<!--(.*?)(?:-->|\Z)|(?<![\d%])%([^\n$]*+)(?=\n)", re.DOTALL)
 _CODE = re.compile(INLINE_CODE)
 _GIVEN = re.compile(r"[%\s]*+givens?\s*:", re.IGNORECASE)
 _IGNORE = re.compile(r"stepcheck\s*:\s*ignore\b", re.IGNORECASE)
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_MAY_BE_NO_TOKEN = frozenset("%<`")
+# Some site generators take one backslash away before MathJax sees the formula, so authors type two.
+_DOUBLED = re.compile(
+    r"\\(\\(?:[},;!|]|\{(?=.{0,300}?\\\\\})|(?:[dt]?frac|sqrt|sum|left|right|hat|text|math[a-z]{2,3}|"
+    rf"{'|'.join(sorted(name[1:] for name in LETTERS))})(?![A-Za-z])))"
+)
+_MAY_BE_NO_TOKEN = frozenset({"%", "<", "`", "\\\\"})
 _new = tuple.__new__  # a named tuple's own constructor would double the cost of a token
 
 
@@ -44,6 +50,9 @@ class Stream:
                 if self.markdown and (code := _CODE.match(self.text, start)):
                     self.position = code.end()
                     return Fault(COMPUTED, source.span(*code.span()))
+                if self.markdown and (doubled := _DOUBLED.match(self.text, start)):
+                    self.position = doubled.end()
+                    return Token(doubled[1], source.span(*doubled.span()))
             self.position = end = match.end()
             line, first, last = self._line
             if first <= start and end < last:

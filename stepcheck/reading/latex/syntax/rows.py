@@ -15,10 +15,11 @@ from stepcheck.reading.latex.syntax.pieces import (
     split,
     without_layout,
 )
-from stepcheck.reading.latex.syntax.tree import Name, Operator
+from stepcheck.reading.latex.syntax.tree import Name, Number, Operator
 
 _NAMED = r"(?:[Ee]qn?\.? ?|[Ee]quation ?)?"
-_TAG = r"((?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3}){0,3}[.-]?[a-z]?'?|[ivx]{1,4}|[A-Za-z]|\*{1,3})"
+_NUMBER = r"(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3}){0,3}[.-]?[a-z]?'?"
+_TAG = rf"({_NUMBER}|[ivx]{{1,4}}|[IVX]{{1,4}}|[A-Za-z]|\*{{1,3}}|\\dagger)"
 _TAKE_ARGUMENTS = (r"\chi", "f", "g", "h", "T", r"\Phi")
 _TYPED_TAG = re.compile(rf"[-. ]{{0,40}}\({_NAMED}{_TAG}\)\.?")
 
@@ -95,6 +96,13 @@ def _aligned_at_relation(row: list[Piece]) -> bool:
 def _without_tags(pieces: list[Piece]) -> Row:
     labels = [piece.text for piece in pieces if piece.kind is Kind.LABEL]
     pieces = [piece for piece in pieces if piece.kind is not Kind.LABEL]
+    if (
+        len(pieces) > 3
+        and isinstance(pieces[0].node, Number)
+        and pieces[1].kind is Kind.STOP
+        and pieces[2].kind is Kind.GAP
+    ):
+        pieces = pieces[2:]  # an item's number
     if len(pieces) > 2 and (tag := _tag(pieces[0])) and _is_leading_tag(tag, pieces):
         labels.append(tag)
         pieces = pieces[1:]
@@ -125,7 +133,10 @@ def _has_letter(piece: Piece) -> bool:
 def _tag(piece: Piece) -> str:
     """The `7` of a piece that is `(7)`, or ""."""
     text = piece.text if piece.kind is Kind.WORDS else ""
-    if piece[:2] == (Kind.GROUP, "(") and len(piece.arguments[0]) <= 8:
+    is_square = piece[:2] == (Kind.GROUP, "[") and all(
+        isinstance(each.node, Number) for each in piece.arguments[0]
+    )
+    if (is_square or piece[:2] == (Kind.GROUP, "(")) and len(piece.arguments[0]) <= 8:
         text = "(" + "".join(each.text for each in piece.arguments[0]) + ")"
     match = _TYPED_TAG.fullmatch(text)
     return match[1] if match else ""
@@ -151,7 +162,7 @@ def _start_of_leader(pieces: list[Piece], tag: int) -> int | None:
     """Where the spaces, dots or dashes that lead to a tag begin. None if it is a factor after all."""
     start = tag
     while start and (
-        pieces[start - 1].kind is Kind.GAP or pieces[start - 1].text in ("-", r"\dots", ".", ",")
+        pieces[start - 1].kind is Kind.GAP or pieces[start - 1].text in ("-", r"\dots", ".", ". ", ",")
     ):
         start -= 1
     leader = [piece.text for piece in pieces[start:tag]]

@@ -77,6 +77,7 @@ _SYNONYMS = {
     r"\Delta": "∆",
     "": "\u200b \u2060 \u2061 \u2062 \ufeff \u00ad ∎",
     r"\not\to": r"\nrightarrow",
+    r"\%": "%",
     r"\wedge": r"\land",
     r"\vee": r"\lor",
     r"\bigcup": r"\bigsqcup \biguplus",
@@ -84,7 +85,7 @@ _SYNONYMS = {
     r"\not\ge": r"\ngeq",
     r"\not\sim": r"\nsim",
 }
-_SPELLINGS = {
+SPELLINGS = {
     synonym: (normal,) if normal in (":=", "=:") else tuple(TOKEN.findall(normal))
     for normal, synonyms in _SYNONYMS.items()
     for synonym in synonyms.split()
@@ -109,7 +110,7 @@ _STYLES = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal
 def respell(tokens: Iterable[Token]) -> list[Token]:
     result: list[Token] = []
     for token in tokens:
-        if (token.text.isascii() and token.text not in _SPELLINGS) or type(token) is Fault:
+        if (token.text.isascii() and token.text not in SPELLINGS) or type(token) is Fault:
             result.append(token)
         else:
             result.extend(Token(text, token.span) for text in _spelling(token.text))
@@ -118,8 +119,8 @@ def respell(tokens: Iterable[Token]) -> list[Token]:
 
 @lru_cache(maxsize=1024)
 def _spelling(text: str) -> tuple[str, ...]:
-    if text in _SPELLINGS:
-        return _SPELLINGS[text]
+    if text in SPELLINGS:
+        return SPELLINGS[text]
     if text.isascii() or text.isspace() or text[0] == "\\":
         return (text,)
     if text[0] in SUPERSCRIPTS or text[0] in SUBSCRIPTS:
@@ -142,6 +143,8 @@ def _compatible(text: str) -> tuple[str, ...]:
 def _character(character: str) -> tuple[str, ...]:
     words = unicodedata.name(character, "").split()
     plain = unicodedata.normalize("NFKC", character)
+    if words[:2] == ["CIRCLED", "DIGIT"]:
+        return ("(", plain, ")")
     if words[:2] == ["VULGAR", "FRACTION"]:
         top, bottom = plain.split("⁄")
         return (r"\frac", "{", *top, "}", "{", *bottom, "}")

@@ -25,11 +25,11 @@ FONTS = _meanings(
         "bold": "mathbf boldsymbol bm pmb mathbold symbf symbfit mathbfit bold",
         "rm": "mathrm mathup symup",
         "it": "mathit",
-        "sf": "mathsf mathtt",
+        "sf": "mathsf mathtt mathsfit",
         "cal": "mathcal",
-        "bb": "mathbb mathbbm mathds Bbb",
+        "bb": "mathbb mathbbm mathds Bbb mathbbold",
         "frak": "mathfrak",
-        "scr": "mathscr",
+        "scr": "mathscr mathpzc",
     }
 )
 FONT_SWITCHES = _meanings({"bold": "bf boldmath", "rm": "rm", "it": "it", "sf": "sf tt", "cal": "cal"})
@@ -123,26 +123,29 @@ UNSEEN = commands(
     """, ! > / - thinspace negthinspace negmedspace displaystyle textstyle scriptstyle scriptscriptstyle
     limits nolimits nonumber notag allowbreak relax protect mathstrut strut hline vrule vline qedhere qed
     square blacksquare Box checkmark tiny scriptsize footnotesize small
-    normalsize large Large centering xspace @ nonscript mathpunct hfil ignorespaces unskip
+    normalsize large Large centering xspace @ $ nobreak null
+    noexpand normalfont nonscript mathpunct hfil ignorespaces unskip
     bgroup egroup begingroup endgroup toprule midrule bottomrule hdashline huge Huge LARGE"""
 )
 WRAPPERS = commands(
     """boxed Aboxed fbox ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner mathnormal
     smash mathclap mathllap mathrlap lefteqn shoveleft shoveright cancel bcancel xcancel smashoperator
-    cramped"""
+    cramped rlap llap vcenter"""
 )
 OVERLAYS = commands("alert structure uncover visible only onslide")
 DISCARDED = commands("color vphantom vspace rowcolor cellcolor cmidrule cline noalign footnote")
 NARROW_SPACES = commands("; : enspace space medspace thickspace") | {"~", "\\ ", "\\\n"}
-WIDE_SPACES = commands("quad qquad hfill eqno leqno")
+WIDE_SPACES = commands("quad qquad hfill dotfill eqno leqno")
 
 MATRIX_ENVIRONMENTS = frozenset({"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "Vmatrix", "array"})
-CASES_ENVIRONMENTS = frozenset({"cases", "dcases", "rcases", "numcases"})
+CASES_ENVIRONMENTS = frozenset({"cases", "dcases", "rcases", "numcases", "subnumcases"})
 DISPLAY_ENVIRONMENTS = frozenset(
     """equation align alignat flalign gather multline eqnarray displaymath dmath IEEEeqnarray empheq
-    aligned alignedat gathered split multlined""".split()  # noqa: SIM905
+    aligned alignedat gathered split multlined xalignat DispWithArrows WithArrows darray""".split()  # noqa: SIM905
 )
-ENVIRONMENTS_WITH_ARGUMENT = frozenset({"array", "alignat", "alignedat", "IEEEeqnarray", "empheq"})
+ENVIRONMENTS_WITH_ARGUMENT = frozenset(
+    {"array", "alignat", "alignedat", "xalignat", "IEEEeqnarray", "empheq"}
+)
 
 # Words that join statements or comment on one, and so are no quantity.
 LINKING_WORDS = frozenset(

@@ -52,10 +52,14 @@ def _environment_body(cursor: Cursor, token: Token) -> Cursor:
     name = environment_name(token.text)
     while body.at() == "[" and (end := body.partner(body.position)):
         option = "".join(each.text for each in body.tokens[body.position + 1 : min(end, body.position + 20)])
-        if not (name in _WITH_OPTIONS or _ALIGNMENT.fullmatch(option)):
+        if not (
+            name in _WITH_OPTIONS
+            or name.endswith(("NiceMatrix", "WithArrows"))
+            or _ALIGNMENT.fullmatch(option)
+        ):
             break
         body.optional()
-    if name in known.CASES_ENVIRONMENTS and token.text.endswith("*}"):
+    if name in known.CASES_ENVIRONMENTS and (token.text.endswith("*}") or "num" in name):
         return _with_conditions_as_text(body)
     if name in known.ENVIRONMENTS_WITH_ARGUMENT:
         body.argument(token)
@@ -63,7 +67,7 @@ def _environment_body(cursor: Cursor, token: Token) -> Cursor:
 
 
 def _with_conditions_as_text(body: Cursor) -> Cursor:
-    """The starred cases of mathtools set their second column as words."""
+    """The starred cases of mathtools, and numbered cases, set their second column as words."""
     tokens: list[Token] = []
     closing: list[Token] = []
     for token in body.rest():
@@ -78,10 +82,13 @@ def _with_conditions_as_text(body: Cursor) -> Cursor:
 
 @handles(r"\begin{}")
 def _environment(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
-    name = environment_name(token.text).replace("small", "")
+    name = environment_name(token.text).replace("small", "").replace("NiceMatrix", "matrix")
     if token.text.startswith(r"\end"):
         raise NotUnderstood(f"{token.text} closes nothing", token.span)
-    body = read(_environment_body(cursor, token))
+    inside = _environment_body(cursor, token)
+    if "numcases" in name:  # its argument is the left side
+        pieces.extend(read(inside.argument(token)))
+    body = read(inside)
     span = cursor.since(token)
     if name in known.CASES_ENVIRONMENTS:
         _cases(body, Token(name, span), pieces)

@@ -20,7 +20,10 @@ from stepcheck.reading.latex.tokens import COMPUTED, UNREADABLE, Token
 
 _WITH_SETTING = (r"\textcolor", r"\colorbox", r"\cancelto", r"\raisebox", r"\scalebox", r"\href")
 _SLIDES = re.compile(r"<[-+.,()\d ]+>")
-_LENGTH = re.compile(r"-?(?P<whole>\d*)\.?\d* ?(?P<unit>mu|pt|em|ex|mm|cm|in)")
+_LENGTH = re.compile(
+    r"-?(?P<whole>\d*)\.?\d* ?(?P<unit>mu|pt|em|ex|mm|cm|in|\\)"
+    r"(?: ?(?:plus|minus) ?[-.\d]+ ?(?:fil+|[a-z]{2}))*"
+)
 
 
 @handles(*known.UNSEEN, *known.DISCARDED)
@@ -57,9 +60,13 @@ def _wrapper(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
         cursor.argument(token)
     body = cursor.argument(token)
     if token.text.endswith("box"):
-        inside = [each for each in body.rest() if each.text != "$"]
+        inside = [each for each in body.rest() if each.text not in ("$", r"\(", r"\)")]
         body = replace(Cursor.over(inside), font=body.font, depth=body.depth)
-    pieces.extend(read(body))
+    inner = read(body)
+    if pieces and pieces[-1].text == "=" and [each.text for each in inner] == [":"]:
+        pieces[-1] = signs.relation(cursor, Token("=:", pieces[-1].span))
+    else:
+        pieces.extend(inner)
 
 
 @handles(*known.OVERLAYS)
@@ -102,7 +109,7 @@ def _multiplies(text: str) -> bool:
 @handles(r"\kern", r"\mkern", r"\hskip", r"\mskip")
 def _kern(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     cursor.peek()
-    ahead = "".join(cursor.at(offset) for offset in range(12))
+    ahead = "".join(cursor.at(offset)[:1] for offset in range(40))  # one character for each token
     if not (length := _LENGTH.match(ahead)):
         raise NotUnderstood(f"{token.text} lacks its length", token.span)
     cursor.position += length.end()

@@ -1,5 +1,6 @@
 """Letters, numbers, operators and signs."""
 
+import re
 from dataclasses import replace
 
 from stepcheck.reading.latex.syntax import atoms, signs
@@ -14,7 +15,7 @@ from stepcheck.reading.latex.syntax.pieces import (
     is_operator,
 )
 from stepcheck.reading.latex.syntax.tree import Name, Operator, Symbol
-from stepcheck.reading.latex.tokens import Token
+from stepcheck.reading.latex.tokens import TOKEN, Token
 
 _PLAIN_KINDS = {
     **dict.fromkeys(known.SIGNS, Kind.SIGN),
@@ -32,8 +33,21 @@ def _latin(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     if token.text == "s" and all(cursor.at(offset) == text for offset, text in enumerate("qrt(")):
         cursor.position += 3
         _radical(cursor, token, pieces)
+    elif token.text == "I" and (doubled := _overprinted(cursor, "CENPRV")):
+        pieces.append(atoms.letter(doubled, "bb", cursor.since(token)))
     else:
         pieces.extend(atoms.letters(cursor, token, bool(pieces) and pieces[-1][:2] == (Kind.GAP, "wide")))
+
+
+def _overprinted(cursor: Cursor, letters: str) -> str:
+    r"""The R of `I\!R`, which is how blackboard letters were made before there was a font for them."""
+    if cursor.at() not in (r"\!", r"\kern", r"\mkern"):
+        return ""
+    ahead = [cursor.at(offset) for offset in range(14)]
+    if not (match := re.match(rf"(?:\\!|\\m?kern ?-[\d.]+[a-z]{{2}}|\s)+([{letters}])", "".join(ahead))):
+        return ""
+    cursor.position += len(TOKEN.findall(match[0]))
+    return match[1]
 
 
 @handles(*known.LETTERS)
@@ -46,6 +60,8 @@ def _digit_or_stop(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     follows_operand = bool(pieces) and pieces[-1].kind in (*OPERAND_ENDS, Kind.CLOSE)
     if token.text == "." and (follows_operand or cursor.at() not in atoms.DIGITS):
         pieces.append(signs.stop(cursor, token))
+    elif token.text == "1" and _overprinted(cursor, "1"):
+        pieces.append(Piece(Kind.ATOM, "1", cursor.since(token), Name("1", "bb", span=cursor.since(token))))
     else:
         pieces.append(atoms.number(cursor, token))
 
@@ -88,6 +104,8 @@ def _symbol(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 @handles(*_PLAIN_KINDS, *known.RELATIONS, *known.CONNECTIVES)
 def _sign(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     token = signs.typed_sign(cursor, token)
+    if pieces and (pieces[-1].text, token.text) == (":", "="):  # in two parts, as in `\mathrel{\mathop:}=`
+        token = Token(":=", pieces.pop().span.to(token.span))
     kind = _PLAIN_KINDS.get(token.text)
     piece = Piece(kind, token.text, token.span) if kind else signs.relation(cursor, token)
     is_after_name = not cursor.depth and bool(pieces) and isinstance(pieces[-1].node, Name)
