@@ -11,7 +11,7 @@ from stepcheck.evidence.arithmetic.numbers import Truth
 from stepcheck.evidence.evaluate import Reading, Scope
 from stepcheck.evidence.failures import Nonlinear, NoValue, Undecided, Undefined
 from stepcheck.evidence.generate.assignment import World
-from stepcheck.evidence.rules import calculus, probability
+from stepcheck.evidence.rules import calculus, distributions
 from stepcheck.evidence.truth import holds, points_for
 from stepcheck.terms import Node, Statement
 
@@ -72,7 +72,7 @@ def conditions_in(scope: Scope) -> list[Condition]:
     wholes = (Condition(given, is_event=given in problem.events) for given in problem.conditions)
     found = [part for whole in wholes for part in _parts(scope, whole)]
     if problem.laws:
-        probability.laws(scope)
+        distributions.laws(scope)
         for law in scope.reading.memory.get("second laws", ()):
             found.append(Condition(law.statement, tuple(law.indices.items())))
     return found

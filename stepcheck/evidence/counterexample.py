@@ -15,7 +15,7 @@ from stepcheck.evidence.arithmetic.polynomials import Kind
 from stepcheck.evidence.evaluate import Scope
 from stepcheck.evidence.failures import NoValue
 from stepcheck.evidence.generate.assignment import Cell
-from stepcheck.evidence.rules import probability
+from stepcheck.evidence.rules import distributions
 from stepcheck.evidence.trial import Trial
 from stepcheck.results.judgement import Counterexample, Value
 from stepcheck.terms import Node, Term
@@ -23,11 +23,12 @@ from stepcheck.terms import Node, Term
 _LONGEST_EXACT = 120
 """In bits."""
 _MOST_COINS = 3
+_MOST_DENSITIES = 12
 
 
 def counterexample(trial: Trial) -> Counterexample:
     scope, finding = trial.scope, trial.finding
-    remarks = [*_functions(scope), *_laws(scope)]
+    remarks = [*_functions(scope), *_densities(scope), *_laws(scope)]
     if finding.feature:
         remarks.append(
             f"The left side is the {finding.feature} found, and the right is that of the stated law."
@@ -109,6 +110,8 @@ def _second_point(scope: Scope, other: Scope) -> str:
 def _functions(scope: Scope) -> Iterator[str]:
     world, used = scope.world, scope.reading.used
     for function in dict.fromkeys(cell.name for cell in used if isinstance(cell.name, t.Function)):
+        if function not in world.problem.nodes:
+            continue
         parts = [cell for cell in used if cell.name == function and cell.part]
         if parts and parts[0].part[0] == "power":
             s = t.Var("s")
@@ -127,13 +130,40 @@ def _functions(scope: Scope) -> Iterator[str]:
         yield "Each point shown stands for a part of the space of volume 1. Elsewhere the integrands are 0."
 
 
+def _densities(scope: Scope) -> Iterator[str]:
+    found = list(scope.reading.memory.get("densities", {}).items())
+    values = [f"${_density_at(key[0], point)} = {_latex(value)}$" for key, (point, value) in found]
+    if values:
+        rest = ", and so on" if len(values) > _MOST_DENSITIES else ""
+        yield f"The joint law has {', '.join(values[:_MOST_DENSITIES])}{rest}."
+
+
+def _density_at(function: t.Density, point: tuple[Plain, ...]) -> Term:
+    """With each variable named beside its value, as in p(x = 1 | y = 2)."""
+    subjects, conditions = t.outcomes(function(*map(_literal, point)))
+
+    def spelled(outcome: t.Outcome) -> t.Outcome:
+        label = outcome.variate.label
+        for index in outcome.indices:
+            label = label.replace("#", f"{{{index}}}", 1)
+        label += "" if outcome.value is None else f" = {outcome.value}"
+        return t.Outcome(t.Variate(label, has_value=False))
+
+    return t.conditional_density(function.law, [*map(spelled, subjects)], [*map(spelled, conditions)])
+
+
 def _laws(scope: Scope) -> Iterator[str]:
     """The joint law of the random names, as far as the givens do not fix it."""
     written = set(scope.world.problem.nodes)
     random = {cell: v for cell, v in scope.reading.memory.get("random", {}).items() if cell.name in written}
-    normal = [c for c, v in random.items() if poly.kinds(v) == {Kind.NOISE} and c in probability.laws(scope)]
-    shown = [c for c in random if c not in normal]
-    if any(Kind.NOISE in poly.kinds(random[cell]) for cell in shown):
+    normal = [
+        c for c, v in random.items() if poly.kinds(v) == {Kind.NOISE} and c in distributions.laws(scope)
+    ]
+    drawn = [c for c, v in random.items() if poly.kinds(v) == {Kind.DRAW} and c in distributions.laws(scope)]
+    if len({symbol for cell in drawn for symbol in random[cell].symbols}) < len(drawn):
+        drawn = []
+    shown = [c for c in random if c not in normal and c not in drawn]
+    if any(poly.kinds(random[cell]) & {Kind.NOISE, Kind.DRAW} for cell in shown):
         shown, normal = list(random), []
     values = {_term(scope, cell): random[cell] for cell in shown}
     sources = sorted({s for value in values.values() for monomial in poly.terms_of(value) for s in monomial})
@@ -154,6 +184,8 @@ def _laws(scope: Scope) -> Iterator[str]:
 def _source(number: int, source: poly.Symbol) -> str:
     if source.kind is Kind.COIN:
         return f"$z_{{{number}}}$ is 1 with probability ${_latex(source.detail)}$, or else 0"
+    if source.kind is Kind.DRAW:
+        return f"$z_{{{number}}}$ is {source.detail.description}"
     return f"$z_{{{number}}} \\sim N(0, {_latex(source.detail)})$"
 
 

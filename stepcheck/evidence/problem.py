@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 
 from stepcheck import terms as t
 from stepcheck.evidence.generate.restating import requantified, restated, subjects_of
-from stepcheck.evidence.generate.traits import Form, name_of, traits_in
+from stepcheck.evidence.generate.traits import Form, Traits, factor_of, name_of, traits_in
 from stepcheck.terms import Node, Statement, Term
 
 _COUNTING = {t.Sum: 2, t.Product: 2, t.ForAll: 2, t.Member: 1, t.Entry: 1, t.ChiSquare: 0, t.Region: 0}
@@ -57,6 +58,7 @@ class Problem:
             self.definitions = t.definitions(stated)
         self.random = {name for name in t.random_names(stated) if name not in self.definitions}
         self.independent = {name for s in stated if isinstance(s, t.Independent) for name in s.subjects}
+        self._independences = [given for given in stated if isinstance(given, t.Independent)]
         self.laws: list[Statement] = []
         """Each gives its law to names that have no other, under any number of `ForAll`."""
         self.conditions: list[Statement] = []
@@ -66,7 +68,9 @@ class Problem:
             t.Distributed in self.kinds and t.Distributed in map(type, _reached([claim, *self.conditions]))
         )
         self.traits = traits_in(self.conditions)
-        if not self.kinds.isdisjoint(_COUNTING):
+        for factor in self._factors(self.nodes):
+            self.traits[factor] = Traits(lower=Fraction(0), upper=Fraction(1))
+        if not self.kinds.isdisjoint((*_COUNTING, t.Binomial, t.Multinomial)):
             self._note_whole_numbers()
         if t.Gradient in self.kinds:
             self._note_doubts()
@@ -76,7 +80,57 @@ class Problem:
 
     def names_in(self, node: Node) -> list[Node]:
         """The undefined names on which a node depends."""
-        return [name for name in t.underlying_names(node, self.definitions) if name not in self.definitions]
+        names = [name for name in t.underlying_names(node, self.definitions) if name not in self.definitions]
+        return [*names, *self._factors(names)] if t.Density in self.kinds else names
+
+    def _factors(self, nodes: Sequence[Node]) -> list[Node]:
+        densities = (node for node in nodes if isinstance(node, t.Density))
+        return [factor_of(each.law, v) for each in densities for v in (*each.subjects, *each.conditions)]
+
+    @cached_property
+    def variate_ranges(self) -> dict[str, list[t.Var | t.TakesValues]]:
+        """For each variate's label, its stated values, or a variable of integration that runs over them."""
+        found: dict[str, dict[object, t.Var | t.TakesValues]] = {}
+        for node in self.nodes:
+            if isinstance(node, t.TakesValues):
+                found.setdefault(node.label, {})[node] = node
+            elif isinstance(node, t.Integral):
+                for part in self.unfolded(node.body):
+                    for outcome in chain(*t.outcomes(part)) if t.density_of(part) else ():
+                        if outcome.value is node.variable:
+                            found.setdefault(outcome.variate.label, {})[node.variable.shape] = node.variable
+        return {label: list(ranges.values()) for label, ranges in found.items()}
+
+    @cached_property
+    def observed(self) -> set[Node]:
+        """The names in whatever a moment or a law is conditional on."""
+        said = (
+            each for node in (*self.nodes, *map(t.unquantified, self.laws)) for each in t.conditions_of(node)
+        )
+        return {name for each in said for name in self.names_in(each) if name in self.random}
+
+    @cached_property
+    def has_sources_of_its_own(self) -> bool:
+        """Whether the outcome of a trial is read off the polynomials, as a conditional mean needs."""
+        is_named = (
+            isinstance(node, t.Law) and not isinstance(node, t.Moments | t.ChiSquare) for node in self.nodes
+        )
+        return bool(self.observed) or any(is_named)
+
+    def all_conditions(self, law: t.Distributed) -> t.Given:
+        """What it is said to be conditional on, and whatever else is random in its parameters."""
+        return tuple(dict.fromkeys([*law.given, *self._random_parts(law.law, law.given)]))
+
+    def _random_parts(self, node: Node, given: t.Given) -> Iterator[t.Term | t.Family]:
+        if node in given or not self.is_random(node):
+            return
+        if isinstance(node, t.Var | t.Member) and node not in self.definitions:
+            yield node
+        elif node.binds or isinstance(node, t.Var | t.Apply):
+            names = (name for name in self.names_in(node) if name in self.random and name not in given)
+            yield from (name for name in names if isinstance(name, t.Var | t.Family))
+        else:
+            yield from (part for child in node.children for part in self._random_parts(child, given))
 
     def unfolded(self, node: Node) -> list[Node]:
         """Everything inside a node, and inside the definitions that it uses."""
@@ -94,9 +148,11 @@ class Problem:
         return self.has(t.Trait.AVERAGES) or self._mentions_laws(self.claim)
 
     def is_random(self, node: Node) -> bool:
-        """Whether it depends on chance. A mean does not."""
-        if not self.random or t.Trait.AVERAGES in node.traits:
+        """Whether it depends on chance. A mean does only through what it is given."""
+        if not self.random:
             return False
+        if t.Trait.AVERAGES in node.traits:
+            return any(map(self.is_random, t.quantities_in(t.conditions_of(node))))
         if node in self.definitions:
             return self.is_random(self.definitions[node].value)
         return node in self.random or any(map(self.is_random, node.children))
@@ -104,7 +160,7 @@ class Problem:
     @cached_property
     def polynomial_functions(self) -> set[Node]:
         """Functions for which a table of values will not do, because they meet a continuum of points."""
-        has_noise = self.has_moments and any(isinstance(n, t.Normal | t.ChiSquare) for n in self.nodes)
+        has_noise = self.has_moments and any(isinstance(n, t.Normal | t.ScalarLaw) for n in self.nodes)
         places = [
             node
             for node in self.nodes
@@ -116,12 +172,14 @@ class Problem:
     def _sort(self, given: Statement) -> None:
         core = t.unquantified(given)
         match core:
-            case t.Define() if core is given:
+            case t.Define() | t.TakesValues() if core is given:
                 pass
             case t.Define(subject, value):
                 if self.definitions.setdefault(core.name, core) != core:
                     self.conditions.append(requantified(given, t.Relation(subject, "=", value)))
             case t.Random() | t.Independent():
+                if t.conditions_of(core) and not self._have_conditional_laws(core):
+                    self.doubt = "only the independence of names with conditional laws can be built in"
                 for name in core.children:
                     is_said_of_parts = isinstance(core, t.Random) and self.is_random(name)
                     if name in self.definitions and not is_said_of_parts and self._is_about_chance:
@@ -160,26 +218,54 @@ class Problem:
             and subject.function not in (*self.definitions, *t.underlying_names(value, self.definitions))
         )
 
+    def _have_conditional_laws(self, independence: Node) -> bool:
+        stated = (
+            node for node in self.nodes if isinstance(node, t.Distributed) and self.all_conditions(node)
+        )
+        return {name_of(law.subject) for law in stated}.issuperset(independence.fields[0])
+
     def _sort_law(self, given: Statement, core: t.Distributed) -> None:
+        conditions = tuple(each for each in self.all_conditions(core) if self.is_random(each))
         law, subjects = core.law, subjects_of(core.subject)
-        if self.is_random(law):
-            if self._is_about_chance:
-                self.doubt = "a law has random parameters"
+        if conditions and not self._is_about_chance:
             return
-        if isinstance(law, t.Moments):
-            self.conditions.append(requantified(given, t.semidefinite(law.covariance)))
-        taken = {part for other in self.laws for part in subjects_of(t.unquantified(other).children[0])}
-        is_taken = any(isinstance(part, t.Var) and part in taken for part in subjects)
-        if subjects and not is_taken and all(name_of(part) in self.random for part in subjects):
+        if t.events_in(conditions):
+            self.doubt = "a law that is conditional on an event cannot be built in"
+            return
+        core = t.Distributed(core.subject, law, conditions)
+        given = requantified(given, core)
+        if not (isinstance(law, t.Moments) and self.is_random(law.covariance)):
+            self.conditions += [requantified(given, need) for need in law.constraints()]
+        if not isinstance(law, t.Moments | t.ScalarLaw):
+            support = [requantified(given, need) for need in law.support(core.subject)]
+            self.conditions += support
+            self.events.update(support)
+        if self._can_build(core):
             self.laws.append(given)
             # The parts of a joint law are built independent just where they are uncorrelated.
             for pair in combinations([part for part in subjects if name_of(part) in self.independent], 2):
                 self.conditions.append(requantified(given, t.equal(t.Covariance(*pair), 0)))
+            if conditions and any(
+                not s.given and name_of(core.subject) in s.subjects for s in self._independences
+            ):
+                self.doubt = f"${core.subject}$ is given both an independence and a conditional law"
             return
         if isinstance(law, t.Moments):
-            self.conditions.append(requantified(given, t.equal(t.Expectation(core.subject), law.mean)))
-            self.conditions.append(requantified(given, t.equal(t.Variance(core.subject), law.covariance)))
+            self.conditions += [requantified(given, moment) for moment in core.moments(conditions)]
         self.conditions.append(given)
+
+    def _can_build(self, core: t.Distributed) -> bool:
+        """Whether its subjects are names with no other law, of which its conditions are not made."""
+        subjects = subjects_of(core.subject)
+        taken = {part for other in self.laws for part in subjects_of(t.unquantified(other).children[0])}
+        if any(isinstance(part, t.Var) and part in taken for part in subjects):
+            return False
+        ancestors = {name for each in core.given for name in self.names_in(each)}
+        for law in [*map(t.unquantified, self.laws)] * len(self.laws) if ancestors else ():
+            if not ancestors.isdisjoint(self.names_in(law.children[0])):
+                ancestors.update(self.names_in(law))
+        names = {name_of(part) for part in subjects}
+        return bool(names) and names <= self.random - ancestors
 
     @cached_property
     def parameters(self) -> dict[Node, list[Node]]:
@@ -195,6 +281,8 @@ class Problem:
         for node in self.nodes:
             if (place := _COUNTING.get(type(node))) is not None:
                 counted.update(node.children[place:])
+            if isinstance(node, t.Binomial | t.Multinomial):
+                counted.add(node.trials)
             if type(node) is t.Region:
                 self.traits[node].forms.add(Form.IDEMPOTENT)
         for name in (name for part in counted for name in self.names_in(part)):

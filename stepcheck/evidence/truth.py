@@ -94,6 +94,12 @@ def _surely(gap: Value, operator: str) -> Truth:
         return every(numbers.equal(part, zero) for part in gap.terms.values())
     if (coin := poly.first_symbol(Kind.COIN, gap)) is not None:
         return every(_surely(face, operator) for face in poly.faces(gap, coin))
+    if Kind.DRAW in poly.kinds(gap):
+        if operator == "=":
+            return every(numbers.equal(part, zero) for part in gap.terms.values())
+        is_weak = operator in ("<=", ">=", "succeq")
+        if poly.size(gap) == (1, 1) and (side := moments.sure_sign(gap, or_zero=is_weak)):
+            return compare(fmpq(side), operator, zero)
     if is_free and any(not numbers.equal(part, zero) for monomial, part in gap.terms.items() if monomial):
         if operator == "!=":
             return Truth.TRUE
@@ -120,10 +126,11 @@ def features(scope: Scope, claim: t.Distributed, indices: Indices) -> Iterable[t
     """What the subject has and what the law would have: the mean, the variance, then higher moments."""
     inner, law = scope.at_all_outcomes, claim.law
     subject = inner.value(claim.subject, indices)
-    stated = [inner.value(part, indices) for part in law.children]
-    if Polynomial in map(type, stated):
-        raise Undecided("a law has random parameters")
-    mean, spread = stated if isinstance(law, t.Moments) else (stated[0], 2 * stated[0])
+    given = scope.world.problem.all_conditions(claim)
+    if given or not isinstance(law, t.Moments | t.ChiSquare):
+        yield from _moments_of_record(scope, claim, given, indices)
+        return
+    mean, spread = (inner.value(part, indices) for part in (law.mean, law.covariance))
     yield "mean", moments.mean(subject), mean
     yield "variance", moments.covariance(subject, subject), spread
     if type(law) is t.Moments or type(subject) is not Polynomial:
@@ -149,4 +156,20 @@ def features(scope: Scope, claim: t.Distributed, indices: Indices) -> Iterable[t
         chances = (coin.detail for coin in subject.symbols)
         yield "chance of one outcome", prod(chances, start=fmpq(1)), ZERO
     if is_normal or poly.kinds(subject) != {Kind.NOISE} or subject.degree != 2:
+        scope.reading.doubt = "only the first moments of the law could be tried"
+
+
+def _moments_of_record(
+    scope: Scope, claim: t.Distributed, given: t.Given, indices: Indices
+) -> Iterable[tuple[str, Value, Value]]:
+    law, subject = claim.law, claim.subject
+    pairs: list[tuple[str, t.Term, t.Term]] = [("mean", t.Expectation(subject, given), law.mean)]
+    if isinstance(law, t.Moments | t.ScalarLaw):
+        pairs.append(("variance", t.Variance(subject, given), law.covariance))
+    if isinstance(law, t.ScalarLaw):
+        pairs.append(("third moment", t.Expectation(subject**3, given), law.moment(3)))
+    for order, (feature, found, stated) in enumerate(pairs, 1):
+        if all(holds(scope, need, indices) for need in law.moment_exists(order)):
+            yield feature, scope.value(found, indices), scope.value(stated, indices)
+    if type(law) is not t.Moments:
         scope.reading.doubt = "only the first moments of the law could be tried"

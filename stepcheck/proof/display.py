@@ -19,7 +19,9 @@ def simplify(term: t.Term, givens: Sequence[t.Statement]) -> t.Term | None:
     givens = t.relevant(t.equal(term, term), givens)
     defined = t.definitions(givens)
     undefined = [given for given in givens if given not in defined.values()]
-    options = [undefined, list(givens)] if defined else [list(givens)]
+    # Under a mean, a name without its definition would pass for a constant.
+    may_keep_names = defined and t.Trait.AVERAGES not in t.traits_in(term)
+    options = [undefined, list(givens)] if may_keep_names else [list(givens)]
     found = [result for option in options if (result := _simplified(term, option)) is not None]
     return min(found, key=t.size_of, default=None)
 

@@ -91,6 +91,9 @@ class Unfolder:
             for part in t.walk(node)
         ):
             raise GiveUp("a random argument is put inside an expectation")
+        conditions = (each for part in t.walk(node) for each in t.quantities_in(t.conditions_of(part)))
+        if any(values.get(each, each) is not each for each in conditions):
+            raise GiveUp("a value is put for what an expectation is conditional on")
         return t.substitute(node, values)
 
     def computed(self, node: N) -> N:

@@ -204,7 +204,9 @@ def orders(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
             moved = tuple(term.factors[move.get(place, place)] for place in range(len(term.factors)))
             yield Edit(t.Mul(moved), "change the order: write ${new}$ for ${old}$")
     elif isinstance(term, t.Covariance):
-        yield Edit(t.Covariance(term.right, term.left), "change the order: write ${new}$ for ${old}$")
+        yield Edit(
+            t.Covariance(term.right, term.left, term.given), "change the order: write ${new}$ for ${old}$"
+        )
 
 
 def powers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:

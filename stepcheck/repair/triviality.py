@@ -32,7 +32,7 @@ def lone_names(claim: t.Statement, givens: Sequence[t.Statement]) -> list[t.Node
         is_bound = isinstance(given, t.Relation) and given.operator != "="
         if not is_bound and not isinstance(given, t.Define):
             uses.update(2 * list(t.underlying_names(given, defined)))
-    free = t.underlying_names(claim, defined)
+    free = [name for name in t.underlying_names(claim, defined) if not isinstance(name, t.Density)]
     return [name for name in free if uses[name] == 1 and isinstance(name, t.Var | t.Family | t.Function)]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from stepcheck.terms.distributions import Distributed, Independent, Random
 from stepcheck.terms.node import Node, Statement
-from stepcheck.terms.statements import And, Define, ForAll, ForEvery
+from stepcheck.terms.statements import And, Define, ForAll, ForEvery, Relation
 from stepcheck.terms.substitution import free_names, walk
 from stepcheck.terms.symbols import Count, Family, Member, Var
 
@@ -43,16 +43,18 @@ def random_names(givens: Iterable[Statement]) -> tuple[Var | Family, ...]:
     found: list[Var | Family] = []
     for given in conjuncts(givens):
         match unquantified(given):
-            case Distributed(subject) | Random(subject):
-                found += _names_of(subject)
-            case Independent(subjects):
-                found += [name for subject in subjects for name in _names_of(subject)]
+            case Distributed(subject, _, conditions):
+                found += [name for part in (subject, *conditions) for name in _names_of(part)]
+            case Random() | Independent() as said:
+                found += [name for subject in said.children for name in _names_of(subject)]
     return tuple(dict.fromkeys(found))
 
 
 def _names_of(subject: Node) -> list[Var | Family]:
     if isinstance(subject, Member):
         return [subject.family]
+    if isinstance(subject, Relation):
+        return _names_of(subject.left)
     return [name for name in free_names(subject) if isinstance(name, Var | Family)]
 
 
@@ -87,7 +89,7 @@ def relevant(claim: Statement, givens: Sequence[Statement]) -> list[Statement]:
     for given in dict.fromkeys(givens):
         if isinstance(given, Independent):
             if subjects := tuple(name for name in given.subjects if name in reached):
-                kept.append(Independent(subjects))
+                kept.append(Independent(subjects, given.given))
         elif given.name in reached if isinstance(given, Define) else given not in waiting:
             kept.append(given)
     return kept

@@ -11,7 +11,7 @@ import sympy
 from stepcheck import terms
 from stepcheck.terms import printing
 from stepcheck.terms.declaration import NOTHING, OWN_RULE, TOTAL, Signature, Trait, operator
-from stepcheck.terms.node import Node, Term, TermLike, record, require_scalars
+from stepcheck.terms.node import DoesNotFit, Node, Term, TermLike, record, require_scalars
 from stepcheck.terms.shapes import ONE, SCALAR, Dim, Shape
 from stepcheck.terms.typography import (
     Level,
@@ -173,13 +173,17 @@ class Apply(Term):
     traits = (Trait.CAPTURES,)
 
     def _shape(self) -> Shape:
+        if isinstance(self.function, terms.Density) and len(self.arguments) != self.function.arity:
+            raise DoesNotFit("a density takes one value for each of its variables", *self.arguments[:1])
         return self.function.size
 
     def latex(self) -> Printed:
         if isinstance(self.function, Region):
             return printing.indicator(rf"{self.arguments[-1]} \in {printing.region_name(self)}")
         head, rest = filled(self.function.name, [argument.printed for argument in self.arguments])
-        return Printed(head.text + enclosed(", ".join(rest), "(", ")"), Level.POWER) if rest else head
+        if not rest or isinstance(self.function, terms.Density):
+            return head
+        return Printed(head.text + enclosed(", ".join(rest), "(", ")"), Level.POWER)
 
 
 @record

@@ -63,7 +63,7 @@ def _supposed(givens: Sequence[t.Statement]) -> Text:
         match given:
             case t.ForAll(body, index, first, last):
                 return f"{worded(body)} for " + inline(rf"{index} = {first}, \dots, {last}")
-            case t.Independent((_, _, *_) as subjects):
+            case t.Independent((_, _, *_) as subjects, ()):
                 names = [inline(members.get(subject, subject)) for subject in subjects]
                 opening = "all the " if any(each in members for each in subjects) else ""
                 return f"{opening}{listed(names)} are independent"

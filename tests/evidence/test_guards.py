@@ -73,7 +73,10 @@ UNSAFE = {
     "a shifted integral": ([], equal(t.Integral(f(a + b), a), t.Integral(f(a), a))),
     "an integral with no closed form": ([], equal(t.Integral(Exp(-abs(a)), a), 2)),
     "a given for every vector": ([t.ForEvery(x.T * A * x >= 0, x)], t.Trace(A) >= 0),
-    "a conditional law": ([standard, t.Distributed(V, t.Normal(U, one))], equal(t.Expectation(V), 0)),
+    "a law given an event": (
+        [standard, t.Distributed(V, t.Normal(a, one), (U > 0,))],
+        equal(t.Expectation(V), 0),
+    ),
     "functions that cannot both vanish": (
         [t.ForEvery(equal(f(a) + g(a), 1), a)],
         equal(t.Integral((f(a) + g(a)) * t.NormalDensity(a, zero, one), a), 1),
@@ -82,9 +85,9 @@ UNSAFE = {
         [t.Random(U), t.Random(V), t.Define(a, U + V), t.Define(b, U - V), t.Independent((a, b))],
         equal(t.Variance(U), t.Variance(V)),
     ),
-    "the mean of a conditional law": (
-        [standard, t.Distributed(V, t.Normal(U, one)), equal(t.Expectation(V), b)],
-        equal(b, 0),
+    "a posterior mean without a formula": (
+        [t.Distributed(U, t.Gamma(one, one)), t.Distributed(V, t.Poisson(U), (U,))],
+        equal(t.Expectation(U, (V,)), (V + 1) / 2),
     ),
     "a moving limit": ([], equal(t.Gradient(t.Integral(f(a), a, t.Indicator(a < b)), b), f(b))),
     "a limit that is a point": ([], equal(*(t.Integral(f(a), a, t.Indicator(r)) for r in (a < 0, a <= 0)))),

@@ -152,11 +152,11 @@ class Reference:
                 middle, half = (self.scalar(upper + sign * lower) / 2 for sign in (1, -1))
                 rule = zip(*np.polynomial.legendre.leggauss(8), strict=True)
                 return sum(half * w * self.at({variable: middle + half * node})(body) for node, w in rule)
-            case t.Expectation(body):
+            case t.Expectation(body, ()):
                 return self._mean(body)
-            case t.Variance(part):
+            case t.Variance(part, ()):
                 return self(t.Covariance(part, part))
-            case t.Covariance(left, right):
+            case t.Covariance(left, right, ()):
                 return self._mean(left * right.T) - self._mean(left) @ self._mean(right).T
         raise NotImplementedError(type(term).__name__)
 

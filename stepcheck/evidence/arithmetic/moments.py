@@ -1,6 +1,6 @@
 """Exact means and integrals of polynomials."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, reduce
 from itertools import groupby
 from math import prod
@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from stepcheck.evidence.arithmetic import functions, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
-from stepcheck.evidence.arithmetic.nonlinear import beyond_reach
+from stepcheck.evidence.arithmetic.nonlinear import beyond_reach, substituted
 from stepcheck.evidence.arithmetic.numbers import ONE, ZERO, Plain, Scalar
 from stepcheck.evidence.arithmetic.polynomials import Kind, Monomial, Polynomial, Symbol, Value
 from stepcheck.evidence.failures import Undefined
@@ -17,17 +17,60 @@ from stepcheck.evidence.failures import Undefined
 _CONSTANT = (Kind.NUDGE, Kind.UNKNOWN, Kind.DUMMY)
 
 
-def mean(value: Value) -> Value:
+def mean(value: Value, kept: Collection[Symbol] = ()) -> Value:
+    """Over all the random symbols but those that are kept."""
+    value = without_draws(value, kept)
     if type(value) is not Polynomial:
         return value
     value.budget.spend(len(value.terms))
+    staying = {symbol for symbol in value.symbols if symbol.kind in _CONSTANT or _stays(symbol, kept)}
     parts = []
     for monomial, coefficient in value.terms.items():
-        weight = _mean_of(tuple([symbol for symbol in monomial if symbol.kind not in _CONSTANT]))
+        weight = _mean_of(tuple([symbol for symbol in monomial if symbol not in staying]))
         if weight is not ZERO:
-            rest = tuple([symbol for symbol in monomial if symbol.kind in _CONSTANT])
+            rest = tuple([symbol for symbol in monomial if symbol in staying])
             parts.append((rest, numbers.multiply(weight, coefficient)))
     return poly.collect(parts, poly.size(value))
+
+
+def _stays(symbol: Symbol, kept: Collection[Symbol]) -> bool:
+    if not kept or symbol.kind not in (Kind.STEP, Kind.GROWTH):
+        return symbol in kept
+    inside = {inner in kept for inner in symbol.detail.symbols}
+    return inside.pop() if len(inside) == 1 else beyond_reach(symbol.value)
+
+
+def without_draws(value: Value, kept: Collection[Symbol] = ()) -> Value:
+    """The mean over the draws, the youngest first, since its moments may hold older ones."""
+    while type(value) is Polynomial and (
+        draws := [symbol for symbol in value.symbols if symbol.kind is Kind.DRAW and symbol not in kept]
+    ):
+        draw, total = draws[-1], numbers.zeros(*poly.size(value))
+        for monomial, coefficient in value.terms.items():
+            rest = poly.collect([(tuple(s for s in monomial if s != draw), coefficient)], poly.size(value))
+            order = monomial.count(draw)
+            total = poly.add(total, poly.multiply(draw.detail.moment(order), rest) if order else rest)
+        value = total
+    return value
+
+
+def sure_sign(value: Value, *, or_zero: bool = False) -> int | None:
+    """The sign that a scalar has almost surely, if the ends of its draws show it."""
+    if type(value) is not Polynomial:
+        return numbers.sign(value)
+    if (coin := poly.first_symbol(Kind.COIN, value)) is not None:
+        found = {sure_sign(face, or_zero=or_zero) for face in poly.faces(value, coin)}
+        return found.pop() if len(found) == 1 else None
+    for end, inward in ((0, ONE), (1, -ONE)):
+        ends = {s: s.detail.ends[end] if s.kind is Kind.DRAW else None for s in value.symbols}
+        if all(each is not None and type(each) is not Polynomial for each in ends.values()):
+            # Each symbol now stands for its distance from that end, which is not negative.
+            moved = {s: poly.add(each, poly.multiply(inward, s.value)) for s, each in ends.items()}
+            parts = poly.terms_of(substituted(value, moved))
+            is_strict = () in parts or not any(symbol.detail.reaches_ends for symbol in ends)
+            if len(sides := set(map(numbers.sign, parts.values()))) == 1 and (is_strict or or_zero):
+                return sides.pop()
+    return None
 
 
 def covariance(left: Value, right: Value) -> Value:

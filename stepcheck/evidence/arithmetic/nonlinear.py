@@ -1,6 +1,6 @@
 """Functions of polynomials: face by face for a coin, and by the chain rule for a nudge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import NoReturn
 
@@ -101,6 +101,23 @@ absolute = _lifted(abs, _abs_change)
 is_positive = _lifted(
     lambda value: fmpq(int(numbers.sign(value) > 0)), _flat, lambda value: _symbol_for(Kind.STEP, value)
 )
+
+
+def substituted(value: Value, values: Mapping[Symbol, Value]) -> Value:
+    if values.keys().isdisjoint(poly.symbols_in(value)):
+        return value
+
+    def image(symbol: Symbol) -> Value:
+        if symbol.kind in (Kind.GROWTH, Kind.STEP) and not values.keys().isdisjoint(symbol.detail.symbols):
+            return (exp if symbol.kind is Kind.GROWTH else is_positive)(substituted(symbol.detail, values))
+        return values.get(symbol, symbol.value)
+
+    value.budget.spend(len(value.terms))
+    images = {symbol: image(symbol) for symbol in value.symbols}
+    products = (
+        reduce(multiply, [images[s] for s in monomial], part) for monomial, part in value.terms.items()
+    )
+    return poly.collect((pair for each in products for pair in poly.terms_of(each).items()), poly.size(value))
 
 
 def power(base: Value, exponent: Value) -> Value:

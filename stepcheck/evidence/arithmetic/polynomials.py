@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from itertools import count
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic.numbers import ONE, Plain
@@ -22,6 +22,8 @@ class Kind(Enum):
     """Its detail is the probability of 1."""
     NOISE = auto()
     """Normal with mean 0. Its detail is its variance, which is positive."""
+    DRAW = auto()
+    """From a named law. Its detail is a `Draw`."""
     NUDGE = auto()
     DUMMY = auto()
     UNKNOWN = auto()
@@ -29,6 +31,17 @@ class Kind(Enum):
     """1 where its detail, a polynomial in noise, is positive, and otherwise 0."""
     GROWTH = auto()
     """The exponential of its detail, a polynomial in noise or dummies."""
+
+
+class Draw(NamedTuple):
+    """Its moments, parameters and ends may be polynomials in older symbols, given which it has its law."""
+
+    moment: Callable[[int], Any]
+    parameters: tuple[Any, ...]
+    ends: tuple[Any, Any]
+    """Of its support. None is infinite."""
+    description: str
+    reaches_ends: bool = False
 
 
 _serials = count()
@@ -89,6 +102,13 @@ def size(value: Value) -> tuple[int, int]:
 
 def kinds(value: Value) -> set[Kind]:
     return {symbol.kind for symbol in value.symbols} if type(value) is Polynomial else set()
+
+
+def symbols_in(value: Value) -> set[Symbol]:
+    """With those inside a step or an exponential."""
+    outer = value.symbols if type(value) is Polynomial else []
+    inner = (symbols_in(s.detail) for s in outer if s.kind is Kind.STEP or s.kind is Kind.GROWTH)
+    return set(outer).union(*inner)
 
 
 def first_symbol(kind: Kind, *values: Value) -> Symbol | None:

@@ -45,11 +45,26 @@ def subjects_of(subject: Node) -> list[Term]:
     """The names or members that a law is about: one, or several stacked in a column."""
     parts = [row[0] for row in subject.rows] if isinstance(subject, t.Block) else [subject]
     lone: list[Term] = [part for part in parts if isinstance(part, t.Var | t.Member)]
-    return lone if len(set(lone)) == len(parts) and subject.shape.cols is t.ONE else []
+    is_stacked = lone == [subject] or subject.shape.cols is t.ONE
+    return lone if len(set(lone)) == len(parts) and is_stacked else []
 
 
 def _quantified_indices(given: Statement) -> tuple[t.Index, ...]:
     return (given.index, *_quantified_indices(given.body)) if isinstance(given, t.ForAll) else ()
+
+
+def _spread_in(side: Term) -> tuple[Term, t.Given, bool] | None:
+    """Of a second moment: its subject, what it is given, and whether it is about the mean."""
+    match side:
+        case t.Variance(subject, given):
+            return subject, given, True
+        case t.Covariance(subject, other, given) if subject == other:
+            return subject, given, True
+        case t.Expectation(t.Pow(subject, t.Number(2)), given) if subject.is_scalar:
+            return subject, given, False
+        case t.Expectation(t.Mul((subject, t.Transpose(other))), given) if subject == other:
+            return subject, given, False
+    return None
 
 
 class _Restater:
@@ -96,7 +111,7 @@ class _Restater:
         """If y - Xβ has a law and y has none, y is solved for, from a new name with that law."""
         for given in list(self.givens):
             core = t.unquantified(given)
-            if not isinstance(core, t.Distributed) or self._random_in(core.law):
+            if not isinstance(core, t.Distributed) or core.given or self._random_in(core.law):
                 continue
             sources = self._random_in(core.subject)
             if sources - set(self.laws):
@@ -106,32 +121,28 @@ class _Restater:
 
     def make_laws_of_moments(self) -> None:
         means = {
-            side.body: (given, value)
+            (side.body, side.given): (given, value)
             for given, side, value in self._equations()
-            if isinstance(side, t.Expectation) and not self._random_in(value)
+            if isinstance(side, t.Expectation) and self._is_known(value, side.given)
         }
-        for given, side, value in self._equations():
-            match side:
-                case t.Variance(subject):
-                    is_central = True
-                case t.Covariance(subject, other) if subject == other:
-                    is_central = True
-                case t.Expectation(t.Pow(subject, t.Number(2))) if subject.is_scalar:
-                    is_central = False
-                case t.Expectation(t.Mul((subject, t.Transpose(other)))) if subject == other:
-                    is_central = False
-                case _:
-                    continue
+        spreads = [
+            (given, *found, value) for given, side, value in self._equations() if (found := _spread_in(side))
+        ]
+        for given, subject, conditions, is_central, value in spreads:
             name = name_of(subject)
-            if name not in self.random or name in self.laws or self._random_in(value):
+            if name not in self.random or name in self.laws or subject.shape.cols is not t.ONE:
                 continue
-            if subject.shape.cols is t.ONE:
-                source, mean = means.get(subject, (None, value))
+            if self._is_known(value, conditions) and not t.events_in(conditions):
+                source, mean = means.get((subject, conditions), (None, value))
                 if source is None or (source.fields[1:] != given.fields[1:] and _quantified_indices(source)):
                     mean = self._hidden(subject.shape, given)
-                spread = value if is_central else value - mean * mean.T
-                self.laws[name] = requantified(given, t.Distributed(subject, t.Moments(mean, spread)))
+                law = t.Moments(mean, value if is_central else value - mean * mean.T)
+                self.laws[name] = requantified(given, t.Distributed(subject, law, conditions))
                 self.givens.append(self.laws[name])
+
+    def _is_known(self, value: Term, conditions: t.Given) -> bool:
+        """Whether nothing is random in it but what is given."""
+        return self._random_in(value) <= {name for each in conditions for name in self._random_in(each)}
 
     def stack_correlated(self) -> None:
         """Names with a given covariance get one law. One that is just a letter is solved for instead."""
@@ -139,6 +150,8 @@ class _Restater:
         laws: dict[Term, t.Moments] = {}
         for given, side, value in self._equations():
             if isinstance(side, t.Covariance) and isinstance(given, t.Relation) and side.left != side.right:
+                if side.given:
+                    continue
                 pair = {name: law for name in (side.left, side.right) if (law := self._own_law(name))}
                 if len(pair) == 2 and not self._random_in(value):
                     shared[side.left, side.right], shared[side.right, side.left] = value, value.T
@@ -157,6 +170,6 @@ class _Restater:
 
     def _own_law(self, name: Term) -> t.Moments | None:
         match self.laws.get(name):
-            case t.Distributed(t.Var(), t.Moments() as law) if name in self.random - self.independent:
+            case t.Distributed(t.Var(), t.Moments() as law, ()) if name in self.random - self.independent:
                 return None if self._random_in(law) else law
         return None

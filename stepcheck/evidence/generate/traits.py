@@ -50,6 +50,11 @@ def name_of(term: Node) -> Node | None:
     return term.children[0] if isinstance(term, t.Member | t.Apply) else None
 
 
+def factor_of(law: str, variate: t.Variate) -> t.Function:
+    """The hidden function from which the densities of one variate are made. Its values lie in (0, 1)."""
+    return t.Function(f"hidden {law} {variate}")
+
+
 def traits_in(givens: Iterable[Statement]) -> defaultdict[Node, Traits]:
     found: defaultdict[Node, Traits] = defaultdict(Traits)
     for given in map(t.unquantified, givens):

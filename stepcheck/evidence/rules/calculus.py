@@ -12,7 +12,7 @@ from stepcheck.evidence.arithmetic import intervals, moments, nonlinear, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import ZERO, Plain
 from stepcheck.evidence.arithmetic.polynomials import Kind, Polynomial, Symbol, Value
-from stepcheck.evidence.evaluate import Indices, Scope, position, rule
+from stepcheck.evidence.evaluate import RULES, Indices, Scope, position, rule
 from stepcheck.evidence.failures import Nonlinear, Undecided, Undefined
 from stepcheck.evidence.generate.assignment import FREE, Cell
 from stepcheck.evidence.problem import OPAQUE, Problem
@@ -38,12 +38,14 @@ def _apply(scope: Scope, term: t.Apply, indices: Indices) -> Value:
         pairs = list(zip(definition.parameters, term.arguments, strict=True))
         inner = scope.binding(lambda outer: {Cell(name): outer.value(part, indices) for name, part in pairs})
         return inner.value(definition.value, {})
+    if isinstance(function, t.Density):
+        return RULES[t.Density](scope, term, indices)
     if isinstance(function, t.Opaque):
         scope.reading.doubt = OPAQUE
     arguments = [scope.value(argument, indices) for argument in term.arguments]
     if function in problem.polynomial_functions:
         return _polynomial_function(scope, function, arguments)
-    return _tabulated(scope, function, arguments, ())
+    return tabulated(scope, function, arguments, ())
 
 
 def _polynomial_function(scope: Scope, function: t.Function, arguments: list[Value]) -> Value:
@@ -56,14 +58,14 @@ def _polynomial_function(scope: Scope, function: t.Function, arguments: list[Val
     return poly.add(a, poly.multiply(total, poly.add(b, poly.multiply(total, c))))
 
 
-def _tabulated(scope: Scope, function: t.Function, arguments: list[Value], slopes: tuple[int, ...]) -> Value:
+def tabulated(scope: Scope, function: t.Function, arguments: list[Value], slopes: tuple[int, ...]) -> Value:
     """A smooth function can have any values and derivatives at finitely many points."""
     if Polynomial not in map(type, arguments):
         cell = Cell(function, (scope.world.point(tuple(arguments)),), slopes)
         return scope.read(cell, FREE if slopes else None)
     if (coin := poly.first_symbol(Kind.COIN, *arguments)) is not None:
         sides = zip(*(poly.faces(argument, coin) for argument in arguments), strict=True)
-        return poly.by_face(coin, *(_tabulated(scope, function, list(side), slopes) for side in sides))
+        return poly.by_face(coin, *(tabulated(scope, function, list(side), slopes) for side in sides))
     if (nudge := poly.first_symbol(Kind.NUDGE, *arguments)) is None:
         nonlinear.beyond_reach(next(argument for argument in arguments if type(argument) is Polynomial))
     problem = scope.world.problem
@@ -72,10 +74,10 @@ def _tabulated(scope: Scope, function: t.Function, arguments: list[Value], slope
     ):
         scope.reading.doubt = f"what is given of ${function.name}$ may also bind its derivative"
     points, directions = zip(*(poly.split(argument, nudge) for argument in arguments), strict=True)
-    total = _tabulated(scope, function, list(points), slopes)
+    total = tabulated(scope, function, list(points), slopes)
     for k, rate in enumerate(item for direction in directions for item in poly.entries(direction)):
         if not isinstance(function, t.Region) and (type(rate) is Polynomial or not numbers.is_zero(rate)):
-            slope = _tabulated(scope, function, list(points), tuple(sorted((*slopes, k))))
+            slope = tabulated(scope, function, list(points), tuple(sorted((*slopes, k))))
             total = poly.add(total, poly.multiply(poly.multiply(nudge.value, rate), slope))
     return total
 

@@ -154,7 +154,7 @@ class Forms:
                 body = t.substitute(body, {index: t.Index(f"#{depth}")})
                 head = "sum" if isinstance(term, t.Sum) else "product"
                 form = Form(head, (self.of(body, transposed), self.of(first), self.of(last)))
-            case t.Expectation(body):
+            case t.Expectation(body, ()):
                 form = Form("E", (self.of(body, transposed),))
             case t.Trace(matrix) if self._loose:
                 form = Form("Trace", (min(_rotations(self.of(matrix)) + _rotations(self.of(matrix, True))),))

@@ -15,7 +15,19 @@ from typing import Literal, TypeAlias
 from stepcheck.proof.core.budget import Budget
 from stepcheck.proof.core.rational_functions import Poly, Ratio, Ring
 from stepcheck.proof.core.words import Alphabet
-from stepcheck.terms import ChiSquare, Dim, Moments, Node, Shape, Statement, Term, Var, free_names
+from stepcheck.terms import (
+    Dim,
+    Distributed,
+    Given,
+    Independent,
+    Node,
+    Shape,
+    Statement,
+    TakesValues,
+    Term,
+    Var,
+    free_names,
+)
 
 Form: TypeAlias = dict[str, Ratio]
 """The normal form of a matrix: its words, each with a coefficient. A scalar has only the empty word."""
@@ -26,7 +38,7 @@ Cases: TypeAlias = tuple[Statement, ...]
 Kind: TypeAlias = Literal[
     "name", "integer", "pi", "trace", "member", "value", "region", "opaque", "inverse", "determinant",
     "matrix root", "block", "ones", "exp", "log", "root", "power", "parity", "phi", "gamma", "sin", "cos",
-    "is zero", "is positive", "sum", "product", "expectation", "integral",
+    "is zero", "is positive", "sum", "product", "expectation", "integral", "density",
 ] | type[Term]  # fmt: skip
 """The atoms that `normal.as_atom` makes of an operator have its class for their kind."""
 
@@ -96,8 +108,11 @@ class Context(ABC):
         self.is_instantiating = False
         self.assumed: set[Statement] = set()
         self.random: set[Node] = set()
-        self.independent: list[set[Node]] = []
-        self.laws: dict[Term, Moments | ChiSquare] = {}
+        self.independent: list[Independent] = []
+        self.laws: dict[Node, Distributed] = {}
+        self.conditions: dict[Given, None] = {}
+        """Whatever a law or a mean has been conditional on."""
+        self.ranges: list[TakesValues] = []
         self.dummies: dict[Hashable, Term] = {}
         self.probes: dict[Shape, Var] = {}
         """Names of which nothing is ever known."""

@@ -12,7 +12,7 @@ from stepcheck.proof.core import signs, to_term
 from stepcheck.proof.core.budget import Contradiction
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.core.rational_functions import Poly, Ratio, coefficients, generators
-from stepcheck.terms import equal
+from stepcheck.terms import conditions_of, equal
 
 
 def tidy(ctx: Context, value: Ratio) -> Ratio:
@@ -100,6 +100,7 @@ def _reluctance(ctx: Context, poly: Poly, index: int) -> tuple[object, ...]:
         poly.degrees()[index] > 1,
         not varies,
         bool(ctx.random) and not ctx.is_random(atom.term),
+        not conditions_of(atom.term) if atom.kind == "expectation" else True,
         atom.kind in ("integer", "log", "pi"),
         not poly.derivative(index).is_constant(),
         index,

@@ -9,7 +9,8 @@ from stepcheck import terms as t
 from stepcheck.proof.core import atoms, forms, normal, registry, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form, Kind
 from stepcheck.proof.core.rational_functions import Ratio, monomials
-from stepcheck.proof.rules import probability, sums
+from stepcheck.proof.core.words import Weight
+from stepcheck.proof.rules import densities, probability, sums
 
 KINDS: tuple[Kind, ...] = ("sum", "expectation", "integral")
 
@@ -33,7 +34,10 @@ def atom(
     if flipped < word:
         return forms.transpose(ctx, atom(ctx, kind, over, forms.transpose(ctx, core), shape.transposed, bind))
     made = Atom(kind, (over, shape), (core,), lambda: bind(to_term.of_form(ctx, core, shape)))
-    return atoms.intern(ctx, made, shape, symmetric=flipped == word)
+    found = atoms.find(ctx, kind, made.label, made.arguments)
+    # A conditional mean is eliminated in favour of what is given, which a mean further out can use.
+    weight: Weight = "heavy" if kind == "expectation" and over else "plain"
+    return (found or atoms.make(ctx, made, shape, symmetric=flipped == word, weight=weight)).form
 
 
 def openings(
@@ -66,7 +70,7 @@ def openings(
 
 def pointwise(ctx: Context, form: Form, shape: t.Shape) -> Iterator[tuple[Atom, Form, Form]]:
     """(binder, inside, outside), such that the form is the binder's operator on `inside`, plus `outside`."""
-    present = [atom for atom in _atoms_within(ctx, form) if atom.kind in KINDS]
+    present = [atom for atom in atoms_within(ctx, form) if atom.kind in KINDS]
     for over in dict.fromkeys((atom.kind, _range_of(atom)) for atom in present):
         group = {atom.term: atom for atom in present if (atom.kind, _range_of(atom)) == over}
         if any(over[1] in other.names for other in ctx.atoms_in(form)):
@@ -88,9 +92,11 @@ def pointwise(ctx: Context, form: Form, shape: t.Shape) -> Iterator[tuple[Atom, 
             yield binder, forms.reduced(ctx, inside), outside
             if outside and (weight := _total_weight(ctx, binder, outside)) is not None:
                 yield binder, forms.reduced(ctx, forms.add(inside, forms.scale(outside, weight**-1))), {}
+            if outside and (density := densities.weight_in(ctx, inside, binder)) is not None:
+                yield binder, forms.reduced(ctx, forms.add(inside, forms.scale(outside, density))), {}
 
 
-def _atoms_within(ctx: Context, form: Form) -> list[Atom]:
+def atoms_within(ctx: Context, form: Form) -> list[Atom]:
     found = ctx.atoms_in(form)
     words = [atom.label for atom in found if atom.kind == "trace" and isinstance(atom.label, str)]
     return found + [ctx.letters[letter] for word in words for letter in word]
@@ -103,9 +109,10 @@ def _range_of(binder: Atom) -> Hashable:
 
 
 def _is_fixed_around(ctx: Context, binder: Atom, form: Form) -> bool:
-    """Only what is not random may be moved inside an expectation."""
-    return binder.kind != "expectation" or not any(
-        probability.sources(ctx, atom.term) for atom in ctx.atoms_in(form)
+    """Only what is given, or is not random, may be moved inside an expectation."""
+    parts = (atom.term for atom in ctx.atoms_in(form))
+    return binder.kind != "expectation" or not probability.sources_in(
+        ctx, parts, t.conditions_of(binder.term)
     )
 
 

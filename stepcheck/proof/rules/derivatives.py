@@ -74,13 +74,13 @@ def _vjp(term: t.Term, weight: t.Term, variable: t.Var | t.Member) -> list[t.Ter
             body = t.substitute(term.body, {term.index: index})
             inner = _vjp(body, weight if isinstance(term, t.Sum) else weight * term / body, variable)
             return [t.Sum(to_term.total(inner, variable.shape), index, term.first, term.last)]
-        case t.Expectation(body):
+        case t.Expectation(body, given) if not any(name in t.free_names(each) for each in given):
             # The weight may be random, so it stays outside, entry by entry if need be.
             if term.is_scalar:
-                return [weight * t.Expectation(gradient(body, variable))]
+                return [weight * t.Expectation(gradient(body, variable), given)]
             i = unused_index(term, weight, variable)
             j = unused_index(term, weight, variable, i)
-            each = t.Entry(weight, i, j) * t.Expectation(gradient(t.Entry(body, i, j), variable))
+            each = t.Entry(weight, i, j) * t.Expectation(gradient(t.Entry(body, i, j), variable), given)
             rows, cols = (t.as_term(size) for size in term.shape)
             return [t.Sum(t.Sum(each, j, t.as_term(1), cols), i, t.as_term(1), rows)]
     return [part for child, scaled in _weights(term, weight, name) for part in _vjp(child, scaled, variable)]
@@ -103,14 +103,16 @@ class Partial(t.Function):
 
 @registry.derivative(t.Apply)
 def _of_unknown_function(term: t.Apply, weight: t.Term, name: t.Node) -> Weights | None:
-    if type(term.function) not in (t.Function, t.Opaque, Partial):
+    if isinstance(term.function, t.Density) and (ratio := t.as_ratio(term)) is not term:
+        return [(ratio, weight)]
+    if type(term.function) not in (t.Function, t.Opaque, t.Density, Partial):
         return None
     moving = ((at, argument) for at, argument in enumerate(term.arguments) if name in t.free_names(argument))
     return [(argument, _of_argument(term, at, weight)) for at, argument in moving]
 
 
 def _of_argument(term: t.Apply, at: int, weight: t.Term) -> t.Term:
-    argument, name = term.arguments[at], f"#d{at} {term.function.name}"
+    argument, name = term.arguments[at], f"#d{at} {term.function.fields}"
     if term.is_scalar:
         return weight * t.Apply(Partial(name, argument.shape), term.arguments)
     if argument.is_scalar:

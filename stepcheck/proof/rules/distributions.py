@@ -1,6 +1,5 @@
-"""Claims that something has a normal or a chi-square law.
+"""Claims that something has a given law.
 
-An affine function of independent normals is normal.
 X'AX + 2b'X + c is a chi-square if it is (X - μ)'A(X - μ) and ΣAΣAΣ = ΣAΣ; it has tr AΣ degrees of freedom.
 So is such a form in a whole sample, whose members are the blocks of X.
 Independent chi-squares add.
@@ -9,69 +8,45 @@ Independent chi-squares add.
 from __future__ import annotations
 
 from stepcheck import terms as t
-from stepcheck.proof.core import forms, normal, to_term
+from stepcheck.proof.core import normal, to_term
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.rules import derivatives, monomials, probability, sums
+from stepcheck.proof.rules import derivatives, gaussians, probability, sums
 
 
 def equations(ctx: Context, claim: t.Distributed) -> list[t.Statement] | None:
     """What is left to show once the kind of law is established."""
-    subject, law = claim.subject, claim.law
-    if probability.sources(ctx, law):
+    subject, law, given = claim.subject, claim.law, probability.all_conditions(ctx, claim)
+    if type(law) is t.Moments:
+        return claim.moments((*given, *t.events_in(claim.given)))
+    if t.events_in(claim.given):
         return None
-    if isinstance(law, t.Moments):
-        if isinstance(law, t.Normal) and not is_normal(ctx, subject):
-            return None
-        return [t.equal(t.Expectation(subject), law.mean), t.equal(t.Variance(subject), law.covariance)]
-    degrees = _degrees(ctx, subject)
-    return None if degrees is None else [t.equal(to_term.of_scalar(ctx, degrees), law.degrees)]
+    if isinstance(law, t.Normal) and gaussians.is_normal(ctx, subject, given):
+        return claim.moments(given)
+    found = _law_of(ctx, subject, type(law), given)
+    return None if found is None else list(map(t.equal, found.parameters, law.parameters))
 
 
-def _random_parts(ctx: Context, term: t.Term) -> list[tuple[monomials.Piece, t.Term]]:
-    pieces = monomials.pieces(
-        ctx, normal.matrix(ctx, term), lambda atom: bool(probability.sources(ctx, atom.term))
-    )
-    parts = [(piece, to_term.of_form(ctx, piece.core, piece.shape(ctx))) for piece in pieces]
-    return [(piece, core) for piece, core in parts if probability.sources(ctx, core)]
-
-
-def is_normal(ctx: Context, term: t.Term) -> bool:
-    found = _normal_sources(ctx, term)
-    if found is not None and (len(set(found)) <= 1 or probability.are_independent(ctx, found)):
-        return True
-    return any(
-        isinstance(law, t.Normal) and _is_affine_in(ctx, term, subject)
-        for subject, law in list(ctx.laws.items())
-    )
-
-
-def _normal_sources(ctx: Context, term: t.Term) -> list[t.Node] | None:
-    """The normal sources in which the term is affine."""
-    found: list[t.Node] = []
-    for _, core in _random_parts(ctx, term):
-        core = core.matrix if isinstance(core, t.Transpose) else core
-        if isinstance(core, t.Sum) and (inner := _normal_sources(ctx, core.body)) is not None:
-            found += [*inner, *probability.sources(ctx, core)]
-        elif probability.sources(ctx, core) == [core] and isinstance(probability.law_of(ctx, core), t.Normal):
-            found.append(core)
-        else:
-            return None
-    return found
-
-
-def _is_affine_in(ctx: Context, term: t.Term, subject: t.Term) -> bool:
-    def random_part(whole: t.Term) -> dict[str, Ratio]:
-        return forms.add(*(piece.around(ctx, piece.core) for piece, _ in _random_parts(ctx, whole)))
-
-    multiple = forms.multiple(ctx, random_part(term), random_part(subject))
-    return multiple is not None and not probability.sources(ctx, to_term.of_scalar(ctx, multiple))
+def _law_of(ctx: Context, term: t.Term, kind: type[t.Law], given: t.Given) -> t.Law | None:
+    """Its law, if that is found to be of this kind."""
+    if kind is t.Normal:
+        return gaussians.posterior(ctx, term, given) if given else None
+    if kind is t.ChiSquare and not given:
+        return (
+            None if (degrees := _degrees(ctx, term)) is None else t.ChiSquare(to_term.of_scalar(ctx, degrees))
+        )
+    return None
 
 
 def _degrees(ctx: Context, term: t.Term) -> Ratio | None:
     """The degrees of freedom, if the term has a chi-square law."""
-    for subject, law in list(ctx.laws.items()):
-        if isinstance(law, t.ChiSquare) and not normal.difference(ctx, term, subject):
+    for stated in list(ctx.laws.values()):
+        law = stated.law
+        if (
+            isinstance(law, t.ChiSquare)
+            and not stated.given
+            and not normal.difference(ctx, term, stated.subject)
+        ):
             return normal.scalar(ctx, law.degrees)
     sources = probability.sources(ctx, term)
     if len(sources) > 1 and not probability.are_independent(ctx, sources):
@@ -120,7 +95,7 @@ def _of_quadratic_form(ctx: Context, term: t.Term) -> Ratio | None:
             continue
         variable = t.Var(ctx.budget.new_name(), part.shape)
         abstract = t.replace(term, part, variable)
-        if probability.sources(ctx, abstract) or not is_normal(ctx, part):
+        if probability.sources(ctx, abstract) or not gaussians.is_normal(ctx, part):
             continue
         curvature = derivatives.gradient(derivatives.gradient(abstract, variable), variable) / 2
         weight = to_term.of_form(ctx, normal.matrix(ctx, curvature), curvature.shape)
@@ -139,7 +114,7 @@ def _of_sample(ctx: Context, term: t.Term) -> Ratio | None:
     for fact in list(ctx.conditional):
         match fact:
             case t.ForAll(
-                t.Distributed(t.Member(family, (index,)), t.Normal() as law), bound, first, last
+                t.Distributed(t.Member(family, (index,)), t.Normal() as law, ()), bound, first, last
             ) if (
                 index == bound
                 and names == {family}

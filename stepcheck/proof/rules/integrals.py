@@ -10,7 +10,7 @@ from fractions import Fraction
 from stepcheck import terms as t
 from stepcheck.proof.core import forms, normal, registry, side_conditions, signs, to_term
 from stepcheck.proof.core.context import Context, Form
-from stepcheck.proof.rules import binders, derivatives, expectations, intervals, monomials
+from stepcheck.proof.rules import binders, densities, derivatives, gaussians, intervals, monomials
 
 
 @registry.normal_form(t.Integral, law="the linearity of integrals")
@@ -40,7 +40,11 @@ def with_dummy(ctx: Context, term: t.Integral, purpose: str | None) -> t.Integra
 
 def _of_form(ctx: Context, form: Form, variable: t.Var) -> Form:
     def of_core(core: Form, shape: t.Shape) -> Form:
-        found = _of_gaussian(ctx, core, shape, variable)
+        found = densities.marginal(ctx, core[""], variable) if "" in core else None
+        if found is None:
+            found = _exchanged(ctx, core, shape, variable)
+        if found is None:
+            found = _of_gaussian(ctx, core, shape, variable)
         if found is None:
             return binders.atom(
                 ctx, "integral", variable, core, shape, lambda body: t.Integral(body, variable)
@@ -48,6 +52,25 @@ def _of_form(ctx: Context, form: Form, variable: t.Var) -> Form:
         return found
 
     return monomials.linear(ctx, forms.reduced(ctx, form), lambda atom: variable in atom.names, of_core)
+
+
+def _exchanged(ctx: Context, core: Form, shape: t.Shape, variable: t.Var) -> Form | None:
+    """Over a density, a finite sum goes outside, and of two integrals the one that `densities` prefers."""
+    term = to_term.of_form(ctx, core, shape)
+    if t.Density not in t.kinds_in(term):
+        return None
+    for inner, put in binders.openings(term, lambda part: isinstance(part, t.Integral | t.Sum)):
+        old = inner.children[1]
+        name = ctx.budget.new_name()
+        new = t.Index(name) if isinstance(inner, t.Sum) else t.Var(name, inner.variable.shape)
+        body, _, *limits = inner.children
+        whole = put(t.substitute(body, {old: new}))
+        if any(variable in t.free_names(limit) for limit in limits):
+            continue
+        if isinstance(inner, t.Sum) or (not limits and densities.goes_inside(ctx, whole, variable, new)):
+            ctx.budget.use("Fubini's theorem")
+            return normal.of(ctx, inner.func(t.Integral(whole, variable), new, *limits))
+    return None
 
 
 def _of_gaussian(ctx: Context, core: Form, shape: t.Shape, variable: t.Var) -> Form | None:
@@ -70,7 +93,5 @@ def _of_gaussian(ctx: Context, core: Form, shape: t.Shape, variable: t.Var) -> F
         scale = (t.as_term(2) * t.Pi()) ** (t.as_term(size) / 2) * t.Det(precision) ** Fraction(-1, 2)
         return normal.of(ctx, scale * t.Exp(t.substitute(exponent, {variable: peak})))
     monomial, law = to_term.of_form(ctx, rest, shape), t.Normal(peak, precision.inv)
-    lower = expectations.lowered(
-        ctx, monomial, variable, law, lambda part: variable in t.free_names(part), None
-    )
+    lower = gaussians.lowered(ctx, monomial, variable, law, lambda part: variable in t.free_names(part))
     return None if lower is None else _of_form(ctx, forms.scale(lower, weight), variable)

@@ -1,27 +1,30 @@
-"""What is random, by which law, and what is independent of what."""
+"""What is random, by which law, and what is independent of what.
+
+A *source* is a random name or member. `given` is always in the form that `canonical` makes.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from stepcheck import terms as t
-from stepcheck.proof.core import normal, signs, to_term
+from stepcheck.proof.core import normal, to_term
 from stepcheck.proof.core.context import Context
 
 
-def sources(ctx: Context, node: t.Node) -> list[t.Node]:
-    """The random names and members on which a value depends. A family stands for any of its members."""
-    if ctx.random.isdisjoint(t.free_names(node)):
+def sources(ctx: Context, node: t.Node, given: t.Given = ()) -> list[t.Node]:
+    """The sources on which a value depends beyond what is given. A family stands for any of its members."""
+    if node in given or ctx.random.isdisjoint(t.free_names(node)):
         return []
     match node:
-        case t.Expectation():
-            return []
         case t.Var() | t.Family():
             return [node]
-        case t.Member(_, indices) if not any(sources(ctx, index) for index in indices):
-            return [node]
-    bound = set(t.binding(node)[0])
-    found = [source for child in node.children for source in sources(ctx, child)]
+        case t.Member(family, indices) if not any(sources(ctx, index) for index in indices):
+            return [] if family in given else [node]
+    parts = t.quantities_in(t.conditions_of(node)) if t.Trait.AVERAGES in node.traits else node.children
+    if bound := set(t.binding(node)[0]):
+        given = tuple(each for each in given if bound.isdisjoint(t.free_names(each)))
+    found = [source for part in parts for source in sources(ctx, part, given)]
     return list(
         dict.fromkeys(
             s.family if isinstance(s, t.Member) and bound & set(t.free_names(s)) else s for s in found
@@ -29,42 +32,93 @@ def sources(ctx: Context, node: t.Node) -> list[t.Node]:
     )
 
 
+def sources_in(ctx: Context, nodes: Iterable[t.Node], given: t.Given = ()) -> list[t.Node]:
+    return list(dict.fromkeys(source for node in nodes for source in sources(ctx, node, given)))
+
+
 def name_of(source: t.Node) -> t.Node:
     return source.family if isinstance(source, t.Member) else source
+
+
+def canonical(ctx: Context, given: Iterable[t.Node]) -> t.Given:
+    """The same information, in a fixed order and without what is not random."""
+    parts = (part for each in given for part in (each.children if isinstance(each, t.Block) else (each,)))
+    kept = {_with_plain_indices(ctx, part) for part in parts if sources(ctx, part)}
+    return tuple(sorted((each for each in kept if name_of(each) is each or each.family not in kept), key=str))
+
+
+def _with_plain_indices(ctx: Context, node: t.Node) -> t.Node:
+    if not isinstance(node, t.Member):
+        return node
+    return t.Member(node.family, tuple(to_term.of_scalar(ctx, normal.scalar(ctx, i)) for i in node.indices))
 
 
 def are_independent(ctx: Context, group: Iterable[t.Node]) -> bool:
     """Whether different names among these, and different members of their families, are independent."""
     names = {name_of(source) for source in group}
-    return any(names <= stated for stated in ctx.independent)
+    return any(names <= set(stated.subjects) and not stated.given for stated in ctx.independent)
 
 
-def law_of(ctx: Context, source: t.Node) -> t.Moments | t.ChiSquare | None:
+def relevant(ctx: Context, term: t.Term, given: t.Given) -> t.Given:
+    """What is given, less what is independent of the term and of the rest."""
+    kept = list(given)
+    for each in given:
+        own = sources(ctx, each)
+        others = sources_in(ctx, [term, *(other for other in kept if other is not each)])
+        if set(map(name_of, own)).isdisjoint(map(name_of, others)) and are_independent(ctx, own + others):
+            kept.remove(each)
+    return tuple(kept)
+
+
+def stated_law(ctx: Context, source: t.Node) -> t.Distributed | None:
+    """Its `given` is all that the law is conditional on."""
     if isinstance(source, t.Member):
         for index in source.indices:
             ctx.meet(index, source.family)
-        source = _canonical(ctx, source)
-    return ctx.laws.get(source) if isinstance(source, t.Var | t.Member) else None
+    return ctx.laws.get(_with_plain_indices(ctx, source))
 
 
-def _canonical(ctx: Context, member: t.Member) -> t.Member:
-    return t.Member(
-        member.family, tuple(to_term.of_scalar(ctx, normal.scalar(ctx, i)) for i in member.indices)
-    )
+def law_of(ctx: Context, source: t.Node) -> t.Law | None:
+    """The law of a source, if it is conditional on nothing."""
+    stated = stated_law(ctx, source)
+    return stated.law if stated is not None and not stated.given else None
 
 
-def assume(ctx: Context, given: t.Distributed) -> None:
-    """A law whose parameters are random is one given other names, which is not handled."""
-    subject, law = given.subject, given.law
-    if isinstance(law, t.Moments):
-        ctx.assume(t.semidefinite(law.covariance))
-        mean, covariance = law.mean, law.covariance
-    else:
-        signs.restrict(ctx, normal.scalar(ctx, subject), signs.NONNEGATIVE)
-        mean, covariance = law.degrees, law.degrees * 2
-    if not ctx.random or sources(ctx, law):
+def screen(ctx: Context, source: t.Node, others: Sequence[t.Node]) -> t.Given | None:
+    """Conditions under which the source is independent of the others, and has its stated law.
+
+    Another member of its family counts as a different one. None if no such conditions are known.
+    """
+    stated = stated_law(ctx, source)
+    conditions = stated.given if stated is not None else ()
+    if not sources_in(ctx, others, conditions):
+        return conditions
+    for group in ctx.independent:
+        names = {name_of(each) for each in sources_in(ctx, [source, *others], group.given)}
+        has_its_law = stated is None or bool(conditions) == bool(group.given)
+        has_its_law &= not sources_in(ctx, conditions, group.given)
+        if has_its_law and name_of(source) in names <= set(group.subjects):
+            return canonical(ctx, group.given)
+    return None
+
+
+def all_conditions(ctx: Context, statement: t.Distributed) -> t.Given:
+    """What a law is conditional on: what it says, and whatever else is random in its parameters."""
+    said = canonical(ctx, t.quantities_in(statement.given))
+    return canonical(ctx, [*said, *sources(ctx, statement.law, said)])
+
+
+def assume(ctx: Context, fact: t.Distributed) -> None:
+    events = t.events_in(fact.given)
+    if not events:
+        for known in (*fact.law.constraints(), *fact.law.support(fact.subject)):
+            ctx.assume(known)
+    if not ctx.random:
         return
-    subject = _canonical(ctx, subject) if isinstance(subject, t.Member) else subject
-    if ctx.laws.setdefault(subject, law) != law or sources(ctx, subject) != [subject]:
-        ctx.assume(t.equal(t.Expectation(subject), mean))
-        ctx.assume(t.equal(t.Variance(subject), covariance))
+    given = all_conditions(ctx, fact)
+    ctx.conditions[given] = None
+    stated = t.Distributed(_with_plain_indices(ctx, fact.subject), fact.law, given)
+    is_first = not events and ctx.laws.setdefault(stated.subject, stated) is stated
+    if not is_first or sources(ctx, stated.subject, given) != [stated.subject]:
+        for moment in stated.moments((*given, *events)):
+            ctx.assume(moment)

@@ -12,7 +12,7 @@ from stepcheck import terms as t
 from stepcheck.proof.core import atoms, forms, normal, registry, scalars, side_conditions, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio, leading
-from stepcheck.proof.rules import binders, blocks, derivatives, monomials, powers, probability
+from stepcheck.proof.rules import binders, blocks, densities, derivatives, monomials, powers, probability
 
 _LONGEST_UNROLLED = 30
 
@@ -77,6 +77,8 @@ def _sum(ctx: Context, series: t.Series, core: Form, shape: t.Shape) -> Form:
     if scalar == ctx.one and (whole := blocks.sum_of_units(ctx, word, series)) is not None:
         return whole
     series = t.Sum(to_term.of_form(ctx, core, shape), series.index, series.first, series.last)
+    if not word and (marginal := densities.marginal(ctx, scalar, series.index, series)) is not None:
+        return marginal
     if (single := _single_term(ctx, series, scalar)) is not None:
         return single
     if not word and (geometric := _geometric(ctx, series, scalar)) is not None:

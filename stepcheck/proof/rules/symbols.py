@@ -9,7 +9,7 @@ from stepcheck import terms as t
 from stepcheck.proof.core import atoms, normal, registry, signs
 from stepcheck.proof.core.context import Context, Form, Kind
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.rules import blocks, derivatives, determinants, functions
+from stepcheck.proof.rules import blocks, densities, derivatives, determinants, functions
 
 
 @registry.normal_form(t.Number, law=None)
@@ -41,6 +41,8 @@ def _applied(ctx: Context, term: t.Member | t.Apply) -> Form:
     match term:
         case t.Apply(blocks.Selector(), (offset,)):
             return blocks.selector(ctx, term.shape, normal.scalar(ctx, offset))
+        case t.Apply(t.Density()):
+            return densities.of_term(ctx, term)
         case t.Apply(derivatives.Adjugate(), (inner,)) if found := determinants.adjugate(ctx, inner):
             return found
     head = term.children[0]

@@ -38,8 +38,10 @@ def _prepared(ctx: Context, known: Sequence[t.Statement], subject: t.Node) -> Co
         ctx.random = set(t.random_names(known))
     for fact in known:
         match fact:
-            case t.Independent(subjects):
-                ctx.independent.append(set(subjects))
+            case t.Independent():
+                ctx.independent.append(fact)
+            case t.TakesValues():
+                ctx.ranges.append(fact)
             case _ if (name := _said_to_be_symmetric(fact)) is not None:
                 ctx.symmetric.add(name)
     for fact in known:
@@ -50,7 +52,7 @@ def _prepared(ctx: Context, known: Sequence[t.Statement], subject: t.Node) -> Co
 def _said_to_be_symmetric(fact: t.Statement) -> t.Var | None:
     match fact:
         case t.Relation(t.Var() as name, "succ" | "succeq", t.Zero()) | t.Distributed(
-            _, t.Moments(_, t.Var() as name)
+            _, t.Moments(_, t.Var() as name), ()
         ):
             return name
         case t.Relation(t.Var() as name, "=", t.Transpose(other)) | t.Relation(

@@ -7,7 +7,7 @@ from itertools import combinations, islice, permutations
 
 from stepcheck import terms as t
 from stepcheck.proof.core import side_conditions
-from stepcheck.proof.search import log_determinant
+from stepcheck.proof.search import log_determinant, tail_bounds
 
 _MOST_OF_A_KIND = 8
 
@@ -23,6 +23,9 @@ def about(problem: t.And) -> dict[str, list[t.Statement]]:
         "the Cauchy–Schwarz inequality with weights": _of_weighted_sums(parts),
         "a sum of non-negative terms is at least any one of them": _of_single_terms(parts),
         "the Cauchy–Schwarz inequality for moments": _of_moments(parts),
+        "a conditional variance is not negative": _of_conditional_moments(parts),
+        "Markov's inequality": tail_bounds.markov(parts),
+        "Jensen's inequality": tail_bounds.jensen(parts),
         "the trace and determinant inequalities of definite matrices": _of_definite_matrices(
             claim, facts, parts
         ),
@@ -91,15 +94,25 @@ def _of_moments(parts: list[t.Node]) -> Iterator[t.Statement]:
     subjects: list[t.Term] = []
     for part in parts:
         match part:
-            case t.Variance(subject) | t.Distributed(subject, t.Moments()) if subject.is_scalar:
+            case t.Variance(subject, ()) | t.Distributed(subject, t.Moments(), ()) if subject.is_scalar:
                 subjects.append(subject)
-            case t.Expectation(body) if (root := _root(body)) is not None:
+            case t.Expectation(body, ()) if (root := _root(body)) is not None:
                 subjects.append(root)
     subjects = [subject for subject in dict.fromkeys(subjects) if not side_conditions.is_partial(subject)]
     yield from (t.Variance(subject) >= 0 for subject in subjects[:2])
     for u, v in combinations(subjects, 2):
         yield t.Covariance(u, v) ** 2 <= t.Variance(u) * t.Variance(v)
         yield t.Expectation(u * v) ** 2 <= t.Expectation(u**2) * t.Expectation(v**2)
+
+
+def _of_conditional_moments(parts: list[t.Node]) -> Iterator[t.Statement]:
+    """A conditional variance is not negative, and nor is its mean."""
+    for part in parts:
+        if isinstance(part, t.Expectation | t.Variance) and part.given and not t.events_in(part.given):
+            subject = part.fields[0]
+            if subject.is_scalar and not side_conditions.is_partial(subject):
+                spread = t.Variance(subject, part.given)
+                yield t.And((spread >= 0, t.Expectation(spread) >= 0))
 
 
 def _of_definite_matrices(

@@ -131,4 +131,7 @@ def _is_proportional(ctx: Context, claim: t.Proportional) -> bool:
     if multiple is None or not signs.is_nonzero(ctx, multiple, signs.DEEP):
         return False
     names = set(t.free_names(to_term.of_scalar(ctx, multiple)))
+    if claim.left.is_scalar and not claim.varying:
+        # Any two scalars are multiples of one another, so with nothing said to vary, everything does.
+        return not names
     return names.isdisjoint(claim.varying) and (not claim.varying or names.isdisjoint(ctx.dummies.values()))

@@ -18,9 +18,12 @@ def signs_of(ctx: Context, value: Ratio, depth: int) -> Iterator[int]:
         if not each & signs.NEGATIVE:
             rest = inequalities.lower(ctx, outside.get("", ctx.zero), depth - 1)
             yield signs.plus(binders.accumulated(ctx, binder, each), rest)
-        elif (body := inside.get("", ctx.zero)).den.is_one():
+        elif (
+            signs.sign(ctx, below := Ratio((body := inside.get("", ctx.zero)).den), signs.SHALLOW)
+            == signs.POSITIVE
+        ):
             for bound in monotone.tangents(ctx, body.num):
-                total = binder.term.func(to_term.of_scalar(ctx, bound), *binder.term.children[1:])
+                total = binder.term.func(to_term.of_scalar(ctx, bound / below), *binder.term.children[1:])
                 rest = inequalities.lower(
                     ctx, normal.scalar(ctx, total) + outside.get("", ctx.zero), depth - 1
                 )

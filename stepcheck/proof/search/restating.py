@@ -30,13 +30,20 @@ def without_proportions(claim: t.Statement, known: Sequence[t.Statement], budget
 def _tied_to(names: set[t.Var | t.Family], known: Sequence[t.Statement]) -> tuple[t.Var | t.Family, ...]:
     """What an equation or a law ties to a name that varies may vary too."""
 
-    def is_tie(part: t.Node) -> bool:
-        return isinstance(part, t.Distributed) or (isinstance(part, t.Relation) and part.operator == "=")
+    def quantities(node: t.Node) -> set[t.Var | t.Family]:
+        return {name for name in t.free_names(node) if isinstance(name, t.Var | t.Family)}
 
-    ties = [t.free_names(fact) for fact in known if any(map(is_tie, t.walk(fact)))]
-    groups = [{name for name in tie if isinstance(name, t.Var | t.Family)} for tie in ties]
-    for _ in groups:
-        names = names.union(*(group for group in groups if group & names))
+    ties: list[tuple[set[t.Var | t.Family], set[t.Var | t.Family]]] = []
+    for fact in known:
+        if isinstance(law := t.unquantified(fact), t.Distributed):
+            # A variable moves with the parameters of its law, and they do not move with it.
+            ties.append((quantities(fact), quantities(law.subject)))
+        elif any(
+            isinstance(part, t.Distributed) or getattr(part, "operator", "") == "=" for part in t.walk(fact)
+        ):
+            ties.append((quantities(fact), quantities(fact)))
+    for _ in ties:
+        names = names.union(*(moved for movers, moved in ties if movers & names))
     return tuple(names)
 
 

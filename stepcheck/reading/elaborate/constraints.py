@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from stepcheck import terms
-from stepcheck.reading.elaborate.names import integer, operator_of
+from stepcheck.reading.elaborate.names import Decorated, integer, operator_of
 from stepcheck.reading.elaborate.ranges import Limits
 from stepcheck.reading.elaborate.shape_inference import (
     UNIT,
@@ -70,6 +70,8 @@ class Setting:
     def name(self, symbol: Symbol) -> Any:
         if symbol.key in self.sizes:
             return terms.as_term(self.sizes[symbol.key])
+        if symbol.density is not None:
+            return symbol.density
         if symbol.sort is Sort.COUNT:
             return terms.Count(symbol.latex)
         if symbol.sort is Sort.INDEX:
@@ -142,8 +144,10 @@ class Constraints:
         self.bound_limits: dict[str, Limits | None] = {}
         self.free_indices: dict[str, Limits | None] = {}
         self.averaged: set[str] = set()  # the keys of names under an expectation or with a law
-        self.measures: set[tuple[str, str]] = set()  # the subscript and the condition of each expectation
-        self.held: set[str] = set()  # the keys of names that an expectation is conditional on
+        self.has_moments = False  # whether it holds a mean, a variance, a probability or a law
+        self.random: set[str] = set()  # the keys of names that its notation makes random, as a condition does
+        self.regimes: dict[terms.Relation, list[Decorated]] = {}  # each subscript of a mean, with its names
+        self.is_of_unions = False
         self.varied: set[str] = set()  # the keys of the variables of derivatives
         self.covariances: dict[str, bool] = {}  # names used in one, and whether it must be definite
         self.doubts: list[str] = []  # why a counterexample would not show the author wrong

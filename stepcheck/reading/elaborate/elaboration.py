@@ -13,6 +13,7 @@ from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTer
 from stepcheck.reading.elaborate.names import Decorated, bare, is_bracket, lone, operator_of, split
 from stepcheck.reading.elaborate.ranges import limits_of, sizes_of
 from stepcheck.reading.elaborate.relations import conjunction, square_name
+from stepcheck.reading.elaborate.rules import densities
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.symbols import Literals, Sort, Symbol, SymbolTable
 from stepcheck.reading.latex.syntax import tree
@@ -136,13 +137,17 @@ def subject_of(
             if name is None or _is_operator_letter(lexicon, name.name.text, group):
                 return None
             try:
+                if densities.is_notation(constraints, head, group):
+                    return None
                 symbol, places, arguments = functions.signature(constraints, name, group)
-            except atoms.LabelsFound:
+            except (atoms.LabelsFound, NotRead):
                 return None
             names = (_plain_name(lexicon, argument) for argument in arguments)
             keys = [lexicon.resolve(each, literals)[0] for each in names if each]
             is_general = len({each.key for each in keys if each.sort is not Sort.FAMILY}) == len(arguments)
-            is_general &= not any(isinstance(item, tree.Sum | tree.Product) for item in group.items)
+            is_general &= bool(symbol.density) or not any(
+                isinstance(item, tree.Sum | tree.Product) for item in group.items
+            )
             is_variable = lexicon.resolve(name, literals)[0].key in lexicon.declared
             is_call = functions.is_function(constraints, head, group) or operator_of(head) == "P"
             if not is_call and (is_variable or not is_general):

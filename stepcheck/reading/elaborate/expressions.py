@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, functions, moments, products, relations
+from stepcheck.reading.elaborate import atoms, functions, products, relations
 from stepcheck.reading.elaborate.arithmetic import (
     added,
     multiplied,
@@ -28,7 +28,7 @@ from stepcheck.reading.elaborate.constraints import (
 from stepcheck.reading.elaborate.ellipsis import without_dots
 from stepcheck.reading.elaborate.names import Decorated, is_symbol, items_of, lone, split, unprimed
 from stepcheck.reading.elaborate.ranges import crossed
-from stepcheck.reading.elaborate.rules import arrays, derivatives, integrals, optima, sums
+from stepcheck.reading.elaborate.rules import arrays, derivatives, integrals, moments, optima, sums
 from stepcheck.reading.elaborate.shape_inference import UNIT, Same
 from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
@@ -174,7 +174,7 @@ def _scripted(constraints: Constraints, node: tree.Scripted) -> PreTerm:
         case tree.Number("0" | "1" as digit):
             return constraints.read(replace(node, base=tree.Name(digit, "bold", span=base.span)))
         case tree.Group(r"\langle", (body,)):
-            return moments.moment(constraints, "E", sub, [body], None)
+            return moments.moment(constraints, "E", sub, [body])
         case tree.Group(r"\|", (body,)):
             return _norm(constraints, body, sub)
         case tree.Group("(" | "[", (body,)):
@@ -242,7 +242,7 @@ def _group(constraints: Constraints, node: tree.Group) -> PreTerm:
             constraints.arrays |= lone_terms(inside)
             return combined(UNIT, terms.Norm, constraints.read(inside))
         case tree.Group(r"\langle", (inside,)):
-            return moments.moment(constraints, "E", None, [inside], None)
+            return moments.moment(constraints, "E", None, [inside])
         case tree.Group(r"\langle", (left, right)):
             constraints.arrays |= lone_terms(left) | lone_terms(right)
             first, second = constraints.read(left), constraints.read(right)

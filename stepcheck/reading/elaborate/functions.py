@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, conventions
+from stepcheck.reading.elaborate import atoms, conventions, relations, variates
 from stepcheck.reading.elaborate.arithmetic import raised, transposed
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
@@ -16,8 +16,16 @@ from stepcheck.reading.elaborate.constraints import (
     combined,
     unknown_pair,
 )
-from stepcheck.reading.elaborate.names import Decorated, bare, integer, letters_in, lone, split, without_sup
-from stepcheck.reading.elaborate.relations import square_name
+from stepcheck.reading.elaborate.names import (
+    Decorated,
+    bare,
+    factors_of,
+    integer,
+    letters_in,
+    lone,
+    split,
+    without_sup,
+)
 from stepcheck.reading.elaborate.shape_inference import UNIT, Slope
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.elaborate.usage import is_argument_list
@@ -42,6 +50,12 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
     symbol = lexicon.resolve(name, constraints.literals)[0]
     if symbol.key in lexicon.declared or atoms.is_euler(constraints, *found):
         return False
+    if (
+        group.bracket == "("
+        and len(factors_of(group.items[0])) > 1
+        and variates.bracket(constraints, name, group)
+    ):
+        return True
     if name.name.text in conventions.INFORMATION and group.bracket == "(" and lone(group.items[0]):
         return True
     usage = lexicon.usage
@@ -113,10 +127,9 @@ def unknown(constraints: Constraints, head: tree.Expr, group: tree.Group) -> Pre
 def signature(
     constraints: Constraints, name: Decorated, group: tree.Group
 ) -> tuple[Symbol, list[tree.Expr], list[tree.Expr]]:
-    """A function's symbol, its indices and its arguments.
-
-    p(x) and p(y | x) are different functions, so what stands in a density's bracket is part of its name.
-    """
+    """A function's symbol, indices and arguments. A bar or an event in the bracket is part of its name."""
+    if found := variates.bracket(constraints, name, group):
+        return variates.signature(constraints, name, found)
     symbol, indices = atoms.resolved(constraints, name, CALL)
     is_density = name.name.text in conventions.DENSITIES and symbol.key not in constraints.lexicon.declared
     group = replace(
@@ -166,7 +179,11 @@ def _argument(constraints: Constraints, function: Decorated, place: int, item: t
 
 def root_of(constraints: Constraints, square: tree.Expr) -> tree.Expr:
     found = split(square)
-    is_a_power = found is not None and integer(found[1]) == 2 and not square_name(constraints.lexicon, *found)
+    is_a_power = (
+        found is not None
+        and integer(found[1]) == 2
+        and not relations.square_name(constraints.lexicon, *found)
+    )
     if is_a_power and isinstance(square, tree.Scripted):
         return without_sup(square)
     return tree.Root(square, span=square.span)
@@ -192,13 +209,23 @@ def _is_quantity(node: tree.Expr) -> bool:
 def application(constraints: Constraints, name: Decorated, group: tree.Group) -> PreTerm:
     symbol, indices, written = signature(constraints, name, group)
     pair = constraints.use(symbol)
-    if not symbol.key.endswith(CALL) and name.name.text in conventions.DENSITIES:
+    if symbol.density:
+        variates.use_what_bears_on(constraints, symbol.density)
+    if symbol.density or (not symbol.key.endswith(CALL) and name.name.text in conventions.DENSITIES):
         constraints.alike(pair, UNIT)
     if symbol.sort is Sort.VARIABLE:
         return PreTerm(pair, lambda setting: setting.name(symbol))
-    arguments = [*atoms.read_indices(constraints, symbol, indices), *map(constraints.read, written)]
+    arguments = [
+        *atoms.read_indices(constraints, symbol, indices),
+        *(_value(constraints, symbol, each) for each in written),
+    ]
     constraints.arguments += [(symbol.key, place, argument.pair) for place, argument in enumerate(arguments)]
     return PreTerm(pair, lambda setting: setting.name(symbol)(*map(setting.build, arguments)))
+
+
+def _value(constraints: Constraints, function: Symbol, node: tree.Expr) -> PreTerm:
+    is_an_index = function.density and variates.is_an_index(constraints, node)
+    return atoms.index(constraints, node, None) if is_an_index else constraints.read(node)
 
 
 def _primed(constraints: Constraints, head: tree.Transpose, group: tree.Group) -> PreTerm | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, functions, moments
+from stepcheck.reading.elaborate import atoms, functions, variates
 from stepcheck.reading.elaborate.arithmetic import operation, raised, transposed
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
@@ -26,7 +26,7 @@ from stepcheck.reading.elaborate.names import (
     split,
     without_sup,
 )
-from stepcheck.reading.elaborate.rules import arrays, optima, sums
+from stepcheck.reading.elaborate.rules import arrays, densities, laws, moments, optima, sums
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.usage import matrices_in
 from stepcheck.reading.latex.syntax import tree
@@ -79,6 +79,8 @@ def spelled_by(constraints: Constraints, head: tree.Expr, rest: Sequence[tree.Ex
     if operator == "P":
         is_event = isinstance(bracket, tree.Group) and isinstance(bracket.items[0], tree.Chain)
         return operator if is_event and has_bracket else ""
+    if operator == "E" and any(densities.is_a_weight(constraints, slot) for slot in name.slots):
+        return operator
     is_labelled_mean = operator == "E" and name.slots and has_bracket and not lexicon.is_declared(name)
     if not (is_labelled_mean or atoms.is_built_in(constraints, name)) or (name.slots and operator in _SCALAR):
         return ""
@@ -164,13 +166,10 @@ def _operation(
 ) -> PreTerm:
     items = group.items
     if operator in ("E", "Var", "Cov", "Corr"):
-        cut = group.separators.index("|") + 1 if "|" in group.separators else len(items)
-        condition = (
-            tree.Group("", items[cut:], group.separators[cut:], span=group.span) if items[cut:] else None
-        )
-        return moments.moment(constraints, operator, sub, items[:cut], condition)
+        averaged, given = variates.sides_of(group) if "|" in group.separators else (items, ())
+        return moments.moment(constraints, operator, sub, averaged, given)
     if operator == "Normal" and len(items) == 3:
-        return moments.density(constraints, *items)
+        return laws.density(constraints, laws.Named(terms.Normal, items[1:], items[0]))
     if operator == "P":
         return moments.probability(constraints, sub, group) or functions.unknown(constraints, head, group)
     if operator == "indicator":

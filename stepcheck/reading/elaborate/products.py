@@ -9,7 +9,7 @@ from stepcheck.reading.elaborate import atoms, functions, operators
 from stepcheck.reading.elaborate.arithmetic import multiplied, operation, quotient, transposed
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, PreTerm, Strength
 from stepcheck.reading.elaborate.names import bare, integer, is_bracket, is_symbol, joined, operator_of
-from stepcheck.reading.elaborate.rules import derivatives, integrals, optima, sums
+from stepcheck.reading.elaborate.rules import densities, derivatives, integrals, optima, sums
 from stepcheck.reading.elaborate.shape_inference import Kind
 from stepcheck.reading.latex.syntax import tree
 
@@ -80,11 +80,14 @@ def _units(constraints: Constraints, factors: Factors) -> list[PreTerm | tree.Sy
 def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     """The first factor with all that it applies to, and how many factors that is."""
     head, rest = factors[0], factors[1:]
+    if rest and (found := densities.notation(constraints, factors)):
+        return found
     operator = operator_of(head) or (operators.spelled_by(constraints, head, rest) if rest else "")
     if operator and not rest:
         raise NotRead("nothing follows this operator", head.span)
     if operator in ("sum", "prod"):
-        return sums.series(constraints, head, joined(rest)), len(factors)
+        total = densities.sum_over_values(constraints, head, joined(rest))
+        return total or sums.series(constraints, head, joined(rest)), len(factors)
     if operator == "int":
         return integrals.integral(constraints, factors)
     if rest and (variables := derivatives.derivative_variables(constraints, head)):

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import moments
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.names import Decorated, integer
-from stepcheck.reading.elaborate.rules import expansions
+from stepcheck.reading.elaborate.rules import expansions, laws, moments
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.symbols import SymbolTable
 from stepcheck.reading.latex.syntax import tree
@@ -60,12 +59,7 @@ def relation(constraints: Constraints, left: tree.Expr, sign: str, right: tree.E
     if expanded := expansions.expansion(constraints, left, sign, right):
         return expanded
     if sign == r"\sim":
-        law = moments.law(constraints, right)
-        with constraints.collecting(constraints.averaged):
-            subject = constraints.read(left)
-        constraints.alike(subject.pair, law.pair)
-        constraints.measures.add(("", ""))
-        return combined(UNIT, terms.Distributed, subject, law)
+        return moments.distributed(constraints, left, right)
     if sign != r"\propto" and sign not in OPERATORS:
         raise NotRead(f"${sign}$ is not a relation that can be checked", left.span.to(right.span))
     first, second = constraints.read(left), constraints.read(right)
@@ -102,9 +96,9 @@ def same_law(constraints: Constraints, first: tree.Expr, second: tree.Expr) -> P
             raise NotRead("laws of two kinds cannot be compared", second.span)
         return terms.And(tuple(map(terms.equal, one.children, other.children)))
 
-    laws = moments.law(constraints, first), moments.law(constraints, second)
-    constraints.alike(laws[0].pair, laws[1].pair)
-    return combined(UNIT, make, *laws)
+    both = laws.law(constraints, first), laws.law(constraints, second)
+    constraints.alike(both[0].pair, both[1].pair)
+    return combined(UNIT, make, *both)
 
 
 def event(constraints: Constraints, node: tree.Expr) -> PreTerm:

@@ -16,7 +16,7 @@ from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.span import Span
-from stepcheck.terms import Count, Dim
+from stepcheck.terms import Count, Density, Dim
 
 Literals = Mapping[str, int | None]
 """The index letters that are bound, each with its value if it has one."""
@@ -38,10 +38,17 @@ class Symbol:
     latex: str
     sort: Sort
     name: Decorated
+    density: Density | None = None
 
     @property
     def shown(self) -> str:
         """With letters for its indices and arguments."""
+        if self.density is not None:
+            sides = (
+                ", ".join(each.label for each in side)
+                for side in (self.density.subjects, self.density.conditions)
+            )
+            return f"{self.density.law}(" + r" \mid ".join(filter(None, sides)).replace("#", "i") + ")"
         return re.sub(r"#(\d)", lambda slot: "ijklmnpqr"[int(slot[1]) - 1], self.latex)
 
     @property
@@ -73,6 +80,7 @@ class SymbolTable:
         self.calls: dict[str, tree.Expr] = {}  # for the ℓ of a defined ℓ(θ), that left side
         self.heights: dict[Span, Dim] = {}  # of each bare I or 1, as the last link took it
         self.lines: dict[str, bool] = {}  # for the x of x_i, whether the text makes it a row or a column
+        self.densities: dict[str, Symbol] = {}  # each that has been written, by its key
         self._arities: dict[str, int] = {}
         self._spellings: dict[str, str] = {}
 

@@ -78,6 +78,8 @@ class Usage:
         self.labels: dict[str, set[tree.Expr]] = {}  # for the y_i of a sum over y_i = k, each k
         self.sets: dict[str, str] = {}  # for the S of a sum over i ∈ S, the letter i
         self.has_constraints = False  # whether some optimum is "subject to" something
+        self.densities: set[str] = set()  # the letters that are densities, if it is about probability
+        self.entropies: set[str] = set()  # likewise the H of an entropy and the I of mutual information
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
         self._raised_t = 0
@@ -138,6 +140,10 @@ class Usage:
                 self._equated.add(found[0].plain)
         elif relations and relations[0].sign in ("=", ":="):
             self._parameters(sides[0])
+        if relations and relations[0].sign == r"\sim":
+            self.densities |= conventions.DENSITIES
+        elif relations and _is_an_entropy(sides[0], sides[1]):
+            self.entropies |= letters_in(factors_of(sides[0])[0]) | {"I"}
         for side in sides:
             self._visit(side, bound)
 
@@ -299,6 +305,7 @@ class Usage:
             if applied and isinstance(operand, tree.Group) and "|" in operand.separators:
                 items = items[: operand.separators.index("|") + 1]
             alone = {each.outline for each in map(lone, items) if each}
+            self._note_probability(factor, following, applied)
             if operator in ("E", "Var", "Cov") or (name and name.name.text == "E" and applied):
                 self.averaged |= alone
             elif operator == "diag" and len(items) > 1:
@@ -320,6 +327,32 @@ class Usage:
                 isinstance(factor, tree.Transpose) and factor.base == following and (gram := lone(following))
             ):
                 self.grams.add(gram.outline)
+
+    def _note_probability(self, head: tree.Expr, following: tree.Expr, is_applied: bool) -> None:
+        """p(x) may be a polynomial, until some formula shows that the document is about probability."""
+        letter, group = getattr(bare(head), "text", ""), bare(following)
+        is_shown = (
+            operator_of(head) in ("P", "E")
+            or (letter == "E" and is_applied)
+            or (operator_of(head) == "log" and getattr(group, "text", "") in conventions.DENSITIES)
+        )
+        if is_applied and isinstance(group, tree.Group):
+            has_bar = "|" in group.separators or r"\|" in group.separators
+            of_events = letter == "P" and not lone(group.items[0]) and len(letters_in(group)) > 0
+            is_shown |= has_bar or of_events or (letter in ("p", "P") and bool(group.separators))
+            if has_bar and letter == "f":
+                self.densities.add(letter)
+            if (letter == "H" and "|" in group.separators) or (letter == "I" and ";" in group.separators):
+                self.entropies |= {"H", "I"} if all(each.isupper() for each in letters_in(group)) else set()
+        if is_shown:
+            self.densities |= conventions.DENSITIES | conventions.SAME_LAW.keys()
+
+
+def _is_an_entropy(left: tree.Expr, right: tree.Expr) -> bool:
+    """As in H(X) = -Σ p(x) log p(x)."""
+    head, operators = factors_of(left)[0], {getattr(part, "name", "") for part in tree.walk(right)}
+    is_call = isinstance(head, tree.Name) and head.text in "Hh" and isinstance(left, tree.Product)
+    return is_call and "log" in operators and not operators.isdisjoint(("sum", "int", "E"))
 
 
 def _iterate_in(chain: tree.Chain) -> tuple[str, str] | None:

@@ -15,6 +15,7 @@ from stepcheck.reading.elaborate.names import operator_of
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, Remark
+from stepcheck.reading.steps import chance
 from stepcheck.reading.steps.attempts import UNSTATED
 from stepcheck.reading.steps.environment import Role, quantities
 from stepcheck.reading.steps.history import is_drawn
@@ -149,6 +150,11 @@ def _other_logarithm(suspect: Suspect) -> str | None:
     return None
 
 
+def _unsaid_in_a_model(suspect: Suspect) -> Excuse | None:
+    found = chance.caveat(suspect.problem)
+    return found and Excuse(*found)
+
+
 def _another_value(suspect: Suspect) -> str | None:
     """A name may get a second value for another case, with no word to say so."""
     link = suspect.link
@@ -265,6 +271,7 @@ AGAINST_REFUTING = (
     Caveat("cut short", Grounds.CERTAIN, _cut_short),
     Caveat("unread description", Grounds.CERTAIN, _unread_description),
     Caveat("other logarithm", Grounds.CERTAIN, _other_logarithm),
+    Caveat("unsaid in a model", Grounds.CERTAIN, _unsaid_in_a_model),
     Caveat("another value", Grounds.SIGN, _another_value),
     Caveat("dropped assumption", Grounds.EDIT, _dropped_assumption),
     Caveat("unwritten limits", Grounds.EDIT, _unwritten_limits),

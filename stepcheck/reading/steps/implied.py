@@ -12,6 +12,7 @@ from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.shape_inference import Rule, Same, Size, pair_of
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.steps import densities
 from stepcheck.reading.steps.domains import domain_conditions
 from stepcheck.reading.steps.environment import Environment
 from stepcheck.reading.steps.instantiation import Naming, Problem
@@ -33,7 +34,7 @@ def is_about_a_function(head: tree.Expr | None) -> bool:
 def undeclared_domain(environment: Environment, problem: Problem) -> list[Statement]:
     def is_open(condition: Statement) -> bool:
         names = symbols_of(problem, terms.free_names(condition))
-        return not any(
+        return not densities.is_positive(condition, problem) and not any(
             each.key in environment.lexicon.declared and each.sort is not Sort.COUNT for each in names
         )
 
@@ -96,7 +97,11 @@ def random_scalars(environment: Environment, problem: Problem) -> list[str]:
     symbols = [each for each in sheet.symbols.values() if each.sort in (Sort.VARIABLE, Sort.FAMILY)]
     is_marked = any(
         each.name.outline in lexicon.usage.arrays
-        or (each.is_capital and each.name.outline not in lexicon.usage.averaged)
+        or (
+            each.is_capital
+            and each.name.outline not in lexicon.usage.averaged
+            and each.key not in sheet.random
+        )
         for each in symbols
     )
-    return [] if is_marked or not sheet.measures else [each.key for each in symbols]
+    return [] if is_marked or not sheet.has_moments else [each.key for each in symbols]

@@ -37,6 +37,8 @@ def _row_above(history: History, link: Link) -> Iterator[Source]:
     premise = history.premise(thread.above) if thread.above and not link.is_goal else []
     if not premise or not _can_be_built_on(history, premise[-1], link):
         return
+    if {r"\sim", r"\propto"} & {each.sign for each in (link, *premise)}:
+        return  # a law or a proportion is no equation to rearrange
     names = claims.names_of(environment, link)
     if any(claims.is_among(environment, symbol, premise) for symbol in names.values()):
         claim = claims.implication(environment, "implies", premise, [link])

@@ -12,6 +12,7 @@ from stepcheck.reading.elaborate.names import (
     integer,
     is_symbol,
     joined,
+    letters_in,
     lone,
     operator_of,
     split,
@@ -55,8 +56,10 @@ def is_infinite(node: tree.Expr) -> bool:
 
 def is_density(node: tree.Expr) -> bool:
     match node:
-        case tree.Product((head, tree.Group())):
-            return operator_of(head) == "P" or getattr(bare(head), "text", "") in conventions.DENSITIES
+        case tree.Product((head, tree.Group() as group)):
+            letter = getattr(bare(head), "text", "")
+            is_marked = letter == "f" and ("|" in group.separators or any(map(str.isupper, letters_in(head))))
+            return operator_of(head) == "P" or letter in conventions.DENSITIES or is_marked
     return False
 
 

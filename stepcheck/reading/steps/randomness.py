@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from stepcheck import terms
-from stepcheck.reading.elaborate.constraints import NotRead
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.steps import conditioning, densities
 from stepcheck.reading.steps.environment import Environment, Role
-from stepcheck.reading.steps.instances import inlined
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.terms import Statement
 
@@ -15,16 +16,19 @@ _USUALLY_FIXED = frozenset([*"ABCabck", r"\mu", r"\sigma", r"\Sigma", r"\alpha",
 
 
 def complete(environment: Environment, problem: Problem) -> None:
-    """Add the inferred givens to `problem`, and take out those that speak of another measure."""
-    sheets = [problem.sheet, *(fact.sheet for fact in problem.facts)]
-    if any(sheet.measures for sheet in sheets):
-        _keep_one_measure(problem)
+    """Add the inferred givens to `problem`, and settle what its moments are conditional on."""
+    sheets = conditioning.sheets_of(problem)
+    if any(sheet.has_moments for sheet in sheets):
         _drop_what_is_implied(problem)
         explicit = [given for given, fact in problem.givens.items() if fact and fact.is_explicit]
         for given in terms.with_independence(explicit)[len(explicit) :]:
             problem.givens[given] = None
         problem.givens.update(dict.fromkeys(map(terms.Random, _unsaid_random_names(environment, problem))))
-        _write_out_means_of_arguments(problem)
+        conditioning.write_out_functions_of_chance(problem)
+        conditioning.put_variables_for_values(problem)
+        conditioning.settle_subscripts(problem)
+        conditioning.make_independence_conditional(problem)
+    densities.complete(problem)
     told = environment.lexicon.declared.keys() | environment.lexicon.defined
     remembered = {
         key: environment.covariances[key]
@@ -46,28 +50,10 @@ def _drop_what_is_implied(problem: Problem) -> None:
         match given:
             case terms.Define() if isinstance(given.name, terms.Var | terms.Family):
                 implied.append(terms.Random(given.name))
-            case terms.Distributed(subject, terms.Moments(mean, covariance)):
-                implied.append(terms.equal(terms.Expectation(subject), mean))
-                implied.append(terms.equal(terms.Variance(subject), covariance))
+            case terms.Distributed(_, terms.Moments(), conditions):
+                implied += given.moments(conditions)
     for given in implied:
         problem.givens.pop(given, None)
-
-
-def _write_out_means_of_arguments(problem: Problem) -> None:
-    """With Σ(X) defined as a mean over X, Σ(AX) is that mean with AX in place of X."""
-    random = terms.random_names(problem.givens)
-    defined = terms.definitions(problem.givens)
-    means = {
-        name: definition
-        for name, definition in defined.items()
-        if any(parameter in random for parameter in definition.parameters)
-        and (fact := problem.givens[definition]) is not None
-        and fact.sheet.measures
-    }
-    if means and not any(name in terms.underlying_names(means[name].value, defined) for name in means):
-        problem.claim = inlined(problem.claim, means)
-        kept = ((given, fact) for given, fact in problem.givens.items() if given not in means.values())
-        problem.givens = {inlined(given, means): fact for given, fact in kept}
 
 
 def unsaid_independence(problem: Problem) -> Statement | None:
@@ -75,41 +61,32 @@ def unsaid_independence(problem: Problem) -> Statement | None:
     statements = list(map(terms.unquantified, problem.givens))
     lawful = terms.random_names(each for each in statements if isinstance(each, terms.Distributed))
     names = terms.underlying_names(problem.claim, terms.definitions(problem.givens))
-    used = tuple(name for name in lawful if name in names)
+    observed = {each for part in conditioning.conditions_in(problem.claim) for each in terms.free_names(part)}
+    used = tuple(
+        name
+        for name in terms.random_names(statements)
+        if name in names and (name in lawful or name in observed)
+    )
     is_said = any(
         set(used) <= set(each.subjects) for each in statements if isinstance(each, terms.Independent)
     )
     return None if len(used) < 2 or is_said else terms.Independent(used)
 
 
-def _keep_one_measure(problem: Problem) -> None:
-    """E_1 and E_2, or E[X] and E[X | Y], are different expectations, of which a problem can hold one."""
-    defining = [fact.sheet for fact in problem.facts if fact.role is Role.DEFINITION]
-    measures = problem.sheet.measures.union(*(sheet.measures for sheet in defining))
-    subscripts, conditions = {each[0] for each in measures} - {""}, {each[1] for each in measures}
-    if len(subscripts) > 1 or len(conditions) > 1:
-        raise NotRead("it compares expectations under different laws or conditions, which is not understood")
-    for given, fact in list(problem.givens.items()):
-        if fact is None or not measures:
-            continue
-        for subscript, condition in fact.sheet.measures:
-            if condition not in conditions or (subscript and subscript not in subscripts):
-                problem.givens.pop(given, None)
-
-
 def _unsaid_random_names(environment: Environment, problem: Problem) -> list[terms.Var | terms.Family]:
     """To take a name as random never helps a proof, so its use or its letter is reason enough."""
-    sheets = [problem.sheet, *(fact.sheet for fact in problem.facts)]
+    sheets = conditioning.sheets_of(problem)
     averaged = {key: problem.symbols[key] for sheet in sheets for key in sheet.averaged}
     defined = {fact.subject for fact in problem.facts if fact.role is Role.DEFINITION}
-    fixed = {fact.subject for fact in problem.facts if fact.role is Role.CONSTANT} | problem.sheet.held
+    fixed = {fact.subject for fact in problem.facts if fact.role is Role.CONSTANT}
+    marked = {key: problem.symbols[key] for sheet in sheets for key in sheet.random if key in problem.symbols}
     with_law = {fact.subject for fact in problem.facts if fact.role is Role.LAW} - fixed
     candidates = [
         symbol
         for key, symbol in environment.underlying(averaged).items()
         if key in problem.symbols
         and symbol.sort in (Sort.VARIABLE, Sort.FAMILY)
-        and key not in defined | fixed
+        and key not in defined | fixed | marked.keys()
         and (key in with_law or not _is_a_fixed_matrix(environment, problem, symbol, bool(with_law)))
     ]
     declared = environment.lexicon.declared
@@ -124,9 +101,15 @@ def _unsaid_random_names(environment: Environment, problem: Problem) -> list[ter
         each.law for each in map(terms.unquantified, problem.givens) if isinstance(each, terms.Distributed)
     )
     parameters = [name for law in laws for name in terms.free_names(law)]
-    known = (*terms.random_names(problem.givens), *terms.definitions(problem.givens), *parameters)
-    names = (problem.setting.name(problem.setting.entries.get(each.key, each)) for each in chosen)
-    return [name for name in dict.fromkeys(names) if name not in known]
+    known = (*terms.random_names(problem.givens), *terms.definitions(problem.givens))
+    observed = [each for key, each in marked.items() if key not in defined | fixed]
+
+    def names(symbols: list[Symbol]) -> Iterator[terms.Var | terms.Family]:
+        quantities = (each for each in symbols if each.sort in (Sort.VARIABLE, Sort.FAMILY))
+        return (problem.setting.name(problem.setting.entries.get(each.key, each)) for each in quantities)
+
+    unsaid = [name for name in names(chosen) if name not in known and name not in parameters]
+    return list(dict.fromkeys([*unsaid, *(name for name in names(observed) if name not in known)]))
 
 
 def _is_a_fixed_matrix(environment: Environment, problem: Problem, symbol: Symbol, has_laws: bool) -> bool:

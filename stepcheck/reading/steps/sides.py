@@ -23,8 +23,10 @@ def sides_of(statement: terms.Node) -> list[tuple[terms.Node, terms.Node]]:
 
 def symbols_of(problem: Problem, names: Iterable[terms.Node]) -> list[Symbol]:
     """The document's names among these. Inferred sizes and built-in functions are none."""
-    spelled = {(each.latex, each.sort is Sort.FUNCTION): each for each in problem.symbols.values()}
-    keys = ((getattr(name, "name", ""), isinstance(name, terms.Function)) for name in names)
+    spelled = {
+        each.density or (each.latex, each.sort is Sort.FUNCTION): each for each in problem.symbols.values()
+    }
+    keys = (n if n in spelled else (getattr(n, "name", ""), isinstance(n, terms.Function)) for n in names)
     return [spelled[key] for key in keys if key in spelled]
 
 
@@ -50,15 +52,21 @@ def one_sided(environment: Environment, problem: Problem, *, pinned_too: bool = 
     """Names that come from nowhere or vanish, as they do when a known value is put in."""
     defined = terms.definitions(problem.givens)
     laws = [
-        given for given in map(terms.unquantified, problem.givens) if isinstance(given, terms.Distributed)
+        given
+        for given in map(terms.unquantified, problem.givens)
+        if isinstance(given, terms.Distributed) or terms.Trait.AVERAGES in terms.traits_in(given)
     ]
     found: dict[Symbol, None] = {}
     for pair in sides_of(problem.claim):
         left, right = (set(terms.underlying_names(side, defined)) - defined.keys() for side in pair)
         odd = left ^ right
+        # The rules of probability turn densities into others, and take conditions out of means.
+        if all(any(isinstance(name, terms.Density) for name in side) for side in (left, right)):
+            odd = {name for name in odd if not isinstance(name, terms.Density)}
+        odd -= {each for part in terms.walk(problem.claim) for each in terms.conditions_of(part)}
         if isinstance(problem.claim, terms.Implies | terms.Iff):
             odd = right - left
-        elif problem.sheet.measures:
+        elif problem.sheet.has_moments:
             # A law explains why its variable gives way to its parameters.
             odd -= {name for law in laws for name in terms.underlying_names(law, defined)}
         names = symbols_of(problem, sorted(odd, key=str))

@@ -178,7 +178,11 @@ def _has_the_same_names(suspect: Suspect) -> bool:
         return False
     defined = t.definitions(problem.givens)
     left, right = (
-        {part for part in t.walk(side) if isinstance(part, t.Apply) and part.function not in defined}
+        {
+            getattr(part.function, "law", part)  # the densities of one law are one unknown
+            for part in t.walk(side)
+            if isinstance(part, t.Apply) and part.function not in defined
+        }
         for side in (claim.children[0], claim.children[-1])
     )
     if isinstance(claim, t.Implies | t.Iff):

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, functions
+from stepcheck.reading.elaborate import atoms, functions, variates
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, combined
 from stepcheck.reading.elaborate.elaboration import Subject, Write, blank, elaborate, labellings, subject_of
-from stepcheck.reading.elaborate.moments import UnknownLaw, note_covariance
-from stepcheck.reading.elaborate.names import bare, is_symbol, lone, split
+from stepcheck.reading.elaborate.names import bare, is_symbol, letters_in, lone, split
 from stepcheck.reading.elaborate.ranges import crossed, sizes_of
 from stepcheck.reading.elaborate.relations import conjunction, relation
+from stepcheck.reading.elaborate.rules.laws import UnknownLaw
 from stepcheck.reading.elaborate.shape_inference import UNIT, Pair, pair_of
 from stepcheck.reading.elaborate.symbols import Literals, Sort, Symbol
 from stepcheck.reading.elaborate.usage import NOWHERE
@@ -143,6 +143,20 @@ class Recorder:
 
     def _shows_its_parameters(self, subject: Subject, value: Constraints) -> bool:
         """RSS(β) = ε'ε does not say how RSS depends on β, and g(x₀) = 0 is about one point."""
+        if (density := subject.symbol.density) is not None:
+            # P(A) = 0.3 is about A alone, and p(y = k) = π_k or p(x | z) = N(x; μ_z, 1) hide a parameter.
+            subscripts = {
+                letter
+                for each in value.symbols.values()
+                for slot in each.name.slots
+                for letter in letters_in(slot)
+            }
+            hidden = subscripts.intersection(subject.parameters[len(density.subjects) :])
+            shown = all(
+                key in value.symbols
+                for key in subject.parameters[: sum(v.has_value for v in density.subjects)]
+            )
+            return (shown and not hidden) or not value.symbols or self.origin == "explicit"
         is_by_name = subject.symbol.key.endswith(functions.CALL) and self.origin != "explicit"
         return not is_by_name or any(key in value.symbols for key in subject.parameters)
 
@@ -154,23 +168,29 @@ class Recorder:
         return name.name.text in NOISE or self.environment.get(key, Role.LAW) is not None
 
     def laws(self, left: tree.Expr, sign: tree.Relation, right: tree.Expr) -> list[Assumption]:
+        """A conditional law stands beside the law that its subject has already, as a posterior does."""
         facts = []
         is_independent = sign.note in ("iid", "ind")
-        for node in listed(left):
+        is_conditional = isinstance(left, tree.Group) and not left.bracket and "|" in left.separators
+        nodes, given = (
+            variates.sides_of(left) if isinstance(left, tree.Group) and is_conditional else (listed(left), ())
+        )
+        for node in nodes:
+            separators = ("|", *"," * (len(given) - 1))
+            whole = tree.Group("", (node, *given), separators, span=left.span) if given else node
             named = list(self.subjects(node)) if split(node) else []
             for subject, literals in named:
                 key = subject.symbol.key
-                role = Role.LAW if subject.is_general else Role.PROPERTY
+                is_second = bool(given) and self.environment.get(key, Role.LAW) is not None
+                role = Role.LAW if subject.is_general and not is_second else Role.PROPERTY
                 try:
-                    facts.append(self.fact(role, _law(node, right, is_independent), key, literals))
+                    facts.append(self.fact(role, _law(whole, right, is_independent), key, literals))
                 except UnknownLaw:
                     facts += [self.fact(role, random(node), key, literals), self.unread(node, subject=key)]
-                    for spread in _matrix_normal_covariances(right):
-                        note_covariance(facts[-2].sheet, spread, definite=False)
             if not named and not is_symbol(node, r"\dots"):
-                facts.append(self.hypothesis(node, r"\sim", right, Role.PROPERTY))
-        if is_independent or (self.origin != "explicit" and sign.note == "iid"):
-            facts.append(self.fact(Role.PROPERTY, independent(listed(left))))
+                facts.append(self.hypothesis(whole, r"\sim", right, Role.PROPERTY))
+        if is_independent:
+            facts.append(self.fact(Role.PROPERTY, independent(nodes)))
         return facts
 
 
@@ -201,7 +221,7 @@ def _law(subject: tree.Expr, law: tree.Expr, is_independent: bool) -> Write:
     def joint(stated: terms.Distributed) -> terms.Statement:
         """The law of a vector, from that of its independent entries."""
         match stated:
-            case terms.Distributed(terms.Entry(whole), terms.Normal(mean, variance)) if is_independent:
+            case terms.Distributed(terms.Entry(whole), terms.Normal(mean, variance), ()) if is_independent:
                 if not any(isinstance(name, terms.Index) for name in terms.free_names(stated.law)):
                     spread = variance * terms.identity(whole.shape.rows)
                     centre = (
@@ -213,14 +233,6 @@ def _law(subject: tree.Expr, law: tree.Expr, is_independent: bool) -> Write:
         return stated
 
     return lambda sheet: combined(UNIT, joint, relation(sheet, subject, r"\sim", law))
-
-
-def _matrix_normal_covariances(law: tree.Expr) -> tuple[tree.Expr, ...]:
-    match law:
-        case tree.Product((*name, tree.Group("(", (_, rows, columns)))):
-            if "".join(getattr(part, "text", "") for part in name) == "MN":
-                return rows, columns
-    return ()
 
 
 def _name_of(term: terms.Term) -> terms.Var | terms.Family:

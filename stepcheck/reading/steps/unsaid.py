@@ -130,7 +130,7 @@ def _candidates(
         yield [*positive, *_mirrored_blocks(matrices)]
     right = terms.walk(problem.claim.children[-1])
     keeps_a_covariance = any(isinstance(part, terms.Covariance) and part.left != part.right for part in right)
-    if problem.sheet.measures and random and not keeps_a_covariance:
+    if problem.sheet.has_moments and random and not keeps_a_covariance:
         independent = terms.Independent(random)
         yield [independent]
         noise = [x for symbol, x in plain.items() if x in random and symbol.letter in conventions.NOISE]

@@ -1,0 +1,94 @@
+"""Densities that are known only by their variables, from a small joint law that is made up for each trial.
+
+The law is an even mixture of two laws in which all the variates are independent. A variate that the problem
+sums or integrates over takes a few values, whose probabilities add up to 1.
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+
+from flint import fmpq
+
+from stepcheck import terms as t
+from stepcheck.evidence.arithmetic import nonlinear, numbers
+from stepcheck.evidence.arithmetic import polynomials as poly
+from stepcheck.evidence.arithmetic.numbers import ONE, Plain
+from stepcheck.evidence.arithmetic.polynomials import Polynomial, Value
+from stepcheck.evidence.evaluate import Indices, Scope, rule
+from stepcheck.evidence.failures import Undecided, Undefined
+from stepcheck.evidence.generate.traits import factor_of
+from stepcheck.evidence.rules import calculus
+
+_COMPONENTS = 2
+
+
+@rule(t.Density)
+def _density(scope: Scope, term: t.Apply, indices: Indices) -> Value:
+    function = term.function
+    assert isinstance(function, t.Density)
+    subjects, conditions = t.outcomes(term)
+    whole, below = (
+        _joint(scope, function.law, parts, indices) for parts in (subjects + conditions, conditions)
+    )
+    found = poly.multiply(whole, nonlinear.inverse(below))
+    if type(found) is not Polynomial:
+        point = tuple(scope.value(argument, indices) for argument in term.arguments)
+        scope.reading.memory.setdefault("densities", {})[function, str(point)] = point, found
+    return found
+
+
+def _joint(scope: Scope, law: str, parts: list[t.Outcome], indices: Indices) -> Value:
+    variates = {(part.variate, *(scope.whole(i, indices) for i in part.indices)) for part in parts}
+    if len(variates) < len(parts):
+        raise Undefined("a density names one variable twice")
+    products = (
+        reduce(poly.multiply, (_factor(scope, law, part, component, indices) for part in parts), ONE)
+        for component in range(_COMPONENTS)
+    )
+    return poly.multiply(fmpq(1, _COMPONENTS), reduce(poly.add, products))
+
+
+def _factor(scope: Scope, law: str, part: t.Outcome, component: int, indices: Indices) -> Value:
+    """The density of one variate in one component."""
+    arguments = [scope.value(argument, indices) for argument in part.arguments]
+    points = _values(scope, part, indices)
+
+    def share(place: list[Value]) -> Value:
+        weight = calculus.tabulated(scope, factor_of(law, part.variate), [fmpq(component), *place], ())
+        return poly.multiply(fmpq(1, len(points) or 2), weight)
+
+    if not points:
+        return _positive(share(arguments))
+    if type(arguments[-1]) is Polynomial:
+        nonlinear.beyond_reach(arguments[-1])
+    shares = [_positive(share([*arguments[:-1], point])) for point in points[:-1]]
+    shares.append(_positive(reduce(poly.subtract, shares, ONE)))
+    # Any other point has the density of the first, which changes no integral.
+    return next((s for s, p in zip(shares, points, strict=True) if _is_at(arguments[-1], p)), shares[0])
+
+
+def _is_at(value: Plain, point: Plain) -> bool:
+    return numbers.size(value) == numbers.size(point) and bool(numbers.equal(value, point))
+
+
+def _positive(share: Value) -> Value:
+    if type(share) is not Polynomial and numbers.sign(share) <= 0:
+        raise Undefined("a density is not positive")
+    return share
+
+
+def _values(scope: Scope, part: t.Outcome, indices: Indices) -> list[Plain]:
+    """All the values of the variate, if something ranges over them."""
+    ranges = scope.world.problem.variate_ranges.get(part.variate.label, ())
+    if len(ranges) > 1:
+        scope.reading.doubt = "a variable has two ranges of values"
+    for over in ranges:
+        if isinstance(over, t.Var):
+            return calculus.atoms(scope, over)
+        first, last = scope.whole(over.first, indices), scope.whole(over.last, indices)
+        if last < first:
+            raise Undecided("a variable takes no value")
+        scope.world.budget.spend(last - first)
+        return [fmpq(k) for k in range(first, last + 1)]
+    return []

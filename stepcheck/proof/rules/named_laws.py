@@ -1,0 +1,128 @@
+"""Means under a named law, from its record.
+
+E X^k is its moment, where that exists       P(X = k) is its density, for a discrete law
+E f(X) is the sum or the integral of f times its density, where that has a closed form
+"""
+
+from __future__ import annotations
+
+from stepcheck import terms as t
+from stepcheck.proof.core import normal, scalars, side_conditions, signs, to_term
+from stepcheck.proof.core.context import Context, Form
+from stepcheck.proof.core.rational_functions import Ratio
+
+_MOST_OUTCOMES = 12
+_ONE = t.as_term(1)
+
+
+def mean_of(ctx: Context, core: Form, term: t.Term, stated: t.Distributed) -> Form | None:
+    """The mean of a function of one source, with all that its law is conditional on held fixed."""
+    x, law = stated.subject, stated.law
+    if term in (x, x.T) and _hold(ctx, *law.moment_exists(1)):
+        found: t.Term | None = law.mean if term is x else law.mean.T
+    elif isinstance(law, t.ScalarLaw) and "" in core and t.Trait.AVERAGES not in t.traits_in(term):
+        found = _of_function(ctx, core[""], term, x, law)
+    else:
+        return None
+    if found is None:
+        return None
+    value = normal.matrix(ctx, found)
+    if any(atom.kind == "integral" for atom in ctx.atoms_in(value)):
+        return None
+    ctx.budget.use(f"the {law.name} law")
+    return value
+
+
+def _hold(ctx: Context, *statements: t.Statement) -> bool:
+    """Whether comparisons of scalars follow from what is known."""
+    return all(
+        isinstance(each, t.Relation)
+        and not signs.sign(ctx, normal.scalar(ctx, each.left - each.right)) & ~signs.MEANING[each.operator]
+        for each in statements
+    )
+
+
+def _of_function(ctx: Context, value: Ratio, term: t.Term, x: t.Term, law: t.ScalarLaw) -> t.Term | None:
+    degree = int(value.num.total_degree())
+    if degree and value == normal.scalar(ctx, x) ** degree:
+        return law.moment(degree) if _hold(ctx, *law.moment_exists(degree)) else None
+    atom = ctx.atom_of(value.num) if value.den.is_one() else None
+    if atom is not None and atom.kind in ("is zero", "is positive"):
+        for side in (1, -1):
+            cut = normal.scalar(ctx, x) - atom.argument * side
+            point = to_term.of_scalar(ctx, cut)
+            if x not in t.walk(point):
+                if atom.kind == "is zero":
+                    return _at_a_point(ctx, law, point)
+                if (tail := _above(ctx, law, point)) is not None:
+                    return (
+                        tail if side > 0 else _ONE - tail - t.Probability(t.equal(x, point), _given(ctx, x))
+                    )
+    return _summed(ctx, term, x, law) if law.is_discrete else _integrated(ctx, term, x, law, law.ends[0])
+
+
+def _given(ctx: Context, x: t.Term) -> t.Given:
+    return ctx.laws[x].given
+
+
+def _at_a_point(ctx: Context, law: t.ScalarLaw, point: t.Term) -> t.Term | None:
+    if not law.is_discrete:
+        return t.as_term(0) if _hold(ctx, *(each > 0 for each in _degrees(law))) else None
+    is_inside = scalars.is_integer(ctx, normal.scalar(ctx, point)) and _hold(ctx, *law.support(point))
+    return _mass(ctx, law, point) if is_inside else None
+
+
+def _degrees(law: t.ScalarLaw) -> tuple[t.Term, ...]:
+    """A chi-square with none of them is no continuous law."""
+    return law.parameters if isinstance(law, t.ChiSquare) else ()
+
+
+def _mass(ctx: Context, law: t.ScalarLaw, point: t.Term) -> t.Term | None:
+    """None if the formula may need what is not known, as (1 - p)^(n - k) does for p = 1."""
+    mass = law.density(to_term.of_scalar(ctx, normal.scalar(ctx, point)))
+    powers = (part.exponent for part in t.walk(mass) if isinstance(part, t.Pow))
+    return mass if _hold(ctx, *(exponent >= 0 for exponent in powers)) else None
+
+
+def _above(ctx: Context, law: t.ScalarLaw, point: t.Term) -> t.Term | None:
+    """P(X > point), for a point of the support."""
+    lower, upper = law.ends
+    if lower is None or not _hold(ctx, point >= lower, *([] if upper is None else [point <= upper])):
+        return None
+    if not law.is_discrete:
+        return _integrated(ctx, t.as_term(1), None, law, point)
+    last = t.whole_number(point)
+    masses = [] if last is None or last > _MOST_OUTCOMES else _masses(ctx, law, last)
+    return _ONE - t.Add(tuple(masses)) if masses else None
+
+
+def _masses(ctx: Context, law: t.ScalarLaw, last: int) -> list[t.Term]:
+    """Those of 0 to `last`, or none."""
+    found = [_mass(ctx, law, t.as_term(k)) for k in range(last + 1)]
+    return [] if None in found else [mass for mass in found if mass is not None]
+
+
+def _summed(ctx: Context, term: t.Term, x: t.Term, law: t.ScalarLaw) -> t.Term | None:
+    last = None if law.ends[1] is None else t.whole_number(law.ends[1])
+    if last is None or last > _MOST_OUTCOMES or side_conditions.is_partial(term):
+        return None
+    each = [mass * t.replace(term, x, t.as_term(k)) for k, mass in enumerate(_masses(ctx, law, last))]
+    return t.Add(tuple(each)) if each and _is_replaced(x, each[0], law) else None
+
+
+def _integrated(
+    ctx: Context, term: t.Term, x: t.Term | None, law: t.ScalarLaw, lower: t.Term | None
+) -> t.Term | None:
+    if lower is None or not _hold(ctx, *(each > 0 for each in _degrees(law))):
+        return None
+    u, upper = t.Var(ctx.budget.new_name()), law.ends[1]
+    body = term if x is None else t.replace(term, x, u)
+    if x is not None and not _is_replaced(x, body, law):
+        return None
+    region = t.Indicator(u > lower) if upper is None else t.Between(u, lower, upper)
+    return t.Integral(body * law.density(u), u, region)
+
+
+def _is_replaced(x: t.Term, term: t.Term, law: t.Law) -> bool:
+    name = x.family if isinstance(x, t.Member) else x
+    return name not in t.free_names(term) and name not in t.free_names(law)

@@ -1,0 +1,416 @@
+r"""What is made of densities: unions of events, sums over all values, means under a density, and KL.
+
+Each is read as what it means, so `E_{q(z)} f(z)` and `\sum_z q(z) f(z)` are one integral.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import conventions, functions, variates
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
+from stepcheck.reading.elaborate.names import (
+    Decorated,
+    bare,
+    factors_of,
+    is_symbol,
+    joined,
+    letters_in,
+    lone,
+    operator_of,
+    split,
+)
+from stepcheck.reading.elaborate.rules import laws
+from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.elaborate.variables import as_variable
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.latex.syntax.ranges import listed
+
+_MOST_EVENTS = 5
+_LONGEST_NAME = 12
+Events = Counter[frozenset[tree.Expr]]
+"""An indicator, as a sum of multiples of the indicators of intersections."""
+Call = tuple[tree.Expr, tree.Group]
+
+
+def notation(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm, int] | None:
+    """A named density, a divergence or a compound event that `factors` start with, and how many it takes."""
+    end = next((k for k, each in enumerate(factors[:_LONGEST_NAME]) if isinstance(each, tree.Group)), 0)
+    heads, group = factors[:end], factors[end]
+    if not heads or not isinstance(group, tree.Group) or group.bracket not in ("(", "[", r"\{"):
+        return None
+    found = _named_density(constraints, heads, group) or _divergence(constraints, heads, group)
+    if found is None and end == 1:
+        found = _compound_event(constraints, heads[0], group) or _information(constraints, heads[0], group)
+    return found and (found, end + 1)
+
+
+def is_notation(constraints: Constraints, head: tree.Expr, group: tree.Group) -> bool:
+    """Whether this has a meaning already, and so is no name that a line could define."""
+    return notation(constraints, (head, group)) is not None
+
+
+def _named_density(constraints: Constraints, heads: Sequence[tree.Expr], group: tree.Group) -> PreTerm | None:
+    name = lone(heads[0])
+    is_word = len(heads) > 2 or (name is not None and len(name.name.text) > 1 and name.name.font == "rm")
+    found = laws.named([*heads, group]) if is_word else None
+    if found is None or found.point is None:
+        return None
+    if (
+        name is not None
+        and constraints.lexicon.key(name, {}) + functions.CALL in constraints.lexicon.declared
+    ):
+        return None
+    if isinstance(heads[0], tree.Name) and heads[0].text.startswith("dnorm"):
+        constraints.doubts.append("the last argument of dnorm may be a standard deviation")
+    return laws.density(constraints, found)
+
+
+def _name_of(head: tree.Expr) -> Decorated | None:
+    if operator_of(head) == "P" and not isinstance(head, tree.Transpose):
+        letter = tree.Name("P", span=head.span)
+        return lone(replace(head, base=letter) if isinstance(head, tree.Scripted) else letter)
+    return lone(head)
+
+
+def calls_in(constraints: Constraints, node: tree.Node) -> Iterator[tuple[Call, variates.Bracket]]:
+    """Each density that is written in it."""
+    for part in tree.walk(node):
+        for head, following in pairwise(part.factors if isinstance(part, tree.Product) else ()):
+            name, group = _name_of(head), bare(following)
+            if (
+                name
+                and isinstance(group, tree.Group)
+                and (found := variates.bracket(constraints, name, group))
+            ):
+                yield (head, group), found
+
+
+def _compound_event(constraints: Constraints, head: tree.Expr, group: tree.Group) -> PreTerm | None:
+    """P(A ∪ B) and P(A | Bᶜ), by inclusion and exclusion."""
+    name = _name_of(head)
+    if name is None or name.name.text != "P" or not variates.is_density(constraints, name):
+        return None
+    sides = variates.sides_of(group)
+    whole, given = (_intersection([_events(item) for item in side]) for side in (group.items, sides[1]))
+    if list(whole.values()) == [1] == list(given.values()) or len(frozenset().union(*whole)) > _MOST_EVENTS:
+        return None
+    if not all(lone(event) for events in whole for event in events):
+        return None
+    if any(getattr(part, "text", "") in (r"\cup", "or") for part in tree.walk(group)):
+        constraints.is_of_unions = True
+
+    def chance(events: Events) -> PreTerm:
+        parts = [_of_all(constraints, head, each) for each in events]
+
+        def total(*values: terms.Term) -> terms.Term:
+            scaled = (
+                v if k == 1 else -v if k == -1 else k * v
+                for k, v in zip(events.values(), values, strict=True)
+            )
+            return terms.Add(tuple(scaled)) if values else terms.as_term(0)
+
+        return combined(UNIT, total, *parts)
+
+    return combined(UNIT, terms.Div, chance(whole), chance(given)) if sides[1] else chance(whole)
+
+
+def _of_all(constraints: Constraints, head: tree.Expr, events: frozenset[tree.Expr]) -> PreTerm:
+    if not events:
+        return constraints.read(tree.Number("1", span=head.span))
+    items = tuple(sorted(events, key=to_latex))
+    return constraints.read(joined([head, tree.Group("(", items, (",",) * (len(items) - 1), span=head.span)]))
+
+
+def _events(node: tree.Expr) -> Events:
+    factors = factors_of(node)
+    if len(parts := variates.separated(factors, r"\cup", "or")) > 1:
+        return _complement(_intersection([_complement(_events(joined(part))) for part in parts]))
+    if len(parts := variates.separated(factors, r"\cap", "and")) > 1:
+        return _intersection([_events(joined(part)) for part in parts])
+    if len(parts := variates.separated(factors, r"\setminus", "not")) == 2:
+        return _intersection([_events(joined(parts[0])), _complement(_events(joined(parts[1])))])
+    match node:
+        case tree.Group("(", (inside,)):
+            return _events(inside)
+        case tree.Scripted(base, sub, tree.Name("c" | "C")):
+            return _complement(_events(replace(node, sup=None) if sub else base))
+        case tree.Name(letter, _, ("bar",)) if letter in conventions.EVENTS:
+            return _complement(_events(replace(node, accents=())))
+    return Counter({frozenset({node}): 1})
+
+
+def _complement(events: Events) -> Events:
+    found: Events = Counter({frozenset(): 1})
+    found.subtract(events)
+    return Counter({each: times for each, times in found.items() if times})
+
+
+def _intersection(parts: Sequence[Events]) -> Events:
+    found: Events = Counter({frozenset(): 1})
+    for part in parts[: 2 * _MOST_EVENTS]:
+        grown: Events = Counter()
+        for first, times in found.items():
+            for second, more in part.items():
+                grown[first | second] += times * more
+        found = Counter({each: times for each, times in grown.items() if times})
+    return found
+
+
+def sum_over_values(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTerm | None:
+    """A sum with no limits over a variate of a density in its body."""
+    if operator_of(sign) != "sum" or not isinstance(sign, tree.Scripted) or not sign.sub or sign.sup:
+        return None
+    variables = [_ranging(item) for item in listed(sign.sub)]
+    defined, subscripts = constraints.lexicon.defined, _subscript_letters(body)
+    values = [
+        entry.value
+        for (head, _), found in calls_in(constraints, body)
+        if variates.signature(constraints, _name_of(head), found)[0].key not in defined  # type: ignore[arg-type]
+        for entry in found.entries
+    ]
+    for variable in variables:
+        is_an_index = isinstance(variable, tree.Name) and (
+            variable.text in subscripts or constraints.lexicon.usage.indices.get(variable.text)
+        )
+        if variable is None or is_an_index or variable not in values:
+            return None
+    return _integral(constraints, partial(constraints.read, body), [each for each in variables if each])
+
+
+def _subscript_letters(body: tree.Expr) -> set[str]:
+    scripts = (
+        part.sub for part in tree.walk(body) if isinstance(part, tree.Scripted) and not operator_of(part)
+    )
+    return {letter for sub in scripts if sub for letter in letters_in(sub)}
+
+
+def _ranging(item: tree.Expr) -> tree.Expr | None:
+    """The x of x ∈ 𝒳. A set with another letter may be only some of the values."""
+    if not isinstance(item, tree.Chain):
+        return item
+    name, space = lone(item.sides[0]), lone(item.sides[-1])
+    if name is None or space is None or [relation.sign for relation in item.relations] != [r"\in"]:
+        return None
+    return item.sides[0] if space.name.text.lower() in (name.name.text.lower(), r"\omega") else None
+
+
+def _integral(
+    constraints: Constraints, body: Callable[[], PreTerm], variables: Sequence[tree.Expr]
+) -> PreTerm:
+    """Over all the values of each variable. One that is an index elsewhere is a plain variable here."""
+    if not variables:
+        return body()
+    variable, rest = variables[0], partial(_integral, constraints, body, variables[1:])
+    if not variates.is_an_index(constraints, variable):
+        inner = rest()
+        return combined(
+            inner.pair, lambda f, x: terms.Integral(*as_variable(f, x)), inner, constraints.read(variable)
+        )
+    letter = to_latex(variable)
+    with constraints.binding(letter, None):
+        inner = rest()
+
+    def make(integrand: terms.Term) -> terms.Term:
+        index, value = terms.Index(letter), terms.Var(letter)
+        if any(
+            isinstance(part, terms.Member) and index in terms.free_names(part)
+            for part in terms.walk(integrand)
+        ):
+            raise NotRead(f"it is not said which values ${letter}$ takes", variable.span)
+        return terms.Integral(terms.substitute(integrand, {index: value}), value)
+
+    return combined(inner.pair, make, inner)
+
+
+def variables_of(constraints: Constraints, sub: tree.Expr) -> list[tree.Expr]:
+    """What a subscript such as q(z | x) or z ∼ q says that a mean is over."""
+    if isinstance(sub, tree.Chain):
+        return list(listed(sub.sides[0])) if sub.relations[0].sign == r"\sim" else []
+    return [item for (_, group), _ in calls_in(constraints, sub) for item in variates.sides_of(group)[0]]
+
+
+def is_a_weight(constraints: Constraints, sub: tree.Expr) -> bool:
+    """Whether a subscript is a density, which makes a plain E above it a mean."""
+    return bool(variables_of(constraints, sub)) or _call_of(constraints, sub) is not None
+
+
+def mean_under(constraints: Constraints, sub: tree.Expr, body: tree.Expr) -> PreTerm | None:
+    """E_q f. None if the subscript is no density, or if the body may hide what it is a function of."""
+    weight = _weight(constraints, sub, body)
+    found = [] if weight is None else [found for _, found in calls_in(constraints, weight)]
+    variables = [entry.value for each in found for entry in each.subjects]
+    if weight is not None and not found and (stated := laws.named(factors_of(weight))):
+        variables = [stated.point]
+    if weight is None or not variables or (found and len(factors_of(weight)) != 2 * len(found)):
+        return None
+    named = [variable for variable in variables if variable is not None and lone(variable)]
+    if len(named) < len(variables) or not _shows_its_variables(constraints, body, named):
+        return None
+
+    def weighted() -> PreTerm:
+        inside = constraints.read(body)
+        return combined(inside.pair, lambda q, f: terms.Mul((q, f)), constraints.scalar(weight), inside)
+
+    return _integral(constraints, weighted, named)
+
+
+def _shows_its_variables(constraints: Constraints, body: tree.Expr, variables: Sequence[tree.Expr]) -> bool:
+    """Under q(z), a z_i or a Z is no constant. Nor is a body without z, unless it is made of densities."""
+    names = list(_names_in(body))
+    written = [name for name in map(lone, variables) if name]
+    letters = {name.name.text.lower() for name in written}
+    kin = {name.plain for name in names if name.name.text.lower() in letters}
+    if not kin:
+        return any(calls_in(constraints, body)) and all(name.name.font not in ("cal", "rm") for name in names)
+    others = {name.plain for name in written}
+    labelled = {name.plain for name in names if name.slots and all(each.slots for each in written)}
+    return kin - labelled <= others
+
+
+def _names_in(node: tree.Node) -> Iterator[Decorated]:
+    inner: set[int] = set()
+    for part in tree.walk(node):
+        if isinstance(part, tree.Name | tree.Scripted) and id(part) not in inner and (found := split(part)):
+            inner.update(
+                id(each) for each in tree.walk(part) if found[1] is None or each not in tree.walk(found[1])
+            )
+            yield found[0]
+
+
+def _weight(constraints: Constraints, sub: tree.Expr, body: tree.Expr) -> tree.Expr | None:
+    """The density that a subscript stands for, written in full."""
+    match sub:
+        case tree.Chain((variables, law), (tree.Relation(r"\sim"),)):
+            return _at(constraints, law, listed(variables))
+        case tree.Group("", _, separators) if "|" in separators:
+            written = [call for call, found in calls_in(constraints, body) if found.law == "p"]
+            return joined([written[0][0], replace(sub, bracket="(")]) if written else None
+    if lone(sub):
+        return _call_of(constraints, sub)
+    return sub
+
+
+def _at(constraints: Constraints, law: tree.Expr, variables: Sequence[tree.Expr]) -> tree.Expr | None:
+    """The density of a law such as q, q(· | x) or N(0, 1) at these variables."""
+    commas = (",",) * (len(variables) - 1)
+    if lone(law):
+        found = _call_of(constraints, law)
+        is_its_own = found is not None and variables_of(constraints, found) == list(variables)
+        return (
+            found if is_its_own else joined([law, tree.Group("(", tuple(variables), commas, span=law.span)])
+        )
+    *heads, group = factors_of(law)
+    if not isinstance(group, tree.Group):
+        return None
+    if (stated := laws.named([*heads, group])) and stated.point is None and heads and not commas:
+        items, separators = (*variables, *group.items), (";", *group.separators)
+        return joined([*heads, replace(group, items=items, separators=separators)])
+    if is_symbol(group.items[0], r"\cdot"):
+        group = replace(group, items=(*variables, *group.items[1:]), separators=(*commas, *group.separators))
+    return joined([*heads, group]) if variates.sides_of(group)[0] == tuple(variables) else None
+
+
+def _call_of(constraints: Constraints, head: tree.Expr) -> tree.Expr | None:
+    """For a bare q, the one q(z | x) that the step has."""
+    name = lone(head)
+    if name is None or not variates.is_density(constraints, name):
+        return None
+    calls = (call for side in constraints.written for call, _ in calls_in(constraints, side))
+    wanted = conventions.SAME_LAW.get(name.plain, name.plain)
+    found = {
+        call
+        for call in calls
+        if (each := _name_of(call[0])) and wanted == conventions.SAME_LAW.get(each.plain, each.plain)
+    }
+    return joined(found.pop()) if len(found) == 1 else None
+
+
+def _divergence(constraints: Constraints, heads: Sequence[tree.Expr], group: tree.Group) -> PreTerm | None:
+    """KL(q ‖ p) is the mean under q of log q/p."""
+    word = "".join(part.text for head in heads for part in tree.walk(head) if isinstance(part, tree.Name))
+    has_bars = group.separators.count(r"\|") == 1
+    if word not in ("KL", "DKL") and not (word == "D" and has_bars):
+        return None
+    if len(group.items) != 2 or not (has_bars or group.separators == (",",)):
+        raise NotRead("the two laws of this divergence are not understood", group.span)
+    first, second = _in_full(constraints, group.items)
+    ratio = tree.Fraction(first, second, span=group.span)
+    return _mean_of_log(constraints, first, ratio, group)
+
+
+def _in_full(constraints: Constraints, sides: Sequence[tree.Expr]) -> list[tree.Expr]:
+    """The densities of laws that may be written as q, q(z) or N(0, 1), all at the same variables."""
+    written = [_call_of(constraints, side) if lone(side) else side for side in sides]
+    variables = next(filter(None, (variables_of(constraints, each) for each in written if each)), None)
+    if variables is None:
+        used = {letter for side in sides for letter in letters_in(side)}
+        variables = [
+            tree.Name(next(each for each in (*"xzuvw", r"\xi") if each not in used), span=sides[0].span)
+        ]
+    found = [_at(constraints, side, variables) for side in sides]
+    for side, each in zip(sides, found, strict=True):
+        if each is None or not (any(calls_in(constraints, each)) or laws.named(factors_of(each))):
+            raise NotRead(f"${to_latex(side)}$ is not understood as a density", side.span)
+    return [each for each in found if each]
+
+
+def _mean_of_log(
+    constraints: Constraints, weight: tree.Expr, argument: tree.Expr, group: tree.Group
+) -> PreTerm:
+    variables = variables_of(constraints, weight) or list(factors_of(weight)[-1].items[:1])  # type: ignore[union-attr]
+    if not all(map(lone, variables)):
+        raise NotRead(f"the variables of ${to_latex(weight)}$ are not understood", group.span)
+    logs = (
+        part for side in constraints.written for part in tree.walk(side) if isinstance(part, tree.Scripted)
+    )
+    if any(operator_of(part) == "log" and part.sub for part in logs):
+        constraints.doubts.append("its logarithms may have another base")
+
+    def body() -> PreTerm:
+        return combined(
+            UNIT, lambda q, x: q * terms.Log(x), constraints.scalar(weight), constraints.scalar(argument)
+        )
+
+    return _integral(constraints, body, variables)
+
+
+def _information(constraints: Constraints, head: tree.Expr, group: tree.Group) -> PreTerm | None:
+    """H(X), H(X, Y), H(X | Y), H(q) and I(X; Y), in a document that is about entropy."""
+    name = lone(head)
+    if name is None or name.slots or name.name.text not in constraints.lexicon.usage.entropies:
+        return None
+    if all((each := lone(item)) and variates.is_density(constraints, each) for item in group.items):
+        if len(group.items) > 2 or name.name.text == "I":
+            return None
+        found = _in_full(constraints, group.items)
+        return combined(UNIT, terms.Neg, _mean_of_log(constraints, found[0], found[-1], group))
+    if not all(isinstance(item, tree.Name) and item.text.isupper() for item in group.items):
+        return None
+    values = tuple(
+        replace(item, text=item.text.lower()) for item in group.items if isinstance(item, tree.Name)
+    )
+    letter = tree.Name("p", span=group.span)
+
+    def density(items: Sequence[tree.Expr], separators: Sequence[str] = ()) -> tree.Expr:
+        between = tuple(separators) or (",",) * (len(items) - 1)
+        return joined([letter, tree.Group("(", tuple(items), between, span=group.span)])
+
+    if name.name.text == "I":
+        if len(values) != 2 or group.separators == ("|",):
+            return None
+        apart = joined([*factors_of(density(values[:1])), *factors_of(density(values[1:]))])
+        return _mean_of_log(
+            constraints, density(values), tree.Fraction(density(values), apart, span=group.span), group
+        )
+    if ";" in group.separators:
+        return None
+    return combined(
+        UNIT, terms.Neg, _mean_of_log(constraints, density(values), density(values, group.separators), group)
+    )

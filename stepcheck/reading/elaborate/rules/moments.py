@@ -1,0 +1,196 @@
+"""Expectations, covariances and probabilities, with what they are conditional on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import conventions, relations, variates
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, constant
+from stepcheck.reading.elaborate.names import (
+    Decorated,
+    factors_of,
+    integer,
+    is_symbol,
+    letters_in,
+    lone,
+    split,
+    without_sup,
+)
+from stepcheck.reading.elaborate.rules import densities, laws
+from stepcheck.reading.elaborate.shape_inference import UNIT, Pair, Same
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.latex.syntax.ranges import listed
+from stepcheck.terms.node import record
+
+_COMPARISONS = ("<", ">", r"\le", r"\ge")
+
+
+@record
+class Regime(terms.Relation):
+    """The event that the law is the one which a subscript names, as the θ of E_θ does."""
+
+    def sides(self) -> tuple[str, str, str]:
+        return "", "", str(self.left)
+
+
+def moment(
+    constraints: Constraints,
+    operator: str,
+    sub: tree.Expr | None,
+    items: Sequence[tree.Expr],
+    given: Sequence[tree.Expr] = (),
+) -> PreTerm:
+    if len(items) > (1 if operator in ("E", "Var") else 2) or (operator == "Corr" and len(items) < 2):
+        raise NotRead(f"{operator} of {len(items)} quantities is not understood", items[0].span)
+    if (
+        operator == "E"
+        and sub
+        and not given
+        and (weighted := densities.mean_under(constraints, sub, items[0]))
+    ):
+        return weighted
+    with constraints.collecting(constraints.averaged):
+        parts = [constraints.read(item) for item in items]
+    known = _conditions(constraints, sub, given, items)
+    if operator == "E":
+        return _conditional(parts[0].pair, terms.Expectation, parts, known)
+    constraints.rules += [Same(part.pair[1], terms.ONE) for part in parts]
+    pair = parts[0].pair[0], parts[-1].pair[0]
+    if operator == "Corr":
+        constraints.alike(pair, UNIT)
+        return _conditional(UNIT, _correlation, parts, known)
+    return _conditional(pair, terms.Variance if len(parts) == 1 else terms.Covariance, parts, known)
+
+
+def _conditional(
+    pair: Pair, make: Callable[..., terms.Node], parts: Sequence[PreTerm], given: Sequence[PreTerm]
+) -> PreTerm:
+    def made(setting: Setting) -> terms.Node:
+        return make(*map(setting.build, parts), tuple(dict.fromkeys(map(setting.build, given))))
+
+    return PreTerm(pair, made)
+
+
+def _correlation(x: terms.Term, y: terms.Term, given: terms.Given) -> terms.Term:
+    return terms.Covariance(x, y, given) / terms.Sqrt(terms.Variance(x, given) * terms.Variance(y, given))
+
+
+def _conditions(
+    constraints: Constraints, sub: tree.Expr | None, given: Sequence[tree.Expr], averaged: Sequence[tree.Expr]
+) -> list[PreTerm]:
+    """Those after the bar, and what a subscript adds to them."""
+    constraints.has_moments = True
+    if isinstance(sub, tree.Group) and "|" in sub.separators:
+        given, sub = given or variates.sides_of(sub)[1], None
+    found = conditions(constraints, given)
+    for item in averaged if given else ():
+        # Nobody asks for the conditional mean of a parameter that is not random.
+        if (name := split(item)) and name[0].name.text.startswith("\\"):
+            constraints.random.add(constraints.lexicon.resolve(name[0], constraints.literals)[0].key)
+    return found if sub is None else [*found, _regime(constraints, sub, averaged)]
+
+
+def conditions(constraints: Constraints, items: Sequence[tree.Expr]) -> list[PreTerm]:
+    found = []
+    for place, item in enumerate(items):
+        neighbours = (part for each in items[max(place - 1, 0) : place + 2] for part in factors_of(each))
+        if isinstance(item, tree.Chain):
+            with constraints.collecting(constraints.random):
+                constraints.read(item.sides[len(item.sides) // 3])
+            found.append(relations.event(constraints, item))
+        elif not any(is_symbol(part, r"\dots") for part in neighbours):
+            with constraints.collecting(constraints.random):
+                found.append(constraints.read(_root_of_square(constraints, item)))
+            if (name := lone(item)) and name.name.font in ("cal", "rm"):
+                constraints.doubts.append(f"it is not said what ${to_latex(item)}$ tells of the other names")
+        elif not is_symbol(item, r"\dots"):
+            found.append(_family(constraints, factors_of(item)[-1]))
+    return found
+
+
+def _root_of_square(constraints: Constraints, item: tree.Expr) -> tree.Expr:
+    """To know a variance σ² is to know σ."""
+    name, power = split(item) or (None, None)
+    if name is None or integer(power) != 2 or name.name.text not in conventions.SPREADS:
+        return item
+    assert isinstance(item, tree.Scripted)
+    return item if relations.square_name(constraints.lexicon, name, power) else without_sup(item)
+
+
+def _family(constraints: Constraints, member: tree.Expr) -> PreTerm:
+    """The y of y_1, …, y_n, if those are all its members."""
+    name = lone(member)
+    if name is not None and len(name.slots) == 1:
+        general = replace(name, slots=(tree.Name("i", span=member.span),))
+        symbol, _ = constraints.lexicon.resolve(general, {"i": None})
+        limits = next(iter(constraints.lexicon.limits(symbol)), None)
+        if name.slots[0] in (limits or constraints.lexicon.usage.range_of("i")):
+            constraints.random.add(symbol.key)
+            return PreTerm(constraints.use(symbol), lambda setting: setting.name(symbol))
+    raise NotRead(f"a list that reaches ${to_latex(member)}$ is not understood as a condition", member.span)
+
+
+def _regime(constraints: Constraints, sub: tree.Expr, averaged: Sequence[tree.Expr]) -> PreTerm:
+    """A subscript names a law or the variables that are averaged over. Which, only the whole step shows."""
+    literals = constraints.literals
+    moving = sorted(letter for letter in letters_in(sub) if literals.get(letter, 0) is None)
+    fixed = [
+        f"{letter} = {literals[letter]}"
+        for letter in sorted(letters_in(sub))
+        if literals.get(letter) is not None
+    ]
+    label = r"\text{under } " + ", ".join([to_latex(sub), *fixed])
+    flag: terms.Term = terms.Family(label)[tuple(map(terms.Index, moving))] if moving else terms.Var(label)
+    names = [lone(each) for item in listed(sub) for each in factors_of(item)]
+    regime = Regime(flag, ">", terms.as_term(0))
+    constraints.regimes[regime] = [name for name in names if name] if all(names) else []
+    for name in _kin(densities.variables_of(constraints, sub), averaged):
+        constraints.random.add(constraints.lexicon.resolve(name, literals)[0].key)
+    return constant(regime)
+
+
+def _kin(variables: Sequence[tree.Expr], averaged: Sequence[tree.Expr]) -> list[Decorated]:
+    """The names under a mean that have the letter of a variable which it is over."""
+    letters = {found[0].name.text.lower() for found in map(split, variables) if found}
+    parts = (
+        part for item in averaged for part in tree.walk(item) if isinstance(part, tree.Name | tree.Scripted)
+    )
+    return [found[0] for found in map(split, parts) if found and found[0].name.text.lower() in letters]
+
+
+def probability(constraints: Constraints, sub: tree.Expr | None, group: tree.Group) -> PreTerm | None:
+    """P(X > 0), if the event is made of comparisons, or gives a number to a variable with a law."""
+    events, given = variates.sides_of(group)
+    if not all(_is_of_random_names(constraints, event) for event in events):
+        return None
+    with constraints.collecting(constraints.averaged):
+        event = relations.conjunction([relations.event(constraints, each) for each in events])
+    return _conditional(UNIT, terms.Probability, [event], _conditions(constraints, sub, given, ()))
+
+
+def _is_of_random_names(constraints: Constraints, event: tree.Expr) -> bool:
+    if not isinstance(event, tree.Chain):
+        return False
+    signs = {relation.sign for relation in event.relations}
+    if signs == {"="} and (name := lone(event.sides[0])):
+        return integer(event.sides[-1]) is not None and name.name.text in constraints.lexicon.usage.random
+    return signs <= set(_COMPARISONS)
+
+
+def distributed(constraints: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm:
+    """X ∼ law, or X | Y ∼ law."""
+    is_conditional = isinstance(left, tree.Group) and not left.bracket and "|" in left.separators
+    subjects, given = (
+        variates.sides_of(left) if isinstance(left, tree.Group) and is_conditional else ((left,), ())
+    )
+    stated, known, found = laws.law(constraints, right), conditions(constraints, given), []
+    constraints.has_moments = True
+    for node in subjects:
+        with constraints.collecting(constraints.averaged):
+            subject = constraints.read(node)
+        constraints.alike(subject.pair, stated.pair)
+        found.append(_conditional(UNIT, terms.Distributed, [subject, stated], known))
+    return relations.conjunction(found)

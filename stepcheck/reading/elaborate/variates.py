@@ -1,0 +1,290 @@
+r"""The bracket of a density, such as that of p(x, Z_i = k | θ), taken apart into variates.
+
+p(x) and p(y | x) are different functions, so the variates are part of a density's name. Their order is not,
+and nor is the spelling: `P(X = x)` is `p(x)`, and a parameter is a condition, after a semicolon or below.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.elaborate.constraints import Constraints
+from stepcheck.reading.elaborate.names import (
+    Decorated,
+    bare,
+    factors_of,
+    integer,
+    is_symbol,
+    joined,
+    letters_in,
+    lone,
+    split,
+    without_sup,
+)
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.elaborate.usage import NOWHERE
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+
+_BARS = ("|", ";")
+
+
+class Entry(NamedTuple):
+    """One variate as it is written. In `shown`, `#v` stands for its value and `#i` for each index."""
+
+    label: str
+    shown: str
+    indices: tuple[tree.Expr, ...] = ()
+    value: tree.Expr | None = None
+
+    @property
+    def variate(self) -> terms.Variate:
+        return terms.Variate(self.label, len(self.indices), self.value is not None)
+
+
+class Bracket(NamedTuple):
+    law: str
+    head: str
+    subjects: list[Entry]
+    conditions: list[Entry]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [*self.subjects, *self.conditions]
+
+
+def sides_of(group: tree.Group) -> tuple[tuple[tree.Expr, ...], tuple[tree.Expr, ...]]:
+    """The items before the first bar or semicolon, and those after it."""
+    cut = next((k + 1 for k, sign in enumerate(group.separators) if sign in _BARS), len(group.items))
+    return group.items[:cut], group.items[cut:]
+
+
+def is_density(constraints: Constraints, name: Decorated) -> bool:
+    """A tilde or a star marks a density that is not normalised."""
+    letter, lexicon = name.name.text, constraints.lexicon
+    is_scaled = "tilde" in name.name.accents or (letter == "p" and name.mark == "*") or "prime" in name.mark
+    is_declared = lexicon.resolve(name, constraints.literals, "()")[0].key in lexicon.declared
+    is_labelled = letter == "f" and bool(name.slots) and all(map(_is_of_variables, name.slots))
+    is_named = letter in lexicon.usage.densities or (is_labelled and bool(lexicon.usage.densities))
+    return is_named and not (is_scaled or is_declared or "-1" in name.mark)
+
+
+def _is_of_variables(slot: tree.Expr) -> bool:
+    return bool(letters := letters_in(slot)) and all(each.isupper() and len(each) == 1 for each in letters)
+
+
+def bracket(constraints: Constraints, name: Decorated, group: tree.Group) -> Bracket | None:
+    """None if it is no density, or holds more than variables and their values."""
+    if not is_density(constraints, name) or not set(group.separators) <= {",", *_BARS}:
+        return None
+    sides = sides_of(group)
+    if labelled := _with_labels(name, sides):
+        name, sides = replace(name, slots=()), labelled
+    found = [[_entry(constraints, item) for item in _variables(side)] for side in sides]
+    subjects, conditions = ([entry for entry in side if entry is not None] for side in found)
+    if None in found[0] or None in found[1]:
+        return None
+    letter = replace(name.name, text=conventions.SAME_LAW.get(name.name.text, name.name.text), font="")
+    parameter = _parameter(constraints, name)
+    if parameter is not None:
+        conditions.append(parameter._replace(shown=""))
+        head = to_latex(name.name) + "_{#p}"
+        law = Decorated(letter, mark=name.mark).plain
+    else:
+        symbol, indices = constraints.lexicon.resolve(replace(name, name=letter), constraints.literals, "()")
+        law, head = symbol.key.removesuffix("()"), name.plain
+        if indices:
+            conditions.append(Entry(law, "", tuple(indices)))
+            head = _numbered(symbol.latex, "#h")
+    places = [(entry.label, entry.indices) for entry in (*subjects, *conditions)]
+    return Bracket(law, head, subjects, conditions) if len(set(places)) == len(places) else None
+
+
+def _with_labels(
+    name: Decorated, sides: tuple[tuple[tree.Expr, ...], ...]
+) -> tuple[tuple[tree.Expr, ...], tuple[tree.Expr, ...]] | None:
+    """f_{X|Y}(a | b) as f(X = a | Y = b)."""
+    items = [item for side in sides for item in side]
+    labels = [
+        each for slot in name.slots for each in (slot.items if isinstance(slot, tree.Group) else (slot,))
+    ]
+    if name.is_raised or not labels or len(labels) > len(items) or not all(map(lone, labels)):
+        return None
+    is_twin = all(_letter(a).lower() == _letter(b).lower() for a, b in zip(labels, items, strict=False))
+    if not (is_twin or all(map(_is_of_variables, labels))) or any(isinstance(i, tree.Chain) for i in items):
+        return None
+    if len(labels) < len(sides[0]):
+        return None
+    for at, label in enumerate(labels):
+        if not (is_twin and _letter(label) == _letter(items[at])):
+            items[at] = tree.Chain(
+                (label, items[at]), (tree.Relation("=", span=label.span),), span=label.span
+            )
+    cut = len(sides[0])
+    return tuple(items[:cut]), tuple(items[cut:])
+
+
+def _letter(node: tree.Expr) -> str:
+    return found[0].name.text if (found := split(node)) else ""
+
+
+def _parameter(constraints: Constraints, name: Decorated) -> Entry | None:
+    """The θ of p_θ."""
+    is_one = len(name.slots) == 1 and not name.is_raised and _letter(name.slots[0]) in conventions.PARAMETERS
+    return _entry(constraints, name.slots[0]) if is_one else None
+
+
+def _variables(items: Sequence[tree.Expr]) -> Iterator[tree.Expr]:
+    """With A ∩ B taken apart, and with a run such as y_1, …, y_n as one item."""
+    flat: list[tree.Expr] = []
+    for item in items:
+        parts = factors_of(item)
+        if any(is_symbol(part, r"\dots") for part in parts):
+            flat += parts
+        else:
+            flat += [joined(each) for each in separated(parts, r"\cap", "and")]
+    while flat:
+        dots = next((k for k, item in enumerate(flat[1:-1], 1) if is_symbol(item, r"\dots")), None)
+        if dots is not None and len({_letter(item) for item in (*flat[:dots], flat[dots + 1])}) == 1:
+            yield tree.Group("", (flat[0], *flat[dots : dots + 2]), (",", ","), span=flat[0].span)
+            del flat[: dots + 2]
+        else:
+            yield flat.pop(0)
+
+
+def separated(factors: Sequence[tree.Expr], sign: str, word: str) -> list[list[tree.Expr]]:
+    """The runs between a sign such as ∩, or the word for it. One run if any would be empty."""
+    runs: list[list[tree.Expr]] = [[]]
+    for factor in factors:
+        if is_symbol(factor, sign) or (isinstance(factor, tree.Name) and factor.text == word):
+            runs.append([])
+        else:
+            runs[-1].append(factor)
+    return runs if all(runs) else [list(factors)]
+
+
+def _entry(constraints: Constraints, item: tree.Expr) -> Entry | None:
+    match item:
+        case tree.Chain((variable, value), (tree.Relation("="),)):
+            return _with_value(constraints, variable, value)
+        case tree.Group("", (first, tree.Symbol(), last)) if lone(first) and lone(last):
+            return _collection(constraints, item)
+        case tree.Transpose(base) if item.mark == "'" and (primed := lone(base)):
+            label = primed.primed.plain
+            is_name = primed.plain in constraints.lexicon.usage.primed
+            return Entry(label, "#v", value=item) if is_name else None
+    found = split(item)
+    if found is None or (found[1] is not None and integer(found[1]) != 2):
+        return None
+    name, literals = found[0], constraints.literals
+    if (number := integer(item, literals)) is not None:
+        return Entry(f"{name.plain} = {number}", f"{name.plain} = {number}")
+    if name.name.font in ("cal", "rm") or any(isinstance(s, tree.Chain | tree.Group) for s in name.slots):
+        return _collection(constraints, item)
+    symbol, indices = constraints.lexicon.resolve(name, literals)
+    if found[1] is None or name.plain in constraints.lexicon.usage.squares:
+        return Entry(symbol.key + "^{2}" * bool(found[1]), "#v", indices, item)
+    assert isinstance(item, tree.Scripted)
+    # What is defined as a function of σ² is read as one of σ.
+    return Entry(symbol.key + "^{2}", "{#v}^{2}", indices, without_sup(item))
+
+
+def _collection(constraints: Constraints, item: tree.Expr) -> Entry:
+    """Data that has a name but is no one quantity, such as 𝒟 or x_{1:t}."""
+    text = to_latex(item)
+    known = constraints.literals.keys() | constraints.lexicon.usage.indices.keys()
+    slots = (
+        slot for part in tree.walk(item) if isinstance(part, tree.Scripted) for slot in (part.sub, part.sup)
+    )
+    moving = sorted(known & {letter for slot in slots if slot for letter in letters_in(slot)})
+    return Entry(text, text, tuple(tree.Name(letter, span=item.span) for letter in moving))
+
+
+def _with_value(constraints: Constraints, variable: tree.Expr, value: tree.Expr) -> Entry | None:
+    name = lone(variable)
+    if name is None:
+        return None
+    if len(name.name.text) == 1:
+        name = replace(name, name=replace(name.name, text=name.name.text.lower()))
+    lexicon, literals = constraints.lexicon, constraints.literals
+    symbol, indices = lexicon.resolve(lone(variable) or name, literals)
+    label = symbol.key.replace(_letter(variable), name.name.text, 1) if not name.name.accents else symbol.key
+    shown = _numbered(symbol.latex, "#i")
+    if (twin := lone(value)) and twin.plain == name.plain and to_latex(value) not in literals:
+        return _entry(constraints, value)
+    number = integer(value, literals)
+    if number is not None or not letters_in(value) or _letter(value) in ("true", "false"):
+        text = to_latex(value) if number is None else str(number)
+        return Entry(f"{label} = {text}", f"{shown} = {text}", indices)
+    if getattr(bare(value), "font", "") == "rm" or isinstance(value, tree.Text):
+        return Entry(f"{label} = {to_latex(value)}", f"{shown} = {to_latex(value)}", indices)
+    return Entry(label, f"{shown} = #v", indices, value)
+
+
+def _numbered(latex: str, slot: str) -> str:
+    for number in range(1, 10):
+        latex = latex.replace(f"#{number}", slot)
+    return latex
+
+
+def signature(
+    constraints: Constraints, name: Decorated, found: Bracket
+) -> tuple[Symbol, list[tree.Expr], list[tree.Expr]]:
+    """The density's symbol, its indices and its values."""
+    sides = [sorted(side, key=lambda entry: entry.label) for side in (found.subjects, found.conditions)]
+    ordered = [*sides[0], *sides[1]]
+    key = "{}({} | {})".format(found.law, *(", ".join(str(tuple(e.variate)) for e in side) for side in sides))
+    known = constraints.lexicon.densities
+    if key not in known:
+        variates = (tuple(entry.variate for entry in side) for side in sides)
+        density = terms.Density(_template(found, ordered), terms.SCALAR, found.law, *variates)
+        known[key] = Symbol(key, density.name, Sort.FUNCTION, name, density)
+    indices = [index for entry in ordered for index in entry.indices]
+    return known[key], indices, [entry.value for entry in ordered if entry.value is not None]
+
+
+def _template(found: Bracket, ordered: list[Entry]) -> str:
+    """As it was first written, with `#1`, `#2` for the arguments."""
+    places = count(1)
+    indices = {entry: [f"#{next(places)}" for _ in entry.indices] for entry in ordered}
+    values = {entry: f"#{next(places)}" for entry in ordered if entry.value is not None}
+
+    def filled(text: str, entry: Entry, mark: str = "#i") -> str:
+        for slot in indices[entry]:
+            text = text.replace(mark, slot, 1)
+        return text.replace("#v", values.get(entry, "")).replace("#p", values.get(entry, entry.label))
+
+    head = filled(found.head, found.conditions[-1], "#h") if "#" in found.head else found.head
+    sides = (
+        ", ".join(filled(e.shown, e) for e in side if e.shown) for side in (found.subjects, found.conditions)
+    )
+    return head + "(" + r" \mid ".join(filter(None, sides)) + ")"
+
+
+def is_an_index(constraints: Constraints, value: tree.Expr) -> bool:
+    """The k of p(z = k) is the index that it is in π_k. A z is none, though some sum runs over it."""
+    letter, indices = to_latex(value), constraints.lexicon.usage.indices
+    return bool(indices.get(letter)) or (letter in indices and letter in conventions.LABELS)
+
+
+def use_what_bears_on(constraints: Constraints, density: terms.Density) -> None:
+    """Note as used the densities with formulas that this one is made of, and a variable that has a law."""
+    lexicon, own = constraints.lexicon, {*density.subjects, *density.conditions}
+    for key in sorted(lexicon.defined & lexicon.densities.keys()):
+        other = lexicon.densities[key].density
+        is_kin = other is not None and conventions.ONE_MODEL.issuperset({density.law, other.law})
+        if (
+            other
+            and (is_kin or other.law == density.law)
+            and own.issuperset((*other.subjects, *other.conditions))
+        ):
+            constraints.use(lexicon.densities[key])
+    for variate in sorted(own):
+        capital = variate.label.upper()
+        if len(capital) == 1 and capital in lexicon.usage.letters:
+            constraints.use(lexicon.resolve(Decorated(tree.Name(capital, span=NOWHERE)), {})[0])

@@ -1,0 +1,230 @@
+"""Why a counterexample to a step about chance may not show that its author is wrong.
+
+The trials make up whatever the text leaves unsaid of a joint law. Authors seldom say all that their model
+holds: what is independent, what every mean is conditional on, or which parametrisation a named law has.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, combinations
+from typing import Any, NamedTuple
+
+from stepcheck import terms as t
+from stepcheck.judge import Effort, judge
+from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.steps import densities
+from stepcheck.reading.steps.conditioning import claim_and_definitions, conditions_in, with_conditions
+from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.results.judgement import Verdict
+
+_MOST_INDEPENDENCES = 12
+_LETTER = re.compile(r"\\(?!math|bar|hat|tilde|bold|vec)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]")
+
+
+class Unsaid(NamedTuple):
+    why: str
+    missing: tuple[str, ...] = ()  # the givens that would settle the step
+
+
+def caveat(problem: Problem) -> Unsaid | None:
+    """None if the refuted claim fails whatever the author may have left unsaid."""
+    tests = (_other_parametrisation, _unsaid_conditions, _unknown_joint_law, _independent_variates)
+    return next(filter(None, (test(problem) for test in tests)), None)
+
+
+def _verdict(
+    problem: Problem, change: Callable[[Any], Any] = lambda x: x, more: Sequence[t.Statement] = ()
+) -> Verdict:
+    givens = [changed for given in problem.givens if (changed := change(given)) is not None]
+    return judge(change(problem.claim), (*givens, *more), Effort.GLANCE).verdict
+
+
+def _other_parametrisation(problem: Problem) -> Unsaid | None:
+    parts = (part for each in (problem.claim, *problem.givens) for part in t.walk(each))
+    others = {law: other for law in parts if isinstance(law, t.Law) and (other := _reparametrised(law))}
+    if not others:
+        return None
+
+    def changed(node: Any) -> Any:
+        return others[node][0] if node in others else node.map(changed)
+
+    if _verdict(problem, changed) is Verdict.REFUTED:
+        return None
+    return Unsaid(f"it fails as it was read, but may hold if {next(iter(others.values()))[1]}")
+
+
+def _reparametrised(law: t.Law) -> tuple[t.Law, str] | None:
+    match law:
+        case t.Normal(mean, t.Var(name) as spread) if (
+            spread.is_scalar and name.split("_")[0] in conventions.SPREADS
+        ):
+            return t.Normal(mean, spread**2), f"${spread}$ is a standard deviation"
+    return law.reparametrised()
+
+
+def _unsaid_conditions(problem: Problem) -> Unsaid | None:
+    """E[Y] is often written for E[Y | X], and noise is seldom said to be independent of what is given."""
+    whole = t.And((claim_and_definitions(problem), *problem.givens))
+    random, defined = t.random_names(problem.givens), t.definitions(problem.givens)
+    laws = [part for part in t.walk(whole) if isinstance(part, t.Distributed)]
+    said = (*conditions_in(whole), *(law.law for law in laws))
+    held = [name for name in random if any(name in t.underlying_names(each, defined) for each in said)]
+    if not held or (
+        t.Trait.AVERAGES not in t.traits_in(whole) and not isinstance(problem.claim, t.Distributed)
+    ):
+        return None
+    lawful = t.random_names(
+        law for law in laws if law.given or not set(t.free_names(law.law)).isdisjoint(random)
+    )
+    free = tuple(name for name in random if name not in defined and (name in held or name not in lawful))
+    is_said = any(
+        isinstance(each, t.Independent) and set(free) <= set(each.subjects) for each in problem.givens
+    )
+    if len(free) > 1 and not is_said:
+        verdict = _verdict(problem, more=[t.Independent(free)])
+        if verdict is Verdict.PROVED:
+            return Unsaid(
+                "it holds only under an independence that is not stated", (str(t.Independent(free)),)
+            )
+    averaged = {
+        name
+        for part in t.walk(problem.claim)
+        if t.Trait.AVERAGES in part.traits
+        for name in part.children[:1]
+    }
+    if isinstance(problem.claim, t.Distributed):
+        averaged.add(problem.claim.subject)
+    fixed = [name for name in held if name not in averaged]
+
+    def as_constants(node: Any) -> Any:
+        if node is not problem.claim and isinstance(t.unquantified(node), t.Random | t.Distributed):
+            subject = t.random_names([node])[:1]
+            if not set(subject).isdisjoint(fixed):
+                return None
+        if isinstance(node, t.Independent):
+            return t.Independent(tuple(name for name in node.subjects if name not in fixed))
+        return with_conditions(
+            node, lambda m: tuple(c for c in m.given if set(t.underlying_names(c, defined)).isdisjoint(fixed))
+        )
+
+    if fixed and _verdict(problem, as_constants) is not Verdict.REFUTED:
+        names = ", ".join(f"${name}$" for name in fixed)
+        return Unsaid(f"it fails as it was read, but may hold if every moment is conditional on {names}")
+    return None
+
+
+def _unknown_joint_law(problem: Problem) -> Unsaid | None:
+    """What the made-up law of the trials takes no account of."""
+    values, written = densities.undefined(problem), claim_and_definitions(problem)
+    if not values:
+        return None
+    if t.Trait.AVERAGES in t.traits_in(written):
+        return Unsaid("it is not said how its densities are related to its means")
+    if len(conventions.ONE_MODEL.intersection(map(densities.law_of, values))) > 1:
+        return Unsaid("it is not said how the densities with different letters are related")
+    parts = {part for value in values for part in chain(*t.outcomes(value))}
+    for one, other in combinations(sorted({part.variate.label for part in parts}), 2):
+        if _letter(one) == _letter(other):
+            return Unsaid(f"nothing says how ${_shown(one)}$ and ${_shown(other)}$ are related")
+    ranged = {given.label for given in problem.givens if isinstance(given, t.TakesValues)}
+    for binder in t.walk(written):
+        if isinstance(binder, t.Series | t.Integral):
+            moving = [
+                part for part in parts if any(binder.children[1] in t.free_names(a) for a in part.arguments)
+            ]
+            is_whole = getattr(binder, "region", None) is None and all(
+                part.value is binder.children[1]
+                and (isinstance(binder, t.Integral) or part.variate.label in ranged)
+                for part in moving
+            )
+            if moving and not is_whole:
+                return Unsaid(f"it is not said which values ${_shown(moving[0].variate.label)}$ takes")
+    if (
+        any(
+            part.value is None and ("," in part.variate.label or "\\math" in part.variate.label)
+            for part in parts
+        )
+        and len(parts) > 2
+    ):
+        return Unsaid("it is not said which of its variables the data are made of")
+    if problem.sheet.is_of_unions:
+        return Unsaid("it fails as it was read, but may hold if its events are disjoint")
+    defined = t.definitions(problem.givens)
+    laws = {name.law for name in defined if isinstance(name, t.Density)}
+    stray = next((value for value in values if densities.law_of(value) in laws), None)
+    if stray is not None and not isinstance(problem.claim, t.Proportional):
+        return Unsaid(f"${stray}$ has no formula, though other densities of its law have")
+    return None
+
+
+def _letter(label: str) -> str:
+    """The y of y_i, of y = 1 and of the mean of y."""
+    found = _LETTER.search(label)
+    return found[0].lower() if found else label
+
+
+def _shown(label: str) -> str:
+    return label.replace("#", "i")
+
+
+def _independent_variates(problem: Problem) -> Unsaid | None:
+    """Every conditional independence holds where all variates are independent. What fails there is wrong."""
+    values = {value.function: densities.general(value) for value in densities.undefined(problem)}
+    if not values:
+        return None
+
+    def apart(value: t.Apply) -> t.Term:
+        return t.Mul(tuple(t.joint_density(densities.law_of(value), [part]) for part in t.outcomes(value)[0]))
+
+    joint = [value for value in values.values() if sum(map(len, t.outcomes(value))) > 1]
+    found = judge(
+        problem.claim, (*problem.givens, *(t.Define(each, apart(each)) for each in joint)), Effort.GLANCE
+    )
+    # Givens that tie the densities together may rule out that all are independent, but not that some are.
+    are_tied = any(densities.values_in(given) for given in problem.givens if isinstance(given, t.Relation))
+    if (
+        joint
+        and found.verdict is not Verdict.REFUTED
+        and (found.verdict is Verdict.PROVED or found.trials or are_tied)
+    ):
+        for _, (statement, words) in zip(range(_MOST_INDEPENDENCES), _independences(joint), strict=False):
+            if _verdict(problem, more=[statement]) is Verdict.PROVED:
+                return Unsaid("it holds only under an independence that is not stated", (words,))
+        return Unsaid(
+            "it does not follow from the rules of probability alone, and may rest on an independence"
+        )
+    flat = [t.Define(value, t.as_term(1)) for value in values.values() if value not in joint]
+    if (
+        isinstance(problem.claim, t.Proportional)
+        and flat
+        and _verdict(problem, more=flat) is not Verdict.REFUTED
+    ):
+        return Unsaid("it fails as it was read, but may hold for a flat prior")
+    return None
+
+
+def _independences(values: Sequence[t.Apply]) -> Iterator[tuple[t.Statement, str]]:
+    """For each density, each way to leave out or add one variate, with the independence that allows it."""
+    parts = list(dict.fromkeys(part for value in values for part in chain(*t.outcomes(value))))
+    for value in values:
+        law, (subjects, conditions) = densities.law_of(value), t.outcomes(value)
+        for dropped in conditions:
+            rest = [part for part in conditions if part is not dropped]
+            fewer = t.conditional_density(law, subjects, rest)
+            yield t.Define(value, fewer), _words(subjects, [dropped], rest)
+        for added in parts if conditions else ():
+            if added.variate not in {part.variate for part in (*subjects, *conditions)}:
+                more = t.conditional_density(law, subjects, [*conditions, added])
+                yield t.Define(value, more), _words(subjects, [added], conditions)
+        if len(subjects) == 2:
+            factors = t.Mul(tuple(t.conditional_density(law, [part], conditions) for part in subjects))
+            yield t.Define(value, factors), _words(subjects[:1], subjects[1:], conditions)
+
+
+def _words(first: Sequence[t.Outcome], second: Sequence[t.Outcome], given: Sequence[t.Outcome]) -> str:
+    one, other, held = (
+        ", ".join(_shown(part.variate.label) for part in side) for side in (first, second, given)
+    )
+    return rf"{one} \perp {other}" + (rf" \mid {held}" if held else "")

@@ -1,0 +1,346 @@
+"""What ties the densities of a problem to its other givens, added as givens of their own.
+
+The judges know the product and sum rules for densities of which nothing else is known. Where the text gives
+one a formula, or its variable a law, or makes variables independent, the others are defined through that.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from stepcheck import terms as t
+from stepcheck.reading.elaborate.constraints import NotRead
+from stepcheck.reading.elaborate.conventions import ONE_MODEL
+from stepcheck.reading.elaborate.rules.laws import density_at
+from stepcheck.reading.steps.conditioning import claim_and_definitions, rewrite
+from stepcheck.reading.steps.instantiation import Problem
+
+
+def complete(problem: Problem) -> None:
+    if not any(t.Density in t.kinds_in(each) for each in (problem.claim, *problem.givens)):
+        return
+    match problem.claim:
+        case t.Relation(left, "<" | ">" | "!=", right) if t.as_term(0) in (left, right) and values_in(
+            problem.claim
+        ):
+            raise NotRead("a density is taken to be positive where it is written, so this cannot be checked")
+    _merge_letters(problem)
+    _write_means_as_integrals(problem)
+    for define in (_by_named_law, _by_independent_draws, _by_product_rule):
+        for value in undefined(problem):
+            defined = t.definitions(problem.givens)
+            found = None if value.function in defined else define(problem, general(value))
+            if found is not None and value.function not in t.underlying_names(found, defined):
+                problem.givens[t.Define(general(value), found)] = None
+    rewrite(problem, lambda node: _over_all_values(node, t.definitions(problem.givens)))
+    problem.givens.update(dict.fromkeys(_ranges(problem)))
+    _suppose_supports(problem)
+
+
+def values_in(node: t.Node) -> list[t.Apply]:
+    return [part for part in dict.fromkeys(t.walk(node)) if isinstance(part, t.Apply) and t.density_of(part)]
+
+
+def undefined(problem: Problem) -> list[t.Apply]:
+    """The densities that the claim rests on and that have no formula."""
+    defined = t.definitions(problem.givens)
+    return [value for value in values_in(claim_and_definitions(problem)) if value.function not in defined]
+
+
+def is_positive(condition: t.Statement, problem: Problem) -> bool:
+    """Whether it only says that a product or a ratio of densities without a formula is positive."""
+    defined = t.definitions(problem.givens)
+
+    def is_product(term: t.Node) -> bool:
+        if isinstance(term, t.Mul | t.Div | t.Add | t.Integral | t.Sum):
+            return all(map(is_product, term.children[: 1 if term.binds else None]))
+        return t.density_of(term) is not None and term.children[0] not in defined
+
+    core = t.unquantified(condition)
+    return isinstance(core, t.Relation) and core.right is t.as_term(0) and is_product(core.left)
+
+
+def law_of(value: t.Apply) -> str:
+    assert isinstance(value.function, t.Density)
+    return value.function.law
+
+
+def general(value: t.Apply) -> t.Apply:
+    """The density at arguments that can be the parameters of a definition."""
+    subjects, conditions = t.outcomes(value)
+    count = sum(len(each.indices) for each in (*subjects, *conditions))
+    arguments: list[t.Term] = []
+    for place, argument in enumerate(value.arguments):
+        if not isinstance(argument, t.Var | t.Index) or argument in arguments:
+            blank = t.Index("k") if place < count else t.Var("u", argument.shape)
+            argument = t.fresh(blank, value, *arguments)
+        arguments.append(argument)
+    return value.function(*arguments)
+
+
+def _merge_letters(problem: Problem) -> None:
+    """π(θ | y) ∝ f(y | θ) π(θ) is about one joint law, since no two letters are for the same variables."""
+    functions = {
+        value.function: None for each in (problem.claim, *problem.givens) for value in values_in(each)
+    }
+    own = [each for each in functions if isinstance(each, t.Density) and each.law in ONE_MODEL]
+    letters = {(frozenset(each.subjects), each.law) for each in own}
+    if len({subjects for subjects, _ in letters}) == len(letters):
+        renamed = {each: t.Density(each.name, each.size, "p", each.subjects, each.conditions) for each in own}
+        if len({each.law for each in own}) > 1:
+            rewrite(problem, lambda node: t.substitute(node, renamed))
+
+
+def _labels(problem: Problem) -> dict[t.Node, tuple[str, str]]:
+    """For each name, the labels that it has as a variate: its own, and that of its small letter."""
+    found = {}
+    for key, symbol in problem.symbols.items():
+        small = key.replace(symbol.letter, symbol.letter.lower(), 1) if len(symbol.letter) == 1 else key
+        found[problem.setting.name(symbol)] = key, small
+    return found
+
+
+def _name(term: t.Node) -> t.Node:
+    return term.family if isinstance(term, t.Member) else term
+
+
+def _write_means_as_integrals(problem: Problem) -> None:
+    """Beside an integral of p(x), the mean of g(X) is that of g(x) p(x)."""
+    integrals = [part for part in t.walk(problem.claim) if isinstance(part, t.Integral | t.Sum)]
+    found = {
+        (value.function, whole.children[1:], type(whole))
+        for whole in integrals
+        for value in values_in(whole.body)
+        if value.arguments == (whole.children[1],) and law_of(value) in ONE_MODEL
+    }
+    if len(found) != 1 or t.Trait.AVERAGES not in t.traits_in(problem.claim):
+        return
+    [(function, (variable, *limits), kind)] = found
+    assert isinstance(function, t.Density) and isinstance(variable, t.Var | t.Index)
+    labels, random = _labels(problem), t.random_names(problem.givens)
+    named = [name for name in random if function.subjects[0].label in labels.get(name, ())]
+    if len(named) != 1 or named[0].size != variable.shape or (limits and not _is_whole_range(limits)):
+        return
+
+    def written_out(node: Any) -> Any:
+        if t.Trait.AVERAGES not in t.traits_in(node):
+            return node
+        if isinstance(node, t.Variance | t.Covariance) and not node.given:
+            return written_out(node.meaning)
+        inner = node.map(written_out)
+        if not isinstance(inner, t.Expectation) or inner.given:
+            return inner
+        names = t.underlying_names(inner.body, t.definitions(problem.givens))
+        if any(name in names for name in random if name is not named[0]) or names.keys() != set(
+            t.free_names(inner.body)
+        ):
+            return inner
+        dummy = t.fresh(variable, inner)
+        body = function(dummy) * t.substitute(inner.body, {named[0]: dummy})
+        return kind(body, dummy, *(t.substitute(limit, {variable: dummy}) for limit in limits))
+
+    problem.claim = written_out(problem.claim)
+
+
+def _is_whole_range(limits: Sequence[t.Node]) -> bool:
+    return len(limits) == 2 and limits[0] is t.as_term(1) and isinstance(limits[1], t.Count)
+
+
+def _by_named_law(problem: Problem, value: t.Apply) -> t.Term | None:
+    """p(x | θ), where x | θ has a stated law, or x has one whose parameters the conditions are."""
+    (subject, *others), conditions = t.outcomes(value)
+    if others or subject.value is None or law_of(value) not in ONE_MODEL:
+        return None
+    labels, random = _labels(problem), t.random_names(problem.givens)
+    for given in problem.givens:
+        stated = t.unquantified(given)
+        if not isinstance(stated, t.Distributed) or type(stated.law) is t.Moments:
+            continue
+        if (
+            subject.variate.label not in labels.get(_name(stated.subject), ())
+            or stated.subject.shape != subject.value.shape
+        ):
+            continue
+        places = dict(zip(stated.subject.children[1:], subject.indices, strict=False))
+        if not all(isinstance(index, t.Index) for index in places) or (places and stated is given):
+            continue
+        parts = [part for each in (stated.law, *stated.given) for part in t.walk(t.substitute(each, places))]
+        law, left = (
+            t.substitute(stated.law, places),
+            {p for p in parts if isinstance(p, t.Var | t.Member) and _name(p) in random},
+        )
+        for each in conditions:
+            label = each.variate.label.removesuffix("^{2}")
+            own = [p for p in parts if label in labels.get(_name(p), ()) and p.children[1:] == each.indices]
+            if (
+                each.value is None
+                or not own
+                or not isinstance(own[0], t.Term)
+                or own[0].shape != each.value.shape
+            ):
+                break
+            law, left = t.replace(law, own[0], each.value), left - {own[0]}
+        else:
+            if not left and not t.events_in(stated.given):
+                return density_at(subject.value, law)
+    return None
+
+
+def _by_independent_draws(problem: Problem, value: t.Apply) -> t.Term | None:
+    """p(y_1, …, y_n | θ) is the product of p(y_i | θ) that the step has, if the y_i are independent."""
+    (whole, *others), conditions = t.outcomes(value)
+    labels = _labels(problem)
+    families = [name for each in problem.givens if isinstance(each, t.Independent) for name in each.subjects]
+    for product in t.walk(problem.claim) if whole.value is None and not others else ():
+        if (
+            isinstance(product, t.Product)
+            and isinstance(body := product.body, t.Apply)
+            and t.density_of(body)
+        ):
+            (single, *more), same = t.outcomes(body)
+            if (
+                more
+                or same != conditions
+                or law_of(body) != law_of(value)
+                or single.indices != (product.index,)
+            ):
+                continue
+            if single.value is not None and (family := _name(single.value)) in families:
+                members = (labels[family][0].replace("#", str(end)) for end in (product.first, product.last))
+                if re.sub("[ {}]", "", whole.variate.label) == re.sub("[ {}]", "", r",\dots,".join(members)):
+                    return product
+    return None
+
+
+def _by_product_rule(problem: Problem, value: t.Apply) -> t.Term | None:
+    subjects, conditions = t.outcomes(value)
+    law = law_of(value)
+    if (same := _with_idle_parameters(problem, law, subjects, conditions)) is not None:
+        return same
+    whole, below = (_factorised(problem, law, parts) for parts in ([*subjects, *conditions], conditions))
+    plain = t.joint_density(law, [*subjects, *conditions]), t.joint_density(law, conditions)
+    return None if (whole, below) == plain else whole / below if conditions else whole
+
+
+def _formulas(problem: Problem, law: str) -> Iterator[tuple[t.Density, t.Define]]:
+    """The definitions of this law's densities, but for those that the product rule has added."""
+    for function, definition in t.definitions(problem.givens).items():
+        is_derived = problem.givens[definition] is None and t.Density in t.kinds_in(definition.value)
+        if isinstance(function, t.Density) and function.law == law and not is_derived:
+            yield function, definition
+
+
+def _at(function: t.Density, parts: Sequence[t.Outcome]) -> t.Apply | None:
+    """The density at these outcomes, if they are those of its variates."""
+    wanted, known = (*function.subjects, *function.conditions), {part.variate: part for part in parts}
+    if len(known) != len(parts) or sorted(known) != sorted(wanted):
+        return None
+    indices = [index for variate in wanted for index in known[variate].indices]
+    return function(*indices, *(each for variate in wanted if (each := known[variate].value) is not None))
+
+
+def _with_idle_parameters(
+    problem: Problem, law: str, subjects: list[t.Outcome], conditions: list[t.Outcome]
+) -> t.Term | None:
+    """p(x | y; μ) is the p(x | y) whose formula holds μ."""
+    for function, definition in _formulas(problem, law):
+        names = t.underlying_names(definition.value, t.definitions(problem.givens))
+        extra = [each for each in conditions if each.variate not in function.conditions]
+        are_named = all(each.value in names and each.value not in definition.parameters for each in extra)
+        if extra and are_named and sorted(function.subjects) == sorted(each.variate for each in subjects):
+            found = _at(function, [each for each in (*subjects, *conditions) if each not in extra])
+            if found is not None:
+                return _capturing(definition, found)
+    return None
+
+
+def _capturing(definition: t.Define, value: t.Apply) -> t.Term:
+    """The formula itself, so that its free names can become parameters."""
+    return t.substitute(definition.value, dict(zip(definition.parameters, value.arguments, strict=True)))
+
+
+def _factorised(problem: Problem, law: str, parts: list[t.Outcome]) -> t.Term:
+    """The joint density of these outcomes, through the formulas and the independence that are given."""
+    for function, _ in _formulas(problem, law):
+        if (found := _at(function, parts)) is not None:
+            rest = t.outcomes(found)[1]
+            return found * _factorised(problem, law, rest) if rest else found
+    labels = _labels(problem)
+    for given in problem.givens if law in ONE_MODEL and len(parts) > 1 else ():
+        if isinstance(given, t.Independent):
+            held, free = (
+                [part for part in parts if any(part.variate.label in labels.get(name, ()) for name in names)]
+                for names in (given.given, given.subjects)
+            )
+            is_apart = len({part.variate.label for part in free}) == len(free) > 1
+            if is_apart and len(held) == len(given.given) and len(held) + len(free) == len(parts):
+                each = t.Mul(tuple(_factorised(problem, law, [part, *held]) for part in free))
+                return each / _factorised(problem, law, held) ** (len(free) - 1) if held else each
+    return t.joint_density(law, parts)
+
+
+def _over_all_values(node: Any, defined: dict[t.Node, t.Define]) -> Any:
+    """The limits of an integral that takes a variable out of a joint density are those of that variable."""
+    if t.Integral not in t.kinds_in(node):
+        return node
+    node = node.map(lambda child: _over_all_values(child, defined))
+    if not isinstance(node, t.Integral):
+        return node
+    x, values = node.variable, values_in(node.body)
+    if not values or any(value.function in defined for value in values):
+        return node
+    parts = [part for value in values for part in chain(*t.outcomes(value))]
+    if any(part.value is x and part.variate.label.endswith("^{2}") and "^" not in x.name for part in parts):
+        raise NotRead(f"a density of ${x}^2$ is integrated over ${x}$")
+    body = node.body
+    for value in values:
+        body = t.replace(body, value, t.replace(value, t.Sqrt(x), x)) if "^" in x.name else body
+    is_joint = len({part.variate for part in parts}) > 1
+    zero, one = t.as_term(0), t.as_term(1)
+    is_usual = is_joint and node.region in (t.Indicator(x >= zero), t.Between(x, zero, one))
+    name = node.region.function.name if isinstance(node.region, t.Apply) else "?"
+    is_its_space = name.removeprefix(r"\mathcal{").rstrip("}").lower() in (x.name.lower(), r"\omega")
+    is_a_variate = any(part.value is x for value in values_in(body) for part in t.outcomes(value)[0])
+    return t.Integral(body, x) if is_a_variate and (is_usual or is_its_space) else node
+
+
+def _ranges(problem: Problem) -> Iterator[t.Statement]:
+    """A sum of densities from 1 to a size such as K runs over all the values."""
+    defined = t.definitions(problem.givens)
+    for series in t.walk(claim_and_definitions(problem)):
+        if (
+            isinstance(series, t.Sum)
+            and isinstance(series.last, t.Count)
+            and t.whole_number(series.first) in (0, 1)
+        ):
+            values = [value for value in values_in(series.body) if value.function not in defined]
+            is_joint = len({part.variate for value in values for part in chain(*t.outcomes(value))}) > 1
+            is_of_classes = series.first is t.as_term(1) and series.last.name not in (
+                "n",
+                "N",
+                t.INFINITY.name,
+            )
+            for part in (part for value in values for part in t.outcomes(value)[0]):
+                if part.value is series.index and (is_joint or is_of_classes):
+                    yield t.TakesValues(part.variate.label, series.first, series.last)
+
+
+def _suppose_supports(problem: Problem) -> None:
+    """A named density is written for the points of its support."""
+    defined = t.definitions(problem.givens)
+    written = [problem.claim]
+    for value in values_in(claim_and_definitions(problem)):
+        if value.function in defined and isinstance(defined[value.function].value, t.NamedDensity):
+            written.append(_capturing(defined[value.function], value))
+    free = set(t.free_names(problem.claim))
+    for part in (part for each in written for part in t.walk(each) if isinstance(part, t.NamedDensity)):
+        if free.issuperset(t.free_names(part.point)) and not isinstance(part.point, t.Number):
+            needs = (
+                need
+                for need in part.law.support(part.point)
+                if not isinstance(need, t.Relation) or need.operator != "="
+            )
+            problem.givens.update({need: None for need in needs if need not in problem.givens})

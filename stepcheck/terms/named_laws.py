@@ -1,0 +1,339 @@
+r"""The named distributions of a number, one record each: parameters, support, density and moments.
+
+Both judges trust these formulas, so the tests hold each of them against `scipy.stats`.
+
+>>> from stepcheck import terms as t
+>>> law = Gamma(t.scalar("a"), t.scalar("b"))
+>>> print(law.moment(2), "if", *law.constraints())
+\frac{a (a + 1)}{b^{2}} if a > 0 b > 0
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache, cached_property
+from math import factorial, prod
+
+from stepcheck import terms as t
+from stepcheck.terms.distributions import Law
+from stepcheck.terms.node import Statement, Term, record, require_scalars
+from stepcheck.terms.shapes import Shape
+from stepcheck.terms.symbols import Number
+from stepcheck.terms.typography import Printed, call, subscripted
+
+_ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
+Ends = tuple[Term | None, Term | None]
+
+
+class ScalarLaw(Law):
+    """The law of a real number, all of whose moments have a formula. A discrete one takes whole numbers."""
+
+    def _shape(self) -> Shape:
+        return require_scalars(f"each parameter of the {self.name} law", *self.parameters)
+
+    @property
+    def ends(self) -> Ends:
+        """Of the support. None is infinite."""
+        raise NotImplementedError
+
+    def moment(self, order: int) -> Term:
+        """The mean of a power, from the first on."""
+        raise NotImplementedError
+
+    def constraints(self) -> tuple[Statement, ...]:
+        return tuple(parameter > 0 for parameter in self.parameters)
+
+    def support(self, x: Term) -> tuple[Statement, ...]:
+        lower, upper = self.ends
+        above = [] if lower is None else [x >= lower if self.is_discrete else x > lower]
+        below = [] if upper is None else [x <= upper if self.is_discrete else x < upper]
+        return (*above, *below)
+
+    @cached_property
+    def mean(self) -> Term:
+        return self.moment(1)
+
+    @cached_property
+    def covariance(self) -> Term:
+        return self.moment(2) - self.mean**2
+
+
+def _gamma(argument: Term) -> Term:
+    return t.Special("gamma", argument)
+
+
+def _beta(a: Term, b: Term) -> Term:
+    return _gamma(a) * _gamma(b) / _gamma(a + b)
+
+
+def _product(factors: Iterable[Term]) -> Term:
+    return t.Mul(found) if (found := tuple(factors)) else _ONE
+
+
+def _stepped(start: Term, step: int, count: int) -> Term:
+    """start (start + step) (start + 2 step) ..., with `count` factors."""
+    return _product(start + step * k if k else start for k in range(count))
+
+
+@cache
+def _partitions(size: int, parts: int) -> int:
+    """Stirling's number of the second kind, which turns factorial moments into plain ones."""
+    if not size or not parts:
+        return int(size == parts)
+    return parts * _partitions(size - 1, parts) + _partitions(size - 1, parts - 1)
+
+
+def _with_rate(law: Law) -> Printed:
+    """Other books have a scale in its place."""
+    *first, rate = map(str, law.parameters)
+    return call(rf"\operatorname{{{law.name}}}", ", ".join([*first, rf"\text{{rate}} = {rate}"]))
+
+
+@record
+class Bernoulli(ScalarLaw):
+    chance: Term
+
+    name = "Bernoulli"
+    spellings = ("bernoulli", "bern", "ber")
+    is_discrete = True
+    ends = (_ZERO, _ONE)
+
+    def constraints(self) -> tuple[Statement, ...]:
+        return self.chance >= 0, self.chance <= 1
+
+    def support(self, x: Term) -> tuple[Statement, ...]:
+        return (*super().support(x), t.equal(x**2, x))
+
+    def density(self, x: Term) -> Term:
+        return self.chance**x * (_ONE - self.chance) ** (_ONE - x)
+
+    def moment(self, order: int) -> Term:
+        return self.chance
+
+
+@record
+class Binomial(ScalarLaw):
+    trials: Term
+    chance: Term
+
+    name = "Binomial"
+    spellings = ("binomial", "binom", "bin")
+    is_discrete = True
+
+    @property
+    def ends(self) -> Ends:
+        return _ZERO, self.trials
+
+    def constraints(self) -> tuple[Statement, ...]:
+        return self.trials >= 0, self.chance >= 0, self.chance <= 1
+
+    def density(self, x: Term) -> Term:
+        ways = _gamma(self.trials + 1) / (_gamma(x + 1) * _gamma(self.trials - x + 1))
+        return ways * self.chance**x * (1 - self.chance) ** (self.trials - x)
+
+    def moment(self, order: int) -> Term:
+        each = (_partitions(order, k) * _stepped(self.trials, -1, k) * self.chance**k for k in _up_to(order))
+        return t.Add(tuple(each))
+
+
+@record
+class Poisson(ScalarLaw):
+    rate: Term
+
+    name = "Poisson"
+    spellings = ("poisson", "poiss", "pois", "poi", "po")
+    is_discrete = True
+    ends = (_ZERO, None)
+
+    def density(self, x: Term) -> Term:
+        return self.rate**x * t.Exp(-self.rate) / _gamma(x + 1)
+
+    def moment(self, order: int) -> Term:
+        return t.Add(tuple(_partitions(order, k) * self.rate**k for k in _up_to(order)))
+
+
+def _up_to(last: int) -> range:
+    return range(1, last + 1)
+
+
+@record
+class Uniform(ScalarLaw):
+    lower: Term
+    upper: Term
+
+    name = "Uniform"
+    spellings = ("uniform", "unif", "uni", "u")
+
+    @property
+    def ends(self) -> Ends:
+        return self.lower, self.upper
+
+    def constraints(self) -> tuple[Statement, ...]:
+        return (self.lower < self.upper,)
+
+    def density(self, x: Term) -> Term:
+        return _ONE / (self.upper - self.lower)
+
+    def moment(self, order: int) -> Term:
+        mixed = (_product([self.lower] * k + [self.upper] * (order - k)) for k in range(order + 1))
+        return t.Add(tuple(mixed)) / (order + 1)
+
+
+@record
+class Exponential(ScalarLaw):
+    rate: Term
+
+    name = "Exponential"
+    spellings = ("exponential", "expon", "expo", "exp")
+    ends = (_ZERO, None)
+
+    def density(self, x: Term) -> Term:
+        return self.rate * t.Exp(-(self.rate * x))
+
+    def moment(self, order: int) -> Term:
+        return t.as_term(factorial(order)) / self.rate**order
+
+    def reparametrised(self) -> tuple[Law, str]:
+        return Exponential(1 / self.rate), f"${self.rate}$ is the mean, and not the rate"
+
+    def latex(self) -> Printed:
+        return _with_rate(self)
+
+
+@record
+class Gamma(ScalarLaw):
+    order: Term
+    """The shape parameter."""
+    rate: Term
+
+    name = "Gamma"
+    spellings = ("gamma", "gam", "ga")
+    ends = (_ZERO, None)
+
+    def density(self, x: Term) -> Term:
+        a, b = self.order, self.rate
+        return b**a / _gamma(a) * x ** (a - 1) * t.Exp(-(b * x))
+
+    def moment(self, order: int) -> Term:
+        return _stepped(self.order, 1, order) / self.rate**order
+
+    def reparametrised(self) -> tuple[Law, str]:
+        return Gamma(self.order, 1 / self.rate), f"${self.rate}$ is a scale, and not a rate"
+
+    def latex(self) -> Printed:
+        return _with_rate(self)
+
+
+@record
+class InverseGamma(ScalarLaw):
+    order: Term
+    scale: Term
+
+    name = "InvGamma"
+    spellings = ("inversegamma", "invgamma", "invgam", "ig")
+    ends = (_ZERO, None)
+
+    def density(self, x: Term) -> Term:
+        a, b = self.order, self.scale
+        return b**a / _gamma(a) * x ** (-a - 1) * t.Exp(-(b / x))
+
+    def moment(self, order: int) -> Term:
+        return self.scale**order / _stepped(self.order - 1, -1, order)
+
+    def moment_exists(self, order: int) -> tuple[Statement, ...]:
+        return (self.order > order,)
+
+    def reparametrised(self) -> tuple[Law, str]:
+        return InverseGamma(self.order, 1 / self.scale), f"${self.scale}$ is the inverse of the scale"
+
+
+@record
+class Beta(ScalarLaw):
+    successes: Term
+    failures: Term
+
+    name = "Beta"
+    spellings = ("beta", "bet")
+    ends = (_ZERO, _ONE)
+
+    def density(self, x: Term) -> Term:
+        a, b = self.successes, self.failures
+        return x ** (a - 1) * (1 - x) ** (b - 1) / _beta(a, b)
+
+    def moment(self, order: int) -> Term:
+        return _stepped(self.successes, 1, order) / _stepped(self.successes + self.failures, 1, order)
+
+
+@record
+class ChiSquare(ScalarLaw):
+    degrees: Term
+
+    name = "chi-square"
+    spellings = ("chisquare", "chisquared", "chisq")
+    ends = (_ZERO, None)
+
+    def constraints(self) -> tuple[Statement, ...]:
+        """A quadratic form of rank 0 has this law too, and is 0."""
+        return (self.degrees >= 0,)
+
+    def support(self, x: Term) -> tuple[Statement, ...]:
+        return (x >= 0,)
+
+    def density(self, x: Term) -> Term:
+        return Gamma(self.degrees / 2, _ONE / 2).density(x)
+
+    def moment(self, order: int) -> Term:
+        return _stepped(self.degrees, 2, order)
+
+    def latex(self) -> Printed:
+        return Printed(subscripted(r"\chi^{2}", str(self.degrees)))
+
+
+@record
+class StudentT(ScalarLaw):
+    degrees: Term
+
+    name = "t"
+    spellings = ("t", "student", "studentt")
+    ends = (None, None)
+
+    def density(self, x: Term) -> Term:
+        n = self.degrees
+        return _gamma((n + 1) / 2) / (t.Sqrt(n * t.Pi()) * _gamma(n / 2)) * (1 + x**2 / n) ** -((n + 1) / 2)
+
+    def moment(self, order: int) -> Term:
+        half, n = order // 2, self.degrees
+        return (
+            _ZERO if order % 2 else t.as_term(prod(range(1, order, 2))) * n**half / _stepped(n - 2, -2, half)
+        )
+
+    def moment_exists(self, order: int) -> tuple[Statement, ...]:
+        return (self.degrees > order,)
+
+    def latex(self) -> Printed:
+        return Printed(subscripted("t", str(self.degrees)))
+
+
+@record
+class FisherF(ScalarLaw):
+    above: Term
+    below: Term
+
+    name = "F"
+    spellings = ("f",)
+    ends = (_ZERO, None)
+
+    def density(self, x: Term) -> Term:
+        m, n = self.above, self.below
+        return (m / n) ** (m / 2) * x ** (m / 2 - 1) * (1 + m * x / n) ** -((m + n) / 2) / _beta(m / 2, n / 2)
+
+    def moment(self, order: int) -> Term:
+        m, n = self.above, self.below
+        return (n / m) ** order * _stepped(m, 2, order) / _stepped(n - 2, -2, order)
+
+    def moment_exists(self, order: int) -> tuple[Statement, ...]:
+        return (self.below > 2 * order,)
+
+    def latex(self) -> Printed:
+        return Printed(subscripted("F", str(self.above), str(self.below)))

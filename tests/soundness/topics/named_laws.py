@@ -1,0 +1,104 @@
+"""Means under the named distributions, and their densities."""
+
+from stepcheck import terms as t
+from stepcheck.terms import Exp, NamedDensity, equal
+from stepcheck.terms import Expectation as E
+from stepcheck.terms import Probability as P
+from stepcheck.terms import Variance as Var
+from tests.soundness import generating as g
+from tests.soundness.generating import ONE, SCALAR, number
+from tests.soundness.laws import a, half, zero
+
+# Names of their own, so that these givens bear on no other topic's claims.
+J, L, r = t.scalar("J"), t.scalar("L"), t.scalar("r")
+two, three, nine = map(number, (2, 3, 9))
+LAWS = [
+    t.Bernoulli(r),
+    t.Binomial(three, r),
+    t.Binomial(nine, half),
+    t.Poisson(r),
+    t.Uniform(-ONE, r),
+    t.Uniform(zero, two),
+    t.Exponential(r),
+    t.Gamma(three, r),
+    t.InverseGamma(nine, r),
+    t.Beta(two, r),
+    t.StudentT(nine),
+    t.StudentT(r),
+    t.FisherF(three, nine),
+]
+
+
+def has(name, law):
+    return t.Distributed(name, law)
+
+
+GIVENS = [
+    [[has(J, law)] for law in LAWS],
+    [
+        [t.Random(L)],
+        [has(L, t.Poisson(r))],
+        [has(L, t.Gamma(two, r)), t.Independent((J, L))],
+        [has(L, t.Poisson(r)), t.Independent((J, L))],
+        [has(L, t.StudentT(nine)), t.Independent((J, L))],
+        [t.Distributed(L, t.Poisson(J**2 + 1), (J,))],
+        [t.Distributed(L, t.Normal(J, J**2), (J,))],
+    ],
+]
+
+VALID = [
+    (Var(a * J + 1), a**2 * (E(J**2) - E(J) ** 2)),
+    (E((J + L) ** 2), E(J**2) + 2 * E(J * L) + E(L**2)),
+    (NamedDensity(a**2, t.Exponential(two)), 2 * Exp(-(2 * a**2))),
+    (NamedDensity(a**2, t.Gamma(ONE, three)), NamedDensity(a**2, t.Exponential(three))),
+]
+
+TEMPTING = [
+    (Var(J), E(J)),
+    (E(J**2), E(J)),
+    (E(J**3), zero),
+    (E(J * L), E(J) * E(L)),
+    (Var(L), E(L)),
+    (P(equal(J, 1)), r),
+    (P(J > 1), Exp(-r)),
+    (P(J >= 1), 1 - P(equal(J, 0))),
+    (P(J < half), ONE / 4),
+    (E(Exp(a * J)), 1 - r + r * Exp(a)),
+    (NamedDensity(a, t.Uniform(zero, two)), half),
+]
+
+BOUNDS = [J >= 0, J <= 1, J * L >= 0, E(J**2) >= E(J)]
+
+STATEMENTS = [has(subject, law) for subject in (J, 2 * J, J + L, J + 1, 1 / J) for law in LAWS]
+
+TRAPS = [
+    (has(J, t.StudentT(g.n)), J >= 0),
+    (has(J, t.StudentT(ONE)), equal(E(J), 0)),
+    (has(J, t.StudentT(nine)), equal(E(J), 9)),
+    (has(J, t.StudentT(r)), Var(J) > 1),
+    (has(J, t.Poisson(r)), J > 0),
+    (has(J, t.Poisson(r)), equal(P(equal(J, half)), NamedDensity(half, t.Poisson(r)))),
+    (has(J, t.Binomial(two, r)), equal(J**2, J)),
+    (has(J, t.Binomial(two, r)), equal(P(J > 3), -ONE)),
+    (has(J, t.Uniform(zero, ONE)), equal(P(J > 2), -ONE)),
+    (has(J, t.Exponential(r)), equal(P(J > g.a), Exp(-(r * g.a)))),
+    (has(J, t.Exponential(r)), equal(E(Exp(g.a * J)), r / (r - g.a))),
+    (has(J, t.Gamma(g.a, r)), equal(E(1 / J), r / (g.a - 1))),
+    (has(J, t.Poisson(r)), has(L, t.Poisson(r)), equal(E(J * L), r**2)),
+    (has(J, t.Poisson(r)), has(2 * J, t.Poisson(2 * r))),
+    (has(J, t.Gamma(two, r)), has(2 * J, t.Gamma(two, 2 * r))),
+    (equal(NamedDensity(g.a, t.Uniform(zero, two)), half),),
+    (equal(t.Integral(NamedDensity(g.s, t.Uniform(zero, ONE)), g.s, t.Between(g.s, zero, two)), 2),),
+    (equal(NamedDensity(g.a, t.Beta(g.b, g.c)), NamedDensity(g.a, t.Beta(g.c, g.b))),),
+]
+
+
+def terms(maker, shape, part):
+    options = [lambda: E(part(SCALAR, J, L) * part(shape, J))]
+    if shape == SCALAR:
+        options += [
+            lambda: Var(part(SCALAR, J, L)),
+            lambda: P(J > maker.choice((zero, half, ONE, two))),
+            lambda: NamedDensity(part(), maker.choice(LAWS)),
+        ]
+    return options
