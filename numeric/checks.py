@@ -11,6 +11,7 @@ from numeric.evaluation import PRECISE, CannotEvaluate, mp
 from numeric.experiment import Comparison, Decisions, Measurements, Sampled
 from numeric.model import ModelSetting, NormalModel
 from numeric.reference import Tools
+from numeric.statistical_tests import monte_carlo_check
 from stepcheck.results.simulation import Check
 
 _Compared: TypeAlias = Comparison | Decisions
@@ -48,9 +49,10 @@ class CheckLog:
         """The Monte Carlo checks share the rate equally, which bounds the chance that any of them fails."""
         names = [name for name, _ in self._sampled]
         sampled = sorted(self._sampled.items(), key=lambda item: names.index(item[0][0]))
+        level = false_alarm_rate / max(len(sampled), 1)
         return (
             *(
-                _tested(seen, self._described(setting), false_alarm_rate / len(sampled))
+                monte_carlo_check(seen.name, self._described(setting), seen.tally, level, seen.must_differ)
                 for (_, setting), seen in sampled
             ),
             *(_worst(cases, tools) for (_, tools), cases in self._compared.items()),
@@ -61,23 +63,6 @@ class CheckLog:
         first, second = setting.sizes
         detail = f"N = {first} + {second}" if self._draws_samples else rf"\Delta = {setting.distance:g}"
         return f"$p = {setting.p}$, ${detail}$"
-
-
-def _tested(seen: Sampled, setting: str, level: float) -> Check:
-    found = seen.tally.estimate()
-    return Check(
-        seen.name,
-        setting,
-        "monte carlo",
-        found.predicted,
-        found.value,
-        passed=(found.p_value <= level) == seen.must_differ,
-        standard_error=found.standard_error,
-        z_score=found.z_score,
-        samples=seen.tally.draws,
-        p_value=found.p_value,
-        must_differ=seen.must_differ,
-    )
 
 
 def _unevaluated(why: str, setting: ModelSetting) -> Check:

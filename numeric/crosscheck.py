@@ -15,6 +15,7 @@ from numeric.checks import CheckLog
 from numeric.experiment import Experiment
 from numeric.model import ModelSetting, NormalModel
 from numeric.reference import MpmathTools, SciPyTools
+from numeric.step_simulation import simulate_derivation
 from stepcheck.derivation import Derivation
 from stepcheck.errors import InputError
 from stepcheck.results.simulation import DEFAULT_SAMPLES, FALSE_ALARM_RATE, LEAST_SAMPLES, Check, Figure
@@ -46,9 +47,10 @@ def cross_check(
     samples: int | None = None,
     progress: Callable[[float], None] = lambda amount: None,
 ) -> CrossCheck:
-    """Compare a bundled derivation's terms with first principles. The amounts of progress add up to 1.
+    """Compare a derivation with numbers: by its experiment if it is bundled, and otherwise step by step.
 
-    The result depends on the seed and the number of samples, and not on what else is run.
+    The result depends on the seed and the number of samples, and not on what else is run. The amounts of
+    progress add up to 1.
     """
     samples = DEFAULT_SAMPLES if samples is None else samples
     if samples < LEAST_SAMPLES:
@@ -56,8 +58,9 @@ def cross_check(
     if seed < 0:
         raise InputError(f"a seed cannot be negative, as {seed} is")
     if derivation.name not in NAMES:
+        found = simulate_derivation(derivation, seed, samples)
         progress(1)
-        return CrossCheck((), ())
+        return CrossCheck(found.checks, ())
     experiment = experiment_for(derivation.name)
     log = CheckLog(draws_samples=experiment.cost > 1)
     cases, draws, picture = np.random.default_rng([crc32(derivation.name.encode()), seed]).spawn(3)

@@ -2,7 +2,8 @@
 
 A tally holds a few sums, and tallies of one prediction add, so memory does not grow with the draws. Each
 p-value is two-sided and comes from an exact law or a proved bound, never from the central limit theorem:
-if the prediction is right, P(p_value <= a) <= a. An impossible prediction has p-value 0.
+if the prediction is right, P(p_value <= a) <= a. An impossible prediction has p-value 0. No test of a mean can
+do that for every law, so `BatchGaps` states what it presumes.
 """
 
 from __future__ import annotations
@@ -16,7 +17,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special, stats
 
+from stepcheck.results.simulation import Check
+
 _LEVELS = np.array([0.001, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 0.999])
+_ROUNDING = 1e-9
+_MOST_LOPSIDED = 0.6
 
 
 @dataclass(frozen=True)
@@ -207,6 +212,93 @@ class ChiSquareMean(Tally):
         statistic = degrees * found / self.predicted
         p_value = _two_sided(special.chdtr(degrees, statistic), special.chdtrc(degrees, statistic))
         return Estimate(self.predicted, found, self.predicted * math.sqrt(2 / degrees), p_value)
+
+
+@dataclass(frozen=True)
+class TwoSamples(Tally):
+    """Whether two samples have one law: Fisher's exact test at eleven quantiles of each of their columns."""
+
+    others: int
+    others_total: Any
+    _SUMS = ("draws", "total", "others", "others_total")
+
+    @classmethod
+    def of(cls, own: NDArray[Any], others: NDArray[Any], pilot: NDArray[Any]) -> Self:
+        """The quantiles are those of a third sample. Each is moved off any atom, against rounding."""
+        cuts = np.quantile(pilot, _LEVELS, axis=0, method="lower")
+        cuts += _ROUNDING * (1 + abs(cuts))
+        first, second = (
+            np.array([(rows <= cut).sum(axis=0) for cut in cuts]).ravel() for rows in (own, others)
+        )
+        return cls(len(own), first, len(others), second)
+
+    def estimate(self) -> Estimate:
+        both, below = self.draws + self.others, self.total + self.others_total
+        errors = np.sqrt(below * (both - below) / (both * self.draws * self.others))
+        found, predicted = self.total / self.draws, self.others_total / self.others
+        worst = np.nan_to_num(abs(found - predicted) / errors).argmax()
+        law = stats.hypergeom(both, self.draws, below[worst])
+        p_value = len(below) * _two_sided(law.cdf(self.total[worst]), law.sf(self.total[worst] - 1))
+        return Estimate(float(predicted[worst]), float(found[worst]), float(errors[worst]), min(1, p_value))
+
+
+@dataclass(frozen=True)
+class BatchGaps(Tally):
+    """Two sides that are functions of means, estimated in each of many batches. The worst entry is reported.
+
+    The p-value is the greater of two, so it is valid if either is. The sign test presumes only that a batch's
+    estimate falls on either side of the truth with a chance of at most 0.6. That fails for a side such as
+    (EX)², whose estimate is never below 0; there the t test of the estimate from all the batches holds.
+    """
+
+    rounds: int
+    batches: int
+    gaps: Any
+    squares: Any
+    signs: Any
+    """For each forbidden sign, the number of batches in which left less right has it."""
+    forbidden: tuple[int, ...]
+    _SUMS = ("draws", "total", "rounds", "batches", "gaps", "squares", "signs")
+
+    @classmethod
+    def of(cls, batches: NDArray[Any], pooled: NDArray[Any], draws: int, forbidden: tuple[int, ...]) -> Self:
+        """`batches` has the left and the right side, each with a row for each batch. `pooled` has one row."""
+        gaps = batches[0] - batches[1]
+        gaps = np.where(abs(gaps) > _ROUNDING * (1 + abs(batches).max()), gaps, 0)
+        squares = ((gaps - (pooled[0] - pooled[1]) * gaps.any(axis=0)) ** 2).sum(axis=0)
+        signs = np.array([(sign * gaps > 0).sum(axis=0) for sign in forbidden])
+        return cls(draws, pooled, 1, len(gaps), gaps.sum(axis=0), squares, signs, forbidden)
+
+    def estimate(self) -> Estimate:
+        left, right = self.total / self.rounds
+        errors = np.sqrt(self.squares / (self.batches - self.rounds) / self.batches)
+        # The bias of a batch's estimate shrinks at least as the root of its size. Twice what is left is allowed.
+        bias = 2 * abs(self.gaps / self.batches - (left - right)) / ((self.batches / self.rounds) ** 0.5 - 1)
+        margins = np.outer(self.forbidden, left - right) - bias
+        by_size = special.stdtr(self.batches - self.rounds, -margins / np.maximum(errors, 1e-300))
+        each = np.maximum(by_size, stats.binom.sf(self.signs - 1, self.batches, _MOST_LOPSIDED))
+        worst = each.min(axis=0).argmin()
+        p_value = min(1, float(each.size * each.min()))
+        return Estimate(float(right[worst]), float(left[worst]), float(errors[worst]), p_value)
+
+
+def monte_carlo_check(
+    name: str, setting: str, tally: Tally, level: float, must_differ: bool = False
+) -> Check:
+    found = tally.estimate()
+    return Check(
+        name,
+        setting,
+        "monte carlo",
+        found.predicted,
+        found.value,
+        passed=(found.p_value <= level) == must_differ,
+        standard_error=found.standard_error,
+        z_score=found.z_score,
+        samples=tally.draws,
+        p_value=found.p_value,
+        must_differ=must_differ,
+    )
 
 
 def _two_sided(below: Any, above: Any) -> float:

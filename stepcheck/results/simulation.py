@@ -33,6 +33,12 @@ class Check:
     p_value: float | None = None
     must_differ: bool = False
     """Whether it shows an erratum, and so passes only if the estimate is far from what was predicted."""
+    line: int | None = None
+    """Of the document's step that it simulates."""
+
+
+Unsimulated = tuple[tuple[str, str], ...]
+"""The name of each step about chance that could not be simulated, with the reason. Both may have $...$."""
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def test_progress_comes_in_steps_that_add_up_to_one(name):
     assert sum(amounts) == pytest.approx(1)
 
 
-def test_a_users_derivation_has_no_experiment():
+def test_a_users_derivation_with_nothing_random_has_no_checks():
     amounts = []
     assert cross_check(Derivation("mine"), progress=amounts.append) == ((), ())
     assert amounts == [1]
@@ -79,8 +79,8 @@ def test_memory_does_not_grow_with_the_samples(name):
 
 
 def test_the_levels_of_all_tests_add_up_to_less_than_the_stated_rate(monkeypatch):
-    levels, tested = [], judged._tested
-    monkeypatch.setattr(judged, "_tested", lambda *given: levels.append(given[-1]) or tested(*given))
+    levels, tested = [], judged.monte_carlo_check
+    monkeypatch.setattr(judged, "monte_carlo_check", lambda *given: levels.append(given[3]) or tested(*given))
     for name in derivations.NAMES:
         run(name, samples=100)
     assert len(levels) > 100
