@@ -2,8 +2,8 @@
 
 A tally holds a few sums, and tallies of one prediction add, so memory does not grow with the draws. Each
 p-value is two-sided and comes from an exact law or a proved bound, never from the central limit theorem:
-if the prediction is right, P(p_value <= a) <= a. An impossible prediction has p-value 0. No test of a mean can
-do that for every law, so `BatchGaps` states what it presumes.
+if the prediction is right, P(p_value <= a) <= a. An impossible prediction has p-value 0. No test of a mean
+can do that for every law, so `BatchGaps` states what it presumes.
 """
 
 from __future__ import annotations
@@ -272,7 +272,7 @@ class BatchGaps(Tally):
     def estimate(self) -> Estimate:
         left, right = self.total / self.rounds
         errors = np.sqrt(self.squares / (self.batches - self.rounds) / self.batches)
-        # The bias of a batch's estimate shrinks at least as the root of its size. Twice what is left is allowed.
+        # A bias shrinks at least as the root of the number of draws. Twice what may be left is allowed for.
         bias = 2 * abs(self.gaps / self.batches - (left - right)) / ((self.batches / self.rounds) ** 0.5 - 1)
         margins = np.outer(self.forbidden, left - right) - bias
         by_size = special.stdtr(self.batches - self.rounds, -margins / np.maximum(errors, 1e-300))

@@ -136,7 +136,7 @@ class JointLaw:
         return values
 
     def _lengths(self, family: t.Family, scope: Scope) -> tuple[int, ...]:
-        """How many members to hold along each index: as many as the largest limit or index that has a value."""
+        """How many members to hold along each index: the largest limit or index that has a value."""
         members = [member for member in self._members() if member.family == family]
         whole = t.And((self._parts, *self.definitions.values()))
         lasts = [part.last for part in t.walk(whole) if isinstance(part, t.ForAll | t.Series)]

@@ -18,7 +18,7 @@ from stepcheck import terms as t
 from stepcheck.derivation import Derivation
 from stepcheck.results.document import FileResult, Step
 from stepcheck.results.judgement import Verdict
-from stepcheck.results.simulation import DEFAULT_SAMPLES, FALSE_ALARM_RATE, Check, Unsimulated
+from stepcheck.results.simulation import DEFAULT_SAMPLES, FALSE_ALARM_RATE, Check, SimulatedSteps
 
 _SIZES = ((2, 3), (3, 2), (1, 4), (2, 8), (5, 1), (3, 10), (1, 1), (9, 1), (2, 2), (14, 0))
 """The least size letter, and the step from each to the next. They are tried until enough have worked."""
@@ -34,11 +34,6 @@ class ClaimedStep(NamedTuple):
     claim: t.Statement
     givens: tuple[t.Statement, ...]
     line: int | None = None
-
-
-class SimulatedSteps(NamedTuple):
-    checks: tuple[Check, ...]
-    unsimulated: Unsimulated
 
 
 def simulate_derivation(
@@ -61,8 +56,7 @@ def simulate_file(
         for step in file.steps
         if step.statement is not None and _is_a_sure_reading(step)
     ]
-    found = simulate_steps(steps, seed, samples, among)
-    return replace(file, checks=found.checks, unsimulated=found.unsimulated)
+    return replace(file, simulation=simulate_steps(steps, seed, samples, among))
 
 
 def _place(step: Step) -> str:

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from stepcheck.results.simulation import DEFAULT_SAMPLES, LEAST_SAMPLES
+
 _WORST_FIRST = (2, 1, 3, 0)
 
 format_option = click.option(
@@ -23,3 +25,15 @@ def out_option(default: str) -> Callable[[Any], Any]:
 def worst_status(statuses: Iterable[int]) -> int:
     """Unreadable is worse than wrong, and wrong is worse than unchecked."""
     return min(statuses, key=_WORST_FIRST.index)
+
+
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seed of the simulations."
+)
+samples_option = click.option(
+    "--samples",
+    type=click.IntRange(min=LEAST_SAMPLES),
+    default=DEFAULT_SAMPLES,
+    show_default=True,
+    help="Replicates in each simulation.",
+)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from stepcheck.cli import verifying
-from stepcheck.cli.conventions import out_option, worst_status
+from stepcheck.cli.conventions import out_option, samples_option, seed_option, worst_status
 
 
 @click.command("report")
@@ -20,8 +20,8 @@ from stepcheck.cli.conventions import out_option, worst_status
 @click.option(
     "--handout", is_flag=True, help="Write handouts for students: only the results, proofs and figures."
 )
-@verifying.seed_option
-@verifying.samples_option
+@seed_option
+@samples_option
 def command(
     names: tuple[str, ...],
     out: Path,

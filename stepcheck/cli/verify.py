@@ -5,13 +5,13 @@ import sys
 import click
 
 from stepcheck.cli import verifying
-from stepcheck.cli.conventions import format_option, worst_status
+from stepcheck.cli.conventions import format_option, samples_option, seed_option, worst_status
 
 
 @click.command("verify")
 @verifying.names_argument
-@verifying.seed_option
-@verifying.samples_option
+@seed_option
+@samples_option
 @format_option
 def command(names: tuple[str, ...], seed: int, samples: int, form: str) -> None:
     """Prove derivations for every dimension and cross-check them by simulation.

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from stepcheck.errors import InputError
-from stepcheck.results.simulation import DEFAULT_SAMPLES, LEAST_SAMPLES
+from stepcheck.results.simulation import DEFAULT_SAMPLES
 from stepcheck.workers import cores, pool
 from stepcheck.writing.progress import progress
 
@@ -26,22 +26,12 @@ _MOST_WORKERS = 3
 _SHARE_OF_A_WORKER = 2
 
 names_argument = click.argument("names", nargs=-1, metavar="[NAME | FILE.py]...")
-seed_option = click.option(
-    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seed of the simulations."
-)
-samples_option = click.option(
-    "--samples",
-    type=click.IntRange(min=LEAST_SAMPLES),
-    default=DEFAULT_SAMPLES,
-    show_default=True,
-    help="Replicates in each simulation.",
-)
 
 
 class Chosen(NamedTuple):
     derivation: Derivation
     is_bundled: bool
-    """Only these have simulations. A user's derivation may bear the name of one."""
+    """Only these have experiments of their own. A user's derivation may bear the name of one."""
 
 
 def choose(names: Sequence[str]) -> list[Chosen]:
@@ -80,13 +70,16 @@ def _verified(chosen: Sequence[Chosen], seed: int, samples: int) -> Iterator[Der
                 proofs = {each: submit(each.name).result for each in bundled}
         advance = stack.enter_context(progress("Verifying", len(bundled) + len(chosen)))
         for derivation, is_bundled in chosen:
-            checks, figures = _cross_checked(derivation, seed, samples, advance) if is_bundled else ((), ())
+            if is_bundled:
+                numbers = _cross_checked(derivation, seed, samples, advance)
+            else:
+                numbers = _simulated(derivation, seed, samples, among=len(chosen))
             try:
                 result = proofs.get(derivation, derivation.verify)()
             except BrokenExecutor:
                 # A worker was killed, so this process proves what is left.
                 result = derivation.verify()
-            yield replace(result, checks=checks, figures=figures)
+            yield replace(result, **numbers)
             advance(1)
 
 
@@ -95,10 +88,24 @@ def _proved(name: str) -> DerivationResult:
     return derivation.verify()
 
 
-def _cross_checked(derivation: Derivation, seed: int, samples: int, advance: Callable[[float], None]) -> Any:
-    return import_module("numeric.crosscheck").cross_check(
-        derivation, seed=seed, samples=samples, progress=advance
-    )
+def _cross_checked(
+    derivation: Derivation, seed: int, samples: int, advance: Callable[[float], None]
+) -> dict[str, Any]:
+    run = import_module("numeric.crosscheck").cross_check
+    return dict(run(derivation, seed=seed, samples=samples, progress=advance)._asdict())
+
+
+def _simulated(derivation: Derivation, seed: int, samples: int, among: int) -> dict[str, Any]:
+    from stepcheck.terms import random_names
+
+    # SciPy is slow to import, and most derivations have nothing random.
+    if any(random_names(link.givens) for link in derivation.links):
+        return vars(
+            import_module("numeric.step_simulation").simulate_derivation(derivation, seed, samples, among)
+        )
+    if (seed, samples) != (0, DEFAULT_SAMPLES):
+        click.echo(f"{derivation.name}: no given makes a name random, so nothing is simulated.", err=True)
+    return {}
 
 
 def _load(name: str) -> list[Chosen]:

@@ -72,6 +72,8 @@ class DerivationResult(Displayed):
     figures: tuple[Figure, ...] = ()
     source: str = ""
     """Where the result stands in the notes."""
+    unsimulated: tuple[tuple[str, str], ...] = ()
+    """As in `SimulatedSteps`."""
 
     @property
     def links(self) -> tuple[LinkResult, ...]:

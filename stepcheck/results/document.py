@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from stepcheck.results.display import Displayed
 from stepcheck.results.judgement import Judgement, Verdict
+from stepcheck.results.simulation import SimulatedSteps
 from stepcheck.span import Span
 
 if TYPE_CHECKING:
@@ -76,3 +77,5 @@ class FileResult(Displayed):
     givens: tuple[Given, ...] = ()
     error: str | None = None
     """Why the file could not be read."""
+    simulation: SimulatedSteps | None = None
+    """If it was asked for."""

@@ -37,8 +37,13 @@ class Check:
     """Of the document's step that it simulates."""
 
 
-Unsimulated = tuple[tuple[str, str], ...]
-"""The name of each step about chance that could not be simulated, with the reason. Both may have $...$."""
+@dataclass(frozen=True)
+class SimulatedSteps:
+    """The Monte Carlo checks of steps about chance, made from their givens alone."""
+
+    checks: tuple[Check, ...] = ()
+    unsimulated: tuple[tuple[str, str], ...] = ()
+    """The name of each step that could not be simulated, with the reason. Both may have $...$."""
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from stepcheck.results.simulation import Check
-from stepcheck.writing.numbers import number
-from stepcheck.writing.page import Block, Cell, Mark, Table, Text, inline
+from stepcheck.results.simulation import FALSE_ALARM_RATE, Check, SimulatedSteps
+from stepcheck.writing.numbers import counted, number
+from stepcheck.writing.page import Block, Bullets, Cell, Mark, Paragraph, Table, Text, inline
 
+FALSE_ALARMS = f"The chance of a false alarm in a whole run is at most {FALSE_ALARM_RATE:g}."
 _PRECISIONS = {"identity": "double precision", "high precision": "high precision"}
 
 
@@ -13,6 +14,27 @@ def check_tables(checks: Sequence[Check]) -> list[Block]:
     simulated = [check for check in checks if check.method == "monte carlo"]
     exact = [check for check in checks if check.method != "monte carlo"]
     return [*([_simulations(simulated)] if simulated else []), *([_identities(exact)] if exact else [])]
+
+
+def unsimulated_blocks(unsimulated: Sequence[tuple[Text, Text]]) -> list[Block]:
+    items = [f"{name}: {why}." for name, why in unsimulated]
+    return [Paragraph("These steps about chance were not simulated."), Bullets(items)] if items else []
+
+
+def simulation_blocks(simulation: SimulatedSteps, every_check: bool) -> list[Block]:
+    """For a document: the checks that fail, or all of them, and what they come to."""
+    checks = simulation.checks
+    failed = {check.name for check in checks if not check.passed}
+    shown = [check for check in checks if every_check or check.name in failed]
+    total = len({check.name for check in checks})
+    outcome = f"{total - len(failed)} of {counted(total, 'simulated step')} agreed. {FALSE_ALARMS}"
+    if not checks:
+        outcome = "No step was simulated." if simulation.unsimulated else "No step is a claim about chance."
+    return [
+        *check_tables(shown),
+        *unsimulated_blocks(simulation.unsimulated),
+        Paragraph(outcome, "Simulation:"),
+    ]
 
 
 def _simulations(checks: Sequence[Check]) -> Table:
@@ -23,7 +45,7 @@ def _simulations(checks: Sequence[Check]) -> Table:
         for place, check in enumerate(group)
     ]
     caption = f"Monte Carlo, with {_samples(checks)} replicates a row."
-    if any(r"\Delta" in check.setting for check in checks):
+    if any(check.setting.startswith("$p = ") and r"$, $\Delta = " in check.setting for check in checks):
         caption += r" $\Delta$ is the squared Mahalanobis distance."
     header = ["Quantity", "Setting", "Predicted", "Estimate", "Std. error", "$z$", ""]
     return Table(header, rows, "llrrrr", caption)

@@ -8,7 +8,7 @@ from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkRe
 from stepcheck.results.judgement import Verdict
 from stepcheck.terms import Statement
 from stepcheck.writing.assumptions import assumptions, local_givens
-from stepcheck.writing.checks import check_tables
+from stepcheck.writing.checks import check_tables, unsimulated_blocks
 from stepcheck.writing.judgement import grounds, statement_row, unfolded
 from stepcheck.writing.page import (
     Block,
@@ -40,7 +40,11 @@ def derivation_blocks(result: DerivationResult) -> list[Block]:
         return replace(written, reason=written.reason + place)
 
     blocks = _proof_blocks(result, row)
-    if numbers := [*check_tables(result.checks), *map(Picture, result.figures)]:
+    if numbers := [
+        *check_tables(result.checks),
+        *unsimulated_blocks(result.unsimulated),
+        *map(Picture, result.figures),
+    ]:
         blocks.append(Section("Numerical cross-check", numbers))
     stated = [*result.givens, *(given for part in result.parts for given in part.givens)]
     errata = sorted(result.errata, key=lambda erratum: position(erratum.place))

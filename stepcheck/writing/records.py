@@ -11,7 +11,7 @@ import click
 from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult
 from stepcheck.results.document import FileResult, Given, Step
 from stepcheck.results.judgement import Counterexample, Judgement, Value
-from stepcheck.results.simulation import Check
+from stepcheck.results.simulation import Check, SimulatedSteps
 from stepcheck.span import Span
 from stepcheck.terms import ShapeError
 from stepcheck.writing.numbers import exact_text
@@ -112,7 +112,7 @@ def _derivation(result: DerivationResult) -> Record:
         "givens": list(map(str, result.givens)),
         "side_conditions": list(result.side_conditions),
         "steps": [{"part": part.title} | _link(link) for part in result.parts for link in part.links],
-        "checks": [_check(check) for check in result.checks],
+        **_simulation(SimulatedSteps(result.checks, result.unsimulated)),
         "errata": [_erratum(erratum) for erratum in result.errata],
     }
 
@@ -131,6 +131,13 @@ def _erratum(erratum: ErratumResult) -> Record:
         "written": _link(erratum.written),
         "corrected": _link(erratum.corrected),
     } | _present(flagged_at=erratum.flagged_at, needs_reader=erratum.needs_reader)
+
+
+def _simulation(simulation: SimulatedSteps) -> Record:
+    return {
+        "checks": [_check(check) for check in simulation.checks],
+        "unsimulated": [{"name": name, "reason": why} for name, why in simulation.unsimulated],
+    }
 
 
 def _check(check: Check) -> Record:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult
 from stepcheck.results.judgement import Verdict
-from stepcheck.results.simulation import FALSE_ALARM_RATE, Check
-from stepcheck.writing.checks import check_tables
+from stepcheck.results.simulation import Check
+from stepcheck.writing.checks import FALSE_ALARMS, check_tables
 from stepcheck.writing.derivation import derivation_blocks, erratum_card, link_row
 from stepcheck.writing.judgement import tally
 from stepcheck.writing.numbers import counted
@@ -46,7 +46,7 @@ def totals(results: Sequence[DerivationResult]) -> Text:
         confirmed = sum(erratum.is_confirmed for erratum in errata)
         words.append(f"{confirmed} of {counted(len(errata), 'erratum', 'errata')} confirmed.")
     if any(check.method == "monte carlo" for check in checks):
-        words.append(f"The chance of a false alarm in a whole run is at most {FALSE_ALARM_RATE:g}.")
+        words.append(FALSE_ALARMS)
     return " ".join(words)
 
 
