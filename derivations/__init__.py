@@ -24,6 +24,7 @@ NAMES = (
     "several_populations",
     "leave_one_out",
     "quadratic_rule",
+    "hotelling_test",
     "canonical_variates",
 )
 """In the order of the report."""

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -91,13 +92,16 @@ class CalibratedFrequency(Tally):
 
 
 @dataclass(frozen=True)
-class NormalLaw(Tally):
-    """The distribution function at eleven quantiles of a normal law. The worst of them is reported."""
+class ContinuousLaw(Tally):
+    """The distribution function at eleven quantiles of a law. The worst of them is reported."""
 
     @classmethod
-    def of(cls, values: NDArray[Any], mean: Any, variance: Any) -> Self:
-        quantiles = float(mean) + _root(float(variance)) * special.ndtri(_LEVELS)
-        return cls(values.size, np.array([np.count_nonzero(values <= quantile) for quantile in quantiles]))
+    def of(cls, values: NDArray[Any], quantile: Callable[[NDArray[Any]], Any]) -> Self:
+        return cls(values.size, np.array([np.count_nonzero(values <= cut) for cut in quantile(_LEVELS)]))
+
+    @classmethod
+    def normal(cls, values: NDArray[Any], mean: Any, variance: Any) -> Self:
+        return cls.of(values, lambda levels: float(mean) + _root(float(variance)) * special.ndtri(levels))
 
     def estimate(self) -> Estimate:
         each = [

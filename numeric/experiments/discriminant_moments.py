@@ -10,7 +10,7 @@ from numeric.curves import curve, histogram
 from numeric.experiment import Comparison, Experiment, Measurements, Sampled
 from numeric.model import ModelSetting, NormalModel
 from numeric.reference import SciPyTools
-from numeric.statistical_tests import NormalLaw, NormalMean, NormalVariance
+from numeric.statistical_tests import ContinuousLaw, NormalMean, NormalVariance
 from stepcheck.derivation import Derivation, Result
 from stepcheck.results.simulation import Figure
 from stepcheck.terms import Distributed, Normal
@@ -53,7 +53,7 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
             yield Sampled(rf"$\operatorname{{E}}(U)$ {under}", NormalMean.of(values, means[i]))
             yield Sampled(rf"$\operatorname{{Var}}(U)$ {under}", NormalVariance.of(values, variances[i]))
             yield Sampled(
-                f"Law of $U$ {under}, at the quantile that fits worst", NormalLaw.of(values, *laws[i])
+                f"Law of $U$ {under}, at the quantile that fits worst", ContinuousLaw.normal(values, *laws[i])
             )
 
 

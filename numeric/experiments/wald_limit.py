@@ -13,7 +13,7 @@ from numeric.experiments.discriminant_moments import normal_law
 from numeric.model import ModelSetting, NormalModel
 from numeric.reference import SciPyTools
 from numeric.reference.samples import mean, plug_in_log_ratio, scatter
-from numeric.statistical_tests import NormalLaw, NormalMean, NormalVariance
+from numeric.statistical_tests import ContinuousLaw, NormalMean, NormalVariance
 from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
 
@@ -59,13 +59,15 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         centred = totals.plug_in(model.draw(1, count)) - scope(derivation["conditional_mean"].term)
         standard = centred / np.sqrt(scope(derivation["conditional_variance"].term))
         yield Sampled(
-            "Law of $V$ given the samples, at the quantile that fits worst", NormalLaw.of(standard, 0, 1)
+            "Law of $V$ given the samples, at the quantile that fits worst",
+            ContinuousLaw.normal(standard, 0, 1),
         )
         vast = model.totals(count, _VAST)
         for i, law in limits.items():
             values = vast.plug_in(model.draw(i, count))
             yield Sampled(
-                rf"Limit of $V$ under $\pi_{i}$, at the quantile that fits worst", NormalLaw.of(values, *law)
+                rf"Limit of $V$ under $\pi_{i}$, at the quantile that fits worst",
+                ContinuousLaw.normal(values, *law),
             )
 
 

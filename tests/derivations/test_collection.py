@@ -28,6 +28,7 @@ def test_only_these_classical_theorems_are_cited():
         "The weak law of large numbers",
         "The continuous mapping theorem",
         "Slutsky's theorem",
+        "Wishart's theorem",
     }
 
 

@@ -8,8 +8,8 @@ from numeric.statistical_tests import (
     BoundedMean,
     CalibratedFrequency,
     ChiSquareMean,
+    ContinuousLaw,
     Frequency,
-    NormalLaw,
     NormalMean,
     NormalVariance,
 )
@@ -26,7 +26,7 @@ TALLIES = {
     "calibrated frequency": calibrated,
     "normal mean": lambda rng, n, off: NormalMean.of(rng.normal(2, 3, n), 2 * off),
     "normal variance": lambda rng, n, off: NormalVariance.of(rng.normal(1e8, 3, n), 9 * off),
-    "normal law": lambda rng, n, off: NormalLaw.of(rng.normal(2, 3, n), 2, 9 * off),
+    "normal law": lambda rng, n, off: ContinuousLaw.normal(rng.normal(2, 3, n), 2, 9 * off),
     "bounded mean": lambda rng, n, off: BoundedMean.of(5.0 * (rng.random(n) < 0.1) - 1, 0.5 * off - 1, -1, 4),
     "chi-square mean": lambda rng, n, off: ChiSquareMean.of(2 * rng.chisquare(3, n), 6 * off, 3),
 }
@@ -63,7 +63,7 @@ def test_the_standard_error_is_the_spread_of_the_estimate(make):
         lambda values: Frequency.of(values > 1, 0.2),
         lambda values: NormalMean.of(values, 0.1),
         lambda values: NormalVariance.of(values, 1.2),
-        lambda values: NormalLaw.of(values, 0, 1),
+        lambda values: ContinuousLaw.normal(values, 0, 1),
         lambda values: BoundedMean.of(values, 0.1, -5, 5),
         lambda values: ChiSquareMean.of(values**2, 1, 1),
     ],
@@ -103,7 +103,7 @@ VALUES = np.linspace(0.1, 0.9, 100)
         BoundedMean.of(VALUES, -0.5, 0, 1),
         BoundedMean.of(VALUES, np.nan, 0, 1),
         BoundedMean.of(VALUES, 0.5, 0.2, 0.8),
-        NormalLaw.of(VALUES, 0.5, -1),
+        ContinuousLaw.normal(VALUES, 0.5, -1),
     ],
 )
 def test_an_impossible_prediction_is_rejected(tally):

@@ -1,0 +1,99 @@
+"""Hotelling's T² against two determinants and a pooled t statistic, and its F law against simulated samples."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from derivations.hotelling_test import T2, F, v, w
+from derivations.notation import x1, x2
+from numeric.curves import curve, histogram
+from numeric.evaluation import Array
+from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.experiments.discriminant_moments import normal_law
+from numeric.model import ModelSetting, NormalModel
+from numeric.reference import SciPyTools
+from numeric.reference.batches import inverse_forms, log_determinants
+from numeric.reference.samples import Totals, mean, scatter
+from numeric.statistical_tests import ContinuousLaw
+from stepcheck.derivation import Derivation, Result
+from stepcheck.results.simulation import Figure
+from stepcheck.terms import Distributed
+
+
+def _squared_t(first: Array, second: Array) -> Any:
+    """The square of the two-sample t statistic of two sets of numbers."""
+    variance = scatter(first[:, None], second[:, None]).item() / (len(first) + len(second) - 2)
+    return (
+        (first.mean() - second.mean()) ** 2 * len(first) * len(second) / (len(first) + len(second)) / variance
+    )
+
+
+def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+    (first, second), tools = model.samples(), model.tools
+    data, gap, within = {x1: first, x2: second}, mean(first) - mean(second), scatter(first, second)
+    best = tools.eigenvectors(np.outer(gap, gap), within)[:, -1]
+    greatest = _squared_t(first @ best, second @ best)
+    for name, result in (("$T^2$, as the greatest $t^2$", "invariance"), ("$T^2$ as a ratio", "ratio")):
+        yield Comparison(name, greatest, model.predict(derivation[result], data))
+    logs = tools.log_determinant(np.array([within, scatter(np.vstack([first, second]))]))
+    wilks = tools.arithmetic.exp(logs[0] - logs[1])
+    yield Comparison("Wilks's ratio", wilks, model.predict(derivation["wilks"], data))
+    # F is the mean square explained over that left, when the labels are regressed on the observations.
+    explained = (1 - wilks) / model.p / (wilks / (sum(model.sizes) - model.p - 1))
+    parts = {v: 1 - wilks, w: wilks}
+    yield Comparison("$F$, from Wilks's ratio", explained, model.predict(derivation["statistic"], parts))
+
+
+def _degrees(result: Result, model: NormalModel) -> list[Array]:
+    assert isinstance(result.conclusion, Distributed)
+    return [model.scope(result)(parameter) for parameter in result.conclusion.law.parameters]
+
+
+def _null_statistics(derivation: Derivation, model: NormalModel, totals: Totals) -> Array:
+    """F by its definition in the derivation, from a T² that comes from two determinants."""
+    growth = np.expm1(log_determinants(totals.total) - log_determinants(totals.within))
+    return model.scope(derivation["law"], {T2: growth * (sum(model.sizes) - 2)})(F)
+
+
+def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+    axis, weight = model.normals(model.p), 1 / (1 / model.sizes[0] + 1 / model.sizes[1])
+    centre, covariance = normal_law(derivation["law_of_d"], model)
+    null = NormalModel(model.setting, model.tools, model.rng)
+    null.place({1: model.means[1], 2: model.means[1]}, model.root)
+    f_law, v_law = (
+        stats.f(*_degrees(derivation["law"], model)),
+        stats.chi2(*_degrees(derivation["law_of_v"], model)),
+    )
+    for count in batches:
+        gaps = np.subtract(*model.totals(count).means) @ axis
+        tally = ContinuousLaw.normal(gaps, centre @ axis, axis @ covariance @ axis)
+        yield Sampled("Law of $l'd$, at the quantile that fits worst", tally)
+        totals = null.totals(count)
+        (known,) = inverse_forms(
+            np.broadcast_to(null.covariance, totals.within.shape), np.subtract(*totals.means)
+        )
+        yield Sampled(
+            "Law of $v$, at the quantile that fits worst", ContinuousLaw.of(weight * known, v_law.ppf)
+        )
+        tally = ContinuousLaw.of(_null_statistics(derivation, null, totals), f_law.ppf)
+        yield Sampled("Law of $F$, at the quantile that fits worst", tally)
+
+
+def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
+    model, draws = NormalModel(ModelSetting(4, (7, 11), 0), SciPyTools(), rng), 20_000
+    law, grid = stats.f(*_degrees(derivation["law"], model)), np.linspace(0, 6, 181)
+    curves = (
+        histogram("simulated", _null_statistics(derivation, model, model.totals(draws)), grid[::5]),
+        curve("proved", "line", grid, law.pdf(grid)),
+        curve("5% point", "vertical", [law.isf(0.05)], [], 1),
+    )
+    caption = (
+        f"The proved density of $F$ over a histogram from {draws:,} pairs of samples with equal means. Here "
+        f"$p = {model.p}$, $N_1 = {model.sizes[0]}$ and $N_2 = {model.sizes[1]}$."
+    )
+    return Figure("hotelling_law", caption, "$F$", "density", curves)
+
+
+experiment = Experiment(identities, simulation, figure, cost=10)
