@@ -24,7 +24,7 @@ NAMES = (
     "several_populations",
     "leave_one_out",
     "quadratic_rule",
-    "hotelling_test",
+    "hotelling_t2",
     "canonical_variates",
 )
 """In the order of the report."""

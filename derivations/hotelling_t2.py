@@ -43,7 +43,7 @@ G = matrix("G", p, p)
 m = n - p + 1
 
 derivation = Derivation(
-    "hotelling_test",
+    "hotelling_t2",
     "Hotelling's test of equal means",
     statement=r"If the two normal populations have the same mean, Hotelling's $T^2 = kD^2$ has a known law: "
     r"$F = \frac{n - p + 1}{np} T^2$ has the $F$ distribution with $p$ and $n - p + 1$ degrees of freedom.",

@@ -1,4 +1,4 @@
-"""Hotelling's T² against two determinants and a pooled t statistic, and its F law against simulated samples."""
+"""Hotelling's T² against two determinants and a pooled t statistic, and its F law against draws."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from derivations.hotelling_test import T2, F, v, w
+from derivations.hotelling_t2 import T2, F, v, w
 from derivations.notation import x1, x2
 from numeric.curves import curve, histogram
 from numeric.evaluation import Array
