@@ -15,12 +15,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import derivations
 from stepcheck.reading.checking import check, check_document
 from stepcheck.reading.given_file import read_given_file
 from stepcheck.reading.latex.source import SUFFIXES
 from stepcheck.reading.latex.source.loading import read_document
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Verdict
+from stepcheck.writing.derivation import position
 
 ROOT = Path(__file__).parent.parent
 _VERDICTS = {"true": Verdict.PROVED, "false": Verdict.REFUTED, "ill-formed": Verdict.ILL_FORMED}
@@ -88,8 +90,20 @@ def notes(folder: Path, listing: Path | None) -> Iterator[str]:
         yield f"  right lines proved: {_share(right, proved)}"
         yield f"  right lines accused: {_listed(sorted(right & accused))}"
         yield f"  wrong lines proved: {_listed(sorted(wrong & proved))}"
+        yield f"  errata that `check` treats otherwise than the report says: {_listed(_misreported(name, accused))}"
     if listing:
         listing.write_text("\n\n".join([_INTRODUCTION, *tables]) + "\n", "utf-8")
+
+
+def _misreported(file: str, accused: set[int]) -> list[str]:
+    """An erratum names the line that is flagged for it. One that needs a reader has its first line unflagged."""
+    errata = (erratum for name in derivations.NAMES for erratum in derivations.load(name).errata)
+    return [
+        erratum.place.removeprefix(f"{file}, ")
+        for erratum in errata
+        if (place := position(erratum.place))[0] == file
+        and ((erratum.flagged_at or place[1][0]) in accused) == bool(erratum.needs_reader)
+    ]
 
 
 def _finding(step: Step, wrong: set[int]) -> str:

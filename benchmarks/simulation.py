@@ -7,6 +7,7 @@ fewer where samples are drawn as their sufficient statistics.
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -15,12 +16,15 @@ from threadpoolctl import threadpool_limits
 
 import derivations
 from benchmarks import loops
-from benchmarks.process import HEADINGS, run_python
+from benchmarks.accuracy import read_cases
+from benchmarks.process import HEADINGS, ROOT, run_python
 from numeric.checks import CheckLog
 from numeric.crosscheck import experiment_for
 from numeric.evaluation import Array
 from numeric.model import ModelSetting, NormalModel
 from numeric.reference import SciPyTools
+from numeric.step_simulation import simulate_file
+from stepcheck import check
 
 # None of these is a setting of `verify`.
 SETTINGS = (ModelSetting(2, (8, 5), 1.5), ModelSetting(4, (50, 50), 3), ModelSetting(10, (40, 70), 2))
@@ -105,6 +109,22 @@ def _all_experiments(samples: int) -> tuple[str, str]:
     )
 
 
+def labelled_steps() -> None:
+    """Monte Carlo from the givens alone, on the labelled cases about chance: its time, alarms and power."""
+    outcomes: Counter[tuple[str, str]] = Counter()
+    seconds = []
+    for case in read_cases(ROOT / "tests" / "cases"):
+        result, start = check(case.document, name="case.tex"), time.process_time()
+        found = simulate_file(result).simulation
+        if found and (found.checks or found.unsimulated):
+            seconds.append(time.process_time() - start)
+            agrees = "agree" if all(each.passed for each in found.checks) else "disagree"
+            outcomes[case.verdict, agrees if found.checks else "are not simulated"] += 1
+    print(f"\nA labelled step about chance: median {np.median(seconds):.2f} s, most {max(seconds):.1f} s")
+    for (verdict, outcome), count in sorted(outcomes.items()):
+        print(f"{count:6} that should be {verdict} {outcome}")
+
+
 def main() -> None:
     # First, because a child's peak memory starts from its parent's.
     print(f"{HEADINGS}  whole process, with imports")
@@ -126,6 +146,7 @@ def main() -> None:
                     f"{label:22}{setting.p:3}{'+'.join(map(str, setting.sizes)):>7}{ours:10.2f}{looped:10.1f}"
                     f"{looped / ours:10.0f}{ours / observed:10.1f}{ours / drawn:10.1f}"
                 )
+    labelled_steps()
 
 
 if __name__ == "__main__":

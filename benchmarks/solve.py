@@ -1,6 +1,6 @@
 """`stepcheck solve` as a command, and its leave-one-out beside scikit-learn's refitting.
 
-The Python rows are CPU time on one thread. Ours is the whole key, of which leave-one-out is a part.
+The Python rows are CPU time on one thread. Ours is the whole key, with both rules and their leave-one-out.
 """
 
 import time
@@ -53,6 +53,13 @@ def time_commands(folder: Path) -> None:
         "11 rows, with an HTML report": (*SEEDLINGS, "--report", folder / "key.html"),
         f"{STUDENTS} students' answers": (*SEEDLINGS, "--answers", write_answers(folder / "answers.csv")),
         "100,000 rows of 10 variables": (write_data(folder / "long.csv", 100_000, 10, 2), "--group", "class"),
+        "the same, and as many to test on": (
+            folder / "long.csv",
+            "--group",
+            "class",
+            "--test",
+            folder / "long.csv",
+        ),
         "2,000 rows of 100, 10 classes": (write_data(folder / "wide.csv", 2000, 100, 10), "--group", "class"),
     }
     print(f"{HEADINGS}  stepcheck solve")

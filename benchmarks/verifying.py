@@ -16,9 +16,13 @@ COMMANDS = (
     ("stepcheck", "verify", "discriminant_moments", "--samples", "5000000"),
     ("stepcheck", "verify", "fisher_lagrange"),
     ("stepcheck", "verify", "examples/ridge.py"),
+    ("stepcheck", "verify", "examples/sample_variance.py"),
+    ("stepcheck", "verify", "quadratic_rule", "hotelling_t2", "canonical_variates"),
     ("stepcheck", "report", "--out", "OUT", "--html"),
+    ("stepcheck", "report", "--out", "OUT", "--handout"),
     ("stepcheck", "report", "likelihood_ratio", "--out", "OUT", "--pdf"),
     ("pytest", "-q", "tests/derivations/test_steps.py", "-k", "regression"),
+    ("pytest", "-q", "tests/derivations/test_steps.py"),
 )
 
 
