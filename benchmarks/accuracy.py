@@ -90,13 +90,13 @@ def notes(folder: Path, listing: Path | None) -> Iterator[str]:
         yield f"  right lines proved: {_share(right, proved)}"
         yield f"  right lines accused: {_listed(sorted(right & accused))}"
         yield f"  wrong lines proved: {_listed(sorted(wrong & proved))}"
-        yield f"  errata that `check` treats otherwise than the report says: {_listed(_misreported(name, accused))}"
+        yield f"  errata that the report misdescribes: {_listed(_misreported(name, accused))}"
     if listing:
         listing.write_text("\n\n".join([_INTRODUCTION, *tables]) + "\n", "utf-8")
 
 
 def _misreported(file: str, accused: set[int]) -> list[str]:
-    """An erratum names the line that is flagged for it. One that needs a reader has its first line unflagged."""
+    """Each must name a line that is flagged, or need a reader and have its first line unflagged."""
     errata = (erratum for name in derivations.NAMES for erratum in derivations.load(name).errata)
     return [
         erratum.place.removeprefix(f"{file}, ")

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 
 from derivations.hotelling_t2 import T2, F, v, w
-from derivations.notation import x1, x2
+from derivations.notation import S, d
 from numeric.curves import curve, histogram
 from numeric.evaluation import Array
 from numeric.experiment import Comparison, Experiment, Measurements, Sampled
@@ -15,7 +15,7 @@ from numeric.experiments.discriminant_moments import normal_law
 from numeric.model import ModelSetting, NormalModel
 from numeric.reference import SciPyTools
 from numeric.reference.batches import inverse_forms, log_determinants
-from numeric.reference.samples import Totals, mean, scatter
+from numeric.reference.samples import Totals, mean, pooled_covariance, scatter
 from numeric.statistical_tests import ContinuousLaw
 from stepcheck.derivation import Derivation, Result
 from stepcheck.results.simulation import Figure
@@ -32,7 +32,8 @@ def _squared_t(first: Array, second: Array) -> Any:
 
 def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     (first, second), tools = model.samples(), model.tools
-    data, gap, within = {x1: first, x2: second}, mean(first) - mean(second), scatter(first, second)
+    gap, within = mean(first) - mean(second), scatter(first, second)
+    data = {d: gap, S: pooled_covariance(first, second)}
     best = tools.eigenvectors(np.outer(gap, gap), within)[:, -1]
     greatest = _squared_t(first @ best, second @ best)
     for name, result in (("$T^2$, as the greatest $t^2$", "invariance"), ("$T^2$ as a ratio", "ratio")):

@@ -37,7 +37,7 @@ class JointLaw:
         self.conditions = [
             need.statement for need in t.side_conditions(claim) if not self.sources(need.statement)
         ]
-        hypotheses = []
+        hypotheses: list[t.Statement] = []
         for given in stated:
             if isinstance(t.unquantified(given), t.Define | t.Random | t.Independent):
                 continue

@@ -19,8 +19,9 @@ from stepcheck.derivation import Derivation
 from stepcheck.results.document import FileResult, Step
 from stepcheck.results.judgement import Verdict
 from stepcheck.results.simulation import DEFAULT_SAMPLES, FALSE_ALARM_RATE, Check, SimulatedSteps
+from stepcheck.span import Span
 
-_SIZES = ((2, 3), (3, 2), (1, 4), (2, 8), (5, 1), (3, 10), (1, 1), (9, 1), (2, 2), (14, 0))
+_SIZES = ((2, 3), (3, 2), (5, 1), (2, 8), (3, 10), (1, 4), (9, 1), (2, 2), (1, 1), (14, 0))
 """The least size letter, and the step from each to the next. They are tried until enough have worked."""
 _ENOUGH = 3
 _MOST_SHOWN = 4
@@ -33,7 +34,7 @@ class ClaimedStep(NamedTuple):
     """Plain text, with mathematics in $...$."""
     claim: t.Statement
     givens: tuple[t.Statement, ...]
-    line: int | None = None
+    span: Span | None = None
 
 
 def simulate_derivation(
@@ -52,7 +53,7 @@ def simulate_file(
     file: FileResult, seed: int = 0, samples: int = DEFAULT_SAMPLES, among: int = 1
 ) -> FileResult:
     steps = [
-        ClaimedStep(f"{_place(step)}: ${step.statement}$", step.statement, step.judgement.used, step.line)
+        ClaimedStep(f"{_place(step)}: ${step.statement}$", step.statement, step.judgement.used, step.span)
         for step in file.steps
         if step.statement is not None and _is_a_sure_reading(step)
     ]
@@ -86,7 +87,7 @@ def simulate_steps(
             rng = np.random.default_rng([crc32(str(claim).encode()), seed])
             try:
                 found = _checks(claim, givens, rng, samples, level)
-                checks += [replace(check, name=step.name, line=step.line) for check in found]
+                checks += [replace(check, name=step.name, span=step.span) for check in found]
             except CannotEvaluate as reason:
                 unsimulated.setdefault(step.name, str(reason))
     return SimulatedSteps(tuple(checks), tuple(unsimulated.items()))

@@ -100,9 +100,8 @@ def _simulated(derivation: Derivation, seed: int, samples: int, among: int) -> d
 
     # SciPy is slow to import, and most derivations have nothing random.
     if any(random_names(link.givens) for link in derivation.links):
-        return vars(
-            import_module("numeric.step_simulation").simulate_derivation(derivation, seed, samples, among)
-        )
+        found = import_module("numeric.step_simulation").simulate_derivation(derivation, seed, samples, among)
+        return {"checks": found.checks, "unsimulated": found.unsimulated}
     if (seed, samples) != (0, DEFAULT_SAMPLES):
         click.echo(f"{derivation.name}: no given makes a name random, so nothing is simulated.", err=True)
     return {}

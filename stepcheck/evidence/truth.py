@@ -125,12 +125,11 @@ def proportional(left: Value, right: Value) -> Truth:
 def features(scope: Scope, claim: t.Distributed, indices: Indices) -> Iterable[tuple[str, Value, Value]]:
     """What the subject has and what the law would have: the mean, the variance, then higher moments."""
     inner, law = scope.at_all_outcomes, claim.law
-    subject = inner.value(claim.subject, indices)
     given = scope.world.problem.all_conditions(claim)
     if given or not isinstance(law, t.Moments | t.ChiSquare):
         yield from _moments_of_record(scope, claim, given, indices)
         return
-    mean, spread = (inner.value(part, indices) for part in (law.mean, law.covariance))
+    subject, mean, spread = (inner.value(part, indices) for part in (claim.subject, law.mean, law.covariance))
     yield "mean", moments.mean(subject), mean
     yield "variance", moments.covariance(subject, subject), spread
     if type(law) is t.Moments or type(subject) is not Polynomial:
@@ -170,6 +169,11 @@ def _moments_of_record(
         pairs.append(("third moment", t.Expectation(subject**3, given), law.moment(3)))
     for order, (feature, found, stated) in enumerate(pairs, 1):
         if all(holds(scope, need, indices) for need in law.moment_exists(order)):
-            yield feature, scope.value(found, indices), scope.value(stated, indices)
+            try:
+                yield feature, scope.value(found, indices), scope.value(stated, indices)
+            except Undecided:
+                if type(law) is t.Moments:
+                    raise
+                break  # The trial is in doubt either way, and still shows that the givens can hold.
     if type(law) is not t.Moments:
         scope.reading.doubt = "only the first moments of the law could be tried"

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from stepcheck.span import Span
+
 DEFAULT_SAMPLES = 100_000
 LEAST_SAMPLES = 100
 FALSE_ALARM_RATE = 1e-4
@@ -33,7 +35,7 @@ class Check:
     p_value: float | None = None
     must_differ: bool = False
     """Whether it shows an erratum, and so passes only if the estimate is far from what was predicted."""
-    line: int | None = None
+    span: Span | None = None
     """Of the document's step that it simulates."""
 
 

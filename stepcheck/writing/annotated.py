@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stepcheck.results.document import FileResult
+from stepcheck.writing.checks import simulation_blocks
 from stepcheck.writing.findings import finding, slips, summary
 from stepcheck.writing.legend import legend
 from stepcheck.writing.page import Block, Bullets, Details, Page, Paragraph, Section, Table, plain
@@ -42,6 +43,8 @@ def _sections(file: FileResult, number: int, key: Sequence[Block] = ()) -> list[
                 "Unchecked steps", [Table(["Cause, or what would settle it", "Steps", "Where"], rows, "lrl")]
             )
         )
+    if file.simulation:
+        sections.append(Section("Simulation", simulation_blocks(file.simulation, every_check=True)))
     if file.steps:
         sections.append(Section("Every step", [*key, step_chain(file.steps, file.path, in_full=False)]))
     # An earlier step stands above, and is named under each step that used it.

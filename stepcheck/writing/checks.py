@@ -33,7 +33,7 @@ def simulation_blocks(simulation: SimulatedSteps, every_check: bool) -> list[Blo
     return [
         *check_tables(shown),
         *unsimulated_blocks(simulation.unsimulated),
-        Paragraph(outcome, "Simulation:"),
+        Paragraph(outcome),
     ]
 
 

@@ -1,12 +1,15 @@
 """Findings for programs: one line each, for an editor (`concise`) or for GitHub Actions (`github`)."""
 
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 
 from stepcheck.results.document import FileResult, Step
 from stepcheck.results.judgement import Verdict
 from stepcheck.writing.findings import gist, show_errors, summaries, with_echoes
 from stepcheck.writing.render.terminal import show, show_line, to_plain
 from stepcheck.writing.text import printable
+
+_SIMULATED = "simulation"
 
 
 def show_diagnostics(files: Sequence[FileResult], form: str, explain: bool = False) -> None:
@@ -20,8 +23,8 @@ def show_diagnostics(files: Sequence[FileResult], form: str, explain: bool = Fal
 def concise_lines(files: Sequence[FileResult], explain: bool = False) -> list[str]:
     """As in `notes.tex:9:3: refuted: …`. With `explain`, the unchecked steps are listed too."""
     return [
-        f"{printable(str(step.guilty or step.span))}: {step.verdict}: {to_plain(gist(step))}"
-        for step in _reported(files, explain)
+        f"{printable(str(step.guilty or step.span))}: {word}: {message}"
+        for step, word, message in _reported(files, explain)
     ]
 
 
@@ -30,21 +33,27 @@ def github_lines(files: Sequence[FileResult], explain: bool = False) -> list[str
     errors = [
         _command("error", file.error, file=file.path, title="stepcheck") for file in files if file.error
     ]
-    return [*errors, *map(_annotation, _reported(files, explain))]
+    return [*errors, *starmap(_annotation, _reported(files, explain))]
 
 
-def _reported(files: Sequence[FileResult], explain: bool) -> Iterator[Step]:
+def _reported(files: Sequence[FileResult], explain: bool) -> Iterator[tuple[Step, str, str]]:
+    """Each step to list, with its verdict and a message."""
     seen = set()
     for file in files:
         for step, _ in with_echoes(file.steps):
             is_shown = step.verdict.is_wrong or (explain and step.verdict is Verdict.UNCHECKED)
             if is_shown and step.span not in seen:
                 seen.add(step.span)
-                yield step
+                yield step, step.verdict, to_plain(gist(step))
+        checks = file.simulation.checks if file.simulation else ()
+        rejected = {check.span for check in checks if not check.passed}
+        for step in file.steps:
+            if step.span in rejected and not step.verdict.is_wrong:
+                yield step, _SIMULATED, "a simulation disagrees with this step"
 
 
-def _annotation(step: Step) -> str:
-    span, message = step.guilty or step.span, to_plain(gist(step))
+def _annotation(step: Step, word: str, message: str) -> str:
+    span = step.guilty or step.span
     place: dict[str, object] = {"line": span.line}
     if span.cell is not None:  # the lines of a cell are not those of the file
         place, message = {}, f"Cell {span.cell}, line {span.line}: {message}"
@@ -52,8 +61,8 @@ def _annotation(step: Step) -> str:
         place |= {"col": span.column, "endColumn": max(span.end_column - 1, span.column)}
     else:
         place |= {"endLine": span.end_line}
-    level = "error" if step.verdict.is_wrong else "notice"
-    return _command(level, message, file=span.path, **place, title=f"stepcheck ({step.verdict})")
+    level = "error" if step.verdict.is_wrong or word == _SIMULATED else "notice"
+    return _command(level, message, file=span.path, **place, title=f"stepcheck ({word})")
 
 
 def _command(level: str, message: str, **properties: object) -> str:

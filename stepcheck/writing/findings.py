@@ -5,9 +5,21 @@ from collections.abc import Sequence
 from stepcheck.results.document import FileResult, Step
 from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span
+from stepcheck.writing.checks import simulation_blocks
 from stepcheck.writing.judgement import complaint, shapes, tally
 from stepcheck.writing.numbers import counted
-from stepcheck.writing.page import Block, Bullets, Card, Mark, Paragraph, Text, Together, inline, plain
+from stepcheck.writing.page import (
+    Block,
+    Bullets,
+    Card,
+    Mark,
+    Paragraph,
+    Section,
+    Text,
+    Together,
+    inline,
+    plain,
+)
 from stepcheck.writing.render.terminal import show, to_terminal
 from stepcheck.writing.steps import basis, diagnosis, place, places, source
 from stepcheck.writing.unchecked import causes
@@ -40,6 +52,11 @@ def findings(files: Sequence[FileResult], explain: bool = False) -> list[Block]:
     else:
         blocks += [finding(*each) for each in slips(files)]
         blocks += _unchecked(files)
+    for file in files:
+        if file.simulation and (file.steps or len(files) == 1):
+            blocks.append(
+                Section(plain(f"Simulation of {file.path}"), simulation_blocks(file.simulation, explain))
+            )
     return [*blocks, summaries(files)]
 
 

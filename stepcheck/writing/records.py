@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from math import isfinite
 from typing import Any
 
@@ -61,6 +60,8 @@ def judgement_record(judgement: Judgement) -> Record:
         misfit=judgement.misfit and _misfit(judgement.misfit),
         side_conditions=list(map(str, judgement.side_conditions)),
         trials=judgement.trials,
+        rules=list(judgement.rules),
+        axioms=list(judgement.axioms),
     )
 
 
@@ -82,8 +83,11 @@ def _given(given: Given) -> Record:
 
 def _file(file: FileResult) -> Record:
     steps = [step_record(step) for step in file.steps]
-    return {"path": file.path, "steps": steps} | _present(
-        givens=[_given(given) for given in file.givens], error=file.error
+    others = _present(givens=[_given(given) for given in file.givens], error=file.error)
+    return (
+        {"path": file.path, "steps": steps}
+        | others
+        | (_simulation(file.simulation) if file.simulation else {})
     )
 
 
@@ -143,6 +147,7 @@ def _simulation(simulation: SimulatedSteps) -> Record:
 def _check(check: Check) -> Record:
     fields = {
         key: None if isinstance(value, float) and not isfinite(value) else value
-        for key, value in asdict(check).items()
+        for key, value in vars(check).items()
+        if key != "span"
     }
-    return fields | {"passed": bool(check.passed)}
+    return fields | {"passed": bool(check.passed)} | (_span(check.span) if check.span else {})

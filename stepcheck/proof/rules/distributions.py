@@ -2,10 +2,12 @@
 
 X'AX + 2b'X + c is a chi-square if it is (X - μ)'A(X - μ) and ΣAΣAΣ = ΣAΣ; it has tr AΣ degrees of freedom.
 So is such a form in a whole sample, whose members are the blocks of X.
-Independent chi-squares add.
+Independent chi-squares add, and the ratio of two, each over its degrees of freedom, has the F law.
 """
 
 from __future__ import annotations
+
+from itertools import permutations
 
 from stepcheck import terms as t
 from stepcheck.proof.core import normal, to_term
@@ -23,6 +25,8 @@ def equations(ctx: Context, claim: t.Distributed) -> list[t.Statement] | None:
         return None
     if isinstance(law, t.Normal) and gaussians.is_normal(ctx, subject, given):
         return claim.moments(given)
+    if isinstance(law, t.FisherF):
+        return None if given else _as_variance_ratio(ctx, subject, law)
     found = _law_of(ctx, subject, type(law), given)
     return None if found is None else list(map(t.equal, found.parameters, law.parameters))
 
@@ -35,6 +39,29 @@ def _law_of(ctx: Context, term: t.Term, kind: type[t.Law], given: t.Given) -> t.
         return (
             None if (degrees := _degrees(ctx, term)) is None else t.ChiSquare(to_term.of_scalar(ctx, degrees))
         )
+    return None
+
+
+def _as_variance_ratio(ctx: Context, term: t.Term, law: t.FisherF) -> list[t.Statement] | None:
+    """Each two scalar parts of the term are tried as the chi-squares."""
+    names = set(t.free_names(term))
+    parts = [
+        (part, {probability.name_of(source) for source in sources})
+        for part in dict.fromkeys(t.walk(term))
+        if isinstance(part, t.Term) and part.is_scalar and names.issuperset(t.free_names(part))
+        if (sources := probability.sources(ctx, part))
+    ]
+    for (upper, first), (lower, second) in permutations(parts, 2):
+        if first & second or not probability.are_independent(
+            ctx, probability.sources_in(ctx, (upper, lower))
+        ):
+            continue
+        if normal.difference(ctx, term * lower * law.above, upper * law.below):
+            continue
+        laws = (t.Distributed(upper, t.ChiSquare(law.above)), t.Distributed(lower, t.ChiSquare(law.below)))
+        left = [equations(ctx, each) for each in laws]
+        if left[0] is not None and left[1] is not None:
+            return [*law.constraints(), *left[0], *left[1]]
     return None
 
 
