@@ -42,9 +42,11 @@ class Stock(NamedTuple):
         parts = [part for part in nodes if isinstance(part, t.Term) and not part.misfit]
         names: list[t.Term] = [part for part in parts if isinstance(part, t.Var | t.Member)]
         sizes = [name for name in free if isinstance(name, t.Count)][:_MOST_NAMES]
+        factors = (factor for part in nodes if isinstance(part, t.Mul) for factor in part.factors)
+        ratios = dict.fromkeys(each for each in factors if isinstance(each, t.Div) and t.free_names(each))
         return cls(
             sizes,
-            [name for name in names if name.is_scalar][:_MOST_NAMES],
+            [each for each in (*names, *ratios) if each.is_scalar and not each.misfit][:_MOST_NAMES],
             [*names[: 2 * _MOST_NAMES], *sizes, *(part for part in parts if isinstance(part, t.Index))],
             [node for node in nodes if isinstance(node, t.Function)][:_MOST_NAMES],
             list(dict.fromkeys(part.shape for part in parts if part.shape.is_square and not part.is_scalar)),
@@ -145,7 +147,8 @@ def factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
         return
     scalars = [name for name in stock.scalars if stock.is_in_scope(name, site)]
     for factor in (t.as_term(2), *stock.sizes, *scalars):
-        choices = (factor,) if _has_factor(term, factor) else (factor, t.as_term(1) / factor)
+        may_divide = not _has_factor(term, factor) and not isinstance(factor, t.Div)
+        choices = (factor, t.as_term(1) / factor) if may_divide else (factor,)
         for each in choices:
             new = each if term == t.as_term(1) else _scaled(term, each)
             yield Edit(new, "a factor is missing: write ${new}$ for ${old}$")
@@ -158,6 +161,24 @@ def transposes(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
         yield Edit(term.matrix, "remove the transpose from ${old}$")
     elif not (term.is_scalar or isinstance(site.around, t.Transpose) or isinstance(term, t.Constant | t.Neg)):
         yield Edit(term.T, "transpose ${old}$")
+    if isinstance(term, t.Mul):
+        factors = flat_factors(term)
+        places = [place for place, factor in enumerate(factors) if not factor.is_scalar][:_MOST_FACTORS]
+        for pair in combinations(places, 2):
+            if sum(isinstance(factors[place], t.Transpose) for place in pair) == 1:
+                moved = (_transposed(each) if place in pair else each for place, each in enumerate(factors))
+                yield Edit(t.Mul(tuple(moved)), "move the transpose: write ${new}$ for ${old}$")
+
+
+def _transposed(term: t.Term) -> t.Term:
+    return term.matrix if isinstance(term, t.Transpose) else term.T
+
+
+def flat_factors(term: t.Term) -> list[t.Term]:
+    """The factors of a product, with those of a run such as x'y among them."""
+    return (
+        [each for part in term.factors for each in flat_factors(part)] if isinstance(term, t.Mul) else [term]
+    )
 
 
 def _is_exponent(site: Site) -> bool:
@@ -267,8 +288,12 @@ def extra_terms(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
 
 
 def operators(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
-    """A trace or an absolute value that was left out, or an inverse and a transpose taken for each other."""
+    """A lost trace or absolute value, a spare region, or an inverse and a transpose taken for each other."""
     match term:
+        case t.Integral(body, variable, t.Apply()):
+            yield Edit(
+                t.Integral(body, variable), "integrate over the whole space: write ${new}$ for ${old}$"
+            )
         case t.Transpose(matrix):
             yield Edit(matrix.inv)
         case t.Pow(base) if _is_inverse(term):
@@ -296,7 +321,7 @@ SLIPS: Editors = (
 """With the signs, the edits that are evidence of a slip when one works. The likeliest are first."""
 
 EXTRA_TERMS: Editors = (("term", extra_terms),)
-OTHER_EDITS: Editors = (("operator", operators), *EXTRA_TERMS)
+OPERATORS: Editors = (("operator", operators),)
 """These are no such evidence: the author may know that a term vanishes, or that a matrix is orthogonal."""
 
 IN_INDICES = (signs, numbers, names)

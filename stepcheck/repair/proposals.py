@@ -16,6 +16,7 @@ from stepcheck.repair.sites import Site, conclusions, filled, term_sites
 LEFT, RIGHT = 0, 1
 _WEAKENED: dict[str, t.Operator] = {"<": "<=", ">": ">=", "succ": "succeq"}
 _LONGEST_MISSING_TERM = 16
+_MOST_NUMBERS = 8
 _SMALL_NUMBERS = tuple(map(t.as_term, (2, 1, 3, 4)))
 
 
@@ -128,15 +129,50 @@ def weakened(claim: t.Statement) -> Iterator[Proposal]:
             yield Proposal("direction", claim, (Site(claim),), Edit(new, "claim one direction only"))
 
 
-def _is_sum(term: t.Term) -> bool:
-    return _is_sum(term.fields[0]) if isinstance(term, t.Neg | t.Div) else isinstance(term, t.Add)
+def _summands(term: t.Term) -> Sequence[t.Term]:
+    if isinstance(term, t.Neg | t.Div) and len(inside := _summands(term.fields[0])) > 1:
+        return inside
+    return term.terms if isinstance(term, t.Add) else (term,)
+
+
+def _equations(claim: t.Statement) -> Iterator[tuple[Site, t.Term, t.Term]]:
+    """The site of each right side, and the two sides."""
+    for site in conclusions(claim):
+        if isinstance(relation := site.node, t.Relation) and relation.operator == "=" and not relation.misfit:
+            yield site.child(RIGHT), relation.left, relation.right
 
 
 def completed(claim: t.Statement, givens: Sequence[t.Statement]) -> Iterator[Proposal]:
-    """Add the difference of the sides, if it is one short term."""
-    for site in conclusions(claim):
-        if isinstance(relation := site.node, t.Relation) and relation.operator == "=" and not relation.misfit:
-            gap = proof.simplify(relation.left - relation.right, list(givens))
-            if gap is not None and not _is_sum(gap) and t.size_of(gap) <= _LONGEST_MISSING_TERM:
-                edit = Edit(relation.right + gap, "a term is missing: add ${part}$", gap)
-                yield Proposal("term", claim, (site.child(RIGHT),), edit)
+    """Add a term of the left side, or else the difference of the sides if that is one short, new term."""
+    wording = "a term is missing: add ${part}$"
+    for site, left, right in _equations(claim):
+        for term in left.terms if isinstance(left, t.Add) else ():
+            if term not in _summands(right):
+                yield Proposal("term", claim, (site,), Edit(right + term, wording, term))
+        gap, before = proof.simplify(left - right, list(givens)), proof.simplify(right, list(givens))
+        if gap is not None and len(_summands(gap)) == 1 and t.size_of(gap) <= _LONGEST_MISSING_TERM:
+            after = proof.simplify(left, list(givens))
+            if before is None or after is None or len(_summands(after)) > len(_summands(before)):
+                yield Proposal("term", claim, (site,), Edit(right + gap, wording, gap))
+
+
+def recomputed(claim: t.Statement, givens: Sequence[t.Statement]) -> Iterator[Proposal]:
+    """Solve for each number that stands as a coefficient or a term, as 7 in 3x + 4x = 12x."""
+    for side, left, right in _equations(claim):
+        sites = [site for site in term_sites(side) if _is_coefficient(site, side)]
+        for site in sites[:_MOST_NUMBERS] if right.is_scalar else ():
+            inner = [site._replace(path=site.path[len(side.path) :])]
+            at_0, at_1 = (filled(right, inner, t.as_term(value)) for value in (0, 1))
+            value = proof.simplify((left - at_0) / (at_1 - at_0), list(givens))
+            if value is not None and (number := t.whole_number(value)) and number > 1:
+                yield Proposal("factor", claim, (site,), Edit(t.as_term(number)))
+
+
+def _is_coefficient(site: Site, side: Site) -> bool:
+    is_whole = isinstance(site.node, t.Number) and not site.node.places
+    while site.parent and site.path != side.path:
+        is_whole &= isinstance(site.around, t.Add | t.Mul | t.Neg) or (
+            isinstance(site.around, t.Div) and site.place == 0
+        )
+        site = site.parent
+    return is_whole

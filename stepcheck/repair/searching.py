@@ -10,9 +10,18 @@ from stepcheck import evidence, proof
 from stepcheck import terms as t
 from stepcheck.judge import judge
 from stepcheck.repair import triviality
-from stepcheck.repair.edits import EXTRA_TERMS, OTHER_EDITS, SIGNS, SLIPS
+from stepcheck.repair.edits import EXTRA_TERMS, OPERATORS, SIGNS, SLIPS
 from stepcheck.repair.hypotheses import hypotheses
-from stepcheck.repair.proposals import RIGHT, Proposal, completed, edited, redirected, renamed, weakened
+from stepcheck.repair.proposals import (
+    RIGHT,
+    Proposal,
+    completed,
+    edited,
+    recomputed,
+    redirected,
+    renamed,
+    weakened,
+)
 from stepcheck.repair.sites import conclusions
 from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Verdict
@@ -42,7 +51,7 @@ def find_slip(
     >>> find_slip(t.equal(a * b, b), []) is None
     True
     """
-    search = _search(claim, givens)
+    search = search_in(claim, givens)
     return next(search.slips(tuple(strays)), None) if search else None
 
 
@@ -50,17 +59,17 @@ def suggest(claim: t.Statement, givens: Iterable[t.Statement], small_only: bool 
     """A slip, a missing hypothesis or another change after which a refuted or ill-formed claim is proved."""
     if small_only:
         return find_slip(claim, givens)
-    search = _search(claim, givens)
+    search = search_in(claim, givens)
     return next(search.suggestions(), None) if search else None
 
 
-def _search(claim: t.Statement, givens: Iterable[t.Statement]) -> _Search | None:
+def search_in(claim: t.Statement, givens: Iterable[t.Statement]) -> Search | None:
     if t.size_of(claim) > MAX_NODES:
         return None
     return _remembered(claim, tuple(t.relevant(claim, t.conjuncts(givens))))
 
 
-class _Search:
+class Search:
     def __init__(self, claim: t.Statement, givens: tuple[t.Statement, ...]) -> None:
         self.claim, self.givens = claim, givens
         self._defined = t.definitions(givens)
@@ -74,7 +83,7 @@ class _Search:
 
     def slips(self, strays: Sequence[t.Node] = ()) -> Iterator[Suggestion]:
         claim = self.claim
-        yield from self._proved(redirected(claim))
+        yield from self.proved(redirected(claim))
         lone = {*triviality.lone_names(claim, self.givens)}
         stages = [] if lone else [edited(claim, [editor]) for editor in SIGNS]
         if strays:
@@ -82,32 +91,35 @@ class _Search:
         if len(lone) <= 1:
             stages.append(each for each in edited(claim, SLIPS) if _uses_again(each, lone, strays))
         for stage in stages:
-            yield from self._proved(stage, lambda proposal: self._shows_a_slip(proposal, strays))
+            yield from self.proved(stage, lambda proposal: self.shows_a_slip(proposal, strays))
 
     def suggestions(self) -> Iterator[Suggestion]:
         claim = self.claim
-        yield from self._proved(weakened(claim))
+        yield from self.proved(weakened(claim))
         yield from self.slips()
         usual = list(chain(edited(claim, SIGNS), edited(claim, SLIPS), edited(claim, EXTRA_TERMS, [RIGHT])))
-        yield from self._proved(usual, lambda each: each.kind != "name" and not _repeats_itself(each))
+        yield from self.proved(usual, lambda each: each.kind != "name" and not repeats_itself(each))
         yield from self._hypotheses()
-        yield from self._proved(usual, lambda each: (each.kind == "name") != _repeats_itself(each))
-        yield from self._proved(completed(claim, self.givens))
-        yield from self._proved(edited(claim, OTHER_EDITS), lambda each: not _repeats_itself(each))
+        yield from self.proved(usual, lambda each: (each.kind == "name") != repeats_itself(each))
+        yield from self.proved(recomputed(claim, self.givens))
+        yield from self.proved(completed(claim, self.givens))
+        yield from self.proved(
+            edited(claim, (*OPERATORS, *EXTRA_TERMS)), lambda each: not repeats_itself(each)
+        )
 
-    def _proved(
+    def proved(
         self, proposals: Iterable[Proposal], is_wanted: Callable[[Proposal], bool] = lambda _: True
     ) -> Iterator[Suggestion]:
         tried = islice(proposals, _MOST_WORK // t.size_of(self.claim))
         likely = (each for each in tried if not each.claim.misfit and not self._fails(each.claim))
         for number, proposal in enumerate(islice(filter(is_wanted, likely), _MOST_SURVIVORS)):
-            if self._is_telling(proposal) and _is_proved(proposal.claim, self.givens, is_likely=number == 0):
+            if self._is_telling(proposal) and is_proved(proposal.claim, self.givens, is_likely=number == 0):
                 yield Suggestion(proposal.description, proposal.claim, proposal.kind)
 
-    def _shows_a_slip(self, proposal: Proposal, strays: Collection[t.Node]) -> bool:
+    def shows_a_slip(self, proposal: Proposal, strays: Collection[t.Node]) -> bool:
         mended = proposal.claim
         kept = {*t.underlying_names(mended, self._defined), *strays}
-        if not kept.issuperset(t.free_names(self.claim)) or _repeats_itself(proposal):
+        if not kept.issuperset(t.free_names(self.claim)) or repeats_itself(proposal):
             return False
         if proposal.kind != "sign" and triviality.cancellations(mended) > triviality.cancellations(
             self.claim
@@ -118,7 +130,7 @@ class _Search:
                 return False
             if proposal.kind != "sign" and triviality.are_alike(*part.children[:2]):
                 return False
-            if not _is_exact(part) and not isinstance(mended, t.Implies | t.Iff):
+            if not is_exact(part) and not isinstance(mended, t.Implies | t.Iff):
                 return isinstance(part, t.Relation) and self._is_a_real_bound(part, proposal.kind)
         return True
 
@@ -136,7 +148,7 @@ class _Search:
         mended = proposal.claim
         if proposal.kind == "direction" or not isinstance(mended, t.Implies | t.Iff):
             return True
-        if all(map(_is_exact, _changed_parts(proposal))):
+        if all(map(is_exact, _changed_parts(proposal))):
             return evidence.refutes(mended.fields[1], self.givens)  # it needs its premise
         return not evidence.refutes(t.Iff(*mended.fields), self.givens)
 
@@ -146,7 +158,7 @@ class _Search:
         sides = set(self.claim.children)
         new = (each for each in hypotheses(self.claim, self.givens) if set(each.children) != sides)
         for hypothesis in islice(new, _MOST_HYPOTHESES):
-            if _is_proved(self.claim, (*self.givens, *t.conjuncts([hypothesis]))):
+            if is_proved(self.claim, (*self.givens, *t.conjuncts([hypothesis]))):
                 yield Suggestion(f"add the given ${hypothesis}$, if it is meant", hypothesis, "hypothesis")
 
 
@@ -161,18 +173,18 @@ def _changed_parts(proposal: Proposal) -> list[t.Node]:
     return [site.node for site in conclusions(proposal.claim) if site.node not in written]
 
 
-def _repeats_itself(proposal: Proposal) -> bool:
+def repeats_itself(proposal: Proposal) -> bool:
     """As AB = AB does, which is all that is left of AB = BA."""
     parts = (proposal.claim, *_changed_parts(proposal))
     return any(len(part.children) == 2 and len(set(part.children)) == 1 for part in parts)
 
 
-def _is_exact(part: t.Node) -> bool:
+def is_exact(part: t.Node) -> bool:
     """Whether it is an equation, a law or a proportionality."""
     return getattr(part, "operator", "=") == "="
 
 
-def _is_proved(claim: t.Statement, givens: tuple[t.Statement, ...], is_likely: bool = False) -> bool:
+def is_proved(claim: t.Statement, givens: tuple[t.Statement, ...], is_likely: bool = False) -> bool:
     """The judge spends long on what has no proof, so cheap tests come first."""
     if evidence.refutes(claim, givens):
         return False
@@ -182,4 +194,4 @@ def _is_proved(claim: t.Statement, givens: tuple[t.Statement, ...], is_likely: b
 
 
 # A step is asked about twice: whether it is a slip, and then how to mend it.
-_remembered = lru_cache(maxsize=16)(_Search)
+_remembered = lru_cache(maxsize=16)(Search)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
 from stepcheck import terms as t
+
+N = TypeVar("N", bound=t.Node)
 
 
 class Site(NamedTuple):
@@ -34,9 +36,9 @@ class Site(NamedTuple):
         return Site(self.node.children[place], self, (*self.path, place), self.counts or counts)
 
 
-def filled(claim: t.Statement, sites: Sequence[Site], new: t.Node) -> t.Statement:
-    """The claim with `new` at each of these sites."""
-    return cast(t.Statement, _put(claim, [site.path for site in sites], new))
+def filled(whole: N, sites: Sequence[Site], new: t.Node) -> N:
+    """The whole, with `new` at each of these sites."""
+    return cast(N, _put(whole, [site.path for site in sites], new))
 
 
 def _put(node: t.Node, paths: list[tuple[int, ...]], new: t.Node) -> t.Node:
