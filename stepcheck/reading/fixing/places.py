@@ -1,0 +1,103 @@
+"""Where each part of a step's claim stands in the source text."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from stepcheck import terms as t
+from stepcheck.span import Source, Span
+
+_SIGN_BEFORE = re.compile(r"[-+−](?=(?:[\s&~]|\\[,;:! ]|\\q?quad|\\left\.|\{\})*\Z)")
+_FAR = 200
+_BRACKETS = re.compile(r"\\(?:left|right)(?![a-zA-Z])|\\.|[{}]", re.DOTALL)
+
+
+class Stretch(NamedTuple):
+    start: int
+    end: int
+
+    def holds(self, other: Stretch) -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+
+class Placed(NamedTuple):
+    node: t.Node
+    outer: Stretch
+    """With its brackets. The sign before a term is not in it."""
+    inner: Stretch
+    children: list[Placed | None]
+
+
+class Places:
+    def __init__(self, source: Source, occurrences: Iterable[tuple[t.Node, Span]]) -> None:
+        self.text = source.text
+        self._stretches: dict[t.Node, set[Stretch]] = defaultdict(set)
+        for node, span in occurrences:
+            if (span.path, span.cell) == (source.path, source.cell):
+                stretch = Stretch(*source.offsets(span))
+                if is_balanced(self[stretch]):
+                    self._stretches[node].add(stretch)
+        # The x₁ of x'₁ has no text of its own.
+        for node in list(self._stretches):
+            if isinstance(node, t.Transpose):
+                self._stretches[node.matrix] -= self._stretches[node]
+
+    def __getitem__(self, stretch: Stretch) -> str:
+        return self.text[stretch.start : stretch.end]
+
+    @property
+    def nodes(self) -> list[t.Node]:
+        return [node for node, stretches in self._stretches.items() if stretches]
+
+    def find(self, node: t.Node, within: Stretch | None = None, is_last: bool = False) -> Placed | None:
+        """Its first occurrence, or its last."""
+        within = within or Stretch(0, len(self.text))
+        found = [each for each in self._stretches.get(node, ()) if within.holds(each)]
+        if not found:
+            return self._from_its_parts(node, within)
+        outer = min(found, key=lambda each: (-each.end, each.start) if is_last else (each.start, -each.end))
+        inner = min(filter(outer.holds, found), key=lambda each: each.end - each.start)
+        return Placed(node, outer, inner, self._children(node, inner))
+
+    def _from_its_parts(self, node: t.Node, within: Stretch) -> Placed | None:
+        """A run of factors such as x'y in A x'y is no node of the syntax tree."""
+        children = self._children(node, within) if isinstance(node, t.Add | t.Mul | t.Div) else []
+        parts = [child.outer for child in children if child]
+        if not parts or len(parts) < len(children):
+            return None
+        whole = Stretch(min(part.start for part in parts), max(part.end for part in parts))
+        return Placed(node, whole, whole, children)
+
+    def _children(self, node: t.Node, within: Stretch) -> list[Placed | None]:
+        if isinstance(node, t.Series | t.Integral):  # the body is written after the limits
+            return [self.find(child, within, child is node.body) for child in node.children]
+        children, rest = [], within
+        for child in node.children:
+            # The terms of a short sum that was written out all stand at its one body.
+            children.append(placed := self.find(child, rest) or self.find(child, within))
+            rest = Stretch(placed.outer.end, within.end) if placed else rest
+        return children
+
+    def sign_before(self, placed: Placed) -> int | None:
+        """The offset of the + or - of a term."""
+        if isinstance(placed.node, t.Neg) and placed.children[0]:
+            placed = placed.children[0]
+        start = placed.outer.start
+        if self.text[start] == "+":
+            return start
+        found = _SIGN_BEFORE.search(self.text, max(0, start - _FAR), start)
+        return found.start() if found else None
+
+
+def is_balanced(text: str) -> bool:
+    """Whether its braces pair off, and its \\left and \\right."""
+    opened = []
+    for token in _BRACKETS.findall(text):
+        if token in ("{", r"\left"):
+            opened.append("}" if token == "{" else r"\right")
+        elif token in ("}", r"\right") and (not opened or opened.pop() != token):
+            return False
+    return not opened
