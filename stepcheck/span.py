@@ -79,7 +79,11 @@ class Source:
 
     def excerpt(self, span: Span) -> str:
         """The text that `span` covers."""
-        return self.text[self._offset(span.line, span.column) : self._offset(span.end_line, span.end_column)]
+        return self.text[slice(*self.offsets(span))]
+
+    def offsets(self, span: Span) -> tuple[int, int]:
+        """Where in `text` it starts and ends."""
+        return self._offset(span.line, span.column), self._offset(span.end_line, span.end_column)
 
     def _offset(self, line: int, column: int) -> int:
         return self._line_starts[line - self._first_line] + column - 1

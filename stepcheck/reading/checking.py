@@ -37,6 +37,17 @@ def check_document(
     document: Document, given: Sequence[GivenFile] = (), progress: Callable[[int, int], None] | None = None
 ) -> FileResult:
     """`progress` is told how much is done, and out of how much."""
+    walker = walk_document(document, given, progress)
+    steps = tuple(as_step(document, each) for each in walker.decided)
+    attempts = [each.attempt for each in walker.decided]
+    result = FileResult(document.path, steps, document_givens(walker.environment.lexicon, attempts))
+    return with_ignored(result, document.ignored)
+
+
+def walk_document(
+    document: Document, given: Sequence[GivenFile], progress: Callable[[int, int], None] | None = None
+) -> Walker:
+    """The verdicts alone, without what is worked out only to be shown."""
     lines = [line for file in given for line in parse_given_file(file.text, file.path, document.macros)]
     prose = contexts(document)
     first, *others = usages(document, prose, lines)
@@ -46,7 +57,4 @@ def check_document(
     orders = {id(item): place for place, item in enumerate(document.items)}
     walker = Walker(history, ExplicitGivens(environment, lines), document.path, orders)
     walker.walk(events, progress)
-    steps = tuple(as_step(document, each) for each in walker.decided)
-    attempts = [each.attempt for each in walker.decided]
-    result = FileResult(document.path, steps, document_givens(environment.lexicon, attempts))
-    return with_ignored(result, document.ignored)
+    return walker

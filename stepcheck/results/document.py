@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from stepcheck.results.display import Displayed
@@ -68,6 +69,24 @@ class Step(Displayed):
     @property
     def line(self) -> int:
         return self.span.line
+
+
+@dataclass(frozen=True, order=True)
+class Fix:
+    span: Span
+    description: str
+    """Plain text, with mathematics in $...$."""
+
+
+@dataclass(frozen=True)
+class CorrectedFile:
+    """A file as it is saved, and as it would be with its fixes."""
+
+    path: Path
+    saved: bytes
+    corrected: bytes
+    encoding: str
+    fixes: tuple[Fix, ...]
 
 
 @dataclass(frozen=True)

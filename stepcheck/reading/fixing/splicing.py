@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from stepcheck import terms as t
@@ -31,9 +32,13 @@ def splices(places: Places, old: t.Statement, new: t.Statement, sign: Stretch) -
     """`sign` is the step's relation or arrow. Raises `CannotBeWritten`."""
     before, after = Stretch(0, sign.start), Stretch(sign.end, len(places.text))
     found = sorted(set(_Splicer(places).statement(old, new, before, after)))
-    if not found or any(first.end > second.start for first, second in zip(found, found[1:], strict=False)):
+    if not found or overlap(found):
         raise CannotBeWritten
     return found
+
+
+def overlap(changes: Sequence[Splice]) -> bool:
+    return any(first.end > second.start for first, second in pairwise(sorted(changes)))
 
 
 def spliced(text: str, changes: Sequence[Splice]) -> str:

@@ -41,7 +41,8 @@ def as_step(document: Document, decided: Decided) -> Step:
             suggestion = None if attempt.echoes else suggest(problem.claim, problem.givens_for_mending)
             if suggestion is None or suggestion.kind in ("term", "hypothesis"):
                 notes += _dropped_constant(attempt, problem, difference)
-        if decided.has_a_sound_left and suggestion and _changes_the_left(problem.claim, suggestion):
+        has_a_sound_left = decided.above is not None and decided.above.attempt.verdict is Verdict.PROVED
+        if has_a_sound_left and suggestion and _changes_the_left(problem.claim, suggestion):
             suggestion = None
         guilty = _changed_span(problem, suggestion)
     if guilty is not None and (guilty.path, guilty.cell) != (decided.span.path, decided.span.cell):

@@ -15,6 +15,7 @@ from stepcheck.reading.steps.arrows import decide_arrow
 from stepcheck.reading.steps.attempts import Attempt, not_read
 from stepcheck.reading.steps.cascading_errors import compare_with_neighbours
 from stepcheck.reading.steps.deciding import decide
+from stepcheck.reading.steps.environment import Environment
 from stepcheck.reading.steps.explicit import ExplicitGivens
 from stepcheck.reading.steps.history import History
 from stepcheck.reading.steps.links import Arrow, Event, GeneralCase, Link, NewSection, Objective, Saying
@@ -23,13 +24,14 @@ from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 
 
-@dataclass
+@dataclass(eq=False)
 class Decided:
     span: Span  # of the relation sign
     extent: Span
     attempt: Attempt
     order: int
-    has_a_sound_left: bool = False  # the link before it is proved
+    link: Link | None = None
+    above: Decided | None = None  # the step that led to its left side, or to its premise
 
 
 class Walker:
@@ -39,8 +41,13 @@ class Walker:
         self._explicit, self._path, self._orders = explicit, path, orders
         self._goals: list[Link] = []
         self._steps: dict[Link, Decided] = {}
+        self._leading_to: dict[Link, Decided] = {}
         self._comments: list[GivenComment] = []
         self.decided: list[Decided] = []
+
+    @property
+    def environment(self) -> Environment:
+        return self._environment
 
     def walk(self, events: Sequence[Event], progress: Callable[[int, int], None] | None) -> None:
         for done, event in enumerate(events):
@@ -92,9 +99,9 @@ class Walker:
                 if premise[0].formula is conclusion[0].formula:
                     extent = premise[-1].clause.span.to(extent)
                 if attempt := _guarded(lambda: decide_arrow(self._history, event)):
-                    self.decided.append(
-                        Decided(connective.span, extent, attempt, self._order(conclusion[-1]))
-                    )
+                    order, above = self._order(conclusion[-1]), self._leading_to.get(premise[-1])
+                    self.decided.append(Decided(connective.span, extent, attempt, order, None, above))
+                    self._leading_to.update(dict.fromkeys(conclusion, self.decided[-1]))
             case Link() if not event.in_arrow:
                 self._link(event)
 
@@ -132,9 +139,9 @@ class Walker:
         start = sign if link.left is None else link.left.span
         is_near = start.shares_source(sign) and sign.line - start.end_line < 2
         extent = (start if is_near else sign).to(link.right.span).to(sign)
-        is_sound = link.previous is not None and self._history.verdict(link.previous) is Verdict.PROVED
+        above = self._leading_to.get(link.previous) if link.previous else None
         self._history.attempts[link] = attempt
-        self._steps[link] = Decided(sign, extent, attempt, self._order(link), is_sound)
+        self._steps[link] = self._leading_to[link] = Decided(sign, extent, attempt, self._order(link), link, above)
         self.decided.append(self._steps[link])
 
     def _order(self, link: Link) -> int:

@@ -1,5 +1,6 @@
 r"""Following `\input`, `\usepackage` and their kin in other formats, inside the project's folder only."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from stepcheck.errors import InputError
@@ -22,6 +23,8 @@ class Inputs:
         self.folder = folder.resolve() if folder else None
         self.bases = [document.parent] if document else []
         """The folders in which a name is looked for before that of the file that holds it."""
+        self.unsaved: Mapping[Path, str] = {}
+        """Texts that stand in for those on disk."""
         self._open = [document.resolve()] if document else []
         self._loaded: set[Path] = set()
         self._count = 0
@@ -82,7 +85,7 @@ class Inputs:
         self._count += 1
         if self._count > MAX_INPUTS:
             raise InputError(f"more than the limit of {MAX_INPUTS:,} files are input")
-        text = read_text(path)
+        text = self.unsaved[path] if path in self.unsaved else read_text(path)
         self._size += len(text)
         if self._size > MAX_FILE_BYTES:
             raise InputError(f"the files that are input pass the limit of {MAX_FILE_BYTES / 1e6:g} MB")

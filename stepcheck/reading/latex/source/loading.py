@@ -4,7 +4,7 @@
 ['Boundary', 'Prose', 'Formula']
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,16 +19,18 @@ from stepcheck.span import Source
 
 
 def read_document(
-    path: Path, preambles: Sequence[Path] = (), root: Path | None = None, text: str | None = None
+    path: Path, preambles: Sequence[Path] = (), root: Path | None = None, text: str | None = None, unsaved: Mapping[Path, str] | None = None
 ) -> Document:
     """Other files are read only inside `root`, which is the document's project folder unless it is given.
 
-    `text` stands in for the file's own, as when an editor has not saved it yet.
+    `text` stands in for the file's own, as when an editor has not saved it yet, and `unsaved` for
+    those of the files that it pulls in.
     """
     refuse_other_formats(str(path))
     if text is None:
         text = read_text(path, document_limit(path))
     scan = build_of(path, text, root)
+    scan.files.unsaved = unsaved or {}
     for preamble in preambles:
         inputs = Inputs(preamble, root or project_folder(preamble))
         _read_preamble(Source(str(preamble), read_text(preamble)), scan, inputs)

@@ -1,0 +1,162 @@
+"""A document goes in; out come its files with every fix that a new check of the changed text bears out.
+
+Each round mends the first wrong row of each chain, and checks the document again. A slip that was carried
+down then shows in the next row, and is mended in the next round. If in the end a step that held no longer
+does, the fixes that led to that are given up, and the rounds start again without them.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from stepcheck.files import decode
+from stepcheck.reading.checking import walk_document
+from stepcheck.reading.fixing.rows import RowFix, fix_for
+from stepcheck.reading.fixing.saved_files import SavedFile
+from stepcheck.reading.fixing.splicing import Splice, overlap, spliced
+from stepcheck.reading.given_file import GivenFile
+from stepcheck.reading.latex.source.document import Document
+from stepcheck.reading.steps.walking import Decided
+from stepcheck.results.document import CorrectedFile, Fix
+from stepcheck.results.judgement import Verdict
+
+MAX_CHECKS = 100
+"""Of one document. The fixes that stand by then are kept."""
+
+Read = Callable[[Mapping[Path, str]], Document]
+"""Reads the document, with these texts in place of those on disk."""
+SourceKey = tuple[str, int | None]
+
+
+class StepKey(NamedTuple):
+    """What tells a step in every version of the text, since a fix keeps the lines."""
+
+    path: str
+    cell: int | None
+    line: int
+    number: int  # among the steps of its line
+
+
+class _Made(NamedTuple):
+    step: StepKey
+    origin: StepKey  # the wrong step from which the slip was carried to this one
+    fix: Fix
+
+
+class _Version(NamedTuple):
+    texts: Mapping[SourceKey, str]  # of the sources that differ from the saved ones
+    document: Document
+    steps: Mapping[StepKey, Decided]
+    made: tuple[_Made, ...]
+
+    def verdict(self, key: StepKey) -> Verdict | None:
+        return self.steps[key].attempt.verdict if key in self.steps else None
+
+
+def corrected_files(read: Read, given: Sequence[GivenFile]) -> list[CorrectedFile]:
+    """Only those that have a fix. Nothing is written."""
+    return _Rounds(read, given).run()
+
+
+class _Rounds:
+    def __init__(self, read: Read, given: Sequence[GivenFile]) -> None:
+        self._read, self._given = read, given
+        self._saved: dict[str, SavedFile] = {}
+        self._refused: set[StepKey] = set()
+        self._checks = 0
+        self._first = self._checked({}, ())
+
+    def run(self) -> list[CorrectedFile]:
+        version = sound = self._first
+        while self._checks < MAX_CHECKS:
+            if fixes := dict(self._fixes(version)):
+                version = self._with_those_that_hold(version, fixes)
+                sound = sound if self._broken(version) else version
+            elif broken := self._broken(version):
+                self._refused |= {self._origin(version, key) for key in broken}
+                version = sound
+            else:
+                break
+        return [
+            CorrectedFile(Path(path), self._saved[path].data, data, self._saved[path].encoding, fixes)
+            for path, data in self._contents(sound.texts).items()
+            for fixes in [tuple(each.fix for each in sorted(sound.made) if each.step.path == path)]
+        ]
+
+    def _fixes(self, version: _Version) -> Iterator[tuple[StepKey, RowFix]]:
+        broken = set(self._broken(version))
+        failing = {step: key for key, step in version.steps.items() if key in broken or _is_wrong(step)}
+        below = {step.above: step for step in version.steps.values() if step.link}
+        taken: dict[SourceKey, list[Splice]] = {}
+        for step, key in failing.items():
+            # The row that undoes a slip is right, and must not be made to agree with the wrong one.
+            if key in self._refused or any(each in failing for each in _steps_above(step)):
+                continue
+            if fix := fix_for(version.document, step, below.get(step)):
+                others = taken.setdefault(key[:2], [])
+                if not overlap([*others, *fix.splices]):
+                    others += fix.splices
+                    yield key, fix
+
+    def _with_those_that_hold(self, version: _Version, fixes: Mapping[StepKey, RowFix]) -> _Version:
+        """The next version, or this one again if a fix is refused."""
+        texts, made, broken = dict(version.texts), list(version.made), self._broken(version)
+        for source in {key[:2] for key in fixes}:
+            changes = [each for key, fix in fixes.items() if key[:2] == source for each in fix.splices]
+            texts[source] = spliced(version.document.sources[source].text, changes)
+        for key, fix in fixes.items():
+            made.append(_Made(key, self._origin(version, key) if key in broken else key, fix.record))
+        new = self._checked(texts, tuple(made))
+        failed = {key for key in fixes if new.verdict(key) is not Verdict.PROVED}
+        self._refused |= failed
+        return version if failed else new
+
+    def _broken(self, version: _Version) -> list[StepKey]:
+        """The steps that held, at first or by a fix, and now do not."""
+        held = [key for key, step in self._first.steps.items() if step.attempt.holds]
+        fixed = [each.step for each in version.made if version.verdict(each.step) is not Verdict.PROVED]
+        return [*fixed, *(key for key in held if not (key in version.steps and version.steps[key].attempt.holds))]
+
+    def _origin(self, version: _Version, key: StepKey) -> StepKey:
+        """The wrong step whose fix broke this one: that of its own chain, or else the nearest before it."""
+        order = {each: place for place, each in enumerate(self._first.steps)}
+        above = set(_steps_above(version.steps[key])) if key in version.steps else set()
+        made = [each for each in version.made if each.origin not in self._refused] or version.made
+
+        def nearness(each: _Made) -> tuple[bool, bool, int]:
+            distance = order.get(key, 0) - order.get(each.step, 0)
+            return version.steps.get(each.step) in above, distance > 0, -abs(distance)
+
+        return max(made, key=nearness).origin
+
+    def _checked(self, texts: Mapping[SourceKey, str], made: tuple[_Made, ...]) -> _Version:
+        """The text is read from the very bytes that would be written."""
+        self._checks += 1
+        document = self._read({Path(path): decode(data, path) for path, data in self._contents(texts).items()})
+        steps, on_line = {}, Counter[tuple[str, int | None, int]]()
+        for step in walk_document(document, self._given).decided:
+            line = step.span.path, step.span.cell, step.span.line
+            on_line[line] += 1
+            steps[StepKey(*line, on_line[line])] = step
+        return _Version(texts, document, steps, made)
+
+    def _contents(self, texts: Mapping[SourceKey, str]) -> dict[str, bytes]:
+        contents = {}
+        for path in sorted({path for path, _ in texts}):
+            if path not in self._saved:
+                self._saved[path] = SavedFile(Path(path))
+            cells = {cell: text for (name, cell), text in texts.items() if name == path}
+            contents[path] = self._saved[path].with_texts(cells)
+        return contents
+
+
+def _is_wrong(step: Decided) -> bool:
+    return step.attempt.verdict.is_wrong
+
+
+def _steps_above(step: Decided) -> Iterator[Decided]:
+    while step.above is not None:
+        yield (step := step.above)

@@ -1,0 +1,114 @@
+"""A step that fails goes in; out come the changes to its row that should make it hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import dropwhile
+from typing import Any, NamedTuple
+
+from stepcheck import terms as t
+from stepcheck.reading.elaborate.constraints import PreTerm, Setting
+from stepcheck.reading.fixing.places import Places, Stretch
+from stepcheck.reading.fixing.spelling import CannotBeWritten
+from stepcheck.reading.fixing.splicing import Splice, checked, splices
+from stepcheck.reading.latex.source.document import Document
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.walking import Decided
+from stepcheck.repair import Below, Left, correction
+from stepcheck.results.document import Fix
+from stepcheck.results.judgement import Verdict
+from stepcheck.span import Source, Span
+
+
+class RowFix(NamedTuple):
+    splices: list[Splice]
+    record: Fix
+
+
+def fix_for(document: Document, step: Decided, below: Decided | None) -> RowFix | None:
+    """`below` is the next link of its chain."""
+    source = document.source(step.span)
+    try:
+        found = _moved_into_its_sum(source, step) or _corrected(source, step, below)
+    except (CannotBeWritten, RecursionError):
+        return None
+    if found is None:
+        return None
+    changes, description = found
+    place = source.span(changes[0].start, changes[-1].end)
+    is_ignored = any(document.ignores(each) for each in (step.span, place))
+    return None if is_ignored else RowFix(changes, Fix(place, description))
+
+
+def _corrected(source: Source, step: Decided, below: Decided | None) -> tuple[list[Splice], str] | None:
+    """Under the usual reading, or else under another in which it fails too."""
+    following = below and below.attempt.problem
+    rest = Below(following.claim, list(following.givens)) if following else None
+    for attempt in (step.attempt, *step.attempt.elsewhere):
+        problem = attempt.problem
+        if problem is None or not isinstance(problem.claim, t.Statement):
+            continue
+        if found := correction(problem.claim, problem.givens_for_mending, _left_side(step, below), rest):
+            places, sign = Places(source, _occurrences(problem)), Stretch(*source.offsets(step.span))
+            return splices(places, problem.claim, found.statement, sign), found.description
+    return None
+
+
+def _left_side(step: Decided, below: Decided | None) -> Left:
+    if step.link is None or step.link.left is None:
+        return Left.SETTLED
+    if step.above is None:
+        return Left.START if step.link.left.span.line == step.span.line else Left.SETTLED
+    is_a_lone_slip = below is not None and below.attempt.echoes == step.span
+    is_unknown = step.above.attempt.verdict is Verdict.UNCHECKED
+    return Left.DOUBTFUL if is_unknown and not is_a_lone_slip else Left.SETTLED
+
+
+@dataclass
+class _Recording(Setting):
+    occurrences: list[tuple[t.Node, Span]] = field(default_factory=list)
+
+    def build(self, preterm: PreTerm) -> Any:
+        node = preterm.make(self)
+        if preterm.span is not None and isinstance(node, t.Node):
+            self.occurrences.append((node, preterm.span))
+        return node
+
+
+def _occurrences(problem: Problem) -> list[tuple[t.Node, Span]]:
+    recording = _Recording(**vars(problem.setting))
+    recording.build(problem.sheet.draft)
+    return recording.occurrences
+
+
+def _moved_into_its_sum(source: Source, step: Decided) -> tuple[list[Splice], str] | None:
+    r"""N_i \sum_i x_i has no meaning, whatever it is set equal to. As a term it is read for each i in turn."""
+    if step.link is None:
+        return None
+    is_left_open = step.above is None or not step.above.attempt.holds
+    sides = [step.link.right, *([step.link.left] if step.link.left and is_left_open else [])]
+    for side in (each for each in sides if each.span.shares_source(step.span)):
+        for escaped, head in _escaped_factors(side):
+            start, end = source.offsets(escaped)
+            head_start, head_end = source.offsets(head)
+            factor = source.text[start:end]
+            changes = [
+                checked(source.text, start, head_start, ""),
+                checked(source.text, head_end, head_end, f" {factor}"),
+            ]
+            return changes, f"move ${factor}$ inside the sum that gives its index"
+    return None
+
+
+def _escaped_factors(side: tree.Expr) -> Iterator[tuple[Span, Span]]:
+    """The factors just before a sum that have its index, and the sum's sign with its limits."""
+    for product in (node for node in tree.walk(side) if isinstance(node, tree.Product)):
+        for place, head in enumerate(product.factors):
+            match head:
+                case tree.Scripted(tree.Operator("sum"), tree.Chain((tree.Name() as index, *_))):
+                    before = product.factors[:place]
+                    escaped = list(dropwhile(lambda each, index=index: index not in tree.walk(each), before))
+                    if escaped and not any(isinstance(n, tree.Operator) for e in before for n in tree.walk(e)):
+                        yield escaped[0].span.to(escaped[-1].span), head.span
