@@ -4,9 +4,9 @@ The kinds of edit are tried in tiers, the likeliest first. Within a tier, the co
 what the line above already has is taken. If two are level, neither is.
 
 >>> a, b = t.scalar("a"), t.scalar("b")
->>> correction(t.equal((a - b) ** 2, a**2 - 2 * a * b - b**2), []).statement
+>>> correction(t.equal((a - b) ** 2, a**2 - 2 * a * b - b**2)).statement
 (a - b)^{2} = a^{2} - 2 a b + b^{2}
->>> correction(t.equal(a**2 - b**2, (a + b) * (a + b)), []) is None
+>>> correction(t.equal(a**2 - b**2, (a + b) * (a + b))) is None
 True
 """
 
@@ -14,6 +14,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -26,6 +27,9 @@ from stepcheck.repair.sites import conclusions
 from stepcheck.results.document import Suggestion
 
 _MOST_READINGS = 12
+_FITS, _REPEATS, _DOES_NOT_FIT = range(3)
+
+Tiers = Iterator[Iterable[Suggestion]]
 
 
 class Left(Enum):
@@ -33,68 +37,48 @@ class Left(Enum):
 
     SETTLED = auto()  # it is not to be changed
     START = auto()  # it is what is being worked out, and is changed only if the right side cannot be
-    DOUBTFUL = auto()  # the slip is as likely there as on the right
+    DOUBTFUL = auto()  # it may be the wrong one, so only shapes that do not fit are mended
 
 
-class Below(NamedTuple):
-    """The next link of the chain, whose left side is the row that is being corrected."""
-
-    claim: t.Statement
-    givens: Sequence[t.Statement]
-
-
+@lru_cache(maxsize=256)
 def correction(
-    claim: t.Statement, givens: Iterable[t.Statement], left: Left = Left.SETTLED, below: Below | None = None
+    claim: t.Statement,
+    givens: tuple[t.Statement, ...] = (),
+    left: Left = Left.SETTLED,
+    below: t.Statement | None = None,
 ) -> Suggestion | None:
-    """The corrected step is proved."""
+    """The corrected step is proved. `below` is the next link, whose left side is this step's right."""
     if t.size_of(claim) > MAX_NODES:
         return None
-    stated = tuple(givens)
-    for tier in _for_a_misfit(claim, stated) if claim.misfit else _for_a_false_claim(claim, stated, left):
+    for tier in (_for_a_misfit if claim.misfit else _for_a_false_claim)(claim, givens, left):
         if found := list({each.statement: each for each in reversed(list(tier))}.values()):
-            ranks = [
-                (_strain(claim, each.statement, below), _novelty(claim, each.statement)) for each in found
-            ]
+            ranks = [_rank(claim, each.statement, below) for each in found]
             return found[ranks.index(min(ranks))] if ranks.count(min(ranks)) == 1 else None
     return None
 
 
-def _for_a_false_claim(
-    claim: t.Statement, givens: Sequence[t.Statement], left: Left
-) -> Iterator[Iterable[Suggestion]]:
-    if (search := search_in(claim, givens)) is None:
+def _for_a_false_claim(claim: t.Statement, givens: tuple[t.Statement, ...], left: Left) -> Tiers:
+    if left is Left.DOUBTFUL or (search := search_in(claim, givens)) is None:
         return
-    if left is Left.DOUBTFUL:
-        # One that fits on the left is no fix, since it may be of a right line, but it is a rival.
-        if any(True for tier in _tiers(search, LEFT) for _ in tier):
-            return
-    yield from _tiers(search, RIGHT)
+    is_wanted = partial(_says_something, search)
+    yield search.proved(chain(redirected(claim), edited(claim, SIGNS[:1], [RIGHT])), is_wanted)
+    yield search.proved(edited(claim, (*SIGNS[1:], *SLIPS, *EXTRA_TERMS), [RIGHT]), is_wanted)
+    yield search.proved(chain(recomputed(claim, givens), edited(claim, OPERATORS, [RIGHT])), is_wanted)
+    yield search.proved(completed(claim, givens), is_wanted)
     if left is Left.START:
-        yield search.proved(
-            edited(claim, (*SIGNS, *SLIPS), [LEFT]), lambda each: search.shows_a_slip(each, ())
-        )
+        yield search.proved(edited(claim, (*SIGNS, *SLIPS), [LEFT]), search.shows_a_slip)
 
 
-def _tiers(search: Search, side: int) -> Iterator[Iterable[Suggestion]]:
-    claim, givens = search.claim, search.givens
-
-    def is_wanted(proposal: Proposal) -> bool:
-        parts = [site.node for site in conclusions(proposal.claim)]
-        if proposal.kind != "direction" and not all(map(is_exact, parts)):
-            return search.shows_a_slip(proposal, ())
-        is_cancelled = triviality.cancellations(proposal.claim) > triviality.cancellations(claim)
-        is_empty = any(all(map(triviality.vanishes, part.children)) for part in parts)
-        return not (repeats_itself(proposal) or is_empty or (is_cancelled and proposal.kind != "sign"))
-
-    signs = chain(redirected(claim) if side == RIGHT else (), edited(claim, SIGNS[:1], [side]))
-    yield search.proved(signs, is_wanted)
-    yield search.proved(edited(claim, (*SIGNS[1:], *SLIPS, *EXTRA_TERMS), [side]), is_wanted)
-    if side == RIGHT:
-        yield search.proved(chain(recomputed(claim, givens), edited(claim, OPERATORS, [side])), is_wanted)
-        yield search.proved(completed(claim, givens), is_wanted)
+def _says_something(search: Search, proposal: Proposal) -> bool:
+    parts = [site.node for site in conclusions(proposal.claim)]
+    if proposal.kind != "direction" and not all(map(is_exact, parts)):
+        return search.shows_a_slip(proposal)
+    is_cancelled = triviality.cancellations(proposal.claim) > triviality.cancellations(search.claim)
+    is_empty = any(all(map(triviality.vanishes, part.children)) for part in parts)
+    return not (repeats_itself(proposal) or is_empty or (is_cancelled and proposal.kind != "sign"))
 
 
-def _for_a_misfit(claim: t.Statement, givens: tuple[t.Statement, ...]) -> Iterator[Iterable[Suggestion]]:
+def _for_a_misfit(claim: t.Statement, givens: tuple[t.Statement, ...], left: Left) -> Tiers:
     """A square of a vector is only loose notation, so a row may well have a slip besides."""
     readings = list(shapes.unsquared(claim))
     if not readings:
@@ -108,12 +92,12 @@ def _for_a_misfit(claim: t.Statement, givens: tuple[t.Statement, ...]) -> Iterat
         for each in islice(shapes.refitted(reading.statement, edits=1), _MOST_READINGS)
     ]
     yield _proved(refitted, givens)
-    fitting = [each for each in (*readings, *refitted) if not each.statement.misfit][:_MOST_READINGS]
-    further = [_for_a_false_claim(each.statement, givens, Left.SETTLED) for each in fitting]
-    for tiers in zip(*further, strict=False):
-        yield [
-            shapes.followed(first, each) for first, tier in zip(fitting, tiers, strict=True) for each in tier
-        ]
+    if left is not Left.DOUBTFUL:
+        fitting = [each for each in (*readings, *refitted) if not each.statement.misfit][:_MOST_READINGS]
+        further = [_for_a_false_claim(each.statement, givens, Left.SETTLED) for each in fitting]
+        for tiers in zip(*further, strict=False):
+            pairs = zip(fitting, tiers, strict=True)
+            yield [shapes.followed(first, each) for first, tier in pairs for each in tier]
 
 
 def _proved(suggestions: Iterable[Suggestion], givens: tuple[t.Statement, ...]) -> Iterator[Suggestion]:
@@ -126,18 +110,14 @@ def _row(claim: t.Statement) -> t.Node:
     return conclusions(claim)[-1].node.children[RIGHT]
 
 
-def _strain(claim: t.Statement, corrected: t.Statement, below: Below | None) -> int:
-    """How badly the next link goes with the corrected row: it holds, says nothing, or does not fit."""
-    if below is None or below.claim.children[:1] != (_row(claim),):
-        return 0
-    link = below.claim.func(_row(corrected), *below.claim.children[1:])
+def _rank(claim: t.Statement, corrected: t.Statement, below: t.Statement | None) -> tuple[int, int]:
+    """How badly the next link goes with it, and how many parts it has that the line above has not."""
+    novelty = len({*t.walk(corrected)} - {*t.walk(claim.children[LEFT])})
+    if below is None or below.children[:1] != (_row(claim),):
+        return _FITS, novelty
+    link = below.func(_row(corrected), *below.children[1:])
     readings = [link, *(each.statement for each in shapes.unsquared(link))]
     fitting = [each for each in readings if not each.misfit]
     if not fitting:
-        return 2
-    return int(all(triviality.are_alike(*each.children[:2]) for each in fitting))
-
-
-def _novelty(claim: t.Statement, corrected: t.Statement) -> int:
-    """How many parts it has that the line above has not."""
-    return len({*t.walk(corrected)} - {*t.walk(claim.children[LEFT])})
+        return _DOES_NOT_FIT, novelty
+    return _REPEATS if all(triviality.are_alike(*each.children[:2]) for each in fitting) else _FITS, novelty

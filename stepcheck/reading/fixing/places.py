@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from stepcheck import terms as t
 from stepcheck.span import Source, Span
 
 _SIGN_BEFORE = re.compile(r"[-+−](?=(?:[\s&~]|\\[,;:! ]|\\q?quad|\\left\.|\{\})*\Z)")
+_SIZE = r"(?:\\(?:left|right|[bB]igg?[lr]?)\s*)?"
+_GROUP = re.compile(rf"{_SIZE}(?:[(\[]|\\\{{)\s*(?P<inside>.+?)\s*{_SIZE}(?:[)\]]|\\\}})", re.DOTALL)
 _FAR = 200
 _BRACKETS = re.compile(r"\\(?:left|right)(?![a-zA-Z])|\\.|[{}]", re.DOTALL)
 
@@ -60,6 +63,10 @@ class Places:
             return self._from_its_parts(node, within)
         outer = min(found, key=lambda each: (-each.end, each.start) if is_last else (each.start, -each.end))
         inner = min(filter(outer.holds, found), key=lambda each: each.end - each.start)
+        while not isinstance(node, t.Block) and (group := _GROUP.fullmatch(self.text, *inner)):
+            if not _is_one_group(group["inside"]):
+                break
+            inner = Stretch(*group.span("inside"))
         return Placed(node, outer, inner, self._children(node, inner))
 
     def _from_its_parts(self, node: t.Node, within: Stretch) -> Placed | None:
@@ -90,6 +97,12 @@ class Places:
             return start
         found = _SIGN_BEFORE.search(self.text, max(0, start - _FAR), start)
         return found.start() if found else None
+
+
+def _is_one_group(inside: str) -> bool:
+    """Whether no bracket closes early, as one does in (a)(b)."""
+    steps = (1 if bracket[-1] in "([{" else -1 for bracket in re.findall(r"[()\[\]]|\\[{}]", inside))
+    return min(accumulate(steps, initial=0)) == 0 and is_balanced(inside)
 
 
 def is_balanced(text: str) -> bool:

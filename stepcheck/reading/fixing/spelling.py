@@ -92,7 +92,8 @@ class Speller:
 
     def _with_script(self, base: t.Node, script: str) -> Printed:
         """A second superscript would not compile, so a base that has one is bracketed."""
-        bare = raised(Printed(self.at_least(Level.ATOM, base)), "").text.removesuffix("^{}")
+        text = self.at_least(Level.ATOM, base)
+        bare = text if _CLOSED.search(text) else raised(Printed(text), "").text.removesuffix("^{}")
         return Printed(bare + script, Level.POWER)
 
     def _head(self, function: t.Function) -> str:
