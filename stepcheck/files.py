@@ -42,13 +42,18 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return decode(read_bytes(path, limit), str(path))
 
 
-def write_file(path: Path, content: str | bytes) -> None:
-    """Replace `path` in one move, making its folder if need be. Outputs go through `writing.ownership`."""
+def write_file(path: Path, content: str | bytes, like: Path | None = None) -> None:
+    """Replace `path` in one move, making its folder if need be. It gets the permissions of the file `like`.
+
+    Outputs go through `writing.ownership`.
+    """
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            if like:
+                draft.chmod(like.stat().st_mode)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -46,6 +46,8 @@ _FILES_FOR_A_WORKER = 2
 )
 @click.option("--report", metavar="OUT", type=_FILE, help="Write an annotated report: .tex, .html or .pdf.")
 @click.option("--format", "form", type=click.Choice(_FORMATS), default="text", show_default=True)
+@click.option("--diff", is_flag=True, help="Print the proved fixes as a patch, in place of the findings.")
+@click.option("--fix", is_flag=True, help="Make the proved fixes in the files, and show what is left.")
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved, until Ctrl-C.")
 @click.option("--stdin-filename", metavar="NAME", type=_FILE, help="The file that standard input stands for.")
 @click.option("--force-exclude", is_flag=True, help="Apply stepcheck.toml's exclude to named files too.")
@@ -58,6 +60,8 @@ def command(
     suggest_givens: bool,
     report: Path | None,
     form: str,
+    diff: bool,
+    fix: bool,
     watch: bool,
     stdin_filename: Path | None,
     force_exclude: bool,
@@ -79,6 +83,14 @@ def command(
         raise click.UsageError("--suggest-givens writes the given file of one document, as text.")
     if watch and _STANDARD_INPUT in files:
         raise click.UsageError("--watch needs files or folders, not standard input.")
+    if (diff or fix) and (watch or suggest_givens or _STANDARD_INPUT in files):
+        raise click.UsageError(
+            "--diff and --fix need saved files, and go with neither --watch nor --suggest-givens."
+        )
+    if diff and (fix or explain or form != "text"):
+        raise click.UsageError(
+            "--diff prints only a patch, so it goes with none of --fix, --explain and --format."
+        )
     if stdin_filename and _STANDARD_INPUT not in files:
         raise click.UsageError("--stdin-filename names standard input: give - as a PATH too.")
     if report:
@@ -94,7 +106,7 @@ def command(
 
     def present(results: Sequence[FileResult]) -> None:
         try:
-            _show(results, form, explain, suggest_givens)
+            _show(results, "errors" if diff else form, explain, suggest_givens)
         finally:
             if report:  # a closed pipe must not cost it
                 _write_report(results, report)
@@ -102,6 +114,7 @@ def command(
     if watch:
         _watch([*named, *givens, *preambles], prepare, present)
     checker, paths = prepare()
+    is_corrected = not (diff or fix) or _correct(paths, checker, fix)
     done: dict[Path, FileResult] = {}
     try:
         done.update(_checked(paths, checker))
@@ -116,8 +129,14 @@ def command(
     statuses = [
         _status(result) for path, result in done.items() if result.steps or result.error or path in named
     ]
-    status = worst_status(statuses or [3])
+    status = worst_status(statuses or [3]) if is_corrected else 2
     sys.exit(0 if status == 3 and allow_unchecked else status)
+
+
+def _correct(paths: Sequence[Path], checker: FileChecker, is_in_place: bool) -> bool:
+    from stepcheck.cli.fixing import correct
+
+    return correct(paths, checker, is_in_place)
 
 
 def _standard_input() -> str:
@@ -227,6 +246,10 @@ def _show(results: Sequence[FileResult], form: str, explain: bool, suggest_given
         from stepcheck.writing.records import check_record, print_json
 
         print_json(check_record(results))
+    elif form == "errors":
+        from stepcheck.writing.findings import show_errors
+
+        show_errors(results)
     elif form != "text":
         from stepcheck.writing.diagnostics import show_diagnostics
 

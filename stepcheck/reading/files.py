@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from stepcheck.errors import InputError
@@ -13,7 +14,7 @@ from stepcheck.reading.given_file import GivenFile, read_given_file
 from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.latex.source.loading import read_document
 from stepcheck.reading.latex.source.statements import parse_given_file
-from stepcheck.results.document import FileResult
+from stepcheck.results.document import CorrectedFile, FileResult
 
 
 class FileChecker:
@@ -42,9 +43,9 @@ class FileChecker:
             files |= self._document(path).files
         return files | {*configuration.files, *configuration.preambles, *configuration.givens}
 
-    def _document(self, path: Path) -> Document:
+    def _document(self, path: Path, unsaved: Mapping[Path, str] = {}) -> Document:
         preambles = [*self.configurations.of(path).preambles, *self._preambles]
-        return read_document(path, preambles, text=self._texts.get(path))
+        return read_document(path, preambles, text=unsaved.get(path, self._texts.get(path)), unsaved=unsaved)
 
     def _givens_of(self, path: Path) -> list[GivenFile]:
         return [*map(read_given_file, self.configurations.of(path).givens), *self._givens]
@@ -54,6 +55,20 @@ class FileChecker:
         inputs = {step.span.path for step in result.steps} - {result.path}
         excluded = set(filter(lambda name: self.configurations.of(path).excludes(Path(name)), inputs))
         return replace(result, steps=tuple(step for step in result.steps if step.span.path not in excluded))
+
+    def corrections(self, path: Path) -> list[CorrectedFile]:
+        """Those of a document and of the files that it inputs. One that cannot be read has none."""
+        from stepcheck.reading.fixing.rounds import corrected_files
+
+        try:
+            self._document(path)
+        except InputError:
+            return []
+        is_excluded = self.configurations.of(path).excludes
+        read = partial(self._document, path)
+        return corrected_files(
+            read, self._givens_of(path), lambda file: file == path or not is_excluded(file)
+        )
 
     def check(self, path: Path, advance: Callable[[float], None] = lambda share: None) -> FileResult:
         """`advance` is told of each share of the file that is done. The shares add up to 1."""

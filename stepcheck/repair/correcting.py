@@ -12,11 +12,10 @@ True
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import lru_cache, partial
 from itertools import chain, islice
-from typing import NamedTuple
 
 from stepcheck import terms as t
 from stepcheck.repair import shapes, triviality

@@ -22,6 +22,8 @@ class Edit(NamedTuple):
     wording: str = "write ${new}$ for ${old}$"
     part: t.Term | None = None
     """What is added or removed."""
+    may_reshape: bool = False
+    """Whether the claim may still fit if it changes the shape of the part, as vv' for v'v does."""
 
 
 class Stock(NamedTuple):
@@ -167,7 +169,8 @@ def transposes(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
         for pair in combinations(places, 2):
             if sum(isinstance(factors[place], t.Transpose) for place in pair) == 1:
                 moved = (_transposed(each) if place in pair else each for place, each in enumerate(factors))
-                yield Edit(t.Mul(tuple(moved)), "move the transpose: write ${new}$ for ${old}$")
+                wording = "move the transpose: write ${new}$ for ${old}$"
+                yield Edit(t.Mul(tuple(moved)), wording, may_reshape=True)
 
 
 def _transposed(term: t.Term) -> t.Term:
@@ -291,9 +294,7 @@ def operators(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     """A lost trace or absolute value, a spare region, or an inverse and a transpose taken for each other."""
     match term:
         case t.Integral(body, variable, t.Apply()):
-            yield Edit(
-                t.Integral(body, variable), "integrate over the whole space: write ${new}$ for ${old}$"
-            )
+            yield Edit(t.Integral(body, variable), "integrate everywhere: write ${new}$ for ${old}$")
         case t.Transpose(matrix):
             yield Edit(matrix.inv)
         case t.Pow(base) if _is_inverse(term):

@@ -66,7 +66,7 @@ def _single(claim: t.Statement, sites: list[Site], editors: Editors, stock: Stoc
         assert isinstance(site.node, t.Term)
         if not site.counts or editor in IN_INDICES:
             for edit in editor(site.node, site, stock):
-                if _may_fit(edit.new, site.node, claim):
+                if edit.may_reshape or _may_fit(edit.new, site.node, claim):
                     yield Proposal(kind, claim, (site,), edit)
 
 

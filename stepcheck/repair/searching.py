@@ -116,7 +116,7 @@ class Search:
             if self._is_telling(proposal) and is_proved(proposal.claim, self.givens, is_likely=number == 0):
                 yield Suggestion(proposal.description, proposal.claim, proposal.kind)
 
-    def shows_a_slip(self, proposal: Proposal, strays: Collection[t.Node]) -> bool:
+    def shows_a_slip(self, proposal: Proposal, strays: Collection[t.Node] = ()) -> bool:
         mended = proposal.claim
         kept = {*t.underlying_names(mended, self._defined), *strays}
         if not kept.issuperset(t.free_names(self.claim)) or repeats_itself(proposal):

@@ -56,14 +56,16 @@ class _Version(NamedTuple):
         return self.steps[key].attempt.verdict if key in self.steps else None
 
 
-def corrected_files(read: Read, given: Sequence[GivenFile]) -> list[CorrectedFile]:
+def corrected_files(
+    read: Read, given: Sequence[GivenFile], may_change: Callable[[Path], bool]
+) -> list[CorrectedFile]:
     """Only those that have a fix. Nothing is written."""
-    return _Rounds(read, given).run()
+    return _Rounds(read, given, may_change).run()
 
 
 class _Rounds:
-    def __init__(self, read: Read, given: Sequence[GivenFile]) -> None:
-        self._read, self._given = read, given
+    def __init__(self, read: Read, given: Sequence[GivenFile], may_change: Callable[[Path], bool]) -> None:
+        self._read, self._given, self._may_change = read, given, may_change
         self._saved: dict[str, SavedFile] = {}
         self._refused: set[StepKey] = set()
         self._checks = 0
@@ -91,11 +93,13 @@ class _Rounds:
         failing = {step: key for key, step in version.steps.items() if key in broken or _is_wrong(step)}
         below = {step.above: step for step in version.steps.values() if step.link}
         taken: dict[SourceKey, list[Splice]] = {}
+        changing: set[Decided] = set()
         for step, key in failing.items():
-            # The row that undoes a slip is right, and must not be made to agree with the wrong one.
-            if key in self._refused or any(each in failing for each in _steps_above(step)):
+            above = set(_steps_above(step))
+            if key in self._refused or above & changing or not self._may_change(Path(key.path)):
                 continue
-            if fix := fix_for(version.document, step, below.get(step)):
+            if fix := fix_for(version.document, step, below.get(step), not above.isdisjoint(failing)):
+                changing.add(step)
                 others = taken.setdefault(key[:2], [])
                 if not overlap([*others, *fix.splices]):
                     others += fix.splices
@@ -118,7 +122,10 @@ class _Rounds:
         """The steps that held, at first or by a fix, and now do not."""
         held = [key for key, step in self._first.steps.items() if step.attempt.holds]
         fixed = [each.step for each in version.made if version.verdict(each.step) is not Verdict.PROVED]
-        return [*fixed, *(key for key in held if not (key in version.steps and version.steps[key].attempt.holds))]
+        return [
+            *fixed,
+            *(key for key in held if not (key in version.steps and version.steps[key].attempt.holds)),
+        ]
 
     def _origin(self, version: _Version, key: StepKey) -> StepKey:
         """The wrong step whose fix broke this one: that of its own chain, or else the nearest before it."""
@@ -135,7 +142,9 @@ class _Rounds:
     def _checked(self, texts: Mapping[SourceKey, str], made: tuple[_Made, ...]) -> _Version:
         """The text is read from the very bytes that would be written."""
         self._checks += 1
-        document = self._read({Path(path): decode(data, path) for path, data in self._contents(texts).items()})
+        document = self._read(
+            {Path(path): decode(data, path) for path, data in self._contents(texts).items()}
+        )
         steps, on_line = {}, Counter[tuple[str, int | None, int]]()
         for step in walk_document(document, self._given).decided:
             line = step.span.path, step.span.cell, step.span.line

@@ -16,7 +16,7 @@ from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.reading.steps.walking import Decided
-from stepcheck.repair import Below, Left, correction
+from stepcheck.repair import Left, correction
 from stepcheck.results.document import Fix
 from stepcheck.results.judgement import Verdict
 from stepcheck.span import Source, Span
@@ -27,11 +27,12 @@ class RowFix(NamedTuple):
     record: Fix
 
 
-def fix_for(document: Document, step: Decided, below: Decided | None) -> RowFix | None:
-    """`below` is the next link of its chain."""
+def fix_for(document: Document, step: Decided, below: Decided | None, follows_a_slip: bool) -> RowFix | None:
+    """`below` is the next link of its chain. A row that `follows_a_slip` may be the one that undoes it."""
     source = document.source(step.span)
+    left = Left.DOUBTFUL if follows_a_slip else _left_side(step, below)
     try:
-        found = _moved_into_its_sum(source, step) or _corrected(source, step, below)
+        found = _moved_into_its_sum(source, step) or _corrected(source, step, below, left)
     except (CannotBeWritten, RecursionError):
         return None
     if found is None:
@@ -42,25 +43,25 @@ def fix_for(document: Document, step: Decided, below: Decided | None) -> RowFix 
     return None if is_ignored else RowFix(changes, Fix(place, description))
 
 
-def _corrected(source: Source, step: Decided, below: Decided | None) -> tuple[list[Splice], str] | None:
+def _corrected(
+    source: Source, step: Decided, below: Decided | None, left: Left
+) -> tuple[list[Splice], str] | None:
     """Under the usual reading, or else under another in which it fails too."""
-    following = below and below.attempt.problem
-    rest = Below(following.claim, list(following.givens)) if following else None
+    following = below.attempt.problem.claim if below and below.attempt.problem else None
     for attempt in (step.attempt, *step.attempt.elsewhere):
         problem = attempt.problem
         if problem is None or not isinstance(problem.claim, t.Statement):
             continue
-        if found := correction(problem.claim, problem.givens_for_mending, _left_side(step, below), rest):
+        if found := correction(problem.claim, tuple(problem.givens_for_mending), left, following):
             places, sign = Places(source, _occurrences(problem)), Stretch(*source.offsets(step.span))
             return splices(places, problem.claim, found.statement, sign), found.description
     return None
 
 
 def _left_side(step: Decided, below: Decided | None) -> Left:
-    if step.link is None or step.link.left is None:
-        return Left.SETTLED
     if step.above is None:
-        return Left.START if step.link.left.span.line == step.span.line else Left.SETTLED
+        start = step.link.left if step.link else None
+        return Left.START if start and start.span.line == step.span.line else Left.SETTLED
     is_a_lone_slip = below is not None and below.attempt.echoes == step.span
     is_unknown = step.above.attempt.verdict is Verdict.UNCHECKED
     return Left.DOUBTFUL if is_unknown and not is_a_lone_slip else Left.SETTLED
@@ -110,5 +111,7 @@ def _escaped_factors(side: tree.Expr) -> Iterator[tuple[Span, Span]]:
                 case tree.Scripted(tree.Operator("sum"), tree.Chain((tree.Name() as index, *_))):
                     before = product.factors[:place]
                     escaped = list(dropwhile(lambda each, index=index: index not in tree.walk(each), before))
-                    if escaped and not any(isinstance(n, tree.Operator) for e in before for n in tree.walk(e)):
+                    if escaped and not any(
+                        isinstance(n, tree.Operator) for e in before for n in tree.walk(e)
+                    ):
                         yield escaped[0].span.to(escaped[-1].span), head.span

@@ -42,7 +42,9 @@ class SavedFile:
         pieces, done = [], 0
         for number, strings in enumerate(_cell_sources(self.text), 1):
             if number in texts:
-                found = [each for start, end in strings for each in _IN_A_STRING.finditer(self.text, start, end)]
+                found = [
+                    each for start, end in strings for each in _IN_A_STRING.finditer(self.text, start, end)
+                ]
                 characters = [each[0] for each in found]
                 old = "".join(json.loads(f'"{each}"') for each in characters)
                 _rewrite(characters, old, texts[number], is_json=True)
@@ -80,7 +82,9 @@ def _cell_sources(notebook: str) -> Iterator[list[tuple[int, int]]]:
 
 def _member(text: str, opening: int, key: str) -> tuple[int, int]:
     values = list(_values(text, opening))
-    members = {json.loads(text[slice(*name)]): value for name, value in zip(values[::2], values[1::2], strict=True)}
+    members = {
+        json.loads(text[slice(*name)]): value for name, value in zip(values[::2], values[1::2], strict=True)
+    }
     return members.get(key, (opening, opening))
 
 

@@ -34,7 +34,9 @@ class Speller:
         inner, outer = self._copied(placed.inner), self._copied(placed.outer)
         is_slash = isinstance(node, t.Div) and "frac" not in inner[:7]
         own = Printed(inner, Level.OPEN if is_slash else node.printed.level)
-        return outer if own.level < level and outer != inner and _CLOSED.search(outer) else bracketed(own, level)
+        return (
+            outer if own.level < level and outer != inner and _CLOSED.search(outer) else bracketed(own, level)
+        )
 
     def product(self, factors: Sequence[t.Node]) -> str:
         text = ""
@@ -79,7 +81,9 @@ class Speller:
             case t.Transpose(matrix):
                 return self._with_script(matrix, self._transpose_mark)
             case t.Log(argument):
-                name = r"\ln" if self._places.text.count(r"\ln") > self._places.text.count(r"\log") else r"\log"
+                name = (
+                    r"\ln" if self._places.text.count(r"\ln") > self._places.text.count(r"\log") else r"\log"
+                )
                 return Printed(f"{name} {self.at_least(Level.POWER, argument)}", Level.OPEN)
             case t.Sqrt() | t.Abs() | t.Trace():
                 return Printed(_CALLS[type(node)] % self.at_least(Level.SUM, node.children[0]), Level.POWER)

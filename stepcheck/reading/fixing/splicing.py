@@ -104,13 +104,19 @@ class _Splicer:
         if isinstance(placed.node, t.Neg) and self._text[start] not in "-−":
             raise CannotBeWritten  # its sign belongs to the sum
         text = Speller(self._places, placed.outer).at_least(needed, new)
-        is_argument = re.search(r"(?:[\^_]|frac\s*(?:\w|\{[^{}]*\})?|sqrt)\s*\Z", self._text[start - 30 : start])
+        is_argument = re.search(
+            r"(?:[\^_]|frac\s*(?:\w|\{[^{}]*\})?|sqrt)\s*\Z", self._text[start - 30 : start]
+        )
         return [checked(self._text, start, end, f"{{{text}}}" if is_argument and len(text) > 1 else text)]
 
     def _within(self, placed: Placed, new: t.Node, needed: Level) -> Iterator[Splice]:
         """Changes to its parts that leave the rest of its text alone."""
         old = placed.node
-        if isinstance(old, t.Neg) and new is old.term and (sign := self._places.sign_before(placed)) is not None:
+        if (
+            isinstance(old, t.Neg)
+            and new is old.term
+            and (sign := self._places.sign_before(placed)) is not None
+        ):
             yield checked(self._text, sign, self._after_spaces(sign + 1), "")
         elif isinstance(old, t.Add) and (isinstance(new, t.Add) or new in old.terms):
             yield from self._terms(placed, new.terms if isinstance(new, t.Add) else [new])
@@ -136,7 +142,9 @@ class _Splicer:
         for change, start, end, first, last in _opcodes(terms, new):
             if change == "insert" and start:
                 at = terms[start - 1].outer.end
-                yield checked(self._text, at, at, "".join(f" {speller.signed(each)}" for each in new[first:last]))
+                yield checked(
+                    self._text, at, at, "".join(f" {speller.signed(each)}" for each in new[first:last])
+                )
             elif change == "delete" and end - start == 1:
                 yield self._without_the_term(terms, start)
             else:
@@ -218,7 +226,9 @@ def _placed_factors(product: Placed) -> list[Placed]:
     return [
         each
         for part in _all_placed(product.children)
-        for each in (_placed_factors(part) if isinstance(part.node, t.Mul) and part.inner == part.outer else [part])
+        for each in (
+            _placed_factors(part) if isinstance(part.node, t.Mul) and part.inner == part.outer else [part]
+        )
     ]
 
 

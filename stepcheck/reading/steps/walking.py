@@ -141,7 +141,9 @@ class Walker:
         extent = (start if is_near else sign).to(link.right.span).to(sign)
         above = self._leading_to.get(link.previous) if link.previous else None
         self._history.attempts[link] = attempt
-        self._steps[link] = self._leading_to[link] = Decided(sign, extent, attempt, self._order(link), link, above)
+        self._steps[link] = self._leading_to[link] = Decided(
+            sign, extent, attempt, self._order(link), link, above
+        )
         self.decided.append(self._steps[link])
 
     def _order(self, link: Link) -> int:

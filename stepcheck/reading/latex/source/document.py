@@ -83,6 +83,9 @@ class Document:
     ignored: tuple[Span, ...] = ()  # what the `stepcheck: ignore` comments cover
     files: frozenset[Path] = frozenset()  # the others that were read for it
 
+    def ignores(self, place: Span) -> bool:
+        return any(each.shares_source(place) and each[1:3] <= place[1:3] < each[3:5] for each in self.ignored)
+
     def source(self, span: Span) -> Source:
         """The text that `span` points into: see `Source.line` and `Source.excerpt`."""
         return self.sources[span.path, span.cell]

@@ -19,7 +19,11 @@ from stepcheck.span import Source
 
 
 def read_document(
-    path: Path, preambles: Sequence[Path] = (), root: Path | None = None, text: str | None = None, unsaved: Mapping[Path, str] | None = None
+    path: Path,
+    preambles: Sequence[Path] = (),
+    root: Path | None = None,
+    text: str | None = None,
+    unsaved: Mapping[Path, str] = {},
 ) -> Document:
     """Other files are read only inside `root`, which is the document's project folder unless it is given.
 
@@ -30,7 +34,7 @@ def read_document(
     if text is None:
         text = read_text(path, document_limit(path))
     scan = build_of(path, text, root)
-    scan.files.unsaved = unsaved or {}
+    scan.files.unsaved = unsaved
     for preamble in preambles:
         inputs = Inputs(preamble, root or project_folder(preamble))
         _read_preamble(Source(str(preamble), read_text(preamble)), scan, inputs)

@@ -4,7 +4,7 @@ A `Source` goes in, and its items are added to the `Scan` that all the sources o
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
@@ -63,6 +63,8 @@ _LONGEST_LINE = 2000
 
 class Files(Protocol):
     """The other files that a source may name. `span` is the place of the name."""
+
+    unsaved: Mapping[Path, str]
 
     def include(self, name: str, span: Span, scan: "Scan") -> None: ...
     def load(self, name: str, span: Span, scan: "Scan") -> bool: ...
