@@ -1,1 +1,1 @@
-"""From wrong steps to corrected files: `rounds` finds and verifies the fixes, `splicing` makes each in the text."""
+"""From wrong steps to corrected files. `rounds` is the way in."""

@@ -62,7 +62,7 @@ def _left_side(step: Decided, below: Decided | None) -> Left:
     if step.above is None:
         start = step.link.left if step.link else None
         return Left.START if start and start.span.line == step.span.line else Left.SETTLED
-    is_a_lone_slip = below is not None and below.attempt.echoes == step.span
+    is_a_lone_slip = below is not None and below.attempt.echoes == step.span and step.attempt.verdict is Verdict.REFUTED
     is_unknown = step.above.attempt.verdict is Verdict.UNCHECKED
     return Left.DOUBTFUL if is_unknown and not is_a_lone_slip else Left.SETTLED
 
@@ -85,7 +85,7 @@ def _occurrences(problem: Problem) -> list[tuple[t.Node, Span]]:
 
 
 def _moved_into_its_sum(source: Source, step: Decided) -> tuple[list[Splice], str] | None:
-    r"""N_i \sum_i x_i has no meaning, whatever it is set equal to. As a term it is read for each i in turn."""
+    r"""N_i \sum_i x_i has no meaning. It is mended as syntax, since its term is one claim for each i."""
     if step.link is None:
         return None
     is_left_open = step.above is None or not step.above.attempt.holds

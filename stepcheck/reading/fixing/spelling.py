@@ -34,9 +34,8 @@ class Speller:
         inner, outer = self._copied(placed.inner), self._copied(placed.outer)
         is_slash = isinstance(node, t.Div) and "frac" not in inner[:7]
         own = Printed(inner, Level.OPEN if is_slash else node.printed.level)
-        return (
-            outer if own.level < level and outer != inner and _CLOSED.search(outer) else bracketed(own, level)
-        )
+        keeps_brackets = own.level < level or (level >= Level.PRODUCT and self._near.holds(placed.outer))
+        return outer if keeps_brackets and outer != inner and _CLOSED.search(outer) else bracketed(own, level)
 
     def product(self, factors: Sequence[t.Node]) -> str:
         text = ""
@@ -60,10 +59,10 @@ class Speller:
         return text if self._near.holds(stretch) else " ".join(text.split())
 
     def _composed(self, node: t.Node) -> Printed:
-        if (transposed := self._places.find(t.Transpose(node)) if isinstance(node, t.Term) else None) and (
-            bare := _MARK_AMONG_SCRIPTS.subn("", self._copied(transposed.inner), count=1)
-        )[1]:
-            return Printed(bare[0])
+        if isinstance(node, t.Term) and (transposed := self._places.find(node.T)):
+            bare, marks = _MARK_AMONG_SCRIPTS.subn("", self._copied(transposed.inner), count=1)
+            if marks:
+                return Printed(bare)
         match node:
             case t.Add((first, *others)):
                 parts = [self.at_least(Level.SIGNED, first), *map(self.signed, others)]

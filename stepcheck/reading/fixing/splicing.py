@@ -96,7 +96,11 @@ class _Splicer:
             raise CannotBeWritten
         if placed.node is new:
             return []
-        start, end = placed.inner
+        # A factor that is given a script, or replaced, brings its own brackets.
+        is_factor = needed is Level.PRODUCT and new.printed.level >= needed
+        start, end = placed.outer if is_factor else placed.inner
+        if not is_factor and placed.inner != placed.outer:
+            needed = Level.SUM
         if _OPENS.search(self._text, max(0, start - 9), start) and _CLOSES.match(self._text, end):
             needed = Level.SUM
         with suppress(CannotBeWritten):
