@@ -1,7 +1,7 @@
 """A wrong step goes in; out comes the one correction that may be made without asking its author, if any.
 
 The kinds of edit are tried in tiers, the likeliest first. Within a tier, the correction that adds least to
-what the line above already has is taken. If two are level, neither is.
+what the line above already has is taken, and then the shorter. If two are level, neither is.
 
 >>> a, b = t.scalar("a"), t.scalar("b")
 >>> correction(t.equal((a - b) ** 2, a**2 - 2 * a * b - b**2)).statement
@@ -20,7 +20,16 @@ from itertools import chain, islice
 from stepcheck import terms as t
 from stepcheck.repair import shapes, triviality
 from stepcheck.repair.edits import EXTRA_TERMS, OPERATORS, SIGNS, SLIPS
-from stepcheck.repair.proposals import LEFT, RIGHT, Proposal, completed, edited, recomputed, redirected
+from stepcheck.repair.proposals import (
+    LEFT,
+    RIGHT,
+    Proposal,
+    completed,
+    edited,
+    recomputed,
+    redirected,
+    restored,
+)
 from stepcheck.repair.searching import MAX_NODES, Search, is_exact, is_proved, repeats_itself, search_in
 from stepcheck.repair.sites import conclusions
 from stepcheck.results.document import Suggestion
@@ -61,7 +70,8 @@ def _for_a_false_claim(claim: t.Statement, givens: tuple[t.Statement, ...], left
         return
     is_wanted = partial(_says_something, search)
     yield search.proved(chain(redirected(claim), edited(claim, SIGNS[:1], [RIGHT])), is_wanted)
-    yield search.proved(edited(claim, (*SIGNS[1:], *SLIPS, *EXTRA_TERMS), [RIGHT]), is_wanted)
+    slips = edited(claim, (*SIGNS[1:], *SLIPS, *EXTRA_TERMS), [RIGHT])
+    yield search.proved(chain(restored(claim), slips), is_wanted)
     yield search.proved(chain(recomputed(claim, givens), edited(claim, OPERATORS, [RIGHT])), is_wanted)
     yield search.proved(completed(claim, givens), is_wanted)
     if left is Left.START:
@@ -109,14 +119,18 @@ def _row(claim: t.Statement) -> t.Node:
     return conclusions(claim)[-1].node.children[RIGHT]
 
 
-def _rank(claim: t.Statement, corrected: t.Statement, below: t.Statement | None) -> tuple[int, int]:
-    """How badly the next link goes with it, and how many parts it has that the line above has not."""
-    novelty = len({*t.walk(corrected)} - {*t.walk(claim.children[LEFT])})
+def _rank(claim: t.Statement, corrected: t.Statement, below: t.Statement | None) -> tuple[int, int, int]:
+    new_parts = {*t.walk(corrected)} - {*t.walk(claim.children[LEFT])}
+    return _strain(claim, corrected, below), len(new_parts), t.size_of(corrected)
+
+
+def _strain(claim: t.Statement, corrected: t.Statement, below: t.Statement | None) -> int:
+    """How badly the next link goes with the corrected row."""
     if below is None or below.children[:1] != (_row(claim),):
-        return _FITS, novelty
+        return _FITS
     link = below.func(_row(corrected), *below.children[1:])
     readings = [link, *(each.statement for each in shapes.unsquared(link))]
     fitting = [each for each in readings if not each.misfit]
     if not fitting:
-        return _DOES_NOT_FIT, novelty
-    return _REPEATS if all(triviality.are_alike(*each.children[:2]) for each in fitting) else _FITS, novelty
+        return _DOES_NOT_FIT
+    return _REPEATS if all(triviality.are_alike(*each.children[:2]) for each in fitting) else _FITS

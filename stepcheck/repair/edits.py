@@ -138,9 +138,12 @@ def _is_offset(node: t.Node | None) -> bool:
 
 
 def _has_factor(term: t.Term, factor: t.Term) -> bool:
-    if isinstance(term, t.Neg | t.Div):
-        return _has_factor(term.fields[0], factor)
-    return term == factor or (isinstance(term, t.Mul) and factor in term.factors)
+    """Or a power of it."""
+    if isinstance(term, t.Neg | t.Div | t.Pow):
+        return term == factor or _has_factor(term.fields[0], factor)
+    return (
+        any(_has_factor(each, factor) for each in term.factors) if isinstance(term, t.Mul) else term == factor
+    )
 
 
 def factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
@@ -149,8 +152,9 @@ def factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
         return
     scalars = [name for name in stock.scalars if stock.is_in_scope(name, site)]
     for factor in (t.as_term(2), *stock.sizes, *scalars):
-        may_divide = not _has_factor(term, factor) and not isinstance(factor, t.Div)
-        choices = (factor, t.as_term(1) / factor) if may_divide else (factor,)
+        if _has_factor(term, factor):
+            continue  # that is a wrong power, or a wrong number
+        choices = (factor,) if isinstance(factor, t.Div) else (factor, t.as_term(1) / factor)
         for each in choices:
             new = each if term == t.as_term(1) else _scaled(term, each)
             yield Edit(new, "a factor is missing: write ${new}$ for ${old}$")

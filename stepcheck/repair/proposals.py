@@ -16,6 +16,7 @@ from stepcheck.repair.sites import Site, conclusions, filled, term_sites
 LEFT, RIGHT = 0, 1
 _WEAKENED: dict[str, t.Operator] = {"<": "<=", ">": ">=", "succ": "succeq"}
 _LONGEST_MISSING_TERM = 16
+_MISSING = "a term is missing: add ${part}$"
 _MOST_NUMBERS = 8
 _SMALL_NUMBERS = tuple(map(t.as_term, (2, 1, 3, 4)))
 
@@ -142,18 +143,22 @@ def _equations(claim: t.Statement) -> Iterator[tuple[Site, t.Term, t.Term]]:
             yield site.child(RIGHT), relation.left, relation.right
 
 
-def completed(claim: t.Statement, givens: Sequence[t.Statement]) -> Iterator[Proposal]:
-    """Add a term of the left side, or else the difference of the sides if that is one short, new term."""
-    wording = "a term is missing: add ${part}$"
+def restored(claim: t.Statement) -> Iterator[Proposal]:
+    """Add a term of the left side that was not copied."""
     for site, left, right in _equations(claim):
         for term in left.terms if isinstance(left, t.Add) else ():
             if term not in _summands(right):
-                yield Proposal("term", claim, (site,), Edit(right + term, wording, term))
+                yield Proposal("term", claim, (site,), Edit(right + term, _MISSING, term))
+
+
+def completed(claim: t.Statement, givens: Sequence[t.Statement]) -> Iterator[Proposal]:
+    """Add the difference of the sides, if that is one short, new term."""
+    for site, left, right in _equations(claim):
         gap, before = proof.simplify(left - right, list(givens)), proof.simplify(right, list(givens))
         if gap is not None and len(_summands(gap)) == 1 and t.size_of(gap) <= _LONGEST_MISSING_TERM:
             after = proof.simplify(left, list(givens))
             if before is None or after is None or len(_summands(after)) > len(_summands(before)):
-                yield Proposal("term", claim, (site,), Edit(right + gap, wording, gap))
+                yield Proposal("term", claim, (site,), Edit(right + gap, _MISSING, gap))
 
 
 def recomputed(claim: t.Statement, givens: Sequence[t.Statement]) -> Iterator[Proposal]:

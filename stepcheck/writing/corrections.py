@@ -18,7 +18,8 @@ def patch(file: CorrectedFile) -> bytes:
         BytesIO(data.decode(file.encoding).encode() if "16" in file.encoding else data).readlines()
         for data in (file.saved, file.corrected)
     )
-    lines = diff_bytes(unified_diff, old, new, *_names(file))
+    before, after = _names(file)
+    lines = diff_bytes(unified_diff, old, new, before, after)
     return b"".join(
         line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines
     )

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from stepcheck.errors import InputError
 from stepcheck.files import decode
 from stepcheck.reading.checking import walk_document
 from stepcheck.reading.fixing.rows import RowFix, fix_for
@@ -156,10 +157,20 @@ class _Rounds:
         contents = {}
         for path in sorted({path for path, _ in texts}):
             if path not in self._saved:
-                self._saved[path] = SavedFile(Path(path))
+                self._saved[path] = self._as_first_read(path)
             cells = {cell: text for (name, cell), text in texts.items() if name == path}
             contents[path] = self._saved[path].with_texts(cells)
         return contents
+
+    def _as_first_read(self, path: str) -> SavedFile:
+        saved = SavedFile(Path(path))
+        again = self._read({saved.path: decode(saved.data, path)}).sources
+        if any(
+            key not in again or again[key].text != each.text
+            for key, each in self._first.document.sources.items()
+        ):
+            raise InputError(f"{path}: not fixed, because it was changed while it was being checked")
+        return saved
 
 
 def _is_wrong(step: Decided) -> bool:

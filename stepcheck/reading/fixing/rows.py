@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from stepcheck import terms as t
@@ -46,23 +45,30 @@ def fix_for(document: Document, step: Decided, below: Decided | None, follows_a_
 def _corrected(
     source: Source, step: Decided, below: Decided | None, left: Left
 ) -> tuple[list[Splice], str] | None:
-    """Under the usual reading, or else under another in which it fails too."""
+    if (problem := _as_read_above(step)) is None or not isinstance(problem.claim, t.Statement):
+        return None
     following = below.attempt.problem.claim if below and below.attempt.problem else None
-    for attempt in (step.attempt, *step.attempt.elsewhere):
-        problem = attempt.problem
-        if problem is None or not isinstance(problem.claim, t.Statement):
-            continue
-        if found := correction(problem.claim, tuple(problem.givens_for_mending), left, following):
-            places, sign = Places(source, _occurrences(problem)), Stretch(*source.offsets(step.span))
-            return splices(places, problem.claim, found.statement, sign), found.description
-    return None
+    if (found := correction(problem.claim, tuple(problem.givens_for_mending), left, following)) is None:
+        return None
+    places, sign = Places(source, _occurrences(problem)), Stretch(*source.offsets(step.span))
+    return splices(places, problem.claim, found.statement, sign), found.description
+
+
+def _as_read_above(step: Decided) -> Problem | None:
+    """Where the row above has two readings, the one under which its own link was decided."""
+    above = step.above and step.above.attempt.problem
+    readings = [each.problem for each in (step.attempt, *step.attempt.elsewhere) if each.problem]
+    agreeing = (each for each in readings if above and each.claim.children[:1] == above.claim.children[1:2])
+    return next(agreeing, step.attempt.problem)
 
 
 def _left_side(step: Decided, below: Decided | None) -> Left:
     if step.above is None:
         start = step.link.left if step.link else None
         return Left.START if start and start.span.line == step.span.line else Left.SETTLED
-    is_a_lone_slip = below is not None and below.attempt.echoes == step.span and step.attempt.verdict is Verdict.REFUTED
+    is_a_lone_slip = (
+        below is not None and below.attempt.echoes == step.span and step.attempt.verdict is Verdict.REFUTED
+    )
     is_unknown = step.above.attempt.verdict is Verdict.UNCHECKED
     return Left.DOUBTFUL if is_unknown and not is_a_lone_slip else Left.SETTLED
 
@@ -110,8 +116,8 @@ def _escaped_factors(side: tree.Expr) -> Iterator[tuple[Span, Span]]:
             match head:
                 case tree.Scripted(tree.Operator("sum"), tree.Chain((tree.Name() as index, *_))):
                     before = product.factors[:place]
-                    escaped = list(dropwhile(lambda each, index=index: index not in tree.walk(each), before))
+                    escaped = [each for each in before if index in tree.walk(each)]
                     if escaped and not any(
                         isinstance(n, tree.Operator) for e in before for n in tree.walk(e)
                     ):
-                        yield escaped[0].span.to(escaped[-1].span), head.span
+                        yield escaped[0].span.to(before[-1].span), head.span

@@ -15,7 +15,7 @@ _LETTER_T = r"(?:T|\\top|\\intercal|\\math[a-z]+\s?(?:\{T\}|T))"
 _MARK = re.compile(rf"\^\s?(?:\{{{_LETTER_T}\}}|{_LETTER_T})|\^\{{?\\prime\b\}}?|'")
 _MARK_AMONG_SCRIPTS = re.compile(rf"(?:{_MARK.pattern})(?=_)|(?:'|\\prime|{_LETTER_T})(?=\}}\Z)")
 _CLOSED = re.compile(r"(?:[)\]]|\\\})\Z")
-_CALLS = {t.Sqrt: r"\sqrt{%s}", t.Abs: r"\left|%s\right|", t.Trace: r"\operatorname{tr}(%s)"}
+_CALLS: dict[type, str] = {t.Sqrt: r"\sqrt{%s}", t.Abs: r"\left|%s\right|", t.Trace: r"\operatorname{tr}(%s)"}
 
 
 class CannotBeWritten(Exception):
