@@ -13,7 +13,10 @@ from stepcheck.reading.fixing.splicing import Splice
 
 SCALARS = r"% given: a, b, c, x, y \in \mathbb{R}" "\n"
 POSITIVE = SCALARS + "% given: a > 0\n% given: b > 0\n"
-MATRICES = "% given: A, B \\in \\mathbb{R}^{p \\times p}\n% given: u, v \\in \\mathbb{R}^p\n% given: c \\in \\mathbb{R}\n"
+MATRICES = r"""% given: A, B \in \mathbb{R}^{p \times p}
+% given: u, v \in \mathbb{R}^p
+% given: c \in \mathbb{R}
+"""
 MACROS = r"\newcommand{\bA}{\mathbf{A}}\newcommand{\T}{^{\mathsf{T}}}\newcommand{\half}{\tfrac12}" "\n"
 WRONG, RIGHT = "(a-b)^2 = a^2 + 2ab + b^2", "(a-b)^2 = a^2 - 2ab + b^2"
 

@@ -101,9 +101,11 @@ class Speller:
 
     def _head(self, function: t.Function) -> str:
         for node in self._places.nodes:
-            if isinstance(node, t.Apply) and node.function == function and (call := self._places.find(node)):
-                if head := re.match(r"(.+?)(?:\\left)?\(", self._places[call.inner]):
-                    return head[1]
+            call = (
+                self._places.find(node) if isinstance(node, t.Apply) and node.function == function else None
+            )
+            if call and (head := re.match(r"(.+?)(?:\\left)?\(", self._places[call.inner])):
+                return head[1]
         raise CannotBeWritten
 
     @cached_property
