@@ -118,6 +118,11 @@ BUILDS = {
         "m.html": "<script>MathJax = {tex: {macros: {\n// ours\n"
         'R: "\\\\mathbb{R}", sq: ["(#1)^2", 1]}}}</script>',
     },
+    "MkDocs": {
+        "docs/ch/a.md": USE,
+        "mkdocs.yml": "extra_javascript:\n  - js/m.js",
+        "docs/js/m.js": 'MathJax = {tex: {macros: {sq: ["(#1)^2", 1]}}}',
+    },
     "bookdown": {"a.Rmd": USE, "_bookdown.yml": "", "index.Rmd": f"{SQUARE}\n$c = d$"},
     "Jekyll": {"posts/a.md": USE, "_config.yml": "", "_includes/head.html": f"<div>$${SQUARE}$$</div>"},
     "Sphinx": {"a.rst": r":math:`\sq{a} = b`", "conf.py": 'c = {"tex": {"macros": {"sq": [r"(#1)^2", 1]}}}'},

@@ -3,11 +3,14 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice
 
 from stepcheck.reading.latex.source.document import Formula, Item, Unread
 from stepcheck.span import Source, Span
 
 _Key = tuple[str, int | None]
+_LONGEST_MARGIN = 200
 
 
 def ignored_spans(
@@ -15,52 +18,47 @@ def ignored_spans(
 ) -> tuple[Span, ...]:
     candidates: dict[_Key, list[Formula | Unread]] = defaultdict(list)
     for item in items if comments else ():
-        if isinstance(item, Unread) or (isinstance(item, Formula) and _states_something(item)):
+        if isinstance(item, Unread) or (isinstance(item, Formula) and (item.display or _signs(item))):
             candidates[item.span.path, item.span.cell].append(item)
+    signs = cache(_signs)
     covered: list[Span] = []
-    for comment in comments:
+    for comment in {(each.path, each.cell, each.line): each for each in comments}.values():
         key = comment.path, comment.cell
-        ends_line = bool(sources[key].line_start(comment.line, comment.column - 1).strip(" \t>"))
-        here = list(_covered(comment, candidates[key], ends_line))
-        if not here and comment.cell:  # it is the last thing in its cell
-            later = (
-                each
-                for (path, cell), each in candidates.items()
-                if path == comment.path and (cell or 0) > comment.cell
+        ends_line = bool(
+            sources[key].line_start(comment.line, min(comment.column - 1, _LONGEST_MARGIN)).strip(" \t>")
+        )
+        following = bisect_left(candidates[key], comment[1:3], key=lambda each: each.span[1:3])
+        start = bisect_left(candidates[key], comment.line, hi=following, key=lambda each: each.span.end_line)
+        for each in candidates[key][start:following]:
+            covered.append(
+                _row(each.span, signs(each), comment, ends_line) if isinstance(each, Formula) else each.span
             )
-            here = [each.span for each in next(filter(None, later), [])[:1]]
-        covered.extend(here)
+        if start == following:
+            covered.extend(each.span for each in islice(_after(key, following, candidates), 1))
     return tuple(covered)
 
 
-def _states_something(formula: Formula) -> bool:
-    return formula.display or any(clause.chain.relations or clause.lead for clause in formula.clauses)
+def _signs(formula: Formula) -> list[tuple[int, int]]:
+    """The line and the column of each relation and arrow."""
+    signs = (each for clause in formula.clauses for each in (clause.lead, *clause.chain.relations) if each)
+    return sorted((each.span.line, each.span.column) for each in signs)
 
 
-def _covered(comment: Span, candidates: list[Formula | Unread], ends_line: bool) -> Iterator[Span]:
-    following = bisect_left(candidates, comment[1:3], key=lambda each: each.span[1:3])
-    start = following
-    while start and candidates[start - 1].span.end_line >= comment.line:
-        start -= 1
-    if start == following:
-        yield from (each.span for each in candidates[following : following + 1])
-    for each in candidates[start:following]:
-        yield _row(each, comment, ends_line) if isinstance(each, Formula) else each.span
+def _after(
+    key: _Key, place: int, candidates: Mapping[_Key, list[Formula | Unread]]
+) -> Iterator[Formula | Unread]:
+    """In a notebook the next formula may be in a later cell."""
+    yield from candidates[key][place : place + 1]
+    for (path, cell), later in candidates.items():
+        if path == key[0] and (cell or 0) > (key[1] or 0):
+            yield from later[:1]
 
 
-def _row(formula: Formula, comment: Span, ends_line: bool) -> Span:
+def _row(formula: Span, signs: list[tuple[int, int]], comment: Span, ends_line: bool) -> Span:
     """The last line with a relation before the comment; or the next, if the comment stands alone."""
-    signs = [
-        each.span
-        for clause in formula.clauses
-        for each in (clause.lead, *clause.chain.relations)
-        if each is not None
-    ]
-    before = [sign.line for sign in signs if sign[1:3] < comment[1:3]]
-    after = [sign.line for sign in signs if sign[1:3] > comment[1:3]]
-    is_behind = comment[1:3] >= formula.span[3:5]
-    if not before or (is_behind and before[-1] < comment.line):
-        return formula.span
-    line = before[-1] if ends_line or not after else after[0]
-    last = max(line, comment.line)
-    return comment._replace(line=line, column=1, end_line=last + 1, end_column=1)
+    place = bisect_left(signs, comment[1:3])
+    is_behind = comment[1:3] >= formula[3:5]
+    if not place or (is_behind and signs[place - 1][0] < comment.line):
+        return formula
+    line = signs[place - 1 if ends_line or place == len(signs) else place][0]
+    return comment._replace(line=line, column=1, end_line=max(line, comment.line) + 1, end_column=1)

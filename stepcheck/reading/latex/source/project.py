@@ -83,7 +83,7 @@ def _apply_project_settings(document: Path, inputs: Inputs, scan: Scan) -> None:
         for name in (*_SETTINGS, "conf.py"):
             with suppress(InputError):
                 if (folder / name).is_file() and (path := inputs.find(name, here, as_named=True)):
-                    inputs.bases.append(_shown(folder, document))
+                    inputs.bases.append(_shown(folder / "docs" if name == "mkdocs.yml" else folder, document))
                     text = inputs.text_of(path, scan)
                     if name == "conf.py":
                         scan.define(python_definitions(text), str(path))

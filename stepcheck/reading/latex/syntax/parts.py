@@ -143,7 +143,7 @@ def _divides(piece: Piece, part: Part, following: Piece | None) -> bool:
     if kind in (Kind.CONNECTIVE, Kind.QUANTIFIER, Kind.CITE):
         return True
     if kind is Kind.SEPARATOR:
-        quantified = has(part.markers, Kind.QUANTIFIER) or not part.pieces
+        quantified = not part.pieces or has(part.markers[-_MOST_GAPS:], Kind.QUANTIFIER)
         return piece.text in (",", ";") or (piece.text == ":" and (part.has_relation or quantified))
     if kind is Kind.WORDS:
         return _words_divide(piece, part, following)
