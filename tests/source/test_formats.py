@@ -128,6 +128,11 @@ def test_doubled_backslashes_are_single_ones():
     ]
 
 
+def test_an_overlay_may_hold_an_intertext():
+    text = r"\begin{align} a &= b \uncover<2->{\intertext{so} &= c} \end{align}"
+    assert statements(parse_document(text, "a.tex")) == ["a = b", "= c"]
+
+
 def test_raw_cells_are_read_by_their_format():
     cells = [
         {"cell_type": "raw", "source": "---\nheader-includes:\n  - \\newcommand{\\x}{a}\n---"},

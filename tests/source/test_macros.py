@@ -30,6 +30,7 @@ USE = r"$$\sq{a} = b$$"
         (r"\def\p{a} \edef\p{\p + b}", r"\p", "a + b"),
         (r"\newcommand{\T}{{\mathpalette\up\intercal}}", r"A^\T", r"A^\top"),
         (r"\newcommand{\E}{{\rm I\kern-.3em E}}", r"\E[1\!\!1]", r"\mathbb{E}[\mathbb{1}]"),
+        (r"\DeclareMathOperator{\p2}{tr}", r"\p2(A)", "tr(A)"),
         (r"\def\p(#1){#1^2}", r"\p(a)", "a^2"),
         (r"\newcommandx{\p}[2][1={a,b}]{#2(#1)}", r"\p{f} + \p[c]{f}", "f(a, b) + f(c)"),
         (r"\newcommand<>{\p}[1]{{\color#2{red}#1}}", r"\p<2>{a} + \p{b}", "a + b"),

@@ -24,8 +24,8 @@ SPELLINGS = {
     "A'": r"A^T ¦ A^\top ¦ A^{\mathsf T} ¦ A^{\intercal} ¦ A^{\rm T} ¦ A^\text{T} ¦ A^{\prime} ¦ Aᵀ ¦ A′"
     r" ¦ A^{\mkern-1.5mu\mathsf{T}} ¦ A^{\!\top} ¦ A^{{}^\top} ¦ {A}^{T} ¦ A^{'}",
     "(A^{-1})": r"\left(A^{-1}\right) ¦ \bigl(A^-1\bigr) ¦ (A⁻¹)",
-    "{A^{-1}}'": r"A^{-T} ¦ A^{-\top} ¦ A^{-1\top} ¦ A^{-1^T}",
-    "{A'}^{-1}": r"A'^{-1} ¦ A^{T^{-1}}",
+    "{A^{-1}}'": r"A^{-T} ¦ A^{-\top} ¦ A^{-1\top} ¦ A^{-1^T} ¦ A^{{-1}^{\top}}",
+    "{A'}^{-1}": r"A'^{-1} ¦ A^{T^{-1}} ¦ A^{{\top}^{-1}}",
     r"{\mu^{(1)}}'": r"\mu^{(1)'} ¦ \mu^{(1)\prime} ¦ \mu^{(1)T} ¦ \mu^{(1)^T} ¦ \mu^{(1)}{}^\top ¦ μ⁽¹⁾′",
     r"\bar{x}_1": r"\overline{x}_1 ¦ \bar{x_1} ¦ \bar x_{1} ¦ x̄₁",
     r"\mathbf{x}": r"\boldsymbol x ¦ \bm{x} ¦ {\bf x} ¦ \textbf{x} ¦ \pmb{x} ¦ 𝐱 ¦ \mbox{\boldmath$x$}",
@@ -58,7 +58,11 @@ SPELLINGS = {
     r" ¦ a = b^2 \leqno(3) ¦ \begin{dmath}[label={x}] a = b^2 \end{dmath}"
     r" ¦ \resizebox{1cm}{!}{$a = b^2$} ¦ a = \textcolor<2>{red}{b^2}",
     "a = b": r"a = b \qquad [3] ¦ a = b \quad (II) ¦ a = b. (1) ¦ a = b \quad ① ¦ 1. \quad a = b"
-    r" ¦ a = b \hskip 1mm plus 1fil ¦ \begin{xalignat}{2} a &= b \end{xalignat}",
+    r" ¦ a = \only<2>{\color{red}} b ¦ a = b \hskip 1mm plus 1fil"
+    r" ¦ \begin{xalignat}{2} a &= b \end{xalignat}",
+    r"(1.5 \times 10^{-3})": "1.5e-3 ¦ 1.5E-03",
+    r"I - 1 1'": r"I - 11^T ¦ I - 1 1^\top",
+    r"X \overset{iid}{\sim} Y": r"X \mathop \sim \limits^{iid} Y",
     "b := a": r"b \mathrel{\mathop:}= a",
     "3(2x + 1)^2(2)": "3(2x + 1)^2 (2)",
     r"2a \operatorname{Cov}(X, Y)": "2aCov(X, Y)",
@@ -104,6 +108,11 @@ def test_spellings_give_one_tree(usual, other):
         (r"a = b \quad A, B \text{ symmetric}", ["a = b", "A, B"]),
         (r"a = b \quad (Woodbury)", ["a = b", r"\mathrm{Woodbury}"]),
         (r"T | S = 1, U = u \sim N(0, 1)", [r"T \mid S = 1, U = u \sim N (0, 1)"]),
+        (r"\text{minimise} \quad f(x) = b", [r"\mathrm{minimise}", "f (x) = b"]),
+        (r"s.t. \quad a x \ge 1", [r"a x \ge 1"]),
+        (r"a^2 \quad c \ne 0", ["a^{2}", r"c \ne 0"]),
+        (r"TestScore = SSReg + trA", [r"\mathrm{TestScore} = \mathrm{SSReg} + \operatorname{tr} A"]),
+        (r"arg\min_x f", [r"\operatorname{argmin}_{x} f"]),
         (r"a = b \ \text{expanding}", ["a = b"]),
         (r"P(2|1|R)", [r"P (2 \mid 1 \mid R)"]),
         (
@@ -132,7 +141,7 @@ def test_ranges_labels_and_arrows_belong_to_their_clause():
         (r"\mystery{a, b}", r"the command \mystery is not known"),
         ("(x + y", "( is never closed"),
         ("x^12", "several digits needs braces"),
-        ("1e-3", "power of ten"),
+        ("2e-1", "power of ten"),
         (r"2 \underbrace{x + y}_{z}", "may or may not stand for brackets"),
         (r"w - \underbrace{x + y}_{z}", "may or may not stand for brackets"),
         ("|2|x| + 1|", "| has nothing on one side"),

@@ -41,12 +41,20 @@ _SPECIFIER = re.compile(
 def read_definition(command: str, stream: Stream, lookup: Lookup) -> dict[str, Macro]:
     """What one of the `DEFINERS` defines. `lookup` gives the macros in force."""
     stream.accept("*")
-    return {
-        name: macro
-        if all(part < len(macro.parameters) for part in macro.body if isinstance(part, int))
-        else _UNKNOWN
-        for name, macro in DEFINERS[command](stream, lookup).items()
-    }
+    return dict(_checked(name, macro) for name, macro in DEFINERS[command](stream, lookup).items())
+
+
+def _checked(name: str, macro: Macro) -> tuple[str, Macro]:
+    """Digits are no part of a command's name. TeX takes those of `\\chi2` for text that must follow it."""
+    if any(part >= len(macro.parameters) for part in macro.body if isinstance(part, int)):
+        return name, _UNKNOWN
+    stem = name.rstrip("0123456789")
+    digits = tuple(Parameter("test", digit) for digit in name[len(stem) :])
+    return (
+        (stem, Macro(_shifted(macro.body, len(digits)), (*digits, *macro.parameters)))
+        if digits
+        else (name, macro)
+    )
 
 
 def _body(stream: Stream) -> Body:

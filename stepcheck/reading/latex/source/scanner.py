@@ -188,6 +188,10 @@ class LatexScanner:
         found = collect(self.stream, self.scan.expander, opener, closer, self.is_quoted(opener.span))
         self._add_comments(self.stream)
         tokens = found.tokens
+        depth = sum((each.text == "{") - (each.text == "}") for each in tokens) if found.interrupted else 0
+        tokens += [
+            Token("}", each.span) for each in tokens[-1:]
+        ] * depth  # Beamer's overlays may be open around an `\intertext`
         if environment_name(closer) not in ("", "math"):
             ending = r"\end" + opener.text[opener.text.index("{") :]
             tokens = [opener, *tokens, Token(ending, tokens[-1].span if tokens else opener.span)]
@@ -198,7 +202,9 @@ class LatexScanner:
         if found.interrupted:
             words, end = self.stream.argument()
             self._interrupted.append(Token(closer, end or found.span))
-            self.stream.push([*words, Token(_RESUME, end or found.span)])
+            self.stream.push(
+                [*words, Token(_RESUME, end or found.span), *[Token("{", end or found.span)] * depth]
+            )
 
     def formula_in(self, text: str, start: int, *, display: bool) -> None:
         """Read `text`, which is all mathematics and stands at the offset `start` of the source."""

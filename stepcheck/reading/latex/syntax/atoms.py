@@ -4,7 +4,17 @@ import re
 
 from stepcheck.reading.latex.syntax.cursor import Cursor
 from stepcheck.reading.latex.syntax.pieces import POSTFIXES, Kind, NotUnderstood, Piece
-from stepcheck.reading.latex.syntax.tree import Name, Number, Operator, Text
+from stepcheck.reading.latex.syntax.tree import (
+    Group,
+    Name,
+    Number,
+    Operator,
+    Product,
+    Scripted,
+    Sum,
+    Symbol,
+    Text,
+)
 from stepcheck.reading.latex.syntax.vocabulary import (
     ACCENTS,
     LETTERS,
@@ -27,12 +37,15 @@ _ENGLISH_WORD = re.compile(r"(?=.{0,3}[aeiou])[A-Za-z][a-z]{4,}")
 _BARE_LINKING_WORDS = frozenset({"and", "for", "where", "with", "since", "then", "hence", "thus", "when"})
 # No one writes these letters as a product.
 _BARE_NAMES = frozenset(
-    "RSS SSE SSR SST TSS ESS MSE MSR RMSE ELBO AIC BIC VIF bias Bias loss Loss cost Cost risk Risk".split()  # noqa: SIM905
+    """RSS SSE SSR SST TSS ESS MSE MSR MSB MAE RSE SER RMSE ELBO AIC BIC VIF TPR FPR OLS GLS MLE bias Bias
+    loss Loss cost Cost risk Risk Beta Unif Bern Pois True""".split()  # noqa: SIM905
 )
-_BARE_FUNCTIONS = frozenset({"SE", "SD", "se", "sd", "KL"})
+_COMPOUND = re.compile(r"(?:[A-Z][a-z]{2,}){2,}|(?:SS|MS)(?:[A-Z][a-z]+|[a-z]{3,})")
+_ABBREVIATION = re.compile(r"(?:s\.t|i\.e|e\.g|w\.h\.p|w\.p|w\.r\.t|a\.s|a\.e)\.")
+_BARE_FUNCTIONS = frozenset({"SE", "SD", "se", "sd", "std", "KL", "Bin", "Poi", "Cat", "Dir", "Exp"})
 _AFTER_COEFFICIENT = re.compile(r"([A-Za-z]{1,2})(?:Var|Cov|Corr|var|cov|log|exp|det|Tr)")
-_LOG_OF_LETTER = re.compile(r"log[A-Za-z]|ln[A-Z]")
-_EXPONENT_NOTATION = re.compile(r"[eE][-+]?\d")
+_LOG_OF_LETTER = re.compile(r"log[A-Za-z]|(?:ln|tr)[A-Z]")
+_EXPONENT = re.compile(r"[eE]([-+]?)(\d+)")
 _NEED_NO_BRACKET = frozenset({"log", "ln", "exp", "det", "sin", "cos", "tan"})
 
 
@@ -64,6 +77,9 @@ def words(text: str, font: str, span: Span) -> Piece:
 
 def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
     """A run of Latin letters: a product, unless its font, its spelling or a wide space makes it one word."""
+    if cursor.at() == "." and (short := _ABBREVIATION.match("".join(cursor.at(k)[:1] for k in range(-1, 6)))):
+        cursor.position += short.end() - 1
+        return [words(short[0], "", cursor.since(first))]
     if cursor.at() not in LATIN:
         return [letter(first.text, cursor.font, first.span)]
     run = [first]
@@ -73,6 +89,8 @@ def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
     upright = cursor.font in ("rm", "it", "sf", "cal")
     if word in _BARE_LINKING_WORDS or ((upright or (is_apart and not cursor.font)) and word in LINKING_WORDS):
         return [words(word, "", span)]
+    if word == "arg" and (best := next((each for each in ("max", "min") if cursor.accept("\\" + each)), "")):
+        return [upright_word(word + best, cursor.since(first))]
     if word == "const" and cursor.at() == ".":
         cursor.take()
     if upright and len(word) == 2 and word[0] == "d" and word != "df":
@@ -81,6 +99,7 @@ def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
         upright
         or (cursor.font and word in OPERATOR_WORDS)
         or word in _BARE_NAMES
+        or _COMPOUND.fullmatch(word)
         or (_ENGLISH_WORD.fullmatch(word) and not _AFTER_COEFFICIENT.fullmatch(word))
     ):
         return [upright_word(word, span)]
@@ -141,13 +160,24 @@ def number(cursor: Cursor, first: Token) -> Piece:
     text, span = "".join(digits), cursor.since(first)
     if len(text) > MAX_DIGITS:
         raise NotUnderstood(f"a number longer than the limit of {MAX_DIGITS} digits", span)
-    if _EXPONENT_NOTATION.match(cursor.at() + cursor.at(1) + cursor.at(2)):
-        raise NotUnderstood(
-            rf"{text[:20]}{cursor.at()} may begin a power of ten; write \times 10^{{...}}", span
-        )
+    if cursor.at() in ("e", "E") and (power := _EXPONENT.match("".join(cursor.at(k)[:1] for k in range(7)))):
+        if not (pointed or text == "1" or power[2][0] == "0"):  # `2e-1` may be meant as it stands
+            raise NotUnderstood(
+                rf"{text[:20]}{cursor.at()} may begin a power of ten; write \times 10^{{...}}", span
+            )
+        cursor.position += power.end()
+        return _scientific(text, power, cursor.since(first))
     if text in ("0", "1") and cursor.font in ("bold", "bb"):
         return Piece(Kind.ATOM, text, span, Name(text, cursor.font, span=span))
     return Piece(Kind.ATOM, text, span, Number(text, span=span))
+
+
+def _scientific(mantissa: str, power: re.Match[str], span: Span) -> Piece:
+    digits = Number(str(int(power[2])), span=span)
+    exponent = Sum(("-",), (digits,), span=span) if power[1] == "-" else digits
+    ten = Scripted(Number("10", span=span), None, exponent, span=span)
+    product = Product((Number(mantissa, span=span), Symbol(r"\times", span=span), ten), span=span)
+    return Piece(Kind.ATOM, mantissa, span, Group("(", (product,), span=span))
 
 
 def _thousands_separator(cursor: Cursor) -> int:

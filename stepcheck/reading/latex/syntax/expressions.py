@@ -38,6 +38,7 @@ from stepcheck.reading.latex.syntax.tree import (
     Scripted,
     Sum,
     Symbol,
+    Transpose,
     Unparsed,
 )
 from stepcheck.span import Span
@@ -138,7 +139,15 @@ def _product(pieces: list[Piece], position: int, depth: int) -> tuple[Expr, int]
             position += 1
         else:
             factor, position = _factor(pieces, position, depth)
-            if factors and isinstance(factors[-1], Number) and isinstance(piece.node, Number):
+            if isinstance(factor, Transpose) and factor.base == Number("11", span=piece.span):  # ones, twice
+                factors.append(one := Number("1", span=piece.span))
+                factor = replace(factor, base=one, as_power=None)
+            elif (
+                factors
+                and isinstance(factors[-1], Number)
+                and isinstance(piece.node, Number)
+                and not _is_ones(factor)
+            ):
                 raise NotUnderstood("two numbers stand side by side", factors[-1].span.to(piece.span))
         factors.append(factor)
         wants_operand = piece.kind in (Kind.INFIX, Kind.STOP) and isinstance(factor, Symbol)
@@ -147,6 +156,10 @@ def _product(pieces: list[Piece], position: int, depth: int) -> tuple[Expr, int]
     if len(factors) == 1:
         return factors[0], position
     return Product(tuple(factors), span=pieces[start].span.to(pieces[position - 1].span)), position
+
+
+def _is_ones(factor: Expr) -> bool:
+    return isinstance(factor, Transpose) and factor.base == Number("1", span=factor.span)
 
 
 def _strokes(pieces: list[Piece], start: int) -> int:

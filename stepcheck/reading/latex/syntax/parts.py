@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from stepcheck.reading.latex.syntax.laws import with_laws
 from stepcheck.reading.latex.syntax.pieces import (
@@ -204,9 +204,22 @@ def _goes_on(before: Part, part: Part, after: Part | None) -> bool:
         return False
     if after and part.has_relation and _is_count(after):
         return False
+    if _is_apart(before, part):
+        return False
     is_column = [piece.text for piece in part.markers].count("&") > 1
     is_subject = after is not None and _is_subject(part, after)
     return not (before.has_relation and (part.has_relation or is_column or is_subject))
+
+
+def _is_apart(before: Part, part: Part) -> bool:
+    r"""Whether a wide space follows a word, as in `\text{minimise} \quad f = g`, or leads to a condition."""
+    if not part.has_relation or "wide" not in [piece.text for piece in part.markers] or not part.follows():
+        return False
+    words = without_layout(before.pieces)
+    left = Part(pieces=list(takewhile(lambda piece: piece.kind is not Kind.RELATION, part.pieces)))
+    return (len(words) == 1 and words[0].kind is Kind.WORDS) or (
+        _is_names(left) and not is_operator(words[-1])
+    )
 
 
 def _is_subject(part: Part, after: Part) -> bool:
@@ -237,7 +250,7 @@ def _with_lists(parts: list[Part]) -> list[Part]:
     for part in parts:
         before = result[-1] if result else None
         listed = before is not None and bool(before.pieces and part.markers) and part.follows(",")
-        if before is None or not listed or before.bracketed != part.bracketed:
+        if before is None or not listed or _is_apart(before, part) or before.bracketed != part.bracketed:
             joins = False
         elif before.has_relation:
             joins = _is_decimal_comma(before, part) or (

@@ -169,7 +169,7 @@ def _decorations(base: Expr, inside: list[Piece], parse: Parse, depth: int) -> l
         return [_Raised(mark=_mark(piece)) for piece in inside]
     if isinstance(base, Number) or (isinstance(base, Name) and base.text == "e" and not _is_label(inside[0])):
         return None
-    if inside[0].kind is Kind.PRIME:
+    if inside[0].kind is Kind.PRIME and inside[1].text != "^":
         inside = [*inside[1:], inside[0]]
     first, rest = inside[0], inside[1:]
     if _is_label(first):
@@ -181,6 +181,8 @@ def _decorations(base: Expr, inside: list[Piece], parse: Parse, depth: int) -> l
         if (first.text == "*" and len(rest) <= 2) or (len(rest) == 1 and isinstance(rest[0].node, Number)):
             return [*label, _Raised(parse(rest, first.span))]
     *power, last = inside
+    if len(power) == 1 and first[:2] == (Kind.GROUP, "{"):
+        power = first.arguments[0]
     if power and last[:2] == (Kind.SCRIPT, "^"):  # `-1^T` and `T^{-1}`
         outer = _raised(base, last, parse, depth + 1)
         if len(power) == 1 and _mark(first):

@@ -50,9 +50,17 @@ def relation(cursor: Cursor, token: Token) -> Piece:
         )
     while token.text == r"\perp" and (cursor.accept(r"\!") or cursor.accept(r"\perp")):
         pass
-    piece = Piece(Kind.RELATION, token.text, token.span, Relation(token.text, span=token.span))
+    return with_notes(
+        cursor, Piece(Kind.RELATION, token.text, token.span, Relation(token.text, span=token.span))
+    )
+
+
+def with_notes(cursor: Cursor, piece: Piece) -> Piece:
+    """A relation with the scripts that follow it."""
+    cursor.accept(r"\limits")
     while cursor.peek() in ("^", "_"):
-        piece = annotated(piece, cursor.argument(cursor.take()), cursor.since(token))
+        mark = cursor.take()
+        piece = annotated(piece, cursor.argument(mark), piece.span.to(cursor.since(mark)))
     return piece
 
 

@@ -15,6 +15,8 @@ from stepcheck.reading.latex.syntax.pieces import (
 )
 from stepcheck.reading.latex.tokens import UNDEFINED, Fault, Token, environment_name, is_command
 
+_STANDARD = known.commands("mod bmod pmod atop brack brace sideset prescript bigoplus bigotimes xleftarrow")
+
 # A handler is given the token just taken, and appends its pieces to those read so far.
 Handler = Callable[[Cursor, Token, list[Piece]], None]
 _HANDLERS: dict[str, Handler] = {}
@@ -49,7 +51,9 @@ def _other(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     elif is_command(token.text):
         while cursor.at() == "{" and not set(replace(cursor).argument(token).texts()) & known.RELATIONS:
             cursor.argument(token)
-        cause = "has no meaning for stepcheck" if token.text in SYMBOLS else UNDEFINED
+        cause = (
+            "has no meaning for stepcheck" if token.text in SYMBOLS or token.text in _STANDARD else UNDEFINED
+        )
         raise NotUnderstood(f"the command {token.text[:40]} {cause}", token.span)
     elif token.text == "}":
         raise NotUnderstood("} closes nothing", token.span)

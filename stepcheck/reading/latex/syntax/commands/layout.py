@@ -65,6 +65,8 @@ def _wrapper(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     inner = read(body)
     if pieces and pieces[-1].text == "=" and [each.text for each in inner] == [":"]:
         pieces[-1] = signs.relation(cursor, Token("=:", pieces[-1].span))
+    elif len(inner) == 1 and inner[0].kind is Kind.RELATION:
+        pieces.append(signs.with_notes(cursor, inner[0]))
     else:
         pieces.extend(inner)
 
@@ -72,10 +74,12 @@ def _wrapper(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 @handles(*known.OVERLAYS)
 def _overlay(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     """Beamer's commands. The formula is read as it stands once everything is shown."""
-    if not _slides(cursor).endswith("->") and token.text == r"\only":
-        raise NotUnderstood("this part is on some slides only", token.span)
+    stays = _slides(cursor).endswith("->") or token.text != r"\only"
     if token.text != r"\onslide" or cursor.peek() == "{":
-        pieces.extend(read(cursor.argument(token)))
+        inside = read(cursor.argument(token))
+        if inside and not stays:
+            raise NotUnderstood("this part is on some slides only", token.span)
+        pieces.extend(inside)
 
 
 @handles(r"\mathchoice")
