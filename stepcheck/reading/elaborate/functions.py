@@ -72,7 +72,7 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
         )
         usual |= name.name.text in conventions.DENSITIES
     elif is_variable:
-        usual = is_called and not isinstance(group.items[0], tree.Sum)
+        usual = is_called and not isinstance(group.items[0], tree.Sum) and symbol.sort is not Sort.COUNT
     else:
         usual = is_called or symbol.is_word or name.name.text in conventions.FUNCTIONS
     if is_variable != is_called or not (is_variable or usual):

@@ -57,7 +57,7 @@ _PATTERNS = {
         r"|lineari[sz]\w+|bessel(?:'s)?|instead|for convenience|for simplicity|abuse of notation"
         r"|rescal\w+|halving|unrounded|rounding|proportional",
     ),
-    Remark.BASE_TWO: (_Window.AROUND, r"base (?:2|two|10|ten|§)|bits?"),
+    Remark.BASE_TWO: (_Window.AROUND, r"base (?:2|two|10|ten|§)|in bits"),
     Remark.HYPOTHESIS: (
         _Window.AROUND,
         r"cent(?:e?red|e?ring)|standardi[sz]ed|normali[sz]ed|demeaned|orthogonal(?:ity)?|orthonormal|one hot"

@@ -11,7 +11,7 @@ from stepcheck.reading.steps.caveats import AGAINST_A_MISFIT, AGAINST_REFUTING, 
 from stepcheck.reading.steps.judging import judged
 from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import one_sided
-from stepcheck.reading.steps.slips import Grounds, Suspect, grounds
+from stepcheck.reading.steps.slips import Grounds, Suspect, grounds, squares_a_vector
 from stepcheck.reading.steps.unsaid import unsaid_givens, usual_means
 from stepcheck.results.judgement import Verdict
 
@@ -26,16 +26,36 @@ def weigh(suspect: Suspect, at_least: Grounds = Grounds.NONE) -> Attempt:
         found = max(grounds(suspect), at_least)
         weighed = _unless_excused(suspect, found) if found else _without_grounds(suspect)
     if weighed.verdict in (Verdict.UNCHECKED, Verdict.SUPPORTED):
-        return next((each for each in _sign_slips(suspect) if each.verdict.is_wrong), weighed)
+        return next((each for each in _slips_elsewhere(suspect) if each.verdict.is_wrong), weighed)
     return weighed
 
 
-def _sign_slips(suspect: Suspect) -> Iterator[Attempt]:
-    """If a sign is all that keeps it from a proof in some context, that context is the author's."""
-    for other in suspect.attempt.elsewhere:
+def _slips_elsewhere(suspect: Suspect) -> Iterator[Attempt]:
+    """A failure under other shapes or in another context counts only on grounds that single it out."""
+    deciding = suspect.attempt
+    for other in deciding.elsewhere:
         elsewhere = replace(suspect, attempt=other)
-        if elsewhere.edit and elsewhere.edit.kind == "sign":
+        if other.verdict is Verdict.ILL_FORMED:
+            if squares_a_vector(suspect) or elsewhere.edit:
+                yield _unless_excused(
+                    replace(elsewhere, attempt=replace(other, notes=deciding.notes)), Grounds.EDIT
+                )
+        elif elsewhere.edit and elsewhere.edit.kind == "sign":
             yield _unless_excused(elsewhere, Grounds.SIGN)
+        elif (
+            deciding.verdict is Verdict.UNCHECKED
+            and _differs_idly(deciding, elsewhere)
+            and (found := grounds(elsewhere))
+        ):
+            yield _unless_excused(elsewhere, found)
+
+
+def _differs_idly(deciding: Attempt, narrower: Suspect) -> bool:
+    """Whether what the evaluator could not meet says nothing of the names in which the sides differ."""
+    if deciding.problem is None or deciding.relevant is not narrower.relevant or deciding.judgement.trials:
+        return False
+    ours, theirs = set(narrower.problem.facts), set(deciding.problem.facts)
+    return ours < theirs and all(narrower.differing.isdisjoint(fact.sheet.symbols) for fact in theirs - ours)
 
 
 def _unless_excused(suspect: Suspect, found: Grounds) -> Attempt:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
 from stepcheck.reading.elaborate.constraints import NotRead
@@ -24,6 +25,7 @@ class Attempt:
     guilty: Span | None = None
     is_unfit: bool = False  # it was read, but no usual shapes fit
     other_reading: str = ""  # one under which it may hold
+    loose_readings: list[Hashable] = field(default_factory=list)  # those under which it holds
     elsewhere: list[Attempt] = field(default_factory=list)  # its failures in a narrower or a far context
     echoes: Span | None = None
     rule: str = ""  # the one that classified its step

@@ -43,6 +43,9 @@ class Naming(NamedTuple):
 class NoUsualShapes(NotRead):
     """The shapes do not fit, but not all of them are stated."""
 
+    closest: Problem | None = None
+    """The claim under the usual shapes, with its misfit."""
+
 
 @dataclass
 class Problem:
@@ -89,7 +92,13 @@ def instantiate(
             kept = [fact for fact in kept if fact in declared or alone.usual([*declared, fact])]
             shapes = fitting.usual(kept)
         if shapes is None:
-            problem = _built(fitting, fitting.misfitting(kept), kept)
+            problem = _built(fitting, closest(*fitting.start(kept, usual=True)), kept)
+            if fitting.may_fit(kept):
+                error = NoUsualShapes(
+                    "the shapes do not fit unless a name has an unusual one, which is not stated"
+                )
+                error.closest = problem if problem.claim.misfit else None
+                raise error
             if not any(each.misfit for each in (problem.claim, *problem.givens)):
                 raise NoUsualShapes("the sizes that are stated for it do not agree")
             return problem
@@ -157,18 +166,16 @@ class _Fitting:
 
     def usual(self, facts: Sequence[Assumption]) -> Shapes | None:
         try:
-            return search(*self._start(facts, usual=True))
+            return search(*self.start(facts, usual=True))
         except OutOfTries:
             return None
 
-    def misfitting(self, facts: Sequence[Assumption]) -> Shapes:
+    def may_fit(self, facts: Sequence[Assumption]) -> bool:
+        """Whether any shapes fit, however unusual."""
         try:
-            is_hopeless = search(*self._start(facts, usual=False)) is None
+            return search(*self.start(facts, usual=False)) is not None
         except OutOfTries:
-            is_hopeless = False
-        if not is_hopeless:
-            raise NoUsualShapes("the shapes do not fit unless a name has an unusual one, which is not stated")
-        return closest(*self._start(facts, usual=True))
+            return True
 
     def symbols(self, facts: Sequence[Assumption]) -> dict[str, Symbol]:
         found = dict(self.sheet.symbols)
@@ -177,7 +184,7 @@ class _Fitting:
                 found.setdefault(key, symbol)
         return found
 
-    def _start(self, facts: Sequence[Assumption], *, usual: bool) -> tuple[Shapes, list[Option]]:
+    def start(self, facts: Sequence[Assumption], *, usual: bool) -> tuple[Shapes, list[Option]]:
         # Declarations come first, so that where shapes clash it is the step that does not fit.
         sheets = [fact.sheet for fact in sorted(facts, key=lambda fact: fact.role is not Role.SHAPE)]
         sheets.append(self.sheet)

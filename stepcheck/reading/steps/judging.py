@@ -29,6 +29,7 @@ glanced = partial(judged, effort=Effort.GLANCE)
 
 def verdict_on(problem: Problem, head: tree.Expr | None, effort: Effort) -> tuple[Judgement, list[str]]:
     """The judgement, and notes on how the claim was read. `problem.claim` becomes that reading."""
+    _put_in_single_values(problem)
     givens, lean = tuple(problem.givens), _without_idle_definitions(problem)
     stray = _stray_function(problem)
     weigh = glanced if effort is Effort.GLANCE or stray else judged
@@ -52,6 +53,25 @@ def verdict_on(problem: Problem, head: tree.Expr | None, effort: Effort) -> tupl
         problem.claim, judgement, note = slopes[0]
         problem.is_about_slopes = True
     return judgement, [note] * bool(note)
+
+
+def _put_in_single_values(problem: Problem) -> None:
+    """SE(β̂) = s/√Q names one value of a function. It is put in, as a definition would be."""
+    if problem.sheet.varied:
+        return
+    values = {
+        given: given.left
+        for given, fact in problem.givens.items()
+        if isinstance(given, terms.Relation) and given.operator == "=" and type(given.left) is terms.Apply
+        if fact and fact.subject and given.left.function not in terms.free_names(given.right)
+    }
+    for given, call in values.items():
+        name = terms.Var(str(call), call.shape)
+        problem.claim = terms.replace(problem.claim, call, name)
+        problem.givens = {
+            terms.Define(name, each.right) if each is given else terms.replace(each, call, name): fact
+            for each, fact in problem.givens.items()
+        }
 
 
 def _stray_function(problem: Problem) -> terms.Node | None:

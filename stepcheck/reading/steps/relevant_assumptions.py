@@ -41,6 +41,7 @@ class Claim:
     is_equation: bool = False
     is_goal: bool = False  # it may not rest on what its proof supposes
     is_local: bool = False  # its letters are its own
+    arrays: frozenset[str] = frozenset()  # the outlines of the names that its chain has used as vectors
     note: str = ""  # where it is taken to come from
 
 
@@ -66,8 +67,13 @@ class RelevantAssumptions:
             ]
 
     def contexts(self) -> list[list[Assumption]]:
-        """The near ones: its definitions, and then with the conditions too."""
-        return [self.standing, *[self.widened(self.standing, self.conditions)] * bool(self.conditions)]
+        """The near ones: first with no equation but definitions, and then with all."""
+        sheets = (self.sheet, *(fact.sheet for fact in self.standing if fact.role is Role.DEFINITION))
+        has_moments = any(each.averaged for each in sheets)
+        useful = [fact for fact in self.standing if has_moments or not _states_a_moment(fact)]
+        least = [fact for fact in useful if has_moments or not _is_an_equation(fact)]
+        whole = self.widened(useful, self.conditions)
+        return [least, *[whole] * (len(whole) > len(least))]
 
     def far_context(self) -> list[Assumption] | None:
         return self.widened(self.contexts()[-1], self.far, Reach.FAR) if self.far else None
@@ -186,3 +192,13 @@ class RelevantAssumptions:
         if claim.is_goal and fact.role in _SUPPOSED and fact.scope:
             return not any(scope.kind == "proof" for scope in fact.scope.outwards())
         return claim.uses_goals or not self._environment.is_provisional(fact)
+
+
+def _is_an_equation(fact: Assumption) -> bool:
+    return (
+        fact.role is Role.PROPERTY and fact.topic is not None and not (fact.is_explicit or fact.is_inequality)
+    )
+
+
+def _states_a_moment(fact: Assumption) -> bool:
+    return _is_an_equation(fact) and bool(fact.sheet.averaged)

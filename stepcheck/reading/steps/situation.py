@@ -11,7 +11,10 @@ from functools import cached_property
 from stepcheck.judge import Effort
 from stepcheck.reading.elaborate.elaboration import Subject
 from stepcheck.reading.elaborate.names import lone, split
+from stepcheck.reading.elaborate.shape_inference import Kind
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.elaborate.usage import lone_terms
+from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps import assuming, claims, patterns
 from stepcheck.reading.steps.accusing import weigh
@@ -86,7 +89,7 @@ class Situation:
             return verify_approximation(environment, link)
         if link.sign == r"\ne":
             return verify_inequation(environment, link)
-        claim = claims.claim_of(link)
+        claim = replace(claims.claim_of(link), arrays=self._arrays())
         attempt = verify(
             environment, claim, Effort.GLANCE if link.is_stipulated and self.is_opening else Effort.FULL
         )
@@ -103,6 +106,22 @@ class Situation:
             alone = verify(environment, claims.lone_side(link, link.right), None)
             return alone if alone.verdict is Verdict.ILL_FORMED else attempt
         return attempt
+
+    def _arrays(self) -> frozenset[str]:
+        """What a chain transposes stays a vector in its later links, though a scalar would fit them."""
+        sides = (side for link in self.link.earlier for side in (link.left, link.right) if side)
+        transposed = (
+            part.base for side in sides for part in tree.walk(side) if isinstance(part, tree.Transpose)
+        )
+        kinds, outlines = self.environment.lexicon.kinds, set().union(*map(lone_terms, transposed))
+        names = (self.left_names | self.right_names).values()
+        stems = {outline.partition("^")[0] for outline in outlines}
+        return frozenset(
+            each.name.outline
+            for each in names
+            if (each.name.outline in outlines or each.name.outline.partition("^")[0] in stems)
+            and kinds.get(each.key, Kind.COLUMN) is Kind.COLUMN
+        )
 
     @cached_property
     def attempt(self) -> Attempt:

@@ -117,6 +117,8 @@ def grounds(suspect: Suspect) -> Grounds:
     if suspect.edit is not None:
         return Grounds.SIGN if suspect.edit.kind == "sign" else Grounds.EDIT
     if suspect.attempt.verdict is Verdict.ILL_FORMED:
+        if squares_a_vector(suspect):
+            return Grounds.EDIT
         return Grounds.SAME_NAMES if _has_stated_shapes(suspect) else Grounds.NONE
     if not suspect.is_announced:
         return Grounds.NONE
@@ -125,6 +127,14 @@ def grounds(suspect: Suspect) -> Grounds:
     return (
         Grounds.SAME_NAMES if _has_the_same_names(suspect) or _works_out_otherwise(problem) else Grounds.NONE
     )
+
+
+def squares_a_vector(suspect: Suspect) -> bool:
+    """v² is common for v'v, and is a slip where it must be the matrix vv', or was so in the line before."""
+    readings, previous = suspect.attempt.loose_readings, suspect.link.previous
+    before = suspect.history.attempts.get(previous) if previous else None
+    is_repeated = before is not None and before.verdict is Verdict.ILL_FORMED
+    return readings[:1] == ["outer square"] and (is_repeated or not readings[1:])
 
 
 def _has_stated_shapes(suspect: Suspect) -> bool:

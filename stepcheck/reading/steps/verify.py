@@ -21,7 +21,7 @@ from stepcheck.reading.steps.dependence import add_dependence
 from stepcheck.reading.steps.domains import add_natural_domains
 from stepcheck.reading.steps.environment import SUPPOSITIONS, Assumption, Environment, Role
 from stepcheck.reading.steps.implied import heights, is_about_a_function, random_scalars, undeclared_domain
-from stepcheck.reading.steps.instantiation import Naming, Problem, as_scalars, instantiate
+from stepcheck.reading.steps.instantiation import Naming, NoUsualShapes, Problem, as_scalars, instantiate
 from stepcheck.reading.steps.judging import glanced, verdict_on
 from stepcheck.reading.steps.misreading import hidden_dependence, made_square, row_vector, shrunk_to_a_scalar
 from stepcheck.reading.steps.relevant_assumptions import Claim, RelevantAssumptions
@@ -55,8 +55,9 @@ def verify(environment: Environment, claim: Claim, effort: Effort | None = Effor
         is_the_only_fit = usual.is_unfit or (not fits and strength is Strength.COMMON and not chosen[0].usual)
         if strength is Strength.LOOSE:
             if other.holds or effort is None:
-                usual.notes.append(f"loose notation: it {'holds' if effort else 'fits'} if {said}")
-                break
+                note = f"loose notation: it {'holds' if effort else 'fits'} if {said}"
+                usual.notes += [] if usual.loose_readings else [note]
+                usual.loose_readings.append(chosen[0].key)
         elif is_the_only_fit or (strength is Strength.COMMON and (other.holds or effort is None)):
             return replace(other, notes=[said, *other.notes])
         elif other.holds:
@@ -71,7 +72,9 @@ def verify(environment: Environment, claim: Claim, effort: Effort | None = Effor
 
 
 def _elaborated(environment: Environment, claim: Claim, chosen: Collection[Hashable]) -> Constraints:
-    return elaborate(environment.lexicon, claim.write, claim.ranges, chosen=chosen, written=claim.sides)
+    sheet = elaborate(environment.lexicon, claim.write, claim.ranges, chosen=chosen, written=claim.sides)
+    sheet.arrays |= claim.arrays
+    return sheet
 
 
 def _other_readings(sheet: Constraints, fits: bool, may_accuse: bool) -> Iterator[tuple[Alternative, ...]]:
@@ -135,7 +138,7 @@ def _least_context_first(
         full = under(environment, start, chosen.problem.facts, Effort.FULL)
         if full.holds or chosen is deciding:
             deciding = full
-    deciding.elsewhere = [
+    deciding.elsewhere += [
         each for each in glances if each.verdict is Verdict.REFUTED and each is not deciding
     ]
     return deciding
@@ -186,13 +189,16 @@ def under(
         if effort and not forced and (scalars := random_scalars(environment, problem)):
             problem = _as_scalars(environment, problem, scalars, stand_ins)
         attempt = Attempt(Judgement(Verdict.UNCHECKED), claim, problem, relevant)
-        if misfit := problem.claim.misfit:
-            return replace(attempt, judgement=Judgement(Verdict.ILL_FORMED, misfit.problem, misfit=misfit))
+        if problem.claim.misfit:
+            return _ill_formed(attempt)
         if effort is None:
             return attempt
         randomness.complete(environment, problem)
     except NotRead as error:
-        return replace(not_read(error, claim), relevant=relevant)
+        attempt = replace(not_read(error, claim), relevant=relevant)
+        if isinstance(error, NoUsualShapes) and error.closest:
+            attempt.elsewhere = [_ill_formed(replace(attempt, problem=error.closest))]
+        return attempt
     if (
         why := shrunk_to_a_scalar(environment, problem)
         or row_vector(environment, problem)
@@ -214,6 +220,14 @@ def under(
     if unsaid is not None and glanced(problem.claim, (*problem.givens, unsaid)).verdict is Verdict.PROVED:
         return attempt.as_unchecked(UNSTATED, (str(unsaid),))
     return attempt
+
+
+def _ill_formed(attempt: Attempt) -> Attempt:
+    assert attempt.problem is not None
+    misfit = attempt.problem.claim.misfit
+    return replace(
+        attempt, judgement=Judgement(Verdict.ILL_FORMED, misfit.problem, misfit=misfit), guilty=None
+    )
 
 
 def _as_scalars(environment: Environment, problem: Problem, keys: Sequence[str], known: set[str]) -> Problem:
