@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.latex.syntax.tree import Name
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Cue, Quality, Said
@@ -69,6 +70,9 @@ class _Finder:
     def read_law(self, place: int) -> None:
         """As in "X is N(0, 1)", from the law."""
         law = normal_law(self._words[place])
+        if law and isinstance(law[1], Name) and law[1].text in conventions.NEVER_SCALARS:
+            word = self._words[place]
+            self._sayings.add(word, Said(law[1:], Quality.POSITIVE_SEMIDEFINITE, word.span, "normal"))
         if law and (last := subject_of_law(self._words, place)) is not None:
             is_single = self._words[last + 1].text in _SINGULAR_VERBS
             first, subjects = (last, [self._words[last]]) if is_single else list_up_to(self._words, last)

@@ -13,7 +13,7 @@ from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import one_sided
 from stepcheck.reading.steps.slips import Grounds, Suspect, grounds, squares_a_vector
 from stepcheck.reading.steps.unsaid import unsaid_givens, usual_means
-from stepcheck.results.judgement import Verdict
+from stepcheck.results.judgement import Judgement, Verdict
 
 _LONGEST_REMAINDER = 40
 
@@ -25,6 +25,10 @@ def weigh(suspect: Suspect, at_least: Grounds = Grounds.NONE) -> Attempt:
     if attempt.verdict.is_wrong and attempt.problem is not None:
         found = max(grounds(suspect), at_least)
         weighed = _unless_excused(suspect, found) if found else _without_grounds(suspect)
+    if attempt.is_unfit and squares_a_vector(suspect):
+        return replace(
+            attempt, judgement=Judgement(Verdict.ILL_FORMED, "a vector is squared where $vv'$ is meant")
+        )
     if weighed.verdict in (Verdict.UNCHECKED, Verdict.SUPPORTED):
         return next((each for each in _slips_elsewhere(suspect) if each.verdict.is_wrong), weighed)
     return weighed
@@ -36,7 +40,7 @@ def _slips_elsewhere(suspect: Suspect) -> Iterator[Attempt]:
     for other in deciding.elsewhere:
         elsewhere = replace(suspect, attempt=other)
         if other.verdict is Verdict.ILL_FORMED:
-            if squares_a_vector(suspect) or elsewhere.edit:
+            if elsewhere.edit:
                 yield _unless_excused(
                     replace(elsewhere, attempt=replace(other, notes=deciding.notes)), Grounds.EDIT
                 )

@@ -18,7 +18,7 @@ from stepcheck.reading.steps.instantiation import instantiate
 from stepcheck.reading.steps.links import EQUALS, INEQUALITIES, Link, Saying
 from stepcheck.reading.steps.patterns import is_literal, without_estimate_marks
 from stepcheck.reading.steps.scopes import Extent, Scope
-from stepcheck.reading.steps.statements import Recorder, names_in
+from stepcheck.reading.steps.statements import Recorder, averaged_in, names_in
 from stepcheck.reading.steps.wording import facts_in
 
 
@@ -141,7 +141,7 @@ def suppose(
     if role is Role.CONDITION and link.sign in INEQUALITIES:
         fact = replace(fact, topic=frozenset((link.left, link.right)))
     if role is Role.PROPERTY and link.sign in EQUALS:
-        fact = replace(fact, topic=link.left)
+        fact = replace(fact, topic=link.left, valued=averaged_in(environment, link.left))
     for key in environment.underlying(fact.sheet.symbols) if role is Role.CONDITION else ():
         if (old := environment.get(key, Role.DEFINITION)) and environment.is_provisional(old):
             environment.withdraw(old)

@@ -204,6 +204,20 @@ def _hypothesis_in_words(suspect: Suspect) -> str | None:
     return None
 
 
+def _unexplained_bar(suspect: Suspect) -> str | None:
+    """A bar that stands for one plain mean has been tried as that. Others may be means of groups."""
+    names = unpinned(suspect.environment, suspect.problem, suspect.problem.claim)
+    bars = [each for each in names if "bar" in each.name.name.accents and each.key in suspect.differing]
+    is_grouped = any(each.name.slots for each in bars) and any(
+        map(_sums_members, t.walk(suspect.problem.claim))
+    )
+    return f"nothing says what ${bars[0].shown}$ is the mean of" if is_grouped else None
+
+
+def _sums_members(node: t.Node) -> bool:
+    return isinstance(node, t.Sum) and not t.kinds_in(node.body).isdisjoint((t.Member, t.Entry))
+
+
 def _kindred_names(suspect: Suspect) -> str | None:
     if is_drawn(suspect.attempt):
         return None
@@ -216,6 +230,8 @@ def _kindred_names(suspect: Suspect) -> str | None:
 
 def _are_kin(one: Symbol, other: Symbol) -> bool:
     """As x_i and X, or β and its estimate. A bar is not counted: it has been tried as the mean."""
+    if not {one.sort, other.sort} <= {Sort.VARIABLE, Sort.FAMILY}:
+        return False
     has_family = Sort.FAMILY in (one.sort, other.sort)
     if one.letter.lower() != other.letter.lower() or one.name.outline == other.name.outline:
         return False
@@ -281,6 +297,7 @@ AGAINST_REFUTING = (
     Caveat("unestablished line", Grounds.EDIT, _unestablished_line),
     Caveat("unread line", Grounds.NEIGHBOURS, _unread_line),
     Caveat("unread citation", Grounds.NEIGHBOURS, _unread_citation),
+    Caveat("unexplained bar", Grounds.SAME_NAMES, _unexplained_bar),
     Caveat("vanishing terms", Grounds.SAME_NAMES, _vanishing_terms),
     Caveat("kindred names", Grounds.SAME_NAMES, _kindred_names),
 )

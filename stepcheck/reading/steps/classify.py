@@ -118,6 +118,11 @@ def _is_stationary(step: Situation) -> bool:
     return is_zero and patterns.is_derivative(link.left) and (is_of_the_text or is_set) and not link.is_goal
 
 
+def _is_being_solved(step: Situation) -> bool:
+    is_claimed = step.is_result or step.link.is_goal or patterns.is_worked_out(step.link)
+    return step.is_opening and not is_claimed and step.starts_a_derivation
+
+
 def _is_a_recurrence(step: Situation) -> bool:
     """One member of a family in terms of others, as x_{t+1} = A x_t + u_t."""
     link = step.link
@@ -233,13 +238,7 @@ RULES = (
     ),
     RoleRule(StepRole.CONDITION, "a condition", _is_stipulated),
     RoleRule(StepRole.CONDITION, "a bound on a name", _is_a_bound),
-    RoleRule(
-        StepRole.CONDITION,
-        "an equation that the next row solves",
-        lambda step: (
-            step.is_opening and not (step.is_result or step.link.is_goal) and step.starts_a_derivation
-        ),
-    ),
+    RoleRule(StepRole.CONDITION, "an equation that the next row solves", _is_being_solved),
     RoleRule(StepRole.MENTION, "a recurrence", _is_a_recurrence),
     RoleRule(StepRole.CLAIM, "a slip", lambda step: step.weighed.verdict.is_wrong),
     RoleRule(StepRole.MENTION, "an update", lambda step: step.is_opening and patterns.is_update(step.link)),

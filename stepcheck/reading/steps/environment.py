@@ -79,6 +79,7 @@ class Assumption:
     is_model: bool = False  # y = Xβ + ε, whose y stays fixed in a derivative
     is_goal: bool = False  # a theorem's statement gives this value, which its proof may yet derive
     topic: Hashable = None  # such as the mean of X: a later assumption on it replaces this one
+    valued: frozenset[str] = frozenset()  # the names whose moment it gives, which alone it is about
     quality: Quality | None = None  # the word that it comes from
     is_inequality: bool = False
     built: dict[Hashable, Statement] = field(default_factory=dict)
@@ -229,7 +230,7 @@ class Environment:
 
     def _index(self, fact: Assumption) -> None:
         symbols = fact.sheet.symbols if fact.role in STANDING else self.underlying(fact.sheet.symbols)
-        for key in [fact.subject] if fact.subject else quantities(symbols.values()) or symbols:
+        for key in [fact.subject] if fact.subject else fact.valued or quantities(symbols.values()) or symbols:
             about = self._about[key, fact.is_explicit]
             about[:] = [*(each for each in about if each in self._last_used), fact]
             if not fact.is_explicit and len(about) > 3 * MAX_PER_NAME:

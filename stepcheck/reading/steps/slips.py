@@ -199,6 +199,8 @@ def _has_the_same_names(suspect: Suspect) -> bool:
         ours, theirs = (set(t.underlying_names(side, defined)) - defined.keys() for side in claim.children)
         return left == right and ours == theirs
     link, above = suspect.link, suspect.link.thread.above
+    if link.previous and len(suspect.strays) == 1 and len(one_sided(suspect.environment, problem)) == 2:
+        return left == right  # one letter from nowhere has taken the place of another
     if link.is_derived and above and not link.previous and above.links[-1] in suspect.history.defining:
         return (
             names_of(suspect.environment, link).keys()

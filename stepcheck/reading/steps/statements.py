@@ -20,6 +20,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.reading.steps.environment import Assumption, Environment, Origin, Role, quantities
+from stepcheck.reading.steps.patterns import is_moment
 from stepcheck.span import Span
 
 ZERO = tree.Number("0", span=NOWHERE)
@@ -302,3 +303,9 @@ def names_in(
 def leaves(environment: Environment, symbols: dict[str, Symbol]) -> set[str]:
     """The undefined quantities under these names."""
     return quantities(environment.underlying(symbols).values()) - environment.lexicon.defined
+
+
+def averaged_in(environment: Environment, side: tree.Expr | None) -> frozenset[str]:
+    """The names under a moment, and those in their definitions. Empty for any other side."""
+    names = names_in(environment, side) if side and is_moment(side) else {}
+    return frozenset(quantities(environment.underlying(names).values()))

@@ -136,6 +136,9 @@ def _least_context_first(
     promising = (each for each in glances if _is_promising(environment, each, each is deciding))
     if effort is Effort.FULL and (chosen := next(promising, None)) and chosen.problem:
         full = under(environment, start, chosen.problem.facts, Effort.FULL)
+        if full.verdict is Verdict.SUPPORTED and glances[0].verdict is Verdict.REFUTED:
+            # Values that meet several equations at once are often degenerate, and support anything.
+            full = full.as_unchecked("it may follow from the conditions in force, but no proof was found")
         if full.holds or chosen is deciding:
             deciding = full
     deciding.elsewhere += [

@@ -17,7 +17,7 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Quality, Said
 from stepcheck.reading.steps import spectra
 from stepcheck.reading.steps.environment import Assumption, Role
-from stepcheck.reading.steps.statements import ZERO, Recorder, independent, random
+from stepcheck.reading.steps.statements import ZERO, Recorder, averaged_in, independent, random
 
 _MOST_PAIRED = 4
 _ONE = tree.Number("1", span=NOWHERE)
@@ -136,7 +136,7 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
                 fact = recorder.hypothesis(
                     left, sign, right, Role.DOUBTFUL if is_claimed else role if symbol else Role.PROPERTY
                 )
-                yield replace(fact, topic=left)
+                yield replace(fact, topic=left, valued=averaged_in(environment, left))
             else:
                 yield recorder.hypothesis(left, sign, right, role)
     elif quality not in (*_SHAPES, *_OF_NO_USE, *_MOMENTS, Quality.CONSTANT, Quality.RANDOM):
