@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from numeric.evaluation.arithmetic import Array, product
-from numeric.evaluation.scope import Scope, rule
+from numeric.evaluation.scope import CannotEvaluate, Scope, rule
 from stepcheck import terms as t
 
 
@@ -50,6 +50,11 @@ def _power(scope: Scope, term: t.Pow) -> Array:
     base = scope.matrices(term.base)
     if term.base.is_scalar:
         return np.asarray(base ** scope.matrices(term.exponent))
+    if (exponent := scope.matrices(term.exponent)).dtype == float and (exponent % 1).any():
+        if not np.allclose(base, base.mT):
+            raise CannotEvaluate(f"${term}$ needs a symmetric matrix")
+        values, axes = np.linalg.eigh(base)
+        return product(axes * values[..., None, :] ** exponent, axes.mT)
     if (power := scope.integer(term.exponent)) == 0:
         return scope.matrices(t.Identity(term.shape))
     return reduce(product, [scope.arithmetic.inverse(base) if power < 0 else base] * abs(power))

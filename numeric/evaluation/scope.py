@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -87,11 +87,11 @@ class Scope:
             return self.holds(node)[..., 0, 0]
         return _without_unit_axes(self.matrices(node), node.shape)
 
-    def where(self, values: Mapping[Any, Any]) -> Scope:
+    def where(self, values: Mapping[Any, Any]) -> Self:
         """This scope with further or other values. What does not depend on them is not worked out again."""
         return self._inner(self._read(values))
 
-    def _inner(self, values: dict[t.Node, Any]) -> Scope:
+    def _inner(self, values: dict[t.Node, Any]) -> Self:
         inner = copy(self)
         inner._outer, inner._own, inner._values, inner._known = self, values, self._values | values, {}
         return inner

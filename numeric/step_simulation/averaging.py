@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from numeric.evaluation import DOUBLE, Array, CannotEvaluate, Scope
+from numeric.evaluation.arithmetic import product
 from stepcheck import terms as t
 
 MOST_ENTRIES = 200
 """Of one random matrix or family. Each is held for 100,000 draws at once."""
 ROUNDING = 1e-9
 _MOST_TERMS = 200
+
+Redraw = Callable[[dict[Any, Any], Collection[t.Node]], dict[Any, Any]]
+"""Takes the values and the random names to keep, and gives the values with the others drawn again."""
 
 
 @dataclass
@@ -51,7 +56,9 @@ _ARITHMETIC = replace(DOUBLE, inverse=_checked_inverse)
 class AveragingScope(Scope):
     """The values of the `random` names have two axes in front: the batch, and the draw within it.
 
-    An expectation is the average of each batch or, if `pooled`, of them all.
+    An expectation is the average of each batch or, if `pooled`, of them all. One that is conditional on
+    random names is its body on a fresh draw of the others. That is unbiased, and so is a sum or product of
+    such draws, as in E(Var(Y | X)), so long as each is drawn anew.
     """
 
     def __init__(
@@ -60,15 +67,43 @@ class AveragingScope(Scope):
         values: Mapping[Any, Any],
         random: Collection[t.Node] = (),
         pooled: bool = False,
+        redraw: Redraw | None = None,
     ) -> None:
         super().__init__(givens, values, _ARITHMETIC)
-        self._random, self._pooled, self.tails = set(random), pooled, Tails()
+        self._random, self._pooled, self._redraw, self.tails = set(random), pooled, redraw, Tails()
+        self._draws = dict(values)
 
-    def _is_random(self, term: t.Term) -> bool:
-        return not self._random.isdisjoint(self._inputs(term))
+    def matrices(self, term: t.Term) -> Array:
+        if not self._is_one_draw(term):
+            return super().matrices(term)
+        match term:
+            case t.Pow(base, t.Number(power)) if power in range(1, 5):
+                return reduce(product, (self.matrices(base) for _ in range(int(power))))
+            case (
+                t.Abbreviation()
+                | t.Expectation()
+                | t.Var()
+                | t.Add()
+                | t.Mul()
+                | t.Sum()
+                | t.Transpose()
+                | t.Trace()
+            ):
+                return self._work_out(term)
+        raise CannotEvaluate(f"${term}$ is not a polynomial in its conditional means")
+
+    def _held(self, term: t.Node) -> list[t.Node]:
+        return [each for each in t.quantities_in(t.conditions_of(term)) if each in self._random]
+
+    def _is_one_draw(self, node: t.Node) -> bool:
+        """Whether a conditional mean in it is not yet inside a plain mean."""
+        if self._redraw is None or t.Trait.AVERAGES in node.traits:
+            return bool(self._held(node))
+        inside = [self._definitions[node].value] if node in self._definitions else node.children
+        return any(map(self._is_one_draw, inside))
 
     def _work_out(self, term: t.Term) -> Array:
-        if not term.is_scalar and self._is_random(term):
+        if not term.is_scalar and not self._random.isdisjoint(self._inputs(term)):
             rows, cols = (self.integer(t.as_term(size)) for size in term.shape)
             if rows * cols > MOST_ENTRIES:
                 raise CannotEvaluate(f"${term}$ is too large")
@@ -79,6 +114,12 @@ class AveragingScope(Scope):
     def _average(self, term: t.Expectation) -> Array:
         if term.on_events is not None:
             return self.matrices(term.on_events)
+        if held := self._held(term):
+            assert self._redraw is not None
+            fresh = self._redraw(self._draws, held)
+            inner = self.where({name: fresh[name] for name in self._random.difference(held)})
+            inner._draws = fresh
+            return inner.matrices(term.body)
         values = self.matrices(term.body)
         if values.ndim == 2 or values.shape[-3] == 1:
             return values

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import permutations
 from math import ceil
 from operator import add
 
@@ -12,8 +13,8 @@ import numpy as np
 from numeric.evaluation import Array, CannotEvaluate
 from numeric.statistical_tests import BatchGaps, Frequency, Tally, TwoSamples
 from numeric.step_simulation import laws
-from numeric.step_simulation.averaging import ROUNDING, AveragingScope
-from numeric.step_simulation.joint_law import JointLaw, Values
+from numeric.step_simulation.averaging import ROUNDING, AveragingScope, Redraw
+from numeric.step_simulation.joint_law import JointLaw, Values, parts_about_chance
 from stepcheck import terms as t
 
 BATCHES = 50
@@ -43,14 +44,12 @@ class Trials:
         """False once something random was constant. It may hide a rare event, so no failure counts."""
 
     def tally(self, claim: t.Statement, samples: int) -> Tally:
-        match claim:
-            case t.Distributed():
-                return self._law(claim, samples)
-            case t.Relation(t.Probability(event, given), "=", other) | t.Relation(
-                other, "=", t.Probability(event, given)
-            ) if not (t.events_in(given) or self._joint.sources(other) & set(self._random)):
-                return self._frequency(event, other, samples)
+        if isinstance(claim, t.Distributed):
+            return self._law(claim, samples)
         assert isinstance(claim, t.Relation)
+        for side, other in permutations((claim.left, claim.right)):
+            if isinstance(side, t.Probability) and claim.operator == "=" and self._is_plain(side, other):
+                return self._frequency(side.event, other, samples)
         size = min(max(ceil(samples / BATCHES), _SMALLEST_BATCH), _USUAL_BATCH)
         try:
             return self._means(claim, size, samples)
@@ -59,8 +58,18 @@ class Trials:
                 raise
             return self._means(claim, skewed.batch, samples)
 
-    def _scope(self, values: Values, pooled: bool = True) -> AveragingScope:
-        return AveragingScope(self._joint.definitions.values(), values, self._random, pooled)
+    def _is_plain(self, chance: t.Probability, other: t.Term) -> bool:
+        """Whether one count is to be compared with one number, with no estimate in either."""
+        is_estimated = parts_about_chance(chance.event, self._joint.definitions)
+        varying = (self._joint.sources(part) & set(self._random) for part in (other, *chance.given))
+        return not (is_estimated or t.events_in(chance.given) or any(varying))
+
+    def _scope(self, values: Values, pooled: bool = True, redraw: Redraw | None = None) -> AveragingScope:
+        return AveragingScope(self._joint.definitions.values(), values, self._random, pooled, redraw)
+
+    def _redraw(self, seed: int, batch: laws.Batch) -> Redraw:
+        rng = np.random.default_rng(seed)
+        return lambda values, held: self._joint.drawn(values, set(self._random).difference(held), rng, batch)
 
     def _rounds(self, samples: int) -> Iterator[tuple[AveragingScope, laws.Batch]]:
         for done in range(0, samples, BATCHES * _USUAL_BATCH):
@@ -83,6 +92,8 @@ class Trials:
         def reference(batch: laws.Batch) -> Array:
             return entries(laws.draw(claim.law, self._scope(self._known), self._rng, batch), batch)
 
+        if parts_about_chance(claim, self._joint.definitions) != [claim]:
+            raise CannotEvaluate("a law is tested only if no moment stands in it")
         pilot = reference((1, _PILOT))
         width = pilot.shape[1]
         axes = np.column_stack(
@@ -116,12 +127,15 @@ class Trials:
         tallies = []
         for _ in range(ceil(samples / (BATCHES * size))):
             values = self._joint.drawn(self._known, self._random, self._rng, (BATCHES, size))
-            whole = self._scope(values)
+            seed = int(self._rng.integers(2**63))
+            whole, each = (
+                self._scope(values, pooled, self._redraw(seed, (BATCHES, size))) for pooled in (True, False)
+            )
             pooled = sides(whole)[:, 0]
             if whole.tails.skewness > _MOST_SKEWNESS * size**0.5:
                 raise TooSkewed(whole.tails.skewness)
             self.is_conclusive &= not whole.tails.is_constant
-            batches = np.broadcast_to(sides(self._scope(values, pooled=False)), (2, BATCHES, pooled.shape[1]))
+            batches = np.broadcast_to(sides(each), (2, BATCHES, pooled.shape[1]))
             tallies.append(BatchGaps.of(batches, pooled, BATCHES * size, _FORBIDDEN[claim.operator]))
         return reduce(add, tallies)
 

@@ -28,6 +28,13 @@ _FINITE_MOMENTS = 8
 """The order up to which moments are asked to be finite, so that the mean of a square settles down."""
 
 
+def parts_about_chance(node: t.Node, defined: dict[t.Node, t.Define]) -> list[t.Node]:
+    """The moments, probabilities and laws in it, and in the definitions that it uses."""
+    wholes = [node, *(defined[name] for name in t.underlying_names(node, defined) if name in defined)]
+    parts = (part for whole in wholes for part in t.walk(whole))
+    return [part for part in parts if isinstance(part, t.Distributed) or t.Trait.AVERAGES in part.traits]
+
+
 class JointLaw:
     def __init__(self, claim: t.Statement, givens: Sequence[t.Statement]) -> None:
         stated = t.conjuncts(restated([_with_covariance_built(given) for given in givens], may_define=True))
@@ -55,9 +62,18 @@ class JointLaw:
         """The random names on which it depends."""
         return set(self.random).intersection(t.underlying_names(node, self.definitions))
 
-    def parents(self, names: Collection[t.Node]) -> set[t.Node]:
-        """All the random names that the laws of these mention, which includes these."""
-        return {name for law in self.laws if set(names) & _drawn_by(law) for name in self.sources(law)}
+    def fixed_names(self, claim: t.Statement) -> set[t.Node]:
+        """The random names that every part of the claim is conditional on."""
+        each: list[set[t.Node]] = []
+        for part in parts_about_chance(claim, self.definitions):
+            held: set[t.Node] = {q for q in t.quantities_in(t.conditions_of(part)) if self.sources(q)}
+            if not held <= set(self.random):
+                raise CannotEvaluate("it is conditional on a part or a function of what is random")
+            held |= self.sources(part.law) if isinstance(part, t.Distributed) else set()
+            if any(held & _drawn_by(law) and not self.sources(law) <= held for law in self.laws):
+                raise CannotEvaluate("it is conditional on a name that is drawn after another, or with it")
+            each.append(held)
+        return set.intersection(*each)
 
     def _is_a_new_law(self, core: t.Statement) -> bool:
         if not isinstance(core, t.Distributed) or not (parts := subjects_of(core.subject)):

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from numeric.evaluation import CannotEvaluate
 from numeric.statistical_tests import monte_carlo_check
 from numeric.step_simulation.comparisons import Trials
-from numeric.step_simulation.joint_law import JointLaw, Values
+from numeric.step_simulation.joint_law import JointLaw, Values, parts_about_chance
 from stepcheck import terms as t
 from stepcheck.derivation import Derivation
 from stepcheck.results.document import FileResult, Step
@@ -114,41 +114,16 @@ def _cases(
             yield from _cases(t.equal(t.Variance(subject, given), law.covariance), givens)
         case t.Distributed() | t.Relation():
             used = t.relevant(claim, t.conjuncts(givens))
-            is_about_chance = list(_about_chance(claim, t.definitions(used))) and t.random_names(used)
+            is_about_chance = parts_about_chance(claim, t.definitions(used)) and t.random_names(used)
             if is_about_chance and not (isinstance(claim, t.Relation) and claim.operator == "!="):
                 yield claim, used
-
-
-def _about_chance(claim: t.Statement, defined: dict[t.Node, t.Define]) -> Iterator[t.Node]:
-    """The moments, probabilities and laws in it, and in the definitions that it uses."""
-    definitions = [defined[name] for name in t.underlying_names(claim, defined) if name in defined]
-    for part in t.walk(t.And((claim, *definitions))):
-        if isinstance(part, t.Distributed) or t.Trait.AVERAGES in part.traits:
-            yield part
-
-
-def _fixed_names(claim: t.Statement, joint: JointLaw) -> set[t.Node]:
-    """The random names that the whole claim is conditional on. They must be drawn before all the others."""
-    choices = set()
-    for part in _about_chance(claim, joint.definitions):
-        quantities = [q for q in t.quantities_in(t.conditions_of(part)) if joint.sources(q)]
-        if not set(quantities) <= set(joint.random):
-            raise CannotEvaluate("it is conditional on a part or a function of what is random")
-        in_law = joint.sources(part.law) if isinstance(part, t.Distributed) else set()
-        choices.add(frozenset({*quantities, *in_law}))
-    fixed = set(choices.pop())
-    if choices:
-        raise CannotEvaluate("its parts are conditional on different things")
-    if not joint.parents(fixed) <= fixed:
-        raise CannotEvaluate("it is conditional on a name that is drawn after another")
-    return fixed
 
 
 def _checks(
     claim: t.Statement, givens: Sequence[t.Statement], rng: np.random.Generator, samples: int, level: float
 ) -> list[Check]:
     joint = JointLaw(claim, givens)
-    fixed = _fixed_names(claim, joint)
+    fixed = joint.fixed_names(claim)
     telling: list[Check] = []
     weak: list[Check] = []
     obstacles: list[str] = []

@@ -88,6 +88,26 @@ CASES = {
     ),
     "a hierarchy": (HIERARCHY, lambda v: equal(Variance(X), v), a / r + a / r**2, a / r),
     "given a name": (HIERARCHY, lambda v: equal(E(X**2, (Y,)), v), Y + Y**2, Y**2),
+    "the tower law": (HIERARCHY, lambda v: equal(E(E(X, (Y,))), v), E(X), 2 * E(X)),
+    "a conditional mean's variance": (
+        HIERARCHY,
+        lambda v: equal(Variance(E(X, (Y,))), v),
+        a / r**2,
+        Variance(X),
+    ),
+    "a conditional mean's square": (HIERARCHY, lambda v: equal(E(E(X, (Y,)) ** 2), v), E(Y**2), E(X**2)),
+    "total variance": (
+        HIERARCHY,
+        lambda v: equal(Variance(X), E(Variance(X, (Y,))) + v),
+        Variance(E(X, (Y,))),
+        0,
+    ),
+    "a root of a matrix": (
+        NORMAL,
+        lambda v: Distributed(v * (x - mu), Normal(zero, t.identity(p))),
+        S ** -(one / 2),
+        S.inv,
+    ),
     "given an event": (
         [r > 0, Distributed(X, t.Exponential(r))],
         lambda v: equal(E(X, (1 / r < X,)), v),
@@ -165,7 +185,7 @@ def test_a_step_with_nothing_about_chance_is_passed_over():
     [
         (equal(E(t.Exp(X)), t.Exp(t.as_term(18))), [Distributed(X, Normal(0 * one, 36 * one))], "too skewed"),
         (equal(E(t.Indicator(X > 5)), t.Phi(-5 * one)), [Distributed(X, standard)], "rare event"),
-        (equal(E(E(X, (Y,))), E(X)), HIERARCHY, "conditional on different things"),
+        (equal(E(t.Exp(-E(X, (Y,)))), E(t.Exp(-Y))), HIERARCHY, "not a polynomial"),
         (equal(E(Y, (X,)), (a + X) / (r + 1)), HIERARCHY, "drawn after another"),
         (equal(E(X**4), 9), [Distributed(X, t.Moments(a, one)), equal(E(X**4), 9)], "no law was found"),
         (equal(E(t.Function("f")(X)), a), [Distributed(X, standard)], "has no definition"),
