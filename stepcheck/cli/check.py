@@ -6,14 +6,16 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from stepcheck.cli.conventions import worst_status
+from stepcheck.cli.conventions import samples_option, seed_option, worst_status
 from stepcheck.errors import InputError
 from stepcheck.files import MAX_FILE_BYTES, decode, read_text
+from stepcheck.results.simulation import DEFAULT_SAMPLES
 
 if TYPE_CHECKING:
     from stepcheck.reading.files import FileChecker
@@ -48,6 +50,9 @@ _FILES_FOR_A_WORKER = 2
 @click.option("--format", "form", type=click.Choice(_FORMATS), default="text", show_default=True)
 @click.option("--diff", is_flag=True, help="Print the proved fixes as a patch, in place of the findings.")
 @click.option("--fix", is_flag=True, help="Make the proved fixes in the files, and show what is left.")
+@click.option("--simulate", is_flag=True, help="Test the steps about chance by Monte Carlo too.")
+@seed_option
+@samples_option
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved, until Ctrl-C.")
 @click.option("--stdin-filename", metavar="NAME", type=_FILE, help="The file that standard input stands for.")
 @click.option("--force-exclude", is_flag=True, help="Apply stepcheck.toml's exclude to named files too.")
@@ -62,6 +67,9 @@ def command(
     form: str,
     diff: bool,
     fix: bool,
+    simulate: bool,
+    seed: int,
+    samples: int,
     watch: bool,
     stdin_filename: Path | None,
     force_exclude: bool,
@@ -75,7 +83,7 @@ def command(
     \b
     Exit status:
       0  every step is proved, supported or assumed
-      1  a step is refuted or ill-formed
+      1  a step is refuted or ill-formed, or its simulation disagrees
       2  a bad call, or a file that cannot be read
       3  nothing is wrong, but a step is unchecked or none was found
     """
@@ -91,6 +99,8 @@ def command(
         raise click.UsageError(
             "--diff prints only a patch, so it goes with none of --fix, --explain and --format."
         )
+    if not simulate and (seed, samples) != (0, DEFAULT_SAMPLES):
+        raise click.UsageError("--seed and --samples are for --simulate.")
     if stdin_filename and _STANDARD_INPUT not in files:
         raise click.UsageError("--stdin-filename names standard input: give - as a PATH too.")
     if report:
@@ -104,12 +114,14 @@ def command(
         checker = FileChecker(givens, preambles, texts)
         return checker, _documents(named, checker, force_exclude)
 
-    def present(results: Sequence[FileResult]) -> None:
+    def present(results: Sequence[FileResult]) -> Sequence[FileResult]:
+        results = _simulated(results, seed, samples) if simulate else results
         try:
             _show(results, "errors" if diff else form, explain, suggest_givens)
         finally:
             if report:  # a closed pipe must not cost it
                 _write_report(results, report)
+        return results
 
     if watch:
         _watch([*named, *givens, *preambles], prepare, present)
@@ -124,13 +136,25 @@ def command(
     for path in named:
         if path not in texts and _is_empty(path):
             click.echo(f"{click.format_filename(path)}: the file is empty.", err=True)
-    present([done[path] for path in paths])
+    done = dict(zip(paths, present([done[path] for path in paths]), strict=True))
     # A folder's README need not have a step, so long as something has.
     statuses = [
         _status(result) for path, result in done.items() if result.steps or result.error or path in named
     ]
     status = worst_status(statuses or [3]) if is_corrected else 2
     sys.exit(0 if status == 3 and allow_unchecked else status)
+
+
+def _simulated(results: Sequence[FileResult], seed: int, samples: int) -> list[FileResult]:
+    from stepcheck.writing.progress import progress
+
+    simulate_file = import_module("numeric.step_simulation").simulate_file
+    simulated = []
+    with progress("Simulating", len(results)) as advance:
+        for result in results:
+            simulated.append(simulate_file(result, seed, samples, among=len(results)))
+            advance(1)
+    return simulated
 
 
 def _correct(paths: Sequence[Path], checker: FileChecker, is_in_place: bool) -> bool:
@@ -164,7 +188,7 @@ def _documents(named: Sequence[Path], checker: FileChecker, force_exclude: bool)
 def _watch(
     named: Sequence[Path],
     prepare: Callable[[], tuple[FileChecker, list[Path]]],
-    present: Callable[[Sequence[FileResult]], None],
+    present: Callable[[Sequence[FileResult]], object],
 ) -> None:
     from stepcheck.cli.watching import Round, watch
     from stepcheck.reading.folders import watched_paths
@@ -267,4 +291,6 @@ def _show(results: Sequence[FileResult], form: str, explain: bool, suggest_given
 def _status(result: FileResult) -> int:
     from stepcheck.results.judgement import exit_status
 
+    if result.simulation and not all(check.passed for check in result.simulation.checks):
+        return 1
     return exit_status(step.verdict for step in result.steps) if result.error is None else 2

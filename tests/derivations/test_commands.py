@@ -109,6 +109,25 @@ def test_a_module_of_ones_own(line, verdict, status):
     assert [step["verdict"] for step in record("mine.py")[0]["steps"]] == [verdict]
 
 
+RANDOM = """
+from stepcheck.terms import Distributed, Expectation, Normal, Trace, definite, vector
+x = vector("x", p)
+derivation.part("A form", [definite(A), Distributed(x, Normal(0 * vector("m", p), A))])
+derivation.chain(Expectation(x.T * B * x)).eq({}, "the mean of a form")
+"""
+
+
+@pytest.mark.parametrize(("line", "is_right"), [("Trace(B * A)", True), ("Trace(B) * Trace(A)", False)])
+def test_a_step_of_ones_own_about_chance_is_simulated(line, is_right):
+    (found,) = record(module(more=RANDOM.format(line)), "--samples", "150000")
+    assert [check["samples"] >= 150_000 for check in found["checks"]] == [True] * 3
+    assert all(check["passed"] for check in found["checks"]) == is_right
+
+
+def test_samples_are_not_ignored_in_silence():
+    assert "nothing is simulated" in run("verify", module(), *QUICK).stderr
+
+
 def test_a_wrong_step_outranks_a_derivation_without_steps():
     Path("bare.py").write_text("from stepcheck.derivation import Derivation\nd = Derivation('bare')\n")
     assert run("verify", "bare.py").exit_code == 3

@@ -127,7 +127,7 @@ def test_a_scatter_matrix_never_holds_its_outer_products():
         ({A: [1, 2]}, A, "too few axes"),
         ({n.x: [1, 2]}, n.x + n.x.T, "ill-formed"),
         ({n.x: [1, 2]}, t.Expectation(n.x), "no numeric value"),
-        ({A: M}, A**n.half, "whole number"),
+        ({A: M}, A**n.half, "symmetric matrix"),
         ({n.x1: M, n.N1: 4}, n.xbar1, "only 3 members"),
         ({n.x: [1, 2]}, t.Integral(n.x, n.x), "needs a Measure"),
     ],
