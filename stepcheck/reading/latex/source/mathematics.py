@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from string import ascii_letters, digits
 
 from stepcheck.reading.latex.source.definitions import DEFINERS
 from stepcheck.reading.latex.source.expander import Expander
@@ -13,7 +12,6 @@ from stepcheck.span import Span
 
 MAX_FORMULA_TOKENS = 500_000
 
-_PLAIN = frozenset(ascii_letters + digits + "+-=^_,(&|'")
 _DELIMITERS = ("$", r"\(", r"\)", r"\[", r"\]")
 _INTERTEXT = (r"\intertext", r"\shortintertext")
 _HOLDS_TEXT = TEXT_COMMANDS | {r"\tag", r"\footnote", r"\fbox", r"\Sexpr"}
@@ -49,11 +47,6 @@ def _collect(stream: Stream, expander: Expander, opener: Token, closer: str, quo
     wants_text = False
     while token := expander.take(stream):
         text = token.text
-        if text in _PLAIN:
-            wants_text = False
-            tokens.append(token)
-            if len(tokens) <= MAX_FORMULA_TOKENS:
-                continue
         if not text_depth and (last := _closing(token, closer, stream)):
             formula.span = opener.span.to(last.span)
             return formula
@@ -84,6 +77,8 @@ def _collect(stream: Stream, expander: Expander, opener: Token, closer: str, quo
                 text_depth = max(text_depth + (text == "{") - (text == "}"), 0)
             wants_text = text in _HOLDS_TEXT
         tokens.append(token)
+        if not wants_text:
+            tokens += stream.take_plain()
         if len(tokens) > MAX_FORMULA_TOKENS:
             stream.pending.clear()
             stream.skip_past(closer)

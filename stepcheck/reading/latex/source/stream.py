@@ -13,6 +13,7 @@ INLINE_CODE = r"`(?:r|\{(?:r|python|julia)\}) [^`\n]*+`"
 _TEX_COMMENT = re.compile(r"%([^\n]*)(?:\n[ \t]*+(?!\n))?")
 # In Markdown a percentage is meant as one, and a comment must not swallow the closing dollar.
 _MARKDOWN_COMMENT = re.compile(r"<br ?/?>|<!--(.*?)(?:-->|\Z)|(?<![\d%])%([^\n$]*+)(?=\n)", re.DOTALL)
+_PLAIN = re.compile(r"(?:[A-Za-z0-9+=^_,()|'-](?![\u0300-\u036f\u20d7])| (?!\s)){1,999}")
 _CODE = re.compile(INLINE_CODE)
 _GIVEN = re.compile(r"[%\s]*+givens?\s*:", re.IGNORECASE)
 _IGNORE = re.compile(r"stepcheck\s*:\s*ignore\b", re.IGNORECASE)
@@ -62,6 +63,19 @@ class Stream:
                 self._line = (span.end_line, *source.bounds(span.end_line))
             return _new(Token, (text, span))
         return None
+
+    def take_plain(self) -> list[Token]:
+        """The letters, digits, signs and single spaces that come next on this line, cut in one go."""
+        start = self.position
+        line, first, last = self._line
+        if self.pending or not first <= start < last or not (run := _PLAIN.match(self.text, start)):
+            return []
+        self.position = run.end()
+        path, cell = self.source.path, self.source.cell
+        return [
+            _new(Token, (text, _new(Span, (path, line, column, line, column + 1, cell))))
+            for column, text in enumerate(run[0], start - first + 1)
+        ]
 
     def push(self, tokens: Sequence[Token]) -> None:
         self.pending.extend(reversed(tokens))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from stepcheck.reading.latex.syntax.atoms import LATIN
 from stepcheck.reading.latex.syntax.brackets import nest
 from stepcheck.reading.latex.syntax.commands import to_pieces
 from stepcheck.reading.latex.syntax.expressions import parse_chain, parse_side
@@ -13,7 +14,8 @@ from stepcheck.reading.latex.syntax.ranges import ranges_in
 from stepcheck.reading.latex.syntax.rows import logical_rows
 from stepcheck.reading.latex.syntax.slips import with_slips
 from stepcheck.reading.latex.syntax.spelling import respell
-from stepcheck.reading.latex.syntax.tree import Blank, Chain, Clause, Connective, Expr, Range
+from stepcheck.reading.latex.syntax.tree import Blank, Chain, Clause, Connective, Expr, Name, Range
+from stepcheck.reading.latex.syntax.vocabulary import LETTERS
 from stepcheck.reading.latex.tokens import Token
 from stepcheck.span import Span
 
@@ -24,6 +26,11 @@ _NUMBER_CITED = re.compile(r"\((\d{1,3}(?:\.\d{1,3})?)\)")
 def parse_formula(tokens: Iterable[Token]) -> tuple[Clause, ...]:
     """Never fails: a side that is not understood is an `Unparsed` node."""
     spelled = respell(tokens)
+    if len(spelled) == 1 and (
+        spelled[0].text in LATIN or spelled[0].text in LETTERS
+    ):  # a third of all formulas
+        text, span = spelled[0]
+        return (Clause(Chain((Name(text, span=span),), span=span), span=span),)
     return with_slips(_clauses(spelled), spelled, _clauses)
 
 
