@@ -92,7 +92,8 @@ def _cross_checked(
     derivation: Derivation, seed: int, samples: int, advance: Callable[[float], None]
 ) -> dict[str, Any]:
     run = import_module("numeric.crosscheck").cross_check
-    return dict(run(derivation, seed=seed, samples=samples, progress=advance)._asdict())
+    checks, figures = run(derivation, seed=seed, samples=samples, progress=advance)
+    return {"checks": checks, "figures": figures}
 
 
 def _simulated(derivation: Derivation, seed: int, samples: int, among: int) -> dict[str, Any]:
