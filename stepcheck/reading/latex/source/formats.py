@@ -8,7 +8,8 @@ from pathlib import PurePath
 from stepcheck.errors import InputError
 from stepcheck.files import MAX_FILE_BYTES
 from stepcheck.reading.latex.source import SUFFIXES
-from stepcheck.reading.latex.source.scanner import LatexScanner, Scan
+from stepcheck.reading.latex.source.scanner import Scan
+from stepcheck.reading.latex.source.tex import LatexScanner
 from stepcheck.span import Source
 
 LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw", ".sty", ".cls", ".def", ".inc", ".tikz", ".pgf")

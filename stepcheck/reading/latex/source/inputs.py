@@ -8,8 +8,9 @@ from stepcheck.files import MAX_FILE_BYTES, read_text
 from stepcheck.reading.latex.source import SUFFIXES
 from stepcheck.reading.latex.source.document import Unread
 from stepcheck.reading.latex.source.formats import LATEX_SUFFIXES, scan_text
-from stepcheck.reading.latex.source.scanner import LatexScanner, Scan
+from stepcheck.reading.latex.source.scanner import Scan
 from stepcheck.reading.latex.source.settings import mathjax_definitions
+from stepcheck.reading.latex.source.tex import LatexScanner, define
 from stepcheck.span import Source, Span
 
 MAX_INPUT_DEPTH = 16
@@ -53,9 +54,9 @@ class Inputs:
             self.read(path, scan)
         else:  # a piece of a web page
             text = self.text_of(path, scan)
-            scan.define(mathjax_definitions(text), str(path))
+            define(mathjax_definitions(text), str(path), scan)
             if path.suffix.lower() != ".js":
-                scan.define(text.replace("%", " "), str(path))
+                define(text.replace("%", " "), str(path), scan)
 
     def find(self, name: str, span: Span, *, as_named: bool = False) -> Path:
         if self.folder is None:

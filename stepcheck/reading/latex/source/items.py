@@ -1,13 +1,14 @@
 """Gathering a document's items in order, and joining formulas that break one expression between them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
 
 from stepcheck.reading.latex.source.document import Formula, GivenComment, Item, Prose
 from stepcheck.reading.latex.source.structure import Outline
+from stepcheck.reading.latex.source.unfinished import unless_finished_nearby
 from stepcheck.reading.latex.syntax.clauses import parse_formula
-from stepcheck.reading.latex.syntax.slips import open_brackets, with_sides
+from stepcheck.reading.latex.syntax.slips import open_brackets
 from stepcheck.reading.latex.syntax.spelling import respell
 from stepcheck.reading.latex.syntax.tree import Unparsed
 from stepcheck.reading.latex.syntax.vocabulary import (
@@ -30,7 +31,6 @@ _NAMED_NUMBER = re.compile(r"\b(?:equation|eqn?\.?|formula) (\d{1,3}(?:\.\d{1,3}
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _LAYOUT = UNSEEN | NARROW_SPACES | WIDE_SPACES | {"&", "\\\\", r"\left", r"\right", "."}
 _BINARY = SIGNS | INFIXES
-_NEARBY = 8  # items
 _EDGE = 12  # how many tokens are looked at, to find how a formula begins or ends
 
 
@@ -105,39 +105,7 @@ class Items:
 
     def finish(self) -> tuple[Item, ...]:
         self._flush()
-        for place, item in enumerate(self._items):
-            if (
-                isinstance(item, Formula)
-                and item in self._unbalanced
-                and self._goes_on_elsewhere(place, item)
-            ):
-                clauses = with_sides(item.clauses, lambda side: replace(side, is_broken=False))
-                self._items[place] = replace(item, clauses=clauses)
-                self._unbalanced[self._items[place]] = self._unbalanced[item]
-        return tuple(self._items)
-
-    def _goes_on_elsewhere(self, place: int, formula: Formula) -> bool:
-        """Whether what stands beside a formula may supply the bracket or the term that it lacks."""
-        lacking = self._unbalanced[formula]
-        if not lacking:
-            after = self._items[place + 1 : place + 3]
-            words = after[0].text.lstrip(" ") if after and isinstance(after[0], Prose) else ""
-            is_term = any(
-                isinstance(each, Formula) and each.display and not each.clauses[0].chain.relations
-                for each in after
-            )
-            return _ends_with_operator(formula) and (
-                is_term or bool(words[:1].strip("\n.,;") and not formula.display)
-            )
-        nearby = (
-            self._items[place + 1 : place + _NEARBY]
-            if lacking > 0
-            else self._items[max(place - _NEARBY, 0) : place]
-        )
-        words = "".join(each.text for each in nearby if isinstance(each, Prose))
-        paragraph = words.partition("\n\n")[0] if lacking > 0 else words.rpartition("\n\n")[2]
-        counts = [open_brackets(paragraph), *(self._unbalanced.get(each, 0) for each in nearby)]
-        return any(count * lacking < 0 for count in counts)
+        return unless_finished_nearby(self._items, self._unbalanced)
 
     def _link(
         self, above: _Open, tokens: list[Token], display: bool, span: Span, has_relation: bool
@@ -191,12 +159,8 @@ class GivensOnly(Items):
         pass
 
 
-def _ends_with_operator(formula: Formula) -> bool:
-    return isinstance(formula.clauses[-1].chain.sides[-1], Unparsed)
-
-
 def _written(tokens: list[Token]) -> list[str]:
-    return [text for text, _ in tokens if _edge([Token(text, _)]) and text not in ("{", "}")]
+    return [token.text for token in tokens if _edge([token]) and token.text not in ("{", "}")]
 
 
 def _edge(tokens: list[Token]) -> str:

@@ -14,7 +14,8 @@ from stepcheck.reading.latex.source.formats import refuse_other_formats, scan_te
 from stepcheck.reading.latex.source.ignoring import ignored_spans
 from stepcheck.reading.latex.source.inputs import Inputs
 from stepcheck.reading.latex.source.project import build_of, project_folder
-from stepcheck.reading.latex.source.scanner import LatexScanner, Scan
+from stepcheck.reading.latex.source.scanner import Scan
+from stepcheck.reading.latex.source.tex import LatexScanner
 from stepcheck.span import Source
 
 

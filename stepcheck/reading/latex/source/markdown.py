@@ -13,6 +13,7 @@ from stepcheck.reading.latex.source.restructured import RestructuredScanner
 from stepcheck.reading.latex.source.scanner import RELATION, Scan
 from stepcheck.reading.latex.source.settings import apply_settings, mathjax_definitions
 from stepcheck.reading.latex.source.structure import part_name
+from stepcheck.reading.latex.source.tex import define
 from stepcheck.reading.latex.tokens import Token
 from stepcheck.span import Source, Span
 
@@ -123,8 +124,8 @@ class MarkdownScanner(MarkupScanner):
             case "hidden":
                 stream.skip_past(f"</{match['element']}>" if match["element"] else f"end{match['block']}")
                 if match["element"] == "script":
-                    self.scan.define(
-                        mathjax_definitions(stream.text[match.end() : stream.position]), span.path
+                    define(
+                        mathjax_definitions(stream.text[match.end() : stream.position]), span.path, self.scan
                     )
             case "picture":
                 self.items.add(Unread("this formula was not read: it is the address of a picture", span))

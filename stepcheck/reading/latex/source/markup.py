@@ -3,9 +3,10 @@
 import re
 
 from stepcheck.reading.latex.source.document import Unread
-from stepcheck.reading.latex.source.scanner import RELATION, LatexScanner
+from stepcheck.reading.latex.source.scanner import RELATION
 from stepcheck.reading.latex.source.stream import INLINE_CODE
 from stepcheck.reading.latex.source.structure import RUN_IN_HEADING
+from stepcheck.reading.latex.source.tex import LatexScanner
 from stepcheck.reading.latex.tokens import Token
 from stepcheck.span import Span
 

@@ -18,6 +18,7 @@ from stepcheck.reading.latex.source.formats import LATEX_SUFFIXES
 from stepcheck.reading.latex.source.inputs import Inputs
 from stepcheck.reading.latex.source.scanner import Scan
 from stepcheck.reading.latex.source.settings import apply_settings, python_definitions
+from stepcheck.reading.latex.source.tex import define
 from stepcheck.span import Span
 
 MAX_ROOTS_TRIED = 8
@@ -86,7 +87,7 @@ def _apply_project_settings(document: Path, inputs: Inputs, scan: Scan) -> None:
                     inputs.bases.append(_shown(folder / "docs" if name == "mkdocs.yml" else folder, document))
                     text = inputs.text_of(path, scan)
                     if name == "conf.py":
-                        scan.define(python_definitions(text), str(path))
+                        define(python_definitions(text), str(path), scan)
                     else:
                         apply_settings(text, here, scan)
         for name in _shared_files(folder, document):

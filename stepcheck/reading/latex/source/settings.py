@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from stepcheck.reading.latex.source.scanner import Scan
+from stepcheck.reading.latex.source.tex import define
 from stepcheck.span import Span
 
 _FILE_KEYS = re.compile(r"(?:include.)?(?:in.header|before.body)|extra_javascript|mathjax_config_file")
@@ -38,7 +39,7 @@ def apply_settings(text: str, span: Span, scan: Scan) -> None:
         if is_file:
             scan.files.load(value, span, scan)
         else:
-            scan.define(value, span.path)
+            define(value, span.path, scan)
 
 
 def _definitions(value: object, key: str, seen: set[int]) -> Iterator[tuple[bool, str]]:
