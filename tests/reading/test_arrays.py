@@ -66,6 +66,9 @@ SVD = r"Let $X = U D V^T$, where $U^T U = I$, $V$ is orthogonal and $D$ is diago
         SPECTRUM + r". \[ \operatorname{tr}(A^2) = <<\sum_{j=1}^n l_j|(\sum_{j=1}^n l_j)>>^2 \]",
         SPECTRUM + r". \[ \det(A + cI) = \prod_{j=1}^n (l_j <<+|->> c) \]",
         SPECTRUM + r" and orthonormal eigenvectors $u_1, \dots, u_n$. \[ A u_j = l_j<<|^2>> u_j \]",
+        r"Let $p_i = e^{w^T x_i}$. \[ \sum_{i=1}^n (y_i <<-|+>> p_i) x_i = X^T (y - p) \]",
+        r"\sum_{i=1}^m (t^T x^{(i)} - y^{(i)})^2 = \|X t <<-|+>> y\|^2",
+        r"Let $A$ be symmetric, with eigenvalues $l_1 \ge \dots \ge l_n$. \[ x^T A x \le l_<<1|n>> x^T x \]",
         SVD + r"\[ X (X^T X + c I)^{-1} X^T = \sum_{j=1}^p \frac{d_j<<^2|>>}{d_j^2 + c} u_j u_j^T \]",
     ],
 )

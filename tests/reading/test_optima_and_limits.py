@@ -71,3 +71,9 @@ def test_an_optimum_is_sought_where_its_logarithms_have_values(verdicts, claim):
 )
 def test_only_an_increasing_map_keeps_an_optimiser(verdicts, claim):
     assert verdicts(rf"\[ {claim} \]") not in ("proved", "supported")
+
+
+def test_the_first_term_of_a_series_is_taken_out(verdicts):
+    claim = r"\[ \sum_{t=0}^\infty g^t r_{t+1} = r_1 + %s \sum_{t=0}^\infty g^t r_{t+2} \]"
+    assert verdicts(claim % "g") == "proved"
+    assert verdicts(claim % "") == "unchecked"

@@ -20,6 +20,10 @@ MEANS = r"Let $a = \frac{1}{N_1} \sum_{i: g_i = 1} x_i$ and $b = \frac{1}{N_2} \
         r"\sum_{i=1, i \ne j}^n a_i = \sum_{i=1}^n a_i <<-|+>> a_j",
         r"\sum_{ij} a_i b_j = \sum_i a_i \sum_j <<b_j|a_j b_j>>",
         r"\log (e^{a_1} e^{a_2} \cdots e^{a_n}) = <<\sum|\prod>>_{i=1}^n a_i",
+        r"\operatorname{tr}(M^T M) = \sum_i \sum_j (M^T)_{ij} M_{<<ji|ii>>}",
+        r"Let $y_i \in \{0, 1\}$. \[ \sum_{i=1}^n 1\{y_i = <<0|1>>\} x_i = \sum_{i=1}^n (1 - y_i) x_i \]",
+        r"Let $y \in \{-1, 1\}$. \[ (y - f)^2 = (1 <<-|+>> y f)^2 \]",
+        r"a_2 + c a_3 + c^2 a_4 + \dots + c^n a_{n+2} = \sum_{k=0}^n c^k a_{k+<<2|1>>}",
         r"1 + x + \dots + x^n = \sum_{k=<<0|1>>}^n x^k",
     ],
 )

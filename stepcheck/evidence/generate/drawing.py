@@ -44,6 +44,8 @@ class Drawer:
 
     def draw(self, rows: int, cols: int, traits: Traits) -> Plain:
         forms = traits.forms
+        if traits.choices and rows == cols == 1:
+            return rational(self.random.choice(traits.choices))
         if rows == cols == 1 and (traits.lower is not None or traits.upper is not None):
             return self._within(traits)
         if not forms:

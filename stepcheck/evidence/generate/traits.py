@@ -32,6 +32,8 @@ class Traits:
     upper: Fraction | None = None
     ends: list[Fraction] = field(default_factory=list)
     """The bounds that may be reached."""
+    choices: list[Fraction] = field(default_factory=list)
+    """The only values, as of a label."""
 
     @property
     def is_symmetric(self) -> bool:
@@ -68,6 +70,8 @@ def traits_in(givens: Iterable[Statement]) -> defaultdict[Node, Traits]:
 def _note(found: defaultdict[Node, Traits], left: Term, operator: str, right: Term) -> None:
     bound = _constant(right)
     if operator == "=":
+        for name, choices in _choices_in(left, bound).items():
+            found[name].choices = choices
         if (shaped := _form_in(left, right)) and (name := name_of(shaped[0])) is not None:
             found[name].forms.add(shaped[1])
     elif operator in ("succ", "succeq"):
@@ -83,6 +87,23 @@ def _note(found: defaultdict[Node, Traits], left: Term, operator: str, right: Te
             traits.upper = bound if traits.upper is None else min(bound, traits.upper)
         if operator.endswith("="):
             traits.ends.append(bound)
+
+
+def _choices_in(left: Term, right: Fraction | None) -> dict[Node, list[Fraction]]:
+    """Those of y in y(y - 1) = 0, or in 1[y = 1] + 1[y = 2] = 1."""
+    pairs: list[tuple[Node | None, Fraction | None]] = []
+    match left:
+        case t.Sum(t.Indicator(t.Relation(label, "=", index)), bound, t.Number(first)) if index is bound:
+            pairs = [(name_of(label), first + k) for k in (0, 0, 1, 1, 2) if right == 1]
+        case t.Add(parts) | t.Mul(parts):
+            for part in parts:
+                match part, right:
+                    case (t.Indicator(t.Relation(label, "=", value)), 1) | (t.Add((label, t.Neg(value))), 0):
+                        pairs.append((name_of(label), _constant(value)))
+                    case _:
+                        return {}
+    (name, *others), values = {name for name, _ in pairs} or {None}, [value for _, value in pairs]
+    return {} if others or name is None else {name: [value for value in values if value is not None]}
 
 
 def _definite_parts(term: Term) -> list[Term]:

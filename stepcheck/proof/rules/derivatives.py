@@ -83,7 +83,26 @@ def _vjp(term: t.Term, weight: t.Term, variable: t.Var | t.Member) -> list[t.Ter
             each = t.Entry(weight, i, j) * t.Expectation(gradient(t.Entry(body, i, j), variable), given)
             rows, cols = (t.as_term(size) for size in term.shape)
             return [t.Sum(t.Sum(each, j, t.as_term(1), cols), i, t.as_term(1), rows)]
+        case t.Integral() if term.is_scalar and (slope := _of_integral(term, variable, name)) is not None:
+            return [weight * slope]
     return [part for child, scaled in _weights(term, weight, name) for part in _vjp(child, scaled, variable)]
+
+
+def _of_integral(term: t.Integral, variable: t.Var | t.Member, name: t.Node) -> t.Term | None:
+    """Leibniz's rule. Writing the derivative presumes an integrand that is regular enough for it."""
+    moving = t.fresh(term.variable, term, variable)
+    assert isinstance(moving, t.Var)
+    body = t.substitute(term.body, {term.variable: moving})
+    region = None if term.region is None else t.substitute(term.region, {term.variable: moving})
+    parts: list[t.Term] = [t.Integral(gradient(body, variable), moving, region)]
+    if isinstance(region, t.Between):
+        lower, upper = (
+            t.substitute(body, {moving: end}) * gradient(end, variable) for end in region.operands[1:]
+        )
+        parts += [upper, -lower]
+    elif region is not None and name in t.free_names(region):
+        return None
+    return t.Add(tuple(parts))
 
 
 def _weights(term: t.Term, weight: t.Term, name: t.Node) -> Weights:

@@ -17,6 +17,7 @@ from stepcheck.proof.rules import derivatives
 
 _MOST_DEGREE = 3
 _MOST_SKIPPED = 12
+_COMMON_START = 3
 _ONE = t.as_term(1)
 
 
@@ -36,22 +37,38 @@ class _Parts(NamedTuple):
 def _infinite_sum(ctx: Context, term: t.InfiniteSum) -> Form | None:
     if ctx.is_random(term.first):
         return None
-    series = _with_plain_index(ctx, term)
     try:
-        return normal.of(ctx, _closed(ctx, series))
+        return normal.of(ctx, _closed(ctx, _with_plain_factorial(ctx, term)))
     except _NoClosedForm:
-        found = normal.matrix(ctx, series.partial_sum)
+        found = normal.matrix(ctx, _aligned(ctx, term))
     # A telescoped 1/(n + 1) would keep an inequality strict, which the limit does not.
     rests = (atom for atom in ctx.atoms_in(found) if atom.kind not in ("sum", "trace"))
     return None if any(t.INFINITY in atom.names for atom in rests) else found
 
 
-def _with_plain_index(ctx: Context, term: t.InfiniteSum) -> t.InfiniteSum:
-    """Shifted so that its factorial is k!, or its first member x_k."""
+def _aligned(ctx: Context, term: t.InfiniteSum) -> t.Term:
+    """The first few terms and a partial sum of the rest, which starts at x_3 wherever the series starts."""
     k = term.index
-    parts = [part for part in t.walk(term.body) if k in t.free_names(part)]
+    members = (part for part in t.walk(term.body) if isinstance(part, t.Member))
+    place = next((each for member in members for each in member.indices if k in t.free_names(each)), k)
+    place = place if derivatives.is_polynomial(place, k) else k
+    at_zero = {name: t.as_term(0) for name in t.free_names(term.first + place) if isinstance(name, t.Index)}
+    start, following = (
+        normal.scalar(ctx, t.substitute(t.substitute(place, {k: term.first + step}), at_zero)).number
+        for step in (0, 1)
+    )
+    count = 0 if start is None or following is None else int(_COMMON_START - start * (following - start))
+    count = count if 0 < count < _MOST_SKIPPED else 0
+    head = (t.substitute(term.body, {k: term.first + step}) for step in range(count))
+    rest = t.InfiniteSum(t.substitute(term.body, {k: k + term.first + count}), k, t.as_term(0))
+    return t.Add((*head, rest.partial_sum))
+
+
+def _with_plain_factorial(ctx: Context, term: t.InfiniteSum) -> t.InfiniteSum:
+    """Shifted so that its factorial is k!."""
+    k = term.index
+    parts = (part for part in t.walk(term.body) if k in t.free_names(part))
     places = [part.argument - 1 for part in parts if isinstance(part, t.Special) and part.name == "gamma"]
-    places += [place for part in parts if isinstance(part, t.Member) for place in part.indices]
     for place in places[:1]:
         by = normal.scalar(ctx, place - k).number if derivatives.is_polynomial(place, k) else None
         if by and by.denominator == 1:
@@ -77,7 +94,7 @@ def _closed(ctx: Context, series: t.InfiniteSum) -> t.Term:
     ratio = parts.ratio
     if parts.factorials == 1:
         sums = [_power(ratio, m) * t.Exp(ratio) / factorial(m) for m in range(_MOST_DEGREE + 1)]
-    elif parts.factorials == 0 and _is_below_one(ctx, ratio):
+    elif parts.factorials == 0 and is_below_one(ctx, ratio):
         sums = [_power(ratio, m) / (1 - ratio) ** (m + 1) for m in range(_MOST_DEGREE + 1)]
     else:
         raise _NoClosedForm
@@ -95,7 +112,7 @@ def _power(base: t.Term, exponent: int) -> t.Term:
     return base**exponent if exponent else _ONE
 
 
-def _is_below_one(ctx: Context, ratio: t.Term) -> bool:
+def is_below_one(ctx: Context, ratio: t.Term) -> bool:
     def is_positive(term: t.Term) -> bool:
         return signs.sign(ctx, normal.scalar(ctx, term)) == signs.POSITIVE
 

@@ -15,7 +15,7 @@ from stepcheck import terms as t
 from stepcheck.proof.core import atoms, forms, normal, registry, scalars, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.rules import binders, powers
+from stepcheck.proof.rules import binders, infinite_sums, powers
 
 _ORDER = 6
 
@@ -126,6 +126,8 @@ class _Expander:
                 )
             case t.Pow(base, exponent) if self.variable not in t.free_names(exponent):
                 return self._power(self.of(base, near), normal.scalar(ctx, exponent))
+            case t.Pow(base, exponent) if self._dies_out(base, self.of(exponent, near)):
+                return _Expansion({}, 4 * _ORDER)
             case t.Pow(base, exponent):
                 return self.of(t.Exp(exponent * t.Log(base)), near)
             case t.Exp(argument):
@@ -141,6 +143,13 @@ class _Expander:
             case t.Neg() | t.Div() | t.Sqrt():
                 return self.of(term.meaning, near)
         raise _NoExpansion
+
+    def _dies_out(self, base: t.Term, exponent: _Expansion) -> bool:
+        """As r^n does for |r| < 1, faster than any power of 1/n."""
+        if self.variable in t.free_names(base) or exponent.lowest >= 0 or not exponent.coefficients:
+            return False
+        grows = signs.sign(self.ctx, exponent.coefficients[exponent.lowest]) == signs.POSITIVE
+        return grows and infinite_sums.is_below_one(self.ctx, base)
 
     def _leading(self, value: _Expansion, allowed: int) -> Ratio:
         leading = value.coefficients.get(value.lowest)

@@ -73,6 +73,8 @@ def _arguments(ctx: Context, form: Form, size: Dim, depth: int) -> Iterator[int]
     if len(form) == 1:
         yield from _of_one_word(ctx, *next(iter(form.items())))
     yield registry.by_letters(ctx, form, lambda laws: laws.definiteness(ctx, form, size)) or signs.ANY
+    if len(form) > 1 and (rotated := matrix_powers.unrotated(ctx, form, size)):
+        yield of_form(ctx, rotated[1], size)
     if depth <= 0:
         return
     if depth == _DEPTH:

@@ -188,11 +188,13 @@ def read_indices(constraints: Constraints, symbol: Symbol, indices: Sequence[tre
         limits = ranges[place] if place < len(ranges) else None
         preterms.append(index(constraints, node, limits))
         limits = constraints.bound_limits.get(to_latex(node)) or limits
-        if (
+        if place < 2 and (extent := constraints.extents.get(to_latex(node))):
+            constraints.rules.append(Same(pair_of(("entries", symbol.key))[place], extent))
+        elif (
             place < 2
             and limits
             and integer(limits.first) in (0, 1)
-            and (last := _plain_size(constraints, limits))
+            and (last := plain_size(constraints, limits))
         ):
             count = last + int(_starts_at_zero(constraints, symbol, place))
             constraints.rules.append(Hint(pair_of(("entries", symbol.key))[place], count))
@@ -206,7 +208,7 @@ def _starts_at_zero(constraints: Constraints, symbol: Symbol, place: int) -> boo
     )
 
 
-def _plain_size(constraints: Constraints, limits: Limits) -> terms.Dim | None:
+def plain_size(constraints: Constraints, limits: Limits) -> terms.Dim | None:
     name = lone(limits.last)
     if name is None:
         return None

@@ -156,7 +156,7 @@ class Constraints:
         self.implied: list[Implied] = []
         self.subsets: set[str] = set()  # the sets that its sums run over, with "" for a whole sample
         self.notes: list[str] = []  # how unusual notation is read
-        self.optimised: set[str] = set()  # the keys of the variables of optima and limits
+        self.extents: dict[str, Size] = {}  # for the index of a sum with no limits, how far it runs
         self.is_implying = False
         self.is_differentiating = False
         self.turns_on_signs = False  # whether an inequality could make a false equation in it true

@@ -23,6 +23,7 @@ PROJECTIONS = _letters("H M P Q")
 # Indices and sizes
 INDICES = _letters("i j")  # wherever they stand in a subscript
 RANGED_INDICES = _letters("i j k")  # after "for all"
+SECOND_INDICES = _letters("k l")  # beside another index
 LATER_INDICES = _letters("k l m t")  # in the subscript of a known family
 ITERATIONS = _letters(r"i j k l t \ell")  # raised, as in x^{(t+1)}
 NOT_SIZES = _letters("i j A B")  # as the subscript of I or 1
@@ -31,6 +32,7 @@ SIZES = _letters("d k m n p D K M N")
 # Data
 OBSERVED = _letters("d e f u w x y z X Y Z")  # what a sum with no index runs over
 OBSERVATIONS = _letters("i j l m n t")  # the indices that count them
+INDICATORS = _letters(r"1 I \delta")  # in front of a condition
 CLASSES = _letters("C G")  # with a subscript, the sets that divide a sample
 CLASS_SIZES = _letters("n N")  # with the label of a class as the subscript
 

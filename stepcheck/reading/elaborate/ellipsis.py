@@ -87,6 +87,12 @@ def _pattern(early: Any, late: Any, index: tree.Name, ends: Ends) -> Any:
     if isinstance(late, tree.Scripted) and isinstance(early, tree.Expr):
         early, late = _spelled_alike(early, late)
     if isinstance(early, tree.Number) and early.text.isdigit() and isinstance(late, tree.Expr):
+        for first, last in ends:
+            # The 3 and the n + 1 of a^2 x_3, …, a^n x_{n+1} are one more than the index.
+            offset = int(early.text) - first
+            if offset and _as_shifted(late) == _as_shifted(last, offset):
+                number = tree.Number(str(abs(offset)), span=index.span)
+                return tree.Sum(("+", "+" if offset > 0 else "-"), (index, number), span=index.span)
         ends.add((int(early.text), late))
         return index
     if isinstance(early, tuple) and isinstance(late, tuple) and len(early) == len(late):
@@ -97,6 +103,16 @@ def _pattern(early: Any, late: Any, index: tree.Name, ends: Ends) -> Any:
             early, **{n: _pattern(getattr(early, n), getattr(late, n), index, ends) for n in names}
         )
     raise _NoPattern
+
+
+def _as_shifted(node: tree.Expr, more: int = 0) -> tuple[tree.Expr | None, int]:
+    """n - 1 as n and -1, and a number as nothing and itself."""
+    match node:
+        case tree.Number(text) if text.isdigit():
+            return None, int(text) + more
+        case tree.Sum(("+", "+" | "-" as sign), (base, tree.Number(text))) if text.isdigit():
+            return base, int(sign + text) + more
+    return node, more
 
 
 def _spelled_alike(early: tree.Expr, late: tree.Scripted) -> tuple[tree.Expr, tree.Expr]:

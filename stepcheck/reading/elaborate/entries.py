@@ -49,10 +49,28 @@ class Parts:
             if key in entries or key in self.random:
                 continue
             kind = shapes.kind(pair_of(key))
-            if kind is Kind.SCALAR and (member := self._member_of(symbol)):
+            if kind is Kind.SCALAR and key in self.definitions:
+                yield from self._whole(shapes, symbol)
+            elif kind is Kind.SCALAR and (member := self._member_of(symbol)):
                 yield from _entry_of_member(shapes, symbol, member)
             elif kind in (Kind.COLUMN, Kind.ROW) and (whole := self._capital(symbol)):
                 yield from self._line(shapes, symbol, whole)
+
+    def _whole(self, shapes: Shapes, symbol: Symbol) -> Iterator[PreTerm]:
+        """The vector p, where each p_i is defined."""
+        whole = self.symbols.get(symbol.stem)
+        if whole is None or symbol.key != f"{whole.key}_{SLOT}" or self._starts_at_zero(symbol):
+            return
+        is_open = whole.key not in (*self.lexicon.defined, *self.random, *self.definitions[symbol.key])
+        if is_open and shapes.kind(pair_of(whole.key)) is Kind.COLUMN:
+            shapes.add([Same(pair_of(("entries", symbol.key))[0], pair_of(whole.key)[0])])
+
+            def make(setting: Setting) -> terms.Statement:
+                vector = setting.name(whole)
+                span = terms.as_term(1), terms.as_term(vector.shape.rows)
+                return terms.Define(vector, terms.Stack(setting.name(symbol)[_I], _I, *span))
+
+            yield PreTerm(UNIT, make)
 
     def _may_be_part(self, symbol: Symbol, whole: Symbol | None) -> Symbol | None:
         lexicon = self.lexicon
@@ -85,7 +103,7 @@ class Parts:
         return self._may_be_part(symbol, whole) if is_entry else None
 
     def _capital(self, symbol: Symbol) -> Symbol | None:
-        """The X of x_i or x^{(i)}."""
+        """The X of x_i or x^{(i)}, or else the y of y^{(i)}."""
         name = symbol.name
         if (
             symbol.sort is not Sort.FAMILY
@@ -100,7 +118,14 @@ class Parts:
             if each.sort is Sort.VARIABLE and not each.name.slots and not each.name.mark
             if (each.letter, each.name.name.accents) == (capitalised(symbol.letter), name.name.accents)
         ]
-        return self._may_be_part(symbol, wholes[0]) if len(wholes) == 1 else None
+        if not wholes and name.is_raised and symbol.letter in conventions.OBSERVED:
+            wholes = [each for each in self.symbols.values() if each.key == symbol.stem]
+        made_of = (self.symbols[key].letter for each in wholes for key in self.definitions.get(each.key, ()))
+        return (
+            self._may_be_part(symbol, wholes[0])
+            if len(wholes) == 1 and symbol.letter not in made_of
+            else None
+        )
 
     def _member_of(self, symbol: Symbol) -> Symbol | None:
         """The x_i of x_{ij}, or the x^{(i)} of x_j^{(i)}."""

@@ -26,10 +26,10 @@ from stepcheck.reading.elaborate.constraints import (
     constant,
 )
 from stepcheck.reading.elaborate.ellipsis import without_dots
-from stepcheck.reading.elaborate.names import Decorated, is_symbol, items_of, lone, split, unprimed
+from stepcheck.reading.elaborate.names import Decorated, integer, is_symbol, items_of, lone, split, unprimed
 from stepcheck.reading.elaborate.ranges import crossed
 from stepcheck.reading.elaborate.rules import arrays, derivatives, integrals, moments, optima, sums
-from stepcheck.reading.elaborate.shape_inference import UNIT, Same
+from stepcheck.reading.elaborate.shape_inference import UNIT, Hint, Same
 from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -38,6 +38,8 @@ _BARS = Alternative("bars", "", "the bars are read as the length of a vector", S
 
 
 def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
+    if indicated := sums.indicator_at(constraints, [node]):
+        return indicated[0]
     if found := split(node):
         return _name(constraints, *found)
     match node:
@@ -215,6 +217,11 @@ def _entry(constraints: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm
     matrix = constraints.read(body)
     constraints.arrays |= lone_terms(body)
     indices = [atoms.index(constraints, place, None) for place in places]
+    for size, place in zip(matrix.pair, map(to_latex, places), strict=False):
+        if extent := constraints.extents.get(place):
+            constraints.rules.append(Same(size, extent))
+        elif (limits := constraints.bound_limits.get(place)) and integer(limits.first) == 1:
+            constraints.rules += [Hint(size, last)] if (last := atoms.plain_size(constraints, limits)) else []
     if len(indices) == 1:
         constraints.rules.append(Same(matrix.pair[1], terms.ONE))
         constraints.doubts.append("one subscript may pick a row or a column")

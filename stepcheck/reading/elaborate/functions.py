@@ -45,7 +45,9 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
     ):
         return False
     name, lexicon = found[0], constraints.lexicon
-    if group.separators or lexicon.resolve(name, constraints.literals, CALL)[0].key in lexicon.declared:
+    called = lexicon.resolve(name, constraints.literals, CALL)[0].key
+    is_defined = called in lexicon.defined and group.bracket == "(" and lone(head) and is_argument_list(group)
+    if group.separators or called in lexicon.declared or is_defined:
         return found[1] is None or not group.separators or name.name.text != r"\chi"
     symbol = lexicon.resolve(name, constraints.literals)[0]
     if symbol.key in lexicon.declared or atoms.is_euler(constraints, *found):
@@ -169,6 +171,10 @@ def _argument(constraints: Constraints, function: Decorated, place: int, item: t
     """A function that is defined as one of σ² is read as one of σ."""
     usage = constraints.lexicon.usage
     parameter = usage.variances.get((function.outline, place))
+    name, power = split(item) or (None, None)
+    if name and integer(power) == 2 and usage.deviations.get((function.outline, place)) == name.name.text:
+        # A likelihood that is defined in σ is often written as one of σ² later on.
+        return root_of(constraints, item) if function.name.text in conventions.LIKELIHOODS else item
     if parameter is None or parameter in usage.squares:
         return item
     is_squared = (found := split(item)) is not None and integer(found[1]) == 2

@@ -26,7 +26,7 @@ from stepcheck.reading.elaborate.names import (
     split,
     without_sup,
 )
-from stepcheck.reading.elaborate.rules import arrays, densities, laws, moments, optima, sums
+from stepcheck.reading.elaborate.rules import arrays, densities, laws, moments, optima
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.usage import matrices_in
 from stepcheck.reading.latex.syntax import tree
@@ -41,6 +41,12 @@ _SCALAR: dict[str, Callable[[Term], Term]] = {
     "sin": partial(Special, "sin"),
     "cos": partial(Special, "cos"),
     "tan": lambda x: Special("sin", x) / Special("cos", x),
+    "sign": lambda x: terms.Indicator(x > 0) - terms.Indicator(x < 0),
+    "sigmoid": lambda x: 1 / (1 + Exp(-x)),
+    "expit": lambda x: 1 / (1 + Exp(-x)),
+    "logit": lambda x: terms.Log(x / (1 - x)),
+    "softplus": lambda x: terms.Log(1 + Exp(x)),
+    "relu": lambda x: terms.Max(x, terms.as_term(0)),
     "sinh": lambda x: (Exp(x) - Exp(-x)) / 2,
     "cosh": lambda x: (Exp(x) + Exp(-x)) / 2,
     "tanh": lambda x: (Exp(x) - Exp(-x)) / (Exp(x) + Exp(-x)),
@@ -63,8 +69,12 @@ def spelled_by(constraints: Constraints, head: tree.Expr, rest: Sequence[tree.Ex
         return ""
     name, letter, bracket = found[0], found[0].name.text, bare(rest[0])
     has_bracket = is_bracket(bracket) and isinstance(bracket, tree.Group)
-    if letter in ("1", "I") and _indicated(head, rest[0]) is not None:
-        return "indicator"
+    is_a_word = name.name.font == "rm" and letter.lower() in _SCALAR and not name.slots and has_bracket
+    if (
+        is_a_word
+        and letter + functions.CALL not in constraints.lexicon.defined | constraints.lexicon.declared.keys()
+    ):
+        return letter.lower()
     operator = _LETTERS.get(letter, "") if name.name.font in ("", "bold", "rm", "cal") else ""
     lexicon = constraints.lexicon
     if (
@@ -109,16 +119,6 @@ def _never_alone(constraints: Constraints, rest: Sequence[tree.Expr]) -> bool:
     found = split(bare(rest[0]) if isinstance(rest[0], tree.Transpose) else rest[0])
     has_a_law = bool(letters_in(rest[0]) & usage.random) and "E" not in usage.random
     return has_a_law or (found is not None and found[0].outline in usage.averaged)
-
-
-def _indicated(head: tree.Expr, following: tree.Expr) -> tree.Expr | None:
-    group = bare(following)
-    is_event = (
-        isinstance(group, tree.Group) and len(group.items) == 1 and isinstance(group.items[0], tree.Chain)
-    )
-    return (
-        group.items[0] if isinstance(head, tree.Name) and isinstance(group, tree.Group) and is_event else None
-    )
 
 
 def applied(constraints: Constraints, operator: str, head: tree.Expr, operand: tree.Expr) -> PreTerm:
@@ -172,8 +172,6 @@ def _operation(
         return laws.density(constraints, laws.Named(terms.Normal, items[1:], items[0]))
     if operator == "P":
         return moments.probability(constraints, sub, group) or functions.unknown(constraints, head, group)
-    if operator == "indicator":
-        return sums.indicator(constraints, items[0])
     if operator in ("max", "min") and len(items) > 1:
         pick = terms.Max if operator == "max" else terms.Min
         return combined(UNIT, lambda *values: reduce(pick, values), *map(constraints.scalar, items))

@@ -9,7 +9,7 @@ from stepcheck.reading.elaborate import atoms, functions, operators
 from stepcheck.reading.elaborate.arithmetic import multiplied, operation, quotient, transposed
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, PreTerm, Strength
 from stepcheck.reading.elaborate.names import bare, integer, is_bracket, is_symbol, joined, operator_of
-from stepcheck.reading.elaborate.rules import densities, derivatives, integrals, optima, sums
+from stepcheck.reading.elaborate.rules import densities, derivatives, differentials, integrals, optima, sums
 from stepcheck.reading.elaborate.shape_inference import Kind
 from stepcheck.reading.latex.syntax import tree
 
@@ -25,6 +25,9 @@ _LOOSE: dict[str, type[terms.Term] | None] = {
 _STROKE = Alternative("stroke", "$a/bc$ is read as $a/(bc)$", "$a/bc$ is read as $(a/b)c$")
 _QUOTIENT = Alternative(
     "quotient", r"$\log a/b$ is read as $(\log a)/b$", r"$\log a/b$ is read as $\log(a/b)$"
+)
+_CONSTANT_ALONE = Alternative(
+    "log", "log is read as applying to the whole product", "log is read as applying to one factor"
 )
 _DOT = Alternative("dot", "", r"$\cdot$ is read as the inner product")
 _MIXED = Alternative("mixed", r"$3\tfrac12$ is read as a product", r"$3\tfrac12$ is read as $3 + \tfrac12$")
@@ -82,6 +85,11 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     head, rest = factors[0], factors[1:]
     if rest and (found := densities.notation(constraints, factors)):
         return found
+    if differentials.starts(constraints, factors):
+        operand, used = _unit(constraints, rest)
+        return differentials.differential(constraints, operand), used + 1
+    if found := sums.indicator_at(constraints, factors):
+        return found
     operator = operator_of(head) or (operators.spelled_by(constraints, head, rest) if rest else "")
     if operator and not rest:
         raise NotRead("nothing follows this operator", head.span)
@@ -114,6 +122,13 @@ def _reach(constraints: Constraints, operator: str, rest: Factors) -> int:
     if inner := operator_of(rest[0]):
         return 1 + _reach(constraints, inner, rest[1:]) if rest[1:] else 1
     most = next((k for k in range(1, len(rest)) if _ends_operand(rest[k])), len(rest))
+    if operator == "log" and not is_bracket(rest[0]) and _has_an_exponential(rest):
+        # The logarithm of a density, as in log c exp(q), has no brackets more often than not.
+        wide = next(
+            (k for k in range(1, len(rest)) if _ends_operand(rest[k]) and operator_of(rest[k]) != "exp"),
+            len(rest),
+        )
+        return 1 if constraints.prefers(_CONSTANT_ALONE) else wide
     is_over = (
         operator == "log" and most + 1 < len(rest) and is_symbol(rest[most], "/") and not is_bracket(rest[0])
     )
@@ -135,6 +150,16 @@ def _reach(constraints: Constraints, operator: str, rest: Factors) -> int:
     )
     other = Alternative(("reach", rest[0]), *((wide, narrow) if is_wide else (narrow, wide)), strength)
     return most if is_wide != constraints.prefers(other) else least
+
+
+def _has_an_exponential(rest: Factors) -> bool:
+    """As its second factor, after a fraction."""
+    is_euler = (
+        len(rest) > 1 and isinstance(rest[1], tree.Scripted) and getattr(rest[1].base, "text", "") == "e"
+    )
+    return isinstance(rest[0], tree.Fraction) and (
+        is_euler or (len(rest) > 2 and operator_of(rest[1]) == "exp")
+    )
 
 
 def _ends_operand(factor: tree.Expr) -> bool:

@@ -60,6 +60,8 @@ def relation(constraints: Constraints, left: tree.Expr, sign: str, right: tree.E
         return expanded
     if sign == r"\sim":
         return moments.distributed(constraints, left, right)
+    if sign == r"\in" and isinstance(right, tree.Group) and right.bracket == r"\{":
+        return combined(UNIT, _one_of, *map(constraints.scalar, (left, *right.items)))
     if sign != r"\propto" and sign not in OPERATORS:
         raise NotRead(f"${sign}$ is not a relation that can be checked", left.span.to(right.span))
     first, second = constraints.read(left), constraints.read(right)
@@ -72,6 +74,15 @@ def relation(constraints: Constraints, left: tree.Expr, sign: str, right: tree.E
     elif operator not in ("=", "!="):
         constraints.alike(first.pair, UNIT)
     return combined(UNIT, lambda a, b: terms.Relation(a, operator, b), first, second)
+
+
+def _one_of(subject: terms.Term, *values: terms.Term) -> terms.Statement:
+    """Of two values, the indicator of each is a line through them."""
+    parts = [terms.equal(terms.Mul(tuple(subject - value for value in values)), 0)]
+    if len(values) == 2 and None not in (ends := set(map(terms.literal, values))) and len(ends) == 2:
+        lines = ((a, (subject - b) / (a - b)) for a, b in (values, values[::-1]))
+        parts += [terms.equal(terms.Indicator(terms.equal(subject, a)), line) for a, line in lines]
+    return terms.And(tuple(parts))
 
 
 def _interval(constraints: Constraints, centred: tree.Expr, ends: tree.Expr) -> PreTerm | None:

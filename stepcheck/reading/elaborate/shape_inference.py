@@ -80,6 +80,10 @@ class Hint(NamedTuple):
     likely: Size
 
 
+class Default(Hint):
+    """What `size` is if it is the size of no name either."""
+
+
 Waiting = Times | Slope | Multiple | ByKind
 """These can be applied only once it is known which of their sizes are 1."""
 Rule = Same | Several | Total | Hint | Waiting
@@ -173,11 +177,7 @@ class Shapes:
         totals = [rule for rule in self._last if isinstance(rule, Total)]
         summed = {self._root(total.whole) for total in totals}
         for hint in self._last:
-            if (
-                isinstance(hint, Hint)
-                and not _is_stated(root := self._root(hint.size))
-                and root not in summed
-            ):
+            if type(hint) is Hint and not _is_stated(root := self._root(hint.size)) and root not in summed:
                 likely = self._is_several(hint.likely)
                 if likely is not None and self._is_several(hint.size) in (None, likely):
                     self._unify(*hint)
@@ -186,6 +186,13 @@ class Shapes:
         for size in sizes:
             if self._root(size) not in wholes:
                 self._name(size, letters)
+        for hint in self._last:
+            if (
+                isinstance(hint, Default)
+                and not _is_stated(root := self._root(hint.size))
+                and root not in wholes
+            ):
+                self._unify(root, hint.likely)
         others = {self._root(size) for size in sizes} - {ONE}
         for size in flexible:
             if self._root(size) not in wholes:

@@ -72,7 +72,7 @@ class Usage:
         self.limits: set[str] = set()  # the letters in the last value of an index
         self.proportions: set[str] = set()  # taken from 1, as a probability is
         self.variances: dict[tuple[str, int], str] = {}  # for f and a place, the σ of f(μ, σ²) = …
-        self.spaces: dict[str, set[tuple[tree.Expr, ...]]] = {}  # the sizes that are stated for a name
+        self.deviations: dict[tuple[str, int], str] = {}  # likewise that of f(μ, σ) = …
         self.calls: dict[str, tree.Product] = {}  # for the J of J(θ), its first use on plain names
         self.factors: set[str] = set()  # blackboard letters that are multiplied, and so are no sets
         self.labels: dict[str, set[tree.Expr]] = {}  # for the y_i of a sum over y_i = k, each k
@@ -131,8 +131,6 @@ class Usage:
                 if getattr(bare(sides[1]), "font", "") == "bb" and "C" in letters_in(bare(sides[1])):
                     self.complex.add(subject.outline)
                 self._fonts.setdefault(subject.outline, set()).add(subject.name.is_bold)
-                if relations[0].sign == r"\in" and (sizes := sizes_of(sides[1])):
-                    self.spaces.setdefault(subject.outline, set()).add(sizes)
                 if sides[1] == tree.Name("N", "bb", span=clause.span):
                     self.counts.add(subject.plain)
         elif relations and relations[0].sign in ("=", ":=") and (found := split(sides[0])):
@@ -144,6 +142,8 @@ class Usage:
             self.densities |= conventions.DENSITIES
         elif relations and _is_an_entropy(sides[0], sides[1]):
             self.entropies |= letters_in(factors_of(sides[0])[0]) | {"I"}
+        if len(sides) > 2 and has_dots(sides[1:-1]):
+            self._dotted(tree.Matrix((sides,), span=clause.span), bound)
         for side in sides:
             self._visit(side, bound)
 
@@ -153,6 +153,8 @@ class Usage:
                 for place, found in enumerate(map(split, items)):
                     if found and integer(found[1]) == 2 and found[0].name.text in conventions.SPREADS:
                         self.variances.setdefault((function.outline, place), found[0].plain)
+                    elif found and not found[1] and found[0].name.text in conventions.SPREADS:
+                        self.deviations[function.outline, place] = found[0].name.text
 
     def _bind(self, letter: str, limits: Limits | None, bound: dict[str, Limits | None]) -> None:
         if limits:
@@ -210,7 +212,9 @@ class Usage:
 
     def _dotted(self, node: tree.Expr, bound: Bound) -> bool:
         """Visit a matrix or a list with dots, if `node` is one, as the patterns that they stand for."""
-        rows = node.rows if isinstance(node, tree.Matrix) else (items_of(node),)
+        is_bare = isinstance(node, tree.Group) and node.bracket in ("", r"\{") and "," in node.separators
+        items = node.items if isinstance(node, tree.Group) and is_bare else items_of(node)
+        rows = node.rows if isinstance(node, tree.Matrix) else (items,)
         found = layout(tree.Matrix(rows, span=node.span), bound) if any(map(has_dots, rows)) else None
         if found is None:
             return False
@@ -250,8 +254,11 @@ class Usage:
 
     def _family(self, name: Decorated, bound: Bound) -> None:
         texts, ranges = [], []
+        indices = {*bound, *conventions.INDICES}
+        if any(to_latex(slot) in indices for slot in name.slots):
+            indices |= conventions.SECOND_INDICES - self.counts
         for slot in name.slots:
-            index = min((letters_in(slot) & {*bound, *conventions.INDICES}), default="")
+            index = min(letters_in(slot) & indices, default="")
             limits = bound.get(index)
             if not index or isinstance(slot, tree.Scripted | tree.Group) or (limits and limits.values()):
                 texts.append(to_latex(slot))

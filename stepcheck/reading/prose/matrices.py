@@ -15,6 +15,7 @@ _LINES = {"row": Quality.ROWS, "rows": Quality.ROWS, "column": Quality.COLUMNS, 
 _OTHER_SENSES = ("vector", "vectors", "space", "rank", "sum", "sums", "mean", "means", "wise")
 _ORTHONORMAL = ("orthonormal", "normalized", "normalised", "unit")
 _REACH = 8
+DESCENDING = ", the greatest first"
 
 
 def families_of_matrices(words: Sequence[Word]) -> Iterator[tuple[Formula, Said]]:
@@ -34,7 +35,14 @@ def families_of_matrices(words: Sequence[Word]) -> Iterator[tuple[Formula, Said]
         if host.formula:
             yield (
                 host.formula,
-                Said((family[1],), quality, host.span, word.text, _count(words[family[0]]), of),
+                Said(
+                    (family[1],),
+                    quality,
+                    host.span,
+                    word.text + _order(words[family[0]]),
+                    _count(words[family[0]]),
+                    of,
+                ),
             )
 
 
@@ -73,6 +81,12 @@ def _eigenvectors(words: Sequence[Word]) -> tuple[Expr, ...]:
         if word.text == "eigenvectors" and is_orthonormal and (found := _family_near(words[place:], 0)):
             return (found[1],)
     return ()
+
+
+def _order(word: Word) -> str:
+    clauses = word.formula.clauses if word.formula else ()
+    signs = [relation.sign for clause in clauses for relation in clause.chain.relations]
+    return DESCENDING if len(signs) > 1 and set(signs) <= {">", r"\ge"} else ""
 
 
 def _count(word: Word) -> tuple[Expr, ...]:

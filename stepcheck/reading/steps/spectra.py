@@ -8,9 +8,11 @@ from stepcheck import terms as t
 from stepcheck.reading.elaborate import atoms
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, combined
 from stepcheck.reading.elaborate.names import SLOT, capitalised, lone, subscripted
+from stepcheck.reading.elaborate.relations import conjunction
 from stepcheck.reading.elaborate.shape_inference import UNIT, Hint, Several, Shapes
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Said
+from stepcheck.reading.prose.matrices import DESCENDING
 from stepcheck.reading.steps.environment import Assumption, Role
 from stepcheck.reading.steps.statements import Recorder
 
@@ -54,7 +56,8 @@ def eigenvalues(recorder: Recorder, said: Said) -> Assumption:
             *(Hint(matrix.pair[0], atoms.size(sheet, n)) for n in said.sizes),
         ]
         members = [_member(sheet, each, matrix, is_scalar=each is values) for each in (values, *vectors)]
-        return combined(UNIT, _decomposition, matrix, *members)
+        parts = [combined(UNIT, _decomposition, matrix, *members)]
+        return conjunction(parts + [combined(UNIT, _ends, matrix, members[0])] * (DESCENDING in said.words))
 
     return (
         recorder.fact(Role.PROPERTY, write)
@@ -79,6 +82,12 @@ def _decomposition(matrix: t.Term, value: t.Term, vector: t.Term | None = None) 
     basis, identity = t.Var(rf"Q_{{{matrix}}}", matrix.shape), t.Identity(matrix.shape)
     parts = [t.equal(basis.T * basis, identity), t.equal(matrix, basis * _along(matrix, value) * basis.T)]
     return t.And((*parts, *([t.Define(vector, t.Column(basis, _I))] if isinstance(vector, t.Member) else [])))
+
+
+def _ends(matrix: t.Term, value: t.Term) -> t.Statement:
+    last = t.as_term(matrix.shape.rows)
+    greatest, least = (t.substitute(value, {_I: end}) for end in (_ONE, last))
+    return t.ForAll(t.And((value <= greatest, value >= least)), _I, _ONE, last)
 
 
 def _is_symmetric(recorder: Recorder, node: tree.Expr) -> bool:

@@ -12,6 +12,7 @@ from stepcheck.reading.elaborate.elaboration import Subject, Write, blank, elabo
 from stepcheck.reading.elaborate.names import bare, is_symbol, letters_in, lone, split
 from stepcheck.reading.elaborate.ranges import crossed, sizes_of
 from stepcheck.reading.elaborate.relations import conjunction, relation
+from stepcheck.reading.elaborate.rules import arrays
 from stepcheck.reading.elaborate.rules.laws import UnknownLaw
 from stepcheck.reading.elaborate.shape_inference import UNIT, Pair, pair_of
 from stepcheck.reading.elaborate.symbols import Literals, Sort, Symbol
@@ -127,6 +128,7 @@ class Recorder:
                 )
                 value = self.fact(Role.DEFINITION, lambda sheet: sheet.read(right), key, literals).sheet
                 is_whole = subject.is_general and self._shows_its_parameters(subject, value)
+                is_whole &= not arrays.lists_its_entries(left, right)
                 if not is_whole or (fact.sheet.free_indices and subject.symbol.sort is Sort.VARIABLE):
                     fact = self.fact(
                         Role.PROPERTY, lambda sheet: _equation(sheet, left, right), key, literals
@@ -159,7 +161,9 @@ class Recorder:
             )
             return (shown and not hidden) or not value.symbols or self.origin == "explicit"
         is_by_name = subject.symbol.key.endswith(functions.CALL) and self.origin != "explicit"
-        return not is_by_name or any(key in value.symbols for key in subject.parameters)
+        names = self.environment.underlying(value.symbols)
+        wholes = {each.stem for each in names.values() if each.sort is Sort.FAMILY}
+        return not is_by_name or any(key in names or key in wholes for key in subject.parameters)
 
     def _is_model(self, value: tree.Expr) -> bool:
         name = lone(value.terms[-1]) if isinstance(value, tree.Sum) and value.signs[-1] == "+" else None
@@ -286,7 +290,7 @@ def _space(space: tree.Expr) -> tuple[Sequence[tree.Expr], list[tuple[str, tree.
             ]
             return (), [end for end in ends if r"\infty" not in to_latex(end[1])]
         case tree.Group(r"\{", items) if all(isinstance(item, tree.Number | tree.Sum) for item in items):
-            return (), [("", None)]
+            return (), [(r"\in", space)]
     raise NotRead(f"the set ${to_latex(space)}$ is not understood", space.span)
 
 

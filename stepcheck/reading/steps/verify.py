@@ -214,7 +214,7 @@ def under(
     add_natural_domains(problem)
     if sheet.varied and (hidden := hidden_dependence(environment, problem)):
         return attempt.as_unchecked(hidden)
-    if is_about_a_function(claim.head):
+    if sheet.varied or is_about_a_function(claim.head):
         problem.givens.update(dict.fromkeys(undeclared_domain(environment, problem)))
     attempt.judgement, attempt.notes = verdict_on(problem, claim.head, effort)
     attempt.notes += [*dict.fromkeys(sheet.notes), *[claim.note] * bool(claim.note)]

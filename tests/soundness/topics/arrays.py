@@ -45,6 +45,8 @@ TEMPTING = [
     (Rank(a * A), Rank(A)),
     (Rank(A * A), Rank(A)),
     (Rank(A), Trace(A)),
+    ((g.A * B * g.A.T + a * I).inv, g.A * (B + a * I).inv * g.A.T),
+    (Det(g.A * B * g.A.T + a * I), Det(B + a * I)),
 ]
 
 STATEMENTS = [

@@ -27,6 +27,8 @@ VALID = [
     (at_infinity((a * s + b) / (2 * s + 1)), a / 2),
     (at_infinity((1 + a / s) ** s), Exp(a)),
     (series(a * j * half**j), 2 * a),
+    (at_infinity(a + s * half**s), a),
+    (series(half**j / (j + 1) ** 2), 1 + series(half**j / (j + 2) ** 2) / 2),
     (series(a**j / FACTORIAL, 1), Exp(a) - 1),
 ]
 
@@ -37,6 +39,8 @@ TEMPTING = [
     (at_infinity(Exp(-a * s)), zero),
     (at_infinity(t.Sqrt(s**2 + 1) / s, -1), t.as_term(1)),
     (series(a**j, 1), 1 / (1 - a)),
+    (at_infinity(a**s), zero),
+    (series(half**j / (j + 1) ** 2), series(half**j / (j + 1) ** 2, 1)),
     (series(j * a**j / FACTORIAL), Exp(a)),
 ]
 

@@ -15,8 +15,8 @@ from stepcheck.reading.elaborate.constraints import (
     Setting,
     combined,
 )
-from stepcheck.reading.elaborate.ellipsis import Layout, Run, layout
-from stepcheck.reading.elaborate.names import integer, is_capital, letters_in, lone, split
+from stepcheck.reading.elaborate.ellipsis import Layout, Run, has_dots, layout
+from stepcheck.reading.elaborate.names import integer, is_capital, items_of, letters_in, lone, split, stem
 from stepcheck.reading.elaborate.ranges import Limits
 from stepcheck.reading.elaborate.shape_inference import ByKind, Kind, Rule, Same
 from stepcheck.reading.latex.syntax import tree
@@ -183,3 +183,18 @@ def entrywise(
 
     constraints.rules.append(Same(operand.pair[1], ONE))
     return combined(operand.pair, make, operand)
+
+
+def lists_its_entries(left: tree.Expr, right: tree.Expr) -> bool:
+    """w = (w_1, …, w_n)' names the entries of w, and gives it no value."""
+    name, inner = lone(left), right.base if isinstance(right, tree.Transpose) else right
+    cells = (
+        [cell for row in inner.rows for cell in row] if isinstance(inner, tree.Matrix) else items_of(inner)
+    )
+    if name is None or name.slots or is_capital(name.name.text) or not has_dots(cells):
+        return False
+    entries = [lone(cell) for cell in cells if not has_dots([cell])]
+    is_plain = [each and (stem(each.name, False), len(each.slots), each.is_raised) for each in entries]
+    return set(is_plain) == {(name.plain, 1, False)} and bool(
+        entries[0] and integer(entries[0].slots[0]) == 1
+    )

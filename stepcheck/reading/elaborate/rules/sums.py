@@ -35,7 +35,7 @@ from stepcheck.reading.elaborate.names import (
 )
 from stepcheck.reading.elaborate.ranges import Limits, Summation, label_in, summation
 from stepcheck.reading.elaborate.relations import OPERATORS, conjunction
-from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.elaborate.shape_inference import UNIT, Default, Hint
 from stepcheck.reading.elaborate.usage import children
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -70,6 +70,9 @@ def series(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTer
         values = limits.values(constraints.literals)
         if values and sum(value is not None for value in constraints.literals.values()) < MAX_UNROLLED_DEPTH:
             return _unrolled(constraints, is_sum, letter, values, inner)
+        is_a_size = integer(limits.first) == 1 and to_latex(limits.last) in constraints.lexicon.usage.counts
+        if is_a_size and not scripts.limits and not scripts.conditions:
+            return _over_entries(constraints, is_sum, letter, limits, inner)
         return _symbolic(constraints, is_sum, letter, limits, inner)
 
     constraints.subsets |= set() if scripts.conditions else {""}
@@ -90,6 +93,24 @@ def cardinality(constraints: Constraints, group: tree.Expr) -> PreTerm | None:
     index = spare_index(group, constraints.literals) if letter in constraints.literals else index
     sub = tree.Chain((index, group), (tree.Relation(r"\in", span=span),), span=span)
     return series(constraints, subscripted(tree.Operator("sum", span=span), sub), tree.Number("1", span=span))
+
+
+def indicator_at(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm, int] | None:
+    """1{y = k}, I(y = k), 1_{y = k} or [y = k], if `factors` start so, and how many of them it takes."""
+    match factors:
+        case [tree.Group("[", (tree.Chain() as condition,)), *_]:
+            return indicator(constraints, condition), 1
+        case [tree.Scripted(sign, tree.Chain() as condition, None), *_] if _is_a_one(sign):
+            return indicator(constraints, condition), 1
+        case [tree.Scripted(sign, tree.Group(_, (tree.Chain() as condition,)), None), *_] if _is_a_one(sign):
+            return indicator(constraints, condition), 1
+        case [sign, tree.Group("(" | "[" | r"\{", (tree.Chain() as condition,)), *_] if _is_a_one(sign):
+            return indicator(constraints, condition), 2
+    return None
+
+
+def _is_a_one(node: tree.Expr) -> bool:
+    return isinstance(node, tree.Name | tree.Number) and node.text in conventions.INDICATORS
 
 
 def indicator(constraints: Constraints, condition: tree.Expr) -> PreTerm:
@@ -285,30 +306,29 @@ def _usual_limits(constraints: Constraints, letter: str, body: tree.Expr) -> Lim
                 for index, limits in zip(indices, constraints.lexicon.limits(symbol), strict=False):
                     if limits and to_latex(index) == letter:
                         return limits
-    usual = constraints.lexicon.usage.range_of(letter.rstrip("'"))
-    is_guess = not constraints.lexicon.usage.indices.get(letter)
-    if (
-        is_guess
-        and not _is_written(constraints, to_latex(usual.last))
-        and (size := _entries(constraints, letter, body))
-    ):
-        return Limits(usual.first, size)
-    return usual
+    return constraints.lexicon.usage.range_of(letter.rstrip("'"))
 
 
-def _entries(constraints: Constraints, letter: str, body: tree.Expr) -> tree.Expr | None:
-    """How many entries the letter runs over, if it indexes a vector or matrix that the step has whole."""
-    spaces = constraints.lexicon.usage.spaces
-    scripted = (node for node in tree.walk(body) if isinstance(node, tree.Scripted))
-    for name, _ in filter(None, map(split, scripted)):
-        slots = list(map(to_latex, name.slots))
-        if letter not in slots or name.outline in constraints.lexicon.declared:
-            continue
-        for whole in (name.name.text, name.name.text.upper()):
-            fitting = [sizes for sizes in spaces.get(whole, ()) if len(sizes) == len(slots)]
-            if len(fitting) == 1 and _is_written(constraints, whole):
-                return fitting[0][slots.index(letter)]
-    return None
+def _over_entries(
+    constraints: Constraints, is_sum: bool, letter: str, usual: Limits, body: Callable[[], PreTerm]
+) -> PreTerm:
+    """A sum with no limits runs over all the entries that its index picks, or else over the usual range."""
+    size, last = object(), atoms.size(constraints, usual.last)
+    is_sure = _is_written(constraints, to_latex(usual.last)) or bool(
+        constraints.lexicon.usage.indices.get(letter)
+    )
+    constraints.rules.append((Hint if is_sure or not constraints.extents else Default)(size, last))
+    outer, constraints.extents = constraints.extents, constraints.extents | {letter: size}
+    try:
+        with constraints.binding(letter, None, usual):
+            term = body()
+    finally:
+        constraints.extents = outer
+    if not is_sum:
+        constraints.alike(term.pair, UNIT)
+    upper = PreTerm(UNIT, lambda setting: terms.as_term(setting.shapes.dim(size)))
+    kind, first = terms.Sum if is_sum else terms.Product, constant(terms.as_term(1))
+    return combined(term.pair, kind, term, constant(terms.Index(letter)), first, upper)
 
 
 def _is_written(constraints: Constraints, letter: str) -> bool:

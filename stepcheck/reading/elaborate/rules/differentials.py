@@ -1,0 +1,94 @@
+"""Differentials, as in d(X'X) = (dX)'X + X'dX.
+
+The names that stand alone behind a d vary, each by a new name of its own shape, and all others are constant.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from stepcheck import terms
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
+from stepcheck.reading.elaborate.names import bare, factors_of, is_bracket, is_symbol, lone, operator_of
+from stepcheck.reading.elaborate.usage import children
+from stepcheck.reading.latex.syntax import tree
+
+_STEP = terms.Var(r"\text{step}")
+
+
+def _is_a_sign(node: tree.Expr) -> bool:
+    return node == tree.Name("d", span=node.span) or (
+        isinstance(node, tree.Operator) and node.name in ("d", "partial")
+    )
+
+
+def _operands(node: tree.Expr) -> Iterator[tree.Expr | None]:
+    """What follows each d outside integrals and derivatives. None where nothing does."""
+    factors = factors_of(node)
+    is_a_derivative = isinstance(node, tree.Fraction) and _is_a_sign(bare(factors_of(node.denominator)[0]))
+    if is_a_derivative or any(operator_of(each) == "int" or is_symbol(each, "/") for each in factors):
+        return
+    for factor, following in pairwise([*factors, None]):
+        if factor is not None and _is_a_sign(factor):
+            yield following
+        elif factor is not None:
+            yield from (
+                each for part in ([factor] if factors[1:] else children(factor)) for each in _operands(part)
+            )
+
+
+def starts(constraints: Constraints, factors: Sequence[tree.Expr]) -> bool:
+    """A plain d starts one if the step opens so, has another d, and has none that is a number."""
+    if not (factors[1:] and _is_a_sign(factors[0]) and constraints.written):
+        return False
+    operands = [
+        each for side in constraints.written if isinstance(side, tree.Expr) for each in _operands(side)
+    ]
+    if len(operands) < 2 or any(each is None or getattr(each, "separators", ()) for each in operands):
+        return False
+    if isinstance(factors[0], tree.Operator):
+        return True
+    lexicon, first = constraints.lexicon, constraints.written[0]
+    is_taken = "d" in lexicon.declared.keys() | lexicon.defined | lexicon.stated | lexicon.usage.counts
+    opening = factors_of(first) if isinstance(first, tree.Expr) else ()
+    is_of_a_formula = len(opening) > 1 and (
+        is_bracket(opening[1]) or bool(operator_of(opening[1])) or len(opening) == 2
+    )
+    return not is_taken and is_of_a_formula and _is_a_sign(opening[0])
+
+
+def differential(constraints: Constraints, body: PreTerm) -> PreTerm:
+    sides = (side for side in constraints.written if isinstance(side, tree.Expr))
+    operands = (
+        each.base if isinstance(each, tree.Transpose) else each
+        for side in sides
+        for each in _operands(side)
+        if each
+    )
+    names = [
+        each
+        for each in dict.fromkeys(operands)
+        if (name := lone(each)) and name.plain not in constraints.lexicon.defined
+    ]
+    if not names:
+        raise NotRead("it is not said which names vary in this differential")
+    with constraints.collecting(constraints.varied):
+        variables = [constraints.read(each) for each in names]
+    constraints.notes.append("a differential is read as the change to first order in the names behind a $d$")
+    return combined(body.pair, _first_order, body, *variables)
+
+
+def _first_order(body: terms.Term, *variables: terms.Term) -> terms.Term:
+    if not all(isinstance(variable, terms.Var) for variable in variables):
+        raise NotRead("the differential of a member of a family is not understood")
+    changes = {
+        each: terms.Var(rf"\mathrm{{d}}{each}", each.shape)
+        for each in variables
+        if isinstance(each, terms.Var)
+    }
+    if isinstance(body, terms.Var) and body in changes:
+        return changes[body]
+    for variable, change in changes.items():
+        body = terms.At(body, variable, variable + _STEP * change)
+    return terms.At(terms.Gradient(body, _STEP), _STEP, terms.as_term(0))
