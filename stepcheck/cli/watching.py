@@ -49,6 +49,8 @@ def watch(
                 watched |= each
             if not is_same:
                 yield [result for _, result in known.values()]
+        else:
+            known = {}  # so that the results come again, in place of the error
         while not _has_changed(watched):
             pause(_PAUSE)
         pause(_PAUSE)  # an editor may save in several steps

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from stepcheck.reading.latex.tokens import UNDEFINED
@@ -10,8 +10,9 @@ from stepcheck.results.document import FileResult, Step
 from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span
 from stepcheck.writing.page import Text, plain
-from stepcheck.writing.text import convert, sentence
+from stepcheck.writing.text import convert, listed, sentence
 
+_MACROS_APART = 3
 _UNDEFINED = re.compile(rf"the command (\\\S+) {UNDEFINED}")
 
 
@@ -23,33 +24,34 @@ class Cause:
 
 
 def causes(files: Sequence[FileResult]) -> list[Cause]:
-    """Those with an action come first, and among them those with the most steps."""
+    """Those with the most steps come first, and among equals those with an action."""
     steps = {step.span: step for file in files for step in file.steps if step.verdict is Verdict.UNCHECKED}
     wanted = Counter(given for step in steps.values() for given in set(step.missing_givens))
-    actions: dict[Text, list[Step]] = defaultdict(list)
+    macros: dict[str, list[Span]] = defaultdict(list)
+    givens: dict[str, list[Span]] = defaultdict(list)
     reasons: dict[Text, list[Step]] = defaultdict(list)
     for step in steps.values():
-        if action := _action(step, wanted):
-            actions[action].append(step)
+        if undefined := _UNDEFINED.search(step.judgement.why):
+            macros[undefined[1]].append(step.span)
+        elif step.missing_givens:
+            givens[max(step.missing_givens, key=wanted.__getitem__)].append(step.span)
         else:
             reasons[_kind(step.judgement.why)].append(step)
-    return [
-        *_largest_first([Cause(action, [step.span for step in group]) for action, group in actions.items()]),
-        *_largest_first([Cause(_reason(group), [step.span for step in group]) for group in reasons.values()]),
+    found = [
+        *_definitions(macros),
+        *(Cause(f"If it is meant, add the given {plain(given)}", spans) for given, spans in givens.items()),
+        *(Cause(_reason(group), [step.span for step in group]) for group in reasons.values()),
     ]
+    return sorted(found, key=lambda cause: -len(cause.spans))
 
 
-def _largest_first(groups: list[Cause]) -> list[Cause]:
-    return sorted(groups, key=lambda cause: -len(cause.spans))
-
-
-def _action(step: Step, wanted: Counter[str]) -> Text:
-    if undefined := _UNDEFINED.search(step.judgement.why):
-        return f"Define {undefined[1]}, or give its file with --preamble"
-    if step.missing_givens:
-        commonest = max(step.missing_givens, key=wanted.__getitem__)
-        return f"If it is meant, add the given {plain(commonest)}"
-    return ""
+def _definitions(macros: dict[str, list[Span]]) -> Iterator[Cause]:
+    """One for each of the commonest macros, and one for the rest, which one file most likely defines."""
+    names = sorted(macros, key=lambda name: -len(macros[name]))
+    for group in filter(None, [*([name] for name in names[:_MACROS_APART]), names[_MACROS_APART:]]):
+        shown = listed(group if len(group) <= 6 else [*group[:5], f"{len(group) - 5} more"])
+        action = f"Define {plain(shown)}, or give {'their' if group[1:] else 'its'} file with --preamble"
+        yield Cause(action, [span for name in group for span in macros[name]])
 
 
 def _kind(reason: Text) -> Text:

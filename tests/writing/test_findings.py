@@ -81,6 +81,15 @@ def test_unchecked_steps_come_after_the_findings_grouped_by_cause():
     ]
 
 
+def test_many_undefined_macros_do_not_crowd_out_the_other_causes():
+    why = [rf"the command \m{letter} {UNDEFINED}" for letter in "abcdefghijklmnop"] + ["it is too large"]
+    text = shown(
+        *(Step(span(line), Judgement(Verdict.UNCHECKED, each)) for line, each in enumerate(why, 1)), width=200
+    )
+    assert r"Define \md, \me, \mf, \mg, \mh and 8 more, or give their file with --preamble: 13 steps" in text
+    assert "It is too large: 1 step" in text
+
+
 def test_a_slip_that_is_repeated_is_shown_once():
     text = shown(SLIP, replace(SLIP, span=span(20), guilty=None))
     assert (text.count("Counterexample:"), "made again at line 20." in text) == (1, True)
