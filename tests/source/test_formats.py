@@ -43,6 +43,7 @@ JUST_ONE_STEP = {
     ],
     "a.rst": [
         "So :math:`a = b`.",
+        "See :ref:`this`:\n\n.. math:: a = b\n\nand `that`_.",
         ".. math:: a = b",
         ".. math::\n   :label: one\n\n   a\n   = b\n\nWords.",
         ".. note::\n\n   .. math::\n\n      a = b",

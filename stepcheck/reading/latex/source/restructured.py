@@ -24,7 +24,7 @@ _LINE_OPENINGS = {
 }
 _WITHIN_A_LINE = {
     "literal": r"``.{1,500}?``(?!`)",
-    "role": r"(?::(?P<role_name>[\w:-]{1,40}):)?`(?P<content>[^`]{1,2000}+)`(?P<after>_*|:math:)(?![:_])",
+    "role": r"(?::(?P<role_name>[\w:-]{1,40}):)?`(?P<content>[^`]{1,2000}+)`(?P<after>:math:|_*)",
     "literal_block": r"::[ \t]*+(?=\n[ \t]*\n)",
     "unseen": r"\*++|https?://\S++",
 }
