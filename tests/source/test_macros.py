@@ -2,8 +2,8 @@
 
 import pytest
 
+from stepcheck.reading.latex.source.bundled import _files, package
 from stepcheck.reading.latex.source.loading import parse_document, read_document
-from stepcheck.reading.latex.source.packages import _files, package
 from stepcheck.reading.latex.tokens import UNREADABLE
 from tests.source.test_documents import statements
 

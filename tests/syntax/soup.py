@@ -10,13 +10,19 @@ _MATHEMATICS = r"""
 \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \begin{aligned} \end{aligned} \begin{array} \mbox
 \end{array} ^{-1} ^{(1)} ^T _i _{ij} _{i=1}^n \mathbb{R}^p \text{where} \text{and} \text{(say)} \text{if}
 \text{} \text{a~b} i=1,\dots,n (x+y) f(x) E[X] tr(A) N(0,1) x'Ax := (1) \unknown Σ μ ′ ² ₁ ½ √ x̄ ≤ ∑ \fbox
-\ifmmode \else \mathchoice \gets \#
+\ifmmode \else \mathchoice \gets \# \mathop \limits \! iid s.t. 1.5e-3 11^T \dv \buildrel \only <2> \hskip 1em
+\begin{dcases*} \end{dcases*} \begin{numcases} \end{numcases} \Sexpr \@ref \cup _{:,j} _{*} arg
+\vrule 1. (2.1)
 """
 _MARKUP = r"""
 $ $ $ $$ $$ \[ \] \( \) \begin{align} \end{align} \begin{equation*} \end{equation*} \begin{proof} \end{proof}
 \begin{theorem} \end{theorem} \newcommand \def \let \DeclareMathOperator \newenvironment \NewDocumentCommand
 \a \b #1 [1] \input \section \item \verb \iffalse \fi \intertext \ensuremath \newtheorem \footnote \cite
 \begin{verbatim} ``` ` <!-- --> %given: <!--given: ** ## --- ::: > <br> [a](b) \\[ \\] $` `$ <<a>>= @ {math}`
+```{math} ```{note} :::{prf:proof} ```{eval-rst} {{<math>}} {{</math>}} <script> </script> macros:{a:"b"}
+.. :: math:: :math:` === \if \ifx \ifnum \unless \newif \expandafter \csname \endcsname \foreach \@for
+\do \edef \ifthenelse \IfNoValueTF \@ifstar \NewEnviron \usepackage{physics} \textbf{Proof} \choice
+%stepcheck:ignore
 """
 _WORDS = r"""
 let be a an the is are and with where of symmetric matrix vector mean variance covariance independent random

@@ -16,7 +16,7 @@ from tests.syntax.soup import damaged, document
 SOUND = (Path(__file__).parents[2] / "examples" / "slip.tex").read_text()
 
 
-@pytest.mark.parametrize("name", ["a.tex", "a.md"])
+@pytest.mark.parametrize("name", ["a.tex", "a.md", "a.rst"])
 def test_every_part_of_any_text_has_a_place_in_it(name):
     for seed in range(1500):
         text = document(Random(seed))

@@ -9,12 +9,19 @@ from collections.abc import Callable
 
 from stepcheck.reading.latex.source.definitions import Lookup
 from stepcheck.reading.latex.source.macros import NO_VALUE, TRUE
-from stepcheck.reading.latex.source.stream import Stream
+from stepcheck.reading.latex.source.stream import Stream, Unclosed
 from stepcheck.reading.latex.tokens import UNREADABLE, Token, is_command
 
 _MAX_OPEN = 50
 _INTEGERS = re.compile(r"(-?\d{1,9})([<=>])(-?\d{1,9})")
+_SOLUTIONS = re.compile(r"sol(?:ution|n|s?$)|answer|proof|instructor|teacher", re.IGNORECASE)
+_SWITCH = re.compile(r"[\s\d]*\\([A-Za-z]+)")
 _NOTHING = (r"\empty", r"\@empty")
+
+
+def hides_solutions(name: str) -> bool:
+    """Whether a switch only keeps text from the students. Its author wants that text checked."""
+    return bool(_SOLUTIONS.search(name))
 
 
 def is_conditional(text: str, stream: Stream) -> bool:
@@ -52,6 +59,9 @@ class Branches:
                 _skip(stream, (r"\fi",))
 
     def _test(self, command: str, stream: Stream) -> bool | None:
+        tests_a_name = command in (r"\if", r"\ifx", r"\ifnum", r"\ifdefined")
+        if tests_a_name and (switch := _SWITCH.match(stream.ahead(40))) and hides_solutions(switch[1]):
+            return None
         match command:
             case r"\iftrue" | r"\iffalse":
                 return command == r"\iftrue"
@@ -100,7 +110,7 @@ def _skip(stream: Stream, ends: tuple[str, ...]) -> str:
             return token.text
         depth += (before != r"\newif" and is_conditional(token.text, stream)) - (token.text == r"\fi")
         before = token.text
-    return ""
+    raise Unclosed(r"\fi")
 
 
 def _is_equal(stream: Stream) -> bool | str | None:

@@ -6,13 +6,11 @@ r"""The macros in force, and their expansion under a budget: a stream of tokens 
 '\\left| x\\right|'
 """
 
-import re
-
-from stepcheck.reading.latex.source.conditionals import CHOICES, Branches, is_conditional
+from stepcheck.reading.latex.source.bundled import package
+from stepcheck.reading.latex.source.conditionals import CHOICES, Branches, hides_solutions, is_conditional
 from stepcheck.reading.latex.source.definitions import read_definition
 from stepcheck.reading.latex.source.loops import LOOPS
 from stepcheck.reading.latex.source.macros import BuiltIn, Macro, Macros, Parameter
-from stepcheck.reading.latex.source.packages import package
 from stepcheck.reading.latex.source.stream import Stream, Unclosed
 from stepcheck.reading.latex.syntax.spelling import SPELLINGS
 from stepcheck.reading.latex.syntax.vocabulary import ACCENTS, CITATIONS, commands
@@ -28,15 +26,9 @@ EXPANSION_PER_CHARACTER = 10
 _KEPT = CITATIONS | commands(
     "left right chapter section subsection subsubsection paragraph item label tag footnote input include"
 )
-_SOLUTIONS = re.compile(r"sol(?!id)|answer|proof|instructor|teacher", re.IGNORECASE)
 _CONTROL = frozenset({r"\else", r"\fi", r"\csname", r"\expandafter", r"\unless", *CHOICES, *LOOPS})
 _MAX_NESTED = 20
 _MAX_FIXED = 1000
-
-
-def hides_solutions(name: str) -> bool:
-    """Whether a switch only keeps text from the students. Its author wants that text checked."""
-    return bool(_SOLUTIONS.search(name))
 
 
 class Expander:

@@ -70,6 +70,7 @@ _TITLE = re.compile(r"\b(?:name|title)=[\"']([^\"']*)")
 _DISPLAYED_STEP = re.compile(
     rf"(?:\$\$|\\\[|\\begin\{{(?:align|equation)|\.\. math::)(?s:.){{0,500}}?{RELATION}"
 )
+_STEP = re.compile(rf"(?:\$|\\\[|\\begin)[^$]{{0,500}}?{RELATION}")
 _LABEL_AFTER = re.compile(r"[ \t]*+\((?P<label>[\w:.*-]{1,60})\)[ \t]*$", re.MULTILINE)
 _LIST_OR_BOX = re.compile(r"\s*(?:[-*+]|\d+[.)]|\(?\w{1,4}[.)])\s|!!!|\?\?\?|:::|<|\[\^|\s")
 _INDENTED_BLOCK = re.compile(r"(?:(?: {4}|\t).*\n?|[ \t]*\n)+")
@@ -88,6 +89,7 @@ class MarkdownScanner(MarkupScanner):
         self._indents_code = suffix != ".txt"
         self._runs_chunks = suffix in (".rmd", ".qmd")
         self._fences: list[str] = []  # the marks of the open blocks of prose
+        self._absent: set[str] = set()  # closing tags that do not come again
         self._block_start = -1  # where the last of them begins
 
     def markup(self, match: re.Match[str]) -> None:
@@ -122,7 +124,7 @@ class MarkdownScanner(MarkupScanner):
             case "wrapped":
                 self._wrapped(match)
             case "hidden":
-                stream.skip_past(f"</{match['element']}>" if match["element"] else f"end{match['block']}")
+                self._skip_to(f"</{match['element']}>" if match["element"] else f"end{match['block']}")
                 if match["element"] == "script":
                     define(
                         mathjax_definitions(stream.text[match.end() : stream.position]), span.path, self.scan
@@ -151,6 +153,13 @@ class MarkdownScanner(MarkupScanner):
         ):
             self.items.add_label(after["label"], self.source.span(*after.span()))
             stream.position = after.end()
+
+    def _skip_to(self, closer: str) -> None:
+        """A tag that is never closed was meant as text, like the `<s>` that starts a sentence."""
+        if closer not in self._absent and self.stream.text.find(closer, self.stream.position) >= 0:
+            self.stream.skip_past(closer)
+        else:
+            self._absent.add(closer)
 
     def _wrapped(self, match: re.Match[str]) -> None:
         """Mathematics between a site generator's tags."""
@@ -194,6 +203,10 @@ class MarkdownScanner(MarkupScanner):
                 self.stream.text, match.start(), min(end, match.end() + 200)
             ):
                 self.scan.files.include(child[1], span, self.scan)
+            if end == len(self.stream.text) and _STEP.search(self.stream.text, match.end()):
+                self.items.add(
+                    Unread("this block of code is never closed, so the text after it was not read", span)
+                )
             is_unknown = name and name not in CODE_DIRECTIVES and name not in _ENGINES
             if is_unknown and _DISPLAYED_STEP.search(self.stream.text, match.end(), end):
                 self.items.add(Unread(f"the mathematics in a {{{name[:40]}}} block is not read", span))

@@ -191,4 +191,4 @@ class Unclosed(Exception):
     """The text ended before an argument did."""
 
     def __init__(self, closer: str) -> None:
-        super().__init__(f"its argument is never closed by {closer}, so the text after it was not read")
+        super().__init__(f"it is never closed by {closer}, so the text after it was not read")

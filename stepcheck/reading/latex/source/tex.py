@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 
+from stepcheck.reading.latex.source.conditionals import hides_solutions
 from stepcheck.reading.latex.source.definitions import DEFINERS
 from stepcheck.reading.latex.source.document import Unread
-from stepcheck.reading.latex.source.expander import hides_solutions
 from stepcheck.reading.latex.source.macros import Macro
 from stepcheck.reading.latex.source.scanner import RELATION, Scan, Scanner
-from stepcheck.reading.latex.source.stream import Stream
+from stepcheck.reading.latex.source.stream import Stream, Unclosed
 from stepcheck.reading.latex.source.structure import RUN_IN_HEADING, part_name
 from stepcheck.reading.latex.syntax import vocabulary as known
 from stepcheck.reading.latex.tokens import UNREADABLE, Fault, Token, environment_name, plain_text
@@ -135,6 +135,8 @@ class LatexScanner(Scanner):
             return False
         start = stream.position
         stream.skip_past(closer)
+        if not stream.text.endswith(closer, start, stream.position):
+            raise Unclosed(closer)
         if not is_skipped and _DISPLAY.search(stream.text, start, stream.position):
             stream.position = start
             return False
