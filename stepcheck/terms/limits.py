@@ -44,7 +44,7 @@ class Limit(Term):
                 if self.side
                 else str(self.point)
             )
-        return Printed(rf"\lim_{{{self.variable} \to {goal}}} {at_least(Level.OPEN, self.body)}", Level.OPEN)
+        return Printed(rf"\lim_{{{self.variable} \to {goal}}} {at_least(Level.OPEN, self.body)}", Level.SUM)
 
 
 @operator

@@ -52,7 +52,7 @@ class Optimisation(Term):
     def latex(self) -> Printed:
         sign = (r"\arg" if isinstance(self, Optimiser) else "") + "\\" + self.sense
         scope = listed(self.variables) + (f" : {listed(self.constraints)}" if self.constraints else "")
-        return Printed(f"{sign}_{{{scope}}} {at_least(Level.OPEN, self.body)}", Level.OPEN)
+        return Printed(f"{sign}_{{{scope}}} {at_least(Level.OPEN, self.body)}", Level.SUM)
 
 
 @operator

@@ -21,6 +21,10 @@ FORM = r"Let $f(x) = x^T A x$. Then "
         r"\frac{d}{dx} \operatorname{sigmoid}(x) = \operatorname{sigmoid}(x) \operatorname{sigmoid}(<<-|>>x)",
         r"\frac{\partial}{\partial w_k} w^T A w = \sum_j A_{kj} w_j + \sum_i w_i A_{<<ik|ki>>}",
         r"Let $w = (w_1, \dots, w_n)^T$. \[ \nabla_w \sum_{i=1}^n w_i^2 = <<2|>> w \]",
+        r"(x^3 + 1)' = <<3|2>> x^2",
+        r"\nabla_\theta (y - f_\theta(x))^2 = <<-|>>2 (y - f_\theta(x)) \nabla_\theta f_\theta(x)",
+        r"Let $f(x, y) = x^2 y$. \[ \frac{\partial f}{\partial x}(x, y) = <<2|>> x y \]",
+        r"Let $f(x, y) = x^2 y$. \[ \nabla_{xy} f(x, y) = 2 <<x|y>> \]",
         r"\int_0^1 <<2|>> z_i \, dz_i = 1",
         r"\int_0^1 \sigma^4 \, d\sigma^2 = \frac{1}{<<3|5>>}",
     ],
@@ -67,3 +71,11 @@ def test_the_chain_rule_is_checked_through_definitions(twins):
 def test_a_guess_at_how_names_depend_accuses_nobody(verdicts):
     total = rf"{slope('L', 'w')} = {slope('L', 'z')} {slope('z', 'w')} + {slope('L', 'w')}"
     assert verdicts(rf"\[ {total} \]") == "unchecked"
+
+
+def test_a_prime_on_a_function_is_no_transpose_of_a_scalar(verdicts):
+    assert verdicts(r"\[ (e^{2x})' = e^{2x} \]") == "unchecked"
+
+
+def test_a_change_of_variable_is_not_accused(verdicts):
+    assert verdicts(r"\[ du = 2x \, dx \]") in ("assumed", "unchecked")

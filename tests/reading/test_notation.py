@@ -46,3 +46,13 @@ def test_a_power_is_still_a_power_beside_an_update(steps):
 
 def test_the_imaginary_unit_is_no_real_number(verdicts):
     assert verdicts(r"\[ e^{i a} = \cos a + i \sin a \]") == "unchecked"
+
+
+def test_a_prime_is_a_label_where_transposes_have_another_mark(steps):
+    text = r"\[ (u^T v)^T = v^T u \] Let $x' = x + b$. \[ u^T x' = u^T x + u^T b \]"
+    assert steps(text)[-1].verdict == "proved"
+
+
+def test_a_size_letter_after_for_all_breaks_no_step(steps):
+    text = r"Let $x \in \mathbb{R}^n$. \[ a_n \ge 0 \quad \forall n \] \[ |a_n| + x'x = a_n + x'x \]"
+    assert steps(text)[-1].verdict != "refuted"

@@ -24,6 +24,8 @@ MEANS = r"Let $a = \frac{1}{N_1} \sum_{i: g_i = 1} x_i$ and $b = \frac{1}{N_2} \
         r"Let $y_i \in \{0, 1\}$. \[ \sum_{i=1}^n 1\{y_i = <<0|1>>\} x_i = \sum_{i=1}^n (1 - y_i) x_i \]",
         r"Let $y \in \{-1, 1\}$. \[ (y - f)^2 = (1 <<-|+>> y f)^2 \]",
         r"a_2 + c a_3 + c^2 a_4 + \dots + c^n a_{n+2} = \sum_{k=0}^n c^k a_{k+<<2|1>>}",
+        r"c x_1 \cdot c x_2 \cdots c x_n = c<<^n|>> \prod_{i=1}^n x_i",
+        r"Let $A = (a_{ij})$. \[ \operatorname{tr} A = \sum_i a_{i<<i|1>>} \]",
         r"1 + x + \dots + x^n = \sum_{k=<<0|1>>}^n x^k",
     ],
 )

@@ -70,8 +70,8 @@ def traits_in(givens: Iterable[Statement]) -> defaultdict[Node, Traits]:
 def _note(found: defaultdict[Node, Traits], left: Term, operator: str, right: Term) -> None:
     bound = _constant(right)
     if operator == "=":
-        for name, choices in _choices_in(left, bound).items():
-            found[name].choices = choices
+        for label, choices in _choices_in(left, bound).items():
+            found[label].choices = choices
         if (shaped := _form_in(left, right)) and (name := name_of(shaped[0])) is not None:
             found[name].forms.add(shaped[1])
     elif operator in ("succ", "succeq"):

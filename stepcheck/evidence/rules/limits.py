@@ -58,7 +58,7 @@ def _limit(scope: Scope, term: t.Limit, indices: Indices) -> Value:
         *others, last = (
             near(step, side) for side in ([term.side] if term.side else [1, -1]) for step in _STEPS
         )
-        if not all(_size(poly.subtract(other, last)) < _SETTLED for other in others):
+        if not _size(last).is_finite() or not all(_size(poly.subtract(x, last)) < _SETTLED for x in others):
             raise Undecided("a limit does not settle")
     return _widened(last)
 

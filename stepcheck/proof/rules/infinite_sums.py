@@ -116,7 +116,7 @@ def is_below_one(ctx: Context, ratio: t.Term) -> bool:
     def is_positive(term: t.Term) -> bool:
         return signs.sign(ctx, normal.scalar(ctx, term)) == signs.POSITIVE
 
-    return is_positive(1 - abs(ratio)) or (is_positive(1 - ratio) and is_positive(1 + ratio))
+    return is_positive(_ONE - t.Abs(ratio)) or (is_positive(1 - ratio) and is_positive(1 + ratio))
 
 
 def _differences(ctx: Context, polynomial: t.Term, k: t.Index) -> list[t.Term]:
@@ -164,7 +164,7 @@ def _parts(ctx: Context, term: t.Term, k: t.Index) -> _Parts:
 def _reciprocal(ctx: Context, term: t.Term) -> t.Term:
     if not signs.is_nonzero(ctx, normal.scalar(ctx, term), signs.DEEP):
         raise _NoClosedForm
-    return 1 / term
+    return _ONE / term
 
 
 def _line(ctx: Context, term: t.Term, k: t.Index) -> tuple[t.Term, t.Term]:

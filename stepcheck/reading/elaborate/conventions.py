@@ -43,6 +43,9 @@ INFORMATION = _letters("I")  # with an argument it is no identity matrix
 DENSITIES = _letters(r"p q P \pi")
 OBJECTIVES = _letters(r"C E F J L Q R S l \ell \phi RSS SSE SSR MSE")
 LIKELIHOODS = _letters(r"L \ell")
+OBJECTIVES = _letters(r"f J L \ell")  # they vary with any variable, though it is not written
+PARAMETERS = _letters(r"w \phi \psi \theta")  # as the subscript of a function, they are its arguments
+ABSCISSAS = _letters("t x z")  # what a prime differentiates in
 INTEGRATION_VARIABLES = _letters("t u x y z")
 SMALL = _letters(r"h t \alpha \delta \epsilon \varepsilon \eta")  # tend to zero, as in O(h²)
 

@@ -105,8 +105,13 @@ def _quantified(
         ):
             if values.domain is not None and sizes_of(values.domain) is None:
                 raise NotRead("the set that it holds on is not understood", values.span)
-            preterm = combined(UNIT, terms.ForEvery, preterm, constraints.read(values.index))
+            preterm = combined(UNIT, _for_every, preterm, constraints.read(values.index))
     return preterm
+
+
+def _for_every(body: terms.Statement, variable: terms.Term) -> terms.Statement:
+    """A size or an index stays free, and so stands for any one of its values."""
+    return terms.ForEvery(body, variable) if isinstance(variable, terms.Var) else body
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,14 @@ r"""What dots stand for: the pattern of the items around them, as an index with 
 
 from collections.abc import Collection, Sequence
 from dataclasses import fields, replace
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from stepcheck.reading.elaborate.names import factors_of, integer, is_symbol, joined, letters_in
 from stepcheck.reading.latex.syntax import tree
 
 DOTS = r"\dots"
+_TIMES = (r"\cdot", r"\times")
 Ends = set[tuple[int, tree.Expr]]
 
 
@@ -19,10 +21,10 @@ class _NoPattern(Exception):
 
 
 class Run(NamedTuple):
-    """`item` for each `index` from `first` to `last`. It stands for the written items `start` to `stop`."""
+    """`item` for each `letter` from `first` to `last`, in place of the items `start` to `stop`."""
 
     item: Any
-    index: tree.Name
+    letter: tree.Name
     first: int
     last: tree.Expr | None  # None where one item is repeated, and nothing says how often
     start: int
@@ -62,7 +64,7 @@ def without_dots(node: tree.Sum | tree.Product) -> tree.Expr:
     if isinstance(node, tree.Sum):
         items = list(zip(node.signs, node.terms, strict=True))
     elif any(is_symbol(each, DOTS) for each in node.factors):
-        items = [("+", each) for each in node.factors if not is_symbol(each, r"\cdot", r"\times")]
+        items = [("+", each) for each in _multiplied(node.factors)]
     else:
         return node
     place = next((k for k, (_, each) in enumerate(items) if is_symbol(each, DOTS)), 0)
@@ -71,7 +73,7 @@ def without_dots(node: tree.Sum | tree.Product) -> tree.Expr:
         return node
     span, (sign, item) = node.span, run.item
     start = tree.Chain(
-        (run.index, tree.Number(str(run.first), span=span)), (tree.Relation("=", span=span),), span=span
+        (run.letter, tree.Number(str(run.first), span=span)), (tree.Relation("=", span=span),), span=span
     )
     operator = tree.Scripted(
         tree.Operator("sum" if is_sum else "prod", span=span), start, run.last, span=span
@@ -79,6 +81,14 @@ def without_dots(node: tree.Sum | tree.Product) -> tree.Expr:
     series = tree.Group("{", (joined([operator, tree.Group("{", (item,), span=span)]),), span=span)
     signs, parts = zip(*items[: run.start], (sign, series), *items[run.stop :], strict=True)
     return tree.Sum(signs, parts, span=span) if is_sum else joined(parts)
+
+
+def _multiplied(factors: Sequence[tree.Expr]) -> Sequence[tree.Expr]:
+    """The items between signs of multiplication, or with no such sign, the factors."""
+    if not any(is_symbol(each, *_TIMES) for each in factors):
+        return factors
+    runs = groupby(factors, key=lambda each: each if is_symbol(each, DOTS, *_TIMES) else None)
+    return [joined(list(run)) for sign, run in runs if not is_symbol(sign, *_TIMES)]
 
 
 def _pattern(early: Any, late: Any, index: tree.Name, ends: Ends) -> Any:
@@ -163,7 +173,9 @@ def layout(node: tree.Matrix, taken: Collection[str] = ()) -> Layout | None:
     rows = _in_runs([next(joined_rows) if row in full else row for row in grid], down)
     if not rows or any(_is_filler(cell) for row, _ in rows for cell in row):
         return None
-    return Layout(*zip(*rows, strict=True), tuple(run for _, run in columns))
+    return Layout(
+        tuple(row for row, _ in rows), tuple(run for _, run in rows), tuple(run for _, run in columns)
+    )
 
 
 def _around_dots(item: tree.Expr) -> Sequence[tree.Expr]:

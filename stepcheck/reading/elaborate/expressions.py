@@ -34,6 +34,7 @@ from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
+_PRIME = Alternative("prime", "a prime is read as part of a name", "a prime is read as a transpose")
 _BARS = Alternative("bars", "", "the bars are read as the length of a vector", Strength.UNUSUAL)
 
 
@@ -138,10 +139,15 @@ def _transpose(constraints: Constraints, node: tree.Transpose) -> PreTerm:
     if name and node.mark == "'":
         primed = name.primed
         lexicon = constraints.lexicon
-        if lexicon.is_declared(primed) or (
-            name.plain in lexicon.usage.primed and not lexicon.is_declared(name)
+        is_another = name.plain in lexicon.usage.primed and not lexicon.is_declared(name)
+        if (
+            lexicon.is_declared(primed)
+            or is_another
+            or (lexicon.usage.transposes_with_t and not constraints.prefers(_PRIME))
         ):
             return atoms.named(constraints, primed)
+    if slope := derivatives.by_prime(constraints, node):
+        return slope
     if (
         node.as_power is not None
         and "T" in constraints.lexicon.usage.counts | constraints.lexicon.declared.keys()
@@ -162,6 +168,8 @@ def _transpose(constraints: Constraints, node: tree.Transpose) -> PreTerm:
 def _scripted(constraints: Constraints, node: tree.Scripted) -> PreTerm:
     base, sub, sup = node.base, node.sub, node.sup
     if sub is None and sup is not None:
+        if items_of(base):
+            raise NotRead(f"${to_latex(node)}$ is a set, and sets are not understood here", node.span)
         if isinstance(sup, tree.Symbol):
             inner = constraints.read(base)
             pair = inner.pair if sup.text == "*" else inner.pair[::-1]
@@ -217,10 +225,10 @@ def _entry(constraints: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm
     matrix = constraints.read(body)
     constraints.arrays |= lone_terms(body)
     indices = [atoms.index(constraints, place, None) for place in places]
-    for size, place in zip(matrix.pair, map(to_latex, places), strict=False):
-        if extent := constraints.extents.get(place):
+    for size, letter in zip(matrix.pair, map(to_latex, places), strict=False):
+        if extent := constraints.extents.get(letter):
             constraints.rules.append(Same(size, extent))
-        elif (limits := constraints.bound_limits.get(place)) and integer(limits.first) == 1:
+        elif (limits := constraints.bound_limits.get(letter)) and integer(limits.first) == 1:
             constraints.rules += [Hint(size, last)] if (last := atoms.plain_size(constraints, limits)) else []
     if len(indices) == 1:
         constraints.rules.append(Same(matrix.pair[1], terms.ONE))

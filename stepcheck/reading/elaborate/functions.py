@@ -17,6 +17,7 @@ from stepcheck.reading.elaborate.constraints import (
     unknown_pair,
 )
 from stepcheck.reading.elaborate.names import (
+    SLOT,
     Decorated,
     bare,
     factors_of,
@@ -133,6 +134,11 @@ def signature(
     if found := variates.bracket(constraints, name, group):
         return variates.signature(constraints, name, found)
     symbol, indices = atoms.resolved(constraints, name, CALL)
+    parameters = [slot for slot in name.slots if getattr(slot, "text", "") in conventions.PARAMETERS]
+    if parameters and SLOT not in symbol.key and symbol.key not in constraints.lexicon.declared:
+        group = replace(
+            group, items=(*group.items, *parameters), separators=(*group.separators, *";" * len(parameters))
+        )
     is_density = name.name.text in conventions.DENSITIES and symbol.key not in constraints.lexicon.declared
     group = replace(
         group, items=tuple(_argument(constraints, name, *each) for each in enumerate(group.items))

@@ -41,7 +41,9 @@ def product(constraints: Constraints, factors: Factors) -> PreTerm:
         return constraints.read(
             tree.Sum(("+", "+"), tuple(factors), span=factors[0].span.to(factors[1].span))
         )
-    units = _units(constraints, derivatives.with_fractions(constraints, factors))
+    units = _units(
+        constraints, derivatives.with_arguments(constraints, derivatives.with_fractions(constraints, factors))
+    )
     return _with_products(constraints, units)
 
 
@@ -124,11 +126,11 @@ def _reach(constraints: Constraints, operator: str, rest: Factors) -> int:
     most = next((k for k in range(1, len(rest)) if _ends_operand(rest[k])), len(rest))
     if operator == "log" and not is_bracket(rest[0]) and _has_an_exponential(rest):
         # The logarithm of a density, as in log c exp(q), has no brackets more often than not.
-        wide = next(
+        end = next(
             (k for k in range(1, len(rest)) if _ends_operand(rest[k]) and operator_of(rest[k]) != "exp"),
             len(rest),
         )
-        return 1 if constraints.prefers(_CONSTANT_ALONE) else wide
+        return 1 if constraints.prefers(_CONSTANT_ALONE) else end
     is_over = (
         operator == "log" and most + 1 < len(rest) and is_symbol(rest[most], "/") and not is_bracket(rest[0])
     )

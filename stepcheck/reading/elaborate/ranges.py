@@ -47,7 +47,7 @@ class Summation:
 
     @property
     def limits(self) -> Limits | None:
-        return self.last and Limits(self.first or tree.Number("1", span=self.last.span), self.last)
+        return Limits(self.first or tree.Number("1", span=self.last.span), self.last) if self.last else None
 
 
 def summation(sign: tree.Expr) -> Summation | None:
@@ -55,6 +55,7 @@ def summation(sign: tree.Expr) -> Summation | None:
     if not isinstance(sign, tree.Scripted):
         return Summation()
     found = Summation(last=sign.sup)
+    items: list[tree.Expr]
     match sign.sub:
         case tree.Group("", (tree.Chain((index, first), (tree.Relation("="),)) as start, last), (":",)) if (
             not isinstance(last, tree.Chain) and not found.last

@@ -6,7 +6,15 @@ from dataclasses import replace
 
 from stepcheck import terms
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
-from stepcheck.reading.elaborate.names import Decorated, integer
+from stepcheck.reading.elaborate.names import (
+    Decorated,
+    capitalised,
+    factors_of,
+    integer,
+    letters_in,
+    lone,
+    operator_of,
+)
 from stepcheck.reading.elaborate.rules import expansions, laws, moments
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.symbols import SymbolTable
@@ -64,8 +72,7 @@ def relation(constraints: Constraints, left: tree.Expr, sign: str, right: tree.E
         return combined(UNIT, _one_of, *map(constraints.scalar, (left, *right.items)))
     if sign != r"\propto" and sign not in OPERATORS:
         raise NotRead(f"${sign}$ is not a relation that can be checked", left.span.to(right.span))
-    first, second = constraints.read(left), constraints.read(right)
-    constraints.alike(first.pair, second.pair)
+    first, second = sides(constraints, left, right)
     if sign == r"\propto":
         return combined(UNIT, terms.Proportional, first, second)
     operator = OPERATORS[sign]
@@ -74,6 +81,25 @@ def relation(constraints: Constraints, left: tree.Expr, sign: str, right: tree.E
     elif operator not in ("=", "!="):
         constraints.alike(first.pair, UNIT)
     return combined(UNIT, lambda a, b: terms.Relation(a, operator, b), first, second)
+
+
+def sides(constraints: Constraints, left: tree.Expr, right: tree.Expr) -> tuple[PreTerm, PreTerm]:
+    head = factors_of(left)[0]
+    binds = any(getattr(part, "name", "") in ("max", "min") for part in tree.walk(right))
+    if operator_of(head) in ("max", "min") and letters_in(head) & letters_in(right) and not binds:
+        constraints.doubts.append("its right side may be the objective, and not the optimum")
+    first, second = constraints.read(left), constraints.read(without_entries(left, right))
+    constraints.alike(first.pair, second.pair)
+    return first, second
+
+
+def without_entries(left: tree.Expr, right: tree.Expr) -> tree.Expr:
+    """A = (a_{ij}) only names the entries of A, so its right side is A."""
+    inner = right.base if isinstance(right, tree.Scripted) and isinstance(right.base, tree.Group) else right
+    items = inner.items if isinstance(inner, tree.Group) and inner.bracket in ("(", "[", r"\{") else ()
+    whole, entry = lone(left), lone(items[0]) if len(items) == 1 else None
+    is_of_it = whole and entry and not whole.slots and capitalised(entry.name.text) == whole.name.text
+    return left if is_of_it and entry and len(entry.slots) == 2 else right
 
 
 def _one_of(subject: terms.Term, *values: terms.Term) -> terms.Statement:

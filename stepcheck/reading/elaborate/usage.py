@@ -83,6 +83,7 @@ class Usage:
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
         self._raised_t = 0
+        self._marks: Counter[bool] = Counter()  # of transposes, by whether they are primes
         self._equated = {found[0].plain for found in map(split, valued) if found and integer(found[1]) == 2}
         self._fonts: dict[str, set[bool]] = {}
         clauses = list(clauses)
@@ -95,6 +96,7 @@ class Usage:
             self.counts.add(self._sample_size)
         self.apart = {name for name, fonts in self._fonts.items() if len(fonts) > 1}
         self.has_t_only_raised = self._powers["t"] == self._raised_t and "t" not in self.indices
+        self.transposes_with_t = self._marks[False] >= max(3, self._marks[True])
         self.squares = {name for name in self._equated if self._squared[name] == self._powers[name]}
 
     def range_of(self, letter: str) -> Limits:
@@ -191,7 +193,8 @@ class Usage:
             self._product(node.factors, dict(bound))
         elif not self._dotted(node, bound):
             match node:
-                case tree.Transpose(base) if not applied:
+                case tree.Transpose(base, mark) if not applied:
+                    self._marks[mark == "'"] += 1
                     self.arrays |= lone_terms(base)
                 case tree.Group(_, (first, second)) | tree.Sum(_, (first, second)) if _is_primed(
                     first, second
@@ -222,7 +225,7 @@ class Usage:
         for run in (*found.rows, *found.columns):
             if run and run.last:
                 # The letter is not the author's, so its range says nothing of theirs.
-                inner[run.index.text] = Limits(tree.Number(str(run.first), span=node.span), run.last)
+                inner[run.letter.text] = Limits(tree.Number(str(run.first), span=node.span), run.last)
                 self._count(run.last, bound)
         for cell in (cell for row in found.cells for cell in row):
             self._visit(cell, inner)

@@ -29,7 +29,7 @@ def add_dependence(environment: Environment, problem: Problem) -> None:
                 edges.setdefault(name, {})[variable] = None
 
     def reached(name: t.Node, seen: frozenset[t.Node] = frozenset()) -> Iterator[t.Node]:
-        direct = t.free_names(defined[name].value) if name in defined else edges.get(name, ())  # type: ignore[call-overload]
+        direct = t.free_names(defined[name].value) if name in defined else edges.get(name, ())
         for each in direct:
             yield each
             yield from () if each in seen else reached(each, seen | {each})

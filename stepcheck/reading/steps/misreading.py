@@ -78,6 +78,19 @@ def hidden_dependence(environment: Environment, problem: Problem) -> str:
     return ""
 
 
+def idle_variable(problem: Problem) -> str:
+    """A body that does not show the variable of its limit or optimum depends on it all the same."""
+    defined = terms.definitions(problem.givens)
+    for part in terms.walk(problem.claim):
+        if isinstance(part, terms.Optimisation | terms.Limit):
+            names, variables = terms.underlying_names(part.body, defined), terms.binding(part)[0]
+            if names.keys().isdisjoint(variables) and not all(
+                isinstance(each, terms.Count) for each in names
+            ):
+                return f"it is not said how ${part.body}$ depends on ${variables[0]}$"
+    return ""
+
+
 def _is_said_to_vary(environment: Environment, problem: Problem, symbols: Iterable[Symbol]) -> bool:
     keys = {each.key for each in symbols} - environment.lexicon.defined
     return any(key in keys and variable in problem.sheet.varied for key, variable in environment.varying)

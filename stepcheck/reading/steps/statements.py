@@ -11,7 +11,7 @@ from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTer
 from stepcheck.reading.elaborate.elaboration import Subject, Write, blank, elaborate, labellings, subject_of
 from stepcheck.reading.elaborate.names import bare, is_symbol, letters_in, lone, split
 from stepcheck.reading.elaborate.ranges import crossed, sizes_of
-from stepcheck.reading.elaborate.relations import conjunction, relation
+from stepcheck.reading.elaborate.relations import conjunction, relation, without_entries
 from stepcheck.reading.elaborate.rules import arrays
 from stepcheck.reading.elaborate.rules.laws import UnknownLaw
 from stepcheck.reading.elaborate.shape_inference import UNIT, Pair, pair_of
@@ -128,7 +128,9 @@ class Recorder:
                 )
                 value = self.fact(Role.DEFINITION, lambda sheet: sheet.read(right), key, literals).sheet
                 is_whole = subject.is_general and self._shows_its_parameters(subject, value)
-                is_whole &= not arrays.lists_its_entries(left, right)
+                is_whole &= (
+                    not arrays.lists_its_entries(left, right) and without_entries(left, right) is right
+                )
                 if not is_whole or (fact.sheet.free_indices and subject.symbol.sort is Sort.VARIABLE):
                     fact = self.fact(
                         Role.PROPERTY, lambda sheet: _equation(sheet, left, right), key, literals
@@ -204,7 +206,7 @@ def _has_several_values(fact: Assumption) -> bool:
 
 
 def _equation(sheet: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm:
-    subject, value = _read_subject(sheet, left), sheet.read(right)
+    subject, value = _read_subject(sheet, left), sheet.read(without_entries(left, right))
     sheet.alike(subject.pair, value.pair)
     return combined(UNIT, terms.equal, subject, value)
 

@@ -23,7 +23,13 @@ from stepcheck.reading.steps.environment import SUPPOSITIONS, Assumption, Enviro
 from stepcheck.reading.steps.implied import heights, is_about_a_function, random_scalars, undeclared_domain
 from stepcheck.reading.steps.instantiation import Naming, NoUsualShapes, Problem, as_scalars, instantiate
 from stepcheck.reading.steps.judging import glanced, verdict_on
-from stepcheck.reading.steps.misreading import hidden_dependence, made_square, row_vector, shrunk_to_a_scalar
+from stepcheck.reading.steps.misreading import (
+    hidden_dependence,
+    idle_variable,
+    made_square,
+    row_vector,
+    shrunk_to_a_scalar,
+)
 from stepcheck.reading.steps.relevant_assumptions import Claim, RelevantAssumptions
 from stepcheck.reading.steps.sides import is_pinned, one_sided, symbols_of
 from stepcheck.results.judgement import Judgement, Verdict
@@ -212,7 +218,7 @@ def under(
         return attempt.as_unchecked("complex numbers are not understood")
     add_dependence(environment, problem)
     add_natural_domains(problem)
-    if sheet.varied and (hidden := hidden_dependence(environment, problem)):
+    if hidden := idle_variable(problem) or (sheet.varied and hidden_dependence(environment, problem)):
         return attempt.as_unchecked(hidden)
     if sheet.varied or is_about_a_function(claim.head):
         problem.givens.update(dict.fromkeys(undeclared_domain(environment, problem)))

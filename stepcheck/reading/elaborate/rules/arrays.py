@@ -58,13 +58,13 @@ def _stacked(constraints: Constraints, run: Run | None, row: Part) -> PreTerm:
     if run is None:
         return row()
     if run.last is None:
-        each, ones = row(), atoms.ones(constraints, run.index.span)
+        each, ones = row(), atoms.ones(constraints, run.letter.span)
         constraints.rules.append(Same(each.pair[0], ONE))
         return combined(
             (ones.pair[0], each.pair[1]), lambda a, b: a if b == terms.as_term(1) else a * b, ones, each
         )
     return over_rows(
-        constraints, run.index.text, Limits(tree.Number(str(run.first), span=run.index.span), run.last), row
+        constraints, run.letter.text, Limits(tree.Number(str(run.first), span=run.letter.span), run.last), row
     )
 
 
@@ -191,7 +191,13 @@ def lists_its_entries(left: tree.Expr, right: tree.Expr) -> bool:
     cells = (
         [cell for row in inner.rows for cell in row] if isinstance(inner, tree.Matrix) else items_of(inner)
     )
-    if name is None or name.slots or is_capital(name.name.text) or not has_dots(cells):
+    if (
+        name is None
+        or name.slots
+        or is_capital(name.name.text)
+        or name.name.text == r"\pi"
+        or not has_dots(cells)
+    ):
         return False
     entries = [lone(cell) for cell in cells if not has_dots([cell])]
     is_plain = [each and (stem(each.name, False), len(each.slots), each.is_raised) for each in entries]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import functions
+from stepcheck.reading.elaborate import conventions, functions
 from stepcheck.reading.elaborate.arithmetic import block, raised, transposed
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
@@ -24,6 +24,7 @@ from stepcheck.reading.elaborate.names import (
     factors_of,
     integer,
     is_bracket,
+    is_capital,
     is_symbol,
     joined,
     letters_in,
@@ -41,6 +42,13 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.latex.syntax.ranges import listed
 
 MAX_ORDER = 4
+_OF_NUMBERS = ("log", "exp", "sin", "cos", "tan", "tanh")
+_TRANSPOSE = Alternative(
+    "derivative",
+    "a prime on a bracket is read as the derivative",
+    "a prime is read as a transpose",
+    Strength.UNUSUAL,
+)
 _ROWS = Alternative("row gradient", "a gradient has the shape of its variable", "gradients are read as rows")
 _TRANSPOSED = Alternative(
     "transposed gradient", _ROWS.usual, "a derivative in a matrix is read as its transpose", Strength.UNUSUAL
@@ -89,6 +97,58 @@ def derivative_fraction(constraints: Constraints, node: tree.Fraction) -> PreTer
     top = factors_of(node.numerator)
     variables = _variables(constraints, node) if len(top) > 1 else []
     return derivative(constraints, joined(top[1:]), variables) if variables else None
+
+
+def by_prime(constraints: Constraints, node: tree.Transpose) -> PreTerm | None:
+    """(x² log x)' is a derivative. A prime on a formula with no function or power in it is a transpose."""
+    if node.mark != "'" or not isinstance(node.base, tree.Group):
+        return None
+    inside = [part for part in tree.walk(node.base) if isinstance(part, tree.Expr)]
+    variables = {
+        part for part in inside if isinstance(part, tree.Name) and part.text in conventions.ABSCISSAS
+    }
+    if len(variables) != 1 or any(map(_marks_an_array, inside)):
+        return None
+    (variable,) = variables
+    if not any(_bends(constraints, part, variable) for part in inside) or constraints.prefers(_TRANSPOSE):
+        return None
+    constraints.scalar(variable)
+    return derivative(constraints, node.base, [variable])
+
+
+def _marks_an_array(node: tree.Expr) -> bool:
+    if isinstance(node, tree.Transpose):
+        return getattr(node.base, "text", "") not in conventions.FUNCTIONS
+    return isinstance(node, tree.Name) and (node.is_bold or is_capital(node.text))
+
+
+def _bends(constraints: Constraints, node: tree.Expr, variable: tree.Name) -> bool:
+    """Whether it is a function, or a power or a divisor with the variable in it."""
+    match node:
+        case tree.Name(letter):
+            return letter in conventions.FUNCTIONS & constraints.lexicon.usage.functions
+        case (
+            tree.Root()
+            | tree.Scripted(sub=None, sup=tree.Number() | tree.Name() | tree.Product() | tree.Sum())
+        ):
+            return variable in tree.walk(node)
+        case tree.Fraction(_, divisor):
+            return variable in tree.walk(divisor)
+    return operator_of(node) in _OF_NUMBERS
+
+
+def with_arguments(constraints: Constraints, factors: Sequence[tree.Expr]) -> Sequence[tree.Expr]:
+    """∂f/∂x (x, y) as ∂f(x, y)/∂x."""
+    match factors:
+        case [
+            tree.Fraction(tree.Product((sign, head)) as top) as fraction,
+            tree.Group("(", items) as group,
+            *rest,
+        ]:
+            variables = _variables(constraints, fraction) if lone(head) and all(map(lone, items)) else []
+            if variables and all(each in items for each in variables):
+                return [replace(fraction, numerator=replace(top, factors=(sign, head, group))), *rest]
+    return factors
 
 
 def with_fractions(constraints: Constraints, factors: Sequence[tree.Expr]) -> Sequence[tree.Expr]:
@@ -146,7 +206,9 @@ def nabla(constraints: Constraints, sign: tree.Expr, rest: Sequence[tree.Expr]) 
     used = reach(constraints, rest, narrow)
     last, after = _peeled(rest[used - 1]) if used == narrow else (rest[used - 1], None)
     body = call if call and used == narrow else joined([*rest[: used - 1], last])
-    if sub is not None:
+    if isinstance(sub, tree.Product) and len(sub.factors) == 2 and all(map(lone, sub.factors)):
+        found = derivative(constraints, body, sub.factors[::-1])
+    elif sub is not None:
         found = _in_variables(constraints, body, listed(sub), order)
     elif used == narrow and isinstance(body, tree.Product):
         found = _of_function(constraints, body, order)

@@ -59,7 +59,7 @@ def starts(constraints: Constraints, factors: Sequence[tree.Expr]) -> bool:
 
 
 def differential(constraints: Constraints, body: PreTerm) -> PreTerm:
-    sides = (side for side in constraints.written if isinstance(side, tree.Expr))
+    sides = [side for side in constraints.written if isinstance(side, tree.Expr)]
     operands = (
         each.base if isinstance(each, tree.Transpose) else each
         for side in sides
@@ -73,6 +73,8 @@ def differential(constraints: Constraints, body: PreTerm) -> PreTerm:
     ]
     if not names:
         raise NotRead("it is not said which names vary in this differential")
+    if len(first := factors_of(sides[0])) == 2 and lone(first[1]):
+        constraints.doubts.append("it may say how one name changes with another")
     with constraints.collecting(constraints.varied):
         variables = [constraints.read(each) for each in names]
     constraints.notes.append("a differential is read as the change to first order in the names behind a $d$")

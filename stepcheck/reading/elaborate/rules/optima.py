@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, nullcontext
 from typing import Literal
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, relations
+from stepcheck.reading.elaborate import atoms, conventions, relations
 from stepcheck.reading.elaborate.arithmetic import block
 from stepcheck.reading.elaborate.constraints import (
     Constraints,
@@ -29,6 +30,7 @@ from stepcheck.reading.elaborate.names import (
 from stepcheck.reading.elaborate.ranges import sizes_of
 from stepcheck.reading.elaborate.rules import sums
 from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.elaborate.variables import as_variable
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -36,6 +38,7 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 _SENSES: dict[str, Literal["max", "min", "sup", "inf"]] = {
     "max": "max", "argmax": "max", "min": "min", "argmin": "min", "sup": "sup", "inf": "inf",
 }  # fmt: skip
+_AVERAGES = ("E", "Var", "Cov", "P")
 BINDERS = frozenset([*_SENSES, "lim"])
 
 
@@ -126,7 +129,8 @@ def _optimum(constraints: Constraints, operator: str, sub: tree.Expr, body: tree
         for letter in sorted(indices):
             scope.enter_context(constraints.binding(letter, None))
         variables = [constraints.read(each) for each in written]
-        objective = constraints.scalar(body)
+        objective = _read_under(constraints, written, body)
+        constraints.alike(objective.pair, UNIT)
         asked = [found for each in conditions if (found := _constraint(constraints, each))]
     is_restricted = bool(indices) or (constraints.lexicon.usage.has_constraints and not asked)
 
@@ -148,6 +152,35 @@ def _optimum(constraints: Constraints, operator: str, sub: tree.Expr, body: tree
     return PreTerm(
         (block(constraints, [[each] for each in variables]) if variables[1:] else variables[0]).pair, make
     )
+
+
+def _read_under(constraints: Constraints, variables: Sequence[tree.Expr], body: tree.Expr) -> PreTerm:
+    """The body of a binder. What may depend on its variables in a way that no term shows is refused."""
+    letters = {name[0].name.text for each in variables if (name := split(each))}
+    for part in tree.walk(body):
+        if isinstance(part, tree.Scripted) and operator_of(part) in _AVERAGES and letters & letters_in(part):
+            raise NotRead(f"it is not said how ${to_latex(part)}$ depends on its subscript", part.span)
+    names: set[str] = set()
+    outer, constraints.is_differentiating = constraints.is_differentiating, True
+    try:
+        with constraints.collecting(names):
+            value = constraints.read(body)
+    finally:
+        constraints.is_differentiating = outer
+    lexicon = constraints.lexicon
+    for symbol in (
+        constraints.symbols[key] for key in sorted(names - lexicon.defined - lexicon.declared.keys())
+    ):
+        if symbol.sort is Sort.VARIABLE and symbol.letter not in letters and _may_vary(symbol, letters):
+            raise NotRead(
+                f"it is not said how ${symbol.shown}$ depends on ${to_latex(variables[0])}$", body.span
+            )
+    return value
+
+
+def _may_vary(symbol: Symbol, letters: set[str]) -> bool:
+    is_labelled = any(letters & letters_in(slot) for slot in symbol.name.slots)
+    return is_labelled or symbol.is_word or symbol.letter in conventions.OBJECTIVES
 
 
 def _constraint(constraints: Constraints, condition: tree.Chain) -> PreTerm | None:
@@ -182,8 +215,13 @@ def _limit(constraints: Constraints, sub: tree.Expr, body: tree.Expr) -> PreTerm
         side = -1
     else:
         point = constraints.scalar(goal)
-    variable = constraints.scalar(sub.sides[0])
-    value = constraints.read(body)
+    letter = to_latex(sub.sides[0])
+    with (
+        constraints.binding(letter, None)
+        if letter in subscript_letters(body) and not point
+        else nullcontext()
+    ):
+        variable, value = constraints.scalar(sub.sides[0]), _read_under(constraints, sub.sides[:1], body)
 
     def make(setting: Setting) -> terms.Term:
         inner, name = as_variable(setting.build(value), setting.build(variable))
