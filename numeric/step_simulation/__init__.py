@@ -11,6 +11,7 @@ Steps go in, and checks come out, with the reason for each step about chance tha
 [True, False]
 """
 
-from numeric.step_simulation.steps import ClaimedStep, simulate_derivation, simulate_file, simulate_steps
+from numeric.step_simulation.documents import simulate_file
+from numeric.step_simulation.steps import ClaimedStep, simulate_derivation, simulate_steps
 
 __all__ = ["ClaimedStep", "simulate_derivation", "simulate_file", "simulate_steps"]

@@ -6,6 +6,7 @@ generator, and a hypothesis that is not built into the laws must be shown to fol
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
@@ -39,6 +40,9 @@ class JointLaw:
     def __init__(self, claim: t.Statement, givens: Sequence[t.Statement]) -> None:
         stated = t.conjuncts(restated([_with_covariance_built(given) for given in givens], may_define=True))
         self.definitions = t.definitions(stated)
+        for name, definition in self.definitions.items():
+            if name in t.underlying_names(definition.value, self.definitions):
+                raise CannotEvaluate(f"the definition of ${definition.subject}$ is circular")
         self.random = [name for name in t.random_names(stated) if name not in self.definitions]
         self.laws: list[t.Statement] = []
         self.conditions = [
@@ -114,7 +118,7 @@ class JointLaw:
         ]
         for name in names:
             if isinstance(name, t.Function):
-                raise CannotEvaluate(f"the function ${name.name}$ has no definition")
+                raise CannotEvaluate(f"the function ${_with_dots(name)}$ has no definition")
         free = set(names)
         members = [m for m in self._members() if m.family in free and free.issuperset(t.free_names(m))]
         wanted = [*(name for name in names if isinstance(name, t.Term)), *members]
@@ -239,8 +243,12 @@ def _law_of_its_own(name: t.Var | t.Family, hypotheses: Sequence[t.Statement]) -
             case t.Relation(t.Expectation(subject, ()), "=", mean) if _is_of(subject, name):
                 return requantified(given, t.Distributed(subject, _any_law(mean)))
     if isinstance(name, t.Family):
-        raise CannotEvaluate(f"the family ${name.name.replace('#1', 'i')}$ has no law")
+        raise CannotEvaluate(f"the family ${_with_dots(name)}$ has no law")
     return t.Distributed(name, _any_law(t.Var(rf"\operatorname{{E}}({name})", name.shape)))
+
+
+def _with_dots(name: t.Function | t.Family) -> str:
+    return re.sub(r"#\d", r"\\cdot", name.name)
 
 
 def _is_of(subject: t.Term, name: t.Var | t.Family) -> bool:

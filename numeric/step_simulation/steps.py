@@ -16,8 +16,6 @@ from numeric.step_simulation.comparisons import Trials
 from numeric.step_simulation.joint_law import JointLaw, Values, parts_about_chance
 from stepcheck import terms as t
 from stepcheck.derivation import Derivation
-from stepcheck.results.document import FileResult, Step
-from stepcheck.results.judgement import Verdict
 from stepcheck.results.simulation import DEFAULT_SAMPLES, FALSE_ALARM_RATE, Check, SimulatedSteps
 from stepcheck.span import Span
 
@@ -47,28 +45,6 @@ def simulate_derivation(
         if each.statement is not None
     ]
     return simulate_steps(steps, seed, samples, among)
-
-
-def simulate_file(
-    file: FileResult, seed: int = 0, samples: int = DEFAULT_SAMPLES, among: int = 1
-) -> FileResult:
-    steps = [
-        ClaimedStep(f"{_place(step)}: ${step.statement}$", step.statement, step.judgement.used, step.span)
-        for step in file.steps
-        if step.statement is not None and _is_a_sure_reading(step)
-    ]
-    return replace(file, simulation=simulate_steps(steps, seed, samples, among))
-
-
-def _place(step: Step) -> str:
-    return f"Cell {step.span.cell}, line {step.line}" if step.span.cell else f"Line {step.line}"
-
-
-def _is_a_sure_reading(step: Step) -> bool:
-    """Where the reader withheld an accusation, or asks for a given, a simulation must not accuse either."""
-    if step.verdict is Verdict.UNCHECKED:
-        return step.judgement.counterexample is None and not step.missing_givens
-    return step.verdict is not Verdict.ASSUMED
 
 
 def simulate_steps(

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 # The judges can neither prove nor refute the second step, whose right value is 0.1045.
 DOCUMENT = r"""% given: X \sim N(0, 1)
 % given: Y \sim N(0, 1)
@@ -47,3 +49,14 @@ def test_a_document_with_no_chance_in_it_says_so(write, run):
     result = run(write("plain.tex", r"\[ (a + 1)^2 = a^2 + 2a + 1 \]"), "--simulate")
     assert result.exit_code == 0
     assert "No step is a claim about chance" in result.output
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $b \sim N(\beta, \sigma^2)$. Then \[ \frac{b - \beta}{s} \sim t_{n-2} \]",
+        r"For a random variable $Y$, \[ \operatorname{Var}(Y) = \frac{\sigma^2}{1 - \phi^2} \]",
+    ],
+)
+def test_a_name_that_was_never_explained_is_no_ground_for_an_accusation(write, run, text):
+    assert run(write("notes.tex", text), "--simulate").exit_code != 1
