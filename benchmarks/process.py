@@ -8,6 +8,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+os.environ["STEPCHECK_NO_CACHE"] = "1"  # for every benchmark but that of the cache
+
 ROOT = Path(__file__).resolve().parent.parent
 HEADINGS = " wall s   CPU s  peak MB"
 

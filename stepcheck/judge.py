@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from stepcheck import evidence, proof
 from stepcheck import terms as t
+from stepcheck.cache import remembered
 from stepcheck.results.judgement import Judgement, Verdict
 
 
@@ -31,11 +32,12 @@ def judge(claim: t.Statement, givens: Sequence[t.Statement] = (), effort: Effort
             why = f"the given ${fact}$ is ill-formed: {fact.misfit.problem}"
             return Judgement(Verdict.UNCHECKED, why, used=used)
     try:
-        return (_weigh if effort is Effort.FULL else _glance)(claim, facts, used)
+        return (_weigh if effort is Effort.FULL else _glance)(claim, tuple(facts), used)
     except RecursionError:
         return Judgement(Verdict.UNCHECKED, "it is nested too deeply", used=used)
 
 
+@remembered
 def _glance(claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.Statement, ...]) -> Judgement:
     found = evidence.glance(claim, facts)
     if found is None:
@@ -46,6 +48,7 @@ def _glance(claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.Stat
     return _verdict(claim, attempt, found if found.witnessed else evidence.search(claim, facts, False), used)
 
 
+@remembered
 def _weigh(claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.Statement, ...]) -> Judgement:
     attempt = proof.prove(claim, facts, thorough=False)
     found = evidence.search(claim, facts, thorough=isinstance(attempt, proof.NoProof))

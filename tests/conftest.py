@@ -1,6 +1,10 @@
+import os
 import shutil
 
 import pytest
+
+# Set at once, so that it holds for the commands that fixtures of any scope start.
+os.environ["STEPCHECK_NO_CACHE"] = "1"
 
 
 @pytest.fixture(scope="module")

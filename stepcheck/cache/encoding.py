@@ -1,7 +1,7 @@
 """Terms and results as JSON data. Reading it builds only stepcheck's own records, and runs nothing.
 
-A value is a list of rows, each a kind and its parts. A part is a JSON scalar, or `[n]` for the value of row n,
-so a term that is shared is written once. The last row is the value itself.
+A value is a list of rows, each a kind and its parts. A part is a JSON scalar, or `[n]` for the value of
+row n, so a term that is shared is written once. The last row holds the value itself.
 
 >>> x = t.scalar("x")
 >>> decoded(encoded((x * x, Fraction(1, 2)))) == (x * x, Fraction(1, 2))
@@ -28,7 +28,7 @@ from stepcheck.span import Span
 Rows = list[list[Any]]
 
 _SCALARS = (str, int, bool, type(None))
-_RECORDS = (FileResult, Given, Step, Suggestion, Counterexample, Judgement, Verdict, Span, t.Shape, t.ShapeError)
+_RESULTS = (FileResult, Given, Step, Suggestion, Counterexample, Judgement, Verdict, Span)
 _OTHERS: dict[str, Callable[..., Any]] = {
     "tuple": lambda *parts: parts,
     "fraction": lambda top, bottom: Fraction(int(top, 16), int(bottom, 16)),
@@ -109,12 +109,14 @@ def _taken_apart(value: Any) -> tuple[Any, ...]:
 
 @cache
 def _name(kind: type) -> str:
-    return f"{kind.__module__.rpartition('.')[2]}.{kind.__name__}"
+    return f"{kind.__module__.removeprefix('stepcheck.')}.{kind.__name__}"
 
 
 @cache
 def _builders() -> dict[str, Callable[..., Any]]:
-    return {_name(kind): kind for kind in (*_RECORDS, *_kinds_of(t.Node))} | _OTHERS
+    exported = [each for each in vars(t).values() if isinstance(each, type)]
+    records = [kind for kind in exported if is_dataclass(kind) or issubclass(kind, tuple | Enum)]
+    return {_name(kind): kind for kind in (*_RESULTS, *records, *_kinds_of(t.Node))} | _OTHERS
 
 
 def _kinds_of(kind: type) -> Iterator[type]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import wraps
-from itertools import islice
 from pathlib import Path
 from typing import ParamSpec, TypeVar, cast
 
@@ -16,8 +15,8 @@ from stepcheck.cache.encoding import NotData, decoded, digest, encoded
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_MOST_UNUSED = 2000
-"""Entries that the last run did not ask for. They serve an edit that is undone."""
+_MOST_UNUSED = 2_000_000
+"""In bytes, of entries that the last run did not ask for. They serve an edit that is undone."""
 
 
 class _Store:
@@ -40,6 +39,14 @@ class _Store:
             self.used[key] = json.dumps(encoded(result), separators=(",", ":"))
         return cast(Result, result)
 
+    def worth_keeping(self) -> folder.Entries:
+        kept, room = dict(self.used), _MOST_UNUSED
+        for key, text in self.saved.items():
+            if key not in kept and len(key) + len(text) <= room:
+                kept[key] = text
+                room -= len(key) + len(text)
+        return kept
+
 
 _open: ContextVar[_Store | None] = ContextVar("cache", default=None)
 
@@ -58,8 +65,7 @@ def opened(document: Path) -> Iterator[None]:
     finally:
         _open.reset(token)
         if store and any(store.saved.get(key) != text for key, text in store.used.items()):
-            unused = ((key, text) for key, text in store.saved.items() if key not in store.used)
-            folder.save(document, store.used | dict(islice(unused, _MOST_UNUSED)))
+            folder.save(document, store.worth_keeping())
 
 
 def recalled(question: Callable[[], tuple[object, ...]], work: Callable[[], Result]) -> Result:

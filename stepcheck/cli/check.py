@@ -111,7 +111,7 @@ def command(
     def prepare() -> tuple[FileChecker, list[Path]]:
         from stepcheck.reading.files import FileChecker
 
-        checker = FileChecker(givens, preambles, texts)
+        checker = FileChecker(givens, preambles, texts, advises=bool(report) or not (diff or suggest_givens))
         return checker, _documents(named, checker, force_exclude)
 
     def present(results: Sequence[FileResult]) -> Sequence[FileResult]:

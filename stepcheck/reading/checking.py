@@ -34,11 +34,14 @@ def check(
 
 
 def check_document(
-    document: Document, given: Sequence[GivenFile] = (), progress: Callable[[int, int], None] | None = None
+    document: Document,
+    given: Sequence[GivenFile] = (),
+    progress: Callable[[int, int], None] | None = None,
+    advises: bool = True,
 ) -> FileResult:
-    """`progress` is told how much is done, and out of how much."""
+    """`progress` is told how much is done, and out of how much. Unless it `advises`, it suggests nothing."""
     walker = walk_document(document, given, progress)
-    steps = tuple(as_step(document, each) for each in walker.decided)
+    steps = tuple(as_step(document, each, advises) for each in walker.decided)
     attempts = [each.attempt for each in walker.decided]
     result = FileResult(document.path, steps, document_givens(walker.environment.lexicon, attempts))
     return with_ignored(result, document.ignored)

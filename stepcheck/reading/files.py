@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from stepcheck import cache
 from stepcheck.errors import InputError
-from stepcheck.files import read_text
+from stepcheck.files import MAX_NOTEBOOK_BYTES, read_bytes, read_text
 from stepcheck.reading.checking import check_document
 from stepcheck.reading.configuration import Configurations
 from stepcheck.reading.given_file import GivenFile, read_given_file
@@ -21,15 +22,20 @@ class FileChecker:
     """A given file or a preamble that cannot be used stops everything; a document only gets an error.
 
     Those that are named here come after those of `stepcheck.toml`. `texts` stand in for files on disk.
+    Unless it `advises`, no suggestion is looked for.
     """
 
     def __init__(
-        self, givens: Sequence[Path] = (), preambles: Sequence[Path] = (), texts: Mapping[Path, str] = {}
+        self,
+        givens: Sequence[Path] = (),
+        preambles: Sequence[Path] = (),
+        texts: Mapping[Path, str] = {},
+        advises: bool = True,
     ) -> None:
         self.configurations = Configurations()
         self._givens = [read_given_file(path) for path in givens]
         self._preambles = preambles
-        self._texts = texts
+        self._texts, self._advises = texts, advises
         for file in self._givens:
             parse_given_file(file.text, file.path)
         for preamble in preambles:
@@ -66,9 +72,10 @@ class FileChecker:
             return []
         is_excluded = self.configurations.of(path).excludes
         read = partial(self._document, path)
-        return corrected_files(
-            read, self._givens_of(path), lambda file: file == path or not is_excluded(file)
-        )
+        with cache.opened(path):
+            return corrected_files(
+                read, self._givens_of(path), lambda file: file == path or not is_excluded(file)
+            )
 
     def check(self, path: Path, advance: Callable[[float], None] = lambda share: None) -> FileResult:
         """`advance` is told of each share of the file that is done. The shares add up to 1."""
@@ -80,10 +87,28 @@ class FileChecker:
             shown = done / total
 
         try:
-            document = self._document(path)
-            result = check_document(document, self._givens_of(path), progress)
+            document, givens = self._document(path), self._givens_of(path)
+            with cache.opened(path):
+                result = cache.recalled(
+                    lambda: (_contents(document), *givens, self._advises),
+                    lambda: check_document(document, givens, progress, self._advises),
+                )
             return self._without_excluded(result, path)
         except InputError as error:
             return FileResult(str(path), error=str(error))
         finally:
             progress(1, 1)
+
+
+def _contents(document: Document) -> tuple[object, ...]:
+    """All that was read for a document: its texts, the files that gave it macros, and what they came to."""
+    texts = tuple((key, source.text) for key, source in document.sources.items())
+    files = sorted(document.files)
+    return document.path, texts, repr(document.items), *((str(file), _as_text(file)) for file in files)
+
+
+def _as_text(path: Path) -> str:
+    try:
+        return read_bytes(path, MAX_NOTEBOOK_BYTES).decode("latin-1")
+    except InputError as error:
+        return str(error)

@@ -18,6 +18,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 
 from stepcheck import terms as t
+from stepcheck.cache import remembered
 from stepcheck.repair import shapes, triviality
 from stepcheck.repair.edits import EXTRA_TERMS, OPERATORS, SIGNS, SLIPS
 from stepcheck.repair.proposals import (
@@ -30,7 +31,15 @@ from stepcheck.repair.proposals import (
     redirected,
     restored,
 )
-from stepcheck.repair.searching import MAX_NODES, Search, is_exact, is_proved, repeats_itself, search_in
+from stepcheck.repair.searching import (
+    MAX_NODES,
+    Search,
+    is_exact,
+    is_proved,
+    relevant,
+    repeats_itself,
+    search_in,
+)
 from stepcheck.repair.sites import conclusions
 from stepcheck.results.document import Suggestion
 
@@ -49,6 +58,7 @@ class Left(Enum):
 
 
 @lru_cache(maxsize=256)
+@remembered
 def correction(
     claim: t.Statement,
     givens: tuple[t.Statement, ...] = (),
@@ -66,7 +76,7 @@ def correction(
 
 
 def _for_a_false_claim(claim: t.Statement, givens: tuple[t.Statement, ...], left: Left) -> Tiers:
-    if left is Left.DOUBTFUL or (search := search_in(claim, givens)) is None:
+    if left is Left.DOUBTFUL or (search := search_in(claim, relevant(claim, givens))) is None:
         return
     is_wanted = partial(_says_something, search)
     yield search.proved(chain(redirected(claim), edited(claim, SIGNS[:1], [RIGHT])), is_wanted)

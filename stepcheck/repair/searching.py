@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from stepcheck import evidence, proof
 from stepcheck import terms as t
+from stepcheck.cache import remembered
 from stepcheck.judge import judge
 from stepcheck.repair import triviality
 from stepcheck.repair.edits import EXTRA_TERMS, OPERATORS, SIGNS, SLIPS
@@ -51,22 +52,36 @@ def find_slip(
     >>> find_slip(t.equal(a * b, b), []) is None
     True
     """
-    search = search_in(claim, givens)
-    return next(search.slips(tuple(strays)), None) if search else None
+    return _first_slip(claim, relevant(claim, givens), tuple(strays))
 
 
-def suggest(claim: t.Statement, givens: Iterable[t.Statement], small_only: bool = False) -> Suggestion | None:
+def suggest(claim: t.Statement, givens: Iterable[t.Statement]) -> Suggestion | None:
     """A slip, a missing hypothesis or another change after which a refuted or ill-formed claim is proved."""
-    if small_only:
-        return find_slip(claim, givens)
+    return _first_suggestion(claim, relevant(claim, givens))
+
+
+def relevant(claim: t.Statement, givens: Iterable[t.Statement]) -> tuple[t.Statement, ...]:
+    return tuple(t.relevant(claim, t.conjuncts(givens)))
+
+
+@remembered
+def _first_slip(
+    claim: t.Statement, givens: tuple[t.Statement, ...], strays: tuple[t.Node, ...]
+) -> Suggestion | None:
+    search = search_in(claim, givens)
+    return next(search.slips(strays), None) if search else None
+
+
+@remembered
+def _first_suggestion(claim: t.Statement, givens: tuple[t.Statement, ...]) -> Suggestion | None:
     search = search_in(claim, givens)
     return next(search.suggestions(), None) if search else None
 
 
-def search_in(claim: t.Statement, givens: Iterable[t.Statement]) -> Search | None:
-    if t.size_of(claim) > MAX_NODES:
-        return None
-    return _remembered(claim, tuple(t.relevant(claim, t.conjuncts(givens))))
+# A step is asked about twice: whether it is a slip, and then how to mend it.
+@lru_cache(maxsize=16)
+def search_in(claim: t.Statement, givens: tuple[t.Statement, ...]) -> Search | None:
+    return Search(claim, givens) if t.size_of(claim) <= MAX_NODES else None
 
 
 class Search:
@@ -191,7 +206,3 @@ def is_proved(claim: t.Statement, givens: tuple[t.Statement, ...], is_likely: bo
     if not is_likely and isinstance(proof.prove(claim, givens, thorough=False), proof.NoProof):
         return False
     return judge(claim, givens).verdict is Verdict.PROVED
-
-
-# A step is asked about twice: whether it is a slip, and then how to mend it.
-_remembered = lru_cache(maxsize=16)(Search)

@@ -96,7 +96,7 @@ class _Rounds:
         taken: dict[SourceKey, list[Splice]] = {}
         changing: set[Decided] = set()
         for step, key in failing.items():
-            above = set(_steps_above(step))
+            above = set(step.all_above)
             if key in self._refused or above & changing or not self._may_change(Path(key.path)):
                 continue
             if fix := fix_for(version.document, step, below.get(step), not above.isdisjoint(failing)):
@@ -131,7 +131,7 @@ class _Rounds:
     def _origin(self, version: _Version, key: StepKey) -> StepKey:
         """The wrong step whose fix broke this one: that of its own chain, or else the nearest before it."""
         order = {each: place for place, each in enumerate(self._first.steps)}
-        above = set(_steps_above(version.steps[key])) if key in version.steps else set()
+        above = set(version.steps[key].all_above) if key in version.steps else set()
         made = [each for each in version.made if each.origin not in self._refused] or version.made
 
         def nearness(each: _Made) -> tuple[bool, bool, int]:
@@ -175,8 +175,3 @@ class _Rounds:
 
 def _is_wrong(step: Decided) -> bool:
     return step.attempt.verdict.is_wrong
-
-
-def _steps_above(step: Decided) -> Iterator[Decided]:
-    while step.above is not None:
-        yield (step := step.above)

@@ -12,10 +12,11 @@ from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import Assumption, Role
 from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.judging import glanced
 from stepcheck.reading.steps.unsaid import declaration
 from stepcheck.reading.steps.up_to_constants import varying
 from stepcheck.reading.steps.walking import Decided
-from stepcheck.repair import suggest
+from stepcheck.repair import correction, suggest
 from stepcheck.results.document import Given, Step, Suggestion
 from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span
@@ -25,26 +26,21 @@ _printed = lru_cache(maxsize=2048)(str)
 declared = lru_cache(maxsize=2048)(declaration)
 
 
-def as_step(document: Document, decided: Decided) -> Step:
+def as_step(document: Document, decided: Decided, advises: bool = True) -> Step:
     attempt, problem = decided.attempt, decided.attempt.problem
     statement = problem.claim if problem and isinstance(problem.claim, terms.Statement) else None
     notes, guilty, difference, suggestion = list(dict.fromkeys(attempt.notes)), attempt.guilty, None, None
-    if problem is not None and attempt.judgement.misfit:
-        guilty = _misfit_span(problem, attempt.judgement.misfit)
-        if statement is not None and not attempt.echoes:
+    if problem is not None and attempt.verdict.is_wrong:
+        if advises and statement is not None and not document.ignores(decided.span):
+            # The verdict does not depend on these, so a fault in them must not lose it.
             with suppress(Exception):
-                suggestion = suggest(statement, list(problem.givens))
-    elif problem is not None and attempt.verdict is Verdict.REFUTED:
-        # The verdict does not depend on these, so a fault in them must not lose it.
-        with suppress(Exception):
-            difference = _difference(problem)
-            suggestion = None if attempt.echoes else suggest(problem.claim, problem.givens_for_mending)
-            if suggestion is None or suggestion.kind in ("term", "hypothesis"):
-                notes += _dropped_constant(attempt, problem, difference)
-        has_a_sound_left = decided.above is not None and decided.above.attempt.verdict is Verdict.PROVED
-        if has_a_sound_left and suggestion and _changes_the_left(problem.claim, suggestion):
-            suggestion = None
-        guilty = _changed_span(problem, suggestion)
+                difference, suggestion = _difference(problem), _suggestion(decided, problem)
+                if suggestion is None or suggestion.kind in ("term", "hypothesis"):
+                    notes += _dropped_constant(attempt, problem, difference)
+        if attempt.judgement.misfit:
+            guilty = _misfit_span(problem, attempt.judgement.misfit)
+        elif attempt.verdict is Verdict.REFUTED:
+            guilty = _changed_span(problem, suggestion)
     if guilty is not None and (guilty.path, guilty.cell) != (decided.span.path, decided.span.cell):
         guilty = None
     source, shown = document.source(decided.span), guilty or decided.span
@@ -63,6 +59,25 @@ def as_step(document: Document, decided: Decided) -> Step:
         attempt.missing,
         attempt.rule,
     )
+
+
+def _suggestion(step: Decided, problem: Problem) -> Suggestion | None:
+    """It goes on the wrong row, and never on the right one that undoes the slip."""
+    claim, givens = problem.claim, tuple(problem.givens_for_mending)
+    if step.attempt.echoes or _undoes_a_slip(step, problem):
+        return None
+    found = correction(claim, givens) or suggest(claim, givens)
+    has_a_sound_left = step.above is not None and step.above.attempt.verdict is Verdict.PROVED
+    return None if found and has_a_sound_left and _changes_the_left(claim, found) else found
+
+
+def _undoes_a_slip(step: Decided, problem: Problem) -> bool:
+    """Whether its right side equals the row from which an earlier link of its chain went wrong."""
+    slip = next((each.attempt.problem for each in step.all_above if each.attempt.verdict.is_wrong), None)
+    if not (slip and isinstance(slip.claim, terms.Relation) and isinstance(problem.claim, terms.Relation)):
+        return False
+    across = terms.Relation(slip.claim.left, problem.claim.operator, problem.claim.right)
+    return glanced(across, tuple(problem.givens)).verdict is Verdict.PROVED
 
 
 def _givens(attempt: Attempt, problem: Problem) -> Iterator[Given]:
@@ -89,7 +104,7 @@ def given_of(problem: Problem, statement: terms.Statement) -> Given:
 
 def _difference(problem: Problem) -> terms.Term | None:
     claim = problem.claim
-    if isinstance(claim, terms.Relation) and claim.operator == "=":
+    if isinstance(claim, terms.Relation) and claim.operator == "=" and not claim.misfit:
         difference = proof.simplify(claim.left - claim.right, list(problem.givens))
         return None if isinstance(difference, terms.Zero) or difference == terms.as_term(0) else difference
     return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -32,6 +32,13 @@ class Decided:
     order: int
     link: Link | None = None
     above: Decided | None = None  # the step that led to its left side, or to its premise
+
+    @property
+    def all_above(self) -> Iterator[Decided]:
+        """The nearest first."""
+        step = self
+        while step.above is not None:
+            yield (step := step.above)
 
 
 class Walker:
