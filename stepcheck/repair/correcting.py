@@ -20,7 +20,7 @@ from itertools import chain, islice
 from stepcheck import terms as t
 from stepcheck.cache import remembered
 from stepcheck.repair import shapes, triviality
-from stepcheck.repair.edits import EXTRA_TERMS, OPERATORS, SIGNS, SLIPS
+from stepcheck.repair.edits import EXTRA_TERMS, NAMES, OPERATORS, SIGNS, SLIPS
 from stepcheck.repair.proposals import (
     LEFT,
     RIGHT,
@@ -44,6 +44,7 @@ from stepcheck.repair.sites import conclusions
 from stepcheck.results.document import Suggestion
 
 _MOST_READINGS = 12
+_BUT_NAMES = [each for each in SLIPS if each not in NAMES]
 _FITS, _REPEATS, _DOES_NOT_FIT = range(3)
 
 Tiers = Iterator[Iterable[Suggestion]]
@@ -80,9 +81,10 @@ def _for_a_false_claim(claim: t.Statement, givens: tuple[t.Statement, ...], left
         return
     is_wanted = partial(_says_something, search)
     yield search.proved(chain(redirected(claim), edited(claim, SIGNS[:1], [RIGHT])), is_wanted)
-    slips = edited(claim, (*SIGNS[1:], *SLIPS, *EXTRA_TERMS), [RIGHT])
-    yield search.proved(chain(restored(claim), slips), is_wanted)
-    yield search.proved(chain(recomputed(claim, givens), edited(claim, OPERATORS, [RIGHT])), is_wanted)
+    yield search.proved(edited(claim, (*SIGNS[1:], *_BUT_NAMES, *EXTRA_TERMS), [RIGHT]), is_wanted)
+    yield search.proved(restored(claim), is_wanted)
+    others = chain(recomputed(claim, givens), edited(claim, (*NAMES, *OPERATORS), [RIGHT]))
+    yield search.proved(others, is_wanted)
     yield search.proved(completed(claim, givens), is_wanted)
     if left is Left.START:
         yield search.proved(edited(claim, (*SIGNS, *SLIPS), [LEFT]), search.shows_a_slip)

@@ -313,6 +313,7 @@ Editors = Sequence[tuple[str, Editor]]
 """Each with the kind of slip that it undoes."""
 
 SIGNS: Editors = (("sign", signs), ("sign", lost_signs))
+NAMES: Editors = (("name", names),)
 SLIPS: Editors = (
     ("transpose", transposes),
     ("order", orders),
@@ -320,7 +321,7 @@ SLIPS: Editors = (
     ("inverse", inverses),
     ("power", powers),
     ("factor", factors),
-    ("name", names),
+    *NAMES,
     ("operator", logarithms),
 )
 """With the signs, the edits that are evidence of a slip when one works. The likeliest are first."""
