@@ -160,6 +160,16 @@ class Shapes:
     def is_stated(self, pair: Pair) -> bool:
         return _is_stated(self._root(pair[0])) and _is_stated(self._root(pair[1]))
 
+    def is_partitioned_alike(self) -> bool:
+        """Whether, of two partitions of one size, single rows face single rows."""
+        seen: dict[Hashable, list[bool]] = {}
+        for total in self._last:
+            if isinstance(total, Total) and total.operation is sympy.Add:
+                pattern = [bool(self._is_several(part)) for part in total.parts]
+                if seen.setdefault((self._root(total.whole), len(pattern)), pattern) != pattern:
+                    return False
+        return True
+
     def choose(self, pair: Pair, kind: Kind) -> Shapes:
         chosen = self.copy()
         for size, several in zip(pair, kind.value, strict=True):
@@ -334,24 +344,32 @@ class Shapes:
 
 
 def search(start: Shapes, options: Sequence[Option]) -> Shapes | None:
-    """The first choice of kinds under which every rule holds. It raises `OutOfTries` if it cannot tell."""
+    """The first choice of kinds under which every rule holds. It raises `OutOfTries` if it cannot tell.
+
+    One that partitions conforming matrices alike is preferred.
+    """
+    fallback = None
     pending: list[tuple[Shapes, int, Kind | None]] = [(start, 0, None)]
     tries = 0
     while pending:
         shapes, position, kind = pending.pop()
         if kind is not None:
             if (tries := tries + 1) > MAX_TRIES + len(options):
-                raise OutOfTries
+                if fallback is None:
+                    raise OutOfTries
+                break
             shapes, position = shapes.choose(options[position].pair, kind), position + 1
         if shapes.clashes:
             continue
         while position < len(options) and shapes.kind(options[position].pair) in options[position].kinds:
             position += 1
         if position == len(options):
-            return shapes
-        if shapes.kind(options[position].pair) is None:
+            if shapes.is_partitioned_alike():
+                return shapes
+            fallback = fallback or shapes
+        elif shapes.kind(options[position].pair) is None:
             pending += [(shapes, position, kind) for kind in reversed(options[position].kinds)]
-    return None
+    return fallback
 
 
 def closest(shapes: Shapes, options: Sequence[Option]) -> Shapes:
