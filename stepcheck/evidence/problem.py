@@ -126,6 +126,8 @@ class Problem:
             return
         if isinstance(node, t.Var | t.Member) and node not in self.definitions:
             yield node
+        elif t.Trait.AVERAGES in node.traits:
+            yield from (part for each in t.conditions_of(node) for part in self._random_parts(each, given))
         elif node.binds or isinstance(node, t.Var | t.Apply):
             names = (name for name in self.names_in(node) if name in self.random and name not in given)
             yield from (name for name in names if isinstance(name, t.Var | t.Family))

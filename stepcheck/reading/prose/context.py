@@ -69,6 +69,7 @@ class Quality(Enum):
     ONES = auto()  # every entry is 1
     CENTRED = auto()  # of mean zero; it is said as a MEAN of 0
     NORMAL = auto()  # `of` holds the mean and the covariance
+    LAW = auto()  # `of` holds a formula, which says something only if it names a law
     COMPLEX = auto()
     VARYING = auto()  # it depends on `of`, in a way that is not said
     ROWS = auto()  # the members of a family are those of a matrix; likewise the next

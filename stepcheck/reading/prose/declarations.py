@@ -65,11 +65,12 @@ class Sayings:
                 subjects[-1], Said(names_in(subjects), quality, subjects[-1].span, phrase, is_denied=True)
             )
 
-    def say_normal(self, subjects: Sequence[Word], law: tuple[Expr, ...], first: int, is_claim: bool) -> None:
-        """`law` is the mean and the covariance."""
-        if self.is_asserted(first, is_claim, Quality.NORMAL):
+    def say_law(self, subjects: Sequence[Word], law: tuple[Expr, ...], first: int, is_claim: bool) -> None:
+        """`law` is the mean and the covariance of a normal law, or one formula that may name another."""
+        quality = Quality.NORMAL if len(law) == 2 else Quality.LAW
+        if self.is_asserted(first, is_claim, quality):
             last = subjects[-1]
-            self.add(last, Said(names_in(subjects), Quality.NORMAL, last.span, "normal", of=law))
+            self.add(last, Said(names_in(subjects), quality, last.span, quality.name.lower(), of=law))
 
     def add(self, subject: Word, said: Said) -> None:
         if subject.formula and said.subjects:

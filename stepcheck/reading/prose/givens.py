@@ -17,7 +17,7 @@ from stepcheck.reading.prose.descriptions import (
     text_at,
     texts_at,
 )
-from stepcheck.reading.prose.named_laws import normal_law, subject_of_law
+from stepcheck.reading.prose.named_laws import is_called_random, law_at, normal_law, subject_of_law
 from stepcheck.reading.prose.names import list_from, list_up_to, subjects_of
 from stepcheck.reading.prose.predicates import Predicate, verb_at
 from stepcheck.reading.prose.sentences import FORMULA, Sentence
@@ -50,6 +50,7 @@ def givens_in(sentence: Sentence, cues: Sequence[frozenset[Cue]]) -> Sayings:
             while index <= place:
                 index = max(finder.read(index), index + 1)
             finder.read_law(place)
+            finder.read_chance(place)
             finder.read_dependence(place)
     return sayings
 
@@ -73,11 +74,17 @@ class _Finder:
         if law and isinstance(law[1], Name) and law[1].text in conventions.NEVER_SCALARS:
             word = self._words[place]
             self._sayings.add(word, Said(law[1:], Quality.POSITIVE_SEMIDEFINITE, word.span, "normal"))
-        if law and (last := subject_of_law(self._words, place)) is not None:
+        found = law_at(self._words, place)
+        if found and (last := subject_of_law(self._words, *found[1:])) is not None:
             is_single = self._words[last + 1].text in _SINGULAR_VERBS
             first, subjects = (last, [self._words[last]]) if is_single else list_up_to(self._words, last)
             if not self._is_object(first):
-                self._sayings.say_normal(subjects, law, first, is_claim=True)
+                self._sayings.say_law(subjects, law or found[:1], first, is_claim=True)
+
+    def read_chance(self, place: int) -> None:
+        word = self._words[place]
+        if is_called_random(self._words, place) and not self._is_object(place):
+            self._sayings.add(word, Said(subjects_of(word), Quality.RANDOM, word.span, "is random"))
 
     def read_dependence(self, place: int) -> None:
         """As in "A is a matrix that depends on t", from the t."""

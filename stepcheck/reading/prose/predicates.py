@@ -227,7 +227,7 @@ class Predicate:
     def _say_law(self) -> None:
         if self._is_normal and len(self._moments) == 2:
             law = self._moments[True], self._moments[False]
-            self._sayings.say_normal(self._subjects, law, self._first, self._is_claim)
+            self._sayings.say_law(self._subjects, law, self._first, self._is_claim)
 
 
 def _after_pronoun(words: Sequence[Word], index: int) -> int:

@@ -9,7 +9,8 @@ from itertools import combinations
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms
 from stepcheck.reading.elaborate.constraints import Constraints
-from stepcheck.reading.elaborate.names import SLOT, letters_in, lone, split
+from stepcheck.reading.elaborate.names import SLOT, factors_of, letters_in, lone, split
+from stepcheck.reading.elaborate.rules import laws
 from stepcheck.reading.elaborate.shape_inference import UNIT, Pair, Same, Several
 from stepcheck.reading.elaborate.usage import NOWHERE
 from stepcheck.reading.latex.syntax import tree
@@ -64,9 +65,8 @@ def _minus(left: tree.Expr, right: tree.Expr) -> tree.Expr:
 def facts_in(recorder: Recorder, said: Said) -> Iterator[Assumption]:
     """It may raise `NotRead`."""
     counts = recorder.environment.lexicon.usage.counts | {"n", "N", "p", "k", "m"}
-    if said.quality in _OF_CHANCE and any(
-        (name := lone(each)) and name.plain in counts for each in said.subjects
-    ):
+    is_a_count = any((name := lone(each)) and name.plain in counts for each in said.subjects)
+    if said.quality in _OF_CHANCE and is_a_count and said.words != "is random":
         return  # as in "n independent observations"
     if said.quality is Quality.INDEPENDENT:
         yield recorder.fact(Role.PROPERTY, independent(said.subjects))
@@ -113,6 +113,10 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
             yield from recorder.laws(
                 node, tree.Relation(r"\sim", span=node.span), _applied("Normal", *said.of)
             )
+    elif quality is Quality.LAW:
+        stated = laws.named(factors_of(said.of[0]))
+        if symbol and stated and stated.point is None and not environment.near(symbol.key, Role.DEFINITION):
+            yield from recorder.laws(node, tree.Relation(r"\sim", span=node.span), said.of[0])
     elif symbol is not None and quality is Quality.ONES:
         if symbol.letter != "1":
             yield from recorder.definitions(node, tree.Name("1", "bold", span=NOWHERE))

@@ -7,7 +7,7 @@ from stepcheck.terms import Integral, Log, equal
 from tests.soundness.generating import ONE, SCALAR, N, i
 from tests.soundness.laws import a
 
-x, y, z = (t.scalar(rf"\xi_{k}") for k in (1, 2, 3))
+x, y, z = map(t.scalar, (r"\xi", r"\zeta", r"\upsilon"))
 p, q = partial(t.density, "p"), partial(t.density, "q")
 label = t.Variate("c")
 of_class, with_class = (
