@@ -14,6 +14,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, cached_property
 from math import factorial, prod
+from typing import ClassVar
 
 from stepcheck import terms as t
 from stepcheck.terms.distributions import Law
@@ -29,6 +30,9 @@ Ends = tuple[Term | None, Term | None]
 class ScalarLaw(Law):
     """The law of a real number, all of whose moments have a formula. A discrete one takes whole numbers."""
 
+    adds: ClassVar[bool] = False
+    """Whether the first parameters of independent variables add, if the others are the same."""
+
     def _shape(self) -> Shape:
         return require_scalars(f"each parameter of the {self.name} law", *self.parameters)
 
@@ -40,6 +44,19 @@ class ScalarLaw(Law):
     def moment(self, order: int) -> Term:
         """The mean of a power, from the first on."""
         raise NotImplementedError
+
+    @property
+    def widest(self) -> ScalarLaw:
+        """The same law in the widest family that has a record."""
+        return self
+
+    def scaled(self, factor: Term) -> ScalarLaw | None:
+        """The law of a positive multiple, if it is in the same family."""
+        return None
+
+    @property
+    def reciprocal(self) -> ScalarLaw | None:
+        return None
 
     def constraints(self) -> tuple[Statement, ...]:
         return tuple(parameter > 0 for parameter in self.parameters)
@@ -111,6 +128,10 @@ class Bernoulli(ScalarLaw):
     def moment(self, order: int) -> Term:
         return self.chance
 
+    @property
+    def widest(self) -> ScalarLaw:
+        return Binomial(_ONE, self.chance)
+
 
 @record
 class Binomial(ScalarLaw):
@@ -119,6 +140,7 @@ class Binomial(ScalarLaw):
 
     name = "Binomial"
     spellings = ("binomial", "binom", "bin")
+    adds = True
     is_discrete = True
 
     @property
@@ -143,6 +165,7 @@ class Poisson(ScalarLaw):
 
     name = "Poisson"
     spellings = ("poisson", "poiss", "pois", "poi", "po")
+    adds = True
     is_discrete = True
     ends = (_ZERO, None)
 
@@ -179,6 +202,9 @@ class Uniform(ScalarLaw):
         mixed = (_product([self.lower] * k + [self.upper] * (order - k)) for k in range(order + 1))
         return t.Add(tuple(mixed)) / (order + 1)
 
+    def scaled(self, factor: Term) -> ScalarLaw:
+        return Uniform(factor * self.lower, factor * self.upper)
+
 
 @record
 class Exponential(ScalarLaw):
@@ -193,6 +219,10 @@ class Exponential(ScalarLaw):
 
     def moment(self, order: int) -> Term:
         return t.as_term(factorial(order)) / self.rate**order
+
+    @property
+    def widest(self) -> ScalarLaw:
+        return Gamma(_ONE, self.rate)
 
     def reparametrised(self) -> tuple[Law, str]:
         return Exponential(1 / self.rate), f"${self.rate}$ is the mean, and not the rate"
@@ -209,6 +239,7 @@ class Gamma(ScalarLaw):
 
     name = "Gamma"
     spellings = ("gamma", "gam", "ga")
+    adds = True
     ends = (_ZERO, None)
 
     def density(self, x: Term) -> Term:
@@ -217,6 +248,13 @@ class Gamma(ScalarLaw):
 
     def moment(self, order: int) -> Term:
         return _stepped(self.order, 1, order) / self.rate**order
+
+    def scaled(self, factor: Term) -> ScalarLaw:
+        return Gamma(self.order, self.rate / factor)
+
+    @property
+    def reciprocal(self) -> ScalarLaw:
+        return InverseGamma(self.order, self.rate)
 
     def reparametrised(self) -> tuple[Law, str]:
         return Gamma(self.order, 1 / self.rate), f"${self.rate}$ is a scale, and not a rate"
@@ -243,6 +281,13 @@ class InverseGamma(ScalarLaw):
 
     def moment_exists(self, order: int) -> tuple[Statement, ...]:
         return (self.order > order,)
+
+    def scaled(self, factor: Term) -> ScalarLaw:
+        return InverseGamma(self.order, self.scale * factor)
+
+    @property
+    def reciprocal(self) -> ScalarLaw:
+        return Gamma(self.order, self.scale)
 
     def reparametrised(self) -> tuple[Law, str]:
         return InverseGamma(self.order, 1 / self.scale), f"${self.scale}$ is the inverse of the scale"
@@ -281,7 +326,11 @@ class ChiSquare(ScalarLaw):
         return (x >= 0,)
 
     def density(self, x: Term) -> Term:
-        return Gamma(self.degrees / 2, _ONE / 2).density(x)
+        return self.widest.density(x)
+
+    @property
+    def widest(self) -> ScalarLaw:
+        return Gamma(self.degrees / 2, _ONE / 2)
 
     def moment(self, order: int) -> Term:
         return _stepped(self.degrees, 2, order)
@@ -334,6 +383,10 @@ class FisherF(ScalarLaw):
 
     def moment_exists(self, order: int) -> tuple[Statement, ...]:
         return (self.below > 2 * order,)
+
+    @property
+    def reciprocal(self) -> ScalarLaw:
+        return FisherF(self.below, self.above)
 
     def latex(self) -> Printed:
         return Printed(subscripted("F", str(self.above), str(self.below)))

@@ -3,6 +3,7 @@
 X'AX + 2b'X + c is a chi-square if it is (X - μ)'A(X - μ) and ΣAΣAΣ = ΣAΣ; it has tr AΣ degrees of freedom.
 So is such a form in a whole sample, whose members are the blocks of X.
 Independent chi-squares add, and the ratio of two, each over its degrees of freedom, has the F law.
+A standard normal over the root of an independent chi-square over its degrees of freedom has the t law.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from stepcheck import terms as t
 from stepcheck.proof.core import normal, to_term
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.rules import derivatives, gaussians, probability, sums
+from stepcheck.proof.rules import closure, derivatives, gaussians, probability, sums
 
 
 def equations(ctx: Context, claim: t.Distributed) -> list[t.Statement] | None:
@@ -25,10 +26,16 @@ def equations(ctx: Context, claim: t.Distributed) -> list[t.Statement] | None:
         return None
     if isinstance(law, t.Normal) and gaussians.is_normal(ctx, subject, given):
         return claim.moments(given)
+    found = None if given else closure.law_of(ctx, subject)
+    if isinstance(law, t.ScalarLaw) and found is not None and type(found) is type(law.widest):
+        ctx.budget.use(f"the {found.name} law")
+        return list(map(t.equal, found.parameters, law.widest.parameters))
+    if isinstance(law, t.StudentT):
+        return None if given else _as_studentised(ctx, subject, law)
     if isinstance(law, t.FisherF):
         return None if given else _as_variance_ratio(ctx, subject, law)
-    found = _law_of(ctx, subject, type(law), given)
-    return None if found is None else list(map(t.equal, found.parameters, law.parameters))
+    other = _law_of(ctx, subject, type(law), given)
+    return None if other is None else list(map(t.equal, other.parameters, law.parameters))
 
 
 def _law_of(ctx: Context, term: t.Term, kind: type[t.Law], given: t.Given) -> t.Law | None:
@@ -42,19 +49,36 @@ def _law_of(ctx: Context, term: t.Term, kind: type[t.Law], given: t.Given) -> t.
     return None
 
 
+def _as_studentised(ctx: Context, term: t.Term, law: t.StudentT) -> list[t.Statement] | None:
+    """Each scalar part is tried as the centred normal variable. The rest then shows the chi-square."""
+    names = set(t.free_names(term))
+    for part in dict.fromkeys(t.walk(term)):
+        if not (isinstance(part, t.Term) and part.is_scalar and names.issuperset(t.free_names(part))):
+            continue
+        rest = t.replace(term, part, t.as_term(1))
+        if not (probability.sources(ctx, part) and probability.sources(ctx, rest)):
+            continue
+        if not (closure.are_apart(ctx, part, rest) and gaussians.is_normal(ctx, part)):
+            continue
+        if normal.difference(ctx, term, part * rest) or normal.matrix(ctx, t.Expectation(part)):
+            continue
+        square = to_term.of_scalar(ctx, normal.scalar(ctx, law.degrees / (t.Variance(part) * rest**2)))
+        if (left := equations(ctx, t.Distributed(square, t.ChiSquare(law.degrees)))) is not None:
+            return [*law.constraints(), *left]
+    return None
+
+
 def _as_variance_ratio(ctx: Context, term: t.Term, law: t.FisherF) -> list[t.Statement] | None:
     """Each two scalar parts of the term are tried as the chi-squares."""
     names = set(t.free_names(term))
     parts = [
-        (part, {probability.name_of(source) for source in sources})
+        part
         for part in dict.fromkeys(t.walk(term))
         if isinstance(part, t.Term) and part.is_scalar and names.issuperset(t.free_names(part))
-        if (sources := probability.sources(ctx, part))
+        if probability.sources(ctx, part)
     ]
-    for (upper, first), (lower, second) in permutations(parts, 2):
-        if first & second or not probability.are_independent(
-            ctx, probability.sources_in(ctx, (upper, lower))
-        ):
+    for upper, lower in permutations(parts, 2):
+        if not closure.are_apart(ctx, upper, lower):
             continue
         if normal.difference(ctx, term * lower * law.above, upper * law.below):
             continue
@@ -83,20 +107,12 @@ def _degrees(ctx: Context, term: t.Term) -> Ratio | None:
 
 def _of_independent_parts(ctx: Context, term: t.Term) -> Ratio | None:
     match term:
-        case t.Add(parts):
-            names = [
-                {probability.name_of(source) for source in probability.sources(ctx, part)} for part in parts
-            ]
-            if sum(map(len, names)) == len(set().union(*names)):
-                degrees = [value for part in parts if (value := _degrees(ctx, part))]
-                return sum(degrees, ctx.zero) if len(degrees) == len(parts) else None
+        case t.Add(parts) if closure.are_apart(ctx, *parts):
+            degrees = [value for part in parts if (value := _degrees(ctx, part))]
+            return sum(degrees, ctx.zero) if len(degrees) == len(parts) else None
         case t.Sum() if not sums.may_be_empty(ctx, term):
             series = sums.with_dummy(ctx, term)
-            sources = probability.sources(ctx, series.body)
-            own = all(
-                isinstance(source, t.Member) and source.indices == (series.index,) for source in sources
-            )
-            if own and probability.are_independent(ctx, sources) and (each := _degrees(ctx, series.body)):
+            if closure.is_over_members(ctx, series) and (each := _degrees(ctx, series.body)):
                 return normal.scalar(ctx, series.func(to_term.of_scalar(ctx, each), *series.children[1:]))
         case t.Div(t.Sum() as series, scale) | t.Mul((scale, t.Sum() as series)) if not probability.sources(
             ctx, scale

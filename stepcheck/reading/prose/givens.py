@@ -25,6 +25,7 @@ from stepcheck.reading.prose.sentences import FORMULA, Sentence
 _SINGULAR_VERBS = lexicon.word_set("is denotes represents has follows")
 _DOUBTS = lexicon.word_set("not no non nor neither never unless without or")
 _BEFORE_BARE_SUBJECT = lexicon.word_set("with for and assume assuming ( take , by")
+_APART = lexicon.word_set("iid independent independently")
 _TREATS = lexicon.word_set("treat treating regard regarding")
 _DEPENDS = {
     ("depends", "on"),
@@ -80,10 +81,13 @@ class _Finder:
             first, subjects = (last, [self._words[last]]) if is_single else list_up_to(self._words, last)
             if not self._is_object(first):
                 self._sayings.say_law(subjects, law or found[:1], first, is_claim=True)
+                if not law and any(word.text in _APART for word in self._words[last : found[1]]):
+                    said = Description(first, found[1], [Quality.INDEPENDENT])
+                    self._sayings.say(subjects, said, first, is_claim=True)
 
     def read_chance(self, place: int) -> None:
         word = self._words[place]
-        if is_called_random(self._words, place) and not self._is_object(place):
+        if is_called_random(self._words, place) and text_at(self._words, place - 1) != "of":
             self._sayings.add(word, Said(subjects_of(word), Quality.RANDOM, word.span, "is random"))
 
     def read_dependence(self, place: int) -> None:

@@ -70,7 +70,7 @@ def is_called_random(words: list[Word], place: int) -> bool:
         end += 1
     is_next = end > place + 1 and text_at(words, end) in _CHANCE
     if is_next and text_at(words, end + 1) not in ("effect", "effects", "seed", "matrix", "sample"):
-        return words[place + 1].text in _SAYS_SO
+        return words[place + 1].text in (*_SAYS_SO, "denote", "denotes")
     rest = [word.text for word in words[place + 1 : place + _LONGEST_JOIN + 1]]
     return rest.count(FORMULA) == 1 and " , both random " in f" {' '.join(rest)} "
 

@@ -34,7 +34,7 @@ def subjects_of(word: Word) -> tuple[Expr, ...]:
     clauses = word.formula.clauses[:1] if word.formula.display else word.formula.clauses
     sides = [clause.chain.sides[0] for clause in clauses if not clause.before]
     names = [name for side in sides for name in _members(side)]
-    if any(name == Symbol(r"\dots", span=name.span) for name in names) and (member := _any_member(names)):
+    if any(name == Symbol(r"\dots", span=name.span) for name in names) and (member := any_member(names)):
         return (member,)
     return tuple(name for name in names if not isinstance(name, Blank | Unparsed | Symbol))
 
@@ -48,7 +48,7 @@ def _members(side: Expr) -> tuple[Expr, ...]:
     return side.items if isinstance(side, Group) and is_list else (side,)
 
 
-def _any_member(names: Sequence[Expr]) -> Expr | None:
+def any_member(names: Sequence[Expr]) -> Expr | None:
     """X_i, for the list X_1, …, X_n."""
     first, last = names[0], names[-1]
     if not (isinstance(first, Scripted) and isinstance(last, Scripted) and isinstance(first.sub, Number)):
@@ -84,7 +84,7 @@ def list_up_to(words: Sequence[Word], last: int) -> tuple[int, list[Word]]:
 
 def _as_family(members: list[Word]) -> list[Word]:
     """One word for `$X_1$, …, $X_n$`. It keeps the last formula, to which what is said belongs."""
-    member = _any_member(names_in(members) or [Blank(span=members[0].span)])
+    member = any_member(names_in(members) or [Blank(span=members[0].span)])
     return [members[-1]._replace(stands_for=member)] if member else members
 
 

@@ -18,7 +18,7 @@ from stepcheck.reading.steps.instantiation import instantiate
 from stepcheck.reading.steps.links import EQUALS, INEQUALITIES, Link, Saying
 from stepcheck.reading.steps.patterns import is_literal, without_estimate_marks
 from stepcheck.reading.steps.scopes import Extent, Scope
-from stepcheck.reading.steps.statements import Recorder, averaged_in, names_in
+from stepcheck.reading.steps.statements import Recorder, apart, averaged_in, names_in
 from stepcheck.reading.steps.wording import facts_in
 
 
@@ -183,7 +183,13 @@ def _perpendicular(recorder: Recorder, left: tree.Expr, right: tree.Expr) -> lis
     """Of random names ⊥ says that they are independent, and of vectors that they are orthogonal."""
     environment = recorder.environment
     keys = [subject.symbol.key for side in (left, right) for subject, _ in recorder.subjects(side)]
-    is_random = any(environment.get(key, Role.LAW) for key in keys)
+    averaged = environment.lexicon.usage.averaged
+    is_random = any(environment.get(key, Role.LAW) for key in keys) or all(
+        (name := lone(side)) and name.outline in averaged for side in (left, right)
+    )
+    if "|" in getattr(right, "separators", ()):
+        with suppress(NotRead):
+            return [recorder.fact(Role.PROPERTY, apart(left, right))]
     if len(keys) == 2 and (is_random or all(environment.near(key, Role.SHAPE) for key in keys)):
         quality = Quality.INDEPENDENT if is_random else Quality.PERPENDICULAR
         with suppress(NotRead):

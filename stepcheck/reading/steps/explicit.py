@@ -20,7 +20,7 @@ from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.reading.steps.environment import Assumption, Environment, Role, quantities
 from stepcheck.reading.steps.instantiation import instantiate
 from stepcheck.reading.steps.relevant_assumptions import Claim, RelevantAssumptions
-from stepcheck.reading.steps.statements import Recorder, independent, names_in, random
+from stepcheck.reading.steps.statements import Recorder, apart, independent, names_in, random
 from stepcheck.results.judgement import Verdict
 
 _DECLARING = (r"\in", ":=", r"\sim", r"\succ", r"\succeq")
@@ -130,7 +130,7 @@ class ExplicitGivens:
             elif sign == r"\sim":
                 yield from recorder.laws(left, relation, right)
             elif sign == r"\perp":
-                yield recorder.fact(Role.PROPERTY, independent([left, right]))
+                yield recorder.fact(Role.PROPERTY, apart(left, right))
             elif sign == ":=" or (sign in ("=", r"\equiv") and self._defines(recorder, left, right)):
                 if not (definitions := recorder.definitions(left, right)):
                     raise NotRead("only a name or a function can be defined", left.span)

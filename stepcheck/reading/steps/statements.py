@@ -20,6 +20,7 @@ from stepcheck.reading.elaborate.usage import NOWHERE
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.latex.syntax.ranges import listed
+from stepcheck.reading.prose.names import any_member
 from stepcheck.reading.steps.environment import Assumption, Environment, Origin, Role, quantities
 from stepcheck.reading.steps.patterns import is_moment
 from stepcheck.span import Span
@@ -176,15 +177,25 @@ class Recorder:
 
     def laws(self, left: tree.Expr, sign: tree.Relation, right: tree.Expr) -> list[Assumption]:
         """A conditional law stands beside the law that its subject has already, as a posterior does."""
-        facts = []
-        is_independent = sign.note in ("iid", "ind")
         is_conditional = isinstance(left, tree.Group) and not left.bracket and "|" in left.separators
         nodes, given = (
             variates.sides_of(left) if isinstance(left, tree.Group) and is_conditional else (listed(left), ())
         )
+        is_independent = sign.note in ("iid", "ind")
+        member = any_member(nodes) if any(is_symbol(node, r"\dots") for node in nodes) else None
+        ends = [getattr(node, "sub", None) for node in (member, nodes[0], nodes[-1])]
+        if member is None or not (ends[0] and ends[1] and ends[2]):
+            return self._laws(nodes, given, right, is_independent)
+        whole = replace(self, ranges=(*self.ranges, tree.Range(ends[0], ends[1], ends[2], span=left.span)))
+        return whole._laws([member], given, right, is_independent)
+
+    def _laws(
+        self, nodes: Sequence[tree.Expr], given: Sequence[tree.Expr], right: tree.Expr, is_independent: bool
+    ) -> list[Assumption]:
+        facts = []
         for node in nodes:
             separators = ("|", *"," * (len(given) - 1))
-            whole = tree.Group("", (node, *given), separators, span=left.span) if given else node
+            whole = tree.Group("", (node, *given), separators, span=node.span) if given else node
             named = list(self.subjects(node)) if split(node) else []
             for subject, literals in named:
                 key = subject.symbol.key
@@ -253,18 +264,29 @@ def random(node: tree.Expr) -> Write:
     return lambda sheet: combined(UNIT, lambda term: terms.Random(_name_of(term)), sheet.read(node))
 
 
-def independent(nodes: Sequence[tree.Expr]) -> Write:
+def independent(nodes: Sequence[tree.Expr], given: Sequence[tree.Expr] = ()) -> Write:
     def write(sheet: Constraints) -> PreTerm:
-        parts = [sheet.read(node) for node in nodes if not is_symbol(node, r"\dots")]
+        parts, held = ([sheet.read(n) for n in side if not is_symbol(n, r"\dots")] for side in (nodes, given))
 
         def make(setting: Setting) -> terms.Statement:
             values = [setting.build(part) for part in parts]
             names = [_name_of(value) for value in values if not isinstance(value, terms.Entry)]
-            return terms.Independent(tuple(dict.fromkeys(names))) if names else terms.And(())
+            known = [setting.build(part) for part in held]
+            if held and not all(isinstance(each, terms.Var) for each in (*values, *known)):
+                raise NotRead("only whole names can be independent given others")
+            stated = terms.Independent(tuple(dict.fromkeys(names)), tuple(map(_name_of, known)))
+            return stated if names else terms.And(())
 
         return conjunction([PreTerm(UNIT, make)])
 
     return write
+
+
+def apart(left: tree.Expr, right: tree.Expr) -> Write:
+    """X ⊥ Y, or X ⊥ Y | Z."""
+    if isinstance(right, tree.Group) and not right.bracket and right.separators[:1] == ("|",):
+        return independent([left, right.items[0]], right.items[1:])
+    return independent([left, right])
 
 
 def _space(space: tree.Expr) -> tuple[Sequence[tree.Expr], list[tuple[str, tree.Expr | None]]]:

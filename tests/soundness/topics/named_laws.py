@@ -69,7 +69,21 @@ TEMPTING = [
 
 BOUNDS = [J >= 0, J <= 1, J * L >= 0, E(J**2) >= E(J)]
 
-STATEMENTS = [has(subject, law) for subject in (J, 2 * J, J + L, J + 1, 1 / J) for law in LAWS]
+RESULTS = [
+    t.Poisson(2 * r),
+    t.Gamma(three, r / 2),
+    t.Gamma(number(5), r),
+    t.Gamma(nine, r),
+    t.Exponential(r / 2),
+    t.InverseGamma(three, r),
+    t.Uniform(zero, number(4)),
+    t.FisherF(ONE, nine),
+    t.FisherF(nine, three),
+]
+STATEMENTS = [
+    has(subject, law) for subject in (J, 2 * J, a * J, J + L, J + 1, 1 / J, J**2) for law in LAWS + RESULTS
+]
+normal, apart = has(J, t.Normal(zero, ONE)), t.Independent((J, L))
 
 TRAPS = [
     (has(J, t.StudentT(g.n)), J >= 0),
@@ -87,6 +101,16 @@ TRAPS = [
     (has(J, t.Poisson(r)), has(L, t.Poisson(r)), equal(E(J * L), r**2)),
     (has(J, t.Poisson(r)), has(2 * J, t.Poisson(2 * r))),
     (has(J, t.Gamma(two, r)), has(2 * J, t.Gamma(two, 2 * r))),
+    (has(J, t.Uniform(zero, ONE)), has(g.a * J, t.Uniform(zero, g.a))),
+    (has(J, t.Poisson(r)), has(J + J, t.Poisson(2 * r))),
+    (has(J, t.Poisson(r)), has(L, t.Poisson(r)), has(J + L, t.Poisson(2 * r))),
+    (has(J, t.Gamma(two, r)), has(L, t.Gamma(two, ONE)), apart, has(J + L, t.Gamma(number(4), r))),
+    (has(J, t.Bernoulli(r)), has(L, t.Bernoulli(half)), apart, has(J + L, t.Binomial(two, r))),
+    (has(J, t.StudentT(nine)), has(J**2, t.FisherF(nine, ONE))),
+    (normal, has(L, t.ChiSquare(nine)), has(J / t.Sqrt(L / 9), t.StudentT(nine))),
+    (normal, has(L, t.ChiSquare(nine)), apart, has(J / t.Sqrt(L), t.StudentT(nine))),
+    (normal, has(L, t.ChiSquare(nine)), apart, has((J + 1) / t.Sqrt(L / 9), t.StudentT(nine))),
+    (normal, has(L, t.ChiSquare(nine)), apart, has(t.Sqrt(J**2) / t.Sqrt(L / 9), t.StudentT(nine))),
     (equal(NamedDensity(g.a, t.Uniform(zero, two)), half),),
     (equal(t.Integral(NamedDensity(g.s, t.Uniform(zero, ONE)), g.s, t.Between(g.s, zero, two)), 2),),
     (equal(NamedDensity(g.a, t.Beta(g.b, g.c)), NamedDensity(g.a, t.Beta(g.c, g.b))),),
