@@ -23,7 +23,7 @@ def law_of(ctx: Context, term: t.Term) -> t.ScalarLaw | None:
             fixed = tuple(each for each in factors if each not in random)
             return _scaled(ctx, law_of(ctx, random[0]), t.Mul(fixed)) if len(random) == 1 and fixed else None
         case t.Div(above, below) if not probability.sources(ctx, below):
-            return _scaled(ctx, law_of(ctx, above), 1 / below)
+            return _scaled(ctx, law_of(ctx, above), t.as_term(1) / below)
         case t.Div(above, below) if not probability.sources(ctx, above):
             return _scaled(ctx, _reciprocal(ctx, below), above)
         case t.Pow(base, exponent) if not normal.difference(ctx, exponent, t.as_term(-1)):

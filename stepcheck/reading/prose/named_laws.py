@@ -26,6 +26,7 @@ _BY_WORD = {
 _BEFORE_PARAMETERS = lexicon.word_set(
     "distribution distributed random variable variables with of success a the"
 )
+_COUNTS = frozenset([*"KMNTkmnt", r"\tau"])
 _CHANCE = lexicon.word_set("random stochastic stopping")
 _BEFORE_CHANCE = lexicon.word_set("is be are denote denotes a an the also itself now , ( both all")
 
@@ -50,7 +51,8 @@ def law_at(words: list[Word], place: int) -> tuple[Expr, int, int] | None:
         start -= 1
     formula = size_of(words[place])
     if (name := text_at(words, start)) not in _BY_WORD:
-        return (formula, place, place) if isinstance(formula, Product | Scripted) else None
+        is_call = isinstance(formula, Product) and isinstance(formula.factors[-1], Group)
+        return (formula, place, place) if formula and (is_call or isinstance(formula, Scripted)) else None
     (count, nouns), head = _BY_WORD[name], Name(name, "rm", span=words[place].span)
     if isinstance(formula, Group) and start == place - 1:
         return Product((head, formula), span=formula.span), start, place
@@ -65,6 +67,8 @@ def law_at(words: list[Word], place: int) -> tuple[Expr, int, int] | None:
 
 def is_called_random(words: list[Word], place: int) -> bool:
     """As in "N is the random number of claims", or "T is a time and X a payoff, both random"."""
+    if getattr(size_of(words[place]), "text", "") not in _COUNTS:
+        return False
     end = place + 1
     while text_at(words, end) in _BEFORE_CHANCE:
         end += 1

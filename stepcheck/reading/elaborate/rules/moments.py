@@ -26,7 +26,6 @@ from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.terms.node import record
 
 _COMPARISONS = ("<", ">", r"\le", r"\ge")
-_MAY_BE_CONSTANTS = frozenset("abck")
 
 
 @record
@@ -57,8 +56,8 @@ def moment(
         parts = [constraints.read(item) for item in items]
     known = _conditions(constraints, sub, given, items)
     for found in map(split, items if operator != "E" else ()):
-        # Nobody asks for the covariance of a Latin letter that is not random.
-        if found and len(found[0].name.text) == 1 and found[0].name.text not in _MAY_BE_CONSTANTS:
+        # Nobody asks for the covariance of a power of a constant.
+        if found and found[1] is not None:
             constraints.random.add(constraints.lexicon.resolve(found[0], constraints.literals)[0].key)
     if operator == "E":
         return _conditional(parts[0].pair, terms.Expectation, parts, known)
