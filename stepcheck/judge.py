@@ -16,6 +16,8 @@ class JudgesDisagree(Exception):
 class Effort(Enum):
     GLANCE = auto()
     """A few trials and a quick proof. Only `proved` is final: `refuted` comes without its counterexample."""
+    TRUTH = auto()
+    """Every trial, but no long search for a proof of what holds on numbers."""
     FULL = auto()
 
 
@@ -32,7 +34,9 @@ def judge(claim: t.Statement, givens: Sequence[t.Statement] = (), effort: Effort
             why = f"the given ${fact}$ is ill-formed: {fact.misfit.problem}"
             return Judgement(Verdict.UNCHECKED, why, used=used)
     try:
-        return (_weigh if effort is Effort.FULL else _glance)(claim, tuple(facts), used)
+        if effort is Effort.GLANCE:
+            return _glance(claim, tuple(facts), used)
+        return _weigh(claim, tuple(facts), used, effort is Effort.FULL)
     except RecursionError:
         return Judgement(Verdict.UNCHECKED, "it is nested too deeply", used=used)
 
@@ -49,10 +53,16 @@ def _glance(claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.Stat
 
 
 @remembered
-def _weigh(claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.Statement, ...]) -> Judgement:
+def _weigh(
+    claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.Statement, ...], wants_proof: bool
+) -> Judgement:
     attempt = proof.prove(claim, facts, thorough=False)
     found = evidence.search(claim, facts, thorough=isinstance(attempt, proof.NoProof))
-    if isinstance(attempt, proof.NoProof) and found.counterexample is None:
+    if (
+        isinstance(attempt, proof.NoProof)
+        and found.counterexample is None
+        and (wants_proof or not found.trials)
+    ):
         # A claim that has not held on numbers is seldom true, and gets less of the search.
         attempt = proof.prove(claim, facts, proof.WORK if found.trials else proof.WORK // 4)
     return _verdict(claim, attempt, found, used)

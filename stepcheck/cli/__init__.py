@@ -22,6 +22,7 @@ _COMMANDS = {
     "verify": "Prove derivations for every dimension and cross-check them by simulation.",
     "report": "Write derivation reports in LaTeX, PDF or HTML.",
     "check": "Check the mathematics of LaTeX and Markdown documents.",
+    "rubric": "Check a model solution and draft a rubric from it.",
     "grade": "Mark a folder of submissions against a rubric.",
     "solve": "Work a numerical discriminant analysis exercise.",
 }

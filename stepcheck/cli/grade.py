@@ -84,7 +84,7 @@ def command(
     """
     from stepcheck.classroom.run import GradeOptions, grade
     from stepcheck.classroom.sheets import MarkingInterrupted
-    from stepcheck.cli.rubrics import verified_rubrics
+    from stepcheck.cli.verified_rubrics import verified_rubrics
     from stepcheck.workers import cores
     from stepcheck.writing.grading.overview import summary
     from stepcheck.writing.page import Paragraph

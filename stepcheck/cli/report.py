@@ -40,7 +40,7 @@ def command(
     if marking and handout:
         raise click.UsageError("--marking and --handout write different things; give one of them")
     if marking:
-        from stepcheck.cli.rubrics import verified_rubrics
+        from stepcheck.cli.verified_rubrics import verified_rubrics
         from stepcheck.writing.grading.scheme import write_schemes
 
         write_schemes(verified_rubrics(names), out, pdf=pdf, html=html)

@@ -12,7 +12,7 @@ from stepcheck.grading.alignment.arguments import argument_route
 from stepcheck.grading.alignment.asides import asides
 from stepcheck.grading.alignment.chains import chain_route
 from stepcheck.grading.alignment.conclusions import conclude
-from stepcheck.grading.alignment.faults import faults
+from stepcheck.grading.alignment.faults import faults, is_suspect
 from stepcheck.grading.alignment.route import Route
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.doubts import Decision, Doubt, in_order
@@ -27,6 +27,7 @@ from stepcheck.span import Span
 from stepcheck.terms import Term, definitions, free_names
 
 _MOST_DOUBTS = 4
+_MOST_SUSPECTS = 2
 
 
 class Hold(NamedTuple):
@@ -49,13 +50,15 @@ class Answer:
         route = self.scored.route
         holds = {line.span: Hold() for line in route.lines}
         hops = {hop.line: hop for hop in route.hops if hop.track != "off" and hop.state != "gap"}
-        sound, above = 0, None
+        sound, above, is_held = 0, None, False
         for line in self.working.lines:
             sound *= line.position == "continues" or line.left == above
             if hop := hops.get(line):
                 sound += hop.track == "right" and not hop.is_wrong
                 holds[line.span] = Hold(True, sound)
-            above = line.right
+            elif line.position == "continues" and is_held:
+                holds.setdefault(line.span, Hold())
+            above, is_held = line.right, line.span in holds
         return holds
 
     @property
@@ -94,8 +97,24 @@ def answer(part: Part, working: Working, is_shared: bool = False) -> Answer:
             break
     found = best_of(attempts)
     if found.scored.is_complete and found.scored.lowest:
-        return found
+        return found if is_shared else _with_suspects(found)
     return in_doubt(found, [*_unaccounted(found, is_shared), *part.unread()])
+
+
+def _with_suspects(found: Answer) -> Answer:
+    """One line that fails and is not charged may be a condition or a misreading. Several need a look."""
+    scored, working = found.scored, found.working
+    settled = {*scored.route.restated, *(hop.line for hop in scored.route.hops if hop.state != "unknown")}
+    suspects = [
+        line
+        for line in working.lines
+        if line not in settled and line.stance == "claimed" and is_suspect(line, scored.route, working)
+    ]
+    if len(suspects) <= _MOST_SUSPECTS:
+        return found
+    doubts = [Doubt(Decision.MISREAD, f"The line {at_line(line.span)} does not hold.") for line in suspects]
+    lowest = max(scored.lowest / 2, scored.lowest - len(suspects) * working.question.slip_cost)
+    return replace(found, scored=replace(scored, lowest=lowest, doubts=doubts[:_MOST_DOUBTS]))
 
 
 def best_of(attempts: list[Answer]) -> Answer:
@@ -134,8 +153,9 @@ def _unaccounted(found: Answer, is_shared: bool) -> Iterator[Doubt]:
             yield Doubt(Decision.UNREAD, f"The mathematics {at_line(line.span)} is unchecked: {why}.")
         elif line not in marked and _may_be_work(line, working, is_shared):
             yield Doubt(Decision.OTHER_WORK, f"The working {at_line(line.span)} is on no route to the goal.")
-    last = [line for line in working.lines if line in placed][-1:]
-    for line in last if found.scored.lowest else [line for line in working.lines if line in marked]:
+    if not found.scored.lowest and not is_shared and found.part.transcript.argues_in_words:
+        yield Doubt(Decision.WORDS, "The answer argues in words, which are not marked.")
+    for line in [line for line in working.lines if line in placed or line in route.restated][-1:]:
         if "argument" in line.remarks and not route.flaw:
             yield Doubt(Decision.WORDS, f"The answer goes on in words after the step {at_line(line.span)}.")
 
@@ -155,7 +175,8 @@ def _may_be_work(line: Line, working: Working, is_shared: bool) -> bool:
         return False
     if line.position == "alone":
         return not (matcher.is_start(line.left) or matcher.is_goal(line.left))
-    if line.stance in ("assumed", "supposed") and line.position == "opens":
+    is_plain = any(names_in(matcher.exact(side)) < 2 for side in sides) and line.position == "opens"
+    if line.stance == "assumed" or (line.stance == "supposed" and (is_plain or line.definition is not None)):
         return False
     if line.definition is not None:
         return names_in(matcher.key(line.definition.value)) > 2

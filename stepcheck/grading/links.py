@@ -1,13 +1,14 @@
 """Links between two terms: their signs, and what the judge makes of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 from typing import cast
 
 from stepcheck import terms as t
 from stepcheck.evidence import refutes
-from stepcheck.judge import judge
+from stepcheck.judge import Effort, judge
 from stepcheck.repair import find_slip, suggest
 from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Judgement, Verdict
@@ -39,6 +40,14 @@ def linked(left: t.Term, sign: str, right: t.Term, like: t.Node | None = None) -
     return t.relate(left, cast(t.Operator, sign), right)
 
 
+def rounded_readings(claim: t.Statement) -> Iterator[t.Statement]:
+    """Where a link ends in a decimal such as 0.27, the claim that it is right to that many places."""
+    last = claim.conclusion if isinstance(claim, t.Implies) else claim
+    if sign_of(last) == "=" and isinstance(number := last.children[1], t.Number) and number.places:
+        near = abs(last.children[0] - number) <= Fraction(1, 2 * 10**number.places)
+        yield t.Implies(claim.premise, near) if isinstance(claim, t.Implies) else near
+
+
 def is_zero(term: t.Node | None) -> bool:
     return isinstance(term, t.Zero) or (isinstance(term, t.Number) and term.value == 0)
 
@@ -47,11 +56,13 @@ def holds(judgement: Judgement) -> bool:
     return judgement.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
 
 
-def judged(readings: Sequence[t.Statement], givens: tuple[t.Statement, ...]) -> tuple[t.Statement, Judgement]:
+def judged(
+    readings: Sequence[t.Statement], givens: tuple[t.Statement, ...], effort: Effort = Effort.FULL
+) -> tuple[t.Statement, Judgement]:
     """The kindest verdict on the readings of one line, with the reading that has it."""
     found = []
     for reading in readings:
-        found.append((reading, _judged(reading, givens)))
+        found.append((reading, _judged(reading, givens, effort)))
         if holds(found[-1][1]):
             return found[-1]
     return next((each for each in found if not each[1].verdict.is_wrong), found[0])
@@ -63,14 +74,14 @@ def is_true(claim: t.Statement, givens: tuple[t.Statement, ...]) -> bool:
     with suppress(Exception):
         if claim.misfit is not None or refutes(claim, t.relevant(claim, t.conjuncts(givens))):
             return False
-    return holds(_judged(claim, givens))
+    return holds(_judged(claim, givens, Effort.TRUTH))
 
 
 @lru_cache(maxsize=4096)
-def _judged(claim: t.Statement, givens: tuple[t.Statement, ...]) -> Judgement:
+def _judged(claim: t.Statement, givens: tuple[t.Statement, ...], effort: Effort) -> Judgement:
     """A class writes the same few lines again and again. A fault in stepcheck leaves one step to a person."""
     try:
-        return judge(claim, givens)
+        return judge(claim, givens, effort)
     except Exception as error:
         return Judgement(Verdict.UNCHECKED, f"stepcheck failed on it ({type(error).__name__})")
 

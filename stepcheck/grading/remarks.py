@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from stepcheck.grading.alignment.route import Hop
 from stepcheck.grading.answers import Answer
-from stepcheck.grading.links import repaired
+from stepcheck.grading.links import holds, repaired
 from stepcheck.grading.marks import NO_MARKS, MarkedStep, Slip, SourceLine
 from stepcheck.grading.submissions.parts import Part
 from stepcheck.reading import Line
@@ -73,7 +73,8 @@ def _on_route(found: Answer, number: int, hop: Hop) -> MarkedStep:
     if hop.state != "slip" or hop.claim is None:
         if hop.state == "echo":
             step = replace(step, echoes=_shown(found.part, found.scored.route.hops[number - 1].line.span))
-        return MarkedStep(step, True, _REMARKS.get(hop.state, ""))
+        is_unfounded = hop.state == "gap" and not holds(hop.judgement)
+        return MarkedStep(step, True, "" if is_unfounded else _REMARKS.get(hop.state, ""))
     suggestion = repaired(hop.claim, found.working.givens)
     kind = "shapes" if hop.judgement.misfit else suggestion.kind if suggestion else "other"
     slip = Slip(kind, _identity(found, hop), _cost(found, hop))

@@ -91,7 +91,7 @@ class _Paper:
                     answer(
                         self._own(each, found),
                         each.working.on(asked).apart_from(taken, inherited),
-                        is_shared=bool(rivals) and not self.is_section(each.part),
+                        bool(rivals) and self._is_shared(each.part),
                     )
                     for each in (*first[question], *self._under_other_headings(question, own))
                 ]
@@ -103,16 +103,19 @@ class _Paper:
     def is_section(self, part: Part) -> bool:
         return any(part in sections.values() for sections in self._sections.values())
 
+    def _is_shared(self, part: Part) -> bool:
+        return len(self._questions) > 1 and not self.is_section(part)
+
     def _attempts(self, question: Question) -> list[Answer]:
         parts = (sections.get(question.name, file) for file, sections in self._sections.items())
-        return [answer(part, read_working(part, question)) for part in parts]
+        return [answer(part, read_working(part, question), self._is_shared(part)) for part in parts]
 
     def _under_other_headings(self, question: Question, found: Answer) -> list[Answer]:
         """The whole of each file, where it has working that the question's own section lacks."""
         if found.scored.is_complete:
             return []
         files = [file for file, sections in self._sections.items() if question.name in sections]
-        attempts = (answer(file, read_working(file, question)) for file in files)
+        attempts = (answer(file, read_working(file, question), is_shared=True) for file in files)
         return [
             each
             for each in attempts

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -6,7 +7,7 @@ from click.testing import CliRunner
 
 import derivations
 from stepcheck.cli import main
-from stepcheck.grading.rubrics.building import rubric_from
+from stepcheck.grading.rubrics.building import rubric_from, rubric_from_file
 from stepcheck.grading.rubrics.usual_slips import usual_slips
 from stepcheck.writing import output
 
@@ -92,7 +93,8 @@ def test_each_derivation_has_a_marking_scheme_with_refuted_slips(name, schemes):
     derivation, text = derivations.load(name), (schemes / f"{name}-marking.tex").read_text()
     questions = rubric_from(derivation).questions
     slips = [slip for question in questions for slip in usual_slips(question)]
-    assert slips
+    # A derivation need not have a step of a kind in which students usually slip. These have.
+    assert slips or name not in ("log_density_ratio", "fisher_lagrange", "regression_coefficient")
     assert all(slip.judgement.counterexample or slip.judgement.misfit for slip in slips)
     assert text.count("Usual slip") == len(slips)
     assert text.count("Model answer") == len(questions)
@@ -103,6 +105,35 @@ def test_each_derivation_has_a_marking_scheme_with_refuted_slips(name, schemes):
 @pytest.mark.parametrize("name", ["log_density_ratio", "regression_coefficient", "likelihood_ratio"])
 def test_a_marking_scheme_compiles_with_no_overfull_line(name, schemes):
     assert output.compile_pdf(schemes / f"{name}-marking.tex") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "slips"),
+    [
+        (
+            "ridge",
+            {
+                r"-X' X \beta + \lambda \beta = X' y": "minus sign",
+                r"(X' X + \lambda) \beta = X' y": "without the identity",
+                r"\beta = (X' X + \lambda I) X' y": "inverted",
+            },
+        ),
+        ("bare", {"u' u + v' v": "wrong way round"}),
+    ],
+)
+def test_a_usual_slip_is_planted_only_in_the_step_where_it_arises(name, slips):
+    rubric = rubric_from_file(Path(__file__).with_name("answers") / f"{name}.toml")
+    found = {str(s.statement.children[1]): s.reason for q in rubric.questions for s in usual_slips(q)}
+    assert found.keys() == slips.keys()
+    assert all(words in found[line] for line, words in slips.items())
+
+
+@pytest.mark.parametrize(("setting", "is_shown"), [("", False), ("one_step = true", True)])
+def test_a_leap_is_the_model_answer_only_where_it_earns_the_marks(course, setting, is_shown):
+    course.rubric.write_text(re.sub("milestones.*", setting, course.rubric.read_text()))
+    CliRunner().invoke(main, ["report", str(course.rubric), "--marking", "--out", str(course.out)])
+    text = (course.out / "rubric-marking.tex").read_text()
+    assert ("Model answer" in text, "alone earns none" in text) == (is_shown, not is_shown)
 
 
 def test_a_rubric_file_has_a_marking_scheme_too(course):

@@ -69,6 +69,8 @@ def _statements(working: Working) -> Iterator[_Said]:
             subject, sign = None if is_identity or own is None else line.left, own or "="
             if line.definition is None:
                 yield _Said(line, line.readings, line.follows_arrow)
+        elif line.readings and not t.free_names(line.readings[0]) and not working.as_written(line).is_wrong:
+            continue  # It only works out a number.
         elif subject is None or own is None or line.right is None or is_zero(line.right):
             yield _Said(line, line.readings, subject is not None)
         else:
@@ -149,7 +151,9 @@ def _consequence(
     # What is true anyway follows from anything, so it is a step only towards a goal that is true anyway.
     if any(map(working.holds, said.readings)) and not (is_stage and _is_goal_true(working)):
         return None
-    if said.line.stance == "assumed":
+    if said.line.stance == "assumed" or (
+        said.readings is said.line.readings and working.is_trivial(said.line)
+    ):
         return None
     premises = dict.fromkeys(each for each in (route.tip, bases[-1]) if isinstance(each, t.Statement))
     claims = [t.Implies(premise, reading) for premise in premises for reading in said.readings]

@@ -13,6 +13,7 @@ from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.links import sign_of
 from stepcheck.grading.similarity.forms import Form
 from stepcheck.grading.similarity.padding import trimmed
+from stepcheck.grading.similarity.simplicity import regrouped
 from stepcheck.reading import Line
 
 N = TypeVar("N", bound=t.Node)
@@ -36,7 +37,30 @@ def asides(route: Route, working: Working) -> list[Aside]:
         chain.lines for chain in chains_of(working) if chain.signs and taken.isdisjoint(chain.lines[:1])
     ]
     lines = [line for chain in chains for line in chain]
-    return [*_rewritten(route, chains, working), *_from_definitions(lines, working)]
+    found = [*_rewritten(route, chains, working), *_from_definitions(lines, working)]
+    used = {aside.line for aside in found}
+    return [*found, *_about_products([c for c in chains if used.isdisjoint(c)], route, working)]
+
+
+def _about_products(chains: Sequence[Sequence[Line]], route: Route, working: Working) -> Iterator[Aside]:
+    """A true chain about a product that the start has once it is multiplied out, such as Bv in (A + cB)v."""
+    key = working.matcher.key
+    products = {key(each) for part in t.walk(regrouped(route.first)) if (each := _unscaled(part)) is not None}
+    for chain in chains:
+        head = _unscaled(chain[0].left)
+        for line in chain if head is not None and key(head) in products else ():
+            if line.readings and not working.is_trivial(line) and working.as_written(line).state == "sound":
+                yield Aside(line.readings[0], 0, line)
+
+
+def _unscaled(node: t.Node | None) -> t.Term | None:
+    """The vectors and matrices of a product, if it has several."""
+    factors = node.factors if isinstance(node, t.Mul) else ()
+    flat = (
+        each for factor in factors for each in (factor.factors if isinstance(factor, t.Mul) else (factor,))
+    )
+    kept = tuple(each for each in flat if not each.is_scalar)
+    return t.Mul(kept) if kept[1:] else None
 
 
 def _rewritten(route: Route, chains: Sequence[Sequence[Line]], working: Working) -> Iterator[Aside]:
@@ -46,10 +70,11 @@ def _rewritten(route: Route, chains: Sequence[Sequence[Line]], working: Working)
     for chain in chains:
         if (generic := chain[0].left) is None or generic.misfit is not None:
             continue
+        changes = [line for line in chain if not working.is_trivial(line)]
         for letters in _instances(generic, route, working):
             head = _put(generic, letters)
             form, scale = matcher.unscaled(head)
-            values = ((line, _put(line.right, letters)) for line in chain if line.right is not None)
+            values = ((line, _put(line.right, letters)) for line in changes if line.right is not None)
             rewrites.setdefault(form, []).extend(
                 _Rewrite(line, value, scale)
                 for line, value in values

@@ -10,7 +10,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from stepcheck.grading.alignment.restatements import Chain, chains_of, restatements
-from stepcheck.grading.alignment.route import Hop, Route, Track, after_misfit
+from stepcheck.grading.alignment.route import Hop, Route, Track, after_misfit, unjudged
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.doubts import Decision, Doubt
 from stepcheck.grading.links import implies, is_zero, linked
@@ -149,10 +149,7 @@ class _Walk:
             if line.position == "alone":
                 self._route.restated.append(line)
             return
-        hop = self._working.hop(
-            line, head, [equal(value.term, head)] * (self._working.question.up_to is None)
-        )
-        self._arrive(replace(hop, state="gap"), value)
+        self._arrive(replace(self._working.agreement(line, value.term, head), state="gap"), value)
 
     def _link(
         self,
@@ -176,8 +173,11 @@ class _Walk:
         ):
             # A row that repeats its left side goes on from the row above, and is judged from that one.
             hop, before = working.hop(line, to, [linked(tip, sign, to, line.readings[0])]), self._current
-        if value is not None and value is before and hop.is_wrong and self._is_left_open(sign):
-            hop = replace(hop, state="gap")
+        if self._is_left_open(sign) and before is not None and origin is not None and to is not None:
+            if value is before and (hop.state != "sound" or sign != "="):
+                hop = working.agreement(line, origin, to)
+            elif hop.state == "sound" and sign != "=":
+                hop = unjudged(hop, "it is not proportional in the names that the question varies")
         if hop.state == "sound" and before is not None and to is not None and value is None:
             # An inequality, or a line that is equal only in a reading other than its usual one.
             self._values.append(value := _Value(to, before.track))
@@ -190,7 +190,7 @@ class _Walk:
         elif hop.is_wrong and to is not None and before is not None:
             value = self._begin_track(hop, to)
         else:
-            hops.append(hop)
+            hops.append(unjudged(hop, "it is not tied to the start") if hop.is_wrong else hop)
         return value
 
     def _is_left_open(self, sign: str) -> bool:

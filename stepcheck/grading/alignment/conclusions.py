@@ -7,10 +7,13 @@ from typing import NamedTuple
 from stepcheck import terms as t
 from stepcheck.grading.alignment.route import Hop, Route
 from stepcheck.grading.alignment.working import Working
+from stepcheck.grading.doubts import Decision, Doubt
 from stepcheck.grading.links import is_zero, linked
-from stepcheck.grading.similarity.matcher import BUT_FOR_A_SLIP, NEAR
+from stepcheck.grading.similarity.matcher import AKIN, NEAR
 from stepcheck.grading.similarity.simplicity import regrouped
 from stepcheck.reading import Line
+
+_SAID = {">": "non-negative", "<": "non-positive"}
 
 
 def conclude(route: Route, working: Working) -> None:
@@ -18,6 +21,10 @@ def conclude(route: Route, working: Working) -> None:
     values = [*_values_found(route, working), *_coefficients(route, working), *_templates(route, working)]
     route.faults += [value.hop for value in values if value.hop.state == "slip"]
     route.restated += [value.hop.line for value in values if value.hop.state == "sound"]
+    if is_zero(working.question.goal) and (sign := working.question.sign[0]) in _SAID:
+        said = _last_words(route, working) & {*_SAID.values()}
+        if said and _SAID[sign] not in said:
+            route.doubt = Doubt(Decision.SIGNS, "The words at the end conclude the opposite of the goal.")
     roles = {value.role for value in values}
     is_answered = roles.issuperset(working.question.find or ("slope", "intercept"))
     line = values[-1].hop.line if is_answered else _in_words(route, working)
@@ -42,24 +49,31 @@ def _in_words(route: Route, working: Working) -> Line | None:
     """The line after which the words draw the conclusion, if only that is left to do."""
     question, matcher = working.question, working.matcher
     for aside in route.asides:
-        if aside.after == len(route.hops) and matcher.is_goal(aside.form) and aside.line.remarks:
+        is_result = matcher.is_goal(aside.form) or matcher.is_as_good_as_goal(aside.form)
+        if aside.after == len(route.hops) > 0 and is_result and working.holds(aside.line.readings[0]):
             return aside.line
     placed = [hop for hop in route.hops if hop.track == "right" and hop.to is not None]
     if not placed:
         return None
-    lines = working.lines[working.lines.index(placed[-1].line) :] if placed[-1].line in working.lines else []
-    remarks = {remark for line in lines for remark in line.remarks}
+    remarks = _last_words(route, working)
     is_last_milestone = matcher.goal > 0 and matcher.likeness(route.tip, matcher.goal - 1) >= NEAR
     if is_zero(question.goal) and question.sign[0] in "<>":
         is_evident = (is_last_milestone and matcher.place(route.tip) == matcher.goal - 1) or _has_square(
             route.tip
         )
-        is_said = ("non-negative" if question.sign[0] == ">" else "non-positive") in remarks
+        is_said = _SAID[question.sign[0]] in remarks
         return placed[-1].line if is_evident and is_said and not matcher.is_start(route.tip) else None
     if isinstance(question.goal, t.Proportional):
         is_said = "proportional" in remarks and is_last_milestone
         return placed[-1].line if is_said or _is_multiple(route.tip, working) else None
     return None
+
+
+def _last_words(route: Route, working: Working) -> set[str]:
+    """What is said from the route's last line on."""
+    placed = {hop.line for hop in route.hops if hop.track != "off"}
+    last = max((at for at, line in enumerate(working.lines) if line in placed), default=len(working.lines))
+    return {remark for line in working.lines[last:] for remark in line.remarks}
 
 
 def _has_square(node: t.Node) -> bool:
@@ -122,7 +136,7 @@ def _coefficients(route: Route, working: Working) -> Iterator[_Value]:
         right = (
             each for each in tries if any(working.holds(t.equal(s, each[1])) for s in (each[2], -each[2]))
         )
-        alike = (each for each in tries if matcher.between(each[2], each[1]) >= BUT_FOR_A_SLIP)
+        alike = (each for each in tries if matcher.between(regrouped(each[2]), each[1]) >= NEAR)
         if found := next(right, None):
             yield _Value(found[0], working.as_written(line))
         elif found := next(alike, None):
@@ -152,13 +166,28 @@ def _templates(route: Route, working: Working) -> Iterator[_Value]:
     ends = [hop.line for hop in route.hops if hop.track == "right" and matcher.is_goal(hop.to)]
     if not ends or ends[0] not in working.lines or not isinstance(start, t.Term):
         return
+    goal = matcher.essential(working.question.goal)
+    assert isinstance(goal, t.Term)
     own = {definition.name for definition in working.definitions}
     wholes = [part for part in t.walk(matcher.unfolded(working.question.goal)) if isinstance(part, t.Add)]
     for line in working.lines[working.lines.index(ends[0]) :]:
-        if line.position != "alone" or line.left is None or line in route.lines:
+        if line.left is None or line in route.lines:
+            continue
+        if line.definition is not None and line is working.lines[-1] and _is_discriminant(line, working):
+            yield _Value(None, working.hop(line, line.right, [t.equal(goal, line.definition.value)]))
+        if line.position != "alone":
             continue
         is_template = len(own.intersection(t.free_names(line.left))) > 1 and line.left.shape == start.shape
         if is_template and not any(
             working.agree(w, side) for w in wholes for side in (line.left, -line.left)
         ):
             yield _Value(None, working.hop(line, line.left, [t.equal(start, line.left)]))
+
+
+def _is_discriminant(line: Line, working: Working) -> bool:
+    """Whether it is put forward as the function to maximise."""
+    up_to, matcher = working.question.up_to, working.matcher
+    if up_to is None or line.stance != "claimed" or line.right is None:
+        return False
+    is_alike = matcher.likeness(line.right, matcher.goal) >= AKIN
+    return is_alike and matcher.names(line.right).issuperset(up_to.varying)

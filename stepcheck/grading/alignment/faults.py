@@ -32,6 +32,22 @@ def faults(route: Route, working: Working) -> Iterator[Hop]:
             yield hop
 
 
+def is_suspect(line: Line, route: Route, working: Working) -> bool:
+    """Whether it is an equation between expressions in the question's names, and is false as it was read."""
+    if not line.readings or line.definition is not None or sign_of(line.readings[0]) != "=":
+        return False
+    is_value = line.position == "opens" and any(
+        len(_written(s, working)) < 2 for s in (line.left, line.right) if s
+    )
+    if (
+        is_value
+        or working.strange_names(line.readings[0])
+        or any(hop.line is line for hop in route.faults[:1])
+    ):
+        return False
+    return _false(line, route, working) is not None
+
+
 def _assumed(route: Route, working: Working) -> Iterator[Hop]:
     """A true statement that rewrites a part of the route, and is nowhere shown."""
     key, lines = working.matcher.key, list(dict.fromkeys(aside.line for aside in route.asides))

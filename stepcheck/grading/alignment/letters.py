@@ -19,7 +19,19 @@ from stepcheck.grading.similarity.renaming import renamings
 from stepcheck.grading.similarity.spellings import by_letter, is_estimate, mistyped, spelled_alike
 from stepcheck.grading.submissions.parts import Part
 from stepcheck.reading import Named
-from stepcheck.terms import Node, Pow, Statement, Var, as_term, definitions, free_names, fresh, walk
+from stepcheck.terms import (
+    Apply,
+    Function,
+    Node,
+    Pow,
+    Statement,
+    Var,
+    as_term,
+    definitions,
+    free_names,
+    fresh,
+    walk,
+)
 
 Aliases = Mapping[str, str]
 _MOST_ROUNDS = 5
@@ -83,7 +95,7 @@ class _Guesser:
     def _read(self, aliases: Aliases) -> _Reading:
         lines = self._part.transcript.lines(self._question.notation, {**self._question.aliases, **aliases})
         working = Working(self._question, lines, aliases)
-        nodes, likeness = _nodes(working), [UNLIKE] * (working.matcher.goal + 2)
+        nodes, likeness = _candidates(working), [UNLIKE] * (working.matcher.goal + 2)
         for matcher in (each.matcher for each in working.equivalents):
             for at, place in enumerate(range(START, matcher.goal + 1)):
                 if likeness[at] < SAME and (
@@ -118,9 +130,14 @@ def _sound_lines(working: Working) -> int:
 
 
 def _nodes(working: Working) -> list[Node]:
+    nodes = (node for line in working.lines for node in (line.left, line.right, *line.readings[:1]))
+    return [node for node in dict.fromkeys(nodes) if node is not None]
+
+
+def _candidates(working: Working) -> list[Node]:
+    """What may be a line of the model answer, as it stands or restated."""
     ways = (way for chain in chains_of(working) for way in restatements(chain, working))
-    sides = (node for line in working.lines for node in (line.left, line.right, *line.readings[:1]))
-    nodes = dict.fromkeys((*sides, *(node for way in ways for node in way.nodes)))
+    nodes = dict.fromkeys((*_nodes(working), *(node for way in ways for node in way.nodes)))
     return [node for node in nodes if node is not None]
 
 
@@ -155,12 +172,13 @@ def _unused(working: Working) -> list[str]:
 
 def _matches(working: Working, places: Iterable[int]) -> Iterator[Aliases]:
     """The changes of letters that give a line of the answer the build of one of these, the least first."""
+    candidates = _candidates(working)
     found = (
         {old: new for old, new in renaming.items() if old != new}
         for place in places
         for equivalent in working.equivalents
         if not equivalent.question.needs_start
-        for node in _nodes(working)
+        for node in candidates
         for theirs, ours in equivalent.matcher.pairs_of_one_build(node, place)
         for renaming in renamings(theirs, ours)
     )
@@ -220,6 +238,12 @@ def _redefined(working: Working) -> dict[str, str]:
     aliases = {}
     for line in working.lines:
         name, value = line.left, line.right
+        if isinstance(name, Apply) and line.stance == "supposed" and value is not None and line.readings:
+            # As in "let J(θ) be half of the sum of squares".
+            function = name.children[0]
+            is_multiple = working.matcher.unscaled(name).form == working.matcher.unscaled(value).form
+            if is_multiple and isinstance(function, Function) and not working.holds(line.readings[0]):
+                aliases[function.name] = rf"\tilde{{{function.name.partition('(')[0]}}}"
         if isinstance(name, Var) and name in working.known and value is not None and line.position == "opens":
             is_naming = line.stance in ("supposed", "explained")
             is_spare = name not in names_of(question) and name not in seen

@@ -51,6 +51,10 @@ class Progress:
         ]
         self.end = self._goal()
         """The line that is the goal, or what a slip has made of it."""
+        if isinstance(route.first, Statement) and self.end is not None and self.end.line in working.lines:
+            # To put the result back into the premise does not derive it.
+            earlier = working.lines[: working.lines.index(self.end.line)]
+            self._aside = [seen for seen in self._aside if seen.line in earlier]
         self.reached = self._milestones()
         """By the stage's place."""
         self.spare = self._other_work()
@@ -68,6 +72,8 @@ class Progress:
             if seen not in ends and (seen.stands_in or is_nearer):
                 return "work"
         efforts = {effort(seen.form, matcher) for seen in self._aside if seen.after == 0}
+        if self.end is not None and not self.end.is_after_slip and not matcher.is_goal(self.end.form):
+            efforts.add("unclear")
         # Wrong lines last, since it takes a search to say what they should have been.
         for seen in sorted(self._on_route, key=lambda seen: seen.is_slip):
             if "work" not in efforts and seen is not self.end:
@@ -137,14 +143,15 @@ class Progress:
         is_goal = matcher.is_goal if lines[1:] else matcher.is_last_word
         if exact := [seen for seen in lines if is_goal(seen.form)]:
             return max(reversed(exact), key=lambda seen: matcher.likeness(seen.form, matcher.goal))
+        if lines and (last := lines[-1]).is_after_slip:
+            likeness = matcher.likeness(last.form, matcher.goal)
+            is_alike = likeness >= BUT_FOR_A_SLIP or (
+                likeness >= NEAR and likeness == matcher.best(last.form)
+            )
+            if is_alike or matcher.is_goal(self._meant(last.hop, small_only=False)):
+                return last
         right = (seen for seen in reversed(lines) if not seen.is_after_slip)
-        if found := next((seen for seen in right if matcher.is_as_good_as_goal(seen.form)), None):
-            return found
-        if not lines or not (last := lines[-1]).is_after_slip:
-            return None
-        likeness = matcher.likeness(last.form, matcher.goal)
-        is_alike = likeness >= BUT_FOR_A_SLIP or (likeness >= NEAR and likeness == matcher.best(last.form))
-        return last if is_alike or matcher.is_goal(self._meant(last.hop, small_only=False)) else None
+        return next((seen for seen in right if matcher.is_as_good_as_goal(seen.form)), None)
 
     def _milestones(self) -> dict[int, Sighting]:
         """The likest pairs first. No line stands for two milestones."""

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from stepcheck import terms as t
 from stepcheck.grading.alignment.working import Working
@@ -65,9 +66,9 @@ def restatements(chain: Chain, working: Working) -> Iterator[Chain]:
     question = working.question
     nodes = [node for node in chain.nodes if node is not None and node.misfit is None]
     has_logarithm = isinstance(question.start, t.Log) and all(node.is_scalar for node in nodes)
-    # Where only an order is asked, a term agrees with its logarithm, but has another form.
-    if has_logarithm and question.up_to and not any(_has(t.Log, working.matcher.unfolded(n)) for n in nodes):
-        yield chain.mapped(_logarithm)
+    if has_logarithm and question.up_to:
+        # Where only an order is asked, a term agrees with its logarithm, but has another form.
+        yield chain.mapped(lambda term: _logarithm(term) if _is_exponential(term, working) else term)
     if is_zero(question.goal) and (excess := _excess(chain, question.sign)):
         yield excess
     yield chain
@@ -76,10 +77,12 @@ def restatements(chain: Chain, working: Working) -> Iterator[Chain]:
     if isinstance(question.goal, t.Exp) and all(node.is_scalar for node in nodes):
         yield chain.mapped(lambda term: _exponential(term, working))
     yield from _summed(chain, working)
+    yield from _as_exponent(chain, working)
 
 
-def _has(operator: type[t.Node], node: t.Node) -> bool:
-    return any(isinstance(part, operator) for part in t.walk(node))
+def _is_exponential(term: t.Term, working: Working) -> bool:
+    heads = {part.head for part in working.matcher.key(term).walk()}
+    return "Exp" in heads and "Log" not in heads
 
 
 def _logarithm(term: t.Term) -> t.Term:
@@ -92,6 +95,18 @@ def _exponential(term: t.Term, working: Working) -> t.Term:
     if trimmed(key(term)) == key(t.Log(start)):
         return start
     return term.children[0] if isinstance(term, t.Log) else t.Exp(term)
+
+
+def _as_exponent(chain: Chain, working: Working) -> Iterator[Chain]:
+    """A chain about the exponent that the goal has inside it, as the log odds are inside a posterior."""
+    goal = working.matcher.unfolded(working.question.goal)
+    powers = [part for part in t.walk(goal) if isinstance(part, t.Exp) and part != goal]
+    nodes = [node for node in chain.nodes if node is not None]
+    if len(powers) != 1 or not isinstance(goal, t.Term) or not chain.signs or working.question.up_to:
+        return
+    if all(node.is_scalar for node in nodes):
+        yield chain.mapped(lambda term: t.replace(goal, powers[0], t.Exp(-term)))
+        yield chain.mapped(lambda term: t.replace(goal, powers[0], t.Exp(term)))
 
 
 def _excess(chain: Chain, asked: str) -> Chain | None:
@@ -113,18 +128,24 @@ def _summed(chain: Chain, working: Working) -> Iterator[Chain]:
     if len(indices) != 1:
         return
     stages = (matcher.unfolded(matcher.form_at(place)) for place in range(-1, matcher.goal + 1))
-    sums = ((part, stage) for stage in stages for part in t.walk(stage) if isinstance(part, t.Sum))
-    ways = dict.fromkeys((each.first, each.last, _factor(each, stage)) for each, stage in sums)
-    for first, last, factor in ways:
-
-        def total(term: t.Term, way: tuple[t.Term, t.Term, t.Term | None] = (first, last, factor)) -> t.Term:
-            whole = t.Sum(term, indices[0], *way[:2])
-            return term if is_zero(term) else whole if way[2] is None else way[2] * whole
-
-        yield chain.mapped(total)
+    for stage in stages:
+        for total in (part for part in t.walk(stage) if isinstance(part, t.Sum)):
+            yield chain.mapped(partial(_in_place_of_term, total, stage, indices[0], free))
 
 
-def _factor(total: t.Sum, stage: t.Node) -> t.Term | None:
-    """The 1/n of a mean."""
-    is_scaled = isinstance(stage, t.Mul) and stage.factors[1:] == (total,) and stage.factors[0].is_scalar
-    return stage.children[0] if is_scaled else None
+def _in_place_of_term(
+    total: t.Sum, stage: t.Node, index: t.Index, named: set[t.Node], term: t.Term
+) -> t.Term:
+    """The sum over `term`, with the weights and the 1/n of `total` that the chain does not name."""
+    if is_zero(term):
+        return term
+    body = t.substitute(total.body, {total.index: index})
+    factors = body.factors if isinstance(body, t.Mul) else ()
+    weights = [each for each in factors if each.is_scalar and _quantities(each).isdisjoint(named)]
+    whole = t.Sum(t.Mul((*weights, term)) if weights else term, index, total.first, total.last)
+    is_mean = isinstance(stage, t.Mul) and stage.factors[1:] == (total,) and stage.factors[0].is_scalar
+    return stage.children[0] * whole if is_mean else whole
+
+
+def _quantities(term: t.Term) -> set[t.Node]:
+    return {name for name in t.free_names(term) if not isinstance(name, t.Index | t.Count)}

@@ -9,11 +9,13 @@ from functools import cached_property
 from stepcheck import terms as t
 from stepcheck.grading.alignment.open_names import with_sizes, witnesses
 from stepcheck.grading.alignment.route import Hop, State
-from stepcheck.grading.links import PROPORTIONAL, holds, is_true, judged
+from stepcheck.grading.links import PROPORTIONAL, holds, is_true, judged, linked, rounded_readings
 from stepcheck.grading.rubrics.equivalent_questions import equivalent_questions
+from stepcheck.grading.rubrics.open_constants import open_link
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.similarity.matcher import is_row_for, matcher_for, names_of
 from stepcheck.grading.similarity.up_to_constants import agree
+from stepcheck.judge import Effort
 from stepcheck.reading import Line
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
@@ -56,18 +58,26 @@ class Working:
         rest._inherited = inherited
         return rest
 
-    def hop(self, line: Line, to: t.Node | None, readings: Sequence[t.Statement]) -> Hop:
+    def hop(
+        self, line: Line, to: t.Node | None, readings: Sequence[t.Statement], effort: Effort = Effort.FULL
+    ) -> Hop:
         if not readings:
             why = line.why or "the line before it is not understood"
             return Hop(line, to, None, Judgement(Verdict.UNCHECKED, why), "unknown")
         if line.definition is not None and readings is line.readings:
             return Hop(line, to, line.definition, Judgement(Verdict.ASSUMED, "a definition"), "sound")
-        claim, judgement = judged([self._as_asked(each) for each in readings], self.givens)
+        claim, judgement = judged(
+            [*map(self._as_asked, readings), *rounded_readings(readings[0])], self.givens, effort
+        )
         if judgement.verdict.is_wrong and (strange := self.strange_names(claim)):
             why = f"the question does not say what ${strange[0]}$ is, and neither does the answer"
             judgement = Judgement(Verdict.UNCHECKED, why)
         elif judgement.verdict is Verdict.REFUTED and line.doubt:
             judgement = Judgement(Verdict.UNCHECKED, line.doubt)
+        elif judgement.verdict is Verdict.REFUTED and line.is_optimised and self.question.up_to is None:
+            judgement = Judgement(
+                Verdict.UNCHECKED, "it compares where functions are greatest, not their values"
+            )
         state: State = "sound" if holds(judgement) else "slip" if judgement.verdict.is_wrong else "unknown"
         if state == "slip" and to is not None and any(self.matcher.uses(to, w) for w in self._inherited):
             state = "inherited"
@@ -91,20 +101,37 @@ class Working:
         if matcher.key(first) == matcher.key(second):
             return True
         if up_to is not None:
-            ours, theirs = (matcher.essential(matcher.unfolded(each)) for each in (first, second))
-            assert isinstance(ours, t.Term) and isinstance(theirs, t.Term)
+            ours, theirs = self._essential(first), self._essential(second)
             is_constant = any(matcher.names(each).isdisjoint(up_to.varying) for each in (ours, theirs))
             return not is_constant and agree(ours, theirs, up_to, self.givens)
         if self.question.sign == PROPORTIONAL:
             return self.holds(t.Proportional(first, second, self.question.varying))
         return self.holds(t.equal(first, second))
 
+    def agreement(self, line: Line, first: t.Term, second: t.Term) -> Hop:
+        """The link between two terms that `agree`."""
+        if (up_to := self.question.up_to) is None or self.holds(t.equal(first, second)):
+            sign = PROPORTIONAL if self.question.sign == PROPORTIONAL else "="
+            return self.hop(line, second, [linked(first, sign, second)], Effort.TRUTH)
+        claim, judgement = open_link(self._essential(first), self._essential(second), up_to, self.givens)
+        return Hop(line, second, claim, judgement, "sound")
+
+    def _essential(self, term: t.Term) -> t.Term:
+        essential = self.matcher.essential(self.matcher.unfolded(term))
+        assert isinstance(essential, t.Term)
+        return essential
+
     def as_written(self, line: Line) -> Hop:
         return self.hop(line, line.right, line.readings)
 
     def strange_names(self, node: t.Node) -> list[t.Node]:
+        """Those that neither the question nor the answer explains. A size counts only where it is written."""
+        written = set(t.walk(self.matcher.unfolded(node)))
         names = (name for name in self.matcher.names(node) if name not in self.known)
-        return sorted((name for name in names if not isinstance(name, t.Index | t.Count)), key=str)
+        unknown = (
+            n for n in names if not isinstance(n, t.Index) and (n in written or not isinstance(n, t.Count))
+        )
+        return sorted(unknown, key=str)
 
     def is_trivial(self, line: Line) -> bool:
         """Whether it only defines a name, repeats a given, or has one form on both sides."""

@@ -32,12 +32,12 @@ class UnsoundRubric(InputError):
 
 def rubric_from_file(path: Path) -> Rubric:
     written = read_rubric_file(path)
-    questions = tuple(map(verified_question, written.questions))
+    questions = tuple(verified_question(each, written.preambles) for each in written.questions)
     return Rubric(path.stem, written.title, questions, preambles=written.preambles)
 
 
-def verified_question(written: WrittenQuestion) -> Question:
-    return _Builder(written).question()
+def verified_question(written: WrittenQuestion, preambles: Sequence[Path] = ()) -> Question:
+    return _Builder(written, preambles).question()
 
 
 def rubric_from(derivation: Derivation) -> Rubric:
@@ -77,11 +77,11 @@ class _Builder:
     """A question is a chain if its start is a term, and its goal a term or a relation with that start on one
     side. Otherwise it is an argument."""
 
-    def __init__(self, written: WrittenQuestion) -> None:
-        self._written = written
+    def __init__(self, written: WrittenQuestion, preambles: Sequence[Path]) -> None:
+        self._written, self._preambles = written, preambles
         lines = {"the start": written.start, "the goal": written.goal}
         lines |= {f"milestone {n}": latex for n, latex in enumerate(written.milestones, 1)}
-        read = read_statement([*written.given, *written.cite], lines, written.place)
+        read = read_statement([*written.given, *written.cite], lines, written.place, preambles)
         self._notation = read.notation
         self._up_to, self._lines = left_open(written, read)
         self._model: list[LinkResult] = []
@@ -159,7 +159,9 @@ class _Builder:
         written = self._written
         for number, latex in enumerate(written.cite, 1):
             role = f"cited result {number}"
-            notation, (cited,), _ = read_statement(written.given, {role: latex}, written.place)
+            notation, (cited,), _ = read_statement(
+                written.given, {role: latex}, written.place, self._preambles
+            )
             assert isinstance(cited, t.Statement)
             if (judgement := judged([cited], notation.givens)[1]).verdict.is_wrong:
                 raise self._unsound(role, cited, judgement)

@@ -1,7 +1,7 @@
 """The rubric as an instructor writes it: a TOML file, checked key by key. The mathematics is still text."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from fractions import Fraction
 from pathlib import Path
@@ -30,16 +30,16 @@ class WrittenQuestion:
     start: str
     goal: str
     milestones: tuple[str, ...]
-    text: str
-    cite: tuple[str, ...]
-    aliases: Mapping[str, str]
-    milestone_marks: tuple[Fraction, ...] | None
-    slip_cost: Fraction | None
-    one_step: bool
-    may_skip: bool
-    up_to: str
-    varying: tuple[str, ...]
-    find: tuple[str, ...]
+    text: str = ""
+    cite: tuple[str, ...] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    milestone_marks: tuple[Fraction, ...] | None = None
+    slip_cost: Fraction | None = None
+    one_step: bool = False
+    may_skip: bool = False
+    up_to: str = ""
+    varying: tuple[str, ...] = ()
+    find: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

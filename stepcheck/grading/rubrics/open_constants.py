@@ -6,12 +6,13 @@ from typing import cast
 
 from stepcheck import terms as t
 from stepcheck.errors import InputError
-from stepcheck.grading.links import holds, judged
+from stepcheck.grading.links import holds, is_true, judged
 from stepcheck.grading.rubrics.file import WrittenQuestion
 from stepcheck.grading.rubrics.question import UpTo, UpToKind
 from stepcheck.grading.similarity.spellings import find_name
 from stepcheck.grading.similarity.unfolding import Unfolding
 from stepcheck.grading.similarity.up_to_constants import agreements, compared
+from stepcheck.judge import Effort
 from stepcheck.reading import Statements
 from stepcheck.results.judgement import Judgement
 
@@ -70,14 +71,13 @@ def open_link(
     first: t.Term, second: t.Term, up_to: UpTo, givens: tuple[t.Statement, ...]
 ) -> tuple[t.Statement, Judgement]:
     """A step of the model answer as it is shown, with the kindest verdict on it."""
-    if holds((exact := judged([t.equal(first, second)], givens))[1]):
-        return exact
+    if is_true(exact := t.equal(first, second), givens):
+        return judged([exact], givens, Effort.TRUTH)
     unfolded = Unfolding(givens)
     claims = agreements(unfolded(first), unfolded(second), up_to, givens)
-    verdicts = [judged([claim], wider) for claim, wider in claims]
-    judgement = next((each for _, each in verdicts if holds(each)), None)
-    if judgement is None:
-        return verdicts[0]
+    claim, wider = next((each for each in claims if is_true(*each)), claims[0])
+    if not holds(judgement := judged([claim], wider, Effort.TRUTH)[1]):
+        return claim, judgement
     if up_to.kind == "constant":
         return t.equal(first, second + _CONSTANT), judgement
     if up_to.kind == "factor":

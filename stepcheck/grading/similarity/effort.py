@@ -1,11 +1,16 @@
 """Whether a line between the start and the goal of a question shows work."""
 
+from functools import reduce
+from operator import or_
+
 from stepcheck import terms as t
 from stepcheck.grading.similarity.forms import summands_of
 from stepcheck.grading.similarity.matcher import IDENTICAL, REARRANGED, SAME, START, Matcher
 from stepcheck.grading.similarity.padding import Effort, effort_of_form, multiplied_out, trimmed
 from stepcheck.grading.similarity.resemblance import names_in
+from stepcheck.grading.similarity.simplicity import degrees
 
+_SHORT = 2
 _TO_WORK_OUT = {t.Expectation, t.Variance, t.Covariance, t.Gradient, t.Integral, t.Sum, t.Product}
 
 
@@ -31,7 +36,14 @@ def effort(line: t.Node, matcher: Matcher) -> Effort:
 
 
 def is_early(line: t.Node, matcher: Matcher) -> bool:
-    """Whether it is more like the first half of the model answer than like the goal."""
+    """Whether it is more like the first half of the model answer than like the goal.
+
+    In a short model answer it is enough that it has something to work out which the goal has not.
+    """
+    ends = (view(matcher.question.goal) for view in (matcher.key, matcher.regrouped))
+    is_open = not degrees(matcher.key(line)) <= reduce(or_, map(degrees, ends))
+    if matcher.goal <= _SHORT and (is_open or isinstance(line, t.Statement)):
+        return True
     own, start, goal = ({type(part) for part in t.walk(each)} for each in _with_the_ends(line, matcher))
     early = max(matcher.likeness(line, place) for place in range(START, (matcher.goal + 1) // 2))
     return early >= matcher.likeness(line, matcher.goal) or not own.isdisjoint((start - goal) & _TO_WORK_OUT)

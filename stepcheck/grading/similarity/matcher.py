@@ -13,7 +13,6 @@ from typing import NamedTuple
 from stepcheck import terms as t
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.similarity.forms import Form, Forms, Summand, summands_of, without_content
-from stepcheck.grading.similarity.padding import trimmed
 from stepcheck.grading.similarity.resemblance import names_in, resemblance, skeleton
 from stepcheck.grading.similarity.simplicity import degrees, regrouped
 from stepcheck.grading.similarity.unfolding import Unfolding
@@ -122,7 +121,7 @@ class Matcher:
         if any(self.likeness(node, place) >= REGROUPED for place in earlier):
             return own == goal and self.question.may_skip and self._is_as_short_as_goal(node)
         if not any(self.is_simplified(self.form_at(place)) for place in earlier):
-            return trimmed(own) == own and names_in(own) <= 2 * names_in(goal)
+            return names_in(own) <= 2 * names_in(goal)
         # The last steps of the model answer only tidy up, so the line must be as tidy.
         return own == goal or (self.question.may_skip and self._is_as_short_as_goal(node))
 

@@ -49,8 +49,9 @@ def _factors(term: t.Term) -> tuple[t.Term, ...]:
 def degrees(form: Form) -> Degrees:
     """As written: x'x - x'x has degree 2 in x, since it has yet to be cancelled."""
     if form.head.startswith(NAME):
-        return Counter({(form.head,): 1})
-    parts = [degrees(part) for part in form.parts]
+        return Counter({(form.head,): int(not form.head.startswith(f"{NAME}#"))})
+    # The limits of a sum are left out, like its index, so that two sums may change places.
+    parts = [degrees(part) for part in (form.parts[:1] if form.head in ("sum", "product") else form.parts)]
     if form.head in (PRODUCT, CHAIN):
         return sum(parts, Degrees())
     highest = Degrees()
@@ -58,4 +59,7 @@ def degrees(form: Form) -> Degrees:
         highest |= part
     if form.head in (SUM, POWER, TRANSPOSE) or form.head.startswith(TIMES):
         return highest
-    return Counter({(form.head, *inside): degree for inside, degree in highest.items()})
+    inside = Degrees()
+    for heads, degree in highest.items():
+        inside |= Counter({tuple(dict.fromkeys((form.head, *heads))): degree})
+    return inside

@@ -48,22 +48,28 @@ def agreements(
     What does not depend on the varying names has one value at two independent values of them.
     """
     other, givens = _copy(up_to.varying, givens, first, second)
-    a, b = first, second
-    a2, b2 = (t.substitute(each, other) for each in (a, b))
-    claims: list[t.Statement] = []
-    if up_to.kind != "factor":
-        claims.append(t.equal(a - b, a2 - b2))
-    if up_to.kind != "constant":
-        claims.append(t.And((t.equal(a * b2, a2 * b), a * b >= 0)))
-    if up_to.kind == "order":
-        claims += [t.equal(t.Log(a) - b, t.Log(a2) - b2), t.equal(a - t.Log(b), a2 - t.Log(b2))]
-    claimed = [(claim, givens) for claim in claims]
-    if up_to.kind == "order":
-        third, givens = _copy(up_to.varying, givens, a, b, *other.values())
-        a3, b3 = (t.substitute(each, third) for each in (a, b))
-        is_affine = t.equal((a - a2) * (b - b3), (a - a3) * (b - b2))
-        claimed.append((t.And((is_affine, (a - a2) * (b - b2) >= 0)), givens))
-    return claimed
+    third, wider = _copy(up_to.varying, givens, first, second, *other.values())
+
+    def differ_by_constant(a: t.Term, b: t.Term) -> t.Statement:
+        return t.equal(a - b, t.substitute(a - b, other))
+
+    def differ_by_factor(a: t.Term, b: t.Term) -> t.Statement:
+        return t.And((t.equal(a * t.substitute(b, other), t.substitute(a, other) * b), a * b >= 0))
+
+    def differ_by_both(a: t.Term, b: t.Term) -> t.Statement:
+        (a2, b2), (a3, b3) = ([x - t.substitute(x, names) for x in (a, b)] for names in (other, third))
+        return t.And((t.equal(a2 * b3, a3 * b2), a2 * b2 >= 0))
+
+    if up_to.kind != "order":
+        return [
+            ((differ_by_constant if up_to.kind == "constant" else differ_by_factor)(first, second), givens)
+        ]
+    pairs = [(first, second), (t.Log(first), second), (first, t.Log(second))]
+    return [
+        *((differ_by_constant(*pair), givens) for pair in pairs),
+        (differ_by_factor(first, second), givens),
+        *((differ_by_both(*pair), wider) for pair in pairs),
+    ]
 
 
 def _copy(

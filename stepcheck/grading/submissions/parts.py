@@ -14,9 +14,6 @@ from stepcheck.reading import SUFFIXES, Passage, Transcript, read_steps
 _PICTURE = re.compile(r"^[^%\n]*\\include(?:graphics|pdf)\b|!\[[^\]\n]{0,200}\][(\[]|<img\b", re.MULTILINE)
 _NUMBERED = re.compile(r"(?:(?:question|problem|exercise|task|part|answer|solution|to|q) ?)*(\d+)(?: |$)")
 _RUN_IN = re.compile(r"(?:^|\n\n)\W{0,4}((?:q|question|problem|exercise) ?\d+[a-z]?)\b", re.IGNORECASE)
-_REASON = re.compile(r"\b(so|since|because|hence|thus|therefore|which|follows)\b", re.IGNORECASE)
-_WORDS_OF_A_REASON = 8
-_WORDS_OF_AN_ARGUMENT = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +31,6 @@ class Part:
 
     def unread(self) -> Iterator[Doubt]:
         """What may be an answer, but is not mathematics that is read."""
-        prose = " ".join(item.text for item in self.passages if item.kind == "words")
         for item in self.passages:
             if item.kind == "unread":
                 yield Doubt(
@@ -47,11 +43,6 @@ class Part:
                 )
         if any(_PICTURE.search(source.text) for source in self.transcript.sources.values()):
             yield Doubt(Decision.UNREAD, f"{_plain(self.name)} has a picture, which is not read.")
-        is_argument = len(prose.split()) > (
-            _WORDS_OF_A_REASON if _REASON.search(prose) else _WORDS_OF_AN_ARGUMENT
-        )
-        if is_argument and not any(item.relations for item in self.passages):
-            yield Doubt(Decision.WORDS, "The answer is in words, which are not marked.")
 
 
 def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[list[Part], list[str]]:

@@ -14,6 +14,7 @@ from stepcheck.reading.prose.context import Context
 from stepcheck.reading.prose.contexts import contexts
 from stepcheck.reading.transcript.lines import Chains, Line
 from stepcheck.reading.transcript.notation import Notation
+from stepcheck.reading.transcript.words import is_argument
 from stepcheck.span import Source, Span
 
 
@@ -26,6 +27,11 @@ class Passage:
     relations: int
     """How many relation signs it has."""
     item: Item = field(repr=False)
+
+    @property
+    def opens_part(self) -> bool:
+        """Whether it is a heading, an exercise or an item, and not just the start of a solution."""
+        return isinstance(self.item, Boundary) and self.item.kind not in ("proof", "end", "definition")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +50,10 @@ class Transcript:
     def sources(self) -> Mapping[tuple[str, int | None], Source]:
         """The text of the file and of those that it inputs, by path and notebook cell."""
         return self._document.sources
+
+    @property
+    def argues_in_words(self) -> bool:
+        return is_argument(" ".join(passage.text for passage in self.passages if passage.kind == "words"))
 
     def only(self, passages: Iterable[Passage]) -> Transcript:
         return replace(self, passages=tuple(passages))

@@ -21,7 +21,7 @@ from stepcheck.reading.steps.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow
 from stepcheck.reading.steps.statements import Recorder, names_in
 from stepcheck.reading.steps.up_to_constants import proportional_readings
 from stepcheck.reading.transcript.notation import Named, Notation
-from stepcheck.reading.transcript.respelling import mended, objective, written_out
+from stepcheck.reading.transcript.respelling import mended, objective, undecorated, written_out
 from stepcheck.reading.transcript.vocabulary import Vocabulary
 from stepcheck.reading.transcript.words import Remark, Surroundings, shorthands, surroundings
 from stepcheck.span import Span
@@ -63,6 +63,8 @@ class Line:
     is_stacked: bool = False
     """Whether it is displayed under another statement, with no words between."""
     remarks: frozenset[Remark] = frozenset()
+    is_optimised: bool = False
+    """Whether a side is what stands under an arg max."""
 
     @property
     def follows_arrow(self) -> bool:
@@ -114,7 +116,7 @@ class Chains:
         """In source order, with each chain in one piece whatever remarks stand between its rows."""
         reader = _Reader(Vocabulary(notation, self._usage, aliases))
         links = [(link, position) for each in self._threads.values() for link, position in each.items()]
-        meant = {link: self._meant(link) for link, _ in links}
+        meant = {link: self._meant(link, notation) for link, _ in links}
         # A name may be used before it is defined, and has the same shape there.
         defining = {link: reader.define(meant[link]) for link, _ in links}
         runs: list[tuple[int, list[list[Line]]]] = []
@@ -132,16 +134,19 @@ class Chains:
                 runs[-1][1].append(lines)
             else:
                 runs.append((self._place(link), [lines]))
-        runs += [(self._order[id(each[1])], [[self._loose(*each, reader)]]) for each in self._alone]
+        runs += [(self._order[id(each[1])], [[self._loose(*each, reader, notation)]]) for each in self._alone]
         runs.sort(key=lambda each: each[0])
         # A chain about μ_i is one chain about μ_1 and then one about μ_2.
         return [line for _, run in runs for chain in zip(*run, strict=True) for line in chain]
 
-    def _meant(self, link: Link) -> Link:
-        return replace(link, left=link.left and self._side(link.left), right=self._side(link.right))
+    def _meant(self, link: Link, notation: Notation) -> Link:
+        left = link.left and self._side(link.left, notation)
+        return replace(link, left=left, right=self._side(link.right, notation))
 
-    def _side(self, side: tree.Expr) -> tree.Expr:
-        side = written_out(mended(side), self._shorthands)
+    def _side(self, side: tree.Expr, notation: Notation) -> tree.Expr:
+        side = undecorated(
+            written_out(mended(side), self._shorthands), notation.plain_letters, notation.letters
+        )
         return found[0] if (found := objective(side)) else side
 
     def _blank(self, link: Link, position: Position) -> Line:
@@ -159,9 +164,10 @@ class Chains:
             doubt=max(doubts),
             is_stacked=link.thread.is_stacked,
             remarks=around.remarks(link.clause.after),
+            is_optimised=any(objective(side) for side in (link.left, link.right) if side is not None),
         )
 
-    def _loose(self, formula: Formula, clause: tree.Clause, reader: _Reader) -> Line:
+    def _loose(self, formula: Formula, clause: tree.Clause, reader: _Reader, notation: Notation) -> Line:
         side, around = clause.chain.sides[0], self._around[formula]
         return Line(
             side.span,
@@ -169,7 +175,7 @@ class Chains:
             self._document.source(side.span).excerpt(side.span),
             "alone",
             "claimed",
-            left=reader.side(self._side(side)),
+            left=reader.side(self._side(side, notation)),
             doubt=_doubt(side),
             is_stacked=formula.display and not clause.part and (clause.row > 0 or not around.before.strip()),
             remarks=around.remarks(clause.after),
@@ -177,9 +183,7 @@ class Chains:
 
 
 def _doubt(side: tree.Expr) -> str:
-    if mended(side) is not side:
-        return "it has a typo, and may not have been mended as it was meant"
-    return "it compares where two functions are greatest, and not their values" if objective(side) else ""
+    return "" if mended(side) is side else "it has a typo, and may not have been mended as it was meant"
 
 
 def _stance(link: Link, around: Surroundings) -> Stance:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from stepcheck.reading.elaborate.elaboration import subject_of
 from stepcheck.reading.elaborate.names import split
@@ -16,6 +16,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.terms import Count, Family, Function, Node, Statement, Var, free_names, walk
 
 Named = Var | Count | Family | Function
+_LETTER = re.compile(r"\\[a-zA-Z]+|[a-zA-Z]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,19 @@ class Notation:
     names: tuple[Named, ...]
     usage: Usage
     """How the rubric uses them: the range of an index, say."""
+
+    @cached_property
+    def plain_letters(self) -> frozenset[str]:
+        """Those of its variables that have no index, label or accent."""
+        return frozenset(
+            n.name for n in self.names if isinstance(n, Var | Count) and _LETTER.fullmatch(n.name)
+        )
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        """Every letter in its names and its givens."""
+        written = (*(name.name for name in self.names), *map(str, self.givens))
+        return frozenset(letter for each in written for letter in _LETTER.findall(each))
 
     @staticmethod
     def of(givens: Sequence[Statement], lines: Sequence[Node]) -> Notation:

@@ -1,28 +1,67 @@
-"""A side of a step as its writer meant it: shorthands written out, typos mended, an arg max peeled off."""
+"""A side of a step as its writer meant it: typos mended, shorthands written out, an arg max peeled off."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields, replace
-from typing import Any
+from itertools import pairwise
+from typing import Any, cast
 
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
 
 def mended(side: tree.Expr) -> tree.Expr:
-    return next(iter(getattr(side, "mended", ())), side)
+    return side.mended[0] if isinstance(side, tree.Unparsed) and side.mended else side
 
 
-def written_out(node: Any, shorthands: Mapping[tree.Expr, tree.Expr]) -> Any:
-    if not shorthands:
-        return node
+def _rewritten(node: Any, rule: Callable[[tree.Node], tree.Node]) -> Any:
+    """From the leaves up."""
     if isinstance(node, tuple):
-        return tuple(written_out(each, shorthands) for each in node)
+        return tuple(_rewritten(each, rule) for each in node)
     if not isinstance(node, tree.Node):
         return node
-    if isinstance(node, tree.Expr) and node in shorthands:
-        return tree.Group("(", (shorthands[node],), span=node.span)
-    parts = (each.name for each in fields(node) if each.compare)
-    return replace(node, **{name: written_out(getattr(node, name), shorthands) for name in parts})
+    parts = {each.name: getattr(node, each.name) for each in fields(node) if each.compare}
+    new = {name: _rewritten(part, rule) for name, part in parts.items()}
+    return rule(node if new == parts else replace(node, **new))
+
+
+def written_out(side: tree.Expr, shorthands: Mapping[tree.Expr, tree.Expr]) -> tree.Expr:
+    def rule(node: tree.Node) -> tree.Node:
+        is_short = isinstance(node, tree.Expr) and node in shorthands
+        return tree.Group("(", (shorthands[cast(tree.Expr, node)],), span=node.span) if is_short else node
+
+    return cast(tree.Expr, _rewritten(side, rule)) if shorthands else side
+
+
+def undecorated(side: tree.Expr, plain: Collection[str], known: Collection[str]) -> tree.Expr:
+    """With p for p(X) and x for x^{(i)}, where p and x are `plain` and neither X nor i is `known`.
+
+    A side with a sum is left alone, since its indices matter.
+    """
+
+    def is_unknown(node: tree.Node | None) -> bool:
+        letter = node.items[0] if isinstance(node, tree.Group) and node.bracket == "(" else None
+        is_lone = isinstance(node, tree.Group) and len(node.items) == 1
+        return is_lone and isinstance(letter, tree.Name) and letter.text not in known
+
+    def rule(node: tree.Node) -> tree.Node:
+        match node:
+            case tree.Scripted(tree.Name(letter), sub, sup) if letter in plain and is_unknown(sup):
+                return node.base if sub is None else replace(node, sup=None)
+            case tree.Product(factors):
+                kept = [factors[0]]
+                for before, each in pairwise(factors):
+                    letter = before.text if isinstance(before, tree.Name) else ""
+                    name = "p" if letter == "P" and letter not in known else letter
+                    if isinstance(before, tree.Name) and name in plain and is_unknown(each):
+                        kept[-1] = replace(before, text=name)
+                    else:
+                        kept.append(each)
+                return replace(node, factors=tuple(kept)) if kept[1:] else kept[0]
+        return node
+
+    parts = list(tree.walk(side))
+    has_sum = any(isinstance(part, tree.Operator) and part.name in ("sum", "prod") for part in parts)
+    return cast(tree.Expr, _rewritten(side, rule)) if not has_sum and any(map(is_unknown, parts)) else side
 
 
 def objective(side: tree.Expr) -> tuple[tree.Expr, str] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from stepcheck.errors import InputError
@@ -12,6 +13,8 @@ from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.symbols import Sort, SymbolTable
 from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import GivenComment
+from stepcheck.reading.latex.source.loading import read_document
+from stepcheck.reading.latex.source.macros import Macros
 from stepcheck.reading.latex.source.statements import parse_latex
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps import randomness
@@ -32,10 +35,13 @@ class Statements(NamedTuple):
     """The letter under the first line's arg max, if it has one."""
 
 
-def read_statement(givens: Sequence[str], lines: Mapping[str, str], place: str) -> Statements:
+def read_statement(
+    givens: Sequence[str], lines: Mapping[str, str], place: str, preambles: Sequence[Path] = ()
+) -> Statements:
     """`lines` are by their role, such as "the start". Of a whole chain, the ends are what is meant."""
-    stated = {f"the given {latex}": _parsed(latex, f"{place}: a given") for latex in givens}
-    written = {role: _one(latex, f"{place}: {role}") for role, latex in lines.items()}
+    macros = read_document(preambles[-1], preambles[:-1]).macros if preambles else None
+    stated = {f"the given {latex}": _parsed(latex, macros, f"{place}: a given") for latex in givens}
+    written = {role: _one(latex, macros, f"{place}: {role}") for role, latex in lines.items()}
     extremes = (objective(side) for clause in list(written.values())[:1] for side in clause.chain.sides)
     optimised = tuple(found[1] for found in extremes if found)[:1]
     written = {role: _peeled(clause) for role, clause in written.items()}
@@ -71,14 +77,14 @@ def _peeled(clause: tree.Clause) -> tree.Clause:
     return replace(clause, chain=replace(clause.chain, sides=sides))
 
 
-def _parsed(latex: str, place: str) -> tuple[tree.Clause, ...]:
-    if not (clauses := parse_latex(latex)):
+def _parsed(latex: str, macros: Macros | None, place: str) -> tuple[tree.Clause, ...]:
+    if not (clauses := parse_latex(latex, macros)):
         raise InputError(f"{place} holds no mathematics: {latex}")
     return clauses
 
 
-def _one(latex: str, place: str) -> tree.Clause:
-    first, *others = _parsed(latex, place)
+def _one(latex: str, macros: Macros | None, place: str) -> tree.Clause:
+    first, *others = _parsed(latex, macros, place)
     if others:
         raise InputError(f"{place} must be one expression or one statement: {latex}")
     if first.chain.continues and len(first.chain.sides) == 2:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from stepcheck import terms as t
-from stepcheck.reading.elaborate.constraints import Constraints
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead
 from stepcheck.reading.elaborate.elaboration import Write, elaborate
 from stepcheck.reading.elaborate.functions import CALL
 from stepcheck.reading.elaborate.names import Decorated
@@ -17,7 +17,7 @@ from stepcheck.reading.elaborate.usage import NOWHERE, Usage
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.steps.environment import Assumption, Environment
-from stepcheck.reading.steps.instantiation import Problem, instantiate
+from stepcheck.reading.steps.instantiation import Problem, as_scalars, instantiate
 from stepcheck.reading.steps.statements import Recorder
 from stepcheck.reading.transcript.notation import Named, Notation, by_spelling, key_of, spelling
 
@@ -25,9 +25,9 @@ _TWO = t.as_term(2)
 
 
 def _joined(ours: Usage, theirs: Usage) -> Usage:
-    """Only the rubric can make a bold or a primed letter another name than the plain one."""
+    """Only the notation can make one of its letters another name when it is bold or primed."""
     usage = copy(theirs)
-    usage.apart, usage.primed = ours.apart, ours.primed
+    usage.apart, usage.primed = ours.apart, ours.primed | (theirs.primed - ours.letters)
     usage.squares, usage.counts = theirs.squares | ours.squares, theirs.counts | ours.counts
     usage.letters, usage.families = theirs.letters | ours.letters, theirs.families | ours.families
     usage.indices = {
@@ -47,6 +47,9 @@ class Vocabulary(SymbolTable):
         self.environment = Environment(self)
         self.bound: dict[str, Named] = {}
         self.names = frozenset(notation.names)
+        self._is_scalar = all(isinstance(n, t.Count) or n.size == t.SCALAR for n in notation.names)
+        if self._is_scalar:
+            self.usage.primed |= usage.letters - notation.usage.letters
         self._ours = by_spelling(notation.names)
         self._respelled: dict[str, str] = {}
         self._values: dict[t.Node, t.Term] = {}
@@ -55,6 +58,14 @@ class Vocabulary(SymbolTable):
         keyed = {key: name for name in notation.names if (key := key_of(name.name, apart))}
         for binding in keyed.items():
             self.bind(*binding)
+        defined = t.definitions(notation.givens)
+        for key, function in keyed.items():
+            if (
+                isinstance(function, t.Function)
+                and function in defined
+                and key.removesuffix(CALL) not in keyed
+            ):
+                self.bind_defined(key, defined[function])
         for theirs, ours in aliases.items():
             key, name = key_of(theirs, apart), keyed.get(key_of(ours, apart) or "")
             if isinstance(name, t.Var) and theirs == f"{ours}^2":
@@ -62,7 +73,8 @@ class Vocabulary(SymbolTable):
             elif key and name is not None:
                 self.bind(key, name)
             elif key:
-                self.release(key, ours)
+                for each in (key, *[key + CALL] * (key + CALL in self.bound)):
+                    self.release(each, ours)
 
     def bind(self, key: str, name: Named) -> None:
         key = key.removesuffix(CALL) + CALL if isinstance(name, t.Function) and "(" not in key[:-2] else key
@@ -106,9 +118,15 @@ class Vocabulary(SymbolTable):
     def posed(self, sheet: Constraints) -> Problem:
         """With the shapes of the bound names, and in the rubric's own terms."""
         symbols = {key: each for key, each in sheet.symbols.items() if key in self.bound}
-        problem = instantiate(
-            self.environment, sheet, [self._shape(each) for each in (*symbols.values(), *self._wholes(sheet))]
+        shapes = [self._shape(each) for each in (*symbols.values(), *self._wholes(sheet))]
+        # Where the notation has only numbers, a new capital letter is one too.
+        new = (
+            key for key, each in sheet.symbols.items() if key not in symbols and each.sort is Sort.VARIABLE
         )
+        try:
+            problem = instantiate(self.environment, sheet, shapes, as_scalars(new if self._is_scalar else ()))
+        except NotRead:
+            problem = instantiate(self.environment, sheet, shapes)
         if self._values or not {*t.free_names(problem.claim)} <= {*self.bound.values()}:
             problem.claim = self._in_our_terms(problem.claim)
         return problem
@@ -146,6 +164,10 @@ class Vocabulary(SymbolTable):
             return node.base
         if node in self._values:
             return self._values[node]
+        if isinstance(node, t.Expectation | t.Variance | t.Covariance) and node.given:
+            # The 1 of E_1 or E(U | π_1) only says which of several questions is being answered.
+            kept = tuple(each for each in node.given if not self.names.isdisjoint(t.free_names(each)))
+            node = type(node)(*node.fields[:-1], kept)
         if isinstance(node, t.Function):
             ours = self._ours.get(spelling(node.name))
             return ours if isinstance(ours, t.Function) and ours.size == node.size else node

@@ -13,6 +13,8 @@ Remark = Literal["non-negative", "non-positive", "proportional", "argument"]
 """What the words after a line conclude. An `argument` is any reasoning in words."""
 
 _SENTENCE = 300
+_WORDS_OF_A_REASON, _WORDS_OF_AN_ARGUMENT = 8, 60
+_INFERENCE = re.compile(r"\b(so|since|because|hence|thus|therefore|which|follows)\b", re.IGNORECASE)
 _END_OF_SENTENCE = re.compile(r"[.!?]\s|\n\s*\n")
 _ASSUMED = re.compile(r"\b(assum|suppos)\w*( that)?\W*$", re.IGNORECASE)
 _REASON = re.compile(r"\b(because|since|us(?:e|ed|ing)|rule|identity|property|recall|fact)\b", re.IGNORECASE)
@@ -29,9 +31,12 @@ _TAKEN_BACK = re.compile(
 )
 _FOR = re.compile(r"\s*(?:for|to denote|to mean|stands? for|denotes?|in place of|instead of)\s*")
 _WRITE = re.compile(r"\b(?:writ(?:e|ing)|us(?:e|ing)|let)\s*$", re.IGNORECASE)
+_SAID = {r"\succeq": " positive ", r"\succ": " positive ", r"\preceq": " non-positive "}
+"""Signs that are no steps, and say what these words would."""
 _REMARKS: dict[Remark, re.Pattern[str]] = {
     "non-negative": re.compile(
-        r"non-? ?negative|(?:not|never|cannot)(?: be)? negative|\bpositive\b|\bp\.?s\.?d\b|\bconvex\b",
+        r"non-? ?negative|(?:not|never|cannot)(?: be)? negative"
+        r"|(?<!not )(?<!non-)\b(?:positive|p\.?s\.?d|convex)\b",
         re.IGNORECASE,
     ),
     "non-positive": re.compile(
@@ -85,11 +90,20 @@ def surroundings(items: Sequence[Item]) -> dict[Formula, Surroundings]:
                 each.after.append(item.text[:_SENTENCE])
         elif isinstance(item, Formula):
             found[item] = Surroundings(sentence, before)
+            for sign in {each.sign for clause in item.clauses for each in clause.chain.relations} & {*_SAID}:
+                for each in (*open_ones, found[item]):
+                    each.after.append(_SAID[sign])
             open_ones = [*([] if item.display else open_ones[-7:]), found[item]]
             sentence, before = "" if item.display else sentence, ""
         else:
             sentence, before, open_ones = "", "", []
     return found
+
+
+def is_argument(prose: str) -> bool:
+    """Whether the words may prove something: they give a reason, or are many."""
+    words = " ".join(each for each in _END_OF_SENTENCE.split(prose) if not _GIVES_UP.search(each))
+    return len(words.split()) > (_WORDS_OF_A_REASON if _INFERENCE.search(words) else _WORDS_OF_AN_ARGUMENT)
 
 
 def shorthands(around: dict[Formula, Surroundings]) -> Iterator[tuple[tree.Expr, tree.Expr]]:

@@ -33,7 +33,7 @@ from stepcheck.writing.progress import progress
 _RULES = (
     "Give a milestone's marks when an unbroken path from the start reaches that line, in any notation.",
     "Charge a slip once, and judge later lines from the student's own. Two slips that cancel are still two.",
-    "Give nothing for assuming the result, for one leap to it, or for true lines that lead nowhere.",
+    "Give nothing for assuming the result, or for true lines that lead nowhere.",
     "Another sound route that shows as much work earns the same marks.",
 )
 
@@ -81,12 +81,21 @@ def _question_blocks(question: Question) -> list[Block]:
         Paragraph(question.text, lead="Question."),
         *local_givens(relevant(claims, question.givens)),
         *task(question),
-        Paragraph("", lead="Model answer."),
-        Chain([_model_row(link, place) for place, link in enumerate(question.model)]),
+        *_model_answer(question),
     ]
     for slip in usual_slips(question):
         blocks.append(Card(f"Usual slip: {slip.reason}", [Chain([link_row(slip, "")])]))
     return blocks
+
+
+def _model_answer(question: Question) -> list[Block]:
+    """A rubric with no milestones has only the two ends, which are no answer unless one step is enough."""
+    if len(question.model) == 1 and not question.one_step:
+        advice = "One line of real work on the way earns the marks. The result alone earns none."
+        return [Paragraph(advice, lead="Marks.")]
+    note = "The result in one step earns the marks." if question.one_step else "The result alone earns none."
+    rows = [_model_row(link, place) for place, link in enumerate(question.model)]
+    return [Paragraph(note, lead="Model answer."), Chain(rows)]
 
 
 def _model_row(link: LinkResult, place: int) -> Row:
