@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from stepcheck.reading.elaborate.symbols import SymbolTable
 from stepcheck.reading.given_file import GivenFile
 from stepcheck.reading.ignored import with_ignored
+from stepcheck.reading.increments import with_increments
 from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.latex.source.loading import parse_document
 from stepcheck.reading.latex.source.statements import parse_given_file
@@ -52,6 +53,7 @@ def walk_document(
 ) -> Walker:
     """The verdicts alone, without what is worked out only to be shown."""
     lines = [line for file in given for line in parse_given_file(file.text, file.path, document.macros)]
+    document, lines = with_increments(document, lines)
     prose = contexts(document)
     first, *others = usages(document, prose, lines)
     events = events_of(document.items, prose, dict(others))

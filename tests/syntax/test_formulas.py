@@ -109,6 +109,9 @@ def test_spellings_give_one_tree(usual, other):
         (r"a = b \quad (Woodbury)", ["a = b", r"\mathrm{Woodbury}"]),
         (r"T | S = 1, U = u \sim N(0, 1)", [r"T \mid S = 1, U = u \sim N (0, 1)"]),
         (r"\text{minimise} \quad f(x) = b", [r"\mathrm{minimise}", "f (x) = b"]),
+        (r"\min_x \quad f(x) = b", [r"\min_{x}", "f (x) = b"]),
+        (r"\text{apply } a = b", ["a = b"]),
+        (r"|a = ||x||", [r"\text{(not read)} = \left\| x \right\|"]),
         (r"s.t. \quad a x \ge 1", [r"a x \ge 1"]),
         (r"a^2 \quad c \ne 0", ["a^{2}", r"c \ne 0"]),
         (r"TestScore = SSReg + trA", [r"\mathrm{TestScore} = \mathrm{SSReg} + \operatorname{tr} A"]),
@@ -157,6 +160,11 @@ def test_what_is_unclear_is_not_guessed_and_costs_only_its_side(side, reason):
 def test_the_condition_of_a_law_is_no_link():
     (chain,) = chains(r"T | S = 1 &\sim N(3, 4)")
     assert [relation.sign for relation in chain.relations] == [r"\sim"]
+
+
+def test_a_name_has_the_place_of_its_font_too():
+    (chain,) = chains(r"{\bf B} = \textbf{C}")
+    assert [(side.span.column, side.span.end_column) for side in chain.sides] == [(1, 8), (11, 21)]
 
 
 def test_a_relation_keeps_its_place():

@@ -1,6 +1,7 @@
 """Letters, words and numbers: the pieces that take no argument."""
 
 import re
+from dataclasses import replace
 
 from stepcheck.reading.latex.syntax.cursor import Cursor
 from stepcheck.reading.latex.syntax.pieces import POSTFIXES, Kind, NotUnderstood, Piece
@@ -189,6 +190,13 @@ def _thousands_separator(cursor: Cursor) -> int:
     else:
         return 0
     return width if [cursor.at(width + k) in DIGITS for k in range(4)] == [True, True, True, False] else 0
+
+
+def widened(pieces: list[Piece], span: Span) -> list[Piece]:
+    """A lone name takes the place of the whole command that sets its font."""
+    if len(pieces) == 1 and isinstance(node := pieces[0].node, Name | Operator):
+        return [pieces[0]._replace(span=span, node=replace(node, span=span))]
+    return pieces
 
 
 def marked(pieces: list[Piece], font: str) -> list[Piece]:

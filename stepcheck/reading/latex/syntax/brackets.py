@@ -84,7 +84,9 @@ def _enclose(opener: Piece, inside: list[Piece], closer: Piece) -> Piece:
     bracket = _INTERVALS.get((opener.text, closer.text), r"\|" if opener.text == "||" else opener.text)
     if bracket in _INTERVALS.values() and not has(inside, Kind.SEPARATOR):
         return Piece(Kind.ERROR, f"{opener.text} is closed by {closer.text}", span)
-    if bracket == "|" and opener.side and [(each.text, each.side) for each in inside] == [("|", "open")]:
+    if bracket == "|" and [(each.kind, each.text, each.side) for each in inside] == [
+        (Kind.GROUP, "|", opener.side)
+    ]:
         return inside[0]._replace(text=r"\|", span=span)
     return Piece(Kind.GROUP, bracket, span, arguments=(inside,), side=opener.side)
 

@@ -212,13 +212,16 @@ def _goes_on(before: Part, part: Part, after: Part | None) -> bool:
 
 
 def _is_apart(before: Part, part: Part) -> bool:
-    r"""Whether a wide space follows a word, as in `\text{minimise} \quad f = g`, or leads to a condition."""
+    r"""Whether a wide space follows an aim or a word, as in `\min_x \quad f = g`, or leads to a condition."""
     if not part.has_relation or "wide" not in [piece.text for piece in part.markers] or not part.follows():
         return False
     words = without_layout(before.pieces)
     left = Part(pieces=list(takewhile(lambda piece: piece.kind is not Kind.RELATION, part.pieces)))
-    return (len(words) == 1 and words[0].kind is Kind.WORDS) or (
-        _is_names(left) and not is_operator(words[-1])
+    is_aim = words[0].text in ("min", "max") and all(each.kind is Kind.SCRIPT for each in words[1:])
+    return (
+        is_aim
+        or (len(words) == 1 and words[0].kind is Kind.WORDS)
+        or (_is_names(left) and not is_operator(words[-1]))
     )
 
 

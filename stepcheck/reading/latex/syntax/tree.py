@@ -44,7 +44,8 @@ class Name(Node):
 
     `font` is "", `bold`, `vec`, `underline`, `rm`, `sf`, `cal`, `bb`, `frak` or `scr`: the reals are
     `Name("R", "bb")`. `accents` run from the inside out: `hat`, `bar`, `tilde`, `dot`, `ddot`, `check`,
-    `breve`, `acute`, `grave`, `mathring`. `\bar{x_1}` is read as `\bar{x}_1`.
+    `breve`, `acute`, `grave`, `mathring`, and `Delta` for an increment.
+    `\bar{x_1}` is read as `\bar{x}_1`.
     """
 
     text: str

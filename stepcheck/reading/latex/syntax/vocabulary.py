@@ -152,5 +152,6 @@ LINKING_WORDS = frozenset(
     """and or but where with when whenever if iff unless for since because as by from using
     via so thus hence then therefore implies say such subject s.t st i.e ie e.g is are was
     has let given under on in at which that otherwise else provided assuming while whence
+    apply use note recall substitute assume suppose consider define similarly finally we
     also now here gives a.s a.e w.p w.h.p w.r.t QED qed""".split()  # noqa: SIM905
 )

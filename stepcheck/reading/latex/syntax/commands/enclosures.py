@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from stepcheck.reading.latex.syntax import signs
+from stepcheck.reading.latex.syntax import atoms, signs
 from stepcheck.reading.latex.syntax import vocabulary as known
 from stepcheck.reading.latex.syntax.brackets import nest
 from stepcheck.reading.latex.syntax.commands.dispatch import handles, read
@@ -121,8 +121,9 @@ def _opens_with_value(body: list[Piece]) -> bool:
 
 @handles("{")
 def _braces(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
-    inside = read(cursor.enclosed())
+    body = cursor.enclosed()
     span = cursor.since(token)
+    inside = atoms.widened(read(body), span) if body.peek() in known.FONT_SWITCHES else read(body)
     balanced = sum((piece.kind is Kind.OPEN) - (piece.kind is Kind.CLOSE) for piece in inside) == 0
     if len(inside) > 1 and cursor.peek() in ("^", "_", "'") and balanced and not has(inside, Kind.RELATION):
         pieces.append(Piece(Kind.GROUP, "{", span, arguments=(nest(inside),)))

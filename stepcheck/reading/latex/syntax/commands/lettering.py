@@ -10,7 +10,6 @@ from stepcheck.reading.latex.syntax.pieces import (
     Kind,
     Piece,
 )
-from stepcheck.reading.latex.syntax.tree import Name, Operator
 from stepcheck.reading.latex.tokens import Token, plain_text
 
 
@@ -29,11 +28,7 @@ def _font(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     if font == "bb" and (operator := _blackboard_operator(argument.words().strip(), cursor)):
         pieces.append(atoms.upright_word(operator, cursor.since(token)))
         return
-    inside = read(argument)
-    if len(inside) == 1 and isinstance(node := inside[0].node, Name | Operator):
-        span = cursor.since(token)
-        inside = [inside[0]._replace(span=span, node=replace(node, span=span))]
-    pieces.extend(inside)
+    pieces.extend(atoms.widened(read(argument), cursor.since(token)))
 
 
 def _blackboard_operator(initial: str, cursor: Cursor) -> str:
@@ -92,7 +87,7 @@ def _text_run(run: Cursor, token: Token, pieces: list[Piece]) -> None:
     is_sign = words in ("", ",", ";", ".", ":", "=", "+", "-") or words.replace(".", "").isdecimal()
     is_product = run.font == "bold" and len(words) <= 3 and words.isalpha() and words != words.lower()
     if is_sign or (is_product and words.lower() not in known.LINKING_WORDS):
-        pieces.extend(read(run) or [Piece(Kind.GAP, "narrow", token.span)])
+        pieces.extend(atoms.widened(read(run), token.span) or [Piece(Kind.GAP, "narrow", token.span)])
         return
     kept: list[Token] = []
     cites: list[Piece] = []
