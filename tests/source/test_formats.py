@@ -139,6 +139,13 @@ def test_an_overlay_may_hold_an_intertext():
     assert statements(parse_document(text, "a.tex")) == ["a = b", "= c"]
 
 
+@pytest.mark.parametrize(("name", "code"), [("a.Rmd", "`r b`"), ("a.Rnw", r"\Sexpr{b}")])
+def test_a_value_computed_between_formulas_is_not_forgotten(name, code):
+    assert statements(parse_document(f"$a =$ {code} $+ c$", name)) == ["a =", "c"]
+    (formula,) = of_kind(parse_document(f"$a = c +$ {code}.", name), Formula)
+    assert not formula.clauses[0].chain.sides[1].is_broken
+
+
 def test_raw_cells_are_read_by_their_format():
     cells = [
         {"cell_type": "raw", "source": "---\nheader-includes:\n  - \\newcommand{\\x}{a}\n---"},

@@ -25,6 +25,8 @@ from stepcheck.span import Span
 
 CITATION = "(ref)"
 """What stands in the prose for a reference to a label."""
+CODE = "(code)"
+"""Likewise for code within a line. It may print a term, so the formulas on its two sides are not joined."""
 
 _NUMBER_CITED = re.compile(r"(?<![^\s(~])\((\d{1,3}(?:\.\d{1,3}){0,2}[a-z]?|\*{1,3})\)")
 _NAMED_NUMBER = re.compile(r"\b(?:equation|eqn?\.?|formula) (\d{1,3}(?:\.\d{1,3})?)\b", re.IGNORECASE)

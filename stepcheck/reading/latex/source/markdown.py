@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from stepcheck.reading.latex.source.document import Unread
+from stepcheck.reading.latex.source.items import CODE
 from stepcheck.reading.latex.source.markup import CODE_DIRECTIVES, LINE_OPENINGS, MarkupScanner, alternatives
 from stepcheck.reading.latex.source.restructured import RestructuredScanner
 from stepcheck.reading.latex.source.scanner import RELATION, Scan
@@ -119,6 +120,7 @@ class MarkdownScanner(MarkupScanner):
                 end = stream.text.find(match[0], match.end(), match.end() + _MAX_CODE_SPAN)
                 if end >= 0 and "\n\n" not in stream.text[match.end() : end]:
                     stream.position = end + len(match[0])
+                    self.items.add_words(CODE, span)
             case "role":
                 self.inline(*match.span("latex"))
             case "wrapped":

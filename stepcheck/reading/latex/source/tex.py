@@ -6,6 +6,7 @@ from collections.abc import Callable
 from stepcheck.reading.latex.source.conditionals import hides_solutions
 from stepcheck.reading.latex.source.definitions import DEFINERS
 from stepcheck.reading.latex.source.document import Unread
+from stepcheck.reading.latex.source.items import CODE
 from stepcheck.reading.latex.source.macros import Macro
 from stepcheck.reading.latex.source.scanner import RELATION, Scan, Scanner
 from stepcheck.reading.latex.source.stream import Stream, Unclosed
@@ -264,6 +265,10 @@ class LatexScanner(Scanner):
         self.stream.optional()
         self.stream.argument()
 
+    def _code(self, token: Token) -> None:
+        self._without_prose(token)
+        self.items.add_words(CODE, token.span)
+
     def _address(self, token: Token) -> None:
         """A per cent sign in it begins no comment."""
         if self.stream.comes_next("{") and not self.stream.pending:
@@ -298,9 +303,10 @@ _NAMED: dict[str, _Command] = {
     "input include subfile import subimport inputfrom subinputfrom SweaveInput": LatexScanner._input,
     "usepackage RequirePackage documentclass LoadClass LoadClassWithOptions": LatexScanner._package,
     """label cite citep citet includegraphics vspace hspace color textcolor bibliography pageref index
-    bibliographystyle pagestyle thispagestyle hypersetup lstset tikzset Sexpr code
-    texttt phantom""": LatexScanner._without_prose,
+    bibliographystyle pagestyle thispagestyle hypersetup lstset tikzset
+    phantom""": LatexScanner._without_prose,
     "verb lstinline mintinline": LatexScanner._inline_code,
+    "Sexpr code texttt": LatexScanner._code,
     "url href": LatexScanner._address,
     "endinput": LatexScanner._stop,
 }
