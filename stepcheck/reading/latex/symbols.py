@@ -9,18 +9,18 @@ The parser reads a character as its command. The writers let no other command re
 from string import ascii_letters, digits
 from typing import Literal, NamedTuple
 
-Kind = Literal[
+GlyphKind = Literal[
     "letter", "digit", "other", "binary", "relation", "open", "close", "comma", "large", "function", "space"
 ]
 
 
-class Symbol(NamedTuple):
+class Glyph(NamedTuple):
     tex: str
     character: str
-    kind: Kind
+    kind: GlyphKind
 
 
-_COMMANDS: dict[Kind, str] = {
+_COMMANDS: dict[GlyphKind, str] = {
     "letter": """alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι
         kappa κ lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ
         varphi φ chi χ psi ψ omega ω ell ℓ imath ı jmath ȷ""",
@@ -40,7 +40,7 @@ _COMMANDS: dict[Kind, str] = {
     "close": "} } rbrace } rvert | rVert ‖ rangle ⟩ rfloor ⌋ rceil ⌉",
     "large": "sum ∑ prod ∏ int ∫ iint ∬ oint ∮ bigcup ⋃ bigcap ⋂",
 }
-_CHARACTERS: dict[Kind, str] = {
+_CHARACTERS: dict[GlyphKind, str] = {
     "letter": ascii_letters,
     "digit": digits,
     "other": "./!?|@",
@@ -55,17 +55,17 @@ _FUNCTIONS = """log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin
 _SPACES = {",": "\u2009", ":": "\u2009", ";": " ", " ": " ", "quad": "\u2003", "qquad": "\u2003\u2003"}
 
 
-def _symbols() -> dict[str, Symbol]:
-    found = [Symbol("-", "−", "binary"), Symbol("*", "∗", "binary"), Symbol(":=", ":=", "relation")]
-    found += [Symbol(letter, letter, kind) for kind, letters in _CHARACTERS.items() for letter in letters]
+def _symbols() -> dict[str, Glyph]:
+    found = [Glyph("-", "−", "binary"), Glyph("*", "∗", "binary"), Glyph(":=", ":=", "relation")]
+    found += [Glyph(letter, letter, kind) for kind, letters in _CHARACTERS.items() for letter in letters]
     for kind, table in _COMMANDS.items():
         words = table.split()
         found += [
-            Symbol("\\" + name, shown, kind) for name, shown in zip(words[::2], words[1::2], strict=True)
+            Glyph("\\" + name, shown, kind) for name, shown in zip(words[::2], words[1::2], strict=True)
         ]
-    found += [Symbol("\\" + name, name, "function") for name in _FUNCTIONS.split()]
+    found += [Glyph("\\" + name, name, "function") for name in _FUNCTIONS.split()]
     by_character = {s.character: s for s in reversed(found) if not s.character.isascii()}
-    found += [Symbol("\\" + name, space, "space") for name, space in _SPACES.items()]
+    found += [Glyph("\\" + name, space, "space") for name, space in _SPACES.items()]
     symbols = by_character | {symbol.tex: symbol for symbol in found}
     aliases = {"~": "\\ ", "·": r"\cdot", "µ": r"\mu", "≔": ":=", r"\coloneqq": ":=", r"\colon": ":"}
     aliases |= {r"\lt": "<", r"\gt": ">", r"\dotsc": r"\dots", r"\dotsb": r"\cdots", "•": r"\bullet"}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from stepcheck.reading.latex.symbols import Symbol
+from stepcheck.reading.latex.symbols import Glyph
 from stepcheck.writing.mathematics.tree import (
     Fenced,
     Fraction,
@@ -28,26 +28,26 @@ WIDEST_UNBROKEN = 22.0
 """In ems: about half a line."""
 _WIDEST_FRACTION = 42.0
 _WIDTHS = {"binary": 1.2, "relation": 1.35, "open": 0.4, "close": 0.4, "comma": 0.45, "large": 1.6}
-_OVER = Symbol("{/}", "/", "other")
+_OVER = Glyph("{/}", "/", "other")
 """The slash of a fraction that has been taken apart."""
 _CLAUSE, _RELATION, _SUM, _PRODUCT = 1, 3, 4, 14
 
 
 @dataclass(frozen=True)
-class Bracket:
+class HalfFence:
     """Half of a `Fenced` that has been taken apart, with its scripts."""
 
-    symbol: Symbol | None
+    symbol: Glyph | None
     opens: bool
     tall: bool
     below: Parts = ()
     above: Parts = ()
 
 
-class Piece(NamedTuple):
+class Unbroken(NamedTuple):
     cost: int
     """How bad a break before it is: least before a relation, then a sum, and more inside brackets."""
-    parts: list[Part | Bracket]
+    parts: list[Part | HalfFence]
 
 
 def width(parts: Parts) -> float:
@@ -63,9 +63,9 @@ def is_short_side(latex: str) -> bool:
 
 def _width(part: Part) -> float:
     match part:
-        case Symbol(_, character, "digit"):
+        case Glyph(_, character, "digit"):
             return 0.51 * len(character) - 0.22 * character.count(".")
-        case Symbol(_, character, symbol_kind):
+        case Glyph(_, character, symbol_kind):
             return _WIDTHS.get(symbol_kind, (0.8 if character.isupper() else 0.53) * len(character))
         case Words(text):
             return 0.53 * len(text)
@@ -81,15 +81,15 @@ def _width(part: Part) -> float:
             return max(map(len, rows)) * (1 + max(width(cell) for row in rows for cell in row))
 
 
-def pieces(parts: Parts, room: float = _WIDEST_FRACTION) -> list[Piece]:
+def pieces(parts: Parts, room: float = _WIDEST_FRACTION) -> list[Unbroken]:
     """`room` is the width of a line, in ems."""
-    found = [Piece(0, [])]
+    found = [Unbroken(0, [])]
     depth = 0
     before: Part | None = None
     for item in _opened(parts, room):
-        part = _stand_in(item) if isinstance(item, Bracket) else item
+        part = _stand_in(item) if isinstance(item, HalfFence) else item
         if before is not None and (cost := _cost(before, part)):
-            found.append(Piece(cost + 2 * min(depth, 4), []))
+            found.append(Unbroken(cost + 2 * min(depth, 4), []))
         found[-1].parts.append(item)
         depth = max(0, depth + (kind(part) == "open") - (kind(part) == "close"))
         before = part
@@ -112,11 +112,11 @@ def _cost(before: Part, part: Part) -> int | None:
     return _PRODUCT + 2 * (kind(before) != "close")
 
 
-def _stand_in(bracket: Bracket) -> Symbol:
-    return Symbol("", "", "open" if bracket.opens else "close")
+def _stand_in(bracket: HalfFence) -> Glyph:
+    return Glyph("", "", "open" if bracket.opens else "close")
 
 
-def _opened(parts: Parts, room: float) -> Iterator[Part | Bracket]:
+def _opened(parts: Parts, room: float) -> Iterator[Part | HalfFence]:
     """The parts, with wide brackets taken apart and a fraction that no line could hold set with a slash."""
     for part in parts:
         match part:
@@ -129,13 +129,13 @@ def _opened(parts: Parts, room: float) -> Iterator[Part | Bracket]:
             case Scripted(Fenced(opening, body, closing), below, above):
                 *inside, last = _between(opening, body, closing, room)
                 yield from inside
-                yield replace(last, below=below, above=above) if isinstance(last, Bracket) else last
+                yield replace(last, below=below, above=above) if isinstance(last, HalfFence) else last
             case Group(body):
                 yield from _opened(body, room)
             case Fraction(top, bottom) if _width(part) > room:
-                left, right = Symbol(r"\{", "{", "open"), Symbol(r"\}", "}", "close")
+                left, right = Glyph(r"\{", "{", "open"), Glyph(r"\}", "}", "close")
                 yield from (
-                    top if len(top) == 1 and isinstance(top[0], Symbol) else _between(left, top, right, room)
+                    top if len(top) == 1 and isinstance(top[0], Glyph) else _between(left, top, right, room)
                 )
                 yield _OVER
                 yield from _between(left, bottom, right, room)
@@ -146,12 +146,12 @@ def _opened(parts: Parts, room: float) -> Iterator[Part | Bracket]:
 
 
 def _between(
-    opening: Symbol | None, body: Parts, closing: Symbol | None, room: float
-) -> Iterator[Part | Bracket]:
+    opening: Glyph | None, body: Parts, closing: Glyph | None, room: float
+) -> Iterator[Part | HalfFence]:
     tall = any(map(_is_tall, body))
-    yield Bracket(opening, True, tall)
+    yield HalfFence(opening, True, tall)
     yield from _opened(body, room)
-    yield Bracket(closing, False, tall)
+    yield HalfFence(closing, False, tall)
 
 
 def _is_tall(part: Part) -> bool:

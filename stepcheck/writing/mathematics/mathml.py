@@ -5,8 +5,8 @@ from functools import lru_cache
 from html import escape
 from itertools import pairwise
 
-from stepcheck.reading.latex.symbols import ACCENTS, Symbol
-from stepcheck.writing.mathematics.breaking import Bracket, Piece, pieces, width
+from stepcheck.reading.latex.symbols import ACCENTS, Glyph
+from stepcheck.writing.mathematics.breaking import HalfFence, Unbroken, pieces, width
 from stepcheck.writing.mathematics.tree import (
     PRIME,
     Fenced,
@@ -44,14 +44,14 @@ def to_mathml(latex: str, display: bool = False) -> str:
     If a part is still too wide for a phone, a second setting follows, and the style sheet shows one of them.
     """
     parts = parse(latex)
-    roomy = list(_stretches(pieces(parts) if width(parts) > _SHORT else [Piece(0, list(parts))]))
+    roomy = list(_stretches(pieces(parts) if width(parts) > _SHORT else [Unbroken(0, list(parts))]))
     if max(map(_ems, roomy)) <= _PHONE or (narrow := list(_stretches(pieces(parts, _SHORT)))) == roomy:
         return _elements(roomy, display)
     first, second = _elements(roomy, display), _elements(narrow, display)
     return f'<span class="roomy">{first}</span><span class="narrow">{second}</span>'
 
 
-def _elements(stretches: Sequence[list[Part | Bracket]], display: bool) -> str:
+def _elements(stretches: Sequence[list[Part | HalfFence]], display: bool) -> str:
     """A wide one states its width, so that the style sheet can shrink it to fit."""
     elements = []
     before: Part | None = None
@@ -60,16 +60,16 @@ def _elements(stretches: Sequence[list[Part | Bracket]], display: bool) -> str:
         if (ems := _ems(items)) > _ALWAYS_FITS:
             style += f' style="--ems: {ems:.0f}"'
         elements.append(f"<math{style}>{_row(items, before=before)}</math>")
-        before = Group(()) if not items or isinstance(items[-1], Bracket) else items[-1]
+        before = Group(()) if not items or isinstance(items[-1], HalfFence) else items[-1]
     return "<wbr>".join(elements)
 
 
-def _ems(items: Sequence[Part | Bracket]) -> float:
-    parts = tuple(item for item in items if not isinstance(item, Bracket))
+def _ems(items: Sequence[Part | HalfFence]) -> float:
+    parts = tuple(item for item in items if not isinstance(item, HalfFence))
     return width(parts) + 0.7 * (len(items) - len(parts))
 
 
-def _stretches(run: Sequence[Piece]) -> Iterator[list[Part | Bracket]]:
+def _stretches(run: Sequence[Unbroken]) -> Iterator[list[Part | HalfFence]]:
     items = [item for piece in run for item in piece.parts]
     if len(run) == 1 or _ems(items) <= _SHORT:
         yield items
@@ -81,12 +81,12 @@ def _stretches(run: Sequence[Piece]) -> Iterator[list[Part | Bracket]]:
 
 
 def _row(
-    items: Sequence[Part | Bracket], font: str = "", tight: bool = False, before: Part | None = None
+    items: Sequence[Part | HalfFence], font: str = "", tight: bool = False, before: Part | None = None
 ) -> str:
     """`tight` is for scripts, where operators take no space."""
     written: list[str] = []
     for item in items:
-        if isinstance(item, Bracket):
+        if isinstance(item, HalfFence):
             written.append(_bracket(item))
             before = None if item.opens else Group(())
             continue
@@ -115,7 +115,7 @@ def _element(part: Part, font: str, tight: bool) -> str:
         return _row(parts, font, tight)
 
     match part:
-        case Symbol():
+        case Glyph():
             return _symbol(part, font)
         case Words(text, role):
             return f'<mtext class="{role}">{escape(printable(text)).replace(" ", "&nbsp;")}</mtext>'
@@ -133,7 +133,7 @@ def _element(part: Part, font: str, tight: bool) -> str:
         case Root(body, degree):
             return f"<mroot>{row(body)}{row(degree)}</mroot>" if degree else f"<msqrt>{row(body)}</msqrt>"
         case Scripted(base, below, above):
-            stacks = kind(base) == "relation" or (isinstance(base, Symbol) and base.character in _STACKING)
+            stacks = kind(base) == "relation" or (isinstance(base, Glyph) and base.character in _STACKING)
             return _scripted(_element(base, font, tight), below, above, stacks)
         case Fenced(opening, body, closing):
             left, right = (_operator(s.character, 'stretchy="true"') if s else "" for s in (opening, closing))
@@ -143,7 +143,7 @@ def _element(part: Part, font: str, tight: bool) -> str:
             return f"<mtable{' class=left' * flush_left}>{''.join(f'<mtr>{c}</mtr>' for c in cells)}</mtable>"
 
 
-def _symbol(symbol: Symbol, font: str) -> str:
+def _symbol(symbol: Glyph, font: str) -> str:
     text = "".join(in_font(letter, font) for letter in symbol.character) if font else symbol.character
     match symbol.kind:
         case "space":
@@ -172,7 +172,7 @@ def _scripted(base: str, below: Parts, above: Parts, stacks: bool = False) -> st
     return f"<{tag}>{base}{''.join(scripts)}</{tag}>"
 
 
-def _bracket(bracket: Bracket) -> str:
+def _bracket(bracket: HalfFence) -> str:
     size = "2.4em" if bracket.tall else "1.2em"
     sized = f'stretchy="true" symmetric="true" minsize="{size}" maxsize="{size}"'
     sign = _operator(bracket.symbol.character if bracket.symbol else "", sized)

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from stepcheck.reading.latex.symbols import ACCENTS, SYMBOLS, Symbol
-from stepcheck.writing.mathematics.breaking import WIDEST_UNBROKEN, Bracket, pieces, width
+from stepcheck.reading.latex.symbols import ACCENTS, SYMBOLS, Glyph
+from stepcheck.writing.mathematics.breaking import WIDEST_UNBROKEN, HalfFence, pieces, width
 from stepcheck.writing.mathematics.tree import (
     PRIME,
     Fenced,
@@ -111,7 +111,7 @@ def to_breakable_tex(latex: str) -> str:
         return _row(parts)
     written = []
     for cost, items in pieces(parts):
-        text = " ".join(_bracket(item) if isinstance(item, Bracket) else _fitted(item) for item in items)
+        text = " ".join(_bracket(item) if isinstance(item, HalfFence) else _fitted(item) for item in items)
         # Most places between factors are left out, to keep the source readable.
         written.append(rf"\brk{{{cost}}}{text}" if cost and (cost < 14 or whole > 12) else text)
     return " ".join(written)
@@ -123,12 +123,12 @@ def _fitted(part: Part) -> str:
     return rf"\fit{{{_part(part)}}}" if size > WIDEST_UNBROKEN / 2 else _part(part)
 
 
-def _bracket(bracket: Bracket) -> str:
+def _bracket(bracket: HalfFence) -> str:
     size = (r"\bigg" if bracket.tall else r"\big") + ("l" if bracket.opens else "r")
     return size + _delimiter(bracket.symbol) + _scripts(bracket.below, bracket.above)
 
 
-def _delimiter(symbol: Symbol | None) -> str:
+def _delimiter(symbol: Glyph | None) -> str:
     return symbol.tex if symbol else "."
 
 
@@ -138,7 +138,7 @@ def _row(parts: Parts) -> str:
 
 def _part(part: Part) -> str:
     match part:
-        case Symbol():
+        case Glyph():
             return rf"\;{part.tex}\;" if is_arrow(part) else part.tex
         case Words(text, "source"):
             return rf"\text{{\ttfamily {escape_source(text)}}}"
@@ -154,7 +154,7 @@ def _part(part: Part) -> str:
             return rf"\{'t' * small}frac{{{_row(top)}}}{{{_row(bottom)}}}"
         case Root(body, degree):
             return r"\sqrt" + (f"[{{{_row(degree)}}}]" if degree else "") + f"{{{_row(body)}}}"
-        case Scripted(Symbol(sign, _, "relation"), below, above):
+        case Scripted(Glyph(sign, _, "relation"), below, above):
             return rf"\mathrel{{\mathop{{{sign}}}\limits{_scripts(below, above)}}}"
         case Scripted(base, below, above):
             # TeX would add the scripts to those under an accent, and stop at the double superscript.
@@ -171,7 +171,7 @@ def _part(part: Part) -> str:
 
 
 def _is_letter(parts: Parts) -> bool:
-    return len(parts) == 1 and isinstance(parts[0], Symbol)
+    return len(parts) == 1 and isinstance(parts[0], Glyph)
 
 
 def _scripts(below: Parts, above: Parts) -> str:

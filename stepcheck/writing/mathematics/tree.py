@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from stepcheck.reading.latex.symbols import ACCENTS, DELIMITERS, FONTS, SYMBOLS, Symbol
+from stepcheck.reading.latex.symbols import ACCENTS, DELIMITERS, FONTS, SYMBOLS, Glyph
 from stepcheck.reading.latex.tokens import TOKEN
 
 MAX_LENGTH = 6000
@@ -60,9 +60,9 @@ class Scripted:
 class Fenced:
     """Between brackets that grow with it. None is an invisible one."""
 
-    opening: Symbol | None
+    opening: Glyph | None
     body: Parts
-    closing: Symbol | None
+    closing: Glyph | None
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Grid:
     flush_left: bool
 
 
-Part: TypeAlias = Symbol | Words | Group | Styled | Fraction | Root | Scripted | Fenced | Grid
+Part: TypeAlias = Glyph | Words | Group | Styled | Fraction | Root | Scripted | Fenced | Grid
 Parts: TypeAlias = tuple[Part, ...]
 
 PRIME = SYMBOLS[r"\prime"]
@@ -145,11 +145,11 @@ class _Parser:
             return Group(above) if len(above) > 1 else PRIME
         return Scripted(base, below, above) if below or above else base
 
-    def number(self) -> Symbol | None:
+    def number(self) -> Glyph | None:
         digits = ""
         while self.pending and self.pending[-1] in ("0123456789." if digits else "0123456789"):
             digits += self.pending.pop()
-        return Symbol(digits, digits, "digit") if digits else None
+        return Glyph(digits, digits, "digit") if digits else None
 
     def argument(self) -> Parts:
         if self.peek() in ("", "}"):
@@ -192,7 +192,7 @@ class _Parser:
             return Group((Words(token, "source"), SYMBOLS[r"\{"], *self.argument(), SYMBOLS[r"\}"]))
         return Words(token, "source" if token.isascii() else "text")
 
-    def delimiter(self) -> Symbol | None:
+    def delimiter(self) -> Glyph | None:
         symbol = SYMBOLS.get(self.peek())
         if symbol and symbol.character in DELIMITERS | {"."}:
             self.take()
@@ -236,7 +236,7 @@ class _Parser:
 def kind(part: Part) -> str:
     """How it is spaced: as its symbol is, as a function's name, or like any other."""
     match part:
-        case Symbol():
+        case Glyph():
             return part.kind
         case Scripted(base):
             return kind(base)
@@ -254,7 +254,7 @@ def is_infix(part: Part, before: Part | None) -> bool:
 
 def is_arrow(part: Part) -> bool:
     """Whether it joins two statements, and so takes more room than a relation within them."""
-    return isinstance(part, Symbol) and part.character in ("⇒", "⇐", "⇔")
+    return isinstance(part, Glyph) and part.character in ("⇒", "⇐", "⇔")
 
 
 def opens_bracket(part: Part) -> bool:
@@ -263,4 +263,4 @@ def opens_bracket(part: Part) -> bool:
             return opens_bracket(base)
         case Fenced(opening):
             return opening is not None and opening.character in "([{"
-    return isinstance(part, Symbol) and part.character in ("(", "[", "{")
+    return isinstance(part, Glyph) and part.character in ("(", "[", "{")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from stepcheck.reading.latex.symbols import ACCENTS, FONTS, Symbol
+from stepcheck.reading.latex.symbols import ACCENTS, FONTS, Glyph
 from stepcheck.writing.mathematics.tree import (
     Fenced,
     Fraction,
@@ -81,7 +81,7 @@ def _binds(part: Part | None) -> bool:
 
 def _word(part: Part) -> str:
     match part:
-        case Symbol():
+        case Glyph():
             return part.character
         case Words(text):
             return text

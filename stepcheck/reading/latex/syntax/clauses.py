@@ -8,7 +8,7 @@ from stepcheck.reading.latex.syntax.atoms import LATIN
 from stepcheck.reading.latex.syntax.brackets import nest
 from stepcheck.reading.latex.syntax.commands import to_pieces
 from stepcheck.reading.latex.syntax.expressions import parse_chain, parse_side
-from stepcheck.reading.latex.syntax.parts import Part, split_row
+from stepcheck.reading.latex.syntax.parts import RowPart, split_row
 from stepcheck.reading.latex.syntax.pieces import Kind, Piece, extent, has, without_layout
 from stepcheck.reading.latex.syntax.ranges import ranges_in
 from stepcheck.reading.latex.syntax.rows import logical_rows
@@ -50,7 +50,7 @@ class _Builder:
         self._ranges: list[Range] = []
         self._row_start = 0
 
-    def add_row(self, number: int, parts: list[Part], labels: tuple[str, ...]) -> None:
+    def add_row(self, number: int, parts: list[RowPart], labels: tuple[str, ...]) -> None:
         self._row_start = len(self._clauses)
         for part in parts:
             self._add_markers(part)
@@ -69,7 +69,7 @@ class _Builder:
             self._clauses.append(replace(self._clause(Chain((Blank(span=span),), span=span), span), row=row))
         return tuple(self._clauses)
 
-    def _add_markers(self, part: Part) -> None:
+    def _add_markers(self, part: RowPart) -> None:
         for marker in part.markers:
             closed = marker.kind is Kind.WORDS and marker.text[-1] in ")]"
             if (closed or marker.kind is Kind.CITE) and len(self._clauses) > self._row_start:
@@ -77,7 +77,7 @@ class _Builder:
             elif marker.kind in (Kind.WORDS, Kind.CONNECTIVE, Kind.QUANTIFIER, Kind.CITE):
                 self._markers.append(marker)
 
-    def _add_statement(self, pieces: list[Piece], part: Part, row: int, labels: tuple[str, ...]) -> None:
+    def _add_statement(self, pieces: list[Piece], part: RowPart, row: int, labels: tuple[str, ...]) -> None:
         span = extent(pieces)
         prefix, pieces = _prefix(pieces)
         chain = parse_chain(pieces, span)

@@ -25,13 +25,13 @@ _WORDED_ARROWS: dict[str, ConnectiveKind] = {"iff": "iff", "if and only if": "if
 
 
 @dataclass(slots=True)
-class Part:
+class RowPart:
     markers: list[Piece] = field(default_factory=list)  # what stands between the part before and this one
     pieces: list[Piece] = field(default_factory=list)
     has_relation: bool = False
     bracketed: bool = False
 
-    def absorb(self, other: "Part") -> None:
+    def absorb(self, other: "RowPart") -> None:
         self.pieces.extend([*other.markers, *other.pieces])
         self.has_relation |= other.has_relation
 
@@ -41,20 +41,20 @@ class Part:
         return bool(self.pieces) and marks <= set(texts)
 
 
-def split_row(pieces: list[Piece], bracketed: bool = False) -> list[Part]:
+def split_row(pieces: list[Piece], bracketed: bool = False) -> list[RowPart]:
     """The parts of a row in order. Markers with nothing after them make a part without pieces."""
     pieces = _with_arrows(_without_margin_note(pieces))
     if any(piece.text == r"\sim" for piece in pieces):
         pieces = with_laws(pieces, _is_linking)
-    parts = [Part(bracketed=bracketed)]
+    parts = [RowPart(bracketed=bracketed)]
     for index, (piece, following) in enumerate(zip(pieces, _following(pieces), strict=True)):
         part = parts[-1]
         if not bracketed and _is_remark(piece, part, following):
             inside = split_row(piece.arguments[0], bracketed=True)
-            parts.extend([*inside, Part()])
+            parts.extend([*inside, RowPart()])
         elif _divides(piece, part, following) or _opens_range(pieces, index, part):
             if part.pieces:
-                parts.append(Part(bracketed=bracketed))
+                parts.append(RowPart(bracketed=bracketed))
             parts[-1].markers.append(piece)
         else:
             part.pieces.append(piece)
@@ -102,7 +102,7 @@ def _with_arrows(pieces: list[Piece]) -> list[Piece]:
     return result
 
 
-def _last(part: Part) -> Piece | None:
+def _last(part: RowPart) -> Piece | None:
     nearby = reversed(part.pieces[-_MOST_GAPS:])
     return next((piece for piece in nearby if piece.kind not in (Kind.GAP, Kind.ROW)), None)
 
@@ -113,7 +113,7 @@ def _is_linking(piece: Piece) -> bool:
     return piece.kind is Kind.WORDS and (first in LINKING_WORDS or not first[:1].isalnum())
 
 
-def _is_remark(piece: Piece, part: Part, following: Piece | None) -> bool:
+def _is_remark(piece: Piece, part: RowPart, following: Piece | None) -> bool:
     if piece.kind is not Kind.GROUP or piece.text not in ("(", "[", r"\{"):
         return False
     last, inside = _last(part), without_layout(piece.arguments[0])
@@ -138,7 +138,7 @@ def _is_set(inside: list[Piece], is_alone: bool) -> bool:
     return not has(inside[:1], Kind.WORDS) and (is_built or is_alone)
 
 
-def _divides(piece: Piece, part: Part, following: Piece | None) -> bool:
+def _divides(piece: Piece, part: RowPart, following: Piece | None) -> bool:
     kind = piece.kind
     if kind in (Kind.CONNECTIVE, Kind.QUANTIFIER, Kind.CITE):
         return True
@@ -161,7 +161,7 @@ def _divides(piece: Piece, part: Part, following: Piece | None) -> bool:
     return piece.text in ("wide", "&", ". ") and begins and last is not None and last.kind in OPERAND_ENDS
 
 
-def _words_divide(piece: Piece, part: Part, following: Piece | None) -> bool:
+def _words_divide(piece: Piece, part: RowPart, following: Piece | None) -> bool:
     last = _last(part)
     if last and last.kind in BINARIES:
         return False
@@ -179,7 +179,7 @@ def _words_divide(piece: Piece, part: Part, following: Piece | None) -> bool:
     return last is None or not part.has_relation
 
 
-def _opens_range(pieces: list[Piece], index: int, part: Part) -> bool:
+def _opens_range(pieces: list[Piece], index: int, part: RowPart) -> bool:
     """Whether only a narrow space stands before the like of `i = 1,`."""
     if pieces[index].text != "narrow" or not part.has_relation:
         return False
@@ -187,9 +187,9 @@ def _opens_range(pieces: list[Piece], index: int, part: Part) -> bool:
     return texts[:1] == ["="] and texts[1:] in (["1", ","], ["0", ","], ["1", r"\dots"])
 
 
-def _rejoined(parts: list[Part]) -> list[Part]:
+def _rejoined(parts: list[RowPart]) -> list[RowPart]:
     """Undo a split at a mere space, unless there is a statement on each side of it."""
-    result: list[Part] = []
+    result: list[RowPart] = []
     for part, after in zip_longest(parts, parts[1:]):
         if result and _goes_on(result[-1], part, after):
             result[-1].absorb(part)
@@ -198,7 +198,7 @@ def _rejoined(parts: list[Part]) -> list[Part]:
     return result
 
 
-def _goes_on(before: Part, part: Part, after: Part | None) -> bool:
+def _goes_on(before: RowPart, part: RowPart, after: RowPart | None) -> bool:
     is_only_spaced = bool(before.pieces and part.markers) and part.follows(". ")
     if not is_only_spaced or before.bracketed != part.bracketed or has(before.markers, Kind.QUANTIFIER):
         return False
@@ -211,12 +211,12 @@ def _goes_on(before: Part, part: Part, after: Part | None) -> bool:
     return not (before.has_relation and (part.has_relation or is_column or is_subject))
 
 
-def _is_apart(before: Part, part: Part) -> bool:
+def _is_apart(before: RowPart, part: RowPart) -> bool:
     r"""Whether a wide space follows an aim or a word, as in `\min_x \quad f = g`, or leads to a condition."""
     if not part.has_relation or "wide" not in [piece.text for piece in part.markers] or not part.follows():
         return False
     words = without_layout(before.pieces)
-    left = Part(pieces=list(takewhile(lambda piece: piece.kind is not Kind.RELATION, part.pieces)))
+    left = RowPart(pieces=list(takewhile(lambda piece: piece.kind is not Kind.RELATION, part.pieces)))
     is_aim = words[0].text in ("min", "max") and all(each.kind is Kind.SCRIPT for each in words[1:])
     return (
         is_aim
@@ -225,30 +225,30 @@ def _is_apart(before: Part, part: Part) -> bool:
     )
 
 
-def _is_subject(part: Part, after: Part) -> bool:
+def _is_subject(part: RowPart, after: RowPart) -> bool:
     r"""Whether a part opens a list, or is what the next words speak of, as in `X'X \text{ is invertible}`."""
     if after.follows(","):
         return _is_names(part)
     return has(after.markers[:1], Kind.WORDS) and has(part.pieces[:1], *OPERANDS)
 
 
-def _is_names(part: Part) -> bool:
+def _is_names(part: RowPart) -> bool:
     pieces = without_layout(part.pieces)
     return (
         bool(pieces) and isinstance(pieces[0].node, Name) and all(p.kind is Kind.SCRIPT for p in pieces[1:])
     )
 
 
-def _is_count(part: Part) -> bool:
+def _is_count(part: RowPart) -> bool:
     """Whether a part goes on counting after a comma: a number, or dots."""
     if not part.follows(",") or part.has_relation:
         return False
     return isinstance(part.pieces[0].node, Number) or part.pieces[0].text == r"\dots"
 
 
-def _with_lists(parts: list[Part]) -> list[Part]:
+def _with_lists(parts: list[RowPart]) -> list[RowPart]:
     r"""Keep together the lists in `x, y \in S` and `i = 1, \dots, N`."""
-    result: list[Part] = []
+    result: list[RowPart] = []
     counting = False  # the part before ended with dots, so that this one is the last of its list
     for part in parts:
         before = result[-1] if result else None
@@ -270,7 +270,7 @@ def _with_lists(parts: list[Part]) -> list[Part]:
     return result
 
 
-def _is_decimal_comma(before: Part, part: Part) -> bool:
+def _is_decimal_comma(before: RowPart, part: RowPart) -> bool:
     left, right = before.pieces[-1], part.pieces[0]
     numbers = isinstance(left.node, Number) and isinstance(right.node, Number)
     return numbers and (right.span.line, right.span.column) == (left.span.end_line, left.span.end_column + 1)

@@ -25,32 +25,32 @@ _TYPED_TAG = re.compile(rf"[-. ]{{0,40}}\({_NAMED}{_TAG}\)\.?")
 
 
 @dataclass(slots=True)
-class Row:
+class TaggedRow:
     pieces: list[Piece]
     labels: list[str]
 
 
-def logical_rows(pieces: list[Piece]) -> list[Row]:
+def logical_rows(pieces: list[Piece]) -> list[TaggedRow]:
     physical = [_without_tags(run) for run in split(pieces, lambda piece: piece.kind is Kind.ROW)[0]]
-    rows: list[Row] = []
+    rows: list[TaggedRow] = []
     labels: list[str] = []  # of rows that hold nothing else
     filled = []
     for row in physical:
         labels.extend(row.labels)
         if without_layout(row.pieces):
-            filled.append(Row(row.pieces, labels))
+            filled.append(TaggedRow(row.pieces, labels))
             labels = []
     for above, row, below in zip([None, *filled], filled, [*filled[1:], None], strict=False):
         if above and _goes_on(above.pieces, row.pieces, below.pieces if below else []):
             _join(rows[-1], row)
         else:
-            rows.append(Row(list(row.pieces), row.labels))
+            rows.append(TaggedRow(list(row.pieces), row.labels))
     if rows:
         rows[-1].labels.extend(labels)
     return rows
 
 
-def _join(row: Row, below: Row) -> None:
+def _join(row: TaggedRow, below: TaggedRow) -> None:
     while row.pieces[-1].kind is Kind.GAP:
         row.pieces.pop()
     start = next(index for index, piece in enumerate(below.pieces) if piece.kind is not Kind.GAP)
@@ -93,7 +93,7 @@ def _aligned_at_relation(row: list[Piece]) -> bool:
     return any({a.kind, b.kind} == {Kind.GAP, Kind.RELATION} for a, b in pairwise(signs))
 
 
-def _without_tags(pieces: list[Piece]) -> Row:
+def _without_tags(pieces: list[Piece]) -> TaggedRow:
     labels = [piece.text for piece in pieces if piece.kind is Kind.LABEL]
     pieces = [piece for piece in pieces if piece.kind is not Kind.LABEL]
     if (
@@ -110,8 +110,8 @@ def _without_tags(pieces: list[Piece]) -> Row:
     while end and pieces[end - 1].kind in (Kind.GAP, Kind.STOP, Kind.SEPARATOR):
         end -= 1
     if end and (tag := _tag(pieces[end - 1])) and (start := _start_of_leader(pieces, end - 1)) is not None:
-        return Row(pieces[:start], [*labels, tag])
-    return Row(pieces, labels)
+        return TaggedRow(pieces[:start], [*labels, tag])
+    return TaggedRow(pieces, labels)
 
 
 def _is_leading_tag(tag: str, pieces: list[Piece]) -> bool:
