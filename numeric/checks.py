@@ -1,4 +1,4 @@
-"""From an experiment's observations to its checks."""
+"""Turns an experiment's measurements into checks: one for each name and setting, passed or failed."""
 
 from __future__ import annotations
 

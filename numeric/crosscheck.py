@@ -1,4 +1,4 @@
-"""Running a derivation's experiment: the one way to its checks and figures."""
+"""Checks a derivation by numbers: a derivation and a seed go in, and its checks and figures come out."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""What an experiment is, and what it observes. Names are plain text, with mathematics in $...$."""
+"""The parts of a bundled derivation's experiment, and the measurements that it yields.
+
+A measurement's name is plain text, with mathematics in $...$.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +11,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from numeric.evaluation import Array
 from numeric.model import NormalModel
-from numeric.statistical_tests import Tally
+from numeric.statistical_tests import BoundedMean, Tally
 from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
 
@@ -66,3 +70,12 @@ class Experiment:
     def batches(self, samples: int) -> Iterator[int]:
         total, size = self.replicates(samples), _BATCH // self.cost
         return (min(size, total - done) for done in range(0, total, size))
+
+
+def calibration(name: str, is_first: Array, log_ratio: Array, posterior: Array, prior: float) -> Measurements:
+    """No density is used: a true posterior averages to the real share of π1, in all and in any region."""
+    yield Sampled(r"Mean posterior probability of $\pi_1$", BoundedMean.of(posterior, prior, 0, 1))
+    excess = BoundedMean.of((is_first - posterior) * (log_ratio >= 0), 0, -1, 1)
+    yield Sampled(
+        rf"Chance of $\pi_1$ and ${name} \ge 0$ together: counted, less predicted from ${name}$", excess
+    )

@@ -14,7 +14,7 @@ from numeric.evaluation import Array, CannotEvaluate, Scope
 from numeric.reference import Tools
 from numeric.reference.samples import Totals
 from stepcheck.derivation import Link, Result
-from stepcheck.terms import Iff, Implies, Proportional, Relation, Statement
+from stepcheck.terms import Distributed, Iff, Implies, Proportional, Relation, Statement
 
 # A step that holds for any means and any S leaves them undefined. Here they are those of the samples.
 _STANDING = (*n.DISTANCE, *n.SIZES, *n.SAMPLES, n.DIFFERENCE, *n.SAMPLE_DISTANCE, *n.NEW_POINT)
@@ -149,6 +149,11 @@ class NormalModel:
         if misfit := result.conclusion.misfit:
             raise CannotEvaluate(f"${result.conclusion}$ is ill-formed: {misfit.problem}")
         return self.scope(result, values)(last_relation(result.conclusion).right)
+
+    def law_parameters(self, result: Result) -> list[Array]:
+        """Those of the law that the result states."""
+        assert isinstance(result.conclusion, Distributed)
+        return list(map(self.scope(result), result.conclusion.law.parameters))
 
     def decide(self, result: Result, values: Mapping[Any, Any]) -> Array:
         """Where the relation that the result ends with holds."""

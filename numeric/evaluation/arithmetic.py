@@ -1,4 +1,4 @@
-"""The two kinds of number. Both live in NumPy arrays whose last two axes are a matrix's rows and columns."""
+"""Arithmetic in double precision and in 70 digits, on arrays whose last two axes are rows and columns."""
 
 from __future__ import annotations
 

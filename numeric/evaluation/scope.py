@@ -1,7 +1,12 @@
-"""One walk over a term, for either kind of number.
+"""Evaluates a term: definitions and the values of names go in, and an array comes out.
 
-Outside, a scalar has no axis, a vector one and a matrix two, and a family has one more in front for each
-index. Any axes before those are a batch, and broadcast. Inside, every value is a batch of matrices.
+>>> p = t.Count("p")
+>>> x, A = t.vector("x", p), t.matrix("A", p, p)
+>>> Scope([], {A: [[2, 0], [0, 3]], x: [[1, 0], [1, 1]]})(x.T * A * x).tolist()
+[2.0, 5.0]
+
+To a caller, a scalar has no axis, a vector one and a matrix two, and a family has one more in front for each
+index. Any axes before those are a batch, and broadcast. To a rule, every value is a batch of matrices.
 """
 
 from __future__ import annotations

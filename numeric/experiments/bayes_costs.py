@@ -10,9 +10,9 @@ from stepcheck.derivation import Derivation
 
 
 def identities(derivation: Derivation, model: NormalModel) -> Measurements:
-    cells, points = TwoPopulations(model, model.costs), model.points()
-    least = model.predict(derivation["optimal"], cells.values())
-    yield Comparison("Least loss of all procedures", cells.loss(cells.best), least)
+    space, points = TwoPopulations(model, model.costs), model.points()
+    least = model.predict(derivation["optimal"], space.values())
+    yield Comparison("Least loss of all procedures", space.loss(space.best), least)
     densities = model.densities()
     # What it costs, on average, to turn the point away from each population.
     first, second = (
@@ -24,10 +24,10 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
 
 
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
-    cells = TwoPopulations(model, model.costs)
-    best, least = cells.best, model.predict(derivation["optimal"], cells.values())
+    space = TwoPopulations(model, model.costs)
+    best, least = space.best, model.predict(derivation["optimal"], space.values())
     for count in batches:
-        yield Sampled("Mean loss of the best procedure", cells.simulated_loss(best, count, least))
+        yield Sampled("Mean loss of the best procedure", space.simulated_loss(best, count, least))
 
 
 experiment = Experiment(identities, simulation)

@@ -1,7 +1,6 @@
 """The moments and the law of the log density ratio, by simulation and by exact quadrature."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -11,18 +10,8 @@ from numeric.experiment import Comparison, Experiment, Measurements, Sampled
 from numeric.model import ModelSetting, NormalModel
 from numeric.reference import SciPyTools
 from numeric.statistical_tests import ContinuousLaw, NormalMean, NormalVariance
-from stepcheck.derivation import Derivation, Result
+from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
-from stepcheck.terms import Distributed, Normal
-
-
-def normal_law(result: Result, model: NormalModel) -> tuple[Any, Any]:
-    """The mean and the variance of the normal law that a result states."""
-    match result.conclusion:
-        case Distributed(_, Normal(mean, variance)):
-            scope = model.scope(result)
-            return scope(mean), scope(variance)
-    raise ValueError(f"${result.conclusion}$ states no normal law")
 
 
 def identities(derivation: Derivation, model: NormalModel) -> Measurements:
@@ -46,7 +35,7 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
     means, variances = (
         {i: model.predict(derivation[f"{name}_{i}"]) for i in (1, 2)} for name in ("mean", "variance")
     )
-    laws = {i: normal_law(derivation[f"law_{i}"], model) for i in (1, 2)}
+    laws = {i: model.law_parameters(derivation[f"law_{i}"]) for i in (1, 2)}
     for count in batches:
         for i in (1, 2):
             values, under = model.quick_log_ratio(model.draw(i, count)), rf"under $\pi_{i}$"
@@ -61,7 +50,7 @@ def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
     model, draws = NormalModel(ModelSetting(3, (7, 11), 4), SciPyTools(), rng), 20_000
     grid, curves = np.linspace(-9, 9, 181), []
     for i in (1, 2):
-        mean, variance = normal_law(derivation[f"law_{i}"], model)
+        mean, variance = model.law_parameters(derivation[f"law_{i}"])
         curves += [
             histogram(rf"simulated, $\pi_{i}$", model.log_ratio(model.draw(i, draws)), grid[::5], i - 1),
             curve(rf"proved, $\pi_{i}$", "line", grid, stats.norm.pdf(grid, mean, variance**0.5), i - 1),

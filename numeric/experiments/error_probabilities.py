@@ -20,25 +20,25 @@ CUTOFF = 0.625
 _FAR = 24
 
 
-class Errors:
+class RuleErrors:
     """The log ratio is a linear function of standard normals. Its mean and spread are read off its values."""
 
     def __init__(self, model: NormalModel) -> None:
-        self._world = model
+        self._model = model
         self._means = {i: model.log_ratio(model.means[i]) for i in (1, 2)}
         slopes = model.log_ratio(model.means[1] + model.root.T) - self._means[1]
         self._spread = (slopes @ slopes) ** 0.5
 
     def chance(self, population: int, cutoff: Any) -> Any:
         beyond = (cutoff - self._means[population]) / self._spread
-        return self._world.tools.normal_tail(-beyond if population == 1 else beyond)
+        return self._model.tools.normal_tail(-beyond if population == 1 else beyond)
 
     def risks(self, cutoff: Any) -> Any:
-        return np.array([self._world.costs[i - 1] * self.chance(i, cutoff) for i in (1, 2)])
+        return np.array([self._model.costs[i - 1] * self.chance(i, cutoff) for i in (1, 2)])
 
     def cost_densities(self, cutoff: Any) -> Array:
         """How fast each population's part of the expected cost changes with the cut-off, without its sign."""
-        model = self._world
+        model = self._model
         offsets, variance = model.array([[cutoff - self._means[i]] for i in (1, 2)]), [[self._spread**2]]
         logs = model.tools.log_density(offsets, model.array([0]), model.array(variance))
         return np.asarray(model.tools.arithmetic.exp(logs) * model.priors * model.costs)
@@ -50,7 +50,7 @@ def _paid(model: NormalModel, values: Array, is_first: Array, cutoff: Any) -> Ar
 
 
 def identities(derivation: Derivation, model: NormalModel) -> Measurements:
-    errors, at = Errors(model), {c: CUTOFF}
+    errors, at = RuleErrors(model), {c: CUTOFF}
     chances = [errors.chance(i, CUTOFF) for i in (1, 2)]
     for i, name, far in ((1, "$P(2|1)$", -_FAR), (2, "$P(1|2)$", _FAR)):
         yield Comparison(name, chances[i - 1], model.predict(derivation[f"error_{i}"], at))
@@ -68,7 +68,7 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
 
 
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
-    errors, best = Errors(model), model.predict(derivation["best_cutoff"])
+    errors, best = RuleErrors(model), model.predict(derivation["best_cutoff"])
     found = optimize.minimize_scalar(lambda cutoff: errors.risks(cutoff) @ model.priors, bracket=(-1, 1)).x
     yield Comparison("The best $c$, by search", found, best, searched=True)
     first, second = (model.predict(derivation[f"error_{i}"], {c: CUTOFF}) for i in (1, 2))

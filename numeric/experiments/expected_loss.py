@@ -10,20 +10,20 @@ from stepcheck.derivation import Derivation
 
 
 def identities(derivation: Derivation, model: NormalModel) -> Measurements:
-    cells = TwoPopulations(model, model.costs)
-    procedure = cells.rival
-    predicted = model.predict(derivation["loss"], cells.values(procedure, (R1, R2)))
-    yield Comparison("Expected loss on a finite space", cells.loss(procedure), predicted)
+    space = TwoPopulations(model, model.costs)
+    procedure = space.rival
+    predicted = model.predict(derivation["loss"], space.values(procedure, (R1, R2)))
+    yield Comparison("Expected loss on a finite space", space.loss(procedure), predicted)
     totals = [model.predict(derivation[f"total_{i}"]).item() for i in (1, 2)]
-    yield Comparison("Sum of the chances of being right and wrong", cells.masses.sum(axis=1), totals)
+    yield Comparison("Sum of the chances of being right and wrong", space.masses.sum(axis=1), totals)
 
 
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
-    cells = TwoPopulations(model, model.costs)
-    procedure = cells.rival
-    predicted = model.predict(derivation["loss"], cells.values(procedure, (R1, R2)))
+    space = TwoPopulations(model, model.costs)
+    procedure = space.rival
+    predicted = model.predict(derivation["loss"], space.values(procedure, (R1, R2)))
     for count in batches:
-        yield Sampled("Mean loss of a procedure", cells.simulated_loss(procedure, count, predicted))
+        yield Sampled("Mean loss of a procedure", space.simulated_loss(procedure, count, predicted))
 
 
 experiment = Experiment(identities, simulation)

@@ -11,15 +11,13 @@ from derivations.notation import S, d
 from numeric.curves import curve, histogram
 from numeric.evaluation import Array
 from numeric.experiment import Comparison, Experiment, Measurements, Sampled
-from numeric.experiments.discriminant_moments import normal_law
 from numeric.model import ModelSetting, NormalModel
 from numeric.reference import SciPyTools
 from numeric.reference.batches import inverse_forms, log_determinants
 from numeric.reference.samples import Totals, mean, pooled_covariance, scatter
 from numeric.statistical_tests import ContinuousLaw
-from stepcheck.derivation import Derivation, Result
+from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
-from stepcheck.terms import Distributed
 
 
 def _squared_t(first: Array, second: Array) -> Any:
@@ -47,11 +45,6 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     yield Comparison("$F$, from Wilks's ratio", explained, model.predict(derivation["statistic"], parts))
 
 
-def _degrees(result: Result, model: NormalModel) -> list[Array]:
-    assert isinstance(result.conclusion, Distributed)
-    return [model.scope(result)(parameter) for parameter in result.conclusion.law.parameters]
-
-
 def _null_statistics(derivation: Derivation, model: NormalModel, totals: Totals) -> Array:
     """F by its definition in the derivation, from a T² that comes from two determinants."""
     growth = np.expm1(log_determinants(totals.total) - log_determinants(totals.within))
@@ -60,12 +53,12 @@ def _null_statistics(derivation: Derivation, model: NormalModel, totals: Totals)
 
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
     axis, weight = model.normals(model.p), 1 / (1 / model.sizes[0] + 1 / model.sizes[1])
-    centre, covariance = normal_law(derivation["law_of_d"], model)
+    centre, covariance = model.law_parameters(derivation["law_of_d"])
     null = NormalModel(model.setting, model.tools, model.rng)
     null.place({1: model.means[1], 2: model.means[1]}, model.root)
     f_law, v_law = (
-        stats.f(*_degrees(derivation["law"], model)),
-        stats.chi2(*_degrees(derivation["law_of_v"], model)),
+        stats.f(*model.law_parameters(derivation["law"])),
+        stats.chi2(*model.law_parameters(derivation["law_of_v"])),
     )
     for count in batches:
         gaps = np.subtract(*model.totals(count).means) @ axis
@@ -84,7 +77,7 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
 
 def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
     model, draws = NormalModel(ModelSetting(4, (7, 11), 0), SciPyTools(), rng), 20_000
-    law, grid = stats.f(*_degrees(derivation["law"], model)), np.linspace(0, 6, 181)
+    law, grid = stats.f(*model.law_parameters(derivation["law"])), np.linspace(0, 6, 181)
     curves = (
         histogram("simulated", _null_statistics(derivation, model, model.totals(draws)), grid[::5]),
         curve("proved", "line", grid, law.pdf(grid)),

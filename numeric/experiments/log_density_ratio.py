@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from derivations.notation import U, k, x
-from numeric.experiment import Comparison, Decisions, Experiment, Measurements, Sampled
+from numeric.experiment import Comparison, Decisions, Experiment, Measurements, calibration
 from numeric.model import NormalModel
-from numeric.statistical_tests import BoundedMean
 from stepcheck.derivation import Derivation
 
 _THRESHOLD = 1.75
@@ -32,19 +31,11 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
 
 
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
-    """No density is used. If U is the log ratio, its posterior is the real share of π1 in any region."""
     for count in batches:
         points, is_first = model.mixture(count, model.priors[0])
         discriminant = model.predict(derivation["log_ratio"], {x: points})
         posterior = model.predict(derivation["posterior"], {U: discriminant})
-        yield Sampled(
-            r"Mean posterior probability of $\pi_1$", BoundedMean.of(posterior, model.priors[0], 0, 1)
-        )
-        excess = (is_first - posterior) * model.decide(derivation["equal_threshold"], {x: points})
-        yield Sampled(
-            r"Chance of $\pi_1$ and $R_1$ together: counted, less predicted from $U$",
-            BoundedMean.of(excess, 0, -1, 1),
-        )
+        yield from calibration("U", is_first, discriminant, posterior, model.priors[0])
 
 
 experiment = Experiment(identities, simulation)

@@ -7,7 +7,7 @@ from scipy import optimize
 
 from derivations.notation import c
 from numeric.experiment import Comparison, Decisions, Experiment, Measurements, Sampled
-from numeric.experiments.error_probabilities import CUTOFF, Errors
+from numeric.experiments.error_probabilities import CUTOFF, RuleErrors
 from numeric.finite_space import TwoPopulations
 from numeric.model import NormalModel
 from numeric.statistical_tests import BoundedMean
@@ -15,19 +15,19 @@ from stepcheck.derivation import Derivation
 
 
 def identities(derivation: Derivation, model: NormalModel) -> Measurements:
-    errors, cells = Errors(model), TwoPopulations(model, model.costs)
+    errors, space = RuleErrors(model), TwoPopulations(model, model.costs)
     balance = model.predict(derivation["balance"], {c: CUTOFF})
     yield Comparison("Difference of the risks", errors.risks(CUTOFF) @ [1, -1], balance)
     yield Comparison(
         "The same at $c = 0$", errors.risks(0) @ [1, -1], model.predict(derivation["equal_costs"])
     )
-    larger = cells.risks(cells.procedures).max(axis=-1)
-    bounded = larger >= model.predict(derivation["bound"], cells.values())
+    larger = space.risks(space.procedures).max(axis=-1)
+    bounded = larger >= model.predict(derivation["bound"], space.values())
     yield Decisions("No procedure's larger risk is below the bound", np.ones_like(bounded), bounded)
 
 
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
-    errors, scope = Errors(model), model.scope(derivation["balance"])
+    errors, scope = RuleErrors(model), model.scope(derivation["balance"])
 
     def imbalance(cutoff: float) -> float:
         return abs(float(scope.where({c: cutoff})(derivation["balance"].term)))

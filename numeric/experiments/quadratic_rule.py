@@ -10,10 +10,9 @@ from derivations.notation import x
 from derivations.quadratic_rule import Sigma1, Sigma2
 from numeric.curves import curve
 from numeric.evaluation import Array
-from numeric.experiment import Comparison, Decisions, Experiment, Measurements, Sampled
+from numeric.experiment import Comparison, Decisions, Experiment, Measurements, calibration
 from numeric.model import ModelSetting, NormalModel
 from numeric.reference import SciPyTools
-from numeric.statistical_tests import BoundedMean
 from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
 
@@ -53,17 +52,13 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
 
 
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
-    """No density is used. If Q is the log ratio, its posterior is the real share of π1 in any region."""
     both, (first, second) = _UnequalCovariances(model), model.priors
     for count in batches:
         members = model.rng.binomial(count, first)
         points = np.vstack([model.draw(1, members), both.draw_second(count - members)])
         proved = model.predict(derivation["log_ratio"], {**both.values, x: points})
         posterior = expit(proved + np.log(first / second))
-        yield Sampled(r"Mean posterior probability of $\pi_1$", BoundedMean.of(posterior, first, 0, 1))
-        excess = ((np.arange(count) < members) - posterior) * (proved >= 0)
-        name = r"Chance of $\pi_1$ and $Q \ge 0$ together: counted, less predicted from $Q$"
-        yield Sampled(name, BoundedMean.of(excess, 0, -1, 1))
+        yield from calibration("Q", np.arange(count) < members, proved, posterior, first)
 
 
 def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:

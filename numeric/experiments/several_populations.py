@@ -20,32 +20,32 @@ _EACH = np.array([[1], [2], [3]])
 
 def _space(model: NormalModel) -> tuple[FiniteSpace, list[Array], dict[Any, Any]]:
     means = [model.means[1], model.means[2], model.draw(2)]
-    cells = FiniteSpace(model, means, _PRIORS, _COSTS)
-    values = {J: 3, q: _PRIORS, density: lambda j, at: cells.densities[j.astype(int) - 1, cells.locate(at)]}
-    return cells, means, values
+    space = FiniteSpace(model, means, _PRIORS, _COSTS)
+    values = {J: 3, q: _PRIORS, density: lambda j, at: space.densities[j.astype(int) - 1, space.locate(at)]}
+    return space, means, values
 
 
 def _losses(
-    derivation: Derivation, model: NormalModel, cells: FiniteSpace, values: dict[Any, Any]
+    derivation: Derivation, model: NormalModel, space: FiniteSpace, values: dict[Any, Any]
 ) -> tuple[Array, Array]:
     """The proved loss of the rival procedure, and the proved least loss."""
-    rival = cells.rival
-    region = {R: lambda choice, at: rival[cells.locate(at)] == choice.astype(int) - 1}
-    scope = model.scope(derivation["loss"], {**values, **region, cost: _COSTS, x: cells.measure})
-    cheapest = scope.where({i: _EACH, x: cells.centres})(h(i, x)).min(axis=0)
-    least = model.predict(derivation["optimal"], {x: cells.measure, m: lambda at: cheapest[cells.locate(at)]})
+    rival = space.rival
+    region = {R: lambda choice, at: rival[space.locate(at)] == choice.astype(int) - 1}
+    scope = model.scope(derivation["loss"], {**values, **region, cost: _COSTS, x: space.measure})
+    cheapest = scope.where({i: _EACH, x: space.centres})(h(i, x)).min(axis=0)
+    least = model.predict(derivation["optimal"], {x: space.measure, m: lambda at: cheapest[space.locate(at)]})
     return scope(derivation["loss"].term), least
 
 
 def identities(derivation: Derivation, model: NormalModel) -> Measurements:
-    cells, means, values = _space(model)
-    of_rival, least = _losses(derivation, model, cells, values)
-    yield Comparison("Expected loss on a finite space", cells.loss(cells.rival), of_rival)
-    yield Comparison("Least loss of all procedures", cells.loss(cells.best), least)
-    of_others = (1 - np.eye(3, dtype=int)) @ (cells.priors[:, None] * cells.densities)
-    unit = model.predict(derivation["equal_costs"], {**values, i: _EACH, x: cells.centres})
+    space, means, values = _space(model)
+    of_rival, least = _losses(derivation, model, space, values)
+    yield Comparison("Expected loss on a finite space", space.loss(space.rival), of_rival)
+    yield Comparison("Least loss of all procedures", space.loss(space.best), least)
+    of_others = (1 - np.eye(3, dtype=int)) @ (space.priors[:, None] * space.densities)
+    unit = model.predict(derivation["equal_costs"], {**values, i: _EACH, x: space.centres})
     yield Comparison("$h_i$ with equal costs", of_others, unit)
-    points, log_priors = model.points(), model.tools.arithmetic.log(cells.priors)
+    points, log_priors = model.points(), model.tools.arithmetic.log(space.priors)
     shared, *logs = (
         model.tools.log_density(points, mean, model.covariance) for mean in (0 * means[0], *means)
     )
@@ -54,11 +54,11 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
 
 
 def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
-    cells, _, values = _space(model)
-    (of_rival, least), best, rival = _losses(derivation, model, cells, values), cells.best, cells.rival
+    space, _, values = _space(model)
+    (of_rival, least), best, rival = _losses(derivation, model, space, values), space.best, space.rival
     for count in batches:
-        yield Sampled("Mean loss of a procedure", cells.simulated_loss(rival, count, of_rival))
-        yield Sampled("Mean loss of the best procedure", cells.simulated_loss(best, count, least))
+        yield Sampled("Mean loss of a procedure", space.simulated_loss(rival, count, of_rival))
+        yield Sampled("Mean loss of the best procedure", space.simulated_loss(best, count, least))
 
 
 experiment = Experiment(identities, simulation)

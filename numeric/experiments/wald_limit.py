@@ -9,7 +9,6 @@ import derivations
 from derivations.notation import S, x, x1, x2, xbar1, xbar2
 from numeric.curves import curve
 from numeric.experiment import Comparison, Experiment, Measurements, Sampled
-from numeric.experiments.discriminant_moments import normal_law
 from numeric.model import ModelSetting, NormalModel
 from numeric.reference import SciPyTools
 from numeric.reference.samples import mean, plug_in_log_ratio, scatter
@@ -49,7 +48,7 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
     centre = l @ model.predict(derivation["mean_difference"])
     variance = l @ model.predict(derivation["variance_difference"]) @ l
     other = derivations.load("discriminant_moments")["law_2"]
-    limits = {1: normal_law(derivation["limit"], model), 2: normal_law(other, model)}
+    limits = {1: model.law_parameters(derivation["limit"]), 2: model.law_parameters(other)}
     for count in batches:
         totals = model.totals(count)
         first, second = totals.means
@@ -73,7 +72,7 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
 
 def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
     model, draws = NormalModel(ModelSetting(4, (6, 9), 4), SciPyTools(), rng), 20_000
-    (centre, variance), grid = normal_law(derivation["limit"], model), np.linspace(-8, 14, 111)
+    (centre, variance), grid = model.law_parameters(derivation["limit"]), np.linspace(-8, 14, 111)
     curves = [curve("$U$, proved", "line", grid, stats.norm.cdf(grid, centre, variance**0.5))]
     for group, sizes in enumerate(((4, 6), (10, 15), (100, 150)), 1):
         values = np.sort(model.totals(draws, sizes).plug_in(model.draw(1, draws)))

@@ -1,4 +1,4 @@
-"""The tools in high precision. None uses the inverse or the Φ with which terms are evaluated."""
+"""The experiments' routines in 70 digits. None uses the inverse or the Φ that evaluate terms."""
 
 from typing import Any
 

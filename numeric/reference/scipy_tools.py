@@ -1,4 +1,4 @@
-"""The tools in double precision."""
+"""The experiments' routines in double precision, from NumPy and SciPy."""
 
 from typing import Any
 

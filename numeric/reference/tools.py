@@ -1,4 +1,4 @@
-"""What an experiment may compute with. Written against this, it runs in double and in high precision."""
+"""The library routines that an experiment may use, so that it runs in double and in high precision."""
 
 from typing import Any, Protocol
 

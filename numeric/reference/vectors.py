@@ -1,4 +1,4 @@
-"""Directions and derivatives."""
+"""Compares directions whatever their length, and differentiates a quadratic by differences."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""What `stepcheck solve` does once its options are read."""
+"""Runs `stepcheck solve`: reads the exercise, works it, checks any answers and writes the key."""
 
 from __future__ import annotations
 

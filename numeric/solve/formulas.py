@@ -1,4 +1,4 @@
-"""The terms that the derivations prove, ready to evaluate. The rest of `solve` states no formula twice."""
+"""The derivations' proved terms, each callable with the values of its names."""
 
 from __future__ import annotations
 

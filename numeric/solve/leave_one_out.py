@@ -36,17 +36,18 @@ def left_out_log_densities(data: Observations, fit: Statistics) -> Array:
             forms[batch][np.arange(len(groups)), groups] = own(formulas.OWN_DISTANCE.term)
         # The h add up to the number of variables, so few observations can come this way.
         for place in start + np.flatnonzero(own(formulas.SHRINKAGE.term) < _CANCELS):
-            forms[place] = _refitted_forms(data, int(place))
+            forms[place] = _refitted(data, int(place), np.arange(len(data.classes)))[0]
     return -(freedom - 1) * forms / 2
 
 
-def _refitted_forms(data: Observations, place: int) -> Array:
+def _refitted(data: Observations, place: int, pooled: Array) -> tuple[Array, float]:
+    """An observation's form at each mean, and the log determinant, for the `pooled` classes without it."""
     values, groups = np.delete(data.values, place, axis=0), np.delete(data.groups, place)
     means, scatters = means_and_scatters(values, groups, len(data.classes))
-    scatter = scatters.sum(axis=0)
-    if not is_definite(scatter):
+    if not is_definite(scatter := scatters[pooled].sum(axis=0)):
         raise Indispensable(f"without row {data.rows[place]}, S is singular")
-    return formulas.DISTANCE({S: scatter, xbar1: data.values[place], xbar2: means})
+    forms = formulas.DISTANCE({S: scatter, xbar1: data.values[place], xbar2: means})
+    return forms, np.linalg.slogdet(scatter).logabsdet
 
 
 def left_out_quadratic_log_densities(data: Observations, fit: Statistics) -> Array:
@@ -62,16 +63,8 @@ def left_out_quadratic_log_densities(data: Observations, fit: Statistics) -> Arr
         own, shrinkage = formulas.OWN_DISTANCE(values), formulas.SHRINKAGE(values)
         logs = np.linalg.slogdet(values[C]).logabsdet + np.log(np.maximum(shrinkage, _CANCELS))
         for place in np.flatnonzero(shrinkage < _CANCELS):
-            own[place], logs[place] = _refitted_class(rows, int(place))
+            refitted, logs[place] = _refitted(data, int(members[place]), np.array([group]))
+            own[place] = refitted[group]
         forms[members, group] = (others - 1) * own
         log_determinants[members, group] = logs - len(mean) * np.log(others - 1)
     return np.asarray(-(forms + log_determinants) / 2)
-
-
-def _refitted_class(rows: Array, place: int) -> tuple[float, float]:
-    """The form and the log determinant of the scatter of the other rows."""
-    (mean,), (scatter,) = means_and_scatters(np.delete(rows, place, axis=0), np.zeros(len(rows) - 1), 1)
-    if not is_definite(scatter):
-        raise Indispensable
-    form = formulas.DISTANCE({S: scatter, xbar1: rows[place], xbar2: mean})
-    return float(form), float(np.linalg.slogdet(scatter).logabsdet)

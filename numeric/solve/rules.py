@@ -1,4 +1,4 @@
-"""From points to classes. Each rule gives log density ratios, and priors and costs then decide."""
+"""Allocates points to classes: a fit gives log density ratios, and the priors and costs then decide."""
 
 from __future__ import annotations
 

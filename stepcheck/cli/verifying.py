@@ -1,4 +1,4 @@
-"""What `verify` and `report` share: their arguments, and the way from those to results."""
+"""For `verify` and `report`: from names and files to derivations, and from those to their results."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The way in for statements: our own, or SymPy's relations and matrix predicates."""
+"""Converts a SymPy relation or matrix predicate to a statement, and passes our own through."""
 
 from collections.abc import Iterable
 from typing import TypeAlias

@@ -7,12 +7,23 @@ import pytest
 
 import derivations
 from derivations.notation import N1, N2, C, Delta, S, Sigma, U, a1, a2, half, mu1, mu2, n
+from derivations.quadratic_rule import log_determinants
 from numeric.crosscheck import cross_check
 from stepcheck.derivation import Link, Result
 from stepcheck.judge import judge
 from stepcheck.proof import Proof, prove
 from stepcheck.results.judgement import Verdict
-from stepcheck.terms import Iff, Implies, Relation, conjuncts, definitions, substitute
+from stepcheck.terms import (
+    ChiSquare,
+    Distributed,
+    FisherF,
+    Iff,
+    Implies,
+    Relation,
+    conjuncts,
+    definitions,
+    substitute,
+)
 
 ANY_DERIVATION = {"a sign": lambda term, _: -term, "a factor 2": lambda term, _: 2 * term}
 
@@ -65,6 +76,8 @@ def with_error(result, plant):
     def altered(statement):
         *start, last = statement.children
         is_nested = isinstance(statement, Iff | Implies)
+        if isinstance(statement, Distributed):
+            return Distributed(statement.subject, plant(statement.law, result.givens))
         return statement.func(*start, altered(last) if is_nested else plant(last, result.givens))
 
     wrong = altered(result.conclusion)
@@ -111,6 +124,11 @@ def test_the_simulation_rejects(request, name, result, plant):
         ("log_density_ratio", "posterior", swap(U, 2 * U)),
         ("regression_coefficient", "r_squared", swap(n, n + 2)),
         ("likelihood_ratio", "threshold", lambda term, _: term**2),
+        ("quadratic_rule", "log_ratio", lambda term, _: 2 * term),
+        ("quadratic_rule", "log_ratio", lambda term, _: term - log_determinants / 2),
+        ("hotelling_t2", "law", lambda law, _: FisherF(law.above, law.below - 6)),
+        ("hotelling_t2", "law_of_v", lambda law, _: ChiSquare(law.degrees + 1)),
+        ("canonical_variates", "variance", swap(n, n + 1)),
     ],
 )
 def test_the_monte_carlo_checks_have_power_of_their_own(name, result, plant):

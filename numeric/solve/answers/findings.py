@@ -1,4 +1,4 @@
-"""What checking a file of answers finds."""
+"""The result of checking a file of answers: a verdict on each stage of each student."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A verdict on each of a student's numbers. A slip is charged once, and honest rounding never."""
+"""Compares students' numbers with the key. A slip is charged once, and rounding is never charged."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""One answer as the range of values that it stands for."""
+"""Reads one typed answer as the interval of values that round to it, or as a class."""
 
 from __future__ import annotations
 

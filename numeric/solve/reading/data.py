@@ -1,4 +1,4 @@
-"""A table of observations: which columns are variables, and which labels are one class."""
+"""Reads observations, a test set or new points from a table, choosing the variables and the classes."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What is asked for beside the file, as it is typed on the command line."""
+"""The options of `stepcheck solve` that say how to read the exercise."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the rules do: where new points go, and how often the rules err."""
+"""The key's sections on new points and on error rates."""
 
 from __future__ import annotations
 
