@@ -3,7 +3,10 @@
 import pytest
 
 MEAN = r"Let $\mu_k = \frac{1}{|C_k|} \sum_{i \in C_k} x_i$. Then "
-MEANS = r"Let $a = \frac{1}{N_1} \sum_{i: g_i = 1} x_i$ and $b = \frac{1}{N_2} \sum_{i: g_i = 2} x_i$. Then "
+MEANS = (
+    r"There are two classes. Let $a = \frac{1}{N_1} \sum_{i: g_i = 1} x_i$"
+    r" and $b = \frac{1}{N_2} \sum_{i: g_i = 2} x_i$. Then "
+)
 
 
 @pytest.mark.parametrize(

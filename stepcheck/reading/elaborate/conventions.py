@@ -28,6 +28,7 @@ LATER_INDICES = _letters("k l m t")  # in the subscript of a known family
 ITERATIONS = _letters(r"i j k l t \ell")  # raised, as in x^{(t+1)}
 NOT_SIZES = _letters("i j A B")  # as the subscript of I or 1
 SIZES = _letters("d k m n p D K M N")
+WHOLE_NUMBERS = _letters("i j k n K M N T")  # as the variable of an optimum or an approximation
 
 # Data
 OBSERVED = _letters("d e f u w x y z X Y Z")  # what a sum with no index runs over
@@ -43,8 +44,10 @@ INFORMATION = _letters("I")  # with an argument it is no identity matrix
 DENSITIES = _letters(r"p q P \pi")
 OBJECTIVES = _letters(r"C E F J L Q R S l \ell \phi RSS SSE SSR MSE")
 LIKELIHOODS = _letters(r"L \ell")
-OBJECTIVES = _letters(r"f J L \ell")  # they vary with any variable, though it is not written
-PARAMETERS = _letters(r"w \phi \psi \theta")  # as the subscript of a function, they are its arguments
+ALWAYS_VARYING = _letters(r"f J L \ell")  # they vary with any variable, though it is not written
+FUNCTION_PARAMETERS = _letters(
+    r"w \phi \psi \theta"
+)  # as the subscript of a function, they are its arguments
 ABSCISSAS = _letters("t x z")  # what a prime differentiates in
 INTEGRATION_VARIABLES = _letters("t u x y z")
 SMALL = _letters(r"h t \alpha \delta \epsilon \varepsilon \eta")  # tend to zero, as in O(h²)

@@ -12,7 +12,7 @@ from stepcheck.reading.elaborate import atoms, conventions, expressions, functio
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.names import Decorated, bare, is_bracket, lone, operator_of, split
 from stepcheck.reading.elaborate.ranges import limits_of, sizes_of
-from stepcheck.reading.elaborate.relations import conjunction, square_name
+from stepcheck.reading.elaborate.relations import conjunction, labelled_name
 from stepcheck.reading.elaborate.rules import densities
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.symbols import Literals, Sort, Symbol, SymbolTable
@@ -164,7 +164,7 @@ def subject_of(
 
 def _plain_name(lexicon: SymbolTable, node: tree.Expr) -> Decorated | None:
     found = split(node)
-    return found and (found[0] if found[1] is None else square_name(lexicon, *found))
+    return found and (found[0] if found[1] is None else labelled_name(lexicon, *found))
 
 
 def _is_operator_letter(lexicon: SymbolTable, letter: str, group: tree.Group) -> bool:

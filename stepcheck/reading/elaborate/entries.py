@@ -143,6 +143,8 @@ class Parts:
         own, (rows, cols) = pair_of(symbol.key), pair_of(whole.key)
         is_lying = shapes.kind(own) is Kind.ROW
         is_row = self.lexicon.lines.get(symbol.letter)
+        if is_lying and is_row is None and symbol.key not in (*self.lexicon.declared, *self.lexicon.stated):
+            return
         if is_row is None and whole.letter in conventions.DESIGNS:
             is_only_a_column = shapes.are_same(own[is_lying], rows) and not shapes.are_same(rows, cols)
             is_row = not is_only_a_column or whole.name.outline in self.lexicon.usage.designs

@@ -28,7 +28,15 @@ from stepcheck.reading.elaborate.constraints import (
 from stepcheck.reading.elaborate.ellipsis import without_dots
 from stepcheck.reading.elaborate.names import Decorated, integer, is_symbol, items_of, lone, split, unprimed
 from stepcheck.reading.elaborate.ranges import crossed
-from stepcheck.reading.elaborate.rules import arrays, derivatives, integrals, moments, optima, sums
+from stepcheck.reading.elaborate.rules import (
+    arrays,
+    conditions,
+    derivatives,
+    integrals,
+    moments,
+    optima,
+    sums,
+)
 from stepcheck.reading.elaborate.shape_inference import UNIT, Hint, Same
 from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
@@ -39,7 +47,7 @@ _BARS = Alternative("bars", "", "the bars are read as the length of a vector", S
 
 
 def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
-    if indicated := sums.indicator_at(constraints, [node]):
+    if indicated := conditions.indicator_at(constraints, [node]):
         return indicated[0]
     if found := split(node):
         return _name(constraints, *found)
@@ -108,7 +116,7 @@ def _name(constraints: Constraints, name: Decorated, power: tree.Expr | None) ->
         return call
     if power is None:
         return atoms.named(constraints, name)
-    if square := relations.square_name(constraints.lexicon, name, power):
+    if square := relations.labelled_name(constraints.lexicon, name, power):
         return atoms.named(constraints, square)
     return raised(constraints, atoms.named(constraints, name), power)
 

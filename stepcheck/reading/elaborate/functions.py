@@ -110,7 +110,7 @@ def call(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> PreTe
 
 
 def implied_call(constraints: Constraints, name: Decorated) -> PreTerm | None:
-    """Under a derivative, ℓ stands for the ℓ(θ) that has been defined."""
+    """Under a derivative, ℓ stands for the ℓ(θ) that has been defined or is written elsewhere."""
     lexicon = constraints.lexicon
     key = lexicon.key(name, constraints.literals)
     if not constraints.is_differentiating or key in lexicon.declared or key in lexicon.defined:
@@ -118,6 +118,10 @@ def implied_call(constraints: Constraints, name: Decorated) -> PreTerm | None:
     match lexicon.calls.get(key):
         case tree.Product((_, tree.Group() as arguments)) if key + CALL in lexicon.defined:
             return application(constraints, name, arguments)
+    match lexicon.usage.calls.get(name.plain):
+        case tree.Product((_, tree.Group() as arguments)) if key + CALL not in lexicon.defined:
+            if any(letters_in(arguments) & letters_in(side) for side in constraints.written):
+                return application(constraints, name, arguments)
     return None
 
 
@@ -134,7 +138,7 @@ def signature(
     if found := variates.bracket(constraints, name, group):
         return variates.signature(constraints, name, found)
     symbol, indices = atoms.resolved(constraints, name, CALL)
-    parameters = [slot for slot in name.slots if getattr(slot, "text", "") in conventions.PARAMETERS]
+    parameters = [slot for slot in name.slots if getattr(slot, "text", "") in conventions.FUNCTION_PARAMETERS]
     if parameters and SLOT not in symbol.key and symbol.key not in constraints.lexicon.declared:
         group = replace(
             group, items=(*group.items, *parameters), separators=(*group.separators, *";" * len(parameters))
@@ -194,7 +198,7 @@ def root_of(constraints: Constraints, square: tree.Expr) -> tree.Expr:
     is_a_power = (
         found is not None
         and integer(found[1]) == 2
-        and not relations.square_name(constraints.lexicon, *found)
+        and not relations.labelled_name(constraints.lexicon, *found)
     )
     if is_a_power and isinstance(square, tree.Scripted):
         return without_sup(square)

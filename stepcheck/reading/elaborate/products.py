@@ -9,7 +9,15 @@ from stepcheck.reading.elaborate import atoms, functions, operators
 from stepcheck.reading.elaborate.arithmetic import multiplied, operation, quotient, transposed
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, PreTerm, Strength
 from stepcheck.reading.elaborate.names import bare, integer, is_bracket, is_symbol, joined, operator_of
-from stepcheck.reading.elaborate.rules import densities, derivatives, differentials, integrals, optima, sums
+from stepcheck.reading.elaborate.rules import (
+    conditions,
+    densities,
+    derivatives,
+    differentials,
+    integrals,
+    optima,
+    sums,
+)
 from stepcheck.reading.elaborate.shape_inference import Kind
 from stepcheck.reading.latex.syntax import tree
 
@@ -90,7 +98,7 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     if differentials.starts(constraints, factors):
         operand, used = _unit(constraints, rest)
         return differentials.differential(constraints, operand), used + 1
-    if found := sums.indicator_at(constraints, factors):
+    if found := conditions.indicator_at(constraints, factors):
         return found
     operator = operator_of(head) or (operators.spelled_by(constraints, head, rest) if rest else "")
     if operator and not rest:

@@ -46,7 +46,7 @@ OPPOSITES: dict[terms.Operator, terms.Operator] = {
 _MIRRORED = {r"\prec": r"\succ", r"\preceq": r"\succeq"}
 
 
-def square_name(lexicon: SymbolTable, name: Decorated, power: tree.Expr | None) -> Decorated | None:
+def labelled_name(lexicon: SymbolTable, name: Decorated, power: tree.Expr | None) -> Decorated | None:
     """A name whose superscript is no power: an iterate, or an s² where s is never written alone."""
     if integer(power) == 2 and name.plain in lexicon.usage.squares and not lexicon.is_declared(name):
         return replace(name, mark=name.mark + "2")

@@ -17,6 +17,7 @@ from stepcheck.reading.elaborate.names import (
     integer,
     is_bracket,
     is_capital,
+    is_symbol,
     items_of,
     iteration_letter,
     letters_in,
@@ -39,7 +40,10 @@ from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.span import Span
 
 NOWHERE = Span("", 0, 0, 0, 0)
-_CONSTRAINED = re.compile(r"\bsubj|\bs\.? ?t\b|such that|constrain")
+_CONSTRAINED = re.compile(r"\bsubj(?:ect to|\.)|\bs\.? ?t\b|such that|constrain")
+_TWO_CLASSES = re.compile(
+    r"\b(?:(?:two|2|both)[- ]+(?:\w+ )?(?:class|group|categor|label)|binary)", re.IGNORECASE
+)
 
 
 Bound = Mapping[str, Limits | None]
@@ -53,6 +57,7 @@ class Usage:
         clauses: Iterable[tree.Clause],
         sizes: Iterable[tree.Expr] = (),
         valued: Iterable[tree.Expr] = (),
+        prose: str = "",
     ) -> None:
         """`sizes` are those that the words give, and `valued` the names that they give a value."""
         self.families: dict[str, tuple[Limits | None, ...]] = {}
@@ -77,7 +82,10 @@ class Usage:
         self.factors: set[str] = set()  # blackboard letters that are multiplied, and so are no sets
         self.labels: dict[str, set[tree.Expr]] = {}  # for the y_i of a sum over y_i = k, each k
         self.sets: dict[str, str] = {}  # for the S of a sum over i ∈ S, the letter i
-        self.has_constraints = False  # whether some optimum is "subject to" something
+        self.has_constraints = bool(
+            _CONSTRAINED.search(prose)
+        )  # whether some optimum is "subject to" something
+        self.has_two_classes = bool(_TWO_CLASSES.search(prose))
         self.densities: set[str] = set()  # the letters that are densities, if it is about probability
         self.entropies: set[str] = set()  # likewise the H of an entropy and the I of mutual information
         self._powers: Counter[str] = Counter()
@@ -308,6 +316,8 @@ class Usage:
                 self.factors.add(name.outline)
             if following is None:
                 continue
+            if is_symbol(factor, r"\odot") or is_symbol(following, r"\odot"):
+                self.arrays |= lone_terms(factor) | lone_terms(following)
             if name and name.plain == r"\pi" and (second := lone(following)) and second.plain == "e":
                 self.scalars.add("e")
             operand = bare(following) if applied else following

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from stepcheck.reading.elaborate.names import split
 from stepcheck.reading.elaborate.usage import Usage
-from stepcheck.reading.latex.source.document import Boundary, Document, Formula, GivenComment
+from stepcheck.reading.latex.source.document import Boundary, Document, Formula, GivenComment, Prose
 from stepcheck.reading.latex.source.statements import GivenLine
 from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.reading.prose.context import Context, Quality
@@ -42,9 +42,12 @@ def usages(
         variances = [
             name for each in said if each.quality is Quality.SAMPLE_VARIANCE for name in each.subjects
         ]
+        words = " ".join(item.text for item in items[start:end] if isinstance(item, Prose))
         yield (
             start,
-            Usage((clause for each in (*lines, *written) for clause in each.clauses), sizes, variances),
+            Usage(
+                (clause for each in (*lines, *written) for clause in each.clauses), sizes, variances, words
+            ),
         )
 
 

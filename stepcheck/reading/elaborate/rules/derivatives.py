@@ -33,7 +33,7 @@ from stepcheck.reading.elaborate.names import (
     split,
     without_sup,
 )
-from stepcheck.reading.elaborate.relations import square_name
+from stepcheck.reading.elaborate.relations import labelled_name
 from stepcheck.reading.elaborate.rules.integrals import at
 from stepcheck.reading.elaborate.shape_inference import Slope
 from stepcheck.reading.elaborate.variables import as_variable
@@ -317,7 +317,7 @@ def derivative(constraints: Constraints, body: tree.Expr, variables: Sequence[tr
     if (
         (found := split(variables[0]))
         and found[1] is not None
-        and not square_name(constraints.lexicon, *found)
+        and not labelled_name(constraints.lexicon, *found)
     ):
         variable, point = constraints.read(root_of(constraints, variables[0])), root_of(constraints, point)
     return at(constraints, preterm, variable, constraints.read(point))

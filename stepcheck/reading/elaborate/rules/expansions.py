@@ -189,7 +189,11 @@ def _taylor(body: terms.Term, variable: terms.Var, point: terms.Term, degree: in
 
 def _as_polynomial(left: terms.Term, right: terms.Term) -> terms.Statement:
     """The variable is the one of which the right side is a polynomial of lower degree than the left."""
-    names = [name for name in terms.free_names(left) if isinstance(name, terms.Var)]
+    names = [
+        name
+        for name in terms.free_names(left)
+        if isinstance(name, terms.Var) and name.name not in conventions.WHOLE_NUMBERS
+    ]
     found = [name for name in names if 0 < _degree(right, name) < min(_degree(left, name), MAX_DEGREE + 1)]
     found = [name for name in found if name.name in conventions.SMALL] or found
     if len(found) != 1:

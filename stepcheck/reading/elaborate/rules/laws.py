@@ -174,7 +174,7 @@ def note_covariance(constraints: Constraints, node: tree.Expr, *, definite: bool
         return
     for name, power in names:
         key = constraints.lexicon.resolve(
-            relations.square_name(constraints.lexicon, name, power) or name, constraints.literals
+            relations.labelled_name(constraints.lexicon, name, power) or name, constraints.literals
         )[0].key
         if name.name.text != "I" and (lone(node) or key not in constraints.lexicon.declared):
             is_strict = definite or power is not None or (name.name.text.islower() and not lone(node))

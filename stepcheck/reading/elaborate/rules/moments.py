@@ -121,7 +121,7 @@ def _root_of_square(constraints: Constraints, item: tree.Expr) -> tree.Expr:
     if name is None or integer(power) != 2 or name.name.text not in conventions.SPREADS:
         return item
     assert isinstance(item, tree.Scripted)
-    return item if relations.square_name(constraints.lexicon, name, power) else without_sup(item)
+    return item if relations.labelled_name(constraints.lexicon, name, power) else without_sup(item)
 
 
 def _family(constraints: Constraints, member: tree.Expr) -> PreTerm:

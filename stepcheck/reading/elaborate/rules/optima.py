@@ -28,7 +28,7 @@ from stepcheck.reading.elaborate.names import (
     without_sup,
 )
 from stepcheck.reading.elaborate.ranges import sizes_of
-from stepcheck.reading.elaborate.rules import sums
+from stepcheck.reading.elaborate.rules.conditions import membership
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.elaborate.variables import as_variable
@@ -132,7 +132,9 @@ def _optimum(constraints: Constraints, operator: str, sub: tree.Expr, body: tree
         objective = _read_under(constraints, written, body)
         constraints.alike(objective.pair, UNIT)
         asked = [found for each in conditions if (found := _constraint(constraints, each))]
-    is_restricted = bool(indices) or (constraints.lexicon.usage.has_constraints and not asked)
+    usage = constraints.lexicon.usage
+    is_whole = any(to_latex(each) in conventions.WHOLE_NUMBERS for each in written) and not conditions
+    is_restricted = bool(indices) or is_whole or (usage.has_constraints and not asked)
 
     def make(setting: Setting) -> terms.Term:
         value, limits = setting.build(objective), terms.conjuncts(map(setting.build, asked))
@@ -180,7 +182,7 @@ def _read_under(constraints: Constraints, variables: Sequence[tree.Expr], body: 
 
 def _may_vary(symbol: Symbol, letters: set[str]) -> bool:
     is_labelled = any(letters & letters_in(slot) for slot in symbol.name.slots)
-    return is_labelled or symbol.is_word or symbol.letter in conventions.OBJECTIVES
+    return is_labelled or symbol.is_word or symbol.letter in conventions.ALWAYS_VARYING
 
 
 def _constraint(constraints: Constraints, condition: tree.Chain) -> PreTerm | None:
@@ -199,7 +201,7 @@ def _constraint(constraints: Constraints, condition: tree.Chain) -> PreTerm | No
     def make(inside: terms.Term) -> terms.Statement:
         return inside.condition if isinstance(inside, terms.Indicator) else terms.equal(inside, 1)
 
-    return combined(UNIT, make, sums.membership(constraints, member, space))
+    return combined(UNIT, make, membership(constraints, member, space))
 
 
 def _limit(constraints: Constraints, sub: tree.Expr, body: tree.Expr) -> PreTerm:

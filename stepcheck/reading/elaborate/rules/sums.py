@@ -31,10 +31,9 @@ from stepcheck.reading.elaborate.names import (
     split,
     subscript_letters,
     subscripted,
-    unprimed,
 )
 from stepcheck.reading.elaborate.ranges import Limits, Summation, label_in, summation
-from stepcheck.reading.elaborate.relations import OPERATORS, conjunction
+from stepcheck.reading.elaborate.rules.conditions import check_fixed, indicator
 from stepcheck.reading.elaborate.shape_inference import UNIT, Default, Hint
 from stepcheck.reading.elaborate.usage import children
 from stepcheck.reading.latex.syntax import tree
@@ -95,81 +94,6 @@ def cardinality(constraints: Constraints, group: tree.Expr) -> PreTerm | None:
     return series(constraints, subscripted(tree.Operator("sum", span=span), sub), tree.Number("1", span=span))
 
 
-def indicator_at(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm, int] | None:
-    """1{y = k}, I(y = k), 1_{y = k} or [y = k], if `factors` start so, and how many of them it takes."""
-    match factors:
-        case [tree.Group("[", (tree.Chain() as condition,)), *_]:
-            return indicator(constraints, condition), 1
-        case [tree.Scripted(sign, tree.Chain() as condition, None), *_] if _is_a_one(sign):
-            return indicator(constraints, condition), 1
-        case [tree.Scripted(sign, tree.Group(_, (tree.Chain() as condition,)), None), *_] if _is_a_one(sign):
-            return indicator(constraints, condition), 1
-        case [sign, tree.Group("(" | "[" | r"\{", (tree.Chain() as condition,)), *_] if _is_a_one(sign):
-            return indicator(constraints, condition), 2
-    return None
-
-
-def _is_a_one(node: tree.Expr) -> bool:
-    return isinstance(node, tree.Name | tree.Number) and node.text in conventions.INDICATORS
-
-
-def indicator(constraints: Constraints, condition: tree.Expr) -> PreTerm:
-    """1 where a chain of comparisons holds, or where an index lies in a set."""
-    if not (isinstance(condition, tree.Chain) and condition.relations):
-        raise NotRead(f"${to_latex(condition)}$ is not understood as a condition", condition.span)
-    signs = [relation.sign for relation in condition.relations]
-    if signs in ([r"\in"], [r"\notin"]):
-        inside = membership(constraints, *condition.sides)
-        return inside if signs == [r"\in"] else combined(UNIT, lambda x: 1 - x, inside)
-    if unknown := [sign for sign in signs if sign not in OPERATORS]:
-        raise NotRead(f"${unknown[0]}$ is not understood in a condition", condition.span)
-    constraints.turns_on_signs = True
-    indices = constraints.lexicon.usage.indices
-    sides = [
-        atoms.index(constraints, side, None) if to_latex(side) in indices else constraints.scalar(side)
-        for side in map(unprimed, condition.sides)
-    ]
-    links = [
-        combined(UNIT, partial(_compared, OPERATORS[sign]), left, right)
-        for left, sign, right in zip(sides, signs, sides[1:], strict=False)
-    ]
-    return combined(UNIT, terms.Indicator, conjunction(links))
-
-
-def _compared(operator: terms.Operator, left: terms.Term, right: terms.Term) -> terms.Statement:
-    return terms.Relation(left, operator, right)
-
-
-def membership(constraints: Constraints, member: tree.Expr, group: tree.Expr) -> PreTerm:
-    """The set is any set, and another one for each value of the indices in its name."""
-    if isinstance(group, tree.Group) and group.bracket in ("(", "[", "(]", "[)") and len(group.items) == 2:
-        ways = (
-            "<" if end in "()" else r"\le" for end in {"(": "()", "[": "[]"}.get(group.bracket, group.bracket)
-        )
-        relations = tuple(tree.Relation(way, span=group.span) for way in ways)
-        return indicator(
-            constraints, tree.Chain((group.items[0], member, group.items[1]), relations, span=group.span)
-        )
-    values = constraints.literals
-    moving = sorted(letter for letter in letters_in(group) if values.get(letter, 0) is None)
-    slots = {letter: f"#{place}" for place, letter in enumerate(moving, 1)}
-    slots |= {letter: str(value) for letter, value in values.items() if value is not None}
-
-    def filled(part: tree.Expr) -> tree.Expr | None:
-        return (
-            tree.Number(slots[part.text], span=part.span)
-            if isinstance(part, tree.Name) and part.text in slots
-            else None
-        )
-
-    region = terms.Region(to_latex(rewritten(group, filled)))
-    constraints.subsets.add(region.name)
-    if lone(group) is None or moving:
-        constraints.doubts.append(f"the set ${to_latex(group)}$ is not understood")
-    places = [constant(terms.Index(letter)) for letter in moving]
-    return combined(UNIT, region, *places, constraints.read(member))
-
-
 def _note_classes(
     constraints: Constraints,
     sign: tree.Expr,
@@ -191,7 +115,8 @@ def _note_classes(
     labels = usage.labels.get(name.outline, set())
     ranges = [limits for each in sorted(map(to_latex, labels)) if (limits := usage.indices.get(each))]
     values = sorted(value for each in labels if (value := integer(each)) is not None)
-    if not ranges and not 1 < len(values) == len(labels):
+    are_all = len(values) > 2 or values in ([0, 1], [-1, 1]) or (len(values) == 2 and usage.has_two_classes)
+    if not ranges and not (are_all and len(values) == len(labels)):
         constraints.subsets.add(to_latex(condition))
         return
     index = tree.Name("k" if letters[0] != "k" else "l", span=span)
@@ -381,6 +306,8 @@ def _over_elements(
     group = scripts.conditions[0].sides[1] if scripts.conditions else None
     if group and letters_in(group) & constraints.literals.keys():
         raise NotRead(f"the set ${to_latex(group)}$ is not understood", group.span)
+    if group:
+        check_fixed(constraints, group)
     if group is None or lone(group) is None:
         constraints.doubts.append(f"the range of ${to_latex(sign)}$ is not known")
     found = constraints.read(body) if is_sum else constraints.scalar(body)

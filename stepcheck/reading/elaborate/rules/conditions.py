@@ -1,0 +1,98 @@
+"""Conditions as numbers: an indicator such as 1{y = k}, or membership of a set, is 1 or 0."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from stepcheck import terms
+from stepcheck.reading.elaborate import atoms, conventions
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined, constant
+from stepcheck.reading.elaborate.names import letters_in, lone, rewritten, unprimed
+from stepcheck.reading.elaborate.relations import OPERATORS, conjunction
+from stepcheck.reading.elaborate.shape_inference import UNIT
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+
+
+def indicator_at(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm, int] | None:
+    """1{y = k}, I(y = k), 1_{y = k} or [y = k], if `factors` start so, and how many of them it takes."""
+    match factors:
+        case [tree.Group("[", (tree.Chain() as condition,)), *_]:
+            return indicator(constraints, condition), 1
+        case [tree.Scripted(sign, tree.Chain() as condition, None), *_] if _is_a_one(sign):
+            return indicator(constraints, condition), 1
+        case [tree.Scripted(sign, tree.Group(_, (tree.Chain() as condition,)), None), *_] if _is_a_one(sign):
+            return indicator(constraints, condition), 1
+        case [sign, tree.Group("(" | "[" | r"\{", (tree.Chain() as condition,)), *_] if _is_a_one(sign):
+            return indicator(constraints, condition), 2
+    return None
+
+
+def _is_a_one(node: tree.Expr) -> bool:
+    return isinstance(node, tree.Name | tree.Number) and node.text in conventions.INDICATORS
+
+
+def indicator(constraints: Constraints, condition: tree.Expr) -> PreTerm:
+    """1 where a chain of comparisons holds, or where an index lies in a set."""
+    if not (isinstance(condition, tree.Chain) and condition.relations):
+        raise NotRead(f"${to_latex(condition)}$ is not understood as a condition", condition.span)
+    signs = [relation.sign for relation in condition.relations]
+    if signs in ([r"\in"], [r"\notin"]):
+        inside = membership(constraints, *condition.sides)
+        return inside if signs == [r"\in"] else combined(UNIT, lambda x: 1 - x, inside)
+    if unknown := [sign for sign in signs if sign not in OPERATORS]:
+        raise NotRead(f"${unknown[0]}$ is not understood in a condition", condition.span)
+    constraints.turns_on_signs = True
+    indices = constraints.lexicon.usage.indices
+    sides = [
+        atoms.index(constraints, side, None) if to_latex(side) in indices else constraints.scalar(side)
+        for side in map(unprimed, condition.sides)
+    ]
+    links = [
+        combined(UNIT, partial(_compared, OPERATORS[sign]), left, right)
+        for left, sign, right in zip(sides, signs, sides[1:], strict=False)
+    ]
+    return combined(UNIT, terms.Indicator, conjunction(links))
+
+
+def _compared(operator: terms.Operator, left: terms.Term, right: terms.Term) -> terms.Statement:
+    return terms.Relation(left, operator, right)
+
+
+def membership(constraints: Constraints, member: tree.Expr, group: tree.Expr) -> PreTerm:
+    """The set is any set, and another one for each value of the indices in its name."""
+    if isinstance(group, tree.Group) and group.bracket in ("(", "[", "(]", "[)") and len(group.items) == 2:
+        ways = (
+            "<" if end in "()" else r"\le" for end in {"(": "()", "[": "[]"}.get(group.bracket, group.bracket)
+        )
+        relations = tuple(tree.Relation(way, span=group.span) for way in ways)
+        return indicator(
+            constraints, tree.Chain((group.items[0], member, group.items[1]), relations, span=group.span)
+        )
+    check_fixed(constraints, group)
+    values = constraints.literals
+    moving = sorted(letter for letter in letters_in(group) if values.get(letter, 0) is None)
+    slots = {letter: f"#{place}" for place, letter in enumerate(moving, 1)}
+    slots |= {letter: str(value) for letter, value in values.items() if value is not None}
+
+    def filled(part: tree.Expr) -> tree.Expr | None:
+        return (
+            tree.Number(slots[part.text], span=part.span)
+            if isinstance(part, tree.Name) and part.text in slots
+            else None
+        )
+
+    region = terms.Region(to_latex(rewritten(group, filled)))
+    constraints.subsets.add(region.name)
+    if lone(group) is None or moving:
+        constraints.doubts.append(f"the set ${to_latex(group)}$ is not understood")
+    places = [constant(terms.Index(letter)) for letter in moving]
+    return combined(UNIT, region, *places, constraints.read(member))
+
+
+def check_fixed(constraints: Constraints, group: tree.Expr) -> None:
+    """Under a derivative or an optimum, a set such as A(s) may move with the variable unseen."""
+    is_named = lone(group) is not None or not isinstance(group, tree.Product | tree.Group)
+    if constraints.is_differentiating and not is_named and letters_in(group) - constraints.literals.keys():
+        raise NotRead(f"it is not said how the set ${to_latex(group)}$ varies", group.span)
