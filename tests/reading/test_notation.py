@@ -56,3 +56,8 @@ def test_a_prime_is_a_label_where_transposes_have_another_mark(steps):
 def test_a_size_letter_after_for_all_breaks_no_step(steps):
     text = r"Let $x \in \mathbb{R}^n$. \[ a_n \ge 0 \quad \forall n \] \[ |a_n| + x'x = a_n + x'x \]"
     assert steps(text)[-1].verdict != "refuted"
+
+
+@pytest.mark.parametrize(("words", "given"), [("Let $A$ be symmetric.", ()), ("", ("A' = A",))])
+def test_a_symmetric_matrix_is_so_where_primes_are_labels(twins, words, given):
+    twins(words + r" \[ (x + y)^T A (x + y) = x^T A x + <<2|3>> x^T A y + y^T A y \]", *given)

@@ -148,11 +148,8 @@ def _transpose(constraints: Constraints, node: tree.Transpose) -> PreTerm:
         primed = name.primed
         lexicon = constraints.lexicon
         is_another = name.plain in lexicon.usage.primed and not lexicon.is_declared(name)
-        if (
-            lexicon.is_declared(primed)
-            or is_another
-            or (lexicon.usage.transposes_with_t and not constraints.prefers(_PRIME))
-        ):
+        may_be_a_label = lexicon.usage.transposes_with_t and name.outline not in lexicon.usage.transposed
+        if lexicon.is_declared(primed) or is_another or (may_be_a_label and not constraints.prefers(_PRIME)):
             return atoms.named(constraints, primed)
     if slope := derivatives.by_prime(constraints, node):
         return slope

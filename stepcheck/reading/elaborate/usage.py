@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
+from itertools import permutations
 
 from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.ellipsis import has_dots, layout, without_dots
@@ -71,6 +72,7 @@ class Usage:
         self.averaged: set[str] = set()  # alone under an expectation or a variance
         self.random: set[str] = set()  # the letters of names that are given a law
         self.grams: set[str] = set()  # the X of X'X
+        self.transposed: set[str] = set()  # whose prime is plainly a transpose, as in A' = A and Q'Q
         self.complex: set[str] = set()
         self.designs: set[str] = set()  # the X of Xβ
         self.primed: set[str] = set()  # where x' stands beside x, as another point
@@ -152,6 +154,9 @@ class Usage:
             self.densities |= conventions.DENSITIES
         elif relations and _is_an_entropy(sides[0], sides[1]):
             self.entropies |= letters_in(factors_of(sides[0])[0]) | {"I"}
+        for one, other in permutations(sides[:2], 2):
+            if isinstance(one, tree.Transpose) and one.mark == "'" and one.base == other:
+                self.transposed |= lone_terms(other)
         if len(sides) > 2 and has_dots(sides[1:-1]):
             self._dotted(tree.Matrix((sides,), span=clause.span), bound)
         for side in sides:
@@ -347,6 +352,7 @@ class Usage:
                 isinstance(factor, tree.Transpose) and factor.base == following and (gram := lone(following))
             ):
                 self.grams.add(gram.outline)
+                self.transposed |= {gram.outline} if factor.mark == "'" else set()
 
     def _note_probability(self, head: tree.Expr, following: tree.Expr, is_applied: bool) -> None:
         """p(x) may be a polynomial, until some formula shows that the document is about probability."""

@@ -113,7 +113,7 @@ class Recorder:
         if limit is None:
             return self.unread(node)
         if sign == "'":
-            return self.hypothesis(tree.Transpose(node, span=node.span), "=", node, Role.PROPERTY)
+            return self.hypothesis(tree.Transpose(node, r"\top", span=node.span), "=", node, Role.PROPERTY)
         return self.hypothesis(node, sign, limit, Role.PROPERTY)
 
     def definitions(self, left: tree.Expr, right: tree.Expr) -> list[Assumption]:

@@ -72,7 +72,7 @@ def facts_in(recorder: Recorder, said: Said) -> Iterator[Assumption]:
         yield recorder.fact(Role.PROPERTY, independent(said.subjects))
     elif said.quality is Quality.PERPENDICULAR and len(said.subjects) > 1:
         for one, other in combinations(said.subjects[:_MOST_PAIRED], 2):
-            product = _times(tree.Transpose(_enclosed(one), span=one.span), _enclosed(other))
+            product = _times(tree.Transpose(_enclosed(one), r"\top", span=one.span), _enclosed(other))
             yield recorder.hypothesis(product, "=", ZERO, Role.CONDITION)
     elif said.quality in (Quality.ROWS, Quality.COLUMNS):
         for name in filter(None, map(lone, said.subjects)):
@@ -128,7 +128,7 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
         variables = (each.symbol.key for other in said.of for each, _ in recorder.subjects(other))
         environment.varying.update((symbol.key, variable) for variable in variables)
     elif quality is Quality.DIAGONAL:
-        yield recorder.hypothesis(tree.Transpose(node, span=node.span), "=", node, role)
+        yield recorder.hypothesis(tree.Transpose(node, r"\top", span=node.span), "=", node, role)
         yield spectra.diagonal(recorder, node, role)
     elif quality in _SAMPLE:
         yield from _sample_statistic(recorder, said, node)
@@ -166,7 +166,7 @@ def _state_shape(sheet: Constraints, pair: Pair, said: Said) -> None:
 def _relations(said: Said, node: tree.Expr) -> list[tuple[tree.Expr, str, tree.Expr]]:
     quality = said.quality
     x = _enclosed(node)
-    flipped = tree.Transpose(x, span=node.span)
+    flipped = tree.Transpose(x, r"\top", span=node.span)
     found: list[tuple[tree.Expr, str, tree.Expr]] = []
     if quality in _SIGNS:
         found.append((x, _SIGNS[quality], ZERO))
@@ -224,4 +224,8 @@ def _sample_statistic(recorder: Recorder, said: Said, node: tree.Expr) -> Iterat
 
 
 def _second(offset: tree.Expr, statistic: tree.Name) -> tree.Expr:
-    return tree.Transpose(offset, span=NOWHERE) if statistic.text.isupper() and statistic.is_bold else offset
+    return (
+        tree.Transpose(offset, r"\top", span=NOWHERE)
+        if statistic.text.isupper() and statistic.is_bold
+        else offset
+    )
