@@ -11,6 +11,7 @@ from stepcheck.reading.increments import with_increments
 from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.latex.source.loading import parse_document
 from stepcheck.reading.latex.source.statements import parse_given_file
+from stepcheck.reading.proofreading.rules import Proofreader
 from stepcheck.reading.prose.contexts import contexts
 from stepcheck.reading.steps.environment import Environment
 from stepcheck.reading.steps.explicit import ExplicitGivens
@@ -58,7 +59,7 @@ def walk_document(
     first, *others = usages(document, prose, lines)
     events = events_of(document.items, prose, dict(others))
     environment = Environment(SymbolTable(first[1]))
-    history = History(environment, list(prose))
+    history = History(environment, list(prose), Proofreader(document.items))
     orders = {id(item): place for place, item in enumerate(document.items)}
     walker = Walker(history, ExplicitGivens(environment, lines), document.path, orders)
     walker.walk(events, progress)

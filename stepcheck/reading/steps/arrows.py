@@ -12,7 +12,7 @@ from stepcheck.reading.steps.deciding import as_broken, decide, keep, set_to_zer
 from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.history import History
 from stepcheck.reading.steps.links import Arrow, Link
-from stepcheck.reading.steps.patterns import broken_side, sets_to_zero
+from stepcheck.reading.steps.patterns import sets_to_zero
 from stepcheck.reading.steps.slips import Suspect
 from stepcheck.reading.steps.verify import verify
 from stepcheck.results.judgement import Verdict
@@ -29,8 +29,9 @@ _WORST_FIRST = (
 
 def decide_arrow(history: History, arrow: Arrow) -> Attempt:
     environment, first = history.environment, arrow.conclusion[0]
-    if broken := next(filter(broken_side, arrow.conclusion), None):
-        return as_broken(broken)
+    correction = next(filter(None, map(history.proofreader.correction, arrow.conclusion)), None)
+    if correction and correction.rule.is_malformed:
+        return as_broken(correction)
     is_forward = arrow.connective.kind in ("implies", "therefore")
     is_aside = Cue.CITED in first.cues or first.is_goal or arrow.premise[0].is_case
     is_lasting = not is_aside and (first.formula.display or Cue.CONDITION in first.cues)
@@ -50,6 +51,8 @@ def decide_arrow(history: History, arrow: Arrow) -> Attempt:
         attempt = attempt.as_assumed("the author does not claim it")
     else:
         attempt = weigh(Suspect(history, arrow.conclusion[-1], attempt, is_announced=True))
+    if correction and not (attempt.holds or attempt.verdict.is_wrong):
+        attempt = as_broken(correction)
     for link in arrow.conclusion:
         history.note(link, attempt)
     if is_lasting:

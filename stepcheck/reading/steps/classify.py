@@ -214,7 +214,7 @@ def _is_in_new_terms(step: Situation) -> bool:
 
 
 RULES = (
-    RoleRule(StepRole.BROKEN, "a broken formula", lambda step: patterns.broken_side(step.link)),
+    RoleRule(StepRole.BROKEN, "a misprint", lambda step: step.correction),
     RoleRule(StepRole.MENTION, "it is only mentioned", lambda step: Cue.MENTIONED in step.link.cues),
     RoleRule(
         StepRole.MENTION, "an update", lambda step: step.link.sign == ":=" and patterns.is_update(step.link)

@@ -8,6 +8,7 @@ from stepcheck.reading.elaborate.names import lone
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.ranges import listed
+from stepcheck.reading.proofreading.rules import Correction
 from stepcheck.reading.steps import assuming, claims, patterns
 from stepcheck.reading.steps.accusing import weigh
 from stepcheck.reading.steps.attempts import Attempt, assumed
@@ -34,18 +35,21 @@ def decide(history: History, link: Link) -> Attempt:
     return attempt
 
 
-def _broken(step: Situation, _: str) -> Attempt:
-    link, environment = step.link, step.environment
+def _broken(step: Situation, reason: str) -> Attempt:
+    link, environment, correction = step.link, step.environment, step.correction
+    assert correction is not None
+    if not correction.rule.is_malformed and step.weighed.verdict is Verdict.REFUTED:
+        return _claim(step, reason)  # a counterexample and a mended line say more
     if step.subject and link.left:
         unread = assuming.recorder_of(environment, link).unread(link.left, subject=step.subject.symbol.key)
         assuming.put(environment, link, [unread])
-    return as_broken(link)
+    return as_broken(correction)
 
 
-def as_broken(link: Link) -> Attempt:
-    side = patterns.broken_side(link)
-    assert side is not None
-    return Attempt(Judgement(Verdict.ILL_FORMED, side.reason), guilty=side.culprit)
+def as_broken(correction: Correction) -> Attempt:
+    return Attempt(
+        Judgement(Verdict.ILL_FORMED, correction.misprint.message), guilty=correction.misprint.span
+    )
 
 
 def _mention(step: Situation, reason: str) -> Attempt:

@@ -9,6 +9,7 @@ from stepcheck import terms as t
 from stepcheck.reading.elaborate.symbols import Symbol
 from stepcheck.reading.latex.source.document import Formula
 from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.proofreading.rules import Proofreader
 from stepcheck.reading.prose.context import Remark
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import Environment, Role
@@ -25,8 +26,10 @@ _EXPLAINED_WITHIN = 12
 
 
 class History:
-    def __init__(self, environment: Environment, formulas: Sequence[Formula]) -> None:
-        self.environment = environment
+    def __init__(
+        self, environment: Environment, formulas: Sequence[Formula], proofreader: Proofreader
+    ) -> None:
+        self.environment, self.proofreader = environment, proofreader
         self.attempts: dict[Link, Attempt] = {}
         self.failures: dict[Link, Attempt] = {}  # before any caveat
         self.seen: set[str] = set()  # the names in the steps of this part

@@ -39,12 +39,6 @@ def is_a_step(link: Link) -> bool:
     )
 
 
-def broken_side(link: Link) -> tree.Unparsed | None:
-    """A side that is plainly a slip of the pen. One in the middle of a chain is charged to its first link."""
-    sides = (link.right, None if link.previous else link.left)
-    return next((side for side in sides if isinstance(side, tree.Unparsed) and side.is_broken), None)
-
-
 def is_constant(node: tree.Expr) -> bool:
     name = lone(node)
     return is_literal(node) or (name is not None and name.name.text in ("0", "1", "I"))

@@ -15,6 +15,7 @@ from stepcheck.reading.elaborate.shape_inference import Kind
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.proofreading.rules import Correction
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps import assuming, claims, patterns
 from stepcheck.reading.steps.accusing import weigh
@@ -45,6 +46,12 @@ class Situation:
         if link.sign == "=:" or not (self.is_opening or is_second):
             return None
         return assuming.definable(self.environment, link, link.left, link.right)
+
+    @cached_property
+    def correction(self) -> Correction | None:
+        """What a proofreader would mark. A step that holds is marked only if it is malformed."""
+        found = self.history.proofreader.correction(self.link)
+        return found if found and (found.rule.is_malformed or not self.attempt.holds) else None
 
     @cached_property
     def has_value(self) -> bool:

@@ -1,0 +1,62 @@
+"""What a rule is shown, a `Line`, and what it gives back, a `Misprint`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from stepcheck.reading.elaborate.names import split
+from stepcheck.reading.latex.source.document import Formula
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.proofreading.binding import Side, Use
+from stepcheck.reading.proofreading.page import Mention, Page
+from stepcheck.reading.steps.links import EQUALS
+from stepcheck.span import Span
+
+_NEARBY = 15  # formulas
+
+
+class Misprint(NamedTuple):
+    message: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Line:
+    """One side of a chain, with the sides round it."""
+
+    side: Side
+    before: tuple[Side, ...]  # from the head of the chain on
+    after: tuple[Side, ...]
+    sign: str  # before it, or after it if it is the head
+    ranged: frozenset[str]  # the letters in the ranges and conditions beside the chain
+    formula: Formula
+    page: Page
+
+    @property
+    def is_equation(self) -> bool:
+        return self.sign in EQUALS
+
+    def is_loose(self, use: Use) -> bool:
+        """Whether a letter is free here though the chain is not about it, as y_i = … is about i."""
+        others = self.before or self.after
+        is_fixed = use.letter in self.ranged or any(use.letter in side.free for side in others)
+        return use.is_free and not is_fixed and all(side.is_read for side in others[:1])
+
+    def is_unheard_of(self, letter: str) -> bool:
+        """Whether the text round this side has the letter nowhere else."""
+        here = sum(use.letter == letter for use in self.side.uses)
+        return self.mentions(Mention.WRITTEN, letter) <= here and not self.mentions(Mention.NAMED, letter)
+
+    def has_a_value(self, node: tree.Expr) -> bool:
+        """Whether an equation nearby gives a name in terms of others, which may tie it to any letter."""
+        found = split(node)
+        return found is not None and bool(self.mentions(Mention.VALUED, found[0].outline))
+
+    def mentions(self, mention: Mention, letter: str, within: int = _NEARBY) -> int:
+        return self.page.count(mention, letter, self.formula, within)
+
+
+def quoted(node: tree.Node) -> str:
+    return f"${to_latex(node)}$"
