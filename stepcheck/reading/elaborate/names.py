@@ -30,12 +30,9 @@ class Decorated:
 
     def spelled(self, texts: Sequence[str], *, bold: bool) -> str:
         """The name in LaTeX, with `texts` in its slots."""
-        lower = texts[:-1] if self.is_raised else texts
-        glue = "" if all(_ONE_TOKEN.fullmatch(text) for text in lower) else ","
-        script = re.sub(r" (?![a-zA-Z])| $", "", glue.join(t + " " * t.startswith("\\") for t in lower))
-        upper = (texts[-1].join(self.brackets) if self.is_raised else "") + self.mark
-        below = f"_{script}" if len(script) == 1 else f"_{{{script}}}" if script else ""
-        return stem(self.name, bold) + below + (f"^{{{upper}}}" if upper else "")
+        raised = texts[-1].join(self.brackets) if self.is_raised else ""
+        lower = tuple(texts[:-1] if self.is_raised else texts)
+        return stem(self.name, bold) + _scripts(lower, raised + self.mark)
 
     @property
     def outline(self) -> str:
@@ -60,6 +57,14 @@ class Decorated:
             case (tree.Number(text) as number,) if len(text) == 2 and text.isdigit():
                 digits = tuple(tree.Number(digit, span=number.span) for digit in text)
                 yield replace(self, slots=digits + self.slots[1:])
+
+
+@lru_cache(maxsize=4096)
+def _scripts(lower: tuple[str, ...], upper: str) -> str:
+    glue = "" if all(_ONE_TOKEN.fullmatch(text) for text in lower) else ","
+    script = re.sub(r" (?![a-zA-Z])| $", "", glue.join(t + " " * t.startswith("\\") for t in lower))
+    below = f"_{script}" if len(script) == 1 else f"_{{{script}}}" if script else ""
+    return below + (f"^{{{upper}}}" if upper else "")
 
 
 @lru_cache(maxsize=4096)

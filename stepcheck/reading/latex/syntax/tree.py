@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
+from functools import cache, cached_property
 from typing import Literal, TypeVar, dataclass_transform
 
 from stepcheck.span import Span
@@ -27,8 +28,22 @@ class Node:
     span: Span = field(compare=False, kw_only=True)
 
     def __repr__(self) -> str:
-        values = (repr(getattr(self, each.name)) for each in fields(self) if each.compare)
+        values = (repr(getattr(self, name)) for name in _compared_fields(type(self)))
         return f"{type(self).__name__}({', '.join(values)})"
+
+    @cached_property
+    def descendants(self) -> list[Node]:
+        """Parents first. They are kept, since the reader searches each side many times."""
+        found: list[Node] = []
+        pending: list[object] = [self]
+        while pending:
+            value = pending.pop()
+            if isinstance(value, Node):
+                found.append(value)
+                pending += [getattr(value, name) for name in reversed(_compared_fields(type(value)))]
+            elif isinstance(value, tuple):
+                pending += reversed(value)
+        return found[1:]
 
 
 @_node
@@ -316,11 +331,10 @@ class Clause(Node):
 
 def walk(node: Node) -> Iterator[Node]:
     """`node` and every node under it, parents first."""
-    pending: list[object] = [node]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, Node):
-            yield value
-            pending.extend(getattr(value, each.name) for each in reversed(fields(value)) if each.compare)
-        elif isinstance(value, tuple):
-            pending.extend(reversed(value))
+    yield node
+    yield from node.descendants
+
+
+@cache
+def _compared_fields(kind: type[Node]) -> list[str]:
+    return [each.name for each in fields(kind) if each.compare]
