@@ -116,7 +116,7 @@ def is_below_one(ctx: Context, ratio: t.Term) -> bool:
     def is_positive(term: t.Term) -> bool:
         return signs.sign(ctx, normal.scalar(ctx, term)) == signs.POSITIVE
 
-    return is_positive(_ONE - t.Abs(ratio)) or (is_positive(1 - ratio) and is_positive(1 + ratio))
+    return is_positive(_ONE - t.Abs(ratio)) or (is_positive(_ONE - ratio) and is_positive(_ONE + ratio))
 
 
 def _differences(ctx: Context, polynomial: t.Term, k: t.Index) -> list[t.Term]:
