@@ -63,6 +63,10 @@ SPELLINGS = {
     r"(1.5 \times 10^{-3})": "1.5e-3 ¦ 1.5E-03",
     r"I - 1 1'": r"I - 11^T ¦ I - 1 1^\top",
     r"X \overset{iid}{\sim} Y": r"X \mathop \sim \limits^{iid} Y",
+    r"\operatorname{argmin}_x f": r"\arg\,\min_x f ¦ \mathrm{arg\,min}_x f ¦ \text{arg}\;\min_x f",
+    "3.5 + 0.125": "3{,}5 + 0{,}125",
+    "a + b": r"\arraycolsep=2pt a + b ¦ \begin{small} a + b \end{small} ¦ a + b \quad \mbox{\cite{x}}"
+    r" ¦ \overset{\text{bias}}{a} + \stackrel{n \times 1}{b} ¦ \textit{a} + b。",
     "b := a": r"b \mathrel{\mathop:}= a",
     "3(2x + 1)^2(2)": "3(2x + 1)^2 (2)",
     r"2a \operatorname{Cov}(X, Y)": "2aCov(X, Y)",
@@ -148,6 +152,7 @@ def test_ranges_labels_and_arrows_belong_to_their_clause():
         (r"2 \underbrace{x + y}_{z}", "may or may not stand for brackets"),
         (r"w - \underbrace{x + y}_{z}", "may or may not stand for brackets"),
         ("|2|x| + 1|", "| has nothing on one side"),
+        (r"0.\overline{3}", "recurring decimal"),
         ("x +", "nothing follows +"),
     ],
 )

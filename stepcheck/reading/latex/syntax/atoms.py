@@ -39,7 +39,7 @@ _BARE_LINKING_WORDS = frozenset({"and", "for", "where", "with", "since", "then",
 # No one writes these letters as a product.
 _BARE_NAMES = frozenset(
     """RSS SSE SSR SST TSS ESS MSE MSR MSB MAE RSE SER RMSE ELBO AIC BIC VIF TPR FPR OLS GLS MLE bias Bias
-    loss Loss cost Cost risk Risk Beta Unif Bern Pois True""".split()  # noqa: SIM905
+    loss Loss arg cost Cost risk Risk Beta Unif Bern Pois True""".split()  # noqa: SIM905
 )
 _COMPOUND = re.compile(r"(?:[A-Z][a-z]{2,}){2,}|(?:SS|MS)(?:[A-Z][a-z]+|[a-z]{3,})")
 _ABBREVIATION = re.compile(r"(?:s\.t|i\.e|e\.g|w\.h\.p|w\.p|w\.r\.t|a\.s|a\.e)\.")
@@ -90,8 +90,6 @@ def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
     upright = cursor.font in ("rm", "it", "sf", "cal")
     if word in _BARE_LINKING_WORDS or ((upright or (is_apart and not cursor.font)) and word in LINKING_WORDS):
         return [words(word, "", span)]
-    if word == "arg" and (best := next((each for each in ("max", "min") if cursor.accept("\\" + each)), "")):
-        return [upright_word(word + best, cursor.since(first))]
     if word == "const" and cursor.at() == ".":
         cursor.take()
     if upright and len(word) == 2 and word[0] == "d" and word != "df":
@@ -154,8 +152,11 @@ def number(cursor: Cursor, first: Token) -> Piece:
         elif cursor.at() == "." and cursor.at(1) in DIGITS and not pointed:
             pointed = True
             digits.append(cursor.take().text)
-        elif not pointed and (width := _thousands_separator(cursor)):
+        elif not pointed and digits != ["0"] and (width := _thousands_separator(cursor)):
             cursor.position += width
+        elif not pointed and cursor.at(3) in DIGITS and cursor.accept("{", ",", "}"):  # a decimal comma
+            pointed = True
+            digits.append(".")
         else:
             break
     text, span = "".join(digits), cursor.since(first)

@@ -22,12 +22,12 @@ LETTERS = commands("varkappa aleph hbar") | {
 
 FONTS = _meanings(
     {
-        "bold": "mathbf boldsymbol bm pmb mathbold symbf symbfit mathbfit bold",
+        "bold": "mathbf boldsymbol bm pmb mathbold symbf symbfit mathbfit mathbi symbfup bold",
         "rm": "mathrm mathup symup",
         "it": "mathit",
         "sf": "mathsf mathtt mathsfit",
-        "cal": "mathcal",
-        "bb": "mathbb mathbbm mathds Bbb mathbbold",
+        "cal": "mathcal symcal mathbfcal",
+        "bb": "mathbb mathbbm mathds symbb Bbb mathbbold",
         "frak": "mathfrak",
         "scr": "mathscr mathpzc",
     }
@@ -124,7 +124,8 @@ UNSEEN = commands(
     limits nolimits nonumber notag allowbreak relax protect mathstrut strut hline vrule vline qedhere qed
     square blacksquare Box checkmark tiny scriptsize footnotesize small
     normalsize large Large centering xspace @ $ nobreak null
-    noexpand normalfont nonscript mathpunct hfil ignorespaces unskip
+    noexpand normalfont selectfont smallskip medskip bigskip
+    nonscript mathpunct hfil ignorespaces unskip
     bgroup egroup begingroup endgroup toprule midrule bottomrule hdashline huge Huge LARGE"""
 )
 WRAPPERS = commands(
@@ -133,7 +134,10 @@ WRAPPERS = commands(
     cramped rlap llap vcenter"""
 )
 OVERLAYS = commands("alert structure uncover visible only onslide")
-DISCARDED = commands("color vphantom vspace rowcolor cellcolor cmidrule cline noalign footnote")
+DISCARDED = commands(
+    """color vphantom vspace rowcolor cellcolor cmidrule index marginnote marginpar everymath cline noalign
+    footnote"""
+)
 NARROW_SPACES = commands("; : enspace space medspace thickspace") | {"~", "\\ ", "\\\n"}
 WIDE_SPACES = commands("quad qquad hfill dotfill eqno leqno")
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from stepcheck.reading.latex.symbols import SYMBOLS
 from stepcheck.reading.latex.syntax import vocabulary as known
+from stepcheck.reading.latex.syntax.atoms import upright_word
 from stepcheck.reading.latex.syntax.cursor import Cursor
 from stepcheck.reading.latex.syntax.pieces import (
     MAX_NESTING,
@@ -32,7 +33,16 @@ def read(cursor: Cursor) -> list[Piece]:
             _HANDLERS.get(token.text, _other)(cursor, token, pieces)
         except NotUnderstood as error:
             pieces.append(Piece(Kind.ERROR, error.reason, error.span))
+        if len(pieces) > 1 and pieces[-1].text in ("max", "min"):
+            _join_arg(pieces)
     return pieces
+
+
+def _join_arg(pieces: list[Piece]) -> None:
+    """The two words of "arg max" come in every mixture of fonts and spaces."""
+    start = len(pieces) - 2 - (len(pieces) > 2 and pieces[-2].kind is Kind.GAP)
+    if pieces[start].text == "arg":
+        pieces[start:] = [upright_word(f"arg{pieces[-1].text}", pieces[start].span.to(pieces[-1].span))]
 
 
 def handles(*texts: str) -> Callable[[Handler], Handler]:

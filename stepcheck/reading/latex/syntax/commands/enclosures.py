@@ -82,7 +82,7 @@ def _with_conditions_as_text(body: Cursor) -> Cursor:
 
 @handles(r"\begin{}")
 def _environment(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
-    name = environment_name(token.text).replace("small", "").replace("NiceMatrix", "matrix")
+    name = environment_name(token.text).replace("smallm", "m").replace("NiceMatrix", "matrix")
     if token.text.startswith(r"\end"):
         raise NotUnderstood(f"{token.text} closes nothing", token.span)
     inside = _environment_body(cursor, token)
@@ -92,7 +92,11 @@ def _environment(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     span = cursor.since(token)
     if name in known.CASES_ENVIRONMENTS:
         _cases(body, Token(name, span), pieces)
-    elif name in known.DISPLAY_ENVIRONMENTS or (name in ("array", "matrix") and has(body, Kind.RELATION)):
+    elif (
+        name in known.DISPLAY_ENVIRONMENTS
+        or "\\" + name in known.UNSEEN
+        or (name in ("array", "matrix") and has(body, Kind.RELATION))
+    ):
         pieces.extend(body)
     elif name in known.MATRIX_ENVIRONMENTS:
         matrix = Piece(Kind.COMMAND, "matrix", span, arguments=(body,))

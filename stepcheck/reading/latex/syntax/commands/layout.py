@@ -58,6 +58,8 @@ def _wrapper(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     cursor.optional()
     if token.text in _WITH_SETTING:
         cursor.argument(token)
+    if token.text in (r"\scalebox", r"\raisebox"):
+        cursor.optional()
     body = cursor.argument(token)
     if token.text.endswith("box"):
         inside = [each for each in body.rest() if each.text not in ("$", r"\(", r"\)")]
@@ -110,8 +112,9 @@ def _multiplies(text: str) -> bool:
     return text.isalnum() or text.endswith("erbrace") or any(text in each for each in others)
 
 
-@handles(r"\kern", r"\mkern", r"\hskip", r"\mskip")
+@handles(*known.commands("kern mkern hskip mskip vskip arraycolsep jot thinmuskip medmuskip thickmuskip"))
 def _kern(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    cursor.accept("=")
     cursor.peek()
     ahead = "".join(cursor.at(offset)[:1] for offset in range(40))  # one character for each token
     if not (length := _LENGTH.match(ahead)):

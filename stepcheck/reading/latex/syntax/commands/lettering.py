@@ -56,7 +56,8 @@ def _vector_mark(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 def _text(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     """Words, and any mathematics between dollars among them."""
     text = cursor.argument(token)
-    font = "bold" if token.text == r"\textbf" or text.peek() == r"\boldmath" else cursor.font
+    is_bold = token.text == r"\textbf" or text.peek() in (r"\boldmath", r"\textbf", r"\bf")
+    font = "bold" if is_bold else cursor.font or ("it" if token.text in (r"\textit", r"\emph") else "")
     dollars = _dollars(text)
     for count, (start, end) in enumerate(
         zip([text.position - 1, *dollars], [*dollars, text.end], strict=True)
@@ -93,7 +94,10 @@ def _text_run(run: Cursor, token: Token, pieces: list[Piece]) -> None:
     cites: list[Piece] = []
     while run.position < run.end:
         each = run.take()
-        if each.text in known.CITATIONS:
+        if each.text in (r"\cite", r"\citep", r"\citet"):
+            run.optional()
+            run.argument(each)
+        elif each.text in known.CITATIONS:
             _citation(run, each, cites)
         else:
             kept.append(Token(each.text[1:], each.span) if each.text in known.LETTERS else each)

@@ -58,6 +58,13 @@ def _greek(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 @handles(*atoms.DIGITS, ".")
 def _digit_or_stop(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     follows_operand = bool(pieces) and pieces[-1].kind in (*OPERAND_ENDS, Kind.CLOSE)
+    if (
+        token.text == "."
+        and follows_operand
+        and cursor.at() in known.ACCENTS
+        and cursor.at(-2) in atoms.DIGITS
+    ):
+        raise NotUnderstood("a recurring decimal is not read", token.span)
     if token.text == "." and (follows_operand or cursor.at() not in atoms.DIGITS):
         pieces.append(signs.stop(cursor, token))
     elif token.text == "1" and _overprinted(cursor, "1"):
@@ -79,10 +86,7 @@ def _radical(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 
 @handles(*known.OPERATOR_COMMANDS, r"\arg")
 def _operator(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
-    name = known.OPERATOR_COMMANDS.get(token.text)
-    if name is None:
-        cursor.accept(r"\,")
-        name = "arg" + (cursor.take().text[1:] if cursor.peek() in (r"\max", r"\min") else "")
+    name = known.OPERATOR_COMMANDS.get(token.text, "arg")
     pieces.append(Piece(Kind.ATOM, name, cursor.since(token), Operator(name, span=cursor.since(token))))
 
 
@@ -139,7 +143,13 @@ def _stacked(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
         pieces.extend([*base, Piece(Kind.SCRIPT, script, span, arguments=(read(note),))])
     elif token.text == r"\underset" and note.peek() == r"\sim":
         pieces.extend(atoms.marked(base, "underline"))
-    elif token.text == r"\underset" and (note.peek() in known.TEXT_COMMANDS or r"\times" in note.texts()):
+    elif r"\times" in note.texts() or _is_remark(token, note):
         pieces.extend(base)  # a remark, or the size of a matrix
     else:
         raise NotUnderstood(f"{token.text} is read only on a relation or an operator", span)
+
+
+def _is_remark(command: Token, note: Cursor) -> bool:
+    """Above a letter a short mark may be an accent, which makes another name."""
+    is_text = note.peek() in (*known.TEXT_COMMANDS, r"\substack")
+    return is_text and (command.text == r"\underset" or len(note.words()) > 3)
