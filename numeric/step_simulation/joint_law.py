@@ -56,8 +56,9 @@ class JointLaw:
                 self.laws.append(given)
             else:
                 (hypotheses if self.sources(given) else self.conditions).append(given)
+        whole = t.And((claim, *self.definitions.values()))
         lawful = {name for law in self.laws for name in _drawn_by(law)}
-        self.laws += [_law_of_its_own(name, hypotheses) for name in self.random if name not in lawful]
+        self.laws += [_law_of_its_own(name, hypotheses, whole) for name in self.random if name not in lawful]
         self._order_laws()
         self._require(hypotheses)
         self._parts = t.And((claim, *self.laws, *self.conditions))
@@ -236,18 +237,22 @@ def _with_covariance_built(given: t.Statement) -> t.Statement:
     return given
 
 
-def _law_of_its_own(name: t.Var | t.Family, hypotheses: Sequence[t.Statement]) -> t.Statement:
+def _law_of_its_own(name: t.Var | t.Family, hypotheses: Sequence[t.Statement], whole: t.Node) -> t.Statement:
     """For a random name with no law: any law, with the mean that a hypothesis gives it."""
     for given in hypotheses:
         match t.unquantified(given):
             case t.Relation(t.Expectation(subject, ()), "=", mean) if _is_of(subject, name):
                 return requantified(given, t.Distributed(subject, _any_law(mean)))
-    if isinstance(name, t.Family):
-        raise CannotEvaluate(f"the family ${_with_dots(name)}$ has no law")
-    return t.Distributed(name, _any_law(t.Var(rf"\operatorname{{E}}({name})", name.shape)))
+    law = _any_law(t.Var(rf"\operatorname{{E}}({_with_dots(name)})", name.size))
+    if isinstance(name, t.Var):
+        return t.Distributed(name, law)
+    for series in t.walk(whole):
+        if isinstance(series, t.Series) and (member := name[series.index]) in t.walk(series.body):
+            return t.ForAll(t.Distributed(member, law), series.index, series.first, series.last)
+    raise CannotEvaluate(f"the family ${_with_dots(name)}$ has no law")
 
 
-def _with_dots(name: t.Function | t.Family) -> str:
+def _with_dots(name: t.Function | t.Family | t.Var) -> str:
     return re.sub(r"#\d", r"\\cdot", name.name)
 
 

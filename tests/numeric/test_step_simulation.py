@@ -134,6 +134,12 @@ CASES = {
         b,
     ),
     "no normality": ([Distributed(X, t.Moments(a, one))], lambda v: E((X - a) ** 4) >= v, 1, 3),
+    "a family with no law": (
+        [t.Random(draws)],
+        lambda v: equal(E(total(draws[i])), v * total(E(draws[i]))),
+        1,
+        N,
+    ),
     "one member": (SAMPLE, lambda v: equal(Covariance(rows[i], mean), v), S / N, S),
 }
 

@@ -70,6 +70,8 @@ def quadratic_blocks(key: Key, cells: CellFormat) -> Iterator[Block]:
     score = r"\log q_i - \tfrac12 \log |S_i| - \tfrac12 (x - \bar{x}^{(i)})' S_i^{-1} (x - \bar{x}^{(i)})"
     yield Chain([Row("s_i(x)", "=", score)])
     yield from cells.tables("", names, ["log determinant"], rule.log_determinants[None])
+    if key.exact is None:
+        yield Paragraph("The matrices $S_i$ are in the JSON output.", style="quiet")
     if (terms := rule.terms) and len(fit.variables) <= WIDEST_SHOWN:
         enough = quadratic_format(key, terms, cells)
         columns = [*(f"$A$, {plain(name)}" for name in fit.variables), "$b$"]
