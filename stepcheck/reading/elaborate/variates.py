@@ -6,6 +6,7 @@ and nor is the spelling: `P(X = x)` is `p(x)`, and a parameter is a condition, a
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
@@ -32,6 +33,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
 _BARS = ("|", ";")
+_PARTICULAR = re.compile(r"([^#_^=]+?)(?:[_^]\{?\(?#\)?\}?)?(?: = \d+)?")
 
 
 class Entry(NamedTuple):
@@ -186,12 +188,25 @@ def _entry(constraints: Constraints, item: tree.Expr) -> Entry | None:
         return Entry(f"{name.plain} = {number}", f"{name.plain} = {number}")
     if name.name.font in ("cal", "rm") or any(isinstance(s, tree.Chain | tree.Group) for s in name.slots):
         return _collection(constraints, item)
+    if name.slots and (variable := _variable_with_value(constraints, item)) is not None:
+        entry = _with_value(constraints, variable, item)
+        return entry and entry._replace(shown="#v" if entry.value else entry.shown)
     symbol, indices = constraints.lexicon.resolve(name, literals)
     if found[1] is None or name.plain in constraints.lexicon.usage.squares:
         return Entry(symbol.key + "^{2}" * bool(found[1]), "#v", indices, item)
     assert isinstance(item, tree.Scripted)
     # What is defined as a function of σ² is read as one of σ.
     return Entry(symbol.key + "^{2}", "{#v}^{2}", indices, without_sup(item))
+
+
+def _variable_with_value(constraints: Constraints, item: tree.Expr) -> tree.Expr | None:
+    """The X of p(x_1), in a step that also has X = x_1."""
+    for part in (part for side in constraints.written for part in tree.walk(side)):
+        match part:
+            case tree.Chain((tree.Name(letter) as variable, value), (tree.Relation("="),)):
+                if value == item and letter.isupper() and letter.lower() == _letter(item):
+                    return variable
+    return None
 
 
 def _collection(constraints: Constraints, item: tree.Expr) -> Entry:
@@ -272,9 +287,16 @@ def is_an_index(constraints: Constraints, value: tree.Expr) -> bool:
     return bool(indices.get(letter)) or (letter in indices and letter in conventions.LABELS)
 
 
+def in_general(variate: terms.Variate) -> terms.Variate:
+    """The x of x_i, of x^{(i)} and of x = 1."""
+    found = _PARTICULAR.fullmatch(variate.label)
+    return terms.Variate(found[1]) if found else variate
+
+
 def use_what_bears_on(constraints: Constraints, density: terms.Density) -> None:
     """Note as used the densities with formulas that this one is made of, and a variable that has a law."""
     lexicon, own = constraints.lexicon, {*density.subjects, *density.conditions}
+    own |= set(map(in_general, own))
     for key in sorted(lexicon.defined & lexicon.densities.keys()):
         other = lexicon.densities[key].density
         is_kin = other is not None and conventions.ONE_MODEL.issuperset({density.law, other.law})
@@ -287,4 +309,7 @@ def use_what_bears_on(constraints: Constraints, density: terms.Density) -> None:
     for variate in sorted(own):
         capital = variate.label.upper()
         if len(capital) == 1 and capital in lexicon.usage.letters:
-            constraints.use(lexicon.resolve(Decorated(tree.Name(capital, span=NOWHERE)), {})[0])
+            variable = lexicon.resolve(Decorated(tree.Name(capital, span=NOWHERE)), {})[0]
+            pair = constraints.use(variable)
+            if variable.key in constraints.averaged and variate.label in constraints.symbols:
+                constraints.alike(pair, constraints.use(constraints.symbols[variate.label]))

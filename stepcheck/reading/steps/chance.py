@@ -20,6 +20,8 @@ from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.results.judgement import Verdict
 
 _MOST_INDEPENDENCES = 12
+_MOMENTS = {"mu": "mean", "sigma": "standard deviation", "Sigma": "covariance", "rho": "correlation"}
+_MOMENT = re.compile(rf"\\({'|'.join(_MOMENTS)})_\{{?([a-zA-Z, ]+)\}}?")
 _LETTER = re.compile(r"\\(?!math|bar|hat|tilde|bold|vec)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]")
 
 
@@ -30,7 +32,13 @@ class Unsaid(NamedTuple):
 
 def caveat(problem: Problem) -> Unsaid | None:
     """None if the refuted claim fails whatever the author may have left unsaid."""
-    tests = (_other_parametrisation, _unsaid_conditions, _unknown_joint_law, _independent_variates)
+    tests = (
+        _named_moment,
+        _other_parametrisation,
+        _unsaid_conditions,
+        _unknown_joint_law,
+        _independent_variates,
+    )
     return next(filter(None, (test(problem) for test in tests)), None)
 
 
@@ -39,6 +47,27 @@ def _verdict(
 ) -> Verdict:
     givens = [changed for given in problem.givens if (changed := change(given)) is not None]
     return judge(change(problem.claim), (*givens, *more), Effort.GLANCE).verdict
+
+
+def _named_moment(problem: Problem) -> Unsaid | None:
+    """A name such as σ_Y, beside a random Y, is seldom defined."""
+    defined, random = t.definitions(problem.givens), t.random_names(problem.givens)
+    letters = {name.name for name in random}
+    stated = {name for given in problem.givens if _is_about_moments(given) for name in t.free_names(given)}
+    for name in t.underlying_names(problem.claim, defined):
+        found = _MOMENT.fullmatch(getattr(name, "name", ""))
+        if (
+            found
+            and name not in defined
+            and name not in stated
+            and letters >= set(re.findall(r"\w", found[2]))
+        ):
+            return Unsaid(f"nothing says that ${name}$ is a {_MOMENTS[found[1]]}")
+    return None
+
+
+def _is_about_moments(given: t.Statement) -> bool:
+    return t.Trait.AVERAGES in t.traits_in(given) or t.Distributed in t.kinds_in(given)
 
 
 def _other_parametrisation(problem: Problem) -> Unsaid | None:

@@ -51,6 +51,8 @@ def is_a_first_law(step: Situation) -> bool:
     link, environment = step.link, step.environment
     if link.sign != r"\sim" or link.left is None or not step.is_opening:
         return False
+    if patterns.is_density(link.right):
+        return True  # x ∼ p(x | y) says how x is drawn
     is_conditional = isinstance(link.left, tree.Group) and "|" in link.left.separators
     nodes = link.left.items[:1] if isinstance(link.left, tree.Group) and is_conditional else listed(link.left)
     subjects = [

@@ -12,11 +12,14 @@ from itertools import chain
 from typing import Any
 
 from stepcheck import terms as t
+from stepcheck.judge import Effort, judge
 from stepcheck.reading.elaborate.constraints import NotRead
-from stepcheck.reading.elaborate.conventions import ONE_MODEL
+from stepcheck.reading.elaborate.conventions import ONE_MODEL, PARAMETERS
 from stepcheck.reading.elaborate.rules.laws import density_at
+from stepcheck.reading.elaborate.variates import in_general
 from stepcheck.reading.steps.conditioning import claim_and_definitions, rewrite
 from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.results.judgement import Verdict
 
 
 def complete(problem: Problem) -> None:
@@ -29,15 +32,40 @@ def complete(problem: Problem) -> None:
             raise NotRead("a density is taken to be positive where it is written, so this cannot be checked")
     _merge_letters(problem)
     _write_means_as_integrals(problem)
-    for define in (_by_named_law, _by_independent_draws, _by_product_rule):
+    if _holds_for_any_law(problem):
+        return
+    for define in (_by_named_law, _by_general_member, _by_independent_draws, _by_product_rule):
         for value in undefined(problem):
             defined = t.definitions(problem.givens)
             found = None if value.function in defined else define(problem, general(value))
             if found is not None and value.function not in t.underlying_names(found, defined):
                 problem.givens[t.Define(general(value), found)] = None
+    rewrite(problem, lambda node: _as_sums(node, t.definitions(problem.givens)))
     rewrite(problem, lambda node: _over_all_values(node, t.definitions(problem.givens)))
     problem.givens.update(dict.fromkeys(_ranges(problem)))
     _suppose_supports(problem)
+
+
+def _holds_for_any_law(problem: Problem) -> bool:
+    """If the rules of probability prove it, the formulas of its densities are left out as a hindrance."""
+    formulas = [
+        given
+        for given in problem.givens
+        if isinstance(t.unquantified(given), t.Distributed)
+        or (isinstance(given, t.Define) and isinstance(given.name, t.Density))
+    ]
+    sides = problem.claim.children
+    if (
+        not formulas
+        or not all(values_in(side) for side in sides)
+        or t.Trait.AVERAGES in t.traits_in(problem.claim)
+    ):
+        return False
+    rest = {given: fact for given, fact in problem.givens.items() if given not in formulas}
+    if judge(problem.claim, tuple(rest), Effort.GLANCE).verdict is not Verdict.PROVED:
+        return False
+    problem.givens = rest
+    return True
 
 
 def values_in(node: t.Node) -> list[t.Apply]:
@@ -108,39 +136,63 @@ def _name(term: t.Node) -> t.Node:
 
 
 def _write_means_as_integrals(problem: Problem) -> None:
-    """Beside an integral of p(x), the mean of g(X) is that of g(x) p(x)."""
-    integrals = [part for part in t.walk(problem.claim) if isinstance(part, t.Integral | t.Sum)]
-    found = {
-        (value.function, whole.children[1:], type(whole))
-        for whole in integrals
-        for value in values_in(whole.body)
-        if value.arguments == (whole.children[1],) and law_of(value) in ONE_MODEL
-    }
-    if len(found) != 1 or t.Trait.AVERAGES not in t.traits_in(problem.claim):
+    """Beside an integral of p(x | y), the mean of g(X) given Y is that of g(x) p(x | y)."""
+    values = values_in(problem.claim)
+    laws = set(map(law_of, values))
+    if len(laws) != 1 or not laws <= ONE_MODEL or t.Trait.AVERAGES not in t.traits_in(problem.claim):
         return
-    [(function, (variable, *limits), kind)] = found
-    assert isinstance(function, t.Density) and isinstance(variable, t.Var | t.Index)
     labels, random = _labels(problem), t.random_names(problem.givens)
-    named = [name for name in random if function.subjects[0].label in labels.get(name, ())]
-    if len(named) != 1 or named[0].size != variable.shape or (limits and not _is_whole_range(limits)):
-        return
+    parts = [
+        part for value in values for part in chain(*t.outcomes(value)) if part.value and not part.indices
+    ]
+    binders = {
+        part.variate: whole
+        for whole in t.walk(problem.claim)
+        if (isinstance(whole, t.Integral) and whole.region is None)
+        or (isinstance(whole, t.Sum) and _is_whole_range(whole.children[2:]))
+        for value in values_in(whole.body)
+        for part in t.outcomes(value)[0]
+        if part.arguments == (whole.children[1],)
+    }
+    parameters = [
+        part
+        for part in t.outcomes(values[0])[1]
+        if part.variate.label in PARAMETERS
+        and part.value not in random
+        and all(part in t.outcomes(value)[1] for value in values)
+    ]
+
+    def variate_of(name: t.Node) -> t.Variate | None:
+        found = {part.variate for part in parts if part.variate.label in labels.get(name, ())}
+        return found.pop() if len(found) == 1 and isinstance(name, t.Var) else None
 
     def written_out(node: Any) -> Any:
         if t.Trait.AVERAGES not in t.traits_in(node):
             return node
-        if isinstance(node, t.Variance | t.Covariance) and not node.given:
+        if isinstance(node, t.Variance | t.Covariance | t.Probability):
             return written_out(node.meaning)
         inner = node.map(written_out)
-        if not isinstance(inner, t.Expectation) or inner.given:
+        if not isinstance(inner, t.Expectation) or t.Trait.AVERAGES in t.traits_in(inner.body):
             return inner
         names = t.underlying_names(inner.body, t.definitions(problem.givens))
-        if any(name in names for name in random if name is not named[0]) or names.keys() != set(
-            t.free_names(inner.body)
-        ):
+        over = {name: variate_of(name) for name in names if name in random and name not in inner.given}
+        held = [t.Outcome(own, (), each) for each in inner.given if (own := variate_of(each))]
+        is_plain = names.keys() == set(t.free_names(inner.body)) and len(held) == len(inner.given)
+        if not (is_plain and over and all(variate in binders for variate in over.values())):
             return inner
-        dummy = t.fresh(variable, inner)
-        body = function(dummy) * t.substitute(inner.body, {named[0]: dummy})
-        return kind(body, dummy, *(t.substitute(limit, {variable: dummy}) for limit in limits))
+        dummies: dict[t.Node, t.Outcome] = {}
+        for name, variate in over.items():
+            assert variate is not None
+            dummy = t.fresh(binders[variate].children[1], inner, *(each.value for each in dummies.values()))
+            if dummy.shape != name.size:
+                return inner
+            dummies[name] = t.Outcome(variate, (), dummy)
+        weight = t.conditional_density(law_of(values[0]), list(dummies.values()), [*held, *parameters])
+        total: t.Term = weight * t.substitute(inner.body, {name: own.value for name, own in dummies.items()})
+        for own in dummies.values():
+            whole = binders[own.variate]
+            total = type(whole)(total, own.value, *whole.children[2:])
+        return total
 
     problem.claim = written_out(problem.claim)
 
@@ -186,6 +238,30 @@ def _by_named_law(problem: Problem, value: t.Apply) -> t.Term | None:
         else:
             if not left and not t.events_in(stated.given):
                 return density_at(subject.value, law)
+    return None
+
+
+def _by_general_member(problem: Problem, value: t.Apply) -> t.Term | None:
+    """p(x_i | θ) and p(x = 1 | θ), where p(x | θ) has a formula."""
+
+    def widened(part: t.Outcome) -> t.Outcome:
+        _, is_fixed, number = part.variate.label.partition(" = ")
+        if (variate := in_general(part.variate)) == part.variate:
+            return part
+        return t.Outcome(variate, (), t.as_term(int(number)) if is_fixed else part.value)
+
+    subjects, conditions = t.outcomes(value)
+    parts = list(map(widened, (*subjects, *conditions)))
+    if parts == [*subjects, *conditions] or any(part.value is None for part in parts):
+        return None
+    for function, definition in _formulas(problem, law_of(value)):
+        is_alike = sorted(function.subjects) == sorted(part.variate for part in parts[: len(subjects)])
+        found = _at(function, parts) if is_alike else None
+        if found is not None and all(
+            one.shape == other.shape
+            for one, other in zip(definition.parameters, found.arguments, strict=True)
+        ):
+            return _capturing(definition, found)
     return None
 
 
@@ -280,6 +356,25 @@ def _factorised(problem: Problem, law: str, parts: list[t.Outcome]) -> t.Term:
                 each = t.Mul(tuple(_factorised(problem, law, [part, *held]) for part in free))
                 return each / _factorised(problem, law, held) ** (len(free) - 1) if held else each
     return t.joint_density(law, parts)
+
+
+def _as_sums(node: Any, defined: dict[t.Node, t.Define]) -> Any:
+    """An integral over all the values of a variable with a discrete law is a sum over its support."""
+    if t.Integral not in t.kinds_in(node):
+        return node
+    node = node.map(lambda child: _as_sums(child, defined))
+    if not isinstance(node, t.Integral) or node.region is not None:
+        return node
+    x = node.variable
+    written = (_capturing(defined[v.function], v) for v in values_in(node.body) if v.function in defined)
+    for part in (part for each in (node.body, *written) for part in t.walk(each)):
+        if isinstance(part, t.NamedDensity) and part.point is x and isinstance(part.law, t.ScalarLaw):
+            first, last = part.law.ends
+            if part.law.is_discrete and first is not None and x not in t.free_names(part.law):
+                k = t.fresh(t.Index("k"), node, part)
+                end = t.INFINITY if last is None else last
+                return t.Sum(t.substitute(node.body, {x: k}), k, first, end)
+    return node
 
 
 def _over_all_values(node: Any, defined: dict[t.Node, t.Define]) -> Any:

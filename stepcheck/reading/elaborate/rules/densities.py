@@ -164,14 +164,15 @@ def _intersection(parts: Sequence[Events]) -> Events:
 
 
 def sum_over_values(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTerm | None:
-    """A sum with no limits over a variate of a density in its body."""
+    """A sum with no limits over a variate of a density that its step has, and that has no formula."""
     if operator_of(sign) != "sum" or not isinstance(sign, tree.Scripted) or not sign.sub or sign.sup:
         return None
     variables = [_ranging(item) for item in listed(sign.sub)]
     defined, subscripts = constraints.lexicon.defined, _subscript_letters(body)
     values = [
         entry.value
-        for (head, _), found in calls_in(constraints, body)
+        for side in (body, *constraints.written)
+        for (head, _), found in calls_in(constraints, side)
         if variates.signature(constraints, _name_of(head), found)[0].key not in defined  # type: ignore[arg-type]
         for entry in found.entries
     ]
