@@ -304,7 +304,11 @@ class Beta(ScalarLaw):
 
     def density(self, x: Term) -> Term:
         a, b = self.successes, self.failures
-        return x ** (a - 1) * (1 - x) ** (b - 1) / _beta(a, b)
+        return x ** (a - 1) * (1 - x) ** (b - 1) / self.normaliser
+
+    @property
+    def normaliser(self) -> Term:
+        return _beta(self.successes, self.failures)
 
     def moment(self, order: int) -> Term:
         return _stepped(self.successes, 1, order) / _stepped(self.successes + self.failures, 1, order)

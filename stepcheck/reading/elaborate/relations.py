@@ -69,7 +69,7 @@ def relation(constraints: Constraints, left: tree.Expr, sign: str, right: tree.E
     if sign == r"\sim":
         return moments.distributed(constraints, left, right)
     if sign == r"\in" and isinstance(right, tree.Group) and right.bracket == r"\{":
-        return combined(UNIT, _one_of, *map(constraints.scalar, (left, *right.items)))
+        return combined(UNIT, one_of, *map(constraints.scalar, (left, *right.items)))
     if sign != r"\propto" and sign not in OPERATORS:
         raise NotRead(f"${sign}$ is not a relation that can be checked", left.span.to(right.span))
     first, second = sides(constraints, left, right)
@@ -102,7 +102,7 @@ def without_entries(left: tree.Expr, right: tree.Expr) -> tree.Expr:
     return left if is_of_it and entry and len(entry.slots) == 2 else right
 
 
-def _one_of(subject: terms.Term, *values: terms.Term) -> terms.Statement:
+def one_of(subject: terms.Term, *values: terms.Term) -> terms.Statement:
     """Of two values, the indicator of each is a line through them."""
     parts = [terms.equal(terms.Mul(tuple(subject - value for value in values)), 0)]
     if len(values) == 2 and None not in (ends := set(map(terms.literal, values))) and len(ends) == 2:

@@ -33,6 +33,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
 _BARS = ("|", ";")
+_A_VALUE = re.compile(r"(?:\\hat\{)?(\\theta)\}?(?:_\{?0\}?|\^.*)?")
 _PARTICULAR = re.compile(r"([^#_^=]+?)(?:[_^]\{?\(?#\)?\}?)?(?: = \d+)?")
 
 
@@ -137,8 +138,8 @@ def _letter(node: tree.Expr) -> str:
 
 def _parameter(constraints: Constraints, name: Decorated) -> Entry | None:
     """The θ of p_θ."""
-    is_one = len(name.slots) == 1 and not name.is_raised and _letter(name.slots[0]) in conventions.PARAMETERS
-    return _entry(constraints, name.slots[0]) if is_one else None
+    is_one = len(name.slots) == 1 and _letter(name.slots[0]) in conventions.LAW_PARAMETERS
+    return _entry(constraints, name.slots[0]) if is_one and not name.is_raised else None
 
 
 def _variables(items: Sequence[tree.Expr]) -> Iterator[tree.Expr]:
@@ -181,6 +182,8 @@ def _entry(constraints: Constraints, item: tree.Expr) -> Entry | None:
             is_name = primed.plain in constraints.lexicon.usage.primed
             return Entry(label, "#v", value=item) if is_name else None
     found = split(item)
+    if found and (iterate := constraints.lexicon.usage.iterate(*found)):
+        found = iterate, None
     if found is None or (found[1] is not None and integer(found[1]) != 2):
         return None
     name, literals = found[0], constraints.literals
@@ -288,8 +291,8 @@ def is_an_index(constraints: Constraints, value: tree.Expr) -> bool:
 
 
 def in_general(variate: terms.Variate) -> terms.Variate:
-    """The x of x_i, of x^{(i)} and of x = 1."""
-    found = _PARTICULAR.fullmatch(variate.label)
+    """The x of x_i, of x^{(i)} and of x = 1, and the θ of an estimate or of θ₀."""
+    found = _A_VALUE.fullmatch(variate.label) or _PARTICULAR.fullmatch(variate.label)
     return terms.Variate(found[1]) if found else variate
 
 
@@ -307,6 +310,8 @@ def use_what_bears_on(constraints: Constraints, density: terms.Density) -> None:
         ):
             constraints.use(lexicon.densities[key])
     for variate in sorted(own):
+        if len(variate.label) == 1 and any(each.label == f"{variate.label} = 0" for each in own):
+            constraints.use(lexicon.resolve(Decorated(tree.Name(variate.label, span=NOWHERE)), {})[0])
         capital = variate.label.upper()
         if len(capital) == 1 and capital in lexicon.usage.letters:
             variable = lexicon.resolve(Decorated(tree.Name(capital, span=NOWHERE)), {})[0]

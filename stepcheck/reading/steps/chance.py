@@ -34,6 +34,7 @@ def caveat(problem: Problem) -> Unsaid | None:
     """None if the refuted claim fails whatever the author may have left unsaid."""
     tests = (
         _named_moment,
+        _unknown_moment,
         _other_parametrisation,
         _unsaid_conditions,
         _unknown_joint_law,
@@ -63,6 +64,26 @@ def _named_moment(problem: Problem) -> Unsaid | None:
             and letters >= set(re.findall(r"\w", found[2]))
         ):
             return Unsaid(f"nothing says that ${name}$ is a {_MOMENTS[found[1]]}")
+    return None
+
+
+def _unknown_moment(problem: Problem) -> Unsaid | None:
+    """A moment is equated to a formula that has none, from a law that was not found or by an estimate."""
+    sides = problem.claim.children if isinstance(problem.claim, t.Relation) else ()
+    defined, random = t.definitions(problem.givens), t.random_names(problem.givens)
+    means = [part for side in sides for part in t.walk(side) if t.Trait.AVERAGES in part.traits]
+    plain = [side for side in sides if t.Trait.AVERAGES not in t.traits_in(side)]
+    stated = {name for given in problem.givens if _is_about_moments(given) for name in t.free_names(given)}
+    averaged = (name for mean in means for name in t.underlying_names(mean, defined) if name in random)
+    lawless = next((name for name in averaged if name not in stated), None)
+    if lawless is not None and any(t.Gradient in t.kinds_in(mean) for mean in means) and not plain:
+        return Unsaid(f"nothing says how the law of ${lawless}$ depends on its parameters")
+    if not means or not plain or any(map(t.conditions_of, means)):
+        return None
+    if any(name in random for name in t.underlying_names(plain[0], defined)):
+        return Unsaid("a moment is not random, so the other side may be its estimate")
+    if lawless is not None and (problem.sheet.regimes or t.free_names(plain[0])):
+        return Unsaid(f"nothing says which law ${lawless}$ has")
     return None
 
 
@@ -154,8 +175,15 @@ def _unknown_joint_law(problem: Problem) -> Unsaid | None:
     if len(conventions.ONE_MODEL.intersection(map(densities.law_of, values))) > 1:
         return Unsaid("it is not said how the densities with different letters are related")
     parts = {part for value in values for part in chain(*t.outcomes(value))}
+    pair = None if t.Integral in t.kinds_in(written) else densities.two_values(problem)
+    if pair is not None:
+        each = (densities.general(value) for value in {value.function: value for value in values}.values())
+        binary = [t.Define(v, found) for v in each if (found := densities.as_binary(v, *pair)) is not None]
+        if _verdict(problem, more=binary) is not Verdict.REFUTED:
+            name = pair[0].variate.label.removesuffix(" = 0")
+            return Unsaid(f"it may hold if ${name}$ takes no other value", (rf"{name} \in \{{0, 1\}}",))
     for one, other in combinations(sorted({part.variate.label for part in parts}), 2):
-        if _letter(one) == _letter(other):
+        if _letter(one) == _letter(other) and not (pair and one == pair[0].variate.label):
             return Unsaid(f"nothing says how ${_shown(one)}$ and ${_shown(other)}$ are related")
     ranged = {given.label for given in problem.givens if isinstance(given, t.TakesValues)}
     for binder in t.walk(written):

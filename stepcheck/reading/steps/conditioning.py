@@ -7,10 +7,12 @@ alone. Any other names a law: where a step has only one, that is the law that th
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import Any
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.constraints import Constraints
+from stepcheck.reading.elaborate.conventions import SPREADS
 from stepcheck.reading.elaborate.names import Decorated
 from stepcheck.reading.elaborate.rules.moments import Regime
 from stepcheck.reading.steps.instances import inlined
@@ -63,7 +65,61 @@ def write_out_functions_of_chance(problem: Problem) -> None:
         rewrite(problem, lambda node: inlined(node, means))
 
 
+def name_random_variances(problem: Problem) -> None:
+    """Where σ² or 1/σ² has a law, σ² is the variable, and σ its root."""
+    laws = (given for given in problem.givens if isinstance(given, t.Distributed))
+    for sigma in dict.fromkeys(filter(None, (_spread_in(law.subject) for law in laws))):
+        parts = [part for each in (problem.claim, *problem.givens) for part in t.walk(each)]
+        if not any(sigma in t.binding(part)[0] or _is_about(part, sigma) for part in parts):
+            rewrite(problem, partial(_with_variance, sigma=sigma, variance=t.scalar(f"{{{sigma}^{{2}}}}")))
+
+
+def _spread_in(subject: t.Term) -> t.Var | None:
+    match subject:
+        case t.Div(t.Number(value), below) if value == 1:
+            return _spread_in(below)
+        case t.Pow(t.Var(name) as sigma, exponent) if sigma.is_scalar and name.split("_")[0] in SPREADS:
+            return sigma if t.whole_number(exponent) in (2, -2) else None
+    return None
+
+
+def _is_about(node: t.Node, name: t.Var) -> bool:
+    return (isinstance(node, t.Define) and name in (node.name, *node.parameters)) or (
+        isinstance(node, t.Gradient | t.Proportional) and name in t.walk(node)
+    )
+
+
+def _with_variance(node: Any, sigma: t.Var, variance: t.Var) -> Any:
+    def changed(part: Any) -> Any:
+        return _with_variance(part, sigma, variance)
+
+    if sigma not in t.free_names(node):
+        return node
+    match node:
+        case t.Relation(left, ">" | ">=", right) if left is sigma and right is t.as_term(0):
+            return t.replace(node, sigma, variance)
+        case t.Random() | t.Independent():
+            return t.replace(node, sigma, variance)
+        case t.Var():
+            return t.Sqrt(variance)
+        case t.Pow(base, exponent) if base is sigma and (power := t.whole_number(exponent)) and not power % 2:
+            return variance if power == 2 else 1 / variance if power == -2 else variance ** (power // 2)
+    node = node.map(changed)
+    if t.Trait.AVERAGES in node.traits or isinstance(node, t.Distributed):
+        given = tuple(variance if each == t.Sqrt(variance) else each for each in node.given)
+        node = type(node)(*node.fields[:-1], given)
+    match node:
+        case t.Distributed(subject, t.ScalarLaw() as law, given) if subject == 1 / variance:
+            inverse = None if isinstance(law, t.ChiSquare) else law.widest.reciprocal
+            return node if inverse is None else t.Distributed(variance, inverse, given)
+    return node
+
+
 def put_variables_for_values(problem: Problem) -> None:
+    # The X = x of "given X = x" is no definition.
+    for event in conditions_in(problem.claim):
+        if isinstance(event, t.Relation) and isinstance(event.left, t.Var) and isinstance(event.right, t.Var):
+            problem.givens.pop(t.Define(event.left, event.right), None)
     written = claim_and_definitions(problem)
     for event in dict.fromkeys(conditions_in(t.And((written, *problem.givens)))):
         if not (isinstance(event, t.Relation) and event.operator == "=" and _is_a_value(problem, event)):

@@ -14,15 +14,19 @@ from typing import Any
 from stepcheck import terms as t
 from stepcheck.judge import Effort, judge
 from stepcheck.reading.elaborate.constraints import NotRead
-from stepcheck.reading.elaborate.conventions import ONE_MODEL, PARAMETERS
+from stepcheck.reading.elaborate.conventions import LAW_PARAMETERS, ONE_MODEL
+from stepcheck.reading.elaborate.relations import one_of
 from stepcheck.reading.elaborate.rules.laws import density_at
 from stepcheck.reading.elaborate.variates import in_general
 from stepcheck.reading.steps.conditioning import claim_and_definitions, rewrite
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.results.judgement import Verdict
 
+_BETA = ("B", r"\mathrm{B}")
+
 
 def complete(problem: Problem) -> None:
+    _define_beta_function(problem)
     if not any(t.Density in t.kinds_in(each) for each in (problem.claim, *problem.givens)):
         return
     match problem.claim:
@@ -34,7 +38,13 @@ def complete(problem: Problem) -> None:
     _write_means_as_integrals(problem)
     if _holds_for_any_law(problem):
         return
-    for define in (_by_named_law, _by_general_member, _by_independent_draws, _by_product_rule):
+    for define in (
+        _by_named_law,
+        _by_general_member,
+        _by_two_values,
+        _by_independent_draws,
+        _by_product_rule,
+    ):
         for value in undefined(problem):
             defined = t.definitions(problem.givens)
             found = None if value.function in defined else define(problem, general(value))
@@ -44,6 +54,17 @@ def complete(problem: Problem) -> None:
     rewrite(problem, lambda node: _over_all_values(node, t.definitions(problem.givens)))
     problem.givens.update(dict.fromkeys(_ranges(problem)))
     _suppose_supports(problem)
+
+
+def _define_beta_function(problem: Problem) -> None:
+    """The B(a, b) beside a beta law."""
+    if any(t.Beta in t.kinds_in(each) for each in (problem.claim, *problem.givens)):
+        a, b = t.scalar("a"), t.scalar("b")
+        for part in t.walk(claim_and_definitions(problem)):
+            is_call = isinstance(part, t.Apply) and [each.shape for each in part.arguments] == [t.SCALAR] * 2
+            if isinstance(part, t.Apply) and is_call and part.is_scalar and part.function.name in _BETA:
+                if part.function not in t.definitions(problem.givens):
+                    problem.givens[t.Define(part.function(a, b), t.Beta(a, b).normaliser)] = None
 
 
 def _holds_for_any_law(problem: Problem) -> bool:
@@ -157,7 +178,7 @@ def _write_means_as_integrals(problem: Problem) -> None:
     parameters = [
         part
         for part in t.outcomes(values[0])[1]
-        if part.variate.label in PARAMETERS
+        if part.variate.label in LAW_PARAMETERS
         and part.value not in random
         and all(part in t.outcomes(value)[1] for value in values)
     ]
@@ -263,6 +284,62 @@ def _by_general_member(problem: Problem, value: t.Apply) -> t.Term | None:
         ):
             return _capturing(definition, found)
     return None
+
+
+def two_values(problem: Problem) -> tuple[t.Outcome, t.Outcome] | None:
+    """The y = 0 and y = 1 of a step that has no other outcome of y."""
+    values = values_in(claim_and_definitions(problem))
+    parts = list(dict.fromkeys(part for value in values for part in chain(*t.outcomes(value))))
+    for zero in parts:
+        if zero.variate.label.endswith(" = 0"):
+            one = zero._replace(variate=zero.variate._replace(label=zero.variate.label[:-1] + "1"))
+            kin = {part for part in parts if in_general(part.variate) == in_general(zero.variate)}
+            both = any({zero, one} <= set(chain(*t.outcomes(value))) for value in values)
+            if kin <= {zero, one} and not zero.indices and not both:
+                return zero, one
+    return None
+
+
+def as_binary(value: t.Apply, zero: t.Outcome, one: t.Outcome) -> t.Term | None:
+    """Its value by the sum rule, if these are all the outcomes of their variable. None if that adds nothing."""
+    law, (subjects, conditions) = law_of(value), t.outcomes(value)
+
+    def joint(parts: list[t.Outcome]) -> t.Term:
+        if parts == [zero]:
+            return 1 - t.joint_density(law, [one])
+        if not parts or zero in parts or one in parts:
+            return t.joint_density(law, parts)
+        return t.joint_density(law, [*parts, zero]) + t.joint_density(law, [*parts, one])
+
+    whole = joint([*subjects, *conditions])
+    if not conditions:
+        return None if whole == t.joint_density(law, subjects) else whole
+    return whole / joint(conditions)
+
+
+def _by_two_values(problem: Problem, value: t.Apply) -> t.Term | None:
+    """Where y is said to be 0 or 1."""
+    if (pair := two_values(problem)) is None or t.Integral in t.kinds_in(problem.claim):
+        return None
+    label, stated = in_general(pair[0].variate).label, [t.unquantified(given) for given in problem.givens]
+    names = [name for name, own in _labels(problem).items() if label in own and isinstance(name, t.Var)]
+    coins = [s.subject for s in stated if isinstance(s, t.Distributed) and isinstance(s.law, t.Bernoulli)]
+    zero, one = t.as_term(0), t.as_term(1)
+    if not any(
+        name in coins or (name.is_scalar and one_of(name, zero, one).children[0] in stated) for name in names
+    ):
+        return None
+    subjects, conditions = t.outcomes(value)
+    if subjects == [pair[0]]:
+        for function, _ in _formulas(problem, law_of(value)):
+            if function.subjects == (pair[1].variate,) and (other := _at(function, [pair[1], *conditions])):
+                return 1 - other
+    return None if _has_a_formula(problem, value) else as_binary(value, *pair)
+
+
+def _has_a_formula(problem: Problem, value: t.Apply) -> bool:
+    parts = list(chain(*t.outcomes(value)))
+    return any(_at(function, parts) for function, _ in _formulas(problem, law_of(value)))
 
 
 def _by_independent_draws(problem: Problem, value: t.Apply) -> t.Term | None:

@@ -41,6 +41,7 @@ def complete(environment: Environment, problem: Problem) -> None:
             if symbol and key not in problem.setting.entries and symbol.sort is Sort.VARIABLE:
                 _add_covariance(problem, problem.setting.name(symbol), is_definite)
     _sharpen_semidefinite(problem)
+    conditioning.name_random_variances(problem)
 
 
 def _drop_what_is_implied(problem: Problem) -> None:

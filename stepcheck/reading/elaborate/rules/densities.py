@@ -34,6 +34,7 @@ from stepcheck.reading.latex.syntax.ranges import listed
 
 _MOST_EVENTS = 5
 _LONGEST_NAME = 12
+_DEVIATIONS = ("SD", "sd", "Std", "std")
 Events = Counter[frozenset[tree.Expr]]
 """An indicator, as a sum of multiples of the indicators of intersections."""
 Call = tuple[tree.Expr, tree.Group]
@@ -46,6 +47,9 @@ def notation(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[Pr
     if not heads or not isinstance(group, tree.Group) or group.bracket not in ("(", "[", r"\{"):
         return None
     found = _named_density(constraints, heads, group) or _divergence(constraints, heads, group)
+    if found is None and end == 1 and getattr(heads[0], "text", "") in _DEVIATIONS:
+        variance = joined([tree.Operator("Var", span=group.span), group])
+        found = combined(UNIT, terms.Sqrt, constraints.scalar(variance))
     if found is None and end == 1:
         found = _compound_event(constraints, heads[0], group) or _information(constraints, heads[0], group)
     return found and (found, end + 1)

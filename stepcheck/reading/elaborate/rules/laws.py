@@ -4,12 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions, relations
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
-from stepcheck.reading.elaborate.names import bare, factors_of, integer, is_bracket, letters_in, lone, split
+from stepcheck.reading.elaborate.names import (
+    bare,
+    factors_of,
+    integer,
+    is_bracket,
+    is_symbol,
+    joined,
+    letters_in,
+    lone,
+    split,
+)
 from stepcheck.reading.elaborate.shape_inference import UNIT, Same, Several
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -87,9 +98,31 @@ def _kind(heads: Sequence[tree.Expr], sup: tree.Expr | None) -> type[terms.Law] 
 def law(constraints: Constraints, node: tree.Expr) -> PreTerm:
     """Its pair is that of the variables which can have this law."""
     found = named(factors_of(node))
+    if found is None and (mapped := _affine(constraints, node)) is not None:
+        return mapped
     if found is None or (preterm := _read(constraints, found, is_density=False)) is None:
         raise UnknownLaw(f"the law ${to_latex(node)}$ is not one that stepcheck knows", node.span)
     return preterm
+
+
+def _affine(constraints: Constraints, node: tree.Expr) -> PreTerm | None:
+    """b + A·N(μ, Σ) is N(b + Aμ, AΣA')."""
+    is_sum = isinstance(node, tree.Sum) and len(node.terms) > 1 and node.signs[-1] == "+"
+    factors = factors_of(node.terms[-1] if isinstance(node, tree.Sum) and is_sum else node)
+    found = named(factors[-2:])
+    if found is None or found.kind is not terms.Normal or found.point is not None:
+        return None
+    mean, spread = (tree.Group("(", (each,), span=each.span) for each in found.parameters)
+    centre: tree.Expr = mean
+    covariance: tree.Expr = spread
+    if before := [factor for factor in factors[:-2] if not is_symbol(factor, r"\cdot")]:
+        scale = tree.Group("(", (joined(before),), span=node.span)
+        is_scalar = not any(map(_is_a_matrix, letters_in(scale))) and bool(integer(found.parameters[1]))
+        centre = joined([scale, mean])
+        covariance = joined([scale, spread, scale if is_scalar else tree.Transpose(scale, span=node.span)])
+    if isinstance(node, tree.Sum) and is_sum:
+        centre = replace(node, terms=(*node.terms[:-1], centre))
+    return _read(constraints, Named(terms.Normal, (centre, covariance)), is_density=False)
 
 
 def density(constraints: Constraints, found: Named) -> PreTerm:
