@@ -191,8 +191,8 @@ def _entry(constraints: Constraints, item: tree.Expr) -> Entry | None:
         return Entry(f"{name.plain} = {number}", f"{name.plain} = {number}")
     if name.name.font in ("cal", "rm") or any(isinstance(s, tree.Chain | tree.Group) for s in name.slots):
         return _collection(constraints, item)
-    if name.slots and (variable := _variable_with_value(constraints, item)) is not None:
-        entry = _with_value(constraints, variable, item)
+    if name.slots and (capital := _variable_with_value(constraints, item)) is not None:
+        entry = _with_value(constraints, capital, item)
         return entry and entry._replace(shown="#v" if entry.value else entry.shown)
     symbol, indices = constraints.lexicon.resolve(name, literals)
     if found[1] is None or name.plain in constraints.lexicon.usage.squares:

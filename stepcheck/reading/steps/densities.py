@@ -22,8 +22,6 @@ from stepcheck.reading.steps.conditioning import claim_and_definitions, rewrite
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.results.judgement import Verdict
 
-_BETA = ("B", r"\mathrm{B}")
-
 
 def complete(problem: Problem) -> None:
     _define_beta_function(problem)
@@ -59,12 +57,12 @@ def complete(problem: Problem) -> None:
 def _define_beta_function(problem: Problem) -> None:
     """The B(a, b) beside a beta law."""
     if any(t.Beta in t.kinds_in(each) for each in (problem.claim, *problem.givens)):
-        a, b = t.scalar("a"), t.scalar("b")
+        a, b, defined = t.scalar("a"), t.scalar("b"), t.definitions(problem.givens)
         for part in t.walk(claim_and_definitions(problem)):
-            is_call = isinstance(part, t.Apply) and [each.shape for each in part.arguments] == [t.SCALAR] * 2
-            if isinstance(part, t.Apply) and is_call and part.is_scalar and part.function.name in _BETA:
-                if part.function not in t.definitions(problem.givens):
-                    problem.givens[t.Define(part.function(a, b), t.Beta(a, b).normaliser)] = None
+            match part:
+                case t.Apply(t.Function("B" | r"\mathrm{B}") as beta, (first, second)) if beta not in defined:
+                    if part.is_scalar and first.is_scalar and second.is_scalar:
+                        problem.givens[t.Define(beta(a, b), t.Beta(a, b).normaliser)] = None
 
 
 def _holds_for_any_law(problem: Problem) -> bool:
@@ -201,18 +199,17 @@ def _write_means_as_integrals(problem: Problem) -> None:
         is_plain = names.keys() == set(t.free_names(inner.body)) and len(held) == len(inner.given)
         if not (is_plain and over and all(variate in binders for variate in over.values())):
             return inner
-        dummies: dict[t.Node, t.Outcome] = {}
-        for name, variate in over.items():
-            assert variate is not None
-            dummy = t.fresh(binders[variate].children[1], inner, *(each.value for each in dummies.values()))
-            if dummy.shape != name.size:
-                return inner
-            dummies[name] = t.Outcome(variate, (), dummy)
-        weight = t.conditional_density(law_of(values[0]), list(dummies.values()), [*held, *parameters])
-        total: t.Term = weight * t.substitute(inner.body, {name: own.value for name, own in dummies.items()})
-        for own in dummies.values():
-            whole = binders[own.variate]
-            total = type(whole)(total, own.value, *whole.children[2:])
+        wholes = {name: binders[variate] for name, variate in over.items() if variate}
+        dummies: dict[t.Node, Any] = {}
+        for name, whole in wholes.items():
+            dummies[name] = t.fresh(whole.children[1], inner, *dummies.values())
+        if any(dummies[name].shape != name.size for name in over):
+            return inner
+        subjects = [t.Outcome(variate, (), dummies[name]) for name, variate in over.items() if variate]
+        weight = t.conditional_density(law_of(values[0]), subjects, [*held, *parameters])
+        total: t.Term = weight * t.substitute(inner.body, dummies)
+        for name, whole in wholes.items():
+            total = whole.func(total, dummies[name], *whole.children[2:])
         return total
 
     problem.claim = written_out(problem.claim)
@@ -301,12 +298,12 @@ def two_values(problem: Problem) -> tuple[t.Outcome, t.Outcome] | None:
 
 
 def as_binary(value: t.Apply, zero: t.Outcome, one: t.Outcome) -> t.Term | None:
-    """Its value by the sum rule, if these are all the outcomes of their variable. None if that adds nothing."""
+    """Its value by the sum rule, if their variable has no other outcome. None if that adds nothing."""
     law, (subjects, conditions) = law_of(value), t.outcomes(value)
 
     def joint(parts: list[t.Outcome]) -> t.Term:
         if parts == [zero]:
-            return 1 - t.joint_density(law, [one])
+            return t.as_term(1) - t.joint_density(law, [one])
         if not parts or zero in parts or one in parts:
             return t.joint_density(law, parts)
         return t.joint_density(law, [*parts, zero]) + t.joint_density(law, [*parts, one])
@@ -333,7 +330,7 @@ def _by_two_values(problem: Problem, value: t.Apply) -> t.Term | None:
     if subjects == [pair[0]]:
         for function, _ in _formulas(problem, law_of(value)):
             if function.subjects == (pair[1].variate,) and (other := _at(function, [pair[1], *conditions])):
-                return 1 - other
+                return one - other
     return None if _has_a_formula(problem, value) else as_binary(value, *pair)
 
 
