@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from flint import ctx
 
 from stepcheck import terms as t
 from stepcheck.evidence import counterexample
-from stepcheck.evidence.arithmetic.numbers import PRECISION, Truth
-from stepcheck.evidence.failures import Exhausted, NoValue
+from stepcheck.evidence.arithmetic.numbers import PRECISION
+from stepcheck.evidence.failures import NoValue, Undefined
 from stepcheck.evidence.outcome import Evidence
 from stepcheck.evidence.plan import GLANCE, THOROUGH, Hunt
 from stepcheck.evidence.problem import cases, problems
 from stepcheck.evidence.rounding import is_rounded
 from stepcheck.evidence.shrink import smallest
-from stepcheck.evidence.trial import Lopsided, Trial, find
+from stepcheck.evidence.trial import Trial, find
 from stepcheck.evidence.truth import every, holds
 from stepcheck.terms import Statement
 
@@ -56,48 +56,49 @@ def refutes(claim: Statement, facts: Sequence[Statement]) -> bool:
     return glance(claim, facts) is None
 
 
-def sieve(claim: Statement, facts: Sequence[Statement]) -> Callable[[Statement], bool]:
+def sieve(claim: Statement, facts: Sequence[Statement]) -> Callable[[Statement], bool] | None:
     """A quick test of whether a variant of a false claim fails at values that refute the claim itself.
 
-    It is for discarding candidates, not for accusing: a variant's own presumptions are not looked at,
-    and once its work is spent every variant fails.
+    It is for discarding candidates, not for accusing: a variant that cannot be evaluated there fails too,
+    and so does every variant once the work is spent. None if a glance does not refute the claim.
     """
-    with ctx.workprec(PRECISION):
-        kept = [
-            trial
-            for problem in problems(claim, facts)
-            for trial in islice(Hunt(problem).counterexamples(GLANCE), 2)
-        ]
+    found = (
+        trial
+        for problem in problems(claim, facts)
+        for trial in islice(Hunt(problem).counterexamples(GLANCE), 2)
+    )
+    kept: list[Trial] = []
 
-    for trial in kept:
-        trial.scope.world.budget.spent, trial.scope.world.budget.limit = 0, _WORK_PER_SIEVE
+    def trials() -> Iterator[Trial]:
+        """Most variants fail on the first, so the others are drawn only when they are needed."""
+        yield from kept
+        for trial in found:
+            trial.scope.world.budget.spent, trial.scope.world.budget.limit = 0, _WORK_PER_SIEVE
+            kept.append(trial)
+            yield trial
 
     def fails(variant: Statement) -> bool:
-        try:
-            with ctx.workprec(PRECISION):
-                return not variant.misfit and any(_fails_in(trial, variant) for trial in kept)
-        except Exhausted:
-            return True
+        with ctx.workprec(PRECISION):
+            return not variant.misfit and any(_fails_in(trial, variant) for trial in trials())
 
-    return fails
+    with ctx.workprec(PRECISION):
+        return fails if next(trials(), None) else None
 
 
 def _fails_in(trial: Trial, variant: Statement) -> bool:
     scope, world = trial.scope, trial.scope.world
     counted = (name for name in t.free_names(variant) if isinstance(name, t.Count | t.Index))
     if not all(name in world.sizes or name in world.problem.definitions for name in counted):
-        return False
+        return True
     try:
         return any(
-            every(holds(scope, premise, {}) for premise in premises) is Truth.TRUE
-            and find(scope, conclusion, {}).truth is Truth.FALSE
-            and scope.reading.doubt is None
+            every(holds(scope, premise, {}) for premise in premises) and not find(scope, conclusion, {}).truth
             for premises, conclusion in cases(variant)
         )
-    except Exhausted:
-        raise
-    except NoValue as obstacle:
-        return isinstance(obstacle, Lopsided)
+    except Undefined:  # as where a divisor happens to be zero, at which it claims nothing
+        return False
+    except NoValue:
+        return True
 
 
 def _summary(hunts: list[Hunt], thorough: bool) -> Evidence:

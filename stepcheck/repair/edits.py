@@ -49,7 +49,7 @@ class Stock(NamedTuple):
         return cls(
             sizes,
             [each for each in (*names, *ratios) if each.is_scalar and not each.misfit][:_MOST_NAMES],
-            [*names[: 2 * _MOST_NAMES], *sizes, *(part for part in parts if isinstance(part, t.Index))],
+            [*names[: 2 * _MOST_NAMES], *(part for part in parts if isinstance(part, t.Count | t.Index))],
             [node for node in nodes if isinstance(node, t.Function)][:_MOST_NAMES],
             list(dict.fromkeys(part.shape for part in parts if part.shape.is_square and not part.is_scalar)),
             [name for name in free if not (isinstance(name, t.Index) and name in bound)],
@@ -279,6 +279,8 @@ def names(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
 
 
 def _may_stand_for(name: t.Term, written: t.Term, site: Site) -> bool:
+    if str(name) == str(written):
+        return False
     running = {each for each in site.bound_names if isinstance(each, t.Index)}
     if running & {*t.free_names(written)} and not running & {*t.free_names(name)}:
         return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 
 from stepcheck import evidence, proof
@@ -88,19 +88,25 @@ class Search:
     def __init__(self, claim: t.Statement, givens: tuple[t.Statement, ...]) -> None:
         self.claim, self.givens = claim, givens
         self._defined = t.definitions(givens)
+        self._failures: dict[t.Statement, bool] = {}
 
     @cached_property
-    def _fails(self) -> Callable[[t.Statement], bool]:
-        """A cheap test of a variant, on values that refute the claim."""
-        if self.claim.misfit:
-            return cache(lambda variant: evidence.refutes(variant, self.givens))
-        return cache(evidence.sieve(self.claim, self.givens))
+    def _sieve(self) -> Callable[[t.Statement], bool] | None:
+        """A cheap test of a variant, on values that refute the claim, if a glance finds any."""
+        return None if self.claim.misfit else evidence.sieve(self.claim, self.givens)
+
+    def _fails(self, variant: t.Statement) -> bool:
+        if variant not in self._failures:
+            test = self._sieve
+            self._failures[variant] = test(variant) if test else evidence.refutes(variant, self.givens)
+        return self._failures[variant]
 
     def slips(self, strays: Sequence[t.Node] = ()) -> Iterator[Suggestion]:
         claim = self.claim
-        yield from self.proved(redirected(claim))
         lone = {*triviality.lone_names(claim, self.givens)}
-        stages = [] if lone else [edited(claim, [editor]) for editor in SIGNS]
+        if (len(lone) > 1 and not strays) or not (claim.misfit or self._sieve):
+            return
+        stages = [] if lone else [redirected(claim), *(edited(claim, [editor]) for editor in SIGNS)]
         if strays:
             stages.append(renamed(claim, strays))
         if len(lone) <= 1:
@@ -110,7 +116,7 @@ class Search:
 
     def suggestions(self) -> Iterator[Suggestion]:
         claim = self.claim
-        yield from self.proved(weakened(claim))
+        yield from self.proved(chain(weakened(claim), redirected(claim)))
         yield from self.slips()
         usual = list(chain(edited(claim, SIGNS), edited(claim, SLIPS), edited(claim, EXTRA_TERMS, [RIGHT])))
         yield from self.proved(usual, lambda each: each.kind != "name" and not repeats_itself(each))
@@ -154,7 +160,7 @@ class Search:
         left, right = ({*t.underlying_names(side, self._defined)} for side in (bound.left, bound.right))
         if bound.operator not in _STRICT or not left & right:
             return False
-        if kind == "sign" and t.size_of(bound) >= _LONG:
+        if kind == "direction" or (kind == "sign" and left == right and t.size_of(bound) >= _LONG):
             return True
         return evidence.refutes(t.Relation(bound.left, _STRICT[bound.operator], bound.right), self.givens)
 

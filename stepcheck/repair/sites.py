@@ -29,7 +29,11 @@ class Site(NamedTuple):
 
     @property
     def bound_names(self) -> tuple[t.Node, ...]:
-        return (*t.binding(self.parent.node)[0], *self.parent.bound_names) if self.parent else ()
+        if self.parent is None:
+            return ()
+        own = t.binding(self.parent.node)[0]
+        is_inside = own and t.scoped_children(self.parent.node)[self.place][1]
+        return (*own, *self.parent.bound_names) if is_inside else self.parent.bound_names
 
     def child(self, place: int) -> Site:
         counts = isinstance(self.node, t.Series | t.Member | t.Entry | t.ForAll) and place > 0

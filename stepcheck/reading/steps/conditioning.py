@@ -180,7 +180,8 @@ def settle_subscripts(problem: Problem) -> None:
         return (*rest, *held)
 
     rewrite(problem, lambda node: with_conditions(node, for_variables))
-    used = {each for each in conditions_in(claim_and_definitions(problem)) if isinstance(each, Regime)}
+    found = conditions_in(claim_and_definitions(problem))
+    used = dict.fromkeys(each for each in found if isinstance(each, Regime))
     if len(used) < 2:
         for given in list(problem.givens):
             if any(isinstance(each, Regime) and each not in used for each in conditions_in(given)):
