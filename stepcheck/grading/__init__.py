@@ -1,1 +1,1 @@
-"""Marking a class: a verified rubric, each student's route through it, and the marks that follow."""
+"""From a rubric and a submission to marks: `rubrics`, then `alignment`, `scoring` and `answers`."""

@@ -11,7 +11,7 @@ class Decision(Enum):
     MISREAD = "Are the steps that fail real slips, or was the notation misread?"
     CIRCULAR = "Does the answer derive the result, or does it assume it?"
     EASIER = "Did the slip make the rest of the question easier?"
-    SIGNS = "Do the relation signs show what is asked?"
+    SIGNS = "Does the answer conclude what is asked?"
     FINISHED = "Is the last line as good as the goal?"
     ENOUGH = "Does this route show enough work?"
     WORDS = "Do the words supply the missing steps?"

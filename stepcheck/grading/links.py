@@ -1,4 +1,4 @@
-"""Links between two terms: their signs, and what the judge makes of them."""
+"""Relations between two terms: their signs, and cached verdicts on them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

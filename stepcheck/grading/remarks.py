@@ -1,4 +1,4 @@
-"""What is said of each of a student's lines: the verdict, the likely slip and what it costs."""
+"""From a marked answer to what its feedback shows: each line's verdict, likely slip and cost."""
 
 from collections.abc import Collection
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Marking one student's submission."""
+"""From a submission to a `Script` of marks. Each line is given to the question that it answers."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -142,6 +142,7 @@ from stepcheck.terms.symbols import (
 from stepcheck.terms.sympy_bridge.exporting import to_sympy
 from stepcheck.terms.sympy_bridge.importing import from_sympy
 from stepcheck.terms.sympy_bridge.symbols import with_assumptions, without_origins
+from stepcheck.terms.unfolding import Unfolding
 
 __all__ = [
     "INFINITY",
@@ -254,6 +255,7 @@ __all__ = [
     "Trace",
     "Trait",
     "Transpose",
+    "Unfolding",
     "Uniform",
     "Var",
     "Variance",

@@ -10,7 +10,7 @@ from stepcheck.grading.script import mark
 from stepcheck.grading.submissions.intake import Intake
 
 CASES = [json.loads(row) for row in (Path(__file__).parent / "answers/cases.jsonl").read_text().splitlines()]
-FOR_A_PERSON = {"unreadable-work-high-floor"}
+FOR_A_PERSON = {"unreadable-work-high-floor", "false-claim"}
 
 
 def marked(folder, rubric, text, name="answer.tex"):

@@ -1,1 +1,1 @@
-"""The routes that a student's lines make from the start, and the marks that each earns."""
+"""From a student's lines to a `Route` through one question, and how far that route has come."""

@@ -83,7 +83,9 @@ def _result_in_words(line: Line, working: Working) -> Iterator[_Said]:
     goal = working.question.goal
     if line.left is None or not isinstance(goal, t.Relation | t.Proportional):
         return
-    if isinstance(goal.left, t.Var) and working.matcher.between(line.left, goal.right) >= BUT_FOR_A_SLIP:
+    is_value = line.stance == "result" and (line.left.misfit or line.left.shape == goal.right.shape)
+    is_alike = working.matcher.between(line.left, goal.right) >= BUT_FOR_A_SLIP
+    if isinstance(goal.left, t.Var) and (is_value or is_alike):
         yield _Said(line, (linked(goal.left, sign_of(goal) or "=", line.left, goal),), False)
 
 
@@ -98,7 +100,7 @@ def _forwards(said: Sequence[_Said], working: Working) -> Route:
     is_on_route = is_finished = False
     for each in said:
         is_tied = is_on_route and each.follows
-        if is_finished and each.line.stance in _SUPPOSING:
+        if is_finished and each.line.stance in (*_SUPPOSING, "explained"):
             break  # What comes next is about a special case.
         if not each.readings:
             hop = working.hop(each.line, None, ()) if is_tied else None
@@ -130,7 +132,7 @@ def _gives_the_unknown(said: _Said, working: Working) -> bool:
     if not (sign_of(statement) == sign_of(goal) == "=" and isinstance(unknown := goal.children[0], t.Var)):
         return False
     names = matcher.names(statement.children[1])
-    return statement.children[0] == unknown and bool(names) and names <= working.known - {unknown}
+    return statement.children[0] == unknown and names <= working.known - {unknown}
 
 
 def _is_premise(statement: t.Statement, route: Route, working: Working) -> bool:

@@ -17,7 +17,7 @@ from stepcheck.grading.links import implies, is_zero, linked
 from stepcheck.grading.marks import at_line
 from stepcheck.grading.similarity.matcher import AKIN, BUT_FOR_A_SLIP, NEAR, START
 from stepcheck.reading import Line
-from stepcheck.terms import Term, equal
+from stepcheck.terms import Number, Term, equal
 
 _MOST_SLIPS_FOLLOWED = 6
 
@@ -199,7 +199,7 @@ class _Walk:
 
     def _check_sign(self, line: Line, sign: str, is_equal: bool) -> None:
         is_weaker = not implies(sign, self._working.question.sign) and not self._is_left_open(sign)
-        if is_equal and (is_weaker or line.sign == r"\approx"):
+        if is_equal and (is_weaker or (line.sign == r"\approx" and not isinstance(line.right, Number))):
             detail = f"The step {at_line(line.span)} claims less than is asked for."
             self._route.doubt = Doubt(Decision.SIGNS, detail)
 

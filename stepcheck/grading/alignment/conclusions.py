@@ -18,13 +18,15 @@ _SAID = {">": "non-negative", "<": "non-positive"}
 
 def conclude(route: Route, working: Working) -> None:
     """Adds the goal to the route where the answer reaches it so, and wrong values to the route's faults."""
-    values = [*_values_found(route, working), *_coefficients(route, working), *_templates(route, working)]
+    values = [
+        *_values_found(route, working),
+        *_coefficients(route, working),
+        *_final_expressions(route, working),
+    ]
     route.faults += [value.hop for value in values if value.hop.state == "slip"]
     route.restated += [value.hop.line for value in values if value.hop.state == "sound"]
-    if is_zero(working.question.goal) and (sign := working.question.sign[0]) in _SAID:
-        said = _last_words(route, working) & {*_SAID.values()}
-        if said and _SAID[sign] not in said:
-            route.doubt = Doubt(Decision.SIGNS, "The words at the end conclude the opposite of the goal.")
+    if _is_contradicted(route, working):
+        route.doubt = Doubt(Decision.SIGNS, "The words at the end conclude the opposite of the goal.")
     roles = {value.role for value in values}
     is_answered = roles.issuperset(working.question.find or ("slope", "intercept"))
     line = values[-1].hop.line if is_answered else _in_words(route, working)
@@ -36,6 +38,12 @@ def conclude(route: Route, working: Working) -> None:
         hop = working.hop(line, goal, [_claim(route.first, working)])
         if track != "after a slip":
             route.hops.append(replace(hop, state="gap", track="right"))
+
+
+def _is_contradicted(route: Route, working: Working) -> bool:
+    said, asked = _last_words(route, working), _SAID.get(working.question.sign[0])
+    has_sign = asked is not None and is_zero(working.question.goal) and not said.isdisjoint(_SAID.values())
+    return "denial" in said or (has_sign and asked not in said)
 
 
 def _claim(start: t.Node, working: Working) -> t.Statement:
@@ -160,8 +168,8 @@ def _times(value: t.Term, x: t.Var | None) -> list[t.Term]:
     return [each for each in products if each.misfit is None and each.is_scalar]
 
 
-def _templates(route: Route, working: Working) -> Iterator[_Value]:
-    """As in "so it is w'x + b, with w = ...": an expression in the student's own names, after the result."""
+def _final_expressions(route: Route, working: Working) -> Iterator[_Value]:
+    """Expressions after the goal that are given as the result: "the answer is ...", "w'x + b, with ..."."""
     start, matcher = route.first, working.matcher
     ends = [hop.line for hop in route.hops if hop.track == "right" and matcher.is_goal(hop.to)]
     if not ends or ends[0] not in working.lines or not isinstance(start, t.Term):
@@ -177,10 +185,9 @@ def _templates(route: Route, working: Working) -> Iterator[_Value]:
             yield _Value(None, working.hop(line, line.right, [t.equal(goal, line.definition.value)]))
         if line.position != "alone":
             continue
-        is_template = len(own.intersection(t.free_names(line.left))) > 1 and line.left.shape == start.shape
-        if is_template and not any(
-            working.agree(w, side) for w in wholes for side in (line.left, -line.left)
-        ):
+        is_template = len(own.intersection(t.free_names(line.left))) > 1
+        is_final = (is_template or line.stance == "result") and line.left.shape == start.shape
+        if is_final and not any(working.agree(w, side) for w in wholes for side in (line.left, -line.left)):
             yield _Value(None, working.hop(line, line.left, [t.equal(start, line.left)]))
 
 

@@ -28,7 +28,8 @@ def faults(route: Route, working: Working) -> Iterator[Hop]:
         # A slip on the side is charged where the route takes it up.
         if is_side_work and has_slip:
             continue
-        if (is_side_work or _is_put_as_identity(line, working)) and (hop := _false(line, route, working)):
+        is_claimed = is_side_work or _is_put_as_reason(line, working) or _is_put_as_identity(line, working)
+        if is_claimed and (hop := _false(line, route, working)):
             yield hop
 
 
@@ -62,7 +63,19 @@ def _assumed(route: Route, working: Working) -> Iterator[Hop]:
 def _may_be_claimed(line: Line) -> bool:
     if not line.readings or line.definition is not None or line.doubt or sign_of(line.readings[0]) != "=":
         return False
-    return line.stance in ("claimed", "reason") and not (is_zero(line.left) or is_zero(line.right))
+    return line.stance == "reason" or (
+        line.stance == "claimed" and not any(map(is_zero, (line.left, line.right)))
+    )
+
+
+def _is_put_as_reason(line: Line, working: Working) -> bool:
+    """To give a number a value, or to set a derivative to 0, is a condition even after "since"."""
+    assert line.left is not None and line.right is not None
+    if line.stance != "reason" or {*working.strange_names(line.left)} != {*working.strange_names(line.right)}:
+        return False
+    is_setting = line.left.is_scalar and len(_written(line.left, working)) < 2
+    is_stationary = isinstance(line.left, t.Gradient) and is_zero(line.right)
+    return not (is_setting or is_stationary)
 
 
 def _is_about_a_part(line: Line, route: Route, working: Working) -> bool:

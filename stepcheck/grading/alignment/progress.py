@@ -8,7 +8,7 @@ from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.links import repaired
 from stepcheck.grading.similarity.effort import effort, is_early
 from stepcheck.grading.similarity.forms import Form
-from stepcheck.grading.similarity.matcher import AKIN, BUT_FOR_A_SLIP, FAINT, NEAR, SAME
+from stepcheck.grading.similarity.matcher import AKIN, BUT_FOR_A_SLIP, FAINT, NEAR, SAME, START
 from stepcheck.grading.similarity.padding import Effort, effort_of_form, trimmed
 from stepcheck.grading.similarity.resemblance import names_in
 from stepcheck.reading import Line
@@ -108,6 +108,8 @@ class Progress:
 
     def _effort_of(self, seen: Sighting) -> Effort:
         matcher = self._matcher
+        if self._writes_out_start(seen):
+            return "work" if matcher.question.may_skip and matcher.goal <= 1 else "unclear"
         if seen.hop is None or not seen.hop.is_wrong:
             found = effort(seen.form, matcher)
             return "unclear" if found == "work" and seen.hop and not self._leads_on(seen) else found
@@ -120,6 +122,15 @@ class Progress:
             return "padding"
         is_all_wrong = all(each.is_wrong for each in self._route.hops)
         return "padding" if is_all_wrong and matcher.best(seen.form) < AKIN else "unclear"
+
+    def _writes_out_start(self, seen: Sighting) -> bool:
+        """Whether it puts the rubric's definitions into the start, and does not merely copy one."""
+        matcher, hops = self._matcher, self._route.hops
+        if seen.hop is None or matcher.likeness(seen.form, START) != SAME or matcher.is_goal(seen.form):
+            return False
+        is_written_out = names_in(matcher.exact(seen.form)) > names_in(matcher.exact(matcher.question.start))
+        goes_on = any(hop.line.position == "continues" for hop in hops[seen.after : seen.after + 1])
+        return is_written_out and goes_on
 
     def _meant(self, hop: Hop | None, small_only: bool) -> Node | None:
         """The line with its slip put right. To add whatever is missing would put any line right."""
@@ -196,7 +207,8 @@ class Progress:
         """No two are padded copies of one another, or of a milestone that is counted already."""
         matcher, spare = self._matcher, list[Sighting]()
         taken = [seen for seen in (*self.reached.values(), self.end) if seen is not None]
-        last = len(self._route.hops) if self.end is None else self.end.after
+        ends = [seen.after for seen in self._on_route if seen is self.end or matcher.is_goal(seen.form)]
+        last = max(ends, default=len(self._route.hops))
         for seen in (*self._on_route, *self._aside):
             others = [each for each in (*taken, *spare) if each is not self.end]
             if (

@@ -1,1 +1,1 @@
-"""What is asked, and the verified model answer."""
+"""From a TOML file, a derivation or a model solution to verified `Question`s."""

@@ -74,8 +74,10 @@ def _question_from(derivation: Derivation, result: Chain | Argument, number: int
 
 
 class _Builder:
-    """A question is a chain if its start is a term, and its goal a term or a relation with that start on one
-    side. Otherwise it is an argument."""
+    """Verifies one question, as a chain or as an argument.
+
+    It is a chain if the start is a term, and the goal is a term or a relation with the start on one side.
+    """
 
     def __init__(self, written: WrittenQuestion, preambles: Sequence[Path]) -> None:
         self._written, self._preambles = written, preambles

@@ -10,7 +10,6 @@ from stepcheck.grading.links import holds, is_true, judged
 from stepcheck.grading.rubrics.file import WrittenQuestion
 from stepcheck.grading.rubrics.question import UpTo, UpToKind
 from stepcheck.grading.similarity.spellings import find_name
-from stepcheck.grading.similarity.unfolding import Unfolding
 from stepcheck.grading.similarity.up_to_constants import agreements, compared
 from stepcheck.judge import Effort
 from stepcheck.reading import Statements
@@ -22,7 +21,7 @@ _CONSTANT = t.scalar(r"\text{const}")
 
 def left_open(written: WrittenQuestion, read: Statements) -> tuple[UpTo | None, list[t.Node]]:
     """With the start, the goal and the milestones as the expressions that are to be compared."""
-    unfolded, lines = Unfolding(read.notation.givens), list(read.nodes)
+    unfolded, lines = t.Unfolding(read.notation.givens), list(read.nodes)
     if written.up_to == "exact":
         return None, lines
     if orders := _orders([unfolded(line) for line in lines]):
@@ -73,7 +72,7 @@ def open_link(
     """A step of the model answer as it is shown, with the kindest verdict on it."""
     if is_true(exact := t.equal(first, second), givens):
         return judged([exact], givens, Effort.TRUTH)
-    unfolded = Unfolding(givens)
+    unfolded = t.Unfolding(givens)
     claims = agreements(unfolded(first), unfolded(second), up_to, givens)
     claim, wider = next((each for each in claims if is_true(*each)), claims[0])
     if not holds(judgement := judged([claim], wider, Effort.TRUTH)[1]):

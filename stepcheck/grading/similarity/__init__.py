@@ -1,1 +1,1 @@
-"""How like a student's line is to a line of the rubric. Their forms decide, not their values."""
+"""Comparing the forms of two lines, to tell which milestone a line is and whether it shows work."""

@@ -1,4 +1,4 @@
-"""Whether a line between the start and the goal of a question shows work."""
+"""Whether a line between a question's start and its goal is work, padding, or unclear."""
 
 from functools import reduce
 from operator import or_

@@ -15,7 +15,6 @@ from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.similarity.forms import Form, Forms, Summand, summands_of, without_content
 from stepcheck.grading.similarity.resemblance import names_in, resemblance, skeleton
 from stepcheck.grading.similarity.simplicity import degrees, regrouped
-from stepcheck.grading.similarity.unfolding import Unfolding
 from stepcheck.grading.similarity.up_to_constants import without_constants
 
 
@@ -45,6 +44,7 @@ NEAR, AKIN, FAINT, UNLIKE = (Match(Grade.STRUCTURE, share) for share in (0.7, 0.
 START = -1
 """The place of the start, before the stages."""
 _REMEMBERED = 512
+MAX_UNFOLDED_PARTS = 800
 
 
 class _Views(NamedTuple):
@@ -64,7 +64,7 @@ class Matcher:
         self.goal = len(question.stages) - 1
         """The place of the goal among the stages."""
         self._exact, self._loose, self._rubric = _tools(question.givens)
-        self.written_out = Unfolding(definitions)
+        self.written_out = t.Unfolding(definitions, MAX_UNFOLDED_PARTS)
         """A line without the student's own abbreviations."""
         self._views = lru_cache(_REMEMBERED)(self._views_of)
         self.likeness = lru_cache(_REMEMBERED)(self._likeness)
@@ -230,7 +230,7 @@ def is_row_for(term: t.Term, column: t.Term) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _tools(stated: tuple[t.Statement, ...]) -> tuple[Forms, Forms, Unfolding]:
+def _tools(stated: tuple[t.Statement, ...]) -> tuple[Forms, Forms, t.Unfolding]:
     givens = t.conjuncts(stated)
     symmetric: list[t.Node] = []
     for given in givens:
@@ -239,7 +239,7 @@ def _tools(stated: tuple[t.Statement, ...]) -> tuple[Forms, Forms, Unfolding]:
                 symmetric.append(matrix)
             case t.Relation(t.Transpose(first), "=", second) | t.Relation(second, "=", t.Transpose(first)):
                 symmetric += [first] * (first == second)
-    return Forms(loose=False), Forms(loose=True, symmetric=symmetric), Unfolding(givens)
+    return Forms(loose=False), Forms(loose=True, symmetric=symmetric), t.Unfolding(givens, MAX_UNFOLDED_PARTS)
 
 
 @lru_cache(maxsize=128)

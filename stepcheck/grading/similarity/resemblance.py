@@ -1,4 +1,4 @@
-"""How alike two forms are. A line that carries a slip is recognised by it, as is one in other letters."""
+"""From two forms to the share of pieces that they have in common, with small slips overlooked."""
 
 from collections import Counter
 from functools import lru_cache

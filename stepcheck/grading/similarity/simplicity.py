@@ -1,4 +1,10 @@
-"""Regrouping a term, and how far it is from simplified: the degree to which each name is written in it."""
+"""Regrouping a term, and how far it is from simplified: the degree to which each name is written in it.
+
+>>> from stepcheck.grading.similarity.forms import Forms
+>>> x = t.scalar("x")
+>>> degrees(Forms(loose=True).of(x * x - x * x + x))
+Counter({('name x',): 2})
+"""
 
 from collections import Counter
 from functools import lru_cache

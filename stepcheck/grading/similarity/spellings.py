@@ -1,4 +1,4 @@
-"""Names that look alike."""
+"""Which of the rubric's names a student's name may mean, judging by its spelling alone."""
 
 import re
 from collections.abc import Iterable, Sequence

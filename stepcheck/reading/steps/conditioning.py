@@ -15,7 +15,6 @@ from stepcheck.reading.elaborate.constraints import Constraints
 from stepcheck.reading.elaborate.conventions import SPREADS
 from stepcheck.reading.elaborate.names import Decorated
 from stepcheck.reading.elaborate.rules.moments import Regime
-from stepcheck.reading.steps.instances import inlined
 from stepcheck.reading.steps.instantiation import Problem
 
 
@@ -62,7 +61,7 @@ def write_out_functions_of_chance(problem: Problem) -> None:
         problem.givens = {
             given: fact for given, fact in problem.givens.items() if given not in means.values()
         }
-        rewrite(problem, lambda node: inlined(node, means))
+        rewrite(problem, t.Unfolding(means.values()))
 
 
 def name_random_variances(problem: Problem) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.steps.instances import inlined, instances
+from stepcheck.reading.steps.instances import instances
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.terms import Statement
 
@@ -17,7 +17,7 @@ def domain_conditions(problem: Problem) -> list[Statement]:
     """That each factor under a logarithm or a root is positive, but for those that are so anyway."""
     functions = {name: each for name, each in terms.definitions(problem.givens).items() if each.parameters}
     found: dict[Statement, None] = {}
-    for instance in instances(inlined(problem.claim, functions)):
+    for instance in instances(terms.Unfolding(functions.values())(problem.claim)):
         for factor in _positive_parts(instance.part):
             is_matrix = isinstance(factor, terms.Det) and isinstance(factor.matrix, terms.Var)
             # A formula in the variable of an integral is positive or not of itself.
@@ -41,7 +41,9 @@ def add_natural_domains(problem: Problem) -> None:
     defined = terms.definitions(problem.givens)
     optima = [part for part in terms.walk(problem.claim) if isinstance(part, terms.Optimisation)]
     free = {name: each for name, each in defined.items() if not any(name in o.variables for o in optima)}
-    needs = dict.fromkeys(need for each in optima for need in _usual_needs(inlined(each.body, free)))
+    needs = dict.fromkeys(
+        need for each in optima for need in _usual_needs(terms.Unfolding(free.values())(each.body))
+    )
     bounds = [given for given in problem.givens if _is_a_bound(given)]
 
     def restricted(node: terms.Node) -> terms.Node:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from stepcheck import terms
 from stepcheck.terms import Statement
-
-N = TypeVar("N", bound=terms.Node)
 
 
 class Instance(NamedTuple):
@@ -35,14 +33,3 @@ def instances(
             yield from instances(child, (*binders, node))
         else:
             yield from instances(child, binders)
-
-
-def inlined(node: N, definitions: Mapping[terms.Node, terms.Define]) -> N:
-    """With each of these names and functions written out. The definitions must not be circular."""
-    node = node.map(lambda child: inlined(child, definitions))
-    is_called = isinstance(node, terms.Apply | terms.Member)
-    definition = definitions.get(node.children[0] if is_called else node)
-    if definition is None or not isinstance(node, terms.Term):
-        return node
-    values = dict(zip(definition.parameters, node.children[1:], strict=False))
-    return terms.substitute(inlined(definition.value, definitions), values)

@@ -13,7 +13,6 @@ from stepcheck.reading.elaborate.names import letters_in, lone, operator_of
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.elaborate.usage import is_argument_list
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.steps.instances import inlined
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.terms import Statement
 
@@ -120,7 +119,7 @@ def is_within_rounding(problem: Problem) -> bool:
     defined = terms.definitions(problem.givens)
     if not terms.underlying_names(claim, defined).keys() <= defined.keys():
         return False
-    gap = inlined(claim.left - claim.right, defined)
+    gap = terms.Unfolding(defined.values())(claim.left - claim.right)
     decimals = _decimals(gap)
     if terms.free_names(gap) or not 0 < len(decimals) <= MAX_DECIMALS:
         return False

@@ -21,7 +21,7 @@ from stepcheck.reading.steps.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow
 from stepcheck.reading.steps.statements import Recorder, names_in
 from stepcheck.reading.steps.up_to_constants import proportional_readings
 from stepcheck.reading.transcript.notation import Named, Notation
-from stepcheck.reading.transcript.respelling import mended, objective, undecorated, written_out
+from stepcheck.reading.transcript.respelling import mended, objective, undecorated, untransposed, written_out
 from stepcheck.reading.transcript.vocabulary import Vocabulary
 from stepcheck.reading.transcript.words import Remark, Surroundings, shorthands, surroundings
 from stepcheck.span import Span
@@ -30,8 +30,8 @@ from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, equal,
 Position = Literal["opens", "continues", "implies", "iff", "implied by", "alone"]
 """What stands `alone` is an expression with no relation sign. It has a left side only."""
 _ARROWS: tuple[Position, ...] = ("implies", "iff", "implied by")
-Stance = Literal["claimed", "reason", "announced", "assumed", "supposed", "explained"]
-"""What the words make of a line: "so", "because", "we must show", "assume", "let" or "if", and "where"."""
+Stance = Literal["claimed", "reason", "announced", "assumed", "supposed", "explained", "result"]
+"""What the words make of a line: "so", "because", "show that", "assume", "let", "where", "the answer is"."""
 MAX_DEFINITIONS = 40
 """In one answer. A step with a name that is defined later still is left to a person."""
 _MOST_READINGS = 4
@@ -101,13 +101,15 @@ class Chains:
             (formula, clause)
             for formula in formulas
             for clause in formula.clauses
-            if _is_expression(clause) and id(clause.chain.sides[0]) not in taken
+            if _is_expression(clause, self._around[formula]) and id(clause.chain.sides[0]) not in taken
         ]
 
     def _add(self, link: Link, position: Position) -> None:
         is_step = link.sign in (*STEP_SIGNS, *_FAINT_SIGNS) and Cue.DENIED not in link.cues
-        if is_step and id(link.clause) in self._order:
-            self._threads.setdefault(link.thread, {})[link] = "continues" if link.previous else position
+        if link.previous is not None:
+            position = "implies" if _is_arrow(link.previous) else "continues"
+        if is_step and id(link.clause) in self._order and not _is_arrow(link):
+            self._threads.setdefault(link.thread, {})[link] = position
 
     def _place(self, link: Link) -> int:
         return self._order[id(link.clause)]
@@ -141,7 +143,10 @@ class Chains:
 
     def _meant(self, link: Link, notation: Notation) -> Link:
         left = link.left and self._side(link.left, notation)
-        return replace(link, left=left, right=self._side(link.right, notation))
+        right = self._side(link.right, notation)
+        if link.previous is None and link.sign in EQUALS and len(link.thread.links) == 1:
+            left, right = untransposed(left, right, notation.letters)
+        return replace(link, left=left, right=right)
 
     def _side(self, side: tree.Expr, notation: Notation) -> tree.Expr:
         side = undecorated(
@@ -174,12 +179,18 @@ class Chains:
             side.span,
             self._document.source(side.span).excerpt(side.span),
             "alone",
-            "claimed",
+            "result" if around.is_result else "claimed",
             left=reader.side(self._side(side, notation)),
             doubt=_doubt(side),
             is_stacked=formula.display and not clause.part and (clause.row > 0 or not around.before.strip()),
             remarks=around.remarks(clause.after),
         )
+
+
+def _is_arrow(link: Link) -> bool:
+    """Whether it is a → between two equations."""
+    is_between = link.previous is not None and link is not link.thread.links[-1]
+    return link.sign == r"\to" and is_between and link.previous is not None and link.previous.sign == "="
 
 
 def _doubt(side: tree.Expr) -> str:
@@ -205,10 +216,10 @@ def _as_definitions(comment: GivenComment) -> Formula:
     return Formula(tuple(clauses), False, comment.span)
 
 
-def _is_expression(clause: tree.Clause) -> bool:
-    """Whether it has no relation sign, and is long enough to be a line of working."""
+def _is_expression(clause: tree.Clause, around: Surroundings) -> bool:
+    """Whether it has no relation sign, and is a result or long enough to be a line of working."""
     names = (node for node in tree.walk(clause.chain) if isinstance(node, tree.Name | tree.Unparsed))
-    return not clause.chain.relations and len(list(names)) >= _NAMES_OF_A_LINE
+    return not clause.chain.relations and (around.is_result or len(list(names)) >= _NAMES_OF_A_LINE)
 
 
 def _defining(blank: Line, definition: Define, is_reversed: bool) -> Line:

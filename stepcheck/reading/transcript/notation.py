@@ -1,4 +1,4 @@
-"""A question's notation: its givens, and the term that each of its names stands for."""
+"""A notation: some givens, and the term that each of their names stands for."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Notation:
     givens: tuple[Statement, ...]
     names: tuple[Named, ...]
     usage: Usage
-    """How the rubric uses them: the range of an index, say."""
+    """How they are used: the range of an index, say."""
 
     @cached_property
     def plain_letters(self) -> frozenset[str]:

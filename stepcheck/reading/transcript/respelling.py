@@ -64,6 +64,16 @@ def undecorated(side: tree.Expr, plain: Collection[str], known: Collection[str])
     return cast(tree.Expr, _rewritten(side, rule)) if not has_sum and any(map(is_unknown, parts)) else side
 
 
+def untransposed(
+    left: tree.Expr | None, right: tree.Expr, known: Collection[str]
+) -> tuple[tree.Expr | None, tree.Expr]:
+    """θᵀ = r defines a new θ as rᵀ."""
+    match left:
+        case tree.Transpose(tree.Name(letter)) if letter not in known and left.mark != "'":
+            return left.base, replace(left, base=tree.Group("(", (right,), span=right.span), as_power=None)
+    return left, right
+
+
 def objective(side: tree.Expr) -> tuple[tree.Expr, str] | None:
     """For an arg max, what is maximised and the letter that varies. An arg min maximises the negative."""
     signs, (first, *rest) = (side.signs, side.terms) if isinstance(side, tree.Sum) else (("+",), (side,))

@@ -1,4 +1,4 @@
-"""Reading the LaTeX of a rubric's question. It is read as a whole, so that each name has one shape."""
+"""From LaTeX givens and lines to terms, with their `Notation`. Each name has one shape in all of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""An answer's names, bound to the rubric's terms and to those that the student defines."""
+"""A symbol table that binds a document's names to a notation's terms, and to those that it defines."""
 
 from __future__ import annotations
 
@@ -28,6 +28,7 @@ def _joined(ours: Usage, theirs: Usage) -> Usage:
     """Only the notation can make one of its letters another name when it is bold or primed."""
     usage = copy(theirs)
     usage.apart, usage.primed = ours.apart, ours.primed | (theirs.primed - ours.letters)
+    usage.transposes_with_t = False
     usage.squares, usage.counts = theirs.squares | ours.squares, theirs.counts | ours.counts
     usage.letters, usage.families = theirs.letters | ours.letters, theirs.families | ours.families
     usage.indices = {

@@ -9,15 +9,21 @@ from typing import Literal
 from stepcheck.reading.latex.source.document import Formula, Item, Prose
 from stepcheck.reading.latex.syntax import tree
 
-Remark = Literal["non-negative", "non-positive", "proportional", "argument"]
+Remark = Literal["non-negative", "non-positive", "proportional", "denial", "argument"]
 """What the words after a line conclude. An `argument` is any reasoning in words."""
 
 _SENTENCE = 300
 _WORDS_OF_A_REASON, _WORDS_OF_AN_ARGUMENT = 8, 60
 _INFERENCE = re.compile(r"\b(so|since|because|hence|thus|therefore|which|follows)\b", re.IGNORECASE)
 _END_OF_SENTENCE = re.compile(r"[.!?]\s|\n\s*\n")
-_ASSUMED = re.compile(r"\b(assum|suppos)\w*( that)?\W*$", re.IGNORECASE)
-_REASON = re.compile(r"\b(because|since|us(?:e|ed|ing)|rule|identity|property|recall|fact)\b", re.IGNORECASE)
+_ASSUMED = re.compile(r"\b(assum\w*|suppos\w*|pretend|for granted|take it)( that)?\W*$", re.IGNORECASE)
+_RESULT = re.compile(
+    r"\b(answer|result|estimat(?:e|or)|MLE|solution|m(?:in|ax)imi[sz]er|gradient)(?: is| equals|:)\W*$",
+    re.IGNORECASE,
+)
+_REASON = re.compile(
+    r"\b(because|since|us(?:e|ed|ing)|rule|identity|property|recall|fact|note)\b", re.IGNORECASE
+)
 _CONCLUDED = re.compile(r"\b(so|then|thus|hence|therefore|get|gives|have|obtain)\b[^,]*$", re.IGNORECASE)
 _GIVES_UP = re.compile(
     r"\b(?:(?:not|cannot|can't|couldn't|don't|didn't|unable|failed) (?:\w+ ){0,3}?"
@@ -44,6 +50,9 @@ _REMARKS: dict[Remark, re.Pattern[str]] = {
         re.IGNORECASE,
     ),
     "proportional": re.compile(r"proportional|parallel|(?:same|the) direction|multiple of", re.IGNORECASE),
+    "denial": re.compile(
+        r"\b(?:claim|statement|result|identity) (?:is (?:false|wrong|not true)|does not hold)"
+    ),
     "argument": re.compile(r"(?:[^\W\d_]+\W+){3}[^\W\d_]"),
 }
 
@@ -60,6 +69,10 @@ class Surroundings:
     @property
     def is_assumed(self) -> bool:
         return bool(_ASSUMED.search(self.before))
+
+    @property
+    def is_result(self) -> bool:
+        return bool(_RESULT.search(self.before))
 
     @property
     def is_reason(self) -> bool:

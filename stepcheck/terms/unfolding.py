@@ -1,29 +1,22 @@
-"""Writing out defined names, so that an abbreviation and what it stands for have one form."""
+"""Writing out defined names. The two judges have their own ways, and do not use this one."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from math import inf
 from typing import TypeVar, cast
 
-from stepcheck.terms import (
-    Apply,
-    Define,
-    Member,
-    Node,
-    Relation,
-    Statement,
-    Var,
-    free_names,
-    substitute,
-)
+from stepcheck.terms.node import Node, Statement
+from stepcheck.terms.statements import Define, Relation
+from stepcheck.terms.substitution import free_names, size_of, substitute
+from stepcheck.terms.symbols import Apply, Member, Var
 
-MAX_UNFOLDED_PARTS = 800
 N = TypeVar("N", bound=Node)
 
 
 class Unfolding:
-    """A name stays as it is if it is defined from itself, or would grow past the limit."""
+    """A name stays as it is if it is defined from itself, or would grow past `most_parts`."""
 
-    def __init__(self, givens: Iterable[Statement]) -> None:
+    def __init__(self, givens: Iterable[Statement], most_parts: float = inf) -> None:
+        self._most_parts = most_parts
         self.definitions: dict[Node, Define] = {}
         for given in givens:
             match given:
@@ -46,15 +39,10 @@ class Unfolding:
         if value is None or len(parameters) != len(arguments):
             return node
         unfolded = substitute(value, dict(zip(parameters, map(self, arguments), strict=True)))
-        return unfolded if size(unfolded) <= MAX_UNFOLDED_PARTS else node
+        return unfolded if size_of(unfolded) <= self._most_parts else node
 
     def _value(self, name: Node) -> Node | None:
         if name not in self._values:
             self._values[name] = None
             self._values[name] = self(self.definitions[name].value)
         return self._values[name]
-
-
-@lru_cache(maxsize=16384)
-def size(node: Node) -> int:
-    return 1 + sum(map(size, node.children))
