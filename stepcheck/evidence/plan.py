@@ -31,9 +31,12 @@ class Effort(NamedTuple):
     attempts: int
     work: int
     work_once_witnessed: int
+    work_per_trial: int = WORK_PER_TRIAL
+    work_to_solve: int = WORK_PER_TRIAL
+    """Of a trial's work, how much may go on meeting the givens. Success seldom needs more than 4,000."""
 
 
-GLANCE = Effort(8, 24, 20_000, 6_000)
+GLANCE = Effort(8, 24, 10_000, 4_000, work_per_trial=20_000, work_to_solve=4_000)
 THOROUGH = Effort(48, 160, 80_000, 200_000)
 
 
@@ -59,11 +62,11 @@ class Hunt:
                 type(node) is t.Pow and t.whole_number(node.exponent) is None for node in problem.nodes
             )
         )
-        return Effort(1 if is_rational else 12, 2 if is_witnessed else 80, 80_000, 400)
+        return Effort(1 if is_rational else 12, 2 if is_witnessed else 80, 60_000, 400, work_to_solve=16_000)
 
     def counterexamples(self, effort: Effort) -> Iterator[Trial]:
         for number, (wish, style) in enumerate(islice(self._plan(), effort.attempts)):
-            trial = self.try_once(wish, style, number)
+            trial = self.try_once(wish, style, number, effort)
             if trial is not None and trial.refutes:
                 yield trial
             if self._is_done(effort):
@@ -72,7 +75,9 @@ class Hunt:
     def _is_done(self, effort: Effort) -> bool:
         if self.spent > (effort.work_once_witnessed if self.witnesses else effort.work):
             return True
-        if (self.witnesses and self.problem.doubt) or (len(self.held) >= 16 and self.spent > 30_000):
+        if (self.witnesses and self.problem.doubt) or (
+            len(self.held) >= 10 and len(self.held) * self.spent > 480_000
+        ):
             return True
         return len(self.held) >= effort.trials or (not self.held and len(self.witnesses) >= 6)
 
@@ -114,15 +119,17 @@ class Hunt:
             for letter in self.chooser.letters[:2]:
                 yield {**self.chooser.rising(1, step=0), letter: int(number) + 1}, SMALL
 
-    def try_once(self, wish: Sizes, style: Style, number: int, is_plain: bool = False) -> Trial | None:
-        budget = Budget(WORK_PER_TRIAL)
+    def try_once(
+        self, wish: Sizes, style: Style, number: int, effort: Effort, is_plain: bool = False
+    ) -> Trial | None:
+        budget = Budget(effort.work_per_trial)
         try:
             sizes = self.chooser.admissible(wish, self.random, budget)
             is_dependent = self.random.random() < 0.6 if number > 1 else number == 0
             world = World(self.problem, sizes, Drawer(self.random, style), budget, is_dependent, is_plain)
             world.is_miniature = self._needs_a_miniature()
             is_aimed = bool(self.witnesses) and number % (2 if self.problem.premises else 3) == 0
-            trial = attempt(world, is_varied=number % 2 == 1, is_aimed=is_aimed)
+            trial = attempt(world, effort.work_to_solve, is_varied=number % 2 == 1, is_aimed=is_aimed)
         except Lopsided as lopsided:
             is_certain = not lopsided.scope.reading.doubt and not lopsided.scope.world.is_miniature
             self.lopsided = self.lopsided or (lopsided if is_certain else None)
@@ -131,7 +138,7 @@ class Hunt:
             self.obstacles.append(obstacle.with_traceback(None))
             return None
         finally:
-            self.spent += min(budget.spent, budget.limit // 3) + 20
+            self.spent += min(budget.spent, WORK_PER_TRIAL // 3) + 20
         self.witnesses.append(sizes)
         if trial.doubt is not None:
             self.doubt = trial.doubt

@@ -13,7 +13,7 @@ from stepcheck.evidence.arithmetic.numbers import Plain, Scalar
 from stepcheck.evidence.failures import Budget, NoValue
 from stepcheck.evidence.generate.assignment import Cell, World
 from stepcheck.evidence.generate.drawing import BINARY, POSITIVE, SMALL
-from stepcheck.evidence.plan import WORK_PER_TRIAL, Hunt
+from stepcheck.evidence.plan import GLANCE, WORK_PER_TRIAL, Hunt
 from stepcheck.evidence.trial import Trial, attempt
 
 _SIMPLE = (fmpq(0), fmpq(1), fmpq(-1), fmpq(2), fmpq(1, 2))
@@ -39,7 +39,7 @@ def _at_least_sizes(hunt: Hunt, trial: Trial) -> Trial:
             for number in range(3 if len(letters) > 1 else 6):
                 if hunt.spent > limit or (found and number >= 3):
                     break
-                candidate = hunt.try_once(wish, _STYLES[number % 3], number + 2, is_plain=True)
+                candidate = hunt.try_once(wish, _STYLES[number % 3], number + 2, GLANCE, is_plain=True)
                 if candidate is not None and candidate.refutes:
                     found.append(candidate)
             if found:
@@ -74,7 +74,7 @@ def _simplified(trial: Trial, budget: Budget) -> Trial:
 
     def better(world: World) -> Trial:
         try:
-            candidate = attempt(replace(world, budget=budget))
+            candidate = attempt(replace(world, budget=budget), GLANCE.work_to_solve)
         except NoValue:
             return trial
         return min(trial, candidate, key=_complexity) if candidate.refutes else trial

@@ -57,7 +57,7 @@ class Trial:
         return self.finding.truth is Truth.FALSE and self.doubt is None
 
 
-def attempt(world: World, is_varied: bool = False, is_aimed: bool = False) -> Trial:
+def attempt(world: World, work_to_solve: int, is_varied: bool = False, is_aimed: bool = False) -> Trial:
     """An aimed trial also solves for values at which an inequality in the claim fails."""
     problem = world.problem
     if any(isinstance(given, t.ForEvery) for given in problem.conditions):
@@ -70,7 +70,7 @@ def attempt(world: World, is_varied: bool = False, is_aimed: bool = False) -> Tr
     truths = {condition: condition.truth(scope) for condition in conditions}
     if all(truths.values()) and not is_aimed:
         return _concluded(scope, truths)
-    return examine(satisfy(world, truths, is_varied))
+    return examine(satisfy(world, truths, work_to_solve, is_varied))
 
 
 def _visit_points(world: World) -> None:

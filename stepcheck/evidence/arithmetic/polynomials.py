@@ -81,7 +81,7 @@ class Polynomial:
 
     @property
     def budget(self) -> Budget:
-        return next(monomial[0].budget for monomial in self.terms if monomial)
+        return next(filter(None, self.terms))[0].budget
 
     @property
     def degree(self) -> int:
@@ -121,25 +121,42 @@ def collect(parts: Iterable[tuple[Monomial, Plain]], shape: tuple[int, int]) -> 
     for monomial, coefficient in parts:
         total[monomial] = numbers.add(total[monomial], coefficient) if monomial in total else coefficient
     kept = {monomial: part for monomial, part in total.items() if not numbers.is_zero(part)}
-    if any(kept):
-        return Polynomial(kept)
-    return kept[()] if kept else numbers.zeros(*shape)
+    return _of_terms(kept) if kept else numbers.zeros(*shape)
+
+
+def _of_terms(terms: dict[Monomial, Plain]) -> Value:
+    return Polynomial(terms) if any(terms) else terms[()]
 
 
 def linear(function: Callable[[Plain], Plain], value: Value) -> Value:
     if type(value) is not Polynomial:
         return function(value)
     value.budget.spend(len(value.terms))
-    parts = [(monomial, function(coefficient)) for monomial, coefficient in value.terms.items()]
-    return collect(parts, numbers.size(parts[0][1]))
+    kept = {}
+    for monomial, coefficient in value.terms.items():
+        if not numbers.is_zero(image := function(coefficient)):
+            kept[monomial] = image
+    return _of_terms(kept) if kept else numbers.zeros(*numbers.size(image))
 
 
 def add(left: Value, right: Value) -> Value:
     if type(left) is not Polynomial and type(right) is not Polynomial:
         return numbers.add(left, right)
-    parts = [*terms_of(left).items(), *terms_of(right).items()]
-    (left if type(left) is Polynomial else right).budget.spend(len(parts) // 3)
-    return collect(parts, size(left))
+    total, more = dict(terms_of(left)), terms_of(right)
+    (left if type(left) is Polynomial else right).budget.spend((len(total) + len(more)) // 3)
+    if type(left) is not Polynomial and numbers.is_zero(left):
+        return right
+    for monomial, part in more.items():
+        if monomial in total:
+            part = numbers.add(total[monomial], part)
+        elif monomial:
+            total[monomial] = part
+            continue
+        if numbers.is_zero(part):
+            total.pop(monomial, None)
+        else:
+            total[monomial] = part
+    return _of_terms(total) if total else numbers.zeros(*size(left))
 
 
 def negate(value: Value) -> Value:

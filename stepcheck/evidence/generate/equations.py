@@ -119,9 +119,11 @@ def find_root(function: Callable[[Scalar], Scalar]) -> Scalar | None:
 def _secant(function: Callable[[Scalar], Scalar], first: Scalar, second: Scalar) -> Scalar:
     before, now = arb(first).mid(), arb(second).mid()
     earlier = numbers.ball(function(before)).mid()
+    least, stalls = abs(earlier), 0
     for step in range(28):
         value = numbers.ball(function(now)).mid()
-        if step > 12 and not 16 * abs(value) < abs(earlier):
+        least, stalls = (abs(value), 0) if 2 * abs(value) < least else (least, stalls + 1)
+        if stalls > 3 or (step > 12 and not 16 * abs(value) < abs(earlier)):
             break
         if value == 0 or abs(now - before) < (abs(now) + 1) * arb(2) ** -200:
             return now

@@ -19,7 +19,7 @@ from stepcheck.evidence.arithmetic.numbers import Plain, Scalar, Truth
 from stepcheck.evidence.arithmetic.polynomials import Kind, Polynomial, Symbol, Value
 from stepcheck.evidence.conditions import Condition, Unmet, fresh_scope
 from stepcheck.evidence.evaluate import Scope
-from stepcheck.evidence.failures import Undecided, Undefined
+from stepcheck.evidence.failures import Exhausted, Undecided, Undefined
 from stepcheck.evidence.generate.assignment import FREE, Cell, World
 from stepcheck.evidence.generate.drawing import FRACTIONS, Drawer, rational
 from stepcheck.evidence.generate.equations import assignment, find_root, solve_linear
@@ -34,10 +34,10 @@ _SHARES = (fmpq(1), fmpq(1, 10), fmpq(1, 100))
 _RIGID = {Form.ORTHONORMAL, Form.INVOLUTION, Form.WHOLE}
 
 
-def satisfy(world: World, truths: Mapping[Condition, Truth], is_varied: bool) -> World:
+def satisfy(world: World, truths: Mapping[Condition, Truth], work: int, is_varied: bool) -> World:
     """A world in which all the conditions hold. `truths` says which of them do in this one."""
     ties = Ties(world, list(truths))
-    solver = _Solver(world, ties, is_varied)
+    solver = _Solver(world, ties, work, is_varied)
     if not all(truths.values()) and (chain := ties.ranked(fresh_scope(world))):
         solver.world = world = _with_rising_values(world, chain)
         truths = {condition: condition.truth(fresh_scope(world)) for condition in truths}
@@ -46,7 +46,7 @@ def satisfy(world: World, truths: Mapping[Condition, Truth], is_varied: bool) ->
 
     def settle(condition: Condition) -> bool:
         truth = truths[condition] if solver.world is world else condition.truth(fresh_scope(solver.world))
-        if is_met := bool(truth) or solver.meet(condition, standing):
+        if is_met := bool(truth) or solver.meet_in_time(condition, standing):
             standing.append(condition)
         return is_met
 
@@ -83,9 +83,25 @@ class _Goal:
 
 
 class _Solver:
-    def __init__(self, world: World, ties: Ties, is_varied: bool) -> None:
+    def __init__(self, world: World, ties: Ties, work: int, is_varied: bool) -> None:
+        self.spare, self.share = work, 2 * world.budget.spent
         self.world, self.ties, self.is_varied = world, ties, is_varied
         self.problem, self.random = world.problem, world.drawer.random
+
+    def meet_in_time(self, condition: Condition, standing: Sequence[Condition]) -> bool:
+        """Besides the spare work, each gets twice what it took to try all the conditions once."""
+        budget = self.world.budget
+        start, limit = budget.spent, budget.limit
+        budget.limit = min(limit, start + max(self.spare, 0) + self.share)
+        try:
+            return self.meet(condition, standing)
+        except Exhausted:
+            if budget.spent > limit:
+                raise
+            raise Unmet(condition.statement) from None
+        finally:
+            budget.limit = limit
+            self.spare -= budget.spent - start
 
     def meet(self, condition: Condition, standing: Sequence[Condition]) -> bool:
         relation = condition.statement

@@ -91,9 +91,11 @@ class Context(ABC):
         """g -> (k, value) says that g to the power k is the value."""
         self.vanishing: list[Poly] = []
         self.things_learnt = 0
+        self.version = 0
+        """It changes with anything that may let a scalar be simplified further."""
 
-        self.signs: dict[str, tuple[Poly, int]] = {}
-        """The signs that a monic polynomial can have."""
+        self.signs: dict[str, tuple[Poly, int, list[int]]] = {}
+        """A monic polynomial, the signs that it can have, and its generators."""
         self.semidefinite: list[tuple[Form, Dim]] = []
         self.nonzero: list[Form] = []
         self.written: list[tuple[Form, Form, Dim, bool]] = []
@@ -160,6 +162,7 @@ class Context(ABC):
     def learn(self) -> None:
         """Something is new, so a sign that was found before may now be sharpened."""
         self.things_learnt += 1
+        self.version += 1
         self.found_signs.clear()
 
     def forget_forms(self) -> None:

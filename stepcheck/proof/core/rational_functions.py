@@ -30,11 +30,14 @@ class OutOfGenerators(Exception):
 class Ratio:
     """In lowest terms, with a monic denominator."""
 
-    __slots__ = ("den", "num")
+    __slots__ = ("_generators", "den", "num", "tidied_at")
 
     def __init__(self, num: Poly, den: Poly | None = None) -> None:
         self.num = num
         self.den = num.context().constant(1) if den is None else den
+        self._generators: list[int] | None = None
+        self.tidied_at = -1
+        """The `Context.version` at which `scalars.tidy` last found nothing to change."""
 
     def __add__(self, other: Ratio | int) -> Ratio:
         if not isinstance(other, Ratio):
@@ -94,8 +97,10 @@ class Ratio:
 
     @property
     def generators(self) -> list[int]:
-        found = generators(self.num)
-        return found if self.den.is_one() else sorted({*found, *generators(self.den)})
+        if self._generators is None:
+            found = generators(self.num)
+            self._generators = found if self.den.is_one() else sorted({*found, *generators(self.den)})
+        return self._generators
 
 
 def _product(first: Poly, second: Poly) -> Poly:

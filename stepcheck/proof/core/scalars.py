@@ -17,12 +17,14 @@ from stepcheck.terms import conditions_of, equal
 
 def tidy(ctx: Context, value: Ratio) -> Ratio:
     """The same value, with solved generators put in and with exponentials and roots merged."""
-    if not (ctx.solved or ctx.merging or ctx.vanishing) or value.is_number:
+    if not (ctx.solved or ctx.merging or ctx.vanishing) or value.tidied_at == ctx.version or value.is_number:
         return value
+    version = ctx.version
     value = _settled(ctx, value)
     if ctx.merging and not value.den.is_one() and (unit := ctx.clearing_unit(value.den)):
         top, bottom = (_settled(ctx, Ratio(part) * unit) for part in (value.num, value.den))
         return _quotient(top, bottom)
+    value.tidied_at = version
     return value
 
 
@@ -90,6 +92,7 @@ def equate(ctx: Context, value: Ratio) -> None:
             _solve(ctx, index, len(lower), highest - Ratio(poly) / Ratio(top))
             return
     ctx.vanishing.append(poly)
+    ctx.version += 1
 
 
 def _reluctance(ctx: Context, poly: Poly, index: int) -> tuple[object, ...]:
@@ -133,7 +136,7 @@ def _is_nested(ctx: Context, index: int, poly: Poly) -> bool:
 def _solve(ctx: Context, index: int, degree: int, value: Ratio) -> None:
     power = ctx.ring.generator(index) ** degree
     known = [(power, signs.sign(ctx, power, signs.SHALLOW))]
-    known += [(Ratio(poly), possible) for poly, possible in ctx.signs.values() if poly.degrees()[index]]
+    known += [(Ratio(poly), possible) for poly, possible, among in ctx.signs.values() if index in among]
     outdated = [
         ctx.ring.generator(other) ** k - ctx.solved.pop(other)[1]
         for other, (k, old) in list(ctx.solved.items())
@@ -142,6 +145,7 @@ def _solve(ctx: Context, index: int, degree: int, value: Ratio) -> None:
     outdated += [Ratio(poly) for poly in ctx.vanishing if poly.degrees()[index]]
     ctx.vanishing = [poly for poly in ctx.vanishing if not poly.degrees()[index]]
     ctx.solved[index] = degree, value
+    ctx.version += 1
     for old, possible in known:
         signs.restrict(ctx, old, possible)
     for zero in outdated:
@@ -151,12 +155,14 @@ def _solve(ctx: Context, index: int, degree: int, value: Ratio) -> None:
 def state_square(ctx: Context, generator: Ratio, square: Ratio) -> None:
     """A law of a new generator: what its square is."""
     ctx.solved[generator.generators[0]] = 2, square
+    ctx.version += 1
 
 
 def state_vanishing(ctx: Context, value: Ratio) -> None:
     """A law of indicators: a product that is 0, though neither factor need be."""
     if not (value := tidy(ctx, value)).is_zero:
         ctx.vanishing.append(value.num)
+        ctx.version += 1
 
 
 def is_integer(ctx: Context, value: Ratio) -> bool:

@@ -10,7 +10,7 @@ from functools import reduce
 from stepcheck.proof.core import registry, scalars
 from stepcheck.proof.core.budget import Contradiction
 from stepcheck.proof.core.context import Context
-from stepcheck.proof.core.rational_functions import Poly, Ratio, leading, monomials
+from stepcheck.proof.core.rational_functions import Poly, Ratio, generators, leading, monomials
 
 NEGATIVE, ZERO, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
@@ -154,7 +154,7 @@ def record(ctx: Context, poly: Poly, possible: int) -> None:
     if not known & possible:
         raise Contradiction
     if known & possible != known:
-        ctx.signs[key] = monic, known & possible
+        ctx.signs[key] = monic, known & possible, generators(monic)
         ctx.learn()
 
 

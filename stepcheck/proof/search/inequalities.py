@@ -165,9 +165,9 @@ def _by_known_inequalities(ctx: Context, poly: Poly, depth: int) -> Iterator[int
     mentioned = set(generators(poly))
     known = [
         (fact * side, possible if side > 0 else signs.flipped(possible))
-        for fact, possible in list(ctx.signs.values())
-        if (side := signs.side(possible)) and fact.total_degree() * len(fact) > 1
-        and not mentioned.isdisjoint(generators(fact))
+        for fact, possible, among in list(ctx.signs.values())
+        if not mentioned.isdisjoint(among) and (side := signs.side(possible))
+        and fact.total_degree() * len(fact) > 1
     ]  # fmt: skip
     known.sort(key=lambda pair: (len(set(generators(pair[0])) - mentioned), -len(pair[0])))
     if not known:
