@@ -79,3 +79,24 @@ def test_a_prime_on_a_function_is_no_transpose_of_a_scalar(verdicts):
 
 def test_a_change_of_variable_is_not_accused(verdicts):
     assert verdicts(r"\[ du = 2x \, dx \]") in ("assumed", "unchecked")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\frac{\partial}{\partial z} \Phi(\log z) = \phi(\log z) <</|>> z",
+        r"Let $\sigma$ be the sigmoid. \[ \sigma'(z) = \sigma(z) (1 <<-|+>> \sigma(z)) \]",
+        r"Logistic loss. \[ \nabla_w \log \sigma(w^T x) = (1 <<-|+>> \sigma(w^T x)) x \]",
+        r"\nabla_z \log \sum_{j=1}^n e^{z_j} = <<|2>> \mathrm{softmax}(z)",
+        r"\frac{\partial}{\partial W_{ij}} (Wx)_k = \delta_{<<ik|jk>>} x_j",
+        r"Let $K_{ij} = (x_i^T x_j)^2$. \[ a^T K a = \sum_{i,j} a_i a_j (x_i^T x_j)<<^2|>> \]",
+        r"Let $w = \sum_i a_i y_i x_i$. \[ \|w\|^2 = \sum_{i,j} a_i a_j y_i <<y_j|y_i>> x_i^T x_j \]",
+        r"\prod_{i=1}^n p^{x_i} (1 - p)^{1 - x_i} = p^{\sum_i x_i} (1 - p)^{<<n|1>> - \sum_i x_i}",
+    ],
+)
+def test_the_usual_functions_and_forms_of_a_model_are_known(twins, text):
+    twins(text)
+
+
+def test_sigma_is_any_function_where_the_text_has_other_activations(verdicts):
+    assert verdicts(r"Use a sigmoid or a ReLU. \[ \sigma(-z) = 1 - \sigma(z) \]") == "unchecked"

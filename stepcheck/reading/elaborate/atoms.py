@@ -153,7 +153,8 @@ def named(constraints: Constraints, name: Decorated) -> PreTerm:
 def _has_two_indices(constraints: Constraints, name: Decorated) -> bool:
     """As Kronecker's delta has, unless the document has made a family of it."""
     lexicon = constraints.lexicon
-    are_indices = [getattr(slot, "text", "") in lexicon.usage.indices for slot in name.slots] == [True, True]
+    indices = lexicon.usage.indices.keys() | conventions.SECOND_INDICES - lexicon.usage.counts
+    are_indices = [getattr(slot, "text", "") in indices for slot in name.slots] == [True, True]
     return are_indices and name.outline not in lexicon.defined and name.outline not in lexicon.declared
 
 

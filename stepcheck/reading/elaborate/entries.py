@@ -57,20 +57,23 @@ class Parts:
                 yield from self._line(shapes, symbol, whole)
 
     def _whole(self, shapes: Shapes, symbol: Symbol) -> Iterator[PreTerm]:
-        """The vector p, where each p_i is defined."""
+        """The vector p where each p_i is defined, and the matrix K where each K_{ij} is."""
         whole = self.symbols.get(symbol.stem)
-        if whole is None or symbol.key != f"{whole.key}_{SLOT}" or self._starts_at_zero(symbol):
+        if whole is None or self._starts_at_zero(symbol):
             return
+        kind = {f"{whole.key}_{SLOT}": Kind.COLUMN, whole.name.with_two_slots: Kind.MATRIX}.get(symbol.key)
         is_open = whole.key not in (*self.lexicon.defined, *self.random, *self.definitions[symbol.key])
-        if is_open and shapes.kind(pair_of(whole.key)) is Kind.COLUMN:
-            shapes.add([Same(pair_of(("entries", symbol.key))[0], pair_of(whole.key)[0])])
+        if not (kind and is_open and shapes.kind(pair_of(whole.key)) is kind):
+            return
+        shapes.add(map(Same, pair_of(("entries", symbol.key))[: _count_slots(symbol)], pair_of(whole.key)))
 
-            def make(setting: Setting) -> terms.Statement:
-                vector = setting.name(whole)
-                span = terms.as_term(1), terms.as_term(vector.shape.rows)
-                return terms.Define(vector, terms.Stack(setting.name(symbol)[_I], _I, *span))
+        def make(setting: Setting) -> terms.Statement:
+            array, family, one = setting.name(whole), setting.name(symbol), terms.as_term(1)
+            rows, cols = map(terms.as_term, array.shape)
+            row = family[_I] if kind is Kind.COLUMN else terms.Stack(family[_I, _J], _J, one, cols).T
+            return terms.Define(array, terms.Stack(row, _I, one, rows))
 
-            yield PreTerm(UNIT, make)
+        yield PreTerm(UNIT, make)
 
     def _may_be_part(self, symbol: Symbol, whole: Symbol | None) -> Symbol | None:
         lexicon = self.lexicon

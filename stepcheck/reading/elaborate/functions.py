@@ -38,7 +38,7 @@ CALL = "()"
 
 def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> bool:
     group = bare(bracket)
-    found = split(_without_primes(head)[0])
+    found = split(without_primes(head)[0])
     if (
         found is None
         or not isinstance(group, tree.Group)
@@ -77,7 +77,9 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
     elif is_variable:
         usual = is_called and not isinstance(group.items[0], tree.Sum) and symbol.sort is not Sort.COUNT
     else:
-        usual = is_called or symbol.is_word or name.name.text in conventions.FUNCTIONS
+        usual = (
+            is_called or symbol.is_word or name.name.text in conventions.FUNCTIONS | conventions.ACTIVATIONS
+        )
     if is_variable != is_called or not (is_variable or usual):
         return usual
     readings = [f"${symbol.shown}$ is read as a {role}" for role in ("factor", "function")]
@@ -246,7 +248,7 @@ def _value(constraints: Constraints, function: Symbol, node: tree.Expr) -> PreTe
 
 def _primed(constraints: Constraints, head: tree.Transpose, group: tree.Group) -> PreTerm | None:
     """f'(x) and f''(x) are derivatives, and A'(x) the transpose of a matrix function."""
-    base, order = _without_primes(head)
+    base, order = without_primes(head)
     name = lone(base)
     if name is None:
         return None
@@ -257,7 +259,7 @@ def _primed(constraints: Constraints, head: tree.Transpose, group: tree.Group) -
     return slope(constraints, application(constraints, name, group), len(group.items), order)
 
 
-def _without_primes(head: tree.Expr) -> tuple[tree.Expr, int]:
+def without_primes(head: tree.Expr) -> tuple[tree.Expr, int]:
     order = 0
     while isinstance(head, tree.Transpose):
         head, order = head.base, order + 1

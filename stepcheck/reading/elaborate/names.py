@@ -40,6 +40,11 @@ class Decorated:
         return self.spelled([SLOT] * len(self.slots), bold=False)
 
     @property
+    def with_two_slots(self) -> str:
+        """The key of A_{ij}, for A."""
+        return self.spelled([SLOT, SLOT], bold=False)
+
+    @property
     def plain(self) -> str:
         return self.spelled([to_latex(slot) for slot in self.slots], bold=False)
 

@@ -17,6 +17,7 @@ from stepcheck.reading.elaborate.rules import (
     integrals,
     optima,
     sums,
+    usual_functions,
 )
 from stepcheck.reading.elaborate.shape_inference import Kind
 from stepcheck.reading.latex.syntax import tree
@@ -118,6 +119,8 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     if operator:
         used = _reach(constraints, operator, rest)
         return operators.applied(constraints, operator, head, joined(rest[:used])), used + 1
+    if rest and (call := usual_functions.call(constraints, head, rest[0])):
+        return call, 2
     if rest and is_bracket(rest[0]) and (call := functions.call(constraints, head, rest[0])):
         return call, 2
     return constraints.read(head), 1

@@ -6,7 +6,7 @@ the likeliest first, and sizes are then unified. Sizes that nothing ties togethe
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -370,6 +370,26 @@ def search(start: Shapes, options: Sequence[Option]) -> Shapes | None:
         elif shapes.kind(options[position].pair) is None:
             pending += [(shapes, position, kind) for kind in reversed(options[position].kinds)]
     return fallback
+
+
+def without_rows(start: Shapes, options: Sequence[Option], found: Shapes, loose: Collection[Pair]) -> Shapes:
+    """In α y x, rather two scalars than a row α and a column y. Only the `loose` names change their kind."""
+    if not any(
+        found.kind(pair) is Kind.ROW and kinds[0] is not Kind.ROW for pair, kinds in options if pair in loose
+    ):
+        return found
+    narrowed = [
+        Option(
+            pair,
+            tuple(
+                kind
+                for kind in kinds
+                if (kind is not Kind.ROW if pair in loose else kind is found.kind(pair))
+            ),
+        )
+        for pair, kinds in options
+    ]
+    return search(start, narrowed) or found
 
 
 def closest(shapes: Shapes, options: Sequence[Option]) -> Shapes:

@@ -201,7 +201,10 @@ class SymbolTable:
             kinds = [Kind.SCALAR, Kind.COLUMN, Kind.MATRIX]
         if symbol.key in self.defined or (is_array and symbol.letter in conventions.MAY_BE_MATRICES):
             kinds.append(Kind.MATRIX)
-        if outline in self.usage.scalars and not looks_array:
+        has_two_indices = symbol.sort is Sort.FAMILY and symbol.key.count(SLOT) == 2 and symbol.is_capital
+        if (
+            outline in self.usage.scalars or (has_two_indices and symbol.key in self.defined)
+        ) and not looks_array:
             kinds.insert(0, Kind.SCALAR)
         if (last := self.kinds.get(symbol.key)) in kinds:
             kinds.insert(0, last)

@@ -42,6 +42,8 @@ from stepcheck.span import Span
 
 NOWHERE = Span("", 0, 0, 0, 0)
 _CONSTRAINED = re.compile(r"\bsubj(?:ect to|\.)|\bs\.? ?t\b|such that|constrain")
+_SIGMOID = re.compile(r"sigmoid|logistic", re.IGNORECASE)
+_OTHER_ACTIVATIONS = re.compile(r"relu|tanh|softmax|any activation", re.IGNORECASE)
 _TWO_CLASSES = re.compile(
     r"\b(?:(?:two|2|both)[- ]+(?:\w+ )?(?:class|group|categor|label)|binary)", re.IGNORECASE
 )
@@ -106,6 +108,8 @@ class Usage:
             self.counts.add(self._sample_size)
         self.apart = {name for name, fonts in self._fonts.items() if len(fonts) > 1}
         self.has_t_only_raised = self._powers["t"] == self._raised_t and "t" not in self.indices
+        is_other = _OTHER_ACTIVATIONS.search(prose) or self._squared[r"\sigma"]
+        self.has_sigmoid = bool(_SIGMOID.search(prose)) and not is_other
         self.transposes_with_t = self._marks[False] >= max(3, self._marks[True])
         self.squares = {name for name in self._equated if self._squared[name] == self._powers[name]}
 

@@ -165,6 +165,7 @@ class Environment:
         if symbol.key not in self.lexicon.declared or symbol.sort is Sort.VARIABLE:
             # x_i may be an entry of x.
             keys.append(symbol.stem if symbol.name.slots else f"{symbol.stem}_{SLOT}")
+            keys += [] if symbol.name.slots else [symbol.name.with_two_slots]
         single = self._single
         found = (single.get((k, r, True)) or single.get((k, r, False)) for k in keys for r in _ONE_EACH)
         return [*filter(None, found), *(fact for key in keys for fact in self.about(key))]

@@ -9,6 +9,7 @@ from itertools import product
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.elaborate.names import operator_of, subscript_letters
 from stepcheck.reading.elaborate.shape_inference import Rule, Same, Size, pair_of
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
@@ -27,8 +28,18 @@ def is_about_a_function(head: tree.Expr | None) -> bool:
     """Whether a chain works out a named quantity such as ℓ(θ), and does not state a law of logarithms."""
     if isinstance(head, tree.Name) and head.font == "rm":
         return True
+    parts = list(tree.walk(head)) if head else []
+    if any(operator_of(part) == "prod" for part in parts if isinstance(part, tree.Expr)) and any(
+        map(_has_data_as_power, parts)
+    ):
+        return True
     names = (part.text for part in tree.walk(head) if isinstance(part, tree.Name)) if head else ()
     return call_in(head) is not None or any(name in conventions.LIKELIHOODS for name in names)
+
+
+def _has_data_as_power(node: tree.Node) -> bool:
+    """As θ^{x_i} in a likelihood."""
+    return isinstance(node, tree.Scripted) and node.sup is not None and bool(subscript_letters(node.sup))
 
 
 def undeclared_domain(environment: Environment, problem: Problem) -> list[Statement]:

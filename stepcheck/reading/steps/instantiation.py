@@ -25,6 +25,7 @@ from stepcheck.reading.elaborate.shape_inference import (
     closest,
     pair_of,
     search,
+    without_rows,
 )
 from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
 from stepcheck.reading.steps.environment import Assumption, Environment, Role
@@ -165,8 +166,11 @@ class _Fitting:
     stand_ins: Collection[str]
 
     def usual(self, facts: Sequence[Assumption]) -> Shapes | None:
+        start = self.start(facts, usual=True)
+        loose = {pair_of(key) for key, each in self.symbols(facts).items() if self.lexicon.firmness(each) > 1}
         try:
-            return search(*self.start(facts, usual=True))
+            found = search(*start)
+            return found and without_rows(*start, found, loose)
         except OutOfTries:
             return None
 

@@ -16,7 +16,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.terms import Statement
 
-_USUAL_VARIABLES = (r"\theta", r"\beta", "w", "x", r"\mu", "z")
+_USUAL_VARIABLES = (r"\theta", r"\beta", "w", "x", r"\mu", "z", r"\lambda", "p")
 _PARAMETERS = (r"\theta", r"\beta", r"\mu", r"\lambda", "w", "p")
 MAX_DECIMALS = 24
 

@@ -173,16 +173,16 @@ def entrywise(
     constraints: Constraints, function: Callable[[terms.Term], terms.Term], operand: PreTerm
 ) -> PreTerm:
     """A function of numbers, applied to each entry of a column."""
-
-    def make(vector: terms.Term) -> terms.Term:
-        if vector.is_scalar:
-            return function(vector)
-        index = terms.fresh(terms.Index("i"), vector)
-        assert isinstance(index, terms.Index)
-        return terms.Stack(function(vector[index]), index, terms.as_term(1), terms.as_term(vector.shape.rows))
-
     constraints.rules.append(Same(operand.pair[1], ONE))
-    return combined(operand.pair, make, operand)
+    return combined(operand.pair, partial(each_entry, function), operand)
+
+
+def each_entry(function: Callable[[terms.Term], terms.Term], vector: terms.Term) -> terms.Term:
+    if vector.is_scalar:
+        return function(vector)
+    index = terms.fresh(terms.Index("i"), vector)
+    assert isinstance(index, terms.Index)
+    return terms.Stack(function(vector[index]), index, terms.as_term(1), terms.as_term(vector.shape.rows))
 
 
 def lists_its_entries(left: tree.Expr, right: tree.Expr) -> bool:
