@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 
 from flint import ctx
 
 from stepcheck import terms as t
 from stepcheck.evidence import counterexample
-from stepcheck.evidence.arithmetic.numbers import PRECISION
+from stepcheck.evidence.arithmetic.numbers import PRECISION, Truth
 from stepcheck.evidence.failures import NoValue, Undefined
 from stepcheck.evidence.outcome import Evidence
 from stepcheck.evidence.plan import GLANCE, THOROUGH, Hunt
@@ -59,14 +58,10 @@ def refutes(claim: Statement, facts: Sequence[Statement]) -> bool:
 def sieve(claim: Statement, facts: Sequence[Statement]) -> Callable[[Statement], bool] | None:
     """A quick test of whether a variant of a false claim fails at values that refute the claim itself.
 
-    It is for discarding candidates, not for accusing: a variant that cannot be evaluated there fails too,
+    It is for discarding candidates, not for accusing: a variant that has a value at none of them fails too,
     and so does every variant once the work is spent. None if a glance does not refute the claim.
     """
-    found = (
-        trial
-        for problem in problems(claim, facts)
-        for trial in islice(Hunt(problem).counterexamples(GLANCE), 2)
-    )
+    found = (trial for problem in problems(claim, facts) for trial in Hunt(problem).counterexamples(GLANCE))
     kept: list[Trial] = []
 
     def trials() -> Iterator[Trial]:
@@ -78,27 +73,32 @@ def sieve(claim: Statement, facts: Sequence[Statement]) -> Callable[[Statement],
             yield trial
 
     def fails(variant: Statement) -> bool:
+        has_held = False
         with ctx.workprec(PRECISION):
-            return not variant.misfit and any(_fails_in(trial, variant) for trial in trials())
+            for trial in () if variant.misfit else trials():
+                if (truth := _truth_in(trial, variant)) is Truth.FALSE:
+                    return True
+                has_held |= truth is not None
+        return not has_held
 
     with ctx.workprec(PRECISION):
         return fails if next(trials(), None) else None
 
 
-def _fails_in(trial: Trial, variant: Statement) -> bool:
+def _truth_in(trial: Trial, variant: Statement) -> Truth | None:
+    """None if the variant has no value there, as where a divisor happens to be zero."""
     scope, world = trial.scope, trial.scope.world
     counted = (name for name in t.free_names(variant) if isinstance(name, t.Count | t.Index))
     if not all(name in world.sizes or name in world.problem.definitions for name in counted):
-        return True
+        return None
     try:
-        return any(
-            every(holds(scope, premise, {}) for premise in premises) and not find(scope, conclusion, {}).truth
+        return every(
+            find(scope, conclusion, {}).truth
             for premises, conclusion in cases(variant)
+            if every(holds(scope, premise, {}) for premise in premises)
         )
-    except Undefined:  # as where a divisor happens to be zero, at which it claims nothing
-        return False
-    except NoValue:
-        return True
+    except NoValue as obstacle:
+        return None if type(obstacle) is Undefined else Truth.FALSE
 
 
 def _summary(hunts: list[Hunt], thorough: bool) -> Evidence:

@@ -31,7 +31,7 @@ MAX_NODES = 600
 """No repair is looked for in a larger claim."""
 _MOST_WORK = 120_000
 """The proposals that one stage tries, times the nodes in the claim."""
-_MOST_SURVIVORS = 12
+_MOST_SURVIVORS = 16
 _MOST_HYPOTHESES = 16
 _LONG = 20
 """The nodes in a claim that is too long to come true by chance."""
@@ -133,7 +133,7 @@ class Search:
     ) -> Iterator[Suggestion]:
         tried = islice(proposals, _MOST_WORK // t.size_of(self.claim))
         likely = (each for each in tried if not each.claim.misfit and not self._fails(each.claim))
-        for number, proposal in enumerate(islice(filter(is_wanted, likely), _MOST_SURVIVORS)):
+        for number, proposal in enumerate(filter(is_wanted, islice(likely, _MOST_SURVIVORS))):
             if self._is_telling(proposal) and is_proved(proposal.claim, self.givens, is_likely=number == 0):
                 yield Suggestion(proposal.description, proposal.claim, proposal.kind)
 

@@ -200,7 +200,8 @@ def test_a_sieve_drops_false_variants_and_keeps_true_ones():
     fails = sieve(equal((A * B).T, A.T * B.T), [])
     assert fails(equal((A * B).T, -(A.T * B.T)))
     assert not fails(equal((A * B).T, B.T * A.T))
-    assert not fails(equal(t.Trace(Z.T * Z), 0))
+    assert fails(equal(t.Trace(Z.T * Z), 0))  # its size has no value there
+    assert sieve(equal((A * B).T, B.T * A.T), []) is None
     fails = sieve(t.Implies(equal(2 * a, b), equal(a, 2 * b)), [])
     assert fails(t.Implies(equal(2 * a, b), equal(a, b)))
     assert not fails(t.Implies(equal(2 * a, b), equal(a, b / 2)))
