@@ -25,6 +25,7 @@ class Remark(Enum):
     STATIONARY = auto()  # "setting the derivative to zero", "the minimiser is"
     LOGARITHM = auto()  # "taking logarithms"
     DESCRIBES = auto()  # "satisfies", "we write": they sound like a supposition, and need not be one
+    CONCLUDES = auto()  # "thus", "gives", "we find": more than "we have"
     USED = auto()  # "since", "we used", "expanding": it is put forward as true
     INEXACT = auto()  # "dropping constants", "to first order", "with Bessel's correction"
     BASE_TWO = auto()  # logarithms may not be natural

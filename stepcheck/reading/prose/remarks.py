@@ -43,6 +43,11 @@ _PATTERNS = {
         _Window.PHRASE,
         r"(?<!suppose § )(?<!assume § )(?<!let § )(?<!if § )satisf(?:y|ies)|writ(?:e|ing)",
     ),
+    Remark.CONCLUDES: (
+        _Window.PHRASE,
+        r"then|thus|hence|therefore|so|consequently|follows|impl(?:y|ies|ying)|giv(?:es?|ing)|yield(?:s|ing)?"
+        r"|leads?|reduces?|simplif\w+|gets?|obtains?|arrive|finds?|solv(?:e|ing)|conclude|see",
+    ),
     Remark.USED: (
         _Window.PHRASE,
         r"we (?:have )?(?:also )?used?|using|since|because|recall|fact that|identity|know that|clearly"

@@ -11,26 +11,31 @@ from typing import NamedTuple
 
 from stepcheck import terms as t
 from stepcheck.judge import Effort
-from stepcheck.reading.elaborate.names import operator_of
+from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.elaborate.names import operator_of, split
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps import chance
 from stepcheck.reading.steps.attempts import UNSTATED
-from stepcheck.reading.steps.environment import Role, quantities
+from stepcheck.reading.steps.environment import NOTATION, Role, quantities
 from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.implied import loose_heights
 from stepcheck.reading.steps.misreading import may_be_entrywise
+from stepcheck.reading.steps.patterns import is_literal, is_zero, objective_of
 from stepcheck.reading.steps.remainder import remainder
-from stepcheck.reading.steps.sides import is_pinned, unpinned
+from stepcheck.reading.steps.sides import is_pinned, one_sided, unpinned
 from stepcheck.reading.steps.slips import Grounds, Suspect
 from stepcheck.reading.steps.statements import names_in
 from stepcheck.reading.steps.unsaid import unsaid_givens
 from stepcheck.reading.steps.up_to_constants import has_constant
 from stepcheck.reading.steps.verify import under
 from stepcheck.results.judgement import Verdict
+from stepcheck.span import Span
 
 _MOST_COMPARED = 40
+_LINES_IN_SIGHT = 12
 
 
 class Excuse(NamedTuple):
@@ -92,6 +97,113 @@ def _unwritten_limits(suspect: Suspect) -> str | None:
     if is_open and sizes[1:] and not is_pinned(suspect.environment, suspect.problem):
         return "it fails as it was read, but a sum in it has no limits"
     return None
+
+
+def _differentials(suspect: Suspect) -> str | None:
+    def has_one(side: tree.Expr | None) -> bool:
+        products = (
+            (part.factors for part in tree.walk(side) if isinstance(part, tree.Product)) if side else ()
+        )
+        return any(to_latex(each[-2]) in ("d", r"\mathrm{d}") and split(each[-1]) for each in products)
+
+    is_plain = t.kinds_in(suspect.problem.claim).isdisjoint((t.Integral, t.Gradient))
+    if (
+        is_plain
+        and "d" not in suspect.environment.lexicon.declared
+        and has_one(suspect.link.left)
+        and has_one(suspect.link.right)
+    ):
+        return "differentials are not understood"
+    return None
+
+
+def _words_for_a_name(suspect: Suspect) -> str | None:
+    """Words in a formula are as often a remark as a quantity."""
+    words = (
+        each
+        for each in one_sided(suspect.environment, suspect.problem)
+        if each.is_word and each.letter.islower()
+    )
+    return next((f"${each.shown}$ may be a remark, and no quantity" for each in words), None)
+
+
+def _across_a_sentence(suspect: Suspect) -> str | None:
+    link = suspect.link
+    if (
+        link.previous
+        and link.previous.formula is not link.formula
+        and not link.formula.display
+        and link.sign != "="
+    ):
+        return "it is not clear what stands on its left"
+    return None
+
+
+def _unnamed_size(suspect: Suspect) -> str | None:
+    odd = (each for each in one_sided(suspect.environment, suspect.problem) if each.key in conventions.SIZES)
+    sized = not suspect.problem.setting.shapes.invented.isdisjoint(_sizes(suspect.problem.claim))
+    return next((f"it is not said what ${each.shown}$ is the size of" for each in odd if sized), None)
+
+
+def _sizes(claim: t.Node) -> set[t.Dim]:
+    return {name.dim for name in t.free_names(claim) if isinstance(name, t.Count)}
+
+
+def _other_members(suspect: Suspect) -> str | None:
+    """What was said of x_t may be meant for x_{t-1} too."""
+    for fact in (*suspect.relevant.conditions, *suspect.relevant.doubtful, *suspect.problem.facts):
+        families = {
+            key for key, each in fact.sheet.symbols.items() if each.sort in (Sort.FAMILY, Sort.FUNCTION)
+        }
+        is_an_equation = fact.role not in NOTATION and not (
+            fact.is_explicit or fact.is_inequality or fact.sheet.averaged
+        )
+        if is_an_equation and families & suspect.differing and not fact.quality:
+            return f"it may rest on line {fact.span.line}, taken for other indices or arguments"
+    return None
+
+
+def _one_of_a_system(suspect: Suspect) -> str | None:
+    """Equations that are listed together need not follow from one another."""
+    link, facts = suspect.link, suspect.problem.facts
+    is_conditional = is_drawn(suspect.attempt) or any(fact.role is Role.CONDITION for fact in facts)
+    if link.previous or link.in_arrow or not is_conditional:
+        return None
+    above = link.thread.above
+    is_begun = above is not None and suspect.history.verdict(above.links[-1]) is Verdict.PROVED
+    is_listed = (
+        link.thread.is_stacked
+        and above is not None
+        and not is_begun
+        and is_literal(link.right)
+        and is_literal(above.links[-1].right)
+    )
+    is_said = link.is_derived or link.is_goal or Remark.STATIONARY in link.remarks or link.thread.is_stacked
+    return "it may be a further condition" if not is_said or (is_listed and not is_zero(link.right)) else None
+
+
+def _guessed_chance(suspect: Suspect) -> str | None:
+    givens = suspect.problem.givens.items()
+    guessed = [given.subject for given, fact in givens if isinstance(given, t.Random) and fact is None]
+    return (
+        "nothing says which of its names are random"
+        if guessed[1:] or (guessed and _has_calls(suspect))
+        else None
+    )
+
+
+def _has_calls(suspect: Suspect) -> bool:
+    return t.Apply in t.kinds_in(suspect.problem.claim)
+
+
+def _objective_named(suspect: Suspect) -> str | None:
+    """In "min J(w) = …" the equation is about J."""
+    link = suspect.link
+    return (
+        "it may only name the objective"
+        if link.left and not link.previous and objective_of(link.left, 0)
+        else None
+    )
 
 
 def _vanishing_terms(suspect: Suspect) -> str | None:
@@ -271,10 +383,17 @@ def _new_name(suspect: Suspect) -> str | None:
 
 
 def _old_shape(suspect: Suspect) -> str | None:
-    environment = suspect.environment
     stated = (fact for fact in suspect.problem.facts if fact.role in (Role.SHAPE, Role.DEFINITION))
-    old = (fact for fact in stated if not fact.is_explicit and environment.age(fact) > 2)
+    old = (
+        fact
+        for fact in stated
+        if not fact.is_explicit and not _is_close(fact.span, suspect.link.relation.span)
+    )
     return next((f"its shapes do not fit those of line {fact.span.line}" for fact in old), None)
+
+
+def _is_close(earlier: Span, later: Span) -> bool:
+    return earlier.shares_source(later) and abs(later.line - earlier.line) <= _LINES_IN_SIGHT
 
 
 AGAINST_REFUTING = (
@@ -288,15 +407,23 @@ AGAINST_REFUTING = (
     Caveat("unread description", Grounds.CERTAIN, _unread_description),
     Caveat("other logarithm", Grounds.CERTAIN, _other_logarithm),
     Caveat("unsaid in a model", Grounds.CERTAIN, _unsaid_in_a_model),
+    Caveat("across a sentence", Grounds.CERTAIN, _across_a_sentence),
+    Caveat("differentials", Grounds.SIGN, _differentials),
+    Caveat("words for a name", Grounds.SIGN, _words_for_a_name),
+    Caveat("one of a system", Grounds.SIGN, _one_of_a_system),
     Caveat("another value", Grounds.SIGN, _another_value),
     Caveat("dropped assumption", Grounds.EDIT, _dropped_assumption),
     Caveat("unwritten limits", Grounds.EDIT, _unwritten_limits),
     Caveat("inexact words", Grounds.EDIT, _inexact_words),
     Caveat("hypothesis in words", Grounds.EDIT, _hypothesis_in_words),
     Caveat("unsaid given", Grounds.EDIT, _unsaid_given),
+    Caveat("unnamed size", Grounds.EDIT, _unnamed_size),
+    Caveat("objective named", Grounds.EDIT, _objective_named),
+    Caveat("other members", Grounds.EDIT, _other_members),
     Caveat("unestablished line", Grounds.EDIT, _unestablished_line),
     Caveat("unread line", Grounds.NEIGHBOURS, _unread_line),
     Caveat("unread citation", Grounds.NEIGHBOURS, _unread_citation),
+    Caveat("guessed chance", Grounds.SAME_NAMES, _guessed_chance),
     Caveat("unexplained bar", Grounds.SAME_NAMES, _unexplained_bar),
     Caveat("vanishing terms", Grounds.SAME_NAMES, _vanishing_terms),
     Caveat("kindred names", Grounds.SAME_NAMES, _kindred_names),

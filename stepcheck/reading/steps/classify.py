@@ -73,7 +73,10 @@ def _is_a_new_name(step: Situation) -> bool:
 
 def _is_a_fresh_definition(step: Situation) -> bool:
     """No line above, and no condition, could have given the name this value."""
-    if step.subject is None or step.has_value or step.link.is_derived:
+    if step.subject is None or step.has_value:
+        return False
+    is_met = step.subject.symbol.key in step.history.seen or patterns.has_an_estimate(step.link)
+    if step.link.is_derived and (is_met or Remark.CONCLUDES in step.link.remarks or step.link.in_arrow):
         return False
     if patterns.is_rule_of_probability(step.link) and not step.link.is_stipulated:
         return False

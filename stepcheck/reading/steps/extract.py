@@ -88,6 +88,23 @@ def _with_worded_relations(formula: Formula, context: Context) -> tuple[tree.Cla
     return (replace(formula.clauses[0], chain=chain),)
 
 
+def _is_a_remark(formula: Formula, clause: tree.Clause) -> bool:
+    """A row that opens with a word, between two rows of a chain."""
+    first = next(each for each in formula.clauses if each.row == clause.row)
+    name = lone(factors_of(first.chain.sides[0])[0])
+    has_a_word = bool(first.before) or (
+        name is not None and name.name.font == "rm" and name.name.text.islower()
+    )
+    following = (each for each in formula.clauses if each.row == clause.row + 1 and not each.part)
+    is_between = any(each.chain.continues for each in formula.clauses if each.row == clause.row - 1)
+    return (
+        has_a_word
+        and is_between
+        and not first.chain.continues
+        and any(each.chain.continues for each in following)
+    )
+
+
 class _Finder:
     def __init__(self) -> None:
         self.events: list[Event] = []
@@ -105,6 +122,7 @@ class _Finder:
         self._start = 0  # where the events of the last statement begin
         self._host = 0  # where the events of the formula that a "where" would explain begin
         self._is_host_displayed = False
+        self._cell: int | None = None
         self._hoists = True  # whether a "where" in this formula explains the host
         self._heads: set[tree.Expr] = set()  # the names that have stood on the left
 
@@ -124,6 +142,8 @@ class _Finder:
             self._in_theorem = item.kind == "theorem" or (self._in_theorem and item.name == "item")
 
     def formula(self, formula: Formula, context: Context) -> None:
+        self._paragraph += formula.span.cell != self._cell
+        self._cell = formula.span.cell
         is_where = Cue.WHERE in context.cues and (self._is_host_displayed or "." not in self._words)
         if self._defines_afterwards(formula, context):
             context, is_where = replace(context, cues=context.cues | {Cue.WHERE}), True
@@ -195,6 +215,8 @@ class _Finder:
             own |= {Cue.WHERE, Cue.CONDITION}
         if clause.bracketed or (arrow and arrow.kind == "because"):
             own, arrow = own or {Cue.CITED}, None
+        if clause.row and not clause.chain.continues and _is_a_remark(formula, clause):
+            own.add(Cue.CITED)
         if clause.prefix is not None:
             own.add(Cue.CONDITION)
         is_aside = (

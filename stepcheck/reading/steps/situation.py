@@ -22,7 +22,7 @@ from stepcheck.reading.steps.accusing import weigh
 from stepcheck.reading.steps.approximations import verify_approximation, verify_inequation
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import SUPPOSITIONS, Role, quantities
-from stepcheck.reading.steps.history import History
+from stepcheck.reading.steps.history import History, is_drawn
 from stepcheck.reading.steps.links import EQUALS, Link, Thread
 from stepcheck.reading.steps.origins import Source, origins
 from stepcheck.reading.steps.sides import is_balanced, is_pinned
@@ -185,6 +185,8 @@ class Situation:
     def _insists_on(self, drawn: Attempt) -> bool:
         """A second row may be a second equation, unless it is said to follow or the rows above did."""
         link, above = self.link, self.link.thread.above
+        if not is_drawn(drawn):
+            return link.is_goal or Remark.LOGARITHM in link.remarks
         is_begun = (
             above is not None and above.is_stacked and self.history.verdict(above.links[-1]) is Verdict.PROVED
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property
@@ -9,6 +10,7 @@ from functools import cached_property
 from stepcheck import proof
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.steps.assuming import subject_of
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.claims import names_of
@@ -94,7 +96,9 @@ class Suspect:
 
     @cached_property
     def edit(self) -> Suggestion | None:
-        problem = self.problem
+        problem, is_a_theorem = self.problem, Cue.CITED in self.link.cues
+        if not (_is_exact(problem.claim) or is_a_theorem or problem.claim.misfit):
+            return None
         strays = [problem.setting.name(each) for each in self.strays]
         givens = [*problem.givens_for_mending, *usual_means(self.environment, problem)]
         found = find_slip(problem.claim, givens, strays)
@@ -108,25 +112,38 @@ class Suspect:
 
 def grounds(suspect: Suspect) -> Grounds:
     environment, problem = suspect.environment, suspect.problem
-    is_closed = is_pinned(environment, problem)
-    is_plain = not problem.sheet.symbols or not problem.symbols.keys().isdisjoint(
-        environment.lexicon.declared
-    )
-    if is_closed and is_plain and (suspect.is_announced or suspect.attempt.verdict is Verdict.ILL_FORMED):
+    is_declared = not problem.symbols.keys().isdisjoint(environment.lexicon.declared)
+    is_settled = is_declared and is_pinned(environment, problem)
+    if suspect.attempt.verdict is Verdict.ILL_FORMED:
+        if is_settled:
+            return Grounds.CERTAIN
+        if suspect.edit or squares_a_vector(suspect):
+            return Grounds.EDIT
+        return Grounds.SAME_NAMES if _has_stated_shapes(suspect) else Grounds.NONE
+    if suspect.is_announced and (is_settled or not problem.sheet.symbols):
         return Grounds.CERTAIN
     if suspect.edit is not None:
         return Grounds.SIGN if suspect.edit.kind == "sign" else Grounds.EDIT
-    if suspect.attempt.verdict is Verdict.ILL_FORMED:
-        if squares_a_vector(suspect):
-            return Grounds.EDIT
-        return Grounds.SAME_NAMES if _has_stated_shapes(suspect) else Grounds.NONE
     if not suspect.is_announced:
         return Grounds.NONE
-    if is_closed or _has_an_escaped_index(problem) or suspect.link.sign == r"\ne":
+    if suspect.link.sign == r"\ne" or _is_a_worked_number(suspect):
         return Grounds.EDIT
-    return (
-        Grounds.SAME_NAMES if _has_the_same_names(suspect) or _works_out_otherwise(problem) else Grounds.NONE
-    )
+    is_evident = _is_exact(problem.claim) and (_has_the_same_names(suspect) or _works_out_otherwise(problem))
+    return Grounds.SAME_NAMES if is_evident else Grounds.NONE
+
+
+def _is_exact(claim: t.Node) -> bool:
+    """An inequality that fails mostly lacks a sign or a range that the author has in mind."""
+    last = claim.children[-1] if isinstance(claim, t.Implies | t.Iff) else claim
+    return getattr(last, "operator", "=") == "="
+
+
+def _is_a_worked_number(suspect: Suspect) -> bool:
+    """The text gives a number to each name on its left, and its right is a number."""
+    claim = suspect.problem.claim
+    if not (isinstance(claim, t.Relation) and claim.operator == "=") or t.free_names(claim.right):
+        return False
+    return is_pinned(suspect.environment, suspect.problem) and not _is_to_be_worked_out(claim.left)
 
 
 def squares_a_vector(suspect: Suspect) -> bool:
@@ -142,16 +159,8 @@ def _has_stated_shapes(suspect: Suspect) -> bool:
     assert misfit is not None
     written = symbols_of(suspect.problem, (name for part in misfit.parts for name in t.free_names(part)))
     keys = quantities(environment.underlying({each.key: each for each in written}).values())
-    return all(environment.near(key, Role.SHAPE) or environment.near(key, Role.DEFINITION) for key in keys)
-
-
-def _has_an_escaped_index(problem: Problem) -> bool:
-    """An index that sums bind stands free on the right, and not on the left."""
-    if not isinstance(claim := problem.claim, t.Relation):
-        return False
-    bound = {part.index for part in t.walk(claim) if isinstance(part, t.Series)}
-    left = t.underlying_names(claim.left, t.definitions(problem.givens))
-    return any(index in t.free_names(claim.right) and index not in left for index in bound)
+    is_stated = (environment.near(key, Role.SHAPE) or environment.near(key, Role.DEFINITION) for key in keys)
+    return all(is_stated) and bool(keys or isinstance(misfit.node, t.Mul))
 
 
 def _works_out_otherwise(problem: Problem) -> bool:
@@ -172,29 +181,21 @@ def _works_out_otherwise(problem: Problem) -> bool:
         return not ours
     is_known = t.Apply not in t.kinds_in(value) | t.kinds_in(claim.right)
     names = theirs.keys() - t.definitions(problem.givens).keys()
-    return is_known and bool(names or not ours) and names <= ours.keys()
+    is_whole = not any(map(_is_to_be_worked_out, claim.left.children)) or names == ours.keys()
+    return is_known and is_whole and bool(names or not ours) and names <= ours.keys()
 
 
-def _is_to_be_worked_out(term: t.Term) -> bool:
+def _is_to_be_worked_out(term: t.Node) -> bool:
     return t.Trait.AVERAGES in t.traits_in(term) or not t.kinds_in(term).isdisjoint((t.Gradient, t.Integral))
 
 
 def _has_the_same_names(suspect: Suspect) -> bool:
-    """Only an equation is exact enough, and each value of an unknown function is a name of its own."""
+    """Each value of an unknown function, and each member that no sum runs over, is a name of its own."""
     problem = suspect.problem
-    claim = problem.claim
-    last = claim.children[-1] if isinstance(claim, t.Implies | t.Iff) else claim
-    if getattr(last, "operator", "=") != "=" or isinstance(last, t.Proportional):
+    claim, defined = problem.claim, t.definitions(problem.givens)
+    if isinstance(claim.children[-1] if isinstance(claim, t.Implies | t.Iff) else claim, t.Proportional):
         return False
-    defined = t.definitions(problem.givens)
-    left, right = (
-        {
-            getattr(part.function, "law", part)  # the densities of one law are one unknown
-            for part in t.walk(side)
-            if isinstance(part, t.Apply) and part.function not in defined
-        }
-        for side in (claim.children[0], claim.children[-1])
-    )
+    left, right = (_unknowns(side, defined) for side in (claim.children[0], claim.children[-1]))
     if isinstance(claim, t.Implies | t.Iff):
         ours, theirs = (set(t.underlying_names(side, defined)) - defined.keys() for side in claim.children)
         return left == right and ours == theirs
@@ -207,3 +208,13 @@ def _has_the_same_names(suspect: Suspect) -> bool:
             == names_of(suspect.environment, above.links[-1]).keys()
         )
     return left == right and is_balanced(suspect.environment, problem)
+
+
+def _unknowns(side: t.Node, defined: Collection[t.Node]) -> set[object]:
+    free, found = t.free_names(side), set[object]()
+    for part in t.walk(side):
+        if isinstance(part, t.Apply) and part.function not in defined:
+            found.add(getattr(part.function, "law", part))  # the densities of one law are one unknown
+        elif isinstance(part, t.Member | t.Entry) and all(name in free for name in t.free_names(part)):
+            found.add(part)
+    return found
