@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 
-from stepcheck import evidence, proof
+from stepcheck import evidence
 from stepcheck import terms as t
 from stepcheck.cache import remembered
-from stepcheck.judge import judge
+from stepcheck.judge import Effort, judge
 from stepcheck.repair import triviality
 from stepcheck.repair.edits import EXTRA_TERMS, OPERATORS, SIGNS, SLIPS
 from stepcheck.repair.hypotheses import hypotheses
@@ -55,6 +55,11 @@ def find_slip(
     return _first_slip(claim, relevant(claim, givens), tuple(strays))
 
 
+def find_wrong_sign(claim: t.Statement, givens: Iterable[t.Statement]) -> Suggestion | None:
+    """Like `find_slip`, but it tries signs alone, which is quick."""
+    return _first_sign(claim, relevant(claim, givens))
+
+
 def suggest(claim: t.Statement, givens: Iterable[t.Statement]) -> Suggestion | None:
     """A slip, a missing hypothesis or another change after which a refuted or ill-formed claim is proved."""
     return _first_suggestion(claim, relevant(claim, givens))
@@ -70,6 +75,12 @@ def _first_slip(
 ) -> Suggestion | None:
     search = search_in(claim, givens)
     return next(search.slips(strays), None) if search else None
+
+
+@remembered
+def _first_sign(claim: t.Statement, givens: tuple[t.Statement, ...]) -> Suggestion | None:
+    search = search_in(claim, givens)
+    return next(search.signs(), None) if search else None
 
 
 @remembered
@@ -101,12 +112,18 @@ class Search:
             self._failures[variant] = test(variant) if test else evidence.refutes(variant, self.givens)
         return self._failures[variant]
 
+    def signs(self) -> Iterator[Suggestion]:
+        if not {*triviality.lone_names(self.claim, self.givens)} and (self.claim.misfit or self._sieve):
+            for editor in SIGNS:
+                yield from self.proved(edited(self.claim, [editor]), self.shows_a_slip)
+
     def slips(self, strays: Sequence[t.Node] = ()) -> Iterator[Suggestion]:
         claim = self.claim
         lone = {*triviality.lone_names(claim, self.givens)}
         if (len(lone) > 1 and not strays) or not (claim.misfit or self._sieve):
             return
-        stages = [] if lone else [redirected(claim), *(edited(claim, [editor]) for editor in SIGNS)]
+        yield from self.signs()
+        stages = [] if lone else [redirected(claim)]
         if strays:
             stages.append(renamed(claim, strays))
         if len(lone) <= 1:
@@ -134,7 +151,7 @@ class Search:
         tried = islice(proposals, _MOST_WORK // t.size_of(self.claim))
         likely = (each for each in tried if not each.claim.misfit and not self._fails(each.claim))
         for number, proposal in enumerate(filter(is_wanted, islice(likely, _MOST_SURVIVORS))):
-            if self._is_telling(proposal) and is_proved(proposal.claim, self.givens, is_likely=number == 0):
+            if is_proved(proposal.claim, self.givens, is_likely=number == 0) and self._is_telling(proposal):
                 yield Suggestion(proposal.description, proposal.claim, proposal.kind)
 
     def shows_a_slip(self, proposal: Proposal, strays: Collection[t.Node] = ()) -> bool:
@@ -206,9 +223,8 @@ def is_exact(part: t.Node) -> bool:
 
 
 def is_proved(claim: t.Statement, givens: tuple[t.Statement, ...], is_likely: bool = False) -> bool:
-    """The judge spends long on what has no proof, so cheap tests come first."""
-    if evidence.refutes(claim, givens):
-        return False
-    if not is_likely and isinstance(proof.prove(claim, givens, thorough=False), proof.NoProof):
-        return False
-    return judge(claim, givens).verdict is Verdict.PROVED
+    """The judge spends long on what has no proof, so only a likely claim gets its full effort."""
+    found = judge(claim, givens, Effort.GLANCE)
+    if is_likely and found.verdict is Verdict.UNCHECKED and found.trials:
+        found = judge(claim, givens)
+    return found.verdict is Verdict.PROVED

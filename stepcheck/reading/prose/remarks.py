@@ -50,7 +50,7 @@ _PATTERNS = {
     ),
     Remark.USED: (
         _Window.PHRASE,
-        r"we (?:have )?(?:also )?used?|using|since|because|recall|fact that|identity|know that|clearly"
+        r"we (?:have )?(?:also )?used?|using|since|because|recall|fact that|identity|know that|clearly|write"
         r"|expand\w*|simplif\w+|rearrang\w+|multiply\w*|dividing|subtracting|substituting|plugging",
     ),
     Remark.INEXACT: (
@@ -122,6 +122,16 @@ def remarks(
                     ),
                 )
             start = index + 1 if _states(word) else start
+
+
+def remarks_in(words: str) -> frozenset[Remark]:
+    """Those of the words inside a formula."""
+    found = (
+        remark
+        for remark, window, pattern in _compiled()
+        if window is _Window.AROUND and pattern.search(words)
+    )
+    return frozenset(found if words.strip() else ())
 
 
 def _understood(said: Sequence[Said]) -> str:

@@ -16,6 +16,7 @@ from stepcheck.reading.steps.unsaid import unsaid_givens, usual_means
 from stepcheck.results.judgement import Judgement, Verdict
 
 _LONGEST_REMAINDER = 40
+_MOST_ELSEWHERE = 3
 
 
 def weigh(suspect: Suspect, at_least: Grounds = Grounds.NONE) -> Attempt:
@@ -34,17 +35,25 @@ def weigh(suspect: Suspect, at_least: Grounds = Grounds.NONE) -> Attempt:
     return weighed
 
 
+def weigh_signs(suspect: Suspect) -> Attempt:
+    """For a claim that nobody announced: if only a sign keeps it from a proof, it was meant all the same."""
+    attempts = (suspect.attempt, *suspect.attempt.elsewhere[:_MOST_ELSEWHERE])
+    failed = (replace(suspect, attempt=each) for each in attempts if each.verdict is Verdict.REFUTED)
+    slips = (_unless_excused(each, Grounds.SIGN) for each in failed if each.has_a_wrong_sign)
+    return next(slips, suspect.attempt.as_unchecked("it does not follow"))
+
+
 def _slips_elsewhere(suspect: Suspect) -> Iterator[Attempt]:
     """A failure under other shapes or in another context counts only on grounds that single it out."""
     deciding = suspect.attempt
-    for other in deciding.elsewhere:
+    for other in deciding.elsewhere[:_MOST_ELSEWHERE]:
         elsewhere = replace(suspect, attempt=other)
         if other.verdict is Verdict.ILL_FORMED:
             if elsewhere.edit:
                 yield _unless_excused(
                     replace(elsewhere, attempt=replace(other, notes=deciding.notes)), Grounds.EDIT
                 )
-        elif elsewhere.edit and elsewhere.edit.kind == "sign":
+        elif elsewhere.has_a_wrong_sign:
             yield _unless_excused(elsewhere, Grounds.SIGN)
         elif (
             deciding.verdict is Verdict.UNCHECKED

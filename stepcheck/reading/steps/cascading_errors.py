@@ -42,6 +42,6 @@ def compare_with_neighbours(history: History, link: Link) -> None:
     environment.withdraw_at(previous.relation.span, link.relation.span)
     for each, failure in ((previous, first), (link, second)):
         if not history.is_wrong(each):
-            attempts[each] = weigh(Suspect(history, each, failure, True), Grounds.CERTAIN)
+            attempts[each] = weigh(Suspect(history, each, failure, True), Grounds.PINNED)
     if history.is_wrong(previous) and history.is_wrong(link):
         attempts[link] = replace(attempts[link], echoes=previous.relation.span)

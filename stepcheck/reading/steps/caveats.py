@@ -12,7 +12,7 @@ from typing import NamedTuple
 from stepcheck import terms as t
 from stepcheck.judge import Effort
 from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.elaborate.names import operator_of, split
+from stepcheck.reading.elaborate.names import factors_of, lone, operator_of, split
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -22,8 +22,9 @@ from stepcheck.reading.steps.attempts import UNSTATED
 from stepcheck.reading.steps.environment import NOTATION, Role, quantities
 from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.implied import loose_heights
+from stepcheck.reading.steps.links import EQUALS, Link
 from stepcheck.reading.steps.misreading import may_be_entrywise
-from stepcheck.reading.steps.patterns import is_literal, is_zero, objective_of
+from stepcheck.reading.steps.patterns import is_literal, objective_of
 from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import is_pinned, one_sided, unpinned
 from stepcheck.reading.steps.slips import Grounds, Suspect
@@ -36,6 +37,7 @@ from stepcheck.span import Span
 
 _MOST_COMPARED = 40
 _LINES_IN_SIGHT = 12
+_SHORT = 3
 
 
 class Excuse(NamedTuple):
@@ -141,7 +143,10 @@ def _across_a_sentence(suspect: Suspect) -> str | None:
 
 def _unnamed_size(suspect: Suspect) -> str | None:
     odd = (each for each in one_sided(suspect.environment, suspect.problem) if each.key in conventions.SIZES)
-    sized = not suspect.problem.setting.shapes.invented.isdisjoint(_sizes(suspect.problem.claim))
+    has_a_size = not t.kinds_in(suspect.problem.claim).isdisjoint((t.Det, t.Trace, t.NormalDensity))
+    sized = has_a_size and not suspect.problem.setting.shapes.invented.isdisjoint(
+        _sizes(suspect.problem.claim)
+    )
     return next((f"it is not said what ${each.shown}$ is the size of" for each in odd if sized), None)
 
 
@@ -158,28 +163,55 @@ def _other_members(suspect: Suspect) -> str | None:
         is_an_equation = fact.role not in NOTATION and not (
             fact.is_explicit or fact.is_inequality or fact.sheet.averaged
         )
-        if is_an_equation and families & suspect.differing and not fact.quality:
+        sides = [part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Member | t.Apply)]
+        is_shifted = any(isinstance(child, t.Add) for part in sides for child in part.children)
+        if is_an_equation and families & suspect.differing and is_shifted:
             return f"it may rest on line {fact.span.line}, taken for other indices or arguments"
     return None
 
 
-def _one_of_a_system(suspect: Suspect) -> str | None:
-    """Equations that are listed together need not follow from one another."""
-    link, facts = suspect.link, suspect.problem.facts
-    is_conditional = is_drawn(suspect.attempt) or any(fact.role is Role.CONDITION for fact in facts)
-    if link.previous or link.in_arrow or not is_conditional:
-        return None
-    above = link.thread.above
-    is_begun = above is not None and suspect.history.verdict(above.links[-1]) is Verdict.PROVED
-    is_listed = (
-        link.thread.is_stacked
-        and above is not None
-        and not is_begun
-        and is_literal(link.right)
-        and is_literal(above.links[-1].right)
-    )
+def _further_condition(suspect: Suspect) -> str | None:
+    """An equation that conditions do not give may be one more, unless something says that it follows."""
+    link = suspect.link
     is_said = link.is_derived or link.is_goal or Remark.STATIONARY in link.remarks or link.thread.is_stacked
-    return "it may be a further condition" if not is_said or (is_listed and not is_zero(link.right)) else None
+    return "it may be a further condition" if _rests_on_conditions(suspect) and not is_said else None
+
+
+def _rests_on_conditions(suspect: Suspect) -> bool:
+    link, problem = suspect.link, suspect.problem
+    if (
+        link.previous
+        or link.in_arrow
+        or problem.sheet.symbols.keys() <= suspect.environment.lexicon.declared.keys()
+    ):
+        return False
+    equations = (
+        fact
+        for fact in problem.facts
+        if isinstance(fact.topic, tree.Node) and not (fact.valued or fact.is_explicit or fact.is_inequality)
+    )
+    return (
+        is_drawn(suspect.attempt)
+        or any(equations)
+        or any(fact.role is Role.CONDITION for fact in problem.facts)
+    )
+
+
+def _one_of_a_system(suspect: Suspect) -> str | None:
+    """Equations listed together, each with a number on its right, need not follow from one another."""
+    link, thread = suspect.link, suspect.link.thread
+    rows = [
+        other.links[-1]
+        for other in (thread.above, thread.below)
+        if other and other.links and other.formula is link.formula
+    ]
+    is_begun = thread.above is not None and suspect.history.verdict(thread.above.links[-1]) is Verdict.PROVED
+    is_listed = any(is_literal(row.right) and (row.right != link.right) for row in rows) and is_literal(
+        link.right
+    )
+    return (
+        "it may be one of a system" if is_listed and not is_begun and _rests_on_conditions(suspect) else None
+    )
 
 
 def _guessed_chance(suspect: Suspect) -> str | None:
@@ -201,9 +233,22 @@ def _objective_named(suspect: Suspect) -> str | None:
     link = suspect.link
     return (
         "it may only name the objective"
-        if link.left and not link.previous and objective_of(link.left, 0)
+        if link.left and not link.previous and objective_of(link.left, 0) and _names_a_function(link)
         else None
     )
+
+
+def _names_a_function(link: Link) -> bool:
+    *_, head, last = factors_of(link.left or link.right)
+    return lone(head) is not None and isinstance(last, tree.Group)
+
+
+def _permuted_index(suspect: Suspect) -> str | None:
+    members = (part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Member))
+    indices = (
+        index for member in members for index in member.indices if isinstance(index, t.Member | t.Apply)
+    )
+    return next((f"nothing says which values the index ${index}$ takes" for index in indices), None)
 
 
 def _vanishing_terms(suspect: Suspect) -> str | None:
@@ -271,7 +316,7 @@ def _another_value(suspect: Suspect) -> str | None:
     """A name may get a second value for another case, with no word to say so."""
     link = suspect.link
     environment, old = suspect.environment, suspect.earlier_value
-    if old is None or link.previous or is_drawn(suspect.attempt):
+    if old is None or link.previous or link.sign not in EQUALS or is_drawn(suspect.attempt):
         return None
     known = environment.underlying(old.sheet.symbols).keys()
     now = environment.underlying(names_in(environment, link.right, link.ranges))
@@ -280,6 +325,13 @@ def _another_value(suspect: Suspect) -> str | None:
     if (is_unsaid and not is_worked) or (quantities(now.values()) - known and not suspect.strays):
         return f"it differs from this name's value on line {old.span.line}, and may be another case"
     return None
+
+
+def _listed_values(suspect: Suspect) -> str | None:
+    """Two short values that differ in a sign are two cases. A long formula is a copy gone wrong."""
+    right = suspect.problem.claim.children[-1]
+    is_short = t.size_of(right) <= _SHORT or not suspect.link.formula.display
+    return _another_value(suspect) if is_short else None
 
 
 def _inexact_words(suspect: Suspect) -> str | None:
@@ -397,21 +449,23 @@ def _is_close(earlier: Span, later: Span) -> bool:
 
 
 AGAINST_REFUTING = (
-    Caveat("doubtful reading", Grounds.CERTAIN, _doubtful_reading),
-    Caveat("other reading", Grounds.CERTAIN, _other_reading),
-    Caveat("unsaid constant", Grounds.CERTAIN, _unsaid_constant),
-    Caveat("restricted indices", Grounds.CERTAIN, _restricted_indices),
-    Caveat("unsized constant", Grounds.CERTAIN, _unsized_constant),
-    Caveat("prime on scalars", Grounds.CERTAIN, _prime_on_scalars),
-    Caveat("cut short", Grounds.CERTAIN, _cut_short),
-    Caveat("unread description", Grounds.CERTAIN, _unread_description),
-    Caveat("other logarithm", Grounds.CERTAIN, _other_logarithm),
-    Caveat("unsaid in a model", Grounds.CERTAIN, _unsaid_in_a_model),
-    Caveat("across a sentence", Grounds.CERTAIN, _across_a_sentence),
+    Caveat("doubtful reading", Grounds.PINNED, _doubtful_reading),
+    Caveat("other reading", Grounds.PINNED, _other_reading),
+    Caveat("unsaid constant", Grounds.PINNED, _unsaid_constant),
+    Caveat("restricted indices", Grounds.PINNED, _restricted_indices),
+    Caveat("unsized constant", Grounds.PINNED, _unsized_constant),
+    Caveat("prime on scalars", Grounds.PINNED, _prime_on_scalars),
+    Caveat("cut short", Grounds.PINNED, _cut_short),
+    Caveat("unread description", Grounds.PINNED, _unread_description),
+    Caveat("other logarithm", Grounds.PINNED, _other_logarithm),
+    Caveat("unsaid in a model", Grounds.PINNED, _unsaid_in_a_model),
+    Caveat("across a sentence", Grounds.SIGN, _across_a_sentence),
     Caveat("differentials", Grounds.SIGN, _differentials),
     Caveat("words for a name", Grounds.SIGN, _words_for_a_name),
     Caveat("one of a system", Grounds.SIGN, _one_of_a_system),
-    Caveat("another value", Grounds.SIGN, _another_value),
+    Caveat("listed values", Grounds.SIGN, _listed_values),
+    Caveat("another value", Grounds.EDIT, _another_value),
+    Caveat("further condition", Grounds.EDIT, _further_condition),
     Caveat("dropped assumption", Grounds.EDIT, _dropped_assumption),
     Caveat("unwritten limits", Grounds.EDIT, _unwritten_limits),
     Caveat("inexact words", Grounds.EDIT, _inexact_words),
@@ -419,6 +473,7 @@ AGAINST_REFUTING = (
     Caveat("unsaid given", Grounds.EDIT, _unsaid_given),
     Caveat("unnamed size", Grounds.EDIT, _unnamed_size),
     Caveat("objective named", Grounds.EDIT, _objective_named),
+    Caveat("permuted index", Grounds.EDIT, _permuted_index),
     Caveat("other members", Grounds.EDIT, _other_members),
     Caveat("unestablished line", Grounds.EDIT, _unestablished_line),
     Caveat("unread line", Grounds.NEIGHBOURS, _unread_line),
@@ -429,9 +484,9 @@ AGAINST_REFUTING = (
     Caveat("kindred names", Grounds.SAME_NAMES, _kindred_names),
 )
 AGAINST_A_MISFIT = (
-    Caveat("other reading", Grounds.CERTAIN, _other_reading),
-    Caveat("entry by entry", Grounds.CERTAIN, _entrywise),
-    Caveat("row for a column", Grounds.CERTAIN, _row_for_a_column),
+    Caveat("other reading", Grounds.PINNED, _other_reading),
+    Caveat("entry by entry", Grounds.PINNED, _entrywise),
+    Caveat("row for a column", Grounds.PINNED, _row_for_a_column),
     Caveat("new name", Grounds.EDIT, _new_name),
     Caveat("old shape", Grounds.SAME_NAMES, _old_shape),
 )

@@ -19,7 +19,11 @@ from stepcheck.reading.steps.environment import Role, quantities
 from stepcheck.reading.steps.links import EQUALS, INEQUALITIES
 from stepcheck.reading.steps.sides import is_pinned
 from stepcheck.reading.steps.situation import Situation
+from stepcheck.reading.steps.slips import Suspect
 from stepcheck.results.judgement import Verdict
+
+_A_PROPERTY = 14
+"""The most nodes in an equation, such as P² = P, that may be a property and no attempt at an identity."""
 
 
 class StepRole(Enum):
@@ -81,6 +85,18 @@ def _is_a_fresh_definition(step: Situation) -> bool:
     if patterns.is_rule_of_probability(step.link) and not step.link.is_stipulated:
         return False
     return step.link.is_goal or not (step.sources or step.is_constrained(step.subject.symbol.key))
+
+
+def _is_nearly_an_identity(step: Situation) -> bool:
+    """Nobody supposes an equation that one sign would make an identity."""
+    if step.subject is not None or not step.is_balanced or step.own.verdict is not Verdict.REFUTED:
+        return False
+    return (
+        step.link.is_stipulated
+        and step.link.formula.display
+        and not step.link.thread.below
+        and Suspect(step.history, step.link, step.own, False).has_a_wrong_sign
+    )
 
 
 def _is_a_new_value(step: Situation) -> bool:
@@ -167,6 +183,7 @@ def _is_a_first_value(step: Situation) -> bool:
         link.is_goal
         or step.is_balanced
         or step.own.is_unfit
+        or step.own.verdict is Verdict.ILL_FORMED
         or step.is_restated
         or any(map(step.is_described, step.left_names))
     ):
@@ -193,10 +210,16 @@ def _is_a_constraint(step: Situation) -> bool:
         return False
     if not step.is_opening:
         return is_described and not step.is_put_forward
-    if any(step.environment.near(key, Role.DEFINITION) for key in names) and not is_described:
+    is_of_defined = any(step.environment.near(key, Role.DEFINITION) for key in step.left_names)
+    if is_of_defined or (
+        not is_described and any(step.environment.near(key, Role.DEFINITION) for key in names)
+    ):
         return False
     if step.is_balanced:
-        return not step.is_put_forward
+        return not step.is_put_forward and (
+            not link.formula.display
+            or sum(1 for side in (link.left, link.right) for _ in tree.walk(side)) <= _A_PROPERTY
+        )
     if any(patterns.is_moment(side) for side in (link.left, link.right)) and any(
         map(step.is_described, names)
     ):
@@ -206,7 +229,11 @@ def _is_a_constraint(step: Situation) -> bool:
 
 
 def _is_cited(step: Situation) -> bool:
-    return Cue.CITED in step.link.cues and not (step.own.verdict.is_wrong and step.is_balanced)
+    return (
+        step.is_opening
+        and Cue.CITED in step.link.cues
+        and not (step.own.verdict.is_wrong and step.is_balanced)
+    )
 
 
 def _is_in_new_terms(step: Situation) -> bool:
@@ -234,6 +261,7 @@ RULES = (
     RoleRule(StepRole.NAMING, "a definition", lambda step: step.new_name_on_the_right),
     RoleRule(StepRole.CLAIM, "it holds", lambda step: step.attempt.holds),
     RoleRule(StepRole.MENTION, "the author does not claim it", lambda step: Cue.DENIED in step.link.cues),
+    RoleRule(StepRole.CLAIM, "an identity but for a sign", _is_nearly_an_identity),
     RoleRule(StepRole.DEFINITION, "a new value for a name", _is_a_new_value),
     RoleRule(StepRole.STATIONARITY, "a first-order condition", _is_stationary),
     RoleRule(

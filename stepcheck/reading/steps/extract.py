@@ -11,7 +11,7 @@ from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Boundary, Formula, GivenComment, Item, Prose, Unread
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Context, Cue, Quality, Said
-from stepcheck.reading.prose.remarks import GENERAL_CASE, OTHER_CASE
+from stepcheck.reading.prose.remarks import GENERAL_CASE, OTHER_CASE, remarks_in
 from stepcheck.reading.steps.links import (
     STIPULATING,
     Arrow,
@@ -26,6 +26,7 @@ from stepcheck.reading.steps.links import (
 from stepcheck.reading.steps.patterns import is_derivative, is_zero, objective_of
 
 _WORDS = re.compile(r"[^\W\d_]{2}")
+_FULL_STOP = re.compile(r"\.\s+[A-Z]")
 _NEW_PARAGRAPH = re.compile(r"\n\s*\n\W*[A-Z]")
 _CASE = re.compile(r"\b(if|when|whenever|provided|for|at|case|unless|otherwise)\b[^.;]*$", re.IGNORECASE)
 _BEFORE = {
@@ -122,12 +123,14 @@ class _Finder:
         self._start = 0  # where the events of the last statement begin
         self._host = 0  # where the events of the formula that a "where" would explain begin
         self._is_host_displayed = False
+        self._has_stopped = False  # whether a sentence has ended since the host
         self._cell: int | None = None
         self._hoists = True  # whether a "where" in this formula explains the host
         self._heads: set[tree.Expr] = set()  # the names that have stood on the left
 
     def prose(self, prose: Prose) -> None:
         self._words = (self._words + " " + prose.text)[-400:]
+        self._has_stopped |= bool(_FULL_STOP.search(prose.text))
         self._paragraph += len(_NEW_PARAGRAPH.findall(prose.text)) + 2 * bool(OTHER_CASE.search(prose.text))
         if GENERAL_CASE.search(prose.text):
             self.events.append(GeneralCase())
@@ -144,7 +147,7 @@ class _Finder:
     def formula(self, formula: Formula, context: Context) -> None:
         self._paragraph += formula.span.cell != self._cell
         self._cell = formula.span.cell
-        is_where = Cue.WHERE in context.cues and (self._is_host_displayed or "." not in self._words)
+        is_where = Cue.WHERE in context.cues and (self._is_host_displayed or not self._has_stopped)
         if self._defines_afterwards(formula, context):
             context, is_where = replace(context, cues=context.cues | {Cue.WHERE}), True
         self._hoists = is_where or Cue.WHERE not in context.cues
@@ -152,7 +155,7 @@ class _Finder:
             context = replace(context, cues=context.cues - {Cue.CONDITION})
         is_goal = Cue.GOAL in context.cues or (self._in_theorem and not context.cues & STIPULATING)
         if not is_where and any(clause.chain.relations for clause in formula.clauses):
-            self._host, self._is_host_displayed = len(self.events), formula.display
+            self._host, self._is_host_displayed, self._has_stopped = len(self.events), formula.display, False
         is_case = Cue.CASE in context.cues and not self._in_theorem
         for said in () if _claimed_law(context) else context.said:
             self._add(Saying(said, is_goal, is_where, self._paragraph, is_case), hoisted=is_where)
@@ -252,7 +255,7 @@ class _Finder:
                     is_case,
                     self._count,
                     is_trailing,
-                    context.remarks,
+                    context.remarks | remarks_in(clause.before + " " + clause.after),
                     context.function_of,
                 )
             )

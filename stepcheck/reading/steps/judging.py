@@ -12,10 +12,12 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.reading.steps.up_to_constants import (
     arguments_of,
+    has_constant,
     is_within_rounding,
     proportional_readings,
     up_to_a_constant,
 )
+from stepcheck.repair import find_wrong_sign
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.terms import Statement
 
@@ -45,6 +47,12 @@ def verdict_on(problem: Problem, head: tree.Expr | None, effort: Effort) -> tupl
         return Judgement(Verdict.UNCHECKED, f"${stray}$ is on one side only, and nothing says what it is"), []
     if judgement.verdict is Verdict.REFUTED and is_within_rounding(problem):
         return replace(judgement, verdict=Verdict.SUPPORTED, why=_ROUNDED, counterexample=None, trials=1), []
+    if (
+        has_constant(problem)
+        and judgement.verdict is Verdict.REFUTED
+        and find_wrong_sign(problem.claim, givens)
+    ):
+        return judgement, []  # the constant is the same on both sides, and would only hide the slip
     slopes = [(claim, weigh(claim, givens), note) for claim, note in up_to_a_constant(problem, head)]
     for _, found, remark in slopes:
         if found.verdict is Verdict.PROVED:

@@ -13,7 +13,7 @@ from stepcheck.reading.steps import claims
 from stepcheck.reading.steps.environment import quantities
 from stepcheck.reading.steps.history import History, is_drawn
 from stepcheck.reading.steps.links import EQUALS, Link, Objective
-from stepcheck.reading.steps.patterns import is_derivative, without_estimate_marks
+from stepcheck.reading.steps.patterns import is_derivative, is_worked_out, without_estimate_marks
 from stepcheck.reading.steps.relevant_assumptions import Claim
 from stepcheck.reading.steps.statements import ZERO, names_in
 from stepcheck.results.judgement import Verdict
@@ -35,7 +35,7 @@ def origins(history: History, link: Link) -> Iterator[Source]:
 def _row_above(history: History, link: Link) -> Iterator[Source]:
     thread, environment = link.thread, history.environment
     premise = history.premise(thread.above) if thread.above and not link.is_goal else []
-    if not premise or not _can_be_built_on(history, premise[-1], link):
+    if not premise or is_worked_out(premise[-1]) or not _can_be_built_on(history, premise[-1], link):
         return
     if {r"\sim", r"\propto"} & {each.sign for each in (link, *premise)}:
         return  # a law or a proportion is no equation to rearrange

@@ -151,7 +151,7 @@ class RelevantAssumptions:
 
     def _stands(self, fact: Assumption, wanted: Reach) -> bool:
         reach = self._environment.reach(fact)
-        if fact.role not in STANDING or reach is Reach.ENDED:
+        if fact.role not in STANDING or reach is Reach.ENDED or self._holds_only_at_a_point(fact):
             return False
         if reach is Reach.NEAR:
             return True
@@ -168,7 +168,16 @@ class RelevantAssumptions:
 
     def _holds_only_at_a_point(self, fact: Assumption) -> bool:
         """An equation that was solved says nothing of slopes around it, or of means over all samples."""
-        if fact.role not in _SUPPOSED or fact.is_inequality:
+        is_solved = _is_an_equation(fact) and not fact.sheet.averaged and len(fact.sheet.symbols) == 1
+        if (
+            not (
+                fact.role in _SUPPOSED
+                or (
+                    is_solved and fact.sheet.symbols.keys().isdisjoint(self._environment.lexicon.usage.arrays)
+                )
+            )
+            or fact.is_inequality
+        ):
             return False
         sheet, keys = self.sheet, fact.sheet.symbols
         is_a_slope = bool(sheet.varied) or any(map(is_derivative, self._claim.sides))

@@ -18,7 +18,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.proofreading.rules import Correction
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps import assuming, claims, patterns
-from stepcheck.reading.steps.accusing import weigh
+from stepcheck.reading.steps.accusing import weigh, weigh_signs
 from stepcheck.reading.steps.approximations import verify_approximation, verify_inequation
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import SUPPOSITIONS, Role, quantities
@@ -156,19 +156,18 @@ class Situation:
         if self.attempt.verdict is Verdict.PROVED:
             return self.attempt
         results = []
-        for source, drawn in self._drawn:
-            if source.is_announced and drawn.verdict is Verdict.REFUTED:
-                results.append(weigh(Suspect(self.history, self.link, drawn, self._insists_on(drawn))))
-                if results[-1].verdict.is_wrong:
-                    return results[-1]
+        for source, drawn in (each for each in self._drawn if each[1].verdict is not Verdict.ILL_FORMED):
+            suspect = Suspect(self.history, self.link, drawn, self._insists_on(drawn))
+            result = weigh(suspect) if source.is_announced else weigh_signs(suspect)
+            if result.verdict.is_wrong:
+                return result
+            results += [result] * (source.is_announced and drawn.verdict is Verdict.REFUTED)
         if self.attempt.holds:
             return weigh(Suspect(self.history, self.link, self.attempt, self.is_put_forward))
         if self.subject and not self.has_value and not self._is_determined():
-            return (
-                results[0]
-                if results
-                else self.own.as_unchecked("nothing was found that it could follow from")
-            )
+            slip = weigh_signs(Suspect(self.history, self.link, self.own, is_announced=False))
+            unfounded = self.own.as_unchecked("nothing was found that it could follow from")
+            return slip if slip.verdict.is_wrong else results[0] if results else unfounded
         own = weigh(Suspect(self.history, self.link, self.own, self.is_put_forward))
         return own if own.verdict.is_wrong or own.missing or not results else results[0]
 

@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import cached_property
 
 from stepcheck import proof
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
-from stepcheck.reading.prose.context import Cue
+from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps.assuming import subject_of
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.claims import names_of
 from stepcheck.reading.steps.environment import Assumption, Environment, Role, quantities
-from stepcheck.reading.steps.history import History
+from stepcheck.reading.steps.history import History, is_drawn
 from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.judging import glanced
 from stepcheck.reading.steps.links import Link
+from stepcheck.reading.steps.patterns import has_an_estimate, is_constant
 from stepcheck.reading.steps.relevant_assumptions import RelevantAssumptions
 from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import is_balanced, is_pinned, one_sided, symbols_of
 from stepcheck.reading.steps.unsaid import usual_means
-from stepcheck.repair import find_slip
+from stepcheck.repair import find_slip, find_wrong_sign
 from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Verdict
 
@@ -34,8 +36,8 @@ class Grounds(IntEnum):
     SAME_NAMES = auto()  # it is put forward as an identity, and has the same names on both sides
     NEIGHBOURS = auto()  # the lines before and after it agree with each other
     EDIT = auto()  # one small edit makes it provable
-    SIGN = auto()  # and that edit is a sign, which no unsaid fact explains
-    CERTAIN = auto()  # it is plain arithmetic, or explicit givens pin down its names
+    PINNED = auto()  # it is plain arithmetic, or explicit givens pin down its names
+    SIGN = auto()  # changing one sign makes it provable, which hardly any unsaid fact would explain
 
 
 @dataclass
@@ -95,13 +97,29 @@ class Suspect:
         ]
 
     @cached_property
+    def givens(self) -> tuple[t.Statement, ...]:
+        """With each bar as a mean, if the step fails so too."""
+        givens, means = self.problem.givens_for_mending, usual_means(self.environment, self.problem)
+        still_fails = means and glanced(self.problem.claim, (*givens, *means)).verdict.is_wrong
+        return (*givens, *(means if still_fails else ()))
+
+    @property
+    def has_a_wrong_sign(self) -> bool:
+        claim = self.problem.claim
+        return _is_exact(claim) and find_wrong_sign(claim, self.problem.givens_for_mending) is not None
+
+    @cached_property
     def edit(self) -> Suggestion | None:
-        problem, is_a_theorem = self.problem, Cue.CITED in self.link.cues
+        problem = self.problem
+        is_of_chance = problem.sheet.averaged or any(
+            hasattr(name, "law") for name in t.free_names(problem.claim)
+        )
+        is_general = self.link.formula.display and not self.link.previous and not _text_definitions(problem)
+        is_a_theorem = Cue.CITED in self.link.cues or (is_of_chance and is_general)
         if not (_is_exact(problem.claim) or is_a_theorem or problem.claim.misfit):
             return None
         strays = [problem.setting.name(each) for each in self.strays]
-        givens = [*problem.givens_for_mending, *usual_means(self.environment, problem)]
-        found = find_slip(problem.claim, givens, strays)
+        found = find_slip(problem.claim, self.givens, strays)
         # Two names may well be equal, unless one of them is the only thing amiss.
         if found and found.kind == "name":
             odd = [each.letter.lower() for each in one_sided(self.environment, problem)]
@@ -116,20 +134,47 @@ def grounds(suspect: Suspect) -> Grounds:
     is_settled = is_declared and is_pinned(environment, problem)
     if suspect.attempt.verdict is Verdict.ILL_FORMED:
         if is_settled:
-            return Grounds.CERTAIN
+            return Grounds.PINNED
         if suspect.edit or squares_a_vector(suspect):
             return Grounds.EDIT
         return Grounds.SAME_NAMES if _has_stated_shapes(suspect) else Grounds.NONE
     if suspect.is_announced and (is_settled or not problem.sheet.symbols):
-        return Grounds.CERTAIN
+        return Grounds.PINNED
     if suspect.edit is not None:
         return Grounds.SIGN if suspect.edit.kind == "sign" else Grounds.EDIT
     if not suspect.is_announced:
         return Grounds.NONE
     if suspect.link.sign == r"\ne" or _is_a_worked_number(suspect):
         return Grounds.EDIT
-    is_evident = _is_exact(problem.claim) and (_has_the_same_names(suspect) or _works_out_otherwise(problem))
+    is_evident = (
+        _is_exact(problem.claim)
+        and _is_self_contained(suspect)
+        and (_has_the_same_names(suspect) or _works_out_otherwise(suspect))
+    )
     return Grounds.SAME_NAMES if is_evident else Grounds.NONE
+
+
+def _text_definitions(problem: Problem) -> list[t.Node]:
+    reached = t.underlying_names(problem.claim, t.definitions(problem.givens))
+    defining = ((given, fact) for given, fact in problem.givens.items() if isinstance(given, t.Define))
+    return [given.name for given, fact in defining if fact and not fact.is_explicit and given.name in reached]
+
+
+def _is_self_contained(suspect: Suspect) -> bool:
+    """A misread definition breaks a step too. So it may use none, or be all about what is defined."""
+    problem, link = suspect.problem, suspect.link
+    defined = _text_definitions(problem)
+    left = [
+        name for name in t.free_names(problem.claim.children[0]) if not isinstance(name, t.Count | t.Index)
+    ]
+    is_below_it = (
+        link.is_derived and link.thread.above and link.thread.above.links[-1] in suspect.history.defining
+    )
+    is_about_them = link.previous is None and (
+        is_drawn(suspect.attempt) or is_below_it or any(name in defined for name in left)
+    )
+    is_estimated = bool(problem.sheet.averaged) and has_an_estimate(replace(link, left=None))
+    return not is_estimated and (not defined or is_about_them or all(name in defined for name in left))
 
 
 def _is_exact(claim: t.Node) -> bool:
@@ -163,17 +208,18 @@ def _has_stated_shapes(suspect: Suspect) -> bool:
     return all(is_stated) and bool(keys or isinstance(misfit.node, t.Mul))
 
 
-def _works_out_otherwise(problem: Problem) -> bool:
+def _works_out_otherwise(suspect: Suspect) -> bool:
     """The left side has a number for its value, or is a derivative, integral or moment that has a formula.
 
     The right side is another one, in none but the same names.
     """
+    problem = suspect.problem
     claim = problem.claim
     if not (isinstance(claim, t.Relation) and claim.operator == "="):
         return False
     if t.free_names(claim.right) and not _is_to_be_worked_out(claim.left):
         return False
-    value = proof.simplify(claim.left, list(problem.givens))
+    value = proof.simplify(claim.left, list(suspect.givens))
     if value is None or _is_to_be_worked_out(value) or _is_to_be_worked_out(claim.right):
         return False
     ours, theirs = (t.underlying_names(side, t.definitions(problem.givens)) for side in (value, claim.right))
@@ -200,6 +246,12 @@ def _has_the_same_names(suspect: Suspect) -> bool:
         ours, theirs = (set(t.underlying_names(side, defined)) - defined.keys() for side in claim.children)
         return left == right and ours == theirs
     link, above = suspect.link, suspect.link.thread.above
+    if link.previous is None and is_constant(link.right) and Remark.DESCRIBES in link.remarks:
+        return (
+            len(names := [each for each in t.free_names(claim.children[0]) if not isinstance(each, t.Count)])
+            == 1
+            and names[0] in defined
+        )
     if link.previous and len(suspect.strays) == 1 and len(one_sided(suspect.environment, problem)) == 2:
         return left == right  # one letter from nowhere has taken the place of another
     if link.is_derived and above and not link.previous and above.links[-1] in suspect.history.defining:

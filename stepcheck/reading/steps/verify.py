@@ -195,7 +195,13 @@ def under(
     stand_ins = {each.key for each in symbols if each.sort is Sort.FUNCTION}
     try:
         problem = instantiate(environment, sheet, facts, forced, size, stand_ins)
-        if effort and not forced and (scalars := random_scalars(environment, problem)):
+        if (
+            effort
+            and not forced
+            and (
+                scalars := random_scalars(environment, problem) or _proportional_scalars(environment, problem)
+            )
+        ):
             problem = _as_scalars(environment, problem, scalars, stand_ins)
         attempt = Attempt(Judgement(Verdict.UNCHECKED), claim, problem, relevant)
         if problem.claim.misfit:
@@ -239,8 +245,23 @@ def _ill_formed(attempt: Attempt) -> Attempt:
     )
 
 
+def _proportional_scalars(environment: Environment, problem: Problem) -> list[str]:
+    """Vectors are proportional by any scalar, which is too easy a reading for names that may be numbers."""
+    if not isinstance(problem.claim, t.Proportional) or problem.claim.left.is_scalar:
+        return []
+    symbols = (each for each in problem.sheet.symbols.values() if each.sort in (Sort.VARIABLE, Sort.FAMILY))
+    marked = environment.lexicon.usage.arrays
+    return [
+        each.key
+        for each in symbols
+        if each.name.outline not in marked
+        and not each.is_capital
+        and not environment.get(each.key, Role.SHAPE)
+    ]
+
+
 def _as_scalars(environment: Environment, problem: Problem, keys: Sequence[str], known: set[str]) -> Problem:
-    """Random variables that nothing marks as vectors are scalars, if that fits."""
+    """Names that nothing marks as vectors are scalars, if that fits."""
     if all(problem.setting.shapes.shape(pair_of(key)).is_scalar for key in keys):
         return problem
     try:
