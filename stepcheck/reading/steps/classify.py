@@ -274,6 +274,7 @@ RULES = (
     RoleRule(StepRole.CONDITION, "an equation that the next row solves", _is_being_solved),
     RoleRule(StepRole.MENTION, "a recurrence", _is_a_recurrence),
     RoleRule(StepRole.CLAIM, "a slip", lambda step: step.weighed.verdict.is_wrong),
+    RoleRule(StepRole.RESULT, "a form of Bayes' rule", lambda step: patterns.is_bayes_rule(step.link)),
     RoleRule(StepRole.MENTION, "an update", lambda step: step.is_opening and patterns.is_update(step.link)),
     RoleRule(
         StepRole.RESULT,

@@ -64,6 +64,15 @@ def is_rule_of_probability(link: Link) -> bool:
     return link.left is not None and is_density(link.left) and any(map(is_density, calls))
 
 
+def is_bayes_rule(link: Link) -> bool:
+    """A conditional density as a quotient that has another above the line."""
+    above = link.right.numerator if isinstance(link.right, tree.Fraction) else None
+    sides = (link.left, above and joined(factors_of(above)[:2]))
+    return all(
+        side and is_density(side) and "|" in getattr(factors_of(side)[1], "separators", ()) for side in sides
+    )
+
+
 def is_unknown_quantity(node: tree.Expr, names: Iterable[Symbol]) -> bool:
     """A name, or a function's value, logarithm or derivative, of which no more is known."""
     if name := split(node):
