@@ -88,7 +88,7 @@ def bracket(constraints: Constraints, name: Decorated, group: tree.Group) -> Bra
     sides = sides_of(group)
     if labelled := _with_labels(name, sides):
         name, sides = replace(name, slots=()), labelled
-    found = [[_entry(constraints, item) for item in _variables(side)] for side in sides]
+    found = [[_entry(constraints, item) for item in _runs(constraints, _variables(side))] for side in sides]
     subjects, conditions = ([entry for entry in side if entry is not None] for side in found)
     if None in found[0] or None in found[1]:
         return None
@@ -158,6 +158,25 @@ def _variables(items: Sequence[tree.Expr]) -> Iterator[tree.Expr]:
             del flat[: dots + 2]
         else:
             yield flat.pop(0)
+
+
+def _runs(constraints: Constraints, items: Iterator[tree.Expr]) -> Iterator[tree.Expr]:
+    """In a step that also has x_{1:t-1}, the x_{1:t} is that and x_t."""
+    for item in items:
+        shorter = None
+        if isinstance(item, tree.Scripted) and (ends := _ends(item)) is not None:
+            wanted = to_latex(item).replace(" ", "").removesuffix("}") + "-1}"
+            parts = (part for side in constraints.written for part in tree.walk(side))
+            runs = (part for part in parts if isinstance(part, tree.Scripted) and _ends(part))
+            shorter = next((run for run in runs if to_latex(run).replace(" ", "") == wanted), None)
+            if shorter is not None:
+                yield from (shorter, replace(item, sub=ends[1]))
+        if shorter is None:
+            yield item
+
+
+def _ends(item: tree.Scripted) -> tuple[tree.Expr, ...] | None:
+    return item.sub.items if isinstance(item.sub, tree.Group) and item.sub.separators == (":",) else None
 
 
 def separated(factors: Sequence[tree.Expr], sign: str, word: str) -> list[list[tree.Expr]]:

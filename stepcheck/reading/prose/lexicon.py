@@ -90,7 +90,7 @@ _SINGULAR_NOUNS = {
     "density|density function|pdf|probability density|probability density function": (Q.DENSITY,),
     "random sample": _IID,
     "rv": (Q.RANDOM,),
-    "variable|quantity|parameter|observation|error|weight|coefficient|draw|sample|noise|point|term": (),
+    "variable|quantity|parameter|observation|error|weight|coefficient|draw|sample|noise|point|term|event": (),
 }
 
 

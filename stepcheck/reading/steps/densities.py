@@ -466,6 +466,10 @@ def _factorised(problem: Problem, law: str, parts: list[t.Outcome]) -> t.Term:
         if (found := _at(function, parts)) is not None:
             rest = t.outcomes(found)[1]
             return found * _factorised(problem, law, rest) if rest else found
+    for part in parts:
+        rest = [other for other in parts if other is not part]
+        if (stated := _by_named_law(problem, t.conditional_density(law, [part], rest))) is not None:
+            return stated * _factorised(problem, law, rest) if rest else stated
     labels = _labels(problem)
     for given in problem.givens if law in ONE_MODEL and len(parts) > 1 else ():
         if isinstance(given, t.Independent):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from stepcheck import terms
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
-from stepcheck.reading.steps import conditioning, densities
+from stepcheck.reading.steps import conditioning, densities, posteriors
 from stepcheck.reading.steps.environment import Environment, Role
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.terms import Statement
@@ -42,6 +42,7 @@ def complete(environment: Environment, problem: Problem) -> None:
                 _add_covariance(problem, problem.setting.name(symbol), is_definite)
     _sharpen_semidefinite(problem)
     conditioning.name_random_variances(problem)
+    posteriors.restate(problem)
 
 
 def _drop_what_is_implied(problem: Problem) -> None:
@@ -90,6 +91,10 @@ def _unsaid_random_names(environment: Environment, problem: Problem) -> list[ter
         and key not in defined | fixed | marked.keys()
         and (key in with_law or not _is_a_fixed_matrix(environment, problem, symbol, bool(with_law)))
     ]
+    if terms.Probability in terms.kinds_in(problem.claim):
+        # The x of P(X ≤ x) is a value.
+        values = {key.lower() for key in problem.symbols if len(key) == 1 and key.isupper()} - with_law
+        candidates = [each for each in candidates if each.key not in values]
     declared = environment.lexicon.declared
     chosen = [
         each

@@ -51,7 +51,8 @@ def notation(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[Pr
         variance = joined([tree.Operator("Var", span=group.span), group])
         found = combined(UNIT, terms.Sqrt, constraints.scalar(variance))
     if found is None and end == 1:
-        found = _compound_event(constraints, heads[0], group) or _information(constraints, heads[0], group)
+        readers = (_compound_event, _information, _distribution_function)
+        found = next(filter(None, (read(constraints, heads[0], group) for read in readers)), None)
     return found and (found, end + 1)
 
 
@@ -74,6 +75,21 @@ def _named_density(constraints: Constraints, heads: Sequence[tree.Expr], group: 
     if isinstance(heads[0], tree.Name) and heads[0].text.startswith("dnorm"):
         constraints.doubts.append("the last argument of dnorm may be a standard deviation")
     return laws.density(constraints, found)
+
+
+def _distribution_function(constraints: Constraints, head: tree.Expr, group: tree.Group) -> PreTerm | None:
+    """The F_X(x) that has no formula, in a step that has a probability."""
+    name, lexicon = lone(head), constraints.lexicon
+    if name is None or name.name.text != "F" or len(name.slots) != 1 or group.separators:
+        return None
+    variable, key = name.slots[0], lexicon.key(name, {}) + functions.CALL
+    if not (isinstance(variable, tree.Name) and variable.text.isupper()) or key in lexicon.defined:
+        return None
+    parts = (part for side in constraints.written for part in tree.walk(side))
+    if not any(operator_of(part) == "P" or getattr(part, "text", "") == "P" for part in parts):
+        return None
+    event = tree.Chain((variable, group.items[0]), (tree.Relation(r"\le", span=group.span),), span=group.span)
+    return constraints.read(joined([tree.Operator("P", span=head.span), replace(group, items=(event,))]))
 
 
 def _name_of(head: tree.Expr) -> Decorated | None:
