@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, combinations
 
 from stepcheck import terms as t
-from stepcheck.evidence.generate.restating import requantified, restated, subjects_of
+from stepcheck.evidence.generate.restating import restated, subjects_of
 from stepcheck.evidence.generate.traits import Form, Traits, factor_of, name_of, traits_in
 from stepcheck.terms import Node, Statement, Term
 
@@ -178,7 +178,7 @@ class Problem:
                 pass
             case t.Define(subject, value):
                 if self.definitions.setdefault(core.name, core) != core:
-                    self.conditions.append(requantified(given, t.Relation(subject, "=", value)))
+                    self.conditions.append(t.requantified(given, t.Relation(subject, "=", value)))
             case t.Random() | t.Independent():
                 if t.conditions_of(core) and not self._have_conditional_laws(core):
                     self.doubt = "only the independence of names with conditional laws can be built in"
@@ -194,7 +194,7 @@ class Problem:
             case t.Proportional(left, right, varying):
                 factor = t.Var(f"hidden factor {len(self.conditions)}")
                 self.conditions.append(t.unequal(factor, 0))
-                scaled = requantified(given, t.Relation(left, "=", t.Mul((factor, right))))
+                scaled = t.requantified(given, t.Relation(left, "=", t.Mul((factor, right))))
                 for name in varying:
                     if isinstance(name, t.Var) and isinstance(left, t.Apply) and name in left.arguments:
                         scaled = t.ForEvery(scaled, name)
@@ -235,25 +235,25 @@ class Problem:
             self.doubt = "a law that is conditional on an event cannot be built in"
             return
         core = t.Distributed(core.subject, law, conditions)
-        given = requantified(given, core)
+        given = t.requantified(given, core)
         if not (isinstance(law, t.Moments) and self.is_random(law.covariance)):
-            self.conditions += [requantified(given, need) for need in law.constraints()]
+            self.conditions += [t.requantified(given, need) for need in law.constraints()]
         if not isinstance(law, t.Moments | t.ScalarLaw):
-            support = [requantified(given, need) for need in law.support(core.subject)]
+            support = [t.requantified(given, need) for need in law.support(core.subject)]
             self.conditions += support
             self.events.update(support)
         if self._can_build(core):
             self.laws.append(given)
             # The parts of a joint law are built independent just where they are uncorrelated.
             for pair in combinations([part for part in subjects if name_of(part) in self.independent], 2):
-                self.conditions.append(requantified(given, t.equal(t.Covariance(*pair), 0)))
+                self.conditions.append(t.requantified(given, t.equal(t.Covariance(*pair), 0)))
             if conditions and any(
                 not s.given and name_of(core.subject) in s.subjects for s in self._independences
             ):
                 self.doubt = f"${core.subject}$ is given both an independence and a conditional law"
             return
         if isinstance(law, t.Moments):
-            self.conditions += [requantified(given, moment) for moment in core.moments(conditions)]
+            self.conditions += [t.requantified(given, moment) for moment in core.moments(conditions)]
         self.conditions.append(given)
 
     def _can_build(self, core: t.Distributed) -> bool:

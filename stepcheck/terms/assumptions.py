@@ -27,6 +27,13 @@ def conjuncts(statements: Iterable[Statement]) -> list[Statement]:
     return parts
 
 
+def requantified(given: Statement, core: Statement) -> Statement:
+    """`core` under the quantifiers of `given`."""
+    if isinstance(given, ForAll | ForEvery):
+        return type(given)(requantified(given.body, core), *given.fields[1:])
+    return core
+
+
 def unquantified(statement: Statement) -> Statement:
     while isinstance(statement, ForAll | ForEvery):
         statement = statement.body

@@ -34,13 +34,6 @@ def _without_circle(given: Statement, givens: Sequence[Statement]) -> Statement:
     return given
 
 
-def requantified(given: Statement, core: Statement) -> Statement:
-    """`core` under the quantifiers of `given`."""
-    if isinstance(given, t.ForAll | t.ForEvery):
-        return type(given)(requantified(given.body, core), *given.fields[1:])
-    return core
-
-
 def subjects_of(subject: Node) -> list[Term]:
     """The names or members that a law is about: one, or several stacked in a column."""
     parts = [row[0] for row in subject.rows] if isinstance(subject, t.Block) else [subject]
@@ -116,8 +109,8 @@ class _Restater:
             sources = self._random_in(core.subject)
             if sources - set(self.laws):
                 hidden = self._hidden(core.subject.shape, given)
-                self.givens.append(requantified(given, t.Distributed(hidden, core.law)))
-                self.givens.insert(0, requantified(given, t.equal(core.subject, hidden)))
+                self.givens.append(t.requantified(given, t.Distributed(hidden, core.law)))
+                self.givens.insert(0, t.requantified(given, t.equal(core.subject, hidden)))
 
     def make_laws_of_moments(self) -> None:
         means = {
@@ -137,7 +130,7 @@ class _Restater:
                 if source is None or (source.fields[1:] != given.fields[1:] and _quantified_indices(source)):
                     mean = self._hidden(subject.shape, given)
                 law = t.Moments(mean, value if is_central else value - mean * mean.T)
-                self.laws[name] = requantified(given, t.Distributed(subject, law, conditions))
+                self.laws[name] = t.requantified(given, t.Distributed(subject, law, conditions))
                 self.givens.append(self.laws[name])
 
     def _is_known(self, value: Term, conditions: t.Given) -> bool:

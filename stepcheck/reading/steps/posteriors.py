@@ -5,7 +5,7 @@ from __future__ import annotations
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.rules.laws import density_at
 from stepcheck.reading.steps.conditioning import claim_and_definitions
-from stepcheck.reading.steps.densities import values_in
+from stepcheck.reading.steps.densities import name_of, values_in
 from stepcheck.reading.steps.instantiation import Problem
 
 
@@ -31,12 +31,12 @@ def restate(problem: Problem) -> None:
 
     priors = [law for law in laws.values() if law.subject is theta]
     data = [
-        given for given, law in laws.items() if _name(law.subject) in claim.given and theta in parents(law)
+        given for given, law in laws.items() if name_of(law.subject) in claim.given and theta in parents(law)
     ]
     if len(priors) != 1 or len(data) != 1 or theta in t.underlying_names(claim.law, defined):
         return
     prior, model = priors[0], laws[data[0]]
-    observed = _name(model.subject)
+    observed = name_of(model.subject)
     held = (set(claim.given) & lawful) - {observed}
     if parents(prior) != held or parents(model) != {theta, *held} or not parents(claim) <= {observed, *held}:
         return
@@ -52,10 +52,6 @@ def restate(problem: Problem) -> None:
     _keep_only_supports(problem)
     kernel = density_at(theta, prior.law) * likelihood
     problem.claim = t.And((t.Proportional(density_at(theta, claim.law), kernel, (theta,)),))
-
-
-def _name(subject: t.Term) -> t.Node:
-    return subject.family if isinstance(subject, t.Member) else subject
 
 
 def _have_one_support(theta: t.Var, prior: t.Law, posterior: t.Law) -> bool:
@@ -80,12 +76,7 @@ def _keep_only_supports(problem: Problem) -> None:
             fact = problem.givens.pop(given)
             if isinstance(core, t.Distributed) and not t.events_in(core.given):
                 for need in (*core.law.constraints(), *core.law.support(core.subject)):
-                    problem.givens[_like(given, need)] = fact
-
-
-def _like(given: t.Statement, body: t.Statement) -> t.Statement:
-    """The body, for the indices that the given is for."""
-    return given.func(_like(given.body, body), *given.children[1:]) if isinstance(given, t.ForAll) else body
+                    problem.givens[t.requantified(given, need)] = fact
 
 
 def _likelihood(problem: Problem, given: t.Statement, model: t.Distributed) -> t.Term | None:

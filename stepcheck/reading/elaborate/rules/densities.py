@@ -86,7 +86,7 @@ def _distribution_function(constraints: Constraints, head: tree.Expr, group: tre
     if not (isinstance(variable, tree.Name) and variable.text.isupper()) or key in lexicon.defined:
         return None
     parts = (part for side in constraints.written for part in tree.walk(side))
-    if not any(operator_of(part) == "P" or getattr(part, "text", "") == "P" for part in parts):
+    if not any("P" in (getattr(part, "name", ""), getattr(part, "text", "")) for part in parts):
         return None
     event = tree.Chain((variable, group.items[0]), (tree.Relation(r"\le", span=group.span),), span=group.span)
     return constraints.read(joined([tree.Operator("P", span=head.span), replace(group, items=(event,))]))
