@@ -9,6 +9,7 @@ from stepcheck import terms as t
 from stepcheck.proof import listing
 from stepcheck.proof.core import side_conditions
 from stepcheck.proof.core.budget import Budget, Contradiction, GiveUp
+from stepcheck.proof.rules import arrays
 from stepcheck.proof.search import attempt, restating
 from stepcheck.proof.unfolding import Unfolder
 from stepcheck.terms.domains import Role
@@ -45,7 +46,9 @@ def prove(
         axioms = tuple(law for law, is_axiom in laws if is_axiom)
         return Proof(prover.presumed(claim), rules, axioms)
     except GiveUp as reason:
-        return NoProof(str(reason))
+        wider = arrays.as_symmetric(claim, givens)
+        found = None if wider is None else prove(claim, wider, work, thorough=thorough)
+        return found if isinstance(found, Proof) else NoProof(str(reason))
     except Contradiction:
         return NoProof("the givens, with what the step presumes, cannot all hold")
     except RecursionError:

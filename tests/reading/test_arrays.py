@@ -62,6 +62,7 @@ SVD = r"Let $X = U D V^T$, where $U^T U = I$, $V$ is orthogonal and $D$ is diago
         r"Let $A$ be the matrix whose $i$th row is $a_i^T$. \[ A^T y = \sum_{i=1}^n y_i<<|^2>> a_i \]",
         r"\theta^T x^{(i)} = \sum_{j=1}^d \theta_j<<|^2>> x_j^{(i)}",
         r"\|x_i\|^2 = \sum_{j=1}^p x_{ij}<<^2|>>",
+        r"Let $L = \mathrm{diag}(l)$. \[ (K^{-1} + L^2)^{-1} = K - K (K + L^{<<-2|2>>})^{-1} K \]",
         r"Let $D$ and $E$ be diagonal matrices. \[ D E = E D<<|^2>> \]",
         SPECTRUM + r". \[ \operatorname{tr}(A^2) = <<\sum_{j=1}^n l_j|(\sum_{j=1}^n l_j)>>^2 \]",
         SPECTRUM + r". \[ \det(A + cI) = \prod_{j=1}^n (l_j <<+|->> c) \]",

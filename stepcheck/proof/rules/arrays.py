@@ -6,7 +6,7 @@ For D = diag(d):    D⁻¹ = diag(1/d)             |D| = Π d_i         D is def
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 
 from stepcheck import terms as t
 from stepcheck.proof.core import forms, normal, registry, signs, to_term
@@ -151,3 +151,21 @@ def _sign(ctx: Context, entry: Callable[[t.Term], t.Term], size: Dim) -> int:
     index = derivatives.unused_index(entry(t.as_term(1)))
     series = sums.with_dummy(ctx, t.Sum(entry(index), index, t.as_term(1), t.as_term(size)))
     return signs.sign(ctx, normal.scalar(ctx, series.body))
+
+
+def as_symmetric(claim: t.Statement, givens: Sequence[t.Statement]) -> list[t.Statement] | None:
+    """The givens with D' = D for each D := diag(d) whose d occurs nowhere else, or None if there is none.
+
+    Written out, D merges with its powers and inverses, which hides an identity such as Woodbury's.
+    """
+    parts = t.conjuncts(givens)
+
+    def widened(given: t.Statement) -> t.Statement:
+        match given:
+            case t.Define(t.Var() as matrix, t.Diagonal(t.Var() as entries)):
+                if not any(entries in t.walk(each) for each in (claim, *parts) if each is not given):
+                    return t.equal(matrix.T, matrix)
+        return given
+
+    wider = list(map(widened, parts))
+    return None if wider == list(parts) else wider
