@@ -19,7 +19,7 @@ from numeric.step_simulation import laws
 from numeric.step_simulation.averaging import MOST_ENTRIES, AveragingScope
 from stepcheck import terms as t
 from stepcheck.evidence.generate.restating import requantified, restated, subjects_of
-from stepcheck.evidence.instances import Instance, instance
+from stepcheck.evidence.instances import SampleValues, instance
 from stepcheck.judge import judge
 from stepcheck.results.judgement import Verdict
 
@@ -143,7 +143,7 @@ class JointLaw:
                 needs = (*core.law.constraints(), *(core.law.moment_exists(order) if order else ()))
                 yield from (requantified(given, need) for need in needs)
 
-    def _values_at(self, found: Instance, names: Sequence[t.Node]) -> Values:
+    def _values_at(self, found: SampleValues, names: Sequence[t.Node]) -> Values:
         def value(term: t.Term) -> Array:
             if (rows := found.value(term)) is None:
                 raise CannotEvaluate(f"no value was found for ${term}$")

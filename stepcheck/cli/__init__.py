@@ -40,7 +40,7 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         # Nearly all that is loaded lives until the end, so looking it over for garbage is time lost.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 50, 50)
         atexit.register(gc.freeze)
         command: click.Command = import_module(f"stepcheck.cli.{cmd_name}").command
         return command

@@ -1,4 +1,4 @@
-"""The givens in one world, index by index and point by point, and whether they hold there."""
+"""The givens as separate conditions, one for each index and point, and whether each holds in a world."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic.numbers import Truth
-from stepcheck.evidence.evaluate import Reading, Scope
+from stepcheck.evidence.evaluate import Evaluation, ValueScope
 from stepcheck.evidence.failures import Nonlinear, NoValue, Undecided, Undefined
 from stepcheck.evidence.generate.assignment import World
 from stepcheck.evidence.rules import calculus, distributions
@@ -37,7 +37,7 @@ class Condition:
     def is_equation(self) -> bool:
         return isinstance(self.statement, t.Relation) and self.statement.operator == "="
 
-    def place(self, scope: Scope, surely: bool = True) -> Scope:
+    def place(self, scope: ValueScope, surely: bool = True) -> ValueScope:
         """The scope in which to evaluate it. Where means are taken, it must hold at every outcome."""
         if surely and not self.is_event and scope.world.problem.has_moments:
             scope = scope.at_all_outcomes
@@ -48,7 +48,7 @@ class Condition:
                 scope = calculus.with_value(scope, variable, scope.world.points[number][0])
         return scope
 
-    def truth(self, scope: Scope) -> Truth:
+    def truth(self, scope: ValueScope) -> Truth:
         try:
             try:
                 found = holds(self.place(scope), self.statement, dict(self.indices))
@@ -63,11 +63,11 @@ class Condition:
         return Truth.TRUE if found and self in scope.world.met else found
 
 
-def fresh_scope(world: World) -> Scope:
-    return Scope(Reading(world))
+def fresh_scope(world: World) -> ValueScope:
+    return ValueScope(Evaluation(world))
 
 
-def conditions_in(scope: Scope) -> list[Condition]:
+def conditions_in(scope: ValueScope) -> list[Condition]:
     problem = scope.world.problem
     wholes = (Condition(given, is_event=given in problem.events) for given in problem.conditions)
     found = [part for whole in wholes for part in _parts(scope, whole)]
@@ -78,7 +78,7 @@ def conditions_in(scope: Scope) -> list[Condition]:
     return found
 
 
-def _parts(scope: Scope, whole: Condition) -> Iterator[Condition]:
+def _parts(scope: ValueScope, whole: Condition) -> Iterator[Condition]:
     match whole.statement:
         case t.ForAll(body) as binder:
             for inner in scope.span(binder, dict(whole.indices)):
@@ -94,7 +94,7 @@ def _parts(scope: Scope, whole: Condition) -> Iterator[Condition]:
             yield whole
 
 
-def _where_to_try(scope: Scope, body: Statement, variable: t.Var) -> tuple[list[int | None], str | None]:
+def _where_to_try(scope: ValueScope, body: Statement, variable: t.Var) -> tuple[list[int | None], str | None]:
     """What holds of arbitrary functions at some points holds at all, if they repeat those values."""
     problem = scope.world.problem
     uses = set(calculus.uses_of(variable, body, problem))
@@ -103,7 +103,7 @@ def _where_to_try(scope: Scope, body: Statement, variable: t.Var) -> tuple[list[
     is_equation = isinstance(core, t.Relation) and core.operator == "="
     if is_equation and uses == {"bare"} and not any(map(_is_beyond_polynomials, t.walk(core))):
         return [None], None
-    formulas = {name for name in functions & problem.polynomial_functions if name not in problem.traits}
+    formulas = {name for name in functions & problem.polynomial_functions if name not in problem.properties}
     is_certain = uses <= {"argument"} and not formulas and not isinstance(body, t.ForEvery)
     points = points_for(scope, variable)
     if "bare" in uses:

@@ -11,8 +11,8 @@ from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import moments, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import Plain, Scalar
-from stepcheck.evidence.arithmetic.polynomials import Kind
-from stepcheck.evidence.evaluate import Scope
+from stepcheck.evidence.arithmetic.polynomials import SymbolKind
+from stepcheck.evidence.evaluate import ValueScope
 from stepcheck.evidence.failures import NoValue
 from stepcheck.evidence.generate.assignment import Cell
 from stepcheck.evidence.rules import distributions
@@ -43,7 +43,7 @@ def counterexample(trial: Trial) -> Counterexample:
     return Counterexample(tuple(scope.world.sizes.items()), values, left, right, tuple(remarks))
 
 
-def chosen(scope: Scope) -> list[tuple[Node, Plain]]:
+def chosen(scope: ValueScope) -> list[tuple[Node, Plain]]:
     world = scope.world
     found = {cell: world.cells[cell] for cell in scope.reading.used if not cell.part}
     found.update(scope.reading.memory.get("outcome", {}))
@@ -56,7 +56,7 @@ def assignments(values: list[tuple[Node, Plain]]) -> str:
     return ", ".join(f"${name} = {_latex(value)}$" for name, value in values)
 
 
-def _term(scope: Scope, cell: Cell) -> Term:
+def _term(scope: ValueScope, cell: Cell) -> Term:
     if isinstance(cell.name, t.Function):
         return t.Apply(cell.name, tuple(map(_literal, scope.world.points[cell.place[0]])))
     term: Term = cell.name[cell.place] if cell.place else cell.name
@@ -98,7 +98,7 @@ def _distinct(left: Plain, right: Plain) -> tuple[Value, Value]:
     return _shown(left), _shown(right)
 
 
-def _second_point(scope: Scope, other: Scope) -> str:
+def _second_point(scope: ValueScope, other: ValueScope) -> str:
     claim, here = scope.world.problem.claim, {name: _shown(value) for name, value in chosen(scope)}
     moved = [(name, value) for name, value in chosen(other) if here.get(name) != _shown(value)]
     if not isinstance(claim, t.Proportional):
@@ -107,7 +107,7 @@ def _second_point(scope: Scope, other: Scope) -> str:
     return f"At {assignments(moved)} the sides are ${left}$ and ${right}$, in a different ratio."
 
 
-def _functions(scope: Scope) -> Iterator[str]:
+def _functions(scope: ValueScope) -> Iterator[str]:
     world, used = scope.world, scope.reading.used
     for function in dict.fromkeys(cell.name for cell in used if isinstance(cell.name, t.Function)):
         if function not in world.problem.nodes:
@@ -130,7 +130,7 @@ def _functions(scope: Scope) -> Iterator[str]:
         yield "Each point shown stands for a part of the space of volume 1. Elsewhere the integrands are 0."
 
 
-def _densities(scope: Scope) -> Iterator[str]:
+def _densities(scope: ValueScope) -> Iterator[str]:
     found = list(scope.reading.memory.get("densities", {}).items())
     values = [f"${_density_at(key[0], point)} = {_latex(value)}$" for key, (point, value) in found]
     if values:
@@ -152,23 +152,25 @@ def _density_at(function: t.Density, point: tuple[Plain, ...]) -> Term:
     return t.conditional_density(function.law, [*map(spelled, subjects)], [*map(spelled, conditions)])
 
 
-def _laws(scope: Scope) -> Iterator[str]:
+def _laws(scope: ValueScope) -> Iterator[str]:
     """The joint law of the random names, as far as the givens do not fix it."""
     written = set(scope.world.problem.nodes)
     random = {cell: v for cell, v in scope.reading.memory.get("random", {}).items() if cell.name in written}
     normal = [
-        c for c, v in random.items() if poly.kinds(v) == {Kind.NOISE} and c in distributions.laws(scope)
+        c for c, v in random.items() if poly.kinds(v) == {SymbolKind.NOISE} and c in distributions.laws(scope)
     ]
-    drawn = [c for c, v in random.items() if poly.kinds(v) == {Kind.DRAW} and c in distributions.laws(scope)]
+    drawn = [
+        c for c, v in random.items() if poly.kinds(v) == {SymbolKind.DRAW} and c in distributions.laws(scope)
+    ]
     if len({symbol for cell in drawn for symbol in random[cell].symbols}) < len(drawn):
         drawn = []
     shown = [c for c in random if c not in normal and c not in drawn]
-    if any(poly.kinds(random[cell]) & {Kind.NOISE, Kind.DRAW} for cell in shown):
+    if any(poly.kinds(random[cell]) & {SymbolKind.NOISE, SymbolKind.DRAW} for cell in shown):
         shown, normal = list(random), []
     values = {_term(scope, cell): random[cell] for cell in shown}
     sources = sorted({s for value in values.values() for monomial in poly.terms_of(value) for s in monomial})
     try:
-        if len(sources) <= _MOST_COINS and all(source.kind is Kind.COIN for source in sources):
+        if len(sources) <= _MOST_COINS and all(source.kind is SymbolKind.COIN for source in sources):
             yield from _outcomes(values, sources)
         else:
             yield from (_in_sources(name, value, sources) for name, value in values.items())
@@ -181,15 +183,15 @@ def _laws(scope: Scope) -> Iterator[str]:
         yield "The laws of the random names are too long to show."
 
 
-def _source(number: int, source: poly.Symbol) -> str:
-    if source.kind is Kind.COIN:
+def _source(number: int, source: poly.Indeterminate) -> str:
+    if source.kind is SymbolKind.COIN:
         return f"$z_{{{number}}}$ is 1 with probability ${_latex(source.detail)}$, or else 0"
-    if source.kind is Kind.DRAW:
+    if source.kind is SymbolKind.DRAW:
         return f"$z_{{{number}}}$ is {source.detail.description}"
     return f"$z_{{{number}}} \\sim N(0, {_latex(source.detail)})$"
 
 
-def _outcomes(finite: dict[Term, poly.Value], coins: list[poly.Symbol]) -> Iterator[str]:
+def _outcomes(finite: dict[Term, poly.Value], coins: list[poly.Indeterminate]) -> Iterator[str]:
     if not finite:
         return
     chances: dict[str, Scalar] = {}
@@ -214,7 +216,7 @@ def _outcomes(finite: dict[Term, poly.Value], coins: list[poly.Symbol]) -> Itera
         yield f"{subject} is {', '.join(first)} or {last}, with probabilities {listed}."
 
 
-def _in_sources(name: Term, value: poly.Value, sources: list[poly.Symbol]) -> str:
+def _in_sources(name: Term, value: poly.Value, sources: list[poly.Indeterminate]) -> str:
     parts = (
         t.Mul((_literal(coefficient), *(t.Var(f"z_{{{sources.index(s) + 1}}}") for s in monomial)))
         for monomial, coefficient in poly.terms_of(value).items()

@@ -1,4 +1,8 @@
-"""The value of a term, as it is written."""
+"""From a term and a world to the term's value, as it is written: nothing is simplified first.
+
+`ValueScope.value` calls the `@rule` of the term's operator. Those of matrix algebra are here, and the others
+are in `rules`. A term that has no value raises one of the exceptions in `failures`.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +25,7 @@ from stepcheck.terms import Node, Statement, Term
 
 Indices: TypeAlias = Mapping[Node, int]
 """The indices of the enclosing sums. Definitions do not see them."""
-Rule: TypeAlias = Callable[["Scope", Any, Indices], Value]
+Rule: TypeAlias = Callable[["ValueScope", Any, Indices], Value]
 
 RULES: dict[type, Rule] = {}
 
@@ -37,7 +41,7 @@ def rule(*kinds: type) -> Callable[[Rule], Rule]:
 
 
 @dataclass
-class Reading:
+class Evaluation:
     """What one pass over a world has used and noticed."""
 
     world: World
@@ -47,7 +51,7 @@ class Reading:
     memory: dict[Hashable, Any] = field(default_factory=dict)
 
 
-class Scope:
+class ValueScope:
     """The values of names at one place in a term: a function's parameters hide the world's own.
 
     Random names have their values at one outcome, or, in a scope that is `everywhere`, are polynomials.
@@ -55,26 +59,31 @@ class Scope:
 
     def __init__(
         self,
-        reading: Reading,
+        reading: Evaluation,
         everywhere: bool = False,
-        parent: Scope | None = None,
-        bind: Callable[[Scope], Mapping[Cell, Value]] | None = None,
+        parent: ValueScope | None = None,
+        bind: Callable[[ValueScope], Mapping[Cell, Value]] | None = None,
     ) -> None:
         self.reading, self.world = reading, reading.world
         self.everywhere, self._parent, self._bind = everywhere, parent, bind
         self.bound: dict[Cell, Value] = {**parent.bound, **bind(parent)} if parent and bind else {}
-        self.root: Scope = parent.root if parent else self
         self._known: dict[Hashable, Value] = {}
 
-    def binding(self, bind: Callable[[Scope], Mapping[Cell, Value]]) -> Scope:
+    @property
+    def root(self) -> ValueScope:
+        return self._parent.root if self._parent else self
+
+    def binding(self, bind: Callable[[ValueScope], Mapping[Cell, Value]]) -> ValueScope:
         """An inner scope. Its values come from a function, since a mean asks for them at all outcomes."""
-        return Scope(self.reading, self.everywhere, self, bind)
+        return ValueScope(self.reading, self.everywhere, self, bind)
+
+    @property
+    def at_all_outcomes(self) -> ValueScope:
+        return self if self.everywhere else self._everywhere
 
     @cached_property
-    def at_all_outcomes(self) -> Scope:
-        if self.everywhere:
-            return self
-        return Scope(self.reading, True, self._parent and self._parent.at_all_outcomes, self._bind)
+    def _everywhere(self) -> ValueScope:
+        return ValueScope(self.reading, True, self._parent and self._parent.at_all_outcomes, self._bind)
 
     def value(self, term: Term, indices: Indices) -> Value:
         kind = type(term)
@@ -113,10 +122,12 @@ class Scope:
             return Cell(term.family, tuple([self.whole(index, indices) for index in term.indices]))
         return Cell(term)
 
-    def read(self, cell: Cell, traits: Any = None) -> Value:
+    def read(self, cell: Cell, properties: Any = None) -> Value:
         self.reading.used[cell] = None
         known = self.world.cells.get(cell)
-        return self.world.cell(cell, self.world.measure(cell.name.size), traits) if known is None else known
+        return (
+            self.world.cell(cell, self.world.measure(cell.name.size), properties) if known is None else known
+        )
 
     def named(self, cell: Cell) -> Value:
         if self.bound and cell in self.bound:
@@ -141,7 +152,7 @@ class Scope:
         return dict(zip(parameters, place, strict=True))
 
 
-def _meaning(scope: Scope, term: Term, indices: Indices) -> Value:
+def _meaning(scope: ValueScope, term: Term, indices: Indices) -> Value:
     """For an operator with no rule of its own."""
     if not isinstance(term, t.Abbreviation):
         raise Undecided(f"stepcheck cannot evaluate ${term}$")
@@ -149,22 +160,22 @@ def _meaning(scope: Scope, term: Term, indices: Indices) -> Value:
 
 
 @rule(t.Number)
-def _number(scope: Scope, term: t.Number, indices: Indices) -> Value:
+def _number(scope: ValueScope, term: t.Number, indices: Indices) -> Value:
     return rational(term.value)
 
 
 @rule(t.Pi)
-def _pi(scope: Scope, term: t.Pi, indices: Indices) -> Value:
+def _pi(scope: ValueScope, term: t.Pi, indices: Indices) -> Value:
     return arb.pi()
 
 
 @rule(t.Var, t.Member)
-def _named(scope: Scope, term: Term, indices: Indices) -> Value:
+def _named(scope: ValueScope, term: Term, indices: Indices) -> Value:
     return scope.named(scope.cell_of(term, indices))
 
 
 @rule(t.Count, t.Index)
-def _counted(scope: Scope, term: Term, indices: Indices) -> Value:
+def _counted(scope: ValueScope, term: Term, indices: Indices) -> Value:
     if term in indices:
         return fmpq(indices[term])
     if Cell(term) in scope.bound or term not in scope.world.sizes:
@@ -173,7 +184,7 @@ def _counted(scope: Scope, term: Term, indices: Indices) -> Value:
 
 
 @rule(t.Identity, t.Zero, t.Ones)
-def _constant(scope: Scope, term: t.Constant, indices: Indices) -> Value:
+def _constant(scope: ValueScope, term: t.Constant, indices: Indices) -> Value:
     rows, cols = scope.world.measure(term.size)
     if isinstance(term, t.Identity):
         return numbers.identity(rows)
@@ -181,20 +192,20 @@ def _constant(scope: Scope, term: t.Constant, indices: Indices) -> Value:
 
 
 @rule(t.Add)
-def _add(scope: Scope, term: t.Add, indices: Indices) -> Value:
+def _add(scope: ValueScope, term: t.Add, indices: Indices) -> Value:
     return reduce(poly.add, [scope.value(part, indices) for part in term.terms])
 
 
 @rule(t.Mul)
-def _multiply(scope: Scope, term: t.Mul, indices: Indices) -> Value:
+def _multiply(scope: ValueScope, term: t.Mul, indices: Indices) -> Value:
     return _product(scope, [scope.value(part, indices) for part in term.factors])
 
 
-def _product(scope: Scope, factors: list[Value]) -> Value:
+def _product(scope: ValueScope, factors: list[Value]) -> Value:
     return _tamed(scope, reduce(poly.multiply, factors)) if factors else ONE
 
 
-def _tamed(scope: Scope, value: Value) -> Value:
+def _tamed(scope: ValueScope, value: Value) -> Value:
     """Charge for long numbers and large matrices, and let a ball stand in for very long numbers."""
     if type(value) is fmpq:
         rows, cols, length = 1, 1, value.height_bits()
@@ -209,18 +220,18 @@ def _tamed(scope: Scope, value: Value) -> Value:
 
 
 @rule(t.Neg)
-def _negate(scope: Scope, term: t.Neg, indices: Indices) -> Value:
+def _negate(scope: ValueScope, term: t.Neg, indices: Indices) -> Value:
     return poly.negate(scope.value(term.term, indices))
 
 
 @rule(t.Div)
-def _divide(scope: Scope, term: t.Div, indices: Indices) -> Value:
+def _divide(scope: ValueScope, term: t.Div, indices: Indices) -> Value:
     divisor = nonlinear.inverse(scope.value(term.denominator, indices))
     return poly.multiply(scope.value(term.numerator, indices), divisor)
 
 
 @rule(t.Pow)
-def _power(scope: Scope, term: t.Pow, indices: Indices) -> Value:
+def _power(scope: ValueScope, term: t.Pow, indices: Indices) -> Value:
     exponent = scope.value(term.exponent, indices)
     whole = None if type(exponent) is Polynomial else numbers.integer(exponent)
     if isinstance(term.base, t.Norm | t.Abs) and whole is not None and whole % 2 == 0:
@@ -249,12 +260,12 @@ _UNARY: dict[type | str, Callable[[Value], Value]] = {
 
 
 @rule(t.Transpose, t.Trace, t.Det, t.Abs, t.Exp, t.Log, t.Phi, t.Special)
-def _unary(scope: Scope, term: Any, indices: Indices) -> Value:
+def _unary(scope: ValueScope, term: Any, indices: Indices) -> Value:
     function = _UNARY[term.name if type(term) is t.Special else type(term)]
     return function(scope.value(term.children[0], indices))
 
 
-def position(scope: Scope, term: t.Entry, shape: tuple[int, int], indices: Indices) -> tuple[int, int]:
+def position(scope: ValueScope, term: t.Entry, shape: tuple[int, int], indices: Indices) -> tuple[int, int]:
     row, col = scope.whole(term.row, indices), scope.whole(term.col, indices)
     if not (1 <= row <= shape[0] and 1 <= col <= shape[1]):
         raise Undefined("an entry is outside its matrix")
@@ -262,18 +273,18 @@ def position(scope: Scope, term: t.Entry, shape: tuple[int, int], indices: Indic
 
 
 @rule(t.Entry)
-def _entry(scope: Scope, term: t.Entry, indices: Indices) -> Value:
+def _entry(scope: ValueScope, term: t.Entry, indices: Indices) -> Value:
     whole = scope.value(term.matrix, indices)
     return poly.entry(whole, *position(scope, term, poly.size(whole), indices))
 
 
 @rule(t.Block)
-def _block(scope: Scope, term: t.Block, indices: Indices) -> Value:
+def _block(scope: ValueScope, term: t.Block, indices: Indices) -> Value:
     return poly.blocks([[scope.value(block, indices) for block in row] for row in term.rows])
 
 
 @rule(t.Sum)
-def _sum(scope: Scope, term: t.Sum, indices: Indices) -> Value:
+def _sum(scope: ValueScope, term: t.Sum, indices: Indices) -> Value:
     total = numbers.zeros(*scope.world.measure(term.shape))
     for inner in scope.span(term, indices):
         total = _tamed(scope, poly.add(total, scope.value(term.body, inner)))
@@ -281,16 +292,16 @@ def _sum(scope: Scope, term: t.Sum, indices: Indices) -> Value:
 
 
 @rule(t.Product)
-def _series_product(scope: Scope, term: t.Product, indices: Indices) -> Value:
+def _series_product(scope: ValueScope, term: t.Product, indices: Indices) -> Value:
     return _product(scope, [scope.value(term.body, inner) for inner in scope.span(term, indices)])
 
 
 @rule(t.Indicator)
-def _indicator(scope: Scope, term: t.Indicator, indices: Indices) -> Value:
+def _indicator(scope: ValueScope, term: t.Indicator, indices: Indices) -> Value:
     return _indicated(scope, term.condition, indices)
 
 
-def _indicated(scope: Scope, condition: Statement, indices: Indices) -> Value:
+def _indicated(scope: ValueScope, condition: Statement, indices: Indices) -> Value:
     if isinstance(condition, t.And):
         return _product(scope, [_indicated(scope, part, indices) for part in condition.parts])
     if not isinstance(condition, t.Relation) or not condition.left.is_scalar:
@@ -304,7 +315,7 @@ def _indicated(scope: Scope, condition: Statement, indices: Indices) -> Value:
 
 
 @rule(t.Cases)
-def _cases(scope: Scope, term: t.Cases, indices: Indices) -> Value:
+def _cases(scope: ValueScope, term: t.Cases, indices: Indices) -> Value:
     """A branch that is not taken need not be defined."""
     total, left = numbers.zeros(*scope.world.measure(term.shape)), ONE
     for branch, condition in (*term.branches, (term.otherwise, t.And(()))):

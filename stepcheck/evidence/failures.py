@@ -26,7 +26,7 @@ class Exhausted(NoValue):
         super().__init__("it is too large to evaluate")
 
 
-class Budget:
+class TrialBudget:
     """Work, in units of about one small matrix operation."""
 
     def __init__(self, limit: int) -> None:

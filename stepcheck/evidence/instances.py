@@ -19,8 +19,8 @@ from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.failures import NoValue
 from stepcheck.evidence.generate.drawing import Style
-from stepcheck.evidence.plan import Hunt
-from stepcheck.evidence.problem import Problem
+from stepcheck.evidence.plan import THOROUGH, TrialSearch
+from stepcheck.evidence.problem import TrialProblem
 from stepcheck.evidence.trial import Trial
 
 _WHOLE = Style(tuple(map(fmpq, (-2, -1, 1, 2, 3))))
@@ -29,7 +29,7 @@ _TRIES = 6
 
 
 @dataclass(frozen=True)
-class Instance:
+class SampleValues:
     sizes: Mapping[t.Node, int]
     """Of the size letters and the free indices."""
     _trial: Trial
@@ -46,17 +46,17 @@ class Instance:
 
 def instance(
     terms: Sequence[t.Term], givens: Sequence[t.Statement], least: int, step: int, seed: int
-) -> Instance | None:
+) -> SampleValues | None:
     """One at which these terms have values. Nothing in them or in the givens may be random.
 
     Where the givens allow, the size letters start at `least` and rise by `step`, with dimensions first.
     """
     with ctx.workprec(numbers.PRECISION):
-        hunt = Hunt(Problem(t.And(tuple(t.equal(term, term) for term in terms)), givens, ()))
+        hunt = TrialSearch(TrialProblem(t.And(tuple(t.equal(term, term) for term in terms)), givens, ()))
         hunt.random = Random(seed)
         for number in range(_TRIES):
             style = (_HALVES, _WHOLE)[(seed + number) % 2]
-            trial = hunt.try_once(hunt.chooser.rising(least, step), style, number=1)
+            trial = hunt.try_once(hunt.chooser.rising(least, step), style, 1, THOROUGH)
             if trial is not None and trial.doubt is None:
-                return Instance(trial.scope.world.sizes, trial)
+                return SampleValues(trial.scope.world.sizes, trial)
     return None

@@ -12,12 +12,12 @@ from typing import NamedTuple
 from stepcheck import terms as t
 from stepcheck.evidence.arithmetic.numbers import Truth
 from stepcheck.evidence.conditions import Unmet
-from stepcheck.evidence.failures import Budget, Exhausted, NoValue
+from stepcheck.evidence.failures import Exhausted, NoValue, TrialBudget
 from stepcheck.evidence.generate import drawing
 from stepcheck.evidence.generate.assignment import World
 from stepcheck.evidence.generate.drawing import BINARY, GENERIC, NEGATIVE, POSITIVE, SMALL, Drawer, Style
 from stepcheck.evidence.generate.sizes import SizeChooser, Sizes
-from stepcheck.evidence.problem import Problem
+from stepcheck.evidence.problem import TrialProblem
 from stepcheck.evidence.trial import Lopsided, Trial, attempt
 
 WORK_PER_TRIAL = 60_000
@@ -25,7 +25,7 @@ _USUAL = 7
 _STYLES = (GENERIC, SMALL, drawing.SINGULAR, drawing.FRACTIONS, BINARY, POSITIVE, SMALL, drawing.EXTREME)
 
 
-class Effort(NamedTuple):
+class TrialLimits(NamedTuple):
     trials: int
     """Stop when the claim has held this often."""
     attempts: int
@@ -36,12 +36,12 @@ class Effort(NamedTuple):
     """Of a trial's work, how much may go on meeting the givens. Success seldom needs more than 4,000."""
 
 
-GLANCE = Effort(8, 24, 10_000, 4_000, work_per_trial=20_000, work_to_solve=4_000)
-THOROUGH = Effort(48, 160, 80_000, 200_000)
+GLANCE = TrialLimits(8, 24, 10_000, 4_000, work_per_trial=20_000, work_to_solve=4_000)
+THOROUGH = TrialLimits(48, 160, 80_000, 200_000)
 
 
-class Hunt:
-    def __init__(self, problem: Problem) -> None:
+class TrialSearch:
+    def __init__(self, problem: TrialProblem) -> None:
         self.problem, self.chooser = problem, SizeChooser(problem)
         self.random = Random(0)
         self.spent = 0
@@ -51,7 +51,7 @@ class Hunt:
         self.lopsided: Lopsided | None = None
         self.obstacles: list[NoValue] = []
 
-    def cross_check(self, is_witnessed: bool) -> Effort:
+    def cross_check(self, is_witnessed: bool) -> TrialLimits:
         """A false identity of rational functions fails nearly everywhere. Other claims fail in places."""
         problem = self.problem
         is_rational = (
@@ -62,9 +62,11 @@ class Hunt:
                 type(node) is t.Pow and t.whole_number(node.exponent) is None for node in problem.nodes
             )
         )
-        return Effort(1 if is_rational else 12, 2 if is_witnessed else 80, 60_000, 400, work_to_solve=16_000)
+        return TrialLimits(
+            1 if is_rational else 12, 2 if is_witnessed else 80, 60_000, 400, work_to_solve=16_000
+        )
 
-    def counterexamples(self, effort: Effort) -> Iterator[Trial]:
+    def counterexamples(self, effort: TrialLimits) -> Iterator[Trial]:
         for number, (wish, style) in enumerate(islice(self._plan(), effort.attempts)):
             trial = self.try_once(wish, style, number, effort)
             if trial is not None and trial.refutes:
@@ -72,7 +74,7 @@ class Hunt:
             if self._is_done(effort):
                 return
 
-    def _is_done(self, effort: Effort) -> bool:
+    def _is_done(self, effort: TrialLimits) -> bool:
         if self.spent > (effort.work_once_witnessed if self.witnesses else effort.work):
             return True
         if (self.witnesses and self.problem.doubt) or (
@@ -120,9 +122,9 @@ class Hunt:
                 yield {**self.chooser.rising(1, step=0), letter: int(number) + 1}, SMALL
 
     def try_once(
-        self, wish: Sizes, style: Style, number: int, effort: Effort, is_plain: bool = False
+        self, wish: Sizes, style: Style, number: int, effort: TrialLimits, is_plain: bool = False
     ) -> Trial | None:
-        budget = Budget(effort.work_per_trial)
+        budget = TrialBudget(effort.work_per_trial)
         try:
             sizes = self.chooser.admissible(wish, self.random, budget)
             is_dependent = self.random.random() < 0.6 if number > 1 else number == 0

@@ -1,4 +1,4 @@
-"""A claim and its givens, sorted out once for all the trials."""
+"""From a claim and its givens to what every trial needs: definitions, laws, conditions and properties."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import chain, combinations
 
 from stepcheck import terms as t
+from stepcheck.evidence.generate.properties import Properties, Structure, factor_of, name_of, properties_in
 from stepcheck.evidence.generate.restating import restated, subjects_of
-from stepcheck.evidence.generate.traits import Form, Traits, factor_of, name_of, traits_in
 from stepcheck.terms import Node, Statement, Term
 
 _COUNTING = {t.Sum: 2, t.Product: 2, t.ForAll: 2, t.Member: 1, t.Entry: 1, t.ChiSquare: 0, t.Region: 0}
@@ -17,9 +17,9 @@ _COUNTING = {t.Sum: 2, t.Product: 2, t.ForAll: 2, t.Member: 1, t.Entry: 1, t.Chi
 OPAQUE = "it involves a function whose meaning stepcheck does not know"
 
 
-def problems(claim: Statement, givens: Sequence[Statement]) -> list[Problem]:
+def problems(claim: Statement, givens: Sequence[Statement]) -> list[TrialProblem]:
     """The claim as conclusions under premises. It is true when all of them are."""
-    return [Problem(conclusion, givens, premises) for premises, conclusion in cases(claim)]
+    return [TrialProblem(conclusion, givens, premises) for premises, conclusion in cases(claim)]
 
 
 def cases(
@@ -37,7 +37,7 @@ def cases(
             yield premises, claim
 
 
-class Problem:
+class TrialProblem:
     def __init__(self, claim: Statement, givens: Sequence[Statement], premises: Sequence[Statement]) -> None:
         self.claim = claim
         self.premises = tuple(premises)
@@ -67,9 +67,9 @@ class Problem:
         self.has_moments = self.has(t.Trait.AVERAGES) or (
             t.Distributed in self.kinds and t.Distributed in map(type, _reached([claim, *self.conditions]))
         )
-        self.traits = traits_in(self.conditions)
+        self.properties = properties_in(self.conditions)
         for factor in self._factors(self.nodes):
-            self.traits[factor] = Traits(lower=Fraction(0), upper=Fraction(1))
+            self.properties[factor] = Properties(lower=Fraction(0), upper=Fraction(1))
         if not self.kinds.isdisjoint((*_COUNTING, t.Binomial, t.Multinomial)):
             self._note_whole_numbers()
         if t.Gradient in self.kinds:
@@ -286,10 +286,10 @@ class Problem:
             if isinstance(node, t.Binomial | t.Multinomial):
                 counted.add(node.trials)
             if type(node) is t.Region:
-                self.traits[node].forms.add(Form.IDEMPOTENT)
+                self.properties[node].forms.add(Structure.IDEMPOTENT)
         for name in (name for part in counted for name in self.names_in(part)):
             if isinstance(name, t.Var | t.Family) and name.size.is_scalar:
-                self.traits[name].forms.add(Form.WHOLE)
+                self.properties[name].forms.add(Structure.WHOLE)
 
     def _note_doubts(self) -> None:
         """A derivative holds every other name still, which is not meant where a given ties them."""

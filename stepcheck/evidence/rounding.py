@@ -1,4 +1,4 @@
-"""Arithmetic that is false as written, but right to the decimals that were printed."""
+"""Whether an equation of numbers that fails exactly is right to the decimals that were printed."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -7,14 +7,14 @@ from itertools import product
 from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic.numbers import Scalar
-from stepcheck.evidence.evaluate import Scope
+from stepcheck.evidence.evaluate import ValueScope
 from stepcheck.evidence.failures import NoValue
 from stepcheck.terms import Node, Term
 
 _MOST_DECIMALS = 6
 
 
-def is_rounded(scope: Scope) -> bool:
+def is_rounded(scope: ValueScope) -> bool:
     """Whether the claim has no free name, and one side is the other with its decimals rounded.
 
     Decimals that a side computes with are exact, unless the other side has none: 0.1 + 0.2 is not 0.4.

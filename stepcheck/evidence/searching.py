@@ -11,7 +11,7 @@ from stepcheck.evidence import counterexample
 from stepcheck.evidence.arithmetic.numbers import PRECISION, Truth
 from stepcheck.evidence.failures import NoValue, Undefined
 from stepcheck.evidence.outcome import Evidence
-from stepcheck.evidence.plan import GLANCE, THOROUGH, Hunt
+from stepcheck.evidence.plan import GLANCE, THOROUGH, TrialSearch
 from stepcheck.evidence.problem import cases, problems
 from stepcheck.evidence.rounding import is_rounded
 from stepcheck.evidence.shrink import smallest
@@ -27,9 +27,9 @@ _ROUNDED = Evidence(None, True, 1, "it is right as rounded, to the digits printe
 def search(claim: Statement, facts: Sequence[Statement], thorough: bool = True) -> Evidence:
     """Look for a counterexample. A search that is not thorough is the cross-check of a proved claim."""
     with ctx.workprec(PRECISION):
-        hunts: list[Hunt] = []
+        hunts: list[TrialSearch] = []
         for problem in problems(claim, facts):
-            hunt = Hunt(problem)
+            hunt = TrialSearch(problem)
             effort = THOROUGH if thorough else hunt.cross_check(any(other.witnesses for other in hunts))
             if (refuting := next(hunt.counterexamples(effort), None)) is not None:
                 if is_rounded(refuting.scope):
@@ -44,7 +44,7 @@ def glance(claim: Statement, facts: Sequence[Statement]) -> Evidence | None:
     with ctx.workprec(PRECISION):
         hunts = []
         for problem in problems(claim, facts):
-            hunts.append(Hunt(problem))
+            hunts.append(TrialSearch(problem))
             if (refuting := next(hunts[-1].counterexamples(GLANCE), None)) is not None:
                 return _ROUNDED if is_rounded(refuting.scope) else None
         return _summary(hunts, thorough=False)
@@ -61,7 +61,9 @@ def sieve(claim: Statement, facts: Sequence[Statement]) -> Callable[[Statement],
     It is for discarding candidates, not for accusing: a variant that has a value at none of them fails too,
     and so does every variant once the work is spent. None if a glance does not refute the claim.
     """
-    found = (trial for problem in problems(claim, facts) for trial in Hunt(problem).counterexamples(GLANCE))
+    found = (
+        trial for problem in problems(claim, facts) for trial in TrialSearch(problem).counterexamples(GLANCE)
+    )
     kept: list[Trial] = []
 
     def trials() -> Iterator[Trial]:
@@ -101,7 +103,7 @@ def _truth_in(trial: Trial, variant: Statement) -> Truth | None:
         return None if type(obstacle) is Undefined else Truth.FALSE
 
 
-def _summary(hunts: list[Hunt], thorough: bool) -> Evidence:
+def _summary(hunts: list[TrialSearch], thorough: bool) -> Evidence:
     for hunt in hunts:
         if hunt.lopsided is not None:
             values = counterexample.assignments(counterexample.chosen(hunt.lopsided.scope)[:4])

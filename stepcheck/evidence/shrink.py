@@ -10,24 +10,24 @@ from flint import fmpq
 from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic.numbers import Plain, Scalar
-from stepcheck.evidence.failures import Budget, NoValue
+from stepcheck.evidence.failures import NoValue, TrialBudget
 from stepcheck.evidence.generate.assignment import Cell, World
 from stepcheck.evidence.generate.drawing import BINARY, POSITIVE, SMALL
-from stepcheck.evidence.plan import GLANCE, WORK_PER_TRIAL, Hunt
+from stepcheck.evidence.plan import GLANCE, WORK_PER_TRIAL, TrialSearch
 from stepcheck.evidence.trial import Trial, attempt
 
 _SIMPLE = (fmpq(0), fmpq(1), fmpq(-1), fmpq(2), fmpq(1, 2))
 _STYLES = (SMALL, POSITIVE, BINARY)
 
 
-def smallest(hunt: Hunt, trial: Trial) -> Trial:
-    trial = _simplified(_at_least_sizes(hunt, trial), Budget(8_000))
+def smallest(hunt: TrialSearch, trial: Trial) -> Trial:
+    trial = _simplified(_at_least_sizes(hunt, trial), TrialBudget(8_000))
     # Showing it evaluates a little more.
     trial.scope.world.budget.limit += WORK_PER_TRIAL
     return trial
 
 
-def _at_least_sizes(hunt: Hunt, trial: Trial) -> Trial:
+def _at_least_sizes(hunt: TrialSearch, trial: Trial) -> Trial:
     """Search again among small values, at each smaller size."""
     limit, letters = hunt.spent + 12_000, hunt.chooser.letters
     for least in (1, 2, 3):
@@ -69,7 +69,7 @@ def _digits(item: Scalar) -> int:
     return int(2 * abs(item.p).bit_length() + (item < 0) + 3 * (item.q.bit_length() - 1))
 
 
-def _simplified(trial: Trial, budget: Budget) -> Trial:
+def _simplified(trial: Trial, budget: TrialBudget) -> Trial:
     """Keep each change after which the givens can be met again, the claim still fails and less is shown."""
 
     def better(world: World) -> Trial:

@@ -13,7 +13,7 @@ from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import Plain, Truth
 from stepcheck.evidence.conditions import Condition, Unmet, conditions_in, fresh_scope
-from stepcheck.evidence.evaluate import Indices, Scope
+from stepcheck.evidence.evaluate import Indices, ValueScope
 from stepcheck.evidence.failures import Exhausted, NoValue, OutsideDomain, Undecided, Undefined
 from stepcheck.evidence.generate.assignment import World
 from stepcheck.evidence.generate.solving import satisfy
@@ -28,7 +28,7 @@ _NEGATED: dict[str, t.Operator] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "
 class Lopsided(NoValue):
     """A logarithm or a root leaves one side undefined, though the other has a value."""
 
-    def __init__(self, side: str, cause: OutsideDomain, scope: Scope) -> None:
+    def __init__(self, side: str, cause: OutsideDomain, scope: ValueScope) -> None:
         super().__init__(f"on the {side} {cause}")
         self.scope = scope
 
@@ -41,13 +41,13 @@ class Finding:
     """The values of quantified names at which it fails."""
     feature: str | None = None
     """The moment that the sides are, if the claim is of a law."""
-    other: Scope | None = None
+    other: ValueScope | None = None
     """The second world, which shows that the ratio of the sides is not constant."""
 
 
 @dataclass
 class Trial:
-    scope: Scope
+    scope: ValueScope
     finding: Finding
     doubt: str | None
     """Why it shows only that the givens can hold."""
@@ -89,7 +89,7 @@ def examine(world: World) -> Trial:
     return _concluded(scope, _verified(scope))
 
 
-def _concluded(scope: Scope, truths: dict[Condition, Truth]) -> Trial:
+def _concluded(scope: ValueScope, truths: dict[Condition, Truth]) -> Trial:
     world = scope.world
     finding = find(scope, world.problem.claim, {})
     if any(condition.points for condition in truths):
@@ -99,7 +99,7 @@ def _concluded(scope: Scope, truths: dict[Condition, Truth]) -> Trial:
     return Trial(scope, finding, world.problem.doubt or scope.reading.doubt or _doubt_in(truths))
 
 
-def _verified(scope: Scope) -> dict[Condition, Truth]:
+def _verified(scope: ValueScope) -> dict[Condition, Truth]:
     truths = {}
     for condition in conditions_in(scope):
         truths[condition] = condition.truth(scope)
@@ -117,7 +117,7 @@ def _doubt_in(truths: dict[Condition, Truth]) -> str | None:
     return None
 
 
-def find(scope: Scope, claim: Statement, indices: Indices) -> Finding:
+def find(scope: ValueScope, claim: Statement, indices: Indices) -> Finding:
     findings: Iterator[tuple[Finding, tuple[Node, Plain] | None]]
     match claim:
         case t.Relation():
@@ -151,7 +151,7 @@ def find(scope: Scope, claim: Statement, indices: Indices) -> Finding:
     return Finding(Truth.TRUE)
 
 
-def _sides(scope: Scope, claim: t.Relation | t.Proportional, indices: Indices) -> tuple[Plain, Plain]:
+def _sides(scope: ValueScope, claim: t.Relation | t.Proportional, indices: Indices) -> tuple[Plain, Plain]:
     try:
         left = _side(scope, claim.left, indices)
     except OutsideDomain as cause:
@@ -163,7 +163,7 @@ def _sides(scope: Scope, claim: t.Relation | t.Proportional, indices: Indices) -
         raise Lopsided("right", cause, scope) from None
 
 
-def _side(scope: Scope, term: t.Term, indices: Indices) -> Plain:
+def _side(scope: ValueScope, term: t.Term, indices: Indices) -> Plain:
     """Where an inverse in it does not exist the step claims nothing, whatever becomes of its logarithms."""
     try:
         return scope.value(term, indices)
@@ -175,7 +175,7 @@ def _side(scope: Scope, term: t.Term, indices: Indices) -> Plain:
         raise
 
 
-def _proportion(scope: Scope, claim: t.Proportional, indices: Indices) -> Finding:
+def _proportion(scope: ValueScope, claim: t.Proportional, indices: Indices) -> Finding:
     """One multiple must serve this world, and another in which only the varying names differ."""
     left, right = _sides(scope, claim, indices)
     here = proportional(left, right)

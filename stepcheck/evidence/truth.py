@@ -11,8 +11,8 @@ from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import moments, nonlinear, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import ZERO, Plain, Truth
-from stepcheck.evidence.arithmetic.polynomials import Kind, Polynomial, Value
-from stepcheck.evidence.evaluate import Indices, Scope
+from stepcheck.evidence.arithmetic.polynomials import Polynomial, SymbolKind, Value
+from stepcheck.evidence.evaluate import Indices, ValueScope
 from stepcheck.evidence.failures import Undecided
 from stepcheck.evidence.rules import calculus
 from stepcheck.terms import Statement
@@ -29,7 +29,7 @@ def every(truths: Iterable[Truth]) -> Truth:
     return weakest
 
 
-def holds(scope: Scope, statement: Statement, indices: Indices) -> Truth:
+def holds(scope: ValueScope, statement: Statement, indices: Indices) -> Truth:
     match statement:
         case t.Relation(left, operator, right):
             return compare(scope.value(left, indices), operator, scope.value(right, indices))
@@ -57,7 +57,7 @@ def holds(scope: Scope, statement: Statement, indices: Indices) -> Truth:
     raise Undecided(f"${statement}$ cannot be tried on numbers")
 
 
-def points_for(scope: Scope, variable: t.Var) -> list[Plain]:
+def points_for(scope: ValueScope, variable: t.Var) -> list[Plain]:
     """The finite space of the variable, and every other point of its shape that a function was taken at."""
     world, shape = scope.world, scope.world.measure(variable.size)
     points = calculus.atoms(scope, variable)
@@ -89,12 +89,12 @@ def _surely(gap: Value, operator: str) -> Truth:
     zero = numbers.zeros(*poly.size(gap))
     if type(gap) is not Polynomial:
         return compare(gap, operator, zero)
-    is_free = poly.kinds(gap) <= {Kind.COIN, Kind.NOISE, Kind.DUMMY}
+    is_free = poly.kinds(gap) <= {SymbolKind.COIN, SymbolKind.NOISE, SymbolKind.DUMMY}
     if operator == "=" and is_free:
         return every(numbers.equal(part, zero) for part in gap.terms.values())
-    if (coin := poly.first_symbol(Kind.COIN, gap)) is not None:
+    if (coin := poly.first_symbol(SymbolKind.COIN, gap)) is not None:
         return every(_surely(face, operator) for face in poly.faces(gap, coin))
-    if Kind.DRAW in poly.kinds(gap):
+    if SymbolKind.DRAW in poly.kinds(gap):
         if operator == "=":
             return every(numbers.equal(part, zero) for part in gap.terms.values())
         is_weak = operator in ("<=", ">=", "succeq")
@@ -122,7 +122,7 @@ def proportional(left: Value, right: Value) -> Truth:
     return every(numbers.equal(a * d, b * c) for c, d in pairs)
 
 
-def features(scope: Scope, claim: t.Distributed, indices: Indices) -> Iterable[tuple[str, Value, Value]]:
+def features(scope: ValueScope, claim: t.Distributed, indices: Indices) -> Iterable[tuple[str, Value, Value]]:
     """What the subject has and what the law would have: the mean, the variance, then higher moments."""
     inner, law = scope.at_all_outcomes, claim.law
     given = scope.world.problem.all_conditions(claim)
@@ -135,7 +135,7 @@ def features(scope: Scope, claim: t.Distributed, indices: Indices) -> Iterable[t
     if type(law) is t.Moments or type(subject) is not Polynomial:
         return
     is_normal = isinstance(law, t.Normal)
-    if is_normal and subject.degree == 1 and poly.kinds(subject) == {Kind.NOISE}:
+    if is_normal and subject.degree == 1 and poly.kinds(subject) == {SymbolKind.NOISE}:
         return
     for item in poly.entries(poly.subtract(subject, mean)):
         if len(poly.terms_of(item)) <= _FEW_TERMS or is_normal:
@@ -151,15 +151,15 @@ def features(scope: Scope, claim: t.Distributed, indices: Indices) -> Iterable[t
                     moments.mean(poly.multiply(square, square)),
                     3 * moments.mean(square) ** 2,
                 )
-    if poly.kinds(subject) == {Kind.COIN}:
+    if poly.kinds(subject) == {SymbolKind.COIN}:
         chances = (coin.detail for coin in subject.symbols)
         yield "chance of one outcome", prod(chances, start=fmpq(1)), ZERO
-    if is_normal or poly.kinds(subject) != {Kind.NOISE} or subject.degree != 2:
+    if is_normal or poly.kinds(subject) != {SymbolKind.NOISE} or subject.degree != 2:
         scope.reading.doubt = "only the first moments of the law could be tried"
 
 
 def _moments_of_record(
-    scope: Scope, claim: t.Distributed, given: t.Given, indices: Indices
+    scope: ValueScope, claim: t.Distributed, given: t.Given, indices: Indices
 ) -> Iterable[tuple[str, Value, Value]]:
     law, subject = claim.law, claim.subject
     pairs: list[tuple[str, t.Term, t.Term]] = [("mean", t.Expectation(subject, given), law.mean)]

@@ -1,4 +1,4 @@
-"""The side conditions to show beside a proof. No verdict rests on it."""
+"""From a claim's side conditions to those that the givens leave open. No verdict rests on it."""
 
 from __future__ import annotations
 

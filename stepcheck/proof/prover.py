@@ -1,4 +1,4 @@
-"""The only maker of proofs: the logic of a claim, and what it presumes."""
+"""The only maker of a `Proof`. It takes a claim apart into relations, and sees to their side conditions."""
 
 from __future__ import annotations
 

@@ -8,14 +8,14 @@ from flint import ctx
 from stepcheck import proof
 from stepcheck import terms as t
 from stepcheck.evidence.arithmetic.numbers import PRECISION
-from stepcheck.evidence.plan import Effort, Hunt
+from stepcheck.evidence.plan import TrialLimits, TrialSearch
 from stepcheck.evidence.problem import problems
 from stepcheck.judge import _with_sizes_fixed
 from tests.soundness import laws, topics
 from tests.soundness.generating import Maker
 from tests.soundness.mutating import changed_once, filled, rearrangements, slips, weakened
 
-QUICK, DEEP = Effort(4, 8, 1_000, 500), Effort(24, 60, 12_000, 12_000)
+QUICK, DEEP = TrialLimits(4, 8, 1_000, 500), TrialLimits(24, 60, 12_000, 12_000)
 WORK = 6_000
 """For the prover. It reaches every kind of search, and spares the long ones that end in nothing."""
 
@@ -125,7 +125,7 @@ def outcome(pair, is_deep):
     is_proved = isinstance(
         proof.prove(claim, facts, WORK if is_deep else WORK // 5, thorough=is_deep), proof.Proof
     )
-    hunts = [Hunt(problem) for problem in problems(claim, facts)]
+    hunts = [TrialSearch(problem) for problem in problems(claim, facts)]
     effort = DEEP if is_deep and is_proved else QUICK
     with ctx.workprec(PRECISION):
         is_refuted = any(next(hunt.counterexamples(effort), None) for hunt in hunts)

@@ -9,10 +9,10 @@ from flint import ctx
 from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.conditions import fresh_scope
-from stepcheck.evidence.failures import Budget, NoValue
+from stepcheck.evidence.failures import NoValue, TrialBudget
 from stepcheck.evidence.generate.assignment import World
 from stepcheck.evidence.generate.drawing import FRACTIONS, Drawer
-from stepcheck.evidence.problem import Problem
+from stepcheck.evidence.problem import TrialProblem
 from tests.soundness import generating as g
 from tests.soundness.reference import Reference
 
@@ -29,8 +29,8 @@ def both_values(seed):
     maker = g.Maker(seed)
     term = maker.term(maker.shape(), 3)
     sizes = {g.p: maker.choice((2, 2, 3)), g.n: 4, g.N: maker.choice((2, 3)), g.i: 1, g.j: 3, g.k: 2}
-    problem = Problem(t.equal(term, term), GIVENS, ())
-    scope = fresh_scope(World(problem, sizes, Drawer(Random(seed), FRACTIONS), Budget(20_000)))
+    problem = TrialProblem(t.equal(term, term), GIVENS, ())
+    scope = fresh_scope(World(problem, sizes, Drawer(Random(seed), FRACTIONS), TrialBudget(20_000)))
 
     def value(part):
         return as_array(scope.value(part, {}))

@@ -12,10 +12,10 @@ from math import prod
 from stepcheck.evidence.arithmetic import moments, nonlinear, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import ONE, Scalar
-from stepcheck.evidence.arithmetic.polynomials import Kind, Polynomial, Symbol, Value
+from stepcheck.evidence.arithmetic.polynomials import Indeterminate, Polynomial, SymbolKind, Value
 
 _MOST_COINS = 6
-Faces = dict[Symbol, Scalar]
+Faces = dict[Indeterminate, Scalar]
 
 
 def conditional_mean(value: Value, given: Sequence[Value]) -> Value:
@@ -23,12 +23,14 @@ def conditional_mean(value: Value, given: Sequence[Value]) -> Value:
     if not items:
         return moments.mean(value)
     for item in items:
-        if not poly.kinds(item) <= {Kind.COIN, Kind.NOISE, Kind.DRAW}:
+        if not poly.kinds(item) <= {SymbolKind.COIN, SymbolKind.NOISE, SymbolKind.DRAW}:
             nonlinear.beyond_reach(item)
-    draws = {symbol for item in items for symbol in item.symbols if symbol.kind is Kind.DRAW}
+    draws = {symbol for item in items for symbol in item.symbols if symbol.kind is SymbolKind.DRAW}
     value = moments.without_draws(value, kept=draws)
     parents = [parameter for draw in draws for parameter in draw.detail.parameters]
-    coins = sorted({s for each in (*items, *parents) for s in poly.symbols_in(each) if s.kind is Kind.COIN})
+    coins = sorted(
+        {s for each in (*items, *parents) for s in poly.symbols_in(each) if s.kind is SymbolKind.COIN}
+    )
     if len(coins) > _MOST_COINS:
         nonlinear.beyond_reach(value)
     total = numbers.zeros(*poly.size(value))
@@ -53,7 +55,7 @@ def _is_same(first: Value, second: Value) -> bool:
     return not any(not numbers.is_zero(part) for part in poly.terms_of(poly.subtract(first, second)).values())
 
 
-def _cells(items: list[Polynomial], coins: list[Symbol]) -> Iterator[list[Faces]]:
+def _cells(items: list[Polynomial], coins: list[Indeterminate]) -> Iterator[list[Faces]]:
     """The outcomes of the coins, in groups that the items do not tell apart."""
     cells: list[tuple[list[Value], list[Faces]]] = []
     for outcome in product((numbers.ZERO, ONE), repeat=len(coins)):
@@ -81,20 +83,23 @@ def _indicator(faces: Faces) -> Value:
 def _given_noise(value: Value, seen: list[Value], parents: list[Value]) -> Value:
     """Each noise is its fit on the items that are linear in noise, plus a rest independent of them."""
     items = [item for item in seen if type(item) is Polynomial]
-    linear = [item for item in items if item.degree == 1 and poly.kinds(item) == {Kind.NOISE}]
+    linear = [item for item in items if item.degree == 1 and poly.kinds(item) == {SymbolKind.NOISE}]
     basis: list[Value] = []
     for item in linear:
         rest = poly.subtract(poly.subtract(item, moments.mean(item)), _fit(item, basis))
         basis += [rest] if type(rest) is Polynomial else []
     fits = {noise: _fit(noise.value, basis) for item in linear for noise in item.symbols}
     known = {noise for noise, fit in fits.items() if _is_same(fit, noise.value)}
-    for draw in sorted({s for item in items for s in item.symbols if s.kind is Kind.DRAW}):
+    for draw in sorted({s for item in items for s in item.symbols if s.kind is SymbolKind.DRAW}):
         slopes = (item.terms.get((draw,)) for item in items if _has_only(item, draw, known))
         known |= {draw} if any(slope is not None for slope in slopes) else set()
     for each in (*(item for item in items if item not in linear), *parents):
         if not known.issuperset(poly.symbols_in(each)):
             nonlinear.beyond_reach(each)
-    copies = {noise: Symbol(Kind.NOISE, noise.budget, noise.detail).value for noise in fits.keys() - known}
+    copies = {
+        noise: Indeterminate(SymbolKind.NOISE, noise.budget, noise.detail).value
+        for noise in fits.keys() - known
+    }
     moved = {}
     for noise in copies:
         rest = poly.subtract(noise.value, fits[noise])
@@ -102,7 +107,7 @@ def _given_noise(value: Value, seen: list[Value], parents: list[Value]) -> Value
     return moments.mean(nonlinear.substituted(value, moved), kept=known | fits.keys())
 
 
-def _has_only(item: Polynomial, draw: Symbol, known: set[Symbol]) -> bool:
+def _has_only(item: Polynomial, draw: Indeterminate, known: set[Indeterminate]) -> bool:
     """Whether it is a multiple of the draw, plus what is known."""
     return all(monomial == (draw,) or known.issuperset(monomial) for monomial in item.terms)
 

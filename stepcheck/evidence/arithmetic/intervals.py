@@ -5,20 +5,27 @@ from flint import arb, fmpq
 from stepcheck.evidence.arithmetic import functions, nonlinear, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import ONE, ZERO, Scalar
-from stepcheck.evidence.arithmetic.polynomials import Kind, Symbol, Value, add, multiply, subtract
+from stepcheck.evidence.arithmetic.polynomials import (
+    Indeterminate,
+    SymbolKind,
+    Value,
+    add,
+    multiply,
+    subtract,
+)
 from stepcheck.evidence.failures import Undecided, Undefined
 
 Ends = tuple[Value | None, Value | None]
 
 
-def integral(value: Value, variable: Symbol, ends: Ends) -> Value:
-    if Kind.STEP in poly.kinds(value):
+def integral(value: Value, variable: Indeterminate, ends: Ends) -> Value:
+    if SymbolKind.STEP in poly.kinds(value):
         raise Undecided
     total = numbers.zeros(*poly.size(value))
     for monomial, coefficient in poly.terms_of(value).items():
         if numbers.is_zero(coefficient):
             continue
-        growths = [symbol for symbol in monomial if symbol.kind is Kind.GROWTH]
+        growths = [symbol for symbol in monomial if symbol.kind is SymbolKind.GROWTH]
         rest = tuple(symbol for symbol in monomial if symbol != variable and symbol not in growths)
         variable.budget.spend(20 + 10 * len(monomial))
         area = _of_power(monomial.count(variable), _exponent(growths, variable), ends)
@@ -26,7 +33,7 @@ def integral(value: Value, variable: Symbol, ends: Ends) -> Value:
     return total
 
 
-def _exponent(growths: list[Symbol], variable: Symbol) -> list[Scalar]:
+def _exponent(growths: list[Indeterminate], variable: Indeterminate) -> list[Scalar]:
     """The coefficients of 1, x and x²."""
     found = [ZERO] * 3
     for growth in growths:

@@ -11,13 +11,13 @@ from stepcheck.evidence.arithmetic import functions, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.nonlinear import beyond_reach, substituted
 from stepcheck.evidence.arithmetic.numbers import ONE, ZERO, Plain, Scalar
-from stepcheck.evidence.arithmetic.polynomials import Kind, Monomial, Polynomial, Symbol, Value
+from stepcheck.evidence.arithmetic.polynomials import Indeterminate, Monomial, Polynomial, SymbolKind, Value
 from stepcheck.evidence.failures import Undefined
 
-_CONSTANT = (Kind.NUDGE, Kind.UNKNOWN, Kind.DUMMY)
+_CONSTANT = (SymbolKind.NUDGE, SymbolKind.UNKNOWN, SymbolKind.DUMMY)
 
 
-def mean(value: Value, kept: Collection[Symbol] = ()) -> Value:
+def mean(value: Value, kept: Collection[Indeterminate] = ()) -> Value:
     """Over all the random symbols but those that are kept."""
     value = without_draws(value, kept)
     if type(value) is not Polynomial:
@@ -33,17 +33,17 @@ def mean(value: Value, kept: Collection[Symbol] = ()) -> Value:
     return poly.collect(parts, poly.size(value))
 
 
-def _stays(symbol: Symbol, kept: Collection[Symbol]) -> bool:
-    if not kept or symbol.kind not in (Kind.STEP, Kind.GROWTH):
+def _stays(symbol: Indeterminate, kept: Collection[Indeterminate]) -> bool:
+    if not kept or symbol.kind not in (SymbolKind.STEP, SymbolKind.GROWTH):
         return symbol in kept
     inside = {inner in kept for inner in symbol.detail.symbols}
     return inside.pop() if len(inside) == 1 else beyond_reach(symbol.value)
 
 
-def without_draws(value: Value, kept: Collection[Symbol] = ()) -> Value:
+def without_draws(value: Value, kept: Collection[Indeterminate] = ()) -> Value:
     """The mean over the draws, the youngest first, since its moments may hold older ones."""
     while type(value) is Polynomial and (
-        draws := [symbol for symbol in value.symbols if symbol.kind is Kind.DRAW and symbol not in kept]
+        draws := [symbol for symbol in value.symbols if symbol.kind is SymbolKind.DRAW and symbol not in kept]
     ):
         draw, total = draws[-1], numbers.zeros(*poly.size(value))
         for monomial, coefficient in value.terms.items():
@@ -58,11 +58,11 @@ def sure_sign(value: Value, *, or_zero: bool = False) -> int | None:
     """The sign that a scalar has almost surely, if the ends of its draws show it."""
     if type(value) is not Polynomial:
         return numbers.sign(value)
-    if (coin := poly.first_symbol(Kind.COIN, value)) is not None:
+    if (coin := poly.first_symbol(SymbolKind.COIN, value)) is not None:
         found = {sure_sign(face, or_zero=or_zero) for face in poly.faces(value, coin)}
         return found.pop() if len(found) == 1 else None
     for end, inward in ((0, ONE), (1, -ONE)):
-        ends = {s: s.detail.ends[end] if s.kind is Kind.DRAW else None for s in value.symbols}
+        ends = {s: s.detail.ends[end] if s.kind is SymbolKind.DRAW else None for s in value.symbols}
         if all(each is not None and type(each) is not Polynomial for each in ends.values()):
             # Each symbol now stands for its distance from that end, which is not negative.
             moved = {s: poly.add(each, poly.multiply(inward, s.value)) for s, each in ends.items()}
@@ -79,13 +79,13 @@ def covariance(left: Value, right: Value) -> Value:
 
 
 def _mean_of(monomial: Monomial) -> Scalar:
-    if any(symbol.kind is Kind.STEP or symbol.kind is Kind.GROWTH for symbol in monomial):
-        coins = tuple(symbol for symbol in monomial if symbol.kind is Kind.COIN)
-        return _mean_of(coins) * _normal_mean(tuple(s for s in monomial if s.kind is not Kind.COIN))
+    if any(symbol.kind is SymbolKind.STEP or symbol.kind is SymbolKind.GROWTH for symbol in monomial):
+        coins = tuple(symbol for symbol in monomial if symbol.kind is SymbolKind.COIN)
+        return _mean_of(coins) * _normal_mean(tuple(s for s in monomial if s.kind is not SymbolKind.COIN))
     weight = ONE
     for symbol, run in groupby(monomial):
         order = len(list(run))
-        if symbol.kind is Kind.COIN:
+        if symbol.kind is SymbolKind.COIN:
             weight *= symbol.detail
         elif order % 2:
             return ZERO
@@ -95,10 +95,12 @@ def _mean_of(monomial: Monomial) -> Scalar:
 
 
 def _normal_mean(monomial: Monomial) -> Scalar:
-    if any(symbol.kind is Kind.STEP for symbol in monomial):
+    if any(symbol.kind is SymbolKind.STEP for symbol in monomial):
         return _probability(monomial)
-    inside = [inner for symbol in monomial if symbol.kind is Kind.GROWTH for inner in symbol.detail.symbols]
-    noises = sorted({symbol for symbol in (*inside, *monomial) if symbol.kind is Kind.NOISE})
+    inside = [
+        inner for symbol in monomial if symbol.kind is SymbolKind.GROWTH for inner in symbol.detail.symbols
+    ]
+    noises = sorted({symbol for symbol in (*inside, *monomial) if symbol.kind is SymbolKind.NOISE})
     density = poly.collect([((noise, noise), -1 / (2 * noise.detail)) for noise in noises], (1, 1))
     scale = prod(((2 * arb.pi() * noise.detail).rsqrt() for noise in noises), start=ONE)
     return scale * _gaussian_integral(monomial, noises, density)
@@ -107,7 +109,11 @@ def _normal_mean(monomial: Monomial) -> Scalar:
 def _probability(steps: Monomial) -> Scalar:
     """That all the steps are 1, where they cut one normal variable, or independent ones."""
     for step in steps:
-        if step.kind is not Kind.STEP or step.detail.degree > 1 or poly.kinds(step.detail) != {Kind.NOISE}:
+        if (
+            step.kind is not SymbolKind.STEP
+            or step.detail.degree > 1
+            or poly.kinds(step.detail) != {SymbolKind.NOISE}
+        ):
             beyond_reach(step.value)
     first = steps[0].detail
     spread = covariance(first, first)
@@ -127,10 +133,10 @@ def _probability(steps: Monomial) -> Scalar:
     return width.max(arb(0)) * (_probability(tuple(others)) if others else ONE)
 
 
-def _gaussian_integral(monomial: Monomial, variables: Sequence[Symbol], exponent: Value) -> Scalar:
+def _gaussian_integral(monomial: Monomial, variables: Sequence[Indeterminate], exponent: Value) -> Scalar:
     """The integral of monomial · exp(exponent) over all the variables, for a concave quadratic exponent."""
     exponent = reduce(
-        poly.add, (symbol.detail for symbol in monomial if symbol.kind is Kind.GROWTH), exponent
+        poly.add, (symbol.detail for symbol in monomial if symbol.kind is SymbolKind.GROWTH), exponent
     )
     if type(exponent) is not Polynomial or exponent.degree > 2 or not set(exponent.symbols) <= set(variables):
         beyond_reach(exponent)
@@ -147,7 +153,7 @@ def _gaussian_integral(monomial: Monomial, variables: Sequence[Symbol], exponent
     centre = numbers.multiply(spread, slope)
     peak = terms.get((), ZERO) + numbers.multiply(numbers.transpose(slope), centre) / 2
     mass = functions.exp(peak) * ((2 * arb.pi()) ** order / numbers.determinant(precision)).sqrt()
-    places = tuple(variables.index(symbol) for symbol in monomial if symbol.kind is not Kind.GROWTH)
+    places = tuple(variables.index(symbol) for symbol in monomial if symbol.kind is not SymbolKind.GROWTH)
     exponent.budget.spend(len(places) ** 3)
     return mass * _normal_moment(places, centre, spread)
 
@@ -167,12 +173,14 @@ def _normal_moment(places: tuple[int, ...], centre: Plain, spread: Plain) -> Sca
     return moment(places)
 
 
-def integral_everywhere(value: Value, variables: Sequence[Symbol]) -> Value:
+def integral_everywhere(value: Value, variables: Sequence[Indeterminate]) -> Value:
     parts = []
     for monomial, coefficient in poly.terms_of(value).items():
         if not numbers.is_zero(coefficient):
-            varying = tuple(s for s in monomial if s in variables or s.kind in (Kind.GROWTH, Kind.STEP))
-            if any(symbol.kind is Kind.STEP for symbol in varying):
+            varying = tuple(
+                s for s in monomial if s in variables or s.kind in (SymbolKind.GROWTH, SymbolKind.STEP)
+            )
+            if any(symbol.kind is SymbolKind.STEP for symbol in varying):
                 beyond_reach(value)
             weight = _gaussian_integral(varying, variables, ZERO)
             parts.append(

@@ -1,4 +1,4 @@
-"""Functions of polynomials: face by face for a coin, and by the chain rule for a nudge."""
+"""Nonlinear functions of polynomials: at both values of a coin, and by the chain rule for a nudge."""
 
 from collections.abc import Callable, Mapping
 from functools import reduce
@@ -9,14 +9,21 @@ from flint import arb, fmpq
 from stepcheck.evidence.arithmetic import functions, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import ONE, ZERO, Plain
-from stepcheck.evidence.arithmetic.polynomials import Kind, Polynomial, Symbol, Value, add, multiply
+from stepcheck.evidence.arithmetic.polynomials import (
+    Indeterminate,
+    Polynomial,
+    SymbolKind,
+    Value,
+    add,
+    multiply,
+)
 from stepcheck.evidence.failures import Nonlinear, Undecided, Undefined
 
 Unary = Callable[[Value], Value]
 
 
 def beyond_reach(value: Value) -> NoReturn:
-    if Kind.UNKNOWN in poly.kinds(value):
+    if SymbolKind.UNKNOWN in poly.kinds(value):
         raise Nonlinear
     raise Undecided("an expectation, integral or derivative has no closed form that stepcheck knows")
 
@@ -31,9 +38,9 @@ def _lifted(
     def function(value: Value) -> Value:
         if type(value) is not Polynomial:
             return plain(value)
-        if (coin := poly.first_symbol(Kind.COIN, value)) is not None:
+        if (coin := poly.first_symbol(SymbolKind.COIN, value)) is not None:
             return poly.by_face(coin, *map(function, poly.faces(value, coin)))
-        if change and (nudge := poly.first_symbol(Kind.NUDGE, value)) is not None:
+        if change and (nudge := poly.first_symbol(SymbolKind.NUDGE, value)) is not None:
             point, direction = poly.split(value, nudge)
             return add(function(point), multiply(nudge.value, change(point, direction)))
         return otherwise(value)
@@ -41,15 +48,15 @@ def _lifted(
     return function
 
 
-def _symbol_for(kind: Kind, detail: Polynomial) -> Value:
-    if not poly.kinds(detail) <= {Kind.NOISE, Kind.DUMMY}:
+def _symbol_for(kind: SymbolKind, detail: Polynomial) -> Value:
+    if not poly.kinds(detail) <= {SymbolKind.NOISE, SymbolKind.DUMMY}:
         beyond_reach(detail)
-    return Symbol(kind, detail.budget, detail).value
+    return Indeterminate(kind, detail.budget, detail).value
 
 
 def _exponential_form(value: Polynomial) -> tuple[Plain, Value]:
     """c and q in c·exp(q)."""
-    if len(value.terms) > 1 or poly.kinds(value) != {Kind.GROWTH} or poly.size(value) != (1, 1):
+    if len(value.terms) > 1 or poly.kinds(value) != {SymbolKind.GROWTH} or poly.size(value) != (1, 1):
         beyond_reach(value)
     [(monomial, coefficient)] = value.terms.items()
     return coefficient, reduce(add, (symbol.detail for symbol in monomial))
@@ -89,7 +96,7 @@ def _abs_change(point: Value, direction: Value) -> Value:
 
 inverse = _lifted(numbers.inverse, _inverse_change, lambda value: _power_of_exponential(value, -ONE))
 exp: Unary = _lifted(
-    functions.exp, lambda a, b: multiply(exp(a), b), lambda value: _symbol_for(Kind.GROWTH, value)
+    functions.exp, lambda a, b: multiply(exp(a), b), lambda value: _symbol_for(SymbolKind.GROWTH, value)
 )
 log = _lifted(functions.log, lambda a, b: multiply(inverse(a), b), _log_of_exponential)
 normal_cdf = _lifted(functions.normal_cdf, lambda a, b: multiply(_normal_density(a), b))
@@ -99,17 +106,21 @@ _digamma = _lifted(lambda value: numbers.ball(value).digamma(), None)
 gamma: Unary = _lifted(functions.gamma, lambda a, b: multiply(multiply(gamma(a), _digamma(a)), b))
 absolute = _lifted(abs, _abs_change)
 is_positive = _lifted(
-    lambda value: fmpq(int(numbers.sign(value) > 0)), _flat, lambda value: _symbol_for(Kind.STEP, value)
+    lambda value: fmpq(int(numbers.sign(value) > 0)), _flat, lambda value: _symbol_for(SymbolKind.STEP, value)
 )
 
 
-def substituted(value: Value, values: Mapping[Symbol, Value]) -> Value:
+def substituted(value: Value, values: Mapping[Indeterminate, Value]) -> Value:
     if values.keys().isdisjoint(poly.symbols_in(value)):
         return value
 
-    def image(symbol: Symbol) -> Value:
-        if symbol.kind in (Kind.GROWTH, Kind.STEP) and not values.keys().isdisjoint(symbol.detail.symbols):
-            return (exp if symbol.kind is Kind.GROWTH else is_positive)(substituted(symbol.detail, values))
+    def image(symbol: Indeterminate) -> Value:
+        if symbol.kind in (SymbolKind.GROWTH, SymbolKind.STEP) and not values.keys().isdisjoint(
+            symbol.detail.symbols
+        ):
+            return (exp if symbol.kind is SymbolKind.GROWTH else is_positive)(
+                substituted(symbol.detail, values)
+            )
         return values.get(symbol, symbol.value)
 
     value.budget.spend(len(value.terms))
@@ -122,7 +133,7 @@ def substituted(value: Value, values: Mapping[Symbol, Value]) -> Value:
 
 def power(base: Value, exponent: Value) -> Value:
     if type(exponent) is Polynomial:
-        if (coin := poly.first_symbol(Kind.COIN, exponent)) is not None:
+        if (coin := poly.first_symbol(SymbolKind.COIN, exponent)) is not None:
             return poly.by_face(coin, *map(power, poly.faces(base, coin), poly.faces(exponent, coin)))
         if poly.size(base) != (1, 1):
             beyond_reach(exponent)
@@ -152,7 +163,7 @@ def power(base: Value, exponent: Value) -> Value:
 def determinant(value: Value) -> Value:
     if type(value) is not Polynomial:
         return numbers.determinant(value)
-    if (nudge := poly.first_symbol(Kind.NUDGE, value)) is not None:
+    if (nudge := poly.first_symbol(SymbolKind.NUDGE, value)) is not None:
         point, direction = poly.split(value, nudge)
         if type(point) is not Polynomial and (volume := numbers.determinant(point)) != 0:
             rate = poly.linear(numbers.trace, multiply(numbers.inverse(point), direction))

@@ -1,8 +1,8 @@
 """Matrices that depend on symbols: polynomials whose coefficients are plain matrices.
 
 One arithmetic serves four ends, by the law that a symbol obeys. A coin is 0 or 1, so b² = b, and gives
-finite laws. A nudge has ε² = 0, and gives derivatives. Normal noise and a variable of integration are
-free. An unknown may occur only linearly, so that an equation can be solved for it.
+finite laws. A nudge is an infinitesimal, with ε² = 0, and gives derivatives. Normal noise and a variable of
+integration are free. An unknown may occur only linearly, so that an equation can be solved for it.
 """
 
 from __future__ import annotations
@@ -14,10 +14,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic.numbers import ONE, Plain
-from stepcheck.evidence.failures import Budget, Nonlinear
+from stepcheck.evidence.failures import Nonlinear, TrialBudget
 
 
-class Kind(Enum):
+class SymbolKind(Enum):
     COIN = auto()
     """Its detail is the probability of 1."""
     NOISE = auto()
@@ -47,14 +47,14 @@ class Draw(NamedTuple):
 _serials = count()
 
 
-class Symbol(int):
+class Indeterminate(int):
     """It is its serial number, so that monomials sort and hash at the speed of integers."""
 
-    kind: Kind
+    kind: SymbolKind
     detail: Any
-    budget: Budget
+    budget: TrialBudget
 
-    def __new__(cls, kind: Kind, budget: Budget, detail: Any = None) -> Symbol:
+    def __new__(cls, kind: SymbolKind, budget: TrialBudget, detail: Any = None) -> Indeterminate:
         symbol = super().__new__(cls, next(_serials))
         symbol.kind, symbol.budget, symbol.detail = kind, budget, detail
         return symbol
@@ -64,7 +64,7 @@ class Symbol(int):
         return Polynomial({(self,): ONE})
 
 
-Monomial: TypeAlias = tuple[Symbol, ...]
+Monomial: TypeAlias = tuple[Indeterminate, ...]
 
 
 class Polynomial:
@@ -76,11 +76,11 @@ class Polynomial:
         self.terms = terms
 
     @property
-    def symbols(self) -> list[Symbol]:
+    def symbols(self) -> list[Indeterminate]:
         return sorted({symbol for monomial in self.terms for symbol in monomial})
 
     @property
-    def budget(self) -> Budget:
+    def budget(self) -> TrialBudget:
         return next(filter(None, self.terms))[0].budget
 
     @property
@@ -100,18 +100,18 @@ def size(value: Value) -> tuple[int, int]:
     return numbers.size(next(iter(value.terms.values())) if type(value) is Polynomial else value)
 
 
-def kinds(value: Value) -> set[Kind]:
+def kinds(value: Value) -> set[SymbolKind]:
     return {symbol.kind for symbol in value.symbols} if type(value) is Polynomial else set()
 
 
-def symbols_in(value: Value) -> set[Symbol]:
+def symbols_in(value: Value) -> set[Indeterminate]:
     """With those inside a step or an exponential."""
     outer = value.symbols if type(value) is Polynomial else []
-    inner = (symbols_in(s.detail) for s in outer if s.kind is Kind.STEP or s.kind is Kind.GROWTH)
+    inner = (symbols_in(s.detail) for s in outer if s.kind is SymbolKind.STEP or s.kind is SymbolKind.GROWTH)
     return set(outer).union(*inner)
 
 
-def first_symbol(kind: Kind, *values: Value) -> Symbol | None:
+def first_symbol(kind: SymbolKind, *values: Value) -> Indeterminate | None:
     symbols = (symbol for value in values if type(value) is Polynomial for symbol in value.symbols)
     return next((symbol for symbol in symbols if symbol.kind is kind), None)
 
@@ -176,7 +176,10 @@ def multiply(left: Value, right: Value) -> Value:
         return linear(lambda coefficient: numbers.multiply(coefficient, right), left)
     if type(left) is not Polynomial:
         return linear(lambda coefficient: numbers.multiply(left, coefficient), right)
-    if first_symbol(Kind.UNKNOWN, left) is not None and first_symbol(Kind.UNKNOWN, right) is not None:
+    if (
+        first_symbol(SymbolKind.UNKNOWN, left) is not None
+        and first_symbol(SymbolKind.UNKNOWN, right) is not None
+    ):
         raise Nonlinear
     left.budget.spend(len(left.terms) * len(right.terms) * (1 + (left.degree + right.degree) // 16))
     parts = [
@@ -195,16 +198,16 @@ def _joined(first: Monomial, second: Monomial) -> Monomial | None:
     symbols = list(first)
     for symbol in second:
         if symbol in first:
-            if symbol.kind is Kind.NUDGE:
+            if symbol.kind is SymbolKind.NUDGE:
                 return None
-            if symbol.kind is Kind.COIN or symbol.kind is Kind.STEP:
+            if symbol.kind is SymbolKind.COIN or symbol.kind is SymbolKind.STEP:
                 continue
         symbols.append(symbol)
     symbols.sort()
     return tuple(symbols)
 
 
-def split(value: Value, symbol: Symbol) -> tuple[Value, Value]:
+def split(value: Value, symbol: Indeterminate) -> tuple[Value, Value]:
     """a and b in a + b·symbol, for a symbol that occurs only to the first power."""
     items, shape = terms_of(value).items(), size(value)
     symbol.budget.spend(len(items))
@@ -215,13 +218,13 @@ def split(value: Value, symbol: Symbol) -> tuple[Value, Value]:
     return collect(without, shape), collect(slope, shape)
 
 
-def faces(value: Value, coin: Symbol) -> tuple[Value, Value]:
+def faces(value: Value, coin: Indeterminate) -> tuple[Value, Value]:
     """The value where the coin is 0, and where it is 1."""
     tails, change = split(value, coin)
     return tails, add(tails, change)
 
 
-def by_face(coin: Symbol, tails: Value, heads: Value) -> Value:
+def by_face(coin: Indeterminate, tails: Value, heads: Value) -> Value:
     return add(tails, multiply(coin.value, subtract(heads, tails)))
 
 

@@ -1,4 +1,4 @@
-"""One choice of values. Each is drawn when it is first needed, and then kept in its cell."""
+"""A world: one assignment of sizes and values. A value is drawn when first needed, and kept in its cell."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic.numbers import Plain
 from stepcheck.evidence.arithmetic.polynomials import Value
-from stepcheck.evidence.failures import Budget, Undecided, Undefined
+from stepcheck.evidence.failures import TrialBudget, Undecided, Undefined
 from stepcheck.evidence.generate.drawing import Drawer
-from stepcheck.evidence.generate.traits import Traits
-from stepcheck.evidence.problem import Problem
+from stepcheck.evidence.generate.properties import Properties
+from stepcheck.evidence.problem import TrialProblem
 from stepcheck.terms import ONE, Count, Dim, Node, Shape, Term
 
-FREE = Traits()
+FREE = Properties()
 MINIATURE = 6
 
 
@@ -30,11 +30,11 @@ class Cell(NamedTuple):
 
 @dataclass
 class World:
-    problem: Problem
+    problem: TrialProblem
     sizes: Mapping[Node, int]
     """The size letters and the free indices."""
     drawer: Drawer
-    budget: Budget
+    budget: TrialBudget
     is_dependent: bool = False
     """Whether random names that may depend on one another do."""
     is_plain: bool = False
@@ -49,15 +49,15 @@ class World:
     met: frozenset[Hashable] = frozenset()
     """Equations that hold by the way their irrational solutions were found, which balls cannot show."""
 
-    def cell(self, cell: Cell, shape: tuple[int, int], traits: Traits | None = None) -> Value:
+    def cell(self, cell: Cell, shape: tuple[int, int], properties: Properties | None = None) -> Value:
         if (value := self.cells.get(cell)) is None:
             self.budget.spend(4 + shape[0] * shape[1] * (1 + min(shape) // 16))
-            traits = traits or self.problem.traits.get(cell.name, FREE)
-            value = self.cells[cell] = self.drawer.draw(*shape, traits)
+            properties = properties or self.problem.properties.get(cell.name, FREE)
+            value = self.cells[cell] = self.drawer.draw(*shape, properties)
         return value
 
     def redrawn(self, cell: Cell, drawer: Drawer) -> Plain:
-        return drawer.draw(*numbers.size(self.cells[cell]), self.problem.traits.get(cell.name, FREE))
+        return drawer.draw(*numbers.size(self.cells[cell]), self.problem.properties.get(cell.name, FREE))
 
     def choice(self, key: Hashable, draw: Callable[[], Any]) -> Any:
         if key not in self.choices:

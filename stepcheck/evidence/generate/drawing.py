@@ -1,4 +1,4 @@
-"""Drawing a rational matrix that has given traits."""
+"""Drawing a rational matrix that has given properties."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,7 +8,7 @@ from flint import fmpq
 
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic.numbers import ONE, Plain, Scalar, multiply, transpose
-from stepcheck.evidence.generate.traits import Form, Traits
+from stepcheck.evidence.generate.properties import Properties, Structure
 
 
 @dataclass(frozen=True)
@@ -42,35 +42,35 @@ class Drawer:
     random: Random
     style: Style
 
-    def draw(self, rows: int, cols: int, traits: Traits) -> Plain:
-        forms = traits.forms
-        if traits.choices and rows == cols == 1:
-            return rational(self.random.choice(traits.choices))
-        if rows == cols == 1 and (traits.lower is not None or traits.upper is not None):
-            return self._within(traits)
+    def draw(self, rows: int, cols: int, properties: Properties) -> Plain:
+        forms = properties.forms
+        if properties.choices and rows == cols == 1:
+            return rational(self.random.choice(properties.choices))
+        if rows == cols == 1 and (properties.lower is not None or properties.upper is not None):
+            return self._within(properties)
         if not forms:
             return self._general(rows, cols)
-        if Form.WHOLE in forms:
+        if Structure.WHOLE in forms:
             return fmpq(self.random.randint(1, 4))
-        if Form.IDEMPOTENT in forms:
+        if Structure.IDEMPOTENT in forms:
             return (
                 numbers.identity(rows)
-                if Form.DEFINITE in forms
-                else self._projection(rows, traits.is_symmetric)
+                if Structure.DEFINITE in forms
+                else self._projection(rows, properties.is_symmetric)
             )
-        if Form.INVOLUTION in forms or (Form.ORTHONORMAL in forms and traits.is_symmetric):
-            is_symmetric = traits.is_symmetric or Form.ORTHONORMAL in forms
+        if Structure.INVOLUTION in forms or (Structure.ORTHONORMAL in forms and properties.is_symmetric):
+            is_symmetric = properties.is_symmetric or Structure.ORTHONORMAL in forms
             return numbers.identity(rows) - 2 * self._projection(rows, is_symmetric)
-        if Form.NILPOTENT in forms:
+        if Structure.NILPOTENT in forms:
             corner = numbers.unit(rows, rows, 0, rows - 1) * int(rows > 1 and len(forms) == 1)
             basis = self._orthogonal(rows)
             return multiply(multiply(transpose(basis), corner), basis)
-        if Form.ORTHONORMAL in forms:
+        if Structure.ORTHONORMAL in forms:
             whole = numbers.table(self._orthogonal(max(rows, cols)))
             return numbers.matrix(rows, cols, [item for line in whole[:rows] for item in line[:cols]])
-        if Form.DEFINITE in forms or Form.SEMIDEFINITE in forms:
-            return self.definite(rows, strictly=Form.DEFINITE in forms)
-        return self._symmetric(rows, -1 if Form.SKEW in forms else 1)
+        if Structure.DEFINITE in forms or Structure.SEMIDEFINITE in forms:
+            return self.definite(rows, strictly=Structure.DEFINITE in forms)
+        return self._symmetric(rows, -1 if Structure.SKEW in forms else 1)
 
     def definite(self, order: int, strictly: bool) -> Plain:
         pivots = [0 if not strictly and self._at_edge() else self.positive() for _ in range(order)]
@@ -97,17 +97,21 @@ class Drawer:
                 return numbers.zeros(rows, cols)
         return self._entries(rows, cols)
 
-    def _within(self, traits: Traits) -> Scalar:
-        if traits.ends and self._at_edge():
-            return rational(self.random.choice(traits.ends))
-        step = fmpq(self.random.randint(1, 4)) if Form.WHOLE in traits.forms else self.positive()
-        lower = Fraction(0) if traits.lower is None and Form.DEFINITE in traits.forms else traits.lower
+    def _within(self, properties: Properties) -> Scalar:
+        if properties.ends and self._at_edge():
+            return rational(self.random.choice(properties.ends))
+        step = fmpq(self.random.randint(1, 4)) if Structure.WHOLE in properties.forms else self.positive()
+        lower = (
+            Fraction(0)
+            if properties.lower is None and Structure.DEFINITE in properties.forms
+            else properties.lower
+        )
         if lower is None:
-            return rational(traits.upper or Fraction(0)) - step
-        if traits.upper is None:
+            return rational(properties.upper or Fraction(0)) - step
+        if properties.upper is None:
             return rational(lower) + step
         share = self.random.choice((1, step)) / (step + 1)
-        return rational(lower) + rational(traits.upper - lower) * share
+        return rational(lower) + rational(properties.upper - lower) * share
 
     def _triangular(self, order: int) -> Plain:
         drawn = iter(self.random.choices(self.style.pool, k=order * order))

@@ -8,17 +8,16 @@ from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import ONE, ZERO, Plain, Scalar
-from stepcheck.evidence.arithmetic.polynomials import Kind, Monomial, Symbol, Value
-from stepcheck.evidence.evaluate import Indices, Scope
-from stepcheck.evidence.failures import Budget, Exhausted, NoValue, Undecided
+from stepcheck.evidence.arithmetic.polynomials import Indeterminate, Monomial, SymbolKind, Value
+from stepcheck.evidence.evaluate import Indices, ValueScope
+from stepcheck.evidence.failures import Exhausted, NoValue, TrialBudget, Undecided
 from stepcheck.evidence.generate.assignment import Cell
 from stepcheck.terms import Term
 
-_MINUS_ONE = (t.as_term(-1), t.Neg(t.as_term(1)))
 _STARTS = [(ZERO, fmpq(1, 3)), (fmpq(-15, 16), fmpq(-7, 8)), (fmpq(-2), fmpq(-3))]
 
 
-def assignment(scope: Scope, side: Term, value: Plain, indices: Indices) -> dict[Cell, Value] | None:
+def assignment(scope: ValueScope, side: Term, value: Plain, indices: Indices) -> dict[Cell, Value] | None:
     """Values for the names in `side` that should give it this value, if it only arranges or inverts them."""
     problem = scope.world.problem
     match side:
@@ -32,7 +31,7 @@ def assignment(scope: Scope, side: Term, value: Plain, indices: Indices) -> dict
             return {cell: value} if is_free else None
         case t.Transpose(inner):
             return assignment(scope, inner, numbers.transpose(value), indices)
-        case t.Pow(inner, exponent) if exponent in _MINUS_ONE and numbers.determinant(value) != 0:
+        case t.Pow(inner, exponent) if t.literal(exponent) == -1 and numbers.determinant(value) != 0:
             return assignment(scope, inner, numbers.inverse(value), indices)
         case t.Block(rows):
             found: dict[Cell, Value] = {}
@@ -53,7 +52,7 @@ def assignment(scope: Scope, side: Term, value: Plain, indices: Indices) -> dict
 
 
 def solve_linear(
-    residuals: Sequence[Value], unknowns: Sequence[Symbol], budget: Budget
+    residuals: Sequence[Value], unknowns: Sequence[Indeterminate], budget: TrialBudget
 ) -> tuple[list[Scalar], bool] | None:
     """Values that make every residual zero, and whether that is certain. Spare unknowns are zero."""
     rows = _rows(residuals, unknowns)
@@ -82,14 +81,14 @@ def _cleared(row: list[Scalar], col: int, pivot: list[Scalar]) -> list[Scalar]:
     return [ZERO if k == col else a - factor * b for k, (a, b) in enumerate(zip(row, pivot, strict=True))]
 
 
-def _rows(residuals: Sequence[Value], unknowns: Sequence[Symbol]) -> list[list[Scalar]]:
+def _rows(residuals: Sequence[Value], unknowns: Sequence[Indeterminate]) -> list[list[Scalar]]:
     """One row for each entry of each coefficient, since a random residual must vanish at every outcome."""
     columns = {unknown: col for col, unknown in enumerate(unknowns)}
     rows: dict[tuple[int, Monomial, int], list[Scalar]] = {}
     for number, residual in enumerate(residuals):
         for monomial, coefficient in poly.terms_of(residual).items():
             col = next((columns[symbol] for symbol in monomial if symbol in columns), -1)
-            rest = tuple(symbol for symbol in monomial if symbol.kind is not Kind.UNKNOWN)
+            rest = tuple(symbol for symbol in monomial if symbol.kind is not SymbolKind.UNKNOWN)
             for place, item in enumerate(numbers.entries(coefficient)):
                 rows.setdefault((number, rest, place), [ZERO] * (len(unknowns) + 1))[col] = item
     return list(rows.values())

@@ -6,9 +6,9 @@ from graphlib import CycleError, TopologicalSorter
 
 from stepcheck import terms as t
 from stepcheck.evidence.conditions import Condition
-from stepcheck.evidence.evaluate import Scope
+from stepcheck.evidence.evaluate import ValueScope
 from stepcheck.evidence.generate.assignment import Cell, World
-from stepcheck.evidence.generate.traits import name_of
+from stepcheck.evidence.generate.properties import name_of
 from stepcheck.terms import Node
 
 _LONG_CHAIN = 3
@@ -28,7 +28,7 @@ class Ties:
             self._names[condition.statement] = {*direct, *in_laws}
         return self._names[condition.statement]
 
-    def ranked(self, scope: Scope) -> list[Cell]:
+    def ranked(self, scope: ValueScope) -> list[Cell]:
         """The scalars in a long chain such as a < b < c < d, from the least up."""
         sorter, links = TopologicalSorter[Cell](), 0
         for condition in self.conditions:
@@ -94,7 +94,7 @@ class Ties:
 
         def burden(name: Node) -> tuple[int, bool, bool]:
             others = {other.statement for other in self.equations if name in self.names(other)}
-            return len(others), name not in subjects, name in self.problem.traits
+            return len(others), name not in subjects, name in self.problem.properties
 
         return sorted(names, key=burden)
 

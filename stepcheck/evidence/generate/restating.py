@@ -1,4 +1,4 @@
-"""Givens about chance, in forms that can be built in. Solving for them would not be linear.
+"""From givens about moments to laws and definitions that meet them, since solving would not be linear.
 
 A restated given only says more than the one that it comes from, so a counterexample stays one.
 """
@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from stepcheck import terms as t
-from stepcheck.evidence.generate.traits import name_of
+from stepcheck.evidence.generate.properties import name_of
 from stepcheck.terms import Node, Statement, Term
 
 

@@ -7,10 +7,10 @@ from random import Random
 
 from stepcheck import terms as t
 from stepcheck.evidence.conditions import Condition, Unmet, fresh_scope
-from stepcheck.evidence.failures import Budget, Undefined
+from stepcheck.evidence.failures import TrialBudget, Undefined
 from stepcheck.evidence.generate.assignment import World
 from stepcheck.evidence.generate.drawing import GENERIC, Drawer
-from stepcheck.evidence.problem import Problem
+from stepcheck.evidence.problem import TrialProblem
 from stepcheck.terms import Node, Statement, Term
 
 Sizes = dict[Node, int]
@@ -19,7 +19,7 @@ _REPAIRS = 40
 
 
 class SizeChooser:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: TrialProblem) -> None:
         self.problem = problem
         statements = (problem.claim, *problem.conditions, *problem.laws)
         mentioned = [problem.names_in(part) for part in statements]
@@ -77,7 +77,7 @@ class SizeChooser:
     def scattered(self, random: Random, least: int, most: int) -> Sizes:
         return {letter: random.randint(least, most) for letter in self.letters}
 
-    def admissible(self, wish: Sizes, random: Random, budget: Budget) -> Sizes:
+    def admissible(self, wish: Sizes, random: Random, budget: TrialBudget) -> Sizes:
         """Sizes that the givens allow, near to those wished for, and values for the free indices."""
         # A wish may be an earlier trial's, in which an index was 0 or less.
         wished = [max(1, size) for size in wish.values()] or [3]

@@ -16,22 +16,22 @@ from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import Plain, Scalar, Truth
-from stepcheck.evidence.arithmetic.polynomials import Kind, Polynomial, Symbol, Value
+from stepcheck.evidence.arithmetic.polynomials import Indeterminate, Polynomial, SymbolKind, Value
 from stepcheck.evidence.conditions import Condition, Unmet, fresh_scope
-from stepcheck.evidence.evaluate import Scope
+from stepcheck.evidence.evaluate import ValueScope
 from stepcheck.evidence.failures import Exhausted, Undecided, Undefined
 from stepcheck.evidence.generate.assignment import FREE, Cell, World
 from stepcheck.evidence.generate.drawing import FRACTIONS, Drawer, rational
 from stepcheck.evidence.generate.equations import assignment, find_root, solve_linear
 from stepcheck.evidence.generate.ordering import Ties
-from stepcheck.evidence.generate.traits import Form, name_of
+from stepcheck.evidence.generate.properties import Structure, name_of
 from stepcheck.terms import Node, Term
 
 Direction = dict[Cell, Plain]
 """A way to move some cells together."""
 
 _SHARES = (fmpq(1), fmpq(1, 10), fmpq(1, 100))
-_RIGID = {Form.ORTHONORMAL, Form.INVOLUTION, Form.WHOLE}
+_RIGID = {Structure.ORTHONORMAL, Structure.INVOLUTION, Structure.WHOLE}
 
 
 def satisfy(world: World, truths: Mapping[Condition, Truth], work: int, is_varied: bool) -> World:
@@ -65,9 +65,9 @@ def satisfy(world: World, truths: Mapping[Condition, Truth], work: int, is_varie
 
 def _with_rising_values(world: World, chain: list[Cell]) -> World:
     """Within the bounds that are given for any of them."""
-    known = [world.problem.traits.get(cell.name, FREE) for cell in chain]
-    lower = max((traits.lower for traits in known if traits.lower is not None), default=None)
-    upper = min((traits.upper for traits in known if traits.upper is not None), default=None)
+    known = [world.problem.properties.get(cell.name, FREE) for cell in chain]
+    lower = max((properties.lower for properties in known if properties.lower is not None), default=None)
+    upper = min((properties.upper for properties in known if properties.upper is not None), default=None)
     *heights, top = accumulate(world.drawer.positive() for _ in range(len(chain) + 1))
     start = world.drawer.draw(1, 1, FREE) - top / 2 if upper is None else rational(upper) - top
     start = start if lower is None else rational(lower)
@@ -117,7 +117,7 @@ class _Solver:
             return True
         cells: dict[Node, list[Cell]] = {}
         for cell in scope.reading.used:
-            if self.problem.traits.get(cell.name, FREE).forms.isdisjoint(_RIGID):
+            if self.problem.properties.get(cell.name, FREE).forms.isdisjoint(_RIGID):
                 cells.setdefault(cell.name, []).append(cell)
         names = self.random.sample(list(cells), len(cells))
         names = names if self.is_varied else self.ties.by_promise(names, condition)
@@ -126,7 +126,7 @@ class _Solver:
                 return True
         if not condition.is_equation and not self.is_varied and self._redraw(goal, list(cells.values())):
             return True
-        if len(names) > 1 and all(self.problem.traits.get(name, FREE).is_cone for name in names):
+        if len(names) > 1 and all(self.problem.properties.get(name, FREE).is_cone for name in names):
             # Shares that must add up to 1 stay positive if they are scaled together.
             scaling = {cell: self.world.cells[cell] for name in names for cell in cells[name]}
             if condition.is_equation and self._shift(goal, [scaling]):
@@ -142,7 +142,7 @@ class _Solver:
         is_scalar = type(residual) is not Polynomial and numbers.is_scalar(residual)
         return is_scalar and any(self._scale_to_root(goal, cells[name]) for name in names[:2])
 
-    def _assign(self, goal: _Goal, relation: t.Relation, scope: Scope) -> bool:
+    def _assign(self, goal: _Goal, relation: t.Relation, scope: ValueScope) -> bool:
         """Give a side that is a name, or a matrix of names, the value that it must have."""
         scope, indices = goal.condition.place(scope), dict(goal.condition.indices)
         for side, other, sign in ((relation.left, relation.right, 1), (relation.right, relation.left, -1)):
@@ -195,7 +195,7 @@ class _Solver:
     def _ways(self, cells: list[Cell]) -> Iterator[list[Direction]]:
         scaling = {cell: self.world.cells[cell] for cell in cells}
         if (
-            self.problem.traits.get(cells[0].name, FREE).is_cone
+            self.problem.properties.get(cells[0].name, FREE).is_cone
             and len(numbers.entries(scaling[cells[0]])) * len(cells) > 1
         ):
             yield [scaling]
@@ -208,11 +208,11 @@ class _Solver:
     def _basis(self, cells: list[Cell]) -> list[Direction]:
         basis = []
         for cell in cells:
-            traits, (rows, cols) = (
-                self.problem.traits.get(cell.name, FREE),
+            properties, (rows, cols) = (
+                self.problem.properties.get(cell.name, FREE),
                 numbers.size(self.world.cells[cell]),
             )
-            mirror = 1 if traits.is_symmetric else -1 if Form.SKEW in traits.forms else 0
+            mirror = 1 if properties.is_symmetric else -1 if Structure.SKEW in properties.forms else 0
             self.world.budget.spend((rows * cols) ** 2 // 8)
             for row in range(rows):
                 for col in range(row if mirror and rows == cols else 0, cols):
@@ -232,8 +232,8 @@ class _Solver:
 
     def _system(
         self, goal: _Goal, directions: Sequence[Direction]
-    ) -> tuple[list[Symbol], dict[Condition, Value]] | None:
-        unknowns = [Symbol(Kind.UNKNOWN, self.world.budget) for _ in directions]
+    ) -> tuple[list[Indeterminate], dict[Condition, Value]] | None:
+        unknowns = [Indeterminate(SymbolKind.UNKNOWN, self.world.budget) for _ in directions]
         values = self._moved(directions, [unknown.value for unknown in unknowns])
         scope, moved = fresh_scope(self.world.changed(values)), {cell.name for cell in values}
         try:
@@ -241,7 +241,7 @@ class _Solver:
             for other in goal.standing:
                 if other.is_equation and not moved.isdisjoint(self.ties.names(other)):
                     residual = _residual(scope, other, None)
-                    if Kind.UNKNOWN in poly.kinds(residual):
+                    if SymbolKind.UNKNOWN in poly.kinds(residual):
                         residuals[other] = residual
         except (Undefined, Undecided):
             return None
@@ -249,7 +249,7 @@ class _Solver:
 
     def _secant_step(self, goal: _Goal, directions: Sequence[Direction]) -> bool:
         """Solve as if it were linear. The gradient of a square is, though the square is not."""
-        unknowns = [Symbol(Kind.UNKNOWN, self.world.budget) for _ in directions]
+        unknowns = [Indeterminate(SymbolKind.UNKNOWN, self.world.budget) for _ in directions]
         try:
             total = here = _residual(fresh_scope(self.world), goal.condition, goal.slack)
             for unknown, direction in zip(unknowns, directions, strict=True):
@@ -322,7 +322,7 @@ def _vanishing_factors(equation: t.Relation) -> Sequence[Term]:
     return ()
 
 
-def _residual(scope: Scope, condition: Condition, slack: Plain | None) -> Value:
+def _residual(scope: ValueScope, condition: Condition, slack: Plain | None) -> Value:
     inner, indices = condition.place(scope), dict(condition.indices)
     left, right = (inner.value(side, indices) for side in condition.statement.children)
     gap = poly.subtract(left, right)

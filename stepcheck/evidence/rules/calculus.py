@@ -11,26 +11,26 @@ from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import intervals, moments, nonlinear, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import ZERO, Plain
-from stepcheck.evidence.arithmetic.polynomials import Kind, Polynomial, Symbol, Value
-from stepcheck.evidence.evaluate import RULES, Indices, Scope, position, rule
+from stepcheck.evidence.arithmetic.polynomials import Indeterminate, Polynomial, SymbolKind, Value
+from stepcheck.evidence.evaluate import RULES, Indices, ValueScope, position, rule
 from stepcheck.evidence.failures import Nonlinear, Undecided, Undefined
 from stepcheck.evidence.generate.assignment import FREE, Cell
-from stepcheck.evidence.problem import OPAQUE, Problem
+from stepcheck.evidence.problem import OPAQUE, TrialProblem
 from stepcheck.terms import Node, Term
 
 
-def with_value(scope: Scope, variable: t.Var, value: Value) -> Scope:
+def with_value(scope: ValueScope, variable: t.Var, value: Value) -> ValueScope:
     return scope.binding(lambda outer: {Cell(variable): value})
 
 
 @rule(t.At)
-def _at(scope: Scope, term: t.At, indices: Indices) -> Value:
+def _at(scope: ValueScope, term: t.At, indices: Indices) -> Value:
     inner = scope.binding(lambda outer: {Cell(term.variable): outer.value(term.value, indices)})
     return inner.value(term.body, indices)
 
 
 @rule(t.Apply)
-def _apply(scope: Scope, term: t.Apply, indices: Indices) -> Value:
+def _apply(scope: ValueScope, term: t.Apply, indices: Indices) -> Value:
     function, problem = term.function, scope.world.problem
     if (definition := problem.definitions.get(function)) is not None:
         if [part.shape for part in term.arguments] != [part.shape for part in definition.parameters]:
@@ -48,9 +48,9 @@ def _apply(scope: Scope, term: t.Apply, indices: Indices) -> Value:
     return tabulated(scope, function, arguments, ())
 
 
-def _polynomial_function(scope: Scope, function: t.Function, arguments: list[Value]) -> Value:
+def _polynomial_function(scope: ValueScope, function: t.Function, arguments: list[Value]) -> Value:
     """a + bs + cs², where s is the first entry of the arguments, plus twice the second, and so on."""
-    if isinstance(function, t.Region) or function in scope.world.problem.traits:
+    if isinstance(function, t.Region) or function in scope.world.problem.properties:
         return scope.read(Cell(function, part=("power", 0)))
     items = [item for argument in arguments for item in poly.entries(argument)]
     total = reduce(poly.add, (poly.multiply(fmpq(k), item) for k, item in enumerate(items, 1)), ZERO)
@@ -58,15 +58,17 @@ def _polynomial_function(scope: Scope, function: t.Function, arguments: list[Val
     return poly.add(a, poly.multiply(total, poly.add(b, poly.multiply(total, c))))
 
 
-def tabulated(scope: Scope, function: t.Function, arguments: list[Value], slopes: tuple[int, ...]) -> Value:
+def tabulated(
+    scope: ValueScope, function: t.Function, arguments: list[Value], slopes: tuple[int, ...]
+) -> Value:
     """A smooth function can have any values and derivatives at finitely many points."""
     if Polynomial not in map(type, arguments):
         cell = Cell(function, (scope.world.point(tuple(arguments)),), slopes)
         return scope.read(cell, FREE if slopes else None)
-    if (coin := poly.first_symbol(Kind.COIN, *arguments)) is not None:
+    if (coin := poly.first_symbol(SymbolKind.COIN, *arguments)) is not None:
         sides = zip(*(poly.faces(argument, coin) for argument in arguments), strict=True)
         return poly.by_face(coin, *(tabulated(scope, function, list(side), slopes) for side in sides))
-    if (nudge := poly.first_symbol(Kind.NUDGE, *arguments)) is None:
+    if (nudge := poly.first_symbol(SymbolKind.NUDGE, *arguments)) is None:
         nonlinear.beyond_reach(next(argument for argument in arguments if type(argument) is Polynomial))
     problem = scope.world.problem
     if any(
@@ -83,7 +85,7 @@ def tabulated(scope: Scope, function: t.Function, arguments: list[Value], slopes
 
 
 @rule(t.Gradient)
-def _gradient(scope: Scope, term: t.Gradient, indices: Indices) -> Value:
+def _gradient(scope: ValueScope, term: t.Gradient, indices: Indices) -> Value:
     variable = term.variable
     owner = variable.matrix if isinstance(variable, t.Entry) else variable
     if not isinstance(owner, t.Var | t.Member):
@@ -91,7 +93,7 @@ def _gradient(scope: Scope, term: t.Gradient, indices: Indices) -> Value:
     cell, shape = scope.cell_of(owner, indices), scope.world.measure(owner.shape)
 
     def rate(row: int, col: int) -> Value:
-        nudge = Symbol(Kind.NUDGE, scope.world.budget)
+        nudge = Indeterminate(SymbolKind.NUDGE, scope.world.budget)
         shift = poly.multiply(nudge.value, numbers.unit(*shape, row, col))
         inner = scope.binding(lambda outer: {cell: poly.add(outer.named(cell), shift)})
         return poly.split(inner.value(term.body, indices), nudge)[1]
@@ -104,14 +106,14 @@ def _gradient(scope: Scope, term: t.Gradient, indices: Indices) -> Value:
     return poly.matrix(*scope.world.measure(term.shape), [item for r in rates for item in poly.entries(r)])
 
 
-def dummies(scope: Scope, variable: t.Var) -> tuple[list[Symbol], Scope]:
+def dummies(scope: ValueScope, variable: t.Var) -> tuple[list[Indeterminate], ValueScope]:
     """A scope in which each entry of the variable is a symbol."""
     rows, cols = scope.world.measure(variable.size)
-    symbols = [Symbol(Kind.DUMMY, scope.world.budget) for _ in range(rows * cols)]
+    symbols = [Indeterminate(SymbolKind.DUMMY, scope.world.budget) for _ in range(rows * cols)]
     return symbols, with_value(scope, variable, poly.matrix(rows, cols, [s.value for s in symbols]))
 
 
-def atoms(scope: Scope, variable: t.Var) -> list[Plain]:
+def atoms(scope: ValueScope, variable: t.Var) -> list[Plain]:
     """The points of the finite space that stands for all values of the variable. Each has measure 1."""
     world, shape = scope.world, scope.world.measure(variable.size)
     first = world.choice(
@@ -122,7 +124,7 @@ def atoms(scope: Scope, variable: t.Var) -> list[Plain]:
 
 
 @rule(t.Integral)
-def _integral(scope: Scope, term: t.Integral, indices: Indices) -> Value:
+def _integral(scope: ValueScope, term: t.Integral, indices: Indices) -> Value:
     problem = scope.world.problem
     integrand = term.body if term.region is None else t.Mul((term.region, term.body))
     uses = set(uses_of(term.variable, integrand, problem))
@@ -142,7 +144,7 @@ def _integral(scope: Scope, term: t.Integral, indices: Indices) -> Value:
     return reduce(poly.add, values)
 
 
-def _fits_a_finite_space(term: t.Integral, integrand: Term, uses: set[str], problem: Problem) -> bool:
+def _fits_a_finite_space(term: t.Integral, integrand: Term, uses: set[str], problem: TrialProblem) -> bool:
     """Whether a claim that fails on a few points of mass also fails on narrow bumps around them."""
     if uses & {"inside", "derivative"} or not _vanishes(term.body, term.variable, problem):
         return False
@@ -157,7 +159,7 @@ def _fits_a_finite_space(term: t.Integral, integrand: Term, uses: set[str], prob
     return is_closed and not any("bare" in uses_of(term.variable, jump, problem) for jump in jumps)
 
 
-def _exact_integral(scope: Scope, term: t.Integral, indices: Indices) -> Value:
+def _exact_integral(scope: ValueScope, term: t.Integral, indices: Indices) -> Value:
     symbols, inner = dummies(scope, term.variable)
     if term.region is None:
         return moments.integral_everywhere(inner.value(term.body, indices), symbols)
@@ -172,7 +174,7 @@ def _exact_integral(scope: Scope, term: t.Integral, indices: Indices) -> Value:
     return intervals.integral(body, symbols[0], (lower, upper))
 
 
-def _ends(term: t.Integral, problem: Problem) -> tuple[Term | None, Term | None]:
+def _ends(term: t.Integral, problem: TrialProblem) -> tuple[Term | None, Term | None]:
     ends: tuple[Term | None, Term | None]
     match term.region:
         case t.Between(term.variable, lower, upper):
@@ -192,7 +194,7 @@ def _ends(term: t.Integral, problem: Problem) -> tuple[Term | None, Term | None]
     return ends
 
 
-def uses_of(variable: Node, node: Node, problem: Problem) -> Iterator[str]:
+def uses_of(variable: Node, node: Node, problem: TrialProblem) -> Iterator[str]:
     """Each use: as an arbitrary function's `argument`, `inside` one, `bare`, or in a `derivative`."""
     if node == variable:
         yield "bare"
@@ -219,10 +221,10 @@ def uses_of(variable: Node, node: Node, problem: Problem) -> Iterator[str]:
             yield from uses_of(variable, child, problem)
 
 
-def _may_vanish(function: t.Function, problem: Problem) -> bool:
+def _may_vanish(function: t.Function, problem: TrialProblem) -> bool:
     """Whether the givens let it be zero, or nearly so, outside the finite space. g + h = 1 does not."""
     everywhere = (given for given in problem.conditions if isinstance(given, t.ForEvery))
-    return (problem.traits.get(function, FREE).lower or 0) <= 0 and not any(
+    return (problem.properties.get(function, FREE).lower or 0) <= 0 and not any(
         isinstance(core := t.unquantified(given), t.Relation)
         and core.operator == "="
         and function in problem.names_in(core)
@@ -230,7 +232,7 @@ def _may_vanish(function: t.Function, problem: Problem) -> bool:
     )
 
 
-def _vanishes(term: Term, variable: Node, problem: Problem) -> bool:
+def _vanishes(term: Term, variable: Node, problem: TrialProblem) -> bool:
     """Whether it is zero where the arbitrary functions are, so that only a finite space counts."""
     match term:
         case t.Apply(function, arguments) if function not in problem.definitions:

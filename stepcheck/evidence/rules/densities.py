@@ -15,16 +15,16 @@ from stepcheck.evidence.arithmetic import nonlinear, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import ONE, Plain
 from stepcheck.evidence.arithmetic.polynomials import Polynomial, Value
-from stepcheck.evidence.evaluate import Indices, Scope, rule
+from stepcheck.evidence.evaluate import Indices, ValueScope, rule
 from stepcheck.evidence.failures import Undecided, Undefined
-from stepcheck.evidence.generate.traits import factor_of
+from stepcheck.evidence.generate.properties import factor_of
 from stepcheck.evidence.rules import calculus
 
 _COMPONENTS = 2
 
 
 @rule(t.Density)
-def _density(scope: Scope, term: t.Apply, indices: Indices) -> Value:
+def _density(scope: ValueScope, term: t.Apply, indices: Indices) -> Value:
     function = term.function
     assert isinstance(function, t.Density)
     subjects, conditions = t.outcomes(term)
@@ -38,7 +38,7 @@ def _density(scope: Scope, term: t.Apply, indices: Indices) -> Value:
     return found
 
 
-def _joint(scope: Scope, law: str, parts: list[t.Outcome], indices: Indices) -> Value:
+def _joint(scope: ValueScope, law: str, parts: list[t.Outcome], indices: Indices) -> Value:
     variates = {(part.variate, *(scope.whole(i, indices) for i in part.indices)) for part in parts}
     if len(variates) < len(parts):
         raise Undefined("a density names one variable twice")
@@ -49,7 +49,7 @@ def _joint(scope: Scope, law: str, parts: list[t.Outcome], indices: Indices) -> 
     return poly.multiply(fmpq(1, _COMPONENTS), reduce(poly.add, products))
 
 
-def _factor(scope: Scope, law: str, part: t.Outcome, component: int, indices: Indices) -> Value:
+def _factor(scope: ValueScope, law: str, part: t.Outcome, component: int, indices: Indices) -> Value:
     """The density of one variate in one component."""
     arguments = [scope.value(argument, indices) for argument in part.arguments]
     points = _values(scope, part, indices)
@@ -78,7 +78,7 @@ def _positive(share: Value) -> Value:
     return share
 
 
-def _values(scope: Scope, part: t.Outcome, indices: Indices) -> list[Plain]:
+def _values(scope: ValueScope, part: t.Outcome, indices: Indices) -> list[Plain]:
     """All the values of the variate, if something ranges over them."""
     ranges = scope.world.problem.variate_ranges.get(part.variate.label, ())
     if len(ranges) > 1:

@@ -14,12 +14,12 @@ from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import moments, nonlinear, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import ONE, ZERO, Scalar
-from stepcheck.evidence.arithmetic.polynomials import Draw, Kind, Polynomial, Value
-from stepcheck.evidence.evaluate import Indices, Scope, rule
+from stepcheck.evidence.arithmetic.polynomials import Draw, Polynomial, SymbolKind, Value
+from stepcheck.evidence.evaluate import Indices, ValueScope, rule
 from stepcheck.evidence.failures import Undecided, Undefined
 from stepcheck.evidence.generate.assignment import Cell
+from stepcheck.evidence.generate.properties import Properties
 from stepcheck.evidence.generate.restating import subjects_of
-from stepcheck.evidence.generate.traits import Traits
 from stepcheck.evidence.rules import sources
 
 _MOST_OUTCOMES = 4
@@ -32,7 +32,9 @@ class StatedLaw(NamedTuple):
     """The names and members whose values, stacked, have this law."""
 
 
-def _instances(scope: Scope, given: t.Statement, indices: Indices) -> Iterator[tuple[t.Statement, Indices]]:
+def _instances(
+    scope: ValueScope, given: t.Statement, indices: Indices
+) -> Iterator[tuple[t.Statement, Indices]]:
     if isinstance(given, t.ForAll):
         for inner in scope.span(given, indices):
             yield from _instances(scope, given.body, inner)
@@ -40,7 +42,7 @@ def _instances(scope: Scope, given: t.Statement, indices: Indices) -> Iterator[t
         yield given, indices
 
 
-def laws(scope: Scope) -> dict[Cell, StatedLaw]:
+def laws(scope: ValueScope) -> dict[Cell, StatedLaw]:
     memory = scope.reading.memory
     if "laws" not in memory:
         found: dict[Cell, StatedLaw] = {}
@@ -58,7 +60,7 @@ def laws(scope: Scope) -> dict[Cell, StatedLaw]:
     return known
 
 
-def value(scope: Scope, cell: Cell, law: StatedLaw) -> Value:
+def value(scope: ValueScope, cell: Cell, law: StatedLaw) -> Value:
     """This name's rows of the vector that has the law."""
     key = ("vector", law.cells, scope.everywhere)
     if key not in scope.reading.memory:
@@ -73,7 +75,7 @@ def value(scope: Scope, cell: Cell, law: StatedLaw) -> Value:
     return poly.matrix(heights[place], 1, poly.entries(whole)[sum(heights[:place]) :][: heights[place]])
 
 
-def _whole(scope: Scope, law: StatedLaw) -> Value:
+def _whole(scope: ValueScope, law: StatedLaw) -> Value:
     stated = law.statement.law
     if isinstance(stated, t.Moments):
         offset = _offset(scope, law, scope.value(stated.covariance, law.indices), ())
@@ -87,14 +89,14 @@ def _whole(scope: Scope, law: StatedLaw) -> Value:
     return _named(scope, law, stated)
 
 
-def _is_shared(scope: Scope, law: StatedLaw) -> bool:
+def _is_shared(scope: ValueScope, law: StatedLaw) -> bool:
     """A conditional law is built on sources of its own, since those of its conditions are not known here."""
     return not law.statement.given and all(sources.is_shared(scope, cell) for cell in law.cells)
 
 
-def _offset(scope: Scope, law: StatedLaw, spread: Value, faces: tuple[int, ...]) -> Value:
+def _offset(scope: ValueScope, law: StatedLaw, spread: Value, faces: tuple[int, ...]) -> Value:
     """A vector with mean 0 and this covariance, which may be random."""
-    if (coin := poly.first_symbol(Kind.COIN, spread)) is not None:
+    if (coin := poly.first_symbol(SymbolKind.COIN, spread)) is not None:
         sides = enumerate(poly.faces(spread, coin))
         return poly.by_face(coin, *(_offset(scope, law, side, (*faces, face)) for face, side in sides))
     scale: Value = ONE
@@ -110,7 +112,7 @@ def _offset(scope: Scope, law: StatedLaw, spread: Value, faces: tuple[int, ...])
     return poly.multiply(lower, poly.matrix(len(parts), 1, parts))
 
 
-def _scatter(scope: Scope, law: StatedLaw, place: tuple[int, Hashable], variance: Value) -> Value:
+def _scatter(scope: ValueScope, law: StatedLaw, place: tuple[int, Hashable], variance: Value) -> Value:
     """A scalar with mean 0 and this variance, uncorrelated with those of the law's other rows."""
     world, owner, row = scope.world, law.cells[0], place[0]
     source = sources.noise if isinstance(law.statement.law, t.Normal) else sources.two_values
@@ -153,7 +155,7 @@ def _part(owner: Cell, row: int) -> Cell:
     return owner._replace(part=("offset", row))
 
 
-def _squares(scope: Scope, owner: Cell, degrees: int) -> Value:
+def _squares(scope: ValueScope, owner: Cell, degrees: int) -> Value:
     if degrees < 1:
         raise Undefined("the degrees of freedom are not positive")
     scope.world.budget.spend(degrees)
@@ -162,7 +164,7 @@ def _squares(scope: Scope, owner: Cell, degrees: int) -> Value:
     return reduce(poly.add, [_raised(sources.noise(scope, key, ONE), 2) for key in keys])
 
 
-def _in_support(scope: Scope, law: StatedLaw, stated: t.ScalarLaw) -> Value:
+def _in_support(scope: ValueScope, law: StatedLaw, stated: t.ScalarLaw) -> Value:
     world, owner = scope.world, law.cells[0]
     lower, upper = (None if end is None else scope.value(end, law.indices) for end in stated.ends)
     if stated.is_discrete:
@@ -171,14 +173,14 @@ def _in_support(scope: Scope, law: StatedLaw, stated: t.ScalarLaw) -> Value:
         return fmpq(count if last is None else count % (max(scope.whole(last, law.indices), 0) + 1))
     if lower is None:
         return sources.free_number(scope, _part(owner, 0))
-    bounds = Traits(lower=Fraction(0), upper=None if upper is None else Fraction(1))
+    bounds = Properties(lower=Fraction(0), upper=None if upper is None else Fraction(1))
     share = sources.free_number(scope, _part(owner, 0), bounds)
     if type(share) is not Polynomial and not (share > 0 and (upper is None or share < 1)):
         raise Undefined("a value is outside the support of its law")
     return poly.add(lower, share if upper is None else poly.multiply(share, poly.subtract(upper, lower)))
 
 
-def _named(scope: Scope, law: StatedLaw, stated: t.ScalarLaw) -> Value:
+def _named(scope: ValueScope, law: StatedLaw, stated: t.ScalarLaw) -> Value:
     parameters = [scope.value(part, law.indices) for part in stated.parameters]
     is_plain = Polynomial not in map(type, parameters)
     # Two names with one law may be one variable.
@@ -206,7 +208,7 @@ def _named(scope: Scope, law: StatedLaw, stated: t.ScalarLaw) -> Value:
     return sources.draw(scope, key, detail, lambda: _in_support(scope.root, law, stated))
 
 
-def _with_its_mean(scope: Scope, law: StatedLaw) -> Value:
+def _with_its_mean(scope: ValueScope, law: StatedLaw) -> Value:
     """Its mean, plus a draw of which nothing can be asked but that its own mean is 0."""
     stated = law.statement.law
     for need in stated.moment_exists(1):
@@ -233,7 +235,7 @@ def _generic(rows: int, cols: int) -> Value:
 
 
 @rule(t.NamedDensity)
-def _density(scope: Scope, term: t.NamedDensity, indices: Indices) -> Value:
+def _density(scope: ValueScope, term: t.NamedDensity, indices: Indices) -> Value:
     """The formula is the density only for parameters that the law allows, and within its support."""
     for _, need in term.domain():
         if isinstance(need, t.Relation) and need.operator in ("<", "<=", ">", ">="):

@@ -3,11 +3,11 @@
 from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.polynomials import Value
-from stepcheck.evidence.evaluate import Indices, Scope, rule
+from stepcheck.evidence.evaluate import Indices, ValueScope, rule
 
 
 @rule(t.Kronecker)
-def _kronecker(scope: Scope, term: t.Kronecker, indices: Indices) -> Value:
+def _kronecker(scope: ValueScope, term: t.Kronecker, indices: Indices) -> Value:
     rows, cols = scope.world.measure(term.shape)
     scope.world.budget.spend(rows * cols // 8)
     left, right = scope.value(term.left, indices), scope.value(term.right, indices)

@@ -13,7 +13,7 @@ from stepcheck.evidence.arithmetic import numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import Plain
 from stepcheck.evidence.arithmetic.polynomials import Polynomial, Value
-from stepcheck.evidence.evaluate import Indices, Scope, rule
+from stepcheck.evidence.evaluate import Indices, ValueScope, rule
 from stepcheck.evidence.failures import Undecided
 from stepcheck.evidence.rules import calculus
 
@@ -26,7 +26,7 @@ _QUIET_TERMS = 8
 _NOT_FORMULAS = (t.Member, t.Apply, t.Entry, t.Series, t.Integral, t.Relation, t.Max, t.Min, t.Rank, t.Limit)
 
 
-def _is_a_formula(scope: Scope, body: t.Term, variable: t.Node) -> bool:
+def _is_a_formula(scope: ValueScope, body: t.Term, variable: t.Node) -> bool:
     problem = scope.world.problem
     parts = (part for part in problem.unfolded(body) if isinstance(part, _NOT_FORMULAS))
     return not any(variable in t.underlying_names(part, problem.definitions) for part in parts)
@@ -46,7 +46,7 @@ def _widened(value: Plain) -> Plain:
 
 
 @rule(t.Limit)
-def _limit(scope: Scope, term: t.Limit, indices: Indices) -> Value:
+def _limit(scope: ValueScope, term: t.Limit, indices: Indices) -> Value:
     def near(step: fmpq, side: int) -> Value:
         at = side / step if term.point is None else poly.add(scope.value(term.point, indices), side * step)
         return calculus.with_value(scope, term.variable, at).value(term.body, indices)
@@ -64,7 +64,7 @@ def _limit(scope: Scope, term: t.Limit, indices: Indices) -> Value:
 
 
 @rule(t.InfiniteSum)
-def _infinite_sum(scope: Scope, term: t.InfiniteSum, indices: Indices) -> Value:
+def _infinite_sum(scope: ValueScope, term: t.InfiniteSum, indices: Indices) -> Value:
     first, total = scope.whole(term.first, indices), numbers.zeros(*scope.world.measure(term.shape))
     is_a_formula, quiet = _is_a_formula(scope, term.body, term.index), 0
     for index in range(first, first + (_MOST_TERMS if is_a_formula else 2)):

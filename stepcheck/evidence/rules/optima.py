@@ -11,8 +11,8 @@ from stepcheck.evidence import truth
 from stepcheck.evidence.arithmetic import nonlinear, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import ZERO, Plain
-from stepcheck.evidence.arithmetic.polynomials import Kind, Polynomial, Symbol, Value
-from stepcheck.evidence.evaluate import Indices, Scope, rule
+from stepcheck.evidence.arithmetic.polynomials import Indeterminate, Polynomial, SymbolKind, Value
+from stepcheck.evidence.evaluate import Indices, ValueScope, rule
 from stepcheck.evidence.failures import Nonlinear, OutsideDomain, Undecided, Undefined
 from stepcheck.evidence.rules import calculus
 
@@ -20,7 +20,7 @@ _SCALES = (fmpq(1), fmpq(1, 2), fmpq(2), fmpq(-1))
 
 
 @rule(t.Optimum, t.Optimiser)
-def _optimisation(scope: Scope, term: t.Optimisation, indices: Indices) -> Value:
+def _optimisation(scope: ValueScope, term: t.Optimisation, indices: Indices) -> Value:
     try:
         point = _of_quadratic(scope, term, indices)
     except Nonlinear:
@@ -32,15 +32,15 @@ def _optimisation(scope: Scope, term: t.Optimisation, indices: Indices) -> Value
     return poly.blocks([[part] for part in point])
 
 
-def _at(scope: Scope, term: t.Optimisation, point: tuple[Value, ...]) -> Scope:
+def _at(scope: ValueScope, term: t.Optimisation, point: tuple[Value, ...]) -> ValueScope:
     for variable, value in zip(term.variables, point, strict=True):
         scope = calculus.with_value(scope, variable, value)
     return scope
 
 
-def _of_quadratic(scope: Scope, term: t.Optimisation, indices: Indices) -> tuple[Plain, ...]:
+def _of_quadratic(scope: ValueScope, term: t.Optimisation, indices: Indices) -> tuple[Plain, ...]:
     """The best point of x'Hx/2 + g'x, or of an increasing function of that."""
-    symbols, inner = list[Symbol](), scope
+    symbols, inner = list[Indeterminate](), scope
     if term.constraints or _uses(scope, term) - {"bare"}:
         raise Undecided
     for variable in term.variables:
@@ -50,13 +50,13 @@ def _of_quadratic(scope: Scope, term: t.Optimisation, indices: Indices) -> tuple
     while isinstance(body, t.Sqrt | t.Exp | t.Norm):
         body = body**2 if isinstance(body, t.Norm) else body.argument
     value = inner.value(body, indices)
-    if poly.kinds(value) == {Kind.GROWTH} and len(value.terms) == 1:
+    if poly.kinds(value) == {SymbolKind.GROWTH} and len(value.terms) == 1:
         side = numbers.sign(next(iter(value.terms.values())))
         value = poly.multiply(fmpq(side), nonlinear.log(poly.multiply(fmpq(side), value)))
     if type(value) is not Polynomial and isinstance(term, t.Optimum):
         return tuple(_points(scope, variable)[0] for variable in term.variables)
     if type(value) is not Polynomial or value.degree > 2 or not set(value.symbols) <= set(symbols):
-        raise Nonlinear if Kind.UNKNOWN in poly.kinds(value) else Undecided
+        raise Nonlinear if SymbolKind.UNKNOWN in poly.kinds(value) else Undecided
     weights, size = poly.multiply(fmpq(term.direction), value).terms, len(symbols)
     pairs = ((tuple(sorted(pair)), 1 + (pair[0] is pair[1])) for pair in product(symbols, repeat=2))
     curvature = numbers.matrix(size, size, [-weights.get(pair, ZERO) * times for pair, times in pairs])
@@ -72,12 +72,12 @@ def _of_quadratic(scope: Scope, term: t.Optimisation, indices: Indices) -> tuple
     )
 
 
-def _uses(scope: Scope, term: t.Optimisation) -> set[str]:
+def _uses(scope: ValueScope, term: t.Optimisation) -> set[str]:
     parts = product(term.variables, (term.body, *term.constraints))
     return {use for variable, part in parts for use in calculus.uses_of(variable, part, scope.world.problem)}
 
 
-def _among_a_few(scope: Scope, term: t.Optimisation, indices: Indices) -> tuple[Plain, ...]:
+def _among_a_few(scope: ValueScope, term: t.Optimisation, indices: Indices) -> tuple[Plain, ...]:
     """An arbitrary function may take no other values than it has at these points. A formula does."""
     if _uses(scope, term) != {"argument"} or t.ForEvery in scope.world.problem.kinds:
         scope.reading.doubt = "an optimum has no closed form that stepcheck knows"
@@ -101,7 +101,7 @@ def _among_a_few(scope: Scope, term: t.Optimisation, indices: Indices) -> tuple[
     return best[1]
 
 
-def _points(scope: Scope, variable: t.Var) -> list[Plain]:
+def _points(scope: ValueScope, variable: t.Var) -> list[Plain]:
     rows, cols = scope.world.measure(variable.shape)
     one = numbers.identity(rows) if rows == cols else numbers.unit(rows, cols, 0, 0)
     return [one * scale for scale in _SCALES]

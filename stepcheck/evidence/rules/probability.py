@@ -10,17 +10,17 @@ from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import conditioning, moments, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.polynomials import Value
-from stepcheck.evidence.evaluate import Indices, Scope, rule
+from stepcheck.evidence.evaluate import Indices, ValueScope, rule
 from stepcheck.evidence.failures import Nonlinear, Undecided
 from stepcheck.evidence.generate.assignment import Cell
-from stepcheck.evidence.generate.traits import Form, Traits
+from stepcheck.evidence.generate.properties import Properties, Structure
 from stepcheck.evidence.rules import distributions, sources
 
-_DEFINITE = Traits({Form.DEFINITE})
+_DEFINITE = Properties({Structure.DEFINITE})
 
 
 @rule(t.Expectation)
-def _expectation(scope: Scope, term: t.Expectation, indices: Indices) -> Value:
+def _expectation(scope: ValueScope, term: t.Expectation, indices: Indices) -> Value:
     if term.on_events is not None:
         return scope.value(term.on_events, indices)
     inner = scope.at_all_outcomes
@@ -34,11 +34,11 @@ def _expectation(scope: Scope, term: t.Expectation, indices: Indices) -> Value:
             raise
         # Any value serves to show that the givens can hold, which is all that a proof asks of a trial.
         scope.reading.doubt = str(obstacle)
-        traits = _DEFINITE if term.shape.is_square else None
-        return scope.world.cell(Cell(term, part=("any",)), scope.world.measure(term.shape), traits)
+        properties = _DEFINITE if term.shape.is_square else None
+        return scope.world.cell(Cell(term, part=("any",)), scope.world.measure(term.shape), properties)
 
 
-def mean_given(scope: Scope, value: Value, given: t.Given, indices: Indices) -> Value:
+def mean_given(scope: ValueScope, value: Value, given: t.Given, indices: Indices) -> Value:
     """The scope is one at all outcomes, and nothing that is given is an event."""
     if not given:
         return moments.mean(value)
@@ -53,7 +53,7 @@ def mean_given(scope: Scope, value: Value, given: t.Given, indices: Indices) -> 
     return conditioning.conditional_mean(value, known)
 
 
-def _members(scope: Scope, family: t.Family) -> list[Cell]:
+def _members(scope: ValueScope, family: t.Family) -> list[Cell]:
     """Those that have a law, or else as many as the longest range can have."""
     stated = [cell for cell in distributions.laws(scope) if cell.name == family]
     if not stated:
@@ -62,7 +62,7 @@ def _members(scope: Scope, family: t.Family) -> list[Cell]:
 
 
 @rule(t.Covariance)
-def _covariance(scope: Scope, term: t.Covariance, indices: Indices) -> Value:
+def _covariance(scope: ValueScope, term: t.Covariance, indices: Indices) -> Value:
     if term.given or scope.world.problem.has_sources_of_its_own:
         return scope.value(term.meaning, indices)
     inner = scope.at_all_outcomes
@@ -70,7 +70,7 @@ def _covariance(scope: Scope, term: t.Covariance, indices: Indices) -> Value:
 
 
 @rule(t.Random)
-def _random(scope: Scope, cell: Cell, indices: Indices) -> Value:
+def _random(scope: ValueScope, cell: Cell, indices: Indices) -> Value:
     law, problem = distributions.laws(scope).get(cell), scope.world.problem
     stated = None if law is None else law.statement.law
     is_finite = stated is None or type(stated) is t.Moments
@@ -88,13 +88,13 @@ def _random(scope: Scope, cell: Cell, indices: Indices) -> Value:
     return value
 
 
-def _borrowed(scope: Scope, cell: Cell) -> Value:
+def _borrowed(scope: ValueScope, cell: Cell) -> Value:
     """The part of a name without a law that is linear in the names with one."""
     problem, inner = scope.world.problem, scope.root.at_all_outcomes
     total = numbers.zeros(*scope.world.measure(cell.name.size))
     if (
         sources.is_shared(scope, cell)
-        and cell.name not in problem.traits
+        and cell.name not in problem.properties
         and cell.name not in problem.observed
     ):
         plain = [other for other, law in distributions.laws(scope).items() if not law.statement.given]
@@ -105,7 +105,7 @@ def _borrowed(scope: Scope, cell: Cell) -> Value:
     return total
 
 
-def _lawless(scope: Scope, cell: Cell) -> Value:
+def _lawless(scope: ValueScope, cell: Cell) -> Value:
     """Any value at each outcome of a few coins."""
     world = scope.world
     is_shared, rows = sources.is_shared(scope, cell), world.measure(cell.name.size)[0]

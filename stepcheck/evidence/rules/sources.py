@@ -9,61 +9,63 @@ from flint import fmpq
 from stepcheck.evidence.arithmetic import nonlinear, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import Scalar
-from stepcheck.evidence.arithmetic.polynomials import Draw, Kind, Symbol, Value
-from stepcheck.evidence.evaluate import Scope
+from stepcheck.evidence.arithmetic.polynomials import Draw, Indeterminate, SymbolKind, Value
+from stepcheck.evidence.evaluate import ValueScope
 from stepcheck.evidence.generate.assignment import FREE, Cell
-from stepcheck.evidence.generate.traits import Traits
+from stepcheck.evidence.generate.properties import Properties
 
 _HIGHS = (1, 2, -1, -2, 3)
 _CHANCES = (fmpq(1, 2), fmpq(1, 3), fmpq(1, 4), fmpq(2, 3), fmpq(1, 5))
 
 
-def is_shared(scope: Scope, cell: Cell) -> bool:
+def is_shared(scope: ValueScope, cell: Cell) -> bool:
     """Whether the name is to depend on others in this trial."""
     return scope.world.is_dependent and cell.name not in scope.world.problem.independent
 
 
-def _symbol(scope: Scope, key: Hashable, kind: Kind, detail: object, outcome: Callable[[], Value]) -> Symbol:
+def _symbol(
+    scope: ValueScope, key: Hashable, kind: SymbolKind, detail: object, outcome: Callable[[], Value]
+) -> Indeterminate:
     memory = scope.reading.memory
-    made: dict[Hashable, Symbol] = memory.setdefault("sources", {})
+    made: dict[Hashable, Indeterminate] = memory.setdefault("sources", {})
     if (kind, key) not in made:
-        made[kind, key] = Symbol(kind, scope.world.budget, detail)
+        made[kind, key] = Indeterminate(kind, scope.world.budget, detail)
         memory.setdefault("outcomes", {})[made[kind, key]] = outcome
     return made[kind, key]
 
 
-def at_outcome(scope: Scope, value: Value) -> Value:
+def at_outcome(scope: ValueScope, value: Value) -> Value:
     outcomes = scope.reading.memory.get("outcomes", {})
     return nonlinear.substituted(value, {s: outcomes[s]() for s in poly.symbols_in(value) if s in outcomes})
 
 
-def free_number(scope: Scope, cell: Cell, traits: Traits = FREE) -> Value:
+def free_number(scope: ValueScope, cell: Cell, properties: Properties = FREE) -> Value:
     """A scalar that belongs to a name, and that may be solved for."""
     scope.reading.used[cell] = None
-    return scope.world.cell(cell, (1, 1), traits)
+    return scope.world.cell(cell, (1, 1), properties)
 
 
-def coin(scope: Scope, key: Hashable, chance: Scalar) -> Symbol:
+def coin(scope: ValueScope, key: Hashable, chance: Scalar) -> Indeterminate:
     def face() -> Scalar:
         return fmpq(scope.world.choice(("face", key), lambda: scope.world.drawer.random.randrange(2)))
 
-    return _symbol(scope, key, Kind.COIN, chance, face)
+    return _symbol(scope, key, SymbolKind.COIN, chance, face)
 
 
-def any_coin(scope: Scope, key: Hashable) -> Symbol:
+def any_coin(scope: ValueScope, key: Hashable) -> Indeterminate:
     world = scope.world
     chances = _CHANCES[:2] if world.is_plain else _CHANCES
     return coin(scope, key, world.choice(key, lambda: world.drawer.random.choice(chances)))
 
 
-def noise(scope: Scope, key: Hashable, variance: Scalar) -> Value:
+def noise(scope: ValueScope, key: Hashable, variance: Scalar) -> Value:
     def outcome() -> Value:
         return scope.world.choice(("noise", key), lambda: scope.world.drawer.draw(1, 1, FREE))
 
-    return _symbol(scope, key, Kind.NOISE, variance, outcome).value
+    return _symbol(scope, key, SymbolKind.NOISE, variance, outcome).value
 
 
-def two_values(scope: Scope, key: Hashable, variance: Scalar) -> Value:
+def two_values(scope: ValueScope, key: Hashable, variance: Scalar) -> Value:
     """a or -variance/a, with mean 0: skewed, unless a² is the variance."""
     world = scope.world
     highs = _HIGHS[: 2 if world.is_plain else None]
@@ -72,7 +74,7 @@ def two_values(scope: Scope, key: Hashable, variance: Scalar) -> Value:
     return poly.by_face(tossed, -variance / high, high)
 
 
-def finite(scope: Scope, key: Hashable, masses: list[Scalar]) -> Value:
+def finite(scope: ValueScope, key: Hashable, masses: list[Scalar]) -> Value:
     """It is k with probability masses[k]. Each coin says whether to stop at its k."""
     value, left = fmpq(len(masses) - 1), masses[-1]
     for k in reversed(range(len(masses) - 1)):
@@ -84,5 +86,5 @@ def finite(scope: Scope, key: Hashable, masses: list[Scalar]) -> Value:
     return value
 
 
-def draw(scope: Scope, key: Hashable, detail: Draw, outcome: Callable[[], Value]) -> Value:
-    return _symbol(scope, key, Kind.DRAW, detail, outcome).value
+def draw(scope: ValueScope, key: Hashable, detail: Draw, outcome: Callable[[], Value]) -> Value:
+    return _symbol(scope, key, SymbolKind.DRAW, detail, outcome).value

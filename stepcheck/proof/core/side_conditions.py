@@ -1,4 +1,4 @@
-"""Questions about side conditions: which have a role, and which hold on the face of it."""
+"""Sorting a term's side conditions by role, and finding those that need no proof, such as N + 1 > 0."""
 
 from __future__ import annotations
 

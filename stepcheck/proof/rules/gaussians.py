@@ -76,7 +76,7 @@ def _are_stacked_in_a_normal(ctx: Context, group: list[t.Node], given: t.Given) 
     )
 
 
-def _random_parts(ctx: Context, term: t.Term, given: t.Given) -> list[tuple[monomials.Piece, t.Term]]:
+def _random_parts(ctx: Context, term: t.Term, given: t.Given) -> list[tuple[monomials.Summand, t.Term]]:
     pieces = monomials.pieces(
         ctx, normal.matrix(ctx, term), lambda atom: bool(probability.sources(ctx, atom.term, given))
     )

@@ -22,7 +22,7 @@ Varies: TypeAlias = Callable[[Atom], bool]
 
 
 @dataclass
-class Piece:
+class Summand:
     """constant × before × core × after, or with `closing`, constant × before × tr(core × closing)."""
 
     constant: Ratio
@@ -52,7 +52,7 @@ def linear(ctx: Context, form: Form, varies: Varies, of_core: Callable[[Form, Sh
     return forms.add(*(p.around(ctx, of_core(p.core, p.shape(ctx))) for p in pieces(ctx, form, varies)))
 
 
-def pieces(ctx: Context, form: Form, varies: Varies) -> list[Piece]:
+def pieces(ctx: Context, form: Form, varies: Varies) -> list[Summand]:
     found = []
     for word, value in form.items():
         grouped: dict[str, tuple[Ratio, Ratio]] = {}
@@ -60,7 +60,7 @@ def pieces(ctx: Context, form: Form, varies: Varies) -> list[Piece]:
             key = str(scalar)
             grouped[key] = (constant + grouped[key][0] if key in grouped else constant), scalar
         ctx.budget.spend(3 * len(grouped))
-        found += [_taken_out(ctx, Piece(c, scalar, word), varies) for c, scalar in grouped.values()]
+        found += [_taken_out(ctx, Summand(c, scalar, word), varies) for c, scalar in grouped.values()]
     return found
 
 
@@ -106,7 +106,7 @@ def _split_exponential(ctx: Context, atom: Atom, varies: Varies) -> tuple[Ratio,
     return ctx.one, atom.form[""]
 
 
-def _taken_out(ctx: Context, piece: Piece, varies: Varies) -> Piece:
+def _taken_out(ctx: Context, piece: Summand, varies: Varies) -> Summand:
     alphabet = ctx.alphabet
 
     def moves(letter: str) -> bool:
@@ -140,18 +140,18 @@ def _taken_out(ctx: Context, piece: Piece, varies: Varies) -> Piece:
     if word:
         joints += ports(word, False) + (alphabet.cols(word) is not ONE)
     if not cycles or joints > 2:
-        return Piece(piece.constant, piece.scalar, word, before, after)
+        return Summand(piece.constant, piece.scalar, word, before, after)
     run, rest = opened(cycles[0])
     if len(cycles) == 2:
         other, other_rest = opened(cycles[1])
         run, rest = run + alphabet.transposed(other), alphabet.transposed(other_rest) + rest
     if not word:
-        return Piece(piece.constant, scalar, run, before, closing=rest)
+        return Summand(piece.constant, scalar, run, before, closing=rest)
     if alphabet.cols(word) is ONE:
-        return Piece(
+        return Summand(
             piece.constant, scalar, word + alphabet.transposed(run), before, alphabet.transposed(rest) + after
         )
-    return Piece(piece.constant, scalar, run + word, before + rest, after)
+    return Summand(piece.constant, scalar, run + word, before + rest, after)
 
 
 def quadratic_in(ctx: Context, value: Ratio, column: str) -> tuple[Form, Form] | None:

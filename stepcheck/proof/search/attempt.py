@@ -84,6 +84,7 @@ def follows(
 
 
 def _follows_in_case(claim: t.Statement, known: Sequence[t.Statement], budget: Budget, splits: int) -> bool:
+    budget.use("case analysis")
     try:
         return claim in known or follows(claim, known, budget, splits, is_a_case=True)
     except Contradiction:

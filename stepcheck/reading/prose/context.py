@@ -93,7 +93,7 @@ class Said:
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class ProseContext:
     """The reading of the prose at one formula."""
 
     cues: frozenset[Cue] = frozenset()

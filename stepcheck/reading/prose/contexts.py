@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from stepcheck.reading.latex.source.document import Boundary, Document, Formula, Prose
 from stepcheck.reading.latex.syntax.tree import Expr
-from stepcheck.reading.prose.context import Context, Cue, Said
+from stepcheck.reading.prose.context import Cue, ProseContext, Said
 from stepcheck.reading.prose.cues import governing_cues, has_relation
 from stepcheck.reading.prose.givens import givens_in
 from stepcheck.reading.prose.matrices import families_of_matrices
@@ -16,7 +16,7 @@ from stepcheck.reading.prose.subjects import names_new_subject
 from stepcheck.reading.prose.worded_equations import functions_of, worded_equations
 
 
-def contexts(document: Document) -> Mapping[Formula, Context]:
+def contexts(document: Document) -> Mapping[Formula, ProseContext]:
     """Every formula of the document has one."""
     cues: dict[Formula, frozenset[Cue]] = {}
     said: defaultdict[Formula, list[Said]] = defaultdict(list)
@@ -47,7 +47,7 @@ def contexts(document: Document) -> Mapping[Formula, Context]:
                 since_relation.append(word.text)
     announced = dict(remarks(all_sentences, said))
     return {
-        formula: Context(
+        formula: ProseContext(
             cues[formula],
             tuple(dict.fromkeys(said[formula])),
             cites,

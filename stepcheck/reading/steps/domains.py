@@ -103,19 +103,10 @@ def _is_covariance(determinant: terms.Term) -> bool:
 
 
 def _positive_parts(node: terms.Node) -> Iterator[terms.Term]:
-    match node:
-        case terms.Log(argument) | terms.Sqrt(argument) if argument.is_scalar:
-            yield from _factors(argument)
-        case terms.Pow(base, exponent) if base.is_scalar and not _is_whole(exponent):
-            yield from _factors(base)
-        case terms.Special("gamma", argument):
-            yield argument
-
-
-def _is_whole(exponent: terms.Term) -> bool:
-    if isinstance(exponent, terms.Neg):
-        return _is_whole(exponent.term)
-    return isinstance(exponent, terms.Number) and exponent.value.denominator == 1
+    """The factors of each scalar whose sign the operator's domain asks for."""
+    for role, need in node.domain() if isinstance(node, terms.Term) else ():
+        if role in ("domain", "enough") and isinstance(need, terms.Relation) and need.left in node.children:
+            yield from _factors(need.left) if need.left.is_scalar else ()
 
 
 def _factors(term: terms.Term) -> Iterator[terms.Term]:

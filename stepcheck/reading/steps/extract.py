@@ -10,7 +10,7 @@ from stepcheck.reading.elaborate.names import factors_of, is_symbol, lone
 from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Boundary, Formula, GivenComment, Item, Prose, Unread
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.prose.context import Context, Cue, Quality, Said
+from stepcheck.reading.prose.context import Cue, ProseContext, Quality, Said
 from stepcheck.reading.prose.remarks import GENERAL_CASE, OTHER_CASE, remarks_in
 from stepcheck.reading.steps.links import (
     STIPULATING,
@@ -46,7 +46,7 @@ _SAY = re.compile(r"\bsay\b|\bdef(inition)?\b")
 
 
 def events_of(
-    items: Iterable[Item], contexts: Mapping[Formula, Context], usages: Mapping[int, Usage] = {}
+    items: Iterable[Item], contexts: Mapping[Formula, ProseContext], usages: Mapping[int, Usage] = {}
 ) -> list[Event]:
     """In source order, but that what a "where" explains comes before its use.
 
@@ -65,13 +65,13 @@ def events_of(
     return finder.events
 
 
-def _claimed_law(context: Context) -> Said | None:
+def _claimed_law(context: ProseContext) -> Said | None:
     """As in "then Y is normal with mean 2μ and variance 4σ²"."""
     laws = (said for said in context.said if said.quality is Quality.NORMAL and len(said.of) == 2)
     return next(laws, None) if Cue.CONSEQUENCE in context.cues else None
 
 
-def _with_worded_relations(formula: Formula, context: Context) -> tuple[tree.Clause, ...]:
+def _with_worded_relations(formula: Formula, context: ProseContext) -> tuple[tree.Clause, ...]:
     """A relation in words stands where its right side begins."""
     left, sign, right = (
         context.equated_to,
@@ -144,7 +144,7 @@ class _Finder:
             self._words += " next item"
             self._in_theorem = item.kind == "theorem" or (self._in_theorem and item.name == "item")
 
-    def formula(self, formula: Formula, context: Context) -> None:
+    def formula(self, formula: Formula, context: ProseContext) -> None:
         self._paragraph += formula.span.cell != self._cell
         self._cell = formula.span.cell
         is_where = Cue.WHERE in context.cues and (self._is_host_displayed or not self._has_stopped)
@@ -169,7 +169,7 @@ class _Finder:
             elif not isinstance(side := clause.chain.sides[0], tree.Blank):
                 self._expression(side, clause, formula, context)
 
-    def _defines_afterwards(self, formula: Formula, context: Context) -> bool:
+    def _defines_afterwards(self, formula: Formula, context: ProseContext) -> bool:
         """A definition of a name that the last display has just used explains it, as a "where" would."""
         heads = [factors_of(each.chain.sides[0])[0] for each in formula.clauses if each.chain.relations]
         new = [head for head in heads[:1] if head not in self._heads and lone(head)]
@@ -188,7 +188,9 @@ class _Finder:
         self._start += place <= self._start and place < len(self.events)
         self.events.insert(place, event)
 
-    def _expression(self, side: tree.Expr, clause: tree.Clause, formula: Formula, context: Context) -> None:
+    def _expression(
+        self, side: tree.Expr, clause: tree.Clause, formula: Formula, context: ProseContext
+    ) -> None:
         if isinstance(side, tree.Unparsed) and formula.display:
             self.events.append(Unread(side.reason, side.culprit))
         is_optimised = _OPTIMISED.search(self._words) and not lone(side)
@@ -204,7 +206,7 @@ class _Finder:
         if formula.display:
             self._displayed = thread
 
-    def _statement(self, clause: tree.Clause, formula: Formula, context: Context, is_goal: bool) -> None:
+    def _statement(self, clause: tree.Clause, formula: Formula, context: ProseContext, is_goal: bool) -> None:
         arrow, self._arrow = self._arrow, None
         own = {cue for cue, words in _BEFORE.items() if words.search(clause.before)}
         is_a_bound = clause.bracketed and all(each.sign in _BOUNDS for each in clause.chain.relations)
@@ -297,7 +299,9 @@ class _Finder:
             return self._thread if self._thread.links and not self._displayed else self._displayed
         return self._thread
 
-    def _thread_for(self, clause: tree.Clause, formula: Formula, context: Context, is_aside: bool) -> Thread:
+    def _thread_for(
+        self, clause: tree.Clause, formula: Formula, context: ProseContext, is_aside: bool
+    ) -> Thread:
         has_words = bool(_WORDS.search(self._words))
         if clause.chain.continues:
             row = (

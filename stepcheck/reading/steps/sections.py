@@ -10,11 +10,11 @@ from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Boundary, Document, Formula, GivenComment, Prose
 from stepcheck.reading.latex.source.statements import GivenLine
 from stepcheck.reading.latex.syntax.ranges import listed
-from stepcheck.reading.prose.context import Context, Quality
+from stepcheck.reading.prose.context import ProseContext, Quality
 
 
 def usages(
-    document: Document, prose: Mapping[Formula, Context], lines: Sequence[GivenLine]
+    document: Document, prose: Mapping[Formula, ProseContext], lines: Sequence[GivenLine]
 ) -> Iterator[tuple[int, Usage]]:
     """For each section of the highest rank that recurs, the place of its first item, and its usage.
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from stepcheck.reading.latex.source.document import Boundary, Document, Formula, Item, Prose, Unread
 from stepcheck.reading.latex.source.loading import read_document
-from stepcheck.reading.prose.context import Context
+from stepcheck.reading.prose.context import ProseContext
 from stepcheck.reading.prose.contexts import contexts
 from stepcheck.reading.transcript.lines import Chains, Line
 from stepcheck.reading.transcript.notation import Notation
@@ -40,7 +40,7 @@ class Transcript:
 
     passages: tuple[Passage, ...]
     _document: Document
-    _contexts: Mapping[Formula, Context]
+    _contexts: Mapping[Formula, ProseContext]
 
     @property
     def path(self) -> str:

@@ -13,7 +13,7 @@ from stepcheck.reading.elaborate.constraints import NotRead, Strength
 from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Document, Formula, GivenComment, Item
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.prose.context import Context, Cue
+from stepcheck.reading.prose.context import Cue, ProseContext
 from stepcheck.reading.steps.claims import stated
 from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.extract import events_of
@@ -75,12 +75,15 @@ class Chains:
     """The links of a piece of writing, which can be read under one guess at its letters after another."""
 
     def __init__(
-        self, document: Document, items: Sequence[Item], contexts: Mapping[Formula, Context]
+        self, document: Document, items: Sequence[Item], contexts: Mapping[Formula, ProseContext]
     ) -> None:
         self._document = document
         self._threads: dict[Thread, dict[Link, Position]] = {}
         commented = {item: _as_definitions(item) for item in items if isinstance(item, GivenComment)}
-        contexts = {**contexts, **dict.fromkeys(commented.values(), Context(frozenset({Cue.DEFINITION})))}
+        contexts = {
+            **contexts,
+            **dict.fromkeys(commented.values(), ProseContext(frozenset({Cue.DEFINITION}))),
+        }
         kept = [commented[item] if isinstance(item, GivenComment) else item for item in items]
         self._around = surroundings(kept)
         self._shorthands = dict(shorthands(self._around))

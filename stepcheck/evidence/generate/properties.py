@@ -1,6 +1,6 @@
 """What the givens say of a name by itself, such as that it is definite or lies between 0 and 1.
 
-Traits only guide the drawing of values. Every given is still checked on the values drawn.
+Properties only guide the drawing of values. Every given is still checked on the values drawn.
 """
 
 from collections import defaultdict
@@ -13,7 +13,7 @@ from stepcheck import terms as t
 from stepcheck.terms import Node, Statement, Term
 
 
-class Form(Enum):
+class Structure(Enum):
     DEFINITE = auto()
     SEMIDEFINITE = auto()
     SYMMETRIC = auto()
@@ -26,8 +26,8 @@ class Form(Enum):
 
 
 @dataclass
-class Traits:
-    forms: set[Form] = field(default_factory=set)
+class Properties:
+    forms: set[Structure] = field(default_factory=set)
     lower: Fraction | None = None
     upper: Fraction | None = None
     ends: list[Fraction] = field(default_factory=list)
@@ -37,12 +37,14 @@ class Traits:
 
     @property
     def is_symmetric(self) -> bool:
-        return not self.forms.isdisjoint((Form.DEFINITE, Form.SEMIDEFINITE, Form.SYMMETRIC))
+        return not self.forms.isdisjoint((Structure.DEFINITE, Structure.SEMIDEFINITE, Structure.SYMMETRIC))
 
     @property
     def is_cone(self) -> bool:
         """Whether scaling a value is much safer than shifting it."""
-        return self.lower is not None or not self.forms.isdisjoint((Form.DEFINITE, Form.SEMIDEFINITE))
+        return self.lower is not None or not self.forms.isdisjoint(
+            (Structure.DEFINITE, Structure.SEMIDEFINITE)
+        )
 
 
 def name_of(term: Node) -> Node | None:
@@ -57,8 +59,8 @@ def factor_of(law: str, variate: t.Variate) -> t.Function:
     return t.Function(f"hidden {law} {variate}")
 
 
-def traits_in(givens: Iterable[Statement]) -> defaultdict[Node, Traits]:
-    found: defaultdict[Node, Traits] = defaultdict(Traits)
+def properties_in(givens: Iterable[Statement]) -> defaultdict[Node, Properties]:
+    found: defaultdict[Node, Properties] = defaultdict(Properties)
     for given in map(t.unquantified, givens):
         if isinstance(given, t.Relation):
             _note(found, given.left, given.operator, given.right)
@@ -67,7 +69,7 @@ def traits_in(givens: Iterable[Statement]) -> defaultdict[Node, Traits]:
     return found
 
 
-def _note(found: defaultdict[Node, Traits], left: Term, operator: str, right: Term) -> None:
+def _note(found: defaultdict[Node, Properties], left: Term, operator: str, right: Term) -> None:
     bound = _constant(right)
     if operator == "=":
         for label, choices in _choices_in(left, bound).items():
@@ -78,15 +80,15 @@ def _note(found: defaultdict[Node, Traits], left: Term, operator: str, right: Te
         parts = _definite_parts(left) if bound == 0 else (left, right)
         for part in parts:
             if (name := name_of(part)) is not None:
-                found[name].forms.add(Form.DEFINITE if operator == "succ" else Form.SEMIDEFINITE)
+                found[name].forms.add(Structure.DEFINITE if operator == "succ" else Structure.SEMIDEFINITE)
     elif operator != "!=" and bound is not None and (name := name_of(left)) is not None:
-        traits = found[name]
+        properties = found[name]
         if operator.startswith(">"):
-            traits.lower = bound if traits.lower is None else max(bound, traits.lower)
+            properties.lower = bound if properties.lower is None else max(bound, properties.lower)
         else:
-            traits.upper = bound if traits.upper is None else min(bound, traits.upper)
+            properties.upper = bound if properties.upper is None else min(bound, properties.upper)
         if operator.endswith("="):
-            traits.ends.append(bound)
+            properties.ends.append(bound)
 
 
 def _choices_in(left: Term, right: Fraction | None) -> dict[Node, list[Fraction]]:
@@ -124,42 +126,33 @@ def _definite_parts(term: Term) -> list[Term]:
     return [term] if term.shape.is_square else []
 
 
-def _form_in(left: Term, right: Term) -> tuple[Term, Form] | None:
+def _form_in(left: Term, right: Term) -> tuple[Term, Structure] | None:
     is_unit = isinstance(right, t.Identity) or _constant(right) == 1
     match left:
         case t.Transpose(a) if right == a:
-            return a, Form.SYMMETRIC
+            return a, Structure.SYMMETRIC
         case t.Transpose(a) if right in (t.Neg(a), t.Neg(a).meaning):
-            return a, Form.SKEW
+            return a, Structure.SKEW
         case t.Neg(t.Transpose(a)) if right == a:
-            return a, Form.SKEW
+            return a, Structure.SKEW
         case t.Add((t.Transpose(a), b) | (b, t.Transpose(a))) if a == b and _constant(right) == 0:
-            return a, Form.SKEW
+            return a, Structure.SKEW
         case t.Transpose(a) if isinstance(right, t.Pow) and right.base == a:
-            return a, Form.ORTHONORMAL
+            return a, Structure.ORTHONORMAL
         case t.Mul((t.Transpose(a), b) | (b, t.Transpose(a))) if a == b and (is_unit or right == a):
-            return a, Form.ORTHONORMAL if is_unit else Form.IDEMPOTENT
+            return a, Structure.ORTHONORMAL if is_unit else Structure.IDEMPOTENT
         case t.Norm(a) | t.Pow(t.Norm(a)) if is_unit:
-            return a, Form.ORTHONORMAL
+            return a, Structure.ORTHONORMAL
         case t.Mul((a, b)) if a == b and (is_unit or right == a):
-            return a, Form.INVOLUTION if is_unit else Form.IDEMPOTENT
+            return a, Structure.INVOLUTION if is_unit else Structure.IDEMPOTENT
         case t.Mul((a, b)) if a == b and _constant(right) == 0:
-            return a, Form.NILPOTENT
+            return a, Structure.NILPOTENT
         case t.Pow(a, t.Number(exponent)) if exponent > 1 and _constant(right) == 0:
-            return a, Form.NILPOTENT
+            return a, Structure.NILPOTENT
         case t.Pow(a, t.Number(2)) if is_unit or right == a:
-            return a, Form.INVOLUTION if is_unit else Form.IDEMPOTENT
+            return a, Structure.INVOLUTION if is_unit else Structure.IDEMPOTENT
     return None
 
 
 def _constant(term: Term) -> Fraction | None:
-    match term:
-        case t.Number(value):
-            return value
-        case t.Zero():
-            return Fraction(0)
-        case t.Neg(t.Number(value)):
-            return -value
-        case t.Div(t.Number(numerator), t.Number(denominator)) if denominator:
-            return numerator / denominator
-    return None
+    return Fraction(0) if isinstance(term, t.Zero) else t.literal(term)
