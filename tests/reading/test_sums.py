@@ -29,6 +29,7 @@ MEANS = (
         r"a_2 + c a_3 + c^2 a_4 + \dots + c^n a_{n+2} = \sum_{k=0}^n c^k a_{k+<<2|1>>}",
         r"c x_1 \cdot c x_2 \cdots c x_n = c<<^n|>> \prod_{i=1}^n x_i",
         r"Let $A = (a_{ij})$. \[ \operatorname{tr} A = \sum_i a_{i<<i|1>>} \]",
+        r"Let $0 < p < 1$. \[ \sum_{k=0}^n k \binom{n}{k} p^k (1 - p)^{n - k} = n p<<|^2>> \]",
         r"1 + x + \dots + x^n = \sum_{k=<<0|1>>}^n x^k",
     ],
 )

@@ -2,6 +2,7 @@
 
 Σ C(k, m) r^k = r^m / (1 - r)^(m+1) for |r| < 1        Σ C(k, m) x^k / k! = x^m e^x / m!
 
+The same weights give the binomial theorem: Σ C(k, m) C(n, k) r^k = C(n, m) r^m (1 + r)^(n-m), up to k = n.
 Any other series is its partial sum: an identity that holds for every length holds in the limit.
 """
 
@@ -106,6 +107,44 @@ def _closed(ctx: Context, series: t.InfiniteSum) -> t.Term:
         for j in range(skipped)
     ]
     return t.Add((*whole, *map(t.Neg, head)))
+
+
+def binomial(ctx: Context, series: t.Series) -> t.Term | None:
+    """The value of a sum from 0 to n with k! (n - k)! as a divisor."""
+    k, n, body = series.index, series.last, series.body
+    gammas = {part for part in t.walk(body) if isinstance(part, t.Special) and k in t.free_names(part)}
+    if (
+        len(gammas) != 2
+        or not isinstance(series, t.Sum)
+        or not body.is_scalar
+        or t.literal(series.first) != 0
+    ):
+        return None
+    try:
+        ends = [each for each in gammas if each.name == "gamma" and _is_the_rest(ctx, each.argument, series)]
+        if len(ends) != 1 or signs.sign(ctx, normal.scalar(ctx, n + 1)) != signs.POSITIVE:
+            return None
+        # With k! in place of (n - k)!, the divisor must be k!², and without it k!.
+        once, twice = (
+            _parts(ctx, t.replace(body, ends[0], each), k) for each in (_ONE, t.Special("gamma", k + 1))
+        )
+        weights, r = _differences(ctx, once.polynomial, k), once.ratio
+    except _NoClosedForm:
+        return None
+    if (once.factorials, twice.factorials) != (1, 2) or signs.sign(
+        ctx, normal.scalar(ctx, r + 1)
+    ) != signs.POSITIVE:
+        return None
+    values = (
+        prod((n - j for j in range(m)), start=weight) * _power(r / (r + 1), m) / factorial(m)
+        for m, weight in enumerate(weights)
+    )
+    return t.Add(tuple(values)) * (r + 1) ** n / t.Special("gamma", n + 1)
+
+
+def _is_the_rest(ctx: Context, argument: t.Term, series: t.Series) -> bool:
+    start, slope = _line(ctx, argument, series.index)
+    return not normal.difference(ctx, start, series.last + 1) and not normal.difference(ctx, slope, -_ONE)
 
 
 def _power(base: t.Term, exponent: int) -> t.Term:

@@ -12,7 +12,16 @@ from stepcheck import terms as t
 from stepcheck.proof.core import atoms, forms, normal, registry, scalars, side_conditions, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio, leading
-from stepcheck.proof.rules import binders, blocks, densities, derivatives, monomials, powers, probability
+from stepcheck.proof.rules import (
+    binders,
+    blocks,
+    densities,
+    derivatives,
+    infinite_sums,
+    monomials,
+    powers,
+    probability,
+)
 
 _LONGEST_UNROLLED = 30
 
@@ -34,6 +43,9 @@ def _of_series(ctx: Context, term: t.Series) -> Form:
     if terms is not None and terms <= _LONGEST_UNROLLED:
         each = [_at(ctx, term, first + k) for k in range(int(terms))]
         return forms.add(*each) if isinstance(term, t.Sum) else forms.multiply(ctx, {"": ctx.one}, *each)
+    if (closed := infinite_sums.binomial(ctx, term)) is not None:
+        ctx.budget.use("the binomial theorem")
+        return normal.of(ctx, closed)
     is_safe = not may_be_empty(ctx, term)
     series = with_dummy(ctx, term)
     if not is_safe:

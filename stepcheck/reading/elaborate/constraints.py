@@ -1,4 +1,8 @@
-"""A formula that has been read but has no shapes yet: its rules for shapes, and a way to build it."""
+"""`PreTerm`, a formula that is read but has no shapes yet, and `Constraints`, what reading it found out.
+
+A pre-term holds its unknown size and a function that builds the term once the sizes are known. The
+constraints hold the rules on those sizes, the names that were met, and the other ways to read the notation.
+"""
 
 from __future__ import annotations
 
@@ -123,7 +127,7 @@ def _turns_on_signs(node: tree.Expr) -> bool:
 
 
 class Constraints:
-    """Everything that reading one statement brings to light."""
+    """The rules for shapes, the names, the other readings and the doubts found in one statement."""
 
     def __init__(
         self,

@@ -1,4 +1,7 @@
-"""Things side by side: which are applied to the next, how far operators reach, and what is a product."""
+r"""Factors written side by side go in, and one pre-term comes out.
+
+`2 \log x f(y)` is split into units (2, log x and f(y)), each with its operand, and then multiplied.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""How a document and its givens use each name, from one look at all their formulas."""
+"""How a document and its givens use each name, from one look at all their formulas.
+
+Clauses go in. Out come sets of names: those that are indices, sizes, functions, transposed and so on. An
+"outline" is a name with its subscripts blanked, so that x_1 and x_i are both `x_#`.
+"""
 
 from __future__ import annotations
 

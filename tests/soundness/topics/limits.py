@@ -3,7 +3,7 @@
 from stepcheck import terms as t
 from stepcheck.terms import Exp, Log, Special, equal
 from tests.soundness import generating as g
-from tests.soundness.generating import SCALAR, j, s
+from tests.soundness.generating import SCALAR, j, n, s
 from tests.soundness.laws import a, b, half, zero
 
 
@@ -21,7 +21,14 @@ def series(body, first=0):
 
 FACTORIAL = Special("gamma", j + 1)
 
+
+def binomial(body, first=0):
+    choices = Special("gamma", n + 1) / (FACTORIAL * Special("gamma", n - j + 1))
+    return t.Sum(choices * body, j, t.as_term(first), n)
+
+
 VALID = [
+    (binomial(a * j * 2**j), 2 * a * n * 3 ** (n - 1)),
     (at_zero(Special("sin", a * s) / s), a),
     (at_zero((Exp(a + s) - Exp(a)) / s), Exp(a)),
     (at_infinity((a * s + b) / (2 * s + 1)), a / 2),
@@ -33,6 +40,8 @@ VALID = [
 ]
 
 TEMPTING = [
+    (binomial(a * 2**j, 1), a * 3**n),
+    (binomial(a / FACTORIAL), a * 2**n),
     (at_zero(s / (a + s)), zero),
     (at_zero((a + s) / (b + 2 * s)), half),
     (at_infinity(a * s / (b * s**2 + s)), zero),
