@@ -40,8 +40,6 @@ from stepcheck.terms import (
     vector,
 )
 
-ON_AN_UNKNOWN = "the lines are conditions on an unknown, and the equation that they rest on is ill-formed"
-
 X, W = vector("X", p), Sigma.inv
 Q, phi, v = scalar("Q"), scalar(r"\phi"), scalar("v")
 two, deviation = as_term(2), X.T - Expectation(X.T)
@@ -111,7 +109,7 @@ FISHER_LAGRANGE = [
         written=equal(d, v / lam * W * d),
         corrected=equal(l, v / lam * W * d),
         givens=[definite(Sigma), Define(v, d.T * l), unequal(lam, 0), stationary],
-        check=ON_AN_UNKNOWN,
+        check=345,
     ),
     slip(
         "349–353",
@@ -217,6 +215,6 @@ SAMPLE_FISHER = [
         written=equal(d, mu / lam * S * d),
         corrected=equal(l, mu / lam * S.inv * d),
         givens=[*AT_THE_MAXIMUM, Define(mu, d.T * l)],
-        check=ON_AN_UNKNOWN,
+        check="the lines are conditions on an unknown, and the equation that they rest on is ill-formed",
     ),
 ]

@@ -96,7 +96,7 @@ REGRESSION_COEFFICIENT = [
         written=equal(k * d, (n * S + C) * t),
         corrected=equal(k * d, (n * S + C) * b),
         givens=[n > 0, definite(S), Define(C, k * outer(d)), Define(b, k * (n * S + C).inv * d)],
-        check=r"$\bar{t}$ is a new letter, so the line is a condition on it",
+        check=r"$\bar{t}$ is a new letter, which might be meant as another name for it",
     ),
     error(
         543,
@@ -219,7 +219,7 @@ LIKELIHOOD_RATIO = [
         written=equal(lam, scalar("L_2") * L0 / (L1 * L1)),
         corrected=equal(lam, L0 / L1),
         givens=[L0 > 0, L1 > L0, Define(lam, L0 / L1)],
-        check=617,
+        check="$L_2$ is a new name, which might stand for anything",
     ),
     error(
         "617–623",
@@ -227,7 +227,7 @@ LIKELIHOOD_RATIO = [
         written=equal(lam, L0 / L1),
         corrected=equal(lam, Min(one, L0 / L1)),
         givens=LIKELIHOODS,
-        check=617,
+        check="line 617 is too garbled to be compared with line 573, which caps the ratio",
     ),
     error(
         623,

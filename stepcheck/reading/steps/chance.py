@@ -186,12 +186,14 @@ def _unknown_joint_law(problem: Problem) -> Unsaid | None:
         if _letter(one) == _letter(other) and not (pair and one == pair[0].variate.label):
             return Unsaid(f"nothing says how ${_shown(one)}$ and ${_shown(other)}$ are related")
     ranged = {given.label for given in problem.givens if isinstance(given, t.TakesValues)}
+    # One named region may be the whole space. Several are parts of it.
+    is_divided = sum(isinstance(name, t.Region) for name in t.free_names(written)) > 1
     for binder in t.walk(written):
         if isinstance(binder, t.Series | t.Integral):
             moving = [
                 part for part in parts if any(binder.children[1] in t.free_names(a) for a in part.arguments)
             ]
-            is_whole = getattr(binder, "region", None) is None and all(
+            is_whole = (is_divided or getattr(binder, "region", None) is None) and all(
                 part.value is binder.children[1]
                 and (isinstance(binder, t.Integral) or part.variate.label in ranged)
                 for part in moving
