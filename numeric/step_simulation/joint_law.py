@@ -18,7 +18,7 @@ from numeric.evaluation import Array, CannotEvaluate, Scope
 from numeric.step_simulation import laws
 from numeric.step_simulation.averaging import MOST_ENTRIES, AveragingScope
 from stepcheck import terms as t
-from stepcheck.evidence.generate.restating import requantified, restated, subjects_of
+from stepcheck.evidence.generate.restating import restated, subjects_of
 from stepcheck.evidence.instances import SampleValues, instance
 from stepcheck.judge import judge
 from stepcheck.results.judgement import Verdict
@@ -138,10 +138,10 @@ class JointLaw:
             core = t.unquantified(given)
             assert isinstance(core, t.Distributed)
             # The first says nothing of the values, but shows which members exist.
-            yield requantified(given, t.equal(core.subject, core.subject))
+            yield t.requantified(given, t.equal(core.subject, core.subject))
             if not self.sources(core.law) and not isinstance(core.subject, t.Block):
                 needs = (*core.law.constraints(), *(core.law.moment_exists(order) if order else ()))
-                yield from (requantified(given, need) for need in needs)
+                yield from (t.requantified(given, need) for need in needs)
 
     def _values_at(self, found: SampleValues, names: Sequence[t.Node]) -> Values:
         def value(term: t.Term) -> Array:
@@ -242,7 +242,7 @@ def _law_of_its_own(name: t.Var | t.Family, hypotheses: Sequence[t.Statement], w
     for given in hypotheses:
         match t.unquantified(given):
             case t.Relation(t.Expectation(subject, ()), "=", mean) if _is_of(subject, name):
-                return requantified(given, t.Distributed(subject, _any_law(mean)))
+                return t.requantified(given, t.Distributed(subject, _any_law(mean)))
     law = _any_law(t.Var(rf"\operatorname{{E}}({_with_dots(name)})", name.size))
     if isinstance(name, t.Var):
         return t.Distributed(name, law)
