@@ -10,14 +10,24 @@ Where the reach of a binder is in doubt it is taken to be long, so a letter that
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from itertools import pairwise, zip_longest
 
 from stepcheck.reading.elaborate.names import bare, factors_of, is_bracket, is_symbol, letters_in, operator_of
 from stepcheck.reading.latex.syntax import tree
 
 SERIES = ("sum", "prod", "bigcup", "bigcap")
+_NOUNS = {
+    "sum": "sum",
+    "prod": "product",
+    "bigcup": "union",
+    "bigcap": "intersection",
+    "int": "integral",
+    "lim": "limit",
+}
 _WITH_A_VARIABLE = (*SERIES, "lim", "max", "min", "sup", "inf", "argmax", "argmin")
 _CONSTANTS = ("e", "d", "I", "0", "1", r"\pi")
 _MOMENTS = ("E", "Var", "Cov", "Corr", "P")
@@ -40,6 +50,10 @@ class Binder:
         return self.sign.sup if isinstance(self.sign, tree.Scripted) else None
 
     @property
+    def noun(self) -> str:
+        return _NOUNS[self.kind]
+
+    @cached_property
     def is_idle(self) -> bool:
         """Whether its variable occurs nowhere in its body, but for the dx of an integral."""
         if self.variable is None:
@@ -100,6 +114,22 @@ class Side:
         self.is_read = not isinstance(node, tree.Unparsed | tree.Blank)
 
     @property
+    def series(self) -> list[tuple[Binder, tree.Name]]:
+        """Its sums, products and the like that have one index, each with that index."""
+        return [(each, each.variable) for each in self.binders if each.kind in SERIES and each.variable]
+
+    @cached_property
+    def neighbours(self) -> list[tuple[tree.Expr, tree.Expr]]:
+        """Each two factors that stand side by side."""
+        return [
+            pair for part in self.parts if isinstance(part, tree.Product) for pair in pairwise(part.factors)
+        ]
+
+    @cached_property
+    def free_counts(self) -> Counter[str]:
+        return Counter(use.letter for use in self.uses if use.is_free)
+
+    @property
     def quantities(self) -> list[Use]:
         """The free names that are no functions, indices, words or usual constants."""
         plain = (use for use in self.uses if use.name.font != "rm" and use.letter not in _CONSTANTS)
@@ -108,7 +138,7 @@ class Side:
     def has(self, operator: str) -> bool:
         return any(isinstance(part, tree.Operator) and part.name == operator for part in self.parts)
 
-    @property
+    @cached_property
     def is_written_out(self) -> bool:
         """Whether it has no words, dots or unread part, in which a letter might hide or be explained."""
         return not any(
@@ -133,7 +163,10 @@ class Side:
                 if binder := _binder(factor, factors, place):
                     self.binders.append(binder)
                     for limit in children(factor):
-                        self._visit(limit, here.under(Binder("", factor, binder.letters)))
+                        is_outside = binder.kind == "int" and limit is binder.end  # as in ∫_0^x g(x) dx
+                        self._visit(
+                            limit, here if is_outside else here.under(Binder("", factor, binder.letters))
+                        )
                     setting, here = setting.under(binder), here.under(binder)
                 else:
                     is_call = last is not None and isinstance(bare(last), tree.Name | tree.Operator)

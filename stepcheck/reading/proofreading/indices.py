@@ -2,133 +2,191 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from stepcheck.reading.elaborate.names import split
+from stepcheck.reading.elaborate.names import integer, letters_in, split, subscript_letters
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
-from stepcheck.reading.proofreading.binding import SERIES, Binder, Side, Use
+from stepcheck.reading.proofreading.binding import Binder, Side, Use
 from stepcheck.reading.proofreading.line import Line, Misprint, quoted
-from stepcheck.reading.proofreading.page import Mention
+from stepcheck.span import Span
 
 _INDICES = frozenset("ijklmnt")
-_NOUNS = dict(zip(SERIES, ("sum", "product", "union", "intersection"), strict=True))
+_NEVER_SIZES = frozenset("ijk")
+_DATA = frozenset("txyz")
 _SIZED = ("I", "1", "0", r"\chi", "R")  # their subscript is a size
-_WORDS = ("in", "ml", "init")
-_NEARBY = 3
+_WORDS = ("in", "ml", "init")  # subscripts that are spelt with the letters of indices
 
 
-def _slot(use: Use) -> tuple[str, int] | None:
-    """The family and the place of a letter that is a whole index, as j is the second of x_{ij}."""
+class Slot(NamedTuple):
+    """The j of x_{ij} is at `place` 1 of the `family` x_{##}."""
+
+    family: str
+    place: int
+
+
+def _slot(use: Use) -> Slot | None:
+    """None unless the letter is a whole index."""
     owner = use.setting.owner
     found = split(owner) if owner and use.letter in _INDICES and not use.name.font else None
     if owner is None or found is None or found[0].name.text in _SIZED:
         return None
     name = found[0]
-    is_a_size = use.letter == "n" and name.name.accents  # the mean or the estimate from n observations
+    is_a_size = use.letter == "n" and name.name.accents  # a mean or an estimate from n observations
     if is_a_size or to_latex(owner.sub or owner).replace(" ", "") in _WORDS:
         return None
-    return next(((name.outline, k) for k, slot in enumerate(name.slots) if slot is use.name), None)
+    return next((Slot(name.outline, k) for k, slot in enumerate(name.slots) if slot is use.name), None)
 
 
-def _series(side: Side) -> list[tuple[Binder, tree.Name]]:
-    return [(each, each.variable) for each in side.binders if each.kind in SERIES and each.variable]
+def _span(use: Use) -> Span:
+    """That of the whole name which an index is on."""
+    return (use.setting.owner or use.name).span
+
+
+def _free_indices(side: Side) -> list[Use]:
+    return [use for use in side.uses if use.is_free and _slot(use)]
+
+
+def _loose(line: Line, uses: list[Use]) -> list[Use]:
+    """The indices among `uses` that nothing gives a value. One that is free elsewhere in the side has one."""
+    counts = Counter(use.letter for use in uses if use.is_free)
+    confined = (use for use in uses if counts[use.letter] == line.side.free_counts[use.letter])
+    return [use for use in confined if line.is_loose(use) and _slot(use)]
 
 
 def _is_over(binder: Binder, index: tree.Name) -> str:
-    return f"the {_NOUNS[binder.kind]} is over {quoted(index)}"
-
-
-def _loose(line: Line, uses: list[Use]) -> Iterator[tuple[Use, tree.Expr]]:
-    """The indices among `uses` that nothing gives a value, each with the name that it is on.
-
-    One that is free in the rest of the side too is taken to be fixed by the text.
-    """
-    elsewhere = {use.letter for use in set(line.side.uses).difference(uses) if use.is_free}
-    for use in uses:
-        if use.setting.owner and _slot(use) and line.is_loose(use) and use.letter not in elsewhere:
-            yield use, use.setting.owner
-
-
-def bound_twice(line: Line) -> Iterator[Misprint]:
-    """∑_i ∑_i, with nothing between them."""
-    series = {id(binder.sign): (binder, index) for binder, index in _series(line.side)}
-    for product in (part for part in line.side.parts if isinstance(part, tree.Product)):
-        taken: set[tree.Name] = set()
-        for factor in product.factors:
-            if id(factor) not in series:
-                taken.clear()
-                continue
-            binder, index = series[id(factor)]
-            if index in taken:
-                message = f"this {_NOUNS[binder.kind]} and the one round it both run over {quoted(index)}"
-                yield Misprint(message, factor.span)
-            taken.add(index)
+    return f"the {binder.noun} is over {quoted(index)}"
 
 
 def wrong_index(line: Line) -> Iterator[Misprint]:
-    """∑_i x_j, where nothing says what j is, or y_i = ∑_i a_{ij} x_j."""
-    for binder, index in _series(line.side):
-        start = _is_over(binder, index)
-        is_taken = any(
-            use.letter == index.text and use.is_free and _slot(use)
-            for side in line.before[:1]
-            for use in side.uses
-        )
-        for use, owner in _loose(line, binder.body):
-            if binder.is_idle and (index.text in _INDICES or binder.end):
-                yield Misprint(
-                    f"{start}, but its terms have {quoted(use.name)} and no {quoted(index)}", owner.span
-                )
-            elif is_taken and index.text not in line.side.free:
-                yield Misprint(
-                    f"{start}, which the left side fixes, and not over {quoted(use.name)}", binder.sign.span
-                )
+    """∑_i x_j where nothing says what j is, ∑_{i=1}^n x_n, or y_i = ∑_i a_{ij} x_j."""
+    fixed = {use.letter for side in line.before[:1] for use in _free_indices(side)} - line.side.free
+    for binder, index in line.side.series:
+        start, loose = _is_over(binder, index), _loose(line, binder.body)
+        if binder.is_idle and (index.text in _INDICES or binder.end):
+            for use in (*loose, *_ends_as_indices(line, binder)):
+                message = f"{start}, but its terms have {quoted(use.name)} and no {quoted(index)}"
+                if not _is_constant_on_purpose(line, use):
+                    yield Misprint(message, _span(use))
+        elif loose and index.text in fixed:
+            message = f"{start}, which the left side fixes, and not over {quoted(loose[0].name)}"
+            yield Misprint(message, binder.sign.span)
+
+
+def _ends_as_indices(line: Line, binder: Binder) -> list[Use]:
+    """A bound may well put the last term in place of each, and so may the rows after it."""
+    ends = letters_in(binder.sign).difference(subscript_letters(binder.sign))  # not the k of n_k
+    uses = binder.body if binder.end and line.is_exact else []
+    return [
+        use
+        for use in uses
+        if use.letter in ends and use.is_free and _slot(use) and not use.setting.is_averaged
+    ]
+
+
+def _is_constant_on_purpose(line: Line, use: Use) -> bool:
+    """Whether the next side works the sum out, as in ∑_i μ_k = n μ_k."""
+    return any(use.setting.owner in side.parts and not side.series for side in line.after[:1])
 
 
 def escaped_index(line: Line) -> Iterator[Misprint]:
     """∑_i (a + x_i) = n a + x_i."""
     if not line.before or not line.is_equation or not line.side.is_written_out:
         return
-    for binder, index in _series(line.before[-1]):
-        slots = {_slot(use) for use in binder.body if use.letter == index.text}
-        for use, owner in _loose(line, line.side.uses):
-            if use.name == index and _slot(use) in slots and not use.setting.is_averaged:
-                message = (
-                    f"{quoted(index)} is the index of a {_NOUNS[binder.kind]}, and means nothing outside it"
-                )
-                yield Misprint(message, owner.span)
+    binders = {
+        (use.name, _slot(use)): binder
+        for binder, index in line.before[-1].series
+        for use in binder.body
+        if use.name == index
+    }
+    for use in _loose(line, line.side.uses):
+        if (binder := binders.get((use.name, _slot(use)))) and not use.setting.is_averaged:
+            message = f"{quoted(use.name)} is the index of a {binder.noun}, and means nothing outside it"
+            yield Misprint(message, _span(use))
 
 
 def stray_index(line: Line) -> Iterator[Misprint]:
     """∑_j a_j b_j = ∑_j b_i a_j, or ∑_{j=1}^K w_j μ_k: another letter where the index of the sum belongs."""
     if not line.before or not line.side.is_written_out:
         return
-    summed = {
-        (_slot(use), use.letter) for side in (line.before[-1], line.side) for use in side.uses if use.is_bound
-    }
-    for binder, index in _series(line.side):
-        for use, owner in _loose(line, binder.body):
-            is_its_end = to_latex(binder.end or index) == use.letter.upper()
-            was_summed = (_slot(use), use.letter) in summed or (
-                (_slot(use), index.text) in summed and not line.mentions(Mention.NAMED, use.letter, _NEARBY)
-            )
-            if (is_its_end or was_summed) and not use.setting.is_averaged:
+    uses = (*line.before[-1].uses, *line.side.uses)
+    summed = {(_slot(use), use.letter) for use in uses if use.is_bound}
+    for binder, index in line.side.series:
+        for use in _loose(line, binder.body):
+            is_named = line.is_explained(use.letter)
+            is_in_its_place = (_slot(use), index.text) in summed and not is_named
+            is_of_its_range = to_latex(binder.end or index) == use.letter.upper()
+            is_astray = is_in_its_place or is_of_its_range or (_slot(use), use.letter) in summed
+            if is_astray and not (use.setting.is_averaged or _is_constant_on_purpose(line, use)):
                 message = f"{_is_over(binder, index)}, and nothing says what {quoted(use.name)} is"
-                yield Misprint(message, owner.span)
+                yield Misprint(message, _span(use))
 
 
-def range_from_nowhere(line: Line) -> Iterator[Misprint]:
-    """∑_{i=1}^n a_i = ∑_{i=1}^m a_i, where the text has no m."""
-    if not line.before or not line.is_equation:
+def exchanged_index(line: Line) -> Iterator[Misprint]:
+    """h_i = x_j / s. Two members of one family are compared on purpose, as in μ_i = μ_j."""
+    if not line.before or not line.is_equation or not line.side.is_written_out:
         return
-    for binder, _ in _series(line.side):
-        end = binder.end
-        if not isinstance(end, tree.Name) or not line.is_unheard_of(end.text):
-            continue
-        for earlier, index in _series(line.before[-1]):
-            is_gone = isinstance(earlier.end, tree.Name) and earlier.end.text not in line.side.letters
-            if earlier.end and is_gone and index == binder.variable:
-                yield Misprint(
-                    f"{quoted(end)} comes from nowhere: the range was up to {quoted(earlier.end)}", end.span
-                )
+    kept = _NEVER_SIZES & line.before[-1].free
+    lost = [use for use in _free_indices(line.before[0]) if use.letter in kept - line.side.free]
+    loose = _loose(line, line.side.uses) if lost else []
+    families = {
+        slot.family
+        for side in line.before
+        for use in side.uses
+        if loose and use.is_free and (slot := _slot(use))
+    }
+    for use in loose:
+        is_compared = (slot := _slot(use)) is not None and slot.family in families
+        is_explained = use.setting.is_averaged or line.is_explained(use.letter)
+        if use.letter in _NEVER_SIZES and not (is_compared or is_explained):
+            message = f"the index {quoted(use.name)} stands where the left side has {quoted(lost[0].name)}"
+            yield Misprint(message, _span(use))
+
+
+def lost_index(line: Line) -> Iterator[Misprint]:
+    """∏_i f(y_i) = ∏_i θ e^{-θy}, the same with y_1, or ∑_i (x - x̄) y_i.
+
+    Only the letters of data count, since a parameter may lose its index by being shared.
+    """
+    if not line.side.is_written_out or not line.side.series:
+        return
+    earlier = {(use.name, use.subscript) for side in line.before for use in side.uses}
+    summed = {
+        (use.name, use.subscript) for side in line.before[-1:] for use in side.uses if use.setting.around
+    }
+    deviations = {
+        id(part.terms[0]) for part in line.side.parts if isinstance(part, tree.Sum) and _is_a_deviation(part)
+    }
+    for binder, index in line.side.series:
+        indexed = {use.name for use in binder.body if use.subscript == index}
+        for use in filter(_is_a_datum, binder.body):
+            was_indexed = (use.name, index) in summed and use.name not in indexed
+            if _is_bare(use):
+                is_centred = id(use.whole) in deviations and bool(indexed) and line.is_loose(use)
+                is_lost = is_centred or (was_indexed and (use.name, None) not in earlier)
+            else:
+                is_lost = was_indexed and binder.is_idle and integer(use.subscript) == 1
+            if is_lost:
+                message = f"{_is_over(binder, index)}, but {quoted(use.whole)} has lost that index"
+                yield Misprint(message, use.whole.span)
+
+
+def _is_a_datum(use: Use) -> bool:
+    setting = use.setting
+    return (
+        use.letter in _DATA and use.is_free and not (setting.owner or setting.is_averaged or use.is_applied)
+    )
+
+
+def _is_bare(use: Use) -> bool:
+    found = split(use.whole)
+    return found is not None and not (found[0].slots or found[0].mark)
+
+
+def _is_a_deviation(node: tree.Sum) -> bool:
+    match node:
+        case tree.Sum(("+", "-"), (tree.Name(letter, "", ()), tree.Name(mean, "", ("bar",)))):
+            return letter == mean
+    return False

@@ -14,7 +14,7 @@ from stepcheck.reading.proofreading.page import Mention, Page
 from stepcheck.reading.steps.links import EQUALS
 from stepcheck.span import Span
 
-_NEARBY = 15  # formulas
+_BESIDE, _NEARBY = 3, 15  # formulas on either side
 
 
 class Misprint(NamedTuple):
@@ -29,14 +29,18 @@ class Line:
     side: Side
     before: tuple[Side, ...]  # from the head of the chain on
     after: tuple[Side, ...]
-    sign: str  # before it, or after it if it is the head
+    signs: tuple[str, ...]  # of the chain so far; the last is before it, or after it if it is the head
     ranged: frozenset[str]  # the letters in the ranges and conditions beside the chain
     formula: Formula
     page: Page
 
     @property
     def is_equation(self) -> bool:
-        return self.sign in EQUALS
+        return self.signs[-1] in EQUALS
+
+    @property
+    def is_exact(self) -> bool:
+        return all(sign in EQUALS for sign in self.signs)
 
     def is_loose(self, use: Use) -> bool:
         """Whether a letter is free here though the chain is not about it, as y_i = … is about i."""
@@ -44,19 +48,24 @@ class Line:
         is_fixed = use.letter in self.ranged or any(use.letter in side.free for side in others)
         return use.is_free and not is_fixed and all(side.is_read for side in others[:1])
 
+    def is_explained(self, letter: str) -> bool:
+        """Whether the words or formulas right beside this one speak of the letter."""
+        return bool(self.page.count(Mention.NAMED, letter, self.formula, _BESIDE))
+
     def is_unheard_of(self, letter: str) -> bool:
         """Whether the text round this side has the letter nowhere else."""
         here = sum(use.letter == letter for use in self.side.uses)
-        return self.mentions(Mention.WRITTEN, letter) <= here and not self.mentions(Mention.NAMED, letter)
+        written, named = (
+            self.page.count(each, letter, self.formula, _NEARBY) for each in (Mention.WRITTEN, Mention.NAMED)
+        )
+        return written <= here and not named
 
     def has_a_value(self, node: tree.Expr) -> bool:
         """Whether an equation nearby gives a name in terms of others, which may tie it to any letter."""
         found = split(node)
-        return found is not None and bool(self.mentions(Mention.VALUED, found[0].outline))
-
-    def mentions(self, mention: Mention, letter: str, within: int = _NEARBY) -> int:
-        return self.page.count(mention, letter, self.formula, within)
+        return bool(found and self.page.count(Mention.VALUED, found[0].outline, self.formula, _NEARBY))
 
 
 def quoted(node: tree.Node) -> str:
-    return f"${to_latex(node)}$"
+    """As mathematics in a message."""
+    return f"${to_latex(node).replace(' (', '(')}$"

@@ -41,6 +41,29 @@ class Entry:
         return type(node), *marks, *(self._frame(child, found) for child in children(node))
 
 
+class Run:
+    """Neighbouring `entries` that differ only in their indices, and the `last` one after dots, if any."""
+
+    def __init__(self, entries: list[Entry], last: Entry | None) -> None:
+        self.entries, self.last = entries, last
+        self.columns = [
+            list(map(integer, column)) for column in zip(*(each.indices for each in entries), strict=True)
+        ]
+
+    def counts(self) -> list[int]:
+        """Which of the indices count up from 0 or 1."""
+        usual = [list(range(first, first + len(self.entries))) for first in (0, 1)]
+        return [place for place, column in enumerate(self.columns) if column in usual]
+
+    def ends(self) -> list[tree.Name]:
+        """The letters in which those that keep step with the first count end."""
+        counts = self.counts()
+        ends = (
+            self.last.indices[k] for k in counts if self.last and self.columns[k] == self.columns[counts[0]]
+        )
+        return list(dict.fromkeys(end for end in ends if isinstance(end, tree.Name)))
+
+
 def _lists(side: Side) -> Iterator[Sequence[tree.Expr]]:
     for part in side.parts:
         match part:
@@ -53,73 +76,63 @@ def _lists(side: Side) -> Iterator[Sequence[tree.Expr]]:
                 yield from zip(*rows, strict=True)
 
 
-def _runs(items: Sequence[tree.Expr]) -> Iterator[tuple[list[Entry], Entry | None]]:
-    """Neighbours with one frame, each time with the one that ends them after dots, if it has that frame."""
+def _runs(items: Sequence[tree.Expr]) -> Iterator[Run]:
     groups = [list(group) for _, group in groupby(map(Entry, items), lambda entry: entry.frame)]
-    for place, run in enumerate(groups):
+    for place, entries in enumerate(groups):
         rest = [group[0] for group in groups[place + 1 : place + 3]]
-        is_ended = len(rest) == 2 and is_symbol(rest[0].node, r"\dots") and rest[1].frame == run[0].frame
-        if all(entry.names == run[0].names for entry in run):
-            yield run, rest[1] if is_ended else None
+        is_ended = len(rest) == 2 and is_symbol(rest[0].node, r"\dots") and rest[1].frame == entries[0].frame
+        if all(entry.names == entries[0].names for entry in entries):
+            yield Run(entries, rest[1] if is_ended else None)
 
 
 def broken_pattern(line: Line) -> Iterator[Misprint]:
-    """a_1 b_1 + a_2 b_2 + a_3 b_2, x_1, x_2, …, y_n, or u_1 v_1 + … + u_k v_n."""
+    """A term that is out of step with those beside it."""
     for items in _lists(line.side):
-        for run, last in _runs(items) if len(items) > 2 else ():
-            columns = [
-                [integer(index) for index in column]
-                for column in zip(*(entry.indices for entry in run), strict=True)
-            ]
-            yield from _miscounted(run, columns, last)
-            if last:
-                yield from _wrongly_ended(run, columns, last)
+        for run in _runs(items) if len(items) > 2 else ():
+            for find in (_stalled_count, _repeated_entry, _two_ends, _other_last_name):
+                yield from find(run)
 
 
-def _miscounted(run: list[Entry], columns: list[list[int | None]], last: Entry | None) -> Iterator[Misprint]:
-    for column in columns:
-        first = column[0]
-        if first not in (0, 1) or None in column:
-            continue
-        wrong = [k for k, value in enumerate(column) if value != first + k]
-        if len(wrong) != 1 or column[wrong[0]] != column[wrong[0] - 1]:
-            continue
-        entry = run[wrong[0]]
-        is_repeated = entry.node == run[wrong[0] - 1].node
-        is_led = (
-            len(run) > 2
-            and list(range(first, first + len(run))) in columns
-            and len(set(entry.names)) == len(columns)
-        )
-        if is_led or (
-            is_repeated and last is not None and last.names == entry.names and last.node != entry.node
-        ):
-            yield Misprint(
-                f"{quoted(entry.node)} has {column[wrong[0]]} where the count has reached {first + wrong[0]}",
-                entry.node.span,
-            )
+def _stalled_count(run: Run) -> Iterator[Misprint]:
+    """a_1 b_1 + a_2 b_2 + a_3 b_2. The two indices of one name, as in a symmetric matrix, are left alone."""
+    entries, counts = run.entries, run.counts()
+    if len(entries) < 3 or not counts or len(set(entries[0].names)) < len(run.columns):
+        return
+    count = run.columns[counts[0]]
+    for column in run.columns:
+        match [k for k in range(len(entries)) if column[k] != count[k]]:
+            case [k] if k > 0 and column[k] == column[k - 1]:
+                message = f"{quoted(entries[k].node)} has {column[k]} where the count has reached {count[k]}"
+                yield Misprint(message, entries[k].node.span)
 
 
-def _wrongly_ended(run: list[Entry], columns: list[list[int | None]], last: Entry) -> Iterator[Misprint]:
-    counted = [
-        k
-        for k, column in enumerate(columns)
-        if column == list(range(1, len(run) + 1)) and isinstance(last.indices[k], tree.Name)
-    ]
-    ends = list(dict.fromkeys(last.indices[k] for k in counted))
-    changed = [
-        (ours, theirs) for ours, theirs in zip(last.names, run[0].names, strict=True) if ours != theirs
-    ]
-    if len(run) > 1 and len(ends) > 1 and not changed and len(set(last.names)) > 1:
-        yield Misprint(
-            f"the last term has both {quoted(ends[0])} and {quoted(ends[1])} where the others have one",
-            last.node.span,
-        )
-    match changed:
-        case [(tree.Name(ours) as odd, tree.Name(theirs) as usual)] if (
-            ends and ours != theirs and not (ours.isdigit() or theirs.isdigit())
-        ):
-            yield Misprint(f"the last term has {quoted(odd)} where the first has {quoted(usual)}", odd.span)
+def _repeated_entry(run: Run) -> Iterator[Misprint]:
+    """x_2 + x_2 + … + x_n. Without dots, or with more repeats, a list may be a resample."""
+    repeats = [second for first, second in pairwise(run.entries) if first.node == second.node]
+    if run.last and len(repeats) == 1 and run.last.names == repeats[0].names:
+        ends = zip(repeats[0].indices, run.last.indices, strict=True)
+        if any(integer(index) is not None and isinstance(end, tree.Name) for index, end in ends):
+            yield Misprint(f"{quoted(repeats[0].node)} is written twice", repeats[0].node.span)
+
+
+def _two_ends(run: Run) -> Iterator[Misprint]:
+    """u_1 v_1 + u_2 v_2 + … + u_k v_n. The diagonal of a matrix may well end so."""
+    last, ends = run.last, run.ends()
+    if last and len(run.entries) > 1 and len(ends) > 1 and len(set(last.names)) >= len(last.indices):
+        message = f"the last term has both {quoted(ends[0])} and {quoted(ends[1])} where one is expected"
+        yield Misprint(message, last.node.span)
+
+
+def _other_last_name(run: Run) -> Iterator[Misprint]:
+    """x_1, x_2, …, y_n, or X_1, …, x_n. But x_1, …, y_n may be short for two lists."""
+    if run.last is None or not run.ends():
+        return
+    match [pair for pair in zip(run.last.names, run.entries[0].names, strict=True) if pair[0] != pair[1]]:
+        case [(tree.Name(ours) as odd, tree.Name(theirs) as usual)] if not {ours, theirs} & {"0", "1"}:
+            if ours != theirs and (len(run.entries) > 1 or ours == theirs.swapcase()):
+                yield Misprint(
+                    f"the last term has {quoted(odd)} where the first has {quoted(usual)}", odd.span
+                )
 
 
 def exchanged_letter(line: Line) -> Iterator[Misprint]:
@@ -159,22 +172,21 @@ def _are_alike(first: Use, second: Use) -> bool:
 
 
 def repeated_term(line: Line) -> Iterator[Misprint]:
-    """A chain that opens with a - a and is not about 0, or a sum over two cases with one case twice."""
+    """A chain that opens with a - a = b - c, or a sum over two cases with one case twice."""
     side = line.side.node
     if not (isinstance(side, tree.Sum) and len(side.terms) == 2 and side.terms[0] == side.terms[1]):
         return
     if line.before:
         is_slip = side.signs == ("+", "+") and _is_over_listed_cases(line.before[-1], side.terms[0])
     else:
-        other = line.after[0].node
-        is_slip = (
-            side.signs == ("+", "-")
-            and isinstance(other, tree.Sum)
-            and len(set(other.terms)) == 2
-            and not split(side.terms[0])
-        )
+        is_a_contrast = any(_is_a_contrast(other.node) for other in line.after[:1])
+        is_slip = side.signs == ("+", "-") and is_a_contrast and not split(side.terms[0])
     if is_slip and line.is_equation:
         yield Misprint(f"{quoted(side.terms[0])} is written twice", side.terms[1].span)
+
+
+def _is_a_contrast(node: tree.Expr) -> bool:
+    return isinstance(node, tree.Sum) and node.signs == ("+", "-") and node.terms[0] != node.terms[1]
 
 
 def _is_over_listed_cases(side: Side, term: tree.Expr) -> bool:

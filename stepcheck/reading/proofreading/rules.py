@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from stepcheck.reading.elaborate.names import letters_in
 from stepcheck.reading.latex.source.document import Item
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.proofreading import indices, lists, signs, variables
+from stepcheck.reading.proofreading import indices, lists, ranges, signs, variables
 from stepcheck.reading.proofreading.binding import Side
 from stepcheck.reading.proofreading.line import Line, Misprint
 from stepcheck.reading.proofreading.page import Page
-from stepcheck.reading.steps.links import Link
+from stepcheck.reading.steps.links import Link, Thread
 
 
 class ProofreadingRule(NamedTuple):
@@ -28,18 +30,21 @@ class Correction(NamedTuple):
 
 RULES = (
     ProofreadingRule("a broken formula", signs.broken_side, is_malformed=True),
-    ProofreadingRule("a mistyped range", signs.mistyped_range, is_malformed=True),
+    ProofreadingRule("a mistyped range", ranges.mistyped_range, is_malformed=True),
     ProofreadingRule("a mistyped derivative", signs.mistyped_derivative),
     ProofreadingRule("a lost integral sign", signs.lost_integral),
     ProofreadingRule("a doubled logarithm", signs.doubled_logarithm),
-    ProofreadingRule("an index bound twice", indices.bound_twice),
+    ProofreadingRule("an index bound twice", ranges.bound_twice),
     ProofreadingRule("a sum over the wrong index", indices.wrong_index),
     ProofreadingRule("an escaped index", indices.escaped_index),
     ProofreadingRule("a stray index", indices.stray_index),
+    ProofreadingRule("an exchanged index", indices.exchanged_index),
+    ProofreadingRule("a lost index", indices.lost_index),
     ProofreadingRule("the wrong variable", variables.wrong_variable),
     ProofreadingRule("an escaped variable", variables.escaped_variable),
     ProofreadingRule("an unused parameter", variables.unused_parameter),
-    ProofreadingRule("a range from nowhere", indices.range_from_nowhere),
+    ProofreadingRule("a range from nowhere", ranges.range_from_nowhere),
+    ProofreadingRule("a mean by the wrong count", ranges.wrong_count),
     ProofreadingRule("an exchanged letter", lists.exchanged_letter),
     ProofreadingRule("a broken pattern", lists.broken_pattern),
     ProofreadingRule("a repeated term", lists.repeated_term),
@@ -49,6 +54,7 @@ RULES = (
 class Proofreader:
     def __init__(self, items: Iterable[Item]) -> None:
         self._page = Page(items)
+        self._following: dict[Thread, dict[int, tuple[tree.Expr]]] = {}  # for each sign, the side after next
         self._sides: dict[int, Side] = {}  # by the `id` of the node, since equal nodes have different spans
 
     def correction(self, link: Link) -> Correction | None:
@@ -58,16 +64,19 @@ class Proofreader:
         return next(found, None)
 
     def _lines(self, link: Link) -> Iterator[Line]:
-        links = link.thread.links
-        written = [link.thread.head, *(each.right for each in link.earlier)]
+        if link.thread not in self._following:
+            self._following[link.thread] = {
+                id(a.relation): (b.right,) for a, b in pairwise(link.thread.links)
+            }
+        written = (link.thread.head, *(each.right for each in link.earlier))
         before = tuple(self._side(each) for each in written if each is not None)
-        place = next(k for k, each in enumerate(links) if each.relation is link.relation)
-        after = tuple(self._side(each.right) for each in links[place + 1 : place + 2])
+        after = tuple(map(self._side, self._following[link.thread].get(id(link.relation), ())))
         ranged = frozenset(letter for each in link.ranges for letter in letters_in(each))
-        right = self._side(link.right)
-        yield Line(right, before, after, link.sign, ranged, link.formula, self._page)
+        relations = tuple(each.sign for each in (*link.earlier, link))
+        line = Line(self._side(link.right), before, after, relations, ranged, link.formula, self._page)
+        yield line
         if link.previous is None and before:
-            yield Line(before[0], (), (right, *after), link.sign, ranged, link.formula, self._page)
+            yield replace(line, side=before[0], before=(), after=(line.side, *after))
 
     def _side(self, node: tree.Expr) -> Side:
         if id(node) not in self._sides:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from stepcheck.reading.elaborate.names import factors_of, integer, joined, lone, operator_of
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.proofreading.binding import SERIES, is_d
+from stepcheck.reading.proofreading.binding import is_d
 from stepcheck.reading.proofreading.line import Line, Misprint, quoted
 
 
@@ -18,42 +18,22 @@ def broken_side(line: Line) -> Iterator[Misprint]:
         yield Misprint(side.reason, side.culprit)
 
 
-def mistyped_range(line: Line) -> Iterator[Misprint]:
-    """A sum from i - 1, 1 = 1 or i = i, or up to its own index."""
-    for binder in line.side.binders:
-        sign = binder.sign
-        if binder.kind not in SERIES or not isinstance(sign, tree.Scripted) or not (sign.sub and sign.sup):
-            continue
-        indices = {
-            use.letter for use in binder.body if use.setting.owner and use.letter not in line.side.bound
-        }
-        match sign.sub:
-            case tree.Sum(("+", "-"), (tree.Name(letter), tree.Number("0" | "1"))) if letter in indices:
-                yield Misprint(
-                    f"the range {quoted(sign.sub)} has a minus sign in place of $=$", sign.sub.span
-                )
-            case tree.Chain((tree.Number(), tree.Number()), (tree.Relation("="),)):
-                yield Misprint(
-                    f"the range {quoted(sign.sub)} has a number in place of its index", sign.sub.span
-                )
-            case tree.Chain((tree.Name() as index, first), (tree.Relation("="),)) if index in (
-                first,
-                sign.sup,
-            ):
-                yield Misprint(f"{quoted(index)} is both the index and an end of its range", sign.span)
-
-
 def lost_integral(line: Line) -> Iterator[Misprint]:
     """∫ f(x) dx = g(x) dx."""
-    if not line.before or line.side.has("int"):
+    if not line.before or line.side.has("int") or not line.is_equation:
         return
-    factors = factors_of(line.side.node)
-    variables = {binder.variable for binder in line.before[-1].binders if binder.kind == "int"}
-    if len(factors) > 2 and is_d(factors[-2]) and factors[-1] in variables:
-        yield Misprint(
-            f"the integral sign is gone, but its {quoted(joined(factors[-2:]))} is still here",
-            factors[-2].span.to(factors[-1].span),
-        )
+    before, side = line.before[-1], line.side.node
+    integrals = [binder for binder in before.binders if binder.kind == "int"]
+    if sum(use.letter == "d" for use in before.uses) > len(integrals):
+        return  # d may be a quantity
+    variables = {letter for binder in integrals for letter in binder.letters or ()}
+    for factors in map(factors_of, side.terms if isinstance(side, tree.Sum) else (side,)):
+        is_alone = sum(map(is_d, factors)) == 1  # and not as in dy/dx
+        for sign, name in pairwise(factors[1:] if is_alone else ()):
+            if is_d(sign) and isinstance(name, tree.Name) and name.text in variables:
+                left_over = joined((sign, name))
+                message = f"the integral sign is gone, but its {quoted(left_over)} is still here"
+                yield Misprint(message, left_over.span)
 
 
 def mistyped_derivative(line: Line) -> Iterator[Misprint]:
@@ -72,13 +52,11 @@ def mistyped_derivative(line: Line) -> Iterator[Misprint]:
 
 
 def doubled_logarithm(line: Line) -> Iterator[Misprint]:
-    """log log x, after a side whose logarithms are single and which has no sum or integral to work out."""
-    if not line.before or not line.is_equation:
+    """log log x, in the working of a chain whose logarithms were single."""
+    if len(line.before) < 2 or not line.is_equation:
         return
-    products = [part for part in line.before[-1].parts if isinstance(part, tree.Product)]
-    depths = (sum(getattr(each, "name", "") == "log" for each in tree.walk(part)) for part in products)
-    if len(line.before) > 1 and not line.before[-1].binders and max(depths, default=0) == 1:
-        for part in line.side.parts:
-            for first, second in pairwise(part.factors if isinstance(part, tree.Product) else ()):
-                if first == second and operator_of(first) == "log":
-                    yield Misprint("the logarithm is written twice", first.span.to(second.span))
+    before = line.before[-1]
+    was_single = sum(getattr(part, "name", "") == "log" for part in before.parts) == 1
+    for first, second in line.side.neighbours if was_single and not before.binders else ():
+        if first == second and operator_of(first) == "log" and line.side.letters <= before.letters:
+            yield Misprint("the logarithm is written twice", first.span.to(second.span))

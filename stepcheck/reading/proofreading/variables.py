@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from string import ascii_lowercase
 
-from stepcheck.reading.elaborate.names import factors_of, lone, split
+from stepcheck.reading.elaborate.names import factors_of, integer, lone
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.proofreading.binding import Use
+from stepcheck.reading.proofreading.binding import Binder, Use
 from stepcheck.reading.proofreading.line import Line, Misprint, quoted
 
 _VARIABLES = frozenset("fstuvwxyz") | {r"\omega", r"\tau"}
-_BINDS = {"sum": "sum is over", "int": "integral is over", "lim": "limit is in"}
-_LOOK_ALIKES = [
-    {"a", r"\alpha"},
-    {"b", r"\beta"},
-    {"w", r"\omega"},
-    {"v", r"\nu"},
-    {"p", r"\rho"},
-    {"u", r"\mu"},
-]
+_TIMES = ("t", "s", r"\tau")
+_WORDING = {"sum": "over", "int": "over", "lim": "in"}
+_LOOK_ALIKES = {r"\alpha": "a", r"\beta": "b", r"\omega": "w", r"\nu": "v", r"\rho": "p", r"\mu": "u"}
 
 
 def _is_an_argument(use: Use) -> bool:
@@ -31,23 +26,35 @@ def _is_an_argument(use: Use) -> bool:
 
 
 def wrong_variable(line: Line) -> Iterator[Misprint]:
-    """∫_a^b f(x) dt, ∑_x p(y) log p(y), or p(x) = ∫ p(x, y) dx."""
-    bound = line.side.bound.union(*(side.bound for side in (*line.before[-1:], *line.after)))
+    """∫_a^b f(x) dy, ∑_x p(y) log p(y), or p(x) = ∫ p(x, y) dx."""
+    fixed = [name for name in _parameters(line) if name.text not in line.side.free]
     for binder in line.side.binders:
-        if binder.variable is None or binder.kind not in _BINDS:
+        if (variable := binder.variable) is None or binder.kind not in _WORDING:
             continue
-        start, letter = f"the {_BINDS[binder.kind]} {quoted(binder.variable)}", binder.variable.text
-        for use in binder.body:
-            if not (line.is_loose(use) and _is_an_argument(use)):
-                continue
-            is_usual = binder.end is not None and {letter, use.letter} <= _VARIABLES and not use.name.is_bold
-            if binder.is_idle and (use.letter in bound or is_usual):
-                message = f"{start}, but what follows has {quoted(use.name)} and no {quoted(binder.variable)}"
+        start = f"the {binder.noun} is {_WORDING[binder.kind]} {quoted(variable)}"
+        for use in (use for use in binder.body if _is_an_argument(use) and line.is_loose(use)):
+            if binder.is_idle and _is_in_place_of(variable, use, binder, line):
+                message = f"{start}, but what follows has {quoted(use.name)} and no {quoted(variable)}"
                 yield Misprint(message, use.name.span)
-            elif binder.variable in _parameters(line) and letter not in line.side.free:
-                yield Misprint(
-                    f"{start}, which the left side fixes, and not {quoted(use.name)}", binder.variable.span
-                )
+            elif variable in fixed:
+                message = f"{start}, which the left side fixes, and not {quoted(use.name)}"
+                yield Misprint(message, variable.span)
+
+
+def _is_in_place_of(variable: tree.Name, use: Use, binder: Binder, line: Line) -> bool:
+    """Whether a letter is meant to be the variable, and is not something that depends on it."""
+    if line.has_a_value(variable) or line.has_a_value(use.name):
+        return False
+    if binder.kind == "sum":
+        return any(use.letter in side.bound for side in (line.side, *line.before[-1:], *line.after))
+    if use.name.accents or use.name.font or use.setting.is_averaged:
+        return False
+    if binder.kind == "lim":
+        return len(binder.body) == 2 and use.letter in ascii_lowercase
+    is_a_substitution = any(side.has("int") for side in line.before[-1:])
+    is_a_path = variable.text in _TIMES and binder.end != use.name
+    is_usual = {variable.text, use.letter} <= _VARIABLES
+    return is_usual and binder.end is not None and not (is_a_substitution or is_a_path)
 
 
 def escaped_variable(line: Line) -> Iterator[Misprint]:
@@ -57,19 +64,16 @@ def escaped_variable(line: Line) -> Iterator[Misprint]:
     variables = [each.variable for each in line.before[-1].binders if each.kind == "lim" and not each.is_idle]
     for use in line.side.uses:
         if use.name in variables and use.whole is use.name and line.is_loose(use):
-            yield Misprint(
-                f"{quoted(use.name)} is the variable of a limit, and means nothing outside it", use.name.span
-            )
+            message = f"{quoted(use.name)} is the variable of a limit, and means nothing outside it"
+            yield Misprint(message, use.name.span)
 
 
 def _parameters(line: Line) -> list[tree.Name]:
     """The x and y of f(x, y), if the line gives the value of that. Empty unless each is a plain letter."""
-    if (
-        len(line.before) != 1
-        or not line.is_equation
-        or any(use.setting.is_averaged for use in line.before[0].uses)
-    ):
+    if len(line.before) != 1 or not line.is_equation:
         return []
+    if any(use.setting.is_averaged for use in line.before[0].uses):
+        return []  # E(X) is no function of X
     match factors_of(line.before[0].node):
         case (function, tree.Group("(", items, separators)) if lone(function) and set(separators) <= {","}:
             names = [item for item in items if isinstance(item, tree.Name)]
@@ -80,7 +84,11 @@ def _parameters(line: Line) -> list[tree.Name]:
 def unused_parameter(line: Line) -> Iterator[Misprint]:
     """f(t) = sin 2x: none of the parameters is used, and just as many like letters are."""
     parameters = _parameters(line)
-    if not parameters or split(line.side.node) or any(name.text in line.side.letters for name in parameters):
+    if (
+        not parameters
+        or _is_level(line.side.node)
+        or any(name.text in line.side.letters for name in parameters)
+    ):
         return
     head = line.before[0]
     uses = [use for use in line.side.quantities if use.letter not in head.letters]
@@ -88,9 +96,18 @@ def unused_parameter(line: Line) -> Iterator[Misprint]:
     if len(strays) != len(parameters) or not all(_may_be_a_parameter(line, use) for use in uses):
         return
     is_paired = all(any(_are_alike(name.text, stray.text) for stray in strays) for name in parameters)
-    if is_paired and not any(map(line.has_a_value, (*strays, *parameters))):
+    is_tied = any(map(line.has_a_value, (*strays, *parameters)))
+    if is_paired and not is_tied and not any(line.is_explained(stray.text) for stray in strays):
         given = f"{quoted(head.node)} is given in terms of {quoted(strays[0])}"
         yield Misprint(f"{given}, and not of {quoted(parameters[0])}", strays[0].span)
+
+
+def _is_level(node: tree.Expr) -> bool:
+    """Whether it is a name or its reciprocal, as the value of a constant function is."""
+    return (
+        lone(node.denominator if isinstance(node, tree.Fraction) and integer(node.numerator) == 1 else node)
+        is not None
+    )
 
 
 def _may_be_a_parameter(line: Line, use: Use) -> bool:
@@ -103,4 +120,4 @@ def _may_be_a_parameter(line: Line, use: Use) -> bool:
 
 
 def _are_alike(first: str, second: str) -> bool:
-    return {first, second} in _LOOK_ALIKES or {first, second} <= _VARIABLES
+    return _LOOK_ALIKES.get(first, first) == _LOOK_ALIKES.get(second, second) or {first, second} <= _VARIABLES
