@@ -5,7 +5,9 @@ import pytest
 from stepcheck.reading import check
 
 # The reasons for not accusing a step that fails on numbers.
-FAILS = re.compile("^it (fails|follows if|does not follow|holds only under)|on one side only|are related")
+FAILS = re.compile(
+    "^it (fails|follows if|does not follow|holds only under)|on one side only|are related|a further condition"
+)
 
 
 @pytest.fixture

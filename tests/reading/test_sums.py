@@ -51,3 +51,8 @@ def test_nothing_is_presumed_of_a_set_or_a_primed_index(verdicts, claim):
 
 def test_sets_that_may_divide_the_sample_accuse_nobody(verdicts):
     assert verdicts(r"\[ \sum_{i \in A} x_i + \sum_{i \in B} x_i = \sum_{i=1}^n x_i \]") == "unchecked"
+
+
+def test_the_label_of_a_class_may_be_a_second_index(twins):
+    mean = r"\bar{x}_{kj} := \frac{1}{|C_k|} \sum_{i \in C_k} x_{ij}"
+    twins(r"\sum_{i \in C_k} x_{ij} = |C_k|<<|^2>> \bar{x}_{kj}", mean)

@@ -99,6 +99,7 @@ class Usage:
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
         self._raised_t = 0
+        self._second_indices: set[str] = set()
         self._marks: Counter[bool] = Counter()  # of transposes, by whether they are primes
         self._equated = {found[0].plain for found in map(split, valued) if found and integer(found[1]) == 2}
         self._fonts: dict[str, set[bool]] = {}
@@ -108,6 +109,13 @@ class Usage:
             self._count(size, {})
         for clause in clauses:
             self._clause(clause)
+        if (
+            found := self._second_indices
+            & {to_latex(label) for each in self.labels.values() for label in each} - self.indices.keys()
+        ):
+            # The k of x̄_{kj} and C_k is one index, and so is that of every N_k.
+            self.indices |= dict.fromkeys(sorted(found))
+            self._labels_as_indices(clauses, found)
         if any(None in ranges for ranges in self.families.values()) and not self.indices["i"]:
             self.counts.add(self._sample_size)
         self.apart = {name for name, fonts in self._fonts.items() if len(fonts) > 1}
@@ -135,6 +143,12 @@ class Usage:
     @property
     def _sample_size(self) -> str:
         return "N" if "N" in self.variables and "n" not in self.variables else "n"
+
+    def _labels_as_indices(self, clauses: Iterable[tree.Clause], letters: Iterable[str]) -> None:
+        for clause in clauses:
+            for part in tree.walk(clause.chain):
+                if isinstance(part, tree.Scripted) and (found := split(part)):
+                    self._family(found[0], dict.fromkeys(letters))
 
     def _clause(self, clause: tree.Clause) -> None:
         bound: dict[str, Limits | None] = {}
@@ -288,6 +302,7 @@ class Usage:
                 texts.append(to_latex(slot))
             else:
                 texts.append(SLOT)
+                self._second_indices |= {index} & conventions.SECOND_INDICES
                 ranges.append(limits if isinstance(slot, tree.Name) else None)
         if not ranges:
             return
