@@ -11,6 +11,7 @@ import numpy as np
 
 from numeric.evaluation import DOUBLE, Array, CannotEvaluate, Scope
 from numeric.evaluation.arithmetic import product
+from numeric.evaluation.scope import RULES
 from stepcheck import terms as t
 
 MOST_ENTRIES = 200
@@ -109,6 +110,8 @@ class AveragingScope(Scope):
                 raise CannotEvaluate(f"${term}$ is too large")
         if isinstance(term, t.Expectation):
             return self._average(term)
+        if isinstance(term, t.Integral) or not (type(term) in RULES or isinstance(term, t.Abbreviation)):
+            raise CannotEvaluate(f"${term}$ cannot be worked out from draws")
         return self._term_by_term(term) if isinstance(term, t.Series) else super()._work_out(term)
 
     def _average(self, term: t.Expectation) -> Array:

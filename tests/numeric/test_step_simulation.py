@@ -195,6 +195,7 @@ def test_a_step_with_nothing_about_chance_is_passed_over():
         (equal(E(Y, (X,)), (a + X) / (r + 1)), HIERARCHY, "drawn after another"),
         (equal(E(X**4), 9), [Distributed(X, t.Moments(a, one)), equal(E(X**4), 9)], "no law was found"),
         (equal(E(X), a), [Distributed(Y, standard), t.Define(X, Y + E(X))], "circular"),
+        (equal(E(t.Gradient(a * X, a)), 0), [Distributed(X, standard)], "from draws"),
         (equal(E(t.Function("f")(X)), a), [Distributed(X, standard)], "has no definition"),
         (equal(E(t.vector("v", 900)), 0), [t.Random(t.vector("v", 900))], "too large|no value"),
     ],
