@@ -133,7 +133,7 @@ def test_a_leap_is_the_model_answer_only_where_it_earns_the_marks(course, settin
     course.rubric.write_text(re.sub("milestones.*", setting, course.rubric.read_text()))
     CliRunner().invoke(main, ["report", str(course.rubric), "--marking", "--out", str(course.out)])
     text = (course.out / "rubric-marking.tex").read_text()
-    assert ("Model answer" in text, "alone earns none" in text) == (is_shown, not is_shown)
+    assert ("Model answer" in text, "alone earns nothing" in text) == (is_shown, not is_shown)
 
 
 def test_a_rubric_file_has_a_marking_scheme_too(course):

@@ -13,7 +13,7 @@ from stepcheck.grading.alignment.restatements import Chain, chains_of, restateme
 from stepcheck.grading.alignment.route import Hop, Route, Track, after_misfit, unjudged
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.doubts import Decision, Doubt
-from stepcheck.grading.links import implies, is_zero, linked
+from stepcheck.grading.links import implies, is_zero, linked, repaired
 from stepcheck.grading.marks import at_line
 from stepcheck.grading.similarity.matcher import AKIN, BUT_FOR_A_SLIP, NEAR, START
 from stepcheck.reading import Line
@@ -174,7 +174,7 @@ class _Walk:
             # A row that repeats its left side goes on from the row above, and is judged from that one.
             hop, before = working.hop(line, to, [linked(tip, sign, to, line.readings[0])]), self._current
         if self._is_left_open(sign) and before is not None and origin is not None and to is not None:
-            if value is before and (hop.state != "sound" or sign != "="):
+            if value is before and (hop.state != "sound" or sign != "=") and not self._is_miscopied(hop):
                 hop = working.agreement(line, origin, to)
             elif hop.state == "sound" and sign != "=":
                 hop = unjudged(hop, "it is not proportional in the names that the question varies")
@@ -182,7 +182,11 @@ class _Walk:
             # An inequality, or a line that is equal only in a reading other than its usual one.
             self._values.append(value := _Value(to, before.track))
         if hop.state == "slip" and hops and hops[-1].is_wrong:
-            is_echo = value is not None and value is not before and hops[-1].state == "slip"
+            is_echo = (
+                value is not None
+                and (value is not before or self._is_left_open(sign))
+                and hops[-1].state == "slip"
+            )
             hop = replace(hop, state="echo") if is_echo else after_misfit(hop, origin)
         if value is not None:
             self._check_sign(line, sign, value is before)
@@ -192,6 +196,13 @@ class _Walk:
         else:
             hops.append(unjudged(hop, "it is not tied to the start") if hop.is_wrong else hop)
         return value
+
+    def _is_miscopied(self, hop: Hop) -> bool:
+        """A constant may be dropped, but an equation that gives it a wrong sign or size is still false."""
+        if hop.state != "slip" or hop.claim is None or hop.line.is_optimised or hop.line.sign != "=":
+            return False
+        mended = repaired(hop.claim, self._working.givens, small_only=True)
+        return mended is not None and mended.kind in ("sign", "factor", "power")
 
     def _is_left_open(self, sign: str) -> bool:
         question = self._working.question

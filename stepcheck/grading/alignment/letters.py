@@ -156,6 +156,7 @@ def _written(node: Node) -> tuple[str, ...]:
 def _unexplained(working: Working) -> list[str]:
     """The names that the rubric lacks, and that the student does not introduce by a definition."""
     explained, used = {*_names(working.known), *working.aliases.values()}, set[str]()
+    explained.update(str(name) for name in working.known)
     for line in working.lines:
         if line.definition is not None:
             name = _names([line.definition.name])[0]

@@ -15,7 +15,7 @@ from stepcheck.judge import Effort
 from stepcheck.reading import Statements
 from stepcheck.results.judgement import Judgement
 
-_ASKS_FOR_ORDER = re.compile(r"largest|highest|greatest|maximi[sz]|arg ?max|classif|discriminant", re.I)
+_ASKS_FOR_ORDER = re.compile(r"largest|highest|greatest|maximi[sz]|arg ?max|classif", re.I)
 _CONSTANT = t.scalar(r"\text{const}")
 
 

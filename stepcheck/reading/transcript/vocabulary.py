@@ -118,14 +118,15 @@ class Vocabulary(SymbolTable):
 
     def posed(self, sheet: Constraints) -> Problem:
         """With the shapes of the bound names, and in the rubric's own terms."""
-        symbols = {key: each for key, each in sheet.symbols.items() if key in self.bound}
-        shapes = [self._shape(each) for each in (*symbols.values(), *self._wholes(sheet))]
-        # Where the notation has only numbers, a new capital letter is one too.
-        new = (
-            key for key, each in sheet.symbols.items() if key not in symbols and each.sort is Sort.VARIABLE
-        )
+        wholes = self._wholes(sheet)
+        bound = [each for key, each in sheet.symbols.items() if key in self.bound]
+        shapes = [self._shape(each) for each in (*bound, *wholes.values())]
+        new = (key for key, each in sheet.symbols.items() if each not in bound and each.sort is Sort.VARIABLE)
+        # The x_j of a vector x is its entry. Where the notation has only numbers, a new letter is one too.
+        entries = (key for key, x in wholes.items() if _is_column(self.bound[x.key]) and key.count("#") == 1)
         try:
-            problem = instantiate(self.environment, sheet, shapes, as_scalars(new if self._is_scalar else ()))
+            numbers = as_scalars([*entries, *(new if self._is_scalar else ())])
+            problem = instantiate(self.environment, sheet, shapes, numbers)
         except NotRead:
             problem = instantiate(self.environment, sheet, shapes)
         if self._values or not {*t.free_names(problem.claim)} <= {*self.bound.values()}:
@@ -140,11 +141,11 @@ class Vocabulary(SymbolTable):
             claim = t.Define(function(*claim.parameters), claim.value)
         return claim
 
-    def _wholes(self, sheet: Constraints) -> list[Symbol]:
-        """The bound vectors and matrices whose entries the sheet may have, as x for x_i."""
-        parts = (each for key, each in sheet.symbols.items() if key not in self.bound and each.name.slots)
-        stems = (self.resolve(Decorated(each.name.name), {})[0] for each in parts if "#" in each.key)
-        return [each for each in stems if isinstance(self.bound.get(each.key), t.Var)]
+    def _wholes(self, sheet: Constraints) -> dict[str, Symbol]:
+        """For each name that may be an entry, as x_i may, the bound vector or matrix that it is one of."""
+        parts = {key: each for key, each in sheet.symbols.items() if key not in self.bound and "#" in key}
+        stems = {key: self.resolve(Decorated(each.name.name), {})[0] for key, each in parts.items()}
+        return {key: each for key, each in stems.items() if isinstance(self.bound.get(each.key), t.Var)}
 
     def _shape(self, symbol: Symbol) -> Assumption:
         if symbol.key not in self._shapes:
@@ -177,6 +178,10 @@ class Vocabulary(SymbolTable):
         ):
             return ours if ours.shape == node.shape and ours.name.endswith(")") else node
         return node.map(self._in_our_terms)
+
+
+def _is_column(name: Named) -> bool:
+    return isinstance(name, t.Var) and name.shape.cols == 1
 
 
 def _sort_of(name: Named) -> Sort:

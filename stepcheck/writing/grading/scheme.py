@@ -91,9 +91,11 @@ def _question_blocks(question: Question) -> list[Block]:
 def _model_answer(question: Question) -> list[Block]:
     """A rubric with no milestones has only the two ends, which are no answer unless one step is enough."""
     if len(question.model) == 1 and not question.one_step:
-        advice = "One line of real work on the way earns the marks. The result alone earns none."
+        advice = "One line of real work on the way earns the marks. The result alone earns nothing."
         return [Paragraph(advice, lead="Marks.")]
-    note = "The result in one step earns the marks." if question.one_step else "The result alone earns none."
+    note = (
+        "The result in one step earns the marks." if question.one_step else "The result alone earns nothing."
+    )
     rows = [_model_row(link, place) for place, link in enumerate(question.model)]
     return [Paragraph(note, lead="Model answer."), Chain(rows)]
 

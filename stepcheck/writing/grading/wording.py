@@ -9,7 +9,7 @@ from stepcheck.grading.rubrics.question import Question
 from stepcheck.terms import Function, Relation, Statement, Term
 from stepcheck.writing.judgement import statement_row
 from stepcheck.writing.page import Block, Chain, Mark, Paragraph, Text, inline, plain
-from stepcheck.writing.text import sentence
+from stepcheck.writing.text import listed, sentence
 
 _KINDS = {
     "sign": "a sign",
@@ -88,12 +88,22 @@ def kind_of_error(kind: str) -> str:
     return sentence(_KINDS.get(kind, kind))[:-1]
 
 
+_LEFT_OPEN = {
+    "constant": ", apart from terms that do not depend on {},",
+    "factor": ", apart from a positive factor that does not depend on {},",
+    "order": ", apart from what does not change where each side is greatest in {},",
+}
+
+
 def task(question: Question) -> list[Block]:
     """What is to be shown."""
     start, goal = question.start, question.goal
     if isinstance(start, Term):
         assert isinstance(goal, Term)
-        return [Paragraph("Show that"), Chain([statement_row(linked(start, question.sign, goal))])]
+        lead = "Show that"
+        if question.up_to is not None:
+            lead += _LEFT_OPEN[question.up_to.kind].format(listed(list(map(inline, question.up_to.varying))))
+        return [Paragraph(lead), Chain([statement_row(linked(start, question.sign, goal))])]
     assert isinstance(goal, Statement)
     is_trivial = isinstance(start, Relation) and start.left == start.right
     lead = "Show that" if is_trivial else f"From {inline(start)}, show that"
