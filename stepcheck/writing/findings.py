@@ -159,4 +159,9 @@ def summary(file: FileResult) -> Text:
         return "no step was found. A step is a relation, such as =, between two expressions in mathematics."
     count = tally([step.verdict for step in file.steps])
     wrong = [step.guilty or step.span for step, _ in with_echoes(file.steps) if step.verdict.is_wrong]
-    return f"{count} {counted(len(wrong), 'finding')}, at {places(wrong, file.path)}." if wrong else count
+    if wrong:
+        count += f" {counted(len(wrong), 'finding')}, at {places(wrong, file.path)}."
+    checks = file.simulation.checks if file.simulation else ()
+    if rejected := list(dict.fromkeys(check.span for check in checks if check.span and not check.passed)):
+        count += f" The simulation disagrees at {places(rejected, file.path)}."
+    return count

@@ -21,7 +21,7 @@ def test_a_step_that_only_simulation_can_reject_fails_the_run(write, run):
     assert run(path).exit_code == 3
     result = run(path, "--simulate")
     assert result.exit_code == 1
-    assert "disagrees" in result.output
+    assert "The simulation disagrees at line 4." in " ".join(result.output.split())
     assert "1 of 2 simulated steps agreed" in result.output
     assert run(path, "--simulate", "--format", "concise").stdout.startswith("notes.tex:4:")
     assert run(path, "--simulate", "--format", "github").stdout.startswith("::error file=notes.tex,line=4")
