@@ -45,7 +45,7 @@ def are_apart(ctx: Context, *parts: t.Term) -> bool:
     return is_disjoint and probability.are_independent(ctx, probability.sources_in(ctx, parts))
 
 
-def is_over_members(ctx: Context, series: t.Sum) -> bool:
+def is_over_members(ctx: Context, series: t.Sum | t.Product) -> bool:
     """Whether its terms are independent, each being made of its own members of independent families."""
     sources = probability.sources(ctx, series.body)
     own = all(isinstance(source, t.Member) and source.indices == (series.index,) for source in sources)

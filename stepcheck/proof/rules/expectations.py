@@ -2,6 +2,7 @@
 
 E[f(X) Y | X] = f(X) E[Y | X]       E[Y | X] = E[Y] for independent X and Y
 E[E[Y | X, Z] | X] = E[Y | X]       E[Y | A] = E[1_A Y] / P(A) for an event A
+E Π f(X_i) = Π E f(X_i) for independent X_i
 """
 
 from __future__ import annotations
@@ -9,7 +10,7 @@ from __future__ import annotations
 from stepcheck import terms as t
 from stepcheck.proof.core import forms, normal, registry, to_term
 from stepcheck.proof.core.context import Context, Form
-from stepcheck.proof.rules import binders, gaussians, monomials, named_laws, probability
+from stepcheck.proof.rules import binders, closure, gaussians, monomials, named_laws, probability
 
 
 @registry.normal_form(t.Expectation, law="the linearity of expectation")
@@ -71,6 +72,8 @@ def _computed(ctx: Context, core: Form, term: t.Term, given: t.Given) -> Form | 
         index = t.Index(ctx.budget.new_name())
         body = put(t.substitute(series.body, {series.index: index}))
         return normal.of(ctx, t.Sum(t.Expectation(body, given), index, series.first, series.last))
+    if not given and (product := _of_independent_factors(ctx, term)) is not None:
+        return normal.of(ctx, product)
     if (fewer := probability.relevant(ctx, term, given)) != given:
         return of_form(ctx, core, fewer)
     for source in unknown:
@@ -80,6 +83,21 @@ def _computed(ctx: Context, core: Form, term: t.Term, given: t.Given) -> Form | 
     if found is None and given and len(unknown) == 1:
         found = _over_posterior(ctx, term, unknown[0], given)
     return gaussians.mean_of_function(ctx, core, given) if found is None else found
+
+
+def _of_independent_factors(ctx: Context, term: t.Term) -> t.Term | None:
+    """The mean of a product over independent members, or of the exponential of such a sum."""
+    if isinstance(term, t.Exp):
+        for series, put in binders.openings(term.children[0], lambda part: isinstance(part, t.Sum)):
+            assert isinstance(series, t.Sum)
+            index = t.Index(ctx.budget.new_name())
+            body = put(t.substitute(series.body, {series.index: index}))
+            return _of_independent_factors(ctx, t.Product(t.Exp(body), index, series.first, series.last))
+    if not isinstance(term, t.Product) or probability.sources(ctx, term.first + term.last):
+        return None
+    if not (term.is_scalar and closure.is_over_members(ctx, term)):
+        return None
+    return t.Product(t.Expectation(term.body), term.index, term.first, term.last)
 
 
 def _over(ctx: Context, core: Form, term: t.Term, source: t.Node, given: t.Given) -> Form | None:

@@ -14,6 +14,7 @@ from stepcheck.reading.elaborate.names import Decorated, bare, is_bracket, lone,
 from stepcheck.reading.elaborate.ranges import limits_of, sizes_of
 from stepcheck.reading.elaborate.relations import conjunction, labelled_name
 from stepcheck.reading.elaborate.rules import densities
+from stepcheck.reading.elaborate.rules.moments import is_an_error
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.symbols import Literals, Sort, Symbol, SymbolTable
 from stepcheck.reading.latex.syntax import tree
@@ -139,7 +140,9 @@ def subject_of(
             name = lone(head)
             if operator_of(head) == "P" and bare(head) is head:
                 name = lone(tree.Name("P", span=head.span))
-            if name is None or _is_operator_letter(lexicon, name.name.text, group):
+            if name is None or (
+                _is_operator_letter(lexicon, name.name.text, group) and not is_an_error(name)
+            ):
                 return None
             try:
                 if densities.is_notation(constraints, head, group):

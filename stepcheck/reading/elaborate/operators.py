@@ -91,6 +91,10 @@ def spelled_by(constraints: Constraints, head: tree.Expr, rest: Sequence[tree.Ex
         return operator if is_event and has_bracket else ""
     if operator == "E" and any(densities.is_a_weight(constraints, slot) for slot in name.slots):
         return operator
+    if moments.is_an_error(name):
+        return ""
+    if operator == "E" and name.slots and _is_a_mean(bare(rest[0])):
+        return operator
     is_labelled_mean = operator == "E" and name.slots and has_bracket and not lexicon.is_declared(name)
     if not (is_labelled_mean or atoms.is_built_in(constraints, name)) or (name.slots and operator in _SCALAR):
         return ""

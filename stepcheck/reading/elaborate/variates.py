@@ -335,5 +335,7 @@ def use_what_bears_on(constraints: Constraints, density: terms.Density) -> None:
         if len(capital) == 1 and capital in lexicon.usage.letters:
             variable = lexicon.resolve(Decorated(tree.Name(capital, span=NOWHERE)), {})[0]
             pair = constraints.use(variable)
-            if variable.key in constraints.averaged and variate.label in constraints.symbols:
+            is_averaged = variable.key in constraints.averaged or capital in lexicon.usage.averaged
+            if is_averaged and variate in density.subjects and variate.label in constraints.symbols:
+                constraints.random.add(variable.key)
                 constraints.alike(pair, constraints.use(constraints.symbols[variate.label]))

@@ -17,6 +17,11 @@ RANDOM = [t.Random(name) for name in (G, H, K)]
 LAYERS = [t.Distributed(G, standard), t.Distributed(H, t.Normal(G, ONE), (G,))]
 DRAWS = [t.Distributed(G, standard), each(t.Distributed(F[i], t.Normal(G, ONE), (G,)))]
 
+
+def product(body):
+    return t.Product(body, i, ONE, g.N)
+
+
 GIVENS = [
     [
         RANDOM,
@@ -83,6 +88,10 @@ STATEMENTS = [
 ]
 
 TRAPS = [
+    (t.Random(F), equal(E(product(F[i])), product(E(F[i])))),
+    (t.Random(F), t.Independent((F,)), equal(E(product(F[i] * F[ONE])), product(E(F[i] * F[ONE])))),
+    (*RANDOM, t.Independent((F,)), equal(E(Exp(G * total(F[i]))), product(E(Exp(G * F[i]))))),
+    (*DRAWS, t.Independent((F,), (G,)), equal(E(product(F[i])), product(E(F[i])))),
     (*RANDOM, equal(E(H, (G,)), E(H))),
     (*RANDOM, equal(E(H, (G,)), H)),
     (*RANDOM, equal(E(G * H, (G**2,)), G * E(H, (G**2,)))),

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import conventions, relations, variates
@@ -15,6 +17,7 @@ from stepcheck.reading.elaborate.names import (
     is_symbol,
     letters_in,
     lone,
+    operator_of,
     split,
     without_sup,
 )
@@ -25,7 +28,8 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.terms.node import record
 
-_COMPARISONS = ("<", ">", r"\le", r"\ge")
+_ERRORS = ("in", "out", "cv", "val", "aug", "train", "test")
+_COMPARISONS = ("<", ">", r"\le", r"\ge", r"\ne")
 
 
 @record
@@ -34,6 +38,12 @@ class Regime(terms.Relation):
 
     def sides(self) -> tuple[str, str, str]:
         return "", "", str(self.left)
+
+
+def is_an_error(name: Decorated) -> bool:
+    """The E of E_in(h) and E_out(h) is no mean."""
+    label = re.sub(r"\\[a-z]+|[^a-z]", "", "".join(map(to_latex, name.slots)))
+    return name.name.text == "E" and label in _ERRORS
 
 
 def moment(
@@ -179,9 +189,25 @@ def _is_of_random_names(constraints: Constraints, event: tree.Expr) -> bool:
     if not isinstance(event, tree.Chain):
         return False
     signs = {relation.sign for relation in event.relations}
+    if signs == {"="} and _has_comparisons(constraints):
+        return True
     if signs == {"="} and (name := lone(event.sides[0])):
         return integer(event.sides[-1]) is not None and name.name.text in constraints.lexicon.usage.random
     return signs <= set(_COMPARISONS)
+
+
+def _has_comparisons(constraints: Constraints) -> bool:
+    """Beside P(X > 0), the P(X = 0) is the probability of an event too, and no density."""
+    products = (
+        part for side in constraints.written for part in tree.walk(side) if isinstance(part, tree.Product)
+    )
+    return any(
+        isinstance(event, tree.Chain) and event.relations[0].sign in _COMPARISONS
+        for product in products
+        for head, group in pairwise(product.factors)
+        if isinstance(group, tree.Group) and "P" in (operator_of(head), getattr(head, "text", ""))
+        for event in variates.sides_of(group)[0]
+    )
 
 
 def distributed(constraints: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm:
