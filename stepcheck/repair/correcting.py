@@ -32,6 +32,7 @@ from stepcheck.repair.proposals import (
     restored,
 )
 from stepcheck.repair.searching import (
+    LONG,
     MAX_NODES,
     Search,
     is_exact,
@@ -80,9 +81,11 @@ def _for_a_false_claim(claim: t.Statement, givens: tuple[t.Statement, ...], left
     if left is Left.DOUBTFUL or (search := search_in(claim, relevant(claim, givens))) is None:
         return
     is_wanted = partial(_says_something, search)
-    yield search.proved(chain(redirected(claim), edited(claim, SIGNS[:1], [RIGHT])), is_wanted)
-    yield search.proved(edited(claim, (*SIGNS[1:], *_BUT_NAMES, *EXTRA_TERMS), [RIGHT]), is_wanted)
-    yield search.proved(restored(claim), is_wanted)
+    yield search.proved(edited(claim, SIGNS[:1], [RIGHT]), is_wanted)
+    yield search.proved(
+        chain(redirected(claim), edited(claim, (*SIGNS[1:], *_BUT_NAMES), [RIGHT])), is_wanted
+    )
+    yield search.proved(chain(restored(claim), edited(claim, EXTRA_TERMS, [RIGHT])), is_wanted)
     others = chain(recomputed(claim, givens), edited(claim, (*NAMES, *OPERATORS), [RIGHT]))
     yield search.proved(others, is_wanted)
     yield search.proved(completed(claim, givens), is_wanted)
@@ -96,7 +99,9 @@ def _says_something(search: Search, proposal: Proposal) -> bool:
         return search.shows_a_slip(proposal)
     is_cancelled = triviality.cancellations(proposal.claim) > triviality.cancellations(search.claim)
     is_empty = any(all(map(triviality.vanishes, part.children)) for part in parts)
-    return not (repeats_itself(proposal) or is_empty or (is_cancelled and proposal.kind != "sign"))
+    # A long row that only repeats the one above was miscopied. A short one, as AB = BA, was meant.
+    is_idle = repeats_itself(proposal) and t.size_of(proposal.claim) < LONG
+    return not (is_idle or is_empty or (is_cancelled and proposal.kind != "sign"))
 
 
 def _for_a_misfit(claim: t.Statement, givens: tuple[t.Statement, ...], left: Left) -> Tiers:

@@ -33,7 +33,7 @@ _MOST_WORK = 120_000
 """The proposals that one stage tries, times the nodes in the claim."""
 _MOST_SURVIVORS = 16
 _MOST_HYPOTHESES = 16
-_LONG = 20
+LONG = 20
 """The nodes in a claim that is too long to come true by chance."""
 _STRICT: dict[str, t.Operator] = {"<=": "<", ">=": ">", "succeq": "succ", "<": "<", ">": ">", "succ": "succ"}
 
@@ -177,7 +177,7 @@ class Search:
         left, right = ({*t.underlying_names(side, self._defined)} for side in (bound.left, bound.right))
         if bound.operator not in _STRICT or not left & right:
             return False
-        if kind == "direction" or (kind == "sign" and left == right and t.size_of(bound) >= _LONG):
+        if kind == "direction" or (kind == "sign" and left == right and t.size_of(bound) >= LONG):
             return True
         return evidence.refutes(t.Relation(bound.left, _STRICT[bound.operator], bound.right), self.givens)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar, cast
 
 from stepcheck import terms as t
+from stepcheck.terms.node import nodes_in
 
 N = TypeVar("N", bound=t.Node)
 
@@ -83,9 +84,13 @@ def term_sites(site: Site) -> Iterator[Site]:
 
 def _is_fixed(node: t.Node, place: int) -> bool:
     """The variable of a sum, an integral or a derivative is part of the notation."""
-    match node:
-        case t.Series() | t.Integral() | t.Gradient() | t.At() | t.ForAll() | t.ForEvery():
-            return place == 1
-        case t.Define() | t.Between():
-            return place == 0
-    return False
+    if isinstance(node, t.Define | t.Between):
+        return place == 0
+    if isinstance(node, t.Gradient):
+        return place == 1
+    if node.binds is None:
+        return False
+    owners = [
+        name for name, part in zip(node.__match_args__, node.fields, strict=True) for _ in nodes_in((part,))
+    ]
+    return owners[place] == node.binds.variable

@@ -55,6 +55,9 @@ class Places:
     def nodes(self) -> list[t.Node]:
         return [node for node, stretches in self._stretches.items() if stretches]
 
+    def has(self, node: t.Node, within: Stretch | None = None) -> bool:
+        return any(within is None or within.holds(each) for each in self._stretches.get(node, ()))
+
     def find(self, node: t.Node, within: Stretch | None = None, is_last: bool = False) -> Placed | None:
         """Its first occurrence, or its last."""
         within = within or Stretch(0, len(self.text))
@@ -64,7 +67,8 @@ class Places:
         outer = min(found, key=lambda each: (-each.end, each.start) if is_last else (each.start, -each.end))
         inner = min(filter(outer.holds, found), key=lambda each: each.end - each.start)
         while not isinstance(node, t.Block) and (group := _GROUP.fullmatch(self.text, *inner)):
-            if not _is_one_group(group["inside"]):
+            is_of_its_operand = isinstance(node, t.Neg) and group["inside"][0] not in "-−"
+            if is_of_its_operand or not _is_one_group(group["inside"]):
                 break
             inner = Stretch(*group.span("inside"))
         return Placed(node, outer, inner, self._children(node, inner))

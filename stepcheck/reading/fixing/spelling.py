@@ -49,10 +49,12 @@ class Speller:
         return "+ " + self.at_least(Level.OPEN, term)
 
     def _find(self, node: t.Node) -> Placed | None:
-        if isinstance(node, t.Neg | t.Number):
+        if isinstance(node, t.Number) or not self._places.has(node):
             return None
-        placed = self._places.find(node, self._near)
-        return placed or (self._places.find(node) if node in self._places.nodes else None)
+        placed = self._places.find(node, self._near if self._places.has(node, self._near) else None)
+        # The sign of a term is not in its text, unless it is part of a notation such as H(X).
+        is_bare = isinstance(node, t.Neg) and placed and placed.children[0]
+        return None if is_bare else placed
 
     def _copied(self, stretch: Stretch) -> str:
         text = self._places[stretch]

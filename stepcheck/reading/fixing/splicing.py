@@ -96,10 +96,10 @@ class _Splicer:
             raise CannotBeWritten
         if placed.node is new:
             return []
-        # A factor that is given a script, or replaced, brings its own brackets.
-        is_factor = needed is Level.PRODUCT and new.printed.level >= needed
-        start, end = placed.outer if is_factor else placed.inner
-        if not is_factor and placed.inner != placed.outer:
+        # Brackets that only group go with the old term, but those of a call such as E[...] stay.
+        is_grouped = needed < Level.POWER and new.printed.level >= max(needed, Level.PRODUCT)
+        start, end = placed.outer if is_grouped else placed.inner
+        if not is_grouped and placed.inner != placed.outer:
             needed = Level.SUM
         if _OPENS.search(self._text, max(0, start - 9), start) and _CLOSES.match(self._text, end):
             needed = Level.SUM
@@ -138,11 +138,12 @@ class _Splicer:
             raise CannotBeWritten
 
     def _terms(self, placed: Placed, new: Sequence[t.Node]) -> Iterator[Splice]:
-        terms, speller = _all_placed(placed.children), Speller(self._places, Stretch(0, 0))
-        if len(new) == len(terms):
-            for place, (term, now) in enumerate(zip(terms, new, strict=True)):
-                yield from self._summand(term, now, is_first=place == 0)
+        if len(new) == len(placed.children):
+            for place, (term, now) in enumerate(zip(placed.children, new, strict=True)):
+                if now is not placed.node.children[place]:
+                    yield from self._summand(_all_placed([term])[0], now, is_first=place == 0)
             return
+        terms, speller = _all_placed(placed.children), Speller(self._places, Stretch(0, 0))
         for change, start, end, first, last in _opcodes(terms, new):
             if change == "insert" and start:
                 at = terms[start - 1].outer.end
@@ -154,19 +155,14 @@ class _Splicer:
             else:
                 raise CannotBeWritten
 
-    def _summand(self, term: Placed, new: t.Node, is_first: bool) -> Iterator[Splice]:
-        was_taken, is_taken = isinstance(term.node, t.Neg), isinstance(new, t.Neg)
-        if was_taken != is_taken:
-            sign = self._places.sign_before(term)
-            if sign is not None and (is_taken or not is_first):
-                yield Splice(sign, sign + 1, "-" if is_taken else "+")
-            elif is_first:
-                yield from self._term(term, new, Level.SIGNED)
-                return
-            else:
-                raise CannotBeWritten
-        size = new.term if isinstance(new, t.Neg) else new
-        yield from self._term(term.children[0] if was_taken else term, size, Level.OPEN)
+    def _summand(self, term: Placed, new: t.Node, is_first: bool) -> list[Splice]:
+        old, sign = term.node, self._places.sign_before(term)
+        is_negated = isinstance(old, t.Term) and isinstance(new, t.Term) and (new is -old or old is -new)
+        if is_negated and sign is not None and (self._text[sign] == "+" or not is_first):
+            return [Splice(sign, sign + 1, "-" if self._text[sign] == "+" else "+")]
+        if isinstance(old, t.Neg) and isinstance(new, t.Neg) and not is_negated:
+            return self._term(term.children[0], new.term, Level.OPEN)
+        return self._term(term, new, Level.SIGNED if is_first else Level.OPEN)
 
     def _without_the_term(self, terms: list[Placed], place: int) -> Splice:
         sign, (start, end) = self._places.sign_before(terms[place]), terms[place].outer
