@@ -71,6 +71,8 @@ class Speller:
                 return Printed(" ".join(parts), Level.SUM)
             case t.Neg(term):
                 return Printed("-" + self.at_least(Level.OPEN, term), Level.SIGNED)
+            case t.Mul((*others, t.Series() | t.Integral() | t.Log() as last)):
+                return Printed(f"{self.product(others)} {self.at_least(Level.OPEN, last)}", Level.OPEN)
             case t.Mul(factors):
                 return Printed(self.product(factors), Level.PRODUCT)
             case t.Div():
