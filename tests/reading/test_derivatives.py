@@ -100,3 +100,8 @@ def test_the_usual_functions_and_forms_of_a_model_are_known(twins, text):
 
 def test_sigma_is_any_function_where_the_text_has_other_activations(verdicts):
     assert verdicts(r"Use a sigmoid or a ReLU. \[ \sigma(-z) = 1 - \sigma(z) \]") == "unchecked"
+
+
+def test_sigma_and_phi_keep_their_other_roles(verdicts):
+    assert verdicts(r"A logistic law. \[ \sigma (a + b) = \sigma a + \sigma b \]") == "proved"
+    assert verdicts(r"\[ \Phi(x)^T \phi(x) = \phi(x)^T \Phi(x) \]") == "proved"

@@ -37,6 +37,7 @@ def test_it_is_proved_and_its_twin_fails(twins, text):
         r"\[ \lim_{n \to \infty} (\hat\theta_n - \theta) = \hat\theta_n - \theta \]",
         r"\[ \lim_{t \to 0} S = S \]",
         r"\[ \min_n (n - 1/2)^2 = 0 \]",
+        r"Let $A_{ij} = 1$ if there is an edge. \[ x^T A x = (\sum_i x_i)^2 \]",
         r"\[ n^2 + n \approx n \]",
         r"Let $v = \arg\min_w \|w\|^2$ subject to $Xw = y$. Then \[ X v = 0 \]",
         r"\[ \frac{\partial}{\partial s} \sum_{a \in A(s)} s f(a) = \sum_{a \in A(s)} f(a) \]",

@@ -63,7 +63,10 @@ class Parts:
             return
         kind = {f"{whole.key}_{SLOT}": Kind.COLUMN, whole.name.with_two_slots: Kind.MATRIX}.get(symbol.key)
         is_open = whole.key not in (*self.lexicon.defined, *self.random, *self.definitions[symbol.key])
-        if not (kind and is_open and shapes.kind(pair_of(whole.key)) is kind):
+        # A_{ij} = 1 is said of some entries only, as in "if there is an edge".
+        others = (self.symbols[key] for key in self.definitions[symbol.key] if key != symbol.key)
+        is_a_formula = any(each.sort in (Sort.FAMILY, Sort.FUNCTION) for each in others)
+        if not (kind and is_open and is_a_formula and shapes.kind(pair_of(whole.key)) is kind):
             return
         shapes.add(map(Same, pair_of(("entries", symbol.key))[: _count_slots(symbol)], pair_of(whole.key)))
 

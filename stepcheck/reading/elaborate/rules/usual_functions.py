@@ -59,20 +59,20 @@ def _meaning(constraints: Constraints, name: Decorated, order: int) -> Meaning |
     letter, usage = name.name.text, constraints.lexicon.usage
     if letter.lower() == "softmax" and not order:
         return _softmax
-    if letter == r"\sigma" and usage.has_sigmoid:
+    if letter == r"\sigma" and usage.has_sigmoid and all(map(is_bracket, _behind(constraints, letter))):
         return _by_entries(lambda x: (terms.Exp(-x) + 1).inv, order)
-    written = (part for side in constraints.written for part in tree.walk(side))
-    if letter in conventions.NORMAL_DENSITIES and any(map(_has_normal_cdf, written)):
-        return _by_entries(terms.Phi, order + 1)
+    if letter in conventions.NORMAL_DENSITIES and (cdfs := _behind(constraints, r"\Phi")):
+        # A feature map φ(x) is transposed.
+        are_plain = all(isinstance(each, tree.Group) for each in (*cdfs, *_behind(constraints, letter)))
+        return _by_entries(terms.Phi, order + 1) if are_plain else None
     return None
 
 
-def _has_normal_cdf(node: tree.Node) -> bool:
-    factors = node.factors if isinstance(node, tree.Product) else ()
-    return any(
-        getattr(head, "text", "") == r"\Phi" and isinstance(group, tree.Group)
-        for head, group in pairwise(factors)
-    )
+def _behind(constraints: Constraints, letter: str) -> list[tree.Expr]:
+    """The factors that follow this letter in the step."""
+    parts = (part for side in constraints.written for part in tree.walk(side))
+    pairs = (pair for part in parts if isinstance(part, tree.Product) for pair in pairwise(part.factors))
+    return [following for head, following in pairs if getattr(head, "text", "") == letter]
 
 
 def _by_entries(function: Meaning, order: int) -> Meaning:
