@@ -136,7 +136,7 @@ class Constraints:
         chosen: Collection[Hashable] = (),
     ) -> None:
         self.lexicon = lexicon
-        self.draft = constant(terms.And(()))
+        self.preterm = constant(terms.And(()))
         self.rules: list[Rule] = []
         self.symbols: dict[str, Symbol] = {}
         self.flexible: list[Option] = []  # I, 0 and the like, which take the size that fits

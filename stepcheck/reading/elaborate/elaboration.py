@@ -70,7 +70,7 @@ def elaborate(
         )
     if len(constraints.subsets) > 1:
         constraints.doubts.append("it is not said how the sets that its sums run over are related")
-    constraints.draft, constraints.labellings = conjunction(parts), len(parts)
+    constraints.preterm, constraints.labellings = conjunction(parts), len(parts)
     return constraints
 
 

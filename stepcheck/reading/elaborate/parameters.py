@@ -28,7 +28,7 @@ def with_own_parameters(constraints: Constraints, function: str, parameters: Col
     own.symbols = {
         keys.get(k, k): replace(each, key=keys.get(k, k)) for k, each in constraints.symbols.items()
     }
-    own.draft = constraints.draft._replace(
-        make=lambda setting: constraints.draft.make(replace(setting, renamed=keys))
+    own.preterm = constraints.preterm._replace(
+        make=lambda setting: constraints.preterm.make(replace(setting, renamed=keys))
     )
     return own

@@ -110,12 +110,12 @@ class Usage:
         for clause in clauses:
             self._clause(clause)
         if (
-            found := self._second_indices
+            letters := self._second_indices
             & {to_latex(label) for each in self.labels.values() for label in each} - self.indices.keys()
         ):
             # The k of x̄_{kj} and C_k is one index, and so is that of every N_k.
-            self.indices |= dict.fromkeys(sorted(found))
-            self._labels_as_indices(clauses, found)
+            self.indices |= dict.fromkeys(sorted(letters))
+            self._labels_as_indices(clauses, letters)
         if any(None in ranges for ranges in self.families.values()) and not self.indices["i"]:
             self.counts.add(self._sample_size)
         self.apart = {name for name, fonts in self._fonts.items() if len(fonts) > 1}

@@ -86,7 +86,7 @@ class _Recording(Setting):
 
 def _occurrences(problem: Problem) -> list[tuple[t.Node, Span]]:
     recording = _Recording(**vars(problem.setting))
-    recording.build(problem.sheet.draft)
+    recording.build(problem.sheet.preterm)
     return recording.occurrences
 
 

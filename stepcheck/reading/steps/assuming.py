@@ -112,7 +112,7 @@ def _written_out(recorder: Recorder, name: tree.Expr, value: tree.Expr) -> list[
         or lexicon.is_declared(whole)
         or last.name != whole.name
     ):
-        return [recorder.fact(Role.DERIVED, lambda sheet: sheet.draft)]
+        return [recorder.fact(Role.DERIVED, lambda sheet: sheet.preterm)]
     space = tree.Scripted(tree.Name("R", "bb", span=name.span), None, last.slots[0], span=name.span)
     try:
         return recorder.membership(name, space)

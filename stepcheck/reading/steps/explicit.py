@@ -176,7 +176,7 @@ class ExplicitGivens:
         return [fact for fact in dict.fromkeys(found) if fact and fact.is_explicit]
 
     def _require_fit(self, fact: Assumption) -> None:
-        relevant = RelevantAssumptions(self._environment, fact.sheet, Claim(lambda sheet: sheet.draft))
+        relevant = RelevantAssumptions(self._environment, fact.sheet, Claim(lambda sheet: sheet.preterm))
         sizes = [each for each in relevant.standing if _is_size(each)]
         misfit = instantiate(self._environment, fact.sheet, [*self._shapes(fact), *sizes]).claim.misfit
         if misfit:

@@ -144,7 +144,7 @@ def _fixed_sizes(facts: Iterable[Assumption]) -> dict[Dim, Dim]:
     fixed: dict[Dim, Dim] = {}
     for fact in facts:
         if fact.role is Role.DEFINITION and fact.sheet.symbols[fact.subject].sort is Sort.COUNT:
-            definition = Setting(Shapes({})).build(fact.sheet.draft)
+            definition = Setting(Shapes({})).build(fact.sheet.preterm)
             try:
                 letter, value = definition.subject.dim, terms.as_dim(definition.value).xreplace(fixed)
             except (TypeError, AttributeError):
@@ -265,7 +265,7 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Proble
     ]
     problem.givens.update(dict.fromkeys(terms.conjuncts(inferred)))
     setting.spans.clear()
-    problem.claim = setting.build(sheet.draft)
+    problem.claim = setting.build(sheet.preterm)
     return problem
 
 
@@ -288,5 +288,5 @@ def _statement(fact: Assumption, setting: Setting) -> Statement:
         tuple(setting.sizes.items()),
     )
     if key not in fact.built:
-        fact.built[key] = setting.build(sheet.draft)
+        fact.built[key] = setting.build(sheet.preterm)
     return fact.built[key]

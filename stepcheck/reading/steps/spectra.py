@@ -98,7 +98,7 @@ def _is_symmetric(recorder: Recorder, node: tree.Expr) -> bool:
     for fact in facts:
         if fact.role in (Role.PROPERTY, Role.CONDITION) and environment.is_near(fact):
             with suppress(NotRead):
-                match Setting(Shapes({})).build(fact.sheet.draft):
+                match Setting(Shapes({})).build(fact.sheet.preterm):
                     case t.Relation(t.Var(), "succ" | "succeq", t.Number(0)):
                         return True
                     case t.Relation(t.Transpose(a), "=", b) | t.Relation(b, "=", t.Transpose(a)) if a is b:

@@ -78,7 +78,7 @@ class Recorder:
             sheet.use(symbol)
             state(sheet, pair_of(symbol.key))
             sheet.free_indices.clear()
-            return sheet.draft
+            return sheet.preterm
 
         return replace(self, ranges=()).fact(Role.SHAPE, write, symbol.key, literals)
 
