@@ -37,6 +37,13 @@ _PHRASES = {
         r"not (?:assume|require|need|suppose|know)|without (?:assuming|requiring)|no need"
         r"|even (?:if|when)|whether or not"
     ),
+    # The case in which something else is so. It is no supposition for what comes next.
+    "aside": (
+        r"equality(?: (?:holds|holding|occurs|is attained|is achieved))?"
+        r" (?:if and only if|only if|only when|exactly when|iff|if|when|at|for)"
+        r"|(?:holds?|(?:is|are) (?:\w+ )?(?:true|trivial|obvious|clear|immediate|tight))(?: \w+ly)?"
+        r" (?:for|when|if|at|in the case)(?= § \.)"
+    ),
     "goal": (
         r"(?:^|(?<=to )|(?<=will )|(?<=shall )|(?<=now )|(?<=us )|(?<=must )|(?<=and )|(?<=then )|(?<=hence )"
         r"|(?<=we )|(?<=first )|(?<=next )|(?<=\) )|(?<=: )|(?<=, )|(?<=let's ))"
@@ -92,7 +99,6 @@ _PHRASES = {
         r"if|iff|when|whenever|unless|provided|in case|case(?: where| that| of)?|as long as"
         r"|(?:setting|putting)(?= (?:: )?§)"
         r"|(?:for|at|under)(?= (?:all |any |each |every |some )?§(?!§))"
-        r"|equality(?: holds)?(?= (?:if|iff|when|only|exactly|at|for))"
         r"|(?:attained|achieved|reached|m(?:in|ax)imi[sz]ed) (?:at|by|for)"
         r"|(?:for|at) which(?= §)|until|(?:roots?|zeros) of(?= §)"
         rf"|{_LOCUS}(?= (?:is |are )?(?:given by )?(?:: )?§)"
@@ -117,6 +123,7 @@ _PHRASES = {
 _CUES = {
     "denied": {Cue.DENIED},
     "unsupposed": {Cue.DENIED},
+    "aside": {Cue.MENTIONED},
     "goal": {Cue.GOAL},
     "stationary": {Cue.CONDITION},
     "supposed": {Cue.CONDITION},
@@ -270,7 +277,7 @@ class _State:
         )
         if lists or not self.has_formula:
             return
-        if {self.phrase, self.outer} & {"fronted", "provided", "cited", "unsupposed"}:
+        if {self.phrase, self.outer} & {"fronted", "provided", "aside", "cited", "unsupposed"}:
             self.phrase = self.outer = ""
         elif self.phrase == "with":
             self.phrase, self.outer = self.outer, ""

@@ -76,7 +76,7 @@ GENERAL_CASE = re.compile(
     r"|(?:[Dd]rop|[Rr]elax|[Ww]ithout)\w* (?:\w+ ){0,3}assum\w+|no longer)\b"
 )
 """Words that end the special values and the suppositions in force."""
-OTHER_CASE = re.compile(r"\b(?:[Oo]therwise|Conversely|For (?:every|all|any))\b")
+OTHER_CASE = re.compile(r"\b(?:[Oo]therwise|Conversely|Now|Next|For (?:every|all|any))\b")
 """Words that end a case."""
 
 

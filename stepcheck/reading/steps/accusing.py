@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from stepcheck import terms as t
+from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.steps.attempts import UNSTATED, Attempt
 from stepcheck.reading.steps.caveats import AGAINST_A_MISFIT, AGAINST_REFUTING, Excuse
 from stepcheck.reading.steps.judging import judged
@@ -88,11 +89,13 @@ def _without_grounds(suspect: Suspect) -> Attempt:
     attempt, problem, environment = suspect.attempt, suspect.problem, suspect.environment
     if attempt.verdict is Verdict.ILL_FORMED:
         return attempt.as_unchecked(f"{attempt.judgement.why}, but not all of its shapes are stated")
-    if usual_means(environment, problem) and (missing := unsaid_givens(environment, attempt)):
+    odd = one_sided(environment, problem)
+    is_usual = usual_means(environment, problem) or any(each.key in conventions.SIZES for each in odd)
+    if is_usual and (missing := unsaid_givens(environment, attempt)):
         return attempt.as_unchecked(UNSTATED, missing)
     if (left := remainder(problem.claim)) is not None and t.size_of(left) <= _LONGEST_REMAINDER:
         return attempt.as_unchecked(f"it follows if ${left}$")
-    if odd := one_sided(environment, problem):
+    if odd:
         return attempt.as_unchecked(
             f"${odd[0].shown}$ is on one side only, and nothing says what it stands for"
         )

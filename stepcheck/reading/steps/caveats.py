@@ -38,6 +38,8 @@ from stepcheck.span import Span
 _MOST_COMPARED = 40
 _LINES_IN_SIGHT = 12
 _SHORT = 3
+_A_CONDITION = 12
+"""The most nodes on the right of an equation that may be laid down without a word."""
 
 
 class Excuse(NamedTuple):
@@ -174,7 +176,10 @@ def _further_condition(suspect: Suspect) -> str | None:
     """An equation that conditions do not give may be one more, unless something says that it follows."""
     link = suspect.link
     is_said = link.is_derived or link.is_goal or Remark.STATIONARY in link.remarks or link.thread.is_stacked
-    return "it may be a further condition" if _rests_on_conditions(suspect) and not is_said else None
+    is_short = t.size_of(suspect.problem.claim.children[-1]) <= _A_CONDITION or is_drawn(suspect.attempt)
+    if is_short and not is_said and _rests_on_conditions(suspect):
+        return "it may be a further condition"
+    return None
 
 
 def _rests_on_conditions(suspect: Suspect) -> bool:
@@ -458,7 +463,7 @@ AGAINST_REFUTING = (
     Caveat("cut short", Grounds.PINNED, _cut_short),
     Caveat("unread description", Grounds.PINNED, _unread_description),
     Caveat("other logarithm", Grounds.PINNED, _other_logarithm),
-    Caveat("unsaid in a model", Grounds.PINNED, _unsaid_in_a_model),
+    Caveat("unsaid in a model", Grounds.SIGN, _unsaid_in_a_model),
     Caveat("across a sentence", Grounds.SIGN, _across_a_sentence),
     Caveat("differentials", Grounds.SIGN, _differentials),
     Caveat("words for a name", Grounds.SIGN, _words_for_a_name),

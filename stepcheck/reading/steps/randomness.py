@@ -99,10 +99,11 @@ def _unsaid_random_names(environment: Environment, problem: Problem) -> list[ter
     chosen = [
         each
         for each in candidates
-        if each.key in with_law or _looks_random(environment, each, bool(with_law))
+        if each.key in with_law or _looks_random(environment, each, bool(with_law)) or _varies(problem, each)
     ]
-    if not chosen and not with_law:
-        chosen = [each for each in candidates if each.key not in declared]
+    own = environment.underlying({key: problem.symbols[key] for key in problem.sheet.averaged} or averaged)
+    if own.keys().isdisjoint({*with_law, *(each.key for each in chosen)}):
+        chosen += [each for each in candidates if each.key in own and each.key not in declared]
     laws = (
         each.law for each in map(terms.unquantified, problem.givens) if isinstance(each, terms.Distributed)
     )
@@ -116,6 +117,15 @@ def _unsaid_random_names(environment: Environment, problem: Problem) -> list[ter
 
     unsaid = [name for name in names(chosen) if name not in known and name not in parameters]
     return list(dict.fromkeys([*unsaid, *(name for name in names(observed) if name not in known)]))
+
+
+def _varies(problem: Problem, symbol: Symbol) -> bool:
+    """A capital that has a variance or a covariance of its own is random, whatever its letter."""
+    moments = (
+        part for part in terms.walk(problem.claim) if isinstance(part, terms.Variance | terms.Covariance)
+    )
+    is_open = symbol.is_capital and symbol.key not in problem.setting.entries
+    return is_open and any(problem.setting.name(symbol) in part.children for part in moments)
 
 
 def _is_a_fixed_matrix(environment: Environment, problem: Problem, symbol: Symbol, has_laws: bool) -> bool:
