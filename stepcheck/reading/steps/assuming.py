@@ -234,7 +234,7 @@ def put(
         role, is_shape = fact.role, fact.role is Role.SHAPE
         if not is_shape and fact.sheet.free_indices and environment.restricted == link.paragraph:
             role = Role.UNREAD
-        elif not is_shape and Cue.MENTIONED in link.cues:
+        elif not is_shape and (Cue.MENTIONED in link.cues or (link.is_qualified and role is Role.LAW)):
             role = Role.DOUBTFUL
         is_lasting = is_shape or (fact.parameters and not link.is_trailing)
         fact = replace(fact, role=role, run=link.thread.run)

@@ -25,7 +25,7 @@ class Attempt:
     guilty: Span | None = None
     is_unfit: bool = False  # it was read, but no usual shapes fit
     other_reading: str = ""  # one under which it may hold
-    loose_readings: list[Hashable] = field(default_factory=list)  # those under which it holds
+    loose_readings: list[Hashable] = field(default_factory=list)  # those under which it holds, or else fits
     elsewhere: list[Attempt] = field(default_factory=list)  # its failures in a narrower or a far context
     echoes: Span | None = None
     rule: str = ""  # the one that classified its step

@@ -63,7 +63,7 @@ def _mention(step: Situation, reason: str) -> Attempt:
 def _misfit(history: History, link: Link, attempt: Attempt | None = None) -> Attempt | None:
     """A link of any role may be ill-formed."""
     attempt = attempt or verify(history.environment, claims.claim_of(link), None)
-    if attempt.verdict is not Verdict.ILL_FORMED:
+    if attempt.verdict is not Verdict.ILL_FORMED and not attempt.is_unfit:
         return None
     weighed = weigh(Suspect(history, link, attempt, is_announced=False))
     return weighed if weighed.verdict.is_wrong else None

@@ -265,6 +265,9 @@ class _Finder:
             if not (is_zero(right) and thread.last is thread.head and is_derivative(thread.head)):
                 thread.last = None if isinstance(right, tree.Blank) else right
         links = thread.links[start:]
+        if is_trailing and earlier and any(link.sign == r"\sim" for link in links):
+            for link in earlier.links:
+                link.is_qualified = True
         if arrow and links and earlier and earlier.links and not start and thread.head is not None:
             self._implication(arrow, earlier, links)
         elif is_beside:

@@ -50,6 +50,7 @@ class Link:
     remarks: frozenset[Remark] = frozenset()
     function_of: tree.Expr | None = None  # as in "as a function of λ"
     in_arrow: bool = False
+    is_qualified: bool = False  # another law trails it, as in "… when X ∼ N(0, 1)"
 
     @property
     def sign(self) -> str:

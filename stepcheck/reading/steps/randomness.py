@@ -101,9 +101,8 @@ def _unsaid_random_names(environment: Environment, problem: Problem) -> list[ter
         for each in candidates
         if each.key in with_law or _looks_random(environment, each, bool(with_law)) or _varies(problem, each)
     ]
-    own = environment.underlying({key: problem.symbols[key] for key in problem.sheet.averaged} or averaged)
-    if own.keys().isdisjoint({*with_law, *(each.key for each in chosen)}):
-        chosen += [each for each in candidates if each.key in own and each.key not in declared]
+    if not chosen and not with_law:
+        chosen = [each for each in candidates if each.key not in declared]
     laws = (
         each.law for each in map(terms.unquantified, problem.givens) if isinstance(each, terms.Distributed)
     )

@@ -108,10 +108,11 @@ class Situation:
                 if local.holds or not attempt.problem or attempt.verdict is Verdict.ILL_FORMED
                 else attempt
             )
-        if attempt.problem is None and not attempt.is_unfit:
+        if attempt.problem is None and not attempt.loose_readings:
             # A side that is ill-formed is so whatever the other side may be.
             alone = verify(environment, claims.lone_side(link, link.right), None)
-            return alone if alone.verdict is Verdict.ILL_FORMED else attempt
+            is_ill = alone.loose_readings if attempt.is_unfit else alone.verdict is Verdict.ILL_FORMED
+            return replace(alone, notes=[]) if is_ill else attempt
         return attempt
 
     def _arrays(self) -> frozenset[str]:

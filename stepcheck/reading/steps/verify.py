@@ -48,6 +48,7 @@ def verify(environment: Environment, claim: Claim, effort: Effort | None = Effor
     if usual.holds or (effort is None and fits):
         usual.notes += [each.usual for each in sheet.alternatives.values() if _is_worth_telling(each)]
         return usual
+    fitting: list[Hashable] = []
     for chosen in _other_readings(sheet, fits, may_accuse=usual.verdict.is_wrong or not fits):
         try:
             reading = _elaborated(environment, claim, {each.key for each in chosen})
@@ -60,6 +61,7 @@ def verify(environment: Environment, claim: Claim, effort: Effort | None = Effor
         strength = max((each.strength for each in chosen), key=lambda each: each.value)
         is_the_only_fit = usual.is_unfit or (not fits and strength is Strength.COMMON and not chosen[0].usual)
         if strength is Strength.LOOSE:
+            fitting.append(chosen[0].key)
             if other.holds or effort is None:
                 note = f"loose notation: it {'holds' if effort else 'fits'} if {said}"
                 usual.notes += [] if usual.loose_readings else [note]
@@ -72,6 +74,7 @@ def verify(environment: Environment, claim: Claim, effort: Effort | None = Effor
             usual.elsewhere.append(replace(other, notes=[said]))
         elif not (fits and _reshapes(usual, other)):
             usual.other_reading = said
+    usual.loose_readings = usual.loose_readings or fitting
     if usual.verdict.is_wrong:
         usual.notes += [each.usual for each in sheet.alternatives.values() if each.usual]
     return usual
