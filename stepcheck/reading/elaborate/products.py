@@ -108,8 +108,9 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     if operator and not rest:
         raise NotRead("nothing follows this operator", head.span)
     if operator in ("sum", "prod"):
-        total = densities.sum_over_values(constraints, head, joined(rest))
-        return total or sums.series(constraints, head, joined(rest)), len(factors)
+        used = sums.reach(head, rest)
+        total = densities.sum_over_values(constraints, head, joined(rest[:used]))
+        return total or sums.series(constraints, head, joined(rest[:used])), used + 1
     if operator == "int":
         return integrals.integral(constraints, factors)
     if rest and (variables := derivatives.derivative_variables(constraints, head)):

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.steps.attempts import UNSTATED, Attempt
-from stepcheck.reading.steps.caveats import AGAINST_A_MISFIT, AGAINST_REFUTING, Excuse
+from stepcheck.reading.steps.attempts import UNSTATED, Attempt, Excuse
+from stepcheck.reading.steps.caveats import AGAINST_A_MISFIT, AGAINST_REFUTING
 from stepcheck.reading.steps.judging import judged
 from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import one_sided

@@ -34,7 +34,8 @@ def subject_of(environment: Environment, link: Link, side: tree.Expr | None) -> 
         is_own = found.symbol.sort is Sort.FUNCTION or (
             found.symbol.letter == r"\pi" and found.symbol.name.slots
         )
-        return found if is_integral or is_own or link.sign == ":=" else None
+        is_a_share = isinstance(link.right, tree.Number) and link.right.text.startswith(("0.", "."))
+        return found if is_integral or is_own or is_a_share or link.sign == ":=" else None
     return found
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from stepcheck.reading.elaborate.constraints import NotRead
 from stepcheck.reading.steps.instantiation import NoUsualShapes, Problem
@@ -12,6 +13,11 @@ from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 
 UNSTATED = "it holds only under a given that is not stated"
+
+
+class Excuse(NamedTuple):
+    why: str
+    missing: tuple[str, ...] = ()  # the givens that would settle the step
 
 
 @dataclass
@@ -53,3 +59,7 @@ def assumed(why: str) -> Attempt:
 def not_read(error: NotRead, claim: Claim | None = None) -> Attempt:
     judgement = Judgement(Verdict.UNCHECKED, error.reason)
     return Attempt(judgement, claim, guilty=error.span, is_unfit=isinstance(error, NoUsualShapes))
+
+
+def is_unsettled(verdict: Verdict | None) -> bool:
+    return verdict in (Verdict.UNCHECKED, Verdict.SUPPORTED)

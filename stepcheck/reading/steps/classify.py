@@ -295,7 +295,3 @@ RULES = (
 
 def classify(step: Situation) -> RoleRule:
     return next(rule for rule in RULES if rule.applies(step))
-
-
-def is_unsettled(verdict: Verdict | None) -> bool:
-    return verdict in (Verdict.UNCHECKED, Verdict.SUPPORTED)

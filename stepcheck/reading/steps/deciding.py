@@ -11,8 +11,8 @@ from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.reading.proofreading.rules import Correction
 from stepcheck.reading.steps import assuming, claims, patterns
 from stepcheck.reading.steps.accusing import weigh
-from stepcheck.reading.steps.attempts import Attempt, assumed
-from stepcheck.reading.steps.classify import StepRole, classify, is_unsettled
+from stepcheck.reading.steps.attempts import Attempt, assumed, is_unsettled
+from stepcheck.reading.steps.classify import StepRole, classify
 from stepcheck.reading.steps.environment import Role, quantities
 from stepcheck.reading.steps.history import History, is_conditional, is_drawn
 from stepcheck.reading.steps.links import EQUALS, Link
@@ -110,6 +110,7 @@ def define(history: History, link: Link, name: tree.Expr, value: tree.Expr, reas
     history.defining.add(link)
     history.definitions[link.left, link.right] = link
     history.seen.add(key)
+    history.times_defined[key] += not (is_repeated or link.is_derived)
     assuming.define(environment, link, name, value)
     if read is not shapes or subject.symbol.sort is Sort.FUNCTION:
         read = verify(environment, claims.claim_of(link), None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 
 from stepcheck import terms as t
@@ -33,6 +33,7 @@ class History:
         self.attempts: dict[Link, Attempt] = {}
         self.failures: dict[Link, Attempt] = {}  # before any caveat
         self.seen: set[str] = set()  # the names in the steps of this part
+        self.times_defined: Counter[str] = Counter()
         self.defining: set[Link] = set()
         self.asserted: set[Link] = set()  # in force as conditions, or soundly drawn from those
         self.stated_in: dict[Link, Scope] = {}  # of each goal
@@ -46,7 +47,13 @@ class History:
         self._mentions = first_mentions(formulas)
 
     def new_part(self) -> None:
-        for memory in (self.seen, self.reached, self.objectives, self.slopes, self.stationary):
+        for memory in (
+            self.seen,
+            self.reached,
+            self.objectives,
+            self.slopes,
+            self.stationary,
+        ):
             memory.clear()
 
     def note(self, link: Link, attempt: Attempt) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
@@ -122,9 +123,11 @@ class Suspect:
         found = find_slip(problem.claim, self.givens, strays)
         # Two names may well be equal, unless one of them is the only thing amiss.
         if found and found.kind == "name":
-            odd = [each.letter.lower() for each in one_sided(self.environment, problem)]
-            is_restyled = len(set(odd)) < len(odd)  # as ȳ and Ȳ, or β and β̂
-            return found if not odd or (strays and not is_restyled) else None
+            odd = one_sided(self.environment, problem)
+            letters = Counter(each.letter.lower() for each in problem.sheet.symbols.values())
+            is_restyled = any(letters[each.letter.lower()] > 1 for each in odd)  # as ȳ and Ȳ, or β and β̂
+            is_sure = not odd and not is_drawn(self.attempt)  # a premise's names come and go
+            return found if is_sure or (strays and not is_restyled) else None
         return found
 
 
@@ -259,6 +262,10 @@ def _has_the_same_names(suspect: Suspect) -> bool:
             names_of(suspect.environment, link).keys()
             == names_of(suspect.environment, above.links[-1]).keys()
         )
+    averaged = {t.Trait.AVERAGES in t.traits_in(side) for side in (claim.children[0], claim.children[-1])}
+    has_a_law = any(isinstance(t.unquantified(given), t.Distributed) for given in problem.givens)
+    if len(averaged) > 1 and not has_a_law:
+        return False
     return left == right and is_balanced(suspect.environment, problem)
 
 

@@ -80,6 +80,21 @@ def series(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTer
     return nested(letters)
 
 
+def reach(sign: tree.Expr, factors: Sequence[tree.Expr]) -> int:
+    """How many factors a product sign governs: it ends at another that has no use for its index."""
+
+    def indices(of: tree.Expr) -> set[str]:
+        scripts = summation(of)
+        return {index.text for index in scripts.indices} if scripts else set()
+
+    for place, factor in enumerate(factors):
+        if place and operator_of(sign) == operator_of(factor) == "prod":
+            used = {letter for each in factors[place:] for letter in letters_in(each)} - indices(factor)
+            if used.isdisjoint(indices(sign)):
+                return place
+    return len(factors)
+
+
 def cardinality(constraints: Constraints, group: tree.Expr) -> PreTerm | None:
     """|S|, for an S that some sum runs over."""
     name, span, usage = lone(group), group.span, constraints.lexicon.usage

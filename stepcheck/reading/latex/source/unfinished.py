@@ -28,7 +28,9 @@ def _pairs(count: int, nearby: Sequence[Item], unread: Mapping[Item, int]) -> bo
     """Whether the paragraph's words, or another formula, have the partner of a bracket."""
     paragraphs = "".join(each.text for each in nearby if isinstance(each, Prose)).split("\n\n")
     others = [unread.get(each, 0) for each in nearby if isinstance(each, Formula)]
-    return any(other * count < 0 for other in (open_brackets(paragraphs[0 if count > 0 else -1]), *others))
+    words = paragraphs[0 if count > 0 else -1]
+    nearest = re.findall(r"[()]", words)[:: 1 if count > 0 else -1][:1]
+    return any(other * count < 0 for other in (open_brackets(words), open_brackets(nearest), *others))
 
 
 def _has_term(formula: Formula, after: Sequence[Item]) -> bool:

@@ -95,18 +95,23 @@ def _lone_bracket(pieces: Sequence[Piece], index: int) -> Piece:
     piece = pieces[index]
     if piece.kind is Kind.OPEN:
         return Piece(Kind.ERROR, f"{piece.text} is never closed", piece.span)
-    return (
-        Piece(Kind.ERROR, f"{piece.text} closes nothing", piece.span) if piece.kind is Kind.CLOSE else piece
-    )
+    if piece.kind is not Kind.CLOSE:
+        return piece
+    if piece.text == "]" and _has_limits(pieces, index):
+        return Piece(Kind.ATOM, "|", piece.span, Symbol("|", span=piece.span))  # as in x²]₀¹
+    return Piece(Kind.ERROR, f"{piece.text} closes nothing", piece.span)
+
+
+def _has_limits(pieces: Sequence[Piece], index: int) -> bool:
+    scripts = takewhile(lambda each: each.kind is Kind.SCRIPT, pieces[index + 1 : index + 3])
+    return any(each.text == "_" for each in scripts)
 
 
 def _lone_bar(pieces: Sequence[Piece], index: int) -> Piece:
     piece = pieces[index]
     if piece.kind is not Kind.BAR:
         return piece
-    if (Kind.SCRIPT, "_") in [
-        each[:2] for each in takewhile(lambda each: each.kind is Kind.SCRIPT, pieces[index + 1 : index + 3])
-    ]:
+    if _has_limits(pieces, index):
         return Piece(Kind.ATOM, "|", piece.span, Symbol("|", span=piece.span))
     return Piece(Kind.SEPARATOR, "|" if piece.text == "|" else r"\|", piece.span)
 

@@ -1,0 +1,226 @@
+"""Reasons to think that a step rests on other lines than those under which it was tried."""
+
+from __future__ import annotations
+
+from stepcheck import terms as t
+from stepcheck.judge import Effort
+from stepcheck.reading.elaborate.symbols import Sort
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.prose.context import Cue, Remark
+from stepcheck.reading.steps.environment import NOTATION, Role, quantities
+from stepcheck.reading.steps.history import is_drawn
+from stepcheck.reading.steps.judging import glanced
+from stepcheck.reading.steps.links import EQUALS
+from stepcheck.reading.steps.patterns import is_literal
+from stepcheck.reading.steps.slips import Suspect
+from stepcheck.reading.steps.statements import names_in
+from stepcheck.reading.steps.verify import under
+from stepcheck.results.judgement import Verdict
+from stepcheck.span import Span
+
+_LINES_IN_SIGHT = 12
+_SHORT = 3
+_A_CONDITION = 12
+"""The most nodes on the right of an equation that may be laid down without a word."""
+
+
+def reused_name(suspect: Suspect) -> str | None:
+    """Where a name is defined several times, as in the parts of an exercise, the last need not be meant."""
+    reused = {key for key in suspect.differing if suspect.history.times_defined[key] > 1}
+    around = list(suspect.environment.scopes.current.outwards())
+    for fact in suspect.problem.facts:
+        is_at_hand = fact.scope in around and _is_close(fact.span, suspect.link.relation.span)
+        if fact.role is Role.DEFINITION and fact.subject in reused and not (is_at_hand or fact.is_explicit):
+            return f"it fails for the definition on line {fact.span.line}, but another may be meant"
+    return None
+
+
+def other_roots(suspect: Suspect) -> str | None:
+    """A first-order condition may have roots at the boundary, which nobody mentions."""
+    claim = suspect.problem.claim
+    if not isinstance(claim, t.Implies) or t.Gradient not in t.kinds_in(claim.children[0]):
+        return None
+    converse = glanced(t.Implies(*claim.children[::-1]), tuple(suspect.problem.givens))
+    return (
+        None if converse.verdict.is_wrong else "it may be one of several roots of the first-order condition"
+    )
+
+
+def idle_premise(suspect: Suspect) -> str | None:
+    claim = suspect.problem.claim
+    if (
+        isinstance(claim, t.Implies)
+        and glanced(claim.children[0], tuple(suspect.problem.givens)).verdict is Verdict.PROVED
+    ):
+        return (
+            None
+            if suspect.link.in_arrow
+            else "the line before it is an identity, from which it cannot follow"
+        )
+    return None
+
+
+def other_members(suspect: Suspect) -> str | None:
+    """What was said of x_t may be meant for x_{t-1} too."""
+    for fact in (*suspect.relevant.conditions, *suspect.relevant.doubtful, *suspect.problem.facts):
+        families = {
+            key for key, each in fact.sheet.symbols.items() if each.sort in (Sort.FAMILY, Sort.FUNCTION)
+        }
+        is_an_equation = fact.role not in NOTATION and not (
+            fact.is_explicit or fact.is_inequality or fact.sheet.averaged
+        )
+        sides = [part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Member | t.Apply)]
+        is_shifted = any(isinstance(child, t.Add) for part in sides for child in part.children)
+        if is_an_equation and families & suspect.differing and is_shifted:
+            return f"it may rest on line {fact.span.line}, taken for other indices or arguments"
+    return None
+
+
+def further_condition(suspect: Suspect) -> str | None:
+    """An equation that conditions do not give may be one more, unless something says that it follows."""
+    link = suspect.link
+    is_said = link.is_derived or link.is_goal or Remark.STATIONARY in link.remarks or link.thread.is_stacked
+    is_short = t.size_of(suspect.problem.claim.children[-1]) <= _A_CONDITION or is_drawn(suspect.attempt)
+    if is_short and not is_said and _rests_on_conditions(suspect):
+        return "it may be a further condition"
+    return None
+
+
+def _rests_on_conditions(suspect: Suspect) -> bool:
+    link, problem = suspect.link, suspect.problem
+    if (
+        link.previous
+        or link.in_arrow
+        or problem.sheet.symbols.keys() <= suspect.environment.lexicon.declared.keys()
+    ):
+        return False
+    equations = (
+        fact
+        for fact in problem.facts
+        if isinstance(fact.topic, tree.Node) and not (fact.valued or fact.is_explicit or fact.is_inequality)
+    )
+    return (
+        is_drawn(suspect.attempt)
+        or any(equations)
+        or any(fact.role is Role.CONDITION for fact in problem.facts)
+    )
+
+
+def one_of_a_system(suspect: Suspect) -> str | None:
+    """Equations listed together, each with a number on its right, need not follow from one another."""
+    link, thread = suspect.link, suspect.link.thread
+    rows = [
+        other.links[-1]
+        for other in (thread.above, thread.below)
+        if other and other.links and other.formula is link.formula
+    ]
+    is_begun = thread.above is not None and suspect.history.verdict(thread.above.links[-1]) is Verdict.PROVED
+    is_listed = any(is_literal(row.right) and (row.right != link.right) for row in rows) and is_literal(
+        link.right
+    )
+    return (
+        "it may be one of a system" if is_listed and not is_begun and _rests_on_conditions(suspect) else None
+    )
+
+
+def cut_short(suspect: Suspect) -> str | None:
+    return "it rests on more definitions than are followed" if suspect.relevant.is_cut_short else None
+
+
+def dropped_assumption(suspect: Suspect) -> str | None:
+    near = (fact for fact in suspect.problem.dropped if suspect.environment.is_near(fact))
+    bearing = (fact for fact in near if not suspect.differing.isdisjoint(fact.sheet.symbols))
+    return next((f"its shapes do not fit those of line {fact.span.line}" for fact in bearing), None)
+
+
+def unread_description(suspect: Suspect) -> str | None:
+    """Something was said of one of its names, such as its value, and not understood."""
+    for fact in suspect.relevant.unread:
+        has_a_law = suspect.environment.get(fact.subject, Role.LAW) and not suspect.problem.sheet.averaged
+        is_outranked = (
+            fact.subject in suspect.environment.lexicon.declared and not suspect.environment.is_near(fact)
+        )
+        if fact.subject in suspect.differing and not (has_a_law or is_outranked):
+            return f"it fails under what was understood, but line {fact.span.line} was not"
+    return None
+
+
+def unread_line(suspect: Suspect) -> str | None:
+    near = (
+        fact for fact in suspect.relevant.unread if suspect.environment.is_near(fact) and not fact.subject
+    )
+    bearing = (fact for fact in near if not suspect.differing.isdisjoint(fact.sheet.symbols))
+    return next(
+        (f"it fails under what was understood, but line {f.span.line} was not" for f in bearing), None
+    )
+
+
+def another_value(suspect: Suspect) -> str | None:
+    """A name may get a second value for another case, with no word to say so."""
+    link = suspect.link
+    environment, old = suspect.environment, suspect.earlier_value
+    if old is None or link.previous or link.sign not in EQUALS or is_drawn(suspect.attempt):
+        return None
+    known = environment.underlying(old.sheet.symbols).keys()
+    now = environment.underlying(names_in(environment, link.right, link.ranges))
+    is_unsaid = Cue.NEW_SUBJECT in link.cues or not link.formula.display or link.thread.is_stacked
+    is_worked = link.is_derived or not link.remarks.isdisjoint((Remark.USED, Remark.DESCRIBES))
+    is_another_number = (
+        is_literal(link.right)
+        and len(quantities(old.sheet.symbols.values()) - set(old.parameters)) == 1
+        and not link.thread.links[1:]
+    )
+    if (
+        is_another_number
+        or (is_unsaid and not is_worked)
+        or (quantities(now.values()) - known and not suspect.strays)
+    ):
+        return f"it differs from this name's value on line {old.span.line}, and may be another case"
+    return None
+
+
+def listed_values(suspect: Suspect) -> str | None:
+    """Two short values that differ in a sign are two cases. A long formula is a copy gone wrong."""
+    right = suspect.problem.claim.children[-1]
+    is_short = t.size_of(right) <= _SHORT or not suspect.link.formula.display
+    return another_value(suspect) if is_short else None
+
+
+def unestablished_line(suspect: Suspect) -> str | None:
+    """An earlier line that no proof may use would make it hold, or cannot be ruled out."""
+    environment, relevant = suspect.environment, suspect.relevant
+    bearing = [fact for fact in relevant.doubtful if not suspect.differing.isdisjoint(fact.sheet.symbols)]
+    for facts in [*([fact] for fact in bearing), *[bearing] * (len(bearing) > 1)]:
+        tried = under(
+            environment, suspect.attempt, relevant.widened(suspect.problem.facts, facts), Effort.GLANCE
+        )
+        is_open = tried.verdict is Verdict.UNCHECKED and environment.is_within(facts[0], relevant.names)
+        if tried.holds or tried.judgement.trials or (is_open and len(facts) == 1):
+            return f"it rests on line {facts[0].span.line}, which is not established here"
+    return None
+
+
+def unread_citation(suspect: Suspect) -> str | None:
+    is_unknown = any(label not in suspect.environment.labelled for label in suspect.link.cites)
+    return "it cites an equation that is not understood here" if is_unknown else None
+
+
+def new_name(suspect: Suspect) -> str | None:
+    misfit, link = suspect.attempt.judgement.misfit, suspect.link
+    if misfit and misfit.node == suspect.problem.claim and not link.previous and suspect.names_its_left:
+        return "its left side has had another shape, and may be a new name"
+    return None
+
+
+def old_shape(suspect: Suspect) -> str | None:
+    stated = (fact for fact in suspect.problem.facts if fact.role in (Role.SHAPE, Role.DEFINITION))
+    old = (
+        fact
+        for fact in stated
+        if not fact.is_explicit and not _is_close(fact.span, suspect.link.relation.span)
+    )
+    return next((f"its shapes do not fit those of line {fact.span.line}" for fact in old), None)
+
+
+def _is_close(earlier: Span, later: Span) -> bool:
+    return earlier.shares_source(later) and abs(later.line - earlier.line) <= _LINES_IN_SIGHT

@@ -1,0 +1,122 @@
+"""Reasons to think that more is known of a step's names than the text says."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from stepcheck import terms as t
+from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.prose.context import Remark
+from stepcheck.reading.steps import chance
+from stepcheck.reading.steps.attempts import UNSTATED, Excuse
+from stepcheck.reading.steps.history import is_drawn
+from stepcheck.reading.steps.remainder import remainder
+from stepcheck.reading.steps.sides import one_sided, unpinned
+from stepcheck.reading.steps.slips import Suspect
+from stepcheck.reading.steps.unsaid import unsaid_givens
+
+_MOST_COMPARED = 40
+
+
+def unnamed_size(suspect: Suspect) -> str | None:
+    odd = (each for each in one_sided(suspect.environment, suspect.problem) if each.key in conventions.SIZES)
+    has_a_size = not t.kinds_in(suspect.problem.claim).isdisjoint((t.Det, t.Trace, t.NormalDensity))
+    sized = has_a_size and not suspect.problem.setting.shapes.invented.isdisjoint(
+        _sizes(suspect.problem.claim)
+    )
+    return next((f"it is not said what ${each.shown}$ is the size of" for each in odd if sized), None)
+
+
+def _sizes(claim: t.Node) -> set[t.Dim]:
+    return {name.dim for name in t.free_names(claim) if isinstance(name, t.Count)}
+
+
+def unsaid_count(suspect: Suspect) -> str | None:
+    counts = [each for each in one_sided(suspect.environment, suspect.problem) if each.sort is Sort.COUNT]
+    is_a_number = not t.free_names(suspect.problem.claim.children[-1])
+    return f"nothing says which number ${counts[0].shown}$ is" if counts and is_a_number else None
+
+
+def rounded_numbers(suspect: Suspect) -> str | None:
+    """Beside names, decimals come from data, and from more digits than are shown."""
+    claim = suspect.problem.claim
+    has_decimals = any(isinstance(part, t.Number) and (part.places or 0) > 1 for part in t.walk(claim))
+    if has_decimals and t.free_names(claim):
+        return "its decimals may come from values that are not shown"
+    return None
+
+
+def guessed_chance(suspect: Suspect) -> str | None:
+    givens = suspect.problem.givens.items()
+    guessed = [given.subject for given, fact in givens if isinstance(given, t.Random) and fact is None]
+    return (
+        "nothing says which of its names are random"
+        if guessed[1:] or (guessed and _has_calls(suspect))
+        else None
+    )
+
+
+def _has_calls(suspect: Suspect) -> bool:
+    return t.Apply in t.kinds_in(suspect.problem.claim)
+
+
+def vanishing_terms(suspect: Suspect) -> str | None:
+    """Terms that are simply dropped are mostly known to be zero."""
+    left_over = remainder(suspect.problem.claim)
+    if left_over is not None and any(
+        side == t.as_term(0) or isinstance(side, t.Zero) for side in left_over.children
+    ):
+        return f"it follows if ${left_over}$"
+    return None
+
+
+def unsaid_in_a_model(suspect: Suspect) -> Excuse | None:
+    found = chance.caveat(suspect.problem)
+    return found and Excuse(*found)
+
+
+def unsaid_given(suspect: Suspect) -> Excuse | None:
+    missing = unsaid_givens(suspect.environment, suspect.attempt)
+    return Excuse(UNSTATED, missing) if missing else None
+
+
+def hypothesis_in_words(suspect: Suspect) -> str | None:
+    if Remark.HYPOTHESIS in suspect.link.remarks:
+        return "it fails as it stands, but may rest on what the words near it say"
+    return None
+
+
+def unexplained_bar(suspect: Suspect) -> str | None:
+    """A bar that stands for one plain mean has been tried as that. Others may be means of groups."""
+    names = unpinned(suspect.environment, suspect.problem, suspect.problem.claim)
+    bars = [each for each in names if "bar" in each.name.name.accents and each.key in suspect.differing]
+    is_grouped = any(each.name.slots for each in bars) and any(
+        map(_sums_members, t.walk(suspect.problem.claim))
+    )
+    return f"nothing says what ${bars[0].shown}$ is the mean of" if is_grouped else None
+
+
+def _sums_members(node: t.Node) -> bool:
+    return isinstance(node, t.Sum) and not t.kinds_in(node.body).isdisjoint((t.Member, t.Entry))
+
+
+def kindred_names(suspect: Suspect) -> str | None:
+    if is_drawn(suspect.attempt):
+        return None
+    names = unpinned(suspect.environment, suspect.problem, suspect.problem.claim)[:_MOST_COMPARED]
+    for one, other in combinations(names, 2):
+        if _are_kin(one, other) and {one.key, other.key} & suspect.differing:
+            return f"nothing says how ${one.shown}$ and ${other.shown}$ are related"
+    return None
+
+
+def _are_kin(one: Symbol, other: Symbol) -> bool:
+    """As x_i and X, or β and its estimate. A bar is not counted: it has been tried as the mean."""
+    if not {one.sort, other.sort} <= {Sort.VARIABLE, Sort.FAMILY}:
+        return False
+    has_family = Sort.FAMILY in (one.sort, other.sort)
+    if one.letter.lower() != other.letter.lower() or one.name.outline == other.name.outline:
+        return False
+    is_mean = has_family and "bar" in one.name.name.accents + other.name.name.accents
+    return not is_mean and (has_family or one.letter == other.letter)

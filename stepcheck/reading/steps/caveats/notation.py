@@ -1,0 +1,217 @@
+"""Reasons to doubt that a step was read as its author meant it."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from stepcheck import terms as t
+from stepcheck.reading.elaborate.names import factors_of, lone, operator_of
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.prose.context import Remark
+from stepcheck.reading.steps.environment import Role
+from stepcheck.reading.steps.implied import loose_heights
+from stepcheck.reading.steps.links import Link
+from stepcheck.reading.steps.misreading import may_be_entrywise
+from stepcheck.reading.steps.patterns import objective_of
+from stepcheck.reading.steps.sides import is_pinned, one_sided
+from stepcheck.reading.steps.slips import Suspect
+from stepcheck.reading.steps.up_to_constants import has_constant
+
+_INCREMENTS = ("d", r"\mathrm{d}", r"\delta")
+
+
+def doubtful_reading(suspect: Suspect) -> str | None:
+    problem = suspect.problem
+    reached = suspect.environment.underlying(problem.sheet.symbols)
+    defining = [
+        fact.sheet for fact in problem.facts if fact.role is Role.DEFINITION and fact.subject in reached
+    ]
+    doubts = (doubt for sheet in (problem.sheet, *defining) for doubt in sheet.doubts)
+    return next((f"it fails as it was read, but {doubt}" for doubt in doubts), None)
+
+
+def other_reading(suspect: Suspect) -> str | None:
+    reading = suspect.attempt.other_reading
+    return reading and f"it fails as it was read, but may hold if {reading}"
+
+
+def unsaid_constant(suspect: Suspect) -> str | None:
+    """ "+ const", or an undeclared "+ C", may take up other constants from line to line."""
+    problem, lexicon = suspect.problem, suspect.environment.lexicon
+    right = getattr(problem.claim, "right", None)
+    is_free = "C" not in lexicon.declared and "C" not in lexicon.defined
+    ends_in_c = is_free and isinstance(right, t.Add) and right.terms[-1] == t.Var("C")
+    if ends_in_c or (has_constant(problem) and not problem.is_about_slopes):
+        return "it is not said what the constant may depend on"
+    return None
+
+
+def restricted_indices(suspect: Suspect) -> str | None:
+    if suspect.problem.sheet.free_indices and suspect.environment.restricted == suspect.link.paragraph:
+        return "it fails for some indices, but the condition on its indices is not understood"
+    return None
+
+
+def unsized_constant(suspect: Suspect) -> str | None:
+    if loose_heights(suspect.problem):
+        return "it fails as it was read, but nothing says which size its $I$ or $\\mathbf{1}$ has"
+    return None
+
+
+def unwritten_limits(suspect: Suspect) -> str | None:
+    signs = (part for side in (suspect.link.left, suspect.link.right) if side for part in tree.walk(side))
+    is_open = any(
+        isinstance(part, tree.Scripted) and operator_of(part) in ("sum", "prod") and not part.sup
+        for part in signs
+    )
+    claim = suspect.problem.claim
+    sizes = [name for name in t.free_names(claim) if isinstance(name, t.Count)]
+    is_summed_away = len({t.Sum in t.kinds_in(side) for side in claim.children}) > 1
+    if is_open and sizes[not is_summed_away :] and not is_pinned(suspect.environment, suspect.problem):
+        return "it fails as it was read, but a sum in it has no limits"
+    return None
+
+
+def differentials(suspect: Suspect) -> str | None:
+    """A d or a δ that nothing declares, before another factor on both sides."""
+
+    def has_one(side: tree.Expr | None) -> bool:
+        parts = tree.walk(side) if side else ()
+        leading = (each for part in parts if isinstance(part, tree.Product) for each in part.factors[:-1])
+        return any(to_latex(each) in _INCREMENTS for each in leading)
+
+    problem = suspect.problem
+    is_a_factor = any(
+        key in problem.sheet.symbols and key not in suspect.environment.lexicon.declared
+        for key in _INCREMENTS
+    )
+    if is_a_factor and has_one(suspect.link.left) and has_one(suspect.link.right):
+        return "its $d$ or $\\delta$ may mark a differential"
+    return None
+
+
+def number_in_brackets(suspect: Suspect) -> str | None:
+    """Y(1) and Φ(0.3) are seldom products."""
+    factors = (pairwise(part.factors) for part in t.walk(suspect.problem.claim) if isinstance(part, t.Mul))
+    scaled = [one for pairs in factors for one, other in pairs if isinstance(other, t.Number)]
+    names = (each for each in scaled if isinstance(each, t.Var | t.Member))
+    written = (part for side in (suspect.link.left, suspect.link.right) if side for part in tree.walk(side))
+    has_one = any(
+        isinstance(part, tree.Group) and len(part.items) == 1 and isinstance(part.items[0], tree.Number)
+        for part in written
+    )
+    return next((f"${name}$ may be a function" for name in names if has_one), None)
+
+
+def label_for_a_power(suspect: Suspect) -> str | None:
+    """Nobody raises a name to the power 0."""
+    powers = (part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Pow))
+    labelled = (
+        each for each in powers if each.exponent == t.as_term(0) and isinstance(each.base, t.Var | t.Member)
+    )
+    return next((f"the 0 of ${each}$ may be a label" for each in labelled), None)
+
+
+def deviation_for_variance(suspect: Suspect) -> str | None:
+    densities = (part for part in t.walk(suspect.problem.claim) if isinstance(part, t.NormalDensity))
+    lone_ones = (
+        each.covariance
+        for each in densities
+        if each.is_scalar and each.point.is_scalar and not each.covariance.children
+    )
+    return next(
+        (
+            f"${each}$ may be a standard deviation, or a precision"
+            for each in lone_ones
+            if isinstance(each, t.Var)
+        ),
+        None,
+    )
+
+
+def words_for_a_name(suspect: Suspect) -> str | None:
+    """Words in a formula are as often a remark as a quantity."""
+    words = (
+        each
+        for each in one_sided(suspect.environment, suspect.problem)
+        if each.is_word and each.letter.islower()
+    )
+    return next((f"${each.shown}$ may be a remark, and no quantity" for each in words), None)
+
+
+def across_a_sentence(suspect: Suspect) -> str | None:
+    link = suspect.link
+    if (
+        link.previous
+        and link.previous.formula is not link.formula
+        and not link.formula.display
+        and link.sign != "="
+    ):
+        return "it is not clear what stands on its left"
+    return None
+
+
+def objective_named(suspect: Suspect) -> str | None:
+    """In "min J(w) = …" the equation is about J."""
+    link = suspect.link
+    return (
+        "it may only name the objective"
+        if link.left and not link.previous and objective_of(link.left, 0) and _names_a_function(link)
+        else None
+    )
+
+
+def _names_a_function(link: Link) -> bool:
+    *_, head, last = factors_of(link.left or link.right)
+    return lone(head) is not None and isinstance(last, tree.Group)
+
+
+def permuted_index(suspect: Suspect) -> str | None:
+    members = (part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Member))
+    indices = (
+        index for member in members for index in member.indices if isinstance(index, t.Member | t.Apply)
+    )
+    return next((f"nothing says which values the index ${index}$ takes" for index in indices), None)
+
+
+def prime_on_scalars(suspect: Suspect) -> str | None:
+    parts = [part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Term)]
+    if any(isinstance(part, t.Transpose) for part in parts) and all(part.is_scalar for part in parts):
+        return "it fails as it was read, but the prime may be a derivative"
+    return None
+
+
+def other_logarithm(suspect: Suspect) -> str | None:
+    is_said = suspect.history.has_other_logarithms or Remark.BASE_TWO in suspect.link.remarks
+    if is_said and t.Log in t.kinds_in(suspect.problem.claim):
+        return "it fails with natural logarithms, but the text speaks of another base"
+    return None
+
+
+def inexact_words(suspect: Suspect) -> str | None:
+    return "it is not exact, as the words near it say" if Remark.INEXACT in suspect.link.remarks else None
+
+
+def entrywise(suspect: Suspect) -> str | None:
+    judgement = suspect.attempt.judgement
+    if (
+        judgement.misfit
+        and may_be_entrywise(judgement.misfit)
+        and not is_pinned(suspect.environment, suspect.problem)
+    ):
+        return f"{judgement.why}, unless it is meant entry by entry"
+    return None
+
+
+def row_for_a_column(suspect: Suspect) -> str | None:
+    misfit = suspect.attempt.judgement.misfit
+    if misfit is None or misfit.node != suspect.problem.claim or len(misfit.parts) != 2:
+        return None
+    left, right = (part.shape for part in misfit.parts)
+    is_declared = not suspect.problem.symbols.keys().isdisjoint(suspect.environment.lexicon.declared)
+    return (
+        "one side is a row, and the other a column"
+        if left == right.transposed and t.ONE in left and not is_declared
+        else None
+    )
