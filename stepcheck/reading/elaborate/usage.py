@@ -109,10 +109,8 @@ class Usage:
             self._count(size, {})
         for clause in clauses:
             self._clause(clause)
-        if (
-            letters := self._second_indices
-            & {to_latex(label) for each in self.labels.values() for label in each} - self.indices.keys()
-        ):
+        labels = {to_latex(label) for each in self.labels.values() for label in each}
+        if letters := (self._second_indices & labels) - self.indices.keys():
             # The k of x̄_{kj} and C_k is one index, and so is that of every N_k.
             self.indices |= dict.fromkeys(sorted(letters))
             self._labels_as_indices(clauses, letters)
