@@ -120,6 +120,7 @@ LOOK_ALIKES = [
     r"\lim_{m \to \infty} q(x) = e^{-x}",
     r"\lim_{m \to \infty} \operatorname{Var}(u) = 0",
     r"\lim_{m \to \infty} \sum_{i=1}^m u_i = \sum_{m=1}^\infty u_m",
+    r"\lim_{m \to \infty} v_m = c / m",
     r"g(x) = \frac{1}{w}",
     r"g(x) = 2 \lambda",
     r"\[ g(x) = 2 w \] where $w$ is the width.",
@@ -177,6 +178,7 @@ def test_each_rule_has_a_slip():
 def test_a_definition_with_a_slip_is_ill_formed_and_is_not_used(steps):
     first, second = steps(r"Define \[ g(t) = 3 u^2 \] Then \[ g(1) = 3 \]")
     assert (first.verdict, second.verdict) == ("ill-formed", "unchecked")
+    assert first.rule == "an unused parameter"
     assert first.judgement.why == "$g(t)$ is given in terms of $u$, and not of $t$"
 
 
@@ -186,8 +188,9 @@ def test_a_step_that_holds_is_accused_only_if_it_is_malformed(verdicts):
 
 
 def test_a_counterexample_is_shown_where_there_is_one(verdicts):
-    text = r"\[ \sum_{i=1}^m (a_i + b_i) = \sum_{i=1}^m a_i + \sum_{j=1}^m b_i \]"
-    assert verdicts(text) == "refuted"
+    text = r"\[ D = \log \frac{1}{q} = -\log \log q \]"
+    assert marks(text)
+    assert verdicts(text) == "assumed refuted"
 
 
 def test_the_conclusion_of_an_arrow_is_proofread(verdicts):

@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 from stepcheck.reading.elaborate.names import bare, factors_of, is_bracket, is_symbol, letters_in, operator_of
 from stepcheck.reading.latex.syntax import tree
@@ -73,6 +73,11 @@ class Setting:
     def under(self, binder: Binder) -> Setting:
         return replace(self, around=(*self.around, binder))
 
+    def after(self, last: tree.Expr | None, factor: tree.Expr) -> Setting:
+        """That inside `factor`, which is a call if it is a bracket and `last` is a name."""
+        is_named = last is not None and isinstance(bare(last), tree.Name | tree.Operator)
+        return replace(self, call=factor) if is_named and isinstance(factor, tree.Group) else self
+
 
 @dataclass(frozen=True, eq=False)
 class Use:
@@ -89,11 +94,11 @@ class Use:
     def subscript(self) -> tree.Expr | None:
         return self.whole.sub if isinstance(self.whole, tree.Scripted) else None
 
-    @property
+    @cached_property
     def is_bound(self) -> bool:
         return any(self.letter in (binder.letters or ()) for binder in self.setting.around)
 
-    @property
+    @cached_property
     def is_free(self) -> bool:
         """Whether it is neither bound nor under a binder that does not say what it binds."""
         return not self.is_bound and all(binder.letters is not None for binder in self.setting.around)
@@ -157,26 +162,24 @@ class Side:
         for term in terms:
             if any(operator_of(factor) in SERIES for factor in factors_of(term)):
                 setting = start
-            here, last = setting, None
-            for factor, following in zip_longest(factors_of(term), factors_of(term)[1:]):
+            row, here = factors_of(term), setting
+            for last, factor, following in zip((None, *row), row, (*row[1:], None), strict=False):
                 place += 1
                 if binder := _binder(factor, factors, place):
-                    self.binders.append(binder)
-                    for limit in children(factor):
-                        is_outside = binder.kind == "int" and limit is binder.end  # as in ∫_0^x g(x) dx
-                        self._visit(
-                            limit, here if is_outside else here.under(Binder("", factor, binder.letters))
-                        )
+                    self._open(binder, here)
                     setting, here = setting.under(binder), here.under(binder)
                 else:
-                    is_call = last is not None and isinstance(bare(last), tree.Name | tree.Operator)
-                    inside = (
-                        replace(here, call=factor) if is_call and isinstance(factor, tree.Group) else here
-                    )
-                    self._factor(factor, factor, inside, following is not None and is_bracket(following))
+                    is_applied = following is not None and is_bracket(following)
+                    self._factor(factor, factor, here.after(last, factor), is_applied)
                 if _is_a_moment(factor, following):
                     here = replace(here, is_averaged=True)
-                last = factor
+
+    def _open(self, binder: Binder, setting: Setting) -> None:
+        """Its limits are not its body. The end of an integral is outside it, as in ∫_0^x g(x) dx."""
+        self.binders.append(binder)
+        inside = setting.under(Binder("", binder.sign, binder.letters))
+        for limit in children(binder.sign):
+            self._visit(limit, setting if binder.kind == "int" and limit is binder.end else inside)
 
     def _factor(self, node: tree.Expr, whole: tree.Expr, setting: Setting, is_applied: bool) -> None:
         match node:

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from stepcheck.reading.elaborate.names import factors_of, integer, lone
 from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.proofreading.binding import Binder, Use
 from stepcheck.reading.proofreading.line import Line, Misprint, quoted
 
@@ -58,10 +59,11 @@ def _is_in_place_of(variable: tree.Name, use: Use, binder: Binder, line: Line) -
 
 
 def escaped_variable(line: Line) -> Iterator[Misprint]:
-    """A limit in r whose value has r in it."""
+    """A limit as r → c whose value has r in it. With n → ∞, authors mean "for large n"."""
     if not line.before or not line.is_equation or not line.side.is_written_out or line.side.has("lim"):
         return
-    variables = [each.variable for each in line.before[-1].binders if each.kind == "lim" and not each.is_idle]
+    limits = (each for each in line.before[-1].binders if each.kind == "lim" and not each.is_idle)
+    variables = [each.variable for each in limits if r"\infty" not in to_latex(each.sign)]
     for use in line.side.uses:
         if use.name in variables and use.whole is use.name and line.is_loose(use):
             message = f"{quoted(use.name)} is the variable of a limit, and means nothing outside it"

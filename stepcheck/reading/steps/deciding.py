@@ -28,7 +28,8 @@ from stepcheck.results.judgement import Judgement, Verdict
 def decide(history: History, link: Link) -> Attempt:
     step = Situation(history, link)
     rule = classify(step)
-    attempt = replace(_ACTIONS[rule.role](step, rule.reason), rule=rule.reason)
+    attempt = _ACTIONS[rule.role](step, rule.reason)
+    attempt = replace(attempt, rule=attempt.rule or rule.reason)
     history.note(link, attempt)
     if link.previous is not None and rule.role is StepRole.CLAIM:
         _go_on_from_the_last_side(history, link)
@@ -47,9 +48,8 @@ def _broken(step: Situation, reason: str) -> Attempt:
 
 
 def as_broken(correction: Correction) -> Attempt:
-    return Attempt(
-        Judgement(Verdict.ILL_FORMED, correction.misprint.message), guilty=correction.misprint.span
-    )
+    message, guilty = correction.misprint
+    return Attempt(Judgement(Verdict.ILL_FORMED, message), guilty=guilty, rule=correction.rule.name)
 
 
 def _mention(step: Situation, reason: str) -> Attempt:
