@@ -30,6 +30,8 @@ class Remark(Enum):
     INEXACT = auto()  # "dropping constants", "to first order", "with Bessel's correction"
     BASE_TWO = auto()  # logarithms may not be natural
     HYPOTHESIS = auto()  # "centred", "one-hot", "orthogonal": a property that may not have been understood
+    OF_CHANCE = auto()  # "independent", "stationary": likewise, for moments and densities
+    CONVEXITY = auto()  # likewise, for inequalities
 
 
 class Quality(Enum):

@@ -66,10 +66,14 @@ _PATTERNS = {
     Remark.HYPOTHESIS: (
         _Window.AROUND,
         r"cent(?:e?red|e?ring)|standardi[sz]ed|normali[sz]ed|demeaned|orthogonal(?:ity)?|orthonormal|one hot"
-        r"|binary|indicators?|dummy|diagonal|sums? to|adds? up to|commut\w+|uncorrelated|independen(?:t|ce)"
-        r"|idempotent|symmetr(?:ic|y)|unbiasedness|stationar(?:y|ity)|eigenvectors?|zero mean|mean zero"
-        r"|triangular|unit (?:length|norm|vector|variance)|markov|iid|convex(?:ity)?|concav(?:e|ity)",
+        r"|binary|indicators?|dummy|diagonal|sums? to|adds? up to|commut\w+|idempotent|symmetr(?:ic|y)"
+        r"|eigenvectors?|zero mean|mean zero|triangular|unit (?:length|norm|vector|variance)",
     ),
+    Remark.OF_CHANCE: (
+        _Window.AROUND,
+        r"uncorrelated|independen(?:t|ce)|unbiasedness|stationar(?:y|ity)|markov|iid",
+    ),
+    Remark.CONVEXITY: (_Window.AROUND, r"convex(?:ity)?|concav(?:e|ity)"),
 }
 GENERAL_CASE = re.compile(
     r"\b(?:[Ii]n general|[Mm]ore generally|general case|(?:[Ff]or|to) (?:a |an )?(?:general|arbitrary)"

@@ -233,6 +233,7 @@ def _is_cited(step: Situation) -> bool:
         step.is_opening
         and Cue.CITED in step.link.cues
         and not (step.own.verdict.is_wrong and step.is_balanced)
+        and not any(step.environment.near(key, Role.DEFINITION) for key in step.left_names)
     )
 
 

@@ -29,6 +29,9 @@ from stepcheck.repair import find_slip, find_wrong_sign
 from stepcheck.results.document import Suggestion
 from stepcheck.results.judgement import Verdict
 
+_A_FORMULA = 5
+"""The fewest nodes on a side that is more than a name with its indices."""
+
 
 class Grounds(IntEnum):
     """From the weakest to the strongest."""
@@ -145,6 +148,8 @@ def grounds(suspect: Suspect) -> Grounds:
         return Grounds.PINNED
     if suspect.edit is not None:
         return Grounds.SIGN if suspect.edit.kind == "sign" else Grounds.EDIT
+    if suspect.link.formula.display and _is_absurd(suspect):
+        return Grounds.EDIT
     if not suspect.is_announced:
         return Grounds.NONE
     if suspect.link.sign == r"\ne" or _is_a_worked_number(suspect):
@@ -155,6 +160,23 @@ def grounds(suspect: Suspect) -> Grounds:
         and (_has_the_same_names(suspect) or _works_out_otherwise(suspect))
     )
     return Grounds.SAME_NAMES if is_evident else Grounds.NONE
+
+
+def _is_absurd(suspect: Suspect) -> bool:
+    """Its sides differ by a number, so no condition could make it true. x = x + 1 is an update."""
+    claim = suspect.problem.claim
+    if not isinstance(claim, t.Relation) or claim.operator != "=" or suspect.names_its_left:
+        return False
+    if t.size_of(claim.left) < _A_FORMULA or _text_definitions(suspect.problem):
+        return False
+    if not is_balanced(suspect.environment, suspect.problem):
+        return False
+    gap = proof.simplify(claim.left - claim.right, [])
+    return gap is not None and not t.free_names(gap) and not has_decimals(claim)
+
+
+def has_decimals(claim: t.Node) -> bool:
+    return any(isinstance(part, t.Number) and (part.places or 0) > 1 for part in t.walk(claim))
 
 
 def _text_definitions(problem: Problem) -> list[t.Node]:

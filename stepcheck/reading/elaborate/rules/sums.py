@@ -91,7 +91,7 @@ def reach(sign: tree.Expr, factors: Sequence[tree.Expr]) -> int:
         if place and operator_of(sign) == operator_of(factor) == "prod":
             used = {letter for each in factors[place:] for letter in letters_in(each)} - indices(factor)
             if used.isdisjoint(indices(sign)):
-                return place
+                return place - isinstance(factors[place - 1], tree.Symbol)  # a sign for times is left out
     return len(factors)
 
 

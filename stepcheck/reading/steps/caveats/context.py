@@ -48,16 +48,10 @@ def other_roots(suspect: Suspect) -> str | None:
 
 def idle_premise(suspect: Suspect) -> str | None:
     claim = suspect.problem.claim
-    if (
-        isinstance(claim, t.Implies)
-        and glanced(claim.children[0], tuple(suspect.problem.givens)).verdict is Verdict.PROVED
-    ):
-        return (
-            None
-            if suspect.link.in_arrow
-            else "the line before it is an identity, from which it cannot follow"
-        )
-    return None
+    if not isinstance(claim, t.Implies) or suspect.link.in_arrow:
+        return None
+    is_an_identity = glanced(claim.children[0], ()).verdict is Verdict.PROVED
+    return "the line before it is an identity, from which it cannot follow" if is_an_identity else None
 
 
 def other_members(suspect: Suspect) -> str | None:

@@ -13,7 +13,7 @@ from stepcheck.reading.steps.attempts import UNSTATED, Excuse
 from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import one_sided, unpinned
-from stepcheck.reading.steps.slips import Suspect
+from stepcheck.reading.steps.slips import Suspect, has_decimals
 from stepcheck.reading.steps.unsaid import unsaid_givens
 
 _MOST_COMPARED = 40
@@ -41,8 +41,7 @@ def unsaid_count(suspect: Suspect) -> str | None:
 def rounded_numbers(suspect: Suspect) -> str | None:
     """Beside names, decimals come from data, and from more digits than are shown."""
     claim = suspect.problem.claim
-    has_decimals = any(isinstance(part, t.Number) and (part.places or 0) > 1 for part in t.walk(claim))
-    if has_decimals and t.free_names(claim):
+    if has_decimals(claim) and t.free_names(claim):
         return "its decimals may come from values that are not shown"
     return None
 
@@ -82,7 +81,14 @@ def unsaid_given(suspect: Suspect) -> Excuse | None:
 
 
 def hypothesis_in_words(suspect: Suspect) -> str | None:
-    if Remark.HYPOTHESIS in suspect.link.remarks:
+    problem, remarks = suspect.problem, suspect.link.remarks
+    is_of_chance = problem.sheet.has_moments or t.Apply in t.kinds_in(problem.claim)
+    bearing = {
+        Remark.HYPOTHESIS: True,
+        Remark.OF_CHANCE: is_of_chance or isinstance(problem.claim, t.Distributed),
+        Remark.CONVEXITY: getattr(problem.claim, "operator", "") != "=",
+    }
+    if any(bearing.get(remark) for remark in remarks):
         return "it fails as it stands, but may rest on what the words near it say"
     return None
 

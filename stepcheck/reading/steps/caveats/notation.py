@@ -67,8 +67,9 @@ def unwritten_limits(suspect: Suspect) -> str | None:
     )
     claim = suspect.problem.claim
     sizes = [name for name in t.free_names(claim) if isinstance(name, t.Count)]
-    is_summed_away = len({t.Sum in t.kinds_in(side) for side in claim.children}) > 1
-    if is_open and sizes[not is_summed_away :] and not is_pinned(suspect.environment, suspect.problem):
+    plain = (side for side in claim.children if t.kinds_in(side).isdisjoint((t.Sum, t.Product)))
+    is_a_total = any(name in sizes for side in plain for name in t.free_names(side))  # as in Σ m_k = N
+    if is_open and (sizes[1:] or is_a_total) and not is_pinned(suspect.environment, suspect.problem):
         return "it fails as it was read, but a sum in it has no limits"
     return None
 
