@@ -331,6 +331,10 @@ def use_what_bears_on(constraints: Constraints, density: terms.Density) -> None:
     for variate in sorted(own):
         if len(variate.label) == 1 and any(each.label == f"{variate.label} = 0" for each in own):
             constraints.use(lexicon.resolve(Decorated(tree.Name(variate.label, span=NOWHERE)), {})[0])
+        if re.fullmatch(r"[a-z]_\{?#\}?", variate.label) and variate.label[0].upper() in lexicon.usage.random:
+            index = tree.Name("i", span=NOWHERE)
+            member = Decorated(tree.Name(variate.label[0].upper(), span=NOWHERE), (index,))
+            constraints.use(lexicon.resolve(member, {"i": None})[0])
         capital = variate.label.upper()
         if len(capital) == 1 and capital in lexicon.usage.letters:
             variable = lexicon.resolve(Decorated(tree.Name(capital, span=NOWHERE)), {})[0]

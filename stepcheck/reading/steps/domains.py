@@ -104,7 +104,8 @@ def _is_covariance(determinant: terms.Term) -> bool:
 
 def _positive_parts(node: terms.Node) -> Iterator[terms.Term]:
     """The factors of each scalar whose sign the operator's domain asks for."""
-    for role, need in node.domain() if isinstance(node, terms.Term) else ():
+    is_a_mass = isinstance(node, terms.NamedDensity) and node.law.is_discrete
+    for role, need in node.domain() if isinstance(node, terms.Term) and not is_a_mass else ():
         if role in ("domain", "enough") and isinstance(need, terms.Relation) and need.left in node.children:
             yield from _factors(need.left) if need.left.is_scalar else ()
 

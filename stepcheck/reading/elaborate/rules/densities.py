@@ -184,11 +184,12 @@ def _intersection(parts: Sequence[Events]) -> Events:
 
 
 def sum_over_values(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTerm | None:
-    """A sum with no limits over a variate of a density that its step has, and that has no formula."""
+    """A sum with no limits over a variate of a density. One with a formula needs densities on each side."""
     if operator_of(sign) != "sum" or not isinstance(sign, tree.Scripted) or not sign.sub or sign.sup:
         return None
     variables = [_ranging(item) for item in listed(sign.sub)]
-    defined, subscripts = constraints.lexicon.defined, _subscript_letters(body)
+    is_of_densities = all(any(calls_in(constraints, side)) for side in constraints.written)
+    defined, subscripts = () if is_of_densities else constraints.lexicon.defined, _subscript_letters(body)
     values = [
         entry.value
         for side in (body, *constraints.written)
@@ -202,6 +203,13 @@ def sum_over_values(constraints: Constraints, sign: tree.Expr, body: tree.Expr) 
         )
         if variable is None or is_an_index or variable not in values:
             return None
+    keys = (
+        variates.signature(constraints, name, found)[0].key
+        for (head, _), found in calls_in(constraints, body)
+        if (name := _name_of(head))
+    )
+    if not constraints.lexicon.defined.isdisjoint(keys):
+        constraints.doubts.append(f"the range of ${to_latex(sign)}$ is not known")
     return _integral(constraints, partial(constraints.read, body), [each for each in variables if each])
 
 

@@ -6,6 +6,8 @@ one a formula, or its variable a law, or makes variables independent, the others
 
 from __future__ import annotations
 
+from itertools import chain
+
 from stepcheck import terms as t
 from stepcheck.judge import Effort, judge
 from stepcheck.reading.elaborate.constraints import NotRead
@@ -50,6 +52,7 @@ def complete(problem: Problem) -> None:
         return
     if isinstance(problem.claim, t.Proportional):
         define_by_kernels(problem)
+    _define_class_probabilities(problem)
     for define in (
         by_named_law,
         by_general_member,
@@ -59,13 +62,42 @@ def complete(problem: Problem) -> None:
     ):
         for value in undefined(problem):
             defined = t.definitions(problem.givens)
-            found = None if value.function in defined else define(problem, general(value))
+            found = None if value.function in defined else define(problem, _as_it_is_used(problem, value))
             if found is not None and value.function not in t.underlying_names(found, defined):
                 problem.givens[t.Define(general(value), found)] = None
     rewrite(problem, lambda node: as_sums(node, t.definitions(problem.givens)))
     rewrite(problem, lambda node: over_all_values(node, t.definitions(problem.givens)))
     problem.givens.update(dict.fromkeys(ranges(problem)))
     _suppose_supports(problem)
+
+
+def _as_it_is_used(problem: Problem, value: t.Apply) -> t.Apply:
+    """In general, but as p(y_i | x_i) if no density of the problem has two different indices."""
+
+    def indices(each: t.Apply) -> list[t.Term]:
+        return [index for part in chain(*t.outcomes(each)) for index in part.indices]
+
+    whole = general(value)
+    written = [
+        problem.claim,
+        *(given.value if isinstance(given, t.Define) else given for given in problem.givens),
+    ]
+    if any(len(set(indices(each))) > 1 for node in written for each in values_in(node)):
+        return whole
+    own = indices(whole)
+    return whole.function(*own[:1] * len(own), *whole.arguments[len(own) :])
+
+
+def _define_class_probabilities(problem: Problem) -> None:
+    """P(Z = k) = π_k for each k, where the claim is in terms of π."""
+    written = t.free_names(problem.claim)
+    for given in list(problem.givens) if t.Integral not in t.kinds_in(problem.claim) else ():
+        match t.unquantified(given):
+            case t.Relation(t.Apply() as value, "=", t.Member(family) as share) if family in written:
+                is_general = t.density_of(value) and general(value) == value
+                is_new = value.function not in t.definitions(problem.givens)
+                if is_general and is_new and set(t.free_names(given)).isdisjoint(value.arguments):
+                    problem.givens[t.Define(value, share)] = problem.givens.pop(given)
 
 
 def _define_beta_function(problem: Problem) -> None:

@@ -40,6 +40,14 @@ def by_named_law(problem: Problem, value: t.Apply) -> t.Term | None:
         places = dict(zip(stated.subject.children[1:], subject.indices, strict=False))
         if not all(isinstance(index, t.Index) for index in places) or (places and stated is given):
             continue
+        events = {event.children[0]: event for event in t.events_in(stated.given)}
+        if not all(map(_is_for_any_class, events.values())):
+            continue
+        classes = {t.substitute(name, places): event.children[1] for name, event in events.items()}
+        for each in conditions:
+            for name, index in classes.items():
+                if each.value is not None and each.variate.label in labels.get(name_of(name), ()):
+                    places[index] = each.value
         parts = [part for each in (stated.law, *stated.given) for part in t.walk(t.substitute(each, places))]
         law, left = (
             t.substitute(stated.law, places),
@@ -57,9 +65,14 @@ def by_named_law(problem: Problem, value: t.Apply) -> t.Term | None:
                 break
             law, left = t.replace(law, own[0], each.value), left - {own[0]}
         else:
-            if not left and not t.events_in(stated.given):
+            if not left and places.keys() >= set(classes.values()):
                 return density_at(subject.value, law)
     return None
+
+
+def _is_for_any_class(event: t.Node) -> bool:
+    """As the Z = k of X | Z = k ∼ N(μ_k, 1)."""
+    return isinstance(event, t.Relation) and event.operator == "=" and isinstance(event.right, t.Index)
 
 
 def by_general_member(problem: Problem, value: t.Apply) -> t.Term | None:

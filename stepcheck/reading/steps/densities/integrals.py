@@ -73,7 +73,7 @@ def write_means_as_integrals(problem: Problem) -> None:
         subjects = [t.Outcome(variate, (), dummies[name]) for name, variate in over.items() if variate]
         weight = t.conditional_density(law_of(values[0]), subjects, [*held, *parameters])
         total: t.Term = weight * t.substitute(inner.body, dummies)
-        for name, whole in wholes.items():
+        for name, whole in sorted(wholes.items(), key=lambda pair: t.size_of(pair[1])):
             total = whole.func(total, dummies[name], *whole.children[2:])
         return total
 
