@@ -92,7 +92,9 @@ class TrialSearch:
         yield chooser.rising(2 if is_costly else 3), GENERIC
         yield chooser.rising(1, step=0), SMALL
         yield from self._near_literals()
-        for number, style in enumerate(cycle(_STYLES)):
+        # A rank drops further than it must only where products of entries cancel or vanish.
+        styles = (*_STYLES[:3], *[drawing.SPARSE] * 5) if t.Rank in self.problem.kinds else _STYLES
+        for number, style in enumerate(cycle(styles)):
             if number % 8 == 0 and number < 32 and (self.witnesses or number == 0):
                 # An identity can hold at every small size, and one of high degree at more of them.
                 least = 4 + number // 8 if not is_costly or number < 16 else 3

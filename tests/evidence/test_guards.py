@@ -224,3 +224,7 @@ def test_a_premise_may_make_an_index_zero():
     found = search(t.Iff(equal(i * a, 0), equal(i, 0)), [a > 0, w[i] > 0])
     assert found.counterexample is None
     assert found.witnessed
+
+
+def test_sparse_matrices_tell_the_rank_of_ab_from_that_of_ba():
+    assert search(equal(t.Rank(A * B), t.Rank(B * A)), []).counterexample

@@ -24,6 +24,7 @@ def _pool(*items: int | tuple[int, int]) -> tuple[Scalar, ...]:
 
 
 BINARY = Style(_pool(0, 1, 1), edges=0.3)
+SPARSE = Style(_pool(0, 0, 1))
 SMALL = Style(_pool(0, 0, 1, 1, -1, 2), edges=0.3)
 POSITIVE = Style(_pool(1, 2, 3, 4, 5))
 NEGATIVE = Style(_pool(-1, -2, -3, -5))
