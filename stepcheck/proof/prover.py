@@ -82,14 +82,28 @@ class Prover:
         """A gradient's formula may need more than the gradient does. That is owed, never presumed."""
         needs: dict[t.Statement, Role] = {}
         for role, statement in t.side_conditions(node):
-            needs.setdefault(self.unfolder.computed(statement), role)
+            is_owed = self._may_be_a_moving_jump(role, statement, node)
+            needs.setdefault(self.unfolder.computed(statement), "owed" if is_owed else role)
         for role, statement in t.side_conditions(self.unfolder.computed(node)):
-            needs.setdefault(statement, role if role in ("range", "integrand") else "owed")
+            needs.setdefault(statement, role if role == "range" else "owed")
         return [
             t.SideCondition(role, need)
             for need, role in needs.items()
             if not side_conditions.is_plain(need, self.known)
         ]
+
+    def _may_be_a_moving_jump(self, role: Role, need: t.Statement, node: t.Node) -> bool:
+        """A derivative passes under no integral or mean of a quotient that jumps, as |x - a|/(x - a) does."""
+        if t.Gradient not in t.kinds_in(node):
+            return False
+        is_averaged = role == "divisor" and not self.unfolder.random.isdisjoint(t.free_names(need))
+        bodies = (part.body for part in t.walk(node) if isinstance(part, t.Gradient))
+        return any(
+            t.Integral in t.kinds_in(body)
+            if role == "integrand"
+            else is_averaged and t.Trait.AVERAGES in t.traits_in(body)
+            for body in bodies
+        )
 
     def show(self, claim: t.Statement, known: Sequence[t.Statement]) -> None:
         """Returns only if the claim follows."""

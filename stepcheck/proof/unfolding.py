@@ -17,9 +17,9 @@ class Unfolder:
         self._defined = t.definitions(givens)
         self._budget = budget
         self._done: dict[tuple[t.Node, frozenset[t.Node]], t.Node] = {}
-        self._random = set(t.random_names(givens))
+        self.random = set(t.random_names(givens))
         mentioned = [set(t.underlying_names(g, self._defined)) for g in givens if not isinstance(g, t.Define)]
-        self._in_laws = {name for names in mentioned if names & self._random for name in names}
+        self._in_laws = {name for names in mentioned if names & self.random for name in names}
         """The names on which the law of something random may depend."""
         equations = [
             g
@@ -84,7 +84,7 @@ class Unfolder:
         moved = {
             name
             for name, value in values.items()
-            if value != name and self._random.intersection(t.free_names(value))
+            if value != name and self.random.intersection(t.free_names(value))
         }
         if moved and any(
             t.Trait.AVERAGES in part.traits and moved.intersection(t.free_names(part))

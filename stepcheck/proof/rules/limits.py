@@ -129,6 +129,7 @@ class _Expander:
             case t.Pow(base, exponent) if self._dies_out(base, self.of(exponent, near)):
                 return _Expansion({}, 4 * _ORDER)
             case t.Pow(base, exponent):
+                self._leading(self.of(base, near), signs.POSITIVE)  # 0^x has a value, but no logarithm.
                 return self.of(t.Exp(exponent * t.Log(base)), near)
             case t.Exp(argument):
                 return self._exp(self.of(argument, near))

@@ -4,7 +4,7 @@ from functools import partial
 
 from stepcheck import terms as t
 from stepcheck.terms import Integral, Log, equal
-from tests.soundness.generating import ONE, SCALAR, N, i
+from tests.soundness.generating import ONE, SCALAR, N, b, i
 from tests.soundness.laws import a
 
 x, y, z = map(t.scalar, (r"\xi", r"\zeta", r"\upsilon"))
@@ -23,7 +23,7 @@ VALID = [
     (p([x, y]), p([x], [y]) * p([y])),
     (p([x, y], [z]) * a, p([y], [z, x]) * a * p([x], [z])),
     (p([x], [y]), p([y], [x]) * p([x]) / Integral(p([y], [x]) * p([x]), x)),
-    (Integral(a * p([x, z], [y]), z), a * p([x], [y])),
+    (Integral(b * p([x, z], [y]), z), b * p([x], [y])),  # A hole here could mention the variable.
     (Integral(Integral(p([x, y]) * Log(p([y])), y), x), Integral(p([y]) * Log(p([y])), y)),
     (Log(p([x])), bound + divergence),
 ]

@@ -61,6 +61,7 @@ TRAPS = [
     (equal(s, 1), equal(at_zero(s + 1), 2)),
     (equal(series(half**j, 1), 2),),
     (series(half**j) < 2,),
+    (g.a >= 0, equal(at_zero(g.a**s, 1), 1)),
     (equal(series(j * g.a**j / FACTORIAL), Exp(g.a)),),
 ]
 
