@@ -229,7 +229,10 @@ class TrialProblem:
     def _sort_law(self, given: Statement, core: t.Distributed) -> None:
         conditions = tuple(each for each in self.all_conditions(core) if self.is_random(each))
         law, subjects = core.law, subjects_of(core.subject)
-        if conditions and not self._is_about_chance:
+        if conditions and isinstance(law, t.Moments) and not self._is_about_chance:
+            # Such a law allows any value, if its covariance is one.
+            needs = () if t.events_in(conditions) else law.constraints()
+            self.conditions += [t.requantified(given, need) for need in needs]
             return
         if t.events_in(conditions):
             self.doubt = "a law that is conditional on an event cannot be built in"

@@ -228,3 +228,10 @@ def test_a_premise_may_make_an_index_zero():
 
 def test_sparse_matrices_tell_the_rank_of_ab_from_that_of_ba():
     assert search(equal(t.Rank(A * B), t.Rank(B * A)), []).counterexample
+
+
+def test_a_conditional_law_binds_values_though_no_mean_is_taken():
+    count, rate = t.Distributed(U, t.Poisson(V**2 + 1), (V,)), t.Random(V)
+    assert not search(U**2 >= U, [rate, count]).counterexample
+    assert search(U > 0, [rate, count]).counterexample
+    assert not search(V >= 0, [rate, t.Distributed(U, t.Normal(a, V), (V,))]).counterexample
