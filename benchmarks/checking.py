@@ -80,8 +80,41 @@ def time_commands() -> None:
             print(f"{run_python(*arguments, statuses=(status,))}  {label}")
 
 
+def time_reruns() -> None:
+    """The cache, on one long document and on a third of the labelled cases, a file each."""
+    from benchmarks.accuracy import read_cases
+
+    cases = read_cases(ROOT / "tests" / "cases")[::3]
+    with TemporaryDirectory() as folder:
+        cached = {"STEPCHECK_NO_CACHE": "", "STEPCHECK_CACHE_DIR": f"{folder}/cache"}
+        paths = [Path(folder, f"{number}.tex") for number in range(len(cases))]
+        for path, case in zip(paths, cases, strict=True):
+            path.write_text(case.document)
+        long = Path(folder, "long", "notes.tex")
+        long.parent.mkdir()
+        long.write_text(notes(200))
+        for label, edited, targets in (("200 steps", long, [long]), (f"{len(paths)} files", paths[0], paths)):
+            command = ("-m", "stepcheck", "check", *targets)
+            print(f"{run_python(*command, statuses=(0, 1), environment=cached)}  check, {label}, empty cache")
+            print(f"{run_python(*command, statuses=(0, 1), environment=cached)}  again")
+            edited.write_text(edited.read_text() + "\n\\section{More} \\[ (2 + 3)^2 = 25 \\]")
+            print(f"{run_python(*command, statuses=(0, 1), environment=cached)}  after one edit")
+
+
+def time_fixes() -> None:
+    with TemporaryDirectory() as folder:
+        long = Path(folder, "notes.tex")
+        long.write_text(notes(200).replace("- 2 \\cdot", "+ 2 \\cdot"))
+        command = ("-m", "stepcheck", "check", long)
+        print(f"{run_python(*command, statuses=(1,))}  check, 200 steps, a slip in every third section")
+        print(f"{run_python(*command, '--diff', statuses=(1,))}  with --diff")
+        print(f"{run_python(*command, '--fix')}  with --fix")
+
+
 def main() -> None:
     time_commands()
+    time_reruns()
+    time_fixes()
     stepcheck.check("$a = a$")  # load everything first
     time_reading()
     time_cases()

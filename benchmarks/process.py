@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,10 +26,18 @@ class Cost(NamedTuple):
         return f"{self.wall:7.1f} {self.cpu:7.1f} {self.megabytes:8.0f}"
 
 
-def run_python(*arguments: object, statuses: Collection[int] = (0,), output: Path = Path(os.devnull)) -> Cost:
+def run_python(
+    *arguments: object,
+    statuses: Collection[int] = (0,),
+    output: Path = Path(os.devnull),
+    environment: Mapping[str, str] = {},
+) -> Cost:
     """From the root of the repository. Any other exit status is an error, since failing can be quick."""
     command, start = [sys.executable, *map(str, arguments)], time.perf_counter()
-    with output.open("wb") as file, subprocess.Popen(command, cwd=ROOT, stdout=file) as child:
+    with (
+        output.open("wb") as file,
+        subprocess.Popen(command, cwd=ROOT, stdout=file, env={**os.environ, **environment}) as child,
+    ):
         _, status, usage = os.wait4(child.pid, 0)
     if (code := os.waitstatus_to_exitcode(status)) not in statuses:
         raise subprocess.CalledProcessError(code, command)

@@ -137,6 +137,12 @@ def test_a_fix_that_is_given_up_costs_no_other(fixed):
     assert fixed(f"{stuck}\n\\[ {WRONG} \\]") == f"{stuck}\n\\[ {RIGHT} \\]"
 
 
+def test_a_fix_that_is_taken_back_costs_no_other_on_its_line(fixed):
+    stuck = "(a-b)^2 = a^2 + 2ab + b^2 = (a+b+c)^2 - c(2a + 2b + c)"
+    line = SCALARS + f"First \\[ {stuck} \\] and then \\[ x(y - 1) = xy ± x \\]"
+    assert fixed(line.replace("±", "+")) == line.replace("±", "-")
+
+
 def test_a_fix_is_believed_only_when_the_new_text_is_proved(fixed, monkeypatch):
     def misplaced(places, old, new, sign):
         return [Splice(sign.end, sign.end, " 1 +")]

@@ -2,7 +2,7 @@
 
 Each round mends the first wrong row of each chain, and checks the document again. A slip that was carried
 down then shows in the next row, and is mended in the next round. If in the end a step that held no longer
-does, the fixes that led to that are given up, and the rounds start again without them.
+does, the fixes that led to that are taken back.
 """
 
 from __future__ import annotations
@@ -26,6 +26,7 @@ from stepcheck.results.judgement import Verdict
 
 MAX_CHECKS = 100
 """Of one document. The fixes that stand by then are kept."""
+_MOST_SUSPECTS = 5
 
 Read = Callable[[Mapping[Path, str]], Document]
 """Reads the document, with these texts in place of those on disk."""
@@ -45,6 +46,11 @@ class _Made(NamedTuple):
     step: StepKey
     origin: StepKey  # the wrong step from which the slip was carried to this one
     fix: Fix
+
+    @property
+    def lines(self) -> list[tuple[SourceKey, int]]:
+        span = self.fix.span
+        return [((span.path, span.cell), line) for line in range(span.line, span.end_line + 1)]
 
 
 class _Version(NamedTuple):
@@ -77,12 +83,11 @@ class _Rounds:
         while self._checks < MAX_CHECKS:
             if fixes := dict(self._fixes(version)):
                 version = self._with_those_that_hold(version, fixes)
-                sound = sound if self._broken(version) else version
             elif broken := self._broken(version):
-                self._refused |= {self._origin(version, key) for key in broken}
-                version = sound
+                version = self._without_what_broke(version, broken[0])
             else:
                 break
+            sound = sound if self._broken(version) else version
         return [
             CorrectedFile(Path(path), self._saved[path].data, data, self._saved[path].encoding, fixes)
             for path, data in self._contents(sound.texts).items()
@@ -113,7 +118,7 @@ class _Rounds:
             changes = [each for key, fix in fixes.items() if key[:2] == source for each in fix.splices]
             texts[source] = spliced(version.document.sources[source].text, changes)
         for key, fix in fixes.items():
-            made.append(_Made(key, self._origin(version, key) if key in broken else key, fix.record))
+            made.append(_Made(key, self._suspects(version, key)[0] if key in broken else key, fix.record))
         new = self._checked(texts, tuple(made))
         failed = {key for key in fixes if new.verdict(key) is not Verdict.PROVED}
         self._refused |= failed
@@ -128,17 +133,38 @@ class _Rounds:
             *(key for key in held if not (key in version.steps and version.steps[key].attempt.holds)),
         ]
 
-    def _origin(self, version: _Version, key: StepKey) -> StepKey:
-        """The wrong step whose fix broke this one: that of its own chain, or else the nearest before it."""
+    def _suspects(self, version: _Version, broken: StepKey) -> list[StepKey]:
+        """The wrong steps whose fixes may have broken one: in its own chain, then the nearest before."""
         order = {each: place for place, each in enumerate(self._first.steps)}
-        above = set(version.steps[key].all_above) if key in version.steps else set()
-        made = [each for each in version.made if each.origin not in self._refused] or version.made
+        above = set(version.steps[broken].all_above) if broken in version.steps else set()
 
-        def nearness(each: _Made) -> tuple[bool, bool, int]:
-            distance = order.get(key, 0) - order.get(each.step, 0)
-            return version.steps.get(each.step) in above, distance > 0, -abs(distance)
+        def remoteness(each: _Made) -> tuple[bool, bool, int]:
+            distance = order.get(broken, 0) - order.get(each.step, 0)
+            return version.steps.get(each.step) not in above, distance < 0, abs(distance)
 
-        return max(made, key=nearness).origin
+        return list(dict.fromkeys(each.origin for each in sorted(version.made, key=remoteness)))
+
+    def _without_what_broke(self, version: _Version, broken: StepKey) -> _Version:
+        suspects = self._suspects(version, broken)
+        for suspect in suspects[:_MOST_SUSPECTS]:
+            if broken not in self._broken(lesser := self._without(version, {suspect})):
+                self._refused.add(suspect)
+                return lesser
+        self._refused.add(suspects[0])
+        return self._without(version, {suspects[0]})
+
+    def _without(self, version: _Version, origins: set[StepKey]) -> _Version:
+        """The lines of their fixes are put back. Another fix of such a line goes too, and is made again."""
+        lines = {line for each in version.made if each.origin in origins for line in each.lines}
+        if others := {each.origin for each in version.made if not lines.isdisjoint(each.lines)} - origins:
+            return self._without(version, origins | others)
+        texts = {}
+        for source, text in version.texts.items():
+            saved = self._first.document.sources[source].text
+            pairs = enumerate(zip(saved.split("\n"), text.split("\n"), strict=True), 1)
+            if (kept := "\n".join(old if (source, n) in lines else new for n, (old, new) in pairs)) != saved:
+                texts[source] = kept
+        return self._checked(texts, tuple(each for each in version.made if each.origin not in origins))
 
     def _checked(self, texts: Mapping[SourceKey, str], made: tuple[_Made, ...]) -> _Version:
         """The text is read from the very bytes that would be written."""
