@@ -6,6 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from stepcheck import terms as t
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.prose.context import Remark
 from stepcheck.reading.steps import claims
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import Environment
@@ -25,11 +27,8 @@ def verify_approximation(environment: Environment, link: Link) -> Attempt:
         return exact
     if exact.verdict is not Verdict.REFUTED or exact.problem is None or not _is_arithmetic(exact.problem):
         attempt = verify(environment, claims.claim_of(link))
-        return (
-            attempt
-            if attempt.problem
-            else attempt.as_unchecked("it is an approximation with no stated error")
-        )
+        is_expanded = attempt.problem and (Remark.INEXACT in link.remarks or not _is_a_polynomial(link.left))
+        return attempt if is_expanded else attempt.as_unchecked("it is an approximation with no stated error")
     left, right = exact.problem.claim.children
     givens, unit = tuple(exact.problem.givens), _last_digit(right)
 
@@ -46,6 +45,14 @@ def verify_approximation(environment: Environment, link: Link) -> Attempt:
         exact.as_unchecked("it is only a rough approximation")
         if is_within(_WRONG, Fraction(99, 100))
         else exact
+    )
+
+
+def _is_a_polynomial(side: tree.Expr | None) -> bool:
+    """Whether n + 1 ≈ 1 holds depends on what is small, which only words can say."""
+    parts = tree.walk(side) if side else ()
+    return all(
+        isinstance(part, tree.Name | tree.Number | tree.Sum | tree.Product | tree.Group) for part in parts
     )
 
 

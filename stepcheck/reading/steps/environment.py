@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -153,6 +153,10 @@ class Environment:
         """All but shapes, definitions and laws."""
         facts = (*self._about.get((key, True), ()), *self._about.get((key, False), ()))
         return [fact for fact in facts if fact in self._last_used]
+
+    def ever_said_of(self, key: str) -> Sequence[Assumption]:
+        """Like `about`, with what has ended."""
+        return self._about.get((key, False), ())
 
     def explicit_about(self, key: str) -> list[Assumption]:
         return [fact for fact in self.about(key) if fact.is_explicit]

@@ -10,7 +10,10 @@ from functools import cached_property
 
 from stepcheck import proof
 from stepcheck import terms as t
+from stepcheck.reading.elaborate.names import integer
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.elaborate.usage import lone_terms
+from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps.assuming import subject_of
 from stepcheck.reading.steps.attempts import Attempt
@@ -154,8 +157,11 @@ def grounds(suspect: Suspect) -> Grounds:
         return Grounds.NONE
     if suspect.link.sign == r"\ne" or _is_a_worked_number(suspect):
         return Grounds.EDIT
+    link = suspect.link
+    is_a_remark = problem.sheet.has_moments and not (link.formula.display or link.previous or link.is_derived)
     is_evident = (
         _is_exact(problem.claim)
+        and not (is_a_remark and len(quantities(problem.sheet.symbols.values())) == 1)
         and _is_self_contained(suspect)
         and (_has_the_same_names(suspect) or _works_out_otherwise(suspect))
     )
@@ -221,7 +227,14 @@ def squares_a_vector(suspect: Suspect) -> bool:
     readings, previous = suspect.attempt.loose_readings, suspect.link.previous
     before = suspect.history.attempts.get(previous) if previous else None
     is_repeated = before is not None and before.verdict is Verdict.ILL_FORMED
-    return readings[:1] == ["outer square"] and (is_repeated or not readings[1:])
+    if readings[:1] != ["outer square"] or (readings[1:] and not is_repeated):
+        return False
+    links = (*suspect.link.earlier, suspect.link)
+    parts = [part for link in links for side in (link.left, link.right) if side for part in tree.walk(side)]
+    squared = (
+        part.base for part in parts if isinstance(part, tree.Scripted) and part.sup and integer(part.sup) == 2
+    )
+    return not suspect.environment.lexicon.usage.arrays.isdisjoint(set().union(*map(lone_terms, squared)))
 
 
 def _has_stated_shapes(suspect: Suspect) -> bool:

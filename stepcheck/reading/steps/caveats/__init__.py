@@ -30,6 +30,9 @@ AGAINST_REFUTING = (
     Caveat(Grounds.SIGN, notation.across_a_sentence),
     Caveat(Grounds.SIGN, notation.differentials),
     Caveat(Grounds.SIGN, notation.label_for_a_power),
+    Caveat(Grounds.SIGN, notation.conjugate_transpose),
+    Caveat(Grounds.SIGN, notation.order_symbol),
+    Caveat(Grounds.SIGN, names.numbers_put_in),
     Caveat(Grounds.EDIT, notation.number_in_brackets),
     Caveat(Grounds.EDIT, notation.deviation_for_variance),
     Caveat(Grounds.EDIT, context.reused_name),
@@ -52,6 +55,7 @@ AGAINST_REFUTING = (
     Caveat(Grounds.NEIGHBOURS, context.unread_line),
     Caveat(Grounds.NEIGHBOURS, context.unread_citation),
     Caveat(Grounds.SAME_NAMES, context.idle_premise),
+    Caveat(Grounds.SAME_NAMES, context.earlier_equation),
     Caveat(Grounds.SAME_NAMES, names.rounded_numbers),
     Caveat(Grounds.SAME_NAMES, names.unsaid_count),
     Caveat(Grounds.SAME_NAMES, names.guessed_chance),
@@ -65,4 +69,5 @@ AGAINST_A_MISFIT = (
     Caveat(Grounds.PINNED, notation.row_for_a_column),
     Caveat(Grounds.EDIT, context.new_name),
     Caveat(Grounds.SAME_NAMES, context.old_shape),
+    Caveat(Grounds.SAME_NAMES, notation.prime_for_a_name),
 )

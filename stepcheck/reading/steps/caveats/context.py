@@ -218,3 +218,17 @@ def old_shape(suspect: Suspect) -> str | None:
 
 def _is_close(earlier: Span, later: Span) -> bool:
     return earlier.shares_source(later) and abs(later.line - earlier.line) <= _LINES_IN_SIGHT
+
+
+def earlier_equation(suspect: Suspect) -> str | None:
+    """What was once supposed of a name is often still meant, long after its part has ended."""
+    for key in sorted(suspect.differing):
+        for fact in suspect.environment.ever_said_of(key):
+            is_an_equation = not (fact.is_inequality or fact.is_explicit) and fact.role not in NOTATION
+            if (
+                is_an_equation
+                and fact not in suspect.problem.facts
+                and fact.run is not suspect.link.thread.run
+            ):
+                return f"it may rest on line {fact.span.line}"
+    return None

@@ -126,3 +126,11 @@ def _are_kin(one: Symbol, other: Symbol) -> bool:
         return False
     is_mean = has_family and "bar" in one.name.name.accents + other.name.name.accents
     return not is_mean and (has_family or one.letter == other.letter)
+
+
+def numbers_put_in(suspect: Suspect) -> str | None:
+    left, right = suspect.problem.claim.children[0], suspect.problem.claim.children[-1]
+    is_decimal = any(isinstance(part, t.Number) and part.places for part in t.walk(right))
+    if is_decimal and not t.free_names(right) and unpinned(suspect.environment, suspect.problem, left):
+        return "its numbers may be values that the words give"
+    return None

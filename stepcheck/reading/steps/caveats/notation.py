@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.names import factors_of, lone, operator_of
+from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Remark
@@ -216,3 +217,22 @@ def row_for_a_column(suspect: Suspect) -> str | None:
         if left == right.transposed and t.ONE in left and not is_declared
         else None
     )
+
+
+def conjugate_transpose(suspect: Suspect) -> str | None:
+    powers = (part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Pow))
+    is_written = any(getattr(each.exponent, "name", "") == "H" for each in powers)
+    return "its $H$ may be a conjugate transpose" if is_written else None
+
+
+def order_symbol(suspect: Suspect) -> str | None:
+    symbols = suspect.problem.sheet.symbols.values()
+    orders = (each for each in symbols if each.letter in ("o", "O") and each.sort is Sort.FUNCTION)
+    return next((f"${each.shown}$ may stand for any term of its order" for each in orders), None)
+
+
+def prime_for_a_name(suspect: Suspect) -> str | None:
+    """Where b' is a name of its own, u' may be one too."""
+    is_named = any(r"\prime" in each.latex for each in suspect.problem.sheet.symbols.values())
+    has_one = is_named and t.Transpose in t.kinds_in(suspect.problem.claim)
+    return "a prime in it may mark another name, and no transpose" if has_one else None
