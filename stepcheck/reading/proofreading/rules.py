@@ -31,6 +31,7 @@ class Correction(NamedTuple):
 RULES = (
     ProofreadingRule("a broken formula", signs.broken_side, is_malformed=True),
     ProofreadingRule("a mistyped range", ranges.mistyped_range, is_malformed=True),
+    ProofreadingRule("a doubled transpose", signs.doubled_transpose, is_malformed=True),
     ProofreadingRule("a mistyped derivative", signs.mistyped_derivative),
     ProofreadingRule("a lost integral sign", signs.lost_integral),
     ProofreadingRule("a doubled logarithm", signs.doubled_logarithm),

@@ -60,3 +60,14 @@ def doubled_logarithm(line: Line) -> Iterator[Misprint]:
     for first, second in line.side.neighbours if was_single and not before.binders else ():
         if first == second and operator_of(first) == "log" and line.side.letters <= before.letters:
             yield Misprint("the logarithm is written twice", first.span.to(second.span))
+
+
+def doubled_transpose(line: Line) -> Iterator[Misprint]:
+    """v'v'w, which fits no vector v. The y'y' of derivatives ends its product."""
+    for product in (part for part in line.side.parts if isinstance(part, tree.Product)):
+        for first, second in pairwise(product.factors[:-1]):
+            name = lone(first.base) if isinstance(first, tree.Transpose) and first == second else None
+            if name and name.name.text.islower() and name.name.text not in ("f", "g", "h"):
+                yield Misprint(
+                    f"{quoted(first)} is a row, and cannot multiply itself", first.span.to(second.span)
+                )

@@ -38,13 +38,17 @@ def row_vector(environment: Environment, problem: Problem) -> str:
     lexicon = environment.lexicon
     for key, symbol in problem.sheet.symbols.items():
         is_told = key in lexicon.declared or key in lexicon.stated or key in lexicon.defined
-        if (
-            symbol.sort is Sort.VARIABLE
-            and not is_told
-            and problem.setting.shapes.kind(pair_of(key)) is Kind.ROW
-        ):
-            return f"its shapes fit only if ${symbol.latex}$ is a row; declare it"
+        is_a_column = symbol.sort is Sort.VARIABLE or lexicon.kinds.get(key) is Kind.COLUMN
+        if is_a_column and not is_told and problem.setting.shapes.kind(pair_of(key)) is Kind.ROW:
+            return f"its shapes fit only if ${symbol.shown}$ is a row; declare it"
     return ""
+
+
+def primed_scalar(problem: Problem) -> str:
+    """Where f' is a scalar name, f'' is no transpose of it."""
+    transposed = (part.children[0] for part in terms.walk(problem.claim) if isinstance(part, terms.Transpose))
+    primed = (each for each in transposed if each.is_scalar and r"\prime" in getattr(each, "name", ""))
+    return next((f"the primes of ${each}$ may be derivatives" for each in primed), "")
 
 
 def made_square(environment: Environment, problem: Problem) -> str:

@@ -181,8 +181,8 @@ def _is_absurd(suspect: Suspect) -> bool:
     return gap is not None and not t.free_names(gap) and not has_decimals(claim)
 
 
-def has_decimals(claim: t.Node) -> bool:
-    return any(isinstance(part, t.Number) and (part.places or 0) > 1 for part in t.walk(claim))
+def has_decimals(node: t.Node, places: int = 1) -> bool:
+    return any(isinstance(part, t.Number) and (part.places or 0) >= places for part in t.walk(node))
 
 
 def _text_definitions(problem: Problem) -> list[t.Node]:

@@ -139,7 +139,7 @@ def _candidates(
     for symbol, x in matrices.items():
         if symbol.letter in conventions.ORTHOGONAL:
             yield [terms.equal(x.T * x, terms.identity(x.shape.cols))]
-        if symbol.letter in conventions.PROJECTIONS and x in squares:
+        if symbol.letter in conventions.PROJECTIONS and x in squares and not _is_inverted(x, problem.claim):
             yield [terms.equal(x.T, x), terms.equal(x * x, x)]
     weights = [x for symbol, x in scalars.items() if symbol.letter in conventions.WEIGHTS]
     yield from ([terms.equal(one + other, 1)] for one, other in combinations(weights[:3], 2))
@@ -148,6 +148,11 @@ def _candidates(
         if isinstance(part, terms.Sum) and (total := _sums_to_one(part, weighted)):
             yield total
             break
+
+
+def _is_inverted(matrix: terms.Var, claim: terms.Node) -> bool:
+    powers = (part for part in terms.walk(claim) if isinstance(part, terms.Pow) and part.base == matrix)
+    return any((terms.literal(each.exponent) or 0) < 0 for each in powers)
 
 
 def _members(series: terms.Series, named: dict[Symbol, terms.Var | terms.Family]) -> list[terms.Member]:

@@ -27,6 +27,7 @@ from stepcheck.reading.steps.misreading import (
     hidden_dependence,
     idle_variable,
     made_square,
+    primed_scalar,
     row_vector,
     shrunk_to_a_scalar,
 )
@@ -221,6 +222,7 @@ def under(
         why := shrunk_to_a_scalar(environment, problem)
         or row_vector(environment, problem)
         or made_square(environment, problem)
+        or primed_scalar(problem)
     ):
         return replace(attempt.as_unchecked(why), is_unfit=True)
     if any(each.name.outline in environment.lexicon.usage.complex for each in problem.symbols.values()):

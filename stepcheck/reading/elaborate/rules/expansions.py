@@ -56,7 +56,11 @@ def expansion(constraints: Constraints, left: tree.Expr, sign: str, right: tree.
         return None
     if not isinstance(right, tree.Sum):
         constraints.doubts.append("it is not said in what sense the sides are close")
-    first, second = constraints.read(left), constraints.read(right)
+    first = constraints.read(left)
+    with constraints.collecting(
+        constraints.varied
+    ):  # a value that the text gave it would make any sides agree
+        second = constraints.read(right)
     constraints.alike(first.pair, second.pair)
     constraints.notes.append("the right side is read as a Taylor polynomial of the left")
     return combined(UNIT, _as_polynomial, first, second)
@@ -122,7 +126,8 @@ def _with_remainders(
         return tree.Number("0", span=part.span) if _remainder(constraints, part) else None
 
     sides = [constraints.read(rewritten(side, dropped)) for side in (left, right)]
-    moving = constraints.read(variable)
+    with constraints.collecting(constraints.varied):
+        moving = constraints.read(variable)
     centre = constraints.read(point or tree.Number("0", span=span))
     constraints.alike(sides[0].pair, sides[1].pair)
     constraints.alike(moving.pair, centre.pair)

@@ -107,7 +107,10 @@ def bracket(cursor: Cursor, token: Token) -> list[Piece]:
         side = SIZES[text] or side
         if not cursor.peek():
             raise NotUnderstood(f"{token.text} lacks its bracket", token.span)
-        text = cursor.take().text
+        if cursor.peek() == "{" and cursor.at(2) == "}":  # as in \big{(}
+            _, text, _ = (cursor.take().text for _ in range(3))
+        else:
+            text = cursor.take().text
         text = _ANGLES.get(text, text)
     span = cursor.since(token)
     if text == r"\mid":

@@ -6,6 +6,7 @@ from stepcheck import terms as t
 from stepcheck.judge import Effort
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps.environment import NOTATION, Role, quantities
 from stepcheck.reading.steps.history import is_drawn
@@ -166,6 +167,7 @@ def another_value(suspect: Suspect) -> str | None:
     )
     if (
         is_another_number
+        or (not link.formula.display and to_latex(link.left or link.right) in ("i", "j", "k"))
         or (is_unsaid and not is_worked)
         or (quantities(now.values()) - known and not suspect.strays)
     ):
@@ -221,14 +223,14 @@ def _is_close(earlier: Span, later: Span) -> bool:
 
 
 def earlier_equation(suspect: Suspect) -> str | None:
-    """What was once supposed of a name is often still meant, long after its part has ended."""
-    for key in sorted(suspect.differing):
-        for fact in suspect.environment.ever_said_of(key):
-            is_an_equation = not (fact.is_inequality or fact.is_explicit) and fact.role not in NOTATION
-            if (
-                is_an_equation
-                and fact not in suspect.problem.facts
-                and fact.run is not suspect.link.thread.run
-            ):
-                return f"it may rest on line {fact.span.line}"
-    return None
+    """What was once supposed of its names is often still meant, long after its part has ended."""
+    environment = suspect.environment
+    said = (fact for key in sorted(suspect.differing) for fact in environment.ever_said_of(key))
+    equations = (fact for fact in said if not fact.is_inequality and fact.role not in NOTATION)
+    unused = (
+        fact
+        for fact in equations
+        if fact not in suspect.problem.facts and fact.run is not suspect.link.thread.run
+    )
+    bearing = (fact for fact in unused if environment.is_within(fact, suspect.relevant.names))
+    return next((f"it may rest on line {fact.span.line}" for fact in bearing), None)

@@ -41,7 +41,7 @@ def unsaid_count(suspect: Suspect) -> str | None:
 def rounded_numbers(suspect: Suspect) -> str | None:
     """Beside names, decimals come from data, and from more digits than are shown."""
     claim = suspect.problem.claim
-    if has_decimals(claim) and t.free_names(claim):
+    if has_decimals(claim, places=2) and t.free_names(claim):
         return "its decimals may come from values that are not shown"
     return None
 
@@ -129,8 +129,13 @@ def _are_kin(one: Symbol, other: Symbol) -> bool:
 
 
 def numbers_put_in(suspect: Suspect) -> str | None:
-    left, right = suspect.problem.claim.children[0], suspect.problem.claim.children[-1]
-    is_decimal = any(isinstance(part, t.Number) and part.places for part in t.walk(right))
-    if is_decimal and not t.free_names(right) and unpinned(suspect.environment, suspect.problem, left):
+    problem = suspect.problem
+    left, right = problem.claim.children[0], problem.claim.children[-1]
+    are_given = any(has_decimals(given) for given in problem.givens if getattr(given, "operator", "=") == "=")
+    if (
+        has_decimals(right)
+        and not (are_given or t.free_names(right))
+        and unpinned(suspect.environment, problem, left)
+    ):
         return "its numbers may be values that the words give"
     return None

@@ -14,7 +14,7 @@ from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.implied import loose_heights
 from stepcheck.reading.steps.links import Link
 from stepcheck.reading.steps.misreading import may_be_entrywise
-from stepcheck.reading.steps.patterns import objective_of
+from stepcheck.reading.steps.patterns import is_derivative, objective_of
 from stepcheck.reading.steps.sides import is_pinned, one_sided
 from stepcheck.reading.steps.slips import Suspect
 from stepcheck.reading.steps.up_to_constants import has_constant
@@ -192,7 +192,18 @@ def other_logarithm(suspect: Suspect) -> str | None:
 
 
 def inexact_words(suspect: Suspect) -> str | None:
-    return "it is not exact, as the words near it say" if Remark.INEXACT in suspect.link.remarks else None
+    """An expansion that shows its remainder is exact, whatever the words."""
+    link = suspect.link
+    is_expanded = (
+        link.sign == "="
+        and suspect.problem.sheet.varied
+        and not any(map(is_derivative, tree.walk(link.clause.chain)))
+    )
+    return (
+        "it is not exact, as the words near it say"
+        if Remark.INEXACT in link.remarks and not is_expanded
+        else None
+    )
 
 
 def entrywise(suspect: Suspect) -> str | None:
