@@ -70,7 +70,7 @@ def _rewritten(route: Route, chains: Sequence[Sequence[Line]], working: Working)
     for chain in chains:
         if (generic := chain[0].left) is None or generic.misfit is not None:
             continue
-        changes = [line for line in chain if not working.is_trivial(line)]
+        changes = [line for line in chain if not working.is_trivial(line) and not _is_circular(line)]
         for letters in _instances(generic, route, working):
             head = _put(generic, letters)
             form, scale = matcher.unscaled(head)
@@ -114,6 +114,7 @@ def _from_definitions(lines: Sequence[Line], working: Working) -> Iterator[Aside
     }
     result = t.equal(question.start, question.goal)
     ends = {trimmed(matcher.key(each)) for each in (result, t.equal(question.start, question.start))}
+    found = []
     for line in lines:
         if not line.readings or sign_of(line.readings[0]) != "=" or working.is_trivial(line):
             continue
@@ -121,7 +122,15 @@ def _from_definitions(lines: Sequence[Line], working: Working) -> Iterator[Aside
         if (opened := _put(statement, unknowns)) == statement or trimmed(matcher.key(statement)) in ends:
             continue
         if working.holds(line.readings[0]) and working.holds(t.Implies(opened, _put(result, unknowns))):
-            yield Aside(statement, 0, line)
+            found.append(Aside(statement, 0, line))
+    # One such equation may only be the result rearranged, unless the definition is there to start from.
+    is_quoted = any(line.left in unknowns and working.is_trivial(line) for line in lines)
+    yield from found if is_quoted or found[1:] else ()
+
+
+def _is_circular(line: Line) -> bool:
+    """Whether it gives a part in terms of that same part."""
+    return line.right is not None and line.left in t.walk(line.right)
 
 
 def _instances(head: t.Term, route: Route, working: Working) -> Iterator[dict[t.Node, t.Node]]:

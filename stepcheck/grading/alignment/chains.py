@@ -89,8 +89,10 @@ class _Walk:
     def _is_condition(self, chain: Chain) -> bool:
         """Whether it is one relation between the result and something that is no line of the route."""
         matcher = self._matcher
+        if len(chain.links) != 1 or not any(map(matcher.is_goal, chain.nodes)):
+            return False
         strays = [node for node in chain.nodes if node is not None and self._value(node) is None]
-        if len(chain.links) != 1 or len(strays) != 1 or not any(map(matcher.is_goal, chain.nodes)):
+        if len(strays) != 1:
             return False
         if not implies(chain.signs[0], self._working.question.sign):
             return True
@@ -131,7 +133,8 @@ class _Walk:
         if head is not None and before is not None:
             self._take_up(chain.lines[0], head, before)
         for origin, (line, sign), to in zip(chain.nodes, chain.links, chain.nodes[1:], strict=False):
-            value = self._value(to)
+            is_equal = line.sign == "=" and self._working.as_written(line).state == "sound"
+            value = before if is_equal and before is not None else self._value(to)
             is_condition = is_zero(to) or not implies(sign, self._working.question.sign)
             if is_condition and value is None and before is not None and self._is_sequel(origin, to):
                 self._route.restated += [line]

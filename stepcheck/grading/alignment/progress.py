@@ -6,7 +6,7 @@ from functools import cached_property
 from stepcheck.grading.alignment.route import Hop, Route
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.links import repaired
-from stepcheck.grading.similarity.effort import effort, is_early
+from stepcheck.grading.similarity.effort import effort, has_part_of_solution, is_early
 from stepcheck.grading.similarity.forms import Form
 from stepcheck.grading.similarity.matcher import AKIN, BUT_FOR_A_SLIP, FAINT, NEAR, SAME, START
 from stepcheck.grading.similarity.padding import Effort, effort_of_form, trimmed
@@ -57,7 +57,8 @@ class Progress:
             self._aside = [seen for seen in self._aside if seen.line in earlier]
         self.reached = self._milestones()
         """By the stage's place."""
-        self.spare = self._other_work()
+        is_all_reached = self.end is not None and len(self.reached) == self._matcher.goal
+        self.spare = [] if is_all_reached else self._other_work()
         """The lines of work that stand for no milestone."""
         self._stand_in()
         if self.end is not None:
@@ -201,7 +202,8 @@ class Progress:
             return True
         if seen is self._start or seen is self.end or effort(seen.form, matcher) == "padding":
             return False
-        return likeness == matcher.best(seen.form)
+        is_from_goal = isinstance(seen.form, Statement) and has_part_of_solution(seen.form, matcher)
+        return likeness == matcher.best(seen.form) and (seen.is_after_slip or not is_from_goal)
 
     def _other_work(self) -> list[Sighting]:
         """No two are padded copies of one another, or of a milestone that is counted already."""
@@ -240,7 +242,7 @@ class Progress:
             for seen in sorted(self.spare, key=lambda seen: seen.after < low):
                 if seen.is_slip and matcher.likeness(seen.form, place) < FAINT:
                     continue
-                if self.reached or is_early(seen.form, matcher) or seen.hop is None:
+                if self.reached or is_early(seen.form, matcher) or (seen.hop is None and seen.after == 0):
                     self.reached[place] = replace(seen, stands_in=not seen.is_after_slip)
                     self.spare.remove(seen)
                     break

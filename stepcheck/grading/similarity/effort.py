@@ -4,8 +4,8 @@ from functools import reduce
 from operator import or_
 
 from stepcheck import terms as t
-from stepcheck.grading.similarity.forms import summands_of
-from stepcheck.grading.similarity.matcher import IDENTICAL, REARRANGED, SAME, START, Matcher
+from stepcheck.grading.similarity.forms import POWER, summands_of
+from stepcheck.grading.similarity.matcher import IDENTICAL, REARRANGED, REGROUPED, SAME, START, Matcher
 from stepcheck.grading.similarity.padding import Effort, effort_of_form, multiplied_out, trimmed
 from stepcheck.grading.similarity.resemblance import names_in
 from stepcheck.grading.similarity.simplicity import degrees
@@ -27,12 +27,15 @@ def effort(line: t.Node, matcher: Matcher) -> Effort:
         if trimmed(start) == trimmed(goal) and _brings_nothing_in(line, matcher):
             return "work"
     if not isinstance(question.start, t.Term) or question.sign != "=":
-        return effort_of_form(matcher.key(line), start, goal)
+        found = effort_of_form(matcher.key(line), start, goal)
+        is_unopened = isinstance(line, t.Term) and _is_unopened(line, matcher)
+        return "unclear" if found == "work" and is_unopened else found
     expansion = matcher.key(multiplied_out(matcher.unfolded(question.start)))
     found = effort_of_form(matcher.key(line), start, goal, expansion)
     if found == "unclear" and _is_worked_out(line, matcher):
         return "work"
-    return "unclear" if found == "work" and _is_unopened(line, matcher) else found
+    is_idle = found == "work" and (_is_unopened(line, matcher) or _only_regroups_start(line, matcher))
+    return "unclear" if is_idle else found
 
 
 def is_early(line: t.Node, matcher: Matcher) -> bool:
@@ -42,11 +45,26 @@ def is_early(line: t.Node, matcher: Matcher) -> bool:
     """
     ends = (view(matcher.question.goal) for view in (matcher.key, matcher.regrouped))
     is_open = not degrees(matcher.key(line)) <= reduce(or_, map(degrees, ends))
-    if matcher.goal <= _SHORT and (is_open or isinstance(line, t.Statement)):
+    if matcher.goal <= _SHORT and isinstance(line, t.Statement):
+        return not has_part_of_solution(line, matcher)
+    if matcher.goal <= _SHORT and is_open:
         return True
     own, start, goal = ({type(part) for part in t.walk(each)} for each in _with_the_ends(line, matcher))
     early = max(matcher.likeness(line, place) for place in range(START, (matcher.goal + 1) // 2))
     return early >= matcher.likeness(line, matcher.goal) or not own.isdisjoint((start - goal) & _TO_WORK_OUT)
+
+
+def _only_regroups_start(line: t.Node, matcher: Matcher) -> bool:
+    """Unless that is what a step of the model answer does too."""
+    stages = [matcher.form_at(place) for place in range(matcher.goal + 1)]
+    regroups = [matcher.likeness(each, START) >= REGROUPED for each in (line, *stages)]
+    return matcher.goal > 0 and regroups[0] and not any(regroups[1:])
+
+
+def has_part_of_solution(line: t.Node, matcher: Matcher) -> bool:
+    """Whether it has an inverse that only the goal has, and so may have been made from the goal."""
+    *earlier, goal = ({*matcher.key(matcher.form_at(at)).walk()} for at in range(START, matcher.goal + 1))
+    return any(part.head == POWER and part in goal.difference(*earlier) for part in matcher.key(line).walk())
 
 
 def _is_worked_out(line: t.Node, matcher: Matcher) -> bool:

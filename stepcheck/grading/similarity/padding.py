@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import Literal
@@ -118,6 +119,7 @@ def _is_collecting(line: Form, end: Form) -> bool:
     return len(terms) > 1 and all(summand.form in terms for summand in summands_of(end))
 
 
+@lru_cache(maxsize=16384)
 def trimmed(form: Form) -> Form:
     """With like terms collected, and each factor gone that stands beside its inverse."""
     if form.head == SUM or form.head.startswith(TIMES):
