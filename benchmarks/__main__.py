@@ -5,7 +5,17 @@ import sys
 
 from benchmarks.process import ROOT
 
-NAMES = ("peers", "checking", "algebra", "probability", "verifying", "simulation", "grading", "solve")
+NAMES = (
+    "peers",
+    "checking",
+    "algebra",
+    "bridge",
+    "probability",
+    "verifying",
+    "simulation",
+    "grading",
+    "solve",
+)
 
 if unknown := [name for name in sys.argv[1:] if name not in NAMES]:
     sys.exit(f"There is no benchmark called {unknown[0]}. Choose from {', '.join(NAMES)}.")

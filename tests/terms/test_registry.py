@@ -31,6 +31,8 @@ NOT_READ_BACK = {
     t.Between: "it prints as the limits of its integral",
 }
 """Each with the reason why what it prints is read as something else."""
+NOT_IN_SYMPY = {t.Rank, t.Optimum, t.Optimiser}
+"""SymPy has no expression for these."""
 
 each_operator = pytest.mark.parametrize("kind", list(t.OPERATORS), ids=lambda kind: kind.__name__)
 
@@ -96,6 +98,20 @@ def reads_back(term):
     if step.statement is None:
         return False
     return type(step.statement.left) is type(term) and str(step.statement.left) == str(term)
+
+
+@each_operator
+def test_it_goes_to_sympy_or_is_refused_in_words(kind):
+    assert any(map(goes_to_sympy, trapped()[kind][:4])) != (kind in NOT_IN_SYMPY)
+
+
+def goes_to_sympy(term):
+    for sizes in (None, dict.fromkeys((name for name in t.free_names(term) if isinstance(name, t.Count)), 2)):
+        try:
+            return not t.to_sympy(term, sizes, [t.Random(g.U), t.Random(g.X)]).atoms(t.Node)
+        except TypeError as error:
+            assert str(error).startswith("SymPy ")
+    return False
 
 
 def space(shape):

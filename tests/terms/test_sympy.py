@@ -39,6 +39,9 @@ def verdict(claim, *givens):
         M[0, 1],
         sympy.Sum(w[k] ** 2, (k, 1, size)),
         sympy.Product(k + u, (k, 0, m)),
+        sympy.Sum(u**k, (k, 1, oo)),
+        sympy.Limit(sympy.sin(u) / u, u, 0, "+-"),
+        sympy.Limit(f(u), u, -oo),
         sympy.Integral(f(u), (u, 0, oo)),
         sympy.Integral(u * v, (u, 0, 1), (v, -oo, oo)),
         sympy.Derivative(f(u, v), u, v),
@@ -66,6 +69,8 @@ def test_an_expression_comes_back_as_it_was(expression):
         (sympy.Determinant(sympy.Matrix([[u, v], [1, u]])), u**2 - v, u**2 + v),
         (sympy.Piecewise((u, (u > 1) | (u >= 0)), (-u, True)), abs(u), u),
         (sympy.Max(u, v) + sympy.Min(u, v), u + v, 2 * u),
+        (sympy.Limit((1 + v / u) ** u, u, oo), sympy.exp(v), 1),
+        (sympy.Sum(2**-k, (k, 0, oo)), 2, 1),
         (sympy.erf(u) + sympy.erfc(u), 1, 2),
         (sympy.tanh(u), sympy.sinh(u) / sympy.cosh(u), u),
         (sympy.binomial(size + 2, 2), (size + 2) * (size + 1) / 2, size),
@@ -215,3 +220,10 @@ def test_sympy_decimals_and_functions_are_accepted():
         judge(equal(0.1 * sympy.sin(u) ** 2 + 0.1 * sympy.cos(u) ** 2, sympy.Rational(1, 10))).verdict
         == "proved"
     )
+
+
+def test_vec_and_diagonals_are_written_out():
+    entries, column = (to_sympy(name, {p: 2}) for name in (A, x))
+    assert to_sympy(t.Vec(A), {p: 2}) == entries.vec()
+    assert to_sympy(t.Diagonal(x), {p: 2}) == sympy.diag(*column)
+    assert to_sympy(t.Hadamard(A, A.T), {p: 2}) == entries.multiply_elementwise(entries.T)

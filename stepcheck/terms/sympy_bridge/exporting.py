@@ -96,6 +96,9 @@ class Exporter:
                 return self.power(of(base), of(exponent))
             case t.Entry(matrix, row, col):
                 return _entry(self.matrix(matrix, bound), of(row) - 1, of(col) - 1)
+            case t.Column(matrix, place):
+                whole = self.matrix(matrix, bound)
+                return self._by_entries(term.shape, lambda row, _: _entry(whole, row, of(place) - 1))
             case t.Block(rows):
                 if all(block.is_scalar for row in rows for block in row):
                     return sympy.ImmutableMatrix([list(map(of, row)) for row in rows])
@@ -112,6 +115,10 @@ class Exporter:
                 return self.cases(term, bound)
             case t.Series():
                 return self._series(term, bound)
+            case t.InfiniteSum():
+                return self._series(term.partial_sum, {**bound, t.INFINITY: sympy.oo})
+            case t.Limit():
+                return self._limit(term, bound)
             case t.Integral():
                 return self.integral(term, bound)
             case t.Gradient():
@@ -238,6 +245,15 @@ class Exporter:
         limits = index, self.value(term.first, bound), self.value(term.last, bound)
         series = sympy.Sum if isinstance(term, t.Sum) else sympy.Product
         return self._by_entries(term.shape, lambda row, col: series(_entry(body, row, col), limits))
+
+    def _limit(self, term: t.Limit, bound: Bound) -> Any:
+        symbol = self._variable(term.variable, bound)
+        body = self.matrix(term.body, {**bound, term.variable: symbol})
+        point = term.side * sympy.oo if term.point is None else self.value(term.point, bound)
+        side = ("+-", "+", "-")[term.side]
+        return self._by_entries(
+            term.shape, lambda row, col: sympy.Limit(_entry(body, row, col), symbol, point, side)
+        )
 
     def integral(self, term: t.Integral, bound: Bound) -> Any:
         x, ends, body = term.variable, [-sympy.oo, sympy.oo], term.body

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, Literal
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -15,6 +15,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from stepcheck import terms as t
 from stepcheck.terms.sympy_bridge import symbols
 
+_SIDES: dict[str, Literal[-1, 0, 1]] = {"-": -1, "+-": 0, "+": 1}
 _RELATIONS: dict[str, t.Operator] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _SIGNS: dict[str, t.Operator] = {
     "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!=", "zero": "=",
@@ -157,6 +158,8 @@ class _Importer:
             case sympy.Sum() | sympy.Product():
                 inner = _Importer(self.indices | set(value.variables))
                 series = t.Sum if isinstance(value, sympy.Sum) else t.Product
+                if series is t.Sum and value.limits[1:] == () and value.limits[0][2] == sympy.oo:
+                    return t.InfiniteSum(*inner._all((value.function, *value.limits[0][:2])))
                 return reduce(
                     lambda body, limits: series(body, *inner._all(limits)),
                     value.limits,
@@ -164,6 +167,11 @@ class _Importer:
                 )
             case sympy.Integral():
                 return reduce(self._integral, value.limits, self.node(value.function))
+            case sympy.Limit():
+                body, symbol, point, direction = value.args
+                if point.is_infinite:
+                    return t.Limit(self.node(body), self._real(symbol), 1 if point == sympy.oo else -1)
+                return t.Limit(self.node(body), self._real(symbol), _SIDES[str(direction)], self.node(point))
             case sympy.Derivative():
                 return reduce(t.Gradient, self._all(value.variables), self.node(value.expr))
             case sympy.Subs() if len(value.variables) == 1:
