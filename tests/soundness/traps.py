@@ -357,6 +357,7 @@ FALSE = {
 }
 
 VACUOUS = [
+    (definite(S), equal(t.NormalDensity(x, x, S), t.NormalDensity(x, x, -S))),
     [equal((a - a) / (a - a), 1)],
     [equal(b / ((a + 1) ** 2 - a**2 - 2 * a - 1) * 0, 0)],
     [equal(x.T * y / (x.T * y - y.T * x), x.T * y / (x.T * y - y.T * x))],

@@ -246,3 +246,13 @@ def _density(scope: ValueScope, term: t.NamedDensity, indices: Indices) -> Value
             if side is not None and side < ("=" not in need.operator):
                 raise Undefined(f"${need}$ fails, which the {term.law.name} law needs")
     return scope.value(term.meaning, indices)
+
+
+@rule(t.NormalDensity)
+def _normal_density(scope: ValueScope, term: t.NormalDensity, indices: Indices) -> Value:
+    """Its formula also has a value for some matrices that are no covariance, such as -I of even size."""
+    spread = scope.value(term.covariance, indices)
+    is_exact = type(spread) is not Polynomial and numbers.is_exact(spread)
+    if is_exact and not term.covariance.is_scalar and not numbers.definite(spread, strictly=True):
+        raise Undefined("a covariance matrix is not positive definite")
+    return scope.value(term.meaning, indices)
