@@ -328,6 +328,8 @@ class Usage:
     def _product(self, factors: tuple[tree.Expr, ...], bound: dict[str, Limits | None]) -> None:
         for factor, following in zip(factors, [*factors[1:], None], strict=True):
             operator, name = operator_of(factor), lone(factor)
+            if following is not None:
+                self._note_dummy(factor, following)
             if operator in ("sum", "prod"):
                 self._summation(summation(factor) or Summation(), bound)
                 continue
@@ -374,6 +376,16 @@ class Usage:
             ):
                 self.grams.add(gram.outline)
                 self.transposed |= {gram.outline} if factor.mark == "'" else set()
+
+    def _note_dummy(self, factor: tree.Expr, following: tree.Expr) -> None:
+        """The θ' of dθ', or of a sum over θ' that a density follows, is no transpose."""
+        is_d = operator_of(factor) == "d" or factor == tree.Name("d", span=factor.span)
+        is_weighted = operator_of(factor) == "sum" and getattr(bare(following), "text", "") in ("p", "P", "q")
+        dummy = (
+            following if is_d and self.densities else getattr(factor, "sub", None) if is_weighted else None
+        )
+        if isinstance(dummy, tree.Transpose) and _is_primed(dummy.base, dummy):
+            self.primed |= lone_terms(dummy.base)
 
     def _note_probability(self, head: tree.Expr, following: tree.Expr, is_applied: bool) -> None:
         """p(x) may be a polynomial, until some formula shows that the document is about probability."""

@@ -86,6 +86,8 @@ def bracket(constraints: Constraints, name: Decorated, group: tree.Group) -> Bra
     if not is_density(constraints, name) or not set(group.separators) <= {",", *_BARS}:
         return None
     sides = sides_of(group)
+    if name.name.text == "p":
+        sides = tuple(map(_as_class, sides[0])), tuple(map(_as_class, sides[1]))
     if labelled := _with_labels(name, sides):
         name, sides = replace(name, slots=()), labelled
     found = [[_entry(constraints, item) for item in _runs(constraints, _variables(side))] for side in sides]
@@ -106,6 +108,15 @@ def bracket(constraints: Constraints, name: Decorated, group: tree.Group) -> Bra
             head = _numbered(symbol.latex, "#h")
     places = [(entry.label, entry.indices) for entry in (*subjects, *conditions)]
     return Bracket(law, head, subjects, conditions) if len(set(places)) == len(places) else None
+
+
+def _as_class(item: tree.Expr) -> tree.Expr:
+    """The C_k of p(C_k | x) is the value k of a variable C."""
+    match item:
+        case tree.Scripted(tree.Name("C") as name, tree.Name() | tree.Number() as label, None):
+            equals = (tree.Relation("=", span=item.span),)
+            return tree.Chain((replace(name, font=""), label), equals, span=item.span)
+    return item
 
 
 def _with_labels(

@@ -194,8 +194,14 @@ def sum_over_values(constraints: Constraints, sign: tree.Expr, body: tree.Expr) 
         entry.value
         for side in (body, *constraints.written)
         for (head, _), found in calls_in(constraints, side)
-        if variates.signature(constraints, _name_of(head), found)[0].key not in defined  # type: ignore[arg-type]
+        if _key(constraints, head, found) not in defined
         for entry in found.entries
+    ]
+    # The sign of a sum over a bold T often has a plain one.
+    bold = {replace(value, font=""): value for value in values if isinstance(value, tree.Name)}
+    variables = [
+        bold.get(each, each) if isinstance(each, tree.Name) and each not in values else each
+        for each in variables
     ]
     for variable in variables:
         is_an_index = isinstance(variable, tree.Name) and (
@@ -203,14 +209,16 @@ def sum_over_values(constraints: Constraints, sign: tree.Expr, body: tree.Expr) 
         )
         if variable is None or is_an_index or variable not in values:
             return None
-    keys = (
-        variates.signature(constraints, name, found)[0].key
-        for (head, _), found in calls_in(constraints, body)
-        if (name := _name_of(head))
-    )
+    keys = (_key(constraints, head, found) for (head, _), found in calls_in(constraints, body))
     if not constraints.lexicon.defined.isdisjoint(keys):
         constraints.doubts.append(f"the range of ${to_latex(sign)}$ is not known")
     return _integral(constraints, partial(constraints.read, body), [each for each in variables if each])
+
+
+def _key(constraints: Constraints, head: tree.Expr, found: variates.Bracket) -> str:
+    name = _name_of(head)
+    assert name is not None
+    return variates.signature(constraints, name, found)[0].key
 
 
 def _subscript_letters(body: tree.Expr) -> set[str]:

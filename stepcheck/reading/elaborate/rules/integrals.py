@@ -18,6 +18,7 @@ from stepcheck.reading.elaborate.names import (
     lone,
     operator_of,
     split,
+    unprimed,
 )
 from stepcheck.reading.elaborate.ranges import sizes_of
 from stepcheck.reading.elaborate.shape_inference import UNIT, Same
@@ -66,7 +67,7 @@ def _differentials(factors: Sequence[tree.Expr]) -> list[int]:
     def is_d(node: tree.Expr) -> bool:
         return operator_of(node) == "d" or node == tree.Name("d", span=node.span)
 
-    return [k for k in range(len(factors) - 1) if is_d(factors[k]) and split(factors[k + 1])]
+    return [k for k in range(len(factors) - 1) if is_d(factors[k]) and split(unprimed(factors[k + 1]))]
 
 
 def with_integrands_joined(node: tree.Sum) -> tree.Sum:
