@@ -107,7 +107,6 @@ def _taken_apart(value: Any) -> tuple[Any, ...]:
     raise NotData(kind.__name__)
 
 
-@cache
 def _name(kind: type) -> str:
     return f"{kind.__module__.removeprefix('stepcheck.')}.{kind.__name__}"
 
@@ -120,6 +119,7 @@ def _builders() -> dict[str, Callable[..., Any]]:
 
 
 def _kinds_of(kind: type) -> Iterator[type]:
-    for each in kind.__subclasses__():
+    subclasses: list[type] = kind.__subclasses__()
+    for each in subclasses:
         yield each
         yield from _kinds_of(each)

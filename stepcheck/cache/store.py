@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import wraps
 from pathlib import Path
-from typing import ParamSpec, TypeVar, cast
+from typing import ParamSpec, TypeVar
 
 from stepcheck.cache import folder
 from stepcheck.cache.encoding import NotData, decoded, digest, encoded
@@ -31,13 +31,13 @@ class _Store:
             return work()
         if (text := self.used.get(key) or self.saved.get(key)) is not None:
             with suppress(ValueError, TypeError, LookupError):
-                result = decoded(json.loads(text))
+                saved: Result = decoded(json.loads(text))
                 self.used[key] = text
-                return cast(Result, result)
+                return saved
         result = work()
         with suppress(NotData, RecursionError, ValueError):
             self.used[key] = json.dumps(encoded(result), separators=(",", ":"))
-        return cast(Result, result)
+        return result
 
     def worth_keeping(self) -> folder.Entries:
         kept, room = dict(self.used), _MOST_UNUSED

@@ -7,7 +7,7 @@ from stepcheck import terms as t
 from tests.soundness.generating import NAMES, RANDOM, Maker, T, k, mystery
 
 GIVENS = r"""
-a, b, c, s, U, V \in \mathbb{R}
+a, b, c, s, U, V, \xi, \upsilon, \zeta \in \mathbb{R}
 x, y, X, Y, \mu \in \mathbb{R}^p
 u \in \mathbb{R}^n
 A, B, S \in \mathbb{R}^{p \times p}
@@ -17,6 +17,7 @@ N \in \mathbb{N}
 w_i, T_i \in \mathbb{R}, i = 1, \dots, N
 v_i \in \mathbb{R}^p, i = 1, \dots, N
 """
+DENSITY = r"Take the density $p(\xi \mid \zeta)$."
 RANDOM_NAMES = [t.Random(name) for name in (T, *(name for names in RANDOM.values() for name in names))]
 
 
@@ -27,7 +28,7 @@ def read_back(seed):
     if {k, mystery} & set(t.free_names(term)) or t.Zero in map(type, t.walk(term)):  # a 0 hides its shape
         return "skipped", term, None
     term = t.Add((term, NAMES[term.shape][0]))
-    step, *others = check(rf"\[ {term} = {term} \]", GIVENS, name="term.tex").steps
+    step, *others = check(rf"{DENSITY} \[ {term} = {term} \]", GIVENS, name="term.tex").steps
     if others or not isinstance(step.statement, t.Relation) or step.statement.misfit:
         return "unread", term, step.judgement.why
     found = step.statement.left

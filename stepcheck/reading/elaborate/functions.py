@@ -52,7 +52,9 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
         return found[1] is None or not group.separators or name.name.text != r"\chi"
     symbol = lexicon.resolve(name, constraints.literals)[0]
     if symbol.key in lexicon.declared or atoms.is_euler(constraints, *found):
-        return False
+        # The size p and the density p(x) often share their letter.
+        is_a_size = symbol.sort is Sort.COUNT and name.name.text in conventions.DENSITIES
+        return is_a_size and group.bracket == "(" and lone(group.items[0]) is not None
     if (
         group.bracket == "("
         and len(factors_of(group.items[0])) > 1

@@ -38,7 +38,7 @@ class Entry:
                     sup and self._frame(sup, raised),
                 )
         marks = (getattr(node, mark, None) for mark in _MARKS)
-        return type(node), *marks, *(self._frame(child, found) for child in children(node))
+        return type(node).__name__, *marks, *(self._frame(child, found) for child in children(node))
 
 
 class Run:

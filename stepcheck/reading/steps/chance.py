@@ -80,7 +80,8 @@ def _unknown_moment(problem: Problem) -> Unsaid | None:
         return Unsaid(f"nothing says how the law of ${lawless}$ depends on its parameters")
     if not means or not plain or any(map(t.conditions_of, means)):
         return None
-    if any(name in random for name in t.underlying_names(plain[0], defined)):
+    explicit = t.random_names(given for given, fact in problem.givens.items() if fact and fact.is_explicit)
+    if any(name in random and name not in explicit for name in t.underlying_names(plain[0], defined)):
         return Unsaid("a moment is not random, so the other side may be its estimate")
     if lawless is not None and (problem.sheet.regimes or t.free_names(plain[0])):
         return Unsaid(f"nothing says which law ${lawless}$ has")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal, TypeVar, dataclass_transform
 
 from stepcheck.span import Span
@@ -335,6 +335,10 @@ def walk(node: Node) -> Iterator[Node]:
     yield from node.descendants
 
 
-@cache
 def _compared_fields(kind: type[Node]) -> list[str]:
-    return [each.name for each in fields(kind) if each.compare]
+    if kind not in _COMPARED:
+        _COMPARED[kind] = [each.name for each in fields(kind) if each.compare]
+    return _COMPARED[kind]
+
+
+_COMPARED: dict[type[Node], list[str]] = {}

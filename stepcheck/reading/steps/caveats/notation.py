@@ -197,7 +197,7 @@ def inexact_words(suspect: Suspect) -> str | None:
     is_expanded = (
         link.sign == "="
         and suspect.problem.sheet.varied
-        and not any(map(is_derivative, tree.walk(link.clause.chain)))
+        and not any(map(is_derivative, link.clause.chain.sides))
     )
     return (
         "it is not exact, as the words near it say"
