@@ -20,7 +20,7 @@ from stepcheck.evidence.truth import every, holds
 from stepcheck.terms import Statement
 
 ENOUGH_TO_SUPPORT = 8
-_WORK_PER_SIEVE = 60_000
+_WORK_PER_SIEVE = 400_000
 _ROUNDED = Evidence(None, True, 1, "it is right as rounded, to the digits printed")
 
 

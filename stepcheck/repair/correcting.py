@@ -45,7 +45,7 @@ from stepcheck.repair.sites import conclusions
 from stepcheck.results.document import Suggestion
 
 _MOST_READINGS = 12
-_BUT_NAMES = [each for each in SLIPS if each not in NAMES]
+_SMALL = [*SIGNS[1:], *(each for each in SLIPS if each not in NAMES), *OPERATORS]
 _FITS, _REPEATS, _DOES_NOT_FIT = range(3)
 
 Tiers = Iterator[Iterable[Suggestion]]
@@ -82,11 +82,9 @@ def _for_a_false_claim(claim: t.Statement, givens: tuple[t.Statement, ...], left
         return
     is_wanted = partial(_says_something, search)
     yield search.proved(edited(claim, SIGNS[:1], [RIGHT]), is_wanted)
-    yield search.proved(
-        chain(redirected(claim), edited(claim, (*SIGNS[1:], *_BUT_NAMES), [RIGHT])), is_wanted
-    )
+    yield search.proved(chain(redirected(claim), edited(claim, _SMALL, [RIGHT])), is_wanted)
     yield search.proved(chain(restored(claim), edited(claim, EXTRA_TERMS, [RIGHT])), is_wanted)
-    others = chain(recomputed(claim, givens), edited(claim, (*NAMES, *OPERATORS), [RIGHT]))
+    others = chain(recomputed(claim, givens), edited(claim, NAMES, [RIGHT]))
     yield search.proved(others, is_wanted)
     yield search.proved(completed(claim, givens), is_wanted)
     if left is Left.START:

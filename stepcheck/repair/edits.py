@@ -112,7 +112,7 @@ def numbers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     match term:
         case t.Mul(factors):
             for place, factor in enumerate(factors):
-                if factor.is_scalar and not factor.misfit and len(factor.children) <= 2:
+                if (factor.is_scalar or term.misfit) and not factor.misfit and len(factor.children) <= 2:
                     rest = _product(factors[:place] + factors[place + 1 :])
                     yield Edit(rest, "remove the factor ${part}$ from ${old}$", factor)
         case t.Div(numerator) if numerator != t.as_term(1) or not isinstance(site.around, t.Mul):

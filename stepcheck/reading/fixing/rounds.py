@@ -83,7 +83,7 @@ class _Rounds:
         while self._checks < MAX_CHECKS:
             if fixes := dict(self._fixes(version)):
                 version = self._with_those_that_hold(version, fixes)
-            elif broken := self._broken(version):
+            elif version.made and (broken := self._broken(version)):
                 version = self._without_what_broke(version, broken[0])
             else:
                 break
