@@ -96,6 +96,8 @@ class _Splicer:
             raise CannotBeWritten
         if placed.node is new:
             return []
+        if self._text[placed.outer.start - 1] + self._text[placed.outer.end : placed.outer.end + 1] == "{}":
+            needed = Level.SUM
         # Brackets that only group go with the old term, but those of a call such as E[...] stay.
         is_grouped = needed < Level.POWER and new.printed.level >= max(needed, Level.PRODUCT)
         start, end = placed.outer if is_grouped else placed.inner
