@@ -21,7 +21,7 @@ from stepcheck.grading.scoring import Scored, score
 from stepcheck.grading.similarity.matcher import NEAR, START
 from stepcheck.grading.similarity.padding import trimmed
 from stepcheck.grading.similarity.resemblance import names_in
-from stepcheck.grading.submissions.parts import Part
+from stepcheck.grading.submissions.parts import Writing
 from stepcheck.reading import Line
 from stepcheck.span import Span
 from stepcheck.terms import Term, definitions, free_names
@@ -40,7 +40,7 @@ class Hold(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer:
-    part: Part
+    part: Writing
     working: Working
     scored: Scored
 
@@ -88,7 +88,7 @@ def route_through(working: Working) -> Route:
     return route
 
 
-def answer(part: Part, working: Working, is_shared: bool = False) -> Answer:
+def answer(part: Writing, working: Working, is_shared: bool = False) -> Answer:
     """Writing that `is_shared` answers other questions too."""
     attempts: list[Answer] = []
     for equivalent in working.equivalents:

@@ -10,7 +10,7 @@ from stepcheck.grading.marks import NO_MARKS, QuestionMark, Script, Student
 from stepcheck.grading.remarks import excerpt, marked_steps
 from stepcheck.grading.rubrics.question import Question, Rubric
 from stepcheck.grading.submissions.intake import Submission
-from stepcheck.grading.submissions.parts import Part, headed, open_files
+from stepcheck.grading.submissions.parts import Writing, headed, open_files
 from stepcheck.span import Span
 from stepcheck.terms import Term
 
@@ -71,7 +71,7 @@ def unmarked(student: Student, rubric: Rubric, doubts: Sequence[str]) -> Script:
 class _Paper:
     """Headings help to find an answer, but one that stands under the wrong heading, or none, is found too."""
 
-    def __init__(self, files: Sequence[Part], questions: Sequence[Question]) -> None:
+    def __init__(self, files: Sequence[Writing], questions: Sequence[Question]) -> None:
         names = [question.name for question in questions]
         self._questions = questions
         self._sections = {file: headed(file, names) if len(names) > 1 else {} for file in files}
@@ -100,10 +100,10 @@ class _Paper:
                 settled.append(found[question])
         return found
 
-    def is_section(self, part: Part) -> bool:
+    def is_section(self, part: Writing) -> bool:
         return any(part in sections.values() for sections in self._sections.values())
 
-    def _is_shared(self, part: Part) -> bool:
+    def _is_shared(self, part: Writing) -> bool:
         return len(self._questions) > 1 and not self.is_section(part)
 
     def _attempts(self, question: Question) -> list[Answer]:
@@ -122,7 +122,7 @@ class _Paper:
             if each.holds_on.keys() - found.holds_on.keys() and each.scored.lowest > found.scored.lowest
         ]
 
-    def _own(self, attempt: Answer, found: dict[Question, Answer]) -> Part:
+    def _own(self, attempt: Answer, found: dict[Question, Answer]) -> Writing:
         """What cannot be read in the section of another question that is answered there is no doubt here."""
         sections = self._sections.get(attempt.part, {})
         answered = [

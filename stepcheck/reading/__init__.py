@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from stepcheck.reading.checking import check
     from stepcheck.reading.latex.source import SUFFIXES
     from stepcheck.reading.transcript.document import Passage, Transcript, read_steps
-    from stepcheck.reading.transcript.lines import Line
+    from stepcheck.reading.transcript.line import Line
     from stepcheck.reading.transcript.notation import Named, Notation
     from stepcheck.reading.transcript.statement import Statements, read_statement
 
@@ -33,7 +33,7 @@ _HOMES = {
     "check": "checking",
     "SUFFIXES": "latex.source",
     **dict.fromkeys(("Passage", "Transcript", "read_steps"), "transcript.document"),
-    "Line": "transcript.lines",
+    "Line": "transcript.line",
     **dict.fromkeys(("Named", "Notation"), "transcript.notation"),
     **dict.fromkeys(("Statements", "read_statement"), "transcript.statement"),
 }

@@ -130,7 +130,7 @@ def _from_definitions(lines: Sequence[Line], working: Working) -> Iterator[Aside
 
 def _is_circular(line: Line) -> bool:
     """Whether it gives a part in terms of that same part."""
-    return line.right is not None and line.left in t.walk(line.right)
+    return line.right is not None and any(part == line.left for part in t.walk(line.right))
 
 
 def _instances(head: t.Term, route: Route, working: Working) -> Iterator[dict[t.Node, t.Node]]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from stepcheck.grading.alignment.restatements import Chain, chains_of, restatements
+from stepcheck.grading.alignment.restatements import WrittenChain, chains_of, restatements
 from stepcheck.grading.alignment.route import Hop, Route, Track, after_misfit, unjudged
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.doubts import Decision, Doubt
@@ -48,13 +48,13 @@ class _Walk:
         stages = [s.form for s in question.stages if isinstance(s.form, Term) and question.sign[0] in "<>"]
         self._values = [_Value(term, "right") for term in (question.start, *stages)]
         self._current = self._values[0]
-        self._leaps: list[tuple[int, Chain]] = []
+        self._leaps: list[tuple[int, WrittenChain]] = []
         """The chains that have nothing but the start and the goal, each with the hops before it."""
         self._last: Line | None = None
         """The last line of the chain before, if that chain was taken."""
         self._has_start = False
 
-    def placed(self, chain: Chain) -> Chain | None:
+    def placed(self, chain: WrittenChain) -> WrittenChain | None:
         """The chain, restated if need be so that it has an expression on a track."""
         if self._working.question.needs_start and self._working.question.sign == "=":
             known = {self._matcher.key(node) for node in self._route.nodes if node and not is_zero(node)}
@@ -68,7 +68,7 @@ class _Walk:
         values = dict.fromkeys((self._current, *self._values))
         return next((value for value in values if self._working.agree(value.term, node)), None)
 
-    def take(self, chain: Chain) -> None:
+    def take(self, chain: WrittenChain) -> None:
         matcher, line = self._matcher, chain.lines[0]
         is_start, is_goal = ([test(n) for n in chain.nodes] for test in (matcher.is_start, matcher.is_goal))
         others = [n for n, *ends in zip(chain.nodes, is_start, is_goal, strict=True) if not any(ends)]
@@ -86,7 +86,7 @@ class _Walk:
             to_start = is_start[-1] and self._value(chain.nodes[0]) is not None
             self._follow(chain.reversed if (from_goal or to_start) and not is_start[0] else chain)
 
-    def _is_condition(self, chain: Chain) -> bool:
+    def _is_condition(self, chain: WrittenChain) -> bool:
         """Whether it is one relation between the result and something that is no line of the route."""
         matcher = self._matcher
         if len(chain.links) != 1 or not any(map(matcher.is_goal, chain.nodes)):
@@ -103,7 +103,7 @@ class _Walk:
         """Whether it may be work, and is not just a name for the start, such as LHS."""
         return node is None or not self._working.strange_names(node) or self._value(node) is not None
 
-    def take_if_miscopied(self, chain: Chain) -> None:
+    def take_if_miscopied(self, chain: WrittenChain) -> None:
         """A row under the route's last, or a chain that opens with a stage but for a slip."""
         head, line, tip = chain.nodes[0], chain.lines[0], self._route.tip
         is_under, self._last = line.is_stacked and self._last is not None and not chain.links, None
@@ -124,7 +124,7 @@ class _Walk:
                 detail = f"The chain {at_line(line.span)} opens with something other than the start."
                 self._route.doubt = Doubt(Decision.EASIER, detail)
 
-    def _follow(self, chain: Chain) -> None:
+    def _follow(self, chain: WrittenChain) -> None:
         head = chain.nodes[0]
         before = self._value(head)
         if before is None and head is not None and self._matcher.best(head) >= NEAR:

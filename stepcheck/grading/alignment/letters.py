@@ -17,7 +17,7 @@ from stepcheck.grading.similarity.forms import is_labelled
 from stepcheck.grading.similarity.matcher import FAINT, SAME, START, UNLIKE, Match, names_of
 from stepcheck.grading.similarity.renaming import renamings
 from stepcheck.grading.similarity.spellings import by_letter, is_estimate, mistyped, spelled_alike
-from stepcheck.grading.submissions.parts import Part
+from stepcheck.grading.submissions.parts import Writing
 from stepcheck.reading import Named
 from stepcheck.terms import (
     Apply,
@@ -57,12 +57,12 @@ def _fit(reading: _Reading) -> tuple[int, float, int]:
     return reading.found, sum(sum(min(each, SAME)) for each in reading.likeness), -reading.misfits
 
 
-def read_working(part: Part, question: Question) -> Working:
+def read_working(part: Writing, question: Question) -> Working:
     return _Guesser(part, question).working()
 
 
 class _Guesser:
-    def __init__(self, part: Part, question: Question) -> None:
+    def __init__(self, part: Writing, question: Question) -> None:
         self._part, self._question = part, question
 
     def working(self) -> Working:

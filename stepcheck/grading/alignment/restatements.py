@@ -18,7 +18,7 @@ from stepcheck.reading import Line
 
 
 @dataclass(frozen=True)
-class Chain:
+class WrittenChain:
     lines: tuple[Line, ...]
     nodes: tuple[t.Term | None, ...]
     """None for what is not understood. An expression that stands alone is a chain of one."""
@@ -31,15 +31,15 @@ class Chain:
         return list(zip(self.lines, self.signs, strict=False))
 
     @property
-    def reversed(self) -> Chain:
-        return Chain(self.lines[::-1], self.nodes[::-1], tuple(map(mirrored, self.signs[::-1])))
+    def reversed(self) -> WrittenChain:
+        return WrittenChain(self.lines[::-1], self.nodes[::-1], tuple(map(mirrored, self.signs[::-1])))
 
-    def mapped(self, change: Callable[[t.Term], t.Term]) -> Chain:
+    def mapped(self, change: Callable[[t.Term], t.Term]) -> WrittenChain:
         return replace(self, nodes=tuple(None if node is None else change(node) for node in self.nodes))
 
 
-def chains_of(working: Working) -> list[Chain]:
-    chains: list[Chain] = []
+def chains_of(working: Working) -> list[WrittenChain]:
+    chains: list[WrittenChain] = []
     up_to, is_open = working.question.up_to, False
     for line in working.lines:
         sign = sign_of(line.readings[0]) if line.readings else "="
@@ -49,19 +49,19 @@ def chains_of(working: Working) -> list[Chain]:
             and is_order
             and (order := compared(working.matcher.unfolded(line.readings[0]), up_to.varying))
         ):
-            chains.append(Chain((line,), order[:1], is_comparison=True))
+            chains.append(WrittenChain((line,), order[:1], is_comparison=True))
         elif line.position == "alone":
-            chains.append(Chain((line,), (line.left,)))
+            chains.append(WrittenChain((line,), (line.left,)))
         elif sign is not None and line.position == "continues" and is_open:
             last = chains.pop()
-            chains.append(Chain((*last.lines, line), (*last.nodes, line.right), (*last.signs, sign)))
+            chains.append(WrittenChain((*last.lines, line), (*last.nodes, line.right), (*last.signs, sign)))
         elif sign is not None:
-            chains.append(Chain((line,), (line.left, line.right), (sign,)))
+            chains.append(WrittenChain((line,), (line.left, line.right), (sign,)))
         is_open = bool(chains) and chains[-1].lines[-1] is line and bool(chains[-1].signs)
     return chains
 
 
-def restatements(chain: Chain, working: Working) -> Iterator[Chain]:
+def restatements(chain: WrittenChain, working: Working) -> Iterator[WrittenChain]:
     """Each has true links just where the chain has. The likeliest comes first."""
     question = working.question
     nodes = [node for node in chain.nodes if node is not None and node.misfit is None]
@@ -97,7 +97,7 @@ def _exponential(term: t.Term, working: Working) -> t.Term:
     return term.children[0] if isinstance(term, t.Log) else t.Exp(term)
 
 
-def _as_exponent(chain: Chain, working: Working) -> Iterator[Chain]:
+def _as_exponent(chain: WrittenChain, working: Working) -> Iterator[WrittenChain]:
     """A chain about the exponent that the goal has inside it, as the log odds are inside a posterior."""
     goal = working.matcher.unfolded(working.question.goal)
     powers = [part for part in t.walk(goal) if isinstance(part, t.Exp) and part != goal]
@@ -109,7 +109,7 @@ def _as_exponent(chain: Chain, working: Working) -> Iterator[Chain]:
         yield chain.mapped(lambda term: t.replace(goal, powers[0], t.Exp(term)))
 
 
-def _excess(chain: Chain, asked: str) -> Chain | None:
+def _excess(chain: WrittenChain, asked: str) -> WrittenChain | None:
     """B ≥ C as B - C ≥ 0."""
     if len(chain.signs) != 1 or chain.signs[0][0] not in "<>" or asked[0] not in "<>":
         return None
@@ -120,7 +120,7 @@ def _excess(chain: Chain, asked: str) -> Chain | None:
     return replace(chain, nodes=(left - right, t.as_term(0)))
 
 
-def _summed(chain: Chain, working: Working) -> Iterator[Chain]:
+def _summed(chain: WrittenChain, working: Working) -> Iterator[WrittenChain]:
     """A chain about the i-th term of one of the question's sums, as a chain about the sum."""
     matcher = working.matcher
     free = {name for node in chain.nodes if node is not None for name in matcher.names(node)}

@@ -24,7 +24,7 @@ class Form(NamedTuple):
             yield from part.walk()
 
 
-class Summand(NamedTuple):
+class ScaledForm(NamedTuple):
     form: Form
     coefficient: Fraction
 
@@ -71,10 +71,10 @@ class Forms:
             return Form("propto", tuple(sorted((self.of(node.left), self.of(node.right)))))
         return self._by_fields(node)
 
-    def summands(self, term: t.Term, transposed: bool = False) -> list[Summand]:
+    def summands(self, term: t.Term, transposed: bool = False) -> list[ScaledForm]:
         return self._known(term, transposed and not term.is_scalar)
 
-    def _summands(self, term: t.Term, transposed: bool) -> list[Summand]:
+    def _summands(self, term: t.Term, transposed: bool) -> list[ScaledForm]:
         number, factors = self._factors(term, transposed)
         if self._loose and (number == 0 or any(isinstance(factor.term, t.Zero) for factor in factors)):
             return []
@@ -83,9 +83,9 @@ class Forms:
         match factors:
             case [_Factor(t.Add(terms), flipped)] if self._loose or number == 1:
                 inner = (summand for part in terms for summand in self.summands(part, flipped))
-                return [Summand(form, number * coefficient) for form, coefficient in inner]
+                return [ScaledForm(form, number * coefficient) for form, coefficient in inner]
         form, content = self._product(factors)
-        return [Summand(form, number * content)]
+        return [ScaledForm(form, number * content)]
 
     def _factors(self, term: t.Term, transposed: bool) -> tuple[Fraction, list[_Factor]]:
         match term:
@@ -115,9 +115,9 @@ class Forms:
                 return self._factors(t.Mul((base,) * int(power)), transposed)
         return _UNIT, [_Factor(term, transposed and not term.is_scalar)]
 
-    def _product(self, factors: list[_Factor]) -> Summand:
+    def _product(self, factors: list[_Factor]) -> ScaledForm:
         """Scalars, among them each run from a row to a column, in any order; and the rest in their own."""
-        scalars: list[Summand] = []
+        scalars: list[ScaledForm] = []
         runs: list[list[_Factor]] = [[]]
         for factor in factors:
             if factor.term.is_scalar:
@@ -132,21 +132,21 @@ class Forms:
             scalars.append(self._chain(rest))
         return _joined(PRODUCT, sorted(scalars))
 
-    def _scalar_run(self, run: list[_Factor]) -> Summand:
+    def _scalar_run(self, run: list[_Factor]) -> ScaledForm:
         if not self._loose:
             return self._chain(run)
         mirrored = [_Factor(term, not transposed) for term, transposed in reversed(run)]
         return min(self._chain(run), self._chain(mirrored))
 
-    def _chain(self, run: list[_Factor]) -> Summand:
+    def _chain(self, run: list[_Factor]) -> ScaledForm:
         return _joined(CHAIN, [self._factor(factor) for factor in run])
 
-    def _factor(self, factor: _Factor) -> Summand:
+    def _factor(self, factor: _Factor) -> ScaledForm:
         term, transposed = factor
         match term:
             case t.Add():
                 summands = self.summands(term, transposed)
-                return without_content(summands) if self._loose else Summand(as_sum(summands), _UNIT)
+                return without_content(summands) if self._loose else ScaledForm(as_sum(summands), _UNIT)
             case t.Pow(base, exponent):
                 form = Form(POWER, (self.of(base, transposed), self.of(exponent)))
             case t.Series(body, index, first, last):
@@ -164,7 +164,7 @@ class Forms:
                 form = self._by_fields(term)
                 if transposed and term not in self._symmetric and not isinstance(term, t.Identity):
                     form = Form(TRANSPOSE, (form,))
-        return Summand(form, _UNIT)
+        return ScaledForm(form, _UNIT)
 
     def _by_fields(self, node: t.Node) -> Form:
         if isinstance(node, t.Constant):
@@ -184,29 +184,29 @@ class Forms:
         if not self._loose:
             sides = [self.of(left), self.of(right)]
             return Form(operator, tuple(sorted(sides) if is_symmetric else sides))
-        moved = [Summand(form, -coefficient) for form, coefficient in self.summands(right)]
+        moved = [ScaledForm(form, -coefficient) for form, coefficient in self.summands(right)]
         form, content = without_content(self.summands(left) + moved)
         return Form(operator if is_symmetric or content > 0 else f"not {operator}", (form,))
 
 
-def summands_of(form: Form) -> list[Summand]:
+def summands_of(form: Form) -> list[ScaledForm]:
     return [
-        Summand(part.parts[0], Fraction(part.head.removeprefix(TIMES)))
+        ScaledForm(part.parts[0], Fraction(part.head.removeprefix(TIMES)))
         if part.head.startswith(TIMES)
-        else Summand(part, _UNIT)
+        else ScaledForm(part, _UNIT)
         for part in (form.parts if form.head == SUM else (form,))
     ]
 
 
-def as_sum(summands: list[Summand]) -> Form:
+def as_sum(summands: list[ScaledForm]) -> Form:
     parts = [form if number == 1 else Form(f"{TIMES}{number}", (form,)) for form, number in sorted(summands)]
     return parts[0] if len(parts) == 1 else Form(SUM, tuple(parts))
 
 
-def without_content(summands: list[Summand]) -> Summand:
+def without_content(summands: list[ScaledForm]) -> ScaledForm:
     """The sum scaled so that its first coefficient is 1, and the number that was taken out."""
     content = min(summands).coefficient if summands else _UNIT
-    return Summand(as_sum([Summand(form, number / content) for form, number in summands]), content)
+    return ScaledForm(as_sum([ScaledForm(form, number / content) for form, number in summands]), content)
 
 
 def is_labelled(node: t.Node) -> bool:
@@ -223,12 +223,12 @@ def exponent_of(power: t.Pow) -> Fraction | None:
     return None
 
 
-def _joined(head: str, factors: list[Summand]) -> Summand:
+def _joined(head: str, factors: list[ScaledForm]) -> ScaledForm:
     number = _UNIT
     for factor in factors:
         number *= factor.coefficient
     forms = tuple(factor.form for factor in factors)
-    return Summand(forms[0] if len(forms) == 1 else Form(head, forms), number)
+    return ScaledForm(forms[0] if len(forms) == 1 else Form(head, forms), number)
 
 
 def _rotations(form: Form) -> list[Form]:

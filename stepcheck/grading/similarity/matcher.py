@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from stepcheck import terms as t
 from stepcheck.grading.rubrics.question import Question
-from stepcheck.grading.similarity.forms import Form, Forms, Summand, summands_of, without_content
+from stepcheck.grading.similarity.forms import Form, Forms, ScaledForm, summands_of, without_content
 from stepcheck.grading.similarity.resemblance import names_in, resemblance, skeleton
 from stepcheck.grading.similarity.simplicity import degrees, regrouped
 from stepcheck.grading.similarity.up_to_constants import without_constants
@@ -83,7 +83,7 @@ class Matcher:
     def regrouped(self, node: t.Node) -> Form:
         return self._views(node).regrouped
 
-    def unscaled(self, term: t.Term) -> Summand:
+    def unscaled(self, term: t.Term) -> ScaledForm:
         """Its key without its numerical factor, and that factor."""
         unfolded = self.unfolded(term)
         assert isinstance(unfolded, t.Term)

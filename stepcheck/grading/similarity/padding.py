@@ -16,7 +16,7 @@ from stepcheck.grading.similarity.forms import (
     SUM,
     TIMES,
     Form,
-    Summand,
+    ScaledForm,
     as_sum,
     summands_of,
 )
@@ -106,7 +106,7 @@ def _by_sign(form: Form) -> dict[tuple[Form, bool], Fraction]:
     return totals
 
 
-def _added_to(end: Form, line: Form) -> list[Summand] | None:
+def _added_to(end: Form, line: Form) -> list[ScaledForm] | None:
     """What the line has besides the very terms of `end`, if it has them all."""
     while end.head == line.head and len(end.parts) == len(line.parts) == 1:
         end, line = end.parts[0], line.parts[0]
@@ -127,7 +127,7 @@ def trimmed(form: Form) -> Form:
         for part, outer in summands_of(form):
             for term, inner in summands_of(trimmed(part)):
                 totals[term] = totals.get(term, Fraction(0)) + outer * inner
-        return as_sum([Summand(term, total) for term, total in totals.items() if total])
+        return as_sum([ScaledForm(term, total) for term, total in totals.items() if total])
     parts = [trimmed(part) for part in form.parts]
     if form.head in (PRODUCT, CHAIN):
         kept: list[Form] = []

@@ -17,7 +17,7 @@ _RUN_IN = re.compile(r"(?:^|\n\n)\W{0,4}((?:q|question|problem|exercise) ?\d+[a-
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Writing:
     name: str
     """Of the file, as the student knows it."""
     transcript: Transcript
@@ -26,8 +26,8 @@ class Part:
     def passages(self) -> tuple[Passage, ...]:
         return self.transcript.passages
 
-    def only(self, passages: Iterable[Passage]) -> "Part":
-        return Part(self.name, self.transcript.only(passages))
+    def only(self, passages: Iterable[Passage]) -> "Writing":
+        return Writing(self.name, self.transcript.only(passages))
 
     def unread(self) -> Iterator[Doubt]:
         """What may be an answer, but is not mathematics that is read."""
@@ -45,7 +45,7 @@ class Part:
             yield Doubt(Decision.UNREAD, f"{_plain(self.name)} has a picture, which is not read.")
 
 
-def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[list[Part], list[str]]:
+def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[list[Writing], list[str]]:
     """Each document that no other inputs, and why a person must open the other files."""
     parts, doubts = [], []
     sources = {Path(file.name).stem for file in files if file.path.suffix.lower() in SUFFIXES}
@@ -60,7 +60,7 @@ def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[li
             except InputError as error:
                 doubts.append(f"{str(error).replace(str(file.path), file.name)}.")
             else:
-                parts.append(Part(file.name, transcript))
+                parts.append(Writing(file.name, transcript))
         elif suffix not in (".pdf", ".html") or Path(file.name).stem not in sources:
             doubts.append(f"{file.name} is not read: only LaTeX, Markdown and notebooks are.")
     inputs = {
@@ -72,7 +72,7 @@ def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[li
     return parts, [_plain(doubt) for doubt in doubts]
 
 
-def headed(whole: Part, names: Sequence[str]) -> dict[str, Part]:
+def headed(whole: Writing, names: Sequence[str]) -> dict[str, Writing]:
     """By the name of the question. Each part starts with what stands before the first heading."""
     opening: list[Passage] = []
     sections: dict[str, list[Passage]] = {}

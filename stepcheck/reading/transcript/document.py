@@ -12,7 +12,8 @@ from stepcheck.reading.latex.source.document import Boundary, Document, Formula,
 from stepcheck.reading.latex.source.loading import read_document
 from stepcheck.reading.prose.context import ProseContext
 from stepcheck.reading.prose.contexts import contexts
-from stepcheck.reading.transcript.lines import Chains, Line
+from stepcheck.reading.transcript.line import Line
+from stepcheck.reading.transcript.lines import Chains
 from stepcheck.reading.transcript.notation import Notation
 from stepcheck.reading.transcript.words import is_argument
 from stepcheck.span import Source, Span

@@ -6,69 +6,25 @@ Of all that the document supposes, only its definitions of new names are put in 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
-from stepcheck.reading.elaborate.constraints import NotRead, Strength
 from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Document, Formula, GivenComment, Item
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, ProseContext
-from stepcheck.reading.steps.claims import stated
-from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.extract import events_of
 from stepcheck.reading.steps.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, Thread
-from stepcheck.reading.steps.statements import Recorder, names_in
-from stepcheck.reading.steps.up_to_constants import proportional_readings
-from stepcheck.reading.transcript.notation import Named, Notation
+from stepcheck.reading.transcript.line import ARROWS, Line, Position, Stance
+from stepcheck.reading.transcript.link_reader import LinkReader
+from stepcheck.reading.transcript.notation import Notation
 from stepcheck.reading.transcript.respelling import mended, objective, undecorated, untransposed, written_out
 from stepcheck.reading.transcript.vocabulary import Vocabulary
-from stepcheck.reading.transcript.words import Remark, Surroundings, shorthands, surroundings
-from stepcheck.span import Span
-from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, equal, fresh
+from stepcheck.reading.transcript.words import Surroundings, shorthands, surroundings
+from stepcheck.terms import Define, Term, equal
 
-Position = Literal["opens", "continues", "implies", "iff", "implied by", "alone"]
-"""What stands `alone` is an expression with no relation sign. It has a left side only."""
-_ARROWS: tuple[Position, ...] = ("implies", "iff", "implied by")
-Stance = Literal["claimed", "reason", "announced", "assumed", "supposed", "explained", "result"]
-"""What the words make of a line: "so", "because", "show that", "assume", "let", "where", "the answer is"."""
-MAX_DEFINITIONS = 40
-"""In one answer. A step with a name that is defined later still is left to a person."""
-_MOST_READINGS = 4
 _NAMES_OF_A_LINE = 3
 _UNCLEAR_LEFT = "it opens with a relation, and may not go on from the line above"
 _FAINT_SIGNS = (r"\approx", r"\to")
-
-
-@dataclass(frozen=True, eq=False)
-class Line:
-    """One link of a chain, or one statement."""
-
-    span: Span
-    """Of its relation sign."""
-    extent: Span
-    text: str
-    position: Position
-    stance: Stance
-    sign: str = ""
-    left: Term | None = None
-    right: Term | None = None
-    readings: tuple[Statement, ...] = ()
-    """The usual one first. There is none if it is not understood."""
-    definition: Define | None = None
-    why: str = ""
-    """Why it is not understood."""
-    doubt: str = ""
-    """Why a counterexample would not show the student wrong."""
-    is_stacked: bool = False
-    """Whether it is displayed under another statement, with no words between."""
-    remarks: frozenset[Remark] = frozenset()
-    is_optimised: bool = False
-    """Whether a side is what stands under an arg max."""
-
-    @property
-    def follows_arrow(self) -> bool:
-        return self.position in _ARROWS
 
 
 class Chains:
@@ -97,7 +53,7 @@ class Chains:
                 self._add(event, "opens")
             elif isinstance(event, Arrow):
                 for link in event.conclusion:
-                    self._add(link, next((a for a in _ARROWS if a == event.connective.kind), "implies"))
+                    self._add(link, next((a for a in ARROWS if a == event.connective.kind), "implies"))
         self._threads = dict(sorted(self._threads.items(), key=lambda each: self._place(next(iter(each[1])))))
         taken = {id(side) for thread in self._threads for side in (thread.head, *self._shorthands.values())}
         self._alone = [
@@ -119,7 +75,7 @@ class Chains:
 
     def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[Line]:
         """In source order, with each chain in one piece whatever remarks stand between its rows."""
-        reader = _Reader(Vocabulary(notation, self._usage, aliases))
+        reader = LinkReader(Vocabulary(notation, self._usage, aliases))
         links = [(link, position) for each in self._threads.values() for link, position in each.items()]
         meant = {link: self._meant(link, notation) for link, _ in links}
         # A name may be used before it is defined, and has the same shape there.
@@ -175,7 +131,7 @@ class Chains:
             is_optimised=any(objective(side) for side in (link.left, link.right) if side is not None),
         )
 
-    def _loose(self, formula: Formula, clause: tree.Clause, reader: _Reader, notation: Notation) -> Line:
+    def _loose(self, formula: Formula, clause: tree.Clause, reader: LinkReader, notation: Notation) -> Line:
         side, around = clause.chain.sides[0], self._around[formula]
         return Line(
             side.span,
@@ -229,105 +185,3 @@ def _defining(blank: Line, definition: Define, is_reversed: bool) -> Line:
     left, right = definition.children[::-1] if is_reversed else definition.children
     assert isinstance(left, Term) and isinstance(right, Term)
     return replace(blank, left=left, right=right, readings=(equal(left, right),), definition=definition)
-
-
-class _Reader:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        self._own: dict[str, Named] = {}
-        """The names that the student has defined."""
-
-    def define(self, link: Link) -> list[tuple[Define, bool]]:
-        """The definitions of new names that the link makes, each with whether the name is on the right."""
-        if link.sign not in EQUALS or link.left is None or len(self._own) >= MAX_DEFINITIONS:
-            return []
-        found = [] if link.previous else self._definitions(link, link.left, link.right)
-        is_named = link.sign in (":=", "=:") or link.previous is not None or bool(link.cues & STIPULATING)
-        if found or not is_named or link.is_goal:
-            return [(each, False) for each in found]
-        return [(each, True) for each in self._definitions(link, link.right, link.left)]
-
-    def define_again(self, link: Link) -> list[tuple[Define, bool]]:
-        """After "let", a name that the student has defined takes a new meaning."""
-        if link.left is None or link.previous or not (link.sign == ":=" or Cue.DEFINITION in link.cues):
-            return []
-        keys = [subject.symbol.key for subject, _ in self._recorder(link).subjects(link.left)]
-        old = self._own.get(keys[0]) if len(keys) == 1 else None
-        if not isinstance(old, Var) or keys[0] in names_in(self._vocabulary.environment, link.right):
-            return []
-        self._vocabulary.release(keys[0], fresh(old, old, *self._vocabulary.bound.values()).name)
-        return self.define(link)
-
-    def _recorder(self, link: Link) -> Recorder:
-        return Recorder(self._vocabulary.environment, "explicit", link.relation.span, link.ranges)
-
-    def _definitions(self, link: Link, name: tree.Expr, value: tree.Expr) -> list[Define]:
-        vocabulary, recorder = self._vocabulary, self._recorder(link)
-        try:
-            symbols = [subject.symbol for subject, _ in recorder.subjects(name)]
-            if not symbols or any(each.key in vocabulary.bound or each.letter == "I" for each in symbols):
-                return []
-            if (
-                not names_in(vocabulary.environment, value, link.ranges)
-                .keys()
-                .isdisjoint(s.key for s in symbols)
-            ):
-                return []
-            facts = recorder.definitions(name, value)
-            found = [vocabulary.definition(fact.sheet) for fact in facts if fact.role is Role.DEFINITION]
-        except (NotRead, RecursionError):
-            return []
-        if len(found) != len(symbols) or not all(isinstance(each, Define) for each in found):
-            return []
-        if any(each.misfit or each.name in vocabulary.names for each in found):
-            return []
-        for symbol, definition in zip(symbols, found, strict=True):
-            self._own[symbol.key] = definition.name
-            vocabulary.bind_defined(symbol.key, definition)
-        return found
-
-    def read(self, link: Link, blank: Line) -> list[Line]:
-        """One line, or one for each label that an index in it stands for."""
-        try:
-            readings, doubt = self._readings(link)
-        except (NotRead, RecursionError) as error:
-            why = error.reason if isinstance(error, NotRead) else "it is nested too deeply"
-            return [replace(blank, left=self.side(link.left), right=self.side(link.right), why=why)]
-        parts = [conjuncts([each]) if isinstance(each, And) else [each] for each in readings]
-        lines = []
-        for each in zip(*(some for some in parts if len(some) == len(parts[0])), strict=True):
-            left, right = (side if isinstance(side, Term) else None for side in each[0].children[:2])
-            lines.append(replace(blank, left=left, right=right, readings=each, doubt=blank.doubt or doubt))
-        return lines
-
-    def _readings(self, link: Link) -> tuple[list[Statement], str]:
-        """Those whose shapes fit, or else the usual one."""
-        usual = self._vocabulary.sketched(lambda sheet: stated(sheet, link), link.ranges)
-        others = [each.key for each in usual.alternatives.values() if each.strength is not Strength.LOOSE]
-        readings: list[Statement] = []
-        failure = None
-        for chosen in [(), *((key,) for key in others[:_MOST_READINGS]), *[others] * (len(others) > 1)]:
-            try:
-                sheet = (
-                    self._vocabulary.sketched(lambda s: stated(s, link), link.ranges, chosen)
-                    if chosen
-                    else usual
-                )
-                problem = self._vocabulary.posed(sheet)
-            except NotRead as error:
-                failure = failure or error
-            else:
-                readings += [claim for claim, _ in proportional_readings(problem, link.thread.head)]
-        fitting = [each for each in dict.fromkeys(readings) if each.misfit is None]
-        if failure and not fitting:
-            raise failure
-        return fitting or readings[:1], next(iter(usual.doubts), "")
-
-    def side(self, side: tree.Expr | None) -> Term | None:
-        if side is None:
-            return None
-        try:
-            term = self._vocabulary.posed(self._vocabulary.sketched(lambda sheet: sheet.read(side))).claim
-        except (NotRead, RecursionError):
-            return None
-        return term if isinstance(term, Term) else None
