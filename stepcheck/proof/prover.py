@@ -96,14 +96,11 @@ class Prover:
         """A derivative passes under no integral or mean of a quotient that jumps, as |x - a|/(x - a) does."""
         if t.Gradient not in t.kinds_in(node):
             return False
-        is_averaged = role == "divisor" and not self.unfolder.random.isdisjoint(t.free_names(need))
-        bodies = (part.body for part in t.walk(node) if isinstance(part, t.Gradient))
-        return any(
-            t.Integral in t.kinds_in(body)
-            if role == "integrand"
-            else is_averaged and t.Trait.AVERAGES in t.traits_in(body)
-            for body in bodies
-        )
+        bodies = [part.body for part in t.walk(node) if isinstance(part, t.Gradient)]
+        if role == "integrand":
+            return any(t.Integral in t.kinds_in(body) for body in bodies)
+        is_random = role == "divisor" and not self.unfolder.random.isdisjoint(t.free_names(need))
+        return is_random and any(t.Trait.AVERAGES in t.traits_in(body) for body in bodies)
 
     def show(self, claim: t.Statement, known: Sequence[t.Statement]) -> None:
         """Returns only if the claim follows."""

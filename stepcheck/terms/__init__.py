@@ -1,4 +1,13 @@
-"""Shaped expressions and statements: the one language that every other part of stepcheck speaks."""
+r"""Shaped expressions and statements: the one language that every other part of stepcheck speaks.
+
+A term is kept as written, prints as LaTeX, and knows its shape or why it has none.
+
+>>> A, x = matrix("A", Count("n"), Count("p")), vector("x", Count("p"))
+>>> print(x.T * A.T * A * x, (A * x).shape)
+x' A' A x n×1
+>>> (x * A).misfit.problem
+'the inner sizes of a product must agree'
+"""
 
 from stepcheck.terms.abbreviations import (
     Between,

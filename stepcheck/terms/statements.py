@@ -1,4 +1,4 @@
-"""Statements. Steps and givens are written in the same ones."""
+"""Relations, definitions, connectives and quantifiers. Claims and givens are both made of these."""
 
 from __future__ import annotations
 

@@ -1,4 +1,10 @@
-"""Which names a node mentions, and substitution that captures none of them."""
+r"""Which names a node mentions, and substitution that captures none of them.
+
+>>> from stepcheck import terms as t
+>>> i, j = t.Index("i"), t.Index("j")
+>>> print(substitute(t.Sum(i * j, i, t.as_term(1), t.Count("N")), {j: i}))
+\sum_{\tilde{i}=1}^{N} \tilde{i} i
+"""
 
 from __future__ import annotations
 
