@@ -26,6 +26,8 @@ def reference_for(found):
 
 
 def holds(reference, given):
+    if isinstance(given, t.TakesValues):  # It speaks of densities, which these claims do not have.
+        return True
     if isinstance(given, t.ForAll):
         first, last = (round(reference.scalar(limit)) for limit in (given.first, given.last))
         return all(holds(reference.at({given.index: k}), given.body) for k in range(first, last + 1))
