@@ -51,6 +51,9 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
     if group.separators or called in lexicon.declared or is_defined:
         return found[1] is None or not group.separators or name.name.text != r"\chi"
     symbol = lexicon.resolve(name, constraints.literals)[0]
+    is_of_a_point = (point := lone(group.items[0])) and point.name.text not in conventions.SIZES
+    if symbol.sort is Sort.COUNT and is_of_a_point and variates.bracket(constraints, name, group):
+        return True  # p is often a size and a density in one text
     if symbol.key in lexicon.declared or atoms.is_euler(constraints, *found):
         # The size p and the density p(x) often share their letter.
         is_a_size = symbol.sort is Sort.COUNT and name.name.text in conventions.DENSITIES

@@ -71,6 +71,7 @@ class Quality(Enum):
     PERPENDICULAR = auto()  # vectors, to each other
     ONES = auto()  # every entry is 1
     CENTRED = auto()  # of mean zero; it is said as a MEAN of 0
+    STANDARDISED = auto()  # of variance one; it is said as a VARIANCE of 1
     NORMAL = auto()  # `of` holds the mean and the covariance
     LAW = auto()  # `of` holds a formula, which says something only if it names a law
     COMPLEX = auto()

@@ -17,6 +17,7 @@ _PREMISES = frozenset({Cue.CONDITION, Cue.WHERE, Cue.DEFINITION})
 _LINKS = lexicon.word_set("of between with from to given under conditional conditionally")
 _TAKE_OWNERS = lexicon.MOMENTS | lexicon.STATISTICS | {Quality.DENSITY}
 _LONGEST_PHRASE = 30
+_IN_WORDS = {Quality.CENTRED: (Quality.MEAN, "0"), Quality.STANDARDISED: (Quality.VARIANCE, "1")}
 
 
 class Sayings:
@@ -49,10 +50,11 @@ class Sayings:
                 groups: list[tuple[Expr, ...]] = [] if found.noun else list(product(names, related))
                 for group in groups or [names]:
                     self.add(subjects[-1], Said(group, quality, subjects[-1].span, phrase))
-            elif quality is Quality.CENTRED:
+            elif quality in _IN_WORDS:
                 for name in names:
-                    zero = Number("0", span=name.span)
-                    self.add(subjects[-1], Said((zero,), Quality.MEAN, name.span, phrase, of=(name,)))
+                    moment, value = _IN_WORDS[quality]
+                    number = Number(value, span=name.span)
+                    self.add(subjects[-1], Said((number,), moment, name.span, phrase, of=(name,)))
             else:
                 owned = (related or names_in(owners)) if quality in _TAKE_OWNERS else ()
                 for subject, name, of in _paired(subjects, owned, quality):

@@ -112,6 +112,7 @@ POSSESSIONS = _phrases(
         "constants|known constants|fixed constants": (Q.CONSTANT,),
         "ones|all ones|1's|1 s": (Q.ONES,),
         "zero mean|zero means|mean zero|mean 0|expectation zero|zero expectation": (Q.CENTRED,),
+        "unit variance|variance one|variance 1": (Q.STANDARDISED,),
     }
 )
 """What follows "has", "with" or "of"."""

@@ -100,6 +100,8 @@ class Predicate:
         words = self._words
         start = index + (text_at(words, index) in (",", "("))
         text = text_at(words, start)
+        if texts_at(words, index - 1, 5) == ["independent", "of", FORMULA, "and", "has"]:
+            return self._after_verb(index + 4)
         if text in ("of", "with", "having"):
             return end if (end := self._possessions(start + 1)) > start + 1 else index
         if text == "in" and (found := read_space(words, start + 1)):

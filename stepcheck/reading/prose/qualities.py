@@ -46,7 +46,7 @@ def _unsafe(found: Description, link: str, others: Sequence[Expr], is_matrix: bo
     if len(others) > 1 or link == "between" or (found.is_qualified and (others or not is_matrix)):
         unsafe.add(Quality.COVARIANCE_MATRIX)
     if link in ("given", "under", "conditional", "conditionally"):
-        unsafe |= lexicon.MUTUAL | lexicon.MOMENTS | {Quality.CENTRED}
+        unsafe |= lexicon.MUTUAL | lexicon.MOMENTS | {Quality.CENTRED, Quality.STANDARDISED}
     if link in ("of", "with", "from", "to") and not others and not found.noun:  # "independent of the data"
         unsafe |= lexicon.MUTUAL | {Quality.CONSTANT, Quality.ORTHOGONAL}
     if found.noun[-1:] in (("variable",), ("variables",)) and Quality.RANDOM not in found.qualities:

@@ -81,11 +81,17 @@ def _unknown_moment(problem: Problem) -> Unsaid | None:
     if not means or not plain or any(map(t.conditions_of, means)):
         return None
     explicit = t.random_names(given for given, fact in problem.givens.items() if fact and fact.is_explicit)
-    if any(name in random and name not in explicit for name in t.underlying_names(plain[0], defined)):
+    statistics = (name for name in t.free_names(plain[0]) if name in defined or _is_of_a_sample(name))
+    underlying = (each for name in statistics for each in t.underlying_names(name, defined))
+    if any(name in random and name not in explicit for name in underlying):
         return Unsaid("a moment is not random, so the other side may be its estimate")
     if lawless is not None and (problem.sheet.regimes or t.free_names(plain[0])):
         return Unsaid(f"nothing says which law ${lawless}$ has")
     return None
+
+
+def _is_of_a_sample(name: t.Node) -> bool:
+    return isinstance(name, t.Family) or any(accent in str(name) for accent in (r"\hat", r"\bar", r"\tilde"))
 
 
 def _is_about_moments(given: t.Statement) -> bool:
