@@ -134,3 +134,8 @@ def test_the_givens_of_a_document_agree_and_can_be_given_back(verdicts):
 )
 def test_no_unsaid_meaning_excuses_these(verdicts, text):
     assert verdicts(text).endswith("assumed refuted")
+
+
+def test_a_declared_size_can_be_a_density_too():
+    [step] = check(r"\[ p(x \mid y) = p(y \mid x) p(x) / p(y) \]", r"x \in \mathbb{R}^p").steps
+    assert step.verdict == "proved"
