@@ -18,6 +18,11 @@ def test_a_range_of_lines_limits_the_givens_after_it(verdicts):
     assert verdicts(text, *SQUARE, "[lines 2-2]", "A' = A", "[all]") == "refuted proved refuted"
 
 
+def test_a_law_for_later_lines_replaces_what_the_text_defined_before(verdicts):
+    text = "Let $X = 2c$. Then\n\n\\[ \\operatorname{Var}(2X) = 2 \\]"
+    assert verdicts(text, r"c \in \mathbb{R}", "[lines 3-3]", r"X \sim N(0, 1)") == "assumed refuted"
+
+
 def test_a_later_given_replaces_one_that_it_conflicts_with(verdicts):
     text = "% given: c > 0\n\\[ |c| = c \\]\n% given: c < 0\n\\[ |c| = c \\]\n\\[ |c| = -c \\]"
     assert verdicts(text, r"c \in \mathbb{R}") == "proved refuted proved"

@@ -164,12 +164,20 @@ class ExplicitGivens:
             rival = environment.get(
                 fact.subject, Role.LAW if fact.role is Role.DEFINITION else Role.DEFINITION
             )
-            environment.withdraw(rival if rival and rival.is_explicit else None)
+            # A law that begins at some line of the document also replaces what the text said before it.
+            is_overruled = rival is not None and self._begins_after(fact, rival)
+            environment.withdraw(rival if rival and (rival.is_explicit or is_overruled) else None)
         if fact.role in (Role.PROPERTY, Role.DEFINITION):
             for old in self._rivals(fact):
                 if self._conflict(old, fact):
                     environment.withdraw(old)
         environment.assume(fact)
+
+    def _begins_after(self, law: Assumption, definition: Assumption) -> bool:
+        if law.role is not Role.LAW or law.span is None or definition.span is None:
+            return False
+        stated = (each for each in self._from_files if each.span.line == law.span.line)
+        return any(each.lines and each.lines[0] > definition.span.line for each in stated)
 
     def _shapes(self, *facts: Assumption) -> list[Assumption]:
         found = (self._environment.get(key, Role.SHAPE) for fact in facts for key in fact.sheet.symbols)
