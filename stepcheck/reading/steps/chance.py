@@ -35,7 +35,6 @@ def caveat(problem: Problem) -> Unsaid | None:
     tests = (
         _named_moment,
         _unknown_moment,
-        _other_parametrisation,
         _unsaid_conditions,
         _unknown_joint_law,
         _independent_variates,
@@ -98,7 +97,7 @@ def _is_about_moments(given: t.Statement) -> bool:
     return t.Trait.AVERAGES in t.traits_in(given) or t.Distributed in t.kinds_in(given)
 
 
-def _other_parametrisation(problem: Problem) -> Unsaid | None:
+def other_parametrisation(problem: Problem) -> Unsaid | None:
     parts = (part for each in (problem.claim, *problem.givens) for part in t.walk(each))
     others = {law: other for law in parts if isinstance(law, t.Law) and (other := _reparametrised(law))}
     if not others:

@@ -88,15 +88,14 @@ def _is_a_fresh_definition(step: Situation) -> bool:
 
 
 def _is_nearly_an_identity(step: Situation) -> bool:
-    """Nobody supposes an equation that one sign would make an identity."""
-    if step.subject is not None or not step.is_balanced or step.own.verdict is not Verdict.REFUTED:
+    """Nobody supposes an equation that one sign would make an identity, or the moment of a known law."""
+    link = step.link
+    if step.subject is not None or not link.is_stipulated or step.own.verdict is not Verdict.REFUTED:
         return False
-    return (
-        step.link.is_stipulated
-        and step.link.formula.display
-        and not step.link.thread.below
-        and Suspect(step.history, step.link, step.own, False).has_a_wrong_sign
-    )
+    is_an_identity = step.is_balanced and link.formula.display and not link.thread.below
+    has_a_law = any(step.environment.near(key, Role.LAW) for key in step.left_names)
+    is_a_moment = has_a_law and patterns.is_moment(link.left) and not link.is_case
+    return (is_an_identity or is_a_moment) and Suspect(step.history, link, step.own, False).has_a_wrong_sign
 
 
 def _is_a_new_value(step: Situation) -> bool:
@@ -106,7 +105,13 @@ def _is_a_new_value(step: Situation) -> bool:
         return False
     is_another_number = old is not None and len(old.sheet.symbols) == 1 and patterns.is_literal(link.right)
     is_a_variant = old is not None and Remark.INEXACT in link.remarks and step.is_opening
-    return link.is_stipulated or is_a_variant or (is_another_number and not link.thread.is_stacked)
+    is_reshaped = Cue.WHERE in link.cues and step.own.problem is not None and old in step.own.problem.dropped
+    return (
+        link.is_stipulated
+        or is_a_variant
+        or is_reshaped
+        or (is_another_number and not link.thread.is_stacked)
+    )
 
 
 def _is_stipulated(step: Situation) -> bool:

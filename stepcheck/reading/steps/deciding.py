@@ -31,7 +31,7 @@ def decide(history: History, link: Link) -> Attempt:
     attempt = _ACTIONS[rule.role](step, rule.reason)
     attempt = replace(attempt, rule=attempt.rule or rule.reason)
     history.note(link, attempt)
-    if link.previous is not None and rule.role is StepRole.CLAIM:
+    if link.previous is not None and rule.role in (StepRole.CLAIM, StepRole.CONDITION):
         _go_on_from_the_last_side(history, link)
     return attempt
 

@@ -171,6 +171,8 @@ class ExplicitGivens:
             for old in self._rivals(fact):
                 if self._conflict(old, fact):
                     environment.withdraw(old)
+        if fact.role is Role.LAW and (value := environment.get(fact.subject, Role.DEFINITION)):
+            environment.withdraw(None if value.is_explicit else value)
         environment.assume(fact)
 
     def _begins_after(self, law: Assumption, definition: Assumption) -> bool:

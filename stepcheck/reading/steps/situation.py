@@ -198,7 +198,8 @@ class Situation:
         """Whether it is offered as true as it stands, and not as a property or an equation to solve."""
         link = self.link
         if not self.is_opening:
-            return not (link.is_stipulated and link is link.thread.links[-1] and not self.is_balanced)
+            is_laid_down = link.is_stipulated and link is link.thread.links[-1] and not self.is_balanced
+            return not is_laid_down or (self._is_pinned and not patterns.is_constant(link.right))
         if patterns.is_worked_out(link):
             return True
         if Remark.STATIONARY in link.remarks or self.starts_a_derivation:
@@ -207,12 +208,15 @@ class Situation:
             return True
         if Cue.WHERE in link.cues or Remark.DESCRIBES in link.remarks:
             return any(map(self.is_described, self.left_names))
-        is_pinned_down = self.own.problem is not None and is_pinned(self.environment, self.own.problem)
         return (
             link.formula.display
-            or is_pinned_down
+            or self._is_pinned
             or not (link.left and (split(link.left) or split(link.right)))
         )
+
+    @property
+    def _is_pinned(self) -> bool:
+        return self.own.problem is not None and is_pinned(self.environment, self.own.problem)
 
     @cached_property
     def starts_a_derivation(self) -> bool:

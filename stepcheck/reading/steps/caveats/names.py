@@ -75,6 +75,11 @@ def unsaid_in_a_model(suspect: Suspect) -> Excuse | None:
     return found and Excuse(*found)
 
 
+def other_parametrisation(suspect: Suspect) -> Excuse | None:
+    found = chance.other_parametrisation(suspect.problem)
+    return found and Excuse(*found)
+
+
 def unsaid_given(suspect: Suspect) -> Excuse | None:
     missing = unsaid_givens(suspect.environment, suspect.attempt)
     return Excuse(UNSTATED, missing) if missing else None

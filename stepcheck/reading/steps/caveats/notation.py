@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from stepcheck import terms as t
-from stepcheck.reading.elaborate.names import factors_of, lone, operator_of
+from stepcheck.reading.elaborate.names import factors_of, integer, lone, operator_of
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -108,11 +108,15 @@ def number_in_brackets(suspect: Suspect) -> str | None:
 
 def label_for_a_power(suspect: Suspect) -> str | None:
     """Nobody raises a name to the power 0."""
-    powers = (part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Pow))
-    labelled = (
-        each for each in powers if each.exponent == t.as_term(0) and isinstance(each.base, t.Var | t.Member)
+    sides = filter(None, (suspect.link.left, suspect.link.right))
+    raised = (part for side in sides for part in tree.walk(side) if isinstance(part, tree.Scripted))
+    names = (
+        each for each in raised if isinstance(each.base, tree.Name) and each.sup and integer(each.sup) == 0
     )
-    return next((f"the 0 of ${each}$ may be a label" for each in labelled), None)
+    is_a_power = any(
+        isinstance(part, t.Pow) and part.exponent == t.as_term(0) for part in t.walk(suspect.problem.claim)
+    )
+    return next((f"the 0 of ${to_latex(each)}$ may be a label" for each in names if is_a_power), None)
 
 
 def deviation_for_variance(suspect: Suspect) -> str | None:
