@@ -34,7 +34,7 @@ def varying(problem: Problem, head: tree.Expr | None) -> list[tuple[terms.Var | 
 
 
 def arguments_of(problem: Problem, head: tree.Expr | None) -> list[tuple[terms.Var | terms.Family, ...]]:
-    """For a head such as log p(w | t): the names before the bar together, and then each of them alone."""
+    """For a head such as log p(w | t): the names before the bar together, then each parameter after it."""
     call = call_in(head)
     if call is None:
         return []
@@ -46,9 +46,8 @@ def arguments_of(problem: Problem, head: tree.Expr | None) -> list[tuple[terms.V
     )
     written = terms.free_names(problem.claim.children[1])
     # What is conditioned on may vary only in a likelihood, as the θ of p(x | θ) does.
-    singles = [
-        (name,) for name in every if name in written and (name in first or letters[name.name] in _PARAMETERS)
-    ]
+    conditions = (name for name in every if name in written and name not in first)
+    singles = [(name,) for name in conditions if letters[name.name] in _PARAMETERS]
     return [option for option in dict.fromkeys([first, *singles]) if option]
 
 

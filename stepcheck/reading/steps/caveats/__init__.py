@@ -45,6 +45,7 @@ AGAINST_REFUTING = (
     Caveat(Grounds.EDIT, context.further_condition),
     Caveat(Grounds.EDIT, context.dropped_assumption),
     Caveat(Grounds.EDIT, notation.unwritten_limits),
+    Caveat(Grounds.EDIT, notation.several_arguments),
     Caveat(Grounds.EDIT, notation.inexact_words),
     Caveat(Grounds.EDIT, names.hypothesis_in_words),
     Caveat(Grounds.EDIT, names.unsaid_given),

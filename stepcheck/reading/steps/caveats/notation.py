@@ -251,3 +251,11 @@ def prime_for_a_name(suspect: Suspect) -> str | None:
     is_named = any(r"\prime" in each.latex for each in suspect.problem.sheet.symbols.values())
     has_one = is_named and t.Transpose in t.kinds_in(suspect.problem.claim)
     return "a prime in it may mark another name, and no transpose" if has_one else None
+
+
+def several_arguments(suspect: Suspect) -> str | None:
+    problem = suspect.problem
+    is_joint = isinstance(problem.claim, t.Proportional) and len(problem.claim.varying) > 1
+    if is_joint or (problem.is_about_slopes and isinstance(problem.claim, t.And)):
+        return "it fails as a function of all its arguments, but may be meant in one of them"
+    return None
