@@ -139,7 +139,7 @@ def _candidates(
     for symbol, x in matrices.items():
         if symbol.letter in conventions.ORTHOGONAL:
             yield [terms.equal(x.T * x, terms.identity(x.shape.cols))]
-        if symbol.letter in conventions.PROJECTIONS and x in squares and not _is_inverted(x, problem.claim):
+        if symbol.letter in conventions.PROJECTIONS and x in squares and not _is_inverted(x, problem):
             yield [terms.equal(x.T, x), terms.equal(x * x, x)]
     weights = [x for symbol, x in scalars.items() if symbol.letter in conventions.WEIGHTS]
     yield from ([terms.equal(one + other, 1)] for one, other in combinations(weights[:3], 2))
@@ -150,8 +150,9 @@ def _candidates(
             break
 
 
-def _is_inverted(matrix: terms.Var, claim: terms.Node) -> bool:
-    powers = (part for part in terms.walk(claim) if isinstance(part, terms.Pow) and part.base == matrix)
+def _is_inverted(matrix: terms.Var, problem: Problem) -> bool:
+    parts = (part for each in (problem.claim, *problem.givens) for part in terms.walk(each))
+    powers = (part for part in parts if isinstance(part, terms.Pow) and part.base == matrix)
     return any((terms.literal(each.exponent) or 0) < 0 for each in powers)
 
 

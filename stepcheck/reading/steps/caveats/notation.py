@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.names import factors_of, integer, lone, operator_of
+from stepcheck.reading.elaborate.ranges import summation
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -63,13 +64,16 @@ def unsized_constant(suspect: Suspect) -> str | None:
 def unwritten_limits(suspect: Suspect) -> str | None:
     signs = (part for side in (suspect.link.left, suspect.link.right) if side for part in tree.walk(side))
     is_open = any(
-        isinstance(part, tree.Scripted) and operator_of(part) in ("sum", "prod") and not part.sup
+        isinstance(part, tree.Scripted)
+        and operator_of(part) in ("sum", "prod")
+        and not (part.sup or getattr(summation(part), "values", ()))
         for part in signs
     )
     claim = suspect.problem.claim
     sizes = [name for name in t.free_names(claim) if isinstance(name, t.Count)]
     plain = (side for side in claim.children if t.kinds_in(side).isdisjoint((t.Sum, t.Product)))
     is_a_total = any(name in sizes for side in plain for name in t.free_names(side))  # as in Σ m_k = N
+    is_open &= not t.kinds_in(claim).isdisjoint((t.Sum, t.Product))
     if is_open and (sizes[1:] or is_a_total) and not is_pinned(suspect.environment, suspect.problem):
         return "it fails as it was read, but a sum in it has no limits"
     return None
