@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.constraints import PreTerm, Setting
 from stepcheck.reading.fixing.places import Places, Stretch
-from stepcheck.reading.fixing.spelling import CannotBeWritten
 from stepcheck.reading.fixing.splicing import Splice, checked, splices
 from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.latex.syntax import tree
@@ -32,7 +31,7 @@ def fix_for(document: Document, step: Decided, below: Decided | None, follows_a_
     left = Left.DOUBTFUL if follows_a_slip else _left_side(step, below)
     try:
         found = _moved_into_its_sum(source, step) or _corrected(source, step, below, left)
-    except (CannotBeWritten, RecursionError):
+    except Exception:  # it cannot be written, or stepcheck has a fault, which must cost only this fix
         return None
     if found is None:
         return None
