@@ -43,7 +43,7 @@ def fixed(write, run):
         (SCALARS, "c - a^2 b^2", "c - (ab)", "c - (ab)^2"),
         (SCALARS, "c - 2a - 2b", r"c - \big (a + b\big)", r"c - 2 \big (a + b\big)"),
         (SCALARS, r"\sum_{i=1}^n \frac{i^2}{2}", r"\sum_{i=1}^n i i", r"\frac{1}{2} \sum_{i=1}^n i i"),
-        (SCALARS, r"\frac{c}{a+b} \frac{1}{a+b}", r"\frac{c}{(a+b)}", r"\frac{c}{(a+b)^2}"),
+        (SCALARS, r"\frac{c}{a^2 + 2ab + b^2}", r"\frac{c}{(a+b)}", r"\frac{c}{(a+b)^2}"),
         (SCALARS, "3x + 4x", "12x", "7x"),
         (SCALARS, r"\frac{d}{dx} x^4", "4x^2", "4x^3"),
         (SCALARS, r"\frac{d}{dx} x^{11}", "11x^9", "11x^{10}"),
