@@ -68,7 +68,7 @@ FISHER_LAGRANGE = [
         written=equal(l.T * X, X.T * d),
         corrected=equal(l.T * X, X.T * l),
         givens=[],
-        check=307,
+        check="$d$ is a new letter there, which might be meant as another name for $l$",
     ),
     slip(
         "312–333",
