@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.steps.attempts import UNSTATED, Attempt, Excuse
-from stepcheck.reading.steps.caveats import AGAINST_A_MISFIT, AGAINST_REFUTING
+from stepcheck.reading.steps.attempts import UNSTATED, Attempt
+from stepcheck.reading.steps.caveats import excuse_for
+from stepcheck.reading.steps.grounds import Grounds, grounds, squares_a_vector
 from stepcheck.reading.steps.judging import judged
 from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import one_sided
-from stepcheck.reading.steps.slips import Grounds, Suspect, grounds, squares_a_vector
+from stepcheck.reading.steps.suspect import Suspect
 from stepcheck.reading.steps.unsaid import unsaid_givens, usual_means
 from stepcheck.results.judgement import Judgement, Verdict
 
@@ -74,9 +75,8 @@ def _differs_idly(deciding: Attempt, narrower: Suspect) -> bool:
 
 def _unless_excused(suspect: Suspect, found: Grounds) -> Attempt:
     attempt, problem = suspect.attempt, suspect.problem
-    for caveat in AGAINST_REFUTING if attempt.verdict is Verdict.REFUTED else AGAINST_A_MISFIT:
-        if found <= caveat.outweighs and (excuse := caveat.test(suspect)):
-            return attempt.as_unchecked(*(excuse if isinstance(excuse, Excuse) else Excuse(excuse)))
+    if excuse := excuse_for(suspect, found):
+        return attempt.as_unchecked(*excuse)
     if attempt.verdict is Verdict.ILL_FORMED or attempt.judgement.counterexample:
         return attempt
     # A glance does not keep its counterexample.

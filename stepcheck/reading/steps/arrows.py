@@ -13,7 +13,7 @@ from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.history import History
 from stepcheck.reading.steps.links import Arrow, Link
 from stepcheck.reading.steps.patterns import sets_to_zero
-from stepcheck.reading.steps.slips import Suspect
+from stepcheck.reading.steps.suspect import Suspect
 from stepcheck.reading.steps.verify import verify
 from stepcheck.results.judgement import Verdict
 

@@ -8,9 +8,10 @@ from stepcheck import terms as t
 from stepcheck.judge import Effort
 from stepcheck.reading.steps import claims
 from stepcheck.reading.steps.accusing import weigh
+from stepcheck.reading.steps.grounds import Grounds
 from stepcheck.reading.steps.history import History
 from stepcheck.reading.steps.links import EQUALS, Link
-from stepcheck.reading.steps.slips import Grounds, Suspect
+from stepcheck.reading.steps.suspect import Suspect
 from stepcheck.reading.steps.verify import verify
 
 

@@ -19,7 +19,7 @@ from stepcheck.reading.steps.environment import Role, quantities
 from stepcheck.reading.steps.links import EQUALS, INEQUALITIES
 from stepcheck.reading.steps.sides import is_pinned
 from stepcheck.reading.steps.situation import Situation
-from stepcheck.reading.steps.slips import Suspect
+from stepcheck.reading.steps.suspect import Suspect
 from stepcheck.results.judgement import Verdict
 
 _A_PROPERTY = 14

@@ -19,8 +19,8 @@ from stepcheck.reading.steps.links import EQUALS, Link
 from stepcheck.reading.steps.misreading import row_vector
 from stepcheck.reading.steps.scopes import Extent
 from stepcheck.reading.steps.situation import Situation
-from stepcheck.reading.steps.slips import Suspect
 from stepcheck.reading.steps.statements import names_in
+from stepcheck.reading.steps.suspect import Suspect
 from stepcheck.reading.steps.verify import verify
 from stepcheck.results.judgement import Judgement, Verdict
 

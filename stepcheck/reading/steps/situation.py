@@ -26,8 +26,8 @@ from stepcheck.reading.steps.history import History, is_drawn
 from stepcheck.reading.steps.links import EQUALS, Link, Thread
 from stepcheck.reading.steps.origins import Source, origins
 from stepcheck.reading.steps.sides import is_balanced, is_pinned
-from stepcheck.reading.steps.slips import Suspect
 from stepcheck.reading.steps.statements import names_in
+from stepcheck.reading.steps.suspect import Suspect
 from stepcheck.reading.steps.verify import verify
 from stepcheck.results.judgement import Verdict
 

@@ -1,75 +1,93 @@
-"""The reasons not to accuse a step that fails on numbers, in the order in which they are tried.
+"""The reasons not to accuse a step that fails on numbers, under the strongest grounds that each outweighs.
 
-Each says how strong the grounds of a slip may be and still be outweighed by it. A caveat only weakens.
+A caveat only weakens: it turns an accusation into `unchecked`. The first that applies gives the reason.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
 
 from stepcheck.reading.steps.attempts import Excuse
 from stepcheck.reading.steps.caveats import context, names, notation
-from stepcheck.reading.steps.slips import Grounds, Suspect
+from stepcheck.reading.steps.grounds import Grounds
+from stepcheck.reading.steps.suspect import Suspect
+from stepcheck.results.judgement import Verdict
+
+Caveats = Mapping[Grounds, Sequence[Callable[[Suspect], Excuse | str | None]]]
+
+AGAINST_REFUTING: Caveats = {
+    Grounds.SIGN: (
+        names.other_parametrisation,
+        notation.across_a_sentence,
+        notation.differentials,
+        notation.label_for_a_power,
+        notation.conjugate_transpose,
+        notation.order_symbol,
+        names.numbers_put_in,
+        notation.words_for_a_name,
+        context.one_of_a_system,
+        context.listed_values,
+    ),
+    Grounds.PINNED: (
+        notation.doubtful_reading,
+        notation.other_reading,
+        notation.unsaid_constant,
+        notation.restricted_indices,
+        notation.unsized_constant,
+        notation.prime_on_scalars,
+        context.cut_short,
+        context.unread_description,
+        notation.other_logarithm,
+        names.unsaid_in_a_model,
+    ),
+    Grounds.EDIT: (
+        notation.number_in_brackets,
+        notation.deviation_for_variance,
+        context.reused_name,
+        context.other_roots,
+        context.another_value,
+        context.further_condition,
+        context.dropped_assumption,
+        notation.unwritten_limits,
+        notation.several_arguments,
+        notation.inexact_words,
+        names.hypothesis_in_words,
+        names.unsaid_given,
+        names.unnamed_size,
+        notation.objective_named,
+        notation.permuted_index,
+        context.other_members,
+        context.unestablished_line,
+    ),
+    Grounds.NEIGHBOURS: (
+        context.unread_line,
+        context.unread_citation,
+    ),
+    Grounds.SAME_NAMES: (
+        context.idle_premise,
+        context.earlier_equation,
+        names.rounded_numbers,
+        names.unsaid_count,
+        names.guessed_chance,
+        names.unexplained_bar,
+        names.vanishing_terms,
+        names.kindred_names,
+    ),
+}
+AGAINST_A_MISFIT: Caveats = {
+    Grounds.PINNED: (
+        notation.other_reading,
+        notation.entrywise,
+        notation.row_for_a_column,
+    ),
+    Grounds.EDIT: (context.new_name,),
+    Grounds.SAME_NAMES: (
+        context.old_shape,
+        notation.prime_for_a_name,
+    ),
+}
 
 
-class Caveat(NamedTuple):
-    outweighs: Grounds
-    test: Callable[[Suspect], Excuse | str | None]
-
-
-AGAINST_REFUTING = (
-    Caveat(Grounds.PINNED, notation.doubtful_reading),
-    Caveat(Grounds.PINNED, notation.other_reading),
-    Caveat(Grounds.PINNED, notation.unsaid_constant),
-    Caveat(Grounds.PINNED, notation.restricted_indices),
-    Caveat(Grounds.PINNED, notation.unsized_constant),
-    Caveat(Grounds.PINNED, notation.prime_on_scalars),
-    Caveat(Grounds.PINNED, context.cut_short),
-    Caveat(Grounds.PINNED, context.unread_description),
-    Caveat(Grounds.PINNED, notation.other_logarithm),
-    Caveat(Grounds.SIGN, names.other_parametrisation),
-    Caveat(Grounds.PINNED, names.unsaid_in_a_model),
-    Caveat(Grounds.SIGN, notation.across_a_sentence),
-    Caveat(Grounds.SIGN, notation.differentials),
-    Caveat(Grounds.SIGN, notation.label_for_a_power),
-    Caveat(Grounds.SIGN, notation.conjugate_transpose),
-    Caveat(Grounds.SIGN, notation.order_symbol),
-    Caveat(Grounds.SIGN, names.numbers_put_in),
-    Caveat(Grounds.EDIT, notation.number_in_brackets),
-    Caveat(Grounds.EDIT, notation.deviation_for_variance),
-    Caveat(Grounds.EDIT, context.reused_name),
-    Caveat(Grounds.EDIT, context.other_roots),
-    Caveat(Grounds.SIGN, notation.words_for_a_name),
-    Caveat(Grounds.SIGN, context.one_of_a_system),
-    Caveat(Grounds.SIGN, context.listed_values),
-    Caveat(Grounds.EDIT, context.another_value),
-    Caveat(Grounds.EDIT, context.further_condition),
-    Caveat(Grounds.EDIT, context.dropped_assumption),
-    Caveat(Grounds.EDIT, notation.unwritten_limits),
-    Caveat(Grounds.EDIT, notation.several_arguments),
-    Caveat(Grounds.EDIT, notation.inexact_words),
-    Caveat(Grounds.EDIT, names.hypothesis_in_words),
-    Caveat(Grounds.EDIT, names.unsaid_given),
-    Caveat(Grounds.EDIT, names.unnamed_size),
-    Caveat(Grounds.EDIT, notation.objective_named),
-    Caveat(Grounds.EDIT, notation.permuted_index),
-    Caveat(Grounds.EDIT, context.other_members),
-    Caveat(Grounds.EDIT, context.unestablished_line),
-    Caveat(Grounds.NEIGHBOURS, context.unread_line),
-    Caveat(Grounds.NEIGHBOURS, context.unread_citation),
-    Caveat(Grounds.SAME_NAMES, context.idle_premise),
-    Caveat(Grounds.SAME_NAMES, context.earlier_equation),
-    Caveat(Grounds.SAME_NAMES, names.rounded_numbers),
-    Caveat(Grounds.SAME_NAMES, names.unsaid_count),
-    Caveat(Grounds.SAME_NAMES, names.guessed_chance),
-    Caveat(Grounds.SAME_NAMES, names.unexplained_bar),
-    Caveat(Grounds.SAME_NAMES, names.vanishing_terms),
-    Caveat(Grounds.SAME_NAMES, names.kindred_names),
-)
-AGAINST_A_MISFIT = (
-    Caveat(Grounds.PINNED, notation.other_reading),
-    Caveat(Grounds.PINNED, notation.entrywise),
-    Caveat(Grounds.PINNED, notation.row_for_a_column),
-    Caveat(Grounds.EDIT, context.new_name),
-    Caveat(Grounds.SAME_NAMES, context.old_shape),
-    Caveat(Grounds.SAME_NAMES, notation.prime_for_a_name),
-)
+def excuse_for(suspect: Suspect, found: Grounds) -> Excuse | None:
+    table = AGAINST_REFUTING if suspect.attempt.verdict is Verdict.REFUTED else AGAINST_A_MISFIT
+    reasons = (caveat(suspect) for outweighed, row in table.items() if found <= outweighed for caveat in row)
+    reason = next(filter(None, reasons), None)
+    return Excuse(reason) if isinstance(reason, str) else reason

@@ -13,8 +13,8 @@ from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.judging import glanced
 from stepcheck.reading.steps.links import EQUALS
 from stepcheck.reading.steps.patterns import is_literal
-from stepcheck.reading.steps.slips import Suspect
 from stepcheck.reading.steps.statements import names_in
+from stepcheck.reading.steps.suspect import Suspect
 from stepcheck.reading.steps.verify import under
 from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span

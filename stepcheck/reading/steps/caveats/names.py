@@ -10,10 +10,11 @@ from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.prose.context import Remark
 from stepcheck.reading.steps import chance
 from stepcheck.reading.steps.attempts import UNSTATED, Excuse
+from stepcheck.reading.steps.grounds import has_decimals
 from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import one_sided, unpinned
-from stepcheck.reading.steps.slips import Suspect, has_decimals
+from stepcheck.reading.steps.suspect import Suspect
 from stepcheck.reading.steps.unsaid import unsaid_givens
 
 _MOST_COMPARED = 40

@@ -13,11 +13,10 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Remark
 from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.implied import loose_heights
-from stepcheck.reading.steps.links import Link
 from stepcheck.reading.steps.misreading import may_be_entrywise
 from stepcheck.reading.steps.patterns import is_derivative, objective_of
 from stepcheck.reading.steps.sides import is_pinned, one_sided
-from stepcheck.reading.steps.slips import Suspect
+from stepcheck.reading.steps.suspect import Suspect
 from stepcheck.reading.steps.up_to_constants import has_constant
 
 _INCREMENTS = ("d", r"\mathrm{d}", r"\delta")
@@ -62,19 +61,15 @@ def unsized_constant(suspect: Suspect) -> str | None:
 
 
 def unwritten_limits(suspect: Suspect) -> str | None:
-    signs = (part for side in (suspect.link.left, suspect.link.right) if side for part in tree.walk(side))
-    is_open = any(
-        isinstance(part, tree.Scripted)
-        and operator_of(part) in ("sum", "prod")
-        and not (part.sup or getattr(summation(part), "values", ()))
-        for part in signs
-    )
+    """Two sums without limits may differ in their range, and the N of Σ m_k = N need not be a limit."""
+    signs = (each for each in suspect.written(tree.Scripted) if operator_of(each) in ("sum", "prod"))
+    is_open = any(not (scripts.last or scripts.values) for scripts in filter(None, map(summation, signs)))
+    if not (is_open and suspect.read(t.Series)) or is_pinned(suspect.environment, suspect.problem):
+        return None
     claim = suspect.problem.claim
     sizes = [name for name in t.free_names(claim) if isinstance(name, t.Count)]
     plain = (side for side in claim.children if t.kinds_in(side).isdisjoint((t.Sum, t.Product)))
-    is_a_total = any(name in sizes for side in plain for name in t.free_names(side))  # as in Σ m_k = N
-    is_open &= not t.kinds_in(claim).isdisjoint((t.Sum, t.Product))
-    if is_open and (sizes[1:] or is_a_total) and not is_pinned(suspect.environment, suspect.problem):
+    if sizes[1:] or any(name in sizes for side in plain for name in t.free_names(side)):
         return "it fails as it was read, but a sum in it has no limits"
     return None
 
@@ -99,45 +94,31 @@ def differentials(suspect: Suspect) -> str | None:
 
 def number_in_brackets(suspect: Suspect) -> str | None:
     """Y(1) and Φ(0.3) are seldom products."""
-    factors = (pairwise(part.factors) for part in t.walk(suspect.problem.claim) if isinstance(part, t.Mul))
-    scaled = [one for pairs in factors for one, other in pairs if isinstance(other, t.Number)]
-    names = (each for each in scaled if isinstance(each, t.Var | t.Member))
-    written = (part for side in (suspect.link.left, suspect.link.right) if side for part in tree.walk(side))
-    has_one = any(
-        isinstance(part, tree.Group) and len(part.items) == 1 and isinstance(part.items[0], tree.Number)
-        for part in written
-    )
-    return next((f"${name}$ may be a function" for name in names if has_one), None)
+    if not any(
+        [type(item) for item in group.items] == [tree.Number] for group in suspect.written(tree.Group)
+    ):
+        return None
+    for product in suspect.read(t.Mul):
+        for name, number in pairwise(product.factors):
+            if isinstance(name, t.Var | t.Member) and isinstance(number, t.Number):
+                return f"${name}$ may be a function"
+    return None
 
 
 def label_for_a_power(suspect: Suspect) -> str | None:
     """Nobody raises a name to the power 0."""
-    sides = filter(None, (suspect.link.left, suspect.link.right))
-    raised = (part for side in sides for part in tree.walk(side) if isinstance(part, tree.Scripted))
-    names = (
-        each for each in raised if isinstance(each.base, tree.Name) and each.sup and integer(each.sup) == 0
-    )
-    is_a_power = any(
-        isinstance(part, t.Pow) and part.exponent == t.as_term(0) for part in t.walk(suspect.problem.claim)
-    )
-    return next((f"the 0 of ${to_latex(each)}$ may be a label" for each in names if is_a_power), None)
+    is_a_power = any(power.exponent == t.as_term(0) for power in suspect.read(t.Pow))
+    for raised in suspect.written(tree.Scripted) if is_a_power else ():
+        if isinstance(raised.base, tree.Name) and raised.sup and integer(raised.sup) == 0:
+            return f"the 0 of ${to_latex(raised)}$ may be a label"
+    return None
 
 
 def deviation_for_variance(suspect: Suspect) -> str | None:
-    densities = (part for part in t.walk(suspect.problem.claim) if isinstance(part, t.NormalDensity))
-    lone_ones = (
-        each.covariance
-        for each in densities
-        if each.is_scalar and each.point.is_scalar and not each.covariance.children
-    )
-    return next(
-        (
-            f"${each}$ may be a standard deviation, or a precision"
-            for each in lone_ones
-            if isinstance(each, t.Var)
-        ),
-        None,
-    )
+    for density in suspect.read(t.NormalDensity):
+        if density.point.is_scalar and isinstance(density.covariance, t.Var):
+            return f"${density.covariance}$ may be a standard deviation, or a precision"
+    return None
 
 
 def words_for_a_name(suspect: Suspect) -> str | None:
@@ -164,30 +145,21 @@ def across_a_sentence(suspect: Suspect) -> str | None:
 
 def objective_named(suspect: Suspect) -> str | None:
     """In "min J(w) = …" the equation is about J."""
-    link = suspect.link
-    return (
-        "it may only name the objective"
-        if link.left and not link.previous and objective_of(link.left, 0) and _names_a_function(link)
-        else None
-    )
-
-
-def _names_a_function(link: Link) -> bool:
-    *_, head, last = factors_of(link.left or link.right)
-    return lone(head) is not None and isinstance(last, tree.Group)
+    left = suspect.link.left
+    if left is None or suspect.link.previous or not objective_of(left, 0):
+        return None
+    *_, head, last = factors_of(left)
+    return "it may only name the objective" if lone(head) and isinstance(last, tree.Group) else None
 
 
 def permuted_index(suspect: Suspect) -> str | None:
-    members = (part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Member))
-    indices = (
-        index for member in members for index in member.indices if isinstance(index, t.Member | t.Apply)
-    )
-    return next((f"nothing says which values the index ${index}$ takes" for index in indices), None)
+    indices = (index for member in suspect.read(t.Member) for index in member.indices)
+    unknown = (index for index in indices if isinstance(index, t.Member | t.Apply))
+    return next((f"nothing says which values the index ${index}$ takes" for index in unknown), None)
 
 
 def prime_on_scalars(suspect: Suspect) -> str | None:
-    parts = [part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Term)]
-    if any(isinstance(part, t.Transpose) for part in parts) and all(part.is_scalar for part in parts):
+    if suspect.read(t.Transpose) and all(part.is_scalar for part in suspect.read(t.Term)):
         return "it fails as it was read, but the prime may be a derivative"
     return None
 
@@ -202,16 +174,10 @@ def other_logarithm(suspect: Suspect) -> str | None:
 def inexact_words(suspect: Suspect) -> str | None:
     """An expansion that shows its remainder is exact, whatever the words."""
     link = suspect.link
-    is_expanded = (
-        link.sign == "="
-        and suspect.problem.sheet.varied
-        and not any(map(is_derivative, link.clause.chain.sides))
-    )
-    return (
-        "it is not exact, as the words near it say"
-        if Remark.INEXACT in link.remarks and not is_expanded
-        else None
-    )
+    is_expanded = suspect.problem.sheet.varied and not any(map(is_derivative, link.clause.chain.sides))
+    if Remark.INEXACT in link.remarks and not (is_expanded and link.sign == "="):
+        return "it is not exact, as the words near it say"
+    return None
 
 
 def entrywise(suspect: Suspect) -> str | None:
@@ -239,8 +205,7 @@ def row_for_a_column(suspect: Suspect) -> str | None:
 
 
 def conjugate_transpose(suspect: Suspect) -> str | None:
-    powers = (part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Pow))
-    is_written = any(getattr(each.exponent, "name", "") == "H" for each in powers)
+    is_written = any(getattr(power.exponent, "name", "") == "H" for power in suspect.read(t.Pow))
     return "its $H$ may be a conjugate transpose" if is_written else None
 
 

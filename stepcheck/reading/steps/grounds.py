@@ -2,34 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum, auto
-from functools import cached_property
 
 from stepcheck import proof
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.names import integer
-from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.prose.context import Cue, Remark
-from stepcheck.reading.steps.assuming import subject_of
-from stepcheck.reading.steps.attempts import Attempt
+from stepcheck.reading.prose.context import Remark
 from stepcheck.reading.steps.claims import names_of
-from stepcheck.reading.steps.environment import Assumption, Environment, Role, quantities
-from stepcheck.reading.steps.history import History, is_drawn
-from stepcheck.reading.steps.instantiation import Problem
-from stepcheck.reading.steps.judging import glanced
-from stepcheck.reading.steps.links import Link
+from stepcheck.reading.steps.environment import Role, quantities
+from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.patterns import has_an_estimate, is_constant
-from stepcheck.reading.steps.relevant_assumptions import RelevantAssumptions
-from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import is_balanced, is_pinned, one_sided, symbols_of
-from stepcheck.reading.steps.unsaid import usual_means
-from stepcheck.repair import find_slip, find_wrong_sign
-from stepcheck.results.document import Suggestion
+from stepcheck.reading.steps.suspect import Suspect, is_exact, text_definitions
 from stepcheck.results.judgement import Verdict
 
 _A_FORMULA = 5
@@ -45,96 +33,6 @@ class Grounds(IntEnum):
     EDIT = auto()  # one small edit makes it provable
     PINNED = auto()  # it is plain arithmetic, or explicit givens pin down its names
     SIGN = auto()  # changing one sign makes it provable, which hardly any unsaid fact would explain
-
-
-@dataclass
-class Suspect:
-    """A failed attempt at a link."""
-
-    history: History
-    link: Link
-    attempt: Attempt
-    is_announced: bool  # it is put forward as true, and not as a property that something may have
-
-    @property
-    def environment(self) -> Environment:
-        return self.history.environment
-
-    @property
-    def problem(self) -> Problem:
-        assert self.attempt.problem is not None
-        return self.attempt.problem
-
-    @property
-    def relevant(self) -> RelevantAssumptions:
-        assert self.attempt.relevant is not None
-        return self.attempt.relevant
-
-    @property
-    def names_its_left(self) -> bool:
-        """Whether its left side is a name or a function that no explicit given speaks of."""
-        subject = subject_of(self.environment, self.link, self.link.left)
-        return subject is not None and subject.symbol.key not in self.environment.lexicon.declared
-
-    @property
-    def earlier_value(self) -> Assumption | None:
-        """The definition that the text gave to the name on its left."""
-        subject = subject_of(self.environment, self.link, self.link.left) if self.names_its_left else None
-        return self.environment.get(subject.symbol.key, Role.DEFINITION) if subject else None
-
-    @cached_property
-    def differing(self) -> set[str]:
-        """The keys of the names in which its two sides differ, and of those in their definitions."""
-        left_over = remainder(self.problem.claim)
-        claim = self.problem.claim if left_over is None else left_over
-        names = t.underlying_names(claim, t.definitions(self.problem.givens))
-        return {each.key for each in symbols_of(self.problem, names)}
-
-    @cached_property
-    def strays(self) -> list[Symbol]:
-        """The letters on its right that come from nowhere."""
-        right = symbols_of(self.problem, t.free_names(self.problem.claim.children[-1]))
-        odd = one_sided(self.environment, self.problem)
-        return [
-            each
-            for each in odd
-            if each in right
-            and each.sort is Sort.VARIABLE
-            and not self.history.is_introduced(each, self.link)
-        ]
-
-    @cached_property
-    def givens(self) -> tuple[t.Statement, ...]:
-        """With each bar as a mean, if the step fails so too."""
-        givens, means = self.problem.givens_for_mending, usual_means(self.environment, self.problem)
-        still_fails = means and glanced(self.problem.claim, (*givens, *means)).verdict.is_wrong
-        return (*givens, *(means if still_fails else ()))
-
-    @property
-    def has_a_wrong_sign(self) -> bool:
-        claim = self.problem.claim
-        return _is_exact(claim) and find_wrong_sign(claim, self.problem.givens_for_mending) is not None
-
-    @cached_property
-    def edit(self) -> Suggestion | None:
-        problem = self.problem
-        is_of_chance = problem.sheet.averaged or any(
-            hasattr(name, "law") for name in t.free_names(problem.claim)
-        )
-        is_general = self.link.formula.display and not self.link.previous and not _text_definitions(problem)
-        is_a_theorem = Cue.CITED in self.link.cues or (is_of_chance and is_general)
-        if not (_is_exact(problem.claim) or is_a_theorem or problem.claim.misfit):
-            return None
-        strays = [problem.setting.name(each) for each in self.strays]
-        found = find_slip(problem.claim, self.givens, strays)
-        # Two names may well be equal, unless one of them is the only thing amiss.
-        if found and found.kind == "name":
-            odd = one_sided(self.environment, problem)
-            letters = Counter(each.letter.lower() for each in problem.sheet.symbols.values())
-            is_restyled = any(letters[each.letter.lower()] > 1 for each in odd)  # as ȳ and Ȳ, or β and β̂
-            is_sure = not odd and not is_drawn(self.attempt)  # a premise's names come and go
-            return found if is_sure or (strays and not is_restyled) else None
-        return found
 
 
 def grounds(suspect: Suspect) -> Grounds:
@@ -160,7 +58,7 @@ def grounds(suspect: Suspect) -> Grounds:
     link = suspect.link
     is_a_remark = problem.sheet.has_moments and not (link.formula.display or link.previous or link.is_derived)
     is_evident = (
-        _is_exact(problem.claim)
+        is_exact(problem.claim)
         and not (is_a_remark and len(quantities(problem.sheet.symbols.values())) == 1)
         and _is_self_contained(suspect)
         and (_has_the_same_names(suspect) or _works_out_otherwise(suspect))
@@ -173,7 +71,7 @@ def _is_absurd(suspect: Suspect) -> bool:
     claim = suspect.problem.claim
     if not isinstance(claim, t.Relation) or claim.operator != "=" or suspect.names_its_left:
         return False
-    if t.size_of(claim.left) < _A_FORMULA or _text_definitions(suspect.problem):
+    if t.size_of(claim.left) < _A_FORMULA or text_definitions(suspect.problem):
         return False
     if not is_balanced(suspect.environment, suspect.problem):
         return False
@@ -185,16 +83,10 @@ def has_decimals(node: t.Node, places: int = 1) -> bool:
     return any(isinstance(part, t.Number) and (part.places or 0) >= places for part in t.walk(node))
 
 
-def _text_definitions(problem: Problem) -> list[t.Node]:
-    reached = t.underlying_names(problem.claim, t.definitions(problem.givens))
-    defining = ((given, fact) for given, fact in problem.givens.items() if isinstance(given, t.Define))
-    return [given.name for given, fact in defining if fact and not fact.is_explicit and given.name in reached]
-
-
 def _is_self_contained(suspect: Suspect) -> bool:
     """A misread definition breaks a step too. So it may use none, or be all about what is defined."""
     problem, link = suspect.problem, suspect.link
-    defined = _text_definitions(problem)
+    defined = text_definitions(problem)
     left = [
         name for name in t.free_names(problem.claim.children[0]) if not isinstance(name, t.Count | t.Index)
     ]
@@ -206,12 +98,6 @@ def _is_self_contained(suspect: Suspect) -> bool:
     )
     is_estimated = bool(problem.sheet.averaged) and has_an_estimate(replace(link, left=None))
     return not is_estimated and (not defined or is_about_them or all(name in defined for name in left))
-
-
-def _is_exact(claim: t.Node) -> bool:
-    """An inequality that fails mostly lacks a sign or a range that the author has in mind."""
-    last = claim.children[-1] if isinstance(claim, t.Implies | t.Iff) else claim
-    return getattr(last, "operator", "=") == "="
 
 
 def _is_a_worked_number(suspect: Suspect) -> bool:

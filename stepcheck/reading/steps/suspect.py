@@ -1,0 +1,140 @@
+"""A step that has failed on numbers, and what can be asked of it before it is accused."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from stepcheck import terms as t
+from stepcheck.reading.elaborate.symbols import Sort, Symbol
+from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.prose.context import Cue
+from stepcheck.reading.steps.assuming import subject_of
+from stepcheck.reading.steps.attempts import Attempt
+from stepcheck.reading.steps.environment import Assumption, Environment, Role
+from stepcheck.reading.steps.history import History, is_drawn
+from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.judging import glanced
+from stepcheck.reading.steps.links import Link
+from stepcheck.reading.steps.relevant_assumptions import RelevantAssumptions
+from stepcheck.reading.steps.remainder import remainder
+from stepcheck.reading.steps.sides import one_sided, symbols_of
+from stepcheck.reading.steps.unsaid import usual_means
+from stepcheck.repair import find_slip, find_wrong_sign
+from stepcheck.results.document import Suggestion
+
+Syntax = TypeVar("Syntax", bound=tree.Node)
+Meaning = TypeVar("Meaning", bound=t.Node)
+
+
+@dataclass
+class Suspect:
+    """A failed attempt at a link."""
+
+    history: History
+    link: Link
+    attempt: Attempt
+    is_announced: bool  # it is put forward as true, and not as a property that something may have
+
+    @property
+    def environment(self) -> Environment:
+        return self.history.environment
+
+    @property
+    def problem(self) -> Problem:
+        assert self.attempt.problem is not None
+        return self.attempt.problem
+
+    @property
+    def relevant(self) -> RelevantAssumptions:
+        assert self.attempt.relevant is not None
+        return self.attempt.relevant
+
+    def written(self, kind: type[Syntax]) -> list[Syntax]:
+        """The parts of this kind in the two sides, as the author wrote them."""
+        sides = filter(None, (self.link.left, self.link.right))
+        return [part for side in sides for part in tree.walk(side) if isinstance(part, kind)]
+
+    def read(self, kind: type[Meaning]) -> list[Meaning]:
+        """The parts of this kind in the claim, as it was read."""
+        return [part for part in t.walk(self.problem.claim) if isinstance(part, kind)]
+
+    @property
+    def names_its_left(self) -> bool:
+        """Whether its left side is a name or a function that no explicit given speaks of."""
+        subject = subject_of(self.environment, self.link, self.link.left)
+        return subject is not None and subject.symbol.key not in self.environment.lexicon.declared
+
+    @property
+    def earlier_value(self) -> Assumption | None:
+        """The definition that the text gave to the name on its left."""
+        subject = subject_of(self.environment, self.link, self.link.left) if self.names_its_left else None
+        return self.environment.get(subject.symbol.key, Role.DEFINITION) if subject else None
+
+    @cached_property
+    def differing(self) -> set[str]:
+        """The keys of the names in which its two sides differ, and of those in their definitions."""
+        left_over = remainder(self.problem.claim)
+        claim = self.problem.claim if left_over is None else left_over
+        names = t.underlying_names(claim, t.definitions(self.problem.givens))
+        return {each.key for each in symbols_of(self.problem, names)}
+
+    @cached_property
+    def strays(self) -> list[Symbol]:
+        """The letters on its right that come from nowhere."""
+        right = symbols_of(self.problem, t.free_names(self.problem.claim.children[-1]))
+        odd = one_sided(self.environment, self.problem)
+        return [
+            each
+            for each in odd
+            if each in right
+            and each.sort is Sort.VARIABLE
+            and not self.history.is_introduced(each, self.link)
+        ]
+
+    @cached_property
+    def givens(self) -> tuple[t.Statement, ...]:
+        """With each bar as a mean, if the step fails so too."""
+        givens, means = self.problem.givens_for_mending, usual_means(self.environment, self.problem)
+        still_fails = means and glanced(self.problem.claim, (*givens, *means)).verdict.is_wrong
+        return (*givens, *(means if still_fails else ()))
+
+    @property
+    def has_a_wrong_sign(self) -> bool:
+        claim = self.problem.claim
+        return is_exact(claim) and find_wrong_sign(claim, self.problem.givens_for_mending) is not None
+
+    @cached_property
+    def edit(self) -> Suggestion | None:
+        problem = self.problem
+        is_of_chance = problem.sheet.averaged or any(
+            hasattr(name, "law") for name in t.free_names(problem.claim)
+        )
+        is_general = self.link.formula.display and not self.link.previous and not text_definitions(problem)
+        is_a_theorem = Cue.CITED in self.link.cues or (is_of_chance and is_general)
+        if not (is_exact(problem.claim) or is_a_theorem or problem.claim.misfit):
+            return None
+        strays = [problem.setting.name(each) for each in self.strays]
+        found = find_slip(problem.claim, self.givens, strays)
+        # Two names may well be equal, unless one of them is the only thing amiss.
+        if found and found.kind == "name":
+            odd = one_sided(self.environment, problem)
+            letters = Counter(each.letter.lower() for each in problem.sheet.symbols.values())
+            is_restyled = any(letters[each.letter.lower()] > 1 for each in odd)  # as ȳ and Ȳ, or β and β̂
+            is_sure = not odd and not is_drawn(self.attempt)  # a premise's names come and go
+            return found if is_sure or (strays and not is_restyled) else None
+        return found
+
+
+def text_definitions(problem: Problem) -> list[t.Node]:
+    reached = t.underlying_names(problem.claim, t.definitions(problem.givens))
+    defining = ((given, fact) for given, fact in problem.givens.items() if isinstance(given, t.Define))
+    return [given.name for given, fact in defining if fact and not fact.is_explicit and given.name in reached]
+
+
+def is_exact(claim: t.Node) -> bool:
+    """An inequality that fails mostly lacks a sign or a range that the author has in mind."""
+    last = claim.children[-1] if isinstance(claim, t.Implies | t.Iff) else claim
+    return getattr(last, "operator", "=") == "="
