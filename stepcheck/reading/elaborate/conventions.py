@@ -50,11 +50,17 @@ ALWAYS_VARYING = _letters(r"f J L \ell")  # they vary with any variable, though 
 FUNCTION_PARAMETERS = _letters(
     r"w \phi \psi \theta"
 )  # as the subscript of a function, they are its arguments
+SUBSCRIPT_ARGUMENTS = _letters(r"t \phi \theta")  # any name varies with these in its subscript
 ABSCISSAS = _letters("t x z")  # what a prime differentiates in
 INTEGRATION_VARIABLES = _letters("t u x y z")
 SMALL = _letters(r"h t \alpha \delta \epsilon \varepsilon \eta")  # tend to zero, as in O(h²)
 
 # Chance
+MOMENTS = _letters(r"m s \mu \sigma \Sigma \tau")  # their subscript says whose they are
+OUTCOMES = _letters("y D Y")  # Y(1) is a potential outcome, even beside Y
+PROCESSES = OUTCOMES | _letters(
+    r"B N W X \epsilon \varepsilon"
+)  # as functions, they are random at each point
 SPREADS = _letters(r"s \sigma \tau")
 NOISE = _letters(r"e u v w E \epsilon \varepsilon \eta")
 WEIGHTS = _letters(r"p q w \alpha \lambda \pi")

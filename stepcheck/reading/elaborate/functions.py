@@ -67,6 +67,8 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
     if name.name.text in conventions.INFORMATION and group.bracket == "(" and lone(group.items[0]):
         return True
     usage = lexicon.usage
+    if name.outline in usage.described_functions and lone(head) and group.bracket == "(":
+        return name.name.text not in letters_in(group)  # σ(1 - σ) is a product of its values
     is_variable, is_called = name.outline in usage.variables, name.outline in usage.functions
     if isinstance(head, tree.Transpose) and head.mark != "'":
         return is_called and not is_variable and is_argument_list(group)
@@ -79,6 +81,7 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
             not (is_variable and isinstance(group.items[0], tree.Number)) and symbol.sort is not Sort.COUNT
         )
         usual |= name.name.text in conventions.DENSITIES
+        usual |= name.name.text in conventions.OUTCOMES and integer(group.items[0]) in (0, 1)
     elif is_variable:
         usual = is_called and not isinstance(group.items[0], tree.Sum) and symbol.sort is not Sort.COUNT
     else:

@@ -80,6 +80,7 @@ class Usage:
         self.grams: set[str] = set()  # the X of X'X
         self.transposed: set[str] = set()  # whose prime is plainly a transpose, as in A' = A and Q'Q
         self.complex: set[str] = set()
+        self.described_functions: set[str] = set()  # those that the words call functions
         self.designs: set[str] = set()  # the X of Xβ
         self.primed: set[str] = set()  # where x' stands beside x, as another point
         self.limits: set[str] = set()  # the letters in the last value of an index

@@ -18,6 +18,7 @@ class Cue(Enum):
     GOAL = auto()  # show that, we want to prove: to be shown, and no premise
     DENIED = auto()  # "it is not true that", "a common mistake is": the author does not claim it
     MENTIONED = auto()  # "unless", "for some", "or", "approximately": it may hold, and is not in force
+    PASSING = auto()  # a CASE that ends its sentence, and that the next one does not take up
     NEW_SUBJECT = auto()  # the words since the last formula with a relation name something else
 
 
@@ -75,6 +76,8 @@ class Quality(Enum):
     NORMAL = auto()  # `of` holds the mean and the covariance
     LAW = auto()  # `of` holds a formula, which says something only if it names a law
     COMPLEX = auto()
+    FUNCTION = auto()  # so a bracket after it holds its argument
+    ANEW = auto()  # "now let", "suppose instead": what was said of it before holds no more
     VARYING = auto()  # it depends on `of`, in a way that is not said
     ROWS = auto()  # the members of a family are those of a matrix; likewise the next
     COLUMNS = auto()

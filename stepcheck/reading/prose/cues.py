@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate
 
+from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.elaborate.names import lone
 from stepcheck.reading.latex.source.document import Formula
-from stepcheck.reading.latex.syntax.tree import Scripted, walk
+from stepcheck.reading.latex.syntax.tree import Name, Number, Scripted, walk
 from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.prose.sentences import FORMULA, Word
 
@@ -150,6 +152,19 @@ _AFTERWARDS = {
     ),
     Cue.GOAL: re.compile(r"\? "),
 }
+_SPOKEN_OF = re.compile(
+    r"(?:\b(?:(?:we|to) test|testing|rejects?|rules? out|except|unlike|ideally|previously|so far|worst case"
+    r"|(?:might|may) guess)(?: (?:we|the|that|at|for|when|case|null|hypothesis|assumed|had))*"
+    r"|\b(?:null|alternative)(?: hypothesis)? is(?: that)?|\bcannot have|\bat least one|\beither(?: § or)?"
+    r"|\bevent|\b(?:event|probability|chance) that|\bwith probability § ,?(?: ?we have)?"
+    r"|\b(?:integrat\w+|runs?|ranges?|goes) from(?: § to)?)$"
+)
+"""The words before a statement that is spoken of, and is not put in force."""
+_LAST_CASE = re.compile(r"\S+ \S+(?<! case)(?<! happens) (?:if|iff|when|whenever|at)$")
+_TAKES_UP = re.compile(
+    r"(?:then|thus|hence|therefore|so|there|substituting|plugging|(?:in|at|for) (?:this|that))\b"
+)
+_FOR_SOME = re.compile(r"for (?:the|those|distinct|different) |(?:when|if) (?!§|and )")
 _LOOKAHEAD = 8
 _TRAILS = frozenset({"if", "when", "whenever", "provided", "for", "as", "since", "because"})
 _APPROXIMATELY = frozenset({"approximately", "asymptotically", "roughly"})
@@ -202,6 +217,11 @@ def governing_cues(words: Sequence[Word]) -> list[frozenset[Cue]]:
     return cues
 
 
+def takes_up_a_case(words: Sequence[Word]) -> bool:
+    """Whether a sentence goes on with the case that ended the one before it."""
+    return bool(_TAKES_UP.match(" ".join(word.text for word in words[:_LOOKAHEAD])))
+
+
 def _said_afterwards(texts: list[str]) -> set[Cue]:
     following = " ".join(texts) + " "
     return {cue for cue, pattern in _AFTERWARDS.items() if pattern.match(following)}
@@ -231,9 +251,30 @@ def _said_around(words: Sequence[Word], index: int, state: "_State") -> set[Cue]
         or (is_law and _APPROXIMATELY.intersection(before + after))
     ):
         return {Cue.MENTIONED}
+    if not (formula.display or state.is_trailing or Cue.GOAL in state.cues()):
+        if _SPOKEN_OF.search(" ".join(before)) or _is_for_some_members(formula, after):
+            return {Cue.MENTIONED}
+        if _is_a_last_case(formula, before, after):
+            return {Cue.PASSING}
     # A reason that is an equation is a claim of its own.
     bears_back = state.phrase == "provided" or (state.phrase == "reason" and not has_relation(formula))
     return {Cue.WHERE} if state.is_trailing and bears_back else set()
+
+
+def _is_for_some_members(formula: Formula, after: Sequence[str]) -> bool:
+    """As in "y_i = 1 for the treated"."""
+    chains = [clause.chain for clause in formula.clauses]
+    is_a_value = all(isinstance(chain.sides[-1], Number) for chain in chains)
+    scripts = (node.sub for chain in chains for node in walk(chain) if isinstance(node, Scripted))
+    is_of_members = any(isinstance(sub, Name) and sub.text in conventions.INDICES for sub in scripts)
+    return is_a_value and is_of_members and bool(_FOR_SOME.match(" ".join(after) + " "))
+
+
+def _is_a_last_case(formula: Formula, before: Sequence[str], after: Sequence[str]) -> bool:
+    """As in "it is least when p = 0." A point with a name, such as p̂, is for later steps to use."""
+    heads = filter(None, (lone(clause.chain.sides[0]) for clause in formula.clauses))
+    is_named = any(head.name.accents or head.mark or head.slots for head in heads)
+    return after == ["."] and not is_named and bool(_LAST_CASE.search(" ".join(before)))
 
 
 def _has_index(formula: Formula, named: Sequence[Word]) -> bool:

@@ -8,7 +8,7 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.latex.syntax.tree import Expr, Number
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Cue, Quality, Said
-from stepcheck.reading.prose.descriptions import Description, text_at
+from stepcheck.reading.prose.descriptions import Description, text_at, texts_at
 from stepcheck.reading.prose.names import list_from, names_in, subjects_of
 from stepcheck.reading.prose.qualities import qualities_of
 from stepcheck.reading.prose.sentences import FORMULA, Sentence, Word
@@ -41,6 +41,7 @@ class Sayings:
         """The phrase begins at `first`. A claim has a verb. `owners` are those whose moments these are."""
         self.sizes.update(word.formula for word in found.size_words if word.formula)
         link, others = self._others(found)
+        link = "given" if self._is_conditional(subjects, found) else link
         names, related = names_in(subjects), names_in(others)
         phrase = self._phrase(first, max(found.end + 2 * bool(others), first + 1))
         for quality, sizes in qualities_of(found, link, names, related):
@@ -85,6 +86,14 @@ class Sayings:
             return False
         is_goal = Cue.GOAL in cues or self._in_theorem
         return not (is_claim and is_goal) or quality in lexicon.SHAPES or bool(cues & _PREMISES)
+
+    def _is_conditional(self, subjects: Sequence[Word], found: Description) -> bool:
+        """As in "Given Z, X and Y are independent", and with ", given Z" at the end."""
+        opening = texts_at(self.words, 0, 3)
+        is_fronted = opening == ["given", FORMULA, ","] and self.words[1] not in subjects
+        is_set_apart = texts_at(self.words, found.end, 3) == [",", "given", FORMULA]
+        is_mutual = not lexicon.MUTUAL.isdisjoint(found.qualities) and not found.noun
+        return is_mutual and (is_fronted or is_set_apart or opening[:2] == ["within", "each"])
 
     def _others(self, found: Description) -> tuple[str, list[Word]]:
         """The "of X and Y" after a description: its preposition and its formulas."""

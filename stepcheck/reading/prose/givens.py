@@ -1,5 +1,6 @@
 """Finding the subjects of which a sentence says something: "let A be symmetric", "the n × p matrix X"."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ from stepcheck.reading.prose.descriptions import (
     texts_at,
 )
 from stepcheck.reading.prose.named_laws import is_called_random, law_at, normal_law, subject_of_law
-from stepcheck.reading.prose.names import list_from, list_up_to, subjects_of
+from stepcheck.reading.prose.names import list_from, list_up_to, names_in, subjects_of
 from stepcheck.reading.prose.predicates import Predicate, verb_at
 from stepcheck.reading.prose.sentences import FORMULA, Sentence
 
@@ -26,8 +27,10 @@ _SINGULAR_VERBS = lexicon.word_set("is denotes represents has follows")
 _DOUBTS = lexicon.word_set("not no non nor neither never unless without or")
 _BEFORE_BARE_SUBJECT = lexicon.word_set("with for and assume assuming ( take , by")
 _APART = lexicon.word_set("iid independent independently")
+_FURTHER = lexicon.word_set("also further additionally tend go grow vary approach")
 _TREATS = lexicon.word_set("treat treating regard regarding")
 _DEPENDS = {
+    ("depend", "on"),
     ("depends", "on"),
     ("depending", "on"),
     ("function", "of"),
@@ -36,6 +39,9 @@ _DEPENDS = {
     ("average", "of"),
     ("sum", "of"),
 }
+_AFRESH = re.compile(r"\b(?:now ,? ?let|let now|(?:if|let|suppose|assume) instead(?: that)?)$")
+_FUNCTION_BEFORE = re.compile(r"\b(?:function|activation|nonlinearity)$")
+_FUNCTION_AFTER = re.compile(r"(?:is|be|denotes?) (?:an?|the|any) (?:\w+ ){0,2}function\b(?! of §)")
 _REACH = 12
 """How many words before its formula a phrase may begin."""
 
@@ -47,12 +53,14 @@ def givens_in(sentence: Sentence, cues: Sequence[frozenset[Cue]]) -> Sayings:
     finder, index = _Finder(sayings), 0
     for place, word in enumerate(words):
         if word.formula and words[-1].text != "?":
+            finder.read_fresh_start(place)
             index = max(index, place - _REACH)
             while index <= place:
                 index = max(finder.read(index), index + 1)
             finder.read_law(place)
             finder.read_chance(place)
             finder.read_dependence(place)
+            finder.read_function(place)
     return sayings
 
 
@@ -89,6 +97,27 @@ class _Finder:
         word = self._words[place]
         if is_called_random(self._words, place) and text_at(self._words, place - 1) != "of":
             self._sayings.add(word, Said(subjects_of(word), Quality.RANDOM, word.span, "is random"))
+
+    def read_fresh_start(self, place: int) -> None:
+        """As in "Now let X and Y be dependent". An equation makes its own new start, or adds to the old."""
+        words = self._words
+        if not _AFRESH.search(self._text(place - 4, place)):
+            return
+        last, subjects = list_from(words, place)
+        formulas = filter(None, (word.formula for word in subjects))
+        signs = {each.sign for one in formulas for clause in one.clauses for each in clause.chain.relations}
+        if signs.isdisjoint(("=", r"\to")) and _FURTHER.isdisjoint(texts_at(words, last + 1, 4)):
+            self._sayings.add(words[place], Said(names_in(subjects), Quality.ANEW, words[place].span, "anew"))
+
+    def read_function(self, place: int) -> None:
+        """As in "the function m" and "let u be the utility function"."""
+        word = self._words[place]
+        is_named = _FUNCTION_BEFORE.search(self._text(place - 1, place))
+        if is_named or _FUNCTION_AFTER.match(self._text(place + 1, place + 8)):
+            self._sayings.add(word, Said(subjects_of(word), Quality.FUNCTION, word.span, "a function"))
+
+    def _text(self, start: int, end: int) -> str:
+        return " ".join(word.text for word in self._words[max(start, 0) : end])
 
     def read_dependence(self, place: int) -> None:
         """As in "A is a matrix that depends on t", from the t."""

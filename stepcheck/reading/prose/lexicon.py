@@ -39,7 +39,7 @@ ADJECTIVES = _phrases(
         "nonnegative|non negative": (Q.NONNEGATIVE,),
         "nonzero|non zero|non null": (Q.NONZERO,),
         "constant|fixed|deterministic|nonrandom|non random|nonstochastic|non stochastic": (Q.CONSTANT,),
-        "random|stochastic": (Q.RANDOM,),
+        "random|stochastic|endogenous": (Q.RANDOM,),
         "scalar": (Q.SCALAR,),
         "complex|complex valued": (Q.COMPLEX,),
         "independent|independently distributed": (Q.INDEPENDENT,),

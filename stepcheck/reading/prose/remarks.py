@@ -67,17 +67,20 @@ _PATTERNS = {
         _Window.AROUND,
         r"cent(?:e?red|e?ring)|standardi[sz]ed|normali[sz]ed|demeaned|orthogonal(?:ity)?|orthonormal|one hot"
         r"|binary|indicators?|dummy|diagonal|sums? to|adds? up to|commut\w+|idempotent|symmetr(?:ic|y)"
-        r"|eigenvectors?|zero mean|mean zero|triangular|unit (?:length|norm|vector|variance)",
+        r"|eigenvectors?|zero mean|mean zero|triangular|unit (?:length|norm|vectors?|variance)"
+        r"|labels are",
     ),
     Remark.OF_CHANCE: (
         _Window.AROUND,
-        r"uncorrelated|independen(?:t|ce)|unbiasedness|stationar(?:y|ity)|markov|iid",
+        r"uncorrelated|independen(?:t|ce)|unbiasedness|stationar(?:y|ity)|markov|iid|precision"
+        r"|an? (?:poisson|bernoulli|exponential) (?:random )?variable|under the alternative",
     ),
     Remark.CONVEXITY: (_Window.AROUND, r"convex(?:ity)?|concav(?:e|ity)"),
 }
 GENERAL_CASE = re.compile(
     r"\b(?:[Ii]n general|[Mm]ore generally|general case|(?:[Ff]or|to) (?:a |an )?(?:general|arbitrary)"
-    r"|(?:[Dd]rop|[Rr]elax|[Ww]ithout)\w* (?:\w+ ){0,3}assum\w+|no longer)\b"
+    r"|(?:[Dd]rop|[Rr]elax|[Ww]ithout)\w* (?:\w+ ){0,3}assum\w+|no longer"
+    r"|[Uu]nder the alternative|induct(?:ive|ion) step|assumption (?:is violated|fails))\b"
 )
 """Words that end the special values and the suppositions in force."""
 OTHER_CASE = re.compile(r"\b(?:[Oo]therwise|Conversely|Now|Next|For (?:every|all|any))\b")

@@ -176,6 +176,8 @@ def declare(environment: Environment, link: Link) -> None:
             link,
             Role.PROPERTY if is_property else Role.CONDITION if is_supposed else Role.DOUBTFUL,
         )
+    elif link.sign == r"\to" and link.clause.prefix and (name := lone(link.clause.prefix)):
+        environment.lexicon.usage.described_functions.add(name.outline)
     elif link.sign == r"\perp":
         put(environment, link, _perpendicular(recorder, link.left, link.right))
 
@@ -205,6 +207,10 @@ def take_words(environment: Environment, saying: Saying) -> None:
         for symbol in symbols:
             environment.deny(symbol.key, said.quality)
         return
+    if said.quality is Quality.ANEW:
+        for symbol in symbols:
+            environment.start_afresh(symbol.key)
+        return
     for symbol in symbols if said.quality is Quality.RANDOM else ():
         environment.introduce(symbol)
     try:
@@ -230,12 +236,14 @@ def put(
         scope = environment.scopes.brief(Extent.STATEMENT, link.statement)
     elif link.is_case:
         scope = environment.scopes.brief(Extent.CASE, link.paragraph + link.formula.display)
+    is_passing = Cue.PASSING in link.cues and not environment.scopes.is_in("theorem")
+    is_idle = is_passing or Cue.MENTIONED in link.cues
     assumed = []
     for fact in facts:
         role, is_shape = fact.role, fact.role is Role.SHAPE
         if not is_shape and fact.sheet.free_indices and environment.restricted == link.paragraph:
             role = Role.UNREAD
-        elif not is_shape and (Cue.MENTIONED in link.cues or (link.is_qualified and role is Role.LAW)):
+        elif not is_shape and (is_idle or (link.is_qualified and role is Role.LAW)):
             role = Role.DOUBTFUL
         is_lasting = is_shape or (fact.parameters and not link.is_trailing)
         fact = replace(fact, role=role, run=link.thread.run)

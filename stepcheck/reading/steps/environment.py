@@ -270,6 +270,11 @@ class Environment:
                 if fact.scope and not all(scope.is_open for scope in fact.scope.outwards()):
                     self._ended.add(fact)
 
+    def start_afresh(self, key: str) -> None:
+        """After "now let x be …", the name keeps only its shape."""
+        single = filter(None, (self.get(key, role) for role in (Role.DEFINITION, Role.LAW)))
+        self._ended.update(fact for fact in (*single, *self.about(key)) if not fact.is_explicit)
+
     def deny(self, key: str, quality: Quality) -> None:
         """No proof may use what the text said earlier and now takes back, or what would imply it."""
         denied = {quality, *_IMPLIED_BY.get(quality, ())}

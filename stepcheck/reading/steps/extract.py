@@ -159,6 +159,8 @@ class _Finder:
         is_case = Cue.CASE in context.cues and not self._in_theorem
         for said in () if _claimed_law(context) else context.said:
             self._add(Saying(said, is_goal, is_where, self._paragraph, is_case), hoisted=is_where)
+        if any(said.quality is Quality.ANEW for said in context.said):
+            self._thread = self._displayed = None
         self._columns = {}
         for clause in _with_worded_relations(formula, context):
             if not clause.part:
@@ -324,7 +326,7 @@ class _Finder:
         thread, above = Thread(head, head, formula), self._continued(formula)
         if is_aside or above is None or not above.links or clause.part:
             return thread
-        if Cue.MENTIONED in above.links[-1].cues:
+        if Cue.MENTIONED in above.links[-1].cues or GENERAL_CASE.search(self._words):
             return thread
         is_listed = "and" in clause.before.split() or clause.prefix is not None or Cue.WHERE in context.cues
         thread.is_stacked = not has_words and formula.display and above.formula.display and not is_listed

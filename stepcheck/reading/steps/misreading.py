@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import product
 
 from stepcheck import terms
+from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.elaborate.names import integer
 from stepcheck.reading.elaborate.shape_inference import Kind, pair_of
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.steps.environment import Environment
@@ -92,7 +95,22 @@ def idle_variable(problem: Problem) -> str:
                 isinstance(each, terms.Count) for each in names
             ):
                 return f"it is not said how ${part.body}$ depends on ${variables[0]}$"
+        if isinstance(part, terms.Gradient | terms.Integral) and isinstance(part.variable, terms.Var):
+            unknown = terms.underlying_names(part.body, defined).keys() - defined.keys() - {part.variable}
+            for variable, name in product(symbols_of(problem, [part.variable]), symbols_of(problem, unknown)):
+                if _is_spelled_with(name, variable):
+                    return f"it is not said how ${name.shown}$ depends on ${variable.shown}$"
     return ""
+
+
+def _is_spelled_with(symbol: Symbol, variable: Symbol) -> bool:
+    """x_t varies with t, and both w and w̄ with w_1. But μ_θ is a label, and w_0 an intercept."""
+    name, slots = symbol.name, variable.name.slots
+    if slots:
+        is_whole = symbol.letter == variable.letter and not name.slots and not name.mark
+        return is_whole and name.name.accents in ((), ("bar",)) and bool(integer(slots[0]))
+    is_an_argument = variable.key in conventions.SUBSCRIPT_ARGUMENTS and variable.name.name in name.slots
+    return is_an_argument and symbol.sort is Sort.VARIABLE and symbol.letter not in conventions.MOMENTS
 
 
 def _is_said_to_vary(environment: Environment, problem: Problem, symbols: Iterable[Symbol]) -> bool:

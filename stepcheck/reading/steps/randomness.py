@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from stepcheck import terms
+from stepcheck.reading.elaborate import conventions
+from stepcheck.reading.elaborate.constraints import NotRead
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.steps import conditioning, densities, posteriors
 from stepcheck.reading.steps.environment import Environment, Role
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.terms import Statement
 
+_MOMENTS = (terms.Expectation, terms.Variance, terms.Covariance)
 _USUALLY_RANDOM = frozenset([*"UVWXYZeuxyz", r"\varepsilon", r"\epsilon", r"\xi"])
 _USUALLY_FIXED = frozenset([*"ABCabck", r"\mu", r"\sigma", r"\Sigma", r"\alpha", r"\beta", r"\lambda"])
 
@@ -23,7 +26,7 @@ def complete(environment: Environment, problem: Problem) -> None:
         explicit = [given for given, fact in problem.givens.items() if fact and fact.is_explicit]
         for given in terms.with_independence(explicit)[len(explicit) :]:
             problem.givens[given] = None
-        problem.givens.update(dict.fromkeys(map(terms.Random, _unsaid_random_names(environment, problem))))
+        _add_random_names(environment, problem)
         conditioning.write_out_functions_of_chance(problem)
         conditioning.put_variables_for_values(problem)
         conditioning.settle_subscripts(problem)
@@ -119,12 +122,65 @@ def _unsaid_random_names(environment: Environment, problem: Problem) -> list[ter
 
 
 def _varies(problem: Problem, symbol: Symbol) -> bool:
-    """A capital that has a variance or a covariance of its own is random, whatever its letter."""
-    moments = (
-        part for part in terms.walk(problem.claim) if isinstance(part, terms.Variance | terms.Covariance)
-    )
-    is_open = symbol.is_capital and symbol.key not in problem.setting.entries
-    return is_open and any(problem.setting.name(symbol) in part.children for part in moments)
+    """Whatever its letter, the B of Var(B) is random, and so is the a of E[aX] = E[a]E[X]."""
+    if symbol.key in problem.setting.entries:
+        return False
+    name = problem.setting.name(symbol)
+    moments = [part for part in terms.walk(problem.claim) if isinstance(part, _MOMENTS)]
+    spreads = (part for part in moments if not isinstance(part, terms.Expectation))
+    if symbol.is_capital and any(name in part.children for part in spreads):
+        return True
+    is_alone = any(_quantities(each) == [name] for part in moments for each in part.children)
+    is_on_both_sides = all(name in terms.free_names(side) for side in problem.claim.children)
+    return is_alone and is_on_both_sides and name not in _taken_out(problem.claim)
+
+
+def _quantities(node: terms.Node) -> list[terms.Node]:
+    return [name for name in terms.free_names(node) if not isinstance(name, terms.Count)]
+
+
+def _taken_out(node: terms.Node) -> set[terms.Node]:
+    """The names that stand outside every moment somewhere, as a constant would."""
+    if isinstance(node, _MOMENTS):
+        return set()
+    inner = {name for each in node.children for name in terms.free_names(each)}
+    return (set(terms.free_names(node)) - inner).union(*map(_taken_out, node.children))
+
+
+def _add_random_names(environment: Environment, problem: Problem) -> None:
+    """Y(1) and f̂(x) are random even at a fixed point, so there each is a random name of its own."""
+    constants = _taken_out(problem.claim)
+    calls = [call for call in _calls_of_random_functions(problem) if call.function not in constants]
+    points = {name for call in calls for name in _quantities(call)} & constants
+    unsaid = (name for name in _unsaid_random_names(environment, problem) if name not in points)
+    problem.givens.update(dict.fromkeys(map(terms.Random, unsaid)))
+    random, defined = set(terms.random_names(problem.givens)), terms.definitions(problem.givens)
+    parts = (part for each in (problem.claim, *problem.givens) for part in terms.walk(each))
+    bound = {name for part in parts for name in terms.binding(part)[0]}
+    for call in calls:
+        names = terms.underlying_names(call, defined)
+        if not random.isdisjoint(names):
+            continue
+        if problem.sheet.varied or not bound.isdisjoint(names):
+            raise NotRead(f"${call}$ may be a random function, and those are not understood")
+        value = terms.Var(str(call), call.shape)
+        problem.claim = terms.replace(problem.claim, call, value)
+        problem.givens = {terms.replace(each, call, value): fact for each, fact in problem.givens.items()}
+        problem.givens[terms.Random(value)] = None
+
+
+def _calls_of_random_functions(problem: Problem) -> list[terms.Apply]:
+    """Those of an unknown function that is an estimate, or has the letter of a random variable."""
+    letters = {
+        each.latex
+        for each in problem.symbols.values()
+        if each.sort is Sort.FUNCTION
+        and ("hat" in each.name.name.accents or each.letter in conventions.PROCESSES)
+    }
+    defined = terms.definitions(problem.givens)
+    parts = (part for each in (problem.claim, *problem.givens) for part in terms.walk(each))
+    calls = dict.fromkeys(part for part in parts if isinstance(part, terms.Apply))
+    return [call for call in calls if call.function.name in letters and call.function not in defined]
 
 
 def _is_a_fixed_matrix(environment: Environment, problem: Problem, symbol: Symbol, has_laws: bool) -> bool:

@@ -168,6 +168,12 @@ class RelevantAssumptions:
 
     def _holds_only_at_a_point(self, fact: Assumption) -> bool:
         """An equation that was solved says nothing of slopes around it, or of means over all samples."""
+        is_a_number = fact.extent in (Extent.VALUE, Extent.CASE) and fact.sheet.symbols.keys() == {
+            fact.subject
+        }
+        if is_a_number and fact.role is Role.DEFINITION and fact.subject in self.sheet.averaged:
+            symbol = fact.sheet.symbols[fact.subject]
+            return symbol.is_capital and symbol.name.outline in self._environment.lexicon.usage.averaged
         is_solved = _is_an_equation(fact) and not fact.sheet.averaged and len(fact.sheet.symbols) == 1
         if (
             not (
@@ -198,7 +204,8 @@ class RelevantAssumptions:
             return False
         if claim.without_run is not None and fact.run is claim.without_run:
             return False
-        if claim.is_goal and fact.role in _SUPPOSED and fact.scope:
+        is_a_case = fact.role is Role.PROPERTY and fact.sheet.symbols.keys() <= self.sheet.symbols.keys()
+        if claim.is_goal and (fact.role in _SUPPOSED or is_a_case) and fact.scope:
             return not any(scope.kind == "proof" for scope in fact.scope.outwards())
         return claim.uses_goals or not self._environment.is_provisional(fact)
 
