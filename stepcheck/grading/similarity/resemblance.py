@@ -36,9 +36,9 @@ def skeleton(form: Form, nameless: bool = False) -> Form:
     return Form("<" if form.head in _COMPARISONS else form.head, tuple(parts))
 
 
-def resemblance(first: Form, second: Form, nameless: bool = False) -> float:
+def resemblance(first: Form, second: Form) -> float:
     """The share of their pieces that two skeletons have in common, from 0 to 1."""
-    ours, theirs = _pieces(skeleton(first, nameless)), _pieces(skeleton(second, nameless))
+    ours, theirs = _pieces(skeleton(first)), _pieces(skeleton(second))
     return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
 
 

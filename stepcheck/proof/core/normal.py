@@ -59,7 +59,6 @@ def as_atom(
     term: t.Term,
     kind: Kind | None = None,
     *,
-    symmetric: bool = False,
     on_new: Callable[[Form, t.Term], None] | None = None,
 ) -> Form:
     """One atom for each choice of operands, of an operator that binds nothing.
@@ -77,7 +76,7 @@ def as_atom(
     if found := atoms.find(ctx, kind, label, arguments):
         return found.form
     plain = with_operands([to_term.of_form(ctx, *pair) for pair in zip(arguments, shapes, strict=True)])
-    made = atoms.make(ctx, Atom(kind, label, arguments, lambda: plain), term.shape, symmetric=symmetric)
+    made = atoms.make(ctx, Atom(kind, label, arguments, lambda: plain), term.shape)
     if on_new:
         on_new(made.form, plain)
     return made.form

@@ -133,7 +133,7 @@ def named(constraints: Constraints, name: Decorated) -> PreTerm:
     symbol, indices = resolved(constraints, name)
     pair = constraints.use(symbol)
     if not indices:
-        return _variable(constraints, symbol, pair)
+        return _variable(symbol, pair)
     places = read_indices(constraints, symbol, indices)
 
     def make(setting: Setting) -> terms.Term:
@@ -158,7 +158,7 @@ def _has_two_indices(constraints: Constraints, name: Decorated) -> bool:
     return are_indices and name.outline not in lexicon.defined and name.outline not in lexicon.declared
 
 
-def _variable(constraints: Constraints, symbol: Symbol, pair: Pair) -> PreTerm:
+def _variable(symbol: Symbol, pair: Pair) -> PreTerm:
     def make(setting: Setting) -> terms.Term:
         if (whole := setting.entries.get(symbol.key)) is None:
             variable: terms.Term = setting.name(symbol)

@@ -328,11 +328,6 @@ def names_in(
         return Recorder(environment, "text", node.span).unread(node).sheet.symbols
 
 
-def leaves(environment: Environment, symbols: dict[str, Symbol]) -> set[str]:
-    """The undefined quantities under these names."""
-    return quantities(environment.underlying(symbols).values()) - environment.lexicon.defined
-
-
 def averaged_in(environment: Environment, side: tree.Expr | None) -> frozenset[str]:
     """The names under a moment, and those in their definitions. Empty for any other side."""
     names = names_in(environment, side) if side and is_moment(side) else {}

@@ -28,11 +28,9 @@ class GivenLine:
     """The first and last source line for which it holds, if it does not hold for all."""
 
 
-def parse_latex(
-    latex: str, macros: Macros | None = None, path: str = "<text>", line: int = 1
-) -> tuple[Clause, ...]:
+def parse_latex(latex: str, macros: Macros | None = None) -> tuple[Clause, ...]:
     """Never fails: what is not understood is an `Unparsed` node. Dollars around it are allowed."""
-    return parse_source(Source(path, latex, line=line), Expander(macros))
+    return parse_source(Source("<text>", latex), Expander(macros))
 
 
 def parse_source(source: Source, expander: Expander) -> tuple[Clause, ...]:
