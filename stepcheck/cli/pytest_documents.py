@@ -11,6 +11,7 @@ import pytest
 
 from stepcheck.errors import InputError
 from stepcheck.reading.files import FileChecker
+from stepcheck.reading.folders import documents_in
 from stepcheck.reading.latex.source import SUFFIXES
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Verdict
@@ -23,6 +24,7 @@ class Documents:
     """The plug-in that `--stepcheck` turns on."""
 
     def __init__(self, config: pytest.Config) -> None:
+        self._found: dict[Path, set[Path]] = {}
         try:
             self._checker = FileChecker(
                 [Path(name) for name in config.getoption("stepcheck_given")],
@@ -34,13 +36,20 @@ class Documents:
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> DocumentFile | None:
         if file_path.suffix.lower() not in SUFFIXES:
             return None
-        try:
-            is_excluded = self._checker.configurations.of(file_path).excludes(file_path)
-        except InputError as error:
-            raise pytest.UsageError(printable(str(error))) from None
-        if is_excluded and not parent.session.isinitpath(file_path):
-            return None
-        return DocumentFile.from_parent(parent, path=file_path, checker=self._checker)
+        is_named = parent.session.isinitpath
+        folders = filter(is_named, file_path.parents)
+        if is_named(file_path) or any(file_path in self._documents_in(folder) for folder in folders):
+            return DocumentFile.from_parent(parent, path=file_path, checker=self._checker)
+        return None
+
+    def _documents_in(self, folder: Path) -> set[Path]:
+        """Those that `stepcheck check FOLDER` takes, so a chapter is tested once, within its root file."""
+        if folder not in self._found:
+            try:
+                self._found[folder] = set(documents_in(folder, self._checker.configurations))
+            except InputError as error:
+                raise pytest.UsageError(printable(str(error))) from None
+        return self._found[folder]
 
 
 class DocumentFile(pytest.File):

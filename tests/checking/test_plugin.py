@@ -48,6 +48,17 @@ def test_a_folder_is_searched_with_the_options(write):
     }
 
 
+def test_a_folder_gives_the_documents_that_check_takes_from_it(write):
+    write("book.tex", r"\newcommand{\twice}[1]{2 #1} \input{chapter}")
+    write("chapter.tex", r"\[ a + a = \twice{a} \]")
+    write("week.Rmd", "$a + b = b + a$")
+    write("week.md", "$a + b = b + a$")
+    assert outcomes(pytest_run("--stepcheck", ".")) == {
+        "book.tex::chapter_line_1": "PASSED",
+        "week.Rmd::line_1": "PASSED",
+    }
+
+
 def test_an_assumed_step_is_skipped_with_its_reason(write):
     result = pytest_run("--stepcheck", "-rs", write("a.tex", "Define $d := a - b$."))
     assert outcomes(result) == {"a.tex::line_1": "SKIPPED"}
