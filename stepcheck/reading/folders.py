@@ -18,6 +18,7 @@ _MAY_INCLUDE = re.compile(
     r"\\(?:input|include\b|subfile|(?:sub)?import|SweaveInput)|[{<.] *include\b|\bchild\b"
 )
 _OUR_REPORT = "% Written by stepcheck."
+_PANDOC_LATEX = "% Options for packages loaded elsewhere"
 
 
 def documents_in(folder: Path, configurations: Configurations) -> list[Path]:
@@ -30,7 +31,7 @@ def documents_in(folder: Path, configurations: Configurations) -> list[Path]:
             if path.suffix.lower() != ".txt":  # which is then data
                 included[path] = set()
             continue
-        if not text.startswith(_OUR_REPORT):
+        if not _is_generated(path, text):
             included[path] = set()
             with suppress(InputError):
                 included[path] = included_files(path, text) if _MAY_INCLUDE.search(text) else set()
@@ -69,6 +70,13 @@ def _candidates(folder: Path, configurations: Configurations) -> Iterator[Path]:
             is_wanted = suffix in SUFFIXES and not is_output and not configuration.excludes(path)
             if is_wanted and path.is_file() and path.resolve() not in settings:
                 yield path
+
+
+def _is_generated(path: Path, text: str) -> bool:
+    """Our own report, or the LaTeX that Quarto or bookdown made of the chapters beside it."""
+    if text.startswith(_PANDOC_LATEX):
+        return any(other.suffix.lower() in _SOURCES_OF_OUTPUT for other in path.parent.iterdir())
+    return text.startswith(_OUR_REPORT)
 
 
 def _is_written(folder: Path) -> bool:

@@ -50,6 +50,12 @@ def test_a_folder_gives_each_written_document_once(tree, run):
     assert (paths(result), result.exit_code) == (["README.md", "notes.Rmd", "book/main.tex", "week/a.md"], 0)
 
 
+def test_the_latex_that_a_book_was_built_to_is_passed_over(tree, run):
+    converted = f"% Options for packages loaded elsewhere\n{RIGHT}"
+    tree({"built/one.qmd": RIGHT, "built/Book.tex": converted, "converted/paper.tex": converted})
+    assert paths(run(".", "--format", "json")) == ["built/one.qmd", "converted/paper.tex"]
+
+
 @pytest.mark.parametrize("files", [{}, {"README.md": "Words."}])
 def test_a_folder_without_a_step_does_not_pass(tree, run, files):
     tree(files)
