@@ -5,9 +5,11 @@ import codecs
 import gc
 import io
 import os
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
@@ -19,11 +21,11 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # As a shell reports SIGINT and SIGPIPE.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 _COMMANDS = {
-    "verify": "Prove derivations for every dimension and cross-check them by simulation.",
-    "report": "Write derivation reports in LaTeX, PDF or HTML.",
     "check": "Check the mathematics of LaTeX and Markdown documents.",
     "rubric": "Check a model solution and draft a rubric from it.",
     "grade": "Mark a folder of submissions against a rubric.",
+    "verify": "Prove derivations, and cross-check them by simulation.",
+    "report": "Write derivation reports in LaTeX, PDF or HTML.",
     "solve": "Work a numerical discriminant analysis exercise.",
 }
 
@@ -45,6 +47,13 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"stepcheck.cli.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing and (advice := _what_was_meant(args[0])):
+            ctx.fail(f"No such command {args[0]!r}. {advice}")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(_COMMANDS.items()))
@@ -57,6 +66,12 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         with _usual_statuses():
             return super().invoke(ctx)
+
+
+def _what_was_meant(word: str) -> str | None:
+    if word == "-" or os.path.exists(word):
+        return f"To check it, run: stepcheck check {shlex.quote(click.format_filename(word))}"
+    return next((f"Did you mean {name!r}?" for name in get_close_matches(word, _COMMANDS)), None)
 
 
 def _spell_what_the_terminal_lacks() -> None:
@@ -90,4 +105,7 @@ def _usual_statuses() -> Iterator[None]:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="stepcheck")
 def main() -> None:
-    """Check matrix derivations for every dimension, and say which line is wrong."""
+    """Check matrix derivations for every dimension, and say which line is wrong.
+
+    Start with: stepcheck check notes.tex
+    """

@@ -47,7 +47,14 @@ _FILES_FOR_A_WORKER = 2
     "--suggest-givens", is_flag=True, help="Print a starting file for --given, in place of the findings."
 )
 @click.option("--report", metavar="OUT", type=_FILE, help="Write an annotated report: .tex, .html or .pdf.")
-@click.option("--format", "form", type=click.Choice(_FORMATS), default="text", show_default=True)
+@click.option(
+    "--format",
+    "form",
+    metavar="FORM",
+    type=click.Choice(_FORMATS),
+    default="text",
+    help="text (the default); json, with every step; concise or github, with a line for each finding.",
+)
 @click.option("--diff", is_flag=True, help="Print the proved fixes as a patch, in place of the findings.")
 @click.option("--fix", is_flag=True, help="Make the proved fixes in the files, and show what is left.")
 @click.option("--simulate", is_flag=True, help="Test the steps about chance by Monte Carlo too.")
@@ -56,7 +63,7 @@ _FILES_FOR_A_WORKER = 2
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved, until Ctrl-C.")
 @click.option("--stdin-filename", metavar="NAME", type=_FILE, help="The file that standard input stands for.")
 @click.option("--force-exclude", is_flag=True, help="Apply stepcheck.toml's exclude to named files too.")
-@click.option("--allow-unchecked", is_flag=True, help="Exit with 0 in place of 3.")
+@click.option("--allow-unchecked", is_flag=True, help="Exit with 0 though steps are unchecked.")
 def command(
     files: tuple[Path, ...],
     givens: tuple[Path, ...],
@@ -103,6 +110,11 @@ def command(
         raise click.UsageError("--seed and --samples are for --simulate.")
     if stdin_filename and _STANDARD_INPUT not in files:
         raise click.UsageError("--stdin-filename names standard input: give - as a PATH too.")
+    if len(files) == 1 and "=" in str(files[0]) and not os.path.lexists(files[0]):
+        raise click.UsageError(
+            f"{click.format_filename(files[0])}: no such file. To check a formula, pipe it in:\n"
+            "  echo '$(a + b)^2 = a^2 + b^2$' | stepcheck check -"
+        )
     if report:
         _require_safe(report, [*files, *givens, *preambles])
     texts = {stdin_filename or Path("<stdin>"): _standard_input()} if _STANDARD_INPUT in files else {}
@@ -227,9 +239,15 @@ def _require_safe(report: Path, inputs: Sequence[Path]) -> None:
     """A report replaces an earlier report, and never a document."""
     from stepcheck.writing.output import require_report
 
-    if report.resolve() in [path.resolve() for path in inputs]:
+    read = {path.resolve() for path in inputs}
+    if report.resolve() in read:
         raise InputError(
             f"{report}: the report would replace a file that is being read; give it another name"
+        )
+    if report.suffix.lower() == ".pdf" and report.with_suffix(".tex").resolve() in read:
+        raise InputError(
+            f"{report}: this is the name of the document's own PDF; "
+            f"give the report another, such as {report.with_stem(report.stem + '-checked')}"
         )
     require_report(report)
 

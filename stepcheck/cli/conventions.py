@@ -11,7 +11,12 @@ from stepcheck.results.simulation import DEFAULT_SAMPLES, LEAST_SAMPLES
 _WORST_FIRST = (2, 1, 3, 0)
 
 format_option = click.option(
-    "--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True
+    "--format",
+    "form",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    show_default=True,
+    help="What is printed.",
 )
 
 
@@ -28,10 +33,16 @@ def worst_status(statuses: Iterable[int]) -> int:
 
 
 seed_option = click.option(
-    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seed of the simulations."
+    "--seed",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    help="Seed of the simulations.",
 )
 samples_option = click.option(
     "--samples",
+    metavar="N",
     type=click.IntRange(min=LEAST_SAMPLES),
     default=DEFAULT_SAMPLES,
     show_default=True,

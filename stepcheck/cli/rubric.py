@@ -18,12 +18,13 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--preamble", "preambles", multiple=True, type=_FILE, help="LaTeX with the course's macros.")
 @click.option(
     "--marks",
+    metavar="N",
     type=click.IntRange(1, 1000),
     default=10,
     show_default=True,
     help="For a question whose heading states none.",
 )
-@click.option("--out", type=_FILE, help="Write this new file, and print nothing.")
+@click.option("--out", type=_FILE, help="Write the draft to this new file.")
 def command(
     solution: Path, givens: tuple[Path, ...], preambles: tuple[Path, ...], marks: int, out: Path | None
 ) -> None:

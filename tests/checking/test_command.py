@@ -4,6 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from stepcheck.cli import main
 
 SLIP = str(Path(__file__).parents[2] / "examples" / "slip.tex")
 RIGHT = r"\[ (AB)' = B'A' \]"
@@ -124,6 +127,21 @@ def test_a_report_never_replaces_a_document(write, run, report):
     write("other.tex", RIGHT)
     assert run(write("a.tex", RIGHT), "--report", report).exit_code == 2
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"a.tex": RIGHT, "other.tex": RIGHT}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["a.tex"], "run: stepcheck check a.tex"),
+        (["chek", "a.tex"], "Did you mean 'check'?"),
+        (["check", "a + b = b + a"], "| stepcheck check -"),
+        (["check", "a.tex", "--report", "a.pdf"], "such as a-checked.pdf"),
+    ],
+)
+def test_a_first_try_that_goes_wrong_is_told_what_to_type(write, arguments, advice):
+    write("a.tex", RIGHT)
+    result = CliRunner().invoke(main, arguments)
+    assert (result.exit_code, advice in result.stderr) == (2, True)
 
 
 def test_a_step_in_a_notebook_has_its_cell(write, run):
