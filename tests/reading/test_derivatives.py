@@ -105,3 +105,19 @@ def test_sigma_is_any_function_where_the_text_has_other_activations(verdicts):
 def test_sigma_and_phi_keep_their_other_roles(verdicts):
     assert verdicts(r"A logistic law. \[ \sigma (a + b) = \sigma a + \sigma b \]") == "proved"
     assert verdicts(r"\[ \Phi(x)^T \phi(x) = \phi(x)^T \Phi(x) \]") == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ \int y f(y) \, d\nu(y) = y^2 \int f(y) \, d\nu \]",
+        r"\[ \int x \, dF(x) = x^2 \int 1 \, dF \]",
+        r"\[ 2 \widehat{a / b} = 2 \widehat{a b} \]",
+    ],
+)
+def test_a_measure_or_an_estimated_ratio_is_no_product(verdicts, text):
+    assert verdicts(text) == "unchecked"
+
+
+def test_a_bracketed_sum_after_a_differential_is_a_factor(verdicts):
+    assert verdicts(r"\[ \int_0^1 2x \, dx \, (a + b) = a + b \]") == "proved"

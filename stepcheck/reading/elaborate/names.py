@@ -101,7 +101,10 @@ def lone(node: tree.Expr) -> Decorated | None:
 def _phrase(node: tree.Text | tree.Accented) -> tuple[Decorated, tree.Expr | None] | None:
     if isinstance(node, tree.Text):
         return Decorated(tree.Name(node.words.lower(), "rm", span=node.span)), None
-    letters = re.sub(r"\W", "", to_latex(node.body))
+    written = to_latex(node.body)
+    if "/" in written:  # without its slash it would be the name of the product
+        return None
+    letters = re.sub(r"\W", "", written)
     return Decorated(tree.Name(letters, "rm", (node.accent,), span=node.span)), None
 
 

@@ -105,6 +105,9 @@ def integral(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[Pr
             break
     else:
         raise NotRead("this integral has no differential such as $dx$", sign.span)
+    if place + 2 < len(factors) and _lists_arguments(factors[place + 2]):
+        measure = to_latex(joined(factors[place + 1 : place + 3]))
+        raise NotRead(f"an integral against a measure, as ${measure}$, is not understood", sign.span)
     one = tree.Number("1", span=sign.span)
     inside, used = factors[1:place], place + 2
     if not inside and used < len(factors):
@@ -126,6 +129,11 @@ def integral(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[Pr
         return terms.Integral(integrand, moving, where)
 
     return PreTerm(body.pair, make), used
+
+
+def _lists_arguments(node: tree.Expr) -> bool:
+    """As the bracket of dF(x) does. Nobody brackets a factor that is one name."""
+    return is_bracket(node) and isinstance(node, tree.Group) and all(map(split, node.items))
 
 
 def _region(constraints: Constraints, sign: tree.Expr, variable: PreTerm) -> PreTerm | None:
