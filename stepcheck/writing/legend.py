@@ -11,7 +11,7 @@ _MEANINGS = {
     Verdict.ILL_FORMED: "the stated shapes do not fit",
     Verdict.SUPPORTED: "no proof was found, but it held on every numeric trial",
     Verdict.ASSUMED: "a definition, a condition or a cited theorem: recorded, not checked",
-    Verdict.UNCHECKED: "not understood, ambiguous or out of budget",
+    Verdict.UNCHECKED: "not decided, for the reason given: it may well be right",
 }
 
 

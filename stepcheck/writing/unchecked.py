@@ -62,10 +62,6 @@ def _kind(reason: Text) -> Text:
 
 
 def _reason(steps: Sequence[Step]) -> Text:
-    """That of the first step, which stands for the others where they differ only in their formulas."""
-    first = sentence(steps[0].judgement.why).removesuffix(".")
-    return (
-        first
-        if all(step.judgement.why == steps[0].judgement.why for step in steps)
-        else f"{first} (and the like)"
-    )
+    """The commonest, which stands for the others where they differ only in their formulas."""
+    (commonest, _), *others = Counter(step.judgement.why for step in steps).most_common()
+    return sentence(commonest).removesuffix(".") + " (and the like)" * bool(others)

@@ -138,4 +138,5 @@ def _of_argument(term: t.Apply, at: int, weight: t.Term) -> t.Term:
         return t.Trace(weight.T * t.Apply(Partial(name, term.shape), term.arguments))
     if term.shape.cols is t.ONE and argument.shape.cols is t.ONE:
         return t.Apply(Partial(name, t.Shape(argument.shape.rows, term.shape.rows)), term.arguments) * weight
-    raise GiveUp(f"the derivative of ${term}$ would have more than two indices")
+    shown = "a derivative" if isinstance(term.function, Partial) else f"${term}$"
+    raise GiveUp(f"the derivative of {shown} would have more than two indices")

@@ -97,6 +97,6 @@ def _without_grounds(suspect: Suspect) -> Attempt:
         return attempt.as_unchecked(f"it follows if ${left}$")
     if odd:
         return attempt.as_unchecked(
-            f"${odd[0].shown}$ is on one side only, and nothing says what it stands for"
+            f"${odd[0].shown}$ is on one side only, and no definition of it was found that applies here"
         )
     return attempt.as_unchecked("it does not follow from the givens that were found, and may rest on others")

@@ -260,7 +260,7 @@ RULES = (
     RoleRule(StepRole.DEFINITION, "a definition", _is_defined_by_its_sign),
     RoleRule(
         StepRole.LAW,
-        "the first law of a name",
+        "it gives a name its distribution",
         lambda step: not step.link.is_derived and is_a_first_law(step),
     ),
     RoleRule(StepRole.DEFINITION, "a definition", _is_a_fresh_definition),
@@ -272,7 +272,7 @@ RULES = (
     RoleRule(StepRole.STATIONARITY, "a first-order condition", _is_stationary),
     RoleRule(
         StepRole.LAW,
-        "a law that is supposed",
+        "a distribution that is supposed",
         lambda step: step.link.sign == r"\sim" and _is_stipulated(step),
     ),
     RoleRule(StepRole.CONDITION, "a condition", _is_stipulated),
@@ -295,7 +295,7 @@ RULES = (
     RoleRule(StepRole.CONDITION, "the first value of an unknown quantity", _is_a_first_value),
     RoleRule(StepRole.CITATION, "a cited result that cannot be tested", _is_cited),
     RoleRule(StepRole.CONDITION, "a condition on names that have no value", _is_a_constraint),
-    RoleRule(StepRole.CLAIM, "nothing marks it as a definition or a condition", lambda _: True),
+    RoleRule(StepRole.CLAIM, "it is put forward as true", lambda _: True),
 )
 
 

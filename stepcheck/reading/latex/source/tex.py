@@ -103,7 +103,9 @@ class LatexScanner(Scanner):
             end := _PARAGRAPH_END.search(stream.text, stream.position)
         ):
             self._quiet_until = end.end()
-            reason = r"this mathematics was not read: no known delimiter, such as \[ or a dollar, opens it"
+            reason = (
+                r"this mathematics was not read, since no known delimiter, such as \[ or a dollar, opens it"
+            )
             self.items.add(Unread(reason, token.span))
 
     # Environments
