@@ -163,10 +163,12 @@ class Search:
             self.claim
         ):
             return False
+        if proposal.kind == "sign" and _squares_in(mended) < _squares_in(self.claim):
+            return False  # nobody means (x - m)(x + m)'
         for part in _changed_parts(proposal):
             if all(map(triviality.vanishes, part.children)):
                 return False
-            if proposal.kind != "sign" and triviality.are_alike(*part.children[:2]):
+            if proposal.kind != "sign" and part.children[1:] and triviality.are_alike(*part.children[:2]):
                 return False
             if not is_exact(part) and not isinstance(mended, t.Implies | t.Iff):
                 return isinstance(part, t.Relation) and self._is_a_real_bound(part, proposal.kind)
@@ -204,6 +206,12 @@ def _uses_again(proposal: Proposal, lone: Collection[t.Node], strays: Collection
     """Whether it writes each lone name a second time, or takes it out if it is a stray."""
     old, new = t.free_names(proposal.old), t.free_names(proposal.edit.new)
     return all((name in old) != (name in new) and (name in new or name in strays) for name in lone)
+
+
+def _squares_in(claim: t.Statement) -> int:
+    """How many products have a factor and its transpose."""
+    products = (part.factors for part in t.walk(claim) if isinstance(part, t.Mul))
+    return sum(any(t.Transpose(each) in factors for each in factors) for factors in products)
 
 
 def _changed_parts(proposal: Proposal) -> list[t.Node]:

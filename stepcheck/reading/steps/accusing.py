@@ -9,6 +9,7 @@ from stepcheck import terms as t
 from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.steps.attempts import UNSTATED, Attempt
 from stepcheck.reading.steps.caveats import excuse_for
+from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.grounds import Grounds, grounds, squares_a_vector
 from stepcheck.reading.steps.judging import judged
 from stepcheck.reading.steps.remainder import remainder
@@ -95,6 +96,12 @@ def _without_grounds(suspect: Suspect) -> Attempt:
         return attempt.as_unchecked(UNSTATED, missing)
     if (left := remainder(problem.claim)) is not None and t.size_of(left) <= _LONGEST_REMAINDER:
         return attempt.as_unchecked(f"it follows if ${left}$")
+    for name in odd:
+        far = environment.get(name.key, Role.DEFINITION)
+        if far is not None and not environment.is_near(far):
+            return attempt.as_unchecked(
+                f"line {far.span.line}, which defines ${name.shown}$, may no longer apply"
+            )
     if odd:
         return attempt.as_unchecked(
             f"${odd[0].shown}$ is on one side only, and no definition of it was found that applies here"

@@ -22,6 +22,7 @@ AGAINST_REFUTING: Caveats = {
         notation.conjugate_transpose,
         notation.order_symbol,
         names.numbers_put_in,
+        names.even_function,
         notation.words_for_a_name,
         context.one_of_a_system,
         context.listed_values,
@@ -48,6 +49,7 @@ AGAINST_REFUTING: Caveats = {
         context.dropped_assumption,
         notation.unwritten_limits,
         notation.several_arguments,
+        notation.dropped_constant,
         notation.inexact_words,
         names.hypothesis_in_words,
         names.unsaid_given,
@@ -64,6 +66,7 @@ AGAINST_REFUTING: Caveats = {
     Grounds.SAME_NAMES: (
         context.idle_premise,
         context.earlier_equation,
+        context.unchecked_neighbour,
         names.rounded_numbers,
         names.unsaid_count,
         names.guessed_chance,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from stepcheck import terms as t
 from stepcheck.judge import Effort
 from stepcheck.reading.elaborate.symbols import Sort
@@ -20,6 +22,7 @@ from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span
 
 _LINES_IN_SIGHT = 12
+_NEIGHBOURS = 3
 _SHORT = 3
 _A_CONDITION = 12
 """The most nodes on the right of an equation that may be laid down without a word."""
@@ -234,3 +237,13 @@ def earlier_equation(suspect: Suspect) -> str | None:
     )
     bearing = (fact for fact in unused if environment.is_within(fact, suspect.relevant.names))
     return next((f"it may rest on line {fact.span.line}" for fact in bearing), None)
+
+
+def unchecked_neighbour(suspect: Suspect) -> str | None:
+    """Where the lines just before are not understood, what this one rests on may not be either."""
+    link, attempts = suspect.link, suspect.history.attempts
+    for other in islice((each for each in reversed(attempts) if each is not link), _NEIGHBOURS):
+        is_near = other.paragraph >= link.paragraph - 1 and other not in suspect.history.failures
+        if is_near and attempts[other].verdict is Verdict.UNCHECKED and other not in suspect.history.defining:
+            return f"it may rest on line {other.relation.span.line}, which could not be checked"
+    return None

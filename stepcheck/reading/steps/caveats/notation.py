@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.names import factors_of, integer, lone, operator_of
@@ -13,11 +13,13 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Remark
 from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.implied import loose_heights
+from stepcheck.reading.steps.judging import glanced
 from stepcheck.reading.steps.misreading import may_be_entrywise
 from stepcheck.reading.steps.patterns import is_derivative, objective_of
 from stepcheck.reading.steps.sides import is_pinned, one_sided
 from stepcheck.reading.steps.suspect import Suspect
-from stepcheck.reading.steps.up_to_constants import has_constant
+from stepcheck.reading.steps.up_to_constants import arguments_of, has_constant
+from stepcheck.results.judgement import Verdict
 
 _INCREMENTS = ("d", r"\mathrm{d}", r"\delta")
 
@@ -29,7 +31,8 @@ def doubtful_reading(suspect: Suspect) -> str | None:
         fact.sheet for fact in problem.facts if fact.role is Role.DEFINITION and fact.subject in reached
     ]
     doubts = (doubt for sheet in (problem.sheet, *defining) for doubt in sheet.doubts)
-    return next((f"it fails as it was read, but {doubt}" for doubt in doubts), None)
+    strokes = (sheet.alternatives["stroke"].usual for sheet in defining if "stroke" in sheet.alternatives)
+    return next((f"it fails as it was read, but {doubt}" for doubt in chain(doubts, strokes)), None)
 
 
 def other_reading(suspect: Suspect) -> str | None:
@@ -75,21 +78,29 @@ def unwritten_limits(suspect: Suspect) -> str | None:
 
 
 def differentials(suspect: Suspect) -> str | None:
-    """A d or a δ that nothing declares, before another factor on both sides."""
-
-    def has_one(side: tree.Expr | None) -> bool:
-        parts = tree.walk(side) if side else ()
-        leading = (each for part in parts if isinstance(part, tree.Product) for each in part.factors[:-1])
-        return any(to_latex(each) in _INCREMENTS for each in leading)
-
-    problem = suspect.problem
-    is_a_factor = any(
-        key in problem.sheet.symbols and key not in suspect.environment.lexicon.declared
-        for key in _INCREMENTS
-    )
-    if is_a_factor and has_one(suspect.link.left) and has_one(suspect.link.right):
+    """A d or a δ that nothing declares, and that stands twice before another factor."""
+    leading = [to_latex(each) for product in suspect.written(tree.Product) for each in product.factors[:-1]]
+    open_names = suspect.problem.sheet.symbols.keys() - suspect.environment.lexicon.declared.keys()
+    if any(leading.count(key) > 1 for key in open_names.intersection(_INCREMENTS)):
         return "its $d$ or $\\delta$ may mark a differential"
     return None
+
+
+def dropped_constant(suspect: Suspect) -> str | None:
+    """A log-density is often written without its constant."""
+    problem, head = suspect.problem, suspect.link.thread.head
+    is_a_logarithm = head is not None and operator_of(factors_of(head)[0]) == "log"
+    options = (
+        arguments_of(problem, head)
+        if is_a_logarithm and getattr(problem.claim, "operator", "") == "="
+        else []
+    )
+    if not options or not problem.claim.left.is_scalar:
+        return None
+    gap = problem.claim.left - problem.claim.right
+    slopes = (t.equal(t.Gradient(gap, name), 0) for name in options[0] if isinstance(name, t.Var))
+    verdicts = {glanced(slope, tuple(problem.givens)).verdict for slope in slopes}
+    return "it holds only up to an additive constant" if verdicts == {Verdict.PROVED} else None
 
 
 def number_in_brackets(suspect: Suspect) -> str | None:
