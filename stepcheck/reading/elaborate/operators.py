@@ -156,7 +156,7 @@ def _takes_the_power(constraints: Constraints, operator: str, operand: tree.Scri
         return False
     inside, outside = (f"the power on {operator}(…) is read as {place} it" for place in ("inside", "outside"))
     is_plain = is_name or (group.bracket == "[" and not isinstance(group.items[0], tree.Sum))
-    strength = Strength.UNUSUAL if is_plain or operator == "log" else Strength.COMMON
+    strength = Strength.UNUSUAL if is_plain or operator in ("log", "Var") else Strength.COMMON
     # A sum in round brackets needs them whichever is meant, and E(X - μ)² is seldom the square of a mean.
     is_inside = operator in ("E", "tr") and group.bracket == "(" and isinstance(group.items[0], tree.Sum)
     is_inside |= operator == "tr" and integer(operand.sup) == -1 and not is_name

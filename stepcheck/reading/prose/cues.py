@@ -9,6 +9,7 @@ from itertools import accumulate
 from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.names import lone
 from stepcheck.reading.latex.source.document import Formula
+from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.latex.syntax.tree import Name, Number, Scripted, walk
 from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.prose.sentences import FORMULA, Word
@@ -155,7 +156,8 @@ _AFTERWARDS = {
 _SPOKEN_OF = re.compile(
     r"(?:\b(?:(?:we|to) test|testing|rejects?|rules? out|except|unlike|ideally|previously|so far|worst case"
     r"|(?:might|may) guess)(?: (?:we|the|that|at|for|when|case|null|hypothesis|assumed|had))*"
-    r"|\b(?:null|alternative)(?: hypothesis)? is(?: that)?|\bcannot have|\bat least one|\beither(?: § or)?"
+    r"|\b(?:null|alternative)(?: hypothesis)? is(?: that)?|\bcannot have|\bindex with|\bat least one"
+    r"|\beither(?: § or)?"
     r"|\bevent|\b(?:event|probability|chance) that|\bwith probability § ,?(?: ?we have)?"
     r"|\b(?:integrat\w+|runs?|ranges?|goes) from(?: § to)?)$"
 )
@@ -163,6 +165,10 @@ _SPOKEN_OF = re.compile(
 _LAST_CASE = re.compile(r"\S+ \S+(?<! case)(?<! happens) (?:if|iff|when|whenever|at)$")
 _TAKES_UP = re.compile(
     r"(?:then|thus|hence|therefore|so|there|substituting|plugging|(?:in|at|for) (?:this|that))\b"
+)
+_OTHER_LAW = re.compile(
+    r"is the (?:precision|standard deviation)|with (?:precision|scale) §|truncated|on the integers"
+    r"|^\S*exp.* with mean §"
 )
 _FOR_SOME = re.compile(r"for (?:the|those|distinct|different) |(?:when|if) (?!§|and )")
 _LOOKAHEAD = 8
@@ -249,6 +255,7 @@ def _said_around(words: Sequence[Word], index: int, state: "_State") -> set[Cue]
         or (before[-2:] == [FORMULA, "with"] and _has_index(formula, words[index - 2 : index - 1]))
         or (before[-3:] == [FORMULA, "such", "that"] and _has_index(formula, words[index - 3 : index - 2]))
         or (is_law and _APPROXIMATELY.intersection(before + after))
+        or (is_law and _is_meant_otherwise(formula, words[index + 1 : index + 1 + _LOOKAHEAD]))
     ):
         return {Cue.MENTIONED}
     if not (formula.display or state.is_trailing or Cue.GOAL in state.cues()):
@@ -259,6 +266,14 @@ def _said_around(words: Sequence[Word], index: int, state: "_State") -> set[Cue]
     # A reason that is an equation is a claim of its own.
     bears_back = state.phrase == "provided" or (state.phrase == "reason" and not has_relation(formula))
     return {Cue.WHERE} if state.is_trailing and bears_back else set()
+
+
+def _is_meant_otherwise(law: Formula, following: Sequence[Word]) -> bool:
+    """As in "N(μ, τ), where τ is the precision". In N(μ, 1/τ), the formula already says so."""
+    formulas = [law, *(word.formula for word in following if word.formula and not has_relation(word.formula))]
+    written = " ".join(to_latex(each.chain.sides[-1]) for one in formulas for each in one.clauses).lower()
+    is_plain = not any(mark in written for mark in ("^", "/", "frac", "scale"))
+    return is_plain and bool(_OTHER_LAW.search(" ".join([written, *(word.text for word in following)])))
 
 
 def _is_for_some_members(formula: Formula, after: Sequence[str]) -> bool:

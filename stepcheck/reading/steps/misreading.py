@@ -25,14 +25,19 @@ def shrunk_to_a_scalar(environment: Environment, problem: Problem) -> str:
     kinds = {each: problem.setting.shapes.kind(pair_of(key)) for key, each in problem.sheet.symbols.items()}
     if set(kinds.values()) <= {Kind.SCALAR, None}:
         return ""
+    is_of_a_normal_law = {each.letter for each, kind in kinds.items() if kind} == {r"\mu", r"\Sigma"}
     for symbol, kind in kinds.items():
         is_told = (
             symbol.key in lexicon.declared or symbol.key in lexicon.stated or symbol.key in lexicon.defined
         )
         was_array = lexicon.kinds.get(symbol.key, Kind.SCALAR) is not Kind.SCALAR
         was_array &= symbol.name.outline in lexicon.usage.arrays
-        if kind is Kind.SCALAR and symbol.sort is Sort.VARIABLE and not is_told and was_array:
-            return f"its shapes fit only if ${symbol.latex}$ is a scalar, which it is not elsewhere"
+        if kind is Kind.SCALAR and symbol.sort is Sort.VARIABLE and not is_told:
+            why = f"its shapes fit only if ${symbol.latex}$ is a scalar"
+            if was_array:
+                return f"{why}, which it is not elsewhere"
+            if is_of_a_normal_law:
+                return rf"{why}, though $\Sigma$ is a matrix"
     return ""
 
 
