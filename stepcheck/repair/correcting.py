@@ -1,7 +1,7 @@
 """A wrong step goes in; out comes the one correction that may be made without asking its author, if any.
 
-The kinds of edit are tried in tiers, the likeliest first. Within a tier, the correction that adds least to
-what the line above already has is taken, and then the shorter. If two are level, neither is.
+The kinds of edit are tried in tiers, the likeliest first. Within a tier, the correction is taken that adds
+least to the line above, then that keeps most of it, and then the shorter. If two are level, neither is.
 
 >>> a, b = t.scalar("a"), t.scalar("b")
 >>> correction(t.equal((a - b) ** 2, a**2 - 2 * a * b - b**2)).statement
@@ -38,7 +38,6 @@ from stepcheck.repair.searching import (
     is_exact,
     is_proved,
     relevant,
-    repeats_itself,
     search_in,
 )
 from stepcheck.repair.sites import conclusions
@@ -73,20 +72,23 @@ def correction(
     for tier in (_for_a_misfit if claim.misfit else _for_a_false_claim)(claim, givens, left):
         if found := list({each.statement: each for each in reversed(list(tier))}.values()):
             ranks = [_rank(claim, each.statement, below) for each in found]
-            return found[ranks.index(min(ranks))] if ranks.count(min(ranks)) == 1 else None
+            best = found[ranks.index(min(ranks))]
+            is_idle = not claim.misfit and _is_idle(best.statement)
+            return best if ranks.count(min(ranks)) == 1 and not is_idle else None
     return None
 
 
 def _for_a_false_claim(claim: t.Statement, givens: tuple[t.Statement, ...], left: Left) -> Tiers:
     if left is Left.DOUBTFUL or (search := search_in(claim, relevant(claim, givens))) is None:
         return
-    is_wanted = partial(_says_something, search)
-    yield search.proved(edited(claim, SIGNS[:1], [RIGHT]), is_wanted)
-    yield search.proved(chain(redirected(claim), edited(claim, _SMALL, [RIGHT])), is_wanted)
-    yield search.proved(chain(restored(claim), edited(claim, EXTRA_TERMS, [RIGHT])), is_wanted)
+    # A rival that went unproved would make another seem the only one.
+    proved = partial(search.proved, is_wanted=partial(_says_something, search), is_thorough=True)
+    yield proved(edited(claim, SIGNS[:1], [RIGHT]))
+    yield proved(chain(redirected(claim), edited(claim, _SMALL, [RIGHT])))
+    yield proved(chain(restored(claim), edited(claim, EXTRA_TERMS, [RIGHT])))
     others = chain(recomputed(claim, givens), edited(claim, NAMES, [RIGHT]))
-    yield search.proved(others, is_wanted)
-    yield search.proved(completed(claim, givens), is_wanted)
+    yield proved(others)
+    yield proved(completed(claim, givens))
     if left is Left.START:
         yield search.proved(edited(claim, (*SIGNS, *SLIPS), [LEFT]), search.shows_a_slip)
 
@@ -97,9 +99,13 @@ def _says_something(search: Search, proposal: Proposal) -> bool:
         return search.shows_a_slip(proposal)
     is_cancelled = triviality.cancellations(proposal.claim) > triviality.cancellations(search.claim)
     is_empty = any(all(map(triviality.vanishes, part.children)) for part in parts)
-    # A long row that only repeats the one above was miscopied. A short one, as AB = BA, was meant.
-    is_idle = repeats_itself(proposal) and t.size_of(proposal.claim) < LONG
-    return not (is_idle or is_empty or (is_cancelled and proposal.kind != "sign"))
+    return not (is_empty or (is_cancelled and proposal.kind != "sign"))
+
+
+def _is_idle(corrected: t.Statement) -> bool:
+    """A long row that only repeats the one above was miscopied. A short one, as in AB = BA, was meant."""
+    parts = (corrected, *(site.node for site in conclusions(corrected)))
+    return t.size_of(corrected) < LONG and any(part.children[1:] == part.children[:1] for part in parts)
 
 
 def _for_a_misfit(claim: t.Statement, givens: tuple[t.Statement, ...], left: Left) -> Tiers:
@@ -134,9 +140,11 @@ def _row(claim: t.Statement) -> t.Node:
     return conclusions(claim)[-1].node.children[RIGHT]
 
 
-def _rank(claim: t.Statement, corrected: t.Statement, below: t.Statement | None) -> tuple[int, int, int]:
-    new_parts = {*t.walk(corrected)} - {*t.walk(claim.children[LEFT])}
-    return _strain(claim, corrected, below), len(new_parts), t.size_of(corrected)
+def _rank(claim: t.Statement, corrected: t.Statement, below: t.Statement | None) -> tuple[int, ...]:
+    above = {*t.walk(claim.children[LEFT])}
+    new_parts = {*t.walk(corrected)} - above
+    lost_parts = above - {*t.walk(corrected.children[-1])}
+    return _strain(claim, corrected, below), len(new_parts), len(lost_parts), t.size_of(corrected)
 
 
 def _strain(claim: t.Statement, corrected: t.Statement, below: t.Statement | None) -> int:

@@ -140,7 +140,8 @@ def _is_offset(node: t.Node | None) -> bool:
 def _has_factor(term: t.Term, factor: t.Term) -> bool:
     """Or a power of it."""
     if isinstance(term, t.Neg | t.Div | t.Pow):
-        return term == factor or _has_factor(term.fields[0], factor)
+        parts = term.operands[:1] if isinstance(term, t.Pow) else term.operands
+        return term == factor or any(_has_factor(part, factor) for part in parts)
     return (
         any(_has_factor(each, factor) for each in term.factors) if isinstance(term, t.Mul) else term == factor
     )

@@ -146,12 +146,18 @@ class Search:
         )
 
     def proved(
-        self, proposals: Iterable[Proposal], is_wanted: Callable[[Proposal], bool] = lambda _: True
+        self,
+        proposals: Iterable[Proposal],
+        is_wanted: Callable[[Proposal], bool] = lambda _: True,
+        is_thorough: bool = False,
     ) -> Iterator[Suggestion]:
+        """Unless it `is_thorough`, only the first that holds on numbers gets a long search for its proof."""
         tried = islice(proposals, _MOST_WORK // t.size_of(self.claim))
         likely = (each for each in tried if not each.claim.misfit and not self._fails(each.claim))
         for number, proposal in enumerate(filter(is_wanted, islice(likely, _MOST_SURVIVORS))):
-            if is_proved(proposal.claim, self.givens, is_likely=number == 0) and self._is_telling(proposal):
+            if is_proved(proposal.claim, self.givens, is_thorough or number == 0) and self._is_telling(
+                proposal
+            ):
                 yield Suggestion(proposal.description, proposal.claim, proposal.kind)
 
     def shows_a_slip(self, proposal: Proposal, strays: Collection[t.Node] = ()) -> bool:

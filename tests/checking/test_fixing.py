@@ -77,6 +77,11 @@ def test_an_inequality_is_reversed_in_its_own_spelling(fixed):
     assert fixed(text) == text.replace(r"a \geq -b", r"a \leq -b")
 
 
+def test_of_two_fixes_the_one_that_keeps_more_of_the_line_above_is_made(fixed):
+    text = MATRICES + r"\[ A'Au = A'v \Rightarrow u = (AA)^{-1} A'v \]"
+    assert fixed(text) == text.replace("(AA)", "(A'A)")
+
+
 def test_a_factor_is_moved_into_the_sum_of_its_index(fixed):
     text = "% given: x_i, w_i \\in \\mathbb{R}, i = 1, 2\n\\[ w_1 x_1 + w_2 x_2 = w_i \\sum_{i=1}^2 x_i \\]"
     assert fixed(text) == text.replace(r"w_i \sum_{i=1}^2", r"\sum_{i=1}^2 w_i")
