@@ -31,7 +31,7 @@ class OutputFolder:
         return Path(os.path.normpath(self.path.resolve() / relative))
 
     def digest(self, name: str) -> str:
-        """Empty if there is no such file."""
+        """That of a file in the folder, or "" if there is no such file."""
         return _digest(self.path / name) if os.path.isfile(self.path / name) else ""
 
     def publish(self, draft: Path, carried: Mapping[str, str]) -> None:
@@ -62,7 +62,7 @@ class OutputFolder:
         self._record({name: [digest] for name, digest in now.items()})
 
     def _has_lost_its_ledger(self) -> bool:
-        """As a copy may, since the ledger is a hidden file."""
+        """Whether it holds a gradebook but no ledger. The ledger is a hidden file, so a copy may lack it."""
         table = self.path / "gradebook.csv"
         return not self.ledger.files and table.is_file() and is_gradebook(read_bytes(table, LARGEST_OUTPUT))
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from stepcheck.classroom.ledger import Ledger
 from stepcheck.errors import InputError
-from stepcheck.grading.gradebooks.overrides import Overrides, require_agreement
-from stepcheck.grading.gradebooks.typed_marks import MarksTable, Names, TypedMark, read_marks, read_rows
+from stepcheck.grading.gradebooks.overrides import Overrides, Slot, require_agreement
+from stepcheck.grading.gradebooks.typed_marks import KnownNames, MarksTable, TypedMark, read_marks, read_rows
 from stepcheck.grading.marks import Script
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.submissions.intake import Submission
@@ -24,7 +24,7 @@ class InstructorsMarks:
         self, named: Path | None, out: Path, ledger: Ledger, rubric: Rubric, submissions: Sequence[Submission]
     ) -> None:
         marks = {question.name: question.marks for question in rubric.questions}
-        names = Names(_spellings(submissions), marks, ledger.students(), ledger.questions())
+        names = KnownNames(_spellings(submissions), marks, ledger.students(), ledger.questions())
         self._ledger = ledger
         self._overridden = [] if ledger.seen else _overridden_in(out / "gradebook.csv", names)
         self._tables = [
@@ -64,7 +64,7 @@ class InstructorsMarks:
         return carried, list(_notes(scripts, aside, gone))
 
 
-def _overridden_in(gradebook: Path, names: Names) -> list[str]:
+def _overridden_in(gradebook: Path, names: KnownNames) -> list[str]:
     """Where there is no record of typed marks, the last gradebook still says who had one."""
     try:
         rows = [row for _, row in read_rows(gradebook)[1]]
@@ -74,10 +74,8 @@ def _overridden_in(gradebook: Path, names: Names) -> list[str]:
     return [names.students.get(student.casefold(), student) for student in students]
 
 
-def _notes(
-    scripts: Sequence[Script], aside: Sequence[TypedMark], gone: Sequence[tuple[str, str | None]]
-) -> Iterator[str]:
-    changed: list[tuple[str, str | None]] = []
+def _notes(scripts: Sequence[Script], aside: Sequence[TypedMark], gone: Sequence[Slot]) -> Iterator[str]:
+    changed: list[Slot] = []
     for script in scripts:
         changed += [(script.student.name, each.question) for each in script.undecided if each.earlier]
         changed += [(script.student.name, None)] * (script.earlier is not None and script.score is None)
@@ -89,7 +87,7 @@ def _notes(
         yield f"your marks for {_named(gone)} are no longer in your tables, and no longer count"
 
 
-def _named(slots: Sequence[tuple[str, str | None]]) -> str:
+def _named(slots: Sequence[Slot]) -> str:
     names = [f"{student} ({question or 'total'})" for student, question in dict.fromkeys(slots)]
     return listed(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "others"])
 

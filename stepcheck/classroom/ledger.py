@@ -53,7 +53,7 @@ class Ledger:
         return {question for answers in self.seen.values() for question in answers} - {""}
 
     def tied(self, mark: TypedMark) -> TypedMark:
-        """A new mark that names no work was given for what the last run showed."""
+        """The mark with its work. A new one that names no work was given for what the last run showed."""
         question = mark.question or ""
         known = self.typed.get(mark.student, {}).get(question, {}).get(str(mark.score))
         return replace(mark, work=mark.work or known or self.seen.get(mark.student, {}).get(question, ""))
@@ -64,7 +64,7 @@ class Ledger:
             answers |= {question or "": work for question, work in script.work.items()}
 
     def note_marks(self, marks: Iterable[TypedMark], unstated: Iterable[TypedMark]) -> None:
-        """In place of the last run's. `unstated` are those whose table does not say what their work is."""
+        """Replace the last run's marks. `unstated` are those whose table does not say what their work is."""
         self.typed = {}
         for mark in marks:
             self.typed.setdefault(mark.student, {})[mark.question or ""] = {}

@@ -15,7 +15,7 @@ from stepcheck.classroom.sheets import Sheets
 from stepcheck.errors import InputError
 from stepcheck.files import write_file
 from stepcheck.grading.gradebooks.cells import as_csv
-from stepcheck.grading.gradebooks.course_site import Export
+from stepcheck.grading.gradebooks.course_site import SiteExport
 from stepcheck.grading.gradebooks.overrides import Overrides
 from stepcheck.grading.gradebooks.typed_marks import HEADINGS
 from stepcheck.grading.marks import Script
@@ -33,7 +33,7 @@ from stepcheck.writing.text import listed, sentence
 
 @dataclass(frozen=True)
 class GradeOptions:
-    """One that is None is as it was in the last run."""
+    """An option that is None keeps its value from the last run."""
 
     overrides: Path | None = None
     export: Path | None = None
@@ -65,7 +65,9 @@ def grade(whole: Rubric, rubric: Rubric, source: Path, out: Path, options: Grade
         raise InputError(f"{out}: the marks would be mixed with the submissions. Give --out another folder")
     folder = OutputFolder(out)
     options, notes = _as_last_time(options, folder)
-    export = Export(options.export, options.column, rubric.title, options.out_of) if options.export else None
+    export = (
+        SiteExport(options.export, options.column, rubric.title, options.out_of) if options.export else None
+    )
     own_files = [
         out,
         *options.own_files,
@@ -158,7 +160,7 @@ def _suffixes(options: GradeOptions) -> list[str]:
 
 
 def _write_tables(
-    scripts: Sequence[Script], typed: Overrides, export: Export | None, draft: Path
+    scripts: Sequence[Script], typed: Overrides, export: SiteExport | None, draft: Path
 ) -> Sequence[str]:
     """Returns what the instructor should know before uploading the export."""
     write_file(draft / "gradebook.csv", gradebook(scripts))
@@ -172,7 +174,7 @@ def _write_tables(
 
 
 def _not_set(scripts: Sequence[Script]) -> list[str]:
-    """A rubric may have more questions than the class was asked."""
+    """A note on the questions that nobody answers, which may not have been set."""
     answers = list(zip(*(script.questions for script in scripts), strict=True))
     missed = [each[0].question for each in answers if not any(q.is_attempted for q in each)]
     if not 0 < len(missed) < len(answers):

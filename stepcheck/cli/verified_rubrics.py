@@ -5,8 +5,9 @@ from importlib import import_module
 from pathlib import Path
 
 from stepcheck.cli.verifying import choose
-from stepcheck.grading.rubrics.building import UnsoundRubric, rubric_from, rubric_from_file
+from stepcheck.grading.rubrics.building import rubric_from, rubric_from_file
 from stepcheck.grading.rubrics.question import Rubric
+from stepcheck.grading.rubrics.verifying import UnsoundRubric
 from stepcheck.writing.derivation import link_chain
 from stepcheck.writing.render.terminal import show
 

@@ -18,11 +18,11 @@ from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.doubts import Decision, Doubt, in_order
 from stepcheck.grading.marks import at_line
 from stepcheck.grading.scoring import Scored, score
-from stepcheck.grading.similarity.matcher import NEAR, START
+from stepcheck.grading.similarity.matcher import NEAR
 from stepcheck.grading.similarity.padding import trimmed
-from stepcheck.grading.similarity.resemblance import names_in
+from stepcheck.grading.similarity.resemblance import name_count
 from stepcheck.grading.submissions.parts import Writing
-from stepcheck.reading import Line
+from stepcheck.reading import WrittenLine
 from stepcheck.span import Span
 from stepcheck.terms import Term, definitions, free_names
 
@@ -31,7 +31,7 @@ _MOST_SUSPECTS = 2
 
 
 class Hold(NamedTuple):
-    """What a line is to an answer. Where two questions could use it, the greater hold wins."""
+    """How firmly an answer holds a line. Where two questions could use the line, the greater hold wins."""
 
     is_on_route: bool = False
     sound_links: int = 0
@@ -89,7 +89,7 @@ def route_through(working: Working) -> Route:
 
 
 def answer(part: Writing, working: Working, is_shared: bool = False) -> Answer:
-    """Writing that `is_shared` answers other questions too."""
+    """The best marks over the equivalent questions. `is_shared` says that `part` answers others too."""
     attempts: list[Answer] = []
     for equivalent in working.equivalents:
         attempts.append(Answer(part, equivalent, score(route_through(equivalent), equivalent)))
@@ -118,7 +118,7 @@ def _with_suspects(found: Answer) -> Answer:
 
 
 def best_of(attempts: list[Answer]) -> Answer:
-    """With the chance that another attempt is worth more."""
+    """The best attempt. Its highest mark is raised to that of any other that may be worth more."""
     best = max(attempts, key=lambda attempt: attempt.rank)
     other = max(attempts, key=lambda attempt: attempt.scored.highest).scored
     if other.highest <= best.scored.highest:
@@ -128,7 +128,7 @@ def best_of(attempts: list[Answer]) -> Answer:
 
 
 def in_doubt(found: Answer, doubts: list[Doubt]) -> Answer:
-    """With the chance of full marks."""
+    """The answer with these doubts added, and its highest mark raised to full marks."""
     if not doubts or found.is_full:
         return found
     doubts = in_order([*found.scored.doubts, *doubts])[:_MOST_DOUBTS]
@@ -146,7 +146,7 @@ def _unaccounted(found: Answer, is_shared: bool) -> Iterator[Doubt]:
         hop.line: hop.judgement.why for hop in route.hops if hop.track == "off" and hop.state == "unknown"
     }
     marked = {*route.lines, *(hop.line for hop in route.faults)}
-    placed = {hop.line for hop in route.hops if hop.track != "off"}
+    placed = {*route.tracked_lines, *route.restated}
     for line in working.lines:
         if line in unknown or (line not in marked and line.why):
             why = unknown.get(line, line.why)
@@ -155,12 +155,12 @@ def _unaccounted(found: Answer, is_shared: bool) -> Iterator[Doubt]:
             yield Doubt(Decision.OTHER_WORK, f"The working {at_line(line.span)} is on no route to the goal.")
     if not found.scored.lowest and not is_shared and found.part.transcript.argues_in_words:
         yield Doubt(Decision.WORDS, "The answer argues in words, which are not marked.")
-    for line in [line for line in working.lines if line in placed or line in route.restated][-1:]:
+    for line in [line for line in working.lines if line in placed][-1:]:
         if "argument" in line.remarks and not route.flaw:
             yield Doubt(Decision.WORDS, f"The answer goes on in words after the step {at_line(line.span)}.")
 
 
-def _may_be_work(line: Line, working: Working, is_shared: bool) -> bool:
+def _may_be_work(line: WrittenLine, working: Working, is_shared: bool) -> bool:
     """Anything may be, but for what is supposed or trivial, or true and plainly about something else."""
     matcher = working.matcher
     sides = [side for side in (line.left, line.right) if side is not None]
@@ -175,24 +175,22 @@ def _may_be_work(line: Line, working: Working, is_shared: bool) -> bool:
         return False
     if line.position == "alone":
         return not (matcher.is_start(line.left) or matcher.is_goal(line.left))
-    is_plain = any(names_in(matcher.exact(side)) < 2 for side in sides) and line.position == "opens"
+    is_plain = any(name_count(matcher.exact(side)) < 2 for side in sides) and line.position == "opens"
     if line.stance == "assumed" or (line.stance == "supposed" and (is_plain or line.definition is not None)):
         return False
     if line.definition is not None:
-        return names_in(matcher.key(line.definition.value)) > 2
+        return name_count(matcher.key(line.definition.value)) > 2
     if working.is_trivial(line) or len({trimmed(matcher.key(side)) for side in sides}) < len(sides):
         return False
     if not any(map(matcher.names, sides)):
         return False
     if is_strange or line.position != "opens" or not any(map(working.holds, line.readings)):
         return True
-    stages, defined = (
-        [matcher.form_at(at) for at in range(START, matcher.goal + 1)],
-        definitions(working.givens),
-    )
+    stages = [matcher.form_at(at) for at in matcher.places]
+    defined = definitions(working.givens)
     return any(
         matcher.best(side) >= NEAR
         or any(name in defined for name in free_names(side))
-        or (names_in(matcher.key(side)) > 2 and any(matcher.is_part(side, stage) for stage in stages))
+        or (name_count(matcher.key(side)) > 2 and any(matcher.is_part(side, stage) for stage in stages))
         for side in sides
     )

@@ -39,6 +39,6 @@ def by_kind(errors: Sequence[CommonError]) -> Counter[str]:
 
 
 def mean(scores: Sequence[Fraction | None]) -> Fraction | None:
-    """Of those that are decided."""
+    """The mean of the scores that are decided."""
     decided = [score for score in scores if score is not None]
     return sum(decided, Fraction(0)) / len(decided) if decided else None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Decision(Enum):
-    """The first that applies is the one that is asked."""
+    """The questions that a marker may be asked. Of several that apply, the first is asked."""
 
     UNOPENED = "What is the answer worth? It could not all be opened."
     MISREAD = "Are the steps that fail real slips, or was the notation misread?"

@@ -56,6 +56,12 @@ def holds(judgement: Judgement) -> bool:
     return judgement.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
 
 
+def judgement_of(
+    claim: t.Statement, givens: tuple[t.Statement, ...], effort: Effort = Effort.FULL
+) -> Judgement:
+    return _judged(claim, givens, effort)
+
+
 def judged(
     readings: Sequence[t.Statement], givens: tuple[t.Statement, ...], effort: Effort = Effort.FULL
 ) -> tuple[t.Statement, Judgement]:
@@ -70,7 +76,7 @@ def judged(
 
 @lru_cache(maxsize=16384)
 def is_true(claim: t.Statement, givens: tuple[t.Statement, ...]) -> bool:
-    """For a link that is only tried. Most are false, and need no counterexample that a student can check."""
+    """A quick test of a link that is only a guess. Most are false, and need no readable counterexample."""
     with suppress(Exception):
         if claim.misfit is not None or refutes(claim, t.relevant(claim, t.conjuncts(givens))):
             return False
@@ -79,7 +85,7 @@ def is_true(claim: t.Statement, givens: tuple[t.Statement, ...]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _judged(claim: t.Statement, givens: tuple[t.Statement, ...], effort: Effort) -> Judgement:
-    """A class writes the same few lines again and again. A fault in stepcheck leaves one step to a person."""
+    """Cached, since a class repeats the same few lines. A crash leaves only this step to a person."""
     try:
         return judge(claim, givens, effort)
     except Exception as error:
@@ -90,7 +96,7 @@ def _judged(claim: t.Statement, givens: tuple[t.Statement, ...], effort: Effort)
 def repaired(
     claim: t.Statement, givens: tuple[t.Statement, ...], small_only: bool = False
 ) -> Suggestion | None:
-    """A fault in the search for a hint must not undo a mark."""
+    """The likely correction of a false claim. A crash in the search costs the hint, and not the mark."""
     with suppress(Exception):
         return find_slip(claim, givens) if small_only else suggest(claim, givens)
     return None

@@ -10,7 +10,7 @@ from stepcheck.grading.answers import Answer
 from stepcheck.grading.links import holds, repaired
 from stepcheck.grading.marks import NO_MARKS, MarkedStep, Slip, SourceLine
 from stepcheck.grading.submissions.parts import Writing
-from stepcheck.reading import Line
+from stepcheck.reading import WrittenLine
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
@@ -85,7 +85,7 @@ def _cost(found: Answer, hop: Hop) -> Fraction:
     return found.scored.costs.get(hop, NO_MARKS)
 
 
-def _off_route(found: Answer, line: Line) -> Step:
+def _off_route(found: Answer, line: WrittenLine) -> Step:
     hop = found.working.as_written(line)
     if hop.is_wrong and line.position != "continues":
         # It may be a condition or an equation to solve, which claims nothing.

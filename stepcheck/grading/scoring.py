@@ -66,7 +66,7 @@ class _Scorer:
         highest = (possible if self._route.doubt is None else self._question.marks) - sum(costs.values())
         doubts = list(self._doubts())
         limits = [limit for _, limit in doubts if limit is not None]
-        lowest = max(NO_MARKS, min([highest, self._shown() - sum(costs.values()), *limits]))
+        lowest = max(NO_MARKS, min([highest, self._certain() - sum(costs.values()), *limits]))
         is_complete = self._progress.end is not None and "undecided" not in self._outcomes
         return Scored(
             self._route,
@@ -82,30 +82,28 @@ class _Scorer:
     def _marks(self, places: Iterable[int]) -> Fraction:
         return sum((self._question.stages[place].marks for place in places), NO_MARKS)
 
-    def _shown(self) -> Fraction:
-        """The goal's marks are not shown while a milestone is missing, since it may be reached by a leap."""
+    def _certain(self) -> Fraction:
+        """The marks that are surely earned. The goal's are not, while a milestone may have been leapt."""
         earned = [place for place, outcome in enumerate(self._outcomes) if outcome in _EARNING]
         if "undecided" not in self._outcomes:
             return self._marks(earned)
-        shown = self._marks(place for place in earned if place < self._goal)
+        certain = self._marks(place for place in earned if place < self._goal)
         begun = self._marks([self._outcomes.index("undecided")]) / 2
         has_more = any(not seen.is_slip for seen in self._progress.spare)
-        return shown + has_more * min(begun, self._question.marks / 4)
+        return certain + has_more * min(begun, self._question.marks / 4)
 
     def _stage_outcomes(self) -> list[Outcome]:
         progress = self._progress
         outcomes = [self._outcome(place) for place in range(self._goal + 1)]
-        work = len(progress.spare) + sum(place < self._goal for place in progress.reached)
-        has_enough = self._question.may_skip and 2 * work >= self._furthest and bool(self._work_is_begun())
+        milestones = sum(place < self._goal for place in progress.reached)
+        work = len(progress.spare) + milestones
+        has_enough = self._question.may_skip and 2 * work >= self._furthest and milestones > 0
         if has_enough or (self._question.one_step and progress.end):
             passed = [at for at in range(self._furthest) if outcomes[at] == "undecided"]
             outcomes = ["passed over" if at in passed else outcome for at, outcome in enumerate(outcomes)]
         if self._question.find and progress.end and self._missing_values():
             outcomes[-1] = "undecided"
         return outcomes
-
-    def _work_is_begun(self) -> bool:
-        return any(place < self._goal for place in self._progress.reached)
 
     def _outcome(self, place: int) -> Outcome:
         progress, matcher = self._progress, self._working.matcher
@@ -144,10 +142,10 @@ class _Scorer:
         return self._marks(place for place, seen in reached if seen.after <= hops and place < self._goal)
 
     def _doubts(self) -> Iterator[tuple[Doubt, Fraction | None]]:
-        """Each with the most that is shown while it stands."""
+        """Each doubt, with the cap that it puts on the lowest mark, if any."""
         progress, first = self._progress, min(self._slips, default=0)
         if doubt := self._route.doubt:
-            yield doubt, self._shown() / 2 if doubt.decision is not Decision.CIRCULAR else NO_MARKS
+            yield doubt, self._certain() / 2 if doubt.decision is not Decision.CIRCULAR else NO_MARKS
         if len(self._slips) > MOST_SLIPS:
             yield Doubt(Decision.MISREAD, f"{len(self._slips)} steps fail."), None
         elif self._slips and (lost := self._name_lost(first)):
@@ -156,10 +154,8 @@ class _Scorer:
         if progress.end and (missing := self._missing_values()):
             yield Doubt(Decision.FINISHED, f"No value is seen to be stated for ${missing[0]}$."), None
         elif self._outcomes[-1] == "undecided":
-            yield (
-                Doubt(Decision.FINISHED, "The working goes on in a form that the rubric does not have."),
-                None,
-            )
+            detail = "The working goes on in a form that the rubric does not have."
+            yield Doubt(Decision.FINISHED, detail), None
         undecided = [place for place in range(self._goal) if self._outcomes[place] == "undecided"]
         if numbers := [str(place + 1) for place in undecided]:
             which = f"{'milestones' if len(numbers) > 1 else 'milestone'} {', '.join(numbers)}"

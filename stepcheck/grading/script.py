@@ -57,7 +57,7 @@ def mark(submission: Submission, rubric: Rubric) -> Script:
 
 
 def unmarked(student: Student, rubric: Rubric, doubts: Sequence[str]) -> Script:
-    """All of it is left to a person."""
+    """A script in which every question is left to a person."""
     summary = "It could not be marked automatically."
     marks = (
         QuestionMark(
@@ -81,7 +81,7 @@ class _Paper:
         found = {question: best_of(attempts) for question, attempts in first.items()}
         settled: list[Answer] = []
         # A line belongs to the question that it answers best.
-        for question in sorted(found, key=lambda each: _claim(found[each])):
+        for question in sorted(found, key=lambda each: _precedence(found[each])):
             own = found[question]
             if len(found) > 1 and (not own.is_full or _is_borrowed(own, settled)):
                 rivals = [each for each in found.values() if each.has_a_claim and each is not own]
@@ -145,8 +145,8 @@ def _taken(own: Answer, rivals: Sequence[Answer], settled: Sequence[Answer]) -> 
     return taken
 
 
-def _claim(found: Answer) -> tuple[object, ...]:
-    """The strongest first."""
+def _precedence(found: Answer) -> tuple[object, ...]:
+    """A sort key that puts first the answer with the strongest claim to its lines."""
     share = found.scored.lowest / found.working.question.marks
     return -share, not found.is_only_stated, len(found.working.aliases)
 

@@ -12,18 +12,18 @@ if TYPE_CHECKING:
     from stepcheck.reading.checking import check
     from stepcheck.reading.latex.source import SUFFIXES
     from stepcheck.reading.transcript.document import Passage, Transcript, read_steps
-    from stepcheck.reading.transcript.line import Line
+    from stepcheck.reading.transcript.line import WrittenLine
     from stepcheck.reading.transcript.notation import Named, Notation
     from stepcheck.reading.transcript.statement import Statements, read_statement
 
 __all__ = [
     "SUFFIXES",
-    "Line",
     "Named",
     "Notation",
     "Passage",
     "Statements",
     "Transcript",
+    "WrittenLine",
     "check",
     "read_statement",
     "read_steps",
@@ -33,7 +33,7 @@ _HOMES = {
     "check": "checking",
     "SUFFIXES": "latex.source",
     **dict.fromkeys(("Passage", "Transcript", "read_steps"), "transcript.document"),
-    "Line": "transcript.line",
+    "WrittenLine": "transcript.line",
     **dict.fromkeys(("Named", "Notation"), "transcript.notation"),
     **dict.fromkeys(("Statements", "read_statement"), "transcript.statement"),
 }

@@ -12,7 +12,7 @@ from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.doubts import Decision, Doubt
 from stepcheck.grading.links import is_zero, linked, sign_of
 from stepcheck.grading.similarity.matcher import AKIN, BUT_FOR_A_SLIP, IDENTICAL, NEAR, START, Match
-from stepcheck.reading import Line
+from stepcheck.reading import WrittenLine
 
 _BACKWARDS = "It works back from the result, which counts only if every step reverses"
 _SUPPOSING = ("assumed", "supposed")
@@ -20,7 +20,7 @@ _SUPPOSING = ("assumed", "supposed")
 
 @dataclass(frozen=True)
 class _Said:
-    line: Line
+    line: WrittenLine
     readings: tuple[t.Statement, ...]
     follows: bool
     """Whether an arrow or a chain ties it to the statement before."""
@@ -78,7 +78,7 @@ def _statements(working: Working) -> Iterator[_Said]:
             yield _Said(line, (linked(subject, sign, line.right, line.readings[0]),), True)
 
 
-def _result_in_words(line: Line, working: Working) -> Iterator[_Said]:
+def _result_in_words(line: WrittenLine, working: Working) -> Iterator[_Said]:
     """As in "so the estimator is (X'X)⁻¹X'y"."""
     goal = working.question.goal
     if line.left is None or not isinstance(goal, t.Relation | t.Proportional):

@@ -1,5 +1,8 @@
-"""Work beside the route. A part that is worked out apart counts as if it were worked out in place, and so
-does an equation that leads from a definition to the result."""
+"""Calculations beside the route.
+
+A part that is worked out apart counts as if it were worked out in place. So does an equation that leads from
+a definition to the result.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -11,10 +14,11 @@ from stepcheck.grading.alignment.restatements import chains_of
 from stepcheck.grading.alignment.route import Aside, Route
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.links import sign_of
+from stepcheck.grading.operands import factors_of
 from stepcheck.grading.similarity.forms import Form
 from stepcheck.grading.similarity.padding import trimmed
 from stepcheck.grading.similarity.simplicity import regrouped
-from stepcheck.reading import Line
+from stepcheck.reading import WrittenLine
 
 N = TypeVar("N", bound=t.Node)
 _MOST_STAGES = 8
@@ -22,7 +26,7 @@ _MOST_INSTANCES = 200
 
 
 class _Rewrite(NamedTuple):
-    line: Line
+    line: WrittenLine
     value: t.Term
     scale: Fraction
     """The multiple of the part that the line is about."""
@@ -32,7 +36,7 @@ _Rewrites = dict[Form, list[_Rewrite]]
 
 
 def asides(route: Route, working: Working) -> list[Aside]:
-    taken = {*route.restated, *(hop.line for hop in route.hops if hop.track != "off")}
+    taken = {*route.restated, *route.tracked_lines}
     chains = [
         chain.lines for chain in chains_of(working) if chain.signs and taken.isdisjoint(chain.lines[:1])
     ]
@@ -42,7 +46,9 @@ def asides(route: Route, working: Working) -> list[Aside]:
     return [*found, *_about_products([c for c in chains if used.isdisjoint(c)], route, working)]
 
 
-def _about_products(chains: Sequence[Sequence[Line]], route: Route, working: Working) -> Iterator[Aside]:
+def _about_products(
+    chains: Sequence[Sequence[WrittenLine]], route: Route, working: Working
+) -> Iterator[Aside]:
     """A true chain about a product that the start has once it is multiplied out, such as Bv in (A + cB)v."""
     key = working.matcher.key
     products = {key(each) for part in t.walk(regrouped(route.first)) if (each := _unscaled(part)) is not None}
@@ -56,14 +62,11 @@ def _about_products(chains: Sequence[Sequence[Line]], route: Route, working: Wor
 def _unscaled(node: t.Node | None) -> t.Term | None:
     """The vectors and matrices of a product, if it has several."""
     factors = node.factors if isinstance(node, t.Mul) else ()
-    flat = (
-        each for factor in factors for each in (factor.factors if isinstance(factor, t.Mul) else (factor,))
-    )
-    kept = tuple(each for each in flat if not each.is_scalar)
+    kept = tuple(each for factor in factors for each in factors_of(factor) if not each.is_scalar)
     return t.Mul(kept) if kept[1:] else None
 
 
-def _rewritten(route: Route, chains: Sequence[Sequence[Line]], working: Working) -> Iterator[Aside]:
+def _rewritten(route: Route, chains: Sequence[Sequence[WrittenLine]], working: Working) -> Iterator[Aside]:
     """Each line of the route with its parts rewritten, step by step, as the sound chains rewrite them."""
     matcher = working.matcher
     rewrites: _Rewrites = {}
@@ -96,7 +99,7 @@ def _rewritten(route: Route, chains: Sequence[Sequence[Line]], working: Working)
             yield from (Aside(form, after, line) for line in rewriter.used)
 
 
-def _from_definitions(lines: Sequence[Line], working: Working) -> Iterator[Aside]:
+def _from_definitions(lines: Sequence[WrittenLine], working: Working) -> Iterator[Aside]:
     """The true equations that would give the result even if the start's defined names meant nothing."""
     question, matcher = working.question, working.matcher
     if (
@@ -128,7 +131,7 @@ def _from_definitions(lines: Sequence[Line], working: Working) -> Iterator[Aside
     yield from found if is_quoted or found[1:] else ()
 
 
-def _is_circular(line: Line) -> bool:
+def _is_circular(line: WrittenLine) -> bool:
     """Whether it gives a part in terms of that same part."""
     return line.right is not None and any(part == line.left for part in t.walk(line.right))
 
@@ -140,7 +143,7 @@ def _instances(head: t.Term, route: Route, working: Working) -> Iterator[dict[t.
         yield {}
         return
     letters = [each for each in _leaves(head) if not set(strange).isdisjoint(t.free_names(each))]
-    nodes = [node for node in route.nodes if node is not None]
+    nodes = route.known_nodes
     ours = list(dict.fromkeys(leaf for node in nodes for leaf in _leaves(working.matcher.unfolded(node))))
     choices = product(*([each for each in ours if each.shape == letter.shape] for letter in letters))
     for choice in islice(choices, _MOST_INSTANCES):
@@ -165,7 +168,7 @@ class _Rewriter:
     def __init__(self, working: Working, rewrites: _Rewrites, stage: int, may_slip: bool) -> None:
         self._states = ("sound", "slip") if may_slip else ("sound",)
         self._working, self._rewrites, self._stage = working, rewrites, stage
-        self.used: list[Line] = []
+        self.used: list[WrittenLine] = []
 
     def inside(self, line: t.Node) -> t.Node:
         """A chain about the line itself is a route of its own, unless it is about a multiple of the line."""

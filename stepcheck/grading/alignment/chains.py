@@ -16,14 +16,14 @@ from stepcheck.grading.doubts import Decision, Doubt
 from stepcheck.grading.links import implies, is_zero, linked, repaired
 from stepcheck.grading.marks import at_line
 from stepcheck.grading.similarity.matcher import AKIN, BUT_FOR_A_SLIP, NEAR, START
-from stepcheck.reading import Line
+from stepcheck.reading import WrittenLine
 from stepcheck.terms import Number, Term, equal
 
 _MOST_SLIPS_FOLLOWED = 6
 
 
 @dataclass(frozen=True, eq=False)
-class _Value:
+class _TrackedValue:
     term: Term
     track: Track
 
@@ -46,11 +46,11 @@ class _Walk:
         self._route = Route(question.start)
         # The stages of an inequality do not all have the value of its start.
         stages = [s.form for s in question.stages if isinstance(s.form, Term) and question.sign[0] in "<>"]
-        self._values = [_Value(term, "right") for term in (question.start, *stages)]
+        self._values = [_TrackedValue(term, "right") for term in (question.start, *stages)]
         self._current = self._values[0]
-        self._leaps: list[tuple[int, WrittenChain]] = []
+        self._bare_results: list[tuple[int, WrittenChain]] = []
         """The chains that have nothing but the start and the goal, each with the hops before it."""
-        self._last: Line | None = None
+        self._last: WrittenLine | None = None
         """The last line of the chain before, if that chain was taken."""
         self._has_start = False
 
@@ -62,7 +62,7 @@ class _Walk:
         ways = restatements(chain, self._working)
         return next((way for way in ways if any(self._value(n) for n in way.nodes if not is_zero(n))), None)
 
-    def _value(self, node: Term | None) -> _Value | None:
+    def _value(self, node: Term | None) -> _TrackedValue | None:
         if node is None:
             return None
         values = dict.fromkeys((self._current, *self._values))
@@ -79,7 +79,7 @@ class _Walk:
         self._last = chain.lines[-1]
         is_asked = all(implies(sign, self._working.question.sign) for sign in chain.signs) or any(is_start)
         if any(is_goal) and is_asked and not any(map(self._is_own_line, others)):
-            self._leaps.append((len(self._route.hops), chain))
+            self._bare_results.append((len(self._route.hops), chain))
         elif not is_idle and not self._is_condition(chain):
             self._has_start |= any(is_start)
             from_goal = is_goal[0] and not is_goal[-1]
@@ -129,7 +129,7 @@ class _Walk:
         before = self._value(head)
         if before is None and head is not None and self._matcher.best(head) >= NEAR:
             # The chain is charged where it arrives on a track, and is followed through up to there.
-            before = None if self._working.strange_names(head) else _Value(head, "after a slip")
+            before = None if self._working.strange_names(head) else _TrackedValue(head, "after a slip")
         if head is not None and before is not None:
             self._take_up(chain.lines[0], head, before)
         for origin, (line, sign), to in zip(chain.nodes, chain.links, chain.nodes[1:], strict=False):
@@ -145,10 +145,10 @@ class _Walk:
         """A chain may go on to set its result to 0, or to compare it with something."""
         return is_zero(to) or self._matcher.is_goal(origin) or self._working.question.sign == "="
 
-    def _take_up(self, line: Line, head: Term, value: _Value) -> None:
+    def _take_up(self, line: WrittenLine, head: Term, value: _TrackedValue) -> None:
         """A chain's first expression is a line of the route, unless the route has had it."""
         key = self._matcher.exact
-        if any(node is not None and key(node) == key(head) for node in self._route.nodes):
+        if any(key(node) == key(head) for node in self._route.known_nodes):
             if line.position == "alone":
                 self._route.restated.append(line)
             return
@@ -156,13 +156,13 @@ class _Walk:
 
     def _link(
         self,
-        line: Line,
+        line: WrittenLine,
         sign: str,
         origin: Term | None,
         to: Term | None,
-        before: _Value | None,
-        value: _Value | None,
-    ) -> _Value | None:
+        before: _TrackedValue | None,
+        value: _TrackedValue | None,
+    ) -> _TrackedValue | None:
         """Adds the hop, and gives the value of `to`."""
         working, hops = self._working, self._route.hops
         hop = working.hop(line, to, line.readings)
@@ -183,7 +183,7 @@ class _Walk:
                 hop = unjudged(hop, "it is not proportional in the names that the question varies")
         if hop.state == "sound" and before is not None and to is not None and value is None:
             # An inequality, or a line that is equal only in a reading other than its usual one.
-            self._values.append(value := _Value(to, before.track))
+            self._values.append(value := _TrackedValue(to, before.track))
         if hop.state == "slip" and hops and hops[-1].is_wrong:
             is_echo = (
                 value is not None
@@ -211,18 +211,18 @@ class _Walk:
         question = self._working.question
         return question.up_to is not None and sign in ("=", "propto")
 
-    def _check_sign(self, line: Line, sign: str, is_equal: bool) -> None:
+    def _check_sign(self, line: WrittenLine, sign: str, is_equal: bool) -> None:
         is_weaker = not implies(sign, self._working.question.sign) and not self._is_left_open(sign)
         if is_equal and (is_weaker or (line.sign == r"\approx" and not isinstance(line.right, Number))):
             detail = f"The step {at_line(line.span)} claims less than is asked for."
             self._route.doubt = Doubt(Decision.SIGNS, detail)
 
-    def _arrive(self, hop: Hop, value: _Value) -> None:
+    def _arrive(self, hop: Hop, value: _TrackedValue) -> None:
         self._route.hops.append(replace(hop, track=value.track))
         self._current = value
 
-    def _begin_track(self, hop: Hop, term: Term) -> _Value:
-        value = _Value(term, "after a slip")
+    def _begin_track(self, hop: Hop, term: Term) -> _TrackedValue:
+        value = _TrackedValue(term, "after a slip")
         if sum(each.track != "right" for each in self._values) < _MOST_SLIPS_FOLLOWED:
             self._values.append(value)
         self._arrive(hop, value)
@@ -231,7 +231,7 @@ class _Walk:
     def finished(self) -> Route:
         """The result counts if it is stated after the working. Before that it repeats the question."""
         route, count = self._route, len(self._route.hops)
-        for at, chain in self._leaps:
+        for at, chain in self._bare_results:
             is_start = any(map(self._matcher.is_start, chain.nodes))
             line = chain.lines[0]
             # Two orders agree whichever is supposed.

@@ -11,7 +11,7 @@ from stepcheck.grading.doubts import Decision, Doubt
 from stepcheck.grading.links import is_zero, linked
 from stepcheck.grading.similarity.matcher import AKIN, NEAR
 from stepcheck.grading.similarity.simplicity import regrouped
-from stepcheck.reading import Line
+from stepcheck.reading import WrittenLine
 
 _SAID = {">": "non-negative", "<": "non-positive"}
 
@@ -31,11 +31,8 @@ def conclude(route: Route, working: Working) -> None:
     is_answered = roles.issuperset(working.question.find or ("slope", "intercept"))
     line = values[-1].hop.line if is_answered else _in_words(route, working)
     if line is not None and not any(map(working.matcher.is_goal, route.nodes)):
-        goal, track = (
-            working.question.goal,
-            next((h.track for h in route.hops[::-1] if h.track != "off"), None),
-        )
-        hop = working.hop(line, goal, [_claim(route.first, working)])
+        track = next((hop.track for hop in route.hops[::-1] if hop.track != "off"), None)
+        hop = working.hop(line, working.question.goal, [_claim(route.first, working)])
         if track != "after a slip":
             route.hops.append(replace(hop, state="gap", track="right"))
 
@@ -53,7 +50,7 @@ def _claim(start: t.Node, working: Working) -> t.Statement:
     return t.Implies(start, goal)
 
 
-def _in_words(route: Route, working: Working) -> Line | None:
+def _in_words(route: Route, working: Working) -> WrittenLine | None:
     """The line after which the words draw the conclusion, if only that is left to do."""
     question, matcher = working.question, working.matcher
     for aside in route.asides:
@@ -66,9 +63,8 @@ def _in_words(route: Route, working: Working) -> Line | None:
     remarks = _last_words(route, working)
     is_last_milestone = matcher.goal > 0 and matcher.likeness(route.tip, matcher.goal - 1) >= NEAR
     if is_zero(question.goal) and question.sign[0] in "<>":
-        is_evident = (is_last_milestone and matcher.place(route.tip) == matcher.goal - 1) or _has_square(
-            route.tip
-        )
+        is_at_it = is_last_milestone and matcher.place(route.tip) == matcher.goal - 1
+        is_evident = is_at_it or _has_square(route.tip)
         is_said = _SAID[question.sign[0]] in remarks
         return placed[-1].line if is_evident and is_said and not matcher.is_start(route.tip) else None
     if isinstance(question.goal, t.Proportional):
@@ -79,7 +75,7 @@ def _in_words(route: Route, working: Working) -> Line | None:
 
 def _last_words(route: Route, working: Working) -> set[str]:
     """What is said from the route's last line on."""
-    placed = {hop.line for hop in route.hops if hop.track != "off"}
+    placed = route.tracked_lines
     last = max((at for at, line in enumerate(working.lines) if line in placed), default=len(working.lines))
     return {remark for line in working.lines[last:] for remark in line.remarks}
 
@@ -100,13 +96,13 @@ def _is_multiple(statement: t.Node, working: Working) -> bool:
     return bool(rest) and key(t.Mul(rest)) == key(goal.children[1])
 
 
-class _Value(NamedTuple):
+class _StatedValue(NamedTuple):
     role: object
     """The name that was asked for, or "slope" or "intercept"."""
     hop: Hop
 
 
-def _values_found(route: Route, working: Working) -> Iterator[_Value]:
+def _values_found(route: Route, working: Working) -> Iterator[_StatedValue]:
     """Values other than the rubric's are right too if, together, they make the goal equal to the start."""
     question = working.question
     stated = {
@@ -125,13 +121,19 @@ def _values_found(route: Route, working: Working) -> Iterator[_Value]:
     for name, line in stated.items():
         hop = working.as_written(line)
         if hop.state != "unknown":
-            yield _Value(name, replace(hop, state="sound") if do_as_well and name in own else hop)
+            yield _StatedValue(name, replace(hop, state="sound") if do_as_well and name in own else hop)
 
 
-def _coefficients(route: Route, working: Working) -> Iterator[_Value]:
+class _Coefficient(NamedTuple):
+    role: str
+    ours: t.Term
+    theirs: t.Term
+
+
+def _coefficients(route: Route, working: Working) -> Iterator[_StatedValue]:
     """The names that a student defines and no link uses, where they are like a slope or an intercept."""
     matcher = working.matcher
-    used = {name for node in route.nodes if node is not None for name in t.free_names(node)}
+    used = {name for node in route.known_nodes for name in t.free_names(node)}
     used = {name for each in used for name in t.underlying_names(each, t.definitions(working.definitions))}
     for line in working.lines:
         if line.definition is None or not isinstance(name := line.definition.name, t.Var) or name in used:
@@ -139,16 +141,16 @@ def _coefficients(route: Route, working: Working) -> Iterator[_Value]:
         value = matcher.unfolded(name)
         assert isinstance(value, t.Term)
         tries = [
-            (role, ours, theirs) for role, ours, x in _linear_parts(working) for theirs in _times(value, x)
+            _Coefficient(role, ours, theirs)
+            for role, ours, x in _linear_parts(working)
+            for theirs in _times(value, x)
         ]
-        right = (
-            each for each in tries if any(working.holds(t.equal(s, each[1])) for s in (each[2], -each[2]))
-        )
-        alike = (each for each in tries if matcher.between(regrouped(each[2]), each[1]) >= NEAR)
+        right = (c for c in tries if any(working.holds(t.equal(s, c.ours)) for s in (c.theirs, -c.theirs)))
+        alike = (c for c in tries if matcher.between(regrouped(c.theirs), c.ours) >= NEAR)
         if found := next(right, None):
-            yield _Value(found[0], working.as_written(line))
+            yield _StatedValue(found.role, working.as_written(line))
         elif found := next(alike, None):
-            yield _Value(found[0], working.hop(line, name, [t.equal(found[2], found[1])]))
+            yield _StatedValue(found.role, working.hop(line, name, [t.equal(found.theirs, found.ours)]))
 
 
 def _linear_parts(working: Working) -> list[tuple[str, t.Term, t.Var | None]]:
@@ -168,7 +170,7 @@ def _times(value: t.Term, x: t.Var | None) -> list[t.Term]:
     return [each for each in products if each.misfit is None and each.is_scalar]
 
 
-def _final_expressions(route: Route, working: Working) -> Iterator[_Value]:
+def _final_expressions(route: Route, working: Working) -> Iterator[_StatedValue]:
     """Expressions after the goal that are given as the result: "the answer is ...", "w'x + b, with ..."."""
     start, matcher = route.first, working.matcher
     ends = [hop.line for hop in route.hops if hop.track == "right" and matcher.is_goal(hop.to)]
@@ -182,16 +184,16 @@ def _final_expressions(route: Route, working: Working) -> Iterator[_Value]:
         if line.left is None or line in route.lines:
             continue
         if line.definition is not None and line is working.lines[-1] and _is_discriminant(line, working):
-            yield _Value(None, working.hop(line, line.right, [t.equal(goal, line.definition.value)]))
+            yield _StatedValue(None, working.hop(line, line.right, [t.equal(goal, line.definition.value)]))
         if line.position != "alone":
             continue
         is_template = len(own.intersection(t.free_names(line.left))) > 1
         is_final = (is_template or line.stance == "result") and line.left.shape == start.shape
         if is_final and not any(working.agree(w, side) for w in wholes for side in (line.left, -line.left)):
-            yield _Value(None, working.hop(line, line.left, [t.equal(start, line.left)]))
+            yield _StatedValue(None, working.hop(line, line.left, [t.equal(start, line.left)]))
 
 
-def _is_discriminant(line: Line, working: Working) -> bool:
+def _is_discriminant(line: WrittenLine, working: Working) -> bool:
     """Whether it is put forward as the function to maximise."""
     up_to, matcher = working.question.up_to, working.matcher
     if up_to is None or line.stance != "claimed" or line.right is None:

@@ -9,9 +9,9 @@ from dataclasses import replace
 from stepcheck import terms as t
 from stepcheck.grading.alignment.route import Hop, Route
 from stepcheck.grading.alignment.working import Working
-from stepcheck.grading.links import is_zero, judged, repaired, sign_of
+from stepcheck.grading.links import is_zero, judged, judgement_of, repaired, sign_of
 from stepcheck.grading.similarity.forms import NAME
-from stepcheck.reading import Line
+from stepcheck.reading import WrittenLine
 from stepcheck.results.judgement import Judgement, Verdict
 
 
@@ -33,7 +33,7 @@ def faults(route: Route, working: Working) -> Iterator[Hop]:
             yield hop
 
 
-def is_suspect(line: Line, route: Route, working: Working) -> bool:
+def is_suspect(line: WrittenLine, route: Route, working: Working) -> bool:
     """Whether it is an equation between expressions in the question's names, and is false as it was read."""
     if not line.readings or line.definition is not None or sign_of(line.readings[0]) != "=":
         return False
@@ -60,7 +60,7 @@ def _assumed(route: Route, working: Working) -> Iterator[Hop]:
             yield Hop(line, line.right, line.readings[0], judgement, "assumed")
 
 
-def _may_be_claimed(line: Line) -> bool:
+def _may_be_claimed(line: WrittenLine) -> bool:
     if not line.readings or line.definition is not None or line.doubt or sign_of(line.readings[0]) != "=":
         return False
     return line.stance == "reason" or (
@@ -68,7 +68,7 @@ def _may_be_claimed(line: Line) -> bool:
     )
 
 
-def _is_put_as_reason(line: Line, working: Working) -> bool:
+def _is_put_as_reason(line: WrittenLine, working: Working) -> bool:
     """To give a number a value, or to set a derivative to 0, is a condition even after "since"."""
     assert line.left is not None and line.right is not None
     if line.stance != "reason" or {*working.strange_names(line.left)} != {*working.strange_names(line.right)}:
@@ -78,16 +78,16 @@ def _is_put_as_reason(line: Line, working: Working) -> bool:
     return not (is_setting or is_stationary)
 
 
-def _is_about_a_part(line: Line, route: Route, working: Working) -> bool:
-    """A name alone may be given another meaning, so the part must be more than that."""
+def _is_about_a_part(line: WrittenLine, route: Route, working: Working) -> bool:
+    """Whether it rewrites a part of the route. A lone name is no part: it may be getting a new meaning."""
     if line.left is None or not _written(line.left, working)[1:] or not line.right:
         return False
     if not _written(line.right, working) or working.strange_names(line.readings[0]):
         return False
-    return any(working.matcher.is_part(line.left, node) for node in route.nodes if node is not None)
+    return any(working.matcher.is_part(line.left, node) for node in route.known_nodes)
 
 
-def _is_put_as_identity(line: Line, working: Working) -> bool:
+def _is_put_as_identity(line: WrittenLine, working: Working) -> bool:
     """Whether both sides have the same names, and it is a reason, or a link of a chain, or nearly true."""
     assert line.left is not None and line.right is not None
     if set(_written(line.left, working)) != set(_written(line.right, working)):
@@ -103,8 +103,8 @@ def _written(term: t.Term, working: Working) -> list[str]:
     return [part.head for part in working.matcher.exact(term).walk() if part.head.startswith(NAME)]
 
 
-def _false(line: Line, route: Route, working: Working) -> Hop | None:
-    """A rule in letters of its own may have an unsaid hypothesis, such as that its matrix is symmetric."""
+def _false(line: WrittenLine, route: Route, working: Working) -> Hop | None:
+    """The line as a slip, if it is false. A rule in new letters may rest on an unsaid hypothesis."""
     claim, judgement = judged(line.readings, working.givens)
     if not judgement.verdict.is_wrong:
         return None
@@ -117,7 +117,7 @@ def _false(line: Line, route: Route, working: Working) -> Hop | None:
         )
         usual = (*working.givens, *map(t.definite, squares))
         mended = repaired(claim, working.givens)
-        if judgement.misfit or not judged([claim], usual)[1].verdict.is_wrong or line.stance != "reason":
+        if judgement.misfit or not judgement_of(claim, usual).verdict.is_wrong or line.stance != "reason":
             return None
         if mended is not None and mended.kind == "hypothesis":
             return None

@@ -4,36 +4,23 @@ Letters are taken for the rubric's only if more of the rubric's lines then appea
 renamed throughout, and every step is judged afterwards, so a wrong guess cannot make a false step true.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
+from stepcheck import terms as t
 from stepcheck.grading.alignment.restatements import chains_of, restatements
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.links import is_zero
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.similarity.forms import is_labelled
 from stepcheck.grading.similarity.matcher import FAINT, SAME, START, UNLIKE, Match, names_of
-from stepcheck.grading.similarity.renaming import renamings
+from stepcheck.grading.similarity.renaming import Renaming, renamings
 from stepcheck.grading.similarity.spellings import by_letter, is_estimate, mistyped, spelled_alike
 from stepcheck.grading.submissions.parts import Writing
 from stepcheck.reading import Named
-from stepcheck.terms import (
-    Apply,
-    Function,
-    Node,
-    Pow,
-    Statement,
-    Var,
-    as_term,
-    definitions,
-    free_names,
-    fresh,
-    walk,
-)
 
-Aliases = Mapping[str, str]
 _MOST_ROUNDS = 5
 _MOST_GUESSES = 8
 
@@ -58,6 +45,7 @@ def _fit(reading: _Reading) -> tuple[int, float, int]:
 
 
 def read_working(part: Writing, question: Question) -> Working:
+    """The lines of `part`, read under the best guess at the student's letters."""
     return _Guesser(part, question).working()
 
 
@@ -72,11 +60,8 @@ class _Guesser:
             best = max(self._read(alike), first, key=_fit)
         if typos := mistyped(_unexplained(best.working), _names(best.working.known)):
             other = self._read({**best.working.aliases, **typos})
-            best = (
-                other
-                if _sound_lines(other.working) > _sound_lines(best.working)
-                else max(best, other, key=_fit)
-            )
+            is_sounder = _sound_lines(other.working) > _sound_lines(best.working)
+            best = other if is_sounder else max(best, other, key=_fit)
         if own := _redefined(best.working):
             best = self._read({**best.working.aliases, **own})
         if best.likeness[0] < SAME:
@@ -92,19 +77,19 @@ class _Guesser:
             best = max(self._read({**best.working.aliases, **estimates}), best, key=_fit)
         return self._with_squares(best.working)
 
-    def _read(self, aliases: Aliases) -> _Reading:
+    def _read(self, aliases: Renaming) -> _Reading:
         lines = self._part.transcript.lines(self._question.notation, {**self._question.aliases, **aliases})
         working = Working(self._question, lines, aliases)
         nodes, likeness = _candidates(working), [UNLIKE] * (working.matcher.goal + 2)
         for matcher in (each.matcher for each in working.equivalents):
-            for at, place in enumerate(range(START, matcher.goal + 1)):
+            for at, place in enumerate(matcher.places):
                 if likeness[at] < SAME and (
                     matcher is working.matcher or not is_zero(matcher.form_at(place))
                 ):
                     likeness[at] = max([likeness[at], *(matcher.likeness(node, place) for node in nodes)])
         return _Reading(working, likeness)
 
-    def _improved(self, best: _Reading, base: _Reading, guesses: Iterable[Aliases]) -> _Reading:
+    def _improved(self, best: _Reading, base: _Reading, guesses: Iterable[Renaming]) -> _Reading:
         distinct = {frozenset(guess.items()): guess for guess in islice(guesses, 8 * _MOST_GUESSES) if guess}
         readings = (self._read({**base.working.aliases, **guess}) for guess in distinct.values())
         other = max(islice(readings, _MOST_GUESSES), key=_fit, default=best)
@@ -112,11 +97,11 @@ class _Guesser:
 
     def _with_squares(self, working: Working) -> Working:
         """Books differ on whether a letter is a distance or its square. The answer shows which is meant."""
-        defined = definitions(self._question.givens)
-        for name in (name for name in defined if isinstance(name, Var) and name.is_scalar):
-            square = Pow(name, as_term(2))
+        defined = t.definitions(self._question.givens)
+        for name in (name for name in defined if isinstance(name, t.Var) and name.is_scalar):
+            square = t.Pow(name, t.as_term(2))
             places = [
-                at for at, line in enumerate(working.lines) if any(square in walk(r) for r in line.readings)
+                at for at, line in enumerate(working.lines) if any(square in t.walk(r) for r in line.readings)
             ]
             if any(working.as_written(working.lines[at]).is_wrong for at in places):
                 other = self._read({**working.aliases, f"{name.name}^2": name.name}).working
@@ -129,25 +114,25 @@ def _sound_lines(working: Working) -> int:
     return sum(working.holds(line.readings[0]) for line in working.lines if line.readings)
 
 
-def _nodes(working: Working) -> list[Node]:
+def _nodes(working: Working) -> list[t.Node]:
     nodes = (node for line in working.lines for node in (line.left, line.right, *line.readings[:1]))
     return [node for node in dict.fromkeys(nodes) if node is not None]
 
 
-def _candidates(working: Working) -> list[Node]:
+def _candidates(working: Working) -> list[t.Node]:
     """What may be a line of the model answer, as it stands or restated."""
     ways = (way for chain in chains_of(working) for way in restatements(chain, working))
     nodes = dict.fromkeys((*_nodes(working), *(node for way in ways for node in way.nodes)))
     return [node for node in nodes if node is not None]
 
 
-def _names(nodes: Iterable[Node | None]) -> list[str]:
+def _names(nodes: Iterable[t.Node | None]) -> list[str]:
     """In order of appearance. A size that is only part of a shape is not written."""
     return list(dict.fromkeys(name for node in nodes if node is not None for name in _written(node)))
 
 
 @lru_cache(maxsize=8192)
-def _written(node: Node) -> tuple[str, ...]:
+def _written(node: t.Node) -> tuple[str, ...]:
     if is_labelled(node):
         return str(node), *_names(node.children)
     return (node.name,) if isinstance(node, Named) else tuple(_names(node.children))
@@ -171,7 +156,7 @@ def _unused(working: Working) -> list[str]:
     return [name for name in _names(names_of(working.question)) if name not in used]
 
 
-def _matches(working: Working, places: Iterable[int]) -> Iterator[Aliases]:
+def _matches(working: Working, places: Iterable[int]) -> Iterator[Renaming]:
     """The changes of letters that give a line of the answer the build of one of these, the least first."""
     candidates = _candidates(working)
     found = (
@@ -186,8 +171,8 @@ def _matches(working: Working, places: Iterable[int]) -> Iterator[Aliases]:
     return iter(sorted(found, key=len))
 
 
-def _with_the_start(working: Working) -> Iterator[Aliases]:
-    """Here the student may also use a letter of the rubric for another of its quantities."""
+def _with_the_start(working: Working) -> Iterator[Renaming]:
+    """Guesses that make a line the start. They may also exchange two of the rubric's own letters."""
     theirs, unused, ours = set(_unexplained(working)), set(_unused(working)), set(_names(working.known))
     if not theirs:
         return
@@ -197,17 +182,17 @@ def _with_the_start(working: Working) -> Iterator[Aliases]:
             yield guess
 
 
-def _with_a_line(working: Working) -> Iterator[Aliases]:
+def _with_a_line(working: Working) -> Iterator[Renaming]:
     theirs, unused = set(_unexplained(working)), set(_unused(working))
     if not unused:
         return
-    for guess in _matches(working, range(START, working.matcher.goal + 1)):
+    for guess in _matches(working, working.matcher.places):
         if guess.keys() <= theirs and set(guess.values()) <= unused:
             yield guess
 
 
-def _one_letter(working: Working) -> Iterator[Aliases]:
-    """For a letter in a line that is nearly one of the rubric's."""
+def _one_letter(working: Working) -> Iterator[Renaming]:
+    """Guesses at a single letter, in a line that is nearly one of the rubric's."""
     matcher, unexplained = working.matcher, _unexplained(working)
     near = _names(node for node in _nodes(working) if matcher.best(node) >= FAINT)
     # To call any letter the start or the goal would make a line seem to be found.
@@ -219,10 +204,10 @@ def _one_letter(working: Working) -> Iterator[Aliases]:
                 yield {name: ours[labels] for labels, name in theirs.items()}
 
 
-def _estimates(working: Working) -> Aliases:
+def _estimates(working: Working) -> Renaming:
     """An equation in β is solved by writing β̂ or β*, which is the same unknown."""
     goal = working.question.goal
-    if not (isinstance(goal, Statement) and isinstance(unknown := goal.children[0], Var)):
+    if not (isinstance(goal, t.Statement) and isinstance(unknown := goal.children[0], t.Var)):
         return {}
     theirs = next((old for old, new in working.aliases.items() if new == unknown.name), unknown.name)
     names = set(_names(_nodes(working))) - set(_names(working.known))
@@ -233,29 +218,34 @@ def _redefined(working: Working) -> dict[str, str]:
     """A new name for each letter of the rubric to which the student gives a meaning of their own."""
     question = working.question
     asked = {
-        name for node in (question.start, *(s.form for s in question.stages)) for name in free_names(node)
+        name for node in (question.start, *(s.form for s in question.stages)) for name in t.free_names(node)
     }
-    defined, seen = definitions(question.givens), set[Node]()
+    defined, seen = t.definitions(question.givens), set[t.Node]()
     aliases = {}
     for line in working.lines:
         name, value = line.left, line.right
-        if isinstance(name, Apply) and line.stance == "supposed" and value is not None and line.readings:
+        if isinstance(name, t.Apply) and line.stance == "supposed" and value is not None and line.readings:
             # As in "let J(θ) be half of the sum of squares".
             function = name.children[0]
             is_multiple = working.matcher.unscaled(name).form == working.matcher.unscaled(value).form
-            if is_multiple and isinstance(function, Function) and not working.holds(line.readings[0]):
+            if is_multiple and isinstance(function, t.Function) and not working.holds(line.readings[0]):
                 aliases[function.name] = rf"\tilde{{{function.name.partition('(')[0]}}}"
-        if isinstance(name, Var) and name in working.known and value is not None and line.position == "opens":
+        if (
+            isinstance(name, t.Var)
+            and name in working.known
+            and value is not None
+            and line.position == "opens"
+        ):
             is_naming = line.stance in ("supposed", "explained")
             is_spare = name not in names_of(question) and name not in seen
             may_be_own = is_spare or (is_naming and (name in defined or name not in asked))
-            is_new = name not in free_names(value) and not working.matcher.is_start(name)
+            is_new = name not in t.free_names(value) and not working.matcher.is_start(name)
             if (
                 may_be_own
                 and is_new
                 and name not in question.find
                 and not any(map(working.holds, line.readings))
             ):
-                aliases[name.name] = fresh(name, *working.known, *_nodes(working)).name
-        seen.update(each for side in (name, value) if side is not None for each in free_names(side))
+                aliases[name.name] = t.fresh(name, *working.known, *_nodes(working)).name
+        seen.update(each for side in (name, value) if side is not None for each in t.free_names(side))
     return aliases

@@ -9,9 +9,9 @@ from stepcheck.grading.links import repaired
 from stepcheck.grading.similarity.effort import effort, has_part_of_solution, is_early
 from stepcheck.grading.similarity.forms import Form
 from stepcheck.grading.similarity.matcher import AKIN, BUT_FOR_A_SLIP, FAINT, NEAR, SAME, START
-from stepcheck.grading.similarity.padding import Effort, effort_of_form, trimmed
-from stepcheck.grading.similarity.resemblance import names_in
-from stepcheck.reading import Line
+from stepcheck.grading.similarity.padding import WorkShown, effort_of_form, trimmed
+from stepcheck.grading.similarity.resemblance import name_count
+from stepcheck.reading import WrittenLine
 from stepcheck.terms import Implies, Node, Statement, Term, equal
 
 
@@ -20,7 +20,7 @@ class Sighting:
     form: Node
     after: int
     """How many hops lead to it."""
-    line: Line | None
+    line: WrittenLine | None
     hop: Hop | None = None
     """None for the start, and for what is worked out on the side."""
     stands_in: bool = False
@@ -65,7 +65,7 @@ class Progress:
             self.reached[self._matcher.goal] = self.end
 
     @cached_property
-    def effort(self) -> Effort:
+    def effort(self) -> WorkShown:
         """Whether anything stands between the start and the goal."""
         matcher, ends = self._matcher, (self._start, self.end)
         for place, seen in self.reached.items():
@@ -107,14 +107,14 @@ class Progress:
         is_right = any(isinstance(s.form, Term) and not s.is_after_slip for s in self._on_route[-1:])
         return is_right and not any(self._matcher.is_simplified(seen.form) for seen in sightings)
 
-    def _effort_of(self, seen: Sighting) -> Effort:
+    def _effort_of(self, seen: Sighting) -> WorkShown:
         matcher = self._matcher
         if self._writes_out_start(seen):
             return "work" if matcher.question.may_skip and matcher.goal <= 1 else "unclear"
         if seen.hop is None or not seen.hop.is_wrong:
             found = effort(seen.form, matcher)
             return "unclear" if found == "work" and seen.hop and not self._leads_on(seen) else found
-        if names_in(matcher.key(seen.form)) < 2:
+        if name_count(matcher.key(seen.form)) < 2:
             return "padding"
         # A line with a small slip in it is as much work as it would be without.
         if (meant := self._meant(seen.hop, small_only=True)) is not None:
@@ -129,7 +129,9 @@ class Progress:
         matcher, hops = self._matcher, self._route.hops
         if seen.hop is None or matcher.likeness(seen.form, START) != SAME or matcher.is_goal(seen.form):
             return False
-        is_written_out = names_in(matcher.exact(seen.form)) > names_in(matcher.exact(matcher.question.start))
+        is_written_out = name_count(matcher.exact(seen.form)) > name_count(
+            matcher.exact(matcher.question.start)
+        )
         goes_on = any(hop.line.position == "continues" for hop in hops[seen.after : seen.after + 1])
         return is_written_out and goes_on
 
@@ -152,7 +154,7 @@ class Progress:
 
     def _goal(self) -> Sighting | None:
         matcher, lines = self._matcher, self._on_route
-        is_goal = matcher.is_goal if lines[1:] else matcher.is_last_word
+        is_goal = matcher.is_goal if lines[1:] else matcher.is_goal_itself
         if exact := [seen for seen in lines if is_goal(seen.form)]:
             return max(reversed(exact), key=lambda seen: matcher.likeness(seen.form, matcher.goal))
         if lines and (last := lines[-1]).is_after_slip:
@@ -248,7 +250,7 @@ class Progress:
                     break
 
 
-def _is_shown(line: Line, working: Working) -> bool:
+def _is_shown(line: WrittenLine, working: Working) -> bool:
     """A false supposition shows nothing. A true one is charged as a fault."""
     return line.stance != "assumed" or not working.as_written(line).is_wrong
 

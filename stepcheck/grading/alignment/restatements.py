@@ -14,12 +14,12 @@ from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.links import is_zero, mirrored, sign_of
 from stepcheck.grading.similarity.padding import trimmed
 from stepcheck.grading.similarity.up_to_constants import compared
-from stepcheck.reading import Line
+from stepcheck.reading import WrittenLine
 
 
 @dataclass(frozen=True)
 class WrittenChain:
-    lines: tuple[Line, ...]
+    lines: tuple[WrittenLine, ...]
     nodes: tuple[t.Term | None, ...]
     """None for what is not understood. An expression that stands alone is a chain of one."""
     signs: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ class WrittenChain:
     """Whether it is f(k) ≥ f(j), which is taken as the expression f(k)."""
 
     @property
-    def links(self) -> list[tuple[Line, str]]:
+    def links(self) -> list[tuple[WrittenLine, str]]:
         return list(zip(self.lines, self.signs, strict=False))
 
     @property
@@ -127,7 +127,7 @@ def _summed(chain: WrittenChain, working: Working) -> Iterator[WrittenChain]:
     indices = [name for name in free - matcher.names(working.question.start) if isinstance(name, t.Index)]
     if len(indices) != 1:
         return
-    stages = (matcher.unfolded(matcher.form_at(place)) for place in range(-1, matcher.goal + 1))
+    stages = (matcher.unfolded(matcher.form_at(place)) for place in matcher.places)
     for stage in stages:
         for total in (part for part in t.walk(stage) if isinstance(part, t.Sum)):
             yield chain.mapped(partial(_in_place_of_term, total, stage, indices[0], free))

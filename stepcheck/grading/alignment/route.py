@@ -4,13 +4,16 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from stepcheck.grading.doubts import Doubt
-from stepcheck.reading import Line
+from stepcheck.reading import WrittenLine
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.terms import Node, Statement
 
 State = Literal["sound", "slip", "echo", "inherited", "carried", "assumed", "unknown", "gap"]
-"""An echo puts right the slip just before it. An inherited slip was charged in another question, and a
-carried one is the misfit of the line above. A gap is a true link that the student did not write."""
+"""How a hop fared.
+
+An `echo` puts right the slip just before it. An `inherited` slip was charged in another question, and a
+`carried` one repeats the shape error of the line above. A `gap` is a true link that is not written.
+"""
 Track = Literal["right", "after a slip", "off"]
 """Whether an expression or statement follows from the start, from a line with a slip, or from neither."""
 
@@ -19,7 +22,7 @@ Track = Literal["right", "after a slip", "off"]
 class Hop:
     """One step of a route. For a gap, `line` is the one at which the student takes up again."""
 
-    line: Line
+    line: WrittenLine
     to: Node | None
     claim: Statement | None
     judgement: Judgement
@@ -38,7 +41,7 @@ class Aside:
     form: Node
     after: int
     """How many hops lead to the line."""
-    line: Line
+    line: WrittenLine
 
 
 @dataclass
@@ -48,7 +51,7 @@ class Route:
     asides: list[Aside] = field(default_factory=list)
     faults: list[Hop] = field(default_factory=list)
     """What is wrong beside the route: false reasons, wrong final values and assumed steps."""
-    restated: list[Line] = field(default_factory=list)
+    restated: list[WrittenLine] = field(default_factory=list)
     """The lines that only repeat the question."""
     doubt: Doubt | None = None
     """Why it may earn nothing, whatever its lines are."""
@@ -61,11 +64,20 @@ class Route:
         return [self.first, *(None if hop.track == "off" else hop.to for hop in self.hops)]
 
     @property
-    def tip(self) -> Node:
-        return next(node for node in reversed(self.nodes) if node is not None)
+    def known_nodes(self) -> list[Node]:
+        return [node for node in self.nodes if node is not None]
 
     @property
-    def lines(self) -> list[Line]:
+    def tip(self) -> Node:
+        return self.known_nodes[-1]
+
+    @property
+    def tracked_lines(self) -> set[WrittenLine]:
+        """Those of the hops that arrive on a track."""
+        return {hop.line for hop in self.hops if hop.track != "off"}
+
+    @property
+    def lines(self) -> list[WrittenLine]:
         return [*self.restated, *(each.line for each in self.hops), *(each.line for each in self.asides)]
 
 

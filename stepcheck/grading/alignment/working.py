@@ -16,7 +16,7 @@ from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.similarity.matcher import is_row_for, matcher_for, names_of
 from stepcheck.grading.similarity.up_to_constants import agree
 from stepcheck.judge import Effort
-from stepcheck.reading import Line
+from stepcheck.reading import WrittenLine
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
 
@@ -24,7 +24,7 @@ from stepcheck.span import Span
 class Working:
     """Only the rubric's givens and the student's definitions of new names are in force."""
 
-    def __init__(self, question: Question, lines: Sequence[Line], aliases: Mapping[str, str]) -> None:
+    def __init__(self, question: Question, lines: Sequence[WrittenLine], aliases: Mapping[str, str]) -> None:
         self.question = question
         self.aliases = aliases
         """The student's letters that were found to stand for the rubric's."""
@@ -42,6 +42,7 @@ class Working:
         return [self, *map(self.on, equivalent_questions(self.question))]
 
     def on(self, question: Question) -> Working:
+        """The same lines as an answer to another question."""
         other = self._copy()
         other.question, other.matcher = question, matcher_for(question, self.definitions)
         return other
@@ -59,7 +60,11 @@ class Working:
         return rest
 
     def hop(
-        self, line: Line, to: t.Node | None, readings: Sequence[t.Statement], effort: Effort = Effort.FULL
+        self,
+        line: WrittenLine,
+        to: t.Node | None,
+        readings: Sequence[t.Statement],
+        effort: Effort = Effort.FULL,
     ) -> Hop:
         if not readings:
             why = line.why or "the line before it is not understood"
@@ -108,7 +113,7 @@ class Working:
             return self.holds(t.Proportional(first, second, self.question.varying))
         return self.holds(t.equal(first, second))
 
-    def agreement(self, line: Line, first: t.Term, second: t.Term) -> Hop:
+    def agreement(self, line: WrittenLine, first: t.Term, second: t.Term) -> Hop:
         """The link between two terms that `agree`."""
         if (up_to := self.question.up_to) is None or self.holds(t.equal(first, second)):
             sign = PROPORTIONAL if self.question.sign == PROPORTIONAL else "="
@@ -121,7 +126,7 @@ class Working:
         assert isinstance(essential, t.Term)
         return essential
 
-    def as_written(self, line: Line) -> Hop:
+    def as_written(self, line: WrittenLine) -> Hop:
         return self.hop(line, line.right, line.readings)
 
     def strange_names(self, node: t.Node) -> list[t.Node]:
@@ -133,7 +138,7 @@ class Working:
         )
         return sorted(unknown, key=str)
 
-    def is_trivial(self, line: Line) -> bool:
+    def is_trivial(self, line: WrittenLine) -> bool:
         """Whether it only defines a name, repeats a given, or has one form on both sides."""
         if line.definition is not None:
             return True

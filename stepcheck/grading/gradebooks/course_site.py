@@ -33,7 +33,7 @@ class Filled:
     """What the instructor should know before uploading it."""
 
 
-class Export:
+class SiteExport:
     """Only the marks' column and Moodle's feedback change. A mark that is undecided leaves its cell alone."""
 
     def __init__(self, path: Path, column: str | None, title: str, out_of: Fraction | None = None) -> None:

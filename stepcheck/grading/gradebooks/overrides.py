@@ -67,7 +67,7 @@ def _fits(mark: TypedMark, work: str) -> bool:
 
 
 def require_agreement(marks: Iterable[TypedMark]) -> None:
-    """Of the marks of one table."""
+    """Refuse a table that gives two scores for the same work."""
     scores: dict[tuple[str, str | None, str], Fraction] = {}
     for mark in marks:
         if scores.setdefault((mark.student, mark.question, mark.work), mark.score) != mark.score:

@@ -45,7 +45,7 @@ class MarksTable:
 
 
 @dataclass(frozen=True)
-class Names:
+class KnownNames:
     """What the cells of a table of marks may call a student or a question."""
 
     students: Mapping[str, str]
@@ -56,14 +56,14 @@ class Names:
     former_questions: Collection[str] = ()
 
 
-def read_marks(path: Path, names: Names) -> MarksTable:
+def read_marks(path: Path, names: KnownNames) -> MarksTable:
     """A row with no score is passed over. One for a student who is not there is kept, unless it is a typo."""
     headings, rows = read_rows(path)
     marks = [mark for place, row in rows for mark in _marks_in(row, place, names)]
     return MarksTable(marks, headings, [row for _, row in rows])
 
 
-def _marks_in(row: Mapping[str, str], place: str, names: Names) -> Iterator[TypedMark]:
+def _marks_in(row: Mapping[str, str], place: str, names: KnownNames) -> Iterator[TypedMark]:
     # The names in a row that stepcheck wrote were right then.
     is_ours = bool(row.get("work") or row.get("earlier_work") or ("why" in row and row.get("path")))
     for columns in (("score", "reason", "work"), EARLIER_HEADINGS):
@@ -82,7 +82,7 @@ def _marks_in(row: Mapping[str, str], place: str, names: Names) -> Iterator[Type
         yield TypedMark(student, question, score, reason, work or _work_by_path(row, names), place)
 
 
-def _work_by_path(row: Mapping[str, str], names: Names) -> str:
+def _work_by_path(row: Mapping[str, str], names: KnownNames) -> str:
     """The first release's review list has no fingerprints, but it names the file that was marked."""
     file = PureWindowsPath(row.get("path", "") if "why" in row else "").name
     is_replaced = (
@@ -91,7 +91,7 @@ def _work_by_path(row: Mapping[str, str], names: Names) -> str:
     return _OTHER_WORK if is_replaced else ""
 
 
-def _student(cell: str, names: Names, place: str | None) -> str:
+def _student(cell: str, names: KnownNames, place: str | None) -> str:
     """With a `place`, a name that is new and nearly a student's is refused."""
     if cell.casefold() in names.students:
         return names.students[cell.casefold()]
@@ -106,7 +106,7 @@ def _student(cell: str, names: Names, place: str | None) -> str:
     return former or cell
 
 
-def _question(cell: str, names: Names, place: str | None) -> str | None:
+def _question(cell: str, names: KnownNames, place: str | None) -> str | None:
     known = {name.strip().casefold(): name for name in (*names.former_questions, *names.questions)}
     if cell.casefold() in known:
         return known[cell.casefold()]

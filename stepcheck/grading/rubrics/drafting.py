@@ -8,8 +8,8 @@ from fractions import Fraction
 from stepcheck import terms as t
 from stepcheck.errors import InputError
 from stepcheck.grading.links import linked, sign_of
-from stepcheck.grading.rubrics.building import verified_question
 from stepcheck.grading.rubrics.file import WrittenQuestion
+from stepcheck.grading.rubrics.verifying import verified_question
 from stepcheck.reading import Passage, Transcript
 from stepcheck.results.document import Given, Step
 from stepcheck.results.judgement import Verdict
@@ -45,7 +45,7 @@ class _Derivation:
 def draft_questions(
     solution: Transcript, steps: Sequence[Step], marks: Fraction
 ) -> tuple[list[DraftQuestion], list[str]]:
-    """With the titles of the parts that have no derivation. `marks` is for a part that states none."""
+    """The questions, and the titles of parts with no derivation. `marks` is for a part that states none."""
     drafts, without = list[DraftQuestion](), []
     for section in _sections(solution.passages, steps):
         found = _derivations(section.steps)
@@ -131,10 +131,8 @@ def _draft(section: _Section, derivation: _Derivation, name: str, marks: Fractio
     count = min(len(between), MOST_MILESTONES)
     milestones = [between[(2 * k + 1) * len(between) // (2 * count)] for k in range(count)]
     givens = list(_givens(derivation))
-    stated, task = (
-        _MARKS.search(section.title) or _MARKS.match(section.text.strip()),
-        _TASK.search(section.text),
-    )
+    stated = _MARKS.search(section.title) or _MARKS.match(section.text.strip())
+    task = _TASK.search(section.text)
     question = WrittenQuestion(
         place=name,
         name=name,
@@ -168,7 +166,7 @@ def _space(given: Given) -> str:
 
 
 def _verified(draft: DraftQuestion) -> DraftQuestion:
-    """Without the milestones that only repeat another line."""
+    """The draft without milestones that only repeat another line, or with the reason why it fails."""
     written = draft.question
     try:
         kept = {str(stage.form) for stage in verified_question(written).stages}

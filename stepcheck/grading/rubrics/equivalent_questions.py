@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from stepcheck.grading.links import PROPORTIONAL, is_zero, mirrored
+from stepcheck.grading.operands import is_inverse
 from stepcheck.grading.rubrics.question import Question
-from stepcheck.grading.similarity.forms import exponent_of
 from stepcheck.terms import Pow, Term, Zero, as_term, identity
 
 
@@ -25,7 +25,7 @@ def _others(question: Question) -> Iterator[Question]:
     yield _towards(zero, _mapped(question, lambda term: term - goal))
     yield _towards(zero, replace(_mapped(question, lambda term: goal - term), sign=mirrored(question.sign)))
     for inverse, other in ((start, goal), (goal, start)):
-        if isinstance(inverse, Pow) and exponent_of(inverse) == -1 and question.sign == "=":
+        if isinstance(inverse, Pow) and is_inverse(inverse) and question.sign == "=":
             unit = as_term(1) if start.is_scalar else identity(start.shape.rows)
             for product in (inverse.base * other, other * inverse.base):
                 yield _towards(unit, replace(question, start=product))

@@ -6,7 +6,8 @@ from typing import cast
 
 from stepcheck import terms as t
 from stepcheck.errors import InputError
-from stepcheck.grading.links import holds, is_true, judged
+from stepcheck.grading.links import holds, is_true, judged, judgement_of
+from stepcheck.grading.operands import sum_of
 from stepcheck.grading.rubrics.file import WrittenQuestion
 from stepcheck.grading.rubrics.question import UpTo, UpToKind
 from stepcheck.grading.similarity.spellings import find_name
@@ -20,7 +21,7 @@ _CONSTANT = t.scalar(r"\text{const}")
 
 
 def left_open(written: WrittenQuestion, read: Statements) -> tuple[UpTo | None, list[t.Node]]:
-    """With the start, the goal and the milestones as the expressions that are to be compared."""
+    """What is left open, and the start, goal and milestones as the expressions that are then compared."""
     unfolded, lines = t.Unfolding(read.notation.givens), list(read.nodes)
     if written.up_to == "exact":
         return None, lines
@@ -51,7 +52,7 @@ def left_open(written: WrittenQuestion, read: Statements) -> tuple[UpTo | None, 
 
 
 def _orders(lines: Sequence[t.Node]) -> list[tuple[t.Term, t.Index]]:
-    """If every line is some f(k) ≥ f(j)."""
+    """The f(k) and k of each line, if every line is some f(k) ≥ f(j)."""
     first = compared(lines[0])
     found = [compared(line, first[1:]) for line in lines] if first else []
     return [each for each in found if each] if all(found) else []
@@ -63,7 +64,7 @@ def _without_constant(line: t.Node) -> t.Node:
     if not isinstance(line, t.Add):
         return line
     kept = [each for each in line.terms if not (isinstance(each, t.Var) and "const" in each.name.lower())]
-    return t.Add(tuple(kept)) if kept[1:] else kept[0] if kept else line
+    return sum_of(kept) if kept else line
 
 
 def open_link(
@@ -75,14 +76,13 @@ def open_link(
     unfolded = t.Unfolding(givens)
     claims = agreements(unfolded(first), unfolded(second), up_to, givens)
     claim, wider = next((each for each in claims if is_true(*each)), claims[0])
-    if not holds(judgement := judged([claim], wider, Effort.TRUTH)[1]):
+    if not holds(judgement := judgement_of(claim, wider, Effort.TRUTH)):
         return claim, judgement
     if up_to.kind == "constant":
         return t.equal(first, second + _CONSTANT), judgement
     if up_to.kind == "factor":
-        return t.Proportional(
-            first, second, tuple(n for n in up_to.varying if isinstance(n, t.Var))
-        ), judgement
+        varying = tuple(name for name in up_to.varying if isinstance(name, t.Var))
+        return t.Proportional(first, second, varying), judgement
     other = {name: t.fresh(name, first, second, name) for name in up_to.varying}
     before, after = (each >= t.substitute(each, other) for each in map(unfolded, (first, second)))
     return t.Iff(before, after), judgement

@@ -70,10 +70,14 @@ class Question:
         return "Goal" if place == len(self.stages) - 1 else f"Milestone {place + 1}"
 
     @property
+    def claims(self) -> list[Statement]:
+        """The steps of the model answer."""
+        return [link.statement for link in self.model if link.statement is not None]
+
+    @property
     def varying(self) -> tuple[Var | Family, ...]:
         """The names that a constant of proportionality in the model answer may not depend on."""
-        links = (link.statement for link in self.model)
-        return next((link.varying for link in links if isinstance(link, Proportional)), ())
+        return next((link.varying for link in self.claims if isinstance(link, Proportional)), ())
 
     @property
     def marks(self) -> Fraction:

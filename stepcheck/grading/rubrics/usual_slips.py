@@ -3,14 +3,14 @@
 A slip is listed only for a step that does the operation in which it arises, and only if it is refuted there.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from stepcheck import terms as t
-from stepcheck.grading.links import judged, linked, mirrored
+from stepcheck.grading.links import judgement_of, linked, mirrored
+from stepcheck.grading.operands import factors_of, is_inverse, product_of
 from stepcheck.grading.rubrics.question import Question
-from stepcheck.grading.similarity.forms import exponent_of
 from stepcheck.results.derivation import LinkResult
 
 _MOST_SLIPS = 3
@@ -30,8 +30,8 @@ class _UsualSlip(NamedTuple):
 
 
 def usual_slips(question: Question) -> list[LinkResult]:
-    """The commonest first."""
-    links = [link.statement for link in question.model if link.statement is not None]
+    """Wrong versions of the model answer's steps, the commonest first."""
+    links = question.claims
     found = [next(_planted(slip, links, question), None) for slip in _SLIPS]
     return [each for each in (*found, *_turned_round(links, question)) if each is not None][:_MOST_SLIPS]
 
@@ -49,7 +49,7 @@ def _planted(slip: _UsualSlip, links: list[t.Statement], question: Question) -> 
 
 
 def _if_refuted(claim: t.Statement, description: str, question: Question) -> Iterator[LinkResult]:
-    if (judgement := judged([claim], question.givens)[1]).verdict.is_wrong:
+    if (judgement := judgement_of(claim, question.givens)).verdict.is_wrong:
         yield LinkResult(claim, description, judgement)
 
 
@@ -93,11 +93,7 @@ def _is_square_of_sum(node: t.Node) -> bool:
 
 def _is_subtracted_bracket(node: t.Node) -> bool:
     inner = node.children[0] if isinstance(node, t.Neg) else None
-    return inner is not None and any(map(_is_sum, inner.factors if isinstance(inner, t.Mul) else (inner,)))
-
-
-def _product(factors: Sequence[t.Term]) -> t.Term:
-    return t.Mul(tuple(factors)) if factors[1:] else factors[0]
+    return inner is not None and any(map(_is_sum, factors_of(inner)))
 
 
 def _negated(node: t.Add, at: int) -> t.Term:
@@ -109,7 +105,7 @@ def _negated(node: t.Add, at: int) -> t.Term:
 
 def _without_two(node: t.Node, part: t.Node) -> t.Node | None:
     is_doubled = isinstance(node, t.Mul) and node.factors[0] == _TWO
-    return _product(list(node.children[1:])) if is_doubled else None
+    return product_of(list(node.children[1:])) if is_doubled else None
 
 
 def _sign_kept_in_bracket(node: t.Node, part: t.Node) -> t.Node | None:
@@ -149,7 +145,7 @@ def _square_lost(node: t.Node, part: t.Node) -> t.Node | None:
 def _without_count(node: t.Node, part: t.Node) -> t.Node | None:
     factors = node.factors if isinstance(node, t.Mul) and isinstance(part, t.Sum) else ()
     kept = [each for each in factors if isinstance(part, t.Sum) and each != part.last]
-    return _product(kept) if 0 < len(kept) < len(factors) else None
+    return product_of(kept) if 0 < len(kept) < len(factors) else None
 
 
 def _without_identity(node: t.Node, part: t.Node) -> t.Node | None:
@@ -161,7 +157,7 @@ def _without_identity(node: t.Node, part: t.Node) -> t.Node | None:
 
 def _uninverted(node: t.Node, part: t.Node) -> t.Node | None:
     """The inverse of what was a factor in the statement before."""
-    if not (isinstance(node, t.Pow) and exponent_of(node) == -1):
+    if not (isinstance(node, t.Pow) and is_inverse(node)):
         return None
     return node.base if set(t.free_names(node.base)) <= set(t.free_names(part)) else None
 
@@ -176,7 +172,7 @@ def _upside_down(node: t.Node, part: t.Node) -> t.Node | None:
 def _inner_for_outer(node: t.Node, part: t.Node) -> t.Node | None:
     match node:
         case t.Mul((*scalars, column, t.Transpose(same))) if same == column:
-            return _product([*scalars, column.T, column])
+            return product_of([*scalars, column.T, column])
     return None
 
 

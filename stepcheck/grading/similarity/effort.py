@@ -6,15 +6,15 @@ from operator import or_
 from stepcheck import terms as t
 from stepcheck.grading.similarity.forms import POWER, summands_of
 from stepcheck.grading.similarity.matcher import IDENTICAL, REARRANGED, REGROUPED, SAME, START, Matcher
-from stepcheck.grading.similarity.padding import Effort, effort_of_form, multiplied_out, trimmed
-from stepcheck.grading.similarity.resemblance import names_in
+from stepcheck.grading.similarity.padding import WorkShown, effort_of_form, multiplied_out, trimmed
+from stepcheck.grading.similarity.resemblance import name_count
 from stepcheck.grading.similarity.simplicity import degrees
 
 _SHORT = 2
 _TO_WORK_OUT = {t.Expectation, t.Variance, t.Covariance, t.Gradient, t.Integral, t.Sum, t.Product}
 
 
-def effort(line: t.Node, matcher: Matcher) -> Effort:
+def effort(line: t.Node, matcher: Matcher) -> WorkShown:
     question, to_ends = matcher.question, matcher.likeness_to_ends(line)
     model = (link.statement.children[1] for link in question.model[:-1] if link.statement is not None)
     if any(matcher.between(line, each) > max(to_ends, SAME) for each in model):
@@ -63,7 +63,7 @@ def _only_regroups_start(line: t.Node, matcher: Matcher) -> bool:
 
 def has_part_of_solution(line: t.Node, matcher: Matcher) -> bool:
     """Whether it has an inverse that only the goal has, and so may have been made from the goal."""
-    *earlier, goal = ({*matcher.key(matcher.form_at(at)).walk()} for at in range(START, matcher.goal + 1))
+    *earlier, goal = ({*matcher.key(matcher.form_at(at)).walk()} for at in matcher.places)
     return any(part.head == POWER and part in goal.difference(*earlier) for part in matcher.key(line).walk())
 
 
@@ -76,8 +76,8 @@ def _is_worked_out(line: t.Node, matcher: Matcher) -> bool:
 
 def _brings_nothing_in(line: t.Node, matcher: Matcher) -> bool:
     own, *ends = map(matcher.exact, _with_the_ends(line, matcher))
-    most_names, most_terms = max(map(names_in, ends)), max(len(summands_of(end)) for end in ends)
-    return names_in(own) <= most_names and len(summands_of(own)) <= most_terms
+    most_names, most_terms = max(map(name_count, ends)), max(len(summands_of(end)) for end in ends)
+    return name_count(own) <= most_names and len(summands_of(own)) <= most_terms
 
 
 def _is_unopened(line: t.Node, matcher: Matcher) -> bool:

@@ -9,9 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from stepcheck import terms as t
+from stepcheck.grading.operands import is_inverse
 
 
 class Form(NamedTuple):
@@ -93,13 +95,11 @@ class Forms:
                 return value, []
             case t.Mul(parts):
                 found = [self._factors(part, transposed) for part in (parts[::-1] if transposed else parts)]
-                number = _UNIT
-                for value, _ in found:
-                    number *= value
+                number = prod((value for value, _ in found), start=_UNIT)
                 return number, [factor for _, factors in found for factor in factors]
-            case t.Pow(t.Number(value)) if exponent_of(term) == -1 and value != 0:
+            case t.Pow(t.Number(value)) if is_inverse(term) and value != 0:
                 return 1 / value, []
-            case t.Pow(t.Mul(parts)) if exponent_of(term) == -1 and all(part.is_scalar for part in parts):
+            case t.Pow(t.Mul(parts)) if is_inverse(term) and all(part.is_scalar for part in parts):
                 return self._factors(t.Mul(tuple(part.inv for part in parts)), False)
             case t.Neg() | t.Div() | t.Sqrt():
                 return self._factors(term.meaning, transposed)
@@ -214,19 +214,8 @@ def is_labelled(node: t.Node) -> bool:
     return isinstance(node, t.Member) and all(isinstance(index, t.Number) for index in node.indices)
 
 
-def exponent_of(power: t.Pow) -> Fraction | None:
-    match power.exponent:
-        case t.Number(value):
-            return value
-        case t.Neg(t.Number(value)):
-            return -value
-    return None
-
-
 def _joined(head: str, factors: list[ScaledForm]) -> ScaledForm:
-    number = _UNIT
-    for factor in factors:
-        number *= factor.coefficient
+    number = prod((factor.coefficient for factor in factors), start=_UNIT)
     forms = tuple(factor.form for factor in factors)
     return ScaledForm(forms[0] if len(forms) == 1 else Form(head, forms), number)
 
@@ -239,4 +228,4 @@ def _rotations(form: Form) -> list[Form]:
 
 def _has_no_power(term: t.Term) -> bool:
     """Spelling out a tower of powers would take exponentially long."""
-    return not any(isinstance(part, t.Pow) and exponent_of(part) != -1 for part in t.walk(term))
+    return not any(isinstance(part, t.Pow) and not is_inverse(part) for part in t.walk(term))

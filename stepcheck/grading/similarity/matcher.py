@@ -13,7 +13,7 @@ from typing import NamedTuple
 from stepcheck import terms as t
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.grading.similarity.forms import Form, Forms, ScaledForm, summands_of, without_content
-from stepcheck.grading.similarity.resemblance import names_in, resemblance, skeleton
+from stepcheck.grading.similarity.resemblance import name_count, resemblance, skeleton
 from stepcheck.grading.similarity.simplicity import degrees, regrouped
 from stepcheck.grading.similarity.up_to_constants import without_constants
 
@@ -63,7 +63,8 @@ class Matcher:
         self.question = question
         self.goal = len(question.stages) - 1
         """The place of the goal among the stages."""
-        self._exact, self._loose, self._rubric = _tools(question.givens)
+        self.places = range(START, self.goal + 1)
+        self._exact, self._loose, self._rubric = _forms_under(question.givens)
         self.written_out = t.Unfolding(definitions, MAX_UNFOLDED_PARTS)
         """A line without the student's own abbreviations."""
         self._views = lru_cache(_REMEMBERED)(self._views_of)
@@ -106,7 +107,7 @@ class Matcher:
         rivals = range(START, self.goal if likeness > SAME else 0)
         return all(likeness >= self.likeness(node, place) for place in rivals)
 
-    def is_last_word(self, node: t.Node | None) -> bool:
+    def is_goal_itself(self, node: t.Node | None) -> bool:
         """Whether it is the goal, and not a milestone that the goal only abbreviates or writes out."""
         if node is None or not self.is_goal(node):
             return False
@@ -121,12 +122,12 @@ class Matcher:
         if any(self.likeness(node, place) >= REGROUPED for place in earlier):
             return own == goal and self.question.may_skip and self._is_as_short_as_goal(node)
         if not any(self.is_simplified(self.form_at(place)) for place in earlier):
-            return names_in(own) <= 2 * names_in(goal)
+            return name_count(own) <= 2 * name_count(goal)
         # The last steps of the model answer only tidy up, so the line must be as tidy.
         return own == goal or (self.question.may_skip and self._is_as_short_as_goal(node))
 
     def _is_as_short_as_goal(self, node: t.Node) -> bool:
-        return names_in(self.key(node)) <= names_in(self.key(self.question.goal))
+        return name_count(self.key(node)) <= name_count(self.key(self.question.goal))
 
     def is_simplified(self, node: t.Node) -> bool:
         """Whether nothing is left in it to cancel or work out that the goal does not have."""
@@ -144,7 +145,7 @@ class Matcher:
 
     def place(self, node: t.Node) -> int:
         """The stage that the line is most like, or the start."""
-        return max(range(START, self.goal + 1), key=lambda place: self.likeness(node, place))
+        return max(self.places, key=lambda place: self.likeness(node, place))
 
     def best(self, node: t.Node) -> Match:
         return self.likeness(node, self.place(node))
@@ -162,7 +163,7 @@ class Matcher:
 
     def pairs_of_one_build(self, node: t.Node, place: int) -> Iterator[tuple[Form, Form]]:
         """The forms of the line and of a stage that differ only in their names and signs."""
-        ours = [form for form in self._views(self.form_at(place))[1:3] if names_in(form) > 1]
+        ours = [form for form in self._views(self.form_at(place))[1:3] if name_count(form) > 1]
         if not ours:
             return
         for theirs in dict.fromkeys((self._loose.of(node), *self._views(node)[1:3])):
@@ -230,7 +231,7 @@ def is_row_for(term: t.Term, column: t.Term) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _tools(stated: tuple[t.Statement, ...]) -> tuple[Forms, Forms, t.Unfolding]:
+def _forms_under(stated: tuple[t.Statement, ...]) -> tuple[Forms, Forms, t.Unfolding]:
     givens = t.conjuncts(stated)
     symmetric: list[t.Node] = []
     for given in givens:
@@ -245,6 +246,6 @@ def _tools(stated: tuple[t.Statement, ...]) -> tuple[Forms, Forms, t.Unfolding]:
 @lru_cache(maxsize=128)
 def names_of(question: Question) -> dict[t.Node, None]:
     """The names that the question and its model answer use, and those that they are defined from."""
-    defined = _tools(question.givens)[2].definitions
-    lines = [question.start, *(link.statement for link in question.model if link.statement is not None)]
+    defined = _forms_under(question.givens)[2].definitions
+    lines = [question.start, *question.claims]
     return {name: None for line in lines for name in t.underlying_names(line, defined)}

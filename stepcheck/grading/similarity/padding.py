@@ -7,6 +7,7 @@ from itertools import product
 from math import prod
 from typing import Literal
 
+from stepcheck.grading.operands import product_of
 from stepcheck.grading.similarity.forms import (
     CHAIN,
     INVERSE,
@@ -15,21 +16,22 @@ from stepcheck.grading.similarity.forms import (
     PRODUCT,
     SUM,
     TIMES,
+    TRANSPOSE,
     Form,
     ScaledForm,
     as_sum,
     summands_of,
 )
-from stepcheck.grading.similarity.resemblance import names_in, resemblance, skeleton
+from stepcheck.grading.similarity.resemblance import name_count, resemblance, skeleton
 from stepcheck.terms import Add, Div, Mul, Neg, Node, Number, Pow, Term, Transpose
 
-Effort = Literal["work", "unclear", "padding"]
+WorkShown = Literal["work", "unclear", "padding"]
 _MOST_MONOMIALS = 2000
 _MOST_TERMS = 64
 _WRAPPERS = frozenset({"E", "Trace", "Det", "Abs", "Log", "Exp", POWER})
 
 
-def effort_of_form(line: Form, start: Form, goal: Form, expansion: Form | None = None) -> Effort:
+def effort_of_form(line: Form, start: Form, goal: Form, expansion: Form | None = None) -> WorkShown:
     """Terms also cancel in honest work, as when brackets are multiplied out. That is never called padding.
 
     `expansion` is the start multiplied out. It is given where all three have one value.
@@ -42,13 +44,13 @@ def effort_of_form(line: Form, start: Form, goal: Form, expansion: Form | None =
         return "padding"
     for end in (start, goal):
         is_trimmed = _is_trimmed_to(end, line)
-        added = _added_to(end, line) if is_trimmed or (expansion is not None and names_in(end)) else None
+        added = _added_to(end, line) if is_trimmed or (expansion is not None and name_count(end)) else None
         if added is not None:
             monomials = _monomials(start)
             is_foreign = any(monomials.isdisjoint(_monomials(summand.form)) for summand in added)
             return "padding" if is_foreign or end is start else "unclear"
-        if is_trimmed and end is start and names_in(line) != names_in(start):
-            return "padding" if names_in(line) > names_in(start) else "work"
+        if is_trimmed and end is start and name_count(line) != name_count(start):
+            return "padding" if name_count(line) > name_count(start) else "work"
         if is_trimmed:
             # Whether like terms were collected or something cancelled, if the end is not there to see.
             is_inside = end is goal and trimmed(line) != trimmed(goal)
@@ -61,7 +63,7 @@ def _is_trimmed_to(end: Form, line: Form) -> bool:
     """Where something cancels inside a bracket, the order and the signs of the factors may change with it."""
     short = trimmed(line)
     return short == trimmed(end) or (
-        names_in(short) < names_in(line) and skeleton(short) == skeleton(trimmed(end))
+        name_count(short) < name_count(line) and skeleton(short) == skeleton(trimmed(end))
     )
 
 
@@ -77,7 +79,7 @@ def _is_only_the_ends(line: Form, start: Form, goal: Form) -> bool:
 
 
 def multiplied_out(node: Node) -> Node:
-    """Without collecting any terms."""
+    """The sum that multiplying out its brackets gives, with no terms collected."""
     return Add(tuple(_terms(node))) if isinstance(node, Term) else node
 
 
@@ -94,7 +96,7 @@ def _terms(term: Term) -> list[Term]:
         case Mul(factors):
             sums = [_terms(factor) for factor in factors]
             if prod(map(len, sums)) <= _MOST_TERMS:
-                return [Mul(each) if each[1:] else each[0] for each in product(*sums)]
+                return [product_of(each) for each in product(*sums)]
     return [term]
 
 
@@ -160,6 +162,6 @@ def _monomials(form: Form) -> set[tuple[str, ...]]:
         if len(whole) * len(part) <= _MOST_MONOMIALS:
             whole = {tuple(sorted(first + second)) for first, second in product(whole, part or {()})}
     has_function = any(
-        part.parts and part.head not in (SUM, PRODUCT, CHAIN, POWER, "'") for part in form.parts
+        part.parts and part.head not in (SUM, PRODUCT, CHAIN, POWER, TRANSPOSE) for part in form.parts
     )
     return whole | found if has_function else whole

@@ -24,7 +24,7 @@ class _Search:
         self._tries = 0
 
     def matches(self, theirs: Sequence[Form], ours: Sequence[Form], known: Renaming) -> Iterator[Renaming]:
-        """Of the forms in any order."""
+        """The renamings that extend `known` and match the forms in any order."""
         if not theirs:
             yield known
             return

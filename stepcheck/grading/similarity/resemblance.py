@@ -42,7 +42,7 @@ def resemblance(first: Form, second: Form) -> float:
     return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
 
 
-def names_in(form: Form) -> int:
+def name_count(form: Form) -> int:
     return sum(piece.head.startswith(NAME) for piece in form.walk())
 
 

@@ -10,6 +10,7 @@ from collections import Counter
 from functools import lru_cache
 
 from stepcheck import terms as t
+from stepcheck.grading.operands import factors_of, terms_of
 from stepcheck.grading.similarity.forms import CHAIN, NAME, POWER, PRODUCT, SUM, TIMES, TRANSPOSE, Form
 
 _MOST_TERMS = 32
@@ -27,11 +28,11 @@ def regrouped(node: t.Node) -> t.Node:
         case t.Transpose(t.Add(terms)):
             return t.Add(tuple(each.T for each in terms))
         case t.Add(terms):
-            return t.Add(tuple(each for part in terms for each in _terms(part)))
+            return t.Add(tuple(each for part in terms for each in terms_of(part)))
         case t.Mul(parts):
-            factors = [each for part in parts for each in _factors(part)]
+            factors = [each for part in parts for each in factors_of(part)]
             sums = [at for at, each in enumerate(factors) if isinstance(each, t.Add)]
-            if len(sums) == 1 and len(summands := _terms(factors[at := sums[0]])) <= _MOST_TERMS:
+            if len(sums) == 1 and len(summands := terms_of(factors[at := sums[0]])) <= _MOST_TERMS:
                 return t.Add(tuple(t.Mul((*factors[:at], each, *factors[at + 1 :])) for each in summands))
         case t.Log(t.Mul(factors)) if all(each.is_scalar for each in factors):
             return regrouped(t.Add(tuple(t.Log(each) for each in factors)))
@@ -42,14 +43,6 @@ def regrouped(node: t.Node) -> t.Node:
         case t.Log(t.Number(value)) if value == 1:
             return t.as_term(0)
     return node
-
-
-def _terms(term: t.Term) -> tuple[t.Term, ...]:
-    return term.terms if isinstance(term, t.Add) else (term,)
-
-
-def _factors(term: t.Term) -> tuple[t.Term, ...]:
-    return term.factors if isinstance(term, t.Mul) else (term,)
 
 
 def degrees(form: Form) -> Degrees:

@@ -55,7 +55,7 @@ def mistyped(theirs: Iterable[str], ours: Sequence[str]) -> dict[str, str]:
 
 
 def spelled_alike(theirs: Iterable[str], ours: Sequence[str]) -> dict[str, str]:
-    """Such as n_1 for N_1, and a label below for one above."""
+    """The names that differ from just one of ours as n_1 does from N_1, or a label below from one above."""
     aliases: dict[str, str] = {}
     for name in theirs:
         letter, *rest = _spelling(name)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from stepcheck import terms as t
 from stepcheck.grading.links import is_true
+from stepcheck.grading.operands import product_of, sum_of
 from stepcheck.grading.rubrics.question import UpTo
 
 Varies = Callable[[t.Term], bool]
@@ -17,11 +18,9 @@ def without_constants(term: t.Term, up_to: UpTo, varies: Varies) -> t.Term:
     if not varies(term):
         return term
     if up_to.kind != "factor" and len(summands := _summands(term)) > 1:
-        kept = [each for each in summands if varies(each)]
-        return t.Add(tuple(kept)) if kept[1:] else kept[0]
+        return sum_of([each for each in summands if varies(each)])
     if up_to.kind != "constant" and isinstance(term, t.Mul | t.Div):
-        kept = [each for each in _factors(term) if varies(each) or isinstance(each, t.Neg)]
-        return t.Mul(tuple(kept)) if kept[1:] else kept[0]
+        return product_of([each for each in _factors(term) if varies(each) or isinstance(each, t.Neg)])
     return term
 
 
@@ -36,7 +35,7 @@ def _factors(term: t.Term) -> list[t.Term]:
 
 
 def agree(first: t.Term, second: t.Term, up_to: UpTo, givens: tuple[t.Statement, ...]) -> bool:
-    """Both have their definitions written out."""
+    """Whether they differ only by what is left open. Their definitions must be written out already."""
     return any(is_true(*claim) for claim in agreements(first, second, up_to, givens))
 
 

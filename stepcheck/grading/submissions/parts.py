@@ -73,7 +73,7 @@ def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[li
 
 
 def headed(whole: Writing, names: Sequence[str]) -> dict[str, Writing]:
-    """By the name of the question. Each part starts with what stands before the first heading."""
+    """The part under each question's heading, by its name. Each starts with what precedes all headings."""
     opening: list[Passage] = []
     sections: dict[str, list[Passage]] = {}
     current = opening

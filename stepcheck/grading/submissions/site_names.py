@@ -24,7 +24,7 @@ _PATTERNS = (
 
 
 def owners(names: Iterable[str]) -> dict[str, SiteOwner]:
-    """Of those among the files of one folder that a course site named.
+    """The owner of each file of one folder that a course site named.
 
     Canvas gives each file a number of its own, so set_3_2024_ann.tex and set_3_2024_bo.tex are not its.
     """

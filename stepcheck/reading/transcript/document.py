@@ -12,8 +12,8 @@ from stepcheck.reading.latex.source.document import Boundary, Document, Formula,
 from stepcheck.reading.latex.source.loading import read_document
 from stepcheck.reading.prose.context import ProseContext
 from stepcheck.reading.prose.contexts import contexts
-from stepcheck.reading.transcript.line import Line
-from stepcheck.reading.transcript.lines import Chains
+from stepcheck.reading.transcript.line import WrittenLine
+from stepcheck.reading.transcript.lines import LineReader
 from stepcheck.reading.transcript.notation import Notation
 from stepcheck.reading.transcript.words import is_argument
 from stepcheck.span import Source, Span
@@ -59,13 +59,13 @@ class Transcript:
     def only(self, passages: Iterable[Passage]) -> Transcript:
         return replace(self, passages=tuple(passages))
 
-    def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[Line]:
+    def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[WrittenLine]:
         """The steps, chain by chain. `aliases` take the document's names to those of the notation."""
-        return self._chains.lines(notation, aliases)
+        return self._reader.lines(notation, aliases)
 
     @cached_property
-    def _chains(self) -> Chains:
-        return Chains(self._document, [passage.item for passage in self.passages], self._contexts)
+    def _reader(self) -> LineReader:
+        return LineReader(self._document, [passage.item for passage in self.passages], self._contexts)
 
 
 def read_steps(path: Path, preambles: Sequence[Path] = (), root: Path | None = None) -> Transcript:

@@ -17,7 +17,7 @@ Stance = Literal["claimed", "reason", "announced", "assumed", "supposed", "expla
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class WrittenLine:
     """One link of a chain, or one statement."""
 
     span: Span

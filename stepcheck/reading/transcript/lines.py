@@ -1,4 +1,4 @@
-"""From a document's formulas to `Line`s: its steps as terms in a given notation.
+"""From a document's formulas to `WrittenLine`s: its steps as terms in a given notation.
 
 Of all that the document supposes, only its definitions of new names are put in force.
 """
@@ -14,7 +14,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, ProseContext
 from stepcheck.reading.steps.extract import events_of
 from stepcheck.reading.steps.links import EQUALS, STEP_SIGNS, STIPULATING, Arrow, Link, Thread
-from stepcheck.reading.transcript.line import ARROWS, Line, Position, Stance
+from stepcheck.reading.transcript.line import ARROWS, Position, Stance, WrittenLine
 from stepcheck.reading.transcript.link_reader import LinkReader
 from stepcheck.reading.transcript.notation import Notation
 from stepcheck.reading.transcript.respelling import mended, objective, undecorated, untransposed, written_out
@@ -27,7 +27,7 @@ _UNCLEAR_LEFT = "it opens with a relation, and may not go on from the line above
 _FAINT_SIGNS = (r"\approx", r"\to")
 
 
-class Chains:
+class LineReader:
     """The links of a piece of writing, which can be read under one guess at its letters after another."""
 
     def __init__(
@@ -73,14 +73,14 @@ class Chains:
     def _place(self, link: Link) -> int:
         return self._order[id(link.clause)]
 
-    def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[Line]:
+    def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[WrittenLine]:
         """In source order, with each chain in one piece whatever remarks stand between its rows."""
         reader = LinkReader(Vocabulary(notation, self._usage, aliases))
         links = [(link, position) for each in self._threads.values() for link, position in each.items()]
         meant = {link: self._meant(link, notation) for link, _ in links}
         # A name may be used before it is defined, and has the same shape there.
         defining = {link: reader.define(meant[link]) for link, _ in links}
-        runs: list[tuple[int, list[list[Line]]]] = []
+        runs: list[tuple[int, list[list[WrittenLine]]]] = []
         above: tree.Expr | None = None
         for link, position in links:
             blank = self._blank(link, position)
@@ -113,12 +113,12 @@ class Chains:
         )
         return found[0] if (found := objective(side)) else side
 
-    def _blank(self, link: Link, position: Position) -> Line:
+    def _blank(self, link: Link, position: Position) -> WrittenLine:
         sign, around = link.relation.span, self._around[link.formula]
         start = link.left.span if link.left is not None and link.previous is None else sign
         extent = (start if start.shares_source(sign) else sign).to(link.right.span)
         doubts = (_doubt(side) for side in (link.left, link.right) if side is not None)
-        return Line(
+        return WrittenLine(
             sign,
             extent,
             self._document.source(extent).excerpt(extent),
@@ -131,9 +131,11 @@ class Chains:
             is_optimised=any(objective(side) for side in (link.left, link.right) if side is not None),
         )
 
-    def _loose(self, formula: Formula, clause: tree.Clause, reader: LinkReader, notation: Notation) -> Line:
+    def _loose(
+        self, formula: Formula, clause: tree.Clause, reader: LinkReader, notation: Notation
+    ) -> WrittenLine:
         side, around = clause.chain.sides[0], self._around[formula]
-        return Line(
+        return WrittenLine(
             side.span,
             side.span,
             self._document.source(side.span).excerpt(side.span),
@@ -148,8 +150,8 @@ class Chains:
 
 def _is_arrow(link: Link) -> bool:
     """Whether it is a → between two equations."""
-    is_between = link.previous is not None and link is not link.thread.links[-1]
-    return link.sign == r"\to" and is_between and link.previous is not None and link.previous.sign == "="
+    is_after_equation = link.previous is not None and link.previous.sign == "="
+    return link.sign == r"\to" and is_after_equation and link is not link.thread.links[-1]
 
 
 def _doubt(side: tree.Expr) -> str:
@@ -181,7 +183,7 @@ def _is_expression(clause: tree.Clause, around: Surroundings) -> bool:
     return not clause.chain.relations and (around.is_result or len(list(names)) >= _NAMES_OF_A_LINE)
 
 
-def _defining(blank: Line, definition: Define, is_reversed: bool) -> Line:
+def _defining(blank: WrittenLine, definition: Define, is_reversed: bool) -> WrittenLine:
     left, right = definition.children[::-1] if is_reversed else definition.children
     assert isinstance(left, Term) and isinstance(right, Term)
     return replace(blank, left=left, right=right, readings=(equal(left, right),), definition=definition)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from stepcheck.reading.elaborate.constraints import NotRead, Strength
+from stepcheck.reading.elaborate.elaboration import elaborate
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.steps.claims import stated
@@ -12,7 +14,7 @@ from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.links import EQUALS, STIPULATING, Link
 from stepcheck.reading.steps.statements import Recorder, names_in
 from stepcheck.reading.steps.up_to_constants import proportional_readings
-from stepcheck.reading.transcript.line import Line
+from stepcheck.reading.transcript.line import WrittenLine
 from stepcheck.reading.transcript.notation import Named
 from stepcheck.reading.transcript.vocabulary import Vocabulary
 from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, fresh
@@ -58,14 +60,15 @@ class LinkReader:
             symbols = [subject.symbol for subject, _ in recorder.subjects(name)]
             if not symbols or any(each.key in vocabulary.bound or each.letter == "I" for each in symbols):
                 return []
-            if (
-                not names_in(vocabulary.environment, value, link.ranges)
-                .keys()
-                .isdisjoint(s.key for s in symbols)
-            ):
+            used = names_in(vocabulary.environment, value, link.ranges)
+            if any(each.key in used for each in symbols):
                 return []
-            facts = recorder.definitions(name, value)
-            found = [vocabulary.definition(fact.sheet) for fact in facts if fact.role is Role.DEFINITION]
+            assumptions = recorder.definitions(name, value)
+            found = [
+                vocabulary.definition(assumption.sheet)
+                for assumption in assumptions
+                if assumption.role is Role.DEFINITION
+            ]
         except (NotRead, RecursionError):
             return []
         if len(found) != len(symbols) or not all(isinstance(each, Define) for each in found):
@@ -77,7 +80,7 @@ class LinkReader:
             vocabulary.bind_defined(symbol.key, definition)
         return found
 
-    def read(self, link: Link, blank: Line) -> list[Line]:
+    def read(self, link: Link, blank: WrittenLine) -> list[WrittenLine]:
         """One line, or one for each label that an index in it stands for."""
         try:
             readings, doubt = self._readings(link)
@@ -92,19 +95,17 @@ class LinkReader:
         return lines
 
     def _readings(self, link: Link) -> tuple[list[Statement], str]:
-        """Those whose shapes fit, or else the usual one."""
-        usual = self._vocabulary.sketched(lambda sheet: stated(sheet, link), link.ranges)
+        """The readings whose shapes fit, or else the usual one; and any doubt about them."""
+        read = partial(
+            elaborate, self._vocabulary, lambda constraints: stated(constraints, link), link.ranges
+        )
+        usual = read()
         others = [each.key for each in usual.alternatives.values() if each.strength is not Strength.LOOSE]
         readings: list[Statement] = []
         failure = None
         for chosen in [(), *((key,) for key in others[:_MOST_READINGS]), *[others] * (len(others) > 1)]:
             try:
-                sheet = (
-                    self._vocabulary.sketched(lambda s: stated(s, link), link.ranges, chosen)
-                    if chosen
-                    else usual
-                )
-                problem = self._vocabulary.posed(sheet)
+                problem = self._vocabulary.instantiated(read(chosen=chosen) if chosen else usual)
             except NotRead as error:
                 failure = failure or error
             else:
@@ -118,7 +119,8 @@ class LinkReader:
         if side is None:
             return None
         try:
-            term = self._vocabulary.posed(self._vocabulary.sketched(lambda sheet: sheet.read(side))).claim
+            elaborated = elaborate(self._vocabulary, lambda constraints: constraints.read(side))
+            term = self._vocabulary.instantiated(elaborated).claim
         except (NotRead, RecursionError):
             return None
         return term if isinstance(term, Term) else None

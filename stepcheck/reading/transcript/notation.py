@@ -41,10 +41,10 @@ class Notation:
 
     @staticmethod
     def of(givens: Sequence[Statement], lines: Sequence[Node]) -> Notation:
-        """That of a derivation."""
+        """The notation of a derivation that is written in Python."""
         nodes = (*givens, *lines)
         clauses = tuple(clause for node in nodes for clause in _printed(node))
-        return Notation(tuple(givens), names_in(nodes), Usage(clauses))
+        return Notation(tuple(givens), named_parts(nodes), Usage(clauses))
 
 
 @lru_cache(maxsize=1024)
@@ -52,7 +52,7 @@ def _printed(node: Node) -> tuple[tree.Clause, ...]:
     return parse_latex(str(node))
 
 
-def names_in(nodes: Iterable[Node]) -> tuple[Named, ...]:
+def named_parts(nodes: Iterable[Node]) -> tuple[Named, ...]:
     found = (name for node in nodes for name in (*free_names(node), *walk(node)) if isinstance(name, Named))
     return tuple(dict.fromkeys(found))
 
@@ -63,9 +63,9 @@ def key_of(latex: str, apart: frozenset[str] = frozenset()) -> str | None:
     clauses = parse_latex(re.sub(r"#(\d)", lambda slot: " " + "ij"[slot[1] != "1"], latex))
     if len(clauses) != 1 or clauses[0].chain.relations:
         return None
-    lexicon, found = SymbolTable(Usage(clauses)), split(clauses[0].chain.sides[0])
-    lexicon.usage.apart, lexicon.usage.squares = set(apart), {found[0].plain} if found else set()
-    subject = subject_of(lexicon, clauses[0].chain.sides[0])
+    table, found = SymbolTable(Usage(clauses)), split(clauses[0].chain.sides[0])
+    table.usage.apart, table.usage.squares = set(apart), {found[0].plain} if found else set()
+    subject = subject_of(table, clauses[0].chain.sides[0])
     return subject.symbol.key if subject and subject.symbol.sort is not Sort.FUNCTION else None
 
 

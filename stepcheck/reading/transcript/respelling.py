@@ -5,8 +5,11 @@ from dataclasses import fields, replace
 from itertools import pairwise
 from typing import Any, cast
 
+from stepcheck.reading.elaborate.names import factors_of
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
+
+_EXTREMES = ("argmax", "argmin")
 
 
 def mended(side: tree.Expr) -> tree.Expr:
@@ -14,7 +17,7 @@ def mended(side: tree.Expr) -> tree.Expr:
 
 
 def _rewritten(node: Any, rule: Callable[[tree.Node], tree.Node]) -> Any:
-    """From the leaves up."""
+    """`node` with `rule` applied to each of its parts, from the leaves up."""
     if isinstance(node, tuple):
         return tuple(_rewritten(each, rule) for each in node)
     if not isinstance(node, tree.Node):
@@ -77,7 +80,7 @@ def untransposed(
 def objective(side: tree.Expr) -> tuple[tree.Expr, str] | None:
     """For an arg max, what is maximised and the letter that varies. An arg min maximises the negative."""
     signs, (first, *rest) = (side.signs, side.terms) if isinstance(side, tree.Sum) else (("+",), (side,))
-    head, *factors = first.factors if isinstance(first, tree.Product) else (first,)
+    head, *factors = factors_of(first)
     operator = head.base if isinstance(head, tree.Scripted) else head
     if signs[0] != "+" or not (isinstance(operator, tree.Operator) and operator.name in _EXTREMES):
         return None
@@ -91,9 +94,6 @@ def objective(side: tree.Expr) -> tuple[tree.Expr, str] | None:
         body = tree.Sum(("-",), (tree.Group("(", (body,), span=side.span),), span=side.span)
     under = head.sub if isinstance(head, tree.Scripted) else None
     return body, "" if under is None else to_latex(_variable(under))
-
-
-_EXTREMES = ("argmax", "argmin")
 
 
 def _variable(under: tree.Expr) -> tree.Expr:

@@ -22,7 +22,7 @@ from stepcheck.reading.steps.environment import Assumption, Environment, Role
 from stepcheck.reading.steps.explicit import ExplicitGivens
 from stepcheck.reading.steps.instantiation import Problem, instantiate
 from stepcheck.reading.steps.up_to_constants import proportional_readings
-from stepcheck.reading.transcript.notation import Notation, names_in
+from stepcheck.reading.transcript.notation import Notation, named_parts
 from stepcheck.reading.transcript.respelling import objective
 from stepcheck.terms import And, Node
 
@@ -50,12 +50,12 @@ def read_statement(
     comments = [GivenComment(each, role, each[0].span) for role, each in stated.items()]
     for given, error in ExplicitGivens(environment, ()).add_comments(comments):
         raise InputError(f"{place}: {given.text} cannot be used: {error.reason}")
-    facts = _facts(environment)
+    assumptions = _assumptions(environment)
     # Each alone first, so that a message can say which line is at fault.
     for some in (*({role: clause} for role, clause in written.items()), written):
         role = next(iter(some)) if len(some) == 1 else "the question"
         try:
-            problem = _posed(environment, list(some.values()), facts)
+            problem = _instantiated(environment, list(some.values()), assumptions)
         except NotRead as error:
             raise InputError(f"{place}: {role} is not understood: {error.reason}") from None
         if problem.claim.misfit:
@@ -66,7 +66,7 @@ def read_statement(
     ]
     symbols = (each for key, each in problem.symbols.items() if key not in problem.setting.entries)
     declared = [problem.setting.name(each) for each in symbols if each.sort is not Sort.INDEX]
-    names = names_in([*declared, *problem.givens, *nodes])
+    names = named_parts([*declared, *problem.givens, *nodes])
     return Statements(
         Notation(tuple(problem.givens), names, environment.lexicon.usage), tuple(nodes), optimised
     )
@@ -92,41 +92,45 @@ def _one(latex: str, macros: Macros | None, place: str) -> tree.Clause:
     return first
 
 
-def _facts(environment: Environment) -> list[Assumption]:
+def _assumptions(environment: Environment) -> list[Assumption]:
     """All the givens, since another route may use one that the model answer does not."""
-    facts = (
-        fact
+    assumptions = (
+        assumption
         for key in environment.lexicon.declared
-        for fact in (
+        for assumption in (
             *(environment.get(key, role) for role in (Role.SHAPE, Role.DEFINITION, Role.LAW)),
             *environment.explicit_about(key),
         )
     )
-    return [fact for fact in dict.fromkeys(facts) if fact is not None]
+    return [assumption for assumption in dict.fromkeys(assumptions) if assumption is not None]
 
 
-def _posed(environment: Environment, clauses: Sequence[tree.Clause], facts: Sequence[Assumption]) -> Problem:
-    def write(sheet: Constraints) -> PreTerm:
-        drafts = [_draft(sheet, clause.chain) for clause in clauses]
-        terms = [draft for draft, clause in zip(drafts, clauses, strict=True) if not clause.chain.relations]
-        for draft in terms[1:]:
-            if not environment.lexicon.declared.keys() >= sheet.symbols.keys():
-                sheet.alike(terms[0].pair, draft.pair)
-        return combined(UNIT, lambda *nodes: And(nodes), *drafts)
+def _instantiated(
+    environment: Environment, clauses: Sequence[tree.Clause], assumptions: Sequence[Assumption]
+) -> Problem:
+    def write(constraints: Constraints) -> PreTerm:
+        preterms = [_preterm(constraints, clause.chain) for clause in clauses]
+        terms = [
+            preterm for preterm, clause in zip(preterms, clauses, strict=True) if not clause.chain.relations
+        ]
+        for preterm in terms[1:]:
+            if not environment.lexicon.declared.keys() >= constraints.symbols.keys():
+                constraints.alike(terms[0].pair, preterm.pair)
+        return combined(UNIT, lambda *nodes: And(nodes), *preterms)
 
-    problem = instantiate(environment, elaborate(environment.lexicon, write), facts)
+    problem = instantiate(environment, elaborate(environment.lexicon, write), assumptions)
     if problem.claim.children and all(isinstance(part, And) for part in problem.claim.children):
         raise NotRead("an index in it stands for several labels. Write one of them")
     randomness.complete(environment, problem)
     return problem
 
 
-def _draft(sheet: Constraints, chain: tree.Chain) -> PreTerm:
+def _preterm(constraints: Constraints, chain: tree.Chain) -> PreTerm:
     if not chain.relations:
-        return sheet.read(chain.sides[0])
+        return constraints.read(chain.sides[0])
     signs = [each.sign for each in chain.relations]
     sign = next((each for each in signs if each != "="), "=")
-    return relation(sheet, chain.sides[0], sign, chain.sides[-1])
+    return relation(constraints, chain.sides[0], sign, chain.sides[-1])
 
 
 def _misfit(node: Node) -> str:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead
-from stepcheck.reading.elaborate.elaboration import Write, elaborate
 from stepcheck.reading.elaborate.functions import CALL
 from stepcheck.reading.elaborate.names import Decorated
 from stepcheck.reading.elaborate.symbols import Literals, Sort, Symbol, SymbolTable
@@ -22,10 +21,11 @@ from stepcheck.reading.steps.statements import Recorder
 from stepcheck.reading.transcript.notation import Named, Notation, by_spelling, key_of, spelling
 
 _TWO = t.as_term(2)
+_SORTS = {t.Function: Sort.FUNCTION, t.Count: Sort.COUNT, t.Family: Sort.FAMILY}
 
 
 def _joined(ours: Usage, theirs: Usage) -> Usage:
-    """Only the notation can make one of its letters another name when it is bold or primed."""
+    """Both usages as one. Only `ours` says whether a bold or primed letter of its own is another name."""
     usage = copy(theirs)
     usage.apart, usage.primed = ours.apart, ours.primed | (theirs.primed - ours.letters)
     usage.transposes_with_t = False
@@ -108,42 +108,40 @@ class Vocabulary(SymbolTable):
         latex = self.bound[symbol.key].name if symbol.key in self.bound else self._respelled.get(symbol.key)
         return symbol if latex in (None, symbol.latex) else replace(symbol, latex=latex), indices
 
-    def sketched(
-        self,
-        write: Write,
-        ranges: Sequence[tree.Range] = (),
-        chosen: Collection[Hashable] = (),
-    ) -> Constraints:
-        return elaborate(self, write, ranges, chosen=chosen)
-
-    def posed(self, sheet: Constraints) -> Problem:
-        """With the shapes of the bound names, and in the rubric's own terms."""
-        wholes = self._wholes(sheet)
-        bound = [each for key, each in sheet.symbols.items() if key in self.bound]
+    def instantiated(self, constraints: Constraints) -> Problem:
+        """The claim, with the shapes of the bound names and in the rubric's own terms."""
+        wholes = self._wholes(constraints)
+        bound = [each for key, each in constraints.symbols.items() if key in self.bound]
         shapes = [self._shape(each) for each in (*bound, *wholes.values())]
-        new = (key for key, each in sheet.symbols.items() if each not in bound and each.sort is Sort.VARIABLE)
+        new = (
+            key
+            for key, each in constraints.symbols.items()
+            if each not in bound and each.sort is Sort.VARIABLE
+        )
         # The x_j of a vector x is its entry. Where the notation has only numbers, a new letter is one too.
         entries = (key for key, x in wholes.items() if _is_column(self.bound[x.key]) and key.count("#") == 1)
         try:
             numbers = as_scalars([*entries, *(new if self._is_scalar else ())])
-            problem = instantiate(self.environment, sheet, shapes, numbers)
+            problem = instantiate(self.environment, constraints, shapes, numbers)
         except NotRead:
-            problem = instantiate(self.environment, sheet, shapes)
+            problem = instantiate(self.environment, constraints, shapes)
         if self._values or not {*t.free_names(problem.claim)} <= {*self.bound.values()}:
             problem.claim = self._in_our_terms(problem.claim)
         return problem
 
-    def definition(self, sheet: Constraints) -> Any:
+    def definition(self, constraints: Constraints) -> Any:
         """A definition. The function that it defines is no longer an unknown one."""
-        claim = self.posed(sheet).claim
+        claim = self.instantiated(constraints).claim
         if isinstance(claim, t.Define) and isinstance(claim.name, t.Opaque):
             function = t.Function(claim.name.name, claim.name.size)
             claim = t.Define(function(*claim.parameters), claim.value)
         return claim
 
-    def _wholes(self, sheet: Constraints) -> dict[str, Symbol]:
+    def _wholes(self, constraints: Constraints) -> dict[str, Symbol]:
         """For each name that may be an entry, as x_i may, the bound vector or matrix that it is one of."""
-        parts = {key: each for key, each in sheet.symbols.items() if key not in self.bound and "#" in key}
+        parts = {
+            key: each for key, each in constraints.symbols.items() if key not in self.bound and "#" in key
+        }
         stems = {key: self.resolve(Decorated(each.name.name), {})[0] for key, each in parts.items()}
         return {key: each for key, each in stems.items() if isinstance(self.bound.get(each.key), t.Var)}
 
@@ -152,7 +150,7 @@ class Vocabulary(SymbolTable):
             name = self.bound[symbol.key]
             size = name.shape if isinstance(name, t.Count) else name.size
             self._shapes[symbol.key] = Recorder(self.environment, "explicit", NOWHERE).shape(
-                symbol, lambda sheet, pair: sheet.alike(pair, size), {}
+                symbol, lambda constraints, pair: constraints.alike(pair, size), {}
             )
         return self._shapes[symbol.key]
 
@@ -185,12 +183,4 @@ def _is_column(name: Named) -> bool:
 
 
 def _sort_of(name: Named) -> Sort:
-    if isinstance(name, t.Function):
-        return Sort.FUNCTION
-    return (
-        Sort.COUNT
-        if isinstance(name, t.Count)
-        else Sort.FAMILY
-        if isinstance(name, t.Family)
-        else Sort.VARIABLE
-    )
+    return next((sort for kind, sort in _SORTS.items() if isinstance(name, kind)), Sort.VARIABLE)

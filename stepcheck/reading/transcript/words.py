@@ -22,7 +22,7 @@ _RESULT = re.compile(
     re.IGNORECASE,
 )
 _REASON = re.compile(
-    r"\b(because|since|us(?:e|ed|ing)|rule|identity|property|recall|fact|note)\b", re.IGNORECASE
+    r"\b(because|since|us(?:e|ed|ing)|rule|identity|property|recall|assumption|note)\b", re.IGNORECASE
 )
 _CONCLUDED = re.compile(r"\b(so|then|thus|hence|therefore|get|gives|have|obtain)\b[^,]*$", re.IGNORECASE)
 _GIVES_UP = re.compile(
