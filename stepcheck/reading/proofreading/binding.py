@@ -11,8 +11,8 @@ Where the reach of a binder is in doubt it is taken to be long, so a letter that
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -62,7 +62,7 @@ class Binder:
 
 
 @dataclass(frozen=True)
-class Setting:
+class Nesting:
     """Where in a side something stands."""
 
     around: tuple[Binder, ...] = ()  # from the outside in
@@ -70,11 +70,11 @@ class Setting:
     call: tree.Group | None = None  # the innermost bracket after a name, as that of f(x, y)
     is_averaged: bool = False  # under E, Var or P, where one X_i may stand for them all
 
-    def under(self, binder: Binder) -> Setting:
+    def under(self, binder: Binder) -> Nesting:
         return replace(self, around=(*self.around, binder))
 
-    def after(self, last: tree.Expr | None, factor: tree.Expr) -> Setting:
-        """That inside `factor`, which is a call if it is a bracket and `last` is a name."""
+    def after(self, last: tree.Expr | None, factor: tree.Expr) -> Nesting:
+        """The nesting inside `factor`. It is a call if it is a bracket and `last` is a name."""
         is_named = last is not None and isinstance(bare(last), tree.Name | tree.Operator)
         return replace(self, call=factor) if is_named and isinstance(factor, tree.Group) else self
 
@@ -83,7 +83,7 @@ class Setting:
 class Use:
     name: tree.Name
     whole: tree.Expr  # with its scripts
-    setting: Setting
+    nesting: Nesting
     is_applied: bool = False  # a bracket follows it, so it may be a function
 
     @property
@@ -96,12 +96,12 @@ class Use:
 
     @cached_property
     def is_bound(self) -> bool:
-        return any(self.letter in (binder.letters or ()) for binder in self.setting.around)
+        return any(self.letter in (binder.letters or ()) for binder in self.nesting.around)
 
     @cached_property
     def is_free(self) -> bool:
         """Whether it is neither bound nor under a binder that does not say what it binds."""
-        return not self.is_bound and all(binder.letters is not None for binder in self.setting.around)
+        return not self.is_bound and all(binder.letters is not None for binder in self.nesting.around)
 
 
 class Side:
@@ -112,7 +112,7 @@ class Side:
         self.parts = list(tree.walk(node))
         self.binders: list[Binder] = []
         self.uses: list[Use] = []
-        self._visit(node, Setting())
+        self._visit(node, Nesting())
         self.letters = {use.letter for use in self.uses}
         self.free = {use.letter for use in self.uses if not use.is_bound}
         self.bound = {binder.variable.text for binder in self.binders if binder.variable}
@@ -138,7 +138,7 @@ class Side:
     def quantities(self) -> list[Use]:
         """The free names that are no functions, indices, words or usual constants."""
         plain = (use for use in self.uses if use.name.font != "rm" and use.letter not in _CONSTANTS)
-        return [use for use in plain if not (use.is_bound or use.is_applied or use.setting.owner)]
+        return [use for use in plain if not (use.is_bound or use.is_applied or use.nesting.owner)]
 
     def has(self, operator: str) -> bool:
         return any(isinstance(part, tree.Operator) and part.name == operator for part in self.parts)
@@ -152,69 +152,62 @@ class Side:
             for part in self.parts
         )
 
-    def _visit(self, node: tree.Expr, setting: Setting) -> None:
+    def _visit(self, node: tree.Expr, nesting: Nesting) -> None:
         """Authors leave out the brackets of ∑ (a + b), so a binder reaches up to the next term with a sum."""
-        terms = node.terms if isinstance(node, tree.Sum) else (node,)
+        terms = terms_of(node)
         factors = [factor for term in terms for factor in factors_of(term)]
         if bar := next(filter(_is_evaluation, factors), None):
-            setting = setting.under(Binder("", bar, None))
-        place, start = 0, setting
+            nesting = nesting.under(Binder("", bar, None))
+        place, start = 0, nesting
         for term in terms:
             if any(operator_of(factor) in SERIES for factor in factors_of(term)):
-                setting = start
-            row, here = factors_of(term), setting
+                nesting = start
+            row, here = factors_of(term), nesting
             for last, factor, following in zip((None, *row), row, (*row[1:], None), strict=False):
                 place += 1
                 if binder := _binder(factor, factors, place):
                     self._open(binder, here)
-                    setting, here = setting.under(binder), here.under(binder)
+                    nesting, here = nesting.under(binder), here.under(binder)
                 else:
                     is_applied = following is not None and is_bracket(following)
                     self._factor(factor, factor, here.after(last, factor), is_applied)
                 if _is_a_moment(factor, following):
                     here = replace(here, is_averaged=True)
 
-    def _open(self, binder: Binder, setting: Setting) -> None:
+    def _open(self, binder: Binder, nesting: Nesting) -> None:
         """Its limits are not its body. The end of an integral is outside it, as in ∫_0^x g(x) dx."""
         self.binders.append(binder)
-        inside = setting.under(Binder("", binder.sign, binder.letters))
-        for limit in children(binder.sign):
-            self._visit(limit, setting if binder.kind == "int" and limit is binder.end else inside)
+        inside = nesting.under(Binder("", binder.sign, binder.letters))
+        for limit in tree.children(binder.sign):
+            self._visit(limit, nesting if binder.kind == "int" and limit is binder.end else inside)
 
-    def _factor(self, node: tree.Expr, whole: tree.Expr, setting: Setting, is_applied: bool) -> None:
+    def _factor(self, node: tree.Expr, whole: tree.Expr, nesting: Nesting, is_applied: bool) -> None:
         match node:
             case tree.Name():
-                self.uses.append(Use(node, whole, setting, is_applied))
-                for binder in setting.around:
+                self.uses.append(Use(node, whole, nesting, is_applied))
+                for binder in nesting.around:
                     binder.body.append(self.uses[-1])
             case tree.Transpose(base):
-                self._factor(base, whole, setting, is_applied)
+                self._factor(base, whole, nesting, is_applied)
             case tree.Scripted(base, sub, sup):
                 if sub and isinstance(base, tree.Group | tree.Matrix):
-                    self._factor(base, whole, setting.under(_any_of(node, sub)), is_applied)
+                    self._factor(base, whole, nesting.under(_any_of(node, sub)), is_applied)
                 else:
-                    self._factor(base, whole, setting, is_applied)
+                    self._factor(base, whole, nesting, is_applied)
                 is_raised = isinstance(sup, tree.Group) and getattr(base, "text", "e") != "e"
                 for script, is_index in ((sub, True), (sup, is_raised)):
                     if script:
-                        self._visit(script, replace(setting, owner=node) if is_index else setting)
+                        self._visit(script, replace(nesting, owner=node) if is_index else nesting)
             case tree.Group(r"\{", items, separators) if {":", "|"} & set(separators):
                 for item in items:
-                    self._visit(item, setting.under(Binder("", node, None)))
+                    self._visit(item, nesting.under(Binder("", node, None)))
             case _:
-                for child in children(node):
-                    self._visit(child, setting)
+                for child in tree.children(node):
+                    self._visit(child, nesting)
 
 
-def children(node: tree.Expr) -> Iterator[tree.Expr]:
-    """The expressions directly under `node`."""
-    pending = [getattr(node, each.name) for each in reversed(fields(node)) if each.compare]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, tuple):
-            pending.extend(reversed(value))
-        elif isinstance(value, tree.Expr):
-            yield value
+def terms_of(node: tree.Expr) -> tuple[tree.Expr, ...]:
+    return node.terms if isinstance(node, tree.Sum) else (node,)
 
 
 def is_d(node: tree.Expr) -> bool:

@@ -10,7 +10,7 @@ from stepcheck.reading.elaborate.names import integer, letters_in, split, subscr
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.proofreading.binding import Binder, Side, Use
-from stepcheck.reading.proofreading.line import Line, Misprint, quoted
+from stepcheck.reading.proofreading.line import ChainLine, Misprint, quoted
 from stepcheck.span import Span
 
 _INDICES = frozenset("ijklmnt")
@@ -20,16 +20,16 @@ _SIZED = ("I", "1", "0", r"\chi", "R")  # their subscript is a size
 _WORDS = ("in", "ml", "init")  # subscripts that are spelt with the letters of indices
 
 
-class Slot(NamedTuple):
+class IndexSlot(NamedTuple):
     """The j of x_{ij} is at `place` 1 of the `family` x_{##}."""
 
     family: str
     place: int
 
 
-def _slot(use: Use) -> Slot | None:
-    """None unless the letter is a whole index."""
-    owner = use.setting.owner
+def _slot(use: Use) -> IndexSlot | None:
+    """Where the letter stands on a name, if it is a whole index."""
+    owner = use.nesting.owner
     found = split(owner) if owner and use.letter in _INDICES and not use.name.font else None
     if owner is None or found is None or found[0].name.text in _SIZED:
         return None
@@ -37,19 +37,19 @@ def _slot(use: Use) -> Slot | None:
     is_a_size = use.letter == "n" and name.name.accents  # a mean or an estimate from n observations
     if is_a_size or to_latex(owner.sub or owner).replace(" ", "") in _WORDS:
         return None
-    return next((Slot(name.outline, k) for k, slot in enumerate(name.slots) if slot is use.name), None)
+    return next((IndexSlot(name.outline, k) for k, slot in enumerate(name.slots) if slot is use.name), None)
 
 
 def _span(use: Use) -> Span:
-    """That of the whole name which an index is on."""
-    return (use.setting.owner or use.name).span
+    """The span of the whole name that an index is on."""
+    return (use.nesting.owner or use.name).span
 
 
 def _free_indices(side: Side) -> list[Use]:
     return [use for use in side.uses if use.is_free and _slot(use)]
 
 
-def _loose(line: Line, uses: list[Use]) -> list[Use]:
+def _loose(line: ChainLine, uses: list[Use]) -> list[Use]:
     """The indices among `uses` that nothing gives a value. One that is free elsewhere in the side has one."""
     counts = Counter(use.letter for use in uses if use.is_free)
     confined = (use for use in uses if counts[use.letter] == line.side.free_counts[use.letter])
@@ -60,7 +60,7 @@ def _is_over(binder: Binder, index: tree.Name) -> str:
     return f"the {binder.noun} is over {quoted(index)}"
 
 
-def wrong_index(line: Line) -> Iterator[Misprint]:
+def wrong_index(line: ChainLine) -> Iterator[Misprint]:
     """∑_i x_j where nothing says what j is, ∑_{i=1}^n x_n, or y_i = ∑_i a_{ij} x_j."""
     fixed = {use.letter for side in line.before[:1] for use in _free_indices(side)} - line.side.free
     for binder, index in line.side.series:
@@ -75,25 +75,25 @@ def wrong_index(line: Line) -> Iterator[Misprint]:
             yield Misprint(message, binder.sign.span)
 
 
-def _ends_as_indices(line: Line, binder: Binder) -> list[Use]:
+def _ends_as_indices(line: ChainLine, binder: Binder) -> list[Use]:
     """A bound may well put the last term in place of each, and so may the rows after it."""
     ends = letters_in(binder.sign).difference(subscript_letters(binder.sign))  # not the k of n_k
     uses = binder.body if binder.end and line.is_exact else []
     return [
         use
         for use in uses
-        if use.letter in ends and use.is_free and _slot(use) and not use.setting.is_averaged
+        if use.letter in ends and use.is_free and _slot(use) and not use.nesting.is_averaged
     ]
 
 
-def _is_constant_on_purpose(line: Line, use: Use) -> bool:
+def _is_constant_on_purpose(line: ChainLine, use: Use) -> bool:
     """Whether the next side works the sum out, as in ∑_i μ_k = n μ_k."""
-    return any(use.setting.owner in side.parts and not side.series for side in line.after[:1])
+    return any(use.nesting.owner in side.parts and not side.series for side in line.after[:1])
 
 
-def escaped_index(line: Line) -> Iterator[Misprint]:
+def escaped_index(line: ChainLine) -> Iterator[Misprint]:
     """∑_i (a + x_i) = n a + x_i."""
-    if not line.before or not line.is_equation or not line.side.is_written_out:
+    if not line.follows_equals or not line.side.is_written_out:
         return
     binders = {
         (use.name, _slot(use)): binder
@@ -102,12 +102,12 @@ def escaped_index(line: Line) -> Iterator[Misprint]:
         if use.name == index
     }
     for use in _loose(line, line.side.uses):
-        if (binder := binders.get((use.name, _slot(use)))) and not use.setting.is_averaged:
+        if (binder := binders.get((use.name, _slot(use)))) and not use.nesting.is_averaged:
             message = f"{quoted(use.name)} is the index of a {binder.noun}, and means nothing outside it"
             yield Misprint(message, _span(use))
 
 
-def stray_index(line: Line) -> Iterator[Misprint]:
+def stray_index(line: ChainLine) -> Iterator[Misprint]:
     """∑_j a_j b_j = ∑_j b_i a_j, or ∑_{j=1}^K w_j μ_k: another letter where the index of the sum belongs."""
     if not line.before or not line.side.is_written_out:
         return
@@ -119,14 +119,14 @@ def stray_index(line: Line) -> Iterator[Misprint]:
             is_in_its_place = (_slot(use), index.text) in summed and not is_named
             is_of_its_range = to_latex(binder.end or index) == use.letter.upper()
             is_astray = is_in_its_place or is_of_its_range or (_slot(use), use.letter) in summed
-            if is_astray and not (use.setting.is_averaged or _is_constant_on_purpose(line, use)):
+            if is_astray and not (use.nesting.is_averaged or _is_constant_on_purpose(line, use)):
                 message = f"{_is_over(binder, index)}, and nothing says what {quoted(use.name)} is"
                 yield Misprint(message, _span(use))
 
 
-def exchanged_index(line: Line) -> Iterator[Misprint]:
+def exchanged_index(line: ChainLine) -> Iterator[Misprint]:
     """h_i = x_j / s. Two members of one family are compared on purpose, as in μ_i = μ_j."""
-    if not line.before or not line.is_equation or not line.side.is_written_out:
+    if not line.follows_equals or not line.side.is_written_out:
         return
     kept = _NEVER_SIZES & line.before[-1].free
     lost = [use for use in _free_indices(line.before[0]) if use.letter in kept - line.side.free]
@@ -139,13 +139,13 @@ def exchanged_index(line: Line) -> Iterator[Misprint]:
     }
     for use in loose:
         is_compared = (slot := _slot(use)) is not None and slot.family in families
-        is_explained = use.setting.is_averaged or line.is_explained(use.letter)
+        is_explained = use.nesting.is_averaged or line.is_explained(use.letter)
         if use.letter in _NEVER_SIZES and not (is_compared or is_explained):
             message = f"the index {quoted(use.name)} stands where the left side has {quoted(lost[0].name)}"
             yield Misprint(message, _span(use))
 
 
-def lost_index(line: Line) -> Iterator[Misprint]:
+def lost_index(line: ChainLine) -> Iterator[Misprint]:
     """∏_i f(y_i) = ∏_i θ e^{-θy}, the same with y_1, or ∑_i (x - x̄) y_i.
 
     Only the letters of data count, since a parameter may lose its index by being shared.
@@ -154,7 +154,7 @@ def lost_index(line: Line) -> Iterator[Misprint]:
         return
     earlier = {(use.name, use.subscript) for side in line.before for use in side.uses}
     summed = {
-        (use.name, use.subscript) for side in line.before[-1:] for use in side.uses if use.setting.around
+        (use.name, use.subscript) for side in line.before[-1:] for use in side.uses if use.nesting.around
     }
     deviations = {
         id(part.terms[0]) for part in line.side.parts if isinstance(part, tree.Sum) and _is_a_deviation(part)
@@ -174,9 +174,9 @@ def lost_index(line: Line) -> Iterator[Misprint]:
 
 
 def _is_a_datum(use: Use) -> bool:
-    setting = use.setting
+    nesting = use.nesting
     return (
-        use.letter in _DATA and use.is_free and not (setting.owner or setting.is_averaged or use.is_applied)
+        use.letter in _DATA and use.is_free and not (nesting.owner or nesting.is_averaged or use.is_applied)
     )
 
 

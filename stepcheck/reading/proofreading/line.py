@@ -1,4 +1,4 @@
-"""What a rule is shown, a `Line`, and what it gives back, a `Misprint`."""
+"""What a rule is shown, a `ChainLine`, and what it gives back, a `Misprint`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from stepcheck.reading.latex.source.document import Formula
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.proofreading.binding import Side, Use
-from stepcheck.reading.proofreading.page import Mention, Page
+from stepcheck.reading.proofreading.mentions import Mention, MentionIndex
 from stepcheck.reading.steps.links import EQUALS
 from stepcheck.span import Span
 
@@ -23,7 +23,7 @@ class Misprint(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class ChainLine:
     """One side of a chain, with the sides round it."""
 
     side: Side
@@ -32,11 +32,16 @@ class Line:
     signs: tuple[str, ...]  # of the chain so far; the last is before it, or after it if it is the head
     ranged: frozenset[str]  # the letters in the ranges and conditions beside the chain
     formula: Formula
-    page: Page
+    mentions: MentionIndex
 
     @property
     def is_equation(self) -> bool:
         return self.signs[-1] in EQUALS
+
+    @property
+    def follows_equals(self) -> bool:
+        """Whether it is said to equal a side before it."""
+        return bool(self.before) and self.is_equation
 
     @property
     def is_exact(self) -> bool:
@@ -50,20 +55,21 @@ class Line:
 
     def is_explained(self, letter: str) -> bool:
         """Whether the words or formulas right beside this one speak of the letter."""
-        return bool(self.page.count(Mention.NAMED, letter, self.formula, _BESIDE))
+        return bool(self.mentions.count(Mention.NAMED, letter, self.formula, _BESIDE))
 
     def is_unheard_of(self, letter: str) -> bool:
         """Whether the text round this side has the letter nowhere else."""
         here = sum(use.letter == letter for use in self.side.uses)
         written, named = (
-            self.page.count(each, letter, self.formula, _NEARBY) for each in (Mention.WRITTEN, Mention.NAMED)
+            self.mentions.count(each, letter, self.formula, _NEARBY)
+            for each in (Mention.WRITTEN, Mention.NAMED)
         )
         return written <= here and not named
 
     def has_a_value(self, node: tree.Expr) -> bool:
         """Whether an equation nearby gives a name in terms of others, which may tie it to any letter."""
         found = split(node)
-        return bool(found and self.page.count(Mention.VALUED, found[0].outline, self.formula, _NEARBY))
+        return bool(found and self.mentions.count(Mention.VALUED, found[0].outline, self.formula, _NEARBY))
 
 
 def quoted(node: tree.Node) -> str:

@@ -7,13 +7,13 @@ from itertools import groupby, pairwise
 
 from stepcheck.reading.elaborate.names import factors_of, integer, is_capital, is_symbol, split
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.proofreading.binding import Side, Use, children
-from stepcheck.reading.proofreading.line import Line, Misprint, quoted
+from stepcheck.reading.proofreading.binding import Side, Use, terms_of
+from stepcheck.reading.proofreading.line import ChainLine, Misprint, quoted
 
 _MARKS = ("signs", "bracket", "separators", "name", "text", "words", "relations")
 
 
-class Entry:
+class ListedTerm:
     """A term, taken apart into its `frame` and the letters and numbers that fill that."""
 
     def __init__(self, node: tree.Expr) -> None:
@@ -38,13 +38,13 @@ class Entry:
                     sup and self._frame(sup, raised),
                 )
         marks = (getattr(node, mark, None) for mark in _MARKS)
-        return type(node).__name__, *marks, *(self._frame(child, found) for child in children(node))
+        return type(node).__name__, *marks, *(self._frame(child, found) for child in tree.children(node))
 
 
-class Run:
+class ParallelRun:
     """Neighbouring `entries` that differ only in their indices, and the `last` one after dots, if any."""
 
-    def __init__(self, entries: list[Entry], last: Entry | None) -> None:
+    def __init__(self, entries: list[ListedTerm], last: ListedTerm | None) -> None:
         self.entries, self.last = entries, last
         self.columns = [
             list(map(integer, column)) for column in zip(*(each.indices for each in entries), strict=True)
@@ -76,16 +76,16 @@ def _lists(side: Side) -> Iterator[Sequence[tree.Expr]]:
                 yield from zip(*rows, strict=True)
 
 
-def _runs(items: Sequence[tree.Expr]) -> Iterator[Run]:
-    groups = [list(group) for _, group in groupby(map(Entry, items), lambda entry: entry.frame)]
+def _runs(items: Sequence[tree.Expr]) -> Iterator[ParallelRun]:
+    groups = [list(group) for _, group in groupby(map(ListedTerm, items), lambda entry: entry.frame)]
     for place, entries in enumerate(groups):
         rest = [group[0] for group in groups[place + 1 : place + 3]]
         is_ended = len(rest) == 2 and is_symbol(rest[0].node, r"\dots") and rest[1].frame == entries[0].frame
         if all(entry.names == entries[0].names for entry in entries):
-            yield Run(entries, rest[1] if is_ended else None)
+            yield ParallelRun(entries, rest[1] if is_ended else None)
 
 
-def broken_pattern(line: Line) -> Iterator[Misprint]:
+def broken_pattern(line: ChainLine) -> Iterator[Misprint]:
     """A term that is out of step with those beside it."""
     for items in _lists(line.side):
         for run in _runs(items) if len(items) > 2 else ():
@@ -93,7 +93,7 @@ def broken_pattern(line: Line) -> Iterator[Misprint]:
                 yield from find(run)
 
 
-def _stalled_count(run: Run) -> Iterator[Misprint]:
+def _stalled_count(run: ParallelRun) -> Iterator[Misprint]:
     """a_1 b_1 + a_2 b_2 + a_3 b_2. The two indices of one name, as in a symmetric matrix, are left alone."""
     entries, counts = run.entries, run.counts()
     if len(entries) < 3 or not counts or len(set(entries[0].names)) < len(run.columns):
@@ -106,7 +106,7 @@ def _stalled_count(run: Run) -> Iterator[Misprint]:
                 yield Misprint(message, entries[k].node.span)
 
 
-def _repeated_entry(run: Run) -> Iterator[Misprint]:
+def _repeated_entry(run: ParallelRun) -> Iterator[Misprint]:
     """x_2 + x_2 + … + x_n. Without dots, or with more repeats, a list may be a resample."""
     repeats = [second for first, second in pairwise(run.entries) if first.node == second.node]
     if run.last and len(repeats) == 1 and run.last.names == repeats[0].names:
@@ -115,7 +115,7 @@ def _repeated_entry(run: Run) -> Iterator[Misprint]:
             yield Misprint(f"{quoted(repeats[0].node)} is written twice", repeats[0].node.span)
 
 
-def _two_ends(run: Run) -> Iterator[Misprint]:
+def _two_ends(run: ParallelRun) -> Iterator[Misprint]:
     """u_1 v_1 + u_2 v_2 + … + u_k v_n. The diagonal of a matrix may well end so."""
     last, ends = run.last, run.ends()
     if last and len(run.entries) > 1 and len(ends) > 1 and len(set(last.names)) >= len(last.indices):
@@ -123,21 +123,20 @@ def _two_ends(run: Run) -> Iterator[Misprint]:
         yield Misprint(message, last.node.span)
 
 
-def _other_last_name(run: Run) -> Iterator[Misprint]:
+def _other_last_name(run: ParallelRun) -> Iterator[Misprint]:
     """x_1, x_2, …, y_n, or X_1, …, x_n. But x_1, …, y_n may be short for two lists."""
     if run.last is None or not run.ends():
         return
     match [pair for pair in zip(run.last.names, run.entries[0].names, strict=True) if pair[0] != pair[1]]:
         case [(tree.Name(ours) as odd, tree.Name(theirs) as usual)] if not {ours, theirs} & {"0", "1"}:
             if ours != theirs and (len(run.entries) > 1 or ours == theirs.swapcase()):
-                yield Misprint(
-                    f"the last term has {quoted(odd)} where the first has {quoted(usual)}", odd.span
-                )
+                message = f"the last term has {quoted(odd)} where the first has {quoted(usual)}"
+                yield Misprint(message, odd.span)
 
 
-def exchanged_letter(line: Line) -> Iterator[Misprint]:
+def exchanged_letter(line: ChainLine) -> Iterator[Misprint]:
     """P(A ∪ B) = P(A) + P(C): a function is shared out, and one name changes on the way."""
-    if not line.before or not line.is_equation:
+    if not line.follows_equals:
         return
     theirs, ours = (
         {(use.name, use.subscript): use for use in side.quantities} for side in (line.before[-1], line.side)
@@ -151,16 +150,12 @@ def exchanged_letter(line: Line) -> Iterator[Misprint]:
     if any(line.has_a_value(use.whole) for use in (*gone, *new)):
         return
     head, *rest = factors_of(line.before[-1].node)
-    row = [
-        factor for term in getattr(line.side.node, "terms", (line.side.node,)) for factor in factors_of(term)
-    ]
+    row = [factor for term in terms_of(line.side.node) for factor in factors_of(term)]
     calls = [after for factor, after in pairwise(row) if factor == head and isinstance(after, tree.Group)]
-    is_shared_out = len(rest) == 1 and gone[0].setting.call is rest[0] and len(theirs) > 1 and len(calls) > 1
+    is_shared_out = len(rest) == 1 and gone[0].nesting.call is rest[0] and len(theirs) > 1 and len(calls) > 1
     if is_shared_out and any(call.items == (new[0].whole,) for call in calls):
-        yield Misprint(
-            f"{quoted(new[0].whole)} stands where the left side has {quoted(gone[0].whole)}",
-            new[0].whole.span,
-        )
+        message = f"{quoted(new[0].whole)} stands where the left side has {quoted(gone[0].whole)}"
+        yield Misprint(message, new[0].whole.span)
 
 
 def _are_alike(first: Use, second: Use) -> bool:
@@ -171,7 +166,7 @@ def _are_alike(first: Use, second: Use) -> bool:
     return len(looks) == 1
 
 
-def repeated_term(line: Line) -> Iterator[Misprint]:
+def repeated_term(line: ChainLine) -> Iterator[Misprint]:
     """A chain that opens with a - a = b - c, or a sum over two cases with one case twice."""
     side = line.side.node
     if not (isinstance(side, tree.Sum) and len(side.terms) == 2 and side.terms[0] == side.terms[1]):

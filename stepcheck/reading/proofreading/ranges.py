@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.proofreading.binding import SERIES
-from stepcheck.reading.proofreading.line import Line, Misprint, quoted
+from stepcheck.reading.proofreading.line import ChainLine, Misprint, quoted
 
 
-def mistyped_range(line: Line) -> Iterator[Misprint]:
+def mistyped_range(line: ChainLine) -> Iterator[Misprint]:
     """A sum from i - 1, 1 = 1 or i = i, or up to its own index."""
     for binder in line.side.binders:
         below = getattr(binder.sign, "sub", None)
@@ -17,7 +17,7 @@ def mistyped_range(line: Line) -> Iterator[Misprint]:
             continue
         match below:
             case tree.Sum(("+", "-"), (tree.Name(letter), tree.Number("0" | "1"))):
-                is_an_index = any(use.letter == letter and use.setting.owner for use in binder.body)
+                is_an_index = any(use.letter == letter and use.nesting.owner for use in binder.body)
                 if is_an_index and letter not in line.side.bound:
                     yield Misprint(f"the range {quoted(below)} has a minus sign in place of $=$", below.span)
             case tree.Chain((tree.Number(), tree.Number()), (tree.Relation("="),)):
@@ -28,7 +28,7 @@ def mistyped_range(line: Line) -> Iterator[Misprint]:
                     yield Misprint(message, binder.sign.span)
 
 
-def bound_twice(line: Line) -> Iterator[Misprint]:
+def bound_twice(line: ChainLine) -> Iterator[Misprint]:
     """∑_i ∑_i, with nothing between them."""
     series = {id(binder.sign): (binder, index) for binder, index in line.side.series}
     for first, second in line.side.neighbours:
@@ -39,9 +39,9 @@ def bound_twice(line: Line) -> Iterator[Misprint]:
                 yield Misprint(message, second.span)
 
 
-def range_from_nowhere(line: Line) -> Iterator[Misprint]:
+def range_from_nowhere(line: ChainLine) -> Iterator[Misprint]:
     """∑_{i=1}^n a_i = ∑_{i=1}^m a_i, where the text has no m."""
-    if not line.before or not line.is_equation:
+    if not line.follows_equals:
         return
     gone = {
         index: binder.end
@@ -54,7 +54,7 @@ def range_from_nowhere(line: Line) -> Iterator[Misprint]:
             yield Misprint(message, end.span)
 
 
-def wrong_count(line: Line) -> Iterator[Misprint]:
+def wrong_count(line: ChainLine) -> Iterator[Misprint]:
     """(1/B) ∑_{b=1}^K, or (1/M) ∑_{n=1}^N where the text has no M. (1/n) ∑_{i=1}^N may well be meant."""
     for first, second in line.side.neighbours:
         match first, second:

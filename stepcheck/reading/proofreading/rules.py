@@ -12,14 +12,14 @@ from stepcheck.reading.latex.source.document import Item
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.proofreading import indices, lists, ranges, signs, variables
 from stepcheck.reading.proofreading.binding import Side
-from stepcheck.reading.proofreading.line import Line, Misprint
-from stepcheck.reading.proofreading.page import Page
+from stepcheck.reading.proofreading.line import ChainLine, Misprint
+from stepcheck.reading.proofreading.mentions import MentionIndex
 from stepcheck.reading.steps.links import Link, Thread
 
 
 class ProofreadingRule(NamedTuple):
     name: str
-    find: Callable[[Line], Iterator[Misprint]]
+    find: Callable[[ChainLine], Iterator[Misprint]]
     is_malformed: bool = False  # the formula is wrong as it is written, even if what it means holds
 
 
@@ -54,7 +54,7 @@ RULES = (
 
 class Proofreader:
     def __init__(self, items: Iterable[Item]) -> None:
-        self._page = Page(items)
+        self._mentions = MentionIndex(items)
         self._following: dict[Thread, dict[int, tuple[tree.Expr]]] = {}  # for each sign, the side after next
         self._sides: dict[int, Side] = {}  # by the `id` of the node, since equal nodes have different spans
 
@@ -64,7 +64,7 @@ class Proofreader:
         found = (Correction(rule, each) for rule in RULES for line in lines for each in rule.find(line))
         return next(found, None)
 
-    def _lines(self, link: Link) -> Iterator[Line]:
+    def _lines(self, link: Link) -> Iterator[ChainLine]:
         if link.thread not in self._following:
             self._following[link.thread] = {
                 id(a.relation): (b.right,) for a, b in pairwise(link.thread.links)
@@ -74,7 +74,9 @@ class Proofreader:
         after = tuple(map(self._side, self._following[link.thread].get(id(link.relation), ())))
         ranged = frozenset(letter for each in link.ranges for letter in letters_in(each))
         relations = tuple(each.sign for each in (*link.earlier, link))
-        line = Line(self._side(link.right), before, after, relations, ranged, link.formula, self._page)
+        line = ChainLine(
+            self._side(link.right), before, after, relations, ranged, link.formula, self._mentions
+        )
         yield line
         if link.previous is None and before:
             yield replace(line, side=before[0], before=(), after=(line.side, *after))

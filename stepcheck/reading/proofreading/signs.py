@@ -7,27 +7,27 @@ from itertools import pairwise
 
 from stepcheck.reading.elaborate.names import factors_of, integer, joined, lone, operator_of
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.proofreading.binding import is_d
-from stepcheck.reading.proofreading.line import Line, Misprint, quoted
+from stepcheck.reading.proofreading.binding import is_d, terms_of
+from stepcheck.reading.proofreading.line import ChainLine, Misprint, quoted
 
 
-def broken_side(line: Line) -> Iterator[Misprint]:
+def broken_side(line: ChainLine) -> Iterator[Misprint]:
     """A bracket that is never closed, or an operator with nothing after it."""
     side = line.side.node
     if isinstance(side, tree.Unparsed) and side.is_broken:
         yield Misprint(side.reason, side.culprit)
 
 
-def lost_integral(line: Line) -> Iterator[Misprint]:
+def lost_integral(line: ChainLine) -> Iterator[Misprint]:
     """∫ f(x) dx = g(x) dx."""
-    if not line.before or line.side.has("int") or not line.is_equation:
+    if not line.follows_equals or line.side.has("int"):
         return
     before, side = line.before[-1], line.side.node
     integrals = [binder for binder in before.binders if binder.kind == "int"]
     if sum(use.letter == "d" for use in before.uses) > len(integrals):
         return  # d may be a quantity
     variables = {letter for binder in integrals for letter in binder.letters or ()}
-    for factors in map(factors_of, side.terms if isinstance(side, tree.Sum) else (side,)):
+    for factors in map(factors_of, terms_of(side)):
         is_alone = sum(map(is_d, factors)) == 1  # and not as in dy/dx
         for sign, name in pairwise(factors[1:] if is_alone else ()):
             if is_d(sign) and isinstance(name, tree.Name) and name.text in variables:
@@ -36,7 +36,7 @@ def lost_integral(line: Line) -> Iterator[Misprint]:
                 yield Misprint(message, left_over.span)
 
 
-def mistyped_derivative(line: Line) -> Iterator[Misprint]:
+def mistyped_derivative(line: ChainLine) -> Iterator[Misprint]:
     """∂f/x, or ∂²f/∂x."""
     for part in line.side.parts:
         if not isinstance(part, tree.Fraction):
@@ -51,7 +51,7 @@ def mistyped_derivative(line: Line) -> Iterator[Misprint]:
             yield Misprint("this derivative is of second order above and of first order below", part.span)
 
 
-def doubled_logarithm(line: Line) -> Iterator[Misprint]:
+def doubled_logarithm(line: ChainLine) -> Iterator[Misprint]:
     """log log x, in the working of a chain whose logarithms were single."""
     if len(line.before) < 2 or not line.is_equation:
         return
@@ -62,12 +62,11 @@ def doubled_logarithm(line: Line) -> Iterator[Misprint]:
             yield Misprint("the logarithm is written twice", first.span.to(second.span))
 
 
-def doubled_transpose(line: Line) -> Iterator[Misprint]:
+def doubled_transpose(line: ChainLine) -> Iterator[Misprint]:
     """v'v'w, which fits no vector v. The y'y' of derivatives ends its product."""
     for product in (part for part in line.side.parts if isinstance(part, tree.Product)):
         for first, second in pairwise(product.factors[:-1]):
             name = lone(first.base) if isinstance(first, tree.Transpose) and first == second else None
             if name and name.name.text.islower() and name.name.text not in ("f", "g", "h"):
-                yield Misprint(
-                    f"{quoted(first)} is a row, and cannot multiply itself", first.span.to(second.span)
-                )
+                message = f"{quoted(first)} is a row, and cannot multiply itself"
+                yield Misprint(message, first.span.to(second.span))

@@ -9,7 +9,7 @@ from stepcheck.reading.elaborate.names import factors_of, integer, lone
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.proofreading.binding import Binder, Use
-from stepcheck.reading.proofreading.line import Line, Misprint, quoted
+from stepcheck.reading.proofreading.line import ChainLine, Misprint, quoted
 
 _VARIABLES = frozenset("fstuvwxyz") | {r"\omega", r"\tau"}
 _TIMES = ("t", "s", r"\tau")
@@ -19,14 +19,14 @@ _LOOK_ALIKES = {r"\alpha": "a", r"\beta": "b", r"\omega": "w", r"\nu": "v", r"\r
 
 def _is_an_argument(use: Use) -> bool:
     """Whether it is a whole argument of a function, before any bar or semicolon."""
-    call = use.setting.call
+    call = use.nesting.call
     if call is None:
         return False
     count = next((k + 1 for k, mark in enumerate(call.separators) if mark != ","), None)
     return any(each is use.name for each in call.items[:count])
 
 
-def wrong_variable(line: Line) -> Iterator[Misprint]:
+def wrong_variable(line: ChainLine) -> Iterator[Misprint]:
     """∫_a^b f(x) dy, ∑_x p(y) log p(y), or p(x) = ∫ p(x, y) dx."""
     fixed = [name for name in _parameters(line) if name.text not in line.side.free]
     for binder in line.side.binders:
@@ -42,13 +42,13 @@ def wrong_variable(line: Line) -> Iterator[Misprint]:
                 yield Misprint(message, variable.span)
 
 
-def _is_in_place_of(variable: tree.Name, use: Use, binder: Binder, line: Line) -> bool:
+def _is_in_place_of(variable: tree.Name, use: Use, binder: Binder, line: ChainLine) -> bool:
     """Whether a letter is meant to be the variable, and is not something that depends on it."""
     if line.has_a_value(variable) or line.has_a_value(use.name):
         return False
     if binder.kind == "sum":
         return any(use.letter in side.bound for side in (line.side, *line.before[-1:], *line.after))
-    if use.name.accents or use.name.font or use.setting.is_averaged:
+    if use.name.accents or use.name.font or use.nesting.is_averaged:
         return False
     if binder.kind == "lim":
         return len(binder.body) == 2 and use.letter in ascii_lowercase
@@ -58,9 +58,9 @@ def _is_in_place_of(variable: tree.Name, use: Use, binder: Binder, line: Line) -
     return is_usual and binder.end is not None and not (is_a_substitution or is_a_path)
 
 
-def escaped_variable(line: Line) -> Iterator[Misprint]:
+def escaped_variable(line: ChainLine) -> Iterator[Misprint]:
     """A limit as r → c whose value has r in it. With n → ∞, authors mean "for large n"."""
-    if not line.before or not line.is_equation or not line.side.is_written_out or line.side.has("lim"):
+    if not line.follows_equals or not line.side.is_written_out or line.side.has("lim"):
         return
     limits = (each for each in line.before[-1].binders if each.kind == "lim" and not each.is_idle)
     variables = [each.variable for each in limits if r"\infty" not in to_latex(each.sign)]
@@ -70,11 +70,11 @@ def escaped_variable(line: Line) -> Iterator[Misprint]:
             yield Misprint(message, use.name.span)
 
 
-def _parameters(line: Line) -> list[tree.Name]:
+def _parameters(line: ChainLine) -> list[tree.Name]:
     """The x and y of f(x, y), if the line gives the value of that. Empty unless each is a plain letter."""
     if len(line.before) != 1 or not line.is_equation:
         return []
-    if any(use.setting.is_averaged for use in line.before[0].uses):
+    if any(use.nesting.is_averaged for use in line.before[0].uses):
         return []  # E(X) is no function of X
     match factors_of(line.before[0].node):
         case (function, tree.Group("(", items, separators)) if lone(function) and set(separators) <= {","}:
@@ -83,12 +83,12 @@ def _parameters(line: Line) -> list[tree.Name]:
     return []
 
 
-def unused_parameter(line: Line) -> Iterator[Misprint]:
+def unused_parameter(line: ChainLine) -> Iterator[Misprint]:
     """f(t) = sin 2x: none of the parameters is used, and just as many like letters are."""
     parameters = _parameters(line)
     if (
         not parameters
-        or _is_level(line.side.node)
+        or _is_constant_value(line.side.node)
         or any(name.text in line.side.letters for name in parameters)
     ):
         return
@@ -104,21 +104,20 @@ def unused_parameter(line: Line) -> Iterator[Misprint]:
         yield Misprint(f"{given}, and not of {quoted(parameters[0])}", strays[0].span)
 
 
-def _is_level(node: tree.Expr) -> bool:
+def _is_constant_value(node: tree.Expr) -> bool:
     """Whether it is a name or its reciprocal, as the value of a constant function is."""
-    return (
-        lone(node.denominator if isinstance(node, tree.Fraction) and integer(node.numerator) == 1 else node)
-        is not None
-    )
+    if isinstance(node, tree.Fraction) and integer(node.numerator) == 1:
+        node = node.denominator
+    return lone(node) is not None
 
 
-def _may_be_a_parameter(line: Line, use: Use) -> bool:
+def _may_be_a_parameter(line: ChainLine, use: Use) -> bool:
     """A transform, such as F[g(t)], binds its variable without saying so."""
     is_transformed = any(
         each.is_applied and each.name.font in ("cal", "scr", "frak") and each.letter != "N"
         for each in line.side.uses
     )
-    return line.is_loose(use) and not (use.setting.is_averaged or use.subscript or is_transformed)
+    return line.is_loose(use) and not (use.nesting.is_averaged or use.subscript or is_transformed)
 
 
 def _are_alike(first: str, second: str) -> bool:

@@ -29,6 +29,8 @@ _Reader = Callable[[Stream, Lookup], dict[str, Macro]]
 _MAX_PARAMETER_TOKENS = 40
 _UNKNOWN = Macro((UNREADABLE,))
 _OVERLAY = Parameter("optional", "<", ">", ())
+_GROUP = Parameter("optional", "{", "}")
+_LETTERS = {"m": Parameter(), "o": OPTION, "s": STAR, "g": _GROUP, "b": Parameter("delimited")}
 _TOKEN = r"(?:\\[A-Za-z]+|\\?.)"
 _KEY = re.compile(r"(?:^|,)\s*([1-9])(?:=((?:[^,{]|\{[^{}]*\})*))?")
 _SPECIFIER = re.compile(
@@ -50,11 +52,9 @@ def _checked(name: str, macro: Macro) -> tuple[str, Macro]:
         return name, _UNKNOWN
     stem = name.rstrip("0123456789")
     digits = tuple(Parameter("test", digit) for digit in name[len(stem) :])
-    return (
-        (stem, Macro(_shifted(macro.body, len(digits)), (*digits, *macro.parameters)))
-        if digits
-        else (name, macro)
-    )
+    if not digits:
+        return name, macro
+    return stem, Macro(_shifted(macro.body, len(digits)), (*digits, *macro.parameters))
 
 
 def _body(stream: Stream) -> Body:
@@ -87,19 +87,15 @@ def _specified(stream: Stream) -> tuple[Parameter, ...] | None:
 
 
 def _specifier(match: re.Match[str]) -> Iterator[Parameter]:
-    group = Parameter("optional", "{", "}")
     if match["plain"]:
-        yield {"m": Parameter(), "o": OPTION, "s": STAR, "g": group, "b": Parameter("delimited")}[
-            match["plain"]
-        ]
+        yield _LETTERS[match["plain"]]
     elif match["test"]:
         yield Parameter("test", match["test"])
     elif match["scripts"]:
         yield from (Parameter("optional", mark) for mark in match["scripts"])
     else:
-        bare = {"O": OPTION, "G": group}.get(match["letter"]) or Parameter(
-            "optional", match["opener"], match["closer"]
-        )
+        letter = match["letter"]
+        bare = _LETTERS[letter.lower()] if letter else Parameter("optional", match["opener"], match["closer"])
         yield bare if match["default"] is None else replace(bare, default=body_of(match["default"]))
 
 

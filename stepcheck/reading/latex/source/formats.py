@@ -27,6 +27,7 @@ _REFUSED = {
 _LOOKS_LIKE_LATEX = re.compile(r"^[ \t]*+(?:%|\\(?:documentclass|begin\{document|section))", re.MULTILINE)
 _LOOKS_LIKE_RESTRUCTURED = re.compile(r"^[ \t]*+\.\. math::|:math:`", re.MULTILINE)
 _LOOKS_LIKE_NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat)"')
+_LOOKS = {".rst": _LOOKS_LIKE_RESTRUCTURED, ".tex": _LOOKS_LIKE_LATEX}
 _RAW_MATHEMATICS = re.compile(r"\A---\n|\$\$|\\(?:\[|begin\{|newcommand|def\\)")
 _CELL_FORMATS = {"latex": ".tex", "tex": ".tex", "markdown": ".md", "restructuredtext": ".rst", "rst": ".rst"}
 
@@ -44,13 +45,7 @@ def scan_text(text: str, path: str, scan: Scan) -> None:
     elif suffix not in SUFFIXES and _LOOKS_LIKE_NOTEBOOK.match(text):
         suffix = ".ipynb"
     elif suffix not in SUFFIXES and suffix not in LATEX_SUFFIXES:
-        suffix = (
-            ".rst"
-            if _LOOKS_LIKE_RESTRUCTURED.search(text)
-            else ".tex"
-            if _LOOKS_LIKE_LATEX.search(text)
-            else ".md"
-        )
+        suffix = next((form for form, look in _LOOKS.items() if look.search(text)), ".md")
     parts = list(_cells(text, path)) if suffix == ".ipynb" else [(Source(path, text), suffix)]
     if sum(len(source.text) for source, _ in parts) > MAX_FILE_BYTES:
         raise InputError(f"{path}: its text is larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB")

@@ -37,7 +37,7 @@ _EDGE = 12  # how many tokens are looked at, to find how a formula begins or end
 
 
 @dataclass(slots=True)
-class _Open:
+class _OpenFormula:
     """A formula that the next one may go on with."""
 
     tokens: list[Token]
@@ -50,7 +50,7 @@ class Items:
     def __init__(self) -> None:
         self.outline = Outline(self.add)
         self._items: list[Item] = []
-        self._formula: _Open | None = None
+        self._formula: _OpenFormula | None = None
         self._unbalanced: dict[Item, int] = {}  # the open brackets of each formula that is not understood
         self._head: list[Token] = []  # the left side of the last chain that was displayed
         self._words: list[str] = []
@@ -59,7 +59,7 @@ class Items:
 
     def add_words(self, text: str, span: Span) -> None:
         earlier = self._words_span
-        if earlier and (earlier.path, earlier.cell) != (span.path, span.cell):
+        if earlier and not earlier.shares_source(span):
             self._flush()
             earlier = None
         self._words.append(text)
@@ -92,7 +92,7 @@ class Items:
             self._words, self._words_span = [], None
         else:
             self._flush()
-            self._formula = _Open(tokens, display, span, has_relation)
+            self._formula = _OpenFormula(tokens, display, span, has_relation)
 
     def _with_head(self, tokens: list[Token]) -> list[Token]:
         r"""A `\phantom` of the last display's left side takes up that chain, whatever was said in between."""
@@ -110,10 +110,10 @@ class Items:
         return unless_finished_nearby(self._items, self._unbalanced)
 
     def _link(
-        self, above: _Open, tokens: list[Token], display: bool, span: Span, has_relation: bool
+        self, above: _OpenFormula, tokens: list[Token], display: bool, span: Span, has_relation: bool
     ) -> list[Token] | None:
         """The tokens that join a formula to the one above, or None if it stands on its own."""
-        if (above.span.path, above.span.cell) != (span.path, span.cell):
+        if not above.span.shares_source(span):
             return None
         between = "".join(self._words).strip()
         last, first = _edge(above.tokens[: -_EDGE - 1 : -1]), _edge(tokens[:_EDGE])

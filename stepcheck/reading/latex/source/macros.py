@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from stepcheck.reading.latex.source.stream import Stream, Unclosed
+from stepcheck.reading.latex.source.stream import Stream
 from stepcheck.reading.latex.tokens import TOKEN, Token
 from stepcheck.span import Span
 
@@ -89,10 +89,7 @@ def _argument(parameter: Parameter, span: Span, stream: Stream) -> tuple[list[To
         case "test":
             return [Token(TRUE if stream.accept(parameter.opener) else FALSE, span)], span
         case "delimited":
-            tokens = stream.until(parameter.closer)
-            if not tokens or tokens[-1].text != parameter.closer:
-                raise Unclosed(parameter.closer)
-            return tokens[:-1], tokens[-1].span
+            return stream.enclosed(parameter.closer)
     if not stream.accept(parameter.opener):
         return [Token(str(part), span) for part in parameter.default], span
     return stream.enclosed(parameter.closer, parameter.opener) if parameter.closer else stream.argument()

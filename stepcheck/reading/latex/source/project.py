@@ -175,9 +175,9 @@ def _up_to(chapter: Path, root: Path, text: str, folder: Path) -> tuple[Scan, bo
     except _Reached:
         is_reached = True
     expander = Expander(quiet.expander.defined)
-    return Scan(
-        inputs, expander, opened={root, *quiet.opened}, theorems=quiet.theorems, excluded=quiet.excluded
-    ), is_reached
+    opened = {root, *quiet.opened}
+    scan = Scan(inputs, expander, opened=opened, theorems=quiet.theorems, excluded=quiet.excluded)
+    return scan, is_reached
 
 
 def _shown(folder: Path, document: Path) -> Path:

@@ -130,9 +130,8 @@ class Scanner(ABC):
         self._add_comments(self.stream)
         tokens = found.tokens
         depth = sum((each.text == "{") - (each.text == "}") for each in tokens) if found.interrupted else 0
-        tokens += [
-            Token("}", each.span) for each in tokens[-1:]
-        ] * depth  # Beamer's overlays may be open around an `\intertext`
+        # Beamer's overlays may be open around an `\intertext`.
+        tokens += [Token("}", each.span) for each in tokens[-1:]] * depth
         if environment_name(closer) not in ("", "math"):
             ending = r"\end" + opener.text[opener.text.index("{") :]
             tokens = [opener, *tokens, Token(ending, tokens[-1].span if tokens else opener.span)]
@@ -142,10 +141,9 @@ class Scanner(ABC):
             self.items.add_formula(tokens, closer not in _INLINE_CLOSERS, found.span)
         if found.interrupted:
             words, end = self.stream.argument()
-            self._interrupted.append(Token(closer, end or found.span))
-            self.stream.push(
-                [*words, Token(_RESUME, end or found.span), *[Token("{", end or found.span)] * depth]
-            )
+            place = end or found.span
+            self._interrupted.append(Token(closer, place))
+            self.stream.push([*words, Token(_RESUME, place), *[Token("{", place)] * depth])
 
     def resume(self, token: Token) -> bool:
         r"""Go on with the display that an `\intertext` broke off, if `token` marks the end of its words."""

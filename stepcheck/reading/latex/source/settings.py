@@ -30,9 +30,8 @@ def apply_settings(text: str, span: Span, scan: Scan) -> None:
     import yaml  # slow to load, and most documents do not need it
 
     try:
-        found = list(
-            _definitions(yaml.load(text, yaml.BaseLoader), "", set())
-        )  # it builds only text, lists and tables
+        # This loader builds only text, lists and tables.
+        found = list(_definitions(yaml.load(text, yaml.BaseLoader), "", set()))
     except (yaml.YAMLError, RecursionError):
         found = [(False, text)]
     for is_file, value in found:

@@ -106,10 +106,13 @@ class Stream:
         self.position = len(self.text) if found < 0 else found + len(text)
 
     def skip_spaces(self) -> None:
-        token = self.take()
-        while token and token.text.isspace():
-            token = self.take()
+        token = self._take_visible()
         self.unread([token] if token else [])
+
+    def _take_visible(self) -> Token | None:
+        while (token := self.take()) and token.text.isspace():
+            pass
+        return token
 
     def accept(self, text: str) -> Token | None:
         """Take the token `text` if it comes next, white space apart."""
@@ -163,20 +166,18 @@ class Stream:
 
     def argument(self) -> tuple[list[Token], Span | None]:
         """A group without its braces, or one token; and where it ends. The place is None if there is none."""
-        token = self.take()
-        while token and token.text.isspace():
-            token = self.take()
+        token = self._take_visible()
         if token is None or token.text in ("}", "$"):
             self.unread([token] if token else [])
             return [], None
         return self.enclosed("}") if token.text == "{" else ([token], token.span)
 
     def optional(self) -> tuple[list[Token], Span | None]:
-        """An argument in square brackets, likewise."""
+        """An argument in square brackets, and where it ends."""
         return self.enclosed("]") if self.accept("[") else ([], None)
 
     def enclosed(self, closer: str, opener: str = "") -> tuple[list[Token], Span | None]:
-        """What follows an opening bracket that was just taken, likewise."""
+        """What stands between the opening bracket just taken and its `closer`, and where that ends."""
         tokens = self.until(closer, opener)
         if not tokens or tokens[-1].text != closer:
             raise Unclosed(closer)

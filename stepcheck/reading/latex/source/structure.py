@@ -54,7 +54,7 @@ def part_name(text: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class _Open:
+class _OpenPart:
     boundary: Boundary | None  # a list or a box is no part, but what begins in it ends with it
     closer: str = ""  # without one, it lasts until something else begins
     indent: int | None = None  # of an item or a directive, in formats where that counts
@@ -64,7 +64,7 @@ class _Open:
 class Outline:
     def __init__(self, add: Callable[[Boundary], None]) -> None:
         self._add = add
-        self._open: list[_Open] = []
+        self._open: list[_OpenPart] = []
 
     def heading(self, title: str, level: int, span: Span) -> None:
         self._close_while(lambda part: part.kind != "heading" or part.level >= level)
@@ -157,6 +157,6 @@ class Outline:
         self, part: Boundary | None, closer: str = "", indent: int | None = None, style: str = ""
     ) -> None:
         if len(self._open) < _MAX_OPEN:
-            self._open.append(_Open(part, closer, indent, style))
+            self._open.append(_OpenPart(part, closer, indent, style))
         if part:
             self._add(part)

@@ -55,9 +55,7 @@ def define(latex: str, path: str, scan: Scan) -> None:
 
 
 class LatexScanner(Scanner):
-    special = re.compile(
-        r"[\\${}~^]|&(?= ?=)|(?P<comment>%)|(?P<chunk><<.*>>=)",
-    )
+    special = re.compile(r"[\\${}~^]|&(?= ?=)|(?P<comment>%)|(?P<chunk><<.*>>=)")
 
     def __init__(self, source: Source, scan: Scan) -> None:
         super().__init__(source, scan)
@@ -95,10 +93,8 @@ class LatexScanner(Scanner):
         if stream.position < self._quiet_until:
             return
         first, last = self.source.bounds(token.span.line)
-        line = stream.text[
-            max(first, stream.position - _LONGEST_LINE, 0) : min(last, stream.position + _LONGEST_LINE)
-        ]
         self._quiet_until = min(last, stream.position + _LONGEST_LINE)
+        line = stream.text[max(first, stream.position - _LONGEST_LINE, 0) : self._quiet_until]
         if _RELATION.search(_DELIMITED.sub("", line)) and (
             end := _PARAGRAPH_END.search(stream.text, stream.position)
         ):
@@ -190,9 +186,11 @@ class LatexScanner(Scanner):
         ahead = stream.ahead(120)
         words = re.match(r"([^{}]*)\}" if is_switch else r"\s*\{([^{}]*)\}", ahead)
         if words and (label := _RUN_IN.fullmatch(words[1])):
-            stream.until("}") if is_switch else stream.argument()
             if is_switch:
+                stream.until("}")
                 self._close_group()
+            else:
+                stream.argument()
             stream.accept(".") or stream.accept(":")
             self.outline.run_in(label[1].replace("~", " "), token.span)
 
@@ -255,9 +253,8 @@ class LatexScanner(Scanner):
         self.stream.optional()
         is_class = "class" in token.text.lower()
         if is_class:
-            self._quiet_until = len(
-                self.stream.text
-            )  # a preamble is full of options that look like relations
+            # A preamble is full of options that look like relations.
+            self._quiet_until = len(self.stream.text)
         for name in map(str.strip, self._file_name().split(",")):
             if not self.scan.files.load(name + (".cls" if is_class else ".sty"), token.span, self.scan):
                 self.scan.expander.use_package(name)

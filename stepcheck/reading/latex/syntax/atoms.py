@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from string import ascii_letters
 
 from stepcheck.reading.latex.syntax.cursor import Cursor
-from stepcheck.reading.latex.syntax.pieces import POSTFIXES, Kind, NotUnderstood, Piece
+from stepcheck.reading.latex.syntax.pieces import POSTFIXES, NotUnderstood, Piece, PieceKind
 from stepcheck.reading.latex.syntax.tree import (
     Group,
     Name,
@@ -31,7 +32,7 @@ from stepcheck.span import Span
 
 MAX_DIGITS = 1000
 DIGITS = frozenset("0123456789")
-LATIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+LATIN = frozenset(ascii_letters)
 
 _ONE_WORD = re.compile(r"[A-Za-z][A-Za-z0-9.-]*")
 _ENGLISH_WORD = re.compile(r"(?=.{0,3}[aeiou])[A-Za-z][a-z]{4,}")
@@ -52,17 +53,17 @@ _NEED_NO_BRACKET = frozenset({"log", "ln", "exp", "det", "sin", "cos", "tan"})
 
 def letter(text: str, font: str, span: Span) -> Piece:
     if operator := OPERATOR_LETTERS.get((text, font)):
-        return Piece(Kind.ATOM, operator, span, Operator(operator, span=span))
+        return Piece(PieceKind.ATOM, operator, span, Operator(operator, span=span))
     if font == "it" or (font == "rm" and text not in LATIN):
         font = ""
-    return Piece(Kind.ATOM, text, span, Name(text, font, span=span))
+    return Piece(PieceKind.ATOM, text, span, Name(text, font, span=span))
 
 
 def upright_word(word: str, span: Span) -> Piece:
     r"""A name or an operator in upright letters, as `\operatorname` and `\mathrm` set them."""
     if operator := OPERATOR_WORDS.get(word.replace(" ", "")):
-        return Piece(Kind.ATOM, operator, span, Operator(operator, span=span))
-    return Piece(Kind.ATOM, word, span, Name(word, "rm", span=span))
+        return Piece(PieceKind.ATOM, operator, span, Operator(operator, span=span))
+    return Piece(PieceKind.ATOM, word, span, Name(word, "rm", span=span))
 
 
 def words(text: str, font: str, span: Span) -> Piece:
@@ -73,7 +74,7 @@ def words(text: str, font: str, span: Span) -> Piece:
     if phrase.replace(" ", "") in OPERATOR_WORDS:
         return upright_word(phrase, span)
     node = Name(phrase, "rm", span=span) if _ONE_WORD.fullmatch(phrase) else Text(phrase, span=span)
-    return Piece(Kind.WORDS, phrase, span, node)
+    return Piece(PieceKind.WORDS, phrase, span, node)
 
 
 def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
@@ -117,7 +118,7 @@ def letters(cursor: Cursor, first: Token, is_apart: bool) -> list[Piece]:
         spelled = tuple(Name(token.text, span=token.span) for token in run[start:])
         return [
             *names[:start],
-            Piece(Kind.ATOM, word, span, Operator(OPERATOR_WORDS[word], spelled, span=span)),
+            Piece(PieceKind.ATOM, word, span, Operator(OPERATOR_WORDS[word], spelled, span=span)),
         ]
     return names
 
@@ -170,8 +171,8 @@ def number(cursor: Cursor, first: Token) -> Piece:
         cursor.position += power.end()
         return _scientific(text, power, cursor.since(first))
     if text in ("0", "1") and cursor.font in ("bold", "bb"):
-        return Piece(Kind.ATOM, text, span, Name(text, cursor.font, span=span))
-    return Piece(Kind.ATOM, text, span, Number(text, span=span))
+        return Piece(PieceKind.ATOM, text, span, Name(text, cursor.font, span=span))
+    return Piece(PieceKind.ATOM, text, span, Number(text, span=span))
 
 
 def _scientific(mantissa: str, power: re.Match[str], span: Span) -> Piece:
@@ -179,7 +180,7 @@ def _scientific(mantissa: str, power: re.Match[str], span: Span) -> Piece:
     exponent = Sum(("-",), (digits,), span=span) if power[1] == "-" else digits
     ten = Scripted(Number("10", span=span), None, exponent, span=span)
     product = Product((Number(mantissa, span=span), Symbol(r"\times", span=span), ten), span=span)
-    return Piece(Kind.ATOM, mantissa, span, Group("(", (product,), span=span))
+    return Piece(PieceKind.ATOM, mantissa, span, Group("(", (product,), span=span))
 
 
 def _thousands_separator(cursor: Cursor) -> int:

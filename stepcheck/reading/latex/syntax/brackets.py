@@ -8,21 +8,22 @@ from stepcheck.reading.latex.syntax.pieces import (
     LAYOUT,
     OPERAND_ENDS,
     OPERANDS,
-    Kind,
     Piece,
+    PieceKind,
     has,
     is_operator,
+    symbol_piece,
 )
-from stepcheck.reading.latex.syntax.tree import Name, Number, Symbol
+from stepcheck.reading.latex.syntax.tree import Name, Number
 from stepcheck.reading.latex.syntax.vocabulary import BRACKETS
 
 _INTERVALS = {("(", "]"): "(]", ("[", ")"): "[)"}
-_ENDS_OF_BARS = (Kind.RELATION, Kind.SEPARATOR, Kind.CONNECTIVE)
+_ENDS_OF_BARS = (PieceKind.RELATION, PieceKind.SEPARATOR, PieceKind.CONNECTIVE)
 
 
 def nest(pieces: list[Piece]) -> list[Piece]:
     """Replace each pair of brackets or bars by a group. One without a partner becomes an error."""
-    if not has(pieces, Kind.OPEN, Kind.CLOSE, Kind.BAR, Kind.RELATION):
+    if not has(pieces, PieceKind.OPEN, PieceKind.CLOSE, PieceKind.BAR, PieceKind.RELATION):
         return pieces
     pieces = _typed_angles(pieces)
     return _pair_bars(_group(pieces, _bracket_partners(pieces), _lone_bracket, _pair_bars))
@@ -30,16 +31,20 @@ def nest(pieces: list[Piece]) -> list[Piece]:
 
 def _typed_angles(pieces: list[Piece]) -> list[Piece]:
     """Read `<x, y>` as an inner product where `<` or `>` could not be a relation."""
-    relations = [index for index, piece in enumerate(pieces) if piece.kind is Kind.RELATION]
+    relations = [index for index, piece in enumerate(pieces) if piece.kind is PieceKind.RELATION]
     result = list(pieces)
     for start, end in pairwise(relations):
         if (pieces[start].text, pieces[end].text) != ("<", ">"):
             continue
-        opens = start == 0 or pieces[start - 1].kind in (*BINARIES, Kind.OPEN)
-        closes = end + 1 == len(pieces) or pieces[end + 1].kind in (Kind.RELATION, Kind.CLOSE, Kind.ROW)
+        opens = start == 0 or pieces[start - 1].kind in (*BINARIES, PieceKind.OPEN)
+        closes = end + 1 == len(pieces) or pieces[end + 1].kind in (
+            PieceKind.RELATION,
+            PieceKind.CLOSE,
+            PieceKind.ROW,
+        )
         if opens or closes:
-            result[start] = Piece(Kind.OPEN, r"\langle", pieces[start].span)
-            result[end] = Piece(Kind.CLOSE, r"\rangle", pieces[end].span)
+            result[start] = Piece(PieceKind.OPEN, r"\langle", pieces[start].span)
+            result[end] = Piece(PieceKind.CLOSE, r"\rangle", pieces[end].span)
     return result
 
 
@@ -48,15 +53,15 @@ def _bracket_partners(pieces: Sequence[Piece]) -> dict[int, int]:
     opened: list[int] = []
     row_begins = False
     for index, piece in enumerate(pieces):
-        if piece.kind is Kind.OPEN:
+        if piece.kind is PieceKind.OPEN:
             opened.append(index)
-        elif piece.kind is Kind.CLOSE and opened:
+        elif piece.kind is PieceKind.CLOSE and opened:
             opener = pieces[opened[-1]].text
             if BRACKETS[opener] == piece.text or (opener, piece.text) in _INTERVALS:
                 partners[opened.pop()] = index
-        elif piece.kind is Kind.RELATION and row_begins:
+        elif piece.kind is PieceKind.RELATION and row_begins:
             opened.clear()  # a bracket left open must not swallow the next links
-        row_begins = piece.kind is Kind.ROW or (row_begins and piece.kind is Kind.GAP)
+        row_begins = piece.kind is PieceKind.ROW or (row_begins and piece.kind is PieceKind.GAP)
     return partners
 
 
@@ -75,55 +80,55 @@ def _group(
             inside = finish(levels.pop())
             levels[-1].append(_enclose(pieces[openers[index]], inside, piece))
         else:
-            levels[0 if piece.kind is Kind.LABEL else -1].append(lone(pieces, index))
+            levels[0 if piece.kind is PieceKind.LABEL else -1].append(lone(pieces, index))
     return levels[0]
 
 
 def _enclose(opener: Piece, inside: list[Piece], closer: Piece) -> Piece:
     span = opener.span.to(closer.span)
     bracket = _INTERVALS.get((opener.text, closer.text), r"\|" if opener.text == "||" else opener.text)
-    if bracket in _INTERVALS.values() and not has(inside, Kind.SEPARATOR):
-        return Piece(Kind.ERROR, f"{opener.text} is closed by {closer.text}", span)
+    if bracket in _INTERVALS.values() and not has(inside, PieceKind.SEPARATOR):
+        return Piece(PieceKind.ERROR, f"{opener.text} is closed by {closer.text}", span)
     if bracket == "|" and [(each.kind, each.text, each.side) for each in inside] == [
-        (Kind.GROUP, "|", opener.side)
+        (PieceKind.GROUP, "|", opener.side)
     ]:
         return inside[0]._replace(text=r"\|", span=span)
-    return Piece(Kind.GROUP, bracket, span, arguments=(inside,), side=opener.side)
+    return Piece(PieceKind.GROUP, bracket, span, arguments=(inside,), side=opener.side)
 
 
 def _lone_bracket(pieces: Sequence[Piece], index: int) -> Piece:
     piece = pieces[index]
-    if piece.kind is Kind.OPEN:
-        return Piece(Kind.ERROR, f"{piece.text} is never closed", piece.span)
-    if piece.kind is not Kind.CLOSE:
+    if piece.kind is PieceKind.OPEN:
+        return Piece(PieceKind.ERROR, f"{piece.text} is never closed", piece.span)
+    if piece.kind is not PieceKind.CLOSE:
         return piece
     if piece.text == "]" and _has_limits(pieces, index):
-        return Piece(Kind.ATOM, "|", piece.span, Symbol("|", span=piece.span))  # as in x²]₀¹
-    return Piece(Kind.ERROR, f"{piece.text} closes nothing", piece.span)
+        return symbol_piece("|", piece.span)  # as in x²]₀¹
+    return Piece(PieceKind.ERROR, f"{piece.text} closes nothing", piece.span)
 
 
 def _has_limits(pieces: Sequence[Piece], index: int) -> bool:
-    scripts = takewhile(lambda each: each.kind is Kind.SCRIPT, pieces[index + 1 : index + 3])
+    scripts = takewhile(lambda each: each.kind is PieceKind.SCRIPT, pieces[index + 1 : index + 3])
     return any(each.text == "_" for each in scripts)
 
 
 def _lone_bar(pieces: Sequence[Piece], index: int) -> Piece:
     piece = pieces[index]
-    if piece.kind is not Kind.BAR:
+    if piece.kind is not PieceKind.BAR:
         return piece
     if _has_limits(pieces, index):
-        return Piece(Kind.ATOM, "|", piece.span, Symbol("|", span=piece.span))
-    return Piece(Kind.SEPARATOR, "|" if piece.text == "|" else r"\|", piece.span)
+        return symbol_piece("|", piece.span)
+    return Piece(PieceKind.SEPARATOR, "|" if piece.text == "|" else r"\|", piece.span)
 
 
 def _pair_bars(level: list[Piece]) -> list[Piece]:
     """Pair the bars among the pieces of one level. Those left over divide, as in `p(y|x)`."""
-    if not has(level, Kind.BAR):
+    if not has(level, PieceKind.BAR):
         return level
     for place in range(1, len(level) - 1):
-        if level[place].text == "sum" and level[place - 1].kind is level[place + 1].kind is Kind.BAR:
+        if level[place].text == "sum" and level[place - 1].kind is level[place + 1].kind is PieceKind.BAR:
             sigma = Name(r"\Sigma", span=level[place].span)  # its look-alike sums nothing here
-            level[place] = Piece(Kind.ATOM, sigma.text, sigma.span, sigma)
+            level[place] = Piece(PieceKind.ATOM, sigma.text, sigma.span, sigma)
     bars = _Bars(level)
     if bars.stranded:  # `||a| - |b||` opens with two single bars
         bars = _Bars([half for piece in level for half in _halves(piece)])
@@ -140,7 +145,7 @@ def _divide(pieces: Sequence[Piece], start: int, end: int) -> bool:
 
 
 def _halves(piece: Piece) -> list[Piece]:
-    return [piece._replace(text="|")] * 2 if piece[:2] == (Kind.BAR, "||") else [piece]
+    return [piece._replace(text="|")] * 2 if piece[:2] == (PieceKind.BAR, "||") else [piece]
 
 
 class _Bars:
@@ -165,11 +170,11 @@ class _Bars:
 
     def _add(self, piece: Piece, following: Piece | None) -> None:
         self.pieces.append(piece)
-        if piece.kind is Kind.BAR:
+        if piece.kind is PieceKind.BAR:
             self._add_bar(piece, following)
         elif piece.kind not in LAYOUT:
             self._after_operand = piece.kind in OPERAND_ENDS and not is_operator(piece)
-            self._just_closed = self._just_closed and piece.kind not in (Kind.SIGN, *_ENDS_OF_BARS)
+            self._just_closed = self._just_closed and piece.kind not in (PieceKind.SIGN, *_ENDS_OF_BARS)
             if piece.kind in _ENDS_OF_BARS:
                 self._abandon_unsized()
 
@@ -189,7 +194,7 @@ class _Bars:
         elif bar.side == "close" or (bar.side == "middle" and self._after_operand):
             self._after_operand = False
         elif self._is_doubtful(bar, following):
-            self.pieces[-1] = Piece(Kind.ERROR, "these bars pair in two ways", bar.span)
+            self.pieces[-1] = Piece(PieceKind.ERROR, "these bars pair in two ways", bar.span)
         else:
             if not self._after_operand:
                 self._certain.append(index)
@@ -198,5 +203,5 @@ class _Bars:
 
     def _is_doubtful(self, bar: Piece, following: Piece | None) -> bool:
         """Whether this is the third bar of something like `|2|x| + 1|`."""
-        sign_follows = following is not None and following.kind is Kind.SIGN
+        sign_follows = following is not None and following.kind is PieceKind.SIGN
         return not bar.side and self._just_closed and sign_follows and self.pieces[-2].kind in OPERANDS

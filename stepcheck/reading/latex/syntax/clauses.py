@@ -9,7 +9,7 @@ from stepcheck.reading.latex.syntax.brackets import nest
 from stepcheck.reading.latex.syntax.commands import to_pieces
 from stepcheck.reading.latex.syntax.expressions import parse_chain, parse_side
 from stepcheck.reading.latex.syntax.parts import RowPart, split_row
-from stepcheck.reading.latex.syntax.pieces import Kind, Piece, extent, has, without_layout
+from stepcheck.reading.latex.syntax.pieces import Piece, PieceKind, extent, has, without_layout
 from stepcheck.reading.latex.syntax.ranges import ranges_in
 from stepcheck.reading.latex.syntax.rows import logical_rows
 from stepcheck.reading.latex.syntax.slips import with_slips
@@ -26,22 +26,21 @@ _NUMBER_CITED = re.compile(r"\((\d{1,3}(?:\.\d{1,3})?)\)")
 def parse_formula(tokens: Iterable[Token]) -> tuple[Clause, ...]:
     """Never fails: a side that is not understood is an `Unparsed` node."""
     spelled = respell(tokens)
-    if len(spelled) == 1 and (
-        spelled[0].text in LATIN or spelled[0].text in LETTERS
-    ):  # a third of all formulas
+    # A third of all formulas are one letter.
+    if len(spelled) == 1 and (spelled[0].text in LATIN or spelled[0].text in LETTERS):
         text, span = spelled[0]
         return (Clause(Chain((Name(text, span=span),), span=span), span=span),)
     return with_slips(_clauses(spelled), spelled, _clauses)
 
 
 def _clauses(tokens: list[Token]) -> tuple[Clause, ...]:
-    builder = _Builder()
+    builder = _ClauseBuilder()
     for number, row in enumerate(logical_rows(nest(to_pieces(tokens)))):
         builder.add_row(number, split_row(row.pieces), tuple(row.labels))
     return builder.finish()
 
 
-class _Builder:
+class _ClauseBuilder:
     """Gives words, arrows and ranges to the clause that they belong to."""
 
     def __init__(self) -> None:
@@ -61,7 +60,7 @@ class _Builder:
             self._markers = []
 
     def finish(self) -> tuple[Clause, ...]:
-        if self._clauses and not has(self._markers, Kind.CONNECTIVE):
+        if self._clauses and not has(self._markers, PieceKind.CONNECTIVE):
             self._comment_on_last(self._markers)
         elif self._markers or self._ranges:
             span = extent(self._markers) if self._markers else self._ranges[0].span
@@ -71,10 +70,10 @@ class _Builder:
 
     def _add_markers(self, part: RowPart) -> None:
         for marker in part.markers:
-            closed = marker.kind is Kind.WORDS and marker.text[-1] in ")]"
-            if (closed or marker.kind is Kind.CITE) and len(self._clauses) > self._row_start:
+            closed = marker.kind is PieceKind.WORDS and marker.text[-1] in ")]"
+            if (closed or marker.kind is PieceKind.CITE) and len(self._clauses) > self._row_start:
                 self._comment_on_last([marker])
-            elif marker.kind in (Kind.WORDS, Kind.CONNECTIVE, Kind.QUANTIFIER, Kind.CITE):
+            elif marker.kind in (PieceKind.WORDS, PieceKind.CONNECTIVE, PieceKind.QUANTIFIER, PieceKind.CITE):
                 self._markers.append(marker)
 
     def _add_statement(self, pieces: list[Piece], part: RowPart, row: int, labels: tuple[str, ...]) -> None:
@@ -82,7 +81,7 @@ class _Builder:
         prefix, pieces = _prefix(pieces)
         chain = parse_chain(pieces, span)
         trailing = len(self._clauses) > self._row_start
-        quantified = has(self._markers, Kind.QUANTIFIER) or bool(_FOR_ALL.search(_words(self._markers)))
+        quantified = has(self._markers, PieceKind.QUANTIFIER) or bool(_FOR_ALL.search(_words(self._markers)))
         ranges = () if prefix else ranges_in(chain, quantified, trailing)
         if not ranges:
             clause = self._clause(chain, span)
@@ -90,12 +89,12 @@ class _Builder:
             self._clauses.append(
                 replace(clause, prefix=prefix, row=row, part=count, bracketed=part.bracketed, labels=labels)
             )
-        elif trailing or (self._clauses and not has(self._markers, Kind.CONNECTIVE)):
+        elif trailing or (self._clauses and not has(self._markers, PieceKind.CONNECTIVE)):
             self._clauses[-1] = replace(self._clauses[-1], ranges=(*self._clauses[-1].ranges, *ranges))
             self._markers = []
         else:
             self._ranges.extend(ranges)
-            self._markers = [marker for marker in self._markers if marker.kind is Kind.CONNECTIVE]
+            self._markers = [marker for marker in self._markers if marker.kind is PieceKind.CONNECTIVE]
 
     def _clause(self, chain: Chain, span: Span) -> Clause:
         markers, ranges = self._markers, tuple(self._ranges)
@@ -113,11 +112,19 @@ class _Builder:
 def _leads_on(markers: list[Piece]) -> bool:
     """Whether what ends a row belongs to the next."""
     last_word = _words(markers).rstrip(",:").rpartition(" ")[2]
-    return has(markers, Kind.CONNECTIVE) or last_word in ("and", "where", "with", "so", "that", "if", "or")
+    return has(markers, PieceKind.CONNECTIVE) or last_word in (
+        "and",
+        "where",
+        "with",
+        "so",
+        "that",
+        "if",
+        "or",
+    )
 
 
 def _words(markers: list[Piece]) -> str:
-    said = (Kind.WORDS, Kind.QUANTIFIER)
+    said = (PieceKind.WORDS, PieceKind.QUANTIFIER)
     return " ".join(each.text for each in markers if each.kind in said).replace(r"\forall", "for all").lower()
 
 
@@ -125,7 +132,7 @@ def _cites(markers: list[Piece]) -> tuple[str, ...]:
     if not markers:
         return ()
     return (
-        *(each.text for each in markers if each.kind is Kind.CITE),
+        *(each.text for each in markers if each.kind is PieceKind.CITE),
         *_NUMBER_CITED.findall(_words(markers)),
     )
 
@@ -133,8 +140,8 @@ def _cites(markers: list[Piece]) -> tuple[str, ...]:
 def _prefix(pieces: list[Piece]) -> tuple[Expr | None, list[Piece]]:
     """Take off the `R_1:` before a statement."""
     for index, piece in enumerate(pieces):
-        if piece.kind is Kind.RELATION:
+        if piece.kind is PieceKind.RELATION:
             break
-        if piece[:2] == (Kind.SEPARATOR, ":"):
+        if piece[:2] == (PieceKind.SEPARATOR, ":"):
             return parse_side(pieces[:index], piece.span), pieces[index + 1 :]
     return None, pieces

@@ -10,9 +10,9 @@ from stepcheck.reading.latex.syntax.pieces import (
     OPERANDS,
     POSTFIXES,
     TOO_DEEP,
-    Kind,
     NotUnderstood,
     Piece,
+    PieceKind,
     extent,
     has,
     split,
@@ -46,7 +46,7 @@ from stepcheck.span import Span
 
 def parse_chain(pieces: list[Piece], span: Span) -> Chain:
     """Parse each side alone, so that one that is not understood costs only its own links."""
-    runs, relations = split(without_layout(pieces), lambda piece: piece.kind is Kind.RELATION)
+    runs, relations = split(without_layout(pieces), lambda piece: piece.kind is PieceKind.RELATION)
     places = [*(relation.span for relation in relations), relations[-1].span if relations else span]
     sides = tuple(parse_side(run, place) for run, place in zip(runs, places, strict=True))
     return Chain(sides, tuple(cast(Relation, piece.node) for piece in relations), span=span)
@@ -62,7 +62,7 @@ def parse_side(pieces: list[Piece], place: Span) -> Expr:
 
 
 def _expression(pieces: list[Piece], place: Span, depth: int) -> Expr:
-    if len(pieces) == 1 and pieces[0].kind is Kind.ATOM:
+    if len(pieces) == 1 and pieces[0].kind is PieceKind.ATOM:
         return cast(Expr, pieces[0].node)
     items, separators = _items(pieces, place, depth)
     return Group("", items, separators, span=extent(pieces)) if separators else items[0]
@@ -71,7 +71,7 @@ def _expression(pieces: list[Piece], place: Span, depth: int) -> Expr:
 def _items(pieces: list[Piece], place: Span, depth: int) -> tuple[tuple[Expr, ...], tuple[str, ...]]:
     if depth > MAX_NESTING:
         raise NotUnderstood(TOO_DEEP, place)
-    runs, separators = split(without_layout(pieces), lambda piece: piece.kind is Kind.SEPARATOR)
+    runs, separators = split(without_layout(pieces), lambda piece: piece.kind is PieceKind.SEPARATOR)
     if separators and not all(runs):
         lone = separators[min(runs.index([]), len(separators) - 1)]
         raise NotUnderstood(f"{lone.text} has nothing on one side", lone.span)
@@ -82,12 +82,12 @@ def _item(pieces: list[Piece], place: Span, depth: int) -> Expr:
     if not pieces:
         raise NotUnderstood("this is empty", place)
     if len(pieces) == 1 and (
-        pieces[0].kind in (Kind.SIGN, Kind.INFIX, Kind.STOP) or pieces[0].text == r"\perp"
+        pieces[0].kind in (PieceKind.SIGN, PieceKind.INFIX, PieceKind.STOP) or pieces[0].text == r"\perp"
     ):
-        return Symbol(r"\cdot" if pieces[0].kind is Kind.STOP else pieces[0].text, span=pieces[0].span)
-    if not has(pieces, Kind.RELATION):
+        return Symbol(r"\cdot" if pieces[0].kind is PieceKind.STOP else pieces[0].text, span=pieces[0].span)
+    if not has(pieces, PieceKind.RELATION):
         return _sum(pieces, depth)
-    runs, relations = split(pieces, lambda piece: piece.kind is Kind.RELATION)
+    runs, relations = split(pieces, lambda piece: piece.kind is PieceKind.RELATION)
     sides = tuple(_sum(run, depth) if run else Blank(span=place) for run in runs)
     return Chain(sides, tuple(cast(Relation, piece.node) for piece in relations), span=extent(pieces))
 
@@ -106,7 +106,7 @@ def _sum(pieces: list[Piece], depth: int) -> Expr:
 def _sign(pieces: list[Piece], position: int) -> tuple[str, int]:
     """The sign that a run of signs comes to, and where the run ends."""
     sign = "+"
-    while position < len(pieces) and pieces[position].kind is Kind.SIGN:
+    while position < len(pieces) and pieces[position].kind is PieceKind.SIGN:
         piece = pieces[position]
         if sign == piece.text == "-":
             sign = "+"
@@ -130,12 +130,12 @@ def _product(pieces: list[Piece], position: int, depth: int) -> tuple[Expr, int]
     while position < len(pieces):
         piece = pieces[position]
         factor: Expr
-        if piece.kind is Kind.SIGN:
+        if piece.kind is PieceKind.SIGN:
             if not wants_operand and not _is_operator(factors[-1]):
                 break
             factor, position = _signed_factor(pieces, position, depth)
-        elif piece.kind in (Kind.INFIX, Kind.STOP) and not wants_operand:
-            factor = Symbol(r"\cdot" if piece.kind is Kind.STOP else piece.text, span=piece.span)
+        elif piece.kind in (PieceKind.INFIX, PieceKind.STOP) and not wants_operand:
+            factor = Symbol(r"\cdot" if piece.kind is PieceKind.STOP else piece.text, span=piece.span)
             position += 1
         else:
             factor, position = _factor(pieces, position, depth)
@@ -150,7 +150,7 @@ def _product(pieces: list[Piece], position: int, depth: int) -> tuple[Expr, int]
             ):
                 raise NotUnderstood("two numbers stand side by side", factors[-1].span.to(piece.span))
         factors.append(factor)
-        wants_operand = piece.kind in (Kind.INFIX, Kind.STOP) and isinstance(factor, Symbol)
+        wants_operand = piece.kind in (PieceKind.INFIX, PieceKind.STOP) and isinstance(factor, Symbol)
     if wants_operand:
         raise NotUnderstood(f"nothing follows {pieces[-1].text}", pieces[-1].span)
     if len(factors) == 1:
@@ -166,7 +166,7 @@ def _strokes(pieces: list[Piece], start: int) -> int:
     """Those of the term that starts here. Each puts all that is before it one level deeper."""
     count = 0
     for position in range(start + 1, len(pieces)):
-        if pieces[position].kind is Kind.SIGN and pieces[position - 1].kind is not Kind.INFIX:
+        if pieces[position].kind is PieceKind.SIGN and pieces[position - 1].kind is not PieceKind.INFIX:
             break
         count += pieces[position].text == "/"
     return count
@@ -197,16 +197,16 @@ def _factor(pieces: list[Piece], position: int, depth: int) -> tuple[Expr, int]:
 
 
 def _operand(piece: Piece, depth: int) -> Expr:
-    if piece.kind in (Kind.ATOM, Kind.WORDS):
+    if piece.kind in (PieceKind.ATOM, PieceKind.WORDS):
         return cast(Expr, piece.node)
-    if piece.kind is Kind.ERROR:
+    if piece.kind is PieceKind.ERROR:
         raise NotUnderstood(piece.text, piece.span)
-    if piece.kind is Kind.INFIX and piece.text in (r"\cup", r"\cap"):  # typed for the large sign
+    if piece.kind is PieceKind.INFIX and piece.text in (r"\cup", r"\cap"):  # typed for the large sign
         return Operator(f"big{piece.text[1:]}", span=piece.span)
     if piece.kind not in OPERANDS:
-        shown = r"\ref" if piece.kind is Kind.CITE else piece.text
+        shown = r"\ref" if piece.kind is PieceKind.CITE else piece.text
         raise NotUnderstood(f"{shown} stands where a quantity should", piece.span)
-    if piece.kind is Kind.GROUP:
+    if piece.kind is PieceKind.GROUP:
         return _group(piece, depth)
     if piece.text == "matrix":
         return _matrix(piece, depth)
@@ -234,7 +234,7 @@ def _group(piece: Piece, depth: int) -> Expr:
 def _spaced_entries(inside: list[Piece]) -> list[list[Piece]]:
     r"""The entries of a row such as `[1 \quad 0 \quad 2]`, which has spaces for commas."""
     entries = [
-        run for run in split(inside, lambda each: each.kind is Kind.GAP and each.text != "&")[0] if run
+        run for run in split(inside, lambda each: each.kind is PieceKind.GAP and each.text != "&")[0] if run
     ]
     is_list = len(entries) > 1 and all(
         len(run) <= 2 and isinstance(run[-1].node, Number) and (len(run) == 1 or run[0].text == "-")
@@ -252,8 +252,10 @@ def _accented(accent: str, body: Expr, span: Span) -> Expr:
 
 
 def _table(piece: Piece) -> list[list[list[Piece]]]:
-    rows, _ = split(nest(piece.arguments[0]), lambda each: each.kind is Kind.ROW)
-    table = [split(row, lambda each: each[:2] == (Kind.GAP, "&"))[0] for row in rows if without_layout(row)]
+    rows, _ = split(nest(piece.arguments[0]), lambda each: each.kind is PieceKind.ROW)
+    table = [
+        split(row, lambda each: each[:2] == (PieceKind.GAP, "&"))[0] for row in rows if without_layout(row)
+    ]
     if not table:
         raise NotUnderstood("this is empty", piece.span)
     return [[without_layout(cell) for cell in row] for row in table]
@@ -270,7 +272,7 @@ def _matrix(piece: Piece, depth: int) -> Matrix:
 
 
 def _cell(cell: list[Piece], place: Span, depth: int) -> Expr:
-    while cell and cell[-1].kind in (Kind.SEPARATOR, Kind.STOP):
+    while cell and cell[-1].kind in (PieceKind.SEPARATOR, PieceKind.STOP):
         cell.pop()
     if len(cell) > 2 and all(each.text == "-" for each in (cell[0], cell[-1])):  # dashes that mark a row
         cell = list(dropwhile(lambda each: each.text == "-", cell))
@@ -283,9 +285,9 @@ def _cases(piece: Piece, depth: int) -> Cases:
     values, conditions = [], []
     for value, *others in _table(piece):
         condition = [each for cell in others for each in cell]
-        if condition and condition[0].kind is Kind.SEPARATOR:
+        if condition and condition[0].kind is PieceKind.SEPARATOR:
             del condition[0]
-        opens_with_words = len(condition) > 1 and condition[0].kind is Kind.WORDS
+        opens_with_words = len(condition) > 1 and condition[0].kind is PieceKind.WORDS
         if opens_with_words and condition[0].text in ("if", "for", "when"):
             del condition[0]
         values.append(_cell(value, piece.span, depth))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from stepcheck.reading.latex.syntax import atoms
-from stepcheck.reading.latex.syntax.pieces import Kind, Piece, extent, without_layout
+from stepcheck.reading.latex.syntax.pieces import Piece, PieceKind, extent, without_layout
 from stepcheck.reading.latex.syntax.tree import Relation
 
 _IID = re.compile(r"i[. ]*i[. ]*d\b[. ]*", re.IGNORECASE)
@@ -22,16 +22,21 @@ def _with_conditions(row: list[Piece], is_linking: Callable[[Piece], bool]) -> l
     result: list[Piece] = []
     start, has_bar, has_relation = 0, False, False  # of the statement so far
     for piece in row:
-        if piece[:2] == (Kind.RELATION, r"\sim") and has_bar and has_relation:
+        if piece[:2] == (PieceKind.RELATION, r"\sim") and has_bar and has_relation:
             subject = without_layout(result[start:])
-            result[start:] = [Piece(Kind.GROUP, "", extent(subject), arguments=(subject,))]
+            result[start:] = [Piece(PieceKind.GROUP, "", extent(subject), arguments=(subject,))]
         result.append(piece)
-        is_next = piece.kind is Kind.SEPARATOR and has_relation and not has_bar
-        if is_next or piece.text in (r"\sim", "wide") or piece.kind is Kind.CONNECTIVE or is_linking(piece):
+        is_next = piece.kind is PieceKind.SEPARATOR and has_relation and not has_bar
+        if (
+            is_next
+            or piece.text in (r"\sim", "wide")
+            or piece.kind is PieceKind.CONNECTIVE
+            or is_linking(piece)
+        ):
             start, has_bar, has_relation = len(result), False, piece.text == r"\sim"
         else:
-            has_bar |= piece[:2] == (Kind.SEPARATOR, "|")
-            has_relation |= piece.kind is Kind.RELATION
+            has_bar |= piece[:2] == (PieceKind.SEPARATOR, "|")
+            has_relation |= piece.kind is PieceKind.RELATION
     return result
 
 
@@ -55,9 +60,9 @@ def _leading_note(pieces: list[Piece]) -> tuple[int, list[Piece]]:
     """How many pieces spell "i.i.d.", and what is left of the last."""
     spelled = ""
     for count, piece in enumerate(pieces, 1):
-        spelled += "" if piece.kind is Kind.GAP else piece.text
+        spelled += "" if piece.kind is PieceKind.GAP else piece.text
         if note := _IID.match(spelled):
             rest = spelled[note.end() :].strip()
-            has_stop = not rest and [each.kind for each in pieces[count : count + 1]] == [Kind.STOP]
+            has_stop = not rest and [each.kind for each in pieces[count : count + 1]] == [PieceKind.STOP]
             return count + has_stop, [atoms.words(rest, "", piece.span)] if rest else []
     return 0, []

@@ -10,8 +10,8 @@ from stepcheck.reading.latex.syntax.pieces import (
     OPERAND_ENDS,
     OPERANDS,
     POSTFIXES,
-    Kind,
     Piece,
+    PieceKind,
     has,
     is_operator,
     without_layout,
@@ -37,7 +37,7 @@ class RowPart:
 
     def follows(self, *texts: str) -> bool:
         """Whether nothing but spaces and these marks divide it from the part before."""
-        marks = {piece.text for piece in self.markers if piece.kind is not Kind.GAP}
+        marks = {piece.text for piece in self.markers if piece.kind is not PieceKind.GAP}
         return bool(self.pieces) and marks <= set(texts)
 
 
@@ -58,7 +58,7 @@ def split_row(pieces: list[Piece], bracketed: bool = False) -> list[RowPart]:
             parts[-1].markers.append(piece)
         else:
             part.pieces.append(piece)
-            part.has_relation |= piece.kind is Kind.RELATION
+            part.has_relation |= piece.kind is PieceKind.RELATION
     return _with_lists(_rejoined([part for part in parts if part.markers or part.pieces]))
 
 
@@ -68,7 +68,7 @@ def _following(pieces: list[Piece]) -> list[Piece | None]:
     upcoming = None
     for piece in reversed(pieces):
         result.append(upcoming)
-        if piece.kind not in (Kind.GAP, Kind.ROW):
+        if piece.kind not in (PieceKind.GAP, PieceKind.ROW):
             upcoming = piece
     return result[::-1]
 
@@ -76,88 +76,92 @@ def _following(pieces: list[Piece]) -> list[Piece | None]:
 def _without_margin_note(pieces: list[Piece]) -> list[Piece]:
     r"""Drop the arrow of `\quad \leftarrow \text{expand}`, and the whole of `\quad | \cdot 2`."""
     for index, (before, piece, after) in enumerate(zip(pieces, pieces[1:], pieces[2:], strict=False), 1):
-        if before.kind is not Kind.GAP or before.text == "narrow":
+        if before.kind is not PieceKind.GAP or before.text == "narrow":
             continue
-        is_arrow = piece[:2] == (Kind.RELATION, r"\gets")
-        if is_arrow and has(without_layout(pieces[index + 1 :])[:1], Kind.WORDS):
+        is_arrow = piece[:2] == (PieceKind.RELATION, r"\gets")
+        if is_arrow and has(without_layout(pieces[index + 1 :])[:1], PieceKind.WORDS):
             return [*pieces[:index], *pieces[index + 1 :]]
-        is_bar = piece.kind is Kind.SEPARATOR and piece.text in ("|", r"\|")
-        if is_bar and after.kind in (Kind.SIGN, Kind.INFIX):
+        is_bar = piece.kind is PieceKind.SEPARATOR and piece.text in ("|", r"\|")
+        if is_bar and after.kind in (PieceKind.SIGN, PieceKind.INFIX):
             return pieces[:index]
     return pieces
 
 
 def _with_arrows(pieces: list[Piece]) -> list[Piece]:
     r"""Read "iff" as an arrow, and also a `\to` that opens a statement or stands apart between two."""
-    relations = [index for index, piece in enumerate(pieces) if piece.kind is Kind.RELATION]
-    first = next((index for index, piece in enumerate(pieces) if piece.kind is not Kind.GAP), 0)
+    relations = [index for index, piece in enumerate(pieces) if piece.kind is PieceKind.RELATION]
+    first = next((index for index, piece in enumerate(pieces) if piece.kind is not PieceKind.GAP), 0)
     result = list(pieces)
     for index, piece in enumerate(pieces):
-        kind = _WORDED_ARROWS.get(piece.text) if piece.kind is Kind.WORDS else None
-        if piece[:2] == (Kind.RELATION, r"\to") and index < relations[-1]:
-            apart = index > relations[0] and pieces[index - 1].kind is pieces[index + 1].kind is Kind.GAP
+        kind = _WORDED_ARROWS.get(piece.text) if piece.kind is PieceKind.WORDS else None
+        if piece[:2] == (PieceKind.RELATION, r"\to") and index < relations[-1]:
+            apart = index > relations[0] and pieces[index - 1].kind is pieces[index + 1].kind is PieceKind.GAP
             kind = "implies" if apart or index == first else None
         if kind:
-            result[index] = Piece(Kind.CONNECTIVE, kind, piece.span, Connective(kind, span=piece.span))
+            result[index] = Piece(PieceKind.CONNECTIVE, kind, piece.span, Connective(kind, span=piece.span))
     return result
 
 
 def _last(part: RowPart) -> Piece | None:
     nearby = reversed(part.pieces[-_MOST_GAPS:])
-    return next((piece for piece in nearby if piece.kind not in (Kind.GAP, Kind.ROW)), None)
+    return next((piece for piece in nearby if piece.kind not in (PieceKind.GAP, PieceKind.ROW)), None)
 
 
 def _is_linking(piece: Piece) -> bool:
     """Whether words are a remark or join statements, by their first word or their brackets."""
     first = piece.text.lower().split(" ")[0].strip(",.:;")
-    return piece.kind is Kind.WORDS and (first in LINKING_WORDS or not first[:1].isalnum())
+    return piece.kind is PieceKind.WORDS and (first in LINKING_WORDS or not first[:1].isalnum())
 
 
 def _is_remark(piece: Piece, part: RowPart, following: Piece | None) -> bool:
-    if piece.kind is not Kind.GROUP or piece.text not in ("(", "[", r"\{"):
+    if piece.kind is not PieceKind.GROUP or piece.text not in ("(", "[", r"\{"):
         return False
     last, inside = _last(part), without_layout(piece.arguments[0])
     if not inside or (last and (last.kind not in OPERAND_ENDS or is_operator(last))):
         return False
-    if following and following.kind in (*POSTFIXES, Kind.SIGN, Kind.INFIX):
+    if following and following.kind in (*POSTFIXES, PieceKind.SIGN, PieceKind.INFIX):
         return False
-    if inside[0].kind in (Kind.CONNECTIVE, Kind.CITE, Kind.QUANTIFIER) or _is_linking(inside[0]):
+    if inside[0].kind in (PieceKind.CONNECTIVE, PieceKind.CITE, PieceKind.QUANTIFIER) or _is_linking(
+        inside[0]
+    ):
         return True
     if piece.text == r"\{" and _is_set(inside, is_alone=last is None and not part.markers):
         return False
-    apart = last is None or part.pieces[-1].kind is Kind.GAP
-    stands_alone = following is None or following.kind not in (*OPERANDS, Kind.RELATION)
+    apart = last is None or part.pieces[-1].kind is PieceKind.GAP
+    stands_alone = following is None or following.kind not in (*OPERANDS, PieceKind.RELATION)
     # As in "(Woodbury)".
     is_word = len(inside) == 1 and isinstance(inside[0].node, Name) and _WORD.fullmatch(inside[0].text)
-    return apart and stands_alone and (bool(is_word) or has(inside, Kind.RELATION, Kind.WORDS))
+    return apart and stands_alone and (bool(is_word) or has(inside, PieceKind.RELATION, PieceKind.WORDS))
 
 
 def _is_set(inside: list[Piece], is_alone: bool) -> bool:
     """Whether braces hold a set or an event, whose relation nobody claims."""
-    is_built = any(piece.kind is Kind.SEPARATOR and piece.text in (":", "|") for piece in inside)
-    return not has(inside[:1], Kind.WORDS) and (is_built or is_alone)
+    is_built = any(piece.kind is PieceKind.SEPARATOR and piece.text in (":", "|") for piece in inside)
+    return not has(inside[:1], PieceKind.WORDS) and (is_built or is_alone)
 
 
 def _divides(piece: Piece, part: RowPart, following: Piece | None) -> bool:
     kind = piece.kind
-    if kind in (Kind.CONNECTIVE, Kind.QUANTIFIER, Kind.CITE):
+    if kind in (PieceKind.CONNECTIVE, PieceKind.QUANTIFIER, PieceKind.CITE):
         return True
-    if kind is Kind.SEPARATOR:
-        quantified = not part.pieces or has(part.markers[-_MOST_GAPS:], Kind.QUANTIFIER)
+    if kind is PieceKind.SEPARATOR:
+        quantified = not part.pieces or has(part.markers[-_MOST_GAPS:], PieceKind.QUANTIFIER)
         return piece.text in (",", ";") or (piece.text == ":" and (part.has_relation or quantified))
-    if kind is Kind.WORDS:
+    if kind is PieceKind.WORDS:
         return _words_divide(piece, part, following)
-    if kind is Kind.STOP and (following is None or following.kind not in OPERANDS or _is_linking(following)):
+    if kind is PieceKind.STOP and (
+        following is None or following.kind not in OPERANDS or _is_linking(following)
+    ):
         return True
-    if kind not in (Kind.GAP, Kind.STOP, Kind.ROW):
+    if kind not in (PieceKind.GAP, PieceKind.STOP, PieceKind.ROW):
         return False
     if not part.pieces:
         return True
-    last = part.pieces[-1] if part.pieces[-1].kind is not Kind.GAP else _last(part)
+    last = part.pieces[-1] if part.pieces[-1].kind is not PieceKind.GAP else _last(part)
     begins = following is not None and (following.kind in OPERANDS or following.text == "-")
-    if piece.text == "&" and part.pieces[-1][:2] == (Kind.GAP, "&") and part.has_relation:
+    if piece.text == "&" and part.pieces[-1][:2] == (PieceKind.GAP, "&") and part.has_relation:
         # The next column of an alignment may go on with a chain of its own.
-        begins = begins or (following is not None and following.kind is Kind.RELATION)
+        begins = begins or (following is not None and following.kind is PieceKind.RELATION)
     return piece.text in ("wide", "&", ". ") and begins and last is not None and last.kind in OPERAND_ENDS
 
 
@@ -167,15 +171,25 @@ def _words_divide(piece: Piece, part: RowPart, following: Piece | None) -> bool:
         return False
     after = following.kind if following else None
     if _is_linking(piece):
-        return not (piece.text[0] == "(" and last and after in (Kind.SIGN, Kind.INFIX))
+        return not (piece.text[0] == "(" and last and after in (PieceKind.SIGN, PieceKind.INFIX))
     if after in (*BINARIES, *POSTFIXES):
         return False
     if isinstance(piece.node, Name):  # one word is a name, unless it stands quite alone
         if last and not part.has_relation:  # or ends a phrase, as in `A \text{ symmetric}`
-            return piece.text.islower() and after in (None, Kind.SEPARATOR, Kind.STOP, Kind.CONNECTIVE)
+            return piece.text.islower() and after in (
+                None,
+                PieceKind.SEPARATOR,
+                PieceKind.STOP,
+                PieceKind.CONNECTIVE,
+            )
         if last and piece.text.endswith("ing") and following is None:
             return True
-        return last is None and bool(part.markers) and after is not Kind.GROUP and after is not Kind.ATOM
+        return (
+            last is None
+            and bool(part.markers)
+            and after is not PieceKind.GROUP
+            and after is not PieceKind.ATOM
+        )
     return last is None or not part.has_relation
 
 
@@ -200,7 +214,7 @@ def _rejoined(parts: list[RowPart]) -> list[RowPart]:
 
 def _goes_on(before: RowPart, part: RowPart, after: RowPart | None) -> bool:
     is_only_spaced = bool(before.pieces and part.markers) and part.follows(". ")
-    if not is_only_spaced or before.bracketed != part.bracketed or has(before.markers, Kind.QUANTIFIER):
+    if not is_only_spaced or before.bracketed != part.bracketed or has(before.markers, PieceKind.QUANTIFIER):
         return False
     if after and part.has_relation and _is_count(after):
         return False
@@ -216,11 +230,11 @@ def _is_apart(before: RowPart, part: RowPart) -> bool:
     if not part.has_relation or "wide" not in [piece.text for piece in part.markers] or not part.follows():
         return False
     words = without_layout(before.pieces)
-    left = RowPart(pieces=list(takewhile(lambda piece: piece.kind is not Kind.RELATION, part.pieces)))
-    is_aim = words[0].text in ("min", "max") and all(each.kind is Kind.SCRIPT for each in words[1:])
+    left = RowPart(pieces=list(takewhile(lambda piece: piece.kind is not PieceKind.RELATION, part.pieces)))
+    is_aim = words[0].text in ("min", "max") and all(each.kind is PieceKind.SCRIPT for each in words[1:])
     return (
         is_aim
-        or (len(words) == 1 and words[0].kind is Kind.WORDS)
+        or (len(words) == 1 and words[0].kind is PieceKind.WORDS)
         or (_is_names(left) and not is_operator(words[-1]))
     )
 
@@ -229,13 +243,15 @@ def _is_subject(part: RowPart, after: RowPart) -> bool:
     r"""Whether a part opens a list, or is what the next words speak of, as in `X'X \text{ is invertible}`."""
     if after.follows(","):
         return _is_names(part)
-    return has(after.markers[:1], Kind.WORDS) and has(part.pieces[:1], *OPERANDS)
+    return has(after.markers[:1], PieceKind.WORDS) and has(part.pieces[:1], *OPERANDS)
 
 
 def _is_names(part: RowPart) -> bool:
     pieces = without_layout(part.pieces)
     return (
-        bool(pieces) and isinstance(pieces[0].node, Name) and all(p.kind is Kind.SCRIPT for p in pieces[1:])
+        bool(pieces)
+        and isinstance(pieces[0].node, Name)
+        and all(p.kind is PieceKind.SCRIPT for p in pieces[1:])
     )
 
 
@@ -260,8 +276,8 @@ def _with_lists(parts: list[RowPart]) -> list[RowPart]:
                 not part.has_relation and (counting or _is_count(part))
             )
         else:
-            relations = [piece.text for piece in part.pieces if piece.kind is Kind.RELATION]
-            joins = not has(before.markers, Kind.QUANTIFIER) or relations[:1] in ([], [r"\in"], ["="])
+            relations = [piece.text for piece in part.pieces if piece.kind is PieceKind.RELATION]
+            joins = not has(before.markers, PieceKind.QUANTIFIER) or relations[:1] in ([], [r"\in"], ["="])
         if before and joins:
             before.absorb(part)
         else:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from stepcheck.reading.latex.syntax.tree import Node, Operator
+from stepcheck.reading.latex.syntax.tree import Node, Operator, Symbol
 from stepcheck.span import Span
 
 MAX_NESTING = 50
 TOO_DEEP = f"nested more than the limit of {MAX_NESTING} levels deep"
 
 
-class Kind(Enum):
+class PieceKind(Enum):
     ATOM = auto()  # a name, number, operator or symbol, ready in `node`
     COMMAND = auto()  # a fraction, root, accent, matrix or the like, with its `arguments`
     GROUP = auto()  # paired brackets around `arguments[0]`
@@ -36,15 +36,15 @@ class Kind(Enum):
     CITE = auto()
 
 
-OPERANDS = (Kind.ATOM, Kind.COMMAND, Kind.GROUP, Kind.WORDS, Kind.ERROR)
-POSTFIXES = (Kind.SCRIPT, Kind.PRIME, Kind.FACTORIAL)
+OPERANDS = (PieceKind.ATOM, PieceKind.COMMAND, PieceKind.GROUP, PieceKind.WORDS, PieceKind.ERROR)
+POSTFIXES = (PieceKind.SCRIPT, PieceKind.PRIME, PieceKind.FACTORIAL)
 OPERAND_ENDS = OPERANDS + POSTFIXES
-BINARIES = (Kind.SIGN, Kind.INFIX, Kind.RELATION)
-LAYOUT = (Kind.GAP, Kind.ROW, Kind.LABEL)
+BINARIES = (PieceKind.SIGN, PieceKind.INFIX, PieceKind.RELATION)
+LAYOUT = (PieceKind.GAP, PieceKind.ROW, PieceKind.LABEL)
 
 
 class Piece(NamedTuple):
-    kind: Kind
+    kind: PieceKind
     text: str
     span: Span
     node: Node | None = None
@@ -59,11 +59,15 @@ class NotUnderstood(Exception):
         self.span = span
 
 
+def symbol_piece(text: str, span: Span) -> Piece:
+    return Piece(PieceKind.ATOM, text, span, Symbol(text, span=span))
+
+
 def extent(pieces: Sequence[Piece]) -> Span:
     return pieces[0].span if len(pieces) == 1 else pieces[0].span.to(pieces[-1].span)
 
 
-def has(pieces: Sequence[Piece], *kinds: Kind) -> bool:
+def has(pieces: Sequence[Piece], *kinds: PieceKind) -> bool:
     return any(piece.kind in kinds for piece in pieces)
 
 
@@ -90,7 +94,7 @@ def without_layout(pieces: Sequence[Piece]) -> list[Piece]:
     broken = False
     for piece in pieces:
         if piece.kind in LAYOUT:
-            broken = broken or piece.kind is Kind.ROW
+            broken = broken or piece.kind is PieceKind.ROW
             continue
         if broken and kept and piece.kind in BINARIES and kept[-1][:2] == piece[:2]:
             kept.pop()

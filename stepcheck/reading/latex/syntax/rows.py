@@ -8,8 +8,8 @@ from stepcheck.reading.latex.syntax.pieces import (
     BINARIES,
     OPERAND_ENDS,
     POSTFIXES,
-    Kind,
     Piece,
+    PieceKind,
     has,
     is_operator,
     split,
@@ -31,7 +31,7 @@ class TaggedRow:
 
 
 def logical_rows(pieces: list[Piece]) -> list[TaggedRow]:
-    physical = [_without_tags(run) for run in split(pieces, lambda piece: piece.kind is Kind.ROW)[0]]
+    physical = [_without_tags(run) for run in split(pieces, lambda piece: piece.kind is PieceKind.ROW)[0]]
     rows: list[TaggedRow] = []
     labels: list[str] = []  # of rows that hold nothing else
     filled = []
@@ -51,10 +51,10 @@ def logical_rows(pieces: list[Piece]) -> list[TaggedRow]:
 
 
 def _join(row: TaggedRow, below: TaggedRow) -> None:
-    while row.pieces[-1].kind is Kind.GAP:
+    while row.pieces[-1].kind is PieceKind.GAP:
         row.pieces.pop()
-    start = next(index for index, piece in enumerate(below.pieces) if piece.kind is not Kind.GAP)
-    row.pieces.extend([Piece(Kind.ROW, "", row.pieces[-1].span), *below.pieces[start:]])
+    start = next(index for index, piece in enumerate(below.pieces) if piece.kind is not PieceKind.GAP)
+    row.pieces.extend([Piece(PieceKind.ROW, "", row.pieces[-1].span), *below.pieces[start:]])
     row.labels.extend(below.labels)
 
 
@@ -65,49 +65,51 @@ def _goes_on(above: list[Piece], row: list[Piece], below: list[Piece]) -> bool:
         return True
     if last.kind not in OPERAND_ENDS:
         return False
-    if first.kind is Kind.RELATION:
-        return not has(above, Kind.RELATION) and last.kind is not Kind.WORDS
-    if first.kind is Kind.INFIX or first[:2] == (Kind.SIGN, "+"):
+    if first.kind is PieceKind.RELATION:
+        return not has(above, PieceKind.RELATION) and last.kind is not PieceKind.WORDS
+    if first.kind is PieceKind.INFIX or first[:2] == (PieceKind.SIGN, "+"):
         return True
     indent = [piece.text for piece in row[: row.index(first)]]
-    if has(row, Kind.RELATION):
+    if has(row, PieceKind.RELATION):
         hangs = "wide" in indent or ("&" in indent and _aligned_at_relation(above))
-        return first.kind is Kind.SIGN and (hangs or not has(above, Kind.RELATION))
-    if first.kind is Kind.SIGN:
+        return first.kind is PieceKind.SIGN and (hangs or not has(above, PieceKind.RELATION))
+    if first.kind is PieceKind.SIGN:
         return True
-    if Kind.WORDS in (first.kind, last.kind) or first.kind not in OPERAND_ENDS or first.text == r"\dots":
+    if PieceKind.WORDS in (first.kind, last.kind) or first.kind not in OPERAND_ENDS or first.text == r"\dots":
         return False
     # Nobody breaks a product before a bare sum, so such a row is the next line of the working.
-    if not indent and not has(above, Kind.RELATION) and has(row, Kind.SIGN):
+    if not indent and not has(above, PieceKind.RELATION) and has(row, PieceKind.SIGN):
         return False
-    heads_chain = bool(below) and without_layout(below)[0].kind is Kind.RELATION
+    heads_chain = bool(below) and without_layout(below)[0].kind is PieceKind.RELATION
     return not _is_remark(first) and (bool(indent) or not heads_chain)
 
 
 def _is_remark(piece: Piece) -> bool:
-    return piece.kind is Kind.GROUP and has(piece.arguments[0], Kind.WORDS, Kind.RELATION, Kind.CITE)
+    return piece.kind is PieceKind.GROUP and has(
+        piece.arguments[0], PieceKind.WORDS, PieceKind.RELATION, PieceKind.CITE
+    )
 
 
 def _aligned_at_relation(row: list[Piece]) -> bool:
-    signs = [piece for piece in row if piece.kind is not Kind.GAP or piece.text == "&"]
-    return any({a.kind, b.kind} == {Kind.GAP, Kind.RELATION} for a, b in pairwise(signs))
+    signs = [piece for piece in row if piece.kind is not PieceKind.GAP or piece.text == "&"]
+    return any({a.kind, b.kind} == {PieceKind.GAP, PieceKind.RELATION} for a, b in pairwise(signs))
 
 
 def _without_tags(pieces: list[Piece]) -> TaggedRow:
-    labels = [piece.text for piece in pieces if piece.kind is Kind.LABEL]
-    pieces = [piece for piece in pieces if piece.kind is not Kind.LABEL]
+    labels = [piece.text for piece in pieces if piece.kind is PieceKind.LABEL]
+    pieces = [piece for piece in pieces if piece.kind is not PieceKind.LABEL]
     if (
         len(pieces) > 3
         and isinstance(pieces[0].node, Number)
-        and pieces[1].kind is Kind.STOP
-        and pieces[2].kind is Kind.GAP
+        and pieces[1].kind is PieceKind.STOP
+        and pieces[2].kind is PieceKind.GAP
     ):
         pieces = pieces[2:]  # an item's number
     if len(pieces) > 2 and (tag := _tag(pieces[0])) and _is_leading_tag(tag, pieces):
         labels.append(tag)
         pieces = pieces[1:]
     end = len(pieces)
-    while end and pieces[end - 1].kind in (Kind.GAP, Kind.STOP, Kind.SEPARATOR):
+    while end and pieces[end - 1].kind in (PieceKind.GAP, PieceKind.STOP, PieceKind.SEPARATOR):
         end -= 1
     if end and (tag := _tag(pieces[end - 1])) and (start := _start_of_leader(pieces, end - 1)) is not None:
         return TaggedRow(pieces[:start], [*labels, tag])
@@ -118,9 +120,9 @@ def _is_leading_tag(tag: str, pieces: list[Piece]) -> bool:
     """Set off by a wide space; or `(4.3)` before a left side with letters, which is no coefficient."""
     if has(without_layout(pieces[1:6])[:1], *BINARIES, *POSTFIXES):
         return False
-    left = list(takewhile(lambda piece: piece.kind is not Kind.RELATION, without_layout(pieces[1:])))
-    is_apart = pieces[1].kind is Kind.GAP or pieces[1].span[1:3] > pieces[0].span[3:5]
-    is_numbering = re.fullmatch(r"[1-9]\d?(\.\d\d?)?", tag) and is_apart and has(pieces, Kind.RELATION)
+    left = list(takewhile(lambda piece: piece.kind is not PieceKind.RELATION, without_layout(pieces[1:])))
+    is_apart = pieces[1].kind is PieceKind.GAP or pieces[1].span[1:3] > pieces[0].span[3:5]
+    is_numbering = re.fullmatch(r"[1-9]\d?(\.\d\d?)?", tag) and is_apart and has(pieces, PieceKind.RELATION)
     return pieces[1].text == "wide" or bool(is_numbering and left and _has_letter(left[0]))
 
 
@@ -132,11 +134,11 @@ def _has_letter(piece: Piece) -> bool:
 
 def _tag(piece: Piece) -> str:
     """The `7` of a piece that is `(7)`, or ""."""
-    text = piece.text if piece.kind is Kind.WORDS else ""
-    is_square = piece[:2] == (Kind.GROUP, "[") and all(
+    text = piece.text if piece.kind is PieceKind.WORDS else ""
+    is_square = piece[:2] == (PieceKind.GROUP, "[") and all(
         isinstance(each.node, Number) for each in piece.arguments[0]
     )
-    if (is_square or piece[:2] == (Kind.GROUP, "(")) and len(piece.arguments[0]) <= 8:
+    if (is_square or piece[:2] == (PieceKind.GROUP, "(")) and len(piece.arguments[0]) <= 8:
         text = "(" + "".join(each.text for each in piece.arguments[0]) + ")"
     match = _TYPED_TAG.fullmatch(text)
     return match[1] if match else ""
@@ -149,10 +151,10 @@ def _is_typed_apart(before: list[Piece], tag: Piece) -> bool:
     """
     last = before[-1]
     spaces = tag.span.column - last.span.end_column if tag.span.line == last.span.end_line else 0
-    is_square = last[:2] == (Kind.SCRIPT, "^") and [each.text for each in last.arguments[0]] == ["2"]
+    is_square = last[:2] == (PieceKind.SCRIPT, "^") and [each.text for each in last.arguments[0]] == ["2"]
     base = before[-2] if is_square and len(before) > 1 else last
     is_term = (
-        (is_square or base.kind is Kind.GROUP) and _has_letter(base) and base.text not in _TAKE_ARGUMENTS
+        (is_square or base.kind is PieceKind.GROUP) and _has_letter(base) and base.text not in _TAKE_ARGUMENTS
     )
     held = [each.text for inside in base.arguments for each in inside]
     return spaces > 2 or (spaces > 0 and is_term and not is_operator(base) and _tag(tag) not in held)
@@ -162,13 +164,13 @@ def _start_of_leader(pieces: list[Piece], tag: int) -> int | None:
     """Where the spaces, dots or dashes that lead to a tag begin. None if it is a factor after all."""
     start = tag
     while start and (
-        pieces[start - 1].kind is Kind.GAP or pieces[start - 1].text in ("-", r"\dots", ".", ". ", ",")
+        pieces[start - 1].kind is PieceKind.GAP or pieces[start - 1].text in ("-", r"\dots", ".", ". ", ",")
     ):
         start -= 1
     leader = [piece.text for piece in pieces[start:tag]]
     if not start or pieces[start - 1].kind in BINARIES or pieces[start - 1].text.lower() in ("by", "from"):
         return None
-    if pieces[tag].kind is Kind.WORDS or "wide" in leader or max(map(leader.count, ("-", r"\dots"))) > 1:
+    if pieces[tag].kind is PieceKind.WORDS or "wide" in leader or max(map(leader.count, ("-", r"\dots"))) > 1:
         return start
     is_numbered = _tag(pieces[tag])[0] in "0123456789*"
     if is_numbered and not leader and _is_typed_apart(pieces[:start], pieces[tag]):

@@ -7,10 +7,11 @@ from stepcheck.reading.latex.syntax.brackets import nest
 from stepcheck.reading.latex.syntax.pieces import (
     MAX_NESTING,
     TOO_DEEP,
-    Kind,
     NotUnderstood,
     Piece,
+    PieceKind,
     split,
+    symbol_piece,
     without_layout,
 )
 from stepcheck.reading.latex.syntax.tree import (
@@ -44,7 +45,7 @@ def with_scripts(base: Expr, postfixes: Sequence[Piece], parse: Parse) -> Expr:
     if len(postfixes) > MAX_NESTING // 5:
         raise NotUnderstood(TOO_DEEP, postfixes[0].span)
     for index, piece in enumerate(postfixes):
-        if piece.kind is Kind.FACTORIAL:
+        if piece.kind is PieceKind.FACTORIAL:
             body = with_scripts(base, postfixes[:index], parse)
             return with_scripts(Factorial(body, span=base.span.to(piece.span)), postfixes[index + 1 :], parse)
     if not postfixes:
@@ -78,12 +79,12 @@ def _indices(inside: list[Piece]) -> list[Piece]:
     r"""A subscript's indices. In `i\cdot`, `..`, `*j`, `:, j` or `++`, a mark holds the place of one."""
     inside = without_layout(inside) or inside
     if len(inside) == 1 and inside[0].text == r"\dots":
-        inside = [inside[0]._replace(kind=Kind.STOP)] * 2
+        inside = [inside[0]._replace(kind=PieceKind.STOP)] * 2
     if len(inside) == 2 and all(isinstance(piece.node, Number) for piece in inside):  # `A_{1 2}`
-        return [inside[0], Piece(Kind.SEPARATOR, ",", inside[1].span), inside[1]]
-    if inside[0][:2] == (Kind.INFIX, r"\setminus"):  # all but one, like `y_{-i}`
-        return [Piece(Kind.SIGN, "-", inside[0].span), *inside[1:]]
-    runs, commas = split(inside, lambda piece: piece[:2] == (Kind.SEPARATOR, ","))
+        return [inside[0], Piece(PieceKind.SEPARATOR, ",", inside[1].span), inside[1]]
+    if inside[0][:2] == (PieceKind.INFIX, r"\setminus"):  # all but one, like `y_{-i}`
+        return [Piece(PieceKind.SIGN, "-", inside[0].span), *inside[1:]]
+    runs, commas = split(inside, lambda piece: piece[:2] == (PieceKind.SEPARATOR, ","))
     marked = [_with_placeholders(run) for run in runs]
     return [
         *marked[0],
@@ -96,16 +97,17 @@ def _with_placeholders(run: list[Piece]) -> list[Piece]:
     marks = [_placeholder(piece) for piece in run]
     if not run or not (marks[-1] or marks[0] in (r"\cdot", "*")) or (run[0].text == "-" and len(run) > 1):
         return run
-    return [
-        Piece(Kind.ATOM, mark, piece.span, Symbol(mark, span=piece.span)) if mark else piece
-        for mark, piece in zip(marks, run, strict=True)
-    ]
+    return [symbol_piece(mark, piece.span) if mark else piece for mark, piece in zip(marks, run, strict=True)]
 
 
 def _placeholder(piece: Piece) -> str:
-    if piece.kind is Kind.STOP or piece[:2] in ((Kind.INFIX, r"\cdot"), (Kind.SEPARATOR, ":")):
+    if piece.kind is PieceKind.STOP or piece[:2] in ((PieceKind.INFIX, r"\cdot"), (PieceKind.SEPARATOR, ":")):
         return r"\cdot"
-    return piece.text if piece.kind in (Kind.INFIX, Kind.SIGN) and piece.text in ("*", "+", "-") else ""
+    return (
+        piece.text
+        if piece.kind in (PieceKind.INFIX, PieceKind.SIGN) and piece.text in ("*", "+", "-")
+        else ""
+    )
 
 
 def _is_inverse(postfixes: Sequence[Piece]) -> bool:
@@ -128,7 +130,7 @@ def _big_operator(base: Expr, lower: Expr) -> Expr:
 
 def _power_reading(base: Expr, upper: Piece, parse: Parse, span: Span) -> Expr | None:
     inside = nest(upper.arguments[0])
-    if any(piece.kind in (Kind.SCRIPT, Kind.INFIX) for piece in inside):
+    if any(piece.kind in (PieceKind.SCRIPT, PieceKind.INFIX) for piece in inside):
         return None
     return _attach(base, None, parse(inside, upper.span), span)
 
@@ -143,18 +145,20 @@ def _attach(base: Expr, sub: Expr | None, sup: Expr | None, span: Span) -> Expr:
 
 
 def _raised(base: Expr, piece: Piece, parse: Parse, depth: int = 0) -> list[_Raised]:
-    if piece.kind is Kind.PRIME:
+    if piece.kind is PieceKind.PRIME:
         return [_Raised(mark=piece.text)]
     inside = without_layout(nest(piece.arguments[0]))
     if not inside:
         return []
     if _is_operator(base, "int", "sum", "prod") and len(inside) == 1 and inside[0].text == r"\top":
         return [_Raised(Name("T", span=inside[0].span))]  # what a search and replace makes of a limit T
-    if all(each[:2] == (Kind.INFIX, "*") for each in inside) and len(inside) > 1:
+    if all(each[:2] == (PieceKind.INFIX, "*") for each in inside) and len(inside) > 1:
         return [_Raised(Symbol("*" * len(inside), span=piece.span), is_label=True)]
-    if len(inside) == 1 and inside[0][:2] == (Kind.SCRIPT, "^") and depth < 2:  # raised twice, to be smaller
+    if (
+        len(inside) == 1 and inside[0][:2] == (PieceKind.SCRIPT, "^") and depth < 2
+    ):  # raised twice, to be smaller
         return _raised(base, inside[0], parse, depth + 1)
-    if _is_operator(base, "nabla") and len(inside) == 1 and inside[0].kind is Kind.PRIME:
+    if _is_operator(base, "nabla") and len(inside) == 1 and inside[0].kind is PieceKind.PRIME:
         return [_Raised(mark=inside[0].text)]
     if isinstance(base, Operator) or (isinstance(base, Name) and base.font == "bb" and base.text.isalpha()):
         return [_Raised(parse(inside, piece.span))]  # limits and sizes
@@ -169,7 +173,7 @@ def _decorations(base: Expr, inside: list[Piece], parse: Parse, depth: int) -> l
         return [_Raised(mark=_mark(piece)) for piece in inside]
     if isinstance(base, Number) or (isinstance(base, Name) and base.text == "e" and not _is_label(inside[0])):
         return None
-    if inside[0].kind is Kind.PRIME and inside[1].text != "^":
+    if inside[0].kind is PieceKind.PRIME and inside[1].text != "^":
         inside = [*inside[1:], inside[0]]
     first, rest = inside[0], inside[1:]
     if _is_label(first):
@@ -181,9 +185,9 @@ def _decorations(base: Expr, inside: list[Piece], parse: Parse, depth: int) -> l
         if (first.text == "*" and len(rest) <= 2) or (len(rest) == 1 and isinstance(rest[0].node, Number)):
             return [*label, _Raised(parse(rest, first.span))]
     *power, last = inside
-    if len(power) == 1 and first[:2] == (Kind.GROUP, "{"):
+    if len(power) == 1 and first[:2] == (PieceKind.GROUP, "{"):
         power = first.arguments[0]
-    if power and last[:2] == (Kind.SCRIPT, "^"):  # `-1^T` and `T^{-1}`
+    if power and last[:2] == (PieceKind.SCRIPT, "^"):  # `-1^T` and `T^{-1}`
         outer = _raised(base, last, parse, depth + 1)
         if len(power) == 1 and _mark(first):
             return [_Raised(mark=_mark(first)), *outer]
@@ -196,14 +200,14 @@ def _decorations(base: Expr, inside: list[Piece], parse: Parse, depth: int) -> l
     if [piece.text for piece in power] == ["-"]:
         minus_one = Sum(("-",), (Number("1", span=first.span),), span=first.span)
         return [_Raised(minus_one), _Raised(mark=_mark(last))]
-    if power[-1].kind in (Kind.ATOM, Kind.COMMAND) and all(_is_numeric(piece) for piece in power):
+    if power[-1].kind in (PieceKind.ATOM, PieceKind.COMMAND) and all(_is_numeric(piece) for piece in power):
         return [_Raised(parse(power, first.span)), _Raised(mark=_mark(last))]
     return None
 
 
 def _mark(piece: Piece) -> str:
     """How `piece` spells a transpose, or ""."""
-    if piece.kind is Kind.PRIME:
+    if piece.kind is PieceKind.PRIME:
         return piece.text
     if not isinstance(piece.node, Name):
         return ""
@@ -213,9 +217,9 @@ def _mark(piece: Piece) -> str:
 
 
 def _is_label(piece: Piece) -> bool:
-    if piece.kind is Kind.GROUP and piece.text == "(":
+    if piece.kind is PieceKind.GROUP and piece.text == "(":
         return len(piece.arguments[0]) == 1 or _is_step_label(piece.arguments[0])
-    return piece[:2] == (Kind.INFIX, "*") or piece.node == Symbol(r"\dagger", span=piece.span)
+    return piece[:2] == (PieceKind.INFIX, "*") or piece.node == Symbol(r"\dagger", span=piece.span)
 
 
 def _is_step_label(inside: list[Piece]) -> bool:
@@ -224,6 +228,6 @@ def _is_step_label(inside: list[Piece]) -> bool:
 
 
 def _is_numeric(piece: Piece) -> bool:
-    if piece[:2] == (Kind.COMMAND, "frac"):
+    if piece[:2] == (PieceKind.COMMAND, "frac"):
         return all(isinstance(each.node, Number) for argument in piece.arguments for each in argument)
     return isinstance(piece.node, Number) or piece.text in ("-", "/")

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from stepcheck.reading.latex.syntax.cursor import Cursor
-from stepcheck.reading.latex.syntax.pieces import Kind, NotUnderstood, Piece
-from stepcheck.reading.latex.syntax.tree import Connective, Relation, Symbol
+from stepcheck.reading.latex.syntax.pieces import NotUnderstood, Piece, PieceKind, symbol_piece
+from stepcheck.reading.latex.syntax.tree import Connective, Relation
 from stepcheck.reading.latex.syntax.vocabulary import BRACKETS, CITATIONS, CONNECTIVES, RELATIONS, SIZES
 from stepcheck.reading.latex.tokens import Token
 from stepcheck.span import Span
@@ -46,12 +46,12 @@ def relation(cursor: Cursor, token: Token) -> Piece:
     """A relation or an arrow, with whatever is written at its shoulder."""
     if token.text in CONNECTIVES:
         return Piece(
-            Kind.CONNECTIVE, token.text, token.span, Connective(CONNECTIVES[token.text], span=token.span)
+            PieceKind.CONNECTIVE, token.text, token.span, Connective(CONNECTIVES[token.text], span=token.span)
         )
     while token.text == r"\perp" and (cursor.accept(r"\!") or cursor.accept(r"\perp")):
         pass
     return with_notes(
-        cursor, Piece(Kind.RELATION, token.text, token.span, Relation(token.text, span=token.span))
+        cursor, Piece(PieceKind.RELATION, token.text, token.span, Relation(token.text, span=token.span))
     )
 
 
@@ -88,9 +88,9 @@ def annotated(piece: Piece, note: Cursor, span: Span) -> Piece:
     assert isinstance(piece.node, Relation)
     text = {"iid": "iid", "ind": "ind", "indep": "ind", "independent": "ind"}.get(text.lower(), text)
     if piece.text == "=" and (text in _DEFINING_NOTES or text.lower() in _DEFINING_NOTES):
-        return Piece(Kind.RELATION, ":=", span, Relation(":=", span=piece.span))
+        return Piece(PieceKind.RELATION, ":=", span, Relation(":=", span=piece.span))
     if text.lower() in _WEAKENING_NOTES.get(piece.text, ()) or (piece.text == r"\sim" and is_dot):
-        return Piece(Kind.RELATION, r"\approx", span, Relation(r"\approx", span=piece.span))
+        return Piece(PieceKind.RELATION, r"\approx", span, Relation(r"\approx", span=piece.span))
     cites.extend(re.findall(r"\((\d{1,4})\)", text))
     node = replace(piece.node, note=text or piece.node.note, cites=(*piece.node.cites, *cites))
     return piece._replace(node=node)
@@ -119,11 +119,11 @@ def bracket(cursor: Cursor, token: Token) -> list[Piece]:
         cursor.take()
         text, span = "||", cursor.since(token)
     if text in ("|", "||", r"\|"):
-        return [Piece(Kind.BAR, text, span, side=side)]
+        return [Piece(PieceKind.BAR, text, span, side=side)]
     if text in BRACKETS or text in BRACKETS.values():
-        return [Piece(Kind.OPEN if text in BRACKETS else Kind.CLOSE, text, span)]
+        return [Piece(PieceKind.OPEN if text in BRACKETS else PieceKind.CLOSE, text, span)]
     if text == "/":
-        return [Piece(Kind.INFIX, text, span)]
+        return [Piece(PieceKind.INFIX, text, span)]
     if text == ".":
         return []
     raise NotUnderstood(f"{text} is not a bracket", span)
@@ -132,14 +132,14 @@ def bracket(cursor: Cursor, token: Token) -> list[Piece]:
 def stop(cursor: Cursor, token: Token) -> Piece:
     """Dots, the end of a sentence, or a dot between factors."""
     if cursor.accept("*"):  # as in MATLAB and Julia
-        return Piece(Kind.INFIX, r"\odot", cursor.since(token))
+        return Piece(PieceKind.INFIX, r"\odot", cursor.since(token))
     if cursor.at() == "." or cursor.accept(".", "."):
         while cursor.at() == ".":
             cursor.take()
         span = cursor.since(token)
-        return Piece(Kind.ATOM, r"\dots", span, Symbol(r"\dots", span=span))
+        return symbol_piece(r"\dots", span)
     ends_sentence = not cursor.at(-2).isspace() and (cursor.at().isspace() or cursor.at() in ("~", "\\ "))
-    return Piece(Kind.STOP, ". " if ends_sentence else ".", token.span)
+    return Piece(PieceKind.STOP, ". " if ends_sentence else ".", token.span)
 
 
 def row_break(cursor: Cursor, token: Token) -> Piece:
@@ -150,4 +150,4 @@ def row_break(cursor: Cursor, token: Token) -> Piece:
         inside = "".join(each.text for each in cursor.within(cursor.position + 1, end).rest())
         start = end + 1 if _ROW_SKIP.fullmatch(inside) else start
     cursor.position = start
-    return Piece(Kind.ROW, "", token.span)
+    return Piece(PieceKind.ROW, "", token.span)

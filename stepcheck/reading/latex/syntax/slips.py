@@ -113,7 +113,10 @@ def _unpaired(texts: list[str]) -> list[int]:
         if text in _CLOSERS:
             opened[text].append(place)
         elif text in _OPENERS:
-            opened[_OPENERS[text]].pop() if opened[_OPENERS[text]] else spare.append(place)
+            if waiting := opened[_OPENERS[text]]:
+                waiting.pop()
+            else:
+                spare.append(place)
     return [*spare, *(place for places in opened.values() for place in places)]
 
 

@@ -335,6 +335,17 @@ def walk(node: Node) -> Iterator[Node]:
     yield from node.descendants
 
 
+def children(node: Node) -> Iterator[Expr]:
+    """The expressions directly under `node`."""
+    pending = [getattr(node, name) for name in reversed(_compared_fields(type(node)))]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, tuple):
+            pending.extend(reversed(value))
+        elif isinstance(value, Expr):
+            yield value
+
+
 def _compared_fields(kind: type[Node]) -> list[str]:
     if kind not in _COMPARED:
         _COMPARED[kind] = [each.name for each in fields(kind) if each.compare]

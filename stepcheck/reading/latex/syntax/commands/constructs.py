@@ -4,11 +4,7 @@ from stepcheck.reading.latex.syntax import atoms
 from stepcheck.reading.latex.syntax import vocabulary as known
 from stepcheck.reading.latex.syntax.commands.dispatch import handles, read
 from stepcheck.reading.latex.syntax.cursor import Cursor
-from stepcheck.reading.latex.syntax.pieces import (
-    Kind,
-    NotUnderstood,
-    Piece,
-)
+from stepcheck.reading.latex.syntax.pieces import NotUnderstood, Piece, PieceKind
 from stepcheck.reading.latex.tokens import Token
 
 
@@ -27,7 +23,7 @@ def _script(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     if cursor.at(-1) in atoms.DIGITS and (cursor.at() in atoms.DIGITS or _decimals_follow(cursor)):
         raise NotUnderstood("a script of several digits needs braces", cursor.since(token))
     argument.font = ""
-    pieces.append(Piece(Kind.SCRIPT, token.text, cursor.since(token), arguments=(read(argument),)))
+    pieces.append(Piece(PieceKind.SCRIPT, token.text, cursor.since(token), arguments=(read(argument),)))
 
 
 def _decimals_follow(cursor: Cursor) -> bool:
@@ -40,7 +36,7 @@ def _construct(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     arguments = [cursor.argument(token) for _ in range(2 if token.text in (r"\frac", r"\binom") else 1)]
     inside = tuple(read(argument) for argument in (*arguments, index) if argument)
     name = known.ACCENTS.get(token.text, token.text[1:])
-    pieces.append(Piece(Kind.COMMAND, name, cursor.since(token), arguments=inside))
+    pieces.append(Piece(PieceKind.COMMAND, name, cursor.since(token), arguments=inside))
 
 
 @handles(r"\over", r"\choose")
@@ -49,11 +45,13 @@ def _infix_fraction(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     cursor.position = cursor.end
     span = (top[0].span if top else token.span).to(cursor.since(token))
     pieces[:] = [
-        Piece(Kind.COMMAND, "frac" if token.text == r"\over" else "binom", span, None, (top, bottom))
+        Piece(PieceKind.COMMAND, "frac" if token.text == r"\over" else "binom", span, None, (top, bottom))
     ]
 
 
 @handles(r"\substack")
 def _substack(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     rows = read(cursor.argument(token))
-    pieces.extend(Piece(Kind.SEPARATOR, ",", each.span) if each.kind is Kind.ROW else each for each in rows)
+    pieces.extend(
+        Piece(PieceKind.SEPARATOR, ",", each.span) if each.kind is PieceKind.ROW else each for each in rows
+    )

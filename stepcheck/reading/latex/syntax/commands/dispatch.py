@@ -7,13 +7,7 @@ from stepcheck.reading.latex.symbols import SYMBOLS
 from stepcheck.reading.latex.syntax import vocabulary as known
 from stepcheck.reading.latex.syntax.atoms import upright_word
 from stepcheck.reading.latex.syntax.cursor import Cursor
-from stepcheck.reading.latex.syntax.pieces import (
-    MAX_NESTING,
-    TOO_DEEP,
-    Kind,
-    NotUnderstood,
-    Piece,
-)
+from stepcheck.reading.latex.syntax.pieces import MAX_NESTING, TOO_DEEP, NotUnderstood, Piece, PieceKind
 from stepcheck.reading.latex.tokens import UNDEFINED, Fault, Token, environment_name, is_command
 
 _STANDARD = known.commands("mod bmod pmod atop brack brace sideset prescript bigoplus bigotimes xleftarrow")
@@ -25,14 +19,14 @@ _HANDLERS: dict[str, Handler] = {}
 
 def read(cursor: Cursor) -> list[Piece]:
     if cursor.depth > MAX_NESTING and cursor.peek():
-        return [Piece(Kind.ERROR, TOO_DEEP, cursor.take().span)]
+        return [Piece(PieceKind.ERROR, TOO_DEEP, cursor.take().span)]
     pieces: list[Piece] = []
     while cursor.peek():
         token = cursor.take()
         try:
             _HANDLERS.get(token.text, _other)(cursor, token, pieces)
         except NotUnderstood as error:
-            pieces.append(Piece(Kind.ERROR, error.reason, error.span))
+            pieces.append(Piece(PieceKind.ERROR, error.reason, error.span))
         if len(pieces) > 1 and pieces[-1].text in ("max", "min"):
             _join_arg(pieces)
     return pieces
@@ -40,7 +34,7 @@ def read(cursor: Cursor) -> list[Piece]:
 
 def _join_arg(pieces: list[Piece]) -> None:
     """The two words of "arg max" come in every mixture of fonts and spaces."""
-    start = len(pieces) - 2 - (len(pieces) > 2 and pieces[-2].kind is Kind.GAP)
+    start = len(pieces) - 2 - (len(pieces) > 2 and pieces[-2].kind is PieceKind.GAP)
     if pieces[start].text == "arg":
         pieces[start:] = [upright_word(f"arg{pieces[-1].text}", pieces[start].span.to(pieces[-1].span))]
 

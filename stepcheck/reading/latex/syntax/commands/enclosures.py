@@ -10,9 +10,9 @@ from stepcheck.reading.latex.syntax.commands.dispatch import handles, read
 from stepcheck.reading.latex.syntax.cursor import Cursor
 from stepcheck.reading.latex.syntax.pieces import (
     BINARIES,
-    Kind,
     NotUnderstood,
     Piece,
+    PieceKind,
     has,
     split,
     without_layout,
@@ -27,10 +27,9 @@ _ALIGNMENT = re.compile(r"[tb]|[lcr|@{}]+")
 def _bracket(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     if token.text == r"\left" and (rows := _braced_rows(cursor)):
         _cases(read(rows), Token(token.text, cursor.since(token)), pieces)
-    elif (
-        token.text == "(" and cursor.at() == r"\#" and cursor.partner(cursor.position - 1)
-    ):  # bookdown's label
-        pieces.append(Piece(Kind.LABEL, cursor.enclosed().words().removeprefix("#"), token.span))
+    elif token.text == "(" and cursor.at() == r"\#" and cursor.partner(cursor.position - 1):
+        # bookdown's label
+        pieces.append(Piece(PieceKind.LABEL, cursor.enclosed().words().removeprefix("#"), token.span))
     else:
         pieces.extend(signs.bracket(cursor, token))
 
@@ -95,13 +94,13 @@ def _environment(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     elif (
         name in known.DISPLAY_ENVIRONMENTS
         or "\\" + name in known.UNSEEN
-        or (name in ("array", "matrix") and has(body, Kind.RELATION))
+        or (name in ("array", "matrix") and has(body, PieceKind.RELATION))
     ):
         pieces.extend(body)
     elif name in known.MATRIX_ENVIRONMENTS:
-        matrix = Piece(Kind.COMMAND, "matrix", span, arguments=(body,))
+        matrix = Piece(PieceKind.COMMAND, "matrix", span, arguments=(body,))
         bars = {"vmatrix": "|", "Vmatrix": r"\|"}.get(name)
-        pieces.append(Piece(Kind.GROUP, bars, span, arguments=([matrix],)) if bars else matrix)
+        pieces.append(Piece(PieceKind.GROUP, bars, span, arguments=([matrix],)) if bars else matrix)
     else:
         raise NotUnderstood(f"the environment {name} is not known", token.span)
 
@@ -109,18 +108,18 @@ def _environment(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 def _cases(body: list[Piece], token: Token, pieces: list[Piece]) -> None:
     """Cases where they are a value; else a system of statements, one to a row."""
     before = without_layout(pieces[-4:])
-    if has(before[-1:], *BINARIES, Kind.ATOM, Kind.OPEN) or _opens_with_value(body):
-        pieces.append(Piece(Kind.COMMAND, "cases", token.span, arguments=(body,)))
+    if has(before[-1:], *BINARIES, PieceKind.ATOM, PieceKind.OPEN) or _opens_with_value(body):
+        pieces.append(Piece(PieceKind.COMMAND, "cases", token.span, arguments=(body,)))
     else:
-        pieces.extend([*body, Piece(Kind.ROW, "", token.span)])
+        pieces.extend([*body, Piece(PieceKind.ROW, "", token.span)])
 
 
 def _opens_with_value(body: list[Piece]) -> bool:
     """Whether the first row is a value and its condition, and no equation that is aligned at its sign."""
-    row = split(body, lambda piece: piece.kind is Kind.ROW)[0][0]
-    value, *others = split(row, lambda piece: piece[:2] == (Kind.GAP, "&"))[0]
+    row = split(body, lambda piece: piece.kind is PieceKind.ROW)[0][0]
+    value, *others = split(row, lambda piece: piece[:2] == (PieceKind.GAP, "&"))[0]
     condition = without_layout([piece for cell in others for piece in cell])
-    return bool(value and condition) and not has([*value, condition[0]], Kind.RELATION)
+    return bool(value and condition) and not has([*value, condition[0]], PieceKind.RELATION)
 
 
 @handles("{")
@@ -128,8 +127,13 @@ def _braces(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     body = cursor.enclosed()
     span = cursor.since(token)
     inside = atoms.widened(read(body), span) if body.peek() in known.FONT_SWITCHES else read(body)
-    balanced = sum((piece.kind is Kind.OPEN) - (piece.kind is Kind.CLOSE) for piece in inside) == 0
-    if len(inside) > 1 and cursor.peek() in ("^", "_", "'") and balanced and not has(inside, Kind.RELATION):
-        pieces.append(Piece(Kind.GROUP, "{", span, arguments=(nest(inside),)))
+    balanced = sum((piece.kind is PieceKind.OPEN) - (piece.kind is PieceKind.CLOSE) for piece in inside) == 0
+    if (
+        len(inside) > 1
+        and cursor.peek() in ("^", "_", "'")
+        and balanced
+        and not has(inside, PieceKind.RELATION)
+    ):
+        pieces.append(Piece(PieceKind.GROUP, "{", span, arguments=(nest(inside),)))
     else:
         pieces.extend(inside)

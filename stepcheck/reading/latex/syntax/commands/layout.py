@@ -10,9 +10,9 @@ from stepcheck.reading.latex.syntax.commands.dispatch import handles, read
 from stepcheck.reading.latex.syntax.cursor import Cursor
 from stepcheck.reading.latex.syntax.pieces import (
     OPERAND_ENDS,
-    Kind,
     NotUnderstood,
     Piece,
+    PieceKind,
     has,
     without_layout,
 )
@@ -35,12 +35,14 @@ def _unseen(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
         cursor.argument(token)
 
 
-@handles(r"\Sexpr", UNREADABLE)
-def _beyond_reading(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
-    if token.text == UNREADABLE:
-        raise NotUnderstood(
-            "the definition of this macro is beyond what is read; define it simply in a preamble", token.span
-        )
+@handles(UNREADABLE)
+def _unreadable(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    reason = "the definition of this macro is beyond what is read; define it simply in a preamble"
+    raise NotUnderstood(reason, token.span)
+
+
+@handles(r"\Sexpr")
+def _computed(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     cursor.argument(token)
     raise NotUnderstood(COMPUTED, cursor.since(token))
 
@@ -67,7 +69,7 @@ def _wrapper(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     inner = read(body)
     if pieces and pieces[-1].text == "=" and [each.text for each in inner] == [":"]:
         pieces[-1] = signs.relation(cursor, Token("=:", pieces[-1].span))
-    elif len(inner) == 1 and inner[0].kind is Kind.RELATION:
+    elif len(inner) == 1 and inner[0].kind is PieceKind.RELATION:
         pieces.append(signs.with_notes(cursor, inner[0]))
     else:
         pieces.extend(inner)
@@ -100,8 +102,10 @@ def _brace(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     if cursor.accept("_" if "under" in token.text else "^"):
         cursor.argument(token)
     before = without_layout(pieces[-4:])[-1:]
-    is_bound = has(before, *OPERAND_ENDS, Kind.INFIX, Kind.CLOSE) or any(each.text == "-" for each in before)
-    if has(inside[1:], Kind.SIGN) and (is_bound or _multiplies(cursor.peek())):
+    is_bound = has(before, *OPERAND_ENDS, PieceKind.INFIX, PieceKind.CLOSE) or any(
+        each.text == "-" for each in before
+    )
+    if has(inside[1:], PieceKind.SIGN) and (is_bound or _multiplies(cursor.peek())):
         raise NotUnderstood("the brace may or may not stand for brackets around this sum", span)
     pieces.extend(inside)
 
@@ -121,7 +125,7 @@ def _kern(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
         raise NotUnderstood(f"{token.text} lacks its length", token.span)
     cursor.position += length.end()
     if length["unit"] in ("em", "cm", "in") and length["whole"].strip("0"):
-        pieces.append(Piece(Kind.GAP, "wide", token.span))
+        pieces.append(Piece(PieceKind.GAP, "wide", token.span))
 
 
 @handles(*known.NARROW_SPACES, *known.WIDE_SPACES, r"\phantom")
@@ -129,9 +133,9 @@ def _space(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     if token.text == r"\phantom":
         cursor.accept("*")
         cursor.argument(token)
-    repeated = bool(pieces) and pieces[-1][:2] == (Kind.GAP, "narrow")
+    repeated = bool(pieces) and pieces[-1][:2] == (PieceKind.GAP, "narrow")
     width = "narrow" if token.text in known.NARROW_SPACES and not repeated else "wide"
-    pieces.append(Piece(Kind.GAP, width, token.span))
+    pieces.append(Piece(PieceKind.GAP, width, token.span))
 
 
 @handles("\\\\")

@@ -6,10 +6,7 @@ from stepcheck.reading.latex.syntax import atoms, signs
 from stepcheck.reading.latex.syntax import vocabulary as known
 from stepcheck.reading.latex.syntax.commands.dispatch import handles, read
 from stepcheck.reading.latex.syntax.cursor import Cursor
-from stepcheck.reading.latex.syntax.pieces import (
-    Kind,
-    Piece,
-)
+from stepcheck.reading.latex.syntax.pieces import Piece, PieceKind
 from stepcheck.reading.latex.tokens import Token, plain_text
 
 
@@ -88,7 +85,7 @@ def _text_run(run: Cursor, token: Token, pieces: list[Piece]) -> None:
     is_sign = words in ("", ",", ";", ".", ":", "=", "+", "-") or words.replace(".", "").isdecimal()
     is_product = run.font == "bold" and len(words) <= 3 and words.isalpha() and words != words.lower()
     if is_sign or (is_product and words.lower() not in known.LINKING_WORDS):
-        pieces.extend(atoms.widened(read(run), token.span) or [Piece(Kind.GAP, "narrow", token.span)])
+        pieces.extend(atoms.widened(read(run), token.span) or [Piece(PieceKind.GAP, "narrow", token.span)])
         return
     kept: list[Token] = []
     cites: list[Piece] = []
@@ -108,23 +105,22 @@ def _text_run(run: Cursor, token: Token, pieces: list[Piece]) -> None:
 
 @handles(*known.CITATIONS)
 def _citation(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
-    pieces.extend(Piece(Kind.CITE, label, token.span) for label in signs.cited_labels(cursor, token))
+    pieces.extend(Piece(PieceKind.CITE, label, token.span) for label in signs.cited_labels(cursor, token))
 
 
 @handles(r"\@ref")
 def _bookdown_citation(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     if cursor.accept("("):
-        pieces.append(Piece(Kind.CITE, cursor.enclosed().words(), token.span))
+        pieces.append(Piece(PieceKind.CITE, cursor.enclosed().words(), token.span))
 
 
 @handles(r"\label", r"\tag")
 def _label(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     cursor.accept("*")
     label = replace(cursor).argument(token)
-    if (
-        token.text == r"\tag" and "$" in label.texts() and " " in label.words().strip()
-    ):  # a reason, not a name
-        pieces.append(Piece(Kind.SEPARATOR, ";", token.span))
+    is_reason = token.text == r"\tag" and "$" in label.texts() and " " in label.words().strip()
+    if is_reason:
+        pieces.append(Piece(PieceKind.SEPARATOR, ";", token.span))
         _text(cursor, token, pieces)
     else:
-        pieces.append(Piece(Kind.LABEL, cursor.argument(token).words().strip(), token.span))
+        pieces.append(Piece(PieceKind.LABEL, cursor.argument(token).words().strip(), token.span))

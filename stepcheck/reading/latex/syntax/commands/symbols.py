@@ -9,22 +9,23 @@ from stepcheck.reading.latex.syntax.commands.dispatch import handles, read
 from stepcheck.reading.latex.syntax.cursor import Cursor
 from stepcheck.reading.latex.syntax.pieces import (
     OPERAND_ENDS,
-    Kind,
     NotUnderstood,
     Piece,
+    PieceKind,
     is_operator,
+    symbol_piece,
 )
-from stepcheck.reading.latex.syntax.tree import Name, Operator, Symbol
+from stepcheck.reading.latex.syntax.tree import Name, Operator
 from stepcheck.reading.latex.tokens import TOKEN, Token
 
 _PLAIN_KINDS = {
-    **dict.fromkeys(known.SIGNS, Kind.SIGN),
-    **dict.fromkeys(known.INFIXES, Kind.INFIX),
-    **dict.fromkeys((",", ";", ":"), Kind.SEPARATOR),
-    **dict.fromkeys(("'", r"\top"), Kind.PRIME),
-    "!": Kind.FACTORIAL,
-    "&": Kind.GAP,
-    r"\forall": Kind.QUANTIFIER,
+    **dict.fromkeys(known.SIGNS, PieceKind.SIGN),
+    **dict.fromkeys(known.INFIXES, PieceKind.INFIX),
+    **dict.fromkeys((",", ";", ":"), PieceKind.SEPARATOR),
+    **dict.fromkeys(("'", r"\top"), PieceKind.PRIME),
+    "!": PieceKind.FACTORIAL,
+    "&": PieceKind.GAP,
+    r"\forall": PieceKind.QUANTIFIER,
 }
 
 
@@ -36,7 +37,9 @@ def _latin(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     elif token.text == "I" and (doubled := _overprinted(cursor, "CENPRV")):
         pieces.append(atoms.letter(doubled, "bb", cursor.since(token)))
     else:
-        pieces.extend(atoms.letters(cursor, token, bool(pieces) and pieces[-1][:2] == (Kind.GAP, "wide")))
+        pieces.extend(
+            atoms.letters(cursor, token, bool(pieces) and pieces[-1][:2] == (PieceKind.GAP, "wide"))
+        )
 
 
 def _overprinted(cursor: Cursor, letters: str) -> str:
@@ -57,7 +60,7 @@ def _greek(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 
 @handles(*atoms.DIGITS, ".")
 def _digit_or_stop(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
-    follows_operand = bool(pieces) and pieces[-1].kind in (*OPERAND_ENDS, Kind.CLOSE)
+    follows_operand = bool(pieces) and pieces[-1].kind in (*OPERAND_ENDS, PieceKind.CLOSE)
     if (
         token.text == "."
         and follows_operand
@@ -68,7 +71,9 @@ def _digit_or_stop(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     if token.text == "." and (follows_operand or cursor.at() not in atoms.DIGITS):
         pieces.append(signs.stop(cursor, token))
     elif token.text == "1" and _overprinted(cursor, "1"):
-        pieces.append(Piece(Kind.ATOM, "1", cursor.since(token), Name("1", "bb", span=cursor.since(token))))
+        pieces.append(
+            Piece(PieceKind.ATOM, "1", cursor.since(token), Name("1", "bb", span=cursor.since(token)))
+        )
     else:
         pieces.append(atoms.number(cursor, token))
 
@@ -81,13 +86,13 @@ def _radical(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
         body = [atoms.number(cursor, cursor.take())]
     else:
         body = read(cursor.argument(token))
-    pieces.append(Piece(Kind.COMMAND, "sqrt", cursor.since(token), arguments=(body,)))
+    pieces.append(Piece(PieceKind.COMMAND, "sqrt", cursor.since(token), arguments=(body,)))
 
 
 @handles(*known.OPERATOR_COMMANDS, r"\arg")
 def _operator(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     name = known.OPERATOR_COMMANDS.get(token.text, "arg")
-    pieces.append(Piece(Kind.ATOM, name, cursor.since(token), Operator(name, span=cursor.since(token))))
+    pieces.append(Piece(PieceKind.ATOM, name, cursor.since(token), Operator(name, span=cursor.since(token))))
 
 
 @handles(r"\operatorname")
@@ -102,7 +107,7 @@ def _operator_name(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 
 @handles(*known.SYMBOLS)
 def _symbol(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
-    pieces.append(Piece(Kind.ATOM, token.text, token.span, Symbol(token.text, span=token.span)))
+    pieces.append(symbol_piece(token.text, token.span))
 
 
 @handles(*_PLAIN_KINDS, *known.RELATIONS, *known.CONNECTIVES)
@@ -114,7 +119,7 @@ def _sign(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     piece = Piece(kind, token.text, token.span) if kind else signs.relation(cursor, token)
     is_after_name = not cursor.depth and bool(pieces) and isinstance(pieces[-1].node, Name)
     if token.text == "*" and is_after_name and (cursor.peek() in known.RELATIONS or not cursor.peek()):
-        piece = Piece(Kind.SCRIPT, "^", token.span, arguments=([piece],))  # `k*` multiplies nothing
+        piece = Piece(PieceKind.SCRIPT, "^", token.span, arguments=([piece],))  # `k*` multiplies nothing
     pieces.append(piece)
 
 
@@ -136,11 +141,11 @@ def _long_sign(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 def _stacked(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     note, base = cursor.argument(token), read(cursor.argument(token))
     span = cursor.since(token)
-    if len(base) == 1 and base[0].kind in (Kind.RELATION, Kind.CONNECTIVE):
+    if len(base) == 1 and base[0].kind in (PieceKind.RELATION, PieceKind.CONNECTIVE):
         pieces.append(signs.annotated(base[0], note, span))
     elif base and is_operator(base[0]):
         script = "^" if token.text == r"\overset" else "_"
-        pieces.extend([*base, Piece(Kind.SCRIPT, script, span, arguments=(read(note),))])
+        pieces.extend([*base, Piece(PieceKind.SCRIPT, script, span, arguments=(read(note),))])
     elif token.text == r"\underset" and note.peek() == r"\sim":
         pieces.extend(atoms.marked(base, "underline"))
     elif r"\times" in note.texts() or _is_remark(token, note):

@@ -23,7 +23,7 @@ class Mention(Enum):
     VALUED = auto()  # alone on one side of an equation with other letters; by outline, as x_# for x_1
 
 
-class Page:
+class MentionIndex:
     """Places count the formulas of the document. Words have the place of the formula after them."""
 
     def __init__(self, items: Iterable[Item]) -> None:
