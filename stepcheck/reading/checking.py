@@ -59,7 +59,7 @@ def walk_document(
     first, *others = usages(document, prose, lines)
     events = events_of(document.items, prose, dict(others))
     environment = Environment(SymbolTable(first[1]))
-    history = History(environment, list(prose), Proofreader(document.items))
+    history = History(environment, list(prose), Proofreader(document.items), document.ignores)
     orders = {id(item): place for place, item in enumerate(document.items)}
     walker = Walker(history, ExplicitGivens(environment, lines), document.path, orders)
     walker.walk(events, progress)

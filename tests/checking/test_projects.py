@@ -157,6 +157,14 @@ def test_an_ignored_slip_is_no_fact(write, verdicts):
     assert found == [(2, "assumed"), (4, "refuted")]
 
 
+def test_an_ignored_row_is_not_taken_for_an_equation_to_solve(write, run):
+    rows = rf"\log(a + b) &= \log a + \log b \\{IGNORE}" + "\n" + r"\log(ab) &= \log a + \log b"
+    name = write("a.tex", rf"Let $a, b > 0$. \begin{{align}} {rows} \end{{align}}")
+    *_, ignored, last = json.loads(run(name, "--format", "json").stdout)["files"][0]["steps"]
+    assert ("stepcheck: ignore" in ignored["reason"], last["verdict"]) == (True, "proved")
+    assert not [given for given in last["givens"] if "log" in given["statement"]]
+
+
 def test_concise_has_one_line_for_each_finding(write, run):
     result = run(write("a.tex", f"{GIVEN}\n{WRONG}\n{RIGHT}\n$\\mystery = a$"), "--format", "concise")
     (line,) = result.stdout.splitlines()

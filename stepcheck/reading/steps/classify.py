@@ -277,6 +277,11 @@ RULES = (
     ),
     RoleRule(StepRole.CONDITION, "a condition", _is_stipulated),
     RoleRule(StepRole.CONDITION, "a bound on a name", _is_a_bound),
+    RoleRule(
+        StepRole.CLAIM,
+        "a comment says to ignore it",
+        lambda step: step.history.is_ignored(step.link.relation.span),
+    ),
     RoleRule(StepRole.CONDITION, "an equation that the next row solves", _is_being_solved),
     RoleRule(StepRole.MENTION, "a recurrence", _is_a_recurrence),
     RoleRule(StepRole.CLAIM, "a slip", lambda step: step.weighed.verdict.is_wrong),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.symbols import Symbol
@@ -19,6 +19,7 @@ from stepcheck.reading.steps.scopes import Scope
 from stepcheck.reading.steps.sections import first_mentions
 from stepcheck.reading.steps.sides import is_balanced
 from stepcheck.results.judgement import Verdict
+from stepcheck.span import Span
 
 _REMEMBERED = 4
 _EXPLAINED_WITHIN = 12
@@ -27,9 +28,13 @@ _EXPLAINED_WITHIN = 12
 
 class History:
     def __init__(
-        self, environment: Environment, formulas: Sequence[Formula], proofreader: Proofreader
+        self,
+        environment: Environment,
+        formulas: Sequence[Formula],
+        proofreader: Proofreader,
+        is_ignored: Callable[[Span], bool],
     ) -> None:
-        self.environment, self.proofreader = environment, proofreader
+        self.environment, self.proofreader, self.is_ignored = environment, proofreader, is_ignored
         self.attempts: dict[Link, Attempt] = {}
         self.failures: dict[Link, Attempt] = {}  # before any caveat
         self.seen: set[str] = set()  # the names in the steps of this part
