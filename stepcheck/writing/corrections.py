@@ -8,7 +8,7 @@ from io import BytesIO
 from stepcheck.errors import InputError
 from stepcheck.files import document_limit, read_bytes, write_file
 from stepcheck.results.document import CorrectedFile
-from stepcheck.writing.page import Paragraph, plain
+from stepcheck.writing.page import Paragraph, Together, plain
 from stepcheck.writing.render.terminal import show
 
 
@@ -48,7 +48,7 @@ def show_fixes(files: Sequence[CorrectedFile], are_made: bool) -> None:
     lines = [Paragraph(f"{plain(fix.span)}: {fix.description}.") for fix in fixes]
     count = f"{len(fixes)} {'fix' if len(fixes) == 1 else 'fixes'}"
     if not fixes:
-        total = "No fix was found that is proved and has no rival."
+        total = "No fix was found. One needs a proof, and no other change that fits as well."
     else:
         total = f"Made {count}, proved by a new check." if are_made else f"--fix would make {count}."
-    show([*lines, Paragraph(plain(total))], err=True)
+    show([Together([*lines, Paragraph(plain(total))])], err=True)

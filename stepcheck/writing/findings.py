@@ -133,6 +133,8 @@ def finding(
     blocks = source(step)
     if explain and step.statement is not None:
         blocks.append(Paragraph(inline(step.statement), lead="Read as:"))
+    if explain and step.rule and step.verdict not in (Verdict.PROVED, Verdict.ASSUMED):
+        blocks.append(Paragraph(step.rule, lead="Role:"))  # the heading of the others says it
     blocks += diagnosis(step)
     here = step.guilty or step.span
     if elsewhere := [echo.span for echo in echoes if place(echo.span, here.path) != place(here, here.path)]:

@@ -41,6 +41,7 @@ def step_record(step: Step) -> Record:
         | judgement_record(step.judgement)
         | _present(
             text=step.text,
+            rule=step.rule,
             statement=_latex(step.statement),
             guilty=step.guilty and _span(step.guilty),
             givens=[_given(given) for given in step.givens],

@@ -93,6 +93,12 @@ def test_explain_shows_proved_steps_and_their_givens(run):
     assert "X ∈ ℝ^(n×p) (picked up from the text, line 4)" in run(SLIP, "--explain").stdout
 
 
+def test_explain_and_json_name_the_rule_that_gave_a_step_its_role(write, run):
+    name = write("a.tex", r"\[ g(t) = \cos 2x \]")
+    assert "Role: an unused parameter" in run(name, "--explain").stdout
+    assert '"rule": "an unused parameter"' in run(name, "--format", "json").stdout
+
+
 def test_suggested_givens_can_be_given_back(write, run, verdicts):
     suggested = run(SLIP, "--suggest-givens").stdout
     assert r"X \in \mathbb{R}^{n \times p}" in suggested
