@@ -40,7 +40,7 @@ CLASS_SIZES = _letters("n N")  # with the label of a class as the subscript
 # Functions and their variables
 FUNCTIONS = _letters(r"f g h o F G L O \ell \phi \varphi \psi")
 MATRIX_FUNCTIONS = _letters(r"A B C S W X \Lambda \Sigma")
-ACTIVATIONS = _letters(r"\sigma")  # a function, if it never stands alone
+KERNELS = _letters(r"H K V k \delta \gamma \kappa \rho \sigma")  # functions, if they never stand alone
 NORMAL_DENSITIES = _letters(r"\phi \varphi")  # in a step with Φ(x)
 INFORMATION = _letters("I")  # with an argument it is no identity matrix
 DENSITIES = _letters(r"p q P \pi")

@@ -85,9 +85,7 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
     elif is_variable:
         usual = is_called and not isinstance(group.items[0], tree.Sum) and symbol.sort is not Sort.COUNT
     else:
-        usual = (
-            is_called or symbol.is_word or name.name.text in conventions.FUNCTIONS | conventions.ACTIVATIONS
-        )
+        usual = is_called or symbol.is_word or name.name.text in conventions.FUNCTIONS | conventions.KERNELS
     if is_variable != is_called or not (is_variable or usual):
         return usual
     readings = [f"${symbol.shown}$ is read as a {role}" for role in ("factor", "function")]

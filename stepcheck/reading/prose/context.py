@@ -16,7 +16,7 @@ class Cue(Enum):
     CITED = auto()  # a known theorem or fact is quoted, in letters of its own
     CONSEQUENCE = auto()  # thus, hence, we get, this becomes
     GOAL = auto()  # show that, we want to prove: to be shown, and no premise
-    DENIED = auto()  # "it is not true that", "a common mistake is": the author does not claim it
+    DENIED = auto()  # "it is not true that", "true or false": the author does not claim it
     MENTIONED = auto()  # "unless", "for some", "or", "approximately": it may hold, and is not in force
     PASSING = auto()  # a CASE that ends its sentence, and that the next one does not take up
     NEW_SUBJECT = auto()  # the words since the last formula with a relation name something else
@@ -29,6 +29,7 @@ class Remark(Enum):
     CONCLUDES = auto()  # "thus", "gives", "we find": more than "we have"
     USED = auto()  # "since", "we used", "expanding": it is put forward as true
     INEXACT = auto()  # "dropping constants", "to first order", "with Bessel's correction"
+    FAR_FROM_ZERO = auto()  # "for large n", "close to one": an expansion may not be about zero
     BASE_TWO = auto()  # logarithms may not be natural
     HYPOTHESIS = auto()  # "centred", "one-hot", "orthogonal": a property that may not have been understood
     OF_CHANCE = auto()  # "independent", "stationary": likewise, for moments and densities

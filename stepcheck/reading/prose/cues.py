@@ -34,6 +34,7 @@ _PHRASES = {
         r"|mistakenly|incorrectly|erroneously|misconception|tempt(?:ing|ed) to"
         r"|(?:common|frequent|typical|classic|tempting) (?:mistake|error|slip|pitfall)"
         r"|cannot (?:write|say|conclude|claim)|(?:might|may) (?:think|guess|expect)"
+        r"|whether(?! or not)|true or false|is it true|prove or (?:disprove|give a counterexample)"
         r"|never (?:write|say)|(?:students|people|beginners) (?:often|sometimes) (?:write|think|assume)"
     ),
     "unsupposed": (
@@ -46,12 +47,13 @@ _PHRASES = {
         r" (?:if and only if|only if|only when|exactly when|iff|if|when|at|for)"
         r"|(?:holds?|(?:is|are) (?:\w+ )?(?:true|trivial|obvious|clear|immediate|tight))(?: \w+ly)?"
         r" (?:for|when|if|at|in the case)(?= § \.)"
+        r"|initiali[sz]\w+(?= (?:with )?§(?!§))|the (?:line|curve)(?= §(?!§))"
     ),
     "goal": (
         r"(?:^|(?<=to )|(?<=will )|(?<=shall )|(?<=now )|(?<=us )|(?<=must )|(?<=and )|(?<=then )|(?<=hence )"
         r"|(?<=we )|(?<=first )|(?<=next )|(?<=\) )|(?<=: )|(?<=, )|(?<=let's ))"
         r"(?:show|prove|verify|check|demonstrate|establish|deduce that)"
-        r"|to see (?:that|why)|we claim|whether|true or false|is it true|our (?:goal|aim|claim)|wts|rtp"
+        r"|to see (?:that|why)|we claim|our (?:goal|aim|claim)|wts|rtp"
     ),
     "stationary": (
         rf"(?:set|sets|setting|equate|equating|put|putting) {_FEW_WORDS}(?:to|equal|=) (?:to )?(?:zero|0|§)"
@@ -146,12 +148,11 @@ _AFTERWARDS = {
     Cue.DENIED: re.compile(
         r"(?:[,;(] )?(?:but )?(?:which |this )?(?:is (?:generally |in general |clearly )?"
         r"(?:false|wrong|incorrect|not true|not valid)"
-        r"|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong)"
+        r"|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong)|\? "
     ),
     Cue.CONDITION: re.compile(
         r"(?:holds |is true )?(?:if and only if|iff|only if|only when|exactly when|by assumption) "
     ),
-    Cue.GOAL: re.compile(r"\? "),
 }
 _SPOKEN_OF = re.compile(
     r"(?:\b(?:(?:we|to) test|testing|rejects?|rules? out|except|unlike|ideally|previously|so far|worst case"

@@ -28,6 +28,7 @@ def verify_approximation(environment: Environment, link: Link) -> Attempt:
     if exact.verdict is not Verdict.REFUTED or exact.problem is None or not _is_arithmetic(exact.problem):
         attempt = verify(environment, claims.claim_of(link))
         is_expanded = attempt.problem and (Remark.INEXACT in link.remarks or not _is_a_polynomial(link.left))
+        is_expanded = is_expanded and Remark.FAR_FROM_ZERO not in link.remarks
         return attempt if is_expanded else attempt.as_unchecked("it is an approximation with no stated error")
     left, right = exact.problem.claim.children
     givens, unit = tuple(exact.problem.givens), _last_digit(right)

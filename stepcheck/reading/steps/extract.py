@@ -154,6 +154,7 @@ class _Finder:
         if self._in_theorem and Cue.GIVEN_BY in context.cues and not is_where and _THEN.search(self._words):
             context = replace(context, cues=context.cues - {Cue.CONDITION})
         is_goal = Cue.GOAL in context.cues or (self._in_theorem and not context.cues & STIPULATING)
+        is_goal &= Cue.DENIED not in context.cues
         if not is_where and any(clause.chain.relations for clause in formula.clauses):
             self._host, self._is_host_displayed, self._has_stopped = len(self.events), formula.display, False
         is_case = Cue.CASE in context.cues and not self._in_theorem

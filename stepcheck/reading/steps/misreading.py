@@ -96,9 +96,10 @@ def idle_variable(problem: Problem) -> str:
     for part in terms.walk(problem.claim):
         if isinstance(part, terms.Optimisation | terms.Limit):
             names, variables = terms.underlying_names(part.body, defined), terms.binding(part)[0]
-            if names.keys().isdisjoint(variables) and not all(
-                isinstance(each, terms.Count) for each in names
-            ):
+            are_sizes = all(isinstance(each, terms.Count) for each in names)
+            has_arrays = any(isinstance(each, terms.Var) and not each.is_scalar for each in names)
+            is_growing = isinstance(variables[0], terms.Count) and has_arrays  # as the X of X'X/n does
+            if is_growing or (names.keys().isdisjoint(variables) and not are_sizes):
                 return f"it is not said how ${part.body}$ depends on ${variables[0]}$"
         if isinstance(part, terms.Gradient | terms.Integral) and isinstance(part.variable, terms.Var):
             unknown = terms.underlying_names(part.body, defined).keys() - defined.keys() - {part.variable}

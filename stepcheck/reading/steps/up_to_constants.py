@@ -39,11 +39,13 @@ def arguments_of(problem: Problem, head: tree.Expr | None) -> list[tuple[terms.V
     if call is None:
         return []
     shared, letters = _shared_names(problem)
+    sides = terms.underlying_names(problem.claim, defined := terms.definitions(problem.givens))
+    either = [name for name in sides if isinstance(name, terms.Var | terms.Family) and name not in defined]
     cut = next((k + 1 for k, sign in enumerate(call.separators) if sign in "|;"), len(call.items))
-    first, every = (
-        tuple(n for n in shared if _is_plain(n, letters, letters_in(each)))
-        for each in (replace(call, items=call.items[:cut]), call)
+    first = tuple(
+        n for n in either if _is_plain(n, letters, letters_in(replace(call, items=call.items[:cut])))
     )
+    every = [n for n in shared if _is_plain(n, letters, letters_in(call))]
     written = terms.free_names(problem.claim.children[1])
     # What is conditioned on may vary only in a likelihood, as the θ of p(x | θ) does.
     conditions = (name for name in every if name in written and name not in first)

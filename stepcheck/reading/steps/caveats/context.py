@@ -247,3 +247,21 @@ def unchecked_neighbour(suspect: Suspect) -> str | None:
         if is_near and attempts[other].verdict is Verdict.UNCHECKED and other not in suspect.history.defining:
             return f"it may rest on line {other.relation.span.line}, which could not be checked"
     return None
+
+
+def at_a_point(suspect: Suspect) -> str | None:
+    """After "at x = 0", a derivative may be its value there."""
+    values = filter(
+        None, (suspect.environment.near(key, Role.DEFINITION) for key in sorted(suspect.problem.sheet.varied))
+    )
+    points = (
+        fact
+        for fact in values
+        if len(fact.sheet.symbols) == 1 and not suspect.differing.isdisjoint(fact.sheet.symbols)
+    )
+    is_a_value = suspect.problem.sheet.varied.isdisjoint(
+        names_in(suspect.environment, suspect.link.right, suspect.link.ranges)
+    )
+    return next(
+        (f"it may be meant at the point of line {fact.span.line}" for fact in points if is_a_value), None
+    )

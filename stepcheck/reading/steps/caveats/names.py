@@ -154,3 +154,8 @@ def even_function(suspect: Suspect) -> str | None:
         if mirrored and any(other.arguments == mirrored for other in calls):
             return f"nothing says whether the function of ${call}$ is even or odd"
     return None
+
+
+def symmetric_law(suspect: Suspect) -> str | None:
+    """By symmetry, signs come and go in a probability."""
+    return hypothesis_in_words(suspect) if suspect.read(t.Probability) else None

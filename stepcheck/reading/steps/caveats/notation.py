@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import chain, pairwise
+from typing import Any
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.names import factors_of, integer, lone, operator_of
@@ -176,10 +177,21 @@ def prime_on_scalars(suspect: Suspect) -> str | None:
 
 
 def other_logarithm(suspect: Suspect) -> str | None:
-    is_said = suspect.history.has_other_logarithms or Remark.BASE_TWO in suspect.link.remarks
-    if is_said and t.Log in t.kinds_in(suspect.problem.claim):
+    """The text may name another base. Plain arithmetic may also just hold in one."""
+    claim = suspect.problem.claim
+    if not suspect.read(t.Log):
+        return None
+    if suspect.history.has_other_logarithms or Remark.BASE_TWO in suspect.link.remarks:
         return "it fails with natural logarithms, but the text speaks of another base"
+    for base in () if t.free_names(claim) else (2, 10):
+        if not glanced(_in_base(claim, base), ()).verdict.is_wrong:
+            return f"it holds only for logarithms to base {base}"
     return None
+
+
+def _in_base(node: Any, base: int) -> Any:
+    inner = node.map(lambda child: _in_base(child, base))
+    return inner / t.Log(t.as_term(base)) if isinstance(node, t.Log) else inner
 
 
 def inexact_words(suspect: Suspect) -> str | None:
