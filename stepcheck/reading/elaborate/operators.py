@@ -155,7 +155,8 @@ def _takes_the_power(constraints: Constraints, operator: str, operand: tree.Scri
     if is_name and replace(operand, base=group.items[0]) in _parts(constraints):
         return False
     inside, outside = (f"the power on {operator}(…) is read as {place} it" for place in ("inside", "outside"))
-    is_plain = is_name or (group.bracket == "[" and not isinstance(group.items[0], tree.Sum))
+    is_centred = isinstance(group.items[0], tree.Sum) or any(map(_is_a_mean, tree.walk(group)))
+    is_plain = is_name or (group.bracket == "[" and not is_centred)
     strength = Strength.UNUSUAL if is_plain or operator in ("log", "Var") else Strength.COMMON
     # A sum in round brackets needs them whichever is meant, and E(X - μ)² is seldom the square of a mean.
     is_inside = operator in ("E", "tr") and group.bracket == "(" and isinstance(group.items[0], tree.Sum)

@@ -29,6 +29,7 @@ class Remark(Enum):
     CONCLUDES = auto()  # "thus", "gives", "we find": more than "we have"
     USED = auto()  # "since", "we used", "expanding": it is put forward as true
     INEXACT = auto()  # "dropping constants", "to first order", "with Bessel's correction"
+    EXPANDED = auto()  # "to second order": an approximation is a Taylor polynomial
     FAR_FROM_ZERO = auto()  # "for large n", "close to one": an expansion may not be about zero
     BASE_TWO = auto()  # logarithms may not be natural
     HYPOTHESIS = auto()  # "centred", "one-hot", "orthogonal": a property that may not have been understood

@@ -140,7 +140,9 @@ class _Finder:
         aside, after = self._aside(index + 1)
         verb, end = verb_at(words, after + 2 * (texts_at(words, after, 2) == [",", "which"]))
         following = text_at(words, after)
-        is_bare = following in ("a", "an", "the") or bool(phrase_at(words, after, lexicon.ADJECTIVES))
+        is_bare = following in ("a", "an", "the", "their", "its") or bool(
+            phrase_at(words, after, lexicon.ADJECTIVES)
+        )
         if not (verb or aside or is_bare or following == "as"):
             return index
         is_single = verb in _SINGULAR_VERBS or text_at(words, after) == "must"

@@ -62,6 +62,7 @@ _PATTERNS = {
         r"|lineari[sz]\w+|bessel(?:'s)?|instead|for convenience|for simplicity|abuse of notation"
         r"|rescal\w+|halving|unrounded|rounding|proportional",
     ),
+    Remark.EXPANDED: (_Window.LEAD, r"to (?:first|second|third) order|taylor"),
     Remark.FAR_FROM_ZERO: (_Window.AROUND, r"large|(?:close to|near|around|about) (?:one|1|unity)"),
     Remark.BASE_TWO: (_Window.AROUND, r"base (?:2|two|10|ten|§)|in bits"),
     Remark.HYPOTHESIS: (

@@ -80,7 +80,12 @@ def _unknown_moment(problem: Problem) -> Unsaid | None:
     if not means or not plain or any(map(t.conditions_of, means)):
         return None
     explicit = t.random_names(given for given, fact in problem.givens.items() if fact and fact.is_explicit)
-    statistics = (name for name in t.free_names(plain[0]) if name in defined or _is_of_a_sample(name))
+    names = (
+        name
+        for name in t.free_names(plain[0])
+        if t.Trait.AVERAGES not in t.traits_in(defined.get(name, name))
+    )
+    statistics = (name for name in names if name in defined or _is_of_a_sample(name))
     underlying = (each for name in statistics for each in t.underlying_names(name, defined))
     if any(name in random and name not in explicit for name in underlying):
         return Unsaid("a moment is not random, so the other side may be its estimate")

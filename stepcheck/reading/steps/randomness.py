@@ -11,6 +11,7 @@ from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.steps import conditioning, densities, posteriors
 from stepcheck.reading.steps.environment import Environment, Role
 from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.named_moments import define_named_moments
 from stepcheck.terms import Statement
 
 _MOMENTS = (terms.Expectation, terms.Variance, terms.Covariance)
@@ -27,6 +28,7 @@ def complete(environment: Environment, problem: Problem) -> None:
         for given in terms.with_independence(explicit)[len(explicit) :]:
             problem.givens[given] = None
         _add_random_names(environment, problem)
+        define_named_moments(problem)
         conditioning.write_out_functions_of_chance(problem)
         conditioning.put_variables_for_values(problem)
         conditioning.settle_subscripts(problem)

@@ -128,7 +128,9 @@ def _candidates(
     positive += dict.fromkeys(at.everywhere(x > 0 if x.is_scalar else terms.definite(x)) for at, x in members)
     if positive:
         yield [*positive, *_mirrored_blocks(matrices)]
-    right = terms.walk(problem.claim.children[-1])
+    right = terms.walk(
+        terms.Unfolding(terms.definitions(problem.givens).values())(problem.claim.children[-1])
+    )
     keeps_a_covariance = any(isinstance(part, terms.Covariance) and part.left != part.right for part in right)
     if problem.sheet.has_moments and random and not keeps_a_covariance:
         independent = terms.Independent(random)

@@ -188,7 +188,8 @@ def listed_values(suspect: Suspect) -> str | None:
 def unestablished_line(suspect: Suspect) -> str | None:
     """An earlier line that no proof may use would make it hold, or cannot be ruled out."""
     environment, relevant = suspect.environment, suspect.relevant
-    bearing = [fact for fact in relevant.doubtful if not suspect.differing.isdisjoint(fact.sheet.symbols)]
+    differing = suspect.differing - suspect.problem.sheet.varied  # "about t = 0" gives t no value
+    bearing = [fact for fact in relevant.doubtful if not differing.isdisjoint(fact.sheet.symbols)]
     for facts in [*([fact] for fact in bearing), *[bearing] * (len(bearing) > 1)]:
         tried = under(
             environment, suspect.attempt, relevant.widened(suspect.problem.facts, facts), Effort.GLANCE

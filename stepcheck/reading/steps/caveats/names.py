@@ -35,7 +35,7 @@ def _sizes(claim: t.Node) -> set[t.Dim]:
 
 def unsaid_count(suspect: Suspect) -> str | None:
     counts = [each for each in one_sided(suspect.environment, suspect.problem) if each.sort is Sort.COUNT]
-    is_a_number = not t.free_names(suspect.problem.claim.children[-1])
+    is_a_number = not (t.free_names(suspect.problem.claim.children[-1]) or suspect.read(t.Series))
     return f"nothing says which number ${counts[0].shown}$ is" if counts and is_a_number else None
 
 

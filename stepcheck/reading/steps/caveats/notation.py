@@ -195,10 +195,12 @@ def _in_base(node: Any, base: int) -> Any:
 
 
 def inexact_words(suspect: Suspect) -> str | None:
-    """An expansion that shows its remainder is exact, whatever the words."""
+    """An expansion that shows its remainder, or names its order, is exact as far as it goes."""
     link = suspect.link
     is_expanded = suspect.problem.sheet.varied and not any(map(is_derivative, link.clause.chain.sides))
-    if Remark.INEXACT in link.remarks and not (is_expanded and link.sign == "="):
+    if Remark.INEXACT in link.remarks and not (
+        is_expanded and (link.sign == "=" or Remark.EXPANDED in link.remarks)
+    ):
         return "it is not exact, as the words near it say"
     return None
 
