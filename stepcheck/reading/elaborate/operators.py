@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, functions, variates
+from stepcheck.reading.elaborate import atoms, conventions, functions, variates
 from stepcheck.reading.elaborate.arithmetic import operation, raised, transposed
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
@@ -28,7 +28,7 @@ from stepcheck.reading.elaborate.names import (
 )
 from stepcheck.reading.elaborate.rules import arrays, densities, laws, moments, optima
 from stepcheck.reading.elaborate.shape_inference import UNIT
-from stepcheck.reading.elaborate.usage import matrices_in
+from stepcheck.reading.elaborate.usage import Usage, matrices_in
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.terms import Exp, Special, Term
@@ -100,6 +100,8 @@ def spelled_by(constraints: Constraints, head: tree.Expr, rest: Sequence[tree.Ex
         return ""
     if operator == "Var" and any(integer(slot) is None for slot in name.slots):
         return ""
+    if operator == "Var" and holds_a_fixed_mean(lexicon.usage, bracket):
+        return ""
     if operator == "E":
         is_matrix = name.outline in lexicon.usage.arrays and not name.name.is_bold
         return operator if has_bracket or (not is_matrix and _never_alone(constraints, rest)) else ""
@@ -107,6 +109,14 @@ def spelled_by(constraints: Constraints, head: tree.Expr, rest: Sequence[tree.Ex
         is_near_a_mean = operator == "Var" and any(map(_is_a_mean, _parts(constraints)))
         return operator if is_near_a_mean and constraints.prefers(_VARIANCE) else ""
     return operator if has_bracket else ""
+
+
+def holds_a_fixed_mean(usage: Usage, bracket: tree.Expr) -> bool:
+    """V(μ) is the variance function of a model. The variance of μ would be 0."""
+    names = [part for part in tree.walk(bracket) if isinstance(part, tree.Name) and part.text == r"\mu"]
+    letters = letters_in(bracket) - conventions.INDICES
+    is_random = r"\mu" in usage.random or any(name.accents for name in names)
+    return letters == {r"\mu"} and not is_random
 
 
 def _parts(constraints: Constraints) -> Iterator[tree.Node]:
