@@ -68,7 +68,7 @@ FISHER_LAGRANGE = [
         written=equal(l.T * X, X.T * d),
         corrected=equal(l.T * X, X.T * l),
         givens=[],
-        check="$d$ is a new letter there, which might be meant as another name for $l$",
+        check=307,
     ),
     slip(
         "312–333",
