@@ -158,7 +158,7 @@ _SPOKEN_OF = re.compile(
     r"(?:\b(?:(?:we|to) test|testing|rejects?|rules? out|except|unlike|ideally|previously|so far|worst case"
     r"|(?:might|may) guess)(?: (?:we|the|that|at|for|when|case|null|hypothesis|assumed|had))*"
     r"|\b(?:null|alternative)(?: hypothesis)? is(?: that)?|\bcannot have|\bindex with|\bat least one"
-    r"|\beither(?: § or)?"
+    r"|\beither(?: § or)?|\bbetween(?: § and)?"
     r"|\bevent|\b(?:event|probability|chance) that|\bwith probability § ,?(?: ?we have)?"
     r"|\b(?:integrat\w+|runs?|ranges?|goes) from(?: § to)?)$"
 )
