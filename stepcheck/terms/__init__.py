@@ -9,16 +9,7 @@ x' A' A x n×1
 'the inner sizes of a product must agree'
 """
 
-from stepcheck.terms.abbreviations import (
-    Between,
-    Cases,
-    Div,
-    Max,
-    Min,
-    Neg,
-    Norm,
-    Sqrt,
-)
+from stepcheck.terms.abbreviations import Between, Cases, Div, Max, Min, Neg, Norm, Sqrt
 from stepcheck.terms.arrays import Column, Diagonal, Hadamard, Rank, Stack, Vec
 from stepcheck.terms.assumptions import (
     conjuncts,
@@ -46,7 +37,7 @@ from stepcheck.terms.build import (
     vector,
 )
 from stepcheck.terms.calculus import At, Gradient, Integral, Product, Series, Sum
-from stepcheck.terms.declaration import OPERATORS, Signature, Trait
+from stepcheck.terms.declaration import OPERATORS, Trait
 from stepcheck.terms.densities import (
     Density,
     Outcome,
@@ -137,7 +128,6 @@ from stepcheck.terms.symbols import (
     Identity,
     Index,
     Member,
-    Name,
     Number,
     Ones,
     Opaque,
@@ -220,7 +210,6 @@ __all__ = [
     "Moments",
     "Mul",
     "Multinomial",
-    "Name",
     "NamedDensity",
     "Neg",
     "Node",
@@ -252,7 +241,6 @@ __all__ = [
     "Shape",
     "ShapeError",
     "SideCondition",
-    "Signature",
     "Special",
     "Sqrt",
     "Stack",

@@ -215,11 +215,6 @@ def section_anchor(number: int) -> str:
     return f"section-{number}"
 
 
-def formula(latex: Latex) -> Chain:
-    """One displayed formula."""
-    return Chain([Row(right=latex)])
-
-
 def nested(blocks: Sequence[Block]) -> Iterator[Block | Row]:
     """Every block and row, at any depth, in reading order."""
     for block in blocks:
