@@ -159,7 +159,7 @@ class _Finder:
             self._host, self._is_host_displayed, self._has_stopped = len(self.events), formula.display, False
         is_case = Cue.CASE in context.cues and not self._in_theorem
         for said in () if _claimed_law(context) else context.said:
-            self._add(Saying(said, is_goal, is_where, self._paragraph, is_case), hoisted=is_where)
+            self._add(Saying(said, is_goal, self._paragraph, is_case), hoisted=is_where)
         if any(said.quality is Quality.ANEW for said in context.said):
             self._thread = self._displayed = None
         self._columns = {}

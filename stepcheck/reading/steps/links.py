@@ -99,7 +99,6 @@ class Arrow:
 class Saying:
     said: Said
     is_goal: bool
-    is_where: bool
     paragraph: int
     is_case: bool  # as in "if A is symmetric"
 
