@@ -152,7 +152,7 @@ def _candidates(
             break
 
 
-def _is_inverted(matrix: terms.Var, problem: Problem) -> bool:
+def _is_inverted(matrix: terms.Node, problem: Problem) -> bool:
     parts = (part for each in (problem.claim, *problem.givens) for part in terms.walk(each))
     powers = (part for part in parts if isinstance(part, terms.Pow) and part.base == matrix)
     return any((terms.literal(each.exponent) or 0) < 0 for each in powers)
@@ -199,6 +199,7 @@ def _as_scalars(
         for symbol, name in named.items()
         if not name.size.is_scalar
         and symbol.name.outline not in arrays
+        and not (symbol.is_capital and _is_inverted(name, problem))
         and not environment.get(symbol.key, Role.SHAPE)
     ]
     for chosen in [*([symbol] for symbol in loose[:3] if len(loose) > 1), *[loose] * bool(loose)]:
