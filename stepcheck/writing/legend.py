@@ -8,7 +8,7 @@ from stepcheck.writing.page import Block, Mark, Table
 _MEANINGS = {
     Verdict.PROVED: "true for every size and every value that the givens allow, by symbolic argument",
     Verdict.REFUTED: "false, with a counterexample that satisfies the givens",
-    Verdict.ILL_FORMED: "the stated shapes do not fit",
+    Verdict.ILL_FORMED: "the shapes do not fit, or the formula is miswritten",
     Verdict.SUPPORTED: "no proof was found, but it held on every numeric trial",
     Verdict.ASSUMED: "a definition, a condition or a cited theorem: recorded, not checked",
     Verdict.UNCHECKED: "not decided, for the reason given: it may well be right",

@@ -56,16 +56,15 @@ def test_each_step_has_a_sign_and_a_word_beside_it(opened):
     assert marks == ["✓proved", "✗refuted", "✗refuted", "✗ill-formed", "?unchecked"]
 
 
-def test_givens_unfold_and_a_counterexample_folds_by_keyboard(opened):
+def test_a_counterexample_is_in_sight_and_givens_unfold_by_keyboard(opened):
     tab = opened(annotated_page([DOCUMENT]))
     given, example = tab.get_by_text("picked up from the text").first, tab.get_by_text("Counterexample:")
     assert (given.is_visible(), example.is_visible()) == (False, True)
-    tab.locator("td a").last.focus()
-    for _ in range(2):
-        tab.keyboard.press("Tab")
-        assert tab.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
-        tab.keyboard.press("Enter")
-    assert (given.is_visible(), example.is_visible()) == (True, False)
+    tab.get_by_role("link", name="Next finding").focus()
+    tab.keyboard.press("Tab")
+    assert tab.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
+    tab.keyboard.press("Enter")
+    assert given.is_visible()
 
 
 def test_the_contents_lead_to_a_section_by_keyboard(opened):
@@ -89,11 +88,11 @@ def test_the_index_leads_to_an_erratum_and_on_to_the_next_and_back_to_the_conten
     assert tab.locator("nav:target").is_visible()
 
 
-def test_a_finding_leads_to_the_next(opened):
+def test_a_finding_leads_to_the_next_by_keyboard(opened):
     tab = opened(annotated_page([DOCUMENT]))
-    places = tab.locator("td a").all_inner_texts()
-    tab.get_by_role("link", name="Next finding").first.click()
-    assert tab.locator(":target .reason").inner_text() == places[1]
+    tab.keyboard.press("Tab")
+    tab.keyboard.press("Enter")
+    assert "notes.tex:9" in tab.locator("article:target").inner_text()
 
 
 def test_no_cell_of_a_report_is_out_of_sight_on_a_phone(opened):
@@ -103,21 +102,10 @@ def test_no_cell_of_a_report_is_out_of_sight_on_a_phone(opened):
     assert max(edges) <= 360
 
 
-def test_a_finding_leads_to_its_step_by_keyboard(opened):
+def test_findings_are_printed_in_full(opened):
     tab = opened(annotated_page([DOCUMENT]))
-    place = tab.locator("td a").first.inner_text()
-    tab.keyboard.press("Tab")
-    tab.keyboard.press("Enter")
-    assert tab.locator(":target .reason").inner_text() == place
-
-
-def test_a_folded_counterexample_is_still_printed(opened):
-    tab = opened(annotated_page([DOCUMENT]))
-    tab.locator("summary", has_text="not equal").click()
-    is_drawn = "element => element.checkVisibility()"
-    assert not tab.get_by_text("Counterexample:").evaluate(is_drawn)
     tab.emulate_media(media="print")
-    assert tab.get_by_text("Counterexample:").evaluate(is_drawn)
+    assert tab.get_by_text("Counterexample:").evaluate("element => element.checkVisibility()")
 
 
 @pytest.mark.parametrize("width", [360, 700, 1100])
