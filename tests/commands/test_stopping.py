@@ -76,7 +76,7 @@ def test_ctrl_c_keeps_the_finished_reports_and_makes_no_collection_of_a_part(fol
     monkeypatch.setattr(
         verifying,
         "_cross_checked",
-        lambda each, *_: interrupt() if each.name == "expected_loss" else ((), ()),
+        lambda each, *_: interrupt() if each.name == "expected_loss" else {},
     )
     assert run(f"report {FOUR} --out out").exit_code == 130
     assert sorted(path.stem for path in folder.glob("out/*")) == ["bayes_rule", "nearer_mean"]

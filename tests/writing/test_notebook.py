@@ -24,4 +24,4 @@ def test_its_style_touches_nothing_else_in_the_notebook():
     style = DOCUMENT._repr_html_().partition("</style>")[0].removeprefix("<style>")
     selectors = [line.strip() for line in style.splitlines() if "{" in line]
     assert selectors
-    assert all(selector.startswith((".stepcheck", "@media")) for selector in selectors)
+    assert all(selector.startswith((".stepcheck", "@media", "@container")) for selector in selectors)

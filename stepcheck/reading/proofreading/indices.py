@@ -130,7 +130,10 @@ def exchanged_index(line: ChainLine) -> Iterator[Misprint]:
         return
     kept = _NEVER_SIZES & line.before[-1].free
     lost = [use for use in _free_indices(line.before[0]) if use.letter in kept - line.side.free]
-    loose = _loose(line, line.side.uses) if lost else []
+    is_one_letter = (
+        len(_NEVER_SIZES & line.side.free - kept) == 1
+    )  # the i and j of e_k = (v_i, v_j) are meant
+    loose = _loose(line, line.side.uses) if lost and is_one_letter else []
     families = {
         slot.family
         for side in line.before

@@ -44,7 +44,7 @@ def verify_approximation(environment: Environment, link: Link) -> Attempt:
         )
     return (
         exact.as_unchecked("it is only a rough approximation")
-        if is_within(_WRONG, Fraction(99, 100))
+        if is_within(_WRONG, Fraction(99, 100)) or _is_an_order_of_magnitude(right)
         else exact
     )
 
@@ -55,6 +55,13 @@ def _is_a_polynomial(side: tree.Expr | None) -> bool:
     return all(
         isinstance(part, tree.Name | tree.Number | tree.Sum | tree.Product | tree.Group) for part in parts
     )
+
+
+def _is_an_order_of_magnitude(term: t.Term) -> bool:
+    match term:
+        case t.Mul((one, power)) if t.literal(one) == 1:
+            return _is_an_order_of_magnitude(power)
+    return isinstance(term, t.Pow) and t.literal(term.base) == 10
 
 
 def _is_arithmetic(problem: Problem) -> bool:

@@ -85,14 +85,14 @@ def define(
 def _scope_of_a_value(
     environment: Environment, link: Link, name: tree.Expr, value: tree.Expr, origin: Origin
 ) -> Scope | None:
-    """A number is a special value. So is an unknown that was solved for, unless it has a name such as β̂."""
+    """Special values: a number, a point as in "at x = μ", or a solved unknown with no name such as β̂."""
     if origin == "earlier step" and lone(name) and without_estimate_marks(name) == name:
         return Scope(Extent.VALUE, environment.scopes.current, is_open=False)
-    if (
-        is_literal(value)
-        and lone(name)
-        and not any(isinstance(part, tree.Matrix) for part in tree.walk(value))
-    ):
+    is_a_number = is_literal(value) and not any(isinstance(part, tree.Matrix) for part in tree.walk(value))
+    is_a_point = lone(value) and not (
+        link.formula.display or Cue.DEFINITION in link.cues or Cue.WHERE in link.cues
+    )
+    if lone(name) and (is_a_number or is_a_point):
         return environment.scopes.brief(Extent.VALUE, link.paragraph + 1)
     return None
 

@@ -125,6 +125,7 @@ class _Finder:
         self._is_host_displayed = False
         self._has_stopped = False  # whether a sentence has ended since the host
         self._cell: int | None = None
+        self._is_in_a_reason = False  # whether the last clause was a "since …" beside a row
         self._hoists = True  # whether a "where" in this formula explains the host
         self._heads: set[tree.Expr] = set()  # the names that have stood on the left
 
@@ -227,6 +228,9 @@ class _Finder:
             own.add(Cue.CITED)
         if clause.prefix is not None:
             own.add(Cue.CONDITION)
+        if clause.part and clause.before == "and" and self._is_in_a_reason:
+            own.add(Cue.CITED)
+        self._is_in_a_reason = clause.part > 0 and Cue.CITED in own
         is_aside = (
             clause.prefix is None and bool(own) and (clause.part > 0 or Cue.CITED in own or clause.row > 0)
         )

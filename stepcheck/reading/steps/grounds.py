@@ -76,7 +76,7 @@ def _is_absurd(suspect: Suspect) -> bool:
     if not is_balanced(suspect.environment, suspect.problem):
         return False
     gap = proof.simplify(claim.left - claim.right, [])
-    return gap is not None and not t.free_names(gap) and not has_decimals(claim)
+    return gap is not None and bool(t.literal(gap)) and not has_decimals(claim)
 
 
 def has_decimals(node: t.Node, places: int = 1) -> bool:

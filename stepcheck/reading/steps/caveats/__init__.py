@@ -27,6 +27,7 @@ AGAINST_REFUTING: Caveats = {
         notation.words_for_a_name,
         context.one_of_a_system,
         context.listed_values,
+        context.another_root,
     ),
     Grounds.PINNED: (
         notation.doubtful_reading,

@@ -266,3 +266,15 @@ def at_a_point(suspect: Suspect) -> str | None:
     return next(
         (f"it may be meant at the point of line {fact.span.line}" for fact in points if is_a_value), None
     )
+
+
+def another_root(suspect: Suspect) -> str | None:
+    """In "x = 0, or x = 2", neither follows from the other."""
+    claim = suspect.problem.claim
+    if not isinstance(claim, t.Implies) or suspect.link.in_arrow:
+        return None
+    match claim.children:
+        case t.Relation(t.Var() as name, "=", first), t.Relation(other, "=", second) if other == name:
+            is_listed = not (t.free_names(first) or t.free_names(second) or suspect.link.formula.display)
+            return f"it may be another value of ${name}$" if is_listed else None
+    return None

@@ -125,7 +125,7 @@ def kindred_names(suspect: Suspect) -> str | None:
 
 def _are_kin(one: Symbol, other: Symbol) -> bool:
     """As x_i and X, or β and its estimate. A bar is not counted: it has been tried as the mean."""
-    if not {one.sort, other.sort} <= {Sort.VARIABLE, Sort.FAMILY}:
+    if not {one.sort, other.sort} <= {Sort.VARIABLE, Sort.FAMILY, Sort.COUNT}:
         return False
     has_family = Sort.FAMILY in (one.sort, other.sort)
     if one.letter.lower() != other.letter.lower() or one.name.outline == other.name.outline:

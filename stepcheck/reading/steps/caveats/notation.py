@@ -28,11 +28,12 @@ _INCREMENTS = ("d", r"\mathrm{d}", r"\delta")
 def doubtful_reading(suspect: Suspect) -> str | None:
     problem = suspect.problem
     reached = suspect.environment.underlying(problem.sheet.symbols)
-    defining = [
-        fact.sheet for fact in problem.facts if fact.role is Role.DEFINITION and fact.subject in reached
-    ]
-    doubts = (doubt for sheet in (problem.sheet, *defining) for doubt in sheet.doubts)
-    strokes = (sheet.alternatives["stroke"].usual for sheet in defining if "stroke" in sheet.alternatives)
+    defining = [fact for fact in problem.facts if fact.role is Role.DEFINITION and fact.subject in reached]
+    doubts = (
+        doubt for sheet in (problem.sheet, *(fact.sheet for fact in defining)) for doubt in sheet.doubts
+    )
+    in_the_text = (fact.sheet for fact in defining if not fact.is_explicit)
+    strokes = (sheet.alternatives["stroke"].usual for sheet in in_the_text if "stroke" in sheet.alternatives)
     return next((f"it fails as it was read, but {doubt}" for doubt in chain(doubts, strokes)), None)
 
 
