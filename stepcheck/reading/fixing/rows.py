@@ -85,7 +85,7 @@ class _Recording(Setting):
 
 def _occurrences(problem: Problem) -> list[tuple[t.Node, Span]]:
     recording = _Recording(**vars(problem.setting))
-    recording.build(problem.sheet.preterm)
+    recording.build(problem.constraints.preterm)
     return recording.occurrences
 
 

@@ -71,7 +71,9 @@ def _differs_idly(deciding: Attempt, narrower: Suspect) -> bool:
     if deciding.problem is None or deciding.relevant is not narrower.relevant or deciding.judgement.trials:
         return False
     ours, theirs = set(narrower.problem.facts), set(deciding.problem.facts)
-    return ours < theirs and all(narrower.differing.isdisjoint(fact.sheet.symbols) for fact in theirs - ours)
+    return ours < theirs and all(
+        narrower.differing.isdisjoint(fact.constraints.symbols) for fact in theirs - ours
+    )
 
 
 def _unless_excused(suspect: Suspect, found: Grounds) -> Attempt:

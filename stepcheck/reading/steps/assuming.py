@@ -17,7 +17,7 @@ from stepcheck.reading.steps.environment import Assumption, Environment, Origin,
 from stepcheck.reading.steps.instantiation import instantiate
 from stepcheck.reading.steps.links import EQUALS, INEQUALITIES, Link, Saying
 from stepcheck.reading.steps.patterns import is_literal, without_estimate_marks
-from stepcheck.reading.steps.scopes import Extent, Scope
+from stepcheck.reading.steps.scopes import Extent, TextScope
 from stepcheck.reading.steps.statements import Recorder, apart, averaged_in, names_in
 from stepcheck.reading.steps.wording import facts_in
 
@@ -55,7 +55,7 @@ def has_value(environment: Environment, symbol: Symbol) -> bool:
     if (old := environment.near(symbol.key, Role.DEFINITION)) is not None:
         return not environment.is_provisional(old)
     tying = [*environment.explicit_about(symbol.key), *environment.explicit_laws_on(symbol.key)]
-    return any(len(quantities(fact.sheet.symbols.values())) > 1 for fact in tying)
+    return any(len(quantities(fact.constraints.symbols.values())) > 1 for fact in tying)
 
 
 def define(
@@ -71,7 +71,7 @@ def define(
         environment.withdraw(law)
     # What was defined from this name far away cannot be part of its new value.
     for symbol in names_in(environment, value, link.ranges).values():
-        if (user := environment.get(symbol.key, Role.DEFINITION)) and key in user.sheet.symbols:
+        if (user := environment.get(symbol.key, Role.DEFINITION)) and key in user.constraints.symbols:
             environment.withdraw(None if user.is_explicit else user)
     try:
         facts = recorder.definitions(name, value)
@@ -84,10 +84,10 @@ def define(
 
 def _scope_of_a_value(
     environment: Environment, link: Link, name: tree.Expr, value: tree.Expr, origin: Origin
-) -> Scope | None:
+) -> TextScope | None:
     """Special values: a number, a point as in "at x = μ", or a solved unknown with no name such as β̂."""
     if origin == "earlier step" and lone(name) and without_estimate_marks(name) == name:
-        return Scope(Extent.VALUE, environment.scopes.current, is_open=False)
+        return TextScope(Extent.VALUE, environment.scopes.current, is_open=False)
     is_a_number = is_literal(value) and not any(isinstance(part, tree.Matrix) for part in tree.walk(value))
     is_a_point = lone(value) and not (
         link.formula.display or Cue.DEFINITION in link.cues or Cue.WHERE in link.cues
@@ -113,7 +113,7 @@ def _written_out(recorder: Recorder, name: tree.Expr, value: tree.Expr) -> list[
         or lexicon.is_declared(whole)
         or last.name != whole.name
     ):
-        return [recorder.fact(Role.DERIVED, lambda sheet: sheet.preterm)]
+        return [recorder.fact(Role.DERIVED, lambda constraints: constraints.preterm)]
     space = tree.Scripted(tree.Name("R", "bb", span=name.span), None, last.slots[0], span=name.span)
     try:
         return recorder.membership(name, space)
@@ -126,14 +126,14 @@ def suppose(
     link: Link,
     role: Role = Role.CONDITION,
     origin: Origin = "text",
-    scope: Scope | None = None,
+    scope: TextScope | None = None,
 ) -> list[Assumption]:
     """The link's own statement, in this role."""
     recorder = recorder_of(environment, link, origin)
     # "H: a = b" names a statement, and does not put it in force.
     role = role if link.clause.prefix is None else Role.DOUBTFUL
     try:
-        fact = recorder.fact(role, lambda sheet: stated(sheet, link))
+        fact = recorder.fact(role, lambda constraints: stated(constraints, link))
     except NotRead:
         if role not in (Role.CONDITION, Role.PROPERTY):
             return []
@@ -143,7 +143,7 @@ def suppose(
         fact = replace(fact, topic=frozenset((link.left, link.right)))
     if role is Role.PROPERTY and link.sign in EQUALS:
         fact = replace(fact, topic=link.left, valued=averaged_in(environment, link.left))
-    for key in environment.underlying(fact.sheet.symbols) if role is Role.CONDITION else ():
+    for key in environment.underlying(fact.constraints.symbols) if role is Role.CONDITION else ():
         if (old := environment.get(key, Role.DEFINITION)) and environment.is_provisional(old):
             environment.withdraw(old)
     return put(environment, link, [fact], scope)
@@ -229,7 +229,7 @@ def take_words(environment: Environment, saying: Saying) -> None:
 
 
 def put(
-    environment: Environment, link: Link, facts: Sequence[Assumption], scope: Scope | None = None
+    environment: Environment, link: Link, facts: Sequence[Assumption], scope: TextScope | None = None
 ) -> list[Assumption]:
     """Assume what a link says, for as long as its words and place allow. Shapes outlast its case."""
     if link.is_trailing:
@@ -241,7 +241,7 @@ def put(
     assumed = []
     for fact in facts:
         role, is_shape = fact.role, fact.role is Role.SHAPE
-        if not is_shape and fact.sheet.free_indices and environment.restricted == link.paragraph:
+        if not is_shape and fact.constraints.free_indices and environment.restricted == link.paragraph:
             role = Role.UNREAD
         elif not is_shape and (is_idle or (link.is_qualified and role is Role.LAW)):
             role = Role.DOUBTFUL
@@ -253,9 +253,9 @@ def put(
     return assumed
 
 
-def _assume(environment: Environment, fact: Assumption, scope: Scope | None) -> Assumption:
-    if fact.subject in fact.sheet.symbols and fact.role is not Role.UNREAD:
-        environment.introduce(fact.sheet.symbols[fact.subject])
+def _assume(environment: Environment, fact: Assumption, scope: TextScope | None) -> Assumption:
+    if fact.subject in fact.constraints.symbols and fact.role is not Role.UNREAD:
+        environment.introduce(fact.constraints.symbols[fact.subject])
     is_declared = fact.subject in environment.lexicon.declared and environment.get(fact.subject, Role.SHAPE)
     if fact.role is Role.SHAPE and is_declared:
         return fact
@@ -268,7 +268,7 @@ def _assume(environment: Environment, fact: Assumption, scope: Scope | None) -> 
 
 def _drop_older_shapes(environment: Environment, fact: Assumption) -> None:
     """To call a matrix invertible that was once m × n is to describe it anew."""
-    shapes = filter(None, (environment.near(key, Role.SHAPE) for key in fact.sheet.symbols))
+    shapes = filter(None, (environment.near(key, Role.SHAPE) for key in fact.constraints.symbols))
     current = environment.scopes.current
     older = [each for each in shapes if each.scope and (each.scope is not current or environment.age(each))]
     if older and not _fits(environment, fact, older):
@@ -278,6 +278,6 @@ def _drop_older_shapes(environment: Environment, fact: Assumption) -> None:
 
 def _fits(environment: Environment, fact: Assumption, shapes: Sequence[Assumption]) -> bool:
     try:
-        return not instantiate(environment, fact.sheet, shapes).claim.misfit
+        return not instantiate(environment, fact.constraints, shapes).claim.misfit
     except NotRead:
         return False

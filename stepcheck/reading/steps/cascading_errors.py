@@ -35,7 +35,7 @@ def compare_with_neighbours(history: History, link: Link) -> None:
         return
     if not (history.is_wrong(previous) or history.is_wrong(link)):
         # A name that only the middle line has may stand for just the value on either side of it.
-        if not first.problem.sheet.symbols.keys() <= across.problem.sheet.symbols.keys():
+        if not first.problem.constraints.symbols.keys() <= across.problem.constraints.symbols.keys():
             return
         environment.withdraw_at(previous.relation.span, link.relation.span)
         if not weigh(Suspect(history, previous, first, True), Grounds.NEIGHBOURS).verdict.is_wrong:

@@ -89,7 +89,7 @@ def _unknown_moment(problem: Problem) -> Unsaid | None:
     underlying = (each for name in statistics for each in t.underlying_names(name, defined))
     if any(name in random and name not in explicit for name in underlying):
         return Unsaid("a moment is not random, so the other side may be its estimate")
-    if lawless is not None and (problem.sheet.regimes or t.free_names(plain[0])):
+    if lawless is not None and (problem.constraints.regimes or t.free_names(plain[0])):
         return Unsaid(f"nothing says which law ${lawless}$ has")
     return None
 
@@ -219,7 +219,7 @@ def _unknown_joint_law(problem: Problem) -> Unsaid | None:
         and len(parts) > 2
     ):
         return Unsaid("it is not said which of its variables the data are made of")
-    if problem.sheet.is_of_unions:
+    if problem.constraints.is_of_unions:
         return Unsaid("it fails as it was read, but may hold if its events are disjoint")
     defined = t.definitions(problem.givens)
     laws = {name.law for name in defined if isinstance(name, t.Density)}

@@ -19,31 +19,31 @@ from stepcheck.reading.steps.relevant_assumptions import Claim
 from stepcheck.reading.steps.statements import names_in
 
 
-def stated(sheet: Constraints, link: Link) -> PreTerm:
+def stated(constraints: Constraints, link: Link) -> PreTerm:
     if link.left is None:
         raise NotRead("it opens with a relation, and it is not clear what stands on its left")
     if link.sign in (r"\sim", *EQUALS) and any(each.sign == r"\sim" for each in link.earlier):
-        return same_law(sheet, link.left, link.right)
+        return same_law(constraints, link.left, link.right)
     sides = (link.left, link.right)
     is_interval = any(isinstance(side, tree.Group) and side.separators for side in sides)
     doubled = [side for side in sides if any(map(_has_both_signs, tree.walk(side)))]
     if doubled and not is_interval:
         readings = []
-        for sheet.upper_sign in (True, False):
-            readings.append(relation(sheet, link.left, link.sign, link.right))
-        sheet.upper_sign = None
+        for constraints.upper_sign in (True, False):
+            readings.append(relation(constraints, link.left, link.sign, link.right))
+        constraints.upper_sign = None
         # On both sides ± stands for two statements, and on one side for either value.
         return conjunction(readings) if len(doubled) == 2 else combined(UNIT, _either, *readings)
-    return relation(sheet, link.left, link.sign, link.right)
+    return relation(constraints, link.left, link.sign, link.right)
 
 
 def _has_both_signs(node: tree.Node) -> bool:
     return isinstance(node, tree.Sum) and not set(node.signs) <= {"+", "-"}
 
 
-def _joined(sheet: Constraints, links: Sequence[Link]) -> PreTerm:
+def _joined(constraints: Constraints, links: Sequence[Link]) -> PreTerm:
     """All of the links, or with "or" between them, any one."""
-    parts = [stated(sheet, link) for link in links]
+    parts = [stated(constraints, link) for link in links]
     if not any(link.is_alternative for link in links):
         return conjunction(parts)
     if not all(link.is_alternative for link in links[1:]):
@@ -74,7 +74,7 @@ def _sides(links: Sequence[Link]) -> list[tree.Expr]:
 def claim_of(link: Link) -> Claim:
     is_calculation = len(link.thread.links) > 1 and not link.is_goal
     return Claim(
-        lambda sheet: stated(sheet, link),
+        lambda constraints: stated(constraints, link),
         _sides([link]),
         link.ranges,
         link.cites,
@@ -97,22 +97,22 @@ def between(link: Link, left: tree.Expr, right: tree.Expr) -> Claim:
 
 def lone_side(link: Link, side: tree.Expr) -> Claim:
     """For a look at the shapes of one side."""
-    return Claim(lambda sheet: sheet.read(side), [side], link.ranges)
+    return Claim(lambda constraints: constraints.read(side), [side], link.ranges)
 
 
 def implication(
     environment: Environment, kind: str, premise: Sequence[Link], conclusion: Sequence[Link]
 ) -> Claim:
-    def write(sheet: Constraints) -> PreTerm:
+    def write(constraints: Constraints) -> PreTerm:
         before: set[str] = set()
         after: set[str] = set()
-        with sheet.collecting(before):
-            first = _joined(sheet, premise)
-        with sheet.collecting(after):
-            second = _joined(sheet, conclusion)
-        for unknown, estimate in _solved_for(environment, sheet, before, after):
-            old, new = atoms.named(sheet, unknown.name), atoms.named(sheet, estimate.name)
-            sheet.alike(old.pair, new.pair)
+        with constraints.collecting(before):
+            first = _joined(constraints, premise)
+        with constraints.collecting(after):
+            second = _joined(constraints, conclusion)
+        for unknown, estimate in _solved_for(environment, constraints, before, after):
+            old, new = atoms.named(constraints, unknown.name), atoms.named(constraints, estimate.name)
+            constraints.alike(old.pair, new.pair)
             first = combined(
                 UNIT, lambda statement, a, b: terms.substitute(statement, {a: b}), first, old, new
             )
@@ -128,12 +128,12 @@ def implication(
 
 
 def _solved_for(
-    environment: Environment, sheet: Constraints, before: set[str], after: set[str]
+    environment: Environment, constraints: Constraints, before: set[str], after: set[str]
 ) -> list[tuple[Symbol, Symbol]]:
     """An equation in β is solved by writing β̂ or β*, which is the same unknown."""
-    written = environment.underlying({key: sheet.symbols[key] for key in before})
+    written = environment.underlying({key: constraints.symbols[key] for key in before})
     olds = [each for key, each in written.items() if key not in after and each.sort is Sort.VARIABLE]
-    news = [sheet.symbols[key] for key in sorted(after - written.keys() - environment.lexicon.defined)]
+    news = [constraints.symbols[key] for key in sorted(after - written.keys() - environment.lexicon.defined)]
     return [(old, new) for new in news if new.sort is Sort.VARIABLE for old in olds if is_estimate(new, old)]
 
 
@@ -161,4 +161,6 @@ def is_among(environment: Environment, symbol: Symbol, links: Sequence[Link]) ->
 
 def together(links: Sequence[Link]) -> Claim:
     claim = claim_of(links[0])
-    return replace(claim, is_equation=False, write=lambda sheet: _joined(sheet, links), sides=_sides(links))
+    return replace(
+        claim, is_equation=False, write=lambda constraints: _joined(constraints, links), sides=_sides(links)
+    )

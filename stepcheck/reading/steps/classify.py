@@ -103,7 +103,9 @@ def _is_a_new_value(step: Situation) -> bool:
     old = step.environment.near(step.subject.symbol.key, Role.DEFINITION) if step.subject else None
     if step.subject is None or (old and old.is_explicit) or (step.has_value and not old):
         return False
-    is_another_number = old is not None and len(old.sheet.symbols) == 1 and patterns.is_literal(link.right)
+    is_another_number = (
+        old is not None and len(old.constraints.symbols) == 1 and patterns.is_literal(link.right)
+    )
     is_a_variant = old is not None and Remark.INEXACT in link.remarks and step.is_opening
     is_reshaped = Cue.WHERE in link.cues and step.own.problem is not None and old in step.own.problem.dropped
     return (
@@ -247,7 +249,9 @@ def _is_in_new_terms(step: Situation) -> bool:
     old = step.environment.near(step.subject.symbol.key, Role.DEFINITION) if step.subject else None
     if old is None or old.is_explicit or step.link.is_goal or step.weighed.missing:
         return False
-    before, now = (step.environment.underlying(names) for names in (old.sheet.symbols, step.right_names))
+    before, now = (
+        step.environment.underlying(names) for names in (old.constraints.symbols, step.right_names)
+    )
     return bool(quantities(now.values()) - before.keys())
 
 

@@ -18,8 +18,8 @@ from stepcheck.reading.elaborate.rules.moments import Regime
 from stepcheck.reading.steps.instantiation import Problem
 
 
-def sheets_of(problem: Problem) -> list[Constraints]:
-    return [problem.sheet, *(fact.sheet for fact in problem.facts)]
+def constraints_of(problem: Problem) -> list[Constraints]:
+    return [problem.constraints, *(fact.constraints for fact in problem.facts)]
 
 
 def rewrite(problem: Problem, change: Callable[[Any], Any]) -> None:
@@ -160,7 +160,9 @@ def _keeps_its_meaning(statement: t.Statement, event: t.Relation) -> bool:
 
 def settle_subscripts(problem: Problem) -> None:
     """The names of the problem that are random have been found."""
-    subscripts = {key: names for sheet in sheets_of(problem) for key, names in sheet.regimes.items()}
+    subscripts = {
+        key: names for constraints in constraints_of(problem) for key, names in constraints.regimes.items()
+    }
     if not subscripts:
         return
     random, defined = t.random_names(problem.givens), t.definitions(problem.givens)
@@ -175,7 +177,7 @@ def settle_subscripts(problem: Problem) -> None:
         inside = (name for part in node.children[: -len(given)] for name in _varying(part, defined))
         held = [name for name in inside if name in random and name not in over[regime] and name not in rest]
         if held:
-            problem.sheet.doubts.append("it is not said what the subscript of a mean holds fixed")
+            problem.constraints.doubts.append("it is not said what the subscript of a mean holds fixed")
         return (*rest, *held)
 
     rewrite(problem, lambda node: with_conditions(node, for_variables))
@@ -196,7 +198,7 @@ def settle_subscripts(problem: Problem) -> None:
         problem.givens.update(
             {t.Random(name): None for each in used for name in t.random_names([_as_law(each)])}
         )
-        problem.sheet.doubts.append("it is not said how the laws that its subscripts name are related")
+        problem.constraints.doubts.append("it is not said how the laws that its subscripts name are related")
 
 
 def _as_law(regime: t.Relation) -> t.Statement:
@@ -233,7 +235,7 @@ def _put_parameters(problem: Problem, names: list[Decorated]) -> None:
             is_of_chance = t.Trait.AVERAGES in t.traits_in(given) or t.Distributed in t.kinds_in(given)
             mentioned = t.free_names(given)
             others = [term for term in kin.values() if term is not own and term in mentioned]
-            if is_of_chance and others and own not in mentioned and not (fact and fact.sheet.regimes):
+            if is_of_chance and others and own not in mentioned and not (fact and fact.constraints.regimes):
                 del problem.givens[given]
                 if isinstance(own, t.Var) and len(others) == 1 and others[0].size == own.size:
                     problem.givens[t.substitute(given, {others[0]: own})] = fact

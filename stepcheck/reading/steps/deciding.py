@@ -253,7 +253,7 @@ def _go_on_from_the_last_side(history: History, link: Link) -> None:
     shows_it = not subject.parameters or not names.keys().isdisjoint(subject.parameters)
     is_undefined = environment.get(subject.symbol.key, Role.DEFINITION) is None
     problem = history.attempts[link].problem
-    is_a_mean = link is thread.links[-1] and subject.parameters and problem and problem.sheet.averaged
+    is_a_mean = link is thread.links[-1] and subject.parameters and problem and problem.constraints.averaged
     is_in_new_terms = is_open and problem is not None and not any(map(history.is_suspect, chain))
     if shows_it and (is_undefined or is_a_mean or is_in_new_terms):
         assuming.define(environment, link, thread.head, link.right)

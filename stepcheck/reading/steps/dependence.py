@@ -40,7 +40,7 @@ def add_dependence(environment: Environment, problem: Problem) -> None:
     for name, variables in edges.items():
         arguments = [each for each in variables if not any(each in reached(other) for other in variables)]
         problem.givens[t.Define(name, t.Function(name.name, name.shape)(*arguments))] = None
-    problem.sheet.doubts += [_DOUBT] * (_DOUBT not in problem.sheet.doubts)
+    problem.constraints.doubts += [_DOUBT] * (_DOUBT not in problem.constraints.doubts)
 
 
 def _gradients(problem: Problem) -> Iterator[t.Gradient]:
@@ -55,7 +55,7 @@ def _dependent(environment: Environment, problem: Problem, gradient: t.Gradient)
     names = [name for name in inside if isinstance(name, t.Var) and name not in defined]
     if gradient.variable not in inside and len(names) == 1:
         return names
-    varying = {key for key, variable in environment.varying if variable in problem.sheet.varied}
+    varying = {key for key, variable in environment.varying if variable in problem.constraints.varied}
     said = [name for name in names if any(each.key in varying for each in symbols_of(problem, [name]))]
     return [name for name in said if name is not gradient.variable]
 

@@ -15,7 +15,7 @@ from stepcheck.reading.elaborate.shape_inference import pair_of
 from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
 from stepcheck.reading.latex.source.document import Boundary
 from stepcheck.reading.prose.context import Quality
-from stepcheck.reading.steps.scopes import Extent, Scope, Scopes
+from stepcheck.reading.steps.scopes import Extent, Scopes, TextScope
 from stepcheck.span import Span
 from stepcheck.terms import Statement
 
@@ -68,13 +68,13 @@ _ONE_EACH = (Role.SHAPE, Role.DEFINITION, Role.LAW)
 
 @dataclass(frozen=True, eq=False)
 class Assumption:
-    sheet: Constraints
+    constraints: Constraints
     role: Role
     origin: Origin
     span: Span
     subject: str = ""  # the key of the name that it is about, if it is about one
     parameters: tuple[str, ...] = ()  # of a function that it defines
-    scope: Scope | None = None  # None until it is assumed, and for an explicit given
+    scope: TextScope | None = None  # None until it is assumed, and for an explicit given
     run: object = None  # the stack of rows that it belongs to
     is_model: bool = False  # y = Xβ + ε, whose y stays fixed in a derivative
     is_goal: bool = False  # a theorem's statement gives this value, which its proof may yet derive
@@ -162,7 +162,7 @@ class Environment:
         return [fact for fact in self.about(key) if fact.is_explicit]
 
     def explicit_laws_on(self, key: str) -> list[Assumption]:
-        return [fact for fact in self._explicit if fact.role is Role.LAW and key in fact.sheet.symbols]
+        return [fact for fact in self._explicit if fact.role is Role.LAW and key in fact.constraints.symbols]
 
     def facts_about(self, symbol: Symbol) -> list[Assumption]:
         keys = [symbol.key]
@@ -183,13 +183,13 @@ class Environment:
             fact = self.near(pending.pop(), Role.DEFINITION)
             if fact is not None and fact not in skipped:
                 budget -= 1
-                pending += [key for key in fact.sheet.symbols if key not in found]
-                found = fact.sheet.symbols | found
+                pending += [key for key in fact.constraints.symbols if key not in found]
+                found = fact.constraints.symbols | found
         return found
 
     def is_within(self, fact: Assumption, keys: Collection[str]) -> bool:
         """Whether it speaks of none but these names, once definitions are unfolded."""
-        names = quantities(self.underlying(fact.sheet.symbols).values())
+        names = quantities(self.underlying(fact.constraints.symbols).values())
         return all(key in keys or self.near(key, Role.DEFINITION) for key in names)
 
     def cross(self, boundary: Boundary) -> None:
@@ -205,7 +205,7 @@ class Environment:
             lexicon.kinds.clear()
             lexicon.shapes.clear()
 
-    def assume(self, fact: Assumption, scope: Scope | None = None) -> Assumption:
+    def assume(self, fact: Assumption, scope: TextScope | None = None) -> Assumption:
         """It belongs to the present part, unless a briefer `scope` is given."""
         if not fact.is_explicit:
             fact = replace(fact, scope=scope or self.scopes.current)
@@ -217,7 +217,7 @@ class Environment:
             self.withdraw(self._topics.get((fact.topic, fact.is_explicit)))
             self._topics[fact.topic, fact.is_explicit] = fact
         if fact.role is not Role.DOUBTFUL:
-            for key, is_definite in fact.sheet.covariances.items():
+            for key, is_definite in fact.constraints.covariances.items():
                 self.covariances[key] = is_definite or self.covariances.get(key, False)
         if fact.role in _ONE_EACH:
             self.withdraw(self._single.get((fact.subject, fact.role, fact.is_explicit)))
@@ -229,12 +229,14 @@ class Environment:
             self.lexicon.kinds.pop(fact.subject, None)
         if fact.role is Role.DEFINITION:
             self.lexicon.defined.add(fact.subject)
-            for key in () if fact.is_explicit else fact.sheet.symbols:
+            for key in () if fact.is_explicit else fact.constraints.symbols:
                 self._users[key].append(fact)
         return fact
 
     def _index(self, fact: Assumption) -> None:
-        symbols = fact.sheet.symbols if fact.role in STANDING else self.underlying(fact.sheet.symbols)
+        symbols = (
+            fact.constraints.symbols if fact.role in STANDING else self.underlying(fact.constraints.symbols)
+        )
         for key in [fact.subject] if fact.subject else fact.valued or quantities(symbols.values()) or symbols:
             about = self._about[key, fact.is_explicit]
             about[:] = [*(each for each in about if each in self._last_used), fact]
@@ -249,12 +251,12 @@ class Environment:
                 self._last_used[fact] = self.scopes.paragraph
                 self._used.add(fact)
 
-    def learn(self, sheet: Constraints, setting: Setting) -> None:
+    def learn(self, constraints: Constraints, setting: Setting) -> None:
         """Remember how a sound step uses its names."""
         lexicon, shapes = self.lexicon, setting.shapes
-        heights = ((span, shapes.dim(size)) for span, size in sheet.unsized)
+        heights = ((span, shapes.dim(size)) for span, size in constraints.unsized)
         lexicon.heights = {span: size for span, size in heights if not size.free_symbols & shapes.invented}
-        for key, symbol in sheet.symbols.items():
+        for key, symbol in constraints.symbols.items():
             if symbol.sort not in (Sort.COUNT, Sort.INDEX) and (kind := shapes.kind(pair_of(key))):
                 lexicon.kinds[key] = kind
                 shape = shapes.shape(pair_of(key))
@@ -290,9 +292,12 @@ class Environment:
 
     def close_rival_cases(self, case: Assumption) -> None:
         """ "If x < 0" ends the case "if x > 0", but not the other links of its own statement."""
-        for key in case.sheet.symbols:
+        for key in case.constraints.symbols:
             for fact in self.about(key):
-                is_rival = fact.sheet.symbols.keys() == case.sheet.symbols.keys() and fact.run is not case.run
+                is_rival = (
+                    fact.constraints.symbols.keys() == case.constraints.symbols.keys()
+                    and fact.run is not case.run
+                )
                 if is_rival and fact.extent is Extent.CASE:
                     self._ended.add(fact)
 

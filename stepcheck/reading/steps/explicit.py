@@ -60,7 +60,7 @@ class ExplicitGivens:
         self._comments += comments if self._edges else ()
         for given, _ in failures:
             fact = Recorder(self._environment, "text", given.span).unread(*given.clauses)
-            for key in quantities(fact.sheet.symbols.values()):
+            for key in quantities(fact.constraints.symbols.values()):
                 self._environment.assume(replace(fact, subject=key))
         return failures
 
@@ -151,7 +151,7 @@ class ExplicitGivens:
 
     def _put(self, fact: Assumption) -> None:
         environment = self._environment
-        for key, symbol in fact.sheet.symbols.items():
+        for key, symbol in fact.constraints.symbols.items():
             if fact.role is not Role.DEFINITION or key == fact.subject or symbol.sort is Sort.COUNT:
                 environment.lexicon.declared.setdefault(key, symbol.sort)
         if fact.role is Role.SHAPE:
@@ -182,13 +182,15 @@ class ExplicitGivens:
         return any(each.lines and each.lines[0] > definition.span.line for each in stated)
 
     def _shapes(self, *facts: Assumption) -> list[Assumption]:
-        found = (self._environment.get(key, Role.SHAPE) for fact in facts for key in fact.sheet.symbols)
+        found = (self._environment.get(key, Role.SHAPE) for fact in facts for key in fact.constraints.symbols)
         return [fact for fact in dict.fromkeys(found) if fact and fact.is_explicit]
 
     def _require_fit(self, fact: Assumption) -> None:
-        relevant = RelevantAssumptions(self._environment, fact.sheet, Claim(lambda sheet: sheet.preterm))
+        relevant = RelevantAssumptions(
+            self._environment, fact.constraints, Claim(lambda constraints: constraints.preterm)
+        )
         sizes = [each for each in relevant.standing if _is_size(each)]
-        misfit = instantiate(self._environment, fact.sheet, [*self._shapes(fact), *sizes]).claim.misfit
+        misfit = instantiate(self._environment, fact.constraints, [*self._shapes(fact), *sizes]).claim.misfit
         if misfit:
             shapes = " and ".join(f"${part}$ is {part.shape}" for part in misfit.parts)
             raise NotRead(f"{misfit.problem}, but {shapes}")
@@ -205,7 +207,7 @@ class ExplicitGivens:
         ]
 
     def _conflict(self, old: Assumption, new: Assumption) -> bool:
-        problem = instantiate(self._environment, new.sheet, [*self._shapes(new), old])
+        problem = instantiate(self._environment, new.constraints, [*self._shapes(new), old])
         earlier = next((given for given, fact in problem.givens.items() if fact is old), None)
         if earlier is None:
             return False
@@ -229,7 +231,7 @@ def _in_words(clause: tree.Clause) -> str:
 
 
 def _about(fact: Assumption) -> set[str]:
-    return quantities(fact.sheet.symbols.values()) or set(fact.sheet.symbols)
+    return quantities(fact.constraints.symbols.values()) or set(fact.constraints.symbols)
 
 
 def _as_relation(statement: terms.Statement) -> terms.Relation | None:
@@ -239,7 +241,7 @@ def _as_relation(statement: terms.Statement) -> terms.Relation | None:
 
 
 def _is_size(fact: Assumption) -> bool:
-    return fact.role is Role.DEFINITION and fact.sheet.symbols[fact.subject].sort is Sort.COUNT
+    return fact.role is Role.DEFINITION and fact.constraints.symbols[fact.subject].sort is Sort.COUNT
 
 
 def _ranges(given: GivenComment, clause: tree.Clause) -> tuple[tree.Range, ...]:

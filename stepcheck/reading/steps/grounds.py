@@ -45,7 +45,7 @@ def grounds(suspect: Suspect) -> Grounds:
         if suspect.edit or squares_a_vector(suspect):
             return Grounds.EDIT
         return Grounds.SAME_NAMES if _has_stated_shapes(suspect) else Grounds.NONE
-    if suspect.is_announced and (is_settled or not problem.sheet.symbols):
+    if suspect.is_announced and (is_settled or not problem.constraints.symbols):
         return Grounds.PINNED
     if suspect.edit is not None:
         return Grounds.SIGN if suspect.edit.kind == "sign" else Grounds.EDIT
@@ -56,10 +56,12 @@ def grounds(suspect: Suspect) -> Grounds:
     if suspect.link.sign == r"\ne" or _is_a_worked_number(suspect):
         return Grounds.EDIT
     link = suspect.link
-    is_a_remark = problem.sheet.has_moments and not (link.formula.display or link.previous or link.is_derived)
+    is_a_remark = problem.constraints.has_moments and not (
+        link.formula.display or link.previous or link.is_derived
+    )
     is_evident = (
         is_exact(problem.claim)
-        and not (is_a_remark and len(quantities(problem.sheet.symbols.values())) == 1)
+        and not (is_a_remark and len(quantities(problem.constraints.symbols.values())) == 1)
         and _is_self_contained(suspect)
         and (_has_the_same_names(suspect) or _works_out_otherwise(suspect))
     )
@@ -96,7 +98,7 @@ def _is_self_contained(suspect: Suspect) -> bool:
     is_about_them = link.previous is None and (
         is_drawn(suspect.attempt) or is_below_it or any(name in defined for name in left)
     )
-    is_estimated = bool(problem.sheet.averaged) and has_an_estimate(replace(link, left=None))
+    is_estimated = bool(problem.constraints.averaged) and has_an_estimate(replace(link, left=None))
     return not is_estimated and (not defined or is_about_them or all(name in defined for name in left))
 
 

@@ -15,7 +15,7 @@ from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import Environment, Role
 from stepcheck.reading.steps.links import EQUALS, Link, Objective, Thread
 from stepcheck.reading.steps.patterns import is_derivative, is_zero, objective_in
-from stepcheck.reading.steps.scopes import Scope
+from stepcheck.reading.steps.scopes import TextScope
 from stepcheck.reading.steps.sections import first_mentions
 from stepcheck.reading.steps.sides import is_balanced
 from stepcheck.results.judgement import Verdict
@@ -41,7 +41,7 @@ class History:
         self.times_defined: Counter[str] = Counter()
         self.defining: set[Link] = set()
         self.asserted: set[Link] = set()  # in force as conditions, or soundly drawn from those
-        self.stated_in: dict[Link, Scope] = {}  # of each goal
+        self.stated_in: dict[Link, TextScope] = {}  # of each goal
         self.definitions: dict[tuple[tree.Expr | None, tree.Expr], Link] = {}  # the last with these sides
         self.reached: dict[tree.Expr, Link] = {}  # for the head of each chain, its last link
         self.objectives: deque[Objective] = deque(maxlen=_REMEMBERED)
@@ -65,9 +65,9 @@ class History:
         self.attempts[link] = attempt
         self.has_other_logarithms |= Remark.BASE_TWO in link.remarks
         if (problem := attempt.problem) is not None:
-            self.seen |= problem.sheet.symbols.keys()
+            self.seen |= problem.constraints.symbols.keys()
             if not attempt.verdict.is_wrong and not (attempt.claim and attempt.claim.is_local):
-                self.environment.learn(problem.sheet, problem.setting)
+                self.environment.learn(problem.constraints, problem.setting)
             if attempt.holds:
                 self.environment.use(problem.facts)
         head = link.thread.head

@@ -87,7 +87,7 @@ def loose_heights(problem: Problem) -> list[Size]:
     """The heights of the bare I and 1 that are tied to no name."""
     shapes = problem.setting.shapes
     tied = {shapes.dim(size) for key in problem.symbols for size in pair_of(key)}
-    dims = {shapes.dim(size): size for _, size in problem.sheet.unsized}
+    dims = {shapes.dim(size): size for _, size in problem.constraints.unsized}
     return [size for dim, size in dims.items() if dim in shapes.invented - tied]
 
 
@@ -104,15 +104,15 @@ def heights(problem: Problem) -> list[list[Rule]]:
 
 def random_scalars(environment: Environment, problem: Problem) -> list[str]:
     """The names of a step about random variables, if nothing anywhere marks one as a vector or a matrix."""
-    lexicon, sheet = environment.lexicon, problem.sheet
-    symbols = [each for each in sheet.symbols.values() if each.sort in (Sort.VARIABLE, Sort.FAMILY)]
+    lexicon, constraints = environment.lexicon, problem.constraints
+    symbols = [each for each in constraints.symbols.values() if each.sort in (Sort.VARIABLE, Sort.FAMILY)]
     is_marked = any(
         each.name.outline in lexicon.usage.arrays
         or (
             each.is_capital
             and each.name.outline not in lexicon.usage.averaged
-            and each.key not in sheet.random
+            and each.key not in constraints.random
         )
         for each in symbols
     )
-    return [] if is_marked or not sheet.has_moments else [each.key for each in symbols]
+    return [] if is_marked or not constraints.has_moments else [each.key for each in symbols]

@@ -51,7 +51,7 @@ class NoUsualShapes(NotRead):
 @dataclass
 class Problem:
     claim: Any
-    sheet: Constraints
+    constraints: Constraints
     setting: Setting
     symbols: dict[str, Symbol]
     facts: list[Assumption]
@@ -69,7 +69,7 @@ class Problem:
 
 def instantiate(
     environment: Environment,
-    sheet: Constraints,
+    constraints: Constraints,
     facts: Sequence[Assumption],
     forced: Sequence[Rule] = (),
     size: Naming | None = None,
@@ -81,14 +81,14 @@ def instantiate(
     `stand_ins` are unknown functions whose values a counterexample may choose.
     """
     lexicon = environment.lexicon
-    fitting = _Fitting(lexicon, sheet, _fixed_sizes(facts), forced, size, stand_ins)
+    fitting = _Fitting(lexicon, constraints, _fixed_sizes(facts), forced, size, stand_ins)
     kept, dropped = list(facts), list[Assumption]()
     shapes = fitting.usual(kept)
     if shapes is None:
         kept = [fact for fact in facts if _is_binding(environment, fact)]
         if (shapes := fitting.usual(kept)) is None:
             # A fact may have been made before a name in it was declared anew.
-            alone = replace(fitting, sheet=blank(lexicon))
+            alone = replace(fitting, constraints=blank(lexicon))
             declared = [fact for fact in kept if fact.role is Role.SHAPE]
             kept = [fact for fact in kept if fact in declared or alone.usual([*declared, fact])]
             shapes = fitting.usual(kept)
@@ -124,7 +124,9 @@ def as_scalars(keys: Iterable[str]) -> list[Rule]:
 def _forms(fact: Assumption) -> Iterator[Assumption]:
     yield fact
     if fact.parameters:
-        yield replace(fact, sheet=with_own_parameters(fact.sheet, fact.subject, fact.parameters), built={})
+        yield replace(
+            fact, constraints=with_own_parameters(fact.constraints, fact.subject, fact.parameters), built={}
+        )
 
 
 def _is_binding(environment: Environment, fact: Assumption) -> bool:
@@ -135,7 +137,7 @@ def _is_binding(environment: Environment, fact: Assumption) -> bool:
         return fact.is_explicit
     if fact.parameters:
         return False
-    names = environment.underlying(fact.sheet.symbols).values()
+    names = environment.underlying(fact.constraints.symbols).values()
     told = environment.lexicon.declared.keys() | environment.lexicon.defined
     return environment.is_near(fact) and all(each.key in told for each in names if each.sort in _SHAPED)
 
@@ -143,8 +145,8 @@ def _is_binding(environment: Environment, fact: Assumption) -> bool:
 def _fixed_sizes(facts: Iterable[Assumption]) -> dict[Dim, Dim]:
     fixed: dict[Dim, Dim] = {}
     for fact in facts:
-        if fact.role is Role.DEFINITION and fact.sheet.symbols[fact.subject].sort is Sort.COUNT:
-            definition = Setting(Shapes({})).build(fact.sheet.preterm)
+        if fact.role is Role.DEFINITION and fact.constraints.symbols[fact.subject].sort is Sort.COUNT:
+            definition = Setting(Shapes({})).build(fact.constraints.preterm)
             try:
                 letter, value = definition.subject.dim, terms.as_dim(definition.value).xreplace(fixed)
             except (TypeError, AttributeError):
@@ -159,7 +161,7 @@ def _fixed_sizes(facts: Iterable[Assumption]) -> dict[Dim, Dim]:
 @dataclass
 class _Fitting:
     lexicon: SymbolTable
-    sheet: Constraints
+    constraints: Constraints
     fixed: dict[Dim, Dim]
     forced: Sequence[Rule]
     size: Naming | None
@@ -182,27 +184,29 @@ class _Fitting:
             return True
 
     def symbols(self, facts: Sequence[Assumption]) -> dict[str, Symbol]:
-        found = dict(self.sheet.symbols)
+        found = dict(self.constraints.symbols)
         for fact in facts:
-            for key, symbol in fact.sheet.symbols.items():
+            for key, symbol in fact.constraints.symbols.items():
                 found.setdefault(key, symbol)
         return found
 
     def start(self, facts: Sequence[Assumption], *, usual: bool) -> tuple[Shapes, list[Option]]:
         # Declarations come first, so that where shapes clash it is the step that does not fit.
-        sheets = [fact.sheet for fact in sorted(facts, key=lambda fact: fact.role is not Role.SHAPE)]
-        sheets.append(self.sheet)
+        all_constraints = [
+            fact.constraints for fact in sorted(facts, key=lambda fact: fact.role is not Role.SHAPE)
+        ]
+        all_constraints.append(self.constraints)
         shapes = Shapes(self.fixed)
         shapes.add(self.forced)
         defined = {fact.subject for fact in facts if fact.role is Role.DEFINITION}
-        for each in sheets:
+        for each in all_constraints:
             shapes.add(each.rules)
             for key, place, pair in each.arguments:
                 if key in defined:
                     shapes.add(map(Same, pair, pair_of((key, place))))
         parts = self.parts(facts)
         entries = {key for key, symbol in parts.symbols.items() if parts.is_an_entry(symbol)}
-        arrays = set().union(*(each.arrays for each in sheets))
+        arrays = set().union(*(each.arrays for each in all_constraints))
         options = []
         for symbol in sorted(
             parts.symbols.values(), key=lambda each: (each.key in entries, self.lexicon.firmness(each))
@@ -216,25 +220,33 @@ class _Fitting:
                     Option(pair, kinds if usual and not self._is_told(symbol) else (*kinds, *_ALL_KINDS))
                 )
         options = [Option(pair, tuple(dict.fromkeys(kinds))) for pair, kinds in options]
-        return shapes, options + [option for each in sheets for option in each.flexible]
+        return shapes, options + [option for each in all_constraints for option in each.flexible]
 
     def _is_told(self, symbol: Symbol) -> bool:
         return symbol.key in self.lexicon.declared or symbol.key in self.lexicon.stated
 
     def parts(self, facts: Sequence[Assumption]) -> Parts:
-        definitions = {fact.subject: fact.sheet.symbols for fact in facts if fact.role is Role.DEFINITION}
+        definitions = {
+            fact.subject: fact.constraints.symbols for fact in facts if fact.role is Role.DEFINITION
+        }
         random = {fact.subject for fact in facts if fact.role is Role.LAW}
         return Parts(self.lexicon, self.symbols(facts), definitions, random)
 
 
 def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Problem:
-    lexicon, sheet, symbols = fitting.lexicon, fitting.sheet, fitting.symbols(facts)
+    lexicon, constraints, symbols = fitting.lexicon, fitting.constraints, fitting.symbols(facts)
     parts = fitting.parts(facts)
     entries = parts.entries(shapes)
     views = list(parts.views(shapes, entries))
     pairs: list[Pair] = [pair_of(key) for key, symbol in symbols.items() if symbol.sort in _SHAPED]
-    loose = [option.pair for each in (sheet, *(fact.sheet for fact in facts)) for option in each.flexible]
-    shapes.add(Hint(size, lexicon.heights[span]) for span, size in sheet.unsized if span in lexicon.heights)
+    loose = [
+        option.pair
+        for each in (constraints, *(fact.constraints for fact in facts))
+        for option in each.flexible
+    ]
+    shapes.add(
+        Hint(size, lexicon.heights[span]) for span, size in constraints.unsized if span in lexicon.heights
+    )
     for key in symbols:
         # A value x of a random X has its shape.
         if known := lexicon.shapes.get(key) or lexicon.shapes.get(key[0].upper() + key[1:]):
@@ -249,7 +261,7 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Proble
     told = {fact.subject for fact in facts if fact.role is Role.DEFINITION} | lexicon.declared.keys()
     setting = Setting(shapes, told | set(fitting.stand_ins), entries, sizes)
     symbols |= {key: replace(symbols[key], sort=Sort.COUNT) for key in sizes if key in symbols}
-    problem = Problem(None, sheet, setting, symbols, facts)
+    problem = Problem(None, constraints, setting, symbols, facts)
     for fact in facts:
         if fact.role in (Role.SHAPE, Role.CONSTANT):
             continue
@@ -257,15 +269,15 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Proble
             problem.dropped.append(fact)
         else:
             problem.givens.update(dict.fromkeys(terms.conjuncts([statement]), fact))
-    inferred = [setting.build(bound) for bound in (*sheet.bounds, *views)]
-    implied = (each for one in (sheet, *(fact.sheet for fact in facts)) for each in one.implied)
+    inferred = [setting.build(bound) for bound in (*constraints.bounds, *views)]
+    implied = (each for one in (constraints, *(fact.constraints for fact in facts)) for each in one.implied)
     inferred += [setting.build(each.statement) for each in implied if each.keys <= symbols.keys()]
     inferred += [
         terms.Define(terms.as_term(size), terms.as_term(value)) for size, value in shapes.totals.items()
     ]
     problem.givens.update(dict.fromkeys(terms.conjuncts(inferred)))
     setting.spans.clear()
-    problem.claim = setting.build(sheet.preterm)
+    problem.claim = setting.build(constraints.preterm)
     return problem
 
 
@@ -279,14 +291,14 @@ def _usable_statement(fact: Assumption, setting: Setting) -> Statement | None:
 
 
 def _statement(fact: Assumption, setting: Setting) -> Statement:
-    sheet = fact.sheet
+    constraints = fact.constraints
     key = (
-        tuple(setting.shapes.shape(pair_of(name)) for name in sheet.symbols),
-        tuple(setting.shapes.shape(option.pair) for option in sheet.flexible),
-        tuple(name in setting.known for name in sheet.symbols),
-        tuple((whole := setting.entries.get(name)) and setting.name(whole) for name in sheet.symbols),
+        tuple(setting.shapes.shape(pair_of(name)) for name in constraints.symbols),
+        tuple(setting.shapes.shape(option.pair) for option in constraints.flexible),
+        tuple(name in setting.known for name in constraints.symbols),
+        tuple((whole := setting.entries.get(name)) and setting.name(whole) for name in constraints.symbols),
         tuple(setting.sizes.items()),
     )
     if key not in fact.built:
-        fact.built[key] = setting.build(sheet.preterm)
+        fact.built[key] = setting.build(constraints.preterm)
     return fact.built[key]

@@ -65,7 +65,7 @@ def verdict_on(problem: Problem, head: tree.Expr | None, effort: Effort) -> tupl
 
 def _put_in_single_values(problem: Problem) -> None:
     """SE(β̂) = s/√Q names one value of a function. It is put in, as a definition would be."""
-    if problem.sheet.varied:
+    if problem.constraints.varied:
         return
     values = {
         given: given.left

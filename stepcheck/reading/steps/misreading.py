@@ -22,7 +22,9 @@ _OF_COLUMNS = (terms.Variance, terms.Covariance, terms.Gradient)
 def shrunk_to_a_scalar(environment: Environment, problem: Problem) -> str:
     """X'y = yX' holds for a scalar y, which is no reason to prove it of the vector y."""
     lexicon = environment.lexicon
-    kinds = {each: problem.setting.shapes.kind(pair_of(key)) for key, each in problem.sheet.symbols.items()}
+    kinds = {
+        each: problem.setting.shapes.kind(pair_of(key)) for key, each in problem.constraints.symbols.items()
+    }
     if set(kinds.values()) <= {Kind.SCALAR, None}:
         return ""
     is_of_a_normal_law = {each.letter for each, kind in kinds.items() if kind} == {r"\mu", r"\Sigma"}
@@ -44,7 +46,7 @@ def shrunk_to_a_scalar(environment: Environment, problem: Problem) -> str:
 def row_vector(environment: Environment, problem: Problem) -> str:
     """A name that fits only as a row, as the X of (Xw - y)X' does, where a transpose is likelier lost."""
     lexicon = environment.lexicon
-    for key, symbol in problem.sheet.symbols.items():
+    for key, symbol in problem.constraints.symbols.items():
         is_told = key in lexicon.declared or key in lexicon.stated or key in lexicon.defined
         is_a_column = symbol.sort is Sort.VARIABLE or lexicon.kinds.get(key) is Kind.COLUMN
         if is_a_column and not is_told and problem.setting.shapes.kind(pair_of(key)) is Kind.ROW:
@@ -61,7 +63,7 @@ def primed_scalar(problem: Problem) -> str:
 
 def made_square(environment: Environment, problem: Problem) -> str:
     """(X'X)⁻¹X' = X⁻¹ holds for a square X, which a design matrix is not."""
-    for key in environment.oblong & problem.sheet.symbols.keys() - environment.lexicon.declared.keys():
+    for key in environment.oblong & problem.constraints.symbols.keys() - environment.lexicon.declared.keys():
         if problem.setting.shapes.shape(pair_of(key)).is_square:
             return f"its shapes fit only if ${problem.symbols[key].shown}$ is square"
     return ""
@@ -121,7 +123,9 @@ def _is_spelled_with(symbol: Symbol, variable: Symbol) -> bool:
 
 def _is_said_to_vary(environment: Environment, problem: Problem, symbols: Iterable[Symbol]) -> bool:
     keys = {each.key for each in symbols} - environment.lexicon.defined
-    return any(key in keys and variable in problem.sheet.varied for key, variable in environment.varying)
+    return any(
+        key in keys and variable in problem.constraints.varied for key, variable in environment.varying
+    )
 
 
 def may_be_entrywise(misfit: terms.ShapeError) -> bool:

@@ -21,18 +21,18 @@ from stepcheck.results.judgement import Verdict
 _PARAGRAPHS_BACK = 6
 
 
-class Source(NamedTuple):
+class Antecedent(NamedTuple):
     claim: Claim
     is_announced: bool  # the layout or the words say that the equation comes from here
 
 
-def origins(history: History, link: Link) -> Iterator[Source]:
+def origins(history: History, link: Link) -> Iterator[Antecedent]:
     """For the link that opens a chain, the likeliest first."""
     for find in (_row_above, _stationary_point, _earlier_chain, _likelihood):
         yield from find(history, link)
 
 
-def _row_above(history: History, link: Link) -> Iterator[Source]:
+def _row_above(history: History, link: Link) -> Iterator[Antecedent]:
     thread, environment = link.thread, history.environment
     premise = history.premise(thread.above) if thread.above and not link.is_goal else []
     if not premise or is_worked_out(premise[-1]) or not _can_be_built_on(history, premise[-1], link):
@@ -47,7 +47,7 @@ def _row_above(history: History, link: Link) -> Iterator[Source]:
         if is_announced or all(
             claims.is_among(environment, names[key], premise) for key in quantities(names.values())
         ):
-            yield Source(claim, is_announced)
+            yield Antecedent(claim, is_announced)
 
 
 def _can_be_built_on(history: History, above: Link, link: Link) -> bool:
@@ -68,7 +68,7 @@ def _can_be_built_on(history: History, above: Link, link: Link) -> bool:
     return link.thread.is_stacked or not (is_closed or above.clause.prefix is not None)
 
 
-def _stationary_point(history: History, link: Link) -> Iterator[Source]:
+def _stationary_point(history: History, link: Link) -> Iterator[Antecedent]:
     """The equation may solve a first-order condition: one that is written, or that of the objective."""
     if link.sign not in EQUALS or link.left is None or is_derivative(link.left):
         return
@@ -81,10 +81,10 @@ def _stationary_point(history: History, link: Link) -> Iterator[Source]:
     environment = history.environment
     names = claims.names_of(environment, link).values()
 
-    def follows_from(premise: Sequence[Link], note: str) -> Iterator[Source]:
+    def follows_from(premise: Sequence[Link], note: str) -> Iterator[Antecedent]:
         if premise and any(claims.is_among(environment, symbol, premise) for symbol in names):
             claim = claims.implication(environment, "implies", premise, [link])
-            yield Source(replace(claim, note=note, uses_goals=False), is_said or is_next)
+            yield Antecedent(replace(claim, note=note, uses_goals=False), is_said or is_next)
 
     written = [each for each in history.stationary if _is_recent(each.paragraph, link)]
     for premise in dict.fromkeys([tuple(written[-1:]), tuple(written)]):
@@ -119,7 +119,7 @@ def _unknown(history: History, objective: Objective, link: Link) -> tree.Expr | 
     return unknown if ours and ours <= names_in(history.environment, objective.formula).keys() else None
 
 
-def _earlier_chain(history: History, link: Link) -> Iterator[Source]:
+def _earlier_chain(history: History, link: Link) -> Iterator[Antecedent]:
     """A chain that is taken up again by repeating its head goes on from its last side."""
     if link.left is None or link.sign not in EQUALS:
         return
@@ -139,10 +139,10 @@ def _earlier_chain(history: History, link: Link) -> Iterator[Source]:
     if is_established or (last.right != link.right and not link.is_goal):
         note = f"read as going on from the last side on line {last.right.span.line}"
         claim = replace(claims.between(link, last.right, link.right), uses_goals=True, note=note)
-        yield Source(claim, link.is_goal or (link.is_derived and _is_recent(last.paragraph, link)))
+        yield Antecedent(claim, link.is_goal or (link.is_derived and _is_recent(last.paragraph, link)))
 
 
-def _likelihood(history: History, link: Link) -> Iterator[Source]:
+def _likelihood(history: History, link: Link) -> Iterator[Antecedent]:
     """After "taking logarithms", ℓ(θ) is the logarithm of the L(θ) above."""
     if Remark.LOGARITHM not in link.remarks or link.left is None or link.sign not in EQUALS:
         return
@@ -153,7 +153,7 @@ def _likelihood(history: History, link: Link) -> Iterator[Source]:
             inside = tree.Group("(", (objective.formula,), span=span)
             logarithm = tree.Product((tree.Operator("log", span=span), inside), span=span)
             note = f"read as the logarithm of the likelihood on line {span.line}"
-            yield Source(replace(claims.between(link, logarithm, link.right), note=note), True)
+            yield Antecedent(replace(claims.between(link, logarithm, link.right), note=note), True)
             return
 
 

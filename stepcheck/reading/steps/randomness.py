@@ -21,8 +21,8 @@ _USUALLY_FIXED = frozenset([*"ABCabck", r"\mu", r"\sigma", r"\Sigma", r"\alpha",
 
 def complete(environment: Environment, problem: Problem) -> None:
     """Add the inferred givens to `problem`, and settle what its moments are conditional on."""
-    sheets = conditioning.sheets_of(problem)
-    if any(sheet.has_moments for sheet in sheets):
+    all_constraints = conditioning.constraints_of(problem)
+    if any(constraints.has_moments for constraints in all_constraints):
         _drop_what_is_implied(problem)
         explicit = [given for given, fact in problem.givens.items() if fact and fact.is_explicit]
         for given in terms.with_independence(explicit)[len(explicit) :]:
@@ -40,7 +40,10 @@ def complete(environment: Environment, problem: Problem) -> None:
         for key in problem.symbols.keys() - told
         if key in environment.covariances
     }
-    for covariances in (*(sheet.covariances for sheet in sheets), dict(sorted(remembered.items()))):
+    for covariances in (
+        *(constraints.covariances for constraints in all_constraints),
+        dict(sorted(remembered.items())),
+    ):
         for key, is_definite in covariances.items():
             symbol = problem.symbols.get(key)
             if symbol and key not in problem.setting.entries and symbol.sort is Sort.VARIABLE:
@@ -82,11 +85,16 @@ def unsaid_independence(problem: Problem) -> Statement | None:
 
 def _unsaid_random_names(environment: Environment, problem: Problem) -> list[terms.Var | terms.Family]:
     """To take a name as random never helps a proof, so its use or its letter is reason enough."""
-    sheets = conditioning.sheets_of(problem)
-    averaged = {key: problem.symbols[key] for sheet in sheets for key in sheet.averaged}
+    all_constraints = conditioning.constraints_of(problem)
+    averaged = {key: problem.symbols[key] for constraints in all_constraints for key in constraints.averaged}
     defined = {fact.subject for fact in problem.facts if fact.role is Role.DEFINITION}
     fixed = {fact.subject for fact in problem.facts if fact.role is Role.CONSTANT}
-    marked = {key: problem.symbols[key] for sheet in sheets for key in sheet.random if key in problem.symbols}
+    marked = {
+        key: problem.symbols[key]
+        for constraints in all_constraints
+        for key in constraints.random
+        if key in problem.symbols
+    }
     with_law = {fact.subject for fact in problem.facts if fact.role is Role.LAW} - fixed
     candidates = [
         symbol
@@ -163,7 +171,7 @@ def _add_random_names(environment: Environment, problem: Problem) -> None:
         names = terms.underlying_names(call, defined)
         if not random.isdisjoint(names):
             continue
-        if problem.sheet.varied or not bound.isdisjoint(names):
+        if problem.constraints.varied or not bound.isdisjoint(names):
             raise NotRead(f"${call}$ may be a random function, and those are not understood")
         value = terms.Var(str(call), call.shape)
         problem.claim = terms.replace(problem.claim, call, value)

@@ -46,15 +46,15 @@ class Claim:
 
 
 class RelevantAssumptions:
-    def __init__(self, environment: Environment, sheet: Constraints, claim: Claim) -> None:
-        self._environment, self.sheet, self._claim = environment, sheet, claim
+    def __init__(self, environment: Environment, constraints: Constraints, claim: Claim) -> None:
+        self._environment, self.constraints, self._claim = environment, constraints, claim
         self.is_cut_short = False
         self.standing: list[Assumption] = []  # near shapes, definitions, laws and properties
         self.conditions: list[Assumption] = []  # near ones on its own names, and those that it cites
         self.far: list[Assumption] = []
         self.doubtful: list[Assumption] = []
         self.unread: list[Assumption] = []
-        self.names: dict[str, Symbol] = dict(sheet.symbols)
+        self.names: dict[str, Symbol] = dict(constraints.symbols)
         if not claim.is_local:
             self._gather()
         if claim.supposed:
@@ -68,8 +68,11 @@ class RelevantAssumptions:
 
     def contexts(self) -> list[list[Assumption]]:
         """The near ones: first with no equation but definitions, and then with all."""
-        sheets = (self.sheet, *(fact.sheet for fact in self.standing if fact.role is Role.DEFINITION))
-        has_moments = any(each.averaged for each in sheets)
+        all_constraints = (
+            self.constraints,
+            *(fact.constraints for fact in self.standing if fact.role is Role.DEFINITION),
+        )
+        has_moments = any(each.averaged for each in all_constraints)
         useful = [fact for fact in self.standing if has_moments or not _states_a_moment(fact)]
         least = [fact for fact in useful if has_moments or not _is_an_equation(fact)]
         whole = self.widened(useful, self.conditions)
@@ -82,18 +85,23 @@ class RelevantAssumptions:
         self, facts: Sequence[Assumption], more: Sequence[Assumption], reach: Reach = Reach.NEAR
     ) -> list[Assumption]:
         """`facts` with `more`, and with what stands for the names in those."""
-        symbols = (symbol for fact in more for symbol in fact.sheet.symbols.values())
+        symbols = (symbol for fact in more for symbol in fact.constraints.symbols.values())
         return list(dict.fromkeys([*facts, *self._follow(symbols, [*facts, *more], reach)[0], *more]))
 
     def _gather(self) -> None:
         environment = self._environment
-        self.standing, others = self._follow(self.sheet.symbols.values(), (), Reach.NEAR)
+        self.standing, others = self._follow(self.constraints.symbols.values(), (), Reach.NEAR)
         for fact in self.standing:
             if fact.role is not Role.SHAPE:
-                self.names = fact.sheet.symbols | self.names
+                self.names = fact.constraints.symbols | self.names
         cited = [fact for label in self._claim.cites for fact in environment.labelled.get(label, ())]
-        sheets = (self.sheet, *(fact.sheet for fact in self.standing if fact.role is Role.DEFINITION))
-        is_blind_to_signs = self._claim.is_equation and not any(each.turns_on_signs for each in sheets)
+        all_constraints = (
+            self.constraints,
+            *(fact.constraints for fact in self.standing if fact.role is Role.DEFINITION),
+        )
+        is_blind_to_signs = self._claim.is_equation and not any(
+            each.turns_on_signs for each in all_constraints
+        )
         latest_first = sorted(others, key=lambda each: (each.span.cell or 0, *each.span[1:3]), reverse=True)
         for fact in dict.fromkeys([*cited, *latest_first]):
             is_idle = is_blind_to_signs and fact.is_inequality and fact.role not in STANDING
@@ -146,7 +154,7 @@ class RelevantAssumptions:
                     self.is_cut_short = True
                 else:
                     standing.append(fact)
-                    pending += fact.sheet.symbols.values()
+                    pending += fact.constraints.symbols.values()
         return standing, others
 
     def _stands(self, fact: Assumption, wanted: Reach) -> bool:
@@ -158,53 +166,64 @@ class RelevantAssumptions:
         if fact.extent is Extent.VALUE:
             return False
         # To forget that a name depends on the variable of a derivative would prove too much.
-        is_moving = fact.role is Role.DEFINITION and not self.sheet.varied.isdisjoint(fact.sheet.symbols)
+        is_moving = fact.role is Role.DEFINITION and not self.constraints.varied.isdisjoint(
+            fact.constraints.symbols
+        )
         return wanted is Reach.FAR or is_moving
 
     def _is_on_both_sides(self, key: str) -> bool:
         """A special value is put in where its name gives way to a number, and not where the name stays."""
-        symbol = self.sheet.symbols.get(key)
+        symbol = self.constraints.symbols.get(key)
         return symbol is not None and all(symbol.name.name in tree.walk(side) for side in self._claim.sides)
 
     def _holds_only_at_a_point(self, fact: Assumption) -> bool:
         """An equation that was solved says nothing of slopes around it, or of means over all samples."""
-        is_a_number = fact.extent in (Extent.VALUE, Extent.CASE) and fact.sheet.symbols.keys() == {
+        is_a_number = fact.extent in (Extent.VALUE, Extent.CASE) and fact.constraints.symbols.keys() == {
             fact.subject
         }
-        if is_a_number and fact.role is Role.DEFINITION and fact.subject in self.sheet.averaged:
-            symbol = fact.sheet.symbols[fact.subject]
+        if is_a_number and fact.role is Role.DEFINITION and fact.subject in self.constraints.averaged:
+            symbol = fact.constraints.symbols[fact.subject]
             return symbol.is_capital and symbol.name.outline in self._environment.lexicon.usage.averaged
-        is_solved = _is_an_equation(fact) and not fact.sheet.averaged and len(fact.sheet.symbols) == 1
+        is_solved = (
+            _is_an_equation(fact) and not fact.constraints.averaged and len(fact.constraints.symbols) == 1
+        )
         if (
             not (
                 fact.role in _SUPPOSED
                 or (
-                    is_solved and fact.sheet.symbols.keys().isdisjoint(self._environment.lexicon.usage.arrays)
+                    is_solved
+                    and fact.constraints.symbols.keys().isdisjoint(self._environment.lexicon.usage.arrays)
                 )
             )
             or fact.is_inequality
         ):
             return False
-        sheet, keys = self.sheet, fact.sheet.symbols
-        is_a_slope = bool(sheet.varied) or any(map(is_derivative, self._claim.sides))
+        constraints, keys = self.constraints, fact.constraints.symbols
+        is_a_slope = bool(constraints.varied) or any(map(is_derivative, self._claim.sides))
         if (
             is_a_slope
-            and not fact.sheet.varied
-            and not (sheet.varied or sheet.symbols.keys()).isdisjoint(keys)
+            and not fact.constraints.varied
+            and not (constraints.varied or constraints.symbols.keys()).isdisjoint(keys)
         ):
             return True
-        is_of_a_sample = any(self._environment.get(key, Role.LAW) for key in keys) and not fact.sheet.averaged
-        return bool(sheet.averaged) and is_of_a_sample
+        is_of_a_sample = (
+            any(self._environment.get(key, Role.LAW) for key in keys) and not fact.constraints.averaged
+        )
+        return bool(constraints.averaged) and is_of_a_sample
 
     def _is_usable(self, fact: Assumption) -> bool:
-        varied, claim = self.sheet.varied, self._claim
+        varied, claim = self.constraints.varied, self._claim
         # A variable keeps its definition only as a link of the chain rule.
-        is_a_value = fact.role is Role.DEFINITION and varied & fact.sheet.symbols.keys() == {fact.subject}
+        is_a_value = fact.role is Role.DEFINITION and varied & fact.constraints.symbols.keys() == {
+            fact.subject
+        }
         if is_a_value or (fact.is_model and varied):
             return False
         if claim.without_run is not None and fact.run is claim.without_run:
             return False
-        is_a_case = fact.role is Role.PROPERTY and fact.sheet.symbols.keys() <= self.sheet.symbols.keys()
+        is_a_case = (
+            fact.role is Role.PROPERTY and fact.constraints.symbols.keys() <= self.constraints.symbols.keys()
+        )
         if claim.is_goal and (fact.role in _SUPPOSED or is_a_case) and fact.scope:
             return not any(scope.kind == "proof" for scope in fact.scope.outwards())
         return claim.uses_goals or not self._environment.is_provisional(fact)
@@ -217,4 +236,4 @@ def _is_an_equation(fact: Assumption) -> bool:
 
 
 def _states_a_moment(fact: Assumption) -> bool:
-    return _is_an_equation(fact) and bool(fact.sheet.averaged)
+    return _is_an_equation(fact) and bool(fact.constraints.averaged)

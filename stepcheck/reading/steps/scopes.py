@@ -24,15 +24,15 @@ _ANSWERED = ("theorem", "exercise", "example")
 
 
 @dataclass(eq=False)
-class Scope:
+class TextScope:
     extent: Extent
-    parent: Scope | None = None
+    parent: TextScope | None = None
     kind: str = ""  # that of its boundary
     last: int = 0  # of a brief scope: the paragraph or statement that it lasts to
     is_open: bool = True
 
-    def outwards(self) -> Iterator[Scope]:
-        scope: Scope | None = self
+    def outwards(self) -> Iterator[TextScope]:
+        scope: TextScope | None = self
         while scope is not None:
             yield scope
             scope = scope.parent
@@ -42,12 +42,12 @@ class Scopes:
     def __init__(self) -> None:
         self.paragraph = 0
         self.statement = 0
-        self._stack = [Scope(Extent.SECTION)]
-        self._brief: list[Scope] = []
-        self._unanswered: Scope | None = None  # the theorem or exercise that a proof would belong to
+        self._stack = [TextScope(Extent.SECTION)]
+        self._brief: list[TextScope] = []
+        self._unanswered: TextScope | None = None  # the theorem or exercise that a proof would belong to
 
     @property
-    def current(self) -> Scope:
+    def current(self) -> TextScope:
         return self._stack[-1]
 
     def is_in(self, kind: str) -> bool:
@@ -71,7 +71,7 @@ class Scopes:
         if boundary.kind in ("heading", "proof"):
             self._unanswered = None
         if boundary.kind != "end":
-            self._stack.append(Scope(_EXTENTS.get(boundary.kind, Extent.BLOCK), parent, boundary.kind))
+            self._stack.append(TextScope(_EXTENTS.get(boundary.kind, Extent.BLOCK), parent, boundary.kind))
 
     def move_to(self, paragraph: int, statement: int | None = None) -> None:
         self.paragraph, self.statement = paragraph, self.statement if statement is None else statement
@@ -79,12 +79,12 @@ class Scopes:
             scope.is_open &= scope.last >= (self.statement if scope.extent is Extent.STATEMENT else paragraph)
         self._brief = [scope for scope in self._brief if scope.is_open]
 
-    def brief(self, extent: Extent, last: int) -> Scope:
-        self._brief.append(Scope(extent, self.current, last=last))
+    def brief(self, extent: Extent, last: int) -> TextScope:
+        self._brief.append(TextScope(extent, self.current, last=last))
         return self._brief[-1]
 
     @contextmanager
-    def back_in(self, scope: Scope) -> Iterator[None]:
+    def back_in(self, scope: TextScope) -> Iterator[None]:
         """Open a part again for a moment, to check a goal that was stated in it."""
         closed = [each for each in scope.outwards() if not each.is_open]
         for each in closed:

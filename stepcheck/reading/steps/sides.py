@@ -66,7 +66,7 @@ def one_sided(environment: Environment, problem: Problem, *, pinned_too: bool = 
         odd -= {each for part in terms.walk(problem.claim) for each in terms.conditions_of(part)}
         if isinstance(problem.claim, terms.Implies | terms.Iff):
             odd = right - left
-        elif problem.sheet.has_moments:
+        elif problem.constraints.has_moments:
             # A law explains why its variable gives way to its parameters.
             odd -= {name for law in laws for name in terms.underlying_names(law, defined)}
         names = symbols_of(problem, sorted(odd, key=str))

@@ -24,7 +24,7 @@ from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import SUPPOSITIONS, Role, quantities
 from stepcheck.reading.steps.history import History, is_drawn
 from stepcheck.reading.steps.links import EQUALS, Link, Thread
-from stepcheck.reading.steps.origins import Source, origins
+from stepcheck.reading.steps.origins import Antecedent, origins
 from stepcheck.reading.steps.sides import is_balanced, is_pinned
 from stepcheck.reading.steps.statements import names_in
 from stepcheck.reading.steps.suspect import Suspect
@@ -36,7 +36,7 @@ class Situation:
     def __init__(self, history: History, link: Link) -> None:
         self.history, self.environment, self.link = history, history.environment, link
         self.is_opening = link.previous is None
-        self._drawn: list[tuple[Source, Attempt]] = []
+        self._drawn: list[tuple[Antecedent, Attempt]] = []
 
     @cached_property
     def subject(self) -> Subject | None:
@@ -66,7 +66,7 @@ class Situation:
         return names_in(self.environment, self.link.right, self.link.ranges)
 
     @cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[Antecedent]:
         return list(origins(self.history, self.link)) if self.is_opening else []
 
     @cached_property
@@ -82,7 +82,7 @@ class Situation:
     def is_constrained(self, key: str) -> bool:
         """Whether an equation in force ties this name to others."""
         facts = (fact for fact in self.environment.about(key) if fact.role in SUPPOSITIONS)
-        return any(len(fact.sheet.symbols) > 1 and self.environment.is_near(fact) for fact in facts)
+        return any(len(fact.constraints.symbols) > 1 and self.environment.is_near(fact) for fact in facts)
 
     def is_described(self, key: str) -> bool:
         """Whether a name has a value or a law here."""
@@ -238,7 +238,7 @@ class Situation:
         if alone.holds or alone.problem is None or (self.is_balanced and not _is_solved(below)):
             return False
         ours, theirs = (
-            quantities(environment.underlying(each.sheet.symbols).values())
+            quantities(environment.underlying(each.constraints.symbols).values())
             for each in (self.own.problem, alone.problem)
         )
         is_alike = row.in_arrow or (theirs <= ours and len(theirs) > 1 and row.formula is link.formula)

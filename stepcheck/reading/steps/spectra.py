@@ -29,8 +29,8 @@ def diagonal(recorder: Recorder, node: tree.Expr, role: Role) -> Assumption:
         if name and capitalised(each) == name.name.text and f"{each}_{SLOT}" in usage.families
     ]
 
-    def write(sheet: Constraints) -> PreTerm:
-        matrix = sheet.square(sheet.read(node))
+    def write(constraints: Constraints) -> PreTerm:
+        matrix = constraints.square(constraints.read(node))
         if not own:
             return combined(
                 UNIT,
@@ -39,7 +39,7 @@ def diagonal(recorder: Recorder, node: tree.Expr, role: Role) -> Assumption:
                 ),
                 matrix,
             )
-        entry = _member(sheet, tree.Name(own[0], span=node.span), matrix, is_scalar=True)
+        entry = _member(constraints, tree.Name(own[0], span=node.span), matrix, is_scalar=True)
         return combined(UNIT, lambda d, each: t.equal(d, _along(d, each)), matrix, entry)
 
     return recorder.fact(role, write)
@@ -49,13 +49,15 @@ def eigenvalues(recorder: Recorder, said: Said) -> Assumption:
     """A symmetric matrix is QΛQ' with an orthogonal Q. Those of another may be complex, and are not used."""
     (values,), (node, *vectors) = said.subjects, said.of
 
-    def write(sheet: Constraints) -> PreTerm:
-        matrix = sheet.square(sheet.read(node))
-        sheet.rules += [
+    def write(constraints: Constraints) -> PreTerm:
+        matrix = constraints.square(constraints.read(node))
+        constraints.rules += [
             Several(matrix.pair[0]),
-            *(Hint(matrix.pair[0], atoms.size(sheet, n)) for n in said.sizes),
+            *(Hint(matrix.pair[0], atoms.size(constraints, n)) for n in said.sizes),
         ]
-        members = [_member(sheet, each, matrix, is_scalar=each is values) for each in (values, *vectors)]
+        members = [
+            _member(constraints, each, matrix, is_scalar=each is values) for each in (values, *vectors)
+        ]
         parts = [combined(UNIT, _decomposition, matrix, *members)]
         return conjunction(parts + [combined(UNIT, _ends, matrix, members[0])] * (DESCENDING in said.words))
 
@@ -66,11 +68,11 @@ def eigenvalues(recorder: Recorder, said: Said) -> Assumption:
     )
 
 
-def _member(sheet: Constraints, written: tree.Expr, matrix: PreTerm, *, is_scalar: bool) -> PreTerm:
+def _member(constraints: Constraints, written: tree.Expr, matrix: PreTerm, *, is_scalar: bool) -> PreTerm:
     base = written.base if isinstance(written, tree.Scripted) else written
-    with sheet.binding("i", None):
-        member = sheet.read(subscripted(base, tree.Name("i", span=base.span)))
-    sheet.alike(member.pair, UNIT if is_scalar else (matrix.pair[0], t.ONE))
+    with constraints.binding("i", None):
+        member = constraints.read(subscripted(base, tree.Name("i", span=base.span)))
+    constraints.alike(member.pair, UNIT if is_scalar else (matrix.pair[0], t.ONE))
     return member
 
 
@@ -98,7 +100,7 @@ def _is_symmetric(recorder: Recorder, node: tree.Expr) -> bool:
     for fact in facts:
         if fact.role in (Role.PROPERTY, Role.CONDITION) and environment.is_near(fact):
             with suppress(NotRead):
-                match Setting(Shapes({})).build(fact.sheet.preterm):
+                match Setting(Shapes({})).build(fact.constraints.preterm):
                     case t.Relation(t.Var(), "succ" | "succeq", t.Number(0)):
                         return True
                     case t.Relation(t.Transpose(a), "=", b) | t.Relation(b, "=", t.Transpose(a)) if a is b:

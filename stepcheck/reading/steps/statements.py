@@ -43,11 +43,11 @@ class Recorder:
         self, role: Role, write: Write, subject: str = "", literals: Literals | None = None
     ) -> Assumption:
         labels = () if literals is None else [literals]
-        sheet = elaborate(self.environment.lexicon, write, self.ranges, labels=labels, is_fact=True)
-        return Assumption(sheet, role, self.origin, self.span, subject)
+        constraints = elaborate(self.environment.lexicon, write, self.ranges, labels=labels, is_fact=True)
+        return Assumption(constraints, role, self.origin, self.span, subject)
 
     def hypothesis(self, left: tree.Expr, sign: str, right: tree.Expr, role: Role) -> Assumption:
-        return self.fact(role, lambda sheet: relation(sheet, left, sign, right))
+        return self.fact(role, lambda constraints: relation(constraints, left, sign, right))
 
     def subjects(self, node: tree.Expr) -> Iterator[tuple[Subject, Literals]]:
         """What `node` names, once for each label that its indices range over."""
@@ -63,22 +63,22 @@ class Recorder:
 
     def unread(self, *nodes: tree.Node, subject: str = "") -> Assumption:
         """A record that something is said of the names in `nodes`."""
-        sheet = blank(self.environment.lexicon)
+        constraints = blank(self.environment.lexicon)
         pending = list(nodes)
         for node in pending:
             for part in tree.walk(node):
                 if isinstance(part, tree.Name | tree.Scripted) and (found := split(part)):
-                    sheet.use(self.environment.lexicon.resolve(found[0], {})[0])
-        return Assumption(sheet, Role.UNREAD, self.origin, self.span, subject)
+                    constraints.use(self.environment.lexicon.resolve(found[0], {})[0])
+        return Assumption(constraints, Role.UNREAD, self.origin, self.span, subject)
 
     def shape(
         self, symbol: Symbol, state: Callable[[Constraints, Pair], None], literals: Literals
     ) -> Assumption:
-        def write(sheet: Constraints) -> PreTerm:
-            sheet.use(symbol)
-            state(sheet, pair_of(symbol.key))
-            sheet.free_indices.clear()
-            return sheet.preterm
+        def write(constraints: Constraints) -> PreTerm:
+            constraints.use(symbol)
+            state(constraints, pair_of(symbol.key))
+            constraints.free_indices.clear()
+            return constraints.preterm
 
         return replace(self, ranges=()).fact(Role.SHAPE, write, symbol.key, literals)
 
@@ -125,16 +125,18 @@ class Recorder:
             lexicon.defined.add(key)
             try:
                 fact = self.fact(
-                    Role.DEFINITION, lambda sheet: _definition(sheet, left, right), key, literals
+                    Role.DEFINITION, lambda constraints: _definition(constraints, left, right), key, literals
                 )
-                value = self.fact(Role.DEFINITION, lambda sheet: sheet.read(right), key, literals).sheet
+                value = self.fact(
+                    Role.DEFINITION, lambda constraints: constraints.read(right), key, literals
+                ).constraints
                 is_whole = subject.is_general and self._shows_its_parameters(subject, value)
                 is_whole &= (
                     not arrays.lists_its_entries(left, right) and without_entries(left, right) is right
                 )
-                if not is_whole or (fact.sheet.free_indices and subject.symbol.sort is Sort.VARIABLE):
+                if not is_whole or (fact.constraints.free_indices and subject.symbol.sort is Sort.VARIABLE):
                     fact = self.fact(
-                        Role.PROPERTY, lambda sheet: _equation(sheet, left, right), key, literals
+                        Role.PROPERTY, lambda constraints: _equation(constraints, left, right), key, literals
                     )
             finally:
                 if not was_defined:
@@ -213,26 +215,26 @@ class Recorder:
 
 
 def _has_several_values(fact: Assumption) -> bool:
-    return fact.role is Role.DEFINITION and fact.sheet.labellings > 1
+    return fact.role is Role.DEFINITION and fact.constraints.labellings > 1
 
 
-def _equation(sheet: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm:
-    subject, value = _read_subject(sheet, left), sheet.read(without_entries(left, right))
-    sheet.alike(subject.pair, value.pair)
+def _equation(constraints: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm:
+    subject, value = _read_subject(constraints, left), constraints.read(without_entries(left, right))
+    constraints.alike(subject.pair, value.pair)
     return combined(UNIT, terms.equal, subject, value)
 
 
-def _definition(sheet: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm:
+def _definition(constraints: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm:
     return combined(
-        UNIT, lambda stated: terms.Define(stated.left, stated.right), _equation(sheet, left, right)
+        UNIT, lambda stated: terms.Define(stated.left, stated.right), _equation(constraints, left, right)
     )
 
 
-def _read_subject(sheet: Constraints, node: tree.Expr) -> PreTerm:
+def _read_subject(constraints: Constraints, node: tree.Expr) -> PreTerm:
     match node:
         case tree.Product((head, tree.Group() as group)) if name := lone(head):
-            return functions.application(sheet, name, group)
-    return sheet.read(node)
+            return functions.application(constraints, name, group)
+    return constraints.read(node)
 
 
 def _law(subject: tree.Expr, law: tree.Expr, is_independent: bool) -> Write:
@@ -250,7 +252,7 @@ def _law(subject: tree.Expr, law: tree.Expr, is_independent: bool) -> Write:
                     return terms.Distributed(whole, terms.Normal(centre, spread))
         return stated
 
-    return lambda sheet: combined(UNIT, joint, relation(sheet, subject, r"\sim", law))
+    return lambda constraints: combined(UNIT, joint, relation(constraints, subject, r"\sim", law))
 
 
 def _name_of(term: terms.Term) -> terms.Var | terms.Family:
@@ -261,12 +263,16 @@ def _name_of(term: terms.Term) -> terms.Var | terms.Family:
 
 
 def random(node: tree.Expr) -> Write:
-    return lambda sheet: combined(UNIT, lambda term: terms.Random(_name_of(term)), sheet.read(node))
+    return lambda constraints: combined(
+        UNIT, lambda term: terms.Random(_name_of(term)), constraints.read(node)
+    )
 
 
 def independent(nodes: Sequence[tree.Expr], given: Sequence[tree.Expr] = ()) -> Write:
-    def write(sheet: Constraints) -> PreTerm:
-        parts, held = ([sheet.read(n) for n in side if not is_symbol(n, r"\dots")] for side in (nodes, given))
+    def write(constraints: Constraints) -> PreTerm:
+        parts, held = (
+            [constraints.read(n) for n in side if not is_symbol(n, r"\dots")] for side in (nodes, given)
+        )
 
         def make(setting: Setting) -> terms.Statement:
             values = [setting.build(part) for part in parts]
@@ -323,9 +329,9 @@ def names_in(
 ) -> dict[str, Symbol]:
     """The names in one side, whether or not it is understood."""
     try:
-        return elaborate(environment.lexicon, lambda sheet: sheet.read(node), ranges).symbols
+        return elaborate(environment.lexicon, lambda constraints: constraints.read(node), ranges).symbols
     except NotRead:
-        return Recorder(environment, "text", node.span).unread(node).sheet.symbols
+        return Recorder(environment, "text", node.span).unread(node).constraints.symbols
 
 
 def averaged_in(environment: Environment, side: tree.Expr | None) -> frozenset[str]:

@@ -109,7 +109,7 @@ class Suspect:
     @cached_property
     def edit(self) -> Suggestion | None:
         problem = self.problem
-        is_of_chance = problem.sheet.averaged or any(
+        is_of_chance = problem.constraints.averaged or any(
             hasattr(name, "law") for name in t.free_names(problem.claim)
         )
         is_general = self.link.formula.display and not self.link.previous and not text_definitions(problem)
@@ -121,7 +121,7 @@ class Suspect:
         # Two names may well be equal, unless one of them is the only thing amiss.
         if found and found.kind == "name":
             odd = one_sided(self.environment, problem)
-            letters = Counter(each.letter.lower() for each in problem.sheet.symbols.values())
+            letters = Counter(each.letter.lower() for each in problem.constraints.symbols.values())
             is_restyled = any(letters[each.letter.lower()] > 1 for each in odd)  # as ȳ and Ȳ, or β and β̂
             is_sure = not odd and not is_drawn(self.attempt)  # a premise's names come and go
             return found if is_sure or (strays and not is_restyled) else None

@@ -132,7 +132,7 @@ def _candidates(
         terms.Unfolding(terms.definitions(problem.givens).values())(problem.claim.children[-1])
     )
     keeps_a_covariance = any(isinstance(part, terms.Covariance) and part.left != part.right for part in right)
-    if problem.sheet.has_moments and random and not keeps_a_covariance:
+    if problem.constraints.has_moments and random and not keeps_a_covariance:
         independent = terms.Independent(random)
         yield [independent]
         noise = [x for symbol, x in plain.items() if x in random and symbol.letter in conventions.NOISE]
@@ -193,7 +193,7 @@ def _as_scalars(
 ) -> tuple[str, ...]:
     problem = attempt.problem
     assert problem is not None
-    arrays = environment.lexicon.usage.arrays | problem.sheet.arrays
+    arrays = environment.lexicon.usage.arrays | problem.constraints.arrays
     loose = [
         symbol
         for symbol, name in named.items()

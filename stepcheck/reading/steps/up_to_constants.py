@@ -92,7 +92,7 @@ def proportional_readings(problem: Problem, head: tree.Expr | None) -> Iterator[
 
 
 def has_constant(problem: Problem) -> list[terms.Term]:
-    words = (each for each in problem.sheet.symbols.values() if each.sort is Sort.VARIABLE)
+    words = (each for each in problem.constraints.symbols.values() if each.sort is Sort.VARIABLE)
     return [problem.setting.name(each) for each in words if each.letter.lower().startswith(("const", "cst"))]
 
 

@@ -41,16 +41,16 @@ MAX_READINGS = 6
 def verify(environment: Environment, claim: Claim, effort: Effort | None = Effort.FULL) -> Attempt:
     """The attempt under the usual reading, unless another one holds. With no `effort`, only shapes count."""
     try:
-        sheet = _elaborated(environment, claim, ())
+        constraints = _elaborated(environment, claim, ())
     except NotRead as error:
         return not_read(error, claim)
-    usual = _least_context_first(environment, claim, sheet, effort)
+    usual = _least_context_first(environment, claim, constraints, effort)
     fits = usual.verdict is not Verdict.ILL_FORMED and not usual.is_unfit
     if usual.holds or (effort is None and fits):
-        usual.notes += [each.usual for each in sheet.alternatives.values() if _is_worth_telling(each)]
+        usual.notes += [each.usual for each in constraints.alternatives.values() if _is_worth_telling(each)]
         return usual
     fitting: list[Hashable] = []
-    for chosen in _other_readings(sheet, fits, may_accuse=usual.verdict.is_wrong or not fits):
+    for chosen in _other_readings(constraints, fits, may_accuse=usual.verdict.is_wrong or not fits):
         try:
             reading = _elaborated(environment, claim, {each.key for each in chosen})
         except NotRead:
@@ -77,19 +77,23 @@ def verify(environment: Environment, claim: Claim, effort: Effort | None = Effor
             usual.other_reading = said
     usual.loose_readings = usual.loose_readings or fitting
     if usual.verdict.is_wrong:
-        usual.notes += [each.usual for each in sheet.alternatives.values() if each.usual]
+        usual.notes += [each.usual for each in constraints.alternatives.values() if each.usual]
     return usual
 
 
 def _elaborated(environment: Environment, claim: Claim, chosen: Collection[Hashable]) -> Constraints:
-    sheet = elaborate(environment.lexicon, claim.write, claim.ranges, chosen=chosen, written=claim.sides)
-    sheet.arrays |= claim.arrays
-    return sheet
+    constraints = elaborate(
+        environment.lexicon, claim.write, claim.ranges, chosen=chosen, written=claim.sides
+    )
+    constraints.arrays |= claim.arrays
+    return constraints
 
 
-def _other_readings(sheet: Constraints, fits: bool, may_accuse: bool) -> Iterator[tuple[Alternative, ...]]:
+def _other_readings(
+    constraints: Constraints, fits: bool, may_accuse: bool
+) -> Iterator[tuple[Alternative, ...]]:
     """Those with no usual reading to name are a last resort for shapes that do not fit."""
-    open_to = [each for each in sheet.alternatives.values() if each.usual or not fits]
+    open_to = [each for each in constraints.alternatives.values() if each.usual or not fits]
     if not may_accuse:
         yield from ((each,) for each in open_to[:MAX_READINGS] if each.strength is Strength.COMMON)
         return
@@ -110,7 +114,7 @@ def _reshapes(usual: Attempt, other: Attempt) -> bool:
     if usual.problem is None or other.problem is None:
         return False
     ours, theirs = usual.problem.setting.shapes, other.problem.setting.shapes
-    shared = usual.problem.sheet.symbols.keys() & other.problem.sheet.symbols.keys()
+    shared = usual.problem.constraints.symbols.keys() & other.problem.constraints.symbols.keys()
     return any(ours.kind(pair_of(key)) != theirs.kind(pair_of(key)) for key in shared)
 
 
@@ -120,10 +124,10 @@ def _is_worth_telling(alternative: Alternative) -> bool:
 
 
 def _least_context_first(
-    environment: Environment, claim: Claim, sheet: Constraints, effort: Effort | None
+    environment: Environment, claim: Claim, constraints: Constraints, effort: Effort | None
 ) -> Attempt:
     """A glance under each context, and then a full search under the least one that leaves it open."""
-    relevant = RelevantAssumptions(environment, sheet, claim)
+    relevant = RelevantAssumptions(environment, constraints, claim)
     start = Attempt(Judgement(Verdict.UNCHECKED), claim, relevant=relevant)
     near = relevant.contexts()
     if effort is None:
@@ -163,12 +167,12 @@ def _cannot_help(environment: Environment, failed: Attempt, facts: Sequence[Assu
     if failed.verdict is not Verdict.REFUTED or problem is None or not problem.claim.children:
         return False
     more = (fact for fact in facts if fact not in problem.facts and fact.role is not Role.SHAPE)
-    letters = {each.letter.lower() for fact in more for each in fact.sheet.symbols.values()}
+    letters = {each.letter.lower() for fact in more for each in fact.constraints.symbols.values()}
     letters |= {
         each.letter.lower()
         for fact in problem.facts
         if fact.role in SUPPOSITIONS
-        for each in fact.sheet.symbols.values()
+        for each in fact.constraints.symbols.values()
     }
     right = symbols_of(problem, t.free_names(problem.claim.children[-1]))
     odd = (each for each in one_sided(environment, problem) if each in right and each.sort is not Sort.COUNT)
@@ -193,12 +197,16 @@ def under(
     """The reading of an `earlier` attempt under just these assumptions. `instantiate` has the last two."""
     claim, relevant = earlier.claim, earlier.relevant
     assert claim is not None and relevant is not None
-    sheet = relevant.sheet
+    constraints = relevant.constraints
     # An unknown function is any function, so the evaluator may choose one.
-    symbols = (each for part in (sheet, *(fact.sheet for fact in facts)) for each in part.symbols.values())
+    symbols = (
+        each
+        for part in (constraints, *(fact.constraints for fact in facts))
+        for each in part.symbols.values()
+    )
     stand_ins = {each.key for each in symbols if each.sort is Sort.FUNCTION}
     try:
-        problem = instantiate(environment, sheet, facts, forced, size, stand_ins)
+        problem = instantiate(environment, constraints, facts, forced, size, stand_ins)
         if (
             effort
             and not forced
@@ -229,12 +237,12 @@ def under(
         return attempt.as_unchecked("complex numbers are not understood")
     add_dependence(environment, problem)
     add_natural_domains(problem)
-    if hidden := idle_variable(problem) or (sheet.varied and hidden_dependence(environment, problem)):
+    if hidden := idle_variable(problem) or (constraints.varied and hidden_dependence(environment, problem)):
         return attempt.as_unchecked(hidden)
-    if sheet.varied or is_about_a_function(claim.head):
+    if constraints.varied or is_about_a_function(claim.head):
         problem.givens.update(dict.fromkeys(undeclared_domain(environment, problem)))
     attempt.judgement, attempt.notes = verdict_on(problem, claim.head, effort)
-    attempt.notes += [*dict.fromkeys(sheet.notes), *[claim.note] * bool(claim.note)]
+    attempt.notes += [*dict.fromkeys(constraints.notes), *[claim.note] * bool(claim.note)]
     # The trials draw such variables independently, which supports nothing.
     unsaid = randomness.unsaid_independence(problem) if attempt.verdict is Verdict.SUPPORTED else None
     if unsaid is not None and glanced(problem.claim, (*problem.givens, unsaid)).verdict is Verdict.PROVED:
@@ -254,7 +262,9 @@ def _proportional_scalars(environment: Environment, problem: Problem) -> list[st
     """Vectors are proportional by any scalar, which is too easy a reading for names that may be numbers."""
     if not isinstance(problem.claim, t.Proportional) or problem.claim.left.is_scalar:
         return []
-    symbols = (each for each in problem.sheet.symbols.values() if each.sort in (Sort.VARIABLE, Sort.FAMILY))
+    symbols = (
+        each for each in problem.constraints.symbols.values() if each.sort in (Sort.VARIABLE, Sort.FAMILY)
+    )
     marked = environment.lexicon.usage.arrays
     return [
         each.key
@@ -270,7 +280,7 @@ def _as_scalars(environment: Environment, problem: Problem, keys: Sequence[str],
     if all(problem.setting.shapes.shape(pair_of(key)).is_scalar for key in keys):
         return problem
     try:
-        scalar = instantiate(environment, problem.sheet, problem.facts, as_scalars(keys), None, known)
+        scalar = instantiate(environment, problem.constraints, problem.facts, as_scalars(keys), None, known)
     except NotRead:
         return problem
     return problem if scalar.claim.misfit or scalar.dropped else scalar

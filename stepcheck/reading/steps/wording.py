@@ -97,7 +97,7 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
     if symbol is not None and quality in _SHAPES:
         old = environment.get(symbol.key, Role.SHAPE)
         if said.sizes or old is None or not environment.is_near(old):
-            yield recorder.shape(symbol, lambda sheet, pair: _state_shape(sheet, pair, said), {})
+            yield recorder.shape(symbol, lambda constraints, pair: _state_shape(constraints, pair, said), {})
     elif symbol is not None and quality is Quality.CONSTANT:
         yield replace(recorder.shape(symbol, lambda *_: None, {}), role=Role.CONSTANT)
     elif symbol is not None and quality is Quality.RANDOM:
@@ -106,7 +106,7 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
         is_scalar = "variable" in said.words and symbol.name.outline not in environment.lexicon.usage.arrays
         if is_scalar and environment.get(symbol.key, Role.SHAPE) is None:
             yield replace(recorder, origin="inferred").shape(
-                symbol, lambda sheet, pair: sheet.alike(pair, UNIT), {}
+                symbol, lambda constraints, pair: constraints.alike(pair, UNIT), {}
             )
     elif symbol is not None and quality is Quality.NORMAL and len(said.of) == 2:
         if not environment.near(symbol.key, Role.DEFINITION):
@@ -155,15 +155,15 @@ def _is_settled(recorder: Recorder, node: tree.Expr) -> bool:
     return any(recorder.environment.near(key, role) for key in keys for role in (Role.DEFINITION, Role.LAW))
 
 
-def _state_shape(sheet: Constraints, pair: Pair, said: Said) -> None:
+def _state_shape(constraints: Constraints, pair: Pair, said: Said) -> None:
     if said.sizes or said.quality is Quality.SCALAR:
-        sheet.alike(pair, atoms.sized(sheet, said.sizes))
+        constraints.alike(pair, atoms.sized(constraints, said.sizes))
     elif said.quality is Quality.VECTOR and "row" in said.words:
-        sheet.rules += Same(pair[0], terms.ONE), Several(pair[1])
+        constraints.rules += Same(pair[0], terms.ONE), Several(pair[1])
     elif said.quality is Quality.VECTOR:
-        sheet.rules += Several(pair[0]), Same(pair[1], terms.ONE)
+        constraints.rules += Several(pair[0]), Same(pair[1], terms.ONE)
     else:
-        sheet.rules += Several(pair[0]), Several(pair[1])
+        constraints.rules += Several(pair[0]), Several(pair[1])
 
 
 def _relations(said: Said, node: tree.Expr) -> list[tuple[tree.Expr, str, tree.Expr]]:
@@ -222,7 +222,7 @@ def _sample_statistic(recorder: Recorder, said: Said, node: tree.Expr) -> Iterat
     for fact in recorder.definitions(
         node, _times(share, sign, offsets[0], _second(offsets[-1], found[0].name))
     ):
-        fact.sheet.doubts.append("the divisor of a sample variance is not said")
+        fact.constraints.doubts.append("the divisor of a sample variance is not said")
         yield fact
 
 

@@ -65,7 +65,7 @@ class LinkReader:
                 return []
             assumptions = recorder.definitions(name, value)
             found = [
-                vocabulary.definition(assumption.sheet)
+                vocabulary.definition(assumption.constraints)
                 for assumption in assumptions
                 if assumption.role is Role.DEFINITION
             ]

@@ -62,10 +62,10 @@ def other_members(suspect: Suspect) -> str | None:
     """What was said of x_t may be meant for x_{t-1} too."""
     for fact in (*suspect.relevant.conditions, *suspect.relevant.doubtful, *suspect.problem.facts):
         families = {
-            key for key, each in fact.sheet.symbols.items() if each.sort in (Sort.FAMILY, Sort.FUNCTION)
+            key for key, each in fact.constraints.symbols.items() if each.sort in (Sort.FAMILY, Sort.FUNCTION)
         }
         is_an_equation = fact.role not in NOTATION and not (
-            fact.is_explicit or fact.is_inequality or fact.sheet.averaged
+            fact.is_explicit or fact.is_inequality or fact.constraints.averaged
         )
         sides = [part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Member | t.Apply)]
         is_shifted = any(isinstance(child, t.Add) for part in sides for child in part.children)
@@ -89,7 +89,7 @@ def _rests_on_conditions(suspect: Suspect) -> bool:
     if (
         link.previous
         or link.in_arrow
-        or problem.sheet.symbols.keys() <= suspect.environment.lexicon.declared.keys()
+        or problem.constraints.symbols.keys() <= suspect.environment.lexicon.declared.keys()
     ):
         return False
     equations = (
@@ -127,14 +127,16 @@ def cut_short(suspect: Suspect) -> str | None:
 
 def dropped_assumption(suspect: Suspect) -> str | None:
     near = (fact for fact in suspect.problem.dropped if suspect.environment.is_near(fact))
-    bearing = (fact for fact in near if not suspect.differing.isdisjoint(fact.sheet.symbols))
+    bearing = (fact for fact in near if not suspect.differing.isdisjoint(fact.constraints.symbols))
     return next((f"its shapes do not fit those of line {fact.span.line}" for fact in bearing), None)
 
 
 def unread_description(suspect: Suspect) -> str | None:
     """Something was said of one of its names, such as its value, and not understood."""
     for fact in suspect.relevant.unread:
-        has_a_law = suspect.environment.get(fact.subject, Role.LAW) and not suspect.problem.sheet.averaged
+        has_a_law = (
+            suspect.environment.get(fact.subject, Role.LAW) and not suspect.problem.constraints.averaged
+        )
         is_outranked = (
             fact.subject in suspect.environment.lexicon.declared and not suspect.environment.is_near(fact)
         )
@@ -147,7 +149,7 @@ def unread_line(suspect: Suspect) -> str | None:
     near = (
         fact for fact in suspect.relevant.unread if suspect.environment.is_near(fact) and not fact.subject
     )
-    bearing = (fact for fact in near if not suspect.differing.isdisjoint(fact.sheet.symbols))
+    bearing = (fact for fact in near if not suspect.differing.isdisjoint(fact.constraints.symbols))
     return next(
         (f"it fails under what was understood, but line {f.span.line} was not" for f in bearing), None
     )
@@ -159,13 +161,13 @@ def another_value(suspect: Suspect) -> str | None:
     environment, old = suspect.environment, suspect.earlier_value
     if old is None or link.previous or link.sign not in EQUALS or is_drawn(suspect.attempt):
         return None
-    known = environment.underlying(old.sheet.symbols).keys()
+    known = environment.underlying(old.constraints.symbols).keys()
     now = environment.underlying(names_in(environment, link.right, link.ranges))
     is_unsaid = Cue.NEW_SUBJECT in link.cues or not link.formula.display or link.thread.is_stacked
     is_worked = link.is_derived or not link.remarks.isdisjoint((Remark.USED, Remark.DESCRIBES))
     is_another_number = (
         is_literal(link.right)
-        and len(quantities(old.sheet.symbols.values()) - set(old.parameters)) == 1
+        and len(quantities(old.constraints.symbols.values()) - set(old.parameters)) == 1
         and not link.thread.links[1:]
     )
     if (
@@ -188,8 +190,8 @@ def listed_values(suspect: Suspect) -> str | None:
 def unestablished_line(suspect: Suspect) -> str | None:
     """An earlier line that no proof may use would make it hold, or cannot be ruled out."""
     environment, relevant = suspect.environment, suspect.relevant
-    differing = suspect.differing - suspect.problem.sheet.varied  # "about t = 0" gives t no value
-    bearing = [fact for fact in relevant.doubtful if not differing.isdisjoint(fact.sheet.symbols)]
+    differing = suspect.differing - suspect.problem.constraints.varied  # "about t = 0" gives t no value
+    bearing = [fact for fact in relevant.doubtful if not differing.isdisjoint(fact.constraints.symbols)]
     for facts in [*([fact] for fact in bearing), *[bearing] * (len(bearing) > 1)]:
         tried = under(
             environment, suspect.attempt, relevant.widened(suspect.problem.facts, facts), Effort.GLANCE
@@ -253,14 +255,18 @@ def unchecked_neighbour(suspect: Suspect) -> str | None:
 def at_a_point(suspect: Suspect) -> str | None:
     """After "at x = 0", a derivative may be its value there."""
     values = filter(
-        None, (suspect.environment.near(key, Role.DEFINITION) for key in sorted(suspect.problem.sheet.varied))
+        None,
+        (
+            suspect.environment.near(key, Role.DEFINITION)
+            for key in sorted(suspect.problem.constraints.varied)
+        ),
     )
     points = (
         fact
         for fact in values
-        if len(fact.sheet.symbols) == 1 and not suspect.differing.isdisjoint(fact.sheet.symbols)
+        if len(fact.constraints.symbols) == 1 and not suspect.differing.isdisjoint(fact.constraints.symbols)
     )
-    is_a_value = suspect.problem.sheet.varied.isdisjoint(
+    is_a_value = suspect.problem.constraints.varied.isdisjoint(
         names_in(suspect.environment, suspect.link.right, suspect.link.ranges)
     )
     return next(

@@ -88,7 +88,7 @@ def unsaid_given(suspect: Suspect) -> Excuse | None:
 
 def hypothesis_in_words(suspect: Suspect) -> str | None:
     problem, remarks = suspect.problem, suspect.link.remarks
-    is_of_chance = problem.sheet.has_moments or t.Apply in t.kinds_in(problem.claim)
+    is_of_chance = problem.constraints.has_moments or t.Apply in t.kinds_in(problem.claim)
     bearing = {
         Remark.HYPOTHESIS: True,
         Remark.OF_CHANCE: is_of_chance or isinstance(problem.claim, t.Distributed),

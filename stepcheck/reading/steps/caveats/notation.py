@@ -27,13 +27,19 @@ _INCREMENTS = ("d", r"\mathrm{d}", r"\delta")
 
 def doubtful_reading(suspect: Suspect) -> str | None:
     problem = suspect.problem
-    reached = suspect.environment.underlying(problem.sheet.symbols)
+    reached = suspect.environment.underlying(problem.constraints.symbols)
     defining = [fact for fact in problem.facts if fact.role is Role.DEFINITION and fact.subject in reached]
     doubts = (
-        doubt for sheet in (problem.sheet, *(fact.sheet for fact in defining)) for doubt in sheet.doubts
+        doubt
+        for constraints in (problem.constraints, *(fact.constraints for fact in defining))
+        for doubt in constraints.doubts
     )
-    in_the_text = (fact.sheet for fact in defining if not fact.is_explicit)
-    strokes = (sheet.alternatives["stroke"].usual for sheet in in_the_text if "stroke" in sheet.alternatives)
+    in_the_text = (fact.constraints for fact in defining if not fact.is_explicit)
+    strokes = (
+        constraints.alternatives["stroke"].usual
+        for constraints in in_the_text
+        if "stroke" in constraints.alternatives
+    )
     return next((f"it fails as it was read, but {doubt}" for doubt in chain(doubts, strokes)), None)
 
 
@@ -54,7 +60,7 @@ def unsaid_constant(suspect: Suspect) -> str | None:
 
 
 def restricted_indices(suspect: Suspect) -> str | None:
-    if suspect.problem.sheet.free_indices and suspect.environment.restricted == suspect.link.paragraph:
+    if suspect.problem.constraints.free_indices and suspect.environment.restricted == suspect.link.paragraph:
         return "it fails for some indices, but the condition on its indices is not understood"
     return None
 
@@ -82,7 +88,7 @@ def unwritten_limits(suspect: Suspect) -> str | None:
 def differentials(suspect: Suspect) -> str | None:
     """A d or a δ that nothing declares, and that stands twice before another factor."""
     leading = [to_latex(each) for product in suspect.written(tree.Product) for each in product.factors[:-1]]
-    open_names = suspect.problem.sheet.symbols.keys() - suspect.environment.lexicon.declared.keys()
+    open_names = suspect.problem.constraints.symbols.keys() - suspect.environment.lexicon.declared.keys()
     if any(leading.count(key) > 1 for key in open_names.intersection(_INCREMENTS)):
         return "its $d$ or $\\delta$ may mark a differential"
     return None
@@ -198,7 +204,7 @@ def _in_base(node: Any, base: int) -> Any:
 def inexact_words(suspect: Suspect) -> str | None:
     """An expansion that shows its remainder, or names its order, is exact as far as it goes."""
     link = suspect.link
-    is_expanded = suspect.problem.sheet.varied and not any(map(is_derivative, link.clause.chain.sides))
+    is_expanded = suspect.problem.constraints.varied and not any(map(is_derivative, link.clause.chain.sides))
     if Remark.INEXACT in link.remarks and not (
         is_expanded and (link.sign == "=" or Remark.EXPANDED in link.remarks)
     ):
@@ -236,14 +242,14 @@ def conjugate_transpose(suspect: Suspect) -> str | None:
 
 
 def order_symbol(suspect: Suspect) -> str | None:
-    symbols = suspect.problem.sheet.symbols.values()
+    symbols = suspect.problem.constraints.symbols.values()
     orders = (each for each in symbols if each.letter in ("o", "O") and each.sort is Sort.FUNCTION)
     return next((f"${each.shown}$ may stand for any term of its order" for each in orders), None)
 
 
 def prime_for_a_name(suspect: Suspect) -> str | None:
     """Where b' is a name of its own, u' may be one too."""
-    is_named = any(r"\prime" in each.latex for each in suspect.problem.sheet.symbols.values())
+    is_named = any(r"\prime" in each.latex for each in suspect.problem.constraints.symbols.values())
     has_one = is_named and t.Transpose in t.kinds_in(suspect.problem.claim)
     return "a prime in it may mark another name, and no transpose" if has_one else None
 
