@@ -13,6 +13,10 @@ class JudgesDisagree(Exception):
     """A claim has both a proof and a counterexample: a fault in stepcheck, and never a verdict."""
 
 
+_UNLIKELY_WORK = 1500
+"""For a bound or an implication that no trial has borne out. Few have a proof, and it is short."""
+
+
 class Effort(Enum):
     GLANCE = auto()
     """A few trials and a quick proof. Only `proved` is final: `refuted` comes without its counterexample."""
@@ -46,7 +50,8 @@ def _glance(claim: t.Statement, facts: Sequence[t.Statement], used: tuple[t.Stat
     found = evidence.glance(claim, facts)
     if found is None:
         return Judgement(Verdict.REFUTED, used=used)
-    attempt = proof.prove(claim, facts, thorough=False)
+    is_unlikely = not found.trials and getattr(claim, "operator", "") != "="
+    attempt = proof.prove(claim, facts, _UNLIKELY_WORK if is_unlikely else proof.WORK, thorough=False)
     if isinstance(attempt, proof.NoProof):
         return Judgement(Verdict.UNCHECKED, f"{attempt.why}; {found.why}", used=used, trials=found.trials)
     return _verdict(claim, attempt, found if found.witnessed else evidence.search(claim, facts, False), used)

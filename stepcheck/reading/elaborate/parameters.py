@@ -17,7 +17,7 @@ def with_own_parameters(constraints: Constraints, function: str, parameters: Col
     sizes = {old: new for key in keys for old, new in zip(pair_of(key), pair_of(keys[key]), strict=True)}
 
     def renamed(value: Any) -> Any:
-        if not isinstance(value, tuple) or value in sizes:
+        if not isinstance(value, tuple):
             return sizes.get(value, value)
         parts = map(renamed, value)
         return tuple(parts) if type(value) is tuple else type(value)(*parts)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
 import sympy
@@ -98,8 +99,10 @@ class OutOfTries(Exception):
     pass
 
 
-def pair_of(key: Hashable) -> Pair:
-    return (key, 0), (key, 1)
+@cache
+def pair_of(key: str) -> Pair:
+    """A name's unknown sizes. They hold no text, since SymPy parses the text in a tuple that it compares."""
+    return object(), object()
 
 
 def _is_stated(size: Size) -> bool:
