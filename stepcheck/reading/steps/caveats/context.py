@@ -231,7 +231,7 @@ def _is_close(earlier: Span, later: Span) -> bool:
 def earlier_equation(suspect: Suspect) -> str | None:
     """What was once supposed of its names is often still meant, long after its part has ended."""
     environment = suspect.environment
-    said = (fact for key in sorted(suspect.differing) for fact in environment.ever_said_of(key))
+    said = (fact for key in sorted(_open_to_conditions(suspect)) for fact in environment.ever_said_of(key))
     equations = (fact for fact in said if not fact.is_inequality and fact.role not in NOTATION)
     unused = (
         fact
@@ -244,6 +244,8 @@ def earlier_equation(suspect: Suspect) -> str | None:
 
 def unchecked_neighbour(suspect: Suspect) -> str | None:
     """Where the lines just before are not understood, what this one rests on may not be either."""
+    if not _open_to_conditions(suspect):
+        return None
     link, attempts = suspect.link, suspect.history.attempts
     for other in islice((each for each in reversed(attempts) if each is not link), _NEIGHBOURS):
         is_near = other.paragraph >= link.paragraph - 1 and other not in suspect.history.failures
@@ -284,3 +286,11 @@ def another_root(suspect: Suspect) -> str | None:
             is_listed = not (t.free_names(first) or t.free_names(second) or suspect.link.formula.display)
             return f"it may be another value of ${name}$" if is_listed else None
     return None
+
+
+def _open_to_conditions(suspect: Suspect) -> set[str]:
+    """The names that an unseen condition could bear on. A derivative is worked out before any is used."""
+    is_a_derivative = t.Gradient in t.kinds_in(suspect.problem.claim.children[0]) and not is_drawn(
+        suspect.attempt
+    )
+    return set() if is_a_derivative else suspect.differing
