@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from stepcheck import terms as t
 from stepcheck.repair.sites import Site
+from stepcheck.terms.operands import product_of
 
 _MOST_FACTORS = 6
 _MOST_NAMES = 8
@@ -97,10 +98,6 @@ def lost_signs(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
         yield Edit(negated(term), _CHANGE_THE_SIGN)
 
 
-def _product(factors: Sequence[t.Term]) -> t.Term:
-    return factors[0] if len(factors) == 1 else t.Mul(tuple(factors))
-
-
 def _scaled(term: t.Term, factor: t.Term) -> t.Term:
     if isinstance(term, t.Neg):
         return t.Neg(_scaled(term.term, factor))
@@ -113,7 +110,7 @@ def numbers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
         case t.Mul(factors):
             for place, factor in enumerate(factors):
                 if (factor.is_scalar or term.misfit) and not factor.misfit and len(factor.children) <= 2:
-                    rest = _product(factors[:place] + factors[place + 1 :])
+                    rest = product_of(factors[:place] + factors[place + 1 :])
                     yield Edit(rest, "remove the factor ${part}$ from ${old}$", factor)
         case t.Div(numerator) if numerator != t.as_term(1) or not isinstance(site.around, t.Mul):
             yield Edit(numerator)

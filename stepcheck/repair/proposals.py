@@ -12,6 +12,7 @@ from stepcheck import proof
 from stepcheck import terms as t
 from stepcheck.repair.edits import IN_INDICES, Edit, Editors, Stock
 from stepcheck.repair.sites import Site, conclusions, filled, term_sites
+from stepcheck.terms.operands import terms_of
 
 LEFT, RIGHT = 0, 1
 _WEAKENED: dict[str, t.Operator] = {"<": "<=", ">": ">=", "succ": "succeq"}
@@ -133,7 +134,7 @@ def weakened(claim: t.Statement) -> Iterator[Proposal]:
 def _summands(term: t.Term) -> Sequence[t.Term]:
     if isinstance(term, t.Neg | t.Div) and len(inside := _summands(term.fields[0])) > 1:
         return inside
-    return term.terms if isinstance(term, t.Add) else (term,)
+    return terms_of(term)
 
 
 def _equations(claim: t.Statement) -> Iterator[tuple[Site, t.Term, t.Term]]:

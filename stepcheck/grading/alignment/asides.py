@@ -14,11 +14,11 @@ from stepcheck.grading.alignment.restatements import chains_of
 from stepcheck.grading.alignment.route import Aside, Route
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.links import sign_of
-from stepcheck.grading.operands import factors_of
 from stepcheck.grading.similarity.forms import Form
 from stepcheck.grading.similarity.padding import trimmed
 from stepcheck.grading.similarity.simplicity import regrouped
 from stepcheck.reading import WrittenLine
+from stepcheck.terms.operands import factors_of
 
 N = TypeVar("N", bound=t.Node)
 _MOST_STAGES = 8

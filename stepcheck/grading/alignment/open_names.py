@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from stepcheck import terms as t
 from stepcheck.grading.links import is_true, linked, sign_of
-from stepcheck.grading.operands import product_of
 from stepcheck.reading import Named, WrittenLine
+from stepcheck.terms.operands import product_of
 
 
 def witnesses(lines: Sequence[WrittenLine], known: Collection[t.Node]) -> Iterator[t.Define]:

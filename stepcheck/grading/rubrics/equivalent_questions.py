@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from stepcheck.grading.links import PROPORTIONAL, is_zero, mirrored
-from stepcheck.grading.operands import is_inverse
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.terms import Pow, Term, Zero, as_term, identity
+from stepcheck.terms.operands import is_inverse
 
 
 @lru_cache(maxsize=64)

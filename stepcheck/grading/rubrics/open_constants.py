@@ -7,7 +7,6 @@ from typing import cast
 from stepcheck import terms as t
 from stepcheck.errors import InputError
 from stepcheck.grading.links import holds, is_true, judged, judgement_of
-from stepcheck.grading.operands import sum_of
 from stepcheck.grading.rubrics.file import WrittenQuestion
 from stepcheck.grading.rubrics.question import UpTo, UpToKind
 from stepcheck.grading.similarity.spellings import find_name
@@ -15,6 +14,7 @@ from stepcheck.grading.similarity.up_to_constants import agreements, compared
 from stepcheck.judge import Effort
 from stepcheck.reading import Statements
 from stepcheck.results.judgement import Judgement
+from stepcheck.terms.operands import sum_of
 
 _ASKS_FOR_ORDER = re.compile(r"largest|highest|greatest|maximi[sz]|arg ?max|classif", re.I)
 _CONSTANT = t.scalar(r"\text{const}")

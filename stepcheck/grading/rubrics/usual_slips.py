@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from stepcheck import terms as t
 from stepcheck.grading.links import judgement_of, linked, mirrored
-from stepcheck.grading.operands import factors_of, is_inverse, product_of
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.results.derivation import LinkResult
+from stepcheck.terms.operands import factors_of, is_inverse, product_of
 
 _MOST_SLIPS = 3
 _MOST_TRIES = 3

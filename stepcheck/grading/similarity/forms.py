@@ -13,7 +13,7 @@ from math import prod
 from typing import NamedTuple
 
 from stepcheck import terms as t
-from stepcheck.grading.operands import is_inverse
+from stepcheck.terms.operands import is_inverse
 
 
 class Form(NamedTuple):

@@ -7,7 +7,6 @@ from itertools import product
 from math import prod
 from typing import Literal
 
-from stepcheck.grading.operands import product_of
 from stepcheck.grading.similarity.forms import (
     CHAIN,
     INVERSE,
@@ -24,6 +23,7 @@ from stepcheck.grading.similarity.forms import (
 )
 from stepcheck.grading.similarity.resemblance import name_count, resemblance, skeleton
 from stepcheck.terms import Add, Div, Mul, Neg, Node, Number, Pow, Term, Transpose
+from stepcheck.terms.operands import product_of
 
 WorkShown = Literal["work", "unclear", "padding"]
 _MOST_MONOMIALS = 2000

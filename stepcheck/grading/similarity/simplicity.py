@@ -10,8 +10,8 @@ from collections import Counter
 from functools import lru_cache
 
 from stepcheck import terms as t
-from stepcheck.grading.operands import factors_of, terms_of
 from stepcheck.grading.similarity.forms import CHAIN, NAME, POWER, PRODUCT, SUM, TIMES, TRANSPOSE, Form
+from stepcheck.terms.operands import factors_of, terms_of
 
 _MOST_TERMS = 32
 Degrees = Counter[tuple[str, ...]]

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 
 from stepcheck import terms as t
 from stepcheck.grading.links import is_true
-from stepcheck.grading.operands import product_of, sum_of
 from stepcheck.grading.rubrics.question import UpTo
+from stepcheck.terms.operands import product_of, sum_of
 
 Varies = Callable[[t.Term], bool]
 

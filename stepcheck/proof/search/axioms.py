@@ -8,6 +8,7 @@ from itertools import combinations, islice, permutations
 from stepcheck import terms as t
 from stepcheck.proof.core import side_conditions
 from stepcheck.proof.search import log_determinant, tail_bounds
+from stepcheck.terms.operands import factors_of
 
 _MOST_OF_A_KIND = 8
 
@@ -41,17 +42,13 @@ def _root(term: t.Term) -> t.Term | None:
     return None
 
 
-def _factors(term: t.Term) -> tuple[t.Term, ...]:
-    return term.factors if isinstance(term, t.Mul) else (term,)
-
-
 def _of_sums(parts: list[t.Node]) -> Iterator[t.Statement]:
     """Cauchy-Schwarz: (Σ uv)² <= Σ u² Σ v², also with v = 1."""
     squares = [
         (part.func(factor, *part.children[1:]), root)
         for part in parts
         if isinstance(part, t.Sum)
-        for factor in _factors(part.body)
+        for factor in factors_of(part.body)
         if (root := _root(factor)) is not None
     ]
     for series, u in squares:

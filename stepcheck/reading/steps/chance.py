@@ -9,12 +9,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 from stepcheck import terms as t
 from stepcheck.judge import Effort, judge
 from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.steps import densities
+from stepcheck.reading.steps.attempts import Excuse
 from stepcheck.reading.steps.conditioning import claim_and_definitions, conditions_in, with_conditions
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.results.judgement import Verdict
@@ -25,12 +26,7 @@ _MOMENT = re.compile(rf"\\({'|'.join(_MOMENTS)})_\{{?([a-zA-Z, ]+)\}}?")
 _LETTER = re.compile(r"\\(?!math|bar|hat|tilde|bold|vec)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]")
 
 
-class Unsaid(NamedTuple):
-    why: str
-    missing: tuple[str, ...] = ()  # the givens that would settle the step
-
-
-def caveat(problem: Problem) -> Unsaid | None:
+def caveat(problem: Problem) -> Excuse | None:
     """None if the refuted claim fails whatever the author may have left unsaid."""
     tests = (
         _named_moment,
@@ -49,7 +45,7 @@ def _verdict(
     return judge(change(problem.claim), (*givens, *more), Effort.GLANCE).verdict
 
 
-def _named_moment(problem: Problem) -> Unsaid | None:
+def _named_moment(problem: Problem) -> Excuse | None:
     """A name such as σ_Y, beside a random Y, is seldom defined."""
     defined, random = t.definitions(problem.givens), t.random_names(problem.givens)
     letters = {name.name for name in random}
@@ -62,11 +58,11 @@ def _named_moment(problem: Problem) -> Unsaid | None:
             and name not in stated
             and letters >= set(re.findall(r"\w", found[2]))
         ):
-            return Unsaid(f"nothing says that ${name}$ is a {_MOMENTS[found[1]]}")
+            return Excuse(f"nothing says that ${name}$ is a {_MOMENTS[found[1]]}")
     return None
 
 
-def _unknown_moment(problem: Problem) -> Unsaid | None:
+def _unknown_moment(problem: Problem) -> Excuse | None:
     """A moment is equated to a formula that has none, from a law that was not found or by an estimate."""
     sides = problem.claim.children if isinstance(problem.claim, t.Relation) else ()
     defined, random = t.definitions(problem.givens), t.random_names(problem.givens)
@@ -76,7 +72,7 @@ def _unknown_moment(problem: Problem) -> Unsaid | None:
     averaged = (name for mean in means for name in t.underlying_names(mean, defined) if name in random)
     lawless = next((name for name in averaged if name not in stated), None)
     if lawless is not None and any(t.Gradient in t.kinds_in(mean) for mean in means) and not plain:
-        return Unsaid(f"nothing says how the law of ${lawless}$ depends on its parameters")
+        return Excuse(f"nothing says how the law of ${lawless}$ depends on its parameters")
     if not means or not plain or any(map(t.conditions_of, means)):
         return None
     explicit = t.random_names(given for given, fact in problem.givens.items() if fact and fact.is_explicit)
@@ -88,9 +84,9 @@ def _unknown_moment(problem: Problem) -> Unsaid | None:
     statistics = (name for name in names if name in defined or _is_of_a_sample(name))
     underlying = (each for name in statistics for each in t.underlying_names(name, defined))
     if any(name in random and name not in explicit for name in underlying):
-        return Unsaid("a moment is not random, so the other side may be its estimate")
+        return Excuse("a moment is not random, so the other side may be its estimate")
     if lawless is not None and (problem.constraints.regimes or t.free_names(plain[0])):
-        return Unsaid(f"nothing says which law ${lawless}$ has")
+        return Excuse(f"nothing says which law ${lawless}$ has")
     return None
 
 
@@ -102,7 +98,7 @@ def _is_about_moments(given: t.Statement) -> bool:
     return t.Trait.AVERAGES in t.traits_in(given) or t.Distributed in t.kinds_in(given)
 
 
-def other_parametrisation(problem: Problem) -> Unsaid | None:
+def other_parametrisation(problem: Problem) -> Excuse | None:
     parts = (part for each in (problem.claim, *problem.givens) for part in t.walk(each))
     others = {law: other for law in parts if isinstance(law, t.Law) and (other := _reparametrised(law))}
     if not others:
@@ -113,7 +109,7 @@ def other_parametrisation(problem: Problem) -> Unsaid | None:
 
     if _verdict(problem, changed) is Verdict.REFUTED:
         return None
-    return Unsaid(f"it fails as it was read, but may hold if {next(iter(others.values()))[1]}")
+    return Excuse(f"it fails as it was read, but may hold if {next(iter(others.values()))[1]}")
 
 
 def _reparametrised(law: t.Law) -> tuple[t.Law, str] | None:
@@ -125,7 +121,7 @@ def _reparametrised(law: t.Law) -> tuple[t.Law, str] | None:
     return law.reparametrised()
 
 
-def _unsaid_conditions(problem: Problem) -> Unsaid | None:
+def _unsaid_conditions(problem: Problem) -> Excuse | None:
     """E[Y] is often written for E[Y | X], and noise is seldom said to be independent of what is given."""
     whole = t.And((claim_and_definitions(problem), *problem.givens))
     random, defined = t.random_names(problem.givens), t.definitions(problem.givens)
@@ -146,7 +142,7 @@ def _unsaid_conditions(problem: Problem) -> Unsaid | None:
     if len(free) > 1 and not is_said:
         verdict = _verdict(problem, more=[t.Independent(free)])
         if verdict is Verdict.PROVED:
-            return Unsaid(
+            return Excuse(
                 "it holds only under an independence that is not stated", (str(t.Independent(free)),)
             )
     averaged = {
@@ -172,19 +168,19 @@ def _unsaid_conditions(problem: Problem) -> Unsaid | None:
 
     if fixed and _verdict(problem, as_constants) is not Verdict.REFUTED:
         names = ", ".join(f"${name}$" for name in fixed)
-        return Unsaid(f"it fails as it was read, but may hold if every moment is conditional on {names}")
+        return Excuse(f"it fails as it was read, but may hold if every moment is conditional on {names}")
     return None
 
 
-def _unknown_joint_law(problem: Problem) -> Unsaid | None:
+def _unknown_joint_law(problem: Problem) -> Excuse | None:
     """What the made-up law of the trials takes no account of."""
     values, written = densities.undefined(problem), claim_and_definitions(problem)
     if not values:
         return None
     if t.Trait.AVERAGES in t.traits_in(written):
-        return Unsaid("it is not said how its densities are related to its means")
+        return Excuse("it is not said how its densities are related to its means")
     if len(conventions.ONE_MODEL.intersection(map(densities.law_of, values))) > 1:
-        return Unsaid("it is not said how the densities with different letters are related")
+        return Excuse("it is not said how the densities with different letters are related")
     parts = {part for value in values for part in chain(*t.outcomes(value))}
     pair = None if t.Integral in t.kinds_in(written) else densities.two_values(problem)
     if pair is not None:
@@ -192,10 +188,10 @@ def _unknown_joint_law(problem: Problem) -> Unsaid | None:
         binary = [t.Define(v, found) for v in each if (found := densities.as_binary(v, *pair)) is not None]
         if _verdict(problem, more=binary) is not Verdict.REFUTED:
             name = pair[0].variate.label.removesuffix(" = 0")
-            return Unsaid(f"it may hold if ${name}$ takes no other value", (rf"{name} \in \{{0, 1\}}",))
+            return Excuse(f"it may hold if ${name}$ takes no other value", (rf"{name} \in \{{0, 1\}}",))
     for one, other in combinations(sorted({part.variate.label for part in parts}), 2):
         if _letter(one) == _letter(other) and not (pair and one == pair[0].variate.label):
-            return Unsaid(f"nothing says how ${_shown(one)}$ and ${_shown(other)}$ are related")
+            return Excuse(f"nothing says how ${_shown(one)}$ and ${_shown(other)}$ are related")
     ranged = {given.label for given in problem.givens if isinstance(given, t.TakesValues)}
     # One named region may be the whole space. Several are parts of it.
     is_divided = sum(isinstance(name, t.Region) for name in t.free_names(written)) > 1
@@ -210,7 +206,7 @@ def _unknown_joint_law(problem: Problem) -> Unsaid | None:
                 for part in moving
             )
             if moving and not is_whole:
-                return Unsaid(f"it is not said which values ${_shown(moving[0].variate.label)}$ takes")
+                return Excuse(f"it is not said which values ${_shown(moving[0].variate.label)}$ takes")
     if (
         any(
             part.value is None and ("," in part.variate.label or "\\math" in part.variate.label)
@@ -218,14 +214,14 @@ def _unknown_joint_law(problem: Problem) -> Unsaid | None:
         )
         and len(parts) > 2
     ):
-        return Unsaid("it is not said which of its variables the data are made of")
+        return Excuse("it is not said which of its variables the data are made of")
     if problem.constraints.is_of_unions:
-        return Unsaid("it fails as it was read, but may hold if its events are disjoint")
+        return Excuse("it fails as it was read, but may hold if its events are disjoint")
     defined = t.definitions(problem.givens)
     laws = {name.law for name in defined if isinstance(name, t.Density)}
     stray = next((value for value in values if densities.law_of(value) in laws), None)
     if stray is not None and not isinstance(problem.claim, t.Proportional):
-        return Unsaid(f"${stray}$ has no formula, though other densities of its law have")
+        return Excuse(f"${stray}$ has no formula, though other densities of its law have")
     return None
 
 
@@ -239,7 +235,7 @@ def _shown(label: str) -> str:
     return label.replace("#", "i")
 
 
-def _independent_variates(problem: Problem) -> Unsaid | None:
+def _independent_variates(problem: Problem) -> Excuse | None:
     """Every conditional independence holds where all variates are independent. What fails there is wrong."""
     values = {value.function: densities.general(value) for value in densities.undefined(problem)}
     if not values:
@@ -261,8 +257,8 @@ def _independent_variates(problem: Problem) -> Unsaid | None:
     ):
         for _, (statement, words) in zip(range(_MOST_INDEPENDENCES), _independences(joint), strict=False):
             if _verdict(problem, more=[statement]) is Verdict.PROVED:
-                return Unsaid("it holds only under an independence that is not stated", (words,))
-        return Unsaid(
+                return Excuse("it holds only under an independence that is not stated", (words,))
+        return Excuse(
             "it does not follow from the rules of probability alone, and may rest on an independence"
         )
     flat = [t.Define(value, t.as_term(1)) for value in values.values() if value not in joint]
@@ -271,7 +267,7 @@ def _independent_variates(problem: Problem) -> Unsaid | None:
         and flat
         and _verdict(problem, more=flat) is not Verdict.REFUTED
     ):
-        return Unsaid("it fails as it was read, but may hold for a flat prior")
+        return Excuse("it fails as it was read, but may hold for a flat prior")
     return None
 
 

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from stepcheck import terms as t
+from stepcheck.terms.operands import product_of, sum_of, terms_of
 
 
 def remainder(claim: t.Node) -> t.Relation | None:
@@ -25,13 +26,13 @@ def remainder(claim: t.Node) -> t.Relation | None:
 
 def _peeled(left: t.Term, right: t.Term) -> tuple[t.Term, t.Term] | None:
     if isinstance(left, t.Add) or isinstance(right, t.Add):
-        ours, theirs = (Counter(side.terms if isinstance(side, t.Add) else [side]) for side in (left, right))
+        ours, theirs = (Counter(terms_of(side)) for side in (left, right))
         if ours & theirs:
             return _sum(list((ours - theirs).elements())), _sum(list((theirs - ours).elements()))
     if isinstance(left, t.Mul) and isinstance(right, t.Mul):
         for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
             if left.factors[end] == right.factors[end] and min(len(left.factors), len(right.factors)) > 1:
-                return _product(left.factors[rest]), _product(right.factors[rest])
+                return product_of(left.factors[rest]), product_of(right.factors[rest])
     if type(left) is not type(right) or len(left.children) != len(right.children) or t.binding(left)[0]:
         return None
     match [pair for pair in zip(left.children, right.children, strict=True) if pair[0] != pair[1]]:
@@ -41,8 +42,4 @@ def _peeled(left: t.Term, right: t.Term) -> tuple[t.Term, t.Term] | None:
 
 
 def _sum(terms: Sequence[t.Term]) -> t.Term:
-    return t.Add(tuple(terms)) if terms[1:] else terms[0] if terms else t.as_term(0)
-
-
-def _product(factors: Sequence[t.Term]) -> t.Term:
-    return t.Mul(tuple(factors)) if factors[1:] else factors[0]
+    return sum_of(terms) if terms else t.as_term(0)

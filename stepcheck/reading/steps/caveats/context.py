@@ -60,6 +60,9 @@ def idle_premise(suspect: Suspect) -> str | None:
 
 def other_members(suspect: Suspect) -> str | None:
     """What was said of x_t may be meant for x_{t-1} too."""
+    members = (*suspect.read(t.Member), *suspect.read(t.Apply))
+    if not any(isinstance(child, t.Add) for part in members for child in part.children):
+        return None
     for fact in (*suspect.relevant.conditions, *suspect.relevant.doubtful, *suspect.problem.facts):
         families = {
             key for key, each in fact.constraints.symbols.items() if each.sort in (Sort.FAMILY, Sort.FUNCTION)
@@ -67,9 +70,7 @@ def other_members(suspect: Suspect) -> str | None:
         is_an_equation = fact.role not in NOTATION and not (
             fact.is_explicit or fact.is_inequality or fact.constraints.averaged
         )
-        sides = [part for part in t.walk(suspect.problem.claim) if isinstance(part, t.Member | t.Apply)]
-        is_shifted = any(isinstance(child, t.Add) for part in sides for child in part.children)
-        if is_an_equation and families & suspect.differing and is_shifted:
+        if is_an_equation and families & suspect.differing:
             return f"it may rest on line {fact.span.line}, taken for other indices or arguments"
     return None
 

@@ -52,13 +52,9 @@ def guessed_chance(suspect: Suspect) -> str | None:
     guessed = [given.subject for given, fact in givens if isinstance(given, t.Random) and fact is None]
     return (
         "nothing says which of its names are random"
-        if guessed[1:] or (guessed and _has_calls(suspect))
+        if guessed[1:] or (guessed and suspect.read(t.Apply))
         else None
     )
-
-
-def _has_calls(suspect: Suspect) -> bool:
-    return t.Apply in t.kinds_in(suspect.problem.claim)
 
 
 def vanishing_terms(suspect: Suspect) -> str | None:
@@ -72,13 +68,11 @@ def vanishing_terms(suspect: Suspect) -> str | None:
 
 
 def unsaid_in_a_model(suspect: Suspect) -> Excuse | None:
-    found = chance.caveat(suspect.problem)
-    return found and Excuse(*found)
+    return chance.caveat(suspect.problem)
 
 
 def other_parametrisation(suspect: Suspect) -> Excuse | None:
-    found = chance.other_parametrisation(suspect.problem)
-    return found and Excuse(*found)
+    return chance.other_parametrisation(suspect.problem)
 
 
 def unsaid_given(suspect: Suspect) -> Excuse | None:
