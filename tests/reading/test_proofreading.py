@@ -27,7 +27,7 @@ SLIPS = {
         (r"\int g(u) q(u) du = <<\int|>> r(u) du", "du"),
         (r"c + \int_c^\infty e^{-u} du / q = c + e^{-c} <<|du>> / q", "du"),
     ],
-    "a doubled transpose": [(r"q = v' <<v|v'>> w", r"v' v'")],
+    "a doubled transpose": [(r"q = v' A v w + v' <<v|v'>> w", r"v' v'")],
     "a doubled logarithm": [(r"D = \log \frac{1}{q} = -\log <<|\log>> q", r"\log \log")],
     "an index bound twice": [(r"s = \sum_{i=1}^m \sum_{<<j|i>>=1}^n a_{ij}", r"\sum_{i=1}^n")],
     "a sum over the wrong index": [

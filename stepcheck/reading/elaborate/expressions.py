@@ -74,6 +74,8 @@ def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
             if degree is None:
                 return combined(base.pair, terms.Sqrt, base)
             return combined(base.pair, _root, base, constraints.scalar(degree))
+        case tree.Factorial(tree.Factorial()):
+            raise NotRead("a double factorial is not understood", node.span)
         case tree.Factorial(body):
             return combined(UNIT, _factorial, constraints.scalar(body))
         case tree.Binomial(top, bottom):

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from itertools import pairwise
 
 from stepcheck.reading.elaborate.names import bare, letters_in, lone
 from stepcheck.reading.latex.source.document import Formula, GivenComment, Item, Prose
@@ -20,6 +21,7 @@ _LETTER_AMONG_WORDS = re.compile(r"(?<![\w'â€™.])([b-zB-HJ-Z])(?:-?th)?(?![\w'â€
 class Mention(Enum):
     WRITTEN = auto()  # anywhere in a formula
     NAMED = auto()  # on its own, as in "for each $k$", or with a value, a range or a law
+    TRANSPOSED = auto()  # it opens a form such as v'Aw, so its prime is no derivative or label
     VALUED = auto()  # alone on one side of an equation with other letters; by outline, as x_# for x_1
 
 
@@ -48,6 +50,7 @@ class MentionIndex:
         self._note(Mention.NAMED, _LETTER_AMONG_WORDS.findall(f"{clause.before} {clause.after}"))
         self._note(Mention.NAMED, (letter for each in clause.ranges for letter in letters_in(each)))
         self._note(Mention.NAMED, _letters_of(listed(sides[0])))
+        self._note(Mention.TRANSPOSED, _openers_of_forms(clause))
         is_equation = any(relation.sign in EQUALS for relation in clause.chain.relations)
         if is_equation and all(map(letters_in, sides)):
             self._note(Mention.VALUED, (name.outline for name in map(lone, sides) if name))
@@ -60,3 +63,11 @@ class MentionIndex:
 
 def _letters_of(nodes: Iterable[tree.Expr]) -> list[str]:
     return [base.text for node in nodes if isinstance(base := bare(node), tree.Name)]
+
+
+def _openers_of_forms(clause: tree.Clause) -> Iterator[str]:
+    products = (part.factors[:-1] for part in tree.walk(clause) if isinstance(part, tree.Product))
+    for first, second in (pair for factors in products for pair in pairwise(factors)):
+        match first, bare(second):
+            case tree.Transpose(tree.Name(letter)), tree.Name(matrix) if matrix.lstrip("\\")[:1].isupper():
+                yield letter

@@ -9,6 +9,9 @@ from stepcheck.reading.elaborate.names import factors_of, integer, joined, lone,
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.proofreading.binding import is_d, terms_of
 from stepcheck.reading.proofreading.line import ChainLine, Misprint, quoted
+from stepcheck.reading.proofreading.mentions import Mention
+
+_FORMS_IN_SIGHT = 12  # formulas on either side
 
 
 def broken_side(line: ChainLine) -> Iterator[Misprint]:
@@ -63,10 +66,12 @@ def doubled_logarithm(line: ChainLine) -> Iterator[Misprint]:
 
 
 def doubled_transpose(line: ChainLine) -> Iterator[Misprint]:
-    """v'v'w, which fits no vector v. The y'y' of derivatives ends its product."""
+    """v'v'w, which fits no vector v. A prime is a transpose only where a form such as v'Aw shows it."""
     for product in (part for part in line.side.parts if isinstance(part, tree.Product)):
         for first, second in pairwise(product.factors[:-1]):
-            name = lone(first.base) if isinstance(first, tree.Transpose) and first == second else None
-            if name and name.name.text.islower() and name.name.text not in ("f", "g", "h"):
+            if not (isinstance(first, tree.Transpose) and first == second and (name := lone(first.base))):
+                continue
+            forms = line.mentions.count(Mention.TRANSPOSED, name.name.text, line.formula, _FORMS_IN_SIGHT)
+            if name.name.text.islower() and (forms or first.mark != "'"):
                 message = f"{quoted(first)} is a row, and cannot multiply itself"
                 yield Misprint(message, first.span.to(second.span))

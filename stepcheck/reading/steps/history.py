@@ -49,7 +49,7 @@ class History:
         self.stationary: deque[Link] = deque(maxlen=_REMEMBERED)
         self.has_other_logarithms = False
         self._places = {formula: place for place, formula in enumerate(formulas)}
-        self._mentions = first_mentions(formulas)
+        environment.first_mentions = first_mentions(formulas)
 
     def new_part(self) -> None:
         for memory in (
@@ -97,7 +97,7 @@ class History:
 
     def is_introduced(self, symbol: Symbol, link: Link) -> bool:
         """Whether a name has been met before, or is explained soon after."""
-        first = self._mentions.get(symbol.name.outline)
+        first = self.environment.first_mentions.get(symbol.name.outline)
         return symbol.key in self.seen or (
             first is not None and first <= self._places[link.formula] + _EXPLAINED_WITHIN
         )

@@ -3,30 +3,34 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 
 from stepcheck import terms as t
 from stepcheck.reading.steps.instantiation import Problem
 
-_SPELLED = re.compile(r"\\(mu|sigma|rho)(?:_\{?([A-Z]),? ?([A-Z])?\}?)?")
+_SPELLED = re.compile(r"\\(mu|sigma|rho)_\{?([A-Z]),? ?([A-Z])?\}?")
 
 
-def define_named_moments(problem: Problem) -> None:
-    """Only of random scalars, and only names of which no given speaks."""
+def define_named_moments(problem: Problem, introduced: Container[str]) -> None:
+    """Only of random scalars, and only names of which neither a given nor the text speaks.
+
+    `introduced` has the outlines of the names that the text writes alone, or on the left of a relation.
+    """
     random = {
         each.name: each
         for each in t.random_names(problem.givens)
         if isinstance(each, t.Var) and each.is_scalar
     }
     spoken_of = {name for given in problem.givens for name in t.free_names(given)}
-    names = [each for each in t.free_names(problem.claim) if isinstance(each, t.Var) and each.is_scalar]
-    spelled = {name: found for name in names if (found := _SPELLED.fullmatch(name.name))}
-    deviations = [found[2] for found in spelled.values() if found[1] == "sigma" and found[2] and not found[3]]
-    for name, found in spelled.items():
-        # A bare ρ beside two standard deviations is the correlation of their variables.
-        letters = list(filter(None, found.groups()[1:])) or (deviations if found[1] == "rho" else [])
-        if name in spoken_of or not random.keys() >= set(letters):
+    in_words = {each.latex for each in problem.symbols.values() if each.name.outline in introduced}
+    names = (each for each in t.free_names(problem.claim) if isinstance(each, t.Var) and each.is_scalar)
+    for name in names:
+        found = _SPELLED.fullmatch(name.name)
+        if found is None or name in spoken_of or name.name in in_words:
             continue
-        if (value := _moment(found[1], [random[letter] for letter in letters])) is not None:
+        letters = list(filter(None, found.groups()[1:]))
+        value = _moment(found[1], [random[each] for each in letters]) if random.keys() >= {*letters} else None
+        if value is not None:
             problem.givens[t.Define(name, value)] = None
 
 

@@ -28,7 +28,7 @@ def complete(environment: Environment, problem: Problem) -> None:
         for given in terms.with_independence(explicit)[len(explicit) :]:
             problem.givens[given] = None
         _add_random_names(environment, problem)
-        define_named_moments(problem)
+        define_named_moments(problem, environment.first_mentions)
         conditioning.write_out_functions_of_chance(problem)
         conditioning.put_variables_for_values(problem)
         conditioning.settle_subscripts(problem)
