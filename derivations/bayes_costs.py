@@ -1,13 +1,9 @@
 """The Bayes rule when the two mistakes have different costs."""
 
+from derivations import notation
 from derivations.errata.procedures import BAYES_COSTS
 from derivations.notation import (
-    COSTS,
-    DENSITIES,
-    PRIORS,
     R2,
-    RISKS,
-    RIVAL_RISKS,
     L,
     L_star,
     R1_star,
@@ -15,7 +11,6 @@ from derivations.notation import (
     bayes_regions,
     c12,
     c21,
-    notes,
     over,
     p1,
     p2,
@@ -39,12 +34,12 @@ derivation = Derivation(
     "The Bayes rule with costs",
     statement=r"With any positive costs the expected loss is least when $R_1$ is the region "
     r"$p_1(x)/p_2(x) \ge q_2 c(1|2)/(q_1 c(2|1))$.",
-    givens=[*PRIORS, *COSTS, *DENSITIES, Define(g(x), first - second)],
+    givens=[*notation.PRIORS, *notation.COSTS, *notation.DENSITIES, Define(g(x), first - second)],
     side_conditions=[
         r"The ratio form needs $p_2(x) > 0$ and $q_1 c(2|1) > 0$. The form $g(x) \ge 0$ needs neither.",
         "Ties are given to $R_1$.",
     ],
-    source=notes("156–168"),
+    source=notation.notes("156–168"),
     errata=BAYES_COSTS,
 )
 
@@ -53,8 +48,8 @@ derivation.part(
     [
         *bayes_regions(g(x), as_term(0)),
         partition(R1_star, R2_star),
-        *RISKS,
-        *RIVAL_RISKS,
+        *notation.RISKS,
+        *notation.RIVAL_RISKS,
         Define(L, q1 * r1 + q2 * r2),
         Define(L_star, q1 * r1_star + q2 * r2_star),
     ],

@@ -1,22 +1,8 @@
 """The mean, the variance and the law of the discriminant U under each population."""
 
+from derivations import notation
 from derivations.errata.discriminant import DISCRIMINANT_MOMENTS
-from derivations.notation import (
-    DELTA_IS_SQUARED,
-    DISCRIMINANT,
-    DISTANCE,
-    Delta,
-    Sigma,
-    U,
-    delta,
-    form,
-    half,
-    mu1,
-    mu2,
-    notes,
-    outer,
-    x,
-)
+from derivations.notation import Delta, Sigma, U, delta, form, half, mu1, mu2, outer, x
 from stepcheck.derivation import Derivation
 from stepcheck.terms import Distributed, Expectation, Normal, Term, Variance
 
@@ -25,13 +11,13 @@ derivation = Derivation(
     "The distribution of the discriminant",
     statement=r"$U \sim N(\Delta/2, \Delta)$ under $\pi_1$ and $U \sim N(-\Delta/2, \Delta)$ under $\pi_2$, "
     r"where $\Delta$ is the squared Mahalanobis distance.",
-    givens=[*DISTANCE, DISCRIMINANT],
+    givens=[*notation.DISTANCE, notation.DISCRIMINANT],
     side_conditions=[
-        DELTA_IS_SQUARED + r" The standard deviation of $U$ is $\sqrt{\Delta}$.",
+        notation.DELTA_IS_SQUARED + r" The standard deviation of $U$ is $\sqrt{\Delta}$.",
         r"The means must differ, or $U$ is the constant 0.",
         "The mean and the variance need only the first two moments of $x$. The law needs normality.",
     ],
-    source=notes("224–298"),
+    source=notation.notes("224–298"),
     errata=DISCRIMINANT_MOMENTS,
 )
 W = Sigma.inv

@@ -1,13 +1,7 @@
 """The two probabilities of error of the rule U ≥ c, and the cut-off of least expected cost."""
 
+from derivations import notation
 from derivations.notation import (
-    BAYES_CUTOFF,
-    COSTS,
-    DELTA_IS_SQUARED,
-    DISCRIMINANT,
-    DISTANCE,
-    NOT_IN_THE_NOTES,
-    PRIORS,
     Delta,
     L,
     Sigma,
@@ -49,12 +43,12 @@ derivation = Derivation(
     r"$\pi_1$ and $\Phi(-(c + \Delta/2)/\sqrt{\Delta})$ under $\pi_2$, where $\Delta$ is the squared "
     r"Mahalanobis distance. At $c = 0$ both are $\Phi(-\sqrt{\Delta}/2)$.",
     side_conditions=[
-        DELTA_IS_SQUARED,
+        notation.DELTA_IS_SQUARED,
         "The populations are normal, with known parameters and different means.",
     ],
-    source=NOT_IN_THE_NOTES,
+    source=notation.NOT_IN_THE_NOTES,
 )
-DISTINCT = [*DISTANCE, DISCRIMINANT, unequal(delta, 0)]
+DISTINCT = [*notation.DISTANCE, notation.DISCRIMINANT, unequal(delta, 0)]
 root = Sqrt(Delta)
 
 derivation.part("Under population 1", [*DISTINCT, Distributed(x, Normal(mu1, Sigma))])
@@ -89,8 +83,8 @@ derivation.part(
     "The expected cost",
     [
         Delta > 0,
-        *PRIORS,
-        *COSTS,
+        *notation.PRIORS,
+        *notation.COSTS,
         Define(L, q1 * r1 + q2 * r2),
         Define(r1, c21 * type_one(c)),
         Define(r2, c12 * type_two(c)),
@@ -105,5 +99,5 @@ derivation.chain(Gradient(L, c), "slope").eq(
 (
     derivation.suppose(equal(q1 * c21 * Exp(c) - q2 * c12, 0), "best_cutoff")
     .iff(equal(Exp(c), q2 * c12 / (q1 * c21)), "the slope has the sign of its first factor, which increases")
-    .iff(equal(c, BAYES_CUTOFF.value), "take logarithms")
+    .iff(equal(c, notation.BAYES_CUTOFF.value), "take logarithms")
 )

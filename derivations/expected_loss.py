@@ -1,17 +1,14 @@
 """The expected loss of a procedure, its conditional risks, and admissibility."""
 
+from derivations import notation
 from derivations.errata.procedures import EXPECTED_LOSS
 from derivations.notation import (
-    COSTS,
-    DENSITIES,
-    PRIORS,
     R1,
     R2,
     L,
     L_star,
     c12,
     c21,
-    notes,
     over,
     p1,
     p2,
@@ -35,19 +32,19 @@ derivation = Derivation(
     "The expected loss of a procedure",
     statement=r"A procedure $R$ classifies $x$ into $\pi_i$ when it falls in $R_i$. Its expected loss is "
     r"$L = q_1 c(2|1) P(2|1,R) + q_2 c(1|2) P(1|2,R)$, and a procedure that makes $L$ least is admissible.",
-    givens=[*PRIORS, *COSTS, Define(L, q1 * r1 + q2 * r2)],
+    givens=[*notation.PRIORS, *notation.COSTS, Define(L, q1 * r1 + q2 * r2)],
     side_conditions=[
         "$R_1$ and $R_2$ partition the space, and a correct decision costs nothing.",
         "Admissibility needs both priors to be positive.",
     ],
-    source=notes("56–110"),
+    source=notation.notes("56–110"),
     errata=EXPECTED_LOSS,
 )
 
 derivation.part(
     "Probabilities and risks",
     [
-        *DENSITIES,
+        *notation.DENSITIES,
         partition(R1, R2),
         Define(P11, over(R1, p1(x))),
         Define(P21, over(R2, p1(x))),

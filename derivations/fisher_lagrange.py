@@ -1,24 +1,8 @@
 """Fisher's discriminant: the stationary point by Lagrange, and that it is the maximum by Cauchy–Schwarz."""
 
+from derivations import notation
 from derivations.errata.fisher import FISHER_LAGRANGE
-from derivations.notation import (
-    DELTA_IS_SQUARED,
-    DISTANCE,
-    SHORT_NOTES,
-    Delta,
-    Sigma,
-    c,
-    delta,
-    form,
-    l,
-    lam,
-    mu1,
-    mu2,
-    notes,
-    outer,
-    p,
-    x,
-)
+from derivations.notation import Delta, Sigma, c, delta, form, l, lam, mu1, mu2, outer, p, x
 from stepcheck.derivation import Derivation
 from stepcheck.terms import (
     Define,
@@ -44,15 +28,15 @@ derivation = Derivation(
     "Fisher's linear discriminant",
     statement=r"Of all linear functions $l'x$, the one that best separates the populations has "
     r"$l \propto \Sigma^{-1}\delta$. Its criterion $Q$ is then $\Delta$, the squared Mahalanobis distance.",
-    givens=[*DISTANCE, Define(Q, (l.T * delta) ** 2 / (l.T * Sigma * l))],
+    givens=[*notation.DISTANCE, Define(Q, (l.T * delta) ** 2 / (l.T * Sigma * l))],
     side_conditions=[
-        DELTA_IS_SQUARED,
+        notation.DELTA_IS_SQUARED,
         r"The means must differ and $l \ne 0$. Normality is not needed, only a common covariance matrix.",
         r"Lagrange's method finds only stationary points. The other branch, $\delta'l = 0$ with "
         r"$\lambda = 0$, is the minimum.",
         "The criterion fixes $l$ only up to a non-zero scale. A rule for classifying needs a positive one.",
     ],
-    source=f"{notes('300–355')}; {notes('25–61', SHORT_NOTES)}",
+    source=f"{notation.notes('300–355')}; {notation.notes('25–61', notation.SHORT_NOTES)}",
     errata=FISHER_LAGRANGE,
 )
 
@@ -122,9 +106,9 @@ derivation.part("It is the maximum", [unequal(l, 0)], "No direction does better 
         Mul((l.T * Sigma * l, form(delta, Sigma))) / (l.T * Sigma * l),
         "the Cauchy–Schwarz inequality",
         marks=3,
-        at=notes(53, SHORT_NOTES),
+        at=notation.notes(53, notation.SHORT_NOTES),
     )
-    .eq(Delta, "cancel the variance", marks=1, at=notes(53, SHORT_NOTES))
+    .eq(Delta, "cancel the variance", marks=1, at=notation.notes(53, notation.SHORT_NOTES))
 )
 
 derivation.part(

@@ -1,24 +1,7 @@
 """When the likelihood-ratio rule is the plug-in rule."""
 
-from derivations.notation import (
-    DIFFERENCE,
-    N1,
-    N2,
-    NEW_POINT,
-    NOT_IN_THE_NOTES,
-    PLUG_IN,
-    S_IS_INVERTIBLE,
-    SIZES,
-    C,
-    S,
-    V,
-    a1,
-    a2,
-    form,
-    n,
-    u1,
-    u2,
-)
+from derivations import notation
+from derivations.notation import N1, N2, C, S, V, a1, a2, form, n, u1, u2
 from stepcheck.derivation import Derivation
 from stepcheck.terms import Define, Iff, definite, equal
 
@@ -28,12 +11,20 @@ derivation = Derivation(
     statement=r"At the threshold 1 the likelihood-ratio rule is "
     r"$a_2 u_2'S^{-1}u_2 \ge a_1 u_1'S^{-1}u_1$. When $N_1 = N_2$ this is the plug-in rule $V \ge 0$. "
     "Otherwise its boundary is quadratic.",
-    givens=[SIZES[0], n > 0, definite(S), Define(C, n * S), DIFFERENCE, PLUG_IN, *NEW_POINT],
+    givens=[
+        notation.SIZES[0],
+        n > 0,
+        definite(S),
+        Define(C, n * S),
+        notation.DIFFERENCE,
+        notation.PLUG_IN,
+        *notation.NEW_POINT,
+    ],
     side_conditions=[
         "The two rules agree at every $x$ when $N_1 = N_2$, the threshold is 1 and the cut-off is 0.",
-        S_IS_INVERTIBLE,
+        notation.S_IS_INVERTIBLE,
     ],
-    source=NOT_IN_THE_NOTES,
+    source=notation.NOT_IN_THE_NOTES,
 )
 first, second = form(u1, S), form(u2, S)
 favours_first = (1 + a2 * u2.T * C.inv * u2) / (1 + a1 * u1.T * C.inv * u1) >= 1

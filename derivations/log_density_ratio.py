@@ -1,30 +1,8 @@
 """From the two normal densities to the linear discriminant and its regions."""
 
+from derivations import notation
 from derivations.errata.discriminant import LOG_DENSITY_RATIO
-from derivations.notation import (
-    BAYES_CUTOFF,
-    COSTS,
-    DELTA,
-    DISCRIMINANT,
-    NORMAL_DENSITIES,
-    PRIORS,
-    Sigma,
-    U,
-    c,
-    c12,
-    c21,
-    form,
-    half,
-    k,
-    mu1,
-    mu2,
-    notes,
-    p1,
-    p2,
-    q1,
-    q2,
-    x,
-)
+from derivations.notation import Sigma, U, c, c12, c21, form, half, k, mu1, mu2, p1, p2, q1, q2, x
 from stepcheck.derivation import Derivation
 from stepcheck.terms import Exp, Iff, Log, definite
 
@@ -33,13 +11,13 @@ derivation = Derivation(
     "The log density ratio is linear",
     statement=r"For two normal populations with one covariance matrix, $\log(p_1(x)/p_2(x))$ is the linear "
     r"discriminant $U$. The region $p_1(x)/p_2(x) \ge k$ is the half-space $U \ge \log k$.",
-    givens=[definite(Sigma), *NORMAL_DENSITIES, DELTA, DISCRIMINANT],
+    givens=[definite(Sigma), *notation.NORMAL_DENSITIES, notation.DELTA, notation.DISCRIMINANT],
     side_conditions=[
         r"Both populations have the same $\Sigma$. With two covariance matrices the terms in "
         r"$x'\Sigma^{-1}x$ do not cancel, and the boundary is quadratic.",
         r"The logarithm needs a positive threshold $k$. Ties are given to $R_1$.",
     ],
-    source=notes("179–222"),
+    source=notation.notes("179–222"),
     errata=LOG_DENSITY_RATIO,
 )
 W = Sigma.inv
@@ -92,7 +70,7 @@ derivation.claim(
 
 derivation.part(
     "The Bayes cut-off",
-    [*PRIORS, *COSTS, BAYES_CUTOFF],
+    [*notation.PRIORS, *notation.COSTS, notation.BAYES_CUTOFF],
     "The priors and costs of the Bayes rule fix the threshold.",
 )
 derivation.chain(c, "cutoff").eq(

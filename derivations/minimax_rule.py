@@ -1,13 +1,7 @@
 """The minimax rule is the Bayes rule whose two risks are equal."""
 
+from derivations import notation
 from derivations.notation import (
-    BAYES_CUTOFF,
-    COSTS,
-    DELTA_IS_SQUARED,
-    DENSITIES,
-    PRIORS,
-    RISKS,
-    RIVAL_RISKS,
     Delta,
     R1_star,
     R2_star,
@@ -15,7 +9,6 @@ from derivations.notation import (
     c,
     c12,
     c21,
-    notes,
     p1,
     p2,
     partition,
@@ -41,24 +34,24 @@ derivation = Derivation(
     r"populations its cut-off solves "
     r"$c(2|1) \Phi((c - \Delta/2)/\sqrt{\Delta}) = c(1|2) \Phi(-(c + \Delta/2)/\sqrt{\Delta})$, where "
     r"$\Delta$ is the squared Mahalanobis distance.",
-    givens=COSTS,
+    givens=notation.COSTS,
     side_conditions=[
-        DELTA_IS_SQUARED,
+        notation.DELTA_IS_SQUARED,
         "The means must differ. The equation then has exactly one root, which is 0 for equal costs.",
         "The notes define the rule. They give neither the argument nor the equation.",
     ],
-    source=notes("170–177"),
+    source=notation.notes("170–177"),
 )
 
 derivation.part(
     "A lower bound on the larger risk",
     [
-        *PRIORS,
-        *DENSITIES,
+        *notation.PRIORS,
+        *notation.DENSITIES,
         *bayes_regions(c21 * q1 * p1(x), c12 * q2 * p2(x)),
         partition(R1_star, R2_star),
-        *RISKS,
-        *RIVAL_RISKS,
+        *notation.RISKS,
+        *notation.RIVAL_RISKS,
     ],
     "Let $R$ be the Bayes rule for any priors, and $R^*$ any procedure.",
 )
@@ -81,7 +74,9 @@ derivation.part(
     [Define(q1, c12 / (c12 + c21 * Exp(c))), Define(q2, 1 - q1)],
     r"For normal populations the rule $U \ge c$ is the Bayes rule for these priors.",
 )
-derivation.chain(BAYES_CUTOFF.value, "least_favourable").eq(Log(Exp(c)), "put in the priors").eq(c, "cancel")
+derivation.chain(notation.BAYES_CUTOFF.value, "least_favourable").eq(Log(Exp(c)), "put in the priors").eq(
+    c, "cancel"
+)
 
 derivation.part(
     "The cut-off equation",

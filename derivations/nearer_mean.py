@@ -1,20 +1,8 @@
 """Assigning x to the nearer projected mean is the rule U ≥ 0."""
 
+from derivations import notation
 from derivations.errata.fisher import NEARER_MEAN
-from derivations.notation import (
-    DELTA_IS_SQUARED,
-    DISCRIMINANT,
-    DISTANCE,
-    SHORT_NOTES,
-    Delta,
-    Sigma,
-    U,
-    delta,
-    mu1,
-    mu2,
-    notes,
-    x,
-)
+from derivations.notation import Delta, Sigma, U, delta, mu1, mu2, x
 from stepcheck.derivation import Derivation
 from stepcheck.terms import Define, Distributed, Expectation, Moments, scalar, unequal
 
@@ -27,18 +15,18 @@ derivation = Derivation(
     statement=r"Fisher's discriminant $y$ has means $m_1$ and $m_2$, which differ by the squared Mahalanobis "
     r"distance $\Delta$. Assigning $x$ to the nearer of them is the rule $U \ge 0$.",
     givens=[
-        *DISTANCE,
-        DISCRIMINANT,
+        *notation.DISTANCE,
+        notation.DISCRIMINANT,
         Define(y, delta.T * W * x),
         Define(m1, delta.T * W * mu1),
         Define(m2, delta.T * W * mu2),
     ],
     side_conditions=[
-        DELTA_IS_SQUARED,
+        notation.DELTA_IS_SQUARED,
         "Normality is not needed, only the two means and a common covariance matrix.",
         r"$m_1 = m_2$ means that the populations have the same mean, and the rule then decides nothing.",
     ],
-    source=notes("63–71", SHORT_NOTES),
+    source=notation.notes("63–71", notation.SHORT_NOTES),
     errata=NEARER_MEAN,
 )
 

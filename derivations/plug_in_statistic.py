@@ -1,18 +1,10 @@
 """The discriminant with estimates in place of the parameters."""
 
+from derivations import notation
 from derivations.errata.samples import PLUG_IN_STATISTIC
 from derivations.notation import (
-    D_IS_SQUARED,
-    DIFFERENCE,
     N1,
     N2,
-    NEW_POINT,
-    NORMAL_SAMPLES,
-    PLUG_IN,
-    S_IS_INVERTIBLE,
-    SAMPLE_DISTANCE,
-    SAMPLES,
-    SIZES,
     S,
     Sigma,
     V,
@@ -25,7 +17,6 @@ from derivations.notation import (
     mu1,
     mu2,
     n,
-    notes,
     outer,
     scatter1,
     scatter2,
@@ -46,17 +37,17 @@ derivation = Derivation(
     statement=r"With the parameters unknown, put the unbiased estimates $\bar{x}^{(1)}$, $\bar{x}^{(2)}$ "
     r"and $S$ into $U$. The result $V = x'S^{-1}d - \tfrac12 (\bar{x}^{(1)} + \bar{x}^{(2)})'S^{-1}d$ is "
     "positive where $x$ is nearer to the first sample's mean, in the metric of $S$.",
-    givens=[*SIZES, DIFFERENCE],
+    givens=[*notation.SIZES, notation.DIFFERENCE],
     side_conditions=[
-        S_IS_INVERTIBLE,
-        D_IS_SQUARED,
+        notation.S_IS_INVERTIBLE,
+        notation.D_IS_SQUARED,
         r"$V$ is not an unbiased estimate of $U$, and the rule $V \ge c$ is best only in the limit.",
     ],
-    source=notes("357–374"),
+    source=notation.notes("357–374"),
     errata=PLUG_IN_STATISTIC,
 )
 
-derivation.part("The estimates are unbiased", [*NORMAL_SAMPLES, *SAMPLES])
+derivation.part("The estimates are unbiased", [*notation.NORMAL_SAMPLES, *notation.SAMPLES])
 (
     derivation.chain(Expectation(xbar1), "unbiased_mean")
     .eq(sum1(Expectation(x1[alpha])) / N1, "the mean is linear")
@@ -74,7 +65,10 @@ about_means = scatter1(mu1) - N1 * outer(xbar1 - mu1) + scatter2(mu2) - N2 * out
     .eq(Sigma, "this is why the divisor is $N_1 + N_2 - 2$", at=365)
 )
 
-derivation.part("The statistic", [*SAMPLE_DISTANCE, PLUG_IN, *NEW_POINT[:2], Define(l, S.inv * d)])
+derivation.part(
+    "The statistic",
+    [*notation.SAMPLE_DISTANCE, notation.PLUG_IN, *notation.NEW_POINT[:2], Define(l, S.inv * d)],
+)
 midpoint = half * (xbar1 + xbar2)
 derivation.chain(l, "coefficient").eq(
     S.inv * (xbar1 - xbar2), "the sample discriminant's coefficient", at=371

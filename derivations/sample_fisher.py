@@ -1,23 +1,8 @@
 """The ratio of the variation between the samples to that within is greatest at l ∝ S⁻¹d."""
 
+from derivations import notation
 from derivations.errata.fisher import SAMPLE_FISHER
-from derivations.notation import (
-    D2,
-    D_IS_SQUARED,
-    S_IS_INVERTIBLE,
-    SAMPLE_DISTANCE,
-    SIZES,
-    S,
-    c,
-    d,
-    form,
-    k,
-    l,
-    lam,
-    n,
-    notes,
-    x,
-)
+from derivations.notation import D2, S, c, d, form, k, l, lam, n, x
 from stepcheck.derivation import Derivation
 from stepcheck.terms import Define, Gradient, Proportional, equal, scalar, unequal
 
@@ -29,13 +14,13 @@ derivation = Derivation(
     "Fisher's criterion in the samples",
     statement=r"The mean square between the samples, divided by that within them, is "
     r"$Q = k(l'd)^2/(l'Sl)$. It is greatest at $l \propto S^{-1}d$, where it equals $kD^2$.",
-    givens=[*SIZES, *SAMPLE_DISTANCE, Define(Q, k * (l.T * d) ** 2 / (l.T * S * l))],
+    givens=[*notation.SIZES, *notation.SAMPLE_DISTANCE, Define(Q, k * (l.T * d) ** 2 / (l.T * S * l))],
     side_conditions=[
-        D_IS_SQUARED + " So $kD^2$ is Hotelling's $T^2$.",
-        S_IS_INVERTIBLE,
+        notation.D_IS_SQUARED + " So $kD^2$ is Hotelling's $T^2$.",
+        notation.S_IS_INVERTIBLE,
         r"The sample means must differ and $l \ne 0$. The stationary points with $d'l = 0$ are the minimum.",
     ],
-    source=notes("387–477"),
+    source=notation.notes("387–477"),
     errata=SAMPLE_FISHER,
 )
 

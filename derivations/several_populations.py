@@ -1,40 +1,21 @@
 """The Bayes rule for J populations with a matrix of costs."""
 
 from derivations.notation import SHORT_NOTES, Sigma, form, half, notes, one, p, x
+from stepcheck import terms as t
 from stepcheck.derivation import Derivation
-from stepcheck.terms import (
-    Count,
-    Define,
-    ForAll,
-    ForEvery,
-    Function,
-    Index,
-    Indicator,
-    Integral,
-    Log,
-    NormalDensity,
-    Region,
-    Statement,
-    Sum,
-    Term,
-    Zero,
-    definite,
-    equal,
-    family,
-)
 
-J, i, j = Count("J"), Index("i"), Index("j")
-q, cost, mu = family("q_{#1}"), family("c(#1|#2)"), family(r"\mu^{(#1)}", p)
-density, h, m = Function("p_{#1}"), Function("h_{#1}"), Function("m")
-R = Region("R_{#1}")
+J, i, j = t.Count("J"), t.Index("i"), t.Index("j")
+q, cost, mu = t.family("q_{#1}"), t.family("c(#1|#2)"), t.family(r"\mu^{(#1)}", p)
+density, h, m = t.Function("p_{#1}"), t.Function("h_{#1}"), t.Function("m")
+R = t.Region("R_{#1}")
 
 
-def over_all(body: Term, index: Index) -> Term:
-    return Sum(body, index, one, J)
+def over_all(body: t.Term, index: t.Index) -> t.Term:
+    return t.Sum(body, index, one, J)
 
 
-def for_each(statement: Statement, index: Index) -> Statement:
-    return ForAll(statement, index, one, J)
+def for_each(statement: t.Statement, index: t.Index) -> t.Statement:
+    return t.ForAll(statement, index, one, J)
 
 
 derivation = Derivation(
@@ -49,19 +30,19 @@ derivation = Derivation(
     ],
     source=notes("15 and 77", SHORT_NOTES) + ", which name the costs but derive no rule",
 )
-LOCAL_COST = Define(h(i, x), over_all(q[j] * cost[i, j] * density(j, x), j))
-PARTITION = ForEvery(equal(over_all(R(i, x), i), 1), x)
+LOCAL_COST = t.Define(h(i, x), over_all(q[j] * cost[i, j] * density(j, x), j))
+PARTITION = t.ForEvery(t.equal(over_all(R(i, x), i), 1), x)
 
 derivation.part("The expected loss", [LOCAL_COST])
-by_region = over_all(Integral(h(i, x), x, R(i, x)), i)
+by_region = over_all(t.Integral(h(i, x), x, R(i, x)), i)
 (
     derivation.chain(
-        over_all(q[j] * over_all(cost[i, j] * Integral(density(j, x), x, R(i, x)), i), j),
+        over_all(q[j] * over_all(cost[i, j] * t.Integral(density(j, x), x, R(i, x)), i), j),
         "loss",
         question="Write the expected loss as one integral over each region.",
     )
     .eq(
-        over_all(over_all(Integral(q[j] * cost[i, j] * density(j, x), x, R(i, x)), j), i),
+        over_all(over_all(t.Integral(q[j] * cost[i, j] * density(j, x), x, R(i, x)), j), i),
         "exchange the sums",
         marks=1,
         at=77,
@@ -71,19 +52,19 @@ by_region = over_all(Integral(h(i, x), x, R(i, x)), i)
 
 derivation.part(
     "No procedure does better",
-    [PARTITION, for_each(ForEvery(h(i, x) >= m(x), x), i)],
+    [PARTITION, for_each(t.ForEvery(h(i, x) >= m(x), x), i)],
     "Let $m(x)$ be the least of the $h_i(x)$. The bound does not depend on the regions, and the rule that "
     "chooses the least $h_i$ makes the one inequality an equality.",
 )
 (
     derivation.chain(by_region, "optimal", question="Bound the expected loss of any procedure from below.")
-    .ge(over_all(Integral(m(x), x, R(i, x)), i), "compare the integrands in each region", marks=2)
-    .eq(Integral(m(x), x), "the regions make up the space", marks=1)
+    .ge(over_all(t.Integral(m(x), x, R(i, x)), i), "compare the integrands in each region", marks=2)
+    .eq(t.Integral(m(x), x), "the regions make up the space", marks=1)
 )
 
 derivation.part(
     "Equal costs",
-    [LOCAL_COST, Define(cost[i, j], 1 - Indicator(equal(i, j))), i >= 1, i <= J],
+    [LOCAL_COST, t.Define(cost[i, j], 1 - t.Indicator(t.equal(i, j))), i >= 1, i <= J],
     "If every mistake costs 1, the least $h_i$ is the greatest posterior probability.",
 )
 derivation.chain(h(i, x), "equal_costs").eq(
@@ -91,13 +72,13 @@ derivation.chain(h(i, x), "equal_costs").eq(
 )
 
 W = Sigma.inv
-score = x.T * W * mu[i] - half * form(mu[i], Sigma) + Log(q[i])
+score = x.T * W * mu[i] - half * form(mu[i], Sigma) + t.Log(q[i])
 derivation.part(
     "Normal populations",
     [
-        definite(Sigma),
+        t.definite(Sigma),
         for_each(q[j] > 0, j),
-        Define(density(i, x), NormalDensity(x, mu[i], Sigma)),
+        t.Define(density(i, x), t.NormalDensity(x, mu[i], Sigma)),
         i >= 1,
         i <= J,
     ],
@@ -106,10 +87,10 @@ derivation.part(
 )
 (
     derivation.chain(
-        Log(q[i] * density(i, x) / NormalDensity(x, Zero(x.shape), Sigma)),
+        t.Log(q[i] * density(i, x) / t.NormalDensity(x, t.Zero(x.shape), Sigma)),
         "score",
         question="Find the linear score.",
     )
-    .eq(Log(q[i]) - half * form(x - mu[i], Sigma) + half * form(x, Sigma), "the constants cancel", marks=1)
+    .eq(t.Log(q[i]) - half * form(x - mu[i], Sigma) + half * form(x, Sigma), "the constants cancel", marks=1)
     .eq(score, "so does the term that is quadratic in $x$", marks=2)
 )

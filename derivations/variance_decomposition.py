@@ -1,18 +1,15 @@
 """The variation of Y = l'x splits into parts within and between the samples."""
 
+from derivations import notation
 from derivations.notation import (
-    DIFFERENCE,
     N1,
     N2,
-    SAMPLES,
-    SIZES,
     S,
     alpha,
     d,
     k,
     l,
     n,
-    notes,
     scatter1,
     scatter2,
     sum1,
@@ -35,9 +32,9 @@ derivation = Derivation(
     statement=r"For $Y = l'x$, the total sum of squares is $n\,l'Sl$ within the samples plus $k(l'd)^2$ "
     "between them.",
     givens=[
-        *SIZES,
-        *SAMPLES,
-        DIFFERENCE,
+        *notation.SIZES,
+        *notation.SAMPLES,
+        notation.DIFFERENCE,
         Define(Y1[alpha], l.T * x1[alpha]),
         Define(Y2[alpha], l.T * x2[alpha]),
         Define(mean1, l.T * xbar1),
@@ -47,7 +44,7 @@ derivation = Derivation(
     side_conditions=[
         "This is algebra about the samples. No law is assumed for them, and $S$ may be singular."
     ],
-    source=notes("392–441"),
+    source=notation.notes("392–441"),
 )
 within = sum1((Y1[alpha] - mean1) ** 2) + sum2((Y2[alpha] - mean2) ** 2)
 between = N1 * (mean1 - mean) ** 2 + N2 * (mean2 - mean) ** 2

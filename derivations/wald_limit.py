@@ -1,46 +1,12 @@
 """As the samples grow, the plug-in statistic V has the law of U."""
 
+from derivations import notation
 from derivations.errata.discriminant import WALD_LIMIT
-from derivations.notation import (
-    DELTA_IS_SQUARED,
-    DIFFERENCE,
-    DISCRIMINANT,
-    DISTANCE,
-    MEANS,
-    N1,
-    N2,
-    NORMAL_SAMPLES,
-    PLUG_IN,
-    SAMPLE_DISTANCE,
-    Delta,
-    S,
-    Sigma,
-    U,
-    V,
-    d,
-    delta,
-    half,
-    mu1,
-    mu2,
-    notes,
-    p,
-    x,
-    xbar1,
-    xbar2,
-)
+from derivations.notation import N1, N2, Delta, S, Sigma, U, V, d, delta, half, mu1, mu2, p, x, xbar1, xbar2
+from stepcheck import terms as t
 from stepcheck.derivation import Derivation
-from stepcheck.terms import (
-    Define,
-    Distributed,
-    Expectation,
-    Normal,
-    Variance,
-    definite,
-    unequal,
-    vector,
-)
 
-m, m_hat = vector("m", p), vector(r"\hat{m}", p)
+m, m_hat = t.vector("m", p), t.vector(r"\hat{m}", p)
 W = Sigma.inv
 
 derivation = Derivation(
@@ -49,21 +15,21 @@ derivation = Derivation(
     statement=r"As $N_1$ and $N_2$ grow, $V$ tends in law to $U$: to $N(\Delta/2, \Delta)$ under "
     r"$\pi_1$ and to $N(-\Delta/2, \Delta)$ under $\pi_2$, where $\Delta$ is the squared Mahalanobis "
     "distance (Wald).",
-    givens=[*DISTANCE, DIFFERENCE, unequal(delta, 0)],
+    givens=[*notation.DISTANCE, notation.DIFFERENCE, t.unequal(delta, 0)],
     side_conditions=[
-        DELTA_IS_SQUARED,
+        notation.DELTA_IS_SQUARED,
         "Both samples must grow while $p$ stays fixed, and $x$ is independent of them.",
         r"$D^2 = d'S^{-1}d$ only estimates $\Delta$. It has no place in the limit.",
     ],
-    source=notes("376–385"),
+    source=notation.notes("376–385"),
     errata=WALD_LIMIT,
 )
 
-derivation.part("The estimates converge", [*NORMAL_SAMPLES, *MEANS])
-derivation.chain(Expectation(d), "mean_difference").eq(delta, "each sample mean is unbiased")
+derivation.part("The estimates converge", [*notation.NORMAL_SAMPLES, *notation.MEANS])
+derivation.chain(t.Expectation(d), "mean_difference").eq(delta, "each sample mean is unbiased")
 (
-    derivation.chain(Variance(d), "variance_difference", question="Find the covariance matrix of $d$.")
-    .eq(Variance(xbar1) + Variance(xbar2), "the samples are independent", marks=1)
+    derivation.chain(t.Variance(d), "variance_difference", question="Find the covariance matrix of $d$.")
+    .eq(t.Variance(xbar1) + t.Variance(xbar2), "the samples are independent", marks=1)
     .eq((1 / N1 + 1 / N2) * Sigma, "which tends to 0", marks=1)
 )
 derivation.cite(
@@ -71,10 +37,10 @@ derivation.cite(
     r"$\bar{x}^{(1)}$, $\bar{x}^{(2)}$ and $S$ tend in probability to $\mu^{(1)}$, $\mu^{(2)}$ and $\Sigma$",
 )
 
-MIDPOINTS = [Define(m, half * (mu1 + mu2)), Define(m_hat, half * (xbar1 + xbar2))]
+MIDPOINTS = [t.Define(m, half * (mu1 + mu2)), t.Define(m_hat, half * (xbar1 + xbar2))]
 derivation.part(
     "The difference vanishes",
-    [definite(S), DISCRIMINANT, PLUG_IN, *MIDPOINTS],
+    [t.definite(S), notation.DISCRIMINANT, notation.PLUG_IN, *MIDPOINTS],
     "Every term of $V - U$ has the error of one estimate as a factor.",
 )
 (
@@ -98,14 +64,20 @@ derivation.cite("Slutsky's theorem", "$V = U + (V - U)$ has the limiting law of 
 
 derivation.part(
     "Before the limit",
-    [*SAMPLE_DISTANCE, DISCRIMINANT, PLUG_IN, *MIDPOINTS, Distributed(x, Normal(mu1, Sigma))],
+    [
+        *notation.SAMPLE_DISTANCE,
+        notation.DISCRIMINANT,
+        notation.PLUG_IN,
+        *MIDPOINTS,
+        t.Distributed(x, t.Normal(mu1, Sigma)),
+    ],
     r"With the samples held fixed and $x$ from $\pi_1$, $V$ is normal, but its moments are not yet "
     "those of $U$.",
 )
-derivation.chain(Expectation(V), "conditional_mean").eq(
+derivation.chain(t.Expectation(V), "conditional_mean").eq(
     (mu1 - m_hat).T * S.inv * d, r"which tends to $\Delta/2$"
 )
-derivation.chain(Variance(V), "conditional_variance").eq(
+derivation.chain(t.Variance(V), "conditional_variance").eq(
     d.T * S.inv * Sigma * S.inv * d, r"which tends to $\Delta$"
 )
-derivation.claim(Distributed(U, Normal(Delta / 2, Delta)), "the limiting law", "limit", at=382)
+derivation.claim(t.Distributed(U, t.Normal(Delta / 2, Delta)), "the limiting law", "limit", at=382)

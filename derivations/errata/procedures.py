@@ -1,25 +1,8 @@
 """Lines 56–168: the expected loss and the Bayes rule, for any two densities."""
 
+from derivations import notation
 from derivations.errata.entries import error
-from derivations.notation import (
-    COSTS,
-    DENSITIES,
-    PRIORS,
-    R1,
-    R2,
-    L,
-    R1_star,
-    R2_star,
-    c12,
-    c21,
-    over,
-    p1,
-    p2,
-    partition,
-    q1,
-    q2,
-    x,
-)
+from derivations.notation import R1, R2, L, R1_star, R2_star, c12, c21, over, p1, p2, partition, q1, q2, x
 from stepcheck.terms import Define, Integral, equal, scalar
 
 P21, P12 = scalar("P(2|1,R)"), scalar("P(1|2,R)")
@@ -30,7 +13,7 @@ EXPECTED_LOSS = [
         "The first term has no prior.",
         written=equal(L, c21 * P21 + c12 * P12 * q2),
         corrected=equal(L, c21 * P21 * q1 + c12 * P12 * q2),
-        givens=[*PRIORS, *COSTS, Define(L, q1 * c21 * P21 + q2 * c12 * P12)],
+        givens=[*notation.PRIORS, *notation.COSTS, Define(L, q1 * c21 * P21 + q2 * c12 * P12)],
         check="the line defines $L$, and only the sentences above it say what $L$ should be",
     )
 ]
@@ -49,7 +32,7 @@ BAYES_RULE = [
         "The last integral is taken over $R_1^*$. It is over the whole space, and so then becomes 1.",
         written=equal(line_146, difference + q2 * over(R1_star, p2(x))),
         corrected=equal(line_146, difference + q2 * Integral(p2(x), x)),
-        givens=[*PRIORS, *DENSITIES, partition(R1_star, R2_star)],
+        givens=[*notation.PRIORS, *notation.DENSITIES, partition(R1_star, R2_star)],
         check=148,
     )
 ]
@@ -61,9 +44,9 @@ BAYES_COSTS = [
         written=equal(L, c21 * q1 * over(R1, p1(x)) + c12 * q2 * over(R2, p2(x))),
         corrected=equal(L, c21 * q1 * over(R2, p1(x)) + c12 * q2 * over(R1, p2(x))),
         givens=[
-            *PRIORS,
-            *COSTS,
-            *DENSITIES,
+            *notation.PRIORS,
+            *notation.COSTS,
+            *notation.DENSITIES,
             partition(R1, R2),
             Define(P21, over(R2, p1(x))),
             Define(P12, over(R1, p2(x))),

@@ -1,25 +1,8 @@
 """Lines 357–374 and 479–631: the pooled covariance matrix, the regression and the likelihood ratio."""
 
+from derivations import notation
 from derivations.errata.entries import error, slip
-from derivations.notation import (
-    MEANS,
-    N1,
-    N2,
-    POOLED_MEAN,
-    C,
-    S,
-    alpha,
-    c,
-    lam,
-    one,
-    outer,
-    p,
-    scatter1,
-    x,
-    xbar,
-    xbar1,
-    xbar2,
-)
+from derivations.notation import N1, N2, C, S, alpha, c, lam, one, outer, p, scatter1, x, xbar, xbar1, xbar2
 from stepcheck.terms import (
     Define,
     Det,
@@ -79,7 +62,7 @@ REGRESSION_COEFFICIENT = [
         "A vector is squared, where its product with its own transpose is meant. Here are lines 525 and 533.",
         written=equal(between, k * d**2),
         corrected=equal(between, k * d * d.T),
-        givens=[POOLED_MEAN],
+        givens=[notation.POOLED_MEAN],
         check=505,
     ),
     error(
@@ -176,7 +159,7 @@ LIKELIHOOD_RATIO = [
         "The new point's own term is missing. The next line brings it back.",
         written=equal(line_587, within + N1 * outer(xbar1 - moved)),
         corrected=equal(line_587, within + N1 * outer(xbar1 - moved) + outer(x - moved)),
-        givens=[MEANS[0], Define(hat, moved)],
+        givens=[notation.MEANS[0], Define(hat, moved)],
         check=589,
     ),
     error(
@@ -185,7 +168,7 @@ LIKELIHOOD_RATIO = [
         "transpose, and the stray $x$ as a sign of multiplication.",
         written=equal(line_591, within + a1 * outer(u1) * (1 + N1)),
         corrected=equal(line_591, within + N1 / (N1 + 1) ** 2 * outer(u1) * (1 + N1)),
-        givens=[MEANS[0]],
+        givens=[notation.MEANS[0]],
         check=593,
     ),
     slip(

@@ -7,20 +7,8 @@ from itertools import product
 from math import prod
 from typing import Literal
 
-from stepcheck.grading.similarity.forms import (
-    CHAIN,
-    INVERSE,
-    NAME,
-    POWER,
-    PRODUCT,
-    SUM,
-    TIMES,
-    TRANSPOSE,
-    Form,
-    ScaledForm,
-    as_sum,
-    summands_of,
-)
+from stepcheck.grading.similarity import forms
+from stepcheck.grading.similarity.forms import Form, ScaledForm, as_sum, summands_of
 from stepcheck.grading.similarity.resemblance import name_count, resemblance, skeleton
 from stepcheck.terms import Add, Div, Mul, Neg, Node, Number, Pow, Term, Transpose
 from stepcheck.terms.operands import product_of
@@ -28,7 +16,7 @@ from stepcheck.terms.operands import product_of
 WorkShown = Literal["work", "unclear", "padding"]
 _MOST_MONOMIALS = 2000
 _MOST_TERMS = 64
-_WRAPPERS = frozenset({"E", "Trace", "Det", "Abs", "Log", "Exp", POWER})
+_WRAPPERS = frozenset({"E", "Trace", "Det", "Abs", "Log", "Exp", forms.POWER})
 
 
 def effort_of_form(line: Form, start: Form, goal: Form, expansion: Form | None = None) -> WorkShown:
@@ -124,17 +112,17 @@ def _is_collecting(line: Form, end: Form) -> bool:
 @lru_cache(maxsize=16384)
 def trimmed(form: Form) -> Form:
     """With like terms collected, and each factor gone that stands beside its inverse."""
-    if form.head == SUM or form.head.startswith(TIMES):
+    if form.head == forms.SUM or form.head.startswith(forms.TIMES):
         totals: dict[Form, Fraction] = {}
         for part, outer in summands_of(form):
             for term, inner in summands_of(trimmed(part)):
                 totals[term] = totals.get(term, Fraction(0)) + outer * inner
         return as_sum([ScaledForm(term, total) for term, total in totals.items() if total])
     parts = [trimmed(part) for part in form.parts]
-    if form.head in (PRODUCT, CHAIN):
+    if form.head in (forms.PRODUCT, forms.CHAIN):
         kept: list[Form] = []
         for part in parts:
-            near = kept if form.head == PRODUCT else kept[-1:]
+            near = kept if form.head == forms.PRODUCT else kept[-1:]
             if inverse := next((each for each in near if _are_inverses(each, part)), None):
                 del kept[len(kept) - 1 - kept[::-1].index(inverse)]
             else:
@@ -146,22 +134,25 @@ def trimmed(form: Form) -> Form:
 
 
 def _are_inverses(first: Form, second: Form) -> bool:
-    return first == Form(POWER, (second, INVERSE)) or second == Form(POWER, (first, INVERSE))
+    return first == Form(forms.POWER, (second, forms.INVERSE)) or second == Form(
+        forms.POWER, (first, forms.INVERSE)
+    )
 
 
 def _monomials(form: Form) -> set[tuple[str, ...]]:
     """The names in each term that multiplying out could give, inside a function too."""
-    if form.head.startswith(NAME):
+    if form.head.startswith(forms.NAME):
         return {(form.head,)}
-    parts = [_monomials(part) for part in (form.parts[:1] if form.head == POWER else form.parts)]
+    parts = [_monomials(part) for part in (form.parts[:1] if form.head == forms.POWER else form.parts)]
     found = {monomial for part in parts for monomial in part}
-    if form.head not in (PRODUCT, CHAIN):
+    if form.head not in (forms.PRODUCT, forms.CHAIN):
         return found
     whole: set[tuple[str, ...]] = {()}
     for part in parts:
         if len(whole) * len(part) <= _MOST_MONOMIALS:
             whole = {tuple(sorted(first + second)) for first, second in product(whole, part or {()})}
     has_function = any(
-        part.parts and part.head not in (SUM, PRODUCT, CHAIN, POWER, TRANSPOSE) for part in form.parts
+        part.parts and part.head not in (forms.SUM, forms.PRODUCT, forms.CHAIN, forms.POWER, forms.TRANSPOSE)
+        for part in form.parts
     )
     return whole | found if has_function else whole

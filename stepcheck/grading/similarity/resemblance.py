@@ -3,17 +3,8 @@
 from collections import Counter
 from functools import lru_cache
 
-from stepcheck.grading.similarity.forms import (
-    CHAIN,
-    INVERSE,
-    NAME,
-    POWER,
-    PRODUCT,
-    SUM,
-    TIMES,
-    TRANSPOSE,
-    Form,
-)
+from stepcheck.grading.similarity import forms
+from stepcheck.grading.similarity.forms import Form
 
 _COMPARISONS = ("<", "<=", "not <", "not <=")
 
@@ -21,18 +12,18 @@ _COMPARISONS = ("<", "<=", "not <", "not <=")
 @lru_cache(maxsize=8192)
 def skeleton(form: Form, nameless: bool = False) -> Form:
     """The form without what a small slip changes: signs, numbers, transposes, inverses and order."""
-    is_inverse = form.head == POWER and form.parts[1] == INVERSE
-    if is_inverse or form.head == TRANSPOSE or form.head.startswith(TIMES):
+    is_inverse = form.head == forms.POWER and form.parts[1] == forms.INVERSE
+    if is_inverse or form.head == forms.TRANSPOSE or form.head.startswith(forms.TIMES):
         return skeleton(form.parts[0], nameless)
-    if nameless and form.head.startswith(NAME):
-        return Form(NAME)
+    if nameless and form.head.startswith(forms.NAME):
+        return Form(forms.NAME)
     parts = [skeleton(part, nameless) for part in form.parts]
-    if form.head in (PRODUCT, CHAIN):
-        factors = [each for part in parts for each in (part.parts if part.head == PRODUCT else (part,))]
-        return factors[0] if len(factors) == 1 else Form(PRODUCT, tuple(sorted(factors)))
-    if form.head == SUM:
+    if form.head in (forms.PRODUCT, forms.CHAIN):
+        factors = [each for part in parts for each in (part.parts if part.head == forms.PRODUCT else (part,))]
+        return factors[0] if len(factors) == 1 else Form(forms.PRODUCT, tuple(sorted(factors)))
+    if form.head == forms.SUM:
         # Like terms count once, since a cross term may be written twice or doubled.
-        return Form(SUM, tuple(sorted(parts if nameless else set(parts))))
+        return Form(forms.SUM, tuple(sorted(parts if nameless else set(parts))))
     return Form("<" if form.head in _COMPARISONS else form.head, tuple(parts))
 
 
@@ -43,7 +34,7 @@ def resemblance(first: Form, second: Form) -> float:
 
 
 def name_count(form: Form) -> int:
-    return sum(piece.head.startswith(NAME) for piece in form.walk())
+    return sum(piece.head.startswith(forms.NAME) for piece in form.walk())
 
 
 @lru_cache(maxsize=8192)

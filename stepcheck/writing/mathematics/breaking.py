@@ -7,22 +7,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from stepcheck.reading.latex.symbols import Glyph
-from stepcheck.writing.mathematics.tree import (
-    Fenced,
-    Fraction,
-    Grid,
-    Group,
-    Part,
-    Parts,
-    Root,
-    Scripted,
-    Styled,
-    Words,
-    is_arrow,
-    is_infix,
-    kind,
-    parse,
-)
+from stepcheck.writing.mathematics import tree
+from stepcheck.writing.mathematics.tree import Part, Parts, kind, parse
 
 WIDEST_UNBROKEN = 22.0
 """In ems: about half a line."""
@@ -67,17 +53,17 @@ def _width(part: Part) -> float:
             return 0.51 * len(character) - 0.22 * character.count(".")
         case Glyph(_, character, symbol_kind):
             return _WIDTHS.get(symbol_kind, (0.8 if character.isupper() else 0.53) * len(character))
-        case Words(text):
+        case tree.Words(text):
             return 0.53 * len(text)
-        case Group(body) | Styled(_, body):
+        case tree.Group(body) | tree.Styled(_, body):
             return width(body)
-        case Fraction(top, bottom):
+        case tree.Fraction(top, bottom):
             return max(width(top), width(bottom)) + 0.3
-        case Root(body) | Fenced(_, body):
+        case tree.Root(body) | tree.Fenced(_, body):
             return width(body) + 1.3
-        case Scripted(base, below, above):
+        case tree.Scripted(base, below, above):
             return _width(base) + 0.65 * max(width(below), width(above))
-        case Grid(rows):
+        case tree.Grid(rows):
             return max(map(len, rows)) * (1 + max(width(cell) for row in rows for cell in row))
 
 
@@ -99,15 +85,15 @@ def pieces(parts: Parts, room: float = _WIDEST_FRACTION) -> list[Unbroken]:
 def _cost(before: Part, part: Part) -> int | None:
     if kind(before) in ("open", "relation", "binary", "large", "function"):
         return None
-    if is_arrow(part):
+    if tree.is_arrow(part):
         return _CLAUSE
-    if is_infix(part, before):
+    if tree.is_infix(part, before):
         return _RELATION if kind(part) == "relation" else _SUM
     if kind(part) in ("close", "comma", "space"):
         return None
-    if isinstance(part, Words) and part.role == "text":
+    if isinstance(part, tree.Words) and part.role == "text":
         return _CLAUSE + 1
-    if kind(before) == "comma" or before == _OVER or isinstance(before, Words):
+    if kind(before) == "comma" or before == _OVER or isinstance(before, tree.Words):
         return _SUM
     return _PRODUCT + 2 * (kind(before) != "close")
 
@@ -122,25 +108,25 @@ def _opened(parts: Parts, room: float) -> Iterator[Part | HalfFence]:
         match part:
             case _ if _width(part) <= min(WIDEST_UNBROKEN, room):
                 yield part
-            case Fenced(_, (Grid(),), _):
+            case tree.Fenced(_, (tree.Grid(),), _):
                 yield part
-            case Fenced(opening, body, closing):
+            case tree.Fenced(opening, body, closing):
                 yield from _between(opening, body, closing, room)
-            case Scripted(Fenced(opening, body, closing), below, above):
+            case tree.Scripted(tree.Fenced(opening, body, closing), below, above):
                 *inside, last = _between(opening, body, closing, room)
                 yield from inside
                 yield replace(last, below=below, above=above) if isinstance(last, HalfFence) else last
-            case Group(body):
+            case tree.Group(body):
                 yield from _opened(body, room)
-            case Fraction(top, bottom) if _width(part) > room:
+            case tree.Fraction(top, bottom) if _width(part) > room:
                 left, right = Glyph(r"\{", "{", "open"), Glyph(r"\}", "}", "close")
                 yield from (
                     top if len(top) == 1 and isinstance(top[0], Glyph) else _between(left, top, right, room)
                 )
                 yield _OVER
                 yield from _between(left, bottom, right, room)
-            case Words(text, "text"):
-                yield from (Words(text[start : start + 30]) for start in range(0, len(text), 30))
+            case tree.Words(text, "text"):
+                yield from (tree.Words(text[start : start + 30]) for start in range(0, len(text), 30))
             case _:
                 yield part
 
@@ -156,8 +142,8 @@ def _between(
 
 def _is_tall(part: Part) -> bool:
     match part:
-        case Scripted(base):
+        case tree.Scripted(base):
             return _is_tall(base)
-        case Fraction():
+        case tree.Fraction():
             return not part.small
-    return isinstance(part, Fenced | Grid) or kind(part) == "large"
+    return isinstance(part, tree.Fenced | tree.Grid) or kind(part) == "large"

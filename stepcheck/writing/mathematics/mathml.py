@@ -6,25 +6,9 @@ from html import escape
 from itertools import pairwise
 
 from stepcheck.reading.latex.symbols import ACCENTS, Glyph
+from stepcheck.writing.mathematics import tree
 from stepcheck.writing.mathematics.breaking import HalfFence, Unbroken, pieces, width
-from stepcheck.writing.mathematics.tree import (
-    PRIME,
-    Fenced,
-    Fraction,
-    Grid,
-    Group,
-    Part,
-    Parts,
-    Root,
-    Scripted,
-    Styled,
-    Words,
-    is_arrow,
-    is_infix,
-    kind,
-    opens_bracket,
-    parse,
-)
+from stepcheck.writing.mathematics.tree import Part, Parts, kind, parse
 from stepcheck.writing.mathematics.unicode import in_font
 from stepcheck.writing.text import printable
 
@@ -60,7 +44,7 @@ def _elements(stretches: Sequence[list[Part | HalfFence]], display: bool) -> str
         if (ems := _ems(items)) > _ALWAYS_FITS:
             style += f' style="--ems: {ems:.0f}"'
         elements.append(f"<math{style}>{_row(items, before=before)}</math>")
-        before = Group(()) if not items or isinstance(items[-1], HalfFence) else items[-1]
+        before = tree.Group(()) if not items or isinstance(items[-1], HalfFence) else items[-1]
     return "<wbr>".join(elements)
 
 
@@ -88,11 +72,11 @@ def _row(
     for item in items:
         if isinstance(item, HalfFence):
             written.append(_bracket(item))
-            before = None if item.opens else Group(())
+            before = None if item.opens else tree.Group(())
             continue
         element = _element(item, font, tight)
-        if is_infix(item, before) and not tight:
-            ems = 0.55 if is_arrow(item) else 0.28 if kind(item) == "relation" else 0.22
+        if tree.is_infix(item, before) and not tight:
+            ems = 0.55 if tree.is_arrow(item) else 0.28 if kind(item) == "relation" else 0.22
             gap = f'<mspace width="{ems}em"></mspace>'
             element = gap + element + gap
         elif before is not None and _are_spaced(before, item) and not tight:
@@ -104,7 +88,7 @@ def _row(
 
 def _are_spaced(before: Part, part: Part) -> bool:
     if kind(before) == "function":
-        return not opens_bracket(part)
+        return not tree.opens_bracket(part)
     if kind(part) in ("function", "large"):
         return kind(before) not in ("open", "binary", "relation")
     return kind(before) in ("comma", "large")
@@ -117,28 +101,28 @@ def _element(part: Part, font: str, tight: bool) -> str:
     match part:
         case Glyph():
             return _symbol(part, font)
-        case Words(text, role):
+        case tree.Words(text, role):
             return f'<mtext class="{role}">{escape(printable(text)).replace(" ", "&nbsp;")}</mtext>'
-        case Group(body):
+        case tree.Group(body):
             return row(body)
-        case Styled(r"\underline" | r"\overline" | r"\bar" as command, body):
+        case tree.Styled(r"\underline" | r"\overline" | r"\bar" as command, body):
             return f'<mrow class="{command[1:]}">{row(body)}</mrow>'
-        case Styled(command, body) if command in ACCENTS:
+        case tree.Styled(command, body) if command in ACCENTS:
             accent = _operator(ACCENTS[command][1], 'stretchy="false"')
             return f'<mover accent="true">{row(body)}{accent}</mover>'
-        case Styled(command, body):
+        case tree.Styled(command, body):
             return _row(body, command, tight)
-        case Fraction(top, bottom, small):
+        case tree.Fraction(top, bottom, small):
             return f"<mfrac{' displaystyle=false' * small}>{row(top)}{row(bottom)}</mfrac>"
-        case Root(body, degree):
+        case tree.Root(body, degree):
             return f"<mroot>{row(body)}{row(degree)}</mroot>" if degree else f"<msqrt>{row(body)}</msqrt>"
-        case Scripted(base, below, above):
+        case tree.Scripted(base, below, above):
             stacks = kind(base) == "relation" or (isinstance(base, Glyph) and base.character in _STACKING)
             return _scripted(_element(base, font, tight), below, above, stacks)
-        case Fenced(opening, body, closing):
+        case tree.Fenced(opening, body, closing):
             left, right = (_operator(s.character, 'stretchy="true"') if s else "" for s in (opening, closing))
             return f"<mrow>{left}{row(body)}{right}</mrow>"
-        case Grid(rows, flush_left):
+        case tree.Grid(rows, flush_left):
             cells = ("".join(f"<mtd>{row(cell)}</mtd>" for cell in cells) for cells in rows)
             return f"<mtable{' class=left' * flush_left}>{''.join(f'<mtr>{c}</mtr>' for c in cells)}</mtable>"
 
@@ -154,7 +138,7 @@ def _symbol(symbol: Glyph, font: str) -> str:
             return f"<mi>{text}</mi>"
         case "function" if text in ("max", "min", "lim"):
             return _operator(text, 'movablelimits="true"')
-        case "letter" | "function" | "other" if symbol != PRIME:
+        case "letter" | "function" | "other" if symbol != tree.PRIME:
             return f'<mi mathvariant="normal">{escape(text)}</mi>'
     return _operator(text, 'stretchy="false"')
 

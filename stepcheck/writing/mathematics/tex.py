@@ -5,23 +5,9 @@ import unicodedata
 from functools import lru_cache
 
 from stepcheck.reading.latex.symbols import ACCENTS, SYMBOLS, Glyph
+from stepcheck.writing.mathematics import tree
 from stepcheck.writing.mathematics.breaking import WIDEST_UNBROKEN, HalfFence, pieces, width
-from stepcheck.writing.mathematics.tree import (
-    PRIME,
-    Fenced,
-    Fraction,
-    Grid,
-    Group,
-    Part,
-    Parts,
-    Root,
-    Scripted,
-    Styled,
-    Words,
-    as_source,
-    is_arrow,
-    parse,
-)
+from stepcheck.writing.mathematics.tree import Part, Parts, parse
 from stepcheck.writing.text import printable
 from stepcheck.writing.transliteration import romanised
 
@@ -119,7 +105,7 @@ def to_breakable_tex(latex: str) -> str:
 
 def _fitted(part: Part) -> str:
     if (size := width((part,))) > _WIDEST:
-        return _part(as_source(_part(part)))
+        return _part(tree.as_source(_part(part)))
     return rf"\fit{{{_part(part)}}}" if size > WIDEST_UNBROKEN / 2 else _part(part)
 
 
@@ -139,32 +125,34 @@ def _row(parts: Parts) -> str:
 def _part(part: Part) -> str:
     match part:
         case Glyph():
-            return rf"\;{part.tex}\;" if is_arrow(part) else part.tex
-        case Words(text, "source"):
+            return rf"\;{part.tex}\;" if tree.is_arrow(part) else part.tex
+        case tree.Words(text, "source"):
             return rf"\text{{\ttfamily {escape_source(text)}}}"
-        case Words(text, "function") if text.isascii() and text.isalpha():
+        case tree.Words(text, "function") if text.isascii() and text.isalpha():
             return rf"\operatorname{{{text}}}"
-        case Words(text):
+        case tree.Words(text):
             return rf"\text{{{escape_text(text)}}}"
-        case Group(body):
+        case tree.Group(body):
             return f"{{{_row(body)}}}"
-        case Styled(command, body):
+        case tree.Styled(command, body):
             return f"{command}{{{_row(body)}}}"
-        case Fraction(top, bottom, small):
+        case tree.Fraction(top, bottom, small):
             return rf"\{'t' * small}frac{{{_row(top)}}}{{{_row(bottom)}}}"
-        case Root(body, degree):
+        case tree.Root(body, degree):
             return r"\sqrt" + (f"[{{{_row(degree)}}}]" if degree else "") + f"{{{_row(body)}}}"
-        case Scripted(Glyph(sign, _, "relation"), below, above):
+        case tree.Scripted(Glyph(sign, _, "relation"), below, above):
             return rf"\mathrel{{\mathop{{{sign}}}\limits{_scripts(below, above)}}}"
-        case Scripted(base, below, above):
+        case tree.Scripted(base, below, above):
             # TeX would add the scripts to those under an accent, and stop at the double superscript.
-            is_nested = isinstance(base, Styled) and base.command in ACCENTS and not _is_letter(base.body)
+            is_nested = (
+                isinstance(base, tree.Styled) and base.command in ACCENTS and not _is_letter(base.body)
+            )
             return (
-                f"{{{{}}{_part(base)}}}" if is_nested or isinstance(base, Scripted) else _part(base)
+                f"{{{{}}{_part(base)}}}" if is_nested or isinstance(base, tree.Scripted) else _part(base)
             ) + _scripts(below, above)
-        case Fenced(opening, body, closing):
+        case tree.Fenced(opening, body, closing):
             return rf"\left{_delimiter(opening)} {_row(body)} \right{_delimiter(closing)}"
-        case Grid(rows, flush_left):
+        case tree.Grid(rows, flush_left):
             columns = ("l" if flush_left else "c") * max(map(len, rows))
             body_rows = r" \\[2pt] ".join(" & ".join(map(_row, row)) for row in rows)
             return rf"\begin{{array}}{{@{{}}{columns}@{{}}}} {body_rows} \end{{array}}"
@@ -176,4 +164,4 @@ def _is_letter(parts: Parts) -> bool:
 
 def _scripts(below: Parts, above: Parts) -> str:
     lowered = f"_{{{_row(below)}}}" if below else ""
-    return lowered + ("'" if above == (PRIME,) else f"^{{{_row(above)}}}" if above else "")
+    return lowered + ("'" if above == (tree.PRIME,) else f"^{{{_row(above)}}}" if above else "")

@@ -5,22 +5,8 @@ import unicodedata
 from functools import lru_cache
 
 from stepcheck.reading.latex.symbols import ACCENTS, FONTS, Glyph
-from stepcheck.writing.mathematics.tree import (
-    Fenced,
-    Fraction,
-    Grid,
-    Group,
-    Part,
-    Parts,
-    Root,
-    Scripted,
-    Styled,
-    Words,
-    is_infix,
-    kind,
-    opens_bracket,
-    parse,
-)
+from stepcheck.writing.mathematics import tree
+from stepcheck.writing.mathematics.tree import Part, Parts, kind, parse
 
 _RAISED = dict(zip("0123456789+−=()inkjTp′∗⊤⊺†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿᵏʲᵀᵖ′*ᵀᵀ†", strict=True))
 _LOWERED = dict(zip("0123456789+−=()aeijklmnprstx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₗₘₙₚᵣₛₜₓ", strict=True))
@@ -49,16 +35,16 @@ def _line(parts: Parts) -> str:
     text = ""
     for before, part, after in zip((None, *parts), parts, (*parts[1:], None), strict=False):
         word = _word(part)
-        if isinstance(part, Root) and _is_operand(after) and not word.endswith(")"):
+        if isinstance(part, tree.Root) and _is_operand(after) and not word.endswith(")"):
             word = word.replace("√", "√(", 1) + ")"
         if word[:1].isnumeric() and text[-1:].isdecimal():
             word = "·" + word
-        if isinstance(part, Fraction) and "/" in word and (_is_operand(after) or _binds(before)):
+        if isinstance(part, tree.Fraction) and "/" in word and (_is_operand(after) or _binds(before)):
             word = f"({word})"
-        if is_infix(part, before):
+        if tree.is_infix(part, before):
             word = f" {word} "
         elif kind(part) in ("function", "large"):
-            is_tight = kind(part) == "function" and after is not None and opens_bracket(after)
+            is_tight = kind(part) == "function" and after is not None and tree.opens_bracket(after)
             word = " " * _ends_operand(before) + word + " " * (not is_tight)
         elif kind(part) == "comma" or (_is_operand(after) and re.search(r"[_^](?:\w+|\(.*\))$", word)):
             word += " "
@@ -83,27 +69,27 @@ def _word(part: Part) -> str:
     match part:
         case Glyph():
             return part.character
-        case Words(text):
+        case tree.Words(text):
             return text
-        case Group(body):
+        case tree.Group(body):
             return _line(body)
-        case Styled(command, body):
+        case tree.Styled(command, body):
             return _styled(command, _line(body))
-        case Fraction(top, bottom):
+        case tree.Fraction(top, bottom):
             quotient = f"{_unit(top, product_is_one=True)}/{_unit(bottom)}"
             return _VULGAR.get(quotient, quotient)
-        case Root(body, degree):
+        case tree.Root(body, degree):
             return _script(degree, _RAISED, "^") + "√" + _unit(body)
-        case Scripted(base, below, above):
-            whole = f"({_word(base)})" if isinstance(base, Fraction | Root) else _word(base)
+        case tree.Scripted(base, below, above):
+            whole = f"({_word(base)})" if isinstance(base, tree.Fraction | tree.Root) else _word(base)
             return whole + _script(below, _LOWERED, "_") + _script(above, _RAISED, "^")
-        case Fenced(opening, (Grid(rows, False),), _) if opening and opening.character == "(":
-            return f"[{_word(Grid(rows, False))}]"
-        case Fenced(opening, body, closing):
+        case tree.Fenced(opening, (tree.Grid(rows, False),), _) if opening and opening.character == "(":
+            return f"[{_word(tree.Grid(rows, False))}]"
+        case tree.Fenced(opening, body, closing):
             return (
                 (opening.character if opening else "") + _line(body) + (closing.character if closing else "")
             )
-        case Grid(rows, flush_left):
+        case tree.Grid(rows, flush_left):
             return "; ".join((" " if flush_left else ", ").join(map(_line, row)) for row in rows)
 
 
@@ -127,7 +113,7 @@ def _unit(parts: Parts, product_is_one: bool = False) -> str:
             outer.append(part)
         depth += kind(part) == "open"
     factors = [part for part in outer if kind(part) != "close" and getattr(part, "character", "") != "∂"]
-    is_loose = any(kind(p) in ("binary", "relation", "large") or isinstance(p, Fraction) for p in outer)
+    is_loose = any(kind(p) in ("binary", "relation", "large") or isinstance(p, tree.Fraction) for p in outer)
     text = _line(parts).strip()
     return f"({text})" if is_loose or (len(factors) > 1 and not product_is_one) else text
 
