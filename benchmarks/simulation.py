@@ -22,7 +22,8 @@ from numeric.checks import CheckLog
 from numeric.crosscheck import experiment_for
 from numeric.evaluation import Array
 from numeric.model import ModelSetting, NormalModel
-from numeric.reference import SciPyTools
+from numeric.predictions import Predictor
+from numeric.reference.tools import SciPyTools
 from numeric.step_simulation import simulate_file
 from stepcheck import check
 
@@ -37,7 +38,9 @@ def whole_experiment(name: str) -> Callable[[NormalModel], int]:
 
     def simulate(model: NormalModel) -> int:
         log = CheckLog()
-        log.record(model, experiment.simulation(derivation, model, experiment.batches(SAMPLES)))
+        log.record(
+            model, experiment.simulation(model, Predictor(derivation, model), experiment.batches(SAMPLES))
+        )
         if not all(check.passed for check in log.checks(1e-6)):
             raise RuntimeError(f"a check of {name} fails")
         return experiment.replicates(SAMPLES)

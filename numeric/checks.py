@@ -10,7 +10,7 @@ import numpy as np
 from numeric.evaluation import PRECISE, CannotEvaluate, mp
 from numeric.experiment import Comparison, Decisions, Measurements, Sampled
 from numeric.model import ModelSetting, NormalModel
-from numeric.reference import Tools
+from numeric.reference.tools import Tools
 from numeric.statistical_tests import monte_carlo_check
 from stepcheck.results.simulation import Check
 

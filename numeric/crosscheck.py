@@ -14,7 +14,8 @@ from derivations import NAMES
 from numeric.checks import CheckLog
 from numeric.experiment import Experiment
 from numeric.model import ModelSetting, NormalModel
-from numeric.reference import MpmathTools, SciPyTools
+from numeric.predictions import Predictor
+from numeric.reference.tools import MpmathTools, SciPyTools
 from numeric.step_simulation import simulate_derivation
 from stepcheck.derivation import Derivation
 from stepcheck.errors import InputError
@@ -76,9 +77,12 @@ def cross_check(
     with np.errstate(all="ignore"), threadpool_limits(1):
         for setting, rng in zip(SETTINGS, draws.spawn(len(SETTINGS)), strict=True):
             model = NormalModel(setting, double, rng)
-            log.record(model, experiment.simulation(derivation, model, batches()))
+            log.record(model, experiment.simulation(model, Predictor(derivation, model), batches()))
         models = [NormalModel(setting, double, cases) for setting in SETTINGS * _CASES]
         for model in (*models, *(NormalModel(setting, precise, cases) for setting in PRECISE_SETTINGS)):
-            log.record(model, experiment.identities(derivation, model))
-        figures = (experiment.figure(derivation, picture),) if experiment.figure else ()
-        return CrossCheck(log.checks(_RATE), figures)
+            log.record(model, experiment.identities(model, Predictor(derivation, model)))
+        if experiment.figure is None:
+            return CrossCheck(log.checks(_RATE), ())
+        draw, setting = experiment.figure
+        model = NormalModel(setting, double, picture)
+        return CrossCheck(log.checks(_RATE), (draw(model, Predictor(derivation, model)),))

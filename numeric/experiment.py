@@ -9,12 +9,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from numeric.evaluation import Array
-from numeric.model import NormalModel
+from numeric.model import ModelSetting, NormalModel
+from numeric.predictions import Predictor
 from numeric.statistical_tests import BoundedMean, Tally
-from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
 
 _BATCH = 20_000
@@ -50,15 +48,18 @@ class Sampled:
 
 
 Measurements: TypeAlias = Iterator[Comparison | Decisions | Sampled]
+Batches: TypeAlias = Iterator[int]
+"""The size of each batch of replicates."""
 
 
 @dataclass(frozen=True)
 class Experiment:
-    identities: Callable[[Derivation, NormalModel], Measurements]
+    identities: Callable[[NormalModel, Predictor], Measurements]
     """One random case. It is run in double and in high precision, so it computes with `model.tools`."""
-    simulation: Callable[[Derivation, NormalModel, Iterator[int]], Measurements]
-    """Run in double precision. It is given the size of each batch of replicates."""
-    figure: Callable[[Derivation, np.random.Generator], Figure] | None = None
+    simulation: Callable[[NormalModel, Predictor, Batches], Measurements]
+    """Monte Carlo, in double precision."""
+    figure: tuple[Callable[[NormalModel, Predictor], Figure], ModelSetting] | None = None
+    """How to draw it, and the setting that it shows."""
     cost: int = 1
     """How many of the run's samples one replicate counts for: more than 1 if it draws whole data sets."""
     least: int = 100
@@ -67,7 +68,7 @@ class Experiment:
     def replicates(self, samples: int) -> int:
         return max(samples // self.cost, self.least)
 
-    def batches(self, samples: int) -> Iterator[int]:
+    def batches(self, samples: int) -> Batches:
         total, size = self.replicates(samples), _BATCH // self.cost
         return (min(size, total - done) for done in range(0, total, size))
 

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from derivations import notation as n
-from numeric.evaluation import Array, CannotEvaluate, Scope
-from numeric.reference import Tools
+from derivations.notation import p1, p2
+from numeric.evaluation import Array
 from numeric.reference.samples import Totals
-from stepcheck.derivation import Link, Result
-from stepcheck.terms import Distributed, Iff, Implies, Proportional, Relation, Statement
-
-# A step that holds for any means and any S leaves them undefined. Here they are those of the samples.
-_STANDING = (*n.DISTANCE, *n.SIZES, *n.SAMPLES, n.DIFFERENCE, *n.SAMPLE_DISTANCE, *n.NEW_POINT)
+from numeric.reference.tools import Tools
 
 
 @dataclass(frozen=True)
@@ -133,37 +127,4 @@ class NormalModel:
     def densities(self) -> dict[Any, Any]:
         """The two densities, as the values of p1 and p2."""
         exp = self.tools.arithmetic.exp
-        return {n.p1: lambda x: exp(self.log_density(1, x)), n.p2: lambda x: exp(self.log_density(2, x))}
-
-    def scope(self, step: Result | Link, values: Mapping[Any, Any] | None = None) -> Scope:
-        """The step's own definitions, with these populations' parameters."""
-        parameters = {n.mu1: self.means[1], n.mu2: self.means[2], n.Sigma: self.covariance}
-        constants = zip(
-            (n.N1, n.N2, n.q1, n.q2, n.c21, n.c12), (*self.sizes, *self.priors, *self.costs), strict=True
-        )
-        known = {**parameters, **dict(constants), **(values or {})}
-        return Scope((*_STANDING, *step.givens), known, self.tools.arithmetic)
-
-    def predict(self, result: Result, values: Mapping[Any, Any] | None = None) -> Array:
-        """The value of the term that the result ends with."""
-        if misfit := result.conclusion.misfit:
-            raise CannotEvaluate(f"${result.conclusion}$ is ill-formed: {misfit.problem}")
-        return self.scope(result, values)(last_relation(result.conclusion).right)
-
-    def law_parameters(self, result: Result) -> list[Array]:
-        """Those of the law that the result states."""
-        assert isinstance(result.conclusion, Distributed)
-        return list(map(self.scope(result), result.conclusion.law.parameters))
-
-    def decide(self, result: Result, values: Mapping[Any, Any]) -> Array:
-        """Where the relation that the result ends with holds."""
-        return self.scope(result, values)(last_relation(result.conclusion))
-
-
-def last_relation(statement: Statement | None) -> Relation | Proportional:
-    match statement:
-        case Relation() | Proportional():
-            return statement
-        case Iff(_, last) | Implies(_, last):
-            return last_relation(last)
-    raise ValueError(f"${statement}$ does not end with a relation")
+        return {p1: lambda x: exp(self.log_density(1, x)), p2: lambda x: exp(self.log_density(2, x))}

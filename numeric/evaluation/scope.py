@@ -90,7 +90,7 @@ class Scope:
             raise CannotEvaluate(f"${node}$ is ill-formed: {node.misfit.problem}")
         if isinstance(node, t.Statement):
             return self.holds(node)[..., 0, 0]
-        return _without_unit_axes(self.matrices(node), node.shape)
+        return without_unit_axes(self.matrices(node), node.shape)
 
     def where(self, values: Mapping[Any, Any]) -> Self:
         """This scope with further or other values. What does not depend on them is not worked out again."""
@@ -252,6 +252,6 @@ def _with_unit_axes(array: Array, shape: t.Shape) -> Array:
     return array[..., None if rows is t.ONE else slice(None), None if cols is t.ONE else slice(None)]
 
 
-def _without_unit_axes(array: Array, shape: t.Shape) -> Array:
+def without_unit_axes(array: Array, shape: t.Shape) -> Array:
     rows, cols = shape
     return array[..., 0 if rows is t.ONE else slice(None), 0 if cols is t.ONE else slice(None)]

@@ -1,41 +1,34 @@
 """The moments and the law of the log density ratio, by simulation and by exact quadrature."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy import stats
 
 from numeric.curves import curve, histogram
-from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.experiment import Batches, Comparison, Experiment, Measurements, Sampled
 from numeric.model import ModelSetting, NormalModel
-from numeric.reference import SciPyTools
+from numeric.predictions import Predictor
 from numeric.statistical_tests import ContinuousLaw, NormalMean, NormalVariance
-from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
 
 
-def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+def identities(model: NormalModel, predict: Predictor) -> Measurements:
     offsets, weights = model.gauss_hermite()
     for i in (1, 2):
         values = model.log_ratio(model.means[i] + offsets)
         mean = weights @ values
         yield Comparison(
-            rf"$\operatorname{{E}}(U)$ under $\pi_{i}$, by quadrature",
-            mean,
-            model.predict(derivation[f"mean_{i}"]),
+            rf"$\operatorname{{E}}(U)$ under $\pi_{i}$, by quadrature", mean, predict(f"mean_{i}")
         )
         yield Comparison(
             rf"$\operatorname{{Var}}(U)$ under $\pi_{i}$, by quadrature",
             weights @ (values - mean) ** 2,
-            model.predict(derivation[f"variance_{i}"]),
+            predict(f"variance_{i}"),
         )
 
 
-def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
-    means, variances = (
-        {i: model.predict(derivation[f"{name}_{i}"]) for i in (1, 2)} for name in ("mean", "variance")
-    )
-    laws = {i: model.law_parameters(derivation[f"law_{i}"]) for i in (1, 2)}
+def simulation(model: NormalModel, predict: Predictor, batches: Batches) -> Measurements:
+    means, variances = ({i: predict(f"{name}_{i}") for i in (1, 2)} for name in ("mean", "variance"))
+    laws = {i: predict.parameters(f"law_{i}") for i in (1, 2)}
     for count in batches:
         for i in (1, 2):
             values, under = model.quick_log_ratio(model.draw(i, count)), rf"under $\pi_{i}$"
@@ -46,11 +39,11 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
             )
 
 
-def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
-    model, draws = NormalModel(ModelSetting(3, (7, 11), 4), SciPyTools(), rng), 20_000
+def figure(model: NormalModel, predict: Predictor) -> Figure:
+    draws = 20_000
     grid, curves = np.linspace(-9, 9, 181), []
     for i in (1, 2):
-        mean, variance = model.law_parameters(derivation[f"law_{i}"])
+        mean, variance = predict.parameters(f"law_{i}")
         curves += [
             histogram(rf"simulated, $\pi_{i}$", model.log_ratio(model.draw(i, draws)), grid[::5], i - 1),
             curve(rf"proved, $\pi_{i}$", "line", grid, stats.norm.pdf(grid, mean, variance**0.5), i - 1),
@@ -63,4 +56,4 @@ def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
     return Figure("discriminant_densities", caption, "$U$", "density", tuple(curves))
 
 
-experiment = Experiment(identities, simulation, figure)
+experiment = Experiment(identities, simulation, (figure, ModelSetting(3, (7, 11), 4)))

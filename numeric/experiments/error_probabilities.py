@@ -1,6 +1,5 @@
 """The two errors of the rule U ≥ c against integrals of the normal density, and against counted mistakes."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,11 +8,10 @@ from scipy import optimize
 from derivations.notation import c
 from numeric.curves import curve
 from numeric.evaluation import Array
-from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.experiment import Batches, Comparison, Experiment, Measurements, Sampled
 from numeric.model import ModelSetting, NormalModel
-from numeric.reference import SciPyTools
+from numeric.predictions import Predictor
 from numeric.statistical_tests import BoundedMean, Frequency
-from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
 
 CUTOFF = 0.625
@@ -49,30 +47,28 @@ def _paid(model: NormalModel, values: Array, is_first: Array, cutoff: Any) -> Ar
     return np.asarray(is_wrong * np.where(is_first, *model.costs))
 
 
-def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+def identities(model: NormalModel, predict: Predictor) -> Measurements:
     errors, at = RuleErrors(model), {c: CUTOFF}
     chances = [errors.chance(i, CUTOFF) for i in (1, 2)]
     for i, name, far in ((1, "$P(2|1)$", -_FAR), (2, "$P(1|2)$", _FAR)):
-        yield Comparison(name, chances[i - 1], model.predict(derivation[f"error_{i}"], at))
-        in_tail = model.predict(derivation[f"error_{i}"], {c: far})
+        yield Comparison(name, chances[i - 1], predict(f"error_{i}", at))
+        in_tail = predict(f"error_{i}", {c: far})
         yield Comparison(f"{name} far in the tail, $c = {far}$", errors.chance(i, far), in_tail)
-    at_zero = [model.predict(derivation[name]).item() for name in ("error_at_zero", "other_error_at_zero")]
+    at_zero = [predict(name).item() for name in ("error_at_zero", "other_error_at_zero")]
     yield Comparison("Both errors at $c = 0$", [errors.chance(i, 0) for i in (1, 2)], at_zero)
     cost = np.multiply(model.priors, model.costs) @ np.array(chances)
-    yield Comparison("Expected cost", cost, model.predict(derivation["expected_cost"], at))
-    yield Comparison(
-        "Its slope", errors.cost_densities(CUTOFF) @ [1, -1], model.predict(derivation["slope"], at)
-    )
-    rising, falling = errors.cost_densities(model.predict(derivation["best_cutoff"]).item())
+    yield Comparison("Expected cost", cost, predict("expected_cost", at))
+    yield Comparison("Its slope", errors.cost_densities(CUTOFF) @ [1, -1], predict("slope", at))
+    rising, falling = errors.cost_densities(predict("best_cutoff").item())
     yield Comparison("The two slopes cancel at the best $c$", rising, falling)
 
 
-def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
-    errors, best = RuleErrors(model), model.predict(derivation["best_cutoff"])
+def simulation(model: NormalModel, predict: Predictor, batches: Batches) -> Measurements:
+    errors, best = RuleErrors(model), predict("best_cutoff")
     found = optimize.minimize_scalar(lambda cutoff: errors.risks(cutoff) @ model.priors, bracket=(-1, 1)).x
     yield Comparison("The best $c$, by search", found, best, searched=True)
-    first, second = (model.predict(derivation[f"error_{i}"], {c: CUTOFF}) for i in (1, 2))
-    least = model.predict(derivation["expected_cost"], {c: best})
+    first, second = (predict(f"error_{i}", {c: CUTOFF}) for i in (1, 2))
+    least = predict("expected_cost", {c: best})
     for count in batches:
         points, is_first = model.mixture(count, model.priors[0])
         values = model.quick_log_ratio(points)
@@ -82,20 +78,17 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         yield Sampled("Mean cost at the best $c$", BoundedMean.of(paid, least, 0, max(model.costs)))
 
 
-def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
-    model, draws = NormalModel(ModelSetting(3, (7, 11), 4), SciPyTools(), rng), 100_000
+def figure(model: NormalModel, predict: Predictor) -> Figure:
+    draws = 100_000
     points, is_first = model.mixture(draws, model.priors[0])
     values, grid = model.log_ratio(points), np.linspace(-5, 5, 101)
     simulated = [_paid(model, values, is_first, cutoff).mean() for cutoff in grid[::5]]
-    parts = (
-        model.priors[i] * model.costs[i] * model.predict(derivation[f"error_{i + 1}"], {c: grid})
-        for i in (0, 1)
-    )
+    parts = (model.priors[i] * model.costs[i] * predict(f"error_{i + 1}", {c: grid}) for i in (0, 1))
     curves = (
-        curve("proved", "line", grid, model.predict(derivation["expected_cost"], {c: grid}), 2),
+        curve("proved", "line", grid, predict("expected_cost", {c: grid}), 2),
         curve("simulated", "points", grid[::5], simulated, 2),
         *(curve(rf"from $\pi_{i}$", "dashed", grid, part, i - 1) for i, part in enumerate(parts, 1)),
-        curve("Bayes cut-off", "vertical", [model.predict(derivation["best_cutoff"])], [], 4),
+        curve("Bayes cut-off", "vertical", [predict("best_cutoff")], [], 4),
     )
     caption = (
         rf"The expected cost of the rule $U \ge c$, with the mean cost over {draws:,} draws. Here "
@@ -105,4 +98,4 @@ def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
     return Figure("expected_cost", caption, "cut-off $c$", "expected cost", curves)
 
 
-experiment = Experiment(identities, simulation, figure)
+experiment = Experiment(identities, simulation, (figure, ModelSetting(3, (7, 11), 4)))

@@ -1,6 +1,5 @@
 """Fisher's direction and its criterion against a numerical search over all directions."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,12 +7,11 @@ import numpy as np
 from derivations.notation import l, lam, x
 from numeric.curves import curve
 from numeric.evaluation import Array
-from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.experiment import Batches, Comparison, Experiment, Measurements, Sampled
 from numeric.model import ModelSetting, NormalModel
-from numeric.reference import SciPyTools
+from numeric.predictions import Predictor
 from numeric.reference.vectors import central_differences, direction
 from numeric.statistical_tests import NormalVariance
-from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
 
 _MULTIPLIER = 1.75
@@ -32,7 +30,7 @@ def _best(model: NormalModel) -> Array:
     return model.tools.best_direction(np.outer(difference, difference), model.covariance)
 
 
-def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+def identities(model: NormalModel, predict: Predictor) -> Measurements:
     def criterion(vector: Array) -> Any:
         return _gap(model, vector) ** 2 / _variance(model, vector)
 
@@ -41,25 +39,23 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
 
     tried = model.normals(model.setting.points, model.p)
     for name, own in (("numerator", _gap(model, tried) ** 2), ("denominator", _variance(model, tried))):
-        yield Comparison(f"The {name} of $Q$", own, model.predict(derivation[name], {l: tried}))
-    yield Comparison(
-        "The criterion $Q$", criterion(tried), model.predict(derivation["criterion"], {l: tried})
-    )
-    gradient = model.predict(derivation["gradient"], {l: tried, lam: _MULTIPLIER})
+        yield Comparison(f"The {name} of $Q$", own, predict(name, {l: tried}))
+    yield Comparison("The criterion $Q$", criterion(tried), predict("criterion", {l: tried}))
+    gradient = predict("gradient", {l: tried, lam: _MULTIPLIER})
     yield Comparison("The gradient, by differences", central_differences(lagrangian, tried), gradient)
     best = _best(model)
-    proved = direction(model.predict(derivation["direction"]))
+    proved = direction(predict("direction"))
     yield Comparison("The best direction, by search", direction(best), proved, searched=True)
-    yield Comparison("The bound on $Q$, by search", criterion(best), model.predict(derivation["maximum"]))
-    yield Comparison("$Q$ at the best $l$", criterion(best), model.predict(derivation["attained"]))
+    yield Comparison("The bound on $Q$, by search", criterion(best), predict("maximum"))
+    yield Comparison("$Q$ at the best $l$", criterion(best), predict("attained"))
     slopes = model.log_ratio(tried) - model.log_ratio(0 * tried[0])
-    yield Comparison("The discriminant", slopes, model.predict(derivation["discriminant"], {x: tried}))
+    yield Comparison("The discriminant", slopes, predict("discriminant", {x: tried}))
 
 
-def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+def simulation(model: NormalModel, predict: Predictor, batches: Batches) -> Measurements:
     arbitrary, best = model.normals(model.p), _best(model)
-    variance = model.predict(derivation["denominator"], {l: arbitrary})
-    greatest, proved = model.predict(derivation["attained"]), model.predict(derivation["direction"])
+    variance = predict("denominator", {l: arbitrary})
+    greatest, proved = predict("attained"), predict("direction")
     least = _variance(model, best) / _gap(model, best) ** 2
     for count in batches:
         points = model.draw(1, count)
@@ -73,11 +69,10 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         yield Sampled("$1/Q$ for the proved $l$, against a search", NormalVariance.of(projected, least))
 
 
-def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
-    model = NormalModel(ModelSetting(2, (120, 120), 9), SciPyTools(), rng)
+def figure(model: NormalModel, predict: Predictor) -> Figure:
     # A tilted cloud whose means are side by side shows best that l is not δ.
     model.place({1: np.array([1.4, 0.0]), 2: np.array([-1.4, 0.0])}, np.array([[1.5, 0.0], [1.0, 0.7]]))
-    best = model.predict(derivation["direction"])
+    best = predict("direction")
     best = 3 * best / np.linalg.norm(best)
     means, boundary = np.array([model.means[2], model.means[1]]), 1.6 * np.outer([-1, 1], [-best[1], best[0]])
     curves = (
@@ -97,4 +92,4 @@ def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
     return Figure("fisher_direction", caption, "$x_1$", "$x_2$", curves, equal_axes=True)
 
 
-experiment = Experiment(identities, simulation, figure)
+experiment = Experiment(identities, simulation, (figure, ModelSetting(2, (120, 120), 9)))

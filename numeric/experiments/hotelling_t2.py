@@ -1,6 +1,5 @@
 """Hotelling's T² against two determinants and a pooled t statistic, and its F law against draws."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,12 @@ from derivations.hotelling_t2 import T2, F, v, w
 from derivations.notation import S, d
 from numeric.curves import curve, histogram
 from numeric.evaluation import Array
-from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.experiment import Batches, Comparison, Experiment, Measurements, Sampled
 from numeric.model import ModelSetting, NormalModel
-from numeric.reference import SciPyTools
+from numeric.predictions import Predictor
 from numeric.reference.batches import inverse_forms, log_determinants
 from numeric.reference.samples import Totals, mean, pooled_covariance, scatter
 from numeric.statistical_tests import ContinuousLaw
-from stepcheck.derivation import Derivation
 from stepcheck.results.simulation import Figure
 
 
@@ -28,38 +26,35 @@ def _squared_t(first: Array, second: Array) -> Any:
     )
 
 
-def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+def identities(model: NormalModel, predict: Predictor) -> Measurements:
     (first, second), tools = model.samples(), model.tools
     gap, within = mean(first) - mean(second), scatter(first, second)
     data = {d: gap, S: pooled_covariance(first, second)}
     best = tools.eigenvectors(np.outer(gap, gap), within)[:, -1]
     greatest = _squared_t(first @ best, second @ best)
     for name, result in (("$T^2$, as the greatest $t^2$", "invariance"), ("$T^2$ as a ratio", "ratio")):
-        yield Comparison(name, greatest, model.predict(derivation[result], data))
+        yield Comparison(name, greatest, predict(result, data))
     logs = tools.log_determinant(np.array([within, scatter(np.vstack([first, second]))]))
     wilks = tools.arithmetic.exp(logs[0] - logs[1])
-    yield Comparison("Wilks's ratio", wilks, model.predict(derivation["wilks"], data))
+    yield Comparison("Wilks's ratio", wilks, predict("wilks", data))
     # F is the mean square explained over that left, when the labels are regressed on the observations.
     explained = (1 - wilks) / model.p / (wilks / (sum(model.sizes) - model.p - 1))
     parts = {v: 1 - wilks, w: wilks}
-    yield Comparison("$F$, from Wilks's ratio", explained, model.predict(derivation["statistic"], parts))
+    yield Comparison("$F$, from Wilks's ratio", explained, predict("statistic", parts))
 
 
-def _null_statistics(derivation: Derivation, model: NormalModel, totals: Totals) -> Array:
+def _null_statistics(model: NormalModel, predict: Predictor, totals: Totals) -> Array:
     """F by its definition in the derivation, from a T² that comes from two determinants."""
     growth = np.expm1(log_determinants(totals.total) - log_determinants(totals.within))
-    return model.scope(derivation["law"], {T2: growth * (sum(model.sizes) - 2)})(F)
+    return predict.scope("law", {T2: growth * (sum(model.sizes) - 2)})(F)
 
 
-def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+def simulation(model: NormalModel, predict: Predictor, batches: Batches) -> Measurements:
     axis, weight = model.normals(model.p), 1 / (1 / model.sizes[0] + 1 / model.sizes[1])
-    centre, covariance = model.law_parameters(derivation["law_of_d"])
+    centre, covariance = predict.parameters("law_of_d")
     null = NormalModel(model.setting, model.tools, model.rng)
     null.place({1: model.means[1], 2: model.means[1]}, model.root)
-    f_law, v_law = (
-        stats.f(*model.law_parameters(derivation["law"])),
-        stats.chi2(*model.law_parameters(derivation["law_of_v"])),
-    )
+    f_law, v_law = (stats.f(*predict.parameters("law")), stats.chi2(*predict.parameters("law_of_v")))
     for count in batches:
         gaps = np.subtract(*model.totals(count).means) @ axis
         tally = ContinuousLaw.normal(gaps, centre @ axis, axis @ covariance @ axis)
@@ -71,15 +66,15 @@ def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int
         yield Sampled(
             "Law of $v$, at the quantile that fits worst", ContinuousLaw.of(weight * known, v_law.ppf)
         )
-        tally = ContinuousLaw.of(_null_statistics(derivation, null, totals), f_law.ppf)
+        tally = ContinuousLaw.of(_null_statistics(null, predict, totals), f_law.ppf)
         yield Sampled("Law of $F$, at the quantile that fits worst", tally)
 
 
-def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
-    model, draws = NormalModel(ModelSetting(4, (7, 11), 0), SciPyTools(), rng), 20_000
-    law, grid = stats.f(*model.law_parameters(derivation["law"])), np.linspace(0, 6, 181)
+def figure(model: NormalModel, predict: Predictor) -> Figure:
+    draws = 20_000
+    law, grid = stats.f(*predict.parameters("law")), np.linspace(0, 6, 181)
     curves = (
-        histogram("simulated", _null_statistics(derivation, model, model.totals(draws)), grid[::5]),
+        histogram("simulated", _null_statistics(model, predict, model.totals(draws)), grid[::5]),
         curve("proved", "line", grid, law.pdf(grid)),
         curve("5% point", "vertical", [law.isf(0.05)], [], 1),
     )
@@ -90,4 +85,4 @@ def figure(derivation: Derivation, rng: np.random.Generator) -> Figure:
     return Figure("hotelling_law", caption, "$F$", "density", curves)
 
 
-experiment = Experiment(identities, simulation, figure, cost=10)
+experiment = Experiment(identities, simulation, (figure, ModelSetting(4, (7, 11), 0)), cost=10)

@@ -1,6 +1,5 @@
 """The estimates and the ratio against likelihoods worked out afresh, and the size of the test."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,11 +9,11 @@ from derivations.errata.samples import THRESHOLD
 from derivations.likelihood_ratio import L0, L1, A, Sigma0, Sigma1, lam0
 from derivations.notation import C, lam, x, x1, x2, xbar1, xbar2
 from numeric.evaluation import Array
-from numeric.experiment import Comparison, Experiment, Measurements, Sampled
-from numeric.model import NormalModel, last_relation
+from numeric.experiment import Batches, Comparison, Experiment, Measurements, Sampled
+from numeric.model import NormalModel
+from numeric.predictions import Predictor, last_relation
 from numeric.reference.samples import mean, scatter
 from numeric.statistical_tests import CalibratedFrequency, Frequency
-from stepcheck.derivation import Derivation
 
 # The 200th least of 3,999 draws cuts off 5% on average.
 _PILOT, _RANK = 3999, 200
@@ -31,11 +30,11 @@ def _groups(data: dict[Any, Array], hypothesis: int) -> list[Array]:
     return groups
 
 
-def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+def identities(model: NormalModel, predict: Predictor) -> Measurements:
     data, tools, exp = _case(model), model.tools, model.tools.arithmetic.exp
     total = sum(model.sizes) + 1
     at_truth = sum(model.log_density(i, group).sum() for i, group in enumerate(_groups(data, 0), 1))
-    yield Comparison("The likelihood", exp(at_truth), model.predict(derivation["likelihood"], data))
+    yield Comparison("The likelihood", exp(at_truth), predict("likelihood", data))
     maxima, covariances = [], []
     for h in (0, 1):
         groups, under = _groups(data, h), f"under $H_{h}$"
@@ -46,24 +45,22 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
             ("Updated scatter", "scatter_update", scatter(groups[h])),
             (r"$\hat{\Sigma}$", "covariance", covariance),
         ):
-            yield Comparison(f"{name} {under}", own, model.predict(derivation[f"{result}_{h}"], data))
-        greatest = model.predict(derivation[f"maximum_{h}"], {(Sigma0, Sigma1)[h]: covariance})
+            yield Comparison(f"{name} {under}", own, predict(f"{result}_{h}", data))
+        greatest = predict(f"maximum_{h}", {(Sigma0, Sigma1)[h]: covariance})
         yield Comparison(f"$L_{h}$", exp(maxima[h]), greatest)
     powered = exp((maxima[0] - maxima[1]) * 2 / total)
-    determinants = model.predict(
-        derivation["determinant_ratio"], {Sigma0: covariances[0], Sigma1: covariances[1]}
-    )
+    determinants = predict("determinant_ratio", {Sigma0: covariances[0], Sigma1: covariances[1]})
     yield Comparison("Ratio of determinants", powered, determinants)
-    yield Comparison("Ratio of two quadratic forms", powered, model.predict(derivation["ratio"], data))
-    yield Comparison("The theorem", powered, model.predict(derivation["theorem"], data))
+    yield Comparison("Ratio of two quadratic forms", powered, predict("ratio", data))
+    yield Comparison("The theorem", powered, predict("theorem", data))
     likelihoods = exp(np.array(maxima))
-    capped = model.predict(derivation["cap"], {L0: likelihoods, L1: likelihoods[::-1]})
+    capped = predict("cap", {L0: likelihoods, L1: likelihoods[::-1]})
     yield Comparison(
         r"$\lambda$, with either likelihood the greater", likelihoods / likelihoods.max(), capped
     )
     groups = _groups(data, 0)
     elsewhere = sum(tools.log_density(group, mean(group), model.covariance).sum() for group in groups)
-    shortfall = model.predict(derivation["shortfall"], {A: scatter(*groups)})
+    shortfall = predict("shortfall", {A: scatter(*groups)})
     yield Comparison(r"Log likelihood lost by another $\Sigma$", maxima[0] - elsewhere, shortfall)
 
 
@@ -98,25 +95,22 @@ def _capped(log_ratio: Array) -> Array:
     return np.asarray(np.exp(np.minimum(log_ratio, 0)))
 
 
-def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+def simulation(model: NormalModel, predict: Predictor, batches: Batches) -> Measurements:
     data = _case(model)
     for h in (0, 1):
-        found, proved = (
-            _searched_covariance(_groups(data, h)),
-            model.predict(derivation[f"covariance_{h}"], data),
-        )
+        found, proved = (_searched_covariance(_groups(data, h)), predict(f"covariance_{h}", data))
         yield Comparison(rf"$\hat{{\Sigma}}$ under $H_{h}$, by search", found, proved, searched=True)
     # Throughout, the new point does come from the first population.
     pilot = model.totals(_PILOT).log_likelihood_ratio(model.draw(1, _PILOT))
     threshold = np.sort(_capped(pilot))[_RANK - 1]
-    corrected, written = derivation["threshold"].links[-1], THRESHOLD.written
-    scope = model.scope(corrected, {lam0: threshold})
+    corrected, written = predict.derivation["threshold"].links[-1], THRESHOLD.written
+    scope = predict.scope("threshold", {lam0: threshold})
     for count in batches:
         totals, point, half = model.totals(count), model.draw(1, count), count // 2
         log_ratio = totals.log_likelihood_ratio(point)
         # The proved ratio gets cases of its own. If it has the same law, it is the greater half the time.
         cases = zip((xbar1, xbar2, C, x), (*totals.means, totals.within, point), strict=True)
-        ratio = model.predict(derivation["ratio"], {name: values[:half] for name, values in cases})
+        ratio = predict("ratio", {name: values[:half] for name, values in cases})
         is_greater = ratio > np.exp(log_ratio[count - half :] * 2 / (sum(model.sizes) + 1))
         yield Sampled(
             "Chance that the proved ratio exceeds one refitted to fresh data", Frequency.of(is_greater, 0.5)

@@ -1,36 +1,32 @@
 """The root of the cut-off equation against a search for the least larger risk."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy import optimize
 
 from derivations.notation import c
-from numeric.experiment import Comparison, Decisions, Experiment, Measurements, Sampled
+from numeric.experiment import Batches, Comparison, Decisions, Experiment, Measurements, Sampled
 from numeric.experiments.error_probabilities import CUTOFF, RuleErrors
 from numeric.finite_space import TwoPopulations
 from numeric.model import NormalModel
+from numeric.predictions import Predictor
 from numeric.statistical_tests import BoundedMean
-from stepcheck.derivation import Derivation
 
 
-def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+def identities(model: NormalModel, predict: Predictor) -> Measurements:
     errors, space = RuleErrors(model), TwoPopulations(model, model.costs)
-    balance = model.predict(derivation["balance"], {c: CUTOFF})
+    balance = predict("balance", {c: CUTOFF})
     yield Comparison("Difference of the risks", errors.risks(CUTOFF) @ [1, -1], balance)
-    yield Comparison(
-        "The same at $c = 0$", errors.risks(0) @ [1, -1], model.predict(derivation["equal_costs"])
-    )
+    yield Comparison("The same at $c = 0$", errors.risks(0) @ [1, -1], predict("equal_costs"))
     larger = space.risks(space.procedures).max(axis=-1)
-    bounded = larger >= model.predict(derivation["bound"], space.values())
+    bounded = larger >= predict("bound", space.values())
     yield Decisions("No procedure's larger risk is below the bound", np.ones_like(bounded), bounded)
 
 
-def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
-    errors, scope = RuleErrors(model), model.scope(derivation["balance"])
+def simulation(model: NormalModel, predict: Predictor, batches: Batches) -> Measurements:
+    errors = RuleErrors(model)
 
     def imbalance(cutoff: float) -> float:
-        return abs(float(scope.where({c: cutoff})(derivation["balance"].term)))
+        return abs(float(predict("balance", {c: cutoff})))
 
     # This search needs no change of sign. A wrong term may have no root, and must then fail its checks.
     root = optimize.minimize_scalar(imbalance, bounds=(-5, 5), options={"xatol": 1e-9}).x

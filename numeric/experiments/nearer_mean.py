@@ -1,15 +1,13 @@
 """The projected means against the means of projected draws, and the rule against measured distances."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from derivations.notation import x
 from numeric.evaluation import Array
-from numeric.experiment import Comparison, Decisions, Experiment, Measurements, Sampled
+from numeric.experiment import Batches, Comparison, Decisions, Experiment, Measurements, Sampled
 from numeric.model import NormalModel
+from numeric.predictions import Predictor
 from numeric.statistical_tests import NormalMean
-from stepcheck.derivation import Derivation
 
 
 def _coefficient(model: NormalModel) -> Array:
@@ -18,21 +16,19 @@ def _coefficient(model: NormalModel) -> Array:
     return np.asarray(model.log_ratio(centre + axes) - model.log_ratio(centre))
 
 
-def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+def identities(model: NormalModel, predict: Predictor) -> Measurements:
     coefficient, points = _coefficient(model), model.points()
     first, second = (model.means[i] @ coefficient for i in (1, 2))
-    proved = [model.predict(derivation[f"mean_{i}"]).item() for i in (1, 2)]
+    proved = [predict(f"mean_{i}").item() for i in (1, 2)]
     yield Comparison("The projected means", [first, second], proved)
-    yield Comparison("Their difference", first - second, model.predict(derivation["gap"]))
+    yield Comparison("Their difference", first - second, predict("gap"))
     is_nearer = abs(points @ coefficient - first) <= abs(points @ coefficient - second)
-    yield Decisions(
-        "The rule chooses the nearer mean", is_nearer, model.decide(derivation["rule"], {x: points})
-    )
+    yield Decisions("The rule chooses the nearer mean", is_nearer, predict.holds("rule", {x: points}))
 
 
-def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+def simulation(model: NormalModel, predict: Predictor, batches: Batches) -> Measurements:
     coefficient = _coefficient(model)
-    mean_1, mean_2, gap = (model.predict(derivation[name]) for name in ("mean_1", "mean_2", "gap"))
+    mean_1, mean_2, gap = (predict(name) for name in ("mean_1", "mean_2", "gap"))
     for count in batches:
         first, second = (model.draw(i, count) @ coefficient for i in (1, 2))
         yield Sampled("$m_1$", NormalMean.of(first, mean_1))

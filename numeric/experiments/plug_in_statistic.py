@@ -1,27 +1,25 @@
 """V against normal densities that are fitted to the samples, and the estimates against their averages."""
 
-from collections.abc import Iterator
-
 from derivations.notation import c, x, x1, x2
-from numeric.experiment import Comparison, Decisions, Experiment, Measurements, Sampled
+from numeric.experiment import Batches, Comparison, Decisions, Experiment, Measurements, Sampled
 from numeric.model import NormalModel
+from numeric.predictions import Predictor
 from numeric.reference.samples import mean, plug_in_log_ratio, pooled_covariance
 from numeric.statistical_tests import ChiSquareMean, NormalMean
-from stepcheck.derivation import Derivation
 
 _CUTOFF = -0.375
 
 
-def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+def identities(model: NormalModel, predict: Predictor) -> Measurements:
     (first, second), points = model.samples(), model.points()
     data, values = {x1: first, x2: second, x: points}, plug_in_log_ratio(model.tools, first, second, points)
-    yield Comparison("$V$, from the fitted densities", values, model.predict(derivation["statistic"], data))
-    region = model.decide(derivation["region"], {**data, c: _CUTOFF})
+    yield Comparison("$V$, from the fitted densities", values, predict("statistic", data))
+    region = predict.holds("region", {**data, c: _CUTOFF})
     yield Decisions(r"The region $V \ge c$", values >= _CUTOFF, region)
     coefficient = model.tools.solve(pooled_covariance(first, second), mean(first) - mean(second))
-    yield Comparison("The coefficient", coefficient, model.predict(derivation["coefficient"], data))
+    yield Comparison("The coefficient", coefficient, predict("coefficient", data))
     projected = [(sample @ coefficient).mean() for sample in (first, second)]
-    proved = [model.predict(derivation[name], data).item() for name in ("midpoint", "distance")]
+    proved = [predict(name, data).item() for name in ("midpoint", "distance")]
     yield Comparison("Midpoint and $D^2$", [sum(projected) / 2, projected[0] - projected[1]], proved)
     nodes = model.quadrature()
     for name, result, values in (
@@ -29,16 +27,14 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
         ("S", "unbiased_covariance", pooled_covariance(*nodes)),
     ):
         yield Comparison(
-            rf"$\operatorname{{E}}({name})$, by quadrature",
-            values.mean(axis=0),
-            model.predict(derivation[result]),
+            rf"$\operatorname{{E}}({name})$, by quadrature", values.mean(axis=0), predict(result)
         )
 
 
-def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+def simulation(model: NormalModel, predict: Predictor, batches: Batches) -> Measurements:
     l, degrees = model.normals(model.p), sum(model.sizes) - 2
-    centre = l @ model.predict(derivation["unbiased_mean"])
-    variance = l @ model.predict(derivation["unbiased_covariance"]) @ l
+    centre = l @ predict("unbiased_mean")
+    variance = l @ predict("unbiased_covariance") @ l
     for count in batches:
         first, second = model.samples(count)
         yield Sampled(r"$\operatorname{E}(l'\bar{x}^{(1)})$", NormalMean.of(mean(first) @ l, centre))

@@ -1,22 +1,21 @@
 """The best direction in the samples against a search, and its criterion against Hotelling's law."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from derivations.notation import D2, l, x, x1, x2
 from numeric.evaluation import Array
-from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.experiment import Batches, Comparison, Experiment, Measurements, Sampled
 from numeric.model import NormalModel
+from numeric.predictions import Predictor
 from numeric.reference.batches import inverse_forms
 from numeric.reference.samples import mean, median_sample_distance, plug_in_log_ratio, pooled_covariance
 from numeric.reference.vectors import direction
 from numeric.statistical_tests import Frequency
-from stepcheck.derivation import Derivation
 
 
-def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+def identities(model: NormalModel, predict: Predictor) -> Measurements:
     samples, tried = model.samples(), model.normals(model.setting.points, model.p)
     data, within = {x1: samples[0], x2: samples[1]}, pooled_covariance(*samples)
     offsets = np.repeat([mean(sample) - mean(np.vstack(samples)) for sample in samples], model.sizes, axis=0)
@@ -25,26 +24,18 @@ def identities(derivation: Derivation, model: NormalModel) -> Measurements:
     def criterion(vector: Array) -> Any:
         return (vector @ between * vector).sum(axis=-1) / (vector @ within * vector).sum(axis=-1)
 
-    yield Comparison(
-        "The criterion $Q$", criterion(tried), model.predict(derivation["criterion"], {**data, l: tried})
-    )
-    best, proved = model.tools.best_direction(between, within), model.predict(derivation["direction"], data)
+    yield Comparison("The criterion $Q$", criterion(tried), predict("criterion", {**data, l: tried}))
+    best, proved = model.tools.best_direction(between, within), predict("direction", data)
     yield Comparison("The best direction, by search", direction(best), direction(proved), searched=True)
-    yield Comparison(
-        "The bound on $Q$, by search", criterion(best), model.predict(derivation["maximum"], data)
-    )
-    yield Comparison("$Q$ at the best $l$", criterion(best), model.predict(derivation["attained"], data))
+    yield Comparison("The bound on $Q$, by search", criterion(best), predict("maximum", data))
+    yield Comparison("$Q$ at the best $l$", criterion(best), predict("attained", data))
     values = plug_in_log_ratio(model.tools, *samples, np.vstack([0 * tried[0], tried]))
-    yield Comparison(
-        "The discriminant",
-        values[1:] - values[0],
-        model.predict(derivation["discriminant"], {**data, x: tried}),
-    )
+    yield Comparison("The discriminant", values[1:] - values[0], predict("discriminant", {**data, x: tried}))
 
 
-def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+def simulation(model: NormalModel, predict: Predictor, batches: Batches) -> Measurements:
     distance = median_sample_distance(model.p, model.sizes, model.setting.distance)
-    median = model.predict(derivation["maximum"], {D2: distance})
+    median = predict("maximum", {D2: distance})
     for count in batches:
         totals = model.totals(count)
         overall = (totals.sums[0] + totals.sums[1]) / sum(model.sizes)

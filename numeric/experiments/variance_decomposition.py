@@ -1,15 +1,13 @@
 """The three sums of squares against a one-way analysis of variance of the projected observations."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from derivations.notation import S, d, l, x1, x2
 from numeric.evaluation import Array
-from numeric.experiment import Comparison, Experiment, Measurements, Sampled
+from numeric.experiment import Batches, Comparison, Experiment, Measurements, Sampled
 from numeric.model import NormalModel
+from numeric.predictions import Predictor
 from numeric.statistical_tests import ChiSquareMean, NormalMean
-from stepcheck.derivation import Derivation
 
 
 def _sums_of_squares(first: Array, second: Array) -> tuple[Array, Array, Array]:
@@ -23,22 +21,22 @@ def _sums_of_squares(first: Array, second: Array) -> tuple[Array, Array, Array]:
     return total, within, between
 
 
-def identities(derivation: Derivation, model: NormalModel) -> Measurements:
+def identities(model: NormalModel, predict: Predictor) -> Measurements:
     (first, second), tried = model.samples(), model.normals(model.setting.points, model.p)
     data, sums = {x1: first, x2: second, l: tried}, _sums_of_squares(tried @ first.T, tried @ second.T)
     for name, result, own in zip(
         ("Total", "Within", "Between"), ("decomposition", "within", "between"), sums, strict=True
     ):
-        yield Comparison(f"{name} sum of squares", own, model.predict(derivation[result], data))
-    yield Comparison("Total, before it is reduced", sums[0], model.predict(derivation["total"], data))
+        yield Comparison(f"{name} sum of squares", own, predict(result, data))
+    yield Comparison("Total, before it is reduced", sums[0], predict("total", data))
 
 
-def simulation(derivation: Derivation, model: NormalModel, batches: Iterator[int]) -> Measurements:
+def simulation(model: NormalModel, predict: Predictor, batches: Batches) -> Measurements:
     """One sum is linear in S and the other's signed root in d, so their means are their values at Σ, δ."""
     vector, difference = model.normals(model.p), model.means[1] - model.means[2]
     at_means = {l: vector, S: model.covariance, d: difference}
-    mean_within = model.predict(derivation["within"], at_means)
-    mean_root = np.sign(vector @ difference) * np.sqrt(model.predict(derivation["between"], at_means))
+    mean_within = predict("within", at_means)
+    mean_root = np.sign(vector @ difference) * np.sqrt(predict("between", at_means))
     for count in batches:
         first, second = (sample @ vector for sample in model.samples(count))
         _, within, between = _sums_of_squares(first, second)

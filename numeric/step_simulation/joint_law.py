@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from numeric.evaluation import Array, CannotEvaluate, Scope
+from numeric.evaluation.scope import without_unit_axes
 from numeric.step_simulation import laws
 from numeric.step_simulation.averaging import MOST_ENTRIES, AveragingScope
 from stepcheck import terms as t
@@ -147,7 +148,7 @@ class JointLaw:
         def value(term: t.Term) -> Array:
             if (rows := found.value(term)) is None:
                 raise CannotEvaluate(f"no value was found for ${term}$")
-            return _plain(np.array(rows), term.shape)
+            return without_unit_axes(np.array(rows), term.shape)
 
         values: Values = dict(found.sizes) | {name: value(name) for name in names if isinstance(name, t.Term)}
         for family in (name for name in names if isinstance(name, t.Family)):
@@ -204,8 +205,10 @@ class JointLaw:
         )
         for part in subjects_of(given.subject):
             rows = scope.integer(t.as_term(part.shape.rows))
-            drawn = _plain(stacked[..., row : row + rows, :], part.shape)
-            np.copyto(_storage(part, values, scope, len(batch)), drawn, where=_plain(applies, part.shape))
+            drawn = without_unit_axes(stacked[..., row : row + rows, :], part.shape)
+            np.copyto(
+                _storage(part, values, scope, len(batch)), drawn, where=without_unit_axes(applies, part.shape)
+            )
             row += rows
 
 
@@ -217,11 +220,6 @@ def _storage(part: t.Term, values: Values, scope: Scope, depth: int) -> Array:
     if not all(0 <= place < values[part.family].shape[depth] for place in places):
         raise CannotEvaluate(f"the members of ${part}$ are not counted from 1")
     return np.asarray(values[part.family][(*[slice(None)] * depth, *places, ...)])
-
-
-def _plain(matrices: Array, shape: t.Shape) -> Array:
-    """As a `Scope` takes values: without the axes of length 1 that the shape does not have."""
-    return matrices[..., 0 if shape.rows is t.ONE else slice(None), 0 if shape.cols is t.ONE else slice(None)]
 
 
 def _drawn_by(law: t.Statement) -> set[t.Node]:
