@@ -96,7 +96,7 @@ class Scope:
         """This scope with further or other values. What does not depend on them is not worked out again."""
         return self._inner(self._read(values))
 
-    def _inner(self, values: dict[t.Node, Any]) -> Self:
+    def _inner(self, values: dict[Any, Any]) -> Self:
         inner = copy(self)
         inner._outer, inner._own, inner._values, inner._known = self, values, self._values | values, {}
         return inner
@@ -115,7 +115,7 @@ class Scope:
                 raise CannotEvaluate(f"the value of ${name.name}$ has too few axes")
             read[name] = _with_unit_axes(array, shape)
             for size, length in zip(shape, read[name].shape[-2:], strict=True):
-                if size.is_Symbol and sizes.setdefault(size, length) != length:
+                if size.name and sizes.setdefault(size, length) != length:
                     raise CannotEvaluate(
                         f"the value of ${name.name}$ does not agree with the others on ${size}$"
                     )

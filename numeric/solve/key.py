@@ -193,7 +193,7 @@ def _algebra(fit: Statistics, stakes: Stakes, arithmetic: Arithmetic) -> Algebra
 
 
 def _two_classes(fit: Statistics, pair: Pair, stakes: Stakes) -> TwoClasses:
-    values = {S: fit.covariance, d: fit.means[0] - fit.means[1]}
+    values: dict[Any, Any] = {S: fit.covariance, d: fit.means[0] - fit.means[1]}
     direction = formulas.FISHER_DIRECTION(values)
     regression = None
     if fit.sizes is not None:

@@ -66,7 +66,7 @@ class JointLaw:
 
     def sources(self, node: t.Node) -> set[t.Node]:
         """The random names on which it depends."""
-        return set(self.random).intersection(t.underlying_names(node, self.definitions))
+        return set[t.Node](self.random).intersection(t.underlying_names(node, self.definitions))
 
     def fixed_names(self, claim: t.Statement) -> set[t.Node]:
         """The random names that every part of the claim is conditional on."""

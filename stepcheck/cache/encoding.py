@@ -18,8 +18,6 @@ from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import Any
 
-import sympy
-
 from stepcheck import terms as t
 from stepcheck.results.document import FileResult, Given, Step, Suggestion
 from stepcheck.results.judgement import Counterexample, Judgement, Verdict
@@ -32,11 +30,7 @@ _RESULTS = (FileResult, Given, Step, Suggestion, Counterexample, Judgement, Verd
 _OTHERS: dict[str, Callable[..., Any]] = {
     "tuple": lambda *parts: parts,
     "fraction": lambda top, bottom: Fraction(int(top, 16), int(bottom, 16)),
-    "size": sympy.Rational,
-    "size letter": lambda name: t.Count(name).dim,
-    "size Add": sympy.Add,
-    "size Mul": sympy.Mul,
-    "size Pow": sympy.Pow,
+    "size": t.Dim.sum_of,
 }
 
 
@@ -98,12 +92,8 @@ def _taken_apart(value: Any) -> tuple[Any, ...]:
         return _name(kind), *[getattr(value, each.name) for each in fields(value)]
     if kind is Fraction:  # in base 16, which has no limit on its digits
         return "fraction", hex(value.numerator), hex(value.denominator)
-    if isinstance(value, sympy.Rational):
-        return "size", int(value.p), int(value.q)
-    if kind is sympy.Symbol and value == t.Count(value.name).dim:
-        return "size letter", value.name
-    if kind in (sympy.Add, sympy.Mul, sympy.Pow):
-        return f"size {kind.__name__}", *value.args
+    if isinstance(value, t.Dim):
+        return "size", value.monomials
     raise NotData(kind.__name__)
 
 

@@ -8,7 +8,6 @@ from hashlib import blake2b
 from pathlib import Path
 
 import flint
-import sympy
 
 import stepcheck
 from stepcheck.errors import InputError
@@ -73,7 +72,7 @@ def _checksum(body: bytes) -> bytes:
 @cache
 def code_digest() -> bytes:
     """Of every file of stepcheck, and of the versions of what it computes with."""
-    digest = blake2b(repr((sys.version, sympy.__version__, flint.__version__)).encode())
+    digest = blake2b(repr((sys.version, flint.__version__)).encode())
     for folder, folders, names in os.walk(stepcheck.__path__[0]):
         folders[:] = sorted(set(folders) - {"__pycache__"})
         for name in sorted(names):

@@ -95,7 +95,7 @@ class TrialProblem:
             if isinstance(node, t.TakesValues):
                 found.setdefault(node.label, {})[node] = node
             elif isinstance(node, t.Integral):
-                for part in self.unfolded(node.body):
+                for part in (each for each in self.unfolded(node.body) if isinstance(each, t.Apply)):
                     for outcome in chain(*t.outcomes(part)) if t.density_of(part) else ():
                         if outcome.value is node.variable:
                             found.setdefault(outcome.variate.label, {})[node.variable.shape] = node.variable

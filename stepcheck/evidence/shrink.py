@@ -32,7 +32,7 @@ def _at_least_sizes(hunt: TrialSearch, trial: Trial) -> Trial:
     limit, letters = hunt.spent + 12_000, hunt.chooser.letters
     for least in (1, 2, 3):
         sizes = trial.scope.world.sizes
-        wishes = [{letter: min(sizes[letter], least) for letter in letters}]
+        wishes: list[dict[t.Node, int]] = [{letter: min(sizes[letter], least) for letter in letters}]
         wishes += [{**wishes[0], letter: min(sizes[letter], least + 1)} for letter in letters[:4]]
         for wish in wishes:
             found: list[Trial] = []

@@ -168,8 +168,9 @@ def _reads_otherwise(other: Answer, found: Answer) -> bool:
 
 def _builds_on(question: Question, other: Question, found: dict[Question, Answer]) -> bool:
     matcher, result = found[question].working.matcher, other.goal
-    is_result = isinstance(result, Term) and other.start != question.start
-    return is_result and any(matcher.uses(stage.form, result) for stage in question.stages)
+    if not isinstance(result, Term) or other.start == question.start:
+        return False
+    return any(matcher.uses(stage.form, result) for stage in question.stages)
 
 
 def _is_corollary(question: Question, found: dict[Question, Answer]) -> bool:

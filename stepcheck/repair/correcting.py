@@ -137,7 +137,8 @@ def _proved(suggestions: Iterable[Suggestion], givens: tuple[t.Statement, ...]) 
 
 
 def _row(claim: t.Statement) -> t.Node:
-    return conclusions(claim)[-1].node.children[RIGHT]
+    row: t.Node = conclusions(claim)[-1].node.children[RIGHT]
+    return row
 
 
 def _rank(claim: t.Statement, corrected: t.Statement, below: t.Statement | None) -> tuple[int, ...]:

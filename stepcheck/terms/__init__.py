@@ -94,6 +94,7 @@ from stepcheck.terms.probability import (
 )
 from stepcheck.terms.scalars import Abs, Exp, Indicator, Log, Phi, ScalarFunction, Special
 from stepcheck.terms.shapes import ONE, SCALAR, Dim, Shape, ShapeError
+from stepcheck.terms.sizes import total_size
 from stepcheck.terms.statements import (
     MIRRORED,
     And,
@@ -139,8 +140,7 @@ from stepcheck.terms.symbols import (
     literal,
     whole_number,
 )
-from stepcheck.terms.sympy_bridge.exporting import to_sympy
-from stepcheck.terms.sympy_bridge.importing import from_sympy
+from stepcheck.terms.sympy_bridge import from_sympy, to_sympy
 from stepcheck.terms.sympy_bridge.symbols import with_assumptions, without_origins
 from stepcheck.terms.unfolding import Unfolding
 
@@ -299,6 +299,7 @@ __all__ = [
     "size_of",
     "substitute",
     "to_sympy",
+    "total_size",
     "traits_in",
     "underlying_names",
     "unequal",

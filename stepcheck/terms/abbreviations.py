@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
-import sympy
-
 from stepcheck.terms import printing
 from stepcheck.terms.declaration import NOTHING, OWN_RULE, TOTAL, Signature, Trait, operator
 from stepcheck.terms.domains import AS_MEANING, SideCondition, side_conditions
@@ -151,7 +149,7 @@ class Max(Abbreviation):
     domain = TOTAL
     latex = called(r"\max")
     traits = (Trait.PIECEWISE,)
-    in_sympy = sympy.Max
+    in_sympy = "Max"
 
     @cached_property
     def meaning(self) -> Term:
@@ -168,7 +166,7 @@ class Min(Abbreviation):
     domain = TOTAL
     latex = called(r"\min")
     traits = (Trait.PIECEWISE,)
-    in_sympy = sympy.Min
+    in_sympy = "Min"
 
     @cached_property
     def meaning(self) -> Term:

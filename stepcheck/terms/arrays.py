@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-import sympy
-
 from stepcheck import terms as t
 from stepcheck.terms.declaration import NOTHING, OWN_RULE, TOTAL, Binds, Signature, Trait, operator
 from stepcheck.terms.domains import SideCondition, over_range
@@ -93,7 +91,7 @@ class Diagonal(Abbreviation):
     binds = NOTHING
     domain = TOTAL
     latex = called(r"\operatorname{diag}")
-    in_sympy = sympy.DiagMatrix
+    in_sympy = "DiagMatrix"
 
     @cached_property
     def meaning(self) -> Term:
@@ -111,7 +109,7 @@ class Hadamard(Abbreviation):
     signature = Signature("(m, n), (m, n) -> (m, n)", "a product entry by entry needs one shape")
     binds = NOTHING
     domain = TOTAL
-    in_sympy = sympy.HadamardProduct
+    in_sympy = "HadamardProduct"
 
     @cached_property
     def meaning(self) -> Term:

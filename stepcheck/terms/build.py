@@ -3,49 +3,67 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import lru_cache, reduce
-
-import sympy
+from functools import lru_cache
+from itertools import groupby
+from math import prod
 
 from stepcheck.terms.abbreviations import Div, Neg
-from stepcheck.terms.matrices import Add, Mul
+from stepcheck.terms.matrices import Add, Mul, Pow
 from stepcheck.terms.node import Term, TermLike
-from stepcheck.terms.shapes import Dim, Shape
+from stepcheck.terms.shapes import ONE, Dim, Shape
+from stepcheck.terms.sizes import total_size
 from stepcheck.terms.statements import Operator, Relation
 from stepcheck.terms.symbols import Count, Family, Identity, Number, Var, Zero
-from stepcheck.terms.sympy_bridge.importing import from_sympy
+from stepcheck.terms.sympy_bridge import from_sympy
 
 
 def as_term(value: TermLike) -> Term:
-    """A term as it is, and a number or an ordinary SymPy expression converted."""
+    """A term as it is, and a number, a size or an ordinary SymPy expression converted."""
     if isinstance(value, Term):
         return value
-    term = _converted(value) if isinstance(value, int | Fraction | sympy.Basic) else from_sympy(value)
-    if not isinstance(term, Term):
+    if isinstance(value, int | Fraction | Dim) and not isinstance(value, bool):
+        return _polynomial(value)
+    if not isinstance(term := from_sympy(value), Term):
         raise TypeError(f"{value} is a statement, where a term is needed")
     return term
 
 
-_converted = lru_cache(maxsize=4096, typed=True)(from_sympy)
+@lru_cache(maxsize=4096)
+def _polynomial(value: int | Fraction | Dim) -> Term:
+    if isinstance(value, int | Fraction):
+        return Number(Fraction(value))
+    parts: list[Term] = []
+    for letters, coefficient in value.monomials:
+        powers = ((Count(name), len(list(same))) for name, same in groupby(letters))
+        factors = [letter if power == 1 else letter**power for letter, power in powers]
+        if abs(coefficient) != 1 or not factors:
+            factors.insert(0, Number(abs(coefficient)))
+        part = Mul(tuple(factors)) if factors[1:] else factors[0]
+        parts.append(part if coefficient > 0 else Neg(part))
+    return Add(tuple(parts)) if parts[1:] else parts[0]
 
 
 def as_dim(value: TermLike) -> Dim:
     """A size, from an integer, a size letter, a SymPy symbol or a polynomial in them."""
-    if isinstance(value, sympy.Basic) and not isinstance(value, Term):
-        value = value.xreplace({symbol: Count(symbol.name).dim for symbol in value.free_symbols})
+    if isinstance(value, Dim):
+        return value
+    if not isinstance(value, Term) and hasattr(value, "free_symbols"):
+        value = as_term(value).xreplace({from_sympy(each): Count(each.name) for each in value.free_symbols})
     match as_term(value):
         case Number(number):
-            return sympy.Rational(number.numerator, number.denominator)
-        case Count(name):
-            return Count(name).dim
+            return Dim.of(number)
+        case Count() as letter:
+            return letter.dim
         case Neg(term):
             return -as_dim(term)
         case Add(terms):
-            return sum(as_dim(term) for term in terms)
+            return total_size(map(as_dim, terms))
         case Mul(factors):
-            return sympy.expand(reduce(sympy.Mul, map(as_dim, factors)))
-        case Div(numerator, Number() as denominator):
-            return as_dim(numerator) / as_dim(denominator)
+            return prod(map(as_dim, factors), start=ONE)
+        case Pow(Count() as letter, Number(power)) if power in (2, 3, 4):
+            return prod([letter.dim] * int(power), start=ONE)
+        case Div(numerator, Number(denominator)) if denominator:
+            return as_dim(numerator) * (1 / denominator)
     raise TypeError(f"{value!r} is not a size")
 
 

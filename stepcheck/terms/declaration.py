@@ -74,7 +74,7 @@ class Signature:
 
 
 def _product(sizes: list[Dim]) -> Dim:
-    return sizes[0] if len(sizes) == 1 else prod(sizes, start=ONE).expand()
+    return sizes[0] if len(sizes) == 1 else prod(sizes, start=ONE)
 
 
 OWN_RULE = None

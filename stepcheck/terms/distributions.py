@@ -214,7 +214,7 @@ class Distributed(Statement):
             found.append(terms.equal(terms.Variance(self.subject, given), self.law.covariance))
         needs = (self.law.moment_exists(order) for order in (1, 2))
         return [
-            terms.Implies(*need, each) if need else each for each, need in zip(found, needs, strict=False)
+            terms.Implies(need[0], each) if need else each for each, need in zip(found, needs, strict=False)
         ]
 
     def sides(self) -> tuple[str, str, str]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sympy
-
 from stepcheck.terms.declaration import NOTHING, TOTAL, Signature, operator
 from stepcheck.terms.node import Term
 from stepcheck.terms.typography import Level, Printed, at_least
@@ -19,7 +17,7 @@ class Kronecker(Term):
     signature = Signature("(a, b), (c, d) -> (a*c, b*d)")
     binds = NOTHING
     domain = TOTAL
-    in_sympy = sympy.KroneckerProduct
+    in_sympy = "KroneckerProduct"
 
     def latex(self) -> Printed:
         left, right = (at_least(Level.POWER, factor) for factor in self.children)

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import sympy
-
 from stepcheck import terms
 from stepcheck.terms import printing
 from stepcheck.terms.declaration import NOTHING, OWN_RULE, TOTAL, Signature, Trait, operator
 from stepcheck.terms.domains import SideCondition
 from stepcheck.terms.node import DoesNotFit, Term
 from stepcheck.terms.shapes import ONE, SCALAR, Shape
+from stepcheck.terms.sizes import total_size
 from stepcheck.terms.symbols import Var, is_integer, literal
 from stepcheck.terms.typography import (
     Level,
@@ -148,7 +147,7 @@ class Transpose(Term):
     binds = NOTHING
     domain = TOTAL
     traits = (Trait.LINEAR,)
-    in_sympy = sympy.Transpose
+    in_sympy = "Transpose"
 
     def latex(self) -> Printed:
         return raised(self.matrix.printed, r"\prime")
@@ -162,7 +161,7 @@ class Trace(Term):
     binds = NOTHING
     domain = TOTAL
     traits = (Trait.LINEAR,)
-    in_sympy = sympy.Trace
+    in_sympy = "Trace"
 
     def latex(self) -> Printed:
         return call(r"\operatorname{tr}", printing.sized(self.matrix))
@@ -176,7 +175,7 @@ class Det(Term):
     binds = NOTHING
     domain = TOTAL
     traits = (Trait.COSTLY,)
-    in_sympy = sympy.Determinant
+    in_sympy = "Determinant"
 
     def latex(self) -> Printed:
         if self.matrix.is_scalar:
@@ -228,7 +227,9 @@ class Block(Term):
                     raise DoesNotFit("blocks side by side must have one height", row[0], block)
                 if block.shape.cols != above.shape.cols:
                     raise DoesNotFit("blocks above one another must have one width", above, block)
-        return Shape(sum(row[0].shape.rows for row in self.rows), sum(block.shape.cols for block in top))
+        return Shape(
+            total_size(row[0].shape.rows for row in self.rows), total_size(b.shape.cols for b in top)
+        )
 
     def latex(self) -> Printed:
         body = r" \\ ".join(" & ".join(map(str, row)) for row in self.rows)

@@ -1,4 +1,4 @@
-"""The base of every term and statement: a SymPy object that is kept as written.
+"""The base of every term and statement: an expression that is kept as written.
 
 A node is a record, so `match` takes it apart, and it is never changed once made. A term is born with
 its shape. If its parts do not fit it can still be printed, but it carries a `misfit`, and no judge sees it.
@@ -6,7 +6,7 @@ its shape. If its parts do not fit it can still be printed, but it carries a `mi
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from inspect import get_annotations
@@ -14,20 +14,20 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar, dataclass_transform
 from weakref import WeakValueDictionary
 
-import sympy
-
 from stepcheck import terms
-from stepcheck.terms.shapes import SCALAR, Shape, ShapeError
-from stepcheck.terms.sympy_bridge.protocol import SymPyExpression, refuse
+from stepcheck.terms.shapes import SCALAR, Dim, Shape, ShapeError
+from stepcheck.terms.sympy_bridge import KnownToSymPy
 from stepcheck.terms.typography import Printed
 
 if TYPE_CHECKING:
+    import sympy
+
     from stepcheck.terms.declaration import Binds, Signature, Trait
     from stepcheck.terms.domains import SideCondition
     from stepcheck.terms.statements import Relation
 
 N = TypeVar("N", bound="Node")
-TermLike: TypeAlias = "Term | int | Fraction | sympy.Basic"
+TermLike: TypeAlias = "Term | int | Fraction | Dim | sympy.Basic"
 
 
 class DoesNotFit(Exception):
@@ -47,23 +47,23 @@ def record(cls: type[N]) -> type[N]:
     return cls
 
 
-class Node(sympy.Basic):  # type: ignore[misc]
+class Node(KnownToSymPy):
+    """Equal nodes are one object, so comparing and hashing cost nothing however large they are."""
+
     __match_args__: ClassVar[tuple[str, ...]] = ()
     binds: ClassVar[Binds | None]
     traits: ClassVar[tuple[Trait, ...]] = ()
     misfit: ShapeError | None
-    children: tuple[Node, ...]
+    children: tuple[Any, ...]
+    """The nodes among its fields. Of which kind each is depends on the class."""
     fields: tuple[Any, ...]
-
-    # Equal nodes are one object, so comparing and hashing cost nothing however large they are.
-    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
 
     def __new__(cls, *values: Any, **named: Any) -> Self:
         if named or len(values) != len(cls.__match_args__):
             values = _completed(cls, values, named)
         node: Self = _MADE.get((cls, values))  # type: ignore[assignment]
         if node is None:
-            node = sympy.Basic.__new__(cls)
+            node = object.__new__(cls)
             node._fill(values)
             with _MAKING:
                 node = _MADE.setdefault((cls, node.fields), node)
@@ -72,7 +72,7 @@ class Node(sympy.Basic):  # type: ignore[misc]
     def _fill(self, values: tuple[Any, ...]) -> None:
         self.__dict__.update(zip(self.__match_args__, values, strict=True))
         self.fields, self.misfit = values, None
-        self._args = self.children = tuple(nodes_in(values))
+        self.children = tuple(nodes_in(values))
         for child in self.children:
             if child.misfit:
                 self.misfit = child.misfit
@@ -105,13 +105,27 @@ class Node(sympy.Basic):  # type: ignore[misc]
         return self.func(*changed)
 
     def func(self, *children: Node) -> Self:
-        """This node with other children. SymPy's `subs` and `xreplace` rebuild through it."""
+        """This node with other children."""
         supply = (child if isinstance(child, Node) else terms.as_term(child) for child in children)
         return type(self)(*_refilled(self.fields, supply))
 
+    def xreplace(self, changes: Mapping[Any, TermLike | Node]) -> Any:
+        """With each of these parts changed wherever it stands, bound or not, as in SymPy."""
+        if self in changes:
+            new = changes[self]
+            return new if isinstance(new, Node) else terms.as_term(new)
+        return self.map(lambda child: child.xreplace(changes))
+
+    def subs(self, old: Any, new: TermLike | None = None) -> Any:
+        """As in SymPy, it takes one change, or a dictionary or list of them to make in turn."""
+        node = self
+        for part, value in dict(old).items() if new is None else [(old, new)]:
+            node = terms.replace(node, terms.as_term(part), terms.as_term(value))
+        return node
+
     def __iter__(self) -> NoReturn:
         # Indexing gives entries and members, which would otherwise make a node endlessly iterable.
-        raise TypeError(f"{self} is not iterable")
+        raise TypeError(f"{self} is not iterable; for a function of SymPy's, call `to_sympy` on it first")
 
     @property
     def free_symbols(self) -> set[Node]:
@@ -120,13 +134,8 @@ class Node(sympy.Basic):  # type: ignore[misc]
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return type(self), self.fields
 
-    def _hashable_content(self) -> tuple[Any, ...]:
-        return self.fields
-
-    def _latex(self, printer: Any = None) -> str:
+    def __repr__(self) -> str:
         return self.printed.text
-
-    _sympystr = __repr__ = __str__ = _latex
 
 
 def _completed(cls: type[Node], values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
@@ -156,8 +165,6 @@ def _refilled(value: Any, supply: Iterator[Node]) -> Any:
 class Statement(Node):
     """Something that is true or false: a step's claim, or a given."""
 
-    is_constant = as_real_imag = has_free = _pretty = _sympyrepr = refuse
-
     def sides(self) -> tuple[str, str, str]:
         """The LaTeX of the left side, the sign and the right side. With no main sign, all is on the right."""
         raise NotImplementedError
@@ -169,15 +176,15 @@ class Statement(Node):
         raise TypeError("a statement has no truth value in Python; write 0 < q < 1 as two statements")
 
 
-class Term(Node, SymPyExpression):
+class Term(Node):
     """A real matrix. A column vector has one column, and a 1×1 matrix is a scalar.
 
     A class of terms is an `@operator`, and declares its `signature`, `binds`, `domain` and `latex`.
     """
 
     signature: ClassVar[Signature | None]
-    in_sympy: ClassVar[Callable[..., Any] | None] = None
-    """SymPy's class for it, or a function of the operands in SymPy. A class also converts back."""
+    in_sympy: ClassVar[str | None] = None
+    """The name of SymPy's class for it, by which it converts both ways."""
 
     if TYPE_CHECKING:
 

@@ -10,6 +10,7 @@ from stepcheck.terms.declaration import OWN_RULE, TOTAL, Binds, Trait, operator
 from stepcheck.terms.domains import SideCondition, side_conditions
 from stepcheck.terms.node import DoesNotFit, Statement, Term, record, require_scalars
 from stepcheck.terms.shapes import ONE, Shape
+from stepcheck.terms.sizes import total_size
 from stepcheck.terms.symbols import Var
 from stepcheck.terms.typography import Level, Printed, at_least, listed
 
@@ -70,4 +71,4 @@ class Optimiser(Optimisation):
             return self.variables[0].shape
         if any(variable.shape.cols is not ONE for variable in self.variables):
             raise DoesNotFit("several variables can be listed only if they are columns", *self.variables[:2])
-        return Shape(sum(variable.shape.rows for variable in self.variables), ONE)
+        return Shape(total_size(variable.shape.rows for variable in self.variables), ONE)

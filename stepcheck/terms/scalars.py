@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal
 
-import sympy
-
 from stepcheck import terms
 from stepcheck.terms import printing
 from stepcheck.terms.declaration import NOTHING, TOTAL, Signature, Trait, operator
@@ -36,7 +34,7 @@ class ScalarFunction(Term):
 class Abs(ScalarFunction):
     domain = TOTAL
     traits = (Trait.PIECEWISE,)
-    in_sympy = sympy.Abs
+    in_sympy = "Abs"
 
     def latex(self) -> Printed:
         return Printed(enclosed(printing.sized(self.argument), r"\lvert ", r"\rvert"))
@@ -46,7 +44,7 @@ class Abs(ScalarFunction):
 class Exp(ScalarFunction):
     domain = TOTAL
     latex = called(r"\exp")
-    in_sympy = sympy.exp
+    in_sympy = "exp"
 
 
 @operator
@@ -54,7 +52,7 @@ class Log(ScalarFunction):
     """The natural logarithm, of a positive number."""
 
     traits = (Trait.PIECEWISE,)
-    in_sympy = sympy.log
+    in_sympy = "log"
 
     def domain(self) -> Iterator[SideCondition]:
         yield SideCondition("domain", self.argument > 0)

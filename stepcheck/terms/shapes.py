@@ -1,19 +1,15 @@
-"""Shapes, whose sizes are SymPy expressions, and the record of shapes that do not fit."""
+"""Shapes, which are pairs of sizes, and the record of shapes that do not fit."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
-import sympy
+from stepcheck.terms.sizes import ONE as ONE
+from stepcheck.terms.sizes import Dim as Dim
 
 if TYPE_CHECKING:
     from stepcheck.terms.node import Node, Term
-
-Dim: TypeAlias = sympy.Expr
-"""A size: a SymPy integer, a size letter (`Count.dim`), or a polynomial in size letters."""
-
-ONE: Dim = sympy.S.One
 
 
 class Shape(NamedTuple):
@@ -26,7 +22,7 @@ class Shape(NamedTuple):
 
     @property
     def is_square(self) -> bool:
-        return bool(self.rows == self.cols)
+        return self.rows is self.cols
 
     @property
     def transposed(self) -> Shape:

@@ -84,7 +84,7 @@ class Define(Statement):
         return self.subject.children[0] if self.subject.children else self.subject
 
     @property
-    def parameters(self) -> tuple[Node, ...]:
+    def parameters(self) -> tuple[Term, ...]:
         return self.subject.children[1:]
 
     def domain_of_parts(self) -> Iterator[SideCondition]:

@@ -20,6 +20,7 @@ from stepcheck.terms.shapes import Shape
 from stepcheck.terms.symbols import Constant, Count, Family, Function, Index, Name, Var
 
 N = TypeVar("N", bound=Node)
+Bindable = TypeVar("Bindable", bound=Var | Index)
 _SIZED = (Var, Family, Function, Constant)
 
 
@@ -50,7 +51,7 @@ def size_of(node: Node) -> int:
     return 1 + sum(map(size_of, node.children))
 
 
-def binding(node: Node) -> tuple[tuple[Node, ...], tuple[str, ...]]:
+def binding(node: Node) -> tuple[tuple[Any, ...], tuple[str, ...]]:
     """The names that `node` binds, and the fields in which they are bound."""
     if node.binds is None:
         return (), ()
@@ -69,7 +70,7 @@ def free_names(node: Node) -> tuple[Node, ...]:
     """The unbound names in order of appearance, with the size letters in their shapes."""
     found: dict[Node, None] = {node: None} if isinstance(node, Name) else {}
     if isinstance(node, _SIZED):
-        letters = {symbol.name for size in node.size for symbol in size.free_symbols}
+        letters = {letter.name for size in node.size for letter in size.letters}
         found.update(dict.fromkeys(Count(letter) for letter in sorted(letters)))
     bound, _ = binding(node)
     if not bound:
@@ -90,8 +91,9 @@ def substitute(node: N, values: Mapping[Any, Node]) -> N:
         return cast(N, values[node])
     if isinstance(node, _SIZED):
         sizes = {letter.dim: as_dim(value) for letter, value in values.items()}
-        resized = Shape(*(size.xreplace(sizes).expand() for size in node.size))
-        return type(node)(*(resized if field is node.size else field for field in node.fields))
+        resized = Shape(*(size.at(sizes) for size in node.size))
+        fields: list[Any] = [resized if field is node.size else field for field in node.fields]
+        return cast(N, type(node)(*fields))
     if isinstance(node, Gradient) and isinstance(node.variable, Var) and _disturbs(node.variable, values):
         # Differentiate first and substitute afterwards.
         moving = fresh(node.variable, node, *values.values())
@@ -121,7 +123,7 @@ def _disturbs(name: Node, values: Mapping[Any, Node]) -> bool:
     return name in values or any(name in free_names(value) for value in values.values())
 
 
-def fresh(name: Var | Index, *avoid: Node) -> Var | Index:
+def fresh(name: Bindable, *avoid: Node) -> Bindable:
     """A name like `name` that occurs nowhere in `avoid`."""
     taken = {part.name for node in avoid for part in walk(node) if isinstance(part, Var | Index)}
     letters = rf"\tilde{{{name.name}}}"

@@ -6,8 +6,6 @@ import re
 from fractions import Fraction
 from functools import cached_property
 
-import sympy
-
 from stepcheck import terms
 from stepcheck.terms import printing
 from stepcheck.terms.declaration import NOTHING, OWN_RULE, TOTAL, Signature, Trait, operator
@@ -82,7 +80,7 @@ class Count(Term):
 
     @cached_property
     def dim(self) -> Dim:
-        return sympy.Symbol(self.name, integer=True, positive=True)
+        return Dim.letter(self.name)
 
 
 @operator

@@ -8,8 +8,6 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from sympy.printing.latex import translate
-
 if TYPE_CHECKING:
     from stepcheck.terms.node import Node
 
@@ -32,6 +30,11 @@ class Printed(NamedTuple):
 
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|begin|left)(?![a-zA-Z])")
 _LABEL = re.compile(r"\^\{(\([^{}]*\))\}(?=(?:_\{[^{}]*\}|_\w)?$)")
+_GREEK = (
+    "alpha|beta|zeta|eta|iota|mu|nu|tau|chi|ell|(?:var)?(?:epsilon|kappa|rho)|var(?:theta|pi|sigma|phi)"
+    "|[Gg]amma|[Dd]elta|[Tt]heta|[Ll]amb?da|[Xx]i|[Pp][hs]?i|[Ss]igma|[Uu]psilon|[Oo]mega"
+)
+_ACCENTED = re.compile(rf"([A-Za-z]|{_GREEK})(hat|bar|tilde|check|dot|ddot|vec)")
 _SLOT = re.compile(r"#(\d)")
 
 
@@ -87,10 +90,13 @@ def subscripted(base: str, *indices: str) -> str:
 @lru_cache(maxsize=4096)
 def name(letters: str) -> Printed:
     """A name. A word such as `Sigma` or `RSS`, as a SymPy symbol may be called, is made one symbol."""
-    if word := re.match(r"[A-Za-z]{2,}", letters):
-        symbol = translate(word[0])
-        letters = (symbol if symbol != word[0] else rf"\mathrm{{{symbol}}}") + letters[word.end() :]
-    return Printed(letters)
+    return Printed(re.sub(r"^[A-Za-z]{2,}", lambda word: _symbol(word[0]), letters))
+
+
+def _symbol(word: str) -> str:
+    if accented := _ACCENTED.fullmatch(word):
+        return rf"\{accented[2]}{{{name(accented[1]).text}}}"
+    return rf"\{word}".replace("amda", "ambda") if re.fullmatch(_GREEK, word) else rf"\mathrm{{{word}}}"
 
 
 def filled(template: str, arguments: Sequence[Printed]) -> tuple[Printed, list[str]]:

@@ -109,9 +109,7 @@ def _shapes(parts: Sequence[t.Node]) -> Text:
 
 
 def _size_letters(shapes: Iterable[t.Shape], names: Iterable[t.Node]) -> list[Text]:
-    letters = [
-        letter.name for shape in shapes for size in shape for letter in sorted(size.free_symbols, key=str)
-    ]
+    letters = [letter.name for shape in shapes for size in shape for letter in sorted(size.letters, key=str)]
     letters += [name.name for name in names if isinstance(name, t.Count)]
     return [inline(t.Count(letter)) for letter in dict.fromkeys(letters)]
 

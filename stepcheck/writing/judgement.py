@@ -90,7 +90,7 @@ def shapes(misfit: t.ShapeError) -> Text:
 def _shape(shape: t.Shape) -> Text:
     if shape.is_scalar:
         return "a scalar"
-    rows, cols = (f"({size_latex(size)})" if size.is_Add else size_latex(size) for size in shape)
+    rows, cols = (f"({size_latex(size)})" if size.is_sum else size_latex(size) for size in shape)
     return inline(rf"{rows} \times {cols}")
 
 

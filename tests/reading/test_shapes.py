@@ -2,9 +2,6 @@
 
 import pytest
 
-from stepcheck.reading.elaborate.shape_inference import Shapes, pair_of
-from stepcheck.terms import ONE
-
 
 @pytest.mark.parametrize(
     "claim",
@@ -104,10 +101,3 @@ def test_the_subscript_of_a_normal_law_is_its_size(verdicts):
 )
 def test_a_sum_with_no_limits_runs_over_the_entries_of_what_is_declared(verdicts, claim, verdict):
     assert verdicts(rf"\[ {claim} \]", r"x \in \mathbb{R}^p", r"A \in \mathbb{R}^{m \times k}") == verdict
-
-
-def test_a_name_never_reaches_the_parser_of_sympy(tmp_path):
-    trace = tmp_path / "trace"
-    unknown, _ = pair_of(f"open({str(trace)!r}, 'w').close()")
-    assert not Shapes({}).are_same(unknown, ONE)
-    assert not trace.exists()

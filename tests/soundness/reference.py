@@ -35,7 +35,7 @@ class Reference:
 
     def size(self, shape):
         sizes = {name.dim: int(value) for name, value in self.values.items() if isinstance(name, t.Count)}
-        return tuple(int(dim.subs(sizes)) for dim in shape)
+        return tuple(int(dim.at({letter: t.Dim.of(size) for letter, size in sizes.items()})) for dim in shape)
 
     def holds(self, relation):
         gap = self.scalar(relation.left) - self.scalar(relation.right)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cache
 
 import pytest
+from sympy import Basic
 
 from numeric.evaluation import scope as simulation
 from stepcheck import check, proof
@@ -108,7 +109,7 @@ def test_it_goes_to_sympy_or_is_refused_in_words(kind):
 def goes_to_sympy(term):
     for sizes in (None, dict.fromkeys((name for name in t.free_names(term) if isinstance(name, t.Count)), 2)):
         try:
-            return not t.to_sympy(term, sizes, [t.Random(g.U), t.Random(g.X)]).atoms(t.Node)
+            return isinstance(t.to_sympy(term, sizes, [t.Random(g.U), t.Random(g.X)]), Basic)
         except TypeError as error:
             assert str(error).startswith("SymPy ")
     return False

@@ -176,16 +176,20 @@ def test_each_closed_form_of_the_derivations_can_be_taken_into_sympy(name):
     statements = [link.statement for link in derivations.load(name).links if link.statement is not None]
     for term in {side for each in statements if isinstance(each, t.Relation) for side in each.children}:
         if t.Trait.AVERAGES not in t.traits_in(term) and not {t.Integral, t.Gradient} & t.kinds_in(term):
-            assert not to_sympy(term).atoms(t.Node)
+            assert isinstance(to_sympy(term), sympy.Basic)
 
 
 def test_sympy_s_functions_work_on_a_term_where_they_ask_it():
     assert sympy.diff(a**2 * b, a) == 2 * Symbol("a") * Symbol("b")
-    assert sympy.simplify(a - a) == 0
     assert sympy.pretty(a**2, use_unicode=False) == " 2\na "
     assert sympy.srepr(a) == "Symbol('a')"
-    assert from_sympy(Eq(a, 0)) == equal(a, 0)
-    assert t.as_term(sympy.log(a)) == t.Log(a)
+
+
+def test_sympy_s_operators_leave_a_term_as_written():
+    square = t.matrix("A", size, size)
+    assert M * (square * square.inv) == t.as_term(M) * (square * square.inv)
+    assert sympy.Integer(2) * (a - a) == 2 * (a - a)
+    assert u + a == t.as_term(u) + a
 
 
 @pytest.mark.parametrize(
@@ -197,6 +201,8 @@ def test_sympy_s_functions_work_on_a_term_where_they_ask_it():
         lambda: sympy.lambdify(a, a**2),
         lambda: sympy.integrate(a**2, a),
         lambda: sympy.degree(a**2, a),
+        lambda: sympy.simplify(a - a),
+        lambda: Eq(a, 0),
         lambda: sympy.diff(u * sympy.exp(a), Symbol("a")),
     ],
 )
@@ -205,7 +211,7 @@ def test_the_others_say_what_to_do(use):
         use()
 
 
-def test_terms_are_sympy_expressions():
+def test_terms_print_and_substitute_as_sympy_s_do():
     assert sympy.latex((x.T * A * x).subs(x, y)) == "y' A y"
     assert pickle.loads(pickle.dumps(x.T * A.inv * x)) == x.T * A.inv * x
 

@@ -86,11 +86,11 @@ class World:
     def _length(self, dim: Dim) -> int:
         if dim is ONE:
             return 1
-        if dim.is_Symbol:
+        if dim.name:
             return self._size(dim)
         if dim not in self.choices:
-            value = dim.xreplace({symbol: self._size(symbol) for symbol in dim.free_symbols})
-            if value != int(value) or value < 1:
+            value = dim.at({letter: Dim.of(self._size(letter)) for letter in dim.letters})
+            if not isinstance(value, int) or value < 1:
                 raise Undefined("a size is not a positive integer")
             self.choices[dim] = self._cut_down(int(value)) if self.is_miniature else int(value)
         return int(self.choices[dim])
@@ -98,7 +98,9 @@ class World:
     def _cut_down(self, length: int) -> int:
         """Sizes keep their order, on which the existence of an inverse depends."""
         dims = {dim for node in self.problem.nodes if isinstance(node, Term) for dim in node.shape}
-        return min(length, MINIATURE + sum(dim.is_Integer and MINIATURE < int(dim) <= length for dim in dims))
+        return min(
+            length, MINIATURE + sum(isinstance(dim, int) and MINIATURE < dim <= length for dim in dims)
+        )
 
     def _size(self, symbol: Dim) -> int:
         if (size := self.sizes.get(_letter(symbol.name))) is None:

@@ -34,7 +34,7 @@ def _without_circle(given: Statement, givens: Sequence[Statement]) -> Statement:
     return given
 
 
-def subjects_of(subject: Node) -> list[Term]:
+def subjects_of(subject: Term) -> list[Term]:
     """The names or members that a law is about: one, or several stacked in a column."""
     parts = [row[0] for row in subject.rows] if isinstance(subject, t.Block) else [subject]
     lone: list[Term] = [part for part in parts if isinstance(part, t.Var | t.Member)]
@@ -64,7 +64,7 @@ class _Restater:
     def __init__(self, givens: Sequence[Statement]) -> None:
         self.givens = list(givens)
         self.definitions = t.definitions(givens)
-        self.random: set[Node] = set(t.random_names(givens)) - set(self.definitions)
+        self.random: set[Node] = set[Node](t.random_names(givens)) - set(self.definitions)
         self.independent = {name for s in givens if isinstance(s, t.Independent) for name in s.subjects}
         self.laws = {
             name_of(part): given

@@ -42,7 +42,7 @@ class SizeChooser:
 
     def _rank(self, letter: t.Count) -> int:
         """Dimensions come before numbers of rows and of observations, which usually must be larger."""
-        shapes = [n.size for n in self.problem.nodes if type(n) in (t.Var, t.Family)]
+        shapes = [n.size for n in self.problem.nodes if isinstance(n, t.Var | t.Family)]
         if not any(letter.dim in shape for shape in shapes):
             return 2
         return int(any(s.rows == letter.dim and not s.is_square and s.cols is not t.ONE for s in shapes))

@@ -7,7 +7,7 @@ a definition to the result.
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice, product
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from stepcheck import terms as t
 from stepcheck.grading.alignment.restatements import chains_of
@@ -76,9 +76,9 @@ def _rewritten(route: Route, chains: Sequence[Sequence[WrittenLine]], working: W
         changes = [line for line in chain if not working.is_trivial(line) and not _is_circular(line)]
         for letters in _instances(generic, route, working):
             head = _put(generic, letters)
-            form, scale = matcher.unscaled(head)
+            unscaled, scale = matcher.unscaled(head)
             values = ((line, _put(line.right, letters)) for line in changes if line.right is not None)
-            rewrites.setdefault(form, []).extend(
+            rewrites.setdefault(unscaled, []).extend(
                 _Rewrite(line, value, scale)
                 for line, value in values
                 if matcher.key(value) != matcher.key(head)
@@ -136,7 +136,7 @@ def _is_circular(line: WrittenLine) -> bool:
     return line.right is not None and any(part == line.left for part in t.walk(line.right))
 
 
-def _instances(head: t.Term, route: Route, working: Working) -> Iterator[dict[t.Node, t.Node]]:
+def _instances(head: t.Term, route: Route, working: Working) -> Iterator[dict[t.Term, t.Term]]:
     """A rule in letters of its own, such as μ_k for either mean, serves for each part that has its build."""
     strange = working.strange_names(head)
     if not strange:
@@ -158,7 +158,7 @@ def _leaves(node: t.Node) -> list[t.Term]:
     return list(dict.fromkeys(leaf for child in node.children for leaf in _leaves(child)))
 
 
-def _put(node: N, values: Mapping[t.Node, t.Node]) -> N:
+def _put(node: N, values: Mapping[Any, t.Node]) -> N:
     if not values:
         return node
     return cast(N, values[node]) if node in values else node.map(lambda child: _put(child, values))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from stepcheck import terms as t
 from stepcheck.grading.alignment.route import Hop, Route
@@ -47,7 +47,7 @@ def _claim(start: t.Node, working: Working) -> t.Statement:
     goal = working.question.goal
     if isinstance(start, t.Term) and isinstance(goal, t.Term):
         return linked(start, working.question.sign, goal)
-    return t.Implies(start, goal)
+    return t.Implies(cast(t.Statement, start), cast(t.Statement, goal))
 
 
 def _in_words(route: Route, working: Working) -> WrittenLine | None:

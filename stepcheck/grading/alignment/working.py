@@ -92,7 +92,7 @@ class Working:
         """The question says in which names a constant of proportionality is constant."""
         varying = self.question.varying
         is_open = varying and isinstance(claim, t.Proportional)
-        return t.Proportional(*claim.children[:2], varying) if is_open else claim
+        return t.Proportional(claim.children[0], claim.children[1], varying) if is_open else claim
 
     def holds(self, claim: t.Statement) -> bool:
         return is_true(claim, self.givens)

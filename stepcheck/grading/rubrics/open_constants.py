@@ -39,13 +39,13 @@ def left_open(written: WrittenQuestion, read: Statements) -> tuple[UpTo | None, 
         return None, lines
     if not (isinstance(bare[0], t.Term) and bare[0].is_scalar):
         raise InputError(f"{written.place}: with `up_to`, the start must be a scalar expression")
-    varying = []
+    varying: list[t.Var | t.Index] = []
     for latex in written.varying or [name for name in read.optimised if name]:
         if (name := find_name(latex, names)) is None:
             raise InputError(f"{written.place}: {latex} is to vary, but the start does not depend on it")
         varying.append(name)
     calls = (part.children[1:] for part in t.walk(lines[0]) if isinstance(part, t.Apply))
-    varying = varying or indices[:1] or [name for name in next(calls, ()) if name in names]
+    varying = varying or [*indices[:1]] or [name for name in next(calls, ()) if name in names]
     if not varying:
         raise InputError(f"{written.place}: say what the constant is constant in, as in varying = ['x']")
     return UpTo(cast(UpToKind, kind), tuple(varying)), bare

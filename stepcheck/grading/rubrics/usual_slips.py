@@ -44,7 +44,7 @@ def _planted(slip: _UsualSlip, links: list[t.Statement], question: Question) -> 
         for wrong in islice(
             (each for part in parts for each in _edited(after, slip.edit, part, old)), _MOST_TRIES
         ):
-            claim = (t.Implies if isinstance(link, t.Iff) else link.func)(before, wrong, *rest)
+            claim = (t.Implies(before, after) if isinstance(link, t.Iff) else link).func(before, wrong, *rest)
             yield from _if_refuted(claim, slip.description, question)
 
 

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from stepcheck.proof.core.budget import Budget
 from stepcheck.proof.core.rational_functions import Poly, Ratio, Ring
@@ -18,6 +18,8 @@ from stepcheck.proof.core.words import Alphabet
 from stepcheck.terms import (
     Dim,
     Distributed,
+    ForAll,
+    ForEvery,
     Given,
     Independent,
     Node,
@@ -48,7 +50,7 @@ class Atom:
     """What a generator or a letter stands for: an operator that the normal form does not look into."""
 
     kind: Kind
-    label: Hashable
+    label: Any
     """What tells it from others of its kind with equal arguments. For a trace, the word."""
     arguments: tuple[Form, ...]
     describe: Callable[[], Term]
@@ -103,8 +105,8 @@ class Context(ABC):
         self.symmetric: set[Node] = set()
         self.partitions: dict[Dim, tuple[Dim, ...]] = {}
 
-        self.conditional: list[Statement] = []
-        """Quantified facts and implications, which wait until they apply."""
+        self.conditional: list[ForAll | ForEvery] = []
+        """Quantified facts, which wait until they apply."""
         self.witnesses: dict[Term, set[Node]] = {}
         """The indices and points at which quantified facts are used, each with the names that call for it."""
         self.is_instantiating = False

@@ -14,7 +14,7 @@ _ONE = as_term(1)
 def of_form(ctx: Context, form: Form, shape: Shape) -> Term:
     summands = []
     for word, value in form.items():
-        factors = [of_word(ctx, word)] if word else [] if shape.is_scalar else [Identity(shape)]
+        factors: list[Term] = [of_word(ctx, word)] if word else [] if shape.is_scalar else [Identity(shape)]
         if value.number is not None:
             summands.append(_signed(value.number, factors))
         else:

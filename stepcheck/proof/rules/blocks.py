@@ -28,6 +28,7 @@ from stepcheck.terms import (
     Term,
     as_term,
     free_names,
+    total_size,
 )
 from stepcheck.terms.node import record
 
@@ -153,7 +154,8 @@ def sum_of_units(ctx: Context, word: str, series: Series) -> Form | None:
 
 def _selectors(ctx: Context, parts: Sequence[Dim]) -> list[Form]:
     starts = accumulate((normal.of_size(ctx, part) for part in parts), initial=ctx.zero)
-    return [selector(ctx, Shape(sum(parts), part), start) for part, start in zip(parts, starts, strict=False)]
+    whole = total_size(parts)
+    return [selector(ctx, Shape(whole, part), start) for part, start in zip(parts, starts, strict=False)]
 
 
 @registry.normal_form(Block, law=_LAW)
@@ -254,4 +256,5 @@ def _of_blocks(term: Block, weight: Term, name: Node) -> Weights:
 
 
 def _selector_terms(sizes: list[Dim]) -> list[Term]:
-    return [selector_term(Shape(sum(sizes), size), as_term(sum(sizes[:at]))) for at, size in enumerate(sizes)]
+    whole = total_size(sizes)
+    return [selector_term(Shape(whole, size), as_term(sum(sizes[:at]))) for at, size in enumerate(sizes)]

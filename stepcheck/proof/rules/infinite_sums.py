@@ -196,7 +196,8 @@ def _parts(ctx: Context, term: t.Term, k: t.Index) -> _Parts:
             line = _line(ctx, exponent, k)
             are_natural = all(t.literal(each) in range(_MOST_SKIPPED) for each in line)
             if are_natural or signs.sign(ctx, normal.scalar(ctx, base)) == signs.POSITIVE:
-                return _Parts(*(_ONE if t.literal(each) == 0 else base**each for each in line))
+                first, ratio = (_ONE if t.literal(each) == 0 else base**each for each in line)
+                return _Parts(first, ratio)
     raise _NoClosedForm
 
 

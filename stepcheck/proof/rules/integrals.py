@@ -62,7 +62,7 @@ def _exchanged(ctx: Context, core: Form, shape: t.Shape, variable: t.Var) -> For
     for inner, put in binders.openings(term, lambda part: isinstance(part, t.Integral | t.Sum)):
         old = inner.children[1]
         name = ctx.budget.new_name()
-        new = t.Index(name) if isinstance(inner, t.Sum) else t.Var(name, inner.variable.shape)
+        new = t.Index(name) if isinstance(inner, t.Sum) else t.Var(name, old.shape)
         body, _, *limits = inner.children
         whole = put(t.substitute(body, {old: new}))
         if any(variable in t.free_names(limit) for limit in limits):

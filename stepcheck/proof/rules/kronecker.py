@@ -75,7 +75,7 @@ def _of_words(ctx: Context, u: Factor, v: Factor) -> Form:
 
 
 def _shape(u: Factor, v: Factor) -> Shape:
-    return Shape(*((first * second).expand() for first, second in zip(u.shape, v.shape, strict=True)))
+    return Shape(*(first * second for first, second in zip(u.shape, v.shape, strict=True)))
 
 
 def factors_of(ctx: Context, word: str) -> tuple[Factor, Factor] | None:

@@ -288,7 +288,7 @@ def _by_update(ctx: Context, form: Form, size: Dim, is_presumed: bool) -> Form |
 
 
 def _new_inverse(ctx: Context, form: Form, size: Dim) -> Form:
-    if size is not ONE and all(ctx.alphabet.is_rank_one(word) for word in form) and not size.is_number:
+    if size is not ONE and all(ctx.alphabet.is_rank_one(word) for word in form) and size.letters:
         raise GiveUp("it inverts a matrix of low rank, which has an inverse at small sizes only")
     shape = Shape(size, size)
     made = Atom("inverse", size, (form,), lambda: to_term.of_form(ctx, form, shape).inv)

@@ -6,6 +6,7 @@ A *source* is a random name or member. `given` is always in the form that `canon
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from stepcheck import terms as t
 from stepcheck.proof.core import normal, to_term
@@ -47,7 +48,7 @@ def canonical(ctx: Context, given: Iterable[t.Node]) -> t.Given:
     return tuple(sorted((each for each in kept if name_of(each) is each or each.family not in kept), key=str))
 
 
-def _with_plain_indices(ctx: Context, node: t.Node) -> t.Node:
+def _with_plain_indices(ctx: Context, node: t.Node) -> Any:
     if not isinstance(node, t.Member):
         return node
     return t.Member(node.family, tuple(to_term.of_scalar(ctx, normal.scalar(ctx, i)) for i in node.indices))

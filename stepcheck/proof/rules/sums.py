@@ -7,6 +7,7 @@
 from __future__ import annotations
 
 from math import comb, prod
+from typing import TypeVar
 
 from stepcheck import terms as t
 from stepcheck.proof.core import atoms, forms, normal, registry, scalars, side_conditions, signs, to_term
@@ -23,6 +24,7 @@ from stepcheck.proof.rules import (
     probability,
 )
 
+AnySeries = TypeVar("AnySeries", bound=t.Series)
 _LONGEST_UNROLLED = 30
 
 
@@ -66,7 +68,7 @@ def _at(ctx: Context, series: t.Series, place: Ratio) -> Form:
     return normal.of(ctx, t.substitute(series.body, {series.index: to_term.of_scalar(ctx, place)}))
 
 
-def with_dummy(ctx: Context, series: t.Series) -> t.Series:
+def with_dummy(ctx: Context, series: AnySeries) -> AnySeries:
     """The dummy's bounds are facts only if there is a term, or they would say that there is one."""
     first, last = normal.scalar(ctx, series.first), normal.scalar(ctx, series.last)
     index = binders.dummy(ctx, (str(first), str(last)), series, t.Index)

@@ -28,7 +28,7 @@ def _of_word(ctx: Context, matrix: Factor) -> Form:
         left, right = ({each: ctx.one} for each in (ctx.alphabet.transposed(row), column))
         return kronecker.of_forms(ctx, left, Shape(cols, ONE), right, Shape(rows, ONE))
     made = Atom(t.Vec, matrix, (), lambda: t.Vec(_term(ctx, matrix)))
-    return atoms.intern(ctx, made, Shape((rows * cols).expand(), ONE))
+    return atoms.intern(ctx, made, Shape(rows * cols, ONE))
 
 
 def _term(ctx: Context, matrix: Factor) -> t.Term:

@@ -35,7 +35,7 @@ def draw_signs(ctx: Context) -> None:
     written, ctx.written = ctx.written, []
     for body, value, size, may_vanish in written:
         possible = definiteness.of_form(ctx, body, size)
-        if possible != signs.ANY and size == 1:
+        if possible != signs.ANY and size is t.ONE:
             signs.restrict(ctx, value[""], possible | (signs.ZERO if may_vanish else 0))
         elif possible != signs.ANY:
             definiteness.record(ctx, value, size)

@@ -97,7 +97,7 @@ def _written_out(name: t.Var) -> t.Term | None:
     """A matrix of a small fixed size, as its entries."""
 
     def parts(size: t.Dim) -> list[t.Dim]:
-        return [t.ONE] * int(size) if size.is_Integer and size <= _LARGEST_WRITTEN_OUT else [size]
+        return [t.ONE] * int(size) if isinstance(size, int) and size <= _LARGEST_WRITTEN_OUT else [size]
 
     heights, widths = parts(name.shape.rows), parts(name.shape.cols)
     if len(heights) * len(widths) == 1:

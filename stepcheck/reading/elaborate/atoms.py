@@ -68,7 +68,7 @@ def size(constraints: Constraints, node: tree.Expr) -> terms.Dim:
         case tree.Group("(" | "[" | "{", (inside,)):
             return size(constraints, inside)
         case tree.Sum(signs, parts) if set(signs) <= {"+", "-"}:
-            return sum(
+            return terms.total_size(
                 size(constraints, part) * int(f"{sign}1") for sign, part in zip(signs, parts, strict=True)
             )
         case tree.Product((first, *others)):
@@ -76,7 +76,7 @@ def size(constraints: Constraints, node: tree.Expr) -> terms.Dim:
                 if isinstance(other, tree.Symbol):
                     raise NotRead(f"${to_latex(node)}$ is not understood as a size", node.span)
             rest = others[0] if len(others) == 1 else replace(node, factors=tuple(others))
-            return (size(constraints, first) * size(constraints, rest)).expand()
+            return size(constraints, first) * size(constraints, rest)
     raise NotRead(f"${to_latex(node)}$ is not understood as a size", node.span)
 
 

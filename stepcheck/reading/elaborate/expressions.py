@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, functions, products, relations
@@ -299,5 +300,5 @@ def _undefined(tests: list[PreTerm], values: list[PreTerm]) -> PreTerm:
     return combined(UNIT, make, values[-1], *tests)
 
 
-def _branches(count: int, *parts: terms.Term) -> terms.Term:
+def _branches(count: int, *parts: Any) -> terms.Term:
     return terms.Cases(tuple(zip(parts[:count], parts[count:-1], strict=True)), parts[-1])

@@ -9,9 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import cache
-from typing import NamedTuple
-
-import sympy
+from math import prod
+from typing import Any, NamedTuple, TypeGuard
 
 from stepcheck.terms import ONE, Dim, Shape
 
@@ -57,7 +56,7 @@ class Total(NamedTuple):
 
     parts: tuple[Size, ...]
     whole: Size
-    operation: Callable[..., Dim] = sympy.Add
+    operation: Callable[[Iterable[Dim]], Any] = sum
 
 
 class Multiple(NamedTuple):
@@ -101,12 +100,12 @@ class OutOfTries(Exception):
 
 @cache
 def pair_of(key: str) -> Pair:
-    """A name's unknown sizes. They hold no text, since SymPy parses the text in a tuple that it compares."""
+    """A name's unknown sizes."""
     return object(), object()
 
 
-def _is_stated(size: Size) -> bool:
-    return isinstance(size, sympy.Expr)
+def _is_stated(size: Size) -> TypeGuard[Dim]:
+    return isinstance(size, Dim)
 
 
 class Shapes:
@@ -167,7 +166,7 @@ class Shapes:
         """Whether, of two partitions of one size, single rows face single rows."""
         seen: dict[Hashable, list[bool]] = {}
         for total in self._last:
-            if isinstance(total, Total) and total.operation is sympy.Add:
+            if isinstance(total, Total) and total.operation is sum:
                 pattern = [bool(self._is_several(part)) for part in total.parts]
                 if seen.setdefault((self._root(total.whole), len(pattern)), pattern) != pattern:
                     return False
@@ -206,15 +205,15 @@ class Shapes:
                 and root not in wholes
             ):
                 self._unify(root, hint.likely)
-        others = {self._root(size) for size in sizes} - {ONE}
+        others = set(filter(_is_stated, map(self._root, sizes))) - {ONE}
         for size in flexible:
             if self._root(size) not in wholes:
                 self._name(size, iter(others) if len(others) == 1 else letters)
         for total in totals:
             for part in total.parts:
                 self._name(part, letters)
-            whole, value = self._root(total.whole), total.operation(*map(self.dim, total.parts)).expand()
-            if isinstance(whole, sympy.Symbol) and whole not in value.free_symbols:
+            whole, value = self._root(total.whole), total.operation(map(self.dim, total.parts))
+            if _is_stated(whole) and whole.name and whole not in value.letters:
                 self.totals[whole] = value
             else:
                 self._unify(whole, value)
@@ -228,8 +227,8 @@ class Shapes:
         seen: dict[Hashable, Total] = {}
         for total in totals:
             whole = self._root(total.whole)
-            if type(whole) is total.operation is sympy.Add and len(whole.args) == len(total.parts):
-                for part, size in zip(total.parts, sorted(whole.args, key=str), strict=True):
+            if total.operation is sum and _is_stated(whole) and 1 < len(whole.summands) == len(total.parts):
+                for part, size in zip(total.parts, sorted(whole.summands, key=str), strict=True):
                     if not _is_stated(self._root(part)) and self._is_several(part) == self._is_several(size):
                         self._unify(part, size)
             first = seen.setdefault((self._root(total.whole), len(total.parts), total.operation), total)
@@ -245,9 +244,9 @@ class Shapes:
 
     def dim(self, size: Size) -> Dim:
         root = self._root(size)
-        if not isinstance(root, sympy.Expr):
+        if not isinstance(root, Dim):
             return ONE
-        return root.xreplace(self.totals).expand() if self.totals else root
+        return root.at(self.totals) if self.totals else root
 
     def shape(self, pair: Pair) -> Shape:
         return Shape(self.dim(pair[0]), self.dim(pair[1]))
@@ -255,7 +254,7 @@ class Shapes:
     def _root(self, size: Size) -> Size:
         while size in self._parent:
             size = self._parent[size]
-        return size.xreplace(self.fixed) if self.fixed and isinstance(size, sympy.Expr) else size
+        return size.at(self.fixed) if self.fixed and isinstance(size, Dim) else size
 
     def _is_several(self, size: Size) -> bool | None:
         root = self._root(size)
@@ -305,11 +304,9 @@ class Shapes:
                 return False
             several = tuple(map(self._root, filter(self._is_several, rule.factors)))
             if all(map(_is_stated, several)):
-                self._unify(rule.whole, sympy.Mul(*several).expand())
+                self._unify(rule.whole, prod(filter(_is_stated, several), start=ONE))
             else:
-                self._enter(
-                    [Total(several, rule.whole, sympy.Mul) if several[1:] else Same(rule.whole, *several)]
-                )
+                self._enter([Total(several, rule.whole, prod) if several[1:] else Same(rule.whole, *several)])
             return True
         parts = rule.factors if isinstance(rule, Times) else (rule.body, rule.variable)
         for rows, cols in parts:

@@ -166,7 +166,9 @@ def settle_subscripts(problem: Problem) -> None:
     if not subscripts:
         return
     random, defined = t.random_names(problem.givens), t.definitions(problem.givens)
-    over = {regime: _variables(problem, names, random) for regime, names in subscripts.items()}
+    over: dict[t.Node, list[t.Node]] = {
+        regime: _variables(problem, names, random) for regime, names in subscripts.items()
+    }
 
     def for_variables(node: t.Node) -> t.Given:
         given = t.conditions_of(node)

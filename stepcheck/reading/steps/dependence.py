@@ -29,7 +29,8 @@ def add_dependence(environment: Environment, problem: Problem) -> None:
                 edges.setdefault(name, {})[variable] = None
 
     def reached(name: t.Node, seen: frozenset[t.Node] = frozenset()) -> Iterator[t.Node]:
-        direct = t.free_names(defined[name].value) if name in defined else edges.get(name, ())
+        declared = edges.get(name, ()) if isinstance(name, t.Var) else ()
+        direct = t.free_names(defined[name].value) if name in defined else declared
         for each in direct:
             yield each
             yield from () if each in seen else reached(each, seen | {each})

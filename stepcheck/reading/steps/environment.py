@@ -256,13 +256,13 @@ class Environment:
         """Remember how a sound step uses its names."""
         lexicon, shapes = self.lexicon, setting.shapes
         heights = ((span, shapes.dim(size)) for span, size in constraints.unsized)
-        lexicon.heights = {span: size for span, size in heights if not size.free_symbols & shapes.invented}
+        lexicon.heights = {span: size for span, size in heights if not size.letters & shapes.invented}
         for key, symbol in constraints.symbols.items():
             if symbol.sort not in (Sort.COUNT, Sort.INDEX) and (kind := shapes.kind(pair_of(key))):
                 lexicon.kinds[key] = kind
                 shape = shapes.shape(pair_of(key))
                 lexicon.shapes[key] = tuple(
-                    None if size.free_symbols & shapes.invented else size for size in shape
+                    None if size.letters & shapes.invented else size for size in shape
                 )
 
     def introduce(self, symbol: Symbol) -> None:

@@ -67,13 +67,13 @@ def namings(environment: Environment, problem: Problem, is_refuted: bool) -> lis
         and terms.Count(each.latex).dim not in sizes
         and problem.setting.name(each).is_scalar
     ]
-    sums = sorted((size for size in sizes if size.is_Add and not size.free_symbols & invented), key=str)
+    sums = sorted((size for size in sizes if size.is_sum and not size.letters & invented), key=str)
     return [
         *(
             Naming(letter, size)
             for letter in letters[:2]
             for size in sums[:1]
-            if terms.Count(letter).dim not in size.free_symbols
+            if terms.Count(letter).dim not in size.letters
         ),
         *(
             Naming(letter, terms.Count(letter).dim, place)

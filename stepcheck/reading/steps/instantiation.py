@@ -148,13 +148,11 @@ def _fixed_sizes(facts: Iterable[Assumption]) -> dict[Dim, Dim]:
         if fact.role is Role.DEFINITION and fact.constraints.symbols[fact.subject].sort is Sort.COUNT:
             definition = Setting(Shapes({})).build(fact.constraints.preterm)
             try:
-                letter, value = definition.subject.dim, terms.as_dim(definition.value).xreplace(fixed)
+                letter, value = definition.subject.dim, terms.as_dim(definition.value).at(fixed)
             except (TypeError, AttributeError):
                 continue
-            if value.is_integer and not value.is_nonpositive:
-                fixed = {name: size.xreplace({letter: value}) for name, size in fixed.items()} | {
-                    letter: value
-                }
+            if value.may_count:
+                fixed = {name: size.at({letter: value}) for name, size in fixed.items()} | {letter: value}
     return fixed
 
 
@@ -273,7 +271,7 @@ def _built(fitting: _Fitting, shapes: Shapes, facts: list[Assumption]) -> Proble
     implied = (each for one in (constraints, *(fact.constraints for fact in facts)) for each in one.implied)
     inferred += [setting.build(each.statement) for each in implied if each.keys <= symbols.keys()]
     inferred += [
-        terms.Define(terms.as_term(size), terms.as_term(value)) for size, value in shapes.totals.items()
+        terms.Define(terms.Count(size.name), terms.as_term(value)) for size, value in shapes.totals.items()
     ]
     problem.givens.update(dict.fromkeys(terms.conjuncts(inferred)))
     setting.spans.clear()

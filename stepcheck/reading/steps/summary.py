@@ -52,7 +52,7 @@ def _lasting(problem: Problem) -> Iterator[tuple[Statement, str]]:
         sizes = (
             size for part in parts for size in (part if isinstance(part, terms.Term) else part.mean).shape
         )
-        if any(size.free_symbols & invented for size in sizes):
+        if any(size.letters & invented for size in sizes):
             continue
         if fact is None:
             if isinstance(statement, terms.Relation) and isinstance(statement.left, terms.Var):
@@ -89,7 +89,7 @@ class _Agreed:
                 self._derived.add(name.name)
             clashes = self._shapes.clashes
             sizes: list[Size] = [
-                (number, size) if size.free_symbols & setting.shapes.invented else size for size in name.size
+                (number, size) if size.letters & setting.shapes.invented else size for size in name.size
             ]
             self._shapes.add(map(Same, pair_of(name.name), sizes))
             if self._shapes.clashes > clashes:

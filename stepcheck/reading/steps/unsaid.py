@@ -77,9 +77,9 @@ def usual_means(environment: Environment, problem: Problem) -> list[Statement]:
         spelled = {each.latex for each in problem.symbols.values() if each.stem == plain}
         for series in sums:
             for part in terms.walk(series.body):
-                is_indexed = isinstance(part, terms.Member | terms.Entry) and series.index in part.children
                 if (
-                    is_indexed
+                    isinstance(part, terms.Member | terms.Entry)
+                    and series.index in part.children
                     and getattr(part.children[0], "name", "") in spelled
                     and part.shape == mean.shape
                 ):
@@ -144,7 +144,8 @@ def _candidates(
         if symbol.letter in conventions.PROJECTIONS and x in squares and not _is_inverted(x, problem):
             yield [terms.equal(x.T, x), terms.equal(x * x, x)]
     weights = [x for symbol, x in scalars.items() if symbol.letter in conventions.WEIGHTS]
-    yield from ([terms.equal(one + other, 1)] for one, other in combinations(weights[:3], 2))
+    for one, other in combinations(weights[:3], 2):
+        yield [terms.equal(one + other, 1)]
     weighted = {symbol: name for symbol, name in named.items() if symbol.letter in conventions.WEIGHTS}
     for part in terms.walk(problem.claim):
         if isinstance(part, terms.Sum) and (total := _sums_to_one(part, weighted)):

@@ -167,7 +167,8 @@ class Vocabulary(SymbolTable):
         if isinstance(node, t.Expectation | t.Variance | t.Covariance) and node.given:
             # The 1 of E_1 or E(U | π_1) only says which of several questions is being answered.
             kept = tuple(each for each in node.given if not self.names.isdisjoint(t.free_names(each)))
-            node = type(node)(*node.fields[:-1], kept)
+            fields: list[Any] = [*node.fields[:-1], kept]
+            node = type(node)(*fields)
         if isinstance(node, t.Function):
             ours = self._ours.get(spelling(node.name))
             return ours if isinstance(ours, t.Function) and ours.size == node.size else node
@@ -179,7 +180,7 @@ class Vocabulary(SymbolTable):
 
 
 def _is_column(name: Named) -> bool:
-    return isinstance(name, t.Var) and name.shape.cols == 1
+    return isinstance(name, t.Var) and name.shape.cols is t.ONE
 
 
 def _sort_of(name: Named) -> Sort:

@@ -11,6 +11,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from stepcheck import terms as t
 from stepcheck.terms.sympy_bridge import symbols
+from stepcheck.terms.sympy_bridge.names import symbol_for
 
 Bound: TypeAlias = Mapping[Any, Any]
 """SymPy's values for the names that the enclosing binders and definitions have fixed."""
@@ -25,13 +26,14 @@ _SIGNS: dict[t.Operator, str] = {
 }
 
 
-def to_sympy(node: Any, sizes: Mapping[Any, int] | None = None, givens: Iterable[t.Statement] = ()) -> Any:
-    """Ordinary SymPy, in which a 1×1 product is a scalar. Raises `TypeError` for what SymPy cannot say.
+class NotConverted(sympy.SympifyError, TypeError):  # type: ignore[misc]
+    """SymPy's operators give way to the term's own on a `SympifyError`."""
 
-    With `sizes`, by size letter or its name, matrices are written out and sums are added up.
-    Of the `givens`, definitions are put in, a scalar's sign becomes its symbol's assumption, and a random
-    name becomes a random symbol.
-    """
+    def __str__(self) -> str:
+        return str(self.expr)
+
+
+def exported(node: Any, sizes: Mapping[Any, int] | None, givens: Iterable[t.Statement]) -> Any:
     node = node if isinstance(node, t.Node) else t.as_term(node)
     if node.misfit:
         raise TypeError(f"${node}$ is ill-formed: {node.misfit.problem}")
@@ -135,8 +137,7 @@ class Exporter:
 
     def declared(self, term: t.Term, bound: Bound) -> Any:
         """By the operator's `in_sympy`, which gets a matrix wherever the signature allows one."""
-        function, count = type(term).in_sympy, len(term.operands)
-        assert function is not None
+        function, count = getattr(sympy, str(term.in_sympy)), len(term.operands)
         inner = {name: value for name, value in bound.items() if name not in t.binding(term)[0]}
         patterns = term.signature.patterns(count) if term.signature and not term.binds else [None] * count
         operands = [
@@ -180,7 +181,7 @@ class Exporter:
             def entry(row: Any, col: Any) -> Any:
                 place = (
                     *arguments,
-                    *(at for at, size in zip((row, col), name.size, strict=True) if size != 1),
+                    *(at for at, size in zip((row, col), name.size, strict=True) if size is not t.ONE),
                 )
                 return (
                     sympy.IndexedBase(letters)[place]
@@ -194,7 +195,7 @@ class Exporter:
         elif isinstance(name, t.Var) and (signs := self._signs_of(name)):
             symbol = sympy.Symbol(name.name, **dict.fromkeys(signs, True))
         else:
-            symbol = symbols.symbol_for(name)
+            symbol = symbol_for(name)
         if name in self.random:
             from sympy.stats import rv
 
@@ -228,7 +229,7 @@ class Exporter:
 
     def _variable(self, name: t.Var | t.Index, bound: Bound) -> Any:
         """The symbol to bind, which must not capture one that a value from outside holds."""
-        symbol = symbols.symbol_for(name)
+        symbol = symbol_for(name)
         is_taken = any(value.has(symbol) for other, value in bound.items() if other != name)
         return symbol.as_dummy() if is_taken or (isinstance(name, t.Index) and self.definitions) else symbol
 

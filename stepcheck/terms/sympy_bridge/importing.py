@@ -13,7 +13,7 @@ from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from stepcheck import terms as t
-from stepcheck.terms.sympy_bridge import symbols
+from stepcheck.terms.sympy_bridge import names
 
 _SIDES: dict[str, Literal[-1, 0, 1]] = {"-": -1, "+-": 0, "+": 1}
 _RELATIONS: dict[str, t.Operator] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
@@ -58,16 +58,8 @@ _FUNCTIONS: dict[type, Callable[..., t.Term]] = {
 """SymPy's functions that are no operator's `in_sympy`."""
 
 
-def from_sympy(expression: Any) -> Any:
-    """The term or the statement. Raises `TypeError`, naming the part, if stepcheck has no such thing.
-
-    A symbol keeps its assumptions, which count as givens when a step is judged.
-    """
-    return _Importer().node(expression)
-
-
 @dataclass(frozen=True)
-class _Importer:
+class Importer:
     indices: frozenset[Any] = frozenset()
     """The symbols over which the enclosing sums run."""
 
@@ -86,9 +78,9 @@ class _Importer:
             case sympy.Rational():
                 return t.Number(Fraction(int(value.p), int(value.q)))
             case sympy.Symbol() | sympy.MatrixSymbol():
-                return symbols.named(value, is_index=value in self.indices)
+                return names.named(value, is_index=value in self.indices)
             case sympy.Idx():
-                return symbols.named(value.label, is_index=True)
+                return names.named(value.label, is_index=True)
         for convert in (self._algebra, self._function, self._calculus, self._statement):
             if (found := convert(value)) is not None:
                 return found
@@ -121,17 +113,16 @@ class _Importer:
 
     def _function(self, value: Any) -> t.Term | None:
         kind = type(value)
-        declared = next((operator for operator in t.OPERATORS if operator.in_sympy is kind), None)
+        declared = next(
+            (each for each in t.OPERATORS if getattr(sympy, each.in_sympy or "", None) is kind), None
+        )
         if function := declared or _FUNCTIONS.get(kind):
             arguments = self._all(value.args)
             is_chained = declared and len(declared.__match_args__) == 2 < len(arguments)
             return t.as_term(reduce(function, arguments) if is_chained else function(*arguments))
         match value:
             case sympy.S.ImaginaryUnit:
-                # SymPy's own functions try multiplying their argument by i.
-                raise TypeError(
-                    "terms are real: to put one in a function of SymPy's, call `to_sympy` on it first"
-                )
+                raise TypeError("terms are real, and this has the imaginary unit")
             case sympy.S.Pi:
                 return t.Pi()
             case sympy.S.Exp1:
@@ -156,7 +147,7 @@ class _Importer:
     def _calculus(self, value: Any) -> Any:
         match value:
             case sympy.Sum() | sympy.Product():
-                inner = _Importer(self.indices | set(value.variables))
+                inner = Importer(self.indices | set(value.variables))
                 series = t.Sum if isinstance(value, sympy.Sum) else t.Product
                 if series is t.Sum and value.limits[1:] == () and value.limits[0][2] == sympy.oo:
                     return t.InfiniteSum(*inner._all((value.function, *value.limits[0][:2])))

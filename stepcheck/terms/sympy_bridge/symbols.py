@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar, cast
 
-import sympy
-
 from stepcheck import terms
 from stepcheck.terms.node import Node, Statement, record
-from stepcheck.terms.shapes import SCALAR, Shape
 from stepcheck.terms.symbols import Count, Index, Var
 
 N = TypeVar("N", bound=Node)
 
-_SIGNS: dict[str, terms.Operator] = {
+SIGNS: dict[str, terms.Operator] = {
     "zero": "=", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!=",
 }  # fmt: skip
 
@@ -34,45 +31,6 @@ class SymPyIndex(Index):
 Carrier = SymPyVar | SymPyIndex
 
 
-def name_for(symbol: Any) -> str:
-    """Dummies that print alike are still different symbols."""
-    return f"{symbol.name}_{{{symbol.dummy_index}}}" if symbol.is_Dummy else str(symbol.name)
-
-
-def symbol_for(name: Var | Index | Count) -> Any:
-    if isinstance(name, Carrier) and name_for(name.origin) == name.name:
-        return name.origin
-    if isinstance(name, Count):
-        return name.dim
-    if isinstance(name, Index):
-        return sympy.Symbol(name.name, integer=True)
-    return sympy.Symbol(name.name) if name.is_scalar else sympy.MatrixSymbol(name.name, *name.size)
-
-
-def named(symbol: Any, *, is_index: bool = False) -> Var | Index | Count:
-    """A positive integer is a size letter, and any other integer is an index."""
-    letters, size = name_for(symbol), terms.shape(*symbol.shape) if symbol.is_Matrix else SCALAR
-    if not symbol.is_Matrix:
-        _require_expressible(symbol)
-    if symbol.is_integer and symbol.is_positive and not is_index:
-        return Count(letters)
-    if is_index or symbol.is_integer:
-        return Index(letters) if symbol_for(Index(letters)) == symbol else SymPyIndex(letters, symbol)
-    plain = Var(letters, Shape(*size))
-    return plain if symbol_for(plain) == symbol else SymPyVar(letters, size, symbol)
-
-
-def _require_expressible(symbol: Any) -> None:
-    """To drop an assumption would refute steps that are true under it."""
-    kept = {fact: True for fact in ("integer", *_SIGNS) if getattr(symbol, f"is_{fact}")}
-    if symbol.is_zero is False and symbol.is_real is not False:
-        kept["nonzero"] = True
-    implied = sympy.Symbol("x", real=True, **kept).assumptions0
-    if lost := [fact for fact, value in symbol.assumptions0.items() if implied.get(fact) != value]:
-        said = ", ".join(f"{fact}={symbol.assumptions0[fact]}" for fact in sorted(lost))
-        raise TypeError(f"stepcheck cannot assume of {symbol.name} that {said}: only signs and integers")
-
-
 def with_assumptions(claim: Statement, givens: Sequence[Statement]) -> tuple[Statement, Sequence[Statement]]:
     """With plain names, and with what SymPy's symbols assume among the givens."""
     whole = terms.And((claim, *givens))
@@ -87,7 +45,7 @@ def with_assumptions(claim: Statement, givens: Sequence[Statement]) -> tuple[Sta
 
 def _assumed(name: Carrier) -> Iterator[Statement]:
     facts = name.origin.assumptions0 if name.origin.is_Symbol else {}
-    signs = [sign for fact, sign in _SIGNS.items() if facts.get(fact)] + ["!="] * (facts.get("zero") is False)
+    signs = [sign for fact, sign in SIGNS.items() if facts.get(fact)] + ["!="] * (facts.get("zero") is False)
     for sign in signs[:1]:
         yield terms.relate(name, sign, 0)
 

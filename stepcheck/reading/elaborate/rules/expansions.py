@@ -163,9 +163,9 @@ def _agree(
         raise NotRead(f"${variable}$ is not understood as a variable here")
     if may_clear and isinstance(left, terms.Div) and terms.literal(point) == 0:
         # sin(x)/x has no value at 0, so x times it is compared.
-        match left.denominator:
+        match divisor := left.denominator:
             case terms.Pow(base, terms.Number(power)) if base is variable and power in range(MAX_DEGREE):
-                left, right, degree = left.numerator, right * left.denominator, degree + int(power)
+                left, right, degree = left.numerator, right * divisor, degree + int(power)
             case base if base is variable:
                 left, right, degree = left.numerator, right * variable, degree + 1
     return terms.equal(*(_taylor(side, variable, point, degree) for side in (left, right)))

@@ -52,7 +52,7 @@ def guessed_chance(suspect: Suspect) -> str | None:
     guessed = [given.subject for given, fact in givens if isinstance(given, t.Random) and fact is None]
     return (
         "nothing says which of its names are random"
-        if guessed[1:] or (guessed and suspect.read(t.Apply))
+        if guessed[1:] or (guessed and t.Apply in t.kinds_in(suspect.problem.claim))
         else None
     )
 

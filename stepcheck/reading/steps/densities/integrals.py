@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.constraints import NotRead
@@ -60,7 +60,7 @@ def write_means_as_integrals(problem: Problem) -> None:
             return inner
         names = t.underlying_names(inner.body, t.definitions(problem.givens))
         over = {name: variate_of(name) for name in names if name in random and name not in inner.given}
-        held = [t.Outcome(own, (), each) for each in inner.given if (own := variate_of(each))]
+        held = [t.Outcome(own, (), cast(t.Term, each)) for each in inner.given if (own := variate_of(each))]
         is_plain = names.keys() == set(t.free_names(inner.body)) and len(held) == len(inner.given)
         if not (is_plain and over and all(variate in binders for variate in over.values())):
             return inner
