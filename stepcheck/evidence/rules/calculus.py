@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import reduce
 
 from flint import fmpq
@@ -16,6 +17,7 @@ from stepcheck.evidence.evaluate import RULES, Indices, ValueScope, position, ru
 from stepcheck.evidence.failures import Nonlinear, Undecided, Undefined
 from stepcheck.evidence.generate.assignment import FREE, Cell
 from stepcheck.evidence.problem import OPAQUE, TrialProblem
+from stepcheck.evidence.rules import formulas
 from stepcheck.terms import Node, Term
 
 
@@ -134,6 +136,8 @@ def _integral(scope: ValueScope, term: t.Integral, indices: Indices) -> Value:
         except Nonlinear:
             raise
         except Undecided:
+            with suppress(Undecided):
+                return formulas.integral(scope, term, _ends(term, problem), indices)
             scope.reading.doubt = "an integral has no closed form that stepcheck knows"
     elif not _fits_a_finite_space(term, integrand, uses, problem):
         scope.reading.doubt = "an integral cannot be tried on a finite space"
@@ -177,6 +181,8 @@ def _exact_integral(scope: ValueScope, term: t.Integral, indices: Indices) -> Va
 def _ends(term: t.Integral, problem: TrialProblem) -> tuple[Term | None, Term | None]:
     ends: tuple[Term | None, Term | None]
     match term.region:
+        case None:
+            ends = None, None
         case t.Between(term.variable, lower, upper):
             ends = lower, upper
         case t.Indicator(

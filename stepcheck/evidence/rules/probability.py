@@ -6,6 +6,8 @@ any value at each outcome of a few coins.
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from stepcheck import terms as t
 from stepcheck.evidence.arithmetic import conditioning, moments, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
@@ -14,7 +16,7 @@ from stepcheck.evidence.evaluate import Indices, ValueScope, rule
 from stepcheck.evidence.failures import Nonlinear, Undecided
 from stepcheck.evidence.generate.assignment import Cell
 from stepcheck.evidence.generate.properties import Properties, Structure
-from stepcheck.evidence.rules import distributions, sources
+from stepcheck.evidence.rules import distributions, formulas, sources
 
 _DEFINITE = Properties({Structure.DEFINITE})
 
@@ -30,12 +32,28 @@ def _expectation(scope: ValueScope, term: t.Expectation, indices: Indices) -> Va
     except Nonlinear:
         raise
     except Undecided as obstacle:
+        with suppress(Undecided):
+            return _by_density(scope, term, indices)
         if not scope.world.problem.has_sources_of_its_own:
             raise
         # Any value serves to show that the givens can hold, which is all that a proof asks of a trial.
         scope.reading.doubt = str(obstacle)
         properties = _DEFINITE if term.shape.is_square else None
         return scope.world.cell(Cell(term, part=("any",)), scope.world.measure(term.shape), properties)
+
+
+def _by_density(scope: ValueScope, term: t.Expectation, indices: Indices) -> Value:
+    """The mean of a function of one random number that has a named law."""
+    problem = scope.world.problem
+    random = [name for name in problem.names_in(term.body) if name in problem.random]
+    if term.given or len(random) != 1 or not isinstance(x := random[0], t.Var) or scope.bound:
+        raise Undecided
+    stated = distributions.laws(scope).get(Cell(x))
+    if stated is None or stated.statement.subject is not x or stated.statement.given:
+        raise Undecided
+    if not isinstance(law := stated.statement.law, t.ScalarLaw | t.Normal) or stated.indices:
+        raise Undecided
+    return formulas.mean(scope.root, term.body, x, law, indices)
 
 
 def mean_given(scope: ValueScope, value: Value, given: t.Given, indices: Indices) -> Value:
@@ -66,7 +84,12 @@ def _covariance(scope: ValueScope, term: t.Covariance, indices: Indices) -> Valu
     if term.given or scope.world.problem.has_sources_of_its_own:
         return scope.value(term.meaning, indices)
     inner = scope.at_all_outcomes
-    return moments.covariance(inner.value(term.left, indices), inner.value(term.right, indices))
+    try:
+        return moments.covariance(inner.value(term.left, indices), inner.value(term.right, indices))
+    except Nonlinear:
+        raise
+    except Undecided:
+        return scope.value(term.meaning, indices)
 
 
 @rule(t.Random)

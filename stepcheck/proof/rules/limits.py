@@ -1,11 +1,12 @@
 """Limits, by expanding the body in powers of a small positive h.
 
 The variable is point + h, point - h, or ±1/h at infinity. The limit is the constant term, if no lower one
-is left.
+is left. A product of powers, exponentials and logarithms tends to 0 if its order in h is positive.
 """
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -15,7 +16,8 @@ from stepcheck import terms as t
 from stepcheck.proof.core import atoms, forms, normal, registry, scalars, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.rules import binders, infinite_sums, powers
+from stepcheck.proof.rules import binders, functions, infinite_sums, powers
+from stepcheck.terms.operands import factors_of, terms_of
 
 _ORDER = 6
 
@@ -40,7 +42,7 @@ class _Expansion:
 def _limit(ctx: Context, term: t.Limit) -> Form | Ratio | None:
     if ctx.is_random(term):
         return None
-    if (found := _of_scalar(ctx, term)) is not None:
+    if (found := of_scalar(ctx, term)) is not None:
         return found
     # The dummy is a point so near that the body has a value.
     dummy = binders.dummy(ctx, (t.Limit, term.side, term.point), term, t.Var)
@@ -49,13 +51,13 @@ def _limit(ctx: Context, term: t.Limit) -> Form | Ratio | None:
     plain = t.Limit(to_term.of_form(ctx, body, term.shape), dummy, term.side, term.point)
     if not any(dummy in ctx.letters[letter].names for word in body for letter in word):
         each = (t.Limit(to_term.of_scalar(ctx, value), *plain.fields[1:]) for value in body.values())
-        limits = [value for part in each if (value := _of_scalar(ctx, part)) is not None]
+        limits = [value for part in each if (value := of_scalar(ctx, part)) is not None]
         if len(limits) == len(body):
             return forms.reduced(ctx, dict(zip(body, limits, strict=True)))
     return atoms.intern(ctx, Atom(t.Limit, (dummy, term.shape), (body,), lambda: plain), term.shape)
 
 
-def _of_scalar(ctx: Context, term: t.Limit) -> Ratio | None:
+def of_scalar(ctx: Context, term: t.Limit) -> Ratio | None:
     try:
         first, *others = (_from_one_side(ctx, term, side) for side in ([term.side] if term.side else [1, -1]))
     except _NoExpansion:
@@ -67,10 +69,26 @@ def _from_one_side(ctx: Context, term: t.Limit, side: int) -> Ratio:
     way = ctx.ring.number(side)
     near = {-1: way} if term.point is None else {0: normal.scalar(ctx, term.point), 1: way}
     expander = _Expander(ctx, term.variable)
-    found = expander.of(term.body, expander.made(near, 2 * _ORDER))
+    variable = expander.made(near, 2 * _ORDER)
+    with suppress(_NoExpansion):
+        order = expander.order(term.body, variable, is_exact=False)
+        if order is None or signs.sign(ctx, order) == signs.POSITIVE:
+            return ctx.zero
+    found = expander.of(term.body, variable)
     if found.order < 1 or found.lowest < 0:
         raise _NoExpansion
     return found.coefficients.get(0, ctx.zero)
+
+
+def _spread(term: t.Term) -> t.Term:
+    """With signs and divisors as factors of each summand."""
+    match term:
+        case t.Add(parts):
+            return t.Add(tuple(each for part in parts for each in terms_of(_spread(part))))
+        case t.Neg(inner) | t.Div(inner):
+            scale = t.as_term(-1) if isinstance(term, t.Neg) else term.denominator.inv
+            return t.Add(tuple(t.Mul((scale, *factors_of(part))) for part in terms_of(_spread(inner))))
+    return term
 
 
 @dataclass
@@ -141,9 +159,74 @@ class _Expander:
                 sin, cos = (normal.scalar(ctx, each) for each in (t.Special("sin", at), t.Special("cos", at)))
                 cycle = [sin, cos, -sin, -cos]
                 return self.composed([cycle[(k + (name == "cos")) % 4] for k in range(_ORDER)], inner)
+            case t.Phi(argument):
+                return self._phi(self.of(argument, near))
             case t.Neg() | t.Div() | t.Sqrt():
                 return self.of(term.meaning, near)
         raise _NoExpansion
+
+    def order(self, term: t.Term, near: _Expansion, is_exact: bool = True) -> Ratio | None:
+        """An r such that |term| / h^r keeps away from 0 and from infinity.
+
+        If not exact, it may tend to 0 or grow like a logarithm, and None says that every r will do.
+        """
+        ctx = self.ctx
+        if not term.is_scalar:
+            raise _NoExpansion
+        if self.variable not in t.free_names(term):
+            return ctx.zero  # The term has a value, so a constant that divides is not 0.
+        match term:
+            case t.Mul(factors):
+                each = [self.order(factor, near, is_exact) for factor in factors]
+                known = [order for order in each if order is not None]
+                return sum(known, ctx.zero) if len(known) == len(each) else None
+            case t.Pow(base, exponent) if self.variable not in t.free_names(exponent):
+                inner = self.order(base, near, is_exact or (t.whole_number(exponent) or 0) < 1)
+                return None if inner is None else inner * normal.scalar(ctx, exponent)
+            case t.Log(argument) if not is_exact:
+                self.order(argument, near)
+                return ctx.zero
+            case t.Special("sin" | "cos") | t.Phi() if not is_exact:
+                return ctx.zero
+            case t.Exp(argument):
+                return self._order_of_exponential(argument, near, is_exact)
+            case t.Abs(inside):
+                return self.order(inside, near, is_exact)
+            case t.Neg() | t.Div() | t.Sqrt():
+                return self.order(term.meaning, near, is_exact)
+        found = self.of(term, near)
+        self._leading(found, signs.NONZERO)
+        return ctx.ring.number(found.lowest)
+
+    def _order_of_exponential(self, argument: t.Term, near: _Expansion, is_exact: bool) -> Ratio | None:
+        """exp(c log u + v) is u^c exp v."""
+        ctx, order, rest = self.ctx, self.ctx.zero, self.constant(self.ctx.zero)
+        for part in terms_of(_spread(argument)):
+            logs = [each for each in factors_of(part) if isinstance(each, t.Log) and self._moves(each)]
+            others = [each for each in factors_of(part) if each not in logs]
+            if len(logs) == 1 and not any(map(self._moves, others)):
+                inner = self.order(logs[0].argument, near)
+                assert inner is not None
+                order += inner * normal.scalar(ctx, to_term.product(others))
+            else:
+                rest = self.plus(rest, self.of(part, near))
+        if rest.lowest >= 0:
+            return order
+        if is_exact:
+            raise _NoExpansion
+        self._leading(rest, signs.NEGATIVE)
+        return None
+
+    def _moves(self, term: t.Term) -> bool:
+        return self.variable in t.free_names(term)
+
+    def _phi(self, argument: _Expansion) -> _Expansion:
+        if argument.lowest < 0:
+            is_rising = signs.sign(self.ctx, argument.coefficients.get(argument.lowest, self.ctx.zero))
+            self._leading(argument, signs.POSITIVE if is_rising == signs.POSITIVE else signs.NEGATIVE)
+            return self.constant(self.ctx.ring.number(int(is_rising == signs.POSITIVE)))
+        at = functions.phi(self.ctx, argument.coefficients.get(0, self.ctx.zero))
+        return self.made({0: at}, min(argument.order, 1))
 
     def _dies_out(self, base: t.Term, exponent: _Expansion) -> bool:
         """As r^n does for |r| < 1, faster than any power of 1/n."""

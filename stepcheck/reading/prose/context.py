@@ -62,6 +62,7 @@ class Quality(Enum):
     INTEGER = auto()
     CONSTANT = auto()  # not random
     RANDOM = auto()  # "random variable" says only this; "random vector" also says VECTOR
+    STATISTIC = auto()  # computed from the data or from `of`, or drawn by chance
     INDEPENDENT = auto()  # the subjects of each other, or the members of one family
     IDENTICALLY_DISTRIBUTED = auto()
     UNCORRELATED = auto()

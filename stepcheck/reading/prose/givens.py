@@ -22,6 +22,7 @@ from stepcheck.reading.prose.named_laws import is_called_random, law_at, normal_
 from stepcheck.reading.prose.names import list_from, list_up_to, names_in, subjects_of
 from stepcheck.reading.prose.predicates import Predicate, verb_at
 from stepcheck.reading.prose.sentences import FORMULA, Sentence
+from stepcheck.reading.prose.statistics import statistic_at
 
 _SINGULAR_VERBS = lexicon.word_set("is denotes represents has follows")
 _DOUBTS = lexicon.word_set("not no non nor neither never unless without or")
@@ -97,6 +98,8 @@ class _Finder:
         word = self._words[place]
         if is_called_random(self._words, place) and text_at(self._words, place - 1) != "of":
             self._sayings.add(word, Said(subjects_of(word), Quality.RANDOM, word.span, "is random"))
+        elif said := statistic_at(self._words, place):
+            self._sayings.add(word, said)
 
     def read_fresh_start(self, place: int) -> None:
         """As in "Now let X and Y be dependent". An equation makes its own new start, or adds to the old."""

@@ -104,6 +104,7 @@ class Environment:
         self.restricted = -1  # the last paragraph with a condition on indices, such as i ≠ j
         self.labelled: dict[str, list[Assumption]] = defaultdict(list)
         self.varying: set[tuple[str, str]] = set()  # a name, and a variable that the words say it depends on
+        self.statistics: dict[str, list[str]] = {}  # what the words say each is made from; nothing for chance
         self.first_mentions: dict[str, int] = {}  # where each name first stands alone or on the left
         self.oblong: set[str] = set()  # the matrices that are said not to be square
         self.covariances: dict[str, bool] = {}  # names used in one, and whether it had to be definite
@@ -202,6 +203,7 @@ class Environment:
         if boundary.kind not in ("item", "proof", "end"):
             self._recent.clear()
             self.varying.clear()
+            self.statistics.clear()
             self.oblong.clear()
             lexicon.kinds.clear()
             lexicon.shapes.clear()

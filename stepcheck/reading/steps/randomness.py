@@ -12,9 +12,11 @@ from stepcheck.reading.steps import conditioning, densities, posteriors
 from stepcheck.reading.steps.environment import Environment, Role
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.reading.steps.named_moments import define_named_moments
+from stepcheck.reading.steps.statements import IndependentPairs
 from stepcheck.terms import Statement
 
 _MOMENTS = (terms.Expectation, terms.Variance, terms.Covariance)
+_LINEAR = (terms.Sum, terms.Mul, terms.Neg)
 _USUALLY_RANDOM = frozenset([*"UVWXYZeuxyz", r"\varepsilon", r"\epsilon", r"\xi"])
 _USUALLY_FIXED = frozenset([*"ABCabck", r"\mu", r"\sigma", r"\Sigma", r"\alpha", r"\beta", r"\lambda"])
 
@@ -22,6 +24,7 @@ _USUALLY_FIXED = frozenset([*"ABCabck", r"\mu", r"\sigma", r"\Sigma", r"\alpha",
 def complete(environment: Environment, problem: Problem) -> None:
     """Add the inferred givens to `problem`, and settle what its moments are conditional on."""
     all_constraints = conditioning.constraints_of(problem)
+    _settle_independent_pairs(problem)
     if any(constraints.has_moments for constraints in all_constraints):
         _drop_what_is_implied(problem)
         explicit = [given for given, fact in problem.givens.items() if fact and fact.is_explicit]
@@ -53,6 +56,41 @@ def complete(environment: Environment, problem: Problem) -> None:
     posteriors.restate(problem)
 
 
+def _settle_independent_pairs(problem: Problem) -> None:
+    """The judges know only mutual independence. It serves where no mean is of two members of one family."""
+    stated = [given for given in problem.givens if type(given) is terms.Independent]
+    apart = {name for given in stated if not given.given for name in given.subjects}
+    for pairs in [given for given in problem.givens if isinstance(given, IndependentPairs)]:
+        fact = problem.givens.pop(pairs)
+        families = {name for name in pairs.subjects if isinstance(name, terms.Family)} - apart
+        claim = terms.Unfolding(terms.definitions(problem.givens).values())(problem.claim)
+        if terms.Density not in terms.kinds_in(claim) and not _joins_members(claim, families):
+            problem.givens[terms.Independent(pairs.subjects)] = fact
+        else:
+            problem.givens.update(dict.fromkeys(map(terms.Random, pairs.subjects), fact))
+
+
+def _joins_members(claim: Statement, families: set[terms.Family]) -> bool:
+    """Whether a moment or a law in the claim is of members with different indices."""
+
+    def has_members(node: terms.Node) -> bool:
+        return not families.isdisjoint(terms.free_names(node))
+
+    for part in terms.walk(claim):
+        if terms.Trait.AVERAGES not in part.traits and not isinstance(part, terms.Distributed):
+            continue
+        inside = list(filter(has_members, part.children))
+        # A mean of a sum is taken term by term.
+        while len(inside) == 1 and isinstance(part, terms.Expectation) and isinstance(inside[0], _LINEAR):
+            inside = list(filter(has_members, inside[0].children))
+        nodes = [node for each in inside for node in terms.walk(each) if has_members(node)]
+        indices = {node.indices for node in nodes if isinstance(node, terms.Member)}
+        is_whole = not families.isdisjoint(terms.conditions_of(part))
+        if len(indices) > 1 or is_whole or any(node.binds for node in nodes):
+            return True
+    return False
+
+
 def _drop_what_is_implied(problem: Problem) -> None:
     """A defined name is as random as its value, and a law states its own mean and covariance."""
     implied: list[Statement] = []
@@ -69,7 +107,9 @@ def _drop_what_is_implied(problem: Problem) -> None:
 def unsaid_independence(problem: Problem) -> Statement | None:
     """That the variables with laws are independent, if nothing says how they are related."""
     statements = list(map(terms.unquantified, problem.givens))
-    lawful = terms.random_names(each for each in statements if isinstance(each, terms.Distributed))
+    lawful = terms.random_names(
+        each for each in statements if isinstance(each, terms.Distributed | terms.Independent)
+    )
     names = terms.underlying_names(problem.claim, terms.definitions(problem.givens))
     observed = {each for part in conditioning.conditions_in(problem.claim) for each in terms.free_names(part)}
     used = tuple(
@@ -114,6 +154,10 @@ def _unsaid_random_names(environment: Environment, problem: Problem) -> list[ter
         for each in candidates
         if each.key in with_law or _looks_random(environment, each, bool(with_law)) or _varies(problem, each)
     ]
+    sources = with_law | marked.keys() | {each.key for each in chosen}
+    chosen += [
+        each for each in candidates if each not in chosen and _is_a_statistic(environment, each, sources)
+    ]
     if not chosen and not with_law:
         chosen = [each for each in candidates if each.key not in declared]
     laws = (
@@ -131,6 +175,13 @@ def _unsaid_random_names(environment: Environment, problem: Problem) -> list[ter
     return list(dict.fromkeys([*unsaid, *(name for name in names(observed) if name not in known)]))
 
 
+def _is_a_statistic(environment: Environment, symbol: Symbol, random: set[str]) -> bool:
+    """Whether the words say that it is made by chance, from the data or from a random name."""
+    sources = environment.statistics.get(symbol.key)
+    is_made = sources is not None and (not sources or not random.isdisjoint(sources))
+    return is_made and symbol.key not in environment.lexicon.declared
+
+
 def _varies(problem: Problem, symbol: Symbol) -> bool:
     """Whatever its letter, the B of Var(B) is random, and so is the a of E[aX] = E[a]E[X]."""
     if symbol.key in problem.setting.entries:
@@ -140,7 +191,8 @@ def _varies(problem: Problem, symbol: Symbol) -> bool:
     spreads = (part for part in moments if not isinstance(part, terms.Expectation))
     if symbol.is_capital and any(name in part.children for part in spreads):
         return True
-    is_alone = any(_quantities(each) == [name] for part in moments for each in part.children)
+    bodies = (each.family if isinstance(each, terms.Member) else each for m in moments for each in m.children)
+    is_alone = any(_quantities(each) == [name] for each in bodies)
     is_on_both_sides = all(name in terms.free_names(side) for side in problem.claim.children)
     return is_alone and is_on_both_sides and name not in _taken_out(problem.claim)
 
@@ -197,6 +249,7 @@ def _is_a_fixed_matrix(environment: Environment, problem: Problem, symbol: Symbo
     """The X of Xβ, or a matrix beside variables that have their laws."""
     usage, outline = environment.lexicon.usage, symbol.name.outline
     is_fixed = outline in usage.designs or (has_laws and outline not in usage.averaged)
+    is_fixed = is_fixed and symbol.key not in environment.statistics
     return is_fixed and terms.ONE not in getattr(problem.setting.name(symbol), "size", terms.SCALAR)
 
 

@@ -24,6 +24,7 @@ from stepcheck.reading.prose.names import any_member
 from stepcheck.reading.steps.environment import Assumption, Environment, Origin, Role, quantities
 from stepcheck.reading.steps.patterns import is_moment
 from stepcheck.span import Span
+from stepcheck.terms.node import record
 
 ZERO = tree.Number("0", span=NOWHERE)
 NOISE = frozenset([*"eEuvw", r"\varepsilon", r"\epsilon", r"\eta"])
@@ -268,7 +269,14 @@ def random(node: tree.Expr) -> Write:
     )
 
 
-def independent(nodes: Sequence[tree.Expr], given: Sequence[tree.Expr] = ()) -> Write:
+@record
+class IndependentPairs(terms.Independent):
+    """As in "X_i is independent of Y_i", which leaves open how X_1 and X_2 are related."""
+
+
+def independent(
+    nodes: Sequence[tree.Expr], given: Sequence[tree.Expr] = (), *, is_of_pairs: bool = False
+) -> Write:
     def write(constraints: Constraints) -> PreTerm:
         parts, held = (
             [constraints.read(n) for n in side if not is_symbol(n, r"\dots")] for side in (nodes, given)
@@ -280,7 +288,9 @@ def independent(nodes: Sequence[tree.Expr], given: Sequence[tree.Expr] = ()) -> 
             known = [setting.build(part) for part in held]
             if held and not all(isinstance(each, terms.Var) for each in (*values, *known)):
                 raise NotRead("only whole names can be independent given others")
-            stated = terms.Independent(tuple(dict.fromkeys(names)), tuple(map(_name_of, known)))
+            has_members = len(set(names)) > 1 and any(isinstance(name, terms.Family) for name in names)
+            kind = IndependentPairs if is_of_pairs and has_members else terms.Independent
+            stated = kind(tuple(dict.fromkeys(names)), tuple(map(_name_of, known)))
             return stated if names else terms.And(())
 
         return conjunction([PreTerm(UNIT, make)])

@@ -42,6 +42,7 @@ _OF_NO_USE = (
     Quality.SQUARE,
     Quality.OBLONG,
     Quality.VARYING,
+    Quality.STATISTIC,
 )
 
 
@@ -69,7 +70,8 @@ def facts_in(recorder: Recorder, said: Said) -> Iterator[Assumption]:
     if said.quality in _OF_CHANCE and is_a_count and said.words != "is random":
         return  # as in "n independent observations"
     if said.quality is Quality.INDEPENDENT:
-        yield recorder.fact(Role.PROPERTY, independent(said.subjects))
+        is_of_pairs = not said.words or "independent of" in said.words
+        yield recorder.fact(Role.PROPERTY, independent(said.subjects, is_of_pairs=is_of_pairs))
     elif said.quality is Quality.PERPENDICULAR and len(said.subjects) > 1:
         for one, other in combinations(said.subjects[:_MOST_PAIRED], 2):
             product = _times(tree.Transpose(_enclosed(one), r"\top", span=one.span), _enclosed(other))
@@ -127,9 +129,12 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
             environment.lexicon.usage.described_functions.add(name.outline)
     elif symbol is not None and quality is Quality.OBLONG:
         environment.oblong.add(symbol.key)
-    elif symbol is not None and quality is Quality.VARYING:
-        variables = (each.symbol.key for other in said.of for each, _ in recorder.subjects(other))
-        environment.varying.update((symbol.key, variable) for variable in variables)
+    elif symbol is not None and quality in (Quality.VARYING, Quality.STATISTIC):
+        variables = [each.symbol.key for other in said.of for each, _ in recorder.subjects(other)]
+        if quality is Quality.VARYING:
+            environment.varying.update((symbol.key, variable) for variable in variables)
+        elif variables or not said.of:
+            environment.statistics[symbol.key] = variables
     elif quality is Quality.DIAGONAL:
         yield recorder.hypothesis(tree.Transpose(node, r"\top", span=node.span), "=", node, role)
         yield spectra.diagonal(recorder, node, role)
