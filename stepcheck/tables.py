@@ -20,17 +20,17 @@ _SAMPLE_CHARACTERS = 50_000
 _NAMED_SEPARATOR = re.compile(r"sep=([^\n])\n", re.IGNORECASE)
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     """The line of the file on which the row starts, or the row of the sheet, from 1."""
     cells: list[str]
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     name: str
     """The file, and the sheet if there are several, for messages."""
-    rows: list[Row]
+    rows: list[SheetRow]
     """Every row as saved: empty ones are kept, and cells are neither trimmed nor padded."""
     separator: str | None
     """What a text file has between cells. None for a spreadsheet."""
@@ -38,12 +38,12 @@ class Table:
     """The cells, trimmed, that a spreadsheet holds as text. Its numbers always have a decimal point."""
 
 
-def read_table(path: Path, verbatim: bool = False) -> Table:
+def read_table(path: Path, verbatim: bool = False) -> Sheet:
     """The table of a text file, or the first sheet of a workbook that has anything in it."""
     return read_tables(path, verbatim)[0]
 
 
-def read_tables(path: Path, verbatim: bool = False) -> list[Table]:
+def read_tables(path: Path, verbatim: bool = False) -> list[Sheet]:
     """The table of a text file, or every sheet of a workbook that has anything in it.
 
     Spaces before a cell are dropped, so that a quotation mark may follow them, unless it is read `verbatim`.
@@ -59,8 +59,8 @@ def read_tables(path: Path, verbatim: bool = False) -> list[Table]:
     return filled
 
 
-def _text_table(text: str, name: str, verbatim: bool) -> Table:
-    rows: list[Row] = []
+def _text_table(text: str, name: str, verbatim: bool) -> Sheet:
+    rows: list[SheetRow] = []
     lines = io.StringIO(text)
     if named := _NAMED_SEPARATOR.match(text):
         separator, skipped = named[1], 1
@@ -71,11 +71,11 @@ def _text_table(text: str, name: str, verbatim: bool) -> Table:
     start = skipped + 1
     try:
         for cells in reader:
-            rows.append(Row(start, cells))
+            rows.append(SheetRow(start, cells))
             start = skipped + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{name}: row {start}: {error}; is a quotation mark left open?") from None
-    return Table(name, rows, separator)
+    return Sheet(name, rows, separator)
 
 
 def _separator(text: str) -> str:
@@ -90,7 +90,7 @@ def _separator(text: str) -> str:
     return str(dialect.delimiter) if dialect is not None and dialect.delimiter else candidates[0]
 
 
-def _sheets(data: bytes, name: str) -> list[Table]:
+def _sheets(data: bytes, name: str) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -108,9 +108,9 @@ def _sheets(data: bytes, name: str) -> list[Table]:
     except CalamineError as error:
         raise InputError(f"{name}: not a spreadsheet that can be read ({error})") from None
     return [
-        Table(
+        Sheet(
             f"{name}, sheet {title}" if len(sheets) > 1 else name,
-            [Row(number, [_text(value) for value in values]) for number, values in enumerate(grid, 1)],
+            [SheetRow(number, [_text(value) for value in values]) for number, values in enumerate(grid, 1)],
             None,
             frozenset(value.strip() for values in grid for value in values if isinstance(value, str)),
         )

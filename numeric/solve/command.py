@@ -14,7 +14,8 @@ from numeric.solve.reading.exercise import read_exercise
 from numeric.solve.writing.answers import answers_section
 from numeric.solve.writing.page import key_page
 from numeric.solve.writing.record import key_record
-from stepcheck.writing.page import Bullets, plain
+from stepcheck.text import plain
+from stepcheck.writing.page import Bullets
 from stepcheck.writing.records import print_json
 from stepcheck.writing.render.terminal import show
 

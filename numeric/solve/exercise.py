@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from numeric.evaluation import Array
 from stepcheck.errors import InputError
-from stepcheck.writing.text import listed
+from stepcheck.text import listed
 
 MOST_VARIABLES = 200
 MOST_CLASSES = 50
@@ -20,8 +20,7 @@ LARGEST_NUMBER = 1e100
 
 def quoted(names: Sequence[str], most: int = 12) -> str:
     """Names for a message, with any control character spelled out."""
-    more = [f"{len(names) - most:,} more"] if len(names) > most else []
-    return listed([repr(name[:60]) for name in names[:most]] + more)
+    return listed([repr(name[:60]) for name in names], most=most)
 
 
 def require_size(source: str, classes: Sequence[str], variables: Sequence[str]) -> None:

@@ -11,10 +11,9 @@ from stepcheck.grading.gradebooks.typed_marks import KnownNames, MarksTable, Typ
 from stepcheck.grading.marks import Script
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.submissions.intake import Submission
-from stepcheck.writing.text import listed
+from stepcheck.text import listed
 
 OVERRIDES, REVIEW = "overrides.csv", "review.csv"
-_MOST_NAMED = 8
 
 
 class InstructorsMarks:
@@ -89,7 +88,7 @@ def _notes(scripts: Sequence[Script], aside: Sequence[TypedMark], gone: Sequence
 
 def _named(slots: Sequence[Slot]) -> str:
     names = [f"{student} ({question or 'total'})" for student, question in dict.fromkeys(slots)]
-    return listed(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "others"])
+    return listed(names, most=9)
 
 
 def _spellings(submissions: Sequence[Submission]) -> dict[str, str]:

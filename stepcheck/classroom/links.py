@@ -8,16 +8,16 @@ from urllib.parse import quote
 from stepcheck.grading.submissions.archive import free_place
 from stepcheck.grading.submissions.intake import HandedIn, Submission
 from stepcheck.reading import SUFFIXES
-from stepcheck.writing.grading.review import StudentLinks
+from stepcheck.writing.grading.overview import Links
 
 # A browser shows or downloads these. It might run any other, such as a student's HTML or SVG.
 _PASSIVE = (*SUFFIXES, ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".tiff", ".docx", ".odt")
 
 
-def links_to_work(submission: Submission, name: str, draft: Path, out: Path) -> StudentLinks:
+def links_to_work(submission: Submission, name: str, draft: Path, out: Path) -> Links:
     """`name` is that of the student's feedback. What cannot be opened where it lies is copied to `draft`."""
     files = [(file.name, _address(file, draft / "work" / name, draft, out)) for file in submission.files]
-    return StudentLinks(files, quote(f"feedback/{name}.html"))
+    return [*files, ("feedback", quote(f"feedback/{name}.html"))]
 
 
 def relative_path(path: Path, folder: Path) -> str:

@@ -1,9 +1,8 @@
 """One run of `grade`. All that can be refused is read first, and nothing is published until all is marked."""
 
 import os
-import shutil
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +10,8 @@ from tempfile import TemporaryDirectory
 from stepcheck.classroom.folder import CLASS_PAGE, OutputFolder, file_names
 from stepcheck.classroom.instructor import OVERRIDES, REVIEW, InstructorsMarks
 from stepcheck.classroom.links import links_to_work
-from stepcheck.classroom.sheets import Sheets
+from stepcheck.classroom.marker import Marker
+from stepcheck.classroom.options import GradeOptions
 from stepcheck.errors import InputError
 from stepcheck.files import write_file
 from stepcheck.grading.gradebooks.cells import as_csv
@@ -21,77 +21,37 @@ from stepcheck.grading.gradebooks.typed_marks import HEADINGS
 from stepcheck.grading.marks import Script
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.submissions.intake import Intake
+from stepcheck.text import did_you_mean, listed, plain, sentence
 from stepcheck.writing.grading.exports import class_record, error_list, gradebook, review_list
-from stepcheck.writing.grading.overview import class_html
-from stepcheck.writing.grading.review import Saving
+from stepcheck.writing.grading.overview import class_html, summary
 from stepcheck.writing.output import INSTALL_TEX
 from stepcheck.writing.ownership import publish
-from stepcheck.writing.page import Text, plain
-from stepcheck.writing.records import Record
-from stepcheck.writing.text import listed, sentence
+from stepcheck.writing.page import Paragraph
+from stepcheck.writing.records import print_json
+from stepcheck.writing.render.terminal import show
 
 
-@dataclass(frozen=True)
-class GradeOptions:
-    """An option that is None keeps its value from the last run."""
-
-    overrides: Path | None = None
-    export: Path | None = None
-    column: str | None = None
-    out_of: Fraction | None = None
-    html: bool | None = None
-    pdf: bool | None = None
-    model_answer: bool = False
-    single: bool = False
-    json: bool = False
-    workers: int = 1
-    own_files: Sequence[Path] = ()
-    """The instructor's files, which are no one's submission even if they lie among them."""
-
-
-@dataclass(frozen=True)
-class Graded:
-    scripts: list[Script]
-    record: Record | None
-    """If JSON was asked for."""
-    closing: list[Text]
-    """What was written, and what to do next."""
-    notes: list[Text]
-
-
-def grade(whole: Rubric, rubric: Rubric, source: Path, out: Path, options: GradeOptions) -> Graded:
-    """`rubric` is `whole` with only the questions that are to be marked."""
+def grade(whole: Rubric, options: GradeOptions) -> None:
+    """Mark the class, write the output folder, and print a summary."""
+    rubric, source, out = _only(whole, options.questions), options.folder, options.out
     if out.resolve() == source.resolve():
         raise InputError(f"{out}: the marks would be mixed with the submissions. Give --out another folder")
     folder = OutputFolder(out)
     options, notes = _as_last_time(options, folder)
     export = (
-        SiteExport(options.export, options.column, rubric.title, options.out_of) if options.export else None
+        SiteExport(file, options.column, rubric.title, options.out_of) if (file := options.export) else None
     )
-    own_files = [
-        out,
-        *options.own_files,
-        *rubric.preambles,
-        *filter(None, [options.overrides, options.export]),
-    ]
+    # The instructor's files are no one's submission, even if they lie among them.
+    own = [out, options.rubric_file, *rubric.preambles, *filter(None, [options.overrides, options.export])]
     is_partial = len(rubric.questions) < len(whole.questions)
     with TemporaryDirectory(prefix="stepcheck-") as name:
-        intake, draft = Intake(Path(name, "unpacked"), own_files, bool(options.html)), Path(name, "draft")
+        intake, draft = Intake(Path(name, "unpacked"), own, bool(options.html)), Path(name, "draft")
         submissions = [intake.one_student(source)] if options.single else intake.whole_class(source)
         review_as_read = folder.digest(REVIEW)
         typed = InstructorsMarks(options.overrides, out, folder.ledger, whole, submissions)
         names = file_names([submission.student.name for submission in submissions])
-        sheets = Sheets(
-            rubric,
-            typed.overrides(is_partial),
-            draft,
-            names,
-            _suffixes(options),
-            options.model_answer,
-            options.single,
-            options.json,
-        )
-        marked = sheets.mark_all(submissions, options.workers)
+        marker = Marker(rubric, typed.overrides(is_partial), draft, names, options)
+        marked = marker.mark_all(submissions)
         scripts = [each.script for each in marked]
         carried, about_marks = typed.settle(scripts, is_partial)
         notes += [*about_marks, *_write_tables(scripts, carried, export, draft), *_not_set(scripts)]
@@ -100,24 +60,41 @@ def grade(whole: Rubric, rubric: Rubric, source: Path, out: Path, options: Grade
                 each.student.name: links_to_work(each, names[each.student.name], draft, out)
                 for each in submissions
             }
-            saving = Saving(folder.ledger.options.get("overrides", OVERRIDES), typed.own_table)
-            write_file(draft / CLASS_PAGE, class_html(scripts, rubric, links, saving))
+            saved_as = folder.ledger.options.get("overrides", OVERRIDES)
+            write_file(draft / CLASS_PAGE, class_html(scripts, rubric, links, saved_as, typed.own_table))
         written = [f"{entry.name}/" if entry.is_dir() else entry.name for entry in sorted(draft.iterdir())]
-        if failed := sheets.without_pdf() if ".pdf" in sheets.suffixes else []:
+        if failed := marker.without_pdf():
             notes.append(f"TeX failed on the feedback for {listed(failed)}, so it has no PDF")
         folder.publish(draft, carried={REVIEW: review_as_read} if typed.review_list.has_only_marks else {})
     if not (out / OVERRIDES).exists():
         publish({out / OVERRIDES: as_csv([HEADINGS])})
     notes += [f"a file that you had changed is replaced. Yours is kept as {copy}" for copy in folder.kept]
-    notes = [*map(sentence, notes), *([INSTALL_TEX] if ".tex" in sheets.suffixes else [])]
-    record = class_record(scripts, [each.record for each in marked]) if options.json else None
-    said = [f"Wrote {listed(written)} in {out}."]
+    if options.form == "json":
+        print_json(class_record(scripts, [each.record for each in marked]))
+    else:
+        show([*summary(scripts, rubric), *_closing(scripts, written, options)])
+    if notes := [*map(sentence, notes)] + [INSTALL_TEX] * (".tex" in options.suffixes):
+        show([Paragraph(plain(note), lead="Note:") for note in notes], err=True)
+
+
+def _only(rubric: Rubric, wanted: Sequence[str]) -> Rubric:
+    names = [question.name for question in rubric.questions]
+    for name in wanted:
+        if name not in names:
+            guess = did_you_mean(name, names)
+            raise InputError(f"no question is called {name!r}.{guess} The rubric has: {', '.join(names)}")
+    return replace(rubric, questions=tuple(q for q in rubric.questions if q.name in wanted or not wanted))
+
+
+def _closing(scripts: Sequence[Script], written: Sequence[str], options: GradeOptions) -> Iterator[Paragraph]:
+    """What was written, and what to do next."""
+    out = options.out
+    yield Paragraph(plain(f"Wrote {listed(written)} in {out}."))
     if any(script.score is None for script in scripts):
         place = (
             f"on {out / CLASS_PAGE}" if options.html else f"in {out / REVIEW} (--html gives a page for it)"
         )
-        said.append(f"Enter the open marks {place}, and run this again.")
-    return Graded(scripts, record, [*map(plain, said)], [*map(plain, notes)])
+        yield Paragraph(plain(f"Enter the open marks {place}, and run this again."))
 
 
 def _as_last_time(options: GradeOptions, folder: OutputFolder) -> tuple[GradeOptions, list[str]]:
@@ -150,13 +127,6 @@ def _as_last_time(options: GradeOptions, folder: OutputFolder) -> tuple[GradeOpt
     html = CLASS_PAGE in folder.ledger.files if options.html is None else options.html
     had_pdf = any(name.startswith("feedback/") and name.endswith(".tex") for name in folder.ledger.files)
     return replace(options, html=html, pdf=had_pdf if options.pdf is None else options.pdf), notes
-
-
-def _suffixes(options: GradeOptions) -> list[str]:
-    suffixes = [".html"] if options.html else []
-    if options.pdf:
-        suffixes.append(".pdf" if shutil.which("pdflatex") else ".tex")
-    return suffixes
 
 
 def _write_tables(

@@ -15,9 +15,9 @@ from stepcheck.reading.folders import documents_in
 from stepcheck.reading.latex.source import SUFFIXES
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Verdict
+from stepcheck.text import printable
 from stepcheck.writing.findings import describe, summary
 from stepcheck.writing.render.terminal import to_plain
-from stepcheck.writing.text import printable
 
 
 class Documents:

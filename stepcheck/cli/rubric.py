@@ -43,9 +43,9 @@ def command(
     from stepcheck.grading.rubrics.drafting import draft_questions
     from stepcheck.reading import read_steps
     from stepcheck.reading.files import FileChecker
+    from stepcheck.text import listed, printable
     from stepcheck.writing.findings import show_findings
     from stepcheck.writing.grading.rubric_file import rubric_text
-    from stepcheck.writing.text import listed, printable
 
     if out is not None and out.exists():
         raise InputError(f"{out}: it exists, and may have your changes in it. Give --out another name")

@@ -9,7 +9,7 @@
 """
 
 from stepcheck.derivation.board import Derivation, Part
-from stepcheck.derivation.chains import Argument, Chain, Link, Result
+from stepcheck.derivation.chains import Argument, Chain, DerivationLink, Result
 from stepcheck.derivation.errata import Erratum
 
-__all__ = ["Argument", "Chain", "Derivation", "Erratum", "Link", "Part", "Result"]
+__all__ = ["Argument", "Chain", "Derivation", "DerivationLink", "Erratum", "Part", "Result"]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
-from stepcheck.derivation.chains import Argument, Chain, Link, Place, Result, place_in_words
+from stepcheck.derivation.chains import Argument, Chain, DerivationLink, Place, Result, place_in_words
 from stepcheck.derivation.errata import Erratum
 from stepcheck.derivation.statements import StatementLike, as_statement, as_statements
 from stepcheck.terms import Statement, TermLike, Var, as_term
@@ -27,7 +27,7 @@ class Part:
     results: list[Result] = field(default_factory=list)
 
     @property
-    def links(self) -> list[Link]:
+    def links(self) -> list[DerivationLink]:
         return [link for result in self.results for link in result.links]
 
 
@@ -96,7 +96,7 @@ class Derivation:
     ) -> None:
         """Record a classical theorem by name. It shows as assumed, and no proof can use it."""
         stated = None if statement is None else as_statement(statement)
-        link = Link(stated, says, self._in_force, theorem=theorem, place=place_in_words(at))
+        link = DerivationLink(stated, says, self._in_force, theorem=theorem, place=place_in_words(at))
         self._write(Result(self._in_force, links=[link]))
 
     def error(
@@ -130,7 +130,7 @@ class Derivation:
         return [result for part in self.parts for result in part.results]
 
     @property
-    def links(self) -> list[Link]:
+    def links(self) -> list[DerivationLink]:
         return [link for part in self.parts for link in part.links]
 
     @property

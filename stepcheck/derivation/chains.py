@@ -27,7 +27,7 @@ class LinkOptions(TypedDict, total=False):
 
 
 @dataclass(frozen=True, eq=False)
-class Link:
+class DerivationLink:
     """One step, with all that may be used to prove it."""
 
     statement: t.Statement | None
@@ -50,7 +50,7 @@ class Lemma:
     """An earlier result, as it stood when it was named. So no link can rest on itself or on a later one."""
 
     conclusion: t.Statement
-    links: tuple[Link, ...]
+    links: tuple[DerivationLink, ...]
 
 
 @dataclass(eq=False)
@@ -61,7 +61,7 @@ class Result:
     name: str = ""
     question: str = ""
     """How an examiner would ask for it."""
-    links: list[Link] = field(default_factory=list)
+    links: list[DerivationLink] = field(default_factory=list)
 
     @property
     def conclusion(self) -> t.Statement:
@@ -93,7 +93,9 @@ class Result:
     ) -> Self:
         lemmas = tuple(earlier._as_lemma(self.givens) for earlier in using)
         place = place_in_words(at)
-        self.links.append(Link(statement, reason, self.givens, lemmas, bool(self.links), marks, place=place))
+        self.links.append(
+            DerivationLink(statement, reason, self.givens, lemmas, bool(self.links), marks, place=place)
+        )
         return self
 
     def _as_lemma(self, in_force: tuple[t.Statement, ...]) -> Lemma:

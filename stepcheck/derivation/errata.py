@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from stepcheck.derivation.chains import Link
+from stepcheck.derivation.chains import DerivationLink
 from stepcheck.derivation.statements import StatementLike, as_statement, as_statements
 from stepcheck.terms import Statement
 
@@ -16,8 +16,8 @@ class Erratum:
     place: str
     kind: Literal["error", "slip"]
     explanation: str
-    written: Link
-    corrected: Link
+    written: DerivationLink
+    corrected: DerivationLink
     flagged_at: int | None = None
     """The line of the source at which `stepcheck check` reports it."""
     needs_reader: str = ""
@@ -36,8 +36,8 @@ class Erratum:
     ) -> Erratum:
         """Both formulas are judged from these givens alone."""
         in_force = as_statements(givens)
-        wrong = Link(as_statement(written), "as written", in_force)
-        right = Link(as_statement(corrected), "corrected", in_force)
+        wrong = DerivationLink(as_statement(written), "as written", in_force)
+        right = DerivationLink(as_statement(corrected), "corrected", in_force)
         return Erratum(place, kind, explanation, wrong, right, flagged_at, needs_reader)
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from stepcheck.derivation.chains import Link
+from stepcheck.derivation.chains import DerivationLink
 from stepcheck.judge import judge
 from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult, PartResult
 from stepcheck.results.judgement import Judgement, Verdict
@@ -43,12 +43,12 @@ def run_erratum(erratum: Erratum) -> ErratumResult:
     return ErratumResult(erratum.place, erratum.kind, erratum.explanation, written, corrected, givens, *found)
 
 
-def run_link(link: Link) -> LinkResult:
+def run_link(link: DerivationLink) -> LinkResult:
     return LinkResult(link.statement, link.reason, _judged(link), link.continues, link.marks, link.place)
 
 
 @lru_cache(maxsize=4096)
-def _judged(link: Link) -> Judgement:
+def _judged(link: DerivationLink) -> Judgement:
     if link.theorem is not None or link.statement is None:
         return Judgement(Verdict.ASSUMED, link.theorem or "")
     if _is_given(link.statement, link.givens) and not link.statement.misfit:

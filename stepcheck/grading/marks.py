@@ -45,6 +45,12 @@ class MarkedStep:
     is_aside: bool = False
     """Whether it is a definition or a calculation that the route uses."""
 
+    @property
+    def position(self) -> tuple[str, int, int, int]:
+        """A sort key for the order of the source."""
+        span = self.step.span
+        return span.path, span.cell or 0, span.line, span.column
+
 
 @dataclass(frozen=True)
 class StageMark:

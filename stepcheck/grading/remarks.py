@@ -36,7 +36,7 @@ def marked_steps(found: Answer, others: Collection[Span] | None) -> tuple[Marked
     faults = [replace(_on_route(found, 0, hop), on_route=False, is_aside=True) for hop in route.faults]
     if isinstance(working.question.start, Term):
         # A chain is shown as it was written, even if it runs from the goal.
-        steps.sort(key=lambda each: (each.step.span.path, each.step.span.cell or 0, each.step.span[1:3]))
+        steps.sort(key=lambda each: each.position)
     aside = {each.line.span for each in route.asides}
     on_route = {hop.line.span for hop in (*hops, *route.faults)}
     if hops and isinstance(working.question.start, Statement):

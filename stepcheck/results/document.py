@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from stepcheck.results.display import Displayed
-from stepcheck.results.judgement import Judgement, Verdict
+from stepcheck.results.judgement import Judgement, Verdict, exit_status
 from stepcheck.results.simulation import SimulatedSteps
 from stepcheck.span import Span
 
@@ -98,3 +98,9 @@ class FileResult(Displayed):
     """Why the file could not be read."""
     simulation: SimulatedSteps | None = None
     """If it was asked for."""
+
+    @property
+    def exit_status(self) -> int:
+        if self.simulation and not all(check.passed for check in self.simulation.checks):
+            return 1
+        return exit_status(step.verdict for step in self.steps) if self.error is None else 2

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stepcheck.results.document import FileResult
+from stepcheck.text import plain, sentence
 from stepcheck.writing.checks import simulation_blocks
 from stepcheck.writing.findings import finding, slips, summary
-from stepcheck.writing.legend import legend
-from stepcheck.writing.page import Block, Bullets, Details, Page, Paragraph, Section, Table, plain
+from stepcheck.writing.judgement import legend
+from stepcheck.writing.page import Block, Bullets, Details, Page, Paragraph, Section, Table
 from stepcheck.writing.steps import given_text, places, step_chain
-from stepcheck.writing.text import sentence
 from stepcheck.writing.unchecked import causes
 
 _SUBTITLE = "Checked by stepcheck. Each step is shown as it was read."

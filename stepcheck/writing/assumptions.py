@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from stepcheck import terms as t
 from stepcheck.results.derivation import DerivationResult
 from stepcheck.terms.printing import size_latex
+from stepcheck.text import Latex, Text, inline, listed, sentence
 from stepcheck.writing.mathematics.breaking import width
 from stepcheck.writing.mathematics.tree import parse
-from stepcheck.writing.page import Block, Bullets, Details, Formulas, Latex, Paragraph, Text, inline
-from stepcheck.writing.text import listed, sentence
+from stepcheck.writing.page import Block, Bullets, Details, Formulas, Paragraph
 
 _WIDEST_INLINE = 11.0
 

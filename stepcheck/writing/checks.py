@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from stepcheck.results.simulation import FALSE_ALARM_RATE, Check, SimulatedSteps
-from stepcheck.writing.numbers import counted, number
-from stepcheck.writing.page import Block, Bullets, Cell, Mark, Paragraph, Table, Text, inline
+from stepcheck.text import Text, counted, inline
+from stepcheck.writing.numbers import number
+from stepcheck.writing.page import Block, Bullets, Cell, Mark, Paragraph, Table
 
 FALSE_ALARMS = f"The chance of a false alarm in a whole run is at most {FALSE_ALARM_RATE:g}."
 _PRECISIONS = {"identity": "double precision", "high precision": "high precision"}
@@ -30,11 +31,7 @@ def simulation_blocks(simulation: SimulatedSteps, every_check: bool) -> list[Blo
     outcome = f"{total - len(failed)} of {counted(total, 'simulated step')} agreed. {FALSE_ALARMS}"
     if not checks:
         outcome = "No step was simulated." if simulation.unsimulated else "No step is a claim about chance."
-    return [
-        *check_tables(shown),
-        *unsimulated_blocks(simulation.unsimulated),
-        Paragraph(outcome),
-    ]
+    return [*check_tables(shown), *unsimulated_blocks(simulation.unsimulated), Paragraph(outcome)]
 
 
 def _simulations(checks: Sequence[Check]) -> Table:

@@ -8,7 +8,8 @@ from io import BytesIO
 from stepcheck.errors import InputError
 from stepcheck.files import document_limit, read_bytes, write_file
 from stepcheck.results.document import CorrectedFile
-from stepcheck.writing.page import Paragraph, Together, plain
+from stepcheck.text import counted, plain
+from stepcheck.writing.page import Paragraph, Together
 from stepcheck.writing.render.terminal import show
 
 
@@ -46,7 +47,7 @@ def show_fixes(files: Sequence[CorrectedFile], are_made: bool) -> None:
     """On standard error, since standard output holds the patch or the findings."""
     fixes = [fix for file in files for fix in file.fixes]
     lines = [Paragraph(f"{plain(fix.span)}: {fix.description}.") for fix in fixes]
-    count = f"{len(fixes)} {'fix' if len(fixes) == 1 else 'fixes'}"
+    count = counted(len(fixes), "fix", "fixes")
     if not fixes:
         total = "No fix was found. One needs a proof, and no other change that fits as well."
     else:

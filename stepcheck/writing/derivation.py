@@ -7,24 +7,11 @@ from dataclasses import replace
 from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult, PartResult
 from stepcheck.results.judgement import Verdict
 from stepcheck.terms import Statement
+from stepcheck.text import plain, sentence
 from stepcheck.writing.assumptions import assumptions, local_givens
 from stepcheck.writing.checks import check_tables, unsimulated_blocks
 from stepcheck.writing.judgement import grounds, statement_row, unfolded
-from stepcheck.writing.page import (
-    Block,
-    Card,
-    Chain,
-    Details,
-    Formulas,
-    Mark,
-    Paragraph,
-    Picture,
-    Row,
-    Section,
-    Text,
-    plain,
-)
-from stepcheck.writing.text import sentence
+from stepcheck.writing.page import Block, Card, Details, Equations, Formulas, Mark, Paragraph, Row, Section
 
 _ADDED = "added"
 _ERRATA = {"error": "Errata: mathematical errors", "slip": "Errata: slips of transcription"}
@@ -34,17 +21,13 @@ def derivation_blocks(result: DerivationResult) -> list[Block]:
     """Statement, assumptions, steps, cross-checks, figures and errata."""
     follows_a_source = any(link.place for link in result.links)
 
-    def row(link: LinkResult, continues: bool) -> Row:
-        written = link_row(link, link.reason, continues)
+    def row(link: LinkResult) -> Row:
+        written = link_row(link, link.continues)
         place = f" [{plain(link.place) or _ADDED}]" if follows_a_source else ""
         return replace(written, reason=written.reason + place)
 
     blocks = _proof_blocks(result, row)
-    if numbers := [
-        *check_tables(result.checks),
-        *unsimulated_blocks(result.unsimulated),
-        *map(Picture, result.figures),
-    ]:
+    if numbers := [*check_tables(result.checks), *unsimulated_blocks(result.unsimulated), *result.figures]:
         blocks.append(Section("Numerical cross-check", numbers))
     stated = [*result.givens, *(given for part in result.parts for given in part.givens)]
     errata = sorted(result.errata, key=lambda erratum: position(erratum.place))
@@ -62,15 +45,15 @@ def derivation_blocks(result: DerivationResult) -> list[Block]:
 def handout_blocks(result: DerivationResult) -> list[Block]:
     """Statement, assumptions, steps and figures. A step keeps its mark only if it is wrong or unchecked."""
 
-    def row(link: LinkResult, continues: bool) -> Row:
-        written = link_row(link, link.reason, continues)
+    def row(link: LinkResult) -> Row:
+        written = link_row(link, link.continues)
         is_in_doubt = link.verdict.is_wrong or link.verdict is Verdict.UNCHECKED
         return written if is_in_doubt else replace(written, mark=None, below=())
 
-    return [*_proof_blocks(result, row), *map(Picture, result.figures)]
+    return [*_proof_blocks(result, row), *result.figures]
 
 
-def _proof_blocks(result: DerivationResult, row: Callable[[LinkResult, bool], Row]) -> list[Block]:
+def _proof_blocks(result: DerivationResult, row: Callable[[LinkResult], Row]) -> list[Block]:
     blocks: list[Block] = []
     if result.statement:
         blocks.append(Paragraph(result.statement, lead="Result.", style="key"))
@@ -78,7 +61,7 @@ def _proof_blocks(result: DerivationResult, row: Callable[[LinkResult, bool], Ro
         blocks.append(Section("Assumptions", stated))
     above: list[Statement] = []
     for part in result.parts:
-        steps = Chain([row(link, link.continues) for link in part.links])
+        steps = Equations(list(map(row, part.links)))
         blocks.append(Section(part.title or "Derivation", [*_opening(part, above), steps]))
         above += part.givens
     return blocks
@@ -103,14 +86,12 @@ def _opening(part: PartResult, above: Sequence[Statement]) -> list[Block]:
     return [*opening, *givens, *then]
 
 
-def link_chain(links: Sequence[LinkResult]) -> Chain:
-    return Chain(
-        [link_row(link, link.reason, link.continues and place > 0) for place, link in enumerate(links)]
-    )
+def link_chain(links: Sequence[LinkResult]) -> Equations:
+    return Equations([link_row(link, link.continues and place > 0) for place, link in enumerate(links)])
 
 
-def link_row(link: LinkResult, reason: Text, continues: bool = False) -> Row:
-    mark, judgement = Mark.of(link.verdict), link.judgement
+def link_row(link: LinkResult, continues: bool = False) -> Row:
+    mark, judgement, reason = Mark.of(link.verdict), link.judgement, link.reason
     if link.statement is None:
         return Row(reason=judgement.why, mark=mark, words=sentence(reason))
     below = grounds(judgement)
@@ -129,7 +110,7 @@ def erratum_card(erratum: ErratumResult, stated: Sequence[Statement] = ()) -> Ca
     blocks += local_givens([given for given in erratum.givens if given not in stated])
     if repeated := local_givens([given for given in erratum.givens if given in stated]):
         blocks.append(Details("Givens", repeated, optional=True))
-    blocks.append(Chain([link_row(erratum.written, "as written"), link_row(erratum.corrected, "corrected")]))
+    blocks.append(Equations([link_row(erratum.written), link_row(erratum.corrected)]))
     if erratum.flagged_at is not None:
         blocks.append(Paragraph(f"Checking the source flags line {erratum.flagged_at}.", style="quiet"))
     if erratum.needs_reader:

@@ -5,9 +5,9 @@ from itertools import starmap
 
 from stepcheck.results.document import FileResult, Step
 from stepcheck.results.judgement import Verdict
+from stepcheck.text import printable
 from stepcheck.writing.findings import gist, show_errors, summaries, with_echoes
 from stepcheck.writing.render.terminal import show, show_line, to_plain
-from stepcheck.writing.text import printable
 
 _SIMULATED = "simulation"
 

@@ -11,9 +11,9 @@ from matplotlib.font_manager import findfont, get_font
 from matplotlib.mathtext import MathTextParser
 
 from stepcheck.results.simulation import Curve, Figure
+from stepcheck.text import convert, printable
 from stepcheck.writing.mathematics.tex import to_tex
 from stepcheck.writing.mathematics.unicode import to_unicode
-from stepcheck.writing.text import convert, printable
 from stepcheck.writing.transliteration import spelled_within
 
 _COLOURS = ("#1f4e8c", "#c8560f", "#1a7f5a", "#7b3f98", "#555555", "#a3195b")

@@ -5,21 +5,10 @@ from collections.abc import Sequence
 from stepcheck.results.document import FileResult, Step
 from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span
+from stepcheck.text import Text, counted, inline, plain
 from stepcheck.writing.checks import simulation_blocks
 from stepcheck.writing.judgement import complaint, shapes, tally
-from stepcheck.writing.numbers import counted
-from stepcheck.writing.page import (
-    Block,
-    Bullets,
-    Card,
-    Mark,
-    Paragraph,
-    Section,
-    Text,
-    Together,
-    inline,
-    plain,
-)
+from stepcheck.writing.page import Block, Bullets, Card, Mark, Paragraph, Section, Together
 from stepcheck.writing.render.terminal import show, to_terminal
 from stepcheck.writing.steps import basis, diagnosis, place, places, source
 from stepcheck.writing.unchecked import causes

@@ -2,9 +2,9 @@
 
 from stepcheck.results.document import FileResult, Given
 from stepcheck.results.judgement import Verdict
+from stepcheck.text import printable
 from stepcheck.writing.render.terminal import to_plain
 from stepcheck.writing.steps import origin, place
-from stepcheck.writing.text import printable
 
 _WIDEST = 48
 

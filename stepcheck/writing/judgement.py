@@ -8,9 +8,9 @@ from fractions import Fraction
 from stepcheck import terms as t
 from stepcheck.results.judgement import Counterexample, Judgement, Value, Verdict
 from stepcheck.terms.printing import size_latex
-from stepcheck.writing.numbers import counted, matrix
-from stepcheck.writing.page import Block, Details, Mark, Paragraph, Row, Text, inline
-from stepcheck.writing.text import listed, sentence
+from stepcheck.text import Text, counted, inline, listed, sentence
+from stepcheck.writing.numbers import matrix
+from stepcheck.writing.page import Block, Details, Mark, Paragraph, Row, Table
 
 _LONGEST_CONTEXT = 80
 
@@ -116,3 +116,20 @@ def _value(value: Value) -> Text:
 
 def _is_decimal(entry: Fraction) -> bool:
     return entry.denominator > 1000 and 10**12 % entry.denominator == 0 and abs(entry) < 10**9
+
+
+_MEANINGS = {
+    Verdict.PROVED: "true for every size and every value that the givens allow, by symbolic argument",
+    Verdict.REFUTED: "false, with a counterexample that satisfies the givens",
+    Verdict.ILL_FORMED: "the shapes do not fit, or the formula is miswritten",
+    Verdict.SUPPORTED: "no proof was found, but it held on every numeric trial",
+    Verdict.ASSUMED: "a definition, a condition or a cited theorem: recorded, not checked",
+    Verdict.UNCHECKED: "not decided, for the reason given: it may well be right",
+}
+
+
+def legend(verdicts: Iterable[Verdict]) -> list[Block]:
+    """The key to those that occur."""
+    seen = set(verdicts)
+    rows = [(Mark.of(verdict), meaning) for verdict, meaning in _MEANINGS.items() if verdict in seen]
+    return [Table(["Mark", "Meaning"], rows)] if rows else []

@@ -3,14 +3,16 @@
 from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult
 from stepcheck.results.document import FileResult, Step
 from stepcheck.results.judgement import Judgement
+from stepcheck.results.simulation import Check
+from stepcheck.text import plain, sentence
+from stepcheck.writing.checks import check_tables
 from stepcheck.writing.derivation import derivation_blocks, erratum_card, link_chain
 from stepcheck.writing.findings import finding, findings, summary
 from stepcheck.writing.judgement import complaint, evidence
-from stepcheck.writing.page import Block, Card, Mark, Paragraph, Section, plain
+from stepcheck.writing.page import Block, Card, Mark, Paragraph, Section
 from stepcheck.writing.render.html import to_html_fragment
 from stepcheck.writing.render.terminal import to_terminal
 from stepcheck.writing.steps import step_chain
-from stepcheck.writing.text import sentence
 
 
 def as_html(result: object) -> str:
@@ -43,4 +45,6 @@ def _blocks(result: object) -> list[Block]:
             return [link_chain([result])]
         case ErratumResult():
             return [erratum_card(result)]
+        case Check():
+            return check_tables([result])
     raise TypeError(f"{type(result).__name__} has no displayed form")

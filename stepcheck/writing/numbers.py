@@ -1,11 +1,11 @@
-"""Numbers and matrices as LaTeX, and counts in words."""
+"""Numbers and matrices as LaTeX."""
 
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
 from math import isinf, isnan, log10
 
-from stepcheck.writing.page import Latex
+from stepcheck.text import Latex
 
 _LONGEST_EXACT = 10**20
 _MOST_BITS = 2000
@@ -56,10 +56,6 @@ def matrix(rows: Iterable[Iterable[float | Fraction | str]], digits: int = 4) ->
         return entries[0] if len(entries) == 1 else f"({', '.join(entries)})'"
     body = r" \\ ".join(" & ".join(row) for row in cells)
     return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def exact_text(entry: Fraction | str) -> str:

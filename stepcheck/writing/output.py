@@ -11,10 +11,11 @@ from tempfile import TemporaryDirectory
 
 from stepcheck.errors import InputError
 from stepcheck.files import write_file
+from stepcheck.text import plain
 from stepcheck.workers import cores
 from stepcheck.writing.ownership import publish, require_replaceable
-from stepcheck.writing.page import Page, Paragraph, figures_in, plain
-from stepcheck.writing.progress import progress
+from stepcheck.writing.page import Page, Paragraph, figures_in
+from stepcheck.writing.progress import progress, track
 from stepcheck.writing.render.html import to_html
 from stepcheck.writing.render.latex import figure_path, to_document
 from stepcheck.writing.render.terminal import show
@@ -54,11 +55,9 @@ def save_all(pages: Mapping[str, Page], out: Path, pdf: bool = False, html: bool
     suffixes = [".tex", ".html"] if html else [".tex"]
     require_replaceable(source.with_suffix(".pdf") for source in sources if pdf)
     files: dict[Path, str | bytes] = {}
-    with progress("Writing", len(pages)) as advance:
-        for source, page in zip(sources, pages.values(), strict=True):
-            for suffix in suffixes:
-                files |= _files(page, source.with_suffix(suffix))
-            advance(1)
+    for source, page in zip(sources, track("Writing", pages.values()), strict=True):
+        for suffix in suffixes:
+            files |= _files(page, source.with_suffix(suffix))
     publish(files)
     # Nothing is said until all is written, since a closed pipe ends the command.
     try:

@@ -1,7 +1,6 @@
 """A page, described once and rendered as LaTeX, as HTML or for a terminal.
 
-Every string is untrusted, and the renderers escape it. A `Text` is plain text with mathematics in $...$;
-pass names, paths and other text that holds no mathematics through `plain`. A `Latex` has no dollars.
+Every string is untrusted, and the renderers escape it.
 """
 
 from __future__ import annotations
@@ -12,9 +11,8 @@ from typing import Literal, TypeAlias
 
 from stepcheck.results.judgement import Verdict
 from stepcheck.results.simulation import Figure
+from stepcheck.text import Latex, Text
 
-Text: TypeAlias = str
-Latex: TypeAlias = str
 Tone: TypeAlias = Literal["good", "bad", "likely", "neutral", "open"]
 
 SIGNS: dict[Tone, str] = {"good": "✓", "bad": "✗", "likely": "≈", "neutral": "□", "open": "?"}
@@ -26,16 +24,6 @@ _TONES: dict[Verdict, Tone] = {
     Verdict.ASSUMED: "neutral",
     Verdict.UNCHECKED: "open",
 }
-
-
-def plain(text: object) -> Text:
-    """Text in which a dollar is only a dollar."""
-    return str(text).replace("$", r"\$")
-
-
-def inline(latex: object) -> Text:
-    """A formula, or a term, within text."""
-    return f"${latex}$"
 
 
 @dataclass(frozen=True)
@@ -81,7 +69,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Chain:
+class Equations:
     rows: Sequence[Row]
 
     def runs(self) -> list[list[Row]]:
@@ -120,18 +108,13 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Source:
+class Listing:
     """Lines of a file exactly as typed, with no mathematics in them."""
 
     lines: Sequence[str]
     first_line: int = 1
     underline: tuple[int, int] | None = None
     """The column at which it starts in the first line, and one past its end in the last, counted from 1."""
-
-
-@dataclass(frozen=True)
-class Picture:
-    figure: Figure
 
 
 @dataclass(frozen=True)
@@ -167,7 +150,7 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Markup:
+class RawHtml:
     """HTML that its maker has escaped, for a page that is only ever shown in a browser."""
 
     html: str
@@ -183,16 +166,16 @@ class Section:
 Block: TypeAlias = (
     Paragraph
     | Bullets
-    | Chain
+    | Equations
     | Formulas
     | Table
-    | Source
-    | Picture
+    | Listing
+    | Figure
     | Together
     | Details
     | Card
     | Section
-    | Markup
+    | RawHtml
 )
 
 
@@ -222,11 +205,11 @@ def nested(blocks: Sequence[Block]) -> Iterator[Block | Row]:
         match block:
             case Together() | Details() | Card() | Section():
                 yield from nested(block.blocks)
-            case Chain(rows):
+            case Equations(rows):
                 for row in rows:
                     yield row
                     yield from nested(row.below)
 
 
 def figures_in(blocks: Sequence[Block]) -> Iterator[Figure]:
-    return (each.figure for each in nested(blocks) if isinstance(each, Picture))
+    return (each for each in nested(blocks) if isinstance(each, Figure))

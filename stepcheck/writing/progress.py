@@ -1,10 +1,12 @@
 """A progress bar for long runs. It is drawn only on a terminal, and leaves nothing behind."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import TypeVar
 
+T = TypeVar("T")
 _SECONDS_BETWEEN_DRAWINGS = 0.1
 
 
@@ -32,3 +34,11 @@ def progress(description: str, total: float) -> Iterator[Callable[[float], None]
 
     with bar:
         yield advance
+
+
+def track(description: str, items: Collection[T]) -> Iterator[T]:
+    """The items, with a bar that advances after each."""
+    with progress(description, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)

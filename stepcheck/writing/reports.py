@@ -5,11 +5,11 @@ from itertools import count, groupby
 from pathlib import Path
 
 from stepcheck.results.derivation import DerivationResult, ErratumResult
+from stepcheck.text import plain, sentence
 from stepcheck.writing.derivation import derivation_blocks, erratum_anchor, handout_blocks, position
-from stepcheck.writing.legend import legend
+from stepcheck.writing.judgement import legend
 from stepcheck.writing.output import save_all
-from stepcheck.writing.page import Block, Cell, Mark, Page, Paragraph, Section, Table, plain
-from stepcheck.writing.text import sentence
+from stepcheck.writing.page import Block, Cell, Mark, Page, Paragraph, Section, Table
 from stepcheck.writing.verification import overview, totals
 
 _READING = (

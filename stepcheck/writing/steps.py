@@ -6,22 +6,9 @@ from stepcheck import terms as t
 from stepcheck.results.document import Given, Step
 from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span
+from stepcheck.text import Text, counted, inline, listed, plain, sentence
 from stepcheck.writing.judgement import complaint, evidence, formulas, statement_row, unfolded
-from stepcheck.writing.numbers import counted
-from stepcheck.writing.page import (
-    Block,
-    Bullets,
-    Chain,
-    Details,
-    Mark,
-    Paragraph,
-    Row,
-    Source,
-    Text,
-    inline,
-    plain,
-)
-from stepcheck.writing.text import listed, sentence
+from stepcheck.writing.page import Block, Bullets, Details, Equations, Listing, Mark, Paragraph, Row
 
 _LONGEST = 160  # characters of a difference that still helps
 _ORIGINS = {
@@ -47,14 +34,13 @@ def places(spans: Sequence[Span], path: str, most: int = 12) -> Text:
         names = list(dict.fromkeys(place(span, path) for span in spans))
     else:
         names = list(dict.fromkeys(plain(span).rpartition(":")[0] for span in spans))
-    shown = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return listed(shown)
+    return listed(names, most=most)
 
 
 def source(step: Step) -> list[Block]:
     """The author's lines, with the guilty part underlined."""
     span = step.guilty or step.span
-    return [Source(step.excerpt, span.line, (span.column, span.end_column))] if step.excerpt else []
+    return [Listing(step.excerpt, span.line, (span.column, span.end_column))] if step.excerpt else []
 
 
 def diagnosis(step: Step) -> list[Block]:
@@ -67,7 +53,10 @@ def diagnosis(step: Step) -> list[Block]:
         blocks.append(Paragraph(plain("; ".join(step.missing_givens)), lead="Given to add, if it is meant:"))
     if step.suggestion is not None:
         advice = f"{step.suggestion.description.rstrip('.')}. The step is then proved."
-        blocks += [Paragraph(advice, lead="Suggestion:"), Chain([statement_row(step.suggestion.statement)])]
+        blocks += [
+            Paragraph(advice, lead="Suggestion:"),
+            Equations([statement_row(step.suggestion.statement)]),
+        ]
     return blocks
 
 
@@ -125,10 +114,10 @@ def step_row(step: Step, path: str | None = None, above: Step | None = None, *, 
     return statement_row(step.statement, reason, mark, below, _continues(step.statement, above))
 
 
-def step_chain(steps: Sequence[Step], path: str | None = None, *, in_full: bool = True) -> Chain:
+def step_chain(steps: Sequence[Step], path: str | None = None, *, in_full: bool = True) -> Equations:
     """Without `in_full`, a wrong step has only its complaint: its finding stands elsewhere."""
     pairs = zip((None, *steps), steps, strict=False)
-    return Chain([step_row(step, path, above, in_full=in_full) for above, step in pairs])
+    return Equations([step_row(step, path, above, in_full=in_full) for above, step in pairs])
 
 
 def _continues(statement: t.Statement, above: Step | None) -> bool:

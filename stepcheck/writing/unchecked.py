@@ -9,8 +9,7 @@ from stepcheck.reading.latex.tokens import UNDEFINED
 from stepcheck.results.document import FileResult, Step
 from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span
-from stepcheck.writing.page import Text, plain
-from stepcheck.writing.text import convert, listed, sentence
+from stepcheck.text import Text, convert, listed, plain, sentence
 
 _MACROS_APART = 3
 _UNDEFINED = re.compile(rf"the command (\\\S+) {UNDEFINED}")
@@ -49,7 +48,7 @@ def _definitions(macros: dict[str, list[Span]]) -> Iterator[Cause]:
     """One for each of the commonest macros, and one for the rest, which one file most likely defines."""
     names = sorted(macros, key=lambda name: -len(macros[name]))
     for group in filter(None, [*([name] for name in names[:_MACROS_APART]), names[_MACROS_APART:]]):
-        shown = listed(group if len(group) <= 6 else [*group[:5], f"{len(group) - 5} more"])
+        shown = listed(group, most=6)
         action = f"Define {plain(shown)}, or give {'their' if group[1:] else 'its'} file with --preamble"
         yield Cause(action, [span for name in group for span in macros[name]])
 

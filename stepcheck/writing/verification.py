@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
-from stepcheck.results.derivation import DerivationResult, ErratumResult, LinkResult
+from stepcheck.results.derivation import DerivationResult
 from stepcheck.results.judgement import Verdict
-from stepcheck.results.simulation import Check
+from stepcheck.text import Text, counted, plain
 from stepcheck.writing.checks import FALSE_ALARMS, check_tables
 from stepcheck.writing.derivation import derivation_blocks, erratum_card, link_row
 from stepcheck.writing.judgement import tally
-from stepcheck.writing.numbers import counted
-from stepcheck.writing.page import Block, Cell, Chain, Mark, Paragraph, Section, Table, Text, plain
-from stepcheck.writing.render.terminal import show, to_terminal
+from stepcheck.writing.page import Block, Cell, Equations, Mark, Paragraph, Section, Table
+from stepcheck.writing.render.terminal import show
 
 
 def show_verification(results: Sequence[DerivationResult], every_step: bool = False) -> None:
@@ -22,10 +21,6 @@ def show_verification(results: Sequence[DerivationResult], every_step: bool = Fa
             blocks.append(Section(plain(result.name), failures))
     names = [plain(result.name) for result in results]
     show([*blocks, overview(results, names), Paragraph(totals(results))])
-
-
-def describe(item: LinkResult | ErratumResult | Check) -> str:
-    return to_terminal(_blocks(item))
 
 
 def overview(results: Sequence[DerivationResult], names: Sequence[Text]) -> Table:
@@ -79,13 +74,4 @@ def _failures(result: DerivationResult) -> list[Block]:
     links = [link for link in result.links if link.verdict not in (Verdict.PROVED, Verdict.ASSUMED)]
     errata = [erratum for erratum in result.errata if not erratum.is_confirmed]
     failed = check_tables([check for check in result.checks if not check.passed])
-    return [*(Chain([link_row(link, link.reason)]) for link in links), *map(erratum_card, errata), *failed]
-
-
-def _blocks(item: LinkResult | ErratumResult | Check) -> list[Block]:
-    match item:
-        case LinkResult():
-            return [Chain([link_row(item, item.reason)])]
-        case ErratumResult():
-            return [erratum_card(item)]
-    return check_tables([item])
+    return [*(Equations([link_row(link)]) for link in links), *map(erratum_card, errata), *failed]

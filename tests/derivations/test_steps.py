@@ -9,7 +9,7 @@ import pytest
 import derivations
 from stepcheck.derivation.run import run_erratum, run_link
 from stepcheck.results.judgement import Verdict
-from stepcheck.writing.verification import describe
+from stepcheck.writing.notebook import as_text
 
 BUNDLED = [derivations.load(name) for name in derivations.NAMES]
 
@@ -34,12 +34,12 @@ ERRATA = [
 def test_step(link):
     result = run_link(link)
     if result.verdict is not (Verdict.ASSUMED if link.theorem else Verdict.PROVED):
-        pytest.fail(describe(result), pytrace=False)
+        pytest.fail(as_text(result), pytrace=False)
 
 
 @pytest.mark.parametrize("erratum", ERRATA)
 def test_erratum(erratum):
     result = run_erratum(erratum)
     if not result.is_confirmed:
-        pytest.fail(describe(result), pytrace=False)
+        pytest.fail(as_text(result), pytrace=False)
     assert (result.written.judgement.counterexample or result.written.judgement.misfit) is not None

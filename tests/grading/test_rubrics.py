@@ -18,7 +18,7 @@ from stepcheck.grading.rubrics.building import rubric_from_file
         ("goal = '4ab'", r'goal = "\frac{8ab}{2}"', "`goal` has lost a backslash"),
         ("goal = '4ab'", r'goal = "\sqrt{a}"', "between single quotes"),
         ("goal = '4ab'", "", "`goal` is missing"),
-        ("milestones", "milestone", "Did you mean `milestones`?"),
+        ("milestones", "milestone", "Did you mean 'milestones'?"),
         ("marks = 4", "marks = '4'", "`marks` must be a number"),
         pytest.param("marks = 4", "marks = " + "4" * 5000, "not valid TOML", id="a number too long to read"),
         ("marks = 4", "marks = nan", "`marks` must be a number"),

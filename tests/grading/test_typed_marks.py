@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from stepcheck.classroom import run, sheets
+from stepcheck.classroom import marker, run
 
 RELEASE = Path(__file__).with_name("release")
 SECOND = r"""
@@ -199,12 +199,12 @@ def test_a_file_of_the_instructors_own_is_not_replaced(course, name):
 
 
 def test_ctrl_c_shows_the_finished_marks_and_changes_no_file(two, monkeypatch):
-    def first_only(*arguments, real=sheets.run_each):
+    def first_only(*arguments, real=marker.run_each):
         yield next(real(*arguments))
         raise KeyboardInterrupt
 
     before = two.written()
-    monkeypatch.setattr(sheets, "run_each", first_only)
+    monkeypatch.setattr(marker, "run_each", first_only)
     result = two.run()
     assert (result.exit_code, two.written()) == (130, before)
     assert "1 submission: 1 marked" in result.stdout

@@ -74,7 +74,7 @@ def test_an_option_replaces_what_the_file_says(saved, record):
     ("text", "message"),
     [
         (summary(""), "give just one of"),
-        (summary(POOLED + "\nprior = [0.1, 0.9]"), "Did you mean priors?"),
+        (summary(POOLED + "\nprior = [0.1, 0.9]"), "Did you mean 'priors'?"),
         (summary(second="priors = [0.1, 0.9]"), "belongs above the first [[class]]"),
         (summary("pooled_covariance = [[1, 2], [3, 9]]"), "not symmetric"),
         (summary("pooled_covariance = [[1, 2], [2, 4]]"), "'x2' is a linear function of 'x1'"),

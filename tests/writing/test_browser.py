@@ -7,7 +7,7 @@ import pytest
 
 from stepcheck.writing.annotated import annotated_page
 from stepcheck.writing.output import save
-from stepcheck.writing.page import Chain, Page, Row
+from stepcheck.writing.page import Equations, Page, Row
 from stepcheck.writing.reports import combined_page
 from tests.writing.samples import DERIVATION, DOCUMENT, document_saying
 
@@ -42,7 +42,7 @@ def test_figures_and_the_font_come_with_the_page(opened):
 
 
 def test_mathematics_is_typeset(opened):
-    tab = opened(Page("", [Chain([Row(right=r"\left( \frac{a}{b} \right)")])]))
+    tab = opened(Page("", [Equations([Row(right=r"\left( \frac{a}{b} \right)")])]))
     top, bottom = (letter.bounding_box() for letter in tab.locator("mi").all())
     assert top["y"] + top["height"] < bottom["y"]
     assert (
@@ -111,7 +111,7 @@ def test_findings_are_printed_in_full(opened):
 @pytest.mark.parametrize("width", [360, 700, 1100])
 def test_a_long_formula_is_broken_in_reading_order_within_the_window(opened, width):
     tab = opened(
-        Page("", [Chain([Row(right="A := " + " + ".join([r"\sum_{i=1}^{N} (x_i - m)(x_i - m)'"] * 8))])]),
+        Page("", [Equations([Row(right="A := " + " + ".join([r"\sum_{i=1}^{N} (x_i - m)(x_i - m)'"] * 8))])]),
         width,
     )
     boxes = [element.bounding_box() for element in tab.locator("math").all()]

@@ -9,7 +9,7 @@ from stepcheck.errors import InputError
 from stepcheck.writing.annotated import annotated_page
 from stepcheck.writing.judgement import statement_row
 from stepcheck.writing.output import save
-from stepcheck.writing.page import Chain, Mark, Page, Paragraph, Section, Table
+from stepcheck.writing.page import Equations, Mark, Page, Paragraph, Section, Table
 from stepcheck.writing.reports import derivation_page, write_reports
 from tests.writing.samples import DERIVATION, DOCUMENT, EXPANDED, FORM
 
@@ -48,7 +48,7 @@ def test_long_formulas_reasons_and_tables_are_broken_to_fit(typeset):
     ]
     wide = Table([f"Column {n}" for n in range(14)], [["$-1234.5678$"] * 14] * 80)
     wordy = Table(["Name", "Note"], [["W" * 90, "some words " * 60]])
-    assert typeset(Page("Long", [Chain(rows), wide, wordy]))[1] == []
+    assert typeset(Page("Long", [Equations(rows), wide, wordy]))[1] == []
 
 
 def test_a_table_that_runs_over_a_page_repeats_its_header(typeset):

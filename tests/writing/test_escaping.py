@@ -11,7 +11,7 @@ from stepcheck.writing.annotated import annotated_page
 from stepcheck.writing.findings import findings
 from stepcheck.writing.given_file import suggested_givens
 from stepcheck.writing.notebook import as_html
-from stepcheck.writing.page import Bullets, Card, Chain, Formulas, Page, Row, Section, Source, Table
+from stepcheck.writing.page import Bullets, Card, Equations, Formulas, Listing, Page, Row, Section, Table
 from stepcheck.writing.records import check_record, print_json
 from stepcheck.writing.render.html import to_html
 from stepcheck.writing.render.latex import to_document
@@ -64,8 +64,8 @@ class Markup(HTMLParser):
 
 def everywhere(text):
     rows = [Row(text, "=", text, text), Row("", text, text), Row(words=text)]
-    blocks = [Bullets([text]), Table([text], [[text]], caption=text), Formulas([text]), Chain(rows)]
-    return Section(text, [Card(text, [*blocks, Source([text], underline=(1, 3))], message=text)])
+    blocks = [Bullets([text]), Table([text], [[text]], caption=text), Formulas([text]), Equations(rows)]
+    return Section(text, [Card(text, [*blocks, Listing([text], underline=(1, 3))], message=text)])
 
 
 @pytest.mark.parametrize("text", TEXTS, ids=ascii)
@@ -128,7 +128,7 @@ def random_formulas(count, seed):
 
 def test_any_string_of_tokens_is_typeset(typeset):
     formulas = [*SYMBOLS, *random_formulas(150, seed=0), "{" * 20_000, "x+" * 2_900, r"\frac{x}" * 39]
-    page = Page("Noise", [Chain([Row(right=formula) for formula in formulas])])
+    page = Page("Noise", [Equations([Row(right=formula) for formula in formulas])])
     to_html(page).encode()
     assert to_terminal(page).replace("\n", "").isprintable()
     assert typeset(page)[1] == []

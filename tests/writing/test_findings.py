@@ -7,10 +7,10 @@ from stepcheck.reading.latex.tokens import UNDEFINED
 from stepcheck.results.document import FileResult, Step
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
+from stepcheck.text import columns
 from stepcheck.writing.findings import describe, findings, show_findings
 from stepcheck.writing.given_file import suggested_givens
 from stepcheck.writing.render.terminal import to_terminal
-from stepcheck.writing.text import columns
 from tests.writing.samples import DOCUMENT, SLIP, span
 
 

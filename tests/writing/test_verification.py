@@ -4,9 +4,10 @@ import pytest
 
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.results.simulation import Check
+from stepcheck.writing.notebook import as_text
 from stepcheck.writing.page import Table
 from stepcheck.writing.render.terminal import to_terminal
-from stepcheck.writing.verification import describe, show_verification
+from stepcheck.writing.verification import show_verification
 from tests.writing.samples import CHECKS, DERIVATION, PROVED, REFUTED
 
 
@@ -71,7 +72,7 @@ def test_an_erratum_that_is_no_longer_wrong_fails(shown):
     ],
 )
 def test_a_check_says_whether_it_agrees(passed, must_differ, mark):
-    assert mark in describe(replace(CHECKS[0], passed=passed, must_differ=must_differ))
+    assert mark in as_text(replace(CHECKS[0], passed=passed, must_differ=must_differ))
 
 
 def test_a_failure_in_high_precision_is_not_hidden_by_its_row(shown):

@@ -18,9 +18,8 @@ from numeric.solve.answers.stated import Choice, Numbers, stated_choice, stated_
 from numeric.solve.key import Key
 from numeric.solve.rules import best
 from stepcheck.errors import InputError
-from stepcheck.writing.numbers import counted
-from stepcheck.writing.progress import progress
-from stepcheck.writing.text import listed
+from stepcheck.text import counted, listed
+from stepcheck.writing.progress import track
 
 MOST_VARIABLES = 20
 _TELLING_FIGURES = 3
@@ -36,11 +35,10 @@ def check_answers(key: Key, path: Path | str) -> MarkedClass:
     scripts, notes = read_scripts(
         Path(path), [name for name in scheme.stages if name not in (SCALE, DEVIATES)]
     )
-    marked = []
-    with progress("Checking answers", len(scripts)) as advance:
-        for script in scripts:
-            marked.append(MarkedAnswers(script.student, list(_Marker(scheme, script).findings())))
-            advance(1)
+    marked = [
+        MarkedAnswers(script.student, list(_Marker(scheme, script).findings()))
+        for script in track("Checking answers", scripts)
+    ]
     return MarkedClass(marked, notes)
 
 

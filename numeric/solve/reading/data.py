@@ -23,7 +23,7 @@ from numeric.solve.reading.grid import DataTable, read_grid, read_numbers
 from numeric.solve.reading.names import folded, matches, named_in, place_of, places_of
 from numeric.solve.reading.request import Request
 from stepcheck.errors import InputError
-from stepcheck.tables import Row
+from stepcheck.tables import SheetRow
 
 Rows = TypeVar("Rows", bound=LabelledRows)
 
@@ -123,7 +123,7 @@ def _differ(cells: Sequence[str]) -> bool:
 def _drop_remarks(grid: DataTable, group: int | None) -> None:
     """Comments anywhere, and rows with no number above and below the data: units, a source, a footnote."""
 
-    def is_remark(row: Row) -> bool:
+    def is_remark(row: SheetRow) -> bool:
         label = "" if group is None else row.cells[group]
         if any(_MEASUREMENT.match(cell) for cell in row.cells if not re.search(r"[^\W\deE]", cell)):
             return False
@@ -131,7 +131,7 @@ def _drop_remarks(grid: DataTable, group: int | None) -> None:
         return not label or sum(other.cells[group or 0] == label for other in grid.rows) == 1
 
     grid.rows = [row for row in grid.rows if not (row.cells[0].startswith("#") and is_remark(row))]
-    remarks: list[Row] = []
+    remarks: list[SheetRow] = []
     for end in (0, -1):
         while len(grid.rows) > 1 and len(remarks) < 50 and is_remark(grid.rows[end]):
             remarks.append(grid.rows.pop(end))

@@ -19,7 +19,7 @@ from numeric.solve.reading import numbers
 from numeric.solve.reading.names import folded, place_of
 from numeric.solve.reading.numbers import DecimalMark
 from stepcheck.errors import InputError
-from stepcheck.tables import Row, Table, read_tables
+from stepcheck.tables import Sheet, SheetRow, read_tables
 
 _HEADER_WITHIN = 200
 _SUMMARY = re.compile(r"(grand |overall )?(totals?|sum|means?|average|median|sd|stdev|variance):?")
@@ -31,9 +31,9 @@ _THOUSANDS = re.compile(r"-?[1-9]\d?\.\d{3}")
 class DataTable:
     source: str
     header: list[str]
-    rows: list[Row]
+    rows: list[SheetRow]
     """Each as wide as the header, with its cells trimmed."""
-    table: Table
+    table: Sheet
     notes: list[str] = field(default_factory=list)
 
     def column(self, place: int) -> list[str]:
@@ -43,7 +43,7 @@ class DataTable:
         """If not, a spreadsheet holds it as a number, and its point is a decimal point."""
         return self.table.separator is not None or cell in self.table.texts
 
-    def at(self, row: Row, place: int) -> str:
+    def at(self, row: SheetRow, place: int) -> str:
         return f"{self.source}: row {row.number}, column {self.header[place]!r}"
 
 
@@ -67,11 +67,11 @@ def read_grid(
     return grid
 
 
-def _filled(row: Row) -> list[str]:
+def _filled(row: SheetRow) -> list[str]:
     return [cell.strip() for cell in row.cells if cell.strip()]
 
 
-def _header_place(table: Table, is_header: Callable[[list[str]], bool]) -> int | None:
+def _header_place(table: Sheet, is_header: Callable[[list[str]], bool]) -> int | None:
     """The widest row that fits, since a line above the header may name a column too."""
     rows = table.rows[:_HEADER_WITHIN]
     fitting = [place for place, row in enumerate(rows) if is_header(_filled(row))]
@@ -82,7 +82,7 @@ def _header_place(table: Table, is_header: Callable[[list[str]], bool]) -> int |
     return max(fitting, key=lambda place: len(_filled(rows[place])), default=None)
 
 
-def _headings(table: Table, start: int) -> list[str]:
+def _headings(table: Sheet, start: int) -> list[str]:
     header = [" ".join(cell.split()) for cell in table.rows[start].cells]
     while not header[-1]:
         header.pop()
@@ -95,7 +95,7 @@ def _headings(table: Table, start: int) -> list[str]:
     return ["", *header] if is_numbered and table.separator != "," else header
 
 
-def _body(table: Table, start: int) -> DataTable:
+def _body(table: Sheet, start: int) -> DataTable:
     header = _headings(table, start)
     grid, width = DataTable(table.name, header, [], table), len(header)
     last = header[-1].casefold()[:1]
@@ -112,7 +112,7 @@ def _body(table: Table, start: int) -> DataTable:
                     f"{table.name}: row {number} has more cells than the header's {width}.{cause}"
                 )
             cells = (cells + [""] * width)[:width]
-        grid.rows.append(Row(number, cells))
+        grid.rows.append(SheetRow(number, cells))
     if not grid.rows:
         raise InputError(f"{table.name}: there is nothing under the header in row {table.rows[start].number}")
     _drop_summaries(grid)

@@ -12,7 +12,7 @@ from numeric.solve.exercise import Observations, Statistics, quoted
 from numeric.solve.reading.names import folded, place_of
 from numeric.solve.reading.numbers import PrintedNumber, printed
 from stepcheck.errors import InputError
-from stepcheck.writing.numbers import counted
+from stepcheck.text import counted
 
 
 def read_priors(text: str, data: Observations | Statistics, where: str) -> Array:

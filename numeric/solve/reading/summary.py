@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from numeric.solve.reading.names import folded, places_of
 from numeric.solve.reading.numbers import printed
 from numeric.solve.reading.request import Request
 from stepcheck.errors import InputError
+from stepcheck.text import did_you_mean
 from stepcheck.toml import is_array_of_tables
 
 _MATRICES = ("pooled_covariance", "inverse_covariance")
@@ -31,9 +31,7 @@ def lower_keys(table: Mapping[str, Any], known: Collection[str] = _KEYS, where: 
     lowered = {folded(key).replace(" ", "_").replace("-", "_"): value for key, value in table.items()}
     for key in lowered:
         if key not in known:
-            guess = "".join(f" Did you mean {close}?" for close in get_close_matches(key, known, n=1))
-            if key in _KEYS:
-                guess = " It belongs above the first [[class]]."
+            guess = " It belongs above the first [[class]]." if key in _KEYS else did_you_mean(key, known)
             raise InputError(f"{where}: {key!r} is not one of {', '.join(known)}.{guess}")
     return lowered
 

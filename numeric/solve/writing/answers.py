@@ -7,8 +7,8 @@ from collections import Counter
 from numeric.evaluation import Array
 from numeric.solve.answers.findings import AnswerFinding, AnswerVerdict, MarkedAnswers, MarkedClass
 from numeric.solve.writing.cells import CellFormat
-from stepcheck.writing.numbers import counted
-from stepcheck.writing.page import Block, Bullets, Mark, Paragraph, Section, Table, Text, Tone, plain
+from stepcheck.text import Text, counted, plain
+from stepcheck.writing.page import Block, Bullets, Mark, Paragraph, Section, Table, Tone
 
 _TONES: dict[AnswerVerdict, Tone] = {
     AnswerVerdict.RIGHT: "good",

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from numeric.evaluation import Array
+from stepcheck.text import Latex, Text, inline, plain
 from stepcheck.writing.numbers import number
-from stepcheck.writing.page import Latex, Table, Text, inline, plain
+from stepcheck.writing.page import Table
 
 _LONGEST_FRACTION = 10**5
 _MOST_COLUMNS = 7

@@ -10,7 +10,8 @@ from numeric.solve.key import Key
 from numeric.solve.writing.cells import WIDEST_SHOWN, CellFormat
 from numeric.solve.writing.outcomes import allocation_blocks, named_counts, rate_columns
 from numeric.solve.writing.printed_rules import quadratic_format
-from stepcheck.writing.page import Block, Chain, Latex, Paragraph, Row, Table, plain
+from stepcheck.text import Latex, plain
+from stepcheck.writing.page import Block, Equations, Paragraph, Row, Table
 
 _LEAST_P_VALUE = 1e-300
 
@@ -68,7 +69,7 @@ def quadratic_blocks(key: Key, cells: CellFormat) -> Iterator[Block]:
         return
     yield Paragraph("With its own covariance matrix $S_i$, of divisor $N_i - 1$, the score of class $i$ is")
     score = r"\log q_i - \tfrac12 \log |S_i| - \tfrac12 (x - \bar{x}^{(i)})' S_i^{-1} (x - \bar{x}^{(i)})"
-    yield Chain([Row("s_i(x)", "=", score)])
+    yield Equations([Row("s_i(x)", "=", score)])
     yield from cells.tables("", names, ["log determinant"], rule.log_determinants[None])
     if key.exact is None:
         yield Paragraph("The matrices $S_i$ are in the JSON output.", style="quiet")

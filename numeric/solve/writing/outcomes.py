@@ -13,11 +13,11 @@ from numeric.solve.exercise import LabelledRows
 from numeric.solve.key import Key
 from numeric.solve.quadratic import QuadraticRule
 from numeric.solve.writing.cells import CellFormat, in_blocks
-from stepcheck.writing.page import Block, Paragraph, Table, Text, inline, plain
-from stepcheck.writing.text import listed
+from stepcheck.text import Text, inline, listed, plain
+from stepcheck.writing.page import Block, Paragraph, Table
 
 _MOST_POINTS = 50
-_MOST_NAMED = 20
+_MOST_NAMED = 21
 _TIED = "Tied, exactly on the boundary, and given to the earlier class"
 
 
@@ -108,7 +108,5 @@ def _about_plug_in(key: Key, cells: CellFormat) -> Text:
 
 def _row_names(rows: LabelledRows, places: Array) -> str:
     labels = rows.names or rows.numbers
-    names = [str(labels[place]) for place in places[:_MOST_NAMED]]
-    more = [f"{len(places) - len(names):,} more"] if len(places) > len(names) else []
     noun = "observations " if len(places) > 1 else "observation "
-    return ("" if rows.names else noun) + listed(names + more)
+    return ("" if rows.names else noun) + listed([str(labels[place]) for place in places], most=_MOST_NAMED)

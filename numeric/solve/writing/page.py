@@ -13,8 +13,8 @@ from numeric.solve.writing.cells import WIDEST_SHOWN, CellFormat
 from numeric.solve.writing.inference import canonical_blocks, hypothesis_blocks, quadratic_blocks
 from numeric.solve.writing.outcomes import error_blocks, point_blocks
 from numeric.solve.writing.rules import several_class_blocks, two_class_blocks
-from stepcheck.writing.numbers import counted
-from stepcheck.writing.page import Block, Bullets, Page, Paragraph, Section, Table, Text, plain
+from stepcheck.text import Text, counted, plain
+from stepcheck.writing.page import Block, Bullets, Page, Paragraph, Section, Table
 
 _WIDEST_NAMED = 4
 

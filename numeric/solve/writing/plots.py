@@ -12,19 +12,19 @@ from numeric.solve import rules
 from numeric.solve.canonical import canonical_variates
 from numeric.solve.key import Key
 from stepcheck.results.simulation import Curve, Figure
-from stepcheck.writing.page import Picture, plain
+from stepcheck.text import plain
 
 _MOST_DRAWN = 300
 _LEAST_FOR_HISTOGRAM = 25
 
 
-def pictures(key: Key, name: str) -> list[Picture]:
+def pictures(key: Key, name: str) -> list[Figure]:
     """`name` starts the names of their files."""
     width = len(key.fit.variables)
     figures = [_along_a_line(key, f"{name}-scores")] if key.two_classes or width == 1 else []
     if width == 2 or (width > 2 and not key.two_classes):
         figures.insert(0, _in_a_plane(key, f"{name}-classes"))
-    return list(map(Picture, figures))
+    return figures
 
 
 def _along_a_line(key: Key, name: str) -> Figure:

@@ -11,7 +11,8 @@ from numeric.solve import formulas, rules
 from numeric.solve.key import Key, Pair, TwoClasses
 from numeric.solve.writing.cells import CellFormat
 from numeric.solve.writing.printed_rules import known_points, linear_cutoffs, score_format
-from stepcheck.writing.page import Block, Bullets, Chain, Paragraph, Row, Table, Text, inline, plain
+from stepcheck.text import Text, inline, plain
+from stepcheck.writing.page import Block, Bullets, Equations, Paragraph, Row, Table
 
 _MOST_PAIR_ENTRIES = 300
 
@@ -43,7 +44,7 @@ def two_class_blocks(key: Key, two: TwoClasses, cells: CellFormat) -> Iterator[B
             r"$u_i = \bar{x}^{(i)} - x$ and $a_i = N_i/(N_i + 1)$,",
             "Likelihood-ratio rule.",
         )
-        yield Chain([Row("r", "=", f"(L_0/L_1)^{{2/{count}}} = {formulas.LIKELIHOOD_RATIO.term}")])
+        yield Equations([Row("r", "=", f"(L_0/L_1)^{{2/{count}}} = {formulas.LIKELIHOOD_RATIO.term}")])
 
 
 def _more_figures(enough: CellFormat, asked: CellFormat) -> Iterator[Block]:
@@ -79,7 +80,7 @@ def _routes(key: Key, two: TwoClasses, cells: CellFormat) -> Iterator[Block]:
     yield Table(list(columns), list(zip(*columns.values(), strict=True)), "lrrr"[: len(columns)])
 
 
-def _cutoff(key: Key, cells: CellFormat) -> Chain:
+def _cutoff(key: Key, cells: CellFormat) -> Equations:
     pair, exact = key.pair, key.exact and key.exact.pairs[0]
     distance = cells.both(pair.d2, exact and exact.d2)
     midpoint = cells.both(pair.midpoint, exact and exact.midpoint)
@@ -90,13 +91,13 @@ def _cutoff(key: Key, cells: CellFormat) -> Chain:
         ("c", f"{formulas.THRESHOLD.term} = {cells.latex(pair.threshold)}", "priors and costs"),
         ("m + c", cells.latex(pair.cutoff) if pair.threshold else midpoint, "the cut-off"),
     ]
-    return Chain([Row(left, "=", right, reason) for left, right, reason in lines])
+    return Equations([Row(left, "=", right, reason) for left, right, reason in lines])
 
 
 def several_class_blocks(key: Key, cells: CellFormat) -> Iterator[Block]:
     fit, stakes = key.fit, key.exercise.stakes
     yield Paragraph("With the means and $S$ for the parameters, the linear score of class $i$ is")
-    yield Chain([Row("s_i(x)", "=", str(formulas.LINEAR_SCORE.term))])
+    yield Equations([Row("s_i(x)", "=", str(formulas.LINEAR_SCORE.term))])
     values = np.vstack([key.class_coefficients.T, key.class_constants, np.log(stakes.priors)])
     rows = [*fit.variables, "constant", "log of the prior"]
     enough = score_format(key, cells)

@@ -10,6 +10,7 @@ from stepcheck.errors import InputError
 from stepcheck.grading.gradebooks.cells import from_text, number_in
 from stepcheck.grading.marks import rounded
 from stepcheck.tables import read_table
+from stepcheck.text import did_you_mean
 
 HEADINGS = ("student", "question", "score", "reason")
 EARLIER_HEADINGS = ("earlier_score", "earlier_reason", "earlier_work")
@@ -113,8 +114,7 @@ def _question(cell: str, names: KnownNames, place: str | None) -> str | None:
     if cell.casefold() in ("", "total"):
         return None
     if place:
-        guess = "".join(f". Did you mean {close!r}?" for close in get_close_matches(cell, names.questions, 1))
-        raise InputError(f"{place}: no question is called {cell!r}{guess}")
+        raise InputError(f"{place}: no question is called {cell!r}.{did_you_mean(cell, names.questions)}")
     return cell
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from stepcheck.errors import InputError
+from stepcheck.text import did_you_mean
 from stepcheck.toml import is_array_of_tables, read_toml
 
 MAX_MARKS = 1_000_000
@@ -114,9 +114,8 @@ class _Table:
         self.place = place
         for key in self.values:
             if key not in keys:
-                close = get_close_matches(key, keys, n=1)
-                hint = f"Did you mean `{close[0]}`?" if close else f"The keys are {', '.join(keys)}"
-                raise self.fault(key, f"is not a key here. {hint}")
+                hint = did_you_mean(key, keys) or f" The keys are {', '.join(keys)}"
+                raise self.fault(key, f"is not a key here.{hint}")
 
     def fault(self, key: str, problem: str) -> InputError:
         return InputError(f"{self.place}: `{key}` {problem}")

@@ -10,6 +10,7 @@ from stepcheck.grading.doubts import Decision, Doubt
 from stepcheck.grading.marks import at_line
 from stepcheck.grading.submissions.intake import HandedIn
 from stepcheck.reading import SUFFIXES, Passage, Transcript, read_steps
+from stepcheck.text import plain
 
 _PICTURE = re.compile(r"^[^%\n]*\\include(?:graphics|pdf)\b|!\[[^\]\n]{0,200}\][(\[]|<img\b", re.MULTILINE)
 _NUMBERED = re.compile(r"(?:(?:question|problem|exercise|task|part|answer|solution|to|q) ?)*(\d+)(?: |$)")
@@ -34,7 +35,7 @@ class Writing:
         for item in self.passages:
             if item.kind == "unread":
                 yield Doubt(
-                    Decision.UNREAD, f"Something {at_line(item.span)} is left out: {_plain(item.text)}."
+                    Decision.UNREAD, f"Something {at_line(item.span)} is left out: {plain(item.text)}."
                 )
             elif item.kind == "words" and re.search("[=≤≥∝]", item.text):
                 yield Doubt(
@@ -42,7 +43,7 @@ class Writing:
                     f"The text {at_line(item.span)} has mathematics that is not marked as such.",
                 )
         if any(_PICTURE.search(source.text) for source in self.transcript.sources.values()):
-            yield Doubt(Decision.UNREAD, f"{_plain(self.name)} has a picture, which is not read.")
+            yield Doubt(Decision.UNREAD, f"{plain(self.name)} has a picture, which is not read.")
 
 
 def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[list[Writing], list[str]]:
@@ -69,7 +70,7 @@ def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[li
     parts = [part for part in parts if Path(part.transcript.path) not in inputs] or parts[:1]
     if not doubts and not any(part.passages for part in parts):
         doubts.append("The submission is empty.")
-    return parts, [_plain(doubt) for doubt in doubts]
+    return parts, [plain(doubt) for doubt in doubts]
 
 
 def headed(whole: Writing, names: Sequence[str]) -> dict[str, Writing]:
@@ -103,7 +104,3 @@ def _question_headed(item: Passage, names: Sequence[str]) -> str | None:
 
 def _words(title: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|\d+", title.casefold()))
-
-
-def _plain(text: str) -> str:
-    return text.replace("$", r"\$")

@@ -10,26 +10,23 @@ from dataclasses import replace
 from stepcheck.grading.marks import NO_MARKS, MarkedStep, Override, QuestionMark, Script, StageMark, rounded
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.results.document import Step
+from stepcheck.text import Text, inline, listed, plain
 from stepcheck.writing.derivation import link_chain
 from stepcheck.writing.grading.wording import letters, mark_range, marks, out_of, stage_outcome, task, total
 from stepcheck.writing.page import (
     Block,
     Bullets,
     Cell,
-    Chain,
     Details,
+    Equations,
     Mark,
     Page,
     Paragraph,
     Row,
     Section,
     Table,
-    Text,
-    inline,
-    plain,
 )
 from stepcheck.writing.steps import place, step_row
-from stepcheck.writing.text import listed
 
 _CHANGED = "Your work has changed since the instructor marked it."
 
@@ -63,10 +60,10 @@ def letters_read(marked: QuestionMark, opening: Text = "Your letters are written
     return [Paragraph(f"{opening} in this way: {listed(pairs)}.", style="quiet")] if pairs else []
 
 
-def working_chain(steps: Sequence[MarkedStep], is_final: bool) -> Chain:
+def working_chain(steps: Sequence[MarkedStep], is_final: bool) -> Equations:
     path = steps[0].step.span.path
     above = (None, *(marked.step for marked in steps))
-    return Chain([_row(each, before, path, is_final) for each, before in zip(steps, above, strict=False)])
+    return Equations([_row(each, before, path, is_final) for each, before in zip(steps, above, strict=False)])
 
 
 def _marked_answer(marked: QuestionMark) -> list[Block]:
@@ -87,13 +84,13 @@ def _wrong_lines(marked: QuestionMark) -> list[Block]:
     if not (steps := [each.step for each in marked.steps if each.slip]):
         return []
     lead = Paragraph("The automatic check found these lines wrong. It does not decide your mark.")
-    return [lead, *letters_read(marked), Chain([step_row(step, steps[0].span.path) for step in steps])]
+    return [lead, *letters_read(marked), Equations([step_row(step, steps[0].span.path) for step in steps])]
 
 
 def _working(marked: QuestionMark, account: Sequence[Block]) -> list[Block]:
-    def chain(steps: Sequence[MarkedStep]) -> Chain:
+    def chain(steps: Sequence[MarkedStep]) -> Equations:
         whole = working_chain(steps, is_final)
-        return Chain([_earning_nothing(row) for row in whole.rows]) if marked.score == 0 else whole
+        return Equations([_earning_nothing(row) for row in whole.rows]) if marked.score == 0 else whole
 
     is_final, blocks = marked.score is not None, letters_read(marked)
     if asides := [step for step in marked.steps if not step.on_route and (step.is_aside or step.slip)]:

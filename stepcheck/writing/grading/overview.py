@@ -1,56 +1,70 @@
 """The class at a glance: as a page, and in a terminal."""
 
+import json
 from collections.abc import Mapping, Sequence
-from html import escape
-from importlib.resources import files
+from functools import partial
 
 from stepcheck.grading.classwide import CommonError, by_kind, common_errors, mean
+from stepcheck.grading.gradebooks.typed_marks import MarksTable
 from stepcheck.grading.marks import Script, rounded
 from stepcheck.grading.rubrics.question import Rubric
+from stepcheck.text import Text, counted, plain
 from stepcheck.writing.derivation import link_chain
-from stepcheck.writing.grading.review import Saving, StudentLinks, links_html, review_blocks
-from stepcheck.writing.grading.wording import changed_work, decision, kind_of_error, mark_range, task
+from stepcheck.writing.grading import review, wording
 from stepcheck.writing.judgement import statement_row
-from stepcheck.writing.numbers import counted
 from stepcheck.writing.page import (
     Block,
     Bullets,
     Card,
     Cell,
-    Chain,
     Details,
+    Equations,
     Mark,
-    Markup,
     Page,
     Paragraph,
+    RawHtml,
     Section,
     Table,
-    Text,
-    Tone,
-    plain,
 )
-from stepcheck.writing.render.html import mark_html, to_html
+from stepcheck.writing.render.html import filled, to_html
 from stepcheck.writing.steps import diagnosis
+from stepcheck.writing.templates import template_text
 
-_TONES: dict[str, Tone] = {"marked": "good", "overridden": "neutral", "to review": "open"}
+Links = Sequence[tuple[str, str | None]]
+"""The name of each of a student's files, and its address if it can be opened."""
+
 _MOST_QUESTION_COLUMNS = 6
 _MOST_TERMINAL_ROWS = 40
 _MOST_ERRORS_OF_A_KIND = 10
 
 
 def class_html(
-    scripts: Sequence[Script], rubric: Rubric, links: Mapping[str, StudentLinks], saving: Saving
+    scripts: Sequence[Script], rubric: Rubric, links: Mapping[str, Links], saved_as: str, table: MarksTable
 ) -> str:
+    """Marks that are typed on the page are saved with the rows of `table`, for the file `saved_as`."""
+    waiting = [script for script in scripts if script.score is None]
+    fill = partial(filled, links=links, wording=wording, rounded=rounded)
+    name = saved_as.rpartition("/")[2]
+    to_review = fill(
+        "review.html",
+        groups_by_question={q: review.groups_alike(waiting, at) for at, q in enumerate(rubric.questions)},
+        whole_scripts=list(filter(review.is_marked_whole, waiting)),
+        saved_as=saved_as,
+        download=name if name.lower().endswith((".csv", ".tsv", ".txt")) else "overrides.csv",
+        table=json.dumps({"headings": table.headings, "rows": table.rows}),
+        review=review,
+        counted=counted,
+        Mark=Mark,
+    )
     blocks: list[Block] = [
         Paragraph(headline(scripts), style="key"),
-        Section("To review", review_blocks(scripts, rubric, links, saving)),
+        Section("To review", [RawHtml(to_review) if waiting else Paragraph("Every mark is decided.")]),
         Section("Common errors", _errors(common_errors(scripts))),
-        Section("Marks", [Markup(_linked_marks(scripts, links))]),
+        Section("Marks", [RawHtml(fill("marks.html", scripts=scripts))]),
         Section("Questions", _questions(scripts, rubric)),
     ]
     page = Page(plain(rubric.title), blocks, "For the instructor: this page names students.", contents=True)
-    style, script = (files(__package__).joinpath(f"review.{end}").read_text("utf-8") for end in ("css", "js"))
-    return to_html(page, style, script if any(each.score is None for each in scripts) else "")
+    return to_html(page, template_text("review.css"), template_text("review.js") if waiting else "")
 
 
 def summary(scripts: Sequence[Script], rubric: Rubric) -> list[Block]:
@@ -82,42 +96,25 @@ def _marks(scripts: Sequence[Script], rubric: Rubric) -> Table:
     rows: list[list[Cell]] = [
         [
             plain(s.student.name),
-            *("" if s.override else mark_range(s.questions[at]) for at in shown),
-            mark_range(s),
-            Mark(_TONES[s.status], s.status),
+            *("" if s.override else wording.mark_range(s.questions[at]) for at in shown),
+            wording.mark_range(s),
+            wording.status(s),
         ]
         for s in scripts
     ]
     return Table([*header, "Status"], rows, align="l" + "r" * (len(shown) + 1))
 
 
-def _linked_marks(scripts: Sequence[Script], links: Mapping[str, StudentLinks]) -> str:
-    """Three columns, however many questions there are, so that it fits a phone."""
-
-    def row(script: Script) -> str:
-        name = script.student.name
-        has_parts = len(script.questions) > 1 and not script.override
-        parts = " · ".join(f"{q.question}: {mark_range(q)}" for q in script.questions if has_parts)
-        status = mark_html(Mark(_TONES[script.status], script.status))
-        return f"""<tr><td>{escape(name)}<div class="quiet">{links_html(links[name])}</div></td>
-<td>{status}<div class="quiet">{escape(parts)}</div></td><td class="r">{mark_range(script)}</td></tr>"""
-
-    return f"""<div class="table"><table id="marks"><thead><tr><th scope=col>Student</th>
-<th scope=col>Status</th><th class="r" scope=col>Out of {rounded(scripts[0].out_of)}</th></tr></thead>
-<tbody>{"".join(map(row, scripts))}</tbody></table></div>
-<p class="quiet">They are in <a href="gradebook.csv">gradebook.csv</a>.</p>"""
-
-
 def _first_reason(script: Script) -> Text:
     if script.earlier:
-        return changed_work(script)
+        return wording.changed_work(script)
     first = script.undecided[0]
-    return decision(first) if first.stages or first.earlier else first.doubts[0]
+    return wording.decision(first) if first.stages or first.earlier else first.doubts[0]
 
 
 def _kinds(errors: Sequence[CommonError]) -> Table:
     rows = [
-        [kind_of_error(kind), str(count), str(sum(error.kind == kind for error in errors))]
+        [wording.kind_of_error(kind), str(count), str(sum(error.kind == kind for error in errors))]
         for kind, count in by_kind(errors).items()
     ]
     return Table(["Kind of error", "Slips", "Different ones"], rows, align="lrr")
@@ -132,7 +129,7 @@ def _errors(errors: Sequence[CommonError]) -> list[Block]:
         cards: list[Block] = [_error_card(error) for error in alike[:_MOST_ERRORS_OF_A_KIND]]
         if rest := alike[_MOST_ERRORS_OF_A_KIND:]:
             cards.append(Paragraph(f"The other {len(rest):,} are in errors.csv."))
-        blocks.append(Section(kind_of_error(kind), cards))
+        blocks.append(Section(wording.kind_of_error(kind), cards))
     return blocks
 
 
@@ -140,7 +137,7 @@ def _error_card(error: CommonError) -> Card:
     step = error.example
     rows = [] if step.statement is None else [statement_row(step.statement, mark=Mark.of(step.verdict))]
     blocks: list[Block] = [
-        Chain(rows),
+        Equations(rows),
         Details("Why it is wrong", diagnosis(step)),
         Paragraph(plain(", ".join(error.students)), style="quiet"),
     ]
@@ -153,6 +150,6 @@ def _questions(scripts: Sequence[Script], rubric: Rubric) -> list[Block]:
         average = mean([script.questions[at].score for script in scripts])
         title = plain(question.name) + ("" if average is None else f": mean {rounded(average)}")
         model = link_chain(question.model)
-        blocks: list[Block] = [*task(question), Details("The verified model answer", [model])]
+        blocks: list[Block] = [*wording.task(question), Details("The verified model answer", [model])]
         cards.append(Card(f"{title} out of {rounded(question.marks)}", blocks))
     return cards

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from stepcheck.grading.marks import rounded
 from stepcheck.grading.rubrics.drafting import DraftQuestion
-from stepcheck.writing.text import printable
+from stepcheck.text import printable
 
 
 def rubric_text(title: str, drafts: Sequence[DraftQuestion]) -> str:

@@ -1,6 +1,7 @@
 """Marking schemes: sheets from which a person marks paper scripts, made from the verified derivations."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,25 +11,14 @@ from stepcheck.grading.rubrics.question import Question, Rubric
 from stepcheck.grading.rubrics.usual_slips import usual_slips
 from stepcheck.results.derivation import LinkResult
 from stepcheck.terms import And, relevant
+from stepcheck.text import plain
 from stepcheck.writing.assumptions import local_givens
 from stepcheck.writing.derivation import erratum_card, link_row
 from stepcheck.writing.grading.wording import marks, task
 from stepcheck.writing.judgement import statement_row
 from stepcheck.writing.output import save_all
-from stepcheck.writing.page import (
-    Block,
-    Bullets,
-    Card,
-    Chain,
-    Mark,
-    Page,
-    Paragraph,
-    Row,
-    Section,
-    Table,
-    plain,
-)
-from stepcheck.writing.progress import progress
+from stepcheck.writing.page import Block, Bullets, Card, Equations, Mark, Page, Paragraph, Row, Section, Table
+from stepcheck.writing.progress import track
 
 _RULES = (
     "Give a milestone's marks when an unbroken path from the start reaches that line, in any notation.",
@@ -39,11 +29,7 @@ _RULES = (
 
 
 def write_schemes(rubrics: Sequence[Rubric], out: Path, pdf: bool = False, html: bool = False) -> None:
-    with progress("Writing marking schemes", len(rubrics)) as advance:
-        pages = {}
-        for rubric in rubrics:
-            pages[f"{rubric.name}-marking"] = scheme_page(rubric)
-            advance(1)
+    pages = {f"{each.name}-marking": scheme_page(each) for each in track("Writing marking schemes", rubrics)}
     save_all(pages, out, pdf=pdf, html=html)
 
 
@@ -76,15 +62,14 @@ def _tally(rubric: Rubric) -> Table:
 
 
 def _question_blocks(question: Question) -> list[Block]:
-    claims = And(tuple(link.statement for link in question.model if link.statement is not None))
     blocks: list[Block] = [
         Paragraph(question.text, lead="Question."),
-        *local_givens(relevant(claims, question.givens)),
+        *local_givens(relevant(And(tuple(question.claims)), question.givens)),
         *task(question),
         *_model_answer(question),
     ]
     for slip in usual_slips(question):
-        blocks.append(Card(f"Usual slip: {slip.reason}", [Chain([link_row(slip, "")])]))
+        blocks.append(Card(f"Usual slip: {slip.reason}", [Equations([link_row(replace(slip, reason=""))])]))
     return blocks
 
 
@@ -97,7 +82,7 @@ def _model_answer(question: Question) -> list[Block]:
         "The result in one step earns the marks." if question.one_step else "The result alone earns nothing."
     )
     rows = [_model_row(link, place) for place, link in enumerate(question.model)]
-    return [Paragraph(note, lead="Model answer."), Chain(rows)]
+    return [Paragraph(note, lead="Model answer."), Equations(rows)]
 
 
 def _model_row(link: LinkResult, place: int) -> Row:

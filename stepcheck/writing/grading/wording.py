@@ -7,10 +7,11 @@ from stepcheck.grading.links import linked
 from stepcheck.grading.marks import QuestionMark, Script, StageMark, rounded
 from stepcheck.grading.rubrics.question import Question
 from stepcheck.terms import Function, Relation, Statement, Term
+from stepcheck.text import Text, inline, listed, plain, sentence
 from stepcheck.writing.judgement import statement_row
-from stepcheck.writing.page import Block, Chain, Mark, Paragraph, Text, inline, plain
-from stepcheck.writing.text import listed, sentence
+from stepcheck.writing.page import Block, Equations, Mark, Paragraph, Tone
 
+_TONES: dict[str, Tone] = {"marked": "good", "overridden": "neutral", "to review": "open"}
 _KINDS = {
     "sign": "a sign",
     "factor": "a factor",
@@ -40,6 +41,10 @@ def mark_range(marked: Script | QuestionMark) -> str:
 
 def out_of(marked: Script | QuestionMark) -> str:
     return f"{mark_range(marked)} out of {rounded(marked.out_of)}"
+
+
+def status(script: Script) -> Mark:
+    return Mark(_TONES[script.status], script.status)
 
 
 def total(script: Script) -> str:
@@ -103,8 +108,8 @@ def task(question: Question) -> list[Block]:
         lead = "Show that"
         if question.up_to is not None:
             lead += _LEFT_OPEN[question.up_to.kind].format(listed(list(map(inline, question.up_to.varying))))
-        return [Paragraph(lead), Chain([statement_row(linked(start, question.sign, goal))])]
+        return [Paragraph(lead), Equations([statement_row(linked(start, question.sign, goal))])]
     assert isinstance(goal, Statement)
     is_trivial = isinstance(start, Relation) and start.left == start.right
     lead = "Show that" if is_trivial else f"From {inline(start)}, show that"
-    return [Paragraph(lead), Chain([statement_row(goal)])]
+    return [Paragraph(lead), Equations([statement_row(goal)])]

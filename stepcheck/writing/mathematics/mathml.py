@@ -6,11 +6,11 @@ from html import escape
 from itertools import pairwise
 
 from stepcheck.reading.latex.symbols import ACCENTS, Glyph
+from stepcheck.text import printable
 from stepcheck.writing.mathematics import tree
 from stepcheck.writing.mathematics.breaking import HalfFence, Unbroken, pieces, width
 from stepcheck.writing.mathematics.tree import Part, Parts, kind, parse
 from stepcheck.writing.mathematics.unicode import in_font
-from stepcheck.writing.text import printable
 
 _SHORT = 16.0
 _PHONE = 18.0

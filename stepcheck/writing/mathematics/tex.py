@@ -5,10 +5,10 @@ import unicodedata
 from functools import lru_cache
 
 from stepcheck.reading.latex.symbols import ACCENTS, SYMBOLS, Glyph
+from stepcheck.text import printable
 from stepcheck.writing.mathematics import tree
 from stepcheck.writing.mathematics.breaking import WIDEST_UNBROKEN, HalfFence, pieces, width
 from stepcheck.writing.mathematics.tree import Part, Parts, parse
-from stepcheck.writing.text import printable
 from stepcheck.writing.transliteration import romanised
 
 _SHORT = 5.0

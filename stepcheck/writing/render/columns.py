@@ -6,10 +6,10 @@ from itertools import zip_longest
 from math import ceil
 
 from stepcheck.reading.latex.symbols import SYMBOLS
+from stepcheck.text import convert
 from stepcheck.writing.mathematics.breaking import width
 from stepcheck.writing.mathematics.tree import parse
 from stepcheck.writing.page import Cell, Mark, Table
-from stepcheck.writing.text import convert
 
 # In ems of the tables' type.
 _LINE = 48.0

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from stepcheck.writing.page import Source
-from stepcheck.writing.text import printable
+from stepcheck.text import printable
+from stepcheck.writing.page import Listing
 
 _MOST_LINES = 6
 
@@ -15,7 +15,7 @@ class Line(NamedTuple):
     after: str
 
 
-def shown_lines(source: Source, room: int) -> list[Line]:
+def shown_lines(source: Listing, room: int) -> list[Line]:
     last = len(source.lines) - 1
     is_cut = source.underline is not None and last >= _MOST_LINES
     places = [0, 1, 2, last - 1, last] if is_cut else range(last + 1)

@@ -8,65 +8,65 @@ from html import escape
 from importlib.resources import files
 from itertools import count, pairwise, zip_longest
 
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from markupsafe import Markup
+
+from stepcheck.results.simulation import Figure
+from stepcheck.text import Text, convert, printable, sentence
 from stepcheck.writing import page
 from stepcheck.writing.mathematics.breaking import is_short_side
 from stepcheck.writing.mathematics.mathml import to_mathml
-from stepcheck.writing.page import SIGNS, Block, Mark, Text
+from stepcheck.writing.page import SIGNS, Block, Mark
 from stepcheck.writing.render.excerpt import shown_lines
 from stepcheck.writing.render.terminal import to_plain
-from stepcheck.writing.text import convert, printable, sentence
+from stepcheck.writing.templates import template_text
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 _LONGEST_LINE = 400
 
 
 def to_html(content: page.Page, style: str = "", script: str = "") -> str:
     """A whole file, with any further style and script of ours."""
-    digest = b64encode(sha256(script.encode()).digest()).decode()
-    policy = f"{_POLICY}; script-src 'sha256-{digest}'" if script else _POLICY
-    return f"""<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<title>{escape(to_plain(content.title))}</title>
-<style>
-body {{ margin: 0; background: #fff; }}
-{_font()}
-{_style()}{style}</style>
-</head>
-<body>
-<main class="stepcheck whole">
-{_Writer(content).article()}
-</main>{f"<script>{script}</script>" if script else ""}
-</body>
-</html>
-"""
+    return filled(
+        "page.html",
+        title=to_plain(content.title),
+        article=_Writer(content).article(),
+        font=b64encode(files(__package__).joinpath("font/math.woff").read_bytes()).decode(),
+        style=template_text("page.css") + style,
+        script=script,
+        digest=b64encode(sha256(script.encode()).digest()).decode(),
+    )
+
+
+def filled(template: str, **values: object) -> str:
+    """Every value is escaped. The filters `text`, `mark` and `blocks` render those parts of a page."""
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FunctionLoader(template_text),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["text"] = lambda text: Markup(text_html(text))
+    environment.filters["mark"] = lambda mark: Markup(mark_html(mark))
+    environment.filters["blocks"] = lambda blocks: Markup(blocks_html(blocks))
+    return environment
 
 
 def to_html_fragment(blocks: Sequence[Block]) -> str:
     """For a notebook: its style touches nothing outside it."""
-    body = blocks_html(blocks)
+    style, body = template_text("page.css"), blocks_html(blocks)
     # The two further classes keep a notebook's MathJax from reading dollars in the author's text.
-    return f'<style>{_style()}</style>\n<div class="stepcheck tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
+    return f'<style>{style}</style>\n<div class="stepcheck tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
 
 
-def blocks_html(blocks: Sequence[Block], level: int = 2) -> str:
-    """`level` is that of their headings."""
-    return _Writer(page.Page("", blocks)).blocks(blocks, level)
-
-
-@cache
-def _font() -> str:
-    """Few machines have a font with which a browser can stretch brackets, so the page brings its own."""
-    data = b64encode(files(__package__).joinpath("font/math.woff").read_bytes()).decode()
-    return f'@font-face {{ font-family: "Stepcheck Math"; src: url(data:font/woff;base64,{data}); }}'
-
-
-@cache
-def _style() -> str:
-    return files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+def blocks_html(blocks: Sequence[Block]) -> str:
+    return _Writer(page.Page("", blocks)).blocks(blocks, level=2)
 
 
 def text_html(text: Text) -> str:
@@ -112,16 +112,16 @@ class _Writer:
                 return f'<p class="{style}">{opening}{text_html(text)}</p>'
             case page.Bullets(items):
                 return f"<ul>{''.join(f'<li>{text_html(item)}</li>' for item in items)}</ul>"
-            case page.Chain():
+            case page.Equations():
                 return "\n".join(self.run(run, level) for run in block.runs())
             case page.Formulas(items):
                 cells = "".join(f'<div class="formula">{to_mathml(item, True)}</div>' for item in items)
                 return f'<div class="formulas">{cells}</div>'
             case page.Table():
                 return _table(block)
-            case page.Source():
+            case page.Listing():
                 return _source(block)
-            case page.Picture():
+            case Figure():
                 return self.picture(block)
             case page.Together(blocks):
                 return self.blocks(blocks, level)
@@ -136,7 +136,7 @@ class _Writer:
                 tone = mark.tone if mark else ""
                 body = self.blocks(blocks, level + 1) + self.onward(anchor)
                 return f'<article class="{tone}"{_id(anchor)}>{heading}{body}</article>'
-            case page.Markup(html):
+            case page.RawHtml(html):
                 return html
             case page.Section():
                 return self.section(block, level)
@@ -179,10 +179,9 @@ class _Writer:
             return ""
         return f'<p class="onward"><a href="#{escape(self.next_anchor[anchor])}">Next finding</a></p>'
 
-    def picture(self, picture: page.Picture) -> str:
+    def picture(self, figure: Figure) -> str:
         from stepcheck.writing.figures import draw
 
-        figure = picture.figure
         data = b64encode(draw(figure, "svg")).decode()
         image = f'<img alt="{escape(to_plain(figure.caption))}" src="data:image/svg+xml;base64,{data}">'
         caption = f"<strong>Figure {next(self.figures)}.</strong> {text_html(figure.caption)}"
@@ -222,7 +221,7 @@ def _table(table: page.Table) -> str:
     return f'<div class="{kind}"><table>{caption}{head}<tbody>{body}</tbody></table></div>'
 
 
-def _source(source: page.Source) -> str:
+def _source(source: page.Listing) -> str:
     lines = (
         f'<span class="line">{number}</span>{escape(before)}'
         + (f"<mark>{escape(guilty)}</mark>" if guilty else "")

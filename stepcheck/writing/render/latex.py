@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
 from itertools import takewhile
 from textwrap import shorten
 
 from stepcheck.results.simulation import Figure
+from stepcheck.text import Text, convert, sentence
 from stepcheck.writing import page
 from stepcheck.writing.mathematics.breaking import is_short_side, width
 from stepcheck.writing.mathematics.tex import escape_source, escape_text, to_breakable_tex, to_tex
 from stepcheck.writing.mathematics.tree import parse
-from stepcheck.writing.page import Block, Mark, Text
+from stepcheck.writing.page import Block, Mark
 from stepcheck.writing.render.columns import fitted_tables, lines_in
 from stepcheck.writing.render.excerpt import shown_lines
-from stepcheck.writing.text import convert, sentence
+from stepcheck.writing.templates import template_text
 
 SIGNATURE = (
     "% Written by stepcheck. When it is written again, a version that you changed is kept beside it.\n"
@@ -27,12 +27,11 @@ _HEADINGS = ("section", "subsection", "subsubsection")
 
 def to_document(content: page.Page) -> str:
     """A whole .tex file. It expects each figure at `figure_path`."""
-    preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
     blocks = [_chapter(block) if content.contents else _block(block, 0) for block in content.blocks]
     if content.contents:
         blocks.insert(content.first_section, r"{\setlength{\parskip}{0pt}\tableofcontents}")
     parts = [
-        SIGNATURE + preamble,
+        SIGNATURE + template_text("preamble.tex"),
         rf"\setcounter{{secnumdepth}}{{{2 if content.contents else 0}}}",
         rf"\hypersetup{{pdftitle={{{_bookmark(content.title)}}}}}",
         r"\begin{document}",
@@ -100,16 +99,16 @@ def _block(block: Block, level: int) -> str:
             return "\n".join(
                 [r"\begin{bullets}", *(rf"\item{{}}{_text(i)}" for i in items), r"\end{bullets}"]
             )
-        case page.Chain(rows) if rows:
+        case page.Equations(rows) if rows:
             return "\\firstrun\n" + "\n\\newrun\n".join(_run(run, level) for run in block.runs())
         case page.Formulas(items) if items:
             return _formulas(items)
         case page.Table():
             return "\n".join(_table(*fitted) for fitted in fitted_tables(block))
-        case page.Source():
+        case page.Listing():
             return _source(block)
-        case page.Picture(figure):
-            return rf"\plot{{{figure_path(figure)}}}{{{_text(figure.caption)}}}"
+        case Figure():
+            return rf"\plot{{{figure_path(block)}}}{{{_text(block.caption)}}}"
         case page.Together(blocks) | page.Details(_, blocks, optional=False, titled=False):
             return _blocks(blocks, level)
         case page.Details(summary, blocks) if not block.optional:
@@ -208,7 +207,7 @@ def _row_ends(table: page.Table, is_short: bool) -> Iterator[str]:
     yield "*"
 
 
-def _source(source: page.Source) -> str:
+def _source(source: page.Listing) -> str:
     def chunks(text: str, command: str = "") -> list[str]:
         return [f"{command}{{{escape_source(text[at : at + 8])}}}" for at in range(0, len(text), 8)]
 

@@ -4,17 +4,17 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from itertools import zip_longest
 
 import click
 
+from stepcheck.text import Text, columns, convert, printable
 from stepcheck.writing import page
 from stepcheck.writing.mathematics.unicode import to_unicode
-from stepcheck.writing.page import SIGNS, Block, Mark, Text
+from stepcheck.writing.page import SIGNS, Block, Mark
 from stepcheck.writing.render.excerpt import shown_lines
-from stepcheck.writing.text import columns, convert, printable
 from stepcheck.writing.transliteration import spelled_within
 
 _COLOURS = {"good": "green", "bad": "red", "likely": "cyan", "neutral": "blue", "open": "yellow"}
@@ -28,19 +28,18 @@ _encoding = ContextVar("encoding", default="utf-8")
 def show(content: page.Page | Sequence[Block], err: bool = False) -> None:
     """Print it, in colour only on a terminal."""
     width = min(max(shutil.get_terminal_size((_WIDEST, 0)).columns, 40), _WIDEST)
-    encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
-    token = _encoding.set(encoding)
-    try:
-        click.echo(_encodable(to_terminal(content, width, colour=not os.environ.get("NO_COLOR"))), err=err)
-    finally:
-        _encoding.reset(token)
+    _echo(lambda: to_terminal(content, width, colour=not os.environ.get("NO_COLOR")), err)
 
 
 def show_line(line: str) -> None:
-    """Print it unbroken, in the characters that standard output has."""
-    token = _encoding.set(getattr(sys.stdout, "encoding", None) or "utf-8")
+    """Print it unbroken."""
+    _echo(lambda: line, err=False)
+
+
+def _echo(render: Callable[[], str], err: bool) -> None:
+    token = _encoding.set(getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8")
     try:
-        click.echo(_encodable(line))
+        click.echo(_encodable(render()), err=err)
     finally:
         _encoding.reset(token)
 
@@ -141,13 +140,13 @@ def _block(block: Block, width: int) -> list[str]:
             return list(map(_dim, lines)) if style == "quiet" else lines
         case page.Bullets(items):
             return [line for item in items for line in _wrapped(f"•{_TIE}{_tied(item)}", width, hanging=2)]
-        case page.Chain():
+        case page.Equations():
             return [line for run in block.runs() for line in _run(run, width)]
         case page.Formulas(items):
             return [line for item in items for line in _run([page.Row(right=item)], width)]
         case page.Table():
             return _table(block, width)
-        case page.Source():
+        case page.Listing():
             return _source(block, width)
         case page.Together(blocks) | page.Details(_, blocks, optional=False, titled=False):
             return _blocks(blocks, width, spaced=False)
@@ -225,7 +224,7 @@ def _padded(text: str, size: int, side: str) -> str:
     return padding + text if side == "r" else text + padding
 
 
-def _source(source: page.Source, width: int) -> list[str]:
+def _source(source: page.Listing, width: int) -> list[str]:
     margin = len(str(source.first_line + len(source.lines)))
     lines = []
     for number, before, guilty, after in shown_lines(source, width - margin - 3):

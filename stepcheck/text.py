@@ -1,11 +1,36 @@
-"""Plain text with mathematics in $...$, and text with nothing in it that a terminal would obey."""
+"""Text for people: plain words, with mathematics in $...$.
+
+>>> sentence(f"{counted(3, 'name')}: {listed(list(map(inline, 'abc')))}")
+'3 names: $a$, $b$ and $c$.'
+"""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from difflib import get_close_matches
 from itertools import pairwise
+from typing import TypeAlias
+
+Text: TypeAlias = str
+"""Pass names, paths and other text that holds no mathematics through `plain`."""
+Latex: TypeAlias = str
+"""Without dollars."""
 
 _MATHEMATICS = re.compile(r"\\\$|\$((?:\\.|[^$\\])+)\$", re.DOTALL)
+
+
+def plain(text: object) -> Text:
+    """Text in which a dollar is only a dollar."""
+    return str(text).replace("$", r"\$")
+
+
+def inline(latex: object) -> Text:
+    """A formula, or a term, within text."""
+    return f"${latex}$"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def convert(text: str, words: Callable[[str], str], mathematics: Callable[[str], str]) -> str:
@@ -24,9 +49,16 @@ def sentence(text: str) -> str:
     return start + text[1:] + "." * (bool(text) and text[-1] not in ".?!")
 
 
-def listed(items: Sequence[str], last: str = " and ") -> str:
-    """As in "a, b and c"."""
+def listed(items: Sequence[str], last: str = " and ", most: int = 0) -> str:
+    """As in "a, b and c". A list of more than `most` items is cut to that many, as in "a, b and 5 more"."""
+    if 0 < most < len(items):
+        items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
     return last.join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing if no name is close."""
+    return "".join(f" Did you mean {close!r}?" for close in get_close_matches(word, list(known), n=1))
 
 
 def printable(text: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from stepcheck.classroom.options import GradeOptions
 from stepcheck.errors import InputError
 from stepcheck.files import write_file
 from stepcheck.grading.gradebooks.overrides import Overrides
@@ -15,22 +16,19 @@ from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.script import mark, unmarked
 from stepcheck.grading.submissions.fingerprints import fingerprints
 from stepcheck.grading.submissions.intake import Submission
-from stepcheck.workers import WorkerDied, run_each
+from stepcheck.text import plain
+from stepcheck.workers import WorkerDied, cores, run_each
 from stepcheck.writing.grading.exports import gradescope, script_record
 from stepcheck.writing.grading.feedback import feedback_page
+from stepcheck.writing.grading.overview import summary
 from stepcheck.writing.output import save
-from stepcheck.writing.page import Page, Section, plain
+from stepcheck.writing.page import Page, Paragraph, Section
 from stepcheck.writing.progress import progress
 from stepcheck.writing.records import Record
-from stepcheck.writing.render.terminal import to_terminal
+from stepcheck.writing.render.terminal import show, to_terminal
 
 _SECONDS = 120
 """For one script. The judge's budgets count work; this is the last resort, and only leaves a mark open."""
-
-
-class MarkingInterrupted(KeyboardInterrupt):
-    def __init__(self, finished: list[Script]) -> None:
-        self.finished = finished
 
 
 class Marked(NamedTuple):
@@ -41,20 +39,16 @@ class Marked(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheets:
+class Marker:
     rubric: Rubric
     overrides: Overrides
     folder: Path
     file_names: Mapping[str, str]
-    suffixes: Sequence[str]
-    """The forms of feedback besides plain text."""
-    model_answer: bool
-    is_single: bool
-    with_records: bool
+    options: GradeOptions
 
-    def mark_all(self, submissions: Sequence[Submission], workers: int) -> list[Marked]:
+    def mark_all(self, submissions: Sequence[Submission]) -> list[Marked]:
         marked: dict[int, Marked] = {}
-        results = run_each(self._mark, submissions, workers, _SECONDS)
+        results = run_each(self._mark, submissions, self.options.jobs or cores(), _SECONDS)
         try:
             with progress("Marking", len(submissions)) as advance, closing(results):
                 for number, result in results:
@@ -63,14 +57,17 @@ class Sheets:
                     marked[number] = result
                     advance(1)
         except KeyboardInterrupt:
-            raise MarkingInterrupted([marked[number].script for number in sorted(marked)]) from None
+            # A gradebook with a part of the class must not replace one with all of it.
+            if finished := [marked[number].script for number in sorted(marked)]:
+                blocks = [*summary(finished, self.rubric), Paragraph("No file is changed.")]
+                show(blocks, err=self.options.form == "json")
+            raise
         return [marked[number] for number in range(len(submissions))]
 
     def without_pdf(self) -> list[str]:
-        files = {
-            student: self.folder / "feedback" / f"{name}.pdf" for student, name in self.file_names.items()
-        }
-        return [student for student, file in files.items() if not file.exists()]
+        """The students on whose feedback TeX failed."""
+        names = self.file_names if ".pdf" in self.options.suffixes else {}
+        return [each for each, name in names.items() if not (self.folder / f"feedback/{name}.pdf").exists()]
 
     def _mark(self, submission: Submission) -> Marked:
         return self._written(submission, mark(submission, self.rubric))
@@ -83,16 +80,16 @@ class Sheets:
     def _written(self, submission: Submission, script: Script) -> Marked:
         script = self.overrides.applied_to(replace(script, work=fingerprints(submission, script)))
         name = self.file_names[script.student.name]
-        page = feedback_page(script, self.rubric, self.model_answer)
+        page = feedback_page(script, self.rubric, self.options.model_answer)
         opening = [block for block in page.blocks if not isinstance(block, Section)]
         questions = [to_terminal([block]) for block in page.blocks if isinstance(block, Section)]
         text = "\n\n".join([to_terminal(Page(page.title, opening, page.subtitle)), *questions])
         write_file(self.folder / "feedback" / f"{name}.txt", text + "\n")
-        for suffix in self.suffixes:
+        for suffix in self.options.suffixes:
             # If TeX fails, the mark stands and the LaTeX is there. The run says which PDFs are missing.
             with suppress(InputError) if suffix == ".pdf" else nullcontext():
                 save(page, self.folder / "feedback" / f"{name}{suffix}")
-        place = self.folder if self.is_single else self.folder / "gradescope" / name
+        place = self.folder if self.options.single else self.folder / "gradescope" / name
         write_file(place / "results.json", json.dumps(gradescope(script, questions), indent=2))
         brief = (
             each
@@ -101,5 +98,6 @@ class Sheets:
             for each in script.questions
         )
         return Marked(
-            replace(script, questions=tuple(brief)), script_record(script) if self.with_records else None
+            replace(script, questions=tuple(brief)),
+            script_record(script) if self.options.form == "json" else None,
         )
