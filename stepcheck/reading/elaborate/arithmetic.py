@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stepcheck import terms
+from stepcheck.reading.elaborate import atoms
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
     Constraints,
@@ -60,6 +61,18 @@ def transposed_or_raised(constraints: Constraints, base: PreTerm, letter: tree.N
 def raised(constraints: Constraints, base: PreTerm, exponent: tree.Expr) -> PreTerm:
     if isinstance(exponent, tree.Name) and exponent.text == "t" and constraints.lexicon.may_transpose_with_t:
         return transposed_or_raised(constraints, base, exponent)
+    if (
+        isinstance(exponent, tree.Name)
+        and exponent.text == "H"
+        and "H" not in constraints.lexicon.usage.counts
+    ):
+        # Terms are real, so a conjugate transpose that was read as a transpose would prove too much.
+        adjoint = atoms.opaque(constraints, "#1^{H}", [base], base.pair[::-1])
+        constraints.without_stand_in["#1^{H}"] = "its $H$ may be a conjugate transpose"
+        power = constraints.scalar(exponent)
+        return combined(
+            adjoint.pair, lambda x, n, other: x**n if x.is_scalar else other, base, power, adjoint
+        )
     if integer(exponent) == 2 and base.pair is not UNIT:
         is_outer, is_inner = constraints.prefers(_OUTER), constraints.prefers(_INNER)
         if is_outer or is_inner:

@@ -153,6 +153,7 @@ class Constraints:
         self.regimes: dict[terms.Relation, list[Decorated]] = {}  # each subscript of a mean, with its names
         self.is_of_unions = False
         self.varied: set[str] = set()  # the keys of the variables of derivatives
+        self.totals: set[str] = set()  # likewise of those written d/dx, as against ∂/∂x
         self.covariances: dict[str, bool] = {}  # names used in one, and whether it must be definite
         self.doubts: list[str] = []  # why a counterexample would not show the author wrong
         self.written: Sequence[tree.Node] = ()  # the sides of the statement
@@ -161,6 +162,8 @@ class Constraints:
         self.subsets: set[str] = set()  # the sets that its sums run over, with "" for a whole sample
         self.notes: list[str] = []  # how unusual notation is read
         self.extents: dict[str, Size] = {}  # for the index of a sum with no limits, how far it runs
+        self.without_stand_in: dict[str, str] = {}  # unknown functions that are not arbitrary, and why
+        self.is_claim = False
         self.is_implying = False
         self.is_differentiating = False
         self.turns_on_signs = False  # whether an inequality could make a false equation in it true
@@ -173,6 +176,12 @@ class Constraints:
         self.turns_on_signs = self.turns_on_signs or _turns_on_signs(node)
         preterm = self._reader(self, node)
         return PreTerm(preterm.pair, preterm.make, node.span)
+
+    def scratch(self) -> Constraints:
+        """Empty ones under the same reading, to try whether something is understood."""
+        other = Constraints(self.lexicon, self._reader, self._chosen)
+        other.written = self.written
+        return other
 
     def scalar(self, node: tree.Expr) -> PreTerm:
         preterm = self.read(node)

@@ -26,6 +26,7 @@ RANGED_INDICES = _letters("i j k")  # after "for all"
 SECOND_INDICES = _letters("k l")  # beside another index
 LATER_INDICES = _letters("k l m t")  # in the subscript of a known family
 ITERATIONS = _letters(r"i j k l t \ell")  # raised, as in x^{(t+1)}
+NUMBERED = _letters(r"w D M W X Y Z \beta \theta")  # a raised 0 on one is a label
 NOT_SIZES = _letters("i j A B")  # as the subscript of I or 1
 SIZES = _letters("d k m n p D K M N")
 WHOLE_NUMBERS = _letters("i j k n K M N T")  # as the variable of an optimum or an approximation
@@ -39,6 +40,8 @@ CLASS_SIZES = _letters("n N")  # with the label of a class as the subscript
 
 # Functions and their variables
 FUNCTIONS = _letters(r"f g h o F G L O \ell \phi \varphi \psi")
+STATES = _letters("s t")
+ORDERS = _letters("o O")  # o(h) is any term of its order
 MATRIX_FUNCTIONS = _letters(r"A B C S W X \Lambda \Sigma")
 KERNELS = _letters(r"H K V k \delta \gamma \kappa \rho \sigma")  # functions, if they never stand alone
 NORMAL_DENSITIES = _letters(r"\phi \varphi")  # in a step with Φ(x)

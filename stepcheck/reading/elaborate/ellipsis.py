@@ -69,6 +69,11 @@ def without_dots(node: tree.Sum | tree.Product) -> tree.Expr:
         return node
     place = next((k for k, (_, each) in enumerate(items) if is_symbol(each, DOTS)), 0)
     run = run_around(items, place, spare_index(node)) if place else None
+    if run and items[place + 2 : place + 3] == [items[place]]:
+        # x_1 + … + x_i + … + x_n shows its general item.
+        items = items[:place] + items[place + 2 :]
+        shown, run = run, run_around(items, place, run.letter)
+        run = run if run and run.item == shown.item else None
     if run is None or run.last is None or run.item[0] != items[place][0]:
         return node
     span, (sign, item) = node.span, run.item
@@ -162,7 +167,10 @@ def layout(node: tree.Matrix, taken: Collection[str] = ()) -> Layout | None:
     across, grid = spare_index(node, [*taken, down.text]), node.rows
     if len(grid) == 1:
         grid = (tuple(part for item in grid[0] for part in _around_dots(item)),)
-    if entries := _diagonal(grid):
+    if len(grid) > 1 and not any(map(has_dots, grid)) and _is_triangular(grid):
+        zero = tree.Number("0", span=node.span)
+        grid = tuple(tuple(zero if isinstance(cell, tree.Blank) else cell for cell in row) for row in grid)
+    elif entries := _diagonal(grid):
         found = layout(tree.Matrix((entries,), span=node.span), taken)
         return found and found._replace(is_diagonal=True)
     full = [row for row in grid if not all(map(_is_filler, row))]
@@ -191,6 +199,14 @@ def _around_dots(item: tree.Expr) -> Sequence[tree.Expr]:
 
 def _is_filler(cell: tree.Expr) -> bool:
     return isinstance(cell, tree.Blank | tree.Symbol)
+
+
+def _is_triangular(grid: Sequence[Sequence[tree.Expr]]) -> bool:
+    """Whether just the cells on one side of the diagonal are empty."""
+    cells = [(i, j, isinstance(cell, tree.Blank)) for i, row in enumerate(grid) for j, cell in enumerate(row)]
+    return len(grid) == len(grid[0]) and any(
+        all(is_empty == (way * (i - j) > 0) for i, j, is_empty in cells) for way in (1, -1)
+    )
 
 
 def _diagonal(grid: Sequence[Sequence[tree.Expr]]) -> tuple[tree.Expr, ...]:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
+from math import ceil, floor
 from typing import Any
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, functions, products, relations
+from stepcheck.reading.elaborate import atoms, functions, products, relations, unread
 from stepcheck.reading.elaborate.arithmetic import (
     added,
     multiplied,
@@ -27,7 +30,17 @@ from stepcheck.reading.elaborate.constraints import (
     constant,
 )
 from stepcheck.reading.elaborate.ellipsis import without_dots
-from stepcheck.reading.elaborate.names import Decorated, integer, is_symbol, items_of, lone, split, unprimed
+from stepcheck.reading.elaborate.names import (
+    Decorated,
+    integer,
+    is_symbol,
+    items_of,
+    letters_in,
+    lone,
+    split,
+    unprimed,
+    without_sup,
+)
 from stepcheck.reading.elaborate.ranges import crossed
 from stepcheck.reading.elaborate.rules import (
     arrays,
@@ -35,6 +48,7 @@ from stepcheck.reading.elaborate.rules import (
     derivatives,
     integrals,
     moments,
+    numerals,
     optima,
     sums,
 )
@@ -43,18 +57,22 @@ from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
+_MAX_WRITTEN_OUT = 12
 _PRIME = Alternative("prime", "a prime is read as part of a name", "a prime is read as a transpose")
 _BARS = Alternative("bars", "", "the bars are read as the length of a vector", Strength.UNUSUAL)
 
 
 def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
+    if isinstance(node, tree.Scripted) and getattr(node.sup, "accent", "") == "underline":
+        assert isinstance(node.sup, tree.Accented)
+        return combined(UNIT, _falling, *map(constraints.scalar, (without_sup(node), node.sup.body)))
     if indicated := conditions.indicator_at(constraints, [node]):
         return indicated[0]
     if found := split(node):
         return _name(constraints, *found)
     match node:
         case tree.Number(text):
-            return atoms.number(constraints, text)
+            return numerals.number(constraints, text)
         case tree.Sum():
             return _sum(constraints, node)
         case tree.Product(factors):
@@ -85,6 +103,8 @@ def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
             return arrays.matrix(constraints, node)
         case tree.Cases():
             return _cases(constraints, node)
+        case tree.Unknown():
+            return unread.unknown(constraints, node)
         case tree.Unparsed(reason, culprit):
             raise NotRead(reason, culprit)
         case tree.Blank():
@@ -104,6 +124,13 @@ def _root(base: terms.Term, degree: terms.Term) -> terms.Term:
 
 def _factorial(count: terms.Term) -> terms.Term:
     return terms.Special("gamma", count + 1)
+
+
+def _falling(base: terms.Term, count: terms.Term) -> terms.Term:
+    """x (x - 1) … (x - k + 1)."""
+    if (few := terms.literal(count)) in range(2, _MAX_WRITTEN_OUT):
+        return terms.Mul((base, *(base - k for k in range(1, int(few or 0)))))
+    return _factorial(base) / _factorial(base - count)
 
 
 def _binomial(top: terms.Term, bottom: terms.Term) -> terms.Term:
@@ -150,7 +177,7 @@ def _transpose(constraints: Constraints, node: tree.Transpose) -> PreTerm:
     if name and node.mark == "'":
         primed = name.primed
         lexicon = constraints.lexicon
-        is_another = name.plain in lexicon.usage.primed and not lexicon.is_declared(name)
+        is_another = name.outline in lexicon.usage.primed and not lexicon.is_declared(name)
         may_be_a_label = lexicon.usage.transposes_with_t and name.outline not in lexicon.usage.transposed
         if lexicon.is_declared(primed) or is_another or (may_be_a_label and not constraints.prefers(_PRIME)):
             return atoms.named(constraints, primed)
@@ -181,31 +208,60 @@ def _scripted(constraints: Constraints, node: tree.Scripted) -> PreTerm:
         if isinstance(sup, tree.Symbol):
             inner = constraints.read(base)
             pair = inner.pair if sup.text == "*" else inner.pair[::-1]
-            return atoms.opaque(constraints, f"#1^{{{sup.text}}}", [inner], pair)
+            marked = atoms.opaque(constraints, f"#1^{{{sup.text}}}", [inner], pair)
+            if sup.text == "+":  # of a matrix it is the pseudo-inverse
+                return combined(
+                    pair, lambda x, other: _positive_part(x) if x.is_scalar else other, inner, marked
+                )
+            return marked
         return raised(constraints, constraints.read(base), sup)
     assert sub is not None
     if isinstance(base, tree.Group) and base.bracket == "[" and sup and len(base.items) == 1:
         return integrals.between_limits(constraints, base.items[0], sub, sup)
     if sup is not None:
         return raised(constraints, constraints.read(replace(node, sup=None)), sup)
+    if numeral := numerals.with_base(base, sub):
+        return numeral
     match base:
         case tree.Number("0" | "1" as digit):
             return constraints.read(replace(node, base=tree.Name(digit, "bold", span=base.span)))
         case tree.Group(r"\langle", (body,)):
             return moments.moment(constraints, "E", sub, [body])
-        case tree.Group(r"\|", (body,)):
+        case tree.Group(r"\langle", (left, right)):
+            plain = constraints.read(base)
+            if getattr(sub, "text", "") in ("2", "F"):
+                return plain
+            return _labelled(constraints, r"\langle #1, #2 \rangle", sub, left, right)
+        case tree.Group(r"\|", (body,)) | tree.Group("|", (tree.Group("|", (body,)),)):
             return _norm(constraints, body, sub)
+        case tree.Group("(" | "[" | r"\{", (body,)) if is_symbol(sub, "+"):
+            return arrays.entrywise(constraints, _positive_part, constraints.read(body))
+        case tree.Group("(" | "[", (body,)) if isinstance(sub, tree.Chain):
+            return integrals.evaluated(constraints, body, sub)
         case tree.Group("(" | "[", (body,)):
             return _entry(constraints, body, sub)
     raise NotRead(f"the subscript of ${to_latex(node)}$ is not understood", sub.span)
 
 
+def _positive_part(value: terms.Term) -> terms.Term:
+    return terms.Max(value, terms.as_term(0))
+
+
+def _labelled(constraints: Constraints, template: str, label: tree.Expr, *operands: tree.Expr) -> PreTerm:
+    """An unknown norm or inner product. With a bound index in its label, it is another for each value."""
+    moving = [
+        tree.Name(each, span=label.span) for each in sorted(letters_in(label) & {*constraints.literals})
+    ]
+    arguments = [constraints.read(each) for each in (*operands, *moving)]
+    return atoms.opaque(constraints, f"{template}_{{{to_latex(label)}}}", arguments)
+
+
 def _norm(constraints: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm:
-    inner, label = constraints.read(body), sub.text if isinstance(sub, tree.Name | tree.Number) else ""
+    label = sub.text if isinstance(sub, tree.Name | tree.Number) else ""
     constraints.arrays |= lone_terms(body)
-    unknown = rf"\|#1\|_{{{to_latex(sub)}}}"
     if label not in ("1", "2", "F"):
-        return atoms.opaque(constraints, unknown, [inner])
+        return _labelled(constraints, r"\|#1\|", sub, body)
+    inner, unknown = constraints.read(body), rf"\|#1\|_{{{label}}}"
 
     def make(x: terms.Term) -> terms.Term:
         if label == "F" or (label == "2" and terms.ONE in x.shape):
@@ -273,9 +329,15 @@ def _group(constraints: Constraints, node: tree.Group) -> PreTerm:
             product = constraints.square(multiplied(constraints, [transposed(first), second]))
             return combined(UNIT, lambda x: x if x.is_scalar else terms.Trace(x), product)
         case tree.Group(r"\lfloor" | r"\lceil", (inside,)):
-            closer = node.bracket.replace(r"\l", r"\r")
-            return atoms.opaque(constraints, f"{node.bracket} #1 {closer}", [constraints.scalar(inside)])
+            closer, inner = node.bracket.replace(r"\l", r"\r"), constraints.scalar(inside)
+            rounded = atoms.opaque(constraints, f"{node.bracket} #1 {closer}", [inner])
+            return combined(UNIT, partial(_rounded, floor if "floor" in closer else ceil), inner, rounded)
     raise NotRead(f"${to_latex(node)}$ is a list or a set, not a quantity", node.span)
+
+
+def _rounded(way: Callable[[Fraction], int], value: terms.Term, unknown: terms.Term) -> terms.Term:
+    number = terms.literal(value)
+    return unknown if number is None else terms.as_term(way(number))
 
 
 def _cases(constraints: Constraints, node: tree.Cases) -> PreTerm:

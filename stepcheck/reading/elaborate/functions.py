@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions, relations, variates
@@ -16,12 +17,14 @@ from stepcheck.reading.elaborate.constraints import (
     combined,
     unknown_pair,
 )
+from stepcheck.reading.elaborate.ellipsis import DOTS
 from stepcheck.reading.elaborate.names import (
     SLOT,
     Decorated,
     bare,
     factors_of,
     integer,
+    is_symbol,
     letters_in,
     lone,
     split,
@@ -146,6 +149,7 @@ def signature(
     if found := variates.bracket(constraints, name, group):
         return variates.signature(constraints, name, found)
     symbol, indices = atoms.resolved(constraints, name, CALL)
+    group = _with_lists_as_one(group)
     parameters = [slot for slot in name.slots if getattr(slot, "text", "") in conventions.FUNCTION_PARAMETERS]
     if parameters and SLOT not in symbol.key and symbol.key not in constraints.lexicon.declared:
         group = replace(
@@ -185,6 +189,18 @@ def signature(
     return Symbol(key, latex, sort, name), list(indices), arguments
 
 
+def _with_lists_as_one(group: tree.Group) -> tree.Group:
+    """f(w_1, …, w_k; θ) as f([w_1 … w_k]'; θ)."""
+    if not any(is_symbol(item, DOTS) for item in group.items) or not set(group.separators) <= {",", ";"}:
+        return group
+    cuts = [0, *(k + 1 for k, each in enumerate(group.separators) if each == ";"), len(group.items)]
+    items: list[tree.Expr] = []
+    for run in (group.items[start:stop] for start, stop in pairwise(cuts)):
+        is_dotted = any(is_symbol(item, DOTS) for item in run)
+        items += [tree.Transpose(tree.Matrix((run,), span=group.span), span=group.span)] if is_dotted else run
+    return replace(group, items=tuple(items), separators=(";",) * len(items[1:]))
+
+
 def _argument(constraints: Constraints, function: Decorated, place: int, item: tree.Expr) -> tree.Expr:
     """A function that is defined as one of σ² is read as one of σ."""
     usage = constraints.lexicon.usage
@@ -192,7 +208,7 @@ def _argument(constraints: Constraints, function: Decorated, place: int, item: t
     name, power = split(item) or (None, None)
     if name and integer(power) == 2 and usage.deviations.get((function.outline, place)) == name.name.text:
         # A likelihood that is defined in σ is often written as one of σ² later on.
-        return root_of(constraints, item) if function.name.text in conventions.LIKELIHOODS else item
+        return root_of(constraints, item) if function.name.text in conventions.OBJECTIVES else item
     if parameter is None or parameter in usage.squares:
         return item
     is_squared = (found := split(item)) is not None and integer(found[1]) == 2
@@ -237,6 +253,10 @@ def application(constraints: Constraints, name: Decorated, group: tree.Group) ->
         variates.use_what_bears_on(constraints, symbol.density)
     if symbol.density or (not symbol.key.endswith(CALL) and name.name.text in conventions.DENSITIES):
         constraints.alike(pair, UNIT)
+    if name.name.text in conventions.ORDERS:
+        constraints.without_stand_in[symbol.key] = f"${symbol.shown}$ may stand for any term of its order"
+    elif _is_mirrored(constraints, name, group) and symbol.key not in constraints.lexicon.defined:
+        constraints.without_stand_in[symbol.key] = f"nothing says whether ${symbol.shown}$ is even or odd"
     if symbol.sort is Sort.VARIABLE:
         return PreTerm(pair, lambda setting: setting.name(symbol))
     arguments = [
@@ -245,6 +265,16 @@ def application(constraints: Constraints, name: Decorated, group: tree.Group) ->
     ]
     constraints.arguments += [(symbol.key, place, argument.pair) for place, argument in enumerate(arguments)]
     return PreTerm(pair, lambda setting: setting.name(symbol)(*map(setting.build, arguments)))
+
+
+def _is_mirrored(constraints: Constraints, name: Decorated, group: tree.Group) -> bool:
+    """f(-x) beside f(x) suggests a function that is even or odd."""
+    match group.items:
+        case (tree.Sum(("-",), items),):
+            twin = (name.name, replace(group, items=items))
+            products = (part for side in constraints.written for part in tree.walk(side))
+            return any(twin in pairwise(getattr(part, "factors", ())) for part in products)
+    return False
 
 
 def _value(constraints: Constraints, function: Symbol, node: tree.Expr) -> PreTerm:

@@ -113,6 +113,8 @@ def _with_superscript(name: Decorated, sup: tree.Expr | None) -> tuple[Decorated
         case tree.Group("(" | "[" as bracket, (item,)) if not name.is_raised and _is_count(item):
             if name.name.text != "e" or name.name.is_bold:
                 return name.raised(item, "()" if bracket == "(" else "[]"), None
+        case tree.Group("", _, separators) if set(separators) == {","} and not name.is_raised:
+            return name.raised(sup, "{}"), None
         case tree.Symbol() | tree.Text():
             return replace(name, mark=name.mark + to_latex(sup)), None
         case tree.Name(text, "rm") if len(text) > 1:

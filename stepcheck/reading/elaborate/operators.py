@@ -26,7 +26,7 @@ from stepcheck.reading.elaborate.names import (
     split,
     without_sup,
 )
-from stepcheck.reading.elaborate.rules import arrays, densities, laws, moments, optima
+from stepcheck.reading.elaborate.rules import arrays, densities, laws, moments, optima, usual_functions
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.usage import Usage, matrices_in
 from stepcheck.reading.latex.syntax import tree
@@ -41,6 +41,9 @@ _SCALAR: dict[str, Callable[[Term], Term]] = {
     "sin": partial(Special, "sin"),
     "cos": partial(Special, "cos"),
     "tan": lambda x: Special("sin", x) / Special("cos", x),
+    "cot": lambda x: Special("cos", x) / Special("sin", x),
+    "sec": lambda x: Special("cos", x).inv,
+    "csc": lambda x: Special("sin", x).inv,
     "sign": lambda x: terms.Indicator(x > 0) - terms.Indicator(x < 0),
     "sigmoid": lambda x: (Exp(-x) + 1).inv,
     "expit": lambda x: (Exp(-x) + 1).inv,
@@ -100,7 +103,7 @@ def spelled_by(constraints: Constraints, head: tree.Expr, rest: Sequence[tree.Ex
         return ""
     if operator == "Var" and any(integer(slot) is None for slot in name.slots):
         return ""
-    if operator == "Var" and holds_a_fixed_mean(lexicon.usage, bracket):
+    if operator == "Var" and (holds_a_fixed_mean(lexicon.usage, bracket) or holds_no_variate(bracket)):
         return ""
     if operator == "E":
         is_matrix = name.outline in lexicon.usage.arrays and not name.name.is_bold
@@ -117,6 +120,13 @@ def holds_a_fixed_mean(usage: Usage, bracket: tree.Expr) -> bool:
     letters = letters_in(bracket) - conventions.INDICES
     is_random = r"\mu" in usage.random or any(name.accents for name in names)
     return letters == {r"\mu"} and not is_random
+
+
+def holds_no_variate(bracket: tree.Expr) -> bool:
+    """V(s) is the value of a state, and V(x; z) some function of two arguments."""
+    letters = letters_in(bracket)
+    has_two = getattr(bracket, "separators", ())[:1] in ((",",), (";",))
+    return has_two or (bool(letters) and letters <= conventions.STATES)
 
 
 def _parts(constraints: Constraints) -> Iterator[tree.Node]:
@@ -142,6 +152,14 @@ def applied(constraints: Constraints, operator: str, head: tree.Expr, operand: t
         if integer(head.sup) == -1:
             return atoms.opaque(constraints, to_latex(head), [constraints.scalar(operand)])
         return raised(constraints, applied(constraints, operator, inner, operand), head.sup)
+    if (
+        isinstance(head, tree.Transpose)
+        and head.mark == "'"
+        and isinstance(head.base, tree.Operator)
+        and operator in _SCALAR
+    ):
+        slope = usual_functions.by_entries(_SCALAR[operator], 1)
+        return combined(UNIT, slope, constraints.scalar(operand))
     if isinstance(head, tree.Transpose):
         raise NotRead(f"${to_latex(head)}$ is not understood", head.span)
     if is_bracket(operand) and isinstance(operand, tree.Transpose):

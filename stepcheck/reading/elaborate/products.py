@@ -6,9 +6,10 @@ r"""Factors written side by side go in, and one pre-term comes out.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, functions, operators
+from stepcheck.reading.elaborate import atoms, conventions, functions, operators
 from stepcheck.reading.elaborate.arithmetic import multiplied, operation, quotient, transposed
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, PreTerm, Strength
 from stepcheck.reading.elaborate.names import bare, integer, is_bracket, is_symbol, joined, operator_of
@@ -18,11 +19,13 @@ from stepcheck.reading.elaborate.rules import (
     derivatives,
     differentials,
     integrals,
+    numerals,
     optima,
     sums,
     usual_functions,
 )
 from stepcheck.reading.elaborate.shape_inference import Kind
+from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 
 Factors = Sequence[tree.Expr]
@@ -31,6 +34,8 @@ _TIMES = (r"\cdot", r"\times", "*")
 _LOOSE: dict[str, type[terms.Term] | None] = {
     r"\otimes": terms.Kronecker,
     r"\odot": terms.Hadamard,
+    r"\wedge": terms.Min,
+    r"\vee": terms.Max,
     r"\circ": None,
     r"\oplus": None,
 }
@@ -53,18 +58,34 @@ def product(constraints: Constraints, factors: Factors) -> PreTerm:
         return constraints.read(
             tree.Sum(("+", "+"), tuple(factors), span=factors[0].span.to(factors[1].span))
         )
-    units = _units(
-        constraints, derivatives.with_arguments(constraints, derivatives.with_fractions(constraints, factors))
+    factors = derivatives.with_fractions(constraints, numerals.with_percentages(constraints, factors))
+    if any(is_symbol(each, r"\circ") for each in factors) and _is_entrywise(constraints, factors):
+        factors = [
+            tree.Symbol(r"\odot", span=each.span) if is_symbol(each, r"\circ") else each for each in factors
+        ]
+    return _with_products(constraints, _units(constraints, derivatives.with_arguments(constraints, factors)))
+
+
+def _is_entrywise(constraints: Constraints, factors: Factors) -> bool:
+    """Whether ∘ stands between arrays. Between functions it composes them."""
+    usage = constraints.lexicon.usage
+    beside = (pair for pair in pairwise(factors) if any(is_symbol(each, r"\circ") for each in pair))
+    names = {name for pair in beside for each in pair for name in lone_terms(bare(each))}
+    is_of_functions = not names.isdisjoint(
+        usage.functions | usage.described_functions | conventions.FUNCTIONS
     )
-    return _with_products(constraints, units)
+    arrays = usage.arrays | constraints.lexicon.stated | constraints.lexicon.declared.keys()
+    return not is_of_functions and (usage.has_hadamard or not names.isdisjoint(arrays))
 
 
 def _with_products(constraints: Constraints, units: Sequence[PreTerm | tree.Symbol]) -> PreTerm:
-    """⊗ and ⊙ bind more loosely than the product of matrices."""
+    """⊗, ⊙, ∧ and ∨ bind more loosely than the product of matrices."""
     for place, unit in enumerate(units):
         if isinstance(unit, tree.Symbol) and unit.text in _LOOSE and 0 < place < len(units) - 1:
             sides = [_folded(constraints, units[:place]), _with_products(constraints, units[place + 1 :])]
             if kind := _LOOSE[unit.text]:
+                if kind in (terms.Min, terms.Max):
+                    constraints.doubts.append(f"${unit.text}$ may not be the {kind.__name__.lower()}imum")
                 return operation(constraints, kind, *sides)
             pair = constraints.fitting(Kind.MATRIX, Kind.COLUMN, Kind.ROW, Kind.SCALAR)
             return atoms.opaque(constraints, f"#1 {unit.text} #2", sides, pair)
@@ -123,6 +144,8 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     if operator:
         used = _reach(constraints, operator, rest)
         return operators.applied(constraints, operator, head, joined(rest[:used])), used + 1
+    if rest and (inverse := derivatives.inverse_map(constraints, head, rest[0])):
+        return inverse, 2
     if rest and (call := usual_functions.call(constraints, head, rest[0])):
         return call, 2
     if rest and is_bracket(rest[0]) and (call := functions.call(constraints, head, rest[0])):

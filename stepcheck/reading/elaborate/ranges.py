@@ -79,9 +79,9 @@ def summation(sign: tree.Expr) -> Summation | None:
 def _take_chain(found: Summation, chain: tree.Chain, rest: list[tree.Expr]) -> None:
     signs, (left, *others) = [relation.sign for relation in chain.relations], chain.sides
     inner = [side for side in others[:-1] if isinstance(side, tree.Name)]
-    if len(signs) > 1 and signs[0] == signs[-1] == r"\le" and len(inner) == len(others) - 1:
+    if len(signs) > 1 and {signs[0], signs[-1]} <= {r"\le", "<"} and len(inner) == len(others) - 1:
         found.indices += [index for index in inner if index not in found.indices]
-        found.first, found.last = left, others[-1]
+        found.first, found.last = _inside(left, signs[0], "+"), _inside(others[-1], signs[-1], "-")
         found.conditions += [tree.Chain(tuple(inner), chain.relations[1:-1], span=chain.span)] * (
             len(inner) > 1
         )
@@ -99,6 +99,13 @@ def _take_chain(found: Summation, chain: tree.Chain, rest: list[tree.Expr]) -> N
         found.conditions.append(_as_label(replace(chain, sides=(member.slots[-1], *others))))
     else:
         found.conditions.append(chain)
+
+
+def _inside(end: tree.Expr, sign: str, way: str) -> tree.Expr:
+    """The first or last value that a strict inequality leaves."""
+    if sign != "<" or isinstance(end, tree.Symbol):
+        return end
+    return tree.Sum(("+", way), (end, tree.Number("1", span=end.span)), span=end.span)
 
 
 def _take_values(found: Summation, chain: tree.Chain) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stepcheck import terms
+from stepcheck.reading.elaborate import unread
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.names import (
     Decorated,
@@ -88,7 +89,14 @@ def sides(constraints: Constraints, left: tree.Expr, right: tree.Expr) -> tuple[
     binds = any(getattr(part, "name", "") in ("max", "min") for part in tree.walk(right))
     if operator_of(head) in ("max", "min") and letters_in(head) & letters_in(right) and not binds:
         constraints.doubts.append("its right side may be the objective, and not the optimum")
-    first, second = constraints.read(left), constraints.read(without_entries(left, right))
+    right = without_entries(left, right)
+    try:
+        first, second = constraints.read(left), constraints.read(right)
+    except NotRead:
+        is_whole = constraints.is_claim and left in constraints.written
+        if not (is_whole and (replaced := unread.with_unknowns(constraints, left, right))):
+            raise
+        first, second = map(constraints.read, replaced)
     constraints.alike(first.pair, second.pair)
     return first, second
 

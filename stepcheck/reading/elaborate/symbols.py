@@ -61,7 +61,8 @@ class Symbol:
 
     @property
     def is_word(self) -> bool:
-        return self.name.name.font == "rm" and len(self.letter) > 1
+        name = self.name.name
+        return name.font == "rm" and (len(name.text) > 1 or bool(name.accents and name.text in "EP"))
 
     @property
     def stem(self) -> str:
@@ -155,7 +156,8 @@ class SymbolTable:
         if name.plain not in self.usage.counts:
             for variant, places, slots in readings:
                 ranges = self.usage.families.get(variant.spelled(slots, bold=False))
-                if ranges and all(map(_within, (variant.slots[k] for k in places), ranges)):
+                is_lagged = variant.outline in self.usage.lagged
+                if ranges and (is_lagged or all(map(_within, (variant.slots[k] for k in places), ranges))):
                     return variant, places
         return name, tuple(k for k, slot in enumerate(name.slots) if letters_in(slot) & moving)
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from itertools import permutations
 
@@ -48,6 +48,10 @@ NOWHERE = Span("", 0, 0, 0, 0)
 _CONSTRAINED = re.compile(r"\bsubj(?:ect to|\.)|\bs\.? ?t\b|such that|constrain")
 _SIGMOID = re.compile(r"sigmoid|logistic", re.IGNORECASE)
 _OTHER_ACTIVATIONS = re.compile(r"relu|tanh|softmax|any activation", re.IGNORECASE)
+_HADAMARD = re.compile(r"hadamard|schur product|(?:element|entry|component)[- ]?wise", re.IGNORECASE)
+_BITS = re.compile(
+    r"\bbits?\b|\bbase[- ](?:2|two)\b|\bin binary\b|\bbinary (?:num|digit|repr|frac)", re.IGNORECASE
+)
 _TWO_CLASSES = re.compile(
     r"\b(?:(?:two|2|both)[- ]+(?:\w+ )?(?:class|group|categor|label)|binary)", re.IGNORECASE
 )
@@ -83,6 +87,7 @@ class Usage:
         self.described_functions: set[str] = set()  # those that the words call functions
         self.designs: set[str] = set()  # the X of Xβ
         self.primed: set[str] = set()  # where x' stands beside x, as another point
+        self.lagged: set[str] = set()  # as x_{t-1} for t from 1, so that x_0 is a member
         self.limits: set[str] = set()  # the letters in the last value of an index
         self.proportions: set[str] = set()  # taken from 1, as a probability is
         self.variances: dict[tuple[str, int], str] = {}  # for f and a place, the σ of f(μ, σ²) = …
@@ -94,6 +99,7 @@ class Usage:
         self.has_constraints = bool(
             _CONSTRAINED.search(prose)
         )  # whether some optimum is "subject to" something
+        self.has_hadamard, self.has_bits = bool(_HADAMARD.search(prose)), bool(_BITS.search(prose))
         self.has_two_classes = bool(_TWO_CLASSES.search(prose))
         self.densities: set[str] = set()  # the letters that are densities, if it is about probability
         self.entropies: set[str] = set()  # likewise the H of an entropy and the I of mutual information
@@ -106,6 +112,7 @@ class Usage:
         self._fonts: dict[str, set[bool]] = {}
         clauses = list(clauses)
         self._iterates = {found for clause in clauses if (found := _iterate_in(clause.chain))}
+        self._numbered = {letter for clause in clauses for letter in _raised_to_zero(clause.chain)}
         for size in sizes:
             self._count(size, {})
         for clause in clauses:
@@ -130,9 +137,11 @@ class Usage:
         return self.indices.get(letter) or Limits(tree.Number("1", span=NOWHERE), last)
 
     def iterate(self, name: Decorated, power: tree.Expr | None) -> Decorated | None:
-        """The name with this superscript as its label, where that counts iterations or layers."""
-        if power is None or name.is_raised or not self._iterates:
+        """The name with this superscript as its label, where that counts iterations, layers or treatments."""
+        if power is None or name.is_raised:
             return None
+        if name.name.text in self._numbered and integer(power) in (0, 1):
+            return name.raised(power)
         is_updated = any(name.name.text == letter for letter, _ in self._iterates)
         is_counted = any(iteration_letter(power) == counter for _, counter in self._iterates)
         has_no_powers = bool(name.slots or name.name.is_bold) and name.name.text not in conventions.SCALARS
@@ -180,6 +189,12 @@ class Usage:
                 self.transposed |= lone_terms(other)
         if len(sides) > 2 and has_dots(sides[1:-1]):
             self._dotted(tree.Matrix((sides,), span=clause.span), bound)
+        if (
+            relations
+            and isinstance(sides[1], tree.Sum)
+            and any(_is_primed(each, sides[0]) for each in sides[1].terms)
+        ):
+            self.primed |= _primed_terms(sides[0])  # x' = x + b
         for side in sides:
             self._visit(side, bound)
 
@@ -244,6 +259,7 @@ class Usage:
                     self.arrays |= lone_terms(inside)
                 case tree.Fraction(_, divisor) if operator_of(factors_of(divisor)[0]) not in ("partial", "d"):
                     self.scalars |= lone_terms(divisor)
+                    self.primed |= _primed_terms(divisor)
             for part in children(node):
                 self._visit(part, bound, applied and isinstance(node, tree.Transpose))
 
@@ -280,6 +296,7 @@ class Usage:
         if power is not None:
             self._squared[name.plain] += integer(power) == 2
             self.scalars |= lone_terms(power)
+            self.primed |= _primed_terms(power)
             self._visit(power, bound)
         is_square = letter == "I" and len(name.slots) == 2 and len(set(name.slots)) == 1
         is_sized = len(name.slots) == 1 or (is_square and to_latex(name.slots[0]) not in conventions.INDICES)
@@ -303,6 +320,8 @@ class Usage:
                 texts.append(SLOT)
                 self._second_indices |= {index} & conventions.SECOND_INDICES
                 ranges.append(limits if isinstance(slot, tree.Name) else None)
+                if limits and integer(limits.first) == 1 and to_latex(slot) == f"{index} - 1":
+                    self.lagged.add(name.outline)
         if not ranges:
             return
         spellings = [texts]
@@ -433,9 +452,32 @@ def _iterate_in(chain: tree.Chain) -> tuple[str, str] | None:
     return (letter, counter) if is_update and not is_matrix_power and letter != "e" else None
 
 
+def _raised_to_zero(chain: tree.Chain) -> Iterator[str]:
+    """The Y of Y_i^0 and the θ of θ^0, whose 0 is a label, unless it is the law of powers X^0 = I."""
+    if any(to_latex(side) in ("1", "I", r"\mathbf{I}") for side in chain.sides):
+        return
+    for part in chain.descendants:
+        match part:
+            case tree.Scripted(tree.Name() as name, _, tree.Number("0")):
+                yield from [name.text] if name.is_bold or name.text in conventions.NUMBERED else []
+
+
 def _is_primed(first: tree.Expr, second: tree.Expr) -> bool:
-    is_small = isinstance(first, tree.Name) and first.text.islower()
+    is_small = (name := lone(first)) is not None and name.name.text.islower()
     return is_small and isinstance(second, tree.Transpose) and second.mark == "'" and second.base == first
+
+
+def _primed_terms(node: tree.Expr) -> set[str]:
+    """The a of a' + 1. Where only a scalar can stand, a prime is no transpose."""
+    if isinstance(node, tree.Sum | tree.Group):
+        return (
+            set().union(*map(_primed_terms, children(node)))
+            if getattr(node, "bracket", "(") == "("
+            else set()
+        )
+    if isinstance(node, tree.Transpose) and node.mark == "'" and lone(node.base):
+        return lone_terms(node.base)
+    return set()
 
 
 def _is_blackboard(node: tree.Expr) -> bool:

@@ -92,7 +92,7 @@ def hidden_dependence(environment: Environment, problem: Problem) -> str:
     return ""
 
 
-def idle_variable(problem: Problem) -> str:
+def idle_variable(environment: Environment, problem: Problem) -> str:
     """A body that does not show the variable of its limit or optimum depends on it all the same."""
     defined = terms.definitions(problem.givens)
     for part in terms.walk(problem.claim):
@@ -100,15 +100,46 @@ def idle_variable(problem: Problem) -> str:
             names, variables = terms.underlying_names(part.body, defined), terms.binding(part)[0]
             are_sizes = all(isinstance(each, terms.Count) for each in names)
             has_arrays = any(isinstance(each, terms.Var) and not each.is_scalar for each in names)
+            if said := _said_to_vary_with(environment, problem, names.keys() - defined.keys(), variables):
+                return said
             is_growing = isinstance(variables[0], terms.Count) and has_arrays  # as the X of X'X/n does
             if is_growing or (names.keys().isdisjoint(variables) and not are_sizes):
                 return f"it is not said how ${part.body}$ depends on ${variables[0]}$"
         if isinstance(part, terms.Gradient | terms.Integral) and isinstance(part.variable, terms.Var):
             unknown = terms.underlying_names(part.body, defined).keys() - defined.keys() - {part.variable}
-            for variable, name in product(symbols_of(problem, [part.variable]), symbols_of(problem, unknown)):
-                if _is_spelled_with(name, variable):
-                    return f"it is not said how ${name.shown}$ depends on ${variable.shown}$"
+            if said := _said_to_vary_with(environment, problem, unknown, [part.variable]):
+                return said
     return ""
+
+
+def _said_to_vary_with(
+    environment: Environment, problem: Problem, names: Iterable[terms.Node], variables: Iterable[terms.Node]
+) -> str:
+    for variable, name in product(symbols_of(problem, variables), symbols_of(problem, names)):
+        is_said = (name.key, variable.key) in environment.varying and name.sort is not Sort.FUNCTION
+        if is_said or _is_spelled_with(name, variable) or _usually_varies(problem, name, variable):
+            return f"it is not said how ${name.shown}$ depends on ${variable.shown}$"
+    return ""
+
+
+def _usually_varies(problem: Problem, symbol: Symbol, variable: Symbol) -> bool:
+    """A prediction varies with the parameters, an estimate with the data, and the y of d/dx with x.
+
+    A scalar Z is a normalising constant, which varies with the parameters.
+    """
+    lexicon = problem.constraints.lexicon
+    if symbol.sort is not Sort.VARIABLE or symbol.key in lexicon.declared or symbol.letter == variable.letter:
+        return False
+    if variable.key not in problem.constraints.varied:
+        return False
+    is_of_data = variable.letter in conventions.OUTCOMES
+    if "hat" in symbol.name.name.accents:
+        return (symbol.letter in conventions.OUTCOMES) != (is_of_data and not variable.name.name.accents)
+    if symbol.key in conventions.ALWAYS_VARYING or (
+        symbol.key == "Z" and variable.letter in conventions.LAW_PARAMETERS
+    ):
+        return bool(problem.setting.name(symbol).is_scalar) and symbol.key not in lexicon.stated
+    return (symbol.key, variable.key) == ("y", "x") and variable.key in problem.constraints.totals
 
 
 def _is_spelled_with(symbol: Symbol, variable: Symbol) -> bool:

@@ -15,7 +15,7 @@ from stepcheck.reading.elaborate.constraints import Alternative, Constraints, No
 from stepcheck.reading.elaborate.elaboration import elaborate
 from stepcheck.reading.elaborate.shape_inference import Rule, pair_of
 from stepcheck.reading.elaborate.symbols import Sort
-from stepcheck.reading.steps import randomness
+from stepcheck.reading.steps import identities, randomness
 from stepcheck.reading.steps.attempts import UNSTATED, Attempt, not_read
 from stepcheck.reading.steps.dependence import add_dependence
 from stepcheck.reading.steps.domains import add_natural_domains
@@ -143,6 +143,17 @@ def _least_context_first(
         if deciding is None or (glances[-1].problem and facts in near):
             deciding = glances[-1]
     assert deciding is not None
+    if deciding.verdict is Verdict.UNCHECKED and identities.may_stand_alone(
+        constraints, claim.sides, near[-1]
+    ):
+        alone = under(environment, start, [], Effort.GLANCE)
+        known = relevant.far_context() or near[-1]
+        if (
+            alone.verdict is Verdict.PROVED
+            and alone.problem
+            and identities.is_as_general(alone.problem, known)
+        ):
+            return alone
     if deciding.problem and (sizes := heights(deciding.problem)):
         # A bare I has whichever size fits, so the step is wrong only if it fails for all of them.
         sized = [under(environment, start, deciding.problem.facts, effort, rules) for rules in sizes]
@@ -204,7 +215,9 @@ def under(
         for part in (constraints, *(fact.constraints for fact in facts))
         for each in part.symbols.values()
     )
-    stand_ins = {each.key for each in symbols if each.sort is Sort.FUNCTION}
+    stand_ins = {
+        each.key for each in symbols if each.sort is Sort.FUNCTION
+    } - constraints.without_stand_in.keys()
     try:
         problem = instantiate(environment, constraints, facts, forced, size, stand_ins)
         if (
@@ -233,16 +246,23 @@ def under(
         or primed_scalar(problem)
     ):
         return replace(attempt.as_unchecked(why), is_unfit=True)
-    if any(each.name.outline in environment.lexicon.usage.complex for each in problem.symbols.values()):
+    is_complex = any(
+        each.name.outline in environment.lexicon.usage.complex for each in problem.symbols.values()
+    )
+    if is_complex and not identities.holds_for_complex_numbers(problem):
         return attempt.as_unchecked("complex numbers are not understood")
     add_dependence(environment, problem)
     add_natural_domains(problem)
-    if hidden := idle_variable(problem) or (constraints.varied and hidden_dependence(environment, problem)):
+    if hidden := idle_variable(environment, problem) or (
+        constraints.varied and hidden_dependence(environment, problem)
+    ):
         return attempt.as_unchecked(hidden)
     if constraints.varied or is_about_a_function(claim.head):
         problem.givens.update(dict.fromkeys(undeclared_domain(environment, problem)))
     attempt.judgement, attempt.notes = verdict_on(problem, claim.head, effort)
     attempt.notes += [*dict.fromkeys(constraints.notes), *[claim.note] * bool(claim.note)]
+    if attempt.verdict is Verdict.UNCHECKED and constraints.without_stand_in:
+        return attempt.as_unchecked(min(constraints.without_stand_in.values()))
     # The trials draw such variables independently, which supports nothing.
     unsaid = randomness.unsaid_independence(problem) if attempt.verdict is Verdict.SUPPORTED else None
     if unsaid is not None and glanced(problem.claim, (*problem.givens, unsaid)).verdict is Verdict.PROVED:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import conventions, functions
+from stepcheck.reading.elaborate import atoms, conventions, functions
 from stepcheck.reading.elaborate.arithmetic import block, raised, transposed
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
@@ -79,6 +79,8 @@ def _variables(constraints: Constraints, node: tree.Fraction) -> list[tree.Expr]
     is_repeated = len(variables) == 1 and order is not None and 1 < order <= MAX_ORDER
     if order and is_repeated and isinstance(last, tree.Scripted) and integer(last.sup) == order:
         variables = [without_sup(last)] * order
+    if operator_of(top) != "partial":
+        constraints.totals.update(map(to_latex, variables))
     if len(variables) != order:
         raise NotRead("the order of this derivative is not understood", node.span)
     return variables[::-1]
@@ -217,6 +219,21 @@ def nabla(constraints: Constraints, sign: tree.Expr, rest: Sequence[tree.Expr]) 
     if after is not None:
         found = transposed(found) if isinstance(after, tree.Transpose) else raised(constraints, found, after)
     return found, used + 1
+
+
+def inverse_map(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> PreTerm | None:
+    """[∇A]⁻¹(μ) is the point at which the gradient is μ. A vector has no other inverse."""
+    match head:
+        case tree.Scripted(tree.Group(_, (tree.Product((tree.Operator("nabla"), name)),)), None, power):
+            if (
+                integer(power) == -1
+                and lone(name)
+                and isinstance(bracket, tree.Group)
+                and is_bracket(bracket)
+            ):
+                value = constraints.read(bracket)
+                return atoms.opaque(constraints, to_latex(head), [value], value.pair)
+    return None
 
 
 def _usual_call(constraints: Constraints, head: tree.Expr) -> tree.Expr | None:

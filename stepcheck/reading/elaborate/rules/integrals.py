@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import conventions
@@ -43,10 +45,14 @@ def at_a_point(constraints: Constraints, factors: Sequence[tree.Expr]) -> PreTer
         return None
     if bar.sup is not None:
         return between_limits(constraints, joined(factors[:-1]), bar.sub, bar.sup)
-    found = constraints.read(joined(factors[:-1]))
-    for setting in listed(bar.sub):
-        if not (isinstance(setting, tree.Chain) and len(setting.sides) == 2):
-            raise NotRead("it is not said which variable takes this value", bar.span)
+    return evaluated(constraints, joined(factors[:-1]), bar.sub)
+
+
+def evaluated(constraints: Constraints, body: tree.Expr, settings: tree.Expr) -> PreTerm:
+    found = constraints.read(body)
+    for setting in listed(settings):
+        if not (isinstance(setting, tree.Chain) and [each.sign for each in setting.relations] == ["="]):
+            raise NotRead("it is not said which variable takes this value", settings.span)
         found = at(constraints, found, *map(constraints.read, setting.sides))
     return found
 
@@ -54,13 +60,66 @@ def at_a_point(constraints: Constraints, factors: Sequence[tree.Expr]) -> PreTer
 def between_limits(constraints: Constraints, body: tree.Expr, lower: tree.Expr, upper: tree.Expr) -> PreTerm:
     if isinstance(lower, tree.Chain) and len(lower.sides) == 2:
         variable, lower = lower.sides
-    elif len(letters := letters_in(body) & conventions.INTEGRATION_VARIABLES) == 1:
-        variable = tree.Name(min(letters), span=body.span)
     else:
-        raise NotRead("it is not said which variable takes these limits", lower.span)
+        variable = _variable_between(constraints, body, lower, upper)
     inner, moving = constraints.read(body), constraints.scalar(variable)
-    ends = [upper.sides[-1] if isinstance(upper, tree.Chain) else upper, lower]
-    return added(constraints, "+-", [at(constraints, inner, moving, constraints.read(end)) for end in ends])
+
+    def value_at(end: tree.Expr) -> PreTerm:
+        if not (_is_infinite(end, "+") or _is_infinite(end, "-")):
+            return at(constraints, inner, moving, constraints.read(end))
+        side: Literal[-1, 1] = 1 if _is_infinite(end, "+") else -1
+        return combined(inner.pair, lambda x, name: terms.Limit(*as_variable(x, name), side), inner, moving)
+
+    return added(
+        constraints,
+        "+-",
+        [value_at(upper.sides[-1] if isinstance(upper, tree.Chain) else upper), value_at(lower)],
+    )
+
+
+def _variable_between(
+    constraints: Constraints, body: tree.Expr, lower: tree.Expr, upper: tree.Expr
+) -> tree.Expr:
+    """That of the step's integral with these limits, or else the only name, or the only usual one."""
+    integrated: set[tree.Expr] = set()
+    for part in (part for side in constraints.written for part in tree.walk(side)):
+        factors = _with_differentials_behind(part.factors) if isinstance(part, tree.Product) else ()
+        for start, sign in enumerate(factors):
+            has_them = operator_of(sign) == "int" and getattr(sign, "sub", None) == lower
+            if has_them and getattr(sign, "sup", None) == upper and (place := _closing(factors[start:])):
+                integrated.add(factors[start + place + 1])
+    letters = letters_in(body) - {"e", r"\pi"} - letters_in(lower) - letters_in(upper)
+    usual = (
+        letters & conventions.INTEGRATION_VARIABLES or letters_in(body) & conventions.INTEGRATION_VARIABLES
+    )
+    named: list[set[tree.Expr]] = [
+        {tree.Name(each, span=body.span) for each in one} for one in (letters, usual)
+    ]
+    for found in (integrated, *named):
+        if len(found) == 1 and found <= set(tree.walk(body)):
+            return next(iter(found))
+    raise NotRead("it is not said which variable takes these limits", lower.span)
+
+
+def _with_differentials_behind(factors: Sequence[tree.Expr]) -> Sequence[tree.Expr]:
+    """∫ (x dx)/(1 + x) with its dx behind the fraction. A quotient of two differentials is a derivative."""
+    for place, factor in enumerate(factors):
+        if isinstance(factor, tree.Fraction) and not _differentials(factors_of(factor.denominator)):
+            top = factors_of(factor.numerator)
+            if _differentials(top) == [len(top) - 2] and not _closing(factors):
+                rest = replace(factor, numerator=joined(top[:-2] or [tree.Number("1", span=factor.span)]))
+                return [*factors[:place], rest, *top[-2:], *factors[place + 1 :]]
+    return factors
+
+
+def _closing(factors: Sequence[tree.Expr]) -> int:
+    """The place of the d that closes the first integral, or 0."""
+    depth, differentials = 0, _differentials(factors)
+    for place, factor in enumerate(factors):
+        depth += (operator_of(factor) == "int") - (place in differentials)
+        if depth == 0 and place in differentials:
+            return place
+    return 0
 
 
 def _differentials(factors: Sequence[tree.Expr]) -> list[int]:
@@ -75,7 +134,11 @@ def with_integrands_joined(node: tree.Sum) -> tree.Sum:
     for place, term in enumerate(node.terms):
         factors = factors_of(term)
         start = max((k for k, factor in enumerate(factors) if operator_of(factor) == "int"), default=None)
-        if start is None or _differentials(factors[start:]) or start + 1 == len(factors):
+        if (
+            start is None
+            or _differentials(_with_differentials_behind(factors[start:]))
+            or start + 1 == len(factors)
+        ):
             continue
         for end in range(place + 1, len(node.terms)):
             closing = factors_of(node.terms[end])
@@ -97,13 +160,9 @@ def with_integrands_joined(node: tree.Sum) -> tree.Sum:
 
 def integral(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm, int]:
     """The integral that `factors` start with, and how many of them it takes."""
-    sign, depth = factors[0], 0
-    differentials = _differentials(factors)
-    for place, factor in enumerate(factors):
-        depth += (operator_of(factor) == "int") - (place in differentials)
-        if depth == 0:
-            break
-    else:
+    sign, count = factors[0], len(factors)
+    factors = _with_differentials_behind(factors)
+    if not (place := _closing(factors)):
         raise NotRead("this integral has no differential such as $dx$", sign.span)
     if place + 2 < len(factors) and _lists_arguments(factors[place + 2]):
         measure = to_latex(joined(factors[place + 1 : place + 3]))
@@ -128,7 +187,7 @@ def integral(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[Pr
             where = terms.Indicator(moving >= 0)
         return terms.Integral(integrand, moving, where)
 
-    return PreTerm(body.pair, make), used
+    return PreTerm(body.pair, make), used + count - len(factors)
 
 
 def _lists_arguments(node: tree.Expr) -> bool:

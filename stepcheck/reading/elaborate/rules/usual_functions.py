@@ -60,11 +60,11 @@ def _meaning(constraints: Constraints, name: Decorated, order: int) -> Meaning |
     if letter.lower() == "softmax" and not order:
         return _softmax
     if letter == r"\sigma" and usage.has_sigmoid and all(map(is_bracket, _behind(constraints, letter))):
-        return _by_entries(lambda x: (terms.Exp(-x) + 1).inv, order)
+        return by_entries(lambda x: (terms.Exp(-x) + 1).inv, order)
     if letter in conventions.NORMAL_DENSITIES and (cdfs := _behind(constraints, r"\Phi")):
         # A feature map φ(x) is transposed.
         are_plain = all(isinstance(each, tree.Group) for each in (*cdfs, *_behind(constraints, letter)))
-        return _by_entries(terms.Phi, order + 1) if are_plain else None
+        return by_entries(terms.Phi, order + 1) if are_plain else None
     return None
 
 
@@ -75,7 +75,7 @@ def _behind(constraints: Constraints, letter: str) -> list[tree.Expr]:
     return [following for head, following in pairs if getattr(head, "text", "") == letter]
 
 
-def _by_entries(function: Meaning, order: int) -> Meaning:
+def by_entries(function: Meaning, order: int) -> Meaning:
     """The derivative of this order, taken of each entry."""
     moving = terms.Var(r"\text{argument}")
     slope = function(moving)

@@ -19,6 +19,7 @@ from stepcheck.reading.latex.syntax.tree import (
 )
 from stepcheck.reading.latex.syntax.vocabulary import (
     ACCENTS,
+    BRACKETS,
     LETTERS,
     LINKING_WORDS,
     OPERATOR_LETTERS,
@@ -153,7 +154,7 @@ def number(cursor: Cursor, first: Token) -> Piece:
         elif cursor.at() == "." and cursor.at(1) in DIGITS and not pointed:
             pointed = True
             digits.append(cursor.take().text)
-        elif not pointed and digits != ["0"] and (width := _thousands_separator(cursor)):
+        elif not pointed and digits != ["0"] and (width := _thousands_separator(cursor, digits)):
             cursor.position += width
         elif not pointed and cursor.at(3) in DIGITS and cursor.accept("{", ",", "}"):  # a decimal comma
             pointed = True
@@ -183,15 +184,23 @@ def _scientific(mantissa: str, power: re.Match[str], span: Span) -> Piece:
     return Piece(PieceKind.ATOM, mantissa, span, Group("(", (product,), span=span))
 
 
-def _thousands_separator(cursor: Cursor) -> int:
-    r"""How many tokens the `{,}` or `\,` before a group of three digits takes; 0 if there is none."""
-    if cursor.at() == r"\,":
+def _thousands_separator(cursor: Cursor, digits: list[str]) -> int:
+    r"""How many tokens the comma or `\,` before a group of three digits takes; 0 if there is none."""
+    if cursor.at() == r"\," or (cursor.at() == "," and not _may_be_a_list(cursor, digits)):
         width = 1
     elif cursor.at() == "{" and cursor.at(1) == "," and cursor.at(2) == "}":
         width = 3
     else:
         return 0
     return width if [cursor.at(width + k) in DIGITS for k in range(4)] == [True, True, True, False] else 0
+
+
+def _may_be_a_list(cursor: Cursor, digits: list[str]) -> bool:
+    """As in (1,100). No item of a list starts with 0."""
+    if len(digits) > 3:
+        return cursor.at(-4) != ","
+    before, after = cursor.at(-len(digits) - 1), cursor.at(4)
+    return cursor.at(1) != "0" and (before in (*BRACKETS, ",") or after in (*BRACKETS.values(), r"\right"))
 
 
 def widened(pieces: list[Piece], span: Span) -> list[Piece]:

@@ -244,8 +244,10 @@ def _spaced_entries(inside: list[Piece]) -> list[list[Piece]]:
 
 
 def _accented(accent: str, body: Expr, span: Span) -> Expr:
-    if isinstance(body, Name):
+    if isinstance(body, Name) and accent != "underline":
         return Name(body.text, body.font, (*body.accents, accent), span=span)
+    if isinstance(body, Operator) and body.name in ("E", "Var", "Cov", "Corr", "P"):  # an estimate of it
+        return Name(body.name, "rm", (accent,), span=span)
     if isinstance(body, Scripted) and isinstance(body.base, Name) and isinstance(body.sup, Group | None):
         return replace(body, base=_accented(accent, body.base, span), span=span)
     return Accented(accent, body, span=span)

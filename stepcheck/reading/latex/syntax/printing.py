@@ -59,6 +59,8 @@ def to_latex(node: tree.Node) -> str:
             return _table("bmatrix", rows)
         case tree.Cases(values, conditions):
             return _table("cases", zip(values, conditions, strict=True))
+        case tree.Unknown(body):
+            return to_latex(body)
         case tree.Unparsed():
             return _text("(not read)")
         case tree.Relation(sign, note):

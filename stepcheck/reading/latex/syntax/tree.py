@@ -232,6 +232,14 @@ class Unparsed(Node):
 
 
 @_node
+class Unknown(Node):
+    """One quantity whose notation is not understood, under sums over these `indices`. No parser makes it."""
+
+    body: Expr
+    indices: tuple[Name, ...] = ()
+
+
+@_node
 class Relation(Node):
     r"""A relation sign.
 
@@ -279,6 +287,7 @@ Expr = (
     | Cases
     | Blank
     | Unparsed
+    | Unknown
     | Chain
 )
 

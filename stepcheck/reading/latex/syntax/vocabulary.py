@@ -65,8 +65,8 @@ OPERATOR_WORDS = _meanings(
     }
     | {
         name: name
-        for name in """d vec adj sin cos tan sinh cosh tanh arcsin arccos arctan max min sup inf lim argmax
-        argmin""".split()  # noqa: SIM905
+        for name in """d vec adj sin cos tan sec csc cot sinh cosh tanh arcsin arccos arctan max min sup inf
+        lim argmax argmin""".split()  # noqa: SIM905
     },
     prefix="",
 )
@@ -121,7 +121,7 @@ CITATIONS = commands("eqref ref cref Cref autoref vref labelcref")
 # Commands that change only the look: alone, around an argument that stays, or with one that goes.
 UNSEEN = commands(
     """, ! > / - thinspace negthinspace negmedspace displaystyle textstyle scriptstyle scriptscriptstyle
-    limits nolimits nonumber notag allowbreak relax protect mathstrut strut hline vrule vline qedhere qed
+    limits nolimits nonumber non notag allowbreak relax protect mathstrut strut hline vrule vline qedhere qed
     square blacksquare Box checkmark tiny scriptsize footnotesize small
     normalsize large Large centering xspace @ $ nobreak null
     noexpand normalfont selectfont smallskip medskip bigskip

@@ -141,15 +141,6 @@ def numbers_put_in(suspect: Suspect) -> str | None:
     return None
 
 
-def even_function(suspect: Suspect) -> str | None:
-    calls, defined = suspect.read(t.Apply), t.definitions(suspect.problem.givens)
-    for call in (each for each in calls if each.function not in defined):
-        mirrored = tuple(map(t.Neg, call.arguments))
-        if mirrored and any(other.arguments == mirrored for other in calls):
-            return f"nothing says whether the function of ${call}$ is even or odd"
-    return None
-
-
 def symmetric_law(suspect: Suspect) -> str | None:
     """By symmetry, signs come and go in a probability."""
     return hypothesis_in_words(suspect) if suspect.read(t.Probability) else None

@@ -6,9 +6,8 @@ from itertools import chain, pairwise
 from typing import Any
 
 from stepcheck import terms as t
-from stepcheck.reading.elaborate.names import factors_of, integer, lone, operator_of
+from stepcheck.reading.elaborate.names import factors_of, lone, operator_of
 from stepcheck.reading.elaborate.ranges import summation
-from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Remark
@@ -124,15 +123,6 @@ def number_in_brackets(suspect: Suspect) -> str | None:
     return None
 
 
-def label_for_a_power(suspect: Suspect) -> str | None:
-    """Nobody raises a name to the power 0."""
-    is_a_power = any(power.exponent == t.as_term(0) for power in suspect.read(t.Pow))
-    for raised in suspect.written(tree.Scripted) if is_a_power else ():
-        if isinstance(raised.base, tree.Name) and raised.sup and integer(raised.sup) == 0:
-            return f"the 0 of ${to_latex(raised)}$ may be a label"
-    return None
-
-
 def deviation_for_variance(suspect: Suspect) -> str | None:
     for density in suspect.read(t.NormalDensity):
         if density.point.is_scalar and isinstance(density.covariance, t.Var):
@@ -234,17 +224,6 @@ def row_for_a_column(suspect: Suspect) -> str | None:
         if left == right.transposed and t.ONE in left and not is_declared
         else None
     )
-
-
-def conjugate_transpose(suspect: Suspect) -> str | None:
-    is_written = any(getattr(power.exponent, "name", "") == "H" for power in suspect.read(t.Pow))
-    return "its $H$ may be a conjugate transpose" if is_written else None
-
-
-def order_symbol(suspect: Suspect) -> str | None:
-    symbols = suspect.problem.constraints.symbols.values()
-    orders = (each for each in symbols if each.letter in ("o", "O") and each.sort is Sort.FUNCTION)
-    return next((f"${each.shown}$ may stand for any term of its order" for each in orders), None)
 
 
 def prime_for_a_name(suspect: Suspect) -> str | None:

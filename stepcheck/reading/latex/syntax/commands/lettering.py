@@ -43,7 +43,11 @@ def _font_switch(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
 
 @handles(*known.VECTOR_MARKS)
 def _vector_mark(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
+    is_raised = (cursor.at(-3), cursor.at(-2)) == ("^", "{")
     inside = read(cursor.argument(token))
+    if is_raised and token.text == r"\underline":  # a falling factorial
+        pieces.append(Piece(PieceKind.COMMAND, "underline", cursor.since(token), arguments=(inside,)))
+        return
     if len(inside) == 1:
         inside = [inside[0]._replace(span=cursor.since(token))]
     pieces.extend(atoms.marked(inside, known.VECTOR_MARKS[token.text]))
