@@ -86,16 +86,10 @@ class ValueScope:
         return ValueScope(self.reading, True, self._parent and self._parent.at_all_outcomes, self._bind)
 
     def value(self, term: Term, indices: Indices) -> Value:
-        kind = type(term)
-        key: Hashable = term
-        if indices and kind is not t.Var:
-            if t.Trait.COSTLY not in kind.traits:
-                self.world.budget.spend(1)
-                return RULES.get(kind, _meaning)(self, term, indices)
-            key = (term, *[indices.get(name) for name in t.free_names(term)])
+        key = (term, *map(indices.get, term.free_indices)) if indices and term.free_indices else term
         if (known := self._known.get(key)) is None:
             self.world.budget.spend(1)
-            known = self._known[key] = RULES.get(kind, _meaning)(self, term, indices)
+            known = self._known[key] = RULES.get(type(term), _meaning)(self, term, indices)
         return known
 
     def whole(self, term: Term, indices: Indices) -> int:

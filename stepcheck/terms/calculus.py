@@ -28,7 +28,7 @@ class Series(Term):
     last: Term
 
     binds = Binds("index", inside=("body",))
-    traits = (Trait.CALCULUS, Trait.COSTLY)
+    traits = (Trait.CALCULUS,)
     domain = TOTAL
 
     def domain_of_parts(self) -> Iterator[SideCondition]:
@@ -67,7 +67,7 @@ class Integral(Term):
     signature = OWN_RULE
     binds = Binds("variable", inside=("body", "region"))
     domain = TOTAL
-    traits = (Trait.CALCULUS, Trait.CAPTURES, Trait.COSTLY)
+    traits = (Trait.CALCULUS, Trait.CAPTURES)
 
     def _shape(self) -> Shape:
         if self.region is not None:
@@ -122,7 +122,7 @@ class Gradient(Term):
     signature = OWN_RULE
     binds = NOTHING  # The result still depends on the variable, so `substitute` differentiates first.
     domain = TOTAL
-    traits = (Trait.CALCULUS, Trait.CAPTURES, Trait.COSTLY)
+    traits = (Trait.CALCULUS, Trait.CAPTURES)
 
     def _shape(self) -> Shape:
         body, variable = self.body.shape, self.variable.shape

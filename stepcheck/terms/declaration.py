@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from math import prod
 from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
@@ -60,6 +60,8 @@ class Signature:
 
     def shape_of(self, term: Term) -> Shape:
         operands = term.operands
+        if all(operand.is_scalar for operand in operands):
+            return SCALAR
         sizes: dict[str, tuple[Dim, Term | None]] = {"1": (ONE, None)}
         for at, (operand, pattern) in enumerate(zip(operands, self.patterns(len(operands)), strict=True)):
             for letter, size in zip(pattern, operand.shape, strict=True):
@@ -97,7 +99,7 @@ def TOTAL(term: Any) -> tuple[()]:
     return ()
 
 
-class Trait(Enum):
+class Trait(IntEnum):
     """What code that is not about any one operator may need to know of it."""
 
     LINEAR = auto()
@@ -110,5 +112,3 @@ class Trait(Enum):
     """It moves a variable, and so sees inside a definition, though not inside an equation."""
     PIECEWISE = auto()
     """An identity about it can hold on a whole region and fail outside it, as |x| = x does."""
-    COSTLY = auto()
-    """Its value is worth remembering."""

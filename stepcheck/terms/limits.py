@@ -29,7 +29,7 @@ class Limit(Term):
     signature = Signature("(m, n), (1, 1), ... -> (m, n)", "a limit is taken in a scalar")
     binds = Binds("variable", inside=("body",))
     domain = TOTAL
-    traits = (Trait.CAPTURES, Trait.COSTLY, Trait.PIECEWISE)
+    traits = (Trait.CAPTURES, Trait.PIECEWISE)
 
     def domain_of_parts(self) -> Iterator[SideCondition]:
         yield from side_conditions(self.point) if self.point is not None else ()
@@ -58,7 +58,7 @@ class InfiniteSum(Term):
     signature = Signature("(m, n), (1, 1), ... -> (m, n)", "a limit must be a scalar")
     binds = Binds("index", inside=("body",))
     domain = TOTAL
-    traits = (Trait.CALCULUS, Trait.COSTLY, Trait.PIECEWISE)
+    traits = (Trait.CALCULUS, Trait.PIECEWISE)
 
     @property
     def partial_sum(self) -> t.Sum:

@@ -54,6 +54,8 @@ class Mul(Term):
     domain = TOTAL
 
     def _shape(self) -> Shape:
+        if all(factor.is_scalar for factor in self.factors):
+            return SCALAR
         runs = [_Run()]
         for factor in self.factors:
             if not runs[-1].accepts(factor):
@@ -69,7 +71,7 @@ class Mul(Term):
                 runs[-1].append(closed.product())
         if len(runs) > 1:
             raise DoesNotFit(_INNER_SIZES, runs[0].product(), runs[1].product())
-        self._args = self.children = self.factors = tuple(runs[0].factors)
+        self.children = self.factors = tuple(runs[0].factors)
         self.fields = (self.factors,)
         return runs[0].shape
 
@@ -122,7 +124,6 @@ class Pow(Term):
         "an exponent must be a scalar",
     )
     binds = NOTHING
-    traits = (Trait.COSTLY,)
 
     def domain(self) -> Iterator[SideCondition]:
         base, number = self.base, literal(self.exponent)
@@ -174,7 +175,6 @@ class Det(Term):
     signature = Signature("(n, n) -> (1, 1)", "a determinant needs a square matrix")
     binds = NOTHING
     domain = TOTAL
-    traits = (Trait.COSTLY,)
     in_sympy = "Determinant"
 
     def latex(self) -> Printed:

@@ -12,7 +12,7 @@ from functools import cached_property
 from inspect import get_annotations
 from threading import RLock
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar, dataclass_transform
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from stepcheck import terms
 from stepcheck.terms.shapes import SCALAR, Dim, Shape, ShapeError
@@ -36,8 +36,36 @@ class DoesNotFit(Exception):
         self.parts = parts
 
 
-_MADE: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
-_MAKING = RLock()
+class _Interned:
+    """The nodes that exist. Sweeping out the dead now and then costs half of a `WeakValueDictionary`."""
+
+    def __init__(self) -> None:
+        self.nodes: dict[tuple[Any, ...], ref[Any]] = {}
+        self._room = 20_000
+        self._lock = RLock()
+
+    def add(self, node: N) -> N:
+        """The node, or its equal if there is one already."""
+        key = type(node), node.fields
+        with self._lock:
+            known: N | None = self.nodes[key]() if key in self.nodes else None
+            if known is not None:
+                return known
+            if len(self.nodes) > self._room:
+                self._sweep()
+            self.nodes[key] = ref(node)
+        return node
+
+    def _sweep(self) -> None:
+        # The youngest go first, since a key keeps the node's children alive.
+        keys = list(self.nodes)
+        while keys:
+            if self.nodes[key := keys.pop()]() is None:
+                del self.nodes[key]
+        self._room = 20_000 + 2 * len(self.nodes)
+
+
+_INTERNED = _Interned()
 
 
 @dataclass_transform(eq_default=False)
@@ -61,18 +89,17 @@ class Node(KnownToSymPy):
     def __new__(cls, *values: Any, **named: Any) -> Self:
         if named or len(values) != len(cls.__match_args__):
             values = _completed(cls, values, named)
-        node: Self = _MADE.get((cls, values))  # type: ignore[assignment]
+        known = _INTERNED.nodes.get((cls, values))
+        node: Self | None = known() if known else None
         if node is None:
             node = object.__new__(cls)
             node._fill(values)
-            with _MAKING:
-                node = _MADE.setdefault((cls, node.fields), node)
+            node = _INTERNED.add(node)
         return node
 
     def _fill(self, values: tuple[Any, ...]) -> None:
-        self.__dict__.update(zip(self.__match_args__, values, strict=True))
-        self.fields, self.misfit = values, None
-        self.children = tuple(nodes_in(values))
+        self.__dict__.update(zip(self.__match_args__, values))  # noqa: B905
+        self.fields, self.misfit, self.children = values, None, nodes_in(values)
         for child in self.children:
             if child.misfit:
                 self.misfit = child.misfit
@@ -97,17 +124,20 @@ class Node(KnownToSymPy):
     def printed(self) -> Printed:
         return self.latex()
 
+    @cached_property
+    def free_indices(self) -> tuple[Node, ...]:
+        return tuple([name for name in terms.free_names(self) if isinstance(name, terms.Index)])
+
     def map(self, change: Callable[[Any], Node]) -> Self:
         """This node with `change` applied to each child."""
-        changed = [change(child) for child in self.children]
-        if all(new is old for new, old in zip(changed, self.children, strict=True)):
-            return self
-        return self.func(*changed)
+        changed = tuple([change(child) for child in self.children])
+        return self if changed == self.children else self.func(*changed)
 
     def func(self, *children: Node) -> Self:
         """This node with other children."""
-        supply = (child if isinstance(child, Node) else terms.as_term(child) for child in children)
-        return type(self)(*_refilled(self.fields, supply))
+        if self.fields == self.children:
+            return type(self)(*children)
+        return type(self)(*_refilled(self.fields, iter(children)))
 
     def xreplace(self, changes: Mapping[Any, TermLike | Node]) -> Any:
         """With each of these parts changed wherever it stands, bound or not, as in SymPy."""
@@ -146,12 +176,14 @@ def _completed(cls: type[Node], values: tuple[Any, ...], named: dict[str, Any]) 
     return (*values, *[named[name] if name in named else getattr(cls, name) for name in rest])
 
 
-def nodes_in(values: tuple[Any, ...]) -> Iterator[Node]:
+def nodes_in(values: tuple[Any, ...]) -> tuple[Node, ...]:
+    found: list[Node] = []
     for value in values:
         if isinstance(value, Node):
-            yield value
+            found.append(value)
         elif type(value) is tuple:
-            yield from nodes_in(value)
+            found += nodes_in(value)
+    return tuple(found)
 
 
 def _refilled(value: Any, supply: Iterator[Node]) -> Any:
@@ -192,16 +224,14 @@ class Term(Node):
             """What it needs in order to have a value, given that its operands have."""
 
     shape: Shape = SCALAR
+    is_scalar: bool = True
 
     def _fit(self) -> None:
         self.shape = self._shape() if self.signature is None else self.signature.shape_of(self)
+        self.is_scalar = self.shape == SCALAR
 
     def _shape(self) -> Shape:
         raise NotImplementedError
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.shape.is_scalar
 
     @property
     def operands(self) -> list[Term]:

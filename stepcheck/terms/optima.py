@@ -27,7 +27,7 @@ class Optimisation(Term):
     signature = OWN_RULE
     binds = Binds("variables", inside=("body", "constraints"))
     domain = TOTAL
-    traits = (Trait.CAPTURES, Trait.COSTLY, Trait.PIECEWISE)
+    traits = (Trait.CAPTURES, Trait.PIECEWISE)
 
     @property
     def direction(self) -> int:

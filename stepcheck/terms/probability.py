@@ -81,7 +81,7 @@ class Expectation(Term):
     binds = NOTHING
     domain = possible_events
     latex = _printed_as(r"\operatorname{E}")
-    traits = (Trait.AVERAGES, Trait.COSTLY)
+    traits = (Trait.AVERAGES,)
 
     def _shape(self) -> Shape:
         return self.body.shape
@@ -105,7 +105,7 @@ class Covariance(Abbreviation):
     binds = NOTHING
     domain = possible_events
     latex = _printed_as(r"\operatorname{Cov}")
-    traits = (Trait.AVERAGES, Trait.COSTLY)
+    traits = (Trait.AVERAGES,)
 
     def _shape(self) -> Shape:
         return _outer_shape(self.left, self.right)

@@ -55,7 +55,7 @@ def binding(node: Node) -> tuple[tuple[Any, ...], tuple[str, ...]]:
     """The names that `node` binds, and the fields in which they are bound."""
     if node.binds is None:
         return (), ()
-    return tuple(nodes_in((getattr(node, node.binds.variable),))), (*node.binds.inside, node.binds.variable)
+    return nodes_in((getattr(node, node.binds.variable),)), (*node.binds.inside, node.binds.variable)
 
 
 def scoped_children(node: Node) -> list[tuple[Node, bool]]:

@@ -96,10 +96,11 @@ def add(left: Plain, right: Plain) -> Plain:
 
 
 def multiply(left: Plain, right: Plain) -> Plain:
+    if type(left) is fmpq is type(right):
+        product: Plain = left * right
+        return product if product.height_bits() < MOST_BITS else arb(product)
     if type(left) in _EXACT and type(right) in _EXACT:
         product = left * right
-        if type(product) is fmpq:
-            return product if product.height_bits() < MOST_BITS else arb(product)
     elif is_scalar(left) and is_scalar(right) and (is_zero(left) or is_zero(right)):
         return ZERO
     else:
@@ -154,7 +155,7 @@ def integer(value: Scalar) -> int | None:
 
 
 def equal(left: Plain, right: Plain) -> Truth:
-    if is_exact(left) and is_exact(right):
+    if type(left) in _EXACT and type(right) in _EXACT:
         return Truth.TRUE if left == right else Truth.FALSE
     pairs = list(zip(entries(ball(left)), entries(ball(right)), strict=True))
     if not all(first.is_finite() and second.is_finite() for first, second in pairs):

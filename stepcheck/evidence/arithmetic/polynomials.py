@@ -8,7 +8,8 @@ integration are free. An unknown may occur only linearly, so that an equation ca
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,7 +18,7 @@ from stepcheck.evidence.arithmetic.numbers import ONE, Plain
 from stepcheck.evidence.failures import Nonlinear, TrialBudget
 
 
-class SymbolKind(Enum):
+class SymbolKind(IntEnum):
     COIN = auto()
     """Its detail is the probability of 1."""
     NOISE = auto()
@@ -70,18 +71,18 @@ Monomial: TypeAlias = tuple[Indeterminate, ...]
 class Polynomial:
     """It has at least one symbol, and no coefficient that is certainly zero."""
 
-    __slots__ = ("terms",)
+    __slots__ = ("_symbols", "budget", "terms")
 
     def __init__(self, terms: dict[Monomial, Plain]) -> None:
         self.terms = terms
+        self.budget = next(filter(None, terms))[0].budget
+        self._symbols: list[Indeterminate] | None = None
 
     @property
     def symbols(self) -> list[Indeterminate]:
-        return sorted({symbol for monomial in self.terms for symbol in monomial})
-
-    @property
-    def budget(self) -> TrialBudget:
-        return next(filter(None, self.terms))[0].budget
+        if self._symbols is None:
+            self._symbols = sorted(set().union(*self.terms))
+        return self._symbols
 
     @property
     def degree(self) -> int:
@@ -112,8 +113,11 @@ def symbols_in(value: Value) -> set[Indeterminate]:
 
 
 def first_symbol(kind: SymbolKind, *values: Value) -> Indeterminate | None:
-    symbols = (symbol for value in values if type(value) is Polynomial for symbol in value.symbols)
-    return next((symbol for symbol in symbols if symbol.kind is kind), None)
+    for value in values:
+        for symbol in value.symbols if type(value) is Polynomial else ():
+            if symbol.kind is kind:
+                return symbol
+    return None
 
 
 def collect(parts: Iterable[tuple[Monomial, Plain]], shape: tuple[int, int]) -> Value:
@@ -173,9 +177,9 @@ def multiply(left: Value, right: Value) -> Value:
     if type(right) is not Polynomial:
         if type(left) is not Polynomial:
             return numbers.multiply(left, right)
-        return linear(lambda coefficient: numbers.multiply(coefficient, right), left)
+        return left if right is ONE else linear(lambda part: numbers.multiply(part, right), left)
     if type(left) is not Polynomial:
-        return linear(lambda coefficient: numbers.multiply(left, coefficient), right)
+        return right if left is ONE else linear(partial(numbers.multiply, left), right)
     if (
         first_symbol(SymbolKind.UNKNOWN, left) is not None
         and first_symbol(SymbolKind.UNKNOWN, right) is not None
@@ -195,6 +199,8 @@ def multiply(left: Value, right: Value) -> Value:
 def _joined(first: Monomial, second: Monomial) -> Monomial | None:
     if not first or not second:
         return first or second
+    if first[-1] < second[0]:
+        return first + second
     symbols = list(first)
     for symbol in second:
         if symbol in first:

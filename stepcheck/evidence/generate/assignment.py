@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from stepcheck.evidence.failures import TrialBudget, Undecided, Undefined
 from stepcheck.evidence.generate.drawing import Drawer
 from stepcheck.evidence.generate.properties import Properties
 from stepcheck.evidence.problem import TrialProblem
-from stepcheck.terms import ONE, Count, Dim, Node, Shape, Term
+from stepcheck.terms import ONE, SCALAR, Count, Dim, Node, Shape, Term
 
 FREE = Properties()
 MINIATURE = 6
@@ -26,6 +26,40 @@ class Cell(NamedTuple):
     """A member's indices, or the number of the point at which a function is taken."""
     part: tuple[Hashable, ...] = ()
     """Which outcome of a random name, or which derivative or coefficient of a function."""
+
+
+class Points(list[tuple[Plain, ...]]):
+    """The arguments at which functions have been taken."""
+
+    def __init__(self) -> None:
+        self._exact: dict[str, int] = {}
+        self._balls: list[int] = []
+
+    def copy(self) -> Points:
+        other = Points()
+        other[:], other._exact, other._balls = self, self._exact.copy(), self._balls.copy()
+        return other
+
+    def number(self, point: tuple[Plain, ...], budget: TrialBudget) -> int:
+        """Points that balls cannot tell apart are one: a function may be constant there."""
+        budget.spend(1)
+        if not all(map(numbers.is_exact, point)):
+            new, number = len(self), self._found_or_added(point, range(len(self)), budget)
+            self._balls += [new] * (number == new)
+            return number
+        if (key := str(point)) not in self._exact:
+            self._exact[key] = self._found_or_added(point, self._balls, budget)
+        return self._exact[key]
+
+    def _found_or_added(self, point: tuple[Plain, ...], among: Sequence[int], budget: TrialBudget) -> int:
+        budget.spend(len(among))
+        shapes = list(map(numbers.size, point))
+        for number in among:
+            known = self[number]
+            if list(map(numbers.size, known)) == shapes and all(map(numbers.equal, known, point)):
+                return number
+        self.append(point)
+        return len(self) - 1
 
 
 @dataclass
@@ -44,8 +78,7 @@ class World:
     cells: dict[Cell, Value] = field(default_factory=dict)
     choices: dict[Hashable, Any] = field(default_factory=dict)
     """What was drawn besides, such as the probability of a coin. These are never solved for."""
-    points: list[tuple[Plain, ...]] = field(default_factory=list)
-    """The arguments at which functions have been taken."""
+    points: Points = field(default_factory=Points)
     met: frozenset[Hashable] = frozenset()
     """Equations that hold by the way their irrational solutions were found, which balls cannot show."""
 
@@ -65,19 +98,14 @@ class World:
         return self.choices[key]
 
     def point(self, arguments: tuple[Plain, ...]) -> int:
-        """Its number. Points that balls cannot tell apart are one: a function may be constant there."""
-        self.budget.spend(len(self.points))
-        shapes = list(map(numbers.size, arguments))
-        for number, known in enumerate(self.points):
-            if list(map(numbers.size, known)) == shapes and all(map(numbers.equal, known, arguments)):
-                return number
-        self.points.append(arguments)
-        return len(self.points) - 1
+        return self.points.number(arguments, self.budget)
 
     def changed(self, values: Mapping[Cell, Value]) -> World:
-        return replace(self, cells={**self.cells, **values}, points=list(self.points), met=frozenset())
+        return replace(self, cells={**self.cells, **values}, points=self.points.copy(), met=frozenset())
 
     def measure(self, shape: Shape) -> tuple[int, int]:
+        if shape == SCALAR:
+            return 1, 1
         rows, cols = self._length(shape.rows), self._length(shape.cols)
         if rows * cols > 64:
             self.budget.spend(rows * cols // 8)

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from glob import glob
 from pathlib import Path
 
 from stepcheck.errors import InputError
@@ -118,7 +120,8 @@ def _from_root(document: Path, text: str, inputs: Inputs, *, may_widen: bool) ->
     folders = [
         each for at, each in enumerate(above) if each.is_relative_to(inputs.folder) or (is_loose and at < 3)
     ]
-    roots = dict(_roots([declared] if name else [], folders)) or dict(_roots(_latex_files(folders), folders))
+    roots = dict(_roots([str(declared)] if name else [], folders))
+    roots = roots or dict(_roots(_latex_files(folders), folders))
     fallback = None
     for root in sorted(roots, key=lambda root: not mention.search(roots[root]))[:MAX_ROOTS_TRIED]:
         is_inside = root.resolve().is_relative_to(inputs.folder)
@@ -135,17 +138,29 @@ def _from_root(document: Path, text: str, inputs: Inputs, *, may_widen: bool) ->
     return fallback
 
 
-def _latex_files(folders: list[Path]) -> list[Path]:
-    return [path for folder in folders for path in sorted(folder.glob("*.tex"))]
+def _latex_files(folders: list[Path]) -> list[str]:
+    return [
+        os.path.join(folder, name) for folder in folders for name in sorted(glob("*.tex", root_dir=folder))
+    ]
 
 
-def _roots(paths: list[Path], folders: list[Path]) -> Iterator[tuple[Path, str]]:
-    for path in paths:
-        with suppress(InputError, OSError, ValueError):
-            if folders and path.resolve().is_relative_to(folders[-1]) and path.is_file():
-                text = read_text(path)
-                if _BEGINS.search(text) and (len(paths) == 1 or re.search(_INPUTS, text)):
-                    yield path, text
+def _roots(names: list[str], folders: list[Path]) -> Iterator[tuple[Path, str]]:
+    for name in names if folders else ():
+        with suppress(OSError, ValueError):
+            status = os.stat(name)
+            text = _text_of_a_root(name, folders[-1], status.st_mtime_ns, status.st_size)
+            if text and (len(names) == 1 or re.search(_INPUTS, text)):
+                yield Path(name), text
+
+
+@lru_cache(maxsize=8192)
+def _text_of_a_root(name: str, project: Path, *version: int) -> str | None:
+    """None if the file is no root. Each chapter of a folder asks this of every other, so it is kept."""
+    with suppress(InputError):
+        if (path := Path(name)).resolve().is_relative_to(project) and path.is_file():
+            text = read_text(path)
+            return text if _BEGINS.search(text) else None
+    return None
 
 
 class _Reached(Exception):
