@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from statistics import NormalDist
 from typing import Any, TypeAlias
 
 import mpmath
@@ -30,6 +31,7 @@ class Arithmetic:
     exp: Callable[[Any], Array]
     log: Callable[[Any], Array]
     phi: Callable[[Array], Array]
+    probit: Callable[[Array], Array]
     special: Mapping[str, Callable[[Array], Array]]
     inverse: Callable[[Array], Array]
     determinant: Callable[[Array], Array]
@@ -69,6 +71,7 @@ DOUBLE = Arithmetic(
     exp=np.exp,
     log=np.log,
     phi=_double_phi,
+    probit=np.vectorize(NormalDist().inv_cdf, [float]),
     special={"sin": np.sin, "cos": np.cos, "gamma": np.vectorize(math.gamma, [float])},
     inverse=_double_inverse,
     determinant=np.linalg.det,
@@ -93,6 +96,7 @@ PRECISE: Arithmetic = Arithmetic(
     exp=_each_entry(mp.exp),
     log=_each_entry(mp.log),
     phi=_each_entry(mp.ncdf),
+    probit=_each_entry(lambda level: mp.sqrt(2) * mp.erfinv(2 * level - 1)),
     special={name: _each_entry(getattr(mp, name)) for name in ("sin", "cos", "gamma")},
     inverse=np.vectorize(
         lambda matrix: np.array(mp.inverse(matrix.tolist()).tolist()), [object], signature="(n,n)->(n,n)"

@@ -129,6 +129,11 @@ def _phi(scope: Scope, term: t.Phi) -> Array:
     return scope.arithmetic.phi(scope.matrices(term.argument))
 
 
+@rule(t.Probit)
+def _probit(scope: Scope, term: t.Probit) -> Array:
+    return scope.arithmetic.probit(scope.matrices(term.argument))
+
+
 @rule(t.Special)
 def _special(scope: Scope, term: t.Special) -> Array:
     return scope.arithmetic.special[term.name](scope.matrices(term.argument))

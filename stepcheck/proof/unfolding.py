@@ -27,7 +27,7 @@ class Unfolder:
             if isinstance(g, t.Relation) and g.operator == "="
         ]
         self._equated = [
-            (name.family if isinstance(name, t.Member) else name, value)
+            (t.name_of(name), value)
             for equation in equations
             for name, value in (equation.children, equation.children[::-1])
             if isinstance(name, t.Var | t.Member)
@@ -48,7 +48,7 @@ class Unfolder:
             return self._applied(self._defined[head], node, held)
         if isinstance(node, t.Gradient):
             variable = node.variable.matrix if isinstance(node.variable, t.Entry) else node.variable
-            name = variable.family if isinstance(variable, t.Member) else variable
+            name = t.name_of(variable)
             if name in self._defined and name not in held:
                 if not isinstance(name, t.Var):
                     raise GiveUp(f"it differentiates in ${node.variable}$, which is itself defined")

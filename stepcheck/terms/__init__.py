@@ -74,7 +74,11 @@ from stepcheck.terms.named_laws import (
     Exponential,
     FisherF,
     Gamma,
+    Geometric,
     InverseGamma,
+    Laplace,
+    LogNormal,
+    NegativeBinomial,
     Poisson,
     ScalarLaw,
     StudentT,
@@ -92,7 +96,7 @@ from stepcheck.terms.probability import (
     events_in,
     quantities_in,
 )
-from stepcheck.terms.scalars import Abs, Exp, Indicator, Log, Phi, ScalarFunction, Special
+from stepcheck.terms.scalars import Abs, Exp, Indicator, Log, Phi, Probit, ScalarFunction, Special
 from stepcheck.terms.shapes import ONE, SCALAR, Dim, Shape, ShapeError
 from stepcheck.terms.sizes import total_size
 from stepcheck.terms.statements import (
@@ -138,6 +142,7 @@ from stepcheck.terms.symbols import (
     Zero,
     is_integer,
     literal,
+    name_of,
     whole_number,
 )
 from stepcheck.terms.sympy_bridge import from_sympy, to_sympy
@@ -186,6 +191,7 @@ __all__ = [
     "ForEvery",
     "Function",
     "Gamma",
+    "Geometric",
     "Given",
     "Gradient",
     "Hadamard",
@@ -200,9 +206,11 @@ __all__ = [
     "InverseGamma",
     "InverseWishart",
     "Kronecker",
+    "Laplace",
     "Law",
     "Limit",
     "Log",
+    "LogNormal",
     "MatrixNormal",
     "Max",
     "Member",
@@ -212,6 +220,7 @@ __all__ = [
     "Multinomial",
     "NamedDensity",
     "Neg",
+    "NegativeBinomial",
     "Node",
     "Norm",
     "Normal",
@@ -229,6 +238,7 @@ __all__ = [
     "Poisson",
     "Pow",
     "Probability",
+    "Probit",
     "Product",
     "Proportional",
     "Random",
@@ -284,6 +294,7 @@ __all__ = [
     "kinds_in",
     "literal",
     "matrix",
+    "name_of",
     "outcomes",
     "quantities_in",
     "random_names",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
@@ -108,9 +108,19 @@ class Law(Node):
         """What the parameters must satisfy for moments of this order to be finite."""
         return ()
 
-    def reparametrised(self) -> tuple[Law, str] | None:
-        """The law that other books mean by the same words, and how they read the parameters."""
+    @property
+    def first_moments(self) -> Moments | None:
+        """The mean and the covariance of a vector that has a named law."""
         return None
+
+    @property
+    def reciprocal(self) -> Law | None:
+        """The law of the inverse."""
+        return None
+
+    def reparametrised(self) -> Iterable[tuple[Law, str]]:
+        """Each law that other books mean by the same words, and how they read the parameters."""
+        return ()
 
     def latex(self) -> Printed:
         return Printed(rf"\operatorname{{{self.name}}}" + enclosed(listed(self.children), "(", ")"))

@@ -1,15 +1,16 @@
 """The named distributions of vectors and matrices, other than the normal law of a vector.
 
-Each has its support, density and mean. Both judges trust them, so the tests hold them against `scipy.stats`.
+Each has its support, density and mean, and those of vectors their covariance. Both judges trust them, so the
+tests hold them against `scipy.stats`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from stepcheck import terms as t
-from stepcheck.terms.distributions import Law
+from stepcheck.terms.distributions import Law, Moments
 from stepcheck.terms.node import DoesNotFit, Statement, Term, record, require_scalars, require_square
 from stepcheck.terms.shapes import ONE, Shape
 from stepcheck.terms.symbols import Index
@@ -43,6 +44,10 @@ def _total(column: Term) -> Term:
 def _each(law: Law, column: Term, statement: Callable[[Term], Statement]) -> Statement:
     k = _index(law, column)
     return t.ForAll(statement(column[k]), k, t.as_term(1), _order(column))
+
+
+def _spread_of_one_draw(chances: Term) -> Term:
+    return t.Diagonal(chances) - chances * chances.T
 
 
 def _column(role: str, part: Term) -> Shape:
@@ -79,6 +84,10 @@ class Multinomial(Law):
     def mean(self) -> Term:
         return self.trials * self.chances
 
+    @property
+    def first_moments(self) -> Moments:
+        return Moments(self.mean, self.trials * _spread_of_one_draw(self.chances))
+
 
 @record
 class Dirichlet(Law):
@@ -105,6 +114,10 @@ class Dirichlet(Law):
     def mean(self) -> Term:
         return self.weights / _total(self.weights)
 
+    @property
+    def first_moments(self) -> Moments:
+        return Moments(self.mean, _spread_of_one_draw(self.mean) / (_total(self.weights) + 1))
+
 
 @record
 class _OfDefiniteMatrices(Law):
@@ -122,8 +135,8 @@ class _OfDefiniteMatrices(Law):
         n, p = self.degrees, _order(self.scale)
         return t.as_term(2) ** (n * p / 2) * _multivariate_gamma(self, p, n / 2)
 
-    def reparametrised(self) -> tuple[Law, str]:
-        return type(self)(self.degrees, self.scale.inv), f"${self.scale}$ is the inverse of the scale"
+    def reparametrised(self) -> Iterator[tuple[Law, str]]:
+        yield type(self)(self.degrees, self.scale.inv), f"${self.scale}$ is the inverse of the scale"
 
 
 @record
@@ -144,6 +157,10 @@ class Wishart(_OfDefiniteMatrices):
     def mean(self) -> Term:
         return self.degrees * self.scale
 
+    @property
+    def reciprocal(self) -> Law:
+        return InverseWishart(self.degrees, self.scale.inv)
+
 
 @record
 class InverseWishart(_OfDefiniteMatrices):
@@ -161,6 +178,10 @@ class InverseWishart(_OfDefiniteMatrices):
     @cached_property
     def mean(self) -> Term:
         return self.scale / (self.degrees - _order(self.scale) - 1)
+
+    @property
+    def reciprocal(self) -> Law:
+        return Wishart(self.degrees, self.scale.inv)
 
     def moment_exists(self, order: int) -> tuple[Statement, ...]:
         return (self.degrees > _order(self.scale) + 2 * order - 1,)

@@ -10,14 +10,14 @@ Both judges trust these formulas, so the tests hold each of them against `scipy.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cache, cached_property
-from math import factorial, prod
+from math import factorial, perm, prod
 from typing import ClassVar
 
 from stepcheck import terms as t
-from stepcheck.terms.distributions import Law
+from stepcheck.terms.distributions import Law, Moments
 from stepcheck.terms.node import Statement, Term, record, require_scalars
 from stepcheck.terms.shapes import Shape
 from stepcheck.terms.symbols import Number
@@ -56,6 +56,10 @@ class ScalarLaw(Law):
 
     @property
     def reciprocal(self) -> ScalarLaw | None:
+        return None
+
+    def exponential_moment(self, rate: Term) -> Term | None:
+        """E exp(rate X), where no series or integral of the density gives it."""
         return None
 
     def constraints(self) -> tuple[Statement, ...]:
@@ -158,6 +162,9 @@ class Binomial(ScalarLaw):
         each = (_partitions(order, k) * _stepped(self.trials, -1, k) * self.chance**k for k in _up_to(order))
         return t.Add(tuple(each))
 
+    def exponential_moment(self, rate: Term) -> Term:
+        return (1 - self.chance + self.chance * t.Exp(rate)) ** self.trials
+
 
 @record
 class Poisson(ScalarLaw):
@@ -174,6 +181,62 @@ class Poisson(ScalarLaw):
 
     def moment(self, order: int) -> Term:
         return t.Add(tuple(_partitions(order, k) * self.rate**k for k in _up_to(order)))
+
+
+@record
+class NegativeBinomial(ScalarLaw):
+    """The failures before the last of so many successes."""
+
+    successes: Term
+    chance: Term
+
+    name = "NegBin"
+    spellings = ("negativebinomial", "negbinomial", "negbinom", "negbin", "nbinom", "nb")
+    adds = True
+    is_discrete = True
+    ends = (_ZERO, None)
+
+    def constraints(self) -> tuple[Statement, ...]:
+        return self.successes > 0, self.chance > 0, self.chance < 1
+
+    def density(self, x: Term) -> Term:
+        r, p = self.successes, self.chance
+        return _gamma(x + r) / (_gamma(x + 1) * _gamma(r)) * p**r * (1 - p) ** x
+
+    def moment(self, order: int) -> Term:
+        r, odds = self.successes, (1 - self.chance) / self.chance
+        return t.Add(tuple(_partitions(order, k) * _stepped(r, 1, k) * odds**k for k in _up_to(order)))
+
+    def reparametrised(self) -> Iterator[tuple[Law, str]]:
+        r, p = self.successes, self.chance
+        yield NegativeBinomial(r, 1 - p), f"${p}$ is the chance of what is counted"
+        mean, variance = self.mean + r, self.covariance
+        yield Moments(mean, variance), "the trials are counted, and not the failures"
+
+
+@record
+class Geometric(ScalarLaw):
+    """The trials up to the first success."""
+
+    chance: Term
+
+    name = "Geometric"
+    spellings = ("geometric", "geom", "geo")
+    is_discrete = True
+    ends = (_ONE, None)
+
+    def constraints(self) -> tuple[Statement, ...]:
+        return self.chance > 0, self.chance < 1
+
+    def density(self, x: Term) -> Term:
+        return self.chance * (1 - self.chance) ** (x - 1)
+
+    def moment(self, order: int) -> Term:
+        weights = ((k, (-1) ** (order - k) * _partitions(order, k) * factorial(k)) for k in _up_to(order))
+        return t.Add(tuple(t.as_term(weight) / self.chance**k for k, weight in weights))
+
+    def reparametrised(self) -> Iterator[tuple[Law, str]]:
+        yield NegativeBinomial(_ONE, self.chance), "the failures are counted, and not the trials"
 
 
 def _up_to(last: int) -> range:
@@ -224,8 +287,8 @@ class Exponential(ScalarLaw):
     def widest(self) -> ScalarLaw:
         return Gamma(_ONE, self.rate)
 
-    def reparametrised(self) -> tuple[Law, str]:
-        return Exponential(1 / self.rate), f"${self.rate}$ is the mean, and not the rate"
+    def reparametrised(self) -> Iterator[tuple[Law, str]]:
+        yield Exponential(1 / self.rate), f"${self.rate}$ is the mean, and not the rate"
 
     def latex(self) -> Printed:
         return _with_rate(self)
@@ -256,8 +319,8 @@ class Gamma(ScalarLaw):
     def reciprocal(self) -> ScalarLaw:
         return InverseGamma(self.order, self.rate)
 
-    def reparametrised(self) -> tuple[Law, str]:
-        return Gamma(self.order, 1 / self.rate), f"${self.rate}$ is a scale, and not a rate"
+    def reparametrised(self) -> Iterator[tuple[Law, str]]:
+        yield Gamma(self.order, 1 / self.rate), f"${self.rate}$ is a scale, and not a rate"
 
     def latex(self) -> Printed:
         return _with_rate(self)
@@ -289,8 +352,8 @@ class InverseGamma(ScalarLaw):
     def reciprocal(self) -> ScalarLaw:
         return Gamma(self.order, self.scale)
 
-    def reparametrised(self) -> tuple[Law, str]:
-        return InverseGamma(self.order, 1 / self.scale), f"${self.scale}$ is the inverse of the scale"
+    def reparametrised(self) -> Iterator[tuple[Law, str]]:
+        yield InverseGamma(self.order, 1 / self.scale), f"${self.scale}$ is the inverse of the scale"
 
 
 @record
@@ -312,6 +375,54 @@ class Beta(ScalarLaw):
 
     def moment(self, order: int) -> Term:
         return _stepped(self.successes, 1, order) / _stepped(self.successes + self.failures, 1, order)
+
+
+@record
+class Laplace(ScalarLaw):
+    centre: Term
+    scale: Term
+
+    name = "Laplace"
+    spellings = ("laplace", "lap")
+    ends = (None, None)
+
+    def constraints(self) -> tuple[Statement, ...]:
+        return (self.scale > 0,)
+
+    def density(self, x: Term) -> Term:
+        return t.Exp(-(abs(x - self.centre) / self.scale)) / (2 * self.scale)
+
+    def moment(self, order: int) -> Term:
+        factors = ((k, [self.scale] * k + [self.centre] * (order - k)) for k in range(0, order + 1, 2))
+        return t.Add(tuple(perm(order, k) * _product(each) for k, each in factors))
+
+    def reparametrised(self) -> Iterator[tuple[Law, str]]:
+        yield Laplace(self.centre, 1 / self.scale), f"${self.scale}$ is a rate, and not a scale"
+
+
+@record
+class LogNormal(ScalarLaw):
+    """Its parameters are the mean and the variance of its logarithm."""
+
+    centre: Term
+    spread: Term
+
+    name = "LogNormal"
+    spellings = ("lognormal", "lognorm", "logn", "lnorm")
+    ends = (_ZERO, None)
+
+    def constraints(self) -> tuple[Statement, ...]:
+        return (self.spread > 0,)
+
+    def density(self, x: Term) -> Term:
+        bell = t.Exp(-((t.Log(x) - self.centre) ** 2 / (2 * self.spread)))
+        return bell / (x * t.Sqrt(2 * t.Pi() * self.spread))
+
+    def moment(self, order: int) -> Term:
+        return t.Exp(order * self.centre + order**2 * self.spread / 2)
+
+    def reparametrised(self) -> Iterator[tuple[Law, str]]:
+        yield LogNormal(self.centre, self.spread**2), f"${self.spread}$ is a standard deviation"
 
 
 @record

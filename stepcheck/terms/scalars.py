@@ -72,6 +72,16 @@ class Phi(ScalarFunction):
 
 
 @operator
+class Probit(ScalarFunction):
+    """The standard normal quantile function."""
+
+    latex = called(r"\Phi^{-1}")
+
+    def domain(self) -> Iterator[SideCondition]:
+        yield from (SideCondition("domain", need) for need in (self.argument > 0, self.argument < 1))
+
+
+@operator
 class Special(Term):
     name: Literal["sin", "cos", "gamma"]
     argument: Term

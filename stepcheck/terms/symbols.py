@@ -222,6 +222,11 @@ class Ones(Constant):
 Name = Var | Count | Index | Family | Function
 
 
+def name_of(node: Node) -> Node:
+    """The family of a member, and any other node itself."""
+    return node.family if isinstance(node, Member) else node
+
+
 def literal(term: Node) -> Fraction | None:
     """The number that a term is, if it is written as one."""
     match term:

@@ -17,7 +17,7 @@ from stepcheck import terms as t
 _COMPARE = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(5)
 _FUNCTIONS = {t.Exp: math.exp, t.Log: math.log, t.Abs: abs, t.Phi: norm.cdf, "gamma": math.gamma}
-_FUNCTIONS |= {"sin": math.sin, "cos": math.cos}
+_FUNCTIONS |= {"sin": math.sin, "cos": math.cos, t.Probit: norm.ppf}
 
 
 @dataclass

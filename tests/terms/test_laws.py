@@ -12,6 +12,10 @@ SCALAR_LAWS = [
     (t.Bernoulli(a), (0.3,), stats.bernoulli(0.3)),
     (t.Binomial(a, b), (7, 0.3), stats.binom(7, 0.3)),
     (t.Poisson(a), (2.5,), stats.poisson(2.5)),
+    (t.Geometric(a), (0.03,), stats.geom(0.03)),
+    (t.NegativeBinomial(a, b), (3, 0.4), stats.nbinom(3, 0.4)),
+    (t.Laplace(a, b), (-1, 2.5), stats.laplace(-1, 2.5)),
+    (t.LogNormal(a, b), (0.2, 0.25), stats.lognorm(0.5, scale=np.exp(0.2))),
     (t.Uniform(a, b), (-1, 2.5), stats.uniform(-1, 3.5)),
     (t.Exponential(a), (2.5,), stats.expon(scale=0.4)),
     (t.Gamma(a, b), (1.7, 2.5), stats.gamma(1.7, scale=0.4)),
@@ -94,6 +98,8 @@ def test_the_laws_of_a_multiple_a_reciprocal_and_a_sum(law, parameters, known):
         assert 3 * of(tripled, 3 * point) == pytest.approx(known.pdf(point))
     if law.reciprocal is not None:
         assert of(law.reciprocal, 1 / point) == pytest.approx(known.pdf(point) * point**2)
+    if (generating := law.exponential_moment(t.as_term(1))) is not None:
+        assert at(values).scalar(generating) == pytest.approx(known.expect(np.exp))
     if law.adds:
         doubled = type(law)(2 * a, *law.parameters[1:])
         third = 2 * known.moment(3) + 6 * known.moment(2) * known.mean()
@@ -108,3 +114,8 @@ def test_the_density_and_mean_of_an_array(law, name, values, known):
     assert at({**values, name: point}).scalar(law.density(name)) == pytest.approx(density(known, point))
     mean = known.mean() if callable(known.mean) else known.mean
     assert np.squeeze(at(values)(law.mean)) == pytest.approx(mean)
+    if law.first_moments is not None:
+        assert at(values)(law.first_moments.covariance) == pytest.approx(known.cov())
+    if law.reciprocal is not None:
+        there = at({**values, name: np.linalg.inv(point)}).scalar(law.reciprocal.density(name))
+        assert there == pytest.approx(known.pdf(point) * np.linalg.det(point) ** (len(point) + 1))

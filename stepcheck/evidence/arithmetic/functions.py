@@ -27,6 +27,12 @@ def normal_cdf(value: Scalar) -> Scalar:
     return fmpq(1, 2) if is_zero(value) else (-ball(value) / arb(2).sqrt()).erfc() / 2
 
 
+def normal_quantile(value: Scalar) -> Scalar:
+    if sign(value) <= 0 or sign(1 - value) <= 0:
+        raise OutsideDomain("a quantile has no value")
+    return ZERO if value == fmpq(1, 2) else -arb(2).sqrt() * ball(2 * value).erfcinv()
+
+
 def sin(value: Scalar) -> Scalar:
     return ZERO if is_zero(value) else ball(value).sin()
 

@@ -100,6 +100,9 @@ exp: Unary = _lifted(
 )
 log = _lifted(functions.log, lambda a, b: multiply(inverse(a), b), _log_of_exponential)
 normal_cdf = _lifted(functions.normal_cdf, lambda a, b: multiply(_normal_density(a), b))
+normal_quantile: Unary = _lifted(
+    functions.normal_quantile, lambda a, b: multiply(inverse(_normal_density(normal_quantile(a))), b)
+)
 sin = _lifted(functions.sin, lambda a, b: multiply(cos(a), b))
 cos: Unary = _lifted(functions.cos, lambda a, b: poly.negate(multiply(sin(a), b)))
 _digamma = _lifted(lambda value: numbers.ball(value).digamma(), None)

@@ -51,6 +51,11 @@ def _placed(k: int, lower: End, upper: End) -> tuple[arb, arb]:
     return lower + (upper - lower) * share, 2 * rate * (upper - lower) * share / (1 + far * far)
 
 
+def middle(lower: End, upper: End) -> arb:
+    """A point well inside the interval."""
+    return _placed(0, lower, upper)[0]
+
+
 def integral(function: RealFunction, ends: Sequence[End]) -> arb:
     """The function is smooth between each two of the ends, which ascend."""
     return sum((_over(function, *pair) for pair in pairwise(ends)), arb(0))
@@ -92,10 +97,8 @@ def cut_at_zeros(function: RealFunction, ends: Sequence[End]) -> list[End]:
         for (left, starts_above), (right, ends_above) in pairwise((x, function(x) > 0) for x in points):
             if starts_above != ends_above:
                 for _ in range(_BISECTIONS):
-                    middle = ((left + right) / 2).mid()
-                    left, right = (
-                        (middle, right) if (function(middle) > 0) == starts_above else (left, middle)
-                    )
+                    half = ((left + right) / 2).mid()
+                    left, right = (half, right) if (function(half) > 0) == starts_above else (left, half)
                 found.append(left)
         found.append(upper)
     return found

@@ -31,6 +31,11 @@ def _at(scope: ValueScope, term: t.At, indices: Indices) -> Value:
     return inner.value(term.body, indices)
 
 
+@rule(t.Probit)
+def _probit(scope: ValueScope, term: t.Probit, indices: Indices) -> Value:
+    return nonlinear.normal_quantile(scope.value(term.argument, indices))
+
+
 @rule(t.Apply)
 def _apply(scope: ValueScope, term: t.Apply, indices: Indices) -> Value:
     function, problem = term.function, scope.world.problem

@@ -81,7 +81,7 @@ def _whole(scope: ValueScope, law: StatedLaw) -> Value:
         offset = _offset(scope, law, scope.value(stated.covariance, law.indices), ())
         return poly.add(scope.value(stated.mean, law.indices), offset)
     if not isinstance(stated, t.ScalarLaw):
-        return _with_its_mean(scope, law)
+        return _with_its_first_moments(scope, law)
     if not scope.everywhere:
         return _in_support(scope, law, stated)
     if isinstance(stated, t.ChiSquare) and not law.statement.given:
@@ -169,8 +169,9 @@ def _in_support(scope: ValueScope, law: StatedLaw, stated: t.ScalarLaw) -> Value
     lower, upper = (None if end is None else scope.value(end, law.indices) for end in stated.ends)
     if stated.is_discrete:
         count = world.choice((owner, "count"), lambda: world.drawer.random.randrange(6))
-        last = stated.ends[1]
-        return fmpq(count if last is None else count % (max(scope.whole(last, law.indices), 0) + 1))
+        if (last := stated.ends[1]) is None:
+            return poly.add(lower, fmpq(count))
+        return fmpq(count % (max(scope.whole(last, law.indices), 0) + 1))
     if lower is None:
         return sources.free_number(scope, _part(owner, 0))
     bounds = Properties(lower=Fraction(0), upper=None if upper is None else Fraction(1))
@@ -178,6 +179,13 @@ def _in_support(scope: ValueScope, law: StatedLaw, stated: t.ScalarLaw) -> Value
     if type(share) is not Polynomial and not (share > 0 and (upper is None or share < 1)):
         raise Undefined("a value is outside the support of its law")
     return poly.add(lower, share if upper is None else poly.multiply(share, poly.subtract(upper, lower)))
+
+
+def require_moment(scope: ValueScope, law: t.Law, order: int, indices: Indices) -> None:
+    for need in law.moment_exists(order):
+        assert isinstance(need, t.Relation)
+        if moments.sure_sign(scope.value(need.left - need.right, indices)) != 1:
+            raise Undefined("a moment is infinite")
 
 
 def _named(scope: ValueScope, law: StatedLaw, stated: t.ScalarLaw) -> Value:
@@ -197,10 +205,7 @@ def _named(scope: ValueScope, law: StatedLaw, stated: t.ScalarLaw) -> Value:
 
     @cache
     def moment(order: int) -> Value:
-        for need in stated.moment_exists(order):
-            assert isinstance(need, t.Relation)
-            if moments.sure_sign(scope.value(need.left - need.right, law.indices)) != 1:
-                raise Undefined("a moment is infinite")
+        require_moment(scope, stated, order, law.indices)
         return scope.value(stated.moment(order), law.indices)
 
     lower, upper = (None if end is None else scope.value(end, law.indices) for end in stated.ends)
@@ -208,21 +213,23 @@ def _named(scope: ValueScope, law: StatedLaw, stated: t.ScalarLaw) -> Value:
     return sources.draw(scope, key, detail, lambda: _in_support(scope.root, law, stated))
 
 
-def _with_its_mean(scope: ValueScope, law: StatedLaw) -> Value:
-    """Its mean, plus a draw of which nothing can be asked but that its own mean is 0."""
+def _with_its_first_moments(scope: ValueScope, law: StatedLaw) -> Value:
+    """Its mean, plus a draw times a vector. Only moments that the record has can be asked of the draw."""
     stated = law.statement.law
-    for need in stated.moment_exists(1):
-        assert isinstance(need, t.Relation)
-        if moments.sure_sign(scope.value(need.left - need.right, law.indices)) != 1:
-            raise Undefined("a moment is infinite")
+    require_moment(scope, stated, 1, law.indices)
 
     def unknown() -> Value:
-        raise Undecided(f"only the mean of the {stated.name} law is known to the trials")
+        raise Undecided(f"only the first moments of the {stated.name} law are known to the trials")
 
     parameters = tuple(scope.value(part, law.indices) for part in stated.parameters)
-    detail = Draw(lambda order: ZERO if order == 1 else unknown(), parameters, (None, None), "of mean 0")
-    rows, cols = scope.world.measure(stated.shape)
-    rest = poly.multiply(sources.draw(scope, law.cells[0], detail, unknown), _generic(rows, cols))
+    known, direction = {1: ZERO}, _generic(*scope.world.measure(stated.shape))
+    if stated.first_moments is not None and Polynomial not in map(type, parameters):
+        known[2] = ONE
+        direction = _offset(scope, law, scope.value(stated.first_moments.covariance, law.indices), ())
+    detail = Draw(
+        lambda order: known[order] if order in known else unknown(), parameters, (None, None), "of mean 0"
+    )
+    rest = poly.multiply(sources.draw(scope, law.cells[0], detail, unknown), direction)
     return poly.add(scope.value(stated.mean, law.indices), rest)
 
 

@@ -1,11 +1,11 @@
-"""Integrals and means of a formula in one real variable, where they have no closed form."""
+"""Integrals, means and optima of a formula in one real variable, where they have no closed form."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import reduce
+from itertools import pairwise
 from operator import add, mul
-from typing import Any
 
 from flint import arb, ctx
 
@@ -17,6 +17,9 @@ from stepcheck.evidence.evaluate import Indices, ValueScope
 from stepcheck.evidence.failures import Undecided
 from stepcheck.evidence.generate.assignment import Cell
 
+Limits = tuple[t.Term | None, t.Term | None]
+"""None is infinite."""
+
 _NO_CLOSED_FORM = "an expectation, integral or derivative has no closed form that stepcheck knows"
 _SMOOTH: dict[type | str, RealFunction] = {
     t.Exp: arb.exp, t.Log: arb.log, t.Phi: functions.normal_cdf, t.Transpose: arb, t.Trace: arb, t.Det: arb,
@@ -25,6 +28,7 @@ _SMOOTH: dict[type | str, RealFunction] = {
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 _LARGEST_CONSTANT = 900
 """With a larger one, a formula may have a peak so narrow or so far out that no node sees it."""
+_NUDGE = arb(2) ** -200
 _MOST_OUTCOMES = 700
 _NEGLIGIBLE = arb(2) ** -120
 
@@ -57,6 +61,10 @@ class _Formulas:
             case t.Add(parts) | t.Mul(parts):
                 each, join = list(map(self.function, parts)), add if isinstance(term, t.Add) else mul
                 return lambda x: reduce(join, [part(x) for part in each])
+            case t.Series(body, index) if not self._varies(term.first + term.last):
+                places = (t.as_term(each[index]) for each in self._scope.span(term, self._indices))
+                parts = tuple(t.substitute(body, {index: place}) for place in places)
+                return self.function((t.Add if isinstance(term, t.Sum) else t.Mul)(parts))
             case t.Pow(base, exponent):
                 below, above = self.function(base), self.function(exponent)
                 return lambda x: below(x) ** above(x)
@@ -102,27 +110,64 @@ class _Formulas:
 
         return charged
 
-    def integral(self, body: t.Term, limits: tuple[t.Term | None, t.Term | None]) -> Value:
+    def integral(self, body: t.Term, limits: Limits) -> Value:
         function = self.counted(body)
         lower, upper = (None if end is None else self.number(end) for end in limits)
         side = 1 if lower is None or upper is None else numbers.sign(upper - lower)
         ends: list[End] = [lower, arb(0), upper] if lower is upper is None else [lower, upper][:: side or 1]
+        return quadrature.integral(function, self._cut(ends)) * side
+
+    def _cut(self, ends: list[End]) -> list[End]:
         for kink in self._kinks:
             self._scope.world.budget.spend(200)
             ends = quadrature.cut_at_zeros(kink, ends)
-        return quadrature.integral(function, ends) * side
+        return ends
+
+    def peak(self, body: t.Term, constraints: tuple[t.Statement, ...]) -> Value:
+        """Where the body is greatest, if it rises and then falls on the one interval that is allowed."""
+        is_allowed = self.function(t.Indicator(t.And(constraints)))
+        pieces = pairwise(self._cut([None, arb(0), None]))
+        allowed = [pair for pair in pieces if is_allowed(quadrature.middle(*pair)) == 1]
+        if not allowed or any(one[1] is not other[0] for one, other in pairwise(allowed)):
+            raise Undecided(_NO_CLOSED_FORM)
+        kinks, function = len(self._kinks), self.counted(body)
+        if len(self._kinks) > kinks:
+            raise Undecided(_NO_CLOSED_FORM)
+
+        def rise(x: arb) -> arb:
+            if not (change := function(x + _NUDGE).mid() - function(x - _NUDGE).mid()).is_finite():
+                raise Undecided("an objective has no value at some point")
+            return change
+
+        ends = [allowed[0][0], *(upper for _, upper in allowed)]
+        cuts = quadrature.cut_at_zeros(rise, ends)
+        is_rising = [rise(quadrature.middle(*pair)) > 0 for pair in pairwise(cuts)]
+        if is_rising != sorted(is_rising, reverse=True) or len(set(is_rising)) < 2:
+            raise Undecided(_NO_CLOSED_FORM)
+        best = cuts[is_rising.index(False)]
+        assert best is not None
+        return best + (1 + abs(best)) * arb(0, _NEGLIGIBLE)
 
 
-def integral(scope: ValueScope, term: t.Integral, limits: tuple[Any, Any], indices: Indices) -> Value:
-    definitions = scope.world.problem.definitions
-    if not term.variable.is_scalar:
+def _in_a_variable(scope: ValueScope, x: t.Var, indices: Indices) -> _Formulas:
+    if not x.is_scalar:
         raise Undecided(_NO_CLOSED_FORM)
+    definitions = scope.world.problem.definitions
+    return _Formulas(scope, indices, x, lambda node: x in t.underlying_names(node, definitions))
 
-    def varies(node: t.Node) -> bool:
-        return term.variable in t.underlying_names(node, definitions)
 
+def integral(scope: ValueScope, term: t.Integral, limits: Limits, indices: Indices) -> Value:
     with ctx.workprec(quadrature.BITS):
-        return _Formulas(scope, indices, term.variable, varies).integral(term.body, limits)
+        return _in_a_variable(scope, term.variable, indices).integral(term.body, limits)
+
+
+def best_point(scope: ValueScope, term: t.Optimisation, indices: Indices) -> Value:
+    if len(term.variables) > 1:
+        raise Undecided(_NO_CLOSED_FORM)
+    with ctx.workprec(quadrature.BITS):
+        return _in_a_variable(scope, term.variables[0], indices).peak(
+            term.direction * term.body, term.constraints
+        )
 
 
 def mean(scope: ValueScope, body: t.Term, x: t.Term, law: t.ScalarLaw | t.Normal, indices: Indices) -> Value:

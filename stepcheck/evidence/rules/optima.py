@@ -1,4 +1,4 @@
-"""The optimum of a quadratic, exactly, and that of any other objective over a few points."""
+"""Optima: of a quadratic exactly, of a formula in one number by its slope, of the rest by a few points."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from stepcheck.evidence.arithmetic.numbers import ZERO, Plain
 from stepcheck.evidence.arithmetic.polynomials import Indeterminate, Polynomial, SymbolKind, Value
 from stepcheck.evidence.evaluate import Indices, ValueScope, rule
 from stepcheck.evidence.failures import Nonlinear, OutsideDomain, Undecided, Undefined
-from stepcheck.evidence.rules import calculus
+from stepcheck.evidence.rules import calculus, formulas
 
 _SCALES = (fmpq(1), fmpq(1, 2), fmpq(2), fmpq(-1))
 
@@ -26,7 +26,10 @@ def _optimisation(scope: ValueScope, term: t.Optimisation, indices: Indices) -> 
     except Nonlinear:
         raise
     except Undecided:
-        point = _among_a_few(scope, term, indices)
+        try:
+            point = (formulas.best_point(scope, term, indices),)
+        except Undecided:
+            point = _among_a_few(scope, term, indices)
     if isinstance(term, t.Optimum):
         return _at(scope, term, point).value(term.body, indices)
     return poly.blocks([[part] for part in point])
@@ -39,9 +42,10 @@ def _at(scope: ValueScope, term: t.Optimisation, point: tuple[Value, ...]) -> Va
 
 
 def _of_quadratic(scope: ValueScope, term: t.Optimisation, indices: Indices) -> tuple[Plain, ...]:
-    """The best point of x'Hx/2 + g'x, or of an increasing function of that."""
+    """The best point of x'Hx/2 + g'x, or of an increasing function of that, under linear equations."""
     symbols, inner = list[Indeterminate](), scope
-    if term.constraints or _uses(scope, term) - {"bare"}:
+    equations = [each for each in term.constraints if isinstance(each, t.Relation) and each.operator == "="]
+    if len(equations) < len(term.constraints) or _uses(scope, term) - {"bare"}:
         raise Undecided
     for variable in term.variables:
         more, inner = calculus.dummies(inner, variable)
@@ -53,23 +57,46 @@ def _of_quadratic(scope: ValueScope, term: t.Optimisation, indices: Indices) -> 
     if poly.kinds(value) == {SymbolKind.GROWTH} and len(value.terms) == 1:
         side = numbers.sign(next(iter(value.terms.values())))
         value = poly.multiply(fmpq(side), nonlinear.log(poly.multiply(fmpq(side), value)))
-    if type(value) is not Polynomial and isinstance(term, t.Optimum):
+    if type(value) is not Polynomial and isinstance(term, t.Optimum) and not equations:
         return tuple(_points(scope, variable)[0] for variable in term.variables)
     if type(value) is not Polynomial or value.degree > 2 or not set(value.symbols) <= set(symbols):
         raise Nonlinear if SymbolKind.UNKNOWN in poly.kinds(value) else Undecided
     weights, size = poly.multiply(fmpq(term.direction), value).terms, len(symbols)
     pairs = ((tuple(sorted(pair)), 1 + (pair[0] is pair[1])) for pair in product(symbols, repeat=2))
     curvature = numbers.matrix(size, size, [-weights.get(pair, ZERO) * times for pair, times in pairs])
-    if not numbers.definite(curvature, strictly=False):
+    if not equations and not numbers.definite(curvature, strictly=False):
         raise OutsideDomain(f"the objective has no {'maximum' if term.direction > 0 else 'minimum'}")
     if not numbers.definite(curvature, strictly=True):
         raise Undecided
     slope = numbers.matrix(size, 1, [weights.get((symbol,), ZERO) for symbol in symbols])
-    entries = iter(numbers.entries(numbers.multiply(numbers.inverse(curvature), slope)))
+    spread = numbers.inverse(curvature)
+    best = numbers.multiply(spread, slope)
+    if equations:
+        gaps = [
+            gap for each in equations for gap in poly.entries(inner.value(each.left - each.right, indices))
+        ]
+        best = _projected(best, spread, gaps, symbols)
+    entries = iter(numbers.entries(best))
     shapes = (scope.world.measure(variable.shape) for variable in term.variables)
     return tuple(
         numbers.matrix(rows, cols, [next(entries) for _ in range(rows * cols)]) for rows, cols in shapes
     )
+
+
+def _projected(point: Plain, spread: Plain, gaps: list[Value], symbols: list[Indeterminate]) -> Plain:
+    """The nearest point, as the curvature measures it, at which each linear gap is 0."""
+    rows = list(map(poly.terms_of, gaps))
+    if any(len(monomial) > 1 or not set(monomial) <= set(symbols) for row in rows for monomial in row):
+        raise Undecided
+    weights = numbers.matrix(len(rows), len(symbols), [row.get((x,), ZERO) for row in rows for x in symbols])
+    offsets = numbers.matrix(len(rows), 1, [row.get((), ZERO) for row in rows])
+    gain = numbers.multiply(spread, numbers.transpose(weights))
+    try:
+        scale = numbers.inverse(numbers.multiply(weights, gain))
+    except Undefined:
+        raise Undecided from None  # The equations may only repeat each other.
+    excess = numbers.add(numbers.multiply(weights, point), offsets)
+    return poly.subtract(point, numbers.multiply(gain, numbers.multiply(scale, excess)))
 
 
 def _uses(scope: ValueScope, term: t.Optimisation) -> set[str]:

@@ -17,6 +17,7 @@ from stepcheck.evidence.failures import Nonlinear, Undecided
 from stepcheck.evidence.generate.assignment import Cell
 from stepcheck.evidence.generate.properties import Properties, Structure
 from stepcheck.evidence.rules import distributions, formulas, sources
+from stepcheck.terms.operands import is_inverse, product_of
 
 _DEFINITE = Properties({Structure.DEFINITE})
 
@@ -43,17 +44,43 @@ def _expectation(scope: ValueScope, term: t.Expectation, indices: Indices) -> Va
 
 
 def _by_density(scope: ValueScope, term: t.Expectation, indices: Indices) -> Value:
-    """The mean of a function of one random number that has a named law."""
+    """The mean of a function of one name that has a named law, or of a product of such independent ones."""
     problem = scope.world.problem
-    random = [name for name in problem.names_in(term.body) if name in problem.random]
-    if term.given or len(random) != 1 or not isinstance(x := random[0], t.Var) or scope.bound:
+    groups: dict[tuple[t.Node, ...], list[t.Term]] = {}
+    for factor in _factors(term.body):
+        names = tuple(name for name in problem.names_in(factor) if name in problem.random)
+        groups.setdefault(names if problem.is_random(factor) else (), []).append(factor)
+    random = {name for names in groups for name in names}
+    are_apart = random <= problem.independent and sum(map(len, groups)) == len(random)
+    if term.given or scope.bound or (len(random) > 1 and not are_apart):
         raise Undecided
-    stated = distributions.laws(scope).get(Cell(x))
-    if stated is None or stated.statement.subject is not x or stated.statement.given:
+    if len(groups) == 1:
+        return _mean_of(scope.root, term.body, tuple(random), indices)
+    return scope.value(t.Mul(tuple(t.Expectation(product_of(each)) for each in groups.values())), indices)
+
+
+def _factors(term: t.Term) -> list[t.Term]:
+    match term:
+        case t.Mul(factors) if all(factor.is_scalar for factor in factors):
+            return [each for factor in factors for each in _factors(factor)]
+        case t.Pow(base, exponent) if base.is_scalar and t.whole_number(exponent) is not None:
+            return [each**exponent for each in _factors(base)]
+        case t.Div() | t.Neg():
+            return _factors(term.meaning)
+    return [term]
+
+
+def _mean_of(scope: ValueScope, body: t.Term, names: tuple[t.Node, ...], indices: Indices) -> Value:
+    stated = distributions.laws(scope).get(Cell(names[0])) if len(names) == 1 else None
+    if stated is None or stated.statement.subject is not names[0] or stated.statement.given:
         raise Undecided
-    if not isinstance(law := stated.statement.law, t.ScalarLaw | t.Normal) or stated.indices:
+    x, law = stated.statement.subject, stated.statement.law
+    if x.is_scalar and isinstance(law, t.ScalarLaw | t.Normal):
+        return formulas.mean(scope, body, x, law, indices)
+    if not (isinstance(body, t.Pow) and body.base is x and is_inverse(body) and law.reciprocal):
         raise Undecided
-    return formulas.mean(scope.root, term.body, x, law, indices)
+    distributions.require_moment(scope, law.reciprocal, 1, {})
+    return scope.value(law.reciprocal.mean, {})
 
 
 def mean_given(scope: ValueScope, value: Value, given: t.Given, indices: Indices) -> Value:
@@ -82,14 +109,22 @@ def _members(scope: ValueScope, family: t.Family) -> list[Cell]:
 @rule(t.Covariance)
 def _covariance(scope: ValueScope, term: t.Covariance, indices: Indices) -> Value:
     if term.given or scope.world.problem.has_sources_of_its_own:
-        return scope.value(term.meaning, indices)
+        return _by_means(scope, term, indices)
     inner = scope.at_all_outcomes
     try:
         return moments.covariance(inner.value(term.left, indices), inner.value(term.right, indices))
     except Nonlinear:
         raise
     except Undecided:
+        return _by_means(scope, term, indices)
+
+
+def _by_means(scope: ValueScope, term: t.Covariance, indices: Indices) -> Value:
+    """Uncentred where that lets a product of independent factors come apart."""
+    if term.given or not term.is_scalar:
         return scope.value(term.meaning, indices)
+    left, right = term.left, term.right
+    return scope.value(t.Expectation(left * right) - t.Expectation(left) * t.Expectation(right), indices)
 
 
 @rule(t.Random)

@@ -24,7 +24,7 @@ _HIGHEST_DEGREE = 8
 
 def definite(ctx: Context, body: t.Term, x: t.Var, ends: Ends, is_ordered: bool) -> t.Term | None:
     """Unless the ends are known to be in order, the body must be smooth on the whole line."""
-    if not _is_a_formula(body, x):
+    if not is_a_formula(body, x):
         return None
     # Reading an integrand presumes its divisors. Nothing is presumed of this dummy, so that a pole shows.
     point = binders.dummy(ctx, ("smooth", ends if is_ordered else None), body, t.Var)
@@ -32,7 +32,7 @@ def definite(ctx: Context, body: t.Term, x: t.Var, ends: Ends, is_ordered: bool)
     if is_ordered:
         place_between(ctx, point, ends)
     body = t.substitute(body, {x: point})
-    if not _is_smooth(ctx, body, point) or (found := _of_sum(ctx, normal.scalar(ctx, body), point)) is None:
+    if not is_smooth(ctx, body, point) or (found := _of_sum(ctx, normal.scalar(ctx, body), point)) is None:
         return None
     values: list[t.Term] = []
     for piece in _pieces(ctx, found, point):
@@ -54,32 +54,32 @@ def place_between(ctx: Context, dummy: t.Term, ends: Ends) -> None:
 def slope(ctx: Context, value: Ratio, x: t.Var) -> Ratio | None:
     """The derivative, if the value is a formula that is smooth wherever x may be."""
     term = to_term.of_scalar(ctx, value)
-    return normal.scalar(ctx, derivatives.gradient(term, x)) if _is_smooth(ctx, term, x) else None
+    return normal.scalar(ctx, derivatives.gradient(term, x)) if is_smooth(ctx, term, x) else None
 
 
-def _is_a_formula(term: t.Node, x: t.Var) -> bool:
+def is_a_formula(term: t.Node, x: t.Var) -> bool:
     if x not in t.free_names(term):
         return True
     is_known = isinstance(term, _SMOOTH) and term.is_scalar and getattr(term, "name", "") != "gamma"
-    return is_known and all(_is_a_formula(child, x) for child in term.children)
+    return is_known and all(is_a_formula(child, x) for child in term.children)
 
 
-def _is_smooth(ctx: Context, term: t.Term, x: t.Var) -> bool:
+def is_smooth(ctx: Context, term: t.Term, x: t.Var) -> bool:
     """Whether x keeps clear of every pole, corner and edge of a domain."""
-    if not _is_a_formula(term, x):
+    if not is_a_formula(term, x):
         return False
     corners = [t.unequal(part.argument, 0) for part in t.walk(term) if isinstance(part, t.Abs)]
     needs = [*(need.statement for need in t.side_conditions(term)), *corners]
-    return all(_holds(ctx, need, strictly=x in t.free_names(need)) for need in needs)
+    return all(holds(ctx, need, strictly=x in t.free_names(need)) for need in needs)
 
 
-def _holds(ctx: Context, need: t.Statement, strictly: bool = False) -> bool:
+def holds(ctx: Context, need: t.Statement, strictly: bool = False) -> bool:
     if (
         isinstance(need, t.Implies)
         and isinstance(premise := need.premise, t.Relation)
         and premise.operator == "<"
     ):
-        return _holds(ctx, premise.left >= premise.right) or _holds(ctx, need.conclusion, strictly)
+        return holds(ctx, premise.left >= premise.right) or holds(ctx, need.conclusion, strictly)
     if not isinstance(need, t.Relation) or not need.left.is_scalar:
         return False
     allowed = signs.MEANING[need.operator] & (signs.NONZERO if strictly else signs.ANY)
@@ -94,7 +94,7 @@ def _at_end(ctx: Context, term: t.Term, x: t.Var, end: t.Term | None, inward: in
             part for part in t.walk(term) if isinstance(part, t.Pow) and x in t.free_names(part.exponent)
         )
         if all(x not in t.free_names(power.base) for power in powers) and all(
-            _holds(ctx, need.statement) for need in t.side_conditions(there)
+            holds(ctx, need.statement) for need in t.side_conditions(there)
         ):
             return there
     side = inward if end is not None else -inward
@@ -125,7 +125,7 @@ def _of_sum(ctx: Context, value: Ratio, x: t.Var, below: int = _HIGHEST_DEGREE) 
 def _of_core(ctx: Context, core: Ratio, x: t.Var) -> Ratio | None:
     for term in dict.fromkeys(_guesses(ctx, core, x)):
         ctx.budget.spend(10)
-        if not _is_smooth(ctx, term, x) or (rate := slope(ctx, guess := normal.scalar(ctx, term), x)) is None:
+        if not is_smooth(ctx, term, x) or (rate := slope(ctx, guess := normal.scalar(ctx, term), x)) is None:
             continue
         own = sum((piece.constant for piece in _pieces(ctx, rate, x) if piece.scalar == core), ctx.zero)
         if own.is_zero or not signs.is_nonzero(ctx, own, 1):

@@ -40,7 +40,7 @@ def law_of(ctx: Context, term: t.Term) -> t.ScalarLaw | None:
 
 def are_apart(ctx: Context, *parts: t.Term) -> bool:
     """Whether they are independent, by being made of different independent names."""
-    names = [{probability.name_of(source) for source in probability.sources(ctx, part)} for part in parts]
+    names = [{t.name_of(source) for source in probability.sources(ctx, part)} for part in parts]
     is_disjoint = sum(map(len, names)) == len(set().union(*names))
     return is_disjoint and probability.are_independent(ctx, probability.sources_in(ctx, parts))
 

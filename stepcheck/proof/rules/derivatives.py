@@ -59,7 +59,7 @@ def unused_index(*avoid: t.Node) -> t.Index:
 
 
 def _vjp(term: t.Term, weight: t.Term, variable: t.Var | t.Member) -> list[t.Term]:
-    name = variable.family if isinstance(variable, t.Member) else variable
+    name = t.name_of(variable)
     if name not in t.free_names(term):
         return []
     match term:

@@ -4,17 +4,20 @@ X'AX + 2b'X + c is a chi-square if it is (X - μ)'A(X - μ) and ΣAΣAΣ = ΣAΣ
 So is such a form in a whole sample, whose members are the blocks of X.
 Independent chi-squares add, and the ratio of two, each over its degrees of freedom, has the F law.
 A standard normal over the root of an independent chi-square over its degrees of freedom has the t law.
+Two chi-square forms in one normal vector are independent if they are uncorrelated, as x̄² and S² are.
 """
 
 from __future__ import annotations
 
-from itertools import permutations
-
 from stepcheck import terms as t
-from stepcheck.proof.core import normal, to_term
+from stepcheck.proof.core import normal, signs, to_term
 from stepcheck.proof.core.context import Context
 from stepcheck.proof.core.rational_functions import Ratio
 from stepcheck.proof.rules import closure, derivatives, gaussians, probability, sums
+from stepcheck.terms.operands import is_inverse, product_of
+
+Quotient = tuple[t.Term, t.Term, t.Term]
+"""c, u and v in cu/v."""
 
 
 def equations(ctx: Context, claim: t.Distributed) -> list[t.Statement] | None:
@@ -33,7 +36,8 @@ def equations(ctx: Context, claim: t.Distributed) -> list[t.Statement] | None:
     if isinstance(law, t.StudentT):
         return None if given else _as_studentised(ctx, subject, law)
     if isinstance(law, t.FisherF):
-        return None if given else _as_variance_ratio(ctx, subject, law)
+        quotient = None if given else _as_quotient(ctx, subject)
+        return None if quotient is None else _as_variance_ratio(ctx, quotient, law)
     other = _law_of(ctx, subject, type(law), given)
     return None if other is None else list(map(t.equal, other.parameters, law.parameters))
 
@@ -50,43 +54,86 @@ def _law_of(ctx: Context, term: t.Term, kind: type[t.Law], given: t.Given) -> t.
 
 
 def _as_studentised(ctx: Context, term: t.Term, law: t.StudentT) -> list[t.Statement] | None:
-    """Each scalar part is tried as the centred normal variable. The rest then shows the chi-square."""
-    names = set(t.free_names(term))
-    for part in dict.fromkeys(t.walk(term)):
-        if not (isinstance(part, t.Term) and part.is_scalar and names.issuperset(t.free_names(part))):
-            continue
-        rest = t.replace(term, part, t.as_term(1))
-        if not (probability.sources(ctx, part) and probability.sources(ctx, rest)):
-            continue
-        if not (closure.are_apart(ctx, part, rest) and gaussians.is_normal(ctx, part)):
-            continue
-        if normal.difference(ctx, term, part * rest) or normal.matrix(ctx, t.Expectation(part)):
-            continue
-        square = to_term.of_scalar(ctx, normal.scalar(ctx, law.degrees / (t.Variance(part) * rest**2)))
-        if (left := equations(ctx, t.Distributed(square, t.ChiSquare(law.degrees)))) is not None:
-            return [*law.constraints(), *left]
-    return None
+    """What is random above the line is to be the centred normal, and what is below it the root."""
+    if (found := _as_quotient(ctx, term)) is None:
+        return None
+    scale, upper, lower = found
+    if not gaussians.is_normal(ctx, upper) or normal.matrix(ctx, t.Expectation(upper)):
+        return None
+    square = _squared(ctx, lower)
+    if not signs.side(signs.sign(ctx, normal.scalar(ctx, lower))) and not closure.are_apart(
+        ctx, upper, lower
+    ):
+        return None
+    return _as_variance_ratio(ctx, (scale**2, upper**2, square), t.FisherF(t.as_term(1), law.degrees))
 
 
-def _as_variance_ratio(ctx: Context, term: t.Term, law: t.FisherF) -> list[t.Statement] | None:
-    """Each two scalar parts of the term are tried as the chi-squares."""
-    names = set(t.free_names(term))
-    parts = [
-        part
-        for part in dict.fromkeys(t.walk(term))
-        if isinstance(part, t.Term) and part.is_scalar and names.issuperset(t.free_names(part))
-        if probability.sources(ctx, part)
-    ]
-    for upper, lower in permutations(parts, 2):
-        if not closure.are_apart(ctx, upper, lower):
-            continue
-        if normal.difference(ctx, term * lower * law.above, upper * law.below):
-            continue
-        laws = (t.Distributed(upper, t.ChiSquare(law.above)), t.Distributed(lower, t.ChiSquare(law.below)))
-        left = [equations(ctx, each) for each in laws]
-        if left[0] is not None and left[1] is not None:
-            return [*law.constraints(), *left[0], *left[1]]
-    return None
+def _squared(ctx: Context, term: t.Term) -> t.Term:
+    """With its root taken off, so that a sum of squares under it stays whole."""
+    match term:
+        case t.Sqrt(inside):
+            return inside
+        case t.Mul(factors) if all(factor.is_scalar for factor in factors):
+            return t.Mul(tuple(_squared(ctx, factor) for factor in factors))
+    return term**2
+
+
+def _as_quotient(ctx: Context, term: t.Term) -> Quotient | None:
+    """A constant, and the products of the random factors above the line and below it."""
+    sides: tuple[list[t.Term], list[t.Term], list[t.Term]] = [t.as_term(1)], [], []
+
+    def sort(part: t.Term, is_below: bool) -> None:
+        match part:
+            case _ if not probability.sources(ctx, part):
+                sides[0].append(part.inv if is_below else part)
+            case t.Mul(factors) if all(factor.is_scalar for factor in factors):
+                for factor in factors:
+                    sort(factor, is_below)
+            case t.Div() | t.Neg():
+                sort(part.meaning, is_below)
+            case t.Pow(base) if is_inverse(part):
+                sort(base, not is_below)
+            case _:
+                sides[1 + is_below].append(part)
+
+    sort(term, is_below=False)
+    return (product_of(sides[0]), product_of(sides[1]), product_of(sides[2])) if all(sides) else None
+
+
+def _as_variance_ratio(ctx: Context, quotient: Quotient, law: t.FisherF) -> list[t.Statement] | None:
+    """Each of the two, over its mean, is to be a chi-square over its degrees of freedom."""
+    scale, *parts = quotient
+    squares, means = [], []
+    for part, degrees in zip(parts, law.parameters, strict=True):
+        mean = normal.scalar(ctx, t.Expectation(part))
+        if not signs.is_nonzero(ctx, mean, signs.DEEP):
+            return None
+        means.append(to_term.of_scalar(ctx, mean))
+        squares.append(degrees / means[-1] * part)
+    left: list[t.Statement] = [*law.constraints(), t.equal(scale * means[0], means[1])]
+    if closure.are_apart(ctx, *parts):
+        for square, degrees in zip(squares, law.parameters, strict=True):
+            if (more := equations(ctx, t.Distributed(square, t.ChiSquare(degrees)))) is None:
+                return None
+            left += more
+        return left
+    if not _are_of_one_normal_vector(ctx, *parts):
+        return None
+    for square, degrees in zip(squares, law.parameters, strict=True):
+        if (found := _of_quadratic_form(ctx, square) or _of_sample(ctx, square)) is None:
+            return None
+        left.append(t.equal(to_term.of_scalar(ctx, found), degrees))
+    ctx.budget.use("uncorrelated chi-square forms in one normal vector are independent")
+    return [*left, t.equal(t.Covariance(*parts), 0)]
+
+
+def _are_of_one_normal_vector(ctx: Context, *parts: t.Term) -> bool:
+    """Whether all their sources together are normal."""
+    sources = probability.sources_in(ctx, parts)
+    if _normal_sample(ctx, sources) is not None:
+        return all(isinstance(source, t.Family) for source in sources)
+    terms = [source for source in sources if isinstance(source, t.Term)]
+    return len(terms) == len(sources) and gaussians.are_jointly_normal(ctx, terms, ())
 
 
 def _degrees(ctx: Context, term: t.Term) -> Ratio | None:
@@ -153,7 +200,13 @@ def _of_quadratic_form(ctx: Context, term: t.Term) -> Ratio | None:
 
 
 def _of_sample(ctx: Context, term: t.Term) -> Ratio | None:
-    names = {probability.name_of(source) for source in probability.sources(ctx, term)}
+    found = _normal_sample(ctx, probability.sources(ctx, term))
+    return None if found is None else _of_members(ctx, term, *found)
+
+
+def _normal_sample(ctx: Context, sources: list[t.Node]) -> tuple[t.Family, t.Sum] | None:
+    """The independent normal family to which they all belong, with a sum over its range."""
+    names = set(map(t.name_of, sources))
     for fact in list(ctx.conditional):
         match fact:
             case t.ForAll(
@@ -164,7 +217,7 @@ def _of_sample(ctx: Context, term: t.Term) -> Ratio | None:
                 and probability.are_independent(ctx, names)
                 and not probability.sources(ctx, law)
             ):
-                return _of_members(ctx, term, family, t.Sum(first, bound, first, last))
+                return family, t.Sum(first, bound, first, last)
     return None
 
 

@@ -82,7 +82,12 @@ def _computed(ctx: Context, core: Form, term: t.Term, given: t.Given) -> Form | 
     found = _by_tower(ctx, core, term, given)
     if found is None and given and len(unknown) == 1:
         found = _over_posterior(ctx, term, unknown[0], given)
-    return gaussians.mean_of_function(ctx, core, given) if found is None else found
+    if found is None:
+        found = gaussians.mean_of_function(ctx, core, given)
+    if found is None and not given and len(unknown) == 1:
+        stated = probability.stated_law(ctx, unknown[0])
+        found = None if stated is None or stated.given else named_laws.mean_by_density(ctx, term, stated)
+    return found
 
 
 def _of_independent_factors(ctx: Context, term: t.Term) -> t.Term | None:
@@ -110,7 +115,7 @@ def _over(ctx: Context, core: Form, term: t.Term, source: t.Node, given: t.Given
 
     def in_its_family(group: list[t.Node]) -> list[t.Node]:
         unknown = probability.sources_in(ctx, group, conditions)
-        return [other for other in unknown if probability.name_of(other) == probability.name_of(source)]
+        return [other for other in unknown if t.name_of(other) == t.name_of(source)]
 
     siblings = in_its_family(others)
     if in_its_family(observed) or (siblings and t.Family in map(type, (source, *siblings))):
@@ -153,9 +158,12 @@ def _over_independent(
 
 
 def _lowered(ctx: Context, term: t.Term, source: t.Term, law: t.Law) -> Form | None:
-    if not isinstance(law, t.Moments):
+    moments = law if isinstance(law, t.Moments) else law.first_moments
+    if moments is None:
         return None
-    return gaussians.lowered(ctx, term, source, law, lambda part: source in probability.sources(ctx, part))
+    return gaussians.lowered(
+        ctx, term, source, moments, lambda part: source in probability.sources(ctx, part)
+    )
 
 
 def _over_posterior(ctx: Context, term: t.Term, source: t.Node, given: t.Given) -> Form | None:

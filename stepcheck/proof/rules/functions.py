@@ -1,4 +1,4 @@
-"""The laws of Φ, Γ, sine, cosine and indicators."""
+"""The laws of Φ and its inverse, Γ, sine, cosine and indicators."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from stepcheck.proof.core.context import Atom, Context
 from stepcheck.proof.core.rational_functions import Ratio, leading, monomials
 from stepcheck.proof.core.registry import Weights
 from stepcheck.proof.rules import monotone, powers
-from stepcheck.terms import And, Exp, Indicator, Node, Phi, Pi, Relation, Special, Sqrt, Term, equal
+from stepcheck.terms import And, Exp, Indicator, Node, Phi, Pi, Probit, Relation, Special, Sqrt, Term, equal
 
 _HALF = Fraction(1, 2)
 _LONGEST_SHIFT = 40
@@ -31,6 +31,10 @@ def phi(ctx: Context, argument: Ratio) -> Ratio:
     """Φ(0) = 1/2, Φ(-x) = 1 - Φ(x), and 0 < Φ < 1."""
     if argument.is_zero:
         return ctx.ring.number(_HALF)
+    for side in (1, -1):
+        atom = ctx.atom_of((argument * side).num) if argument.den.is_one() else None
+        if atom is not None and atom.kind is Probit:
+            return atom.argument if side > 0 else ctx.one - atom.argument
     if mirrored := atoms.find(ctx, "phi", None, ({"": -argument},)):
         return ctx.one - mirrored.form[""]
 
@@ -39,6 +43,31 @@ def phi(ctx: Context, argument: Ratio) -> Ratio:
         signs.record(ctx, (value - 1).num, signs.NEGATIVE)
 
     return atoms.function(ctx, "phi", argument, Phi, on_new=state_bounds)
+
+
+@registry.normal_form(Probit, law="Φ⁻¹ is the inverse of Φ")
+def _probit(ctx: Context, term: Probit) -> Ratio:
+    """Φ⁻¹(1 - p) = -Φ⁻¹(p)."""
+    level = normal.scalar(ctx, term.argument)
+    if level.number == _HALF:
+        return ctx.zero
+    for side, each in ((1, level), (-1, ctx.one - level)):
+        atom = ctx.atom_of(each.num) if each.den.is_one() else None
+        if atom is not None and atom.kind == "phi":
+            return atom.argument * side
+        if known := atoms.find(ctx, Probit, None, ({"": each},)):
+            return known.form[""] * side
+    return atoms.function(ctx, Probit, level, Probit)
+
+
+@registry.sign(Probit)
+def _sign_of_probit(ctx: Context, atom: Atom) -> int:
+    return signs.sign(ctx, atom.argument * 2 - 1)
+
+
+@registry.derivative(Probit)
+def _slope_of_probit(term: Probit, weight: Term, name: Node) -> Weights:
+    return [(term.argument, weight * Sqrt(2 * Pi()) * Exp(term**2 / 2))]
 
 
 @registry.normal_form(Special, law=None)

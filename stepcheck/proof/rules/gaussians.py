@@ -39,11 +39,11 @@ def are_jointly_normal(ctx: Context, parts: Sequence[t.Term], given: t.Given) ->
         for source in single:
             rest = [other for other in pending if other != source]
             if (parents := _parents(ctx, source, rest, observed, given)) is not None:
-                family = probability.name_of(source)
+                family = t.name_of(source)
                 pending = rest + parents
                 if family in rest:
                     pending += [parent.family for parent in parents if isinstance(parent, t.Member)]
-                if not any(probability.name_of(other) == family != other for other in pending):
+                if not any(t.name_of(other) == family != other for other in pending):
                     pending = [other for other in pending if other != family]
                 break
         else:
@@ -58,7 +58,7 @@ def _parents(
     stated = probability.stated_law(ctx, source)
     if stated is None or not isinstance(stated.law, t.Normal):
         return None
-    is_observed = any(probability.name_of(each) == probability.name_of(source) for each in observed)
+    is_observed = any(t.name_of(each) == t.name_of(source) for each in observed)
     if is_observed or probability.screen(ctx, source, [*rest, *observed]) is None:
         return None
     if probability.sources(ctx, stated.law.covariance, given):

@@ -90,7 +90,7 @@ def _in_two_parts(ctx: Context, term: t.Integral, ends: Ends) -> Form | None:
         is_free = set(t.free_names(gap)) <= {x, *t.free_names(term)} and not side_conditions.is_partial(
             gap, x
         )
-        cut = _zero_of(ctx, gap, x) if is_free and x in t.free_names(gap) else None
+        cut = zero_of(ctx, gap, x) if is_free and x in t.free_names(gap) else None
         if cut is not None and _are_ordered(ctx, ends[0], cut) and _are_ordered(ctx, cut, ends[1]):
             halves = (over(term.body, x, half) for half in ((ends[0], cut), (cut, ends[1])))
             whole = normal.matrix(ctx, t.Add(tuple(halves)))
@@ -98,7 +98,8 @@ def _in_two_parts(ctx: Context, term: t.Integral, ends: Ends) -> Form | None:
     return None
 
 
-def _zero_of(ctx: Context, line: t.Term, x: t.Var) -> t.Term | None:
+def zero_of(ctx: Context, line: t.Term, x: t.Var) -> t.Term | None:
+    """Where a linear function of x is 0."""
     line = to_term.of_scalar(ctx, normal.scalar(ctx, line))
     if not derivatives.is_polynomial(line, x):
         return None

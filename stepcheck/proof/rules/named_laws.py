@@ -8,8 +8,11 @@ from __future__ import annotations
 
 from stepcheck import terms as t
 from stepcheck.proof.core import normal, scalars, side_conditions, signs, to_term
-from stepcheck.proof.core.context import Context, Form
+from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
+from stepcheck.proof.rules import intervals
+from stepcheck.proof.rules.antiderivatives import Ends
+from stepcheck.terms.operands import is_inverse
 
 _MOST_OUTCOMES = 12
 _ONE = t.as_term(1)
@@ -20,17 +23,44 @@ def mean_of(ctx: Context, core: Form, term: t.Term, stated: t.Distributed) -> Fo
     x, law = stated.subject, stated.law
     if term in (x, x.T) and _hold(ctx, *law.moment_exists(1)):
         found: t.Term | None = law.mean if term is x else law.mean.T
+    elif isinstance(term, t.Trace) and term.matrix in (x, x.T) and _hold(ctx, *law.moment_exists(1)):
+        found = t.Trace(law.mean)
+    elif not x.is_scalar and _is_inverse_of(term, x) and law.reciprocal is not None:
+        found = law.reciprocal.mean if _hold(ctx, *law.reciprocal.moment_exists(1)) else None
     elif isinstance(law, t.ScalarLaw) and "" in core and t.Trait.AVERAGES not in t.traits_in(term):
         found = _of_function(ctx, core[""], term, x, law)
     else:
         return None
+    return _closed(ctx, found, law)
+
+
+def mean_by_density(ctx: Context, term: t.Term, stated: t.Distributed) -> Form | None:
+    """Of a function of a normal number, where the rules of the normal law have none."""
+    law = stated.law
+    if not (isinstance(law, t.Normal) and term.is_scalar and law.mean.is_scalar):
+        return None
+    is_plain = t.Trait.AVERAGES not in t.traits_in(term) and t.Apply not in t.kinds_in(term)
+    if not (is_plain and _hold(ctx, law.covariance > 0)):
+        return None
+    return _closed(ctx, _integrated(ctx, term, stated.subject, law, (None, None)), law)
+
+
+def _is_inverse_of(term: t.Term, x: t.Term) -> bool:
+    return isinstance(term, t.Pow) and term.base is x and is_inverse(term)
+
+
+def _closed(ctx: Context, found: t.Term | None, law: t.Law) -> Form | None:
     if found is None:
         return None
     value = normal.matrix(ctx, found)
-    if any(atom.kind == "integral" for atom in ctx.atoms_in(value)):
+    if any(atom.kind == "integral" or _is_a_series(atom) for atom in ctx.atoms_in(value)):
         return None
     ctx.budget.use(f"the {law.name} law")
     return value
+
+
+def _is_a_series(atom: Atom) -> bool:
+    return t.INFINITY in atom.names or t.InfiniteSum in t.kinds_in(atom.term)
 
 
 def _hold(ctx: Context, *statements: t.Statement) -> bool:
@@ -58,7 +88,11 @@ def _of_function(ctx: Context, value: Ratio, term: t.Term, x: t.Term, law: t.Sca
                     return (
                         tail if side > 0 else _ONE - tail - t.Probability(t.equal(x, point), _given(ctx, x))
                     )
-    return _summed(ctx, term, x, law) if law.is_discrete else _integrated(ctx, term, x, law, law.ends[0])
+    if atom is not None and atom.kind == "exp":
+        rate = to_term.of_scalar(ctx, atom.argument / normal.scalar(ctx, x))
+        if _is_replaced(x, rate, law) and (found := law.exponential_moment(rate)) is not None:
+            return found
+    return _summed(ctx, term, x, law) if law.is_discrete else _integrated(ctx, term, x, law, law.ends)
 
 
 def _given(ctx: Context, x: t.Term) -> t.Given:
@@ -72,7 +106,7 @@ def _at_a_point(ctx: Context, law: t.ScalarLaw, point: t.Term) -> t.Term | None:
     return _mass(ctx, law, point) if is_inside else None
 
 
-def _degrees(law: t.ScalarLaw) -> tuple[t.Term, ...]:
+def _degrees(law: t.Law) -> tuple[t.Term, ...]:
     """A chi-square with none of them is no continuous law."""
     return law.parameters if isinstance(law, t.ChiSquare) else ()
 
@@ -90,39 +124,50 @@ def _above(ctx: Context, law: t.ScalarLaw, point: t.Term) -> t.Term | None:
     if lower is None or not _hold(ctx, point >= lower, *([] if upper is None else [point <= upper])):
         return None
     if not law.is_discrete:
-        return _integrated(ctx, t.as_term(1), None, law, point)
+        return _integrated(ctx, _ONE, None, law, (point, upper))
     last = t.whole_number(point)
+    if isinstance(law, t.Geometric) and t.is_integer(point):
+        k = t.Index(ctx.budget.new_name())
+        return t.InfiniteSum(law.density(k), k, point + 1)
     masses = [] if last is None or last > _MOST_OUTCOMES else _masses(ctx, law, last)
     return _ONE - t.Add(tuple(masses)) if masses else None
 
 
 def _masses(ctx: Context, law: t.ScalarLaw, last: int) -> list[t.Term]:
-    """Those of 0 to `last`, or none."""
-    found = [_mass(ctx, law, t.as_term(k)) for k in range(last + 1)]
+    """Those up to `last`, or none."""
+    first = t.whole_number(law.ends[0] or _ONE) or 0
+    found = [_mass(ctx, law, t.as_term(k)) for k in range(first, last + 1)]
     return [] if None in found else [mass for mass in found if mass is not None]
 
 
 def _summed(ctx: Context, term: t.Term, x: t.Term, law: t.ScalarLaw) -> t.Term | None:
-    last = None if law.ends[1] is None else t.whole_number(law.ends[1])
+    first, end = law.ends
+    if first is not None and end is None:
+        k = t.Index(ctx.budget.new_name())
+        body = t.replace(term, x, k)
+        is_plain = _is_replaced(x, body, law) and not side_conditions.is_partial(term)
+        return (
+            t.InfiniteSum(body * law.density(k), k, first)
+            if is_plain and t.Apply not in t.kinds_in(term)
+            else None
+        )
+    last = None if end is None else t.whole_number(end)
     if last is None or last > _MOST_OUTCOMES or side_conditions.is_partial(term):
         return None
     each = [mass * t.replace(term, x, t.as_term(k)) for k, mass in enumerate(_masses(ctx, law, last))]
     return t.Add(tuple(each)) if each and _is_replaced(x, each[0], law) else None
 
 
-def _integrated(
-    ctx: Context, term: t.Term, x: t.Term | None, law: t.ScalarLaw, lower: t.Term | None
-) -> t.Term | None:
-    if lower is None or not _hold(ctx, *(each > 0 for each in _degrees(law))):
+def _integrated(ctx: Context, term: t.Term, x: t.Term | None, law: t.Law, ends: Ends) -> t.Term | None:
+    if not _hold(ctx, *(each > 0 for each in _degrees(law))):
         return None
-    u, upper = t.Var(ctx.budget.new_name()), law.ends[1]
+    u = t.Var(ctx.budget.new_name())
     body = term if x is None else t.replace(term, x, u)
     if x is not None and not _is_replaced(x, body, law):
         return None
-    region = t.Indicator(u > lower) if upper is None else t.Between(u, lower, upper)
-    return t.Integral(body * law.density(u), u, region)
+    return intervals.over(body * law.density(u), u, ends)
 
 
 def _is_replaced(x: t.Term, term: t.Term, law: t.Law) -> bool:
-    name = x.family if isinstance(x, t.Member) else x
+    name = t.name_of(x)
     return name not in t.free_names(term) and name not in t.free_names(law)

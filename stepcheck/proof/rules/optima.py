@@ -2,7 +2,8 @@
 
 max (cf + d) = c max f + d        arg max (cf + d) = arg max f        for constants c > 0 and d
 arg max f = arg max log f for f > 0, and = arg max f² for f >= 0
-x'Hx/2 + g'x with H negative definite is greatest at x = -H⁻¹g
+x'Hx/2 + g'x with H negative definite is greatest at x = -H⁻¹g, and where Ax = b at the projection of that
+f on an interval is greatest at m if f'(x) = (m - x) g(x) with g > 0
 """
 
 from __future__ import annotations
@@ -15,7 +16,15 @@ from stepcheck import terms as t
 from stepcheck.proof.core import atoms, forms, normal, registry, scalars, signs, to_term
 from stepcheck.proof.core.context import Atom, Context, Form
 from stepcheck.proof.core.rational_functions import Ratio
-from stepcheck.proof.rules import binders, derivatives, matrix_powers, monomials, powers
+from stepcheck.proof.rules import (
+    antiderivatives,
+    binders,
+    derivatives,
+    intervals,
+    matrix_powers,
+    monomials,
+    powers,
+)
 
 
 @dataclass
@@ -76,24 +85,83 @@ def _objective(ctx: Context, term: t.Optimisation) -> tuple[_Space, Ratio]:
 
 
 def _best_point(space: _Space, value: Ratio) -> t.Term | None:
-    """Of a quadratic with no constraint."""
-    ctx, x = space.ctx, space.dummies[0]
-    body = to_term.of_scalar(ctx, value)
-    if space.constraints or space.dummies[1:] or x.shape.cols is not t.ONE:
+    x = space.dummies[0]
+    if space.dummies[1:] or x.shape.cols is not t.ONE:
         return None
-    if not derivatives.is_polynomial(body, x):
+    found = _of_quadratic(space, to_term.of_scalar(space.ctx, value))
+    return _turning_point(space, value) if found is None and x.is_scalar else found
+
+
+def _of_quadratic(space: _Space, body: t.Term) -> t.Term | None:
+    """With no constraint, or with one linear equation."""
+    ctx, x = space.ctx, space.dummies[0]
+    if space.constraints[1:] or not derivatives.is_polynomial(body, x):
         return None
     slope = to_term.of_form(ctx, normal.matrix(ctx, derivatives.gradient(body, x)), x.shape)
     curvature, size = normal.matrix(ctx, -derivatives.gradient(slope, x)), x.shape.rows
     if not curvature or any(map(space.varies, ctx.atoms_in(curvature))):
         return None
-    bent = to_term.of_form(ctx, curvature, t.Shape(size, size))
     if x.is_scalar:
         is_definite = signs.sign(ctx, curvature[""]) == signs.POSITIVE
     else:
         is_concave = ctx.definiteness(curvature, size) in (signs.POSITIVE, signs.NONNEGATIVE)
         is_definite = is_concave and matrix_powers.inverse_if_any(ctx, curvature, size) is not None
-    return bent.inv * t.substitute(slope, {x: to_term.zero(x.shape)}) if is_definite else None
+    if not is_definite:
+        return None
+    spread = to_term.of_form(ctx, curvature, t.Shape(size, size)).inv
+    free = spread * t.substitute(slope, {x: to_term.zero(x.shape)})
+    return _projected(space, free, spread) if space.constraints else free
+
+
+def _projected(space: _Space, free: t.Term, spread: t.Term) -> t.Term | None:
+    ctx, x, (constraint,) = space.ctx, space.dummies[0], space.constraints
+    if x.is_scalar or not isinstance(constraint, t.Relation) or constraint.operator != "=":
+        return None
+    gap = constraint.left - constraint.right
+    if gap.shape.cols is not t.ONE or not derivatives.is_polynomial(gap, x):
+        return None
+    normals = derivatives.gradient(gap, x)
+    if any(map(space.varies, ctx.atoms_in(form := normal.matrix(ctx, normals)))):
+        return None
+    normals = to_term.of_form(ctx, form, normals.shape)
+    scale = normals.T * spread * normals
+    if scale.is_scalar:
+        exists = signs.is_nonzero(ctx, normal.scalar(ctx, scale), signs.DEEP)
+    else:
+        exists = matrix_powers.inverse_if_any(ctx, normal.matrix(ctx, scale), scale.shape.rows) is not None
+    return free - spread * normals * (scale.inv * t.substitute(gap, {x: free})) if exists else None
+
+
+def _turning_point(space: _Space, value: Ratio) -> t.Term | None:
+    """A point of an interval before which the objective rises, and after which it falls."""
+    ctx, x = space.ctx, space.dummies[0]
+    body = to_term.of_scalar(ctx, value)
+    bounds = tuple(each for each in space.constraints if _is_a_bound(ctx, each, x))
+    if not antiderivatives.is_a_formula(body, x):
+        return None
+    # This dummy ranges over the whole interval, where the other keeps to what all the constraints allow.
+    point = binders.dummy(ctx, ("interval", bounds), body, t.Var)
+    assert isinstance(point, t.Var)
+    for bound in bounds:
+        ctx.assume(t.substitute(bound, {x: point}))
+    inside = t.substitute(body, {x: point})
+    if not antiderivatives.is_smooth(ctx, inside, point):
+        return None
+    slope, place = (normal.scalar(ctx, each) for each in (derivatives.gradient(inside, point), point))
+    for factor, _ in ctx.ring.factors(slope.num) if not slope.is_zero else ():
+        root = intervals.zero_of(ctx, to_term.of_scalar(ctx, Ratio(factor)), point)
+        if root is None or signs.sign(ctx, slope / (normal.scalar(ctx, root) - place)) != signs.POSITIVE:
+            continue
+        if all(antiderivatives.holds(ctx, t.substitute(each, {x: root})) for each in space.constraints):
+            return root
+    return None
+
+
+def _is_a_bound(ctx: Context, constraint: t.Statement, x: t.Var) -> bool:
+    """Whether it keeps x to one side of a number."""
+    if not isinstance(constraint, t.Relation) or constraint.operator not in ("<", "<=", ">", ">="):
+        return False
+    return intervals.zero_of(ctx, constraint.left - constraint.right, x) is not None
 
 
 def _known(space: _Space, kind: type[t.Optimisation]) -> list[Atom]:

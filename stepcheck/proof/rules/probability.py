@@ -37,15 +37,13 @@ def sources_in(ctx: Context, nodes: Iterable[t.Node], given: t.Given = ()) -> li
     return list(dict.fromkeys(source for node in nodes for source in sources(ctx, node, given)))
 
 
-def name_of(source: t.Node) -> t.Node:
-    return source.family if isinstance(source, t.Member) else source
-
-
 def canonical(ctx: Context, given: Iterable[t.Node]) -> t.Given:
     """The same information, in a fixed order and without what is not random."""
     parts = (part for each in given for part in (each.children if isinstance(each, t.Block) else (each,)))
     kept = {_with_plain_indices(ctx, part) for part in parts if sources(ctx, part)}
-    return tuple(sorted((each for each in kept if name_of(each) is each or each.family not in kept), key=str))
+    return tuple(
+        sorted((each for each in kept if t.name_of(each) is each or each.family not in kept), key=str)
+    )
 
 
 def _with_plain_indices(ctx: Context, node: t.Node) -> Any:
@@ -56,7 +54,7 @@ def _with_plain_indices(ctx: Context, node: t.Node) -> Any:
 
 def are_independent(ctx: Context, group: Iterable[t.Node]) -> bool:
     """Whether different names among these, and different members of their families, are independent."""
-    names = {name_of(source) for source in group}
+    names = {t.name_of(source) for source in group}
     return any(names <= set(stated.subjects) and not stated.given for stated in ctx.independent)
 
 
@@ -66,7 +64,7 @@ def relevant(ctx: Context, term: t.Term, given: t.Given) -> t.Given:
     for each in given:
         own = sources(ctx, each)
         others = sources_in(ctx, [term, *(other for other in kept if other is not each)])
-        if set(map(name_of, own)).isdisjoint(map(name_of, others)) and are_independent(ctx, own + others):
+        if set(map(t.name_of, own)).isdisjoint(map(t.name_of, others)) and are_independent(ctx, own + others):
             kept.remove(each)
     return tuple(kept)
 
@@ -95,10 +93,10 @@ def screen(ctx: Context, source: t.Node, others: Sequence[t.Node]) -> t.Given | 
     if not sources_in(ctx, others, conditions):
         return conditions
     for group in ctx.independent:
-        names = {name_of(each) for each in sources_in(ctx, [source, *others], group.given)}
+        names = {t.name_of(each) for each in sources_in(ctx, [source, *others], group.given)}
         has_its_law = stated is None or bool(conditions) == bool(group.given)
         has_its_law &= not sources_in(ctx, conditions, group.given)
-        if has_its_law and name_of(source) in names <= set(group.subjects):
+        if has_its_law and t.name_of(source) in names <= set(group.subjects):
             return canonical(ctx, group.given)
     return None
 

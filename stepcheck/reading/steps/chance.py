@@ -7,7 +7,8 @@ holds: what is independent, what every mean is conditional on, or which parametr
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, combinations
 from typing import Any
 
@@ -100,24 +101,24 @@ def _is_about_moments(given: t.Statement) -> bool:
 
 def other_parametrisation(problem: Problem) -> Excuse | None:
     parts = (part for each in (problem.claim, *problem.givens) for part in t.walk(each))
-    others = {law: other for law in parts if isinstance(law, t.Law) and (other := _reparametrised(law))}
-    if not others:
-        return None
-
-    def changed(node: Any) -> Any:
-        return others[node][0] if node in others else node.map(changed)
-
-    if _verdict(problem, changed) is Verdict.REFUTED:
-        return None
-    return Excuse(f"it fails as it was read, but may hold if {next(iter(others.values()))[1]}")
+    choices = {law: list(_reparametrised(law)) for law in parts if isinstance(law, t.Law)}
+    for place in range(max(map(len, choices.values()), default=0)):
+        others = {law: each[place] for law, each in choices.items() if each[place:]}
+        if _verdict(problem, partial(_with_laws, laws=others)) is not Verdict.REFUTED:
+            return Excuse(f"it fails as it was read, but may hold if {next(iter(others.values()))[1]}")
+    return None
 
 
-def _reparametrised(law: t.Law) -> tuple[t.Law, str] | None:
+def _with_laws(node: Any, laws: dict[t.Law, tuple[t.Law, str]]) -> Any:
+    return laws[node][0] if node in laws else node.map(lambda child: _with_laws(child, laws))
+
+
+def _reparametrised(law: t.Law) -> Iterable[tuple[t.Law, str]]:
     match law:
         case t.Normal(mean, t.Var(name) as spread) if (
             spread.is_scalar and name.split("_")[0] in conventions.SPREADS
         ):
-            return t.Normal(mean, spread**2), f"${spread}$ is a standard deviation"
+            return [(t.Normal(mean, spread**2), f"${spread}$ is a standard deviation")]
     return law.reparametrised()
 
 

@@ -141,7 +141,7 @@ def put_variables_for_values(problem: Problem) -> None:
 
 def _is_a_value(problem: Problem, event: t.Relation) -> bool:
     """Whether the right side is a name that stands for any value of the left."""
-    names = [side.family if isinstance(side, t.Member) else side for side in event.children]
+    names = [t.name_of(side) for side in event.children]
     lawful = t.random_names(each for each in problem.givens if not isinstance(each, t.Random))
     is_taken = names[1] in lawful or names[1] in t.definitions(problem.givens) or names[0] is names[1]
     return all(isinstance(name, t.Var | t.Family) for name in names) and not is_taken
@@ -254,7 +254,7 @@ def make_independence_conditional(problem: Problem) -> None:
         if isinstance(law := t.unquantified(given), t.Distributed):
             names = (name for part in (law.law, *law.given) for name in _varying(part, defined))
             found = tuple(dict.fromkeys(name for name in names if name in random))
-            subject = law.subject.family if isinstance(law.subject, t.Member) else law.subject
+            subject = t.name_of(law.subject)
             conditions.setdefault(subject, found)
             if found and fact and fact.is_explicit and isinstance(subject, t.Family):
                 explicit.append(t.Independent((subject,)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.rules.laws import density_at
 from stepcheck.reading.steps.conditioning import claim_and_definitions
-from stepcheck.reading.steps.densities import name_of, values_in
+from stepcheck.reading.steps.densities import values_in
 from stepcheck.reading.steps.instantiation import Problem
 
 
@@ -31,12 +31,14 @@ def restate(problem: Problem) -> None:
 
     priors = [law for law in laws.values() if law.subject is theta]
     data = [
-        given for given, law in laws.items() if name_of(law.subject) in claim.given and theta in parents(law)
+        given
+        for given, law in laws.items()
+        if t.name_of(law.subject) in claim.given and theta in parents(law)
     ]
     if len(priors) != 1 or len(data) != 1 or theta in t.underlying_names(claim.law, defined):
         return
     prior, model = priors[0], laws[data[0]]
-    observed = name_of(model.subject)
+    observed = t.name_of(model.subject)
     held = (set(claim.given) & lawful) - {observed}
     if parents(prior) != held or parents(model) != {theta, *held} or not parents(claim) <= {observed, *held}:
         return

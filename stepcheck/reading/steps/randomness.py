@@ -31,6 +31,7 @@ def complete(environment: Environment, problem: Problem) -> None:
         for given in terms.with_independence(explicit)[len(explicit) :]:
             problem.givens[given] = None
         _add_random_names(environment, problem)
+        problem.givens.update(dict.fromkeys(_ordered_ends(problem)))
         define_named_moments(problem, environment.first_mentions)
         conditioning.write_out_functions_of_chance(problem)
         conditioning.put_variables_for_values(problem)
@@ -89,6 +90,24 @@ def _joins_members(claim: Statement, families: set[terms.Family]) -> bool:
         if len(indices) > 1 or is_whole or any(node.binds for node in nodes):
             return True
     return False
+
+
+def _ordered_ends(problem: Problem) -> Iterator[Statement]:
+    """To write P(a < X ≤ b) is to take a ≤ b."""
+    defined = terms.definitions(problem.givens)
+    for part in terms.walk(problem.claim):
+        match part:
+            case terms.Probability(
+                terms.And((terms.Relation(terms.Var() as a, "<" | "<=", x), terms.Relation(y, "<" | "<=", b)))
+            ) if x is y and isinstance(b, terms.Var):
+                is_open = {a, b}.isdisjoint([*terms.random_names(problem.givens), *defined])
+                is_free = {a, b} <= set(terms.free_names(problem.claim))
+                if (
+                    is_open
+                    and is_free
+                    and not any({a, b} <= set(terms.free_names(g)) for g in problem.givens)
+                ):
+                    yield a <= b
 
 
 def _drop_what_is_implied(problem: Problem) -> None:

@@ -46,8 +46,9 @@ def diagonal(recorder: Recorder, node: tree.Expr, role: Role) -> Assumption:
 
 
 def eigenvalues(recorder: Recorder, said: Said) -> Assumption:
-    """A symmetric matrix is QΛQ' with an orthogonal Q. Those of another may be complex, and are not used."""
+    """A symmetric matrix is QΛQ' with an orthogonal Q. Of another, only trace and determinant are used."""
     (values,), (node, *vectors) = said.subjects, said.of
+    is_symmetric = bool(vectors) or _is_symmetric(recorder, node)
 
     def write(constraints: Constraints) -> PreTerm:
         matrix = constraints.square(constraints.read(node))
@@ -58,14 +59,12 @@ def eigenvalues(recorder: Recorder, said: Said) -> Assumption:
         members = [
             _member(constraints, each, matrix, is_scalar=each is values) for each in (values, *vectors)
         ]
+        if not is_symmetric:
+            return conjunction([combined(UNIT, _invariants, matrix, members[0])])
         parts = [combined(UNIT, _decomposition, matrix, *members)]
         return conjunction(parts + [combined(UNIT, _ends, matrix, members[0])] * (DESCENDING in said.words))
 
-    return (
-        recorder.fact(Role.PROPERTY, write)
-        if vectors or _is_symmetric(recorder, node)
-        else recorder.unread(values)
-    )
+    return recorder.fact(Role.PROPERTY, write)
 
 
 def _member(constraints: Constraints, written: tree.Expr, matrix: PreTerm, *, is_scalar: bool) -> PreTerm:
@@ -84,6 +83,13 @@ def _decomposition(matrix: t.Term, value: t.Term, vector: t.Term | None = None) 
     basis, identity = t.Var(rf"Q_{{{matrix}}}", matrix.shape), t.Identity(matrix.shape)
     parts = [t.equal(basis.T * basis, identity), t.equal(matrix, basis * _along(matrix, value) * basis.T)]
     return t.And((*parts, *([t.Define(vector, t.Column(basis, _I))] if isinstance(vector, t.Member) else [])))
+
+
+def _invariants(matrix: t.Term, value: t.Term) -> t.Statement:
+    """They hold of complex eigenvalues too, and say nothing that is true of real ones only."""
+    size = t.as_term(matrix.shape.rows)
+    total, product = (kind(value, _I, _ONE, size) for kind in (t.Sum, t.Product))
+    return t.And((t.equal(t.Trace(matrix), total), t.equal(t.Det(matrix), product)))
 
 
 def _ends(matrix: t.Term, value: t.Term) -> t.Statement:

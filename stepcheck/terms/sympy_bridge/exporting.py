@@ -109,6 +109,8 @@ class Exporter:
                 )
             case t.Phi(argument):
                 return self.phi(of(argument))
+            case t.Probit(argument):
+                return sympy.sqrt(2) * sympy.erfinv(2 * of(argument) - 1)
             case t.Special(name, argument):
                 return _SPECIAL[name](of(argument))
             case t.Indicator(condition):

@@ -26,6 +26,11 @@ LAWS = [
     t.StudentT(nine),
     t.StudentT(r),
     t.FisherF(three, nine),
+    t.Geometric(half),
+    t.NegativeBinomial(three, r),
+    t.Laplace(ONE, r),
+    t.LogNormal(zero, r),
+    t.Normal(r, two),
 ]
 
 
@@ -61,6 +66,10 @@ TEMPTING = [
     (Var(L), E(L)),
     (P(equal(J, 1)), r),
     (P(J > 1), Exp(-r)),
+    (P(J > 2), half**2),
+    (E(abs(J)), E(J)),
+    (E(abs(J - 1)), r),
+    (E(Exp(-J)), Exp(r * (Exp(-ONE) - 1))),
     (P(J >= 1), 1 - P(equal(J, 0))),
     (P(J < half), ONE / 4),
     (E(Exp(a * J)), 1 - r + r * Exp(a)),
@@ -85,7 +94,24 @@ STATEMENTS = [
 ]
 normal, apart = has(J, t.Normal(zero, ONE)), t.Independent((J, L))
 
+pair, counts, shares = t.vector("K", 2), t.vector("M", 2), t.vector("h", 2)
+isotropic = has(pair, t.Normal(t.Zero(pair.shape), t.identity(2)))
 TRAPS = [
+    (isotropic, has(pair[1] / t.Sqrt(pair.T * pair / 2), t.StudentT(two))),
+    (isotropic, has(pair[1] ** 2 / (pair.T * pair / 2), t.FisherF(ONE, two))),
+    (normal, has(L, t.Normal(zero, ONE)), has(J**2 / L**2, t.FisherF(ONE, ONE))),
+    (
+        normal,
+        has(L, t.ChiSquare(nine)),
+        equal(t.Covariance(J**2, L), 0),
+        has(9 * J**2 / L, t.FisherF(ONE, nine)),
+    ),
+    (has(counts, t.Multinomial(three, shares)), equal(Var(counts), 3 * t.Diagonal(shares))),
+    (has(counts, t.Multinomial(three, shares)), equal(E((counts[1] - 3 * shares[1]) ** 3), 0)),
+    (has(J, t.Geometric(r)), equal(P(equal(J, 0)), r / (1 - r))),
+    (has(J, t.Geometric(r)), equal(E(Exp(J)), r * Exp(ONE) / (1 - (1 - r) * Exp(ONE)))),
+    (has(J, t.Normal(r, ONE)), equal(E(abs(J)), t.Sqrt(2 / t.Pi()))),
+    (normal, equal(E(1 / J), 0)),
     (has(J, t.StudentT(g.n)), J >= 0),
     (has(J, t.StudentT(ONE)), equal(E(J), 0)),
     (has(J, t.StudentT(nine)), equal(E(J), 9)),

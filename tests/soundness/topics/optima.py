@@ -24,6 +24,9 @@ VALID = [
     (best(Exp(f(s)) + a), best(-f(s), sense="min")),
     (best(t.Norm(q - x), variable=q, sense="min"), x),
     (best(q.T * Z.T * Z * q - 2 * x.T * q, variable=q, sense="min"), (Z.T * Z).inv * x),
+    (best((1 + a**2) * Log(s) - s, s > 0), 1 + a**2),
+    (top(a + s * (1 - s), s >= 0, s <= 1), a + t.as_term(1) / 4),
+    (best(q.T * q, equal(x.T * q, a), variable=q, sense="min"), a / (x.T * x) * x),
 ]
 
 TEMPTING = [
@@ -34,9 +37,19 @@ TEMPTING = [
     (best(f(s) ** 2), best(f(s))),
     (best(a * Exp(f(s))), best(f(s), sense="min")),
     (best(q.T * A * q - 2 * x.T * q, variable=q, sense="min"), A.inv * x),
+    (best(a * Log(s) - s, s > 0), a),
+    (best(a * s - s**2, s > 0), a / 2),
+    (best(a * Log(s) + b * Log(1 - s), s > 0, s < 1), a / (a + b)),
+    (top(q.T * A * q, equal(x.T * q, 1), variable=q, sense="min"), 1 / (x.T * A.inv * x)),
 ]
 
 TRAPS = [
+    (equal(best(s - Log(s), s > 0), 1),),
+    (equal(best(-(s**2), s >= 1), 0),),
+    (equal(best(-(s**2), s**2 >= 1), 0),),
+    (equal(best(3 * s - s**3), 1),),
+    (equal(best(s + 1 / s, t.unequal(s, 0), sense="min"), 1),),
+    (equal(top(q.T * q, equal(q.T * q, 1), variable=q, sense="min"), 0),),
     (equal(g.a, 1), equal(top(g.a - g.a**2, variable=g.a), top(t.as_term(0), variable=g.a))),
     (equal(top(g.a * f(s)), g.a * top(f(s))),),
     (equal(top(f(s)), top(f(s), sense="min")),),

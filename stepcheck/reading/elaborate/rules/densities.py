@@ -42,6 +42,8 @@ Call = tuple[tree.Expr, tree.Group]
 
 def notation(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[PreTerm, int] | None:
     """A named density, a divergence or a compound event that `factors` start with, and how many it takes."""
+    if found := laws.quantile(constraints, *factors[:2]):
+        return found, 2
     end = next((k for k, each in enumerate(factors[:_LONGEST_NAME]) if isinstance(each, tree.Group)), 0)
     heads, group = factors[:end], factors[end]
     if not heads or not isinstance(group, tree.Group) or group.bracket not in ("(", "[", r"\{"):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms, conventions, relations
+from stepcheck.reading.elaborate import atoms, conventions, functions, relations
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.names import (
     bare,
@@ -134,6 +134,21 @@ def density(constraints: Constraints, found: Named) -> PreTerm:
     return combined(UNIT, density_at, place, stated)
 
 
+def quantile(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> PreTerm | None:
+    """Φ⁻¹(p), unless Φ is a matrix or has another meaning."""
+    name, power = split(head) or (None, None)
+    if name is None or name.plain != r"\Phi" or integer(power) != -1 or not is_bracket(bracket):
+        return None
+    lexicon = constraints.lexicon
+    is_taken = not {name.plain, name.plain + functions.CALL}.isdisjoint([*lexicon.defined, *lexicon.declared])
+    items = getattr(bracket, "items", ())
+    if is_taken or name.outline in lexicon.usage.arrays or len(items) != 1:
+        return None
+    if any(map(_is_a_matrix, letters_in(bracket) - {r"\Phi", *"FPU"})):
+        return None
+    return combined(UNIT, terms.Probit, constraints.scalar(items[0]))
+
+
 def density_at(point: terms.Term, stated: terms.Law) -> terms.Term:
     return stated.density(point) if isinstance(stated, terms.Normal) else terms.NamedDensity(point, stated)
 
@@ -156,6 +171,8 @@ def _read(constraints: Constraints, found: Named, *, is_density: bool) -> PreTer
         for item, part, size in zip(items[1:], parts[1:], pair, strict=False):
             constraints.alike(part.pair, (size, size))
             note_covariance(constraints, item, definite=is_density)
+    if kind in (terms.Wishart, terms.InverseWishart) and found.size and lone(found.size):
+        constraints.rules.append(Same(pair[0], atoms.size(constraints, found.size)))
     preterm = combined(pair, kind, *parts)
     if kind is terms.Normal and found.size and integer(found.size) in (None, 1) and not is_density:
         stated = atoms.size(constraints, found.size)
@@ -171,7 +188,9 @@ def _in_order(found: Named) -> tuple[tree.Expr, ...] | None:
         is_matrix = [any(map(_is_a_matrix, letters_in(item))) for item in items]
         return None if sum(is_matrix) != 1 else items[::-1] if is_matrix[0] else items
     if kind is terms.Binomial and _letter(items[1]) in conventions.SIZES - {"p"}:
-        items = items[::-1] if _letter(items[0]) in ("p", r"\theta", r"\pi") else items
+        items = items[::-1] if _is_a_chance(items[0]) else items
+    if kind is terms.NegativeBinomial and not _is_a_chance(items[1]):
+        return None  # a mean and a dispersion, or a shape and a rate
     if kind is terms.InverseGamma and _letter(items[0]) == r"\mu":
         return None  # the inverse Gaussian
     values = [item.sides[-1] if isinstance(item, tree.Chain) else item for item in items]
@@ -183,6 +202,10 @@ def _in_order(found: Named) -> tuple[tree.Expr, ...] | None:
         if keyword.text != own:
             values[-1] = tree.Fraction(tree.Number("1", span=keyword.span), values[-1], span=keyword.span)
     return tuple(values)
+
+
+def _is_a_chance(node: tree.Expr) -> bool:
+    return _letter(node) in ("p", r"\theta", r"\pi") or re.fullmatch(r"0?\.\d+", to_latex(node)) is not None
 
 
 def _letter(node: tree.Expr) -> str:

@@ -6,7 +6,6 @@ from stepcheck.reading.steps.densities.values import (
     general,
     is_positive,
     law_of,
-    name_of,
     undefined,
     values_in,
 )
@@ -17,7 +16,6 @@ __all__ = [
     "general",
     "is_positive",
     "law_of",
-    "name_of",
     "two_values",
     "undefined",
     "values_in",

@@ -16,7 +16,6 @@ from stepcheck.reading.steps.densities.values import (
     capturing,
     labels_of,
     law_of,
-    name_of,
     values_in,
 )
 from stepcheck.reading.steps.instantiation import Problem
@@ -33,7 +32,7 @@ def by_named_law(problem: Problem, value: t.Apply) -> t.Term | None:
         if not isinstance(stated, t.Distributed) or type(stated.law) is t.Moments:
             continue
         if (
-            subject.variate.label not in labels.get(name_of(stated.subject), ())
+            subject.variate.label not in labels.get(t.name_of(stated.subject), ())
             or stated.subject.shape != subject.value.shape
         ):
             continue
@@ -46,16 +45,18 @@ def by_named_law(problem: Problem, value: t.Apply) -> t.Term | None:
         classes = {t.substitute(name, places): event.children[1] for name, event in events.items()}
         for each in conditions:
             for name, index in classes.items():
-                if each.value is not None and each.variate.label in labels.get(name_of(name), ()):
+                if each.value is not None and each.variate.label in labels.get(t.name_of(name), ()):
                     places[index] = each.value
         parts = [part for each in (stated.law, *stated.given) for part in t.walk(t.substitute(each, places))]
         law, left = (
             t.substitute(stated.law, places),
-            {p for p in parts if isinstance(p, t.Var | t.Member) and name_of(p) in random},
+            {p for p in parts if isinstance(p, t.Var | t.Member) and t.name_of(p) in random},
         )
         for each in conditions:
             label = each.variate.label.removesuffix("^{2}")
-            own = [p for p in parts if label in labels.get(name_of(p), ()) and p.children[1:] == each.indices]
+            own = [
+                p for p in parts if label in labels.get(t.name_of(p), ()) and p.children[1:] == each.indices
+            ]
             if (
                 each.value is None
                 or not own
@@ -174,7 +175,7 @@ def by_independent_draws(problem: Problem, value: t.Apply) -> t.Term | None:
                 or single.indices != (product.index,)
             ):
                 continue
-            if single.value is not None and (family := name_of(single.value)) in families:
+            if single.value is not None and (family := t.name_of(single.value)) in families:
                 members = (labels[family][0].replace("#", str(end)) for end in (product.first, product.last))
                 if re.sub("[ {}]", "", whole.variate.label) == re.sub("[ {}]", "", r",\dots,".join(members)):
                     return product

@@ -7,7 +7,6 @@ import re
 from stepcheck import terms as t
 from stepcheck.reading.steps.densities.values import (
     general,
-    name_of,
 )
 from stepcheck.reading.steps.instantiation import Problem
 
@@ -35,7 +34,7 @@ def define_by_kernels(problem: Problem) -> None:
         ]
         members = [part for part in t.walk(given) if isinstance(part, t.Member)]
         first = {m.family[(t.as_term(1),) * len(m.indices)]: None for m in members}
-        if any(isinstance(name, t.Family) and name not in map(name_of, members) for name in held):
+        if any(isinstance(name, t.Family) and name not in map(t.name_of, members) for name in held):
             continue
         if any(part.value in held for each in wanted for part in t.outcomes(each)[0]):
             continue  # its factor is not known, though the claim is about that variable

@@ -57,10 +57,6 @@ def labels_of(problem: Problem) -> dict[t.Node, tuple[str, str]]:
     return found
 
 
-def name_of(term: t.Node) -> t.Node:
-    return term.family if isinstance(term, t.Member) else term
-
-
 def capturing(definition: t.Define, value: t.Apply) -> t.Term:
     """The formula itself, so that its free names can become parameters."""
     return t.substitute(definition.value, dict(zip(definition.parameters, value.arguments, strict=True)))
