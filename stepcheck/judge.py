@@ -69,8 +69,14 @@ def _weigh(
         and (wants_proof or not found.trials)
     ):
         # A claim that has not held on numbers is seldom true, and gets less of the search.
-        attempt = proof.prove(claim, facts, proof.WORK if found.trials else proof.WORK // 4)
+        is_likely = found.trials or (found.witnessed and is_a_ratio_law(claim))
+        attempt = proof.prove(claim, facts, proof.WORK if is_likely else proof.WORK // 4)
     return _verdict(claim, attempt, found, used)
+
+
+def is_a_ratio_law(claim: t.Statement) -> bool:
+    """No trial can support a claim of a t or an F law, and its proof is long."""
+    return isinstance(claim, t.Distributed) and isinstance(claim.law, t.StudentT | t.FisherF)
 
 
 def _verdict(

@@ -12,7 +12,7 @@ SCALAR_LAWS = [
     (t.Bernoulli(a), (0.3,), stats.bernoulli(0.3)),
     (t.Binomial(a, b), (7, 0.3), stats.binom(7, 0.3)),
     (t.Poisson(a), (2.5,), stats.poisson(2.5)),
-    (t.Geometric(a), (0.03,), stats.geom(0.03)),
+    (t.Geometric(a), (0.6,), stats.geom(0.6)),
     (t.NegativeBinomial(a, b), (3, 0.4), stats.nbinom(3, 0.4)),
     (t.Laplace(a, b), (-1, 2.5), stats.laplace(-1, 2.5)),
     (t.LogNormal(a, b), (0.2, 0.25), stats.lognorm(0.5, scale=np.exp(0.2))),

@@ -32,8 +32,8 @@ def _density(scope: ValueScope, term: t.Apply, indices: Indices) -> Value:
         _joint(scope, function.law, parts, indices) for parts in (subjects + conditions, conditions)
     )
     found = poly.multiply(whole, nonlinear.inverse(below))
-    if type(found) is not Polynomial:
-        point = tuple(scope.value(argument, indices) for argument in term.arguments)
+    point = tuple(scope.value(argument, indices) for argument in term.arguments)
+    if Polynomial not in map(type, (found, *point)):
         scope.reading.memory.setdefault("densities", {})[function, str(point)] = point, found
     return found
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 
 from flint import fmpq
 
-from stepcheck.evidence.arithmetic import nonlinear, numbers
+from stepcheck.evidence.arithmetic import functions, nonlinear, numbers
 from stepcheck.evidence.arithmetic import polynomials as poly
 from stepcheck.evidence.arithmetic.numbers import Scalar
 from stepcheck.evidence.arithmetic.polynomials import Draw, Indeterminate, SymbolKind, Value
@@ -70,6 +70,8 @@ def two_values(scope: ValueScope, key: Hashable, variance: Scalar) -> Value:
     world = scope.world
     highs = _HIGHS[: 2 if world.is_plain else None]
     high = fmpq(world.choice(("high", key), lambda: world.drawer.random.choice(highs)))
+    if variance < 1 and numbers.is_exact(spread := functions.power(variance, fmpq(1, 2))):
+        high *= spread  # Or a small variance would only ever come from a rare outlier.
     tossed = coin(scope, ("two values", key), variance / (high * high + variance))
     return poly.by_face(tossed, -variance / high, high)
 

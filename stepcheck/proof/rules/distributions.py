@@ -124,7 +124,7 @@ def _as_variance_ratio(ctx: Context, quotient: Quotient, law: t.FisherF) -> list
             return None
         left.append(t.equal(to_term.of_scalar(ctx, found), degrees))
     ctx.budget.use("uncorrelated chi-square forms in one normal vector are independent")
-    return [*left, t.equal(t.Covariance(*parts), 0)]
+    return [*left, t.equal(t.Covariance(parts[0], parts[1]), 0)]
 
 
 def _are_of_one_normal_vector(ctx: Context, *parts: t.Term) -> bool:

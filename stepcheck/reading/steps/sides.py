@@ -8,6 +8,7 @@ from stepcheck import terms
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.steps.environment import Environment
 from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.spectra import tied_by_a_spectrum
 
 
 def sides_of(statement: terms.Node) -> list[tuple[terms.Node, terms.Node]]:
@@ -64,6 +65,7 @@ def one_sided(environment: Environment, problem: Problem, *, pinned_too: bool = 
         if all(any(isinstance(name, terms.Density) for name in side) for side in (left, right)):
             odd = {name for name in odd if not isinstance(name, terms.Density)}
         odd -= {each for part in terms.walk(problem.claim) for each in terms.conditions_of(part)}
+        odd -= tied_by_a_spectrum(problem.givens)
         if isinstance(problem.claim, terms.Implies | terms.Iff):
             odd = right - left
         elif problem.constraints.has_moments:

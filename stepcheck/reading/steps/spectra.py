@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from stepcheck import terms as t
@@ -60,11 +61,28 @@ def eigenvalues(recorder: Recorder, said: Said) -> Assumption:
             _member(constraints, each, matrix, is_scalar=each is values) for each in (values, *vectors)
         ]
         if not is_symmetric:
+            constraints.doubts.append("it may rest on more than the sum and the product of the eigenvalues")
             return conjunction([combined(UNIT, _invariants, matrix, members[0])])
         parts = [combined(UNIT, _decomposition, matrix, *members)]
         return conjunction(parts + [combined(UNIT, _ends, matrix, members[0])] * (DESCENDING in said.words))
 
     return recorder.fact(Role.PROPERTY, write)
+
+
+def tied_by_a_spectrum(givens: Iterable[t.Statement]) -> set[t.Node]:
+    """Each matrix that is given as QΛQ', and its eigenvalues."""
+    found: set[t.Node] = set()
+    for given in t.conjuncts(givens):
+        match given:
+            case t.Relation(matrix, "=", t.Mul((t.Var(name), t.Diagonal() as values, _))) if (
+                name == _basis(matrix).name
+            ):
+                found.update(t.free_names(matrix), t.free_names(values))
+    return found
+
+
+def _basis(matrix: t.Term) -> t.Var:
+    return t.Var(rf"Q_{{{matrix}}}", matrix.shape)
 
 
 def _member(constraints: Constraints, written: tree.Expr, matrix: PreTerm, *, is_scalar: bool) -> PreTerm:
@@ -80,7 +98,7 @@ def _along(matrix: t.Term, entry: t.Term) -> t.Term:
 
 
 def _decomposition(matrix: t.Term, value: t.Term, vector: t.Term | None = None) -> t.Statement:
-    basis, identity = t.Var(rf"Q_{{{matrix}}}", matrix.shape), t.Identity(matrix.shape)
+    basis, identity = _basis(matrix), t.Identity(matrix.shape)
     parts = [t.equal(basis.T * basis, identity), t.equal(matrix, basis * _along(matrix, value) * basis.T)]
     return t.And((*parts, *([t.Define(vector, t.Column(basis, _I))] if isinstance(vector, t.Member) else [])))
 

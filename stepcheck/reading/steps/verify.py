@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from stepcheck import terms as t
-from stepcheck.judge import Effort
+from stepcheck.judge import Effort, is_a_ratio_law
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, Strength
 from stepcheck.reading.elaborate.elaboration import elaborate
 from stepcheck.reading.elaborate.shape_inference import Rule, pair_of
@@ -194,7 +194,9 @@ def _is_promising(environment: Environment, glance: Attempt, is_deciding: bool) 
     """A long search seldom proves what has not held on numbers. Explicit givens earn one all the same."""
     if glance.verdict is not Verdict.UNCHECKED or glance.problem is None or glance.is_unfit:
         return False
-    return bool(glance.judgement.trials) or (is_deciding and is_pinned(environment, glance.problem))
+    problem = glance.problem
+    is_earned = is_deciding and (is_pinned(environment, problem) or is_a_ratio_law(problem.claim))
+    return bool(glance.judgement.trials) or is_earned
 
 
 def under(

@@ -141,7 +141,7 @@ def quantile(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> P
         return None
     lexicon = constraints.lexicon
     is_taken = not {name.plain, name.plain + functions.CALL}.isdisjoint([*lexicon.defined, *lexicon.declared])
-    items = getattr(bracket, "items", ())
+    items: Sequence[tree.Expr] = getattr(bracket, "items", ())
     if is_taken or name.outline in lexicon.usage.arrays or len(items) != 1:
         return None
     if any(map(_is_a_matrix, letters_in(bracket) - {r"\Phi", *"FPU"})):
@@ -189,7 +189,7 @@ def _in_order(found: Named) -> tuple[tree.Expr, ...] | None:
         return None if sum(is_matrix) != 1 else items[::-1] if is_matrix[0] else items
     if kind is terms.Binomial and _letter(items[1]) in conventions.SIZES - {"p"}:
         items = items[::-1] if _is_a_chance(items[0]) else items
-    if kind is terms.NegativeBinomial and not _is_a_chance(items[1]):
+    if kind is terms.NegativeBinomial and not _is_a_chance(items[-1]):
         return None  # a mean and a dispersion, or a shape and a rate
     if kind is terms.InverseGamma and _letter(items[0]) == r"\mu":
         return None  # the inverse Gaussian
