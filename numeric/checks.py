@@ -1,7 +1,5 @@
 """Turns an experiment's measurements into checks: one for each name and setting, passed or failed."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import TypeAlias
 

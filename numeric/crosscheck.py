@@ -1,7 +1,5 @@
 """Checks a derivation by numbers: a derivation and a seed go in, and its checks and figures come out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import NamedTuple

@@ -19,7 +19,7 @@ def curve(
 
 
 def histogram(label: str, values: Array, edges: Array, group: int = 0) -> Curve:
-    """On the scale of a density: values beyond the edges are not drawn, but they count."""
+    """A histogram on the scale of a density. Values beyond the edges count, but are not drawn."""
     heights = np.histogram(values, edges)[0] / (len(values) * np.diff(edges))
     return Curve(label, "histogram", _rounded(edges), _rounded(heights), group)
 

@@ -3,8 +3,6 @@
 A measurement's name is plain text, with mathematics in $...$.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -74,7 +72,7 @@ class Experiment:
 
 
 def calibration(name: str, is_first: Array, log_ratio: Array, posterior: Array, prior: float) -> Measurements:
-    """No density is used: a true posterior averages to the real share of π1, in all and in any region."""
+    """Checks that a posterior averages to the real share of π1, overall and in a region."""
     yield Sampled(r"Mean posterior probability of $\pi_1$", BoundedMean.of(posterior, prior, 0, 1))
     excess = BoundedMean.of((is_first - posterior) * (log_ratio >= 0), 0, -1, 1)
     yield Sampled(

@@ -1,7 +1,5 @@
 """Two normal populations drawn at random for one setting, and draws from them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import product
 from typing import Any

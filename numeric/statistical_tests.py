@@ -6,8 +6,6 @@ if the prediction is right, P(p_value <= a) <= a. An impossible prediction has p
 can do that for every law, so `BatchGaps` states what it presumes.
 """
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable

@@ -61,6 +61,11 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return "".join(f" Did you mean {close!r}?" for close in get_close_matches(word, list(known), n=1))
 
 
+def folded(name: str) -> str:
+    """The key under which typed names are compared: case, spacing and Unicode form do not count."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def printable(text: str) -> str:
     """With a space for each white space, and � for each control, direction mark or other invisible."""
     if text.isprintable():

@@ -1,7 +1,5 @@
 """Arithmetic in double precision and in 70 digits, on arrays whose last two axes are rows and columns."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -40,7 +38,7 @@ class Arithmetic:
 
 
 def _double_phi(values: Array) -> Array:
-    """Not SciPy's, which is slow to import, and which the experiments use for their own side."""
+    """Φ from erfc. SciPy's is slow to import, and the experiments use it for their own side."""
     return np.asarray(np.frompyfunc(math.erfc, 1, 1)(-values / math.sqrt(2)) / 2, dtype=float)
 
 

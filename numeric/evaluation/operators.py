@@ -1,7 +1,5 @@
 """The value of each operator that binds no variable, on batches of matrices."""
 
-from __future__ import annotations
-
 from functools import reduce
 from typing import Any
 

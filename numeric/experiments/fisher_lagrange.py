@@ -10,7 +10,7 @@ from numeric.evaluation import Array
 from numeric.experiment import Batches, Comparison, Experiment, Measurements, Sampled
 from numeric.model import ModelSetting, NormalModel
 from numeric.predictions import Predictor
-from numeric.reference.vectors import central_differences, direction
+from numeric.reference.linear_algebra import central_differences, direction
 from numeric.statistical_tests import NormalVariance
 from stepcheck.results.simulation import Figure
 

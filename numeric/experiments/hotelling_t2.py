@@ -12,7 +12,7 @@ from numeric.evaluation import Array
 from numeric.experiment import Batches, Comparison, Experiment, Measurements, Sampled
 from numeric.model import ModelSetting, NormalModel
 from numeric.predictions import Predictor
-from numeric.reference.batches import inverse_forms, log_determinants
+from numeric.reference.linear_algebra import inverse_forms, log_determinants
 from numeric.reference.samples import Totals, mean, pooled_covariance, scatter
 from numeric.statistical_tests import ContinuousLaw
 from stepcheck.results.simulation import Figure

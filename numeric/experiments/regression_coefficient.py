@@ -8,9 +8,8 @@ from numeric.evaluation import Array
 from numeric.experiment import Batches, Comparison, Experiment, Measurements, Sampled
 from numeric.model import NormalModel
 from numeric.predictions import Predictor
-from numeric.reference.batches import inverse_forms
+from numeric.reference.linear_algebra import central_differences, inverse_forms
 from numeric.reference.samples import mean, median_sample_distance, plug_in_log_ratio, scatter
-from numeric.reference.vectors import central_differences
 from numeric.statistical_tests import Frequency
 
 

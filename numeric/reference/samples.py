@@ -8,7 +8,7 @@ import numpy as np
 from scipy import stats
 
 from numeric.evaluation import Array
-from numeric.reference.batches import inverse_forms, log_determinants
+from numeric.reference.linear_algebra import inverse_forms, log_determinants
 from numeric.reference.tools import Tools
 
 
@@ -17,7 +17,7 @@ def mean(sample: Array) -> Array:
 
 
 def scatter(*samples: Array) -> Array:
-    """Of each sample about its own mean, added up."""
+    """The sum of the samples' scatter matrices, each about its own mean."""
     deviations = [sample - mean(sample)[..., None, :] for sample in samples]
     return np.asarray(sum(rows.mT @ rows for rows in deviations))
 
@@ -65,7 +65,7 @@ class Totals:
         return self.within / (sum(self.sizes) - 2)
 
     def joined(self, point: Array, sample: int) -> Totals:
-        """With the point added to sample 0 or sample 1."""
+        """The totals after the point is added to sample 0 or sample 1."""
         sizes, sums = list(self.sizes), list(self.sums)
         sizes[sample], sums[sample] = sizes[sample] + 1, sums[sample] + point
         within = self._regrouped(

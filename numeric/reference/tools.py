@@ -18,10 +18,10 @@ class Tools(Protocol):
     """The same for a result of `best_direction`."""
 
     def log_density(self, points: Array, mean: Array, covariance: Array) -> Array:
-        """Of one normal law, at each point."""
+        """The log density of a normal law at each point."""
 
     def log_determinant(self, matrix: Array) -> Array:
-        """Of a positive definite matrix."""
+        """The log determinant of a positive definite matrix."""
 
     def solve(self, matrix: Array, vector: Array) -> Array: ...
 
@@ -39,7 +39,7 @@ class Tools(Protocol):
 
 
 class SciPyTools:
-    """In double precision."""
+    """`Tools` in double precision, from NumPy and SciPy."""
 
     arithmetic = DOUBLE
     tolerance = 1e-8
@@ -77,7 +77,7 @@ class SciPyTools:
 
 
 class MpmathTools:
-    """In 70 digits. None uses the inverse or the Φ that evaluate terms."""
+    """`Tools` in 70 digits. They share neither the inverse nor Φ with the evaluator of terms."""
 
     arithmetic = PRECISE
     tolerance = search_tolerance = 1e-30

@@ -6,9 +6,9 @@ Fraction(25, 2)
 """
 
 from numeric.solve.answers.marking import check_answers
+from numeric.solve.command import solve
 from numeric.solve.exercise import Exercise, Observations, Point, Stakes
 from numeric.solve.key import Key
-from numeric.solve.notebook import solve
 from numeric.solve.reading.exercise import read_exercise
 
 __all__ = ["Exercise", "Key", "Observations", "Point", "Stakes", "check_answers", "read_exercise", "solve"]

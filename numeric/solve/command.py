@@ -1,6 +1,4 @@
-"""Runs `stepcheck solve`: reads the exercise, works it, checks any answers and writes the key."""
-
-from __future__ import annotations
+"""The ways in: `run` for the command `stepcheck solve`, and `solve` for Python and Jupyter."""
 
 import re
 from pathlib import Path
@@ -9,7 +7,8 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from numeric.solve.answers.marking import check_answers
-from numeric.solve.key import worked_key
+from numeric.solve.exercise import Exercise
+from numeric.solve.key import Key, worked_key
 from numeric.solve.reading.exercise import read_exercise
 from numeric.solve.writing.answers import answers_section
 from numeric.solve.writing.page import key_page
@@ -40,3 +39,16 @@ def run(
     else:
         show([Bullets(list(map(plain, key.notes))), *more] if marked else key_page(key, digits))
     return marked.exit_status if marked else 0
+
+
+class NotebookKey(Key):
+    def _repr_html_(self) -> str:
+        # Matplotlib is slow to import.
+        from numeric.solve.writing.plots import pictures
+        from stepcheck.writing.render.html import to_html_fragment
+
+        return to_html_fragment(key_page(self, picture=pictures(self, "key")).blocks)
+
+
+def solve(exercise: Exercise) -> Key:
+    return NotebookKey(**vars(worked_key(exercise)))

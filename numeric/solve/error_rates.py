@@ -1,7 +1,5 @@
 """How often a rule errs: under the fitted normal model, and on observations."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,7 +57,7 @@ class CountedErrors:
 
 
 def counted_errors(rows: LabelledRows, ratios: Array, stakes: Stakes) -> CountedErrors:
-    """From each row's log density ratios."""
+    """Allocate the rows by their log density ratios, and count the mistakes."""
     merit = rules.merits(ratios, stakes)
     return CountedErrors(rows, rules.best(merit), np.flatnonzero(rules.is_tied(merit)))
 
@@ -110,12 +108,12 @@ def _either_of_two_wins(own: int, distances: Array, stakes: Stakes) -> float:
 
 
 def _inner_products(distances: Array, origin: int) -> Array:
-    """Of the means, measured from one of them: also the covariances of the log density ratios."""
+    """The Gram matrix of the means, measured from one. It is the covariance of the log ratios."""
     return np.asarray((distances[origin][:, None] + distances[origin] - distances) / 2)
 
 
 def _drawn_chances(distances: Array, stakes: Stakes) -> Array:
-    """Where the members of each class go. Only the space that the means span matters."""
+    """The chance that a member of each class goes to each class, by quasi-Monte Carlo."""
     from scipy.stats.qmc import MultivariateNormalQMC
 
     count = len(distances)

@@ -1,7 +1,5 @@
 """Means and the pooled covariance matrix, and the reasons why that matrix may have no inverse."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import combinations
 
@@ -68,7 +66,7 @@ def require_usable(fit: Statistics) -> None:
 
 
 def is_definite(covariance: Array) -> bool:
-    """By a margin that rounding error cannot reach."""
+    """Whether it is positive definite, by a margin that rounding error cannot reach."""
     has_variances = np.diag(covariance).min() >= LARGEST_NUMBER**-2
     return bool(has_variances and np.linalg.eigvalsh(_correlation(covariance))[0] > _SINGULAR)
 

@@ -1,7 +1,5 @@
 """The derivations' proved terms, each callable with the values of its names."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction

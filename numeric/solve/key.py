@@ -1,7 +1,5 @@
 """From an exercise to its worked key, which holds every number that the exercise can ask for."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -12,17 +10,18 @@ from derivations import several_populations as several
 from derivations.notation import N1, N2, S, Sigma, d, l, x, xbar1, xbar2
 from numeric.evaluation import Arithmetic, Array
 from numeric.solve import error_rates, formulas, rules
-from numeric.solve.canonical import CanonicalVariates, canonical_variates
 from numeric.solve.error_rates import CountedErrors, ModelErrors, counted_errors
 from numeric.solve.estimates import accuracy_notes, estimated, require_usable
 from numeric.solve.exercise import Exercise, Observations, Stakes, Statistics
-from numeric.solve.hypotheses import (
+from numeric.solve.inference import (
+    CanonicalVariates,
     EqualCovariancesTest,
     EqualMeansTest,
+    canonical_variates,
     equal_covariances_test,
     equal_means_test,
 )
-from numeric.solve.leave_one_out import Indispensable, left_out_log_densities
+from numeric.solve.leave_one_out import SingularWithoutRow, left_out_log_densities
 from numeric.solve.quadratic import QuadraticRule, quadratic_rule, why_not_quadratic
 
 _MOST_EXACT_VARIABLES = 4
@@ -138,7 +137,7 @@ def worked_key(exercise: Exercise) -> Key:
         apparent = counted_errors(data, rules.log_ratios(fit, data.values), stakes)
         try:
             left_out = counted_errors(data, left_out_log_densities(data, fit), stakes)
-        except Indispensable as reason:
+        except SingularWithoutRow as reason:
             notes.append(f"There is no leave-one-out error rate: {reason}.")
     if exercise.test:
         test = counted_errors(exercise.test, rules.log_ratios(fit, exercise.test.values), stakes)

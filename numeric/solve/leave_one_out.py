@@ -1,7 +1,5 @@
 """Each observation classified by the rule that the others give, from one inverse and no refitting."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from derivations.leave_one_out import m, u, w
@@ -16,7 +14,7 @@ _CANCELS = 1e-6
 _BATCH = 20_000
 
 
-class Indispensable(Exception):
+class SingularWithoutRow(Exception):
     """Without some observation a covariance matrix that the rule needs is singular."""
 
 
@@ -45,7 +43,7 @@ def _refitted(data: Observations, place: int, pooled: Array) -> tuple[Array, flo
     values, groups = np.delete(data.values, place, axis=0), np.delete(data.groups, place)
     means, scatters = means_and_scatters(values, groups, len(data.classes))
     if not is_definite(scatter := scatters[pooled].sum(axis=0)):
-        raise Indispensable(f"without row {data.rows[place]}, S is singular")
+        raise SingularWithoutRow(f"without row {data.rows[place]}, S is singular")
     forms = formulas.DISTANCE({S: scatter, xbar1: data.values[place], xbar2: means})
     return forms, np.linalg.slogdet(scatter).logabsdet
 

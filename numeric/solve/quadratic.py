@@ -1,7 +1,5 @@
 """The quadratic rule, in which each class has its own covariance matrix: its terms, choices and errors."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,12 +12,12 @@ from numeric.solve import formulas, rules
 from numeric.solve.error_rates import CountedErrors, counted_errors
 from numeric.solve.estimates import is_definite
 from numeric.solve.exercise import Exercise, Observations, Statistics
-from numeric.solve.leave_one_out import Indispensable, left_out_quadratic_log_densities
+from numeric.solve.leave_one_out import SingularWithoutRow, left_out_quadratic_log_densities
 
 
 @dataclass(frozen=True)
 class QuadraticTerms:
-    """Of Q = x′Ax + b′x + a, the log of the first class's fitted density over the second's."""
+    """The coefficients of Q = x′Ax + b′x + a, the log ratio of the two fitted densities."""
 
     matrix: Array
     vector: Array
@@ -69,7 +67,7 @@ def quadratic_rule(exercise: Exercise, fit: Statistics) -> QuadraticRule:
         terms = QuadraticTerms(matrix, vector, float(constant))
     if isinstance(data, Observations):
         apparent = counted_errors(data, quadratic_log_ratios(fit, data.values), stakes)
-        with suppress(Indispensable):
+        with suppress(SingularWithoutRow):
             left_out = counted_errors(data, left_out_quadratic_log_densities(data, fit), stakes)
     if exercise.test:
         test = counted_errors(exercise.test, quadratic_log_ratios(fit, exercise.test.values), stakes)

@@ -1,7 +1,5 @@
 """Allocates points to classes: a fit gives log density ratios, and the priors and costs then decide."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -30,7 +28,7 @@ def log_ratios(fit: Statistics, points: Array) -> Array:
 
 
 def likelihood_ratios(fit: Statistics, points: Array) -> Array:
-    """Likewise for the maximised likelihoods, as the power 2/(N + 1) of their ratio."""
+    """For each point and class, the maximised likelihood over the last class's, to the power 2/(N + 1)."""
     assert fit.sizes is not None and fit.divisor is not None
     values = {C: fit.divisor * fit.covariance, x: points, xbar2: fit.means[-1], N2: fit.sizes[-1]}
     classes = zip(fit.means, fit.sizes, strict=True)
@@ -38,7 +36,7 @@ def likelihood_ratios(fit: Statistics, points: Array) -> Array:
 
 
 def _densities(ratios: Array) -> Array:
-    """Each point's are divided by their greatest, which may be too small for a float."""
+    """Densities from log ratios, each row divided by its greatest so that it cannot underflow."""
     return np.asarray(np.exp(ratios - ratios.max(axis=1, keepdims=True)))
 
 

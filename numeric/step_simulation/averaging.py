@@ -1,7 +1,5 @@
 """Terms evaluated on random draws, with each expectation replaced by an average."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -131,7 +129,7 @@ class AveragingScope(Scope):
         return np.asarray(values.mean(axis=(-4, -3) if self._pooled else -3, keepdims=True))
 
     def _term_by_term(self, series: t.Series) -> Array:
-        """So that memory does not grow with the terms, and an inner limit may depend on the index."""
+        """Evaluate a sum or product in a loop, to bound memory and let an inner limit use the index."""
         places = range(self.integer(series.first), self.integer(series.last) + 1)
         if len(places) > _MOST_TERMS:
             raise CannotEvaluate(f"${series}$ has too many terms")

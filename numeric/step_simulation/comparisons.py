@@ -1,7 +1,5 @@
 """One claim at one choice of the parameters: from random draws to the tally that tests it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import reduce
 from itertools import permutations
@@ -84,7 +82,7 @@ class Trials:
         return reduce(add, (Frequency.of(happened, predicted) for happened in each))
 
     def _law(self, claim: t.Distributed, samples: int) -> Tally:
-        """Against fresh draws from the stated law, along the first entry and some random directions."""
+        """Compare with fresh draws from the stated law, along the first entry and some random directions."""
 
         def entries(matrices: Array, batch: laws.Batch) -> Array:
             return _finite(np.broadcast_to(matrices, batch + matrices.shape[-2:]).reshape(batch[1], -1))

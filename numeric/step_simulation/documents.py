@@ -1,7 +1,5 @@
 """Which of a checked document's steps are simulated. A misreading must not become an accusation."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from numeric.step_simulation.joint_law import parts_about_chance

@@ -4,8 +4,6 @@ Names are drawn independently unless a given ties them. The parameters come from
 generator, and a hypothesis that is not built into the laws must be shown to follow from them.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter

@@ -3,8 +3,6 @@
 A sampler takes the generator, the shape of the batch and the law's parameters, each as a batch of matrices.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -20,7 +18,7 @@ Sampler = Callable[..., Array]
 
 
 def draw(law: t.Law, scope: Scope, rng: Generator, batch: Batch) -> Array:
-    """A batch of matrices."""
+    """Draw a batch of matrices from the law."""
     if type(law) not in SAMPLERS:
         raise CannotEvaluate(f"there is no way to draw from ${law}$")
     parameters = [scope.matrices(parameter) for parameter in law.parameters]

@@ -1,7 +1,5 @@
 """Which steps are simulated, at which values of their parameters, and at what level."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple

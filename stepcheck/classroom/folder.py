@@ -7,8 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from stepcheck.classroom.instructor import REVIEW
-from stepcheck.classroom.ledger import Ledger
 from stepcheck.classroom.links import relative_path
+from stepcheck.classroom.run_record import RunRecord
 from stepcheck.files import read_bytes
 from stepcheck.writing.grading.exports import is_gradebook
 from stepcheck.writing.ownership import LARGEST_OUTPUT, keep_copy, publish, require_replaceable
@@ -20,7 +20,7 @@ _LONGEST_NAME = 80
 class OutputFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.ledger = Ledger.read(path)
+        self.record = RunRecord.read(path)
         self.kept: list[Path] = []
         """The copies of files that a person had changed."""
 
@@ -31,7 +31,7 @@ class OutputFolder:
         return Path(os.path.normpath(self.path.resolve() / relative))
 
     def digest(self, name: str) -> str:
-        """That of a file in the folder, or "" if there is no such file."""
+        """The digest of a file in the folder, or "" if there is no such file."""
         return _digest(self.path / name) if os.path.isfile(self.path / name) else ""
 
     def publish(self, draft: Path, carried: Mapping[str, str]) -> None:
@@ -39,7 +39,7 @@ class OutputFolder:
 
         `carried` has the digests of files whose changes are in the draft, so that no copy of them is kept.
         """
-        before = self.ledger.files
+        before = self.record.files
         files = {
             file.relative_to(draft).as_posix(): file for file in sorted(draft.rglob("*")) if file.is_file()
         }
@@ -49,26 +49,26 @@ class OutputFolder:
             for name in files
             if self.digest(name) not in ("", now[name], carried.get(name), *before.get(name, ()))
         ]
-        if not self._has_lost_its_ledger():
+        if not self._has_lost_its_record():
             require_replaceable(self.path / name for name in changed if name not in (REVIEW, *before))
         for name in changed:
             self.kept.append(keep_copy(self.path / name))
         # Until all are in, either version of a file is ours.
-        self._record({name: [*before.get(name, ()), now.get(name, "")] for name in before | now})
+        self._save_record({name: [*before.get(name, ()), now.get(name, "")] for name in before | now})
         for name, file in files.items():
             publish({self.path / name: file.read_bytes()}, known=[self.path / name])
         for name in before.keys() - now.keys():
             self._remove(name, before[name])
-        self._record({name: [digest] for name, digest in now.items()})
+        self._save_record({name: [digest] for name, digest in now.items()})
 
-    def _has_lost_its_ledger(self) -> bool:
-        """Whether it holds a gradebook but no ledger. The ledger is a hidden file, so a copy may lack it."""
+    def _has_lost_its_record(self) -> bool:
+        """Whether it holds a gradebook but no record. The record is a hidden file, so a copy may lack it."""
         table = self.path / "gradebook.csv"
-        return not self.ledger.files and table.is_file() and is_gradebook(read_bytes(table, LARGEST_OUTPUT))
+        return not self.record.files and table.is_file() and is_gradebook(read_bytes(table, LARGEST_OUTPUT))
 
-    def _record(self, files: dict[str, list[str]]) -> None:
-        self.ledger.files = files
-        self.ledger.write(self.path)
+    def _save_record(self, files: dict[str, list[str]]) -> None:
+        self.record.files = files
+        self.record.write(self.path)
 
     def _remove(self, name: str, digests: list[str]) -> None:
         file = self.path / name

@@ -1,76 +1,81 @@
-"""The instructor's own marks in one run: gathered from their tables, tied to work, and accounted for."""
+"""Reads the marks that the instructor typed, ties each to a student's work, and reports the unused."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from stepcheck.classroom.ledger import Ledger
+from stepcheck.classroom.run_record import RunRecord
 from stepcheck.errors import InputError
 from stepcheck.grading.gradebooks.overrides import Overrides, Slot, require_agreement
 from stepcheck.grading.gradebooks.typed_marks import KnownNames, MarksTable, TypedMark, read_marks, read_rows
 from stepcheck.grading.marks import Script
 from stepcheck.grading.rubrics.question import Rubric
 from stepcheck.grading.submissions.intake import Submission
-from stepcheck.text import listed
+from stepcheck.text import folded, listed
 
 OVERRIDES, REVIEW = "overrides.csv", "review.csv"
 
 
 class InstructorsMarks:
-    """Those of the file that `--overrides` names come first, then `overrides.csv`, then `review.csv`."""
+    """The typed marks, in order of priority: the `--overrides` file, `overrides.csv`, `review.csv`."""
 
     def __init__(
-        self, named: Path | None, out: Path, ledger: Ledger, rubric: Rubric, submissions: Sequence[Submission]
+        self,
+        named: Path | None,
+        out: Path,
+        record: RunRecord,
+        rubric: Rubric,
+        submissions: Sequence[Submission],
     ) -> None:
         marks = {question.name: question.marks for question in rubric.questions}
-        names = KnownNames(_spellings(submissions), marks, ledger.students(), ledger.questions())
-        self._ledger = ledger
-        self._overridden = [] if ledger.seen else _overridden_in(out / "gradebook.csv", names)
+        names = KnownNames(_spellings(submissions), marks, record.students(), record.questions())
+        self._record = record
+        self._overridden = [] if record.seen else _overridden_in(out / "gradebook.csv", names)
         self._tables = [
             read_marks(path, names) if path == named or path.exists() else MarksTable()
             for path in (*filter(None, [named]), out / OVERRIDES, out / REVIEW)
         ]
         for table in self._tables:
-            require_agreement(map(ledger.tied, table.marks))
+            require_agreement(map(record.with_work, table.marks))
         self._marks = [mark for table in self._tables for mark in table.marks]
         self.own_table, self.review_list = self._tables[0], self._tables[-1]
 
     def overrides(self, is_partial: bool) -> Overrides:
-        return Overrides.of(map(self._ledger.tied, self._marks), is_partial)
+        return Overrides.of(map(self._record.with_work, self._marks), is_partial)
 
     def settle(self, scripts: Sequence[Script], is_partial: bool) -> tuple[Overrides, list[str]]:
-        """Bring the ledger up to date. Returns the marks for the new review list, and what to say."""
+        """Bring the record up to date. Returns the marks for the new review list, and what to say."""
         overrides = self.overrides(is_partial)
         by_name = {script.student.name: script for script in scripts}
-        tied = {mark: self._ledger.tied(mark) for mark in self._marks}
+        tied = {mark: self._record.with_work(mark) for mark in self._marks}
         aside = [mark for mark in tied.values() if overrides.is_set_aside(mark, by_name.get(mark.student))]
         for typed, mark in tied.items():
             if not mark.work and mark not in aside:
                 tied[typed] = replace(mark, work=by_name[mark.student].work[mark.question])
         gone = [
             (student, question or None)
-            for student, questions in self._ledger.typed.items()
+            for student, questions in self._record.typed.items()
             for question in questions
             if (student, question or None) not in overrides.marks
         ]
         marked = {student for student, _ in overrides.marks}
         gone += [(student, None) for student in self._overridden if student not in marked]
-        self._ledger.note_work(scripts)
+        self._record.note_work(scripts)
         # The new review list states the work of each of its marks.
         unstated = (mark for table in self._tables[:-1] for mark in table.marks if not mark.work)
-        self._ledger.note_marks(self._marks, [tied[mark] for mark in unstated])
+        self._record.note_marks(self._marks, [tied[mark] for mark in unstated])
         carried = Overrides.of((tied[mark] for mark in self.review_list.marks), is_partial)
         return carried, list(_notes(scripts, aside, gone))
 
 
 def _overridden_in(gradebook: Path, names: KnownNames) -> list[str]:
-    """Where there is no record of typed marks, the last gradebook still says who had one."""
+    """The students whom the last gradebook shows as overridden, for a folder with no run record."""
     try:
         rows = [row for _, row in read_rows(gradebook)[1]]
     except InputError:
         return []
     students = (row["student"] for row in rows if row.get("status") == "overridden")
-    return [names.students.get(student.casefold(), student) for student in students]
+    return [names.students.get(folded(student), student) for student in students]
 
 
 def _notes(scripts: Sequence[Script], aside: Sequence[TypedMark], gone: Sequence[Slot]) -> Iterator[str]:
@@ -99,7 +104,7 @@ def _spellings(submissions: Sequence[Submission]) -> dict[str, str]:
         # The first release read a zip's names as code page 437, and tables that it wrote still have them so.
         garbled = (name.encode().decode("cp437") for name in (student.name, file.name))
         for spelling in (file.name, file.stem, *garbled):
-            is_shared = by_file.get(spelling.casefold(), student.name) != student.name
-            by_file[spelling.casefold()] = "" if is_shared else student.name
-    by_name = {each.student.name.strip().casefold(): each.student.name for each in submissions}
+            is_shared = by_file.get(folded(spelling), student.name) != student.name
+            by_file[folded(spelling)] = "" if is_shared else student.name
+    by_name = {folded(each.student.name): each.student.name for each in submissions}
     return {spelling: name for spelling, name in by_file.items() if name} | by_name

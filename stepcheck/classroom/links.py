@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 from stepcheck.grading.submissions.archive import free_place
-from stepcheck.grading.submissions.intake import HandedIn, Submission
+from stepcheck.grading.submissions.intake import Submission, SubmittedFile
 from stepcheck.reading import SUFFIXES
 from stepcheck.writing.grading.overview import Links
 
@@ -21,12 +21,12 @@ def links_to_work(submission: Submission, name: str, draft: Path, out: Path) -> 
 
 
 def relative_path(path: Path, folder: Path) -> str:
-    """With forward slashes. On another drive it stays absolute."""
+    """The path from `folder`, with forward slashes. On another drive it stays absolute."""
     path, folder = path.resolve(), folder.resolve()
     return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
 
 
-def _address(file: HandedIn, home: Path, draft: Path, out: Path) -> str | None:
+def _address(file: SubmittedFile, home: Path, draft: Path, out: Path) -> str | None:
     is_passive = file.path.suffix.lower() in _PASSIVE
     if file.packed_checksum is not None or os.path.islink(file.path) or not os.path.isfile(file.path):
         return None

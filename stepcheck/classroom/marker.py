@@ -32,7 +32,7 @@ _SECONDS = 120
 
 
 class Marked(NamedTuple):
-    """Terms are slow to send from a worker, so the script keeps only the steps for the class's page."""
+    """A worker's result. Terms are slow to send, so the script keeps only the steps that are shown."""
 
     script: Script
     record: Record | None

@@ -1,4 +1,4 @@
-"""One run of `grade`. All that can be refused is read first, and nothing is published until all is marked."""
+"""One run of `grade`. Inputs are validated first, and no file is replaced until all is marked."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -48,7 +48,7 @@ def grade(whole: Rubric, options: GradeOptions) -> None:
         intake, draft = Intake(Path(name, "unpacked"), own, bool(options.html)), Path(name, "draft")
         submissions = [intake.one_student(source)] if options.single else intake.whole_class(source)
         review_as_read = folder.digest(REVIEW)
-        typed = InstructorsMarks(options.overrides, out, folder.ledger, whole, submissions)
+        typed = InstructorsMarks(options.overrides, out, folder.record, whole, submissions)
         names = file_names([submission.student.name for submission in submissions])
         marker = Marker(rubric, typed.overrides(is_partial), draft, names, options)
         marked = marker.mark_all(submissions)
@@ -60,7 +60,7 @@ def grade(whole: Rubric, options: GradeOptions) -> None:
                 each.student.name: links_to_work(each, names[each.student.name], draft, out)
                 for each in submissions
             }
-            saved_as = folder.ledger.options.get("overrides", OVERRIDES)
+            saved_as = folder.record.options.get("overrides", OVERRIDES)
             write_file(draft / CLASS_PAGE, class_html(scripts, rubric, links, saved_as, typed.own_table))
         written = [f"{entry.name}/" if entry.is_dir() else entry.name for entry in sorted(draft.iterdir())]
         if failed := marker.without_pdf():
@@ -99,7 +99,7 @@ def _closing(scripts: Sequence[Script], written: Sequence[str], options: GradeOp
 
 def _as_last_time(options: GradeOptions, folder: OutputFolder) -> tuple[GradeOptions, list[str]]:
     """A rerun keeps every page current and every typed mark in force. Also returns what to say of that."""
-    last, notes = folder.ledger.options, []
+    last, notes = folder.record.options, []
     if options.overrides is None and "overrides" in last:
         options = replace(options, overrides=folder.absolute(last["overrides"]))
         if not os.path.exists(folder.absolute(last["overrides"])):
@@ -114,7 +114,7 @@ def _as_last_time(options: GradeOptions, folder: OutputFolder) -> tuple[GradeOpt
             options, export=folder.absolute(last["export"]), column=last.get("column"), out_of=out_of
         )
     elif options.export is None:
-        stale = folder.ledger.files.keys() & {"canvas.csv", "moodle.csv"}
+        stale = folder.record.files.keys() & {"canvas.csv", "moodle.csv"}
         notes += [f"{name} is out of date, and is removed. Give --gradebook to write it" for name in stale]
     overrides = options.overrides and folder.relative(options.overrides)
     kept = {
@@ -123,9 +123,9 @@ def _as_last_time(options: GradeOptions, folder: OutputFolder) -> tuple[GradeOpt
         "column": options.column,
         "out_of": options.out_of,
     }
-    folder.ledger.options = {name: str(value) for name, value in kept.items() if value}
-    html = CLASS_PAGE in folder.ledger.files if options.html is None else options.html
-    had_pdf = any(name.startswith("feedback/") and name.endswith(".tex") for name in folder.ledger.files)
+    folder.record.options = {name: str(value) for name, value in kept.items() if value}
+    html = CLASS_PAGE in folder.record.files if options.html is None else options.html
+    had_pdf = any(name.startswith("feedback/") and name.endswith(".tex") for name in folder.record.files)
     return replace(options, html=html, pdf=had_pdf if options.pdf is None else options.pdf), notes
 
 

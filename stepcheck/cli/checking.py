@@ -185,7 +185,7 @@ def _is_empty(path: Path) -> bool:
 
 
 def _checked(files: Sequence[Path], checker: FileChecker) -> Iterator[tuple[Path, FileResult]]:
-    """In the order in which they finish."""
+    """Check the files, in workers if there are many. Yields each result as it is finished."""
     workers = min(cores(), len(files) // _FILES_FOR_A_WORKER)
     with progress("Checking", len(files)) as advance:
         if workers < 2:

@@ -43,7 +43,7 @@ class Documents:
         return None
 
     def _documents_in(self, folder: Path) -> set[Path]:
-        """Those that `stepcheck check FOLDER` takes, so a chapter is tested once, within its root file."""
+        """The documents that `stepcheck check FOLDER` takes, so a chapter is tested only within its root."""
         if folder not in self._found:
             try:
                 self._found[folder] = set(documents_in(folder, self._checker.configurations))

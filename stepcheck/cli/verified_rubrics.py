@@ -13,7 +13,7 @@ from stepcheck.writing.render.terminal import show
 
 
 def verified_rubrics(names: Sequence[str]) -> list[Rubric]:
-    """With no name, those of all the bundled derivations. A wrong step is shown, and then refused."""
+    """Load and verify the named rubrics, or all the bundled ones. A wrong step is shown and refused."""
     files = [name for name in names if _is_rubric_file(name)]
     others = [name for name in names if name not in files]
     try:

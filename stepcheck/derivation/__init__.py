@@ -8,7 +8,7 @@
 ['proved']
 """
 
-from stepcheck.derivation.board import Derivation, Part
+from stepcheck.derivation.builder import Derivation, Part
 from stepcheck.derivation.chains import Argument, Chain, DerivationLink, Result
 from stepcheck.derivation.errata import Erratum
 

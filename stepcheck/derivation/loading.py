@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
-from stepcheck.derivation.board import Derivation
+from stepcheck.derivation.builder import Derivation
 from stepcheck.errors import InputError
 from stepcheck.files import read_bytes
 
@@ -31,7 +31,7 @@ def load_file(path: Path) -> list[Derivation]:
 
 @contextmanager
 def _neighbours_importable(folder: Path) -> Iterator[None]:
-    """They are forgotten afterwards, since a file in another folder may have a neighbour of the same name."""
+    """Let the file import its neighbours. They are unloaded after, since another folder may reuse a name."""
     before = set(sys.modules)
     sys.path.insert(0, str(folder))
     try:

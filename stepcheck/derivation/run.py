@@ -13,7 +13,7 @@ from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.terms import MIRRORED, Operator, Relation, Statement, conjuncts
 
 if TYPE_CHECKING:
-    from stepcheck.derivation.board import Derivation
+    from stepcheck.derivation.builder import Derivation
     from stepcheck.derivation.errata import Erratum
 
 _MIRRORED: dict[str, Operator] = {**MIRRORED, "!=": "!="}

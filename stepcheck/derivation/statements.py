@@ -21,5 +21,5 @@ def as_statement(value: StatementLike) -> Statement:
 
 
 def as_statements(values: Iterable[StatementLike]) -> tuple[Statement, ...]:
-    """Each once."""
+    """Convert each value, and drop repeats."""
     return tuple(dict.fromkeys(map(as_statement, values)))

@@ -1,4 +1,4 @@
-"""The best that one piece of writing does on one question.
+"""From a student's working on one question to an `Answer`: its best score, with the doubts about it.
 
 A mark that is short of complete is final only if every line of mathematics, and the words, are accounted for.
 """
@@ -9,11 +9,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stepcheck.grading.alignment.arguments import argument_route
-from stepcheck.grading.alignment.asides import asides
 from stepcheck.grading.alignment.chains import chain_route
 from stepcheck.grading.alignment.conclusions import conclude
 from stepcheck.grading.alignment.faults import faults, is_suspect
 from stepcheck.grading.alignment.route import Route
+from stepcheck.grading.alignment.side_work import asides
 from stepcheck.grading.alignment.working import Working
 from stepcheck.grading.doubts import Decision, Doubt, in_order
 from stepcheck.grading.marks import at_line
@@ -21,7 +21,7 @@ from stepcheck.grading.scoring import Scored, score
 from stepcheck.grading.similarity.matcher import NEAR
 from stepcheck.grading.similarity.padding import trimmed
 from stepcheck.grading.similarity.resemblance import name_count
-from stepcheck.grading.submissions.parts import Writing
+from stepcheck.grading.submissions.parts import DocumentPart
 from stepcheck.reading import WrittenLine
 from stepcheck.span import Span
 from stepcheck.terms import Term, definitions, free_names
@@ -30,8 +30,8 @@ _MOST_DOUBTS = 4
 _MOST_SUSPECTS = 2
 
 
-class Hold(NamedTuple):
-    """How firmly an answer holds a line. Where two questions could use the line, the greater hold wins."""
+class LineUse(NamedTuple):
+    """How much an answer relies on a line. Of two questions that could use it, the greater use wins."""
 
     is_on_route: bool = False
     sound_links: int = 0
@@ -40,26 +40,26 @@ class Hold(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer:
-    part: Writing
+    part: DocumentPart
     working: Working
     scored: Scored
 
     @cached_property
-    def holds_on(self) -> dict[Span, Hold]:
-        """How firmly it holds each line that it is marked on."""
+    def used_lines(self) -> dict[Span, LineUse]:
+        """Its use of each line that it is marked on."""
         route = self.scored.route
-        holds = {line.span: Hold() for line in route.lines}
+        uses = {line.span: LineUse() for line in route.lines}
         hops = {hop.line: hop for hop in route.hops if hop.track != "off" and hop.state != "gap"}
-        sound, above, is_held = 0, None, False
+        sound, above, is_used = 0, None, False
         for line in self.working.lines:
             sound *= line.position == "continues" or line.left == above
             if hop := hops.get(line):
                 sound += hop.track == "right" and not hop.is_wrong
-                holds[line.span] = Hold(True, sound)
-            elif line.position == "continues" and is_held:
-                holds.setdefault(line.span, Hold())
-            above, is_held = line.right, line.span in holds
-        return holds
+                uses[line.span] = LineUse(True, sound)
+            elif line.position == "continues" and is_used:
+                uses.setdefault(line.span, LineUse())
+            above, is_used = line.right, line.span in uses
+        return uses
 
     @property
     def is_full(self) -> bool:
@@ -67,10 +67,10 @@ class Answer:
 
     @property
     def is_only_stated(self) -> bool:
-        return not self.scored.lowest and self.working.matcher.is_goal(self.scored.route.tip)
+        return not self.scored.lowest and self.working.matcher.is_goal(self.scored.route.last_node)
 
     @property
-    def has_a_claim(self) -> bool:
+    def is_on_topic(self) -> bool:
         """Whether its lines are surely about this question."""
         return bool(self.scored.lowest) or self.is_only_stated
 
@@ -88,7 +88,7 @@ def route_through(working: Working) -> Route:
     return route
 
 
-def answer(part: Writing, working: Working, is_shared: bool = False) -> Answer:
+def answer(part: DocumentPart, working: Working, is_shared: bool = False) -> Answer:
     """The best marks over the equivalent questions. `is_shared` says that `part` answers others too."""
     attempts: list[Answer] = []
     for equivalent in working.equivalents:
@@ -98,11 +98,11 @@ def answer(part: Writing, working: Working, is_shared: bool = False) -> Answer:
     found = best_of(attempts)
     if found.scored.is_complete and found.scored.lowest:
         return found if is_shared else _with_suspects(found)
-    return in_doubt(found, [*_unaccounted(found, is_shared), *part.unread()])
+    return in_doubt(found, [*_doubts_about_lines(found, is_shared), *part.unread()])
 
 
 def _with_suspects(found: Answer) -> Answer:
-    """One line that fails and is not charged may be a condition or a misreading. Several need a look."""
+    """Send a complete answer to review if several uncharged lines fail. One may be a condition."""
     scored, working = found.scored, found.working
     settled = {*scored.route.restated, *(hop.line for hop in scored.route.hops if hop.state != "unknown")}
     suspects = [
@@ -140,7 +140,7 @@ def in_doubt(found: Answer, doubts: list[Doubt]) -> Answer:
     return replace(found, scored=replace(scored, stages=stages, summary=summary))
 
 
-def _unaccounted(found: Answer, is_shared: bool) -> Iterator[Doubt]:
+def _doubts_about_lines(found: Answer, is_shared: bool) -> Iterator[Doubt]:
     route, working = found.scored.route, found.working
     unknown = {
         hop.line: hop.judgement.why for hop in route.hops if hop.track == "off" and hop.state == "unknown"
@@ -161,15 +161,15 @@ def _unaccounted(found: Answer, is_shared: bool) -> Iterator[Doubt]:
 
 
 def _may_be_work(line: WrittenLine, working: Working, is_shared: bool) -> bool:
-    """Anything may be, but for what is supposed or trivial, or true and plainly about something else."""
+    """Whether a line off the route may be work: it is not supposed, trivial, or true and irrelevant."""
     matcher = working.matcher
     sides = [side for side in (line.left, line.right) if side is not None]
     if not sides:
         return True
-    is_strange = any(map(working.strange_names, sides))
+    has_undefined = any(map(working.undefined_names, sides))
     if (
         is_shared
-        and (is_strange or line.position == "alone")
+        and (has_undefined or line.position == "alone")
         and all(matcher.best(side) < NEAR for side in sides)
     ):
         return False
@@ -184,7 +184,7 @@ def _may_be_work(line: WrittenLine, working: Working, is_shared: bool) -> bool:
         return False
     if not any(map(matcher.names, sides)):
         return False
-    if is_strange or line.position != "opens" or not any(map(working.holds, line.readings)):
+    if has_undefined or line.position != "opens" or not any(map(working.holds, line.readings)):
         return True
     stages = [matcher.form_at(at) for at in matcher.places]
     defined = definitions(working.givens)

@@ -18,7 +18,7 @@ _MIRRORED = {**t.MIRRORED, PROPORTIONAL: PROPORTIONAL}
 
 
 def sign_of(link: t.Node) -> str | None:
-    """None for what no chain can pass through, such as a law or an inequation."""
+    """The sign of a link that a chain can pass through. None for a law or an inequation."""
     if isinstance(link, t.Proportional):
         return PROPORTIONAL
     return link.operator if isinstance(link, t.Relation) and link.operator in _MIRRORED else None
@@ -34,7 +34,7 @@ def implies(sign: str, weaker: str) -> bool:
 
 
 def linked(left: t.Term, sign: str, right: t.Term, like: t.Node | None = None) -> t.Statement:
-    """A constant of proportionality is constant in the same names as that of `like`."""
+    """The statement `left sign right`. A proportionality takes its varying names from `like`."""
     if sign == PROPORTIONAL:
         return t.Proportional(left, right, like.varying if isinstance(like, t.Proportional) else ())
     return t.relate(left, cast(t.Operator, sign), right)
@@ -56,19 +56,13 @@ def holds(judgement: Judgement) -> bool:
     return judgement.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
 
 
-def judgement_of(
-    claim: t.Statement, givens: tuple[t.Statement, ...], effort: Effort = Effort.FULL
-) -> Judgement:
-    return _judged(claim, givens, effort)
-
-
 def judged(
     readings: Sequence[t.Statement], givens: tuple[t.Statement, ...], effort: Effort = Effort.FULL
 ) -> tuple[t.Statement, Judgement]:
-    """The kindest verdict on the readings of one line, with the reading that has it."""
+    """The most favourable verdict on the readings of one line, with the reading that has it."""
     found = []
     for reading in readings:
-        found.append((reading, _judged(reading, givens, effort)))
+        found.append((reading, judgement_of(reading, givens, effort)))
         if holds(found[-1][1]):
             return found[-1]
     return next((each for each in found if not each[1].verdict.is_wrong), found[0])
@@ -80,11 +74,13 @@ def is_true(claim: t.Statement, givens: tuple[t.Statement, ...]) -> bool:
     with suppress(Exception):
         if claim.misfit is not None or refutes(claim, t.relevant(claim, t.conjuncts(givens))):
             return False
-    return holds(_judged(claim, givens, Effort.TRUTH))
+    return holds(judgement_of(claim, givens, Effort.TRUTH))
 
 
 @lru_cache(maxsize=4096)
-def _judged(claim: t.Statement, givens: tuple[t.Statement, ...], effort: Effort) -> Judgement:
+def judgement_of(
+    claim: t.Statement, givens: tuple[t.Statement, ...], effort: Effort = Effort.FULL
+) -> Judgement:
     """Cached, since a class repeats the same few lines. A crash leaves only this step to a person."""
     try:
         return judge(claim, givens, effort)

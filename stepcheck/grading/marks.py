@@ -1,7 +1,5 @@
 """The record of a marked class. Text is plain, with mathematics in $...$."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -94,7 +92,7 @@ class QuestionMark:
     is_attempted: bool = False
     decision: str = ""
     """The one question that a person must answer, where `lowest` and `highest` differ."""
-    likeness: str = ""
+    review_group: str = ""
     """Equal for answers to one question that fared alike and leave the same kind of decision."""
     excerpt: tuple[SourceLine, ...] = ()
     """The answer as the student typed it."""

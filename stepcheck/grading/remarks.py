@@ -9,7 +9,7 @@ from stepcheck.grading.alignment.route import Hop
 from stepcheck.grading.answers import Answer
 from stepcheck.grading.links import holds, repaired
 from stepcheck.grading.marks import NO_MARKS, MarkedStep, Slip, SourceLine
-from stepcheck.grading.submissions.parts import Writing
+from stepcheck.grading.submissions.parts import DocumentPart
 from stepcheck.reading import WrittenLine
 from stepcheck.results.document import Step
 from stepcheck.results.judgement import Judgement, Verdict
@@ -55,7 +55,7 @@ def marked_steps(found: Answer, others: Collection[Span] | None) -> tuple[Marked
     return (*steps, *faults, *rest)
 
 
-def excerpt(part: Writing) -> tuple[SourceLine, ...]:
+def excerpt(part: DocumentPart) -> tuple[SourceLine, ...]:
     """The source lines on which its passages have any text."""
     lines: dict[SourceLine, None] = {}
     for span in (passage.span for passage in part.passages):
@@ -110,8 +110,8 @@ def _step(found: Answer, hop: Hop) -> Step:
     )
 
 
-def _shown(part: Writing, span: Span) -> Span:
-    """Under the name that the student knows, not that of the place where a zip was unpacked."""
+def _shown(part: DocumentPart, span: Span) -> Span:
+    """The span under the file name that the student knows, wherever a zip was unpacked."""
     folder = part.transcript.path.removesuffix(part.name)
     return span._replace(
         path=part.name if span.path == part.transcript.path else span.path.removeprefix(folder)

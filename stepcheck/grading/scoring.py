@@ -33,7 +33,7 @@ def score(route: Route, working: Working) -> Scored:
     summary = route.flaw or "No working on this was found."
     if not route.flaw and (route.hops or route.asides):
         progress = Progress(route, working)
-        if progress.effort != "padding" or (working.question.one_step and progress.end):
+        if progress.work_shown != "padding" or (working.question.one_step and progress.end):
             return _Scorer(route, working, progress).scored()
         summary = "The result is stated, but not derived." if progress.end else "No milestone is reached."
     return Scored(
@@ -89,14 +89,14 @@ class _Scorer:
             return self._marks(earned)
         certain = self._marks(place for place in earned if place < self._goal)
         begun = self._marks([self._outcomes.index("undecided")]) / 2
-        has_more = any(not seen.is_slip for seen in self._progress.spare)
+        has_more = any(not seen.is_slip for seen in self._progress.other_work)
         return certain + has_more * min(begun, self._question.marks / 4)
 
     def _stage_outcomes(self) -> list[Outcome]:
         progress = self._progress
         outcomes = [self._outcome(place) for place in range(self._goal + 1)]
         milestones = sum(place < self._goal for place in progress.reached)
-        work = len(progress.spare) + milestones
+        work = len(progress.other_work) + milestones
         has_enough = self._question.may_skip and 2 * work >= self._furthest and milestones > 0
         if has_enough or (self._question.one_step and progress.end):
             passed = [at for at in range(self._furthest) if outcomes[at] == "undecided"]
@@ -112,9 +112,13 @@ class _Scorer:
                 return "followed through"
             return "done another way" if seen.stands_in else "reached"
         if place < self._furthest:
-            return "passed over" if place in matcher.slight and progress.effort == "work" else "undecided"
+            return (
+                "passed over"
+                if place in matcher.minor_milestones and progress.work_shown == "work"
+                else "undecided"
+            )
         is_short = place == self._goal > 0 and progress.is_plainly_unfinished
-        goes_on = progress.goes_on or any(not seen.is_slip for seen in progress.spare)
+        goes_on = progress.goes_on or any(not seen.is_slip for seen in progress.other_work)
         return "undecided" if goes_on and not is_short else "not reached"
 
     def _missing_values(self) -> list[object]:
@@ -160,7 +164,7 @@ class _Scorer:
         if numbers := [str(place + 1) for place in undecided]:
             which = f"{'milestones' if len(numbers) > 1 else 'milestone'} {', '.join(numbers)}"
             yield Doubt(Decision.ENOUGH, f"The route does not pass through {which}."), None
-        if progress.effort == "unclear" and not self._question.one_step:
+        if progress.work_shown == "unclear" and not self._question.one_step:
             yield Doubt(Decision.ENOUGH, "It is not clear that the lines in between are work."), NO_MARKS
 
     def _name_lost(self, slip: int) -> object | None:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from stepcheck.grading.alignment.letters import read_working
+from stepcheck.grading.alignment.aliases import read_working
 from stepcheck.grading.answers import Answer, answer, best_of, in_doubt
 from stepcheck.grading.doubts import Decision, Doubt
 from stepcheck.grading.marks import NO_MARKS, QuestionMark, Script, Student
 from stepcheck.grading.remarks import excerpt, marked_steps
 from stepcheck.grading.rubrics.question import Question, Rubric
 from stepcheck.grading.submissions.intake import Submission
-from stepcheck.grading.submissions.parts import Writing, headed, open_files
+from stepcheck.grading.submissions.parts import DocumentPart, headed, open_files
 from stepcheck.span import Span
 from stepcheck.terms import Term
 
@@ -25,9 +25,9 @@ def mark(submission: Submission, rubric: Rubric) -> Script:
         )
     if not files:
         return unmarked(submission.student, rubric, unopened)
-    paper = _Paper(files, rubric.questions)
+    paper = _AnswerFinder(files, rubric.questions)
     answers = paper.answers()
-    taken = {span for found in answers.values() for span in found.holds_on}
+    taken = {span for found in answers.values() for span in found.used_lines}
     marks = []
     for question, found in answers.items():
         found = in_doubt(
@@ -45,11 +45,11 @@ def mark(submission: Submission, rubric: Rubric) -> Script:
                 scored.summary,
                 tuple(doubt.detail for doubt in scored.doubts),
                 tuple(scored.stages),
-                marked_steps(found, others=taken - found.holds_on.keys() if is_alone else None),
+                marked_steps(found, others=taken - found.used_lines.keys() if is_alone else None),
                 dict(found.working.aliases),
                 is_attempted=bool(scored.route.hops),
                 decision=decision,
-                likeness=" ".join([question.name, decision, *(stage.outcome for stage in scored.stages)]),
+                review_group=" ".join([question.name, decision, *(stage.outcome for stage in scored.stages)]),
                 excerpt=excerpt(found.part),
             )
         )
@@ -68,10 +68,10 @@ def unmarked(student: Student, rubric: Rubric, doubts: Sequence[str]) -> Script:
     return Script(student, tuple(marks))
 
 
-class _Paper:
+class _AnswerFinder:
     """Headings help to find an answer, but one that stands under the wrong heading, or none, is found too."""
 
-    def __init__(self, files: Sequence[Writing], questions: Sequence[Question]) -> None:
+    def __init__(self, files: Sequence[DocumentPart], questions: Sequence[Question]) -> None:
         names = [question.name for question in questions]
         self._questions = questions
         self._sections = {file: headed(file, names) if len(names) > 1 else {} for file in files}
@@ -84,7 +84,7 @@ class _Paper:
         for question in sorted(found, key=lambda each: _precedence(found[each])):
             own = found[question]
             if len(found) > 1 and (not own.is_full or _is_borrowed(own, settled)):
-                rivals = [each for each in found.values() if each.has_a_claim and each is not own]
+                rivals = [each for each in found.values() if each.is_on_topic and each is not own]
                 taken, inherited = _taken(own, rivals, settled), _wrong_results(found, question)
                 asked = replace(question, one_step=True) if _is_corollary(question, found) else question
                 attempts = [
@@ -96,14 +96,14 @@ class _Paper:
                     for each in (*first[question], *self._under_other_headings(question, own))
                 ]
                 found[question] = best_of(attempts)
-            if found[question].has_a_claim:
+            if found[question].is_on_topic:
                 settled.append(found[question])
         return found
 
-    def is_section(self, part: Writing) -> bool:
+    def is_section(self, part: DocumentPart) -> bool:
         return any(part in sections.values() for sections in self._sections.values())
 
-    def _is_shared(self, part: Writing) -> bool:
+    def _is_shared(self, part: DocumentPart) -> bool:
         return len(self._questions) > 1 and not self.is_section(part)
 
     def _attempts(self, question: Question) -> list[Answer]:
@@ -119,10 +119,10 @@ class _Paper:
         return [
             each
             for each in attempts
-            if each.holds_on.keys() - found.holds_on.keys() and each.scored.lowest > found.scored.lowest
+            if each.used_lines.keys() - found.used_lines.keys() and each.scored.lowest > found.scored.lowest
         ]
 
-    def _own(self, attempt: Answer, found: dict[Question, Answer]) -> Writing:
+    def _own(self, attempt: Answer, found: dict[Question, Answer]) -> DocumentPart:
         """What cannot be read in the section of another question that is answered there is no doubt here."""
         sections = self._sections.get(attempt.part, {})
         answered = [
@@ -135,12 +135,12 @@ class _Paper:
 
 
 def _taken(own: Answer, rivals: Sequence[Answer], settled: Sequence[Answer]) -> set[Span]:
-    """The lines that another question holds more firmly, or as firmly and was settled first."""
-    taken = {hop.line.span for each in settled for hop in each.scored.route.faults} - own.holds_on.keys()
+    """The lines that another question relies on more, or as much and was settled first."""
+    taken = {hop.line.span for each in settled for hop in each.scored.route.faults} - own.used_lines.keys()
     for rival in rivals:
         is_settled = any(rival is each for each in settled)
-        for span, hold in rival.holds_on.items():
-            if span not in own.holds_on or (hold, is_settled) > (own.holds_on[span], False):
+        for span, use in rival.used_lines.items():
+            if span not in own.used_lines or (use, is_settled) > (own.used_lines[span], False):
                 taken.add(span)
     return taken
 
@@ -152,13 +152,15 @@ def _precedence(found: Answer) -> tuple[object, ...]:
 
 
 def _is_borrowed(found: Answer, settled: Sequence[Answer]) -> bool:
-    """One argument may answer two questions, but only if its letters mean the same in both."""
+    """Whether it shares lines with a settled answer that reads their letters in another way."""
     return any(
-        _reads_otherwise(other, found) for other in settled if other.holds_on.keys() & found.holds_on.keys()
+        _has_other_aliases(other, found)
+        for other in settled
+        if other.used_lines.keys() & found.used_lines.keys()
     )
 
 
-def _reads_otherwise(other: Answer, found: Answer) -> bool:
+def _has_other_aliases(other: Answer, found: Answer) -> bool:
     names = {name.name for name in other.working.question.notation.names}
     return any(
         other.working.aliases.get(theirs, theirs if theirs in names else ours) != ours
@@ -185,7 +187,7 @@ def _wrong_results(found: dict[Question, Answer], question: Question) -> list[Te
     return [
         wrong
         for other, each in found.items()
-        if isinstance(wrong := each.scored.route.tip, Term)
+        if isinstance(wrong := each.scored.route.last_node, Term)
         and each.scored.stages[-1].outcome == "followed through"
         and _builds_on(question, other, found)
     ]

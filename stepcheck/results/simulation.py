@@ -1,7 +1,5 @@
 """The result of cross-checking a derivation by numbers."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

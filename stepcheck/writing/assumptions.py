@@ -52,7 +52,7 @@ def _fit_in_a_sentence(formulas: Sequence[Latex]) -> bool:
 
 
 def _clause(frame: str, subject: Text) -> list[Text]:
-    """None where there is nothing to say."""
+    """The frame filled with the subject, or nothing if the subject is empty."""
     return [frame.format(subject)] if subject else []
 
 

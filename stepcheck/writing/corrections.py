@@ -14,7 +14,7 @@ from stepcheck.writing.render.terminal import show
 
 
 def patch(file: CorrectedFile) -> bytes:
-    """As `git apply` and `patch -p1` take it. Neither reads UTF-16, so that is shown in UTF-8."""
+    """A unified diff for `git apply` or `patch -p1`. Neither reads UTF-16, so that is shown in UTF-8."""
     old, new = (
         BytesIO(data.decode(file.encoding).encode() if "16" in file.encoding else data).readlines()
         for data in (file.saved, file.corrected)
@@ -34,7 +34,7 @@ def _names(file: CorrectedFile) -> Iterator[bytes]:
 
 
 def replace(file: CorrectedFile) -> None:
-    """In one move, through a symbolic link, and keeping the file's permissions."""
+    """Overwrite the file atomically, through a symbolic link, keeping its permissions."""
     target = file.path.resolve()
     if read_bytes(target, document_limit(file.path)) != file.saved:
         raise InputError(f"{file.path}: not fixed, because it was changed while it was being checked")
@@ -44,7 +44,7 @@ def replace(file: CorrectedFile) -> None:
 
 
 def show_fixes(files: Sequence[CorrectedFile], are_made: bool) -> None:
-    """On standard error, since standard output holds the patch or the findings."""
+    """List the fixes on standard error, since standard output holds the patch or the findings."""
     fixes = [fix for file in files for fix in file.fixes]
     lines = [Paragraph(f"{plain(fix.span)}: {fix.description}.") for fix in fixes]
     count = counted(len(fixes), "fix", "fixes")

@@ -72,7 +72,7 @@ def erratum_anchor(result: DerivationResult, erratum: ErratumResult) -> str:
 
 
 def position(place: str) -> tuple[str, list[int]]:
-    """Of a place such as "notes.md, lines 8–12": the file, then the numbers."""
+    """A sort key for a place such as "notes.md, lines 8–12": the file, then the numbers."""
     file, _, lines = place.rpartition(", ")
     return file, [int(number) for number in re.findall(r"[0-9]{1,9}", lines)]
 
@@ -105,7 +105,7 @@ def link_row(link: LinkResult, continues: bool = False) -> Row:
 
 
 def erratum_card(erratum: ErratumResult, stated: Sequence[Statement] = ()) -> Card:
-    """Its givens are written out, unless the page has `stated` them already."""
+    """An erratum as a card. Its givens are written out, unless the page has `stated` them already."""
     blocks: list[Block] = [Paragraph(sentence(erratum.explanation))]
     blocks += local_givens([given for given in erratum.givens if given not in stated])
     if repeated := local_givens([given for given in erratum.givens if given in stated]):

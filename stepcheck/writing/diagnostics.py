@@ -21,7 +21,7 @@ def show_diagnostics(files: Sequence[FileResult], form: str, explain: bool = Fal
 
 
 def concise_lines(files: Sequence[FileResult], explain: bool = False) -> list[str]:
-    """As in `notes.tex:9:3: refuted: …`. With `explain`, the unchecked steps are listed too."""
+    """Lines such as `notes.tex:9:3: refuted: …`. With `explain`, unchecked steps are listed too."""
     return [
         f"{printable(str(step.guilty or step.span))}: {word}: {message}"
         for step, word, message in _reported(files, explain)

@@ -97,7 +97,7 @@ def _label(text: str) -> str:
 
 
 def _words(text: str) -> str:
-    """In the characters of Matplotlib's own fonts, so that a figure is the same on every machine."""
+    """Spell the text within Matplotlib's own fonts, so that a figure is the same on every machine."""
     return spelled_within(printable(text), _has_glyph).replace("$", r"\$")
 
 
@@ -108,7 +108,7 @@ def _has_glyph(character: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _mathtext(latex: str) -> str:
-    """In Matplotlib's own subset of TeX, or else in Unicode."""
+    """Convert a formula to Matplotlib's subset of TeX or, if that fails, to Unicode."""
     tex = to_tex(latex)
     for command, known in _MATHTEXT.items():
         tex = tex.replace(command, known)

@@ -50,7 +50,7 @@ def findings(files: Sequence[FileResult], explain: bool = False) -> list[Block]:
 
 
 def summaries(files: Sequence[FileResult]) -> Together:
-    """Among several files, those with no step share one line."""
+    """A summary line for each file, and a total. Among several, the files with no step share a line."""
     empty = [file for file in files if not file.steps]
     named = [file for file in files if file.steps or len(empty) <= _MOST_EMPTY]
     lines = [Paragraph(summary(file), lead=f"{plain(file.path)}:") for file in named]

@@ -40,7 +40,7 @@ def suggested_givens(file: FileResult) -> str:
 
 
 def _guesses_in_doubt(file: FileResult) -> set[str]:
-    """To declare these names would turn a step that fails as it was read into an accusation."""
+    """The inferred names of unchecked steps. To declare one could turn such a step into an accusation."""
     failing = (step for step in file.steps if step.verdict is Verdict.UNCHECKED)
     return {name for step in failing for given in step.givens if (name := _guessed_name(given))}
 

@@ -22,7 +22,7 @@ def statement_row(
     below: Sequence[Block] = (),
     continues: bool = False,
 ) -> Row:
-    """With `continues`, the left side is left out, since the row above ends with it."""
+    """A statement as a row. With `continues` its left side is left out, as the row above ends with it."""
     left, sign, right = statement.sides()
     return Row("" if continues else left, sign, right, reason, mark, below)
 

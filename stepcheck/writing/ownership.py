@@ -1,4 +1,4 @@
-"""The one way that an output reaches the user's folders: it replaces only a file that stepcheck wrote.
+"""Writes outputs safely: only a file that stepcheck wrote is ever replaced.
 
 A report is known by a signature in its own bytes, so it is still known after a move or a checkout.
 LaTeX and HTML also carry their own digest, so that one that a person has edited is kept as a copy.
@@ -48,7 +48,7 @@ def publish(files: Mapping[Path, str | bytes], known: Collection[Path] = ()) -> 
 
 
 def keep_copy(path: Path) -> Path:
-    """Beside it, under a new name."""
+    """Copy the file beside itself under a new name, and return that."""
     names = (path.with_name(f"{path.stem}.kept-{number}{path.suffix}") for number in count(1))
     copy = next(name for name in names if not name.exists())
     write_file(copy, read_bytes(path, LARGEST_OUTPUT))

@@ -189,12 +189,12 @@ class Page:
 
     @property
     def first_section(self) -> int:
-        """Its place among the blocks. The contents stand before it."""
+        """The index of the first section among the blocks. The contents stand before it."""
         return next((n for n, block in enumerate(self.blocks) if isinstance(block, Section)), 0)
 
 
 def section_anchor(number: int) -> str:
-    """Of a section that is listed in the contents."""
+    """The anchor of a section that is listed in the contents."""
     return f"section-{number}"
 
 

@@ -19,7 +19,7 @@ Record = dict[str, Any]
 
 
 def print_json(record: object) -> None:
-    """In ASCII, so that no character of a document reaches a terminal unescaped."""
+    """Print it in ASCII, so that no character of a document reaches a terminal unescaped."""
     click.echo(json.dumps(record, indent=2, allow_nan=False))
 
 

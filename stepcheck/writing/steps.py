@@ -20,13 +20,13 @@ _ORIGINS = {
 
 
 def place(span: Span, path: str | None = None) -> Text:
-    """As in "line 12". The file is named if it is not `path`."""
+    """A place such as "line 12". The file is named if it is not `path`."""
     file = "" if path in (None, span.path) else f"{plain(span.path)}, "
     return f"{file}{'' if span.cell is None else f'cell {span.cell}, '}line {span.line}"
 
 
 def places(spans: Sequence[Span], path: str, most: int = 12) -> Text:
-    """As in "lines 3, 8 and 12", or "notes.tex:3, notes.tex:8 and 5 more" where the file is not `path`."""
+    """Places such as "lines 3, 8 and 12", or "notes.tex:3 and 5 more" where the file is not `path`."""
     if all(span.path == path and span.cell is None for span in spans):
         names = list(dict.fromkeys(str(span.line) for span in spans))
         names[0] = f"line{'s' * (len(names) > 1)} {names[0]}"
@@ -115,7 +115,7 @@ def step_row(step: Step, path: str | None = None, above: Step | None = None, *, 
 
 
 def step_chain(steps: Sequence[Step], path: str | None = None, *, in_full: bool = True) -> Equations:
-    """Without `in_full`, a wrong step has only its complaint: its finding stands elsewhere."""
+    """The steps as rows. Without `in_full`, a wrong step only refers to its finding."""
     pairs = zip((None, *steps), steps, strict=False)
     return Equations([step_row(step, path, above, in_full=in_full) for above, step in pairs])
 

@@ -23,7 +23,7 @@ class Cause:
 
 
 def causes(files: Sequence[FileResult]) -> list[Cause]:
-    """Those with the most steps come first, and among equals those with an action."""
+    """The causes, with those that have the most steps first, and among equals those with an action."""
     steps = {step.span: step for file in files for step in file.steps if step.verdict is Verdict.UNCHECKED}
     wanted = Counter(given for step in steps.values() for given in set(step.missing_givens))
     macros: dict[str, list[Span]] = defaultdict(list)
@@ -45,7 +45,7 @@ def causes(files: Sequence[FileResult]) -> list[Cause]:
 
 
 def _definitions(macros: dict[str, list[Span]]) -> Iterator[Cause]:
-    """One for each of the commonest macros, and one for the rest, which one file most likely defines."""
+    """A cause for each of the commonest undefined macros, and one for all the rest."""
     names = sorted(macros, key=lambda name: -len(macros[name]))
     for group in filter(None, [*([name] for name in names[:_MACROS_APART]), names[_MACROS_APART:]]):
         shown = listed(group, most=6)

@@ -21,6 +21,7 @@ from stepcheck.grading.rubrics.building import rubric_from_file
         ("milestones", "milestone", "Did you mean 'milestones'?"),
         ("marks = 4", "marks = '4'", "`marks` must be a number"),
         pytest.param("marks = 4", "marks = " + "4" * 5000, "not valid TOML", id="a number too long to read"),
+        ("marks = 4", "marks =\u00a04", "marks =<U+00A0>4"),
         ("marks = 4", "marks = nan", "`marks` must be a number"),
         ("marks = 4", "marks = 4\nmilestone_marks = [4]", "must leave some of the question's marks"),
         ("marks = 4", "marks = 4\ncite = ['(a+b)^2 = a^2 + b^2']", "cited result 1 is refuted"),

@@ -11,7 +11,7 @@ from numeric import checks as judged
 from numeric.crosscheck import SETTINGS, cross_check
 from numeric.experiment import Comparison
 from numeric.model import ModelSetting, NormalModel
-from numeric.reference.batches import log_determinants
+from numeric.reference.linear_algebra import log_determinants
 from numeric.reference.samples import Totals, plug_in_log_ratio
 from numeric.reference.tools import MpmathTools, SciPyTools
 from stepcheck.derivation import Derivation

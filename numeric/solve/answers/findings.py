@@ -1,7 +1,5 @@
 """The result of checking a file of answers: a verdict on each stage of each student."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum

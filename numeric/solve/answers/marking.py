@@ -1,7 +1,5 @@
 """Compares students' numbers with the key. A slip is charged once, and rounding is never charged."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
@@ -57,7 +55,7 @@ class _Marker:
         self.scheme, self.script = scheme, script
         self.scale: dict[str, Box] = {}
         self.stated: dict[str, Box] = {}
-        self.astray: set[str] = set()
+        self.off_key: set[str] = set()
         """The stated stages that differ from the key, by their own fault or an earlier one's."""
         self.unclear: set[str] = set()
         self.named: dict[str, str | None] = {}
@@ -97,7 +95,7 @@ class _Marker:
         if isinstance(answer, Numbers):
             self.stated[name] = answer.carried
         if not finding.verdict.is_right:
-            self.astray.add(name)
+            self.off_key.add(name)
         return finding
 
     def _tightest(self, name: str, answer: Numbers) -> Numbers:
@@ -127,7 +125,7 @@ class _Marker:
         return self._unexplained(finding, answer, slip)
 
     def _direction(self, answer: Numbers, finding: AnswerFinding) -> AnswerFinding:
-        """Where no route gives the vector itself, one may give a multiple of it."""
+        """Judge a vector that is right up to scale: try each route exactly, and then for a multiple."""
         name = finding.stage
         blurred = list(self._blurred_routes(name))
         for routes in ([_Route({}), *self._shown_routes(name), *blurred], list(self._unseen_routes(name))):
@@ -141,7 +139,7 @@ class _Marker:
 
     def _scaled(self, finding: AnswerFinding, scales: Box, route: _Route) -> AnswerFinding:
         scale = float(scales.centre)
-        follows = self._leans_on(finding.stage, route)
+        follows = self._wrong_sources(finding.stage, route)
         reference = "what the stages above give" if follows else "the key"
         remarks = [f"{scale:.3g} times {reference}".replace("-", "−")]
         if finding.stage == "coefficient":
@@ -155,7 +153,7 @@ class _Marker:
         return replace(finding, verdict=verdict, remark=", ".join(remarks), scale=scale, allowed=None)
 
     def _accepted(self, finding: AnswerFinding, answer: Choice | Numbers, route: _Route) -> AnswerFinding:
-        if sources := self._leans_on(finding.stage, route):
+        if sources := self._wrong_sources(finding.stage, route):
             return replace(
                 finding, verdict=AnswerVerdict.FOLLOWS, remark=f"from the student's {listed(sources)}"
             )
@@ -205,11 +203,11 @@ class _Marker:
         box = self.scheme.range(name, route.boxes, route.way).box
         return self.scheme.reach(name, route.boxes).near(box, _TRUSTED) if route.is_blurred else box
 
-    def _leans_on(self, name: str, route: _Route) -> list[str]:
+    def _wrong_sources(self, name: str, route: _Route) -> list[str]:
         """The student's stages that this route uses, and that are not right."""
         visited = self.scheme.range(name, route.boxes, route.way).visited
         own = (stage for stage, box in self.stated.items() if route.boxes.get(stage) is box)
-        return [stage for stage in own if stage in visited and stage in self.astray]
+        return [stage for stage in own if stage in visited and stage in self.off_key]
 
     def _own(self, name: str) -> dict[str, Box]:
         """The scale, and the stated stages that this one rests on, near or far."""
@@ -217,10 +215,10 @@ class _Marker:
         return self.scale | {stage: box for stage, box in self.stated.items() if stage in behind}
 
     def _sound(self, name: str) -> dict[str, Box]:
-        return {stage: box for stage, box in self._own(name).items() if stage not in self.astray}
+        return {stage: box for stage, box in self._own(name).items() if stage not in self.off_key}
 
     def _shown_routes(self, name: str) -> Iterator[_Route]:
-        """From the right stages alone, and then from all. Some may be bypassed, as l is by D² = d′S⁻¹d."""
+        """Routes through the student's stages: the right ones, then all, then all but one."""
         yield _Route(self._sound(name))
         own = list(self._own(name).items())
         for count in range(len(own), len(self.scale), -1):
@@ -229,7 +227,7 @@ class _Marker:
             yield _Route({stage: box for stage, box in own if stage != bypassed})
 
     def _unseen_routes(self, name: str) -> Iterator[_Route]:
-        """With rounding that the script does not show."""
+        """Routes with rounding that the script does not show."""
         for boxes in (self._sound(name), self._own(name)):
             if self.scheme.printed:
                 yield _Route(self.scheme.printed | boxes, remark="the exercise's own figures are rounded")
@@ -241,7 +239,7 @@ class _Marker:
             yield _Route(route.boxes, remark="if the stages not shown were rounded", is_blurred=True)
 
     def _slip(self, name: str, answer: Choice | Numbers, exactly: bool = False) -> Miscalculation | None:
-        """One that the script has shown already is the likeliest."""
+        """The usual slip that explains the answer. Those that the script has shown are tried first."""
         starts: tuple[Mapping[str, Box], ...]
         starts = (self.scale, {}) if exactly else (self.scale, self._own(name), {})
         if isinstance(answer, Choice):

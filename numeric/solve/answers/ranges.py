@@ -26,7 +26,7 @@ class Box(NamedTuple):
         return np.asarray((self.low + self.high) / 2)
 
     def widened(self) -> Box:
-        """By what floating point may have cost."""
+        """The box with a margin for floating-point error."""
         slack = _NOISE * np.maximum(abs(self.low), abs(self.high)) + 1e-13 * abs(self.high).max()
         return Box(self.low - slack, self.high + slack)
 

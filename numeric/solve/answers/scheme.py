@@ -1,7 +1,5 @@
 """The ways in which an exercise may have been worked: rightly, with rounding, or with a slip."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -42,7 +40,7 @@ class AnswerScheme:
         self._known: dict[object, StageRange] = {}
 
     def range(self, name: str, boxes: Mapping[str, Box], way: Miscalculation | None = None) -> StageRange:
-        """Of a stage, from these earlier ones. Students share most of these, so each is worked out once."""
+        """The range of a stage, given these earlier ones. It is cached, since students share most."""
         if way and (self.range(name, boxes).visited - boxes.keys()).isdisjoint(way.rules):
             way = None
         stated = tuple((stage, box.low.tobytes(), box.high.tobytes()) for stage, box in boxes.items())
@@ -52,7 +50,7 @@ class AnswerScheme:
         return self._known[name, stated, way]
 
     def reach(self, name: str, boxes: Mapping[str, Box]) -> Box:
-        """Its range if each stage between these and it was rounded too, in any mixture of precisions."""
+        """The range of a stage if every stage between it and `boxes` was rounded too, to any precision."""
         between = sorted((self.range(name, boxes).visited & self._errors.keys()) - boxes.keys() - {name})
         errors = {_error_of(stage): self._errors[stage] for stage in between}
         return self.range(name, {**boxes, **errors}, self._blur).box
@@ -61,7 +59,7 @@ class AnswerScheme:
         return np.asarray(self._rules[name](get) + get(_error_of(name)))
 
     def _rounding_error(self, name: str) -> Box:
-        """From three figures, or from two decimals where that leaves two figures."""
+        """The error of rounding a stage to three figures, or to two decimals if that leaves two figures."""
         values = np.nan_to_num(self.value(name), posinf=0, neginf=0)
         has_two_decimals = name == DEVIATES or abs(values).max() >= 0.1
         unit = np.maximum(_unit(values, 3), 0.01 if has_two_decimals else 0)
@@ -117,5 +115,5 @@ def _to_figures(values: Array, count: int) -> Array:
 
 
 def _unit(values: Array, figures: int) -> Array:
-    """Of the last of so many significant figures."""
+    """The place value of the last of so many significant figures."""
     return np.asarray(10.0 ** (np.floor(np.log10(np.where(values == 0, 1, abs(values)))) + 1 - figures))

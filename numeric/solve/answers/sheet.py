@@ -1,19 +1,14 @@
 """A file of answers: a table with a row for each student, or TOML with a table for each."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from unicodedata import normalize
 
 from numeric.solve.exercise import quoted
-from numeric.solve.reading import numbers
 from numeric.solve.reading.grid import read_grid
 from numeric.solve.reading.names import folded
-from numeric.solve.reading.numbers import DecimalMark, PrintedNumber
-from numeric.solve.reading.toml import as_line, read_toml
+from numeric.solve.reading.numbers import as_line, read_toml
 from stepcheck.errors import InputError
 
 _OTHER_NAMES = {
@@ -36,7 +31,6 @@ _OTHER_NAMES = {
     "leave one out errors": "loo errors",
     "loo error rate": "loo rate",
 }
-_POWER_OF_TEN = re.compile(r" ?[×x*·] ?10(?:\^[({]?([-−]?[0-9]+)[)}]?|(⁻?[⁰¹²³⁴-⁹]+))")
 _NAMING = ("student", "name", "full name", "student name", "email", "email address", "student id", "id")
 _Row = tuple[str, list[tuple[str, str]]]
 """A student, and each heading with what was typed under it."""
@@ -83,7 +77,7 @@ def _table_rows(path: Path, stages: Collection[str]) -> tuple[list[_Row], list[s
 
 
 def _naming_column(header: Sequence[str], stages: Collection[str]) -> int | None:
-    """One with a usual heading, or else the first that is no stage."""
+    """The column that names the students: one with a usual heading, or the first that is no stage."""
     headings = [folded(name) for name in header]
     usual = [headings.index(name) for name in _NAMING if name in headings]
     others = [place for place, name in enumerate(header) if not _stage_of(name, stages)]
@@ -115,21 +109,3 @@ def _gathered(pairs: Iterable[tuple[str, str]], stages: Collection[str], path: P
         for stage, entries in parts.items()
     }
     return {stage: text for stage, text in joined.items() if text}
-
-
-def conclusion(text: str) -> str:
-    """Of an answer such as `D² = 72/11 ≈ 6.55.`, what follows the last sign."""
-    return re.split("[=≈]", text)[-1].strip().removesuffix(".")
-
-
-def numbers_in(text: str, count: int, decimal: DecimalMark) -> Sequence[PrintedNumber] | None:
-    """Commas part numbers or mark decimals: whichever gives as many numbers as the stage has."""
-    bare = re.sub(r" ?/ ?", "/", " ".join(conclusion(text).split())).replace(" %", "%")
-    bare = _POWER_OF_TEN.sub(lambda power: "e" + normalize("NFKC", power[1] or power[2]), bare)
-    bare = re.sub(r"[\])]('|′|\^T)|[\[\]()]", " ", bare)
-    for separators in (r",?\s[\s;,]*|;[\s;,]*", r"[\s;,]+"):
-        entries = [numbers.printed(word, decimal) for word in re.split(separators, bare) if word]
-        read = [entry for entry in entries if entry is not None]
-        if len(read) == len(entries) == count:
-            return read
-    return None

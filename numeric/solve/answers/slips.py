@@ -1,7 +1,5 @@
 """The usual slips, each as the stages that it works differently."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """The stages of an exercise, each with the rule that gives it from earlier ones. Rules work on batches."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
@@ -36,7 +34,7 @@ class WorkingStage:
 
 
 def stages_of(key: Key) -> dict[str, WorkingStage]:
-    """In the order of working."""
+    """The exercise's stages by name, in the order of working."""
     fit = key.fit
     stages = [WorkingStage(f"mean {j}", _fixed(mean)) for j, mean in enumerate(fit.means, 1)]
     stages += [

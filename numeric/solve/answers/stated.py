@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 import numpy as np
 
 from numeric.evaluation import Array
 from numeric.solve.answers.ranges import Box
-from numeric.solve.answers.sheet import conclusion, numbers_in
 from numeric.solve.reading.names import folded, matches
-from numeric.solve.reading.numbers import printed
+from numeric.solve.reading.numbers import DecimalMark, PrintedNumber, printed
 from numeric.solve.rules import TIE
 
+_POWER_OF_TEN = re.compile(r" ?[×x*·] ?10(?:\^[({]?([-−]?[0-9]+)[)}]?|(⁻?[⁰¹²³⁴-⁹]+))")
 _COARSE = 0.05
 """With one decimal or none, a number stands for no more than this share of its stage's size either way."""
 
@@ -33,7 +34,7 @@ class Numbers:
     """Which entries are written as whole numbers."""
 
     def with_whole_numbers_exact(self) -> Numbers:
-        """As in a coefficient that is scaled to have a 1 in it."""
+        """The answer with no rounding in its whole numbers, as when a vector is scaled to contain a 1."""
         box = Box(*(np.where(self.whole, self.box.centre, end) for end in self.box))
         return replace(self, box=box, carried=box)
 
@@ -78,10 +79,28 @@ def stated_numbers(text: str, key: Array, is_count: bool) -> Numbers | None:
 
 
 def stated_choice(text: str, classes: Sequence[str]) -> Choice | None:
-    """By name, or by number as in 2, π2 or population 2. A bare number is a name if any class has one."""
+    """Read a class by name, or by number as in π2. A bare number is a name if any class has one."""
     if len(found := matches(text, classes) or matches(conclusion(text), classes)) == 1:
         return Choice(found[0])
     numbered = re.fullmatch(r"(?:(π|pi|population|class|group|r) ?)?([0-9]{1,3})", folded(conclusion(text)))
     if numbered and (numbered[1] in ("π", "pi") or not any(name.isdigit() for name in classes)):
         return Choice(int(numbered[2]) - 1) if 1 <= int(numbered[2]) <= len(classes) else None
+    return None
+
+
+def conclusion(text: str) -> str:
+    """What follows the last sign, as 6.55 does in `D² = 72/11 ≈ 6.55.`"""
+    return re.split("[=≈]", text)[-1].strip().removesuffix(".")
+
+
+def numbers_in(text: str, count: int, decimal: DecimalMark) -> Sequence[PrintedNumber] | None:
+    """Commas part numbers or mark decimals: whichever gives as many numbers as the stage has."""
+    bare = re.sub(r" ?/ ?", "/", " ".join(conclusion(text).split())).replace(" %", "%")
+    bare = _POWER_OF_TEN.sub(lambda power: "e" + normalize("NFKC", power[1] or power[2]), bare)
+    bare = re.sub(r"[\])]('|′|\^T)|[\[\]()]", " ", bare)
+    for separators in (r",?\s[\s;,]*|;[\s;,]*", r"[\s;,]+"):
+        entries = [printed(word, decimal) for word in re.split(separators, bare) if word]
+        read = [entry for entry in entries if entry is not None]
+        if len(read) == len(entries) == count:
+            return read
     return None

@@ -1,7 +1,5 @@
 """Reads observations, a test set or new points from a table, choosing the variables and the classes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,22 +1,20 @@
 """An exercise from its file and options. An option replaces what a summary file says."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from numeric.solve.exercise import LARGEST_NUMBER, Exercise, Observations, Point, Stakes, Statistics
 from numeric.solve.reading.data import read_observations, read_points, read_test_set
+from numeric.solve.reading.numbers import as_line, read_toml
 from numeric.solve.reading.request import Request
 from numeric.solve.reading.stakes import read_costs, read_point, read_priors
 from numeric.solve.reading.summary import lower_keys, read_statistics, with_variables
-from numeric.solve.reading.toml import as_line, read_toml
 from stepcheck.errors import InputError
 
 
 def read_exercise(path: Path | str, **options: Any) -> Exercise:
-    """From a table of observations or a .toml file of statistics. The options are the fields of `Request`."""
+    """Read a table of observations or a .toml file of statistics. `options` are those of `Request`."""
     path, request = Path(path), Request(**options)
     data: Observations | Statistics
     summary: dict[str, Any] = {}

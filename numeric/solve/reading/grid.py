@@ -1,7 +1,5 @@
 """The body of a table under its header, without titles, empty rows and footnotes, and its numbers."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -40,7 +38,7 @@ class DataTable:
         return [row.cells[place] for row in self.rows]
 
     def is_text(self, cell: str) -> bool:
-        """If not, a spreadsheet holds it as a number, and its point is a decimal point."""
+        """Whether the cell is stored as text. A spreadsheet's own numbers always have a decimal point."""
         return self.table.separator is not None or cell in self.table.texts
 
     def at(self, row: SheetRow, place: int) -> str:
@@ -149,7 +147,7 @@ def read_numbers(grid: DataTable, places: Sequence[int], mark: DecimalMark | Non
 
 
 def _may_be_thousands(cells: Sequence[str]) -> bool:
-    """As where 1.204 stands beside 990."""
+    """Whether the points may separate thousands, as where 1.204 stands beside 990."""
     fit = all(_HUNDREDS.fullmatch(cell) or _THOUSANDS.fullmatch(cell) for cell in cells)
     return fit and any(map(_HUNDREDS.fullmatch, cells))
 

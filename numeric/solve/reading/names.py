@@ -1,9 +1,9 @@
 """Names of columns and classes, found whatever their letter case and spacing."""
 
 from collections.abc import Callable, Iterator, Sequence
-from unicodedata import normalize
 
 from numeric.solve.exercise import quoted
+from stepcheck import text
 from stepcheck.errors import InputError
 
 
@@ -14,7 +14,8 @@ def matches(name: str, names: Sequence[str]) -> list[int]:
 
 
 def folded(name: str) -> str:
-    return " ".join(normalize("NFKC", name).casefold().replace("_", " ").split())
+    """An underscore counts as a space, since R and pandas write one for the other."""
+    return text.folded(name.replace("_", " "))
 
 
 def place_of(name: str, names: Sequence[str], kind: str, where: str) -> int:
@@ -28,11 +29,11 @@ def place_of(name: str, names: Sequence[str], kind: str, where: str) -> int:
 
 
 def places_of(lists: Sequence[str], names: Sequence[str], kind: str, where: str) -> list[int]:
-    wanted = named_in(lists, lambda text: bool(matches(text, names)))
+    wanted = named_in(lists, lambda each: bool(matches(each, names)))
     return list(dict.fromkeys(place_of(name, names, kind, where) for name in wanted))
 
 
 def named_in(lists: Sequence[str], is_name: Callable[[str], bool]) -> Iterator[str]:
-    """For an option that is repeated, or has commas between names. A name may hold a comma itself."""
-    for text in lists:
-        yield from [text] if is_name(text) else text.split(",")
+    """Split the values of a repeatable option at commas, unless a value is a name as it stands."""
+    for each in lists:
+        yield from [each] if is_name(each) else each.split(",")

@@ -1,12 +1,13 @@
 """Numbers as people write them: one at a time with their printed precision, or a column at once."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal, NamedTuple, TypeAlias
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from stepcheck import toml
 
 DecimalMark: TypeAlias = Literal[".", ","]
 
@@ -40,13 +41,13 @@ class PrintedNumber(NamedTuple):
 
 
 def tidied(cell: str) -> str:
-    """Without a currency sign, and with a plain minus, also where brackets stood for it."""
+    """The cell without a currency sign, and with an ASCII minus, also for (5) in brackets."""
     text = _ORNAMENTS.sub(r"\1", cell.translate(_PLAIN_SIGNS).strip())
     return f"-{tidied(text[1:-1])}" if re.fullmatch(r"\([^-+()]+\)", text) else text
 
 
 def marks_that_fit(text: str) -> list[DecimalMark]:
-    """Both for 12 and for 1,234, one for 1,5, and none for what is no number."""
+    """The decimal marks under which it is a number: both for 12 and for 1,234, one for 1,5."""
     return [mark for mark, grammar in _GRAMMARS.items() if len(text) <= _LONGEST and grammar.fullmatch(text)]
 
 
@@ -61,7 +62,7 @@ def is_ambiguous(text: str) -> bool:
 
 
 def digits(text: str, mark: DecimalMark) -> str:
-    """As Python reads it. A percentage is still in hundredths."""
+    """The number in Python's notation. A percentage loses its sign, and is not divided by 100."""
     return text.translate(_DIGITS[mark])
 
 
@@ -82,3 +83,14 @@ def printed(text: str, mark: DecimalMark = ".") -> PrintedNumber | None:
         return None
     unit = Fraction(1, 100 if text.endswith("%") else 1)
     return PrintedNumber(Fraction(number) * unit, Fraction(10) ** int(exponent) * unit / 2, len(figures))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return toml.read_toml(path, parse_float=lambda text: text.replace("_", ""))
+
+
+def as_line(value: Any) -> str:
+    """A number, a list, a matrix or a table of names, as it would be typed in an option or a cell."""
+    if isinstance(value, dict):
+        return ", ".join(f"{name}={as_line(entry)}" for name, entry in value.items())
+    return ", ".join(map(as_line, value)) if isinstance(value, list) else str(value)

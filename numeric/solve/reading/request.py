@@ -1,7 +1,5 @@
 """The options of `stepcheck solve` that say how to read the exercise."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path

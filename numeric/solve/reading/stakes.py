@@ -1,7 +1,5 @@
 """Priors, costs and points, from a line of text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

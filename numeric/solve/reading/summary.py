@@ -1,7 +1,5 @@
 """Summary statistics from a TOML file, kept as exact fractions."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -95,7 +93,7 @@ def _array(value: Any, shape: tuple[int, ...], where: str) -> tuple[Array, Array
 
 
 def _symmetric(value: Any, variables: Sequence[str], where: str) -> tuple[Array, Array]:
-    """In full, or as its lower triangle."""
+    """Read a symmetric matrix, written in full or as its lower triangle."""
     width = len(variables)
     lengths = [isinstance(row, list) and len(row) for row in value] if isinstance(value, list) else []
     if lengths and lengths == list(range(1, width + 1)):
@@ -145,7 +143,7 @@ def _with_covariance(partial: Statistics, summary: Mapping[str, Any], each: Sequ
 
 
 def with_variables(whole: Statistics, request: Request) -> Statistics:
-    """With the variables that were asked for."""
+    """The statistics, cut down to the variables that were asked for."""
     if request.classes:
         raise InputError(f"{whole.source}: --classes is for tables; here, reorder or delete [[class]] tables")
     asked, ignored = (

@@ -1,7 +1,5 @@
 """The checked answers as a section of the page."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from numeric.evaluation import Array

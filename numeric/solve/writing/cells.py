@@ -1,7 +1,5 @@
 """Numbers on the page: rounded, and exact too where the fraction is short."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context
@@ -44,7 +42,7 @@ class CellFormat:
         return float(Context(prec=digits, rounding=ROUND_FLOOR).create_decimal(value))
 
     def near_one(self, value: float) -> Latex:
-        """With figures enough to show how it differs from 1."""
+        """The number, with figures enough to show how it differs from 1."""
         zeros = max(0, -1 - int(np.log10(abs(value - 1)) // 1)) if 1e-12 < abs(value - 1) < 1 else 0
         return CellFormat(min(max(self.digits, zeros + 3), 12)).latex(value)
 
@@ -92,5 +90,5 @@ def _is_short(exact: Any) -> bool:
 
 
 def _fractions(values: Array, exact: Array | None) -> Array:
-    """They are shown only if all are short. An exercise in decimals is not helped by a few."""
+    """The exact values if all are short, and otherwise None for each entry."""
     return exact if exact is not None and all(map(_is_short, exact.flat)) else np.full(values.shape, None)

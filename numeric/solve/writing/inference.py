@@ -1,7 +1,5 @@
 """The sections on the canonical variates, the two tests and the quadratic rule."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The key's sections on new points and on error rates."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
@@ -73,7 +71,7 @@ def named_counts(rule: Key | QuadraticRule) -> dict[Text, CountedErrors]:
 
 
 def rate_columns(counts: dict[Text, CountedErrors], cells: CellFormat) -> dict[Text, list[Text]]:
-    """Each with an entry for each class, and then the overall rate."""
+    """A column for each way of counting: the rate of each class, and then the overall rate."""
     return {
         name: [
             *("–" if np.isnan(rate) else cells(rate) for rate in errors.by_class),

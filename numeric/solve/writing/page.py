@@ -1,7 +1,5 @@
 """The worked key as a page."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -96,7 +94,7 @@ def _means(fit: Statistics) -> Array:
 
 
 def _class_covariances(exact: Statistics) -> Iterator[tuple[Text, Array, Array]]:
-    """They are a stage only where the exercise is worked by hand."""
+    """Each class's covariance matrix with its caption, for an exercise that is worked by hand."""
     if exact.class_covariances is not None and exact.sizes is not None:
         for name, size, matrix in zip(exact.classes, exact.sizes, exact.class_covariances, strict=True):
             yield f"The covariance matrix of {plain(name)}, with divisor {size - 1}", matrix, matrix

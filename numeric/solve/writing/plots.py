@@ -1,7 +1,5 @@
 """Pictures of the rule: the scores with their cut-off, and the classes in a plane with the boundaries."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,7 +7,7 @@ import numpy as np
 from numeric.curves import curve, histogram
 from numeric.evaluation import Array
 from numeric.solve import rules
-from numeric.solve.canonical import canonical_variates
+from numeric.solve.inference import canonical_variates
 from numeric.solve.key import Key
 from stepcheck.results.simulation import Curve, Figure
 from stepcheck.text import plain

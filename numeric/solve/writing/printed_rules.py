@@ -3,8 +3,6 @@
 A key goes in, and the number of figures to print comes out, with the cut-off to print for two classes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import count
 
@@ -55,7 +53,7 @@ def linear_cutoffs(
 
 
 def score_format(key: Key, cells: CellFormat) -> CellFormat:
-    """For the linear scores of three or more classes."""
+    """The format in which the linear scores of three or more classes keep the allocations."""
     points, log_priors = known_points(key), np.log(key.exercise.stakes.priors)
 
     def ratios(each: CellFormat) -> Array:
@@ -79,7 +77,7 @@ def quadratic_format(key: Key, terms: QuadraticTerms, cells: CellFormat) -> Cell
 def _keeping_choices(
     key: Key, exact: Array, ratios: Callable[[CellFormat], Array], cells: CellFormat
 ) -> CellFormat:
-    """No number of figures settles a tie, so the page names those."""
+    """The format with the fewest figures that keeps every allocation that is not a tie."""
     stakes = key.exercise.stakes
     merit = rules.merits(exact, stakes)
     chosen, tied = rules.best(merit), rules.is_tied(merit)

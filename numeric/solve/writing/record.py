@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from numeric.solve.canonical import CanonicalVariates
 from numeric.solve.error_rates import CountedErrors
+from numeric.solve.inference import CanonicalVariates
 from numeric.solve.key import Algebra, Key, Pair
 from numeric.solve.quadratic import QuadraticRule
 from stepcheck.writing.numbers import exact_text

@@ -1,7 +1,5 @@
 """The rules on the page. Each formula is printed from the term that gave the numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

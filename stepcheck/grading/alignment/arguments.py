@@ -19,7 +19,7 @@ _SUPPOSING = ("assumed", "supposed")
 
 
 @dataclass(frozen=True)
-class _Said:
+class _WrittenStatement:
     line: WrittenLine
     readings: tuple[t.Statement, ...]
     follows: bool
@@ -54,8 +54,8 @@ def argument_route(working: Working) -> Route:
     return route
 
 
-def _statements(working: Working) -> Iterator[_Said]:
-    """In a = b = c the second statement is a = c, unless the first is only an identity or c is 0."""
+def _statements(working: Working) -> Iterator[_WrittenStatement]:
+    """The answer's statements. From a = b = c come a = b and a = c, or b = c if a = b is an identity."""
     subject: t.Term | None = None
     sign = "="
     for line in working.lines:
@@ -68,32 +68,32 @@ def _statements(working: Working) -> Iterator[_Said]:
             )
             subject, sign = None if is_identity or own is None else line.left, own or "="
             if line.definition is None:
-                yield _Said(line, line.readings, line.follows_arrow)
+                yield _WrittenStatement(line, line.readings, line.follows_arrow)
         elif line.readings and not t.free_names(line.readings[0]) and not working.as_written(line).is_wrong:
             continue  # It only works out a number.
         elif subject is None or own is None or line.right is None or is_zero(line.right):
-            yield _Said(line, line.readings, subject is not None)
+            yield _WrittenStatement(line, line.readings, subject is not None)
         else:
             sign = sign if own == "=" else own
-            yield _Said(line, (linked(subject, sign, line.right, line.readings[0]),), True)
+            yield _WrittenStatement(line, (linked(subject, sign, line.right, line.readings[0]),), True)
 
 
-def _result_in_words(line: WrittenLine, working: Working) -> Iterator[_Said]:
-    """As in "so the estimator is (X'X)⁻¹X'y"."""
+def _result_in_words(line: WrittenLine, working: Working) -> Iterator[_WrittenStatement]:
+    """The statement made by words such as "so the estimator is (X'X)⁻¹X'y"."""
     goal = working.question.goal
     if line.left is None or not isinstance(goal, t.Relation | t.Proportional):
         return
     is_value = line.stance == "result" and (line.left.misfit or line.left.shape == goal.right.shape)
     is_alike = working.matcher.between(line.left, goal.right) >= BUT_FOR_A_SLIP
     if isinstance(goal.left, t.Var) and (is_value or is_alike):
-        yield _Said(line, (linked(goal.left, sign_of(goal) or "=", line.left, goal),), False)
+        yield _WrittenStatement(line, (linked(goal.left, sign_of(goal) or "=", line.left, goal),), False)
 
 
 def _is_like_a_stage(statement: t.Statement, working: Working, least: Match = NEAR) -> bool:
     return working.matcher.best(statement) >= least
 
 
-def _forwards(said: Sequence[_Said], working: Working) -> Route:
+def _forwards(said: Sequence[_WrittenStatement], working: Working) -> Route:
     start = working.question.start
     assert isinstance(start, t.Statement)
     route, bases = Route(start), [start]
@@ -122,11 +122,11 @@ def _forwards(said: Sequence[_Said], working: Working) -> Route:
         if hop.state != "unknown":
             hop = replace(hop, track="after a slip" if bases[1:] else "right")
         route.hops.append(hop)
-        is_finished |= working.matcher.is_goal(route.tip)
+        is_finished |= working.matcher.is_goal(route.last_node)
     return route
 
 
-def _gives_the_unknown(said: _Said, working: Working) -> bool:
+def _gives_the_unknown(said: _WrittenStatement, working: Working) -> bool:
     """Whether it is a final answer: the goal's unknown, in terms of the question's other names."""
     goal, statement, matcher = working.question.goal, said.readings[0], working.matcher
     if not (sign_of(statement) == sign_of(goal) == "=" and isinstance(unknown := goal.children[0], t.Var)):
@@ -143,12 +143,12 @@ def _is_premise(statement: t.Statement, route: Route, working: Working) -> bool:
 
 
 def _consequence(
-    said: _Said, route: Route, bases: list[t.Statement], working: Working, is_tied: bool
+    said: _WrittenStatement, route: Route, bases: list[t.Statement], working: Working, is_tied: bool
 ) -> Hop | None:
     """`bases` are the premise and each slip since. None for a statement that is no part of the argument."""
     statement = said.readings[0]
     is_stage = _is_like_a_stage(statement, working)
-    if not (is_tied or is_stage) and working.strange_names(statement):
+    if not (is_tied or is_stage) and working.undefined_names(statement):
         return None
     # What is true anyway follows from anything, so it is a step only towards a goal that is true anyway.
     if any(map(working.holds, said.readings)) and not (is_stage and _is_goal_true(working)):
@@ -157,14 +157,14 @@ def _consequence(
         said.readings is said.line.readings and working.is_trivial(said.line)
     ):
         return None
-    premises = dict.fromkeys(each for each in (route.tip, bases[-1]) if isinstance(each, t.Statement))
+    premises = dict.fromkeys(each for each in (route.last_node, bases[-1]) if isinstance(each, t.Statement))
     claims = [t.Implies(premise, reading) for premise in premises for reading in said.readings]
     hop = working.hop(said.line, statement, claims)
     if hop.state == "sound":
         return hop
     # A row under a line of the route is drawn from it, if it has much of that line's build.
     if said.line.is_stacked and (route.hops or route.restated):
-        is_tied |= working.matcher.between(statement, route.tip) >= AKIN
+        is_tied |= working.matcher.between(statement, route.last_node) >= AKIN
     if not (is_tied or is_stage or _is_like_a_stage(statement, working, AKIN)):
         return None
     if hop.state == "slip" and not is_tied and (not is_stage or _is_meant_as_identity(statement, working)):
@@ -186,7 +186,7 @@ def _is_goal_true(working: Working) -> bool:
     return isinstance(goal, t.Statement) and working.holds(goal)
 
 
-def _backwards(said: Sequence[_Said], working: Working) -> Route:
+def _backwards(said: Sequence[_WrittenStatement], working: Working) -> Route:
     """`said` opens with the goal."""
     matcher = working.matcher
     starts = (at for at, each in enumerate(said) if each.readings and matcher.is_start(each.readings[0]))

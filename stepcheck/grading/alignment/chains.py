@@ -5,8 +5,6 @@ if it equals the start. A false link from a track begins a new one, so that a sl
 charged once. The links in between need not be written, nor readable.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from stepcheck.grading.alignment.restatements import WrittenChain, chains_of, restatements
@@ -29,7 +27,7 @@ class _TrackedValue:
 
 
 def chain_route(working: Working) -> Route:
-    walk = _Walk(working)
+    walk = _ChainAligner(working)
     for chain in chains_of(working):
         if (found := walk.placed(chain)) is not None:
             walk.take(found)
@@ -38,7 +36,7 @@ def chain_route(working: Working) -> Route:
     return walk.finished()
 
 
-class _Walk:
+class _ChainAligner:
     def __init__(self, working: Working) -> None:
         question = working.question
         assert isinstance(question.start, Term)
@@ -101,22 +99,22 @@ class _Walk:
 
     def _is_own_line(self, node: Term | None) -> bool:
         """Whether it may be work, and is not just a name for the start, such as LHS."""
-        return node is None or not self._working.strange_names(node) or self._value(node) is not None
+        return node is None or not self._working.undefined_names(node) or self._value(node) is not None
 
     def take_if_miscopied(self, chain: WrittenChain) -> None:
         """A row under the route's last, or a chain that opens with a stage but for a slip."""
-        head, line, tip = chain.nodes[0], chain.lines[0], self._route.tip
+        head, line, last = chain.nodes[0], chain.lines[0], self._route.last_node
         is_under, self._last = line.is_stacked and self._last is not None and not chain.links, None
-        if head is None or not isinstance(tip, Term) or self._working.question.needs_start:
+        if head is None or not isinstance(last, Term) or self._working.question.needs_start:
             return
         if is_under:
-            is_meant = self._matcher.between(head, tip) >= AKIN or self._matcher.best(head) >= AKIN
+            is_meant = self._matcher.between(head, last) >= AKIN or self._matcher.best(head) >= AKIN
         else:
             is_first = not self._route.hops and len(chain.links) > 1 and len(self._matcher.names(head)) > 1
             is_meant = is_first and self._matcher.likeness(head, START) >= BUT_FOR_A_SLIP
             # A multiple of the start is worked out on the side.
-            is_meant &= self._matcher.unscaled(head).form != self._matcher.unscaled(tip).form
-        if is_meant and (hop := self._working.hop(line, head, [equal(tip, head)])).state == "slip":
+            is_meant &= self._matcher.unscaled(head).form != self._matcher.unscaled(last).form
+        if is_meant and (hop := self._working.hop(line, head, [equal(last, head)])).state == "slip":
             self._begin_track(hop, head)
             self._follow(chain)
             self._last = chain.lines[-1]
@@ -129,7 +127,7 @@ class _Walk:
         before = self._value(head)
         if before is None and head is not None and self._matcher.best(head) >= NEAR:
             # The chain is charged where it arrives on a track, and is followed through up to there.
-            before = None if self._working.strange_names(head) else _TrackedValue(head, "after a slip")
+            before = None if self._working.undefined_names(head) else _TrackedValue(head, "after a slip")
         if head is not None and before is not None:
             self._take_up(chain.lines[0], head, before)
         for origin, (line, sign), to in zip(chain.nodes, chain.links, chain.nodes[1:], strict=False):
@@ -142,7 +140,7 @@ class _Walk:
             before = self._link(line, sign, origin, to, before, value)
 
     def _is_sequel(self, origin: Term | None, to: Term | None) -> bool:
-        """A chain may go on to set its result to 0, or to compare it with something."""
+        """Whether the chain only goes on to set its result to 0, or to compare it with something."""
         return is_zero(to) or self._matcher.is_goal(origin) or self._working.question.sign == "="
 
     def _take_up(self, line: WrittenLine, head: Term, value: _TrackedValue) -> None:
@@ -172,10 +170,10 @@ class _Walk:
             and before in self._values
             and hop.is_wrong
             and to is not None
-            and isinstance(tip := self._route.tip, Term)
+            and isinstance(last := self._route.last_node, Term)
         ):
             # A row that repeats its left side goes on from the row above, and is judged from that one.
-            hop, before = working.hop(line, to, [linked(tip, sign, to, line.readings[0])]), self._current
+            hop, before = working.hop(line, to, [linked(last, sign, to, line.readings[0])]), self._current
         if self._is_left_open(sign) and before is not None and origin is not None and to is not None:
             if value is before and (hop.state != "sound" or sign != "=") and not self._is_miscopied(hop):
                 hop = working.agreement(line, origin, to)
@@ -201,7 +199,7 @@ class _Walk:
         return value
 
     def _is_miscopied(self, hop: Hop) -> bool:
-        """A constant may be dropped, but an equation that gives it a wrong sign or size is still false."""
+        """Whether the link gives a constant the wrong sign or size. It may only drop one."""
         if hop.state != "slip" or hop.claim is None or hop.line.is_optimised or hop.line.sign != "=":
             return False
         mended = repaired(hop.claim, self._working.givens, small_only=True)

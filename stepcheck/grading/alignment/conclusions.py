@@ -61,15 +61,15 @@ def _in_words(route: Route, working: Working) -> WrittenLine | None:
     if not placed:
         return None
     remarks = _last_words(route, working)
-    is_last_milestone = matcher.goal > 0 and matcher.likeness(route.tip, matcher.goal - 1) >= NEAR
+    is_last_milestone = matcher.goal > 0 and matcher.likeness(route.last_node, matcher.goal - 1) >= NEAR
     if is_zero(question.goal) and question.sign[0] in "<>":
-        is_at_it = is_last_milestone and matcher.place(route.tip) == matcher.goal - 1
-        is_evident = is_at_it or _has_square(route.tip)
+        is_at_it = is_last_milestone and matcher.place(route.last_node) == matcher.goal - 1
+        is_evident = is_at_it or _has_square(route.last_node)
         is_said = _SAID[question.sign[0]] in remarks
-        return placed[-1].line if is_evident and is_said and not matcher.is_start(route.tip) else None
+        return placed[-1].line if is_evident and is_said and not matcher.is_start(route.last_node) else None
     if isinstance(question.goal, t.Proportional):
         is_said = "proportional" in remarks and is_last_milestone
-        return placed[-1].line if is_said or _is_multiple(route.tip, working) else None
+        return placed[-1].line if is_said or _is_multiple(route.last_node, working) else None
     return None
 
 

@@ -42,7 +42,7 @@ def is_suspect(line: WrittenLine, route: Route, working: Working) -> bool:
     )
     if (
         is_value
-        or working.strange_names(line.readings[0])
+        or working.undefined_names(line.readings[0])
         or any(hop.line is line for hop in route.faults[:1])
     ):
         return False
@@ -69,9 +69,11 @@ def _may_be_claimed(line: WrittenLine) -> bool:
 
 
 def _is_put_as_reason(line: WrittenLine, working: Working) -> bool:
-    """To give a number a value, or to set a derivative to 0, is a condition even after "since"."""
+    """Whether it is given as a reason. A value for a scalar, or a derivative set to 0, is a condition."""
     assert line.left is not None and line.right is not None
-    if line.stance != "reason" or {*working.strange_names(line.left)} != {*working.strange_names(line.right)}:
+    if line.stance != "reason" or {*working.undefined_names(line.left)} != {
+        *working.undefined_names(line.right)
+    }:
         return False
     is_setting = line.left.is_scalar and len(_written(line.left, working)) < 2
     is_stationary = isinstance(line.left, t.Gradient) and is_zero(line.right)
@@ -82,7 +84,7 @@ def _is_about_a_part(line: WrittenLine, route: Route, working: Working) -> bool:
     """Whether it rewrites a part of the route. A lone name is no part: it may be getting a new meaning."""
     if line.left is None or not _written(line.left, working)[1:] or not line.right:
         return False
-    if not _written(line.right, working) or working.strange_names(line.readings[0]):
+    if not _written(line.right, working) or working.undefined_names(line.readings[0]):
         return False
     return any(working.matcher.is_part(line.left, node) for node in route.known_nodes)
 
@@ -111,9 +113,9 @@ def _false(line: WrittenLine, route: Route, working: Working) -> Hop | None:
     premises = (node for node in route.nodes if isinstance(node, t.Statement))
     if any(working.holds(t.Implies(premise, claim)) for premise in premises):
         return None
-    if strange := working.strange_names(claim):
+    if undefined := working.undefined_names(claim):
         squares = (
-            n for n in strange if isinstance(n, t.Var) and n.shape.rows == n.shape.cols and not n.is_scalar
+            n for n in undefined if isinstance(n, t.Var) and n.shape.rows == n.shape.cols and not n.is_scalar
         )
         usual = (*working.givens, *map(t.definite, squares))
         mended = repaired(claim, working.givens)

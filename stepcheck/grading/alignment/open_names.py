@@ -1,4 +1,4 @@
-"""What a line leaves open: the size of the I in tr(I), and the t of "Av = tv for some t"."""
+"""Fills in what a line leaves implicit: the size of the I in tr(I), and the t of "Av = tv for some t"."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from stepcheck.terms.operands import product_of
 
 
 def witnesses(lines: Sequence[WrittenLine], known: Collection[t.Node]) -> Iterator[t.Define]:
-    """Where a vector u is said to be tv, the only t that can do is v'u / v'v. The line is still judged."""
+    """Define the t of "u = tv for some t" as v'u / v'v, the only value that can do."""
     found = set[t.Node]()
     for statement in (line.readings[0] for line in lines if line.readings and line.definition is None):
         if not isinstance(statement, t.Relation) or statement.operator != "=" or statement.misfit:

@@ -62,7 +62,7 @@ def chains_of(working: Working) -> list[WrittenChain]:
 
 
 def restatements(chain: WrittenChain, working: Working) -> Iterator[WrittenChain]:
-    """Each has true links just where the chain has. The likeliest comes first."""
+    """Equivalent ways to state the chain, the likeliest first."""
     question = working.question
     nodes = [node for node in chain.nodes if node is not None and node.misfit is None]
     has_logarithm = isinstance(question.start, t.Log) and all(node.is_scalar for node in nodes)

@@ -68,12 +68,12 @@ class Route:
         return [node for node in self.nodes if node is not None]
 
     @property
-    def tip(self) -> Node:
+    def last_node(self) -> Node:
         return self.known_nodes[-1]
 
     @property
     def tracked_lines(self) -> set[WrittenLine]:
-        """Those of the hops that arrive on a track."""
+        """The lines of the hops that arrive on a track."""
         return {hop.line for hop in self.hops if hop.track != "off"}
 
     @property
@@ -82,7 +82,7 @@ class Route:
 
 
 def after_misfit(hop: Hop, above: Node | None) -> Hop:
-    """No step can be judged from a line whose shapes do not fit, unless it only repeats the fault."""
+    """Reclassify a slip below an ill-formed line: it repeats that fault, or cannot be judged."""
     if hop.state != "slip" or above is None or hop.judgement.misfit is None or above.misfit is None:
         return hop
     if hop.to is not None and hop.to.misfit is not None and hop.to.misfit.parts == above.misfit.parts:

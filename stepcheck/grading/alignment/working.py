@@ -1,4 +1,4 @@
-"""A student's lines on one question, with what is in force when they are judged."""
+"""A `Working` holds a student's lines on one question, and judges links between them."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from stepcheck.span import Span
 
 
 class Working:
-    """Only the rubric's givens and the student's definitions of new names are in force."""
+    """A student's lines on one question, judged under the rubric's givens and their own definitions."""
 
     def __init__(self, question: Question, lines: Sequence[WrittenLine], aliases: Mapping[str, str]) -> None:
         self.question = question
@@ -53,7 +53,7 @@ class Working:
         return other
 
     def apart_from(self, taken: Collection[Span], inherited: Collection[t.Term]) -> Working:
-        """Without the lines that answer other questions, and with the wrong results carried from them."""
+        """A copy without the lines that answer other questions, and with their wrong results."""
         rest = self._copy()
         rest.lines = [line for line in self.lines if line.span not in taken]
         rest._inherited = inherited
@@ -74,8 +74,8 @@ class Working:
         claim, judgement = judged(
             [*map(self._as_asked, readings), *rounded_readings(readings[0])], self.givens, effort
         )
-        if judgement.verdict.is_wrong and (strange := self.strange_names(claim)):
-            why = f"the question does not say what ${strange[0]}$ is, and neither does the answer"
+        if judgement.verdict.is_wrong and (undefined := self.undefined_names(claim)):
+            why = f"the question does not say what ${undefined[0]}$ is, and neither does the answer"
             judgement = Judgement(Verdict.UNCHECKED, why)
         elif judgement.verdict is Verdict.REFUTED and line.doubt:
             judgement = Judgement(Verdict.UNCHECKED, line.doubt)
@@ -129,8 +129,8 @@ class Working:
     def as_written(self, line: WrittenLine) -> Hop:
         return self.hop(line, line.right, line.readings)
 
-    def strange_names(self, node: t.Node) -> list[t.Node]:
-        """Those that neither the question nor the answer explains. A size counts only where it is written."""
+    def undefined_names(self, node: t.Node) -> list[t.Node]:
+        """The written names that neither the question nor the answer defines."""
         written = set(t.walk(self.matcher.unfolded(node)))
         names = (name for name in self.matcher.names(node) if name not in self.known)
         unknown = (

@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-_NUMBER = re.compile(r"[-+]?(\d{1,12}([.,]\d{0,20})?|[.,]\d{1,20})")
+from stepcheck.text import folded
+
+_NUMBER = re.compile(r"[-+]?(\d{1,12}([.,]\d{0,20})?|[.,]\d{1,20})(e[-+]?\d\d?)?")
 
 
 def number_in(cell: str) -> Fraction | None:
-    """With a decimal point or a decimal comma. Marks are too small to have their thousands grouped."""
-    return Fraction(cell.strip().replace(",", ".")) if _NUMBER.fullmatch(cell.strip()) else None
+    """Read a number with a decimal point or comma. Marks are too small to have thousands separators."""
+    text = folded(cell)
+    return Fraction(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
 def as_text(cell: str) -> str:
@@ -22,12 +25,12 @@ def as_text(cell: str) -> str:
 
 
 def from_text(cell: str) -> str:
-    """Without the apostrophe that `as_text` adds."""
+    """The cell without the apostrophe that `as_text` adds."""
     return cell[1:] if as_text(cell[1:]) == cell else cell
 
 
 def as_csv(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
-    """None is an empty cell."""
+    """The rows as CSV that a spreadsheet cannot run. None is an empty cell."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator)
     writer.writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)

@@ -14,9 +14,10 @@ from pathlib import Path
 
 from stepcheck.errors import InputError
 from stepcheck.grading.gradebooks.cells import as_csv, number_in
-from stepcheck.grading.gradebooks.roster import Enrolled, Roster
+from stepcheck.grading.gradebooks.roster import Roster, RosterEntry
 from stepcheck.grading.marks import Script, rounded
 from stepcheck.tables import read_table
+from stepcheck.text import folded
 
 _ASSIGNMENT = re.compile(r".* \((\d+|real)\)")
 _PARTICIPANT = re.compile(r"([^\d@]+)(\d+)")
@@ -34,7 +35,7 @@ class Filled:
 
 
 class SiteExport:
-    """Only the marks' column and Moodle's feedback change. A mark that is undecided leaves its cell alone."""
+    """A course site's export. Only the marks and Moodle's feedback are filled in, and only if decided."""
 
     def __init__(self, path: Path, column: str | None, title: str, out_of: Fraction | None = None) -> None:
         table = read_table(path, verbatim=True)
@@ -48,7 +49,7 @@ class SiteExport:
                 "or Email address. If its headings are translated, name the marks' column with --column"
             )
         self._header = rows[top]
-        self._headings = [_plain(cell) for cell in self._header]
+        self._headings = [folded(cell) for cell in self._header]
         self._rows = [row + [""] * (len(self._header) - len(row)) for row in rows[top + 1 :]]
         self.site = "canvas" if _is_canvas(self._headings) else "moodle"
         self._is_translated = not _is_header(self._header, None)
@@ -104,7 +105,7 @@ class SiteExport:
             for at, heading in enumerate(self._headings)
             if _ASSIGNMENT.fullmatch(heading) and not heading.startswith("course total")
         ]
-        name = _plain(wanted or title)
+        name = folded(wanted or title)
         named = [at for at, heading in enumerate(self._headings) if name in _titles(heading)]
         found = named if wanted else [at for at in named if at in assignments] or assignments
         if len(found) != 1:
@@ -143,13 +144,13 @@ class SiteExport:
 
     def _cells_with_the_maximum(self) -> list[str]:
         if self.site == "canvas":
-            return [row[self._column] for row in self._rows if "points possible" in map(_plain, row)]
+            return [row[self._column] for row in self._rows if "points possible" in map(folded, row)]
         rows = [self._rows[at] for at in self._participants]
         if self._is_translated:
             return [cell for row in rows for cell in row[self._column + 1 :][:1]]
         return [self._cell(row, "maximum grade") for row in rows or self._rows]
 
-    def _enrolled(self, at: int) -> Enrolled:
+    def _enrolled(self, at: int) -> RosterEntry:
         row, participant = self._rows[at], self._participants.get(at)
         # A table that has been through a data frame has 701.0 for 701.
         canvas_id = self._cell(row, "id").removesuffix(".0")
@@ -158,7 +159,7 @@ class SiteExport:
         groups = [self._cell(row, "group")] if self.site == "moodle" else []
         if self._is_translated and participant:
             groups = [cell.strip() for cell in row[2 : self._column] if cell not in logins]
-        return Enrolled(self._name(row), number or None, logins, groups)
+        return RosterEntry(self._name(row), number or None, logins, groups)
 
     def _name(self, row: list[str]) -> str:
         if not self._is_translated:
@@ -178,19 +179,15 @@ def _is_canvas(headings: Sequence[str]) -> bool:
 
 
 def _is_header(row: list[str], column: str | None) -> bool:
-    headings = [_plain(cell) for cell in row]
+    headings = [folded(cell) for cell in row]
     is_known = _is_canvas(headings) or "identifier" in headings or "email address" in headings
-    is_named = column is not None and any(_plain(column) in _titles(heading) for heading in headings)
+    is_named = column is not None and any(folded(column) in _titles(heading) for heading in headings)
     return is_known or (is_named and len({*headings}) > 2)
 
 
 def _titles(heading: str) -> tuple[str, str]:
     """A heading, and the assignment's title in it."""
     return heading, re.sub(r"^assignment: | \((\d+|real)\)$", "", heading)
-
-
-def _plain(cell: str) -> str:
-    return " ".join(cell.casefold().split())
 
 
 def _comment(script: Script) -> str:

@@ -1,4 +1,4 @@
-"""Which typed marks count. A typed mark belongs to the work that the instructor saw when they typed it."""
+"""Applies typed marks to scripts. A mark counts only for the work that the instructor saw."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ class Overrides:
 
     def applied_to(self, script: Script) -> Script:
         def first_of_each(question: str | None) -> Iterator[Override | None]:
-            for marks in self.sorted_out(script, question):
+            for marks in self.current_and_earlier(script, question):
                 yield Override(marks[0].score, marks[0].reason) if marks else None
 
         questions = tuple(
@@ -40,7 +40,9 @@ class Overrides:
         override, earlier = first_of_each(None)
         return replace(script, questions=questions, override=override, earlier=earlier)
 
-    def sorted_out(self, script: Script, question: str | None) -> tuple[list[TypedMark], list[TypedMark]]:
+    def current_and_earlier(
+        self, script: Script, question: str | None
+    ) -> tuple[list[TypedMark], list[TypedMark]]:
         """The marks for this very work, and those for work that has changed."""
         work = script.work[question]
         current: list[TypedMark] = []

@@ -1,4 +1,4 @@
-"""Which rows of a course site's export a submission belongs to: one student's, or a whole group's."""
+"""Matches a submission to its rows in a course site's export: one student's, or a whole group's."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from stepcheck.grading.marks import Student
 
 
 @dataclass(frozen=True)
-class Enrolled:
+class RosterEntry:
     """One row of an export."""
 
     name: str
@@ -24,7 +24,7 @@ class Enrolled:
 class Roster:
     """`anonymous` is what the site calls every student when their names are hidden."""
 
-    def __init__(self, site: str, enrolled: Sequence[Enrolled], anonymous: Collection[str]) -> None:
+    def __init__(self, site: str, enrolled: Sequence[RosterEntry], anonymous: Collection[str]) -> None:
         self._site, self._enrolled = site, enrolled
         self._anonymous = set(map(_letters, anonymous))
         self._by_number: dict[str, list[int]] = {}
@@ -67,7 +67,7 @@ def _one(rows: list[int], clue: str) -> list[int] | str:
     return rows if len(rows) == 1 else f"{len(rows) or 'no'} rows fit that {clue}"
 
 
-def _spellings(enrolled: Enrolled) -> set[str]:
+def _spellings(enrolled: RosterEntry) -> set[str]:
     """What a file of theirs may be called."""
     name, logins = enrolled.name, enrolled.logins
     last, _, first = name.partition(",") if "," in name else name.rpartition(" ")[::-1]

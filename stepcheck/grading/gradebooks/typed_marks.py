@@ -10,7 +10,7 @@ from stepcheck.errors import InputError
 from stepcheck.grading.gradebooks.cells import from_text, number_in
 from stepcheck.grading.marks import rounded
 from stepcheck.tables import read_table
-from stepcheck.text import did_you_mean
+from stepcheck.text import did_you_mean, folded
 
 HEADINGS = ("student", "question", "score", "reason")
 EARLIER_HEADINGS = ("earlier_score", "earlier_reason", "earlier_work")
@@ -50,7 +50,7 @@ class KnownNames:
     """What the cells of a table of marks may call a student or a question."""
 
     students: Mapping[str, str]
-    """Each student's name, by each way to write it, case folded."""
+    """Each student's name, by each way to write it, as `folded` gives that."""
     questions: Mapping[str, Fraction]
     """With their marks. All of the rubric's, whether or not they are marked now."""
     former_students: Collection[str] = ()
@@ -58,7 +58,7 @@ class KnownNames:
 
 
 def read_marks(path: Path, names: KnownNames) -> MarksTable:
-    """A row with no score is passed over. One for a student who is not there is kept, unless it is a typo."""
+    """Read a table of marks. Rows with no score are skipped, and unknown students kept unless misspelt."""
     headings, rows = read_rows(path)
     marks = [mark for place, row in rows for mark in _marks_in(row, place, names)]
     return MarksTable(marks, headings, [row for _, row in rows])
@@ -86,21 +86,19 @@ def _marks_in(row: Mapping[str, str], place: str, names: KnownNames) -> Iterator
 def _work_by_path(row: Mapping[str, str], names: KnownNames) -> str:
     """The first release's review list has no fingerprints, but it names the file that was marked."""
     file = PureWindowsPath(row.get("path", "") if "why" in row else "").name
-    is_replaced = (
-        file and file.casefold() not in names.students and row["student"].casefold() in names.students
-    )
+    is_replaced = file and folded(file) not in names.students and folded(row["student"]) in names.students
     return _OTHER_WORK if is_replaced else ""
 
 
 def _student(cell: str, names: KnownNames, place: str | None) -> str:
-    """With a `place`, a name that is new and nearly a student's is refused."""
-    if cell.casefold() in names.students:
-        return names.students[cell.casefold()]
+    """The student that a cell names. With a `place`, a near miss of a known name is refused."""
+    if folded(cell) in names.students:
+        return names.students[folded(cell)]
     if place and not cell:
         raise InputError(f"{place}: there is a score, but no student")
-    former = next((name for name in names.former_students if name.casefold() == cell.casefold()), None)
+    former = next((name for name in names.former_students if folded(name) == folded(cell)), None)
     alike = [name for name in names.students if _digits(name) == _digits(cell)]
-    if place and not former and (close := get_close_matches(cell.casefold(), alike, 1, _MISSPELT)):
+    if place and not former and (close := get_close_matches(folded(cell), alike, 1, _MISSPELT)):
         raise InputError(
             f"{place}: no student is called {cell!r}. Did you mean {names.students[close[0]]!r}?"
         )
@@ -108,10 +106,10 @@ def _student(cell: str, names: KnownNames, place: str | None) -> str:
 
 
 def _question(cell: str, names: KnownNames, place: str | None) -> str | None:
-    known = {name.strip().casefold(): name for name in (*names.former_questions, *names.questions)}
-    if cell.casefold() in known:
-        return known[cell.casefold()]
-    if cell.casefold() in ("", "total"):
+    known = {folded(name): name for name in (*names.former_questions, *names.questions)}
+    if folded(cell) in known:
+        return known[folded(cell)]
+    if folded(cell) in ("", "total"):
         return None
     if place:
         raise InputError(f"{place}: no question is called {cell!r}.{did_you_mean(cell, names.questions)}")
@@ -128,8 +126,8 @@ def read_rows(path: Path) -> tuple[list[str], list[tuple[str, dict[str, str]]]]:
     records = []
     for row in read_table(path).rows:
         cells = [from_text(cell.strip()) for cell in row.cells]
-        if {"student", "score"} <= {cell.lower() for cell in cells}:
-            headings = [cell.lower() for cell in cells]
+        if {"student", "score"} <= {folded(cell) for cell in cells}:
+            headings = [folded(cell) for cell in cells]
         elif headings and any(cells):
             if any(cells[len(headings) :]):
                 raise InputError(

@@ -70,7 +70,7 @@ def _without_constant(line: t.Node) -> t.Node:
 def open_link(
     first: t.Term, second: t.Term, up_to: UpTo, givens: tuple[t.Statement, ...]
 ) -> tuple[t.Statement, Judgement]:
-    """A step of the model answer as it is shown, with the kindest verdict on it."""
+    """The claim that two terms agree up to what is left open, with its verdict."""
     if is_true(exact := t.equal(first, second), givens):
         return judged([exact], givens, Effort.TRUTH)
     unfolded = t.Unfolding(givens)

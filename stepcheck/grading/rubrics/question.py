@@ -1,7 +1,5 @@
 """A verified rubric: for each question, where to start, what to pass through and where to arrive."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -96,5 +94,5 @@ class Rubric:
 
 
 def usual_slip_cost(marks: Fraction) -> Fraction:
-    """One mark, but a quarter of a very short question and a tenth of a long one."""
+    """The default cost of a slip: one mark, a quarter of a very short question, or a tenth of a long one."""
     return marks / 4 if marks < 3 else max(Fraction(1), marks / 10)

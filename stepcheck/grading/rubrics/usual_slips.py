@@ -54,7 +54,7 @@ def _if_refuted(claim: t.Statement, description: str, question: Question) -> Ite
 
 
 def _edited(node: t.Node, edit: Edit, part: t.Node, old: set[t.Node]) -> Iterator[t.Node]:
-    """Only what the step writes anew is edited, and only where it has carried the operation out."""
+    """Each way to apply the edit to a part that the step has newly written."""
     if node in old or (isinstance(part, t.Gradient) and isinstance(node, t.Gradient)):
         return
     if (wrong := edit(node, part)) is not None:
@@ -119,7 +119,7 @@ def _sign_kept_in_bracket(node: t.Node, part: t.Node) -> t.Node | None:
 
 
 def _sign_kept_across(node: t.Node, part: t.Node) -> t.Node | None:
-    """A term that stood on the left and now stands on the right."""
+    """Undo the change of sign of a term that moved from the left to the right."""
     left = part.children[0].children if isinstance(part.children[0], t.Add) else ()
     if not (isinstance(node, t.Relation) and isinstance(right := node.right, t.Add)):
         return None

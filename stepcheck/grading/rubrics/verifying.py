@@ -195,7 +195,7 @@ class _Verifier:
     def _verify(
         self, role: str, readings: list[t.Statement], shown: t.Statement | None = None
     ) -> t.Statement:
-        """If no reading holds, it is `shown` that is said to fail."""
+        """Add the first reading that holds to the model answer. If none does, report `shown` as failing."""
         claim, judgement = judged(readings, self._notation.givens)
         if shown is not None and not holds(judgement):
             claim, judgement = judged([shown], self._notation.givens)
@@ -213,7 +213,7 @@ class _Verifier:
         return UnsoundRubric(f"{self._written.place}: {role}", LinkResult(claim, "", judgement))
 
     def _without_repeats(self, question: Question) -> Question:
-        """A milestone that is the start, the goal or another milestone passes its marks to the next stage."""
+        """Drop each milestone that repeats the start or a later stage, and pass its marks to the next."""
         matcher = Matcher(question)
         if matcher.likeness(question.goal, START) == IDENTICAL:
             raise InputError(f"{self._written.place}: the goal is the start, so there is nothing to derive")

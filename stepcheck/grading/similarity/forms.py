@@ -227,5 +227,5 @@ def _rotations(form: Form) -> list[Form]:
 
 
 def _has_no_power(term: t.Term) -> bool:
-    """Spelling out a tower of powers would take exponentially long."""
+    """Whether it is safe to write out as a product. A tower of powers would take exponentially long."""
     return not any(isinstance(part, t.Pow) and not is_inverse(part) for part in t.walk(term))

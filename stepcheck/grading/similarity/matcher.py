@@ -3,8 +3,6 @@
 A `Matcher` takes a term or statement and a place, and gives a `Match`. It looks only at forms.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property, lru_cache
@@ -18,7 +16,7 @@ from stepcheck.grading.similarity.simplicity import degrees, regrouped
 from stepcheck.grading.similarity.up_to_constants import without_constants
 
 
-class Grade(IntEnum):
+class Difference(IntEnum):
     """What two lines differ by. From REGROUPED upwards they have one value."""
 
     STRUCTURE = 0
@@ -33,14 +31,18 @@ class Grade(IntEnum):
 class Match(NamedTuple):
     """A better match compares as greater."""
 
-    grade: Grade
+    grade: Difference
     nearness: float = 1
     """The share of their pieces that the lines have in common."""
 
 
-IDENTICAL, REARRANGED, SAME = Match(Grade.ORDER), Match(Grade.REARRANGED), Match(Grade.ABBREVIATIONS)
-REGROUPED, BUT_FOR_A_SLIP = Match(Grade.REGROUPED, 0), Match(Grade.SLIP, 0)
-NEAR, AKIN, FAINT, UNLIKE = (Match(Grade.STRUCTURE, share) for share in (0.7, 0.55, 0.35, 0))
+IDENTICAL, REARRANGED, SAME = (
+    Match(Difference.ORDER),
+    Match(Difference.REARRANGED),
+    Match(Difference.ABBREVIATIONS),
+)
+REGROUPED, BUT_FOR_A_SLIP = Match(Difference.REGROUPED, 0), Match(Difference.SLIP, 0)
+NEAR, AKIN, FAINT, UNLIKE = (Match(Difference.STRUCTURE, share) for share in (0.7, 0.55, 0.35, 0))
 START = -1
 """The place of the start, before the stages."""
 _REMEMBERED = 512
@@ -75,7 +77,7 @@ class Matcher:
         return self._rubric(self.written_out(node))
 
     def key(self, node: t.Node) -> Form:
-        """Equal for two lines that differ only in what a marker would overlook."""
+        """The form under which lines are equal if they differ only in what a marker would overlook."""
         return self._views(node).unfolded
 
     def exact(self, node: t.Node) -> Form:
@@ -91,7 +93,7 @@ class Matcher:
         return without_content(self._loose.summands(unfolded))
 
     def essential(self, node: t.Node) -> t.Node:
-        """Without the constants that the question leaves open."""
+        """The line without the constants that the question leaves open."""
         if (up_to := self.question.up_to) is None or not isinstance(node, t.Term):
             return node
         return without_constants(node, up_to, lambda part: not self.names(part).isdisjoint(up_to.varying))
@@ -154,14 +156,14 @@ class Matcher:
         return self.question.start if place == START else self.question.stages[place].form
 
     @cached_property
-    def slight(self) -> list[int]:
+    def minor_milestones(self) -> list[int]:
         """The milestones that only rearrange the start or the goal."""
         return [at for at in range(self.goal) if self.likeness_to_ends(self.form_at(at)) >= SAME]
 
     def likeness_to_ends(self, node: t.Node) -> Match:
         return max(self.likeness(node, START), self.likeness(node, self.goal))
 
-    def pairs_of_one_build(self, node: t.Node, place: int) -> Iterator[tuple[Form, Form]]:
+    def isomorphic_forms(self, node: t.Node, place: int) -> Iterator[tuple[Form, Form]]:
         """The forms of the line and of a stage that differ only in their names and signs."""
         ours = [form for form in self._views(self.form_at(place))[1:3] if name_count(form) > 1]
         if not ours:
@@ -181,7 +183,7 @@ class Matcher:
         return bool(terms) and any(terms <= {each.form for each in summands_of(form)} for form in inner)
 
     def names(self, node: t.Node) -> set[t.Node]:
-        """Those that are left when all definitions are written out."""
+        """The names that are left when all definitions are written out."""
         return set(t.free_names(self.unfolded(node)))
 
     def _likeness(self, node: t.Node, place: int) -> Match:
@@ -197,18 +199,22 @@ class Matcher:
         if ours.exact == theirs.exact:
             return IDENTICAL
         if ours.loose == theirs.loose:
-            return Match(Grade.SCALED_SIDES) if self._sides(node) == self._sides(target) != [] else REARRANGED
+            return (
+                Match(Difference.SCALED_SIDES)
+                if self._sides(node) == self._sides(target) != []
+                else REARRANGED
+            )
         if ours.unfolded == theirs.unfolded:
             return SAME
         folded, unfolded = resemblance(ours.loose, theirs.loose), resemblance(ours.unfolded, theirs.unfolded)
         if ours.regrouped == theirs.regrouped:
-            return Match(Grade.REGROUPED, max(folded, unfolded))
+            return Match(Difference.REGROUPED, max(folded, unfolded))
         if 1 in (folded, unfolded):
-            return Match(Grade.SLIP, folded)
-        return Match(Grade.STRUCTURE, max(folded, unfolded))
+            return Match(Difference.SLIP, folded)
+        return Match(Difference.STRUCTURE, max(folded, unfolded))
 
     def _sides(self, node: t.Node) -> list[Form]:
-        """Of a relation, without their numerical factors."""
+        """The forms of a relation's sides, without their numerical factors."""
         sides = (node.left, node.right) if isinstance(node, t.Relation) else ()
         return sorted(self.unscaled(side).form for side in sides)
 

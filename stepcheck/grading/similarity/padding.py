@@ -19,7 +19,7 @@ _MOST_TERMS = 64
 _WRAPPERS = frozenset({"E", "Trace", "Det", "Abs", "Log", "Exp", forms.POWER})
 
 
-def effort_of_form(line: Form, start: Form, goal: Form, expansion: Form | None = None) -> WorkShown:
+def work_in_form(line: Form, start: Form, goal: Form, expansion: Form | None = None) -> WorkShown:
     """Terms also cancel in honest work, as when brackets are multiplied out. That is never called padding.
 
     `expansion` is the start multiplied out. It is given where all three have one value.
@@ -48,7 +48,7 @@ def effort_of_form(line: Form, start: Form, goal: Form, expansion: Form | None =
 
 
 def _is_trimmed_to(end: Form, line: Form) -> bool:
-    """Where something cancels inside a bracket, the order and the signs of the factors may change with it."""
+    """Whether the line becomes `end` once like terms cancel, up to the order and signs of factors."""
     short = trimmed(line)
     return short == trimmed(end) or (
         name_count(short) < name_count(line) and skeleton(short) == skeleton(trimmed(end))
@@ -111,7 +111,7 @@ def _is_collecting(line: Form, end: Form) -> bool:
 
 @lru_cache(maxsize=16384)
 def trimmed(form: Form) -> Form:
-    """With like terms collected, and each factor gone that stands beside its inverse."""
+    """The form with like terms collected, and each factor cancelled against an adjacent inverse."""
     if form.head == forms.SUM or form.head.startswith(forms.TIMES):
         totals: dict[Form, Fraction] = {}
         for part, outer in summands_of(form):

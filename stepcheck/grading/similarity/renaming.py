@@ -1,4 +1,4 @@
-"""The renamings under which one form has the build of another."""
+"""Finds the renamings of letters under which two forms have the same structure."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
@@ -14,7 +14,7 @@ Renaming = Mapping[str, str]
 
 
 def renamings(theirs: Form, ours: Form) -> list[Renaming]:
-    """Each takes their names one to one to ours. Signs and the order of factors are overlooked."""
+    """One-to-one maps from their names to ours that make the forms match, up to signs and order."""
     matches = islice(_Search().matches([skeleton(theirs)], [skeleton(ours)], {}), _MOST_MATCHES)
     return list({frozenset(each.items()): each for each in matches}.values())
 

@@ -20,7 +20,7 @@ Degrees = Counter[tuple[str, ...]]
 
 @lru_cache(maxsize=8192)
 def regrouped(node: t.Node) -> t.Node:
-    """With each common factor multiplied in and each logarithm split. Two sums are never multiplied."""
+    """Distribute common factors and split logarithms. Two sums are never multiplied together."""
     node = node.map(regrouped)
     match node:
         case t.Neg() | t.Div():
@@ -46,7 +46,7 @@ def regrouped(node: t.Node) -> t.Node:
 
 
 def degrees(form: Form) -> Degrees:
-    """As written: x'x - x'x has degree 2 in x, since it has yet to be cancelled."""
+    """The degree of each name as written: x'x - x'x has degree 2 in x, since it is not yet cancelled."""
     if form.head.startswith(NAME):
         return Counter({(form.head,): int(not form.head.startswith(f"{NAME}#"))})
     # The limits of a sum are left out, like its index, so that two sums may change places.

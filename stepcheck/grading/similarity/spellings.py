@@ -25,7 +25,7 @@ def _spelling(name: str) -> _Spelling:
 
 
 def _bare(name: str) -> str:
-    """Without what does not change which name is meant: braces, fonts and a function's arguments."""
+    """The name without braces, fonts and a function's arguments."""
     return re.sub(r"\(\{?\\cdot.*|\\(?:math(?:bf|rm|it)|boldsymbol|bm|vec|text)\b|[{}\s]", "", name)
 
 

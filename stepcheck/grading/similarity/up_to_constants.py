@@ -14,7 +14,7 @@ Varies = Callable[[t.Term], bool]
 
 
 def without_constants(term: t.Term, up_to: UpTo, varies: Varies) -> t.Term:
-    """Without the summands or factors that the question leaves open. A constant stays whole."""
+    """Drop the summands or factors that the question leaves open. A constant term is kept whole."""
     if not varies(term):
         return term
     if up_to.kind != "factor" and len(summands := _summands(term)) > 1:

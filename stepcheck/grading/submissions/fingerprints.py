@@ -14,7 +14,7 @@ from stepcheck.grading.submissions.intake import Submission
 
 
 def fingerprints(submission: Submission, script: Script) -> dict[str | None, str]:
-    """By question, and under None for the total."""
+    """The fingerprint of each answer by question, and that of the whole script under None."""
     checksums = {file: file.checksum() for file in submission.files}
     files = _digest(sorted(checksums.values()))
     questions = _digest(question.question for question in script.questions)

@@ -1,4 +1,4 @@
-"""Whose files are whose: loose files, a folder for each student, or the zip that Canvas or Moodle exports."""
+"""From a class's folder, or the zip that Canvas or Moodle exports, to a `Submission` for each student."""
 
 import os
 import re
@@ -40,7 +40,7 @@ _NO_ANSWER = (*_TEX_SUPPORT, ".synctex.gz", ".toc")
 
 
 @dataclass(frozen=True)
-class HandedIn:
+class SubmittedFile:
     name: str
     """As the student knows it."""
     path: Path
@@ -68,7 +68,7 @@ class HandedIn:
 @dataclass(frozen=True)
 class Submission:
     student: Student
-    files: list[HandedIn] = field(default_factory=list)
+    files: list[SubmittedFile] = field(default_factory=list)
 
 
 class Intake:
@@ -133,12 +133,12 @@ class Intake:
             _add_first_names(home)
         return list(found.values())
 
-    def _under_own_name(self, entry: Path, home: Path) -> list[HandedIn]:
+    def _under_own_name(self, entry: Path, home: Path) -> list[SubmittedFile]:
         """A site prefixes each of a student's files. Back together in `home`, they can input one another."""
         _, name = read_site_name(_printable(entry.name)) or (None, entry.name)
         if _LITTER.fullmatch(name):
             return []
-        file = self._handed_in(entry, name or entry.name, home)
+        file = self._submitted(entry, name or entry.name, home)
         if not file.refusal and entry.suffix.lower() in (*SUFFIXES, *_MACRO_FILES):
             with suppress(OSError):
                 home.mkdir(parents=True, exist_ok=True)
@@ -157,39 +157,43 @@ class Intake:
             return False
         return os.path.isdir(path) or not path.name.lower().endswith(_NO_ANSWER)
 
-    def _files_of(self, entry: Path) -> list[HandedIn]:
+    def _files_of(self, entry: Path) -> list[SubmittedFile]:
         if entry.is_dir() and not entry.is_symlink():
             files = list(self._files_under(entry))
         else:
-            files = [self._handed_in(entry, entry.name, None)]
+            files = [self._submitted(entry, entry.name, None)]
         files = [each for file in files[: MAX_FILES + 1] for each in self._with_zip_opened(file)]
         if len(files) > MAX_FILES:
-            return [HandedIn(_printable(entry.name), entry, refusal=f"it holds more than {MAX_FILES} files")]
+            return [
+                SubmittedFile(_printable(entry.name), entry, refusal=f"it holds more than {MAX_FILES} files")
+            ]
         return files
 
-    def _files_under(self, root: Path) -> Iterator[HandedIn]:
+    def _files_under(self, root: Path) -> Iterator[SubmittedFile]:
         pending = [root]
         while pending:
             path = pending.pop()
             name = path.relative_to(root).as_posix()
             if not os.path.isdir(path) or os.path.islink(path):
-                yield self._handed_in(path, name, root)
+                yield self._submitted(path, name, root)
                 continue
             try:
                 pending += reversed(self._entries(path))
             except InputError:
-                yield HandedIn(_printable(name), path, refusal="the folder cannot be opened")
+                yield SubmittedFile(_printable(name), path, refusal="the folder cannot be opened")
 
-    def _handed_in(self, path: Path, name: str, root: Path | None) -> HandedIn:
+    def _submitted(self, path: Path, name: str, root: Path | None) -> SubmittedFile:
         refusal = self._unpacker.refused.get(path)
         if os.path.islink(path):
             refusal = "it is a link to another file"
         elif not os.path.isfile(path):
             refusal = "it is not an ordinary file"
         original = None if path.is_relative_to(self._scratch) else path
-        return HandedIn(_printable(name), path, root, refusal, original, self._unpacker.left_empty.get(path))
+        return SubmittedFile(
+            _printable(name), path, root, refusal, original, self._unpacker.left_empty.get(path)
+        )
 
-    def _with_zip_opened(self, file: HandedIn) -> list[HandedIn]:
+    def _with_zip_opened(self, file: SubmittedFile) -> list[SubmittedFile]:
         if file.refusal or not _is_zip(file.path):
             return [file]
         folder = self._new_folder()

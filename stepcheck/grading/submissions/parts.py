@@ -8,7 +8,7 @@ from pathlib import Path
 from stepcheck.errors import InputError
 from stepcheck.grading.doubts import Decision, Doubt
 from stepcheck.grading.marks import at_line
-from stepcheck.grading.submissions.intake import HandedIn
+from stepcheck.grading.submissions.intake import SubmittedFile
 from stepcheck.reading import SUFFIXES, Passage, Transcript, read_steps
 from stepcheck.text import plain
 
@@ -18,7 +18,7 @@ _RUN_IN = re.compile(r"(?:^|\n\n)\W{0,4}((?:q|question|problem|exercise) ?\d+[a-
 
 
 @dataclass(frozen=True, eq=False)
-class Writing:
+class DocumentPart:
     name: str
     """Of the file, as the student knows it."""
     transcript: Transcript
@@ -27,8 +27,8 @@ class Writing:
     def passages(self) -> tuple[Passage, ...]:
         return self.transcript.passages
 
-    def only(self, passages: Iterable[Passage]) -> "Writing":
-        return Writing(self.name, self.transcript.only(passages))
+    def only(self, passages: Iterable[Passage]) -> "DocumentPart":
+        return DocumentPart(self.name, self.transcript.only(passages))
 
     def unread(self) -> Iterator[Doubt]:
         """What may be an answer, but is not mathematics that is read."""
@@ -46,7 +46,9 @@ class Writing:
             yield Doubt(Decision.UNREAD, f"{plain(self.name)} has a picture, which is not read.")
 
 
-def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[list[Writing], list[str]]:
+def open_files(
+    files: Sequence[SubmittedFile], preambles: Sequence[Path]
+) -> tuple[list[DocumentPart], list[str]]:
     """Each document that no other inputs, and why a person must open the other files."""
     parts, doubts = [], []
     sources = {Path(file.name).stem for file in files if file.path.suffix.lower() in SUFFIXES}
@@ -61,7 +63,7 @@ def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[li
             except InputError as error:
                 doubts.append(f"{str(error).replace(str(file.path), file.name)}.")
             else:
-                parts.append(Writing(file.name, transcript))
+                parts.append(DocumentPart(file.name, transcript))
         elif suffix not in (".pdf", ".html") or Path(file.name).stem not in sources:
             doubts.append(f"{file.name} is not read: only LaTeX, Markdown and notebooks are.")
     inputs = {
@@ -73,7 +75,7 @@ def open_files(files: Sequence[HandedIn], preambles: Sequence[Path]) -> tuple[li
     return parts, [plain(doubt) for doubt in doubts]
 
 
-def headed(whole: Writing, names: Sequence[str]) -> dict[str, Writing]:
+def headed(whole: DocumentPart, names: Sequence[str]) -> dict[str, DocumentPart]:
     """The part under each question's heading, by its name. Each starts with what precedes all headings."""
     opening: list[Passage] = []
     sections: dict[str, list[Passage]] = {}

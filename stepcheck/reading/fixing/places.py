@@ -18,50 +18,50 @@ _FAR = 200
 _BRACKETS = re.compile(r"\\(?:left|right)(?![a-zA-Z])|\\.|[{}]", re.DOTALL)
 
 
-class Stretch(NamedTuple):
+class TextRange(NamedTuple):
     start: int
     end: int
 
-    def holds(self, other: Stretch) -> bool:
+    def holds(self, other: TextRange) -> bool:
         return self.start <= other.start and other.end <= self.end
 
 
-class Placed(NamedTuple):
+class Located(NamedTuple):
     node: t.Node
-    outer: Stretch
+    outer: TextRange
     """With its brackets. The sign before a term is not in it."""
-    inner: Stretch
-    children: list[Placed | None]
+    inner: TextRange
+    children: list[Located | None]
 
 
 class Places:
     def __init__(self, source: Source, occurrences: Iterable[tuple[t.Node, Span]]) -> None:
         self.text = source.text
-        self._stretches: dict[t.Node, set[Stretch]] = defaultdict(set)
+        self._ranges: dict[t.Node, set[TextRange]] = defaultdict(set)
         for node, span in occurrences:
             if (span.path, span.cell) == (source.path, source.cell):
-                stretch = Stretch(*source.offsets(span))
+                stretch = TextRange(*source.offsets(span))
                 if is_balanced(self[stretch]):
-                    self._stretches[node].add(stretch)
+                    self._ranges[node].add(stretch)
         # The x₁ of x'₁ has no text of its own.
-        for node in list(self._stretches):
+        for node in list(self._ranges):
             if isinstance(node, t.Transpose):
-                self._stretches[node.matrix] -= self._stretches[node]
+                self._ranges[node.matrix] -= self._ranges[node]
 
-    def __getitem__(self, stretch: Stretch) -> str:
+    def __getitem__(self, stretch: TextRange) -> str:
         return self.text[stretch.start : stretch.end]
 
     @property
     def nodes(self) -> list[t.Node]:
-        return [node for node, stretches in self._stretches.items() if stretches]
+        return [node for node, stretches in self._ranges.items() if stretches]
 
-    def has(self, node: t.Node, within: Stretch | None = None) -> bool:
-        return any(within is None or within.holds(each) for each in self._stretches.get(node, ()))
+    def has(self, node: t.Node, within: TextRange | None = None) -> bool:
+        return any(within is None or within.holds(each) for each in self._ranges.get(node, ()))
 
-    def find(self, node: t.Node, within: Stretch | None = None, is_last: bool = False) -> Placed | None:
-        """Its first occurrence, or its last."""
-        within = within or Stretch(0, len(self.text))
-        found = [each for each in self._stretches.get(node, ()) if within.holds(each)]
+    def find(self, node: t.Node, within: TextRange | None = None, is_last: bool = False) -> Located | None:
+        """Locate the node's first occurrence, or its last."""
+        within = within or TextRange(0, len(self.text))
+        found = [each for each in self._ranges.get(node, ()) if within.holds(each)]
         if not found:
             return self._from_its_parts(node, within)
         outer = min(found, key=lambda each: (-each.end, each.start) if is_last else (each.start, -each.end))
@@ -70,29 +70,29 @@ class Places:
             is_of_its_operand = isinstance(node, t.Neg) and group["inside"][0] not in "-−"
             if is_of_its_operand or not _is_one_group(group["inside"]):
                 break
-            inner = Stretch(*group.span("inside"))
-        return Placed(node, outer, inner, self._children(node, inner))
+            inner = TextRange(*group.span("inside"))
+        return Located(node, outer, inner, self._children(node, inner))
 
-    def _from_its_parts(self, node: t.Node, within: Stretch) -> Placed | None:
-        """A run of factors such as x'y in A x'y is no node of the syntax tree."""
+    def _from_its_parts(self, node: t.Node, within: TextRange) -> Located | None:
+        """Locate a node through its children: a run such as x'y in A x'y is no node of the syntax tree."""
         children = self._children(node, within) if isinstance(node, t.Add | t.Mul | t.Div) else []
         parts = [child.outer for child in children if child]
         if not parts or len(parts) < len(children):
             return None
-        whole = Stretch(min(part.start for part in parts), max(part.end for part in parts))
-        return Placed(node, whole, whole, children)
+        whole = TextRange(min(part.start for part in parts), max(part.end for part in parts))
+        return Located(node, whole, whole, children)
 
-    def _children(self, node: t.Node, within: Stretch) -> list[Placed | None]:
+    def _children(self, node: t.Node, within: TextRange) -> list[Located | None]:
         if isinstance(node, t.Series | t.Integral):  # the body is written after the limits
             return [self.find(child, within, child is node.body) for child in node.children]
         children, rest = [], within
         for child in node.children:
             # The terms of a short sum that was written out all stand at its one body.
             children.append(placed := self.find(child, rest) or self.find(child, within))
-            rest = Stretch(placed.outer.end, within.end) if placed else rest
+            rest = TextRange(placed.outer.end, within.end) if placed else rest
         return children
 
-    def sign_before(self, placed: Placed) -> int | None:
+    def sign_before(self, placed: Located) -> int | None:
         """The offset of the + or - of a term."""
         if isinstance(placed.node, t.Neg) and placed.children[0]:
             placed = placed.children[0]

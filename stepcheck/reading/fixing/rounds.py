@@ -5,8 +5,6 @@ down then shows in the next row, and is mended in the next round. If in the end 
 does, the fixes that led to that are taken back.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -42,7 +40,7 @@ class StepKey(NamedTuple):
     number: int  # among the steps of its line
 
 
-class _Made(NamedTuple):
+class _AppliedFix(NamedTuple):
     step: StepKey
     origin: StepKey  # the wrong step from which the slip was carried to this one
     fix: Fix
@@ -57,7 +55,7 @@ class _Version(NamedTuple):
     texts: Mapping[SourceKey, str]  # of the sources that differ from the saved ones
     document: Document
     steps: Mapping[StepKey, Decided]
-    made: tuple[_Made, ...]
+    made: tuple[_AppliedFix, ...]
 
     def verdict(self, key: StepKey) -> Verdict | None:
         return self.steps[key].attempt.verdict if key in self.steps else None
@@ -66,7 +64,7 @@ class _Version(NamedTuple):
 def corrected_files(
     read: Read, given: Sequence[GivenFile], may_change: Callable[[Path], bool]
 ) -> list[CorrectedFile]:
-    """Only those that have a fix. Nothing is written."""
+    """The document's files that have a fix, corrected in memory. Nothing is written."""
     return _Rounds(read, given, may_change).run()
 
 
@@ -118,7 +116,9 @@ class _Rounds:
             changes = [each for key, fix in fixes.items() if key[:2] == source for each in fix.splices]
             texts[source] = spliced(version.document.sources[source].text, changes)
         for key, fix in fixes.items():
-            made.append(_Made(key, self._suspects(version, key)[0] if key in broken else key, fix.record))
+            made.append(
+                _AppliedFix(key, self._suspects(version, key)[0] if key in broken else key, fix.record)
+            )
         new = self._checked(texts, tuple(made))
         failed = {key for key in fixes if new.verdict(key) is not Verdict.PROVED}
         self._refused |= failed
@@ -138,7 +138,7 @@ class _Rounds:
         order = {each: place for place, each in enumerate(self._first.steps)}
         above = set(version.steps[broken].all_above) if broken in version.steps else set()
 
-        def remoteness(each: _Made) -> tuple[bool, bool, int]:
+        def remoteness(each: _AppliedFix) -> tuple[bool, bool, int]:
             distance = order.get(broken, 0) - order.get(each.step, 0)
             return version.steps.get(each.step) not in above, distance < 0, abs(distance)
 
@@ -166,7 +166,7 @@ class _Rounds:
                 texts[source] = kept
         return self._checked(texts, tuple(each for each in version.made if each.origin not in origins))
 
-    def _checked(self, texts: Mapping[SourceKey, str], made: tuple[_Made, ...]) -> _Version:
+    def _checked(self, texts: Mapping[SourceKey, str], made: tuple[_AppliedFix, ...]) -> _Version:
         """The text is read from the very bytes that would be written."""
         self._checks += 1
         document = self._read(

@@ -1,14 +1,12 @@
 """A step that fails goes in; out come the changes to its row that should make it hold."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.constraints import PreTerm, Setting
-from stepcheck.reading.fixing.places import Places, Stretch
+from stepcheck.reading.fixing.places import Places, TextRange
 from stepcheck.reading.fixing.splicing import Splice, checked, splices
 from stepcheck.reading.latex.source.document import Document
 from stepcheck.reading.latex.syntax import tree
@@ -49,7 +47,7 @@ def _corrected(
     following = below.attempt.problem.claim if below and below.attempt.problem else None
     if (found := correction(problem.claim, tuple(problem.givens_for_mending), left, following)) is None:
         return None
-    places, sign = Places(source, _occurrences(problem)), Stretch(*source.offsets(step.span))
+    places, sign = Places(source, _occurrences(problem)), TextRange(*source.offsets(step.span))
     return splices(places, problem.claim, found.statement, sign), found.description
 
 

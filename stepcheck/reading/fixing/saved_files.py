@@ -1,7 +1,5 @@
 """A file's bytes with some of its text changed, and every other byte as it was."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Mapping

@@ -1,14 +1,12 @@
 """A term in its author's own letters and macros: each part that the step already has is copied from it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
 from stepcheck import terms as t
-from stepcheck.reading.fixing.places import Placed, Places, Stretch
+from stepcheck.reading.fixing.places import Located, Places, TextRange
 from stepcheck.terms.typography import Level, Printed, bracketed, enclosed, raised
 
 _LETTER_T = r"(?:T|\\top|\\intercal|\\math[a-z]+\s?(?:\{T\}|T))"
@@ -23,7 +21,7 @@ class CannotBeWritten(Exception):
 
 
 class Speller:
-    def __init__(self, places: Places, near: Stretch) -> None:
+    def __init__(self, places: Places, near: TextRange) -> None:
         """A part is copied from `near` if it is there."""
         self._places, self._near = places, near
 
@@ -48,7 +46,7 @@ class Speller:
             return "- " + self.at_least(Level.OPEN, term.term)
         return "+ " + self.at_least(Level.OPEN, term)
 
-    def _find(self, node: t.Node) -> Placed | None:
+    def _find(self, node: t.Node) -> Located | None:
         if isinstance(node, t.Number) or not self._places.has(node):
             return None
         placed = self._places.find(node, self._near if self._places.has(node, self._near) else None)
@@ -56,7 +54,7 @@ class Speller:
         is_bare = isinstance(node, t.Neg) and placed and placed.children[0]
         return None if is_bare else placed
 
-    def _copied(self, stretch: Stretch) -> str:
+    def _copied(self, stretch: TextRange) -> str:
         text = self._places[stretch]
         return text if self._near.holds(stretch) else " ".join(text.split())
 
@@ -114,7 +112,7 @@ class Speller:
 
     @cached_property
     def _transpose_mark(self) -> str:
-        """As the step writes it, which may be with a macro, or else as the document mostly does."""
+        """The author's mark for a transpose: the step's own, or else the commonest in the document."""
         for node in self._places.nodes:
             whole = self._places.find(node) if isinstance(node, t.Transpose) else None
             if whole and (base := whole.children[0]):

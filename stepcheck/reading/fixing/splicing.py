@@ -1,7 +1,5 @@
 """A claim and its correction go in; out come the least changes to the text that turn one into the other."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from stepcheck import terms as t
-from stepcheck.reading.fixing.places import Placed, Places, Stretch, is_balanced
+from stepcheck.reading.fixing.places import Located, Places, TextRange, is_balanced
 from stepcheck.reading.fixing.spelling import CannotBeWritten, Speller, side_by_side
 from stepcheck.terms.typography import Level
 
@@ -28,9 +26,9 @@ class Splice(NamedTuple):
     text: str
 
 
-def splices(places: Places, old: t.Statement, new: t.Statement, sign: Stretch) -> list[Splice]:
+def splices(places: Places, old: t.Statement, new: t.Statement, sign: TextRange) -> list[Splice]:
     """`sign` is the step's relation or arrow. Raises `CannotBeWritten`."""
-    before, after = Stretch(0, sign.start), Stretch(sign.end, len(places.text))
+    before, after = TextRange(0, sign.start), TextRange(sign.end, len(places.text))
     found = sorted(set(_Splicer(places).statement(old, new, before, after)))
     if not found or overlap(found):
         raise CannotBeWritten
@@ -67,7 +65,7 @@ class _Splicer:
     def __init__(self, places: Places) -> None:
         self._places, self._text = places, places.text
 
-    def statement(self, old: t.Node, new: t.Node, before: Stretch, after: Stretch) -> Iterator[Splice]:
+    def statement(self, old: t.Node, new: t.Node, before: TextRange, after: TextRange) -> Iterator[Splice]:
         """A left side is looked for in `before`, and a right side in `after`."""
         if type(old) is not type(new) or len(old.children) != len(new.children):
             raise CannotBeWritten
@@ -82,7 +80,7 @@ class _Splicer:
             elif was is not now:
                 yield from self.statement(was, now, before if isinstance(was, t.Statement) else after, after)
 
-    def _reversed(self, old: t.Relation, before: Stretch, after: Stretch) -> Splice:
+    def _reversed(self, old: t.Relation, before: TextRange, after: TextRange) -> Splice:
         right = self._places.find(old.right, after, is_last=True)
         start = before.start if before == after else before.end
         signs = list(_INEQUALITY.finditer(self._text, start, right.outer.start)) if right else []
@@ -91,7 +89,7 @@ class _Splicer:
         sign = signs[-1][0]
         return Splice(*signs[-1].span(), sign[:2].translate(_REVERSED) + sign[2:])
 
-    def _term(self, placed: Placed | None, new: t.Node, needed: Level) -> list[Splice]:
+    def _term(self, placed: Located | None, new: t.Node, needed: Level) -> list[Splice]:
         if placed is None:
             raise CannotBeWritten
         if placed.node is new:
@@ -115,7 +113,7 @@ class _Splicer:
         )
         return [checked(self._text, start, end, f"{{{text}}}" if is_argument and len(text) > 1 else text)]
 
-    def _within(self, placed: Placed, new: t.Node, needed: Level) -> Iterator[Splice]:
+    def _within(self, placed: Located, new: t.Node, needed: Level) -> Iterator[Splice]:
         """Changes to its parts that leave the rest of its text alone."""
         old = placed.node
         if (
@@ -139,13 +137,13 @@ class _Splicer:
         else:
             raise CannotBeWritten
 
-    def _terms(self, placed: Placed, new: Sequence[t.Node]) -> Iterator[Splice]:
+    def _terms(self, placed: Located, new: Sequence[t.Node]) -> Iterator[Splice]:
         if len(new) == len(placed.children):
             for place, (term, now) in enumerate(zip(placed.children, new, strict=True)):
                 if now is not placed.node.children[place]:
                     yield from self._summand(_all_placed([term])[0], now, is_first=place == 0)
             return
-        terms, speller = _all_placed(placed.children), Speller(self._places, Stretch(0, 0))
+        terms, speller = _all_placed(placed.children), Speller(self._places, TextRange(0, 0))
         for change, start, end, first, last in _opcodes(terms, new):
             if change == "insert" and start:
                 at = terms[start - 1].outer.end
@@ -157,7 +155,7 @@ class _Splicer:
             else:
                 raise CannotBeWritten
 
-    def _summand(self, term: Placed, new: t.Node, is_first: bool) -> list[Splice]:
+    def _summand(self, term: Located, new: t.Node, is_first: bool) -> list[Splice]:
         old, sign = term.node, self._places.sign_before(term)
         is_negated = isinstance(old, t.Term) and isinstance(new, t.Term) and (new is -old or old is -new)
         if is_negated and sign is not None and (self._text[sign] == "+" or not is_first):
@@ -166,7 +164,7 @@ class _Splicer:
             return self._term(term.children[0], new.term, Level.OPEN)
         return self._term(term, new, Level.SIGNED if is_first else Level.OPEN)
 
-    def _without_the_term(self, terms: list[Placed], place: int) -> Splice:
+    def _without_the_term(self, terms: list[Located], place: int) -> Splice:
         sign, (start, end) = self._places.sign_before(terms[place]), terms[place].outer
         if place == 0:
             following = self._places.sign_before(terms[1])
@@ -179,7 +177,7 @@ class _Splicer:
         is_beside = not self._text[terms[place - 1].outer.end : sign].strip(" ")
         return checked(self._text, terms[place - 1].outer.end if is_beside else sign, end, "")
 
-    def _factors(self, placed: Placed, product: t.Node) -> Iterator[Splice]:
+    def _factors(self, placed: Located, product: t.Node) -> Iterator[Splice]:
         factors = _placed_factors(placed)
         new = _factors_of(product, {factor.node for factor in factors})
         if len(new) == len(factors):
@@ -188,14 +186,14 @@ class _Splicer:
             return
         for _, start, end, first, last in _opcodes(factors, new):
             if start < end:
-                stretch = Stretch(factors[start].outer.start, factors[end - 1].outer.end)
+                stretch = TextRange(factors[start].outer.start, factors[end - 1].outer.end)
                 text = Speller(self._places, stretch).product(new[first:last])
                 if not text and end < len(factors):
-                    stretch = Stretch(stretch.start, factors[end].outer.start)
+                    stretch = TextRange(stretch.start, factors[end].outer.start)
                 elif not text:
-                    stretch = Stretch(factors[start - 1].outer.end, stretch.end)
+                    stretch = TextRange(factors[start - 1].outer.end, stretch.end)
             else:
-                text = Speller(self._places, Stretch(0, 0)).product(new[first:last])
+                text = Speller(self._places, TextRange(0, 0)).product(new[first:last])
                 stretch = factors[min(start, len(factors) - 1)].outer
                 beside = self._places[stretch]
                 text = side_by_side(text, beside) if start < len(factors) else side_by_side(beside, text)
@@ -216,15 +214,15 @@ def _needed_in(parent: t.Node, place: int) -> Level:
     return Level.SUM if isinstance(parent, t.Member | t.Entry | t.Block | t.Norm | t.Abs) else Level.POWER
 
 
-def _all_placed(parts: Sequence[Placed | None]) -> list[Placed]:
+def _all_placed(parts: Sequence[Located | None]) -> list[Located]:
     placed = [part for part in parts if part]
     if len(placed) < len(parts):
         raise CannotBeWritten
     return placed
 
 
-def _placed_factors(product: Placed) -> list[Placed]:
-    """As they are written: a run such as x'y is taken apart unless it is in brackets."""
+def _placed_factors(product: Located) -> list[Located]:
+    """The factors as they are written: a run such as x'y is taken apart unless it is in brackets."""
     return [
         each
         for part in _all_placed(product.children)
@@ -240,6 +238,6 @@ def _factors_of(node: t.Node, whole: set[t.Node]) -> list[t.Node]:
     return [node]
 
 
-def _opcodes(old: Sequence[Placed], new: Sequence[t.Node]) -> list[tuple[str, int, int, int, int]]:
+def _opcodes(old: Sequence[Located], new: Sequence[t.Node]) -> list[tuple[str, int, int, int, int]]:
     matcher = SequenceMatcher(None, [part.node for part in old], new, autojunk=False)
     return [opcode for opcode in matcher.get_opcodes() if opcode[0] != "equal"]

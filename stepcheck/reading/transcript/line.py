@@ -1,7 +1,5 @@
 """A step of a document as terms, with what its words make of it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

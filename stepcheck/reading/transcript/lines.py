@@ -3,8 +3,6 @@
 Of all that the document supposes, only its definitions of new names are put in force.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -74,7 +72,7 @@ class LineReader:
         return self._order[id(link.clause)]
 
     def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[WrittenLine]:
-        """In source order, with each chain in one piece whatever remarks stand between its rows."""
+        """The lines in source order, with each chain in one piece whatever stands between its rows."""
         reader = LinkReader(Vocabulary(notation, self._usage, aliases))
         links = [(link, position) for each in self._threads.values() for link, position in each.items()]
         meant = {link: self._meant(link, notation) for link, _ in links}

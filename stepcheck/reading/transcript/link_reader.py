@@ -1,7 +1,5 @@
 """From the links of a document to terms, keeping the definitions of new names that they make."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 

@@ -28,7 +28,7 @@ class Notation:
 
     @cached_property
     def plain_letters(self) -> frozenset[str]:
-        """Those of its variables that have no index, label or accent."""
+        """The names of its variables that have no index, label or accent."""
         return frozenset(
             n.name for n in self.names if isinstance(n, Var | Count) and _LETTER.fullmatch(n.name)
         )
@@ -74,5 +74,5 @@ def by_spelling(names: Iterable[Named]) -> Mapping[str, Named]:
 
 
 def spelling(latex: str) -> str:
-    """Without what does not show in print."""
+    """The LaTeX without the braces, spaces and sizing that do not show in print."""
     return re.sub(r"[{}\s]|\\left|\\right", "", latex.replace(r"\mid", "|"))

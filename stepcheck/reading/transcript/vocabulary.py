@@ -1,7 +1,5 @@
 """A symbol table that binds a document's names to a notation's terms, and to those that it defines."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace

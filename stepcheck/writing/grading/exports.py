@@ -18,7 +18,7 @@ _ERROR_HEADINGS = ("kind", "count", "question", "step", "students")
 
 
 def gradebook(scripts: Sequence[Script]) -> str:
-    """A mark that is undecided is an empty cell."""
+    """A CSV row for each student. A mark that is undecided is an empty cell."""
     names = [question.question for question in scripts[0].questions]
     header = [*_GRADEBOOK_HEADINGS, *names, "path"]
     rows = [
@@ -56,7 +56,7 @@ def _review_rows(script: Script, typed: Overrides) -> Iterator[list[object]]:
     parts: list[QuestionMark | Script] = [*script.questions, script]
     for marked in parts:
         question = marked.question if isinstance(marked, QuestionMark) else None
-        current, earlier = typed.sorted_out(script, question)
+        current, earlier = typed.current_and_earlier(script, question)
         waits = marked in script.undecided if question else script.earlier and script.score is None
         if not (waits or current or earlier):
             continue

@@ -124,7 +124,7 @@ def _row(marked: MarkedStep, above: Step | None, path: str, is_final: bool) -> R
 
 
 def _account(marked: QuestionMark) -> Table:
-    """Where each mark comes from. It adds up, and does not give away a milestone that was not reached."""
+    """The table that adds up to the mark. It does not give away a milestone that was not reached."""
     rows: list[list[Cell]] = []
     subtotal = NO_MARKS
     for stage in marked.stages:

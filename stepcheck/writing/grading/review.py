@@ -25,7 +25,7 @@ def groups_alike(scripts: Sequence[Script], question: int) -> list[list[tuple[Sc
     groups: dict[object, list[tuple[Script, QuestionMark]]] = {}
     for script in scripts:
         if (answer := script.questions[question]).score is None and not is_marked_whole(script):
-            key = script.student.name if answer.earlier else (answer.likeness, answer.range)
+            key = script.student.name if answer.earlier else (answer.review_group, answer.range)
             groups.setdefault(key, []).append((script, answer))
     return sorted(groups.values(), key=len, reverse=True)
 
@@ -53,7 +53,7 @@ def outcome(stage: StageMark) -> Mark:
 
 
 def student_lines(answer: QuestionMark) -> list[Block]:
-    """As they were read, and then as they were typed, since the words between them may decide the mark."""
+    """The lines as read and then as typed, since the words between them may decide the mark."""
     blocks: list[Block] = []
     if answer.steps:
         labels = {stage.span[1:]: stage.label for stage in answer.stages if stage.span}
@@ -69,7 +69,7 @@ def student_lines(answer: QuestionMark) -> list[Block]:
 
 
 def _folded(row: Row) -> Row:
-    """Without the source of each line, which stands below them all."""
+    """The row without its folded source, which is shown once below all the rows."""
     return replace(row, below=[b for b in row.below if not (isinstance(b, Details) and b.optional)])
 
 

@@ -9,7 +9,7 @@ from stepcheck.text import printable
 
 
 def rubric_text(title: str, drafts: Sequence[DraftQuestion]) -> str:
-    """A question that cannot be verified is commented out, so that the rest can be used at once."""
+    """The TOML text. A question that cannot be verified is commented out, so the rest can be used."""
     lines = ["# A draft: check the marks, the givens and the milestones.", f"title = {_words(title)}"]
     for draft in drafts:
         table = list(_table(draft))

@@ -74,7 +74,7 @@ def _question_blocks(question: Question) -> list[Block]:
 
 
 def _model_answer(question: Question) -> list[Block]:
-    """A rubric with no milestones has only the two ends, which are no answer unless one step is enough."""
+    """The model answer, or only advice if it is a single leap that would earn nothing."""
     if len(question.model) == 1 and not question.one_step:
         advice = "One line of real work on the way earns the marks. The result alone earns nothing."
         return [Paragraph(advice, lead="Marks.")]

@@ -54,7 +54,7 @@ def total(script: Script) -> str:
 
 
 def changed_work(marked: Script | QuestionMark) -> Text:
-    """For the instructor, where they typed a mark for earlier work."""
+    """The question to put to an instructor whose typed mark was for work that has changed."""
     assert marked.earlier is not None
     reason = f" (“{plain(marked.earlier.reason)}”)" if marked.earlier.reason else ""
     what = "The work has" if isinstance(marked, QuestionMark) else "The work or the set of questions has"

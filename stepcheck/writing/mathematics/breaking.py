@@ -1,7 +1,5 @@
 """Where a long formula may be broken. TeX and the browser, which know the widths, choose among the places."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple

@@ -50,7 +50,7 @@ def escape_text(text: str) -> str:
 
 
 def escape_source(text: str) -> str:
-    """For a typewriter font, which has all of ASCII."""
+    """Escape text for a typewriter font, which has all of ASCII."""
     return "".join(
         (letter if letter.isalnum() else "\\ " if letter == " " else rf"\symbol{{{ord(letter)}}}")
         if letter.isascii()
@@ -85,13 +85,13 @@ def _letter(letter: str) -> str:
 
 
 def to_tex(latex: str) -> str:
-    """In one unbreakable piece."""
+    """Safe LaTeX for the formula, with no place to break it."""
     return _row(parse(latex))
 
 
 @lru_cache(maxsize=8192)
 def to_breakable_tex(latex: str) -> str:
-    r"""With `\brk{cost}` where a line may end, and `\fit` round what might be too wide even so."""
+    r"""Safe LaTeX with `\brk{cost}` where a line may end, and `\fit` round what may be too wide even so."""
     parts = parse(latex)
     if (whole := width(parts)) <= _SHORT:
         return _row(parts)

@@ -30,7 +30,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Styled:
-    """In a font, or under an accent."""
+    """A body in a font, or under an accent."""
 
     command: str
     body: Parts

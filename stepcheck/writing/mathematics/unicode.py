@@ -105,7 +105,7 @@ def _styled(command: str, text: str) -> str:
 
 
 def _unit(parts: Parts, product_is_one: bool = False) -> str:
-    """In brackets, unless it is plainly one thing."""
+    """The parts as one operand: in brackets, unless they are plainly one thing."""
     depth, outer = 0, []
     for part in parts:
         depth -= kind(part) == "close"

@@ -57,7 +57,7 @@ def _groups(least: Sequence[float]) -> list[list[int]]:
 
 
 def _shared(least: Sequence[float], most: Sequence[float]) -> list[float | None]:
-    """One ceiling on all columns is lowered until they fit, so that only the widest wrap."""
+    """The width of each column that must wrap. A common ceiling is lowered until all fit."""
     ceiling = room = _LINE - _GAP * (len(least) - 1)
     while True:
         widths = [max(low, min(high, ceiling)) for low, high in zip(least, most, strict=True)]
@@ -74,7 +74,7 @@ def _word_widths(cell: Cell) -> list[float]:
 
 
 def _letter_width(letter: str) -> float:
-    """In Computer Modern, rounded up. A letter that the fonts lack is shown by its code."""
+    """A letter's width in ems in Computer Modern, rounded up. One that the fonts lack may be spelled out."""
     if not letter.isascii():
         return 1.0 if letter in SYMBOLS or letter < "ƀ" or letter in "‘’“”–—" else 3.6
     if letter in "fijl.,:;'!":

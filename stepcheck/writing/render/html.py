@@ -59,7 +59,7 @@ def _environment() -> Environment:
 
 
 def to_html_fragment(blocks: Sequence[Block]) -> str:
-    """For a notebook: its style touches nothing outside it."""
+    """HTML for a notebook, whose style touches nothing outside it."""
     style, body = template_text("page.css"), blocks_html(blocks)
     # The two further classes keep a notebook's MathJax from reading dollars in the author's text.
     return f'<style>{style}</style>\n<div class="stepcheck tex2jax_ignore mathjax_ignore">\n{body}\n</div>'

@@ -54,7 +54,7 @@ def _chapter(block: Block) -> str:
 
 
 def _section(section: page.Section, level: int, opening: str) -> str:
-    """One with an opening gives its title to the running head."""
+    """A section. One with an `opening` command gives its title to the running head."""
     title = section.title
     heading = rf"\{_HEADINGS[min(level, 2)]}{{\texorpdfstring{{{_text(title)}}}{{{_bookmark(title)}}}}}"
     return (

@@ -45,7 +45,7 @@ def _echo(render: Callable[[], str], err: bool) -> None:
 
 
 def _encodable(text: str) -> str:
-    """In the characters that the terminal has. Text is spelled so before it is measured and lined up."""
+    """Spell the text in the terminal's encoding. This is done before it is measured and lined up."""
     encoding = _encoding.get()
     if text.isascii() or encoding.lower().startswith("utf"):
         return text
@@ -73,7 +73,7 @@ def _tied(text: Text) -> str:
 
 
 def _formula(latex: str) -> str:
-    """Tied together, but for the space before each sign that is in no bracket."""
+    """A formula in Unicode, breakable only before a sign that is in no bracket."""
     text, depth = "", 0
     for word in _printable(to_unicode(latex)).split(" "):
         if text:

@@ -18,7 +18,7 @@ from stepcheck.grading.similarity.forms import is_labelled
 from stepcheck.grading.similarity.matcher import FAINT, SAME, START, UNLIKE, Match, names_of
 from stepcheck.grading.similarity.renaming import Renaming, renamings
 from stepcheck.grading.similarity.spellings import by_letter, is_estimate, mistyped, spelled_alike
-from stepcheck.grading.submissions.parts import Writing
+from stepcheck.grading.submissions.parts import DocumentPart
 from stepcheck.reading import Named
 
 _MOST_ROUNDS = 5
@@ -44,13 +44,13 @@ def _fit(reading: _Reading) -> tuple[int, float, int]:
     return reading.found, sum(sum(min(each, SAME)) for each in reading.likeness), -reading.misfits
 
 
-def read_working(part: Writing, question: Question) -> Working:
+def read_working(part: DocumentPart, question: Question) -> Working:
     """The lines of `part`, read under the best guess at the student's letters."""
-    return _Guesser(part, question).working()
+    return _AliasSearch(part, question).working()
 
 
-class _Guesser:
-    def __init__(self, part: Writing, question: Question) -> None:
+class _AliasSearch:
+    def __init__(self, part: DocumentPart, question: Question) -> None:
         self._part, self._question = part, question
 
     def working(self) -> Working:
@@ -96,7 +96,7 @@ class _Guesser:
         return other if other.found > best.found and other.misfits <= best.misfits else best
 
     def _with_squares(self, working: Working) -> Working:
-        """Books differ on whether a letter is a distance or its square. The answer shows which is meant."""
+        """Read a scalar's letter as its square root if more lines then hold: books differ on Δ and Δ²."""
         defined = t.definitions(self._question.givens)
         for name in (name for name in defined if isinstance(name, t.Var) and name.is_scalar):
             square = t.Pow(name, t.as_term(2))
@@ -127,7 +127,7 @@ def _candidates(working: Working) -> list[t.Node]:
 
 
 def _names(nodes: Iterable[t.Node | None]) -> list[str]:
-    """In order of appearance. A size that is only part of a shape is not written."""
+    """The names written in the nodes, in order of appearance. Sizes within shapes are left out."""
     return list(dict.fromkeys(name for node in nodes if node is not None for name in _written(node)))
 
 
@@ -157,7 +157,7 @@ def _unused(working: Working) -> list[str]:
 
 
 def _matches(working: Working, places: Iterable[int]) -> Iterator[Renaming]:
-    """The changes of letters that give a line of the answer the build of one of these, the least first."""
+    """The renamings that give a line of the answer the structure of one of these, the least first."""
     candidates = _candidates(working)
     found = (
         {old: new for old, new in renaming.items() if old != new}
@@ -165,7 +165,7 @@ def _matches(working: Working, places: Iterable[int]) -> Iterator[Renaming]:
         for equivalent in working.equivalents
         if not equivalent.question.needs_start
         for node in candidates
-        for theirs, ours in equivalent.matcher.pairs_of_one_build(node, place)
+        for theirs, ours in equivalent.matcher.isomorphic_forms(node, place)
         for renaming in renamings(theirs, ours)
     )
     return iter(sorted(found, key=len))

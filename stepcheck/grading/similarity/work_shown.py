@@ -6,7 +6,7 @@ from operator import or_
 from stepcheck import terms as t
 from stepcheck.grading.similarity.forms import POWER, summands_of
 from stepcheck.grading.similarity.matcher import IDENTICAL, REARRANGED, REGROUPED, SAME, START, Matcher
-from stepcheck.grading.similarity.padding import WorkShown, effort_of_form, multiplied_out, trimmed
+from stepcheck.grading.similarity.padding import WorkShown, multiplied_out, trimmed, work_in_form
 from stepcheck.grading.similarity.resemblance import name_count
 from stepcheck.grading.similarity.simplicity import degrees
 
@@ -14,27 +14,29 @@ _SHORT = 2
 _TO_WORK_OUT = {t.Expectation, t.Variance, t.Covariance, t.Gradient, t.Integral, t.Sum, t.Product}
 
 
-def effort(line: t.Node, matcher: Matcher) -> WorkShown:
+def work_shown(line: t.Node, matcher: Matcher) -> WorkShown:
     question, to_ends = matcher.question, matcher.likeness_to_ends(line)
     model = (link.statement.children[1] for link in question.model[:-1] if link.statement is not None)
     if any(matcher.between(line, each) > max(to_ends, SAME) for each in model):
         return "work"
     start, goal = matcher.key(question.start), matcher.key(question.goal)
     if to_ends < IDENTICAL:
-        if any(matcher.likeness(line, place) >= REARRANGED for place in matcher.slight):
+        if any(matcher.likeness(line, place) >= REARRANGED for place in matcher.minor_milestones):
             return "unclear"
         # Where so little is asked, a rearrangement is all the work there is.
-        if trimmed(start) == trimmed(goal) and _brings_nothing_in(line, matcher):
+        if trimmed(start) == trimmed(goal) and _adds_nothing(line, matcher):
             return "work"
     if not isinstance(question.start, t.Term) or question.sign != "=":
-        found = effort_of_form(matcher.key(line), start, goal)
-        is_unopened = isinstance(line, t.Term) and _is_unopened(line, matcher)
+        found = work_in_form(matcher.key(line), start, goal)
+        is_unopened = isinstance(line, t.Term) and _has_folded_definition(line, matcher)
         return "unclear" if found == "work" and is_unopened else found
     expansion = matcher.key(multiplied_out(matcher.unfolded(question.start)))
-    found = effort_of_form(matcher.key(line), start, goal, expansion)
+    found = work_in_form(matcher.key(line), start, goal, expansion)
     if found == "unclear" and _is_worked_out(line, matcher):
         return "work"
-    is_idle = found == "work" and (_is_unopened(line, matcher) or _only_regroups_start(line, matcher))
+    is_idle = found == "work" and (
+        _has_folded_definition(line, matcher) or _only_regroups_start(line, matcher)
+    )
     return "unclear" if is_idle else found
 
 
@@ -74,13 +76,13 @@ def _is_worked_out(line: t.Node, matcher: Matcher) -> bool:
     return bool(before - after) and not set(t.free_names(own)) <= set(t.free_names(goal))
 
 
-def _brings_nothing_in(line: t.Node, matcher: Matcher) -> bool:
+def _adds_nothing(line: t.Node, matcher: Matcher) -> bool:
     own, *ends = map(matcher.exact, _with_the_ends(line, matcher))
     most_names, most_terms = max(map(name_count, ends)), max(len(summands_of(end)) for end in ends)
     return name_count(own) <= most_names and len(summands_of(own)) <= most_terms
 
 
-def _is_unopened(line: t.Node, matcher: Matcher) -> bool:
+def _has_folded_definition(line: t.Node, matcher: Matcher) -> bool:
     """Whether it has only the start's names, and one of them must yet be written out."""
     own, start, goal = (set(t.free_names(each)) for each in _with_the_ends(line, matcher))
     return own <= start and not own.isdisjoint(t.definitions(matcher.question.givens).keys() - goal)

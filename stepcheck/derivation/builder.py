@@ -1,4 +1,4 @@
-"""A derivation, written from top to bottom as on a blackboard."""
+"""`Derivation`, which is built from top to bottom as on a blackboard."""
 
 from __future__ import annotations
 

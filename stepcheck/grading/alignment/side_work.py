@@ -137,12 +137,12 @@ def _is_circular(line: WrittenLine) -> bool:
 
 
 def _instances(head: t.Term, route: Route, working: Working) -> Iterator[dict[t.Term, t.Term]]:
-    """A rule in letters of its own, such as μ_k for either mean, serves for each part that has its build."""
-    strange = working.strange_names(head)
-    if not strange:
+    """The substitutions under which a rule in its own letters, such as μ_k, fits a part of the route."""
+    undefined = working.undefined_names(head)
+    if not undefined:
         yield {}
         return
-    letters = [each for each in _leaves(head) if not set(strange).isdisjoint(t.free_names(each))]
+    letters = [each for each in _leaves(head) if not set(undefined).isdisjoint(t.free_names(each))]
     nodes = route.known_nodes
     ours = list(dict.fromkeys(leaf for node in nodes for leaf in _leaves(working.matcher.unfolded(node))))
     choices = product(*([each for each in ours if each.shape == letter.shape] for letter in letters))

@@ -11,12 +11,12 @@ from stepcheck.files import read_bytes, write_file
 from stepcheck.grading.gradebooks.typed_marks import TypedMark
 from stepcheck.grading.marks import Script
 
-LEDGER = ".stepcheck-grade.json"
+RUN_RECORD = ".stepcheck-grade.json"
 _LARGEST = 200_000_000
 
 
 @dataclass
-class Ledger:
+class RunRecord:
     files: dict[str, list[str]] = field(default_factory=dict)
     """The digests of each file that was written. The first release kept nothing else."""
     options: dict[str, str] = field(default_factory=dict)
@@ -27,22 +27,22 @@ class Ledger:
     """By student, question and score, the work that a typed mark was given for."""
 
     @staticmethod
-    def read(folder: Path) -> "Ledger":
-        path = folder / LEDGER
+    def read(folder: Path) -> "RunRecord":
+        path = folder / RUN_RECORD
         if not os.path.exists(path):
-            return Ledger()
+            return RunRecord()
         try:
             stored = json.loads(read_bytes(path, _LARGEST))
-            ledger = Ledger(**{each.name: dict(stored.get(each.name, {})) for each in fields(Ledger)})
-            ledger.files = {name: list(found) for name, found in ledger.files.items() if _is_inside(name)}
+            record = RunRecord(**{each.name: dict(stored.get(each.name, {})) for each in fields(RunRecord)})
+            record.files = {name: list(found) for name, found in record.files.items() if _is_inside(name)}
         except (ValueError, TypeError, AttributeError):
             raise InputError(
                 f"{path}: the record of the last run is damaged. Delete it, and give all options again"
             ) from None
-        return ledger
+        return record
 
     def write(self, folder: Path) -> None:
-        write_file(folder / LEDGER, json.dumps(asdict(self), indent=1, sort_keys=True))
+        write_file(folder / RUN_RECORD, json.dumps(asdict(self), indent=1, sort_keys=True))
 
     def students(self) -> set[str]:
         """All who were ever marked here."""
@@ -52,7 +52,7 @@ class Ledger:
     def questions(self) -> set[str]:
         return {question for answers in self.seen.values() for question in answers} - {""}
 
-    def tied(self, mark: TypedMark) -> TypedMark:
+    def with_work(self, mark: TypedMark) -> TypedMark:
         """The mark with its work. A new one that names no work was given for what the last run showed."""
         question = mark.question or ""
         known = self.typed.get(mark.student, {}).get(question, {}).get(str(mark.score))
