@@ -18,7 +18,7 @@ from stepcheck.evidence.generate.assignment import World
 from stepcheck.evidence.generate.drawing import BINARY, GENERIC, NEGATIVE, POSITIVE, SMALL, Drawer, Style
 from stepcheck.evidence.generate.sizes import SizeChooser, Sizes
 from stepcheck.evidence.problem import TrialProblem
-from stepcheck.evidence.trial import Lopsided, Trial, attempt
+from stepcheck.evidence.trial import Doubtful, Lopsided, Trial, attempt
 
 WORK_PER_TRIAL = 60_000
 _USUAL = 7
@@ -34,9 +34,11 @@ class TrialLimits(NamedTuple):
     work_per_trial: int = WORK_PER_TRIAL
     work_to_solve: int = WORK_PER_TRIAL
     """Of a trial's work, how much may go on meeting the givens. Success seldom needs more than 4,000."""
+    doubts: int = 6
+    """Stop when this many trials were in doubt, and none has held."""
 
 
-GLANCE = TrialLimits(8, 24, 10_000, 4_000, work_per_trial=20_000, work_to_solve=4_000)
+GLANCE = TrialLimits(8, 24, 10_000, 4_000, work_per_trial=20_000, work_to_solve=4_000, doubts=4)
 THOROUGH = TrialLimits(48, 160, 80_000, 200_000)
 
 
@@ -48,6 +50,7 @@ class TrialSearch:
         self.held: list[Sizes] = []
         self.witnesses: list[Sizes] = []
         self.doubt: str | None = None
+        self.doubts = 0
         self.lopsided: Lopsided | None = None
         self.obstacles: list[NoValue] = []
 
@@ -77,11 +80,11 @@ class TrialSearch:
     def _is_done(self, effort: TrialLimits) -> bool:
         if self.spent > (effort.work_once_witnessed if self.witnesses else effort.work):
             return True
-        if (self.witnesses and self.problem.doubt) or (
+        if (self.doubts and self.problem.doubt) or (
             len(self.held) >= 10 and len(self.held) * self.spent > 480_000
         ):
             return True
-        return len(self.held) >= effort.trials or (not self.held and len(self.witnesses) >= 6)
+        return len(self.held) >= effort.trials or (not self.held and self.doubts >= effort.doubts)
 
     def _plan(self) -> Iterator[tuple[Sizes, Style]]:
         chooser, random = self.chooser, self.random
@@ -133,10 +136,13 @@ class TrialSearch:
             world = World(self.problem, sizes, Drawer(self.random, style), budget, is_dependent, is_plain)
             world.is_miniature = self._needs_a_miniature()
             is_aimed = bool(self.witnesses) and number % (2 if self.problem.premises else 3) == 0
-            trial = attempt(world, effort.work_to_solve, is_varied=number % 2 == 1, is_aimed=is_aimed)
+            trial = attempt(world, effort.work_to_solve, is_varied=number % 2 == 1, is_aimed=is_aimed, must_count=effort is GLANCE and not is_plain)
         except Lopsided as lopsided:
             is_certain = not lopsided.scope.reading.doubt and not lopsided.scope.world.is_miniature
             self.lopsided = self.lopsided or (lopsided if is_certain else None)
+            return None
+        except Doubtful as doubt:
+            self.doubt, self.doubts = str(doubt), self.doubts + 1
             return None
         except NoValue as obstacle:
             self.obstacles.append(obstacle.with_traceback(None))
@@ -145,7 +151,7 @@ class TrialSearch:
             self.spent += min(budget.spent, WORK_PER_TRIAL // 3) + 20
         self.witnesses.append(sizes)
         if trial.doubt is not None:
-            self.doubt = trial.doubt
+            self.doubt, self.doubts = trial.doubt, self.doubts + 1
         elif trial.finding.truth is not Truth.FALSE:
             self.held.append(sizes)
         return trial

@@ -33,6 +33,10 @@ class Lopsided(NoValue):
         self.scope = scope
 
 
+class Doubtful(NoValue):
+    """The trial was given up, since it could neither refute nor support."""
+
+
 @dataclass
 class Finding:
     truth: Truth
@@ -57,8 +61,13 @@ class Trial:
         return self.finding.truth is Truth.FALSE and self.doubt is None
 
 
-def attempt(world: World, work_to_solve: int, is_varied: bool = False, is_aimed: bool = False) -> Trial:
-    """An aimed trial also solves for values at which an inequality in the claim fails."""
+def attempt(
+    world: World, work_to_solve: int, is_varied: bool = False, is_aimed: bool = False, must_count: bool = False
+) -> Trial:
+    """An aimed trial also solves for values at which an inequality in the claim fails.
+
+    If it `must_count`, the givens are not solved where the trial could be no more than a witness.
+    """
     problem = world.problem
     if any(isinstance(given, t.ForEvery) for given in problem.conditions):
         _visit_points(world)
@@ -70,7 +79,19 @@ def attempt(world: World, work_to_solve: int, is_varied: bool = False, is_aimed:
     truths = {condition: condition.truth(scope) for condition in conditions}
     if all(truths.values()) and not is_aimed:
         return _concluded(scope, truths)
+    if must_count and (doubt := _foreseen_doubt(scope, conditions)):
+        raise Doubtful(doubt)
     return examine(satisfy(world, truths, work_to_solve, is_varied))
+
+
+def _foreseen_doubt(scope: ValueScope, conditions: list[Condition]) -> str | None:
+    problem = scope.world.problem
+    if doubt := problem.doubt or next((each.doubt for each in conditions if each.doubt), None):
+        return doubt
+    if not scope.reading.doubt:
+        with suppress(Undefined, Undecided, Lopsided):
+            find(scope, problem.claim, {})
+    return scope.reading.doubt
 
 
 def _visit_points(world: World) -> None:

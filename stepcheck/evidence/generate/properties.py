@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
+from functools import lru_cache
 
 from stepcheck import terms as t
 from stepcheck.terms import Node, Statement, Term
@@ -54,6 +55,7 @@ def name_of(term: Node) -> Node | None:
     return term.children[0] if isinstance(term, t.Member | t.Apply) else None
 
 
+@lru_cache(maxsize=1024)
 def factor_of(law: str, variate: t.Variate) -> t.Function:
     """The hidden function from which the densities of one variate are made. Its values lie in (0, 1)."""
     return t.Function(f"hidden {law} {variate}")

@@ -42,20 +42,28 @@ def _joint(scope: ValueScope, law: str, parts: list[t.Outcome], indices: Indices
     variates = {(part.variate, *(scope.whole(i, indices) for i in part.indices)) for part in parts}
     if len(variates) < len(parts):
         raise Undefined("a density names one variable twice")
-    products = (
-        reduce(poly.multiply, (_factor(scope, law, part, component, indices) for part in parts), ONE)
-        for component in range(_COMPONENTS)
-    )
+    factors = [_factors(scope, law, part, indices) for part in parts]
+    products = (reduce(poly.multiply, [each[k] for each in factors], ONE) for k in range(_COMPONENTS))
     return poly.multiply(fmpq(1, _COMPONENTS), reduce(poly.add, products))
 
 
-def _factor(scope: ValueScope, law: str, part: t.Outcome, component: int, indices: Indices) -> Value:
-    """The density of one variate in one component."""
+def _factors(scope: ValueScope, law: str, part: t.Outcome, indices: Indices) -> list[Value]:
+    """The density of one variate in each component."""
     arguments = [scope.value(argument, indices) for argument in part.arguments]
-    points = _values(scope, part, indices)
+    points, hidden = _values(scope, part, indices), factor_of(law, part.variate)
+    is_exact = all(map(numbers.is_exact, arguments))
+    known = scope.reading.memory.setdefault("factors", {}) if is_exact else {}
+    if (key := (hidden, str(arguments), str(points[:1]), len(points))) not in known:
+        known[key] = [_factor(scope, hidden, fmpq(k), arguments, points) for k in range(_COMPONENTS)]
+    found: list[Value] = known[key]
+    return found
 
+
+def _factor(
+    scope: ValueScope, hidden: t.Function, component: Plain, arguments: list[Value], points: list[Plain]
+) -> Value:
     def share(place: list[Value]) -> Value:
-        weight = calculus.tabulated(scope, factor_of(law, part.variate), [fmpq(component), *place], ())
+        weight = calculus.tabulated(scope, hidden, [component, *place], ())
         return poly.multiply(fmpq(1, len(points) or 2), weight)
 
     if not points:
