@@ -136,7 +136,13 @@ class TrialSearch:
             world = World(self.problem, sizes, Drawer(self.random, style), budget, is_dependent, is_plain)
             world.is_miniature = self._needs_a_miniature()
             is_aimed = bool(self.witnesses) and number % (2 if self.problem.premises else 3) == 0
-            trial = attempt(world, effort.work_to_solve, is_varied=number % 2 == 1, is_aimed=is_aimed, must_count=effort is GLANCE and not is_plain)
+            trial = attempt(
+                world,
+                effort.work_to_solve,
+                is_varied=number % 2 == 1,
+                is_aimed=is_aimed,
+                must_count=effort is GLANCE and not is_plain,
+            )
         except Lopsided as lopsided:
             is_certain = not lopsided.scope.reading.doubt and not lopsided.scope.world.is_miniature
             self.lopsided = self.lopsided or (lopsided if is_certain else None)

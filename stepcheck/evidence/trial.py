@@ -62,7 +62,11 @@ class Trial:
 
 
 def attempt(
-    world: World, work_to_solve: int, is_varied: bool = False, is_aimed: bool = False, must_count: bool = False
+    world: World,
+    work_to_solve: int,
+    is_varied: bool = False,
+    is_aimed: bool = False,
+    must_count: bool = False,
 ) -> Trial:
     """An aimed trial also solves for values at which an inequality in the claim fails.
 

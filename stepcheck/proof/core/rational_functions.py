@@ -5,10 +5,11 @@ A denominator is never zero in value: whoever divides must know that, so cancell
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import wraps
 from itertools import compress, count
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -18,6 +19,9 @@ Poly: TypeAlias = fmpq_mpoly
 Powers: TypeAlias = tuple[tuple[int, int], ...]
 """A monomial: each generator with its exponent."""
 
+Found = TypeVar("Found")
+
+_MOST_REMEMBERED = 5000
 _MOST_PRODUCTS = 100_000
 _MOST_BITS = 200_000
 _MOST_TERMS_TO_FACTOR = 300
@@ -129,9 +133,46 @@ def generators(poly: Poly) -> list[int]:
     return [] if poly.is_constant() else list(compress(count(), poly.degrees()))
 
 
-def monomials(poly: Poly) -> Iterator[tuple[Fraction, Powers]]:
-    for exponents, coefficient in zip(poly.monoms(), poly.coeffs(), strict=True):
-        yield fraction(coefficient), tuple([(i, int(exponents[i])) for i in compress(count(), exponents)])
+def _remembered(function: Callable[[Poly], Found]) -> Callable[[Poly], Found]:
+    """The same small polynomials come up in proof after proof. flint's have no hash, so text is the key."""
+    known: dict[tuple[int, str], Found] = {}
+
+    @wraps(function)
+    def remembering(poly: Poly) -> Found:
+        if len(poly) > _MOST_TERMS_TO_FACTOR:
+            return function(poly)
+        key = poly.context().nvars(), str(poly)
+        if (found := known.get(key)) is None:
+            if len(known) > _MOST_REMEMBERED:
+                known.clear()
+            found = known[key] = function(poly)
+        return found
+
+    return remembering
+
+
+@_remembered
+def monomials(poly: Poly) -> Sequence[tuple[Fraction, Powers]]:
+    return tuple(
+        (fraction(coefficient), tuple([(i, int(exponents[i])) for i in compress(count(), exponents)]))
+        for exponents, coefficient in zip(poly.monoms(), poly.coeffs(), strict=True)
+    )
+
+
+@_remembered
+def _factors(poly: Poly) -> Sequence[tuple[Poly, int]]:
+    ring, content = poly.context(), poly.term_content()
+    found = [(ring.gen(i), int(degree)) for i, degree in enumerate(content.degrees()) if degree]
+    rest = poly / content
+    if rest.is_constant():
+        return found
+    parts = [(rest, 1)]
+    if rest.total_degree() > 1 and len(rest) <= _MOST_TERMS_TO_FACTOR:
+        # Factoring costs by the size of the ring, so do it in one that has only these generators.
+        small = fmpq_mpoly_ctx.get(tuple(f"g{i}" for i in generators(rest)), "lex")
+        factored = rest.project_to_context(small).factor()[1]
+        parts = [(part.project_to_context(ring), int(times)) for part, times in factored]
+    return found + [(part / part.leading_coefficient(), times) for part, times in parts]
 
 
 def coefficients(poly: Poly, generator: int) -> list[Poly]:
@@ -150,7 +191,6 @@ class Ring:
         self._flint = fmpq_mpoly_ctx.get(("g", capacity), "lex")
         self._unused = capacity
         self._unit = self._flint.constant(1)
-        self._factored: dict[str, list[tuple[Poly, int]]] = {}
         self.zero, self.one = self.number(0), self.number(1)
 
     def new_generator(self) -> int:
@@ -171,25 +211,6 @@ class Ring:
             poly *= self._flint.gen(index) ** exponent
         return Ratio(poly, self.one.den)
 
-    def factors(self, poly: Poly) -> list[tuple[Poly, int]]:
+    def factors(self, poly: Poly) -> Sequence[tuple[Poly, int]]:
         """Monic factors with their multiplicities. Their product times `leading(poly)` is `poly`."""
-        if poly.is_constant():
-            return []
-        key = str(poly)
-        if key not in self._factored:
-            self._factored[key] = self._factors(poly)
-        return self._factored[key]
-
-    def _factors(self, poly: Poly) -> list[tuple[Poly, int]]:
-        content = poly.term_content()
-        found = [(self._flint.gen(i), int(degree)) for i, degree in enumerate(content.degrees()) if degree]
-        rest = poly / content
-        if rest.is_constant():
-            return found
-        parts = [(rest, 1)]
-        if rest.total_degree() > 1 and len(rest) <= _MOST_TERMS_TO_FACTOR:
-            # Factoring costs by the size of the ring, so do it in one that has only these generators.
-            small = fmpq_mpoly_ctx.get(tuple(self._flint.names()[i] for i in generators(rest)), "lex")
-            factored = rest.project_to_context(small).factor()[1]
-            parts = [(part.project_to_context(self._flint), int(times)) for part, times in factored]
-        return found + [(part / part.leading_coefficient(), times) for part, times in parts]
+        return () if poly.is_constant() else _factors(poly)

@@ -121,7 +121,7 @@ def _sine_and_cosine(ctx: Context, angle: Ratio) -> tuple[Ratio, Ratio]:
     quarter_turn = normal.scalar(ctx, Pi()) * _HALF
     if angle == quarter_turn:
         return ctx.one, ctx.zero
-    coefficient, first = next(monomials(angle.num))
+    coefficient, first = monomials(angle.num)[0]
     step = ctx.ring.monomial(1, first) / Ratio(angle.den)
     unit = _HALF if step * _HALF == quarter_turn else 1
     step *= unit if unit < coefficient <= _LONGEST_SHIFT else coefficient

@@ -230,7 +230,7 @@ def _log_of_factor(ctx: Context, factor: Ratio) -> Ratio:
 
 def exp(ctx: Context, argument: Ratio) -> Ratio:
     argument, result = scalars.tidy(ctx, argument), ctx.one
-    for coefficient, powers in list(monomials(argument.num // argument.den)):
+    for coefficient, powers in monomials(argument.num // argument.den):
         if len(powers) == 1 and powers[0][1] == 1 and (atom := ctx.generators[powers[0][0]]).kind == "log":
             argument -= atom.form[""] * coefficient
             result *= _of_factor(ctx, atom.argument, coefficient)

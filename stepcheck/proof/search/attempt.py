@@ -15,6 +15,7 @@ from stepcheck.proof.search.case import Case
 
 T = TypeVar("T")
 _CAPACITIES = (24, 64, 200, 600)
+_MOST_NODES_FOR_THE_LEAST = 120
 _ROUNDS = 6
 _DOUBTS_TRIED = 3
 
@@ -23,7 +24,8 @@ def in_context(
     known: Sequence[t.Statement], subject: t.Node, budget: Budget, work: Callable[[Context], T]
 ) -> T:
     """Do the work with the facts assumed, starting again with more room if it needs more atoms."""
-    for capacity in _CAPACITIES:
+    is_large = sum(map(t.size_of, (subject, *known))) > _MOST_NODES_FOR_THE_LEAST
+    for capacity in _CAPACITIES[is_large:]:
         try:
             return work(_prepared(Case(budget, capacity), known, subject))
         except OutOfGenerators:
