@@ -15,7 +15,9 @@ def said(text):
     """As in "A matrix[n,p] symmetric; m mean(X)"."""
     found = {}
     for context in contexts(parse_document(text, "a.tex")).values():
-        for each in (each for each in context.said if not each.is_denied):
+        for each in (
+            each for each in context.said if not each.is_denied and each.quality.name != "INTRODUCED"
+        ):
             sizes, of = f"[{listed(each.sizes)}]" * bool(each.sizes), f"({listed(each.of)})" * bool(each.of)
             found.setdefault(listed(each.subjects), []).append(each.quality.name.lower() + sizes + of)
     return "; ".join(" ".join([subject, *qualities]) for subject, qualities in found.items())
@@ -76,7 +78,7 @@ Show that $H$ is symmetric and idempotent.
 If $A$ is not symmetric, then $a=b$.
 We do not assume that $S$ is positive definite.
 $A$ need not be symmetric.
-Let $A$ be a non-symmetric matrix.
+Let $A$ be non-symmetric.
 $A$ is either symmetric or skew-symmetric.
 $A$ is approximately symmetric.
 Is $A$ symmetric?

@@ -18,19 +18,24 @@ class Cue(Enum):
     GOAL = auto()  # show that, we want to prove: to be shown, and no premise
     DENIED = auto()  # "it is not true that", "true or false": the author does not claim it
     MENTIONED = auto()  # "unless", "for some", "or", "approximately": it may hold, and is not in force
-    PASSING = auto()  # a CASE that ends its sentence, and that the next one does not take up
+    PASSING = auto()  # it holds for its sentence alone: one of several values, or a CASE that ends it
     NEW_SUBJECT = auto()  # the words since the last formula with a relation name something else
 
 
 class Remark(Enum):
     STATIONARY = auto()  # "setting the derivative to zero", "the minimiser is"
+    SOLUTION = auto()  # "minimising", "the solution is", "its mode": a name's value solves something
+    BOUNDED = auto()  # "subject to", or its value is the end of a range: an optimum need not be stationary
     LOGARITHM = auto()  # "taking logarithms"
+    NEGATED = auto()  # "the negative log-likelihood"
+    DERIVATIVE = auto()  # "differentiating", "its gradient is"
     DESCRIBES = auto()  # "satisfies", "we write": they sound like a supposition, and need not be one
     CONCLUDES = auto()  # "thus", "gives", "we find": more than "we have"
     USED = auto()  # "since", "we used", "expanding": it is put forward as true
     INEXACT = auto()  # "dropping constants", "to first order", "with Bessel's correction"
     EXPANDED = auto()  # "to second order": an approximation is a Taylor polynomial
     FAR_FROM_ZERO = auto()  # "for large n", "close to one": an expansion may not be about zero
+    AT_A_POINT = auto()  # "we solve", "a fixed point": f(x) = … is about one x, and defines no f
     BASE_TWO = auto()  # logarithms may not be natural
     HYPOTHESIS = auto()  # "centred", "one-hot", "orthogonal": a property that may not have been understood
     OF_CHANCE = auto()  # "independent", "stationary": likewise, for moments and densities
@@ -81,7 +86,11 @@ class Quality(Enum):
     COMPLEX = auto()
     FUNCTION = auto()  # so a bracket after it holds its argument
     ANEW = auto()  # "now let", "suppose instead": what was said of it before holds no more
+    INTRODUCED = auto()  # "let X be a", "for any real x": likewise, but for what this paragraph has said
     VARYING = auto()  # it depends on `of`, in a way that is not said
+    DEPENDENT = auto()  # this and the next two only take back their opposites
+    ASYMMETRIC = auto()
+    SINGULAR = auto()
     ROWS = auto()  # the members of a family are those of a matrix; likewise the next
     COLUMNS = auto()
     EIGENVALUES = auto()  # of the matrix in `of`

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from stepcheck.reading.latex.source.document import Boundary, Document, Formula, Prose
 from stepcheck.reading.latex.syntax.tree import Expr
 from stepcheck.reading.prose.context import Cue, ProseContext, Said
-from stepcheck.reading.prose.cues import governing_cues, has_relation, takes_up_a_case
+from stepcheck.reading.prose.cues import governing_cues, has_relation
 from stepcheck.reading.prose.givens import givens_in
 from stepcheck.reading.prose.matrices import families_of_matrices
 from stepcheck.reading.prose.remarks import remarks
@@ -29,9 +29,12 @@ def contexts(document: Document) -> Mapping[Formula, ProseContext]:
     for sentence, following in zip_longest(all_sentences, all_sentences[1:]):
         equated.update(worded_equations(sentence.words))
         variables.update(functions_of(sentence.words))
-        governing = governing_cues(sentence.words) if any(word.formula for word in sentence.words) else []
-        if following and takes_up_a_case(following.words):
-            governing = [each - {Cue.PASSING} for each in governing]
+        has_formulas = any(word.formula for word in sentence.words)
+        governing = (
+            governing_cues(sentence.words, following.words if following else (), sentence.lead_in)
+            if has_formulas
+            else []
+        )
         givens = givens_in(sentence, governing)
         sizes |= givens.sizes
         for formula, each in (*givens.said, *families_of_matrices(sentence.words)):

@@ -10,7 +10,7 @@ from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.names import lone
 from stepcheck.reading.latex.source.document import Formula
 from stepcheck.reading.latex.syntax.printing import to_latex
-from stepcheck.reading.latex.syntax.tree import Name, Number, Scripted, walk
+from stepcheck.reading.latex.syntax.tree import Chain, Clause, Expr, Name, Number, Relation, Scripted, walk
 from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.prose.sentences import FORMULA, Word
 
@@ -31,10 +31,12 @@ _LOCUS = r"(?:region|hyperplane|plane|half space|boundary|ellipsoid|ellipse|sphe
 _PHRASES = {
     "denied": (
         r"not (?:true|the case|hold|follow|imply|mean|claim|have|conclude|write|say)|false that|wrongly"
+        r"|disprove|counterexample to|fallacy|(?:spot|find|identify) the (?:error|mistake|flaw)"
+        r"|which of (?:these|the following)|(?:student|someone|friend) (?:wrote|writes|claims)"
         r"|mistakenly|incorrectly|erroneously|misconception|tempt(?:ing|ed) to"
         r"|(?:common|frequent|typical|classic|tempting) (?:mistake|error|slip|pitfall)"
         r"|cannot (?:write|say|conclude|claim)|(?:might|may) (?:think|guess|expect)"
-        r"|whether(?! or not)|true or false|is it true|prove or (?:disprove|give a counterexample)"
+        r"|for what|whether(?! or not)|true or false|is it true|prove or (?:disprove|give a counterexample)"
         r"|never (?:write|say)|(?:students|people|beginners) (?:often|sometimes) (?:write|think|assume)"
     ),
     "unsupposed": (
@@ -94,6 +96,7 @@ _PHRASES = {
         r"|such that(?! we)|st|subject to|satisf(?:y|ies|ying)|constraints?|constrained|conditions?"
         r"|forces|requir(?:e|es|ing)|impos(?:e|ing)|choose|choosing|chosen|pick|fix|fixing"
         r"|(?<!this )model(?= (?:is |: )?§)"
+        r"|^the equations?(?= §)|^solve(?: for §)?|obeying|values? of § (?:that|which) (?:make|give)s?"
         r"|solves?(?= (?:: )?§)|solutions? (?:of|to)(?= §)"
         r"|(?:take|taking|set|put|substitute|substituting|consider|solving)(?= §(?!§))"
         r"|(?:consider|solve|solving) (?:the|a|an) (?:\w+ ){0,3}"
@@ -120,6 +123,8 @@ _PHRASES = {
         r"|yield(?:s|ing)?|becomes?|leads? to|(?:reduces?|simplif(?:y|ies)) to|gets?|obtains?|arrive|finds?"
         r"|we (?:\w+ )?(?:have|see|conclude|know|can|note|observe)|one has|(?:note|notice|observe) that"
         r"|(?:re)?written|expressed|equivalently|equivalent to|shows|(?:this|which|that|it) means|means that"
+        r"|(?:rearranging|inverting|solving(?: for §)?|adding|subtracting|combining|eliminating §)(?= ,)"
+        r"|(?:solution|root)s? (?:is|are)|has (?:the|a) (?:unique )?(?:solution|root)s?|solved by"
     ),
     "reason": (
         r"since|because|but|however|using|expanding|rearranging|simplifying|multiplying|differentiating"
@@ -147,15 +152,16 @@ _AFTERWARDS = {
     ),
     Cue.DENIED: re.compile(
         r"(?:[,;(] )?(?:but )?(?:which |this )?(?:is (?:generally |in general |clearly )?"
-        r"(?:false|wrong|incorrect|not true|not valid)"
-        r"|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong)|\? "
+        r"(?:false|wrong|incorrect|not true|not valid|not an identity|an? (?:\w+ ){0,2}(?:mistake|blunder))"
+        r"|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong|holds only)|\? "
     ),
     Cue.CONDITION: re.compile(
         r"(?:holds |is true )?(?:if and only if|iff|only if|only when|exactly when|by assumption) "
     ),
 }
 _SPOKEN_OF = re.compile(
-    r"(?:\b(?:(?:we|to) test|testing|rejects?|rules? out|except|unlike|ideally|previously|so far|worst case"
+    r"(?:\b(?:(?:we|to) test|testing|rejects?|reject(?: \S+){0,3} (?:if|when)"
+    r"|default is|rules? out|except|unlike|ideally|previously|so far|worst case"
     r"|(?:might|may) guess)(?: (?:we|the|that|at|for|when|case|null|hypothesis|assumed|had))*"
     r"|\b(?:null|alternative)(?: hypothesis)? is(?: that)?|\bcannot have|\bindex with|\bat least one"
     r"|\beither(?: § or)?|\bbetween(?: § and)?"
@@ -167,6 +173,19 @@ _LAST_CASE = re.compile(r"\S+ \S+(?<! case)(?<! happens) (?:if|iff|when|whenever
 _TAKES_UP = re.compile(
     r"(?:then|thus|hence|therefore|so|there|substituting|plugging|(?:in|at|for) (?:this|that))\b"
 )
+_DISOWNS = re.compile(
+    r"(?:but )?(?:this|that) is (?:wrong|false|incorrect)|(?:spot|find|identify) the (?:error|mistake|flaw)"
+    r"|what is wrong|where is the (?:error|mistake)"
+)
+"""The sentence after one whose formulas the author does not claim."""
+_LEADS_IN = {
+    "denied": re.compile(
+        r"true or false|which of (?:these|the following)|disprove|common (?:mistakes|errors)"
+    ),
+    "supposed": re.compile(r"^solve\b|\b(?:suppose|assume|let|subject to|such that)(?: that)?(?: :)?$"),
+    "where": re.compile(r"\b(?:where|with)(?: :)?$"),
+}
+"""The kind of phrase that each item of a list stands under, by the sentence before the list."""
 _OTHER_LAW = re.compile(
     r"is the (?:precision|standard deviation)|with (?:precision|scale) §|truncated|on the integers"
     r"|^\S*exp.* with mean §"
@@ -177,6 +196,8 @@ _TRAILS = frozenset({"if", "when", "whenever", "provided", "for", "as", "since",
 _APPROXIMATELY = frozenset({"approximately", "asymptotically", "roughly"})
 _SUPPOSING = frozenset({"supposed", "fronted", "provided", "where"})
 _POINTS_AHEAD = frozenset({"following", "follows", "follow", "below", "way", "model", "system"})
+_VERBS = frozenset({"is", "are", "has", "have", "holds", "do", "does", "not"})
+_RESTATES = frozenset({"ie", "that", "so", "say", "or", "with", "namely", "meaning", "eg", "for"})
 _GOES_ON = frozenset({"and", "be", "denote", "with", "where", "as", ","})
 
 
@@ -191,13 +212,23 @@ def has_relation(formula: Formula) -> bool:
     return any(clause.chain.relations for clause in formula.clauses)
 
 
-def governing_cues(words: Sequence[Word]) -> list[frozenset[Cue]]:
-    """For each word of a sentence, the cues under which it stands."""
+def governing_cues(
+    words: Sequence[Word], sequel: Sequence[Word] = (), lead_in: Sequence[Word] = ()
+) -> list[frozenset[Cue]]:
+    """For each word of a sentence, the cues under which it stands.
+
+    `sequel` is the next sentence, and `lead_in` that which introduces the list whose item it opens.
+    """
+    opening = " ".join(word.text for word in sequel[:_LOOKAHEAD])
+    is_taken_up, introduction = bool(_TAKES_UP.match(opening)), " ".join(word.text for word in lead_in[-30:])
+    listed = next((phrase for phrase, pattern in _LEADS_IN.items() if pattern.search(introduction)), "")
     texts = [FORMULA * 2 if word.formula and word.formula.display else word.text for word in words]
     starts = accumulate((len(text) + 1 for text in texts), initial=0)
     matches = _phrase_pattern().finditer(" ".join(texts) + " ") if any(map(str.isalpha, texts)) else ()
     phrases = {match.start(): match.lastgroup or "" for match in matches}
-    states = [_State()]  # and one for each open bracket
+    is_asked = texts[-1:] == ["?"] and {"why", "how", "what"}.isdisjoint(texts)
+    is_denied = is_asked or listed == "denied" or bool(_DISOWNS.match(opening))
+    states = [_State(listed, lasting=frozenset([Cue.DENIED] * is_denied))]  # and one for each open bracket
     cues: list[frozenset[Cue]] = []
     for index, (word, start) in enumerate(zip(words, starts, strict=False)):
         following = texts[index + 1 : index + 1 + _LOOKAHEAD]
@@ -217,16 +248,15 @@ def governing_cues(words: Sequence[Word]) -> list[frozenset[Cue]]:
             state.pause(following)
         elif word.text == "." and not _POINTS_AHEAD.intersection(texts[max(index - _LOOKAHEAD, 0) : index]):
             state = states[-1] = _State(lasting=state.lasting)
+        state.has_verb |= word.text in _VERBS
         cues.append(state.cues())
         if word.formula:
             cues[-1] |= _said_afterwards(following) | _said_around(words, index, state)
+            is_last_case = not (is_taken_up or state.is_trailing) and _is_a_last_case(words, index)
+            if Cue.GOAL not in cues[-1] and (is_last_case or _is_one_of_several_values(words, index)):
+                cues[-1] |= {Cue.PASSING}
             state.pass_formula(word.formula)
     return cues
-
-
-def takes_up_a_case(words: Sequence[Word]) -> bool:
-    """Whether a sentence goes on with the case that ended the one before it."""
-    return bool(_TAKES_UP.match(" ".join(word.text for word in words[:_LOOKAHEAD])))
 
 
 def _said_afterwards(texts: list[str]) -> set[Cue]:
@@ -259,11 +289,9 @@ def _said_around(words: Sequence[Word], index: int, state: "_State") -> set[Cue]
         or (is_law and _is_meant_otherwise(formula, words[index + 1 : index + 1 + _LOOKAHEAD]))
     ):
         return {Cue.MENTIONED}
-    if not (formula.display or state.is_trailing or Cue.GOAL in state.cues()):
-        if _SPOKEN_OF.search(" ".join(before)) or _is_for_some_members(formula, after):
-            return {Cue.MENTIONED}
-        if _is_a_last_case(formula, before, after):
-            return {Cue.PASSING}
+    is_plain = not (formula.display or state.is_trailing or Cue.GOAL in state.cues())
+    if is_plain and (_SPOKEN_OF.search(" ".join(before)) or _is_for_some_members(words[index], after)):
+        return {Cue.MENTIONED}
     # A reason that is an equation is a claim of its own.
     bears_back = state.phrase == "provided" or (state.phrase == "reason" and not has_relation(formula))
     return {Cue.WHERE} if state.is_trailing and bears_back else set()
@@ -277,20 +305,42 @@ def _is_meant_otherwise(law: Formula, following: Sequence[Word]) -> bool:
     return is_plain and bool(_OTHER_LAW.search(" ".join([written, *(word.text for word in following)])))
 
 
-def _is_for_some_members(formula: Formula, after: Sequence[str]) -> bool:
-    """As in "y_i = 1 for the treated"."""
-    chains = [clause.chain for clause in formula.clauses]
+def _is_for_some_members(word: Word, after: Sequence[str]) -> bool:
+    """As in "y_i = 1 for the treated", or "D = 1 if it is treated"."""
+    chains = [clause.chain for clause in word.formula.clauses] if word.formula else []
     is_a_value = all(isinstance(chain.sides[-1], Number) for chain in chains)
     scripts = (node.sub for chain in chains for node in walk(chain) if isinstance(node, Scripted))
     is_of_members = any(isinstance(sub, Name) and sub.text in conventions.INDICES for sub in scripts)
-    return is_a_value and is_of_members and bool(_FOR_SOME.match(" ".join(after) + " "))
+    is_a_code = _given_a_number(word) and getattr(chains[0].sides[-1], "text", "") in ("0", "1")
+    return is_a_value and (is_of_members or is_a_code) and bool(_FOR_SOME.match(" ".join(after) + " "))
 
 
-def _is_a_last_case(formula: Formula, before: Sequence[str], after: Sequence[str]) -> bool:
+def _is_a_last_case(words: Sequence[Word], index: int) -> bool:
     """As in "it is least when p = 0." A point with a name, such as p̂, is for later steps to use."""
+    formula, before = words[index].formula, [word.text for word in words[max(index - _LOOKAHEAD, 0) : index]]
+    assert formula is not None
+    is_last = [word.text for word in words[index + 1 :]] == ["."] * (not formula.display)
     heads = filter(None, (lone(clause.chain.sides[0]) for clause in formula.clauses))
     is_named = any(head.name.accents or head.mark or head.slots for head in heads)
-    return after == ["."] and not is_named and bool(_LAST_CASE.search(" ".join(before)))
+    return is_last and not is_named and bool(_LAST_CASE.search(" ".join(before)))
+
+
+def _is_one_of_several_values(words: Sequence[Word], index: int) -> bool:
+    """As in "the roots are x = 1 and x = 2"."""
+    name = _given_a_number(words[index])
+    for step in (-1, 1):
+        beyond = words[index + step :: step] if index + step >= 0 else ()
+        other = next((word for word in beyond if word.text not in (",", "and")), None)
+        if name and other and _given_a_number(other) == name:
+            return True
+    return False
+
+
+def _given_a_number(word: Word) -> Expr | None:
+    match word.formula:
+        case Formula((Clause(Chain((name, value), (Relation("="),))),), False):
+            return None if any(isinstance(part, Name) for part in walk(value)) else name
+    return None
 
 
 def _has_index(formula: Formula, named: Sequence[Word]) -> bool:
@@ -308,6 +358,7 @@ class _State:
     opener: str = ""  # the first word of the phrase
     is_trailing: bool = False  # the phrase comes right after the claim that it qualifies
     has_formula: bool = False
+    has_verb: bool = False
     has_relation: bool = False
 
     def cues(self) -> frozenset[Cue]:
@@ -325,14 +376,15 @@ class _State:
             self.outer, self.has_relation = "", False
         elif self.phrase in _SUPPOSING | {"cited", "unsupposed"} and not self.outer:
             self.outer = self.phrase
-        self.phrase, self.has_formula = phrase, False
+        self.phrase, self.has_formula, self.has_verb = phrase, False, False
 
     def pause(self, following: list[str]) -> None:
         """A comma ends an "if", a "with" or a citation, unless a list of formulas goes on after it."""
         lists = following[:1] == ["and"] or (
             following[:1] == [FORMULA] and following[1:2] in ([","], ["and"], ["we"], ["then"])
         )
-        if lists or not self.has_formula:
+        is_a_clause = self.phrase == "provided" and self.has_verb and _RESTATES.isdisjoint(following[:1])
+        if lists or not (self.has_formula or is_a_clause):
             return
         if {self.phrase, self.outer} & {"fronted", "provided", "aside", "cited", "unsupposed"}:
             self.phrase = self.outer = ""

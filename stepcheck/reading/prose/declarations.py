@@ -1,6 +1,7 @@
 """Recording what a description says of its subjects, where the sentence really asserts it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 from stepcheck.reading.latex.source.document import Formula
@@ -47,7 +48,9 @@ class Sayings:
         for quality, sizes in qualities_of(found, link, names, related):
             if not self.is_asserted(first, is_claim, quality):
                 continue
-            if quality in lexicon.MUTUAL:
+            if quality in lexicon.OPPOSITES:
+                self.deny(subjects, replace(found, qualities=[lexicon.OPPOSITES[quality]]), first)
+            elif quality in lexicon.MUTUAL:
                 groups: list[tuple[Expr, ...]] = [] if found.noun else list(product(names, related))
                 for group in groups or [names]:
                     self.add(subjects[-1], Said(group, quality, subjects[-1].span, phrase))

@@ -15,11 +15,12 @@ from stepcheck.reading.prose.descriptions import (
     is_size_pair,
     is_unknown,
     phrase_at,
+    size_of,
     text_at,
     texts_at,
 )
 from stepcheck.reading.prose.named_laws import is_called_random, law_at, normal_law, subject_of_law
-from stepcheck.reading.prose.names import list_from, list_up_to, names_in, subjects_of
+from stepcheck.reading.prose.names import list_from, list_up_to, names_in, names_within, subjects_of
 from stepcheck.reading.prose.predicates import Predicate, verb_at
 from stepcheck.reading.prose.sentences import FORMULA, Sentence
 from stepcheck.reading.prose.statistics import statistic_at
@@ -30,16 +31,20 @@ _BEFORE_BARE_SUBJECT = lexicon.word_set("with for and assume assuming ( take , b
 _APART = lexicon.word_set("iid independent independently")
 _FURTHER = lexicon.word_set("also further additionally tend go grow vary approach")
 _TREATS = lexicon.word_set("treat treating regard regarding")
-_DEPENDS = {
-    ("depend", "on"),
-    ("depends", "on"),
-    ("depending", "on"),
-    ("function", "of"),
-    ("varies", "with"),
-    ("mean", "of"),
-    ("average", "of"),
-    ("sum", "of"),
-}
+_DEPENDS = re.compile(
+    r"\b(?:depend(?:s|ing|ent)? (?:\w+ )?(?:on|upon)|based on"
+    r"|(?:determined|driven|affected) by|(?:computed|built) from"
+    r"|(?:var(?:y|ies)|(?:change|fall|rise|grow|move|shift|adjust|respond|(?:in|de)crease)s?) (?:\w+ )?"
+    r"(?:with|as|when|to|in|over)"
+    r"|(?:function|mean|average|sum|total|product|norm|sign|square|maximum|minimum|softmax|output"
+    r"|normali[sz](?:er|ing \w+)) (?:of|over|for))(?: (?!(?:and|is|are|where|we|so)\b)[\w']+){0,8}$"
+)
+_INTRODUCED = re.compile(
+    r"(?:\blet (?:§ (?:, |and )*)*§ (?:be|denote) (?:an?|any|the|arbitrary|general)"
+    r"|§ (?:is|are) (?:arbitrary|general|unrestricted|any)"
+    r"|\b(?:for|given|take|consider) (?:any|an arbitrary|arbitrary|a general|general|(?:all|every) real)"
+    r" (?:\w+ ){0,2}(?:§ (?:, |and )*)*§)$"
+)
 _AFRESH = re.compile(r"\b(?:now ,? ?let|let now|(?:if|let|suppose|assume) instead(?: that)?)$")
 _FUNCTION_BEFORE = re.compile(r"\b(?:function|activation|nonlinearity)$")
 _FUNCTION_AFTER = re.compile(r"(?:is|be|denotes?) (?:an?|the|any) (?:\w+ ){0,2}function\b(?! of §)")
@@ -55,6 +60,7 @@ def givens_in(sentence: Sentence, cues: Sequence[frozenset[Cue]]) -> Sayings:
     for place, word in enumerate(words):
         if word.formula and words[-1].text != "?":
             finder.read_fresh_start(place)
+            finder.read_introduction(place)
             index = max(index, place - _REACH)
             while index <= place:
                 index = max(finder.read(index), index + 1)
@@ -112,6 +118,17 @@ class _Finder:
         if signs.isdisjoint(("=", r"\to")) and _FURTHER.isdisjoint(texts_at(words, last + 1, 4)):
             self._sayings.add(words[place], Said(names_in(subjects), Quality.ANEW, words[place].span, "anew"))
 
+    def read_introduction(self, place: int) -> None:
+        """As in "Let X be the score of a die". A name with an accent is not taken for a new use."""
+        word, last = self._words[place], list_from(self._words, place)[0]
+        texts = (self._text(place - _REACH, end) for end in (place + 1, last + 3))
+        if (
+            isinstance(name := size_of(word), Name)
+            and not name.accents
+            and any(map(_INTRODUCED.search, texts))
+        ):
+            self._sayings.add(word, Said((name,), Quality.INTRODUCED, word.span, "introduced"))
+
     def read_function(self, place: int) -> None:
         """As in "the function m" and "let u be the utility function"."""
         word = self._words[place]
@@ -124,16 +141,15 @@ class _Finder:
 
     def read_dependence(self, place: int) -> None:
         """As in "A is a matrix that depends on t", from the t."""
-        before = self._words[max(place - _REACH, 0) : place]
-        texts = [word.text for word in before]
+        before = self._words[max(place - 2 * _REACH, 0) : place]
         subjects = [word for word in before if word.formula and not is_size_pair(word)]
-        is_said = any(
-            tuple(texts[end - 2 : end]) in _DEPENDS for end in range(len(texts) - 2, len(texts) + 1)
-        )
-        if subjects and is_said and FORMULA not in texts[-2:] and not _DOUBTS.intersection(texts[-4:]):
-            subject, variables = subjects[-1], subjects_of(self._words[place])
-            said = Said(subjects_of(subject), Quality.VARYING, subject.span, "depends on", of=variables)
-            self._sayings.add(subject, said)
+        found = _DEPENDS.search(self._text(place - _REACH, place)) if subjects else None
+        if found and _DOUBTS.isdisjoint(found.string[: found.start()].split()[-2:]):
+            variables = names_within(self._words[place])
+            said = Said(
+                subjects_of(subjects[-1]), Quality.VARYING, subjects[-1].span, "depends on", of=variables
+            )
+            self._sayings.add(subjects[-1], said)
 
     def _clause(self, index: int) -> int:
         """As in "A is symmetric", from its last subject."""
@@ -154,7 +170,8 @@ class _Finder:
         if aside:
             Predicate(self._sayings, subjects[-1:], index, is_claim=False).described(aside)
         if verb:
-            return after if self._is_object(first) else predicate.after_verb(end)
+            is_alternative = texts_at(words, first - 2, 2) == [FORMULA, "or"]
+            return after if is_alternative or self._is_object(first) else predicate.after_verb(end)
         before = text_at(words, first - 1)
         if before in _TREATS and following == "as":
             return predicate.after_verb(after + 1)

@@ -46,14 +46,18 @@ ADJECTIVES = _phrases(
         "identically distributed": (Q.IDENTICALLY_DISTRIBUTED,),
         "iid": _IID,
         "uncorrelated|pairwise independent|pairwise uncorrelated": (Q.UNCORRELATED,),
+        "dependent|correlated": (Q.DEPENDENT,),
+        "asymmetric|non symmetric|nonsymmetric|unsymmetric": (Q.ASYMMETRIC,),
+        "singular": (Q.SINGULAR, Q.OTHER),
         "zero mean|mean zero": (Q.CENTRED,),
         "normal|gaussian|normally distributed": (Q.NORMAL,),
-        "negative definite|negative semidefinite|negative semi definite|block diagonal|singular|negative"
+        "negative definite|negative semidefinite|negative semi definite|block diagonal|negative"
         "|upper triangular|lower triangular|unit lower triangular|unit upper triangular|triangular"
         "|centered|centred|standardized|standardised|normalized|normalised|nilpotent": (Q.OTHER,),
         # These say nothing that is used, and must not be taken for the words that they hold.
         "real|real valued|known|unknown|arbitrary|given|general|multivariate|linearly independent|finite"
-        "|conditionally independent|square integrable|new|continuous|discrete|observed|measured|usual"
+        "|conditionally independent|linearly dependent"
+        "|square integrable|new|continuous|discrete|observed|measured|usual"
         "|corresponding|common|same|true|population|standard|fixed effect|fixed effects|random effect"
         "|random effects|fixed point|distributed": (),
     }
@@ -90,6 +94,7 @@ _SINGULAR_NOUNS = {
     "density|density function|pdf|probability density|probability density function": (Q.DENSITY,),
     "random sample": _IID,
     "rv": (Q.RANDOM,),
+    "dependent variable": (),
     "variable|quantity|parameter|observation|error|weight|coefficient|draw|sample|noise|point|term|event": (),
 }
 
@@ -141,6 +146,7 @@ OPENERS = frozenset(
 SHAPES = frozenset({Q.SCALAR, Q.VECTOR, Q.MATRIX, Q.SQUARE, Q.RANDOM})
 MOMENTS = frozenset({Q.MEAN, Q.VARIANCE, Q.COVARIANCE_MATRIX})
 STATISTICS = frozenset({Q.SAMPLE_MEAN, Q.SAMPLE_VARIANCE, Q.SAMPLE_COVARIANCE})
+OPPOSITES = {Q.DEPENDENT: Q.UNCORRELATED, Q.ASYMMETRIC: Q.SYMMETRIC, Q.SINGULAR: Q.INVERTIBLE}
 MUTUAL = frozenset({Q.INDEPENDENT, Q.UNCORRELATED, Q.IDENTICALLY_DISTRIBUTED, Q.PERPENDICULAR})
 
 ARTICLES = word_set("a an the any some each every all two three another its their our this")

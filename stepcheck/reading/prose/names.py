@@ -43,6 +43,12 @@ def names_in(words: Sequence[Word]) -> tuple[Expr, ...]:
     return tuple(name for word in words for name in subjects_of(word))
 
 
+def names_within(word: Word) -> tuple[Expr, ...]:
+    """Each name anywhere in a formula, with and without its scripts."""
+    parts = (part for clause in word.formula.clauses for part in walk(clause)) if word.formula else ()
+    return tuple(part for part in parts if isinstance(part, Name | Scripted))
+
+
 def _members(side: Expr) -> tuple[Expr, ...]:
     is_list = isinstance(side, Group) and side.bracket in ("", r"\{") and set(side.separators) <= {","}
     return side.items if isinstance(side, Group) and is_list else (side,)

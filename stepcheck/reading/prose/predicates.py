@@ -99,6 +99,7 @@ class Predicate:
     def _modifier(self, index: int) -> int:
         words = self._words
         start = index + (text_at(words, index) in (",", "("))
+        start += text_at(words, start) in ("both", "each", "all")
         text = text_at(words, start)
         if texts_at(words, index - 1, 5) == ["independent", "of", FORMULA, "and", "has"]:
             return self._after_verb(index + 4)

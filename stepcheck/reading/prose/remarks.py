@@ -7,8 +7,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import cache
+from itertools import pairwise
 
 from stepcheck.reading.latex.source.document import Formula
+from stepcheck.reading.latex.syntax.tree import Chain, Clause, Group, Product
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Quality, Remark, Said
 from stepcheck.reading.prose.cues import has_relation
@@ -24,6 +26,7 @@ class _Window(Enum):
     AROUND = auto()  # the whole sentence, with the one before and the one after
 
 
+_SINGLES_OUT = lexicon.word_set("such so satisfy satisfies satisfying with solves solve")
 _SLOPE = r"(?:derivatives?|gradients?|scores?|partials|differentiat\w+|this|these|it|them|above|equations?)"
 _OPTIMUM = r"(?:m(?:in|ax)imi[sz]er|mles?|m(?:in|ax)imum likelihood (?:estimat\w+|solution)|optimum)"
 _PATTERNS = {
@@ -31,13 +34,30 @@ _PATTERNS = {
         _Window.LEAD,
         rf"(?:set|sets|setting|equat(?:e|ing)|put|putting) (?:\S+ ){{0,10}}(?:to|equal|=) (?:zero|0|§ ,)"
         rf"|{_SLOPE} (?:\S+ ){{0,8}}(?:vanish(?:es)?|(?:is|be|are|equals?) zero)|vanishes at"
-        r"|(?:first order|optimality|stationarity|stationary|kkt) conditions?|focs?"
+        r"|(?:first order|optimality|stationary|kkt) conditions?|focs?|stationarity (?:conditions?|requires)"
+        r"|at (?:the|an?) (?:interior )?(?:minimum|maximum|optimum)"
         r"|(?:normal|score|likelihood) equations?|(?:stationary|critical) points?"
-        rf"|{_OPTIMUM}|m(?:in|ax)imum is (?:attained|achieved|at)|is m(?:in|ax)imi[sz]ed (?:at|by|when)",
+        rf"|{_OPTIMUM}|m(?:in|ax)imum (?:is |occurs |lies )?(?:attained|achieved|reached|at)|peaks at"
+        r"|(?:is|are) (?:m(?:in|ax)imi[sz]ed|m(?:in|ax)imal|smallest|least|lowest|largest|greatest|highest)"
+        r" (?:\S+ ){0,3}(?:at|by|when|for)"
+        r"|the (?:optimal|best|(?:\w+ )?m(?:in|ax)imi[sz]ing) (?:\S+ ){1,3}is",
+    ),
+    Remark.SOLUTION: (
+        _Window.LEAD,
+        r"m(?:in|ax)imi[sz]\w+|solutions?|solved by|roots?(?! mean)(?<!square root)"
+        r"|(?:its|the) (?:mode|vertex)|least squares estimat\w+",
+    ),
+    Remark.BOUNDED: (_Window.AROUND, r"subject to|st|constrain\w+|boundary|endpoints?|corner"),
+    Remark.NEGATED: (_Window.PHRASE, r"(?:negative|minus the) (?:natural )?log(?:arithm)?"),
+    Remark.DERIVATIVE: (
+        _Window.PHRASE,
+        r"differentiating(?! again| twice)|(?:its|whose) (?:derivative|gradient|slope)"
+        r"|the score(?: function)? is",
     ),
     Remark.LOGARITHM: (
         _Window.PHRASE,
-        r"taking (?:the )?(?:natural )?log(?:arithm)?s?|(?<!negative )log likelihood",
+        r"(?:tak(?:e|ing)|its|whose|their|in) (?:the )?(?:natural )?log(?:arithm)?s?|log scale"
+        r"|(?<!negative )(?<!minus the )log(?:arithm)? (?:of )?(?:the |this )?(?:likelihood|is)",
     ),
     Remark.DESCRIBES: (
         _Window.PHRASE,
@@ -55,22 +75,31 @@ _PATTERNS = {
     ),
     Remark.INEXACT: (
         _Window.AROUND,
-        r"(?:drop|ignor|omit|neglect|discard|remov|absorb|disregard)\w* (?:\S+ ){0,5}"
-        r"(?:constants?|terms?|factors?)|up to (?:an? |the |some )?(?:\w+ )?(?:constant|factor|term|scal)\w*"
+        r"neglect\w*|negligible|(?:dropp|ignor|omitt|discard|disregard)(?:ing|ed)|(?:keep|retain)ing only"
+        r"|throw\w* away|modulo|in characteristic|§ is (?:very )?(?:small|tiny)|for small §"
+        r"|convention|adding an? (?:\w+ )?(?:penalty|term|regulari[sz]er)|chang(?:e|ing) (?:it|this) to"
+        r"|(?:drop|ignor|omit|discard|remov|absorb|disregard|leav)\w* (?:\S+ ){0,5}"
+        r"(?:constants?|terms?|factors?)"
+        r"|(?:up to|apart from|except for) (?:an? |the |some )?(?:\w+ )?(?:constant|factor|term|scal)\w*"
         r"|(?:terms?|constants?|factors?) (?:\S+ ){0,4}(?:not depend|independent of|not involv|irrelevant)\w*"
         r"|(?:first|second|leading) order(?! (?:condition|necessary|optimality))|approximat\w+|taylor"
         r"|lineari[sz]\w+|bessel(?:'s)?|instead|for convenience|for simplicity|abuse of notation"
         r"|rescal\w+|halving|unrounded|rounding|proportional",
     ),
     Remark.EXPANDED: (_Window.LEAD, r"to (?:first|second|third) order|taylor"),
-    Remark.FAR_FROM_ZERO: (_Window.AROUND, r"large|(?:close to|near|around|about) (?:one|1|unity)"),
+    Remark.FAR_FROM_ZERO: (_Window.AROUND, r"large|big|(?:close to|near|around|about) (?:one|1|unity)"),
+    Remark.AT_A_POINT: (
+        _Window.PHRASE,
+        r"(?:solve|solving|solutions? (?:of|to)|roots? of|for some § ,)(?: the equation)?(?: :)?$"
+        r"|(?:fixed|crossing) points?|equilibrium|intersect\w*|cross(?:es)?",
+    ),
     Remark.BASE_TWO: (_Window.AROUND, r"base (?:2|two|10|ten|§)|in bits"),
     Remark.HYPOTHESIS: (
         _Window.AROUND,
         r"cent(?:e?red|e?ring)|standardi[sz]ed|normali[sz]ed|demeaned|orthogonal(?:ity)?|orthonormal|one hot"
         r"|binary|indicators?|dummy|diagonal|sums? to|adds? up to|commut\w+|idempotent|symmetr(?:ic|y)"
         r"|eigenvectors?|zero mean|mean zero|triangular|unit (?:length|norm|vectors?|variance)"
-        r"|labels are",
+        r"|labels are|mutually exclusive|disjoint|(?:since|because|as) the cross terms? (?:vanish\w*|is|are)",
     ),
     Remark.OF_CHANCE: (
         _Window.AROUND,
@@ -85,7 +114,24 @@ GENERAL_CASE = re.compile(
     r"|[Uu]nder the alternative|induct(?:ive|ion) step|assumption (?:is violated|fails))\b"
 )
 """Words that end the special values and the suppositions in force."""
-OTHER_CASE = re.compile(r"\b(?:[Oo]therwise|Conversely|Now|Next|For (?:every|all|any))\b")
+TAKEN_BACK = re.compile(
+    r"\b(?:absurd|(?<!for )(?<!towards )a contradiction|contradict(?:s|ing)|[Tt]his fails"
+    r"|(?:[Ii]f|[Bb]ut|[Ww]hen) (?:(?:it|this|they|we) (?:is|are|do|does) )?not(?=[,.])"
+    r"|[Ww]hen they are (?:dependent|correlated)|[Ww]ithout (?:independence|symmetry|normality)"
+    r"|[Ff]or other values|(?:[Ss]uppose|[Aa]ssume|[Ii]f) instead)"
+)
+"""Words that end those of this paragraph and the one before."""
+STANDING = re.compile(
+    r"\b(?:throughout|henceforth|from (?:now|here) on|in what follows|in the (?:sequel|following sections)"
+    r"|(?:rest|remainder) of (?:th\w+) |in th(?:is|ese) (?:chapter|paper|notes?|lecture))",
+    re.IGNORECASE,
+)
+"""Words that make a part the setting of those after it. `SETTING` has the titles that do."""
+SETTING = re.compile(
+    r"notation|set[- ]?up|setting|model|assum|prelim|intro|defin|background|framework|problem statement",
+    re.IGNORECASE,
+)
+OTHER_CASE = re.compile(r"\b(?:[Oo]therwise|Conversely|Elsewhere|Now|Next|For (?:every|all|any))\b")
 """Words that end a case."""
 
 
@@ -124,13 +170,51 @@ def remarks(
                     [each for near in around if near.formula for each in said.get(near.formula, ())]
                 )
                 found = ((remark, pattern.findall(texts[window])) for remark, window, pattern in _compiled())
-                yield (
-                    word.formula,
-                    frozenset(
-                        remark for remark, phrases in found if any(each not in understood for each in phrases)
-                    ),
-                )
+                worded = {
+                    remark for remark, phrases in found if any(each not in understood for each in phrases)
+                }
+                worded |= {Remark.FAR_FROM_ZERO} if _names_a_far_point(around, word) else set()
+                worded |= {Remark.BOUNDED} if _is_an_end(around, word) else set()
+                worded |= {Remark.AT_A_POINT} if _singles_out_an_argument(so_far, word.formula) else set()
+                yield word.formula, frozenset(worded)
             start = index + 1 if _states(word) else start
+
+
+def _names_a_far_point(around: Sequence[Word], own: Word) -> bool:
+    """As in "near x = 1", "x → ∞" and "λ ≫ 1"."""
+    for before, word in pairwise([own, *around]):
+        for clause in word.formula.clauses if word.formula else ():
+            signs, last = {each.sign for each in clause.chain.relations}, clause.chain.sides[-1]
+            is_a_limit = word is not own and not signs.isdisjoint((r"\to", r"\approx"))
+            is_a_point = is_a_limit or before.text in ("near", "around", "about", "to")
+            is_zero = any(getattr(part, "text", "") == "0" for part in (last, getattr(last, "base", last)))
+            if r"\gg" in signs or (is_a_point and word is not own and not is_zero):
+                return True
+    return False
+
+
+def _is_an_end(around: Sequence[Word], own: Word) -> bool:
+    """Whether its value is a side of an inequality near it, or an end of an interval."""
+    values = [clause.chain.sides[-1] for clause in own.formula.clauses] if own.formula else []
+    for word in around:
+        for chain in (clause.chain for clause in word.formula.clauses) if word.formula else ():
+            is_a_range = any(each.sign in (r"\le", r"\ge") for each in chain.relations)
+            ends = chain.sides if is_a_range else getattr(chain.sides[-1], "items", ())
+            if word is not own and any(end in values for end in ends):
+                return True
+    return False
+
+
+def _singles_out_an_argument(before: Sequence[Word], formula: Formula) -> bool:
+    """As in "choose c so that h(c) = c + 1" and "at x = a, f(a) = a²"."""
+    match formula.clauses[:1]:
+        case (Clause(Chain((Product((_, Group("(", (argument,)))), _))),):
+            for word, following in pairwise(before):
+                for chain in (clause.chain for clause in word.formula.clauses) if word.formula else ():
+                    is_a_value = [each.sign for each in chain.relations] == ["="]
+                    if chain.sides[-1] == argument and (is_a_value or following.text in _SINGLES_OUT):
+                        return True
+    return False
 
 
 def remarks_in(words: str) -> frozenset[Remark]:

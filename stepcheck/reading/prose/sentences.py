@@ -1,7 +1,7 @@
 """A document as sentences, in which each formula is one word."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Sentence:
     words: list[Word]
     in_theorem: bool
     opens_part: bool  # it is the first after a heading or the like
+    lead_in: Sequence[Word] = ()  # if it opens an item: the sentence before that list
 
 
 def words_of(text: str, span: Span) -> Iterator[Word]:
@@ -40,20 +41,24 @@ def words_of(text: str, span: Span) -> Iterator[Word]:
 
 def sentences(document: Document) -> Iterator[Sentence]:
     words: list[Word] = []
-    in_theorem = False
+    in_theorem, level = False, 0
+    lead_ins: dict[int, Sequence[Word]] = {}  # by the level of their lists
     for item in document.items:
         if isinstance(item, Prose):
             words.extend(words_of(item.text, item.span))
         elif isinstance(item, Formula):
             words.append(Word(FORMULA, FORMULA, item.span, item))
         elif isinstance(item, Boundary):
-            yield from _split(words, in_theorem)
-            words = []
+            found = list(_split(words, in_theorem, lead_ins.get(level, ())))
+            yield from found
+            if item.kind == "item" and item.level > level:
+                lead_ins[item.level] = found[-1].words if found else ()
+            words, level = [], item.level if item.kind == "item" else 0
             in_theorem = in_theorem if item.name == "item" else item.kind == "theorem"
-    yield from _split(words, in_theorem)
+    yield from _split(words, in_theorem, lead_ins.get(level, ()))
 
 
-def _split(words: list[Word], in_theorem: bool) -> Iterator[Sentence]:
+def _split(words: list[Word], in_theorem: bool, lead_in: Sequence[Word]) -> Iterator[Sentence]:
     current: list[Word] = []
     broken, first = False, True
     for word in words:
@@ -61,12 +66,12 @@ def _split(words: list[Word], in_theorem: bool) -> Iterator[Sentence]:
             broken = True
             continue
         if current and _begins_sentence(current, word, broken):
-            yield Sentence(current, in_theorem, first)
-            current, first = [], False
+            yield Sentence(current, in_theorem, first, lead_in)
+            current, first, lead_in = [], False, ()
         current.append(word)
         broken = False
     if current:
-        yield Sentence(current, in_theorem, first)
+        yield Sentence(current, in_theorem, first, lead_in)
 
 
 def _begins_sentence(before: list[Word], word: Word, broken: bool) -> bool:

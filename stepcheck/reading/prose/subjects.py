@@ -9,6 +9,7 @@ _OPENS_REASON = word_set(
 )
 _ENDS_REASON = word_set(", . : ; ) we this it which gives yields")
 _NAMES_A_SUBJECT = word_set("consider considering similarly likewise regarding turning computing calculating")
+_GIVES_A_VALUE = word_set(". § is are equals becomes gives yields get have has find obtain for")
 _FILLERS = word_set(
     """this that these it which is are be can may equal equals to we us get gets have obtain find see so
     thus hence therefore then now and or but also further finally again becomes become simplifies simplified
@@ -20,6 +21,7 @@ _FILLERS = word_set(
 def names_new_subject(texts: Sequence[str]) -> bool:
     """True unless the words are all connectives and reasons, as in "which, since A is symmetric, is"."""
     in_reason = False
+    is_a_comment = texts[:1] in (["and"], ["where"], ["so"]) and _GIVES_A_VALUE.isdisjoint(texts)
     for index, text in enumerate(texts):
         if text in _NAMES_A_SUBJECT or (text == "for" and texts[index + 1 : index + 2] == ["the"]):
             return True
@@ -27,6 +29,6 @@ def names_new_subject(texts: Sequence[str]) -> bool:
             in_reason = False
         elif text in _OPENS_REASON or text.endswith("ing") or text == "(":
             in_reason = True
-        elif not in_reason and text not in _FILLERS and (text.isalpha() or text == "§"):
+        elif not (in_reason or is_a_comment) and text not in _FILLERS and (text.isalpha() or text == "§"):
             return True
     return False

@@ -2,30 +2,52 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
 
+from stepcheck.reading.elaborate.names import rewritten
 from stepcheck.reading.latex.source.document import Formula
+from stepcheck.reading.latex.source.statements import parse_latex
 from stepcheck.reading.latex.syntax import tree
+from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose import lexicon
-from stepcheck.reading.prose.sentences import Word
+from stepcheck.reading.prose.sentences import FORMULA, Word
 
-_OPERATORS = {
-    "variance": "Var",
-    "expectation": "E",
-    "expected value": "E",
-    "determinant": "det",
-    "trace": "tr",
-    "derivative": "nabla",
-    "gradient": "nabla",
+_SLOPE = r"\nabla_{V} (A)"
+_OPERATIONS = {
+    "variance": r"\operatorname{Var}(A)",
+    "standard deviation": r"\sqrt{\operatorname{Var}(A)}",
+    "expectation|expected value|mean": r"\mathbb{E}(A)",
+    "covariance": r"\operatorname{Cov}(A, B)",
+    "determinant": r"\det(A)",
+    "trace": r"\operatorname{tr}(A)",
+    "inverse|inverting": "(A)^{-1}",
+    "transpose|transposing": r"(A)^\top",
+    "square|squaring": "(A)^2",
+    "logarithm|log": r"\log(A)",
+    "sum": "(A) + (B)",
+    "product": "(A) (B)",
+    "derivative|gradient|slope|differentiating": _SLOPE,
+    "second derivative": rf"\nabla_{{V}} ({_SLOPE})",
+    "expanding|simplifying|multiplying out|factoring|factorising|factorizing|": "A",
 }
-_EQUALS = r"equals|is equal to|(?:simplifies|expands) to|can be (?:re)?written as"
-_ENDS = r"(?= (?:[.,;]|and |so |which |where )|$)"
-_FORMS = re.compile(
-    rf"(?:the (?P<operator>{'|'.join(_OPERATORS)}) of (?P<operand>§)(?: with respect to (?P<variable>§))?"
-    rf" (?:is(?: given by)?|equals)"
-    rf"|(?P<subject>§) (?:{_EQUALS})"
-    r"|(?:expanding|simplifying|multiplying out) (?:the \w+ )?(?P<worked>§) (?:gives|yields))"
-    rf"(?: :)? (?P<value>§)(?:{_ENDS})"
-)
+"""The left side that each phrase makes of its formulas A and B, and of the variable V."""
+_TEMPLATES = {phrase: latex for phrases, latex in _OPERATIONS.items() for phrase in phrases.split("|")}
+_NOUNS = "|".join(each for each in _TEMPLATES if each and "ing" not in each)
+_VERBS = "|".join(each for each in _TEMPLATES if "ing" in each)
+_OPERANDS = r"(?:the \w+ )?(?P<A>§)(?: and (?P<B>§))?(?: with respect to (?P<V>§))?"
+_VALUE = r"(?: :)? (?P<value>§)(?= (?:[.,;]|and |so |which |where )|$)"
+_FORMS = [
+    re.compile(form + _VALUE)
+    for form in (
+        rf"the (?P<operation>{_NOUNS}) of {_OPERANDS} (?:is(?: given by| just| simply)?|equals)",
+        rf"(?P<operation>{_VERBS}) {_OPERANDS} (?:gives|yields|(?:, )?we (?:get|obtain))",
+        r"(?P<A>§) (?P<operation>)(?:equals|is (?:equal to|the same as|just|simply)|can be (?:re)?written as"
+        r"|(?:simplifies|expands|reduces|factors|factori[sz]es) (?:to|as|into))",
+        r"(?:then|thus|hence|therefore|so) (?:, )?(?P<A>§) has (?P<operation>mean|expectation|variance)",
+        r"(?:then|thus|hence|therefore|so) (?:, )?(?P<A>§) has mean § and (?P<operation>variance)",
+        r"(?P<A>§) has (?:the )?(?P<operation>derivative|gradient|determinant|inverse|trace)",
+    )
+]
 
 
 def worded_equations(words: Sequence[Word]) -> Iterator[tuple[Formula, tree.Expr]]:
@@ -33,19 +55,17 @@ def worded_equations(words: Sequence[Word]) -> Iterator[tuple[Formula, tree.Expr
     if sum(word.formula is not None for word in words) < 2:
         return
     text = " ".join(word.text for word in words)
-    for found in _FORMS.finditer(text):
-        places = {
-            name: text.count(" ", 0, found.start(name)) for name, said in found.groupdict().items() if said
-        }
-        sides = {name: _expression(words[place]) for name, place in places.items() if name != "operator"}
-        start = text.count(" ", 0, found.start())
-        formula = words[places["value"]].formula
-        if None in sides.values() or lexicon.PREPOSITIONS.intersection(w.text for w in words[:start][-3:]):
+    for found in (each for form in _FORMS for each in form.finditer(text)):
+        named = (name for name, said in found.groupdict().items() if said == FORMULA)
+        formulas = {name: words[text.count(" ", 0, found.start(name))] for name in named}
+        sides = {name: side for name, word in formulas.items() if (side := _expression(word))}
+        before = text[: found.start()].split()[-3:]
+        if len(sides) < len(formulas) or lexicon.PREPOSITIONS.intersection(before):
             continue
-        left = sides.get("subject") or sides.get("worked")
-        if operand := sides.get("operand"):
-            left = _applied(_OPERATORS[found["operator"]], operand, sides.get("variable"))
-        if formula and left and not any(map(_is_a_name, (left, sides["value"]))):
+        value, formula = sides.pop("value"), formulas["value"].formula
+        left = _filled(_TEMPLATES[found["operation"]], sides)
+        is_of_data = found["operation"] == "mean" and to_latex(sides["A"]).islower()
+        if formula and left and not (is_of_data or _is_a_name(left) or _is_a_name(value)):
             yield formula, left
 
 
@@ -71,12 +91,20 @@ def _is_a_name(side: tree.Expr | None) -> bool:
     return isinstance(side, tree.Name) or (isinstance(side, tree.Scripted) and side.sup is None)
 
 
-def _applied(name: str, operand: tree.Expr, variable: tree.Expr | None) -> tree.Expr | None:
-    span = operand.span
-    operator: tree.Expr = tree.Operator(name, span=span)
-    if name == "nabla":
-        letters = {part for part in tree.walk(operand) if isinstance(part, tree.Name) and part.text != "e"}
-        if variable is None and len(letters) != 1:
-            return None
-        operator = tree.Scripted(operator, variable or letters.pop(), span=span)
-    return tree.Product((operator, tree.Group("(", (operand,), span=span)), span=span)
+def _filled(template: str, sides: dict[str, tree.Expr]) -> tree.Expr | None:
+    """None unless the words give just the formulas that the template needs. A lone letter is the variable."""
+    operand, pattern = sides["A"], parse_latex(template)[0].chain.sides[0]
+    letters = {part for part in tree.walk(operand) if isinstance(part, tree.Name) and part.text != "e"}
+    needed = {part.text for part in tree.walk(pattern) if isinstance(part, tree.Name)}
+    if "V" in needed and len(letters) == 1 and not _is_a_name(operand):
+        sides = {"V": letters.pop(), **sides}
+
+    def fill(part: tree.Expr) -> tree.Expr:
+        if isinstance(part, tree.Name):
+            return sides[part.text]
+        inner = {
+            each.name: rewritten(getattr(part, each.name), fill) for each in fields(part) if each.compare
+        }
+        return replace(part, span=operand.span, **inner)
+
+    return fill(pattern) if needed == sides.keys() else None

@@ -28,7 +28,7 @@ def verify_approximation(environment: Environment, link: Link) -> Attempt:
     if exact.verdict is not Verdict.REFUTED or exact.problem is None or not _is_arithmetic(exact.problem):
         attempt = verify(environment, claims.claim_of(link))
         is_expanded = attempt.problem and (Remark.INEXACT in link.remarks or not _is_a_polynomial(link.left))
-        is_expanded = is_expanded and Remark.FAR_FROM_ZERO not in link.remarks
+        is_expanded = is_expanded and not (Remark.FAR_FROM_ZERO in link.remarks and _is_about_zero(attempt))
         return attempt if is_expanded else attempt.as_unchecked("it is an approximation with no stated error")
     left, right = exact.problem.claim.children
     givens, unit = tuple(exact.problem.givens), _last_digit(right)
@@ -47,6 +47,11 @@ def verify_approximation(environment: Environment, link: Link) -> Attempt:
         if is_within(_WRONG, Fraction(99, 100)) or _is_an_order_of_magnitude(right)
         else exact
     )
+
+
+def _is_about_zero(attempt: Attempt) -> bool:
+    parts = t.walk(attempt.problem.claim) if attempt.problem else ()
+    return any(isinstance(part, t.At) and t.literal(part.value) == 0 for part in parts)
 
 
 def _is_a_polynomial(side: tree.Expr | None) -> bool:

@@ -11,7 +11,7 @@ from stepcheck.reading.elaborate.elaboration import Subject
 from stepcheck.reading.elaborate.names import bare, is_symbol, lone, split
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.prose.context import Cue, Quality, Said
+from stepcheck.reading.prose.context import Cue, Quality, Remark, Said
 from stepcheck.reading.steps.claims import stated
 from stepcheck.reading.steps.environment import Assumption, Environment, Origin, Role, quantities
 from stepcheck.reading.steps.instantiation import instantiate
@@ -74,12 +74,22 @@ def define(
         if (user := environment.get(symbol.key, Role.DEFINITION)) and key in user.constraints.symbols:
             environment.withdraw(None if user.is_explicit else user)
     try:
-        facts = recorder.definitions(name, value)
+        facts = recorder.definitions(name, value, is_at_a_point=_is_at_a_point(link, subject))
     except NotRead:
         facts = _written_out(recorder, name, value) or [recorder.unread(name, subject=key)]
     if link.is_goal and len(link.thread.links) == 1:
         facts = [replace(fact, is_goal=not fact.is_model) for fact in facts]
     return put(environment, link, facts, _scope_of_a_value(environment, link, name, value, origin))
+
+
+def _is_at_a_point(link: Link, subject: Subject | None) -> bool:
+    """Whether f(a) = … is an equation for a. To suppose that f(a) = g(a) gives f no formula."""
+    if subject is None or subject.symbol.density or link.sign != "=" or Cue.DEFINITION in link.cues:
+        return False
+    match link.left, link.right:
+        case tree.Product((_, ours)), tree.Product((head, theirs)) if ours == theirs and lone(head):
+            return link.is_stipulated or Remark.AT_A_POINT in link.remarks
+    return bool(subject.parameters) and Remark.AT_A_POINT in link.remarks
 
 
 def _scope_of_a_value(
@@ -207,9 +217,9 @@ def take_words(environment: Environment, saying: Saying) -> None:
         for symbol in symbols:
             environment.deny(symbol.key, said.quality)
         return
-    if said.quality is Quality.ANEW:
+    if said.quality in (Quality.ANEW, Quality.INTRODUCED):
         for symbol in symbols:
-            environment.start_afresh(symbol.key)
+            environment.start_afresh(symbol.key, None if said.quality is Quality.ANEW else saying.paragraph)
         return
     for symbol in symbols if said.quality is Quality.RANDOM else ():
         environment.introduce(symbol)

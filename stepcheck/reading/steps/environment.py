@@ -10,6 +10,7 @@ from enum import Enum, auto
 from typing import Literal
 
 from stepcheck.reading.elaborate.constraints import Constraints, Setting
+from stepcheck.reading.elaborate.functions import CALL
 from stepcheck.reading.elaborate.names import SLOT
 from stepcheck.reading.elaborate.shape_inference import pair_of
 from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
@@ -61,6 +62,7 @@ _OUTLAST: dict[Extent, Collection[Role]] = {
 _IMPLIED_BY = {
     Quality.SYMMETRIC: (Quality.POSITIVE_DEFINITE, Quality.POSITIVE_SEMIDEFINITE, Quality.DIAGONAL),
     Quality.POSITIVE_SEMIDEFINITE: (Quality.POSITIVE_DEFINITE,),
+    Quality.UNCORRELATED: (Quality.INDEPENDENT,),
     Quality.INVERTIBLE: (Quality.POSITIVE_DEFINITE, Quality.ORTHOGONAL),
 }
 _ONE_EACH = (Role.SHAPE, Role.DEFINITION, Role.LAW)
@@ -75,6 +77,7 @@ class Assumption:
     subject: str = ""  # the key of the name that it is about, if it is about one
     parameters: tuple[str, ...] = ()  # of a function that it defines
     scope: TextScope | None = None  # None until it is assumed, and for an explicit given
+    paragraph: int = 0
     run: object = None  # the stack of rows that it belongs to
     is_model: bool = False  # y = Xβ + ε, whose y stays fixed in a derivative
     is_goal: bool = False  # a theorem's statement gives this value, which its proof may yet derive
@@ -124,6 +127,8 @@ class Environment:
         closed = [scope.extent for scope in fact.scope.outwards() if not scope.is_open]
         if fact in self._ended or any(fact.role not in _OUTLAST[extent] for extent in closed):
             return Reach.ENDED
+        if closed == [Extent.ITEM] and fact.role in NOTATION and fact.scope.parent is self.scopes.current:
+            return Reach.NEAR if self.age(fact) <= 1 else Reach.FAR  # what follows a list draws on it
         is_in_a_block = any(scope.kind in ("theorem", "proof") for scope in fact.scope.outwards())
         return (
             Reach.FAR if closed or (self.age(fact) > PARAGRAPHS_IN_MIND and not is_in_a_block) else Reach.NEAR
@@ -211,7 +216,7 @@ class Environment:
     def assume(self, fact: Assumption, scope: TextScope | None = None) -> Assumption:
         """It belongs to the present part, unless a briefer `scope` is given."""
         if not fact.is_explicit:
-            fact = replace(fact, scope=scope or self.scopes.current)
+            fact = replace(fact, scope=scope or self.scopes.current, paragraph=self.scopes.paragraph)
             self._recent.append(fact)
         else:
             self._explicit[fact] = None
@@ -275,20 +280,22 @@ class Environment:
                 if fact.scope and not all(scope.is_open for scope in fact.scope.outwards()):
                     self._ended.add(fact)
 
-    def start_afresh(self, key: str) -> None:
-        """After "now let x be …", the name keeps only its shape."""
-        single = filter(None, (self.get(key, role) for role in (Role.DEFINITION, Role.LAW)))
-        self._ended.update(fact for fact in (*single, *self.about(key)) if not fact.is_explicit)
+    def start_afresh(self, key: str, spared: int | None = None) -> None:
+        """After "now let x be …", the name keeps only its shape, and what the `spared` paragraph says."""
+        single = (self.get(each, role) for each in (key, key + CALL) for role in (Role.DEFINITION, Role.LAW))
+        for fact in (*filter(None, single), *self.about(key)):
+            if fact.scope and not (fact.paragraph == spared and fact.scope.is_open):
+                self._ended.add(fact)
 
     def deny(self, key: str, quality: Quality) -> None:
         """No proof may use what the text said earlier and now takes back, or what would imply it."""
         denied = {quality, *_IMPLIED_BY.get(quality, ())}
         self._ended.update(fact for fact in self.about(key) if fact.quality in denied)
 
-    def generalise(self) -> None:
+    def generalise(self, since: int) -> None:
         """After "in general", what was supposed before holds no more. A theorem keeps its hypotheses."""
         self.scopes.end_cases()
-        for fact in self._recent:
+        for fact in (each for each in self._recent if each.paragraph >= since):
             is_special = fact.extent is Extent.VALUE or (fact.role in SUPPOSITIONS and not fact.subject)
             if is_special and fact.scope and not any(s.kind == "theorem" for s in fact.scope.outwards()):
                 self._ended.add(fact)

@@ -11,7 +11,7 @@ from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Boundary, Formula, GivenComment, Item, Prose, Unread
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, ProseContext, Quality, Said
-from stepcheck.reading.prose.remarks import GENERAL_CASE, OTHER_CASE, remarks_in
+from stepcheck.reading.prose.remarks import GENERAL_CASE, OTHER_CASE, STANDING, TAKEN_BACK, remarks_in
 from stepcheck.reading.steps.links import (
     STIPULATING,
     Arrow,
@@ -21,6 +21,7 @@ from stepcheck.reading.steps.links import (
     NewSection,
     Objective,
     Saying,
+    StandingWords,
     Thread,
 )
 from stepcheck.reading.steps.patterns import is_derivative, is_zero, objective_of
@@ -36,6 +37,8 @@ _BEFORE = {
     ),
     Cue.CITED: re.compile(r"\b(since|because|as|using|by|recall)\b"),
 }
+_OPENS_A_KEY = re.compile(r"\W*([Ww]here|with)\W*")
+_AND = re.compile(r"\s*(,|,? ?and)\s*")
 _THEN = re.compile(r"\bThen\b[^.]*$")
 _EXAMPLE = re.compile(r"\b(for example|for instance|e\.g\.)[^.]*$", re.IGNORECASE)
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
@@ -89,6 +92,16 @@ def _with_worded_relations(formula: Formula, context: ProseContext) -> tuple[tre
     return (replace(formula.clauses[0], chain=chain),)
 
 
+def _with_the_slope_first(clause: tree.Clause) -> tree.Clause:
+    """0 = ∂L/∂x = … says what ∂L/∂x = 0 = … does."""
+    match clause.chain:
+        case tree.Chain((zero, slope, *rest), (tree.Relation("="), *_)) if is_zero(zero) and is_derivative(
+            slope
+        ):
+            return replace(clause, chain=replace(clause.chain, sides=(slope, zero, *rest)))
+    return clause
+
+
 def _is_a_remark(formula: Formula, clause: tree.Clause) -> bool:
     """A row that opens with a word, between two rows of a chain."""
     first = next(each for each in formula.clauses if each.row == clause.row)
@@ -124,6 +137,7 @@ class _Finder:
         self._host = 0  # where the events of the formula that a "where" would explain begin
         self._is_host_displayed = False
         self._has_stopped = False  # whether a sentence has ended since the host
+        self._is_explaining = False  # whether a list after a "where" has begun since the host
         self._cell: int | None = None
         self._is_in_a_reason = False  # whether the last clause was a "since …" beside a row
         self._hoists = True  # whether a "where" in this formula explains the host
@@ -132,14 +146,21 @@ class _Finder:
     def prose(self, prose: Prose) -> None:
         self._words = (self._words + " " + prose.text)[-400:]
         self._has_stopped |= bool(_FULL_STOP.search(prose.text))
+        self._is_explaining |= bool(_OPENS_A_KEY.fullmatch(prose.text))
         self._paragraph += len(_NEW_PARAGRAPH.findall(prose.text)) + 2 * bool(OTHER_CASE.search(prose.text))
         if GENERAL_CASE.search(prose.text):
             self.events.append(GeneralCase())
+        elif TAKEN_BACK.search(prose.text):
+            self.events.append(GeneralCase(self._paragraph - 1))
+        if STANDING.search(prose.text):
+            self.events.append(StandingWords())
 
     def other(self, item: Boundary | GivenComment | NewSection | Unread) -> None:
         self.events.append(item)
-        self._host = self._start = len(self.events)
-        if isinstance(item, Unread) or (isinstance(item, Boundary) and item.name != "item"):
+        is_an_item = isinstance(item, Boundary) and item.name == "item"
+        self._start = len(self.events)
+        self._host = self._host if is_an_item and self._is_explaining else self._start
+        if isinstance(item, Unread | Boundary) and not is_an_item:
             self._thread = self._displayed = self._arrow = None
         if isinstance(item, Boundary):
             self._words += " next item"
@@ -158,13 +179,14 @@ class _Finder:
         is_goal &= Cue.DENIED not in context.cues
         if not is_where and any(clause.chain.relations for clause in formula.clauses):
             self._host, self._is_host_displayed, self._has_stopped = len(self.events), formula.display, False
+            self._is_explaining = False
         is_case = Cue.CASE in context.cues and not self._in_theorem
         for said in () if _claimed_law(context) else context.said:
             self._add(Saying(said, is_goal, self._paragraph, is_case), hoisted=is_where)
         if any(said.quality is Quality.ANEW for said in context.said):
             self._thread = self._displayed = None
         self._columns = {}
-        for clause in _with_worded_relations(formula, context):
+        for clause in map(_with_the_slope_first, _with_worded_relations(formula, context)):
             if not clause.part:
                 self._row, self._concluding = [], None
             self._arrow = clause.lead or self._arrow
@@ -329,9 +351,15 @@ class _Finder:
             return thread
         head = clause.chain.sides[0]
         thread, above = Thread(head, head, formula), self._continued(formula)
-        if is_aside or above is None or not above.links or clause.part:
+        if is_aside or above is None or not above.links:
             return thread
-        if Cue.MENTIONED in above.links[-1].cues or GENERAL_CASE.search(self._words):
+        if clause.part or (_AND.fullmatch(self._words) and self._thread is not None):
+            thread.beside = self._thread
+            if self._thread and Cue.CONSEQUENCE in context.cues and not self._arrow:
+                thread.above = self._thread.above
+            return thread
+        is_lifted = GENERAL_CASE.search(self._words) or TAKEN_BACK.search(self._words)
+        if Cue.MENTIONED in above.links[-1].cues or is_lifted:
             return thread
         is_listed = "and" in clause.before.split() or clause.prefix is not None or Cue.WHERE in context.cues
         thread.is_stacked = not has_words and formula.display and above.formula.display and not is_listed

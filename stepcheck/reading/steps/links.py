@@ -27,6 +27,7 @@ class Thread:
     links: list[Link] = field(default_factory=list)
     above: Thread | None = None  # the statement before it, if it may follow from that
     below: Thread | None = None
+    beside: Thread | None = None  # the statement before it in one list, as in "a = b and c = d"
     is_stacked: bool = False  # no words stand between it and `above`
     run: object = field(default_factory=object)
 
@@ -113,8 +114,15 @@ class Objective:
     name: tree.Expr | None = None
 
 
+@dataclass(frozen=True)
 class GeneralCase:
-    """Words that turn to the general case, so that what was supposed before is lifted."""
+    """Words that lift what was supposed from a paragraph on."""
+
+    since: int = 0
+
+
+class StandingWords:
+    """Words such as "throughout", which make their part the setting of later ones."""
 
 
 @dataclass(frozen=True)
@@ -124,4 +132,15 @@ class NewSection:
     usage: Usage
 
 
-Event = Link | Arrow | Saying | Objective | GeneralCase | NewSection | Boundary | GivenComment | Unread
+Event = (
+    Link
+    | Arrow
+    | Saying
+    | Objective
+    | GeneralCase
+    | StandingWords
+    | NewSection
+    | Boundary
+    | GivenComment
+    | Unread
+)

@@ -6,19 +6,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from stepcheck.reading.elaborate.names import bare, factors_of, split
+from stepcheck.reading.elaborate.names import bare, factors_of, lone, split
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps import claims
 from stepcheck.reading.steps.environment import quantities
 from stepcheck.reading.steps.history import History, is_drawn
-from stepcheck.reading.steps.links import EQUALS, Link, Objective
-from stepcheck.reading.steps.patterns import is_derivative, is_worked_out, without_estimate_marks
+from stepcheck.reading.steps.links import EQUALS, Link, Objective, Thread
+from stepcheck.reading.steps.patterns import is_derivative, is_worked_out, is_zero, without_estimate_marks
 from stepcheck.reading.steps.relevant_assumptions import Claim
 from stepcheck.reading.steps.statements import ZERO, names_in
 from stepcheck.results.judgement import Verdict
 
 _PARAGRAPHS_BACK = 6
+_MOST_BESIDE = 2
+_ONE_ROOT = "read as one solution of the equation before it"
 
 
 class Antecedent(NamedTuple):
@@ -28,7 +30,7 @@ class Antecedent(NamedTuple):
 
 def origins(history: History, link: Link) -> Iterator[Antecedent]:
     """For the link that opens a chain, the likeliest first."""
-    for find in (_row_above, _stationary_point, _earlier_chain, _likelihood):
+    for find in (_row_above, _stationary_point, _earlier_chain, _operation):
         yield from find(history, link)
 
 
@@ -40,14 +42,26 @@ def _row_above(history: History, link: Link) -> Iterator[Antecedent]:
     if {r"\sim", r"\propto"} & {each.sign for each in (link, *premise)}:
         return  # a law or a proportion is no equation to rearrange
     names = claims.names_of(environment, link)
+    premise = [*_beside(history, thread.above, link), *premise]
     if any(claims.is_among(environment, symbol, premise) for symbol in names.values()):
         claim = claims.implication(environment, "implies", premise, [link])
+        if Remark.SOLUTION in link.remarks and Cue.PASSING in link.cues:
+            claim = replace(claims.implication(environment, "implies", [link], premise), note=_ONE_ROOT)
         is_in_a_run = history.verdict(premise[-1]) is not Verdict.ASSUMED or not link.is_stipulated
         is_announced = (thread.is_stacked and is_in_a_run) or Cue.CONSEQUENCE in link.cues
         if is_announced or all(
             claims.is_among(environment, names[key], premise) for key in quantities(names.values())
         ):
             yield Antecedent(claim, is_announced)
+
+
+def _beside(history: History, thread: Thread | None, link: Link) -> list[Link]:
+    """The equations that are listed with the row above, as the others of a system."""
+    found: list[Link] = []
+    while thread and (thread := thread.beside) and len(found) < _MOST_BESIDE:
+        last = history.premise(thread)[-1:]
+        found += [each for each in last if each.sign in EQUALS and _can_be_built_on(history, each, link)]
+    return [each for each in found if Cue.PASSING not in each.cues and not is_worked_out(each)]
 
 
 def _can_be_built_on(history: History, above: Link, link: Link) -> bool:
@@ -72,33 +86,32 @@ def _stationary_point(history: History, link: Link) -> Iterator[Antecedent]:
     """The equation may solve a first-order condition: one that is written, or that of the objective."""
     if link.sign not in EQUALS or link.left is None or is_derivative(link.left):
         return
-    is_said = Remark.STATIONARY in link.remarks
     name = split(link.left)
+    is_solution = name is not None and Remark.SOLUTION in link.remarks and not link.is_stipulated
+    is_said, is_free = Remark.STATIONARY in link.remarks or is_solution, Remark.BOUNDED not in link.remarks
     is_estimate = name is not None and without_estimate_marks(link.left) != link.left
     is_next = link.is_derived and any(link.statement - each.statement <= 2 for each in history.stationary)
-    if not (is_said or is_estimate or is_next):
+    is_a_slope = is_zero(link.right) and any(link.statement - each.statement <= 2 for each in history.slopes)
+    if not (is_said or is_estimate or is_next or is_a_slope):
         return
     environment = history.environment
     names = claims.names_of(environment, link).values()
 
-    def follows_from(premise: Sequence[Link], note: str) -> Iterator[Antecedent]:
+    def follows_from(premise: Sequence[Link], note: str, applies: bool = True) -> Iterator[Antecedent]:
         if premise and any(claims.is_among(environment, symbol, premise) for symbol in names):
             claim = claims.implication(environment, "implies", premise, [link])
-            yield Antecedent(replace(claim, note=note, uses_goals=False), is_said or is_next)
+            yield Antecedent(replace(claim, note=note, uses_goals=False), (is_said or is_next) and applies)
 
     written = [each for each in history.stationary if _is_recent(each.paragraph, link)]
     for premise in dict.fromkeys([tuple(written[-1:]), tuple(written)]):
         yield from follows_from(premise, "read as solving the first-order conditions above")
     for slope in reversed([each for each in history.slopes if _is_recent(each.paragraph, link)][-2:]):
         note = f"read as solving for where the derivative on line {slope.relation.span.line} is zero"
-        yield from follows_from([_set_to_zero(slope, slope.right)], note)
+        yield from follows_from([_set_to_zero(slope, slope.right)], note, is_free)
     for objective in [each for each in history.objectives if _is_recent(each.paragraph, link)][-1:]:
         if unknown := _unknown(history, objective, link):
-            span = objective.formula.span
-            nabla = tree.Scripted(tree.Operator("nabla", span=span), unknown, span=span)
-            gradient = tree.Product((nabla, tree.Group("(", (objective.formula,), span=span)), span=span)
-            note = f"read as a stationary point of the objective on line {span.line}"
-            yield from follows_from([_set_to_zero(link, gradient)], note)
+            note = f"read as a stationary point of the objective on line {objective.formula.span.line}"
+            yield from follows_from([_set_to_zero(link, _gradient(objective, unknown))], note, is_free)
 
 
 def _is_recent(paragraph: int, link: Link) -> bool:
@@ -142,20 +155,39 @@ def _earlier_chain(history: History, link: Link) -> Iterator[Antecedent]:
         yield Antecedent(claim, link.is_goal or (link.is_derived and _is_recent(last.paragraph, link)))
 
 
-def _likelihood(history: History, link: Link) -> Iterator[Antecedent]:
-    """After "taking logarithms", ℓ(θ) is the logarithm of the L(θ) above."""
-    if Remark.LOGARITHM not in link.remarks or link.left is None or link.sign not in EQUALS:
+def _operation(history: History, link: Link) -> Iterator[Antecedent]:
+    """After "taking logarithms" or "differentiating", a new name is that of the function above."""
+    if link.left is None or link.sign not in EQUALS or is_derivative(link.left):
         return
-    ours = _letter(link.left)
-    for objective in reversed([each for each in history.objectives if _is_recent(each.paragraph, link)]):
-        if ours in ("l", r"\ell") and objective.name and _letter(objective.name) == "L":
-            span = objective.formula.span
-            inside = tree.Group("(", (objective.formula,), span=span)
-            logarithm = tree.Product((tree.Operator("log", span=span), inside), span=span)
-            note = f"read as the logarithm of the likelihood on line {span.line}"
-            yield Antecedent(replace(claims.between(link, logarithm, link.right), note=note), True)
-            return
+    recent = [each for each in reversed(history.objectives) if each.name and _is_recent(each.paragraph, link)]
+    ours, is_negated = _letter(link.left), Remark.NEGATED in link.remarks
+    likelihood = next((each for each in recent if _letter(each.name) == "L"), None)
+    is_a_logarithm = ours in ("l", r"\ell") and (Remark.LOGARITHM in link.remarks or link.is_derived)
+    if likelihood and (is_a_logarithm or (is_negated and ours not in ("L", ""))):
+        value = _applied(tree.Operator("log", span=likelihood.formula.span), likelihood)
+        value = tree.Sum(("-",), (value,), span=value.span) if is_negated else value
+        note = f"read as the logarithm of the likelihood on line {value.span.line}"
+        claim = replace(claims.between(link, value, link.right), note=note)
+        yield Antecedent(claim, is_negated or Remark.LOGARITHM in link.remarks)
+    elif Remark.DERIVATIVE in link.remarks and recent and len(recent[0].variables) == 1:
+        function, *arguments = factors_of(link.left)
+        is_alike = [getattr(each, "items", ()) for each in arguments] in ([], [recent[0].variables])
+        if is_alike and lone(function) and ours not in map(_letter, (recent[0].name, *recent[0].variables)):
+            value = _gradient(recent[0], recent[0].variables[0])
+            note = f"read as the derivative of the function on line {value.span.line}"
+            is_next = link.paragraph <= recent[0].paragraph + 1
+            yield Antecedent(replace(claims.between(link, value, link.right), note=note), is_next)
 
 
-def _letter(side: tree.Expr) -> str:
-    return getattr(bare(factors_of(side)[0]), "text", "")
+def _applied(operator: tree.Expr, objective: Objective) -> tree.Expr:
+    span = objective.formula.span
+    return tree.Product((operator, tree.Group("(", (objective.formula,), span=span)), span=span)
+
+
+def _gradient(objective: Objective, variable: tree.Expr) -> tree.Expr:
+    span = objective.formula.span
+    return _applied(tree.Scripted(tree.Operator("nabla", span=span), variable, span=span), objective)
+
+
+def _letter(side: tree.Expr | None) -> str:
+    return getattr(bare(factors_of(side)[0]), "text", "") if side else ""

@@ -79,7 +79,12 @@ class RelevantAssumptions:
         return [least, *[whole] * (len(whole) > len(least))]
 
     def far_context(self) -> list[Assumption] | None:
-        return self.widened(self.contexts()[-1], self.far, Reach.FAR) if self.far else None
+        """A letter takes its properties into another part only along with a name that is defined from it."""
+        near = self.contexts()[-1]
+        facts = self.widened(near, self.far, Reach.FAR) if self.far else near
+        if not any(fact.role is Role.DEFINITION and fact not in near for fact in facts):
+            facts = [fact for fact in facts if fact in near or not _is_foreign(fact)]
+        return facts if any(fact not in near and fact.role is not Role.SHAPE for fact in facts) else None
 
     def widened(
         self, facts: Sequence[Assumption], more: Sequence[Assumption], reach: Reach = Reach.NEAR
@@ -124,7 +129,7 @@ class RelevantAssumptions:
             return self.conditions
         if fact.role in (Role.DOUBTFUL, Role.UNPROVED) or self._holds_only_at_a_point(fact):
             return self.doubtful if reach is Reach.NEAR or is_cited else []
-        if reach is Reach.ENDED or (fact.extent is Extent.VALUE and self._is_on_both_sides(fact.subject)):
+        if reach is Reach.ENDED or (fact.extent is Extent.VALUE and not self._is_put_in(fact)):
             parts = fact.scope.outwards() if fact.scope else ()
             is_here = all(part.is_open or part.extent not in (Extent.SECTION, Extent.BLOCK) for part in parts)
             return (
@@ -161,20 +166,24 @@ class RelevantAssumptions:
         reach = self._environment.reach(fact)
         if fact.role not in STANDING or reach is Reach.ENDED or self._holds_only_at_a_point(fact):
             return False
+        if fact.extent is Extent.VALUE:
+            return reach is Reach.NEAR and self._is_put_in(fact)
         if reach is Reach.NEAR:
             return True
-        if fact.extent is Extent.VALUE:
-            return False
         # To forget that a name depends on the variable of a derivative would prove too much.
         is_moving = fact.role is Role.DEFINITION and not self.constraints.varied.isdisjoint(
             fact.constraints.symbols
         )
         return wanted is Reach.FAR or is_moving
 
-    def _is_on_both_sides(self, key: str) -> bool:
-        """A special value is put in where its name gives way to a number, and not where the name stays."""
-        symbol = self.constraints.symbols.get(key)
-        return symbol is not None and all(symbol.name.name in tree.walk(side) for side in self._claim.sides)
+    def _is_put_in(self, value: Assumption) -> bool:
+        """Past its paragraph, a special value counts only where its name gives way: if far, to a number."""
+        environment, symbol = self._environment, self.constraints.symbols.get(value.subject)
+        if symbol is None or (environment.is_near(value) and value.paragraph == environment.scopes.paragraph):
+            return True
+        others = [side for side in self._claim.sides if symbol.name.name not in tree.walk(side)]
+        must_show = len(value.constraints.symbols) == 1 and not environment.is_near(value)
+        return any(map(_shows_a_number, others)) if must_show else bool(others)
 
     def _holds_only_at_a_point(self, fact: Assumption) -> bool:
         """An equation that was solved says nothing of slopes around it, or of means over all samples."""
@@ -229,10 +238,23 @@ class RelevantAssumptions:
         return claim.uses_goals or not self._environment.is_provisional(fact)
 
 
+def _is_foreign(fact: Assumption) -> bool:
+    return fact.role in (Role.PROPERTY, Role.LAW) and fact.scope is not None and fact.scope.is_foreign
+
+
 def _is_an_equation(fact: Assumption) -> bool:
     return (
         fact.role is Role.PROPERTY and fact.topic is not None and not (fact.is_explicit or fact.is_inequality)
     )
+
+
+def _shows_a_number(side: tree.Expr) -> bool:
+    """One that is no exponent or subscript."""
+    scripts = [
+        each for part in tree.walk(side) if isinstance(part, tree.Scripted) for each in (part.sub, part.sup)
+    ]
+    numbers = (part for part in tree.walk(side) if isinstance(part, tree.Number))
+    return any(all(number is not script for script in scripts) for number in numbers)
 
 
 def _states_a_moment(fact: Assumption) -> bool:

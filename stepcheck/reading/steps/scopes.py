@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from stepcheck.reading.latex.source.document import Boundary
+from stepcheck.reading.prose.remarks import SETTING
 
 
 class Extent(Enum):
@@ -30,6 +31,14 @@ class TextScope:
     kind: str = ""  # that of its boundary
     last: int = 0  # of a brief scope: the paragraph or statement that it lasts to
     is_open: bool = True
+    is_a_setting: bool = False  # what it says of a name is meant for later parts too
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it lies in an ended section, example or exercise, whose letters may be used anew."""
+        ended = [each for each in self.outwards() if not each.is_open]
+        is_apart = any(each.extent in (Extent.SECTION, Extent.BLOCK) for each in ended)
+        return is_apart and not any(each.is_a_setting for each in ended)
 
     def outwards(self) -> Iterator[TextScope]:
         scope: TextScope | None = self
@@ -72,6 +81,7 @@ class Scopes:
             self._unanswered = None
         if boundary.kind != "end":
             self._stack.append(TextScope(_EXTENTS.get(boundary.kind, Extent.BLOCK), parent, boundary.kind))
+            self.current.is_a_setting = boundary.kind == "heading" and bool(SETTING.search(boundary.title))
 
     def move_to(self, paragraph: int, statement: int | None = None) -> None:
         self.paragraph, self.statement = paragraph, self.statement if statement is None else statement

@@ -117,7 +117,7 @@ class Recorder:
             return self.hypothesis(tree.Transpose(node, r"\top", span=node.span), "=", node, Role.PROPERTY)
         return self.hypothesis(node, sign, limit, Role.PROPERTY)
 
-    def definitions(self, left: tree.Expr, right: tree.Expr) -> list[Assumption]:
+    def definitions(self, left: tree.Expr, right: tree.Expr, is_at_a_point: bool = False) -> list[Assumption]:
         """One for each label. A value for a single member or point is only a hypothesis."""
         facts = []
         for subject, literals in self.subjects(left):
@@ -131,7 +131,9 @@ class Recorder:
                 value = self.fact(
                     Role.DEFINITION, lambda constraints: constraints.read(right), key, literals
                 ).constraints
-                is_whole = subject.is_general and self._shows_its_parameters(subject, value)
+                is_whole = (
+                    subject.is_general and not is_at_a_point and self._shows_its_parameters(subject, value)
+                )
                 is_whole &= (
                     not arrays.lists_its_entries(left, right) and without_entries(left, right) is right
                 )

@@ -18,7 +18,16 @@ from stepcheck.reading.steps.deciding import decide
 from stepcheck.reading.steps.environment import Environment
 from stepcheck.reading.steps.explicit import ExplicitGivens
 from stepcheck.reading.steps.history import History
-from stepcheck.reading.steps.links import Arrow, Event, GeneralCase, Link, NewSection, Objective, Saying
+from stepcheck.reading.steps.links import (
+    Arrow,
+    Event,
+    GeneralCase,
+    Link,
+    NewSection,
+    Objective,
+    Saying,
+    StandingWords,
+)
 from stepcheck.reading.steps.patterns import is_a_step, restricts_indices
 from stepcheck.results.judgement import Judgement, Verdict
 from stepcheck.span import Span
@@ -90,8 +99,11 @@ class Walker:
                 self._cross(event)
             case NewSection(usage):
                 environment.lexicon.usage = usage
-            case GeneralCase():
-                environment.generalise()
+            case GeneralCase(since):
+                environment.generalise(since)
+            case StandingWords():
+                for scope in environment.scopes.current.outwards():
+                    scope.is_a_setting = True
             case Objective():
                 self._history.objectives.append(event)
             case Unread(reason, span):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
@@ -21,6 +22,7 @@ from stepcheck.reading.steps.environment import Assumption, Role
 from stepcheck.reading.steps.statements import ZERO, Recorder, averaged_in, independent, random
 
 _MOST_PAIRED = 4
+_SQUARE = re.compile(r"\bsquare (?:\w+ )?matri")
 _ONE = tree.Number("1", span=NOWHERE)
 _IDENTITY = tree.Name("I", span=NOWHERE)
 _SHAPES = (Quality.SCALAR, Quality.VECTOR, Quality.MATRIX)
@@ -169,6 +171,7 @@ def _state_shape(constraints: Constraints, pair: Pair, said: Said) -> None:
         constraints.rules += Several(pair[0]), Same(pair[1], terms.ONE)
     else:
         constraints.rules += Several(pair[0]), Several(pair[1])
+        constraints.rules += [Same(*pair)] * bool(_SQUARE.search(said.words))
 
 
 def _relations(said: Said, node: tree.Expr) -> list[tuple[tree.Expr, str, tree.Expr]]:
