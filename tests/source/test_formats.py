@@ -21,6 +21,7 @@ JUST_ONE_STEP = {
         "> [!NOTE]\n> ```math\n> a = b\n> ```",
         "{{< katex display=true >}}\na = b\n{{< /katex >}}",
         "{% math %}a = b{% endmath %}",
+        "So {$$}a = b{/$$} holds.",
         '<script type="math/tex">a = b</script>',
         '+++\ntitle = "For $5"\n+++\n$$a = b$$',
         "At US$ 5 a head, we get $a = b$.",

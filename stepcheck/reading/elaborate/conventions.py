@@ -54,6 +54,8 @@ FUNCTION_PARAMETERS = _letters(
     r"w \phi \psi \theta"
 )  # as the subscript of a function, they are its arguments
 SUBSCRIPT_ARGUMENTS = _letters(r"t \phi \theta")  # any name varies with these in its subscript
+GRADIENT_VARIABLES = (_letters(r"w \beta \eta \theta"), _letters("x"))  # of a bare ∇, the likeliest first
+ORDINATES = _letters("f g h u v y")  # what a prime differentiates, with no argument written
 ABSCISSAS = _letters("t x z")  # what a prime differentiates in
 INTEGRATION_VARIABLES = _letters("t u x y z")
 SMALL = _letters(r"h t \alpha \delta \epsilon \varepsilon \eta")  # tend to zero, as in O(h²)

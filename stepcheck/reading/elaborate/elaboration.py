@@ -146,7 +146,9 @@ def subject_of(
             ):
                 return None
             try:
-                if densities.is_notation(constraints, head, group):
+                if functions.order_of_derivative(constraints, name) or densities.is_notation(
+                    constraints, head, group
+                ):
                     return None
                 symbol, places, arguments = functions.signature(constraints, name, group)
             except (atoms.LabelsFound, NotRead):

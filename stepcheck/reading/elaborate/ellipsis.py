@@ -3,21 +3,20 @@ r"""What dots stand for: the pattern of the items around them, as an index with 
 `x_1 y_1 + \dots + x_n y_n` becomes a sum over an index, and `(x_1, \dots, x_n)` a run of items.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from stepcheck.reading.elaborate.names import factors_of, integer, is_symbol, joined, letters_in
+from stepcheck.reading.elaborate.progressions import NoPattern, progression
 from stepcheck.reading.latex.syntax import tree
 
 DOTS = r"\dots"
 _TIMES = (r"\cdot", r"\times")
+_MAX_WIDTH = 6
+Signed = tuple[str, tree.Expr]
 Ends = set[tuple[int, tree.Expr]]
-
-
-class _NoPattern(Exception):
-    pass
 
 
 class Run(NamedTuple):
@@ -47,9 +46,11 @@ def run_around(items: Sequence[Any], place: int, index: tree.Name) -> Run | None
         ends: Ends = set()
         try:
             item = _pattern(items[start], late, index, ends)
-        except _NoPattern:
+        except NoPattern:
             break
         first, last = min(ends, key=str, default=(1, None))
+        if run and ends and run.start == place - 1 and item == run.item and first + 1 < run.first:
+            return None  # 1, 3, … goes by longer steps
         if len(ends) > 1 or (run and (item, first + bool(ends), last) != (run.item, run.first, run.last)):
             break
         if is_endless and not run and integer(last) != first + 1:
@@ -61,39 +62,68 @@ def run_around(items: Sequence[Any], place: int, index: tree.Name) -> Run | None
 def without_dots(node: tree.Sum | tree.Product) -> tree.Expr:
     """The same with a sum or product sign for its dots, where the items around them show one pattern."""
     is_sum = isinstance(node, tree.Sum)
-    if isinstance(node, tree.Sum):
-        items = list(zip(node.signs, node.terms, strict=True))
-    elif any(is_symbol(each, DOTS) for each in node.factors):
-        items = [("+", each) for each in _multiplied(node.factors)]
-    else:
+    parts = node.terms if isinstance(node, tree.Sum) else node.factors
+    if not any(is_symbol(each, DOTS) for each in parts):
         return node
-    place = next((k for k, (_, each) in enumerate(items) if is_symbol(each, DOTS)), 0)
-    run = run_around(items, place, spare_index(node)) if place else None
+    if isinstance(node, tree.Sum):
+        options = [list(zip(node.signs, parts, strict=True))]
+    else:
+        options = [[("+", each) for each in factors] for factors in _multiplied(parts)]
+    for items in options:
+        if found := _series(items, is_sum, spare_index(node)):
+            signs, parts = zip(*found, strict=True)
+            return tree.Sum(signs, parts, span=node.span) if is_sum else joined(parts)
+    return node
+
+
+def _series(items: list[Signed], is_sum: bool, index: tree.Name) -> list[Signed]:
+    """The items with one series in place of the run. Empty if there is no pattern."""
+    place, span = next(k for k, (_, each) in enumerate(items) if is_symbol(each, DOTS)), index.span
+    run = run_around(items, place, index) or _progression_around(items, place, index)
     if run and items[place + 2 : place + 3] == [items[place]]:
         # x_1 + … + x_i + … + x_n shows its general item.
         items = items[:place] + items[place + 2 :]
-        shown, run = run, run_around(items, place, run.letter)
+        shown, run = run, run_around(items, place, index)
         run = run if run and run.item == shown.item else None
     if run is None or run.last is None or run.item[0] != items[place][0]:
-        return node
-    span, (sign, item) = node.span, run.item
+        return []
+    sign, item = run.item
     start = tree.Chain(
-        (run.letter, tree.Number(str(run.first), span=span)), (tree.Relation("=", span=span),), span=span
+        (index, tree.Number(str(run.first), span=span)), (tree.Relation("=", span=span),), span=span
     )
     operator = tree.Scripted(
         tree.Operator("sum" if is_sum else "prod", span=span), start, run.last, span=span
     )
     series = tree.Group("{", (joined([operator, tree.Group("{", (item,), span=span)]),), span=span)
-    signs, parts = zip(*items[: run.start], (sign, series), *items[run.stop :], strict=True)
-    return tree.Sum(signs, parts, span=span) if is_sum else joined(parts)
+    return [*items[: run.start], (sign, series), *items[run.stop :]]
 
 
-def _multiplied(factors: Sequence[tree.Expr]) -> Sequence[tree.Expr]:
-    """The items between signs of multiplication, or with no such sign, the factors."""
-    if not any(is_symbol(each, *_TIMES) for each in factors):
-        return factors
-    runs = groupby(factors, key=lambda each: each if is_symbol(each, DOTS, *_TIMES) else None)
-    return [joined(list(run)) for sign, run in runs if not is_symbol(sign, *_TIMES)]
+def _progression_around(items: Sequence[Signed], place: int, index: tree.Name) -> Run | None:
+    """From the two items before the dots. One will do if the item before that is of another kind."""
+    last = items[place + 1 : place + 2]
+    for start in (place - 2, place - 1) if last else (place - 2,):
+        shown = items[start:place] if start >= 0 else []
+        if shown and len({sign for sign, _ in (*shown, *last)}) == 1:
+            found = progression([each for _, each in shown], last[0][1] if last else None, index)
+            if found:
+                return Run((shown[0][0], found[0]), index, 0, found[1], start, place + 2)
+            if type(shown[0][1]) is type(shown[-1][1]):
+                break
+    return None
+
+
+def _multiplied(factors: Sequence[tree.Expr]) -> Iterator[Sequence[tree.Expr]]:
+    """The items between signs of multiplication. With no such sign, an item may have several factors."""
+    if any(is_symbol(each, *_TIMES) for each in factors):
+        runs = groupby(factors, key=lambda each: each if is_symbol(each, DOTS, *_TIMES) else None)
+        yield [joined(list(run)) for sign, run in runs if not is_symbol(sign, *_TIMES)]
+        return
+    yield factors
+    place = next(k for k, each in enumerate(factors) if is_symbol(each, DOTS))
+    for width in range(2, min(place, len(factors) - place - 1, _MAX_WIDTH) + 1):
+        lead, end = place % width, place + 1 + width
+        before = (joined(factors[k : k + width]) for k in range(lead, place, width))
+        yield [*factors[:lead], *before, factors[place], joined(factors[place + 1 : end]), *factors[end:]]
 
 
 def _pattern(early: Any, late: Any, index: tree.Name, ends: Ends) -> Any:
@@ -108,6 +138,8 @@ def _pattern(early: Any, late: Any, index: tree.Name, ends: Ends) -> Any:
             if offset and _as_shifted(late) == _as_shifted(last, offset):
                 number = tree.Number(str(abs(offset)), span=index.span)
                 return tree.Sum(("+", "+" if offset > 0 else "-"), (index, number), span=index.span)
+        if any(getattr(part, "sup", None) for part in tree.walk(late)):
+            raise NoPattern  # 4, …, 2^n does not count by ones
         ends.add((int(early.text), late))
         return index
     if isinstance(early, tuple) and isinstance(late, tuple) and len(early) == len(late):
@@ -117,7 +149,7 @@ def _pattern(early: Any, late: Any, index: tree.Name, ends: Ends) -> Any:
         return replace(
             early, **{n: _pattern(getattr(early, n), getattr(late, n), index, ends) for n in names}
         )
-    raise _NoPattern
+    raise NoPattern
 
 
 def _as_shifted(node: tree.Expr, more: int = 0) -> tuple[tree.Expr | None, int]:

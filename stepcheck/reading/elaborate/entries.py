@@ -40,6 +40,8 @@ class Parts:
                 count = _count_slots(symbol)
                 if shapes.kind(pair_of(whole.key)) is (Kind.COLUMN if count == 1 else Kind.MATRIX):
                     found[key] = whole
+                    if length := self.lexicon.usage.lengths.get(whole.key):
+                        shapes.try_to_add([Same(pair_of(whole.key)[0], terms.as_dim(length))])
                     shapes.add(map(Same, pair_of(("entries", key))[:count], pair_of(whole.key)))
         return found
 
@@ -105,7 +107,8 @@ class Parts:
         places = [to_latex(slot) for slot in [*name.variants()][-1].slots]
         is_place = all(each in lexicon.usage.counts or (each.isdigit() and int(each) > 0) for each in places)
         is_told = symbol.key in lexicon.declared or symbol.key in lexicon.stated
-        is_entry = is_place and symbol.sort is Sort.VARIABLE and whole.key in lexicon.declared and not is_told
+        is_a_vector = whole.key in lexicon.declared or whole.key in lexicon.usage.lengths
+        is_entry = is_place and symbol.sort is Sort.VARIABLE and is_a_vector and not is_told
         return self._may_be_part(symbol, whole) if is_entry else None
 
     def _capital(self, symbol: Symbol) -> Symbol | None:

@@ -96,9 +96,10 @@ def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
         case tree.Factorial(tree.Factorial()):
             raise NotRead("a double factorial is not understood", node.span)
         case tree.Factorial(body):
-            return combined(UNIT, _factorial, constraints.scalar(body))
+            return combined(UNIT, _factorial, _counted(constraints, body))
         case tree.Binomial(top, bottom):
-            return combined(UNIT, _binomial, constraints.scalar(top), constraints.scalar(bottom))
+            _counted(constraints, tree.Sum(("+", "-"), (top, bottom), span=node.span))
+            return combined(UNIT, _binomial, constraints.scalar(top), _counted(constraints, bottom))
         case tree.Matrix():
             return arrays.matrix(constraints, node)
         case tree.Cases():
@@ -120,6 +121,14 @@ def _root(base: terms.Term, degree: terms.Term) -> terms.Term:
         size = abs(base) ** (1 / degree)
         return terms.Mul((terms.Cases(((terms.as_term(-1), base < 0),), terms.as_term(1)), size))
     return base ** (1 / degree)
+
+
+def _counted(constraints: Constraints, node: tree.Expr) -> PreTerm:
+    """A written factorial presumes that it exists. Under a sum, some terms may be meant to vanish."""
+    count = constraints.scalar(node)
+    if letters_in(node) and letters_in(node).isdisjoint(constraints.literals) and constraints.is_claim:
+        constraints.bounds.append(combined(UNIT, lambda value: value >= 0, count))
+    return count
 
 
 def _factorial(count: terms.Term) -> terms.Term:

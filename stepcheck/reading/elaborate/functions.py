@@ -37,6 +37,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
 CALL = "()"
+MAX_ORDER = 4  # of a derivative
 
 
 def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> bool:
@@ -76,7 +77,8 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
     if isinstance(head, tree.Transpose) and head.mark != "'":
         return is_called and not is_variable and is_argument_list(group)
     if isinstance(head, tree.Transpose) or found[1] is not None:
-        return not is_variable and (is_called or name.name.text in conventions.FUNCTIONS)
+        is_an_activation = name.plain == r"\sigma" and isinstance(head, tree.Transpose)
+        return not is_variable and (is_called or is_an_activation or name.name.text in conventions.FUNCTIONS)
     if is_variable and isinstance(bracket, tree.Transpose) and not is_called:
         return False
     if is_argument_list(group) and group.bracket == "(":
@@ -112,12 +114,28 @@ def call(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> PreTe
     found = split(head)
     assert found is not None
     name, power = found
+    if power is None and (order := order_of_derivative(constraints, name)):
+        plain = application(constraints, Decorated(name.name), bracket)
+        return slope(constraints, plain, len(bracket.items), order)
     if power is None:
         return application(constraints, name, bracket)
     is_a_matrix = name.name.text in conventions.MATRIX_FUNCTIONS | conventions.INFORMATION
     if to_latex(power) == "-1" and not is_a_matrix:
         return application(constraints, replace(name, mark=name.mark + "-1"), bracket)
     return raised(constraints, application(constraints, name, bracket), power)
+
+
+def order_of_derivative(constraints: Constraints, name: Decorated) -> int:
+    """The 3 of f^{(3)}, beside f'(x) or where only f is defined. Otherwise it may count layers, and is 0."""
+    lexicon, order = constraints.lexicon, integer(name.slots[0]) if name.slots else None
+    if not (order and name.is_raised and len(name.slots) == 1 and order <= MAX_ORDER):
+        return 0
+    letter, first = name.name.text, replace(name, slots=(tree.Number("1", span=name.name.span),))
+    has_a_formula = letter + CALL in lexicon.defined and first.plain + CALL not in lexicon.defined
+    is_usual = letter in conventions.FUNCTIONS and name.plain + CALL not in lexicon.defined
+    return (
+        order if is_usual and (letter in lexicon.usage.differentiated or (has_a_formula and order > 2)) else 0
+    )
 
 
 def implied_call(constraints: Constraints, name: Decorated) -> PreTerm | None:

@@ -212,7 +212,7 @@ def operator_of(node: tree.Expr) -> str:
     return base.name if isinstance(base, tree.Operator) else ""
 
 
-def is_symbol(node: tree.Expr | None, *texts: str) -> bool:
+def is_symbol(node: tree.Node | None, *texts: str) -> bool:
     return isinstance(node, tree.Symbol) and node.text in texts
 
 

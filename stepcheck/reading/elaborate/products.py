@@ -6,6 +6,7 @@ r"""Factors written side by side go in, and one pre-term comes out.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from stepcheck import terms
@@ -58,12 +59,25 @@ def product(constraints: Constraints, factors: Factors) -> PreTerm:
         return constraints.read(
             tree.Sum(("+", "+"), tuple(factors), span=factors[0].span.to(factors[1].span))
         )
+    if constraints.lexicon.usage.has_plain_ones and not any(
+        isinstance(each, tree.Symbol) for each in factors
+    ):
+        factors = [_as_ones(each) for each in factors]
     factors = derivatives.with_fractions(constraints, numerals.with_percentages(constraints, factors))
     if any(is_symbol(each, r"\circ") for each in factors) and _is_entrywise(constraints, factors):
         factors = [
             tree.Symbol(r"\odot", span=each.span) if is_symbol(each, r"\circ") else each for each in factors
         ]
     return _with_products(constraints, _units(constraints, derivatives.with_arguments(constraints, factors)))
+
+
+def _as_ones(factor: tree.Expr) -> tree.Expr:
+    """Where 1' is written, a 1 beside another factor is a vector too."""
+    base = factor.base if isinstance(factor, tree.Transpose) else factor
+    if not isinstance(base, tree.Number) or base.text != "1":
+        return factor
+    ones = tree.Name("1", "bold", span=base.span)
+    return replace(factor, base=ones) if isinstance(factor, tree.Transpose) else ones
 
 
 def _is_entrywise(constraints: Constraints, factors: Factors) -> bool:

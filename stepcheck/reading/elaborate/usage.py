@@ -13,7 +13,7 @@ from dataclasses import fields
 from itertools import permutations
 
 from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.elaborate.ellipsis import has_dots, layout, without_dots
+from stepcheck.reading.elaborate.ellipsis import DOTS, has_dots, layout, without_dots
 from stepcheck.reading.elaborate.names import (
     SLOT,
     Decorated,
@@ -87,6 +87,9 @@ class Usage:
         self.described_functions: set[str] = set()  # those that the words call functions
         self.designs: set[str] = set()  # the X of Xβ
         self.primed: set[str] = set()  # where x' stands beside x, as another point
+        self.differentiated: set[str] = set()  # the f of f'(x)
+        self.lengths: dict[str, int] = {}  # for the x of f(x) = x_1 + x_2, its number of entries
+        self.has_plain_ones = False  # whether a 1 that is not bold is transposed
         self.lagged: set[str] = set()  # as x_{t-1} for t from 1, so that x_0 is a member
         self.limits: set[str] = set()  # the letters in the last value of an index
         self.proportions: set[str] = set()  # taken from 1, as a probability is
@@ -180,6 +183,7 @@ class Usage:
                 self._equated.add(found[0].plain)
         elif relations and relations[0].sign in ("=", ":="):
             self._parameters(sides[0])
+            self.lengths |= _spelled_out(*sides[:2])
         if relations and relations[0].sign == r"\sim":
             self.densities |= conventions.DENSITIES
         elif relations and _is_an_entropy(sides[0], sides[1]):
@@ -242,7 +246,10 @@ class Usage:
             self._product(node.factors, dict(bound))
         elif not self._dotted(node, bound):
             match node:
+                case tree.Transpose(base, "'") if applied:
+                    self.differentiated |= lone_terms(base)
                 case tree.Transpose(base, mark) if not applied:
+                    self.has_plain_ones |= integer(base) == 1
                     self._marks[mark == "'"] += 1
                     self.arrays |= lone_terms(base)
                 case tree.Group(_, (first, second)) | tree.Sum(_, (first, second)) if _is_primed(
@@ -386,7 +393,9 @@ class Usage:
                 name and applied and is_argument_list(following) and not isinstance(following, tree.Transpose)
             ):
                 self.functions.add(name.outline)
-                if isinstance(following, tree.Group) and all(map(split, following.items)):
+                if isinstance(following, tree.Group) and all(
+                    split(each) or has_dots([each]) for each in following.items
+                ):
                     span = factor.span.to(following.span)
                     self.calls.setdefault(name.plain, tree.Product((factor, following), span=span))
             elif name and (second := lone(following)) and second.name.text in conventions.COEFFICIENTS:
@@ -425,6 +434,23 @@ class Usage:
                 self.entropies |= {"H", "I"} if all(each.isupper() for each in letters_in(group)) else set()
         if is_shown:
             self.densities |= conventions.DENSITIES | conventions.SAME_LAW.keys()
+
+
+def _spelled_out(left: tree.Expr, right: tree.Expr) -> dict[str, int]:
+    """The argument of a function whose formula has its entries x_1 to x_k, and not x itself."""
+    match left:
+        case tree.Product((_, tree.Group("(", (tree.Name() as whole,)))):
+            uses = [part for part in tree.walk(right) if getattr(part, "text", "") == whole.text]
+            scripted = (part for part in tree.walk(right) if isinstance(part, tree.Scripted))
+            places = [integer(part.sub) or 0 for part in scripted if part.base in uses]
+            is_full = len(places) == len(uses) and set(places) == set(range(1, max(places, default=0) + 1))
+            if (
+                is_full
+                and len(set(places)) > 1
+                and not any(is_symbol(each, DOTS) for each in right.descendants)
+            ):
+                return {whole.text: max(places)}
+    return {}
 
 
 def _is_an_entropy(left: tree.Expr, right: tree.Expr) -> bool:

@@ -22,7 +22,7 @@ def add_dependence(environment: Environment, problem: Problem) -> None:
     claim, givens = problem.claim, problem.givens
     _name_members(problem)
     defined = t.definitions(problem.givens)
-    edges: dict[t.Var, dict[t.Var, None]] = {}
+    edges: dict[t.Var | t.Family, dict[t.Var, None]] = {}
     for gradient in _gradients(problem):
         if isinstance(variable := gradient.variable, t.Var):
             for name in _dependent(environment, problem, gradient):
@@ -40,8 +40,12 @@ def add_dependence(environment: Environment, problem: Problem) -> None:
         return
     for name, variables in edges.items():
         arguments = [each for each in variables if not any(each in reached(other) for other in variables)]
-        problem.givens[t.Define(name, t.Function(name.name, name.shape)(*arguments))] = None
-    problem.constraints.doubts += [_DOUBT] * (_DOUBT not in problem.constraints.doubts)
+        indices = tuple(map(t.Index, "ijkl"[: name.name.count("#")]))
+        subject = t.Member(name, indices) if isinstance(name, t.Family) else name
+        problem.givens[t.Define(subject, t.Function(name.name, name.size)(*indices, *arguments))] = None
+    # With one variable there is only one way to depend on it.
+    if len({each.variable for each in _gradients(problem)}) > 1 and _DOUBT not in problem.constraints.doubts:
+        problem.constraints.doubts.append(_DOUBT)
 
 
 def _gradients(problem: Problem) -> Iterator[t.Gradient]:
@@ -49,11 +53,11 @@ def _gradients(problem: Problem) -> Iterator[t.Gradient]:
     return iter({part: None for each in statements for part in t.walk(each) if isinstance(part, t.Gradient)})
 
 
-def _dependent(environment: Environment, problem: Problem, gradient: t.Gradient) -> list[t.Var]:
+def _dependent(environment: Environment, problem: Problem, gradient: t.Gradient) -> list[t.Var | t.Family]:
     """Those that the text says vary, and all of a body that shows no other way to vary."""
     defined = t.definitions(problem.givens)
     inside = t.underlying_names(gradient.body, defined)
-    names = [name for name in inside if isinstance(name, t.Var) and name not in defined]
+    names = [name for name in inside if isinstance(name, t.Var | t.Family) and name not in defined]
     if gradient.variable not in inside and len(names) == 1:
         return names
     varying = {key for key, variable in environment.varying if variable in problem.constraints.varied}
@@ -64,7 +68,9 @@ def _dependent(environment: Environment, problem: Problem, gradient: t.Gradient)
 def _name_members(problem: Problem) -> None:
     """z^{(l)} as a plain name, where it is differentiated and its family has no definition, law or sum."""
     parts = [part for each in (problem.claim, *problem.givens) for part in t.walk(each)]
-    taken = {name for part in parts if t.binding(part)[0] for name in t.free_names(part)}
+    bound = {name for part in parts for name in t.binding(part)[0]}
+    indexed = (part for part in parts if isinstance(part, t.Member))
+    taken: set[t.Node] = {each.family for each in indexed if not bound.isdisjoint(t.free_names(each))}
     taken |= t.definitions(problem.givens).keys()
     members = {side for each in _gradients(problem) for side in each.children if isinstance(side, t.Member)}
     for member in sorted((each for each in members if each.family not in taken), key=str):

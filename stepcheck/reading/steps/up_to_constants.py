@@ -114,7 +114,10 @@ def up_to_a_constant(problem: Problem, head: tree.Expr | None) -> Iterator[tuple
 
 def is_within_rounding(problem: Problem) -> bool:
     """Whether an equation of numbers could hold if the decimals on both of its sides are rounded."""
-    claim = problem.claim
+    return all(_is_within_rounding(problem, part) for part in terms.conjuncts([problem.claim]))
+
+
+def _is_within_rounding(problem: Problem, claim: terms.Statement) -> bool:
     if not (isinstance(claim, terms.Relation) and claim.operator == "=" and claim.left.is_scalar):
         return False
     defined = terms.definitions(problem.givens)

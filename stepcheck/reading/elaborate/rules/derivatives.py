@@ -41,7 +41,6 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.latex.syntax.ranges import listed
 
-MAX_ORDER = 4
 _OF_NUMBERS = ("log", "exp", "sin", "cos", "tan", "tanh")
 _TRANSPOSE = Alternative(
     "derivative",
@@ -49,6 +48,7 @@ _TRANSPOSE = Alternative(
     "a prime is read as a transpose",
     Strength.UNUSUAL,
 )
+_OF_FUNCTIONS = Alternative("primed functions", "", "a prime is read as the derivative")
 _ROWS = Alternative("row gradient", "a gradient has the shape of its variable", "gradients are read as rows")
 _TRANSPOSED = Alternative(
     "transposed gradient", _ROWS.usual, "a derivative in a matrix is read as its transpose", Strength.UNUSUAL
@@ -64,22 +64,29 @@ def _is_d(constraints: Constraints, node: tree.Expr) -> bool:
     return operator_of(node) in ("d", "partial")
 
 
+def _is_delta(constraints: Constraints, node: tree.Expr) -> bool:
+    """A δ that is typed for ∂."""
+    name, _ = split(node) or (None, None)
+    return name is not None and name.plain == r"\delta" and not constraints.lexicon.is_declared(name)
+
+
 def _variables(constraints: Constraints, node: tree.Fraction) -> list[tree.Expr]:
     """The variables under the line of a derivative, the innermost first. Empty for another fraction."""
     top, below = factors_of(node.numerator)[0], factors_of(node.denominator)
-    if len(below) < 2 or not all(_is_d(constraints, sign) for sign in (top, below[0])):
+    is_d = _is_delta if _is_delta(constraints, top) else _is_d
+    if len(below) < 2 or not all(is_d(constraints, sign) for sign in (top, below[0])):
         return []
-    starts = [k for k, factor in enumerate(below) if _is_d(constraints, factor)]
+    starts = [k for k, factor in enumerate(below) if is_d(constraints, factor)]
     runs = [below[start + 1 : stop] for start, stop in pairwise([*starts, len(below)])]
     if not all(runs) or (not operator_of(top) and any(len(run) > 1 for run in runs)):
         return []
     order = integer(top.sup) if isinstance(top, tree.Scripted) else 1
     variables = [each.items[0] if isinstance(each, tree.Group) else each for each in map(joined, runs)]
     last = variables[-1]
-    is_repeated = len(variables) == 1 and order is not None and 1 < order <= MAX_ORDER
+    is_repeated = len(variables) == 1 and order is not None and 1 < order <= functions.MAX_ORDER
     if order and is_repeated and isinstance(last, tree.Scripted) and integer(last.sup) == order:
         variables = [without_sup(last)] * order
-    if operator_of(top) != "partial":
+    if is_d is _is_d and operator_of(top) != "partial":
         constraints.totals.update(map(to_latex, variables))
     if len(variables) != order:
         raise NotRead("the order of this derivative is not understood", node.span)
@@ -103,6 +110,12 @@ def derivative_fraction(constraints: Constraints, node: tree.Fraction) -> PreTer
 
 def by_prime(constraints: Constraints, node: tree.Transpose) -> PreTerm | None:
     """(x² log x)' is a derivative. A prime on a formula with no function or power in it is a transpose."""
+    if node.mark == "'" and _are_functions(constraints) and constraints.prefers(_OF_FUNCTIONS):
+        letters = set().union(*map(letters_in, constraints.written))
+        abscissa = tree.Name("t" if "t" in letters and "x" not in letters else "x", span=node.span)
+        constraints.scalar(abscissa)
+        constraints.doubts.append("a prime may be a transpose")
+        return derivative(constraints, node.base, [abscissa])
     if node.mark != "'" or not isinstance(node.base, tree.Group):
         return None
     inside = [part for part in tree.walk(node.base) if isinstance(part, tree.Expr)]
@@ -116,6 +129,21 @@ def by_prime(constraints: Constraints, node: tree.Transpose) -> PreTerm | None:
         return None
     constraints.scalar(variable)
     return derivative(constraints, node.base, [variable])
+
+
+def _are_functions(constraints: Constraints) -> bool:
+    """Whether the step has the look of (uv)' = u'v + uv': no array, and primes only on usual functions."""
+    parts = [part for side in constraints.written for part in tree.walk(side)]
+    primed = {letter for part in parts if isinstance(part, tree.Transpose) for letter in letters_in(part)}
+    lexicon = constraints.lexicon
+    has_arrays = any(isinstance(part, tree.Name) and _marks_an_array(part) for part in parts)
+    is_told = not primed.isdisjoint(lexicon.stated | lexicon.declared.keys() | lexicon.usage.transposed)
+    return (
+        bool(primed)
+        and primed <= conventions.ORDINATES | {"x"}
+        and primed != {"x"}
+        and not (has_arrays or is_told)
+    )
 
 
 def _marks_an_array(node: tree.Expr) -> bool:
@@ -198,6 +226,12 @@ def _is_a_derivative(constraints: Constraints, node: tree.Expr) -> bool:
 
 def nabla(constraints: Constraints, sign: tree.Expr, rest: Sequence[tree.Expr]) -> tuple[PreTerm, int]:
     """The gradient or Hessian that `rest` starts with, and how many of those factors it takes."""
+    if rest[1:] and isinstance(rest[0], tree.Transpose) and rest[0].base == sign:  # ∇∇' is the Hessian
+        squared = tree.Scripted(
+            bare(sign), getattr(sign, "sub", None), tree.Number("2", span=sign.span), span=sign.span
+        )
+        hessian, used = nabla(constraints, squared, rest[1:])
+        return hessian, used + 1
     sub, sup = (sign.sub, sign.sup) if isinstance(sign, tree.Scripted) else (None, None)
     if isinstance(sign, tree.Transpose) or (sup is not None and integer(sup) != 2):
         raise NotRead(f"${to_latex(sign)}$ is not understood", sign.span)
@@ -283,7 +317,7 @@ def _of_function(constraints: Constraints, call: tree.Product, order: int) -> Pr
 
 
 def _usual_variable(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> tree.Expr:
-    """That of the other gradients of the step, or else the argument of a function, or else the only name."""
+    """That of the other gradients of the step, or else the argument of a function, or else a usual one."""
     names = dict.fromkeys(part for part in tree.walk(body) if isinstance(part, tree.Name))
     products = (
         part.factors
@@ -309,6 +343,11 @@ def _usual_variable(constraints: Constraints, sign: tree.Expr, body: tree.Expr) 
     arguments = [item for call in calls for item in getattr(factors_of(call)[-1], "items", ())]
     for candidates in (beside, arguments, list(names)):
         if len(found := [name for name in names if name in candidates]) == 1:
+            return found[0]
+    for letters in conventions.GRADIENT_VARIABLES:
+        if len(found := [name for name in names if name.text in letters]) == 1:
+            constraints.doubts.append("it is not said in which variable its gradient is taken")
+            constraints.notes.append(f"the gradient is read as one in ${to_latex(found[0])}$")
             return found[0]
     raise NotRead("it is not said in which variable this gradient is taken", sign.span)
 

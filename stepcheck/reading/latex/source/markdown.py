@@ -37,6 +37,7 @@ _WITHIN_A_LINE = {
         r"\\@ref\((?P<bookdown>[\w:.-]+)\)|(?<!\w)@(?P<quarto>eq-[\w-]*\w)"
         r"|\{eq\}`(?P<myst>[^`\n]++)`"
     ),
+    "leanpub": r"\{\$\$\}(?P<between>(?s:.){1,5000}?)\{/\$\$\}",
     "code": r"`+",
     "label": r"\{#(?P<name>eq[-:][\w:-]+)[^{}\n]*+\}",
     "include": r"\{\{< *include +\"?(?P<file>[^\"<>\n]+?)\"? *>\}\}",
@@ -123,6 +124,13 @@ class MarkdownScanner(MarkupScanner):
                     self.items.add_words(CODE, span)
             case "role":
                 self.inline(*match.span("latex"))
+            case "leanpub":
+                is_display = (
+                    stream.text[max(match.start() - 1, 0)]
+                    == "\n"
+                    == stream.text[match.end() : match.end() + 1]
+                )
+                self.formula_in(match["between"], match.start("between"), display=is_display)
             case "wrapped":
                 self._wrapped(match)
             case "hidden":

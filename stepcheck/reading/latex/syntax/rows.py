@@ -111,9 +111,22 @@ def _without_tags(pieces: list[Piece]) -> TaggedRow:
     end = len(pieces)
     while end and pieces[end - 1].kind in (PieceKind.GAP, PieceKind.STOP, PieceKind.SEPARATOR):
         end -= 1
+    if (
+        end > 2
+        and pieces[end - 2].text == "&"
+        and _is_a_word_in_brackets(pieces[end - 1])
+        and pieces[end - 3].kind not in BINARIES
+    ):
+        return TaggedRow(pieces[: end - 2], labels)
     if end and (tag := _tag(pieces[end - 1])) and (start := _start_of_leader(pieces, end - 1)) is not None:
         return TaggedRow(pieces[:start], [*labels, tag])
     return TaggedRow(pieces, labels)
+
+
+def _is_a_word_in_brackets(piece: Piece) -> bool:
+    """A reason that was typed with no command for text, as `(expand)`."""
+    inside = piece.arguments[0] if piece[:2] == (PieceKind.GROUP, "(") else []
+    return bool(re.fullmatch(r"[A-Za-z][a-z]{4,}", "".join(each.text for each in inside)))
 
 
 def _is_leading_tag(tag: str, pieces: list[Piece]) -> bool:

@@ -160,7 +160,8 @@ def _raised(base: Expr, piece: Piece, parse: Parse, depth: int = 0) -> list[_Rai
         return _raised(base, inside[0], parse, depth + 1)
     if _is_operator(base, "nabla") and len(inside) == 1 and inside[0].kind is PieceKind.PRIME:
         return [_Raised(mark=inside[0].text)]
-    if isinstance(base, Operator) or (isinstance(base, Name) and base.font == "bb" and base.text.isalpha()):
+    is_a_space = isinstance(base, Name) and base.font == "bb" and base.text in "CNQRSZ"
+    if (isinstance(base, Operator) or is_a_space) and not (len(inside) == 1 and inside[0].text == r"\top"):
         return [_Raised(parse(inside, piece.span))]  # limits and sizes
     if len(inside) <= 6 and depth < 2 and (parts := _decorations(base, inside, parse, depth)):
         return parts
@@ -217,14 +218,14 @@ def _mark(piece: Piece) -> str:
 
 
 def _is_label(piece: Piece) -> bool:
-    if piece.kind is PieceKind.GROUP and piece.text == "(":
+    if piece.kind is PieceKind.GROUP and piece.text in ("(", "["):
         return len(piece.arguments[0]) == 1 or _is_step_label(piece.arguments[0])
     return piece[:2] == (PieceKind.INFIX, "*") or piece.node == Symbol(r"\dagger", span=piece.span)
 
 
 def _is_step_label(inside: list[Piece]) -> bool:
     """Whether a bracket holds the like of `t+1`, which counts the steps of an iteration."""
-    return len(inside) == 3 and inside[0].text in ("t", "k", "i") and inside[2].text == "1"
+    return len(inside) == 3 and inside[0].text in ("t", "k", "i", "l", r"\ell") and inside[2].text == "1"
 
 
 def _is_numeric(piece: Piece) -> bool:
