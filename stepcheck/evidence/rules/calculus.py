@@ -248,7 +248,9 @@ def _vanishes(term: Term, variable: Node, problem: TrialProblem) -> bool:
     match term:
         case t.Apply(function, arguments) if function not in problem.definitions:
             return variable in arguments and _may_vanish(function, problem)
-        case t.Apply(function, arguments) if variable in arguments:
+        case t.Apply(function, arguments) if (
+            variable in arguments[: len(problem.definitions[function].parameters)]
+        ):
             definition = problem.definitions[function]
             return _vanishes(definition.value, definition.parameters[arguments.index(variable)], problem)
         case t.Var() if term in problem.definitions:

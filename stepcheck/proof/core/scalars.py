@@ -119,8 +119,8 @@ def _may_solve(ctx: Context, index: int, degree: int) -> bool:
 
 
 def _is_nested(ctx: Context, index: int, poly: Poly) -> bool:
-    """Whether the generator stands inside an exponential or a root, which would bring it back."""
-    pending = [other for other in generators(poly) if other in ctx.merging]
+    """Whether the generator stands inside an exponential, a root or a logarithm, which would bring it back."""
+    pending = [i for i in generators(poly) if i in ctx.merging or ctx.generators[i].kind == "log"]
     seen: set[int] = set()
     while pending:
         current = pending.pop()

@@ -1,6 +1,6 @@
 """Integrals over an interval. The ends have no weight, so the variable lies strictly between them.
 
-An interval is cut where the integrand jumps or bends. A piece has an antiderivative, or is one of these:
+An interval is cut where the integrand jumps or bends. A piece has an antiderivative, is odd, or is one of:
 
 ∫ x^(a-1) exp(-b x^c) = Γ(a/c) / (|c| b^(a/c)) over x > 0
 ∫ x^(a-1) (1-x)^(b-1) = Γ(a) Γ(b) / Γ(a + b) over 0 < x < 1
@@ -113,6 +113,8 @@ def _closed_form(ctx: Context, core: Ratio, x: t.Var, ends: Ends, is_ordered: bo
     (lower, upper), power = ends, int(core.num.total_degree()) + 1
     if lower is not None and upper is not None and core == normal.scalar(ctx, x) ** (power - 1):
         return (upper**power - lower**power) / power
+    if lower is not None and upper is not None and _is_odd(ctx, core, x, lower + upper):
+        return _ZERO
     found = None
     if lower is _ZERO and upper in (None, _ONE):
         possible = signs.sign(ctx, core, signs.SHALLOW)
@@ -123,6 +125,15 @@ def _closed_form(ctx: Context, core: Ratio, x: t.Var, ends: Ends, is_ordered: bo
     if found is not None:
         return found
     return antiderivatives.definite(ctx, to_term.of_scalar(ctx, core), x, ends, is_ordered)
+
+
+def _is_odd(ctx: Context, core: Ratio, x: t.Var, sum_of_ends: t.Term) -> bool:
+    term = to_term.of_scalar(ctx, core)
+    if normal.matrix(ctx, sum_of_ends) or side_conditions.is_partial(term, x):
+        return False
+    return antiderivatives.is_a_formula(term, x) and not normal.matrix(
+        ctx, term + t.substitute(term, {x: -x})
+    )
 
 
 def _gamma(ctx: Context, logarithm: Ratio, x: t.Var) -> t.Term | None:

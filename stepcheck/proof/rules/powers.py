@@ -75,6 +75,13 @@ def power(ctx: Context, base: Ratio, exponent: Ratio) -> Ratio:
         return _signed_power(ctx, base, exponent)
     if signs.sign(ctx, base) == signs.POSITIVE:
         return exp(ctx, exponent * log(ctx, base))
+    for atom in ctx.of_kind("power") if signs.is_nonzero(ctx, base) else ():
+        # b^(k ± x) has a value just where b^x has, for an integer k.
+        assert isinstance(atom.label, Term)
+        for side in (1, -1) if scalars.is_zero(ctx, atom.argument - base) else ():
+            shift = scalars.tidy(ctx, exponent - normal.scalar(ctx, atom.label) * side).number
+            if shift is not None and shift.denominator == 1:
+                return _whole_power(ctx, base, int(shift)) * _whole_power(ctx, atom.form[""], side)
     return _unsimplified_power(ctx, base, exponent)
 
 
@@ -189,6 +196,9 @@ def _of_factor(ctx: Context, factor: Ratio, exponent: Fraction) -> Ratio:
         assert isinstance(atom.label, Fraction)
         return _of_factor(ctx, atom.argument, atom.label * exponent)
     side = 1 if exponent % 2 == 0 else signs.side(signs.sign(ctx, factor))
+    if not side and atom and atom.kind == "product" and isinstance(series := atom.term, Product):
+        sizes = normal.scalar(ctx, Product(Abs(series.body), series.index, series.first, series.last))
+        return of_absolute(ctx, sizes, exponent)
     rest = exponent % (1 if side else 2)
     whole = _whole_power(ctx, factor * (side or 1), int(exponent - rest))
     if not rest:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate import atoms
@@ -49,7 +50,7 @@ def diagonal(recorder: Recorder, node: tree.Expr, role: Role) -> Assumption:
 def eigenvalues(recorder: Recorder, said: Said) -> Assumption:
     """A symmetric matrix is QΛQ' with an orthogonal Q. Of another, only trace and determinant are used."""
     (values,), (node, *vectors) = said.subjects, said.of
-    is_symmetric = bool(vectors) or _is_symmetric(recorder, node)
+    kind = _kind_of(recorder, node)
 
     def write(constraints: Constraints) -> PreTerm:
         matrix = constraints.square(constraints.read(node))
@@ -60,10 +61,12 @@ def eigenvalues(recorder: Recorder, said: Said) -> Assumption:
         members = [
             _member(constraints, each, matrix, is_scalar=each is values) for each in (values, *vectors)
         ]
-        if not is_symmetric:
+        if not (vectors or kind):
             constraints.doubts.append("it may rest on more than the sum and the product of the eigenvalues")
             return conjunction([combined(UNIT, _invariants, matrix, members[0])])
         parts = [combined(UNIT, _decomposition, matrix, *members)]
+        if kind - {"="}:
+            parts.append(combined(UNIT, partial(_signs, is_strict="succ" in kind), matrix, members[0]))
         return conjunction(parts + [combined(UNIT, _ends, matrix, members[0])] * (DESCENDING in said.words))
 
     return recorder.fact(Role.PROPERTY, write)
@@ -110,14 +113,19 @@ def _invariants(matrix: t.Term, value: t.Term) -> t.Statement:
     return t.And((t.equal(t.Trace(matrix), total), t.equal(t.Det(matrix), product)))
 
 
+def _signs(matrix: t.Term, value: t.Term, is_strict: bool) -> t.Statement:
+    return t.ForAll(value > 0 if is_strict else value >= 0, _I, _ONE, t.as_term(matrix.shape.rows))
+
+
 def _ends(matrix: t.Term, value: t.Term) -> t.Statement:
     last = t.as_term(matrix.shape.rows)
     greatest, least = (t.substitute(value, {_I: end}) for end in (_ONE, last))
     return t.ForAll(t.And((value <= greatest, value >= least)), _I, _ONE, last)
 
 
-def _is_symmetric(recorder: Recorder, node: tree.Expr) -> bool:
-    environment = recorder.environment
+def _kind_of(recorder: Recorder, node: tree.Expr) -> set[str]:
+    """What is said of the matrix that makes it symmetric: "succ", "succeq", or "=" for A' = A."""
+    environment, found = recorder.environment, set[str]()
     facts = (
         fact for subject, _ in recorder.subjects(node) for fact in environment.facts_about(subject.symbol)
     )
@@ -125,8 +133,8 @@ def _is_symmetric(recorder: Recorder, node: tree.Expr) -> bool:
         if fact.role in (Role.PROPERTY, Role.CONDITION) and environment.is_near(fact):
             with suppress(NotRead):
                 match Setting(Shapes({})).build(fact.constraints.preterm):
-                    case t.Relation(t.Var(), "succ" | "succeq", t.Number(0)):
-                        return True
+                    case t.Relation(t.Var(), "succ" | "succeq" as operator, t.Number(0)):
+                        found.add(operator)
                     case t.Relation(t.Transpose(a), "=", b) | t.Relation(b, "=", t.Transpose(a)) if a is b:
-                        return True
-    return False
+                        found.add("=")
+    return found

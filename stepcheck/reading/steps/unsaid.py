@@ -178,7 +178,10 @@ def _mirrored_blocks(matrices: dict[Symbol, terms.Var]) -> list[Statement]:
 
 def _as_constants(problem: Problem, named: dict[Symbol, terms.Var | terms.Family]) -> tuple[str, ...]:
     guessed = [g for g, fact in problem.givens.items() if isinstance(g, terms.Random) and fact is None]
-    varying = {part.children[0] for part in terms.walk(problem.claim) if isinstance(part, terms.Variance)}
+    spreads = (
+        part for part in terms.walk(problem.claim) if isinstance(part, terms.Variance | terms.Covariance)
+    )
+    varying = {each for part in spreads for each in part.children}
     guessed = [each for each in guessed if each.subject in named.values() and each.subject not in varying]
     for without in [
         *([each] for each in guessed[:MAX_NAMES]),

@@ -15,7 +15,7 @@ from stepcheck.reading.elaborate.constraints import Alternative, Constraints, No
 from stepcheck.reading.elaborate.elaboration import elaborate
 from stepcheck.reading.elaborate.shape_inference import Rule, pair_of
 from stepcheck.reading.elaborate.symbols import Sort
-from stepcheck.reading.steps import identities, randomness
+from stepcheck.reading.steps import calculus, identities, randomness
 from stepcheck.reading.steps.attempts import UNSTATED, Attempt, not_read
 from stepcheck.reading.steps.dependence import add_dependence
 from stepcheck.reading.steps.domains import add_natural_domains
@@ -235,6 +235,7 @@ def under(
             return _ill_formed(attempt)
         if effort is None:
             return attempt
+        calculus.complete(problem)
         randomness.complete(environment, problem)
     except NotRead as error:
         attempt = replace(not_read(error, claim), relevant=relevant)
@@ -265,11 +266,22 @@ def under(
     attempt.notes += [*dict.fromkeys(constraints.notes), *[claim.note] * bool(claim.note)]
     if attempt.verdict is Verdict.UNCHECKED and constraints.without_stand_in:
         return attempt.as_unchecked(min(constraints.without_stand_in.values()))
+    if attempt.verdict is Verdict.SUPPORTED and attempt.judgement.trials > 1:
+        _prove_where_usual(environment, problem, attempt)
     # The trials draw such variables independently, which supports nothing.
     unsaid = randomness.unsaid_independence(problem) if attempt.verdict is Verdict.SUPPORTED else None
     if unsaid is not None and glanced(problem.claim, (*problem.givens, unsaid)).verdict is Verdict.PROVED:
         return attempt.as_unchecked(UNSTATED, (str(unsaid),))
     return attempt
+
+
+def _prove_where_usual(environment: Environment, problem: Problem, attempt: Attempt) -> None:
+    """A step that held wherever it had a value may lack only a sign that nobody states, as a rate's."""
+    signs = calculus.usual_signs(environment, problem)
+    found = glanced(problem.claim, (*problem.givens, *signs)) if signs else attempt.judgement
+    if found.verdict is Verdict.PROVED:
+        problem.givens.update(dict.fromkeys(signs))
+        attempt.judgement = found
 
 
 def _ill_formed(attempt: Attempt) -> Attempt:

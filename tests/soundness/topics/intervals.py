@@ -29,6 +29,8 @@ VALID = [
     (above(a, s * Exp(-(s**2))), Exp(-(a**2)) / 2),
     (above(a, Exp(-(s**2) / 2)), Sqrt(2 * pi) * Phi(-a)),
     (above(0, a * Exp(-(2 / s)) / s**4), a / 4),
+    (between(-a, a, sin * Exp(s**2)), zero),
+    (abs(t.Product(a - g.j, g.j, ONE, g.n)), t.Product(abs(a - g.j), g.j, ONE, g.n)),
     (Probit(Phi(a)), a),
     (Probit(1 / (2 + a**2)), -Probit((1 + a**2) / (2 + a**2))),
 ]
@@ -42,8 +44,12 @@ TEMPTING = [
     (above(1, s**-a), 1 / (a - 1)),
     (above(0, Exp(-(a * s**2))), Sqrt(pi / a) / 2),
     (Phi(Probit(a)), a),
+    (between(-a, a, s * Exp(b * s)), zero),
+    (a**-b * a ** (b + 1), a),
 ]
 TRAPS = [
+    (equal(between(-1, 1, 1 / s), 0),),
+    (equal((g.a**g.b) ** (1 / g.b), g.a),),
     (equal(between(-1, 1, 1 / s**2), -2),),
     (equal(between(-1, 2, 1 / s), Log(two)),),
     (equal(between(-1, 2, s / abs(s)), 3),),

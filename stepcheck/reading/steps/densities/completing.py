@@ -6,7 +6,7 @@ one a formula, or its variable a law, or makes variables independent, the others
 
 from __future__ import annotations
 
-from itertools import chain
+from itertools import chain, combinations
 
 from stepcheck import terms as t
 from stepcheck.judge import Effort, judge
@@ -30,11 +30,14 @@ from stepcheck.reading.steps.densities.kernels import define_by_kernels
 from stepcheck.reading.steps.densities.values import (
     capturing,
     general,
+    law_of,
     undefined,
     values_in,
 )
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.results.judgement import Verdict
+
+_MOST_EVENTS = 3
 
 
 def complete(problem: Problem) -> None:
@@ -48,6 +51,7 @@ def complete(problem: Problem) -> None:
             raise NotRead("a density is taken to be positive where it is written, so this cannot be checked")
     _merge_letters(problem)
     write_means_as_integrals(problem)
+    problem.givens.update(dict.fromkeys(_chances_of_events(problem)))
     if _holds_for_any_law(problem):
         return
     if isinstance(problem.claim, t.Proportional):
@@ -69,6 +73,26 @@ def complete(problem: Problem) -> None:
     rewrite(problem, lambda node: over_all_values(node, t.definitions(problem.givens)))
     problem.givens.update(dict.fromkeys(ranges(problem)))
     _suppose_supports(problem)
+
+
+def _chances_of_events(problem: Problem) -> list[t.Statement]:
+    """In an inequality about P(A) and P(A ∩ B), no part of the Venn diagram has a negative probability."""
+    claim, values = problem.claim, undefined(problem)
+    events = list(dict.fromkeys(part for value in values for part in chain(*t.outcomes(value))))
+    is_a_bound = isinstance(claim, t.Relation) and claim.operator in ("<=", ">=")
+    laws = {law_of(value) for value in values}
+    are_chances = len(laws) == 1 and all(value.function.name.startswith(("P", r"\Pr")) for value in values)
+    if not (is_a_bound and are_chances) or len(events) > _MOST_EVENTS:
+        return []
+    if not all(isinstance(each.value, t.Var) and each.value.name[0] in "ABCDEFGH" for each in events):
+        return []
+    groups = [set(group) for size in range(len(events) + 1) for group in combinations(events, size)]
+
+    def alone(group: set[t.Outcome]) -> t.Term:
+        wider = ((t.joint_density(min(laws), each), len(each - group)) for each in groups if each >= group)
+        return t.Add(tuple(-chance if extra % 2 else chance for chance, extra in wider))
+
+    return [alone(group) >= 0 for group in groups[:-1]]
 
 
 def _as_it_is_used(problem: Problem, value: t.Apply) -> t.Apply:
