@@ -119,7 +119,7 @@ def _may_solve(ctx: Context, index: int, degree: int) -> bool:
 
 
 def _is_nested(ctx: Context, index: int, poly: Poly) -> bool:
-    """Whether the generator stands inside an exponential, a root or a logarithm, which would bring it back."""
+    """Whether the generator stands in an exponential, a root or a logarithm, which would bring it back."""
     pending = [i for i in generators(poly) if i in ctx.merging or ctx.generators[i].kind == "log"]
     seen: set[int] = set()
     while pending:
