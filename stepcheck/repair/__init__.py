@@ -1,6 +1,6 @@
 """One small change after which a wrong step is proved. Anything may be proposed; only the judge accepts."""
 
 from stepcheck.repair.correcting import Left, correction
-from stepcheck.repair.searching import find_slip, find_wrong_sign, suggest
+from stepcheck.repair.searching import find_slip, find_wrong_sign, is_one_edit_from, suggest
 
-__all__ = ["Left", "correction", "find_slip", "find_wrong_sign", "suggest"]
+__all__ = ["Left", "correction", "find_slip", "find_wrong_sign", "is_one_edit_from", "suggest"]

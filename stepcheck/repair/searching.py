@@ -60,6 +60,15 @@ def find_wrong_sign(claim: t.Statement, givens: Iterable[t.Statement]) -> Sugges
     return _first_sign(claim, relevant(claim, givens))
 
 
+def is_one_edit_from(claim: t.Statement) -> bool:
+    """Whether an edit of its right side makes an equation hold on numbers, for scalars between 0 and 1."""
+    if claim.misfit:
+        return find_slip(claim, ()) is not None
+    scalars = [name for name in t.free_names(claim) if isinstance(name, t.Var) and name.is_scalar]
+    search = search_in(claim, tuple(bound for name in scalars for bound in (name > 0, name < 1)))
+    return search is not None and search.holds_after(edited(claim, (*SIGNS, *SLIPS), [RIGHT]))
+
+
 def suggest(claim: t.Statement, givens: Iterable[t.Statement]) -> Suggestion | None:
     """A slip, a missing hypothesis or another change after which a refuted or ill-formed claim is proved."""
     return _first_suggestion(claim, relevant(claim, givens))
@@ -111,6 +120,12 @@ class Search:
             test = self._sieve
             self._failures[variant] = test(variant) if test else evidence.refutes(variant, self.givens)
         return self._failures[variant]
+
+    def holds_after(self, proposals: Iterable[Proposal]) -> bool:
+        """Whether one of them holds on numbers, where the claim itself fails."""
+        likely = (each.claim for each in proposals if not (each.claim.misfit or self._fails(each.claim)))
+        trials = (evidence.glance(each, self.givens) for each in islice(likely, _MOST_SURVIVORS))
+        return self._sieve is not None and any(each and each.trials for each in trials)
 
     def signs(self) -> Iterator[Suggestion]:
         if not {*triviality.lone_names(self.claim, self.givens)} and (self.claim.misfit or self._sieve):

@@ -11,6 +11,7 @@ from stepcheck.reading.latex.source.document import Formula
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.proofreading.rules import Proofreader
 from stepcheck.reading.prose.context import Remark
+from stepcheck.reading.standard.library import Introductions
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import Environment, Role
 from stepcheck.reading.steps.links import EQUALS, Link, Objective, Thread
@@ -32,9 +33,11 @@ class History:
         environment: Environment,
         formulas: Sequence[Formula],
         proofreader: Proofreader,
+        introductions: Introductions,
         is_ignored: Callable[[Span], bool],
     ) -> None:
         self.environment, self.proofreader, self.is_ignored = environment, proofreader, is_ignored
+        self.introductions = introductions
         self.attempts: dict[Link, Attempt] = {}
         self.failures: dict[Link, Attempt] = {}  # before any caveat
         self.seen: set[str] = set()  # the names in the steps of this part

@@ -1,0 +1,1 @@
+"""The standard formulas of statistics, against which a definition that the words name is compared."""
