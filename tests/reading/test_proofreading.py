@@ -18,6 +18,8 @@ SLIPS = {
         (r"s = \sum_{<<i|1>>=1}^m a_i", "1=1"),
         (r"s = \prod_{j=<<1|j>>}^m a_j", r"\prod_{j=j}^m"),
         (r"s = \sum_{m=1}^<<M|m>> a_m", r"\sum_{m=1}^m"),
+        (r"s = \sum_{j=<<1|m>>}^m a_j", "m"),
+        (r"s = \sum_{j=<<0|o>>}^m a_j", "o"),
     ],
     "a mistyped derivative": [
         (r"\frac{\partial Q}{<<\partial |>>b_k} = 2 r_k", "b_k"),
@@ -34,8 +36,13 @@ SLIPS = {
         (r"L = \prod_{i=1}^m q(u_<<i|k>>)", "u_k"),
         (r"\sum_{<<j|i>>=1}^m a_j = 1", "a_j"),
         (r"s = \sum_{i=1}^m a_i + \sum_{j=1}^m b_<<j|i>>", "b_i"),
+        (r"w_k = \frac{g(u_k)}{\sum_{j=1}^m g(u_<<j|k>>)}", "u_k"),
         (r"R_m = \frac{1}{m} \sum_{i=1}^m r_<<i|m>>", "r_m"),
         (r"u_i = \sum_{<<j|i>>=1}^m a_{ij} v_j", r"\sum_{i=1}^m"),
+    ],
+    "the wrong mean": [(r"Q = \sum_{j=1}^m (x_j - <<\bar x|\bar y>>)^2", r"\bar y")],
+    "a lopsided covariance": [
+        (r"\Sigma = \begin{pmatrix} 4 & 1 & 0 \\ 1 & 5 & 2 \\ 0 & <<2|3>> & 6 \end{pmatrix}", "3")
     ],
     "an escaped index": [(r"\sum_{j=1}^m g(c + u_j) = m c + <<\sum_j|>> u_j", "u_j")],
     "a stray index": [
@@ -59,7 +66,10 @@ SLIPS = {
         (r"g(t) = 3 \cos(2<<t|u>>)", "u"),
         (r"m(\alpha, \beta) = \frac{<<\alpha|a>>}{1 + <<\beta|b>>}", "a"),
     ],
-    "a range from nowhere": [(r"g(\sum_{j=1}^p u_j) = \sum_{j=1}^<<p|q>> g(u_j)", "q")],
+    "a range from nowhere": [
+        (r"g(\sum_{j=1}^p u_j) = \sum_{j=1}^<<p|q>> g(u_j)", "q"),
+        (r"v = \sum_{j=1}^p u_j^2 - (\sum_{j=1}^<<p|q>> u_j)^2", "q"),
+    ],
     "a mean by the wrong count": [
         (r"c = \frac{1}{<<M|R>>} \sum_{r=1}^M u_r", "R"),
         (r"c = \frac{1}{<<N|M>>} \sum_{n=1}^N u_n", "M"),
@@ -78,6 +88,7 @@ SLIPS = {
     "a repeated term": [
         (r"g(u, 1) - g(u, <<0|1>>) = a - b", "g(u, 1)"),
         (r"\sum_{s \in \{0, 1\}} q(s) = q(0) + q(<<1|0>>)", "q(0)"),
+        (r"P(F) = P(F \mid G) P(G) + <<P(F \mid H) P(H)|P(F \mid G) P(G)>>", r"P(F \mid G) P(G)"),
     ],
 }
 

@@ -43,6 +43,7 @@ OTHER_FORMULAS = [
     r"The normal kernel is ¦ p(u) \propto e^{-\frac{(u-a)^2}{2\sigma^2}}",
     r"The half-normal density is ¦ p(u) = \frac{2}{\sqrt{2\pi}} e^{-u^2/2}",
     r"The inverse gamma density is ¦ f(t) = \frac{\lambda^r}{\Gamma(r)} t^{-r-1} e^{-\lambda/t}",
+    r"After a binomial count, ¦ p(\pi_1) = \frac{\Gamma(m+2)}{k! (m-k)!} \pi_1^k (1-\pi_1)^{m-k}",
     r"The negative entropy is ¦ H = \sum_k q_k \log q_k",
     r"For the entropy we have ¦ -H(q) = \sum_k q_k \log q_k",
     r"The activation is ¦ g(a) = \frac{1}{1+e^{a}}",
@@ -73,4 +74,4 @@ def test_a_related_formula_is_left_alone(text):
 def test_each_form_is_parsed_and_recognises_itself(formula):
     for outline in formula.outlines:
         assert not isinstance(outline.node, tree.Unparsed)
-        assert outline.node in formula.written_like(outline)
+        assert outline.node in formula.written_like(tree.Blank(span=outline.node.span), outline)

@@ -66,13 +66,22 @@ def wrong_index(line: ChainLine) -> Iterator[Misprint]:
     for binder, index in line.side.series:
         start, loose = _is_over(binder, index), _loose(line, binder.body)
         if binder.is_idle and (index.text in _INDICES or binder.end):
-            for use in (*loose, *_ends_as_indices(line, binder)):
+            for use in (*loose, *_ends_as_indices(line, binder), *filter(_is_a_member, binder.body)):
                 message = f"{start}, but its terms have {quoted(use.name)} and no {quoted(index)}"
                 if not _is_constant_on_purpose(line, use):
                     yield Misprint(message, _span(use))
         elif loose and index.text in fixed:
             message = f"{start}, which the left side fixes, and not over {quoted(loose[0].name)}"
             yield Misprint(message, binder.sign.span)
+
+
+def _is_a_member(use: Use) -> bool:
+    """Whether it picks out a datum or a function's argument. A group's mean or size may be added up as it is."""
+    owner = use.nesting.owner
+    if owner is None or not (use.is_free and _slot(use)) or use.nesting.is_averaged:
+        return False
+    is_a_datum = isinstance(owner.base, tree.Name) and owner.base.text in _DATA and not owner.base.accents
+    return is_a_datum or use.nesting.call is not None
 
 
 def _ends_as_indices(line: ChainLine, binder: Binder) -> list[Use]:
@@ -193,3 +202,17 @@ def _is_a_deviation(node: tree.Sum) -> bool:
         case tree.Sum(("+", "-"), (tree.Name(letter, "", ()), tree.Name(mean, "", ("bar",)))):
             return letter == mean
     return False
+
+
+def wrong_mean(line: ChainLine) -> Iterator[Misprint]:
+    """∑_i (y_i - x̄)²."""
+    for part in line.side.parts if line.side.series else ():
+        match part:
+            case tree.Sum(
+                ("+", "-"),
+                (
+                    tree.Scripted(tree.Name(datum, _, ()), tree.Name(index), None),
+                    tree.Name(mean, _, ("bar",)),
+                ),
+            ) if {datum.lower(), mean.lower()} == {"x", "y"} and index in line.side.bound:
+                yield Misprint(f"${datum}_{index}$ is centred at the mean of ${mean}$", part.terms[1].span)

@@ -3,9 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import combinations, groupby, pairwise
 
-from stepcheck.reading.elaborate.names import factors_of, integer, is_capital, is_symbol, split
+from stepcheck.reading.elaborate.names import (
+    bare,
+    factors_of,
+    integer,
+    is_capital,
+    is_symbol,
+    letters_in,
+    operator_of,
+    split,
+)
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.proofreading.binding import Side, Use, terms_of
 from stepcheck.reading.proofreading.line import ChainLine, Misprint, quoted
@@ -172,12 +181,22 @@ def repeated_term(line: ChainLine) -> Iterator[Misprint]:
     if not (isinstance(side, tree.Sum) and len(side.terms) == 2 and side.terms[0] == side.terms[1]):
         return
     if line.before:
-        is_slip = side.signs == ("+", "+") and _is_over_listed_cases(line.before[-1], side.terms[0])
+        is_by_cases = _is_over_listed_cases(line.before[-1], side.terms[0]) or _has_new_conditions(line)
+        is_slip = side.signs == ("+", "+") and is_by_cases
     else:
         is_a_contrast = any(_is_a_contrast(other.node) for other in line.after[:1])
         is_slip = side.signs == ("+", "-") and is_a_contrast and not split(side.terms[0])
     if is_slip and line.is_equation:
         yield Misprint(f"{quoted(side.terms[0])} is written twice", side.terms[1].span)
+
+
+def _has_new_conditions(line: ChainLine) -> bool:
+    """As the law of total probability has, whose terms must have different ones."""
+    ours, theirs = (
+        any(isinstance(part, tree.Group) and "|" in part.separators for part in side.parts)
+        for side in (line.side, line.before[-1])
+    )
+    return ours and not theirs and len(terms_of(line.before[-1].node)) == 1
 
 
 def _is_a_contrast(node: tree.Expr) -> bool:
@@ -191,3 +210,22 @@ def _is_over_listed_cases(side: Side, term: tree.Expr) -> bool:
             parts = list(tree.walk(term))
             return (first in parts) != (second in parts)
     return False
+
+
+def lopsided_covariance(line: ChainLine) -> Iterator[Misprint]:
+    """Σ = a matrix of numbers that is symmetric but for one pair of entries."""
+    matrix, head = line.side.node, line.before[0].node if line.follows_equals else None
+    if not isinstance(matrix, tree.Matrix) or head is None or len(rows := matrix.rows) != len(rows[0]):
+        return
+    is_a_covariance = getattr(bare(head), "text", "") == r"\Sigma" and isinstance(head, tree.Name)
+    if not (is_a_covariance or operator_of(factors_of(head)[0]) in ("Var", "Cov")) or letters_in(matrix):
+        return
+    pairs = [(rows[i][j], rows[j][i]) for i, j in combinations(range(len(rows)), 2)]
+    match [pair for pair in pairs if pair[0] != pair[1]]:
+        case [(tree.Number() as above, tree.Number() as below)] if len(pairs) > 1 and float(
+            above.text
+        ) != float(below.text):
+            message = (
+                f"a covariance matrix is symmetric, but this has {quoted(below)} opposite {quoted(above)}"
+            )
+            yield Misprint(message, below.span)

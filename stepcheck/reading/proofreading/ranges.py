@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.proofreading.binding import SERIES
+from stepcheck.reading.latex.syntax.printing import to_latex
+from stepcheck.reading.proofreading.binding import SERIES, Binder
 from stepcheck.reading.proofreading.line import ChainLine, Misprint, quoted
 
 
 def mistyped_range(line: ChainLine) -> Iterator[Misprint]:
-    """A sum from i - 1, 1 = 1 or i = i, or up to its own index."""
+    """A sum from i - 1, 1 = 1, i = i or i = o, from n to n, or up to its own index."""
     for binder in line.side.binders:
         below = getattr(binder.sign, "sub", None)
         if binder.kind not in SERIES or binder.end is None:
@@ -26,6 +27,12 @@ def mistyped_range(line: ChainLine) -> Iterator[Misprint]:
                 if index in (first, binder.end):
                     message = f"{quoted(index)} is both the index and an end of its range"
                     yield Misprint(message, binder.sign.span)
+                elif first == binder.end and isinstance(first, tree.Name):
+                    yield Misprint(f"this {binder.noun} starts where it ends, at {quoted(first)}", first.span)
+                elif getattr(first, "text", "") in ("o", "O", "l") and line.is_unheard_of(to_latex(first)):
+                    yield Misprint(
+                        f"the range starts at the letter {quoted(first)}, and not at a number", first.span
+                    )
 
 
 def bound_twice(line: ChainLine) -> Iterator[Misprint]:
@@ -41,17 +48,19 @@ def bound_twice(line: ChainLine) -> Iterator[Misprint]:
 
 def range_from_nowhere(line: ChainLine) -> Iterator[Misprint]:
     """∑_{i=1}^n a_i = ∑_{i=1}^m a_i, where the text has no m."""
-    if not line.follows_equals:
-        return
-    gone = {
-        index: binder.end
-        for binder, index in line.before[-1].series
-        if isinstance(binder.end, tree.Name) and binder.end.text not in line.side.letters
-    }
-    for binder, index in line.side.series:
-        if index in gone and isinstance(end := binder.end, tree.Name) and line.is_unheard_of(end.text):
-            message = f"{quoted(end)} comes from nowhere: the range was up to {quoted(gone[index])}"
-            yield Misprint(message, end.span)
+    earlier = line.before[-1].series if line.follows_equals else []
+    for place, (binder, index) in enumerate(line.side.series):
+        if not (isinstance(end := binder.end, tree.Name) and line.is_unheard_of(end.text)):
+            continue
+        for other, its_index in (*earlier, *line.side.series[:place]):
+            is_alike = its_index == index and bool(_members(binder, index) & _members(other, index))
+            if is_alike and isinstance(other.end, tree.Name) and other.end != end:
+                message = f"{quoted(end)} comes from nowhere: the range was up to {quoted(other.end)}"
+                yield Misprint(message, end.span)
+
+
+def _members(binder: Binder, index: tree.Name) -> set[tree.Expr]:
+    return {use.nesting.owner.base for use in binder.body if use.name == index and use.nesting.owner}
 
 
 def wrong_count(line: ChainLine) -> Iterator[Misprint]:

@@ -41,6 +41,7 @@ RULES = (
     ProofreadingRule("a stray index", indices.stray_index),
     ProofreadingRule("an exchanged index", indices.exchanged_index),
     ProofreadingRule("a lost index", indices.lost_index),
+    ProofreadingRule("the wrong mean", indices.wrong_mean),
     ProofreadingRule("the wrong variable", variables.wrong_variable),
     ProofreadingRule("an escaped variable", variables.escaped_variable),
     ProofreadingRule("an unused parameter", variables.unused_parameter),
@@ -49,6 +50,7 @@ RULES = (
     ProofreadingRule("an exchanged letter", lists.exchanged_letter),
     ProofreadingRule("a broken pattern", lists.broken_pattern),
     ProofreadingRule("a repeated term", lists.repeated_term),
+    ProofreadingRule("a lopsided covariance", lists.lopsided_covariance),
 )
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+from stepcheck.reading.elaborate.names import factors_of, letters_in
 from stepcheck.reading.latex.source.document import Boundary, Formula, Item, Prose
 from stepcheck.reading.latex.source.statements import parse_latex
 from stepcheck.reading.latex.syntax import tree
@@ -31,8 +32,17 @@ class StandardFormula:
     def outlines(self) -> list[Outline]:
         return [Outline(parse_latex(form)[0].chain.sides[0]) for form in self.forms]
 
-    def written_like(self, written: Outline) -> Iterator[tree.Expr]:
-        return (each for form in self.outlines for each in renamings(form, written))
+    def written_like(self, left: tree.Expr, written: Outline) -> Iterator[tree.Expr]:
+        outcome = _outcome(left) if self.left == _DENSITY else None
+        return (each for form in self.outlines for each in renamings(form, written, outcome))
+
+
+def _outcome(density: tree.Expr) -> tree.Expr | None:
+    """The k of p(k | m) or P(N = k). A likelihood has its parameter there."""
+    *_, call = factors = factors_of(density)
+    if not isinstance(call, tree.Group) or letters_in(factors[0]) == {"L"}:
+        return None
+    return call.items[0].sides[-1] if isinstance(call.items[0], tree.Chain) else call.items[0]
 
 
 @cache

@@ -90,8 +90,11 @@ def _is_a_call(head: tree.Expr, bracket: tree.Expr) -> bool:
     return is_named or names.operator_of(head) in ("E", "Var", "Cov", "P")
 
 
-def renamings(form: Outline, written: Outline) -> Iterator[tree.Expr]:
-    """The likeliest first. With a name more or less, it is another formula or a special case."""
+def renamings(form: Outline, written: Outline, outcome: tree.Expr | None = None) -> Iterator[tree.Expr]:
+    """The likeliest first. With a name more or less, it is another formula or a special case.
+
+    The `outcome` of a density is the x of its form.
+    """
     ours, theirs = list(form.places), list(written.places)
     if len(ours) != len(theirs) or len(ours) > _MOST_NAMES or form.signs.keys() != written.signs.keys():
         return
@@ -99,7 +102,7 @@ def renamings(form: Outline, written: Outline) -> Iterator[tree.Expr]:
         (one, other): (form.places[one] & written.places[other]).total()
         for one in ours
         for other in theirs
-        if _may_stand_for(one, other)
+        if _may_stand_for(one, other) and (other != outcome or getattr(one, "text", "") == "x")
     }
     pairings = (list(zip(ours, order, strict=True)) for order in permutations(theirs))
     scored = [

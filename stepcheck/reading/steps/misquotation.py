@@ -38,7 +38,7 @@ def misquotation(history: History, link: Link) -> Attempt | None:
         )
 
     for formula in named:
-        for form in formula.written_like(written):
+        for form in formula.written_like(head, written):
             attempt = against(form)
             if attempt.holds or attempt.judgement.trials or attempt.other_reading:
                 return None
@@ -47,7 +47,7 @@ def misquotation(history: History, link: Link) -> Attempt | None:
             ]
     slips = ((name, each) for name, each in attempts if each.problem and is_one_edit_from(each.problem.claim))
     name, slip = next(slips, ("", None))
-    others = (form for each in possible if each not in named for form in each.written_like(written))
+    others = (form for each in possible if each not in named for form in each.written_like(head, written))
     if slip is None or slip.claim is None or any(against(form).holds for form in others):
         return None
     if slip.verdict is Verdict.REFUTED:
