@@ -10,10 +10,10 @@ from stepcheck.reading.standard.library import standard_formulas
 
 SLIPS = [
     r"The normal density is ¦ f(u) = \frac{1}{\sqrt{2\pi\tau<<^2|>>}} e^{-(u-\nu)^2/(2\tau^2)}",
-    r"The Gaussian has ¦ p(y \mid \theta) = \frac{1}{\sigma\sqrt{2\pi}} \exp\{<<-|>>\frac{1}{2}(\frac{y-\theta}{\sigma})^2\}",
+    r"The Gaussian has ¦ p(y|c) = \frac{1}{b\sqrt{2\pi}} \exp\{<<-|>>\frac{1}{2}(\frac{y-c}{b})^2\}",
     r"A standard normal has ¦ \phi(z) = (2\pi)^{-1/2} e^{-z^2<</2|>>}",
-    r"For a normal sample, ¦ L(\mu) = (2\pi\sigma^2)^{-N/2} \exp(-\frac{1}{<<2|>>\sigma^2}\sum_{j=1}^N (y_j-\mu)^2)",
-    r"A normal vector has ¦ p(w) = \frac{1}{(2\pi)^{k/2}|V|^{1/2}} \exp(-\frac{1}{2}(w-a)^T V<<^{-1}|>> (w-a))",
+    r"For a normal sample, ¦ L(c) = (2\pi b^2)^{-N/2} \exp(-\frac{1}{<<2|>>b^2}\sum_{j=1}^N (y_j-c)^2)",
+    r"A normal vector has ¦ p(w) = \frac{1}{(2\pi)^{k/2}|V|^{1/2}} \exp(-\frac12(w-a)' V<<^{-1}|>> (w-a))",
     r"The normal prior is ¦ p(b) = (2\pi)^{-K/2}|V_0|^{-1/2} e^{-\frac{1}{2}(b-b_0)<<'|>> V_0^{-1} (b-b_0)}",
     r"The exponential distribution has ¦ f(t) = \theta e^{-<<\theta t|t/\theta>>}",
     r"The gamma density is ¦ f(t) = \frac{\lambda^r}{\Gamma(r)} t^{r<<-|+>>1} e^{-\lambda t}",
@@ -29,7 +29,7 @@ SLIPS = [
     r"The least squares estimate is ¦ \hat\beta = (Z^T Z)<<^{-1}|>> Z^T t",
     r"The ridge estimate is ¦ \hat w = (\Phi^T\Phi <<+|->> \lambda I)^{-1}\Phi^T t",
     r"The intercept is ¦ \hat\beta_0 = \bar y <<-|+>> \hat\beta_1 \bar x",
-    r"The linear discriminant is ¦ \delta_k(x) = x^T\Sigma^{-1}\mu_k - <<\frac12|>>\mu_k^T\Sigma^{-1}\mu_k + \log\pi_k",
+    r"The linear discriminant is ¦ \delta_k(x) = x^T W^{-1}c_k - <<\frac12|>>c_k^T W^{-1}c_k + \log\pi_k",
     r"The sigmoid is ¦ \sigma(a) = \frac{1}{1+e^{<<-|>>a}}",
     r"The entropy is ¦ H(Y) = <<-|>>\sum_{k=1}^K q_k \log_2 q_k",
     r"The cross entropy is ¦ H(p, q) = <<-|>>\sum_y p(y) \log q(y)",

@@ -76,7 +76,7 @@ def wrong_index(line: ChainLine) -> Iterator[Misprint]:
 
 
 def _is_a_member(use: Use) -> bool:
-    """Whether it picks out a datum or a function's argument. A group's mean or size may be added up as it is."""
+    """Whether it picks out a datum or an argument. A group's mean or size may be added up as it is."""
     owner = use.nesting.owner
     if owner is None or not (use.is_free and _slot(use)) or use.nesting.is_averaged:
         return False

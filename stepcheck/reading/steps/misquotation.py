@@ -1,4 +1,4 @@
-"""A link whose words name a standard formula goes in. Out comes its refutation, if it is one slip from that."""
+"""A link that is said to be a standard formula goes in. Out comes its refutation, if it is one slip off."""
 
 from __future__ import annotations
 
