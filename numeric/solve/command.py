@@ -14,8 +14,10 @@ from numeric.solve.writing.answers import answers_section
 from numeric.solve.writing.page import key_page
 from numeric.solve.writing.record import key_record
 from stepcheck.text import plain
+from stepcheck.writing.output import require_report, save
 from stepcheck.writing.page import Bullets
 from stepcheck.writing.records import print_json
+from stepcheck.writing.render.html import to_html_fragment
 from stepcheck.writing.render.terminal import show
 
 
@@ -23,6 +25,8 @@ def run(
     data: Path, answers: Path | None, reports: list[Path], as_json: bool, digits: int, **options: Any
 ) -> int:
     """Returns the exit status."""
+    for report in reports:
+        require_report(report)
     # The matrices are small, so further BLAS threads would only spin.
     with threadpool_limits(1):
         key = worked_key(read_exercise(data, **options))
@@ -30,7 +34,6 @@ def run(
     more = [answers_section(marked, digits)] if marked else []
     for report in reports:
         from numeric.solve.writing.plots import pictures
-        from stepcheck.writing.output import save
 
         name = re.sub(r"[^\w-]", "-", report.stem, flags=re.ASCII)
         save(key_page(key, digits, pictures(key, name), more), report)
@@ -45,7 +48,6 @@ class NotebookKey(Key):
     def _repr_html_(self) -> str:
         # Matplotlib is slow to import.
         from numeric.solve.writing.plots import pictures
-        from stepcheck.writing.render.html import to_html_fragment
 
         return to_html_fragment(key_page(self, picture=pictures(self, "key")).blocks)
 

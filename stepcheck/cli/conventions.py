@@ -8,6 +8,7 @@ import click
 
 from stepcheck.results.simulation import DEFAULT_SAMPLES, LEAST_SAMPLES
 
+FILE = click.Path(dir_okay=False, path_type=Path)
 _WORST_FIRST = (2, 1, 3, 0)
 
 format_option = click.option(

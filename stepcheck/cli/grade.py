@@ -8,11 +8,9 @@ from typing import Any
 
 import click
 
-from stepcheck.cli.conventions import format_option, out_option
+from stepcheck.cli.conventions import FILE, format_option, out_option
 from stepcheck.errors import InputError
 from stepcheck.files import read_text
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _exact(context: click.Context, option: click.Parameter, value: float | None) -> Fraction | None:
@@ -29,15 +27,15 @@ def _exact(context: click.Context, option: click.Parameter, value: float | None)
     "--question", "questions", multiple=True, metavar="NAME", help="Mark only this one. Repeatable."
 )
 @click.option(
-    "--preamble", "preambles", multiple=True, type=_FILE, help="LaTeX with the course's macros. Repeatable."
+    "--preamble", "preambles", multiple=True, type=FILE, help="LaTeX with the course's macros. Repeatable."
 )
-@click.option("--overrides", type=_FILE, help="Your own marks, besides those in OUT/overrides.csv.")
+@click.option("--overrides", type=FILE, help="Your own marks, besides those in OUT/overrides.csv.")
 @click.option(
     "--gradebook",
     "--canvas",
     "--moodle",
     "export",
-    type=_FILE,
+    type=FILE,
     help="A Canvas or Moodle export to fill in a copy of.",
 )
 @click.option("--column", metavar="HEADING", help="The export's column for these marks.")

@@ -7,15 +7,14 @@ from pathlib import Path
 
 import click
 
+from stepcheck.cli.conventions import FILE
 from stepcheck.errors import InputError
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("rubric")
-@click.argument("solution", type=_FILE)
-@click.option("--given", "givens", multiple=True, type=_FILE, help="Statements to assume, one a line.")
-@click.option("--preamble", "preambles", multiple=True, type=_FILE, help="LaTeX with the course's macros.")
+@click.argument("solution", type=FILE)
+@click.option("--given", "givens", multiple=True, type=FILE, help="Statements to assume, one a line.")
+@click.option("--preamble", "preambles", multiple=True, type=FILE, help="LaTeX with the course's macros.")
 @click.option(
     "--marks",
     metavar="N",
@@ -24,7 +23,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     show_default=True,
     help="For a question whose heading states none.",
 )
-@click.option("--out", type=_FILE, help="Write the draft to this new file.")
+@click.option("--out", type=FILE, help="Write the draft to this new file.")
 def command(
     solution: Path, givens: tuple[Path, ...], preambles: tuple[Path, ...], marks: int, out: Path | None
 ) -> None:

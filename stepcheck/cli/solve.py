@@ -7,13 +7,11 @@ from typing import Any
 
 import click
 
-from stepcheck.cli.conventions import format_option
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
+from stepcheck.cli.conventions import FILE, format_option
 
 
 @click.command("solve")
-@click.argument("data", type=_FILE)
+@click.argument("data", type=FILE)
 @click.option("--group", metavar="COLUMN", help="The column that holds each row's class.")
 @click.option("--classes", metavar="A,B", multiple=True, help="Use these classes, in this order.")
 @click.option("--variables", metavar="X,Y", multiple=True, help="Use these columns, in this order.")
@@ -28,10 +26,10 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--point", "points", metavar="X1,X2", multiple=True, help="A new point to classify. Repeatable."
 )
-@click.option("--new", type=_FILE, help="A table of new points.")
-@click.option("--test", type=_FILE, help="A table like DATA, on which the errors of the rules are counted.")
-@click.option("--answers", type=_FILE, help="Check students' numbers: a table with a row for each student.")
-@click.option("--report", "reports", type=_FILE, multiple=True, help="Write the key as .tex, .pdf or .html.")
+@click.option("--new", type=FILE, help="A table of new points.")
+@click.option("--test", type=FILE, help="A table like DATA, on which the errors of the rules are counted.")
+@click.option("--answers", type=FILE, help="Check students' numbers: a table with a row for each student.")
+@click.option("--report", "reports", type=FILE, multiple=True, help="Write the key as .tex, .pdf or .html.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="How to read a number such as 1,234.")
 @click.option("--digits", type=click.IntRange(2, 12), default=4, show_default=True, help="Figures to show.")
@@ -45,10 +43,6 @@ def command(reports: tuple[Path, ...], decimal: str | None, form: str, **options
 
     With --answers, the exit status is 1 if an answer is wrong, or else 3 if one is unclear.
     """
-    for report in reports:
-        from stepcheck.writing.output import require_report
-
-        require_report(report)
     mark = {"point": ".", "comma": ",", None: None}[decimal]
     run = import_module("numeric.solve.command").run
     sys.exit(run(reports=list(reports), decimal=mark, as_json=form == "json", **options))

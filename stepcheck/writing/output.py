@@ -28,10 +28,6 @@ _SECONDS = 300
 _MOST_RUNS = 4
 
 
-class NoTex(InputError):
-    """There is no pdflatex. The message says what to install."""
-
-
 def require_report(path: Path) -> None:
     """Refuse, before any work is done, a name that is no report's or that a user's file has."""
     if path.suffix.lower() not in (".tex", ".html", ".pdf"):
@@ -95,7 +91,7 @@ def compile_pdf(source: Path, pdf: Path | None = None) -> list[str]:
     """Write the PDF beside `source`, and nothing else. Returns TeX's complaints of overfull lines."""
     program = shutil.which("pdflatex")
     if program is None:
-        raise NoTex(INSTALL_TEX)
+        raise InputError(INSTALL_TEX)
     with TemporaryDirectory() as name:
         folder = Path(name)
         # Under a fixed name, since TeX would read the characters of a file's name as commands.

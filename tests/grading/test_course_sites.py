@@ -98,6 +98,13 @@ def test_a_column_with_no_maximum_needs_one(course, site, lines):
     assert filled(course, rows, "HW (Real)", "--out-of", 50, site=site)[0] == ["37.5"]
 
 
+def test_a_maximum_may_be_written_in_several_ways(course):
+    course.hand_in("Ann Lee.tex", course.slipped)
+    rows = worksheet(has_groups=False)
+    rows[1][5], rows[2][5] = "100", "1.0E+02"
+    assert filled(course, rows, "Grade")[0][0] == "75"
+
+
 def test_a_maximum_that_contradicts_the_export_is_refused(course):
     course.hand_in("ann.tex", course.right)
     assert "out of 100, not 10" in course.refusal("--gradebook", saved(course, worksheet()), "--out-of", 10)

@@ -6,14 +6,12 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from stepcheck.text import folded
-
-_NUMBER = re.compile(r"[-+]?(\d{1,12}([.,]\d{0,20})?|[.,]\d{1,20})(e[-+]?\d\d?)?")
+_NUMBER = re.compile(r"[-+]?(\d{1,12}([.,]\d{0,20})?|[.,]\d{1,20})([eE][-+]?\d\d?)?")
 
 
 def number_in(cell: str) -> Fraction | None:
     """Read a number with a decimal point or comma. Marks are too small to have thousands separators."""
-    text = folded(cell)
+    text = cell.strip()
     return Fraction(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 

@@ -133,7 +133,7 @@ class SiteExport:
                 f"{self._path}: {heading!r} takes the words of a scale, not a number. "
                 "Set the assignment's grade type to Point and export it again, or enter the grades yourself"
             )
-        found = number_in(cells.pop()) if len(cells) == 1 else None
+        found = maxima.pop() if len(maxima := set(map(number_in, cells))) == 1 else None
         if found and stated and found != stated:
             raise InputError(f"{self._path}: {heading!r} is out of {rounded(found)}, not {rounded(stated)}")
         if (maximum := found or stated) is None or maximum < 0:

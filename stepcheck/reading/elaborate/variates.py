@@ -37,7 +37,7 @@ _A_VALUE = re.compile(r"(?:\\hat\{)?(\\theta)\}?(?:_\{?0\}?|\^.*)?")
 _PARTICULAR = re.compile(r"([^#_^=]+?)(?:[_^]\{?\(?#\)?\}?)?(?: = \d+)?")
 
 
-class Entry(NamedTuple):
+class WrittenVariate(NamedTuple):
     """One variate as it is written. In `shown`, `#v` stands for its value and `#i` for each index."""
 
     label: str
@@ -53,11 +53,11 @@ class Entry(NamedTuple):
 class Bracket(NamedTuple):
     law: str
     head: str
-    subjects: list[Entry]
-    conditions: list[Entry]
+    subjects: list[WrittenVariate]
+    conditions: list[WrittenVariate]
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[WrittenVariate]:
         return [*self.subjects, *self.conditions]
 
 
@@ -104,7 +104,7 @@ def bracket(constraints: Constraints, name: Decorated, group: tree.Group) -> Bra
         symbol, indices = constraints.lexicon.resolve(replace(name, name=letter), constraints.literals, "()")
         law, head = symbol.key.removesuffix("()"), name.plain
         if indices:
-            conditions.append(Entry(law, "", tuple(indices)))
+            conditions.append(WrittenVariate(law, "", tuple(indices)))
             head = _numbered(symbol.latex, "#h")
     places = [(entry.label, entry.indices) for entry in (*subjects, *conditions)]
     return Bracket(law, head, subjects, conditions) if len(set(places)) == len(places) else None
@@ -147,7 +147,7 @@ def _letter(node: tree.Expr) -> str:
     return found[0].name.text if (found := split(node)) else ""
 
 
-def _parameter(constraints: Constraints, name: Decorated) -> Entry | None:
+def _parameter(constraints: Constraints, name: Decorated) -> WrittenVariate | None:
     """The θ of p_θ."""
     is_one = len(name.slots) == 1 and _letter(name.slots[0]) in conventions.LAW_PARAMETERS
     return _entry(constraints, name.slots[0]) if is_one and not name.is_raised else None
@@ -201,7 +201,7 @@ def separated(factors: Sequence[tree.Expr], sign: str, word: str) -> list[list[t
     return runs if all(runs) else [list(factors)]
 
 
-def _entry(constraints: Constraints, item: tree.Expr) -> Entry | None:
+def _entry(constraints: Constraints, item: tree.Expr) -> WrittenVariate | None:
     match item:
         case tree.Chain((variable, value), (tree.Relation("="),)):
             return _with_value(constraints, variable, value)
@@ -210,7 +210,7 @@ def _entry(constraints: Constraints, item: tree.Expr) -> Entry | None:
         case tree.Transpose(base) if item.mark == "'" and (primed := lone(base)):
             label = primed.primed.plain
             is_name = primed.plain in constraints.lexicon.usage.primed
-            return Entry(label, "#v", value=item) if is_name else None
+            return WrittenVariate(label, "#v", value=item) if is_name else None
     found = split(item)
     if found and (iterate := constraints.lexicon.usage.iterate(*found)):
         found = iterate, None
@@ -218,7 +218,7 @@ def _entry(constraints: Constraints, item: tree.Expr) -> Entry | None:
         return None
     name, literals = found[0], constraints.literals
     if (number := integer(item, literals)) is not None:
-        return Entry(f"{name.plain} = {number}", f"{name.plain} = {number}")
+        return WrittenVariate(f"{name.plain} = {number}", f"{name.plain} = {number}")
     if name.name.font in ("cal", "rm") or any(isinstance(s, tree.Chain | tree.Group) for s in name.slots):
         return _collection(constraints, item)
     if name.slots and (capital := _variable_with_value(constraints, item)) is not None:
@@ -226,10 +226,10 @@ def _entry(constraints: Constraints, item: tree.Expr) -> Entry | None:
         return entry and entry._replace(shown="#v" if entry.value else entry.shown)
     symbol, indices = constraints.lexicon.resolve(name, literals)
     if found[1] is None or name.plain in constraints.lexicon.usage.squares:
-        return Entry(symbol.key + "^{2}" * bool(found[1]), "#v", indices, item)
+        return WrittenVariate(symbol.key + "^{2}" * bool(found[1]), "#v", indices, item)
     assert isinstance(item, tree.Scripted)
     # What is defined as a function of σ² is read as one of σ.
-    return Entry(symbol.key + "^{2}", "{#v}^{2}", indices, without_sup(item))
+    return WrittenVariate(symbol.key + "^{2}", "{#v}^{2}", indices, without_sup(item))
 
 
 def _variable_with_value(constraints: Constraints, item: tree.Expr) -> tree.Expr | None:
@@ -242,7 +242,7 @@ def _variable_with_value(constraints: Constraints, item: tree.Expr) -> tree.Expr
     return None
 
 
-def _collection(constraints: Constraints, item: tree.Expr) -> Entry:
+def _collection(constraints: Constraints, item: tree.Expr) -> WrittenVariate:
     """Data that has a name but is no one quantity, such as 𝒟 or x_{1:t}."""
     text = to_latex(item)
     known = constraints.literals.keys() | constraints.lexicon.usage.indices.keys()
@@ -250,10 +250,10 @@ def _collection(constraints: Constraints, item: tree.Expr) -> Entry:
         slot for part in tree.walk(item) if isinstance(part, tree.Scripted) for slot in (part.sub, part.sup)
     )
     moving = sorted(known & {letter for slot in slots if slot for letter in letters_in(slot)})
-    return Entry(text, text, tuple(tree.Name(letter, span=item.span) for letter in moving))
+    return WrittenVariate(text, text, tuple(tree.Name(letter, span=item.span) for letter in moving))
 
 
-def _with_value(constraints: Constraints, variable: tree.Expr, value: tree.Expr) -> Entry | None:
+def _with_value(constraints: Constraints, variable: tree.Expr, value: tree.Expr) -> WrittenVariate | None:
     name = lone(variable)
     if name is None:
         return None
@@ -268,10 +268,10 @@ def _with_value(constraints: Constraints, variable: tree.Expr, value: tree.Expr)
     number = integer(value, literals)
     if number is not None or not letters_in(value) or _letter(value) in ("true", "false"):
         text = to_latex(value) if number is None else str(number)
-        return Entry(f"{label} = {text}", f"{shown} = {text}", indices)
+        return WrittenVariate(f"{label} = {text}", f"{shown} = {text}", indices)
     if getattr(bare(value), "font", "") == "rm" or isinstance(value, tree.Text):
-        return Entry(f"{label} = {to_latex(value)}", f"{shown} = {to_latex(value)}", indices)
-    return Entry(label, f"{shown} = #v", indices, value)
+        return WrittenVariate(f"{label} = {to_latex(value)}", f"{shown} = {to_latex(value)}", indices)
+    return WrittenVariate(label, f"{shown} = #v", indices, value)
 
 
 def _numbered(latex: str, slot: str) -> str:
@@ -296,13 +296,13 @@ def signature(
     return known[key], indices, [entry.value for entry in ordered if entry.value is not None]
 
 
-def _template(found: Bracket, ordered: list[Entry]) -> str:
+def _template(found: Bracket, ordered: list[WrittenVariate]) -> str:
     """As it was first written, with `#1`, `#2` for the arguments."""
     places = count(1)
     indices = {entry: [f"#{next(places)}" for _ in entry.indices] for entry in ordered}
     values = {entry: f"#{next(places)}" for entry in ordered if entry.value is not None}
 
-    def filled(text: str, entry: Entry, mark: str = "#i") -> str:
+    def filled(text: str, entry: WrittenVariate, mark: str = "#i") -> str:
         for slot in indices[entry]:
             text = text.replace(mark, slot, 1)
         return text.replace("#v", values.get(entry, "")).replace("#p", values.get(entry, entry.label))

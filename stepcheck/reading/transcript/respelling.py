@@ -1,11 +1,11 @@
 """A side of a step as its writer meant it: typos mended, shorthands written out, an arg max peeled off."""
 
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import fields, replace
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any, cast
+from typing import cast
 
-from stepcheck.reading.elaborate.names import factors_of
+from stepcheck.reading.elaborate.names import factors_of, rewritten
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
@@ -16,23 +16,11 @@ def mended(side: tree.Expr) -> tree.Expr:
     return side.mended[0] if isinstance(side, tree.Unparsed) and side.mended else side
 
 
-def _rewritten(node: Any, rule: Callable[[tree.Node], tree.Node]) -> Any:
-    """`node` with `rule` applied to each of its parts, from the leaves up."""
-    if isinstance(node, tuple):
-        return tuple(_rewritten(each, rule) for each in node)
-    if not isinstance(node, tree.Node):
-        return node
-    parts = {each.name: getattr(node, each.name) for each in fields(node) if each.compare}
-    new = {name: _rewritten(part, rule) for name, part in parts.items()}
-    return rule(node if new == parts else replace(node, **new))
-
-
 def written_out(side: tree.Expr, shorthands: Mapping[tree.Expr, tree.Expr]) -> tree.Expr:
-    def rule(node: tree.Node) -> tree.Node:
-        is_short = isinstance(node, tree.Expr) and node in shorthands
-        return tree.Group("(", (shorthands[cast(tree.Expr, node)],), span=node.span) if is_short else node
+    def rule(node: tree.Expr) -> tree.Expr | None:
+        return tree.Group("(", (shorthands[node],), span=node.span) if node in shorthands else None
 
-    return cast(tree.Expr, _rewritten(side, rule)) if shorthands else side
+    return cast(tree.Expr, rewritten(side, rule)) if shorthands else side
 
 
 def undecorated(side: tree.Expr, plain: Collection[str], known: Collection[str]) -> tree.Expr:
@@ -46,11 +34,12 @@ def undecorated(side: tree.Expr, plain: Collection[str], known: Collection[str])
         is_lone = isinstance(node, tree.Group) and len(node.items) == 1
         return is_lone and isinstance(letter, tree.Name) and letter.text not in known
 
-    def rule(node: tree.Node) -> tree.Node:
+    def rule(node: tree.Expr) -> tree.Expr | None:
         match node:
             case tree.Scripted(tree.Name(letter), sub, sup) if letter in plain and is_unknown(sup):
                 return node.base if sub is None else replace(node, sup=None)
-            case tree.Product(factors):
+            case tree.Product():
+                factors = rewritten(node.factors, rule)
                 kept = [factors[0]]
                 for before, each in pairwise(factors):
                     letter = before.text if isinstance(before, tree.Name) else ""
@@ -60,11 +49,11 @@ def undecorated(side: tree.Expr, plain: Collection[str], known: Collection[str])
                     else:
                         kept.append(each)
                 return replace(node, factors=tuple(kept)) if kept[1:] else kept[0]
-        return node
+        return None
 
     parts = list(tree.walk(side))
     has_sum = any(isinstance(part, tree.Operator) and part.name in ("sum", "prod") for part in parts)
-    return cast(tree.Expr, _rewritten(side, rule)) if not has_sum and any(map(is_unknown, parts)) else side
+    return cast(tree.Expr, rewritten(side, rule)) if not has_sum and any(map(is_unknown, parts)) else side
 
 
 def untransposed(

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from html import escape
 from itertools import groupby
 
-from stepcheck.grading.marks import QuestionMark, Script, SourceLine, StageMark
+from stepcheck.grading.marks import QuestionMark, Script, StageMark
 from stepcheck.text import plain, printable
 from stepcheck.writing.grading.feedback import letters_read, working_chain
 from stepcheck.writing.grading.wording import changed_work, decision, stage_outcome
-from stepcheck.writing.page import Block, Bullets, Details, Equations, Mark, Paragraph, RawHtml, Row
+from stepcheck.writing.page import Block, Bullets, Details, Equations, Mark, Paragraph, Row
 from stepcheck.writing.steps import place
-
-_LONGEST_LINE = 2000
 
 
 def is_marked_whole(script: Script) -> bool:
@@ -53,19 +50,16 @@ def outcome(stage: StageMark) -> Mark:
 
 
 def student_lines(answer: QuestionMark) -> list[Block]:
-    """The lines as read and then as typed, since the words between them may decide the mark."""
-    blocks: list[Block] = []
-    if answer.steps:
-        labels = {stage.span[1:]: stage.label for stage in answer.stages if stage.span}
-        steps = sorted(answer.steps, key=lambda each: each.position)
-        rows = [
-            replace(row, reason=" · ".join(filter(None, [labels.get(each.step.span[1:]), row.reason])))
-            for row, each in zip(working_chain(steps, is_final=False).rows, steps, strict=True)
-        ]
-        blocks += [*letters_read(answer, "Letters are read"), Equations([_folded(row) for row in rows])]
-    if answer.excerpt:
-        blocks.append(Details("As typed", [RawHtml("".join(_typed(answer.excerpt)))], unfolded=True))
-    return blocks or [Paragraph("Nothing was found under this question.")]
+    """The lines as they were read, each labelled with the milestone that it reaches."""
+    if not answer.steps:
+        return [] if answer.excerpt else [Paragraph("Nothing was found under this question.")]
+    labels = {stage.span[1:]: stage.label for stage in answer.stages if stage.span}
+    steps = sorted(answer.steps, key=lambda each: each.position)
+    rows = [
+        replace(_folded(row), reason=" · ".join(filter(None, [labels.get(each.step.span[1:]), row.reason])))
+        for row, each in zip(working_chain(steps, is_final=False).rows, steps, strict=True)
+    ]
+    return [*letters_read(answer, "Letters are read"), Equations(rows)]
 
 
 def _folded(row: Row) -> Row:
@@ -73,14 +67,9 @@ def _folded(row: Row) -> Row:
     return replace(row, below=[b for b in row.below if not (isinstance(b, Details) and b.optional)])
 
 
-def _typed(excerpt: Sequence[SourceLine]) -> Iterator[str]:
-    has_several = len({line.path for line in excerpt}) > 1
-    for (path, cell), lines in groupby(excerpt, lambda line: (line.path, line.cell)):
-        if where := ", ".join([path] * has_several + [f"cell {cell}"] * (cell is not None)):
-            yield f'<p class="quiet">{escape(printable(where))}</p>'
-        shown = (
-            f'<span class="line">{each.line}</span>{escape(printable(each.text[:_LONGEST_LINE]))}'
-            + "…" * (len(each.text) > _LONGEST_LINE)
-            for each in lines
-        )
-        yield "<pre>" + "\n".join(shown) + "</pre>"
+def typed_passages(answer: QuestionMark) -> Iterator[tuple[str, list[tuple[int, str]]]]:
+    """The numbered source lines of each file or cell, under its name if there are several."""
+    has_several = len({line.path for line in answer.excerpt}) > 1
+    for (path, cell), lines in groupby(answer.excerpt, lambda line: (line.path, line.cell)):
+        where = ", ".join([path] * has_several + [f"cell {cell}"] * (cell is not None))
+        yield printable(where), [(each.line, printable(each.text)) for each in lines]
