@@ -19,7 +19,7 @@ class ModelSetting:
     distance: float
     """The squared Mahalanobis distance."""
     condition: float = 10
-    """Of the covariance matrix, if p > 1."""
+    """The condition number of the covariance matrix, if p > 1."""
     points: int = 400
     """At how many points an identity in x is tried at once."""
 
@@ -29,7 +29,7 @@ class NormalModel:
 
     priors = (0.375, 0.625)
     costs = (3.0, 1.25)
-    """Of misclassifying a member of each population: c(2|1) and c(1|2)."""
+    """The cost of misclassifying a member of each population: c(2|1) and c(1|2)."""
 
     def __init__(self, setting: ModelSetting, tools: Tools, rng: np.random.Generator) -> None:
         self.setting, self.tools, self.rng = setting, tools, rng

@@ -35,7 +35,7 @@ def _fractions(values: Any) -> Array:
 
 FLOATS = replace(DOUBLE, inverse=_balanced_inverse)
 FRACTIONS = replace(DOUBLE, array=_fractions, inverse=_exact_inverse)
-"""For the terms that are rational."""
+"""Exact arithmetic, for the terms that are rational."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ class CanonicalVariates:
     """The min(p, J − 1) canonical variates, with the greatest eigenvalue first."""
 
     eigenvalues: Array
-    """Of W⁻¹B."""
+    """The eigenvalues of W⁻¹B."""
     coefficients: Array
     """A row l for each variate, with l′Sl = 1, signed so that the first class's mean is not negative."""
     centre: Array
@@ -55,7 +55,7 @@ class EqualMeansTest:
     degrees: tuple[int, float]
     p_value: float
     is_exact: bool
-    """Otherwise the F law is Rao's approximation."""
+    """Whether F has exactly this law. If not, it is Rao's approximation."""
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ class Key:
     exercise: Exercise
     rounded: Algebra
     exact: Algebra | None
-    """For an exercise small enough to work by hand."""
+    """The same in fractions, for an exercise small enough to work by hand."""
     class_coefficients: Array
     class_constants: Array
     two_classes: TwoClasses | None

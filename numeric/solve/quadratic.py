@@ -27,9 +27,9 @@ class QuadraticTerms:
 @dataclass(frozen=True)
 class QuadraticRule:
     log_determinants: Array
-    """Of each class's covariance matrix."""
+    """The log determinant of each class's covariance matrix."""
     terms: QuadraticTerms | None
-    """For two classes."""
+    """None with more than two classes."""
     allocations: Array
     posteriors: Array
     """Both have an entry for each new point."""

@@ -13,7 +13,7 @@ from numeric.evaluation.scope import RULES
 from stepcheck import terms as t
 
 MOST_ENTRIES = 200
-"""Of one random matrix or family. Each is held for 100,000 draws at once."""
+"""The limit for one random matrix or family. Each entry is held for 100,000 draws at once."""
 ROUNDING = 1e-9
 _MOST_TERMS = 200
 

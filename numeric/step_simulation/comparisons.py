@@ -18,7 +18,7 @@ from stepcheck import terms as t
 BATCHES = 50
 _SMALLEST_BATCH, _USUAL_BATCH, _LARGEST_BATCH = 20, 2000, 4000
 _MOST_SKEWNESS = 0.3
-"""Of a batch's average. To first order it is then above its mean with a chance between 0.48 and 0.52."""
+"""The limit for a batch's average, which then exceeds its mean with a chance of about 0.48 to 0.52."""
 _DIRECTIONS = 3
 _PILOT = 2000
 

@@ -28,7 +28,7 @@ from stepcheck.writing.records import Record
 from stepcheck.writing.render.terminal import show, to_terminal
 
 _SECONDS = 120
-"""For one script. The judge's budgets count work; this is the last resort, and only leaves a mark open."""
+"""The time limit for one script. It is a last resort, and only leaves the mark open."""
 
 
 class Marked(NamedTuple):

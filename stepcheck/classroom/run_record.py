@@ -20,7 +20,7 @@ class RunRecord:
     files: dict[str, list[str]] = field(default_factory=dict)
     """The digests of each file that was written. The first release kept nothing else."""
     options: dict[str, str] = field(default_factory=dict)
-    """Those that stay in force. A path is relative to the folder."""
+    """The options that stay in force. A path is relative to the folder."""
     seen: dict[str, dict[str, str]] = field(default_factory=dict)
     """The fingerprint of each student's answers when they were last marked. The total's key is empty."""
     typed: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)

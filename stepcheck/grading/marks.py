@@ -134,7 +134,7 @@ class Script:
     student: Student
     questions: tuple[QuestionMark, ...]
     override: Override | None = None
-    """Of the total."""
+    """A total that the instructor typed."""
     earlier: Override | None = None
     """A total that was typed for work that has since changed."""
     work: Mapping[str | None, str] = field(default_factory=dict)

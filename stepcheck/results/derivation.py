@@ -48,7 +48,7 @@ class ErratumResult:
     written: LinkResult
     corrected: LinkResult
     givens: tuple[Statement, ...] = ()
-    """Those that bear on either formula."""
+    """The givens that bear on either formula."""
     flagged_at: int | None = None
     """The line of the source at which `stepcheck check` reports it."""
     needs_reader: str = ""
@@ -73,7 +73,7 @@ class DerivationResult(Displayed):
     source: str = ""
     """Where the result stands in the notes."""
     unsimulated: tuple[tuple[str, str], ...] = ()
-    """As in `SimulatedSteps`."""
+    """The name of each step that could not be simulated, with the reason."""
 
     @property
     def links(self) -> tuple[LinkResult, ...]:

@@ -97,7 +97,7 @@ class FileResult(Displayed):
     error: str | None = None
     """Why the file could not be read."""
     simulation: SimulatedSteps | None = None
-    """If it was asked for."""
+    """None unless a simulation was asked for."""
 
     @property
     def exit_status(self) -> int:

@@ -34,7 +34,7 @@ class Check:
     must_differ: bool = False
     """Whether it shows an erratum, and so passes only if the estimate is far from what was predicted."""
     span: Span | None = None
-    """Of the document's step that it simulates."""
+    """The place of the document's step that it simulates."""
 
 
 @dataclass(frozen=True)

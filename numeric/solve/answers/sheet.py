@@ -40,7 +40,7 @@ _Row = tuple[str, list[tuple[str, str]]]
 class StudentAnswers:
     student: str
     answers: dict[str, str]
-    """As typed, by stage. Blank ones are left out."""
+    """The text typed for each stage. Blank answers are left out."""
 
 
 def read_scripts(path: Path, stages: Collection[str]) -> tuple[list[StudentAnswers], list[str]]:

@@ -29,7 +29,7 @@ _MOST_GUESSES = 8
 class _Reading:
     working: Working
     likeness: list[Match]
-    """Of the answer's likest line to the start and to each stage."""
+    """The answer's best match to the start and to each stage."""
 
     @property
     def found(self) -> int:

@@ -56,7 +56,7 @@ class Progress:
             earlier = working.lines[: working.lines.index(self.end.line)]
             self._aside = [seen for seen in self._aside if seen.line in earlier]
         self.reached = self._milestones()
-        """By the stage's place."""
+        """The line that reaches each stage, by the stage's place."""
         is_all_reached = self.end is not None and len(self.reached) == self._matcher.goal
         self.other_work = [] if is_all_reached else self._other_work()
         """The lines of work that stand for no milestone."""

@@ -16,7 +16,7 @@ Slot = tuple[str, str | None]
 @dataclass(frozen=True)
 class Overrides:
     marks: Mapping[Slot, Sequence[TypedMark]]
-    """Of those that fit the work, the first counts."""
+    """The typed marks of each slot, in order of priority."""
     is_partial: bool = False
     """Whether only some of the rubric's questions are marked."""
 

@@ -52,7 +52,7 @@ class KnownNames:
     students: Mapping[str, str]
     """Each student's name, by each way to write it, as `folded` gives that."""
     questions: Mapping[str, Fraction]
-    """With their marks. All of the rubric's, whether or not they are marked now."""
+    """The marks of each of the rubric's questions, whether or not it is marked in this run."""
     former_students: Collection[str] = ()
     former_questions: Collection[str] = ()
 

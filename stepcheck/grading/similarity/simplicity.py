@@ -15,7 +15,7 @@ from stepcheck.terms.operands import factors_of, terms_of
 
 _MOST_TERMS = 32
 Degrees = Counter[tuple[str, ...]]
-"""By name, with the functions that it stands inside."""
+"""The degree of each name, keyed together with the functions that it stands inside."""
 
 
 @lru_cache(maxsize=8192)

@@ -13,7 +13,7 @@ from stepcheck.files import document_limit, write_file
 MAX_ENTRIES = 20_000
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_ATTACHMENT_BYTES = 100_000_000
-"""For what is no document: a zip in the zip, a PDF or a picture."""
+"""The limit for a file that is no document: a zip in the zip, a PDF or a picture."""
 _UTF8_NAME = 0x800
 _DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, ValueError, RuntimeError)
 

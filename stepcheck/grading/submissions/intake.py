@@ -42,7 +42,7 @@ _NO_ANSWER = (*_TEX_SUPPORT, ".synctex.gz", ".toc")
 @dataclass(frozen=True)
 class SubmittedFile:
     name: str
-    """As the student knows it."""
+    """The file's name as the student knows it."""
     path: Path
     root: Path | None = None
     """The folder from which it may input other files. A loose file has none."""
@@ -51,7 +51,7 @@ class SubmittedFile:
     original: Path | None = None
     """Where the instructor has it, unless that is in a zip."""
     packed_checksum: int | None = None
-    """From its zip, if it was left there and `path` is empty."""
+    """The CRC-32 from its zip, if it was not inflated and `path` is empty."""
 
     def checksum(self) -> int:
         """The CRC-32 of its content, whatever a document's line ends."""

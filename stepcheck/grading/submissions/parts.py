@@ -20,7 +20,7 @@ _RUN_IN = re.compile(r"(?:^|\n\n)\W{0,4}((?:q|question|problem|exercise) ?\d+[a-
 @dataclass(frozen=True, eq=False)
 class DocumentPart:
     name: str
-    """Of the file, as the student knows it."""
+    """The file's name as the student knows it."""
     transcript: Transcript
 
     @property

@@ -29,7 +29,7 @@ class TextRange(NamedTuple):
 class Located(NamedTuple):
     node: t.Node
     outer: TextRange
-    """With its brackets. The sign before a term is not in it."""
+    """Its text with its brackets, but without the sign before a term."""
     inner: TextRange
     children: list[Located | None]
 

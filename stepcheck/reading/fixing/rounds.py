@@ -23,7 +23,7 @@ from stepcheck.results.document import CorrectedFile, Fix
 from stepcheck.results.judgement import Verdict
 
 MAX_CHECKS = 100
-"""Of one document. The fixes that stand by then are kept."""
+"""How often one document may be checked again. The fixes that stand by then are kept."""
 _MOST_SUSPECTS = 5
 
 Read = Callable[[Mapping[Path, str]], Document]

@@ -19,7 +19,7 @@ class WrittenLine:
     """One link of a chain, or one statement."""
 
     span: Span
-    """Of its relation sign."""
+    """The place of its relation sign."""
     extent: Span
     text: str
     position: Position

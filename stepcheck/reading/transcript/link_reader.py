@@ -18,7 +18,7 @@ from stepcheck.reading.transcript.vocabulary import Vocabulary
 from stepcheck.terms import And, Define, Statement, Term, Var, conjuncts, fresh
 
 MAX_DEFINITIONS = 40
-"""In one answer. A step with a name that is defined later still is left to a person."""
+"""The limit for one answer. A step with a name that is defined later still is left to a person."""
 _MOST_READINGS = 4
 
 

@@ -30,7 +30,7 @@ from stepcheck.terms import And, Node
 class Statements(NamedTuple):
     notation: Notation
     nodes: tuple[Node, ...]
-    """Of an arg max, what is maximised."""
+    """The lines as terms or statements. An arg max is replaced by what it maximises."""
     optimised: tuple[str, ...]
     """The letter under the first line's arg max, if it has one."""
 
