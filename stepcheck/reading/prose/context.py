@@ -73,6 +73,8 @@ class Quality(Enum):
     UNCORRELATED = auto()
     MEAN = auto()  # the expectation of `of`
     VARIANCE = auto()
+    DEVIATION = auto()  # the standard one
+    CORRELATION = auto()  # of the two in `of`
     SAMPLE_MEAN = auto()  # of `of`, if the text names it; likewise the next two
     SAMPLE_VARIANCE = auto()
     SAMPLE_COVARIANCE = auto()

@@ -119,7 +119,7 @@ def _paired(
 ) -> list[tuple[Word, Expr, tuple[Expr, ...]]]:
     """Each name with its owner: "X and Y with means a and b" pairs them, and "with mean a" shares it."""
     named = [(subject, name) for subject in subjects for name in subjects_of(subject)]
-    if len(owners) < 2 or quality is Quality.SAMPLE_COVARIANCE:
+    if len(owners) < 2 or quality in (Quality.SAMPLE_COVARIANCE, Quality.CORRELATION):
         return [(*each, owners if len(named) == 1 else ()) for each in named]
     if len(owners) == len(named):
         return [(*each, (owner,)) for each, owner in zip(named, owners, strict=True)]

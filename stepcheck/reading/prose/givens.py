@@ -163,7 +163,7 @@ class _Finder:
             phrase_at(words, after, lexicon.ADJECTIVES)
         )
         if not (verb or aside or is_bare or following == "as"):
-            return index
+            return self._with_moments(index)
         is_single = verb in _SINGULAR_VERBS or text_at(words, after) == "must"
         first, subjects = (index, [words[index]]) if is_single else list_up_to(words, index)
         predicate = Predicate(self._sayings, subjects, first, is_claim=True)
@@ -180,6 +180,19 @@ class _Finder:
         if is_bare and before in _BEFORE_BARE_SUBJECT and (following != "the" or self._is_naming(first)):
             return predicate.after_verb(after)
         return after if aside else index
+
+    def _with_moments(self, index: int) -> int:
+        """As in "returns A and B, with means a and b", whatever the noun."""
+        words = self._words
+        start = index + 1 + (text_at(words, index + 1) == ",")
+        found = describe(words, start + 1) if text_at(words, start) == "with" else None
+        first, subjects = list_up_to(words, index)
+        if not found or lexicon.MOMENTS.isdisjoint(found.qualities) or self._is_object(first):
+            return index
+        are_names = all(isinstance(name, Name) for name in names_in(subjects))
+        return (
+            Predicate(self._sayings, subjects, first, is_claim=False).rest(index + 1) if are_names else index
+        )
 
     def _is_naming(self, first: int) -> bool:
         """Whether a verb that names is understood, as in "let a be the mean and b the variance"."""

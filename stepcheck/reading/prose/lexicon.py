@@ -85,6 +85,8 @@ _SINGULAR_NOUNS = {
     "mean|expectation|expected value": (Q.MEAN,),
     "mean vector": (Q.MEAN, Q.VECTOR),
     "variance": (Q.VARIANCE,),
+    "standard deviation": (Q.DEVIATION,),
+    "correlation|correlation coefficient": (Q.CORRELATION,),
     "covariance": (Q.COVARIANCE_MATRIX,),
     "sample mean|sample average|average|arithmetic mean|empirical mean": (Q.SAMPLE_MEAN,),
     "sample mean vector": (Q.SAMPLE_MEAN, Q.VECTOR),
@@ -144,7 +146,7 @@ OPENERS = frozenset(
 )
 
 SHAPES = frozenset({Q.SCALAR, Q.VECTOR, Q.MATRIX, Q.SQUARE, Q.RANDOM})
-MOMENTS = frozenset({Q.MEAN, Q.VARIANCE, Q.COVARIANCE_MATRIX})
+MOMENTS = frozenset({Q.MEAN, Q.VARIANCE, Q.COVARIANCE_MATRIX, Q.DEVIATION, Q.CORRELATION})
 STATISTICS = frozenset({Q.SAMPLE_MEAN, Q.SAMPLE_VARIANCE, Q.SAMPLE_COVARIANCE})
 OPPOSITES = {Q.DEPENDENT: Q.UNCORRELATED, Q.ASYMMETRIC: Q.SYMMETRIC, Q.SINGULAR: Q.INVERTIBLE}
 MUTUAL = frozenset({Q.INDEPENDENT, Q.UNCORRELATED, Q.IDENTICALLY_DISTRIBUTED, Q.PERPENDICULAR})

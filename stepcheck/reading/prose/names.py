@@ -54,6 +54,14 @@ def _members(side: Expr) -> tuple[Expr, ...]:
     return side.items if isinstance(side, Group) and is_list else (side,)
 
 
+def squared(node: Expr) -> Expr:
+    two = Number("2", span=node.span)
+    if isinstance(node, Scripted) and node.sup is None:
+        return replace(node, sup=two)
+    base = node if isinstance(node, Name | Number) else Group("(", (node,), span=node.span)
+    return Scripted(base, None, two, span=node.span)
+
+
 def any_member(names: Sequence[Expr]) -> Expr | None:
     """X_i, for the list X_1, …, X_n."""
     first, last = names[0], names[-1]

@@ -17,7 +17,7 @@ from stepcheck.reading.prose.descriptions import (
     text_at,
     texts_at,
 )
-from stepcheck.reading.prose.names import list_from, names_in
+from stepcheck.reading.prose.names import list_from, names_in, squared
 from stepcheck.reading.prose.sentences import FORMULA, Word
 
 _COPULAS = lexicon.word_set("is are be being denotes denote represents represent")
@@ -208,8 +208,10 @@ class Predicate:
         if verb_at(words, last + 1)[0] and text_at(words, index - 1) in ("and", ","):
             return index
         self._sayings.say(values, replace(found, end=last + 1), self._first, self._is_claim, self._subjects)
-        if len(names := names_in(values)) == 1 and not found.is_qualified:
-            self._moments[Quality.MEAN in found.qualities] = names[0]
+        names = () if found.is_qualified or Quality.CORRELATION in found.qualities else names_in(values)
+        if len(names) == 1:
+            moment = squared(names[0]) if Quality.DEVIATION in found.qualities else names[0]
+            self._moments[Quality.MEAN in found.qualities] = moment
         return last + 1
 
     def _sizes(self, index: int) -> int:

@@ -10,13 +10,14 @@ from itertools import combinations
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms
 from stepcheck.reading.elaborate.constraints import Constraints
-from stepcheck.reading.elaborate.names import SLOT, factors_of, letters_in, lone, split
+from stepcheck.reading.elaborate.names import SLOT, factors_of, integer, letters_in, lone, split, without_sup
 from stepcheck.reading.elaborate.rules import laws
 from stepcheck.reading.elaborate.shape_inference import UNIT, Pair, Same, Several
 from stepcheck.reading.elaborate.usage import NOWHERE
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Quality, Said
+from stepcheck.reading.prose.names import squared
 from stepcheck.reading.steps import spectra
 from stepcheck.reading.steps.environment import Assumption, Role
 from stepcheck.reading.steps.statements import ZERO, Recorder, averaged_in, independent, random
@@ -32,9 +33,16 @@ _SIGNS = {
     Quality.COVARIANCE_MATRIX: r"\succeq",
     Quality.POSITIVE: ">",
     Quality.NONNEGATIVE: r"\ge",
+    Quality.DEVIATION: r"\ge",
     Quality.NONZERO: r"\ne",
 }
-_MOMENTS = {Quality.MEAN: "E", Quality.VARIANCE: "Var", Quality.COVARIANCE_MATRIX: "Var"}
+_MOMENTS = {
+    Quality.MEAN: "E",
+    Quality.VARIANCE: "Var",
+    Quality.COVARIANCE_MATRIX: "Var",
+    Quality.DEVIATION: "Var",
+    Quality.CORRELATION: "Cov",
+}
 _SAMPLE = (Quality.SAMPLE_MEAN, Quality.SAMPLE_VARIANCE, Quality.SAMPLE_COVARIANCE)
 _OF_CHANCE = (Quality.INDEPENDENT, Quality.RANDOM, Quality.UNCORRELATED)
 _OF_NO_USE = (
@@ -140,6 +148,8 @@ def _about(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumpti
     elif quality is Quality.DIAGONAL:
         yield recorder.hypothesis(tree.Transpose(node, r"\top", span=node.span), "=", node, role)
         yield spectra.diagonal(recorder, node, role)
+    elif symbol is not None and role is Role.PROPERTY and quality is Quality.CORRELATION and said.of[1:2]:
+        yield from recorder.definitions(node, _applied("Corr", *said.of))
     elif quality in _SAMPLE:
         yield from _sample_statistic(recorder, said, node)
     elif relations := _relations(said, node):
@@ -181,8 +191,12 @@ def _relations(said: Said, node: tree.Expr) -> list[tuple[tree.Expr, str, tree.E
     found: list[tuple[tree.Expr, str, tree.Expr]] = []
     if quality in _SIGNS:
         found.append((x, _SIGNS[quality], ZERO))
-    if quality in _MOMENTS and len(said.of) == 1:
-        found.append((_applied(_MOMENTS[quality], said.of[0]), "=", x))
+    if quality in _MOMENTS and len(said.of) == 1 + (quality is Quality.CORRELATION):
+        found.append((_applied(_MOMENTS[quality], *said.of), "=", _moment_value(said, node)))
+        name, power = split(node) or (None, None)
+        if quality is Quality.VARIANCE and name and name.name.text == r"\sigma" and integer(power) == 2:
+            assert isinstance(node, tree.Scripted)
+            found.append((without_sup(node), r"\ge", ZERO))
     orthonormal = (_times(flipped, x), "=", _IDENTITY)
     others: dict[Quality, list[tuple[tree.Expr, str, tree.Expr]]] = {
         Quality.SYMMETRIC: [(flipped, "=", x)],
@@ -199,6 +213,14 @@ def _relations(said: Said, node: tree.Expr) -> list[tuple[tree.Expr, str, tree.E
         Quality.UNIT: [(_times(flipped, x), "=", _ONE)],
     }
     return found + others.get(quality, [])
+
+
+def _moment_value(said: Said, node: tree.Expr) -> tree.Expr:
+    if said.quality is Quality.CORRELATION:
+        variances = _enclosed(_times(*(_applied("Var", each) for each in said.of)))
+        half = tree.Fraction(_ONE, tree.Number("2", span=NOWHERE), span=NOWHERE)
+        return _times(_enclosed(node), tree.Scripted(variances, None, half, span=NOWHERE))
+    return squared(node) if said.quality is Quality.DEVIATION else _enclosed(node)
 
 
 def _sample_statistic(recorder: Recorder, said: Said, node: tree.Expr) -> Iterator[Assumption]:
