@@ -16,7 +16,12 @@ from stepcheck.reading.steps.claims import stated
 from stepcheck.reading.steps.environment import Assumption, Environment, Origin, Role, quantities
 from stepcheck.reading.steps.instantiation import instantiate
 from stepcheck.reading.steps.links import EQUALS, INEQUALITIES, Link, Saying
-from stepcheck.reading.steps.patterns import is_literal, without_estimate_marks
+from stepcheck.reading.steps.patterns import (
+    is_literal,
+    is_moment,
+    is_unknown_quantity,
+    without_estimate_marks,
+)
 from stepcheck.reading.steps.scopes import Extent, TextScope
 from stepcheck.reading.steps.statements import Recorder, apart, averaged_in, names_in
 from stepcheck.reading.steps.wording import facts_in
@@ -156,7 +161,15 @@ def suppose(
     for key in environment.underlying(fact.constraints.symbols) if role is Role.CONDITION else ():
         if (old := environment.get(key, Role.DEFINITION)) and environment.is_provisional(old):
             environment.withdraw(old)
-    return put(environment, link, [fact], scope)
+    assumed = put(environment, link, [fact], scope)
+    is_a_value = link.sign in EQUALS and assumed[0].role not in (Role.DOUBTFUL, Role.UNREAD)
+    if (
+        link.left
+        and is_a_value
+        and (is_moment(link.left) or is_unknown_quantity(link.left, fact.constraints.symbols.values()))
+    ):
+        environment.results[link.left] = assumed[0]
+    return assumed
 
 
 def laws_of(environment: Environment, link: Link) -> list[Assumption]:

@@ -15,6 +15,7 @@ from stepcheck.reading.elaborate.names import SLOT
 from stepcheck.reading.elaborate.shape_inference import pair_of
 from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
 from stepcheck.reading.latex.source.document import Boundary
+from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Quality
 from stepcheck.reading.steps.scopes import Extent, Scopes, TextScope
 from stepcheck.span import Span
@@ -106,6 +107,7 @@ class Environment:
         self.scopes = Scopes()
         self.restricted = -1  # the last paragraph with a condition on indices, such as i ≠ j
         self.labelled: dict[str, list[Assumption]] = defaultdict(list)
+        self.results: dict[tree.Expr, Assumption] = {}  # by its left side, the last equation for a quantity
         self.varying: set[tuple[str, str]] = set()  # a name, and a variable that the words say it depends on
         self.statistics: dict[str, list[str]] = {}  # what the words say each is made from; nothing for chance
         self.first_mentions: dict[str, int] = {}  # where each name first stands alone or on the left
@@ -177,6 +179,7 @@ class Environment:
             # x_i may be an entry of x.
             keys.append(symbol.stem if symbol.name.slots else f"{symbol.stem}_{SLOT}")
             keys += [] if symbol.name.slots else [symbol.name.with_two_slots]
+            keys += [symbol.stem.upper()] * (symbol.key.count(SLOT) == 2 and len(symbol.stem) == 1)
         single = self._single
         found = (single.get((k, r, True)) or single.get((k, r, False)) for k in keys for r in _ONE_EACH)
         return [*filter(None, found), *(fact for key in keys for fact in self.about(key))]

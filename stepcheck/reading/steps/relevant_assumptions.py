@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from stepcheck.reading.elaborate.constraints import Constraints
 from stepcheck.reading.elaborate.elaboration import Write
@@ -21,8 +22,10 @@ from stepcheck.reading.steps.environment import (
 )
 from stepcheck.reading.steps.patterns import is_derivative
 from stepcheck.reading.steps.scopes import Extent
+from stepcheck.reading.steps.statements import names_in
 
 MAX_CONDITIONS = 4
+MAX_SUBSTITUTED = 8
 _SUPPOSED = (Role.CONDITION, Role.DERIVED)
 
 
@@ -85,6 +88,36 @@ class RelevantAssumptions:
         if not any(fact.role is Role.DEFINITION and fact not in near for fact in facts):
             facts = [fact for fact in facts if fact in near or not _is_foreign(fact)]
         return facts if any(fact not in near and fact.role is not Role.SHAPE for fact in facts) else None
+
+    def substitution_context(self) -> list[Assumption] | None:
+        """Just the values that the step puts in, however far, without all else that was said of its names."""
+        environment, claim = self._environment, self._claim
+        if len(claim.sides) != 2 or claim.is_local:
+            return None
+        values = [fact for fact in self._recalled() if self._is_usable(fact)]
+        left, right = (set(names_in(environment, side, claim.ranges)) for side in claim.sides)
+        tried: set[str] = set()
+        while (odd := sorted((left ^ right) - tried)) and len(values) < MAX_SUBSTITUTED:
+            tried.add(odd[0])
+            fact = environment.get(odd[0], Role.DEFINITION)
+            if fact and self._is_usable(fact) and self._stands(fact, Reach.FAR):
+                values.append(fact)
+                (left if odd[0] in left else right).update(fact.constraints.symbols)
+        if all(fact in self.standing or fact in self.conditions for fact in values):
+            return None
+        has_moments = self.constraints.averaged or any(fact.constraints.averaged for fact in values)
+        roles = STANDING if has_moments else (Role.SHAPE, Role.PROPERTY)
+        around = (fact for fact in self.widened(self.standing, values) if fact.role in roles)
+        return list(dict.fromkeys([*(fact for fact in around if not _is_an_equation(fact)), *values]))
+
+    def _recalled(self) -> Iterator[Assumption]:
+        """Results, checked or not, whose left side gives way to its value inside a side of this step."""
+        environment, sides = self._environment, self._claim.sides
+        left, right = (dict.fromkeys(_parts(side)) for side in sides)
+        for part in (each for each in (*left, *right) if (each in left) != (each in right)):
+            fact = environment.results.get(part)
+            if fact and part not in sides and environment.is_in_force(fact) and environment.is_near(fact):
+                yield from () if self._holds_only_at_a_point(fact) else (fact,)
 
     def widened(
         self, facts: Sequence[Assumption], more: Sequence[Assumption], reach: Reach = Reach.NEAR
@@ -236,6 +269,16 @@ class RelevantAssumptions:
         if claim.is_goal and (fact.role in _SUPPOSED or is_a_case) and fact.scope:
             return not any(scope.kind == "proof" for scope in fact.scope.outwards())
         return claim.uses_goals or not self._environment.is_provisional(fact)
+
+
+def _parts(side: tree.Expr) -> Iterator[tree.Expr]:
+    """Its nodes, and each call that is only a pair of factors in the tree, as the E(X) of 2E(X)²."""
+    for part in tree.walk(side):
+        if isinstance(part, tree.Product):
+            for head, argument in pairwise(part.factors):
+                yield tree.Product((head, getattr(argument, "base", argument)), span=part.span)
+        if isinstance(part, tree.Expr):
+            yield part
 
 
 def _is_foreign(fact: Assumption) -> bool:

@@ -134,7 +134,7 @@ def _least_context_first(
         return under(environment, start, near[0], None)
     glances: list[Attempt] = []
     deciding = None
-    for facts in (*near, relevant.far_context()):
+    for facts in (*near, relevant.substitution_context(), relevant.far_context()):
         if facts is None or (glances and _cannot_help(environment, glances[-1], facts)):
             continue
         glances.append(under(environment, start, facts, Effort.GLANCE))
