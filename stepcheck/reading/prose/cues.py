@@ -165,7 +165,7 @@ _SPOKEN_OF = re.compile(
     r"|(?:might|may) guess)(?: (?:we|the|that|at|for|when|case|null|hypothesis|assumed|had))*"
     r"|\b(?:null|alternative)(?: hypothesis)? is(?: that)?|\bcannot have|\bindex with|\bat least one"
     r"|\beither(?: § or)?|\bbetween(?: § and)?"
-    r"|\bevent|\b(?:event|probability|chance) that|\bwith probability § ,?(?: ?we have)?"
+    r"|\bevent|\b(?:event|probability|chance|odds) (?:that|of)|\bwith probability § ,?(?: ?we have)?"
     r"|\b(?:integrat\w+|runs?|ranges?|goes) from(?: § to)?)$"
 )
 """The words before a statement that is spoken of, and is not put in force."""

@@ -189,7 +189,7 @@ def _is_a_first_value(step: Situation) -> bool:
         return False
     if (
         link.is_goal
-        or step.is_balanced
+        or (step.is_balanced and not patterns.is_literal(link.right))
         or step.own.is_unfit
         or step.own.verdict is Verdict.ILL_FORMED
         or step.is_restated

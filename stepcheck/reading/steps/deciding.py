@@ -219,10 +219,11 @@ def _claim(step: Situation, _: str) -> Attempt:
 def keep(history: History, link: Link, attempt: Attempt) -> None:
     """Keep a proved equation that holds because of conditions. An identity needs no keeping."""
     environment, problem = history.environment, attempt.problem
-    if problem is None or not is_conditional(attempt) or link.sign in (r"\approx", r"\ne"):
+    subject = assuming.definable(environment, link, link.left, link.right) if link.previous is None else None
+    is_named_anew = subject and attempt.claim and link.left not in attempt.claim.sides  # as the ℓ of log L
+    if problem is None or not (is_conditional(attempt) or is_named_anew) or link.sign in (r"\approx", r"\ne"):
         assuming.put(environment, link, [])
         return
-    subject = assuming.definable(environment, link, link.left, link.right) if link.previous is None else None
     if (
         subject
         and link.left

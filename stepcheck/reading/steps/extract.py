@@ -24,7 +24,7 @@ from stepcheck.reading.steps.links import (
     StandingWords,
     Thread,
 )
-from stepcheck.reading.steps.patterns import is_derivative, is_zero, objective_of
+from stepcheck.reading.steps.patterns import is_derivative, is_literal, is_zero, objective_of
 
 _WORDS = re.compile(r"[^\W\d_]{2}")
 _FULL_STOP = re.compile(r"\.\s+[A-Z]")
@@ -100,6 +100,12 @@ def _with_the_slope_first(clause: tree.Clause) -> tree.Clause:
         ):
             return replace(clause, chain=replace(clause.chain, sides=(slope, zero, *rest)))
     return clause
+
+
+def _is_a_range(clause: tree.Clause) -> bool:
+    """As the k ≥ 2 or a < x < b beside an equation."""
+    is_plain = all(lone(side) or is_literal(side) for side in clause.chain.sides)
+    return clause.part > 0 and is_plain and all(each.sign in _BOUNDS for each in clause.chain.relations)
 
 
 def _is_a_remark(formula: Formula, clause: tree.Clause) -> bool:
@@ -248,7 +254,7 @@ class _Finder:
             own, arrow = own or {Cue.CITED}, None
         if clause.row and not clause.chain.continues and _is_a_remark(formula, clause):
             own.add(Cue.CITED)
-        if clause.prefix is not None:
+        if clause.prefix is not None or (_is_a_range(clause) and not (arrow or clause.before)):
             own.add(Cue.CONDITION)
         if clause.part and clause.before == "and" and self._is_in_a_reason:
             own.add(Cue.CITED)

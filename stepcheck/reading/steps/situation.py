@@ -79,7 +79,8 @@ class Situation:
     @cached_property
     def is_result(self) -> bool:
         """Whether the words, or its place under another row, put it forward as following from something."""
-        return self.link.is_derived or any(source.is_announced for source in self.sources)
+        is_an_optimum = bool(self.sources) and {Remark.BOUNDED, Remark.STATIONARY} <= self.link.remarks
+        return self.link.is_derived or is_an_optimum or any(source.is_announced for source in self.sources)
 
     @property
     def is_restated(self) -> bool:
