@@ -33,12 +33,13 @@ class TrialLimits(NamedTuple):
     work_once_witnessed: int
     work_per_trial: int = WORK_PER_TRIAL
     work_to_solve: int = WORK_PER_TRIAL
-    """Of a trial's work, how much may go on meeting the givens. Success seldom needs more than 4,000."""
+    """Of a trial's work, how much may go on meeting the givens. Success seldom needs more than 2,500."""
     doubts: int = 6
     """Stop when this many trials were in doubt, and none has held."""
 
 
-GLANCE = TrialLimits(8, 24, 10_000, 4_000, work_per_trial=20_000, work_to_solve=4_000, doubts=4)
+GLANCE = TrialLimits(8, 20, 5_000, 4_000, work_per_trial=12_000, work_to_solve=2_500, doubts=4)
+_LEAST = GLANCE._replace(work_per_trial=2_000, work_to_solve=500)
 THOROUGH = TrialLimits(48, 160, 80_000, 200_000)
 
 
@@ -66,7 +67,7 @@ class TrialSearch:
             )
         )
         return TrialLimits(
-            1 if is_rational else 12, 2 if is_witnessed else 80, 60_000, 400, work_to_solve=16_000
+            1 if is_rational else 12, 2 if is_witnessed else 80, 36_000, 400, work_to_solve=16_000
         )
 
     def counterexamples(self, effort: TrialLimits) -> Iterator[Trial]:
@@ -76,6 +77,13 @@ class TrialSearch:
                 yield trial
             if self._is_done(effort):
                 return
+
+    def least_counterexamples(self) -> Iterator[Trial]:
+        """At most one, on which a term costs as little as it can: every size is 1, and every law is plain."""
+        if self.chooser.letters or self.problem.has_moments or t.Integral in self.problem.kinds:
+            trial = self.try_once(self.chooser.rising(1, step=0), GENERIC, 0, _LEAST, is_plain=True)
+            if trial is not None and trial.refutes:
+                yield trial
 
     def _is_done(self, effort: TrialLimits) -> bool:
         if self.spent > (effort.work_once_witnessed if self.witnesses else effort.work):
@@ -89,6 +97,11 @@ class TrialSearch:
     def _plan(self) -> Iterator[tuple[Sizes, Style]]:
         chooser, random = self.chooser, self.random
         is_costly = self.problem.has_moments or len(chooser.letters) > 3
+        if any(getattr(t.unquantified(given), "operator", "") == "=" for given in self.problem.conditions):
+            # Equations cost far less to solve among scalars, and few that cannot be met there can be at all.
+            for style in (GENERIC, POSITIVE, SMALL):
+                if not self.witnesses:
+                    yield chooser.rising(1, step=0), style
         yield chooser.rising(2, step=0 if is_costly else 1), GENERIC
         yield chooser.rising(1 if is_costly else 2), SMALL if self.witnesses else POSITIVE
         yield chooser.rising(1, step=0), NEGATIVE if self.witnesses else POSITIVE

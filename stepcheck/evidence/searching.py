@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 from flint import ctx
 
@@ -61,8 +62,10 @@ def sieve(claim: Statement, facts: Sequence[Statement]) -> Callable[[Statement],
     It is for discarding candidates, not for accusing: a variant that has a value at none of them fails too,
     and so does every variant once the work is spent. None if a glance does not refute the claim.
     """
-    found = (
-        trial for problem in problems(claim, facts) for trial in TrialSearch(problem).counterexamples(GLANCE)
+    posed = problems(claim, facts)
+    found = chain(
+        (trial for problem in posed for trial in TrialSearch(problem).least_counterexamples()),
+        (trial for problem in posed for trial in TrialSearch(problem).counterexamples(GLANCE)),
     )
     kept: list[Trial] = []
 
