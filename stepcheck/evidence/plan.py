@@ -67,7 +67,7 @@ class TrialSearch:
             )
         )
         return TrialLimits(
-            1 if is_rational else 12, 2 if is_witnessed else 80, 36_000, 400, work_to_solve=16_000
+            1 if is_rational else 12, 2 if is_witnessed else 80, 80_000, 400, work_to_solve=16_000
         )
 
     def counterexamples(self, effort: TrialLimits) -> Iterator[Trial]:
@@ -100,7 +100,7 @@ class TrialSearch:
         if any(getattr(t.unquantified(given), "operator", "") == "=" for given in self.problem.conditions):
             # Equations cost far less to solve among scalars, and few that cannot be met there can be at all.
             for style in (GENERIC, POSITIVE, SMALL):
-                if not self.witnesses:
+                if not self.witnesses and self.spent < GLANCE.work:
                     yield chooser.rising(1, step=0), style
         yield chooser.rising(2, step=0 if is_costly else 1), GENERIC
         yield chooser.rising(1 if is_costly else 2), SMALL if self.witnesses else POSITIVE
@@ -149,11 +149,12 @@ class TrialSearch:
             world = World(self.problem, sizes, Drawer(self.random, style), budget, is_dependent, is_plain)
             world.is_miniature = self._needs_a_miniature()
             is_aimed = bool(self.witnesses) and number % (2 if self.problem.premises else 3) == 0
+            is_varied = number % 2 == 1 and (number > 2 or bool(self.witnesses))
             trial = attempt(
                 world,
                 effort.work_to_solve,
-                is_varied=number % 2 == 1,
-                is_aimed=is_aimed,
+                is_varied,
+                is_aimed,
                 must_count=effort is GLANCE and not is_plain,
             )
         except Lopsided as lopsided:
