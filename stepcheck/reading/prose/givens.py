@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.latex.syntax.tree import Name
+from stepcheck.reading.latex.syntax.tree import Expr, Name
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Cue, Quality, Said
 from stepcheck.reading.prose.declarations import Sayings
@@ -19,7 +19,13 @@ from stepcheck.reading.prose.descriptions import (
     text_at,
     texts_at,
 )
-from stepcheck.reading.prose.named_laws import is_called_random, law_at, normal_law, subject_of_law
+from stepcheck.reading.prose.named_laws import (
+    is_called_random,
+    law_at,
+    law_in_words,
+    normal_law,
+    subject_of_law,
+)
 from stepcheck.reading.prose.names import list_from, list_up_to, names_in, names_within, subjects_of
 from stepcheck.reading.prose.predicates import Predicate, verb_at
 from stepcheck.reading.prose.sentences import FORMULA, Sentence
@@ -90,7 +96,11 @@ class _Finder:
         if law and isinstance(law[1], Name) and law[1].text in conventions.NEVER_SCALARS:
             word = self._words[place]
             self._sayings.add(word, Said(law[1:], Quality.POSITIVE_SEMIDEFINITE, word.span, "normal"))
-        found = law_at(self._words, place)
+        self._give_law(law_at(self._words, place), law)
+        self._give_law(law_in_words(self._words, place), ())
+
+    def _give_law(self, found: tuple[Expr, int, int] | None, law: tuple[Expr, ...]) -> None:
+        """`law` is its mean and covariance, if a formula writes a normal one."""
         if found and (last := subject_of_law(self._words, *found[1:])) is not None:
             is_single = self._words[last + 1].text in _SINGULAR_VERBS
             first, subjects = (last, [self._words[last]]) if is_single else list_up_to(self._words, last)

@@ -1,6 +1,17 @@
 """A law that the words join to its subject, as in "X₁, …, Xₙ is a random sample from N(μ, σ²)"."""
 
-from stepcheck.reading.latex.syntax.tree import Expr, Group, Name, Operator, Product, Scripted
+import re
+
+from stepcheck.reading.latex.syntax.tree import (
+    Expr,
+    Fraction,
+    Group,
+    Name,
+    Number,
+    Operator,
+    Product,
+    Scripted,
+)
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.descriptions import size_of, text_at, texts_at
 from stepcheck.reading.prose.sentences import FORMULA, Word
@@ -14,18 +25,21 @@ _SAYS_SO = lexicon.word_set("be is are has have follows follow iid")
 _RESTRICTS = lexicon.word_set("given conditional conditionally under if when or approximately asymptotically")
 _CONDITIONS = lexicon.word_set("given conditional conditionally")
 _LONGEST_JOIN = 12
-_BY_WORD = {
-    "bernoulli": (1, "parameter probability mean"),
-    "poisson": (1, "parameter rate mean intensity"),
-    "exponential": (1, "parameter rate"),
-    "binomial": (2, "parameters"),
-    "beta": (2, "parameters"),
-    "gamma": (2, "parameters"),
+_WITH = r"(?: (?:distribution|distributed|random|variables?|with|of|success|a|the))*"
+_PHRASES = {
+    "bernoulli": rf"bernoulli{_WITH} (?:parameter|probability|mean){_WITH} §",
+    "geometric": rf"geometric{_WITH} (?:parameter|probability){_WITH} §",
+    "poisson": rf"poisson{_WITH} (?:parameter|rate|mean|intensity) §",
+    "exponential": rf"exponential(?:ly)?{_WITH} (?:(?:rate )?parameter §|rate §|mean (?P<inverse>§))",
+    "binomial": rf"binomial{_WITH} (?:parameters § and §|§ trials and{_WITH} probability{_WITH} §)",
+    "beta": rf"beta{_WITH} parameters § and §",
+    "gamma": rf"gamma{_WITH} (?:parameters § and §|shape § and (?:rate §|scale (?P<inverse>§)))",
+    "uniform": rf"uniform(?:ly)?{_WITH} (?:on|over)(?: the interval)? (?P<interval>§)",
+    "chisquare": rf"chi squared?{_WITH} § degrees? of freedom",
+    "normal": r"standard (?:normal|gaussian)s?\b(?! (?:random )?(?:vec|mat|[cp]df|dens|quant|\w+ func|cum))",
 }
-"""How many parameters each law has, and the words after which they are the usual ones, in the usual order."""
-_BEFORE_PARAMETERS = lexicon.word_set(
-    "distribution distributed random variable variables with of success a the"
-)
+"""Each law, and the words in which its formulas are the usual parameters, in the usual order."""
+_OPENERS = lexicon.word_set("exponentially uniformly chi standard") | _PHRASES.keys()
 _COUNTS = frozenset([*"KMNTkmnt", r"\tau"])
 _CHANCE = lexicon.word_set("random stochastic stopping")
 _BEFORE_CHANCE = lexicon.word_set("is be are denote denotes a an the also itself now , ( both all")
@@ -43,26 +57,42 @@ def normal_law(word: Word) -> tuple[Expr, ...]:
 
 
 def law_at(words: list[Word], place: int) -> tuple[Expr, int, int] | None:
-    """What may be a law whose first formula is at `place`, with its first and last word."""
-    start = place - 1
-    while text_at(words, start) in _BEFORE_PARAMETERS or start == place - 1:
-        if text_at(words, start) in _BY_WORD:
+    """What may be a law that the formula at `place` writes, with its first and last word."""
+    formula, span = size_of(words[place]), words[place].span
+    for start, group in ((place - 1, formula), (place - 2, formula and Group("(", (formula,), span=span))):
+        is_bracketed = start == place - 1 or texts_at(words, place - 1, 3) == ["(", FORMULA, ")"]
+        if text_at(words, start) in _PHRASES and isinstance(group, Group) and is_bracketed:
+            return Product((Name(words[start].text, "rm", span=span), group), span=span), start, place
+    is_call = isinstance(formula, Product) and isinstance(formula.factors[-1], Group)
+    return (formula, place, place) if formula and (is_call or isinstance(formula, Scripted)) else None
+
+
+def law_in_words(words: list[Word], subject: int) -> tuple[Expr, int, int] | None:
+    """The first law that is spelled out soon after this place, with its first and last word."""
+    for start in range(subject + 1, min(subject + _LONGEST_JOIN, len(words))):
+        if words[start].formula:
             break
-        start -= 1
-    formula = size_of(words[place])
-    if (name := text_at(words, start)) not in _BY_WORD:
-        is_call = isinstance(formula, Product) and isinstance(formula.factors[-1], Group)
-        return (formula, place, place) if formula and (is_call or isinstance(formula, Scripted)) else None
-    (count, nouns), head = _BY_WORD[name], Name(name, "rm", span=words[place].span)
-    if isinstance(formula, Group) and start == place - 1:
-        return Product((head, formula), span=formula.span), start, place
-    has_second = count == 2 and texts_at(words, place + 1, 2) == ["and", FORMULA]
-    items = tuple(filter(None, (formula, size_of(words[place + 2]) if has_second else None)))
-    is_bracketed = start == place - 2 and texts_at(words, place - 1, 3) == ["(", FORMULA, ")"]
-    if len(items) != count or not (is_bracketed or words[place - 1].text in nouns.split()):
-        return None
-    group = Group("(", items, (",",) * (count - 1), span=head.span)
-    return Product((head, group), span=head.span), start, place + 2 * has_second
+        text = " ".join(texts_at(words, start, _LONGEST_JOIN)) if words[start].text in _OPENERS else ""
+        for name, pattern in _PHRASES.items() if text else ():
+            if found := re.match(pattern, text):
+                phrase = words[start : start + len(found[0].split())]
+                items, span = _parameters(phrase, found.lastgroup), phrase[0].span
+                group = Group("(", items, (",",) * (len(items) - 1), span=span)
+                law = Product((Name(name, "rm", span=span), group), span=span)
+                return (law, start, start + len(phrase) - 1) if items else None
+    return None
+
+
+def _parameters(phrase: list[Word], kind_of_last: str | None) -> tuple[Expr, ...]:
+    """Empty if a formula is no parameter."""
+    zero, one = (Number(digit, span=phrase[0].span) for digit in "01")
+    written = [size_of(word) for word in phrase if word.formula]
+    items = tuple(filter(None, written))
+    if len(items) < len(written) or not written:
+        return () if written else (zero, one)
+    if kind_of_last == "interval":
+        return items[0].items if isinstance(items[0], Group) and items[0].bracket in ("(", "[") else ()
+    return (*items[:-1], Fraction(one, items[-1], span=one.span)) if kind_of_last == "inverse" else items
 
 
 def is_called_random(words: list[Word], place: int) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from stepcheck import terms as t
@@ -13,6 +14,7 @@ from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.reading.steps.sides import symbols_of
 
 _CONSTANTS = ("c", "C", "K", "c_1", "C_1")
+_MOST_PARTS = 400
 _POSITIVE = frozenset([*"abcknrs", r"\alpha", r"\beta", r"\lambda", r"\nu", r"\sigma", r"\tau", r"\theta"])
 
 
@@ -106,14 +108,36 @@ def _put_in_functions_of_lists(problem: Problem) -> None:
 
 def usual_signs(environment: Environment, problem: Problem) -> list[t.Statement]:
     """That the bases of real powers are positive, and the usual parameters of Γ and of an integrand."""
-    found, free = undeclared_domain(environment, problem), t.free_names(problem.claim)
-    parts = (part for part in t.walk(problem.claim) if isinstance(part, t.Integral) or _is_gamma(part))
+    declared = environment.lexicon.declared
+    claim = t.Unfolding(t.definitions(problem.givens).values(), _MOST_PARTS)(problem.claim)
+    found, free = [*undeclared_domain(environment, problem), *_feasible(claim)], t.free_names(claim)
+    parts = (part for part in t.walk(claim) if isinstance(part, t.Integral) or _is_gamma(part))
     inside = (name for part in parts for name in t.free_names(part) if name in free)
     for symbol in symbols_of(problem, inside):
-        if symbol.letter in _POSITIVE and symbol.key not in environment.lexicon.declared:
+        if symbol.letter in _POSITIVE and symbol.key not in declared:
             name = problem.setting.name(symbol) if symbol.sort is Sort.VARIABLE else None
             found += [name > 0] if isinstance(name, t.Var) and name.is_scalar else []
+    found += _chances(claim, {each.latex for each in symbols_of(problem, free) if each.key not in declared})
     return [each for each in dict.fromkeys(found) if each not in problem.givens]
+
+
+def _feasible(claim: t.Statement) -> list[t.Statement]:
+    """To give a best point is to take it to be allowed, as a variance estimate is taken to be positive."""
+    match claim:
+        case t.Relation(t.Optimiser(_, _, (x,), constraints), "=", point):
+            bounds = (
+                each for each in constraints if isinstance(each, t.Relation) and each.operator in ("<", ">")
+            )
+            return [t.substitute(each, {x: point}) for each in bounds]
+    return []
+
+
+def _chances(claim: t.Statement, undeclared: set[str]) -> Iterator[t.Statement]:
+    """The p of a power of 1 - p lies between 0 and 1."""
+    for part in t.walk(claim):
+        match part:
+            case t.Pow(t.Add((t.Number(1), t.Neg(t.Var(name) as p))), power) if t.literal(power) is None:
+                yield from (p > 0, p < 1) if name in undeclared and p.is_scalar else ()
 
 
 def _is_gamma(node: t.Node) -> bool:

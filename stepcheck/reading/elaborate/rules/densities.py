@@ -80,7 +80,7 @@ def _named_density(constraints: Constraints, heads: Sequence[tree.Expr], group: 
 
 
 def _distribution_function(constraints: Constraints, head: tree.Expr, group: tree.Group) -> PreTerm | None:
-    """The F_X(x) that has no formula, in a step that has a probability."""
+    """The F_X(x) that has no formula, in a step that has a probability or of an X that has a law."""
     name, lexicon = lone(head), constraints.lexicon
     if name is None or name.name.text != "F" or len(name.slots) != 1 or group.separators:
         return None
@@ -88,7 +88,8 @@ def _distribution_function(constraints: Constraints, head: tree.Expr, group: tre
     if not (isinstance(variable, tree.Name) and variable.text.isupper()) or key in lexicon.defined:
         return None
     parts = (part for side in constraints.written for part in tree.walk(side))
-    if not any("P" in (getattr(part, "name", ""), getattr(part, "text", "")) for part in parts):
+    has_a_chance = any("P" in (getattr(part, "name", ""), getattr(part, "text", "")) for part in parts)
+    if not (has_a_chance or variable.text in lexicon.usage.random):
         return None
     event = tree.Chain((variable, group.items[0]), (tree.Relation(r"\le", span=group.span),), span=group.span)
     return constraints.read(joined([tree.Operator("P", span=head.span), replace(group, items=(event,))]))
