@@ -63,17 +63,23 @@ def without_dots(node: tree.Sum | tree.Product) -> tree.Expr:
     """The same with a sum or product sign for its dots, where the items around them show one pattern."""
     is_sum = isinstance(node, tree.Sum)
     parts = node.terms if isinstance(node, tree.Sum) else node.factors
-    if not any(is_symbol(each, DOTS) for each in parts):
+    if not (has_dots(parts) if is_sum else any(is_symbol(each, DOTS) for each in parts)):
         return node
     if isinstance(node, tree.Sum):
-        options = [list(zip(node.signs, parts, strict=True))]
+        options = [[each for item in zip(node.signs, parts, strict=True) for each in _with_lost_sign(*item)]]
     else:
         options = [[("+", each) for each in factors] for factors in _multiplied(parts)]
-    for items in options:
+    for items in (each for each in options if any(is_symbol(item, DOTS) for _, item in each)):
         if found := _series(items, is_sum, spare_index(node)):
             signs, parts = zip(*found, strict=True)
             return tree.Sum(signs, parts, span=node.span) if is_sum else joined(parts)
     return node
+
+
+def _with_lost_sign(sign: str, term: tree.Expr) -> list[Signed]:
+    """In x_1 + … x_n, the dots take the place of a sign too."""
+    pieces = _around_dots(term)
+    return [(sign, each) for each in (pieces if len(pieces) == 2 else [term])]
 
 
 def _series(items: list[Signed], is_sum: bool, index: tree.Name) -> list[Signed]:

@@ -59,6 +59,7 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 
 _MAX_WRITTEN_OUT = 12
 _PRIME = Alternative("prime", "a prime is read as part of a name", "a prime is read as a transpose")
+_COLUMN = Alternative("binom", "", "a binomial coefficient is read as a column")
 _BARS = Alternative("bars", "", "the bars are read as the length of a vector", Strength.UNUSUAL)
 
 
@@ -97,6 +98,8 @@ def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
             raise NotRead("a double factorial is not understood", node.span)
         case tree.Factorial(body):
             return combined(UNIT, _factorial, _counted(constraints, body))
+        case tree.Binomial(top, bottom) if constraints.prefers(_COLUMN):
+            return arrays.matrix(constraints, tree.Matrix(((top,), (bottom,)), span=node.span))
         case tree.Binomial(top, bottom):
             _counted(constraints, tree.Sum(("+", "-"), (top, bottom), span=node.span))
             return combined(UNIT, _binomial, constraints.scalar(top), _counted(constraints, bottom))
@@ -313,6 +316,8 @@ def _entry(constraints: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm
 def _group(constraints: Constraints, node: tree.Group) -> PreTerm:
     if items := items_of(node):
         return arrays.listing(constraints, items, node, is_a_row=False)
+    if blocks := arrays.partitioned(constraints, node):
+        return blocks
     match node:
         case tree.Group("(" | "[" | "{" | r"\{", (inside,)):
             return constraints.read(inside)

@@ -17,7 +17,7 @@ from stepcheck.reading.elaborate.constraints import (
     combined,
     unknown_pair,
 )
-from stepcheck.reading.elaborate.ellipsis import DOTS
+from stepcheck.reading.elaborate.ellipsis import DOTS, has_dots
 from stepcheck.reading.elaborate.names import (
     SLOT,
     Decorated,
@@ -52,6 +52,13 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
     name, lexicon = found[0], constraints.lexicon
     called = lexicon.resolve(name, constraints.literals, CALL)[0].key
     is_defined = called in lexicon.defined and group.bracket == "(" and lone(head) and is_argument_list(group)
+    is_of_columns = group.bracket == "[" and set(group.separators) == {","} and has_dots(group.items)
+    if is_of_columns and name.name.text not in conventions.FUNCTIONS | conventions.DENSITIES | {
+        "H",
+        "I",
+        "V",
+    }:
+        return False  # A[v_1, …, v_n]
     if group.separators or called in lexicon.declared or is_defined:
         return found[1] is None or not group.separators or name.name.text != r"\chi"
     symbol = lexicon.resolve(name, constraints.literals)[0]
@@ -306,7 +313,8 @@ def _primed(constraints: Constraints, head: tree.Transpose, group: tree.Group) -
     name = lone(base)
     if name is None:
         return None
-    if head.mark != "'" or name.name.text in conventions.MATRIX_FUNCTIONS - {"A"}:
+    is_a_matrix = name.name.is_bold or name.name.text not in ("A", "B", "C", "S")
+    if head.mark != "'" or (name.name.text in conventions.MATRIX_FUNCTIONS - {"A"} and is_a_matrix):
         return transposed(application(constraints, name, group))
     if name.name.text in conventions.DENSITIES or set(group.separators[:1]) == {","}:
         return application(constraints, replace(name, mark=name.mark + r"\prime" * order), group)

@@ -47,6 +47,7 @@ _SCALAR: dict[str, Callable[[Term], Term]] = {
     "sign": lambda x: terms.Indicator(x > 0) - terms.Indicator(x < 0),
     "sigmoid": lambda x: (Exp(-x) + 1).inv,
     "expit": lambda x: (Exp(-x) + 1).inv,
+    "invlogit": lambda x: (Exp(-x) + 1).inv,
     "logit": lambda x: terms.Log(x / (1 - x)),
     "softplus": lambda x: terms.Log(1 + Exp(x)),
     "relu": lambda x: terms.Max(x, terms.as_term(0)),
@@ -149,6 +150,8 @@ def applied(constraints: Constraints, operator: str, head: tree.Expr, operand: t
     """`operator` of `operand`, with any power on either of them."""
     if isinstance(head, tree.Scripted) and head.sup is not None:
         inner = without_sup(head)
+        if integer(head.sup) == -1 and operator == "logit":
+            return applied(constraints, "expit", inner, operand)
         if integer(head.sup) == -1:
             return atoms.opaque(constraints, to_latex(head), [constraints.scalar(operand)])
         return raised(constraints, applied(constraints, operator, inner, operand), head.sup)

@@ -13,6 +13,7 @@ from stepcheck.reading.elaborate.names import (
     bare,
     factors_of,
     integer,
+    items_of,
     lone,
     subscripted,
     unprimed,
@@ -44,6 +45,7 @@ class Summation:
     last: tree.Expr | None = None
     values: tuple[int, ...] = ()  # where they are listed, as in y ∈ {-1, 1}
     conditions: list[tree.Chain] = field(default_factory=list)
+    is_of_tuples: bool = False  # as in (x, y) ∈ D
 
     @property
     def limits(self) -> Limits | None:
@@ -61,6 +63,13 @@ def summation(sign: tree.Expr) -> Summation | None:
             not isinstance(last, tree.Chain) and not found.last
         ):
             items, found.last = [replace(start, sides=(index, first))], last
+        case tree.Number() as first if found.last:
+            items, found.first = [], first
+        case tree.Chain((tree.Name() as index, first), (tree.Relation(r"\ge" | ">" as way),)) if (
+            integer(first) is not None and index.text in conventions.WHOLE_NUMBERS | {"t"} and not found.last
+        ):
+            items, found.last = [index], tree.Symbol(r"\infty", span=sign.span)
+            found.first = tree.Number(str((integer(first) or 0) + (way == ">")), span=first.span)
         case tree.Group("", parts) | tree.Product(parts):
             items = list(parts)
         case sub:
@@ -95,10 +104,22 @@ def _take_chain(found: Summation, chain: tree.Chain, rest: list[tree.Expr]) -> N
         found.indices += [left] * (left not in found.indices)
         if not _take_values(found, chain):
             found.conditions += [_as_label(replace(chain, sides=(index, *others))) for index in found.indices]
+    elif signs == [r"\in"] and (names := _names_of(left)):
+        # A pair of indices picks entries of a table, and a pair of values is an element of the set.
+        is_of_indices = all(each.text in conventions.RANGED_INDICES | {"u"} for each in names)
+        found.indices += [] if found.indices else names
+        found.is_of_tuples = not is_of_indices
+        found.conditions += [chain] * (1 if is_of_indices else len(names))
     elif signs == [r"\in"] and (member := lone(left)) and member.slots:
         found.conditions.append(_as_label(replace(chain, sides=(member.slots[-1], *others))))
     else:
         found.conditions.append(chain)
+
+
+def _names_of(node: tree.Expr) -> list[tree.Name]:
+    items = [unprimed(item) for item in items_of(node)]
+    names = [item for item in items if isinstance(item, tree.Name)]
+    return names if len(names) == len(items) else []
 
 
 def _inside(end: tree.Expr, sign: str, way: str) -> tree.Expr:

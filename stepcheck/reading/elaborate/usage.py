@@ -148,6 +148,7 @@ class Usage:
         is_updated = any(name.name.text == letter for letter, _ in self._iterates)
         is_counted = any(iteration_letter(power) == counter for _, counter in self._iterates)
         has_no_powers = bool(name.slots or name.name.is_bold) and name.name.text not in conventions.SCALARS
+        has_no_powers |= iteration_letter(power) in conventions.LAYERS
         is_label = (is_counted and (is_updated or has_no_powers)) or (is_updated and integer(power) in (0, 1))
         return name.raised(power) if is_label else None
 
@@ -361,6 +362,7 @@ class Usage:
                 self._summation(summation(factor) or Summation(), bound)
                 continue
             if operator in ("argmax", "argmin", "max", "min") and isinstance(factor, tree.Scripted):
+                self._note_primes(factor.descendants)
                 for letter in sorted(letters_in(factor) & conventions.RANGED_INDICES):
                     self._bind(letter, None, bound)
             if operator == "Normal" and isinstance(factor, tree.Scripted) and factor.sub:
@@ -393,6 +395,7 @@ class Usage:
                 name and applied and is_argument_list(following) and not isinstance(following, tree.Transpose)
             ):
                 self.functions.add(name.outline)
+                self._note_primes(items)
                 if isinstance(following, tree.Group) and all(
                     split(each) or has_dots([each]) for each in following.items
                 ):
@@ -406,6 +409,11 @@ class Usage:
                 self.grams.add(gram.outline)
                 self.transposed |= {gram.outline} if factor.mark == "'" else set()
 
+    def _note_primes(self, nodes: Iterable[tree.Node]) -> None:
+        for node in nodes:
+            if isinstance(node, tree.Transpose) and _without_prime(node) is not node:
+                self.primed |= lone_terms(node.base)
+
     def _note_dummy(self, factor: tree.Expr, following: tree.Expr) -> None:
         """The θ' of dθ', or of a sum over θ' that a density follows, is no transpose."""
         is_d = operator_of(factor) == "d" or factor == tree.Name("d", span=factor.span)
@@ -413,8 +421,7 @@ class Usage:
         dummy = (
             following if is_d and self.densities else getattr(factor, "sub", None) if is_weighted else None
         )
-        if isinstance(dummy, tree.Transpose) and _is_primed(dummy.base, dummy):
-            self.primed |= lone_terms(dummy.base)
+        self._note_primes(filter(None, [dummy]))
 
     def _note_probability(self, head: tree.Expr, following: tree.Expr, is_applied: bool) -> None:
         """p(x) may be a polynomial, until some formula shows that the document is about probability."""
@@ -467,6 +474,8 @@ def _iterate_in(chain: tree.Chain) -> tuple[str, str] | None:
     if not (name and counter and chain.relations and chain.relations[0].sign in ("=", ":=", r"\gets")):
         return None
     is_vector = name.name.is_bold and name.name.text.islower() and counter != "t"
+    if counter in conventions.LAYERS and name.slots and letters_in(chain.sides[1]) - {name.name.text}:
+        return name.name.text, counter
     if not is_vector and not (isinstance(power, tree.Sum) and integer(power.terms[-1]) == 1):
         return None
     right, letter = chain.sides[1], name.name.text
@@ -517,8 +526,15 @@ def is_argument_list(bracket: tree.Expr) -> bool:
     if not isinstance(group, tree.Group):
         return False
     return bool(
-        group.separators or lone(group.items[0]) or isinstance(group.items[0], tree.Number | tree.Chain)
+        group.separators
+        or lone(_without_prime(group.items[0]))
+        or isinstance(group.items[0], tree.Number | tree.Chain)
     )
+
+
+def _without_prime(node: tree.Expr) -> tree.Expr:
+    """A small letter with a prime, as an argument or a bound variable, is another name."""
+    return node.base if isinstance(node, tree.Transpose) and _is_primed(node.base, node) else node
 
 
 def lone_terms(node: tree.Expr) -> set[str]:

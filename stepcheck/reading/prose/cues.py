@@ -68,7 +68,7 @@ _PHRASES = {
     "plain": (
         r"(?:let us|let's)(?! (?:now |first |also )?(?:assume|suppose|say|take|set|put|consider))"
         rf"|(?:this|these|those|either|both) (?:cases?|{_PREMISE})(?! :| is| are)|in (?:that|any|which) case"
-        r"|general case"
+        r"|general case|by definition (?:, )?we (?:have|get)"
         rf"|(?:by|using|under|from|with|without) (?:the|our|any) (?:above |same )?{_PREMISE}(?= (?:above )?,)"
         rf"|(?:if|when) (?:we|you) (?:now |then )?{_OPERATION}"
     ),

@@ -9,6 +9,7 @@ from stepcheck import terms
 from stepcheck.reading.elaborate import atoms
 from stepcheck.reading.elaborate.arithmetic import block, operation, transposed
 from stepcheck.reading.elaborate.constraints import (
+    Alternative,
     Constraints,
     NotRead,
     PreTerm,
@@ -23,6 +24,7 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.terms import ONE
 
 Part = Callable[[], PreTerm]
+_BLOCKS = Alternative("blocks", "", "names side by side in square brackets are read as blocks")
 
 
 def matrix(constraints: Constraints, node: tree.Matrix) -> PreTerm:
@@ -30,6 +32,20 @@ def matrix(constraints: Constraints, node: tree.Matrix) -> PreTerm:
     if found.is_diagonal:
         return _diagonal_of(constraints, found)
     return _written(constraints, found)
+
+
+def partitioned(constraints: Constraints, node: tree.Group) -> PreTerm | None:
+    """[A | B] and [A : B] side by side, [a; b] one above the other, and [A B] if no product fits."""
+    items, dividers = node.items, set(node.separators)
+    if node.bracket != "[":
+        return None
+    if dividers == {";"}:
+        return matrix(constraints, tree.Matrix(tuple((each,) for each in items), span=node.span))
+    if not dividers and isinstance(items[0], tree.Product) and all(map(lone, items[0].factors)):
+        items = items[0].factors if constraints.prefers(_BLOCKS) else ()
+    elif dividers not in ({"|"}, {":"}):
+        return None
+    return matrix(constraints, tree.Matrix((items,), span=node.span)) if items else None
 
 
 def _layout(constraints: Constraints, node: tree.Matrix) -> Layout:
@@ -93,12 +109,16 @@ def listing(
     if not any(found.columns):
         constraints.doubts.append("a list in brackets may be a row or a column")
     pair = constraints.fitting(Kind.COLUMN, Kind.ROW, Kind.MATRIX)
+    told = constraints.lexicon.declared.keys() | constraints.lexicon.stated
+    is_told = any((name := lone(item)) and (name.outline in told or name.name.is_bold) for item in items)
 
     def arranged(each: Layout) -> tuple[PreTerm, tuple[Rule, ...]]:
         outer, constraints.rules = constraints.rules, []
         try:
             preterm = _written(constraints, each)
             constraints.alike(preterm.pair, pair)
+            if any(each.rows) and not is_told:  # a column with dots is one of numbers
+                constraints.scalar(items[0])
             return preterm, tuple(constraints.rules)
         finally:
             constraints.rules = outer

@@ -8,7 +8,7 @@ from functools import partial
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined, constant
-from stepcheck.reading.elaborate.names import letters_in, lone, rewritten, unprimed
+from stepcheck.reading.elaborate.names import items_of, letters_in, lone, rewritten, unprimed
 from stepcheck.reading.elaborate.relations import OPERATORS, conjunction
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.latex.syntax import tree
@@ -88,7 +88,7 @@ def membership(constraints: Constraints, member: tree.Expr, group: tree.Expr) ->
     if lone(group) is None or moving:
         constraints.doubts.append(f"the set ${to_latex(group)}$ is not understood")
     places = [constant(terms.Index(letter)) for letter in moving]
-    return combined(UNIT, region, *places, constraints.read(member))
+    return combined(UNIT, region, *places, *map(constraints.read, items_of(member) or [member]))
 
 
 def check_fixed(constraints: Constraints, group: tree.Expr) -> None:

@@ -39,7 +39,7 @@ def _operands(node: tree.Expr) -> Iterator[tree.Expr | None]:
 
 
 def starts(constraints: Constraints, factors: Sequence[tree.Expr]) -> bool:
-    """A plain d starts one if the step opens so, has another d, and has none that is a number."""
+    """A plain d starts one if the step opens so or has dx beside d(… x …), and no d in it is a number."""
     if not (factors[1:] and _is_a_sign(factors[0]) and constraints.written):
         return False
     operands = [
@@ -55,7 +55,9 @@ def starts(constraints: Constraints, factors: Sequence[tree.Expr]) -> bool:
     is_of_a_formula = len(opening) > 1 and (
         is_bracket(opening[1]) or bool(operator_of(opening[1])) or len(opening) == 2
     )
-    return not is_taken and is_of_a_formula and _is_a_sign(opening[0])
+    alone = {each for each in operands if isinstance(each, tree.Name)}
+    is_worked = any(each and is_bracket(each) and not alone.isdisjoint(tree.walk(each)) for each in operands)
+    return not is_taken and (is_worked or (is_of_a_formula and _is_a_sign(opening[0])))
 
 
 def differential(constraints: Constraints, body: PreTerm) -> PreTerm:

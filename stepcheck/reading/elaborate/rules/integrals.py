@@ -13,6 +13,7 @@ from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTer
 from stepcheck.reading.elaborate.names import (
     bare,
     factors_of,
+    integer,
     is_bracket,
     is_symbol,
     joined,
@@ -40,6 +41,8 @@ def at(constraints: Constraints, body: PreTerm, variable: PreTerm, value: PreTer
 
 def at_a_point(constraints: Constraints, factors: Sequence[tree.Expr]) -> PreTerm | None:
     """f|_{x = a} and f|_a^b."""
+    if len(factors) > 2 and isinstance(factors[0], tree.Fraction) and is_symbol(bare(factors[1]), "|"):
+        factors = [factors[0], *factors[2:], factors[1]]  # d/dt|_{t = 0} f
     bar = factors[-1]
     if len(factors) < 2 or not (isinstance(bar, tree.Scripted) and is_symbol(bar.base, "|") and bar.sub):
         return None
@@ -168,7 +171,7 @@ def integral(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[Pr
         measure = to_latex(joined(factors[place + 1 : place + 3]))
         raise NotRead(f"an integral against a measure, as ${measure}$, is not understood", sign.span)
     one = tree.Number("1", span=sign.span)
-    inside, used = factors[1:place], place + 2
+    inside, used = factors[1 : place - is_symbol(factors[place - 1], r"\cdot")], place + 2
     if not inside and used < len(factors):
         inside, used = factors[used:], len(factors)
     names: set[str] = set()
@@ -177,7 +180,7 @@ def integral(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[Pr
     variable = constraints.read(factors[place + 1])
     if not isinstance(factors[place + 1], tree.Name) and names & constraints.lexicon.defined:
         constraints.doubts.append(f"a defined name may depend on ${to_latex(factors[place + 1])}$")
-    region = _region(constraints, sign, variable)
+    region = _region(constraints, *_ends(sign, factors[place + 1]), variable)
 
     def make(setting: Setting) -> terms.Term:
         written = setting.build(variable)
@@ -195,8 +198,26 @@ def _lists_arguments(node: tree.Expr) -> bool:
     return is_bracket(node) and isinstance(node, tree.Group) and all(map(split, node.items))
 
 
-def _region(constraints: Constraints, sign: tree.Expr, variable: PreTerm) -> PreTerm | None:
+def _ends(sign: tree.Expr, variable: tree.Expr) -> tuple[tree.Expr | None, tree.Expr | None]:
+    """The limits of an integral, in whichever way they are written, or else its region and None."""
     lower, upper = (sign.sub, sign.sup) if isinstance(sign, tree.Scripted) else (None, None)
+    infinity = tree.Symbol(r"\infty", span=sign.span)
+    if isinstance(upper, tree.Chain) and upper.sides[0] == variable:
+        upper = upper.sides[-1]
+    if isinstance(lower, tree.Chain) and len(lower.sides) == 2 and lower.sides[0] == variable:
+        relation, end = lower.relations[0].sign, lower.sides[1]
+        if relation == ("=" if upper else r"\in"):
+            lower = end
+        elif not upper and integer(end) is not None and relation in (">", r"\ge"):
+            return end, infinity
+    if isinstance(lower, tree.Group) and lower.separators == (",",) and lower.bracket != r"\{" and not upper:
+        return lower.items[0], lower.items[1]
+    return lower, upper
+
+
+def _region(
+    constraints: Constraints, lower: tree.Expr | None, upper: tree.Expr | None, variable: PreTerm
+) -> PreTerm | None:
     if lower is None:
         return None
     if upper is None:

@@ -25,6 +25,7 @@ from stepcheck.reading.elaborate.names import (
     operator_of,
     split,
     subscript_letters,
+    unprimed,
     without_sup,
 )
 from stepcheck.reading.elaborate.ranges import sizes_of
@@ -62,8 +63,10 @@ def with_reach(node: tree.Sum) -> tree.Sum:
         )
         taken = next((k for k, each in enumerate(later) if _binder_in(each) is not None), len(later))
         if start or node.signs[place] != "+":
-            bound = letters_in(factors[start])
-            taken = max((k + 1 for k in range(taken) if letters_in(later[k]) & bound), default=0)
+            primed = [part for part in tree.walk(factors[start]) if isinstance(part, tree.Transpose)]
+            bound = letters_in(factors[start]).difference(*map(letters_in, primed))  # a' binds no a
+            uses = [letters_in(each) & bound or set(primed) & set(tree.walk(each)) for each in later[:taken]]
+            taken = max((k + 1 for k in range(taken) if uses[k]), default=0)
         if taken := max(taken, int(stop == len(factors))):
             own, end = [joined(factors[stop:])] if factors[stop:] else [], place + taken + 1
             body = tree.Sum(
@@ -104,16 +107,16 @@ def _scope(sub: tree.Expr) -> tuple[list[tree.Expr], list[tree.Chain]]:
                 tree.Chain((item.sides[0], values), (tree.Relation(r"\in", span=sub.span),), span=sub.span),
             ]
         subject = item.sides[len(item.sides) > 2]
-        if not lone(subject) and not variables:
+        if not lone(unprimed(subject)) and not variables:
             variables += [part for part in tree.walk(subject) if isinstance(part, tree.Name)][:1]
         elif (
-            split(subject)
+            split(unprimed(subject))
             and subject not in variables
             and (item.relations[0].sign == r"\in" or not variables)
         ):
             variables.append(subject)
         conditions.append(item)
-    if not variables or not all(map(split, variables)):
+    if not variables or not all(split(unprimed(each)) for each in variables):
         raise NotRead(f"${to_latex(sub)}$ is not understood as the variables of an optimum", sub.span)
     return variables, conditions
 

@@ -49,12 +49,21 @@ _REACH = Alternative(
 )
 
 
+_REACH_ON = _REACH._replace(
+    key="further reach",
+    usual="a sum is read as ending at the last term with its index",
+    strength=Strength.COMMON,
+)
+
+
 def series(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTerm:
     is_sum, scripts = operator_of(sign) == "sum", summation(sign)
     if scripts is None:
         raise NotRead(f"the range of ${to_latex(sign)}$ is not understood", sign.span)
     if not scripts.indices and not scripts.conditions and not _unbound(constraints, subscript_letters(body)):
         body = _with_index(constraints, sign, body)
+    if scripts.is_of_tuples:
+        return _over_elements(constraints, is_sum, sign, scripts, body)
     letters = [index.text for index in scripts.indices] or _implied_indices(constraints, scripts, sign, body)
     if not scripts.values and not scripts.last and not _counts_observations(letters[0], scripts, body):
         return _over_elements(constraints, is_sum, sign, scripts, body)
@@ -326,6 +335,11 @@ def _over_elements(
     if group is None or lone(group) is None:
         constraints.doubts.append(f"the range of ${to_latex(sign)}$ is not known")
     found = constraints.read(body) if is_sum else constraints.scalar(body)
+    kind = terms.Sum if is_sum else terms.Product
+    if scripts.is_of_tuples and group:
+        constraints.subsets.add(to_latex(group))
+        variables = map(constraints.read, scripts.indices)
+        return combined(found.pair, partial(_elementwise, kind, to_latex(group)), found, *variables)
     for index in reversed(scripts.indices):
         name = (
             to_latex(group)
@@ -335,18 +349,22 @@ def _over_elements(
             else rf"\{{{index.text}\}}"
         )
         constraints.subsets.add(name)
-        over = partial(_elementwise, terms.Sum if is_sum else terms.Product, name)
+        over = partial(_elementwise, kind, name)
         found = combined(found.pair, over, found, constraints.read(index))
     return found
 
 
-def _elementwise(kind: type[terms.Series], group: str, body: terms.Term, variable: terms.Term) -> terms.Term:
-    if not isinstance(variable, terms.Var):
-        raise NotRead(f"${variable}$ is not understood as a variable here")
+def _elementwise(
+    kind: type[terms.Series], group: str, body: terms.Term, *variables: terms.Term
+) -> terms.Term:
     index = terms.fresh(terms.Index("m"), body)
     assert isinstance(index, terms.Index)
-    element = terms.Family(f"{{{group}}}_#1", variable.shape)[index]
-    return kind(terms.At(body, variable, element), index, terms.as_term(1), terms.Count(f"|{group}|"))
+    for place, variable in enumerate(variables, 1):
+        if not isinstance(variable, terms.Var):
+            raise NotRead(f"${variable}$ is not understood as a variable here")
+        name = f"{{{group}}}_{{#1,{place}}}" if variables[1:] else f"{{{group}}}_#1"
+        body = terms.At(body, variable, terms.Family(name, variable.shape)[index])
+    return kind(body, index, terms.as_term(1), terms.Count(f"|{group}|"))
 
 
 def with_reach(constraints: Constraints, node: tree.Sum) -> tree.Sum:
@@ -362,7 +380,8 @@ def with_reach(constraints: Constraints, node: tree.Sum) -> tree.Sum:
         plain = next((k for k, each in enumerate(later) if _has_series(each)), len(later))
         using = [k + 1 for k in range(plain) if index.text in subscript_letters(later[k])]
         taken = using[-1] if using and index.text not in constraints.literals else 0
-        if taken < plain and constraints.prefers(_REACH):
+        # One term that needs the index shows that the author leaves out the brackets.
+        if taken < plain and constraints.prefers(_REACH_ON if taken else _REACH):
             taken = plain
         if taken:
             span, end = term.span.to(later[taken - 1].span), place + taken + 1

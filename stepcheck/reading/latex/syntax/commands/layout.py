@@ -116,7 +116,11 @@ def _multiplies(text: str) -> bool:
     return text.isalnum() or text.endswith("erbrace") or any(text in each for each in others)
 
 
-@handles(*known.commands("kern mkern hskip mskip vskip arraycolsep jot thinmuskip medmuskip thickmuskip"))
+@handles(
+    *known.commands(
+        "kern mkern hskip mskip vskip raise lower arraycolsep jot thinmuskip medmuskip thickmuskip"
+    )
+)
 def _kern(cursor: Cursor, token: Token, pieces: list[Piece]) -> None:
     cursor.accept("=")
     cursor.peek()
