@@ -43,8 +43,9 @@ def add_dependence(environment: Environment, problem: Problem) -> None:
         indices = tuple(map(t.Index, "ijkl"[: name.name.count("#")]))
         subject = t.Member(name, indices) if isinstance(name, t.Family) else name
         problem.givens[t.Define(subject, t.Function(name.name, name.size)(*indices, *arguments))] = None
-    # With one variable there is only one way to depend on it.
-    if len({each.variable for each in _gradients(problem)}) > 1 and _DOUBT not in problem.constraints.doubts:
+    # With one variable there is only one way to depend on it, unless loose words have said that a name does.
+    is_open = environment.varying or len({each.variable for each in _gradients(problem)}) > 1
+    if is_open and _DOUBT not in problem.constraints.doubts:
         problem.constraints.doubts.append(_DOUBT)
 
 
