@@ -189,7 +189,8 @@ class Constraints:
         return preterm
 
     def alike(self, first: Pair, second: Pair) -> None:
-        self.rules += Same(first[0], second[0]), Same(first[1], second[1])
+        if first != second:
+            self.rules += Same(first[0], second[0]), Same(first[1], second[1])
 
     def square(self, preterm: PreTerm) -> PreTerm:
         self.rules.append(Same(*preterm.pair))

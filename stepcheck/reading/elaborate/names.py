@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from stepcheck.reading.elaborate import conventions
@@ -34,7 +34,7 @@ class Decorated:
         lower = tuple(texts[:-1] if self.is_raised else texts)
         return stem(self.name, bold) + _scripts(lower, raised + self.mark)
 
-    @property
+    @cached_property
     def outline(self) -> str:
         """What x_1, x_i and x_j have in common."""
         return self.spelled([SLOT] * len(self.slots), bold=False)
@@ -44,7 +44,7 @@ class Decorated:
         """The key of A_{ij}, for A."""
         return self.spelled([SLOT, SLOT], bold=False)
 
-    @property
+    @cached_property
     def plain(self) -> str:
         return self.spelled([to_latex(slot) for slot in self.slots], bold=False)
 
@@ -77,6 +77,7 @@ def stem(name: tree.Name, bold: bool) -> str:
     return to_latex(replace(name, font="") if name.is_bold and not bold else name)
 
 
+@tree.once_a_node
 def split(node: tree.Expr) -> tuple[Decorated, tree.Expr | None] | None:
     """A decorated name and the power that it is raised to. None if `node` is no name."""
     match node:
@@ -171,8 +172,9 @@ def _slots(sub: tree.Expr) -> tuple[tree.Expr, ...]:
     return (unprimed(sub),)
 
 
-def letters_in(node: tree.Node) -> set[str]:
-    return {part.text for part in tree.walk(node) if isinstance(part, tree.Name)}
+@tree.once_a_node
+def letters_in(node: tree.Node) -> frozenset[str]:
+    return frozenset(part.text for part in tree.walk(node) if isinstance(part, tree.Name))
 
 
 def integer(node: tree.Expr | None, literals: Mapping[str, int | None] = {}) -> int | None:

@@ -130,7 +130,7 @@ class Situation:
             part.base for side in sides for part in tree.walk(side) if isinstance(part, tree.Transpose)
         )
         kinds, outlines = self.environment.lexicon.kinds, set().union(*map(lone_terms, transposed))
-        names = (self.left_names | self.right_names).values()
+        names = (self.left_names | self.right_names).values() if outlines else ()
         stems = {outline.partition("^")[0] for outline in outlines}
         return frozenset(
             each.name.outline

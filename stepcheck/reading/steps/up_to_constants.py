@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -72,7 +72,7 @@ def _shared_names(problem: Problem) -> tuple[list[terms.Var | terms.Family], dic
     return [name for name in names if isinstance(name, terms.Var | terms.Family)], letters
 
 
-def _is_plain(name: terms.Var | terms.Family, letters: dict[str, str], wanted: set[str]) -> bool:
+def _is_plain(name: terms.Var | terms.Family, letters: dict[str, str], wanted: Set[str]) -> bool:
     return letters.get(name.name) in wanted and (isinstance(name, terms.Family) or "_" not in name.name)
 
 

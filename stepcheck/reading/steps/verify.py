@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 from stepcheck import terms as t
 from stepcheck.judge import Effort, is_a_ratio_law
@@ -134,7 +134,8 @@ def _least_context_first(
         return under(environment, start, near[0], None)
     glances: list[Attempt] = []
     deciding = None
-    for facts in (*near, relevant.substitution_context(), relevant.far_context()):
+    wider = (context() for context in (relevant.substitution_context, relevant.far_context))
+    for facts in chain(near, wider):
         if facts is None or (glances and _cannot_help(environment, glances[-1], facts)):
             continue
         glances.append(under(environment, start, facts, Effort.GLANCE))

@@ -21,6 +21,7 @@ _ARROWS = {kind: command for command, kind in CONNECTIVES.items()}
 _UNSAFE = re.compile(r"[^A-Za-z0-9 .,;:!?()'*/+=-]")
 
 
+@tree.once_a_node
 def to_latex(node: tree.Node) -> str:
     match node:
         case tree.Number(text) | tree.Symbol(text):

@@ -7,20 +7,38 @@ whatever depends on the givens is left open: `f(x)` is a `Product` of a name and
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
-from functools import cached_property
-from typing import Literal, TypeVar, dataclass_transform
+from functools import cached_property, wraps
+from typing import Any, Literal, TypeVar, dataclass_transform
 
 from stepcheck.span import Span
 
 _Class = TypeVar("_Class")
+_Found = TypeVar("_Found")
+
+
+def once_a_node(function: Callable[[_Class], _Found]) -> Callable[[_Class], _Found]:
+    """Keep the result in the node itself. An equal node has other spans, and so may have another result."""
+    name = f"kept {function.__name__}"
+
+    @wraps(function)
+    def keeping(node: _Class) -> _Found:
+        known = node.__dict__
+        if name not in known:
+            known[name] = function(node)
+        found: _Found = known[name]
+        return found
+
+    return keeping
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def _node(cls: type[_Class]) -> type[_Class]:
     """Never changed once made. The type checker holds to that, which costs less than freezing."""
-    return dataclass(unsafe_hash=True, repr=False)(cls)
+    made: Any = dataclass(unsafe_hash=True, repr=False)(cls)
+    made.__hash__ = once_a_node(made.__hash__)
+    return cls
 
 
 @_node
@@ -30,6 +48,10 @@ class Node:
     def __repr__(self) -> str:
         values = (repr(getattr(self, name)) for name in _compared_fields(type(self)))
         return f"{type(self).__name__}({', '.join(values)})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what is kept: a hash differs from process to process."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def descendants(self) -> list[Node]:
