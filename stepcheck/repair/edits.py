@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from stepcheck import terms as t
@@ -37,6 +37,8 @@ class Stock(NamedTuple):
     shapes: Sequence[t.Shape]
     free: Sequence[t.Node]
     """The free names, but for an index that has escaped from its sum."""
+    shifted: Sequence[t.Add]
+    """The sums of a number and one other term."""
 
     @classmethod
     def of(cls, claim: t.Statement) -> Stock:
@@ -54,11 +56,16 @@ class Stock(NamedTuple):
             [node for node in nodes if isinstance(node, t.Function)][:_MOST_NAMES],
             list(dict.fromkeys(part.shape for part in parts if part.shape.is_square and not part.is_scalar)),
             [name for name in free if not (isinstance(name, t.Index) and name in bound)],
+            [part for part in parts if isinstance(part, t.Add) and _is_shifted(part)][:_MOST_NAMES],
         )
 
     def is_in_scope(self, name: t.Term, site: Site) -> bool:
         """Whether the name has a meaning at this site, which x_i has not outside its sum."""
         return all(part in self.free or part in site.bound_names for part in t.free_names(name))
+
+
+def _is_shifted(total: t.Add) -> bool:
+    return sorted(t.literal(term) is None for term in total.terms) == [False, True]
 
 
 Editor = Callable[[t.Term, Site, Stock], Iterator[Edit]]
@@ -126,6 +133,13 @@ def numbers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
             yield Edit(size)
 
 
+def offsets(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
+    """k for the k + 1, or p for the 1 - p, that stands elsewhere in the claim."""
+    for shifted in stock.shifted:
+        if shifted != site.around and (term in shifted.terms or t.Neg(term) in shifted.terms):
+            yield from [Edit(shifted)] * (t.literal(term) is None)
+
+
 def _is_offset(node: t.Node | None) -> bool:
     """Whether it is written as n - 1 is."""
     match node:
@@ -158,6 +172,18 @@ def factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
             yield Edit(new, "a factor is missing: write ${new}$ for ${old}$")
     if term.is_scalar and site.around is not None and site.around.misfit:
         yield from (Edit(_scaled(t.Identity(shape), term)) for shape in stock.shapes)
+
+
+def matrix_factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
+    """A matrix that is missing from a product, or from before a vector."""
+    if term.is_scalar or not _is_summand(site) or isinstance(term, t.Add | t.Constant):
+        return
+    row = flat_factors(term)
+    matrices = (name for name in stock.names if t.ONE not in name.shape and name not in row)
+    for matrix, place in product(matrices, range(min(len(row), _MOST_FACTORS) + 1)):
+        if stock.is_in_scope(matrix, site):
+            new = t.Mul((*row[:place], matrix, *row[place:]))
+            yield Edit(new, "a factor is missing: write ${new}$ for ${old}$")
 
 
 def transposes(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
@@ -322,6 +348,8 @@ SLIPS: Editors = (
     ("power", powers),
     ("factor", factors),
     *NAMES,
+    ("factor", matrix_factors),
+    ("factor", offsets),
     ("operator", logarithms),
 )
 """With the signs, the edits that are evidence of a slip when one works. The likeliest are first."""

@@ -60,12 +60,13 @@ def find_wrong_sign(claim: t.Statement, givens: Iterable[t.Statement]) -> Sugges
     return _first_sign(claim, relevant(claim, givens))
 
 
-def is_one_edit_from(claim: t.Statement) -> bool:
+def is_one_edit_from(claim: t.Statement, givens: Collection[t.Statement]) -> bool:
     """Whether an edit of its right side makes an equation hold on numbers, for scalars between 0 and 1."""
     if claim.misfit:
-        return find_slip(claim, ()) is not None
-    scalars = [name for name in t.free_names(claim) if isinstance(name, t.Var) and name.is_scalar]
-    search = search_in(claim, tuple(bound for name in scalars for bound in (name > 0, name < 1)))
+        return find_slip(claim, givens) is not None
+    fixed = (name for name in t.free_names(claim) if name not in t.random_names(givens))
+    scalars = [name for name in fixed if isinstance(name, t.Var) and name.is_scalar]
+    search = search_in(claim, (*givens, *(bound for name in scalars for bound in (name > 0, name < 1))))
     return search is not None and search.holds_after(edited(claim, (*SIGNS, *SLIPS), [RIGHT]))
 
 
@@ -187,7 +188,8 @@ class Search:
         if proposal.kind == "sign" and _squares_in(mended) < _squares_in(self.claim):
             return False  # nobody means (x - m)(x + m)'
         for part in _changed_parts(proposal):
-            if all(map(triviality.vanishes, part.children)):
+            may_vary = self._defined and t.Gradient in t.kinds_in(part)  # through a definition
+            if all(map(triviality.vanishes, part.children)) and not may_vary:
                 return False
             if proposal.kind != "sign" and part.children[1:] and triviality.are_alike(*part.children[:2]):
                 return False

@@ -34,6 +34,7 @@ SLIPS = [
     r"The entropy is ¦ H(Y) = <<-|>>\sum_{k=1}^K q_k \log_2 q_k",
     r"The cross entropy is ¦ H(p, q) = <<-|>>\sum_y p(y) \log q(y)",
     r"The KL divergence is ¦ D_{KL}(q \| p) = \int q(z) \log \frac<<{q(z)}{p(z)}|{p(z)}{q(z)}>> dz",
+    r"By Chebyshev's inequality, ¦ P(|Y - c| \ge t) \le \frac{\operatorname{Var}(Y)}{t<<^2|>>}",
     r"We use ¦ \mathrm{BIC} = d \log N <<-|+>> 2 \log \hat L",
 ]
 

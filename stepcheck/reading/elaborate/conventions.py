@@ -19,6 +19,7 @@ NUMBER_SETS = _letters("C N Q R S Z")  # in blackboard bold
 DESIGNS = _letters(r"X Z \Phi")
 ORTHOGONAL = _letters(r"O P Q U V \Gamma")
 PROJECTIONS = _letters("H M P Q")
+SYMMETRIC = PROJECTIONS | _letters(r"S V W \Lambda \Omega \Sigma")
 
 # Indices and sizes
 INDICES = _letters("i j")  # wherever they stand in a subscript

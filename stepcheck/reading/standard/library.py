@@ -27,13 +27,14 @@ class StandardFormula:
     words: str
     forms: Sequence[str]
     left: str = _DENSITY
+    relation: str = "="
 
     @cached_property
     def outlines(self) -> list[Outline]:
         return [Outline(parse_latex(form)[0].chain.sides[0]) for form in self.forms]
 
     def written_like(self, left: tree.Expr, written: Outline) -> Iterator[tree.Expr]:
-        outcome = _outcome(left) if self.left == _DENSITY else None
+        outcome = _outcome(left) if self.left == _DENSITY or self.relation != "=" else None
         return (each for form in self.outlines for each in renamings(form, written, outcome))
 
 

@@ -120,7 +120,10 @@ def renamings(form: Outline, written: Outline, outcome: tree.Expr | None = None)
 
 
 def _may_stand_for(ours: tree.Expr, theirs: tree.Expr) -> bool:
-    """A bar or a Greek letter in a form asks for the same."""
+    """A bar, a Greek letter or an operator in a form asks for the same."""
+    if operator := names.operator_of(names.factors_of(ours)[0]):
+        head = names.factors_of(theirs)[0]
+        return operator == names.operator_of(head) or names.letters_in(head) == {operator[0]}
     one, other = names.bare(ours), names.bare(theirs)
     if not isinstance(one, tree.Name) or not (one.accents or one.text.startswith("\\")):
         return True
@@ -135,7 +138,7 @@ def _disorder(chosen: Sequence[tree.Expr], written: Sequence[tree.Expr]) -> int:
 
 def _renamed(node: tree.Expr, renaming: Mapping[tree.Expr, tree.Expr]) -> tree.Expr:
     def change(part: tree.Expr) -> tree.Expr | None:
-        if isinstance(part, tree.Product):
+        if isinstance(part, tree.Product) and part not in renaming:
             factors = (names.factors_of(_renamed(each, renaming)) for each in part.factors)
             return replace(part, factors=tuple(factor for each in factors for factor in each))
         return renaming.get(part)

@@ -83,7 +83,9 @@ def _is_a_fresh_definition(step: Situation) -> bool:
     is_met = step.subject.symbol.key in step.history.seen or patterns.has_an_estimate(step.link)
     if step.link.is_derived and (is_met or Remark.CONCLUDES in step.link.remarks or step.link.in_arrow):
         return False
-    if patterns.is_rule_of_probability(step.link) and not step.link.is_stipulated:
+    if not step.link.is_stipulated and (
+        patterns.is_rule_of_probability(step.link) or step.is_worked_out_already
+    ):
         return False
     return step.link.is_goal or not (step.sources or step.is_constrained(step.subject.symbol.key))
 
@@ -123,7 +125,8 @@ def _is_stipulated(step: Situation) -> bool:
     if link.relation.note in ("!", "iid", "ind") or (link.sign == ":=" and step.is_opening):
         return True
     if link.previous is None:
-        return link.is_stipulated and not patterns.is_worked_out(link)
+        is_an_expansion = link.sign == r"\approx" and link.formula.display and not link.is_case
+        return link.is_stipulated and not (patterns.is_worked_out(link) or is_an_expansion)
     is_named = "say" in link.clause.after and link.right is link.clause.chain.sides[-1]
     follows_a_condition = link.previous in step.history.asserted and bool(
         link.cues & {Cue.CONDITION, Cue.WHERE}
@@ -160,7 +163,10 @@ def _is_a_recurrence(step: Situation) -> bool:
     name = lone(link.left)
     others = (lone(part) for part in tree.walk(link.right) if isinstance(part, tree.Scripted))
     is_declared = not step.left_names.keys().isdisjoint(step.environment.lexicon.declared)
-    if name is None or step.subject is not None or is_declared:
+    is_defined = not link.is_stipulated and any(
+        step.environment.near(key, Role.DEFINITION) for key in step.left_names
+    )
+    if name is None or step.subject is not None or is_declared or is_defined:
         return False
     return any(other and other.outline == name.outline and other != name for other in others)
 
@@ -214,10 +220,11 @@ def _is_a_constraint(step: Situation) -> bool:
     ):
         return False
     is_described = Cue.WHERE in link.cues or Remark.DESCRIBES in link.remarks or link.is_stipulated
-    if step.own.problem is None and not is_described:
+    if (step.own.problem is None or step.own.is_unfit) and not is_described:
         return False
     if not step.is_opening:
-        return is_described and not step.is_put_forward
+        is_working = link.formula.display and not (patterns.is_constant(link.right) or lone(link.right))
+        return is_described and not (step.is_put_forward or is_working)
     is_of_defined = any(step.environment.near(key, Role.DEFINITION) for key in step.left_names)
     if is_of_defined or (
         not is_described and any(step.environment.near(key, Role.DEFINITION) for key in names)

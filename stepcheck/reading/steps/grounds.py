@@ -20,6 +20,8 @@ from stepcheck.reading.steps.sides import is_balanced, is_pinned, one_sided, sym
 from stepcheck.reading.steps.suspect import Suspect, is_exact, text_definitions
 from stepcheck.results.judgement import Verdict
 
+_LONG = 28
+"""The nodes in a claim from which most edits on real documents marked a slip."""
 _A_FORMULA = 5
 """The fewest nodes on a side that is more than a name with its indices."""
 
@@ -29,6 +31,7 @@ class Grounds(IntEnum):
 
     NONE = 0
     SAME_NAMES = auto()  # it is put forward as an identity, and has the same names on both sides
+    SHORT_EDIT = auto()  # an edit makes it provable, but it is short enough for that to be chance
     NEIGHBOURS = auto()  # the lines before and after it agree with each other
     EDIT = auto()  # one small edit makes it provable
     PINNED = auto()  # it is plain arithmetic, or explicit givens pin down its names
@@ -48,13 +51,13 @@ def grounds(suspect: Suspect) -> Grounds:
     if suspect.is_announced and (is_settled or not problem.constraints.symbols):
         return Grounds.PINNED
     if suspect.edit is not None:
-        return Grounds.SIGN if suspect.edit.kind == "sign" else Grounds.EDIT
+        return Grounds.SIGN if suspect.edit.kind == "sign" else _by_length(suspect)
     if suspect.link.formula.display and _is_absurd(suspect):
         return Grounds.EDIT
     if not suspect.is_announced:
         return Grounds.NONE
     if suspect.link.sign == r"\ne" or _is_a_worked_number(suspect):
-        return Grounds.EDIT
+        return Grounds.SHORT_EDIT
     link = suspect.link
     is_a_remark = problem.constraints.has_moments and not (
         link.formula.display or link.previous or link.is_derived
@@ -66,6 +69,19 @@ def grounds(suspect: Suspect) -> Grounds:
         and (_has_the_same_names(suspect) or _works_out_otherwise(suspect))
     )
     return Grounds.SAME_NAMES if is_evident else Grounds.NONE
+
+
+def _by_length(suspect: Suspect) -> Grounds:
+    """Some edit mends most short steps that rest on a misread line or an unsaid fact, and few long ones."""
+    problem = suspect.problem
+    left, right = problem.claim.children[0], problem.claim.children[-1]
+    is_worked_out = _is_to_be_worked_out(left) and not is_drawn(suspect.attempt)
+    loses_a_name = not is_worked_out and not {*t.free_names(left)} <= {*t.free_names(right)}
+    is_long = t.size_of(problem.claim) >= _LONG and not (
+        loses_a_name and Remark.HYPOTHESIS in suspect.link.remarks
+    )
+    needs_no_context = is_worked_out and not problem.constraints.has_moments
+    return Grounds.EDIT if is_long or needs_no_context else Grounds.SHORT_EDIT
 
 
 def _is_absurd(suspect: Suspect) -> bool:
@@ -107,7 +123,12 @@ def _is_a_worked_number(suspect: Suspect) -> bool:
     claim = suspect.problem.claim
     if not (isinstance(claim, t.Relation) and claim.operator == "=") or t.free_names(claim.right):
         return False
-    return is_pinned(suspect.environment, suspect.problem) and not _is_to_be_worked_out(claim.left)
+    if _is_to_be_worked_out(claim.left):
+        return False
+    value = proof.simplify(claim.left, list(suspect.problem.givens))
+    return is_pinned(suspect.environment, suspect.problem) or (
+        value is not None and t.literal(value) is not None
+    )
 
 
 def squares_a_vector(suspect: Suspect) -> bool:

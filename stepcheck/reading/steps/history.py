@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Sequence
 
 from stepcheck import terms as t
 from stepcheck.reading.elaborate.symbols import Symbol
@@ -13,6 +13,7 @@ from stepcheck.reading.proofreading.rules import Proofreader
 from stepcheck.reading.prose.context import Remark
 from stepcheck.reading.standard.library import Introductions
 from stepcheck.reading.steps.attempts import Attempt
+from stepcheck.reading.steps.claims import names_of
 from stepcheck.reading.steps.environment import Environment, Role
 from stepcheck.reading.steps.links import EQUALS, Link, Objective, Thread
 from stepcheck.reading.steps.patterns import is_derivative, is_zero, objective_in
@@ -39,6 +40,7 @@ class History:
         self.environment, self.proofreader, self.is_ignored = environment, proofreader, is_ignored
         self.introductions = introductions
         self.attempts: dict[Link, Attempt] = {}
+        self.names: dict[Link, Collection[str]] = defaultdict(tuple)
         self.failures: dict[Link, Attempt] = {}  # before any caveat
         self.seen: set[str] = set()  # the names in the steps of this part
         self.times_defined: Counter[str] = Counter()
@@ -66,6 +68,7 @@ class History:
 
     def note(self, link: Link, attempt: Attempt) -> None:
         self.attempts[link] = attempt
+        self.names[link] = names_of(self.environment, link).keys()
         self.has_other_logarithms |= Remark.BASE_TWO in link.remarks
         if (problem := attempt.problem) is not None:
             self.seen |= problem.constraints.symbols.keys()

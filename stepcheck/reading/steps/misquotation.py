@@ -20,21 +20,19 @@ from stepcheck.results.judgement import Verdict
 
 def misquotation(history: History, link: Link) -> Attempt | None:
     head = link.thread.head
-    if (
-        head is None
-        or not _is_one_quantity(head)
-        or any(each.sign not in EQUALS for each in (*link.earlier, link))
-    ):
+    if head is None or not _is_one_quantity(head) or any(each.sign not in EQUALS for each in link.earlier):
         return None
-    possible = formulas_for(head)
+    possible = [each for each in formulas_for(head) if link.sign in (*EQUALS, each.relation)]
     named = [each for each in possible if history.introductions.names(link.formula, each)]
     if not named:
         return None
     written, attempts = Outline(link.right), list[tuple[str, Attempt]]()
 
+    equation = replace(link, relation=replace(link.relation, sign="="))
+
     def against(form: tree.Expr, effort: Effort = Effort.GLANCE) -> Attempt:
         return verify(
-            history.environment, replace(claims.between(link, form, link.right), is_local=True), effort
+            history.environment, replace(claims.between(equation, form, link.right), is_local=True), effort
         )
 
     for formula in named:
@@ -45,7 +43,11 @@ def misquotation(history: History, link: Link) -> Attempt | None:
             attempts += [
                 (formula.name, each) for each in (attempt, *attempt.elsewhere) if each.verdict.is_wrong
             ]
-    slips = ((name, each) for name, each in attempts if each.problem and is_one_edit_from(each.problem.claim))
+    slips = (
+        (name, each)
+        for name, each in attempts
+        if each.problem and is_one_edit_from(each.problem.claim, each.problem.givens)
+    )
     name, slip = next(slips, ("", None))
     others = (form for each in possible if each not in named for form in each.written_like(head, written))
     if slip is None or slip.claim is None or any(against(form).holds for form in others):

@@ -8,6 +8,8 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cached_property
 
+from stepcheck import proof
+from stepcheck import terms as t
 from stepcheck.judge import Effort
 from stepcheck.reading.elaborate.elaboration import Subject
 from stepcheck.reading.elaborate.names import lone, split
@@ -81,6 +83,16 @@ class Situation:
         """Whether the words, or its place under another row, put it forward as following from something."""
         is_an_optimum = bool(self.sources) and {Remark.BOUNDED, Remark.STATIONARY} <= self.link.remarks
         return self.link.is_derived or is_an_optimum or any(source.is_announced for source in self.sources)
+
+    @cached_property
+    def is_worked_out_already(self) -> bool:
+        """Whether it gives a number to a probability that earlier numbers settle."""
+        link = self.link
+        if link.left is None or not (patterns.is_density(link.left) and patterns.is_literal(link.right)):
+            return False
+        problem = self.own.problem
+        value = problem and proof.simplify(problem.claim.children[0], list(problem.givens))
+        return value is not None and t.literal(value) is not None
 
     @property
     def is_restated(self) -> bool:
@@ -187,6 +199,7 @@ class Situation:
         return (
             self.own.verdict is Verdict.ILL_FORMED
             or patterns.is_rule_of_probability(self.link)
+            or self.is_worked_out_already
             or (self.link.is_derived and is_tied)
         )
 

@@ -103,7 +103,9 @@ def _candidates(
     ]
     scalars = {symbol: x for symbol, x in plain.items() if x.is_scalar}
     random = tuple(name for name in terms.random_names(problem.givens) if name in named.values())
-    symmetric: list[Statement] = [terms.equal(x.T, x) for x in squares] + _mirrored_blocks(matrices)
+    lopsided = _transposed_on_the_right(problem, matrices)
+    symmetric: list[Statement] = [terms.equal(x.T, x) for x in squares if x not in lopsided]
+    symmetric += _mirrored_blocks(matrices)
     members = [
         (instance, instance.part)
         for written in (problem.claim, *terms.definitions(problem.givens).values())
@@ -116,7 +118,7 @@ def _candidates(
     if symmetric:
         yield symmetric
     positive: list[Statement] = [
-        *map(terms.definite, squares),
+        *(terms.definite(x) for x in squares if x not in lopsided),
         *(x > 0 for x in scalars.values() if x not in random),
     ]
     if isinstance(problem.claim, terms.Implies | terms.Iff) or getattr(problem.claim, "operator", "=") != "=":
@@ -151,6 +153,17 @@ def _candidates(
         if isinstance(part, terms.Sum) and (total := _sums_to_one(part, weighted)):
             yield total
             break
+
+
+def _transposed_on_the_right(problem: Problem, matrices: dict[Symbol, terms.Var]) -> list[terms.Var]:
+    """Who writes K' in a result does not take K for symmetric, unless its letter says so."""
+    parts = (
+        part.matrix for part in terms.walk(problem.claim.children[-1]) if isinstance(part, terms.Transpose)
+    )
+    transposed = {part.base if isinstance(part, terms.Pow) else part for part in parts}
+    return [
+        x for symbol, x in matrices.items() if x in transposed and symbol.letter not in conventions.SYMMETRIC
+    ]
 
 
 def _is_inverted(matrix: terms.Node, problem: Problem) -> bool:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from itertools import islice
-
 from stepcheck import terms as t
 from stepcheck.judge import Effort
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Cue, Remark
-from stepcheck.reading.steps.environment import NOTATION, Role, quantities
+from stepcheck.reading.steps.environment import NOTATION, Assumption, Role, quantities
 from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.judging import glanced
 from stepcheck.reading.steps.links import EQUALS
 from stepcheck.reading.steps.patterns import is_literal
+from stepcheck.reading.steps.sides import symbols_of
 from stepcheck.reading.steps.statements import names_in
 from stepcheck.reading.steps.suspect import Suspect
 from stepcheck.reading.steps.verify import under
@@ -22,7 +21,7 @@ from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span
 
 _LINES_IN_SIGHT = 12
-_NEIGHBOURS = 3
+_FEW = 2
 _SHORT = 3
 _A_CONDITION = 12
 """The most nodes on the right of an equation that may be laid down without a word."""
@@ -78,7 +77,8 @@ def other_members(suspect: Suspect) -> str | None:
 def further_condition(suspect: Suspect) -> str | None:
     """An equation that conditions do not give may be one more, unless something says that it follows."""
     link = suspect.link
-    is_said = link.is_derived or link.is_goal or Remark.STATIONARY in link.remarks or link.thread.is_stacked
+    is_solved = not link.remarks.isdisjoint((Remark.STATIONARY, Remark.SOLUTION))
+    is_said = link.is_derived or link.is_goal or is_solved or link.thread.is_stacked
     is_short = t.size_of(suspect.problem.claim.children[-1]) <= _A_CONDITION or is_drawn(suspect.attempt)
     if is_short and not is_said and _rests_on_conditions(suspect):
         return "it may be a further condition"
@@ -192,7 +192,11 @@ def unestablished_line(suspect: Suspect) -> str | None:
     """An earlier line that no proof may use would make it hold, or cannot be ruled out."""
     environment, relevant = suspect.environment, suspect.relevant
     differing = suspect.differing - suspect.problem.constraints.varied  # "about t = 0" gives t no value
-    bearing = [fact for fact in relevant.doubtful if not differing.isdisjoint(fact.constraints.symbols)]
+    own = {each.relation.span for each in suspect.link.earlier}
+    doubtful = (
+        fact for fact in relevant.doubtful if fact.span not in own and not _is_idle_value(suspect, fact)
+    )
+    bearing = [fact for fact in doubtful if not differing.isdisjoint(fact.constraints.symbols)]
     for facts in [*([fact] for fact in bearing), *[bearing] * (len(bearing) > 1)]:
         tried = under(
             environment, suspect.attempt, relevant.widened(suspect.problem.facts, facts), Effort.GLANCE
@@ -201,6 +205,17 @@ def unestablished_line(suspect: Suspect) -> str | None:
         if tried.holds or tried.judgement.trials or (is_open and len(facts) == 1):
             return f"it rests on line {facts[0].span.line}, which is not established here"
     return None
+
+
+def _is_idle_value(suspect: Suspect, fact: Assumption) -> bool:
+    """t = 0 makes many a slip hold, but nobody who means it keeps t on both sides."""
+    claim = suspect.problem.claim
+    sides = (
+        symbols_of(suspect.problem, t.free_names(side)) for side in (claim.children[0], claim.children[-1])
+    )
+    name, *others = fact.constraints.symbols
+    is_kept = all(name in (each.key for each in side) for side in sides)
+    return is_kept and not (others or fact.is_inequality) and suspect.edit is not None
 
 
 def unread_citation(suspect: Suspect) -> str | None:
@@ -229,6 +244,23 @@ def _is_close(earlier: Span, later: Span) -> bool:
     return earlier.shares_source(later) and abs(later.line - earlier.line) <= _LINES_IN_SIGHT
 
 
+def names_with_a_past(suspect: Suspect) -> str | None:
+    """Where much has been laid down or left unchecked about its names, one such line is mostly meant."""
+    names, link = suspect.environment.underlying(suspect.problem.constraints.symbols), suspect.link
+    used = {fact.span for fact in suspect.problem.facts}
+    earlier = [
+        other
+        for other, attempt in suspect.history.attempts.items()
+        if attempt.verdict is not Verdict.PROVED and other.thread.run is not link.thread.run
+        if other.relation.span not in used and not names.keys().isdisjoint(suspect.history.names[other])
+    ]
+    return (
+        f"it may rest on an earlier line, such as {earlier[-1].relation.span.line}"
+        if earlier[_FEW:]
+        else None
+    )
+
+
 def earlier_equation(suspect: Suspect) -> str | None:
     """What was once supposed of its names is often still meant, long after its part has ended."""
     environment = suspect.environment
@@ -241,18 +273,6 @@ def earlier_equation(suspect: Suspect) -> str | None:
     )
     bearing = (fact for fact in unused if environment.is_within(fact, suspect.relevant.names))
     return next((f"it may rest on line {fact.span.line}" for fact in bearing), None)
-
-
-def unchecked_neighbour(suspect: Suspect) -> str | None:
-    """Where the lines just before are not understood, what this one rests on may not be either."""
-    if not _open_to_conditions(suspect):
-        return None
-    link, attempts = suspect.link, suspect.history.attempts
-    for other in islice((each for each in reversed(attempts) if each is not link), _NEIGHBOURS):
-        is_near = other.paragraph >= link.paragraph - 1 and other not in suspect.history.failures
-        if is_near and attempts[other].verdict is Verdict.UNCHECKED and other not in suspect.history.defining:
-            return f"it may rest on line {other.relation.span.line}, which could not be checked"
-    return None
 
 
 def at_a_point(suspect: Suspect) -> str | None:
