@@ -97,7 +97,8 @@ _PATTERNS = {
     Remark.HYPOTHESIS: (
         _Window.AROUND,
         r"cent(?:e?red|e?ring)|standardi[sz]ed|normali[sz]ed|demeaned|orthogonal(?:ity)?|orthonormal|one hot"
-        r"|binary|indicators?|dummy|diagonal|(?:sums?|adds? up) to (?:one|1|zero|0|unity|§ [,.])|commut\w+|idempotent|symmetr(?:ic|y)"
+        r"|binary|indicators?|dummy|diagonal|commut\w+|idempotent|symmetr(?:ic|y)"
+        r"|(?:sums?|adds? up) to (?:one|1|zero|0|unity|§ [,.])"
         r"|eigenvectors?|zero mean|mean zero|triangular|unit (?:length|norm|vectors?|variance)"
         r"|labels are|mutually exclusive|disjoint|(?:since|because|as) the cross terms? (?:vanish\w*|is|are)",
     ),

@@ -16,7 +16,7 @@ from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps import assuming, patterns
 from stepcheck.reading.steps.environment import Role, quantities
-from stepcheck.reading.steps.links import EQUALS, INEQUALITIES
+from stepcheck.reading.steps.links import EQUALS, INEQUALITIES, Link
 from stepcheck.reading.steps.sides import is_pinned
 from stepcheck.reading.steps.situation import Situation
 from stepcheck.reading.steps.suspect import Suspect
@@ -207,16 +207,31 @@ def _is_a_first_value(step: Situation) -> bool:
     return patterns.is_unknown_quantity(link.left, step.left_names.values())
 
 
+def _size(*sides: tree.Expr | None) -> int:
+    return sum(1 for side in sides if side for _ in tree.walk(side))
+
+
+def _is_working(link: Link) -> bool:
+    """Whether it is too long to have been laid down without a word, or is worked on in its chain."""
+    is_laid_down = Cue.WHERE in link.cues or link.is_stipulated or Cue.CITED in link.cues
+    is_worked_on = link.sign in EQUALS and link is not link.thread.links[-1] and not lone(link.right)
+    return not is_laid_down and (is_worked_on or (link.formula.display and _size(link.right) > _A_PROPERTY))
+
+
 def _is_a_constraint(step: Situation) -> bool:
     """An equation that names with no value may well satisfy, where nothing says that it follows."""
     link = step.link
     if link.is_goal or link.left is None or patterns.is_worked_out(link) or link.sign in (r"\sim", r"\ne"):
         return False
     names = step.left_names | step.right_names
-    if not names or (
-        link.formula.display
-        and step.own.verdict is not Verdict.REFUTED
-        and not patterns.is_constant(link.right)
+    if (
+        not names
+        or _is_working(link)
+        or (
+            link.formula.display
+            and step.own.verdict is not Verdict.REFUTED
+            and not patterns.is_constant(link.right)
+        )
     ):
         return False
     is_described = Cue.WHERE in link.cues or Remark.DESCRIBES in link.remarks or link.is_stipulated
@@ -232,8 +247,7 @@ def _is_a_constraint(step: Situation) -> bool:
         return False
     if step.is_balanced:
         return not step.is_put_forward and (
-            not link.formula.display
-            or sum(1 for side in (link.left, link.right) for _ in tree.walk(side)) <= _A_PROPERTY
+            not link.formula.display or _size(link.left, link.right) <= _A_PROPERTY
         )
     if any(patterns.is_moment(side) for side in (link.left, link.right)) and any(
         map(step.is_described, names)
@@ -308,7 +322,8 @@ RULES = (
         StepRole.RESULT,
         "a result for a name with no value",
         lambda step: (
-            step.is_result and (_is_a_new_name(step) or is_a_first_law(step) or _is_a_first_value(step))
+            (step.is_result and (_is_a_new_name(step) or is_a_first_law(step)))
+            or ((step.is_result or (_is_working(step.link) and not step.subject)) and _is_a_first_value(step))
         ),
     ),
     RoleRule(StepRole.DEFINITION, "a definition", _is_a_new_name),
