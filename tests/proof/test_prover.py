@@ -6,6 +6,7 @@ from stepcheck import judge as judging
 from stepcheck import terms as t
 from stepcheck.judge import JudgesDisagree, judge
 from stepcheck.proof import NoProof, Proof, prove, simplify
+from stepcheck.proof.core import rational_functions
 from stepcheck.terms import (
     Cases,
     Count,
@@ -107,3 +108,13 @@ def test_a_proof_lists_its_rules_and_axioms():
     assert {"the chain rule", "the laws of transposes"} <= set(found.rules)
     assert "the laws of determinants" not in found.rules
     assert not found.axioms
+
+
+def test_polynomials_have_one_text_each_however_many_are_alike():
+    ring = rational_functions.Ring(24)
+    g, h = (ring.generator(ring.new_generator()) for _ in range(2))
+    polys = [(g * k + h**2).num for k in range(1, 400)]
+    texts = list(map(rational_functions.text, polys))
+    assert texts[:2] == ["g22^2 + g23", "g22^2 + 2*g23"]
+    assert len(set(texts)) == len(polys)
+    assert list(map(rational_functions.text, reversed(polys))) == texts[::-1]

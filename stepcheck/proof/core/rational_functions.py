@@ -5,11 +5,13 @@ A denominator is never zero in value: whoever divides must know that, so cancell
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import wraps
+from functools import lru_cache
 from itertools import compress, count
-from typing import TypeAlias, TypeVar
+from threading import Lock
+from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -19,9 +21,9 @@ Poly: TypeAlias = fmpq_mpoly
 Powers: TypeAlias = tuple[tuple[int, int], ...]
 """A monomial: each generator with its exponent."""
 
-Found = TypeVar("Found")
-
-_MOST_REMEMBERED = 5000
+_KEEPING = Lock()
+_MOST_ALIKE = 128
+_MOST_TERMS_TO_KEEP = 40
 _MOST_PRODUCTS = 100_000
 _MOST_BITS = 200_000
 _MOST_TERMS_TO_FACTOR = 300
@@ -83,7 +85,7 @@ class Ratio:
         return isinstance(other, Ratio) and self.num == other.num and self.den == other.den
 
     def __str__(self) -> str:
-        return f"({self.num})/({self.den})"
+        return f"({text(self.num)})/({text(self.den)})"
 
     @property
     def is_zero(self) -> bool:
@@ -133,33 +135,49 @@ def generators(poly: Poly) -> list[int]:
     return [] if poly.is_constant() else list(compress(count(), poly.degrees()))
 
 
-def _remembered(function: Callable[[Poly], Found]) -> Callable[[Poly], Found]:
-    """The same small polynomials come up in proof after proof. flint's have no hash, so text is the key."""
-    known: dict[tuple[int, str], Found] = {}
+class _Spelled:
+    """A polynomial's monomials, text and factors, which are slow to get from flint."""
 
-    @wraps(function)
-    def remembering(poly: Poly) -> Found:
-        if len(poly) > _MOST_TERMS_TO_FACTOR:
-            return function(poly)
-        key = poly.context().nvars(), str(poly)
-        if (found := known.get(key)) is None:
-            if len(known) > _MOST_REMEMBERED:
-                known.clear()
-            found = known[key] = function(poly)
-        return found
+    __slots__ = ("factors", "monomials", "text")
 
-    return remembering
+    def __init__(self, poly: Poly) -> None:
+        powers = [tuple([(i, int(each[i])) for i in compress(count(), each)]) for each in poly.monoms()]
+        self.monomials = tuple(zip(map(fraction, poly.coeffs()), powers, strict=True))
+        self.text = " + ".join(map(_monomial_text, poly.coeffs(), powers))
+        self.factors: Sequence[tuple[Poly, int]] | None = None
 
 
-@_remembered
+def _monomial_text(coefficient: fmpq, powers: Powers) -> str:
+    parts = [f"g{index}" if exponent == 1 else f"g{index}^{exponent}" for index, exponent in powers]
+    return "*".join(parts if parts and coefficient == 1 else [str(coefficient), *parts])
+
+
+@lru_cache(maxsize=256)
+def _recent(ring: fmpq_mpoly_ctx, length: int, degree: int) -> tuple[deque[Poly], deque[_Spelled]]:
+    return deque(maxlen=_MOST_ALIKE), deque(maxlen=_MOST_ALIKE)
+
+
+def _spelled(poly: Poly) -> _Spelled:
+    """The same small polynomials come up again and again. They have no hash, but compare quickly."""
+    if len(poly) > _MOST_TERMS_TO_KEEP:
+        return _Spelled(poly)
+    polys, spellings = _recent(poly.context(), len(poly), int(poly.total_degree()))
+    with _KEEPING:
+        if poly not in polys:
+            spellings.appendleft(_Spelled(poly))
+            polys.appendleft(poly)
+        return spellings[polys.index(poly)]
+
+
+def text(poly: Poly) -> str:
+    """A key for it, such as `2*g3 + g5^2`. flint's own `str` leaks a kilobyte a call."""
+    return _spelled(poly).text
+
+
 def monomials(poly: Poly) -> Sequence[tuple[Fraction, Powers]]:
-    return tuple(
-        (fraction(coefficient), tuple([(i, int(exponents[i])) for i in compress(count(), exponents)]))
-        for exponents, coefficient in zip(poly.monoms(), poly.coeffs(), strict=True)
-    )
+    return _spelled(poly).monomials
 
 
-@_remembered
 def _factors(poly: Poly) -> Sequence[tuple[Poly, int]]:
     ring, content = poly.context(), poly.term_content()
     found = [(ring.gen(i), int(degree)) for i, degree in enumerate(content.degrees()) if degree]
@@ -213,4 +231,8 @@ class Ring:
 
     def factors(self, poly: Poly) -> Sequence[tuple[Poly, int]]:
         """Monic factors with their multiplicities. Their product times `leading(poly)` is `poly`."""
-        return () if poly.is_constant() else _factors(poly)
+        if poly.is_constant():
+            return ()
+        if (spelled := _spelled(poly)).factors is None:
+            spelled.factors = _factors(poly)
+        return spelled.factors

@@ -10,7 +10,7 @@ from functools import reduce
 from stepcheck.proof.core import registry, scalars
 from stepcheck.proof.core.budget import Contradiction
 from stepcheck.proof.core.context import Context
-from stepcheck.proof.core.rational_functions import Poly, Ratio, generators, leading, monomials
+from stepcheck.proof.core.rational_functions import Poly, Ratio, generators, leading, monomials, text
 
 NEGATIVE, ZERO, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
@@ -86,7 +86,7 @@ def _of_polynomial(ctx: Context, poly: Poly) -> int:
 
 
 def _of_monic(ctx: Context, poly: Poly) -> int:
-    key = str(poly)
+    key = text(poly)
     if key in ctx.found_signs:
         return ctx.found_signs[key]
     possible = ctx.signs[key][1] if key in ctx.signs else ANY
@@ -149,7 +149,7 @@ def record(ctx: Context, poly: Poly, possible: int) -> None:
     """Enter in the table what the caller knows to be so."""
     lead = poly.leading_coefficient()
     monic, possible = poly / lead, possible if lead > 0 else flipped(possible)
-    key = str(monic)
+    key = text(monic)
     known = ctx.signs[key][1] if key in ctx.signs else ANY
     if not known & possible:
         raise Contradiction

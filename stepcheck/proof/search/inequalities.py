@@ -14,7 +14,7 @@ from itertools import chain, product
 from stepcheck.proof.core import scalars, signs
 from stepcheck.proof.core.budget import Contradiction
 from stepcheck.proof.core.context import Context
-from stepcheck.proof.core.rational_functions import Poly, Ratio, coefficients, generators, monomials
+from stepcheck.proof.core.rational_functions import Poly, Ratio, coefficients, generators, monomials, text
 from stepcheck.proof.rules import monotone
 from stepcheck.proof.search import pointwise, squares
 
@@ -95,7 +95,7 @@ def lower(ctx: Context, value: Ratio, depth: int) -> int:
     if signs.is_settled(possible) or depth <= 0 or ctx.sign_effort <= 0:
         return possible
     poly = signs.core(ctx, scalars.tidy(ctx, value)).num
-    question = "lower", str(poly / abs(poly.leading_coefficient()))
+    question = "lower", text(poly / abs(poly.leading_coefficient()))
     if question in ctx.asking or (question, depth) in ctx.found_signs:
         return possible & ctx.found_signs.get((question, depth), signs.ANY)
     ctx.sign_effort -= 1
