@@ -180,7 +180,7 @@ class TrialProblem:
                 if self.definitions.setdefault(core.name, core) != core:
                     self.conditions.append(t.requantified(given, t.Relation(subject, "=", value)))
             case t.Random() | t.Independent():
-                if t.conditions_of(core) and not self._have_conditional_laws(core):
+                if t.conditions_of(core) and _relates_names(core) and not self._have_conditional_laws(core):
                     self.doubt = "only the independence of names with conditional laws can be built in"
                 for name in core.children:
                     is_said_of_parts = isinstance(core, t.Random) and self.is_random(name)
@@ -318,6 +318,12 @@ class TrialProblem:
         return (
             [names] if name_of(equation.right) in others or (is_curve and others.intersection(names)) else []
         )
+
+
+def _relates_names(independence: Node) -> bool:
+    """With the others left out as irrelevant, one name alone may be left."""
+    first, *others = independence.fields[0]
+    return bool(others) or isinstance(first, t.Family)
 
 
 def _reached(statements: Sequence[Node]) -> list[Node]:

@@ -74,7 +74,8 @@ class Quality(Enum):
     MEAN = auto()  # the expectation of `of`
     VARIANCE = auto()
     DEVIATION = auto()  # the standard one
-    CORRELATION = auto()  # of the two in `of`
+    COVARIANCE = auto()  # of the two numbers in `of`; likewise the next
+    CORRELATION = auto()
     SAMPLE_MEAN = auto()  # of `of`, if the text names it; likewise the next two
     SAMPLE_VARIANCE = auto()
     SAMPLE_COVARIANCE = auto()

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
+from stepcheck.reading.elaborate.names import factors_of
 from stepcheck.reading.latex.source.document import Formula
 from stepcheck.reading.latex.syntax.printing import to_latex
-from stepcheck.reading.latex.syntax.tree import Expr, Number
+from stepcheck.reading.latex.syntax.tree import Expr, Name, Number, Scripted, walk
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Cue, Quality, Said
 from stepcheck.reading.prose.descriptions import Description, text_at, texts_at
@@ -16,8 +17,10 @@ from stepcheck.reading.prose.sentences import FORMULA, Sentence, Word
 
 _PREMISES = frozenset({Cue.CONDITION, Cue.WHERE, Cue.DEFINITION})
 _LINKS = lexicon.word_set("of between with from to given under conditional conditionally")
-_TAKE_OWNERS = lexicon.MOMENTS | lexicon.STATISTICS | {Quality.DENSITY}
+_TAKE_OWNERS = lexicon.MOMENTS | lexicon.STATISTICS | {Quality.DENSITY, Quality.COVARIANCE}
 _LONGEST_PHRASE = 30
+_OF_PAIRS = (Quality.SAMPLE_COVARIANCE, Quality.COVARIANCE, Quality.CORRELATION)
+_SPELLED = (Quality.MEAN, Quality.VARIANCE, Quality.DEVIATION, Quality.COVARIANCE, Quality.CORRELATION)
 _IN_WORDS = {Quality.CENTRED: (Quality.MEAN, "0"), Quality.STANDARDISED: (Quality.VARIANCE, "1")}
 
 
@@ -45,7 +48,10 @@ class Sayings:
         link = "given" if self._is_conditional(subjects, found) else link
         names, related = names_in(subjects), names_in(others)
         phrase = self._phrase(first, max(found.end + 2 * bool(others), first + 1))
-        for quality, sizes in qualities_of(found, link, names, related):
+        said = qualities_of(found, link, names, related)
+        if found.noun == ("covariance",) and len(related) == 2 and not found.is_qualified:
+            said.append((Quality.COVARIANCE, ()))
+        for quality, sizes in said:
             if not self.is_asserted(first, is_claim, quality):
                 continue
             if quality in lexicon.OPPOSITES:
@@ -61,8 +67,11 @@ class Sayings:
                     self.add(subjects[-1], Said((number,), moment, name.span, phrase, of=(name,)))
             else:
                 owned = (related or names_in(owners)) if quality in _TAKE_OWNERS else ()
-                for subject, name, of in _paired(subjects, owned, quality):
-                    self.add(subject, Said((name,), quality, subject.span, phrase, sizes, of))
+                is_between = found.noun == ("covariance",) and len(owned) != 1 and not _has_a_matrix(names)
+                meant = Quality.COVARIANCE if is_between and quality is Quality.COVARIANCE_MATRIX else quality
+                for subject, name, of in _paired(subjects, owned, meant):
+                    spelled = _in_subscript(name) if meant in _SPELLED and not (link or of) else ()
+                    self.add(subject, Said((name,), meant, subject.span, phrase, sizes, of or spelled))
 
     def deny(self, subjects: Sequence[Word], found: Description, first: int) -> None:
         phrase = self._phrase(first, found.end)
@@ -104,6 +113,7 @@ class Sayings:
         start = found.end + 1 + (text_at(self.words, found.end + 1) == "the")
         if link not in _LINKS:
             return "", []
+        start += 2 * (texts_at(self.words, start, 2) in (["random", "variable"], ["random", "variables"]))
         if text_at(self.words, start) == FORMULA:
             return link, list_from(self.words, start)[1]
         has_object = link != "with" or text_at(self.words, found.end + 1) in ("the", "respect", "all", "any")
@@ -119,13 +129,32 @@ def _paired(
 ) -> list[tuple[Word, Expr, tuple[Expr, ...]]]:
     """Each name with its owner: "X and Y with means a and b" pairs them, and "with mean a" shares it."""
     named = [(subject, name) for subject in subjects for name in subjects_of(subject)]
-    if len(owners) < 2 or quality in (Quality.SAMPLE_COVARIANCE, Quality.CORRELATION):
+    if len(owners) < 2 or quality in _OF_PAIRS:
         return [(*each, owners if len(named) == 1 else ()) for each in named]
     if len(owners) == len(named):
         return [(*each, (owner,)) for each, owner in zip(named, owners, strict=True)]
     if len(named) == 1 and quality in lexicon.MOMENTS:
         return [(*named[0], (owner,)) for owner in owners]
     return [(*each, ()) for each in named]
+
+
+def _has_a_matrix(names: Sequence[Expr]) -> bool:
+    """A covariance such as Σ or σ²I is that of a vector, and c or σ_XY that of two numbers."""
+    bases = (node.base if isinstance(node, Scripted) else node for name in names for node in factors_of(name))
+    return any(
+        isinstance(node, Name) and node.text.lstrip("\\")[0].isupper()
+        for base in bases
+        for node in walk(base)
+    )
+
+
+def _in_subscript(name: Expr) -> tuple[Expr, ...]:
+    """The X and Y of σ_XY."""
+    match name:
+        case Scripted(Name(r"\mu" | r"\sigma" | r"\rho", accents=()), sub) if sub is not None:
+            letters = tuple(node for node in walk(sub) if isinstance(node, Name | Number))
+            return letters if all(len(each.text) == 1 and each.text.isupper() for each in letters) else ()
+    return ()
 
 
 def _shown(word: Word) -> str:

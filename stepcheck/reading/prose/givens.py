@@ -174,7 +174,8 @@ class _Finder:
         )
         if not (verb or aside or is_bare or following == "as"):
             return self._with_moments(index)
-        is_single = verb in _SINGULAR_VERBS or text_at(words, after) == "must"
+        owned = describe(words, after) if following in ("their", "its") else None
+        is_single = verb in _SINGULAR_VERBS or following == "must" or bool(owned and not owned.is_plural)
         first, subjects = (index, [words[index]]) if is_single else list_up_to(words, index)
         predicate = Predicate(self._sayings, subjects, first, is_claim=True)
         if aside:

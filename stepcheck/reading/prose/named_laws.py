@@ -26,6 +26,7 @@ _RESTRICTS = lexicon.word_set("given conditional conditionally under if when or 
 _CONDITIONS = lexicon.word_set("given conditional conditionally")
 _LONGEST_JOIN = 12
 _WITH = r"(?: (?:distribution|distributed|random|variables?|with|of|success|a|the))*"
+_ENDS = r"(?= (?:[^a-z]|(?:and|independent|then|so|where)\b)|$)"
 _PHRASES = {
     "bernoulli": rf"bernoulli{_WITH} (?:parameter|probability|mean){_WITH} §",
     "geometric": rf"geometric{_WITH} (?:parameter|probability){_WITH} §",
@@ -34,9 +35,9 @@ _PHRASES = {
     "binomial": rf"binomial{_WITH} (?:parameters § and §|§ trials and{_WITH} probability{_WITH} §)",
     "beta": rf"beta{_WITH} parameters § and §",
     "gamma": rf"gamma{_WITH} (?:parameters § and §|shape § and (?:rate §|scale (?P<inverse>§)))",
-    "uniform": rf"uniform(?:ly)?{_WITH} (?:on|over)(?: the interval)? (?P<interval>§)",
+    "uniform": rf"uniform(?:ly)?{_WITH} (?:on|over)(?: the interval)? (?P<interval>§)(?!.* integer)",
     "chisquare": rf"chi squared?{_WITH} § degrees? of freedom",
-    "normal": r"standard (?:normal|gaussian)s?\b(?! (?:random )?(?:vec|mat|[cp]df|dens|quant|\w+ func|cum))",
+    "normal": rf"standard (?:normal|gaussian)s?(?: (?:random|variables?|variates?|distribution))*{_ENDS}",
 }
 """Each law, and the words in which its formulas are the usual parameters, in the usual order."""
 _OPENERS = lexicon.word_set("exponentially uniformly chi standard") | _PHRASES.keys()

@@ -216,7 +216,8 @@ def _unknown_joint_law(problem: Problem) -> Excuse | None:
         and len(parts) > 2
     ):
         return Excuse("it is not said which of its variables the data are made of")
-    if problem.constraints.is_of_unions:
+    never = (t.Define(densities.general(each), t.as_term(0)) for each in values if t.outcomes(each)[0][1:])
+    if problem.constraints.is_of_unions and _verdict(problem, more=list(never)) is not Verdict.REFUTED:
         return Excuse("it fails as it was read, but may hold if its events are disjoint")
     defined = t.definitions(problem.givens)
     laws = {name.law for name in defined if isinstance(name, t.Density)}

@@ -41,6 +41,7 @@ _MOMENTS = {
     Quality.VARIANCE: "Var",
     Quality.COVARIANCE_MATRIX: "Var",
     Quality.DEVIATION: "Var",
+    Quality.COVARIANCE: "Cov",
     Quality.CORRELATION: "Cov",
 }
 _SAMPLE = (Quality.SAMPLE_MEAN, Quality.SAMPLE_VARIANCE, Quality.SAMPLE_COVARIANCE)
@@ -191,7 +192,7 @@ def _relations(said: Said, node: tree.Expr) -> list[tuple[tree.Expr, str, tree.E
     found: list[tuple[tree.Expr, str, tree.Expr]] = []
     if quality in _SIGNS:
         found.append((x, _SIGNS[quality], ZERO))
-    if quality in _MOMENTS and len(said.of) == 1 + (quality is Quality.CORRELATION):
+    if quality in _MOMENTS and len(said.of) == 1 + (_MOMENTS[quality] == "Cov"):
         found.append((_applied(_MOMENTS[quality], *said.of), "=", _moment_value(said, node)))
         name, power = split(node) or (None, None)
         if quality is Quality.VARIANCE and name and name.name.text == r"\sigma" and integer(power) == 2:
