@@ -9,6 +9,7 @@ from functools import reduce
 from itertools import product
 
 import numpy as np
+from scipy.integrate import quad_vec
 from scipy.optimize import minimize
 from scipy.stats import multivariate_normal, norm
 
@@ -149,9 +150,8 @@ class Reference:
                 ]
                 return np.reshape(rates, self.size(term.shape)) / 2e-4
             case t.Integral(body, variable, t.Between(_, lower, upper)):
-                middle, half = (self.scalar(upper + sign * lower) / 2 for sign in (1, -1))
-                rule = zip(*np.polynomial.legendre.leggauss(8), strict=True)
-                return sum(half * w * self.at({variable: middle + half * node})(body) for node, w in rule)
+                ends = map(self.scalar, (lower, upper))
+                return quad_vec(lambda x: self.at({variable: x})(body), *ends, epsrel=1e-10, limit=200)[0]
             case t.Expectation(body, ()):
                 return self._mean(body)
             case t.Variance(part, ()):

@@ -64,7 +64,9 @@ class _Formulas:
             case t.Series(body, index) if not self._varies(term.first + term.last):
                 places = (t.as_term(each[index]) for each in self._scope.span(term, self._indices))
                 parts = tuple(t.substitute(body, {index: place}) for place in places)
-                return self.function((t.Add if isinstance(term, t.Sum) else t.Mul)(parts))
+                return self.function(
+                    t.Add((t.as_term(0), *parts)) if isinstance(term, t.Sum) else t.Mul(parts)
+                )
             case t.Pow(base, exponent):
                 below, above = self.function(base), self.function(exponent)
                 return lambda x: below(x) ** above(x)
