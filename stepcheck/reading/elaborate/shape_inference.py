@@ -31,6 +31,9 @@ class Kind(Enum):
     MATRIX = (True, True)
 
 
+_KINDS = {kind.value: kind for kind in Kind}
+
+
 class Same(NamedTuple):
     first: Size
     second: Size
@@ -157,7 +160,7 @@ class Shapes:
 
     def kind(self, pair: Pair) -> Kind | None:
         rows, cols = self._is_several(pair[0]), self._is_several(pair[1])
-        return None if rows is None or cols is None else Kind((rows, cols))
+        return None if rows is None or cols is None else _KINDS[rows, cols]
 
     def is_stated(self, pair: Pair) -> bool:
         return _is_stated(self._root(pair[0])) and _is_stated(self._root(pair[1]))
@@ -257,10 +260,10 @@ class Shapes:
         return size.at(self.fixed) if self.fixed and isinstance(size, Dim) else size
 
     def _is_several(self, size: Size) -> bool | None:
+        if size is ONE:
+            return False
         root = self._root(size)
-        if _is_stated(root):
-            return root is not ONE
-        return True if root in self._several else None
+        return root is not ONE if isinstance(root, Dim) else root in self._several or None
 
     def _settle(self, size: Size, several: bool) -> None:
         if not several:
@@ -274,13 +277,11 @@ class Shapes:
         first, second = self._root(first), self._root(second)
         if first is second:
             return
-        if _is_stated(first):
+        if isinstance(first, Dim):
             first, second = second, first
-        if _is_stated(first):
-            self.clashes += first != second
-        elif first in self._several and second is ONE:
+        if isinstance(first, Dim) or (first in self._several and second is ONE):
             self.clashes += 1
-        elif _is_stated(second) or first != second:
+        elif first != second:
             self._parent[first] = second
             if first in self._several:
                 self._several.add(second)
