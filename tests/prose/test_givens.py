@@ -89,7 +89,7 @@ The eigenvalues of $A$ are positive.
 $A$ is symmetric if $A = A'$.
 $A$ is positive definite on the null space of $B$.
 $f$ is symmetric about zero.
-$a$ is a positive multiple of $b$.
+$a$ is a positive multiple of it.
 $c$ is independent of $x$.
 $X$ and $Y$ are independent given $Z$.
 $X$ and $Y$ are not independent.

@@ -25,12 +25,15 @@ class Cue(Enum):
 class Remark(Enum):
     STATIONARY = auto()  # "setting the derivative to zero", "the minimiser is"
     SOLUTION = auto()  # "minimising", "the solution is", "its mode": a name's value solves something
+    MINIMUM = auto()
+    MAXIMUM = auto()
     BOUNDED = auto()  # "subject to", or its value is the end of a range: an optimum need not be stationary
     LOGARITHM = auto()  # "taking logarithms"
     NEGATED = auto()  # "the negative log-likelihood"
     DERIVATIVE = auto()  # "differentiating", "its gradient is"
     DESCRIBES = auto()  # "satisfies", "we write": they sound like a supposition, and need not be one
     CONCLUDES = auto()  # "thus", "gives", "we find": more than "we have"
+    UNIVERSAL = auto()  # "for every", "always": no further given is meant
     USED = auto()  # "since", "we used", "expanding": it is put forward as true
     INEXACT = auto()  # "dropping constants", "to first order", "with Bessel's correction"
     EXPANDED = auto()  # "to second order": an approximation is a Taylor polynomial

@@ -12,6 +12,7 @@ from stepcheck.reading.latex.source.document import Formula
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.latex.syntax.tree import Chain, Clause, Expr, Name, Number, Relation, Scripted, walk
 from stepcheck.reading.prose.context import Cue
+from stepcheck.reading.prose.lexicon import word_set
 from stepcheck.reading.prose.sentences import FORMULA, Word
 
 _LAW = (
@@ -30,13 +31,15 @@ _LOCUS = r"(?:region|hyperplane|plane|half space|boundary|ellipsoid|ellipse|sphe
 # Each kind of phrase, most telling first: of two that begin at the same word, the first is taken.
 _PHRASES = {
     "denied": (
-        r"not (?:true|the case|hold|follow|imply|mean|claim|have|conclude|write|say)|false that|wrongly"
+        r"not (?:true|the case|hold|follow|imply|mean|claim|have|conclude|write|say)|false that"
+        r"|wrong(?:ly)?|myth|beware"
         r"|disprove|counterexample to|fallacy|(?:spot|find|identify) the (?:error|mistake|flaw)"
         r"|which of (?:these|the following)|(?:student|someone|friend) (?:wrote|writes|claims)"
-        r"|mistakenly|incorrectly|erroneously|misconception|tempt(?:ing|ed) to"
+        r"|mistakenly|incorrectly|erroneously|misconception|tempt(?:ing|ed)|naively"
         r"|(?:common|frequent|typical|classic|tempting) (?:mistake|error|slip|pitfall)"
         r"|cannot (?:write|say|conclude|claim)|(?:might|may) (?:think|guess|expect)"
-        r"|for what|whether(?! or not)|true or false|is it true|prove or (?:disprove|give a counterexample)"
+        r"|for what values?|whether(?! or not)|true or false|is it true"
+        r"|prove or (?:disprove|give a counterexample)"
         r"|never (?:write|say)|(?:students|people|beginners) (?:often|sometimes) (?:write|think|assume)"
     ),
     "unsupposed": (
@@ -123,6 +126,7 @@ _PHRASES = {
         r"|yield(?:s|ing)?|becomes?|leads? to|(?:reduces?|simplif(?:y|ies)) to|gets?|obtains?|arrive|finds?"
         r"|we (?:\w+ )?(?:have|see|conclude|know|can|note|observe)|one has|(?:note|notice|observe) that"
         r"|(?:re)?written|expressed|equivalently|equivalent to|shows|(?:this|which|that|it) means|means that"
+        r"|it must hold"
         r"|(?:rearranging|inverting|solving(?: for §)?|adding|subtracting|combining|eliminating §)(?= ,)"
         r"|(?:solution|root)s? (?:is|are)|has (?:the|a) (?:unique )?(?:solution|root)s?|solved by"
     ),
@@ -196,8 +200,13 @@ _TRAILS = frozenset({"if", "when", "whenever", "provided", "for", "as", "since",
 _APPROXIMATELY = frozenset({"approximately", "asymptotically", "roughly"})
 _SUPPOSING = frozenset({"supposed", "fronted", "provided", "where"})
 _POINTS_AHEAD = frozenset({"following", "follows", "follow", "below", "way", "model", "system"})
-_VERBS = frozenset({"is", "are", "has", "have", "holds", "do", "does", "not"})
-_RESTATES = frozenset({"ie", "that", "so", "say", "or", "with", "namely", "meaning", "eg", "for"})
+_WHOLE = word_set("case assumption assumptions hypothesis notation")
+_ADVERBIAL = _WHOLE | word_set(
+    "if when whenever provided assuming supposing given condition conditions constraint constraints"
+)
+"""The first words of phrases that may stand before a main clause, and say in words what they suppose."""
+_NEW_CLAUSE = word_set("the a an it its this these their each every both all one there they you we")
+_RESTATES = word_set("ie that so say or and with namely meaning eg for")
 _GOES_ON = frozenset({"and", "be", "denote", "with", "where", "as", ","})
 
 
@@ -245,10 +254,10 @@ def governing_cues(
             state.opener = word.text
             state.is_trailing = word.text in _TRAILS and not is_explaining and _follows_a_claim(words, index)
         elif word.text in (",", ";", ":", "that"):
-            state.pause(following)
+            state.pause(word.text, following)
         elif word.text == "." and not _POINTS_AHEAD.intersection(texts[max(index - _LOOKAHEAD, 0) : index]):
             state = states[-1] = _State(lasting=state.lasting)
-        state.has_verb |= word.text in _VERBS
+        state.length += 1
         cues.append(state.cues())
         if word.formula:
             cues[-1] |= _said_afterwards(following) | _said_around(words, index, state)
@@ -358,7 +367,8 @@ class _State:
     opener: str = ""  # the first word of the phrase
     is_trailing: bool = False  # the phrase comes right after the claim that it qualifies
     has_formula: bool = False
-    has_verb: bool = False
+    length: int = 0  # the words since it began
+    is_in_an_aside: bool = False  # one that a comma has opened right after its first word
     has_relation: bool = False
 
     def cues(self) -> frozenset[Cue]:
@@ -376,23 +386,32 @@ class _State:
             self.outer, self.has_relation = "", False
         elif self.phrase in _SUPPOSING | {"cited", "unsupposed"} and not self.outer:
             self.outer = self.phrase
-        self.phrase, self.has_formula, self.has_verb = phrase, False, False
+        self.phrase, self.has_formula, self.length = phrase, False, 0
 
-    def pause(self, following: list[str]) -> None:
-        """A comma ends an "if", a "with" or a citation, unless a list of formulas goes on after it."""
+    def pause(self, mark: str, following: list[str]) -> None:
+        """A comma ends an "if", a "with" or a citation, unless a list or a restatement goes on after it."""
         lists = following[:1] == ["and"] or (
             following[:1] == [FORMULA] and following[1:2] in ([","], ["and"], ["we"], ["then"])
         )
-        is_a_clause = self.phrase == "provided" and self.has_verb and _RESTATES.isdisjoint(following[:1])
-        if lists or not (self.has_formula or is_a_clause):
+        if mark == "," and not self.has_formula and self.opener in _ADVERBIAL:
+            # "If, for instance, x > 0" and "the constraint, x > 0" have yet to say what they suppose.
+            is_early = self.is_in_an_aside or (self.length <= 1 and self.opener not in _WHOLE)
+            self.is_in_an_aside = is_early and not self.is_in_an_aside
+            if not is_early and _RESTATES.isdisjoint(following[:1]):
+                self.phrase = self.outer = ""
+        elif lists or not self.has_formula:
             return
-        if {self.phrase, self.outer} & {"fronted", "provided", "aside", "cited", "unsupposed"}:
+        elif {self.phrase, self.outer} & {"fronted", "provided", "aside", "cited", "unsupposed"}:
             self.phrase = self.outer = ""
         elif self.phrase == "with":
             self.phrase, self.outer = self.outer, ""
+        elif mark == ";" and following[:1] and following[0] in _NEW_CLAUSE:
+            self.phrase = self.outer = ""
 
     def go_on(self, above: Formula, word: Word) -> None:
-        """A cue ends with its display, or with a formula right under another, unless it lists definitions."""
+        """A cue ends with its display, where a clause begins, or with a formula right under another."""
+        is_a_preposition = self.phrase == "provided" and self.opener in ("for", "at", "under")
+        is_a_new_clause = self.phrase in ("provided", "fronted", "with") and word.text in _NEW_CLAUSE
         if word.formula:
             is_next_link = has_relation(above) and word.formula.clauses[0].chain.continues
             is_listing = self.phrase in ("where", "definition") or (
@@ -401,7 +420,11 @@ class _State:
             if is_next_link or not is_listing:
                 self.phrase = ""
             self.outer = ""
-        elif above.display and word.text not in _GOES_ON:
+        elif (
+            (above.display and word.text not in _GOES_ON)
+            or (is_a_preposition and word.text.isalpha() and word.text not in ("and", "or", "with", "where"))
+            or (is_a_new_clause and has_relation(above))
+        ):
             self.phrase = self.outer = ""
 
     def pass_formula(self, formula: Formula) -> None:

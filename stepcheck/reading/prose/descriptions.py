@@ -38,6 +38,15 @@ def texts_at(words: Sequence[Word], index: int, count: int) -> list[str]:
     return [word.text for word in words[index : index + count]]
 
 
+def number_at(words: Sequence[Word], index: int) -> Number | None:
+    """One that is typed as text, unless it is part of something longer, as in "20%" or "1/2"."""
+    is_whole = (
+        text_at(words, index + 1) in ("", ".", ",", ";", "and") and not text_at(words, index + 2).isdigit()
+    )
+    is_a_number = text_at(words, index).isascii() and text_at(words, index).isdigit()
+    return Number(words[index].written, span=words[index].span) if is_a_number and is_whole else None
+
+
 def phrase_at(words: Sequence[Word], index: int, phrases: lexicon.Phrases) -> tuple[str, ...]:
     """The longest of `phrases` that begins at `index`."""
     if text_at(words, index) not in lexicon.OPENERS:
@@ -184,7 +193,7 @@ def size_of(word: Word) -> Expr | None:
         clauses = word.formula.clauses
         is_bare = len(clauses) == 1 and not clauses[0].chain.relations and not word.formula.display
         return clauses[0].chain.sides[0] if is_bare else None
-    if word.text.isascii() and word.text.isdigit() and len(word.text) < 6:
+    if word.text.isascii() and word.written.isdigit() and len(word.text) < 6:
         return Number(word.text, span=word.span)
     is_letter = len(word.text) == 1 and word.text.isascii() and word.text.isalpha()
     return Name(word.written, span=word.span) if is_letter else None

@@ -9,6 +9,7 @@ from stepcheck.reading.latex.syntax.tree import Expr, Name
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Cue, Quality, Said
 from stepcheck.reading.prose.declarations import Sayings
+from stepcheck.reading.prose.dependence import dependence_at
 from stepcheck.reading.prose.descriptions import (
     Description,
     describe,
@@ -26,7 +27,7 @@ from stepcheck.reading.prose.named_laws import (
     normal_law,
     subject_of_law,
 )
-from stepcheck.reading.prose.names import list_from, list_up_to, names_in, names_within, subjects_of
+from stepcheck.reading.prose.names import list_from, list_up_to, names_in, subjects_of
 from stepcheck.reading.prose.predicates import Predicate, verb_at
 from stepcheck.reading.prose.sentences import FORMULA, Sentence
 from stepcheck.reading.prose.statistics import statistic_at
@@ -37,14 +38,6 @@ _BEFORE_BARE_SUBJECT = lexicon.word_set("with for and assume assuming ( take , b
 _APART = lexicon.word_set("iid independent independently")
 _FURTHER = lexicon.word_set("also further additionally tend go grow vary approach")
 _TREATS = lexicon.word_set("treat treating regard regarding")
-_DEPENDS = re.compile(
-    r"\b(?:depend(?:s|ing|ent)? (?:\w+ )?(?:on|upon)|based on"
-    r"|(?:determined|driven|affected) by|(?:computed|built) from"
-    r"|(?:var(?:y|ies)|(?:change|fall|rise|grow|move|shift|adjust|respond|(?:in|de)crease)s?) (?:\w+ )?"
-    r"(?:with|as|when|to|in|over)"
-    r"|(?:function|mean|average|sum|total|product|norm|sign|square|maximum|minimum|softmax|output"
-    r"|normali[sz](?:er|ing \w+)) (?:of|over|for))(?: (?!(?:and|is|are|where|we|so)\b)[\w']+){0,8}$"
-)
 _INTRODUCED = re.compile(
     r"(?:\blet (?:§ (?:, |and )*)*§ (?:be|denote) (?:an?|any|the|arbitrary|general)"
     r"|§ (?:is|are) (?:arbitrary|general|unrestricted|any)"
@@ -54,6 +47,9 @@ _INTRODUCED = re.compile(
 _AFRESH = re.compile(r"\b(?:now ,? ?let|let now|(?:if|let|suppose|assume) instead(?: that)?)$")
 _FUNCTION_BEFORE = re.compile(r"\b(?:function|activation|nonlinearity)$")
 _FUNCTION_AFTER = re.compile(r"(?:is|be|denotes?) (?:an?|the|any) (?:\w+ ){0,2}function\b(?! of §)")
+_OBLONG = re.compile(
+    r"[^§]*\b(?:(?:more|fewer) (?:rows|columns) than|not square|non ?square|tall|rectangular)\b"
+)
 _REACH = 12
 """How many words before its formula a phrase may begin."""
 
@@ -72,8 +68,10 @@ def givens_in(sentence: Sentence, cues: Sequence[frozenset[Cue]]) -> Sayings:
                 index = max(finder.read(index), index + 1)
             finder.read_law(place)
             finder.read_chance(place)
-            finder.read_dependence(place)
+            if dependence := dependence_at(words, place):
+                sayings.add(*dependence)
             finder.read_function(place)
+            finder.read_oblong(place)
     return sayings
 
 
@@ -146,20 +144,14 @@ class _Finder:
         if is_named or _FUNCTION_AFTER.match(self._text(place + 1, place + 8)):
             self._sayings.add(word, Said(subjects_of(word), Quality.FUNCTION, word.span, "a function"))
 
+    def read_oblong(self, place: int) -> None:
+        """As in "J is the Jacobian, which has more rows than columns"."""
+        word = self._words[place]
+        if _OBLONG.match(self._text(place + 1, place + 2 * _REACH)):
+            self._sayings.add(word, Said(subjects_of(word), Quality.OBLONG, word.span, "not square"))
+
     def _text(self, start: int, end: int) -> str:
         return " ".join(word.text for word in self._words[max(start, 0) : end])
-
-    def read_dependence(self, place: int) -> None:
-        """As in "A is a matrix that depends on t", from the t."""
-        before = self._words[max(place - 2 * _REACH, 0) : place]
-        subjects = [word for word in before if word.formula and not is_size_pair(word)]
-        found = _DEPENDS.search(self._text(place - _REACH, place)) if subjects else None
-        if found and _DOUBTS.isdisjoint(found.string[: found.start()].split()[-2:]):
-            variables = names_within(self._words[place])
-            said = Said(
-                subjects_of(subjects[-1]), Quality.VARYING, subjects[-1].span, "depends on", of=variables
-            )
-            self._sayings.add(subjects[-1], said)
 
     def _clause(self, index: int) -> int:
         """As in "A is symmetric", from its last subject."""
@@ -167,6 +159,8 @@ class _Finder:
         if is_size_pair(words[index]):
             return index
         aside, after = self._aside(index + 1)
+        is_placed = text_at(words, after) in ("in", "at", "per") and is_unknown(text_at(words, after + 1))
+        after += 2 * (is_placed and text_at(words, after + 2) in ("has", "have"))  # "C in Celsius has"
         verb, end = verb_at(words, after + 2 * (texts_at(words, after, 2) == [",", "which"]))
         following = text_at(words, after)
         is_bare = following in ("a", "an", "the", "their", "its") or bool(

@@ -115,7 +115,8 @@ def subject_of_law(words: list[Word], place: int, last: int) -> int | None:
     start = place
     while place - start < _LONGEST_JOIN and text_at(words, start - 1) in _JOINING:
         start -= 1
-    is_said = start > 0 and words[start - 1].formula and words[start].text in _SAYS_SO
+    start -= texts_at(words, start - 1, 2) == ["to", "be"]
+    is_said = start > 0 and words[start - 1].formula and words[start].text in _SAYS_SO | {"to"}
     after = {word.text for word in words[last + 1 : last + 4]}
     before = {word.text for word in words[max(start - _LONGEST_JOIN, 0) : start]}
     return start - 1 if is_said and not (after & _RESTRICTS or before & _CONDITIONS) else None

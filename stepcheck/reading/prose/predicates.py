@@ -11,6 +11,7 @@ from stepcheck.reading.prose.descriptions import (
     Description,
     describe,
     is_unknown,
+    number_at,
     phrase_at,
     read_measure,
     read_space,
@@ -202,9 +203,11 @@ class Predicate:
             or text_at(words, index - 1) == "of"
         ):
             return index
-        if text_at(words, found.end) != FORMULA or text_at(words, index) == "the":
+        number = number_at(words, found.end)
+        if not (number or text_at(words, found.end) == FORMULA) or text_at(words, index) == "the":
             return index
-        last, values = list_from(words, found.end) if found.is_plural else (found.end, [words[found.end]])
+        value = self._subjects[-1]._replace(stands_for=number) if number else words[found.end]
+        last, values = list_from(words, found.end) if found.is_plural and not number else (found.end, [value])
         if verb_at(words, last + 1)[0] and text_at(words, index - 1) in ("and", ","):
             return index
         self._sayings.say(values, replace(found, end=last + 1), self._first, self._is_claim, self._subjects)

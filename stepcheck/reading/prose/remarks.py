@@ -10,10 +10,11 @@ from functools import cache
 from itertools import pairwise
 
 from stepcheck.reading.latex.source.document import Formula
-from stepcheck.reading.latex.syntax.tree import Chain, Clause, Group, Product
+from stepcheck.reading.latex.syntax.tree import Chain, Clause, Expr, Group, Number, Product
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Quality, Remark, Said
 from stepcheck.reading.prose.cues import has_relation
+from stepcheck.reading.prose.descriptions import size_of
 from stepcheck.reading.prose.sentences import Sentence, Word
 
 _LONGEST = 60
@@ -29,55 +30,71 @@ class _Window(Enum):
 _SINGLES_OUT = lexicon.word_set("such so satisfy satisfies satisfying with solves solve")
 _SLOPE = r"(?:derivatives?|gradients?|scores?|partials|differentiat\w+|this|these|it|them|above|equations?)"
 _OPTIMUM = r"(?:m(?:in|ax)imi[sz]er|mles?|m(?:in|ax)imum likelihood (?:estimat\w+|solution)|optimum)"
-_PATTERNS = {
-    Remark.STATIONARY: (
+_PATTERNS = (
+    (
+        Remark.STATIONARY,
         _Window.LEAD,
         rf"(?:set|sets|setting|equat(?:e|ing)|put|putting) (?:\S+ ){{0,10}}(?:to|equal|=) (?:zero|0|§ ,)"
         rf"|{_SLOPE} (?:\S+ ){{0,8}}(?:vanish(?:es)?|(?:is|be|are|equals?) zero)|vanishes at"
         r"|(?:first order|optimality|stationary|kkt) conditions?|focs?|stationarity (?:conditions?|requires)"
         r"|at (?:the|an?) (?:interior )?(?:minimum|maximum|optimum)"
         r"|(?:normal|score|likelihood) equations?|(?:stationary|critical) points?"
-        rf"|{_OPTIMUM}|m(?:in|ax)imum (?:is |occurs |lies )?(?:attained|achieved|reached|at)|peaks at"
+        rf"|{_OPTIMUM}|m(?:in|ax)imum (?:\S+ ){{0,3}}(?:attained|achieved|reached|at)|peaks at"
         r"|(?:is|are) (?:m(?:in|ax)imi[sz]ed|m(?:in|ax)imal|smallest|least|lowest|largest|greatest|highest)"
         r" (?:\S+ ){0,3}(?:at|by|when|for)"
         r"|the (?:optimal|best|(?:\w+ )?m(?:in|ax)imi[sz]ing) (?:\S+ ){1,3}is",
     ),
-    Remark.SOLUTION: (
+    (
+        Remark.SOLUTION,
         _Window.LEAD,
         r"m(?:in|ax)imi[sz]\w+|solutions?|solved by|roots?(?! mean)(?<!square root)"
-        r"|(?:its|the) (?:mode|vertex)|least squares estimat\w+",
+        r"|(?:its|the) (?:mode|vertex)|least squares estimat\w+|optim\w+|best|as \w+ as possible",
     ),
-    Remark.BOUNDED: (_Window.AROUND, r"subject to|st|constrain\w+|boundary|endpoints?|corner"),
-    Remark.NEGATED: (_Window.PHRASE, r"(?:negative|minus the) (?:natural )?log(?:arithm)?"),
-    Remark.DERIVATIVE: (
+    (Remark.BOUNDED, _Window.AROUND, r"subject to|st|constrain\w+|boundary|endpoints?|corner"),
+    (Remark.NEGATED, _Window.PHRASE, r"(?:negative|minus the) (?:natural )?log(?:arithm)?"),
+    (
+        Remark.DERIVATIVE,
         _Window.PHRASE,
         r"differentiating(?! again| twice)|(?:its|whose) (?:derivative|gradient|slope)"
         r"|the score(?: function)? is",
     ),
-    Remark.LOGARITHM: (
+    (
+        Remark.LOGARITHM,
         _Window.PHRASE,
         r"(?:tak(?:e|ing)|its|whose|their|in) (?:the )?(?:natural )?log(?:arithm)?s?|log scale"
         r"|(?<!negative )(?<!minus the )log(?:arithm)? (?:of )?(?:the |this )?(?:likelihood|is)",
     ),
-    Remark.DESCRIBES: (
+    (
+        Remark.DESCRIBES,
         _Window.PHRASE,
         r"(?<!suppose § )(?<!assume § )(?<!let § )(?<!if § )satisf(?:y|ies)|writ(?:e|ing)",
     ),
-    Remark.CONCLUDES: (
+    (
+        Remark.CONCLUDES,
         _Window.PHRASE,
         r"then|thus|hence|therefore|so|consequently|follows|impl(?:y|ies|ying)|giv(?:es?|ing)|yield(?:s|ing)?"
         r"|leads?|reduces?|simplif\w+|gets?|obtains?|arrive|finds?|solv(?:e|ing)|conclude|see",
     ),
-    Remark.USED: (
+    (Remark.UNIVERSAL, _Window.LEAD, r"for (?:every|all|any|arbitrary)|always|whatever"),
+    (
+        Remark.INEXACT,
+        _Window.PHRASE,
+        r"correct(?:ed|ion)|adjust\w+|modif\w+|version|variant|convention|(?:penali|regulari)[sz]\w+"
+        r"|chang(?:e|ed|ing) (?:it|this)|(?:adding|including|allowing for) an?",
+    ),
+    (Remark.MINIMUM, _Window.LEAD, r"minim\w+|smallest|least|lowest"),
+    (Remark.MAXIMUM, _Window.LEAD, r"maxim\w+|largest|greatest|highest|peaks?|mode|mles?"),
+    (
+        Remark.USED,
         _Window.PHRASE,
         r"we (?:have )?(?:also )?used?|using|since|because|recall|fact that|identity|know that|clearly|write"
         r"|expand\w*|simplif\w+|rearrang\w+|multiply\w*|dividing|subtracting|substituting|plugging",
     ),
-    Remark.INEXACT: (
+    (
+        Remark.INEXACT,
         _Window.AROUND,
         r"neglect\w*|negligible|(?:dropp|ignor|omitt|discard|disregard)(?:ing|ed)|(?:keep|retain)ing only"
         r"|throw\w* away|modulo|in characteristic|§ is (?:very )?(?:small|tiny)|for small §"
-        r"|convention|adding an? (?:\w+ )?(?:penalty|term|regulari[sz]er)|chang(?:e|ing) (?:it|this) to"
         r"|(?:drop|ignor|omit|discard|remov|absorb|disregard|leav)\w* (?:\S+ ){0,5}"
         r"(?:constants?|terms?|factors?)"
         r"|(?:up to|apart from|except for) (?:an? |the |some )?(?:\w+ )?(?:constant|factor|term|scal)\w*"
@@ -86,29 +103,36 @@ _PATTERNS = {
         r"|lineari[sz]\w+|bessel(?:'s)?|instead|for convenience|for simplicity|abuse of notation"
         r"|rescal\w+|halving|unrounded|rounding|proportional",
     ),
-    Remark.EXPANDED: (_Window.LEAD, r"to (?:first|second|third) order|taylor"),
-    Remark.FAR_FROM_ZERO: (_Window.AROUND, r"large|big|(?:close to|near|around|about) (?:one|1|unity)"),
-    Remark.AT_A_POINT: (
+    (Remark.EXPANDED, _Window.LEAD, r"to (?:first|second|third) order|taylor"),
+    (Remark.FAR_FROM_ZERO, _Window.AROUND, r"large|big|(?:close to|near|around|about) (?:one|1|unity)"),
+    (
+        Remark.AT_A_POINT,
         _Window.PHRASE,
         r"(?:solve|solving|solutions? (?:of|to)|roots? of|for some § ,)(?: the equation)?(?: :)?$"
         r"|(?:fixed|crossing) points?|equilibrium|intersect\w*|cross(?:es)?",
     ),
-    Remark.BASE_TWO: (_Window.AROUND, r"base (?:2|two|10|ten|§)|in bits"),
-    Remark.HYPOTHESIS: (
+    (Remark.BASE_TWO, _Window.AROUND, r"base (?:2|two|10|ten|§)|in bits"),
+    (
+        Remark.HYPOTHESIS,
         _Window.AROUND,
         r"cent(?:e?red|e?ring)|standardi[sz]ed|normali[sz]ed|demeaned|orthogonal(?:ity)?|orthonormal|one hot"
-        r"|binary|indicators?|dummy|diagonal|commut\w+|idempotent|symmetr(?:ic|y)"
-        r"|(?:sums?|adds? up) to (?:one|1|zero|0|unity|§ [,.])"
+        r"|binary|indicators?|dummy|diagonal|(?:sums?|adds? up) to (?:one|1|unity|zero|0)"
+        r"|commut\w+|idempotent|symmetr(?:ic|y)"
         r"|eigenvectors?|zero mean|mean zero|triangular|unit (?:length|norm|vectors?|variance)"
         r"|labels are|mutually exclusive|disjoint|(?:since|because|as) the cross terms? (?:vanish\w*|is|are)",
     ),
-    Remark.OF_CHANCE: (
+    (
+        Remark.OF_CHANCE,
         _Window.AROUND,
         r"uncorrelated|independen(?:t|ce)|unbiasedness|stationar(?:y|ity)|markov|iid|precision"
         r"|an? (?:poisson|bernoulli|exponential) (?:random )?variable|under the alternative",
     ),
-    Remark.CONVEXITY: (_Window.AROUND, r"convex(?:ity)?|concav(?:e|ity)"),
-}
+    (Remark.CONVEXITY, _Window.AROUND, r"convex(?:ity)?|concav(?:e|ity)"),
+)
+_OPTIMISED = re.compile(
+    r"m(?:in|ax)imi[sz]\w+ (?:\w+ ){0,4}§|m(?:in|ax)imum of §"
+    r"|§ (?:is )?(?:as \w+ as possible|\w+est|least|m\w+imal)"
+)
 GENERAL_CASE = re.compile(
     r"\b(?:[Ii]n general|[Mm]ore generally|general case|(?:[Ff]or|to) (?:a |an )?(?:general|arbitrary)"
     r"|(?:[Dd]rop|[Rr]elax|[Ww]ithout)\w* (?:\w+ ){0,3}assum\w+|no longer"
@@ -140,7 +164,7 @@ OTHER_CASE = re.compile(r"\b(?:[Oo]therwise|Conversely|Elsewhere|Now|Next|For (?
 def _compiled() -> list[tuple[Remark, _Window, re.Pattern[str]]]:
     return [
         (remark, window, re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])"))
-        for remark, (window, pattern) in _PATTERNS.items()
+        for remark, window, pattern in _PATTERNS
     ]
 
 
@@ -156,7 +180,11 @@ def remarks(
         introduction = [] if any(map(_states, earlier)) else earlier
         start = 0
         for index, word in enumerate(words):
-            if word.formula is None or not (word.formula.display or _states(word)):
+            if word.formula is None:
+                continue
+            if not (word.formula.display or _states(word)):
+                if _OPTIMISED.search(_text(words[max(index - 5, 0) : index + 6])):
+                    yield word.formula, frozenset({Remark.SOLUTION})
                 continue
             so_far = words[max(index - _LONGEST, 0) : index]
             texts = {
@@ -241,4 +269,9 @@ def _states(word: Word) -> bool:
 
 
 def _text(words: Sequence[Word]) -> str:
-    return " ".join(word.text for word in words)
+    """A formula that is only a number shows as that."""
+    return " ".join(found.text if isinstance(found := _alone(word), Number) else word.text for word in words)
+
+
+def _alone(word: Word) -> Expr | None:
+    return size_of(word) if word.formula else None

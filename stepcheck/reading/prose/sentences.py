@@ -13,7 +13,10 @@ FORMULA = "§"
 """The text of a word that is a formula."""
 
 _BREAK = "\n\n"
-_WORD = re.compile(r"\n\n|\(ref\)|(?:[A-Za-z]\.){2,}(?:['’]s|[A-Za-z])?|[^\W\d_]+(?:['’]s)?|\d+|[^\s§–-]")
+_WORD = re.compile(
+    r"\n\n|\(ref\)|(?:[A-Za-z]\.){2,}(?:['’]s|[A-Za-z])?|[^\W\d_]+(?:['’]s)?"
+    r"|(?:(?<= )-)?\d+(?:\.\d+)?|[^\s§–-]"
+)
 _NEGATION = re.compile(r"n['’]t\b")
 _ABBREVIATIONS = frozenset("eq eqn eqs cf resp prob var dist fig sec thm def no vs viz pp al ie".split())  # noqa: SIM905
 

@@ -20,6 +20,8 @@ _BEFORE = re.compile(rf"(?:\b{_NOUN}|(?<!non )(?<!not )\b(?:random|stochastic|en
 _AFTER = re.compile(
     rf"{_IS}{_NOUN}{_NOUN_ENDS}"
     rf"|{_IS}{_SUMMARY} of {_DATA}"
+    r"|(?:and the (?:\w+ ){1,2}§ )?(?:both |also |each )?(?:(?!not)\w+ ){1,2}(?:randomly|at random|by chance)"
+    r"|(?:and the (?:\w+ ){1,2}§ )?(?:(?:is|are) (?:both |also )?(?:random|noisy|uncertain)|fluctuates?)"
     r"|(?:is|are|be) (?:\w+ly )?(?:sampled|drawn|estimated|chosen at random)\b"
     rf"|(?:depends?|(?:is|are) (?:computed|calculated|learned|learnt)) (?:on|from) {_DATA}"
     r"|(?:is|be|denotes?) [\w ]+ , an? (?:poisson|binomial|bernoulli|geometric|random) variable"

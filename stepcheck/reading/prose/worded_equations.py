@@ -27,6 +27,7 @@ _OPERATIONS = {
     "sum": "(A) + (B)",
     "product": "(A) (B)",
     "derivative|gradient|slope|differentiating": _SLOPE,
+    "integral|integrating": r"\int_{L}^{U} (A) \mathrm{d}V",
     "second derivative": rf"\nabla_{{V}} ({_SLOPE})",
     "expanding|simplifying|multiplying out|factoring|factorising|factorizing|": "A",
 }
@@ -35,13 +36,15 @@ _TEMPLATES = {phrase: latex for phrases, latex in _OPERATIONS.items() for phrase
 _NOUNS = "|".join(each for each in _TEMPLATES if each and "ing" not in each)
 _VERBS = "|".join(each for each in _TEMPLATES if "ing" in each)
 _OPERANDS = r"(?:the \w+ )?(?P<A>§)(?: and (?P<B>§))?(?: with respect to (?P<V>§))?"
+_OPERANDS += r"(?: (?:from|between) (?P<L>§) (?:to|and) (?P<U>§))?"
 _VALUE = r"(?: :)? (?P<value>§)(?= (?:[.,;]|and |so |which |where )|$)"
 _FORMS = [
     re.compile(form + _VALUE)
     for form in (
         rf"the (?P<operation>{_NOUNS}) of {_OPERANDS} (?:is(?: given by| just| simply)?|equals)",
         rf"(?P<operation>{_VERBS}) {_OPERANDS} (?:gives|yields|(?:, )?we (?:get|obtain))",
-        r"(?P<A>§) (?P<operation>)(?:equals|is (?:equal to|the same as|just|simply)|can be (?:re)?written as"
+        r"(?P<A>§) (?P<operation>)(?:equals|is (?:equal to|the same as|just|simply)"
+        r"|(?:comes|works out|evaluates) to|can be (?:re)?written as"
         r"|(?:simplifies|expands|reduces|factors|factori[sz]es) (?:to|as|into))",
         r"(?:then|thus|hence|therefore|so) (?:, )?(?P<A>§) has (?P<operation>mean|expectation|variance)",
         r"(?:then|thus|hence|therefore|so) (?:, )?(?P<A>§) has mean § and (?P<operation>variance)",

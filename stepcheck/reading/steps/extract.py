@@ -10,7 +10,7 @@ from stepcheck.reading.elaborate.names import factors_of, is_symbol, lone
 from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Boundary, Formula, GivenComment, Item, Prose, Unread
 from stepcheck.reading.latex.syntax import tree
-from stepcheck.reading.prose.context import Cue, ProseContext, Quality, Said
+from stepcheck.reading.prose.context import Cue, ProseContext, Quality, Remark, Said
 from stepcheck.reading.prose.remarks import GENERAL_CASE, OTHER_CASE, STANDING, TAKEN_BACK, remarks_in
 from stepcheck.reading.steps.links import (
     STIPULATING,
@@ -44,7 +44,7 @@ _EXAMPLE = re.compile(r"\b(for example|for instance|e\.g\.)[^.]*$", re.IGNORECAS
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
 _LEADS_ON = re.compile(r"\b(is|are|equals?|gives|get|becomes|which|so|then|and|or|this)\W*$")
 _TRAILING_WORDS = 8  # the most between a statement and a condition that is for it alone
-_OPTIMISED = re.compile(r"\bm(in|ax)imi[sz](e|es|ing|ers? of)( the( \w+){1,3})?\W*$")
+_FORMULAS = (tree.Sum, tree.Product, tree.Scripted, tree.Fraction)
 _SAY = re.compile(r"\bsay\b|\bdef(inition)?\b")
 
 
@@ -225,7 +225,7 @@ class _Finder:
     ) -> None:
         if isinstance(side, tree.Unparsed) and formula.display:
             self.events.append(Unread(side.reason, side.culprit))
-        is_optimised = _OPTIMISED.search(self._words) and not lone(side)
+        is_optimised = Remark.SOLUTION in context.remarks and isinstance(side, _FORMULAS) and not lone(side)
         objective = objective_of(side, self._paragraph) or (is_optimised and Objective(side, self._paragraph))
         self.events += [objective] if objective else []
         if clause.bracketed or context.is_size or (clause.part and not clause.lead):

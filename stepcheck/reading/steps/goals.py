@@ -10,6 +10,7 @@ from stepcheck.reading.steps.deciding import decide
 from stepcheck.reading.steps.environment import Role
 from stepcheck.reading.steps.history import History
 from stepcheck.reading.steps.links import Link
+from stepcheck.reading.steps.patterns import objective_in
 from stepcheck.reading.steps.situation import Situation
 
 
@@ -17,6 +18,7 @@ def announce(history: History, link: Link) -> None:
     """Until its proof says otherwise, a name has the value or the law that the statement gives it."""
     environment, step = history.environment, Situation(history, link)
     history.stated_in[link] = environment.scopes.current
+    history.objectives.extend(filter(None, [objective_in(link)]))
     if (step.subject and step.subject.is_general and not step.has_value) or is_a_first_law(step):
         decide(history, link)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from stepcheck.reading.elaborate.conventions import OBJECTIVES
 from stepcheck.reading.elaborate.names import bare, factors_of, lone, split
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, Remark
@@ -13,7 +14,13 @@ from stepcheck.reading.steps import claims
 from stepcheck.reading.steps.environment import quantities
 from stepcheck.reading.steps.history import History, is_drawn
 from stepcheck.reading.steps.links import EQUALS, Link, Objective, Thread
-from stepcheck.reading.steps.patterns import is_derivative, is_worked_out, is_zero, without_estimate_marks
+from stepcheck.reading.steps.patterns import (
+    is_derivative,
+    is_worked_out,
+    is_zero,
+    objective_of,
+    without_estimate_marks,
+)
 from stepcheck.reading.steps.relevant_assumptions import Claim
 from stepcheck.reading.steps.statements import ZERO, names_in
 from stepcheck.results.judgement import Verdict
@@ -86,6 +93,8 @@ def _stationary_point(history: History, link: Link) -> Iterator[Antecedent]:
     """The equation may solve a first-order condition: one that is written, or that of the objective."""
     if link.sign not in EQUALS or link.left is None or is_derivative(link.left):
         return
+    if objective_of(link.right, link.paragraph):
+        return  # an arg min names the solution, and does not work it out
     name = split(link.left)
     is_solution = name is not None and Remark.SOLUTION in link.remarks and not link.is_stipulated
     is_said, is_free = Remark.STATIONARY in link.remarks or is_solution, Remark.BOUNDED not in link.remarks
@@ -108,10 +117,26 @@ def _stationary_point(history: History, link: Link) -> Iterator[Antecedent]:
     for slope in reversed([each for each in history.slopes if _is_recent(each.paragraph, link)][-2:]):
         note = f"read as solving for where the derivative on line {slope.relation.span.line} is zero"
         yield from follows_from([_set_to_zero(slope, slope.right)], note, is_free)
-    for objective in [each for each in history.objectives if _is_recent(each.paragraph, link)][-1:]:
+    for objective in reversed([each for each in history.objectives if _is_recent(each.paragraph, link)]):
         if unknown := _unknown(history, objective, link):
             note = f"read as a stationary point of the objective on line {objective.formula.span.line}"
             yield from follows_from([_set_to_zero(link, _gradient(objective, unknown))], note, is_free)
+            yield from _local_optimum(history, link, objective, unknown)
+            return
+
+
+def _local_optimum(
+    history: History, link: Link, objective: Objective, unknown: tree.Expr
+) -> Iterator[Antecedent]:
+    """One of several stationary points is right if the objective curves there as the words say."""
+    kinds = link.remarks & {Remark.MINIMUM, Remark.MAXIMUM}
+    if len(kinds) == 1 and link.left and split(link.left):
+        slope, sign = _gradient(objective, unknown), ">" if Remark.MINIMUM in kinds else "<"
+        bend = _set_to_zero(link, _gradient(replace(objective, formula=slope), unknown))
+        tests = [_set_to_zero(link, slope), replace(bend, relation=replace(link.relation, sign=sign))]
+        note = f"read as a local {next(iter(kinds)).name.lower()} of the objective on line {slope.span.line}"
+        claim = claims.implication(history.environment, "implied by", tests, [link])
+        yield Antecedent(replace(claim, note=note), False)
 
 
 def _is_recent(paragraph: int, link: Link) -> bool:
@@ -162,13 +187,16 @@ def _operation(history: History, link: Link) -> Iterator[Antecedent]:
     recent = [each for each in reversed(history.objectives) if each.name and _is_recent(each.paragraph, link)]
     ours, is_negated = _letter(link.left), Remark.NEGATED in link.remarks
     likelihood = next((each for each in recent if _letter(each.name) == "L"), None)
-    is_a_logarithm = ours in ("l", r"\ell") and (Remark.LOGARITHM in link.remarks or link.is_derived)
-    if likelihood and (is_a_logarithm or (is_negated and ours not in ("L", ""))):
+    is_said = is_negated or Remark.LOGARITHM in link.remarks
+    is_a_logarithm = (is_said and ours and (not lone(link.left) or ours in OBJECTIVES)) or (
+        ours in ("l", r"\ell") and link.is_derived
+    )
+    if likelihood and is_a_logarithm and link.left != likelihood.name:
         value = _applied(tree.Operator("log", span=likelihood.formula.span), likelihood)
         value = tree.Sum(("-",), (value,), span=value.span) if is_negated else value
         note = f"read as the logarithm of the likelihood on line {value.span.line}"
         claim = replace(claims.between(link, value, link.right), note=note)
-        yield Antecedent(claim, is_negated or Remark.LOGARITHM in link.remarks)
+        yield Antecedent(claim, is_said)
     elif Remark.DERIVATIVE in link.remarks and recent and len(recent[0].variables) == 1:
         function, *arguments = factors_of(link.left)
         is_alike = [getattr(each, "items", ()) for each in arguments] in ([], [recent[0].variables])

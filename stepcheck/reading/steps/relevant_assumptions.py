@@ -215,8 +215,12 @@ class RelevantAssumptions:
         if symbol is None or (environment.is_near(value) and value.paragraph == environment.scopes.paragraph):
             return True
         others = [side for side in self._claim.sides if symbol.name.name not in tree.walk(side)]
-        must_show = len(value.constraints.symbols) == 1 and not environment.is_near(value)
-        return any(map(_shows_a_number, others)) if must_show else bool(others)
+        if environment.is_near(value):
+            return bool(others)
+        is_a_point = len(value.constraints.symbols) > 1 and value.origin == "text"
+        return not is_a_point and any(
+            len(value.constraints.symbols) > 1 or _shows_a_number(s) for s in others
+        )
 
     def _holds_only_at_a_point(self, fact: Assumption) -> bool:
         """An equation that was solved says nothing of slopes around it, or of means over all samples."""

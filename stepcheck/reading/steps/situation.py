@@ -81,7 +81,10 @@ class Situation:
     @cached_property
     def is_result(self) -> bool:
         """Whether the words, or its place under another row, put it forward as following from something."""
-        is_an_optimum = bool(self.sources) and {Remark.BOUNDED, Remark.STATIONARY} <= self.link.remarks
+        is_an_optimum = self.sources and not self.link.remarks.isdisjoint(
+            (Remark.SOLUTION, Remark.STATIONARY)
+        )
+        is_an_optimum = bool(is_an_optimum) and Remark.BOUNDED in self.link.remarks
         return self.link.is_derived or is_an_optimum or any(source.is_announced for source in self.sources)
 
     @cached_property
