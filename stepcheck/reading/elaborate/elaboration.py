@@ -11,7 +11,7 @@ from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions, expressions, functions
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.names import Decorated, bare, is_bracket, lone, operator_of, split
-from stepcheck.reading.elaborate.operators import holds_a_fixed_mean, holds_no_variate
+from stepcheck.reading.elaborate.operators import is_no_variance
 from stepcheck.reading.elaborate.ranges import limits_of, sizes_of
 from stepcheck.reading.elaborate.relations import conjunction, labelled_name
 from stepcheck.reading.elaborate.rules import densities
@@ -176,7 +176,7 @@ def _plain_name(lexicon: SymbolTable, node: tree.Expr) -> Decorated | None:
 def _is_operator_letter(lexicon: SymbolTable, letter: str, group: tree.Group) -> bool:
     if letter == "P":
         return isinstance(group.items[0], tree.Chain) and group.items[0].relations[0].sign != "="
-    if letter == "V" and (holds_a_fixed_mean(lexicon.usage, group) or holds_no_variate(group)):
+    if letter == "V" and is_no_variance(lexicon.usage, group):
         return False
     is_built_in = letter in ("E", "V", r"\Phi", r"\Gamma") or (letter == "N" and len(group.items) == 3)
     return is_built_in and letter + functions.CALL not in lexicon.declared

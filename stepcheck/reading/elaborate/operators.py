@@ -104,7 +104,7 @@ def spelled_by(constraints: Constraints, head: tree.Expr, rest: Sequence[tree.Ex
         return ""
     if operator == "Var" and any(integer(slot) is None for slot in name.slots):
         return ""
-    if operator == "Var" and (holds_a_fixed_mean(lexicon.usage, bracket) or holds_no_variate(bracket)):
+    if operator == "Var" and is_no_variance(lexicon.usage, bracket):
         return ""
     if operator == "E":
         is_matrix = name.outline in lexicon.usage.arrays and not name.name.is_bold
@@ -115,19 +115,19 @@ def spelled_by(constraints: Constraints, head: tree.Expr, rest: Sequence[tree.Ex
     return operator if has_bracket else ""
 
 
-def holds_a_fixed_mean(usage: Usage, bracket: tree.Expr) -> bool:
-    """V(μ) is the variance function of a model. The variance of μ would be 0."""
-    names = [part for part in tree.walk(bracket) if isinstance(part, tree.Name) and part.text == r"\mu"]
+def is_no_variance(usage: Usage, bracket: tree.Expr) -> bool:
+    """V(μ) is the variance function of a model, V(s) the value of a state, and V(x; z) some function."""
     letters = letters_in(bracket) - conventions.INDICES
-    is_random = r"\mu" in usage.random or any(name.accents for name in names)
-    return letters == {r"\mu"} and not is_random
-
-
-def holds_no_variate(bracket: tree.Expr) -> bool:
-    """V(s) is the value of a state, and V(x; z) some function of two arguments."""
-    letters = letters_in(bracket)
+    has_accents = any(getattr(part, "accents", ()) for part in tree.walk(bracket))
+    is_fixed = letters == {r"\mu"} and r"\mu" not in usage.random and not has_accents
     has_two = getattr(bracket, "separators", ())[:1] in ((",",), (";",))
-    return has_two or (bool(letters) and letters <= conventions.STATES)
+    is_a_state = bool(letters) and letters <= conventions.STATES
+    return (
+        is_fixed
+        or has_two
+        or is_a_state
+        or ("V" in usage.described_functions and all(map(str.islower, letters)))
+    )
 
 
 def _parts(constraints: Constraints) -> Iterator[tree.Node]:

@@ -223,6 +223,11 @@ class SymbolTable:
             return 4
         return 1 if symbol.is_capital else 3 if symbol.letter in conventions.SCALARS else 2
 
+    def may_narrow(self, symbol: Symbol) -> bool:
+        """Whether it is rather a scalar than that another name is a row, as the X_i of b_1 X_i is."""
+        is_no_matrix = bool(symbol.name.slots) or symbol.name.outline in self.usage.beside_small_letters
+        return self.firmness(symbol) > (0 if is_no_matrix else 1)
+
     def spare_sizes(self) -> Iterator[Dim]:
         """Size letters that the document does not use."""
         taken = self.usage.letters | self.usage.counts | self.usage.indices.keys()

@@ -90,6 +90,7 @@ class Usage:
         self.differentiated: set[str] = set()  # the f of f'(x)
         self.lengths: dict[str, int] = {}  # for the x of f(x) = x_1 + x_2, its number of entries
         self.has_plain_ones = False  # whether a 1 that is not bold is transposed
+        self.beside_small_letters: set[str] = set()  # the T of m g - T
         self.lagged: set[str] = set()  # as x_{t-1} for t from 1, so that x_0 is a member
         self.limits: set[str] = set()  # the letters in the last value of an index
         self.proportions: set[str] = set()  # taken from 1, as a probability is
@@ -184,6 +185,7 @@ class Usage:
                 self._equated.add(found[0].plain)
         elif relations and relations[0].sign in ("=", ":="):
             self._parameters(sides[0])
+            self.described_functions |= {"V"} if _is_no_variance(*sides[:2]) else set()
             self.lengths |= _spelled_out(*sides[:2])
         if relations and relations[0].sign == r"\sim":
             self.densities |= conventions.DENSITIES
@@ -246,6 +248,8 @@ class Usage:
         elif isinstance(node, tree.Product):
             self._product(node.factors, dict(bound))
         elif not self._dotted(node, bound):
+            if isinstance(node, tree.Sum) and any(map(_is_of_small_letters, node.terms)):
+                self.beside_small_letters |= lone_terms(node)
             match node:
                 case tree.Transpose(base, "'") if applied:
                     self.differentiated |= lone_terms(base)
@@ -443,6 +447,18 @@ class Usage:
             self.densities |= conventions.DENSITIES | conventions.SAME_LAW.keys()
 
 
+def _is_no_variance(left: tree.Expr, right: tree.Expr) -> bool:
+    """V(w) = w² + 1 is a formula in its argument, which the variance of w would not be."""
+    match left:
+        case tree.Product((tree.Name("V", "", ()), tree.Group("(", (tree.Name() as argument,)))):
+            parts = list(tree.walk(right))
+            heads = {getattr(part, "name", "") or getattr(part, "text", "") for part in parts}
+            is_plain = heads.isdisjoint(("E", "V", "Var", "Cov", "int", "sum"))
+            subscripts = [getattr(part, "sub", None) for part in parts]
+            return is_plain and argument.text.islower() and parts.count(argument) > subscripts.count(argument)
+    return False
+
+
 def _spelled_out(left: tree.Expr, right: tree.Expr) -> dict[str, int]:
     """The argument of a function whose formula has its entries x_1 to x_k, and not x itself."""
     match left:
@@ -458,6 +474,11 @@ def _spelled_out(left: tree.Expr, right: tree.Expr) -> dict[str, int]:
             ):
                 return {whole.text: max(places)}
     return {}
+
+
+def _is_of_small_letters(term: tree.Expr) -> bool:
+    names = [lone(factor) for factor in factors_of(term)]
+    return len(names) > 1 and all(name and not is_capital(name.name.text) for name in names)
 
 
 def _is_an_entropy(left: tree.Expr, right: tree.Expr) -> bool:
@@ -476,6 +497,16 @@ def _iterate_in(chain: tree.Chain) -> tuple[str, str] | None:
     is_vector = name.name.is_bold and name.name.text.islower() and counter != "t"
     if counter in conventions.LAYERS and name.slots and letters_in(chain.sides[1]) - {name.name.text}:
         return name.name.text, counter
+    earlier = tree.Sum(("+", "-"), (power, tree.Number("1", span=NOWHERE)), span=NOWHERE) if power else None
+    looks_back = not name.slots and any(
+        split(part) == (name, earlier) for part in chain.descendants if isinstance(part, tree.Scripted)
+    )
+    if (
+        looks_back
+        and not is_capital(name.name.text)
+        and letters_in(chain.sides[1]) - {name.name.text, counter, "e"}
+    ):
+        return name.name.text, counter  # r^t = P r^{t-1}
     if not is_vector and not (isinstance(power, tree.Sum) and integer(power.terms[-1]) == 1):
         return None
     right, letter = chain.sides[1], name.name.text

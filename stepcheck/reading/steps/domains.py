@@ -15,7 +15,8 @@ MAX_CONDITIONS = 10
 
 def domain_conditions(problem: Problem) -> list[Statement]:
     """That each factor under a logarithm or a root is positive, but for those that are so anyway."""
-    functions = {name: each for name, each in terms.definitions(problem.givens).items() if each.parameters}
+    defined, is_a_slope = terms.definitions(problem.givens), bool(problem.constraints.varied)
+    functions = {name: each for name, each in defined.items() if each.parameters or is_a_slope}
     found: dict[Statement, None] = {}
     for instance in instances(terms.Unfolding(functions.values())(problem.claim)):
         for factor in _positive_parts(instance.part):

@@ -167,9 +167,7 @@ class _Fitting:
 
     def usual(self, facts: Sequence[Assumption]) -> Shapes | None:
         start = self.start(facts, usual=True)
-        symbols = self.symbols(facts).items()
-        # The X_i of b_1 X_i is no matrix, though it is a capital.
-        loose = {pair_of(key) for key, each in symbols if self.lexicon.firmness(each) > (not each.name.slots)}
+        loose = {pair_of(key) for key, each in self.symbols(facts).items() if self.lexicon.may_narrow(each)}
         try:
             found = search(*start)
             return found and without_rows(*start, found, loose)

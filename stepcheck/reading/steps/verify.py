@@ -56,7 +56,8 @@ def verify(environment: Environment, claim: Claim, effort: Effort | None = Effor
         except NotRead:
             continue
         other = _least_context_first(environment, claim, reading, Effort.GLANCE if fits else effort)
-        if not _is_plausible(other, usual if fits else None):
+        is_the_same = other.problem and usual.problem and other.problem.claim is usual.problem.claim
+        if (fits and is_the_same) or not _is_plausible(other, usual if fits else None):
             continue
         said = ", and ".join(dict.fromkeys(each.other for each in chosen))
         strength = max((each.strength for each in chosen), key=lambda each: each.value)

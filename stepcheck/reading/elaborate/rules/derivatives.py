@@ -78,7 +78,8 @@ def _variables(constraints: Constraints, node: tree.Fraction) -> list[tree.Expr]
         return []
     starts = [k for k, factor in enumerate(below) if is_d(constraints, factor)]
     runs = [below[start + 1 : stop] for start, stop in pairwise([*starts, len(below)])]
-    if not all(runs) or (not operator_of(top) and any(len(run) > 1 for run in runs)):
+    are_names = all(len(run) == 1 or (len(run) == 2 and operator_of(run[0]) == "log") for run in runs)
+    if not all(runs) or not (operator_of(top) or are_names):
         return []
     order = integer(top.sup) if isinstance(top, tree.Scripted) else 1
     variables = [each.items[0] if isinstance(each, tree.Group) else each for each in map(joined, runs)]
@@ -367,7 +368,7 @@ def derivative(constraints: Constraints, body: tree.Expr, variables: Sequence[tr
         )
         is_matrix = any(letter.lstrip("\\")[0].isupper() for letter in letters_in(bare(node)))
         if is_plain and (is_row or constraints.prefers(_TRANSPOSED if is_matrix else _ROWS)):
-            preterm = transposed(preterm)
+            preterm = combined(preterm.pair[::-1], lambda x: x if x.is_scalar else x.T, preterm)
     if point is None:
         return preterm
     if (

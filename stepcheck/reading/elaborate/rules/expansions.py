@@ -15,18 +15,22 @@ from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.ellipsis import DOTS, without_dots
 from stepcheck.reading.elaborate.names import (
+    factors_of,
     integer,
     is_symbol,
+    letters_in,
     lone,
     rewritten,
     without_sup,
 )
 from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.usage import children
+from stepcheck.reading.elaborate.variables import as_variable
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
 MAX_DEGREE = 5
+_RATIONAL = (tree.Number, tree.Name, tree.Sum, tree.Product, tree.Fraction, tree.Group, tree.Symbol)
 
 
 class _Remainder(NamedTuple):
@@ -46,7 +50,9 @@ def expansion(constraints: Constraints, left: tree.Expr, sign: str, right: tree.
         for part in tree.walk(side)
         if (found := _remainder(constraints, part))
     ]:
-        return _with_remainders(constraints, left, right, remainders)
+        return _at_infinity(constraints, left, right) or _with_remainders(
+            constraints, left, right, remainders
+        )
     is_cut_off = (
         isinstance(right, tree.Sum) and is_symbol(right.terms[-1], DOTS) and without_dots(right) is right
     )
@@ -99,6 +105,40 @@ def _order(constraints: Constraints, node: tree.Expr, small: tree.Expr) -> float
             power for base, power in map(_power, node.factors[: -2 if own else None]) if base == small
         )
     return order
+
+
+def _at_infinity(constraints: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm | None:
+    """A = B + O(n^k) for rational functions of n alone: then (A - B) / n^(k+1) tends to zero, and conversely."""
+    if not (
+        isinstance(right, tree.Sum) and len(right.terms) > 1 and _remainder(constraints, right.terms[-1])
+    ):
+        return None
+    rest, remainder = (
+        replace(right, signs=right.signs[:-1], terms=right.terms[:-1]),
+        factors_of(right.terms[-1]),
+    )
+    letters = letters_in(left) | letters_in(rest) | letters_in(remainder[-1])
+    parts = [part for side in (left, rest, remainder[-1]) for part in tree.walk(side)]
+    is_rational = all(
+        isinstance(part, _RATIONAL)
+        or (isinstance(part, tree.Scripted) and not part.sub and integer(part.sup) is not None)
+        for part in parts
+    )
+    if len(remainder) != 2 or letters not in ({"n"}, {"N"}) or not is_rational:
+        return None
+    large = tree.Name(min(letters), span=left.span)
+    is_strict = letters_in(remainder[0]) == {"o"}
+
+    def make(
+        first: terms.Term, second: terms.Term, size: terms.Term, variable: terms.Term
+    ) -> terms.Statement:
+        ratio = (first - second) / (size if is_strict else size * variable)
+        return terms.equal(terms.Limit(*as_variable(ratio, variable), 1), 0)
+
+    with constraints.collecting(constraints.varied):
+        values = [constraints.scalar(each) for each in (left, rest, remainder[-1], large)]
+    constraints.notes.append(f"the sides are compared for large ${large.text}$")
+    return combined(UNIT, make, *values)
 
 
 def _with_remainders(
