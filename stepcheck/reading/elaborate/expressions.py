@@ -228,9 +228,11 @@ def _scripted(constraints: Constraints, node: tree.Scripted) -> PreTerm:
             return marked
         return raised(constraints, constraints.read(base), sup)
     assert sub is not None
+    if table := arrays.by_general_entry(constraints, node):
+        return table
     if isinstance(base, tree.Group) and base.bracket == "[" and sup and len(base.items) == 1:
         return integrals.between_limits(constraints, base.items[0], sub, sup)
-    if sup is not None:
+    if sup is not None and not isinstance(sub, tree.Chain):
         return raised(constraints, constraints.read(replace(node, sup=None)), sup)
     if numeral := numerals.with_base(base, sub):
         return numeral
@@ -248,7 +250,7 @@ def _scripted(constraints: Constraints, node: tree.Scripted) -> PreTerm:
             return _norm(constraints, body, sub)
         case tree.Group("(" | "[" | r"\{", (body,)) if is_symbol(sub, "+"):
             return arrays.entrywise(constraints, _positive_part, constraints.read(body))
-        case tree.Group("(" | "[", (body,)) if isinstance(sub, tree.Chain):
+        case tree.Group("(" | "[", (body,)) if isinstance(sub, tree.Chain) and sup is None:
             return integrals.evaluated(constraints, body, sub)
         case tree.Group("(" | "[", (body,)):
             return _entry(constraints, body, sub)

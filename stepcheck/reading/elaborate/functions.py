@@ -152,8 +152,9 @@ def implied_call(constraints: Constraints, name: Decorated) -> PreTerm | None:
     if not constraints.is_differentiating or key in lexicon.declared or key in lexicon.defined:
         return None
     match lexicon.calls.get(key):
-        case tree.Product((_, tree.Group() as arguments)) if key + CALL in lexicon.defined:
-            return application(constraints, name, arguments)
+        case tree.Product((_, tree.Group() as arguments)):
+            if key + CALL in lexicon.defined or lexicon.usage.calls.get(name.plain) == lexicon.calls[key]:
+                return application(constraints, name, arguments)
     match lexicon.usage.calls.get(name.plain):
         case tree.Product((_, tree.Group() as arguments)) if key + CALL not in lexicon.defined:
             if any(letters_in(arguments) & letters_in(side) for side in constraints.written):

@@ -13,7 +13,7 @@ from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions, functions, operators
 from stepcheck.reading.elaborate.arithmetic import multiplied, operation, quotient, transposed
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, PreTerm, Strength
-from stepcheck.reading.elaborate.names import bare, integer, is_bracket, is_symbol, joined, operator_of
+from stepcheck.reading.elaborate.names import bare, integer, is_bracket, is_symbol, joined, lone, operator_of
 from stepcheck.reading.elaborate.rules import (
     conditions,
     densities,
@@ -158,6 +158,8 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     if operator:
         used = _reach(constraints, operator, rest)
         return operators.applied(constraints, operator, head, joined(rest[:used])), used + 1
+    if rest and is_bracket(rest[0]) and (composed := _composed(constraints, head, rest[0])):
+        return constraints.read(composed), 2
     if rest and (inverse := derivatives.inverse_map(constraints, head, rest[0])):
         return inverse, 2
     if rest and (call := usual_functions.call(constraints, head, rest[0])):
@@ -165,6 +167,17 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
     if rest and is_bracket(rest[0]) and (call := functions.call(constraints, head, rest[0])):
         return call, 2
     return constraints.read(head), 1
+
+
+def _composed(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> tree.Expr | None:
+    """(f ∘ g)(x) as f(g(x))."""
+    match head, bracket:
+        case tree.Group("(", (tree.Product((outer, tree.Symbol(r"\circ"), inner)) as both,)), tree.Group("("):
+            if lone(outer) and lone(inner) and not _is_entrywise(constraints, both.factors):
+                value = tree.Group("(", (joined([inner, bracket]),), span=bracket.span)
+                is_known = functions.is_function(constraints, outer, value)
+                return joined([outer, value]) if is_known else None
+    return None
 
 
 def _reach(constraints: Constraints, operator: str, rest: Factors) -> int:

@@ -29,6 +29,7 @@ from stepcheck.reading.elaborate.names import (
     lone,
     operator_of,
     split,
+    subscript_letters,
 )
 from stepcheck.reading.elaborate.ranges import (
     Limits,
@@ -247,7 +248,7 @@ class Usage:
             self._visit(series, bound)
         elif isinstance(node, tree.Product):
             self._product(node.factors, dict(bound))
-        elif not self._dotted(node, bound):
+        elif not (self._dotted(node, bound) or self._general_entry(node, bound)):
             if isinstance(node, tree.Sum) and any(map(_is_of_small_letters, node.terms)):
                 self.beside_small_letters |= lone_terms(node)
             match node:
@@ -274,6 +275,17 @@ class Usage:
                     self.primed |= _primed_terms(divisor)
             for part in children(node):
                 self._visit(part, bound, applied and isinstance(node, tree.Transpose))
+
+    def _general_entry(self, node: tree.Expr, bound: Bound) -> bool:
+        """Visit (x_i)_{i=1}^n, if `node` is such, with its index bound."""
+        scripts = summation(node) if isinstance(node, tree.Scripted) and is_bracket(node) else None
+        if not (scripts and scripts.first and scripts.last and scripts.indices):
+            return False
+        if any(index.text not in subscript_letters(bare(node)) for index in scripts.indices):
+            return False
+        self._summation(scripts, inner := dict(bound))
+        self._visit(bare(node), inner)
+        return True
 
     def _dotted(self, node: tree.Expr, bound: Bound) -> bool:
         """Visit a matrix or a list with dots, if `node` is one, as the patterns that they stand for."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.constraints import NotRead
 from stepcheck.reading.elaborate.elaboration import Subject
 from stepcheck.reading.elaborate.names import bare, is_symbol, lone, split
@@ -20,6 +21,7 @@ from stepcheck.reading.steps.patterns import (
     is_literal,
     is_moment,
     is_unknown_quantity,
+    solved_for_its_argument,
     without_estimate_marks,
 )
 from stepcheck.reading.steps.scopes import Extent, TextScope
@@ -32,7 +34,10 @@ def recorder_of(environment: Environment, link: Link, origin: Origin = "text") -
 
 
 def subject_of(environment: Environment, link: Link, side: tree.Expr | None) -> Subject | None:
-    """The name or function that `side` is, unless it is one that is built in."""
+    """The name or function that `side` is, unless it is one that is built in. log L stands for L."""
+    if side and (solved := solved_for_its_argument(side, link.right)):
+        found = subject_of(environment, link, solved[0])
+        return found if found and found.symbol.letter in conventions.LIKELIHOODS else None
     found = next((each for each, _ in recorder_of(environment, link).subjects(side)), None) if side else None
     if found and found.symbol.letter in ("I", r"\pi") and not found.symbol.name.name.accents:
         is_integral = any(part == tree.Operator("int", span=part.span) for part in tree.walk(link.right))
@@ -66,6 +71,7 @@ def has_value(environment: Environment, symbol: Symbol) -> bool:
 def define(
     environment: Environment, link: Link, name: tree.Expr, value: tree.Expr, origin: Origin = "text"
 ) -> list[Assumption]:
+    name, value = solved_for_its_argument(name, value) or (name, value)
     recorder, subject = recorder_of(environment, link, origin), subject_of(environment, link, name)
     key = subject.symbol.key if subject else ""
     old = environment.get(key, Role.DEFINITION)

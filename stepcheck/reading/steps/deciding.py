@@ -161,7 +161,17 @@ def _condition(step: Situation, reason: str) -> Attempt:
     is_free = not any(environment.near(key, Role.DEFINITION) for key in names)
     is_property = (len(names) == 1 or is_of_each) and is_free and not link.thread.below
     role = Role.PROPERTY if is_property or patterns.is_moment(link.left) else Role.CONDITION
-    if not patterns.is_infinite(link.right):
+    call, value = (link.left and patterns.solved_for_its_argument(link.left, link.right)) or (None, None)
+    function = assuming.definable(environment, link, call, value)
+    if (
+        call
+        and value
+        and function
+        and function.parameters
+        and not assuming.has_value(environment, function.symbol)
+    ):
+        assuming.define(environment, link, call, value)  # log p(x | μ) = … holds for all x and μ
+    elif not patterns.is_infinite(link.right):
         assuming.suppose(environment, link, Role.DOUBTFUL if link.sign == r"\approx" else role)
     step.history.asserted.add(link)
     return _as_assumed(step.own, reason)

@@ -16,6 +16,39 @@ from stepcheck.reading.steps.sides import symbols_of
 _DOUBT = "it is not said how its names depend on one another"
 
 
+def put_in_single_values(problem: Problem) -> None:
+    """SE(β̂) = s/√Q names one value of a function. It is put in, as a definition would be.
+
+    Under a derivative it has to be a formula in its arguments, as g(u, uv) = u + uv is, or else in the
+    variable, as ℓ(θ) = -(x - μ)² is in μ.
+    """
+    values = {
+        given: given.left
+        for given, fact in problem.givens.items()
+        if isinstance(given, t.Relation) and given.operator == "=" and type(given.left) is t.Apply
+        if fact and fact.subject and given.left.function not in t.free_names(given.right)
+        if not problem.constraints.varied or _shows_how_it_varies(problem, given.left, given.right)
+    }
+    for given, call in values.items():
+        name = t.Var(str(call), call.shape)
+        problem.claim = t.replace(problem.claim, call, name)
+        problem.givens = {
+            t.Define(name, each.right) if each is given else t.replace(each, call, name): fact
+            for each, fact in problem.givens.items()
+        }
+
+
+def _shows_how_it_varies(problem: Problem, call: t.Apply, value: t.Term) -> bool:
+    shown = t.underlying_names(value, t.definitions(problem.givens)).keys()
+    variables = (each.variable for each in _gradients(problem))
+    options = (
+        {name for part in parts for name in t.free_names(part)} for parts in (call.arguments, variables)
+    )
+    return any(
+        names and {each for each in names if not isinstance(each, t.Index)} <= shown for names in options
+    )
+
+
 def add_dependence(environment: Environment, problem: Problem) -> None:
     if sum(1 for _ in _gradients(problem)) < 2 and not environment.varying:
         return

@@ -31,7 +31,6 @@ glanced = partial(judged, effort=Effort.GLANCE)
 
 def verdict_on(problem: Problem, head: tree.Expr | None, effort: Effort) -> tuple[Judgement, list[str]]:
     """The judgement, and notes on how the claim was read. `problem.claim` becomes that reading."""
-    _put_in_single_values(problem)
     givens, lean = tuple(problem.givens), _without_idle_definitions(problem)
     stray = _stray_function(problem)
     weigh = glanced if effort is Effort.GLANCE or stray else judged
@@ -61,32 +60,6 @@ def verdict_on(problem: Problem, head: tree.Expr | None, effort: Effort) -> tupl
         problem.claim, judgement, note = slopes[0]
         problem.is_about_slopes = True
     return judgement, [note] * bool(note)
-
-
-def _put_in_single_values(problem: Problem) -> None:
-    """SE(β̂) = s/√Q names one value of a function. It is put in, as a definition would be.
-
-    Under a derivative it has to be a formula in all of its arguments, as g(u, uv) = u + uv is.
-    """
-    values = {
-        given: given.left
-        for given, fact in problem.givens.items()
-        if isinstance(given, terms.Relation) and given.operator == "=" and type(given.left) is terms.Apply
-        if fact and fact.subject and given.left.function not in terms.free_names(given.right)
-        if not problem.constraints.varied or _is_a_formula_in(given.right, given.left)
-    }
-    for given, call in values.items():
-        name = terms.Var(str(call), call.shape)
-        problem.claim = terms.replace(problem.claim, call, name)
-        problem.givens = {
-            terms.Define(name, each.right) if each is given else terms.replace(each, call, name): fact
-            for each, fact in problem.givens.items()
-        }
-
-
-def _is_a_formula_in(value: terms.Term, call: terms.Apply) -> bool:
-    names = {name for argument in call.arguments for name in terms.free_names(argument)}
-    return bool(names) and names <= set(terms.free_names(value))
 
 
 def _stray_function(problem: Problem) -> terms.Node | None:

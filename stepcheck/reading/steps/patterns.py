@@ -83,6 +83,27 @@ def is_unknown_quantity(node: tree.Expr, names: Iterable[Symbol]) -> bool:
     return is_density(node) or (is_call and any(each.sort is Sort.FUNCTION for each in names))
 
 
+def solved_for_its_argument(left: tree.Expr, right: tree.Expr) -> tuple[tree.Expr, tree.Expr] | None:
+    """-2 log L(θ) = r as L(θ) = exp(r / -2). None if the left side is no multiple of a logarithm."""
+    span, signs = left.span, left.signs if isinstance(left, tree.Sum) else ("+",)
+    factors = factors_of(left.terms[0] if isinstance(left, tree.Sum) else left)
+    scale = factors[: isinstance(factors[0], tree.Number)]
+    if signs not in (("+",), ("-",)) or factors[len(scale) :][:1] != (tree.Operator("log", span=span),):
+        return None
+    match factors[len(scale) + 1 :]:
+        case (tree.Group("(" | "[", (argument,)),) | (argument,):
+            pass
+        case (head, tree.Group() as group):
+            argument = joined([head, group])
+        case _:
+            return None
+    power: tree.Expr = tree.Fraction(right, scale[0], span=right.span) if scale else right
+    power = tree.Sum(signs, (tree.Group("{", (power,), span=right.span),), span=right.span)
+    return argument, joined(
+        [tree.Operator("exp", span=right.span), tree.Group("(", (power,), span=right.span)]
+    )
+
+
 def without_estimate_marks(node: tree.Expr) -> tree.Expr:
     """β for β̂ or β*, and σ² for σ̂²."""
     match node:

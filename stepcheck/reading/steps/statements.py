@@ -144,7 +144,7 @@ class Recorder:
             finally:
                 if not was_defined:
                     lexicon.defined.discard(key)
-            if fact.role is Role.DEFINITION and key.endswith(functions.CALL):
+            if key.endswith(functions.CALL) and (fact.role is Role.DEFINITION or subject.is_general):
                 lexicon.calls[key.removesuffix(functions.CALL)] = left
             parameters = subject.parameters if fact.role is Role.DEFINITION else ()
             facts.append(replace(fact, parameters=parameters, is_model=self._is_model(right)))

@@ -17,7 +17,7 @@ from stepcheck.reading.elaborate.shape_inference import Rule, pair_of
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.steps import calculus, identities, randomness
 from stepcheck.reading.steps.attempts import UNSTATED, Attempt, not_read
-from stepcheck.reading.steps.dependence import add_dependence
+from stepcheck.reading.steps.dependence import add_dependence, put_in_single_values
 from stepcheck.reading.steps.domains import add_natural_domains
 from stepcheck.reading.steps.environment import SUPPOSITIONS, Assumption, Environment, Role
 from stepcheck.reading.steps.implied import heights, is_about_a_function, random_scalars, undeclared_domain
@@ -256,6 +256,7 @@ def under(
     )
     if is_complex and not identities.holds_for_complex_numbers(problem):
         return attempt.as_unchecked("complex numbers are not understood")
+    put_in_single_values(problem)
     add_dependence(environment, problem)
     add_natural_domains(problem)
     if hidden := idle_variable(environment, problem) or (

@@ -17,8 +17,17 @@ from stepcheck.reading.elaborate.constraints import (
     combined,
 )
 from stepcheck.reading.elaborate.ellipsis import Layout, Run, has_dots, layout
-from stepcheck.reading.elaborate.names import integer, is_capital, items_of, letters_in, lone, split, stem
-from stepcheck.reading.elaborate.ranges import Limits
+from stepcheck.reading.elaborate.names import (
+    integer,
+    is_capital,
+    items_of,
+    letters_in,
+    lone,
+    split,
+    stem,
+    subscript_letters,
+)
+from stepcheck.reading.elaborate.ranges import Limits, summation
 from stepcheck.reading.elaborate.shape_inference import ByKind, Kind, Rule, Same
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.terms import ONE
@@ -46,6 +55,30 @@ def partitioned(constraints: Constraints, node: tree.Group) -> PreTerm | None:
     elif dividers not in ({"|"}, {":"}):
         return None
     return matrix(constraints, tree.Matrix((items,), span=node.span)) if items else None
+
+
+def by_general_entry(constraints: Constraints, node: tree.Scripted) -> PreTerm | None:
+    """(x_i²)_{i=1}^n is a column, and [k(x_i, x_j)]_{i,j=1}^n a matrix."""
+    scripts, base = summation(node), node.base
+    entry = (
+        base.items[0]
+        if isinstance(base, tree.Group) and base.bracket in ("(", "[") and not base.separators
+        else None
+    )
+    if not (entry and scripts and scripts.first and (limits := scripts.limits)) or scripts.conditions:
+        return None
+    letters = [index.text for index in scripts.indices]
+    if (
+        not 0 < len(letters) <= 2
+        or integer(limits.first) != 1
+        or not set(letters) <= set(subscript_letters(entry))
+    ):
+        return None
+    cell = partial(constraints.scalar, entry)
+    row: Part = (
+        (lambda: transposed(over_rows(constraints, letters[1], limits, cell))) if letters[1:] else cell
+    )
+    return over_rows(constraints, letters[0], limits, row)
 
 
 def _layout(constraints: Constraints, node: tree.Matrix) -> Layout:

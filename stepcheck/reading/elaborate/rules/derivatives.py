@@ -176,10 +176,24 @@ def with_arguments(constraints: Constraints, factors: Sequence[tree.Expr]) -> Se
             tree.Group("(", items) as group,
             *rest,
         ]:
-            variables = _variables(constraints, fraction) if lone(head) and all(map(lone, items)) else []
-            if variables and all(each in items for each in variables):
+            are_points = all(lone(each) or integer(each) is not None for each in items) or len(items) > 1
+            variables = _variables(constraints, fraction) if lone(head) and are_points else []
+            own = (
+                items
+                if all(each in items for each in variables)
+                else _parameters(constraints, head, len(items))
+            )
+            if variables and all(each in own for each in variables):
                 return [replace(fraction, numerator=replace(top, factors=(sign, head, group))), *rest]
     return factors
+
+
+def _parameters(constraints: Constraints, head: tree.Expr, count: int) -> tuple[tree.Expr, ...]:
+    """Those that a function was defined with, if it has so many."""
+    name = lone(head)
+    call = constraints.lexicon.calls.get(name.plain) if name else None
+    items: tuple[tree.Expr, ...] = getattr(factors_of(call)[-1], "items", ()) if call else ()
+    return items if len(items) == count else ()
 
 
 def with_fractions(constraints: Constraints, factors: Sequence[tree.Expr]) -> Sequence[tree.Expr]:
@@ -312,6 +326,12 @@ def _of_function(constraints: Constraints, call: tree.Product, order: int) -> Pr
         constraints.doubts.append("it is not said in which of its variables a gradient is taken")
     if all(map(split, points)):
         return _in_variables(constraints, call, points, order)
+    if (
+        count > order == 1
+        and (own := _parameters(constraints, call.factors[0], len(group.items)))
+        and not letters_in(group)
+    ):
+        return block(constraints, [[derivative(constraints, call, [each])] for each in own[:count]])
     if count > 1:
         raise NotRead("it is not said in which variable this gradient is taken", call.span)
     return functions.slope(constraints, constraints.read(call), len(group.items), order)
@@ -354,7 +374,7 @@ def _usual_variable(constraints: Constraints, sign: tree.Expr, body: tree.Expr) 
 
 
 def derivative(constraints: Constraints, body: tree.Expr, variables: Sequence[tree.Expr]) -> PreTerm:
-    body, point = _estimate_replaced(body, variables[0])
+    body, point = _estimate_replaced(constraints, body, variables[0])
     outer, constraints.is_differentiating = constraints.is_differentiating, True
     try:
         preterm = constraints.read(body)
@@ -380,8 +400,10 @@ def derivative(constraints: Constraints, body: tree.Expr, variables: Sequence[tr
     return at(constraints, preterm, variable, constraints.read(point))
 
 
-def _estimate_replaced(body: tree.Expr, variable: tree.Expr) -> tuple[tree.Expr, tree.Expr | None]:
-    """The derivative of f(β̂) in β is that of f(β), at β̂; and so for f(β_t)."""
+def _estimate_replaced(
+    constraints: Constraints, body: tree.Expr, variable: tree.Expr
+) -> tuple[tree.Expr, tree.Expr | None]:
+    """The derivative of f(β̂) in β is that of f(β), at β̂; and so for f(β_t), and for f(2) where f(β) is defined."""
     match body, split(variable):
         case tree.Product((head, tree.Group("(", items) as group)), (name, power) if variable not in items:
             alike = [
@@ -390,6 +412,9 @@ def _estimate_replaced(body: tree.Expr, variable: tree.Expr) -> tuple[tree.Expr,
                 if (other := split(item)) and (other[0].name.text, other[1]) == (name.name.text, power)
                 if name.slots in (other[0].slots, ())
             ]
+            own = _parameters(constraints, head, len(items))
+            if not alike and variable in own and letters_in(variable).isdisjoint(letters_in(group)):
+                alike = [item for item in [items[own.index(variable)]] if not letters_in(item)]
             if len(alike) == 1:
                 arguments = tuple(variable if each is alike[0] else each for each in items)
                 return replace(body, factors=(head, replace(group, items=arguments))), alike[0]
