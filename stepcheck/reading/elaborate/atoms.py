@@ -239,7 +239,7 @@ def index(constraints: Constraints, node: tree.Expr, limits: Limits | None) -> P
 def _built_in(constraints: Constraints, name: Decorated) -> PreTerm | None:
     letter = name.name.text
     if letter == r"\pi":
-        is_probability = r"\pi" in constraints.lexicon.usage.proportions
+        is_probability = r"\pi" in constraints.lexicon.usage.proportions | constraints.lexicon.usage.arrays
         return None if name.slots or name.name.is_bold or is_probability else constant(terms.Pi())
     sizes = _subscript_sizes(constraints, name)
     if sizes is None:

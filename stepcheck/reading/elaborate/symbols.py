@@ -208,7 +208,8 @@ class SymbolTable:
             outline in self.usage.scalars or (has_two_indices and symbol.key in self.defined)
         ) and not looks_array:
             kinds.insert(0, Kind.SCALAR)
-        if (last := self.kinds.get(symbol.key)) in kinds:
+        # A name that once fitted only as a row may have lost a transpose there.
+        if (last := self.kinds.get(symbol.key)) in kinds and last is not Kind.ROW:
             kinds.insert(0, last)
         return tuple(kind for kind in dict.fromkeys(kinds) if kind is not Kind.SCALAR or not is_array)
 

@@ -111,6 +111,8 @@ class Usage:
         self._powers: Counter[str] = Counter()
         self._squared: Counter[str] = Counter()
         self._raised_t = 0
+        self._seldom_transposed: set[str] = set()  # primed where a transpose would be odd, as in a divisor
+        self._leading: set[str] = set()  # primed in front of another name, as a transpose is
         self._second_indices: set[str] = set()
         self._marks: Counter[bool] = Counter()  # of transposes, by whether they are primes
         self._equated = {found[0].plain for found in map(split, valued) if found and integer(found[1]) == 2}
@@ -134,6 +136,7 @@ class Usage:
         is_other = _OTHER_ACTIVATIONS.search(prose) or self._squared[r"\sigma"]
         self.has_sigmoid = bool(_SIGMOID.search(prose)) and not is_other
         self.transposes_with_t = self._marks[False] >= max(3, self._marks[True])
+        self.primed |= self._seldom_transposed - (set() if self.transposes_with_t else self._leading)
         self.squares = {name for name in self._equated if self._squared[name] == self._powers[name]}
 
     def range_of(self, letter: str) -> Limits:
@@ -202,7 +205,7 @@ class Usage:
             and isinstance(sides[1], tree.Sum)
             and any(_is_primed(each, sides[0]) for each in sides[1].terms)
         ):
-            self.primed |= _primed_terms(sides[0])  # x' = x + b
+            self._seldom_transposed |= _primed_terms(sides[0])  # x' = x + b
         for side in sides:
             self._visit(side, bound)
 
@@ -272,7 +275,7 @@ class Usage:
                     self.arrays |= lone_terms(inside)
                 case tree.Fraction(_, divisor) if operator_of(factors_of(divisor)[0]) not in ("partial", "d"):
                     self.scalars |= lone_terms(divisor)
-                    self.primed |= _primed_terms(divisor)
+                    self._seldom_transposed |= _primed_terms(divisor)
             for part in children(node):
                 self._visit(part, bound, applied and isinstance(node, tree.Transpose))
 
@@ -320,7 +323,7 @@ class Usage:
         if power is not None:
             self._squared[name.plain] += integer(power) == 2
             self.scalars |= lone_terms(power)
-            self.primed |= _primed_terms(power)
+            self._seldom_transposed |= _primed_terms(power)
             self._visit(power, bound)
         is_square = letter == "I" and len(name.slots) == 2 and len(set(name.slots)) == 1
         is_sized = len(name.slots) == 1 or (is_square and to_latex(name.slots[0]) not in conventions.INDICES)
@@ -389,6 +392,8 @@ class Usage:
                 self.factors.add(name.outline)
             if following is None:
                 continue
+            if isinstance(factor, tree.Transpose) and split(following) and not operator_of(following):
+                self._leading |= lone_terms(factor.base)
             if is_symbol(factor, r"\odot") or is_symbol(following, r"\odot"):
                 self.arrays |= lone_terms(factor) | lone_terms(following)
             if name and name.plain == r"\pi" and (second := lone(following)) and second.plain == "e":
@@ -428,7 +433,7 @@ class Usage:
     def _note_primes(self, nodes: Iterable[tree.Node]) -> None:
         for node in nodes:
             if isinstance(node, tree.Transpose) and _without_prime(node) is not node:
-                self.primed |= lone_terms(node.base)
+                self._seldom_transposed |= lone_terms(node.base)
 
     def _note_dummy(self, factor: tree.Expr, following: tree.Expr) -> None:
         """The θ' of dθ', or of a sum over θ' that a density follows, is no transpose."""
@@ -437,7 +442,8 @@ class Usage:
         dummy = (
             following if is_d and self.densities else getattr(factor, "sub", None) if is_weighted else None
         )
-        self._note_primes(filter(None, [dummy]))
+        if isinstance(dummy, tree.Transpose) and _is_primed(dummy.base, dummy) and dummy.base != factor:
+            self.primed |= lone_terms(dummy.base)
 
     def _note_probability(self, head: tree.Expr, following: tree.Expr, is_applied: bool) -> None:
         """p(x) may be a polynomial, until some formula shows that the document is about probability."""

@@ -12,6 +12,7 @@ from stepcheck import terms as t
 from stepcheck.reading.elaborate.constraints import Constraints
 from stepcheck.reading.elaborate.names import letters_in
 from stepcheck.reading.elaborate.shape_inference import Kind, Shapes, pair_of
+from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps.environment import Assumption, Role
 from stepcheck.reading.steps.instantiation import Problem
@@ -36,7 +37,7 @@ def may_stand_alone(
     )
 
 
-def is_as_general(alone: Problem, facts: Sequence[Assumption]) -> bool:
+def is_as_general(alone: Problem, facts: Sequence[Assumption], is_unfit: bool) -> bool:
     """Whether each name may be at least what the facts make it: x'y = y'x says nothing of matrices."""
     binders = (t.Integral, t.Limit, t.At, t.Optimisation, t.Proportional)
     has_definitions = any(fact.role is Role.DEFINITION and not fact.parameters for fact in facts)
@@ -45,9 +46,15 @@ def is_as_general(alone: Problem, facts: Sequence[Assumption]) -> bool:
     told = Shapes({})
     for fact in facts:
         told.add(fact.constraints.rules if fact.role in (Role.SHAPE, Role.DEFINITION) else ())
-    for key in alone.constraints.symbols:
+    lexicon = alone.constraints.lexicon
+    for key, symbol in alone.constraints.symbols.items():
         said, taken = told.kind(pair_of(key)), alone.setting.shapes.kind(pair_of(key))
         if taken not in (said, Kind.MATRIX) and said not in (None, Kind.SCALAR):
+            return False
+        # Where the shapes did not fit, it may be because this name is a vector.
+        may_be_an_array = key in lexicon.defined or symbol.name.outline in lexicon.usage.arrays
+        may_be_an_array |= lexicon.kinds.get(key, Kind.SCALAR) is not Kind.SCALAR
+        if is_unfit and taken is Kind.SCALAR and may_be_an_array and symbol.sort is not Sort.FUNCTION:
             return False
     return True
 

@@ -153,7 +153,7 @@ def _least_context_first(
         if (
             alone.verdict is Verdict.PROVED
             and alone.problem
-            and identities.is_as_general(alone.problem, known)
+            and identities.is_as_general(alone.problem, known, deciding.is_unfit)
         ):
             return alone
     if deciding.problem and (sizes := heights(deciding.problem)):
