@@ -403,7 +403,7 @@ def derivative(constraints: Constraints, body: tree.Expr, variables: Sequence[tr
 def _estimate_replaced(
     constraints: Constraints, body: tree.Expr, variable: tree.Expr
 ) -> tuple[tree.Expr, tree.Expr | None]:
-    """The derivative of f(β̂) in β is that of f(β), at β̂; and so for f(β_t), and for f(2) where f(β) is defined."""
+    """The derivative of f(β̂) in β is that of f(β), at β̂. So too for f(β_t), and f(2) if f is defined."""
     match body, split(variable):
         case tree.Product((head, tree.Group("(", items) as group)), (name, power) if variable not in items:
             alike = [

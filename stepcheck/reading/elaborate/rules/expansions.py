@@ -108,7 +108,7 @@ def _order(constraints: Constraints, node: tree.Expr, small: tree.Expr) -> float
 
 
 def _at_infinity(constraints: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm | None:
-    """A = B + O(n^k) for rational functions of n alone: then (A - B) / n^(k+1) tends to zero, and conversely."""
+    """For rational functions of n alone, A = B + O(n^k) just when (A - B) / n^(k+1) tends to zero."""
     if not (
         isinstance(right, tree.Sum) and len(right.terms) > 1 and _remainder(constraints, right.terms[-1])
     ):
