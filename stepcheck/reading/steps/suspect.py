@@ -117,10 +117,16 @@ class Suspect:
         if not (is_exact(problem.claim) or is_a_theorem or problem.claim.misfit):
             return None
         strays = [problem.setting.name(each) for each in self.strays]
+        odd = one_sided(self.environment, problem)
+        unexplained = [each for each in odd if each.sort is not Sort.COUNT and each not in self.strays]
+        right = symbols_of(
+            problem, t.underlying_names(problem.claim.children[-1], t.definitions(problem.givens))
+        )
+        if len(unexplained) > 1 and any(each in right for each in unexplained) and not problem.claim.misfit:
+            return find_wrong_sign(problem.claim, self.givens)  # only that could make several names cancel
         found = find_slip(problem.claim, self.givens, strays)
         # Two names may well be equal, unless one of them is the only thing amiss.
         if found and found.kind == "name":
-            odd = one_sided(self.environment, problem)
             letters = Counter(each.letter.lower() for each in problem.constraints.symbols.values())
             is_restyled = any(letters[each.letter.lower()] > 1 for each in odd)  # as ȳ and Ȳ, or β and β̂
             is_sure = not odd and not is_drawn(self.attempt)  # a premise's names come and go

@@ -60,10 +60,11 @@ AGAINST_REFUTING: Caveats = {
         context.unread_citation,
     ),
     Grounds.SHORT_EDIT: (
+        context.names_with_a_past,
         context.further_condition,
         names.hypothesis_in_words,
         context.other_members,
-        context.names_with_a_past,
+        context.untestable_line,
     ),
     Grounds.SAME_NAMES: (
         names.vanishing_terms,

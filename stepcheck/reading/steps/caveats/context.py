@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from stepcheck import terms as t
 from stepcheck.judge import Effort
 from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Cue, Remark
+from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import NOTATION, Assumption, Role, quantities
 from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.judging import glanced
@@ -22,6 +25,7 @@ from stepcheck.span import Span
 
 _LINES_IN_SIGHT = 12
 _FEW = 2
+_UNESTABLISHED = "it rests on line {}, which is not established here"
 _SHORT = 3
 _A_CONDITION = 12
 """The most nodes on the right of an equation that may be laid down without a word."""
@@ -189,8 +193,25 @@ def listed_values(suspect: Suspect) -> str | None:
 
 
 def unestablished_line(suspect: Suspect) -> str | None:
-    """An earlier line that no proof may use would make it hold, or cannot be ruled out."""
-    environment, relevant = suspect.environment, suspect.relevant
+    """An earlier line that no proof may use would make it hold."""
+    rescues = (
+        facts for facts, tried in _under_doubtful_lines(suspect) if tried.holds or tried.judgement.trials
+    )
+    return next((_UNESTABLISHED.format(facts[0].span.line) for facts in rescues), None)
+
+
+def untestable_line(suspect: Suspect) -> str | None:
+    """Under an earlier line on none but its names, it could not be tried."""
+    for (fact, *others), tried in _under_doubtful_lines(suspect):
+        is_open = tried.verdict is Verdict.UNCHECKED and not others
+        if is_open and suspect.environment.is_within(fact, suspect.relevant.names):
+            return _UNESTABLISHED.format(fact.span.line)
+    return None
+
+
+def _under_doubtful_lines(suspect: Suspect) -> Iterator[tuple[list[Assumption], Attempt]]:
+    """Each alone, and then all together. An earlier link of its own chain is no reason for it."""
+    relevant = suspect.relevant
     differing = suspect.differing - suspect.problem.constraints.varied  # "about t = 0" gives t no value
     own = {each.relation.span for each in suspect.link.earlier}
     doubtful = (
@@ -198,13 +219,8 @@ def unestablished_line(suspect: Suspect) -> str | None:
     )
     bearing = [fact for fact in doubtful if not differing.isdisjoint(fact.constraints.symbols)]
     for facts in [*([fact] for fact in bearing), *[bearing] * (len(bearing) > 1)]:
-        tried = under(
-            environment, suspect.attempt, relevant.widened(suspect.problem.facts, facts), Effort.GLANCE
-        )
-        is_open = tried.verdict is Verdict.UNCHECKED and environment.is_within(facts[0], relevant.names)
-        if tried.holds or tried.judgement.trials or (is_open and len(facts) == 1):
-            return f"it rests on line {facts[0].span.line}, which is not established here"
-    return None
+        widened = relevant.widened(suspect.problem.facts, facts)
+        yield facts, under(suspect.environment, suspect.attempt, widened, Effort.GLANCE)
 
 
 def _is_idle_value(suspect: Suspect, fact: Assumption) -> bool:
@@ -246,6 +262,8 @@ def _is_close(earlier: Span, later: Span) -> bool:
 
 def names_with_a_past(suspect: Suspect) -> str | None:
     """Where much has been laid down or left unchecked about its names, one such line is mostly meant."""
+    if _is_a_worked_derivative(suspect):
+        return None
     names, link = suspect.environment.underlying(suspect.problem.constraints.symbols), suspect.link
     used = {fact.span for fact in suspect.problem.facts}
     earlier = [
@@ -264,7 +282,8 @@ def names_with_a_past(suspect: Suspect) -> str | None:
 def earlier_equation(suspect: Suspect) -> str | None:
     """What was once supposed of its names is often still meant, long after its part has ended."""
     environment = suspect.environment
-    said = (fact for key in sorted(_open_to_conditions(suspect)) for fact in environment.ever_said_of(key))
+    open_names = () if _is_a_worked_derivative(suspect) else sorted(suspect.differing)
+    said = (fact for key in open_names for fact in environment.ever_said_of(key))
     equations = (fact for fact in said if not fact.is_inequality and fact.role not in NOTATION)
     unused = (
         fact
@@ -309,9 +328,8 @@ def another_root(suspect: Suspect) -> str | None:
     return None
 
 
-def _open_to_conditions(suspect: Suspect) -> set[str]:
-    """The names that an unseen condition could bear on. A derivative is worked out before any is used."""
-    is_a_derivative = t.Gradient in t.kinds_in(suspect.problem.claim.children[0]) and not is_drawn(
-        suspect.attempt
-    )
-    return set() if is_a_derivative else suspect.differing
+def _is_a_worked_derivative(suspect: Suspect) -> bool:
+    """No unseen condition bears on it, since a derivative is worked out before any is used."""
+    sides = suspect.problem.claim.children
+    left, right = (t.Gradient in t.kinds_in(side) for side in (sides[0], sides[-1]))
+    return left and not (right or is_drawn(suspect.attempt))
