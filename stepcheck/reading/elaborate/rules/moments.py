@@ -9,12 +9,13 @@ from itertools import pairwise
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import conventions, relations, variates
-from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, constant
+from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, combined, constant
 from stepcheck.reading.elaborate.names import (
     Decorated,
     factors_of,
     integer,
     is_symbol,
+    joined,
     letters_in,
     lone,
     operator_of,
@@ -177,12 +178,37 @@ def _kin(variables: Sequence[tree.Expr], averaged: Sequence[tree.Expr]) -> list[
 
 def probability(constraints: Constraints, sub: tree.Expr | None, group: tree.Group) -> PreTerm | None:
     """P(X > 0), if the event is made of comparisons, or gives a number to a variable with a law."""
-    events, given = variates.sides_of(group)
+    written, given = variates.sides_of(group)
+    if len(written) == 1 and len(either := _split_at(written[0], r"\cup", "or")) == 2:
+        parts = [_chance_of(constraints, sub, each, given) for each in (either[:1], either[1:], either)]
+        known = [part for part in parts if part is not None]
+        return combined(UNIT, lambda a, b, both: a + b - both, *known) if known == parts else None
+    return _chance_of(constraints, sub, written, given)
+
+
+def _chance_of(
+    constraints: Constraints, sub: tree.Expr | None, written: Sequence[tree.Expr], given: Sequence[tree.Expr]
+) -> PreTerm | None:
+    events = [event for each in written for event in _split_at(each, r"\cap", "and")]
     if not all(_is_of_random_names(constraints, event) for event in events):
         return None
     with constraints.collecting(constraints.averaged):
         event = relations.conjunction([relations.event(constraints, each) for each in events])
     return _conditional(UNIT, terms.Probability, [event], _conditions(constraints, sub, given, ()))
+
+
+def _split_at(event: tree.Expr, *words: str) -> list[tree.Expr]:
+    """X > 1 and Y > 2 is parsed as one chain, with the word in its middle side."""
+    for place, side in enumerate(event.sides[1:-1] if isinstance(event, tree.Chain) else (), 1):
+        halves = variates.separated(factors_of(side), *words)
+        if len(halves) == 2 and all(halves) and isinstance(event, tree.Chain):
+            ending, opening = map(joined, halves)
+            first = replace(event, sides=(*event.sides[:place], ending), relations=event.relations[:place])
+            rest = replace(
+                event, sides=(opening, *event.sides[place + 1 :]), relations=event.relations[place:]
+            )
+            return [first, *_split_at(rest, *words)]
+    return [event]
 
 
 def _is_of_random_names(constraints: Constraints, event: tree.Expr) -> bool:
