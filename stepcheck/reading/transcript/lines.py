@@ -20,6 +20,7 @@ from stepcheck.reading.transcript.vocabulary import Vocabulary
 from stepcheck.reading.transcript.words import Surroundings, shorthands, surroundings
 from stepcheck.terms import Define, Term, equal
 
+_Place = tuple[int, int, int]
 _NAMES_OF_A_LINE = 3
 _UNCLEAR_LEFT = "it opens with a relation, and may not go on from the line above"
 _FAINT_SIGNS = (r"\approx", r"\to")
@@ -42,9 +43,7 @@ class LineReader:
         self._around = surroundings(kept)
         self._shorthands = dict(shorthands(self._around))
         formulas = [formula for formula, around in self._around.items() if not around.is_disowned]
-        self._order = {
-            id(clause): place for place, clause in enumerate(c for each in formulas for c in each.clauses)
-        }
+        self._order = {formula: number for number, formula in enumerate(formulas)}
         self._usage = Usage([clause for formula in formulas for clause in formula.clauses])
         for event in events_of(kept, contexts):
             if isinstance(event, Link):
@@ -52,7 +51,9 @@ class LineReader:
             elif isinstance(event, Arrow):
                 for link in event.conclusion:
                     self._add(link, next((a for a in ARROWS if a == event.connective.kind), "implies"))
-        self._threads = dict(sorted(self._threads.items(), key=lambda each: self._place(next(iter(each[1])))))
+        firsts = {thread: next(iter(links)) for thread, links in self._threads.items()}
+        places = {thread: self._place(link.formula, link.clause) for thread, link in firsts.items()}
+        self._threads = dict(sorted(self._threads.items(), key=lambda each: places[each[0]]))
         taken = {id(side) for thread in self._threads for side in (thread.head, *self._shorthands.values())}
         self._alone = [
             (formula, clause)
@@ -65,11 +66,11 @@ class LineReader:
         is_step = link.sign in (*STEP_SIGNS, *_FAINT_SIGNS) and Cue.DENIED not in link.cues
         if link.previous is not None:
             position = "implies" if _is_arrow(link.previous) else "continues"
-        if is_step and id(link.clause) in self._order and not _is_arrow(link):
+        if is_step and link.formula in self._order and not _is_arrow(link):
             self._threads.setdefault(link.thread, {})[link] = position
 
-    def _place(self, link: Link) -> int:
-        return self._order[id(link.clause)]
+    def _place(self, formula: Formula, clause: tree.Clause) -> _Place:
+        return self._order[formula], clause.row, clause.part
 
     def lines(self, notation: Notation, aliases: Mapping[str, str]) -> list[WrittenLine]:
         """The lines in source order, with each chain in one piece whatever stands between its rows."""
@@ -78,7 +79,7 @@ class LineReader:
         meant = {link: self._meant(link, notation) for link, _ in links}
         # A name may be used before it is defined, and has the same shape there.
         defining = {link: reader.define(meant[link]) for link, _ in links}
-        runs: list[tuple[int, list[list[WrittenLine]]]] = []
+        runs: list[tuple[_Place, list[list[WrittenLine]]]] = []
         above: tree.Expr | None = None
         for link, position in links:
             blank = self._blank(link, position)
@@ -92,8 +93,8 @@ class LineReader:
             if position == "continues" and runs and len(runs[-1][1][-1]) == len(lines):
                 runs[-1][1].append(lines)
             else:
-                runs.append((self._place(link), [lines]))
-        runs += [(self._order[id(each[1])], [[self._loose(*each, reader, notation)]]) for each in self._alone]
+                runs.append((self._place(link.formula, link.clause), [lines]))
+        runs += [(self._place(*each), [[self._loose(*each, reader, notation)]]) for each in self._alone]
         runs.sort(key=lambda each: each[0])
         # A chain about μ_i is one chain about μ_1 and then one about μ_2.
         return [line for _, run in runs for chain in zip(*run, strict=True) for line in chain]
@@ -159,7 +160,7 @@ def _doubt(side: tree.Expr) -> str:
 def _stance(link: Link, around: Surroundings) -> Stance:
     if link.is_goal or Cue.GOAL in link.cues:
         return "announced"
-    if around.is_assumed and link.clause is link.formula.clauses[0]:
+    if around.is_assumed and link.clause.chain.span == link.formula.clauses[0].chain.span:
         return "assumed"
     if around.is_reason or Cue.CITED in link.cues:
         return "reason"
