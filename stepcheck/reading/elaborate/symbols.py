@@ -189,7 +189,8 @@ class SymbolTable:
     def likely_kinds(self, symbol: Symbol, is_array: bool) -> tuple[Kind, ...]:
         """The kinds that a name of unstated shape may have, the most general first.
 
-        A capital is a matrix and a small letter a column, unless only something narrower fits.
+        A capital is a matrix and a small letter a column, unless only something narrower fits. But an X_i
+        that nothing marks as an array is an observation, like x_i.
         """
         outline = symbol.name.outline
         is_array |= symbol.letter in conventions.NEVER_SCALARS and not self._may_be_an_entry(symbol)
@@ -198,7 +199,8 @@ class SymbolTable:
         if symbol.is_capital and (
             symbol.sort is not Sort.FUNCTION or symbol.letter in conventions.MATRIX_FUNCTIONS
         ):
-            kinds.insert(0, Kind.MATRIX)
+            is_an_observation = symbol.sort is Sort.FAMILY and symbol.letter in conventions.OBSERVED
+            kinds.insert(2 if is_an_observation and not looks_array else 0, Kind.MATRIX)
         elif symbol.sort is Sort.FUNCTION or symbol.is_word:
             kinds = [Kind.SCALAR, Kind.COLUMN, Kind.MATRIX]
         if symbol.key in self.defined or (is_array and symbol.letter in conventions.MAY_BE_MATRICES):

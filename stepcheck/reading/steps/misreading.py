@@ -115,9 +115,12 @@ def idle_variable(environment: Environment, problem: Problem) -> str:
 def _said_to_vary_with(
     environment: Environment, problem: Problem, names: Iterable[terms.Node], variables: Iterable[terms.Node]
 ) -> str:
+    # One random variable depends on another by its law, and is no function of it.
+    is_of_chance = problem.constraints.has_moments or any(each.density for each in problem.symbols.values())
     for variable, name in product(symbols_of(problem, variables), symbols_of(problem, names)):
         is_said = (name.key, variable.key) in environment.varying and name.sort is not Sort.FUNCTION
-        if is_said or _is_spelled_with(name, variable) or _usually_varies(problem, name, variable):
+        is_a_function = not is_of_chance and (is_said or _usually_varies(problem, name, variable))
+        if is_a_function or _is_spelled_with(name, variable):
             return f"it is not said how ${name.shown}$ depends on ${variable.shown}$"
     return ""
 

@@ -61,7 +61,10 @@ def series(constraints: Constraints, sign: tree.Expr, body: tree.Expr) -> PreTer
     if scripts is None:
         raise NotRead(f"the range of ${to_latex(sign)}$ is not understood", sign.span)
     if not scripts.indices and not scripts.conditions and not _unbound(constraints, subscript_letters(body)):
-        body = _with_index(constraints, sign, body)
+        if len(outer := set(subscript_letters(body)) & constraints.bound_limits.keys()) == 1:
+            scripts.indices = [tree.Name(min(outer), span=sign.span)]  # as the second in Σ x_i Σ y_i
+        else:
+            body = _with_index(constraints, sign, body)
     if scripts.is_of_tuples:
         return _over_elements(constraints, is_sum, sign, scripts, body)
     letters = [index.text for index in scripts.indices] or _implied_indices(constraints, scripts, sign, body)
