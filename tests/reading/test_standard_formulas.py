@@ -35,6 +35,11 @@ SLIPS = [
     r"The cross entropy is ¦ H(p, q) = <<-|>>\sum_y p(y) \log q(y)",
     r"The KL divergence is ¦ D_{KL}(q \| p) = \int q(z) \log \frac<<{q(z)}{p(z)}|{p(z)}{q(z)}>> dz",
     r"By Chebyshev's inequality, ¦ P(|Y - c| \ge t) \le \frac{\operatorname{Var}(Y)}{t<<^2|>>}",
+    r"The likelihood is ¦ p(t) = \frac{1}{b\sqrt{2\pi}} \exp(-\frac{(t - a - cu)^2}{<<2|>>b^2})",
+    r"The log-likelihood is ¦ \ell = -\frac{m}{2}\log(2\pi b^2) <<-|+>> \frac{1}{2b^2}\sum_j (t_j - cu_j)^2",
+    r"The cross-entropy loss is ¦ J = -\sum_j [t_j \log q_j <<+|->> (1 - t_j) \log(1 - q_j)]",
+    r"The regression slope is ¦ b_1 = r \frac<<{s_y}{s_x}|{s_x}{s_y}>>",
+    r"The standard error of the mean is ¦ SE = \frac{\sigma}{<<\sqrt|>>{N}}",
     r"We use ¦ \mathrm{BIC} = d \log N <<-|+>> 2 \log \hat L",
 ]
 
@@ -73,6 +78,6 @@ def test_a_related_formula_is_left_alone(text):
 
 @pytest.mark.parametrize("formula", standard_formulas(), ids=lambda each: each.name)
 def test_each_form_is_parsed_and_recognises_itself(formula):
-    for outline in formula.outlines:
-        assert not isinstance(outline.node, tree.Unparsed)
-        assert outline.node in formula.written_like(tree.Blank(span=outline.node.span), outline)
+    for skeleton in formula.skeletons:
+        assert not isinstance(skeleton.node, tree.Unparsed)
+        assert skeleton.node in formula.written_like(tree.Blank(span=skeleton.node.span), [skeleton])

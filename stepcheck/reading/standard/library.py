@@ -14,7 +14,7 @@ from stepcheck.reading.latex.source.document import Boundary, Formula, Item, Pro
 from stepcheck.reading.latex.source.statements import parse_latex
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
-from stepcheck.reading.standard.likeness import Outline, renamings
+from stepcheck.reading.standard.likeness import Skeleton, renamings
 
 _LEAD = 300  # characters
 _DENSITY = r"(p|f|P|Pr|L|N|g|q|pi|phi|varphi|[A-Z][a-z]+)(_\w*)?(\(|\[|$)"
@@ -30,12 +30,12 @@ class StandardFormula:
     relation: str = "="
 
     @cached_property
-    def outlines(self) -> list[Outline]:
-        return [Outline(parse_latex(form)[0].chain.sides[0]) for form in self.forms]
+    def skeletons(self) -> list[Skeleton]:
+        return [Skeleton(parse_latex(form)[0].chain.sides[0]) for form in self.forms]
 
-    def written_like(self, left: tree.Expr, written: Outline) -> Iterator[tree.Expr]:
+    def written_like(self, left: tree.Expr, written: Sequence[Skeleton]) -> Iterator[tree.Expr]:
         outcome = _outcome(left) if self.left == _DENSITY or self.relation != "=" else None
-        return (each for form in self.outlines for each in renamings(form, written, outcome))
+        return (each for form in self.skeletons for one in written for each in renamings(form, one, outcome))
 
 
 def _outcome(density: tree.Expr) -> tree.Expr | None:

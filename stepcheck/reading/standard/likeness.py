@@ -2,7 +2,7 @@ r"""A form and a written formula go in. Out comes the form in the writer's own n
 
 >>> from stepcheck.reading.latex.source.statements import parse_latex
 >>> from stepcheck.reading.latex.syntax.printing import to_latex
->>> form, written = (Outline(parse_latex(each)[0].chain.sides[0]) for each in (r"a/\sqrt{n}", r"s_1/K^{1/2}"))
+>>> form, written = (Skeleton(parse_latex(each)[0].chain.sides[0]) for each in (r"a/\sqrt{n}", r"s_1/K^{1/2}"))
 >>> print(to_latex(next(renamings(form, written))))
 s_{1} / \sqrt{K}
 """
@@ -10,9 +10,10 @@ s_{1} / \sqrt{K}
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
+from typing import TypeGuard
 
 from stepcheck.reading.elaborate import names
 from stepcheck.reading.latex.syntax import tree
@@ -21,18 +22,18 @@ from stepcheck.reading.proofreading.binding import is_d
 _CONSTANTS = frozenset({r"\pi", "e", "I", r"\Gamma"})
 _SIGNS = ("sum", "prod", "int", "log")  # a form takes the writer's own, with their limits or base
 _MOST_NAMES = 6
-_LEAST_OVERLAP = 0.7
+_LEAST_OVERLAP = 0.65
 _MOST_RENAMINGS = 4
 
 Place = tuple[str, ...]
 """What a name stands in, from the outside in."""
 
 
-class Outline:
-    """Where each name of a formula stands. A call such as p(x) counts as one name."""
+class Skeleton:
+    """Where each name of a formula stands. A call such as p(x) is one name, and so is any of `wholes`."""
 
-    def __init__(self, node: tree.Expr) -> None:
-        self.node = node
+    def __init__(self, node: tree.Expr, wholes: Collection[tree.Expr] = ()) -> None:
+        self.node, self._wholes = node, wholes
         self.places: dict[tree.Expr, Counter[Place]] = defaultdict(Counter)
         self.signs: dict[str, tree.Expr] = {}
         self._visit(node, (), divides=False)
@@ -43,6 +44,8 @@ class Outline:
 
     def _visit(self, node: tree.Expr, place: Place, divides: bool) -> None:
         match node:
+            case _ if node in self._wholes:
+                self._note(node, place, divides)
             case tree.Product(factors):
                 self._product(factors, place, divides)
             case tree.Fraction(top, bottom):
@@ -80,6 +83,19 @@ class Outline:
                 inside = place
 
 
+def skeletons(written: tree.Expr) -> list[Skeleton]:
+    """As it stands, and with a residual such as (y - w'x) as one name."""
+    residuals = [part for part in tree.walk(written) if _is_a_residual(part)]
+    return [Skeleton(written), *[Skeleton(written, residuals)] * bool(residuals)]
+
+
+def _is_a_residual(node: tree.Node) -> TypeGuard[tree.Group]:
+    match node:
+        case tree.Group("(", (tree.Sum(("+", "-", *_), (first, *rest)),)):
+            return names.lone(first) is not None and (len(rest) > 1 or isinstance(rest[0], tree.Product))
+    return False
+
+
 def _is_a_call(head: tree.Expr, bracket: tree.Expr) -> bool:
     """p(x) and E[X + Y], but not p(1 - p) or Γ(a)."""
     if not (isinstance(bracket, tree.Group) and names.is_bracket(bracket)):
@@ -90,7 +106,7 @@ def _is_a_call(head: tree.Expr, bracket: tree.Expr) -> bool:
     return is_named or names.operator_of(head) in ("E", "Var", "Cov", "P")
 
 
-def renamings(form: Outline, written: Outline, outcome: tree.Expr | None = None) -> Iterator[tree.Expr]:
+def renamings(form: Skeleton, written: Skeleton, outcome: tree.Expr | None = None) -> Iterator[tree.Expr]:
     """The likeliest first. With a name more or less, it is another formula or a special case.
 
     The `outcome` of a density is the x of its form.
@@ -110,7 +126,7 @@ def renamings(form: Outline, written: Outline, outcome: tree.Expr | None = None)
         for pairs in pairings
         if all(pair in overlaps for pair in pairs)
     ]
-    uses = max(sum(each.total() for each in outline.places.values()) for outline in (form, written))
+    uses = max(sum(each.total() for each in skeleton.places.values()) for skeleton in (form, written))
     scored.sort(key=lambda each: (-each[0], _disorder(list(each[1].values()), theirs)))
     for overlap, renaming in scored[:_MOST_RENAMINGS]:
         if overlap >= max(_LEAST_OVERLAP * uses, scored[0][0] - 1):
@@ -120,10 +136,12 @@ def renamings(form: Outline, written: Outline, outcome: tree.Expr | None = None)
 
 
 def _may_stand_for(ours: tree.Expr, theirs: tree.Expr) -> bool:
-    """A bar, a Greek letter or an operator in a form asks for the same."""
+    """A bar, a subscript, a Greek letter or an operator in a form asks for the same."""
     if operator := names.operator_of(names.factors_of(ours)[0]):
         head = names.factors_of(theirs)[0]
         return operator == names.operator_of(head) or names.letters_in(head) == {operator[0]}
+    if isinstance(ours, tree.Scripted):
+        return {each.lower() for each in names.subscript_letters(theirs)} == {*names.subscript_letters(ours)}
     one, other = names.bare(ours), names.bare(theirs)
     if not isinstance(one, tree.Name) or not (one.accents or one.text.startswith("\\")):
         return True

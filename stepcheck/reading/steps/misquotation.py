@@ -8,7 +8,7 @@ from stepcheck.judge import Effort
 from stepcheck.reading.elaborate.names import factors_of, is_bracket, operator_of, split
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.standard.library import formulas_for
-from stepcheck.reading.standard.likeness import Outline
+from stepcheck.reading.standard.likeness import skeletons
 from stepcheck.reading.steps import claims
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.history import History
@@ -26,7 +26,7 @@ def misquotation(history: History, link: Link) -> Attempt | None:
     named = [each for each in possible if history.introductions.names(link.formula, each)]
     if not named:
         return None
-    written, attempts = Outline(link.right), list[tuple[str, Attempt]]()
+    written, attempts = skeletons(link.right), list[tuple[str, Attempt]]()
 
     equation = replace(link, relation=replace(link.relation, sign="="))
 

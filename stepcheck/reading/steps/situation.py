@@ -94,7 +94,7 @@ class Situation:
         if link.left is None or not (patterns.is_density(link.left) and patterns.is_literal(link.right)):
             return False
         problem = self.own.problem
-        value = problem and proof.simplify(problem.claim.children[0], list(problem.givens))
+        value = proof.simplify(problem.claim.children[0], list(problem.givens)) if problem else None
         return value is not None and t.literal(value) is not None
 
     @property
