@@ -2,8 +2,8 @@ r"""A form and a written formula go in. Out comes the form in the writer's own n
 
 >>> from stepcheck.reading.latex.source.statements import parse_latex
 >>> from stepcheck.reading.latex.syntax.printing import to_latex
->>> form, written = (Skeleton(parse_latex(each)[0].chain.sides[0]) for each in (r"a/\sqrt{n}", r"s_1/K^{1/2}"))
->>> print(to_latex(next(renamings(form, written))))
+>>> form, ours = (Skeleton(parse_latex(each)[0].chain.sides[0]) for each in (r"a/\sqrt{n}", r"s_1/K^{1/2}"))
+>>> print(to_latex(next(renamings(form, ours))))
 s_{1} / \sqrt{K}
 """
 
