@@ -67,7 +67,9 @@ def read(text):
 @pytest.mark.parametrize("row", CUES.strip().split("\n"))
 def test_cues(row):
     text, expected = row.split(" → ")
-    names = [sorted(cue.name.lower() for cue in each.cues - {Cue.NEW_SUBJECT}) for each in read(text)]
+    names = [
+        sorted(cue.name.lower() for cue in each.cues - {Cue.NEW_SUBJECT, Cue.FLEETING}) for each in read(text)
+    ]
     assert " ".join("+".join(each) or "-" for each in names) == expected
 
 

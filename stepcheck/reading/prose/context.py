@@ -19,6 +19,7 @@ class Cue(Enum):
     DENIED = auto()  # "it is not true that", "true or false": the author does not claim it
     MENTIONED = auto()  # "unless", "for some", "or", "approximately": it may hold, and is not in force
     PASSING = auto()  # it holds for its sentence alone: one of several values, or a CASE that ends it
+    FLEETING = auto()  # its own sentence says what follows from it, as in "λ = 0 gives least squares"
     NEW_SUBJECT = auto()  # the words since the last formula with a relation name something else
 
 
@@ -33,6 +34,7 @@ class Remark(Enum):
     DERIVATIVE = auto()  # "differentiating", "its gradient is"
     DESCRIBES = auto()  # "satisfies", "we write": they sound like a supposition, and need not be one
     CONCLUDES = auto()  # "thus", "gives", "we find": more than "we have"
+    SPECIAL = auto()  # "assume", "for example": a name's value is one case, and not its meaning
     UNIVERSAL = auto()  # "for every", "always": no further given is meant
     USED = auto()  # "since", "we used", "expanding": it is put forward as true
     INEXACT = auto()  # "dropping constants", "to first order", "with Bessel's correction"
@@ -126,4 +128,5 @@ class ProseContext:
     is_size: bool = False  # the formula is only the "n × p" or "n" of a phrase
     remarks: frozenset[Remark] = frozenset()
     function_of: Expr | None = None  # the variable, after "as a function of"
+    passage: int = 0  # counts the sentences, but for those that go on from the one before
     equated_to: Expr | None = None  # the left side, where the words make the formula its value

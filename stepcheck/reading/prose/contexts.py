@@ -8,7 +8,7 @@ from itertools import zip_longest
 from stepcheck.reading.latex.source.document import Boundary, Document, Formula, Prose
 from stepcheck.reading.latex.syntax.tree import Expr
 from stepcheck.reading.prose.context import Cue, ProseContext, Said
-from stepcheck.reading.prose.cues import governing_cues, has_relation
+from stepcheck.reading.prose.cues import goes_on, governing_cues, has_relation
 from stepcheck.reading.prose.givens import givens_in
 from stepcheck.reading.prose.matrices import families_of_matrices
 from stepcheck.reading.prose.remarks import remarks
@@ -26,7 +26,11 @@ def contexts(document: Document) -> Mapping[Formula, ProseContext]:
     equated: dict[Formula, Expr] = {}
     all_sentences = list(sentences(document))
     variables: dict[Formula, Expr] = {}
+    passages: dict[Formula, int] = {}
+    passage = 0
     for sentence, following in zip_longest(all_sentences, all_sentences[1:]):
+        passage += not goes_on(sentence.words)
+        passages.update((word.formula, passage) for word in sentence.words if word.formula)
         equated.update(worded_equations(sentence.words))
         variables.update(functions_of(sentence.words))
         has_formulas = any(word.formula for word in sentence.words)
@@ -60,6 +64,7 @@ def contexts(document: Document) -> Mapping[Formula, ProseContext]:
             formula in sizes,
             announced.get(formula, frozenset()),
             variables.get(formula),
+            passages[formula],
             equated.get(formula),
         )
         for formula, cites in _citations(document)

@@ -114,7 +114,7 @@ _PHRASES = {
         r"|(?:for|at) which(?= §)|until|(?:roots?|zeros) of(?= §)"
         rf"|{_LOCUS}(?= (?:is |are )?(?:given by )?(?:: )?§)"
     ),
-    "where": r"where|here|in which",
+    "where": r"where|(?<!from )here|in which",
     "with": r"with(?= (?:: )?§| (?!respect|this|these|that)(?:[\w]+ ){1,3}§(?!§))",
     "restated": r"ie|that is|in other words",
     "so_that": r"so that",
@@ -175,7 +175,8 @@ _SPOKEN_OF = re.compile(
 """The words before a statement that is spoken of, and is not put in force."""
 _LAST_CASE = re.compile(r"\S+ \S+(?<! case)(?<! happens) (?:if|iff|when|whenever|at)$")
 _TAKES_UP = re.compile(
-    r"(?:then|thus|hence|therefore|so|there|substituting|plugging|(?:in|at|for) (?:this|that))\b"
+    r"(?:then|thus|hence|therefore|so|there|substituting|plugging|(?:in|at|for) (?:this|that)|this"
+    r"|we (?:then |thus )?(?:get|obtain|find))\b"
 )
 _DISOWNS = re.compile(
     r"(?:but )?(?:this|that) is (?:wrong|false|incorrect)|(?:spot|find|identify) the (?:error|mistake|flaw)"
@@ -228,8 +229,9 @@ def governing_cues(
 
     `sequel` is the next sentence, and `lead_in` that which introduces the list whose item it opens.
     """
-    opening = " ".join(word.text for word in sequel[:_LOOKAHEAD])
-    is_taken_up, introduction = bool(_TAKES_UP.match(opening)), " ".join(word.text for word in lead_in[-30:])
+    opening, introduction = (
+        " ".join(word.text for word in each) for each in (sequel[:_LOOKAHEAD], lead_in[-30:])
+    )
     listed = next((phrase for phrase, pattern in _LEADS_IN.items() if pattern.search(introduction)), "")
     texts = [FORMULA * 2 if word.formula and word.formula.display else word.text for word in words]
     starts = accumulate((len(text) + 1 for text in texts), initial=0)
@@ -239,6 +241,7 @@ def governing_cues(
     is_denied = is_asked or listed == "denied" or bool(_DISOWNS.match(opening))
     states = [_State(listed, lasting=frozenset([Cue.DENIED] * is_denied))]  # and one for each open bracket
     cues: list[frozenset[Cue]] = []
+    is_in_a_case = False
     for index, (word, start) in enumerate(zip(words, starts, strict=False)):
         following = texts[index + 1 : index + 1 + _LOOKAHEAD]
         if word.text == "(":
@@ -259,13 +262,22 @@ def governing_cues(
             state = states[-1] = _State(lasting=state.lasting)
         state.length += 1
         cues.append(state.cues())
+        is_in_a_case |= state.phrase == "provided"
         if word.formula:
             cues[-1] |= _said_afterwards(following) | _said_around(words, index, state)
-            is_last_case = not (is_taken_up or state.is_trailing) and _is_a_last_case(words, index)
+            is_last_case = not (goes_on(sequel) or state.is_trailing) and _is_a_last_case(words, index)
             if Cue.GOAL not in cues[-1] and (is_last_case or _is_one_of_several_values(words, index)):
                 cues[-1] |= {Cue.PASSING}
+            is_a_subject = following[:1] and following[0].isalpha() and following[0] not in _GOES_ON | _TRAILS
+            if has_relation(word.formula) and (is_in_a_case or (is_a_subject and not word.formula.display)):
+                cues[-1] |= {Cue.FLEETING}
             state.pass_formula(word.formula)
     return cues
+
+
+def goes_on(sentence: Sequence[Word]) -> bool:
+    """Whether a sentence takes up the case of the one before it."""
+    return bool(_TAKES_UP.match(" ".join(word.text for word in sentence[:_LOOKAHEAD])))
 
 
 def _said_afterwards(texts: list[str]) -> set[Cue]:

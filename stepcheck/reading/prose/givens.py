@@ -16,7 +16,6 @@ from stepcheck.reading.prose.descriptions import (
     is_size_pair,
     is_unknown,
     phrase_at,
-    size_of,
     text_at,
     texts_at,
 )
@@ -44,7 +43,10 @@ _INTRODUCED = re.compile(
     r"|\b(?:for|given|take|consider) (?:any|an arbitrary|arbitrary|a general|general|(?:all|every) real)"
     r" (?:\w+ ){0,2}(?:§ (?:, |and )*)*§)$"
 )
-_AFRESH = re.compile(r"\b(?:now ,? ?let|let now|(?:if|let|suppose|assume) instead(?: that)?)$")
+_AFRESH = re.compile(
+    r"\b(?:for (?:negative|larger|smaller|other)|now ,? ?let|let now"
+    r"|(?:if|let|suppose|assume) instead(?: that)?)$"
+)
 _FUNCTION_BEFORE = re.compile(r"\b(?:function|activation|nonlinearity)$")
 _FUNCTION_AFTER = re.compile(r"(?:is|be|denotes?) (?:an?|the|any) (?:\w+ ){0,2}function\b(?! of §)")
 _OBLONG = re.compile(
@@ -129,13 +131,13 @@ class _Finder:
     def read_introduction(self, place: int) -> None:
         """As in "Let X be the score of a die". A name with an accent is not taken for a new use."""
         word, last = self._words[place], list_from(self._words, place)[0]
-        texts = (self._text(place - _REACH, end) for end in (place + 1, last + 3))
-        if (
-            isinstance(name := size_of(word), Name)
-            and not name.accents
-            and any(map(_INTRODUCED.search, texts))
-        ):
-            self._sayings.add(word, Said((name,), Quality.INTRODUCED, word.span, "introduced"))
+        clauses = word.formula.clauses if word.formula else ()
+        signs = {each.sign for clause in clauses for each in clause.chain.relations}
+        before, phrase = (self._text(place - _REACH, end) for end in (place + 1, last + 3))
+        is_bound = signs == {r"\in"} and before.endswith(("for all §", "for every §"))
+        if signs <= {r"\in"} and (is_bound or _INTRODUCED.search(before) or _INTRODUCED.search(phrase)):
+            names = tuple(each for each in subjects_of(word) if isinstance(each, Name) and not each.accents)
+            self._sayings.add(word, Said(names, Quality.INTRODUCED, word.span, phrase.split()[-1]))
 
     def read_function(self, place: int) -> None:
         """As in "the function m" and "let u be the utility function"."""

@@ -75,6 +75,7 @@ _PATTERNS = (
         r"then|thus|hence|therefore|so|consequently|follows|impl(?:y|ies|ying)|giv(?:es?|ing)|yield(?:s|ing)?"
         r"|leads?|reduces?|simplif\w+|gets?|obtains?|arrive|finds?|solv(?:e|ing)|conclude|see",
     ),
+    (Remark.SPECIAL, _Window.PHRASE, r"assum\w+|suppos\w+|took|example|instance"),
     (Remark.UNIVERSAL, _Window.LEAD, r"for (?:every|all|any|arbitrary)|always|whatever"),
     (
         Remark.INEXACT,
@@ -135,15 +136,17 @@ _OPTIMISED = re.compile(
 )
 GENERAL_CASE = re.compile(
     r"\b(?:[Ii]n general|[Mm]ore generally|general case|(?:[Ff]or|to) (?:a |an )?(?:general|arbitrary)"
-    r"|(?:[Dd]rop|[Rr]elax|[Ww]ithout)\w* (?:\w+ ){0,3}assum\w+|no longer"
-    r"|[Uu]nder the alternative|induct(?:ive|ion) step|assumption (?:is violated|fails))\b"
+    r"|(?:[Dd]rop|[Rr]elax|[Ww]ithout|[Ll]ift|[Rr]emov|[Aa]bandon)\w* (?:\w+ ){0,3}"
+    r"(?:assum\w+|hypothes[ie]s|restrictions?)|no longer"
+    r"|[Uu]nder the alternative|[Ii]nduct(?:ive|ion) step|assumption (?:is violated|fails))\b"
 )
 """Words that end the special values and the suppositions in force."""
 TAKEN_BACK = re.compile(
     r"\b(?:absurd|(?<!for )(?<!towards )a contradiction|contradict(?:s|ing)|[Tt]his fails"
     r"|(?:[Ii]f|[Bb]ut|[Ww]hen) (?:(?:it|this|they|we) (?:is|are|do|does) )?not(?=[,.])"
     r"|[Ww]hen they are (?:dependent|correlated)|[Ww]ithout (?:independence|symmetry|normality)"
-    r"|[Ff]or other values|(?:[Ss]uppose|[Aa]ssume|[Ii]f) instead)"
+    r"|(?:If|When|For|With) [\w ]*\b(?:not|non-?zero|other)\b|need not"
+    r"|unrestricted|[Rr]estor|drop (?:this|it)\b|(?:[Ss]uppose|[Aa]ssume|[Ii]f) instead)"
 )
 """Words that end those of this paragraph and the one before."""
 STANDING = re.compile(
@@ -156,7 +159,9 @@ SETTING = re.compile(
     r"notation|set[- ]?up|setting|model|assum|prelim|intro|defin|background|framework|problem statement",
     re.IGNORECASE,
 )
-OTHER_CASE = re.compile(r"\b(?:[Oo]therwise|Conversely|Elsewhere|Now|Next|For (?:every|all|any))\b")
+OTHER_CASE = re.compile(
+    r"\b(?:[Oo]therwise|Conversely|Elsewhere|Later|Now|Next|Case [\dA-Z]\w?|For (?:every|all|any))\b"
+)
 """Words that end a case."""
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.constraints import NotRead
 from stepcheck.reading.elaborate.elaboration import Subject
-from stepcheck.reading.elaborate.names import bare, is_symbol, lone, split
+from stepcheck.reading.elaborate.names import bare, integer, is_symbol, lone, split
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, Quality, Remark, Said
@@ -90,7 +90,12 @@ def define(
         facts = _written_out(recorder, name, value) or [recorder.unread(name, subject=key)]
     if link.is_goal and len(link.thread.links) == 1:
         facts = [replace(fact, is_goal=not fact.is_model) for fact in facts]
-    return put(environment, link, facts, _scope_of_a_value(environment, link, name, value, origin))
+    scope = _scope_of_a_value(environment, link, name, value, origin)
+    is_an_example = Remark.SPECIAL in link.remarks or environment.scopes.is_in("example")
+    if origin == "text" and (scope or is_an_example) and Cue.DEFINITION not in link.cues:
+        topic = frozenset((name, value)) if len(facts) == 1 and facts[0].role is Role.DEFINITION else None
+        facts = [fact if fact.is_model else replace(fact, special_value=value, topic=topic) for fact in facts]
+    return put(environment, link, facts, scope)
 
 
 def _is_at_a_point(link: Link, subject: Subject | None) -> bool:
@@ -113,9 +118,16 @@ def _scope_of_a_value(
     is_a_point = lone(value) and not (
         link.formula.display or Cue.DEFINITION in link.cues or Cue.WHERE in link.cues
     )
-    if lone(name) and (is_a_number or is_a_point):
-        return environment.scopes.brief(Extent.VALUE, link.paragraph + 1)
+    if lone(name) and (is_a_number or is_a_point) and not environment.scopes.is_in("theorem"):
+        return environment.scopes.brief(Extent.VALUE, link.paragraph + 1, _passage_of(link))
     return None
+
+
+def _passage_of(link: Link) -> int | None:
+    """A 0, a 1 or a point ends with its passage, if its own sentence says what follows from it."""
+    is_special = lone(link.right) or integer(link.right) in (0, 1)
+    is_a_value = link.sign == "=" and link.left and lone(link.left) and is_special
+    return link.passage if is_a_value and Cue.FLEETING in link.cues else None
 
 
 def _written_out(recorder: Recorder, name: tree.Expr, value: tree.Expr) -> list[Assumption]:
@@ -160,7 +172,7 @@ def suppose(
             return []
         fact = recorder.unread(*filter(None, (link.left, link.right)))
     fact = replace(fact, is_inequality=link.sign in (*INEQUALITIES, r"\ne"))
-    if role is Role.CONDITION and link.sign in INEQUALITIES:
+    if role is Role.CONDITION or (role is Role.PROPERTY and link.sign == r"\ne"):
         fact = replace(fact, topic=frozenset((link.left, link.right)))
     if role is Role.PROPERTY and link.sign in EQUALS:
         fact = replace(fact, topic=link.left, valued=averaged_in(environment, link.left))
@@ -238,7 +250,8 @@ def take_words(environment: Environment, saying: Saying) -> None:
         return
     if said.quality in (Quality.ANEW, Quality.INTRODUCED):
         for symbol in symbols:
-            environment.start_afresh(symbol.key, None if said.quality is Quality.ANEW else saying.paragraph)
+            spared = None if said.quality is Quality.ANEW else saying.paragraph
+            environment.start_afresh(symbol.key, spared, keeps_meaning=said.words == "the")
         return
     for symbol in symbols if said.quality is Quality.RANDOM else ():
         environment.introduce(symbol)
@@ -264,7 +277,9 @@ def put(
     if link.is_trailing:
         scope = environment.scopes.brief(Extent.STATEMENT, link.statement)
     elif link.is_case:
-        scope = environment.scopes.brief(Extent.CASE, link.paragraph + link.formula.display)
+        scope = environment.scopes.brief(
+            Extent.CASE, link.paragraph + link.formula.display, _passage_of(link)
+        )
     is_passing = Cue.PASSING in link.cues and not environment.scopes.is_in("theorem")
     is_idle = is_passing or Cue.MENTIONED in link.cues
     assumed = []

@@ -257,6 +257,11 @@ def _is_a_constraint(step: Situation) -> bool:
     return (is_described or is_simple or not link.formula.display) and not step.weighed.missing
 
 
+def _follows_an_ended_case(step: Situation) -> bool:
+    lapsed = step.own.relevant.doubtful if step.own.relevant and step.link.formula.display else ()
+    return any(fact.role in (Role.DEFINITION, Role.CONDITION, Role.PROPERTY) for fact in lapsed)
+
+
 def _is_cited(step: Situation) -> bool:
     return (
         step.is_opening
@@ -329,6 +334,7 @@ RULES = (
     RoleRule(StepRole.DEFINITION, "a definition", _is_a_new_name),
     RoleRule(StepRole.RESULT, "a value in new terms", _is_in_new_terms),
     RoleRule(StepRole.CLAIM, "it is said to follow", lambda step: step.is_opening and step.is_result),
+    RoleRule(StepRole.CLAIM, "it may rest on a case that has ended", _follows_an_ended_case),
     RoleRule(StepRole.CONDITION, "the first value of an unknown quantity", _is_a_first_value),
     RoleRule(StepRole.CITATION, "a cited result that cannot be tested", _is_cited),
     RoleRule(StepRole.CONDITION, "a condition on names that have no value", _is_a_constraint),

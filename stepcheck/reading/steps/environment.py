@@ -86,6 +86,7 @@ class Assumption:
     valued: frozenset[str] = frozenset()  # the names whose moment it gives, which alone it is about
     quality: Quality | None = None  # the word that it comes from
     is_inequality: bool = False
+    special_value: tree.Expr | None = None  # of a definition that is only one case, as in "assume Σ = σ²I"
     built: dict[Hashable, Statement] = field(default_factory=dict)
 
     @property
@@ -128,6 +129,8 @@ class Environment:
             return Reach.NEAR
         closed = [scope.extent for scope in fact.scope.outwards() if not scope.is_open]
         if fact in self._ended or any(fact.role not in _OUTLAST[extent] for extent in closed):
+            return Reach.ENDED
+        if fact.special_value and fact.extent is not Extent.VALUE and fact.scope.is_foreign:
             return Reach.ENDED
         if closed == [Extent.ITEM] and fact.role in NOTATION and fact.scope.parent is self.scopes.current:
             return Reach.NEAR if self.age(fact) <= 1 else Reach.FAR  # what follows a list draws on it
@@ -283,11 +286,12 @@ class Environment:
                 if fact.scope and not all(scope.is_open for scope in fact.scope.outwards()):
                     self._ended.add(fact)
 
-    def start_afresh(self, key: str, spared: int | None = None) -> None:
+    def start_afresh(self, key: str, spared: int | None = None, keeps_meaning: bool = False) -> None:
         """After "now let x be …", the name keeps only its shape, and what the `spared` paragraph says."""
         single = (self.get(each, role) for each in (key, key + CALL) for role in (Role.DEFINITION, Role.LAW))
         for fact in (*filter(None, single), *self.about(key)):
-            if fact.scope and not (fact.paragraph == spared and fact.scope.is_open):
+            is_meaning = keeps_meaning and fact.role is Role.DEFINITION and self.is_near(fact)
+            if fact.scope and not (is_meaning or (fact.paragraph == spared and fact.scope.is_open)):
                 self._ended.add(fact)
 
     def deny(self, key: str, quality: Quality) -> None:
@@ -299,7 +303,11 @@ class Environment:
         """After "in general", what was supposed before holds no more. A theorem keeps its hypotheses."""
         self.scopes.end_cases()
         for fact in (each for each in self._recent if each.paragraph >= since):
-            is_special = fact.extent is Extent.VALUE or (fact.role in SUPPOSITIONS and not fact.subject)
+            is_special = (
+                fact.extent is Extent.VALUE
+                or fact.special_value
+                or (fact.role in SUPPOSITIONS and not fact.subject)
+            )
             if is_special and fact.scope and not any(s.kind == "theorem" for s in fact.scope.outwards()):
                 self._ended.add(fact)
 

@@ -294,6 +294,7 @@ class _Finder:
                     is_trailing,
                     context.remarks | remarks_in(clause.before + " " + clause.after),
                     context.function_of,
+                    context.passage,
                 )
             )
             # After ∂L/∂p = 0, a further side is that derivative worked out.

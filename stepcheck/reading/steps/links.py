@@ -50,6 +50,7 @@ class Link:
     is_trailing: bool = False  # a condition that is written after the one statement which it is for
     remarks: frozenset[Remark] = frozenset()
     function_of: tree.Expr | None = None  # as in "as a function of λ"
+    passage: int = 0  # counts the sentences, but for those that go on from the one before
     in_arrow: bool = False
     is_qualified: bool = False  # another law trails it, as in "… when X ∼ N(0, 1)"
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from stepcheck.reading.elaborate.constraints import Constraints
 from stepcheck.reading.elaborate.elaboration import Write
+from stepcheck.reading.elaborate.names import integer
 from stepcheck.reading.elaborate.symbols import Symbol
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps.environment import (
@@ -20,7 +21,7 @@ from stepcheck.reading.steps.environment import (
     Role,
     quantities,
 )
-from stepcheck.reading.steps.patterns import is_derivative
+from stepcheck.reading.steps.patterns import is_derivative, is_literal
 from stepcheck.reading.steps.scopes import Extent
 from stepcheck.reading.steps.statements import names_in
 
@@ -217,10 +218,7 @@ class RelevantAssumptions:
         others = [side for side in self._claim.sides if symbol.name.name not in tree.walk(side)]
         if environment.is_near(value):
             return bool(others)
-        is_a_point = len(value.constraints.symbols) > 1 and value.origin == "text"
-        return not is_a_point and any(
-            len(value.constraints.symbols) > 1 or _shows_a_number(s) for s in others
-        )
+        return any(value.special_value is None or _shows(side, value.special_value) for side in others)
 
     def _holds_only_at_a_point(self, fact: Assumption) -> bool:
         """An equation that was solved says nothing of slopes around it, or of means over all samples."""
@@ -295,13 +293,15 @@ def _is_an_equation(fact: Assumption) -> bool:
     )
 
 
-def _shows_a_number(side: tree.Expr) -> bool:
-    """One that is no exponent or subscript."""
-    scripts = [
-        each for part in tree.walk(side) if isinstance(part, tree.Scripted) for each in (part.sub, part.sup)
-    ]
-    numbers = (part for part in tree.walk(side) if isinstance(part, tree.Number))
-    return any(all(number is not script for script in scripts) for number in numbers)
+def _shows(side: tree.Expr, value: tree.Expr) -> bool:
+    """A 0 or a 1 makes many wrong steps hold, so it must stand as a factor or in brackets."""
+    if integer(value) not in (0, 1):
+        return is_literal(value)
+    operands = (
+        part.factors if isinstance(part, tree.Product) else getattr(part, "items", ())
+        for part in tree.walk(side)
+    )
+    return any(value in each for each in operands)
 
 
 def _states_a_moment(fact: Assumption) -> bool:

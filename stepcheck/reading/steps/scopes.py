@@ -31,14 +31,15 @@ class TextScope:
     kind: str = ""  # that of its boundary
     last: int = 0  # of a brief scope: the paragraph or statement that it lasts to
     is_open: bool = True
-    is_a_setting: bool = False  # what it says of a name is meant for later parts too
+    passage: int | None = None  # of a special value that ends with its sentence and those that go on from it
+    setting: str = ""  # the word, such as "notation", which says that it is meant for later parts too
 
     @property
     def is_foreign(self) -> bool:
         """Whether it lies in an ended section, example or exercise, whose letters may be used anew."""
         ended = [each for each in self.outwards() if not each.is_open]
         is_apart = any(each.extent in (Extent.SECTION, Extent.BLOCK) for each in ended)
-        return is_apart and not any(each.is_a_setting for each in ended)
+        return is_apart and not any(each.setting for each in ended)
 
     def outwards(self) -> Iterator[TextScope]:
         scope: TextScope | None = self
@@ -66,7 +67,10 @@ class Scopes:
     def cross(self, boundary: Boundary) -> None:
         """A proof opens its theorem again, and what a definition says belongs to the part around it."""
         self.end_cases()
+        found = SETTING.search(boundary.title) if boundary.kind == "heading" else None
+        setting = found[0].lower() if found else ""
         for scope in reversed(self._stack[boundary.depth + 1 :]):
+            scope.setting = "" if scope.setting == setting else scope.setting  # a second model ends the first
             scope.is_open = scope.kind == "definition"
             if scope.kind == "proof" and scope.parent and scope.parent not in self._stack:
                 scope.parent.is_open = False
@@ -81,7 +85,7 @@ class Scopes:
             self._unanswered = None
         if boundary.kind != "end":
             self._stack.append(TextScope(_EXTENTS.get(boundary.kind, Extent.BLOCK), parent, boundary.kind))
-            self.current.is_a_setting = boundary.kind == "heading" and bool(SETTING.search(boundary.title))
+            self.current.setting = setting
 
     def move_to(self, paragraph: int, statement: int | None = None) -> None:
         self.paragraph, self.statement = paragraph, self.statement if statement is None else statement
@@ -89,8 +93,12 @@ class Scopes:
             scope.is_open &= scope.last >= (self.statement if scope.extent is Extent.STATEMENT else paragraph)
         self._brief = [scope for scope in self._brief if scope.is_open]
 
-    def brief(self, extent: Extent, last: int) -> TextScope:
-        self._brief.append(TextScope(extent, self.current, last=last))
+    def end_passages_before(self, passage: int) -> None:
+        for scope in self._brief:
+            scope.is_open &= scope.passage is None or scope.passage >= passage
+
+    def brief(self, extent: Extent, last: int, passage: int | None = None) -> TextScope:
+        self._brief.append(TextScope(extent, self.current, last=last, passage=passage))
         return self._brief[-1]
 
     @contextmanager

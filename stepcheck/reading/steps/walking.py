@@ -103,7 +103,7 @@ class Walker:
                 environment.generalise(since)
             case StandingWords():
                 for scope in environment.scopes.current.outwards():
-                    scope.is_a_setting = True
+                    scope.setting = "throughout"
             case Objective():
                 self._history.objectives.append(event)
             case Unread(reason, span):
@@ -138,6 +138,7 @@ class Walker:
     def _link(self, link: Link) -> None:
         history, environment = self._history, self._environment
         self._move_to(link.relation.span, link.paragraph, link.statement)
+        environment.scopes.end_passages_before(link.passage)
         if restricts_indices(link, environment.lexicon.usage.indices):
             environment.restricted = link.paragraph
         if not is_a_step(link):
