@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import cache
+from itertools import chain
 from math import prod
 from typing import Any, NamedTuple, TypeGuard
 
@@ -111,6 +112,15 @@ def _is_stated(size: Size) -> TypeGuard[Dim]:
     return isinstance(size, Dim)
 
 
+def _sizes_in(rule: Waiting) -> Iterable[Size]:
+    """Those of which it must be known whether they are 1."""
+    if isinstance(rule, Times):
+        return chain.from_iterable(rule.factors)
+    if isinstance(rule, Slope):
+        return rule.body + rule.variable
+    return rule.pair if isinstance(rule, ByKind) else rule.factors
+
+
 class Shapes:
     """A union-find over sizes. `clashes` counts the rules that could not be kept."""
 
@@ -121,7 +131,7 @@ class Shapes:
         self.invented: set[Dim] = set()  # the letters given to sizes that nothing states
         self._parent: dict[Size, Size] = {}
         self._several: set[Size] = set()
-        self._waiting: list[Waiting] = []
+        self._waiting: list[tuple[Size, Waiting]] = []  # each with a size that it waits for
         self._last: list[Total | Hint] = []
 
     def copy(self) -> Shapes:
@@ -141,7 +151,7 @@ class Shapes:
             elif isinstance(rule, Several):
                 self._settle(rule.size, True)
             elif isinstance(rule, Waiting):
-                self._waiting.append(rule)
+                self._waiting.append((ONE, rule))
             else:
                 self._last.append(rule)
                 if isinstance(rule, Total):
@@ -287,32 +297,39 @@ class Shapes:
                 self._several.add(second)
 
     def _propagate(self) -> None:
+        parent, several = self._parent, self._several
         while True:
             rules, self._waiting = self._waiting, []
-            waiting = [rule for rule in rules if not self._apply(rule)]
+            waiting = []
+            for size, rule in rules:
+                while size in parent:
+                    size = parent[size]
+                if size in several or isinstance(size, Dim):
+                    size = next((each for each in _sizes_in(rule) if self._is_several(each) is None), None)
+                if size is None:
+                    self._apply(rule)
+                else:
+                    waiting.append((size, rule))
             self._waiting += waiting
             if len(waiting) == len(rules):
                 return
 
-    def _apply(self, rule: Waiting) -> bool:
+    def _apply(self, rule: Waiting) -> None:
         if isinstance(rule, ByKind):
-            if (kind := self.kind(rule.pair)) is not None:
-                self.clashes += kind not in dict(rule.cases)
-                self._enter(dict(rule.cases).get(kind, ()))
-            return kind is not None
-        if isinstance(rule, Multiple):
-            if None in map(self._is_several, rule.factors):
-                return False
+            rules = next((rules for kind, rules in rule.cases if kind is self.kind(rule.pair)), None)
+            self.clashes += rules is None
+            self._enter(rules or ())
+        elif isinstance(rule, Multiple):
             several = tuple(map(self._root, filter(self._is_several, rule.factors)))
             if all(map(_is_stated, several)):
                 self._unify(rule.whole, prod(filter(_is_stated, several), start=ONE))
             else:
                 self._enter([Total(several, rule.whole, prod) if several[1:] else Same(rule.whole, *several)])
-            return True
+        else:
+            self._apply_to_pairs(rule)
+
+    def _apply_to_pairs(self, rule: Times | Slope) -> None:
         parts = rule.factors if isinstance(rule, Times) else (rule.body, rule.variable)
-        for rows, cols in parts:
-            if self._is_several(rows) is None or self._is_several(cols) is None:
-                return False
         proper = [pair for pair in parts if not self._is_scalar(pair)]
         if len(proper) < 2:
             result = proper[0] if proper else UNIT
@@ -324,7 +341,6 @@ class Shapes:
             result = rule.variable[0], rule.body[0]
         self._unify(rule.result[0], result[0])
         self._unify(rule.result[1], result[1])
-        return True
 
     def _is_scalar(self, pair: Pair) -> bool:
         return self._root(pair[0]) is ONE and self._root(pair[1]) is ONE
