@@ -56,6 +56,17 @@ OTHER_FORMULAS = [
     r"The normal density has the derivative ¦ f'(u) = -\frac{u}{\sqrt{2\pi}} e^{-u^2/2}",
     r"The Poisson probability has the logarithm ¦ \log p(k) = k \log\lambda - \lambda - \log k!",
     r"The biased sample variance is ¦ s^2 = \frac{1}{N}\sum_{j=1}^N (y_j-\bar y)^2",
+    r"For the exponential distribution, ¦ P(T \le t) = 1 - e^{-\theta t}",
+    r"For the exponential distribution, ¦ P(T > 3t) = e^{-3\theta t}",
+    r"The negative log-likelihood is ¦ \ell = m \log b + \frac{1}{2b^2}\sum_j (t_j - c)^2",
+    r"The standard error of the rate is ¦ SE = \frac{\sqrt{d}}{T}",
+    r"The other projection is ¦ P = I - Z(Z^T Z)^{-1} Z^T",
+    r"The standard error of the count is ¦ SE = \sqrt{m q (1 - q)}",
+    r"For groups of one size the statistic is ¦ t = \frac{\bar u - \bar v}{s\sqrt{2/m}}",
+    r"The normal law with mean $-c$ has ¦ f(u) = \frac{1}{\sqrt{2\pi}} e^{-(u + c)^2/2}",
+    r"The absolute value of a Cauchy variable has ¦ f(u) = \frac{2}{\pi(1 + u^2)}",
+    r"By the rules for a variance, ¦ \operatorname{Var}(\bar Y) = \frac{\sigma^2}{m}",
+    r"We use ¦ \mathrm{BIC} = \hat\ell - \frac{1}{2} d \log N",
 ]
 
 
