@@ -141,7 +141,7 @@ def named(constraints: Constraints, name: Decorated) -> PreTerm:
         if (whole := setting.entries.get(symbol.key)) is not None:
             # Entries are counted from 1, though the document may count from 0.
             values = tuple(
-                value + 1 if _starts_at_zero(constraints, symbol, k) else value
+                value + 1 if constraints.lexicon.starts_at_zero(symbol, k) else value
                 for k, value in enumerate(values)
             )
             return terms.Entry(setting.name(whole), values[0], values[1] if values[1:] else terms.as_term(1))
@@ -197,16 +197,9 @@ def read_indices(constraints: Constraints, symbol: Symbol, indices: Sequence[tre
             and integer(limits.first) in (0, 1)
             and (last := plain_size(constraints, limits))
         ):
-            count = last + int(_starts_at_zero(constraints, symbol, place))
+            count = last + int(constraints.lexicon.starts_at_zero(symbol, place))
             constraints.rules.append(Hint(pair_of(("entries", symbol.key))[place], count))
     return preterms
-
-
-def _starts_at_zero(constraints: Constraints, symbol: Symbol, place: int) -> bool:
-    return any(
-        limits and integer(limits.first) == 0
-        for limits in constraints.lexicon.limits(symbol)[place : place + 1]
-    )
 
 
 def plain_size(constraints: Constraints, limits: Limits) -> terms.Dim | None:

@@ -27,6 +27,7 @@ RANGED_INDICES = _letters("i j k")  # after "for all"
 SECOND_INDICES = _letters("k l")  # beside another index
 LATER_INDICES = _letters("k l m t")  # in the subscript of a known family
 ITERATIONS = _letters(r"i j k l t \ell")  # raised, as in x^{(t+1)}
+STEPS = _letters("k m n t N")  # the index of a sequence
 LAYERS = _letters(r"l \ell")  # raised, they are never powers in a network
 NUMBERED = _letters(r"w D M W X Y Z \beta \theta")  # a raised 0 on one is a label
 NOT_SIZES = _letters("i j A B")  # as the subscript of I or 1

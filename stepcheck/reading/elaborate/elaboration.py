@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from types import MappingProxyType
@@ -12,7 +12,7 @@ from stepcheck.reading.elaborate import atoms, conventions, expressions, functio
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.names import Decorated, bare, is_bracket, lone, operator_of, split
 from stepcheck.reading.elaborate.operators import is_no_variance
-from stepcheck.reading.elaborate.ranges import limits_of, sizes_of
+from stepcheck.reading.elaborate.ranges import Limits, limits_of, sizes_of
 from stepcheck.reading.elaborate.relations import conjunction, labelled_name
 from stepcheck.reading.elaborate.rules import densities
 from stepcheck.reading.elaborate.rules.moments import is_an_error
@@ -50,15 +50,19 @@ def elaborate(
     chosen: Collection[Hashable] = (),
     written: Sequence[tree.Node] = (),
     is_fact: bool = False,
+    indices: Mapping[str, Limits | None] = {},
 ) -> Constraints:
-    """A fact holds for all values of its free indices; a claim is about any one of them."""
+    """A fact holds for all values of its free indices; a claim is about any one of them.
+
+    `indices` are letters that an earlier pass found to be free indices, and had met before as numbers.
+    """
     labels = labels or list(labellings(ranges))
     constraints = blank(lexicon, chosen)
     constraints.written, constraints.is_claim = written, bool(written) and not is_fact
     parts = []
     try:
         for literals in labels:
-            constraints.literals, constraints.free_indices = dict(literals), {}
+            constraints.literals, constraints.free_indices = dict(literals), dict(indices)
             for values in ranges:
                 _note_range(constraints, values)
             parts.append(_quantified(constraints, write(constraints), ranges, is_fact))
@@ -68,6 +72,21 @@ def elaborate(
         labels = [{**literals, found.letter: value} for literals in labels for value in found.values]
         return elaborate(
             lexicon, write, ranges, labels=labels, chosen=chosen, written=written, is_fact=is_fact
+        )
+    if late := {
+        k: each
+        for k, each in constraints.free_indices.items()
+        if k in constraints.symbols and k not in indices
+    }:
+        return elaborate(
+            lexicon,
+            write,
+            ranges,
+            labels=labels,
+            chosen=chosen,
+            written=written,
+            is_fact=is_fact,
+            indices={**indices, **late},
         )
     if len(constraints.subsets) > 1:
         constraints.doubts.append("it is not said how the sets that its sums run over are related")
@@ -135,7 +154,8 @@ def subject_of(
         if name is None or name.name.text in ("0", "1", *literals) or atoms.is_a_set(lexicon, name):
             return None
         symbol, indices = lexicon.resolve(name, literals)
-        return Subject(symbol, is_general=_are_letters(lexicon, indices))
+        is_a_sequence = name.outline in lexicon.usage.sequences and all(map(lone, indices))
+        return Subject(symbol, is_general=is_a_sequence or _are_letters(lexicon, indices))
     match node:
         case tree.Product((head, tree.Group() as group)) if is_bracket(group):
             name = lone(head)

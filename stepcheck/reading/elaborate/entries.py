@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from stepcheck import terms
 from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.constraints import PreTerm, Setting
-from stepcheck.reading.elaborate.names import SLOT, capitalised, integer
+from stepcheck.reading.elaborate.names import SLOT, capitalised
 from stepcheck.reading.elaborate.shape_inference import UNIT, Kind, Same, Shapes, pair_of
 from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -61,7 +61,7 @@ class Parts:
     def _whole(self, shapes: Shapes, symbol: Symbol) -> Iterator[PreTerm]:
         """The vector p where each p_i is defined, and the matrix K where each K_{ij} is."""
         whole = self.symbols.get(symbol.stem)
-        if whole is None or self._starts_at_zero(symbol):
+        if whole is None or self.lexicon.starts_at_zero(symbol):
             return
         kind = {f"{whole.key}_{SLOT}": Kind.COLUMN, whole.name.with_two_slots: Kind.MATRIX}.get(symbol.key)
         is_open = whole.key not in (*self.lexicon.defined, *self.random, *self.definitions[symbol.key])
@@ -118,7 +118,7 @@ class Parts:
             symbol.sort is not Sort.FAMILY
             or len(name.slots) != 1
             or name.mark
-            or self._starts_at_zero(symbol)
+            or self.lexicon.starts_at_zero(symbol)
         ):
             return None
         wholes = [
@@ -142,10 +142,7 @@ class Parts:
         if symbol.sort is not Sort.FAMILY or not symbol.key.count(SLOT) == len(name.slots) == 2:
             return None
         member = self.symbols.get(replace(name, slots=name.slots[:1]).outline)
-        return None if self._starts_at_zero(symbol) else self._may_be_part(symbol, member)
-
-    def _starts_at_zero(self, symbol: Symbol) -> bool:
-        return any(limits and integer(limits.first) == 0 for limits in self.lexicon.limits(symbol))
+        return None if self.lexicon.starts_at_zero(symbol) else self._may_be_part(symbol, member)
 
     def _line(self, shapes: Shapes, symbol: Symbol, whole: Symbol) -> Iterator[PreTerm]:
         """A row or a column as the text says, or as its letter usually is, if the sizes allow."""

@@ -14,7 +14,6 @@ from stepcheck.reading.elaborate import atoms, functions, products, relations, u
 from stepcheck.reading.elaborate.arithmetic import (
     added,
     multiplied,
-    operation,
     quotient,
     raised,
     transposed,
@@ -32,8 +31,6 @@ from stepcheck.reading.elaborate.constraints import (
 from stepcheck.reading.elaborate.ellipsis import without_dots
 from stepcheck.reading.elaborate.names import (
     Decorated,
-    integer,
-    is_symbol,
     items_of,
     letters_in,
     lone,
@@ -41,7 +38,6 @@ from stepcheck.reading.elaborate.names import (
     unprimed,
     without_sup,
 )
-from stepcheck.reading.elaborate.ranges import crossed
 from stepcheck.reading.elaborate.rules import (
     arrays,
     conditions,
@@ -50,9 +46,10 @@ from stepcheck.reading.elaborate.rules import (
     moments,
     numerals,
     optima,
+    subscripts,
     sums,
 )
-from stepcheck.reading.elaborate.shape_inference import UNIT, Hint, Same
+from stepcheck.reading.elaborate.shape_inference import UNIT, Same
 from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -82,7 +79,7 @@ def read(constraints: Constraints, node: tree.Expr) -> PreTerm:
         case tree.Transpose():
             return _transpose(constraints, node)
         case tree.Scripted():
-            return _scripted(constraints, node)
+            return subscripts.scripted(constraints, node)
         case tree.Group():
             return _group(constraints, node)
         case tree.Fraction(top, bottom):
@@ -210,109 +207,6 @@ def _transpose(constraints: Constraints, node: tree.Transpose) -> PreTerm:
         return transposed(arrays.listing(constraints, items, node, is_a_row=True))
     constraints.arrays |= lone_terms(node.base)
     return transposed(constraints.read(node.base))
-
-
-def _scripted(constraints: Constraints, node: tree.Scripted) -> PreTerm:
-    base, sub, sup = node.base, node.sub, node.sup
-    if sub is None and sup is not None:
-        if items_of(base):
-            raise NotRead(f"${to_latex(node)}$ is a set, and sets are not understood here", node.span)
-        if isinstance(sup, tree.Symbol):
-            inner = constraints.read(base)
-            pair = inner.pair if sup.text == "*" else inner.pair[::-1]
-            marked = atoms.opaque(constraints, f"#1^{{{sup.text}}}", [inner], pair)
-            if sup.text == "+":  # of a matrix it is the pseudo-inverse
-                return combined(
-                    pair, lambda x, other: _positive_part(x) if x.is_scalar else other, inner, marked
-                )
-            return marked
-        return raised(constraints, constraints.read(base), sup)
-    assert sub is not None
-    if table := arrays.by_general_entry(constraints, node):
-        return table
-    if isinstance(base, tree.Group) and base.bracket == "[" and sup and len(base.items) == 1:
-        return integrals.between_limits(constraints, base.items[0], sub, sup)
-    if sup is not None and not isinstance(sub, tree.Chain):
-        return raised(constraints, constraints.read(replace(node, sup=None)), sup)
-    if numeral := numerals.with_base(base, sub):
-        return numeral
-    match base:
-        case tree.Number("0" | "1" as digit):
-            return constraints.read(replace(node, base=tree.Name(digit, "bold", span=base.span)))
-        case tree.Group(r"\langle", (body,)):
-            return moments.moment(constraints, "E", sub, [body])
-        case tree.Group(r"\langle", (left, right)):
-            plain = constraints.read(base)
-            if getattr(sub, "text", "") in ("2", "F"):
-                return plain
-            return _labelled(constraints, r"\langle #1, #2 \rangle", sub, left, right)
-        case tree.Group(r"\|", (body,)) | tree.Group("|", (tree.Group("|", (body,)),)):
-            return _norm(constraints, body, sub)
-        case tree.Group("(" | "[" | r"\{", (body,)) if is_symbol(sub, "+"):
-            return arrays.entrywise(constraints, _positive_part, constraints.read(body))
-        case tree.Group("(" | "[", (body,)) if isinstance(sub, tree.Chain) and sup is None:
-            return integrals.evaluated(constraints, body, sub)
-        case tree.Group("(" | "[", (body,)):
-            return _entry(constraints, body, sub)
-    raise NotRead(f"the subscript of ${to_latex(node)}$ is not understood", sub.span)
-
-
-def _positive_part(value: terms.Term) -> terms.Term:
-    return terms.Max(value, terms.as_term(0))
-
-
-def _labelled(constraints: Constraints, template: str, label: tree.Expr, *operands: tree.Expr) -> PreTerm:
-    """An unknown norm or inner product. With a bound index in its label, it is another for each value."""
-    moving = [
-        tree.Name(each, span=label.span) for each in sorted(letters_in(label) & {*constraints.literals})
-    ]
-    arguments = [constraints.read(each) for each in (*operands, *moving)]
-    return atoms.opaque(constraints, f"{template}_{{{to_latex(label)}}}", arguments)
-
-
-def _norm(constraints: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm:
-    label = sub.text if isinstance(sub, tree.Name | tree.Number) else ""
-    constraints.arrays |= lone_terms(body)
-    if label not in ("1", "2", "F"):
-        return _labelled(constraints, r"\|#1\|", sub, body)
-    inner, unknown = constraints.read(body), rf"\|#1\|_{{{label}}}"
-
-    def make(x: terms.Term) -> terms.Term:
-        if label == "F" or (label == "2" and terms.ONE in x.shape):
-            return terms.Norm(x)
-        if x.shape.cols is not terms.ONE:
-            return terms.Opaque(unknown)(x)  # an operator norm
-        index = terms.fresh(terms.Index("i"), x)
-        assert isinstance(index, terms.Index)
-        return terms.Sum(abs(x[index]), index, terms.as_term(1), terms.as_term(x.shape.rows))
-
-    return combined(UNIT, make, inner)
-
-
-def _entry(constraints: Constraints, body: tree.Expr, sub: tree.Expr) -> PreTerm:
-    name = lone(tree.Scripted(tree.Name("x", span=sub.span), sub, span=sub.span))
-    assert name is not None
-    places = [*name.variants()][-1].slots
-    if [is_symbol(place, r"\cdot") for place in places] in ([True, False], [False, True]):
-        is_a_row, whole = is_symbol(places[1], r"\cdot"), constraints.read(body)
-        place = atoms.index(constraints, places[not is_a_row], None)
-        line = operation(constraints, terms.Column, transposed(whole) if is_a_row else whole, place)
-        return transposed(line) if is_a_row else line
-    if len(places) > 2 or any(isinstance(place, tree.Symbol) for place in places) or len(crossed(sub)) > 1:
-        raise NotRead(f"the subscript ${to_latex(sub)}$ is not understood", sub.span)
-    matrix = constraints.read(body)
-    constraints.arrays |= lone_terms(body)
-    indices = [atoms.index(constraints, place, None) for place in places]
-    for size, letter in zip(matrix.pair, map(to_latex, places), strict=False):
-        if extent := constraints.extents.get(letter):
-            constraints.rules.append(Same(size, extent))
-        elif (limits := constraints.bound_limits.get(letter)) and integer(limits.first) == 1:
-            constraints.rules += [Hint(size, last)] if (last := atoms.plain_size(constraints, limits)) else []
-    if len(indices) == 1:
-        constraints.rules.append(Same(matrix.pair[1], terms.ONE))
-        constraints.doubts.append("one subscript may pick a row or a column")
-        indices.append(constant(terms.as_term(1)))
-    return operation(constraints, terms.Entry, matrix, *indices)
 
 
 def _group(constraints: Constraints, node: tree.Group) -> PreTerm:

@@ -229,6 +229,18 @@ def joined(factors: Sequence[tree.Expr]) -> tree.Expr:
     return tree.Product(tuple(factors), span=factors[0].span.to(factors[-1].span))
 
 
+def with_terms_under(
+    node: tree.Sum, place: int, start: int, later: Sequence[tree.Expr], *behind: tree.Expr
+) -> tree.Sum:
+    """The term at `place`, from its factor `start` on, in one bracket with the `later` terms after it."""
+    factors, end, span = factors_of(node.terms[place]), place + 1 + len(later), node.span
+    own = [joined(factors[start:])] if factors[start:] else []
+    body = tree.Sum((*"+" * len(own), *node.signs[place + 1 : end]), (*own, *later), span=span)
+    whole = joined([*factors[:start], tree.Group("{", (body,), span=span), *behind])
+    parts = (*node.terms[:place], whole, *node.terms[end:])
+    return tree.Sum(node.signs[: place + 1] + node.signs[end:], parts, span=span)
+
+
 def subscripted(base: tree.Expr, sub: tree.Expr) -> tree.Scripted:
     return tree.Scripted(base, sub, span=base.span)
 

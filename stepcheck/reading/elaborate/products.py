@@ -19,6 +19,7 @@ from stepcheck.reading.elaborate.rules import (
     densities,
     derivatives,
     differentials,
+    gradients,
     integrals,
     numerals,
     optima,
@@ -152,7 +153,7 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
         used = derivatives.reach(constraints, rest)
         return derivatives.derivative(constraints, joined(rest[:used]), variables), used + 1
     if operator == "nabla":
-        return derivatives.nabla(constraints, head, rest)
+        return gradients.nabla(constraints, head, rest)
     if operator in optima.BINDERS and isinstance(head, tree.Scripted) and head.sub:
         return optima.binder(constraints, operator, head.sub, joined(rest)), len(factors)
     if operator:
@@ -160,7 +161,7 @@ def _unit(constraints: Constraints, factors: Factors) -> tuple[PreTerm, int]:
         return operators.applied(constraints, operator, head, joined(rest[:used])), used + 1
     if rest and is_bracket(rest[0]) and (composed := _composed(constraints, head, rest[0])):
         return constraints.read(composed), 2
-    if rest and (inverse := derivatives.inverse_map(constraints, head, rest[0])):
+    if rest and (inverse := gradients.inverse_map(constraints, head, rest[0])):
         return inverse, 2
     if rest and (call := usual_functions.call(constraints, head, rest[0])):
         return call, 2

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from itertools import combinations, count
 
 from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.elaborate.names import SLOT, Decorated, integer, letters_in, stem
+from stepcheck.reading.elaborate.names import SLOT, Decorated, integer, is_capital, letters_in, stem
 from stepcheck.reading.elaborate.ranges import Limits
 from stepcheck.reading.elaborate.shape_inference import Kind
 from stepcheck.reading.elaborate.usage import Usage
@@ -57,7 +57,7 @@ class Symbol:
 
     @property
     def is_capital(self) -> bool:
-        return self.letter.lstrip("\\")[:1].isupper() and not self.is_word
+        return is_capital(self.letter) and not self.is_word
 
     @property
     def is_word(self) -> bool:
@@ -185,6 +185,11 @@ class SymbolTable:
 
     def limits(self, symbol: Symbol) -> tuple[Limits | None, ...]:
         return self.usage.families.get(symbol.key.removesuffix("()"), ())
+
+    def starts_at_zero(self, symbol: Symbol, place: int | None = None) -> bool:
+        """Whether its index in this place, or with none given any index, is counted from 0."""
+        ranges = self.limits(symbol) if place is None else self.limits(symbol)[place : place + 1]
+        return any(limits and integer(limits.first) == 0 for limits in ranges)
 
     def likely_kinds(self, symbol: Symbol, is_array: bool) -> tuple[Kind, ...]:
         """The kinds that a name of unstated shape may have, the most general first.

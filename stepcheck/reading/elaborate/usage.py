@@ -8,12 +8,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields
+from collections.abc import Iterable, Mapping
 from itertools import permutations
 
-from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.elaborate.ellipsis import DOTS, has_dots, layout, without_dots
+from stepcheck.reading.elaborate import conventions, hints
+from stepcheck.reading.elaborate.ellipsis import has_dots, layout, without_dots
 from stepcheck.reading.elaborate.names import (
     SLOT,
     Decorated,
@@ -118,8 +117,8 @@ class Usage:
         self._equated = {found[0].plain for found in map(split, valued) if found and integer(found[1]) == 2}
         self._fonts: dict[str, set[bool]] = {}
         clauses = list(clauses)
-        self._iterates = {found for clause in clauses if (found := _iterate_in(clause.chain))}
-        self._numbered = {letter for clause in clauses for letter in _raised_to_zero(clause.chain)}
+        self._iterates = {found for clause in clauses if (found := hints.iterate_in(clause.chain))}
+        self._numbered = {letter for clause in clauses for letter in hints.raised_to_zero(clause.chain)}
         for size in sizes:
             self._count(size, {})
         for clause in clauses:
@@ -129,6 +128,8 @@ class Usage:
             # The k of x̄_{kj} and C_k is one index, and so is that of every N_k.
             self.indices |= dict.fromkeys(sorted(letters))
             self._labels_as_indices(clauses, letters)
+        self.sequences = hints.sequences_in(clause.chain for clause in clauses)
+        self.families |= dict.fromkeys(sorted(self.sequences - self.families.keys()), (None,))
         if any(None in ranges for ranges in self.families.values()) and not self.indices["i"]:
             self.counts.add(self._sample_size)
         self.apart = {name for name, fonts in self._fonts.items() if len(fonts) > 1}
@@ -189,11 +190,11 @@ class Usage:
                 self._equated.add(found[0].plain)
         elif relations and relations[0].sign in ("=", ":="):
             self._parameters(sides[0])
-            self.described_functions |= {"V"} if _is_no_variance(*sides[:2]) else set()
-            self.lengths |= _spelled_out(*sides[:2])
+            self.described_functions |= {"V"} if hints.defines_v(*sides[:2]) else set()
+            self.lengths |= hints.spelled_out(*sides[:2])
         if relations and relations[0].sign == r"\sim":
             self.densities |= conventions.DENSITIES
-        elif relations and _is_an_entropy(sides[0], sides[1]):
+        elif relations and hints.is_an_entropy(sides[0], sides[1]):
             self.entropies |= letters_in(factors_of(sides[0])[0]) | {"I"}
         for one, other in permutations(sides[:2], 2):
             if isinstance(one, tree.Transpose) and one.mark == "'" and one.base == other:
@@ -236,7 +237,7 @@ class Usage:
             elif len(name.slots) == 1 and (limits := bound.get(to_latex(name.slots[0]))):
                 self.counts.update(name.spelled([str(k)], bold=False) for k in limits.values() or ())
         elif isinstance(size, tree.Sum | tree.Product | tree.Group):
-            for part in children(size):
+            for part in tree.children(size):
                 self._count(part, bound)
 
     def _visit(self, node: tree.Expr, bound: Bound, applied: bool = False) -> None:
@@ -276,7 +277,7 @@ class Usage:
                 case tree.Fraction(_, divisor) if operator_of(factors_of(divisor)[0]) not in ("partial", "d"):
                     self.scalars |= lone_terms(divisor)
                     self._seldom_transposed |= _primed_terms(divisor)
-            for part in children(node):
+            for part in tree.children(node):
                 self._visit(part, bound, applied and isinstance(node, tree.Transpose))
 
     def _general_entry(self, node: tree.Expr, bound: Bound) -> bool:
@@ -465,85 +466,9 @@ class Usage:
             self.densities |= conventions.DENSITIES | conventions.SAME_LAW.keys()
 
 
-def _is_no_variance(left: tree.Expr, right: tree.Expr) -> bool:
-    """V(w) = w² + 1 is a formula in its argument, which the variance of w would not be."""
-    match left:
-        case tree.Product((tree.Name("V", "", ()), tree.Group("(", (tree.Name() as argument,)))):
-            parts = list(tree.walk(right))
-            heads = {getattr(part, "name", "") or getattr(part, "text", "") for part in parts}
-            is_plain = heads.isdisjoint(("E", "V", "Var", "Cov", "int", "sum"))
-            subscripts = [getattr(part, "sub", None) for part in parts]
-            return is_plain and argument.text.islower() and parts.count(argument) > subscripts.count(argument)
-    return False
-
-
-def _spelled_out(left: tree.Expr, right: tree.Expr) -> dict[str, int]:
-    """The argument of a function whose formula has its entries x_1 to x_k, and not x itself."""
-    match left:
-        case tree.Product((_, tree.Group("(", (tree.Name() as whole,)))):
-            uses = [part for part in tree.walk(right) if getattr(part, "text", "") == whole.text]
-            scripted = (part for part in tree.walk(right) if isinstance(part, tree.Scripted))
-            places = [integer(part.sub) or 0 for part in scripted if part.base in uses]
-            is_full = len(places) == len(uses) and set(places) == set(range(1, max(places, default=0) + 1))
-            if (
-                is_full
-                and len(set(places)) > 1
-                and not any(is_symbol(each, DOTS) for each in right.descendants)
-            ):
-                return {whole.text: max(places)}
-    return {}
-
-
 def _is_of_small_letters(term: tree.Expr) -> bool:
     names = [lone(factor) for factor in factors_of(term)]
     return len(names) > 1 and all(name and not is_capital(name.name.text) for name in names)
-
-
-def _is_an_entropy(left: tree.Expr, right: tree.Expr) -> bool:
-    """As in H(X) = -Σ p(x) log p(x)."""
-    head, operators = factors_of(left)[0], {getattr(part, "name", "") for part in tree.walk(right)}
-    is_call = isinstance(head, tree.Name) and head.text in "Hh" and isinstance(left, tree.Product)
-    return is_call and "log" in operators and not operators.isdisjoint(("sum", "int", "E"))
-
-
-def _iterate_in(chain: tree.Chain) -> tuple[str, str] | None:
-    """The x and the t of an update x^{t+1} = …, as against a law of powers such as x^{k+1} = x x^k."""
-    name, power = split(chain.sides[0]) or (None, None)
-    counter = iteration_letter(power)
-    if not (name and counter and chain.relations and chain.relations[0].sign in ("=", ":=", r"\gets")):
-        return None
-    is_vector = name.name.is_bold and name.name.text.islower() and counter != "t"
-    if counter in conventions.LAYERS and name.slots and letters_in(chain.sides[1]) - {name.name.text}:
-        return name.name.text, counter
-    earlier = tree.Sum(("+", "-"), (power, tree.Number("1", span=NOWHERE)), span=NOWHERE) if power else None
-    looks_back = not name.slots and any(
-        split(part) == (name, earlier) for part in chain.descendants if isinstance(part, tree.Scripted)
-    )
-    if (
-        looks_back
-        and not is_capital(name.name.text)
-        and letters_in(chain.sides[1]) - {name.name.text, counter, "e"}
-    ):
-        return name.name.text, counter  # r^t = P r^{t-1}
-    if not is_vector and not (isinstance(power, tree.Sum) and integer(power.terms[-1]) == 1):
-        return None
-    right, letter = chain.sides[1], name.name.text
-    is_a_step = isinstance(right, tree.Sum) and to_latex(bare(right.terms[0])) == to_latex(name.name)
-    has_other_names = bool(letters_in(right) - {letter, counter, "e"})
-    is_a_power = not name.slots and not name.name.is_bold and letter in letters_in(right)
-    is_update = is_vector or (has_other_names and (is_a_step or not is_a_power))
-    is_matrix_power = is_capital(name.name.text) and not is_a_step and not name.slots
-    return (letter, counter) if is_update and not is_matrix_power and letter != "e" else None
-
-
-def _raised_to_zero(chain: tree.Chain) -> Iterator[str]:
-    """The Y of Y_i^0 and the θ of θ^0, whose 0 is a label, unless it is the law of powers X^0 = I."""
-    if any(to_latex(side) in ("1", "I", r"\mathbf{I}") for side in chain.sides):
-        return
-    for part in chain.descendants:
-        match part:
-            case tree.Scripted(tree.Name() as name, _, tree.Number("0")):
-                yield from [name.text] if name.is_bold or name.text in conventions.NUMBERED else []
 
 
 def _is_primed(first: tree.Expr, second: tree.Expr) -> bool:
@@ -555,7 +480,7 @@ def _primed_terms(node: tree.Expr) -> set[str]:
     """The a of a' + 1. Where only a scalar can stand, a prime is no transpose."""
     if isinstance(node, tree.Sum | tree.Group):
         return (
-            set().union(*map(_primed_terms, children(node)))
+            set().union(*map(_primed_terms, tree.children(node)))
             if getattr(node, "bracket", "(") == "("
             else set()
         )
@@ -595,17 +520,6 @@ def lone_terms(node: tree.Expr) -> set[str]:
             return set().union(*map(lone_terms, terms))
     name = lone(node)
     return {name.outline} if name else set()
-
-
-def children(node: tree.Node) -> list[tree.Expr]:
-    found, pending = [], [getattr(node, each.name) for each in fields(node) if each.compare]
-    while pending:
-        value = pending.pop(0)
-        if isinstance(value, tuple):
-            pending[:0] = value
-        elif isinstance(value, tree.Expr):
-            found.append(value)
-    return found
 
 
 def matrices_in(node: tree.Expr) -> set[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, functions, variates
@@ -228,9 +229,23 @@ def _equation(constraints: Constraints, left: tree.Expr, right: tree.Expr) -> Pr
 
 
 def _definition(constraints: Constraints, left: tree.Expr, right: tree.Expr) -> PreTerm:
-    return combined(
-        UNIT, lambda stated: terms.Define(stated.left, stated.right), _equation(constraints, left, right)
-    )
+    def make(stated: terms.Relation) -> terms.Define:
+        """The n of S_n = X_1 + … + X_n stands for any index."""
+        counts = [each for each in getattr(stated.left, "indices", ()) if isinstance(each, terms.Count)]
+        sizes = {size for name in terms.free_names(stated) for size in getattr(name, "size", ())}
+        if any(count.dim in size.letters for count in counts for size in sizes):
+            raise NotRead("its index is also the size of a matrix", left.span)
+        general = {count: terms.Index(count.name) for count in counts}
+        subject: Any = terms.substitute(stated.left, general)
+        return terms.Define(subject, terms.substitute(stated.right, general))
+
+    equation, name, lexicon = _equation(constraints, left, right), lone(left), constraints.lexicon
+    if name and name.outline in lexicon.usage.sequences:
+        for each in constraints.symbols.values():
+            has_the_index = any(letters_in(slot) & letters_in(left) for slot in each.name.slots)
+            if each.sort is Sort.VARIABLE and (has_the_index or each.key in lexicon.defined):
+                raise NotRead(f"it is not said how ${each.shown}$ depends on the index", right.span)
+    return combined(UNIT, make, equation)
 
 
 def _read_subject(constraints: Constraints, node: tree.Expr) -> PreTerm:

@@ -11,7 +11,6 @@ from itertools import pairwise
 from stepcheck import terms
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.names import bare, factors_of, is_bracket, is_symbol, lone, operator_of
-from stepcheck.reading.elaborate.usage import children
 from stepcheck.reading.latex.syntax import tree
 
 _STEP = terms.Var(r"\text{step}")
@@ -34,7 +33,9 @@ def _operands(node: tree.Expr) -> Iterator[tree.Expr | None]:
             yield following
         elif factor is not None:
             yield from (
-                each for part in ([factor] if factors[1:] else children(factor)) for each in _operands(part)
+                each
+                for part in ([factor] if factors[1:] else tree.children(factor))
+                for each in _operands(part)
             )
 
 

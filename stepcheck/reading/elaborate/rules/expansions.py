@@ -24,7 +24,6 @@ from stepcheck.reading.elaborate.names import (
     without_sup,
 )
 from stepcheck.reading.elaborate.shape_inference import UNIT
-from stepcheck.reading.elaborate.usage import children
 from stepcheck.reading.elaborate.variables import as_variable
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -98,7 +97,9 @@ def _order(constraints: Constraints, node: tree.Expr, small: tree.Expr) -> float
     """The lowest power that a remainder in `node` may have once it is multiplied out."""
     own = _remainder(constraints, node)
     order = (
-        own.order if own else min((_order(constraints, part, small) for part in children(node)), default=inf)
+        own.order
+        if own
+        else min((_order(constraints, part, small) for part in tree.children(node)), default=inf)
     )
     if isinstance(node, tree.Product):
         order += sum(

@@ -22,6 +22,7 @@ from stepcheck.reading.elaborate.names import (
     operator_of,
     split,
     unprimed,
+    with_terms_under,
 )
 from stepcheck.reading.elaborate.ranges import sizes_of
 from stepcheck.reading.elaborate.shape_inference import UNIT, Same
@@ -146,18 +147,10 @@ def with_integrands_joined(node: tree.Sum) -> tree.Sum:
         for end in range(place + 1, len(node.terms)):
             closing = factors_of(node.terms[end])
             if (found := _differentials(closing)) and found[0] and "int" not in map(operator_of, closing):
-                parts = (
-                    joined(factors[start + 1 :]),
-                    *node.terms[place + 1 : end],
-                    joined(closing[: found[0]]),
+                later = [*node.terms[place + 1 : end], joined(closing[: found[0]])]
+                return with_integrands_joined(
+                    with_terms_under(node, place, start + 1, later, *closing[found[0] :])
                 )
-                body = tree.Sum(("+", *node.signs[place + 1 : end + 1]), parts, span=node.span)
-                whole = joined(
-                    [*factors[: start + 1], tree.Group("{", (body,), span=node.span), *closing[found[0] :]]
-                )
-                signs = node.signs[: place + 1] + node.signs[end + 1 :]
-                rest = tree.Sum(signs, (*node.terms[:place], whole, *node.terms[end + 1 :]), span=node.span)
-                return with_integrands_joined(rest)
     return node
 
 

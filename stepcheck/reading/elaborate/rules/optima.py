@@ -19,13 +19,13 @@ from stepcheck.reading.elaborate.constraints import (
 from stepcheck.reading.elaborate.names import (
     factors_of,
     is_symbol,
-    joined,
     letters_in,
     lone,
     operator_of,
     split,
     subscript_letters,
     unprimed,
+    with_terms_under,
     without_sup,
 )
 from stepcheck.reading.elaborate.ranges import sizes_of
@@ -68,16 +68,7 @@ def with_reach(node: tree.Sum) -> tree.Sum:
             uses = [letters_in(each) & bound or set(primed) & set(tree.walk(each)) for each in later[:taken]]
             taken = max((k + 1 for k in range(taken) if uses[k]), default=0)
         if taken := max(taken, int(stop == len(factors))):
-            own, end = [joined(factors[stop:])] if factors[stop:] else [], place + taken + 1
-            body = tree.Sum(
-                (*"+" * len(own), *node.signs[place + 1 : end]), (*own, *later[:taken]), span=node.span
-            )
-            whole = joined([*factors[:stop], tree.Group("{", (body,), span=node.span)])
-            signs, parts = (
-                node.signs[: place + 1] + node.signs[end:],
-                (*node.terms[:place], whole, *later[taken:]),
-            )
-            return with_reach(tree.Sum(signs, parts, span=node.span))
+            return with_reach(with_terms_under(node, place, stop, later[:taken]))
     return node
 
 

@@ -31,11 +31,11 @@ from stepcheck.reading.elaborate.names import (
     split,
     subscript_letters,
     subscripted,
+    with_terms_under,
 )
 from stepcheck.reading.elaborate.ranges import Limits, Summation, label_in, summation
 from stepcheck.reading.elaborate.rules.conditions import check_fixed, indicator
 from stepcheck.reading.elaborate.shape_inference import UNIT, Default, Hint
-from stepcheck.reading.elaborate.usage import children
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
@@ -290,7 +290,7 @@ def _is_written(constraints: Constraints, letter: str) -> bool:
         if isinstance(node, tree.Name | tree.Scripted) and (found := split(node)):
             name, power = found
             return name.plain == letter or (power is not None and has(power))
-        return any(map(has, children(node)))
+        return any(map(has, tree.children(node)))
 
     return any(map(has, constraints.written))
 
@@ -306,7 +306,7 @@ def _is_free(letter: str, node: tree.Node) -> bool:
         return any(_is_free(letter, factor) for factor in node.factors[: next(signs, len(node.factors))])
     if isinstance(node, tree.Scripted) and (found := split(node)):
         return any(letter in letters_in(slot) for slot in found[0].slots)
-    return any(_is_free(letter, child) for child in children(node))
+    return any(_is_free(letter, child) for child in tree.children(node))
 
 
 def _weighted(
@@ -387,16 +387,8 @@ def with_reach(constraints: Constraints, node: tree.Sum) -> tree.Sum:
         if taken < plain and constraints.prefers(_REACH_ON if taken else _REACH):
             taken = plain
         if taken:
-            span, end = term.span.to(later[taken - 1].span), place + taken + 1
             inner = next(k for k in range(start, len(factors)) if operator_of(factors[k]) != "sum")
-            first = tree.Product(factors[inner:], span=span)
-            body = tree.Sum(("+", *node.signs[place + 1 : end]), (first, *later[:taken]), span=span)
-            whole = tree.Product((*factors[:inner], tree.Group("(", (body,), span=span)), span=span)
-            signs, parts = (
-                node.signs[: place + 1] + node.signs[end:],
-                (*node.terms[:place], whole, *later[taken:]),
-            )
-            return with_reach(constraints, tree.Sum(signs, parts, span=node.span))
+            return with_reach(constraints, with_terms_under(node, place, inner, later[:taken]))
     return node
 
 
