@@ -67,6 +67,7 @@ class ValueScope:
         self.reading, self.world = reading, reading.world
         self.everywhere, self._parent, self._bind = everywhere, parent, bind
         self.bound: dict[Cell, Value] = {**parent.bound, **bind(parent)} if parent and bind else {}
+        self.inner: dict[Hashable, ValueScope] = {}
         self._known: dict[Hashable, Value] = {}
 
     @property

@@ -21,6 +21,7 @@ from stepcheck.evidence.problem import TrialProblem
 from stepcheck.evidence.trial import Doubtful, Lopsided, Trial, attempt
 
 WORK_PER_TRIAL = 60_000
+ENOUGH_TO_SUPPORT = 8
 _USUAL = 7
 _STYLES = (GENERIC, SMALL, drawing.SINGULAR, drawing.FRACTIONS, BINARY, POSITIVE, SMALL, drawing.EXTREME)
 
@@ -88,10 +89,11 @@ class TrialSearch:
     def _is_done(self, effort: TrialLimits) -> bool:
         if self.spent > (effort.work_once_witnessed if self.witnesses else effort.work):
             return True
-        if (self.doubts and self.problem.doubt) or (
-            len(self.held) >= 10 and len(self.held) * self.spent > 480_000
-        ):
+        held = len(self.held)
+        if (self.doubts and self.problem.doubt) or (held >= 10 and held * self.spent > 480_000):
             return True
+        if self.spent > effort.work and held < ENOUGH_TO_SUPPORT // 4:
+            return True  # at this rate it will never hold often enough
         return len(self.held) >= effort.trials or (not self.held and self.doubts >= effort.doubts)
 
     def _plan(self) -> Iterator[tuple[Sizes, Style]]:

@@ -12,7 +12,7 @@ from stepcheck.evidence import counterexample
 from stepcheck.evidence.arithmetic.numbers import PRECISION, Truth
 from stepcheck.evidence.failures import NoValue, Undefined
 from stepcheck.evidence.outcome import Evidence
-from stepcheck.evidence.plan import GLANCE, THOROUGH, TrialSearch
+from stepcheck.evidence.plan import ENOUGH_TO_SUPPORT, GLANCE, THOROUGH, TrialSearch
 from stepcheck.evidence.problem import cases, problems
 from stepcheck.evidence.rounding import is_rounded
 from stepcheck.evidence.shrink import smallest
@@ -20,8 +20,7 @@ from stepcheck.evidence.trial import Trial, find
 from stepcheck.evidence.truth import every, holds
 from stepcheck.terms import Statement
 
-ENOUGH_TO_SUPPORT = 8
-_WORK_PER_SIEVE = 400_000
+_WORK_PER_SIEVE = 150_000
 _ROUNDED = Evidence(None, True, 1, "it is right as rounded, to the digits printed")
 
 

@@ -22,7 +22,9 @@ from stepcheck.terms import Node, Term
 
 
 def with_value(scope: ValueScope, variable: t.Var, value: Value) -> ValueScope:
-    return scope.binding(lambda outer: {Cell(variable): value})
+    """Terms that take the variable at one exact point share a scope, and so the values of common parts."""
+    inner = scope.binding(lambda outer: {Cell(variable): value})
+    return scope.inner.setdefault((variable, str(value)), inner) if numbers.is_exact(value) else inner
 
 
 @rule(t.At)
@@ -123,11 +125,13 @@ def dummies(scope: ValueScope, variable: t.Var) -> tuple[list[Indeterminate], Va
 def atoms(scope: ValueScope, variable: t.Var) -> list[Plain]:
     """The points of the finite space that stands for all values of the variable. Each has measure 1."""
     world, shape = scope.world, scope.world.measure(variable.size)
-    first = world.choice(
-        ("atoms", shape), lambda: numbers.zeros(*shape) if world.is_plain else world.drawer.draw(*shape, FREE)
-    )
-    steps = (0, 1) if world.is_plain else (0, 1, -2)
-    return [first + numbers.matrix(*shape, [step] * (shape[0] * shape[1])) for step in steps]
+
+    def draw() -> list[Plain]:
+        first = numbers.zeros(*shape) if world.is_plain else world.drawer.draw(*shape, FREE)
+        steps = (0, 1) if world.is_plain else (0, 1, -2)
+        return [first + numbers.matrix(*shape, [step] * (shape[0] * shape[1])) for step in steps]
+
+    return list(world.choice(("atoms", shape), draw))
 
 
 @rule(t.Integral)
