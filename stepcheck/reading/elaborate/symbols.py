@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import combinations, count
@@ -84,6 +84,15 @@ class SymbolTable:
         self.densities: dict[str, Symbol] = {}  # each that has been written, by its key
         self._arities: dict[str, int] = {}
         self._spellings: dict[str, str] = {}
+        self._state: tuple[object, ...] = ()
+        self._read: dict[Hashable, dict[str, Symbol]] = {}
+
+    def while_unchanged(self) -> dict[Hashable, dict[str, Symbol]]:
+        """A place to keep the names in formulas, which is emptied when they might be read otherwise."""
+        tables = (self.declared, self.defined, self.stated, self.calls, self.lines, self.densities)
+        if (self.usage, *tables) != self._state:
+            self._state, self._read = (self.usage, *(table.copy() for table in tables)), {}
+        return self._read
 
     @property
     def may_transpose_with_t(self) -> bool:

@@ -355,10 +355,14 @@ def names_in(
     environment: Environment, node: tree.Expr, ranges: Sequence[tree.Range] = ()
 ) -> dict[str, Symbol]:
     """The names in one side, whether or not it is understood."""
-    try:
-        return elaborate(environment.lexicon, lambda constraints: constraints.read(node), ranges).symbols
-    except NotRead:
-        return Recorder(environment, "text", node.span).unread(node).constraints.symbols
+    known, key = environment.lexicon.while_unchanged(), (node, node.span, *ranges)
+    if key not in known:
+        try:
+            found = elaborate(environment.lexicon, lambda constraints: constraints.read(node), ranges)
+        except NotRead:
+            found = Recorder(environment, "text", node.span).unread(node).constraints
+        known[key] = found.symbols
+    return dict(known[key])
 
 
 def averaged_in(environment: Environment, side: tree.Expr | None) -> frozenset[str]:
