@@ -44,7 +44,7 @@ The boundary is the hyperplane \[w'x = 0\] → case+condition
 The roots of $x^2 = 1$ are real. → case+condition
 \[a = b\] for $x > 0$. → - case+condition+where
 $a = b$, provided that $c = d$. → - case+condition+where
-$a = b$ since $c = d$. → - -
+$a = b$ since $c = d$. → - reason
 It is defined unless $x = 0$. → case+condition+mentioned
 Suppose $x = 0$ or $x = 1$. → condition+mentioned condition+mentioned
 Hence $a = b$ or $b = a$. → consequence consequence

@@ -103,3 +103,13 @@ def test_a_case_beside_a_where_is_for_that_formula_alone(verdicts):
     text += r"Then \[ a'(X + X) = a'X + a'X = a'X \]"
     givens = r"a, X, \mu \in \mathbb{R}^p", r"\Sigma \in \mathbb{R}^{p \times p}", r"X \sim (\mu, \Sigma)"
     assert verdicts(text, *givens).endswith("proved refuted")
+
+
+@pytest.mark.parametrize("reason", [r"\] because $Q'Q = I$.", r"\quad \text{since } Q'Q = I \]"])
+def test_a_step_rests_on_the_reason_that_follows_it(verdicts, reason):
+    assert verdicts(rf"Let $y = Qx$. \[ y'y = x'x {reason}") == "assumed proved assumed"
+
+
+def test_a_reason_that_is_false_proves_nothing(verdicts):
+    text = r"\[ (a+x)^2 - x^2 = a^2 \] since $(a+x)^2 = a^2 + x^2$."
+    assert "proved" not in verdicts(text)

@@ -13,6 +13,7 @@ class Cue(Enum):
     DEFINITION = auto()  # define, denote, write, is defined as, "(say)"
     GIVEN_BY = auto()  # "is given by", "the variance is": a definition or a result
     WHERE = auto()  # where, with, here, or an "if" after a claim: it bears on the formula before
+    REASON = auto()  # "…, because Q'Q = I": a claim of its own, on which the formula before rests
     CITED = auto()  # a known theorem or fact is quoted, in letters of its own
     CONSEQUENCE = auto()  # thus, hence, we get, this becomes
     GOAL = auto()  # show that, we want to prove: to be shown, and no premise

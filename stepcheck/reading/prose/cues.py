@@ -114,7 +114,11 @@ _PHRASES = {
         r"|(?:for|at) which(?= §)|until|(?:roots?|zeros) of(?= §)"
         rf"|{_LOCUS}(?= (?:is |are )?(?:given by )?(?:: )?§)"
     ),
-    "where": r"where|(?<!from )here|in which",
+    "where": (
+        r"where|(?<!from )here|in which"
+        r"|(?:(?<=§ )|(?<=§ , ))for(?= (?!some|example|instance)\w+ (?:(?!and|is|are)[\w§]+ ){0,4}"
+        r"§ (?:[.,]|and §|$))"
+    ),
     "with": r"with(?= (?:: )?§| (?!respect|this|these|that)(?:[\w]+ ){1,3}§(?!§))",
     "restated": r"ie|that is|in other words",
     "so_that": r"so that",
@@ -132,6 +136,7 @@ _PHRASES = {
     ),
     "reason": (
         r"since|because|but|however|using|expanding|rearranging|simplifying|multiplying|differentiating"
+        r"|uses|(?:(?<=§ )|(?<=§ , ))by(?= the)|due to|owing to"
     ),
 }
 _CUES = {
@@ -197,7 +202,11 @@ _OTHER_LAW = re.compile(
 )
 _FOR_SOME = re.compile(r"for (?:the|those|distinct|different) |(?:when|if) (?!§|and )")
 _LOOKAHEAD = 8
-_TRAILS = frozenset({"if", "when", "whenever", "provided", "for", "as", "since", "because"})
+_TRAILS = word_set("if when whenever provided for as since because using uses by due owing assuming")
+_LOOKS_BACK = re.compile(
+    r"(?:this (?:holds|follows|is so|is true|step)|(?:in )?the (?:last|first|second|third|final) "
+    r"(?:step|line|equality|inequality|equation))[^§]*"
+)
 _APPROXIMATELY = frozenset({"approximately", "asymptotically", "roughly"})
 _SUPPOSING = frozenset({"supposed", "fronted", "provided", "where"})
 _POINTS_AHEAD = frozenset({"following", "follows", "follow", "below", "way", "model", "system"})
@@ -288,7 +297,13 @@ def _said_afterwards(texts: list[str]) -> set[Cue]:
 def _follows_a_claim(words: Sequence[Word], index: int) -> bool:
     before = [word for word in words[max(index - 2, 0) : index] if word.text not in (",", "(")]
     is_iff = [word.text for word in words[index : index + 2]] == ["if", "and"]
-    return bool(before and before[-1].formula and has_relation(before[-1].formula)) and not is_iff
+    looks_back = index < 2 * _LOOKAHEAD and _LOOKS_BACK.fullmatch(
+        " ".join(word.text for word in words[:index])
+    )
+    return (
+        bool(looks_back or (before and before[-1].formula and has_relation(before[-1].formula)))
+        and not is_iff
+    )
 
 
 def _said_around(words: Sequence[Word], index: int, state: "_State") -> set[Cue]:
@@ -313,9 +328,9 @@ def _said_around(words: Sequence[Word], index: int, state: "_State") -> set[Cue]
     is_plain = not (formula.display or state.is_trailing or Cue.GOAL in state.cues())
     if is_plain and (_SPOKEN_OF.search(" ".join(before)) or _is_for_some_members(words[index], after)):
         return {Cue.MENTIONED}
-    # A reason that is an equation is a claim of its own.
-    bears_back = state.phrase == "provided" or (state.phrase == "reason" and not has_relation(formula))
-    return {Cue.WHERE} if state.is_trailing and bears_back else set()
+    if not state.is_trailing or state.phrase not in ("provided", "supposed", "reason"):
+        return set()
+    return {Cue.REASON if state.phrase == "reason" and has_relation(formula) else Cue.WHERE}
 
 
 def _is_meant_otherwise(law: Formula, following: Sequence[Word]) -> bool:
@@ -332,7 +347,7 @@ def _is_for_some_members(word: Word, after: Sequence[str]) -> bool:
     is_a_value = all(isinstance(chain.sides[-1], Number) for chain in chains)
     scripts = (node.sub for chain in chains for node in walk(chain) if isinstance(node, Scripted))
     is_of_members = any(isinstance(sub, Name) and sub.text in conventions.INDICES for sub in scripts)
-    is_a_code = _given_a_number(word) and getattr(chains[0].sides[-1], "text", "") in ("0", "1")
+    is_a_code = bool(_given_a_number(word)) and getattr(chains[0].sides[-1], "text", "") in ("0", "1")
     return is_a_value and (is_of_members or is_a_code) and bool(_FOR_SOME.match(" ".join(after) + " "))
 
 

@@ -236,7 +236,7 @@ class _Finder:
             return index
         before = text_at(words, index - 1 - (text_at(words, index - 1) == "the"))
         last, subjects = list_from(words, start)
-        if before in ("by", "using", "use", "used", "from", "to", "and", "of"):
+        if before in ("by", "using", "use", "uses", "used", "from", "to", "and", "of"):
             found = Description(index, last + 1, list(lexicon.PROPERTIES[phrase]))
             self._sayings.say(subjects, found, index, is_claim=True)
         return last + 1

@@ -28,6 +28,7 @@ class _Window(Enum):
 
 
 _SINGLES_OUT = lexicon.word_set("such so satisfy satisfies satisfying with solves solve")
+_NEAR = re.compile(r"\b(?:near|around|about|close to)$")
 _SLOPE = r"(?:derivatives?|gradients?|scores?|partials|differentiat\w+|this|these|it|them|above|equations?)"
 _OPTIMUM = r"(?:m(?:in|ax)imi[sz]er|mles?|m(?:in|ax)imum likelihood (?:estimat\w+|solution)|optimum)"
 _PATTERNS = (
@@ -216,11 +217,11 @@ def remarks(
 
 def _names_a_far_point(around: Sequence[Word], own: Word) -> bool:
     """As in "near x = 1", "x → ∞" and "λ ≫ 1"."""
-    for before, word in pairwise([own, *around]):
+    for place, word in enumerate(around):
         for clause in word.formula.clauses if word.formula else ():
             signs, last = {each.sign for each in clause.chain.relations}, clause.chain.sides[-1]
             is_a_limit = word is not own and not signs.isdisjoint((r"\to", r"\approx"))
-            is_a_point = is_a_limit or before.text in ("near", "around", "about", "to")
+            is_a_point = is_a_limit or bool(_NEAR.search(_text(around[max(place - 2, 0) : place])))
             is_zero = any(getattr(part, "text", "") == "0" for part in (last, getattr(last, "base", last)))
             if r"\gg" in signs or (is_a_point and word is not own and not is_zero):
                 return True

@@ -125,12 +125,18 @@ def _is_a_remark(formula: Formula, clause: tree.Clause) -> bool:
     )
 
 
+def _names_its_head(thread: Thread | None, clause: tree.Clause) -> bool:
+    """Whether a clause speaks of the name that a chain may have introduced."""
+    return bool(thread and thread.head and lone(thread.head) and thread.head in tree.walk(clause))
+
+
 class _Finder:
     def __init__(self) -> None:
         self.events: list[Event] = []
         self._thread: Thread | None = None
         self._displayed: Thread | None = None
         self._columns: dict[int, Thread] = {}
+        self._labelled: dict[str, Thread] = {}
         self._arrow: tree.Connective | None = None
         self._row: list[Link] = []  # the statements of this row since its last arrow
         self._concluding: Arrow | None = None  # that arrow
@@ -140,12 +146,14 @@ class _Finder:
         self._may_trail = False  # whether a condition some words on could still be for the last statement
         self._count = 0  # of the statements so far
         self._start = 0  # where the events of the last statement begin
+        self._row_start = 0  # and those of the last row
         self._host = 0  # where the events of the formula that a "where" would explain begin
         self._is_host_displayed = False
         self._has_stopped = False  # whether a sentence has ended since the host
         self._is_explaining = False  # whether a list after a "where" has begun since the host
         self._cell: int | None = None
         self._is_in_a_reason = False  # whether the last clause was a "since …" beside a row
+        self._is_a_reason = False  # whether this formula is one for the host
         self._hoists = True  # whether a "where" in this formula explains the host
         self._heads: set[tree.Expr] = set()  # the names that have stood on the left
 
@@ -178,6 +186,8 @@ class _Finder:
         is_where = Cue.WHERE in context.cues and (self._is_host_displayed or not self._has_stopped)
         if self._defines_afterwards(formula, context):
             context, is_where = replace(context, cues=context.cues | {Cue.WHERE}), True
+        self._is_a_reason = self._gives_a_reason(formula, context)
+        is_where |= self._is_a_reason
         self._hoists = is_where or Cue.WHERE not in context.cues
         if self._in_theorem and Cue.GIVEN_BY in context.cues and not is_where and _THEN.search(self._words):
             context = replace(context, cues=context.cues - {Cue.CONDITION})
@@ -194,12 +204,16 @@ class _Finder:
         self._columns = {}
         for clause in map(_with_the_slope_first, _with_worded_relations(formula, context)):
             if not clause.part:
-                self._row, self._concluding = [], None
+                self._row, self._concluding, self._row_start = [], None, len(self.events)
             self._arrow = clause.lead or self._arrow
             if clause.chain.relations:
                 self._statement(clause, formula, context, is_goal)
             elif not isinstance(side := clause.chain.sides[0], tree.Blank):
                 self._expression(side, clause, formula, context)
+        if {each.sign for clause in formula.clauses for each in clause.chain.relations} == {
+            r"\in"
+        } and not is_where:
+            self._host = len(self.events)  # a "with" goes on from a shape, and needs it
 
     def _defines_afterwards(self, formula: Formula, context: ProseContext) -> bool:
         """A definition of a name that the last display has just used explains it, as a "where" would."""
@@ -211,6 +225,11 @@ class _Finder:
             return False
         is_next = self._paragraph <= shown.links[-1].paragraph + 1
         return is_next and any(new[0] in tree.walk(link.right) for link in shown.links)
+
+    def _gives_a_reason(self, formula: Formula, context: ProseContext) -> bool:
+        """It is decided before the formula that rests on it, unless that introduces its subject."""
+        is_a_reason = Cue.REASON in context.cues and not formula.display and self._thread is not None
+        return is_a_reason and not any(_names_its_head(self._thread, each) for each in formula.clauses)
 
     def _add(self, event: Event, *, hoisted: bool) -> None:
         self._insert(event, self._host if hoisted else len(self.events))
@@ -269,6 +288,11 @@ class _Finder:
         earlier = self._continued(formula) if arrow else self._thread
         thread = self._thread_for(clause, formula, context, is_aside)
         sides, start = clause.chain.sides, len(thread.links)
+        if not start:
+            thread.cited = tuple(
+                dict.fromkeys(filter(None, map(self._labelled.get, (*clause.cites, *context.cites))))
+            )
+        self._labelled.update(dict.fromkeys(clause.labels or formula.labels, thread) if not is_aside else {})
         for relation, right in zip(clause.chain.relations, sides[1:], strict=True):
             if is_symbol(right, r"\dots") and relation.sign != r"\in":
                 continue  # the working is left out, and the next link spans it
@@ -309,6 +333,8 @@ class _Finder:
         elif is_beside:
             for link in links:
                 self._insert(link, self._start)
+        elif self._is_in_a_reason and not self._concluding and not _names_its_head(earlier, clause):
+            self.events[self._row_start : self._row_start] = links
         elif self._concluding and clause.before in ("and", "or") and not start:
             self._concluding.conclusion += links
             self._row += links
@@ -317,13 +343,9 @@ class _Finder:
         else:
             self._row += [link for link in links if link.sign != r"\in" and Cue.WHERE not in own]
             for link in links:
-                self._add(
-                    link,
-                    hoisted=self._hoists
-                    and Cue.WHERE in link.cues
-                    and (link.previous is None or is_trailing),
-                )
-        if not is_aside:
+                explains = self._hoists and Cue.WHERE in link.cues and (link.previous is None or is_trailing)
+                self._add(link, hoisted=explains or self._is_a_reason)
+        if not (is_aside or self._is_a_reason):
             self._columns[clause.part] = thread
             self._follow(thread, formula)
 

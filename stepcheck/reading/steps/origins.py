@@ -27,6 +27,7 @@ from stepcheck.results.judgement import Verdict
 
 _PARAGRAPHS_BACK = 6
 _MOST_BESIDE = 2
+_MOST_CITED = 3
 _ONE_ROOT = "read as one solution of the equation before it"
 
 
@@ -37,7 +38,7 @@ class Antecedent(NamedTuple):
 
 def origins(history: History, link: Link) -> Iterator[Antecedent]:
     """For the link that opens a chain, the likeliest first."""
-    for find in (_row_above, _stationary_point, _earlier_chain, _operation):
+    for find in (_row_above, _cited_lines, _stationary_point, _earlier_chain, _operation):
         yield from find(history, link)
 
 
@@ -60,6 +61,21 @@ def _row_above(history: History, link: Link) -> Iterator[Antecedent]:
             claims.is_among(environment, names[key], premise) for key in quantities(names.values())
         ):
             yield Antecedent(claim, is_announced)
+
+
+def _cited_lines(history: History, link: Link) -> Iterator[Antecedent]:
+    """As in "adding (1) and (2) leaves". A line alone that is restated does not follow from itself."""
+    threads = link.thread.cited[-_MOST_CITED:] if link.sign in EQUALS and not link.is_goal else ()
+    premise = [each for thread in threads for each in history.premise(thread)[-1:]]
+    premise = [each for each in premise if each.sign in EQUALS and _can_be_built_on(history, each, link)]
+    names = claims.names_of(history.environment, link) if premise and not link.is_stipulated else {}
+    keys = quantities(names.values())
+    if keys and all(claims.is_among(history.environment, names[key], premise) for key in keys):
+        lines = " and ".join(str(each.relation.span.line) for each in premise)
+        claim = claims.implication(history.environment, "implies", premise, [link])
+        yield Antecedent(
+            replace(claim, cites=(), note=f"read as following from line {lines}"), len(premise) > 1
+        )
 
 
 def _beside(history: History, thread: Thread | None, link: Link) -> list[Link]:

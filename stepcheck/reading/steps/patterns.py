@@ -152,7 +152,8 @@ def objective_in(link: Link) -> Objective | None:
     is_call = isinstance(last, tree.Group) and len(factors) == 2 + (operator_of(factors[0]) == "log")
     name = lone(head)
     if optimum or not (
-        (is_call and not is_moment(head)) or (name and name.name.text in conventions.OBJECTIVES)
+        (is_call and not (is_moment(head) and not to_latex(last).islower()))
+        or (name and name.name.text in conventions.OBJECTIVES)
     ):
         return optimum
     variables = last.items[: (*last.separators, ";").index(";") + 1] if isinstance(last, tree.Group) else ()
