@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from stepcheck import terms as t
 from stepcheck.proof import listing
-from stepcheck.proof.core import side_conditions
+from stepcheck.proof.core import normal, scalars, side_conditions
 from stepcheck.proof.core.budget import Budget, Contradiction, GiveUp
+from stepcheck.proof.core.context import Context
 from stepcheck.proof.rules import arrays
 from stepcheck.proof.search import attempt, restating
 from stepcheck.proof.unfolding import Unfolder
@@ -146,11 +148,29 @@ class Prover:
         # A presumed divisor must not grant the domain of what stands inside it.
         known = [fact for fact in known if fact in stated or not side_conditions.asserts_a_domain(fact)]
         sides = [self._needs(side) for side in claim.children[:2]]
+        loose = self._unmatched_powers(claim, known)
         for own, other in (sides, sides[::-1]):
             unshared = side_conditions.of_role(
-                [need for need in own if need not in other], "domain", "enough"
+                [need for need in own if need not in other or need in loose], "domain", "enough"
             )
             self._require(unshared, [*known, *side_conditions.of_role(other, "domain")], "one side")
+
+    def _unmatched_powers(self, claim: t.Statement, known: Sequence[t.Statement]) -> set[t.SideCondition]:
+        """For a negative x, x^a and x^b have a value together only if a ± b is an integer."""
+        left, right = (side_conditions.real_powers(side) for side in claim.children[:2])
+
+        def are_alike(ctx: Context, one: t.Pow, other: t.Pow) -> bool:
+            a, b = (normal.scalar(ctx, power.exponent) for power in (one, other))
+            return scalars.is_integer(ctx, a - b) or scalars.is_integer(ctx, a + b)
+
+        loose: set[t.SideCondition] = set()
+        for own, others in ((left, right), (right, left)):
+            for power in (each for each in own if each not in others):
+                rivals = [other for other in others if other.base is power.base]
+                tests = (partial(are_alike, one=power, other=other) for other in rivals)
+                if rivals and not any(attempt.in_context(known, claim, self.budget, test) for test in tests):
+                    loose.update(need for need in power.domain() if need.role == "enough")
+        return loose
 
     def _require(self, needs: Sequence[t.Statement], known: Sequence[t.Statement], what: str) -> None:
         for need in needs:

@@ -71,7 +71,7 @@ UNSAFE = {
     "an opaque function": ([], equal(rank(A), rank(A.T))),
     "an opaque given": ([equal(rank(A), p)], unequal(Det(A), 0)),
     "a shifted integral": ([], equal(t.Integral(f(a + b), a), t.Integral(f(a), a))),
-    "an integral with no closed form": ([], equal(t.Integral(Exp(-abs(a)), a), 2)),
+    "an integral with no closed form": ([], equal(t.Integral(Exp(-t.Norm(x)), x), 2)),
     "a given for every vector": ([t.ForEvery(x.T * A * x >= 0, x)], t.Trace(A) >= 0),
     "a law given an event": (
         [standard, t.Distributed(V, t.Normal(a, one), (U > 0,))],

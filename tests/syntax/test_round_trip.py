@@ -7,7 +7,7 @@ from stepcheck import terms as t
 from tests.soundness.generating import NAMES, RANDOM, Maker, T, k, mystery
 
 GIVENS = r"""
-a, b, c, s, U, V, \xi, \upsilon, \zeta \in \mathbb{R}
+a, b, c, r, s, G, H, J, K, L, U, V, \xi, \upsilon, \zeta \in \mathbb{R}
 x, y, X, Y, \mu \in \mathbb{R}^p
 u \in \mathbb{R}^n
 A, B, S \in \mathbb{R}^{p \times p}

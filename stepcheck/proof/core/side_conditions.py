@@ -18,6 +18,13 @@ def is_partial(term: t.Term, variable: t.Node | None = None) -> bool:
     return any(variable is None or variable in t.free_names(statement) for statement in needs)
 
 
+def real_powers(side: t.Node) -> list[t.Pow]:
+    """The powers in it whose exponent may or may not be an integer, but for those in bound variables."""
+    powers = (part for part in t.walk(side) if isinstance(part, t.Pow) and part.is_scalar)
+    real = (power for power in powers if any(need.role == "enough" for need in power.domain()))
+    return [power for power in real if set(t.free_names(power)) <= set(t.free_names(side))]
+
+
 def asserts_a_domain(statement: t.Statement) -> bool:
     """To read a logarithm or a matrix root is to take it to exist. A scalar root is read as that of |x|."""
     domains = (t.unquantified(need) for need in of_role(t.side_conditions(statement), "domain", "owed"))

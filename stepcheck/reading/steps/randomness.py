@@ -18,7 +18,8 @@ from stepcheck.terms import Statement
 _MOMENTS = (terms.Expectation, terms.Variance, terms.Covariance)
 _LINEAR = (terms.Sum, terms.Mul, terms.Neg)
 _USUALLY_RANDOM = frozenset([*"UVWXYZeuxyz", r"\varepsilon", r"\epsilon", r"\xi"])
-_USUALLY_FIXED = frozenset([*"ABCabck", r"\mu", r"\sigma", r"\Sigma", r"\alpha", r"\beta", r"\lambda"])
+_PARAMETERS = frozenset([r"\mu", r"\sigma", r"\Sigma"])
+_USUALLY_FIXED = frozenset([*"ABCabck", *_PARAMETERS, r"\alpha", r"\beta", r"\lambda"])
 
 
 def complete(environment: Environment, problem: Problem) -> None:
@@ -179,6 +180,8 @@ def _unsaid_random_names(environment: Environment, problem: Problem) -> list[ter
     ]
     if not chosen and not with_law:
         chosen = [each for each in candidates if each.key not in declared]
+        if any(each.letter in _PARAMETERS for each in chosen):
+            problem.constraints.doubts.append("nothing says which of its names are random")
     laws = (
         each.law for each in map(terms.unquantified, problem.givens) if isinstance(each, terms.Distributed)
     )

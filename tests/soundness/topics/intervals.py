@@ -48,6 +48,7 @@ TEMPTING = [
     (a**-b * a ** (b + 1), a),
 ]
 TRAPS = [
+    (equal((g.a**pi) ** 0, g.a ** (pi * 0)),),
     (equal(between(-1, 1, 1 / s), 0),),
     (equal((g.a**g.b) ** (1 / g.b), g.a),),
     (equal(between(-1, 1, 1 / s**2), -2),),

@@ -146,6 +146,8 @@ def quantile(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> P
         return None
     if any(map(_is_a_matrix, letters_in(bracket) - {r"\Phi", *"FPU"})):
         return None
+    if _letter(items[0]) in ("x", "y", "z", "t"):
+        constraints.doubts.append(r"$\Phi$ may be any function, and not the normal distribution function")
     return combined(UNIT, terms.Probit, constraints.scalar(items[0]))
 
 
