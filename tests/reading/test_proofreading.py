@@ -37,6 +37,7 @@ SLIPS = {
         (r"\sum_{<<j|i>>=1}^m a_j = 1", "a_j"),
         (r"s = \sum_{i=1}^m a_i + \sum_{j=1}^m b_<<j|i>>", "b_i"),
         (r"w_k = \frac{g(u_k)}{\sum_{j=1}^m g(u_<<j|k>>)}", "u_k"),
+        (r"w_k = \sum_j a_<<j|k>> b_<<j|k>>", "a_k"),
         (r"R_m = \frac{1}{m} \sum_{i=1}^m r_<<i|m>>", "r_m"),
         (r"u_i = \sum_{<<j|i>>=1}^m a_{ij} v_j", r"\sum_{i=1}^m"),
     ],
@@ -61,6 +62,11 @@ SLIPS = {
         (r"q(u) = \int q(u, v) d<<v|u>>", "u"),
         (r"\lim_{<<z|m>> \to \infty} G(z) = 1", "z"),
     ],
+    "a lost weight": [
+        (r"p(u) = \int p(u \mid v) <<p(v)|>> dv", r"p(u \mid v)"),
+        (r"P(F) = \sum_{k=1}^m P(F \mid N = k) <<P(N = k)|>>", r"P(F \mid N = k)"),
+    ],
+    "an idle ratio": [(r"e = 1 - r_<<1|2>> / r_2", "r_2 / r_2")],
     "an escaped variable": [(r"\lim_{u \to c} g(u) = g(<<c|u>>)", "u")],
     "an unused parameter": [
         (r"g(t) = 3 \cos(2<<t|u>>)", "u"),
@@ -93,6 +99,8 @@ SLIPS = {
 }
 
 LOOK_ALIKES = [
+    r"p(u) = \frac{1}{m} \sum_{j=1}^m p(u \mid v_j)",
+    r"Z = \int p(u \mid v) dv",
     r"s = \sum_{k-1}^m c",
     r"b = \frac{\partial Q / \partial b}{h}",
     r"h = \frac{\partial^2 Q}{\partial a \partial b}",

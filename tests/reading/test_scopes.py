@@ -29,6 +29,11 @@ def test_the_last_step_is_not_proved(verdicts, text):
     assert not verdicts(text, *GIVEN).endswith("proved")
 
 
+def test_a_goal_that_a_later_step_has_used_is_no_proof_of_itself(verdicts):
+    text = r"Show that \[ p(y \mid M) = \frac{c}{a + 1}. \] Then \[ B = \frac{c}{p(y \mid M)} = a + 1 \]"
+    assert verdicts(text)[0] == "u"
+
+
 def test_an_item_may_go_on_from_the_one_before(verdicts):
     assert verdicts(ITEMS + r"Also $AA' = A^2$. \end{enumerate}", *GIVEN) == "assumed proved proved"
 

@@ -66,7 +66,7 @@ def wrong_index(line: ChainLine) -> Iterator[Misprint]:
     for binder, index in line.side.series:
         start, loose = _is_over(binder, index), _loose(line, binder.body)
         if binder.is_idle and (index.text in _INDICES or binder.end):
-            for use in (*loose, *_ends_as_indices(line, binder), *filter(_is_a_member, binder.body)):
+            for use in (*loose, *_ends_as_indices(line, binder), *_members(binder)):
                 message = f"{start}, but its terms have {quoted(use.name)} and no {quoted(index)}"
                 if not _is_constant_on_purpose(line, use):
                     yield Misprint(message, _span(use))
@@ -75,13 +75,15 @@ def wrong_index(line: ChainLine) -> Iterator[Misprint]:
             yield Misprint(message, binder.sign.span)
 
 
-def _is_a_member(use: Use) -> bool:
-    """Whether it picks out a datum or an argument. A group's mean or size may be added up as it is."""
-    owner = use.nesting.owner
-    if owner is None or not (use.is_free and _slot(use)) or use.nesting.is_averaged:
-        return False
-    is_a_datum = isinstance(owner.base, tree.Name) and owner.base.text in _DATA and not owner.base.accents
-    return is_a_datum or use.nesting.call is not None
+def _members(binder: Binder) -> list[Use]:
+    """Its indices that pick out a datum, an argument or several factors. A group's mean may be added up."""
+    uses = [use for use in binder.body if use.is_free and _slot(use) and not use.nesting.is_averaged]
+    bases = {use: getattr(use.nesting.owner, "base", None) for use in uses}
+    plain = {
+        use: base.text for use, base in bases.items() if isinstance(base, tree.Name) and not base.accents
+    }
+    is_a_product = len(set(plain.values())) > 1 and binder.variable is getattr(binder.sign, "sub", None)
+    return [use for use in uses if use.nesting.call or plain.get(use) in _DATA or is_a_product]
 
 
 def _ends_as_indices(line: ChainLine, binder: Binder) -> list[Use]:

@@ -190,6 +190,17 @@ def repeated_term(line: ChainLine) -> Iterator[Misprint]:
         yield Misprint(f"{quoted(side.terms[0])} is written twice", side.terms[1].span)
 
 
+def idle_ratio(line: ChainLine) -> Iterator[Misprint]:
+    """r = 1 - a_1 / a_1, in a statement that is worked no further."""
+    if len(line.before) != 1 or line.after or not split(line.before[0].node):
+        return
+    for part in line.side.parts:
+        match part:
+            case tree.Fraction(top, bottom) | tree.Product((top, tree.Symbol("/"), bottom)):
+                if top == bottom and (name := split(top)) and name[0].slots:
+                    yield Misprint(f"{quoted(top)} is divided by itself", part.span)
+
+
 def _has_new_conditions(line: ChainLine) -> bool:
     """As the law of total probability has, whose terms must have different ones."""
     ours, theirs = (

@@ -44,12 +44,14 @@ RULES = (
     ProofreadingRule("the wrong mean", indices.wrong_mean),
     ProofreadingRule("the wrong variable", variables.wrong_variable),
     ProofreadingRule("an escaped variable", variables.escaped_variable),
+    ProofreadingRule("a lost weight", variables.lost_weight),
     ProofreadingRule("an unused parameter", variables.unused_parameter),
     ProofreadingRule("a range from nowhere", ranges.range_from_nowhere),
     ProofreadingRule("a mean by the wrong count", ranges.wrong_count),
     ProofreadingRule("an exchanged letter", lists.exchanged_letter),
     ProofreadingRule("a broken pattern", lists.broken_pattern),
     ProofreadingRule("a repeated term", lists.repeated_term),
+    ProofreadingRule("an idle ratio", lists.idle_ratio),
     ProofreadingRule("a lopsided covariance", lists.lopsided_covariance),
 )
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
-from stepcheck.reading.elaborate.names import factors_of, integer, lone
+from stepcheck.reading.elaborate.names import factors_of, integer, joined, letters_in, lone
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.proofreading.binding import Binder, Use
 from stepcheck.reading.proofreading.line import ChainLine, Misprint, quoted
+from stepcheck.reading.steps.patterns import is_density
 
 _VARIABLES = frozenset("fstuvwxyz") | {r"\omega", r"\tau"}
 _TIMES = ("t", "s", r"\tau")
@@ -122,3 +123,32 @@ def _may_be_a_parameter(line: ChainLine, use: Use) -> bool:
 
 def _are_alike(first: str, second: str) -> bool:
     return _LOOK_ALIKES.get(first, first) == _LOOK_ALIKES.get(second, second) or {first, second} <= _VARIABLES
+
+
+def lost_weight(line: ChainLine) -> Iterator[Misprint]:
+    """p(x) = ∑_z p(x | z), or the same with an integral."""
+    if not (line.follows_equals and _is_a_density(factors_of(line.before[0].node))):
+        return
+    for binder in line.side.binders:
+        if (variable := binder.variable) is None or binder.kind not in ("sum", "int"):
+            continue
+        for row in (part.factors for part in line.side.parts if isinstance(part, tree.Product)):
+            body = row[1:-2] if binder.kind == "int" else row[1:]
+            if row[0] is binder.sign and _is_a_density(body) and _is_only_a_condition(variable, body[1]):
+                message = (
+                    f"{quoted(joined(body))} is added up over its condition {quoted(variable)} with no weight"
+                )
+                yield Misprint(message, joined(body).span)
+
+
+def _is_a_density(factors: Sequence[tree.Expr]) -> bool:
+    return len(factors) == 2 and is_density(joined(factors))
+
+
+def _is_only_a_condition(variable: tree.Name, call: tree.Expr) -> bool:
+    """Whether it stands after the bar, as a value and not as the index of a draw."""
+    if not isinstance(call, tree.Group) or "|" not in call.separators:
+        return False
+    bar = call.separators.index("|") + 1
+    values = (each.sides[-1] if isinstance(each, tree.Chain) else each for each in call.items[bar:])
+    return variable in values and not any(variable.text in letters_in(each) for each in call.items[:bar])

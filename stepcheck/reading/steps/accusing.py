@@ -10,7 +10,7 @@ from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.steps.attempts import UNSTATED, Attempt
 from stepcheck.reading.steps.caveats import excuse_for
 from stepcheck.reading.steps.environment import Role
-from stepcheck.reading.steps.grounds import Grounds, grounds, squares_a_vector
+from stepcheck.reading.steps.grounds import Grounds, by_a_sign, grounds, squares_a_vector
 from stepcheck.reading.steps.judging import judged
 from stepcheck.reading.steps.remainder import remainder
 from stepcheck.reading.steps.sides import one_sided
@@ -42,7 +42,7 @@ def weigh_signs(suspect: Suspect) -> Attempt:
     """For a claim that nobody announced: if only a sign keeps it from a proof, it was meant all the same."""
     attempts = (suspect.attempt, *suspect.attempt.elsewhere[:_MOST_ELSEWHERE])
     failed = (replace(suspect, attempt=each) for each in attempts if each.verdict is Verdict.REFUTED)
-    slips = (_unless_excused(each, Grounds.SIGN) for each in failed if each.has_a_wrong_sign)
+    slips = (_unless_excused(each, by_a_sign(each)) for each in failed if each.has_a_wrong_sign)
     return next(slips, suspect.attempt.as_unchecked("it does not follow"))
 
 
@@ -57,7 +57,7 @@ def _slips_elsewhere(suspect: Suspect) -> Iterator[Attempt]:
                     replace(elsewhere, attempt=replace(other, notes=deciding.notes)), Grounds.EDIT
                 )
         elif elsewhere.has_a_wrong_sign:
-            yield _unless_excused(elsewhere, Grounds.SIGN)
+            yield _unless_excused(elsewhere, by_a_sign(elsewhere))
         elif (
             deciding.verdict is Verdict.UNCHECKED
             and _differs_idly(deciding, elsewhere)

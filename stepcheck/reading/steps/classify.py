@@ -212,10 +212,11 @@ def _size(*sides: tree.Expr | None) -> int:
 
 
 def _is_working(link: Link) -> bool:
-    """Whether it is too long to have been laid down without a word, or is worked on in its chain."""
+    """Whether it is concluded, worked on in its chain, or too long to be laid down without a word."""
     is_laid_down = Cue.WHERE in link.cues or link.is_stipulated or Cue.CITED in link.cues
     is_worked_on = link.sign in EQUALS and link is not link.thread.links[-1] and not lone(link.right)
-    return not is_laid_down and (is_worked_on or (link.formula.display and _size(link.right) > _A_PROPERTY))
+    is_long = _size(link.right) > _A_PROPERTY or Remark.CONCLUDES in link.remarks
+    return not is_laid_down and (is_worked_on or (link.formula.display and is_long))
 
 
 def _is_a_constraint(step: Situation) -> bool:
@@ -260,6 +261,13 @@ def _is_a_constraint(step: Situation) -> bool:
 def _follows_an_ended_case(step: Situation) -> bool:
     lapsed = step.own.relevant.doubtful if step.own.relevant and step.link.formula.display else ()
     return any(fact.role in (Role.DEFINITION, Role.CONDITION, Role.PROPERTY) for fact in lapsed)
+
+
+def _is_a_rule_of_probability(step: Situation) -> bool:
+    """A density in terms of others is a claim, unless the words make it part of a model."""
+    link = step.link
+    is_claimed = step.is_opening and patterns.is_rule_of_probability(link) and not link.is_stipulated
+    return (is_claimed and Cue.WHERE not in link.cues and link.sign == "=") or patterns.is_bayes_rule(link)
 
 
 def _is_cited(step: Situation) -> bool:
@@ -321,7 +329,7 @@ RULES = (
     RoleRule(StepRole.CONDITION, "an equation that the next row solves", _is_being_solved),
     RoleRule(StepRole.MENTION, "a recurrence", _is_a_recurrence),
     RoleRule(StepRole.CLAIM, "a slip", lambda step: step.weighed.verdict.is_wrong),
-    RoleRule(StepRole.RESULT, "a form of Bayes' rule", lambda step: patterns.is_bayes_rule(step.link)),
+    RoleRule(StepRole.RESULT, "a rule of probability", _is_a_rule_of_probability),
     RoleRule(StepRole.MENTION, "an update", lambda step: step.is_opening and patterns.is_update(step.link)),
     RoleRule(
         StepRole.RESULT,

@@ -51,7 +51,7 @@ def grounds(suspect: Suspect) -> Grounds:
     if suspect.is_announced and (is_settled or not problem.constraints.symbols):
         return Grounds.PINNED
     if suspect.edit is not None:
-        return Grounds.SIGN if suspect.edit.kind == "sign" else _by_length(suspect)
+        return by_a_sign(suspect) if suspect.edit.kind == "sign" else _by_length(suspect)
     if suspect.link.formula.display and _is_absurd(suspect):
         return Grounds.EDIT
     if not suspect.is_announced:
@@ -71,14 +71,27 @@ def grounds(suspect: Suspect) -> Grounds:
     return Grounds.SAME_NAMES if is_evident else Grounds.NONE
 
 
+def by_a_sign(suspect: Suspect) -> Grounds:
+    """Short values, or bounds listed together, that differ in a sign are mostly two cases."""
+    link, claim = suspect.link, suspect.problem.claim
+    if is_drawn(suspect.attempt):
+        is_a_case = not (is_exact(claim) or link.is_derived or link.in_arrow)
+    else:
+        is_short = not link.formula.display or t.size_of(claim.children[-1]) < _A_FORMULA
+        is_a_case = is_short and link.previous is None and suspect.names_its_left
+    return Grounds.SHORT_EDIT if is_a_case else Grounds.SIGN
+
+
 def _by_length(suspect: Suspect) -> Grounds:
     """Some edit mends most short steps that rest on a misread line or an unsaid fact, and few long ones."""
     problem = suspect.problem
     left, right = problem.claim.children[0], problem.claim.children[-1]
     is_worked_out = _is_to_be_worked_out(left) and not is_drawn(suspect.attempt)
     loses_a_name = not is_worked_out and not {*t.free_names(left)} <= {*t.free_names(right)}
-    is_long = t.size_of(problem.claim) >= _LONG and not (
-        loses_a_name and Remark.HYPOTHESIS in suspect.link.remarks
+    is_long = (
+        t.size_of(problem.claim) >= _LONG
+        and is_exact(problem.claim)
+        and not (loses_a_name and Remark.HYPOTHESIS in suspect.link.remarks)
     )
     needs_no_context = is_worked_out and not problem.constraints.has_moments
     return Grounds.EDIT if is_long or needs_no_context else Grounds.SHORT_EDIT

@@ -165,10 +165,17 @@ class Situation:
             drawn = verify(
                 self.environment, source.claim, Effort.FULL if source.is_announced else Effort.GLANCE
             )
-            if drawn.verdict is Verdict.PROVED or (drawn.holds and not self.own.holds):
+            if drawn.verdict is Verdict.PROVED or (drawn.holds and not (self.own.holds or self._is_listed)):
                 return drawn
             self._drawn.append((source, drawn))
         return self.own
+
+    @property
+    def _is_listed(self) -> bool:
+        """A failed identity under an unsettled row. Only degenerate values may have met both."""
+        above = self.link.thread.above
+        is_unsettled = above is not None and self.history.verdict(above.links[-1]) is Verdict.UNCHECKED
+        return is_unsettled and self.own.verdict is Verdict.REFUTED and self.is_balanced
 
     @cached_property
     def is_balanced(self) -> bool:

@@ -22,7 +22,6 @@ AGAINST_REFUTING: Caveats = {
         names.symmetric_law,
         notation.words_for_a_name,
         context.one_of_a_system,
-        context.listed_values,
         context.another_root,
     ),
     Grounds.PINNED: (

@@ -26,7 +26,6 @@ from stepcheck.span import Span
 _LINES_IN_SIGHT = 12
 _FEW = 2
 _UNESTABLISHED = "it rests on line {}, which is not established here"
-_SHORT = 3
 _A_CONDITION = 12
 """The most nodes on the right of an equation that may be laid down without a word."""
 
@@ -183,13 +182,6 @@ def another_value(suspect: Suspect) -> str | None:
     ):
         return f"it differs from this name's value on line {old.span.line}, and may be another case"
     return None
-
-
-def listed_values(suspect: Suspect) -> str | None:
-    """Two short values that differ in a sign are two cases. A long formula is a copy gone wrong."""
-    right = suspect.problem.claim.children[-1]
-    is_short = t.size_of(right) <= _SHORT or not suspect.link.formula.display
-    return another_value(suspect) if is_short else None
 
 
 def unestablished_line(suspect: Suspect) -> str | None:
