@@ -113,8 +113,8 @@ def test_the_derivative_of_a_name_that_nothing_defines_is_not_zero(verdicts):
 
 def test_a_constant_is_free_of_the_arguments_at_the_head(verdicts):
     text = r"""\[ \log p(w \mid t) = -(t - w)'(t - w) + \text{const} = -w'w %s 2t'w + \text{const} \]"""
-    assert verdicts(text % "+") == "assumed proved"
-    assert verdicts(text % "-") == "assumed refuted"
+    assert verdicts(text % "+") == "unchecked proved"
+    assert verdicts(text % "-") == "unchecked refuted"
 
 
 def test_a_mixed_number_is_accused_only_if_both_readings_fail(verdicts):

@@ -77,7 +77,7 @@ def by_a_sign(suspect: Suspect) -> Grounds:
     if is_drawn(suspect.attempt):
         is_a_case = not (is_exact(claim) or link.is_derived or link.in_arrow)
     else:
-        is_short = not link.formula.display or t.size_of(claim.children[-1]) < _A_FORMULA
+        is_short = not link.formula.display or t.size_of(suspect.problem.right) < _A_FORMULA
         is_a_case = is_short and link.previous is None and suspect.names_its_left
     return Grounds.SHORT_EDIT if is_a_case else Grounds.SIGN
 
@@ -85,7 +85,7 @@ def by_a_sign(suspect: Suspect) -> Grounds:
 def _by_length(suspect: Suspect) -> Grounds:
     """Some edit mends most short steps that rest on a misread line or an unsaid fact, and few long ones."""
     problem = suspect.problem
-    left, right = problem.claim.children[0], problem.claim.children[-1]
+    left, right = problem.left, problem.right
     is_worked_out = _is_to_be_worked_out(left) and not is_drawn(suspect.attempt)
     loses_a_name = not is_worked_out and not {*t.free_names(left)} <= {*t.free_names(right)}
     is_long = (
@@ -118,9 +118,7 @@ def _is_self_contained(suspect: Suspect) -> bool:
     """A misread definition breaks a step too. So it may use none, or be all about what is defined."""
     problem, link = suspect.problem, suspect.link
     defined = text_definitions(problem)
-    left = [
-        name for name in t.free_names(problem.claim.children[0]) if not isinstance(name, t.Count | t.Index)
-    ]
+    left = [name for name in t.free_names(problem.left) if not isinstance(name, t.Count | t.Index)]
     is_below_it = (
         link.is_derived and link.thread.above and link.thread.above.links[-1] in suspect.history.defining
     )

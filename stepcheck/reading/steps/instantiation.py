@@ -60,6 +60,15 @@ class Problem:
     is_about_slopes: bool = False  # the claim is that of "+ const": both sides have one derivative
 
     @property
+    def left(self) -> Any:
+        return self.claim.children[0]
+
+    @property
+    def right(self) -> Any:
+        """Of a proportion too, which has what varies after its sides."""
+        return self.claim.right if isinstance(self.claim, terms.Proportional) else self.claim.children[-1]
+
+    @property
     def givens_for_mending(self) -> list[Statement]:
         """An implication is to be mended from its own premise, and not from the rows above that."""
         is_drawn = isinstance(self.claim, terms.Implies | terms.Iff)

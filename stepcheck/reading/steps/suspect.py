@@ -84,7 +84,7 @@ class Suspect:
     @cached_property
     def strays(self) -> list[Symbol]:
         """The letters on its right that come from nowhere."""
-        right = symbols_of(self.problem, t.free_names(self.problem.claim.children[-1]))
+        right = symbols_of(self.problem, t.free_names(self.problem.right))
         odd = one_sided(self.environment, self.problem)
         return [
             each
@@ -119,9 +119,7 @@ class Suspect:
         strays = [problem.setting.name(each) for each in self.strays]
         odd = one_sided(self.environment, problem)
         unexplained = [each for each in odd if each.sort is not Sort.COUNT and each not in self.strays]
-        right = symbols_of(
-            problem, t.underlying_names(problem.claim.children[-1], t.definitions(problem.givens))
-        )
+        right = symbols_of(problem, t.underlying_names(problem.right, t.definitions(problem.givens)))
         if len(unexplained) > 1 and any(each in right for each in unexplained) and not problem.claim.misfit:
             return find_wrong_sign(problem.claim, self.givens)  # only that could make several names cancel
         found = find_slip(problem.claim, self.givens, strays)

@@ -130,9 +130,7 @@ def _candidates(
     positive += dict.fromkeys(at.everywhere(x > 0 if x.is_scalar else terms.definite(x)) for at, x in members)
     if positive:
         yield [*positive, *_mirrored_blocks(matrices)]
-    right = terms.walk(
-        terms.Unfolding(terms.definitions(problem.givens).values())(problem.claim.children[-1])
-    )
+    right = terms.walk(terms.Unfolding(terms.definitions(problem.givens).values())(problem.right))
     keeps_a_covariance = any(isinstance(part, terms.Covariance) and part.left != part.right for part in right)
     if problem.constraints.has_moments and random and not keeps_a_covariance:
         independent = terms.Independent(random)
@@ -157,9 +155,7 @@ def _candidates(
 
 def _transposed_on_the_right(problem: Problem, matrices: dict[Symbol, terms.Var]) -> list[terms.Var]:
     """Who writes K' in a result does not take K for symmetric, unless its letter says so."""
-    parts = (
-        part.matrix for part in terms.walk(problem.claim.children[-1]) if isinstance(part, terms.Transpose)
-    )
+    parts = (part.matrix for part in terms.walk(problem.right) if isinstance(part, terms.Transpose))
     transposed = {part.base if isinstance(part, terms.Pow) else part for part in parts}
     return [
         x for symbol, x in matrices.items() if x in transposed and symbol.letter not in conventions.SYMMETRIC

@@ -187,7 +187,7 @@ def _cannot_help(environment: Environment, failed: Attempt, facts: Sequence[Assu
         if fact.role in SUPPOSITIONS
         for each in fact.constraints.symbols.values()
     }
-    right = symbols_of(problem, t.free_names(problem.claim.children[-1]))
+    right = symbols_of(problem, t.free_names(problem.right))
     odd = (each for each in one_sided(environment, problem) if each in right and each.sort is not Sort.COUNT)
     return any(each.letter.lower() not in letters for each in odd)
 

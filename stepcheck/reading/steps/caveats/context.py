@@ -82,7 +82,7 @@ def further_condition(suspect: Suspect) -> str | None:
     link = suspect.link
     is_solved = not link.remarks.isdisjoint((Remark.STATIONARY, Remark.SOLUTION))
     is_said = link.is_derived or link.is_goal or is_solved or link.thread.is_stacked
-    is_short = t.size_of(suspect.problem.claim.children[-1]) <= _A_CONDITION or is_drawn(suspect.attempt)
+    is_short = t.size_of(suspect.problem.right) <= _A_CONDITION or is_drawn(suspect.attempt)
     if is_short and not is_said and _rests_on_conditions(suspect):
         return "it may be a further condition"
     return None

@@ -35,7 +35,7 @@ def _sizes(claim: t.Node) -> set[t.Dim]:
 
 def unsaid_count(suspect: Suspect) -> str | None:
     counts = [each for each in one_sided(suspect.environment, suspect.problem) if each.sort is Sort.COUNT]
-    is_a_number = not (t.free_names(suspect.problem.claim.children[-1]) or suspect.read(t.Series))
+    is_a_number = not (t.free_names(suspect.problem.right) or suspect.read(t.Series))
     return f"nothing says which number ${counts[0].shown}$ is" if counts and is_a_number else None
 
 
@@ -130,7 +130,7 @@ def _are_kin(one: Symbol, other: Symbol) -> bool:
 
 def numbers_put_in(suspect: Suspect) -> str | None:
     problem = suspect.problem
-    left, right = problem.claim.children[0], problem.claim.children[-1]
+    left, right = problem.left, problem.right
     are_given = any(has_decimals(given) for given in problem.givens if getattr(given, "operator", "=") == "=")
     if (
         has_decimals(right)
