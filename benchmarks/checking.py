@@ -69,7 +69,6 @@ def time_commands() -> None:
         long.write_text(notes(200))
         command = ("-m", "stepcheck", "check")
         for label, arguments, status in (
-            ("import sympy, for scale", ("-c", "import sympy"), 0),
             ("check --help", (*command, "--help"), 0),
             ("check examples/slip.tex", (*command, "examples/slip.tex"), 1),
             ("check, 200 steps", (*command, long), 0),

@@ -1,6 +1,6 @@
 """Checks matrix derivations for every dimension, and says which line is wrong.
 
-Names are loaded when first used, so that the command line starts without SymPy.
+Names are loaded when first used, so that the command line starts at once.
 """
 
 from importlib import import_module

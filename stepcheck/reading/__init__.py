@@ -2,7 +2,7 @@
 
 `check` gives each step of a document a verdict. `read_statement` reads statements under givens, and
 `read_steps` reads a document's steps in the notation of those statements; neither judges anything.
-Names are loaded when first used, so that the scanner can be imported without SymPy.
+Names are loaded when first used, so that the scanner can be imported without the judges.
 """
 
 from importlib import import_module

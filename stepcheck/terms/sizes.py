@@ -15,6 +15,8 @@ from functools import cached_property
 from math import prod
 from typing import Any, TypeAlias
 
+from stepcheck import terms
+
 Monomial: TypeAlias = tuple[tuple[str, ...], Fraction]
 """Its letters in order, each as often as its power, and its coefficient."""
 
@@ -94,6 +96,9 @@ class Dim:
 
     def __rsub__(self, other: int) -> Dim:
         return -self + other
+
+    def _sympy_(self) -> Any:
+        return terms.to_sympy(terms.as_term(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Dim.sum_of, (self.monomials,)

@@ -66,3 +66,10 @@ def test_help_loads_no_mathematics():
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "verify" in finished.stdout
     assert not [name for name in ("sympy", "numpy", "flint") if name in finished.stderr]
+
+
+def test_a_check_loads_neither_sympy_nor_numpy():
+    command = [sys.executable, "-X", "importtime", "-m", "stepcheck", "check", ROOT / "examples" / "slip.tex"]
+    finished = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert finished.returncode == 1
+    assert {"sympy", "numpy"}.isdisjoint(finished.stderr.split())

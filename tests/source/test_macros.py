@@ -2,6 +2,7 @@
 
 import pytest
 
+from stepcheck.reading.latex.source import project
 from stepcheck.reading.latex.source.bundled import _files, package
 from stepcheck.reading.latex.source.loading import parse_document, read_document
 from stepcheck.reading.latex.tokens import UNREADABLE
@@ -151,3 +152,15 @@ def test_settings_that_repeat_themselves_by_aliases_cost_no_more_than_their_size
     assert statements(book({"a.md": USE, "_config.yml": f"k0: &k0 ['{SQUARE}', x]\n{aliases}"})) == [
         "(a)^{2} = b"
     ]
+
+
+def test_each_file_of_a_folder_is_read_once_in_the_search_for_a_root_unless_it_changes(tmp_path, monkeypatch):
+    read = []
+    monkeypatch.setattr(project, "read_text", lambda path: read.append(path) or path.read_text())
+    chapters = [tmp_path / f"{name}.tex" for name in "abc"]
+    for chapter in chapters:
+        chapter.write_text(USE)
+    assert all("not read" in statements(read_document(chapter))[0] for chapter in chapters)
+    assert read == chapters
+    chapters[2].write_text(root(r"\input{a}"))
+    assert statements(read_document(chapters[0])) == ["(a)^{2} = b"]
