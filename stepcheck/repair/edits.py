@@ -133,10 +133,15 @@ def numbers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
             yield Edit(size)
 
 
+def _stands_in(total: t.Add, site: Site) -> bool:
+    is_negated = isinstance(site.around, t.Neg) and site.parent is not None and site.parent.around == total
+    return site.around == total or is_negated
+
+
 def offsets(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     """k for the k + 1, or p for the 1 - p, that stands elsewhere in the claim."""
     for shifted in stock.shifted:
-        if shifted != site.around and (term in shifted.terms or t.Neg(term) in shifted.terms):
+        if not _stands_in(shifted, site) and (term in shifted.terms or t.Neg(term) in shifted.terms):
             yield from [Edit(shifted)] * (t.literal(term) is None)
 
 
@@ -276,6 +281,20 @@ def powers(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
             yield Edit(t.Sqrt(term))
 
 
+def brackets(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
+    """A power that reaches too far, or not far enough: ab² for (ab)²."""
+    match term:
+        case t.Pow(t.Mul((*first, last)), exponent):
+            yield Edit(t.Mul((*first, last**exponent)))
+        case t.Mul((*first, t.Pow(last, exponent))):
+            for cut in range(len(first)):
+                yield Edit(product_of((*first[:cut], t.Mul((*first[cut:], last)) ** exponent)))
+        case t.Sum(t.Pow(base, exponent)):
+            yield Edit(t.Sum(base, *term.fields[1:]) ** exponent)
+        case t.Pow(t.Sum(body) as total, exponent):
+            yield Edit(t.Sum(body**exponent, *total.fields[1:]))
+
+
 def logarithms(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     """A logarithm or an exponential that is written once too often, or a logarithm that is lost."""
     if isinstance(term, t.Log | t.Exp):
@@ -350,6 +369,7 @@ SLIPS: Editors = (
     *NAMES,
     ("factor", matrix_factors),
     ("factor", offsets),
+    ("power", brackets),
     ("operator", logarithms),
 )
 """With the signs, the edits that are evidence of a slip when one works. The likeliest are first."""
