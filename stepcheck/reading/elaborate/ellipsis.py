@@ -49,8 +49,8 @@ def run_around(items: Sequence[Any], place: int, index: tree.Name) -> Run | None
         except NoPattern:
             break
         first, last = min(ends, key=str, default=(1, None))
-        if run and ends and run.start == place - 1 and item == run.item and first + 1 < run.first:
-            return None  # 1, 3, … goes by longer steps
+        if run and ends and run.start == place - 1 and item == run.item and first + 1 != run.first:
+            return None  # 1, 3, … goes by other steps
         if len(ends) > 1 or (run and (item, first + bool(ends), last) != (run.item, run.first, run.last)):
             break
         if is_endless and not run and integer(last) != first + 1:
@@ -105,16 +105,19 @@ def _series(items: list[Signed], is_sum: bool, index: tree.Name) -> list[Signed]
 
 
 def _progression_around(items: Sequence[Signed], place: int, index: tree.Name) -> Run | None:
-    """From the two items before the dots. One will do if the item before that is of another kind."""
+    """From the items of one kind before the dots. Where three are shown, a long step has to fit all."""
     last = items[place + 1 : place + 2]
-    for start in (place - 2, place - 1) if last else (place - 2,):
+    may_stride = True
+    for start in range(place - 3, place - (not last)):
         shown = items[start:place] if start >= 0 else []
         if shown and len({sign for sign, _ in (*shown, *last)}) == 1:
-            found = progression([each for _, each in shown], last[0][1] if last else None, index)
+            found = progression([each for _, each in shown], last[0][1] if last else None, index, may_stride)
             if found:
                 return Run((shown[0][0], found[0]), index, 0, found[1], start, place + 2)
             if type(shown[0][1]) is type(shown[-1][1]):
-                break
+                if len(shown) < 3:
+                    break
+                may_stride = False
     return None
 
 

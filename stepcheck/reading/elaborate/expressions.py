@@ -210,6 +210,9 @@ def _transpose(constraints: Constraints, node: tree.Transpose) -> PreTerm:
 
 
 def _group(constraints: Constraints, node: tree.Group) -> PreTerm:
+    if node.bracket == "(" and node.separators == (",",) and constraints.lexicon.usage.pairs_are_products:
+        constraints.notes.append("a pair in round brackets is read as an inner product")
+        node = replace(node, bracket=r"\langle")
     if items := items_of(node):
         return arrays.listing(constraints, items, node, is_a_row=False)
     if blocks := arrays.partitioned(constraints, node):

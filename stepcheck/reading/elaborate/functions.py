@@ -165,7 +165,10 @@ def implied_call(constraints: Constraints, name: Decorated) -> PreTerm | None:
 def unknown(constraints: Constraints, head: tree.Expr, group: tree.Group) -> PreTerm:
     """The probability of an event that is not understood."""
     sub = (head.sub,) if isinstance(head, tree.Scripted) and head.sub else ()
-    return application(constraints, Decorated(tree.Name("P", span=head.span), sub), group)
+    name = Decorated(tree.Name("P", span=head.span), sub)
+    if (symbol := signature(constraints, name, group)[0]).density is None:
+        constraints.without_stand_in[symbol.key] = f"the event ${to_latex(group)}$ is not understood"
+    return application(constraints, name, group)
 
 
 def signature(
@@ -273,6 +276,8 @@ def _is_quantity(node: tree.Expr) -> bool:
 
 
 def application(constraints: Constraints, name: Decorated, group: tree.Group) -> PreTerm:
+    if name.name.text in conventions.ORDERS:
+        name = replace(name, mark=name.mark + r"\prime" * _times_before(constraints, group))
     symbol, indices, written = signature(constraints, name, group)
     pair = constraints.use(symbol)
     if symbol.density:
@@ -291,6 +296,18 @@ def application(constraints: Constraints, name: Decorated, group: tree.Group) ->
     ]
     constraints.arguments += [(symbol.key, place, argument.pair) for place, argument in enumerate(arguments)]
     return PreTerm(pair, lambda setting: setting.name(symbol)(*map(setting.build, arguments)))
+
+
+def _times_before(constraints: Constraints, group: tree.Group) -> int:
+    """The second O(h) of a side is another term than the first."""
+    for side in constraints.written:
+        pairs = (pair for part in tree.walk(side) for pair in pairwise(getattr(part, "factors", ())))
+        alike = [
+            each.span for head, each in pairs if each == group and letters_in(head) <= conventions.ORDERS
+        ]
+        if group.span in alike:
+            return alike.index(group.span)
+    return 0
 
 
 def _is_mirrored(constraints: Constraints, name: Decorated, group: tree.Group) -> bool:

@@ -6,6 +6,7 @@ Chains go in, and letters or outlines come out. `usage` gathers them for a secti
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.ellipsis import DOTS
@@ -23,6 +24,8 @@ from stepcheck.reading.elaborate.names import (
 )
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
+
+_COEFFICIENTS = (tree.Number, tree.Fraction)
 
 
 def iterate_in(chain: tree.Chain) -> tuple[str, str] | None:
@@ -54,6 +57,7 @@ def raised_to_zero(chain: tree.Chain) -> Iterator[str]:
         match part:
             case tree.Scripted(tree.Name() as name, _, tree.Number("0")):
                 is_a_law = any(to_latex(side) in ("1", "I", r"\mathbf{I}") for side in chain.sides)
+                is_a_law |= f"1 - {to_latex(name)}" in to_latex(chain)  # θ^0 (1 - θ)^1
                 if not is_a_law and (name.is_bold or name.text in conventions.NUMBERED):
                     yield name.text
 
@@ -93,6 +97,19 @@ def _moves(name: Decorated, letter: str) -> bool:
 
 def _scripted(node: tree.Node) -> Iterator[tree.Scripted]:
     return (part for part in tree.walk(node) if isinstance(part, tree.Scripted))
+
+
+def has_a_round_inner_product(chain: tree.Chain) -> bool:
+    """(x, x) is no point and no interval. Behind a name it is that function's arguments."""
+    parts = chain.descendants
+    pairs = (pair for part in parts if isinstance(part, tree.Product) for pair in pairwise(part.factors))
+    arguments = {id(bare(second)) for first, second in pairs if not isinstance(first, _COEFFICIENTS)}
+    return any(
+        part.separators == (",",) and part.items[0] == part.items[1] and bool(letters_in(part))
+        for part in parts
+        if isinstance(part, tree.Group) and part.bracket == "(" and id(part) not in arguments
+        if part not in chain.sides
+    )
 
 
 def defines_v(left: tree.Expr, right: tree.Expr) -> bool:

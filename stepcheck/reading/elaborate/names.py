@@ -27,11 +27,13 @@ class Decorated:
     is_raised: bool = False
     mark: str = ""  # a superscript that is a label, such as a star
     brackets: str = "()"  # round a raised slot
+    is_conditional: bool = False  # a bar stands between its two lower slots
 
     def spelled(self, texts: Sequence[str], *, bold: bool) -> str:
         """The name in LaTeX, with `texts` in its slots."""
         raised = texts[-1].join(self.brackets) if self.is_raised else ""
         lower = tuple(texts[:-1] if self.is_raised else texts)
+        lower = (r" \mid ".join(lower),) if self.is_conditional else lower
         return stem(self.name, bold) + _scripts(lower, raised + self.mark)
 
     @cached_property
@@ -90,6 +92,13 @@ def split(node: tree.Expr) -> tuple[Decorated, tree.Expr | None] | None:
             if inner is None or inner[1] is not None or (sub and inner[0].slots and not inner[0].is_raised):
                 return None
             name = replace(inner[0], slots=_slots(sub) + inner[0].slots) if sub else inner[0]
+            if (
+                isinstance(sub, tree.Group)
+                and sub.separators == ("|",)
+                and not sub.bracket
+                and all(to_latex(each) in conventions.RANGED_INDICES for each in sub.items)
+            ):
+                name = replace(inner[0], slots=sub.items + inner[0].slots, is_conditional=True)
             return _with_superscript(name, sup)
     return None
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from itertools import pairwise
 from typing import Any
 
 from stepcheck.reading.elaborate.names import bare, factors_of, integer, joined
@@ -22,10 +23,13 @@ class NoPattern(Exception):
 
 
 def progression(
-    shown: Sequence[tree.Expr], last: tree.Expr | None, index: tree.Name
+    shown: Sequence[tree.Expr], last: tree.Expr | None, index: tree.Name, may_stride: bool
 ) -> tuple[tree.Expr, tree.Expr] | None:
-    """The item at `index` and the last value of that, counting from 0 at the first of one or two `shown`."""
-    walk = _Walk(index, len(shown), last is not None)
+    """The item at `index` and the last value of that, counting from 0 at the first of those `shown`.
+
+    Unless it `may_stride`, each part moves by one. Nor does it in an endless series: 2, 6 may go on with 24.
+    """
+    walk = _Walk(index, len(shown), last is not None, may_stride and last is not None)
     try:
         item = walk.general([*shown, *filter(None, [last])], is_script=False)
     except NoPattern:
@@ -36,8 +40,9 @@ def progression(
 
 
 class _Walk:
-    def __init__(self, index: tree.Name, shown: int, has_last: bool) -> None:
+    def __init__(self, index: tree.Name, shown: int, has_last: bool, may_stride: bool) -> None:
         self._index, self._shown, self._has_last = index, shown, has_last
+        self._may_stride = may_stride
         self.counts: list[Linear] = []  # for each part that moves, the steps that it takes
 
     def general(self, items: Sequence[Any], is_script: bool) -> Any:
@@ -63,7 +68,8 @@ class _Walk:
     def _moving(self, forms: Sequence[Linear], is_script: bool) -> tree.Expr:
         first, whole = forms[0], _minus(forms[-1], forms[0])
         if self._shown > 1:
-            if (gap := _minus(forms[1], first)).keys() != {None}:
+            gap, *others = (_minus(late, early) for early, late in pairwise(forms[: self._shown]))
+            if gap.keys() != {None} or any(each != gap for each in others):
                 raise NoPattern
             step = gap[None]
         elif (first.keys() & forms[-1].keys()) - {None} or (
@@ -73,8 +79,7 @@ class _Walk:
             step = 1 if any(signs) else -1
         else:
             raise NoPattern
-        # Two terms of an endless series do not fix a longer step: 2, 6 may go on with 24.
-        if any(value % step for value in whole.values()) or (abs(step) > 1 and not self._has_last):
+        if any(value % step for value in whole.values()) or (abs(step) > 1 and not self._may_stride):
             raise NoPattern
         self.counts.append({key: value // step for key, value in whole.items()} if self._has_last else {})
         moved = _written({**first, self._index: step}, self._index)

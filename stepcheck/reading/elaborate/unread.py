@@ -16,6 +16,7 @@ from stepcheck.reading.elaborate import atoms
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm
 from stepcheck.reading.elaborate.names import Decorated, bare, integer, is_symbol, joined, operator_of
 from stepcheck.reading.elaborate.ranges import summation
+from stepcheck.reading.elaborate.shape_inference import UNIT
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -37,7 +38,15 @@ def with_unknowns(
     ours, theirs = (
         {part.body for part in tree.walk(side) if isinstance(part, tree.Unknown)} for side in (first, second)
     )
-    return (first, second) if ours and ours == theirs else None
+    return (first, second) if ours and ours == theirs and all(map(_is_one_value, ours)) else None
+
+
+def _is_one_value(node: tree.Expr) -> bool:
+    """Two draws from a law, two infinities or two rests of a series differ, though they are written alike."""
+    is_a_rest = isinstance(node, tree.Sum) and is_symbol(node.terms[-1], r"\dots")
+    is_a_set = isinstance(node, tree.Group) and node.bracket == r"\{"
+    has_a_law = any(getattr(part, "name", "") == "Normal" for part in tree.walk(node))
+    return not (is_a_rest or is_a_set or has_a_law or isinstance(node, tree.Symbol | tree.Name))
 
 
 def unknown(constraints: Constraints, node: tree.Unknown) -> PreTerm:
@@ -48,7 +57,8 @@ def unknown(constraints: Constraints, node: tree.Unknown) -> PreTerm:
     name = Decorated(tree.Name(r"\Xi", span=node.span))
     symbol = Symbol(latex, latex, Sort.FAMILY if places else Sort.VARIABLE, name)
     constraints.doubts.append(f"${to_latex(node.body)}$ is not understood")
-
+    if isinstance(node.body, tree.Group) and node.body.bracket == "|":  # a size, a modulus or a determinant
+        constraints.alike(constraints.use(symbol), UNIT)
     return PreTerm(
         constraints.use(symbol),
         lambda setting: (
@@ -80,7 +90,7 @@ def _replaced(constraints: Constraints, node: tree.Expr, indices: Indices) -> tr
             found = replace(node, terms=tuple(map(inside, parts)))
         case tree.Product(factors):
             found = joined(_factors(constraints, factors, indices))
-        case tree.Group("(" | "[" | "{" | "|" | r"\|", (item,)) if not isinstance(item, tree.Chain):
+        case tree.Group("(" | "[" | "{" | r"\|", (item,)) if not isinstance(item, tree.Chain):
             found = replace(node, items=(inside(item),))
         case tree.Fraction(top, bottom) if not _is_open(top) and not _is_open(bottom):
             found = replace(node, numerator=inside(top), denominator=inside(bottom))

@@ -118,6 +118,7 @@ class Usage:
         self._fonts: dict[str, set[bool]] = {}
         clauses = list(clauses)
         self._iterates = {found for clause in clauses if (found := hints.iterate_in(clause.chain))}
+        self.pairs_are_products = any(hints.has_a_round_inner_product(clause.chain) for clause in clauses)
         self._numbered = {letter for clause in clauses for letter in hints.raised_to_zero(clause.chain)}
         for size in sizes:
             self._count(size, {})

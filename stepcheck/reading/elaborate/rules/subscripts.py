@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stepcheck import terms
-from stepcheck.reading.elaborate import atoms
+from stepcheck.reading.elaborate import atoms, conventions
 from stepcheck.reading.elaborate.arithmetic import (
     operation,
     raised,
@@ -56,7 +56,13 @@ def scripted(constraints: Constraints, node: tree.Scripted) -> PreTerm:
     assert sub is not None
     if table := arrays.by_general_entry(constraints, node):
         return table
-    if isinstance(base, tree.Group) and base.bracket == "[" and sup and len(base.items) == 1:
+    if (
+        isinstance(base, tree.Group)
+        and base.bracket == "["
+        and sup
+        and len(base.items) == 1
+        and not _is_a_place(sub)
+    ):
         return integrals.between_limits(constraints, base.items[0], sub, sup)
     if sup is not None and not isinstance(sub, tree.Chain):
         return raised(constraints, constraints.read(replace(node, sup=None)), sup)
@@ -81,6 +87,17 @@ def scripted(constraints: Constraints, node: tree.Scripted) -> PreTerm:
         case tree.Group("(" | "[", (body,)):
             return _entry(constraints, body, sub)
     raise NotRead(f"the subscript of ${to_latex(node)}$ is not understood", sub.span)
+
+
+def _is_a_place(sub: tree.Expr) -> bool:
+    """The ii of [A]_{ii}^{1/2} is no lower limit."""
+    letters = letters_in(sub)
+    is_listed = isinstance(sub, tree.Product | tree.Group) and letters <= conventions.RANGED_INDICES
+    return (
+        bool(letters)
+        and (is_listed or to_latex(sub) in conventions.INDICES)
+        and not any(isinstance(part, tree.Number) for part in tree.walk(sub))
+    )
 
 
 def _positive_part(value: terms.Term) -> terms.Term:

@@ -36,6 +36,7 @@ from stepcheck.reading.elaborate.names import (
 from stepcheck.reading.elaborate.ranges import Limits, Summation, label_in, summation
 from stepcheck.reading.elaborate.rules.conditions import check_fixed, indicator
 from stepcheck.reading.elaborate.shape_inference import UNIT, Default, Hint
+from stepcheck.reading.elaborate.variables import as_variable
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
@@ -363,8 +364,9 @@ def _elementwise(
     index = terms.fresh(terms.Index("m"), body)
     assert isinstance(index, terms.Index)
     for place, variable in enumerate(variables, 1):
-        if not isinstance(variable, terms.Var):
+        if not isinstance(variable, terms.Var | terms.Count):
             raise NotRead(f"${variable}$ is not understood as a variable here")
+        body, variable = as_variable(body, variable)
         name = f"{{{group}}}_{{#1,{place}}}" if variables[1:] else f"{{{group}}}_#1"
         body = terms.At(body, variable, terms.Family(name, variable.shape)[index])
     return kind(body, index, terms.as_term(1), terms.Count(f"|{group}|"))

@@ -201,7 +201,8 @@ def _decorations(base: Expr, inside: list[Piece], parse: Parse, depth: int) -> l
     if [piece.text for piece in power] == ["-"]:
         minus_one = Sum(("-",), (Number("1", span=first.span),), span=first.span)
         return [_Raised(minus_one), _Raised(mark=_mark(last))]
-    if power[-1].kind in (PieceKind.ATOM, PieceKind.COMMAND) and all(_is_numeric(piece) for piece in power):
+    is_bold = isinstance(base, Name) and base.is_bold  # as in w^{{l-1}T}
+    if power[-1].kind in (PieceKind.ATOM, PieceKind.COMMAND) and (is_bold or all(map(_is_numeric, power))):
         return [_Raised(parse(power, first.span)), _Raised(mark=_mark(last))]
     return None
 
