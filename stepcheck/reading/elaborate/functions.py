@@ -31,6 +31,7 @@ from stepcheck.reading.elaborate.names import (
     without_sup,
 )
 from stepcheck.reading.elaborate.shape_inference import UNIT, Slope
+from stepcheck.reading.elaborate.supports import is_outside
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.elaborate.usage import is_argument_list
 from stepcheck.reading.latex.syntax import tree
@@ -279,12 +280,17 @@ def application(constraints: Constraints, name: Decorated, group: tree.Group) ->
     if name.name.text in conventions.ORDERS:
         name = replace(name, mark=name.mark + r"\prime" * _times_before(constraints, group))
     symbol, indices, written = signature(constraints, name, group)
+    is_defined = symbol.key in constraints.lexicon.defined and not name.slots
+    if is_defined and is_outside(constraints.lexicon.usage.supports, name.name, *group.items):
+        raise NotRead(f"the formula of ${symbol.shown}$ is not given for this point", group.span)
     pair = constraints.use(symbol)
     if symbol.density:
         variates.use_what_bears_on(constraints, symbol.density)
     if symbol.density or (not symbol.key.endswith(CALL) and name.name.text in conventions.DENSITIES):
         constraints.alike(pair, UNIT)
     if name.name.text in conventions.ORDERS:
+        if any(_calls(side).count((name.name, group)) > 1 for side in constraints.written):
+            raise NotRead(f"each ${symbol.shown}$ may stand for another term of its order", group.span)
         constraints.without_stand_in[symbol.key] = f"${symbol.shown}$ may stand for any term of its order"
     elif _is_mirrored(constraints, name, group) and symbol.key not in constraints.lexicon.defined:
         constraints.without_stand_in[symbol.key] = f"nothing says whether ${symbol.shown}$ is even or odd"
@@ -315,9 +321,14 @@ def _is_mirrored(constraints: Constraints, name: Decorated, group: tree.Group) -
     match group.items:
         case (tree.Sum(("-",), items),):
             twin = (name.name, replace(group, items=items))
-            products = (part for side in constraints.written for part in tree.walk(side))
-            return any(twin in pairwise(getattr(part, "factors", ())) for part in products)
+            return any(twin in _calls(side) for side in constraints.written)
     return False
+
+
+def _calls(side: tree.Expr) -> list[tuple[tree.Expr, tree.Expr]]:
+    """Each factor with the next one, which may be its bracket."""
+    pairs = (pair for part in tree.walk(side) for pair in pairwise(getattr(part, "factors", ())))
+    return [(bare(head), bracket) for head, bracket in pairs]
 
 
 def _value(constraints: Constraints, function: Symbol, node: tree.Expr) -> PreTerm:

@@ -56,6 +56,9 @@ _HALF = Alternative("half", "$1/2x$ is read as $(1/2)x$", "$1/2x$ is read as $1/
 def product(constraints: Constraints, factors: Factors) -> PreTerm:
     if evaluated := integrals.at_a_point(constraints, factors):
         return evaluated
+    for each in factors[1:-1]:
+        if isinstance(each, tree.Symbol) and _is_repurposed(constraints, each.text, factors):
+            raise NotRead(f"${each.text}$ may have another meaning here", each.span)
     if _may_be_a_mixed_number(factors) and constraints.prefers(_MIXED):
         return constraints.read(
             tree.Sum(("+", "+"), tuple(factors), span=factors[0].span.to(factors[1].span))
@@ -70,6 +73,15 @@ def product(constraints: Constraints, factors: Factors) -> PreTerm:
             tree.Symbol(r"\odot", span=each.span) if is_symbol(each, r"\circ") else each for each in factors
         ]
     return _with_products(constraints, _units(constraints, derivatives.with_arguments(constraints, factors)))
+
+
+def _is_repurposed(constraints: Constraints, sign: str, factors: Factors) -> bool:
+    """As * is by the word "convolution", and ∧ by the d of dx ∧ dy."""
+    usage = constraints.lexicon.usage
+    if sign == r"\wedge" and any(getattr(each, "text", "") == "d" for each in factors[:1]):
+        return True
+    has_a_number = any(isinstance(each, tree.Number) for each in factors)
+    return sign in usage.repurposed and not has_a_number and not (sign == r"\circ" and usage.has_hadamard)
 
 
 def _as_ones(factor: tree.Expr) -> tree.Expr:

@@ -39,6 +39,7 @@ from stepcheck.reading.elaborate.ranges import (
     sizes_of,
     summation,
 )
+from stepcheck.reading.elaborate.supports import supports_in
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.latex.syntax.ranges import listed
@@ -55,6 +56,18 @@ _BITS = re.compile(
 _TWO_CLASSES = re.compile(
     r"\b(?:(?:two|2|both)[- ]+(?:\w+ )?(?:class|group|categor|label)|binary)", re.IGNORECASE
 )
+_OTHER_MEANINGS = {
+    "*": r"convol",
+    r"\star": r"convol",
+    r"\wedge": r"wedge product|exterior|differential form",
+    r"\circ": r"\bcompos(?:ition|ed|ite)\b",
+    "Gamma": r"(?s)\A(?!.*\brate).*\b(?:a|the|and) scale\b",
+    "Exponential": r"(?s)\A(?!.*\brate).*\b(?:a|the|with) scale\b",
+    "Laplace": r"(?s)\A(?!.*\bscale).*\brate\b",
+    "Geometric": r"failures|probability of failure",
+    "NegBin": r"(?s)\A(?!.*failures).*number of trials",
+}
+"""Signs and laws, with the words that give each another meaning than the usual one."""
 
 
 Bound = Mapping[str, Limits | None]
@@ -104,6 +117,7 @@ class Usage:
             _CONSTRAINED.search(prose)
         )  # whether some optimum is "subject to" something
         self.has_hadamard, self.has_bits = bool(_HADAMARD.search(prose)), bool(_BITS.search(prose))
+        self.repurposed = {sign for sign, words in _OTHER_MEANINGS.items() if re.search(words, prose.lower())}
         self.has_two_classes = bool(_TWO_CLASSES.search(prose))
         self.densities: set[str] = set()  # the letters that are densities, if it is about probability
         self.entropies: set[str] = set()  # likewise the H of an entropy and the I of mutual information
@@ -117,6 +131,7 @@ class Usage:
         self._equated = {found[0].plain for found in map(split, valued) if found and integer(found[1]) == 2}
         self._fonts: dict[str, set[bool]] = {}
         clauses = list(clauses)
+        self.supports = supports_in(clauses)
         self._iterates = {found for clause in clauses if (found := hints.iterate_in(clause.chain))}
         self.pairs_are_products = any(hints.has_a_round_inner_product(clause.chain) for clause in clauses)
         self._numbered = {letter for clause in clauses for letter in hints.raised_to_zero(clause.chain)}

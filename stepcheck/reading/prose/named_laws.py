@@ -23,6 +23,10 @@ _JOINING = lexicon.word_set(
 )
 _SAYS_SO = lexicon.word_set("be is are has have follows follow iid")
 _RESTRICTS = lexicon.word_set("given conditional conditionally under if when or approximately asymptotically")
+_ALTERS = lexicon.word_set(
+    """truncated censored restricted shifted scaled divided multiplied per noncentrality noncentral
+    whole integer"""
+)
 _CONDITIONS = lexicon.word_set("given conditional conditionally")
 _LONGEST_JOIN = 12
 _WITH = r"(?: (?:distribution|distributed|random|variables?|with|of|success|a|the))*"
@@ -119,4 +123,5 @@ def subject_of_law(words: list[Word], place: int, last: int) -> int | None:
     is_said = start > 0 and words[start - 1].formula and words[start].text in _SAYS_SO | {"to"}
     after = {word.text for word in words[last + 1 : last + 4]}
     before = {word.text for word in words[max(start - _LONGEST_JOIN, 0) : start]}
-    return start - 1 if is_said and not (after & _RESTRICTS or before & _CONDITIONS) else None
+    is_altered = any(word.text in _ALTERS for word in words[last + 1 : last + 5])
+    return start - 1 if is_said and not (after & _RESTRICTS or before & _CONDITIONS or is_altered) else None

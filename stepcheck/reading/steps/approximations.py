@@ -42,9 +42,10 @@ def verify_approximation(environment: Environment, link: Link) -> Attempt:
         return replace(
             exact, judgement=replace(exact.judgement, verdict=Verdict.SUPPORTED, why=why, trials=1)
         )
+    is_a_rule = t.Integral in t.kinds_in(left) and t.literal(right) is None  # as that of the trapezoid
     return (
         exact.as_unchecked("it is only a rough approximation")
-        if is_within(_WRONG, Fraction(99, 100)) or _is_an_order_of_magnitude(right)
+        if is_within(_WRONG, Fraction(99, 100)) or _is_an_order_of_magnitude(right) or is_a_rule
         else exact
     )
 

@@ -28,6 +28,7 @@ class Attempt:
     relevant: RelevantAssumptions | None = None
     notes: list[str] = field(default_factory=list)
     missing: tuple[str, ...] = ()
+    usual_signs: tuple[str, ...] = ()  # that its proof needed, and nobody stated
     guilty: Span | None = None
     is_unfit: bool = False  # it was read, but no usual shapes fit
     other_reading: str = ""  # one under which it may hold

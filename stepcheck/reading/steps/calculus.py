@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from stepcheck import terms as t
+from stepcheck.reading.elaborate.names import factors_of
 from stepcheck.reading.elaborate.symbols import Sort
+from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps.domains import domain_conditions
 from stepcheck.reading.steps.environment import Environment
 from stepcheck.reading.steps.implied import undeclared_domain
@@ -73,6 +75,20 @@ def _differentiate_antiderivatives(problem: Problem) -> None:
             problem.constraints.notes.append("antiderivatives are compared by their derivatives")
 
 
+def changes_its_constant(problem: Problem, head: tree.Expr | None) -> bool:
+    """Whether a constant of integration stands on one side alone, in a chain that opens with ∫ f dx."""
+    is_open = head is not None and any(
+        isinstance(each, tree.Operator) and each.name == "int" for each in factors_of(head)
+    )
+    sides = [set(t.free_names(side)) for side in problem.claim.children]
+    return (
+        is_open
+        and len(sides) == 2
+        and t.Integral not in t.kinds_in(problem.claim)
+        and any(str(name) in _CONSTANTS for name in sides[0] ^ sides[1])
+    )
+
+
 def _slope(term: t.Term, x: t.Var) -> t.Term | None:
     """None unless each integral in it has no limits, and stands in a sum with constant weights."""
     if t.Integral not in t.kinds_in(term):
@@ -121,15 +137,25 @@ def usual_signs(environment: Environment, problem: Problem) -> list[t.Statement]
     return [each for each in dict.fromkeys(found) if each not in problem.givens]
 
 
-def _feasible(claim: t.Statement) -> list[t.Statement]:
-    """To give a best point is to take it to be allowed, as a variance estimate is taken to be positive."""
+def _feasible(claim: t.Statement, may_bind: bool = False) -> list[t.Statement]:
+    """That a claimed best point keeps to its bounds.
+
+    A variance estimate is taken to be positive. But where the objective has a value on both sides of a
+    bound, that may bind, and to overlook it is the slip.
+    """
     match claim:
-        case t.Relation(t.Optimiser(_, _, (x,), constraints), "=", point):
-            bounds = (
-                each for each in constraints if isinstance(each, t.Relation) and each.operator in ("<", ">")
-            )
-            return [t.substitute(each, {x: point}) for each in bounds]
+        case t.Relation(t.Optimiser(_, body, (x,), constraints), "=", point):
+            is_total = all(x not in t.free_names(need.statement) for need in t.side_conditions(body))
+            signs = ("<", ">", "<=", ">=") if is_total else ("<", ">")
+            bounds = (each for each in constraints if getattr(each, "operator", "") in signs)
+            return [t.substitute(each, {x: point}) for each in bounds if is_total == may_bind]
     return []
+
+
+def overlooked_bound(problem: Problem) -> t.Statement | None:
+    """The trials pass over the values at which it binds, so they support nothing."""
+    claim = t.Unfolding(t.definitions(problem.givens).values(), _MOST_PARTS)(problem.claim)
+    return next(iter(_feasible(claim, may_bind=True)), None)
 
 
 def _chances(claim: t.Statement, undeclared: set[str]) -> Iterator[t.Statement]:

@@ -9,9 +9,10 @@ from stepcheck.reading.elaborate.symbols import Sort
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.reading.proofreading.rules import Correction
+from stepcheck.reading.prose.context import Remark
 from stepcheck.reading.steps import assuming, claims, patterns
 from stepcheck.reading.steps.accusing import weigh
-from stepcheck.reading.steps.attempts import Attempt, assumed, is_unsettled
+from stepcheck.reading.steps.attempts import UNSTATED, Attempt, assumed, is_unsettled
 from stepcheck.reading.steps.classify import StepRole, classify
 from stepcheck.reading.steps.environment import Role, quantities
 from stepcheck.reading.steps.history import History, is_conditional, is_drawn
@@ -29,6 +30,8 @@ def decide(history: History, link: Link) -> Attempt:
     step = Situation(history, link)
     rule = classify(step)
     attempt = _ACTIONS[rule.role](step, rule.reason)
+    if attempt.usual_signs and Remark.UNIVERSAL in link.remarks:
+        attempt = attempt.as_unchecked(UNSTATED, attempt.usual_signs)
     attempt = replace(attempt, rule=attempt.rule or rule.reason)
     history.note(link, attempt)
     if link.previous is not None and rule.role in (StepRole.CLAIM, StepRole.CONDITION):

@@ -64,6 +64,9 @@ def holds_for_complex_numbers(problem: Problem) -> bool:
     claim = problem.claim
     if problem.givens or not isinstance(claim, t.Relation) or claim.operator != "=":
         return False
+    parts = (part for side in problem.constraints.written for part in tree.walk(side))
+    if any(getattr(part, "bracket", "") == r"\langle" for part in parts):
+        return False  # an inner product conjugates one factor
     return all(
         isinstance(part, _RATIONAL)
         or (isinstance(part, t.Pow) and (t.literal(part.exponent) or 0.5) % 1 == 0)

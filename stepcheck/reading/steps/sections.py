@@ -11,6 +11,7 @@ from stepcheck.reading.latex.source.document import Boundary, Document, Formula,
 from stepcheck.reading.latex.source.statements import GivenLine
 from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.reading.prose.context import ProseContext, Quality
+from stepcheck.terms import LAWS
 
 
 def usages(
@@ -43,12 +44,11 @@ def usages(
             name for each in said if each.quality is Quality.SAMPLE_VARIANCE for name in each.subjects
         ]
         words = " ".join(item.text for item in items[start:end] if isinstance(item, Prose))
-        yield (
-            start,
-            Usage(
-                (clause for each in (*lines, *written) for clause in each.clauses), sizes, variances, words
-            ),
-        )
+        clauses = (clause for each in (*lines, *written) for clause in each.clauses)
+        usage = Usage(clauses, sizes, variances, words)
+        if is_whole:  # an explicit given means its law as the manual has it, whatever the words say
+            usage.repurposed -= {law.name for law in LAWS}
+        yield start, usage
 
 
 def first_mentions(formulas: Sequence[Formula]) -> dict[str, int]:

@@ -269,10 +269,14 @@ def under(
     attempt.notes += [*dict.fromkeys(constraints.notes), *[claim.note] * bool(claim.note)]
     if attempt.verdict is Verdict.UNCHECKED and constraints.without_stand_in:
         return attempt.as_unchecked(min(constraints.without_stand_in.values()))
+    if attempt.verdict is Verdict.REFUTED and calculus.changes_its_constant(problem, claim.head):
+        return attempt.as_unchecked("the constant of integration may have changed")
     if attempt.verdict is Verdict.SUPPORTED and attempt.judgement.trials > 1:
         _prove_where_usual(environment, problem, attempt)
     # The trials draw such variables independently, which supports nothing.
-    unsaid = randomness.unsaid_independence(problem) if attempt.verdict is Verdict.SUPPORTED else None
+    unsaid = None
+    if attempt.verdict is Verdict.SUPPORTED:
+        unsaid = randomness.unsaid_independence(problem) or calculus.overlooked_bound(problem)
     if unsaid is not None and glanced(problem.claim, (*problem.givens, unsaid)).verdict is Verdict.PROVED:
         return attempt.as_unchecked(UNSTATED, (str(unsaid),))
     return attempt
@@ -285,6 +289,7 @@ def _prove_where_usual(environment: Environment, problem: Problem, attempt: Atte
     if found.verdict is Verdict.PROVED:
         problem.givens.update(dict.fromkeys(signs))
         attempt.judgement = found
+        attempt.usual_signs = tuple(str(each) for each in signs if each in found.used)
 
 
 def _ill_formed(attempt: Attempt) -> Attempt:

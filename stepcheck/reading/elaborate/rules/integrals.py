@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Literal
 
 from stepcheck import terms
@@ -26,6 +27,7 @@ from stepcheck.reading.elaborate.names import (
 )
 from stepcheck.reading.elaborate.ranges import sizes_of
 from stepcheck.reading.elaborate.shape_inference import UNIT, Same
+from stepcheck.reading.elaborate.supports import is_outside
 from stepcheck.reading.elaborate.variables import as_variable
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
@@ -173,7 +175,9 @@ def integral(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[Pr
     variable = constraints.read(factors[place + 1])
     if not isinstance(factors[place + 1], tree.Name) and names & constraints.lexicon.defined:
         constraints.doubts.append(f"a defined name may depend on ${to_latex(factors[place + 1])}$")
-    region = _region(constraints, *_ends(sign, factors[place + 1]), variable)
+    ends = _ends(sign, factors[place + 1])
+    _keep_to_supports(constraints, joined(inside or [one]), factors[place + 1], ends)
+    region = _region(constraints, *ends, variable)
 
     def make(setting: Setting) -> terms.Term:
         written = setting.build(variable)
@@ -184,6 +188,16 @@ def integral(constraints: Constraints, factors: Sequence[tree.Expr]) -> tuple[Pr
         return terms.Integral(integrand, moving, where)
 
     return PreTerm(body.pair, make), used + count - len(factors)
+
+
+def _keep_to_supports(
+    constraints: Constraints, body: tree.Expr, variable: tree.Expr, ends: Sequence[tree.Expr | None]
+) -> None:
+    lexicon = constraints.lexicon
+    for head, bracket in (pair for part in tree.walk(body) for pair in pairwise(factors_of(part))):
+        is_a_call = getattr(bare(bracket), "items", ()) == (variable,)
+        if is_a_call and is_outside(lexicon.usage.supports, head, *ends):
+            raise NotRead(f"${to_latex(head)}$ has its formula on only a part of this range", head.span)
 
 
 def _lists_arguments(node: tree.Expr) -> bool:

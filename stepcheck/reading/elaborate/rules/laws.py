@@ -157,7 +157,7 @@ def density_at(point: terms.Term, stated: terms.Law) -> terms.Term:
 
 def _read(constraints: Constraints, found: Named, *, is_density: bool) -> PreTerm | None:
     kind, items = found.kind, _in_order(found)
-    if items is None:
+    if items is None or (kind.name in constraints.lexicon.usage.repurposed and _is_bare(found)):
         return None
     if issubclass(kind, terms.ScalarLaw):
         return combined(UNIT, kind, *map(constraints.scalar, items))
@@ -181,6 +181,11 @@ def _read(constraints: Constraints, found: Named, *, is_density: bool) -> PreTer
         constraints.rules.append(Same(pair[0], stated))
         return PreTerm(pair, lambda setting: _of_size(setting.build(preterm), setting.shapes.dim(stated)))
     return preterm
+
+
+def _is_bare(found: Named) -> bool:
+    """Whether neither a keyword nor a reciprocal says what its last parameter is."""
+    return not isinstance(found.parameters[-1], tree.Chain | tree.Fraction)
 
 
 def _in_order(found: Named) -> tuple[tree.Expr, ...] | None:
