@@ -325,7 +325,7 @@ def _is_mirrored(constraints: Constraints, name: Decorated, group: tree.Group) -
     return False
 
 
-def _calls(side: tree.Expr) -> list[tuple[tree.Expr, tree.Expr]]:
+def _calls(side: tree.Node) -> list[tuple[tree.Expr, tree.Expr]]:
     """Each factor with the next one, which may be its bracket."""
     pairs = (pair for part in tree.walk(side) for pair in pairwise(getattr(part, "factors", ())))
     return [(bare(head), bracket) for head, bracket in pairs]

@@ -77,15 +77,12 @@ def _differentiate_antiderivatives(problem: Problem) -> None:
 
 def changes_its_constant(problem: Problem, head: tree.Expr | None) -> bool:
     """Whether a constant of integration stands on one side alone, in a chain that opens with ∫ f dx."""
-    is_open = head is not None and any(
-        isinstance(each, tree.Operator) and each.name == "int" for each in factors_of(head)
-    )
-    sides = [set(t.free_names(side)) for side in problem.claim.children]
-    return (
-        is_open
-        and len(sides) == 2
-        and t.Integral not in t.kinds_in(problem.claim)
-        and any(str(name) in _CONSTANTS for name in sides[0] ^ sides[1])
+    is_open = head is not None and any(getattr(each, "name", "") == "int" for each in factors_of(head))
+    if not is_open or head in problem.constraints.written or len(problem.claim.children) != 2:
+        return False
+    left, right = (set(t.free_names(side)) for side in problem.claim.children)
+    return t.Gradient not in t.kinds_in(problem.claim) and any(
+        str(name) in _CONSTANTS for name in left ^ right
     )
 
 

@@ -276,7 +276,8 @@ def under(
     # The trials draw such variables independently, which supports nothing.
     unsaid = None
     if attempt.verdict is Verdict.SUPPORTED:
-        unsaid = randomness.unsaid_independence(problem) or calculus.overlooked_bound(problem)
+        unsaid = randomness.unsaid_independence(problem)
+        unsaid = calculus.overlooked_bound(problem) if unsaid is None else unsaid
     if unsaid is not None and glanced(problem.claim, (*problem.givens, unsaid)).verdict is Verdict.PROVED:
         return attempt.as_unchecked(UNSTATED, (str(unsaid),))
     return attempt

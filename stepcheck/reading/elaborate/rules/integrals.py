@@ -194,7 +194,8 @@ def _keep_to_supports(
     constraints: Constraints, body: tree.Expr, variable: tree.Expr, ends: Sequence[tree.Expr | None]
 ) -> None:
     lexicon = constraints.lexicon
-    for head, bracket in (pair for part in tree.walk(body) for pair in pairwise(factors_of(part))):
+    products = (part for part in tree.walk(body) if isinstance(part, tree.Product))
+    for head, bracket in (pair for part in products for pair in pairwise(part.factors)):
         is_a_call = getattr(bare(bracket), "items", ()) == (variable,)
         if is_a_call and is_outside(lexicon.usage.supports, head, *ends):
             raise NotRead(f"${to_latex(head)}$ has its formula on only a part of this range", head.span)
