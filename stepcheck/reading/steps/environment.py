@@ -279,11 +279,12 @@ class Environment:
                 )
 
     def introduce(self, symbol: Symbol) -> None:
-        """A name that is described anew no longer means what it did far away."""
+        """A name that is described anew no longer means what it did far away. y_i = x_i'β + ε_i restates a model."""
         for key in (symbol.key, symbol.stem if symbol.sort is Sort.FAMILY else f"{symbol.key}_{SLOT}"):
             single = filter(None, (self._single.get((key, role, False)) for role in _ONE_EACH))
             for fact in (*single, *self.about(key)):
-                if fact.scope and not all(scope.is_open for scope in fact.scope.outwards()):
+                is_over = fact.scope and not all(scope.is_open for scope in fact.scope.outwards())
+                if is_over and not (fact.is_model and key != symbol.key):
                     self._ended.add(fact)
 
     def start_afresh(self, key: str, spared: int | None = None, keeps_meaning: bool = False) -> None:

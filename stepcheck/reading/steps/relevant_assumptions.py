@@ -21,7 +21,7 @@ from stepcheck.reading.steps.environment import (
     Role,
     quantities,
 )
-from stepcheck.reading.steps.patterns import is_derivative, is_literal
+from stepcheck.reading.steps.patterns import is_derivative, is_literal, is_moment
 from stepcheck.reading.steps.scopes import Extent
 from stepcheck.reading.steps.statements import names_in
 
@@ -117,8 +117,10 @@ class RelevantAssumptions:
         left, right = (dict.fromkeys(_parts(side)) for side in sides)
         for part in (each for each in (*left, *right) if (each in left) != (each in right)):
             fact = environment.results.get(part)
-            if fact and part not in sides and environment.is_in_force(fact) and environment.is_near(fact):
-                yield from () if self._holds_only_at_a_point(fact) else (fact,)
+            is_inside = part not in sides or self._claim.head not in (None, *sides)
+            if fact and is_inside and environment.is_in_force(fact) and not self._holds_only_at_a_point(fact):
+                is_at_hand = environment.is_near(fact) or (is_moment(part) and not _is_foreign(fact))
+                yield from [fact] * is_at_hand
 
     def widened(
         self, facts: Sequence[Assumption], more: Sequence[Assumption], reach: Reach = Reach.NEAR
