@@ -36,7 +36,7 @@ class Remark(Enum):
     DESCRIBES = auto()  # "satisfies", "we write": they sound like a supposition, and need not be one
     CONCLUDES = auto()  # "thus", "gives", "we find": more than "we have"
     SPECIAL = auto()  # "assume", "for example": a name's value is one case, and not its meaning
-    UNIVERSAL = auto()  # "for every", "always": no further given is meant
+    UNIVERSAL = auto()  # "for every real t": no range is left unsaid
     USED = auto()  # "since", "we used", "expanding": it is put forward as true
     INEXACT = auto()  # "dropping constants", "to first order", "with Bessel's correction"
     EXPANDED = auto()  # "to second order": an approximation is a Taylor polynomial

@@ -8,11 +8,11 @@ from itertools import zip_longest
 from stepcheck.reading.latex.source.document import Boundary, Document, Formula, Prose
 from stepcheck.reading.latex.syntax.tree import Expr
 from stepcheck.reading.prose.context import Cue, ProseContext, Said
-from stepcheck.reading.prose.cues import goes_on, governing_cues, has_relation
+from stepcheck.reading.prose.cues import goes_on, governing_cues
 from stepcheck.reading.prose.givens import givens_in
 from stepcheck.reading.prose.matrices import families_of_matrices
 from stepcheck.reading.prose.remarks import remarks
-from stepcheck.reading.prose.sentences import FORMULA, Sentence, Word, sentences, words_of
+from stepcheck.reading.prose.sentences import FORMULA, Sentence, Word, has_relation, sentences, words_of
 from stepcheck.reading.prose.subjects import names_new_subject
 from stepcheck.reading.prose.worded_equations import functions_of, worded_equations
 

@@ -3,158 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import accumulate
 
-from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.elaborate.names import lone
 from stepcheck.reading.latex.source.document import Formula
-from stepcheck.reading.latex.syntax.printing import to_latex
-from stepcheck.reading.latex.syntax.tree import Chain, Clause, Expr, Name, Number, Relation, Scripted, walk
 from stepcheck.reading.prose.context import Cue
 from stepcheck.reading.prose.lexicon import word_set
-from stepcheck.reading.prose.sentences import FORMULA, Word
+from stepcheck.reading.prose.mentions import is_a_last_case, is_mentioned, is_one_of_several_values
+from stepcheck.reading.prose.phrases import CUES, phrase_pattern
+from stepcheck.reading.prose.sentences import FORMULA, Word, has_relation
 
-_LAW = (
-    r"(?:theorem|lemma|identit(?:y|ies)(?! matri)|formulas?|formulae|rules?|laws?|propert(?:y|ies)|inequality"
-    r"|facts?|results?|trick)"
-)
-_SOME_WORDS = r"(?:[^ ,:;§]+ ){0,12}?"
-_FEW_WORDS = r"(?:[^ ,:;]+ ){0,8}?"
-_PREMISE = r"(?:assumptions?|conditions?|constraints?|hypothes[ie]s)"
-_OPERATION = (
-    r"(?:expand|multiply|divide|differentiate|integrate|simplify|rearrange|collect|factor|add|subtract|sum"
-    r"|square|transpose|complete|compute|calculate|evaluate|work|look|plug|combine|cancel|take (?:the|logs))"
-)
-_LOCUS = r"(?:region|hyperplane|plane|half space|boundary|ellipsoid|ellipse|sphere|surface|event)s?"
-
-# Each kind of phrase, most telling first: of two that begin at the same word, the first is taken.
-_PHRASES = {
-    "denied": (
-        r"not (?:true|the case|hold|follow|imply|mean|claim|have|conclude|write|say)|false that"
-        r"|wrong(?:ly)?|myth|beware"
-        r"|disprove|counterexample to|fallacy|(?:spot|find|identify) the (?:error|mistake|flaw)"
-        r"|which of (?:these|the following)|(?:student|someone|friend) (?:wrote|writes|claims)"
-        r"|mistakenly|incorrectly|erroneously|misconception|tempt(?:ing|ed)|naively"
-        r"|(?:common|frequent|typical|classic|tempting) (?:mistake|error|slip|pitfall)"
-        r"|cannot (?:write|say|conclude|claim)|(?:might|may) (?:think|guess|expect)"
-        r"|for what values?|whether(?! or not)|true or false|is it true"
-        r"|prove or (?:disprove|give a counterexample)"
-        r"|never (?:write|say)|(?:students|people|beginners) (?:often|sometimes) (?:write|think|assume)"
-    ),
-    "unsupposed": (
-        r"not (?:assume|require|need|suppose|know)|without (?:assuming|requiring)|no need"
-        r"|even (?:if|when)|whether or not"
-    ),
-    # The case in which something else is so. It is no supposition for what comes next.
-    "aside": (
-        r"equality(?: (?:holds|holding|occurs|is attained|is achieved))?"
-        r" (?:if and only if|only if|only when|exactly when|iff|if|when|at|for)"
-        r"|(?:holds?|(?:is|are) (?:\w+ )?(?:true|trivial|obvious|clear|immediate|tight))(?: \w+ly)?"
-        r" (?:for|when|if|at|in the case)(?= § \.)"
-        r"|initiali[sz]\w+(?= (?:with )?§(?!§))|the (?:line|curve)(?= §(?!§))"
-    ),
-    "goal": (
-        r"(?:^|(?<=to )|(?<=will )|(?<=shall )|(?<=now )|(?<=us )|(?<=must )|(?<=and )|(?<=then )|(?<=hence )"
-        r"|(?<=we )|(?<=first )|(?<=next )|(?<=\) )|(?<=: )|(?<=, )|(?<=let's ))"
-        r"(?:show|prove|verify|check|demonstrate|establish|deduce that)"
-        r"|to see (?:that|why)|we claim|our (?:goal|aim|claim)|wts|rtp"
-    ),
-    "stationary": (
-        rf"(?:set|sets|setting|equate|equating|put|putting) {_FEW_WORDS}(?:to|equal|=) (?:to )?(?:zero|0|§)"
-        r"|(?:first order|optimality|stationarity|stationary|kkt|necessary) conditions?|focs?"
-        r"|(?:normal|score|likelihood|estimating|characteristic|eigenvalue) equations?"
-        r"|(?:at|for) (?:the|a|an) (?:optimum|minimum|maximum|extremum|stationary point|critical point)"
-        r"|equating|must (?:be|satisfy|have|hold|equal)"
-    ),
-    # These only sound like suppositions: they point back to one, or announce some working.
-    "plain": (
-        r"(?:let us|let's)(?! (?:now |first |also )?(?:assume|suppose|say|take|set|put|consider))"
-        rf"|(?:this|these|those|either|both) (?:cases?|{_PREMISE})(?! :| is| are)|in (?:that|any|which) case"
-        r"|general case|by definition (?:, )?we (?:have|get)"
-        rf"|(?:by|using|under|from|with|without) (?:the|our|any) (?:above |same )?{_PREMISE}(?= (?:above )?,)"
-        rf"|(?:if|when) (?:we|you) (?:now |then )?{_OPERATION}"
-    ),
-    "fronted": (
-        r"(?:^|(?<=^now )|(?<=^so )|(?<=^then ))"
-        r"(?:letting|supposing|assuming|choosing|fixing|(?:taking|substituting)(?= §(?!§)))"
-        r"|^given(?= § (?:and § )?, §§)"
-    ),
-    "cited": (
-        rf"{_LAW} {_SOME_WORDS}(?:states?|says?|asserts?|tells us|reads)|facts? that|well known|known that"
-        r"|(?:recall|use|uses|used|using|apply|applying|need|invoke|invoking|remember|from|by|with|via|and) "
-        rf"{_SOME_WORDS}{_LAW}(?= {_SOME_WORDS}(?:: |\( )?§)"
-        r"|(?:using|use|due to|recall) the (?!definition|constraint|assumption|condition|notation|substitut)"
-        rf"{_SOME_WORDS}(?=(?:: )?§§)"
-        r"|the (?:inverse|determinant|trace|transpose) of an? (?:\w+ ){1,3}is(?: given by)?"
-    ),
-    "definition": (
-        r"(?:is|are|be) (?:defined|denoted)(?: as| by| to be)?|(?<!by )(?<!well )defin(?:e|es|ed|ing)"
-        r"|denot(?:e|es|ing)|(?<!can )(?<!may )(?<!then )write|writing|abbreviat(?:e|ing)|introduc(?:e|ing)"
-        r"|call|shorthand|notation"
-    ),
-    "supposed": (
-        r"let|letting|suppose|supposing|assume|assumes|assumed|assuming|assumptions?|hypothesis"
-        r"|(?:^|(?<=are )|(?<=[,:)] ))given(?! by| as| in| the (?:\w+ ){0,3}§ ,)|given (?:that|(?=§))"
-        r"|such that(?! we)|st|subject to|satisf(?:y|ies|ying)|constraints?|constrained|conditions?"
-        r"|forces|requir(?:e|es|ing)|impos(?:e|ing)|choose|choosing|chosen|pick|fix|fixing"
-        r"|(?<!this )model(?= (?:is |: )?§)"
-        r"|^the equations?(?= §)|^solve(?: for §)?|obeying|values? of § (?:that|which) (?:make|give)s?"
-        r"|solves?(?= (?:: )?§)|solutions? (?:of|to)(?= §)"
-        r"|(?:take|taking|set|put|substitute|substituting|consider|solving)(?= §(?!§))"
-        r"|(?:consider|solve|solving) (?:the|a|an) (?:\w+ ){0,3}"
-        r"(?:model|system|equation|problem|constraint)s?"
-        r"|without loss of generality|wlog"
-    ),
-    "provided": (
-        r"if|iff|when|whenever|unless|provided|in case|case(?: where| that| of)?|as long as"
-        r"|(?:setting|putting)(?= (?:: )?§)"
-        r"|(?:for|at|under)(?= (?:all |any |each |every |some )?§(?!§))"
-        r"|(?:attained|achieved|reached|m(?:in|ax)imi[sz]ed) (?:at|by|for)"
-        r"|(?:for|at) which(?= §)|until|(?:roots?|zeros) of(?= §)"
-        rf"|{_LOCUS}(?= (?:is |are )?(?:given by )?(?:: )?§)"
-    ),
-    "where": (
-        r"where|(?<!from )here|in which"
-        r"|(?:(?<=§ )|(?<=§ , ))for(?= (?!some|example|instance)\w+ (?:(?!and|is|are)[\w§]+ ){0,4}"
-        r"§ (?:[.,]|and §|$))"
-    ),
-    "with": r"with(?= (?:: )?§| (?!respect|this|these|that)(?:[\w]+ ){1,3}§(?!§))",
-    "restated": r"ie|that is|in other words",
-    "so_that": r"so that",
-    "given_by": (
-        r"given (?:by|as)|as(?= §(?!§))|(?:is|are)(?= (?:then |now |simply |just )?(?:: )?§)|recall(?: that)?"
-    ),
-    "consequence": (
-        r"then|thus|hence|therefore|so|ergo|consequently|whence|follows|impl(?:y|ies|ying)|giv(?:es?|ing)"
-        r"|yield(?:s|ing)?|becomes?|leads? to|(?:reduces?|simplif(?:y|ies)) to|gets?|obtains?|arrive|finds?"
-        r"|we (?:\w+ )?(?:have|see|conclude|know|can|note|observe)|one has|(?:note|notice|observe) that"
-        r"|(?:re)?written|expressed|equivalently|equivalent to|shows|(?:this|which|that|it) means|means that"
-        r"|it must hold"
-        r"|(?:rearranging|inverting|solving(?: for §)?|adding|subtracting|combining|eliminating §)(?= ,)"
-        r"|(?:solution|root)s? (?:is|are)|has (?:the|a) (?:unique )?(?:solution|root)s?|solved by"
-    ),
-    "reason": (
-        r"since|because|but|however|using|expanding|rearranging|simplifying|multiplying|differentiating"
-        r"|uses|(?:(?<=§ )|(?<=§ , ))by(?= the)|due to|owing to"
-    ),
-}
-_CUES = {
-    "denied": {Cue.DENIED},
-    "unsupposed": {Cue.DENIED},
-    "aside": {Cue.MENTIONED},
-    "goal": {Cue.GOAL},
-    "stationary": {Cue.CONDITION},
-    "supposed": {Cue.CONDITION},
-    "fronted": {Cue.CONDITION},
-    "provided": {Cue.CONDITION, Cue.CASE},
-    "cited": {Cue.CITED},
-    "definition": {Cue.DEFINITION},
-    "where": {Cue.WHERE},
-    "with": {Cue.WHERE},
-    "given_by": {Cue.GIVEN_BY},
-    "consequence": {Cue.CONSEQUENCE},
-}
 _AFTERWARDS = {
     Cue.DEFINITION: re.compile(
         r"(?:[,(] )?say(?: \)| [,.]| $)|(?:is|are) (?:called|known as)|(?:be|defines) the "
@@ -168,17 +25,6 @@ _AFTERWARDS = {
         r"(?:holds |is true )?(?:if and only if|iff|only if|only when|exactly when|by assumption) "
     ),
 }
-_SPOKEN_OF = re.compile(
-    r"(?:\b(?:(?:we|to) test|testing|rejects?|reject(?: \S+){0,3} (?:if|when)"
-    r"|default is|rules? out|except|unlike|ideally|previously|so far|worst case"
-    r"|(?:might|may) guess)(?: (?:we|the|that|at|for|when|case|null|hypothesis|assumed|had))*"
-    r"|\b(?:null|alternative)(?: hypothesis)? is(?: that)?|\bcannot have|\bindex with|\bat least one"
-    r"|\beither(?: § or)?|\bbetween(?: § and)?"
-    r"|\bevent|\b(?:event|probability|chance|odds) (?:that|of)|\bwith probability § ,?(?: ?we have)?"
-    r"|\b(?:integrat\w+|runs?|ranges?|goes) from(?: § to)?)$"
-)
-"""The words before a statement that is spoken of, and is not put in force."""
-_LAST_CASE = re.compile(r"\S+ \S+(?<! case)(?<! happens) (?:if|iff|when|whenever|at)$")
 _TAKES_UP = re.compile(
     r"(?:then|thus|hence|therefore|so|there|substituting|plugging|(?:in|at|for) (?:this|that)|this"
     r"|we (?:then |thus )?(?:get|obtain|find))\b"
@@ -196,18 +42,12 @@ _LEADS_IN = {
     "where": re.compile(r"\b(?:where|with)(?: :)?$"),
 }
 """The kind of phrase that each item of a list stands under, by the sentence before the list."""
-_OTHER_LAW = re.compile(
-    r"is the (?:precision|standard deviation)|with (?:precision|scale) §|truncated|on the integers"
-    r"|^\S*exp.* with mean §"
-)
-_FOR_SOME = re.compile(r"for (?:the|those|distinct|different) |(?:when|if) (?!§|and )")
 _LOOKAHEAD = 8
 _TRAILS = word_set("if when whenever provided for as since because using uses by due owing assuming")
 _LOOKS_BACK = re.compile(
     r"(?:this (?:holds|follows|is so|is true|step)|(?:in )?the (?:last|first|second|third|final) "
     r"(?:step|line|equality|inequality|equation))[^§]*"
 )
-_APPROXIMATELY = frozenset({"approximately", "asymptotically", "roughly"})
 _SUPPOSING = frozenset({"supposed", "fronted", "provided", "where"})
 _POINTS_AHEAD = frozenset({"following", "follows", "follow", "below", "way", "model", "system"})
 _WHOLE = word_set("case assumption assumptions hypothesis notation")
@@ -218,17 +58,6 @@ _ADVERBIAL = _WHOLE | word_set(
 _NEW_CLAUSE = word_set("the a an it its this these their each every both all one there they you we")
 _RESTATES = word_set("ie that so say or and with namely meaning eg for")
 _GOES_ON = frozenset({"and", "be", "denote", "with", "where", "as", ","})
-
-
-@cache
-def _phrase_pattern() -> re.Pattern[str]:
-    """It is slow to compile, and a bare formula does not need it."""
-    kinds = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PHRASES.items())
-    return re.compile(f"(?<![^ ])(?:{kinds})(?:(?= )|(?<= ))")
-
-
-def has_relation(formula: Formula) -> bool:
-    return any(clause.chain.relations for clause in formula.clauses)
 
 
 def governing_cues(
@@ -244,7 +73,7 @@ def governing_cues(
     listed = next((phrase for phrase, pattern in _LEADS_IN.items() if pattern.search(introduction)), "")
     texts = [FORMULA * 2 if word.formula and word.formula.display else word.text for word in words]
     starts = accumulate((len(text) + 1 for text in texts), initial=0)
-    matches = _phrase_pattern().finditer(" ".join(texts) + " ") if any(map(str.isalpha, texts)) else ()
+    matches = phrase_pattern().finditer(" ".join(texts) + " ") if any(map(str.isalpha, texts)) else ()
     phrases = {match.start(): match.lastgroup or "" for match in matches}
     is_asked = texts[-1:] == ["?"] and {"why", "how", "what"}.isdisjoint(texts)
     is_denied = is_asked or listed == "denied" or bool(_DISOWNS.match(opening))
@@ -273,10 +102,7 @@ def governing_cues(
         cues.append(state.cues())
         is_in_a_case |= state.phrase == "provided"
         if word.formula:
-            cues[-1] |= _said_afterwards(following) | _said_around(words, index, state)
-            is_last_case = not (goes_on(sequel) or state.is_trailing) and _is_a_last_case(words, index)
-            if Cue.GOAL not in cues[-1] and (is_last_case or _is_one_of_several_values(words, index)):
-                cues[-1] |= {Cue.PASSING}
+            cues[-1] |= _said_afterwards(following) | _said_around(words, index, state, goes_on(sequel))
             is_a_subject = following[:1] and following[0].isalpha() and following[0] not in _GOES_ON | _TRAILS
             if has_relation(word.formula) and (is_in_a_case or (is_a_subject and not word.formula.display)):
                 cues[-1] |= {Cue.FLEETING}
@@ -306,84 +132,20 @@ def _follows_a_claim(words: Sequence[Word], index: int) -> bool:
     )
 
 
-def _said_around(words: Sequence[Word], index: int, state: "_State") -> set[Cue]:
+def _said_around(words: Sequence[Word], index: int, state: "_State", is_taken_up: bool) -> set[Cue]:
     """The cues that depend on both sides of the formula at `index`."""
-    formula = words[index].formula
+    formula, cues, found = words[index].formula, state.cues(), set[Cue]()
     assert formula is not None
-    before = [word.text for word in words[max(index - _LOOKAHEAD, 0) : index]]
-    after = [word.text for word in words[index + 1 : index + 3]]
-    is_alternative = before[-2:] == [FORMULA, "or"] or after == ["or", FORMULA]
-    is_law = any(each.sign == r"\sim" for clause in formula.clauses for each in clause.chain.relations)
-    if (
-        (state.phrase == "provided" and state.opener == "unless")
-        or (before[-1:] in (["about"], ["around"], ["near"]) and not formula.display)
-        or (Cue.CONDITION in state.cues() and is_alternative and not formula.display)
-        or (after == ["for", "some"] and _has_index(formula, words[index + 3 : index + 4]))
-        or (before[-2:] == [FORMULA, "with"] and _has_index(formula, words[index - 2 : index - 1]))
-        or (before[-3:] == [FORMULA, "such", "that"] and _has_index(formula, words[index - 3 : index - 2]))
-        or (is_law and _APPROXIMATELY.intersection(before + after))
-        or (is_law and _is_meant_otherwise(formula, words[index + 1 : index + 1 + _LOOKAHEAD]))
+    if (state.phrase, state.opener) == ("provided", "unless") or is_mentioned(
+        words, index, cues, state.is_trailing
     ):
         return {Cue.MENTIONED}
-    is_plain = not (formula.display or state.is_trailing or Cue.GOAL in state.cues())
-    if is_plain and (_SPOKEN_OF.search(" ".join(before)) or _is_for_some_members(words[index], after)):
-        return {Cue.MENTIONED}
-    if not state.is_trailing or state.phrase not in ("provided", "supposed", "reason"):
-        return set()
-    return {Cue.REASON if state.phrase == "reason" and has_relation(formula) else Cue.WHERE}
-
-
-def _is_meant_otherwise(law: Formula, following: Sequence[Word]) -> bool:
-    """As in "N(μ, τ), where τ is the precision". In N(μ, 1/τ), the formula already says so."""
-    formulas = [law, *(word.formula for word in following if word.formula and not has_relation(word.formula))]
-    written = " ".join(to_latex(each.chain.sides[-1]) for one in formulas for each in one.clauses).lower()
-    is_plain = not any(mark in written for mark in ("^", "/", "frac", "scale"))
-    return is_plain and bool(_OTHER_LAW.search(" ".join([written, *(word.text for word in following)])))
-
-
-def _is_for_some_members(word: Word, after: Sequence[str]) -> bool:
-    """As in "y_i = 1 for the treated", or "D = 1 if it is treated"."""
-    chains = [clause.chain for clause in word.formula.clauses] if word.formula else []
-    is_a_value = all(isinstance(chain.sides[-1], Number) for chain in chains)
-    scripts = (node.sub for chain in chains for node in walk(chain) if isinstance(node, Scripted))
-    is_of_members = any(isinstance(sub, Name) and sub.text in conventions.INDICES for sub in scripts)
-    is_a_code = bool(_given_a_number(word)) and getattr(chains[0].sides[-1], "text", "") in ("0", "1")
-    return is_a_value and (is_of_members or is_a_code) and bool(_FOR_SOME.match(" ".join(after) + " "))
-
-
-def _is_a_last_case(words: Sequence[Word], index: int) -> bool:
-    """As in "it is least when p = 0." A point with a name, such as p̂, is for later steps to use."""
-    formula, before = words[index].formula, [word.text for word in words[max(index - _LOOKAHEAD, 0) : index]]
-    assert formula is not None
-    is_last = [word.text for word in words[index + 1 :]] == ["."] * (not formula.display)
-    heads = filter(None, (lone(clause.chain.sides[0]) for clause in formula.clauses))
-    is_named = any(head.name.accents or head.mark or head.slots for head in heads)
-    return is_last and not is_named and bool(_LAST_CASE.search(" ".join(before)))
-
-
-def _is_one_of_several_values(words: Sequence[Word], index: int) -> bool:
-    """As in "the roots are x = 1 and x = 2"."""
-    name = _given_a_number(words[index])
-    for step in (-1, 1):
-        beyond = words[index + step :: step] if index + step >= 0 else ()
-        other = next((word for word in beyond if word.text not in (",", "and")), None)
-        if name and other and _given_a_number(other) == name:
-            return True
-    return False
-
-
-def _given_a_number(word: Word) -> Expr | None:
-    match word.formula:
-        case Formula((Clause(Chain((name, value), (Relation("="),))),), False):
-            return None if any(isinstance(part, Name) for part in walk(value)) else name
-    return None
-
-
-def _has_index(formula: Formula, named: Sequence[Word]) -> bool:
-    """Whether the letter that is named is a subscript, as in "x_i = 0 for some i"."""
-    sides = {clause.chain.sides[0] for word in named if word.formula for clause in word.formula.clauses}
-    scripts = (node for clause in formula.clauses for node in walk(clause) if isinstance(node, Scripted))
-    return any(node.sub and sides.intersection(walk(node.sub)) for node in scripts)
+    is_last_case = not (is_taken_up or state.is_trailing) and is_a_last_case(words, index)
+    if Cue.GOAL not in cues and (is_last_case or is_one_of_several_values(words, index)):
+        found.add(Cue.PASSING)
+    if state.is_trailing and state.phrase in ("provided", "supposed", "reason"):
+        found.add(Cue.REASON if state.phrase == "reason" and has_relation(formula) else Cue.WHERE)
+    return found
 
 
 @dataclass
@@ -399,7 +161,7 @@ class _State:
     has_relation: bool = False
 
     def cues(self) -> frozenset[Cue]:
-        return self.lasting.union(_CUES.get(self.phrase, ()), _CUES.get(self.outer, ()))
+        return self.lasting.union(CUES.get(self.phrase, ()), CUES.get(self.outer, ()))
 
     def meet(self, phrase: str) -> None:
         if phrase in ("restated", "so_that"):
@@ -408,7 +170,7 @@ class _State:
                 return
             phrase = "consequence" if self.has_relation or phrase == "so_that" else "plain"
         if phrase in ("denied", "goal", "stationary"):
-            self.lasting |= _CUES[phrase]
+            self.lasting |= CUES[phrase]
         if phrase not in ("where", "with", "given_by", "definition"):
             self.outer, self.has_relation = "", False
         elif self.phrase in _SUPPOSING | {"cited", "unsupposed"} and not self.outer:

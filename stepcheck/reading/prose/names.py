@@ -14,9 +14,8 @@ from stepcheck.reading.latex.syntax.tree import (
     Unparsed,
     walk,
 )
-from stepcheck.reading.prose.cues import has_relation
 from stepcheck.reading.prose.descriptions import is_size_pair, read_space, text_at
-from stepcheck.reading.prose.sentences import FORMULA, Word
+from stepcheck.reading.prose.sentences import FORMULA, Word, has_relation
 
 _LONGEST_LIST = 12
 _DOTS = ((",", ".", ".", ".", ","), (",", "…", ","), (",", ","))

@@ -13,9 +13,8 @@ from stepcheck.reading.latex.source.document import Formula
 from stepcheck.reading.latex.syntax.tree import Chain, Clause, Expr, Group, Number, Product
 from stepcheck.reading.prose import lexicon
 from stepcheck.reading.prose.context import Quality, Remark, Said
-from stepcheck.reading.prose.cues import has_relation
 from stepcheck.reading.prose.descriptions import size_of
-from stepcheck.reading.prose.sentences import Sentence, Word
+from stepcheck.reading.prose.sentences import Sentence, Word, has_relation
 
 _LONGEST = 60
 """How many words of a sentence are looked at, on each side of a formula."""
@@ -29,6 +28,8 @@ class _Window(Enum):
 
 _SINGLES_OUT = lexicon.word_set("such so satisfy satisfies satisfying with solves solve")
 _NEAR = re.compile(r"\b(?:near|around|about|close to)$")
+_UNKNOWN = r"(?: (?!scalar|vector|matri|number|real|linear|constant|random|positive|invertible)[a-z]+){1,6}"
+_PREDICATE = rf"(?: [a-z]+){{0,3}} (?:is|are|has|have){_UNKNOWN}"
 _SLOPE = r"(?:derivatives?|gradients?|scores?|partials|differentiat\w+|this|these|it|them|above|equations?)"
 _OPTIMUM = r"(?:m(?:in|ax)imi[sz]er|mles?|m(?:in|ax)imum likelihood (?:estimat\w+|solution)|optimum)"
 _PATTERNS = (
@@ -77,7 +78,7 @@ _PATTERNS = (
         r"|leads?|reduces?|simplif\w+|gets?|obtains?|arrive|finds?|solv(?:e|ing)|conclude|see",
     ),
     (Remark.SPECIAL, _Window.PHRASE, r"assum\w+|suppos\w+|took|example|instance"),
-    (Remark.UNIVERSAL, _Window.LEAD, r"for (?:every|all|any|arbitrary)|always|whatever"),
+    (Remark.UNIVERSAL, _Window.LEAD, r"for (?:every|all|any|arbitrary) reals?"),
     (
         Remark.INEXACT,
         _Window.PHRASE,
@@ -129,41 +130,20 @@ _PATTERNS = (
         r"uncorrelated|independen(?:t|ce)|unbiasedness|stationar(?:y|ity)|markov|iid|precision"
         r"|an? (?:poisson|bernoulli|exponential) (?:random )?variable|under the alternative",
     ),
+    (
+        Remark.HYPOTHESIS,  # any reason in words, unless it is a rule of algebra
+        _Window.PHRASE,
+        rf"(?:since|because|if|when|assuming|provided) (?:the|these|they|it|both|all|our|each)"
+        rf"{_PREDICATE}(?= ,)"
+        rf"|(?:the|these|both|all|our){_PREDICATE}(?= , (?:so|hence))"
+        rf"|(?<=§ )(?:is|are) an?{_UNKNOWN}(?= , (?:so|hence))",
+    ),
     (Remark.CONVEXITY, _Window.AROUND, r"convex(?:ity)?|concav(?:e|ity)"),
 )
 _OPTIMISED = re.compile(
     r"m(?:in|ax)imi[sz]\w+ (?:\w+ ){0,4}§|m(?:in|ax)imum of §"
     r"|§ (?:is )?(?:as \w+ as possible|\w+est|least|m\w+imal)"
 )
-GENERAL_CASE = re.compile(
-    r"\b(?:[Ii]n general|[Mm]ore generally|general case|(?:[Ff]or|to) (?:a |an )?(?:general|arbitrary)"
-    r"|(?:[Dd]rop|[Rr]elax|[Ww]ithout|[Ll]ift|[Rr]emov|[Aa]bandon)\w* (?:\w+ ){0,3}"
-    r"(?:assum\w+|hypothes[ie]s|restrictions?)|no longer"
-    r"|[Uu]nder the alternative|[Ii]nduct(?:ive|ion) step|assumption (?:is violated|fails))\b"
-)
-"""Words that end the special values and the suppositions in force."""
-TAKEN_BACK = re.compile(
-    r"\b(?:absurd|(?<!for )(?<!towards )a contradiction|contradict(?:s|ing)|[Tt]his fails"
-    r"|(?:[Ii]f|[Bb]ut|[Ww]hen) (?:(?:it|this|they|we) (?:is|are|do|does) )?not(?=[,.])"
-    r"|[Ww]hen they are (?:dependent|correlated)|[Ww]ithout (?:independence|symmetry|normality)"
-    r"|(?:If|When|For|With) [\w ]*\b(?:not|non-?zero|other)\b|need not"
-    r"|unrestricted|[Rr]estor|drop (?:this|it)\b|(?:[Ss]uppose|[Aa]ssume|[Ii]f) instead)"
-)
-"""Words that end those of this paragraph and the one before."""
-STANDING = re.compile(
-    r"\b(?:throughout|henceforth|from (?:now|here) on|in what follows|in the (?:sequel|following sections)"
-    r"|(?:rest|remainder) of (?:th\w+) |in th(?:is|ese) (?:chapter|paper|notes?|lecture))",
-    re.IGNORECASE,
-)
-"""Words that make a part the setting of those after it. `SETTING` has the titles that do."""
-SETTING = re.compile(
-    r"notation|set[- ]?up|setting|model|assum|prelim|intro|defin|background|framework|problem statement",
-    re.IGNORECASE,
-)
-OTHER_CASE = re.compile(
-    r"\b(?:[Oo]therwise|Conversely|Elsewhere|Later|Now|Next|Case [\dA-Z]\w?|For (?:every|all|any))\b"
-)
-"""Words that end a case."""
 
 
 @cache

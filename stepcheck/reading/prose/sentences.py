@@ -37,6 +37,10 @@ class Sentence:
     lead_in: Sequence[Word] = ()  # if it opens an item: the sentence before that list
 
 
+def has_relation(formula: Formula) -> bool:
+    return any(clause.chain.relations for clause in formula.clauses)
+
+
 def words_of(text: str, span: Span) -> Iterator[Word]:
     for written in _WORD.findall(_NEGATION.sub(" not", text)):
         yield Word(written.lower().replace(".", "").replace("’", "'") or ".", written, span)

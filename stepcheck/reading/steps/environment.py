@@ -279,7 +279,7 @@ class Environment:
                 )
 
     def introduce(self, symbol: Symbol) -> None:
-        """A name that is described anew no longer means what it did far away. y_i = x_i'β + ε_i restates a model."""
+        """A name described anew no longer means what it did far away, but y_i may restate a model."""
         for key in (symbol.key, symbol.stem if symbol.sort is Sort.FAMILY else f"{symbol.key}_{SLOT}"):
             single = filter(None, (self._single.get((key, role, False)) for role in _ONE_EACH))
             for fact in (*single, *self.about(key)):

@@ -11,7 +11,8 @@ from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.source.document import Boundary, Formula, GivenComment, Item, Prose, Unread
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, ProseContext, Quality, Remark, Said
-from stepcheck.reading.prose.remarks import GENERAL_CASE, OTHER_CASE, STANDING, TAKEN_BACK, remarks_in
+from stepcheck.reading.prose.remarks import remarks_in
+from stepcheck.reading.prose.turns import GENERAL_CASE, OTHER_CASE, STANDING, TAKEN_BACK
 from stepcheck.reading.steps.links import (
     STIPULATING,
     Arrow,

@@ -63,7 +63,7 @@ def grounds(suspect: Suspect) -> Grounds:
         link.formula.display or link.previous or link.is_derived
     )
     is_evident = (
-        is_exact(problem.claim)
+        (is_exact(problem.claim) or Remark.UNIVERSAL in link.remarks)
         and not (is_a_remark and len(quantities(problem.constraints.symbols.values())) == 1)
         and _is_self_contained(suspect)
         and (_has_the_same_names(suspect) or _works_out_otherwise(suspect))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from stepcheck.reading.latex.source.document import Boundary
-from stepcheck.reading.prose.remarks import SETTING
+from stepcheck.reading.prose.turns import SETTING
 
 
 class Extent(Enum):
