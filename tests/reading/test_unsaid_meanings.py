@@ -8,6 +8,8 @@ FALSE = [
     r"For every real $c \ne 0$, ¦ \int_0^\infty e^{-ct} dt = 1/c",
     r"¦ \arg\min_{w > 0} (w - c)^2 = c",
     r"¦ \arg\min_{w \ge 0} (w - c)^2 = c",
+    r"¦ \arg\max_{w > 1} (c \log w - w) = c",
+    r"Let $B = B'$ have largest eigenvalues $d_1, \dots, d_k$. ¦ \tr B = \sum_{j=1}^k d_j",
     r"Let $g(t) = 2t$ for $0 < t < 1$. ¦ \int_0^3 g(t) dt = 9",
     r"The density is $g(t) = 2t$ on $(0, 1)$. ¦ \int_{-1}^1 g(t) dt = 0",
     r"Let $g(t) = t^2$ for $t \ge 0$. ¦ g(-2) = 4",
@@ -22,6 +24,8 @@ FALSE = [
 ]
 
 TRUE = [
+    r"¦ 1 + 3 + \dots + 99 = 2500",
+    r"¦ \arg\max_{w > 0} (c \log w - w) = c",
     r"¦ \int_0^\infty e^{-ct} dt = 1/c",
     r"Let $g(t) = 2t$ for $0 < t < 1$. ¦ \int_0^{0.5} g(t) dt = 1/4",
     r"Let $g(t) = t^2$ for $t \ge 0$. ¦ g(2) = 4",
@@ -30,6 +34,8 @@ TRUE = [
 ]
 
 LOOSE = [
+    r"¦ 1 + 3 + \dots + 81 = 121",
+    r"¦ 1 + 4 + \dots + 100 = 385",
     r"The density is $g(t) = 2t$ on $(0, 1)$. ¦ \int_{-1}^2 g(t) dt = 1",
     r"¦ \int \frac{dt}{2t} = \frac12 \ln(2t) + C_1 = \frac12 \ln t + C_2",
     r"¦ \int_0^1 e^{-t^2} dt \approx \frac12 (1 + e^{-1})",

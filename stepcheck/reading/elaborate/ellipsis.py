@@ -6,6 +6,7 @@ r"""What dots stand for: the pattern of the items around them, as an index with 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields, replace
 from itertools import groupby
+from math import isqrt
 from typing import Any, NamedTuple
 
 from stepcheck.reading.elaborate.names import factors_of, integer, is_symbol, joined, letters_in
@@ -93,6 +94,8 @@ def _series(items: list[Signed], is_sum: bool, index: tree.Name) -> list[Signed]
         run = run if run and run.item == shown.item else None
     if run is None or run.last is None or run.item[0] != items[place][0]:
         return []
+    if _has_a_second_pattern([each for _, each in items[run.start : run.stop]]):
+        return []
     sign, item = run.item
     start = tree.Chain(
         (index, tree.Number(str(run.first), span=span)), (tree.Relation("=", span=span),), span=span
@@ -102,6 +105,16 @@ def _series(items: list[Signed], is_sum: bool, index: tree.Name) -> list[Signed]
     )
     series = tree.Group("{", (joined([operator, tree.Group("{", (item,), span=span)]),), span=span)
     return [*items[: run.start], (sign, series), *items[run.stop :]]
+
+
+def _has_a_second_pattern(items: Sequence[tree.Expr]) -> bool:
+    """Two numbers before the dots may as well start powers or squares, as in 1, 3, …, 81 and 1, 4, …, 100."""
+    numbers = [integer(each.denominator if isinstance(each, tree.Fraction) else each) for each in items]
+    match numbers:
+        case [int(first), int(second), None, int(last)] if 0 < first < second < last:
+            are_powers = any(first * second**k == last * first**k for k in range(2, last.bit_length() + 1))
+            return are_powers or all(isqrt(each) ** 2 == each for each in (first, second, last))
+    return False
 
 
 def _progression_around(items: Sequence[Signed], place: int, index: tree.Name) -> Run | None:

@@ -14,6 +14,7 @@ from stepcheck.reading.prose.sentences import Word
 _LINES = {"row": Quality.ROWS, "rows": Quality.ROWS, "column": Quality.COLUMNS, "columns": Quality.COLUMNS}
 _OTHER_SENSES = ("vector", "vectors", "space", "rank", "sum", "sums", "mean", "means", "wise")
 _ORTHONORMAL = ("orthonormal", "normalized", "normalised", "unit")
+_ONLY_SOME = frozenset(("distinct", "nonzero", "zero", "largest", "smallest", "leading", "top", "first"))
 _REACH = 8
 DESCENDING = ", the greatest first"
 
@@ -23,7 +24,9 @@ def families_of_matrices(words: Sequence[Word]) -> Iterator[tuple[Formula, Said]
     for place, word in enumerate(words):
         if word.text in _LINES and text_at(words, place + 1) not in _OTHER_SENSES:
             quality = _LINES[word.text]
-        elif word.text == "eigenvalues":
+        elif word.text == "eigenvalues" and _ONLY_SOME.isdisjoint(
+            each.text for each in words[max(place - 3, 0) : place]
+        ):
             quality = Quality.EIGENVALUES
         else:
             continue

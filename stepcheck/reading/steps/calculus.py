@@ -143,9 +143,9 @@ def _feasible(claim: t.Statement, may_bind: bool = False) -> list[t.Statement]:
     match claim:
         case t.Relation(t.Optimiser(_, body, (x,), constraints), "=", point):
             is_total = all(x not in t.free_names(need.statement) for need in t.side_conditions(body))
-            signs = ("<", ">", "<=", ">=") if is_total else ("<", ">")
-            bounds = (each for each in constraints if getattr(each, "operator", "") in signs)
-            return [t.substitute(each, {x: point}) for each in bounds if is_total == may_bind]
+            natural = () if is_total else (x > 0, t.as_term(0) < x, x < 1, t.as_term(1) > x)
+            bounds = (each for each in constraints if getattr(each, "operator", "") in ("<", ">", "<=", ">="))
+            return [t.substitute(each, {x: point}) for each in bounds if (each not in natural) == may_bind]
     return []
 
 

@@ -11,7 +11,7 @@ from stepcheck.reading.latex.source.document import Boundary, Document, Formula,
 from stepcheck.reading.latex.source.statements import GivenLine
 from stepcheck.reading.latex.syntax.ranges import listed
 from stepcheck.reading.prose.context import ProseContext, Quality
-from stepcheck.terms import LAWS
+from stepcheck.terms import LAWS, ScalarLaw
 
 
 def usages(
@@ -47,7 +47,7 @@ def usages(
         clauses = (clause for each in (*lines, *written) for clause in each.clauses)
         usage = Usage(clauses, sizes, variances, words)
         if is_whole:  # an explicit given means its law as the manual has it, whatever the words say
-            usage.repurposed -= {law.name for law in LAWS}
+            usage.repurposed -= {law.name for law in LAWS if issubclass(law, ScalarLaw)}
         yield start, usage
 
 

@@ -157,9 +157,11 @@ def density_at(point: terms.Term, stated: terms.Law) -> terms.Term:
 
 def _read(constraints: Constraints, found: Named, *, is_density: bool) -> PreTerm | None:
     kind, items = found.kind, _in_order(found)
-    if items is None or (kind.name in constraints.lexicon.usage.repurposed and _is_bare(found)):
+    if items is None:
         return None
     if issubclass(kind, terms.ScalarLaw):
+        if kind.name in constraints.lexicon.usage.repurposed and _is_bare(found):
+            return None
         return combined(UNIT, kind, *map(constraints.scalar, items))
     parts = [constraints.read(item) for item in items]
     pair = parts[-1 if kind not in (terms.Normal, terms.Moments, terms.MatrixNormal) else 0].pair
