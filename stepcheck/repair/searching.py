@@ -33,18 +33,20 @@ _MOST_WORK = 120_000
 """The proposals that one stage tries, times the nodes in the claim."""
 _MOST_SURVIVORS = 16
 _MOST_HYPOTHESES = 16
+_ENOUGH_TRIALS = 3
 LONG = 20
 """The nodes in a claim that is too long to come true by chance."""
 _STRICT: dict[str, t.Operator] = {"<=": "<", ">=": ">", "succeq": "succ", "<": "<", ">": ">", "succ": "succ"}
 
 
 def find_slip(
-    claim: t.Statement, givens: Iterable[t.Statement], strays: Iterable[t.Node] = ()
+    claim: t.Statement, givens: Iterable[t.Statement], strays: Iterable[t.Node] = (), needs_proof: bool = True
 ) -> Suggestion | None:
     """One small edit after which a false claim is proved, and which shows that its author slipped.
 
     An edit that an unsaid fact would explain is none: one that takes a name out of the claim, drops a term,
     or leaves the sides alike or zero. `strays` are names that come from nowhere, and so may be taken out.
+    Unless it `needs_proof`, an equation need only hold on numbers after the edit, which is as good a clue.
 
     >>> a, b = t.scalar("a"), t.scalar("b")
     >>> find_slip(t.equal((a - b) ** 2, a**2 + 2 * a * b + b**2), []).description
@@ -52,11 +54,11 @@ def find_slip(
     >>> find_slip(t.equal(a * b, b), []) is None
     True
     """
-    return _first_slip(claim, relevant(claim, givens), tuple(strays))
+    return _first_slip(claim, relevant(claim, givens), tuple(strays), needs_proof)
 
 
 def find_wrong_sign(claim: t.Statement, givens: Iterable[t.Statement]) -> Suggestion | None:
-    """Like `find_slip`, but it tries signs alone, which is quick."""
+    """Like `find_slip`, but it tries signs alone, which is quick, and needs no proof."""
     return _first_sign(claim, relevant(claim, givens))
 
 
@@ -85,15 +87,15 @@ def relevant(claim: t.Statement, givens: Iterable[t.Statement]) -> tuple[t.State
 
 @remembered
 def _first_slip(
-    claim: t.Statement, givens: tuple[t.Statement, ...], strays: tuple[t.Node, ...]
+    claim: t.Statement, givens: tuple[t.Statement, ...], strays: tuple[t.Node, ...], needs_proof: bool
 ) -> Suggestion | None:
-    search = search_in(claim, givens)
+    search = search_in(claim, givens, needs_proof)
     return next(search.slips(strays), None) if search else None
 
 
 @remembered
 def _first_sign(claim: t.Statement, givens: tuple[t.Statement, ...]) -> Suggestion | None:
-    search = search_in(claim, givens)
+    search = search_in(claim, givens, False)
     return next(search.signs(), None) if search else None
 
 
@@ -103,15 +105,17 @@ def _first_suggestion(claim: t.Statement, givens: tuple[t.Statement, ...]) -> Su
     return next(search.suggestions(), None) if search else None
 
 
-# A step is asked about twice: whether it is a slip, and then how to mend it.
+# A step is asked about more than once: for a sign, and then for any slip.
 @lru_cache(maxsize=16)
-def search_in(claim: t.Statement, givens: tuple[t.Statement, ...]) -> Search | None:
-    return Search(claim, givens) if t.size_of(claim) <= MAX_NODES else None
+def search_in(claim: t.Statement, givens: tuple[t.Statement, ...], needs_proof: bool = True) -> Search | None:
+    return Search(claim, givens, needs_proof) if t.size_of(claim) <= MAX_NODES else None
 
 
 class Search:
-    def __init__(self, claim: t.Statement, givens: tuple[t.Statement, ...]) -> None:
+    def __init__(self, claim: t.Statement, givens: tuple[t.Statement, ...], needs_proof: bool = True) -> None:
         self.claim, self.givens = claim, givens
+        # Values that meet a premise are often degenerate, and a bound may hold on all but rare ones.
+        self._takes_trials = not needs_proof and getattr(claim, "operator", "") == "="
         self._defined = t.definitions(givens)
         self._failures: dict[t.Statement, bool] = {}
 
@@ -175,7 +179,8 @@ class Search:
         tried = islice(proposals, _MOST_WORK // t.size_of(self.claim))
         likely = (each for each in tried if not each.claim.misfit and not self._fails(each.claim))
         for number, proposal in enumerate(filter(is_wanted, islice(likely, _MOST_SURVIVORS))):
-            if is_proved(proposal.claim, self.givens, is_thorough or number == 0) and self._is_telling(
+            holds = self._takes_trials and judge(proposal.claim, self.givens, Effort.GLANCE).trials >= _ENOUGH_TRIALS
+            if (holds or is_proved(proposal.claim, self.givens, is_thorough or number == 0)) and self._is_telling(
                 proposal
             ):
                 yield Suggestion(proposal.description, proposal.claim, proposal.kind)

@@ -20,7 +20,7 @@ from stepcheck.reading.steps.sides import is_balanced, is_pinned, one_sided, sym
 from stepcheck.reading.steps.suspect import Suspect, is_exact, text_definitions
 from stepcheck.results.judgement import Verdict
 
-_LONG = 28
+LONG = 28
 """The nodes in a claim from which most edits on real documents marked a slip."""
 _A_FORMULA = 5
 """The fewest nodes on a side that is more than a name with its indices."""
@@ -89,7 +89,7 @@ def _by_length(suspect: Suspect) -> Grounds:
     is_worked_out = _is_to_be_worked_out(left) and not is_drawn(suspect.attempt)
     loses_a_name = not is_worked_out and not {*t.free_names(left)} <= {*t.free_names(right)}
     is_long = (
-        t.size_of(problem.claim) >= _LONG
+        t.size_of(problem.claim) >= LONG
         and is_exact(problem.claim)
         and not (loses_a_name and Remark.HYPOTHESIS in suspect.link.remarks)
     )

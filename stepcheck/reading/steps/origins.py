@@ -128,7 +128,7 @@ def _stationary_point(history: History, link: Link) -> Iterator[Antecedent]:
             yield Antecedent(replace(claim, note=note, uses_goals=False), (is_said or is_next) and applies)
 
     written = [each for each in history.stationary if _is_recent(each.paragraph, link)]
-    for premise in dict.fromkeys([tuple(written[-1:]), tuple(written)]):
+    for premise in dict.fromkeys([tuple(written[-1:]), tuple(written), *((each,) for each in written)]):
         yield from follows_from(premise, "read as solving the first-order conditions above")
     for slope in reversed([each for each in history.slopes if _is_recent(each.paragraph, link)][-2:]):
         note = f"read as solving for where the derivative on line {slope.relation.span.line} is zero"

@@ -122,7 +122,7 @@ class Suspect:
         right = symbols_of(problem, t.underlying_names(problem.right, t.definitions(problem.givens)))
         if len(unexplained) > 1 and any(each in right for each in unexplained) and not problem.claim.misfit:
             return find_wrong_sign(problem.claim, self.givens)  # only that could make several names cancel
-        found = find_slip(problem.claim, self.givens, strays)
+        found = find_slip(problem.claim, self.givens, strays, needs_proof=False)
         # Two names may well be equal, unless one of them is the only thing amiss.
         if found and found.kind == "name":
             letters = Counter(each.letter.lower() for each in problem.constraints.symbols.values())

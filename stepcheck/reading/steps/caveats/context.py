@@ -12,6 +12,7 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import NOTATION, Assumption, Role, quantities
+from stepcheck.reading.steps.grounds import LONG
 from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.judging import glanced
 from stepcheck.reading.steps.links import EQUALS
@@ -141,9 +142,10 @@ def unread_description(suspect: Suspect) -> str | None:
         has_a_law = (
             suspect.environment.get(fact.subject, Role.LAW) and not suspect.problem.constraints.averaged
         )
-        is_outranked = (
-            fact.subject in suspect.environment.lexicon.declared and not suspect.environment.is_near(fact)
+        is_settled = (
+            fact.subject in suspect.environment.lexicon.declared or t.size_of(suspect.problem.claim) >= LONG
         )
+        is_outranked = is_settled and not suspect.environment.is_near(fact)
         if fact.subject in suspect.differing and not (has_a_law or is_outranked):
             return f"it fails under what was understood, but line {fact.span.line} was not"
     return None
@@ -187,7 +189,9 @@ def another_value(suspect: Suspect) -> str | None:
 def unestablished_line(suspect: Suspect) -> str | None:
     """An earlier line that no proof may use would make it hold."""
     rescues = (
-        facts for facts, tried in _under_doubtful_lines(suspect) if tried.holds or tried.judgement.trials
+        facts
+        for facts, tried in _under_doubtful_lines(suspect)
+        if tried.holds or (tried.judgement.trials and not (suspect.edit and is_drawn(tried)))
     )
     return next((_UNESTABLISHED.format(facts[0].span.line) for facts in rescues), None)
 
