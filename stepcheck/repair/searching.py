@@ -179,11 +179,12 @@ class Search:
         tried = islice(proposals, _MOST_WORK // t.size_of(self.claim))
         likely = (each for each in tried if not each.claim.misfit and not self._fails(each.claim))
         for number, proposal in enumerate(filter(is_wanted, islice(likely, _MOST_SURVIVORS))):
-            holds = self._takes_trials and judge(proposal.claim, self.givens, Effort.GLANCE).trials >= _ENOUGH_TRIALS
-            if (holds or is_proved(proposal.claim, self.givens, is_thorough or number == 0)) and self._is_telling(
-                proposal
-            ):
+            if self._holds(proposal.claim, is_thorough or number == 0) and self._is_telling(proposal):
                 yield Suggestion(proposal.description, proposal.claim, proposal.kind)
+
+    def _holds(self, mended: t.Statement, is_likely: bool) -> bool:
+        trials = judge(mended, self.givens, Effort.GLANCE).trials if self._takes_trials else 0
+        return trials >= _ENOUGH_TRIALS or is_proved(mended, self.givens, is_likely)
 
     def shows_a_slip(self, proposal: Proposal, strays: Collection[t.Node] = ()) -> bool:
         mended = proposal.claim

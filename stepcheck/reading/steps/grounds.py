@@ -31,11 +31,11 @@ class Grounds(IntEnum):
 
     NONE = 0
     SAME_NAMES = auto()  # it is put forward as an identity, and has the same names on both sides
-    SHORT_EDIT = auto()  # an edit makes it provable, but it is short enough for that to be chance
+    SHORT_EDIT = auto()  # an edit makes it hold, but it is short enough for that to be chance
     NEIGHBOURS = auto()  # the lines before and after it agree with each other
-    EDIT = auto()  # one small edit makes it provable
+    EDIT = auto()  # one small edit makes it hold
     PINNED = auto()  # it is plain arithmetic, or explicit givens pin down its names
-    SIGN = auto()  # changing one sign makes it provable, which hardly any unsaid fact would explain
+    SIGN = auto()  # changing one sign makes it hold, which hardly any unsaid fact would explain
 
 
 def grounds(suspect: Suspect) -> Grounds:
@@ -85,16 +85,13 @@ def by_a_sign(suspect: Suspect) -> Grounds:
 def _by_length(suspect: Suspect) -> Grounds:
     """Some edit mends most short steps that rest on a misread line or an unsaid fact, and few long ones."""
     problem = suspect.problem
-    left, right = problem.left, problem.right
-    is_worked_out = _is_to_be_worked_out(left) and not is_drawn(suspect.attempt)
-    loses_a_name = not is_worked_out and not {*t.free_names(left)} <= {*t.free_names(right)}
-    is_long = (
-        t.size_of(problem.claim) >= LONG
-        and is_exact(problem.claim)
-        and not (loses_a_name and Remark.HYPOTHESIS in suspect.link.remarks)
-    )
-    needs_no_context = is_worked_out and not problem.constraints.has_moments
-    return Grounds.EDIT if is_long or needs_no_context else Grounds.SHORT_EDIT
+    is_worked_out = _is_to_be_worked_out(problem.left) and not is_drawn(suspect.attempt)
+    if is_worked_out and not problem.constraints.has_moments:
+        return Grounds.EDIT  # a derivative or an integral needs no other line
+    loses_a_name = not (is_worked_out or {*t.free_names(problem.left)} <= {*t.free_names(problem.right)})
+    may_use_words = loses_a_name and Remark.HYPOTHESIS in suspect.link.remarks
+    is_long = t.size_of(problem.claim) >= LONG and is_exact(problem.claim)
+    return Grounds.EDIT if is_long and not may_use_words else Grounds.SHORT_EDIT
 
 
 def _is_absurd(suspect: Suspect) -> bool:
