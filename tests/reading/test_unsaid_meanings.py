@@ -9,7 +9,7 @@ FALSE = [
     r"¦ \arg\min_{w > 0} (w - c)^2 = c",
     r"¦ \arg\min_{w \ge 0} (w - c)^2 = c",
     r"¦ \arg\max_{w > 1} (c \log w - w) = c",
-    r"Let $B = B'$ have largest eigenvalues $d_1, \dots, d_k$. ¦ \tr B = \sum_{j=1}^k d_j",
+    r"Let $B$ be symmetric with nonzero eigenvalues $d_1, \dots, d_k$. ¦ \det B = \prod_{j=1}^k d_j",
     r"Let $g(t) = 2t$ for $0 < t < 1$. ¦ \int_0^3 g(t) dt = 9",
     r"The density is $g(t) = 2t$ on $(0, 1)$. ¦ \int_{-1}^1 g(t) dt = 0",
     r"Let $g(t) = t^2$ for $t \ge 0$. ¦ g(-2) = 4",
