@@ -221,7 +221,9 @@ def uses_of(variable: Node, node: Node, problem: TrialProblem) -> Iterator[str]:
             if argument == variable:
                 yield "argument"
             elif variable in t.underlying_names(argument, problem.definitions):
-                yield "inside"
+                # A function of an arbitrary function's value is one more arbitrary function.
+                inner = set(uses_of(variable, argument, problem))
+                yield "argument" if inner == {"argument"} else "inside"
     elif isinstance(node, t.Apply):
         definition = problem.definitions[node.function]
         yield from uses_of(variable, node.function, problem)
