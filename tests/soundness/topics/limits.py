@@ -3,8 +3,11 @@
 from stepcheck import terms as t
 from stepcheck.terms import Exp, Log, Special, equal
 from tests.soundness import generating as g
-from tests.soundness.generating import SCALAR, j, n, s
+from tests.soundness.generating import SCALAR, n, s
 from tests.soundness.laws import a, b, half, zero
+
+# An index of its own, so that a law captures none from the term that fills its hole.
+j = t.Index("l")
 
 
 def at_zero(body, side=0):
