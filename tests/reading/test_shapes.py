@@ -2,6 +2,8 @@
 
 import pytest
 
+from stepcheck.reading.elaborate.shape_inference import UNIT, Kind, Option, Shapes, Times, pair_of, search
+
 
 @pytest.mark.parametrize(
     "claim",
@@ -101,3 +103,14 @@ def test_the_subscript_of_a_normal_law_is_its_size(verdicts):
 )
 def test_a_sum_with_no_limits_runs_over_the_entries_of_what_is_declared(verdicts, claim, verdict):
     assert verdicts(rf"\[ {claim} \]", r"x \in \mathbb{R}^p", r"A \in \mathbb{R}^{m \times k}") == verdict
+
+
+def test_a_name_that_cannot_fit_is_found_out_however_many_others_come_before_it():
+    either = (Kind.COLUMN, Kind.SCALAR)
+    others = [Option(pair_of(f"x_{k}"), either) for k in range(20)]
+    a, b = pair_of("a"), pair_of("b")
+    shapes = Shapes({})
+    shapes.add([Times((a, b), UNIT)])
+    assert search(shapes, [*others, Option(a, (Kind.COLUMN,)), Option(b, either)]) is None
+    found = search(shapes, [Option(a, either), *others, Option(b, either)])
+    assert [found.kind(pair) for pair in (a, b, others[-1].pair)] == [Kind.SCALAR, Kind.SCALAR, Kind.COLUMN]

@@ -9,16 +9,17 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 from math import prod
 from typing import Any, NamedTuple, TypeGuard
 
 from stepcheck.terms import ONE, Dim, Shape
 
 MAX_TRIES = 1500
+_FEW_OPTIONS = 8
 
 Size = Hashable
-"""A `Dim`, or anything else as an unknown."""
+"""A `Dim`, or anything else as an unknown. In a `search`, an unknown is a bare `object()`."""
 Pair = tuple[Size, Size]
 UNIT: Pair = (ONE, ONE)
 
@@ -184,6 +185,26 @@ class Shapes:
                 if seen.setdefault((self._root(total.whole), len(pattern)), pattern) != pattern:
                     return False
         return True
+
+    def untied(self, options: Sequence[Option]) -> list[list[Option]]:
+        """In groups that no rule ties together. The first holds all that bear on a partition."""
+        if len(options) <= _FEW_OPTIONS:
+            return [list(options)]
+        ties, partitions = Shapes({}), (object(), *(rule for rule in self._last if isinstance(rule, Total)))
+        for rule in (partitions, *(rule for _, rule in self._waiting), *options):
+            for first, second in pairwise(self._unknowns_in(rule)):
+                ties._unify(first, second)
+        groups: dict[Size, list[Option]] = {ties._root(partitions[0]): []}
+        for option in options:
+            groups.setdefault(ties._root(next(self._unknowns_in(option), None)), []).append(option)
+        return list(groups.values())
+
+    def _unknowns_in(self, rule: tuple[Any, ...]) -> Iterator[Size]:
+        for part in rule:
+            if isinstance(part, tuple):
+                yield from self._unknowns_in(part)
+            elif type(part) is object and not _is_stated(root := self._root(part)):
+                yield root
 
     def choose(self, pair: Pair, kind: Kind) -> Shapes:
         chosen = self.copy()
@@ -365,6 +386,15 @@ def search(start: Shapes, options: Sequence[Option]) -> Shapes | None:
 
     One that partitions conforming matrices alike is preferred.
     """
+    # Group by group, or a dead end in one would try every choice in another.
+    first, *others = start.untied(options)
+    found = _backtrack(start, first, Shapes.is_partitioned_alike)
+    for group in others:
+        found = found and _backtrack(found, group, lambda _: True)
+    return found
+
+
+def _backtrack(start: Shapes, options: Sequence[Option], is_best: Callable[[Shapes], bool]) -> Shapes | None:
     fallback = None
     pending: list[tuple[Shapes, int, Kind | None]] = [(start, 0, None)]
     tries = 0
@@ -381,7 +411,7 @@ def search(start: Shapes, options: Sequence[Option]) -> Shapes | None:
         while position < len(options) and shapes.kind(options[position].pair) in options[position].kinds:
             position += 1
         if position == len(options):
-            if shapes.is_partitioned_alike():
+            if is_best(shapes):
                 return shapes
             fallback = fallback or shapes
         elif shapes.kind(options[position].pair) is None:
