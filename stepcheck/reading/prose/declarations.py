@@ -111,7 +111,7 @@ class Sayings:
         """The "of X and Y" after a description: its preposition and its formulas."""
         link = text_at(self.words, found.end)
         start = found.end + 1 + (text_at(self.words, found.end + 1) == "the")
-        if link not in _LINKS:
+        if link not in _LINKS or text_at(self.words, start + 1) in ("other", "another"):  # "of each other"
             return "", []
         start += 2 * (texts_at(self.words, start, 2) in (["random", "variable"], ["random", "variables"]))
         if text_at(self.words, start) == FORMULA:

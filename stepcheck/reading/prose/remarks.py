@@ -52,19 +52,28 @@ _PATTERNS = (
         r"m(?:in|ax)imi[sz]\w+|solutions?|solved by|roots?(?! mean)(?<!square root)"
         r"|(?:its|the) (?:mode|vertex)|least squares estimat\w+|optim\w+|best|as \w+ as possible",
     ),
-    (Remark.BOUNDED, _Window.AROUND, r"subject to|st|constrain\w+|boundary|endpoints?|corner"),
-    (Remark.NEGATED, _Window.PHRASE, r"(?:negative|minus the) (?:natural )?log(?:arithm)?"),
+    (
+        Remark.BOUNDED,
+        _Window.AROUND,
+        r"subject to|st|constrain\w+|boundary|corner|endpoints?|integer|whole number|of order",
+    ),
+    (
+        Remark.NEGATED,
+        _Window.PHRASE,
+        r"(?:negative|minus the) (?:natural )?log(?:arithm)?(?! likelihood ratio)",
+    ),
     (
         Remark.DERIVATIVE,
         _Window.PHRASE,
-        r"differentiating(?! again| twice)|(?:its|whose) (?:derivative|gradient|slope)"
+        r"differentiating(?! again| twice)|(?:its|whose) (?:derivative|gradient|slope) is"
         r"|the score(?: function)? is",
     ),
     (
         Remark.LOGARITHM,
         _Window.PHRASE,
         r"(?:tak(?:e|ing)|its|whose|their|in) (?:the )?(?:natural )?log(?:arithm)?s?|log scale"
-        r"|(?<!negative )(?<!minus the )log(?:arithm)? (?:of )?(?:the |this )?(?:likelihood|is)",
+        r"|(?:^|(?<=the )|(?<=its )|(?<=a ))(?<!minus the )log(?:arithm)? (?:of )?(?:the |this )?"
+        r"(?:likelihood(?! ratio| per)|is)",
     ),
     (
         Remark.DESCRIBES,

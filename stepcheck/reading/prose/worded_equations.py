@@ -67,8 +67,11 @@ def worded_equations(words: Sequence[Word]) -> Iterator[tuple[Formula, tree.Expr
             continue
         value, formula = sides.pop("value"), formulas["value"].formula
         left = _filled(_TEMPLATES[found["operation"]], sides)
-        is_of_data = found["operation"] == "mean" and to_latex(sides["A"]).islower()
-        if formula and left and not (is_of_data or _is_a_name(left) or _is_a_name(value)):
+        # With no capital, they may be the mean of data and the inverse of a function.
+        is_ambiguous = (
+            found["operation"] in ("mean", "inverse", "inverting") and to_latex(sides["A"]).islower()
+        )
+        if formula and left and not (is_ambiguous or _is_a_name(left) or _is_a_name(value)):
             yield formula, left
 
 

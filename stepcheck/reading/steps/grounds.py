@@ -103,7 +103,9 @@ def _is_absurd(suspect: Suspect) -> bool:
         return False
     if not is_balanced(suspect.environment, suspect.problem):
         return False
-    gap = proof.simplify(claim.left - claim.right, [])
+    gap = proof.simplify(
+        claim.left - claim.right, list(map(t.Random, t.random_names(suspect.problem.givens)))
+    )
     return gap is not None and bool(t.literal(gap)) and not has_decimals(claim)
 
 

@@ -16,6 +16,8 @@ from stepcheck.reading.steps.history import History, is_drawn
 from stepcheck.reading.steps.links import EQUALS, Link, Objective, Thread
 from stepcheck.reading.steps.patterns import (
     is_derivative,
+    is_literal,
+    is_moment,
     is_worked_out,
     is_zero,
     objective_of,
@@ -26,6 +28,7 @@ from stepcheck.reading.steps.statements import ZERO, names_in
 from stepcheck.results.judgement import Verdict
 
 _PARAGRAPHS_BACK = 6
+_STATEMENTS_BACK = 3
 _MOST_BESIDE = 2
 _MOST_CITED = 3
 _ONE_ROOT = "read as one solution of the equation before it"
@@ -45,10 +48,14 @@ def origins(history: History, link: Link) -> Iterator[Antecedent]:
 def _row_above(history: History, link: Link) -> Iterator[Antecedent]:
     thread, environment = link.thread, history.environment
     premise = history.premise(thread.above) if thread.above and not link.is_goal else []
+    is_turned_round = not (premise or link.is_goal) and _turns_a_definition_round(history, link)
+    premise = thread.above.links[-1:] if thread.above and is_turned_round else premise
     if not premise or is_worked_out(premise[-1]) or not _can_be_built_on(history, premise[-1], link):
         return
     if {r"\sim", r"\propto"} & {each.sign for each in (link, *premise)}:
         return  # a law or a proportion is no equation to rearrange
+    if _gives_a_moment(premise[-1]) and link.left and any(map(is_moment, tree.walk(link.left))):
+        return  # it is in force, and says too little of other moments to be their origin
     names = claims.names_of(environment, link)
     premise = [*_beside(history, thread.above, link), *premise]
     if any(claims.is_among(environment, symbol, premise) for symbol in names.values()):
@@ -57,10 +64,24 @@ def _row_above(history: History, link: Link) -> Iterator[Antecedent]:
             claim = replace(claims.implication(environment, "implies", [link], premise), note=_ONE_ROOT)
         is_in_a_run = history.verdict(premise[-1]) is not Verdict.ASSUMED or not link.is_stipulated
         is_announced = (thread.is_stacked and is_in_a_run) or Cue.CONSEQUENCE in link.cues
+        is_announced |= is_turned_round
         if is_announced or all(
             claims.is_among(environment, names[key], premise) for key in quantities(names.values())
         ):
             yield Antecedent(claim, is_announced)
+
+
+def _gives_a_moment(link: Link) -> bool:
+    return is_moment(link.thread.head) and not any(map(is_moment, tree.walk(link.right)))
+
+
+def _turns_a_definition_round(history: History, link: Link) -> bool:
+    """As x = μ + σz does after z = (x - μ)/σ: it gives one of that definition's names in the others."""
+    above = link.thread.above.links if link.thread.above else []
+    if len(above) != 1 or above[0] not in history.defining or link.is_stipulated or link.left is None:
+        return False
+    is_among = lone(link.left) and without_estimate_marks(link.left) in tree.walk(above[0].right)
+    return bool(is_among) and link.sign == "=" and above[0].left in tree.walk(link.right)
 
 
 def _cited_lines(history: History, link: Link) -> Iterator[Antecedent]:
@@ -112,9 +133,10 @@ def _stationary_point(history: History, link: Link) -> Iterator[Antecedent]:
     if objective_of(link.right, link.paragraph):
         return  # an arg min names the solution, and does not work it out
     name = split(link.left)
-    is_solution = name is not None and Remark.SOLUTION in link.remarks and not link.is_stipulated
-    is_said, is_free = Remark.STATIONARY in link.remarks or is_solution, Remark.BOUNDED not in link.remarks
     is_estimate = name is not None and without_estimate_marks(link.left) != link.left
+    is_solution = Remark.SOLUTION in link.remarks and not link.is_stipulated
+    is_solution &= is_estimate or (name is not None and not is_literal(link.right))
+    is_said, is_free = Remark.STATIONARY in link.remarks or is_solution, Remark.BOUNDED not in link.remarks
     is_next = link.is_derived and any(link.statement - each.statement <= 2 for each in history.stationary)
     is_a_slope = is_zero(link.right) and any(link.statement - each.statement <= 2 for each in history.slopes)
     if not (is_said or is_estimate or is_next or is_a_slope):
@@ -135,10 +157,24 @@ def _stationary_point(history: History, link: Link) -> Iterator[Antecedent]:
         yield from follows_from([_set_to_zero(slope, slope.right)], note, is_free)
     for objective in reversed([each for each in history.objectives if _is_recent(each.paragraph, link)]):
         if unknown := _unknown(history, objective, link):
+            objective = _in_logarithms(objective, unknown)
             note = f"read as a stationary point of the objective on line {objective.formula.span.line}"
             yield from follows_from([_set_to_zero(link, _gradient(objective, unknown))], note, is_free)
             yield from _local_optimum(history, link, objective, unknown)
             return
+
+
+def _in_logarithms(objective: Objective, unknown: tree.Expr) -> Objective:
+    """A likelihood such as θˣ(1 - θ)ⁿ has flat points where it is 0, which its logarithm lacks."""
+    factors = factors_of(objective.formula)
+    bases = (
+        each.base
+        for each in factors
+        if isinstance(each, tree.Scripted) and each.sup and not is_literal(each.sup)
+    )
+    if len(factors) == 1 or not any(unknown in tree.walk(base) for base in bases):
+        return objective
+    return replace(objective, formula=_applied(tree.Operator("log", span=unknown.span), objective))
 
 
 def _local_optimum(
@@ -193,7 +229,11 @@ def _earlier_chain(history: History, link: Link) -> Iterator[Antecedent]:
     if is_established or (last.right != link.right and not link.is_goal):
         note = f"read as going on from the last side on line {last.right.span.line}"
         claim = replace(claims.between(link, last.right, link.right), uses_goals=True, note=note)
-        yield Antecedent(claim, link.is_goal or (link.is_derived and _is_recent(last.paragraph, link)))
+        # Further on, or under an "if", the same head may be worked out for another case.
+        is_next = link.paragraph <= last.paragraph + 1 and link.statement <= last.statement + _STATEMENTS_BACK
+        yield Antecedent(
+            claim, link.is_goal or (link.is_derived and is_next and Cue.FLEETING not in link.cues)
+        )
 
 
 def _operation(history: History, link: Link) -> Iterator[Antecedent]:
@@ -219,7 +259,7 @@ def _operation(history: History, link: Link) -> Iterator[Antecedent]:
         if is_alike and lone(function) and ours not in map(_letter, (recent[0].name, *recent[0].variables)):
             value = _gradient(recent[0], recent[0].variables[0])
             note = f"read as the derivative of the function on line {value.span.line}"
-            is_next = link.paragraph <= recent[0].paragraph + 1
+            is_next = link.paragraph <= recent[0].paragraph + 1 and Remark.INEXACT not in link.remarks
             yield Antecedent(replace(claims.between(link, value, link.right), note=note), is_next)
 
 

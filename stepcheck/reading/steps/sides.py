@@ -70,7 +70,8 @@ def one_sided(environment: Environment, problem: Problem, *, pinned_too: bool = 
             odd = right - left
         elif problem.constraints.has_moments:
             # A law explains why its variable gives way to its parameters.
-            odd -= {name for law in laws for name in terms.underlying_names(law, defined)}
+            explained = (name for law in laws for name in terms.underlying_names(law, defined))
+            odd -= {name for name in explained if not isinstance(name, terms.Function)}
         names = symbols_of(problem, sorted(odd, key=str))
         found |= dict.fromkeys(
             each for each in names if pinned_too or each.key not in environment.lexicon.declared
