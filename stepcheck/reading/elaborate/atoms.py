@@ -245,7 +245,11 @@ def _built_in(constraints: Constraints, name: Decorated) -> PreTerm | None:
         else:
             constraints.unsized.append((name.name.span, pair[0]))
         return _filled(terms.Identity, pair, 1)
-    pair = constraints.fitting(Kind.COLUMN, Kind.MATRIX, Kind.ROW, Kind.SCALAR)
+    # In c 1 it is c that is the scalar.
+    may_be_a_number = (
+        letter == "0" or bool(sizes) or not name.name.is_bold or constraints.lexicon.usage.has_plain_ones
+    )
+    pair = constraints.fitting(Kind.COLUMN, Kind.MATRIX, Kind.ROW, *[Kind.SCALAR] * may_be_a_number)
     if sizes:
         constraints.alike(pair, sized(constraints, sizes))
     elif letter == "1":

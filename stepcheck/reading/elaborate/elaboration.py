@@ -11,7 +11,7 @@ from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions, expressions, functions
 from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, combined
 from stepcheck.reading.elaborate.names import Decorated, bare, is_bracket, lone, operator_of, split
-from stepcheck.reading.elaborate.operators import is_no_variance
+from stepcheck.reading.elaborate.operators import is_a_known_function, is_no_variance
 from stepcheck.reading.elaborate.ranges import Limits, limits_of, sizes_of
 from stepcheck.reading.elaborate.relations import conjunction, labelled_name
 from stepcheck.reading.elaborate.rules import densities
@@ -183,6 +183,8 @@ def subject_of(
             is_call = functions.is_function(constraints, head, group) or operator_of(head) == "P"
             if not is_call and (is_variable or not is_general):
                 return None
+            if not is_general and is_a_known_function(constraints, head, group):
+                return None  # logit(1 - p) = … is a claim about it
             parameters = tuple(each.key for each in keys)
             return Subject(symbol, parameters, is_general and _are_letters(lexicon, places))
     return None

@@ -115,6 +115,17 @@ def spelled_by(constraints: Constraints, head: tree.Expr, rest: Sequence[tree.Ex
     return operator if has_bracket else ""
 
 
+def is_a_known_function(constraints: Constraints, head: tree.Expr, group: tree.Group) -> bool:
+    """Whether it is a word such as logit or softmax, or the logistic σ, with no definition in the text."""
+    try:
+        return bool(
+            spelled_by(constraints, head, [group]) in _SCALAR
+            or usual_functions.call(constraints, head, group)
+        )
+    except (NotRead, atoms.LabelsFound):
+        return False
+
+
 def is_no_variance(usage: Usage, bracket: tree.Expr) -> bool:
     """V(μ) is the variance function of a model, V(s) the value of a state, and V(x; z) some function."""
     letters = letters_in(bracket) - conventions.INDICES

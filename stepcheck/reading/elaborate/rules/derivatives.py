@@ -30,6 +30,7 @@ from stepcheck.reading.elaborate.names import (
     lone,
     operator_of,
     split,
+    with_terms_under,
     without_sup,
 )
 from stepcheck.reading.elaborate.relations import labelled_name
@@ -47,6 +48,12 @@ _TRANSPOSE = Alternative(
     Strength.UNUSUAL,
 )
 _OF_FUNCTIONS = Alternative("primed functions", "", "a prime is read as the derivative")
+_OVER_TERMS = Alternative(
+    "reach of a derivative",
+    "a derivative is read as ending at the next + or −",
+    "a derivative is read as reaching over the terms after it",
+    Strength.UNUSUAL,
+)
 _ROWS = Alternative("row gradient", "a gradient has the shape of its variable", "gradients are read as rows")
 _TRANSPOSED = Alternative(
     "transposed gradient", _ROWS.usual, "a derivative in a matrix is read as its transpose", Strength.UNUSUAL
@@ -230,6 +237,19 @@ def reach(constraints: Constraints, rest: Sequence[tree.Expr], narrow: int = 0) 
     ]
     other = Alternative(("derivative", rest[0]), readings[bool(narrow)], readings[not narrow])
     return short if bool(narrow) != constraints.prefers(other) else wide
+
+
+def with_reach(constraints: Constraints, node: tree.Sum) -> tree.Sum:
+    """Under another reading, a leading ∇_w or d/dw takes the later terms too, if they all have its w."""
+    (sign, *own), later = factors_of(node.terms[0]), node.terms[1:]
+    sub = getattr(sign, "sub", None) if operator_of(sign) == "nabla" else None
+    letters = set().union(*map(letters_in, [sub] if sub else derivative_variables(constraints, sign)))
+    if not (own and later and letters and all(letters & letters_in(each) for each in later)):
+        return node
+    has_another = any(_is_a_derivative(constraints, part) for each in later for part in factors_of(each))
+    if has_another or is_bracket(own[0]) or not constraints.prefers(_OVER_TERMS):
+        return node
+    return with_terms_under(node, 0, 1, later)
 
 
 def _is_a_derivative(constraints: Constraints, node: tree.Expr) -> bool:
