@@ -235,7 +235,7 @@ def _built_in(constraints: Constraints, name: Decorated) -> PreTerm | None:
         is_probability = r"\pi" in constraints.lexicon.usage.proportions | constraints.lexicon.usage.arrays
         return None if name.slots or name.name.is_bold or is_probability else constant(terms.Pi())
     sizes = _subscript_sizes(constraints, name)
-    if sizes is None:
+    if sizes is None or _is_a_count(constraints, name):
         return None
     if letter == "I":
         pair = constraints.fitting(Kind.MATRIX, Kind.SCALAR)
@@ -255,6 +255,15 @@ def _built_in(constraints: Constraints, name: Decorated) -> PreTerm | None:
     elif letter == "1":
         constraints.unsized.append((name.name.span, pair[0]))
     return zero(pair) if letter == "0" else _filled(terms.Ones, pair, 1)
+
+
+def _is_a_count(constraints: Constraints, name: Decorated) -> bool:
+    """The I of a sum up to I. In a section with arrays, a step that has no such sum may mean the identity."""
+    usage = constraints.lexicon.usage
+    if name.slots or name.name.is_bold or name.name.text not in usage.limits:
+        return False
+    uppers = (getattr(part, "sup", None) for side in constraints.written for part in tree.walk(side))
+    return not usage.arrays or name.name.span in usage.places_of_limits or name.name in uppers
 
 
 def _subscript_sizes(constraints: Constraints, name: Decorated) -> tuple[tree.Expr, ...] | None:

@@ -175,7 +175,7 @@ def _sum(constraints: Constraints, node: tree.Sum) -> PreTerm:
             raise NotRead(r"$\pm$ stands for two values", node.span)
         chosen = {r"\pm": "+", r"\mp": "-"} if constraints.upper_sign else {r"\pm": "-", r"\mp": "+"}
         node = replace(node, signs=tuple(chosen.get(sign, sign) for sign in node.signs))
-    node = sums.with_reach(constraints, optima.with_reach(node))
+    node = sums.with_reach(constraints, optima.with_reach(integrals.with_bar_over_terms(constraints, node)))
     node = derivatives.with_reach(constraints, integrals.with_integrands_joined(node))
     return added(constraints, node.signs, [constraints.read(term) for term in node.terms])
 

@@ -104,6 +104,7 @@ class Usage:
         self.lengths: dict[str, int] = {}  # for the x of f(x) = x_1 + x_2, its number of entries
         self.has_plain_ones = False  # whether a 1 that is not bold is transposed
         self.beside_small_letters: set[str] = set()  # the T of m g - T
+        self.places_of_limits: set[Span] = set()
         self.lagged: set[str] = set()  # as x_{t-1} for t from 1, so that x_0 is a member
         self.limits: set[str] = set()  # the letters in the last value of an index
         self.proportions: set[str] = set()  # taken from 1, as a probability is
@@ -238,6 +239,7 @@ class Usage:
     def _bind(self, letter: str, limits: Limits | None, bound: dict[str, Limits | None]) -> None:
         if limits:
             self.limits |= letters_in(limits.last)
+            self.places_of_limits.update(part.span for part in tree.walk(limits.last))
             self._count(limits.last, bound)
             self._visit(limits.last, bound)
         bound[letter] = limits

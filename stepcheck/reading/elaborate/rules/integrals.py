@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import conventions
 from stepcheck.reading.elaborate.arithmetic import added
-from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, combined
+from stepcheck.reading.elaborate.constraints import (
+    Alternative,
+    Constraints,
+    NotRead,
+    PreTerm,
+    Setting,
+    combined,
+)
 from stepcheck.reading.elaborate.names import (
     bare,
     factors_of,
@@ -33,6 +40,10 @@ from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.latex.syntax.ranges import listed
 
+_LAST_TERM = Alternative(
+    "bar", "the bar is read as over all the terms before it", "the bar is read as over the last term alone"
+)
+
 
 def at(constraints: Constraints, body: PreTerm, variable: PreTerm, value: PreTerm) -> PreTerm:
     def make(inner: terms.Term, moving: terms.Term, point: terms.Term) -> terms.Term:
@@ -52,6 +63,27 @@ def at_a_point(constraints: Constraints, factors: Sequence[tree.Expr]) -> PreTer
     if bar.sup is not None:
         return between_limits(constraints, joined(factors[:-1]), bar.sub, bar.sup)
     return evaluated(constraints, joined(factors[:-1]), bar.sub)
+
+
+def with_bar_over_terms(constraints: Constraints, node: tree.Sum) -> tree.Sum:
+    """In x² - x |_0^1 the bar is over both terms: over all before it that share a name with its own."""
+    *own, bar = factors_of(node.terms[-1])
+    if not (own and is_symbol(bare(bar), "|")):
+        return node
+    letters = set().union(*map(letters_in, own))
+
+    def is_under(term: tree.Expr) -> bool:
+        has_its_own = any(
+            operator_of(each) == "int" or is_symbol(bare(each), "|") for each in factors_of(term)
+        )
+        return not has_its_own and not letters.isdisjoint(letters_in(term))
+
+    start = len(node.terms) - 1 - len(list(takewhile(is_under, node.terms[-2::-1])))
+    if start == len(node.terms) - 1 or constraints.prefers(_LAST_TERM):
+        return node
+    body = tree.Sum(node.signs[start:], (*node.terms[start:-1], joined(own)), span=node.span)
+    whole = joined([tree.Group("{", (body,), span=node.span), bar])
+    return tree.Sum((*node.signs[:start], "+"), (*node.terms[:start], whole), span=node.span)
 
 
 def evaluated(constraints: Constraints, body: tree.Expr, settings: tree.Expr) -> PreTerm:
