@@ -18,8 +18,9 @@ _AFTERWARDS = {
     ),
     Cue.DENIED: re.compile(
         r"(?:[,;(] )?(?:but )?(?:which |this )?(?:is (?:generally |in general |clearly )?"
-        r"(?:false|wrong|incorrect|not true|not valid|not an identity|an? (?:\w+ ){0,2}(?:mistake|blunder))"
-        r"|(?:does|do|need) not (?:\w+ )?hold|fails|would be wrong|holds only)|\? "
+        r"(?:false|wrong|incorrect|not (?:true|valid|correct|an identity)"
+        r"|an? (?:\w+ ){0,2}(?:mistake|blunder))"
+        r"|(?:(?:does|do|need) not|cannot) (?:\w+ )?hold|fails|would be wrong|holds only)|\? "
     ),
     Cue.CONDITION: re.compile(
         r"(?:holds |is true )?(?:if and only if|iff|only if|only when|exactly when|by assumption) "
@@ -50,10 +51,9 @@ _LOOKS_BACK = re.compile(
 )
 _SUPPOSING = frozenset({"supposed", "fronted", "provided", "where"})
 _POINTS_AHEAD = frozenset({"following", "follows", "follow", "below", "way", "model", "system"})
-_WHOLE = word_set("case assumption assumptions hypothesis notation")
-_ADVERBIAL = _WHOLE | word_set(
-    "if when whenever provided assuming supposing given condition conditions constraint constraints"
-)
+_WHOLE = word_set("case notation")
+_NOUNS = word_set("assumption assumptions hypothesis condition conditions constraint constraints")
+_ADVERBIAL = _WHOLE | _NOUNS | word_set("if when whenever provided assuming supposing given")
 """The first words of phrases that may stand before a main clause, and say in words what they suppose."""
 _NEW_CLAUSE = word_set("the a an it its this these their each every both all one there they you we")
 _RESTATES = word_set("ie that so say or and with namely meaning eg for")
@@ -92,7 +92,7 @@ def governing_cues(
         if start in phrases:
             is_explaining = any(Cue.WHERE in each for each in cues[-1:])
             state.meet(phrases[start])
-            state.opener = word.text
+            state.opener, state.is_fronted = word.text, texts[0] in ("under", "with", "by", "in", "from")
             state.is_trailing = word.text in _TRAILS and not is_explaining and _follows_a_claim(words, index)
         elif word.text in (",", ";", ":", "that"):
             state.pause(word.text, following)
@@ -155,6 +155,7 @@ class _State:
     lasting: frozenset[Cue] = frozenset()  # these outlive the phrases that follow them
     opener: str = ""  # the first word of the phrase
     is_trailing: bool = False  # the phrase comes right after the claim that it qualifies
+    is_fronted: bool = False  # its sentence opens with a preposition, as "under the assumption" does
     has_formula: bool = False
     length: int = 0  # the words since it began
     is_in_an_aside: bool = False  # one that a comma has opened right after its first word
@@ -186,7 +187,8 @@ class _State:
             # "If, for instance, x > 0" and "the constraint, x > 0" have yet to say what they suppose.
             is_early = self.is_in_an_aside or (self.length <= 1 and self.opener not in _WHOLE)
             self.is_in_an_aside = is_early and not self.is_in_an_aside
-            if not is_early and _RESTATES.isdisjoint(following[:1]):
+            is_spelled_out = self.opener in _NOUNS and not self.is_fronted and following[:1] == [FORMULA * 2]
+            if not (is_early or is_spelled_out) and _RESTATES.isdisjoint(following[:1]):
                 self.phrase = self.outer = ""
         elif lists or not self.has_formula:
             return

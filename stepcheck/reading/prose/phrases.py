@@ -19,21 +19,21 @@ _OPERATION = (
     r"(?:expand|multiply|divide|differentiate|integrate|simplify|rearrange|collect|factor|add|subtract|sum"
     r"|square|transpose|complete|compute|calculate|evaluate|work|look|plug|combine|cancel|take (?:the|logs))"
 )
-_LOCUS = r"(?:region|hyperplane|plane|half space|boundary|ellipsoid|ellipse|sphere|surface|event)s?"
+_LOCUS = r"(?:curve|region|hyperplane|plane|half space|boundary|ellipsoid|ellipse|sphere|surface|event)s?"
 
 # Each kind of phrase, most telling first: of two that begin at the same word, the first is taken.
 _PHRASES = {
     "denied": (
         r"not (?:true|the case|hold|follow|imply|mean|claim|have|conclude|write|say)|false that"
-        r"|wrongly|wrong(?= (?:, )?to| :)|myth|beware"
+        r"|wrongly|wrong(?= (?:, )?to| :)|myth|beware|bogus|the trap|^(?:incorrect|false)"
         r"|disprove|counterexample to|fallacy|(?:spot|find|identify) the (?:error|mistake|flaw)"
         r"|which of (?:these|the following)|(?:student|someone|friend) (?:wrote|writes|claims)"
         r"|mistakenly|incorrectly|erroneously|misconception|tempt(?:ing|ed)|naively"
         r"|(?:common|frequent|typical|classic|tempting) (?:mistake|error|slip|pitfall)"
-        r"|cannot (?:write|say|conclude|claim)|(?:might|may) (?:think|guess|expect)"
+        r"|cannot (?:write|say|conclude|claim|simplify|cancel)|(?:might|may) (?:think|guess|expect)"
         r"|for what values?|whether(?! or not)|true or false|is it true"
         r"|prove or (?:disprove|give a counterexample)"
-        r"|never (?:write|say)|(?:students|people|beginners) (?:often|sometimes) (?:write|think|assume)"
+        r"|never (?:write|say)|(?:students|people|beginners) (?:\w+ )?(?:write|think|assume|believe)"
     ),
     "unsupposed": (
         r"not (?:assume|require|need|suppose|know)|without (?:assuming|requiring)|no need"
@@ -87,11 +87,15 @@ _PHRASES = {
         r"|call|shorthand|notation"
     ),
     "supposed": (
-        r"let|letting|suppose|supposing|assume|assumes|assumed|assuming|assumptions?|hypothesis"
+        r"(?:condition|equation|constraint)s? (?:for|on) § (?:is|are)"
+        r"|let|letting|suppose|supposing|assume|assumes|assumed|assuming|assumptions?|hypothesis"
         r"|(?:^|(?<=are )|(?<=[,:)] ))given(?! by| as| in| the (?:\w+ ){0,3}§ ,)|given (?:that|(?=§))"
         r"|such that(?! we)|st|subject to|satisf(?:y|ies|ying)|constraints?|constrained|conditions?"
         r"|forces|requir(?:e|es|ing)|impos(?:e|ing)|choose|choosing|chosen|pick|fix|fixing"
         r"|(?<!this )model(?= (?:is |: )?§)"
+        r"|we (?:want|need)(?= §)|necessary that"
+        r"|solving for § in|^find § :|setting (?:\w+ ){1,3}equal(?= (?:, )?§)"
+        r"|(?:in equilibrium|at the (?:intersection|crossing))(?= (?:, )?§§)|fixed point has"
         r"|^the equations?(?= §)|^solve(?: for §)?|obeying|values? of § (?:that|which) (?:make|give)s?"
         r"|solves?(?= (?:: )?§)|solutions? (?:of|to)(?= §)"
         r"|(?:take|taking|set|put|substitute|substituting|consider|solving)(?= §(?!§))"

@@ -13,7 +13,7 @@ TAKEN_BACK = re.compile(
     r"\b(?:absurd|(?<!for )(?<!towards )a contradiction|contradict(?:s|ing)|[Tt]his fails"
     r"|(?:[Ii]f|[Bb]ut|[Ww]hen) (?:(?:it|this|they|we) (?:is|are|do|does) )?not(?=[,.])"
     r"|[Ww]hen they are (?:dependent|correlated)|[Ww]ithout (?:independence|symmetry|normality)"
-    r"|(?:If|When|For|With) [\w ]*\b(?:not|non-?zero|other)\b|need not"
+    r"|(?:If|When|For|With) [\w ]{0,60}\b(?:not|non-?zero|other)\b|need not"
     r"|unrestricted|[Rr]estor|drop (?:this|it)\b|(?:[Ss]uppose|[Aa]ssume|[Ii]f) instead)"
 )
 """Words that end those of this paragraph and the one before."""

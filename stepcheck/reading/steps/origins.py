@@ -81,7 +81,9 @@ def _turns_a_definition_round(history: History, link: Link) -> bool:
     if len(above) != 1 or above[0] not in history.defining or link.is_stipulated or link.left is None:
         return False
     is_among = lone(link.left) and without_estimate_marks(link.left) in tree.walk(above[0].right)
-    return bool(is_among) and link.sign == "=" and above[0].left in tree.walk(link.right)
+    return (
+        bool(is_among) and link.sign == "=" and any(part == above[0].left for part in tree.walk(link.right))
+    )
 
 
 def _cited_lines(history: History, link: Link) -> Iterator[Antecedent]:
