@@ -14,6 +14,7 @@ from stepcheck.terms.operands import product_of
 _MOST_FACTORS = 6
 _MOST_NAMES = 8
 _PASS_FACTORS_OUT = t.Mul | t.Neg | t.Div | t.Transpose | t.Trace | t.Sum | t.Expectation | t.Gradient
+_OF_ANY_LAYOUT = t.Constant | t.Neg | t.At  # a derivative at a point may be a row
 _CHANGE_THE_SIGN = "change the sign of ${old}$"
 _USUAL_FACTORS = tuple(map(Fraction, (2, 3, 4, 6)))
 
@@ -185,6 +186,7 @@ def matrix_factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
         return
     row = flat_factors(term)
     matrices = (name for name in stock.names if t.ONE not in name.shape and name not in row)
+    matrices = (name for name in matrices if not str(name).startswith("I_"))  # it may be an identity
     for matrix, place in product(matrices, range(min(len(row), _MOST_FACTORS) + 1)):
         if stock.is_in_scope(matrix, site):
             new = t.Mul((*row[:place], matrix, *row[place:]))
@@ -194,7 +196,7 @@ def matrix_factors(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
 def transposes(term: t.Term, site: Site, stock: Stock) -> Iterator[Edit]:
     if isinstance(term, t.Transpose):
         yield Edit(term.matrix, "remove the transpose from ${old}$")
-    elif not (term.is_scalar or isinstance(site.around, t.Transpose) or isinstance(term, t.Constant | t.Neg)):
+    elif not (term.is_scalar or isinstance(site.around, t.Transpose) or isinstance(term, _OF_ANY_LAYOUT)):
         yield Edit(term.T, "transpose ${old}$")
     if isinstance(term, t.Mul):
         factors = flat_factors(term)

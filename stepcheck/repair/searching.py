@@ -34,6 +34,7 @@ _MOST_WORK = 120_000
 _MOST_SURVIVORS = 16
 _MOST_HYPOTHESES = 16
 _ENOUGH_TRIALS = 3
+_STEPWISE = (t.Optimiser, t.Probability, t.Indicator)
 LONG = 20
 """The nodes in a claim that is too long to come true by chance."""
 _STRICT: dict[str, t.Operator] = {"<=": "<", ">=": ">", "succeq": "succ", "<": "<", ">": ">", "succ": "succ"}
@@ -114,8 +115,9 @@ def search_in(claim: t.Statement, givens: tuple[t.Statement, ...], needs_proof: 
 class Search:
     def __init__(self, claim: t.Statement, givens: tuple[t.Statement, ...], needs_proof: bool = True) -> None:
         self.claim, self.givens = claim, givens
-        # Values that meet a premise are often degenerate, and a bound may hold on all but rare ones.
-        self._takes_trials = not needs_proof and getattr(claim, "operator", "") == "="
+        # Values that meet a premise are often degenerate, and a bound or a step function may hold by chance.
+        is_an_equation = getattr(claim, "operator", "") == "=" and t.kinds_in(claim).isdisjoint(_STEPWISE)
+        self._takes_trials = is_an_equation and not needs_proof
         self._defined = t.definitions(givens)
         self._failures: dict[t.Statement, bool] = {}
 

@@ -85,13 +85,24 @@ def by_a_sign(suspect: Suspect) -> Grounds:
 def _by_length(suspect: Suspect) -> Grounds:
     """Some edit mends most short steps that rest on a misread line or an unsaid fact, and few long ones."""
     problem = suspect.problem
-    is_worked_out = _is_to_be_worked_out(problem.left) and not is_drawn(suspect.attempt)
-    if is_worked_out and not problem.constraints.has_moments:
-        return Grounds.EDIT  # a derivative or an integral needs no other line
-    loses_a_name = not (is_worked_out or {*t.free_names(problem.left)} <= {*t.free_names(problem.right)})
-    may_use_words = loses_a_name and Remark.HYPOTHESIS in suspect.link.remarks
-    is_long = t.size_of(problem.claim) >= LONG and is_exact(problem.claim)
+    if is_worked_calculus(suspect):
+        return Grounds.EDIT
+    keeps_its_names = {*t.free_names(problem.left)} <= {*t.free_names(problem.right)}
+    may_use_words = Remark.HYPOTHESIS in suspect.link.remarks and not (
+        keeps_its_names or _is_to_be_worked_out(problem.left)
+    )
+    written = problem.right if is_drawn(suspect.attempt) else problem.claim
+    is_long = t.size_of(written) >= LONG and is_exact(problem.claim)
     return Grounds.EDIT if is_long and not may_use_words else Grounds.SHORT_EDIT
+
+
+def is_worked_calculus(suspect: Suspect) -> bool:
+    """A derivative or an integral of what is at hand, with its value. No unseen condition bears on that."""
+    problem, environment = suspect.problem, suspect.environment
+    if is_drawn(suspect.attempt) or problem.constraints.has_moments:
+        return False
+    is_at_hand = all(environment.is_near(fact) for fact in problem.facts if fact.role is Role.DEFINITION)
+    return is_at_hand and _is_to_be_worked_out(problem.left) and not _is_to_be_worked_out(problem.right)
 
 
 def _is_absurd(suspect: Suspect) -> bool:

@@ -69,6 +69,7 @@ AGAINST_REFUTING: Caveats = {
         names.vanishing_terms,
         context.idle_premise,
         context.earlier_equation,
+        context.unchecked_neighbour,
         names.rounded_numbers,
         names.unsaid_count,
         names.guessed_chance,

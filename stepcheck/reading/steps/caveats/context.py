@@ -12,7 +12,7 @@ from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.reading.prose.context import Cue, Remark
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.environment import NOTATION, Assumption, Role, quantities
-from stepcheck.reading.steps.grounds import LONG
+from stepcheck.reading.steps.grounds import LONG, is_worked_calculus
 from stepcheck.reading.steps.history import is_drawn
 from stepcheck.reading.steps.judging import glanced
 from stepcheck.reading.steps.links import EQUALS
@@ -25,7 +25,7 @@ from stepcheck.results.judgement import Verdict
 from stepcheck.span import Span
 
 _LINES_IN_SIGHT = 12
-_FEW = 2
+_FEW, _A_SHORT_TEXT = 2, 8  # unproved steps: about its names, and in all
 _UNESTABLISHED = "it rests on line {}, which is not established here"
 _A_CONDITION = 12
 """The most nodes on the right of an equation that may be laid down without a word."""
@@ -257,28 +257,37 @@ def _is_close(earlier: Span, later: Span) -> bool:
 
 
 def names_with_a_past(suspect: Suspect) -> str | None:
-    """Where much has been laid down or left unchecked about its names, one such line is mostly meant."""
-    if _is_a_worked_derivative(suspect):
-        return None
-    names, link = suspect.environment.underlying(suspect.problem.constraints.symbols), suspect.link
+    """Where much has been laid down or left unchecked, an earlier line about its names is mostly meant."""
+    link, history = suspect.link, suspect.history
     used = {fact.span for fact in suspect.problem.facts}
-    earlier = [
-        other
-        for other, attempt in suspect.history.attempts.items()
-        if attempt.verdict is not Verdict.PROVED and other.thread.run is not link.thread.run
-        if other.relation.span not in used and not names.keys().isdisjoint(suspect.history.names[other])
+    unproved = [other for other, attempt in history.attempts.items() if attempt.verdict is not Verdict.PROVED]
+    names = suspect.environment.underlying(suspect.problem.constraints.symbols).keys()
+    bearing = [
+        other.relation.span
+        for other in unproved
+        if other.thread.run is not link.thread.run and other.relation.span not in used
+        if not names.isdisjoint(history.names[other])
     ]
-    return (
-        f"it may rest on an earlier line, such as {earlier[-1].relation.span.line}"
-        if earlier[_FEW:]
-        else None
-    )
+    allowed = _FEW if len(unproved) <= _A_SHORT_TEXT else 0
+    if len(bearing) > allowed and not is_worked_calculus(suspect):
+        return f"it may rest on an earlier line, such as {bearing[-1].line}"
+    return None
+
+
+def unchecked_neighbour(suspect: Suspect) -> str | None:
+    """Where the step just before is not understood, what this one rests on may not be either."""
+    history = suspect.history
+    last = next((each for each in reversed(history.attempts) if each is not suspect.link), None)
+    if last is None or last in history.failures or last in history.defining or is_worked_calculus(suspect):
+        return None
+    is_beside = last.paragraph >= suspect.link.paragraph - 1 and history.verdict(last) is Verdict.UNCHECKED
+    return f"it may rest on line {last.relation.span.line}, which could not be checked" if is_beside else None
 
 
 def earlier_equation(suspect: Suspect) -> str | None:
     """What was once supposed of its names is often still meant, long after its part has ended."""
     environment = suspect.environment
-    open_names = () if _is_a_worked_derivative(suspect) else sorted(suspect.differing)
+    open_names = () if is_worked_calculus(suspect) else sorted(suspect.differing)
     said = (fact for key in open_names for fact in environment.ever_said_of(key))
     equations = (fact for fact in said if not fact.is_inequality and fact.role not in NOTATION)
     unused = (
@@ -322,10 +331,3 @@ def another_root(suspect: Suspect) -> str | None:
             is_listed = not (t.free_names(first) or t.free_names(second) or suspect.link.formula.display)
             return f"it may be another value of ${name}$" if is_listed else None
     return None
-
-
-def _is_a_worked_derivative(suspect: Suspect) -> bool:
-    """No unseen condition bears on it, since a derivative is worked out before any is used."""
-    sides = suspect.problem.claim.children
-    left, right = (t.Gradient in t.kinds_in(side) for side in (sides[0], sides[-1]))
-    return left and not (right or is_drawn(suspect.attempt))

@@ -142,14 +142,9 @@ def words_for_a_name(suspect: Suspect) -> str | None:
 
 def across_a_sentence(suspect: Suspect) -> str | None:
     link = suspect.link
-    if (
-        link.previous
-        and link.previous.formula is not link.formula
-        and not link.formula.display
-        and link.sign != "="
-    ):
-        return "it is not clear what stands on its left"
-    return None
+    first = link.previous.formula if link.previous else link.thread.formula
+    is_carried_over = first is not link.formula and not link.formula.display
+    return "it is not clear what stands on its left" if is_carried_over and link.sign != "=" else None
 
 
 def objective_named(suspect: Suspect) -> str | None:
