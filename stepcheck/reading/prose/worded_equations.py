@@ -23,13 +23,17 @@ _OPERATIONS = {
     "inverse|inverting": "(A)^{-1}",
     "transpose|transposing": r"(A)^\top",
     "square|squaring": "(A)^2",
+    "cube|cubing": "(A)^3",
+    "square root": r"\sqrt{A}",
+    "reciprocal": r"\frac{1}{A}",
     "logarithm|log": r"\log(A)",
     "sum": "(A) + (B)",
     "product": "(A) (B)",
-    "derivative|gradient|slope|differentiating": _SLOPE,
+    "derivative|first derivative|partial derivative|gradient|slope|differentiating": _SLOPE,
     "integral|integrating": r"\int_{L}^{U} (A) \mathrm{d}V",
     "second derivative": rf"\nabla_{{V}} ({_SLOPE})",
-    "expanding|simplifying|multiplying out|factoring|factorising|factorizing|": "A",
+    "expanding|simplifying|multiplying out|factoring|factorising|factorizing|evaluating|computing"
+    "|cancelling|value|expansion|": "A",
 }
 """The left side that each phrase makes of its formulas A and B, and of the variable V."""
 _TEMPLATES = {phrase: latex for phrases, latex in _OPERATIONS.items() for phrase in phrases.split("|")}
@@ -38,14 +42,17 @@ _VERBS = "|".join(each for each in _TEMPLATES if "ing" in each)
 _OPERANDS = r"(?:the \w+ )?(?P<A>§)(?: and (?P<B>§))?(?: with respect to (?P<V>§))?"
 _OPERANDS += r"(?: (?:from|between) (?P<L>§) (?:to|and) (?P<U>§))?"
 _VALUE = r"(?: :)? (?P<value>§)(?= (?:[.,;]|and |so |which |where )|$)"
+_IS = r"(?:is|equals)(?: given by| just| simply| then| therefore| thus| exactly| equal to)?"
+_GIVES = r"gives(?: us)?|yields|leaves|produces|results in|(?:, )?we (?:get|obtain|find)"
 _FORMS = [
     re.compile(form + _VALUE)
     for form in (
-        rf"the (?P<operation>{_NOUNS}) of {_OPERANDS} (?:is(?: given by| just| simply)?|equals)",
-        rf"(?P<operation>{_VERBS}) {_OPERANDS} (?:gives|yields|(?:, )?we (?:get|obtain))",
-        r"(?P<A>§) (?P<operation>)(?:equals|is (?:equal to|the same as|just|simply)"
-        r"|(?:comes|works out|evaluates) to|can be (?:re)?written as"
-        r"|(?:simplifies|expands|reduces|factors|factori[sz]es) (?:to|as|into))",
+        rf"the (?P<operation>{_NOUNS}) of {_OPERANDS} (?:{_IS}|{_GIVES})",
+        rf"(?P<operation>{_VERBS}) {_OPERANDS} (?:{_GIVES})",
+        r"(?P<A>§) (?P<operation>)(?:equals|is (?:equal to|the same as)|can be (?:re)?written as)",
+        rf"(?P<A>§) (?P<operation>)(?P<loosely>{_IS}|becomes|can be \w+ (?:as|to|into)"
+        r"|(?:simplifie|expand|reduce|factor|factori[sz]e|collapse|cancel|evaluate|amount|telescope|sum|add"
+        r"|come|work|boil|turn)s (?:out |up |down )?(?:to|as|into))",
         r"(?:then|thus|hence|therefore|so) (?:, )?(?P<A>§) has (?P<operation>mean|expectation|variance)",
         r"(?:then|thus|hence|therefore|so) (?:, )?(?P<A>§) has mean § and (?P<operation>variance)",
         r"(?P<A>§) has (?:the )?(?P<operation>derivative|gradient|determinant|inverse|trace)",
@@ -71,7 +78,11 @@ def worded_equations(words: Sequence[Word]) -> Iterator[tuple[Formula, tree.Expr
         is_ambiguous = (
             found["operation"] in ("mean", "inverse", "inverting") and to_latex(sides["A"]).islower()
         )
-        if formula and left and not (is_ambiguous or _is_a_name(left) or _is_a_name(value)):
+        is_worked_out = _letters(value) <= _letters(sides["A"]) and not (
+            _is_a_size(value) or _is_a_call(left)
+        )
+        is_a_description = (_is_a_name(value) or "loosely" in found.groupdict()) and not is_worked_out
+        if formula and left and not (is_ambiguous or is_a_description or _is_a_name(left)):
             yield formula, left
 
 
@@ -92,6 +103,22 @@ def _expression(word: Word) -> tree.Expr | None:
     return None
 
 
+def _letters(side: tree.Expr) -> set[tree.Name]:
+    return {part for part in tree.walk(side) if isinstance(part, tree.Name) and part.text != "e"}
+
+
+def _is_a_call(side: tree.Expr | None) -> bool:
+    """To say that f(x) is 0 mostly holds for some x alone."""
+    match side:
+        case tree.Product((head, tree.Group(items=items))):
+            return all(map(_is_a_name, (head, *items)))
+    return False
+
+
+def _is_a_size(side: tree.Expr) -> bool:
+    return any(isinstance(part, tree.Symbol) and part.text == r"\times" for part in tree.walk(side))
+
+
 def _is_a_name(side: tree.Expr | None) -> bool:
     """To say that something equals a name is mostly to describe the name."""
     return isinstance(side, tree.Name) or (isinstance(side, tree.Scripted) and side.sup is None)
@@ -100,7 +127,7 @@ def _is_a_name(side: tree.Expr | None) -> bool:
 def _filled(template: str, sides: dict[str, tree.Expr]) -> tree.Expr | None:
     """None unless the words give just the formulas that the template needs. A lone letter is the variable."""
     operand, pattern = sides["A"], parse_latex(template)[0].chain.sides[0]
-    letters = {part for part in tree.walk(operand) if isinstance(part, tree.Name) and part.text != "e"}
+    letters = _letters(operand)
     needed = {part.text for part in tree.walk(pattern) if isinstance(part, tree.Name)}
     if "V" in needed and len(letters) == 1 and not _is_a_name(operand):
         sides = {"V": letters.pop(), **sides}
