@@ -28,7 +28,7 @@ Let $A$ be an $n \times n$ symmetric matrix and $x$ an $n$-vector. → A matrix[
 Let $X$ be $n\times p$, $y$ be $n \times 1$, and $b$ be $p\times 1$. → X matrix[n,p]; y vector[n]; b vector[p]
 Let $A$ be an m-by-n matrix of rank $n$. → A matrix[m,n]
 Let $X$ ($n\times p$) have full rank. → X matrix[n,p] full_rank
-Let $x$ be a row vector of length $n$. → x matrix[1,n]
+Let $x$ be a row vector of length $n$. → x vector matrix[1,n]
 Let $u$ be a unit vector in $\mathbb{R}^p$. → u vector unit vector[p]
 $X$ and $Z$ are matrices of sizes $n\times p$ and $n\times q$. → X matrix matrix[n,p]; Z matrix matrix[n,q]
 Let $S$ be a p x p matrix, which is positive definite. → S matrix[p,p] positive_definite

@@ -80,7 +80,7 @@ def _shape(found: Description, is_matrix: bool) -> list[Sized]:
         return [(Quality.VECTOR, sizes[:1]) if is_column else (Quality.MATRIX, sizes)]
     if is_matrix:
         return [(Quality.MATRIX, ())]
-    if found.is_row:
-        return [(Quality.MATRIX, (Number("1", span=sizes[0].span), *sizes))] if sizes else []
+    if found.is_row and sizes:
+        return [(Quality.MATRIX, (Number("1", span=sizes[0].span), *sizes))]
     is_vector = Quality.VECTOR in found.qualities or (bool(sizes) and not set(found.qualities) & _NO_VECTORS)
     return [(Quality.VECTOR, sizes)] if is_vector else []

@@ -78,6 +78,9 @@ def define(
     if old is not None and old.is_explicit:
         return suppose(environment, link)
     environment.withdraw(old)
+    if subject and subject.parameters and subject.is_general and link.is_stipulated:
+        for fact in environment.about(key):
+            environment.withdraw(fact if fact.subject == key and fact.scope else None)  # such as f(0) = 1
     if (law := environment.get(key, Role.LAW)) and environment.is_provisional(law):
         environment.withdraw(law)
     # What was defined from this name far away cannot be part of its new value.

@@ -132,6 +132,8 @@ class Environment:
             return Reach.ENDED
         if fact.special_value and fact.extent is not Extent.VALUE and fact.scope.is_foreign:
             return Reach.ENDED
+        if fact.role is Role.SHAPE and fact.scope.setting in ("throughout", "notation") and closed:
+            return Reach.NEAR
         if closed == [Extent.ITEM] and fact.role in NOTATION and fact.scope.parent is self.scopes.current:
             return Reach.NEAR if self.age(fact) <= 1 else Reach.FAR  # what follows a list draws on it
         is_in_a_block = any(scope.kind in ("theorem", "proof") for scope in fact.scope.outwards())

@@ -211,9 +211,8 @@ class _Finder:
                 self._statement(clause, formula, context, is_goal)
             elif not isinstance(side := clause.chain.sides[0], tree.Blank):
                 self._expression(side, clause, formula, context)
-        if {each.sign for clause in formula.clauses for each in clause.chain.relations} == {
-            r"\in"
-        } and not is_where:
+        signs = {each.sign for clause in formula.clauses for each in clause.chain.relations}
+        if signs == {r"\in"} and not is_where:
             self._host = len(self.events)  # a "with" goes on from a shape, and needs it
 
     def _defines_afterwards(self, formula: Formula, context: ProseContext) -> bool:
@@ -289,10 +288,8 @@ class _Finder:
         earlier = self._continued(formula) if arrow else self._thread
         thread = self._thread_for(clause, formula, context, is_aside)
         sides, start = clause.chain.sides, len(thread.links)
-        if not start:
-            thread.cited = tuple(
-                dict.fromkeys(filter(None, map(self._labelled.get, (*clause.cites, *context.cites))))
-            )
+        cited = filter(None, map(self._labelled.get, (*clause.cites, *context.cites)))
+        thread.cited = thread.cited if start else tuple(dict.fromkeys(cited))
         self._labelled.update(dict.fromkeys(clause.labels or formula.labels, thread) if not is_aside else {})
         for relation, right in zip(clause.chain.relations, sides[1:], strict=True):
             if is_symbol(right, r"\dots") and relation.sign != r"\in":

@@ -102,8 +102,7 @@ class Walker:
             case GeneralCase(since):
                 environment.generalise(since)
             case StandingWords():
-                for scope in environment.scopes.current.outwards():
-                    scope.setting = "throughout"
+                environment.scopes.current.setting = "throughout"
             case Objective():
                 self._history.objectives.append(event)
             case Unread(reason, span):

@@ -23,6 +23,7 @@ from stepcheck.reading.steps.environment import Assumption, Role
 from stepcheck.reading.steps.statements import ZERO, Recorder, averaged_in, independent, random
 
 _MOST_PAIRED = 4
+_ROW = re.compile(r"\brow\b")
 _SQUARE = re.compile(r"\bsquare (?:\w+ )?matri")
 _ONE = tree.Number("1", span=NOWHERE)
 _IDENTITY = tree.Name("I", span=NOWHERE)
@@ -176,7 +177,7 @@ def _is_settled(recorder: Recorder, node: tree.Expr) -> bool:
 def _state_shape(constraints: Constraints, pair: Pair, said: Said) -> None:
     if said.sizes or said.quality is Quality.SCALAR:
         constraints.alike(pair, atoms.sized(constraints, said.sizes))
-    elif said.quality is Quality.VECTOR and "row" in said.words:
+    elif said.quality is Quality.VECTOR and _ROW.search(said.words):
         constraints.rules += Same(pair[0], terms.ONE), Several(pair[1])
     elif said.quality is Quality.VECTOR:
         constraints.rules += Several(pair[0]), Same(pair[1], terms.ONE)
