@@ -14,6 +14,7 @@ from stepcheck.reading.elaborate.symbols import Sort, Symbol
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Cue, Quality, Remark, Said
 from stepcheck.reading.steps.claims import stated
+from stepcheck.reading.steps.defined_range import defined_range
 from stepcheck.reading.steps.environment import Assumption, Environment, Origin, Role, quantities
 from stepcheck.reading.steps.instantiation import instantiate
 from stepcheck.reading.steps.links import EQUALS, INEQUALITIES, Link, Saying
@@ -93,6 +94,8 @@ def define(
         facts = _written_out(recorder, name, value) or [recorder.unread(name, subject=key)]
     if link.is_goal and len(link.thread.links) == 1:
         facts = [replace(fact, is_goal=not fact.is_model) for fact in facts]
+    if subject and subject.parameters:
+        facts = [replace(fact, defined_on=defined_range(name, link.thread.conditions)) for fact in facts]
     scope = _scope_of_a_value(environment, link, name, value, origin)
     is_an_example = Remark.SPECIAL in link.remarks or environment.scopes.is_in("example")
     if origin == "text" and (scope or is_an_example) and Cue.DEFINITION not in link.cues:

@@ -17,6 +17,7 @@ from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
 from stepcheck.reading.latex.source.document import Boundary
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Quality
+from stepcheck.reading.steps.defined_range import DefinedRange
 from stepcheck.reading.steps.scopes import Extent, Scopes, TextScope
 from stepcheck.span import Span
 from stepcheck.terms import Statement
@@ -86,6 +87,7 @@ class Assumption:
     valued: frozenset[str] = frozenset()  # the names whose moment it gives, which alone it is about
     quality: Quality | None = None  # the word that it comes from
     is_inequality: bool = False
+    defined_on: DefinedRange | None = None
     special_value: tree.Expr | None = None  # of a definition that is only one case, as in "assume Σ = σ²I"
     built: dict[Hashable, Statement] = field(default_factory=dict)
 

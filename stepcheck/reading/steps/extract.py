@@ -323,6 +323,8 @@ class _Finder:
             if not (is_zero(right) and thread.last is thread.head and is_derivative(thread.head)):
                 thread.last = None if isinstance(right, tree.Blank) else right
         links = thread.links[start:]
+        if earlier and (is_trailing or _is_a_range(clause)):
+            earlier.conditions += links
         if is_trailing and earlier and any(link.sign == r"\sim" for link in links):
             for link in earlier.links:
                 link.is_qualified = True

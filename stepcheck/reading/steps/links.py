@@ -27,6 +27,7 @@ class Thread:
     links: list[Link] = field(default_factory=list)
     above: Thread | None = None  # the statement before it, if it may follow from that
     below: Thread | None = None
+    conditions: list[Link] = field(default_factory=list)  # those that trail it, as "for x > 0" does
     cited: tuple[Thread, ...] = ()  # those whose labels the words before it name
     beside: Thread | None = None  # the statement before it in one list, as in "a = b and c = d"
     is_stacked: bool = False  # no words stand between it and `above`

@@ -265,6 +265,8 @@ class RelevantAssumptions:
         }
         if is_a_value or (fact.is_model and varied):
             return False
+        if fact.defined_on and fact.defined_on.is_left_by(claim.sides):
+            return False
         if claim.without_run is not None and fact.run is claim.without_run:
             return False
         is_a_case = (
