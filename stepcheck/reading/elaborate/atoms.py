@@ -8,14 +8,27 @@ from fractions import Fraction
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import conventions
-from stepcheck.reading.elaborate.constraints import Constraints, NotRead, PreTerm, Setting, combined, constant
-from stepcheck.reading.elaborate.names import Decorated, integer, lone
+from stepcheck.reading.elaborate.constraints import (
+    Alternative,
+    Constraints,
+    NotRead,
+    PreTerm,
+    Setting,
+    Strength,
+    combined,
+    constant,
+)
+from stepcheck.reading.elaborate.names import Decorated, integer, letters_in, lone
 from stepcheck.reading.elaborate.ranges import Limits, crossed
 from stepcheck.reading.elaborate.shape_inference import UNIT, Hint, Kind, Pair, Same, pair_of
 from stepcheck.reading.elaborate.symbols import Sort, Symbol, SymbolTable
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.span import Span
+
+_OF_A_GROUP = Alternative(
+    "I_i", "$I_i$ is read as a name", "$I_i$ is read as an identity matrix", Strength.UNUSUAL
+)
 
 
 class LabelsFound(Exception):
@@ -104,8 +117,12 @@ def is_a_set(lexicon: SymbolTable, name: Decorated) -> bool:
 
 
 def is_euler(constraints: Constraints, name: Decorated, power: tree.Expr | None) -> bool:
-    if name.name.text != "e" or name.slots or not is_built_in(constraints, name):
+    if name.name.text != "e" or name.slots:
         return False
+    if not is_built_in(constraints, name):
+        # A text may say what Euler's number is. No error or residual is raised to a real power.
+        is_plain = name.plain == "e" and not name.name.is_bold and not constraints.lexicon.is_declared(name)
+        return is_plain and bool(power and letters_in(power) - conventions.ITERATIONS - conventions.SIZES)
     if name.name.font == "rm" or (power is not None and integer(power) != 2 and not name.name.is_bold):
         return True
     usage = constraints.lexicon.usage
@@ -235,6 +252,12 @@ def _built_in(constraints: Constraints, name: Decorated) -> PreTerm | None:
         is_probability = r"\pi" in constraints.lexicon.usage.proportions | constraints.lexicon.usage.arrays
         return None if name.slots or name.name.is_bold or is_probability else constant(terms.Pi())
     sizes = _subscript_sizes(constraints, name)
+    if (
+        letter == "I"
+        and [to_latex(slot) for slot in name.slots] == ["i"]
+        and constraints.prefers(_OF_A_GROUP)
+    ):
+        sizes = ()
     if sizes is None or _is_a_count(constraints, name):
         return None
     if letter == "I":

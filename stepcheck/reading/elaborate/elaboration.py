@@ -158,7 +158,7 @@ def subject_of(
         return Subject(symbol, is_general=is_a_sequence or _are_letters(lexicon, indices))
     match node:
         case tree.Product((head, tree.Group() as group)) if is_bracket(group):
-            name = lone(head)
+            name = lone(head) or ((found := split(head)) and lexicon.usage.iterate(*found))
             if operator_of(head) == "P" and bare(head) is head:
                 name = lone(tree.Name("P", span=head.span))
             if name is None or (

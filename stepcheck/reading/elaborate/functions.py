@@ -50,7 +50,9 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
         or found[0].name.text in ("0", "1", *constraints.literals)
     ):
         return False
-    name, lexicon = found[0], constraints.lexicon
+    lexicon = constraints.lexicon
+    found = (iterate, None) if (iterate := lexicon.usage.iterate(*found)) else found
+    name = found[0]
     called = lexicon.resolve(name, constraints.literals, CALL)[0].key
     is_defined = called in lexicon.defined and group.bracket == "(" and lone(head) and is_argument_list(group)
     is_of_columns = group.bracket == "[" and set(group.separators) == {","} and has_dots(group.items)
@@ -84,6 +86,8 @@ def is_function(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -
     is_variable, is_called = name.outline in usage.variables, name.outline in usage.functions
     if isinstance(head, tree.Transpose) and head.mark != "'":
         return is_called and not is_variable and is_argument_list(group)
+    if isinstance(head, tree.Transpose) and name.plain in conventions.FUNCTIONS and is_argument_list(group):
+        return is_called or not is_variable  # f'(x), though the f of df/dx stands alone
     if isinstance(head, tree.Transpose) or found[1] is not None:
         is_an_activation = name.plain == r"\sigma" and isinstance(head, tree.Transpose)
         return not is_variable and (is_called or is_an_activation or name.name.text in conventions.FUNCTIONS)
@@ -121,7 +125,8 @@ def call(constraints: Constraints, head: tree.Expr, bracket: tree.Expr) -> PreTe
         return _primed(constraints, head, bracket)
     found = split(head)
     assert found is not None
-    name, power = found
+    iterate = constraints.lexicon.usage.iterate(*found)
+    name, power = (iterate, None) if iterate else found
     if power is None and (order := order_of_derivative(constraints, name)):
         plain = application(constraints, Decorated(name.name), bracket)
         return slope(constraints, plain, len(bracket.items), order)
@@ -154,7 +159,8 @@ def implied_call(constraints: Constraints, name: Decorated) -> PreTerm | None:
         return None
     match lexicon.calls.get(key):
         case tree.Product((_, tree.Group() as arguments)):
-            if key + CALL in lexicon.defined or lexicon.usage.calls.get(name.plain) == lexicon.calls[key]:
+            is_defined = signature(constraints, name, arguments)[0].key in lexicon.defined
+            if is_defined or lexicon.usage.calls.get(name.plain) == lexicon.calls[key]:
                 return application(constraints, name, arguments)
     match lexicon.usage.calls.get(name.plain):
         case tree.Product((_, tree.Group() as arguments)) if key + CALL not in lexicon.defined:

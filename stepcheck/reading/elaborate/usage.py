@@ -393,7 +393,8 @@ class Usage:
 
     def _product(self, factors: tuple[tree.Expr, ...], bound: dict[str, Limits | None]) -> None:
         for factor, following in zip(factors, [*factors[1:], None], strict=True):
-            operator, name = operator_of(factor), lone(factor)
+            operator, found = operator_of(factor), split(factor)
+            name = lone(factor) or (found and self.iterate(*found))
             if following is not None:
                 self._note_dummy(factor, following)
             if operator in ("sum", "prod"):

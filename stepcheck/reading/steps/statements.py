@@ -146,7 +146,8 @@ class Recorder:
                 if not was_defined:
                     lexicon.defined.discard(key)
             if key.endswith(functions.CALL) and (fact.role is Role.DEFINITION or subject.is_general):
-                lexicon.calls[key.removesuffix(functions.CALL)] = left
+                # A bare f is the last one defined, whichever number of arguments its key starts with.
+                lexicon.calls[key.removesuffix(functions.CALL).lstrip("0123456789 ")] = left
             parameters = subject.parameters if fact.role is Role.DEFINITION else ()
             facts.append(replace(fact, parameters=parameters, is_model=self._is_model(right)))
         if len({fact.subject for fact in facts}) < len(facts) or any(map(_has_several_values, facts)):
