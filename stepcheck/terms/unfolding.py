@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 from stepcheck.terms.node import Node, Statement
 from stepcheck.terms.statements import Define, Relation
-from stepcheck.terms.substitution import free_names, size_of, substitute
+from stepcheck.terms.substitution import binding, free_names, size_of, substitute
 from stepcheck.terms.symbols import Apply, Member, Var
 
 N = TypeVar("N", bound=Node)
@@ -32,6 +32,9 @@ class Unfolding:
     def _unfolded(self, node: Node) -> Node:
         if not any(name in self.definitions for name in free_names(node)):
             return node
+        if bound := self.definitions.keys() & binding(node)[0]:
+            others = (each for name, each in self.definitions.items() if name not in bound)
+            return Unfolding(others, self._most_parts)(node)
         name, *arguments = node.children if isinstance(node, Member | Apply) else (node,)
         if name not in self.definitions:
             return node.map(self)
