@@ -271,7 +271,9 @@ def under(
         return attempt.as_unchecked(min(constraints.without_stand_in.values()))
     if attempt.verdict is Verdict.REFUTED and calculus.changes_its_constant(problem, claim.head):
         return attempt.as_unchecked("the constant of integration may have changed")
-    if attempt.verdict is Verdict.SUPPORTED and attempt.judgement.trials > 1:
+    # An inferred sign may be all that a bound claims.
+    is_exact = getattr(problem.claim, "operator", "=") == "="
+    if attempt.verdict is Verdict.SUPPORTED and attempt.judgement.trials > 1 and is_exact:
         _prove_where_usual(environment, problem, attempt)
     # The trials draw such variables independently, which supports nothing.
     unsaid = None
