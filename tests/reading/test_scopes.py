@@ -31,7 +31,14 @@ def test_the_last_step_is_not_proved(verdicts, text):
 
 def test_a_goal_that_a_later_step_has_used_is_no_proof_of_itself(verdicts):
     text = r"Show that \[ p(y \mid M) = \frac{c}{a + 1}. \] Then \[ B = \frac{c}{p(y \mid M)} = a + 1 \]"
-    assert verdicts(text)[0] == "u"
+    assert verdicts(text) == "unchecked unchecked proved"
+
+
+def test_what_a_theorem_concludes_stays_in_it(verdicts):
+    theorem = r"\begin{theorem} %s \end{theorem}"
+    wrong = theorem % r"\[ (u+v)^2 = u^2 + uv + v^2 \]"
+    assert verdicts(theorem % "Suppose that $u = 0$. Then $uv = 0$." + wrong) == "assumed proved refuted"
+    assert verdicts(theorem % "Thus $uv = 0$." + wrong) == "unchecked refuted"
 
 
 def test_an_item_may_go_on_from_the_one_before(verdicts):

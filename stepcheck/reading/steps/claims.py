@@ -80,7 +80,7 @@ def claim_of(link: Link) -> Claim:
         link.cites,
         _call_of(link.function_of) if link.function_of else link.thread.head,
         is_calculation,
-        without_run=link.thread.run if link.is_goal else None,
+        sign=link.relation.span,
         is_equation=link.sign in EQUALS,
         is_goal=link.is_goal,
     )

@@ -24,6 +24,7 @@ from stepcheck.reading.steps.environment import (
 from stepcheck.reading.steps.patterns import is_derivative, is_literal, is_moment
 from stepcheck.reading.steps.scopes import Extent
 from stepcheck.reading.steps.statements import names_in
+from stepcheck.span import Span
 
 MAX_CONDITIONS = 4
 MAX_SUBSTITUTED = 8
@@ -41,6 +42,7 @@ class Claim:
     head: tree.Expr | None = None  # of its chain: the f(x) that says what varies
     uses_goals: bool = False  # whether it may use the values that a theorem's statement gives
     without_run: object = None  # the rows that it must not be proved from
+    sign: Span | None = None  # a goal is in force before it is checked, and must not prove itself
     supposed: Sequence[Assumption] = ()  # in force for this claim alone
     is_equation: bool = False
     is_goal: bool = False  # it may not rest on what its proof supposes
@@ -267,7 +269,9 @@ class RelevantAssumptions:
             return False
         if fact.defined_on and fact.defined_on.is_left_by(claim.sides):
             return False
-        if claim.without_run is not None and fact.run is claim.without_run:
+        if (claim.without_run is not None and fact.run is claim.without_run) or (
+            claim.is_goal and fact.span == claim.sign
+        ):
             return False
         is_a_case = (
             fact.role is Role.PROPERTY and fact.constraints.symbols.keys() <= self.constraints.symbols.keys()

@@ -107,9 +107,11 @@ class Scopes:
         closed = [each for each in scope.outwards() if not each.is_open]
         for each in closed:
             each.is_open = True
+        self._stack.append(scope)
         try:
             yield
         finally:
+            self._stack.pop()
             for each in closed:
                 each.is_open = False
 
