@@ -151,6 +151,8 @@ def _name(constraints: Constraints, name: Decorated, power: tree.Expr | None) ->
         if power and _has_imaginary_unit(constraints, power):
             raise NotRead("complex numbers are not understood", power.span)
         return combined(UNIT, terms.Exp, constraints.scalar(power) if power else constant(terms.as_term(1)))
+    if name.plain == r"\mathrm{i}":
+        raise NotRead("complex numbers are not understood", name.name.span)
     if power is None and (call := functions.implied_call(constraints, name)):
         return call
     if power is None:

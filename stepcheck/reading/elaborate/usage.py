@@ -97,6 +97,7 @@ class Usage:
         self.grams: set[str] = set()  # the X of X'X
         self.transposed: set[str] = set()  # whose prime is plainly a transpose, as in A' = A and Q'Q
         self.complex: set[str] = set()
+        self._vectors: set[str] = set()  # the letters that are declared as such
         self.described_functions: set[str] = set()  # those that the words call functions
         self.designs: set[str] = set()  # the X of Xβ
         self.primed: set[str] = set()  # where x' stands beside x, as another point
@@ -172,6 +173,7 @@ class Usage:
         is_counted = any(iteration_letter(power) == counter for _, counter in self._iterates)
         has_no_powers = bool(name.slots or name.name.is_bold) and name.name.text not in conventions.SCALARS
         has_no_powers |= iteration_letter(power) in conventions.LAYERS
+        has_no_powers |= name.name.text in self._vectors
         is_label = (is_counted and (is_updated or has_no_powers)) or (is_updated and integer(power) in (0, 1))
         return name.raised(power) if is_label else None
 
@@ -199,6 +201,8 @@ class Usage:
                 self.random |= {subject.name.text} if relations[0].sign == r"\sim" else set()
                 if getattr(bare(sides[1]), "font", "") == "bb" and "C" in letters_in(bare(sides[1])):
                     self.complex.add(subject.outline)
+                if relations[0].sign == r"\in" and _is_a_space_of_vectors(sides[1]):
+                    self._vectors.add(subject.name.text)
                 self._fonts.setdefault(subject.outline, set()).add(subject.name.is_bold)
                 if sides[1] == tree.Name("N", "bb", span=clause.span):
                     self.counts.add(subject.plain)
@@ -557,3 +561,7 @@ def matrices_in(node: tree.Expr) -> set[str]:
 def _is_a_scale(node: tree.Expr) -> bool:
     found = split(node)
     return isinstance(node, tree.Number | tree.Fraction) or bool(found and found[0].name.text.islower())
+
+
+def _is_a_space_of_vectors(node: tree.Expr) -> bool:
+    return isinstance(node, tree.Scripted) and isinstance(node.sup, tree.Name | tree.Number)

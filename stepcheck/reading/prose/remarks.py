@@ -87,7 +87,7 @@ _PATTERNS = (
         r"|leads?|reduces?|simplif\w+|gets?|obtains?|arrive|finds?|solv(?:e|ing)|conclude|see",
     ),
     (Remark.SPECIAL, _Window.PHRASE, r"assum\w+|suppos\w+|took|example|instance"),
-    (Remark.UNIVERSAL, _Window.LEAD, r"for (?:every|all|any|arbitrary) reals?"),
+    (Remark.UNIVERSAL, _Window.LEAD, r"for (?:every|all|any|arbitrary) (?:reals?|random variables?)"),
     (
         Remark.INEXACT,
         _Window.PHRASE,
@@ -115,7 +115,7 @@ _PATTERNS = (
         r"|lineari[sz]\w+|bessel(?:'s)?|instead|for convenience|for simplicity|abuse of notation"
         r"|rescal\w+|halving|unrounded|rounding|proportional",
     ),
-    (Remark.EXPANDED, _Window.LEAD, r"to (?:first|second|third) order|taylor"),
+    (Remark.EXPANDED, _Window.LEAD, r"to (?:first|second|third) order|taylor|lineari[sz]ing"),
     (Remark.FAR_FROM_ZERO, _Window.AROUND, r"large|big|(?:close to|near|around|about) (?:one|1|unity)"),
     (
         Remark.AT_A_POINT,

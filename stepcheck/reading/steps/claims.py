@@ -143,6 +143,7 @@ def is_estimate(new: Symbol, old: Symbol) -> bool:
         new.name.name.accents == ("hat",) or bool(new.name.mark) or (new.name.slots and not old.name.slots)
     )
     is_same_place = not old.name.slots or old.name.slots == new.name.slots
+    is_same_place &= new.name.mark.endswith("2") == old.name.mark.endswith("2")  # ŝ² is no estimate of s
     return bool(is_marked) and new.letter == old.letter and not old.name.name.accents and is_same_place
 
 

@@ -54,6 +54,13 @@ def _row_above(history: History, link: Link) -> Iterator[Antecedent]:
         return
     if {r"\sim", r"\propto"} & {each.sign for each in (link, *premise)}:
         return  # a law or a proportion is no equation to rearrange
+    if (
+        link.sign in EQUALS
+        and link.left
+        and split(link.left)
+        and all(each.sign in ("<", ">") for each in premise)
+    ):
+        return  # a range gives no name its value
     if _gives_a_moment(premise[-1]) and link.left and any(map(is_moment, tree.walk(link.left))):
         return  # it is in force, and says too little of other moments to be their origin
     names = claims.names_of(environment, link)

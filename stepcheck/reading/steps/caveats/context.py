@@ -191,7 +191,8 @@ def unestablished_line(suspect: Suspect) -> str | None:
     rescues = (
         facts
         for facts, tried in _under_doubtful_lines(suspect)
-        if tried.holds or (tried.judgement.trials and not (suspect.edit and is_drawn(tried)))
+        if tried.verdict is Verdict.PROVED
+        or (tried.judgement.trials and not (suspect.edit and is_drawn(tried)))
     )
     return next((_UNESTABLISHED.format(facts[0].span.line) for facts in rescues), None)
 
@@ -287,7 +288,8 @@ def unchecked_neighbour(suspect: Suspect) -> str | None:
 def earlier_equation(suspect: Suspect) -> str | None:
     """What was once supposed of its names is often still meant, long after its part has ended."""
     environment = suspect.environment
-    open_names = () if is_worked_calculus(suspect) else sorted(suspect.differing)
+    is_closed = is_worked_calculus(suspect) or Remark.UNIVERSAL in suspect.link.remarks
+    open_names = () if is_closed else sorted(suspect.differing)
     said = (fact for key in open_names for fact in environment.ever_said_of(key))
     equations = (fact for fact in said if not fact.is_inequality and fact.role not in NOTATION)
     unused = (
