@@ -11,6 +11,7 @@ from typing import Any
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, functions, products, relations, unread
+from stepcheck.reading.elaborate.appearance import lone_terms
 from stepcheck.reading.elaborate.arithmetic import (
     added,
     multiplied,
@@ -50,7 +51,6 @@ from stepcheck.reading.elaborate.rules import (
     sums,
 )
 from stepcheck.reading.elaborate.shape_inference import UNIT, Same
-from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions, relations, variates
+from stepcheck.reading.elaborate.appearance import is_argument_list
 from stepcheck.reading.elaborate.arithmetic import raised, transposed
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
@@ -33,7 +34,6 @@ from stepcheck.reading.elaborate.names import (
 from stepcheck.reading.elaborate.shape_inference import UNIT, Slope
 from stepcheck.reading.elaborate.supports import is_outside
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
-from stepcheck.reading.elaborate.usage import is_argument_list
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 

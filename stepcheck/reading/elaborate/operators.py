@@ -8,6 +8,7 @@ from functools import partial, reduce
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions, functions, variates
+from stepcheck.reading.elaborate.appearance import matrices_in
 from stepcheck.reading.elaborate.arithmetic import operation, raised, transposed
 from stepcheck.reading.elaborate.constraints import (
     Alternative,
@@ -28,7 +29,7 @@ from stepcheck.reading.elaborate.names import (
 )
 from stepcheck.reading.elaborate.rules import arrays, densities, laws, moments, optima, usual_functions
 from stepcheck.reading.elaborate.shape_inference import UNIT
-from stepcheck.reading.elaborate.usage import Usage, matrices_in
+from stepcheck.reading.elaborate.usage import Usage
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 from stepcheck.terms import Exp, Special, Term

@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions, functions, operators
+from stepcheck.reading.elaborate.appearance import lone_terms
 from stepcheck.reading.elaborate.arithmetic import multiplied, operation, quotient, transposed
 from stepcheck.reading.elaborate.constraints import Alternative, Constraints, NotRead, PreTerm, Strength
 from stepcheck.reading.elaborate.names import bare, integer, is_bracket, is_symbol, joined, lone, operator_of
@@ -27,7 +28,6 @@ from stepcheck.reading.elaborate.rules import (
     usual_functions,
 )
 from stepcheck.reading.elaborate.shape_inference import Kind
-from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 
 Factors = Sequence[tree.Expr]

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import permutations
 
-from stepcheck.reading.elaborate import conventions, hints
+from stepcheck.reading.elaborate import appearance, conventions, hints
 from stepcheck.reading.elaborate.ellipsis import has_dots, layout, without_dots
 from stepcheck.reading.elaborate.names import (
     SLOT,
@@ -201,7 +201,7 @@ class Usage:
                 self.random |= {subject.name.text} if relations[0].sign == r"\sim" else set()
                 if getattr(bare(sides[1]), "font", "") == "bb" and "C" in letters_in(bare(sides[1])):
                     self.complex.add(subject.outline)
-                if relations[0].sign == r"\in" and _is_a_space_of_vectors(sides[1]):
+                if relations[0].sign == r"\in" and appearance.is_a_space_of_vectors(sides[1]):
                     self._vectors.add(subject.name.text)
                 self._fonts.setdefault(subject.outline, set()).add(subject.name.is_bold)
                 if sides[1] == tree.Name("N", "bb", span=clause.span):
@@ -219,15 +219,15 @@ class Usage:
             self.entropies |= letters_in(factors_of(sides[0])[0]) | {"I"}
         for one, other in permutations(sides[:2], 2):
             if isinstance(one, tree.Transpose) and one.mark == "'" and one.base == other:
-                self.transposed |= lone_terms(other)
+                self.transposed |= appearance.lone_terms(other)
         if len(sides) > 2 and has_dots(sides[1:-1]):
             self._dotted(tree.Matrix((sides,), span=clause.span), bound)
         if (
             relations
             and isinstance(sides[1], tree.Sum)
-            and any(_is_primed(each, sides[0]) for each in sides[1].terms)
+            and any(appearance.is_primed(each, sides[0]) for each in sides[1].terms)
         ):
-            self._seldom_transposed |= _primed_terms(sides[0])  # x' = x + b
+            self._seldom_transposed |= appearance.primed_terms(sides[0])  # x' = x + b
         for side in sides:
             self._visit(side, bound)
 
@@ -265,7 +265,7 @@ class Usage:
     def _visit(self, node: tree.Expr, bound: Bound, applied: bool = False) -> None:
         if isinstance(node, tree.Scripted) and getattr(node.sup, "text", "") == "t":
             self._raised_t += getattr(node.base, "text", "") != "e"
-        if (sizes := sizes_of(node)) is not None and (not sizes or _is_blackboard(node)):
+        if (sizes := sizes_of(node)) is not None and (not sizes or appearance.is_blackboard(node)):
             for size in sizes:
                 self._count(size, bound)
         elif found := split(node):
@@ -275,30 +275,30 @@ class Usage:
         elif isinstance(node, tree.Product):
             self._product(node.factors, dict(bound))
         elif not (self._dotted(node, bound) or self._general_entry(node, bound)):
-            if isinstance(node, tree.Sum) and any(map(_is_of_small_letters, node.terms)):
-                self.beside_small_letters |= lone_terms(node)
+            if isinstance(node, tree.Sum) and any(map(appearance.is_of_small_letters, node.terms)):
+                self.beside_small_letters |= appearance.lone_terms(node)
             match node:
                 case tree.Transpose(base, "'") if applied:
-                    self.differentiated |= lone_terms(base)
+                    self.differentiated |= appearance.lone_terms(base)
                 case tree.Transpose(base, mark) if not applied:
                     self.has_plain_ones |= integer(base) == 1
                     self._marks[mark == "'"] += 1
-                    self.arrays |= lone_terms(base)
-                case tree.Group(_, (first, second)) | tree.Sum(_, (first, second)) if _is_primed(
+                    self.arrays |= appearance.lone_terms(base)
+                case tree.Group(_, (first, second)) | tree.Sum(_, (first, second)) if appearance.is_primed(
                     first, second
                 ):
-                    self.primed |= lone_terms(first)
+                    self.primed |= appearance.lone_terms(first)
                 case tree.Sum(("+", "-"), (tree.Number("1"), share)):
-                    self.proportions |= lone_terms(share)
-                    self.scalars |= lone_terms(share)
+                    self.proportions |= appearance.lone_terms(share)
+                    self.scalars |= appearance.lone_terms(share)
                 case tree.Matrix(rows) if len(rows) > 1 and len(rows[0]) > 1:
                     cells = filter(None, (lone(cell) for row in rows for cell in row))
                     self.scalars |= {cell.outline for cell in cells if cell.name.text.islower()}
                 case tree.Group(r"\|", (inside,)):
-                    self.arrays |= lone_terms(inside)
+                    self.arrays |= appearance.lone_terms(inside)
                 case tree.Fraction(_, divisor) if operator_of(factors_of(divisor)[0]) not in ("partial", "d"):
-                    self.scalars |= lone_terms(divisor)
-                    self._seldom_transposed |= _primed_terms(divisor)
+                    self.scalars |= appearance.lone_terms(divisor)
+                    self._seldom_transposed |= appearance.primed_terms(divisor)
             for part in tree.children(node):
                 self._visit(part, bound, applied and isinstance(node, tree.Transpose))
 
@@ -330,7 +330,7 @@ class Usage:
         for cell in (cell for row in found.cells for cell in row):
             self._visit(cell, inner)
             if len(found.cells) > 1 or found.rows[0] or found.is_diagonal:
-                self.scalars |= lone_terms(cell)
+                self.scalars |= appearance.lone_terms(cell)
         return True
 
     def _name(self, name: Decorated, power: tree.Expr | None, bound: Bound, applied: bool) -> None:
@@ -345,8 +345,8 @@ class Usage:
             self.arrays.add(outline)
         if power is not None:
             self._squared[name.plain] += integer(power) == 2
-            self.scalars |= lone_terms(power)
-            self._seldom_transposed |= _primed_terms(power)
+            self.scalars |= appearance.lone_terms(power)
+            self._seldom_transposed |= appearance.primed_terms(power)
             self._visit(power, bound)
         is_square = letter == "I" and len(name.slots) == 2 and len(set(name.slots)) == 1
         is_sized = len(name.slots) == 1 or (is_square and to_latex(name.slots[0]) not in conventions.INDICES)
@@ -417,9 +417,9 @@ class Usage:
             if following is None:
                 continue
             if isinstance(factor, tree.Transpose) and split(following) and not operator_of(following):
-                self._leading |= lone_terms(factor.base)
+                self._leading |= appearance.lone_terms(factor.base)
             if is_symbol(factor, r"\odot") or is_symbol(following, r"\odot"):
-                self.arrays |= lone_terms(factor) | lone_terms(following)
+                self.arrays |= appearance.lone_terms(factor) | appearance.lone_terms(following)
             if name and name.plain == r"\pi" and (second := lone(following)) and second.plain == "e":
                 self.scalars.add("e")
             operand = bare(following) if applied else following
@@ -437,7 +437,10 @@ class Usage:
             elif operator in ("log", "exp"):
                 self.scalars |= alone
             elif (
-                name and applied and is_argument_list(following) and not isinstance(following, tree.Transpose)
+                name
+                and applied
+                and appearance.is_argument_list(following)
+                and not isinstance(following, tree.Transpose)
             ):
                 self.functions.add(name.outline)
                 self._note_primes(items)
@@ -456,8 +459,8 @@ class Usage:
 
     def _note_primes(self, nodes: Iterable[tree.Node]) -> None:
         for node in nodes:
-            if isinstance(node, tree.Transpose) and _without_prime(node) is not node:
-                self._seldom_transposed |= lone_terms(node.base)
+            if isinstance(node, tree.Transpose) and appearance.without_prime(node) is not node:
+                self._seldom_transposed |= appearance.lone_terms(node.base)
 
     def _note_dummy(self, factor: tree.Expr, following: tree.Expr) -> None:
         """The θ' of dθ', or of a sum over θ' that a density follows, is no transpose."""
@@ -466,8 +469,12 @@ class Usage:
         dummy = (
             following if is_d and self.densities else getattr(factor, "sub", None) if is_weighted else None
         )
-        if isinstance(dummy, tree.Transpose) and _is_primed(dummy.base, dummy) and dummy.base != factor:
-            self.primed |= lone_terms(dummy.base)
+        if (
+            isinstance(dummy, tree.Transpose)
+            and appearance.is_primed(dummy.base, dummy)
+            and dummy.base != factor
+        ):
+            self.primed |= appearance.lone_terms(dummy.base)
 
     def _note_probability(self, head: tree.Expr, following: tree.Expr, is_applied: bool) -> None:
         """p(x) may be a polynomial, until some formula shows that the document is about probability."""
@@ -487,81 +494,3 @@ class Usage:
                 self.entropies |= {"H", "I"} if all(each.isupper() for each in letters_in(group)) else set()
         if is_shown:
             self.densities |= conventions.DENSITIES | conventions.SAME_LAW.keys()
-
-
-def _is_of_small_letters(term: tree.Expr) -> bool:
-    names = [lone(factor) for factor in factors_of(term)]
-    return len(names) > 1 and all(name and not is_capital(name.name.text) for name in names)
-
-
-def _is_primed(first: tree.Expr, second: tree.Expr) -> bool:
-    is_small = (name := lone(first)) is not None and name.name.text.islower()
-    return is_small and isinstance(second, tree.Transpose) and second.mark == "'" and second.base == first
-
-
-def _primed_terms(node: tree.Expr) -> set[str]:
-    """The a of a' + 1. Where only a scalar can stand, a prime is no transpose."""
-    if isinstance(node, tree.Sum | tree.Group):
-        return (
-            set().union(*map(_primed_terms, tree.children(node)))
-            if getattr(node, "bracket", "(") == "("
-            else set()
-        )
-    if isinstance(node, tree.Transpose) and node.mark == "'" and lone(node.base):
-        return lone_terms(node.base)
-    return set()
-
-
-def _is_blackboard(node: tree.Expr) -> bool:
-    base = bare(node)
-    return isinstance(base, tree.Name) and base.font == "bb"
-
-
-def is_argument_list(bracket: tree.Expr) -> bool:
-    """Whether the bracket holds a list, or one name or number, as that of a product would not."""
-    group = bare(bracket)
-    if not isinstance(group, tree.Group):
-        return False
-    return bool(
-        group.separators
-        or lone(_without_prime(group.items[0]))
-        or isinstance(group.items[0], tree.Number | tree.Chain)
-    )
-
-
-def _without_prime(node: tree.Expr) -> tree.Expr:
-    """A small letter with a prime, as an argument or a bound variable, is another name."""
-    return node.base if isinstance(node, tree.Transpose) and _is_primed(node.base, node) else node
-
-
-def lone_terms(node: tree.Expr) -> set[str]:
-    """The outlines of the names that stand alone as terms of `node`, and so have its shape."""
-    match node:
-        case tree.Group("(" | "[" | "{" | r"\{", (inside,)):
-            return lone_terms(inside)
-        case tree.Sum(_, terms):
-            return set().union(*map(lone_terms, terms))
-    name = lone(node)
-    return {name.outline} if name else set()
-
-
-def matrices_in(node: tree.Expr) -> set[str]:
-    """The outlines of the names that give `node` its shape: lone terms, and the A of a term such as 2A."""
-    match node:
-        case tree.Group("(" | "[" | "{" | r"\{", (inside,)):
-            return matrices_in(inside)
-        case tree.Sum(_, terms):
-            return set().union(*map(matrices_in, terms))
-        case tree.Product((*scales, last)) if all(_is_a_scale(each) for each in scales):
-            name = lone(last)
-            return {name.outline} if name and is_capital(name.name.text) else set()
-    return lone_terms(node)
-
-
-def _is_a_scale(node: tree.Expr) -> bool:
-    found = split(node)
-    return isinstance(node, tree.Number | tree.Fraction) or bool(found and found[0].name.text.islower())
-
-
-def _is_a_space_of_vectors(node: tree.Expr) -> bool:
-    return isinstance(node, tree.Scripted) and isinstance(node.sup, tree.Name | tree.Number)

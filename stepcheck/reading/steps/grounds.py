@@ -8,8 +8,8 @@ from enum import IntEnum, auto
 
 from stepcheck import proof
 from stepcheck import terms as t
+from stepcheck.reading.elaborate.appearance import lone_terms
 from stepcheck.reading.elaborate.names import integer
-from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.prose.context import Remark
 from stepcheck.reading.steps.claims import names_of

@@ -11,11 +11,11 @@ from functools import cached_property
 from stepcheck import proof
 from stepcheck import terms as t
 from stepcheck.judge import Effort
+from stepcheck.reading.elaborate.appearance import lone_terms
 from stepcheck.reading.elaborate.elaboration import Subject
 from stepcheck.reading.elaborate.names import lone, split
 from stepcheck.reading.elaborate.shape_inference import Kind
 from stepcheck.reading.elaborate.symbols import Sort, Symbol
-from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.proofreading.rules import Correction
 from stepcheck.reading.prose.context import Cue, Remark

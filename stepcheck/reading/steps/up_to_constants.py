@@ -9,9 +9,9 @@ from itertools import pairwise
 
 from stepcheck import terms
 from stepcheck.judge import judge
+from stepcheck.reading.elaborate.appearance import is_argument_list
 from stepcheck.reading.elaborate.names import letters_in, lone, operator_of
 from stepcheck.reading.elaborate.symbols import Sort
-from stepcheck.reading.elaborate.usage import is_argument_list
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.steps.instantiation import Problem
 from stepcheck.terms import Statement

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from stepcheck import terms
 from stepcheck.reading.elaborate import atoms, conventions
+from stepcheck.reading.elaborate.appearance import lone_terms
 from stepcheck.reading.elaborate.arithmetic import (
     operation,
     raised,
@@ -33,7 +34,6 @@ from stepcheck.reading.elaborate.rules import (
     numerals,
 )
 from stepcheck.reading.elaborate.shape_inference import UNIT, Hint, Same
-from stepcheck.reading.elaborate.usage import lone_terms
 from stepcheck.reading.latex.syntax import tree
 from stepcheck.reading.latex.syntax.printing import to_latex
 
