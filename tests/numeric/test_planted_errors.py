@@ -9,7 +9,7 @@ import derivations
 from derivations.notation import N1, N2, C, Delta, S, Sigma, U, a1, a2, half, mu1, mu2, n
 from derivations.quadratic_rule import log_determinants
 from numeric.crosscheck import cross_check
-from stepcheck.derivation import Link, Result
+from stepcheck.derivation import DerivationLink, Result
 from stepcheck.judge import judge
 from stepcheck.proof import Proof, prove
 from stepcheck.results.judgement import Verdict
@@ -82,7 +82,7 @@ def with_error(result, plant):
 
     wrong = altered(result.conclusion)
     assert wrong != result.conclusion
-    return Result(result.givens, result.name, links=[Link(wrong, "planted", result.givens)])
+    return Result(result.givens, result.name, links=[DerivationLink(wrong, "planted", result.givens)])
 
 
 def failures(name, result, plant, samples=5000):

@@ -206,7 +206,7 @@ def test_what_cannot_be_simulated_says_why_and_accuses_nobody(claim, givens, rea
     assert any(words in found.unsimulated[0][1] for words in reason.split("|"))
 
 
-VALUES = {"chance": 0.3, "trials": 5, "lower": 1, "degrees": 12, "below": 14, "order": 6}
+VALUES = {"chance": 0.3, "trials": 5, "lower": 1, "degrees": 12, "below": 14, "order": 6, "spread": 0.25}
 SPREAD = [[2, 1], [1, 3]]
 
 
