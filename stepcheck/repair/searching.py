@@ -63,16 +63,14 @@ def find_wrong_sign(claim: t.Statement, givens: Iterable[t.Statement]) -> Sugges
     return _first_sign(claim, relevant(claim, givens))
 
 
-def is_one_edit_from(claim: t.Statement, givens: Collection[t.Statement]) -> bool:
-    """Whether an edit of its right side makes an equation hold on numbers, for scalars between 0 and 1.
+def is_one_edit_from(claim: t.Statement, givens: tuple[t.Statement, ...]) -> bool:
+    """Whether an edit of its right side makes an equation hold on numbers.
 
     The same edit at each place is none: it gives a name another meaning, as a precision for a variance.
     """
     if claim.misfit:
         return find_slip(claim, givens) is not None
-    fixed = (name for name in t.free_names(claim) if name not in t.random_names(givens))
-    scalars = [name for name in fixed if isinstance(name, t.Var) and name.is_scalar]
-    search = search_in(claim, (*givens, *(bound for name in scalars for bound in (name > 0, name < 1))))
+    search = search_in(claim, givens)
     single = (each for each in edited(claim, (*SIGNS, *SLIPS), [RIGHT]) if len(each.sites) == 1)
     return search is not None and search.holds_after(single)
 

@@ -66,7 +66,10 @@ SLIPS = {
         (r"p(u) = \int p(u \mid v) <<p(v)|>> dv", r"p(u \mid v)"),
         (r"P(F) = \sum_{k=1}^m P(F \mid N = k) <<P(N = k)|>>", r"P(F \mid N = k)"),
     ],
-    "an idle ratio": [(r"e = 1 - r_<<1|2>> / r_2", "r_2 / r_2")],
+    "a term against itself": [
+        (r"e = 1 - r_<<1|2>> / r_2", "r_2 / r_2"),
+        (r"e = \sum_j g(u_j) - g(<<v|u>>_j)", "g(u_j)"),
+    ],
     "an escaped variable": [(r"\lim_{u \to c} g(u) = g(<<c|u>>)", "u")],
     "an unused parameter": [
         (r"g(t) = 3 \cos(2<<t|u>>)", "u"),

@@ -50,6 +50,7 @@ OTHER_FORMULAS = [
     r"The half-normal density is ¦ p(u) = \frac{2}{\sqrt{2\pi}} e^{-u^2/2}",
     r"The inverse gamma density is ¦ f(t) = \frac{\lambda^r}{\Gamma(r)} t^{-r-1} e^{-\lambda/t}",
     r"After a binomial count, ¦ p(\pi_1) = \frac{\Gamma(m+2)}{k! (m-k)!} \pi_1^k (1-\pi_1)^{m-k}",
+    r"The test statistic is ¦ t = \frac{\bar u - \bar v}{\sqrt{(\frac{1}{j} + \frac{1}{k}) s^2}}",
     r"The negative entropy is ¦ H = \sum_k q_k \log q_k",
     r"For the entropy we have ¦ -H(q) = \sum_k q_k \log q_k",
     r"The activation is ¦ g(a) = \frac{1}{1+e^{a}}",

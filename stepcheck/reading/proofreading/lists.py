@@ -190,15 +190,25 @@ def repeated_term(line: ChainLine) -> Iterator[Misprint]:
         yield Misprint(f"{quoted(side.terms[0])} is written twice", side.terms[1].span)
 
 
-def idle_ratio(line: ChainLine) -> Iterator[Misprint]:
-    """r = 1 - a_1 / a_1, in a statement that is worked no further."""
-    if len(line.before) != 1 or line.after or not split(line.before[0].node):
+def self_comparison(line: ChainLine) -> Iterator[Misprint]:
+    """r = 1 - a_1 / a_1, or d = g(a_1) - g(a_1), in a statement that is worked no further."""
+    if len(line.before) != 1 or line.after or not split(factors_of(line.before[0].node)[0]):
         return
     for part in line.side.parts:
         match part:
             case tree.Fraction(top, bottom) | tree.Product((top, tree.Symbol("/"), bottom)):
                 if top == bottom and (name := split(top)) and name[0].slots:
                     yield Misprint(f"{quoted(top)} is divided by itself", part.span)
+            case tree.Sum(("+", "-"), (tree.Product(first), tree.Product(second) as taken)):
+                is_summed = first == second or (
+                    first[-len(second) :] == second and operator_of(first[-len(second) - 1]) == "sum"
+                )
+                if (
+                    is_summed
+                    and isinstance(second[-1], tree.Group)
+                    and line.before[0].letters - line.side.letters
+                ):
+                    yield Misprint(f"{quoted(taken)} is taken from itself", taken.span)
 
 
 def _has_new_conditions(line: ChainLine) -> bool:

@@ -51,7 +51,7 @@ RULES = (
     ProofreadingRule("an exchanged letter", lists.exchanged_letter),
     ProofreadingRule("a broken pattern", lists.broken_pattern),
     ProofreadingRule("a repeated term", lists.repeated_term),
-    ProofreadingRule("an idle ratio", lists.idle_ratio),
+    ProofreadingRule("a term against itself", lists.self_comparison),
     ProofreadingRule("a lopsided covariance", lists.lopsided_covariance),
 )
 

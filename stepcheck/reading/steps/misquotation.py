@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from stepcheck import terms as t
 from stepcheck.judge import Effort
 from stepcheck.reading.elaborate.names import factors_of, is_bracket, operator_of, split
 from stepcheck.reading.latex.syntax import tree
@@ -12,6 +13,8 @@ from stepcheck.reading.standard.likeness import skeletons
 from stepcheck.reading.steps import claims
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.history import History
+from stepcheck.reading.steps.instantiation import Problem
+from stepcheck.reading.steps.judging import glanced
 from stepcheck.reading.steps.links import EQUALS, Link
 from stepcheck.reading.steps.verify import verify
 from stepcheck.repair import is_one_edit_from
@@ -26,38 +29,53 @@ def misquotation(history: History, link: Link) -> Attempt | None:
     named = [each for each in possible if history.introductions.names(link.formula, each)]
     if not named:
         return None
-    written, attempts = skeletons(link.right), list[tuple[str, Attempt]]()
-
-    equation = replace(link, relation=replace(link.relation, sign="="))
+    written, equation = skeletons(link.right), replace(link, relation=replace(link.relation, sign="="))
 
     def against(form: tree.Expr, effort: Effort = Effort.GLANCE) -> Attempt:
-        return verify(
-            history.environment, replace(claims.between(equation, form, link.right), is_local=True), effort
-        )
+        claim = replace(claims.between(equation, form, link.right), is_local=True)
+        return verify(history.environment, claim, effort)
 
+    failures: list[tuple[str, tree.Expr, Attempt]] = []
     for formula in named:
         for form in formula.written_like(head, written):
-            attempt = against(form)
-            if attempt.holds or attempt.judgement.trials or attempt.other_reading:
+            if _may_agree(attempt := against(form)):
                 return None
-            attempts += [
-                (formula.name, each) for each in (attempt, *attempt.elsewhere) if each.verdict.is_wrong
-            ]
-    slips = (
-        (name, each)
-        for name, each in attempts
-        if each.problem and is_one_edit_from(each.problem.claim, each.problem.givens)
-    )
-    name, slip = next(slips, ("", None))
+            failures += [(formula.name, form, each) for each in (attempt, *attempt.elsewhere)]
+    found = next((each for each in failures if _is_one_slip_off(each[2])), None)
     others = (form for each in possible if each not in named for form in each.written_like(head, written))
-    if slip is None or slip.claim is None or any(against(form).holds for form in others):
+    if found is None or any(_may_agree(against(form)) for form in others):
         return None
-    if slip.verdict is Verdict.REFUTED:
-        slip = against(slip.claim.sides[0], Effort.FULL)
+    name, form, slip = found
+    slip = against(form, Effort.FULL) if slip.verdict is Verdict.REFUTED else slip
     return (
         replace(slip, notes=[f"read as {name}, whose usual form is on the left"])
         if slip.verdict.is_wrong
         else None
+    )
+
+
+def _usual_givens(problem: Problem) -> tuple[t.Statement, ...]:
+    """Its scalars lie between 0 and 1, where a spread, a rate and a probability all make sense."""
+    fixed = (name for name in t.free_names(problem.claim) if name not in t.random_names(problem.givens))
+    scalars = [name for name in fixed if isinstance(name, t.Var) and name.is_scalar]
+    return (*problem.givens, *(bound for name in scalars for bound in (name > 0, name < 1)))
+
+
+def _may_agree(attempt: Attempt) -> bool:
+    if attempt.holds or attempt.judgement.trials or attempt.other_reading:
+        return True
+    problem = attempt.problem
+    if problem is None or attempt.verdict is not Verdict.REFUTED:
+        return False
+    return bool(glanced(problem.claim, _usual_givens(problem)).trials)
+
+
+def _is_one_slip_off(attempt: Attempt) -> bool:
+    problem = attempt.problem
+    return (
+        attempt.verdict.is_wrong
+        and problem is not None
+        and is_one_edit_from(problem.claim, _usual_givens(problem))
     )
 
 

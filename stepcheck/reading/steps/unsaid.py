@@ -138,6 +138,14 @@ def _candidates(
         noise = [x for symbol, x in plain.items() if x in random and symbol.letter in conventions.NOISE]
         centred = [terms.equal(terms.Expectation(x), 0) for x in noise]
         yield [independent, *centred, *symmetric]
+    noises = [name for symbol, name in named.items() if symbol.letter in conventions.NOISE and name in random]
+    shocks = (
+        at
+        for at in instances(problem.claim)
+        if isinstance(at.part, terms.Member) and at.part.family in noises
+    )
+    if zero_means := [at.everywhere(terms.equal(terms.Expectation(at.part), 0)) for at in shocks]:
+        yield zero_means
     for symbol, x in matrices.items():
         if symbol.letter in conventions.ORTHOGONAL:
             yield [terms.equal(x.T * x, terms.identity(x.shape.cols))]
