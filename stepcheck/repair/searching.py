@@ -183,8 +183,15 @@ class Search:
                 yield Suggestion(proposal.description, proposal.claim, proposal.kind)
 
     def _holds(self, mended: t.Statement, is_likely: bool) -> bool:
-        trials = judge(mended, self.givens, Effort.GLANCE).trials if self._takes_trials else 0
-        return trials >= _ENOUGH_TRIALS or is_proved(mended, self.givens, is_likely)
+        """A glance tries few sizes, and an edit may fit just those."""
+        if not self._takes_trials:
+            return is_proved(mended, self.givens, is_likely)
+        found = judge(mended, self.givens, Effort.GLANCE)
+        if found.verdict is Verdict.UNCHECKED and found.trials:
+            found = judge(mended, self.givens, Effort.TRUTH)
+        return found.verdict is Verdict.PROVED or (
+            not found.verdict.is_wrong and found.trials >= _ENOUGH_TRIALS
+        )
 
     def shows_a_slip(self, proposal: Proposal, strays: Collection[t.Node] = ()) -> bool:
         mended = proposal.claim
