@@ -45,7 +45,7 @@ def complaint(statement: t.Statement | None, judgement: Judgement) -> Text:
     """What is the matter with a step, in a few words."""
     if judgement.verdict is Verdict.ILL_FORMED:
         return "the shapes do not fit" if judgement.misfit else judgement.why
-    if judgement.verdict is not Verdict.REFUTED:
+    if judgement.verdict is not Verdict.REFUTED or judgement.why:
         return judgement.why
     match None if statement is None else t.unquantified(statement):
         case t.Relation(_, "=", _) | t.Define():

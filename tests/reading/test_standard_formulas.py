@@ -81,6 +81,7 @@ def test_a_slip_in_a_named_formula_is_refuted_and_its_twin_is_not(text):
     mended, slip = (last_step(re.sub(r"<<(.*?)\|(.*?)>>", group, text)) for group in (r"\1", r"\2"))
     assert not mended.verdict.is_wrong
     assert slip.verdict.is_wrong
+    assert slip.judgement.counterexample or slip.judgement.misfit
 
 
 @pytest.mark.parametrize("text", OTHER_FORMULAS)

@@ -14,7 +14,7 @@ from stepcheck.reading.steps import claims
 from stepcheck.reading.steps.attempts import Attempt
 from stepcheck.reading.steps.history import History
 from stepcheck.reading.steps.instantiation import Problem
-from stepcheck.reading.steps.judging import glanced
+from stepcheck.reading.steps.judging import glanced, judged
 from stepcheck.reading.steps.links import EQUALS, Link
 from stepcheck.reading.steps.verify import verify
 from stepcheck.repair import is_one_edit_from
@@ -31,27 +31,27 @@ def misquotation(history: History, link: Link) -> Attempt | None:
         return None
     written, equation = skeletons(link.right), replace(link, relation=replace(link.relation, sign="="))
 
-    def against(form: tree.Expr, effort: Effort = Effort.GLANCE) -> Attempt:
+    def against(form: tree.Expr) -> Attempt:
         claim = replace(claims.between(equation, form, link.right), is_local=True)
-        return verify(history.environment, claim, effort)
+        return verify(history.environment, claim, Effort.GLANCE)
 
-    failures: list[tuple[str, tree.Expr, Attempt]] = []
+    failures: list[tuple[str, Attempt]] = []
     for formula in named:
         for form in formula.written_like(head, written):
             if _may_agree(attempt := against(form)):
                 return None
-            failures += [(formula.name, form, each) for each in (attempt, *attempt.elsewhere)]
-    found = next((each for each in failures if _is_one_slip_off(each[2])), None)
+            failures += [(formula.name, each) for each in (attempt, *attempt.elsewhere)]
+    found = next((each for each in failures if _is_one_slip_off(each[1])), None)
     others = (form for each in possible if each not in named for form in each.written_like(head, written))
     if found is None or any(_may_agree(against(form)) for form in others):
         return None
-    name, form, slip = found
-    slip = against(form, Effort.FULL) if slip.verdict is Verdict.REFUTED else slip
-    return (
-        replace(slip, notes=[f"read as {name}, whose usual form is on the left"])
-        if slip.verdict.is_wrong
-        else None
-    )
+    name, slip = found
+    assert slip.problem is not None
+    # A glance does not keep its counterexample.
+    judgement = judged(slip.problem.claim, _usual_givens(slip.problem))
+    judgement = replace(judgement, why=judgement.why or f"it differs from {name}")
+    note = f"{name} is ${slip.problem.left}$, which is taken as the left side"
+    return replace(slip, judgement=judgement, notes=[note]) if judgement.verdict.is_wrong else None
 
 
 def _usual_givens(problem: Problem) -> tuple[t.Statement, ...]:

@@ -139,12 +139,12 @@ def _candidates(
         centred = [terms.equal(terms.Expectation(x), 0) for x in noise]
         yield [independent, *centred, *symmetric]
     noises = [name for symbol, name in named.items() if symbol.letter in conventions.NOISE and name in random]
-    shocks = (
-        at
+    zero_means = [
+        at.everywhere(terms.equal(terms.Expectation(at.part), 0))
         for at in instances(problem.claim)
         if isinstance(at.part, terms.Member) and at.part.family in noises
-    )
-    if zero_means := [at.everywhere(terms.equal(terms.Expectation(at.part), 0)) for at in shocks]:
+    ]
+    if zero_means:
         yield zero_means
     for symbol, x in matrices.items():
         if symbol.letter in conventions.ORTHOGONAL:
