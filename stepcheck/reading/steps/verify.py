@@ -288,6 +288,11 @@ def under(
 def _prove_where_usual(environment: Environment, problem: Problem, attempt: Attempt) -> None:
     """A step that held wherever it had a value may lack only a sign that nobody states, as a rate's."""
     signs = calculus.usual_signs(environment, problem)
+    signed = symbols_of(problem, (name for each in signs for name in t.free_names(each)))
+    if attempt.relevant and any(
+        each.key in fact.constraints.symbols for fact in attempt.relevant.unread for each in signed
+    ):
+        return  # the words may say that it is negative
     found = glanced(problem.claim, (*problem.givens, *signs)) if signs else attempt.judgement
     if found.verdict is Verdict.PROVED:
         problem.givens.update(dict.fromkeys(signs))
