@@ -41,7 +41,6 @@ SLIPS = {
         (r"R_m = \frac{1}{m} \sum_{i=1}^m r_<<i|m>>", "r_m"),
         (r"u_i = \sum_{<<j|i>>=1}^m a_{ij} v_j", r"\sum_{i=1}^m"),
     ],
-    "the wrong mean": [(r"Q = \sum_{j=1}^m (x_j - <<\bar x|\bar y>>)^2", r"\bar y")],
     "a lopsided covariance": [
         (r"\Sigma = \begin{pmatrix} 4 & 1 & 0 \\ 1 & 5 & 2 \\ 0 & <<2|3>> & 6 \end{pmatrix}", "3")
     ],
@@ -102,6 +101,7 @@ SLIPS = {
 }
 
 LOOK_ALIKES = [
+    r"Q = \sum_{j=1}^m (x_j - \bar y)^2",
     r"p(u) = \frac{1}{m} \sum_{j=1}^m p(u \mid v_j)",
     r"Z = \int p(u \mid v) dv",
     r"s = \sum_{k-1}^m c",

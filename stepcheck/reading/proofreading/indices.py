@@ -204,17 +204,3 @@ def _is_a_deviation(node: tree.Sum) -> bool:
         case tree.Sum(("+", "-"), (tree.Name(letter, "", ()), tree.Name(mean, "", ("bar",)))):
             return letter == mean
     return False
-
-
-def wrong_mean(line: ChainLine) -> Iterator[Misprint]:
-    """∑_i (y_i - x̄)²."""
-    for part in line.side.parts if line.side.series else ():
-        match part:
-            case tree.Sum(
-                ("+", "-"),
-                (
-                    tree.Scripted(tree.Name(datum, _, ()), tree.Name(index), None),
-                    tree.Name(mean, _, ("bar",)),
-                ),
-            ) if {datum.lower(), mean.lower()} == {"x", "y"} and index in line.side.bound:
-                yield Misprint(f"${datum}_{index}$ is centred at the mean of ${mean}$", part.terms[1].span)

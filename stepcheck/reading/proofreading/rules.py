@@ -41,7 +41,6 @@ RULES = (
     ProofreadingRule("a stray index", indices.stray_index),
     ProofreadingRule("an exchanged index", indices.exchanged_index),
     ProofreadingRule("a lost index", indices.lost_index),
-    ProofreadingRule("the wrong mean", indices.wrong_mean),
     ProofreadingRule("the wrong variable", variables.wrong_variable),
     ProofreadingRule("an escaped variable", variables.escaped_variable),
     ProofreadingRule("a lost weight", variables.lost_weight),
