@@ -27,7 +27,7 @@ def is_rounded(scope: ValueScope) -> bool:
         return False
     for exact, rounded in ((claim.left, claim.right), (claim.right, claim.left)):
         is_result = all(isinstance(node, t.Number | t.Neg | t.Block) for node in t.walk(rounded))
-        if _decimals(rounded) and (is_result or not _decimals(exact)):
+        if decimals_in(rounded) and (is_result or not decimals_in(exact)):
             try:
                 values = numbers.entries(scope.value(exact, {}))
                 corners = [
@@ -40,13 +40,13 @@ def is_rounded(scope: ValueScope) -> bool:
     return False
 
 
-def _decimals(term: Term) -> list[t.Number]:
+def decimals_in(term: Term) -> list[t.Number]:
     return list(dict.fromkeys(node for node in t.walk(term) if isinstance(node, t.Number) and node.places))
 
 
 def _corners(term: Term, is_result: bool) -> Iterator[Term]:
     """The term with each decimal moved up or down by half of its last place."""
-    decimals = _decimals(term)
+    decimals = decimals_in(term)
     if is_result:
         ways = [(-1,) * len(decimals), (1,) * len(decimals)]
     else:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from stepcheck import terms
+from stepcheck.evidence.rounding import decimals_in
 from stepcheck.judge import judge
 from stepcheck.reading.elaborate.appearance import is_argument_list
 from stepcheck.reading.elaborate.names import letters_in, lone, operator_of
@@ -124,15 +125,11 @@ def _is_within_rounding(problem: Problem, claim: terms.Statement) -> bool:
     if not terms.underlying_names(claim, defined).keys() <= defined.keys():
         return False
     gap = terms.Unfolding(defined.values())(claim.left - claim.right)
-    decimals = _decimals(gap)
+    decimals = decimals_in(gap)
     if terms.free_names(gap) or not 0 < len(decimals) <= MAX_DECIMALS:
         return False
     slack = terms.Add(tuple(abs(_nudged(gap, number) - gap) for number in decimals))
     return not judge(abs(gap) <= Fraction(11, 10) * slack).verdict.is_wrong
-
-
-def _decimals(term: terms.Term) -> list[terms.Number]:
-    return list({part: None for part in terms.walk(term) if isinstance(part, terms.Number) and part.places})
 
 
 def _nudged(term: terms.Term, number: terms.Number) -> terms.Term:
